@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { refuseRepeatedNames } from "../values/faults.ts";
+import { nameSchema, textUpTo } from "../values/text.ts";
+import { measureSchema } from "./measure.ts";
+
+/** Only what is set is sent, since many models refuse parameters that others need. */
+export const judgeParametersSchema = z.strictObject({
+  temperature: z.number().min(0).max(2).optional(),
+  top_p: z.number().min(0).max(1).optional(),
+  seed: z.int().optional(),
+  max_output_tokens: z.int().min(1).max(200_000).optional(),
+  reasoning_effort: nameSchema.optional(),
+});
+
+/** Everything that an evaluator version freezes. Its digest is taken over exactly this. */
+export const judgeDefinitionSchema = z.strictObject({
+  kind: z.literal("judge").default("judge"),
+  task: textUpTo(4000).min(1, "must not be empty"),
+  provider: nameSchema,
+  model: nameSchema,
+  parameters: judgeParametersSchema.default({}),
+  prompt: textUpTo(100_000).min(1, "must not be empty"),
+  measures: z.array(measureSchema).min(1).max(20).superRefine(refuseRepeatedNames),
+  max_prompt_chars: z.int().min(1000).max(4_000_000).default(400_000),
+  /** Whether execution text is cut to fit `max_prompt_chars`. Otherwise a longer prompt is an error. */
+  truncate: z.boolean().default(false),
+});
+export type JudgeDefinition = z.output<typeof judgeDefinitionSchema>;
+
+export const evaluatorDefinitionSchema = judgeDefinitionSchema;
+export type EvaluatorDefinition = z.output<typeof evaluatorDefinitionSchema>;

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { numberSchema } from "../values/numbers.ts";
+import { nameSchema, textUpTo } from "../values/text.ts";
+
+export const scoreSchema = z.union([numberSchema, z.boolean(), nameSchema], "must be a number, a boolean or a label");
+export type Score = z.output<typeof scoreSchema>;
+
+/** A judgment's scores by measure. `null` is an abstention. */
+export type Scores = Record<string, Score | null>;
+
+const common = {
+  name: z
+    .string()
+    .regex(/^\p{L}[\p{L}\p{N}_-]{0,63}$/u, "must start with a letter and hold up to 64 letters, digits, _ and -")
+    .refine((name) => !(name in Object.prototype), "is a reserved word"),
+  description: textUpTo(2000).optional(),
+  /** For a boolean, `higher` means that true is good. Labels are listed worst first. */
+  better: z.enum(["higher", "lower"]).default("higher"),
+  may_abstain: z.boolean().default(false),
+  passing: z.array(scoreSchema).optional(),
+  severe: z.array(scoreSchema).optional(),
+  hard_failure: z.array(scoreSchema).optional(),
+};
+
+const measureShape = z.discriminatedUnion("type", [
+  z.strictObject({ ...common, type: z.literal("number"), min: numberSchema, max: numberSchema }),
+  z.strictObject({ ...common, type: z.literal("integer"), min: z.int(), max: z.int() }),
+  z.strictObject({ ...common, type: z.literal("boolean") }),
+  z.strictObject({ ...common, type: z.literal("label"), labels: z.array(nameSchema).min(2).max(100) }),
+]);
+export type Measure = z.output<typeof measureShape>;
+
+export const measureSchema = measureShape.superRefine((measure, context) => {
+  const refuse = (path: PropertyKey[], message: string): void => context.addIssue({ code: "custom", path, message });
+  if ("min" in measure && measure.min >= measure.max) refuse(["max"], "must be above min");
+  if (measure.type === "label") {
+    const distinct = new Set(measure.labels.map((label) => label.toLowerCase()));
+    if (distinct.size < measure.labels.length) refuse(["labels"], "must differ in more than letter case");
+    if (measure.better === "lower") refuse(["better"], "does not apply to labels: list them worst first");
+  }
+  for (const key of ["passing", "severe", "hard_failure"] as const) {
+    measure[key]?.forEach((value, index) => {
+      if (readScore(measure, value) === undefined) refuse([key, index], `must be ${describeRange(measure)}`);
+    });
+  }
+});
+
+/** The value as a score of this measure, or undefined if it is not one. Nothing is clamped, rounded or guessed. */
+export function readScore(measure: Measure, value: unknown): Score | undefined {
+  switch (measure.type) {
+    case "boolean":
+      return typeof value === "boolean" ? value : undefined;
+    case "label":
+      return typeof value === "string"
+        ? measure.labels.find((label) => label.toLowerCase() === value.toLowerCase())
+        : undefined;
+    case "integer":
+    case "number": {
+      if (typeof value !== "number" || !(value >= measure.min && value <= measure.max)) return undefined;
+      return measure.type === "number" || Number.isInteger(value) ? value : undefined;
+    }
+  }
+}
+
+/** Where a score stands on its scale: a number as it is, a label by its place in the list, true as 1. */
+export function positionOf(measure: Measure, score: Score): number {
+  if (measure.type !== "label") return Number(score);
+  return measure.labels.findIndex((label) => label.toLowerCase() === String(score).toLowerCase());
+}
+
+export function describeRange(measure: Measure): string {
+  switch (measure.type) {
+    case "boolean":
+      return "true or false";
+    case "label":
+      return `one of ${measure.labels.map((label) => JSON.stringify(label)).join(", ")}`;
+    case "integer":
+      return `an integer from ${measure.min} to ${measure.max}`;
+    case "number":
+      return `a number from ${measure.min} to ${measure.max}`;
+  }
+}

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { type Checked, checkAgainst } from "../values/faults.ts";
+import { exceedsJsonDepth, isExactNumber, isJsonObject, MAX_JSON_DEPTH } from "../values/json.ts";
+import { moneySchema, numberSchema } from "../values/numbers.ts";
+import { nameSchema } from "../values/text.ts";
+
+export const MAX_EXECUTIONS_PER_REQUEST = 1000;
+export const MAX_EXECUTION_BYTES = 16 * 2 ** 20;
+export const MAX_REQUEST_BYTES = 64 * 2 ** 20;
+
+/** Programs often number their ids and versions. A fraction is refused, since 1.10 would arrive as 1.1. */
+const identifier = z.preprocess((value) => {
+  if (isExactNumber(value) && /^-?\d+$/.test(value.rawJSON)) return value.rawJSON;
+  return Number.isInteger(value) ? String(value) : value;
+}, nameSchema);
+
+const count = z.int().min(0);
+
+export const toolCallSchema = z.looseObject({
+  id: z.union([z.string(), z.number()]).nullish(),
+  name: z.string().min(1),
+  arguments: z.unknown().optional(),
+  result: z.unknown().optional(),
+  error: z.unknown().optional(),
+});
+export type ToolCall = z.output<typeof toolCallSchema>;
+
+const timestamp = z.iso
+  .datetime({ offset: true, error: "must be an ISO 8601 time with its zone, such as 2026-01-31T09:30:00Z" })
+  .refine((text) => /^[1-8]/.test(text), "must lie between the years 1000 and 8999");
+
+/** Fields that Crivo does not know are kept, and prompts can use them. */
+export const executionSchema = z.looseObject({
+  id: identifier,
+  agent: identifier,
+  version: identifier.optional(),
+  environment: identifier.optional(),
+  outcome: nameSchema.optional(),
+  input: z.unknown().optional(),
+  output: z.unknown().optional(),
+  started_at: timestamp.optional(),
+  conversation_id: identifier.optional(),
+  messages: z.array(z.looseObject({ role: z.string() })).optional(),
+  tool_calls: z.array(toolCallSchema).optional(),
+  usage: z.looseObject({ input_tokens: count.nullish(), output_tokens: count.nullish() }).optional(),
+  latency_ms: numberSchema.refine((ms) => ms >= 0, "must not be negative").optional(),
+  cost_usd: moneySchema.optional(),
+  sources: z.array(z.unknown()).optional(),
+  artifacts: z.unknown().optional(),
+  environment_state: z.unknown().optional(),
+  errors: z.array(z.unknown()).optional(),
+  retry_count: count.optional(),
+  stop_reason: z.string().optional(),
+  slices: z.array(nameSchema).optional(),
+  metadata: z.record(z.string(), z.unknown()).optional(),
+  shadow_of: identifier.optional(),
+  case_id: identifier.optional(),
+  trial: count.optional(),
+  passed: z.boolean().optional(),
+  hard_failures: z.array(nameSchema).optional(),
+});
+export type Execution = z.output<typeof executionSchema>;
+
+const ALIASES = { system_version: "version", final_output: "output" };
+const NORMALIZED = ["id", "agent", "version", "environment", "conversation_id", "shadow_of", "case_id", "cost_usd"];
+
+/**
+ * Validates one execution and gives it in the form that is stored: aliases renamed, identifiers and money as strings,
+ * the outcome in lower case. Everything else stays as it was sent.
+ */
+export function readExecution(raw: unknown): Checked<Execution> {
+  const refuse = (field: string, message: string): Checked<Execution> => ({ ok: false, faults: [{ field, message }] });
+  if (!isJsonObject(raw)) return refuse("", "an execution must be a JSON object");
+  if (exceedsJsonDepth(raw)) return refuse("", `is nested more than ${MAX_JSON_DEPTH} levels deep`);
+
+  // A null says no more than a field left out.
+  const sent = Object.fromEntries(Object.entries(raw).filter(([, value]) => value !== null));
+  for (const [alias, field] of Object.entries(ALIASES)) {
+    if (!(alias in sent)) continue;
+    if (field in sent && JSON.stringify(sent[field]) !== JSON.stringify(sent[alias])) {
+      return refuse(alias, `is another name for ${field}, and the two differ`);
+    }
+    sent[field] = sent[alias];
+    delete sent[alias];
+  }
+
+  const checked = checkAgainst(executionSchema, sent);
+  if (!checked.ok) return checked;
+  // Not zod's copy, which reorders keys and drops `__proto__`.
+  for (const field of NORMALIZED) if (field in sent) sent[field] = checked.value[field];
+  if (checked.value.latency_ms !== undefined) sent.latency_ms = checked.value.latency_ms;
+  if (checked.value.outcome !== undefined) sent.outcome = checked.value.outcome.toLowerCase();
+  return { ok: true, value: sent as Execution };
+}
+
+export function outcomeOf(execution: Execution): string {
+  return execution.outcome ?? "unknown";
+}

@@ -1,0 +1,32 @@
+import { z } from "zod";
+
+export const verdictSchema = z.enum(["pass", "inconclusive", "fail", "error"]);
+export type Verdict = z.output<typeof verdictSchema>;
+
+export const gateReasonSchema = z.object({
+  /** Clients must tolerate codes that they don't know. */
+  code: z.string(),
+  verdict: verdictSchema,
+  message: z.string(),
+  /** What would clear the reason. */
+  remedy: z.string(),
+  /** The records behind the reason, where it has any. */
+  alert_id: z.string().optional(),
+  policy: z.string().optional(),
+  evaluator: z.string().optional(),
+});
+export type GateReason = z.output<typeof gateReasonSchema>;
+
+export const gateAnswerSchema = z.object({
+  /** Null only when the verdict is `error` and the decision could not be stored either. */
+  decision_id: z.string().nullable(),
+  allowed: z.boolean(),
+  verdict: verdictSchema,
+  reasons: z.array(gateReasonSchema),
+  agent: z.string(),
+  version: z.string(),
+  to: z.string(),
+  /** On a promotion: whether the version moved. False on a refusal, and when it already held the environment. */
+  moved: z.boolean().optional(),
+});
+export type GateAnswer = z.output<typeof gateAnswerSchema>;

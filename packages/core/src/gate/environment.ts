@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { shareSchema } from "../values/numbers.ts";
+import { nameSchema } from "../values/text.ts";
+
+export const DEFAULT_ENVIRONMENTS = ["development", "staging", "production"];
+
+/** What the gate asks of a version that is to enter an environment. */
+export const gateSettingsSchema = z.strictObject({
+  // At least 1: the gate opens on positive evidence only.
+  min_evaluations: z.int().min(1).max(1_000_000).default(10),
+  max_evidence_days: z.int().min(1).max(3650).default(30),
+  /** Left out, scores from any environment count. */
+  evidence_from: z.array(nameSchema).min(1).optional(),
+  max_unjudged_share: shareSchema.prefault(0.02),
+});
+export type GateSettings = z.output<typeof gateSettingsSchema>;

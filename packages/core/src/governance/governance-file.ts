@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { judgeDefinitionSchema } from "../evaluators/definition.ts";
+import { gateSettingsSchema } from "../gate/environment.ts";
+import { policyRuleSchema } from "../policies/policy.ts";
+import { providerSettingsSchema } from "../providers/provider.ts";
+import { samplingSettingsSchema } from "../sampling/settings.ts";
+import { refuseRepeatedNames } from "../values/faults.ts";
+import { nameSchema } from "../values/text.ts";
+
+export const riskSchema = z.enum(["low", "medium", "high", "critical"]);
+
+const asset = { name: nameSchema, owner: nameSchema.optional(), risk: riskSchema.optional() };
+
+export const providerEntrySchema = providerSettingsSchema.extend({
+  name: nameSchema,
+  /** Left out, the stored key stays, provided that the URL does. An empty one says that the server needs no key. */
+  api_key: z
+    .string()
+    .trim()
+    .regex(/^[\x21-\x7e]{0,4096}$/, "must be printable ASCII without spaces")
+    .optional(),
+});
+export const agentEntrySchema = z.strictObject(asset);
+export const evaluatorEntrySchema = judgeDefinitionSchema.extend({
+  ...asset,
+  /** Left out, the evaluator does no online work. */
+  sampling: samplingSettingsSchema.optional(),
+});
+export const policyEntrySchema = policyRuleSchema.extend({ name: nameSchema });
+export const environmentEntrySchema = gateSettingsSchema.extend({
+  name: nameSchema,
+  /** The environment before this one. Left out, a known environment keeps its place and a new one comes last. */
+  after: nameSchema.optional(),
+});
+
+function section<Entry extends z.ZodType<{ name: string }>>(
+  entry: Entry,
+): z.ZodType<z.output<Entry>[], z.input<Entry>[] | null | undefined> {
+  // YAML reads a heading with nothing under it as null.
+  return z
+    .array(entry)
+    .max(1000)
+    .superRefine(refuseRepeatedNames)
+    .nullish()
+    .transform((entries) => entries ?? []);
+}
+
+export const governanceFileSchema = z.strictObject({
+  providers: section(providerEntrySchema),
+  agents: section(agentEntrySchema),
+  evaluators: section(evaluatorEntrySchema),
+  policies: section(policyEntrySchema),
+  environments: section(environmentEntrySchema),
+});
+
+export type GovernanceFile = z.output<typeof governanceFileSchema>;
+export type ProviderEntry = z.output<typeof providerEntrySchema>;
+export type AgentEntry = z.output<typeof agentEntrySchema>;
+export type EvaluatorEntry = z.output<typeof evaluatorEntrySchema>;
+export type PolicyEntry = z.output<typeof policyEntrySchema>;
+export type EnvironmentEntry = z.output<typeof environmentEntrySchema>;
+
+export const changeSchema = z.object({
+  kind: z.enum(["provider", "agent", "evaluator", "sampling", "policy", "environment"]),
+  name: z.string(),
+  change: z.enum(["created", "updated", "drafted", "approved", "retired"]),
+  /** One sentence for people. */
+  summary: z.string(),
+});
+export type Change = z.output<typeof changeSchema>;
+
+export const applyResultSchema = z.object({
+  changes: z.array(changeSchema),
+  /** What the file asks for and is not yet in force, because it waits for approval. */
+  pending: z.array(changeSchema),
+  dry_run: z.boolean(),
+});
+export type ApplyResult = z.output<typeof applyResultSchema>;

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { describeRange, type Measure, positionOf, readScore, type Score, scoreSchema } from "../evaluators/measure.ts";
+import type { Fault } from "../values/faults.ts";
+import { nameSchema } from "../values/text.ts";
+
+/** In rising severity. */
+export const ACTIONS = ["log", "alert", "block"] as const;
+export const actionSchema = z.enum(ACTIONS);
+export type Action = z.output<typeof actionSchema>;
+
+export const COMPARISONS = ["below", "at_most", "above", "at_least", "equals", "not_equals"] as const;
+
+/** Everything that a policy revision freezes. */
+export const policyRuleSchema = z.strictObject({
+  evaluator: nameSchema,
+  measure: nameSchema,
+  when: z.enum(COMPARISONS),
+  threshold: scoreSchema,
+  action: actionSchema,
+  /** Left out, the policy holds for the whole organization. */
+  agent: nameSchema.optional(),
+  /** Left out, it tests executions from any environment, or none. */
+  environments: z.array(nameSchema).min(1).optional(),
+  enabled: z.boolean().default(true),
+});
+export type PolicyRule = z.output<typeof policyRuleSchema>;
+
+export function describeCondition({
+  measure,
+  when,
+  threshold,
+}: Pick<PolicyRule, "measure" | "when" | "threshold">): string {
+  const verb = { equals: "is", not_equals: "is not" }[when as string] ?? `is ${when.replace("_", " ")}`;
+  return `${measure} ${verb} ${threshold}`;
+}
+
+export function isInScope(rule: PolicyRule, agent: string, environment: string | null): boolean {
+  if (rule.agent !== undefined && rule.agent !== agent) return false;
+  return !rule.environments || (environment !== null && rule.environments.includes(environment));
+}
+
+/** Why this rule can't be tested on these measures, or undefined if it can. */
+export function findMisfit(rule: PolicyRule, measures: readonly Measure[]): Fault | undefined {
+  const measure = measures.find(({ name }) => name === rule.measure);
+  if (!measure) {
+    const names = measures.map(({ name }) => name).join(", ");
+    return { field: "measure", message: `"${rule.evaluator}" has no measure "${rule.measure}"; it has ${names}` };
+  }
+  const isOrdering = rule.when !== "equals" && rule.when !== "not_equals";
+  if (measure.type === "boolean" && isOrdering) {
+    return { field: "when", message: `must be equals or not_equals, since "${measure.name}" is true or false` };
+  }
+  // "Below 2.5" is a fair thing to ask of whole numbers.
+  const scale: Measure = measure.type === "integer" && isOrdering ? { ...measure, type: "number" } : measure;
+  if (readScore(scale, rule.threshold) === undefined) {
+    return { field: "threshold", message: `must be ${describeRange(scale)}` };
+  }
+  return undefined;
+}
+
+export function isBreach(rule: PolicyRule, measure: Measure, score: Score): boolean {
+  const [value, threshold] = [positionOf(measure, score), positionOf(measure, rule.threshold)];
+  switch (rule.when) {
+    case "below":
+      return value < threshold;
+    case "at_most":
+      return value <= threshold;
+    case "above":
+      return value > threshold;
+    case "at_least":
+      return value >= threshold;
+    case "equals":
+      return value === threshold;
+    case "not_equals":
+      return value !== threshold;
+  }
+}

@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { shareSchema } from "../values/numbers.ts";
+import { nameSchema, textUpTo } from "../values/text.ts";
+
+const outcomes = z.array(nameSchema.toLowerCase()).max(50);
+const override = z.strictObject({ rate: shareSchema.optional(), always: outcomes.optional() });
+const tagValue = z.union([textUpTo(200), z.number(), z.boolean()]).transform(String);
+
+export const samplingSettingsSchema = z.strictObject({
+  rate: shareSchema,
+  always: outcomes.default([]),
+  salt: textUpTo(200).default(""),
+  /** Filters: an execution outside any of them is not this evaluator's business. */
+  only: z.array(nameSchema).min(1).optional(),
+  only_environments: z.array(nameSchema).min(1).optional(),
+  only_metadata: z.record(nameSchema, tagValue).optional(),
+  /** Overrides. The agent's wins over the environment's, field by field. */
+  agents: z.record(nameSchema, override).default({}),
+  environments: z.record(nameSchema, override).default({}),
+});
+export type SamplingSettings = z.output<typeof samplingSettingsSchema>;
+
+export type SamplingRule = { rate: number; always: string[] };
+
+export function samplingRuleFor(settings: SamplingSettings, agent: string, environment: string | null): SamplingRule {
+  const own = <T>(overrides: Record<string, T>, key: string | null): T | undefined =>
+    key !== null && Object.hasOwn(overrides, key) ? overrides[key] : undefined;
+  const [forAgent, forEnvironment] = [own(settings.agents, agent), own(settings.environments, environment)];
+  return {
+    rate: forAgent?.rate ?? forEnvironment?.rate ?? settings.rate,
+    always: forAgent?.always ?? forEnvironment?.always ?? settings.always,
+  };
+}
+
+export function includesAgent(settings: SamplingSettings | null, agent: string): boolean {
+  return settings?.only?.includes(agent) ?? true;
+}

@@ -1,0 +1,48 @@
+/** A number that a double would round, kept as it was written. `JSON.stringify` prints it unchanged. */
+export type ExactNumber = { readonly rawJSON: string };
+
+// Node 22 and current browsers have these; TypeScript's library does not describe them yet.
+const exactJson = JSON as unknown as {
+  rawJSON(source: string): ExactNumber;
+  isRawJSON(value: unknown): value is ExactNumber;
+  parse(text: string, reviver: (key: string, value: unknown, context: { source: string }) => unknown): unknown;
+};
+
+export const MAX_JSON_DEPTH = 100;
+
+const MAY_ROUND = /[\d.]{16}|\d[eE][+-]?\d{3}/;
+
+export function isExactNumber(value: unknown): value is ExactNumber {
+  return typeof value === "object" && value !== null && "rawJSON" in value && exactJson.isRawJSON(value);
+}
+
+export function isJsonObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !isExactNumber(value);
+}
+
+/** `JSON.parse` that keeps every digit: a number that would change comes back as an `ExactNumber`. */
+export function parseJson(text: string): unknown {
+  // A reviver makes parsing several times slower, and most texts hold no number that needs one.
+  if (!MAY_ROUND.test(text)) return JSON.parse(text);
+  return exactJson.parse(text, (_key, value, context) =>
+    typeof value === "number" && MAY_ROUND.test(context.source) && String(value) !== context.source
+      ? exactJson.rawJSON(context.source)
+      : value,
+  );
+}
+
+export function exceedsJsonDepth(value: unknown, allowed: number = MAX_JSON_DEPTH): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return allowed === 0 || Object.values(value).some((child) => exceedsJsonDepth(child, allowed - 1));
+}
+
+/** JSON with sorted keys and no spaces, so that equal content has one text and one digest. */
+export function canonicalJson(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  if (!isJsonObject(value)) return JSON.stringify(value) ?? "null";
+  const members = Object.keys(value)
+    .sort()
+    .filter((key) => value[key] !== undefined)
+    .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
+  return `{${members.join(",")}}`;
+}

@@ -1,0 +1,37 @@
+import { Decimal } from "decimal.js";
+import { z } from "zod";
+import { isExactNumber } from "./json.ts";
+
+/** Any JSON number, to a double's precision. */
+export const numberSchema = z.preprocess((value) => (isExactNumber(value) ? Number(value.rawJSON) : value), z.number());
+
+const MONEY_HINT = 'must be an amount from 0 to below 1e12, such as 0.04 or "0.04"';
+
+/** US dollars: a string or a number on the way in, a plain decimal string from then on. */
+export const moneySchema = z.preprocess(
+  (value) => (isExactNumber(value) ? value.rawJSON : value),
+  z
+    .union([z.string(), z.number()], MONEY_HINT)
+    .refine(
+      (value) => /^(\d{1,40}(\.\d{0,40})?|\.\d{1,40})(e[+-]?\d{1,2})?$/i.test(`${value}`) && +value < 1e12,
+      MONEY_HINT,
+    )
+    .transform((value) => new Decimal(value).toFixed()),
+);
+
+const SHARE_HINT = 'must be a fraction from 0 to 1, or a percentage such as "5%"';
+
+/** A share written as `0.05` or `5%`, read as a fraction. */
+export const shareSchema = z.preprocess(
+  (value) => (isExactNumber(value) ? Number(value.rawJSON) : value),
+  z
+    .union([z.number(), z.string().regex(/^\d+(\.\d+)? ?%$/, SHARE_HINT)], SHARE_HINT)
+    .transform((value) =>
+      typeof value === "number" ? value : new Decimal(Number.parseFloat(value)).div(100).toNumber(),
+    )
+    .refine((share) => share >= 0 && share <= 1, SHARE_HINT),
+);
+
+export function formatShare(share: number): string {
+  return `${Number((share * 100).toPrecision(3))}%`;
+}

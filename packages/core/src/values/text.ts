@@ -1,0 +1,32 @@
+import { z } from "zod";
+
+/** Free text that PostgreSQL can hold as it is: no NUL and no half of a surrogate pair. */
+export function textUpTo(maxLength: number): z.ZodString {
+  return z
+    .string()
+    .max(maxLength)
+    .refine((text) => !text.includes("\0") && text.isWellFormed(), "must not hold NUL or broken Unicode");
+}
+
+/** An identifier that a user chooses. It is one segment of a URL, where `.` and `..` can't be written. */
+export const nameSchema = textUpTo(200)
+  .min(1, "must not be empty")
+  .refine((name) => !/\p{Cc}/u.test(name), "must not hold control characters")
+  .refine((name) => name === name.trim(), "must not start or end with a space")
+  .refine((name) => name !== "." && name !== "..", 'must not be "." or ".."');
+
+export const reasonSchema = textUpTo(2000).trim().min(1, "must give a reason");
+
+/** The form in which search compares text: lower case, without accents. */
+export function foldForSearch(text: string): string {
+  return toStorableText(text).normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ς", "σ");
+}
+
+/** For copies that only serve display or search; the exact text is stored as JSON. */
+export function toStorableText(text: string): string {
+  return text.toWellFormed().replaceAll("\0", "\uFFFD");
+}
+
+export function countOf(count: number, singular: string, plural: string = `${singular}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? singular : plural}`;
+}

@@ -1,0 +1,55 @@
+import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
+import type { Scores } from "@crivo/core/evaluators/measure";
+import type { ModelPrices, ProviderSettings } from "@crivo/core/providers/provider";
+
+export type PromptMessage = { role: "system" | "user"; content: string };
+
+export type Truncation = { variable: string; original_chars: number; kept_chars: number };
+
+export type RenderedPrompt = { messages: PromptMessage[]; truncations: Truncation[] };
+
+export type RenderResult =
+  | { ok: true; prompt: RenderedPrompt }
+  | { ok: false; code: "missing_variable" | "prompt_too_long" | "bad_template"; message: string };
+
+/** `input_tokens` is all input, cache reads and writes included, whichever way the provider counts. */
+export type Usage = {
+  input_tokens: number;
+  cached_input_tokens: number;
+  cache_write_tokens: number;
+  output_tokens: number;
+};
+
+export type JudgeVerdict = { scores: Scores; rationale: string | null; confidence: number | null };
+
+export type CallOutcome =
+  | { kind: "verdict"; verdict: JudgeVerdict }
+  /** The model answered, but not with exactly one valid verdict. */
+  | { kind: "invalid"; code: string; message: string }
+  /** A time-out, a lost connection, 429 or 5xx: worth another try. */
+  | { kind: "transient"; code: string; message: string; retryAfterMs: number | null }
+  /** Will fail the same way until a person changes something. */
+  | { kind: "permanent"; code: string; message: string };
+
+/** All that is known of one HTTP call to a model. */
+export type JudgeCall = {
+  outcome: CallOutcome;
+  /** The request's body exactly as sent, less its messages and system prompt. */
+  parameters: Record<string, unknown>;
+  /** The reply's text exactly as it came, or null if none came. */
+  rawVerdict: string | null;
+  answeringModel: string | null;
+  requestId: string | null;
+  usage: Usage | null;
+  prices: ModelPrices | null;
+  /** "0" when the provider answered with an error or was never reached; null when the cost can't be known. */
+  costUsd: string | null;
+  latencyMs: number;
+};
+
+export type ProviderConnection = { settings: ProviderSettings; apiKey: string | null; fetch: typeof fetch };
+
+export type JudgeClient = {
+  /** Makes exactly one call and never throws, unless `signal` aborts it. */
+  call(definition: JudgeDefinition, messages: PromptMessage[], signal?: AbortSignal): Promise<JudgeCall>;
+};
