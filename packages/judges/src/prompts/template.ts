@@ -1,0 +1,87 @@
+import { isExactNumber } from "@crivo/core/values/json";
+import { Context, Filter, LiquidError, Output, type Template, toValue, toValueSync } from "liquidjs";
+import { remember } from "../remember.ts";
+import { engine, toText } from "./liquid-engine.ts";
+
+/** Text that a `{{ }}` printed, kept apart from the author's own words until it is fenced. */
+export class Quotation {
+  readonly variable: string;
+  readonly text: string;
+
+  constructor(variable: string, text: string) {
+    this.variable = variable;
+    this.text = text;
+  }
+
+  /** For `{% capture %}`, whose result is fenced as a whole when it is printed. */
+  toString(): string {
+    return this.text;
+  }
+}
+
+export type PromptPart = string | Quotation;
+
+/** Liquid's strict mode lets null through. Here it is as missing as a field left out. */
+class NullIsMissingContext extends Context {
+  override readProperty(...args: Parameters<Context["readProperty"]>): unknown {
+    return super.readProperty(...args) ?? undefined;
+  }
+
+  /** `where` and its kin look into each item through this, and an item may lack the property. */
+  override spawn(scope: object = {}): Context {
+    return new Context(scope, this.opts, { sync: true, strictVariables: false }, this);
+  }
+}
+
+const MISSING = "undefined variable: ";
+
+export const parseTemplate = remember(500, (source: string): Template[] => {
+  const templates = engine.parse(source);
+  quoteOutputs(templates);
+  return templates;
+});
+
+function quoteOutputs(templates: Template[]): void {
+  for (const template of templates) {
+    if (template.children) quoteOutputs(toValueSync(template.children(false, true)));
+    if (!(template instanceof Output)) continue;
+    const variable = template.value.initial.postfix.map((token) => token.getText()).join(" ");
+    const expression = template.token.content;
+
+    function quote(this: { context: Context }, printed: unknown): PromptPart {
+      const value = toValue(printed);
+      if (value === undefined || value === null) throw new Error(MISSING + expression);
+      const text = toText(value);
+      this.context.memoryLimit.use(text.length);
+      const canHoldWords = typeof value === "string" || (typeof value === "object" && !isExactNumber(value));
+      return canHoldWords ? new Quotation(variable, text) : text;
+    }
+    const token = { name: "quote", args: [] } as unknown as Filter["token"];
+    template.value.filters.push(new Filter(token, quote, engine));
+  }
+}
+
+export function fillTemplate(source: string, variables: object): PromptPart[] {
+  const parts: PromptPart[] = [];
+  const context = new NullIsMissingContext(variables, engine.options, { sync: true }, { liquid: engine });
+  const emitter = {
+    buffer: "",
+    write(part: PromptPart): void {
+      if (typeof part === "string") context.memoryLimit.use(part.length + 1);
+      parts.push(part);
+    },
+  };
+  toValueSync(engine.renderer.renderTemplates(parseTemplate(source), context, emitter));
+  return parts;
+}
+
+export type TemplateFault = { message: string; missingVariable: string | undefined };
+
+export function explainTemplateError(error: unknown): TemplateFault {
+  const cause = (error instanceof Error ? error.message : String(error)).replace(/, line:\d+, col:\d+$/, "");
+  const line = LiquidError.is(error) ? `line ${error.token.getPosition()[0]}: ` : "";
+  return {
+    message: line + cause,
+    missingVariable: cause.startsWith(MISSING) ? cause.slice(MISSING.length) : undefined,
+  };
+}

@@ -1,0 +1,113 @@
+import Anthropic, { type ClientOptions } from "@anthropic-ai/sdk";
+import { baseUrlOf } from "@crivo/core/providers/provider";
+import { z } from "zod";
+import type { ProviderConnection, Usage } from "../types.ts";
+import { buildVerdictSchema } from "../verdicts/verdict-schema.ts";
+import { NO_KEY, type Protocol, type Reply, tokenCountSchema, withoutUnset } from "./protocol.ts";
+
+// The API requires a cap, and thinking counts against it.
+const DEFAULT_MAX_TOKENS = 8192;
+
+const ENDINGS = new Map<unknown, Reply["ending"]>([
+  ["end_turn", "normal"],
+  ["max_tokens", "cut_off"],
+  ["model_context_window_exceeded", "cut_off"],
+  ["refusal", "refused"],
+]);
+
+const usageSchema = z.object({
+  input_tokens: tokenCountSchema,
+  output_tokens: tokenCountSchema,
+  cache_read_input_tokens: tokenCountSchema.nullish(),
+  cache_creation_input_tokens: tokenCountSchema.nullish(),
+});
+
+const messageSchema = z.object({
+  model: z.string().nullish(),
+  content: z.array(z.object({ type: z.string(), text: z.string().optional() })),
+  stop_reason: z.string().nullish(),
+  stop_details: z.object({ category: z.string() }).nullable().catch(null),
+  usage: usageSchema.nullable().catch(null),
+});
+
+/** The SDK adds ANTHROPIC_CUSTOM_HEADERS to every request, and has no option against it. */
+class IsolatedAnthropic extends Anthropic {
+  constructor(options: ClientOptions) {
+    super(options);
+    (this as unknown as { _options: ClientOptions })._options.defaultHeaders = options.defaultHeaders;
+  }
+}
+
+export function createAnthropicProtocol({ settings, apiKey, fetch }: ProviderConnection): Protocol {
+  const client = new IsolatedAnthropic({
+    baseURL: baseUrlOf(settings),
+    apiKey: apiKey || NO_KEY,
+    defaultHeaders: apiKey ? {} : { "x-api-key": null },
+    authToken: null,
+    webhookKey: null,
+    logLevel: "off",
+    // Traced to Crivo, a judge's calls would be judged in their turn.
+    openTelemetry: false,
+    maxRetries: 0,
+    timeout: Math.ceil(settings.timeout_seconds * 1000),
+    fetch,
+  });
+
+  return {
+    requestIdHeader: "request-id",
+    buildParameters({ model, measures, parameters }) {
+      const output = withoutUnset({
+        effort: parameters.reasoning_effort,
+        format:
+          settings.structured_output === "json_schema"
+            ? { type: "json_schema", schema: buildVerdictSchema(measures) }
+            : undefined,
+      });
+      return withoutUnset({
+        model,
+        max_tokens: parameters.max_output_tokens ?? DEFAULT_MAX_TOKENS,
+        temperature: parameters.temperature,
+        top_p: parameters.top_p,
+        output_config: Object.keys(output).length ? output : undefined,
+      });
+    },
+    send(parameters, messages, signal) {
+      const system = messages.filter(({ role }) => role === "system").map(({ content }) => content);
+      const body = {
+        ...parameters,
+        ...(system.length > 0 && { system: system.join("\n") }),
+        messages: messages.filter(({ role }) => role !== "system"),
+      };
+      return client.messages.create(body as Anthropic.MessageCreateParamsNonStreaming, { signal }).asResponse();
+    },
+    readReply,
+  };
+}
+
+function readReply(body: unknown): Reply | undefined {
+  const message = messageSchema.safeParse(body).data;
+  if (!message) return undefined;
+  const texts = message.content.filter((block) => block.type === "text").map((block) => block.text);
+  return {
+    text: texts.length ? texts.join("") : null,
+    ending: ENDINGS.get(message.stop_reason) ?? "other",
+    endingDetail: message.stop_details?.category || message.stop_reason || "no stop_reason",
+    model: message.model || null,
+    usage: message.usage && readUsage(message.usage),
+  };
+}
+
+/** Anthropic's `input_tokens` leaves out what was read from the cache or written to it. */
+function readUsage(usage: z.output<typeof usageSchema>): Usage | null {
+  const cached = usage.cache_read_input_tokens ?? 0;
+  const written = usage.cache_creation_input_tokens ?? 0;
+  const input = usage.input_tokens + cached + written;
+  // Servers that don't count report zeros, and no prompt is empty.
+  if (input === 0) return null;
+  return {
+    input_tokens: input,
+    cached_input_tokens: cached,
+    cache_write_tokens: written,
+    output_tokens: usage.output_tokens,
+  };
+}

@@ -1,0 +1,121 @@
+import { baseUrlOf } from "@crivo/core/providers/provider";
+import OpenAI, { type ClientOptions } from "openai";
+import { z } from "zod";
+import type { ProviderConnection, Usage } from "../types.ts";
+import { buildVerdictSchema } from "../verdicts/verdict-schema.ts";
+import { NO_KEY, type Protocol, type Reply, tokenCountSchema, withoutUnset } from "./protocol.ts";
+
+const OPENAI_HOST = /(^|\.)api\.openai\.com$/;
+const AZURE_HOST = /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/;
+
+const ENDINGS = new Map<unknown, Reply["ending"]>([
+  ["stop", "normal"],
+  ["length", "cut_off"],
+  ["content_filter", "refused"],
+  ["error", "failed"],
+]);
+
+const usageSchema = z.object({
+  prompt_tokens: tokenCountSchema,
+  completion_tokens: tokenCountSchema,
+  prompt_tokens_details: z
+    .object({ cached_tokens: tokenCountSchema.nullish(), cache_write_tokens: tokenCountSchema.nullish() })
+    .nullish(),
+});
+
+const choiceSchema = z.object({
+  finish_reason: z.string().nullish(),
+  message: z.object({
+    // Some compatible servers answer in parts, with their thinking as one of them.
+    content: z.union([z.string(), z.array(z.object({ type: z.string(), text: z.string().optional() }))]).nullish(),
+    refusal: z.string().nullish(),
+  }),
+});
+
+const completionSchema = z.object({
+  model: z.string().nullish(),
+  choices: z.tuple([choiceSchema], z.unknown()),
+  usage: usageSchema.nullable().catch(null),
+});
+
+/** The SDK adds OPENAI_CUSTOM_HEADERS to every request, and has no option against it. */
+class IsolatedOpenAI extends OpenAI {
+  constructor(options: ClientOptions) {
+    super(options);
+    this._options.defaultHeaders = options.defaultHeaders;
+  }
+}
+
+export function createOpenAiProtocol({ settings, apiKey, fetch }: ProviderConnection): Protocol {
+  const baseURL = baseUrlOf(settings);
+  const { hostname } = new URL(baseURL);
+  const isOpenAi = OPENAI_HOST.test(hostname);
+  // OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
+  const capField =
+    settings.max_tokens_field ?? (isOpenAi || AZURE_HOST.test(hostname) ? "max_completion_tokens" : "max_tokens");
+  const client = new IsolatedOpenAI({
+    baseURL,
+    apiKey: apiKey || NO_KEY,
+    defaultHeaders: apiKey ? {} : { authorization: null },
+    adminAPIKey: null,
+    organization: null,
+    project: null,
+    webhookSecret: null,
+    logLevel: "off",
+    maxRetries: 0,
+    timeout: Math.ceil(settings.timeout_seconds * 1000),
+    fetch,
+  });
+
+  return {
+    requestIdHeader: "x-request-id",
+    buildParameters: ({ model, measures, parameters: { max_output_tokens, ...sampling } }) =>
+      withoutUnset({
+        model,
+        ...sampling,
+        [capField]: max_output_tokens,
+        store: isOpenAi ? false : undefined,
+        response_format:
+          settings.structured_output === "json_schema"
+            ? {
+                type: "json_schema",
+                json_schema: { name: "verdict", strict: true, schema: buildVerdictSchema(measures) },
+              }
+            : undefined,
+      }),
+    send: (parameters, messages, signal) =>
+      client.chat.completions
+        .create({ ...parameters, messages } as OpenAI.ChatCompletionCreateParamsNonStreaming, { signal })
+        .asResponse(),
+    readReply,
+  };
+}
+
+function readReply(body: unknown): Reply | undefined {
+  const completion = completionSchema.safeParse(body).data;
+  if (!completion) return undefined;
+  const [{ finish_reason, message }] = completion.choices;
+  const text = Array.isArray(message.content)
+    ? message.content.map((part) => (part.type === "text" ? part.text : "")).join("")
+    : message.content;
+  return {
+    text: text || message.refusal || (text ?? null),
+    ending: message.refusal ? "refused" : (ENDINGS.get(finish_reason) ?? "other"),
+    endingDetail: message.refusal || finish_reason || "no finish_reason",
+    model: completion.model || null,
+    usage: completion.usage && readUsage(completion.usage),
+  };
+}
+
+function readUsage(usage: z.output<typeof usageSchema>): Usage | null {
+  const cached = usage.prompt_tokens_details?.cached_tokens ?? 0;
+  const written = usage.prompt_tokens_details?.cache_write_tokens ?? 0;
+  // Servers that don't count report zeros, and no prompt is empty.
+  if (usage.prompt_tokens === 0 || cached + written > usage.prompt_tokens) return null;
+  return {
+    input_tokens: usage.prompt_tokens,
+    cached_input_tokens: cached,
+    cache_write_tokens: written,
+    output_tokens: usage.completion_tokens,
+  };
+}

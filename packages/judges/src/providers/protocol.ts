@@ -1,0 +1,32 @@
+import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
+import { z } from "zod";
+import type { PromptMessage, Usage } from "../types.ts";
+
+/** A model's answer, in a form common to both APIs. */
+export type Reply = {
+  text: string | null;
+  ending: "normal" | "cut_off" | "refused" | "failed" | "other";
+  /** The provider's own word for the ending, or the text of its refusal. */
+  endingDetail: string;
+  model: string | null;
+  usage: Usage | null;
+};
+
+/** All that differs between one provider's API and another's. */
+export type Protocol = {
+  requestIdHeader: string;
+  buildParameters(definition: JudgeDefinition): Record<string, unknown>;
+  /** Throws the SDK's error unless the status is 2xx. */
+  send(parameters: Record<string, unknown>, messages: PromptMessage[], signal: AbortSignal): Promise<Response>;
+  /** Undefined if the body is not a reply of this API. */
+  readReply(body: unknown): Reply | undefined;
+};
+
+export const tokenCountSchema = z.int().min(0).max(500_000_000);
+
+/** Both SDKs refuse to start without a key, or look for one in the environment. This one is never sent. */
+export const NO_KEY = "none";
+
+export function withoutUnset(parameters: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(parameters).filter(([, value]) => value !== undefined));
+}

@@ -1,0 +1,64 @@
+import type { Usage } from "../types.ts";
+
+export type ScriptedReply = {
+  text?: string;
+  /** Ends as a reply does that ran into the output cap. */
+  cut?: boolean;
+  refusal?: string;
+  /** Anything but 200 answers with an error, whose message is `text`. */
+  status?: number;
+  headers?: Record<string, string>;
+  /** The model that answers. By default, the one asked for. */
+  model?: string;
+  /** By default 1,000 tokens in and 100 out. Null reports none. */
+  usage?: Partial<Usage> | null;
+};
+
+const DEFAULT_USAGE: Usage = { input_tokens: 1000, cached_input_tokens: 0, cache_write_tokens: 0, output_tokens: 100 };
+
+export function writeOpenAiReply({ text, cut, refusal, model, usage }: ScriptedReply, id: string): object {
+  const used = { ...DEFAULT_USAGE, ...usage };
+  const message = { role: "assistant", content: text ?? null, refusal: refusal ?? null };
+  return {
+    id,
+    object: "chat.completion",
+    created: Math.floor(Date.now() / 1000),
+    model,
+    choices: [{ index: 0, message, finish_reason: cut ? "length" : "stop" }],
+    ...(usage !== null && {
+      usage: {
+        prompt_tokens: used.input_tokens,
+        completion_tokens: used.output_tokens,
+        total_tokens: used.input_tokens + used.output_tokens,
+        prompt_tokens_details: { cached_tokens: used.cached_input_tokens, cache_write_tokens: used.cache_write_tokens },
+      },
+    }),
+  };
+}
+
+export function writeAnthropicReply({ text, cut, refusal, model, usage }: ScriptedReply, id: string): object {
+  const used = { ...DEFAULT_USAGE, ...usage };
+  const ending = cut ? "max_tokens" : "end_turn";
+  return {
+    id,
+    type: "message",
+    role: "assistant",
+    model,
+    content: text === undefined ? [] : [{ type: "text", text }],
+    stop_reason: refusal === undefined ? ending : "refusal",
+    stop_sequence: null,
+    ...(usage !== null && {
+      usage: {
+        input_tokens: used.input_tokens - used.cached_input_tokens - used.cache_write_tokens,
+        cache_read_input_tokens: used.cached_input_tokens,
+        cache_creation_input_tokens: used.cache_write_tokens,
+        output_tokens: used.output_tokens,
+      },
+    }),
+  };
+}
+
+/** Both SDKs read this shape. */
+export function writeError(message: string): object {
+  return { type: "error", error: { type: "api_error", message } };
+}
