@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import { z } from "zod";
+import { clientFromEnvironment } from "../client/client.ts";
+import { listAll } from "../client/list-all.ts";
+import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { printResult, toTable } from "../terminal/print.ts";
+
+const alertSchema = z.looseObject({
+  id: z.string(),
+  action: z.string(),
+  status: z.string().optional(),
+  agent: z.string().nullish(),
+  version: z.string().nullable(),
+  evaluator: z.string().nullish(),
+  measure: z.string().nullable(),
+  breaches: z.number(),
+});
+
+const HEADINGS = ["ID", "STATUS", "ACTION", "AGENT", "VERSION", "EVALUATOR", "MEASURE", "BREACHES"];
+
+function toRow(alert: z.output<typeof alertSchema>): string[] {
+  const { id, status, action, agent, version, evaluator, measure, breaches } = alert;
+  return [id, status, action, agent, version ?? "(all)", evaluator, measure, breaches].map((cell) => `${cell ?? "-"}`);
+}
+
+export function registerAlertCommands(program: Command): void {
+  const alerts = program.command("alerts").description("List and resolve alerts");
+
+  alerts
+    .command("list")
+    .description("List alerts, newest first")
+    .option("--agent <agent>", "only this agent's", nonEmpty)
+    .option("--status <status>", "only those that are open, or resolved", nonEmpty)
+    .addOption(jsonOption())
+    .action(async (options: { agent?: string; status?: string } & JsonOption) => {
+      const filters = { agent: options.agent, status: options.status };
+      const data = await listAll(clientFromEnvironment(), "alerts", filters, alertSchema);
+      const lines = data.length ? toTable(HEADINGS, data.map(toRow)) : ["No alerts match."];
+      printResult(options, { data, total: data.length }, lines);
+    });
+
+  alerts
+    .command("resolve")
+    .description("End an alert, which lifts its block")
+    .argument("<id>", "the alert's id", nonEmpty)
+    .requiredOption("--reason <text>", "why, for the record", nonEmpty)
+    .addOption(jsonOption())
+    .action(async (id: string, options: { reason: string } & JsonOption) => {
+      const alert = await clientFromEnvironment().call(
+        { method: "POST", path: `alerts/${encodeURIComponent(id)}/resolve`, body: { reason: options.reason } },
+        z.looseObject({ id: z.string() }),
+      );
+      printResult(options, alert, [`Resolved alert ${alert.id}.`]);
+    });
+}

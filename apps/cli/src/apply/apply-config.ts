@@ -1,0 +1,44 @@
+import { changeSchema } from "@crivo/core/governance/governance-file";
+import { countOf } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Client } from "../client/client.ts";
+import { type Line, type Part, styled } from "../terminal/print.ts";
+
+export type ApplyOptions = { approve?: boolean; dryRun?: boolean; prune?: boolean };
+
+// A newer server may know more kinds of change.
+const anyChangeSchema = changeSchema.extend({ kind: z.string(), change: z.string() }).loose();
+const resultSchema = z.looseObject({
+  changes: z.array(anyChangeSchema),
+  pending: z.array(anyChangeSchema),
+  dry_run: z.boolean(),
+});
+type Result = z.output<typeof resultSchema>;
+
+export function applyConfig(client: Client, config: unknown, options: ApplyOptions): Promise<Result> {
+  const { approve = false, dryRun = false, prune = false } = options;
+  return client.call(
+    { method: "POST", path: `config?approve=${approve}&dry_run=${dryRun}&prune=${prune}`, body: config },
+    resultSchema.extend({ dry_run: z.literal(dryRun) }),
+  );
+}
+
+export function describeApplied({ changes, pending, dry_run }: Result, { approve }: ApplyOptions): Line[] {
+  const count = countOf(changes.length, "change");
+  const summary = dry_run ? `Dry run: ${count} would be made.` : `Applied ${count}.`;
+  const lines: Line[] = [styled(changes.length ? summary : "Nothing to change.", "bold"), ...changes.map(describe)];
+  if (pending.length) {
+    const hint = approve ? "" : " (apply again with --approve)";
+    lines.push("", styled(`Not in force until approved${hint}:`, "yellow"), ...pending.map(describe));
+  }
+  return lines;
+}
+
+function describe({ kind, name, change, summary }: z.output<typeof anyChangeSchema>): Line {
+  return ["  ", markOf(change), ` ${kind} ${name}: ${summary}`];
+}
+
+function markOf(change: string): Part {
+  if (change === "created") return styled("+", "green");
+  return change === "retired" ? styled("-", "red") : styled("~", "yellow");
+}

@@ -1,0 +1,29 @@
+import { countOf } from "@crivo/core/values/text";
+import type { Command } from "commander";
+import { clientFromEnvironment } from "../client/client.ts";
+import { ProblemError } from "../client/reply.ts";
+import { CliError } from "../terminal/cli-error.ts";
+import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { printResult } from "../terminal/print.ts";
+import { type ApplyOptions, applyConfig, describeApplied } from "./apply-config.ts";
+import { readGovernanceFile } from "./read-governance-file.ts";
+
+export function registerApplyCommand(program: Command): void {
+  program
+    .command("apply")
+    .description("Apply a governance file, whole or not at all, and print what changed")
+    .argument("<file>", "YAML or JSON; - for standard input", nonEmpty)
+    .option("--approve", "make new evaluator versions current rather than leaving them as drafts")
+    .option("--dry-run", "print what would change, and change nothing")
+    .option("--prune", "retire what the file lacks")
+    .addOption(jsonOption())
+    .action(async (file: string, options: ApplyOptions & JsonOption) => {
+      const { config, place } = await readGovernanceFile(file);
+      const result = await applyConfig(clientFromEnvironment(), config, options).catch((error: unknown) => {
+        if (!(error instanceof ProblemError && error.faults.length)) throw error;
+        const faults = error.faults.map(place).sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+        throw new CliError(error.code, `${file} has ${countOf(faults.length, "fault")}. Nothing was applied.`, faults);
+      });
+      printResult(options, result, describeApplied(result, options));
+    });
+}

@@ -1,0 +1,71 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type GateAnswer, gateAnswerSchema, type Verdict } from "@crivo/core/gate/answer";
+import type { Client } from "../client/client.ts";
+import { ProblemError, type Reply, toFailure, untrusted } from "../client/reply.ts";
+import { awaitSweep, startSweep } from "../sweeps/sweep.ts";
+import { createProgress } from "../terminal/progress.ts";
+
+export type GateQuestion = { agent: string; version: string; to: string; promote: boolean };
+
+const STATUS_BY_VERDICT: Record<Verdict, number> = { pass: 200, fail: 409, inconclusive: 409, error: 503 };
+
+/** The gate takes a sweep as its cutoff for 30 minutes; this leaves a margin. */
+const CUTOFF_LIFE_MS = 28 * 60_000;
+
+export async function askGate(client: Client, question: GateQuestion, sweepId?: string): Promise<GateAnswer> {
+  const { agent, version, to, promote } = question;
+  const reply = await client.send({
+    method: "POST",
+    path: promote ? "promotions" : "gate/checks",
+    body: { agent, version, to, sweep_id: sweepId },
+    timeoutMs: 30_000,
+  });
+  const parsed = gateAnswerSchema.safeParse(reply.body);
+  if (!parsed.success) throw toFailure(reply);
+  const contradiction = findContradiction(parsed.data, reply, question);
+  if (contradiction) throw untrusted(reply, contradiction);
+  // Not zod's copy: `--json` passes on the fields of a newer server.
+  return reply.body as GateAnswer;
+}
+
+function findContradiction(answer: GateAnswer, { status }: Reply, question: GateQuestion): string | undefined {
+  const { verdict, allowed } = answer;
+  if (answer.agent !== question.agent || answer.version !== question.version || answer.to !== question.to) {
+    return `it is about ${answer.agent} ${answer.version} to ${answer.to}, which was not asked`;
+  }
+  if (status !== STATUS_BY_VERDICT[verdict]) return `its status contradicts the verdict "${verdict}"`;
+  if (allowed !== (verdict === "pass")) return `allowed is ${allowed} though the verdict is "${verdict}"`;
+  if (verdict !== "error" && !answer.decision_id) return "it names no stored decision";
+  if (allowed && answer.reasons.some((reason) => reason.verdict !== "pass")) return "it passes with a reason to refuse";
+  if (!allowed && answer.moved) return "it refuses and says that the version moved";
+  if (allowed && question.promote && answer.moved === undefined) return "it does not say whether the version moved";
+  return undefined;
+}
+
+/** Sweeps, then asks with that sweep as the cutoff, for as long as the gate says that work is still pending. */
+export async function sweepAndAskGate(client: Client, question: GateQuestion, timeoutMs: number): Promise<GateAnswer> {
+  const deadline = AbortSignal.timeout(timeoutMs);
+  const report = createProgress(5000);
+  for (;;) {
+    const cutoffExpiresAt = Date.now() + CUTOFF_LIFE_MS;
+    const sweep = await startSweep(client, question.agent).catch(ignoreUnknownAgent);
+    if (!sweep) return askGate(client, question);
+    await awaitSweep(client, sweep.id, deadline);
+
+    // Each question stores a decision, so the pauses grow.
+    for (let delayMs = 500; Date.now() < cutoffExpiresAt; delayMs = Math.min(delayMs * 2, 15_000)) {
+      const answer = await askGate(client, question, sweep.id);
+      const isPending = answer.reasons.some(({ code }) => code === "evaluation_pending");
+      if (answer.verdict !== "inconclusive" || !isPending) return answer;
+      report("Waiting for pending evaluations...");
+      const hasTimeLeft = await sleep(delayMs, true, { signal: deadline }).catch(() => false);
+      if (!hasTimeLeft) return answer;
+    }
+  }
+}
+
+/** There is nothing to sweep, and the gate has its own answer for that. */
+function ignoreUnknownAgent(error: unknown): undefined {
+  if (error instanceof ProblemError && (error.status === 404 || error.status === 422)) return undefined;
+  throw error;
+}

@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import { clientFromEnvironment } from "../client/client.ts";
+import { timeoutOption, type WaitOptions } from "../sweeps/sweep.ts";
+import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
+import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { printResult } from "../terminal/print.ts";
+import { askGate, sweepAndAskGate } from "./ask-gate.ts";
+import { describeAnswer } from "./describe-answer.ts";
+import { describeRollback, type RollbackRequest, rollBack } from "./roll-back.ts";
+
+export function registerGateCommands(program: Command): void {
+  defineQuestion(program.command("gate").description("Ask whether a version may enter an environment"), false);
+  defineQuestion(program.command("promote").description("Ask the gate, and move the version on a pass"), true);
+
+  program
+    .command("rollback")
+    .description("Give an environment back to a version that held it before")
+    .argument("<agent>", "the agent's name", nonEmpty)
+    .requiredOption("--to <environment>", "the environment to roll back", nonEmpty)
+    .option("--version <version>", "the version to restore (default: the previous one)", nonEmpty)
+    .option("--reason <text>", "why, for the record", nonEmpty)
+    .addOption(jsonOption())
+    .action(async (agent: string, options: Omit<RollbackRequest, "agent"> & JsonOption) => {
+      const { to, version, reason } = options;
+      const rollback = await rollBack(clientFromEnvironment(), { agent, to, version, reason });
+      printResult(options, rollback, describeRollback(rollback));
+    });
+}
+
+function defineQuestion(command: Command, promote: boolean): void {
+  command
+    .argument("<agent>", "the agent's name", nonEmpty)
+    .argument("<version>", "the version to advance", nonEmpty)
+    .requiredOption("--to <environment>", "the environment to enter", nonEmpty)
+    .option("--wait", "first judge everything received so far, and ignore later traffic")
+    .addOption(timeoutOption())
+    .addOption(jsonOption())
+    .action(async (agent: string, version: string, options: { to: string } & WaitOptions & JsonOption) => {
+      const client = clientFromEnvironment();
+      const question = { agent, version, to: options.to, promote };
+      const answer = options.wait
+        ? await sweepAndAskGate(client, question, options.timeout * 1000)
+        : await askGate(client, question);
+      process.exitCode = EXIT_BY_VERDICT[answer.verdict];
+      printResult(options, answer, describeAnswer(answer, promote));
+    });
+}

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import type { Client } from "../client/client.ts";
+import { type Line, styled } from "../terminal/print.ts";
+
+export type RollbackRequest = { agent: string; to: string; version?: string; reason?: string };
+
+const rollbackSchema = z.looseObject({
+  agent: z.string(),
+  version: z.string(),
+  to: z.string(),
+  moved: z.boolean(),
+  open_blocks: z.array(z.looseObject({ id: z.string(), measure: z.string(), evaluator: z.string() })),
+});
+type Rollback = z.output<typeof rollbackSchema>;
+
+export function rollBack(client: Client, request: RollbackRequest): Promise<Rollback> {
+  const isAsked = ({ agent, to, version }: Rollback): boolean =>
+    agent === request.agent && to === request.to && version === (request.version ?? version);
+  // Never retried: without a version, a second request could go back one step further.
+  return client.call(
+    { method: "POST", path: "rollbacks", body: request },
+    rollbackSchema.refine(isAsked, "it is about another agent, version or environment"),
+  );
+}
+
+export function describeRollback({ agent, version, to, moved, open_blocks }: Rollback): Line[] {
+  return [
+    moved ? `Rolled ${agent} back to ${version} in ${to}.` : `${agent} ${version} already holds ${to}; nothing moved.`,
+    ...open_blocks.map(({ id, evaluator, measure }) => [
+      styled("Warning: ", "yellow"),
+      `${version} has an open block on ${measure} from ${evaluator} (alert ${id}).`,
+    ]),
+  ];
+}

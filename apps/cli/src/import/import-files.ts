@@ -1,0 +1,92 @@
+import { countOf } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Client } from "../client/client.ts";
+import { ProblemError } from "../client/reply.ts";
+import { CliError, type PlacedFault } from "../terminal/cli-error.ts";
+import { createProgress } from "../terminal/progress.ts";
+import { checkFiles, MAX_FAULTS, refuseImport } from "./check-files.ts";
+import { resolveOutputFolder } from "./output-files.ts";
+import { type Batch, Spool } from "./spool.ts";
+
+const resultSchema = z.object({ accepted: z.int().min(0), duplicates: z.int().min(0) });
+export type ImportResult = z.output<typeof resultSchema>;
+
+type Upload = { client: Client; files: string[]; spool: Spool; total: number };
+
+export async function importFiles(client: Client, files: string[], outputFiles?: string): Promise<ImportResult> {
+  const outputFolder = outputFiles === undefined ? undefined : await resolveOutputFolder(outputFiles);
+  const spool = await Spool.open();
+  try {
+    const { distinct, repeated } = await checkFiles(files, spool, outputFolder);
+    const upload = { client, files, spool, total: distinct };
+    // The server stores a batch whole or not at all, so a single one needs no rehearsal.
+    if (spool.batchCount > 1) await rehearse(upload);
+    const { accepted, duplicates } = await store(upload);
+    return { accepted, duplicates: duplicates + repeated };
+  } finally {
+    await spool.close();
+  }
+}
+
+/** Finds what only the server knows, such as an id stored with other content, before anything is stored. */
+async function rehearse({ client, files, spool, total }: Upload): Promise<void> {
+  const report = createProgress();
+  const faults: PlacedFault[] = [];
+  let code = "";
+  let done = 0;
+  for await (const batch of spool.batches()) {
+    try {
+      await sendBatch(client, batch, "executions?dry_run=true");
+    } catch (error) {
+      if (!(error instanceof ProblemError && error.faults.length)) throw error;
+      code = error.code;
+      faults.push(...placeFaults(error, batch, files));
+      if (faults.length > MAX_FAULTS) break;
+    }
+    done += batch.places.length;
+    report(`Compared ${describeShare(done, total)} with the server...`);
+  }
+  if (faults.length) throw refuseImport(code, faults);
+}
+
+async function store({ client, files, spool, total }: Upload): Promise<ImportResult> {
+  const report = createProgress();
+  const result = { accepted: 0, duplicates: 0 };
+  for await (const batch of spool.batches()) {
+    const stored = result.accepted + result.duplicates;
+    report(`Stored ${describeShare(stored, total)}...`);
+    try {
+      const { accepted, duplicates } = await sendBatch(client, batch, "executions");
+      result.accepted += accepted;
+      result.duplicates += duplicates;
+    } catch (error) {
+      if (!(error instanceof CliError)) throw error;
+      const faults = placeFaults(error, batch, files);
+      if (!stored) throw faults.length ? refuseImport(error.code, faults) : error;
+      const state = `Stopped with ${describeShare(stored, total)} stored; importing again is safe and adds the rest.`;
+      throw new CliError(error.code, `${error.message} ${state}`, faults.slice(0, MAX_FAULTS));
+    }
+  }
+  return result;
+}
+
+function sendBatch(client: Client, { body, places }: Batch, path: string): Promise<ImportResult> {
+  return client.call(
+    { method: "POST", path, body, retry: true, timeoutMs: 120_000 },
+    resultSchema.refine(
+      ({ accepted, duplicates }) => accepted + duplicates === places.length,
+      `it does not account for the ${countOf(places.length, "execution")} sent`,
+    ),
+  );
+}
+
+function placeFaults({ faults }: CliError, { places }: Batch, files: string[]): PlacedFault[] {
+  return faults.map(({ index, field, message }) => {
+    const place = index === undefined ? undefined : places[index];
+    return { file: place && files[place.fileIndex], line: place?.line, field, message };
+  });
+}
+
+function describeShare(count: number, total: number): string {
+  return `${count.toLocaleString("en-US")} of ${countOf(total, "execution")}`;
+}

@@ -1,0 +1,36 @@
+import { Command } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { registerAlertCommands } from "./alerts/commands.ts";
+import { registerApplyCommand } from "./apply/commands.ts";
+import { DEFAULT_URL } from "./client/client.ts";
+import { registerGateCommands } from "./gate/commands.ts";
+import { registerImportCommand } from "./import/commands.ts";
+import { registerKeyCommands } from "./keys/commands.ts";
+import { registerEvaluateCommand } from "./sweeps/commands.ts";
+
+const FOOTER = `
+Environment:
+  CRIVO_URL      the server to talk to (default: ${DEFAULT_URL})
+  CRIVO_API_KEY  the key to send
+
+Exit codes:
+  0 pass or done, 1 fail, 2 inconclusive, 3 could not decide`;
+
+export function createProgram(): Command {
+  const program = new Command("crivo")
+    .description("Govern the evaluation of AI agents.")
+    .version(manifest.version)
+    // Otherwise `rollback --version v1` would print Crivo's own version and exit with 0.
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .addHelpText("after", FOOTER);
+
+  registerApplyCommand(program);
+  registerImportCommand(program);
+  registerEvaluateCommand(program);
+  registerGateCommands(program);
+  registerAlertCommands(program);
+  registerKeyCommands(program);
+  return program;
+}

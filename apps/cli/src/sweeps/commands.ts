@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import { clientFromEnvironment } from "../client/client.ts";
+import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { printResult } from "../terminal/print.ts";
+import { awaitSweep, startSweep, timeoutOption, type WaitOptions } from "./sweep.ts";
+
+export function registerEvaluateCommand(program: Command): void {
+  program
+    .command("evaluate")
+    .description("Sample and judge what has been received, without waiting for the schedule")
+    .argument("[agent]", "only this agent", nonEmpty)
+    .option("--wait", "return once nothing that the sweep covers is queued")
+    .addOption(timeoutOption())
+    .addOption(jsonOption())
+    .action(async (agent: string | undefined, options: WaitOptions & JsonOption) => {
+      const client = clientFromEnvironment();
+      const subject = agent ?? "all agents";
+      const started = await startSweep(client, agent);
+      if (!options.wait) return printResult(options, started, [`Started a sweep of ${subject} (${started.id}).`]);
+      const sweep = await awaitSweep(client, started.id, AbortSignal.timeout(options.timeout * 1000));
+      printResult(options, sweep, [`The sweep of ${subject} is done (${sweep.id}).`]);
+    });
+}

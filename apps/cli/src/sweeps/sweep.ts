@@ -1,0 +1,55 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { countOf } from "@crivo/core/values/text";
+import { Option } from "commander";
+import { z } from "zod";
+import type { Client } from "../client/client.ts";
+import { CliError } from "../terminal/cli-error.ts";
+import { wholeNumberFrom } from "../terminal/options.ts";
+import { createProgress } from "../terminal/progress.ts";
+
+const startedSchema = z.looseObject({ id: z.string().min(1) });
+const sweepSchema = startedSchema.extend({
+  status: z.string(),
+  queued: z.number().nullish(),
+  error: z.string().nullish(),
+});
+export type Sweep = z.output<typeof sweepSchema>;
+
+export type WaitOptions = { wait?: boolean; timeout: number };
+
+export function timeoutOption(): Option {
+  return new Option("--timeout <seconds>", "how long --wait may take")
+    .argParser(wholeNumberFrom(1, 86_400))
+    .default(900)
+    .implies({ wait: true });
+}
+
+export function startSweep(client: Client, agent?: string): Promise<z.output<typeof startedSchema>> {
+  return client.call({ method: "POST", path: "sweeps", body: { agent } }, startedSchema);
+}
+
+/** Resolves only for a sweep that is done. `deadline` aborts when the time to wait is up. */
+export async function awaitSweep(client: Client, id: string, deadline: AbortSignal): Promise<Sweep> {
+  const request = { method: "GET", path: `sweeps/${encodeURIComponent(id)}`, retry: true, signal: deadline } as const;
+  const schema = sweepSchema.extend({ id: z.literal(id) });
+  const report = createProgress(5000);
+  let state = "";
+  try {
+    for (let delayMs = 100; ; delayMs = Math.min(delayMs * 1.5, 2000)) {
+      const sweep = await client.call(request, schema);
+      if (sweep.status === "done") return sweep;
+      if (sweep.status === "failed") {
+        throw new CliError("sweep_failed", `Sweep ${id} failed: ${sweep.error ?? "the server gave no cause"}`);
+      }
+      state = sweep.queued ? ` (${countOf(sweep.queued, "evaluation")} queued)` : "";
+      report(`Waiting for the sweep${state}...`);
+      await sleep(delayMs, undefined, { signal: deadline });
+    }
+  } catch (error) {
+    if (error instanceof CliError || !deadline.aborted) throw error;
+    throw new CliError(
+      "timeout",
+      `Sweep ${id} was not done in time${state}. Check that a worker runs and the judge answers, or raise --timeout.`,
+    );
+  }
+}

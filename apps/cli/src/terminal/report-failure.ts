@@ -1,0 +1,25 @@
+import { CommanderError } from "commander";
+import { CliError, type PlacedFault } from "./cli-error.ts";
+import { printAside, printJson, styled } from "./print.ts";
+
+export function reportFailure(error: unknown, asJson: boolean): void {
+  const { code, message, faults } = toCliError(error);
+  printAside([styled("Error: ", "bold", "red"), message], ...faults.map((fault) => `  ${describePlacedFault(fault)}`));
+  if (process.env.CRIVO_DEBUG && error instanceof Error) printAside(...(error.stack ?? "").split("\n"));
+  if (asJson) printJson({ error: { code, message, errors: faults } });
+}
+
+function toCliError(error: unknown): CliError {
+  if (error instanceof CliError) return error;
+  if (error instanceof CommanderError) {
+    const cause = error.code === "commander.help" ? "name a command" : error.message.replace(/^error: /, "");
+    return new CliError("bad_usage", `${cause} (--help shows the usage)`);
+  }
+  return new CliError("unexpected_error", error instanceof Error ? error.message : String(error));
+}
+
+/** `file:line: field: message`, the form that editors and CI logs turn into a link. */
+function describePlacedFault({ file, line, field, message }: PlacedFault): string {
+  const place = file && line ? `${file}:${line}` : file;
+  return [place, field, message].filter(Boolean).join(": ");
+}

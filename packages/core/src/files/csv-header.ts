@@ -1,0 +1,64 @@
+import { parse } from "csv-parse/sync";
+import { UnreadableFileError } from "./decode-text.ts";
+import type { CellType, Layout } from "./layout.ts";
+
+const DELIMITERS = [",", ";", "\t", "|"];
+const MAX_TITLE_LINES = 20;
+
+/** `member` is set for a column such as `metadata.region`. A column without a heading has the field "". */
+export type Column = { name: string; field: string; member?: string; type: CellType };
+
+/** A file typed as `id, agent` is padded: the space after each separator is not part of the cell. */
+export type Header = { line: number; delimiter: string; isPadded: boolean };
+
+/** The first line that names the layout's key fields, which passes over titles, comments and Excel's `sep=;`. */
+export function findHeader(head: string, { keyFields }: Layout): Header | undefined {
+  const lines = head.split("\n").map((text, index) => ({ text, line: index + 1 }));
+  const filled = lines.filter(({ text }) => /[^\s,;|"]/.test(text)).slice(0, MAX_TITLE_LINES);
+  const candidates = filled.flatMap(({ text, line }) =>
+    DELIMITERS.map((delimiter) => {
+      const headings = splitLine(text, delimiter).map(toComparable);
+      const missing = keyFields.filter((field) => !headings.includes(toComparable(field)));
+      const isPadded = delimiter !== "\t" && text.includes(`${delimiter} `);
+      return { line, delimiter, isPadded, missing, width: headings.length };
+    }),
+  );
+  const [best] = candidates.sort((a, b) => a.missing.length - b.missing.length || a.line - b.line || b.width - a.width);
+  if (!best?.missing.length) return best;
+  const names = best.missing.map((field) => `"${field}"`).join(" or ");
+  throw new UnreadableFileError(`was read as CSV, and its header has no column named ${names}`, best.line);
+}
+
+function splitLine(text: string, delimiter: string): string[] {
+  return parse(text, { delimiter, relax_quotes: true, skip_records_with_error: true })[0] ?? [];
+}
+
+export function readColumns(headings: string[], line: number, layout: Layout): Column[] {
+  const known = new Map(Object.entries(layout.columns).map(([name, type]) => [toComparable(name), { name, type }]));
+  const columns = headings.map((heading): Column => {
+    const [, prefix = "", suffix = ""] = /^([^.]*)\.(.+)$/.exec(heading.trim()) ?? [];
+    const parent = known.get(toComparable(prefix));
+    const { name, type } = known.get(toComparable(heading)) ?? { name: toFieldName(heading), type: "text" };
+    if (parent?.type !== "object") return { name, field: name, type };
+    const member = type === "text" ? toFieldName(suffix) : name.slice(parent.name.length + 1);
+    return { name: `${parent.name}.${member}`, field: parent.name, member, type };
+  });
+
+  const names = new Set<string>();
+  for (const { name } of columns) {
+    if (name && names.has(name)) throw new UnreadableFileError(`the header has two columns named "${name}"`, line);
+    names.add(name);
+  }
+  const spread = columns.find(({ field, member }) => member && names.has(field));
+  if (spread) throw new UnreadableFileError(`the header has both "${spread.field}" and "${spread.name}"`, line);
+  return columns;
+}
+
+/** "Latency (ms)", "latencyMs" and "LATENCY_MS" are one name. */
+function toComparable(heading: string): string {
+  return heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+function toFieldName(heading: string): string {
+  return heading.trim().toLowerCase().replace(/\s+/g, "_");
+}

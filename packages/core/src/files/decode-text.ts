@@ -1,0 +1,42 @@
+const NEWLINE = 0x0a;
+
+/** A fault after which nothing more of the file can be read. */
+export class UnreadableFileError extends Error {
+  readonly line: number | undefined;
+
+  constructor(message: string, line?: number) {
+    super(message);
+    this.line = line;
+  }
+}
+
+/** UTF-8 bytes as text, without a byte-order mark and with every line ending as `\n`. */
+export async function* decodeText(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  let line = 1;
+  const decode = (piece?: Uint8Array): string => {
+    try {
+      return decoder.decode(piece, { stream: piece !== undefined });
+    } catch {
+      throw new UnreadableFileError('is not UTF-8 text; save it as UTF-8 (in a spreadsheet, "CSV UTF-8")', line);
+    }
+  };
+
+  let endedInReturn = false;
+  for await (const chunk of bytes) {
+    // Line by line, so that a bad byte can be placed.
+    let text = "";
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      text += decode(chunk.subarray(start, end + 1));
+      start = end + 1;
+      line++;
+    }
+    text += decode(chunk.subarray(start));
+    if (!text) continue;
+    const rest = endedInReturn && text.startsWith("\n") ? text.slice(1) : text;
+    endedInReturn = text.endsWith("\r");
+    yield rest.replace(/\r\n?/g, "\n");
+  }
+  decode();
+}

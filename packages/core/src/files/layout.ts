@@ -1,0 +1,42 @@
+import type { Fault } from "../values/faults.ts";
+
+/** How a CSV cell is read. JSON has types of its own and needs none of this. */
+export type CellType =
+  /** Exactly as written. Columns that a layout does not name are text. */
+  | "text"
+  /** An id or a label: text without the spaces around it. */
+  | "name"
+  | "number"
+  /** As a number, but kept as a decimal string. */
+  | "money"
+  | "boolean"
+  | "time"
+  | "json"
+  /** JSON, which may also be spread over columns such as `metadata.region`. */
+  | "object"
+  /** A JSON list, or names between commas, semicolons or bars. */
+  | "names"
+  /** A JSON object or list if the cell holds one, otherwise text. */
+  | "text_or_json";
+
+/** What the reader must know of one kind of record. */
+export type Layout = {
+  /** The key under which a JSON object may hold the list, as in `{"executions": [...]}`. */
+  listKey: string;
+  /** Fields that every record has. They tell a CSV's header from titles above it, and a record from a wrapper. */
+  keyFields: readonly string[];
+  /** By snake_case name; a header matches in any letter case and with any spacing. */
+  columns: Readonly<Record<string, CellType>>;
+  maxRecordBytes: number;
+};
+
+/** A record with the line on which it starts, or why it could not be read. No line means the file as a whole. */
+export type FileRecord = { ok: true; line: number; value: unknown } | { ok: false; line?: number; faults: Fault[] };
+
+export function faultyRecord(line: number | undefined, message: string): FileRecord {
+  return { ok: false, line, faults: [{ field: "", message }] };
+}
+
+export function describeOversize({ maxRecordBytes }: Layout): string {
+  return `the record that starts here is larger than the limit of ${maxRecordBytes / 2 ** 20} MiB`;
+}

@@ -1,0 +1,101 @@
+import { CsvError, parse } from "csv-parse";
+import type { Fault } from "../values/faults.ts";
+import { countOf } from "../values/text.ts";
+import { type Column, findHeader, type Header, readColumns } from "./csv-header.ts";
+import { UnreadableFileError } from "./decode-text.ts";
+import { describeOversize, type FileRecord, faultyRecord, type Layout } from "./layout.ts";
+import { readCell } from "./read-cell.ts";
+
+type Row = { line: number; cells: string[]; raw: string };
+
+const UNCLOSED_QUOTE = "a quote that opens in this row is not closed";
+
+/** `head` is the start of `text`, in which the header is looked for. */
+export async function* readCsv(text: AsyncIterable<string>, head: string, layout: Layout): AsyncGenerator<FileRecord> {
+  const header = findHeader(head, layout);
+  if (!header) return;
+  let headings: string[] | undefined;
+  let columns: Column[] = [];
+  for await (const row of readRows(text, header, layout)) {
+    if (!headings) {
+      headings = row.cells.map((cell) => cell.trim());
+      columns = readColumns(headings, row.line, layout);
+      continue;
+    }
+    const isBlank = row.cells.every((cell) => !cell.trim());
+    // Exports that were joined end to end repeat their header.
+    const isHeader =
+      row.cells.length === headings.length && row.cells.every((cell, at) => cell.trim() === headings?.[at]);
+    if (!isBlank && !isHeader) yield toRecord(row, columns);
+  }
+}
+
+async function* readRows(text: AsyncIterable<string>, header: Header, layout: Layout): AsyncGenerator<Row> {
+  const rows: Row[] = [];
+  let line = header.line;
+  const parser = parse({
+    delimiter: header.delimiter,
+    record_delimiter: "\n",
+    relax_column_count: true,
+    // A quote inside an unquoted cell, as in 5" disk, is a character like any other.
+    relax_quotes: true,
+    raw: true,
+    ltrim: header.isPadded,
+    max_record_size: layout.maxRecordBytes,
+    // Rows are collected here because a stream that fails drops those that it has buffered.
+    on_record: (entry, { lines }) => {
+      const { record, raw } = entry as unknown as { record: string[]; raw: string };
+      rows.push({ line, cells: record, raw });
+      line = header.line + lines;
+      return null;
+    },
+  });
+  // Each write's callback gets the same error.
+  parser.on("error", () => {});
+
+  async function* feed(chunk?: string): AsyncGenerator<Row> {
+    const error = await new Promise((done) => (chunk === undefined ? parser.end(done) : parser.write(chunk, done)));
+    yield* rows.splice(0);
+    if (!error) return;
+    if (!(error instanceof CsvError)) throw error;
+    const isOversize = error.code === "CSV_MAX_RECORD_SIZE";
+    throw new UnreadableFileError(isOversize ? describeOversize(layout) : UNCLOSED_QUOTE, line);
+  }
+
+  let titleLines = header.line - 1;
+  for await (const chunk of text) {
+    yield* feed(titleLines ? chunk.split("\n").slice(titleLines).join("\n") : chunk);
+    titleLines = 0;
+  }
+  yield* feed();
+}
+
+/** A quote left open takes in the rows after it, up to the next quote. The parser then keeps the opening one. */
+function hasSwallowedRows({ cells, raw }: Row): boolean {
+  return cells.some((cell) => cell[0] === '"' && cell.includes("\n") && !raw.includes(cell.replaceAll('"', '""')));
+}
+
+function toRecord(row: Row, columns: Column[]): FileRecord {
+  const { line, cells } = row;
+  if (hasSwallowedRows(row)) return faultyRecord(line, UNCLOSED_QUOTE);
+  const namedWidth = columns.findLastIndex(({ name }) => name) + 1;
+  if (cells.length < namedWidth || cells.length > columns.length) {
+    const hint = cells.length > columns.length ? "; put text that holds the separator in double quotes" : "";
+    return faultyRecord(line, `has ${countOf(cells.length, "field")} where the header has ${namedWidth}${hint}`);
+  }
+
+  const faults: Fault[] = [];
+  const fields = new Map<string, unknown>();
+  columns.forEach(({ name, field, member, type }, index) => {
+    const cell = readCell(cells[index] ?? "", type);
+    if ("fault" in cell) faults.push({ field: name, message: cell.fault });
+    else if (cell.value === undefined) return;
+    else if (member) fields.set(field, { ...(fields.get(field) as object | undefined), [member]: cell.value });
+    else if (field) fields.set(field, cell.value);
+    // Data frames write their row numbers first, under no heading.
+    else if (index > 0 || !/^\d+$/.test(String(cell.value))) {
+      faults.push({ field: "", message: `column ${index + 1} has a value but no heading` });
+    }
+  });
+  return faults.length ? { ok: false, line, faults } : { ok: true, line, value: Object.fromEntries(fields) };
+}

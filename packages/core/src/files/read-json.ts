@@ -1,0 +1,129 @@
+import { isJsonObject } from "../values/json.ts";
+import { UnreadableFileError } from "./decode-text.ts";
+import { describeOversize, type FileRecord, faultyRecord, type Layout } from "./layout.ts";
+import { parseJsonRecord } from "./parse-json-record.ts";
+
+/**
+ * Reads a list, a list wrapped in an object, or objects one after another. Streaming JSON parsers give no line numbers
+ * and build values slowly, so this only finds where each record starts and ends, and leaves parsing it to `parseJson`.
+ */
+export async function* readJson(text: AsyncIterable<string>, layout: Layout): AsyncGenerator<FileRecord> {
+  const splitter = new JsonSplitter(layout);
+  for await (const chunk of text) yield* splitter.read(chunk);
+  splitter.end();
+}
+
+/** The text of an object being collected, and how deep in it the reader stands. */
+type OpenObject = { text: string; line: number; depth: number; mayWrapList: boolean };
+
+class JsonSplitter {
+  readonly #layout: Layout;
+  #line = 1;
+  #inString = false;
+  #isEscaped = false;
+  #object: OpenObject | undefined;
+  /** The list whose items are the records, with the object around it, set aside until the list closes. */
+  #list: { line: number; last: "start" | "item" | "comma"; wrapper?: OpenObject } | undefined;
+  #isWrapperResumed = false;
+
+  constructor(layout: Layout) {
+    this.#layout = layout;
+  }
+
+  *read(chunk: string): Generator<FileRecord> {
+    let start = 0;
+    for (let at = 0; at < chunk.length; at++) {
+      const character = chunk[at] as string;
+      const object = this.#object;
+      if (character === "\n") {
+        if (this.#inString) this.#refuse("a string is not closed by the end of this line");
+        this.#line++;
+      } else if (this.#inString) {
+        this.#inString = this.#isEscaped || character !== '"';
+        this.#isEscaped = !this.#isEscaped && character === "\\";
+      } else if (!object) {
+        this.#readBetweenRecords(character);
+        start = at;
+      } else if (character === '"') {
+        this.#inString = true;
+      } else if (character === "[" && object.depth === 1 && object.mayWrapList) {
+        object.text += chunk.slice(start, at);
+        start = at;
+        if (!this.#opensList(object)) object.depth++;
+      } else if (character === "{" || character === "[") {
+        object.depth++;
+      } else if ((character === "}" || character === "]") && --object.depth === 0) {
+        object.text += chunk.slice(start, at + 1);
+        yield* this.#close(object);
+      }
+    }
+    if (!this.#object) return;
+    this.#object.text += chunk.slice(start);
+    if (this.#object.text.length > this.#layout.maxRecordBytes) {
+      throw new UnreadableFileError(describeOversize(this.#layout), this.#object.line);
+    }
+  }
+
+  end(): void {
+    const line = this.#object?.line ?? this.#list?.line;
+    if (line === undefined) return;
+    const kind = this.#object ? "object" : "list";
+    throw new UnreadableFileError(`the ${kind} that starts here is never closed; is the file cut short?`, line);
+  }
+
+  #readBetweenRecords(character: string): void {
+    if (!character.trim()) return;
+    const list = this.#list;
+    if (character === "{" && list?.last !== "item") {
+      this.#object = { text: "", line: this.#line, depth: 1, mayWrapList: !list };
+      if (list) list.last = "item";
+    } else if (character === "[" && !list) {
+      this.#list = { line: this.#line, last: "start" };
+    } else if (character === "," && list?.last === "item") {
+      list.last = "comma";
+    } else if (character === "]" && list && list.last !== "comma") {
+      this.#object = list.wrapper;
+      this.#isWrapperResumed = list.wrapper !== undefined;
+      this.#list = undefined;
+    } else {
+      const expected = list?.last === "item" ? '"," or "]"' : 'a record that starts with "{"';
+      this.#refuse(`expected ${expected}, found ${JSON.stringify(character)}`);
+    }
+  }
+
+  /** Called at a `[` directly inside a top-level object. A record of its own may have a field named like the list. */
+  #opensList(object: OpenObject): boolean {
+    const key = /"([^"]*)"\s*:\s*$/.exec(object.text.slice(-200))?.[1];
+    if (key !== this.#layout.listKey) return false;
+    object.mayWrapList = false;
+    const opening = parseJsonRecord(`${object.text}0}`, object.line);
+    if (opening.ok && this.#isRecord(opening.value)) return false;
+    object.text += "[";
+    this.#list = { line: this.#line, last: "start", wrapper: object };
+    this.#object = undefined;
+    return true;
+  }
+
+  *#close(object: OpenObject): Generator<FileRecord> {
+    const isWrapper = this.#isWrapperResumed;
+    this.#object = undefined;
+    this.#isWrapperResumed = false;
+    const record = parseJsonRecord(object.text, object.line);
+    if (!isWrapper) yield record;
+    else if (!record.ok) yield { ...record, line: object.line };
+    else if (this.#isRecord(record.value)) {
+      yield faultyRecord(
+        object.line,
+        `is both a record and a list of "${this.#layout.listKey}"; put it in [ ] if it is one record`,
+      );
+    }
+  }
+
+  #isRecord(value: unknown): boolean {
+    return isJsonObject(value) && this.#layout.keyFields.every((field) => field in value);
+  }
+
+  #refuse(cause: string): never {
+    throw new UnreadableFileError(`is not valid JSON: ${cause}`, this.#line);
+  }
+}
