@@ -1,0 +1,56 @@
+import { get } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { localUrl } from "./addresses.ts";
+import type { Address } from "./environment.ts";
+import { keepRunning } from "./keep-running.ts";
+import type { Lifetime } from "./lifetime.ts";
+import { projectPaths } from "./project-paths.ts";
+
+const READY_TIMEOUT_MS = 120_000;
+
+export function startWeb(lifetime: Lifetime, env: NodeJS.ProcessEnv, { host, port }: Address, quiet: boolean): void {
+  const web = keepRunning({
+    name: "web server",
+    script: projectPaths.web,
+    // Longer than a load balancer's usual 60 s, or it would send requests down connections that are closing.
+    env: { KEEP_ALIVE_TIMEOUT: "65000", ...env, HOSTNAME: host, PORT: String(port) },
+    quiet,
+    stopGraceMs: 5_000,
+    onGiveUp: lifetime.fail,
+  });
+  lifetime.onStop(web.stop);
+}
+
+export function startWorker(lifetime: Lifetime, env: NodeJS.ProcessEnv, quiet: boolean): void {
+  const worker = keepRunning({
+    name: "worker",
+    script: projectPaths.worker,
+    env,
+    quiet,
+    stopGraceMs: 15_000,
+    onGiveUp: lifetime.fail,
+  });
+  lifetime.onStop(worker.stop);
+}
+
+/** Not `fetch`, whose client would stay in the supervisor's memory for good. */
+function readStatus(url: string, signal: AbortSignal): Promise<string> {
+  return new Promise((resolve) => {
+    const request = get(url, { agent: false, timeout: 30_000, signal }, (reply) => {
+      resolve(String(reply.resume().statusCode));
+    });
+    request.on("timeout", () => request.destroy(new Error("no answer")));
+    request.on("error", (error) => resolve(error.message));
+  });
+}
+
+export async function waitUntilHealthy({ signal }: Lifetime, { host, port }: Address): Promise<void> {
+  const url = `${localUrl(host, port)}/api/health`;
+  const deadline = Date.now() + READY_TIMEOUT_MS;
+  for (;;) {
+    const status = await readStatus(url, signal);
+    if (status === "200") return;
+    if (Date.now() > deadline) throw new Error(`Crivo did not become ready: ${url} last gave ${status}.`);
+    await sleep(50, undefined, { signal });
+  }
+}

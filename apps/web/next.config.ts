@@ -1,0 +1,13 @@
+import { join } from "node:path";
+import type { NextConfig } from "next";
+
+const config: NextConfig = {
+  output: "standalone",
+  outputFileTracingRoot: join(import.meta.dirname, "../.."),
+  poweredByHeader: false,
+  images: { unoptimized: true },
+  // `pnpm typecheck` does this; a user's first start should not wait for it.
+  typescript: { ignoreBuildErrors: true },
+};
+
+export default config;
