@@ -1,5 +1,15 @@
 import { isExactNumber } from "@crivo/core/values/json";
-import { Context, Filter, LiquidError, Output, type Template, toValue, toValueSync } from "liquidjs";
+import {
+  Context,
+  Filter,
+  LiquidError,
+  Output,
+  ParseError,
+  type Template,
+  TypeGuards,
+  toValue,
+  toValueSync,
+} from "liquidjs";
 import { remember } from "../remember.ts";
 import { engine, toText } from "./liquid-engine.ts";
 
@@ -45,8 +55,13 @@ function quoteOutputs(templates: Template[]): void {
   for (const template of templates) {
     if (template.children) quoteOutputs(toValueSync(template.children(false, true)));
     if (!(template instanceof Output)) continue;
-    const variable = template.value.initial.postfix.map((token) => token.getText()).join(" ");
+    const { postfix } = template.value.initial;
+    const variable = postfix.map((token) => token.getText()).join(" ");
     const expression = template.token.content;
+    // Liquid would print the first word's value and drop the rest.
+    if (postfix.length > 1 && !postfix.some(TypeGuards.isOperatorToken)) {
+      throw new ParseError(new Error(`expected one variable in {{ ${expression} }}`), template.token);
+    }
 
     function quote(this: { context: Context }, printed: unknown): PromptPart {
       const value = toValue(printed);

@@ -42,7 +42,7 @@ export function createAnthropicProtocol({ settings, apiKey, fetch }: ProviderCon
   const client = new IsolatedAnthropic({
     baseURL: baseUrlOf(settings),
     apiKey: apiKey || NO_KEY,
-    defaultHeaders: apiKey ? {} : { "x-api-key": null },
+    defaultHeaders: apiKey ? {} : { authorization: null, "x-api-key": null },
     authToken: null,
     webhookKey: null,
     logLevel: "off",

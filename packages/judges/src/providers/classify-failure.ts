@@ -1,8 +1,8 @@
-import { APIError as AnthropicError, APIConnectionTimeoutError as AnthropicTimeout } from "@anthropic-ai/sdk";
+import { APIError as AnthropicError } from "@anthropic-ai/sdk";
 import { baseUrlOf } from "@crivo/core/providers/provider";
 import { isJsonObject } from "@crivo/core/values/json";
 import { toStorableText } from "@crivo/core/values/text";
-import { APIError as OpenAiError, APIConnectionTimeoutError as OpenAiTimeout } from "openai";
+import { APIError as OpenAiError } from "openai";
 import type { CallOutcome, ProviderConnection } from "../types.ts";
 import { readRetryAfter } from "./retry-after.ts";
 
@@ -38,7 +38,7 @@ export function classifyError(error: unknown, timedOut: boolean, connection: Pro
     return { outcome: classifyStatus(status, error.error ?? error.message, headers, connection), free: true, headers };
   }
   const { host } = new URL(baseUrlOf(connection.settings));
-  if (timedOut || error instanceof OpenAiTimeout || error instanceof AnthropicTimeout) {
+  if (timedOut) {
     const message = `${host} did not answer in time (timeout_seconds is ${connection.settings.timeout_seconds}).`;
     return { outcome: transient("timeout", message), free: false };
   }
@@ -53,7 +53,7 @@ export function classifyError(error: unknown, timedOut: boolean, connection: Pro
   if (code === "UND_ERR_RES_EXCEEDED_MAX_SIZE") {
     return { outcome: permanent("bad_response", `The answer from ${host} is too large to be a reply.`), free: false };
   }
-  // The network's faults have a code. One without is fetch refusing the request itself, as it would again.
+  // An error that wraps no other arose before any connection, from a key that no header can hold, say.
   if (!code && cause === error) {
     return { outcome: permanent("bad_request", `The request to ${host} could not be made: ${detail}`), free: true };
   }
@@ -96,9 +96,26 @@ function classifyStatus(
   return permanent(code, message + advice);
 }
 
+class FetchFailure extends Error {
+  readonly original: unknown;
+
+  constructor(original: unknown) {
+    super("fetch failed");
+    this.original = original;
+  }
+}
+
+/** The SDKs discard any error whose text mentions a time-out, be it in a host's name. This keeps it from them. */
+export function keepingCauses(send: typeof fetch): typeof fetch {
+  return (input, init) =>
+    send(input, init).catch((error) => {
+      throw new FetchFailure(error);
+    });
+}
+
 /** The SDK wraps fetch's error, which wraps the socket's. */
 function findRootCause(error: unknown): Error & { code?: unknown } {
-  let cause = error instanceof Error ? error : new Error(String(error));
-  for (let depth = 0; depth < 10 && cause.cause instanceof Error; depth++) cause = cause.cause;
-  return cause;
+  if (!(error instanceof Error)) return new Error(String(error));
+  const inner = error instanceof FetchFailure ? error.original : error.cause;
+  return inner instanceof Error ? findRootCause(inner) : error;
 }

@@ -5,7 +5,14 @@ import { findConfiguredPrices, findPrices } from "../prices/find-prices.ts";
 import type { CallOutcome, JudgeCall, JudgeClient, PromptMessage, ProviderConnection } from "../types.ts";
 import { parseVerdict } from "../verdicts/parse-verdict.ts";
 import { createAnthropicProtocol } from "./anthropic-protocol.ts";
-import { classifyBody, classifyError, type Failure, quoteSafely, transient } from "./classify-failure.ts";
+import {
+  classifyBody,
+  classifyError,
+  type Failure,
+  keepingCauses,
+  quoteSafely,
+  transient,
+} from "./classify-failure.ts";
 import { createOpenAiProtocol } from "./openai-protocol.ts";
 import type { Protocol, Reply } from "./protocol.ts";
 
@@ -15,7 +22,7 @@ const PROTOCOLS = { openai: createOpenAiProtocol, anthropic: createAnthropicProt
 
 /** Keep a client for as long as its provider is unchanged, and pass it the same definition object each time. */
 export function createJudgeClient(connection: ProviderConnection): JudgeClient {
-  const protocol = PROTOCOLS[connection.settings.type](connection);
+  const protocol = PROTOCOLS[connection.settings.type]({ ...connection, fetch: keepingCauses(connection.fetch) });
   const parametersByDefinition = new WeakMap<JudgeDefinition, Record<string, unknown>>();
 
   return {
