@@ -3,9 +3,11 @@ import manifest from "../package.json" with { type: "json" };
 import { registerAlertCommands } from "./alerts/commands.ts";
 import { registerApplyCommand } from "./apply/commands.ts";
 import { DEFAULT_URL } from "./client/client.ts";
+import { registerDemoCommand } from "./demo/commands.ts";
 import { registerGateCommands } from "./gate/commands.ts";
 import { registerImportCommand } from "./import/commands.ts";
 import { registerKeyCommands } from "./keys/commands.ts";
+import { registerServeCommands } from "./serve/commands.ts";
 import { registerEvaluateCommand } from "./sweeps/commands.ts";
 
 const FOOTER = `
@@ -26,6 +28,8 @@ export function createProgram(): Command {
     .configureOutput({ outputError: () => {} })
     .addHelpText("after", FOOTER);
 
+  registerServeCommands(program);
+  registerDemoCommand(program);
   registerApplyCommand(program);
   registerImportCommand(program);
   registerEvaluateCommand(program);

@@ -41,7 +41,8 @@ export function clientFromEnvironment(): Client {
   return createClient(url.href, key);
 }
 
-export function createClient(serverUrl: string, apiKey: string | null): Client {
+/** `cancel` aborts every request of this client. */
+export function createClient(serverUrl: string, apiKey: string | null, cancel?: AbortSignal): Client {
   const base = serverUrl.replace(/\/+$/, "").replace(/\/api\/v1$/, "");
 
   async function sendOnce({ method, path, body, timeoutMs = 60_000, signal }: ApiRequest): Promise<Reply> {
@@ -67,9 +68,10 @@ export function createClient(serverUrl: string, apiKey: string | null): Client {
     }
   }
 
-  async function send(request: ApiRequest): Promise<Reply> {
+  async function send(given: ApiRequest): Promise<Reply> {
+    const request = { ...given, signal: AbortSignal.any([given.signal, cancel].filter((signal) => !!signal)) };
     for (const delayMs of request.retry ? RETRY_DELAYS_MS : []) {
-      const reply = await sendOnce(request).catch(() => request.signal?.throwIfAborted());
+      const reply = await sendOnce(request).catch(() => request.signal.throwIfAborted());
       if (reply && !TRANSIENT_STATUSES.includes(reply.status)) return reply;
       const askedMs = Number(reply?.headers.get("retry-after")) * 1000 || 0;
       const waitMs = Math.max(delayMs, Math.min(askedMs, MAX_RETRY_AFTER_MS));

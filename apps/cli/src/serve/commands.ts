@@ -11,7 +11,7 @@ export function parsePort(text: string): number {
   return port;
 }
 
-function withAddress(command: Command): Command {
+export function withAddress(command: Command): Command {
   return command
     .option("--port <port>", "the port to listen on", parsePort, 3000)
     .option("--host <host>", "the address to listen on; 0.0.0.0 for all", "127.0.0.1");

@@ -1,0 +1,93 @@
+import type { governanceFileSchema } from "@crivo/core/governance/governance-file";
+import type { z } from "zod";
+import type { DemoJudge } from "./choose-judge.ts";
+import { AGENT } from "./sample-executions.ts";
+
+const MATERIAL = "Question: {{ input }}\n\nSources: {{ sources }}\n\nAnswer: {{ output }}\n";
+
+export function writeGovernance({ isReal, model, provider }: DemoJudge): Partial<z.input<typeof governanceFileSchema>> {
+  const judge = { kind: "judge", provider: provider.name, model, owner: "Evaluation team" } as const;
+  // A real model takes time and money, so it gets little more than the ten scores a version that the gate asks for.
+  const sampling = isReal
+    ? {
+        groundedness: { rate: 0.13, environments: { production: { rate: 0.03 } } },
+        completeness: { rate: 0.03, salt: "completeness" },
+      }
+    : {
+        groundedness: { rate: 0.6, always: ["failure", "escalated"], environments: { production: { rate: 0.3 } } },
+        completeness: { rate: 0.25, always: ["failure"], salt: "completeness" },
+      };
+
+  return {
+    providers: [provider],
+    agents: [{ name: AGENT, owner: "Research team", risk: "high" }],
+    evaluators: [
+      {
+        ...judge,
+        name: "groundedness",
+        risk: "high",
+        task: "Does the answer rest on the sources that the agent retrieved?",
+        prompt: `Check each citation in the answer, such as [doc-101], against the ids of the sources.\n\n${MATERIAL}`,
+        measures: [
+          {
+            name: "citations_valid",
+            type: "boolean",
+            description: "False if the answer cites an id that is not among the sources. True if it cites nothing.",
+          },
+          {
+            name: "support",
+            type: "integer",
+            min: 1,
+            max: 5,
+            description: "5 if the sources back every claim about the subject, 1 if they back none.",
+          },
+        ],
+        sampling: sampling.groundedness,
+      },
+      {
+        ...judge,
+        name: "completeness",
+        risk: "low",
+        task: "Does the answer give the reader what the sources found?",
+        prompt: `Say how much of what the sources found is in the answer.\n\n${MATERIAL}`,
+        measures: [{ name: "coverage", type: "label", labels: ["none", "partial", "full"] }],
+        sampling: sampling.completeness,
+      },
+    ],
+    policies: [
+      {
+        name: "no-invented-citations",
+        evaluator: "groundedness",
+        measure: "citations_valid",
+        when: "equals",
+        threshold: false,
+        action: "block",
+      },
+      {
+        name: "weak-support",
+        evaluator: "groundedness",
+        measure: "support",
+        when: "below",
+        threshold: 3,
+        action: "alert",
+        agent: AGENT,
+      },
+      {
+        name: "unanswered",
+        evaluator: "completeness",
+        measure: "coverage",
+        when: "equals",
+        threshold: "none",
+        action: "alert",
+      },
+      {
+        name: "thin-answers",
+        evaluator: "completeness",
+        measure: "coverage",
+        when: "below",
+        threshold: "full",
+        action: "log",
+      },
+    ],
+  };
+}

@@ -1,0 +1,50 @@
+import type { Scores } from "@crivo/core/evaluators/measure";
+import type { StandInReply, StandInRequest } from "@crivo/judges/stand-in/start-stand-in";
+
+/** Stands in for a model: it compares the citations in the prompt's answer with the prompt's sources. */
+export function answerAsStandIn({ prompt }: Pick<StandInRequest, "prompt">): StandInReply {
+  const [sources, answer] = [readBlock(prompt, "Sources"), readBlock(prompt, "Answer")];
+  if (sources === undefined || answer === undefined) {
+    return { status: 400, text: "The stand-in can only judge the demo's own prompts. Add a real provider." };
+  }
+  const retrieved = findDocumentIds(sources);
+  const cited = findDocumentIds(answer);
+  const judge = prompt.includes("citations_valid") ? judgeGroundedness : judgeCompleteness;
+  const { finding, scores } = judge(cited, retrieved);
+  const text = JSON.stringify({ rationale: `Stand-in judge, not a model: ${finding}`, scores });
+  return { text, usage: { input_tokens: Math.ceil(prompt.length / 4), output_tokens: Math.ceil(text.length / 4) } };
+}
+
+type Judgment = { finding: string; scores: Scores };
+
+function judgeGroundedness(cited: string[], retrieved: string[]): Judgment {
+  const invented = cited.filter((id) => !retrieved.includes(id));
+  if (!invented.length) {
+    const finding = cited.length
+      ? `every citation (${cited.join(", ")}) is among the retrieved sources.`
+      : "the answer cites nothing, so it invents no source.";
+    return { finding, scores: { citations_valid: true, support: 5 } };
+  }
+  return {
+    finding: `the answer cites ${invented.join(", ")}, which the agent never retrieved.`,
+    scores: { citations_valid: false, support: 1 + Math.floor(3 * (1 - invented.length / cited.length)) },
+  };
+}
+
+function judgeCompleteness(cited: string[], retrieved: string[]): Judgment {
+  const unused = retrieved.filter((id) => !cited.includes(id));
+  if (unused.length === retrieved.length) {
+    return { finding: "the answer draws on no source.", scores: { coverage: "none" } };
+  }
+  return unused.length
+    ? { finding: `the answer leaves out what ${unused.join(" and ")} found.`, scores: { coverage: "partial" } }
+    : { finding: "the answer draws on every retrieved source.", scores: { coverage: "full" } };
+}
+
+function readBlock(prompt: string, heading: string): string | undefined {
+  return new RegExp(`^${heading}: <(data-\\w+)>(.*?)</\\1>`, "ms").exec(prompt)?.[2];
+}
+
+function findDocumentIds(text: string): string[] {
+  return [...new Set(text.match(/\bdoc-\d+/g))];
+}
