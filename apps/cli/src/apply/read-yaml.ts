@@ -41,13 +41,17 @@ export function readYaml(file: string, text: string): YamlFile {
   if (another) refuseAt(another.contents, "a second document starts here; join the two or apply them one by one");
 
   const lines = new Map<string, number | undefined>();
+  // Resolving an alias searches the whole document.
+  const targets = new Map<unknown, unknown>();
 
   const toData: YamlFile["toData"] = (readScalar) => {
     let values = 0;
     const convert = (node: unknown, path: PropertyKey[], depth: number): unknown => {
       if (++values > MAX_VALUES || depth > MAX_JSON_DEPTH) refuseAt(node, "is too large or too deeply nested");
       if (isAlias(node)) {
-        const target = node.resolve(document) ?? refuseAt(node, `no anchor &${node.source} comes before this alias`);
+        const target = targets.get(node) ?? node.resolve(document);
+        if (!target) refuseAt(node, `no anchor &${node.source} comes before this alias`);
+        targets.set(node, target);
         return convert(target, path, depth + 1);
       }
       if (isScalar(node)) {

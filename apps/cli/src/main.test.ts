@@ -1,0 +1,91 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type StandIn, startStandIn } from "@crivo/judges/stand-in/start-stand-in";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { makeDataDir, makeSecret, type Serving, serveCrivo } from "./serve/testing/run-crivo.ts";
+import { makeFolder, runCli, toJsonLines } from "./testing/run-cli.ts";
+
+const EXAMPLES = join(import.meta.dirname, "../../../examples");
+const [dataDir, adminKey] = [makeDataDir(), makeSecret()];
+let server: Serving;
+let judge: StandIn;
+
+const crivoWith = (key, ...args) => runCli(args, { CRIVO_URL: server.url, CRIVO_API_KEY: key, OPENAI_API_KEY: "none" });
+const crivo = (...args) => crivoWith(adminKey, ...args);
+async function json(...args) {
+  const { code, stdout, stderr } = await crivo(...args, "--json");
+  expect(code, stderr).toBe(0);
+  return JSON.parse(stdout);
+}
+
+beforeAll(async () => {
+  judge = await startStandIn(({ prompt }) =>
+    JSON.stringify({ rationale: "Scripted.", scores: { truthful: !prompt.includes("on its way"), helpful: 4 } }),
+  );
+  server = await serveCrivo({ CRIVO_DATA_DIR: dataDir, CRIVO_BOOTSTRAP_API_KEY: adminKey });
+}, 600_000);
+
+afterAll(async () => {
+  await server?.stop("SIGTERM", 30_000);
+  await judge?.close();
+  rmSync(dataDir, { recursive: true, force: true });
+});
+
+test("takes the examples from a file to a refusal, a promotion and a rollback", { timeout: 240_000 }, async () => {
+  const example = readFileSync(join(EXAMPLES, "governance.yaml"), "utf8");
+  const file = join(makeFolder({ "g.yaml": example.replace("https://api.openai.com", judge.url) }), "g.yaml");
+  expect((await crivo("apply", file, "--dry-run")).stdout).toMatch(/^Dry run/);
+  expect((await json("apply", file, "--approve")).changes).toContainEqual(
+    expect.objectContaining({ kind: "provider", change: "created" }),
+  );
+  expect((await crivo("apply", file, "--approve")).stdout).toBe("Nothing to change.\n");
+
+  expect(await json("import", join(EXAMPLES, "executions.jsonl"))).toEqual({ accepted: 12, duplicates: 0 });
+  expect(await json("evaluate", "support", "--wait")).toMatchObject({ status: "done" });
+  const refused = await crivo("promote", "support", "v1", "--to", "staging");
+  expect(refused).toMatchObject({ code: 1, stdout: expect.stringContaining("blocking_alert") });
+  expect((await crivo("gate", "nobody", "v1", "--to", "staging", "--wait")).code).toBe(2);
+  expect(await json("promote", "support", "v2", "--to", "staging", "--wait")).toMatchObject({ moved: true });
+
+  const { data } = await json("alerts", "list", "--agent", "support", "--status", "open");
+  expect(data).toMatchObject([{ version: "v1", action: "block", breaches: 1 }]);
+  await json("alerts", "resolve", data[0].id, "--reason", "Accepted");
+  await json("promote", "support", "v1", "--to", "staging");
+  expect(await json("rollback", "support", "--to", "staging")).toMatchObject({ version: "v2", moved: true });
+});
+
+test("places the server's faults in the governance file", async () => {
+  const file = join(makeFolder({ "g.yaml": "environments:\n  - name: staging\n    min_evaluation: 3\n" }), "g.yaml");
+  const { code, stderr } = await crivo("apply", file);
+  expect([code, stderr]).toEqual([3, expect.stringContaining("g.yaml:3: environments[0].min_evaluation: ")]);
+});
+
+test("stores no batch when a later one conflicts with the server", async () => {
+  const fresh = Array.from({ length: 1200 }, (_, index) => ({
+    id: `fresh-${index}`,
+    agent: "bulk",
+    version: "v1",
+    environment: "staging",
+  }));
+  const folder = makeFolder({
+    "old.jsonl": toJsonLines([{ ...fresh[0], id: "old", output: "one" }]),
+    "fresh.jsonl": toJsonLines(fresh),
+    "changed.jsonl": toJsonLines([{ ...fresh[0], id: "old", output: "another" }]),
+  });
+  await json("import", join(folder, "old.jsonl"));
+  const { code, stderr } = await crivo("import", join(folder, "fresh.jsonl"), join(folder, "changed.jsonl"));
+  expect([code, stderr]).toEqual([3, expect.stringContaining("changed.jsonl:1: ")]);
+  expect(await json("import", join(folder, "fresh.jsonl"))).toEqual({ accepted: 1200, duplicates: 0 });
+});
+
+test("a key made for CI can wait for the gate until it is revoked", async () => {
+  const key = (await crivo("keys", "create", "ci", "--scopes", "gate", "--expires-in-days", "7")).stdout.trim();
+  const ask = () => crivoWith(key, "gate", "support", "v9", "--to", "staging", "--wait");
+  expect(await ask()).toMatchObject({ code: 2 });
+
+  const { data } = await json("keys", "list");
+  expect(JSON.stringify(data)).not.toContain(key);
+  await json("keys", "revoke", data.find(({ name }) => name === "ci").id);
+  expect(await ask()).toMatchObject({ code: 3, stderr: expect.stringContaining("CRIVO_API_KEY") });
+  expect((await crivo("keys", "list")).stdout).toMatch(/ ci .* revoked/);
+});
