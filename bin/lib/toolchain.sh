@@ -49,7 +49,9 @@ is_current_node() {
 
 install_node() {
   conda_install "$1" nodejs=24 && return 0
-  has npm && npm install --prefix "$1" --no-audit --no-fund --ignore-scripts=false node@24 </dev/null >&2 &&
+  # This package's install script picks the binary for the platform.
+  has npm && mkdir -p "$1" && echo '{"allowScripts": {"node": true}}' >"$1/package.json" &&
+    npm install --prefix "$1" --no-audit --no-fund --no-update-notifier --ignore-scripts=false node@24 </dev/null >&2 &&
     ln -s node_modules/node/bin "$1/bin" && is_current_node "$1/bin/node"
 }
 

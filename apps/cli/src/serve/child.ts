@@ -12,7 +12,7 @@ export type Child = {
 
 /**
  * Starts a program in a process group of its own, so that Ctrl-C reaches only this process, which then stops its
- * children in order. Should this process be killed outright, the program receives `orphanSignal`.
+ * children in order. Should this process be killed outright, that group receives `orphanSignal`.
  */
 export function startChild(
   command: string,
@@ -45,7 +45,7 @@ export function startChild(
 
 /** A shell that waits on a pipe, which the kernel closes when this process dies. */
 function startWatchdog(pid: number, signal: string): ChildProcess {
-  return spawn("/bin/sh", ["-c", 'read -r _; kill -s "$1" "$2"', "crivo-watchdog", signal, String(pid)], {
+  return spawn("/bin/sh", ["-c", 'read -r _; kill -s "$1" -- "-$2"', "crivo-watchdog", signal, String(pid)], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
