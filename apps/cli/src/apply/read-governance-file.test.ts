@@ -53,6 +53,8 @@ test.each([
   ["a shell's default", "providers:\n  - api_key: ${KEY:-x}", 2, "write a variable as"],
   ["a variable between braces", "providers:\n  - { api_key: ${KEY} }", 2, "in quotes"],
   ["an unquoted template", "evaluators:\n  - prompt: {{ input }}", 2, "in quotes"],
+  ["a tab", "agents:\n  - name: a\n\trisk: low", 3, "with a tab"],
+  ["a no-break space", "agents:\n  - name:\u00a0a\n    risk: low", 2, "no-break space"],
   ["a repeated key", "agents: []\nagents: []", 2, "unique"],
   ["a second document", "agents: []\n---\npolicies: []", 3, "second document"],
   ["an alias that holds itself", "agents: &a [*a]", 1, "too deeply nested"],

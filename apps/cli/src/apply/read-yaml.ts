@@ -35,7 +35,10 @@ export function readYaml(file: string, text: string): YamlFile {
 
   const documents = parseAllDocuments(text, { lineCounter, schema: "core", prettyErrors: false });
   const errors = documents.flatMap((document) => [...document.errors, ...document.warnings]);
-  if (errors.length) refuse(errors.map((error) => ({ line: lineAt(error.pos[0]), message: explain(error, text) })));
+  if (errors.length) {
+    const placed = errors.map((error) => ({ line: lineAt(error.pos[0]), message: explain(error, text) }));
+    refuse([...findPastingFaults(text), ...placed]);
+  }
   const [document, another] = documents.filter(({ contents }) => !(isScalar(contents) && contents.value === null));
   if (!document) return refuse([{ message: "is empty" }]);
   if (another) refuseAt(another.contents, "a second document starts here; join the two or apply them one by one");
@@ -96,4 +99,18 @@ export function readYaml(file: string, text: string): YamlFile {
 function explain({ message, pos: [offset] }: YAMLError, text: string): string {
   const isBareVariable = text.slice(Math.max(0, offset - 1), offset + 1) === "${";
   return isBareVariable ? "inside { } or [ ], a variable must be in quotes" : message;
+}
+
+/** Pasted text brings these, and the parser reports them as something else, often lines away. */
+const PASTING_FAULTS: [RegExp, string][] = [
+  [/^ *\t/, "is indented with a tab; YAML takes spaces only"],
+  [/^[ -]*(\w+:)?\u00a0/, "holds a no-break space; type an ordinary one"],
+  [/^```/, "is a Markdown fence; remove it"],
+];
+
+function findPastingFaults(text: string): { line: number; message: string }[] {
+  return text.split("\n").flatMap((content, index) => {
+    const message = PASTING_FAULTS.find(([pattern]) => pattern.test(content))?.[1];
+    return message ? [{ line: index + 1, message }] : [];
+  });
 }

@@ -1,5 +1,6 @@
 import { parseJson } from "../values/json.ts";
 import type { CellType } from "./layout.ts";
+import { type DecimalMark, readDecimal } from "./read-decimal.ts";
 
 /** A value of undefined is a cell that says nothing. */
 export type Cell = { value: unknown } | { fault: string };
@@ -9,7 +10,7 @@ const NOTHING: Cell = { value: undefined };
 /** How databases and data frames write a missing value. In a text column these are text. */
 const MISSING = /^(null|none|nan|na|n\/a|#n\/a|\\n|-)$/i;
 
-export function readCell(text: string, type: CellType): Cell {
+export function readCell(text: string, type: CellType, mark: DecimalMark): Cell {
   const trimmed = text.trim();
   if (!trimmed) return NOTHING;
   if (type === "text") return { value: text };
@@ -21,9 +22,9 @@ export function readCell(text: string, type: CellType): Cell {
   if (MISSING.test(trimmed)) return NOTHING;
   switch (type) {
     case "number":
-      return readDecimal(trimmed, trimmed, Number);
+      return readNumber(trimmed, mark, Number);
     case "money":
-      return readDecimal(trimmed.replace(/^(US)?\$\s*|\s*(\$|USD)$/i, ""), trimmed, String);
+      return readNumber(trimmed, mark, String);
     case "boolean":
       if (/^(true|t|yes|y|1(\.0)?)$/i.test(trimmed)) return { value: true };
       if (/^(false|f|no|n|0(\.0)?)$/i.test(trimmed)) return { value: false };
@@ -55,18 +56,12 @@ function readJsonCell(text: string): Cell {
   }
 }
 
-/** A point is a decimal point. A comma is read only where it can mean just one thing. */
-function readDecimal(text: string, written: string, convert: (decimal: string) => unknown): Cell {
-  if (/^[1-9]\d{0,2},\d{3}$/.test(text)) {
-    const readings = `${text.replace(",", "")} or ${text.replace(",", ".")}`;
-    return { fault: `${quote(written)} could be ${readings}; write the one that is meant` };
-  }
-  let plain = text.replace(/^\+/, "");
-  if (/^\d{1,3}([,\s'’]\d{3})+(\.\d+)?$/.test(plain) && plain[0] !== "0") plain = plain.replace(/[,\s'’]/g, "");
-  else if (/^\d{1,3}([.\s]\d{3})+,\d+$/.test(plain)) plain = plain.replace(/[.\s]/g, "");
-  plain = plain.replace(",", ".");
-  const isNumber = /^-?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?$/i.test(plain);
-  return isNumber ? { value: convert(plain) } : { fault: `${quote(written)} is not a number` };
+function readNumber(text: string, mark: DecimalMark, convert: (decimal: string) => unknown): Cell {
+  const [reading, another] = readDecimal(text, mark);
+  if (reading === undefined) return { fault: `${quote(text)} is not a number` };
+  if (another === undefined) return { value: convert(reading) };
+  const [whole, fraction] = reading.includes(".") ? [another, reading] : [reading, another];
+  return { fault: `${quote(text)} could be ${whole} or ${fraction}; write ${whole} or ${fraction}0` };
 }
 
 /** Takes the forms that SQL and data frames print. A time without a zone stays as it is, to be refused. */

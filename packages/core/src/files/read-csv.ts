@@ -5,8 +5,10 @@ import { type Column, findHeader, type Header, readColumns } from "./csv-header.
 import { UnreadableFileError } from "./decode-text.ts";
 import { describeOversize, type FileRecord, faultyRecord, type Layout } from "./layout.ts";
 import { readCell } from "./read-cell.ts";
+import { type DecimalMark, findDecimalMark } from "./read-decimal.ts";
 
 type Row = { line: number; cells: string[]; raw: string };
+type Table = { headings: string[]; columns: Column[]; decimalMark: DecimalMark };
 
 const UNCLOSED_QUOTE = "a quote that opens in this row is not closed";
 
@@ -14,23 +16,31 @@ const UNCLOSED_QUOTE = "a quote that opens in this row is not closed";
 export async function* readCsv(text: AsyncIterable<string>, head: string, layout: Layout): AsyncGenerator<FileRecord> {
   const header = findHeader(head, layout);
   if (!header) return;
-  let headings: string[] | undefined;
-  let columns: Column[] = [];
-  for await (const row of readRows(text, header, layout)) {
-    if (!headings) {
-      headings = row.cells.map((cell) => cell.trim());
-      columns = readColumns(headings, row.line, layout);
-      continue;
-    }
-    const isBlank = row.cells.every((cell) => !cell.trim());
-    // Exports that were joined end to end repeat their header.
-    const isHeader =
-      row.cells.length === headings.length && row.cells.every((cell, at) => cell.trim() === headings?.[at]);
-    if (!isBlank && !isHeader) yield toRecord(row, columns);
+  let table: Table | undefined;
+  for await (const rows of readRows(text, header, layout)) {
+    if (!rows.length) continue;
+    table ??= readTable(rows, header, layout);
+    for (const row of rows) if (holdsData(row, table)) yield toRecord(row, table);
   }
 }
 
-async function* readRows(text: AsyncIterable<string>, header: Header, layout: Layout): AsyncGenerator<Row> {
+/** From the header and the rows that came with it. */
+function readTable([first, ...rows]: Row[], header: Header, layout: Layout): Table {
+  const headings = first?.cells.map((cell) => cell.trim()) ?? [];
+  const columns = readColumns(headings, header.line, layout);
+  const isNumeric = (index: number): boolean => columns[index]?.type === "number" || columns[index]?.type === "money";
+  const numberCells = rows.flatMap(({ cells }) => cells.filter((_, index) => isNumeric(index)));
+  return { headings, columns, decimalMark: findDecimalMark(numberCells, header.delimiter) };
+}
+
+/** Neither blank nor the header, which exports that were joined end to end repeat. */
+function holdsData({ cells }: Row, { headings }: Table): boolean {
+  const isHeader = cells.length === headings.length && cells.every((cell, index) => cell.trim() === headings[index]);
+  return !isHeader && cells.some((cell) => cell.trim());
+}
+
+/** Yields the rows that each chunk of text completes. */
+async function* readRows(text: AsyncIterable<string>, header: Header, layout: Layout): AsyncGenerator<Row[]> {
   const rows: Row[] = [];
   let line = header.line;
   const parser = parse({
@@ -53,9 +63,9 @@ async function* readRows(text: AsyncIterable<string>, header: Header, layout: La
   // Each write's callback gets the same error.
   parser.on("error", () => {});
 
-  async function* feed(chunk?: string): AsyncGenerator<Row> {
+  async function* feed(chunk?: string): AsyncGenerator<Row[]> {
     const error = await new Promise((done) => (chunk === undefined ? parser.end(done) : parser.write(chunk, done)));
-    yield* rows.splice(0);
+    yield rows.splice(0);
     if (!error) return;
     if (!(error instanceof CsvError)) throw error;
     const isOversize = error.code === "CSV_MAX_RECORD_SIZE";
@@ -75,7 +85,7 @@ function hasSwallowedRows({ cells, raw }: Row): boolean {
   return cells.some((cell) => cell[0] === '"' && cell.includes("\n") && !raw.includes(cell.replaceAll('"', '""')));
 }
 
-function toRecord(row: Row, columns: Column[]): FileRecord {
+function toRecord(row: Row, { columns, decimalMark }: Table): FileRecord {
   const { line, cells } = row;
   if (hasSwallowedRows(row)) return faultyRecord(line, UNCLOSED_QUOTE);
   const namedWidth = columns.findLastIndex(({ name }) => name) + 1;
@@ -87,7 +97,7 @@ function toRecord(row: Row, columns: Column[]): FileRecord {
   const faults: Fault[] = [];
   const fields = new Map<string, unknown>();
   columns.forEach(({ name, field, member, type }, index) => {
-    const cell = readCell(cells[index] ?? "", type);
+    const cell = readCell(cells[index] ?? "", type, decimalMark);
     if ("fault" in cell) faults.push({ field: name, message: cell.fault });
     else if (cell.value === undefined) return;
     else if (member) fields.set(field, { ...(fields.get(field) as object | undefined), [member]: cell.value });

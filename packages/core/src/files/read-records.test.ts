@@ -77,6 +77,17 @@ test("gives the line on which each record starts", async () => {
   expect(await linesOf("a.json", "[\n{\n},\n\n{}]")).toEqual([2, 5]);
 });
 
+test.each([
+  [";", ["8.400", "1.250,5", "0,25", "1 000"], [8400, 1250.5, 0.25, 1000]],
+  [";", ["8.400", "0.25"], [8.4, 0.25]],
+  [",", ['"8,400"', '"1,250.5"'], [8400, 1250.5]],
+  [",", ["8.400", "7"], [8.4, 7]],
+])("reads numbers by the decimal mark that the file shows: %s %j", async (d, cells, numbers) => {
+  const rows = cells.map((cell) => `1${d}a${d}${cell}\n`).join("");
+  const runs = valuesOf(await read("a.csv", `id${d}agent${d}latency_ms\n${rows}`));
+  expect(runs.map((run) => run.latency_ms)).toEqual(numbers);
+});
+
 test("takes a record with a field named executions for a record", async () => {
   const run = { id: "1", agent: "a", executions: [{ id: "inner" }] };
   expect(valuesOf(await read("a.json", JSON.stringify(run)))).toEqual([run]);
@@ -94,6 +105,7 @@ test.each([
   ["every uneven row", "a.csv", "id,agent,output\n1,a,x\n2,a\n3,a,x\n4,a,x,y", [/^3 .*2 fields/, /^5 .*4 fields/]],
   ["every broken line", "a.jsonl", '{"id":\n{}\nnope', [/^1 .*not valid JSON/, /^3 .*not valid JSON/]],
   ["an ambiguous number", "a.csv", "id;agent;latency_ms\n1;a;1,234", [/^2 latency_ms .*1234 or 1\.234/]],
+  ["an ambiguous point", "a.csv", "id;agent;latency_ms\n1;a;8.400\n", [/^2 latency_ms .*8400 or 8\.400/]],
   ["an id that a spreadsheet rounded", "a.csv", "id,agent\n1.23457E+17,a", [/^2 id .*rounded/]],
   ["a cell that is not JSON", "a.csv", "id,agent,metadata\n1,a,{'a': 1}", [/^2 metadata must hold JSON/]],
   ["a repeated column", "a.csv", "id,agent,ID\n1,a,2", [/^1 .*two columns named "id"/]],
