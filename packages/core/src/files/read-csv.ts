@@ -43,6 +43,7 @@ function holdsData({ cells }: Row, { headings }: Table): boolean {
 async function* readRows(text: AsyncIterable<string>, header: Header, layout: Layout): AsyncGenerator<Row[]> {
   const rows: Row[] = [];
   let line = header.line;
+  let chunksFed = 0;
   const parser = parse({
     delimiter: header.delimiter,
     record_delimiter: "\n",
@@ -65,7 +66,8 @@ async function* readRows(text: AsyncIterable<string>, header: Header, layout: La
 
   async function* feed(chunk?: string): AsyncGenerator<Row[]> {
     const error = await new Promise((done) => (chunk === undefined ? parser.end(done) : parser.write(chunk, done)));
-    yield rows.splice(0);
+    // The parser keeps a chunk's last row until more comes, and the first rows should arrive together.
+    if (error || chunksFed++ > 0) yield rows.splice(0);
     if (!error) return;
     if (!(error instanceof CsvError)) throw error;
     const isOversize = error.code === "CSV_MAX_RECORD_SIZE";
