@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { shareSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
+import { MAX_TAG_LENGTH } from "./tags.ts";
 
 const outcomes = z.array(nameSchema.toLowerCase()).max(50);
 const override = z.strictObject({ rate: shareSchema.optional(), always: outcomes.optional() });
-const tagValue = z.union([textUpTo(200), z.number(), z.boolean()]).transform(String);
+const tagValue = z.union([textUpTo(MAX_TAG_LENGTH), z.number(), z.boolean()]).transform(String);
 
 export const samplingSettingsSchema = z.strictObject({
   rate: shareSchema,

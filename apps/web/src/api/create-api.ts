@@ -1,0 +1,54 @@
+import type { Services } from "@crivo/services/context";
+import { ServiceError } from "@crivo/services/errors";
+import { isHealthy } from "@crivo/services/install/check-health";
+import { Hono } from "hono";
+import { describeApi } from "./describe-api.ts";
+import { handleRoute } from "./handle-route.ts";
+import { problem, problemOf } from "./problems.ts";
+import { API_PREFIX, listRoutes } from "./route.ts";
+import { routes } from "./routes.ts";
+
+/** `getServices` is called on each request, since there is no environment to read while Next.js builds. */
+export function createApi(getServices: () => Services): Hono {
+  const api = new Hono();
+  let document: object | undefined;
+
+  api.use(async (http, next) => {
+    await next();
+    http.header("cache-control", "no-store");
+    http.header("x-content-type-options", "nosniff");
+  });
+
+  api.get("/api/health", async (http) =>
+    (await isHealthy(getServices()))
+      ? http.json({ status: "ok" })
+      : problem(503, "unavailable", "The database can't be reached."),
+  );
+  api.get(`${API_PREFIX}/openapi.json`, (http) => {
+    document ??= describeApi(routes);
+    return http.json(document);
+  });
+  for (const route of listRoutes(routes)) {
+    api.on(route.method, API_PREFIX + route.path.replace(/\{(\w+)\}/g, ":$1"), (http) =>
+      handleRoute(http, getServices(), route),
+    );
+  }
+
+  api.notFound((http) =>
+    problem(
+      404,
+      "no_such_route",
+      `There is no route ${http.req.method} ${http.req.path}. See ${API_PREFIX}/openapi.json.`,
+    ),
+  );
+  api.onError((error, http) => {
+    if (error instanceof ServiceError) return problemOf(error);
+    getServices().log.error({ err: error, method: http.req.method, path: http.req.path }, "a request failed");
+    return problem(
+      500,
+      "internal_error",
+      "The request failed on an internal error, which the server's log names. Try again.",
+    );
+  });
+  return api;
+}

@@ -1,0 +1,92 @@
+import { GRANTS, scopesWith } from "@crivo/core/access/permissions";
+import type { Access } from "@crivo/services/use-case";
+import { z } from "zod";
+import { problemSchema } from "./problems.ts";
+import { API_PREFIX, listRoutes, type Route, type RouteTable } from "./route.ts";
+
+type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+/** The OpenAPI 3.1 document, made from the same schemas that the use cases enforce. */
+export function describeApi(table: RouteTable): object {
+  const paths = Map.groupBy(listRoutes(table), ({ path }) => API_PREFIX + path);
+  return {
+    openapi: "3.1.0",
+    info: {
+      title: "Crivo",
+      version: "1",
+      description: "Fields and enum values may be added in any release, so clients must tolerate both.",
+      license: { name: "MIT", identifier: "MIT" },
+    },
+    servers: [{ url: "/" }],
+    security: [{ apiKey: [] }],
+    components: {
+      securitySchemes: { apiKey: { type: "http", scheme: "bearer" } },
+      schemas: { Problem: toSchema(problemSchema, "output") },
+    },
+    paths: Object.fromEntries(
+      [...paths].map(([path, routes]) => [
+        path,
+        Object.fromEntries(routes.map((route) => [route.method.toLowerCase(), describeRoute(route)])),
+      ]),
+    ),
+  };
+}
+
+function toSchema(schema: z.ZodType, io: "input" | "output"): JsonSchema {
+  const { $schema: _, ...described } = z.toJSONSchema(schema, {
+    io,
+    unrepresentable: "any",
+    override({ jsonSchema }) {
+      // Answers may gain fields.
+      if (io === "output" && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+    },
+  });
+  return described;
+}
+
+function describeRoute({ method, path, pathNames, queryNames, useCase, status, reply }: Route): object {
+  const { properties = {}, required = [], ...input } = toSchema(useCase.input, "input");
+  const parameter = (place: string) => (name: string) => ({
+    name,
+    in: place,
+    required: required.includes(name),
+    schema: properties[name],
+  });
+  const bodyNames = Object.keys(properties).filter((name) => !pathNames.includes(name) && !queryNames.includes(name));
+  const body = {
+    ...input,
+    properties: Object.fromEntries(bodyNames.map((name) => [name, properties[name]])),
+    required: required.filter((name) => bodyNames.includes(name)),
+  };
+  const output = reply === "start-session" ? z.object({ expires_at: z.iso.datetime() }) : useCase.output;
+  const content = { "application/json": { schema: toSchema(output, "output") } };
+
+  return {
+    operationId: `${method.toLowerCase()}${path.replaceAll("{", "by_").replaceAll("}", "").replace(/\W/g, "_")}`,
+    summary: useCase.summary,
+    description: describeAccess(useCase.permission),
+    tags: [path.split("/")[1]],
+    ...(useCase.permission === "public" && { security: [] }),
+    parameters: [...pathNames.map(parameter("path")), ...queryNames.map(parameter("query"))],
+    ...(bodyNames.length > 0 && {
+      requestBody: { required: body.required.length > 0, content: { "application/json": { schema: body } } },
+    }),
+    responses: {
+      [status ?? 200]: { description: reply === "gate" ? "A pass." : "Done.", content },
+      ...(reply === "gate" && {
+        409: { description: "A refusal: the verdict is fail or inconclusive.", content },
+        503: { description: "A refusal: the gate could not decide.", content },
+      }),
+      default: {
+        description: "A problem.",
+        content: { "application/problem+json": { schema: { $ref: "#/components/schemas/Problem" } } },
+      },
+    },
+  };
+}
+
+function describeAccess(access: Access): string {
+  if (access === "public") return "Needs no credentials.";
+  if (access === "authenticated") return "Takes any key or session.";
+  return `Needs the role ${GRANTS[access].role}, or a key with the scope ${scopesWith(access).join(" or ")}.`;
+}

@@ -1,0 +1,61 @@
+import type { GateAnswer, Verdict } from "@crivo/core/gate/answer";
+import { authorize } from "@crivo/services/access/actor";
+import { newSessionView } from "@crivo/services/access/sessions";
+import type { Context, Services } from "@crivo/services/context";
+import { refuseAfter } from "@crivo/services/gate/ask-gate";
+import { withinDeadline } from "@crivo/services/gate/within-deadline";
+import type { Context as HttpContext } from "hono";
+import { deleteCookie, setCookie } from "hono/cookie";
+import { identifyCaller, refuseOtherSites } from "./identify-caller.ts";
+import { readInput } from "./read-input.ts";
+import type { Route } from "./route.ts";
+import { sessionCookieName, sessionCookieOptions } from "./session-cookie.ts";
+
+/** 200 only for a pass, so that `curl --fail` is safe. */
+export const STATUS_OF_VERDICT = { pass: 200, fail: 409, inconclusive: 409, error: 503 } as const satisfies Record<
+  Verdict,
+  number
+>;
+
+export async function handleRoute(http: HttpContext, services: Services, route: Route): Promise<Response> {
+  if (route.reply === "gate") return answerForGate(http, services, route);
+  const ctx = await admit(http, services, route);
+  const output = await route.useCase(ctx, await readInput(http, route));
+
+  if (route.reply === "start-session") {
+    const { session_token, expires_at } = newSessionView.parse(output);
+    setCookie(http, sessionCookieName(services), session_token, {
+      ...sessionCookieOptions(services),
+      expires: new Date(expires_at),
+    });
+    return http.json({ expires_at });
+  }
+  if (route.reply === "end-session") deleteCookie(http, sessionCookieName(services), sessionCookieOptions(services));
+  return http.json(output as object, route.status ?? 200);
+}
+
+/** The use case checks the permission too. Checking here first spares reading the body of a caller who will be refused. */
+async function admit(http: HttpContext, services: Services, { useCase: { permission } }: Route): Promise<Context> {
+  if (permission === "public") {
+    refuseOtherSites(http, services);
+    // A public use case is typed to take the services alone.
+    return services as Context;
+  }
+  const ctx = await identifyCaller(http, services);
+  if (permission !== "authenticated") authorize(ctx.actor, permission);
+  return ctx;
+}
+
+/** Looking up the key is one of the gate's reads: if it fails or hangs, the answer is still a refusal in the gate's form. */
+async function answerForGate(http: HttpContext, services: Services, route: Route): Promise<Response> {
+  let ctx: Context;
+  try {
+    ctx = await withinDeadline(services.gateDeadlineMs, () => admit(http, services, route));
+  } catch (error) {
+    const refusal = refuseAfter(services, error);
+    const { agent, version, to } = await readInput(http, route);
+    return http.json({ decision_id: null, ...refusal, agent, version, to }, STATUS_OF_VERDICT.error);
+  }
+  const answer = (await route.useCase(ctx, await readInput(http, route))) as GateAnswer;
+  return http.json(answer, STATUS_OF_VERDICT[answer.verdict]);
+}

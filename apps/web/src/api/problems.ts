@@ -1,0 +1,45 @@
+import { STATUS_CODES } from "node:http";
+import type { ErrorDetail, ErrorKind, ServiceError } from "@crivo/services/errors";
+import { z } from "zod";
+
+const STATUS_OF: Record<ErrorKind, number> = {
+  malformed: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  invalid: 422,
+};
+
+/** RFC 9457. Programs should look at `code`, which is stable. */
+export const problemSchema = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.string(),
+  detail: z.string(),
+  errors: z
+    .array(z.object({ index: z.int().optional(), code: z.string().optional(), field: z.string(), message: z.string() }))
+    .optional(),
+});
+
+export function problem(status: number, code: string, detail: string, errors: ErrorDetail[] = []): Response {
+  const body = {
+    type: "about:blank",
+    title: STATUS_CODES[status],
+    status,
+    code,
+    detail,
+    ...(errors.length > 0 && { errors }),
+  };
+  const headers = {
+    "content-type": "application/problem+json",
+    ...(status === 401 && { "www-authenticate": "Bearer" }),
+  };
+  return new Response(JSON.stringify(body), { status, headers });
+}
+
+export function problemOf(error: ServiceError): Response {
+  return problem(STATUS_OF[error.kind], error.code, error.message, error.details);
+}

@@ -1,0 +1,35 @@
+import type { AnyUseCase } from "@crivo/services/use-case";
+
+export type Method = "GET" | "POST" | "PUT";
+
+export type RouteOptions = {
+  useCase: AnyUseCase;
+  /** Inputs that a POST or PUT takes from the query string. A GET takes them all from there. */
+  query?: readonly string[];
+  status?: 202;
+  /** Takes bodies as large as a batch of executions. */
+  large?: true;
+  /** For an answer that is more than its JSON: a status that follows the verdict, or a cookie. */
+  reply?: "gate" | "start-session" | "end-session";
+};
+
+export type RouteTable = Record<`${Method} /${string}`, RouteOptions>;
+
+export type Route = RouteOptions & { method: Method; path: string; pathNames: string[]; queryNames: string[] };
+
+export const API_PREFIX = "/api/v1";
+
+export function listRoutes(table: RouteTable): Route[] {
+  return Object.entries(table).map(([key, options]) => {
+    const [method, path] = key.split(" ") as [Method, string];
+    const pathNames = path.match(/(?<=\{)\w+/g) ?? ([] as string[]);
+    const inputNames = Object.keys(options.useCase.input.shape).filter((name) => !pathNames.includes(name));
+    return {
+      ...options,
+      method,
+      path,
+      pathNames,
+      queryNames: method === "GET" ? inputNames : [...(options.query ?? [])],
+    };
+  });
+}

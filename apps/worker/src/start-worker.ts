@@ -1,0 +1,50 @@
+import type { OpenServices } from "@crivo/services/install/open-services";
+import { type Job, jobSchema, QUEUE_NAMES, type QueueName } from "@crivo/services/queue/jobs";
+import { recoverWorkAcrossOrgs } from "@crivo/services/queue/recover-work";
+import { runJob } from "@crivo/services/queue/run-job";
+import { SWEEP_CRON } from "@crivo/services/sweeps/schedule";
+
+/** A judging job is one provider's whole line, so its number is how many providers a worker serves at once. */
+const CONCURRENCY: Record<QueueName, number> = { sampling: 4, judging: 200 };
+const RECOVERY_MS = 30_000;
+
+export type RunningWorker = { stop(): Promise<void> };
+
+export async function startWorker(services: OpenServices): Promise<RunningWorker> {
+  const { queueBackend, log } = services;
+  const stopping = new AbortController();
+
+  async function process(data: unknown): Promise<void> {
+    try {
+      await runJob(services, jobSchema.parse(data), stopping.signal);
+    } catch (error) {
+      log.error({ err: error, job: data }, "a job failed; its work stays in the database and will be queued again");
+    }
+  }
+
+  const schedule = queueBackend.openQueue("sampling");
+  // Both parts are repeated, because an emptied Redis loses the schedule along with the jobs.
+  async function recover(olderThanMs: number): Promise<void> {
+    if ((await schedule.getJobSchedulers()).length === 0) {
+      const tick: Job = { name: "tick" };
+      const template = { name: tick.name, data: tick, opts: { removeOnComplete: true, removeOnFail: true } };
+      await schedule.upsertJobScheduler("sweeps", { pattern: SWEEP_CRON, tz: "UTC" }, template);
+    }
+    await recoverWorkAcrossOrgs(services, olderThanMs);
+  }
+
+  const workers = QUEUE_NAMES.map((name) => queueBackend.openWorker(name, CONCURRENCY[name], process));
+  await Promise.all(workers.map((worker) => worker.waitUntilReady()));
+  await recover(0);
+  const recovery = setInterval(() => {
+    recover(RECOVERY_MS).catch((error: unknown) => log.warn({ err: error }, "waiting work could not be queued again"));
+  }, RECOVERY_MS);
+
+  return {
+    async stop() {
+      clearInterval(recovery);
+      stopping.abort();
+      await Promise.all([schedule, ...workers].map((part) => part.close()));
+    },
+  };
+}

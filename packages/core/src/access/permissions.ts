@@ -1,0 +1,46 @@
+import { z } from "zod";
+
+/** Each role includes the ones before it. */
+export const ROLES = ["viewer", "reviewer", "editor", "admin"] as const;
+export const roleSchema = z.enum(ROLES);
+export type Role = z.output<typeof roleSchema>;
+
+export const SCOPES = ["ingest", "read", "gate", "promote", "configure", "admin"] as const;
+export const scopeSchema = z.enum(SCOPES);
+export type Scope = z.output<typeof scopeSchema>;
+
+/** The weakest role that has each permission, and the key scopes that do. The scope `admin` has them all. */
+export const GRANTS = {
+  read: { role: "viewer", scopes: ["read"] },
+  "sweeps:read": { role: "viewer", scopes: ["read", "gate", "promote", "configure"] },
+  "alerts:acknowledge": { role: "reviewer", scopes: ["configure"] },
+  "executions:write": { role: "editor", scopes: ["ingest"] },
+  "manifests:write": { role: "editor", scopes: ["ingest", "promote", "configure"] },
+  "sweeps:run": { role: "editor", scopes: ["gate", "promote", "configure"] },
+  "gate:check": { role: "editor", scopes: ["gate", "promote"] },
+  promote: { role: "editor", scopes: ["promote"] },
+  // Not `gate` or `promote`: a CI key can't clear what stops it.
+  "alerts:resolve": { role: "editor", scopes: ["configure"] },
+  "evaluations:manage": { role: "editor", scopes: ["configure"] },
+  configure: { role: "editor", scopes: ["configure"] },
+  "providers:manage": { role: "admin", scopes: [] },
+  "members:manage": { role: "admin", scopes: [] },
+  "keys:manage": { role: "admin", scopes: [] },
+} as const satisfies Record<string, { role: Role; scopes: readonly Scope[] }>;
+
+export type Permission = keyof typeof GRANTS;
+
+const PERMISSIONS = Object.keys(GRANTS) as Permission[];
+export const permissionSchema = z.enum(PERMISSIONS);
+
+export function permissionsOfRole(role: Role): Permission[] {
+  return PERMISSIONS.filter((permission) => ROLES.indexOf(role) >= ROLES.indexOf(GRANTS[permission].role));
+}
+
+export function permissionsOfScopes(scopes: readonly Scope[]): Permission[] {
+  return PERMISSIONS.filter((permission) => scopesWith(permission).some((scope) => scopes.includes(scope)));
+}
+
+export function scopesWith(permission: Permission): Scope[] {
+  return [...GRANTS[permission].scopes, "admin"];
+}

@@ -1,0 +1,142 @@
+import { formatShare } from "../values/numbers.ts";
+import { countOf } from "../values/text.ts";
+import type { GateReason, Verdict } from "./answer.ts";
+import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
+
+export type GateDecision = { verdict: Verdict; allowed: boolean; reasons: GateReason[] };
+
+const WORST_FIRST: Verdict[] = ["error", "fail", "inconclusive"];
+
+/** Lists every reason to refuse. It passes only when there is none, which takes a policy with enough evidence. */
+export function decideGate(facts: GateFacts): GateDecision {
+  if (facts.unknown) return conclude([unknownVersion(facts)]);
+  const onePer = (key: (policy: PolicyFacts) => unknown): PolicyFacts[] => [
+    ...new Map(facts.policies.map((policy) => [JSON.stringify(key(policy)), policy])).values(),
+  ];
+  return conclude([
+    ...facts.blocking_alerts.map(blockingAlert),
+    ...wrongOrder(facts),
+    ...noPolicy(facts),
+    ...facts.policies.flatMap((policy) => insufficientEvidence(facts, policy)),
+    ...onePer((policy) => [policy.evaluator, policy.misfit]).flatMap(evaluationPending),
+    ...onePer((policy) => [policy.evaluator, policy.measure, policy.evidence_from, policy.misfit]).flatMap((policy) =>
+      unjudged(facts, policy),
+    ),
+  ]);
+}
+
+/** The decision when the facts could not be read. */
+export function refuseOnError(cause: string): GateDecision {
+  const remedy = "Ask again. If it persists, check the database and the server's log.";
+  return conclude([
+    { code: "internal_error", verdict: "error", message: `The gate could not decide: ${cause}.`, remedy },
+  ]);
+}
+
+function conclude(reasons: GateReason[]): GateDecision {
+  const verdict = WORST_FIRST.find((worst) => reasons.some((reason) => reason.verdict === worst)) ?? "pass";
+  return { verdict, allowed: reasons.length === 0, reasons };
+}
+
+function unknownVersion({ unknown, agent, version }: GateFacts): GateReason {
+  return {
+    code: "unknown_version",
+    verdict: "inconclusive",
+    message: unknown === "agent" ? `There is no agent "${agent}".` : `"${agent}" has no version "${version}".`,
+    remedy: "Check the spelling, or send executions of this version first.",
+  };
+}
+
+function blockingAlert({ id, evaluator, measure, breaches, version }: BlockingAlert): GateReason {
+  const binds = version === null ? " It could not be attributed to a version, so it binds them all." : "";
+  return {
+    code: "blocking_alert",
+    verdict: "fail",
+    message: `A block alert is open on ${measure} of "${evaluator}", with ${countOf(breaches, "breach", "breaches")}.${binds}`,
+    remedy: `${version === null ? "Have" : "Ship a fixed version, or have"} an editor resolve alert ${id} with a reason.`,
+    alert_id: id,
+    evaluator,
+  };
+}
+
+function wrongOrder({ skipped_environment: skipped, version, to }: GateFacts): GateReason[] {
+  if (skipped === null) return [];
+  const message = `"${version}" never reached ${skipped}, which comes before ${to}.`;
+  return [{ code: "wrong_order", verdict: "fail", message, remedy: `Promote it to ${skipped} first.` }];
+}
+
+function noPolicy({ policies, agent, to }: GateFacts): GateReason[] {
+  if (policies.length > 0) return [];
+  const message = `No block policy covers "${agent}" on its way to ${to}, so nothing would be validated.`;
+  const remedy = "Add a policy with the action block, for this agent or for the whole organization.";
+  return [{ code: "no_policy", verdict: "inconclusive", message, remedy }];
+}
+
+function insufficientEvidence({ settings, version }: GateFacts, policy: PolicyFacts): GateReason[] {
+  const reason = (lack: string, remedy: string): GateReason[] => [
+    {
+      code: "insufficient_evidence",
+      verdict: "inconclusive",
+      message: `Policy "${policy.name}" ${lack}.`,
+      remedy,
+      policy: policy.name,
+      evaluator: policy.evaluator,
+    },
+  ];
+  const idle = (state: string, remedy: string): GateReason[] =>
+    reason(`has no evidence, because its evaluator "${policy.evaluator}" ${state}`, remedy);
+
+  switch (policy.evaluator_state) {
+    case "unapproved":
+      return idle("has no approved version", "Approve a version of the evaluator.");
+    case "not_sampling":
+      return idle("samples nothing", "Give the evaluator sampling settings.");
+    case "paused":
+      return idle("is paused", "Resume the evaluator.");
+    case "retired":
+      return idle("is retired", "Bring the evaluator back, or retire the policy.");
+    case "active":
+  }
+  if (policy.misfit) {
+    const remedy = "Approve the evaluator version that the policy was written for, or edit the policy.";
+    return reason(`can't be tested on the current version of its evaluator (${policy.misfit})`, remedy);
+  }
+  if (policy.scores >= settings.min_evaluations) return [];
+  if (policy.evidence_from?.length === 0) {
+    const remedy = "Make the policy's environments and this environment's evidence_from overlap.";
+    return reason("tests no environment whose scores count here", remedy);
+  }
+  const from = policy.evidence_from ? ` from ${policy.evidence_from.join(" or ")}` : "";
+  return reason(
+    `has ${policy.scores} of the ${countOf(settings.min_evaluations, "score")} it needs for "${version}", ` +
+      `by version ${policy.evaluator_version} of "${policy.evaluator}"${from} in the last ${countOf(settings.max_evidence_days, "day")}`,
+    `Have ${countOf(settings.min_evaluations - policy.scores, "more execution")} of this version${from} judged.`,
+  );
+}
+
+function evaluationPending({ evaluator, awaiting_sweep, awaiting_judgment, being_applied }: PolicyFacts): GateReason[] {
+  const waits = [
+    awaiting_sweep > 0 && `${countOf(awaiting_sweep, "execution")} to sweep`,
+    awaiting_judgment > 0 && `${countOf(awaiting_judgment, "execution")} to judge`,
+    being_applied && "earlier scores to test against its policies",
+  ].filter(Boolean);
+  if (waits.length === 0) return [];
+  const message = `"${evaluator}" still has ${waits.join(" and ")}.`;
+  const remedy =
+    "Evaluate now and ask again when that sweep is done, as --wait does. If it never ends, check the worker.";
+  return [{ code: "evaluation_pending", verdict: "inconclusive", message, remedy, evaluator }];
+}
+
+function unjudged({ settings }: GateFacts, policy: PolicyFacts): GateReason[] {
+  const { evaluator, measure, unjudged_always, unjudged_sampled, sampled } = policy;
+  const isOverShare = unjudged_sampled > 0 && unjudged_sampled / sampled > settings.max_unjudged_share;
+  const gaps = [
+    unjudged_always > 0 && `${countOf(unjudged_always, "execution")} that must always be judged`,
+    isOverShare &&
+      `${unjudged_sampled} of ${countOf(sampled, "sampled execution")} (the limit is ${formatShare(settings.max_unjudged_share)})`,
+  ].filter(Boolean);
+  if (gaps.length === 0) return [];
+  const message = `"${evaluator}" failed or abstained on ${measure} for ${gaps.join(" and ")}.`;
+  const remedy = "Fix the cause and retry those evaluations, or dismiss them with a reason.";
+  return [{ code: "unjudged", verdict: "inconclusive", message, remedy, evaluator }];
+}

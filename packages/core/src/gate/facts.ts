@@ -1,0 +1,66 @@
+import { z } from "zod";
+import { gateSettingsSchema } from "./environment.ts";
+
+/** Only an `active` evaluator gives evidence. */
+export const evaluatorStateSchema = z.enum(["active", "unapproved", "not_sampling", "paused", "retired"]);
+export type EvaluatorState = z.output<typeof evaluatorStateSchema>;
+
+export const blockingAlertSchema = z.object({
+  id: z.string(),
+  evaluator: z.string(),
+  measure: z.string(),
+  breaches: z.int(),
+  /** Null when the alert binds every version. */
+  version: z.string().nullable(),
+});
+export type BlockingAlert = z.output<typeof blockingAlertSchema>;
+
+/**
+ * Executions that no version could be found for count as pending and unjudged for every version, since a breach of
+ * theirs would bind every version. They never count as scores.
+ */
+export const evidenceSchema = z.object({
+  /** Counting stops once it is well past what the environment asks for. */
+  scores: z.int(),
+  awaiting_sweep: z.int(),
+  awaiting_judgment: z.int(),
+  being_applied: z.boolean(),
+  unjudged_always: z.int(),
+  unjudged_sampled: z.int(),
+  /** The denominator of `unjudged_sampled`. Counting stops once the share is within its limit. */
+  sampled: z.int(),
+});
+export type Evidence = z.output<typeof evidenceSchema>;
+
+export const policyFactsSchema = evidenceSchema.extend({
+  name: z.string(),
+  revision: z.int(),
+  condition: z.string(),
+  measure: z.string(),
+  evaluator: z.string(),
+  evaluator_version: z.int().nullable(),
+  evaluator_state: evaluatorStateSchema,
+  /** Why the policy can't be tested on the evaluator's current version. */
+  misfit: z.string().nullable(),
+  /** The environments whose scores count; null for any. */
+  evidence_from: z.array(z.string()).nullable(),
+});
+export type PolicyFacts = z.output<typeof policyFactsSchema>;
+
+/** All that a decision rests on. It is stored with the decision, and `decideGate` needs nothing else. */
+export const gateFactsSchema = z.object({
+  format: z.literal(1),
+  agent: z.string(),
+  version: z.string(),
+  to: z.string(),
+  settings: gateSettingsSchema,
+  checked_at: z.string(),
+  /** The start of the sweep that the caller named; null means that everything received so far counts. */
+  cutoff: z.string().nullable(),
+  unknown: z.enum(["agent", "version"]).nullable(),
+  /** The environment that the version should have reached before this one, and has not. */
+  skipped_environment: z.string().nullable(),
+  blocking_alerts: z.array(blockingAlertSchema),
+  policies: z.array(policyFactsSchema),
+});
+export type GateFacts = z.output<typeof gateFactsSchema>;

@@ -1,0 +1,49 @@
+import { hash } from "node:crypto";
+import { includesAgent, type SamplingSettings, samplingRuleFor } from "./settings.ts";
+import type { Tags } from "./tags.ts";
+
+export type SamplingSubject = { id: string; agent: string; environment: string | null; outcome: string; tags: Tags };
+
+export type SamplingDecision =
+  | { kind: "filtered"; filter: "agent" | "environment" | "metadata" }
+  | { kind: "always" | "sampled" | "not_sampled"; rate: number; value: number };
+
+const HEX_DIGITS = 13;
+
+/** A stable number in [0, 1). Thirteen hex digits are 52 bits, which a double holds exactly. */
+export function sampleValue(salt: string, id: string): number {
+  return Number.parseInt(hash("sha256", `${salt}:${id}`).slice(0, HEX_DIGITS), 16) / 16 ** HEX_DIGITS;
+}
+
+export function decideSampling(settings: SamplingSettings, subject: SamplingSubject): SamplingDecision {
+  const { id, agent, environment, outcome, tags } = subject;
+  if (!includesAgent(settings, agent)) return { kind: "filtered", filter: "agent" };
+  if (settings.only_environments && (environment === null || !settings.only_environments.includes(environment))) {
+    return { kind: "filtered", filter: "environment" };
+  }
+  if (Object.entries(settings.only_metadata ?? {}).some(([key, wanted]) => tags[key] !== wanted)) {
+    return { kind: "filtered", filter: "metadata" };
+  }
+
+  const { rate, always } = samplingRuleFor(settings, agent, environment);
+  const value = sampleValue(settings.salt, id);
+  // Forced outcomes skip the rate, so they never use up the random sample.
+  if (always.includes(outcome)) return { kind: "always", rate, value };
+  return { kind: value < rate ? "sampled" : "not_sampled", rate, value };
+}
+
+/**
+ * A loose test that a database can run over many executions of one agent: whatever `decideSampling` would take has
+ * one of these outcomes, or a SHA-256 digest that sorts below these bytes.
+ */
+export function candidateBounds(
+  settings: SamplingSettings,
+  agent: string,
+): { outcomes: string[]; digestBelowHex: string } {
+  const rules = [null, ...Object.keys(settings.environments)].map((name) => samplingRuleFor(settings, agent, name));
+  const bound = Math.ceil(Math.max(...rules.map(({ rate }) => rate)) * 16 ** HEX_DIGITS);
+  return {
+    outcomes: rules.flatMap(({ always }) => always),
+    digestBelowHex: bound < 16 ** HEX_DIGITS ? `${bound.toString(16).padStart(HEX_DIGITS, "0")}0` : "ff".repeat(33),
+  };
+}

@@ -1,0 +1,70 @@
+import type { Breach, ScoredSubject } from "@crivo/core/policies/find-breaches";
+import { v7 as uuid } from "uuid";
+import type { Transaction } from "../database/connect.ts";
+import { lockAgents } from "../database/locks.ts";
+import { queryOne, rowsOf, sql } from "../database/sql.ts";
+
+export type ScoredEvaluation = ScoredSubject & {
+  id: string;
+  agent_id: string;
+  agent_version_id: string | null;
+  evaluator_id: string;
+};
+export type EvaluationBreach = Breach & { evaluation: ScoredEvaluation };
+
+/** Stores breaches and opens or joins their alerts. One that is already stored is skipped, so what was resolved stays so. */
+export async function recordBreaches(
+  tx: Transaction,
+  orgId: string,
+  breaches: EvaluationBreach[],
+  now: Date,
+): Promise<void> {
+  if (breaches.length === 0) return;
+  await lockAgents(
+    tx,
+    breaches.map(({ evaluation }) => evaluation.agent_id),
+  );
+
+  const stored = await tx.breach.findMany({
+    where: { evaluation_id: { in: breaches.map(({ evaluation }) => evaluation.id) } },
+    select: { evaluation_id: true, measure: true, action: true },
+  });
+  const known = new Set(stored.map(({ evaluation_id, measure, action }) => [evaluation_id, measure, action].join(" ")));
+  const fresh = breaches.filter(
+    ({ evaluation, measure, action }) => !known.has([evaluation.id, measure, action].join(" ")),
+  );
+
+  const rows: object[] = [];
+  const alike = Map.groupBy(fresh, ({ evaluation: { agent_id, agent_version_id, evaluator_id }, measure, action }) =>
+    [agent_id, agent_version_id, evaluator_id, measure, action].join(" "),
+  );
+  for (const group of alike.values()) {
+    const alert_id = await joinAlert(tx, orgId, group, now);
+    for (const { evaluation, ...breach } of group) rows.push({ ...breach, evaluation_id: evaluation.id, alert_id });
+  }
+  await tx.$executeRaw`
+    INSERT INTO breaches (evaluation_id, measure, action, policies, alert_id, created_at)
+    SELECT *, ${now}::timestamptz
+    FROM ${rowsOf(rows, sql`breach`, sql`evaluation_id uuid, measure text, action text, policies jsonb, alert_id uuid`)}`;
+}
+
+async function joinAlert(tx: Transaction, orgId: string, alike: EvaluationBreach[], now: Date): Promise<string | null> {
+  const [first] = alike;
+  if (!first || first.action === "log") return null;
+  const { evaluation, measure, action } = first;
+  const fired = alike.flatMap(({ policies }) => policies.filter((policy) => policy.action === action));
+  const policies = [...new Set(fired.map(({ name }) => name))].sort();
+
+  const { id } = await queryOne<{ id: string }>(
+    tx,
+    sql`
+      INSERT INTO alerts (id, org_id, agent_id, agent_version_id, evaluator_id, measure, action, policies, breaches, opened_at, last_breach_at)
+      VALUES (${uuid()}::uuid, ${orgId}::uuid, ${evaluation.agent_id}::uuid, ${evaluation.agent_version_id}::uuid,
+              ${evaluation.evaluator_id}::uuid, ${measure}, ${action}, ${policies}::text[], ${alike.length}, ${now}, ${now})
+      ON CONFLICT (agent_id, agent_version_id, evaluator_id, measure, action) WHERE resolved_at IS NULL DO UPDATE
+      SET breaches = alerts.breaches + excluded.breaches, last_breach_at = excluded.last_breach_at,
+          policies = ARRAY(SELECT DISTINCT unnest(alerts.policies || excluded.policies) ORDER BY 1)
+      RETURNING id`,
+  );
+  return id;
+}

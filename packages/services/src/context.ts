@@ -1,0 +1,21 @@
+import type { Logger } from "pino";
+import type { Actor } from "./access/actor.ts";
+import type { Database } from "./database/connect.ts";
+import type { WorkQueue } from "./queue/work-queue.ts";
+import type { SecretBox } from "./secrets/secret-box.ts";
+
+/** What a process opens once and every use case shares. */
+export type Services = {
+  db: Database;
+  queue: WorkQueue;
+  secrets: SecretBox;
+  /** The only way out to the network; it goes through the outbound guard. */
+  fetch: typeof fetch;
+  log: Logger;
+  now(): Date;
+  publicUrl: string;
+  gateDeadlineMs: number;
+};
+
+/** The organization comes from the credentials, never from the input. */
+export type Context = Services & { orgId: string; actor: Actor };

@@ -1,0 +1,21 @@
+import type { Database, Transaction } from "./connect.ts";
+
+const REHEARSED = new Error("a dry run is rolled back");
+
+/** Runs `work` in a transaction. A dry run does all the same work and rolls it back, so it can't differ. */
+export async function transactOrRehearse<T>(
+  db: Database,
+  dryRun: boolean,
+  work: (tx: Transaction) => Promise<T>,
+): Promise<T> {
+  let result: T | undefined;
+  try {
+    await db.$transaction(async (tx) => {
+      result = await work(tx);
+      if (dryRun) throw REHEARSED;
+    });
+  } catch (error) {
+    if (error !== REHEARSED) throw error;
+  }
+  return result as T;
+}

@@ -1,0 +1,41 @@
+import { type GateSettings, gateSettingsSchema } from "@crivo/core/gate/environment";
+import { z } from "zod";
+import type { Transaction } from "../database/connect.ts";
+import { ServiceError } from "../errors.ts";
+import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+
+export type Environment = { id: string; name: string; settings: GateSettings };
+
+/** In the order in which a version passes through them. */
+export async function loadEnvironments(db: Transaction, orgId: string): Promise<Environment[]> {
+  const rows = await db.environment.findMany({
+    where: { org_id: orgId, retired_at: null },
+    orderBy: { position: "asc" },
+  });
+  return rows.map(({ id, name, settings }) => ({ id, name, settings: gateSettingsSchema.parse(settings) }));
+}
+
+export function pickEnvironment(environments: readonly Environment[], name: string, field: string = "to"): Environment {
+  const environment = environments.find((candidate) => candidate.name === name);
+  if (environment) return environment;
+  const message = `There is no environment "${name}". The environments are ${environments.map((known) => known.name).join(", ")}.`;
+  throw new ServiceError("invalid", "unknown_environment", message, [{ field, message }]);
+}
+
+/** Evidence ages from when its execution was received: judging an old execution again doesn't make it recent. */
+export function evidenceSince(settings: GateSettings, now: Date): Date {
+  return new Date(now.getTime() - settings.max_evidence_days * 24 * 3600_000);
+}
+
+export const listEnvironments = defineUseCase({
+  summary: "List environments in their order, each with what its gate asks for",
+  permission: "read",
+  input: z.strictObject(pageFields),
+  output: pageOf(gateSettingsSchema.extend({ name: z.string() })),
+  async run({ db, orgId }, input) {
+    const views = (await loadEnvironments(db, orgId)).map(({ name, settings }) => ({ name, ...settings }));
+    const { skip, take } = rangeOf(input);
+    return toPage(input, views.slice(skip, skip + take), views.length);
+  },
+});

@@ -1,0 +1,42 @@
+import { describeFault, type Fault } from "@crivo/core/values/faults";
+
+export type ErrorKind =
+  "malformed" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "too_large" | "invalid";
+
+/** In a batch, `index` is the position of the entry at fault. */
+export type ErrorDetail = Fault & { index?: number; code?: string };
+
+/** Work that could not be done for a reason that the caller can act on. `code` is stable. */
+export class ServiceError extends Error {
+  readonly kind: ErrorKind;
+  readonly code: string;
+  readonly details: ErrorDetail[];
+
+  constructor(kind: ErrorKind, code: string, message: string, details: ErrorDetail[] = []) {
+    super(message);
+    this.kind = kind;
+    this.code = code;
+    this.details = details;
+  }
+}
+
+const MAX_FAULTS = 100;
+
+export function invalidField(field: string, message: string): ServiceError {
+  return invalidFields([{ field, message }]);
+}
+
+export function invalidFields(faults: Fault[]): ServiceError {
+  const more = faults.length > 3 ? `; and ${faults.length - 3} more` : "";
+  const message = faults.slice(0, 3).map(describeFault).join("; ") + more;
+  return new ServiceError("invalid", "invalid_input", message, faults.slice(0, MAX_FAULTS));
+}
+
+/** Another organization's record gets this answer too. */
+export function notFound(kind: string, name: string): ServiceError {
+  return new ServiceError("not_found", "not_found", `There is no ${kind} "${name}".`);
+}
+
+export function conflict(code: string, message: string): ServiceError {
+  return new ServiceError("conflict", code, message);
+}

@@ -1,0 +1,70 @@
+import { entryPathSchema, evaluationStatusSchema } from "@crivo/core/evaluations/evaluation";
+import { actionSchema } from "@crivo/core/policies/policy";
+import { foldForSearch, nameSchema, textUpTo } from "@crivo/core/values/text";
+import { z } from "zod";
+import { visibleAgentIds } from "../agents/find-agents.ts";
+import type { Context } from "../context.ts";
+import { allOf, containing, isAmong, type Sql, sql } from "../database/sql.ts";
+import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
+import { dateRangeFields, flagSchema } from "../lists/page.ts";
+
+/** One filter serves the list, its count and every bulk action, so that they always mean the same rows. */
+export const evaluationFiltersSchema = z.strictObject({
+  agent: nameSchema.optional(),
+  version: nameSchema.optional(),
+  environment: nameSchema.optional(),
+  evaluator: nameSchema.optional(),
+  evaluator_version: versionNumberSchema.optional(),
+  execution_id: nameSchema.optional(),
+  entry_path: entryPathSchema.optional(),
+  status: evaluationStatusSchema.optional(),
+  unjudged: flagSchema.optional().describe("Those that lack a score and that nobody has dismissed."),
+  action: actionSchema.optional().describe("Those on which a policy recorded this action."),
+  alert_id: z.guid().optional().describe("The breaches of this alert."),
+  q: textUpTo(200)
+    .trim()
+    .optional()
+    .describe("Part of the execution's id, the agent, the evaluator or the rationale, ignoring case and accents."),
+  ...dateRangeFields,
+});
+export type EvaluationFilters = z.output<typeof evaluationFiltersSchema>;
+
+/** A condition on `evaluations e`. Names become ids first, so that the planner knows how many rows each has. */
+export async function evaluationsMatching(ctx: Context, filters: EvaluationFilters): Promise<Sql> {
+  const { db, orgId } = ctx;
+  const select = { id: true };
+  const evaluator = { org_id: orgId, name: filters.evaluator };
+  const [agentIds, versions, evaluators, evaluatorVersions] = await Promise.all([
+    visibleAgentIds(ctx, filters.agent),
+    filters.version
+      ? db.agentVersion.findMany({ where: { name: filters.version, agent: { org_id: orgId } }, select })
+      : undefined,
+    filters.evaluator ? db.evaluator.findMany({ where: evaluator, select }) : undefined,
+    filters.evaluator_version
+      ? db.evaluatorVersion.findMany({ where: { number: filters.evaluator_version, evaluator }, select })
+      : undefined,
+  ]);
+  const idsOf = (rows: { id: string }[] | undefined): string[] | undefined => rows?.map(({ id }) => id);
+
+  return allOf(
+    // An agent's or evaluator's id already implies the organization, and without it their own index can count alone.
+    !agentIds && !evaluators && sql`e.org_id = ${orgId}::uuid`,
+    isAmong(sql`e.agent_id`, agentIds),
+    isAmong(sql`e.agent_version_id`, idsOf(versions)),
+    isAmong(sql`e.evaluator_id`, idsOf(evaluators)),
+    isAmong(sql`e.evaluator_version_id`, idsOf(evaluatorVersions)),
+    filters.environment && sql`e.environment = ${filters.environment}`,
+    filters.execution_id &&
+      sql`e.execution_id IN (SELECT id FROM executions WHERE org_id = ${orgId}::uuid AND external_id = ${filters.execution_id})`,
+    filters.entry_path && sql`e.entry_path = ${filters.entry_path}`,
+    filters.status && sql`e.status = ${filters.status}`,
+    filters.unjudged === true && sql`e.has_unknowns AND e.dismissal IS NULL`,
+    filters.unjudged === false && sql`NOT (e.has_unknowns AND e.dismissal IS NULL)`,
+    filters.action && sql`e.id IN (SELECT evaluation_id FROM breaches WHERE action = ${filters.action})`,
+    filters.alert_id && sql`e.id IN (SELECT evaluation_id FROM breaches WHERE alert_id = ${filters.alert_id}::uuid)`,
+    filters.q &&
+      sql`e.id IN (SELECT evaluation_id FROM evaluation_texts WHERE search_text LIKE ${containing(foldForSearch(filters.q))})`,
+    filters.from && sql`e.created_at >= ${filters.from}::timestamptz`,
+    filters.to && sql`e.created_at < ${filters.to}::timestamptz`,
+  );
+}

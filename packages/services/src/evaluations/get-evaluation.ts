@@ -1,0 +1,107 @@
+import { measureSchema } from "@crivo/core/evaluators/measure";
+import { firedPolicySchema } from "@crivo/core/policies/find-breaches";
+import { actionSchema } from "@crivo/core/policies/policy";
+import { z } from "zod";
+import { allOf, sql } from "../database/sql.ts";
+import { notFound } from "../errors.ts";
+import { definitionOf, samplingOf } from "../evaluators/stored-evaluator.ts";
+import { type AttemptRecord, attemptRecordSchema, promptRecordSchema, usageSchema } from "../judging/attempt-record.ts";
+import { defineUseCase } from "../use-case.ts";
+import { evaluationRowView, loadEvaluationRows } from "./evaluation-rows.ts";
+import { evaluationsMatching } from "./filters.ts";
+
+const evaluationView = evaluationRowView.extend({
+  evaluator_digest: z.string(),
+  provider: z.string(),
+  model: z.string(),
+  measures: z.array(measureSchema),
+  /** The text of the last reply, exactly as it came. */
+  raw_verdict: z.string().nullable(),
+  /** The messages exactly as sent; null if no call has been made. */
+  rendered_prompt: promptRecordSchema.shape.messages.nullable(),
+  truncations: promptRecordSchema.shape.truncations,
+  /** Summed over the attempts that reported any. */
+  usage: usageSchema.nullable(),
+  /** Null for an evaluation that did not enter by sampling. */
+  sampling: z.object({ rate: z.number(), salt: z.string(), value: z.number(), revision: z.int() }).nullable(),
+  breaches: z.array(
+    z.object({
+      measure: z.string(),
+      action: actionSchema,
+      policies: z.array(firedPolicySchema),
+      alert_id: z.string().nullable(),
+      created_at: z.iso.datetime(),
+    }),
+  ),
+  attempts: z.array(attemptRecordSchema.extend({ number: z.int(), started_at: z.iso.datetime() })),
+});
+
+export const getEvaluation = defineUseCase({
+  summary: "Get an evaluation with its prompt, verdict, attempts and sampling",
+  permission: "read",
+  input: z.strictObject({ id: z.guid() }),
+  output: evaluationView,
+  async run(ctx, { id }) {
+    const { db } = ctx;
+    const where = allOf(await evaluationsMatching(ctx, {}), sql`e.id = ${id}::uuid`);
+    const [row] = await loadEvaluationRows(db, { where, orderBy: sql`e.id`, skip: 0, take: 1 });
+    if (!row) throw notFound("evaluation", id);
+
+    const { evaluator_version_id, sampling_revision_id, rate, sample_value } = await db.evaluation.findUniqueOrThrow({
+      where: { id },
+    });
+    const [version, revision, storedPrompt, storedAttempts, breaches] = await Promise.all([
+      db.evaluatorVersion.findUniqueOrThrow({ where: { id: evaluator_version_id } }),
+      sampling_revision_id ? db.samplingRevision.findUnique({ where: { id: sampling_revision_id } }) : null,
+      db.evaluationPrompt.findUnique({ where: { evaluation_id: id } }),
+      db.attempt.findMany({ where: { evaluation_id: id }, orderBy: { id: "asc" } }),
+      db.breach.findMany({
+        where: { evaluation_id: id },
+        orderBy: { created_at: "asc" },
+        omit: { evaluation_id: true },
+      }),
+    ]);
+    const { provider, model, measures } = definitionOf(version);
+    const settings = samplingOf(revision);
+    const prompt = storedPrompt && promptRecordSchema.parse(JSON.parse(storedPrompt.content));
+    const attempts = storedAttempts.map(({ record, started_at }, index) => ({
+      number: index + 1,
+      started_at: started_at.toISOString(),
+      ...attemptRecordSchema.parse(JSON.parse(record)),
+    }));
+    const lastReply = attempts.findLast(({ raw_verdict, discarded }) => raw_verdict !== null && !discarded);
+
+    return {
+      ...row,
+      evaluator_digest: version.digest,
+      provider,
+      model,
+      measures,
+      raw_verdict: lastReply?.raw_verdict ?? null,
+      rendered_prompt: prompt?.messages ?? null,
+      truncations: prompt?.truncations ?? [],
+      usage: sumUsage(attempts),
+      sampling:
+        revision && settings && rate !== null && sample_value !== null
+          ? { rate, salt: settings.salt, value: sample_value, revision: revision.number }
+          : null,
+      breaches: evaluationView.shape.breaches.parse(
+        breaches.map((breach) => ({ ...breach, created_at: breach.created_at.toISOString() })),
+      ),
+      attempts,
+    };
+  },
+});
+
+function sumUsage(attempts: AttemptRecord[]): z.output<typeof usageSchema> | null {
+  const usages = attempts.flatMap(({ usage }) => usage ?? []);
+  if (usages.length === 0) return null;
+  const sum = (key: keyof z.output<typeof usageSchema>): number =>
+    usages.reduce((total, usage) => total + usage[key], 0);
+  return {
+    input_tokens: sum("input_tokens"),
+    cached_input_tokens: sum("cached_input_tokens"),
+    cache_write_tokens: sum("cache_write_tokens"),
+    output_tokens: sum("output_tokens"),
+  };
+}

@@ -1,0 +1,78 @@
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Context } from "../context.ts";
+import { allOf, queryOne, type Sql, sql } from "../database/sql.ts";
+import { invalidField } from "../errors.ts";
+import { flagSchema, pageFields, pageOf, rangeOf } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+import { EVALUATION_COST, evaluationRowView, loadEvaluationRows } from "./evaluation-rows.ts";
+import { evaluationFiltersSchema, evaluationsMatching } from "./filters.ts";
+
+export const evaluationOrderSchema = z.strictObject({
+  sort: z
+    .enum(["created_at", "execution_id", "agent", "evaluator", "status", "cost_usd", "score"])
+    .default("created_at"),
+  measure: nameSchema.optional().describe("With sort=score, the measure to sort by."),
+  order: z.enum(["asc", "desc"]).default("desc"),
+});
+
+/** The id breaks ties, so that pages neither repeat nor skip a row. Unknown values come last either way. */
+export function orderOf({ sort, measure, order }: z.output<typeof evaluationOrderSchema>): Sql {
+  const direction = order === "asc" ? sql`ASC` : sql`DESC`;
+  if (sort === "created_at") return sql`e.id ${direction}`;
+  if (sort === "score" && !measure) throw invalidField("measure", "is required with sort=score");
+  const key = {
+    execution_id: sql`(SELECT external_id FROM executions WHERE id = e.execution_id)`,
+    agent: sql`(SELECT name FROM agents WHERE id = e.agent_id)`,
+    evaluator: sql`(SELECT name FROM evaluators WHERE id = e.evaluator_id)`,
+    status: sql`e.status`,
+    cost_usd: EVALUATION_COST,
+    score: sql`nullif(e.scores -> ${measure}::text, 'null')`,
+  }[sort];
+  return sql`${key} ${direction} NULLS LAST, e.id ${direction}`;
+}
+
+async function countWhere({ db }: Context, where: Sql): Promise<number> {
+  return (await queryOne<{ total: number }>(db, sql`SELECT count(*)::int AS total FROM evaluations e WHERE ${where}`))
+    .total;
+}
+
+export const listEvaluations = defineUseCase({
+  summary: "List evaluations, with the exact count of all that match",
+  permission: "read",
+  input: evaluationFiltersSchema.extend({
+    ...pageFields,
+    ...evaluationOrderSchema.shape,
+    cursor: z.guid("must be a next_cursor from an earlier page").optional(),
+    count: flagSchema.default(true).describe("False gives the rows without waiting for the count; total is then null."),
+  }),
+  output: pageOf(evaluationRowView).extend({ total: z.int().nullable(), next_cursor: z.string().nullable() }),
+  async run(ctx, input) {
+    const { cursor, sort, page, page_size } = input;
+    if (cursor && sort !== "created_at") throw invalidField("cursor", "works only with sort=created_at");
+    const matching = await evaluationsMatching(ctx, input);
+    const pastCursor = cursor && (input.order === "asc" ? sql`e.id > ${cursor}::uuid` : sql`e.id < ${cursor}::uuid`);
+    const { skip, take } = rangeOf(input);
+
+    const [rows, total] = await Promise.all([
+      loadEvaluationRows(ctx.db, {
+        where: allOf(matching, pastCursor),
+        orderBy: orderOf(input),
+        skip: cursor ? 0 : skip,
+        take: take + 1,
+      }),
+      input.count ? countWhere(ctx, matching) : null,
+    ]);
+    const data = rows.slice(0, take);
+    const next_cursor = rows.length > take && sort === "created_at" ? (data.at(-1)?.id ?? null) : null;
+    return { data, total, page, page_size, next_cursor };
+  },
+});
+
+export const countEvaluations = defineUseCase({
+  summary: "Count the evaluations that match a filter",
+  permission: "read",
+  input: evaluationFiltersSchema,
+  output: z.object({ total: z.int() }),
+  run: async (ctx, filters) => ({ total: await countWhere(ctx, await evaluationsMatching(ctx, filters)) }),
+});

@@ -1,0 +1,69 @@
+import { reasonSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { noteBy } from "../access/actor.ts";
+import { recordAudit } from "../audit/record-audit.ts";
+import type { Context } from "../context.ts";
+import { allOf, type Sql, sql } from "../database/sql.ts";
+import { invalidField } from "../errors.ts";
+import { wakeJudges } from "../judging/wake-judges.ts";
+import { defineUseCase } from "../use-case.ts";
+import { evaluationFiltersSchema, evaluationsMatching } from "./filters.ts";
+import { requeueEvaluations } from "./queue-evaluations.ts";
+
+const selectionSchema = z.strictObject({
+  ids: z.array(z.guid()).min(1).max(1000).optional(),
+  filter: evaluationFiltersSchema
+    .optional()
+    .describe("Instead of ids: everything that the list shows with this filter."),
+});
+
+async function selected(ctx: Context, { ids, filter }: z.output<typeof selectionSchema>): Promise<Sql> {
+  if (!ids === !filter) throw invalidField("ids", "give either ids or filter");
+  return allOf(await evaluationsMatching(ctx, filter ?? {}), ids && sql`e.id = ANY(${ids}::uuid[])`);
+}
+
+export const retryEvaluations = defineUseCase({
+  summary: "Judge errors and abstentions again; other evaluations in the selection are left alone",
+  permission: "evaluations:manage",
+  input: selectionSchema,
+  output: z.object({ retried: z.int() }),
+  async run(ctx, selection) {
+    const where = await selected(ctx, selection);
+    const retried = await ctx.db.$transaction(async (tx) => {
+      const count = await requeueEvaluations(tx, where);
+      if (count > 0)
+        await recordAudit(tx, ctx, {
+          action: "evaluations.retried",
+          subject: "evaluations",
+          after: { ...selection, count },
+        });
+      return count;
+    });
+    await wakeJudges(ctx, ctx.orgId);
+    return { retried };
+  },
+});
+
+export const dismissEvaluations = defineUseCase({
+  summary:
+    "Accept, with a reason, that evaluations stay without a score; they stop holding the gate and are never evidence",
+  permission: "evaluations:manage",
+  input: selectionSchema.extend({ reason: reasonSchema }),
+  output: z.object({ dismissed: z.int() }),
+  async run(ctx, { reason, ...selection }) {
+    const where = await selected(ctx, selection);
+    return ctx.db.$transaction(async (tx) => {
+      const count = await tx.$executeRaw`
+        UPDATE evaluations e SET dismissal = ${JSON.stringify(noteBy(ctx, reason))}::jsonb, retried_by_sweeps = false
+        WHERE e.has_unknowns AND e.dismissal IS NULL AND ${where}`;
+      if (count > 0) {
+        await recordAudit(tx, ctx, {
+          action: "evaluations.dismissed",
+          subject: "evaluations",
+          after: { ...selection, reason, count },
+        });
+      }
+      return { dismissed: count };
+    });
+  },
+});

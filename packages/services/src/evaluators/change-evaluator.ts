@@ -1,0 +1,92 @@
+import { applyResultSchema } from "@crivo/core/governance/governance-file";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { isSamePerson, signatureOf, signatureSchema } from "../access/actor.ts";
+import { conflict, notFound } from "../errors.ts";
+import type { EvaluatorVersion, Prisma } from "../generated/client.ts";
+import { describeRetirement, type Edit, editGovernance } from "../governance/edit-governance.ts";
+import { requestPolicyApplication } from "../policies/apply-policies.ts";
+import { defineUseCase } from "../use-case.ts";
+import { loadEvaluator, type StoredEvaluator, stateOf, withLiveVersions } from "./stored-evaluator.ts";
+
+const LOOK_BACK_MS = 24 * 3600_000;
+
+/**
+ * Every change of an evaluator's state goes through here. One that becomes active starts with what was received in
+ * the last 24 hours, swept or not; one that stops being active leaves its place in line.
+ */
+export async function updateEvaluator(
+  { ctx, tx }: Edit,
+  id: string,
+  data: Prisma.EvaluatorUncheckedUpdateInput,
+): Promise<StoredEvaluator> {
+  const evaluator = await tx.evaluator.update({ where: { id }, data, include: withLiveVersions });
+  const isActive = stateOf(evaluator) === "active";
+  if (isActive === (evaluator.sampling_from !== null)) return evaluator;
+
+  const sampling_from = isActive ? new Date(ctx.now().getTime() - LOOK_BACK_MS) : null;
+  await tx.evaluator.update({ where: { id }, data: { sampling_from } });
+  if (sampling_from) {
+    await tx.$executeRaw`
+      INSERT INTO lot_decisions (lot_id, evaluator_id, received_from)
+      SELECT id, ${id}::uuid, ${sampling_from}::timestamptz FROM lots
+      WHERE org_id = ${ctx.orgId}::uuid AND last_received_at >= ${sampling_from}::timestamptz
+      ON CONFLICT DO NOTHING`;
+  } else {
+    await tx.lotDecision.deleteMany({ where: { evaluator_id: id, decided_at: null } });
+  }
+  return { ...evaluator, sampling_from };
+}
+
+export async function makeVersionCurrent(
+  edit: Edit,
+  evaluator: StoredEvaluator,
+  version: EvaluatorVersion,
+): Promise<void> {
+  if (evaluator.current_version_id === version.id) return;
+  const { name, current_version: replaced } = evaluator;
+  const approved_by = signatureOf(edit.ctx.actor);
+  const self_approved = isSamePerson(approved_by, signatureSchema.parse(version.created_by));
+
+  await edit.tx.evaluatorApproval.create({ data: { version_id: version.id, approved_by, self_approved } });
+  await updateEvaluator(edit, evaluator.id, { current_version_id: version.id });
+  await requestPolicyApplication(edit.tx, [evaluator.id]);
+  await edit.record(
+    {
+      kind: "evaluator",
+      name,
+      change: "approved",
+      summary: `Made version ${version.number} of evaluator "${name}" current.`,
+    },
+    {
+      before: replaced && { version: replaced.number, digest: replaced.digest },
+      after: { version: version.number, digest: version.digest, self_approved },
+    },
+  );
+}
+
+export async function retireEvaluator(edit: Edit, name: string): Promise<void> {
+  const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
+  if (evaluator.retired_at) return;
+  await updateEvaluator(edit, evaluator.id, { retired_at: edit.ctx.now() });
+  await edit.record(describeRetirement("evaluator", name));
+}
+
+export const versionNumberSchema = z
+  .union([z.number(), z.string()])
+  .pipe(z.coerce.number<number | string>().int().min(1).max(1e9));
+
+export const approveEvaluatorVersion = defineUseCase({
+  summary: "Make an evaluator's version current, be it a draft or an earlier one",
+  permission: "configure",
+  input: z.strictObject({ name: nameSchema, number: versionNumberSchema }),
+  output: applyResultSchema,
+  run: (ctx, { name, number }) =>
+    editGovernance(ctx, async (edit) => {
+      const evaluator = await loadEvaluator(edit.tx, ctx.orgId, name);
+      if (evaluator.retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
+      const version = await edit.tx.evaluatorVersion.findFirst({ where: { evaluator_id: evaluator.id, number } });
+      if (!version) throw notFound(`version ${number} of evaluator`, name);
+      await makeVersionCurrent(edit, evaluator, version);
+    }),
+});

@@ -1,0 +1,104 @@
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import type { EvaluatorEntry } from "@crivo/core/governance/governance-file";
+import type { SamplingSettings } from "@crivo/core/sampling/settings";
+import { digestOf } from "@crivo/core/values/digest";
+import { canonicalJson } from "@crivo/core/values/json";
+import { checkPrompt } from "@crivo/judges/prompts/check-prompt";
+import { signatureOf } from "../access/actor.ts";
+import { toJsonColumn } from "../database/connect.ts";
+import { invalidField } from "../errors.ts";
+import type { EvaluatorVersion } from "../generated/client.ts";
+import { describeSave, differingKeys, type Edit } from "../governance/edit-governance.ts";
+import { makeVersionCurrent, updateEvaluator } from "./change-evaluator.ts";
+import { type StoredEvaluator, samplingOf, withLiveVersions } from "./stored-evaluator.ts";
+
+export async function saveEvaluator(edit: Edit, entry: EvaluatorEntry, approve: boolean): Promise<void> {
+  const { name, owner, risk, sampling, ...definition } = entry;
+  const evaluator = await saveAsset(edit, name, { owner: owner ?? null, risk: risk ?? null });
+  const version = await saveVersion(edit, evaluator, definition);
+  await saveSampling(edit, evaluator, sampling ?? null);
+
+  if (approve) {
+    await makeVersionCurrent(edit, evaluator, version);
+  } else if (version.id !== evaluator.current_version_id) {
+    const summary = `Version ${version.number} of evaluator "${name}" waits for approval.`;
+    edit.defer({ kind: "evaluator", name, change: "approved", summary });
+  }
+}
+
+async function saveAsset(
+  edit: Edit,
+  name: string,
+  after: { owner: string | null; risk: string | null },
+): Promise<StoredEvaluator> {
+  const key = { org_id: edit.ctx.orgId, name };
+  const stored = await edit.tx.evaluator.findUnique({ where: { org_id_name: key }, include: withLiveVersions });
+  const before = stored && !stored.retired_at ? { owner: stored.owner, risk: stored.risk } : undefined;
+  const change = describeSave("evaluator", name, before, after);
+  if (change) await edit.record(change, { before, after });
+
+  if (!stored) return edit.tx.evaluator.create({ data: { ...key, ...after }, include: withLiveVersions });
+  return change ? updateEvaluator(edit, stored.id, { ...after, retired_at: null }) : stored;
+}
+
+/** A definition that the evaluator has had before is that version again, with the evidence it gathered. */
+async function saveVersion(
+  edit: Edit,
+  evaluator: StoredEvaluator,
+  definition: EvaluatorDefinition,
+): Promise<EvaluatorVersion> {
+  const { ctx, tx } = edit;
+  const providers = await tx.provider.findMany({ where: { org_id: ctx.orgId, retired_at: null } });
+  const provider = providers.find(({ name }) => name === definition.provider);
+  if (!provider) {
+    const known =
+      providers.length > 0 ? `the providers are ${providers.map(({ name }) => name).join(", ")}` : "add one first";
+    throw invalidField("provider", `there is no provider "${definition.provider}"; ${known}`);
+  }
+  const promptFault = checkPrompt(definition.prompt);
+  if (promptFault) throw invalidField("prompt", promptFault);
+
+  const digest = digestOf(definition);
+  const known = await tx.evaluatorVersion.findUnique({
+    where: { evaluator_id_digest: { evaluator_id: evaluator.id, digest } },
+  });
+  if (known) return known;
+
+  const { name } = evaluator;
+  const number = (evaluator.versions[0]?.number ?? 0) + 1;
+  await edit.record(
+    { kind: "evaluator", name, change: "drafted", summary: `Drafted version ${number} of evaluator "${name}".` },
+    { after: { version: number, digest } },
+  );
+  return tx.evaluatorVersion.create({
+    data: {
+      evaluator_id: evaluator.id,
+      number,
+      digest,
+      definition,
+      provider_id: provider.id,
+      created_by: signatureOf(ctx.actor),
+    },
+  });
+}
+
+async function saveSampling(edit: Edit, evaluator: StoredEvaluator, after: SamplingSettings | null): Promise<void> {
+  const before = samplingOf(evaluator.sampling_revision);
+  if (canonicalJson(before) === canonicalJson(after)) return;
+
+  const { name } = evaluator;
+  const number = (evaluator.sampling_revision?.number ?? 0) + 1;
+  const revision = await edit.tx.samplingRevision.create({
+    data: {
+      evaluator_id: evaluator.id,
+      number,
+      settings: toJsonColumn(after),
+      created_by: signatureOf(edit.ctx.actor),
+    },
+  });
+  await updateEvaluator(edit, evaluator.id, { sampling_revision_id: revision.id });
+
+  const what = !after ? "Removed" : before ? `Changed ${differingKeys(before, after).join(", ")} in` : "Set";
+  const summary = `${what} the sampling of evaluator "${name}" (revision ${number}).`;
+  await edit.record({ kind: "sampling", name, change: before ? "updated" : "created", summary }, { before, after });
+}

@@ -1,0 +1,47 @@
+import { type EvaluatorDefinition, evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
+import type { EvaluatorState } from "@crivo/core/gate/facts";
+import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
+import type { Transaction } from "../database/connect.ts";
+import { sql } from "../database/sql.ts";
+import { notFound } from "../errors.ts";
+import type { Evaluator, EvaluatorVersion, Prisma, SamplingRevision } from "../generated/client.ts";
+
+export const withLiveVersions = {
+  current_version: true,
+  sampling_revision: true,
+  versions: { orderBy: { number: "desc" }, take: 1 },
+} as const satisfies Prisma.EvaluatorInclude;
+
+export type StoredEvaluator = Prisma.EvaluatorGetPayload<{ include: typeof withLiveVersions }>;
+
+/** `stateOf(evaluator) === "active"`, for SQL in which the evaluators table is called `evaluator`. */
+export const EVALUATOR_IS_ACTIVE = sql`evaluator.sampling_from IS NOT NULL`;
+
+export async function loadEvaluator(db: Transaction, orgId: string, name: string): Promise<StoredEvaluator> {
+  const evaluator = await db.evaluator.findUnique({
+    where: { org_id_name: { org_id: orgId, name } },
+    include: withLiveVersions,
+  });
+  if (!evaluator) throw notFound("evaluator", name);
+  return evaluator;
+}
+
+/** The current version, if there is one, then the newest. A policy may be written for either. */
+export function liveVersionsOf(evaluator: StoredEvaluator): EvaluatorVersion[] {
+  return [evaluator.current_version ?? [], evaluator.versions].flat();
+}
+
+export function definitionOf(version: Pick<EvaluatorVersion, "definition">): EvaluatorDefinition {
+  return evaluatorDefinitionSchema.parse(version.definition);
+}
+
+export function samplingOf(revision: Pick<SamplingRevision, "settings"> | null): SamplingSettings | null {
+  return revision?.settings ? samplingSettingsSchema.parse(revision.settings) : null;
+}
+
+export function stateOf(evaluator: Evaluator & { sampling_revision: SamplingRevision | null }): EvaluatorState {
+  if (evaluator.retired_at) return "retired";
+  if (evaluator.paused_at) return "paused";
+  if (!evaluator.current_version_id) return "unapproved";
+  return evaluator.sampling_revision?.settings ? "active" : "not_sampling";
+}

@@ -1,0 +1,44 @@
+import { type Execution, MAX_EXECUTION_BYTES, readExecution } from "@crivo/core/executions/execution";
+import { digestOf } from "@crivo/core/values/digest";
+import { type Actor, mayReachAgent } from "../access/actor.ts";
+import type { ErrorDetail } from "../errors.ts";
+
+export type Arrival = { index: number; execution: Execution; content: string; digest: string };
+export type BatchError = ErrorDetail & { index: number; code: "invalid" | "too_large" | "forbidden" | "conflict" };
+
+export type CheckedBatch = { arrivals: Arrival[]; errors: BatchError[] };
+
+const MAX_FAULTS_PER_EXECUTION = 5;
+
+/** Everything that can be told about a batch without the database. */
+export function checkBatch(actor: Actor, batch: readonly unknown[]): CheckedBatch {
+  const checked: CheckedBatch = { arrivals: [], errors: [] };
+  for (const [index, raw] of batch.entries()) {
+    const read = readExecution(raw);
+    if (!read.ok) {
+      for (const fault of read.faults.slice(0, MAX_FAULTS_PER_EXECUTION))
+        checked.errors.push({ index, code: "invalid", ...fault });
+      continue;
+    }
+    const execution = read.value;
+    const content = JSON.stringify(execution);
+    if (Buffer.byteLength(content) > MAX_EXECUTION_BYTES) {
+      checked.errors.push({
+        index,
+        code: "too_large",
+        field: "",
+        message: `is larger than ${MAX_EXECUTION_BYTES / 2 ** 20} MiB`,
+      });
+    } else if (!mayReachAgent(actor, execution.agent)) {
+      checked.errors.push({
+        index,
+        code: "forbidden",
+        field: "agent",
+        message: `this key can't send executions of "${execution.agent}"`,
+      });
+    } else {
+      checked.arrivals.push({ index, execution, content, digest: digestOf(execution) });
+    }
+  }
+  return checked;
+}

@@ -1,0 +1,120 @@
+import { readToolCalls } from "@crivo/core/executions/conversation";
+import { type Execution, executionSchema } from "@crivo/core/executions/execution";
+import { parseJson } from "@crivo/core/values/json";
+import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { z } from "zod";
+import { visibleAgentIds } from "../agents/find-agents.ts";
+import type { Context } from "../context.ts";
+import { allOf, containing, isAmong, queryOne, type Sql, sql } from "../database/sql.ts";
+import { notFound } from "../errors.ts";
+import { dateRangeFields, pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+
+const executionRowView = z.object({
+  id: z.string(),
+  agent: z.string(),
+  version: z.string().nullable(),
+  /** True when none was sent, and the version that held the environment was taken. */
+  version_inferred: z.boolean(),
+  environment: z.string().nullable(),
+  outcome: z.string(),
+  started_at: z.string().nullable(),
+  received_at: z.iso.datetime(),
+  latency_ms: z.number().nullable(),
+  cost_usd: z.string().nullable(),
+});
+type ExecutionRowView = z.output<typeof executionRowView>;
+type Row = Omit<ExecutionRowView, "started_at" | "received_at"> & {
+  position: bigint;
+  started_at: Date | null;
+  received_at: Date;
+};
+
+const filtersSchema = z.strictObject({
+  agent: nameSchema.optional(),
+  version: nameSchema.optional(),
+  environment: nameSchema.optional(),
+  outcome: nameSchema.toLowerCase().optional(),
+  q: textUpTo(200).trim().optional().describe("Part of the id, in any letter case."),
+  ...dateRangeFields,
+});
+
+/** Stored payloads were validated on their way in. */
+export function parseStoredExecution(content: string): Execution {
+  return parseJson(content) as Execution;
+}
+
+async function matching(ctx: Context, filters: z.output<typeof filtersSchema>): Promise<Sql> {
+  const agentIds = await visibleAgentIds(ctx, filters.agent);
+  return allOf(
+    sql`x.org_id = ${ctx.orgId}::uuid`,
+    isAmong(sql`x.agent_id`, agentIds),
+    filters.version && sql`x.agent_version_id IN (SELECT id FROM agent_versions WHERE name = ${filters.version})`,
+    filters.environment && sql`x.environment = ${filters.environment}`,
+    filters.outcome && sql`x.outcome = ${filters.outcome}`,
+    filters.q && sql`x.external_id ILIKE ${containing(filters.q)}`,
+    filters.from && sql`x.received_at >= ${filters.from}::timestamptz`,
+    filters.to && sql`x.received_at < ${filters.to}::timestamptz`,
+  );
+}
+
+function loadRows({ db }: Context, where: Sql, skip: number, take: number): Promise<Row[]> {
+  return db.$queryRaw<Row[]>`
+    SELECT x.id AS position, x.external_id AS id, agent.name AS agent, version.name AS version, x.version_inferred,
+           x.environment, x.outcome, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text
+    FROM (SELECT * FROM executions x WHERE ${where} ORDER BY x.id DESC OFFSET ${skip} LIMIT ${take}) x
+    JOIN agents agent ON agent.id = x.agent_id
+    LEFT JOIN agent_versions version ON version.id = x.agent_version_id
+    ORDER BY x.id DESC`;
+}
+
+function toRowView({ position: _, started_at, received_at, ...row }: Row): ExecutionRowView {
+  return { ...row, started_at: started_at?.toISOString() ?? null, received_at: received_at.toISOString() };
+}
+
+export const listExecutions = defineUseCase({
+  summary: "List executions",
+  permission: "read",
+  input: filtersSchema.extend({
+    ...pageFields,
+    cursor: z
+      .string()
+      .regex(/^\d{1,18}$/, "must be a next_cursor from an earlier page")
+      .optional(),
+  }),
+  output: pageOf(executionRowView).extend({ next_cursor: z.string().nullable() }),
+  async run(ctx, input) {
+    const where = await matching(ctx, input);
+    const { skip, take } = rangeOf(input);
+    const [rows, { total }] = await Promise.all([
+      loadRows(
+        ctx,
+        allOf(where, input.cursor && sql`x.id < ${input.cursor}::bigint`),
+        input.cursor ? 0 : skip,
+        take + 1,
+      ),
+      queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM executions x WHERE ${where}`),
+    ]);
+    const next_cursor = rows.length > take ? String(rows[take - 1]?.position) : null;
+    return { ...toPage(input, rows.slice(0, take).map(toRowView), total), next_cursor };
+  },
+});
+
+export const getExecution = defineUseCase({
+  summary: "Get a whole execution",
+  permission: "read",
+  input: z.strictObject({ id: nameSchema }),
+  output: executionSchema.extend(executionRowView.shape),
+  async run(ctx, { id }) {
+    const [row] = await loadRows(ctx, allOf(await matching(ctx, {}), sql`x.external_id = ${id}`), 0, 1);
+    if (!row) throw notFound("execution", id);
+    const { content } = await ctx.db.executionPayload.findUniqueOrThrow({ where: { execution_id: row.position } });
+    const execution = parseStoredExecution(content);
+    return {
+      ...execution,
+      ...toRowView(row),
+      started_at: execution.started_at ?? null,
+      tool_calls: readToolCalls(execution),
+    };
+  },
+});

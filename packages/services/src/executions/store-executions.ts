@@ -1,0 +1,99 @@
+import { outcomeOf } from "@crivo/core/executions/execution";
+import { tagsOf } from "@crivo/core/sampling/tags";
+import { loadHolders } from "../agents/find-agents.ts";
+import { registerVersions } from "../agents/register-versions.ts";
+import type { Transaction } from "../database/connect.ts";
+import { rowsOf, sql } from "../database/sql.ts";
+import type { Arrival } from "./check-batch.ts";
+
+type Intake = { intake: number; agent_id: string; agent_version_id: string | null; environment: string | null };
+
+/** Stores executions with distinct ids, their payloads and their outbox rows in one statement. Gives the ids that were new. */
+export async function storeExecutions(
+  tx: Transaction,
+  orgId: string,
+  arrivals: readonly Arrival[],
+): Promise<Set<string>> {
+  const executions = arrivals.map(({ execution }) => execution);
+  const registry = await registerVersions(tx, orgId, executions);
+  const needsHolders = executions.some(({ version, environment }) => !version && environment);
+  const holders = needsHolders
+    ? await loadHolders(
+        tx,
+        [...registry.values()].map(({ id }) => id),
+      )
+    : [];
+
+  const intakes = new Map<string, Intake>();
+  const rows = arrivals.map(({ execution, digest }) => {
+    const agent = registry.get(execution.agent);
+    if (!agent) throw new Error("an agent that was just registered is missing");
+    const environment = execution.environment ?? null;
+    const versionId = execution.version
+      ? agent.versionIds.get(execution.version)
+      : holders.find((holder) => holder.agent_id === agent.id && holder.environment === environment)?.agent_version_id;
+
+    const key = [agent.id, versionId, environment].join(" ");
+    const intake = intakes.get(key) ?? {
+      intake: intakes.size,
+      agent_id: agent.id,
+      agent_version_id: versionId ?? null,
+      environment,
+    };
+    intakes.set(key, intake);
+    return {
+      intake: intake.intake,
+      external_id: execution.id,
+      version_inferred: !execution.version && versionId !== undefined,
+      outcome: outcomeOf(execution),
+      tags: execution.metadata && tagsOf(execution.metadata),
+      started_at: execution.started_at && new Date(execution.started_at),
+      latency_ms: execution.latency_ms,
+      cost_usd: execution.cost_usd,
+      digest,
+    };
+  });
+
+  // JSON text holds no raw line break, so payloads travel as lines, with nothing to escape or parse.
+  const contents = arrivals.map(({ content }) => content).join("\n");
+  const stored = await tx.$queryRaw<{ external_id: string }[]>`
+    WITH intake AS MATERIALIZED (
+      SELECT nextval('intakes_id_seq') AS id, statement_timestamp() AS received_at, given.*
+      FROM ${rowsOf([...intakes.values()], sql`given`, sql`intake int, agent_id uuid, agent_version_id uuid, environment text`)}
+    ), arrival AS MATERIALIZED (
+      SELECT nextval('executions_id_seq') AS id, given.*
+      FROM ${rowsOf(
+        rows.map((row, index) => ({ ...row, line: index + 1 })),
+        sql`given`,
+        sql`line bigint, intake int, external_id text, version_inferred boolean, outcome text, tags jsonb,
+            started_at timestamptz, latency_ms float8, cost_usd numeric, digest text`,
+      )}
+    ), stored AS (
+      INSERT INTO executions (id, org_id, external_id, agent_id, agent_version_id, version_inferred, environment, outcome,
+                              tags, started_at, received_at, latency_ms, cost_usd, digest, intake_id)
+      SELECT arrival.id, ${orgId}::uuid, external_id, agent_id, agent_version_id, version_inferred, environment, outcome,
+             tags, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id
+      FROM arrival JOIN intake USING (intake)
+      ORDER BY external_id COLLATE "C" -- one order for all senders, so that overlapping batches can't deadlock
+      ON CONFLICT (org_id, external_id) DO NOTHING
+      RETURNING id, external_id, intake_id
+    ), payloads AS (
+      INSERT INTO execution_payloads (execution_id, content)
+      SELECT id, content
+      FROM string_to_table(${contents}::text, chr(10)) WITH ORDINALITY AS payload(content, line)
+      JOIN arrival USING (line) JOIN stored USING (id)
+    ), outbox AS (
+      INSERT INTO intakes (id, org_id, agent_id, agent_version_id, environment, executions, received_at)
+      SELECT id, ${orgId}::uuid, agent_id, agent_version_id, environment, executions, received_at
+      FROM intake JOIN (SELECT intake_id AS id, count(*) AS executions FROM stored GROUP BY intake_id) counted USING (id)
+    )
+    SELECT external_id FROM stored`;
+  return new Set(stored.map(({ external_id }) => external_id));
+}
+
+export async function loadDigests(tx: Transaction, orgId: string, ids: string[]): Promise<Map<string, string>> {
+  const rows = await tx.$queryRaw<{ external_id: string; digest: string }[]>`
+    SELECT external_id, encode(digest, 'hex') AS digest FROM executions
+    WHERE org_id = ${orgId}::uuid AND external_id = ANY(${ids}::text[])`;
+  return new Map(rows.map(({ external_id, digest }) => [external_id, digest]));
+}

@@ -1,0 +1,134 @@
+import { type GateAnswer, gateAnswerSchema, gateReasonSchema, verdictSchema } from "@crivo/core/gate/answer";
+import { decideGate, type GateDecision, refuseOnError } from "@crivo/core/gate/decide-gate";
+import { type GateFacts, gateFactsSchema } from "@crivo/core/gate/facts";
+import { v7 as uuid } from "uuid";
+import { z } from "zod";
+import { authorizeAgent, signatureOf } from "../access/actor.ts";
+import type { Context } from "../context.ts";
+import { type Transaction, toJsonColumn } from "../database/connect.ts";
+import { ServiceError } from "../errors.ts";
+import { defineUseCase } from "../use-case.ts";
+import { moveVersion } from "./move-version.ts";
+import { type GateQuestion, gateQuestionSchema, readGateFacts } from "./read-facts.ts";
+import { DeadlineError, withinDeadline } from "./within-deadline.ts";
+
+type Purpose = "check" | "promotion";
+
+/** How long a refusal waits for its own record, on a database that has just failed. */
+const RECORD_ERROR_MS = 500;
+
+export const checkGate = defineUseCase({
+  summary: "Ask whether a version may enter an environment; nothing moves",
+  permission: "gate:check",
+  input: gateQuestionSchema,
+  output: gateAnswerSchema,
+  run: (ctx, question) => askGate(ctx, question, "check"),
+});
+
+export const promoteVersion = defineUseCase({
+  summary: "Ask the gate, and on a pass move the version in the same transaction",
+  permission: "promote",
+  input: gateQuestionSchema,
+  output: gateAnswerSchema,
+  run: (ctx, question) => askGate(ctx, question, "promotion"),
+});
+
+export const previewGate = defineUseCase({
+  summary: "See what the gate would say now. It stores no decision and always answers 200, so it is not for CI",
+  permission: "read",
+  input: gateQuestionSchema,
+  output: z.object({ verdict: verdictSchema, reasons: z.array(gateReasonSchema), facts: gateFactsSchema.nullable() }),
+  async run(ctx, question) {
+    authorizeAgent(ctx.actor, question.agent);
+    try {
+      const { facts } = await inGateTransaction(ctx, (tx) => readGateFacts(tx, ctx, question));
+      const { verdict, reasons } = decideGate(facts);
+      return { verdict, reasons, facts };
+    } catch (error) {
+      const { verdict, reasons } = refuseAfter(ctx, error);
+      return { verdict, reasons, facts: null };
+    }
+  },
+});
+
+async function askGate(ctx: Context, question: GateQuestion, purpose: Purpose): Promise<GateAnswer> {
+  const { agent, version, to } = question;
+  authorizeAgent(ctx.actor, agent);
+  const answer = (decision: GateDecision, decision_id: string | null, moved: boolean): GateAnswer => ({
+    decision_id,
+    ...decision,
+    agent,
+    version,
+    to,
+    ...(purpose === "promotion" && { moved }),
+  });
+
+  try {
+    return await inGateTransaction(ctx, async (tx) => {
+      const reading = await readGateFacts(tx, ctx, question);
+      const decision = decideGate(reading.facts);
+      const decisionId = await storeDecision(tx, ctx, question, purpose, decision, reading.facts);
+      if (purpose === "check" || !decision.allowed || !reading.version) return answer(decision, decisionId, false);
+      const move = {
+        agent,
+        version: reading.version,
+        environment: reading.environment,
+        decisionId,
+        reason: null,
+        openBlocks: [],
+      };
+      return answer(decision, decisionId, await moveVersion(tx, ctx, { ...move, kind: "promotion" }));
+    });
+  } catch (error) {
+    const decision = refuseAfter(ctx, error);
+    const recording = withinDeadline(RECORD_ERROR_MS, () =>
+      storeDecision(ctx.db, ctx, question, purpose, decision, null),
+    );
+    return answer(decision, await recording.catch(() => null), false);
+  }
+}
+
+/** Once the deadline has passed the caller has been refused, so the transaction must never commit. */
+function inGateTransaction<T>(ctx: Context, work: (tx: Transaction) => Promise<T>): Promise<T> {
+  return withinDeadline(ctx.gateDeadlineMs, (deadline) =>
+    ctx.db.$transaction(
+      async (tx) => {
+        // So that a stuck query lets go of its locks too.
+        await tx.$executeRaw`SELECT set_config('statement_timeout', ${String(ctx.gateDeadlineMs)}, true)`;
+        const result = await work(tx);
+        deadline.throwIfAborted();
+        return result;
+      },
+      { timeout: ctx.gateDeadlineMs * 2 },
+    ),
+  );
+}
+
+/** A fault in the question is the caller's to fix. Any other failure is a refusal. */
+export function refuseAfter({ log }: Pick<Context, "log">, error: unknown): GateDecision {
+  if (error instanceof ServiceError) throw error;
+  log.error({ err: error }, "the gate could not decide");
+  return refuseOnError(error instanceof DeadlineError ? error.message : "reading or writing the database failed");
+}
+
+async function storeDecision(
+  db: Transaction,
+  ctx: Context,
+  { agent, version, to }: GateQuestion,
+  purpose: Purpose,
+  { verdict, reasons }: GateDecision,
+  facts: GateFacts | null,
+): Promise<string> {
+  const id = uuid();
+  const asked = {
+    org_id: ctx.orgId,
+    agent,
+    version,
+    environment: to,
+    purpose,
+    requested_by: signatureOf(ctx.actor),
+    created_at: ctx.now(),
+  };
+  await db.gateDecision.createMany({ data: { id, ...asked, verdict, reasons, facts: toJsonColumn(facts) } });
+  return id;
+}

@@ -1,0 +1,56 @@
+import type { BlockingAlert } from "@crivo/core/gate/facts";
+import { z } from "zod";
+import { signatureOf } from "../access/actor.ts";
+import { loadHolders } from "../agents/find-agents.ts";
+import { recordAudit } from "../audit/record-audit.ts";
+import type { Context } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
+import type { Environment } from "../environments/read-environments.ts";
+import type { AgentVersion } from "../generated/client.ts";
+
+export const promotionKindSchema = z.enum(["promotion", "rollback", "override"]);
+
+export type Move = {
+  kind: z.output<typeof promotionKindSchema>;
+  agent: string;
+  version: AgentVersion;
+  environment: Environment;
+  decisionId: string | null;
+  reason: string | null;
+  openBlocks: BlockingAlert[];
+};
+
+const AUDIT_ACTIONS = {
+  promotion: "agent.promoted",
+  rollback: "agent.rolled_back",
+  override: "agent.overridden",
+} as const;
+
+/** Call it with the agent locked. False if the version already holds the environment. */
+export async function moveVersion(tx: Transaction, ctx: Context, move: Move): Promise<boolean> {
+  const { kind, version, environment, reason } = move;
+  const holder = (await loadHolders(tx, [version.agent_id])).find(
+    (candidate) => candidate.environment === environment.name,
+  );
+  if (holder?.agent_version_id === version.id) return false;
+
+  const record = { decision_id: move.decisionId, reason, open_blocks: move.openBlocks };
+  await tx.promotion.create({
+    data: {
+      ...record,
+      kind,
+      agent_id: version.agent_id,
+      agent_version_id: version.id,
+      environment_id: environment.id,
+      moved_by: signatureOf(ctx.actor),
+      created_at: ctx.now(),
+    },
+  });
+  await recordAudit(tx, ctx, {
+    action: AUDIT_ACTIONS[kind],
+    subject: move.agent,
+    before: { environment: environment.name, version: holder?.version ?? null },
+    after: { environment: environment.name, version: version.name, ...record },
+  });
+  return true;
+}

@@ -1,0 +1,166 @@
+import { covers, evidenceEnvironments, type Target } from "@crivo/core/gate/coverage";
+import type { BlockingAlert, GateFacts, PolicyFacts } from "@crivo/core/gate/facts";
+import { describeCondition, findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Context } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
+import { lockAgents, shareGovernance } from "../database/locks.ts";
+import {
+  type Environment,
+  evidenceSince,
+  loadEnvironments,
+  pickEnvironment,
+} from "../environments/read-environments.ts";
+import { invalidField } from "../errors.ts";
+import { definitionOf, samplingOf, stateOf } from "../evaluators/stored-evaluator.ts";
+import type { AgentVersion } from "../generated/client.ts";
+import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
+
+const CUTOFF_LIFETIME_MS = 30 * 60_000;
+
+export const gateQuestionSchema = z.strictObject({
+  agent: nameSchema,
+  version: nameSchema,
+  to: nameSchema,
+  sweep_id: z
+    .guid()
+    .nullish()
+    .describe("A sweep that began in the last 30 minutes. Executions received after its start don't hold the gate."),
+});
+export type GateQuestion = z.output<typeof gateQuestionSchema>;
+
+export type GateReading = { facts: GateFacts; environment: Environment; version: AgentVersion | null };
+
+/** Until the transaction ends, the configuration can't change and no alert can open on the agent. */
+export async function readGateFacts(tx: Transaction, ctx: Context, question: GateQuestion): Promise<GateReading> {
+  const { orgId } = ctx;
+  const now = ctx.now();
+  await shareGovernance(tx, orgId);
+  const environments = await loadEnvironments(tx, orgId);
+  const environment = pickEnvironment(environments, question.to);
+  const { settings } = environment;
+  const cutoff = await readCutoff(tx, orgId, question, now);
+
+  const agent = await tx.agent.findUnique({ where: { org_id_name: { org_id: orgId, name: question.agent } } });
+  const version =
+    agent &&
+    (await tx.agentVersion.findUnique({ where: { agent_id_name: { agent_id: agent.id, name: question.version } } }));
+  const facts: GateFacts = {
+    format: 1,
+    agent: question.agent,
+    version: question.version,
+    to: question.to,
+    settings,
+    checked_at: now.toISOString(),
+    cutoff: cutoff?.toISOString() ?? null,
+    unknown: version ? null : agent ? "version" : "agent",
+    skipped_environment: null,
+    blocking_alerts: [],
+    policies: [],
+  };
+  if (!version) return { facts, environment, version };
+
+  await lockAgents(tx, [version.agent_id]);
+  const target = {
+    agent: question.agent,
+    to: question.to,
+    order: environments.map(({ name }) => name),
+    evidenceFrom: settings.evidence_from,
+  };
+  const subject = {
+    orgId,
+    agentId: version.agent_id,
+    agentVersionId: version.id,
+    since: evidenceSince(settings, now),
+    cutoff,
+    settings,
+  };
+  facts.skipped_environment = await readSkippedEnvironment(tx, version, environments, environment);
+  facts.policies = await readPolicies(tx, target, subject);
+  facts.blocking_alerts = await readBlockingAlerts(tx, version);
+  return { facts, environment, version };
+}
+
+/** A sweep that began too long ago sets no cutoff, which only makes the gate stricter. */
+async function readCutoff(
+  tx: Transaction,
+  orgId: string,
+  { sweep_id, agent }: GateQuestion,
+  now: Date,
+): Promise<Date | null> {
+  if (!sweep_id) return null;
+  const sweep = await tx.sweep.findFirst({
+    where: { id: sweep_id, org_id: orgId, OR: [{ agent_id: null }, { agent: { name: agent } }] },
+  });
+  if (!sweep) throw invalidField("sweep_id", `is not a sweep that covers "${agent}"`);
+  return now.getTime() - sweep.started_at.getTime() <= CUTOFF_LIFETIME_MS ? sweep.started_at : null;
+}
+
+async function readSkippedEnvironment(
+  tx: Transaction,
+  version: AgentVersion,
+  order: Environment[],
+  target: Environment,
+): Promise<string | null> {
+  const previous = order[order.indexOf(target) - 1];
+  // Every version starts in the first environment.
+  if (!previous || previous === order[0]) return null;
+  const moves = await tx.promotion.count({
+    where: { agent_id: version.agent_id, agent_version_id: version.id, environment_id: previous.id },
+  });
+  return moves > 0 ? null : previous.name;
+}
+
+type Subject = Omit<EvidenceQuestion, "evaluatorId" | "evaluatorVersionId" | "measure" | "environments">;
+
+async function readPolicies(tx: Transaction, target: Target, subject: Subject): Promise<PolicyFacts[]> {
+  const policies = await tx.policy.findMany({
+    where: { org_id: subject.orgId, retired_at: null },
+    include: { evaluator: { include: { current_version: true, sampling_revision: true } } },
+    orderBy: { name: "asc" },
+  });
+  const facts: PolicyFacts[] = [];
+  for (const { name, revision, evaluator, ...policy } of policies) {
+    const rule = policyRuleSchema.parse(policy.rule);
+    if (!covers(rule, samplingOf(evaluator.sampling_revision), target)) continue;
+
+    const current = evaluator.current_version;
+    const state = stateOf(evaluator);
+    const misfit = current && findMisfit(rule, definitionOf(current).measures);
+    const environments = evidenceEnvironments(rule, target);
+    const evidence =
+      current && state === "active" && !misfit
+        ? await readEvidence(tx, {
+            ...subject,
+            evaluatorId: evaluator.id,
+            evaluatorVersionId: current.id,
+            measure: rule.measure,
+            environments,
+          })
+        : NO_EVIDENCE;
+    facts.push({
+      name,
+      revision,
+      condition: describeCondition(rule),
+      measure: rule.measure,
+      evaluator: evaluator.name,
+      evaluator_version: current?.number ?? null,
+      evaluator_state: state,
+      misfit: misfit ? `${misfit.field}: ${misfit.message}` : null,
+      evidence_from: environments,
+      ...evidence,
+    });
+  }
+  return facts;
+}
+
+export function readBlockingAlerts(tx: Transaction, version: AgentVersion): Promise<BlockingAlert[]> {
+  return tx.$queryRaw<BlockingAlert[]>`
+    SELECT alert.id, evaluator.name AS evaluator, alert.measure, alert.breaches,
+           CASE WHEN alert.agent_version_id IS NOT NULL THEN ${version.name}::text END AS version
+    FROM alerts alert JOIN evaluators evaluator ON evaluator.id = alert.evaluator_id
+    WHERE alert.agent_id = ${version.agent_id}::uuid AND alert.resolved_at IS NULL AND alert.action = 'block'
+      AND (alert.agent_version_id = ${version.id}::uuid OR alert.agent_version_id IS NULL)
+    ORDER BY alert.id`;
+}

@@ -1,0 +1,67 @@
+import type { ApplyResult, Change } from "@crivo/core/governance/governance-file";
+import { canonicalJson } from "@crivo/core/values/json";
+import { recordAudit } from "../audit/record-audit.ts";
+import type { Context } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
+import { lockGovernance } from "../database/locks.ts";
+import { transactOrRehearse } from "../database/rehearse.ts";
+import { refuseDanglingReferences } from "./refuse-dangling-references.ts";
+
+/** One change to an organization's configuration, of any size, in the making. */
+export type Edit = {
+  ctx: Context;
+  tx: Transaction;
+  /** Reports a change and writes its audit entry. */
+  record(change: Change, states?: { before?: unknown; after?: unknown }): Promise<void>;
+  /** Reports something that was asked for and waits for approval. */
+  defer(change: Change): void;
+};
+
+/** Every change to the configuration goes through here, from a whole file to one button. It applies whole or not at all. */
+export async function editGovernance(
+  ctx: Context,
+  change: (edit: Edit) => Promise<void>,
+  dryRun: boolean = false,
+): Promise<ApplyResult> {
+  const result: ApplyResult = { changes: [], pending: [], dry_run: dryRun };
+  await transactOrRehearse(ctx.db, dryRun, async (tx) => {
+    await lockGovernance(tx, ctx.orgId);
+    await change({
+      ctx,
+      tx,
+      async record(made, states) {
+        result.changes.push(made);
+        await recordAudit(tx, ctx, { action: `${made.kind}.${made.change}`, subject: made.name, ...states });
+      },
+      defer: (waiting) => result.pending.push(waiting),
+    });
+    await refuseDanglingReferences(tx, ctx.orgId);
+  });
+  if (!dryRun && result.changes.length > 0) await ctx.queue.add({ name: "apply-policies", org_id: ctx.orgId });
+  return result;
+}
+
+/** The keys in which two settings differ. */
+export function differingKeys(before: object, after: object): string[] {
+  const [was, is] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  return [...new Set([...was.keys(), ...is.keys()])].filter(
+    (key) => canonicalJson(was.get(key)) !== canonicalJson(is.get(key)),
+  );
+}
+
+/** The change that saving `after` makes, or undefined if it makes none. `before` is undefined for a new entry. */
+export function describeSave(
+  kind: Change["kind"],
+  name: string,
+  before: object | undefined,
+  after: object,
+): Change | undefined {
+  if (!before) return { kind, name, change: "created", summary: `Created ${kind} "${name}".` };
+  const keys = differingKeys(before, after);
+  if (keys.length === 0) return undefined;
+  return { kind, name, change: "updated", summary: `Changed ${keys.join(", ")} of ${kind} "${name}".` };
+}
+
+export function describeRetirement(kind: Change["kind"], name: string): Change {
+  return { kind, name, change: "retired", summary: `Retired ${kind} "${name}".` };
+}

@@ -1,0 +1,36 @@
+import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import type { Transaction } from "../database/connect.ts";
+import { ServiceError } from "../errors.ts";
+import { definitionOf, liveVersionsOf, withLiveVersions } from "../evaluators/stored-evaluator.ts";
+
+/** Checks the configuration as a whole, so that no order of edits can leave a policy or an evaluator pointing at nothing. */
+export async function refuseDanglingReferences(tx: Transaction, orgId: string): Promise<void> {
+  const refuse = (message: string): never => {
+    throw new ServiceError("invalid", "in_use", message);
+  };
+  const providers = await tx.provider.findMany({ where: { org_id: orgId, retired_at: { not: null } } });
+  const evaluators = await tx.evaluator.findMany({
+    where: { org_id: orgId },
+    include: { ...withLiveVersions, policies: { where: { retired_at: null } } },
+  });
+
+  for (const evaluator of evaluators) {
+    const versions = liveVersionsOf(evaluator);
+    const retired = providers.find(({ id }) => id === versions[0]?.provider_id);
+    if (retired && !evaluator.retired_at) {
+      refuse(`Evaluator "${evaluator.name}" needs provider "${retired.name}", which would be retired.`);
+    }
+    for (const policy of evaluator.policies) {
+      if (evaluator.retired_at)
+        refuse(`Policy "${policy.name}" needs evaluator "${evaluator.name}", which would be retired.`);
+      const rule = policyRuleSchema.parse(policy.rule);
+      const misfits = versions.map((version) => findMisfit(rule, definitionOf(version).measures));
+      if (rule.enabled && misfits.every(Boolean)) {
+        const [misfit] = misfits;
+        refuse(
+          `Policy "${policy.name}" would no longer fit its evaluator (${misfit?.field}: ${misfit?.message}). Change or retire it too.`,
+        );
+      }
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import { pino } from "pino";
+import type { Services } from "../context.ts";
+import { connectDatabase } from "../database/connect.ts";
+import { createGuardedFetch } from "../outbound/create-guarded-fetch.ts";
+import { openQueueBackend, type QueueBackend } from "../queue/backend.ts";
+import { openWorkQueue } from "../queue/work-queue.ts";
+import { createSecretBox } from "../secrets/secret-box.ts";
+import type { Settings } from "./settings.ts";
+
+export type OpenServices = Services & { queueBackend: QueueBackend; close(): Promise<void> };
+
+const GATE_DEADLINE_MS = 5000;
+
+export function openServices(settings: Settings, processName: string): OpenServices {
+  const log = pino({ level: settings.logLevel, base: { process: processName } }, process.stderr);
+  const db = connectDatabase(settings.databaseUrl, log);
+  const queueBackend = openQueueBackend(settings, (error) => log.warn({ err: error }, "the queue's connection failed"));
+  const queue = openWorkQueue(queueBackend, log);
+  return {
+    db,
+    queue,
+    queueBackend,
+    log,
+    secrets: createSecretBox(settings.secretKey),
+    fetch: createGuardedFetch({ allow: settings.outboundAllow }),
+    now: () => new Date(),
+    publicUrl: settings.publicUrl,
+    gateDeadlineMs: GATE_DEADLINE_MS,
+    async close() {
+      await queue.close();
+      queueBackend.close();
+      await db.$disconnect();
+    },
+  };
+}

@@ -1,0 +1,142 @@
+import { toStorableText } from "@crivo/core/values/text";
+import { v7 as uuid } from "uuid";
+import { recordBreaches } from "../alerts/record-breaches.ts";
+import type { Services } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
+import { shareGovernance } from "../database/locks.ts";
+import { rowsOf, sql } from "../database/sql.ts";
+import { searchTextOf } from "../evaluations/queue-evaluations.ts";
+import type { Provider } from "../generated/client.ts";
+import { breachesOf, loadPoliciesByVersion } from "../policies/enforce-policies.ts";
+import { toAttemptRecord } from "./attempt-record.ts";
+import type { Judgment } from "./judge-once.ts";
+
+/** Stores judgments and the alerts that they raise in one transaction. */
+export async function commitJudgments({ db, now }: Services, provider: Provider, judgments: Judgment[]): Promise<void> {
+  await db.$transaction(async (tx) => {
+    await shareGovernance(tx, provider.org_id);
+    // Another worker may have finished an evaluation meanwhile. Its result stands, and this attempt only adds its cost.
+    const stillQueued = await lockQueued(tx, judgments);
+    await storeAttempts(tx, provider.id, judgments, stillQueued);
+    const current = judgments.filter(({ evaluation }) => stillQueued.has(evaluation.id));
+    await storeStates(tx, current, now());
+
+    const scored = current.flatMap(({ evaluation, definition, next }) =>
+      next.kind === "judged" && evaluation.entry_path !== "experiment"
+        ? [{ ...evaluation, definition, scores: next.verdict.scores }]
+        : [],
+    );
+    if (scored.length === 0) return;
+    const policies = await loadPoliciesByVersion(tx, [...new Set(scored.map((one) => one.evaluator_version_id))]);
+    const breaches = scored.flatMap((one) =>
+      breachesOf(one, one.definition.measures, policies.get(one.evaluator_version_id) ?? []),
+    );
+    await recordBreaches(tx, provider.org_id, breaches, now());
+  });
+}
+
+async function lockQueued(tx: Transaction, judgments: Judgment[]): Promise<Set<string>> {
+  const ids = judgments.map(({ evaluation }) => evaluation.id);
+  const locked = await tx.$queryRaw<{ id: string; status: string }[]>`
+    SELECT id, status FROM evaluations WHERE id = ANY(${ids}::uuid[]) ORDER BY id FOR UPDATE`;
+  return new Set(locked.filter(({ status }) => status === "queued").map(({ id }) => id));
+}
+
+async function storeAttempts(
+  tx: Transaction,
+  providerId: string,
+  judgments: Judgment[],
+  stillQueued: Set<string>,
+): Promise<void> {
+  const rows = judgments.map(({ evaluation, newPrompt, attempt }) => ({
+    evaluation_id: evaluation.id,
+    prompt: newPrompt,
+    ...(attempt && {
+      id: uuid(),
+      started_at: attempt.startedAt,
+      cost_usd: attempt.call.costUsd,
+      record: JSON.stringify(toAttemptRecord(attempt.call, !stillQueued.has(evaluation.id))),
+    }),
+  }));
+  await tx.$executeRaw`
+    WITH given AS MATERIALIZED (
+      SELECT * FROM ${rowsOf(rows, sql`r`, sql`evaluation_id uuid, prompt text, id uuid, started_at timestamptz, cost_usd numeric, record text`)}
+    ), prompts AS (
+      INSERT INTO evaluation_prompts (evaluation_id, content)
+      SELECT evaluation_id, prompt FROM given WHERE prompt IS NOT NULL ON CONFLICT DO NOTHING
+    )
+    INSERT INTO attempts (id, evaluation_id, provider_id, started_at, cost_usd, record)
+    SELECT id, evaluation_id, ${providerId}::uuid, started_at, cost_usd, record FROM given WHERE id IS NOT NULL`;
+
+  for (const { evaluation, attempt } of judgments) {
+    if (!attempt || stillQueued.has(evaluation.id)) continue;
+    const { costUsd } = attempt.call;
+    const cost = costUsd === null ? { cost_is_unknown: true } : { known_cost_usd: { increment: costUsd } };
+    await tx.evaluation.update({ where: { id: evaluation.id }, data: { attempts: { increment: 1 }, ...cost } });
+  }
+}
+
+async function storeStates(tx: Transaction, judgments: Judgment[], now: Date): Promise<void> {
+  await tx.$executeRaw`
+    WITH given AS MATERIALIZED (
+      SELECT * FROM ${rowsOf(
+        judgments.map(toStateRow),
+        sql`r`,
+        sql`id uuid, status text, scores jsonb, has_unknowns boolean, confidence float8, answering_model text, was_called boolean,
+            cost_usd numeric, transient_failures int, invalid_replies int, not_before timestamptz, error_code text,
+            error_message text, retried_by_sweeps boolean, rationale text, search_text text`,
+      )}
+    ), texts AS (
+      UPDATE evaluation_texts SET rationale = given.rationale, search_text = given.search_text
+      FROM given WHERE evaluation_id = given.id AND given.search_text IS NOT NULL
+        AND evaluation_id = ANY(ARRAY(SELECT id FROM given))
+    )
+    UPDATE evaluations e SET
+      status = given.status, scores = given.scores, has_unknowns = given.has_unknowns, confidence = given.confidence,
+      answering_model = coalesce(given.answering_model, e.answering_model),
+      attempts = e.attempts + given.was_called::int,
+      known_cost_usd = e.known_cost_usd + coalesce(given.cost_usd, 0),
+      cost_is_unknown = e.cost_is_unknown OR (given.was_called AND given.cost_usd IS NULL),
+      transient_failures = given.transient_failures, invalid_replies = given.invalid_replies, not_before = given.not_before,
+      error_code = given.error_code, error_message = given.error_message, retried_by_sweeps = given.retried_by_sweeps,
+      finished_at = CASE WHEN given.status <> 'queued' THEN ${now}::timestamptz END
+    FROM given WHERE e.id = given.id AND e.id = ANY(ARRAY(SELECT id FROM given))`;
+}
+
+function toStateRow({ evaluation, attempt, next }: Judgment): object {
+  const model = attempt?.call.answeringModel;
+  const row = {
+    id: evaluation.id,
+    was_called: attempt !== null,
+    cost_usd: attempt?.call.costUsd,
+    answering_model: model && toStorableText(model.slice(0, 200)),
+    transient_failures: evaluation.transient_failures,
+    invalid_replies: evaluation.invalid_replies,
+    has_unknowns: false,
+    retried_by_sweeps: false,
+  };
+  switch (next.kind) {
+    case "again":
+      return { ...row, status: "queued", not_before: next.notBefore };
+    case "error": {
+      const error = {
+        error_code: toStorableText(next.problem.code),
+        error_message: toStorableText(next.problem.message.slice(0, 2000)),
+      };
+      return { ...row, ...error, status: "error", has_unknowns: true, retried_by_sweeps: next.retriedBySweeps };
+    }
+    case "judged": {
+      const { scores, confidence, rationale } = next.verdict;
+      const abstentions = Object.values(scores).map((score) => score === null);
+      return {
+        ...row,
+        status: abstentions.every(Boolean) ? "abstained" : "scored",
+        has_unknowns: abstentions.some(Boolean),
+        scores,
+        confidence,
+        rationale: rationale === null ? null : JSON.stringify(rationale),
+        search_text: searchTextOf(evaluation, rationale),
+      };
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import { type ProviderSettings, providerSettingsSchema } from "@crivo/core/providers/provider";
+import { createJudgeClient } from "@crivo/judges/providers/create-judge-client";
+import type { JudgeClient } from "@crivo/judges/types";
+import type { Services } from "../context.ts";
+import type { Provider } from "../generated/client.ts";
+import { openProviderKey } from "../providers/provider-key.ts";
+
+export type Problem = { code: string; message: string };
+
+/** A provider that is ready to be called, or the reason why it is not. */
+export type Judge = { provider: Provider; settings: ProviderSettings } & (
+  | { client: JudgeClient }
+  | { client: null; problem: Problem }
+);
+
+export function openJudge({ secrets, fetch }: Services, provider: Provider): Judge {
+  const settings = providerSettingsSchema.parse(provider.settings);
+  const unusable = (code: string, message: string): Judge => ({
+    provider,
+    settings,
+    client: null,
+    problem: { code, message },
+  });
+  if (provider.retired_at) return unusable("provider_retired", `Provider "${provider.name}" is retired.`);
+
+  const apiKey = openProviderKey(secrets, provider);
+  if (apiKey === undefined) {
+    const cause = "CRIVO_SECRET_KEY is not the one that it was stored under";
+    return unusable(
+      "provider_key_unreadable",
+      `The key of provider "${provider.name}" can't be read: ${cause}. Give the key again.`,
+    );
+  }
+  return { provider, settings, client: createJudgeClient({ settings, apiKey, fetch }) };
+}

@@ -1,0 +1,144 @@
+import { setMaxListeners } from "node:events";
+import { LONGEST_RETRY_AFTER_MS } from "@crivo/core/evaluations/plan-retry";
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { canonicalJson } from "@crivo/core/values/json";
+import type { Services } from "../context.ts";
+import { definitionOf } from "../evaluators/stored-evaluator.ts";
+import { commitJudgments } from "./commit-judgments.ts";
+import { type Judgment, judgeOnce } from "./judge-once.ts";
+import { type Judge, openJudge } from "./open-judge.ts";
+import { loadWaitingEvaluations, type WaitingEvaluation } from "./waiting-evaluations.ts";
+
+const POLL_MS = 250;
+/** How long calls in flight may take to finish once the line is told to stop. */
+const GRACE_MS = 5000;
+
+type Task = { evaluation: WaitingEvaluation; definition: EvaluatorDefinition };
+
+/**
+ * Keeps one provider at its concurrency. Loading, calling and committing overlap, so the model never waits for the
+ * database; results that arrive during one commit share the next.
+ */
+export class ProviderLine {
+  readonly #services: Services;
+  readonly #providerId: string;
+  readonly #definitions = new Map<string, EvaluatorDefinition>();
+  readonly #abandon = new AbortController();
+  /** Loaded and not yet committed, and so still `queued` in the database. */
+  readonly #inHand = new Set<string>();
+  readonly #running = { loads: 0, calls: 0, commits: 0 };
+  #judge: Judge | undefined;
+  #ready: Task[] = [];
+  #finished: Judgment[] = [];
+  #isDry = false;
+  #nextLoadAt = 0;
+  #quietUntil = 0;
+  #failure: { error: unknown } | undefined;
+  #wake = (): void => undefined;
+
+  constructor(services: Services, providerId: string) {
+    this.#services = services;
+    this.#providerId = providerId;
+    setMaxListeners(0, this.#abandon.signal);
+  }
+
+  /** Ends when nothing is due. What is left, or was in flight when it stopped, is still queued in the database. */
+  async drain(stop: AbortSignal): Promise<void> {
+    let grace: NodeJS.Timeout | undefined;
+    while (true) {
+      const isStopping = stop.aborted || this.#failure !== undefined;
+      if (isStopping) grace ??= setTimeout(() => this.#abandon.abort(), GRACE_MS);
+      else this.#feed();
+      this.#commit();
+
+      const isIdle = Object.values(this.#running).every((count) => count === 0);
+      if (isIdle && (isStopping || (this.#isDry && this.#ready.length === 0))) break;
+      await this.#nextEvent();
+    }
+    clearTimeout(grace);
+    if (this.#failure) throw this.#failure.error;
+  }
+
+  #feed(): void {
+    const judge = this.#judge;
+    const concurrency = judge?.settings.concurrency ?? 1;
+    // Results that wait for the database hold calls back, which bounds what a crash can make us pay for twice.
+    while (
+      judge &&
+      this.#running.calls < concurrency &&
+      this.#finished.length < concurrency &&
+      Date.now() >= this.#quietUntil
+    ) {
+      const task = this.#ready.shift();
+      if (!task) break;
+      this.#start("calls", () => this.#call(judge, task));
+    }
+    if (this.#running.loads === 0 && this.#ready.length < concurrency && Date.now() >= this.#nextLoadAt) {
+      this.#start("loads", () => this.#load());
+    }
+  }
+
+  async #load(): Promise<void> {
+    const { db } = this.#services;
+    const provider = await db.provider.findUniqueOrThrow({ where: { id: this.#providerId } });
+    const hasChanged = canonicalJson(provider) !== canonicalJson(this.#judge?.provider) || provider.retired_at;
+    const judge = this.#judge && !hasChanged ? this.#judge : openJudge(this.#services, provider);
+    this.#judge = judge;
+
+    const limit = Math.max(16, judge.settings.concurrency);
+    const evaluations = await loadWaitingEvaluations(this.#services, this.#providerId, [...this.#inHand], limit);
+    for (const evaluation of evaluations) {
+      const id = evaluation.evaluator_version_id;
+      const definition =
+        this.#definitions.get(id) ?? definitionOf(await db.evaluatorVersion.findUniqueOrThrow({ where: { id } }));
+      this.#definitions.set(id, definition);
+      this.#inHand.add(evaluation.id);
+      this.#ready.push({ evaluation, definition });
+    }
+    this.#isDry = evaluations.length < limit;
+    this.#nextLoadAt = this.#isDry ? Date.now() + POLL_MS : 0;
+  }
+
+  async #call(judge: Judge, { evaluation, definition }: Task): Promise<void> {
+    const judgment = await judgeOnce(judge, definition, evaluation, this.#services.now, this.#abandon.signal);
+    const outcome = judgment.attempt?.call.outcome;
+    // Retry-After speaks for the provider, not for one request.
+    if (outcome?.kind === "transient" && outcome.retryAfterMs) {
+      this.#quietUntil = Math.max(
+        this.#quietUntil,
+        Date.now() + Math.min(outcome.retryAfterMs, LONGEST_RETRY_AFTER_MS),
+      );
+    }
+    this.#finished.push(judgment);
+  }
+
+  #commit(): void {
+    const provider = this.#judge?.provider;
+    if (!provider || this.#running.commits > 0 || this.#finished.length === 0) return;
+    const judgments = this.#finished.splice(0);
+    this.#start("commits", async () => {
+      await commitJudgments(this.#services, provider, judgments);
+      for (const { evaluation } of judgments) this.#inHand.delete(evaluation.id);
+    });
+  }
+
+  #start(kind: "loads" | "calls" | "commits", work: () => Promise<void>): void {
+    this.#running[kind]++;
+    work()
+      .catch((error: unknown) => {
+        if (!this.#abandon.signal.aborted || kind !== "calls") this.#failure ??= { error };
+      })
+      .finally(() => {
+        this.#running[kind]--;
+        this.#wake();
+      });
+  }
+
+  async #nextEvent(): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const poll = setTimeout(resolve, POLL_MS);
+    this.#wake = resolve;
+    await promise;
+    clearTimeout(poll);
+  }
+}

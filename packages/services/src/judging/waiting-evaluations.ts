@@ -1,0 +1,63 @@
+import type { EntryPath } from "@crivo/core/evaluations/evaluation";
+import type { Services } from "../context.ts";
+import { queryOne, type Sql, sql } from "../database/sql.ts";
+
+/** A queued evaluation with all that judging it takes. */
+export type WaitingEvaluation = {
+  id: string;
+  agent_id: string;
+  agent: string;
+  agent_version_id: string | null;
+  environment: string | null;
+  evaluator_id: string;
+  evaluator: string;
+  evaluator_version_id: string;
+  entry_path: EntryPath;
+  external_id: string;
+  transient_failures: number;
+  invalid_replies: number;
+  /** The prompt of an earlier attempt, or else the execution to render one from. Both are JSON text. */
+  stored_prompt: string | null;
+  payload: string | null;
+};
+
+/** Pausing or retiring an evaluator stops its spending at once; its work stays queued. */
+function inLineAt(providerId: string): Sql {
+  return sql`
+    e.status = 'queued' AND e.provider_id = ${providerId}::uuid AND e.evaluator_id <> ALL(ARRAY(
+      SELECT evaluator.id FROM evaluators evaluator JOIN providers provider USING (org_id)
+      WHERE provider.id = ${providerId}::uuid AND (evaluator.paused_at IS NOT NULL OR evaluator.retired_at IS NOT NULL)
+    ))`;
+}
+
+/** The next in line, `always` work first. */
+export function loadWaitingEvaluations(
+  { db, now }: Services,
+  providerId: string,
+  except: string[],
+  limit: number,
+): Promise<WaitingEvaluation[]> {
+  return db.$queryRaw<WaitingEvaluation[]>`
+    SELECT e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, evaluator.name AS evaluator,
+           e.evaluator_version_id, e.entry_path, e.transient_failures, e.invalid_replies, prompt.content AS stored_prompt,
+           (SELECT external_id FROM executions WHERE id = e.execution_id),
+           (SELECT content FROM execution_payloads WHERE execution_id = e.execution_id AND prompt.content IS NULL) AS payload
+    FROM (
+      SELECT * FROM evaluations e
+      WHERE ${inLineAt(providerId)} AND (e.not_before IS NULL OR e.not_before <= ${now()}::timestamptz) AND e.id <> ALL(${except}::uuid[])
+      ORDER BY e.entry_path <> 'always', e.id LIMIT ${limit}
+    ) e
+    JOIN agents agent ON agent.id = e.agent_id
+    JOIN evaluators evaluator ON evaluator.id = e.evaluator_id
+    LEFT JOIN LATERAL (SELECT content FROM evaluation_prompts WHERE evaluation_id = e.id LIMIT 1) prompt ON true
+    ORDER BY e.entry_path <> 'always', e.id`;
+}
+
+/** How long until the provider's next evaluation may be tried; undefined if none waits. */
+export async function msUntilNextDue({ db, now }: Services, providerId: string): Promise<number | undefined> {
+  const { due } = await queryOne<{ due: Date | null }>(
+    db,
+    sql`SELECT min(coalesce(e.not_before, ${now()}::timestamptz)) AS due FROM evaluations e WHERE ${inLineAt(providerId)}`,
+  );
+  return due ? Math.max(0, due.getTime() - now().getTime()) : undefined;
+}

@@ -1,0 +1,41 @@
+import { z } from "zod";
+
+export const PAGE_SIZE = 50;
+
+/** A query string carries a flag as text; a program that calls a use case passes a boolean. */
+export const flagSchema = z.union([z.boolean(), z.stringbool()], "must be true or false");
+
+const wholeNumber = (max: number): z.ZodType<number, number | string> =>
+  z.union([z.number(), z.string()]).pipe(z.coerce.number<number | string>().int().min(1).max(max));
+
+export const pageFields = {
+  page: wholeNumber(10_000_000).default(1),
+  page_size: wholeNumber(500).default(PAGE_SIZE),
+};
+export type PageRequest = { page: number; page_size: number };
+
+const instant = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date()], "must be an ISO 8601 date, or a time with its zone")
+  .refine((text) => /^[1-8]/.test(text), "must lie between the years 1000 and 8999")
+  .transform((text) => new Date(text));
+
+export const dateRangeFields = {
+  from: instant.optional().describe("From this time on. A date alone is its midnight in UTC."),
+  to: instant.optional().describe("Before this time."),
+};
+
+export type Page<Row> = { data: Row[]; total: number; page: number; page_size: number };
+
+export function pageOf<Row extends z.ZodType>(
+  row: Row,
+): z.ZodObject<{ data: z.ZodArray<Row>; total: z.ZodInt; page: z.ZodInt; page_size: z.ZodInt }> {
+  return z.object({ data: z.array(row), total: z.int(), page: z.int(), page_size: z.int() });
+}
+
+export function rangeOf({ page, page_size }: PageRequest): { skip: number; take: number } {
+  return { skip: (page - 1) * page_size, take: page_size };
+}
+
+export function toPage<Row>({ page, page_size }: PageRequest, data: Row[], total: number): Page<Row> {
+  return { data, total, page, page_size };
+}

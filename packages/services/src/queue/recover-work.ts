@@ -1,0 +1,23 @@
+import type { Services } from "../context.ts";
+import { wakeJudges } from "../judging/wake-judges.ts";
+
+/** Queues a job for all work that waits in PostgreSQL, which makes up for any job that was lost. */
+export async function recoverWorkAcrossOrgs(services: Services, olderThanMs: number): Promise<void> {
+  const { db, queue } = services;
+  const before = { lte: new Date(services.now().getTime() - olderThanMs) };
+
+  const sweeps = await db.sweep.findMany({
+    where: { sampled_at: null, error: null, started_at: before },
+    select: { id: true },
+  });
+  // The delay merges the jobs of workers that recover together.
+  for (const { id } of sweeps) await queue.add({ name: "sweep", sweep_id: id }, 1);
+
+  const organizations = await db.organization.findMany({
+    where: { evaluators: { some: { applications: { some: { finished_at: null, created_at: before } } } } },
+    select: { id: true },
+  });
+  for (const { id } of organizations) await queue.add({ name: "apply-policies", org_id: id }, 1);
+
+  await wakeJudges(services);
+}

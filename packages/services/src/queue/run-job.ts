@@ -1,0 +1,20 @@
+import type { Services } from "../context.ts";
+import { judgeQueued } from "../judging/judge-queued.ts";
+import { applyPolicies } from "../policies/apply-policies.ts";
+import { runSweep } from "../sweeps/run-sweep.ts";
+import { startScheduledSweepsAcrossOrgs } from "../sweeps/start-scheduled-sweeps.ts";
+import type { Job } from "./jobs.ts";
+
+/** `stopping` asks the job to end at its next safe point; what it leaves is recovered. */
+export function runJob(services: Services, job: Job, stopping: AbortSignal): Promise<void> {
+  switch (job.name) {
+    case "tick":
+      return startScheduledSweepsAcrossOrgs(services);
+    case "sweep":
+      return runSweep(services, job.sweep_id, stopping);
+    case "judge":
+      return judgeQueued(services, job.provider_id, stopping);
+    case "apply-policies":
+      return applyPolicies(services, job.org_id, stopping);
+  }
+}

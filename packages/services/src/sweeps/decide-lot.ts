@@ -1,0 +1,44 @@
+import type { Transaction } from "../database/connect.ts";
+import { sql } from "../database/sql.ts";
+import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
+import { samplingOf } from "../evaluators/stored-evaluator.ts";
+import type { Sweep } from "../generated/client.ts";
+import { sampleExecutions } from "./sample-executions.ts";
+
+/**
+ * Has one evaluator decide one lot, under the revision and version now in force. Names the provider that has new work,
+ * if any. Undefined when nothing was left to decide.
+ */
+export async function decideNextLot(
+  tx: Transaction,
+  sweep: Sweep,
+  now: Date,
+): Promise<{ providerId: string | null } | undefined> {
+  const turn = await tx.lotDecision.findFirst({
+    where: { decided_at: null, lot: { org_id: sweep.org_id, agent_id: sweep.agent_id ?? undefined } },
+    include: { lot: true, evaluator: { include: { current_version: true, sampling_revision: true } } },
+  });
+  if (!turn) return undefined;
+
+  const { lot, evaluator } = turn;
+  const settings = samplingOf(evaluator.sampling_revision);
+  const version = evaluator.current_version;
+  if (!settings || !version) throw new Error(`evaluator "${evaluator.name}" is in line without being active`);
+
+  const agent = await tx.agent.findUniqueOrThrow({ where: { id: lot.agent_id } });
+  const inLot = sql`x.intake_id = ANY(ARRAY(
+    SELECT id FROM intakes WHERE lot_id = ${lot.id}::uuid AND received_at >= ${turn.received_from}::timestamptz
+  ))`;
+  const sample = await sampleExecutions(tx, settings, agent.name, inLot);
+  const queued = await queueEvaluations(
+    tx,
+    { agent, evaluator, version, samplingRevisionId: evaluator.sampling_revision_id },
+    sample,
+    now,
+  );
+  await tx.lotDecision.update({
+    where: { lot_id_evaluator_id: { lot_id: lot.id, evaluator_id: evaluator.id } },
+    data: { decided_at: now, sampling_revision_id: evaluator.sampling_revision_id, evaluator_version_id: version.id },
+  });
+  return { providerId: queued > 0 ? version.provider_id : null };
+}

@@ -1,0 +1,38 @@
+import { v7 as uuid } from "uuid";
+import type { Transaction } from "../database/connect.ts";
+import { allOf, sql } from "../database/sql.ts";
+import { EVALUATOR_IS_ACTIVE } from "../evaluators/stored-evaluator.ts";
+import type { Sweep } from "../generated/client.ts";
+
+/** Bounds a step's memory, and how long it holds its locks. */
+const LOT_EXECUTIONS = 20_000;
+
+/** Moves one agent's next intakes from the outbox into a lot, and lines up every active evaluator. False if none are left. */
+export async function gatherLot(tx: Transaction, sweep: Sweep): Promise<boolean> {
+  const waiting = allOf(
+    sql`lot_id IS NULL AND org_id = ${sweep.org_id}::uuid AND received_at <= ${sweep.started_at}::timestamptz`,
+    sweep.agent_id && sql`agent_id = ${sweep.agent_id}::uuid`,
+  );
+  const lotId = uuid();
+  const lots = await tx.$queryRaw<unknown[]>`
+    WITH next AS (
+      SELECT id, sum(executions) OVER (ORDER BY id) - executions AS executions_before
+      FROM intakes
+      WHERE ${waiting} AND agent_id = (SELECT agent_id FROM intakes WHERE ${waiting} ORDER BY agent_id LIMIT 1)
+      ORDER BY id LIMIT ${LOT_EXECUTIONS}
+    ), taken AS (
+      UPDATE intakes SET lot_id = ${lotId}::uuid
+      WHERE id IN (SELECT id FROM next WHERE executions_before < ${LOT_EXECUTIONS})
+      RETURNING agent_id, received_at
+    ), lot AS (
+      INSERT INTO lots (id, org_id, agent_id, sweep_id, last_received_at)
+      SELECT ${lotId}::uuid, ${sweep.org_id}::uuid, agent_id, ${sweep.id}::uuid, max(received_at) FROM taken GROUP BY agent_id
+      RETURNING id
+    ), turns AS (
+      INSERT INTO lot_decisions (lot_id, evaluator_id, received_from)
+      SELECT lot.id, evaluator.id, evaluator.sampling_from FROM lot, evaluators evaluator
+      WHERE evaluator.org_id = ${sweep.org_id}::uuid AND ${EVALUATOR_IS_ACTIVE}
+    )
+    SELECT id FROM lot`;
+  return lots.length > 0;
+}

@@ -1,0 +1,87 @@
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { authorizeAgent, refuseAgentLimits, signatureOf } from "../access/actor.ts";
+import { visibleAgents } from "../agents/find-agents.ts";
+import type { Context } from "../context.ts";
+import { allOf, queryOne, sql } from "../database/sql.ts";
+import { notFound, ServiceError } from "../errors.ts";
+import { EVALUATOR_IS_ACTIVE } from "../evaluators/stored-evaluator.ts";
+import type { Sweep } from "../generated/client.ts";
+import { defineUseCase } from "../use-case.ts";
+
+const sweepView = z.object({
+  id: z.string(),
+  status: z.enum(["running", "done", "failed"]),
+  agent: z.string().nullable(),
+  scheduled: z.boolean(),
+  started_at: z.iso.datetime(),
+  /** Null until every execution that it covers has been decided. */
+  sampled_at: z.iso.datetime().nullable(),
+  /** The evaluations that it covers and that still wait for a judge. */
+  queued: z.int(),
+  error: z.string().nullable(),
+});
+
+function toSweepView(sweep: Sweep, agent: string | null, queued: number): z.output<typeof sweepView> {
+  return {
+    id: sweep.id,
+    status: sweep.error ? "failed" : sweep.sampled_at && queued === 0 ? "done" : "running",
+    agent,
+    scheduled: sweep.tick !== null,
+    started_at: sweep.started_at.toISOString(),
+    sampled_at: sweep.sampled_at?.toISOString() ?? null,
+    queued,
+    error: sweep.error,
+  };
+}
+
+export const requestSweep = defineUseCase({
+  summary: "Sweep now: the same sample as the schedule's, sooner",
+  permission: "sweeps:run",
+  input: z.strictObject({ agent: nameSchema.nullish() }),
+  output: sweepView,
+  async run(ctx, { agent: name }) {
+    if (name) authorizeAgent(ctx.actor, name);
+    else refuseAgentLimits(ctx.actor, "every agent");
+    const agent = name ? await ctx.db.agent.findFirst({ where: visibleAgents(ctx, name) }) : undefined;
+    if (agent === null) throw new ServiceError("not_found", "unknown_agent", `There is no agent "${name}".`);
+
+    const sweep = await ctx.db.sweep.create({
+      data: { org_id: ctx.orgId, agent_id: agent?.id, requested_by: signatureOf(ctx.actor) },
+    });
+    await ctx.queue.add({ name: "sweep", sweep_id: sweep.id });
+    return toSweepView(sweep, name ?? null, 0);
+  },
+});
+
+export const getSweep = defineUseCase({
+  summary: "Get a sweep's progress",
+  permission: "sweeps:read",
+  input: z.strictObject({ id: z.guid() }),
+  output: sweepView,
+  async run(ctx, { id }) {
+    const sweep = await ctx.db.sweep.findFirst({
+      where: { id, org_id: ctx.orgId, ...(ctx.actor.agents && { agent: visibleAgents(ctx) }) },
+      include: { agent: true },
+    });
+    if (!sweep) throw notFound("sweep", id);
+    const queued = sweep.done_at ? 0 : await countQueued(ctx, sweep);
+    const view = toSweepView(sweep, sweep.agent?.name ?? null, queued);
+    if (view.status === "done" && !sweep.done_at)
+      await ctx.db.sweep.update({ where: { id }, data: { done_at: ctx.now() } });
+    return view;
+  },
+});
+
+/** Work for a draft or a paused evaluator is no sweep's, and would keep it running for ever. */
+async function countQueued({ db }: Context, sweep: Sweep): Promise<number> {
+  const { queued } = await queryOne<{ queued: number }>(
+    db,
+    sql`
+      SELECT count(*)::int AS queued
+      FROM evaluations e JOIN evaluators evaluator ON evaluator.current_version_id = e.evaluator_version_id
+      WHERE e.status = 'queued' AND e.org_id = ${sweep.org_id}::uuid AND e.received_at <= ${sweep.started_at}::timestamptz
+        AND ${allOf(EVALUATOR_IS_ACTIVE, sweep.agent_id && sql`e.agent_id = ${sweep.agent_id}::uuid`)}`,
+  );
+  return queued;
+}
