@@ -1,0 +1,33 @@
+import { randomBytes } from "node:crypto";
+import { fileURLToPath } from "node:url";
+import pg from "pg";
+import { afterAll } from "vitest";
+
+export const MIGRATIONS_DIR = fileURLToPath(new URL("../../../../prisma/migrations", import.meta.url));
+
+export async function runSql(url: string, text: string, values: unknown[] = []) {
+  const client = new pg.Client(url);
+  await client.connect();
+  try {
+    return (await client.query(text, values)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+export async function createEmptyDatabase() {
+  const serverUrl = process.env.CRIVO_TEST_DATABASE_URL;
+  if (!serverUrl) throw new Error("CRIVO_TEST_DATABASE_URL is not set; run the tests with bin/test");
+  const name = `crivo_test_${randomBytes(6).toString("hex")}`;
+  await runSql(serverUrl, `CREATE DATABASE ${name} TEMPLATE template0 ENCODING 'UTF8'`);
+  const url = new URL(serverUrl);
+  url.pathname = `/${name}`;
+  return { url: url.href, drop: () => runSql(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`) };
+}
+
+/** Call it at the top of a test file. The database is dropped after the file's tests. */
+export async function useEmptyDatabase() {
+  const { url, drop } = await createEmptyDatabase();
+  afterAll(drop);
+  return url;
+}
