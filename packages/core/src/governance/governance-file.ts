@@ -35,7 +35,7 @@ export const environmentEntrySchema = gateSettingsSchema.extend({
 
 function section<Entry extends z.ZodType<{ name: string }>>(
   entry: Entry,
-): z.ZodType<z.output<Entry>[], z.input<Entry>[] | null | undefined> {
+): z.ZodPipe<z.ZodOptional<z.ZodNullable<z.ZodArray<Entry>>>, z.ZodTransform<z.output<Entry>[]>> {
   // YAML reads a heading with nothing under it as null.
   return z
     .array(entry)

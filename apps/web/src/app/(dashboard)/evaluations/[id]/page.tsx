@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { EvaluationScreen } from "@/screens/evaluations/evaluation-screen";
+
+export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  return <EvaluationScreen id={decodeURIComponent((await params).id)} />;
+}

@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { PoliciesScreen } from "@/screens/policies/policies-screen";
+
+export default function Page(): ReactNode {
+  return <PoliciesScreen />;
+}

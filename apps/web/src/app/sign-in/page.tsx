@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { SignInScreen } from "@/screens/access/sign-in-screen";
+
+export default function Page(): ReactNode {
+  return <SignInScreen />;
+}

@@ -1,0 +1,20 @@
+import type { Fault } from "@crivo/core/values/faults";
+
+/** A request that did not succeed. `status` is 0 when no answer came. */
+export class ApiError extends Error {
+  readonly status: number;
+  readonly code: string;
+  readonly faults: Fault[];
+
+  constructor(status: number, problem: { code: string; detail: string; errors?: Fault[] }) {
+    super(problem.detail);
+    this.status = status;
+    this.code = problem.code;
+    this.faults = problem.errors ?? [];
+  }
+}
+
+/** For a form that finds faults before it sends: they show just as the server's would. */
+export function invalidInput(faults: Fault[]): ApiError {
+  return new ApiError(422, { code: "invalid_input", detail: "Some fields need correcting.", errors: faults });
+}

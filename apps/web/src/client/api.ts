@@ -1,0 +1,64 @@
+import { isJsonObject, parseJson } from "@crivo/core/values/json";
+import type { RouteInput, RouteKey, RouteOutput } from "@/api/route-types";
+import { ApiError } from "./api-error.ts";
+
+/**
+ * Calls a route of the REST API as the signed-in user. The input fills the path's `{names}`; the rest is the query of
+ * a GET, and the body of anything else.
+ */
+export async function api<Key extends RouteKey>(
+  key: Key,
+  input: RouteInput<Key>,
+  options: { signal?: AbortSignal } = {},
+): Promise<RouteOutput<Key>> {
+  const [method, template] = key.split(" ") as [string, string];
+  const rest: Record<string, unknown> = { ...(input as object) };
+  const path = template.replace(/\{(\w+)\}/g, (_, name: string) => {
+    const value = String(rest[name]);
+    delete rest[name];
+    return encodeURIComponent(value);
+  });
+  const hasBody = method !== "GET";
+  const query = new URLSearchParams();
+  for (const [name, value] of hasBody ? [] : Object.entries(rest)) {
+    if (value !== undefined && value !== null) query.set(name, String(value));
+  }
+
+  const response = await fetch(`/api/v1${path}${query.size ? `?${query}` : ""}`, {
+    method,
+    signal: options.signal,
+    ...(hasBody && { headers: { "content-type": "application/json" }, body: JSON.stringify(rest) }),
+  }).catch(() => {
+    throw new ApiError(0, { code: "unreachable", detail: "The server did not answer. Check your connection." });
+  });
+  return (await readAnswer(response)) as RouteOutput<Key>;
+}
+
+type Rows<Key extends RouteKey> = RouteOutput<Key> extends { data: (infer Row)[] } ? Row[] : never[];
+
+/** Every row of a short list, such as the choices of a menu, however many pages it takes. */
+export async function apiAll<Key extends RouteKey>(key: Key, input: RouteInput<Key>): Promise<Rows<Key>> {
+  const rows: unknown[] = [];
+  for (let page = 1; ; page++) {
+    const answer = await api(key, { ...(input as object), page, page_size: 500 } as RouteInput<Key>);
+    const { data, total } = answer as { data: unknown[]; total: number };
+    rows.push(...data);
+    if (data.length === 0 || rows.length >= total) return rows as Rows<Key>;
+  }
+}
+
+async function readAnswer(response: Response): Promise<unknown> {
+  const body = await response
+    .text()
+    .then(parseJson)
+    .catch(() => undefined);
+  if (isJsonObject(body)) {
+    // A refusal by the gate comes as a 409 or 503, and is an answer like any other.
+    if (response.ok || body.allowed === false) return body;
+    if (typeof body.code === "string" && typeof body.detail === "string") {
+      throw new ApiError(response.status, body as ConstructorParameters<typeof ApiError>[1]);
+    }
+  }
+  const detail = `The answer was not one that Crivo gives (HTTP ${response.status}).`;
+  throw new ApiError(response.status, { code: "unexpected_answer", detail });
+}

@@ -1,0 +1,66 @@
+"use client";
+
+import {
+  keepPreviousData,
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQuery,
+} from "@tanstack/react-query";
+import type { RouteInput, RouteKey, RouteOutput } from "@/api/route-types";
+import type { ListState } from "@/ui/table/use-list-state";
+import { api, apiAll } from "./api.ts";
+
+type ReadKey = Extract<RouteKey, `GET ${string}`>;
+
+type ReadOptions<Data> = {
+  enabled?: boolean;
+  /** Asks again every second while this holds, for work in progress. */
+  pollWhile?: (data: Data) => boolean;
+  /** Shows the last answer while the one for a new input is on its way. */
+  keepPrevious?: boolean;
+};
+
+const POLL_MS = 1000;
+
+export function useApi<Key extends ReadKey>(
+  key: Key,
+  input: RouteInput<Key>,
+  { enabled, pollWhile, keepPrevious }: ReadOptions<RouteOutput<Key>> = {},
+): UseQueryResult<RouteOutput<Key>> {
+  return useQuery<RouteOutput<Key>>({
+    queryKey: [key, input],
+    queryFn: ({ signal }) => api(key, input, { signal }),
+    enabled,
+    refetchInterval: ({ state }) => (state.data !== undefined && pollWhile?.(state.data) ? POLL_MS : false),
+    ...(keepPrevious && { placeholderData: keepPreviousData }),
+  });
+}
+
+/** A list route under the filters, sort and page in the URL. `fixed` is input that the user can't change. */
+export function useApiList<Key extends ReadKey>(
+  key: Key,
+  list: ListState,
+  fixed?: Partial<RouteInput<Key>>,
+  options?: ReadOptions<RouteOutput<Key>>,
+): UseQueryResult<RouteOutput<Key>> {
+  return useApi(key, { ...list.params, ...fixed } as RouteInput<Key>, { keepPrevious: true, ...options });
+}
+
+/** Once it succeeds, everything on screen is fetched again (see `query-client.ts`). */
+export function useApiMutation<Key extends RouteKey>(
+  key: Key,
+  options: {
+    onSuccess?: (output: RouteOutput<Key>, input: RouteInput<Key>) => void;
+    onError?: (error: Error) => void;
+  } = {},
+): UseMutationResult<RouteOutput<Key>, Error, RouteInput<Key>> {
+  return useMutation({ mutationFn: (input: RouteInput<Key>) => api(key, input), ...options });
+}
+
+/** One row of a list route. */
+export type RowOf<Key extends RouteKey> = Awaited<ReturnType<typeof apiAll<Key>>>[number];
+
+export function useApiAll<Key extends ReadKey>(key: Key, input: RouteInput<Key>): UseQueryResult<RowOf<Key>[]> {
+  return useQuery({ queryKey: [key, input, "all"], queryFn: () => apiAll(key, input) });
+}

@@ -1,0 +1,25 @@
+type Query = Record<string, string | null | undefined>;
+
+function withQuery(path: string, query: Query = {}): string {
+  const search = new URLSearchParams(
+    Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1])),
+  );
+  return search.size ? `${path}?${search}` : path;
+}
+
+/** Every page's address. Names may hold any character, so links are made here and nowhere else. */
+export const paths = {
+  home: (): string => "/",
+  signIn: (next?: string): string => withQuery("/sign-in", { next }),
+  inventory: (): string => "/inventory",
+  agent: (name: string, query?: Query): string => withQuery(`/agents/${encodeURIComponent(name)}`, query),
+  evaluations: (filters?: Query): string => withQuery("/evaluations", filters),
+  evaluation: (id: string): string => `/evaluations/${encodeURIComponent(id)}`,
+  policies: (query?: Query): string => withQuery("/policies", query),
+};
+
+/** Where to go after signing in. Anyone can write `next` into a link, so it is followed only within this site. */
+export function destinationOf(next: string | null, origin: string): string {
+  const url = URL.parse(next ?? paths.home(), origin);
+  return url?.origin === origin ? url.href : paths.home();
+}

@@ -1,0 +1,29 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useApiMutation } from "@/client/hooks";
+import { destinationOf } from "@/client/paths";
+import { Entrance } from "@/shell/entrance";
+import { Button } from "@/ui/button";
+import { TextField } from "@/ui/form/fields";
+import { Form } from "@/ui/form/form";
+
+export function SignInScreen(): ReactNode {
+  const signIn = useApiMutation("POST /auth/sign-in", {
+    onSuccess: () => location.replace(destinationOf(new URLSearchParams(location.search).get("next"), location.origin)),
+  });
+  return (
+    <Entrance
+      title="Sign in to Crivo"
+      footer="No account yet? Ask an admin for an invitation. On a new install, open the set-up link that the server printed."
+    >
+      <Form error={signIn.error} onSubmit={({ email = "", password = "" }) => signIn.mutate({ email, password })}>
+        <TextField name="email" label="Email" type="email" autoComplete="username" autoFocus required />
+        <TextField name="password" label="Password" type="password" autoComplete="current-password" required />
+        <Button type="submit" variant="primary" busy={signIn.isPending || signIn.isSuccess} className="w-full">
+          Sign in
+        </Button>
+      </Form>
+    </Entrance>
+  );
+}

@@ -1,0 +1,94 @@
+"use client";
+
+import { ListChecks, Play, Tag } from "lucide-react";
+import type { ReactNode } from "react";
+import type { RouteOutput } from "@/api/route-types";
+import { useApi, useApiAll, useApiMutation } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { useCan } from "@/client/session";
+import { RiskBadge } from "@/ui/badge";
+import { Button, ButtonLink } from "@/ui/button";
+import { Card } from "@/ui/card";
+import { Page } from "@/ui/page";
+import { Loaded, NothingYet } from "@/ui/states";
+import { toastError } from "@/ui/toast";
+import { Time } from "@/ui/values";
+import { Environments } from "./environments.tsx";
+import { GateCard } from "./gate-card.tsx";
+import { History } from "./history.tsx";
+import { SweepProgress } from "./sweep-progress.tsx";
+
+export type Agent = RouteOutput<"GET /agents/{name}">;
+
+export function AgentScreen({ name }: { name: string }): ReactNode {
+  const query = useApi("GET /agents/{name}", { name });
+  const sweep = useApiMutation("POST /sweeps", { onError: toastError });
+  const canSweep = useCan("sweeps:run");
+  const { data } = query;
+
+  return (
+    <Page
+      title={name}
+      breadcrumbs={[{ label: "Inventory", href: paths.inventory() }]}
+      badges={data?.risk && <RiskBadge value={data.risk} suffix="risk" />}
+      description={
+        data && (
+          <>
+            {data.owner ? `Owned by ${data.owner}` : "No owner"} ·{" "}
+            {data.last_received_at ? (
+              <>
+                last execution <Time value={data.last_received_at} />
+              </>
+            ) : (
+              "no executions yet"
+            )}
+          </>
+        )
+      }
+      actions={
+        data && (
+          <>
+            <ButtonLink icon={ListChecks} href={paths.evaluations({ agent: name })}>
+              Evaluations
+            </ButtonLink>
+            {canSweep && (
+              <Button icon={Play} busy={sweep.isPending} onClick={() => sweep.mutate({ agent: name })}>
+                Evaluate now
+              </Button>
+            )}
+          </>
+        )
+      }
+    >
+      <Loaded query={query} what="this agent">
+        {(agent) => (
+          <>
+            {sweep.data && <SweepProgress key={sweep.data.id} id={sweep.data.id} />}
+            <Gate agent={agent} sweep={sweep.data} />
+            <Environments agent={agent} />
+            <History agent={name} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Gate({ agent, sweep }: { agent: Agent; sweep?: RouteOutput<"POST /sweeps"> }): ReactNode {
+  const versions = useApiAll("GET /agents/{name}/versions", { name: agent.name });
+  return (
+    <Loaded query={versions} what="the versions">
+      {([latest, ...earlier]) =>
+        latest ? (
+          <GateCard agent={agent} versions={[latest, ...earlier]} sweep={sweep} />
+        ) : (
+          <Card flush>
+            <NothingYet icon={Tag} title="No versions yet">
+              A version appears with the first execution that names it.
+            </NothingYet>
+          </Card>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,62 @@
+import type { GateFacts, PolicyFacts } from "@crivo/core/gate/facts";
+import type { ReactNode } from "react";
+import { paths } from "@/client/paths";
+import { formatNumber } from "@/ui/format";
+import { Cell, type Column, Table } from "@/ui/table/table";
+import { TextLink } from "@/ui/text-link";
+import { Count, Muted, Time } from "@/ui/values";
+
+/** What each block policy that covers the agent has to go on. */
+export function Evidence({ facts }: { facts: GateFacts }): ReactNode {
+  const { agent, version, settings, policies, cutoff } = facts;
+  if (policies.length === 0) return null;
+  const columns: Column<PolicyFacts>[] = [
+    { id: "policy", header: "Block policy", cell: ({ name, condition }) => <Cell note={condition}>{name}</Cell> },
+    {
+      id: "evaluator",
+      header: "Evaluator",
+      hideBelow: "sm",
+      cell: ({ evaluator, evaluator_version: number }) => (
+        <Cell>
+          {evaluator} <Muted>{number ? `v${number}` : "unapproved"}</Muted>
+        </Cell>
+      ),
+    },
+    {
+      id: "scores",
+      header: "Scores",
+      align: "right",
+      cell: ({ scores, evaluator }) => (
+        <TextLink quiet href={paths.evaluations({ agent, version, evaluator, status: "scored" })}>
+          {/* The gate stops counting once it has plenty. */}
+          {scores >= settings.min_evaluations && "at least "}
+          {formatNumber(scores)} <Muted>of {formatNumber(settings.min_evaluations)} needed</Muted>
+        </TextLink>
+      ),
+    },
+    {
+      id: "waiting",
+      header: "Waiting",
+      align: "right",
+      hideBelow: "sm",
+      cell: (policy) => <Count value={policy.awaiting_sweep + policy.awaiting_judgment} />,
+    },
+    {
+      id: "unjudged",
+      header: "Unjudged",
+      align: "right",
+      hideBelow: "sm",
+      cell: (policy) => <Count value={policy.unjudged_always + policy.unjudged_sampled} />,
+    },
+  ];
+  return (
+    <div className="border-t">
+      <Table label="Evidence" columns={columns} rows={policies} rowKey={({ name }) => name} />
+      {cutoff && (
+        <p className="border-t px-4 py-2 text-muted text-xs">
+          Executions received after <Time exact value={cutoff} /> are not waited for.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,145 @@
+"use client";
+
+import type { GateAnswer, GateReason } from "@crivo/core/gate/answer";
+import { ArrowRight, ArrowUpRight } from "lucide-react";
+import { parseAsString, useQueryStates } from "nuqs";
+import type { ReactNode } from "react";
+import type { RouteOutput } from "@/api/route-types";
+import { api } from "@/client/api";
+import { type RowOf, useApi } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { useCan } from "@/client/session";
+import { Badge } from "@/ui/badge";
+import { Button, ButtonLink } from "@/ui/button";
+import { Card } from "@/ui/card";
+import { FormDialog } from "@/ui/dialog";
+import { Select } from "@/ui/form/controls";
+import { Loaded } from "@/ui/states";
+import { toast, toastError } from "@/ui/toast";
+import { ResolveAlertDialog } from "../alerts/resolve-alert-dialog.tsx";
+import type { Agent } from "./agent-screen.tsx";
+import { Evidence } from "./evidence.tsx";
+import { Reasons, VerdictBanner } from "./verdict.tsx";
+
+type Version = RowOf<"GET /agents/{name}/versions">;
+type Question = Pick<GateAnswer, "agent" | "version" | "to"> & { sweep_id?: string };
+
+/** The gate takes a sweep as its cutoff for 30 minutes; stop naming it well before. */
+const CUTOFF_MS = 25 * 60_000;
+
+type GateCardProps = {
+  agent: Agent;
+  /** Newest first. */
+  versions: [Version, ...Version[]];
+  /** The sweep that this user started. Without it as the cutoff, live traffic would keep the gate shut. */
+  sweep?: RouteOutput<"POST /sweeps">;
+};
+
+export function GateCard({ agent, versions, sweep }: GateCardProps): ReactNode {
+  const [chosen, choose] = useQueryStates({ version: parseAsString, to: parseAsString }, { history: "push" });
+  const environments = agent.environments.map(({ name }) => name);
+  const version = chosen.version ?? versions[0].name;
+  const to = chosen.to ?? versions.find(({ name }) => name === version)?.next_environment ?? environments.at(-1) ?? "";
+  const sweep_id = sweep && Date.now() - Date.parse(sweep.started_at) < CUTOFF_MS ? sweep.id : undefined;
+  const question = { agent: agent.name, version, to, sweep_id };
+  const preview = useApi("GET /gate/preview", question, {
+    pollWhile: ({ facts }) =>
+      facts?.policies.some((policy) => policy.being_applied || policy.awaiting_judgment > 0) ?? false,
+  });
+  const isThere = agent.environments.some((environment) => environment.name === to && environment.version === version);
+
+  return (
+    <Card
+      flush
+      title="Promotion gate"
+      actions={
+        <>
+          <Select
+            aria-label="Version"
+            className="max-w-40"
+            options={versions.map(({ name }) => name)}
+            value={version}
+            onChange={({ target }) => choose({ version: target.value, to: null })}
+          />
+          <ArrowRight className="text-muted" />
+          <Select
+            aria-label="Target environment"
+            className="max-w-40"
+            options={environments.slice(1)}
+            value={to}
+            onChange={({ target }) => choose({ version, to: target.value })}
+          />
+        </>
+      }
+    >
+      <Loaded query={preview} what="the gate's verdict">
+        {({ verdict, reasons, facts }) => (
+          <>
+            <VerdictBanner
+              answer={{ verdict, reasons, version, to, allowed: verdict === "pass" }}
+              actions={
+                isThere ? <Badge>Already in {to}</Badge> : <Promote question={question} disabled={verdict !== "pass"} />
+              }
+            />
+            <Reasons reasons={reasons} actionsFor={(reason) => <ReasonActions reason={reason} question={question} />} />
+            {facts && <Evidence facts={facts} />}
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function Promote({ question, disabled }: { question: Question; disabled: boolean }): ReactNode {
+  if (!useCan("promote")) return null;
+  const { version, to } = question;
+  const promote = async (): Promise<void> => {
+    const { allowed, reasons } = await api("POST /promotions", question);
+    if (allowed) toast(`${version} is now in ${to}.`);
+    else toastError(new Error(`The gate refused. ${reasons[0]?.message ?? ""}`));
+  };
+  return (
+    <FormDialog
+      title={`Promote ${version} to ${to}?`}
+      description="The gate decides again, and the version moves only on a pass. The decision is stored with its facts."
+      trigger={
+        <Button variant={disabled ? "secondary" : "primary"} icon={ArrowUpRight} disabled={disabled}>
+          Promote
+        </Button>
+      }
+      submitLabel="Promote"
+      onSubmit={promote}
+    />
+  );
+}
+
+function ReasonActions({
+  reason,
+  question: { agent, version },
+}: {
+  reason: GateReason;
+  question: Question;
+}): ReactNode {
+  const { code, alert_id, evaluator, message } = reason;
+  const link = (label: string, href: string): ReactNode => (
+    <ButtonLink size="small" href={href}>
+      {label}
+    </ButtonLink>
+  );
+  if (alert_id) {
+    return (
+      <>
+        {link("See the breaches", paths.evaluations({ alert_id }))}
+        <ResolveAlertDialog id={alert_id} summary={message} />
+      </>
+    );
+  }
+  if (code === "no_policy") return link("Go to policies", paths.policies());
+  if (code === "insufficient_evidence")
+    return link("See the scores", paths.evaluations({ agent, version, evaluator, status: "scored" }));
+  // Executions without a version hold every version's gate, so these two leave the version out.
+  if (code === "evaluation_pending")
+    return link("See the queue", paths.evaluations({ agent, evaluator, status: "queued" }));
+  if (code === "unjudged") return link("See the unjudged", paths.evaluations({ agent, evaluator, unjudged: "true" }));
+  return null;
+}

@@ -1,0 +1,93 @@
+import { ACTIONS } from "@crivo/core/policies/policy";
+import type { ReactNode } from "react";
+import type { RowOf } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { ActionBadge, Badge, StatusBadge } from "@/ui/badge";
+import { humanize } from "@/ui/format";
+import { Cell, type Column } from "@/ui/table/table";
+import { TextLink } from "@/ui/text-link";
+import { Money, Muted, Time } from "@/ui/values";
+import { InlineScores } from "./scores.tsx";
+
+type Row = RowOf<"GET /evaluations">;
+
+/** The status, and beside it the most severe action that a policy recorded. */
+export function EvaluationBadges({ evaluation }: { evaluation: Row }): ReactNode {
+  const worst = ACTIONS.findLast((action) => Object.values(evaluation.actions).includes(action));
+  return (
+    <span className="inline-flex flex-wrap gap-1 @3xl:flex-nowrap">
+      <StatusBadge value={evaluation.status} />
+      {worst && <ActionBadge value={worst} />}
+      {evaluation.dismissal && <Badge>Dismissed</Badge>}
+    </span>
+  );
+}
+
+export const EVALUATION_COLUMNS: Column<Row>[] = [
+  {
+    id: "execution_id",
+    header: "Execution",
+    sortFirst: "asc",
+    cell: ({ id, execution_id }) => (
+      <Cell>
+        <TextLink quiet href={paths.evaluation(id)} title={execution_id} className="font-medium">
+          {execution_id}
+        </TextLink>
+      </Cell>
+    ),
+  },
+  {
+    id: "agent",
+    header: "Agent",
+    sortFirst: "asc",
+    hideBelow: "md",
+    cell: ({ agent, version }) => (
+      <Cell>
+        {agent} <Muted>{version}</Muted>
+      </Cell>
+    ),
+  },
+  {
+    id: "evaluator",
+    header: "Evaluator",
+    sortFirst: "asc",
+    hideBelow: "sm",
+    cell: (row) => (
+      <Cell>
+        {row.evaluator} <Muted>v{row.evaluator_version}</Muted>
+      </Cell>
+    ),
+  },
+  { id: "status", header: "Status", sortFirst: "asc", cell: (row) => <EvaluationBadges evaluation={row} /> },
+  {
+    id: "scores",
+    header: "Scores",
+    cell: ({ scores, error }) => (error ? <Muted>{humanize(error.code)}</Muted> : <InlineScores scores={scores} />),
+  },
+  {
+    id: "entry_path",
+    header: "Path",
+    hideBelow: "lg",
+    cell: ({ entry_path }) => <Muted>{humanize(entry_path)}</Muted>,
+  },
+  {
+    id: "cost_usd",
+    header: "Cost",
+    sortFirst: "desc",
+    align: "right",
+    hideBelow: "md",
+    cell: ({ cost_usd }) => <Money value={cost_usd} />,
+  },
+  {
+    id: "created_at",
+    header: "Created",
+    sortFirst: "asc",
+    align: "right",
+    hideBelow: "md",
+    cell: ({ created_at }) => (
+      <Muted>
+        <Time value={created_at} />
+      </Muted>
+    ),
+  },
+];

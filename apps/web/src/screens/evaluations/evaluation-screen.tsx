@@ -1,0 +1,68 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { RouteOutput } from "@/api/route-types";
+import { useApi } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { Card } from "@/ui/card";
+import { CopyButton } from "@/ui/copy-button";
+import { Page } from "@/ui/page";
+import { Loaded } from "@/ui/states";
+import { TextLink } from "@/ui/text-link";
+import { ExecutionView } from "../executions/execution-view.tsx";
+import { EvaluationBadges } from "./columns.tsx";
+import { JudgmentCard } from "./judgment-card.tsx";
+import { RecordCard } from "./record-card.tsx";
+import { SamplingCard } from "./sampling-card.tsx";
+import { UnjudgedNotice } from "./unjudged-notice.tsx";
+
+export type Evaluation = RouteOutput<"GET /evaluations/{id}">;
+
+export function EvaluationScreen({ id }: { id: string }): ReactNode {
+  const query = useApi("GET /evaluations/{id}", { id }, { pollWhile: ({ status }) => status === "queued" });
+  const { data } = query;
+  return (
+    <Page
+      title={data?.execution_id ?? "Evaluation"}
+      breadcrumbs={[{ label: "Evaluations", href: paths.evaluations() }]}
+      badges={data && <EvaluationBadges evaluation={data} />}
+      description={
+        data && (
+          <>
+            An execution of <TextLink href={paths.agent(data.agent, { version: data.version })}>{data.agent}</TextLink>{" "}
+            {data.version ?? "(version unknown)"}, evaluated by{" "}
+            <TextLink href={paths.evaluations({ evaluator: data.evaluator })}>{data.evaluator}</TextLink> v
+            {data.evaluator_version}
+          </>
+        )
+      }
+    >
+      <Loaded query={query} what="this evaluation">
+        {(evaluation) => (
+          <>
+            <UnjudgedNotice evaluation={evaluation} />
+            <div className="grid items-start gap-5 xl:grid-cols-2">
+              <div className="min-w-0 space-y-5">
+                <JudgmentCard evaluation={evaluation} />
+                <SamplingCard evaluation={evaluation} />
+                <RecordCard evaluation={evaluation} />
+              </div>
+              <ExecutionCard id={evaluation.execution_id} />
+            </div>
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function ExecutionCard({ id }: { id: string }): ReactNode {
+  const query = useApi("GET /executions/{id}", { id });
+  return (
+    <Card title="Execution" actions={<CopyButton text={id} what="the execution's id" />}>
+      <Loaded query={query} what="the execution">
+        {(execution) => <ExecutionView execution={execution} />}
+      </Loaded>
+    </Card>
+  );
+}

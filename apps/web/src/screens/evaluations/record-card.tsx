@@ -1,0 +1,102 @@
+import type { ReactNode } from "react";
+import { Badge, badgeFor } from "@/ui/badge";
+import { Card, Fact, Facts } from "@/ui/card";
+import { Disclosure } from "@/ui/disclosure";
+import { formatNumber, humanize } from "@/ui/format";
+import { Notice } from "@/ui/notice";
+import { Tabs } from "@/ui/tabs";
+import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
+import { JsonViewer, LongText, TextViewer } from "@/ui/viewers/text-viewer";
+import { Tokens } from "../executions/execution-view.tsx";
+import type { Evaluation } from "./evaluation-screen.tsx";
+
+const AttemptBadge = badgeFor({ verdict: "good", invalid: "warn", transient: "warn", permanent: "bad" }, true);
+
+/** What passed between Crivo and the judge, unedited. */
+export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
+  const { rendered_prompt, truncations, raw_verdict, attempts } = evaluation;
+  const noCall = <Muted>No call has been made.</Muted>;
+  const prompt = rendered_prompt && (
+    <>
+      {truncations.map(({ variable, original_chars, kept_chars }) => (
+        <Notice key={variable} tone="warn">
+          {variable} was cut from {formatNumber(original_chars)} to {formatNumber(kept_chars)} characters.
+        </Notice>
+      ))}
+      {rendered_prompt.map(({ role, content }) => (
+        <TextViewer key={role} mono label={`${humanize(role)} message`} text={content} />
+      ))}
+    </>
+  );
+  const verdict =
+    raw_verdict === null ? <Muted>No reply has come.</Muted> : <TextViewer mono label="Reply" text={raw_verdict} />;
+  const calls = (
+    <div className="space-y-2">
+      {attempts.map((attempt) => (
+        <Attempt key={attempt.number} attempt={attempt} />
+      ))}
+    </div>
+  );
+
+  return (
+    <Card flush>
+      <div className="px-4 pt-1 pb-4">
+        <Tabs
+          label="The exchange with the judge"
+          tabs={[
+            { id: "verdict", label: "Verdict as received", content: verdict },
+            { id: "prompt", label: "Prompt as sent", content: prompt ?? noCall },
+            { id: "attempts", label: "Attempts", count: attempts.length, content: attempts.length ? calls : noCall },
+          ]}
+        />
+      </div>
+    </Card>
+  );
+}
+
+function Attempt({ attempt }: { attempt: Evaluation["attempts"][number] }): ReactNode {
+  return (
+    <Disclosure
+      summary={
+        <>
+          <span className="whitespace-nowrap font-medium">Attempt {attempt.number}</span>
+          <AttemptBadge value={attempt.outcome} />
+          {attempt.discarded && (
+            <Badge title="Another worker finished first. The call was paid for, and its reply not used.">
+              Not used
+            </Badge>
+          )}
+          <span className="ml-auto text-muted">
+            <Money value={attempt.cost_usd} />
+          </span>
+        </>
+      }
+    >
+      <div className="p-1">
+        <Facts>
+          {attempt.error && (
+            <Fact wide label={humanize(attempt.error.code)}>
+              <LongText text={attempt.error.message} />
+            </Fact>
+          )}
+          <Fact label="Started">
+            <Time exact value={attempt.started_at} />
+          </Fact>
+          <Fact label="Latency">
+            <Duration value={attempt.latency_ms} />
+          </Fact>
+          <Fact label="Tokens">
+            <Tokens usage={attempt.usage} />
+          </Fact>
+          <Fact label="Model that answered">{attempt.answering_model ?? <Unknown />}</Fact>
+          <Fact label="Request id">{attempt.request_id ?? <Unknown />}</Fact>
+          <Fact label="USD per million tokens">
+            {attempt.prices ? `${attempt.prices.input} in, ${attempt.prices.output} out` : <Unknown />}
+          </Fact>
+        </Facts>
+      </div>
+      {attempt.raw_verdict !== null && <TextViewer mono label="Reply" text={attempt.raw_verdict} />}
+      <JsonViewer label="Parameters" value={attempt.parameters} />
+    </Disclosure>
+  );
+}

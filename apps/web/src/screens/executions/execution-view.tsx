@@ -1,0 +1,103 @@
+"use client";
+
+import { readConversation } from "@crivo/core/executions/conversation";
+import { type ReactNode, useMemo } from "react";
+import type { RouteOutput } from "@/api/route-types";
+import { Badge, type Tone } from "@/ui/badge";
+import { Fact, Facts } from "@/ui/card";
+import { formatNumber } from "@/ui/format";
+import { Tabs } from "@/ui/tabs";
+import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
+import { Conversation, Trajectory } from "@/ui/viewers/conversation";
+import { JsonViewer } from "@/ui/viewers/text-viewer";
+
+const OUTCOME_TONES = new Map<string, Tone>([
+  ["failure", "bad"],
+  ["error", "bad"],
+  ["timeout", "warn"],
+  ["escalated", "warn"],
+]);
+
+const CONTENT = {
+  input: "Input",
+  output: "Output",
+  errors: "Errors",
+  sources: "Sources",
+  artifacts: "Artifacts",
+  environment_state: "Environment state",
+  metadata: "Metadata",
+};
+
+/** `success` is only the agent's own claim, so it gets no green. */
+export function OutcomeBadge({ value }: { value: string }): ReactNode {
+  return <Badge tone={OUTCOME_TONES.get(value)}>{value}</Badge>;
+}
+
+export function Tokens({
+  usage,
+}: {
+  usage?: { input_tokens?: number | null; output_tokens?: number | null } | null;
+}): ReactNode {
+  if (!usage) return <Unknown />;
+  return (
+    <span className="tabular-nums">{`${formatNumber(usage.input_tokens)} in, ${formatNumber(usage.output_tokens)} out`}</span>
+  );
+}
+
+/** What an agent did: its figures, its input and output, its steps, and the record itself. */
+export function ExecutionView({ execution }: { execution: RouteOutput<"GET /executions/{id}"> }): ReactNode {
+  const turns = useMemo(() => readConversation(execution), [execution]);
+  const content = Object.entries(CONTENT).filter(([field]) => execution[field] != null);
+  const calls = execution.tool_calls;
+
+  const contentTab = {
+    id: "content",
+    label: "Input and output",
+    content: content.length ? (
+      content.map(([field, label]) => <JsonViewer key={field} label={label} value={execution[field]} />)
+    ) : (
+      <Muted>No input or output was recorded.</Muted>
+    ),
+  };
+  const conversationTab = turns && {
+    id: "conversation",
+    label: "Conversation",
+    content: <Conversation turns={turns} />,
+  };
+  const callsTab = {
+    id: "calls",
+    label: "Tool calls",
+    count: calls?.length,
+    content: calls ? (
+      <Trajectory calls={calls} />
+    ) : (
+      <Muted>Tool calls were not recorded, so whether there were any is unknown.</Muted>
+    ),
+  };
+  const rawTab = { id: "raw", label: "Raw", content: <JsonViewer label="Record" value={execution} /> };
+  const tabs = [conversationTab, contentTab, callsTab, rawTab].filter((tab) => typeof tab === "object");
+
+  return (
+    <>
+      <Facts>
+        <Fact label="Outcome">
+          <OutcomeBadge value={execution.outcome} />
+        </Fact>
+        <Fact label="Environment">{execution.environment ?? <Unknown />}</Fact>
+        <Fact label="Started">
+          <Time value={execution.started_at} />
+        </Fact>
+        <Fact label="Latency">
+          <Duration value={execution.latency_ms} />
+        </Fact>
+        <Fact label="Agent's tokens">
+          <Tokens usage={execution.usage} />
+        </Fact>
+        <Fact label="Agent's cost">
+          <Money value={execution.cost_usd} />
+        </Fact>
+      </Facts>
+      <Tabs label="Views of the execution" param="view" tabs={tabs} />
+    </>
+  );
+}

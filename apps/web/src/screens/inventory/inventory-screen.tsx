@@ -1,0 +1,53 @@
+"use client";
+
+import { Bot, Gavel } from "lucide-react";
+import type { ReactNode } from "react";
+import { useApiList } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { Page, Section } from "@/ui/page";
+import { NothingYet } from "@/ui/states";
+import { DataTable } from "@/ui/table/data-table";
+import { useListState } from "@/ui/table/use-list-state";
+import { Code } from "@/ui/values";
+import { AGENT_COLUMNS, EVALUATOR_COLUMNS } from "./columns.tsx";
+
+export function InventoryScreen(): ReactNode {
+  const agentList = useListState([], "agents_");
+  const evaluatorList = useListState([], "evaluators_");
+  const agents = useApiList("GET /agents", agentList);
+  const evaluators = useApiList("GET /evaluators", evaluatorList);
+
+  return (
+    <Page title="Inventory" description="The agents under governance, and the evaluators that judge them.">
+      <Section title="Agents">
+        <DataTable
+          label="Agents"
+          list={agentList}
+          query={agents}
+          columns={AGENT_COLUMNS}
+          rowKey={({ name }) => name}
+          rowHref={({ name }) => paths.agent(name)}
+          empty={
+            <NothingYet icon={Bot} title="No agents yet">
+              An agent appears with its first execution. Send some with <Code>crivo import runs.jsonl</Code>
+            </NothingYet>
+          }
+        />
+      </Section>
+      <Section title="Evaluators">
+        <DataTable
+          label="Evaluators"
+          list={evaluatorList}
+          query={evaluators}
+          columns={EVALUATOR_COLUMNS}
+          rowKey={({ name }) => name}
+          empty={
+            <NothingYet icon={Gavel} title="No evaluators yet">
+              Describe one in a governance file, and load it with <Code>crivo apply governance.yaml</Code>
+            </NothingYet>
+          }
+        />
+      </Section>
+    </Page>
+  );
+}

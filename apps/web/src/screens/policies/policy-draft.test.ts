@@ -1,0 +1,25 @@
+import { measureSchema } from "@crivo/core/evaluators/measure";
+import { expect, test } from "vitest";
+import { conditionFor, type PolicyDraft, readDraft } from "./policy-draft.ts";
+
+const measures = [
+  { name: "solved", type: "integer", min: 0, max: 5 },
+  { name: "leaked", type: "boolean", better: "lower" },
+  { name: "grade", type: "label", labels: ["1", "2"] },
+].map((measure) => measureSchema.parse(measure));
+
+const base = { name: "floor", evaluator: "e", action: "block", agent: "", environments: [], enabled: true };
+const read = (index: number, typed = {}) =>
+  readDraft({ ...base, ...conditionFor(measures[index]), ...typed } as unknown as PolicyDraft, measures);
+
+test("a threshold takes its measure's type", () => {
+  expect(read(0, { threshold: " 2.5" })).toMatchObject({ value: { when: "below", threshold: 2.5 } });
+  expect(read(1)).toMatchObject({ value: { when: "equals", threshold: true } });
+  expect(read(2)).toMatchObject({ value: { when: "at_most", threshold: "1" } });
+});
+
+test("an empty or unreadable threshold is a fault, never zero", () => {
+  for (const threshold of ["", " ", "2,5", "6"]) {
+    expect(read(0, { threshold })).toMatchObject({ ok: false, faults: [{ field: "threshold" }] });
+  }
+});

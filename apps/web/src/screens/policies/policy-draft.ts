@@ -1,0 +1,53 @@
+import type { Measure } from "@crivo/core/evaluators/measure";
+import { type PolicyEntry, policyEntrySchema } from "@crivo/core/governance/governance-file";
+import { COMPARISONS, findMisfit, type PolicyRule } from "@crivo/core/policies/policy";
+import { type Checked, checkAgainst } from "@crivo/core/values/faults";
+
+/** A policy as its form holds it: the threshold as typed, and empty where a policy leaves a field out. */
+export type PolicyDraft = Omit<PolicyEntry, "threshold" | "agent" | "environments"> & {
+  threshold: string;
+  agent: string;
+  environments: string[];
+};
+
+export function comparisonsFor(measure: Measure | undefined): readonly PolicyRule["when"][] {
+  return measure?.type === "boolean" ? ["equals", "not_equals"] : COMPARISONS;
+}
+
+/** A first condition that looks for this measure's bad end. A number's threshold is left for the user to choose. */
+export function conditionFor(measure: Measure | undefined): Pick<PolicyDraft, "measure" | "when" | "threshold"> {
+  if (!measure) return { measure: "", when: "below", threshold: "" };
+  const isLowBad = measure.better === "higher";
+  if (measure.type === "boolean") return { measure: measure.name, when: "equals", threshold: String(!isLowBad) };
+  if (measure.type === "label") return { measure: measure.name, when: "at_most", threshold: measure.labels[0] ?? "" };
+  return { measure: measure.name, when: isLowBad ? "below" : "above", threshold: "" };
+}
+
+export function toDraft(policy: PolicyEntry): PolicyDraft {
+  return {
+    ...policy,
+    threshold: String(policy.threshold),
+    agent: policy.agent ?? "",
+    environments: policy.environments ?? [],
+  };
+}
+
+export function readDraft(draft: PolicyDraft, measures: readonly Measure[]): Checked<PolicyEntry> {
+  const type = measures.find(({ name }) => name === draft.measure)?.type;
+  const checked = checkAgainst(policyEntrySchema, {
+    ...draft,
+    name: draft.name.trim(),
+    threshold: readThreshold(draft.threshold.trim(), type),
+    agent: draft.agent || undefined,
+    environments: draft.environments.length ? draft.environments : undefined,
+  });
+  // A policy that no longer fits its evaluator can still be turned off.
+  const misfit = checked.ok && draft.enabled && findMisfit(checked.value, measures);
+  return misfit ? { ok: false, faults: [misfit] } : checked;
+}
+
+function readThreshold(text: string, type: Measure["type"] | undefined): unknown {
+  if (text === "") return undefined;
+  if (type === "boolean") return text === "true" || (text === "false" ? false : text);
+  return type === "label" || !Number.isFinite(Number(text)) ? text : Number(text);
+}

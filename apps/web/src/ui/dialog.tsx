@@ -1,0 +1,126 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import { clsx } from "clsx";
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import { type ReactElement, type ReactNode, useState } from "react";
+import { Button, IconButton } from "./button.tsx";
+import { TextareaField } from "./form/fields.tsx";
+import { Form, type FormValues } from "./form/form.tsx";
+
+type DialogProps = {
+  title: string;
+  description?: ReactNode;
+  /** The button that opens it. Without one, the dialog is open for as long as it is rendered: pass `onClose`. */
+  trigger?: ReactElement;
+  onClose?: () => void;
+  wide?: boolean;
+};
+
+/** Its content is mounted only while it is open, so each opening starts afresh. */
+export function Dialog({
+  title,
+  description,
+  trigger,
+  onClose,
+  wide,
+  children,
+}: DialogProps & { children: (close: () => void) => ReactNode }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const close = (): void => {
+    setOpen(false);
+    onClose?.();
+  };
+  return (
+    <Radix.Root open={isOpen || !trigger} onOpenChange={(opens) => (opens ? setOpen(true) : close())}>
+      {trigger && <Radix.Trigger asChild>{trigger}</Radix.Trigger>}
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-scrim p-3 sm:py-[10vh]">
+          <Radix.Content
+            {...(!description && { "aria-describedby": undefined })}
+            // A stray click must not throw away what was typed.
+            onInteractOutside={(event) => event.preventDefault()}
+            className={clsx(
+              "relative mx-auto rounded-xl border bg-surface p-5 shadow-float outline-none motion-safe:animate-enter",
+              wide ? "max-w-2xl" : "max-w-md",
+            )}
+          >
+            <Radix.Title className="wrap-anywhere pr-8 font-semibold text-base">{title}</Radix.Title>
+            {description && (
+              <Radix.Description className="wrap-anywhere mt-1 text-muted">{description}</Radix.Description>
+            )}
+            <div className="mt-4 space-y-4">{children(close)}</div>
+            <IconButton icon={X} label="Close" onClick={close} className="absolute top-4 right-4" />
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+export function DialogActions({ children }: { children: ReactNode }): ReactNode {
+  return <div className="flex flex-wrap justify-end gap-2 pt-1">{children}</div>;
+}
+
+type DialogFormProps = {
+  submitLabel: string;
+  danger?: boolean;
+  faultPrefix?: string;
+  /** The dialog closes when this resolves. If it rejects, the dialog stays and shows why. */
+  onSubmit: (values: FormValues) => Promise<unknown>;
+  children?: ReactNode;
+};
+
+/** For a `Dialog` whose content keeps state of its own. Otherwise use `FormDialog`. */
+export function DialogForm({
+  submitLabel,
+  danger,
+  faultPrefix,
+  onSubmit,
+  close,
+  children,
+}: DialogFormProps & { close: () => void }): ReactNode {
+  const submit = useMutation({ mutationFn: onSubmit, onSuccess: close });
+  return (
+    <Form onSubmit={submit.mutate} error={submit.error} faultPrefix={faultPrefix}>
+      {children}
+      <DialogActions>
+        <Button onClick={close}>Cancel</Button>
+        <Button type="submit" variant={danger ? "danger" : "primary"} busy={submit.isPending}>
+          {submitLabel}
+        </Button>
+      </DialogActions>
+    </Form>
+  );
+}
+
+/** A form in a dialog. With no fields, it is a confirmation. */
+export function FormDialog({
+  title,
+  description,
+  trigger,
+  onClose,
+  wide,
+  ...form
+}: DialogProps & DialogFormProps): ReactNode {
+  return (
+    <Dialog {...{ title, description, trigger, onClose, wide }}>
+      {(close) => <DialogForm {...form} close={close} />}
+    </Dialog>
+  );
+}
+
+/** For an action that goes on the record with a reason. */
+export function ReasonDialog({
+  onSubmit,
+  children,
+  ...rest
+}: DialogProps & Omit<DialogFormProps, "onSubmit"> & { onSubmit: (reason: string) => Promise<unknown> }): ReactNode {
+  return (
+    <FormDialog {...rest} onSubmit={({ reason = "" }) => onSubmit(reason)}>
+      {children}
+      <TextareaField name="reason" label="Reason" hint="Kept in the audit log, with your name." required />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,66 @@
+"use client";
+
+import { type ComponentProps, type ReactNode, useId } from "react";
+import { Input, Select, type SelectProps, Textarea } from "./controls.tsx";
+import { useFault } from "./form.tsx";
+
+/** `name` is the field's path in the API's input, such as `sampling.rate`: that is how a fault finds it. */
+type FieldProps = { name: string; label: string; hint?: ReactNode; hideLabel?: boolean; className?: string };
+type ControlProps = { id: string; name: string; "aria-invalid": boolean; "aria-describedby": string };
+
+/** A label, a hint and the fault around any control. */
+export function Field({
+  name,
+  label,
+  hint,
+  hideLabel,
+  className,
+  children,
+}: FieldProps & { children: (control: ControlProps) => ReactNode }): ReactNode {
+  const id = useId();
+  const fault = useFault(name);
+  return (
+    <div className={className}>
+      <label htmlFor={id} className={hideLabel ? "sr-only" : "mb-1 block font-medium"}>
+        {label}
+      </label>
+      {children({ id, name, "aria-invalid": fault !== undefined, "aria-describedby": `${id}-notes` })}
+      <div id={`${id}-notes`} className="wrap-anywhere text-xs *:mt-1">
+        {fault && <p className="font-medium text-bad">{`${label}: ${fault}`}</p>}
+        {hint && <p className="text-muted">{hint}</p>}
+      </div>
+    </div>
+  );
+}
+
+export function TextField({
+  name,
+  label,
+  hint,
+  hideLabel,
+  className,
+  ...rest
+}: FieldProps & ComponentProps<"input">): ReactNode {
+  return (
+    <Field {...{ name, label, hint, hideLabel, className }}>{(control) => <Input {...control} {...rest} />}</Field>
+  );
+}
+
+export function TextareaField({
+  name,
+  label,
+  hint,
+  hideLabel,
+  className,
+  ...rest
+}: FieldProps & ComponentProps<"textarea">): ReactNode {
+  return (
+    <Field {...{ name, label, hint, hideLabel, className }}>{(control) => <Textarea {...control} {...rest} />}</Field>
+  );
+}
+
+export function SelectField({ name, label, hint, hideLabel, className, ...rest }: FieldProps & SelectProps): ReactNode {
+  return (
+    <Field {...{ name, label, hint, hideLabel, className }}>{(control) => <Select {...control} {...rest} />}</Field>
+  );
+}

@@ -1,0 +1,70 @@
+"use client";
+
+import { describeFault, type Fault } from "@crivo/core/values/faults";
+import { createContext, type ReactNode, useContext, useEffect, useMemo, useRef, useState } from "react";
+import { ApiError } from "@/client/api-error";
+import { Notice } from "../notice.tsx";
+
+const FaultsContext = createContext<Fault[]>([]);
+
+/** What the enclosing form's last failure said about one field. */
+export function useFault(name: string): string | undefined {
+  return useContext(FaultsContext).find(({ field }) => field === name)?.message;
+}
+
+/** The named controls' texts. An unticked checkbox is absent. */
+export type FormValues = Record<string, string | undefined>;
+
+export type FormProps = {
+  onSubmit: (values: FormValues) => void;
+  /** The last failure, usually `mutation.error`. Each fault shows at the field of its name; the rest, on top. */
+  error?: Error | null;
+  /** Taken off the faults' paths: `policies[0].` when the form is one entry of a governance file. */
+  faultPrefix?: string;
+  children: ReactNode;
+};
+
+/** It never resets, so what was typed survives a failure. */
+export function Form({ onSubmit, error, faultPrefix = "", children }: FormProps): ReactNode {
+  const form = useRef<HTMLFormElement>(null);
+  const [unplaced, setUnplaced] = useState<Fault[]>([]);
+  const faults = useMemo(
+    () =>
+      (error instanceof ApiError ? error.faults : []).map(({ field = "", message }) => ({
+        field: field.startsWith(faultPrefix) ? field.slice(faultPrefix.length) : field,
+        message,
+      })),
+    [error, faultPrefix],
+  );
+  useEffect(() => {
+    const invalid = [...(form.current?.querySelectorAll<HTMLElement>("[aria-invalid=true]") ?? [])];
+    setUnplaced(faults.filter(({ field }) => !invalid.some((control) => control.getAttribute("name") === field)));
+    invalid[0]?.focus();
+  }, [faults]);
+
+  return (
+    <form
+      ref={form}
+      // Sent before the page's script has loaded, a GET would put a password in the URL.
+      method="post"
+      noValidate
+      className="space-y-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        // React passes events up through portals, so a dialog's form would submit the form around it too.
+        event.stopPropagation();
+        onSubmit(Object.fromEntries(new FormData(event.currentTarget)) as FormValues);
+      }}
+      onKeyDown={(event) => {
+        if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+        event.preventDefault();
+        event.stopPropagation();
+        if (!event.repeat) event.currentTarget.querySelector<HTMLElement>("[type=submit]")?.click();
+      }}
+    >
+      {error && faults.length === 0 && <Notice tone="bad">{error.message}</Notice>}
+      {unplaced.length > 0 && <Notice tone="bad">{unplaced.map(describeFault).join("; ")}</Notice>}
+      <FaultsContext value={faults}>{children}</FaultsContext>
+    </form>
+  );
+}

@@ -1,0 +1,89 @@
+"use client";
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "../button.tsx";
+import { Card } from "../card.tsx";
+import { Loaded, Loading, NoMatch, NothingYet } from "../states.tsx";
+import { Pagination } from "./pagination.tsx";
+import { Table, type TableProps } from "./table.tsx";
+import type { ListState } from "./use-list-state.ts";
+
+type ListAnswer<Row> = { data: Row[]; total: number | null; page: number; page_size: number };
+
+type DataTableProps<Row> = Omit<TableProps<Row>, "rows" | "sort" | "onSort"> & {
+  list: ListState;
+  /** From `useApiList`. */
+  query: UseQueryResult<ListAnswer<Row>>;
+  /** The total, where a request of its own brings it so that the rows need not wait. */
+  count?: UseQueryResult<{ total: number }>;
+  /** A `NothingYet`, for when the list is empty without any filter. */
+  empty: ReactNode;
+  /** Controls from `filters.tsx`. */
+  filters?: ReactNode;
+  /** Buttons that act on the filtered list. */
+  actions?: ReactNode;
+};
+
+/** A list route as a table: its filters, its pages, and its four states other than rows. */
+export function DataTable<Row extends object>({
+  list,
+  query,
+  count,
+  empty,
+  filters,
+  actions,
+  ...table
+}: DataTableProps<Row>): ReactNode {
+  const what = table.label.toLowerCase();
+
+  const withoutRows = (): ReactNode => {
+    if (list.page > 1) {
+      const back = <Button onClick={() => list.setPage(1)}>Go to the first page</Button>;
+      return <NothingYet title={`There is no page ${list.page}`} action={back} />;
+    }
+    return list.isFiltered ? <NoMatch what={what} onClear={list.clear} /> : empty;
+  };
+
+  return (
+    <div className="space-y-3">
+      {(filters || actions) && (
+        <div className="flex flex-wrap items-center gap-2">
+          {filters}
+          {list.isFiltered && (
+            <Button variant="ghost" icon={X} onClick={list.clear}>
+              Reset
+            </Button>
+          )}
+          {actions && <div className="ml-auto flex flex-wrap gap-2">{actions}</div>}
+        </div>
+      )}
+      <Card flush>
+        <Loaded query={query} what={what}>
+          {({ data, total, page, page_size }) => {
+            if (data.length === 0) return query.isPlaceholderData ? <Loading what={what} /> : withoutRows();
+            return (
+              <div
+                aria-busy={query.isPlaceholderData}
+                className="transition-opacity aria-busy:opacity-60 aria-busy:delay-200"
+              >
+                <Table {...table} rows={data} sort={list.sort} onSort={list.setSort} />
+                <div className="border-t py-1.5 pr-2 pl-4">
+                  <Pagination
+                    label={`Pages of ${what}`}
+                    page={page}
+                    pageSize={page_size}
+                    shown={data.length}
+                    total={count ? (count.isError ? null : count.data?.total) : total}
+                    onPage={list.setPage}
+                  />
+                </div>
+              </div>
+            );
+          }}
+        </Loaded>
+      </Card>
+    </div>
+  );
+}

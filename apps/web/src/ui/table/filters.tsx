@@ -1,0 +1,108 @@
+"use client";
+
+import { clsx } from "clsx";
+import { Search, X } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { IconButton } from "../button.tsx";
+import { Input, type Option, Select } from "../form/controls.tsx";
+import { humanize } from "../format.ts";
+import type { ListState } from "./use-list-state.ts";
+
+type FilterProps<Filter extends string> = { list: ListState<Filter>; name: NoInfer<Filter>; label: string };
+
+const TYPING_PAUSE_MS = 250;
+
+/** Searches once typing pauses. The `/` key focuses it. */
+export function SearchFilter<Filter extends string>({
+  list,
+  name,
+  label,
+  placeholder,
+}: FilterProps<Filter> & { placeholder?: string }): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  // Text that has not reached the URL yet. At all other times the URL decides, so Back works.
+  const [typed, setTyped] = useState<string>();
+  const applied = list.filters[name] ?? "";
+  const apply = useEffectEvent((text: string) => {
+    list.setFilter(name, text, { replace: applied !== "" && text !== "" });
+    setTyped(undefined);
+  });
+
+  useEffect(() => {
+    if (typed === undefined) return;
+    const timer = setTimeout(() => apply(typed), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  useEffect(() => {
+    const focusOnSlash = (event: KeyboardEvent): void => {
+      if (event.key !== "/" || (event.target as Element).closest("input, textarea, select, [role=dialog]")) return;
+      event.preventDefault();
+      input.current?.focus();
+    };
+    document.addEventListener("keydown", focusOnSlash);
+    return () => document.removeEventListener("keydown", focusOnSlash);
+  }, []);
+
+  return (
+    <div className="relative w-full sm:w-72">
+      <Search className="pointer-events-none absolute top-2.25 left-2.5 size-3.5 text-muted" />
+      <Input
+        ref={input}
+        type="search"
+        aria-label={label}
+        aria-keyshortcuts="/"
+        placeholder={placeholder ?? label}
+        value={typed ?? applied}
+        onChange={({ target }) => setTyped(target.value)}
+        className="pl-8"
+      />
+    </div>
+  );
+}
+
+type SelectFilterProps<Filter extends string> = FilterProps<Filter> & {
+  /** What no choice reads as, such as "All agents". */
+  all: string;
+  options: readonly Option[];
+};
+
+export function SelectFilter<Filter extends string>({
+  list,
+  name,
+  label,
+  all,
+  options,
+}: SelectFilterProps<Filter>): ReactNode {
+  const value = list.filters[name] ?? "";
+  return (
+    <Select
+      aria-label={label}
+      value={value}
+      onChange={({ target }) => list.setFilter(name, target.value)}
+      options={[{ value: "", label: all }, ...options]}
+      className={clsx("max-sm:flex-[1_1_40%] sm:max-w-44", value && "*:first:border-accent *:first:bg-accent-soft")}
+    />
+  );
+}
+
+/** Options for Crivo's own codes, in words. */
+export function codeOptions(codes: readonly string[]): Option[] {
+  return codes.map((value) => ({ value, label: humanize(value) }));
+}
+
+/** Shows a filter that a link has set and that has no control, so that no filter acts unseen. */
+export function FilterChip<Filter extends string>({ list, name, label }: FilterProps<Filter>): ReactNode {
+  const value = list.filters[name];
+  if (!value) return null;
+  return (
+    <span className="flex h-8 max-w-72 items-center gap-1 rounded-md border border-accent bg-accent-soft pr-0.5 pl-2.5">
+      <span className="truncate">{`${label}: ${value}`}</span>
+      <IconButton
+        icon={X}
+        label={`Remove the ${label.toLowerCase()} filter`}
+        onClick={() => list.setFilter(name, "")}
+      />
+    </span>
+  );
+}

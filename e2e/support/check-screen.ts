@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, type Page } from "@playwright/test";
+
+const WIDE = { width: 1440, height: 900 };
+const NARROW = { width: 390, height: 844 };
+
+/**
+ * Holds what the page now shows to the standard of every screen: axe finds no WCAG A or AA violation in light or dark,
+ * and the page never scrolls sideways. With CRIVO_SCREENSHOTS set to a folder, it saves four pictures there.
+ */
+export async function checkScreen(page: Page, name: string): Promise<void> {
+  await expect(page.getByText(/^Loading .*…$/)).toHaveCount(0);
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    for (const size of [NARROW, WIDE]) {
+      await page.setViewportSize(size);
+      const folder = process.env.CRIVO_SCREENSHOTS;
+      if (folder)
+        await page.screenshot({ path: join(folder, `${name}-${size.width}-${colorScheme}.png`), fullPage: true });
+      expect
+        .soft(await page.evaluate("document.documentElement.scrollWidth"), `the width of ${name}`)
+        .toBeLessThanOrEqual(size.width);
+    }
+    const { violations } = await new AxeBuilder({ page })
+      .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
+      .analyze();
+    const found = violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html }) => `${id}: ${html}`));
+    expect.soft(found, `axe on ${name}, ${colorScheme}`).toEqual([]);
+  }
+}
