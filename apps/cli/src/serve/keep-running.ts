@@ -11,6 +11,8 @@ type Options = {
   onGiveUp(error: Error): void;
 };
 
+/** Left alone, V8 sizes its young generation by the machine's memory and holds on to it while idle. */
+const NODE_FLAGS = ["--max-semi-space-size=8"];
 const CRASH_WINDOW_MS = 60_000;
 const MAX_CRASHES_IN_WINDOW = 4;
 const RESTART_DELAY_MS = 500;
@@ -23,7 +25,7 @@ export function keepRunning({ name, script, env, quiet, stopGraceMs, onGiveUp }:
   let stopping = false;
 
   function start(): void {
-    child = startChild(process.execPath, [script], {
+    child = startChild(process.execPath, [...NODE_FLAGS, script], {
       env,
       stdio: ["ignore", quiet ? "ignore" : "inherit", "inherit"],
       orphanSignal: "KILL",
