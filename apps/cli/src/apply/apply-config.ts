@@ -34,8 +34,8 @@ export function describeApplied({ changes, pending, dry_run }: Result, { approve
   return lines;
 }
 
-function describe({ kind, name, change, summary }: z.output<typeof anyChangeSchema>): Line {
-  return ["  ", markOf(change), ` ${kind} ${name}: ${summary}`];
+function describe({ change, summary }: z.output<typeof anyChangeSchema>): Line {
+  return ["  ", markOf(change), ` ${summary}`];
 }
 
 function markOf(change: string): Part {

@@ -35,6 +35,6 @@ function describeReason({ code, verdict, message, remedy, alert_id }: GateReason
     "",
     [`  ${index + 1}. ${message} `, styled(`[${code}]`, COLOURS[verdict])],
     `     To clear it: ${remedy}`,
-    ...(alert_id ? [styled(`     Alert ${alert_id}`, "dim")] : []),
+    ...(alert_id && !remedy.includes(alert_id) ? [styled(`     Alert ${alert_id}`, "dim")] : []),
   ];
 }

@@ -4,7 +4,9 @@ import { printAside, printJson, styled } from "./print.ts";
 
 export function reportFailure(error: unknown, asJson: boolean): void {
   const { code, message, faults } = toCliError(error);
-  printAside([styled("Error: ", "bold", "red"), message], ...faults.map((fault) => `  ${describePlacedFault(fault)}`));
+  // The server's message for a single fault is that fault.
+  const details = faults.filter((fault) => fault.file || faults.length > 1 || !message.includes(fault.message));
+  printAside([styled("Error: ", "bold", "red"), message], ...details.map((fault) => `  ${describePlacedFault(fault)}`));
   if (process.env.CRIVO_DEBUG && error instanceof Error) printAside(...(error.stack ?? "").split("\n"));
   if (asJson) printJson({ error: { code, message, errors: faults } });
 }
