@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { wordIssue } from "./word-issue.ts";
 
 /** One thing wrong with an input. `field` is a path such as `evaluators[0].sampling.rate`; empty means the whole. */
 export type Fault = { field: string; message: string };
@@ -16,7 +17,7 @@ export function describeFault({ field, message }: Fault): string {
 }
 
 export function checkAgainst<Schema extends z.ZodType>(schema: Schema, raw: unknown): Checked<z.output<Schema>> {
-  const result = schema.safeParse(raw, { error: (issue) => (issue.input === undefined ? "is required" : undefined) });
+  const result = schema.safeParse(raw, { error: wordIssue });
   return result.success
     ? { ok: true, value: result.data }
     : { ok: false, faults: result.error.issues.flatMap(toFaults) };
