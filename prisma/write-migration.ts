@@ -1,12 +1,12 @@
-// `pnpm migration <name>` writes the SQL that takes schema.snapshot, the schema as of the last migration, to
-// schema.prisma. It uses Prisma's schema engine as WebAssembly, so it needs neither a download nor a database.
-import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+// `pnpm migration <name>` writes the SQL that takes snapshot/, the schema as of the last migration, to schema/.
+// It uses Prisma's schema engine as WebAssembly, so it needs neither a download nor a database.
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
 import type { DiffTarget, SchemaEngine } from "@prisma/schema-engine-wasm";
 
-const SCHEMA = join(import.meta.dirname, "schema.prisma");
-const SNAPSHOT = join(import.meta.dirname, "schema.snapshot");
+const SCHEMA = join(import.meta.dirname, "schema");
+const SNAPSHOT = join(import.meta.dirname, "snapshot");
 
 /** The package's own entry imports a .wasm file, which Node 22 does only behind a flag. */
 async function loadEngine(schema: string): Promise<SchemaEngine> {
@@ -32,9 +32,14 @@ async function loadEngine(schema: string): Promise<SchemaEngine> {
   return glue.SchemaEngine.new({ datamodels: [["schema.prisma", schema]] }, () => {}, adapter);
 }
 
-function readTarget(path: string): DiffTarget {
-  if (!existsSync(path)) return { tag: "empty" };
-  return { tag: "schemaDatamodel", files: [{ path: "schema.prisma", content: readFileSync(path, "utf8") }] };
+function readSchema(folder: string): string {
+  return readdirSync(folder)
+    .map((file) => readFileSync(join(folder, file), "utf8"))
+    .join("\n");
+}
+
+function readTarget(folder: string): DiffTarget {
+  return { tag: "schemaDatamodel", files: [{ path: "schema.prisma", content: readSchema(folder) }] };
 }
 
 const name = process.argv[2];
@@ -43,7 +48,7 @@ if (name === undefined || !/^[a-z0-9_]+$/.test(name)) {
   process.exit(1);
 }
 
-const engine = await loadEngine(readFileSync(SCHEMA, "utf8"));
+const engine = await loadEngine(readSchema(SCHEMA));
 const { stdout: sql, exitCode } = await engine.diff({
   from: readTarget(SNAPSHOT),
   to: readTarget(SCHEMA),
@@ -61,4 +66,5 @@ if (exitCode === 0 || sql === null) {
   writeFileSync(join(folder, "migration.sql"), `${sql.trimEnd()}\n`);
   console.log(`Wrote ${relative(process.cwd(), folder)}/migration.sql. Read it before you commit it.`);
 }
-copyFileSync(SCHEMA, SNAPSHOT);
+rmSync(SNAPSHOT, { recursive: true });
+cpSync(SCHEMA, SNAPSHOT, { recursive: true });

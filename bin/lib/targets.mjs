@@ -7,7 +7,7 @@ import { join } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "../..");
 
-const SHARED = ["pnpm-lock.yaml", "tsconfig.base.json", "prisma/schema.prisma", "packages"];
+const SHARED = ["pnpm-lock.yaml", "tsconfig.base.json", "prisma/schema", "packages"];
 const NOT_SOURCE = /^(\..*|node_modules|dist|generated|testing|python|next-env\.d\.ts)$|\.(test\.tsx?|md|tsbuildinfo)$/;
 
 /** A stamp lives inside its target's output, so whatever removes or rewrites the output takes the stamp with it. */

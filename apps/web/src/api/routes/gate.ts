@@ -1,0 +1,14 @@
+import { checkGate, previewGate, promoteVersion } from "@crivo/services/gate/ask-gate";
+import { getGateDecision, listGateDecisions, listPromotions } from "@crivo/services/gate/read-history";
+import { rollBack } from "@crivo/services/gate/roll-back";
+import type { RouteTable } from "../route.ts";
+
+export const gateRoutes = {
+  "POST /gate/checks": { useCase: checkGate, reply: "gate" },
+  "GET /gate/preview": { useCase: previewGate },
+  "GET /gate/decisions": { useCase: listGateDecisions },
+  "GET /gate/decisions/{id}": { useCase: getGateDecision },
+  "POST /promotions": { useCase: promoteVersion, reply: "gate" },
+  "GET /promotions": { useCase: listPromotions },
+  "POST /rollbacks": { useCase: rollBack },
+} as const satisfies RouteTable;

@@ -1,0 +1,10 @@
+import { listEnvironments } from "@crivo/services/environments/read-environments";
+import { retireEnvironmentByName } from "@crivo/services/environments/save-environments";
+import { applyGovernance } from "@crivo/services/governance/apply-governance";
+import type { RouteTable } from "../route.ts";
+
+export const governanceRoutes = {
+  "POST /config": { useCase: applyGovernance, query: ["approve", "dry_run", "prune"] },
+  "GET /environments": { useCase: listEnvironments },
+  "POST /environments/{name}/retire": { useCase: retireEnvironmentByName },
+} as const satisfies RouteTable;
