@@ -1,4 +1,5 @@
 import type { OpenServices } from "@crivo/services/install/open-services";
+import type { BullQueue } from "@crivo/services/queue/backend";
 import { type Job, jobSchema, QUEUE_NAMES, type QueueName } from "@crivo/services/queue/jobs";
 import { recoverWorkAcrossOrgs } from "@crivo/services/queue/recover-work";
 import { runJob } from "@crivo/services/queue/run-job";
@@ -25,11 +26,7 @@ export async function startWorker(services: OpenServices): Promise<RunningWorker
   const schedule = queueBackend.openQueue("sampling");
   // Both parts are repeated, because an emptied Redis loses the schedule along with the jobs.
   async function recover(olderThanMs: number): Promise<void> {
-    if ((await schedule.getJobSchedulers()).length === 0) {
-      const tick: Job = { name: "tick" };
-      const template = { name: tick.name, data: tick, opts: { removeOnComplete: true, removeOnFail: true } };
-      await schedule.upsertJobScheduler("sweeps", { pattern: SWEEP_CRON, tz: "UTC" }, template);
-    }
+    await ensureSchedule(schedule);
     await recoverWorkAcrossOrgs(services, olderThanMs);
   }
 
@@ -47,4 +44,17 @@ export async function startWorker(services: OpenServices): Promise<RunningWorker
       await Promise.all([schedule, ...workers].map((part) => part.close()));
     },
   };
+}
+
+async function ensureSchedule(queue: BullQueue): Promise<void> {
+  const isScheduled = async (): Promise<boolean> => (await queue.getJobSchedulers()).length > 0;
+  if (await isScheduled()) return;
+  const tick: Job = { name: "tick" };
+  const template = { name: tick.name, data: tick, opts: { removeOnComplete: true, removeOnFail: true } };
+  try {
+    await queue.upsertJobScheduler("sweeps", { pattern: SWEEP_CRON, tz: "UTC" }, template);
+  } catch (error) {
+    // On PostgreSQL, BullMQ refuses all but the first of the workers that get here together.
+    if (!(await isScheduled())) throw error;
+  }
 }
