@@ -17,7 +17,10 @@ const identifier = z.preprocess((value) => {
 const count = z.int().min(0);
 
 export const toolCallSchema = z.looseObject({
-  id: z.union([z.string(), z.number()]).nullish(),
+  // An id too long for a double is checked as its digits.
+  id: z
+    .preprocess((value) => (isExactNumber(value) ? value.rawJSON : value), z.union([z.string(), z.number()]))
+    .nullish(),
   name: z.string().min(1),
   arguments: z.unknown().optional(),
   result: z.unknown().optional(),
