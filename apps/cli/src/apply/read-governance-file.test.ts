@@ -63,3 +63,11 @@ test.each([
   const [fault] = faultsOf(text, { EMPTY: "" });
   expect([fault.file, fault.line, fault.message]).toEqual(["g.yaml", line, expect.stringContaining(message)]);
 });
+
+test.each([
+  ["too little", "   kind: judge", 3],
+  ["too much", "     kind: judge", 2],
+])("a line with %s indentation is one fault, not one for each line after it", (_, slip, line) => {
+  const faults = faultsOf(`evaluators:\n  - name: a\n${slip}\n    task: b\n    provider: c\n    model: d`);
+  expect(faults).toEqual([{ file: "g.yaml", line, message: expect.stringContaining("check the indentation") }]);
+});

@@ -36,7 +36,7 @@ export function readYaml(file: string, text: string): YamlFile {
   const documents = parseAllDocuments(text, { lineCounter, schema: "core", prettyErrors: false });
   const errors = documents.flatMap((document) => [...document.errors, ...document.warnings]);
   if (errors.length) {
-    const placed = errors.map((error) => ({ line: lineAt(error.pos[0]), message: explain(error, text) }));
+    const placed = dropEchoes(errors).map((error) => ({ line: lineAt(error.pos[0]), message: explain(error, text) }));
     refuse([...findPastingFaults(text), ...placed]);
   }
   const [document, another] = documents.filter(({ contents }) => !(isScalar(contents) && contents.value === null));
@@ -96,9 +96,23 @@ export function readYaml(file: string, text: string): YamlFile {
   return { toData, lineOf };
 }
 
-function explain({ message, pos: [offset] }: YAMLError, text: string): string {
+/** The parser loses its place at a line that is out of step, and then faults the good lines that follow. */
+function dropEchoes(errors: YAMLError[]): YAMLError[] {
+  const first = errors.findIndex(isOutOfStep);
+  return first < 0 ? errors : errors.slice(0, first + 1);
+}
+
+function isOutOfStep({ code, message }: YAMLError): boolean {
+  return code === "BAD_INDENT" || code === "BLOCK_AS_IMPLICIT_KEY" || message === "Sequence item without - indicator";
+}
+
+function explain(error: YAMLError, text: string): string {
+  const [offset] = error.pos;
   const isBareVariable = text.slice(Math.max(0, offset - 1), offset + 1) === "${";
-  return isBareVariable ? "inside { } or [ ], a variable must be in quotes" : message;
+  if (isBareVariable) return "inside { } or [ ], a variable must be in quotes";
+  return isOutOfStep(error)
+    ? `${error.message}; check the indentation here and on the next line, and quote text that holds ": "`
+    : error.message;
 }
 
 /** Pasted text brings these, and the parser reports them as something else, often lines away. */
