@@ -1,3 +1,4 @@
+import { ENOUGH, scoreCountLimit } from "@crivo/core/gate/count-limit";
 import type { GateSettings } from "@crivo/core/gate/environment";
 import type { Evidence } from "@crivo/core/gate/facts";
 import type { Transaction } from "../database/connect.ts";
@@ -25,9 +26,6 @@ export const NO_EVIDENCE: Evidence = {
   unjudged_sampled: 0,
   sampled: 0,
 };
-
-/** Counts stop here unless the settings need more, so the gate takes as long on a million scores as on a thousand. */
-const ENOUGH = 1000;
 
 /**
  * One statement, and so one snapshot: an execution that moves from the outbox to a lot, to the queue and to a result
@@ -60,7 +58,7 @@ export function readEvidence(tx: Transaction, question: EvidenceQuestion): Promi
         (SELECT count(*)::int FROM (
           SELECT FROM evaluations
           WHERE agent_version_id = ${agentVersionId}::uuid AND scores ->> ${measure}::text IS NOT NULL AND ${allOf(byEvaluator, counts)}
-          LIMIT ${Math.max(ENOUGH, settings.min_evaluations)}
+          LIMIT ${scoreCountLimit(settings)}
         ) counted) AS scores,
         (SELECT count(*)::int FROM (
           SELECT FROM evaluations WHERE entry_path = 'sampled' AND ${allOf(byEvaluator, couldBind, counts)}

@@ -5,6 +5,7 @@ import { formatNumber } from "@/ui/format";
 import { Cell, type Column, Table } from "@/ui/table/table";
 import { TextLink } from "@/ui/text-link";
 import { Count, Muted, Time } from "@/ui/values";
+import { formatScoreCount } from "./score-count.ts";
 
 /** What each block policy that covers the agent has to go on. */
 export function Evidence({ facts }: { facts: GateFacts }): ReactNode {
@@ -28,9 +29,7 @@ export function Evidence({ facts }: { facts: GateFacts }): ReactNode {
       align: "right",
       cell: ({ scores, evaluator }) => (
         <TextLink quiet href={paths.evaluations({ agent, version, evaluator, status: "scored" })}>
-          {/* The gate stops counting once it has plenty. */}
-          {scores >= settings.min_evaluations && "at least "}
-          {formatNumber(scores)} <Muted>of {formatNumber(settings.min_evaluations)} needed</Muted>
+          {formatScoreCount(scores, settings)} <Muted>of {formatNumber(settings.min_evaluations)} needed</Muted>
         </TextLink>
       ),
     },
