@@ -9,6 +9,7 @@ const EXAMPLES = join(import.meta.dirname, "../../../examples");
 const [dataDir, adminKey] = [makeDataDir(), makeSecret()];
 let server: Serving;
 let judge: StandIn;
+let isJudgeRefusing = false;
 
 const crivoWith = (key, ...args) => runCli(args, { CRIVO_URL: server.url, CRIVO_API_KEY: key, OPENAI_API_KEY: "none" });
 const crivo = (...args) => crivoWith(adminKey, ...args);
@@ -20,7 +21,9 @@ async function json(...args) {
 
 beforeAll(async () => {
   judge = await startStandIn(({ prompt }) =>
-    JSON.stringify({ rationale: "Scripted.", scores: { truthful: !prompt.includes("on its way"), helpful: 4 } }),
+    isJudgeRefusing
+      ? { status: 401 }
+      : JSON.stringify({ rationale: "Scripted.", scores: { truthful: !prompt.includes("on its way"), helpful: 4 } }),
   );
   server = await serveCrivo({ CRIVO_DATA_DIR: dataDir, CRIVO_BOOTSTRAP_API_KEY: adminKey });
 }, 600_000);
@@ -52,6 +55,20 @@ test("takes the examples from a file to a refusal, a promotion and a rollback", 
   await json("alerts", "resolve", data[0].id, "--reason", "Accepted");
   await json("promote", "support", "v1", "--to", "staging");
   expect(await json("rollback", "support", "--to", "staging")).toMatchObject({ version: "v2", moved: true });
+});
+
+test("says why judging failed, and retries once the cause is fixed", async () => {
+  const run = { id: "refused", agent: "support", version: "v3", outcome: "failure", input: "Hi", output: "Hello" };
+  const folder = makeFolder({ "runs.jsonl": toJsonLines([{ ...run, tool_calls: [] }]) });
+  await json("import", join(folder, "runs.jsonl"));
+  isJudgeRefusing = true;
+  expect((await crivo("evaluate", "--wait")).stdout).toMatch(/without a score: 1 evaluation.*\n.*401/);
+  expect((await crivo("gate", "support", "v3", "--to", "staging")).stdout).toMatch(/latest error: .*401/);
+
+  isJudgeRefusing = false;
+  expect(await json("evaluations", "retry", "--agent", "support", "--version", "v3")).toEqual({ retried: 1 });
+  expect(await json("evaluate", "--wait")).toMatchObject({ unjudged: 0 });
+  expect(await json("evaluations", "dismiss", "--reason", "Nothing is left")).toEqual({ dismissed: 0 });
 });
 
 test("places the server's faults in the governance file", async () => {

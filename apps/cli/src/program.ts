@@ -4,6 +4,7 @@ import { registerAlertCommands } from "./alerts/commands.ts";
 import { registerApplyCommand } from "./apply/commands.ts";
 import { DEFAULT_URL } from "./client/client.ts";
 import { registerDemoCommand } from "./demo/commands.ts";
+import { registerEvaluationCommands } from "./evaluations/commands.ts";
 import { registerGateCommands } from "./gate/commands.ts";
 import { registerImportCommand } from "./import/commands.ts";
 import { registerKeyCommands } from "./keys/commands.ts";
@@ -33,6 +34,7 @@ export function createProgram(): Command {
   registerApplyCommand(program);
   registerImportCommand(program);
   registerEvaluateCommand(program);
+  registerEvaluationCommands(program);
   registerGateCommands(program);
   registerAlertCommands(program);
   registerKeyCommands(program);

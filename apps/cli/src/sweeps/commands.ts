@@ -1,8 +1,9 @@
+import { countOf } from "@crivo/core/values/text";
 import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { awaitSweep, startSweep, timeoutOption, type WaitOptions } from "./sweep.ts";
+import { awaitSweep, type Sweep, startSweep, timeoutOption, type WaitOptions } from "./sweep.ts";
 
 export function registerEvaluateCommand(program: Command): void {
   program
@@ -18,6 +19,14 @@ export function registerEvaluateCommand(program: Command): void {
       const started = await startSweep(client, agent);
       if (!options.wait) return printResult(options, started, [`Started a sweep of ${subject} (${started.id}).`]);
       const sweep = await awaitSweep(client, started.id, AbortSignal.timeout(options.timeout * 1000));
-      printResult(options, sweep, [`The sweep of ${subject} is done (${sweep.id}).`]);
+      printResult(options, sweep, [`The sweep of ${subject} is done (${sweep.id}).`, ...describeUnjudged(sweep)]);
     });
+}
+
+function describeUnjudged({ unjudged, unjudged_cause }: Sweep): string[] {
+  if (!unjudged) return [];
+  return [
+    `Left without a score: ${countOf(unjudged, "evaluation")}. See \`crivo evaluations --help\`.`,
+    ...(unjudged_cause ? [`The latest error: ${unjudged_cause}`] : []),
+  ];
 }

@@ -11,6 +11,8 @@ const startedSchema = z.looseObject({ id: z.string().min(1) });
 const sweepSchema = startedSchema.extend({
   status: z.string(),
   queued: z.number().nullish(),
+  unjudged: z.number().nullish(),
+  unjudged_cause: z.string().nullish(),
   error: z.string().nullish(),
 });
 export type Sweep = z.output<typeof sweepSchema>;

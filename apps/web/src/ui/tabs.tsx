@@ -1,18 +1,22 @@
 "use client";
 
-import { parseAsString, useQueryState } from "nuqs";
 import { Tabs as Radix } from "radix-ui";
 import type { ReactNode } from "react";
 import { formatNumber } from "./format.ts";
+import { useUrlState } from "./use-url-state.ts";
 
 export type Tab = { id: string; label: string; count?: number; content: ReactNode };
 
 /** The chosen tab lives in the URL under `param`. Only its content is mounted, so hidden tabs fetch nothing. */
 export function Tabs({ label, tabs, param = "tab" }: { label: string; tabs: Tab[]; param?: string }): ReactNode {
-  const [chosen, choose] = useQueryState(param, parseAsString.withOptions({ history: "push" }));
-  const current = (tabs.find(({ id }) => id === chosen) ?? tabs[0])?.id;
+  const [query, setQuery] = useUrlState();
+  const current = (tabs.find(({ id }) => id === query.get(param)) ?? tabs[0])?.id;
   return (
-    <Radix.Root value={current} activationMode="manual" onValueChange={(id) => choose(id === tabs[0]?.id ? null : id)}>
+    <Radix.Root
+      value={current}
+      activationMode="manual"
+      onValueChange={(id) => setQuery({ [param]: id === tabs[0]?.id ? null : id })}
+    >
       <Radix.List aria-label={label} className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
         {tabs.map((tab) => (
           <Radix.Trigger

@@ -107,10 +107,14 @@ function insufficientEvidence({ settings, version }: GateFacts, policy: PolicyFa
     return reason("tests no environment whose scores count here", remedy);
   }
   const from = policy.evidence_from ? ` from ${policy.evidence_from.join(" or ")}` : "";
+  const missing = settings.min_evaluations - policy.scores;
+  const isAlreadySent = policy.unjudged_always + policy.unjudged_sampled >= missing;
   return reason(
     `has ${policy.scores} of the ${countOf(settings.min_evaluations, "score")} it needs for "${version}", ` +
       `by version ${policy.evaluator_version} of "${policy.evaluator}"${from} in the last ${countOf(settings.max_evidence_days, "day")}`,
-    `Have ${countOf(settings.min_evaluations - policy.scores, "more execution")} of this version${from} judged.`,
+    isAlreadySent
+      ? "Enough executions were sampled, but their judgments gave no score. Fix the cause and retry them."
+      : `Have ${countOf(missing, "more execution")} of this version${from} judged.`,
   );
 }
 
@@ -136,7 +140,9 @@ function unjudged({ settings }: GateFacts, policy: PolicyFacts): GateReason[] {
       `${unjudged_sampled} of ${countOf(sampled, "sampled execution")} (the limit is ${formatShare(settings.max_unjudged_share)})`,
   ].filter(Boolean);
   if (gaps.length === 0) return [];
-  const message = `"${evaluator}" failed or abstained on ${measure} for ${gaps.join(" and ")}.`;
-  const remedy = "Fix the cause and retry those evaluations, or dismiss them with a reason.";
+  const cause = policy.unjudged_cause ? ` The latest error: ${policy.unjudged_cause}` : "";
+  const message = `"${evaluator}" failed or abstained on ${measure} for ${gaps.join(" and ")}.${cause}`;
+  const remedy =
+    "Fix the cause and retry those evaluations, or dismiss them with a reason: in the dashboard, or with `crivo evaluations`.";
   return [{ code: "unjudged", verdict: "inconclusive", message, remedy, evaluator }];
 }

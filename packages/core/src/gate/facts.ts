@@ -27,6 +27,8 @@ export const evidenceSchema = z.object({
   being_applied: z.boolean(),
   unjudged_always: z.int(),
   unjudged_sampled: z.int(),
+  /** Why the latest of the unjudged ones failed; null for an abstention. */
+  unjudged_cause: z.string().nullable().default(null),
   /** The denominator of `unjudged_sampled`. Counting stops once the share is within its limit. */
   sampled: z.int(),
 });

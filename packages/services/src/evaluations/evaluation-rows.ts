@@ -42,6 +42,9 @@ type Row = Omit<EvaluationRowView, "actions" | "created_at" | "finished_at"> & {
 export const EVALUATION_COST = sql`
   CASE WHEN NOT e.cost_is_unknown AND (e.attempts > 0 OR e.status <> 'queued') THEN trim_scale(e.known_cost_usd) END`;
 
+/** An aggregate over evaluations: the error of the newest one that has any. An id's text sorts by its time. */
+export const LATEST_CAUSE = sql`substr(max((id::text || error_message) COLLATE "C"), 37)`;
+
 export type RowSelection = { where: Sql; orderBy: Sql; skip: number; take: number };
 
 /** Picks the page from the narrow table first, and joins names and texts to those rows only. */

@@ -3,6 +3,7 @@ import type { GateSettings } from "@crivo/core/gate/environment";
 import type { Evidence } from "@crivo/core/gate/facts";
 import type { Transaction } from "../database/connect.ts";
 import { allOf, queryOne, sql } from "../database/sql.ts";
+import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
 
 export type EvidenceQuestion = {
   orgId: string;
@@ -24,6 +25,7 @@ export const NO_EVIDENCE: Evidence = {
   being_applied: false,
   unjudged_always: 0,
   unjudged_sampled: 0,
+  unjudged_cause: null,
   sampled: 0,
 };
 
@@ -50,7 +52,8 @@ export function readEvidence(tx: Transaction, question: EvidenceQuestion): Promi
     sql`
       WITH unjudged AS (
         SELECT count(*) FILTER (WHERE entry_path = 'always')::int AS unjudged_always,
-               count(*) FILTER (WHERE entry_path = 'sampled')::int AS unjudged_sampled
+               count(*) FILTER (WHERE entry_path = 'sampled')::int AS unjudged_sampled,
+               ${LATEST_CAUSE} AS unjudged_cause
         FROM evaluations
         WHERE has_unknowns AND dismissal IS NULL AND scores ->> ${measure}::text IS NULL AND ${allOf(byEvaluator, couldBind, counts)}
       )

@@ -5,6 +5,7 @@ import { visibleAgents } from "../agents/find-agents.ts";
 import type { Context } from "../context.ts";
 import { allOf, queryOne, sql } from "../database/sql.ts";
 import { notFound, ServiceError } from "../errors.ts";
+import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
 import { EVALUATOR_IS_ACTIVE } from "../evaluators/stored-evaluator.ts";
 import type { Sweep } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -19,18 +20,23 @@ const sweepView = z.object({
   sampled_at: z.iso.datetime().nullable(),
   /** The evaluations that it covers and that still wait for a judge. */
   queued: z.int(),
+  /** Those that it covers, its own or older, that lack a score and that nobody has dismissed; and the latest error. */
+  unjudged: z.int(),
+  unjudged_cause: z.string().nullable(),
   error: z.string().nullable(),
 });
 
-function toSweepView(sweep: Sweep, agent: string | null, queued: number): z.output<typeof sweepView> {
+type Backlog = Pick<z.output<typeof sweepView>, "queued" | "unjudged" | "unjudged_cause">;
+
+function toSweepView(sweep: Sweep, agent: string | null, backlog: Backlog): z.output<typeof sweepView> {
   return {
     id: sweep.id,
-    status: sweep.error ? "failed" : sweep.sampled_at && queued === 0 ? "done" : "running",
+    status: sweep.error ? "failed" : sweep.sampled_at && backlog.queued === 0 ? "done" : "running",
     agent,
     scheduled: sweep.tick !== null,
     started_at: sweep.started_at.toISOString(),
     sampled_at: sweep.sampled_at?.toISOString() ?? null,
-    queued,
+    ...backlog,
     error: sweep.error,
   };
 }
@@ -50,7 +56,7 @@ export const requestSweep = defineUseCase({
       data: { org_id: ctx.orgId, agent_id: agent?.id, requested_by: signatureOf(ctx.actor) },
     });
     await ctx.queue.add({ name: "sweep", sweep_id: sweep.id });
-    return toSweepView(sweep, name ?? null, 0);
+    return toSweepView(sweep, name ?? null, { queued: 0, unjudged: 0, unjudged_cause: null });
   },
 });
 
@@ -65,8 +71,7 @@ export const getSweep = defineUseCase({
       include: { agent: true },
     });
     if (!sweep) throw notFound("sweep", id);
-    const queued = sweep.done_at ? 0 : await countQueued(ctx, sweep);
-    const view = toSweepView(sweep, sweep.agent?.name ?? null, queued);
+    const view = toSweepView(sweep, sweep.agent?.name ?? null, await readBacklog(ctx, sweep));
     if (view.status === "done" && !sweep.done_at)
       await ctx.db.sweep.update({ where: { id }, data: { done_at: ctx.now() } });
     return view;
@@ -74,14 +79,19 @@ export const getSweep = defineUseCase({
 });
 
 /** Work for a draft or a paused evaluator is no sweep's, and would keep it running for ever. */
-async function countQueued({ db }: Context, sweep: Sweep): Promise<number> {
-  const { queued } = await queryOne<{ queued: number }>(
+function readBacklog({ db }: Context, sweep: Sweep): Promise<Backlog> {
+  const covered = allOf(
+    sql`org_id = ${sweep.org_id}::uuid AND received_at <= ${sweep.started_at}::timestamptz`,
+    sweep.agent_id && sql`agent_id = ${sweep.agent_id}::uuid`,
+    sql`evaluator_version_id IN (
+      SELECT current_version_id FROM evaluators evaluator WHERE org_id = ${sweep.org_id}::uuid AND ${EVALUATOR_IS_ACTIVE}
+    )`,
+  );
+  return queryOne<Backlog>(
     db,
     sql`
-      SELECT count(*)::int AS queued
-      FROM evaluations e JOIN evaluators evaluator ON evaluator.current_version_id = e.evaluator_version_id
-      WHERE e.status = 'queued' AND e.org_id = ${sweep.org_id}::uuid AND e.received_at <= ${sweep.started_at}::timestamptz
-        AND ${allOf(EVALUATOR_IS_ACTIVE, sweep.agent_id && sql`e.agent_id = ${sweep.agent_id}::uuid`)}`,
+      SELECT (SELECT count(*)::int FROM evaluations WHERE status = 'queued' AND ${sweep.done_at === null} AND ${covered}) AS queued,
+             count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
+      FROM evaluations WHERE has_unknowns AND dismissal IS NULL AND ${covered}`,
   );
-  return queued;
 }

@@ -2,7 +2,6 @@
 
 import type { GateAnswer, GateReason } from "@crivo/core/gate/answer";
 import { ArrowRight, ArrowUpRight } from "lucide-react";
-import { parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { api } from "@/client/api";
@@ -16,6 +15,7 @@ import { FormDialog } from "@/ui/dialog";
 import { Select } from "@/ui/form/controls";
 import { Loaded } from "@/ui/states";
 import { toast, toastError } from "@/ui/toast";
+import { useUrlState } from "@/ui/use-url-state";
 import { ResolveAlertDialog } from "../alerts/resolve-alert-dialog.tsx";
 import type { Agent } from "./agent-screen.tsx";
 import { Evidence } from "./evidence.tsx";
@@ -36,10 +36,11 @@ type GateCardProps = {
 };
 
 export function GateCard({ agent, versions, sweep }: GateCardProps): ReactNode {
-  const [chosen, choose] = useQueryStates({ version: parseAsString, to: parseAsString }, { history: "push" });
+  const [chosen, choose] = useUrlState();
   const environments = agent.environments.map(({ name }) => name);
-  const version = chosen.version ?? versions[0].name;
-  const to = chosen.to ?? versions.find(({ name }) => name === version)?.next_environment ?? environments.at(-1) ?? "";
+  const version = chosen.get("version") ?? versions[0].name;
+  const to =
+    chosen.get("to") ?? versions.find(({ name }) => name === version)?.next_environment ?? environments.at(-1) ?? "";
   const sweep_id = sweep && Date.now() - Date.parse(sweep.started_at) < CUTOFF_MS ? sweep.id : undefined;
   const question = { agent: agent.name, version, to, sweep_id };
   const preview = useApi("GET /gate/preview", question, {

@@ -1,6 +1,6 @@
 "use client";
 
-import { parseAsString, useQueryStates } from "nuqs";
+import { type SetUrlState, useUrlState } from "../use-url-state.ts";
 
 export type Sort = { by: string; order: "asc" | "desc" };
 
@@ -28,10 +28,10 @@ export function useListState<const Filter extends string = never>(
   prefix = "",
 ): ListState<Filter> {
   const keys = [...names, "sort", "order", "page"];
-  const [values, set] = useQueryStates(Object.fromEntries(keys.map((key) => [key, parseAsString])), {
-    history: "push",
-    urlKeys: Object.fromEntries(keys.map((key) => [key, prefix + key])),
-  });
+  const [query, setQuery] = useUrlState();
+  const values = Object.fromEntries(keys.map((key) => [key, query.get(prefix + key)]));
+  const set: SetUrlState = (changes, options) =>
+    setQuery(Object.fromEntries(Object.entries(changes).map(([key, value]) => [prefix + key, value])), options);
   const filters = Object.fromEntries(names.flatMap((name) => (values[name] ? [[name, values[name]]] : [])));
   const sort: Sort | undefined = values.sort
     ? { by: values.sort, order: values.order === "asc" ? "asc" : "desc" }
@@ -44,10 +44,12 @@ export function useListState<const Filter extends string = never>(
     sort,
     page,
     isFiltered: Object.keys(filters).length > 0,
-    setFilter: (name, value, options) =>
-      set({ [name]: value || null, page: null }, { history: options?.replace ? "replace" : "push" }),
+    setFilter: (name, value, options) => set({ [name]: value || null, page: null }, options),
     setSort: (next) => set({ sort: next?.by ?? null, order: next?.order ?? null, page: null }),
-    setPage: (next) => set({ page: next > 1 ? String(next) : null }, { scroll: prefix === "" }),
+    setPage(next) {
+      set({ page: next > 1 ? String(next) : null });
+      if (prefix === "") scrollTo({ top: 0 });
+    },
     clear: () => set(Object.fromEntries([...names, "page"].map((name) => [name, null]))),
   };
 }
