@@ -15,7 +15,17 @@ export const paths = {
   agent: (name: string, query?: Query): string => withQuery(`/agents/${encodeURIComponent(name)}`, query),
   evaluations: (filters?: Query): string => withQuery("/evaluations", filters),
   evaluation: (id: string): string => `/evaluations/${encodeURIComponent(id)}`,
+  evaluator: (name: string, query?: Query): string => withQuery(`/evaluators/${encodeURIComponent(name)}`, query),
+  /** Not under /evaluators, where any word can be a name. */
+  newEvaluator: (query?: Query): string => withQuery("/new-evaluator", query),
+  executions: (filters?: Query): string => withQuery("/executions", filters),
+  execution: (id: string, query?: Query): string => withQuery(`/executions/${encodeURIComponent(id)}`, query),
   policies: (query?: Query): string => withQuery("/policies", query),
+  alerts: (filters?: Query): string => withQuery("/alerts", filters),
+  alert: (id: string): string => `/alerts/${encodeURIComponent(id)}`,
+  decision: (id: string): string => `/decisions/${encodeURIComponent(id)}`,
+  approvals: (filters?: Query): string => withQuery("/approvals", filters),
+  settings: (section: string, query?: Query): string => withQuery(`/settings/${section}`, query),
 };
 
 /** Where to go after signing in. Anyone can write `next` into a link, so it is followed only within this site. */

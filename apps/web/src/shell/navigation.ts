@@ -1,5 +1,15 @@
 import type { Permission } from "@crivo/core/access/permissions";
-import { Boxes, ListChecks, type LucideIcon, Scale } from "lucide-react";
+import {
+  Activity,
+  Bell,
+  Boxes,
+  LayoutDashboard,
+  ListChecks,
+  type LucideIcon,
+  Scale,
+  Settings,
+  UserCheck,
+} from "lucide-react";
 import { paths } from "@/client/paths";
 
 export type Destination = {
@@ -14,7 +24,17 @@ export type Destination = {
 
 /** The sidebar, top to bottom. */
 export const NAVIGATION: Destination[] = [
-  { label: "Inventory", href: paths.inventory(), icon: Boxes, alsoAt: ["/agents"] },
+  { label: "Overview", href: paths.home(), icon: LayoutDashboard },
+  {
+    label: "Inventory",
+    href: paths.inventory(),
+    icon: Boxes,
+    alsoAt: ["/agents", "/evaluators", "/new-evaluator", "/decisions"],
+  },
+  { label: "Executions", href: paths.executions(), icon: Activity },
   { label: "Evaluations", href: paths.evaluations(), icon: ListChecks },
   { label: "Policies", href: paths.policies(), icon: Scale },
+  { label: "Alerts", href: paths.alerts({ status: "open" }), icon: Bell, alsoAt: ["/alerts"] },
+  { label: "Approvals", href: paths.approvals(), icon: UserCheck },
+  { label: "Settings", href: paths.settings("organization"), icon: Settings, alsoAt: ["/settings"] },
 ];

@@ -4,6 +4,7 @@ import type { Evidence } from "@crivo/core/gate/facts";
 import type { Transaction } from "../database/connect.ts";
 import { allOf, queryOne, sql } from "../database/sql.ts";
 import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
+import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 
 export type EvidenceQuestion = {
   orgId: string;
@@ -36,7 +37,7 @@ export const NO_EVIDENCE: Evidence = {
 export function readEvidence(tx: Transaction, question: EvidenceQuestion): Promise<Evidence> {
   const { orgId, agentId, agentVersionId, evaluatorId, measure, environments, cutoff, settings } = question;
   const ofAgent = sql`org_id = ${orgId}::uuid AND agent_id = ${agentId}::uuid`;
-  const byEvaluator = sql`${ofAgent} AND evaluator_version_id = ${question.evaluatorVersionId}::uuid AND entry_path IN ('always', 'sampled')`;
+  const byEvaluator = sql`${ofAgent} AND evaluator_version_id = ${question.evaluatorVersionId}::uuid AND ${IS_TRAFFIC}`;
   const couldBind = allOf(
     sql`(agent_version_id = ${agentVersionId}::uuid OR agent_version_id IS NULL)`,
     cutoff && sql`received_at <= ${cutoff}::timestamptz`,

@@ -4,6 +4,7 @@ import type { Transaction } from "../database/connect.ts";
 import { lockSweeps, shareGovernance } from "../database/locks.ts";
 import { allOf, sql } from "../database/sql.ts";
 import { evidenceSince, loadEnvironments } from "../environments/read-environments.ts";
+import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import { definitionOf } from "../evaluators/stored-evaluator.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import { breachesOf, loadPoliciesByVersion } from "./enforce-policies.ts";
@@ -64,7 +65,7 @@ async function testEarlierScores(
     SELECT e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, e.scores
     FROM evaluations e JOIN agents agent ON agent.id = e.agent_id
     WHERE e.evaluator_id = ${version.evaluator_id}::uuid AND e.evaluator_version_id = ${version.id}::uuid
-      AND e.status = 'scored' AND e.entry_path IN ('always', 'sampled') AND (${countedSomewhere})
+      AND e.status = 'scored' AND ${IS_TRAFFIC} AND (${countedSomewhere})
       AND ${allOf(cursor && sql`e.id > ${cursor}::uuid`)}
     ORDER BY e.id LIMIT ${STEP_SIZE}`;
 
