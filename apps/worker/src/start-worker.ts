@@ -1,5 +1,6 @@
 import type { OpenServices } from "@crivo/services/install/open-services";
 import type { BullQueue } from "@crivo/services/queue/backend";
+import { HEARTBEAT_MS } from "@crivo/services/queue/heartbeat";
 import { type Job, jobSchema, QUEUE_NAMES, type QueueName } from "@crivo/services/queue/jobs";
 import { recoverWorkAcrossOrgs } from "@crivo/services/queue/recover-work";
 import { runJob } from "@crivo/services/queue/run-job";
@@ -32,13 +33,17 @@ export async function startWorker(services: OpenServices): Promise<RunningWorker
 
   const workers = QUEUE_NAMES.map((name) => queueBackend.openWorker(name, CONCURRENCY[name], process));
   await Promise.all(workers.map((worker) => worker.waitUntilReady()));
+  const beat = (): Promise<void> => services.queue.add({ name: "heartbeat" });
+  await beat();
   await recover(0);
+  const heartbeat = setInterval(beat, HEARTBEAT_MS);
   const recovery = setInterval(() => {
     recover(RECOVERY_MS).catch((error: unknown) => log.warn({ err: error }, "waiting work could not be queued again"));
   }, RECOVERY_MS);
 
   return {
     async stop() {
+      clearInterval(heartbeat);
       clearInterval(recovery);
       stopping.abort();
       await Promise.all([schedule, ...workers].map((part) => part.close()));

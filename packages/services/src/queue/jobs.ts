@@ -3,6 +3,7 @@ import { z } from "zod";
 /** A job holds ids only. What it is to do is in PostgreSQL, so it may be lost or delivered twice. */
 export const jobSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("tick") }),
+  z.object({ name: z.literal("heartbeat") }),
   z.object({ name: z.literal("sweep"), sweep_id: z.uuid() }),
   z.object({ name: z.literal("judge"), provider_id: z.uuid() }),
   z.object({ name: z.literal("apply-policies"), org_id: z.uuid() }),
@@ -12,7 +13,10 @@ export type Job = z.output<typeof jobSchema>;
 export const QUEUE_NAMES = ["sampling", "judging"] as const;
 export type QueueName = (typeof QUEUE_NAMES)[number];
 
-/** Judging jobs run for long and mostly wait, so they have a queue of their own and never hold up a sweep. */
+/**
+ * Judging jobs run for long and mostly wait, so they have a queue of their own and never hold up a sweep.
+ * The heartbeat takes one of its many places, where long sweeps can't delay it.
+ */
 export function queueOf(job: Job): QueueName {
-  return job.name === "judge" ? "judging" : "sampling";
+  return job.name === "judge" || job.name === "heartbeat" ? "judging" : "sampling";
 }

@@ -3,6 +3,7 @@ import { judgeQueued } from "../judging/judge-queued.ts";
 import { applyPolicies } from "../policies/apply-policies.ts";
 import { runSweep } from "../sweeps/run-sweep.ts";
 import { startScheduledSweepsAcrossOrgs } from "../sweeps/start-scheduled-sweeps.ts";
+import { recordHeartbeat } from "./heartbeat.ts";
 import type { Job } from "./jobs.ts";
 
 /** `stopping` asks the job to end at its next safe point; what it leaves is recovered. */
@@ -10,6 +11,8 @@ export function runJob(services: Services, job: Job, stopping: AbortSignal): Pro
   switch (job.name) {
     case "tick":
       return startScheduledSweepsAcrossOrgs(services);
+    case "heartbeat":
+      return recordHeartbeat(services);
     case "sweep":
       return runSweep(services, job.sweep_id, stopping);
     case "judge":
