@@ -13,6 +13,7 @@ const sweepSchema = startedSchema.extend({
   queued: z.number().nullish(),
   unjudged: z.number().nullish(),
   unjudged_cause: z.string().nullish(),
+  providers_at_budget: z.array(z.string()).nullish(),
   error: z.string().nullish(),
 });
 export type Sweep = z.output<typeof sweepSchema>;
@@ -43,7 +44,8 @@ export async function awaitSweep(client: Client, id: string, deadline: AbortSign
       if (sweep.status === "failed") {
         throw new CliError("sweep_failed", `Sweep ${id} failed: ${sweep.error ?? "the server gave no cause"}`);
       }
-      state = sweep.queued ? ` (${countOf(sweep.queued, "evaluation")} queued)` : "";
+      const held = sweep.providers_at_budget?.map((name) => `; the daily budget of "${name}" is spent`).join("") ?? "";
+      state = sweep.queued ? ` (${countOf(sweep.queued, "evaluation")} queued${held})` : "";
       report(`Waiting for the sweep${state}...`);
       await sleep(delayMs, undefined, { signal: deadline });
     }

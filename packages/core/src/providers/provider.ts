@@ -23,6 +23,9 @@ export const providerSettingsSchema = z.strictObject({
   type: z.enum(["openai", "anthropic"]),
   base_url: baseUrlSchema.optional(),
   concurrency: z.int().min(1).max(512).default(8),
+  requests_per_minute: z.int().min(1).max(100_000).optional(),
+  /** For a day in UTC. Once it is spent, work waits. */
+  daily_budget_usd: moneySchema.optional(),
   max_attempts: z.int().min(1).max(20).default(5),
   timeout_seconds: z.number().positive().max(3600).default(120),
   /** `none` is for compatible servers that refuse a response schema. Replies are validated either way. */

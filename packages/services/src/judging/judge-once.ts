@@ -4,7 +4,7 @@ import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import type { JudgeCall, JudgeVerdict, RenderResult } from "@crivo/judges/types";
 import { parseStoredExecution } from "../executions/read-executions.ts";
 import { promptRecordSchema } from "./attempt-record.ts";
-import type { Judge, Problem } from "./open-judge.ts";
+import { findUnpricedModel, type Judge, type Problem } from "./open-judge.ts";
 import type { WaitingEvaluation } from "./waiting-evaluations.ts";
 
 export type NextState =
@@ -36,6 +36,8 @@ export async function judgeOnce(
     return { evaluation, definition, newPrompt: null, attempt: null, next };
   };
   if (!judge.client) return withoutCall(judge.problem);
+  const unpriced = findUnpricedModel(judge, definition.model);
+  if (unpriced) return withoutCall(unpriced);
   const rendered = promptFor(definition, stored_prompt, payload);
   if (!rendered.ok) return withoutCall(rendered);
 

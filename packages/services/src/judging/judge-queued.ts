@@ -13,7 +13,11 @@ export async function judgeQueued(services: Services, providerId: string, stoppi
   const lease = await takeLease(services, `provider:${providerId}`);
   if (lease) {
     try {
-      await new ProviderLine(services, providerId).drain(AbortSignal.any([stopping, lease.lost]));
+      const { isAtBudget } = await new ProviderLine(services, providerId).drain(
+        AbortSignal.any([stopping, lease.lost]),
+      );
+      // The worker's recovery, twice a minute, finds the work again once the day or the budget has changed.
+      if (isAtBudget) return;
     } finally {
       await lease.release();
     }

@@ -1,4 +1,5 @@
 import { type ProviderSettings, providerSettingsSchema } from "@crivo/core/providers/provider";
+import { findPrices } from "@crivo/judges/prices/find-prices";
 import { createJudgeClient } from "@crivo/judges/providers/create-judge-client";
 import type { JudgeClient } from "@crivo/judges/types";
 import type { Services } from "../context.ts";
@@ -32,4 +33,11 @@ export function openJudge({ secrets, fetch }: Services, provider: Provider): Jud
     );
   }
   return { provider, settings, client: createJudgeClient({ settings, apiKey, fetch }) };
+}
+
+/** A budget can't be held to calls whose cost is never known. */
+export function findUnpricedModel({ provider, settings }: Judge, model: string): Problem | undefined {
+  if (settings.daily_budget_usd === undefined || findPrices(settings, model)) return undefined;
+  const message = `Provider "${provider.name}" has a daily budget, and no prices for "${model}" to count against it. Add them.`;
+  return { code: "unpriced_model", message };
 }

@@ -1,22 +1,26 @@
 import { setMaxListeners } from "node:events";
 import { LONGEST_RETRY_AFTER_MS } from "@crivo/core/evaluations/plan-retry";
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { Allowance } from "@crivo/core/providers/allowance";
 import { canonicalJson } from "@crivo/core/values/json";
 import type { Services } from "../context.ts";
 import { definitionOf } from "../evaluators/stored-evaluator.ts";
+import { readDaySpend, readLastMinutesStarts } from "../providers/read-usage.ts";
 import { commitJudgments } from "./commit-judgments.ts";
 import { type Judgment, judgeOnce } from "./judge-once.ts";
 import { type Judge, openJudge } from "./open-judge.ts";
 import { loadWaitingEvaluations, type WaitingEvaluation } from "./waiting-evaluations.ts";
 
 const POLL_MS = 250;
+/** How often calls made outside the line, such as test runs, are looked for. */
+const CATCH_UP_MS = 10_000;
 /** How long calls in flight may take to finish once the line is told to stop. */
 const GRACE_MS = 5000;
 
 type Task = { evaluation: WaitingEvaluation; definition: EvaluatorDefinition };
 
 /**
- * Keeps one provider at its concurrency. Loading, calling and committing overlap, so the model never waits for the
+ * Keeps one provider at its limits. Loading, calling and committing overlap, so the model never waits for the
  * database; results that arrive during one commit share the next.
  */
 export class ProviderLine {
@@ -27,6 +31,9 @@ export class ProviderLine {
   /** Loaded and not yet committed, and so still `queued` in the database. */
   readonly #inHand = new Set<string>();
   readonly #running = { loads: 0, calls: 0, commits: 0 };
+  readonly #allowance = new Allowance();
+  #nextCatchUpAt = 0;
+  #isAtBudget = false;
   #judge: Judge | undefined;
   #ready: Task[] = [];
   #finished: Judgment[] = [];
@@ -42,8 +49,11 @@ export class ProviderLine {
     setMaxListeners(0, this.#abandon.signal);
   }
 
-  /** Ends when nothing is due. What is left, or was in flight when it stopped, is still queued in the database. */
-  async drain(stop: AbortSignal): Promise<void> {
+  /**
+   * Ends when nothing is due, or the budget is spent. What is left, or was in flight when it stopped, is still queued
+   * in the database.
+   */
+  async drain(stop: AbortSignal): Promise<{ isAtBudget: boolean }> {
     let grace: NodeJS.Timeout | undefined;
     while (true) {
       const isStopping = stop.aborted || this.#failure !== undefined;
@@ -52,11 +62,12 @@ export class ProviderLine {
       this.#commit();
 
       const isIdle = Object.values(this.#running).every((count) => count === 0);
-      if (isIdle && (isStopping || (this.#isDry && this.#ready.length === 0))) break;
+      if (isIdle && (isStopping || this.#isAtBudget || (this.#isDry && this.#ready.length === 0))) break;
       await this.#nextEvent();
     }
     clearTimeout(grace);
     if (this.#failure) throw this.#failure.error;
+    return { isAtBudget: this.#isAtBudget };
   }
 
   #feed(): void {
@@ -69,11 +80,16 @@ export class ProviderLine {
       this.#finished.length < concurrency &&
       Date.now() >= this.#quietUntil
     ) {
-      const task = this.#ready.shift();
+      const answer = this.#allowance.ask(judge.settings, this.#services.now());
+      this.#isAtBudget = answer === "spent";
+      const task = answer === "go" && this.#ready.shift();
       if (!task) break;
+      this.#allowance.start(this.#services.now());
       this.#start("calls", () => this.#call(judge, task));
     }
-    if (this.#running.loads === 0 && this.#ready.length < concurrency && Date.now() >= this.#nextLoadAt) {
+    // A line that a limit holds back still reads its provider now and then, in case the limit was raised.
+    const needsLoad = this.#ready.length < concurrency || Date.now() >= this.#nextCatchUpAt;
+    if (this.#running.loads === 0 && needsLoad && !this.#isAtBudget && Date.now() >= this.#nextLoadAt) {
       this.#start("loads", () => this.#load());
     }
   }
@@ -83,7 +99,9 @@ export class ProviderLine {
     const provider = await db.provider.findUniqueOrThrow({ where: { id: this.#providerId } });
     const hasChanged = canonicalJson(provider) !== canonicalJson(this.#judge?.provider) || provider.retired_at;
     const judge = this.#judge && !hasChanged ? this.#judge : openJudge(this.#services, provider);
+    if (judge !== this.#judge || Date.now() >= this.#nextCatchUpAt) await this.#catchUp(judge);
     this.#judge = judge;
+    if (this.#ready.length >= judge.settings.concurrency) return;
 
     const limit = Math.max(16, judge.settings.concurrency);
     const evaluations = await loadWaitingEvaluations(this.#services, this.#providerId, [...this.#inHand], limit);
@@ -99,8 +117,17 @@ export class ProviderLine {
     this.#nextLoadAt = this.#isDry ? Date.now() + POLL_MS : 0;
   }
 
+  async #catchUp({ settings }: Judge): Promise<void> {
+    this.#nextCatchUpAt = Date.now() + CATCH_UP_MS;
+    if (settings.daily_budget_usd === undefined && settings.requests_per_minute === undefined) return;
+    const now = this.#services.now();
+    const spend = await readDaySpend(this.#services, this.#providerId);
+    this.#allowance.catchUp(spend, await readLastMinutesStarts(this.#services, this.#providerId), now);
+  }
+
   async #call(judge: Judge, { evaluation, definition }: Task): Promise<void> {
     const judgment = await judgeOnce(judge, definition, evaluation, this.#services.now, this.#abandon.signal);
+    this.#allowance.finish(judgment.attempt?.call);
     const outcome = judgment.attempt?.call.outcome;
     // Retry-After speaks for the provider, not for one request.
     if (outcome?.kind === "transient" && outcome.retryAfterMs) {

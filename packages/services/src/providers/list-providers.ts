@@ -2,20 +2,33 @@ import { providerSettingsSchema } from "@crivo/core/providers/provider";
 import { z } from "zod";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
+import { budgetView, readBudget } from "./read-usage.ts";
+
+const providerView = providerSettingsSchema.extend({
+  name: z.string(),
+  has_api_key: z.boolean(),
+  /** Null without `daily_budget_usd`. */
+  budget: budgetView.nullable(),
+  /** The evaluations that wait for this provider. */
+  queued: z.int(),
+});
 
 export const listProviders = defineUseCase({
   summary: "List providers, without their keys",
   permission: "read",
   input: z.strictObject(pageFields),
-  output: pageOf(providerSettingsSchema.extend({ name: z.string(), has_api_key: z.boolean() })),
-  async run({ db, orgId }, input) {
-    const where = { org_id: orgId, retired_at: null };
+  output: pageOf(providerView),
+  async run(ctx, input) {
+    const { db } = ctx;
+    const where = { org_id: ctx.orgId, retired_at: null };
     const providers = await db.provider.findMany({ where, orderBy: { id: "desc" }, ...rangeOf(input) });
-    const views = providers.map(({ name, settings, sealed_api_key }) => ({
-      name,
-      ...providerSettingsSchema.parse(settings),
-      has_api_key: sealed_api_key !== null,
+    const views = providers.map(async (provider) => ({
+      name: provider.name,
+      ...providerSettingsSchema.parse(provider.settings),
+      has_api_key: provider.sealed_api_key !== null,
+      budget: await readBudget(ctx, provider),
+      queued: await db.evaluation.count({ where: { status: "queued", provider_id: provider.id } }),
     }));
-    return toPage(input, views, await db.provider.count({ where }));
+    return toPage(input, await Promise.all(views), await db.provider.count({ where }));
   },
 });

@@ -8,6 +8,7 @@ import { notFound, ServiceError } from "../errors.ts";
 import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
 import { EVALUATOR_IS_ACTIVE } from "../evaluators/stored-evaluator.ts";
 import type { Sweep } from "../generated/client.ts";
+import { findProvidersAtBudget } from "../providers/read-usage.ts";
 import { defineUseCase } from "../use-case.ts";
 
 const sweepView = z.object({
@@ -23,6 +24,8 @@ const sweepView = z.object({
   /** Those that it covers, its own or older, that lack a score and that nobody has dismissed; and the latest error. */
   unjudged: z.int(),
   unjudged_cause: z.string().nullable(),
+  /** While some are queued: the providers whose daily budget is spent. */
+  providers_at_budget: z.array(z.string()),
   error: z.string().nullable(),
 });
 
@@ -37,6 +40,7 @@ function toSweepView(sweep: Sweep, agent: string | null, backlog: Backlog): z.ou
     started_at: sweep.started_at.toISOString(),
     sampled_at: sweep.sampled_at?.toISOString() ?? null,
     ...backlog,
+    providers_at_budget: [],
     error: sweep.error,
   };
 }
@@ -74,6 +78,7 @@ export const getSweep = defineUseCase({
     const view = toSweepView(sweep, sweep.agent?.name ?? null, await readBacklog(ctx, sweep));
     if (view.status === "done" && !sweep.done_at)
       await ctx.db.sweep.update({ where: { id }, data: { done_at: ctx.now() } });
+    if (view.queued > 0) view.providers_at_budget = await findProvidersAtBudget(ctx, ctx.orgId);
     return view;
   },
 });

@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { ExecutionScreen } from "@/screens/executions/execution-screen";
+
+export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  return <ExecutionScreen id={decodeURIComponent((await params).id)} />;
+}

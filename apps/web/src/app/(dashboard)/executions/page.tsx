@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { ExecutionsScreen } from "@/screens/executions/executions-screen";
+
+export default function Page(): ReactNode {
+  return <ExecutionsScreen />;
+}

@@ -1,0 +1,99 @@
+"use client";
+
+import { Activity } from "lucide-react";
+import type { ReactNode } from "react";
+import { type RowOf, useApiAll, useApiList } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { Page } from "@/ui/page";
+import { NothingYet } from "@/ui/states";
+import { DataTable } from "@/ui/table/data-table";
+import { FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
+import { Cell, type Column } from "@/ui/table/table";
+import { useListState } from "@/ui/table/use-list-state";
+import { TextLink } from "@/ui/text-link";
+import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
+import { OutcomeBadge } from "./execution-view.tsx";
+
+const USUAL_OUTCOMES = ["success", "failure", "error", "timeout", "escalated", "unknown"];
+
+const COLUMNS: Column<RowOf<"GET /executions">>[] = [
+  {
+    id: "id",
+    header: "Execution",
+    cell: ({ id }) => (
+      <Cell>
+        <TextLink quiet href={paths.execution(id)} title={id} className="font-medium">
+          {id}
+        </TextLink>
+      </Cell>
+    ),
+  },
+  {
+    id: "agent",
+    header: "Agent",
+    hideBelow: "sm",
+    cell: ({ agent, version }) => (
+      <Cell>
+        {agent} <Muted>{version}</Muted>
+      </Cell>
+    ),
+  },
+  {
+    id: "environment",
+    header: "Environment",
+    hideBelow: "md",
+    cell: ({ environment }) => <Cell>{environment ?? <Unknown />}</Cell>,
+  },
+  { id: "outcome", header: "Outcome", cell: ({ outcome }) => <OutcomeBadge value={outcome} /> },
+  {
+    id: "latency_ms",
+    header: "Latency",
+    align: "right",
+    hideBelow: "lg",
+    cell: ({ latency_ms }) => <Duration value={latency_ms} />,
+  },
+  { id: "cost_usd", header: "Cost", align: "right", hideBelow: "lg", cell: (row) => <Money value={row.cost_usd} /> },
+  { id: "received_at", header: "Received", align: "right", cell: (row) => <Time value={row.received_at} /> },
+];
+
+export function ExecutionsScreen(): ReactNode {
+  const list = useListState(["q", "agent", "version", "environment", "outcome", "from", "to"]);
+  const executions = useApiList("GET /executions", list);
+  const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name) ?? [];
+  const environments = useApiAll("GET /environments", {}).data?.map(({ name }) => name) ?? [];
+
+  return (
+    <Page title="Executions" description="Every run that your agents have sent, judged or not.">
+      <DataTable
+        label="Executions"
+        list={list}
+        query={executions}
+        columns={COLUMNS}
+        rowKey={({ id }) => id}
+        rowHref={({ id }) => paths.execution(id)}
+        filters={
+          <>
+            <SearchFilter list={list} name="q" label="Search" placeholder="Search ids" />
+            <SelectFilter list={list} name="agent" label="Agent" all="All agents" options={agents.sort()} />
+            <SelectFilter
+              list={list}
+              name="environment"
+              label="Environment"
+              all="Any environment"
+              options={environments}
+            />
+            <SelectFilter list={list} name="outcome" label="Outcome" all="Any outcome" options={USUAL_OUTCOMES} />
+            <FilterChip list={list} name="version" label="Version" />
+            <FilterChip list={list} name="from" label="From" />
+            <FilterChip list={list} name="to" label="Before" />
+          </>
+        }
+        empty={
+          <NothingYet icon={Activity} title="No executions yet">
+            The <TextLink href={paths.home()}>Overview</TextLink> shows how to send the first.
+          </NothingYet>
+        }
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,71 @@
+import { Decimal } from "decimal.js";
+import type { ProviderSettings } from "./provider.ts";
+
+const MINUTE_MS = 60_000;
+const DAY_MS = 24 * 3600_000;
+
+/** A provider's calls since midnight in UTC. */
+export type DaySpend = { known_usd: string; dearest_usd: string; calls_of_unknown_cost: number };
+
+export type Limits = Pick<ProviderSettings, "requests_per_minute" | "daily_budget_usd">;
+
+export function budgetDayOf(moment: Date): { from: Date; until: Date } {
+  const from = Math.floor(moment.getTime() / DAY_MS) * DAY_MS;
+  return { from: new Date(from), until: new Date(from + DAY_MS) };
+}
+
+/** An unknown cost is not zero: such a call is held to have cost as much as the day's dearest. */
+export function countedAgainstBudget(spend: DaySpend): Decimal {
+  return new Decimal(spend.dearest_usd).times(spend.calls_of_unknown_cost).plus(spend.known_usd);
+}
+
+/** Says whether one more call may start, from the calls on record and those that it has been told of since. */
+export class Allowance {
+  #day = 0;
+  #spent = new Decimal(0);
+  #dearest = new Decimal(0);
+  #hasSeenCost = false;
+  #inFlight = 0;
+  #starts: number[] = [];
+
+  /** The record lags behind this process's own calls and holds those of others, so the higher figure stands. */
+  catchUp(spend: DaySpend, recentStarts: readonly Date[], now: Date): void {
+    this.#moveTo(now);
+    this.#spent = Decimal.max(this.#spent, countedAgainstBudget(spend));
+    this.#dearest = Decimal.max(this.#dearest, spend.dearest_usd);
+    if (recentStarts.length > this.#starts.length) this.#starts = recentStarts.map(Number).sort((a, b) => a - b);
+  }
+
+  /** `wait` passes within a minute; `spent` lasts until midnight, or a higher budget. */
+  ask({ requests_per_minute, daily_budget_usd }: Limits, now: Date): "go" | "wait" | "spent" {
+    this.#moveTo(now);
+    if (daily_budget_usd !== undefined) {
+      if (this.#spent.gte(daily_budget_usd)) return "spent";
+      // Calls in flight reserve what they may cost. Until one call has shown that, they go one at a time.
+      const isCostKnown = this.#hasSeenCost || this.#dearest.gt(0);
+      const reserved = this.#dearest.times(this.#inFlight);
+      if (this.#inFlight > 0 && (!isCostKnown || this.#spent.plus(reserved).gte(daily_budget_usd))) return "wait";
+    }
+    return this.#starts.length < (requests_per_minute ?? Infinity) ? "go" : "wait";
+  }
+
+  start(now: Date): void {
+    this.#inFlight++;
+    this.#starts.push(now.getTime());
+  }
+
+  /** `call` is undefined when none was made after all. */
+  finish(call: { costUsd: string | null } | undefined): void {
+    this.#inFlight--;
+    if (!call) return void this.#starts.pop();
+    this.#spent = this.#spent.plus(call.costUsd ?? this.#dearest);
+    this.#dearest = Decimal.max(this.#dearest, call.costUsd ?? 0);
+    this.#hasSeenCost ||= call.costUsd !== null;
+  }
+
+  #moveTo(now: Date): void {
+    const day = budgetDayOf(now).from.getTime();
+    if (day > this.#day) [this.#day, this.#spent] = [day, new Decimal(0)];
+    while ((this.#starts[0] ?? Infinity) <= now.getTime() - MINUTE_MS) this.#starts.shift();
+  }
+}

@@ -1,0 +1,100 @@
+import { decideSampling, type SamplingDecision, type SamplingSubject } from "@crivo/core/sampling/decide-sampling";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { visibleAgents } from "../agents/find-agents.ts";
+import { notFound } from "../errors.ts";
+import { samplingOf, stateOf } from "../evaluators/stored-evaluator.ts";
+import type { Intake, Prisma } from "../generated/client.ts";
+import { defineUseCase } from "../use-case.ts";
+
+const explanationView = z.object({
+  evaluator: z.string(),
+  decision: z.enum(["always", "sampled", "not_sampled", "filtered", "awaiting_sweep", "too_early", "inactive"]),
+  message: z.string(),
+  /** The version that was current when the sweep decided; null while none has. */
+  evaluator_version: z.int().nullable(),
+  /** The arithmetic of the decision, unless a filter made it or none has been made. */
+  sampling: z.object({ rate: z.number(), salt: z.string(), value: z.number(), revision: z.int() }).nullable(),
+});
+type Explanation = Omit<z.output<typeof explanationView>, "evaluator">;
+
+const withDecision = { include: { sampling_revision: true, evaluator_version: { select: { number: true } } } } as const;
+type EvaluatorAtLot = Prisma.EvaluatorGetPayload<{
+  include: { sampling_revision: true; lot_decisions: typeof withDecision };
+}>;
+
+const INACTIVE = {
+  unapproved: "It has no approved version.",
+  not_sampling: "It has no sampling settings, so it does no online work.",
+  paused: "It is paused.",
+  retired: "It is retired.",
+};
+
+/** Nothing is stored per execution that was left out: the revision that decided its lot gives the same answer again. */
+export const explainSampling = defineUseCase({
+  summary: "Say why each evaluator's sampling took an execution or left it",
+  permission: "read",
+  input: z.strictObject({ id: nameSchema }),
+  output: z.object({ evaluators: z.array(explanationView) }),
+  async run(ctx, { id }) {
+    const { db, orgId } = ctx;
+    const execution = await db.execution.findFirst({
+      where: { org_id: orgId, external_id: id },
+      orderBy: { id: "desc" },
+    });
+    const agent = execution && (await db.agent.findFirst({ where: { id: execution.agent_id, ...visibleAgents(ctx) } }));
+    if (!execution || !agent) throw notFound("execution", id);
+
+    const intake = await db.intake.findUniqueOrThrow({ where: { id: execution.intake_id } });
+    const ofLot = { lot_id: { in: intake.lot_id ? [intake.lot_id] : [] } };
+    const evaluators = await db.evaluator.findMany({
+      where: { org_id: orgId, OR: [{ retired_at: null }, { lot_decisions: { some: ofLot } }] },
+      include: { sampling_revision: true, lot_decisions: { where: ofLot, ...withDecision } },
+      orderBy: { name: "asc" },
+    });
+    const { environment, outcome } = execution;
+    const tags = z.record(z.string(), z.string()).parse(execution.tags ?? {});
+    const subject = { id, agent: agent.name, environment, outcome, tags };
+    return { evaluators: evaluators.map((one) => ({ evaluator: one.name, ...explain(one, intake, subject) })) };
+  },
+});
+
+function explain(evaluator: EvaluatorAtLot, intake: Intake, subject: SamplingSubject): Explanation {
+  const [turn] = evaluator.lot_decisions;
+  const settings = samplingOf(turn?.sampling_revision ?? null);
+  if (turn?.sampling_revision && settings && intake.received_at >= turn.received_from) {
+    const decision = decideSampling(settings, subject);
+    const revision = turn.sampling_revision.number;
+    return {
+      decision: decision.kind,
+      message: describeDecision(decision, subject, revision),
+      evaluator_version: turn.evaluator_version?.number ?? null,
+      sampling:
+        "rate" in decision ? { rate: decision.rate, salt: settings.salt, value: decision.value, revision } : null,
+    };
+  }
+
+  const undecided = { evaluator_version: null, sampling: null };
+  const state = stateOf(evaluator);
+  if (state !== "active") return { decision: "inactive", message: INACTIVE[state], ...undecided };
+  const from = turn?.received_from ?? evaluator.sampling_from;
+  if (from && intake.received_at < from) {
+    const message =
+      "The execution was received over 24 hours before the evaluator became active. Only a backfill reaches it.";
+    return { decision: "too_early", message, ...undecided };
+  }
+  return { decision: "awaiting_sweep", message: "The next sweep will decide.", ...undecided };
+}
+
+function describeDecision(decision: SamplingDecision, { outcome }: SamplingSubject, revision: number): string {
+  switch (decision.kind) {
+    case "always":
+      return `The outcome "${outcome}" is one that it always judges.`;
+    case "sampled":
+      return `The execution's value, ${decision.value}, is below the rate, ${decision.rate}.`;
+    case "not_sampled":
+      return `The execution's value, ${decision.value}, is not below the rate, ${decision.rate}.`;
+    case "filtered":
+      return `The execution's ${decision.filter} is outside the filter of sampling revision ${revision}.`;
+  }
+}
