@@ -1,10 +1,12 @@
 "use client";
 
-import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { CircleAlert, CircleCheck, Hourglass, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { IconButton } from "./button.tsx";
+import { TextLink } from "./text-link.tsx";
 
-type Toast = { id: number; message: string; isError: boolean };
+type ToastLink = { label: string; href: string };
+type Toast = { id: number; message: string; isError: boolean; link?: ToastLink };
 
 const SHOWN_MS = 5000;
 let lastId = 0;
@@ -13,6 +15,11 @@ let show: ((toast: Toast) => void) | undefined;
 /** Confirms that something was done. It goes by itself. */
 export function toast(message: string): void {
   show?.({ id: ++lastId, message, isError: false });
+}
+
+/** Says that something is not done yet, and where it waits. It stays until dismissed or followed. */
+export function toastWaiting(message: string, link: ToastLink): void {
+  show?.({ id: ++lastId, message, isError: false, link });
 }
 
 /** For an action that has no form to show its failure in. It stays until dismissed. */
@@ -25,7 +32,8 @@ export function Toaster(): ReactNode {
   useEffect(() => {
     show = (added) => {
       setToasts((shown) => [...shown.slice(-3), added]);
-      if (!added.isError) setTimeout(() => setToasts((shown) => shown.filter((one) => one !== added)), SHOWN_MS);
+      if (!added.isError && !added.link)
+        setTimeout(() => setToasts((shown) => shown.filter((one) => one !== added)), SHOWN_MS);
     };
   }, []);
 
@@ -40,8 +48,21 @@ export function Toaster(): ReactNode {
           key={one.id}
           className="pointer-events-auto flex max-w-sm items-center gap-2.5 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3 shadow-float motion-safe:animate-enter"
         >
-          {one.isError ? <CircleAlert className="text-bad" /> : <CircleCheck className="text-good" />}
-          <p className="wrap-anywhere">{one.message}</p>
+          {one.isError ? (
+            <CircleAlert className="text-bad" />
+          ) : one.link ? (
+            <Hourglass className="text-warn" />
+          ) : (
+            <CircleCheck className="text-good" />
+          )}
+          <p className="wrap-anywhere">
+            {one.message}{" "}
+            {one.link && (
+              <TextLink href={one.link.href} onClick={() => setToasts(toasts.filter((other) => other !== one))}>
+                {one.link.label}
+              </TextLink>
+            )}
+          </p>
           <IconButton
             icon={X}
             label="Dismiss notification"

@@ -61,11 +61,13 @@ export type PolicyEntry = z.output<typeof policyEntrySchema>;
 export type EnvironmentEntry = z.output<typeof environmentEntrySchema>;
 
 export const changeSchema = z.object({
-  kind: z.enum(["provider", "agent", "evaluator", "sampling", "policy", "environment"]),
+  kind: z.enum(["provider", "agent", "evaluator", "sampling", "policy", "environment", "organization", "override"]),
   name: z.string(),
-  change: z.enum(["created", "updated", "drafted", "approved", "retired"]),
+  change: z.enum(["created", "updated", "drafted", "approved", "paused", "resumed", "retired"]),
   /** One sentence for people. */
   summary: z.string(),
+  /** On a pending change that waits for a second person: its change request. */
+  request_id: z.string().optional(),
 });
 export type Change = z.output<typeof changeSchema>;
 

@@ -8,6 +8,7 @@ import type { Agent } from "../generated/client.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { loadAgent, loadHolders, visibleAgents } from "./find-agents.ts";
+import { findUngoverned, ungovernedView } from "./find-ungoverned.ts";
 import { manifestSchema } from "./set-manifest.ts";
 
 const agentView = z.object({
@@ -19,6 +20,7 @@ const agentView = z.object({
   last_received_at: z.iso.datetime().nullable(),
   open_alerts: z.int(),
   open_blocks: z.int(),
+  ungoverned: z.array(ungovernedView),
   /** In order, each with the version that was last moved there, and how. */
   environments: z.array(
     z.object({
@@ -53,9 +55,10 @@ type Activity = {
 
 async function toAgentViews({ db, orgId }: Context, agents: Agent[]): Promise<z.output<typeof agentView>[]> {
   const ids = agents.map(({ id }) => id);
-  const [environments, holders, activities] = await Promise.all([
+  const [environments, holders, ungoverned, activities] = await Promise.all([
     loadEnvironments(db, orgId),
     loadHolders(db, ids),
+    findUngoverned(db, orgId, ids),
     db.$queryRaw<Activity[]>`
       SELECT agent.id, open.*,
         (SELECT name FROM agent_versions WHERE agent_id = agent.id ORDER BY id DESC LIMIT 1) AS latest_version,
@@ -76,6 +79,7 @@ async function toAgentViews({ db, orgId }: Context, agents: Agent[]): Promise<z.
       last_received_at: activity?.last_received_at?.toISOString() ?? null,
       open_alerts: activity?.open_alerts ?? 0,
       open_blocks: activity?.open_blocks ?? 0,
+      ungoverned: ungoverned.filter((deployment) => deployment.agent === agent.name),
       environments: environments.map(({ name }) => {
         const holder = holders.find(({ agent_id, environment }) => agent_id === agent.id && environment === name);
         const kind = holder ? promotionKindSchema.parse(holder.kind) : null;

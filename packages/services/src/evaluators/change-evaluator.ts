@@ -4,6 +4,7 @@ import { z } from "zod";
 import { isSamePerson, signatureOf, signatureSchema } from "../access/actor.ts";
 import { conflict, notFound } from "../errors.ts";
 import type { EvaluatorVersion, Prisma } from "../generated/client.ts";
+import { defineNamedEdit } from "../governance/define-named-edit.ts";
 import { describeRetirement, type Edit, editGovernance } from "../governance/edit-governance.ts";
 import { requestPolicyApplication } from "../policies/apply-policies.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -71,6 +72,34 @@ export async function retireEvaluator(edit: Edit, name: string): Promise<void> {
   await updateEvaluator(edit, evaluator.id, { retired_at: edit.ctx.now() });
   await edit.record(describeRetirement("evaluator", name));
 }
+
+/** Its block policies keep covering, without evidence, so their gates shut. */
+export async function setPaused(edit: Edit, name: string, paused: boolean): Promise<void> {
+  const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
+  if (evaluator.retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
+  if (paused === (evaluator.paused_at !== null)) return;
+  await updateEvaluator(edit, evaluator.id, { paused_at: paused ? edit.ctx.now() : null });
+  const summary = `${paused ? "Paused" : "Resumed"} evaluator "${name}".`;
+  await edit.record({ kind: "evaluator", name, change: paused ? "paused" : "resumed", summary });
+}
+
+export const pauseEvaluator = defineNamedEdit(
+  "Pause an evaluator: sweeps leave it out, and the gates that rely on it shut",
+  "configure",
+  (edit, name) => setPaused(edit, name, true),
+);
+
+export const resumeEvaluator = defineNamedEdit(
+  "Resume an evaluator, starting with what was received in the last 24 hours",
+  "configure",
+  (edit, name) => setPaused(edit, name, false),
+);
+
+export const retireEvaluatorByName = defineNamedEdit(
+  "Retire an evaluator that no policy needs; its evaluations stay",
+  "configure",
+  retireEvaluator,
+);
 
 export const versionNumberSchema = z
   .union([z.number(), z.string()])

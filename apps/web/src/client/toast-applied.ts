@@ -1,0 +1,14 @@
+import type { ApplyResult } from "@crivo/core/governance/governance-file";
+import { toast, toastWaiting } from "@/ui/toast";
+import { paths } from "./paths.ts";
+
+/** Confirms a change to the configuration with `done`, unless part of it waits for a second person. */
+export function toastApplied({ pending }: Pick<ApplyResult, "pending">, done: string): void {
+  // A draft that nobody asked to make current is pending too, but has no request.
+  const [first, ...more] = pending.filter(({ request_id }) => request_id);
+  if (!first) toast(done);
+  else {
+    const message = more.length > 0 ? `${more.length + 1} changes wait for a second person.` : first.summary;
+    toastWaiting(message, { label: "See Approvals", href: paths.approvals() });
+  }
+}

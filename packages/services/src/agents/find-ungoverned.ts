@@ -1,0 +1,39 @@
+import { z } from "zod";
+import type { Transaction } from "../database/connect.ts";
+import { allOf, isAmong, sql } from "../database/sql.ts";
+
+export const ungovernedView = z.object({
+  agent: z.string(),
+  version: z.string(),
+  environment: z.string(),
+  last_received_at: z.iso.datetime(),
+});
+export type UngovernedDeployment = z.output<typeof ungovernedView>;
+
+/**
+ * Versions that sent executions from an environment that they never reached, the latest first. One stops counting
+ * once another version has been moved there since its last execution. `agentIds` undefined means every agent.
+ * It costs one index probe for each version and environment, however many executions there are.
+ */
+export async function findUngoverned(
+  db: Transaction,
+  orgId: string,
+  agentIds: string[] | undefined,
+): Promise<UngovernedDeployment[]> {
+  const rows = await db.$queryRaw<(Omit<UngovernedDeployment, "last_received_at"> & { at: Date })[]>`
+    WITH gated AS (
+      SELECT id, name FROM environments WHERE org_id = ${orgId}::uuid AND retired_at IS NULL ORDER BY position OFFSET 1
+    )
+    SELECT agent.name AS agent, version.name AS version, gated.name AS environment, latest.at
+    FROM agents agent JOIN agent_versions version ON version.agent_id = agent.id CROSS JOIN gated, LATERAL (
+      SELECT received_at AS at FROM intakes WHERE agent_version_id = version.id AND environment = gated.name
+      ORDER BY received_at DESC LIMIT 1
+    ) latest
+    WHERE ${allOf(sql`agent.org_id = ${orgId}::uuid`, isAmong(sql`agent.id`, agentIds))} AND NOT EXISTS (
+      SELECT FROM promotions move
+      WHERE move.agent_id = agent.id AND move.environment_id = gated.id
+        AND (move.agent_version_id = version.id OR move.created_at > latest.at)
+    )
+    ORDER BY latest.at DESC, version.id DESC, gated.name`;
+  return rows.map(({ at, ...deployment }) => ({ ...deployment, last_received_at: at.toISOString() }));
+}
