@@ -64,3 +64,13 @@ export function refuseAgentLimits(actor: Actor, what: string): void {
     `This key is limited to ${actor.agents.join(", ")} and can't reach ${what}.`,
   );
 }
+
+export function personOf({ id, name }: { id: string; name: string }): Actor {
+  return { type: "user", id, name, user_id: id, permissions: [], agents: null };
+}
+
+/** For what concerns a person's own account, which a key that they made must not reach. Answers their id. */
+export function requirePerson(actor: Actor): string {
+  if (actor.type === "user" && actor.id) return actor.id;
+  throw new ServiceError("forbidden", "session_required", "This needs a signed-in person, not an API key.");
+}
