@@ -68,3 +68,37 @@ use_current_node() {
 use_cached_pnpm() {
   PATH=$cache/$(node -p 'require("./package.json").packageManager.replace("@", "-")')/node_modules/.bin:$PATH
 }
+
+# Debian's Python comes without ensurepip, and can't make a virtual environment until it is added.
+is_current_python() {
+  "$1" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+}
+
+install_python() {
+  conda_install "$1" python=3.12
+}
+
+install_requirements() {
+  "$python" -m venv "$1" || return 1
+  folder=$1
+  set --
+  for file in $requirements; do set -- "$@" -r "$file"; done
+  "$folder/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile "$@" </dev/null >&2
+}
+
+# python_environment KIND: prints the interpreter of a virtual environment that holds every
+# packages/*/requirements-KIND.txt. It is made again when one of them changes. Run from the project's root.
+python_environment() {
+  requirements=$(echo packages/*/requirements-"$1".txt)
+  # shellcheck disable=SC2086 # a list of paths without spaces
+  name=python-$1-$(cat $requirements | cksum | cut -d ' ' -f 1)
+  if [ ! -x "$cache/$name/bin/python" ]; then
+    python=python3
+    is_current_python "$python" || python=$cache/python/bin/python
+    is_current_python "$python" || install_tool python install_python ||
+      fail "Python 3.11 or later, with venv, is needed and could not be fetched. Install it and run this again."
+    echo "crivo: getting the Python packages in $requirements" >&2
+    install_tool "$name" install_requirements || fail "could not install the Python packages in $requirements."
+  fi
+  echo "$cache/$name/bin/python"
+}

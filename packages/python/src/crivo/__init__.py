@@ -1,0 +1,1 @@
+"""Record an agent's executions in Crivo, and ask its gate."""
