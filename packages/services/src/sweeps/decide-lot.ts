@@ -3,6 +3,7 @@ import { sql } from "../database/sql.ts";
 import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
 import { samplingOf } from "../evaluators/stored-evaluator.ts";
 import type { Sweep } from "../generated/client.ts";
+import { recordLotTraffic } from "../series/record-traffic.ts";
 import { sampleExecutions } from "./sample-executions.ts";
 
 /**
@@ -30,12 +31,9 @@ export async function decideNextLot(
     SELECT id FROM intakes WHERE lot_id = ${lot.id}::uuid AND received_at >= ${turn.received_from}::timestamptz
   ))`;
   const sample = await sampleExecutions(tx, settings, agent.name, inLot);
-  const queued = await queueEvaluations(
-    tx,
-    { agent, evaluator, version, samplingRevisionId: evaluator.sampling_revision_id },
-    sample,
-    now,
-  );
+  const assignment = { agent, evaluator, version, samplingRevisionId: evaluator.sampling_revision_id };
+  const queued = await queueEvaluations(tx, assignment, sample, now);
+  await recordLotTraffic(tx, assignment, settings, { id: lot.id, receivedFrom: turn.received_from });
   await tx.lotDecision.update({
     where: { lot_id_evaluator_id: { lot_id: lot.id, evaluator_id: evaluator.id } },
     data: { decided_at: now, sampling_revision_id: evaluator.sampling_revision_id, evaluator_version_id: version.id },
