@@ -4,10 +4,7 @@ import type { Transaction } from "../database/connect.ts";
 import { allOf, rowsOf, type Sql, sql } from "../database/sql.ts";
 import type { Assignment } from "../evaluations/queue-evaluations.ts";
 
-// An execution counts once per evaluator version, whether a sweep or a backfill comes to it first.
-// Both functions need `lockSweeps`, so that the two never count side by side.
-
-/** Counts a lot's executions that were received from a moment on. */
+/** Counts a lot's executions that were received from a moment on, except those that a backfill decided first. */
 export function recordLotTraffic(
   tx: Transaction,
   assignment: Assignment,
@@ -20,31 +17,16 @@ export function recordLotTraffic(
       SELECT FROM backfilled_intakes WHERE evaluator_version_id = ${assignment.version.id}::uuid AND intake_id = i.id
     )
   )`;
-  return countIntakes(tx, assignment, settings, intakes);
-}
-
-/** Counts the intakes of the agent's executions that meet `where` (on `executions x`), unless this version already has. */
-export async function recordBackfillTraffic(
-  tx: Transaction,
-  assignment: Assignment,
-  settings: SamplingSettings,
-  where: Sql,
-): Promise<void> {
-  const { agent, version } = assignment;
-  const fresh = await tx.$queryRaw<{ id: string }[]>`
-    INSERT INTO backfilled_intakes (evaluator_version_id, intake_id)
-    SELECT ${version.id}::uuid, i.id FROM intakes i
-    WHERE i.id IN (SELECT x.intake_id FROM executions x WHERE x.agent_id = ${agent.id}::uuid AND ${where}) AND NOT EXISTS (
-      SELECT FROM lot_decisions d
-      WHERE d.lot_id = i.lot_id AND d.evaluator_version_id = ${version.id}::uuid AND i.received_at >= d.received_from
-    )
-    ON CONFLICT DO NOTHING RETURNING intake_id::text AS id`;
-  await countIntakes(tx, assignment, settings, sql`${fresh.map(({ id }) => id)}::bigint[]`);
+  return recordTraffic(tx, assignment, settings, intakes);
 }
 
 type Group = { hour: Date; agent_version_id: string | null; environment: string | null; outcome: string };
 
-async function countIntakes(
+/**
+ * Adds some of one agent's intakes (`intakeIds` is a bigint array) to the traffic that weights a series.
+ * Call it once for each intake and evaluator version, in the transaction that decides them.
+ */
+export async function recordTraffic(
   tx: Transaction,
   { agent, evaluator, version, samplingRevisionId }: Assignment,
   settings: SamplingSettings,
