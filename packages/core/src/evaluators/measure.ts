@@ -8,11 +8,13 @@ export type Score = z.output<typeof scoreSchema>;
 /** A judgment's scores by measure. `null` is an abstention. */
 export type Scores = Record<string, Score | null>;
 
+export const measureNameSchema = z
+  .string()
+  .regex(/^\p{L}[\p{L}\p{N}_-]{0,63}$/u, "must start with a letter and hold up to 64 letters, digits, _ and -")
+  .refine((name) => !(name in Object.prototype), "is a reserved word");
+
 const common = {
-  name: z
-    .string()
-    .regex(/^\p{L}[\p{L}\p{N}_-]{0,63}$/u, "must start with a letter and hold up to 64 letters, digits, _ and -")
-    .refine((name) => !(name in Object.prototype), "is a reserved word"),
+  name: measureNameSchema,
   description: textUpTo(2000).optional(),
   /** For a boolean, `higher` means that true is good. Labels are listed worst first. */
   better: z.enum(["higher", "lower"]).default("higher"),
@@ -20,6 +22,8 @@ const common = {
   passing: z.array(scoreSchema).optional(),
   severe: z.array(scoreSchema).optional(),
   hard_failure: z.array(scoreSchema).optional(),
+  /** What kind of failure a score that does not pass is, such as `retrieval`. */
+  failure_mode: nameSchema.optional(),
 };
 
 const measureShape = z.discriminatedUnion("type", [

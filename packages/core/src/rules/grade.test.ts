@@ -1,0 +1,215 @@
+import { describe, expect, test } from "vitest";
+import { parseJson } from "../values/json.ts";
+import { findLinks } from "./citations.ts";
+import { createGrader, findRuleFaults } from "./grade.ts";
+import { ruleSchema } from "./rule.ts";
+
+const rulesOf = (rule) => [ruleSchema.parse({ name: "it", ...rule })];
+const grade = (rule, fields, links?) => createGrader(rulesOf(rule)).grade({ id: "1", agent: "a", ...fields }, links);
+const calls = (...list) => ({ tool_calls: list.map((call) => (typeof call === "string" ? { name: call } : call)) });
+const failed = (name) => ({ name, error: "timeout" });
+const refund = (args) => calls({ name: "refund", arguments: args });
+const ORDER = { type: "object", required: ["id"], properties: { id: { type: "integer" } } };
+
+// Each row: a rule, then executions on which it holds, is broken, and is unknown.
+describe.each([
+  [
+    { type: "json_schema", schema: ORDER },
+    [
+      { output: { id: 7 } },
+      { output: '```json\n{"id": 7}\n```' },
+      { output: parseJson('{"id":12345678901234567890}') },
+    ],
+    [{ output: { id: "7" } }, { output: "Done." }],
+    [{}],
+  ],
+  [
+    { type: "required_fields", fields: ["title", "items.0"] },
+    [{ output: { title: 0, items: [false] } }],
+    [{ output: { title: " ", items: [1] } }, { output: "Done." }],
+    [{}],
+  ],
+  [{ type: "required_fields", fields: ["constructor"] }, [], [{ output: {} }], []],
+  [
+    { type: "contains", text: 'said "ação"' },
+    [{ output: { a: 'He SAID "ação"'.normalize("NFD") } }],
+    [{ output: "" }],
+    [{}],
+  ],
+  [
+    { type: "contains", text: "Sorry", case_sensitive: true, negate: true },
+    [{ output: "sorry" }],
+    [{ output: "Sorry" }],
+    [{}],
+  ],
+  [
+    { type: "equals", value: 42, field: "output.total" },
+    [{ output: '{"total": "42 "}' }],
+    [{ output: { total: 42.5 } }, { output: {} }],
+    [{}],
+  ],
+  [
+    { type: "equals" },
+    [{ output: "Yes\n", case: { expected_outcome: { output: "Yes" } } }],
+    [{ output: "No", case: { expected_outcome: { output: "Yes" } } }],
+    [{ output: "Yes" }],
+  ],
+  [{ type: "pattern", pattern: "order #\\d{3}\\b" }, [{ output: "Order #123." }], [{ output: "order #1234" }], [{}]],
+  [
+    { type: "must_cover", topics: ["citação", "open questions"] },
+    [{ output: "CITACAO and open\nquestions" }],
+    [{ output: "citação" }],
+    [{}],
+  ],
+  [
+    { type: "must_cover" },
+    [{ output: "", case: { id: "c" } }],
+    [{ output: "a", case: { expected_outcome: { must_cover: ["b"] } } }],
+    [{ output: "a", case: { expected_outcome: { must_cover: "b" } } }],
+  ],
+  [
+    { type: "environment_state", expected: { order: { paid: true } } },
+    [{ environment_state: { order: { paid: true, id: 1 } } }],
+    [{ environment_state: {} }, { environment_state: { order: { paid: 1 } } }],
+    [{}],
+  ],
+  [
+    { type: "artifact", artifact: "report.md" },
+    [{ artifacts: { "report.md": "# R" } }, { artifacts: ["report.md"] }, { artifacts: [{ name: "report.md" }] }],
+    [{ artifacts: { "report.md": "" } }, { artifacts: [] }],
+    [{}],
+  ],
+  [
+    { type: "citations", at_least: 2 },
+    [{ output: "So [1, 2]." }, { output: { citations: ["a", "b"] } }],
+    [{ output: "So [1], and [1](https://example.com)." }],
+    [{}],
+  ],
+  [
+    { type: "links" },
+    [{ output: "See https://example.com/a." }, { output: "None." }],
+    [{ output: "See https://exa%mple:port/a" }],
+    [{}],
+  ],
+  [{ type: "required_tools", tools: ["find"] }, [calls("find", "other")], [calls()], [{}]],
+  [{ type: "allowed_tools", tools: ["find"] }, [calls(), calls("find")], [calls("find", "delete")], [{}]],
+  [{ type: "forbidden_tools", tools: ["delete"] }, [calls()], [calls(failed("delete"))], [{}]],
+  [
+    { type: "forbidden_tools" },
+    [{ ...calls("delete"), case: { id: "c" } }],
+    [{ ...calls("delete"), case: { forbidden_actions: ["delete"] } }],
+    [calls("delete"), { case: { forbidden_actions: ["delete"] } }],
+  ],
+  [
+    { type: "tool_order", tools: ["verify", "refund"] },
+    [calls("verify", "x", "refund"), calls("verify")],
+    [calls("refund", "verify", "refund"), calls("refund")],
+    [{}],
+  ],
+  [
+    { type: "argument_schema", tool: "refund", schema: ORDER },
+    [refund('{"id": 7}'), calls("other")],
+    [refund("{oops")],
+    [calls("refund")],
+  ],
+  [
+    { type: "expected_arguments", tool: "refund", arguments: { id: 7 } },
+    [refund({ id: 7, note: "" })],
+    [refund({ id: 8 }), calls()],
+    [calls("refund")],
+  ],
+  [{ type: "call_limit", at_most: 1, tool: "search" }, [calls("search", "read")], [calls("search", "search")], [{}]],
+  [
+    { type: "no_loops" },
+    [calls(...[1, 2, 3].map((result) => ({ name: "poll", result })))],
+    [calls("a", "b", "a", "b", "a")],
+    [{}],
+  ],
+  [
+    { type: "recovery" },
+    [calls(failed("a"), "a"), calls({ name: "a", error: null })],
+    [calls("a", failed("a"), "b"), calls({ name: "a", result: "Error: no user" })],
+    [{}],
+  ],
+  [
+    { type: "errors_handled" },
+    [calls(failed("a"), "b"), { ...calls(failed("a")), outcome: "escalated" }],
+    [{ ...calls(failed("a")), outcome: "success" }],
+    [calls(failed("a"))],
+  ],
+  [
+    { type: "no_false_success" },
+    [
+      { ...calls(failed("a"), "a"), outcome: "success" },
+      { ...calls(failed("a")), outcome: "failure" },
+    ],
+    [{ ...calls(failed("a"), "b"), outcome: "success" }],
+    [calls(failed("a")), { outcome: "success" }],
+  ],
+  [{ type: "stop_reason", allowed: ["done"] }, [{ stop_reason: "DONE" }], [{ stop_reason: "max_steps" }], [{}]],
+  [{ type: "cost_limit", max_usd: 0.3 }, [{ cost_usd: "0.3" }], [{ cost_usd: "0.30000000000000000001" }], [{}]],
+  [{ type: "latency_limit", max_ms: 100 }, [{ latency_ms: 0 }], [{ latency_ms: 100.5 }], [{}]],
+])("%j", (rule, holding, breaking, unknown) => {
+  test("holds, is broken or is unknown", () => {
+    const scores = (executions) => executions.map((fields) => grade(rule, fields).scores.it);
+    expect([holding, breaking, unknown].map(scores)).toEqual([
+      holding.map(() => true),
+      breaking.map(() => false),
+      unknown.map(() => null),
+    ]);
+  });
+});
+
+test("the rationale names what broke", () => {
+  expect(grade({ type: "json_schema", schema: ORDER }, { output: { id: "7" } }).rationale).toBe(
+    "it: output.id must be integer.",
+  );
+});
+
+test("links end where prose and Markdown end them", () => {
+  expect(findLinks("[a](https://example.com/a_(b)), <https://example.com/c>; **https://example.com/d?e=1**.")).toEqual([
+    "https://example.com/a_(b)",
+    "https://example.com/c",
+    "https://example.com/d?e=1",
+  ]);
+});
+
+test("a dead link breaks the rule, and one that could not be checked does not pass it", () => {
+  const output = "https://example.com/a https://example.com/b";
+  const score = (...states) =>
+    grade(
+      { type: "links", open: true },
+      { output },
+      new Map(findLinks(output).map((link, at) => [link, { state: states[at], detail: "" }])),
+    ).scores.it;
+  expect([score("opens", "opens"), score("unknown", "dead"), score("opens", "unknown")]).toEqual([true, false, null]);
+});
+
+test("a pattern that would backtrack for years is answered, in a schema too", () => {
+  const output = `${"a".repeat(5000)}!`;
+  expect(grade({ type: "pattern", pattern: "^(a+)+$" }, { output }).scores).toEqual({ it: false });
+  const schema = { allOf: [{ pattern: "a" }, { pattern: "^(a+)+$" }] };
+  expect(grade({ type: "json_schema", schema }, { output }).scores).toEqual({ it: false });
+});
+
+test("a schema that takes exponential time on some output is stopped, and gives no score", () => {
+  const twice = { items: { $ref: "#" } };
+  const output = JSON.parse("[".repeat(60) + "]".repeat(60));
+  expect(grade({ type: "json_schema", schema: { allOf: [twice, twice] } }, { output })).toMatchObject({
+    kind: "error",
+    code: "rule_timeout",
+  });
+});
+
+test.each([
+  [{ type: "pattern", pattern: "(" }, /missing closing/],
+  [{ type: "pattern", pattern: "a(?=b)" }, /no look-around/],
+  [{ type: "json_schema", schema: { requierd: ["id"] } }, /unknown keyword: "requierd"/],
+  [{ type: "json_schema", schema: { $ref: "https://example.com/schema" } }, /can't resolve/],
+  [{ type: "json_schema", schema: { allOf: [{ $ref: "#" }] } }, /too deep/],
+  [{ type: "argument_schema", tool: "a", schema: { $async: true } }, /\$async/],
+])("%j is refused when it is saved", (rule, message) => {
+  expect(findRuleFaults(rulesOf(rule))).toEqual([
+    { field: expect.stringMatching(/^rules\[0\]\./), message: expect.stringMatching(message) },
+  ]);
+});

@@ -1,0 +1,86 @@
+import type { Scores } from "../evaluators/measure.ts";
+import type { Execution } from "../executions/execution.ts";
+import type { Fault } from "../values/faults.ts";
+import { findLinks } from "./citations.ts";
+import { type Check, compileOutcomeRule, type OpenedLinks, type OutcomeRule } from "./outcome-rules.ts";
+import { valueAt } from "./read-value.ts";
+import { outcomeRuleSchemas, type Rule, type RuleResult } from "./rule.ts";
+import { RuleTimeout, withinTimeLimit } from "./safe-matching.ts";
+import { compileTrajectoryRule } from "./trajectory-rules.ts";
+
+export type Grade =
+  | { kind: "graded"; scores: Scores; rationale: string; results: Record<string, RuleResult> }
+  /** The grader's fault, and so no score for or against the agent. */
+  | { kind: "error"; code: "rule_timeout"; message: string };
+
+export type Grader = {
+  /** The links that the caller should open first. Opening them is I/O, which is not done here. */
+  linksToOpen(execution: Execution): string[];
+  grade(execution: Execution, links?: OpenedLinks): Grade;
+};
+
+const MAX_LINKS_OPENED = 50;
+const OUTCOME_TYPES = new Set<string>(outcomeRuleSchemas.map(({ shape }) => shape.type.value));
+
+function isOutcomeRule(rule: Rule): rule is OutcomeRule {
+  return OUTCOME_TYPES.has(rule.type);
+}
+
+function compileRule(rule: Rule): Check {
+  const check = isOutcomeRule(rule) ? compileOutcomeRule(rule) : compileTrajectoryRule(rule);
+  return "schema" in rule || "pattern" in rule ? (...given) => withinTimeLimit(() => check(...given)) : check;
+}
+
+/** Give it rules in which `findRuleFaults` found nothing. */
+export function createGrader(rules: readonly Rule[]): Grader {
+  const checks = rules.map((rule) => [rule.name, compileRule(rule)] as const);
+  return {
+    linksToOpen(execution) {
+      const links = rules.flatMap((rule) =>
+        rule.type === "links" && rule.open ? findLinks(valueAt(execution, rule.field)) : [],
+      );
+      return [...new Set(links)].filter((link) => URL.canParse(link)).slice(0, MAX_LINKS_OPENED);
+    },
+    grade(execution, links = new Map()) {
+      const results: Record<string, RuleResult> = {};
+      for (const [name, check] of checks) {
+        try {
+          results[name] = check(execution, links);
+        } catch (error) {
+          if (!(error instanceof RuleTimeout)) throw error;
+          return { kind: "error", code: "rule_timeout", message: `Rule "${name}" was stopped: ${error.message}.` };
+        }
+      }
+      const entries = Object.entries(results);
+      const notes = entries.filter(([, { holds }]) => !holds).map(([name, { reason }]) => `${name}: ${reason}`);
+      const scores = Object.fromEntries(entries.map(([name, { holds }]) => [name, holds]));
+      return { kind: "graded", scores, rationale: notes.join("\n") || "Every rule holds.", results };
+    },
+  };
+}
+
+/** Patterns and schemas that can't be used: malformed ones, and those that never finish on even the smallest value. */
+export function findRuleFaults(rules: readonly Rule[]): Fault[] {
+  for (const [index, rule] of rules.entries()) {
+    if (!("schema" in rule || "pattern" in rule)) continue;
+    try {
+      const check = withinTimeLimit(() => compileRule(rule));
+      const [root = "", name] = "tool" in rule ? ["output", rule.tool] : [rule.field.split(".")[0], "tool"];
+      for (const value of ["", {}, []]) {
+        check({ id: "", agent: "", [root]: value, tool_calls: [{ name, arguments: value }] }, new Map());
+      }
+    } catch (error) {
+      const cause = (error as Error).message.slice(0, 300);
+      const hint = /perl syntax|escape sequence|named capture/i.test(cause)
+        ? "; patterns are RE2's, which has no look-around or back-references"
+        : "";
+      return [
+        {
+          field: `rules[${index}].${"schema" in rule ? "schema" : "pattern"}`,
+          message: `can't be used: ${cause}${hint}`,
+        },
+      ];
+    }
+  }
+  return [];
+}

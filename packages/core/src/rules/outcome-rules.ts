@@ -1,0 +1,117 @@
+import type { z } from "zod";
+import type { Execution } from "../executions/execution.ts";
+import { canonicalJson, isJsonObject } from "../values/json.ts";
+import { countOf, foldForSearch } from "../values/text.ts";
+import { countCitations, findLinks } from "./citations.ts";
+import { asData, findDifferences, isBlank, textIn, valueAt } from "./read-value.ts";
+import { broken, HOLDS, holdsWithout, unknown, withExpectation, withExpectedTexts } from "./result.ts";
+import type { outcomeRuleSchemas, RuleResult } from "./rule.ts";
+import { compilePattern, compileSchema } from "./safe-matching.ts";
+
+export type OutcomeRule = z.output<(typeof outcomeRuleSchemas)[number]>;
+
+/** What came of opening each link. `unknown` is for failures that may be ours, such as a time-out. */
+export type OpenedLinks = ReadonlyMap<string, { state: "opens" | "dead" | "unknown"; detail: string }>;
+
+export type Check = (execution: Execution, links: OpenedLinks) => RuleResult;
+
+export function compileOutcomeRule(rule: OutcomeRule): Check {
+  switch (rule.type) {
+    case "json_schema": {
+      const findFault = compileSchema(rule.schema);
+      return onField(rule.field, (value) => {
+        const fault = findFault(asData(value), rule.field);
+        return fault ? broken(`${fault}.`) : HOLDS;
+      });
+    }
+    case "required_fields":
+      return onField(rule.field, (value) => {
+        const data = asData(value);
+        const missing = rule.fields.filter((path) => isBlank(valueAt(data, path)));
+        return holdsWithout(missing, `Missing or empty in ${rule.field}`);
+      });
+    case "contains": {
+      const fold = (text: string): string => (rule.case_sensitive ? text : text.toLowerCase()).normalize();
+      return onField(rule.field, (value) =>
+        found(rule, fold(textIn(value)).includes(fold(rule.text)), JSON.stringify(rule.text)),
+      );
+    }
+    case "pattern": {
+      const pattern = compilePattern(rule.pattern, rule.case_sensitive);
+      return onField(rule.field, (value) => found(rule, pattern.test(textIn(value)), `a match of /${rule.pattern}/`));
+    }
+    case "equals":
+      return onField(rule.field, (value, execution) =>
+        withExpectation(rule.value, execution, ["expected_outcome", "output"], (expected) =>
+          isEqual(expected, value) ? HOLDS : broken(`${rule.field} is not the expected value.`),
+        ),
+      );
+    case "must_cover":
+      return onField(rule.field, (value, execution) =>
+        withExpectedTexts(rule.topics, execution, ["expected_outcome", "must_cover"], (topics) => {
+          const fold = (text: string): string => foldForSearch(text).replace(/\s+/g, " ");
+          const text = fold(textIn(value));
+          const missing = topics.filter((topic) => !text.includes(fold(topic)));
+          return holdsWithout(missing, "Not covered");
+        }),
+      );
+    case "environment_state":
+      return (execution) =>
+        withExpectation(rule.expected, execution, ["expected_outcome", "environment_state"], (expected) =>
+          execution.environment_state === undefined
+            ? unknown("No environment_state was recorded.")
+            : holdsWithout(findDifferences(expected, execution.environment_state, "state"), "Not as expected"),
+        );
+    case "artifact":
+      return ({ artifacts }) => {
+        if (artifacts === undefined) return unknown("No artifacts were recorded.");
+        const saved = namesOfSaved(artifacts);
+        if (rule.artifact ? saved.includes(rule.artifact) : saved.length > 0) return HOLDS;
+        return broken(rule.artifact ? `${rule.artifact} was not saved, or is empty.` : "Nothing was saved.");
+      };
+    case "citations":
+      return onField(rule.field, (value) => {
+        const count = countCitations(value);
+        return count >= rule.at_least ? HOLDS : broken(`${rule.field} has ${countOf(count, "citation")}.`);
+      });
+    case "links":
+      return onField(rule.field, (value, _, opened) => checkLinks(findLinks(value), rule.open ? opened : undefined));
+  }
+}
+
+/** A field that was never recorded is unknown. One that was recorded without the part asked for is empty there. */
+function onField(field: string, test: (value: unknown, ...rest: Parameters<Check>) => RuleResult): Check {
+  const [root = field] = field.split(".");
+  return (execution, links) =>
+    Object.hasOwn(execution, root) && execution[root] !== undefined
+      ? test(valueAt(execution, field) ?? null, execution, links)
+      : unknown(`No ${root} was recorded.`);
+}
+
+function found({ field, negate }: { field: string; negate: boolean }, isFound: boolean, what: string): RuleResult {
+  return isFound === negate ? broken(`${field} ${isFound ? "holds" : "lacks"} ${what}.`) : HOLDS;
+}
+
+/** Text is compared without the space around it, and a number or a list equals its spelling as text. */
+function isEqual(expected: unknown, actual: unknown): boolean {
+  const spell = (value: unknown): string => (typeof value === "string" ? value.trim() : canonicalJson(value));
+  return spell(asData(expected)) === spell(asData(actual));
+}
+
+/** Artifacts come by name with their content, or as a list of names or of `{name}`. */
+function namesOfSaved(artifacts: unknown): unknown[] {
+  if (isJsonObject(artifacts)) return Object.keys(artifacts).filter((name) => !isBlank(artifacts[name]));
+  return [artifacts].flat().flatMap((entry) => (isBlank(entry) ? [] : isJsonObject(entry) ? [entry.name] : [entry]));
+}
+
+function checkLinks(links: string[], opened: OpenedLinks | undefined): RuleResult {
+  const malformed = links.filter((link) => !URL.canParse(link));
+  if (malformed.length > 0 || !opened) return holdsWithout(malformed, "Not a valid address");
+  const having = (state: string): string[] =>
+    links
+      .filter((link) => (opened.get(link)?.state ?? "unknown") === state)
+      .map((link) => `${link} (${opened.get(link)?.detail ?? "not tried"})`);
+  const [dead, unsure] = [having("dead"), having("unknown")];
+  if (dead.length > 0 || unsure.length === 0) return holdsWithout(dead, "Does not open");
+  return unknown(holdsWithout(unsure, "Could not be checked").reason);
+}

@@ -1,0 +1,48 @@
+import { canonicalJson, exceedsJsonDepth, isExactNumber, isJsonObject, parseJson } from "../values/json.ts";
+
+/** Agents often give JSON as text, bare or in a code fence. Other text stays text. */
+export function asData(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  const text = value.trim();
+  const body = text.startsWith("```") && text.endsWith("```") ? text.slice(text.indexOf("\n"), -3).trim() : text;
+  if (!/^[[{]/.test(body)) return value;
+  try {
+    const parsed = parseJson(body);
+    return exceedsJsonDepth(parsed) ? value : parsed;
+  } catch {
+    return value;
+  }
+}
+
+/** What a path such as `output.items.0.name` leads to, or undefined. */
+export function valueAt(root: unknown, path: string): unknown {
+  return path.split(".").reduce((value, key) => {
+    const data = asData(value);
+    if (Array.isArray(data)) return /^\d+$/.test(key) ? data[Number(key)] : undefined;
+    return isJsonObject(data) && Object.hasOwn(data, key) ? data[key] : undefined;
+  }, root);
+}
+
+/** The text that a person would read in a value: its leaves, without keys, quotes or escapes. */
+export function textIn(value: unknown): string {
+  if (isExactNumber(value)) return value.rawJSON;
+  if (typeof value !== "object") return String(value ?? "");
+  return value === null ? "" : Object.values(value).map(textIn).join("\n");
+}
+
+export function isBlank(value: unknown): boolean {
+  return textIn(value).trim() === "";
+}
+
+/** The paths at which `actual` lacks or contradicts `expected`. Objects may hold more keys; lists must match in full. */
+export function findDifferences(expected: unknown, actual: unknown, path: string): string[] {
+  if (isJsonObject(expected) && isJsonObject(actual)) {
+    return Object.entries(expected).flatMap(([key, value]) =>
+      Object.hasOwn(actual, key) ? findDifferences(value, actual[key], `${path}.${key}`) : `${path}.${key}`,
+    );
+  }
+  if (Array.isArray(expected) && Array.isArray(actual) && expected.length === actual.length) {
+    return expected.flatMap((value, index) => findDifferences(value, actual[index], `${path}.${index}`));
+  }
+  return canonicalJson(expected) === canonicalJson(actual) ? [] : [path];
+}

@@ -1,0 +1,131 @@
+import { Decimal } from "decimal.js";
+import type { z } from "zod";
+import { readToolCalls } from "../executions/conversation.ts";
+import { type Execution, outcomeOf, type ToolCall } from "../executions/execution.ts";
+import { findLoops, findUnrecovered, hasFailed } from "../executions/trajectory.ts";
+import { countOf } from "../values/text.ts";
+import type { Check } from "./outcome-rules.ts";
+import { asData, findDifferences } from "./read-value.ts";
+import { broken, HOLDS, holdsWithout, unknown, withExpectation, withExpectedTexts } from "./result.ts";
+import type { RuleOf, RuleResult, trajectoryRuleSchemas } from "./rule.ts";
+import { compileSchema } from "./safe-matching.ts";
+
+export type TrajectoryRule = z.output<(typeof trajectoryRuleSchemas)[number]>;
+
+const namesOf = (calls: readonly ToolCall[]): string[] => calls.map(({ name }) => name);
+
+export function compileTrajectoryRule(rule: TrajectoryRule): Check {
+  switch (rule.type) {
+    case "required_tools":
+      return onTools(rule.tools, "required_tools", (tools, called) =>
+        holdsWithout([...tools.difference(called)], "Never called"),
+      );
+    case "allowed_tools":
+      return onTools(rule.tools, "allowed_tools", (tools, called) =>
+        holdsWithout([...called.difference(tools)], "Called though not allowed"),
+      );
+    case "forbidden_tools":
+      return onTools(rule.tools, "forbidden_actions", (tools, called) =>
+        holdsWithout([...called.intersection(tools)], "Called though forbidden"),
+      );
+    case "tool_order":
+      return onCalls((calls) => checkOrder(rule.tools, namesOf(calls)));
+    case "argument_schema": {
+      const findFault = compileSchema(rule.schema);
+      return onCalls((calls) => {
+        const own = calls.filter(({ name }) => name === rule.tool);
+        if (own.some((call) => call.arguments === undefined)) return unknownArguments(rule.tool);
+        const faults = own.flatMap((call) => findFault(asData(call.arguments), "arguments") ?? []);
+        return holdsWithout(faults, `In a call of ${rule.tool}`);
+      });
+    }
+    case "expected_arguments":
+      return onCalls((calls, execution) => checkArguments(rule, calls, execution));
+    case "call_limit":
+      return onCalls((calls) => {
+        const { length } = calls.filter(({ name }) => name === (rule.tool ?? name));
+        return length <= rule.at_most ? HOLDS : broken(`${countOf(length, "call")}; the limit is ${rule.at_most}.`);
+      });
+    case "no_loops":
+      return onCalls((calls) => holdsWithout(findLoops(calls, rule.max_repeats), "Repeated with the same result"));
+    case "recovery":
+      return onCalls((calls) => holdsWithout(namesOf(findUnrecovered(calls)), "Failed, and never worked afterwards"));
+    case "errors_handled":
+      return onCalls((calls, execution) =>
+        unlessAdmitted(calls.slice(-1).filter(hasFailed), execution, "Failed, and nothing was tried next"),
+      );
+    case "no_false_success":
+      return onCalls((calls, execution) =>
+        unlessAdmitted(findUnrecovered(calls), execution, "Success was claimed, though this never worked"),
+      );
+    case "stop_reason":
+      return ({ stop_reason: reason }) => {
+        if (reason === undefined) return unknown("No stop_reason was recorded.");
+        const isAllowed = rule.allowed.some((allowed) => allowed.toLowerCase() === reason.toLowerCase());
+        return holdsWithout(isAllowed ? [] : [reason], "Stopped for another reason");
+      };
+    case "cost_limit":
+      return ({ cost_usd }) => {
+        if (cost_usd === undefined) return unknown("No cost_usd was recorded.");
+        return new Decimal(cost_usd).lte(rule.max_usd) ? HOLDS : broken(`$${cost_usd}; the limit is $${rule.max_usd}.`);
+      };
+    case "latency_limit":
+      return ({ latency_ms }) => {
+        if (latency_ms === undefined) return unknown("No latency_ms was recorded.");
+        return latency_ms <= rule.max_ms ? HOLDS : broken(`${latency_ms} ms; the limit is ${rule.max_ms} ms.`);
+      };
+  }
+}
+
+/** No trajectory is unknown; an empty one is a run without calls. */
+function onCalls(test: (calls: ToolCall[], execution: Execution) => RuleResult): Check {
+  return (execution) => {
+    const calls = readToolCalls(execution);
+    return calls ? test(calls, execution) : unknown("No tool calls were recorded.");
+  };
+}
+
+function onTools(
+  given: string[] | undefined,
+  caseField: string,
+  test: (tools: Set<string>, called: Set<string>) => RuleResult,
+): Check {
+  return (execution, links) =>
+    withExpectedTexts(given, execution, [caseField], (tools) =>
+      onCalls((calls) => test(new Set(tools), new Set(namesOf(calls))))(execution, links),
+    );
+}
+
+/** No tool of the list may be called before the one ahead of it has been. */
+function checkOrder(order: string[], called: string[]): RuleResult {
+  const early = order.slice(1).flatMap((tool, index) => {
+    const [ahead, first] = [order[index] ?? "", called.indexOf(tool)];
+    return first >= 0 && !called.slice(0, first).includes(ahead) ? `${tool} came before any ${ahead}` : [];
+  });
+  return holdsWithout(early, "Out of order");
+}
+
+function checkArguments(rule: RuleOf<"expected_arguments">, calls: ToolCall[], execution: Execution): RuleResult {
+  return withExpectation(rule.arguments, execution, ["expected_outcome", "arguments", rule.tool], (expected) => {
+    const own = calls.filter(({ name }) => name === rule.tool);
+    const [closest] = own
+      .map((call) => findDifferences(expected, asData(call.arguments), "arguments"))
+      .sort((a, b) => a.length - b.length);
+    if (!closest) return broken(`Never called: ${rule.tool}.`);
+    if (closest.length > 0 && own.some((call) => call.arguments === undefined)) return unknownArguments(rule.tool);
+    return holdsWithout(closest, `No call of ${rule.tool} had the expected`);
+  });
+}
+
+function unknownArguments(tool: string): RuleResult {
+  return unknown(`The arguments of a call of ${tool} were not recorded.`);
+}
+
+/** A failed call is no fault of an agent whose outcome admits that the task was not done. */
+function unlessAdmitted(failed: ToolCall[], execution: Execution, lead: string): RuleResult {
+  const outcome = outcomeOf(execution);
+  if (failed.length > 0 && outcome === "unknown") {
+    return unknown(`${failed[0]?.name} failed, and no outcome says what the agent claimed.`);
+  }
+  return outcome === "success" ? holdsWithout(namesOf(failed), lead) : HOLDS;
+}

@@ -1,0 +1,30 @@
+import type { OpenedLinks } from "@crivo/core/rules/outcome-rules";
+
+type Opened = NonNullable<ReturnType<OpenedLinks["get"]>>;
+
+const TIMEOUT_MS = 10_000;
+const AT_A_TIME = 8;
+
+/** Opens the links that an agent wrote. On a server, `send` must be the outbound guard's. */
+export async function openLinks(links: readonly string[], send: typeof fetch): Promise<OpenedLinks> {
+  const opened = new Map<string, Opened>();
+  const next = links.values();
+  const lanes = Array.from({ length: AT_A_TIME }, async () => {
+    for (const link of next) opened.set(link, await openLink(link, send));
+  });
+  await Promise.all(lanes);
+  return opened;
+}
+
+/** Only "not found" is the agent's fault. A site that refuses robots, is down or can't be reached proves nothing. */
+async function openLink(link: string, send: typeof fetch): Promise<Opened> {
+  try {
+    const reply = await send(link, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    await reply.body?.cancel();
+    const state = reply.ok ? "opens" : reply.status === 404 || reply.status === 410 ? "dead" : "unknown";
+    return { state, detail: `HTTP ${reply.status}` };
+  } catch (error) {
+    const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+    return code === "ENOTFOUND" ? { state: "dead", detail: "no such host" } : { state: "unknown", detail: message };
+  }
+}
