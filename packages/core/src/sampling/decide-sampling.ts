@@ -2,11 +2,18 @@ import { hash } from "node:crypto";
 import { includesAgent, type SamplingSettings, samplingRuleFor } from "./settings.ts";
 import type { Tags } from "./tags.ts";
 
-export type SamplingSubject = { id: string; agent: string; environment: string | null; outcome: string; tags: Tags };
+export type SamplingSubject = {
+  id: string;
+  agent: string;
+  environment: string | null;
+  outcome: string;
+  tags: Tags;
+  signals?: readonly string[];
+};
 
 export type SamplingDecision =
   | { kind: "filtered"; filter: "agent" | "environment" | "metadata" }
-  | { kind: "always" | "sampled" | "not_sampled"; rate: number; value: number };
+  | { kind: "always" | "sampled" | "signal" | "not_sampled"; rate: number; value: number };
 
 const HEX_DIGITS = 13;
 
@@ -29,12 +36,15 @@ export function decideSampling(settings: SamplingSettings, subject: SamplingSubj
   const value = sampleValue(settings.salt, id);
   // Forced outcomes skip the rate, so they never use up the random sample.
   if (always.includes(outcome)) return { kind: "always", rate, value };
-  return { kind: value < rate ? "sampled" : "not_sampled", rate, value };
+  if (value < rate) return { kind: "sampled", rate, value };
+  // Only after the rate has had its say, so that the sample stays a random one.
+  const isFlagged = settings.signals?.some((signal) => subject.signals?.includes(signal));
+  return { kind: isFlagged ? "signal" : "not_sampled", rate, value };
 }
 
 /**
  * A loose test that a database can run over many executions of one agent: whatever `decideSampling` would take has
- * one of these outcomes, or a SHA-256 digest that sorts below these bytes.
+ * one of these outcomes, one of the settings' signals, or a SHA-256 digest that sorts below these bytes.
  */
 export function candidateBounds(
   settings: SamplingSettings,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { signalSchema } from "../signals/signal.ts";
 import { shareSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
 import { MAX_TAG_LENGTH } from "./tags.ts";
@@ -11,6 +12,8 @@ export const samplingSettingsSchema = z.strictObject({
   rate: shareSchema,
   always: outcomes.default([]),
   salt: textUpTo(200).default(""),
+  /** Executions with any of these signals are judged even when the sample leaves them out. */
+  signals: z.array(signalSchema).max(50).optional(),
   /** Filters: an execution outside any of them is not this evaluator's business. */
   only: z.array(nameSchema).min(1).optional(),
   only_environments: z.array(nameSchema).min(1).optional(),

@@ -9,7 +9,16 @@ import { defineUseCase } from "../use-case.ts";
 
 const explanationView = z.object({
   evaluator: z.string(),
-  decision: z.enum(["always", "sampled", "not_sampled", "filtered", "awaiting_sweep", "too_early", "inactive"]),
+  decision: z.enum([
+    "always",
+    "sampled",
+    "signal",
+    "not_sampled",
+    "filtered",
+    "awaiting_sweep",
+    "too_early",
+    "inactive",
+  ]),
   message: z.string(),
   /** The version that was current when the sweep decided; null while none has. */
   evaluator_version: z.int().nullable(),
@@ -52,9 +61,9 @@ export const explainSampling = defineUseCase({
       include: { sampling_revision: true, lot_decisions: { where: ofLot, ...withDecision } },
       orderBy: { name: "asc" },
     });
-    const { environment, outcome } = execution;
+    const { environment, outcome, signals } = execution;
     const tags = z.record(z.string(), z.string()).parse(execution.tags ?? {});
-    const subject = { id, agent: agent.name, environment, outcome, tags };
+    const subject = { id, agent: agent.name, environment, outcome, tags, signals };
     return { evaluators: evaluators.map((one) => ({ evaluator: one.name, ...explain(one, intake, subject) })) };
   },
 });
@@ -92,6 +101,8 @@ function describeDecision(decision: SamplingDecision, { outcome }: SamplingSubje
       return `The outcome "${outcome}" is one that it always judges.`;
     case "sampled":
       return `The execution's value, ${decision.value}, is below the rate, ${decision.rate}.`;
+    case "signal":
+      return "The sample left the execution out, but it has a signal that the evaluator takes.";
     case "not_sampled":
       return `The execution's value, ${decision.value}, is not below the rate, ${decision.rate}.`;
     case "filtered":

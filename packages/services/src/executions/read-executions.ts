@@ -1,5 +1,6 @@
 import { readToolCalls } from "@crivo/core/executions/conversation";
 import { type Execution, executionSchema } from "@crivo/core/executions/execution";
+import { signalSchema } from "@crivo/core/signals/signal";
 import { parseJson } from "@crivo/core/values/json";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
@@ -18,6 +19,7 @@ const executionRowView = z.object({
   version_inferred: z.boolean(),
   environment: z.string().nullable(),
   outcome: z.string(),
+  signals: z.array(signalSchema),
   started_at: z.string().nullable(),
   received_at: z.iso.datetime(),
   latency_ms: z.number().nullable(),
@@ -35,6 +37,7 @@ const filtersSchema = z.strictObject({
   version: nameSchema.optional(),
   environment: nameSchema.optional(),
   outcome: nameSchema.toLowerCase().optional(),
+  signal: signalSchema.optional(),
   q: textUpTo(200).trim().optional().describe("Part of the id, in any letter case."),
   ...dateRangeFields,
 });
@@ -52,6 +55,7 @@ async function matching(ctx: Context, filters: z.output<typeof filtersSchema>): 
     filters.version && sql`x.agent_version_id IN (SELECT id FROM agent_versions WHERE name = ${filters.version})`,
     filters.environment && sql`x.environment = ${filters.environment}`,
     filters.outcome && sql`x.outcome = ${filters.outcome}`,
+    filters.signal && sql`x.signals @> ARRAY[${filters.signal}::text]`,
     filters.q && sql`x.external_id ILIKE ${containing(filters.q)}`,
     filters.from && sql`x.received_at >= ${filters.from}::timestamptz`,
     filters.to && sql`x.received_at < ${filters.to}::timestamptz`,
@@ -61,7 +65,7 @@ async function matching(ctx: Context, filters: z.output<typeof filtersSchema>): 
 function loadRows({ db }: Context, where: Sql, skip: number, take: number): Promise<Row[]> {
   return db.$queryRaw<Row[]>`
     SELECT x.id AS position, x.external_id AS id, agent.name AS agent, version.name AS version, x.version_inferred,
-           x.environment, x.outcome, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text
+           x.environment, x.outcome, x.signals, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text
     FROM (SELECT * FROM executions x WHERE ${where} ORDER BY x.id DESC OFFSET ${skip} LIMIT ${take}) x
     JOIN agents agent ON agent.id = x.agent_id
     LEFT JOIN agent_versions version ON version.id = x.agent_version_id

@@ -1,10 +1,12 @@
 import { outcomeOf } from "@crivo/core/executions/execution";
 import { tagsOf } from "@crivo/core/sampling/tags";
+import { findSignals } from "@crivo/core/signals/find-signals";
 import { loadHolders } from "../agents/find-agents.ts";
 import { registerVersions } from "../agents/register-versions.ts";
 import type { Transaction } from "../database/connect.ts";
 import { rowsOf, sql } from "../database/sql.ts";
 import type { Arrival } from "./check-batch.ts";
+import { readUsualCosts } from "./read-usual-costs.ts";
 
 type Intake = { intake: number; agent_id: string; agent_version_id: string | null; environment: string | null };
 
@@ -23,6 +25,8 @@ export async function storeExecutions(
         [...registry.values()].map(({ id }) => id),
       )
     : [];
+
+  const usualCosts = await readUsualCosts(tx, orgId, executions);
 
   const intakes = new Map<string, Intake>();
   const rows = arrivals.map(({ execution, digest }) => {
@@ -47,6 +51,7 @@ export async function storeExecutions(
       version_inferred: !execution.version && versionId !== undefined,
       outcome: outcomeOf(execution),
       tags: execution.metadata && tagsOf(execution.metadata),
+      signals: findSignals(execution, usualCosts.get(execution.agent)),
       started_at: execution.started_at && new Date(execution.started_at),
       latency_ms: execution.latency_ms,
       cost_usd: execution.cost_usd,
@@ -65,14 +70,14 @@ export async function storeExecutions(
       FROM ${rowsOf(
         rows.map((row, index) => ({ ...row, line: index + 1 })),
         sql`given`,
-        sql`line bigint, intake int, external_id text, version_inferred boolean, outcome text, tags jsonb,
+        sql`line bigint, intake int, external_id text, version_inferred boolean, outcome text, tags jsonb, signals text[],
             started_at timestamptz, latency_ms float8, cost_usd numeric, digest text`,
       )}
     ), stored AS (
       INSERT INTO executions (id, org_id, external_id, agent_id, agent_version_id, version_inferred, environment, outcome,
-                              tags, started_at, received_at, latency_ms, cost_usd, digest, intake_id)
+                              tags, signals, started_at, received_at, latency_ms, cost_usd, digest, intake_id)
       SELECT arrival.id, ${orgId}::uuid, external_id, agent_id, agent_version_id, version_inferred, environment, outcome,
-             tags, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id
+             tags, signals, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id
       FROM arrival JOIN intake USING (intake)
       ORDER BY external_id COLLATE "C" -- one order for all senders, so that overlapping batches can't deadlock
       ON CONFLICT (org_id, external_id) DO NOTHING

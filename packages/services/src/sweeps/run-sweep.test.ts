@@ -2,6 +2,7 @@ import { decideSampling } from "@crivo/core/sampling/decide-sampling";
 import { samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import { expect, test } from "vitest";
 import { checkBatch } from "../executions/check-batch.ts";
+import { listExecutions } from "../executions/read-executions.ts";
 import { storeExecutions } from "../executions/store-executions.ts";
 import { evaluator, GOVERNED, HOUR_MS, runs } from "../testing/fixtures.ts";
 import { type TestOrg, useTestInstall } from "../testing/test-install.ts";
@@ -132,4 +133,21 @@ test("a tick happens once, however many workers get to it", async () => {
   await Promise.all(["09:14:59", "09:15:00", "09:15:07", "09:30:00"].map((time) => at(`2026-03-01T${time}Z`)));
   const sweeps = await org.services.db.sweep.findMany({ where: { org_id: org.orgId }, orderBy: { tick: "asc" } });
   expect(sweeps.map(({ tick }) => tick?.toISOString().slice(11, 16))).toEqual(["09:15", "09:30"]);
+});
+
+test("a flagged execution that the sample left out enters by its own path, which blocks and is no evidence", async () => {
+  const org = await newOrg();
+  const sampling = { rate: 0, always: ["failure"], signals: ["cost_anomaly", "tool_error"] };
+  await org.apply({ ...GOVERNED, evaluators: [evaluator({ sampling })] });
+  await org.send(runs(20, "v1", "score:5", { cost_usd: 0.1 }));
+  const tool_calls = [{ name: "find", error: "timeout" }];
+  const flagged = [...runs(1, "v1", "score:1", { cost_usd: 0.6 }), ...runs(10, "v1", "score:5", { tool_calls })];
+  await org.judged([...flagged, ...runs(1, "v1", "score:5", { tool_calls, outcome: "failure" }), ...runs(1, "v1", "")]);
+
+  expect(await judgedIds(org, { entry_path: "signal" })).toEqual(idsOf(flagged));
+  expect(await org.evaluations()).toHaveLength(12);
+  expect((await org.gate("v1")).codes).toEqual(["blocking_alert", "insufficient_evidence"]);
+  expect((await listExecutions(org.admin, { signal: "empty_output" })).data).toMatchObject([
+    { signals: ["empty_output"] },
+  ]);
 });

@@ -19,6 +19,7 @@ export type SampledExecution = {
 type Candidate = Omit<SampledExecution, "entry_path" | "rate" | "sample_value"> & {
   outcome: string;
   tags: Tags | null;
+  signals: string[];
 };
 
 /**
@@ -34,19 +35,20 @@ export async function sampleExecutions(
   if (!includesAgent(settings, agent)) return [];
   const { outcomes, digestBelowHex } = candidateBounds(settings, agent);
   const candidates = await tx.$queryRaw<Candidate[]>`
-    SELECT x.id::text AS execution_id, x.external_id, x.agent_version_id, x.environment, x.received_at, x.outcome,
+    SELECT x.id::text AS execution_id, x.external_id, x.agent_version_id, x.environment, x.received_at, x.outcome, x.signals,
            ${settings.only_metadata ? sql`x.tags` : sql`NULL::jsonb`} AS tags
     FROM executions x
     WHERE ${where} AND (
       x.outcome = ANY(${outcomes}::text[])
+      ${settings.signals?.length ? sql`OR x.signals && ${settings.signals}::text[]` : sql``}
       OR sha256(convert_to(${`${settings.salt}:`}::text || x.external_id, 'UTF8')) < decode(${digestBelowHex}, 'hex')
     )
     ORDER BY x.id`;
 
-  return candidates.flatMap(({ outcome, tags, ...execution }) => {
+  return candidates.flatMap(({ outcome, tags, signals, ...execution }) => {
     const { external_id: id, environment } = execution;
-    const decision = decideSampling(settings, { id, agent, environment, outcome, tags: tags ?? {} });
-    if (decision.kind !== "always" && decision.kind !== "sampled") return [];
+    const decision = decideSampling(settings, { id, agent, environment, outcome, tags: tags ?? {}, signals });
+    if (decision.kind === "filtered" || decision.kind === "not_sampled") return [];
     return [{ ...execution, entry_path: decision.kind, rate: decision.rate, sample_value: decision.value }];
   });
 }

@@ -5,7 +5,7 @@ import { type ReactNode, useMemo } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { Badge, type Tone } from "@/ui/badge";
 import { Fact, Facts } from "@/ui/card";
-import { formatNumber } from "@/ui/format";
+import { formatNumber, humanize } from "@/ui/format";
 import { Tabs } from "@/ui/tabs";
 import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
 import { Conversation, Trajectory } from "@/ui/viewers/conversation";
@@ -31,6 +31,18 @@ const CONTENT = {
 /** `success` is only the agent's own claim, so it gets no green. */
 export function OutcomeBadge({ value }: { value: string }): ReactNode {
   return <Badge tone={OUTCOME_TONES.get(value)}>{value}</Badge>;
+}
+
+export function SignalBadges({ signals }: { signals: string[] }): ReactNode {
+  return (
+    <span className="flex flex-wrap gap-1">
+      {signals.map((signal) => (
+        <Badge key={signal} tone="warn">
+          {humanize(signal)}
+        </Badge>
+      ))}
+    </span>
+  );
 }
 
 export function Tokens({
@@ -96,6 +108,11 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
         <Fact label="Agent's cost">
           <Money value={execution.cost_usd} />
         </Fact>
+        {execution.signals.length > 0 && (
+          <Fact wide label="Signals">
+            <SignalBadges signals={execution.signals} />
+          </Fact>
+        )}
       </Facts>
       <Tabs label="Views of the execution" param="view" tabs={tabs} />
     </>

@@ -1,5 +1,6 @@
 "use client";
 
+import { SIGNALS } from "@crivo/core/signals/signal";
 import { Activity } from "lucide-react";
 import type { ReactNode } from "react";
 import { type RowOf, useApiAll, useApiList } from "@/client/hooks";
@@ -7,12 +8,12 @@ import { paths } from "@/client/paths";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
+import { codeOptions, FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
-import { OutcomeBadge } from "./execution-view.tsx";
+import { OutcomeBadge, SignalBadges } from "./execution-view.tsx";
 
 const USUAL_OUTCOMES = ["success", "failure", "error", "timeout", "escalated", "unknown"];
 
@@ -45,6 +46,7 @@ const COLUMNS: Column<RowOf<"GET /executions">>[] = [
     cell: ({ environment }) => <Cell>{environment ?? <Unknown />}</Cell>,
   },
   { id: "outcome", header: "Outcome", cell: ({ outcome }) => <OutcomeBadge value={outcome} /> },
+  { id: "signals", header: "Signals", hideBelow: "md", cell: ({ signals }) => <SignalBadges signals={signals} /> },
   {
     id: "latency_ms",
     header: "Latency",
@@ -57,7 +59,7 @@ const COLUMNS: Column<RowOf<"GET /executions">>[] = [
 ];
 
 export function ExecutionsScreen(): ReactNode {
-  const list = useListState(["q", "agent", "version", "environment", "outcome", "from", "to"]);
+  const list = useListState(["q", "agent", "version", "environment", "outcome", "signal", "from", "to"]);
   const executions = useApiList("GET /executions", list);
   const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name) ?? [];
   const environments = useApiAll("GET /environments", {}).data?.map(({ name }) => name) ?? [];
@@ -83,6 +85,13 @@ export function ExecutionsScreen(): ReactNode {
               options={environments}
             />
             <SelectFilter list={list} name="outcome" label="Outcome" all="Any outcome" options={USUAL_OUTCOMES} />
+            <SelectFilter
+              list={list}
+              name="signal"
+              label="Signal"
+              all="Any signal, or none"
+              options={codeOptions(SIGNALS)}
+            />
             <FilterChip list={list} name="version" label="Version" />
             <FilterChip list={list} name="from" label="From" />
             <FilterChip list={list} name="to" label="Before" />

@@ -8,7 +8,7 @@ import { Card } from "@/ui/card";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
 
-const DecisionBadge = badgeFor({ always: "accent", sampled: "accent", awaiting_sweep: "warn" });
+const DecisionBadge = badgeFor({ always: "accent", sampled: "accent", signal: "accent", awaiting_sweep: "warn" });
 
 export function WhyCard({ id }: { id: string }): ReactNode {
   const query = useApi("GET /executions/{id}/sampling", { id });
