@@ -14,13 +14,17 @@ const alertSchema = z.looseObject({
   evaluator: z.string().nullish(),
   measure: z.string().nullable(),
   breaches: z.number(),
+  models: z.array(z.string()).default([]),
 });
 
 const HEADINGS = ["ID", "STATUS", "ACTION", "AGENT", "VERSION", "EVALUATOR", "MEASURE", "BREACHES"];
 
 function toRow(alert: z.output<typeof alertSchema>): string[] {
-  const { id, status, action, agent, version, evaluator, measure, breaches } = alert;
-  return [id, status, action, agent, version ?? "(all)", evaluator, measure, breaches].map((cell) => `${cell ?? "-"}`);
+  const { id, status, action, agent, version, evaluator, measure, breaches, models } = alert;
+  const about = models.length
+    ? [null, null, evaluator, `(model change: ${models.join(", then ")})`, null]
+    : [agent, version ?? "(all)", evaluator, measure, breaches];
+  return [id, status, action, ...about].map((cell) => `${cell ?? "-"}`);
 }
 
 export function registerAlertCommands(program: Command): void {

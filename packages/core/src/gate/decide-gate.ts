@@ -1,3 +1,4 @@
+import { isAboveShare } from "../policies/window.ts";
 import { formatShare } from "../values/numbers.ts";
 import { countOf } from "../values/text.ts";
 import type { GateReason, Verdict } from "./answer.ts";
@@ -18,6 +19,7 @@ export function decideGate(facts: GateFacts): GateDecision {
     ...wrongOrder(facts),
     ...noPolicy(facts),
     ...facts.policies.flatMap((policy) => insufficientEvidence(facts, policy)),
+    ...facts.policies.flatMap((policy) => windowAwaitsAlert(facts, policy)),
     ...onePer((policy) => [policy.evaluator, policy.misfit]).flatMap(evaluationPending),
     ...onePer((policy) => [policy.evaluator, policy.measure, policy.evidence_from, policy.misfit]).flatMap((policy) =>
       unjudged(facts, policy),
@@ -101,21 +103,39 @@ function insufficientEvidence({ settings, version }: GateFacts, policy: PolicyFa
     const remedy = "Approve the evaluator version that the policy was written for, or edit the policy.";
     return reason(`can't be tested on the current version of its evaluator (${policy.misfit})`, remedy);
   }
-  if (policy.scores >= settings.min_evaluations) return [];
+  const { window } = policy;
+  const needed = Math.max(settings.min_evaluations, window?.evaluations ?? 0);
+  const scores = window && window.filled < window.evaluations ? Math.min(policy.scores, window.filled) : policy.scores;
+  if (scores >= needed) return [];
   if (policy.evidence_from?.length === 0) {
     const remedy = "Make the policy's environments and this environment's evidence_from overlap.";
     return reason("tests no environment whose scores count here", remedy);
   }
   const from = policy.evidence_from ? ` from ${policy.evidence_from.join(" or ")}` : "";
-  const missing = settings.min_evaluations - policy.scores;
+  const missing = needed - scores;
+  const purpose = needed === window?.evaluations ? " to fill its window" : "";
   const isAlreadySent = policy.unjudged_always + policy.unjudged_sampled >= missing;
   return reason(
-    `has ${policy.scores} of the ${countOf(settings.min_evaluations, "score")} it needs for "${version}", ` +
+    `has ${scores} of the ${countOf(needed, "score")} it needs${purpose} for "${version}", ` +
       `by version ${policy.evaluator_version} of "${policy.evaluator}"${from} in the last ${countOf(settings.max_evidence_days, "day")}`,
     isAlreadySent
       ? "Enough executions were sampled, but their judgments gave no score. Fix the cause and retry them."
       : `Have ${countOf(missing, "more execution")} of this version${from} judged.`,
   );
+}
+
+/** A window fires only once the judgments within it are in. Until then it must not pass for lack of an alert. */
+function windowAwaitsAlert({ blocking_alerts }: GateFacts, policy: PolicyFacts): GateReason[] {
+  const { name, evaluator, measure, window } = policy;
+  if (window?.breach_share == null || window.unresolved_breaches === 0) return [];
+  if (!isAboveShare(window.breach_share, window)) return [];
+  if (blocking_alerts.some((alert) => alert.evaluator === evaluator && alert.measure === measure)) return [];
+  const message =
+    `Policy "${name}" finds breaches in ${formatShare(window.breach_share)} of its window so far ` +
+    `(the limit is ${formatShare(window.share)}), and has yet to fire.`;
+  const remedy =
+    "Wait for the judgments within the window, or dismiss those that keep failing. It then opens an alert or clears.";
+  return [{ code: "evaluation_pending", verdict: "inconclusive", message, remedy, policy: name, evaluator }];
 }
 
 function evaluationPending({ evaluator, awaiting_sweep, awaiting_judgment, being_applied }: PolicyFacts): GateReason[] {

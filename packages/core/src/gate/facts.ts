@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { windowSchema } from "../policies/policy.ts";
 import { gateSettingsSchema } from "./environment.ts";
 
 /** Only an `active` evaluator gives evidence. */
@@ -34,6 +35,16 @@ export const evidenceSchema = z.object({
 });
 export type Evidence = z.output<typeof evidenceSchema>;
 
+/** A windowed policy's last scores for the version, up to the cutoff. */
+export const windowFactsSchema = windowSchema.extend({
+  /** How many it holds, at most `evaluations`. */
+  filled: z.int(),
+  /** The all-traffic share of breaches; null until it is full. */
+  breach_share: z.number().nullable(),
+  unresolved_breaches: z.int(),
+});
+export type WindowFacts = z.output<typeof windowFactsSchema>;
+
 export const policyFactsSchema = evidenceSchema.extend({
   name: z.string(),
   revision: z.int(),
@@ -46,6 +57,7 @@ export const policyFactsSchema = evidenceSchema.extend({
   misfit: z.string().nullable(),
   /** The environments whose scores count; null for any. */
   evidence_from: z.array(z.string()).nullable(),
+  window: windowFactsSchema.nullable().default(null),
 });
 export type PolicyFacts = z.output<typeof policyFactsSchema>;
 

@@ -30,7 +30,11 @@ export function bySeverity(a: { action: Action }, b: { action: Action }): number
   return ACTIONS.indexOf(b.action) - ACTIONS.indexOf(a.action);
 }
 
-/** Tests one evaluation against its evaluator's policies. A measure without a score breaches nothing. */
+export function asFired({ name, revision, rule }: NamedPolicy): FiredPolicy {
+  return { name, revision, action: rule.action, condition: describeCondition(rule) };
+}
+
+/** Tests one evaluation against the policies that have no window. A measure without a score breaches nothing. */
 export function findBreaches(
   policies: readonly NamedPolicy[],
   measures: readonly Measure[],
@@ -40,10 +44,10 @@ export function findBreaches(
     const score = subject.scores[measure.name];
     if (score === null || score === undefined) return [];
     const fired = policies
-      .filter(({ rule }) => rule.enabled && rule.measure === measure.name)
+      .filter(({ rule }) => rule.enabled && !rule.over && rule.measure === measure.name)
       .filter(({ rule }) => isInScope(rule, subject.agent, subject.environment) && !findMisfit(rule, measures))
       .filter(({ rule }) => isBreach(rule, measure, score))
-      .map(({ name, revision, rule }) => ({ name, revision, action: rule.action, condition: describeCondition(rule) }))
+      .map(asFired)
       .sort(bySeverity);
     return fired[0] ? [{ measure: measure.name, action: fired[0].action, policies: fired }] : [];
   });

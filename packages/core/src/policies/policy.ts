@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { describeRange, type Measure, positionOf, readScore, type Score, scoreSchema } from "../evaluators/measure.ts";
 import type { Fault } from "../values/faults.ts";
-import { nameSchema } from "../values/text.ts";
+import { formatShare, shareSchema } from "../values/numbers.ts";
+import { countOf, nameSchema } from "../values/text.ts";
 
 /** In rising severity. */
 export const ACTIONS = ["log", "alert", "block"] as const;
@@ -10,12 +11,24 @@ export type Action = z.output<typeof actionSchema>;
 
 export const COMPARISONS = ["below", "at_most", "above", "at_least", "equals", "not_equals"] as const;
 
+/** Each commit of judgments reads a window's length of scores on either side. */
+export const MAX_WINDOW = 5000;
+const WINDOW_HINT = `must be a whole number from 1 to ${MAX_WINDOW}`;
+
+export const windowSchema = z.strictObject({
+  evaluations: z.int(WINDOW_HINT).min(1, WINDOW_HINT).max(MAX_WINDOW, WINDOW_HINT),
+  share: shareSchema.refine((share) => share !== 1, "must be below 100%, since no share is above that"),
+});
+export type Window = z.output<typeof windowSchema>;
+
 /** Everything that a policy revision freezes. */
 export const policyRuleSchema = z.strictObject({
   evaluator: nameSchema,
   measure: nameSchema,
   when: z.enum(COMPARISONS),
   threshold: scoreSchema,
+  /** Left out, each evaluation is tested by itself. */
+  over: windowSchema.optional(),
   action: actionSchema,
   /** Left out, the policy holds for the whole organization. */
   agent: nameSchema.optional(),
@@ -29,9 +42,14 @@ export function describeCondition({
   measure,
   when,
   threshold,
-}: Pick<PolicyRule, "measure" | "when" | "threshold">): string {
+  over,
+}: Pick<PolicyRule, "measure" | "when" | "threshold" | "over">): string {
   const verb = { equals: "is", not_equals: "is not" }[when as string] ?? `is ${when.replace("_", " ")}`;
-  return `${measure} ${verb} ${threshold}`;
+  return `${measure} ${verb} ${threshold}${over ? ` ${describeWindow(over)}` : ""}`;
+}
+
+export function describeWindow({ evaluations, share }: Window): string {
+  return `in over ${formatShare(share)} of the last ${countOf(evaluations, "evaluation")}`;
 }
 
 export function isInScope(rule: PolicyRule, agent: string, environment: string | null): boolean {

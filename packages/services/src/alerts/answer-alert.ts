@@ -5,6 +5,7 @@ import { recordAudit } from "../audit/record-audit.ts";
 import { conflict } from "../errors.ts";
 import { Prisma } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
+import { announceAlert } from "./announce-alert.ts";
 import { alertView, loadAlert } from "./read-alerts.ts";
 
 export const resolveAlert = defineUseCase({
@@ -21,9 +22,11 @@ export const resolveAlert = defineUseCase({
       const alert = await loadAlert(tx, ctx, id);
       if (count === 0)
         throw conflict("already_resolved", `${alert.resolution?.by.name} has already resolved this alert.`);
-      const { agent, version, evaluator, measure, action, breaches } = alert;
-      const before = { agent, version, evaluator, measure, action, breaches };
+      const { kind, agent, version, evaluator, measure, action, breaches, models } = alert;
+      const before =
+        kind === "breach" ? { agent, version, evaluator, measure, action, breaches } : { kind, evaluator, models };
       await recordAudit(tx, ctx, { action: "alert.resolved", subject: id, before, after: { reason } });
+      await announceAlert(tx, ctx.orgId, "alert.resolved", id);
       return alert;
     }),
 });

@@ -11,16 +11,22 @@ import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 
 const statusSchema = z.enum(["open", "resolved"]);
+const kindSchema = z.enum(["breach", "model_change"]);
 
 export const alertView = z.object({
   id: z.string(),
+  kind: kindSchema,
   status: statusSchema,
   action: actionSchema,
-  agent: z.string(),
+  /** Null for a model change, as is the measure. */
+  agent: z.string().nullable(),
   /** Null when the breaches could not be attributed to a version; the alert then binds every version. */
   version: z.string().nullable(),
   evaluator: z.string(),
-  measure: z.string(),
+  /** For a model change: the version, and the model that answered before, then each new one. */
+  evaluator_version: z.int().nullable(),
+  models: z.array(z.string()),
+  measure: z.string().nullable(),
   policies: z.array(z.string()),
   breaches: z.int(),
   opened_at: z.iso.datetime(),
@@ -30,16 +36,19 @@ export const alertView = z.object({
 });
 export type AlertView = z.output<typeof alertView>;
 
-const withNames = { agent: true, agent_version: { select: { name: true } }, evaluator: true } as const;
+export const withNames = { agent: true, agent_version: { select: { name: true } }, evaluator: true } as const;
 
-function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof withNames }>): AlertView {
+export function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof withNames }>): AlertView {
   return {
     id: alert.id,
+    kind: kindSchema.parse(alert.kind),
     status: alert.resolved_at ? "resolved" : "open",
     action: actionSchema.parse(alert.action),
-    agent: alert.agent.name,
+    agent: alert.agent?.name ?? null,
     version: alert.agent_version?.name ?? null,
     evaluator: alert.evaluator.name,
+    evaluator_version: alert.evaluator_version,
+    models: alert.models,
     measure: alert.measure,
     policies: alert.policies,
     breaches: alert.breaches,
@@ -50,8 +59,14 @@ function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof withNames }
   };
 }
 
+/** An alert without an agent is for those who see every agent. */
+export function visibleAlerts(ctx: Context, agent?: string): Prisma.AlertWhereInput {
+  const isNarrowed = agent !== undefined || ctx.actor.agents !== null;
+  return { org_id: ctx.orgId, ...(isNarrowed && { agent: visibleAgents(ctx, agent) }) };
+}
+
 export async function loadAlert(db: Transaction, ctx: Context, id: string): Promise<AlertView> {
-  const alert = await db.alert.findFirst({ where: { id, agent: visibleAgents(ctx) }, include: withNames });
+  const alert = await db.alert.findFirst({ where: { id, ...visibleAlerts(ctx) }, include: withNames });
   if (!alert) throw notFound("alert", id);
   return toAlertView(alert);
 }
@@ -64,17 +79,20 @@ export const listAlerts = defineUseCase({
     agent: nameSchema.optional(),
     version: nameSchema.optional().describe("The alerts that bind this version, the unattributed ones included."),
     evaluator: nameSchema.optional(),
+    kind: kindSchema.optional(),
     action: actionSchema.optional(),
     status: statusSchema.optional(),
   }),
   output: pageOf(alertView),
   async run(ctx, input) {
     const where: Prisma.AlertWhereInput = {
-      org_id: ctx.orgId,
-      agent: visibleAgents(ctx, input.agent),
+      ...visibleAlerts(ctx, input.agent),
+      kind: input.kind,
       evaluator: { name: input.evaluator },
       action: input.action,
-      ...(input.version && { OR: [{ agent_version: { name: input.version } }, { agent_version_id: null }] }),
+      ...(input.version && {
+        OR: [{ agent_version: { name: input.version } }, { kind: "breach", agent_version_id: null }],
+      }),
       ...(input.status && { resolved_at: input.status === "open" ? null : { not: null } }),
     };
     const [alerts, total] = await Promise.all([

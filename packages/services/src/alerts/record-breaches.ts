@@ -3,6 +3,7 @@ import { v7 as uuid } from "uuid";
 import type { Transaction } from "../database/connect.ts";
 import { lockAgents } from "../database/locks.ts";
 import { queryOne, rowsOf, sql } from "../database/sql.ts";
+import { announceAlert } from "./announce-alert.ts";
 
 export type ScoredEvaluation = ScoredSubject & {
   id: string;
@@ -10,7 +11,9 @@ export type ScoredEvaluation = ScoredSubject & {
   agent_version_id: string | null;
   evaluator_id: string;
 };
-export type EvaluationBreach = Breach & { evaluation: ScoredEvaluation };
+export type EvaluationBreach = Breach & {
+  evaluation: Pick<ScoredEvaluation, "id" | "agent_id" | "agent_version_id" | "evaluator_id">;
+};
 
 /** Stores breaches and opens or joins their alerts. One that is already stored is skipped, so what was resolved stays so. */
 export async function recordBreaches(
@@ -55,16 +58,18 @@ async function joinAlert(tx: Transaction, orgId: string, alike: EvaluationBreach
   const fired = alike.flatMap(({ policies }) => policies.filter((policy) => policy.action === action));
   const policies = [...new Set(fired.map(({ name }) => name))].sort();
 
+  const newId = uuid();
   const { id } = await queryOne<{ id: string }>(
     tx,
     sql`
       INSERT INTO alerts (id, org_id, agent_id, agent_version_id, evaluator_id, measure, action, policies, breaches, opened_at, last_breach_at)
-      VALUES (${uuid()}::uuid, ${orgId}::uuid, ${evaluation.agent_id}::uuid, ${evaluation.agent_version_id}::uuid,
+      VALUES (${newId}::uuid, ${orgId}::uuid, ${evaluation.agent_id}::uuid, ${evaluation.agent_version_id}::uuid,
               ${evaluation.evaluator_id}::uuid, ${measure}, ${action}, ${policies}::text[], ${alike.length}, ${now}, ${now})
-      ON CONFLICT (agent_id, agent_version_id, evaluator_id, measure, action) WHERE resolved_at IS NULL DO UPDATE
+      ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action) WHERE resolved_at IS NULL DO UPDATE
       SET breaches = alerts.breaches + excluded.breaches, last_breach_at = excluded.last_breach_at,
           policies = ARRAY(SELECT DISTINCT unnest(alerts.policies || excluded.policies) ORDER BY 1)
       RETURNING id`,
   );
+  if (id === newId) await announceAlert(tx, orgId, "alert.opened", id);
   return id;
 }

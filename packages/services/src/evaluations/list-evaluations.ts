@@ -27,9 +27,20 @@ export function orderOf({ sort, measure, order }: z.output<typeof evaluationOrde
     evaluator: sql`(SELECT name FROM evaluators WHERE id = e.evaluator_id)`,
     status: sql`e.status`,
     cost_usd: EVALUATION_COST,
-    score: sql`nullif(e.scores -> ${measure}::text, 'null')`,
+    score: placeOnScale(measure),
   }[sort];
   return sql`${key} ${direction} NULLS LAST, e.id ${direction}`;
+}
+
+/** A label sorts by its place in its own evaluator version's list, and any other score as it is. */
+function placeOnScale(measure: string | undefined): Sql {
+  const places = sql`
+    SELECT jsonb_object_agg(v.id::text || label, place)
+    FROM evaluator_versions v, jsonb_array_elements(v.definition::jsonb -> 'measures') m,
+         jsonb_array_elements_text(m -> 'labels') WITH ORDINALITY AS labels(label, place)
+    WHERE m ->> 'name' = ${measure}::text`;
+  return sql`coalesce(
+    (${places}) -> (e.evaluator_version_id::text || (e.scores ->> ${measure}::text)), nullif(e.scores -> ${measure}::text, 'null'))`;
 }
 
 async function countWhere({ db }: Context, where: Sql): Promise<number> {

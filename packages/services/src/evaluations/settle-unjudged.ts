@@ -3,9 +3,13 @@ import { z } from "zod";
 import { noteBy } from "../access/actor.ts";
 import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
+import { shareGovernance } from "../database/locks.ts";
 import { allOf, type Sql, sql } from "../database/sql.ts";
 import { invalidField } from "../errors.ts";
+import { definitionOf } from "../evaluators/stored-evaluator.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
+import { enforcePolicies, type FinishedEvaluation } from "../policies/enforce-policies.ts";
 import { defineUseCase } from "../use-case.ts";
 import { evaluationFiltersSchema, evaluationsMatching } from "./filters.ts";
 import { requeueEvaluations } from "./queue-evaluations.ts";
@@ -53,9 +57,12 @@ export const dismissEvaluations = defineUseCase({
   async run(ctx, { reason, ...selection }) {
     const where = await selected(ctx, selection);
     return ctx.db.$transaction(async (tx) => {
+      await shareGovernance(tx, ctx.orgId);
+      const awaited = await loadAwaitedByWindows(tx, where);
       const count = await tx.$executeRaw`
         UPDATE evaluations e SET dismissal = ${JSON.stringify(noteBy(ctx, reason))}::jsonb, retried_by_sweeps = false
         WHERE e.has_unknowns AND e.dismissal IS NULL AND ${where}`;
+      await enforcePolicies(tx, ctx.orgId, awaited, ctx.now());
       if (count > 0) {
         await recordAudit(tx, ctx, {
           action: "evaluations.dismissed",
@@ -67,3 +74,19 @@ export const dismissEvaluations = defineUseCase({
     });
   },
 });
+
+/** A window allows for errors that sweeps will retry, so it is tested again when they are given up. */
+async function loadAwaitedByWindows(tx: Transaction, where: Sql): Promise<FinishedEvaluation[]> {
+  const rows = await tx.$queryRaw<Omit<FinishedEvaluation, "scores" | "measures">[]>`
+    SELECT e.id, e.agent_id, (SELECT name FROM agents WHERE id = e.agent_id) AS agent, e.agent_version_id, e.environment,
+           e.evaluator_id, e.evaluator_version_id
+    FROM evaluations e
+    WHERE e.has_unknowns AND e.dismissal IS NULL AND e.retried_by_sweeps AND ${where}
+      AND e.evaluator_id IN (SELECT evaluator_id FROM policies WHERE retired_at IS NULL AND rule -> 'over' IS NOT NULL)`;
+  const byVersion = Map.groupBy(rows, (row) => row.evaluator_version_id);
+  const versions = await tx.evaluatorVersion.findMany({ where: { id: { in: [...byVersion.keys()] } } });
+  return versions.flatMap((version) => {
+    const { measures } = definitionOf(version);
+    return (byVersion.get(version.id) ?? []).map((row) => ({ ...row, scores: {}, measures }));
+  });
+}

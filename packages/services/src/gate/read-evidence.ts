@@ -17,6 +17,8 @@ export type EvidenceQuestion = {
   since: Date;
   cutoff: Date | null;
   settings: GateSettings;
+  /** The length of the policy's window, which the count of scores must be able to reach. */
+  windowLength?: number;
 };
 
 export const NO_EVIDENCE: Evidence = {
@@ -62,7 +64,7 @@ export function readEvidence(tx: Transaction, question: EvidenceQuestion): Promi
         (SELECT count(*)::int FROM (
           SELECT FROM evaluations
           WHERE agent_version_id = ${agentVersionId}::uuid AND scores ->> ${measure}::text IS NOT NULL AND ${allOf(byEvaluator, counts)}
-          LIMIT ${scoreCountLimit(settings)}
+          LIMIT ${Math.max(scoreCountLimit(settings), question.windowLength ?? 0)}
         ) counted) AS scores,
         (SELECT count(*)::int FROM (
           SELECT FROM evaluations WHERE entry_path = 'sampled' AND ${allOf(byEvaluator, couldBind, counts)}

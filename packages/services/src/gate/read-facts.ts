@@ -15,6 +15,7 @@ import {
 import { invalidField } from "../errors.ts";
 import { definitionOf, samplingOf, stateOf } from "../evaluators/stored-evaluator.ts";
 import type { AgentVersion } from "../generated/client.ts";
+import { readCurrentWindow } from "../policies/read-windows.ts";
 import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
 
 const CUTOFF_LIFETIME_MS = 30 * 60_000;
@@ -137,8 +138,18 @@ async function readPolicies(tx: Transaction, target: Target, subject: Subject): 
             evaluatorVersionId: current.id,
             measure: rule.measure,
             environments,
+            windowLength: rule.over?.evaluations,
           })
         : NO_EVIDENCE;
+    const measure = current && definitionOf(current).measures.find(({ name }) => name === rule.measure);
+    const window =
+      rule.over && measure && !misfit
+        ? await readCurrentWindow(
+            tx,
+            { ...subject, evaluatorVersionId: current.id, rule, over: rule.over, measure },
+            subject.cutoff,
+          )
+        : null;
     facts.push({
       name,
       revision,
@@ -149,6 +160,7 @@ async function readPolicies(tx: Transaction, target: Target, subject: Subject): 
       evaluator_state: state,
       misfit: misfit ? `${misfit.field}: ${misfit.message}` : null,
       evidence_from: environments,
+      window,
       ...evidence,
     });
   }

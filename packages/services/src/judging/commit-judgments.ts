@@ -1,13 +1,13 @@
 import { toStorableText } from "@crivo/core/values/text";
 import { v7 as uuid } from "uuid";
-import { recordBreaches } from "../alerts/record-breaches.ts";
+import { noticeModelChanges } from "../alerts/notice-model-changes.ts";
 import type { Services } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import { shareGovernance } from "../database/locks.ts";
 import { rowsOf, sql } from "../database/sql.ts";
 import { searchTextOf } from "../evaluations/queue-evaluations.ts";
 import type { Provider } from "../generated/client.ts";
-import { breachesOf, loadPoliciesByVersion } from "../policies/enforce-policies.ts";
+import { enforcePolicies } from "../policies/enforce-policies.ts";
 import { toAttemptRecord } from "./attempt-record.ts";
 import type { Judgment } from "./judge-once.ts";
 
@@ -21,17 +21,17 @@ export async function commitJudgments({ db, now }: Services, provider: Provider,
     const current = judgments.filter(({ evaluation }) => stillQueued.has(evaluation.id));
     await storeStates(tx, current, now());
 
-    const scored = current.flatMap(({ evaluation, definition, next }) =>
-      next.kind === "judged" && evaluation.entry_path !== "experiment"
-        ? [{ ...evaluation, definition, scores: next.verdict.scores }]
+    const finished = current.flatMap(({ evaluation, definition, next }) =>
+      next.kind !== "again" && evaluation.entry_path !== "experiment"
+        ? [{ ...evaluation, measures: definition.measures, scores: next.kind === "judged" ? next.verdict.scores : {} }]
         : [],
     );
-    if (scored.length === 0) return;
-    const policies = await loadPoliciesByVersion(tx, [...new Set(scored.map((one) => one.evaluator_version_id))]);
-    const breaches = scored.flatMap((one) =>
-      breachesOf(one, one.definition.measures, policies.get(one.evaluator_version_id) ?? []),
-    );
-    await recordBreaches(tx, provider.org_id, breaches, now());
+    await enforcePolicies(tx, provider.org_id, finished, now());
+    const answers = current.flatMap(({ evaluation, attempt, next }) => {
+      const model = answeringModelOf(attempt);
+      return model && next.kind === "judged" ? [{ evaluator_version_id: evaluation.evaluator_version_id, model }] : [];
+    });
+    await noticeModelChanges(tx, provider.org_id, answers, now());
   });
 }
 
@@ -103,13 +103,17 @@ async function storeStates(tx: Transaction, judgments: Judgment[], now: Date): P
     FROM given WHERE e.id = given.id AND e.id = ANY(ARRAY(SELECT id FROM given))`;
 }
 
-function toStateRow({ evaluation, attempt, next }: Judgment): object {
+function answeringModelOf(attempt: Judgment["attempt"]): string | undefined {
   const model = attempt?.call.answeringModel;
+  return model ? toStorableText(model.slice(0, 200)) : undefined;
+}
+
+function toStateRow({ evaluation, attempt, next }: Judgment): object {
   const row = {
     id: evaluation.id,
     was_called: attempt !== null,
     cost_usd: attempt?.call.costUsd,
-    answering_model: model && toStorableText(model.slice(0, 200)),
+    answering_model: answeringModelOf(attempt),
     transient_failures: evaluation.transient_failures,
     invalid_replies: evaluation.invalid_replies,
     has_unknowns: false,

@@ -1,13 +1,14 @@
 import { recordBreaches, type ScoredEvaluation } from "../alerts/record-breaches.ts";
 import type { Services } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
-import { lockSweeps, shareGovernance } from "../database/locks.ts";
-import { allOf, sql } from "../database/sql.ts";
-import { evidenceSince, loadEnvironments } from "../environments/read-environments.ts";
+import { lockAgents, lockSweeps, shareGovernance } from "../database/locks.ts";
+import { allOf, type Sql, sql } from "../database/sql.ts";
+import { type Environment, evidenceSince, loadEnvironments } from "../environments/read-environments.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import { definitionOf } from "../evaluators/stored-evaluator.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import { breachesOf, loadPoliciesByVersion } from "./enforce-policies.ts";
+import { enforceWindows } from "./enforce-windows.ts";
 
 const STEP_SIZE = 2000;
 
@@ -51,16 +52,10 @@ async function testEarlierScores(
   now: Date,
 ): Promise<ScoredEvaluation[]> {
   const policies = (await loadPoliciesByVersion(tx, [version.id])).get(version.id) ?? [];
-  if (!policies.some(({ rule }) => rule.enabled && rule.action === "block")) return [];
+  const blocking = policies.filter(({ rule }) => rule.enabled && rule.action === "block");
+  if (blocking.length === 0) return [];
 
-  const countedSomewhere = (await loadEnvironments(tx, orgId)).reduce(
-    (others, { settings }) =>
-      sql`${others} OR (${allOf(
-        sql`e.received_at >= ${evidenceSince(settings, now)}::timestamptz`,
-        settings.evidence_from && sql`e.environment = ANY(${settings.evidence_from}::text[])`,
-      )})`,
-    sql`false`,
-  );
+  const countedSomewhere = isEvidenceSomewhere(await loadEnvironments(tx, orgId), now);
   const evaluations = await tx.$queryRaw<ScoredEvaluation[]>`
     SELECT e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, e.scores
     FROM evaluations e JOIN agents agent ON agent.id = e.agent_id
@@ -71,11 +66,30 @@ async function testEarlierScores(
 
   const { measures } = definitionOf(version);
   const breaches = evaluations.flatMap((evaluation) => breachesOf(evaluation, measures, policies));
+  if (blocking.some(({ rule }) => rule.over))
+    await lockAgents(
+      tx,
+      evaluations.map(({ agent_id }) => agent_id),
+    );
   await recordBreaches(
     tx,
     orgId,
     breaches.filter(({ action }) => action === "block"),
     now,
   );
+  const tested = evaluations.map((evaluation) => ({ ...evaluation, evaluator_version_id: version.id, measures }));
+  await enforceWindows(tx, orgId, tested, new Map([[version.id, blocking]]), now);
   return evaluations;
+}
+
+/** A condition on `evaluations e`. */
+export function isEvidenceSomewhere(environments: Environment[], now: Date): Sql {
+  return environments.reduce(
+    (others, { settings }) =>
+      sql`${others} OR (${allOf(
+        sql`e.received_at >= ${evidenceSince(settings, now)}::timestamptz`,
+        settings.evidence_from && sql`e.environment = ANY(${settings.evidence_from}::text[])`,
+      )})`,
+    sql`false`,
+  );
 }

@@ -1,8 +1,34 @@
 import type { Measure } from "@crivo/core/evaluators/measure";
 import { findBreaches, type NamedPolicy } from "@crivo/core/policies/find-breaches";
 import { policyRuleSchema } from "@crivo/core/policies/policy";
-import type { EvaluationBreach, ScoredEvaluation } from "../alerts/record-breaches.ts";
+import { type EvaluationBreach, recordBreaches, type ScoredEvaluation } from "../alerts/record-breaches.ts";
 import type { Transaction } from "../database/connect.ts";
+import { lockAgents } from "../database/locks.ts";
+import { enforceWindows } from "./enforce-windows.ts";
+
+export type FinishedEvaluation = ScoredEvaluation & { evaluator_version_id: string; measures: readonly Measure[] };
+
+/** For evaluations that were just stored as finished. One without scores counts too: a window may have waited for it. */
+export async function enforcePolicies(
+  tx: Transaction,
+  orgId: string,
+  finished: FinishedEvaluation[],
+  now: Date,
+): Promise<void> {
+  if (finished.length === 0) return;
+  const policies = await loadPoliciesByVersion(tx, [...new Set(finished.map((one) => one.evaluator_version_id))]);
+  // All in one go, since the two steps below would take their agents' locks in no common order.
+  if ([...policies.values()].flat().some(({ rule }) => rule.enabled && rule.over))
+    await lockAgents(
+      tx,
+      finished.map(({ agent_id }) => agent_id),
+    );
+  const breaches = finished.flatMap((one) =>
+    breachesOf(one, one.measures, policies.get(one.evaluator_version_id) ?? []),
+  );
+  await recordBreaches(tx, orgId, breaches, now);
+  await enforceWindows(tx, orgId, finished, policies, now);
+}
 
 /** The policies in force on each of these versions. One that is not current has none, and so raises no alerts. */
 export async function loadPoliciesByVersion(
