@@ -3,6 +3,7 @@ import { type Env, makeDataDir, makeSecret, serveCrivo } from "../../apps/cli/sr
 
 export type Crivo = {
   url: string;
+  dataDir: string;
   /** An admin key of the first organization. */
   apiKey: string;
   /** The one-time link with which the first admin creates an account. */
@@ -21,6 +22,7 @@ export async function startCrivo(env: Env = {}): Promise<Crivo> {
 
   return {
     url: server.url,
+    dataDir,
     apiKey,
     get setupUrl() {
       if (server.setupUrl === null) throw new Error(`crivo serve printed no setup link:\n${server.output()}`);

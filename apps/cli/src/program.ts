@@ -8,6 +8,7 @@ import { registerEvaluationCommands } from "./evaluations/commands.ts";
 import { registerGateCommands } from "./gate/commands.ts";
 import { registerImportCommand } from "./import/commands.ts";
 import { registerKeyCommands } from "./keys/commands.ts";
+import { registerRecoverCommand } from "./recover/commands.ts";
 import { registerServeCommands } from "./serve/commands.ts";
 import { registerEvaluateCommand } from "./sweeps/commands.ts";
 
@@ -38,5 +39,6 @@ export function createProgram(): Command {
   registerGateCommands(program);
   registerAlertCommands(program);
   registerKeyCommands(program);
+  registerRecoverCommand(program);
   return program;
 }

@@ -1,8 +1,12 @@
 import type { Logger } from "pino";
 import type { Actor } from "./access/actor.ts";
 import type { Database } from "./database/connect.ts";
+import type { SsoSettings } from "./install/sso-settings.ts";
 import type { WorkQueue } from "./queue/work-queue.ts";
 import type { SecretBox } from "./secrets/secret-box.ts";
+
+/** Where a request came from, as far as that can be told. It serves the limits on wrong passwords, and grants nothing. */
+export type Visitor = { source?: string | undefined; deviceToken?: string | undefined };
 
 /** What a process opens once and every use case shares. */
 export type Services = {
@@ -15,6 +19,9 @@ export type Services = {
   now(): Date;
   publicUrl: string;
   gateDeadlineMs: number;
+  sso: SsoSettings | null;
+  /** Set by the API, for one request. */
+  visitor?: Visitor;
 };
 
 /** The organization comes from the credentials, never from the input. */

@@ -1,7 +1,7 @@
 import { describeFault, type Fault } from "@crivo/core/values/faults";
 
 export type ErrorKind =
-  "malformed" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "too_large" | "invalid";
+  "malformed" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "too_large" | "invalid" | "rate_limited";
 
 /** In a batch, `index` is the position of the entry at fault. */
 export type ErrorDetail = Fault & { index?: number; code?: string };
@@ -17,6 +17,15 @@ export class ServiceError extends Error {
     this.kind = kind;
     this.code = code;
     this.details = details;
+  }
+}
+
+export class RateLimitError extends ServiceError {
+  readonly retryAfterSeconds: number;
+
+  constructor(code: string, message: string, retryAfterSeconds: number) {
+    super("rate_limited", code, message);
+    this.retryAfterSeconds = retryAfterSeconds;
   }
 }
 

@@ -1,3 +1,4 @@
+import { readSsoSettings } from "@crivo/services/install/sso-settings";
 import { isLoopback, localUrl } from "./addresses.ts";
 
 export type Address = { host: string; port: number };
@@ -25,6 +26,9 @@ export function buildEnvironment(given: NodeJS.ProcessEnv, address: Address | nu
       throw new Error(`${name} needs ${MIN_SECRET_LENGTH} characters or more. \`openssl rand -hex 32\` makes one.`);
     }
   }
+
+  // Read only to fail now, with one clear message, rather than in the web server.
+  readSsoSettings(env);
 
   const publicUrl = env.CRIVO_PUBLIC_URL ?? (address ? localUrl(address.host, address.port) : undefined);
   return {

@@ -8,7 +8,7 @@ import { requireFreePort } from "./ports.ts";
 import { tryLock } from "./process-lock.ts";
 import { startWeb, startWorker, waitUntilHealthy } from "./programs.ts";
 import { runPrepare } from "./run-prepare.ts";
-import { readOrCreateSecret } from "./stored-secret.ts";
+import { readOrCreateSecret, writePrivateFile } from "./stored-secret.ts";
 
 export type ServerOptions = Address & {
   dataDir: string;
@@ -33,6 +33,8 @@ export function startServer(options: ServerOptions): Promise<Server> {
     const dataDir = await claimDataDir(lifetime, options.dataDir);
     await requireFreePort(options.port, options.host);
     env.CRIVO_SECRET_KEY ??= readOrCreateSecret(join(dataDir, "secret-key"));
+    // For `crivo recover`, which runs in another shell.
+    writePrivateFile(join(dataDir, "public-url"), env.CRIVO_PUBLIC_URL ?? "");
 
     if (!env.DATABASE_URL) {
       const postgres = await startPostgres({ dataDir, signal: lifetime.signal, onCrash: lifetime.fail });

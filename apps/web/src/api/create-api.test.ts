@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { inviteMember } from "@crivo/services/access/account-links";
 import { createApiKey } from "@crivo/services/access/api-keys";
+import { inviteMember } from "@crivo/services/access/invitations";
+import { hashToken } from "@crivo/services/access/tokens";
 import { openServices } from "@crivo/services/install/open-services";
 import { GOVERNED, runs } from "@crivo/services/testing/fixtures";
 import { testSettings, useTestInstall } from "@crivo/services/testing/test-install";
@@ -213,4 +214,26 @@ test("the OpenAPI document needs no key and lists exactly the routes that are se
     for (const { name, schema } of parameters) expect(schema, `${name} of ${route}`).toBeDefined();
   }
   expect(Object.keys(body.paths["/api/v1/promotions"].post.responses)).toEqual(["200", "409", "503", "default"]);
+});
+
+test("too many wrong passwords answer 429 with Retry-After, except in the browser that signed in before", async () => {
+  const org = await newOrg();
+  const email = `${randomUUID()}@example.com`;
+  const { token } = await inviteMember(org.admin, { email, role: "viewer" });
+  const call = clientOf(org.services);
+  const joined = await call("POST /auth/join", { token, name: "Test viewer", password: PASSWORD });
+  await call("POST /auth/sign-in", { email, password: "wrong" });
+  await services.db.passwordAttempts.updateMany({
+    where: { key_hash: hashToken(`email:${email}`) },
+    data: { count: 10 },
+  });
+
+  const refused = await call("POST /auth/sign-in", { email, password: PASSWORD });
+  expectProblem(refused, 429, "too_many_attempts");
+  expect(Number(refused.headers.get("retry-after"))).toBeGreaterThan(800);
+  const cookie = joined.headers
+    .getSetCookie()
+    .find((line) => line.startsWith("crivo_device"))
+    .split(";")[0];
+  expect((await call("POST /auth/sign-in", { email, password: PASSWORD }, { cookie })).status).toBe(200);
 });

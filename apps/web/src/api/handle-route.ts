@@ -5,11 +5,11 @@ import type { Context, Services } from "@crivo/services/context";
 import { refuseAfter } from "@crivo/services/gate/ask-gate";
 import { withinDeadline } from "@crivo/services/gate/within-deadline";
 import type { Context as HttpContext } from "hono";
-import { deleteCookie, setCookie } from "hono/cookie";
+import { deleteCookie } from "hono/cookie";
 import { identifyCaller, refuseOtherSites } from "./identify-caller.ts";
 import { readInput } from "./read-input.ts";
 import type { Route } from "./route.ts";
-import { sessionCookieName, sessionCookieOptions } from "./session-cookie.ts";
+import { readVisitor, sessionCookieName, sessionCookieOptions, setSessionCookies } from "./session-cookie.ts";
 
 /** 200 only for a pass, so that `curl --fail` is safe. */
 export const STATUS_OF_VERDICT = { pass: 200, fail: 409, inconclusive: 409, error: 503 } as const satisfies Record<
@@ -19,16 +19,13 @@ export const STATUS_OF_VERDICT = { pass: 200, fail: 409, inconclusive: 409, erro
 
 export async function handleRoute(http: HttpContext, services: Services, route: Route): Promise<Response> {
   if (route.reply === "gate") return answerForGate(http, services, route);
-  const ctx = await admit(http, services, route);
+  const ctx = await admit(http, { ...services, visitor: readVisitor(http, services) }, route);
   const output = await route.useCase(ctx, await readInput(http, route));
 
   if (route.reply === "start-session") {
-    const { session_token, expires_at } = newSessionView.parse(output);
-    setCookie(http, sessionCookieName(services), session_token, {
-      ...sessionCookieOptions(services),
-      expires: new Date(expires_at),
-    });
-    return http.json({ expires_at });
+    const session = newSessionView.parse(output);
+    setSessionCookies(http, services, session);
+    return http.json({ expires_at: session.expires_at });
   }
   if (route.reply === "end-session") deleteCookie(http, sessionCookieName(services), sessionCookieOptions(services));
   return http.json(output as object, route.status ?? 200);

@@ -1,11 +1,22 @@
 import { authenticateKey, authenticateSession, unauthenticated } from "@crivo/services/access/authenticate";
 import type { Context, Services } from "@crivo/services/context";
-import { ServiceError } from "@crivo/services/errors";
+import { conflict, ServiceError } from "@crivo/services/errors";
 import type { Context as HttpContext } from "hono";
 import { getCookie } from "hono/cookie";
 import { sessionCookieName } from "./session-cookie.ts";
 
+/** A session moves between organizations, and every tab shares it. A tab says which one it shows, and is held to it. */
 export async function identifyCaller(http: HttpContext, services: Services): Promise<Context> {
+  const ctx = await authenticate(http, services);
+  const expected = http.req.header("crivo-organization");
+  if (expected === undefined || expected === ctx.orgId) return ctx;
+  throw conflict(
+    "organization_changed",
+    "You are now in another organization than this page shows, so nothing was done.",
+  );
+}
+
+async function authenticate(http: HttpContext, services: Services): Promise<Context> {
   const key = http.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
   if (key) return authenticateKey(services, key);
   const token = getCookie(http, sessionCookieName(services));

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import type { ErrorDetail, ErrorKind, ServiceError } from "@crivo/services/errors";
+import { type ErrorDetail, type ErrorKind, RateLimitError, type ServiceError } from "@crivo/services/errors";
 import { z } from "zod";
 
 const STATUS_OF: Record<ErrorKind, number> = {
@@ -10,6 +10,7 @@ const STATUS_OF: Record<ErrorKind, number> = {
   conflict: 409,
   too_large: 413,
   invalid: 422,
+  rate_limited: 429,
 };
 
 /** RFC 9457. Programs should look at `code`, which is stable. */
@@ -41,5 +42,7 @@ export function problem(status: number, code: string, detail: string, errors: Er
 }
 
 export function problemOf(error: ServiceError): Response {
-  return problem(STATUS_OF[error.kind], error.code, error.message, error.details);
+  const response = problem(STATUS_OF[error.kind], error.code, error.message, error.details);
+  if (error instanceof RateLimitError) response.headers.set("retry-after", String(error.retryAfterSeconds));
+  return response;
 }

@@ -11,5 +11,5 @@ export type RouteInput<Key extends RouteKey> = z.input<Routes[Key]["useCase"]["i
 type UseCaseOutput<Key extends RouteKey> = z.output<Routes[Key]["useCase"]["output"]>;
 
 export type RouteOutput<Key extends RouteKey> = Routes[Key] extends { reply: "start-session" }
-  ? Omit<UseCaseOutput<Key>, "session_token">
+  ? Omit<UseCaseOutput<Key>, "session_token" | "device_token">
   : UseCaseOutput<Key>;

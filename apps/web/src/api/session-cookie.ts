@@ -1,9 +1,18 @@
-import type { Services } from "@crivo/services/context";
+import type { NewSession } from "@crivo/services/access/sessions";
+import type { Services, Visitor } from "@crivo/services/context";
+import type { Context as HttpContext } from "hono";
+import { getCookie, setCookie } from "hono/cookie";
+
+const DEVICE_SECONDS = 365 * 24 * 3600;
 
 /** Browsers share cookies across ports, so two installs on one host, such as the demo and the real one, need two names. */
-export function sessionCookieName({ publicUrl }: Services): string {
+function cookieName({ publicUrl }: Services, kind: "session" | "device"): string {
   const { port } = new URL(publicUrl);
-  return port ? `crivo_session_${port}` : "crivo_session";
+  return port ? `crivo_${kind}_${port}` : `crivo_${kind}`;
+}
+
+export function sessionCookieName(services: Services): string {
+  return cookieName(services, "session");
 }
 
 export function sessionCookieOptions({ publicUrl }: Services): {
@@ -13,4 +22,22 @@ export function sessionCookieOptions({ publicUrl }: Services): {
   secure: boolean;
 } {
   return { path: "/", httpOnly: true, sameSite: "Lax", secure: publicUrl.startsWith("https:") };
+}
+
+/** The device's cookie outlives the session. It signs nobody in: it only exempts the browser from others' failures. */
+export function setSessionCookies(http: HttpContext, services: Services, session: NewSession): void {
+  const options = sessionCookieOptions(services);
+  setCookie(http, sessionCookieName(services), session.session_token, {
+    ...options,
+    expires: new Date(session.expires_at),
+  });
+  setCookie(http, cookieName(services, "device"), session.device_token, { ...options, maxAge: DEVICE_SECONDS });
+}
+
+export function readVisitor(http: HttpContext, services: Services): Visitor {
+  return {
+    // The last entry is the nearest proxy's word. Where there is no such header, Next.js fills in the peer's address.
+    source: http.req.header("x-forwarded-for")?.split(",").at(-1)?.trim(),
+    deviceToken: getCookie(http, cookieName(services, "device")),
+  };
 }

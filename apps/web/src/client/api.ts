@@ -1,6 +1,10 @@
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
 import type { RouteInput, RouteKey, RouteOutput } from "@/api/route-types";
 import { ApiError } from "./api-error.ts";
+import { markTabStale, pinnedOrganization } from "./tab-organization.ts";
+
+/** These concern the person, so they work from a tab that shows another organization than the session is in. */
+const IN_ANY_ORGANIZATION: RouteKey[] = ["POST /auth/switch", "POST /auth/sign-out", "GET /organizations"];
 
 /**
  * Calls a route of the REST API as the signed-in user. The input fills the path's `{names}`; the rest is the query of
@@ -24,10 +28,15 @@ export async function api<Key extends RouteKey>(
     if (value !== undefined && value !== null) query.set(name, String(value));
   }
 
+  const headers = new Headers(hasBody ? { "content-type": "application/json" } : {});
+  const organization = pinnedOrganization();
+  if (organization && !IN_ANY_ORGANIZATION.includes(key)) headers.set("crivo-organization", organization);
+
   const response = await fetch(`/api/v1${path}${query.size ? `?${query}` : ""}`, {
     method,
     signal: options.signal,
-    ...(hasBody && { headers: { "content-type": "application/json" }, body: JSON.stringify(rest) }),
+    headers,
+    ...(hasBody && { body: JSON.stringify(rest) }),
   }).catch(() => {
     throw new ApiError(0, { code: "unreachable", detail: "The server did not answer. Check your connection." });
   });
@@ -56,6 +65,7 @@ async function readAnswer(response: Response): Promise<unknown> {
     // A refusal by the gate comes as a 409 or 503, and is an answer like any other.
     if (response.ok || body.allowed === false) return body;
     if (typeof body.code === "string" && typeof body.detail === "string") {
+      if (body.code === "organization_changed") markTabStale();
       throw new ApiError(response.status, body as ConstructorParameters<typeof ApiError>[1]);
     }
   }

@@ -4,12 +4,15 @@ import type { Permission } from "@crivo/core/access/permissions";
 import { createContext, type ReactNode, useContext, useEffect } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { paths } from "./paths.ts";
+import { pinOrganization } from "./tab-organization.ts";
 
 export type Session = RouteOutput<"GET /auth/me">;
 
 const SessionContext = createContext<Session | null>(null);
 
 export function SessionProvider({ session, children }: { session: Session; children: ReactNode }): ReactNode {
+  // Not in an effect: the children's effects, and so their first requests, would come before it.
+  pinOrganization(session.organization.id);
   return <SessionContext value={session}>{children}</SessionContext>;
 }
 

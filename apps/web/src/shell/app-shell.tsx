@@ -7,13 +7,14 @@ import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useSession } from "@/client/session";
 import { IconButton } from "@/ui/button";
-import { Logo } from "./logo.tsx";
 import { NAVIGATION } from "./navigation.ts";
+import { OrganizationMenu } from "./organization-menu.tsx";
+import { StaleTabNotice } from "./stale-tab-notice.tsx";
 import { UserMenu } from "./user-menu.tsx";
 
 /** A sidebar on a wide screen; on a narrow one, a bar whose menu unfolds. */
 export function AppShell({ children }: { children: ReactNode }): ReactNode {
-  const { organization, permissions } = useSession();
+  const { permissions } = useSession();
   const section = `/${usePathname().split("/")[1]}`;
   const [isUnfolded, setUnfolded] = useState(false);
   const destinations = NAVIGATION.filter(({ permission }) => !permission || permissions.includes(permission));
@@ -24,12 +25,8 @@ export function AppShell({ children }: { children: ReactNode }): ReactNode {
         <a href="#main" className="absolute top-2 z-10 rounded-md bg-raised px-3 py-2 shadow-float not-focus:sr-only">
           Skip to content
         </a>
-        <div className="flex h-12 items-center gap-2.5 pl-1.5 md:h-16">
-          <Logo className="size-7 shrink-0" />
-          <div className="min-w-0 flex-1">
-            <p className="font-semibold leading-4">Crivo</p>
-            <p className="truncate text-muted text-xs">{organization.name}</p>
-          </div>
+        <div className="flex h-12 items-center gap-2.5 md:h-16">
+          <OrganizationMenu />
           <IconButton
             icon={isUnfolded ? X : Menu}
             label="Menu"
@@ -59,6 +56,7 @@ export function AppShell({ children }: { children: ReactNode }): ReactNode {
         </div>
       </header>
       <main id="main" className="min-w-0 flex-1 bg-surface md:border-l">
+        <StaleTabNotice />
         {children}
       </main>
     </div>

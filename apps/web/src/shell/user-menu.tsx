@@ -1,6 +1,7 @@
 "use client";
 
-import { ChevronsUpDown, LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { ChevronsUpDown, LogOut, Monitor, Moon, Sun, UserRound } from "lucide-react";
+import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { paths } from "@/client/paths";
@@ -18,6 +19,7 @@ const THEMES = [
 
 export function UserMenu(): ReactNode {
   const { actor, role } = useSession();
+  const router = useRouter();
   // A full page load, so that nothing fetched for this user stays in memory.
   const signOut = (): void =>
     void api("POST /auth/sign-out", {}).then(() => location.assign(paths.signIn()), toastError);
@@ -41,6 +43,9 @@ export function UserMenu(): ReactNode {
     <Menu trigger={trigger} align="start">
       <ThemeChoice />
       <MenuSeparator />
+      <MenuItem icon={UserRound} onSelect={() => router.push(paths.settings("account"))}>
+        Your account
+      </MenuItem>
       <MenuItem icon={LogOut} onSelect={signOut}>
         Sign out
       </MenuItem>

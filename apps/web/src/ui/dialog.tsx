@@ -72,16 +72,17 @@ type DialogFormProps = {
   children?: ReactNode;
 };
 
-/** For a `Dialog` whose content keeps state of its own. Otherwise use `FormDialog`. */
+/** For a `Dialog` whose content keeps state of its own. Otherwise use `FormDialog`. With `staysOpen`, a next step can follow. */
 export function DialogForm({
   submitLabel,
   danger,
   faultPrefix,
   onSubmit,
   close,
+  staysOpen,
   children,
-}: DialogFormProps & { close: () => void }): ReactNode {
-  const submit = useMutation({ mutationFn: onSubmit, onSuccess: close });
+}: DialogFormProps & { close: () => void; staysOpen?: boolean }): ReactNode {
+  const submit = useMutation({ mutationFn: onSubmit, onSuccess: staysOpen ? undefined : close });
   return (
     <Form onSubmit={submit.mutate} error={submit.error} faultPrefix={faultPrefix}>
       {children}

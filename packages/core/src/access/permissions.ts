@@ -44,6 +44,11 @@ export function permissionsOfScopes(scopes: readonly Scope[]): Permission[] {
   return PERMISSIONS.filter((permission) => scopesWith(permission).some((scope) => scopes.includes(scope)));
 }
 
+/** Whether a key with these scopes can do something that is not among `permissions`. */
+export function scopesExceed(scopes: readonly Scope[], permissions: readonly Permission[]): boolean {
+  return permissionsOfScopes(scopes).some((permission) => !permissions.includes(permission));
+}
+
 export function scopesWith(permission: Permission): Scope[] {
   return [...GRANTS[permission].scopes, "admin"];
 }

@@ -1,17 +1,20 @@
 import { type Role, roleSchema } from "@crivo/core/access/permissions";
 import { z } from "zod";
-import { type Author, recordAudit } from "../audit/record-audit.ts";
+import type { Author } from "../audit/record-audit.ts";
 import type { Transaction } from "../database/connect.ts";
-import { conflict, ServiceError } from "../errors.ts";
-import type { AccountLink, Organization } from "../generated/client.ts";
+import { ServiceError } from "../errors.ts";
+import type { AccountLink, Organization, Prisma } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
 import { signatureOf } from "./actor.ts";
-import { emailSchema } from "./sessions.ts";
 import { generateToken, hashToken } from "./tokens.ts";
 
-const LINK_MS = 7 * 24 * 3600_000;
+const HOUR_MS = 3600_000;
+const LIFETIME_MS = { setup: 7 * 24 * HOUR_MS, invitation: 7 * 24 * HOUR_MS, recovery: HOUR_MS };
 
-type Purpose = { kind: "setup" } | { kind: "invitation"; org_id: string; email: string; role: Role };
+type Purpose =
+  | { kind: "setup" }
+  | { kind: "invitation"; org_id: string; email: string; role: Role }
+  | { kind: "recovery"; email: string };
 
 export const linkTokenSchema = z.string().min(1).max(200);
 
@@ -21,48 +24,41 @@ export async function createAccountLink(
   purpose: Purpose,
 ): Promise<{ id: string; token: string; expires_at: string }> {
   const token = generateToken();
-  const expires_at = new Date(now().getTime() + LINK_MS);
+  const expires_at = new Date(now().getTime() + LIFETIME_MS[purpose.kind]);
   const { id } = await tx.accountLink.create({
     data: { ...purpose, token_hash: hashToken(token), created_by: signatureOf(actor), expires_at },
   });
   return { id, token, expires_at: expires_at.toISOString() };
 }
 
-/** A set-up link belongs to the organization that a bootstrap key made, if there is one. */
+export function openAt(now: Date): Prisma.AccountLinkWhereInput {
+  return { used_at: null, revoked_at: null, expires_at: { gt: now } };
+}
+
+export function linkNotValid(): ServiceError {
+  const message = "This link has been used or withdrawn, has expired, or never existed. Ask for a new one.";
+  return new ServiceError("not_found", "link_not_valid", message);
+}
+
+/** A link to join by. A set-up link belongs to the organization that a bootstrap key made, if there is one. */
 export async function findOpenLink(
   db: Transaction,
   now: Date,
   token: string,
 ): Promise<AccountLink & { org: Organization | null }> {
-  const link = await db.accountLink.findUnique({
-    where: { token_hash: hashToken(token), used_at: null, expires_at: { gt: now } },
+  const link = await db.accountLink.findFirst({
+    where: { token_hash: hashToken(token), kind: { in: ["setup", "invitation"] }, ...openAt(now) },
     include: { org: true },
   });
-  if (!link || (link.kind === "setup" && (await db.user.count()) > 0)) {
-    throw new ServiceError(
-      "not_found",
-      "link_not_valid",
-      "This link has been used, has expired or never existed. Ask for a new one.",
-    );
-  }
+  if (!link || (link.kind === "setup" && (await db.user.count()) > 0)) throw linkNotValid();
   return link.kind === "setup" ? { ...link, org: await db.organization.findFirst({ orderBy: { id: "asc" } }) } : link;
 }
 
-export const inviteMember = defineUseCase({
-  summary: "Make a one-time link that admits a person",
-  permission: "members:manage",
-  input: z.strictObject({ email: emailSchema, role: roleSchema }),
-  output: z.object({ id: z.string(), token: z.string(), url: z.string(), expires_at: z.iso.datetime() }),
-  run: (ctx, { email, role }) =>
-    ctx.db.$transaction(async (tx) => {
-      if (await tx.membership.count({ where: { org_id: ctx.orgId, user: { email } } })) {
-        throw conflict("already_member", `${email} is already a member.`);
-      }
-      const link = await createAccountLink(tx, ctx, { kind: "invitation", org_id: ctx.orgId, email, role });
-      await recordAudit(tx, ctx, { action: "member.invited", subject: email, after: { role } });
-      return { ...link, url: `${ctx.publicUrl}/join/${link.token}` };
-    }),
-});
+/** Fails if another request has used or revoked the link since it was read. */
+export async function spendLink(tx: Transaction, now: Date, id: string): Promise<void> {
+  const { count } = await tx.accountLink.updateMany({ where: { id, ...openAt(now) }, data: { used_at: now } });
+  if (count === 0) throw linkNotValid();
+}
 
 export const describeAccountLink = defineUseCase({
   summary: "Say what a set-up or invitation link is for",

@@ -1,14 +1,36 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { recordAudit } from "../audit/record-audit.ts";
-import { lockNamed } from "../database/locks.ts";
+import type { Transaction } from "../database/connect.ts";
+import { lockMembers } from "../database/locks.ts";
 import { conflict, invalidField } from "../errors.ts";
+import type { AccountLink, User } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
-import { findOpenLink, linkTokenSchema } from "./account-links.ts";
-import type { Actor } from "./actor.ts";
+import { findOpenLink, linkTokenSchema, spendLink } from "./account-links.ts";
+import { personOf } from "./actor.ts";
 import { createOrganization } from "./create-organization.ts";
-import { hashPassword, passwordSchema, verifyPassword } from "./passwords.ts";
+import { tryPassword } from "./limit-attempts.ts";
+import { hashPassword, passwordSchema } from "./passwords.ts";
 import { emailSchema, newSessionView, startSession } from "./sessions.ts";
+
+/** Uses the link up, and makes the person a member. The caller holds `lockMembers`. */
+export async function admitByLink(
+  tx: Transaction,
+  now: () => Date,
+  user: User,
+  link: AccountLink,
+  orgId: string,
+): Promise<void> {
+  const role = link.role ?? "admin";
+  const { count } = await tx.membership.createMany({
+    data: { org_id: orgId, user_id: user.id, role },
+    skipDuplicates: true,
+  });
+  if (count === 0) throw conflict("already_member", "You are already a member. Sign in instead.");
+  await spendLink(tx, now(), link.id);
+  const author = { orgId, actor: personOf(user), now };
+  await recordAudit(tx, author, { action: "member.joined", subject: user.email, after: { role } });
+}
 
 export const join = defineUseCase({
   summary: "Use a set-up or invitation link, and sign in",
@@ -21,42 +43,31 @@ export const join = defineUseCase({
     organization: nameSchema.optional().describe("With a set-up link, the name of the first organization."),
   }),
   output: newSessionView,
-  run: ({ db, now }, input) =>
-    db.$transaction(async (tx) => {
-      await lockNamed(tx, "first-run");
+  async run(services, input) {
+    const { db, now } = services;
+    const email = (await findOpenLink(db, now(), input.token)).email ?? input.email;
+    if (!email) throw invalidField("email", "is required");
+    const existing = await db.user.findUnique({ where: { email } });
+    // Any admin can invite any address, so a link alone must never open an account that exists.
+    if (existing && !(await tryPassword(services, existing, input.password))) {
+      throw invalidField("password", "is not the password of your existing account");
+    }
+    const name = existing?.name ?? input.name;
+    if (!name) throw invalidField("name", "is required");
+    const password_hash = existing ? existing.password_hash : await hashPassword(input.password);
+
+    return db.$transaction(async (tx) => {
+      await lockMembers(tx);
       const link = await findOpenLink(tx, now(), input.token);
-      const email = link.email ?? input.email;
-      if (!email) throw invalidField("email", "is required");
-
-      let user = await tx.user.findUnique({ where: { email } });
-      // Any admin can invite any address, so a link alone must never open an account that exists.
-      if (user && !(await verifyPassword(input.password, user.password_hash))) {
-        throw invalidField("password", "is not the password of your existing account");
+      const current = await tx.user.findUnique({ where: { email } });
+      if (current?.password_hash !== existing?.password_hash) {
+        throw conflict("account_changed", "Your account changed a moment ago. Reload the page.");
       }
-      if (!user) {
-        if (!input.name) throw invalidField("name", "is required");
-        user = await tx.user.create({
-          data: { email, name: input.name, password_hash: await hashPassword(input.password) },
-        });
-      }
-
-      const actor: Actor = {
-        type: "user",
-        id: user.id,
-        name: user.name,
-        user_id: user.id,
-        permissions: [],
-        agents: null,
-      };
-      const orgId = link.org?.id ?? (await createOrganization(tx, { actor, now }, input.organization ?? "Default"));
-      const role = link.role ?? "admin";
-      const { count } = await tx.membership.createMany({
-        data: { org_id: orgId, user_id: user.id, role },
-        skipDuplicates: true,
-      });
-      if (count === 0) throw conflict("already_member", "You are already a member. Sign in instead.");
-      await tx.accountLink.update({ where: { id: link.id }, data: { used_at: now() } });
-      await recordAudit(tx, { orgId, actor, now }, { action: "member.joined", subject: email, after: { role } });
-      return startSession(tx, now(), user.id, orgId);
-    }),
+      const user = current ?? (await tx.user.create({ data: { email, name, password_hash } }));
+      const orgId =
+        link.org?.id ?? (await createOrganization(tx, { actor: personOf(user), now }, input.organization ?? "Default"));
+      await admitByLink(tx, now, user, link, orgId);
+      return startSession(tx, services, user, orgId);
+    });
+  },
 });

@@ -1,11 +1,14 @@
 import { permissionSchema, roleSchema } from "@crivo/core/access/permissions";
 import { textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
+import type { Services } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
+import { lockMembers } from "../database/locks.ts";
 import { ServiceError } from "../errors.ts";
+import type { User } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
 import { signatureOf, signatureSchema } from "./actor.ts";
-import { verifyPassword } from "./passwords.ts";
+import { issueDeviceToken, tryPassword } from "./limit-attempts.ts";
 import { generateToken, hashToken } from "./tokens.ts";
 
 const SESSION_MS = 14 * 24 * 3600_000;
@@ -15,16 +18,44 @@ export const emailSchema = textUpTo(200)
   .toLowerCase()
   .pipe(z.email({ pattern: z.regexes.unicodeEmail, error: "must be an email address" }));
 
-/** The API puts the token in a cookie, and leaves it out of the body. */
-export const newSessionView = z.object({ session_token: z.string(), expires_at: z.iso.datetime() });
+/** The API puts the tokens in cookies, and leaves them out of the body. */
+export const newSessionView = z.object({
+  session_token: z.string(),
+  device_token: z.string(),
+  expires_at: z.iso.datetime(),
+});
 export type NewSession = z.output<typeof newSessionView>;
 
-export async function startSession(db: Transaction, now: Date, userId: string, orgId: string): Promise<NewSession> {
+export async function startSession(
+  db: Transaction,
+  services: Services,
+  user: User,
+  orgId: string,
+): Promise<NewSession> {
+  const now = services.now();
   const token = generateToken();
   const expires_at = new Date(now.getTime() + SESSION_MS);
-  await db.session.deleteMany({ where: { user_id: userId, expires_at: { lte: now } } });
-  await db.session.create({ data: { token_hash: hashToken(token), user_id: userId, org_id: orgId, expires_at } });
-  return { session_token: token, expires_at: expires_at.toISOString() };
+  await db.session.deleteMany({ where: { user_id: user.id, expires_at: { lte: now } } });
+  await db.session.create({ data: { token_hash: hashToken(token), user_id: user.id, org_id: orgId, expires_at } });
+  return { session_token: token, device_token: issueDeviceToken(services, user), expires_at: expires_at.toISOString() };
+}
+
+/** Only for someone who has proved who they are, since the refusal says that they are known. */
+export async function firstOrganizationOf(db: Transaction, { id, email }: User): Promise<string> {
+  const membership = await db.membership.findFirst({ where: { user_id: id }, orderBy: { created_at: "asc" } });
+  if (membership) return membership.org_id;
+  const message = `${email} is not a member of any organization here. Ask an admin for an invitation.`;
+  throw new ServiceError("forbidden", "not_invited", message);
+}
+
+function wrongCredentials(): ServiceError {
+  return new ServiceError("unauthenticated", "wrong_credentials", "The email address or the password is wrong.");
+}
+
+/** Checking a password is slow. One that was replaced meanwhile must open nothing. */
+export async function refuseIfPasswordChanged(tx: Transaction, { id, password_hash }: User): Promise<void> {
+  await lockMembers(tx);
+  if ((await tx.user.count({ where: { id, password_hash } })) === 0) throw wrongCredentials();
 }
 
 export const signIn = defineUseCase({
@@ -33,15 +64,13 @@ export const signIn = defineUseCase({
   input: z.strictObject({ email: emailSchema, password: z.string().max(256) }),
   output: newSessionView,
   async run(services, { email, password }) {
-    const user = await services.db.user.findUnique({
-      where: { email },
-      include: { memberships: { orderBy: { created_at: "asc" } } },
+    const user = await services.db.user.findUnique({ where: { email } });
+    const isRight = await tryPassword(services, user ?? { email, password_hash: null }, password);
+    if (!user || !isRight) throw wrongCredentials();
+    return services.db.$transaction(async (tx) => {
+      await refuseIfPasswordChanged(tx, user);
+      return startSession(tx, services, user, await firstOrganizationOf(tx, user));
     });
-    const [membership] = user?.memberships ?? [];
-    if (!(await verifyPassword(password, user?.password_hash)) || !membership) {
-      throw new ServiceError("unauthenticated", "wrong_credentials", "The email address or the password is wrong.");
-    }
-    return startSession(services.db, services.now(), membership.user_id, membership.org_id);
   },
 });
 

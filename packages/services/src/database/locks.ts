@@ -2,6 +2,11 @@ import type { Transaction } from "./connect.ts";
 
 // Each lock lasts until its transaction ends. Take them in the order of this file, so that none can deadlock.
 
+/** For changing who has an account or a role. It spans the install, as accounts do. */
+export async function lockMembers(tx: Transaction): Promise<void> {
+  await lockNamed(tx, "members");
+}
+
 /** Serializes the steps of an organization's sweeps. */
 export async function lockSweeps(tx: Transaction, orgId: string): Promise<void> {
   await lockNamed(tx, `sweeps:${orgId}`);

@@ -25,6 +25,7 @@ export function openServices(settings: Settings, processName: string): OpenServi
     fetch: createGuardedFetch({ allow: settings.outboundAllow }),
     now: () => new Date(),
     publicUrl: settings.publicUrl,
+    sso: settings.sso,
     gateDeadlineMs: GATE_DEADLINE_MS,
     async close() {
       await queue.close();

@@ -4,7 +4,7 @@ import { SYSTEM } from "../access/actor.ts";
 import { storeApiKey } from "../access/api-keys.ts";
 import { createOrganization } from "../access/create-organization.ts";
 import { connectDatabase } from "../database/connect.ts";
-import { lockNamed } from "../database/locks.ts";
+import { lockMembers } from "../database/locks.ts";
 import { migrate } from "../database/migrate.ts";
 import { migrateQueues, type QueueLocation } from "../queue/backend.ts";
 
@@ -29,7 +29,7 @@ export async function prepareDatabase(options: Preparation): Promise<{ setupToke
   const db = connectDatabase(databaseUrl, pino({ level: "silent" }));
   try {
     return await db.$transaction(async (tx) => {
-      await lockNamed(tx, "first-run");
+      await lockMembers(tx);
       const now = (): Date => new Date();
       if (bootstrapApiKey && (await tx.organization.count()) === 0) {
         const orgId = await createOrganization(tx, { actor: SYSTEM, now }, bootstrapOrganization || "Default");

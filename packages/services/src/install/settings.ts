@@ -1,5 +1,6 @@
 import { checkAgainst, describeFault } from "@crivo/core/values/faults";
 import { z } from "zod";
+import { readSsoSettings, type SsoSettings } from "./sso-settings.ts";
 
 const environmentSchema = z.object({
   DATABASE_URL: z.string(),
@@ -17,6 +18,7 @@ export type Settings = {
   outboundAllow: string[];
   publicUrl: string;
   logLevel: string;
+  sso: SsoSettings | null;
 };
 
 export function readSettings(environment: Record<string, string | undefined>): Settings {
@@ -32,5 +34,6 @@ export function readSettings(environment: Record<string, string | undefined>): S
     outboundAllow: variables.CRIVO_OUTBOUND_ALLOW.split(/[\s,]+/).filter(Boolean),
     publicUrl: variables.CRIVO_PUBLIC_URL.replace(/\/+$/, ""),
     logLevel: variables.CRIVO_LOG_LEVEL,
+    sso: readSsoSettings(given),
   };
 }

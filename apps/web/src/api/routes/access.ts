@@ -1,20 +1,34 @@
-import { describeAccountLink, inviteMember } from "@crivo/services/access/account-links";
+import { describeAccountLink } from "@crivo/services/access/account-links";
 import { createApiKey, listApiKeys, revokeApiKey } from "@crivo/services/access/api-keys";
+import { inviteMember, listInvitations, revokeInvitation } from "@crivo/services/access/invitations";
 import { join } from "@crivo/services/access/join";
+import { changeMemberRole, listMembers, removeMember } from "@crivo/services/access/members";
 import {
   addOrganization,
   listOrganizations,
   renameOrganization,
   switchOrganization,
 } from "@crivo/services/access/organizations";
+import { changeName, changePassword, describeAccount } from "@crivo/services/access/own-account";
+import { recoverAccount } from "@crivo/services/access/recovery";
 import { describeCaller, signIn, signOut } from "@crivo/services/access/sessions";
+import { describeSignInMethods, finishSso, startLinkingSso, startSso } from "@crivo/services/access/single-sign-on";
 import type { RouteTable } from "../route.ts";
 
 export const accessRoutes = {
   "GET /api-keys": { useCase: listApiKeys },
   "POST /api-keys": { useCase: createApiKey },
   "POST /api-keys/{id}/revoke": { useCase: revokeApiKey },
+  "GET /members": { useCase: listMembers },
+  "PUT /members/{id}/role": { useCase: changeMemberRole },
+  "POST /members/{id}/remove": { useCase: removeMember },
+  "GET /invitations": { useCase: listInvitations },
   "POST /invitations": { useCase: inviteMember },
+  "POST /invitations/{id}/revoke": { useCase: revokeInvitation },
+  "GET /account": { useCase: describeAccount },
+  "PUT /account/name": { useCase: changeName },
+  "PUT /account/password": { useCase: changePassword, reply: "start-session" },
+  "POST /account/sso": { useCase: startLinkingSso },
   "GET /organizations": { useCase: listOrganizations },
   "POST /organizations": { useCase: addOrganization },
   "PUT /organization/name": { useCase: renameOrganization },
@@ -23,5 +37,9 @@ export const accessRoutes = {
   "POST /auth/link": { useCase: describeAccountLink },
   "POST /auth/join": { useCase: join, reply: "start-session" },
   "POST /auth/sign-in": { useCase: signIn, reply: "start-session" },
+  "GET /auth/methods": { useCase: describeSignInMethods },
+  "POST /auth/sso/start": { useCase: startSso },
+  "POST /auth/sso/finish": { useCase: finishSso, reply: "start-session" },
+  "POST /auth/recover": { useCase: recoverAccount, reply: "start-session" },
   "POST /auth/sign-out": { useCase: signOut, reply: "end-session" },
 } as const satisfies RouteTable;

@@ -12,6 +12,7 @@ import { Button, ButtonLink } from "@/ui/button";
 import { TextField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
 import { Loaded } from "@/ui/states";
+import { SsoButton } from "./sso-button.tsx";
 
 /** Where a one-time link leads: the first admin's set-up, or an invitation. */
 export function JoinScreen({ token }: { token: string }): ReactNode {
@@ -41,6 +42,7 @@ export function JoinScreen({ token }: { token: string }): ReactNode {
         };
   return (
     <Entrance {...heading}>
+      {link?.kind === "invitation" && <SsoButton invitation={token} />}
       <Loaded query={query} what="this link">
         {(loaded) => <JoinForm token={token} link={loaded} />}
       </Loaded>

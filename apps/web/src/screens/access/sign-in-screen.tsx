@@ -7,6 +7,8 @@ import { Entrance } from "@/shell/entrance";
 import { Button } from "@/ui/button";
 import { TextField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
+import { Code } from "@/ui/values";
+import { SsoButton } from "./sso-button.tsx";
 
 export function SignInScreen(): ReactNode {
   const signIn = useApiMutation("POST /auth/sign-in", {
@@ -15,8 +17,17 @@ export function SignInScreen(): ReactNode {
   return (
     <Entrance
       title="Sign in to Crivo"
-      footer="No account yet? Ask an admin for an invitation. On a new install, open the set-up link that the server printed."
+      footer={
+        <>
+          No account yet? Ask an admin for an invitation. On a new install, open the set-up link that the server
+          printed.
+          <span className="mt-2 block">
+            Lost your password? Whoever runs this server can make you a link with <Code>crivo recover</Code>.
+          </span>
+        </>
+      }
     >
+      <SsoButton />
       <Form error={signIn.error} onSubmit={({ email = "", password = "" }) => signIn.mutate({ email, password })}>
         <TextField name="email" label="Email" type="email" autoComplete="username" autoFocus required />
         <TextField name="password" label="Password" type="password" autoComplete="current-password" required />

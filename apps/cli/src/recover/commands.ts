@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { printAside, printResult } from "../terminal/print.ts";
+
+export function registerRecoverCommand(program: Command): void {
+  program
+    .command("recover")
+    .description("On the server: sign a person out everywhere, and print a one-time link that sets a new password")
+    .argument("<email>", "the address of the account", nonEmpty)
+    .addOption(jsonOption())
+    .action(async (email: string, options: JsonOption) => {
+      // Every command loads this file, so the database's code is imported only when it is needed.
+      const { makeRecoveryLink } = await import("./make-recovery-link.ts");
+      const link = await makeRecoveryLink(process.env, email);
+      printAside(`${link.email} is signed out everywhere. Give them this link; it works once, for an hour.`);
+      printResult(options, link, [link.url]);
+    });
+}

@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { MembersScreen } from "@/screens/access/members-screen";
+
+export default function Page(): ReactNode {
+  return <MembersScreen />;
+}

@@ -1,0 +1,26 @@
+"use client";
+
+import { ROLES, type Role } from "@crivo/core/access/permissions";
+import type { ReactNode } from "react";
+import { SelectField } from "@/ui/form/fields";
+import { humanize } from "@/ui/format";
+
+const MEANINGS: Record<Role, string> = {
+  viewer: "Reads every record, and changes nothing.",
+  reviewer: "Reads every record, and acknowledges alerts.",
+  editor: "Reviews, and also configures, approves, resolves alerts and promotes.",
+  admin: "Edits, and also manages members, keys, providers and webhooks, and overrides the gate.",
+};
+
+export function RoleField({ role, onChange }: { role: Role; onChange: (role: Role) => void }): ReactNode {
+  return (
+    <SelectField
+      name="role"
+      label="Role"
+      hint={MEANINGS[role]}
+      options={ROLES.map((value) => ({ value, label: humanize(value) }))}
+      value={role}
+      onChange={(event) => onChange(event.target.value as Role)}
+    />
+  );
+}

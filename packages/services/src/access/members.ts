@@ -1,0 +1,122 @@
+import {
+  type Permission,
+  permissionsOfRole,
+  roleSchema,
+  scopeSchema,
+  scopesExceed,
+} from "@crivo/core/access/permissions";
+import { z } from "zod";
+import { recordAudit } from "../audit/record-audit.ts";
+import type { Context } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
+import { lockMembers } from "../database/locks.ts";
+import { conflict, notFound } from "../errors.ts";
+import type { Membership, User } from "../generated/client.ts";
+import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+import { refuseAgentLimits } from "./actor.ts";
+import { revokeInvitations } from "./invitations.ts";
+
+type Member = Membership & { user: User };
+
+const memberView = z.object({
+  id: z.string().describe("The person's id, which is the same in each of their organizations."),
+  name: z.string(),
+  email: z.string(),
+  role: roleSchema,
+  joined_at: z.iso.datetime(),
+});
+const changedMemberView = memberView.extend({
+  revoked_keys: z.array(z.string()).describe("The names of the keys that this change revoked."),
+});
+
+function toMemberView({ user: { id, name, email }, role, created_at }: Member): z.output<typeof memberView> {
+  return { id, name, email, role: roleSchema.parse(role), joined_at: created_at.toISOString() };
+}
+
+export const listMembers = defineUseCase({
+  summary: "List the organization's members",
+  permission: "read",
+  input: z.strictObject(pageFields),
+  output: pageOf(memberView),
+  async run({ db, orgId, actor }, input) {
+    refuseAgentLimits(actor, "the list of members");
+    const where = { org_id: orgId };
+    const members = await db.membership.findMany({
+      where,
+      include: { user: true },
+      orderBy: [{ created_at: "desc" }, { user_id: "desc" }],
+      ...rangeOf(input),
+    });
+    return toPage(input, members.map(toMemberView), await db.membership.count({ where }));
+  },
+});
+
+export const changeMemberRole = defineUseCase({
+  summary: "Change a member's role, and revoke those of their keys that can do more than it",
+  permission: "members:manage",
+  input: z.strictObject({ id: z.guid(), role: roleSchema }),
+  output: changedMemberView,
+  run: (ctx, { id, role }) =>
+    ctx.db.$transaction(async (tx) => {
+      const member = await lockMember(tx, ctx.orgId, id);
+      if (member.role === role) return { ...toMemberView(member), revoked_keys: [] };
+      await refuseLosingLastAdmin(tx, member);
+      await tx.membership.updateMany({ where: { org_id: ctx.orgId, user_id: id }, data: { role } });
+      await recordAudit(tx, ctx, {
+        action: "member.role_changed",
+        subject: member.user.email,
+        before: { role: member.role },
+        after: { role },
+      });
+      const revoked_keys = await revokeBeyond(tx, ctx, member, permissionsOfRole(role));
+      return { ...toMemberView({ ...member, role }), revoked_keys };
+    }),
+});
+
+export const removeMember = defineUseCase({
+  summary: "Remove a member, and revoke the keys and invitations that they made",
+  permission: "members:manage",
+  input: z.strictObject({ id: z.guid() }),
+  output: changedMemberView,
+  run: (ctx, { id }) =>
+    ctx.db.$transaction(async (tx) => {
+      const member = await lockMember(tx, ctx.orgId, id);
+      await refuseLosingLastAdmin(tx, member);
+      const where = { org_id: ctx.orgId, user_id: id };
+      await tx.membership.deleteMany({ where });
+      await tx.session.deleteMany({ where });
+      const before = { role: member.role };
+      await recordAudit(tx, ctx, { action: "member.removed", subject: member.user.email, before });
+      return { ...toMemberView(member), revoked_keys: await revokeBeyond(tx, ctx, member, []) };
+    }),
+});
+
+async function lockMember(tx: Transaction, org_id: string, user_id: string): Promise<Member> {
+  await lockMembers(tx);
+  const member = await tx.membership.findFirst({ where: { org_id, user_id }, include: { user: true } });
+  if (!member) throw notFound("member", user_id);
+  return member;
+}
+
+async function refuseLosingLastAdmin(tx: Transaction, { org_id, role, user }: Member): Promise<void> {
+  if (role !== "admin" || (await tx.membership.count({ where: { org_id, role } })) > 1) return;
+  throw conflict("last_admin", `${user.name} is the only admin. Make someone else an admin first.`);
+}
+
+/** A person has seen the keys and links that they made, and could use them to take back what they have lost. */
+async function revokeBeyond(tx: Transaction, ctx: Context, member: Member, kept: Permission[]): Promise<string[]> {
+  const theirs = { created_by: { path: ["user_id"], equals: member.user_id } };
+  if (!kept.includes("members:manage")) await revokeInvitations(tx, ctx, theirs);
+
+  const keys = await tx.apiKey.findMany({
+    where: { ...theirs, org_id: ctx.orgId, revoked_at: null },
+    orderBy: { id: "asc" },
+  });
+  const beyond = keys.filter(({ scopes }) => scopesExceed(scopeSchema.array().parse(scopes), kept));
+  for (const { id, name } of beyond) {
+    await tx.apiKey.update({ where: { id }, data: { revoked_at: ctx.now() } });
+    await recordAudit(tx, ctx, { action: "api_key.revoked", subject: id, before: { name } });
+  }
+  return beyond.map(({ name }) => name);
+}
