@@ -2,6 +2,8 @@ import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { registerAlertCommands } from "./alerts/commands.ts";
 import { registerApplyCommand } from "./apply/commands.ts";
+import { registerConfigCommand } from "./apply/config-command.ts";
+import { registerApprovalCommands } from "./approvals/commands.ts";
 import { DEFAULT_URL } from "./client/client.ts";
 import { registerDemoCommand } from "./demo/commands.ts";
 import { registerEvaluationCommands } from "./evaluations/commands.ts";
@@ -33,6 +35,8 @@ export function createProgram(): Command {
   registerServeCommands(program);
   registerDemoCommand(program);
   registerApplyCommand(program);
+  registerConfigCommand(program);
+  registerApprovalCommands(program);
   registerImportCommand(program);
   registerEvaluateCommand(program);
   registerEvaluationCommands(program);

@@ -28,14 +28,15 @@ export function describeApplied({ changes, pending, dry_run }: Result, { approve
   const summary = dry_run ? `Dry run: ${count} would be made.` : `Applied ${count}.`;
   const lines: Line[] = [styled(changes.length ? summary : "Nothing to change.", "bold"), ...changes.map(describe)];
   if (pending.length) {
-    const hint = approve ? "" : " (apply again with --approve)";
+    const hasDrafts = !approve && pending.some(({ change }) => change === "approved");
+    const hint = hasDrafts ? " (for evaluator versions, apply again with --approve)" : "";
     lines.push("", styled(`Not in force until approved${hint}:`, "yellow"), ...pending.map(describe));
   }
   return lines;
 }
 
-function describe({ change, summary }: z.output<typeof anyChangeSchema>): Line {
-  return ["  ", markOf(change), ` ${summary}`];
+function describe({ change, summary, request_id }: z.output<typeof anyChangeSchema>): Line {
+  return ["  ", markOf(change), ` ${summary}`, styled(request_id ? ` Request ${request_id}` : "", "dim")];
 }
 
 function markOf(change: string): Part {

@@ -71,7 +71,8 @@ function isKeptAsWritten({ path, value }: YamlScalar): boolean {
 }
 
 function expandVariables(text: string, variables: NodeJS.ProcessEnv, refuse: (message: string) => void): string {
-  return text.replace(/\$\{(?:([A-Za-z_]\w*)\})?/g, (match, name: string | undefined) => {
+  return text.replace(/\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?/g, (match, name: string | undefined) => {
+    if (match === "$${") return "${";
     const value = name && Object.hasOwn(variables, name) ? variables[name] : undefined;
     // CI gives a missing secret as an empty variable, and an empty key would replace the stored one.
     if (value?.trim()) return value;

@@ -74,7 +74,7 @@ export function readYaml(file: string, text: string): YamlFile {
       for (const { key, value } of node.items) {
         if (!isScalar(key)) return refuseAt(node, "put text that starts with {{ in quotes, or under a |");
         const name = key.source ?? String(key.value);
-        if (name !== "<<") own.push([name, convertChild(name, key, value)]);
+        if (name !== "<<" || key.type !== "PLAIN") own.push([name, convertChild(name, key, value)]);
         else {
           // Of several merged maps the first wins, and the map's own keys win over all.
           for (const source of isSeq(value) ? value.items : [value]) {

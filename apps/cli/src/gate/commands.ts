@@ -6,11 +6,13 @@ import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { askGate, sweepAndAskGate } from "./ask-gate.ts";
 import { describeAnswer } from "./describe-answer.ts";
+import { registerOverrideCommand } from "./override.ts";
 import { describeRollback, type RollbackRequest, rollBack } from "./roll-back.ts";
 
 export function registerGateCommands(program: Command): void {
   defineQuestion(program.command("gate").description("Ask whether a version may enter an environment"), false);
   defineQuestion(program.command("promote").description("Ask the gate, and move the version on a pass"), true);
+  registerOverrideCommand(program);
 
   program
     .command("rollback")

@@ -1,6 +1,7 @@
 import { accessRoutes } from "./routes/access.ts";
 import { agentRoutes } from "./routes/agents.ts";
 import { alertRoutes } from "./routes/alerts.ts";
+import { approvalRoutes } from "./routes/approvals.ts";
 import { auditRoutes } from "./routes/audit.ts";
 import { evaluationRoutes } from "./routes/evaluations.ts";
 import { evaluatorRoutes } from "./routes/evaluators.ts";
@@ -20,6 +21,7 @@ export const routes = {
   ...gateRoutes,
   ...agentRoutes,
   ...governanceRoutes,
+  ...approvalRoutes,
   ...evaluatorRoutes,
   ...policyRoutes,
   ...providerRoutes,

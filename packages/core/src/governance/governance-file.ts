@@ -45,7 +45,11 @@ function section<Entry extends z.ZodType<{ name: string }>>(
     .transform((entries) => entries ?? []);
 }
 
+/** A setting that is left out stays as it is, even when pruning. */
+export const organizationEntrySchema = z.strictObject({ four_eyes: z.boolean().optional() });
+
 export const governanceFileSchema = z.strictObject({
+  organization: organizationEntrySchema.nullish(),
   providers: section(providerEntrySchema),
   agents: section(agentEntrySchema),
   evaluators: section(evaluatorEntrySchema),
@@ -54,6 +58,7 @@ export const governanceFileSchema = z.strictObject({
 });
 
 export type GovernanceFile = z.output<typeof governanceFileSchema>;
+export type OrganizationEntry = z.output<typeof organizationEntrySchema>;
 export type ProviderEntry = z.output<typeof providerEntrySchema>;
 export type AgentEntry = z.output<typeof agentEntrySchema>;
 export type EvaluatorEntry = z.output<typeof evaluatorEntrySchema>;

@@ -1,16 +1,20 @@
 import { DEFAULT_ENVIRONMENTS, type GateSettings, gateSettingsSchema } from "@crivo/core/gate/environment";
 import type { EnvironmentEntry } from "@crivo/core/governance/governance-file";
+import { canonicalJson } from "@crivo/core/values/json";
+import { mustWait, type Proposal } from "../approvals/review-proposal.ts";
 import { conflict, invalidField, notFound } from "../errors.ts";
 import { defineNamedEdit } from "../governance/define-named-edit.ts";
 import { describeRetirement, describeSave, type Edit } from "../governance/edit-governance.ts";
 import { requestPolicyApplication } from "../policies/apply-policies.ts";
-import { loadEnvironments } from "./read-environments.ts";
+import { type Environment, loadEnvironments } from "./read-environments.ts";
 
 export async function saveEnvironments(edit: Edit, entries: EnvironmentEntry[]): Promise<void> {
   const { ctx, tx } = edit;
   const stored = await loadEnvironments(tx, ctx.orgId);
   const oldOrder = stored.map(({ name }) => name);
   const order = arrange(oldOrder, entries);
+  const proposal = propose(stored, entries, order);
+  if (!proposal || (await mustWait(edit, proposal))) return;
   let countsOtherScores = false;
 
   for (const { name, after: follows, ...settings } of entries) {
@@ -49,6 +53,33 @@ export async function saveEnvironments(edit: Edit, entries: EnvironmentEntry[]):
   }
 }
 
+/** One proposal for all the entries, since half of a new order would be an order that nobody asked for. */
+function propose(stored: Environment[], entries: EnvironmentEntry[], order: string[]): Proposal | undefined {
+  const all = stored.map(({ name, settings }) => ({ name, ...settings }));
+  const changed = entries
+    .map(({ after: _, ...entry }) => entry)
+    .filter((entry) => !all.some((old) => canonicalJson(old) === canonicalJson(entry)));
+  const oldOrder = all.map(({ name }) => name);
+  const isReordered = canonicalJson(order) !== canonicalJson(oldOrder);
+  if (changed.length === 0 && !isReordered) return undefined;
+
+  const names = changed.map(({ name }) => name);
+  const isNew = names.length > 0 && !names.some((name) => oldOrder.includes(name));
+  const which = `environment${names.length > 1 ? "s" : ""} ${names.map((name) => `"${name}"`).join(", ")}`;
+  const what = names.length === 0 ? "the order of the environments" : isReordered ? `${which}, and the order` : which;
+  return {
+    kind: "environment",
+    name: (names.length > 0 ? names : order).join(", "),
+    change: isNew ? "created" : "updated",
+    summary: isNew ? `Create ${which}.` : `Change ${what}.`,
+    before: {
+      ...(isReordered && { order: oldOrder }),
+      environments: names.flatMap((name) => all.filter((old) => old.name === name)),
+    },
+    after: { ...(isReordered && { order }), environments: changed },
+  };
+}
+
 function reachOf({ max_evidence_days, evidence_from }: GateSettings): string {
   return JSON.stringify([max_evidence_days, evidence_from]);
 }
@@ -78,6 +109,8 @@ export async function retireEnvironment(edit: Edit, name: string): Promise<void>
   const environment = environments.find((candidate) => candidate.name === name);
   if (!environment) throw notFound("environment", name);
   if (environments.length <= 2) throw conflict("too_few_environments", "A promotion needs at least two environments.");
+  const proposal = { ...describeRetirement("environment", name), summary: `Retire environment "${name}".` };
+  if (await mustWait(edit, { ...proposal, before: { name, ...environment.settings }, after: null })) return;
   await edit.tx.environment.update({ where: { id: environment.id }, data: { retired_at: edit.ctx.now() } });
   await edit.record(describeRetirement("environment", name), { before: environment.settings });
 }

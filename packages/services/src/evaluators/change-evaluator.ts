@@ -1,8 +1,10 @@
 import { applyResultSchema } from "@crivo/core/governance/governance-file";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { isSamePerson, signatureOf, signatureSchema } from "../access/actor.ts";
-import { conflict, notFound } from "../errors.ts";
+import { signatureOf, signatureSchema } from "../access/actor.ts";
+import { mustWait, reviewProposal } from "../approvals/review-proposal.ts";
+import { hasBlockPolicy, lifeStateOf, versionStateOf } from "../approvals/subjects.ts";
+import { conflict, notFound, ServiceError } from "../errors.ts";
 import type { EvaluatorVersion, Prisma } from "../generated/client.ts";
 import { defineNamedEdit } from "../governance/define-named-edit.ts";
 import { describeRetirement, type Edit, editGovernance } from "../governance/edit-governance.ts";
@@ -47,7 +49,19 @@ export async function makeVersionCurrent(
   if (evaluator.current_version_id === version.id) return;
   const { name, current_version: replaced } = evaluator;
   const approved_by = signatureOf(edit.ctx.actor);
-  const self_approved = isSamePerson(approved_by, signatureSchema.parse(version.created_by));
+  const isDraft = (await edit.tx.evaluatorApproval.count({ where: { version_id: version.id } })) === 0;
+  const review = await reviewProposal(edit, {
+    kind: "evaluator",
+    name,
+    change: "approved",
+    summary: `Make version ${version.number} of evaluator "${name}" current${isDraft ? "" : " again"}.`,
+    before: replaced && versionStateOf(replaced),
+    after: versionStateOf(version),
+    // Going back is a new decision, in which whoever once wrote the version has had no say.
+    ...(isDraft && { author: signatureSchema.parse(version.created_by) }),
+  });
+  if (review === "waits") return;
+  const self_approved = review === "self_approved";
 
   await edit.tx.evaluatorApproval.create({ data: { version_id: version.id, approved_by, self_approved } });
   await updateEvaluator(edit, evaluator.id, { current_version_id: version.id });
@@ -66,9 +80,32 @@ export async function makeVersionCurrent(
   );
 }
 
+async function mustWaitToStop(edit: Edit, evaluator: StoredEvaluator, change: "paused" | "retired"): Promise<boolean> {
+  const { id, name } = evaluator;
+  const summary = `${change === "paused" ? "Pause" : "Retire"} evaluator "${name}", on which a block policy rests.`;
+  const states = { before: lifeStateOf(evaluator), after: { state: change } };
+  return (await hasBlockPolicy(edit.tx, id)) && mustWait(edit, { kind: "evaluator", name, change, summary, ...states });
+}
+
+/** A request that could never be approved is refused when it is made. */
+async function refuseWhileNeeded({ ctx, tx }: Edit, { id, name }: StoredEvaluator): Promise<void> {
+  const leaving = await tx.changeRequest.findMany({ where: { org_id: ctx.orgId, status: "pending", kind: "policy" } });
+  const policy = await tx.policy.findFirst({
+    where: { evaluator_id: id, retired_at: null, name: { notIn: leaving.map((request) => request.name) } },
+  });
+  if (policy)
+    throw new ServiceError(
+      "invalid",
+      "in_use",
+      `Policy "${policy.name}" needs evaluator "${name}", which would be retired.`,
+    );
+}
+
 export async function retireEvaluator(edit: Edit, name: string): Promise<void> {
   const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
   if (evaluator.retired_at) return;
+  await refuseWhileNeeded(edit, evaluator);
+  if (await mustWaitToStop(edit, evaluator, "retired")) return;
   await updateEvaluator(edit, evaluator.id, { retired_at: edit.ctx.now() });
   await edit.record(describeRetirement("evaluator", name));
 }
@@ -78,6 +115,7 @@ export async function setPaused(edit: Edit, name: string, paused: boolean): Prom
   const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
   if (evaluator.retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
   if (paused === (evaluator.paused_at !== null)) return;
+  if (paused && (await mustWaitToStop(edit, evaluator, "paused"))) return;
   await updateEvaluator(edit, evaluator.id, { paused_at: paused ? edit.ctx.now() : null });
   const summary = `${paused ? "Paused" : "Resumed"} evaluator "${name}".`;
   await edit.record({ kind: "evaluator", name, change: paused ? "paused" : "resumed", summary });
@@ -105,17 +143,18 @@ export const versionNumberSchema = z
   .union([z.number(), z.string()])
   .pipe(z.coerce.number<number | string>().int().min(1).max(1e9));
 
+export async function approveVersion(edit: Edit, name: string, number: number): Promise<void> {
+  const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
+  if (evaluator.retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
+  const version = await edit.tx.evaluatorVersion.findFirst({ where: { evaluator_id: evaluator.id, number } });
+  if (!version) throw notFound(`version ${number} of evaluator`, name);
+  await makeVersionCurrent(edit, evaluator, version);
+}
+
 export const approveEvaluatorVersion = defineUseCase({
   summary: "Make an evaluator's version current, be it a draft or an earlier one",
   permission: "configure",
   input: z.strictObject({ name: nameSchema, number: versionNumberSchema }),
   output: applyResultSchema,
-  run: (ctx, { name, number }) =>
-    editGovernance(ctx, async (edit) => {
-      const evaluator = await loadEvaluator(edit.tx, ctx.orgId, name);
-      if (evaluator.retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
-      const version = await edit.tx.evaluatorVersion.findFirst({ where: { evaluator_id: evaluator.id, number } });
-      if (!version) throw notFound(`version ${number} of evaluator`, name);
-      await makeVersionCurrent(edit, evaluator, version);
-    }),
+  run: (ctx, { name, number }) => editGovernance(ctx, (edit) => approveVersion(edit, name, number)),
 });

@@ -5,6 +5,8 @@ import { digestOf } from "@crivo/core/values/digest";
 import { canonicalJson } from "@crivo/core/values/json";
 import { checkPrompt } from "@crivo/judges/prompts/check-prompt";
 import { signatureOf } from "../access/actor.ts";
+import { mustWait } from "../approvals/review-proposal.ts";
+import { hasBlockPolicy } from "../approvals/subjects.ts";
 import { toJsonColumn } from "../database/connect.ts";
 import { invalidField } from "../errors.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
@@ -82,11 +84,19 @@ async function saveVersion(
   });
 }
 
-async function saveSampling(edit: Edit, evaluator: StoredEvaluator, after: SamplingSettings | null): Promise<void> {
+export async function saveSampling(
+  edit: Edit,
+  evaluator: StoredEvaluator,
+  after: SamplingSettings | null,
+): Promise<void> {
   const before = samplingOf(evaluator.sampling_revision);
   if (canonicalJson(before) === canonicalJson(after)) return;
 
   const { name } = evaluator;
+  const change = { kind: "sampling", name, change: before ? "updated" : "created" } as const;
+  const proposal = { ...change, summary: `${after ? "Change" : "Remove"} the sampling of evaluator "${name}".` };
+  if ((await hasBlockPolicy(edit.tx, evaluator.id)) && (await mustWait(edit, { ...proposal, before, after }))) return;
+
   const number = (evaluator.sampling_revision?.number ?? 0) + 1;
   const revision = await edit.tx.samplingRevision.create({
     data: {
@@ -100,5 +110,5 @@ async function saveSampling(edit: Edit, evaluator: StoredEvaluator, after: Sampl
 
   const what = !after ? "Removed" : before ? `Changed ${differingKeys(before, after).join(", ")} in` : "Set";
   const summary = `${what} the sampling of evaluator "${name}" (revision ${number}).`;
-  await edit.record({ kind: "sampling", name, change: before ? "updated" : "created", summary }, { before, after });
+  await edit.record({ ...change, summary }, { before, after });
 }

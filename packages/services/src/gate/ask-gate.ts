@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 import { type Transaction, toJsonColumn } from "../database/connect.ts";
 import { ServiceError } from "../errors.ts";
 import { defineUseCase } from "../use-case.ts";
-import { moveVersion } from "./move-version.ts";
+import { moveVersion, type overrideSchema } from "./move-version.ts";
 import { type GateQuestion, gateQuestionSchema, readGateFacts } from "./read-facts.ts";
 import { DeadlineError, withinDeadline } from "./within-deadline.ts";
 
@@ -111,13 +111,14 @@ export function refuseAfter({ log }: Pick<Context, "log">, error: unknown): Gate
   return refuseOnError(error instanceof DeadlineError ? error.message : "reading or writing the database failed");
 }
 
-async function storeDecision(
+export async function storeDecision(
   db: Transaction,
   ctx: Context,
   { agent, version, to }: GateQuestion,
-  purpose: Purpose,
+  purpose: Purpose | "override",
   { verdict, reasons }: GateDecision,
   facts: GateFacts | null,
+  override?: z.output<typeof overrideSchema>,
 ): Promise<string> {
   const id = uuid();
   const asked = {
@@ -129,6 +130,6 @@ async function storeDecision(
     requested_by: signatureOf(ctx.actor),
     created_at: ctx.now(),
   };
-  await db.gateDecision.createMany({ data: { id, ...asked, verdict, reasons, facts: toJsonColumn(facts) } });
+  await db.gateDecision.createMany({ data: { id, ...asked, verdict, reasons, override, facts: toJsonColumn(facts) } });
   return id;
 }

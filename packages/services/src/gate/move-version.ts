@@ -1,7 +1,8 @@
 import type { BlockingAlert } from "@crivo/core/gate/facts";
 import { z } from "zod";
-import { signatureOf } from "../access/actor.ts";
+import { signatureOf, signatureSchema } from "../access/actor.ts";
 import { loadHolders } from "../agents/find-agents.ts";
+import { closeStaleRequests } from "../approvals/close-stale-requests.ts";
 import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
@@ -9,6 +10,12 @@ import type { Environment } from "../environments/read-environments.ts";
 import type { AgentVersion } from "../generated/client.ts";
 
 export const promotionKindSchema = z.enum(["promotion", "rollback", "override"]);
+
+export const overrideSchema = z.object({
+  reason: z.string(),
+  approved_by: signatureSchema,
+  self_approved: z.boolean(),
+});
 
 export type Move = {
   kind: z.output<typeof promotionKindSchema>;
@@ -52,5 +59,6 @@ export async function moveVersion(tx: Transaction, ctx: Context, move: Move): Pr
     before: { environment: environment.name, version: holder?.version ?? null },
     after: { environment: environment.name, version: version.name, ...record },
   });
+  await closeStaleRequests(tx, ctx, { kind: "override", name: move.agent });
   return true;
 }

@@ -9,7 +9,7 @@ import { notFound } from "../errors.ts";
 import type { GateDecision } from "../generated/client.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
-import { promotionKindSchema } from "./move-version.ts";
+import { overrideSchema, promotionKindSchema } from "./move-version.ts";
 
 const decisionView = z.object({
   id: z.string(),
@@ -19,6 +19,8 @@ const decisionView = z.object({
   purpose: z.string(),
   verdict: verdictSchema,
   reasons: z.array(gateReasonSchema),
+  /** Set when the version was moved whatever the verdict, which stays the gate's own. */
+  override: overrideSchema.nullable(),
   requested_by: signatureSchema,
   created_at: z.iso.datetime(),
 });

@@ -4,11 +4,14 @@ import { pruneEnvironments, saveEnvironments } from "../environments/save-enviro
 import { invalidFields, ServiceError } from "../errors.ts";
 import { retireEvaluator } from "../evaluators/change-evaluator.ts";
 import { saveEvaluator } from "../evaluators/save-evaluator.ts";
+import { liveVersionsOf, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 import { flagSchema } from "../lists/page.ts";
 import { retirePolicy, savePolicy } from "../policies/save-policy.ts";
 import { retireProvider, saveProvider } from "../providers/save-provider.ts";
 import { defineUseCase } from "../use-case.ts";
 import { type Edit, editGovernance } from "./edit-governance.ts";
+import { hasFourEyes } from "./read-organization.ts";
+import { saveOrganization } from "./save-organization.ts";
 
 export const applyGovernance = defineUseCase({
   summary: "Apply a governance file, whole or not at all",
@@ -29,13 +32,15 @@ export const applyGovernance = defineUseCase({
         await saveEach(file, "policies", (entry) => savePolicy(edit, entry));
         await saveEnvironments(edit, file.environments);
         if (prune) await retireWhatIsMissing(edit, file);
+        // Last, so that a file which turns four eyes on is itself applied under the old setting.
+        await saveOrganization(edit, file.organization ?? {});
       },
       dry_run,
     ),
 });
 
 /** Entries name their own fields in an error; this adds where in the file the entry stands. */
-async function saveEach<Section extends keyof GovernanceFile>(
+async function saveEach<Section extends Exclude<keyof GovernanceFile, "organization">>(
   file: GovernanceFile,
   section: Section,
   save: (entry: GovernanceFile[Section][number]) => Promise<void>,
@@ -61,9 +66,26 @@ async function retireWhatIsMissing(edit: Edit, file: GovernanceFile): Promise<vo
   for (const { name } of await edit.tx.policy.findMany(missingFrom(file.policies))) await retirePolicy(edit, name);
   for (const { name } of await edit.tx.evaluator.findMany(missingFrom(file.evaluators)))
     await retireEvaluator(edit, name);
-  for (const { name } of await edit.tx.provider.findMany(missingFrom(file.providers))) await retireProvider(edit, name);
+  for (const provider of await edit.tx.provider.findMany(missingFrom(file.providers)))
+    await pruneProvider(edit, provider);
   await pruneEnvironments(
     edit,
     (await edit.tx.environment.findMany(missingFrom(file.environments))).map(({ name }) => name),
   );
+}
+
+/** With four eyes, the evaluator that the file retires or moves off this provider may still be waiting. */
+async function pruneProvider(edit: Edit, { id, name }: { id: string; name: string }): Promise<void> {
+  const { ctx, tx } = edit;
+  const evaluators = await tx.evaluator.findMany({
+    where: { org_id: ctx.orgId, retired_at: null },
+    include: withLiveVersions,
+  });
+  const users = evaluators.filter((evaluator) => liveVersionsOf(evaluator)[0]?.provider_id === id);
+  const waiting = await tx.changeRequest.count({
+    where: { org_id: ctx.orgId, status: "pending", kind: "evaluator", name: { in: users.map((user) => user.name) } },
+  });
+  if (waiting === 0 || !(await hasFourEyes(tx, ctx.orgId))) return retireProvider(edit, name);
+  const summary = `Provider "${name}" stays while an evaluator needs it. Apply again once that change is approved.`;
+  edit.defer({ kind: "provider", name, change: "retired", summary });
 }

@@ -1,5 +1,6 @@
 import type { ApplyResult, Change } from "@crivo/core/governance/governance-file";
 import { canonicalJson } from "@crivo/core/values/json";
+import { closeStaleRequests } from "../approvals/close-stale-requests.ts";
 import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
@@ -15,6 +16,8 @@ export type Edit = {
   record(change: Change, states?: { before?: unknown; after?: unknown }): Promise<void>;
   /** Reports something that was asked for and waits for approval. */
   defer(change: Change): void;
+  /** Set while a change request is carried out, which must not wait again. */
+  reviewed?: "approved" | "self_approved";
 };
 
 /** Every change to the configuration goes through here, from a whole file to one button. It applies whole or not at all. */
@@ -33,9 +36,11 @@ export async function editGovernance(
         result.changes.push(made);
         await recordAudit(tx, ctx, { action: `${made.kind}.${made.change}`, subject: made.name, ...states });
       },
-      defer: (waiting) => result.pending.push(waiting),
+      // A dry run's requests are rolled back with the rest.
+      defer: (waiting) => result.pending.push(dryRun ? { ...waiting, request_id: undefined } : waiting),
     });
     await refuseDanglingReferences(tx, ctx.orgId);
+    if (result.changes.length > 0) await closeStaleRequests(tx, ctx);
   });
   if (!dryRun && result.changes.length > 0) await ctx.queue.add({ name: "apply-policies", org_id: ctx.orgId });
   return result;

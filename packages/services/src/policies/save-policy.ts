@@ -1,10 +1,11 @@
 import type { PolicyEntry } from "@crivo/core/governance/governance-file";
 import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
 import { signatureOf } from "../access/actor.ts";
+import { mustWait } from "../approvals/review-proposal.ts";
 import { invalidField, invalidFields, notFound } from "../errors.ts";
 import { definitionOf, liveVersionsOf, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 import { defineNamedEdit } from "../governance/define-named-edit.ts";
-import { describeRetirement, describeSave, type Edit } from "../governance/edit-governance.ts";
+import { describeRetirement, describeSave, differingKeys, type Edit } from "../governance/edit-governance.ts";
 import { requestPolicyApplication } from "./apply-policies.ts";
 
 export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Promise<void> {
@@ -22,6 +23,12 @@ export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Pr
   const before = stored && !stored.retired_at ? policyRuleSchema.parse(stored.rule) : undefined;
   const change = describeSave("policy", name, before, rule);
   if (!change) return;
+  if (before?.action === "block" || rule.action === "block") {
+    const summary = before
+      ? `Change ${differingKeys(before, rule).join(", ")} of policy "${name}".`
+      : `Create block policy "${name}".`;
+    if (await mustWait(edit, { ...change, summary, before: before ?? null, after: rule })) return;
+  }
 
   const revision = (stored?.revision ?? 0) + 1;
   const data = {
@@ -41,6 +48,9 @@ export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Pr
 export async function retirePolicy(edit: Edit, name: string): Promise<void> {
   const policy = await edit.tx.policy.findFirst({ where: { org_id: edit.ctx.orgId, name, retired_at: null } });
   if (!policy) throw notFound("policy", name);
+  const before = policyRuleSchema.parse(policy.rule);
+  const proposal = { ...describeRetirement("policy", name), summary: `Retire block policy "${name}".` };
+  if (before.action === "block" && (await mustWait(edit, { ...proposal, before, after: null }))) return;
   await edit.tx.policy.update({ where: { id: policy.id }, data: { retired_at: edit.ctx.now() } });
   await edit.record(describeRetirement("policy", name), { before: policy.rule });
 }

@@ -1,4 +1,5 @@
 import { checkGate, previewGate, promoteVersion } from "@crivo/services/gate/ask-gate";
+import { overrideVersion } from "@crivo/services/gate/override-gate";
 import { getGateDecision, listGateDecisions, listPromotions } from "@crivo/services/gate/read-history";
 import { rollBack } from "@crivo/services/gate/roll-back";
 import type { RouteTable } from "../route.ts";
@@ -10,5 +11,6 @@ export const gateRoutes = {
   "GET /gate/decisions/{id}": { useCase: getGateDecision },
   "POST /promotions": { useCase: promoteVersion, reply: "gate" },
   "GET /promotions": { useCase: listPromotions },
+  "POST /overrides": { useCase: overrideVersion },
   "POST /rollbacks": { useCase: rollBack },
 } as const satisfies RouteTable;

@@ -1,0 +1,76 @@
+import { compareStates } from "@crivo/core/governance/compare-states";
+import type { Command } from "commander";
+import { z } from "zod";
+import { clientFromEnvironment } from "../client/client.ts";
+import { listAll } from "../client/list-all.ts";
+import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { type Line, printResult, styled, toTable } from "../terminal/print.ts";
+
+const state = z.record(z.string(), z.unknown()).nullable();
+const requestSchema = z.looseObject({
+  id: z.string(),
+  status: z.string(),
+  summary: z.string(),
+  before: state,
+  after: state,
+  requested_by: z.looseObject({ name: z.string() }),
+});
+type Request = z.output<typeof requestSchema>;
+
+const pathOf = (id: string): string => `change-requests/${encodeURIComponent(id)}`;
+
+function describeRequest({ summary, status, requested_by, before, after }: Request): Line[] {
+  const side = (mark: string, text: string | null, colour: "red" | "green"): Line[] =>
+    text?.split("\n").map((line) => styled(`  ${mark} ${line}`, colour)) ?? [];
+  return [
+    styled(summary, "bold"),
+    `Asked by ${requested_by.name}; ${status}.`,
+    ...compareStates(before, after)
+      .filter((row) => row.before !== row.after)
+      .flatMap((row) => [row.field, ...side("-", row.before, "red"), ...side("+", row.after, "green")]),
+  ];
+}
+
+export function registerApprovalCommands(program: Command): void {
+  const approvals = program.command("approvals").description("Read and settle changes that wait for a second person");
+  const commandFor = (name: string, description: string): Command =>
+    approvals
+      .command(name)
+      .description(description)
+      .argument("<id>", "the request's id", nonEmpty)
+      .addOption(jsonOption());
+  const settle =
+    (verb: string, done: string) =>
+    async (id: string, options: { reason?: string } & JsonOption): Promise<void> => {
+      const request = await clientFromEnvironment().call(
+        { method: "POST", path: `${pathOf(id)}/${verb}`, body: { reason: options.reason } },
+        requestSchema,
+      );
+      const outcome = request.status === "pending" ? "Backed; one more person must approve" : done;
+      printResult(options, request, [`${outcome}: ${request.summary}`]);
+    };
+
+  approvals
+    .command("list")
+    .description("List change requests, newest first")
+    .option("--status <status>", "pending, approved, rejected, withdrawn, stale or settled", nonEmpty, "pending")
+    .addOption(jsonOption())
+    .action(async (options: { status: string } & JsonOption) => {
+      const data = await listAll(clientFromEnvironment(), "change-requests", { status: options.status }, requestSchema);
+      const rows = data.map(({ id, status, requested_by, summary }) => [id, status, requested_by.name, summary]);
+      const lines = rows.length ? toTable(["ID", "STATUS", "ASKED BY", "CHANGE"], rows) : ["No requests match."];
+      printResult(options, { data, total: data.length }, lines);
+    });
+
+  commandFor("show", "Print what a request would change").action(async (id: string, options: JsonOption) => {
+    const request = await clientFromEnvironment().call({ method: "GET", path: pathOf(id) }, requestSchema);
+    printResult(options, request, describeRequest(request));
+  });
+  commandFor("approve", "Approve a change as its second person")
+    .option("--reason <text>", "a remark for the record", nonEmpty)
+    .action(settle("approve", "Approved"));
+  commandFor("reject", "Turn a change down")
+    .requiredOption("--reason <text>", "why, for the record", nonEmpty)
+    .action(settle("reject", "Rejected"));
+  commandFor("withdraw", "Take back a change that you asked for").action(settle("withdraw", "Withdrawn"));
+}

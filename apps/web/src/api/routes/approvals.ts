@@ -1,0 +1,17 @@
+import { getChangeRequest, listChangeRequests } from "@crivo/services/approvals/read-requests";
+import {
+  approveChangeRequest,
+  rejectChangeRequest,
+  withdrawChangeRequest,
+} from "@crivo/services/approvals/settle-request";
+import { getFourEyes } from "@crivo/services/governance/read-organization";
+import type { RouteTable } from "../route.ts";
+
+export const approvalRoutes = {
+  "GET /four-eyes": { useCase: getFourEyes },
+  "GET /change-requests": { useCase: listChangeRequests },
+  "GET /change-requests/{id}": { useCase: getChangeRequest },
+  "POST /change-requests/{id}/approve": { useCase: approveChangeRequest },
+  "POST /change-requests/{id}/reject": { useCase: rejectChangeRequest },
+  "POST /change-requests/{id}/withdraw": { useCase: withdrawChangeRequest },
+} as const satisfies RouteTable;

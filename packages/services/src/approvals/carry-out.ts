@@ -1,0 +1,55 @@
+import { policyRuleSchema } from "@crivo/core/policies/policy";
+import { samplingSettingsSchema } from "@crivo/core/sampling/settings";
+import { signatureOf } from "../access/actor.ts";
+import { loadEnvironments } from "../environments/read-environments.ts";
+import { retireEnvironment, saveEnvironments } from "../environments/save-environments.ts";
+import { approveVersion, retireEvaluator, setPaused } from "../evaluators/change-evaluator.ts";
+import { saveSampling } from "../evaluators/save-evaluator.ts";
+import { loadEvaluator } from "../evaluators/stored-evaluator.ts";
+import { overrideGate } from "../gate/override-gate.ts";
+import type { Edit } from "../governance/edit-governance.ts";
+import { saveOrganization } from "../governance/save-organization.ts";
+import { retirePolicy, savePolicy } from "../policies/save-policy.ts";
+import type { ChangeRequest } from "./change-request.ts";
+import { environmentsStateSchema, overrideStateSchema } from "./subjects.ts";
+
+/** Makes an approved change by the code that would have made it at once, so that every check runs again. */
+export async function carryOut(approval: Edit, request: ChangeRequest): Promise<void> {
+  const { kind, name, change, after } = request;
+  const { ctx, tx } = approval;
+  // Revisions and moves carry the name of whoever asked; the audit entry carries the approver's.
+  const edit = { ...approval, ctx: { ...ctx, actor: { ...ctx.actor, ...request.requested_by } } };
+  switch (kind) {
+    case "policy":
+      return after ? savePolicy(edit, { name, ...policyRuleSchema.parse(after) }) : retirePolicy(edit, name);
+    case "sampling":
+      return saveSampling(
+        edit,
+        await loadEvaluator(tx, ctx.orgId, name),
+        samplingSettingsSchema.nullable().parse(after),
+      );
+    case "evaluator":
+      if (change === "approved") return approveVersion(approval, name, Number(after?.version));
+      return change === "paused" ? setPaused(edit, name, true) : retireEvaluator(edit, name);
+    case "environment":
+      return after ? carryOutEnvironments(edit, after) : retireEnvironment(edit, name);
+    case "organization":
+      return saveOrganization(edit, { four_eyes: false });
+    case "override":
+      await overrideGate(edit, { agent: name, ...overrideStateSchema.parse(after) }, signatureOf(ctx.actor));
+      return;
+    default:
+      throw new Error(`a change of kind ${kind} never waits`);
+  }
+}
+
+async function carryOutEnvironments(edit: Edit, after: object): Promise<void> {
+  const { order, environments: changed } = environmentsStateSchema.parse(after);
+  if (!order) return saveEnvironments(edit, changed);
+  const stored = (await loadEnvironments(edit.tx, edit.ctx.orgId)).map(({ name, settings }) => ({ name, ...settings }));
+  const entries = order.flatMap((name, index) => {
+    const entry = [...changed, ...stored].find((environment) => environment.name === name);
+    return entry ? { ...entry, after: order[index - 1] } : [];
+  });
+  return saveEnvironments(edit, entries);
+}

@@ -1,0 +1,51 @@
+import type { Permission } from "@crivo/core/access/permissions";
+import { type Change, changeSchema } from "@crivo/core/governance/governance-file";
+import { z } from "zod";
+import { noteBy, noteSchema, signatureSchema } from "../access/actor.ts";
+import { type Author, recordAudit } from "../audit/record-audit.ts";
+import type { Transaction } from "../database/connect.ts";
+import type { ChangeRequest as Row } from "../generated/client.ts";
+
+export const requestStatusSchema = z.enum(["pending", "approved", "rejected", "withdrawn", "stale"]);
+
+/** The subject's settings; null where it does not exist, or would not. */
+const stateSchema = z.record(z.string(), z.unknown()).nullable();
+
+export const changeRequestSchema = changeSchema.omit({ request_id: true }).extend({
+  id: z.string(),
+  before: stateSchema,
+  after: stateSchema,
+  status: requestStatusSchema,
+  requested_by: signatureSchema,
+  /** The people who stand behind it so far. Empty when a key that belongs to nobody asked: it then takes two. */
+  backers: z.array(signatureSchema),
+  closure: noteSchema.nullable(),
+  self_approved: z.boolean(),
+  created_at: z.iso.datetime(),
+});
+export type ChangeRequest = z.output<typeof changeRequestSchema>;
+
+export function toChangeRequest(row: Row): ChangeRequest {
+  return changeRequestSchema.parse({ ...row, created_at: row.created_at.toISOString() });
+}
+
+/** Approving takes the permission that asking does. */
+export function permissionToSettle(kind: Change["kind"]): Permission {
+  return kind === "override" ? "override" : kind === "organization" ? "organization:manage" : "configure";
+}
+
+export async function closeRequest(
+  tx: Transaction,
+  author: Author,
+  request: ChangeRequest,
+  ending: { status: Exclude<ChangeRequest["status"], "pending">; reason?: string | undefined; self_approved?: boolean },
+): Promise<void> {
+  const { status, reason = null, self_approved = false } = ending;
+  const { id, summary, requested_by } = request;
+  await tx.changeRequest.update({ where: { id }, data: { status, self_approved, closure: noteBy(author, reason) } });
+  await recordAudit(tx, author, {
+    action: `change_request.${status}`,
+    subject: id,
+    after: { summary, requested_by, reason, self_approved },
+  });
+}

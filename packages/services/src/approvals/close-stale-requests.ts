@@ -1,0 +1,72 @@
+import { policyRuleSchema } from "@crivo/core/policies/policy";
+import { canonicalJson } from "@crivo/core/values/json";
+import { SYSTEM } from "../access/actor.ts";
+import { loadHolders } from "../agents/find-agents.ts";
+import type { Author } from "../audit/record-audit.ts";
+import type { Transaction } from "../database/connect.ts";
+import { loadEnvironments } from "../environments/read-environments.ts";
+import { loadEvaluator, samplingOf } from "../evaluators/stored-evaluator.ts";
+import { readBlockingAlerts } from "../gate/read-facts.ts";
+import { hasFourEyes } from "../governance/read-organization.ts";
+import { type ChangeRequest, closeRequest, toChangeRequest } from "./change-request.ts";
+import { environmentsStateSchema, lifeStateOf, overrideStateSchema, versionStateOf } from "./subjects.ts";
+
+/** Ends the pending requests whose subject has changed, so that nobody approves a before that is no longer true. */
+export async function closeStaleRequests(
+  tx: Transaction,
+  { orgId, now }: Omit<Author, "actor">,
+  only: { kind?: ChangeRequest["kind"]; name?: string; id?: string } = {},
+): Promise<void> {
+  for (const row of await tx.changeRequest.findMany({ where: { ...only, org_id: orgId, status: "pending" } })) {
+    const request = toChangeRequest(row);
+    if (await isStale(tx, orgId, request)) {
+      await closeRequest(tx, { orgId, now, actor: SYSTEM }, request, { status: "stale" });
+    }
+  }
+}
+
+async function isStale(tx: Transaction, orgId: string, request: ChangeRequest): Promise<boolean> {
+  const { kind, name, change, before, after } = request;
+  const differs = (current: unknown): boolean => canonicalJson(current ?? null) !== canonicalJson(before);
+  switch (kind) {
+    case "policy": {
+      const policy = await tx.policy.findFirst({ where: { org_id: orgId, name, retired_at: null } });
+      return differs(policy && policyRuleSchema.parse(policy.rule));
+    }
+    case "sampling":
+    case "evaluator": {
+      const evaluator = await loadEvaluator(tx, orgId, name);
+      if (evaluator.retired_at) return true;
+      if (kind === "sampling") return differs(samplingOf(evaluator.sampling_revision));
+      if (change !== "approved") return differs(lifeStateOf(evaluator));
+      return differs(evaluator.current_version && versionStateOf(evaluator.current_version));
+    }
+    case "environment": {
+      const all = (await loadEnvironments(tx, orgId)).map(({ name, settings }) => ({ name, ...settings }));
+      if (change === "retired") return differs(all.find((environment) => environment.name === name));
+      const { order, environments } = environmentsStateSchema.parse(after);
+      return differs({
+        order: order && all.map(({ name }) => name),
+        environments: environments.flatMap(({ name }) => all.filter((environment) => environment.name === name)),
+      });
+    }
+    case "organization":
+      return differs({ four_eyes: await hasFourEyes(tx, orgId) });
+    case "override":
+      return isOverrideStale(tx, orgId, request);
+    default:
+      return true;
+  }
+}
+
+/** Scores come and go all the time. What counts is another holder, or a block that the request does not show. */
+async function isOverrideStale(tx: Transaction, orgId: string, request: ChangeRequest): Promise<boolean> {
+  const asked = overrideStateSchema.parse(request.after);
+  if (!(await loadEnvironments(tx, orgId)).some(({ name }) => name === asked.to)) return true;
+  const version = await tx.agentVersion.findFirstOrThrow({
+    where: { name: asked.version, agent: { org_id: orgId, name: request.name } },
+  });
+  const holder = (await loadHolders(tx, [version.agent_id])).find(({ environment }) => environment === asked.to);
+  if ((holder?.version ?? null) !== request.before?.version) return true;
+  return (await readBlockingAlerts(tx, version)).some(({ id }) => !asked.open_blocks.some((seen) => seen.id === id));
+}

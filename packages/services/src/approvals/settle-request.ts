@@ -1,0 +1,88 @@
+import { reasonSchema } from "@crivo/core/values/text";
+import { authorize, isSamePerson, signatureOf } from "../access/actor.ts";
+import { recordAudit } from "../audit/record-audit.ts";
+import type { Context } from "../context.ts";
+import { lockAgents } from "../database/locks.ts";
+import { conflict, ServiceError } from "../errors.ts";
+import { type Edit, editGovernance } from "../governance/edit-governance.ts";
+import { hasFourEyes } from "../governance/read-organization.ts";
+import { defineUseCase } from "../use-case.ts";
+import { carryOut } from "./carry-out.ts";
+import { closeRequest, permissionToSettle } from "./change-request.ts";
+import { closeStaleRequests } from "./close-stale-requests.ts";
+import { loadRequest, type RequestView, requestIdSchema, requestView } from "./read-requests.ts";
+
+/** Acts on a pending request. One that turns out stale is stored as such before the caller is refused. */
+async function settle(
+  ctx: Context,
+  id: string,
+  act: (edit: Edit, request: RequestView) => Promise<void>,
+): Promise<RequestView> {
+  let refusal: ServiceError | undefined;
+  await editGovernance(ctx, async (edit) => {
+    const { tx } = edit;
+    const { kind, name } = await loadRequest(tx, ctx, id);
+    if (kind === "override") {
+      // So that no block opens between the look for new ones and the move.
+      const agent = await tx.agent.findFirstOrThrow({ where: { org_id: ctx.orgId, name } });
+      await lockAgents(tx, [agent.id]);
+    }
+    await closeStaleRequests(tx, ctx, { id });
+    const request = await loadRequest(tx, ctx, id);
+    if (request.status === "pending") return act(edit, request);
+    refusal =
+      request.status === "stale"
+        ? conflict("request_stale", "Its subject has changed since this was asked. Ask for the change again.")
+        : conflict("request_settled", `This request is already ${request.status}.`);
+  });
+  if (refusal) throw refusal;
+  return loadRequest(ctx.db, ctx, id);
+}
+
+export const approveChangeRequest = defineUseCase({
+  summary: "Approve a change as its second person, which makes it",
+  permission: "configure",
+  input: requestIdSchema.extend({ reason: reasonSchema.optional() }),
+  output: requestView,
+  run: (ctx, { id, reason }) =>
+    settle(ctx, id, async (edit, request) => {
+      const { tx } = edit;
+      authorize(ctx.actor, permissionToSettle(request.kind));
+      if (request.approval_refusal)
+        throw new ServiceError("forbidden", "second_person_needed", request.approval_refusal);
+
+      const { backers, requested_by, summary } = request;
+      if (backers.length === 0 && (await hasFourEyes(tx, ctx.orgId))) {
+        await tx.changeRequest.update({ where: { id }, data: { backers: [signatureOf(ctx.actor)] } });
+        return recordAudit(tx, ctx, { action: "change_request.backed", subject: id, after: { summary, reason } });
+      }
+      const self_approved = [requested_by, ...backers].some((backer) => isSamePerson(backer, ctx.actor));
+      await closeRequest(tx, ctx, request, { status: "approved", reason, self_approved });
+      await carryOut({ ...edit, reviewed: self_approved ? "self_approved" : "approved" }, request);
+    }),
+});
+
+export const rejectChangeRequest = defineUseCase({
+  summary: "Turn down a change that waits",
+  permission: "configure",
+  input: requestIdSchema.extend({ reason: reasonSchema }),
+  output: requestView,
+  run: (ctx, { id, reason }) =>
+    settle(ctx, id, ({ tx }, request) => {
+      authorize(ctx.actor, permissionToSettle(request.kind));
+      return closeRequest(tx, ctx, request, { status: "rejected", reason });
+    }),
+});
+
+export const withdrawChangeRequest = defineUseCase({
+  summary: "Take back a change that you asked for",
+  permission: "configure",
+  input: requestIdSchema,
+  output: requestView,
+  run: (ctx, { id }) =>
+    settle(ctx, id, ({ tx }, request) => {
+      if (!request.may_withdraw)
+        throw new ServiceError("forbidden", "forbidden", "Only whoever asked can withdraw it. Reject it instead.");
+      return closeRequest(tx, ctx, request, { status: "withdrawn" });
+    }),
+});

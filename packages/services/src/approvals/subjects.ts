@@ -1,0 +1,36 @@
+import { gateSettingsSchema } from "@crivo/core/gate/environment";
+import { blockingAlertSchema } from "@crivo/core/gate/facts";
+import { policyRuleSchema } from "@crivo/core/policies/policy";
+import { z } from "zod";
+import type { Transaction } from "../database/connect.ts";
+import { definitionOf } from "../evaluators/stored-evaluator.ts";
+import type { Evaluator, EvaluatorVersion } from "../generated/client.ts";
+
+// The forms in which change requests hold their subjects, before and after.
+
+/** Only the environments whose settings change, and the order only if that does. */
+export const environmentsStateSchema = z.object({
+  order: z.array(z.string()).optional(),
+  environments: z.array(gateSettingsSchema.extend({ name: z.string() })),
+});
+
+export const overrideStateSchema = z.object({
+  to: z.string(),
+  version: z.string(),
+  reason: z.string(),
+  open_blocks: z.array(blockingAlertSchema),
+});
+
+export function versionStateOf(version: EvaluatorVersion): object {
+  return { version: version.number, ...definitionOf(version) };
+}
+
+export function lifeStateOf({ paused_at, retired_at }: Evaluator): object {
+  return { state: retired_at ? "retired" : paused_at ? "paused" : "in use" };
+}
+
+/** Disabled ones too: otherwise an evaluator could be changed alone while its policy is off. */
+export async function hasBlockPolicy(tx: Transaction, evaluatorId: string): Promise<boolean> {
+  const policies = await tx.policy.findMany({ where: { evaluator_id: evaluatorId, retired_at: null } });
+  return policies.some(({ rule }) => policyRuleSchema.parse(rule).action === "block");
+}

@@ -1,0 +1,79 @@
+import { gateReasonSchema, verdictSchema } from "@crivo/core/gate/answer";
+import { decideGate } from "@crivo/core/gate/decide-gate";
+import { reasonSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { authorizeAgent, type Signature, signatureOf } from "../access/actor.ts";
+import { loadHolders } from "../agents/find-agents.ts";
+import { reviewProposal } from "../approvals/review-proposal.ts";
+import { notFound } from "../errors.ts";
+import { type Edit, editGovernance } from "../governance/edit-governance.ts";
+import { defineUseCase } from "../use-case.ts";
+import { storeDecision } from "./ask-gate.ts";
+import { moveVersion } from "./move-version.ts";
+import { gateQuestionSchema, readGateFacts } from "./read-facts.ts";
+
+const input = gateQuestionSchema.omit({ sweep_id: true }).extend({ reason: reasonSchema });
+
+/** It has no `allowed` and no `verdict`, so that no script can take it for the gate's pass. */
+const output = z.object({
+  status: z.enum(["overridden", "pending", "unchanged"]),
+  agent: z.string(),
+  version: z.string(),
+  to: z.string(),
+  /** What the gate itself says. */
+  gate: z.object({ verdict: verdictSchema, reasons: z.array(gateReasonSchema) }),
+  /** Set when it is `overridden`. */
+  decision_id: z.string().nullable(),
+  /** Set when it is `pending`. */
+  request_id: z.string().nullable(),
+});
+type Outcome = Omit<z.output<typeof output>, "request_id">;
+
+export async function overrideGate(
+  edit: Edit,
+  { agent, version: name, to, reason }: z.output<typeof input>,
+  approved_by: Signature,
+): Promise<Outcome> {
+  const { ctx, tx } = edit;
+  const question = { agent, version: name, to };
+  const { facts, version, environment } = await readGateFacts(tx, ctx, question);
+  if (!version)
+    throw facts.unknown === "agent" ? notFound("agent", agent) : notFound(`version "${name}" of agent`, agent);
+  const decision = decideGate(facts);
+  const gate = { verdict: decision.verdict, reasons: decision.reasons };
+  const unmoved = { ...question, gate, decision_id: null };
+
+  const holder = (await loadHolders(tx, [version.agent_id])).find((held) => held.environment === to);
+  if (holder?.version === name) return { ...unmoved, status: "unchanged" };
+  const openBlocks = facts.blocking_alerts;
+  const review = await reviewProposal(edit, {
+    kind: "override",
+    name: agent,
+    change: "created",
+    summary: `Override the gate to put ${name} of "${agent}" in ${to}.`,
+    before: { to, version: holder?.version ?? null },
+    after: { to, version: name, reason, gate, open_blocks: openBlocks },
+    identity: [name, openBlocks.map(({ id }) => id)],
+  });
+  if (review === "waits") return { ...unmoved, status: "pending" };
+
+  const override = { reason, approved_by, self_approved: review === "self_approved" };
+  const decisionId = await storeDecision(tx, ctx, question, "override", decision, facts, override);
+  await moveVersion(tx, ctx, { kind: "override", agent, version, environment, decisionId, reason, openBlocks });
+  return { ...unmoved, status: "overridden", decision_id: decisionId };
+}
+
+export const overrideVersion = defineUseCase({
+  summary: "Move a version whatever the gate says, on the record; it also adopts one that is already deployed",
+  permission: "override",
+  input,
+  output,
+  async run(ctx, request) {
+    authorizeAgent(ctx.actor, request.agent);
+    let outcome: Outcome | undefined;
+    const { pending } = await editGovernance(ctx, async (edit) => {
+      outcome = await overrideGate(edit, request, signatureOf(ctx.actor));
+    });
+    return output.parse({ ...outcome, request_id: pending[0]?.request_id ?? null });
+  },
+});

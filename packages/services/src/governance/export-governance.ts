@@ -1,0 +1,71 @@
+import { governanceFileSchema } from "@crivo/core/governance/governance-file";
+import { z } from "zod";
+import { refuseAgentLimits } from "../access/actor.ts";
+import { shareGovernance } from "../database/locks.ts";
+import { loadEnvironments } from "../environments/read-environments.ts";
+import { liveVersionsOf, withLiveVersions } from "../evaluators/stored-evaluator.ts";
+import type { Agent } from "../generated/client.ts";
+import { defineUseCase } from "../use-case.ts";
+import { hasFourEyes } from "./read-organization.ts";
+
+const entries = z.array(z.looseObject({ name: z.string() }));
+
+function assetOf({ name, owner, risk }: Pick<Agent, "name" | "owner" | "risk">): object {
+  return { name, ...(owner && { owner }), ...(risk && { risk }) };
+}
+
+/** Stored settings go out whole, so that a new key needs no line here. */
+export const exportGovernance = defineUseCase({
+  summary: "Get the configuration in force as a governance file, without provider keys",
+  permission: "read",
+  input: z.strictObject({}),
+  output: z.object({
+    organization: z.object({ four_eyes: z.boolean() }),
+    providers: entries,
+    agents: entries,
+    evaluators: entries,
+    policies: entries,
+    environments: entries,
+  }),
+  run: ({ db, orgId, actor }) =>
+    db.$transaction(async (tx) => {
+      refuseAgentLimits(actor, "the whole configuration");
+      await shareGovernance(tx, orgId);
+      const live = { where: { org_id: orgId, retired_at: null }, orderBy: { name: "asc" } } as const;
+      const described = { org_id: orgId, OR: [{ owner: { not: null } }, { risk: { not: null } }] };
+      const { providers, agents, evaluators, policies, environments } = governanceFileSchema.shape;
+      const providerRows = await tx.provider.findMany(live);
+      const agentRows = await tx.agent.findMany({ ...live, where: described });
+      const evaluatorRows = await tx.evaluator.findMany({ ...live, include: withLiveVersions });
+      const policyRows = await tx.policy.findMany(live);
+      const environmentRows = await loadEnvironments(tx, orgId);
+
+      return {
+        organization: { four_eyes: await hasFourEyes(tx, orgId) },
+        providers: inFileForm(providers, providerRows, ({ name, settings }) => ({ name, ...(settings as object) })),
+        agents: inFileForm(agents, agentRows, assetOf),
+        evaluators: inFileForm(evaluators, evaluatorRows, (evaluator) => ({
+          ...assetOf(evaluator),
+          ...(liveVersionsOf(evaluator)[0]?.definition as object),
+          sampling: evaluator.sampling_revision?.settings ?? undefined,
+        })),
+        policies: inFileForm(policies, policyRows, ({ name, rule }) => ({ name, ...(rule as object) })),
+        environments: inFileForm(environments, environmentRows, ({ name, settings }, index) => ({
+          name,
+          ...settings,
+          after: environmentRows[index - 1]?.name,
+        })),
+      };
+    }),
+});
+
+/** The file's own schema puts the keys back in the order in which people write them; the database sorts by length. */
+function inFileForm<Row>(
+  section: z.ZodType<{ name: string }[]>,
+  rows: Row[],
+  toEntry: (row: Row, index: number) => object,
+): { name: string }[] {
+  return rows
+    .flatMap((row, index) => section.parse([toEntry(row, index)]))
+    .map(({ name, ...rest }) => ({ name, ...rest }));
+}
