@@ -10,6 +10,7 @@ import { gateRoutes } from "./routes/gate.ts";
 import { governanceRoutes } from "./routes/governance.ts";
 import { policyRoutes } from "./routes/policies.ts";
 import { providerRoutes } from "./routes/providers.ts";
+import { seriesRoutes } from "./routes/series.ts";
 import { sweepRoutes } from "./routes/sweeps.ts";
 
 /** Every route under /api/v1. Its permission, input and output are its use case's. A fixed path goes before a `{parameter}`. */
@@ -17,6 +18,7 @@ export const routes = {
   ...executionRoutes,
   ...sweepRoutes,
   ...evaluationRoutes,
+  ...seriesRoutes,
   ...alertRoutes,
   ...gateRoutes,
   ...agentRoutes,

@@ -7,6 +7,7 @@ import type { Context } from "../context.ts";
 import { allOf, containing, isAmong, type Sql, sql } from "../database/sql.ts";
 import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
 import { dateRangeFields, flagSchema } from "../lists/page.ts";
+import { IS_TRAFFIC } from "./traffic.ts";
 
 /** One filter serves the list, its count and every bulk action, so that they always mean the same rows. */
 export const evaluationFiltersSchema = z.strictObject({
@@ -15,6 +16,14 @@ export const evaluationFiltersSchema = z.strictObject({
   environment: nameSchema.optional(),
   evaluator: nameSchema.optional(),
   evaluator_version: versionNumberSchema.optional(),
+  sampling_revision: versionNumberSchema.optional(),
+  answering_model: nameSchema.optional(),
+  traffic: flagSchema.optional().describe("Those that entered by always or sampled."),
+  scored: nameSchema.optional().describe("Those with a score for this measure."),
+  label: nameSchema.optional().describe("Those given this label, by the measure in `scored` or else by any."),
+  unscored: nameSchema.optional().describe("Finished ones without a score for this measure, dismissed or not."),
+  received_from: dateRangeFields.from.describe("Those whose execution was received from this time on."),
+  received_to: dateRangeFields.to.describe("Those whose execution was received before this time."),
   execution_id: nameSchema.optional(),
   entry_path: entryPathSchema.optional(),
   status: evaluationStatusSchema.optional(),
@@ -54,6 +63,18 @@ export async function evaluationsMatching(ctx: Context, filters: EvaluationFilte
     isAmong(sql`e.evaluator_id`, idsOf(evaluators)),
     isAmong(sql`e.evaluator_version_id`, idsOf(evaluatorVersions)),
     filters.environment && sql`e.environment = ${filters.environment}`,
+    filters.sampling_revision !== undefined &&
+      sql`e.sampling_revision_id IN (SELECT id FROM sampling_revisions WHERE number = ${filters.sampling_revision})`,
+    filters.answering_model && sql`e.answering_model = ${filters.answering_model}`,
+    filters.traffic !== undefined && sql`(${IS_TRAFFIC}) = ${filters.traffic}`,
+    filters.scored && sql`e.scores ->> ${filters.scored}::text IS NOT NULL`,
+    filters.label &&
+      sql`EXISTS (
+        SELECT FROM jsonb_each_text(e.scores) WHERE value = ${filters.label} AND key = coalesce(${filters.scored ?? null}::text, key)
+      )`,
+    filters.unscored && sql`e.status <> 'queued' AND e.scores ->> ${filters.unscored}::text IS NULL`,
+    filters.received_from && sql`e.received_at >= ${filters.received_from}::timestamptz`,
+    filters.received_to && sql`e.received_at < ${filters.received_to}::timestamptz`,
     filters.execution_id &&
       sql`e.execution_id IN (SELECT id FROM executions WHERE org_id = ${orgId}::uuid AND external_id = ${filters.execution_id})`,
     filters.entry_path && sql`e.entry_path = ${filters.entry_path}`,

@@ -1,6 +1,6 @@
-import { redirect } from "next/navigation";
-import { paths } from "@/client/paths";
+import type { ReactNode } from "react";
+import { OverviewScreen } from "@/screens/overview/overview-screen";
 
-export default function Page(): never {
-  redirect(paths.inventory());
+export default function Page(): ReactNode {
+  return <OverviewScreen />;
 }

@@ -1,0 +1,53 @@
+import type { Measure } from "@crivo/core/evaluators/measure";
+import type { Gap, Population } from "@crivo/core/series/populations";
+import type { Estimate } from "@crivo/core/statistics/wilson";
+import { formatShare } from "@crivo/core/values/numbers";
+import type { RouteOutput } from "@/api/route-types";
+import type { LineLook } from "@/ui/charts/band";
+
+export type Series = RouteOutput<"GET /series">;
+export type Segment = Series["segments"][number];
+export type Point = Segment["points"][number];
+
+export type PopulationKey = "all_traffic" | "sampled" | "always";
+export const POPULATIONS: { key: PopulationKey; name: string; look: LineLook }[] = [
+  { key: "all_traffic", name: "All traffic", look: { colour: "text-accent" } },
+  { key: "sampled", name: "Sampled", look: { colour: "text-muted", dash: "5 3" } },
+  { key: "always", name: "Always judged", look: { colour: "text-warn", dash: "1.5 3" } },
+];
+
+export const GAPS: Record<Gap, string> = {
+  rate_zero: "The rate is 0",
+  stratum_without_score: "Part of the traffic has no score",
+  traffic_counted_elsewhere: "Backfilled under another revision",
+};
+
+/** What a chart draws: the mean, or for labels the share of one of them. */
+export function estimateOf(population: Population, label: string | undefined): Estimate | null {
+  return population.mean ?? population.labels?.find((one) => one.label === label)?.share ?? null;
+}
+
+export function formatScore(measure: Measure, value: number): string {
+  if (!("min" in measure)) return `${Number((value * 100).toFixed(1))}%`;
+  const digits = Math.min(10, Math.max(0, 2 - Math.floor(Math.log10(measure.max - measure.min))));
+  return value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+}
+
+export function formatInterval(measure: Measure, { low, high }: Estimate): string {
+  return `${formatScore(measure, low)} to ${formatScore(measure, high)}`;
+}
+
+export function describeConditions(segment: Segment): string {
+  const sampling = `sampling revision ${segment.sampling_revision} at ${segment.rates.map(formatShare).join(" and ")}`;
+  return [`Evaluator v${segment.evaluator_version}`, segment.answering_model ?? [], sampling].flat().join(" · ");
+}
+
+const CAUSES = {
+  sampling_revision: "sampling",
+  evaluator_version: "evaluator version",
+  answering_model: "answering model",
+};
+
+export function describeBreak({ break_causes }: Segment): string {
+  return `The ${new Intl.ListFormat("en-US").format(break_causes.map((cause) => CAUSES[cause]))} changed`;
+}

@@ -1,0 +1,102 @@
+import { z } from "zod";
+import type { Measure } from "../evaluators/measure.ts";
+import { type Scale, type Sums, stratifiedMean } from "../statistics/stratified-mean.ts";
+import { type Estimate, estimateSchema } from "../statistics/wilson.ts";
+
+/** Some counts of one stratum. Tallies add up, so any number may describe the same stratum. */
+export type Tally = Sums & {
+  entry_path: "always" | "sampled";
+  rate: number;
+  /** The label that its `n` scores have. */
+  label: string | null;
+  executions: number;
+  evaluations: number;
+  queued: number;
+};
+
+const populationSchema = z.object({
+  executions: z.int().describe("The traffic that it stands for, judged or not."),
+  n: z.int().describe("Scores."),
+  unjudged: z.int().describe("Errors and abstentions, dismissed or not."),
+  queued: z.int(),
+  mean: estimateSchema.nullable().describe("For a boolean, the share of true. Null for labels, and when unknown."),
+  labels: z.array(z.object({ label: z.string(), count: z.int(), share: estimateSchema.nullable() })).nullable(),
+});
+export type Population = z.output<typeof populationSchema>;
+
+const gapSchema = z.enum(["rate_zero", "stratum_without_score", "traffic_counted_elsewhere"]);
+export type Gap = z.output<typeof gapSchema>;
+
+export const populationsSchema = z.object({
+  sampled: populationSchema,
+  always: populationSchema,
+  all_traffic: populationSchema.extend({ unknown_because: gapSchema.nullable() }),
+});
+export type Populations = z.output<typeof populationsSchema>;
+
+const SHARE: Scale = { min: 0, max: 1 };
+
+const sum = (tallies: Tally[], field: Exclude<keyof Tally, "entry_path" | "label">): number =>
+  tallies.reduce((total, tally) => total + tally[field], 0);
+
+/** A stratum is the executions that had the same chance of being judged. */
+function stratify(tallies: Tally[]): Tally[][] {
+  const strata = new Map<number | "always", Tally[]>();
+  for (const tally of tallies) {
+    const key = tally.entry_path === "always" ? "always" : tally.rate;
+    if (!strata.get(key)?.push(tally)) strata.set(key, [tally]);
+  }
+  return [...strata.values()];
+}
+
+export function describePopulations(measure: Measure, tallies: Tally[]): Populations {
+  const onPath = (path: Tally["entry_path"]): Population => {
+    const own = tallies.filter(({ entry_path }) => entry_path === path);
+    const scored = stratify(own).filter((stratum) => sum(stratum, "n") > 0);
+    return describe(measure, own, scored);
+  };
+  const gap = findGap(tallies);
+  return {
+    sampled: onPath("sampled"),
+    always: onPath("always"),
+    all_traffic: { ...describe(measure, tallies, gap ? [] : stratify(tallies)), unknown_because: gap },
+  };
+}
+
+function findGap(tallies: Tally[]): Gap | null {
+  if (tallies.some(({ rate }) => rate === 0)) return "rate_zero";
+  const strata = stratify(tallies);
+  if (strata.some((stratum) => sum(stratum, "n") === 0)) return "stratum_without_score";
+  // A backfill under a new revision judges more of the executions that an earlier revision decided.
+  return strata.some((stratum) => sum(stratum, "executions") < sum(stratum, "n")) ? "traffic_counted_elsewhere" : null;
+}
+
+function describe(measure: Measure, tallies: Tally[], strata: Tally[][]): Population {
+  const estimate = (scale: Scale, sumsOf: (stratum: Tally[]) => Omit<Sums, "n">): Estimate | null =>
+    stratifiedMean(
+      strata.map((stratum) => {
+        const n = sum(stratum, "n");
+        return { n, size: Math.max(n, sum(stratum, "executions")), ...sumsOf(stratum) };
+      }),
+      scale,
+    );
+  const [n, queued] = [sum(tallies, "n"), sum(tallies, "queued")];
+  const counts = {
+    executions: sum(tallies, "executions"),
+    n,
+    unjudged: sum(tallies, "evaluations") - queued - n,
+    queued,
+  };
+
+  if (measure.type !== "label") {
+    const scale = measure.type === "boolean" ? SHARE : measure;
+    const mean = estimate(scale, (stratum) => ({ total: sum(stratum, "total"), squares: sum(stratum, "squares") }));
+    return { ...counts, mean, labels: null };
+  }
+  const labels = measure.labels.map((label) => {
+    const countIn = (some: Tally[]): number => some.reduce((all, one) => all + (one.label === label ? one.n : 0), 0);
+    const share = estimate(SHARE, (stratum) => ({ total: countIn(stratum), squares: countIn(stratum) }));
+    return { label, count: countIn(tallies), share };
+  });
+  return { ...counts, mean: null, labels };
+}
