@@ -9,6 +9,8 @@ import { Card, Fact, Facts } from "@/ui/card";
 import { TextField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
 import { toast } from "@/ui/toast";
+import { FourEyesCard } from "../approvals/four-eyes-card.tsx";
+import { ConfigurationCard } from "../settings/configuration-card.tsx";
 import { SettingsPage } from "../settings/settings-page.tsx";
 
 export function OrganizationScreen(): ReactNode {
@@ -18,6 +20,8 @@ export function OrganizationScreen(): ReactNode {
       description="An organization has its own members, keys, agents and records, and shares none with another."
     >
       <NameCard />
+      <FourEyesCard />
+      <ConfigurationCard />
     </SettingsPage>
   );
 }

@@ -13,10 +13,12 @@ import { Page } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
 import { toastError } from "@/ui/toast";
 import { Time } from "@/ui/values";
+import { EditAgentDialog } from "./edit-agent-dialog.tsx";
 import { Environments } from "./environments.tsx";
 import { GateCard } from "./gate-card.tsx";
 import { History } from "./history.tsx";
 import { SweepProgress } from "./sweep-progress.tsx";
+import { Ungoverned } from "./ungoverned.tsx";
 
 export type Agent = RouteOutput<"GET /agents/{name}">;
 
@@ -48,6 +50,7 @@ export function AgentScreen({ name }: { name: string }): ReactNode {
       actions={
         data && (
           <>
+            <EditAgentDialog agent={data} />
             <ButtonLink icon={ListChecks} href={paths.evaluations({ agent: name })}>
               Evaluations
             </ButtonLink>
@@ -64,6 +67,7 @@ export function AgentScreen({ name }: { name: string }): ReactNode {
         {(agent) => (
           <>
             {sweep.data && <SweepProgress key={sweep.data.id} id={sweep.data.id} />}
+            <Ungoverned deployments={agent.ungoverned} />
             <Gate agent={agent} sweep={sweep.data} />
             <Environments agent={agent} />
             <History agent={name} />

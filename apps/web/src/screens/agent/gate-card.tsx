@@ -19,6 +19,7 @@ import { useUrlState } from "@/ui/use-url-state";
 import { ResolveAlertDialog } from "../alerts/resolve-alert-dialog.tsx";
 import type { Agent } from "./agent-screen.tsx";
 import { Evidence } from "./evidence.tsx";
+import { OverrideDialog } from "./override-dialog.tsx";
 import { Reasons, VerdictBanner } from "./verdict.tsx";
 
 type Version = RowOf<"GET /agents/{name}/versions">;
@@ -79,7 +80,16 @@ export function GateCard({ agent, versions, sweep }: GateCardProps): ReactNode {
             <VerdictBanner
               answer={{ verdict, reasons, version, to, allowed: verdict === "pass" }}
               actions={
-                isThere ? <Badge>Already in {to}</Badge> : <Promote question={question} disabled={verdict !== "pass"} />
+                isThere ? (
+                  <Badge>Already in {to}</Badge>
+                ) : (
+                  <>
+                    {verdict !== "pass" && facts?.unknown === null && (
+                      <OverrideDialog agent={agent.name} version={version} to={to} />
+                    )}
+                    <Promote question={question} disabled={verdict !== "pass"} />
+                  </>
+                )
               }
             />
             <Reasons reasons={reasons} actionsFor={(reason) => <ReasonActions reason={reason} question={question} />} />

@@ -6,10 +6,7 @@ import type { ReactNode } from "react";
 import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Badge, badgeFor, VerdictBadge } from "@/ui/badge";
-import { Button } from "@/ui/button";
-import { Card } from "@/ui/card";
-import { Dialog } from "@/ui/dialog";
-import { formatTime, humanize } from "@/ui/format";
+import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { Cell, type Column } from "@/ui/table/table";
@@ -17,23 +14,33 @@ import { useListState } from "@/ui/table/use-list-state";
 import { Tabs } from "@/ui/tabs";
 import { TextLink } from "@/ui/text-link";
 import { Count, Muted, Time } from "@/ui/values";
-import { Reasons } from "./verdict.tsx";
+import { ManifestDialog } from "./manifest-dialog.tsx";
 
 type Move = RowOf<"GET /promotions">;
 type Decision = RowOf<"GET /gate/decisions">;
 type Version = RowOf<"GET /agents/{name}/versions">;
 
-const MoveBadge = badgeFor({ promotion: "good", rollback: "warn", override: "bad" }, true);
+const MoveBadge = badgeFor({ promotion: "good", rollback: "warn", override: "warn" }, true);
 
-const ROUTE: Column<Move | Decision> = {
-  id: "route",
-  header: "Version",
-  cell: ({ version, to }) => (
-    <Cell>
+function Route({ version, to, decision }: { version: string; to: string; decision: string | null }): ReactNode {
+  const words = (
+    <>
       <span className="font-medium">{version}</span> <Muted>to</Muted> {to}
+    </>
+  );
+  return (
+    <Cell>
+      {decision ? (
+        <TextLink quiet href={paths.decision(decision)}>
+          {words}
+        </TextLink>
+      ) : (
+        words
+      )}
     </Cell>
-  ),
-};
+  );
+}
+
 const WHEN: Column<{ created_at: string }> = {
   id: "when",
   header: "When",
@@ -46,7 +53,7 @@ const WHEN: Column<{ created_at: string }> = {
 };
 
 const MOVE_COLUMNS: Column<Move>[] = [
-  ROUTE,
+  { id: "route", header: "Version", cell: (move) => <Route {...move} decision={move.decision_id} /> },
   { id: "kind", header: "Move", cell: ({ kind }) => <MoveBadge value={kind} /> },
   {
     id: "reason",
@@ -64,28 +71,23 @@ const MOVE_COLUMNS: Column<Move>[] = [
 ];
 
 const DECISION_COLUMNS: Column<Decision>[] = [
-  ROUTE,
-  { id: "verdict", header: "Verdict", cell: ({ verdict }) => <VerdictBadge value={verdict} /> },
+  { id: "route", header: "Version", cell: (decision) => <Route {...decision} decision={decision.id} /> },
+  {
+    id: "verdict",
+    header: "Outcome",
+    cell: ({ verdict, override }) => (
+      <Cell note={override && `The gate said: ${verdict}`}>
+        <VerdictBadge value={override ? "override" : verdict} />
+      </Cell>
+    ),
+  },
   {
     id: "reasons",
     header: "Reasons",
-    cell: ({ reasons, version, to, created_at }) =>
-      reasons.length === 0 ? (
-        <Muted>None</Muted>
-      ) : (
-        <Dialog
-          wide
-          title={`Why ${version} could not go to ${to}`}
-          description={formatTime(created_at)}
-          trigger={<Button size="small">{countOf(reasons.length, "reason")}</Button>}
-        >
-          {() => (
-            <Card flush>
-              <Reasons reasons={reasons} />
-            </Card>
-          )}
-        </Dialog>
-      ),
+    hideBelow: "sm",
+    cell: ({ reasons }) => (
+      <Cell>{[...new Set(reasons.map(({ code }) => humanize(code)))].join(", ") || <Muted>None</Muted>}</Cell>
+    ),
   },
   { id: "purpose", header: "Asked as", hideBelow: "md", cell: ({ purpose }) => humanize(purpose) },
   { id: "by", header: "By", hideBelow: "md", cell: ({ requested_by }) => <Cell>{requested_by.name}</Cell> },
@@ -110,7 +112,7 @@ function Moves({ agent }: { agent: string }): ReactNode {
   const query = useApiList("GET /promotions", list, { agent });
   const empty = (
     <NothingYet icon={HistoryIcon} title="No moves yet">
-      Promotions and rollbacks are listed here.
+      Promotions, rollbacks and overrides are listed here.
     </NothingYet>
   );
   return (
@@ -132,6 +134,7 @@ function Decisions({ agent }: { agent: string }): ReactNode {
       list={list}
       query={query}
       columns={DECISION_COLUMNS}
+      rowHref={({ id }) => paths.decision(id)}
       rowKey={({ id }) => id}
       empty={empty}
     />
@@ -160,6 +163,7 @@ function Versions({ agent }: { agent: string }): ReactNode {
       cell: ({ open_blocks }) =>
         open_blocks ? <Badge tone="bad">{countOf(open_blocks, "block")}</Badge> : <Muted>None</Muted>,
     },
+    { id: "manifest", header: "Manifest", cell: (version) => <ManifestDialog {...version} /> },
     { id: "executions", header: "Executions", align: "right", cell: ({ executions }) => <Count value={executions} /> },
     { ...WHEN, header: "First seen", hideBelow: "sm" },
   ];

@@ -34,8 +34,8 @@ export const AGENT_COLUMNS: Column<Agent>[] = [
   {
     id: "name",
     header: "Agent",
-    cell: ({ name }) => (
-      <Cell>
+    cell: ({ name, ungoverned: [deployment] }) => (
+      <Cell note={deployment && <Badge tone="warn">{`Ungoverned in ${deployment.environment}`}</Badge>}>
         <TextLink quiet href={paths.agent(name)} className="font-medium">
           {name}
         </TextLink>
@@ -57,8 +57,11 @@ export const AGENT_COLUMNS: Column<Agent>[] = [
       if (held.length === 0) return <Muted>Nowhere yet</Muted>;
       return (
         <div className="flex max-w-80 flex-wrap gap-1">
-          {held.map(({ name, version }) => (
-            <Badge key={name}>{`${name}: ${version}`}</Badge>
+          {held.map(({ name, version, kind }) => (
+            <Badge
+              key={name}
+              tone={kind === "override" ? "warn" : "neutral"}
+            >{`${name}: ${version}${kind === "override" ? " (override)" : ""}`}</Badge>
           ))}
         </div>
       );
@@ -93,7 +96,7 @@ export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
     header: "Evaluator",
     cell: (row) => (
       <Cell note={definitionOf(row)?.task}>
-        <TextLink quiet href={paths.evaluations({ evaluator: row.name })} className="font-medium">
+        <TextLink quiet href={paths.evaluator(row.name)} className="font-medium">
           {row.name}
         </TextLink>
       </Cell>

@@ -1,9 +1,11 @@
 "use client";
 
-import { Bot, Gavel } from "lucide-react";
+import { Bot, Gavel, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { useCan } from "@/client/session";
+import { ButtonLink } from "@/ui/button";
 import { Page, Section } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
@@ -16,9 +18,20 @@ export function InventoryScreen(): ReactNode {
   const evaluatorList = useListState([], "evaluators_");
   const agents = useApiList("GET /agents", agentList);
   const evaluators = useApiList("GET /evaluators", evaluatorList);
+  const canConfigure = useCan("configure");
 
   return (
-    <Page title="Inventory" description="The agents under governance, and the evaluators that judge them.">
+    <Page
+      title="Inventory"
+      description="The agents under governance, and the evaluators that judge them."
+      actions={
+        canConfigure && (
+          <ButtonLink variant="primary" icon={Plus} href={paths.newEvaluator()}>
+            New evaluator
+          </ButtonLink>
+        )
+      }
+    >
       <Section title="Agents">
         <DataTable
           label="Agents"
@@ -40,10 +53,11 @@ export function InventoryScreen(): ReactNode {
           list={evaluatorList}
           query={evaluators}
           columns={EVALUATOR_COLUMNS}
+          rowHref={({ name }) => paths.evaluator(name)}
           rowKey={({ name }) => name}
           empty={
             <NothingYet icon={Gavel} title="No evaluators yet">
-              Describe one in a governance file, and load it with <Code>crivo apply governance.yaml</Code>
+              Start one from a template, or load a governance file with <Code>crivo apply governance.yaml</Code>
             </NothingYet>
           }
         />

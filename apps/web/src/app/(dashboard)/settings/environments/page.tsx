@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { EnvironmentsScreen } from "@/screens/environments/environments-screen";
+
+export default function Page(): ReactNode {
+  return <EnvironmentsScreen />;
+}

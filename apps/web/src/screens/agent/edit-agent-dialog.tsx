@@ -1,0 +1,36 @@
+"use client";
+
+import { riskSchema } from "@crivo/core/governance/governance-file";
+import { Pencil } from "lucide-react";
+import type { ReactNode } from "react";
+import { api } from "@/client/api";
+import { useCan } from "@/client/session";
+import { toastApplied } from "@/client/toast-applied";
+import { Button } from "@/ui/button";
+import { FormDialog } from "@/ui/dialog";
+import { SelectField, TextField } from "@/ui/form/fields";
+import type { FormValues } from "@/ui/form/form";
+import { codeOptions } from "@/ui/table/filters";
+import type { Agent } from "./agent-screen.tsx";
+
+const RISKS = [{ value: "", label: "Not rated" }, ...codeOptions(riskSchema.options)];
+
+export function EditAgentDialog({ agent }: { agent: Agent }): ReactNode {
+  if (!useCan("configure")) return null;
+  const save = async ({ owner, risk }: FormValues): Promise<void> => {
+    const entry = { name: agent.name, owner: owner?.trim() || undefined, risk: riskSchema.safeParse(risk).data };
+    toastApplied(await api("POST /config", { agents: [entry] }), `Saved ${agent.name}.`);
+  };
+  return (
+    <FormDialog
+      title={`Edit ${agent.name}`}
+      trigger={<Button icon={Pencil}>Edit</Button>}
+      submitLabel="Save agent"
+      faultPrefix="agents[0]."
+      onSubmit={save}
+    >
+      <TextField name="owner" label="Owner" hint="A person or a team." defaultValue={agent.owner ?? ""} />
+      <SelectField name="risk" label="Risk" options={RISKS} defaultValue={agent.risk ?? ""} />
+    </FormDialog>
+  );
+}

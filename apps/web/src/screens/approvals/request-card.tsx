@@ -1,0 +1,65 @@
+"use client";
+
+import { Check } from "lucide-react";
+import type { ReactNode } from "react";
+import { api } from "@/client/api";
+import { useApiMutation } from "@/client/hooks";
+import { Button } from "@/ui/button";
+import { Card } from "@/ui/card";
+import { ReasonDialog } from "@/ui/dialog";
+import { toast, toastError } from "@/ui/toast";
+import { Time } from "@/ui/values";
+import { type ChangeRequest, RequestDetail } from "./request-detail.tsx";
+
+export function RequestCard({ request }: { request: ChangeRequest }): ReactNode {
+  const { id, summary, requested_by, backers, created_at, approval_refusal, may_reject, may_withdraw } = request;
+  const approve = useApiMutation("POST /change-requests/{id}/approve", {
+    onSuccess: ({ status }) =>
+      toast(status === "pending" ? "You back it. One more person must approve." : "Approved, and now in force."),
+    onError: toastError,
+  });
+  const withdraw = useApiMutation("POST /change-requests/{id}/withdraw", {
+    onSuccess: () => toast("Withdrawn."),
+    onError: toastError,
+  });
+  const others = backers.filter((backer) => backer.id !== requested_by.id).map(({ name }) => name);
+
+  return (
+    <Card
+      title={summary}
+      description={
+        <>
+          Asked by {requested_by.type === "api_key" && "the key "}
+          {requested_by.name}, <Time value={created_at} />
+          {others.length > 0 && ` · backed by ${others.join(", ")}`}
+          {backers.length === 0 && " · that key belongs to nobody, so two people must approve"}
+        </>
+      }
+    >
+      <RequestDetail request={request} />
+      <div className="flex flex-wrap items-center justify-end gap-2">
+        {approval_refusal && <p className="flex-[1_1_16rem] text-muted">{approval_refusal}</p>}
+        {may_withdraw && (
+          <Button busy={withdraw.isPending} onClick={() => withdraw.mutate({ id })}>
+            Withdraw
+          </Button>
+        )}
+        {may_reject && !may_withdraw && (
+          <ReasonDialog
+            danger
+            title="Reject this change"
+            description={summary}
+            trigger={<Button>Reject</Button>}
+            submitLabel="Reject change"
+            onSubmit={(reason) => api("POST /change-requests/{id}/reject", { id, reason })}
+          />
+        )}
+        {!approval_refusal && (
+          <Button variant="primary" icon={Check} busy={approve.isPending} onClick={() => approve.mutate({ id })}>
+            Approve
+          </Button>
+        )}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,61 @@
+import { gateReasonSchema, verdictSchema } from "@crivo/core/gate/answer";
+import type { ReactNode } from "react";
+import { z } from "zod";
+import type { RowOf } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { VerdictBadge } from "@/ui/badge";
+import { Card, Fact, Facts } from "@/ui/card";
+import { Notice } from "@/ui/notice";
+import { TextLink } from "@/ui/text-link";
+import { Muted } from "@/ui/values";
+import { Reasons } from "../agent/verdict.tsx";
+import { BeforeAfter } from "./before-after.tsx";
+
+export type ChangeRequest = RowOf<"GET /change-requests">;
+
+const overrideSchema = z.object({
+  version: z.string(),
+  to: z.string(),
+  reason: z.string(),
+  gate: z.object({ verdict: verdictSchema, reasons: z.array(gateReasonSchema) }),
+});
+
+/** What a request would do, or did. */
+export function RequestDetail({ request }: { request: ChangeRequest }): ReactNode {
+  const { kind, name, change, status, before, after } = request;
+  if (kind !== "override") {
+    return (
+      <>
+        <BeforeAfter before={before} after={after} />
+        {change === "approved" && status === "pending" && before && (
+          <Notice tone="warn">
+            The current version's scores stop counting as evidence, so gates that rely on{" "}
+            <TextLink href={paths.evaluator(name)}>{name}</TextLink> may shut until this one has judged enough.
+          </Notice>
+        )}
+      </>
+    );
+  }
+  const { version, to, reason, gate } = overrideSchema.parse(after);
+  return (
+    <>
+      <Facts>
+        <Fact label={`In ${to} before`}>{before?.version ? String(before.version) : <Muted>No version</Muted>}</Fact>
+        <Fact label="After">
+          <TextLink href={paths.agent(name, { version, to })}>{version}</TextLink>
+        </Fact>
+        <Fact label="The gate, when asked">
+          <VerdictBadge value={gate.verdict} />
+        </Fact>
+        <Fact wide label="Reason for the override">
+          {reason}
+        </Fact>
+      </Facts>
+      {gate.reasons.length > 0 && (
+        <Card flush>
+          <Reasons reasons={gate.reasons} />
+        </Card>
+      )}
+    </>
+  );
+}

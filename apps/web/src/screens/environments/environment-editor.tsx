@@ -1,0 +1,97 @@
+"use client";
+
+import type { ReactElement, ReactNode } from "react";
+import { api } from "@/client/api";
+import { invalidInput } from "@/client/api-error";
+import type { RowOf } from "@/client/hooks";
+import { toastApplied } from "@/client/toast-applied";
+import { FormDialog } from "@/ui/dialog";
+import { Checkbox } from "@/ui/form/controls";
+import { SelectField, TextField } from "@/ui/form/fields";
+import type { FormValues } from "@/ui/form/form";
+
+export type Environment = RowOf<"GET /environments">;
+
+type EditorProps = { environment?: Environment; all: Environment[]; trigger: ReactElement };
+
+/** Without rounding, so that saving a form that was not touched changes nothing. */
+export const percentOf = (share: number): string => String(Number((share * 100).toPrecision(12)));
+
+export function EnvironmentEditor({ environment, all, trigger }: EditorProps): ReactNode {
+  const names = all.map(({ name }) => name);
+  const sources = [...new Set([...(environment?.evidence_from ?? []), ...names])];
+
+  const save = async (values: FormValues): Promise<void> => {
+    const name = environment?.name ?? values.name?.trim() ?? "";
+    const refuse = (field: string, message: string): never => {
+      throw invalidInput([{ field, message }]);
+    };
+    const digits = (field: string, pattern: RegExp, message: string): string => {
+      const text = values[field]?.trim() ?? "";
+      return pattern.test(text) ? text : refuse(field, message);
+    };
+    const whole = (field: string): number => Number(digits(field, /^\d+$/, "must be a whole number, in digits only"));
+    if (!environment && names.includes(name)) refuse("name", "is already an environment's");
+    const evidence_from = sources.filter((_, index) => values[`source-${index}`]);
+    const entry = {
+      ...environment,
+      name,
+      after: values.after,
+      min_evaluations: whole("min_evaluations"),
+      max_evidence_days: whole("max_evidence_days"),
+      max_unjudged_share: `${digits("max_unjudged_share", /^(100|\d\d?(\.\d+)?)$/, "must be from 0 to 100, such as 2.5")}%`,
+      evidence_from: evidence_from.length > 0 ? evidence_from : undefined,
+    };
+    toastApplied(await api("POST /config", { environments: [entry] }), `Saved ${name}.`);
+  };
+
+  return (
+    <FormDialog
+      title={environment ? `Edit ${environment.name}` : "New environment"}
+      description="What the gate asks of a version that is to enter it."
+      trigger={trigger}
+      submitLabel="Save environment"
+      faultPrefix="environments[0]."
+      onSubmit={save}
+    >
+      {!environment && (
+        <>
+          <TextField name="name" label="Name" hint="As executions give it in their environment field." required />
+          <SelectField name="after" label="Comes after" options={names} defaultValue={names.at(-1)} />
+        </>
+      )}
+      <TextField
+        name="min_evaluations"
+        label="Scores needed"
+        hint="For each block policy that covers the agent."
+        inputMode="numeric"
+        defaultValue={environment?.min_evaluations ?? 10}
+      />
+      <TextField
+        name="max_evidence_days"
+        label="Days that a score counts"
+        inputMode="numeric"
+        defaultValue={environment?.max_evidence_days ?? 30}
+      />
+      <TextField
+        name="max_unjudged_share"
+        label="Unjudged allowed, in percent"
+        hint="Of sampled executions. Above 0, a bad run whose judgment failed can go unseen."
+        inputMode="decimal"
+        defaultValue={percentOf(environment?.max_unjudged_share ?? 0.02)}
+      />
+      <fieldset className="space-y-1.5">
+        <legend className="font-medium">Count scores only from</legend>
+        {sources.map((source, index) => (
+          <Checkbox
+            key={source}
+            name={`source-${index}`}
+            label={source}
+            defaultChecked={environment?.evidence_from?.includes(source)}
+          />
+        ))}
+        <p className="text-muted text-xs">With none ticked, scores from anywhere count.</p>
+      </fieldset>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,90 @@
+import { readFile } from "node:fs/promises";
+import { signInAs } from "./support/accounts.ts";
+import { checkScreen } from "./support/check-screen.ts";
+import { expect } from "./support/fixtures.ts";
+import { test } from "./support/seed.ts";
+
+test("a second person approves a change to a block policy, and four eyes take two to turn off", async ({
+  page,
+  browser,
+  crivo,
+  scenario,
+}) => {
+  await scenario.addBlockPolicy();
+  const second = await browser.newContext({ baseURL: crivo.url }).then((context) => context.newPage());
+  await signInAs(page, crivo, "admin");
+  await signInAs(second, crivo, "admin");
+  const post = (by: typeof page, path: string, data = {}) =>
+    by.request.post(`/api/v1/${path}`, { data, headers: { origin: crivo.url }, failOnStatusCode: true });
+
+  try {
+    await page.goto("/settings/organization");
+    const card = page.getByRole("region", { name: "Four eyes" });
+    await card.getByRole("button", { name: "Turn on" }).click();
+    await page.getByRole("dialog").getByRole("button", { name: "Turn on" }).click();
+    await expect(card.getByRole("button", { name: "Turn off" })).toBeVisible();
+    const download = page.waitForEvent("download");
+    await page.getByRole("button", { name: "Download governance.yaml" }).click();
+    expect(await readFile(await (await download).path(), "utf8")).toContain("four_eyes: true");
+
+    await page.goto("/settings/environments");
+    await page.getByRole("button", { name: "New environment" }).click();
+    await page.getByLabel("Name", { exact: true }).fill("canary");
+    await page.getByLabel("Comes after").selectOption("staging");
+    await page.getByRole("button", { name: "Save environment" }).click();
+    await expect(page.getByRole("link", { name: "See Approvals" })).toBeVisible();
+    await checkScreen(page, "environments");
+
+    await page.goto("/policies");
+    const row = page.getByRole("row", { name: scenario.evaluator });
+    await row.getByRole("button", { name: "Edit" }).click();
+    await page.getByRole("dialog").getByLabel("Threshold").fill("4");
+    await page.getByRole("button", { name: "Save policy" }).click();
+    await page.getByRole("link", { name: "See Approvals" }).click();
+    const change = { name: "Change threshold of policy" };
+    await expect(page.getByRole("region", change)).toContainText("Another person must approve it");
+    await expect(page.getByRole("button", { name: "Approve" })).toHaveCount(0);
+
+    await second.goto("/approvals");
+    const request = second.getByRole("region", change);
+    await expect(request.getByRole("row", { name: "threshold" }).getByRole("cell")).toHaveText(["2", "4"]);
+    await checkScreen(second, "approvals");
+    await request.getByRole("button", { name: "Approve" }).click();
+    await expect(request).toHaveCount(0);
+    await page.getByRole("region", { name: "Create environment" }).getByRole("button", { name: "Withdraw" }).click();
+    await page.getByRole("tab", { name: "Settled" }).click();
+    await expect(page.getByRole("row", change).first()).toContainText("Approved");
+    await checkScreen(page, "approvals-settled");
+    await page.goto("/policies");
+    await expect(row).toContainText("solved is below 4");
+  } finally {
+    // The install is shared.
+    const { pending } = await (await post(page, "config", { organization: { four_eyes: false } })).json();
+    for (const { request_id } of pending) await post(second, `change-requests/${request_id}/approve`);
+    await second.context().close();
+  }
+});
+
+test("adopting an ungoverned deployment shows as an override, never as a pass", async ({ page, crivo, scenario }) => {
+  await scenario.addBlockPolicy();
+  await scenario.send(1, { environment: "production" });
+  await signInAs(page, crivo, "admin");
+  await page.goto("/inventory");
+  const row = page.getByRole("table", { name: "Agents" }).getByRole("row", { name: scenario.agent });
+  await expect(row).toContainText("Ungoverned");
+  await row.getByRole("link", { name: scenario.agent }).click();
+  await expect(page.getByRole("button", { name: "Override" })).toBeVisible();
+  await checkScreen(page, "agent-ungoverned");
+
+  await page.getByRole("button", { name: "Adopt" }).click();
+  await page.getByLabel("Reason", { exact: true }).fill("It ran before we had a gate.");
+  await page.getByRole("button", { name: "Adopt by override" }).click();
+  await expect(page.getByRole("list", { name: "Environments" })).toContainText("Override");
+  await expect(page.getByText("Ungoverned deployment")).toHaveCount(0);
+
+  await page.getByRole("table", { name: "Moves" }).getByRole("link", { name: "v1 to production" }).click();
+  await expect(page.getByText("Moved by an override, self-approved by Test admin")).toBeVisible();
+  await expect(page.getByRole("region", { name: "What the gate said" })).toContainText("Wrong order");
+  await expect(page.getByText("Pass", { exact: true })).toHaveCount(0);
+  await checkScreen(page, "decision");
+});
