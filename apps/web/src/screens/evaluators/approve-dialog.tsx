@@ -3,12 +3,12 @@
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import type { RowOf } from "@/client/hooks";
+import { toastApplied } from "@/client/toast-applied";
 import { Button } from "@/ui/button";
 import { Fact, Facts } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
-import { toast } from "@/ui/toast";
 import { Muted, Time } from "@/ui/values";
 import { TextViewer } from "@/ui/viewers/text-viewer";
 import { describeScale } from "../evaluations/scores.tsx";
@@ -24,8 +24,8 @@ export function ApproveDialog({ evaluator, version }: { evaluator: Evaluator; ve
     (field) => JSON.stringify(definition[field]) !== JSON.stringify(current?.definition[field]),
   );
   const approve = async (): Promise<void> => {
-    await api("POST /evaluators/{name}/versions/{number}/approve", { name, number });
-    toast(`Version ${number} of ${name} is now current.`);
+    const result = await api("POST /evaluators/{name}/versions/{number}/approve", { name, number });
+    toastApplied(result, `Version ${number} of ${name} is now current.`);
   };
   const parameters = {
     ...definition.parameters,

@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApiList } from "@/client/hooks";
 import { useCan } from "@/client/session";
+import { toastApplied } from "@/client/toast-applied";
 import { ActionBadge, Badge } from "@/ui/badge";
 import { Button, IconButton } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
@@ -83,7 +84,9 @@ const CONTROLS: Column<Policy> = {
         description="It stops testing scores and no longer covers any agent. Its revisions are kept, and its open alerts stay open."
         trigger={<IconButton icon={Archive} label={`Retire ${policy.name}`} />}
         submitLabel="Retire policy"
-        onSubmit={() => api("POST /policies/{name}/retire", { name: policy.name })}
+        onSubmit={async () =>
+          toastApplied(await api("POST /policies/{name}/retire", { name: policy.name }), `Retired ${policy.name}.`)
+        }
       />
     </div>
   ),

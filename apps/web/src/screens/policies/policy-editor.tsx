@@ -6,13 +6,13 @@ import { type ReactElement, type ReactNode, useState } from "react";
 import { api, apiAll } from "@/client/api";
 import { invalidInput } from "@/client/api-error";
 import type { RowOf } from "@/client/hooks";
+import { toastApplied } from "@/client/toast-applied";
 import { Button } from "@/ui/button";
 import { Dialog, DialogForm } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
 import { TextField } from "@/ui/form/fields";
 import { Notice } from "@/ui/notice";
 import { Loaded, NothingYet } from "@/ui/states";
-import { toast } from "@/ui/toast";
 import { conditionFor, type PolicyDraft, readDraft, toDraft } from "./policy-draft.ts";
 import { type EvaluatorChoice, PolicySentence } from "./policy-sentence.tsx";
 
@@ -104,7 +104,7 @@ function PolicyForm({ policy, choices, close }: FormProps & { choices: Choices }
     const entry = readDraft(draft, choices.evaluators.find(({ name }) => name === draft.evaluator)?.measures ?? []);
     if (!entry.ok) throw invalidInput(entry.faults);
     const { changes, pending } = await api("POST /config", { policies: [entry.value] });
-    toast([...changes, ...pending][0]?.summary ?? "Nothing changed.");
+    toastApplied({ pending }, changes[0]?.summary ?? "Nothing changed.");
   };
 
   return (
