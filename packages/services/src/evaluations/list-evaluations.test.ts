@@ -3,7 +3,7 @@ import { answerByOutput, DAY_MS, evaluator, GOVERNED, policy, runs, verdict } fr
 import { useTestInstall } from "../testing/test-install.ts";
 import { getEvaluation } from "./get-evaluation.ts";
 import { countEvaluations, listEvaluations } from "./list-evaluations.ts";
-import { dismissEvaluations, retryEvaluations } from "./settle-unjudged.ts";
+import { countSelection, dismissEvaluations, retryEvaluations } from "./settle-unjudged.ts";
 
 const { newOrg } = await useTestInstall();
 
@@ -165,4 +165,21 @@ test("a key limited to some agents sees only their evaluations", async () => {
   expect(await found(key, { evaluator: "quality" })).toEqual([]);
   const [{ id }] = await org.evaluations({ agent: "support" });
   await expect(getEvaluation(key, { id })).rejects.toMatchObject({ kind: "not_found" });
+});
+
+test("labels sort in their measure's order, and a selection's counts are what its actions then reach", async () => {
+  const org = await newOrg({ answer: ({ prompt }) => verdict(prompt.match(/label:(\w+)/)[1]) });
+  const measures = [{ name: "solved", type: "label", labels: ["poor", "fair", "good"] }];
+  await org.apply({ evaluators: [evaluator({ measures })] });
+  await org.judged(["good", "neither", "poor", "fair"].map((label) => run(label, `label:${label}`)));
+  const sorted = async (order) =>
+    (await org.evaluations({ sort: "score", measure: "solved", order })).map(({ execution_id }) => execution_id);
+  expect(await sorted("asc")).toEqual(["poor", "fair", "good", "neither"]);
+  expect(await sorted("desc")).toEqual(["good", "fair", "poor", "neither"]);
+
+  const all = { filter: {} };
+  expect(await countSelection(org.admin, all)).toEqual({ selected: 4, retryable: 1, dismissable: 1 });
+  expect(await dismissEvaluations(org.admin, { ...all, reason: "Unreadable" })).toEqual({ dismissed: 1 });
+  expect(await countSelection(org.admin, all)).toEqual({ selected: 4, retryable: 1, dismissable: 0 });
+  expect(await retryEvaluations(org.admin, all)).toEqual({ retried: 1 });
 });

@@ -5,7 +5,7 @@ import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import { shareGovernance } from "../database/locks.ts";
-import { allOf, type Sql, sql } from "../database/sql.ts";
+import { allOf, queryOne, type Sql, sql } from "../database/sql.ts";
 import { invalidField } from "../errors.ts";
 import { definitionOf } from "../evaluators/stored-evaluator.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
@@ -25,6 +25,21 @@ async function selected(ctx: Context, { ids, filter }: z.output<typeof selection
   if (!ids === !filter) throw invalidField("ids", "give either ids or filter");
   return allOf(await evaluationsMatching(ctx, filter ?? {}), ids && sql`e.id = ANY(${ids}::uuid[])`);
 }
+
+export const countSelection = defineUseCase({
+  summary: "Count a selection, and how much of it a retry or a dismissal would reach",
+  permission: "read",
+  input: selectionSchema,
+  output: z.object({ selected: z.int(), retryable: z.int(), dismissable: z.int() }),
+  run: async (ctx, selection) =>
+    queryOne<{ selected: number; retryable: number; dismissable: number }>(
+      ctx.db,
+      sql`
+        SELECT count(*)::int AS selected, count(*) FILTER (WHERE e.status IN ('error', 'abstained'))::int AS retryable,
+               count(*) FILTER (WHERE e.has_unknowns AND e.dismissal IS NULL)::int AS dismissable
+        FROM evaluations e WHERE ${await selected(ctx, selection)}`,
+    ),
+});
 
 export const retryEvaluations = defineUseCase({
   summary: "Judge errors and abstentions again; other evaluations in the selection are left alone",

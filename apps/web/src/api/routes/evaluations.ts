@@ -1,11 +1,12 @@
 import { getEvaluation } from "@crivo/services/evaluations/get-evaluation";
 import { countEvaluations, listEvaluations } from "@crivo/services/evaluations/list-evaluations";
-import { dismissEvaluations, retryEvaluations } from "@crivo/services/evaluations/settle-unjudged";
+import { countSelection, dismissEvaluations, retryEvaluations } from "@crivo/services/evaluations/settle-unjudged";
 import type { RouteTable } from "../route.ts";
 
 export const evaluationRoutes = {
   "GET /evaluations": { useCase: listEvaluations },
   "GET /evaluations/count": { useCase: countEvaluations },
+  "POST /evaluations/selection": { useCase: countSelection },
   "POST /evaluations/retry": { useCase: retryEvaluations },
   "POST /evaluations/dismiss": { useCase: dismissEvaluations },
   "GET /evaluations/{id}": { useCase: getEvaluation },

@@ -6,9 +6,17 @@ import { useCan } from "@/client/session";
 import { Button } from "@/ui/button";
 import { ReasonDialog } from "@/ui/dialog";
 import { toast } from "@/ui/toast";
+import type { Alert } from "./alert-parts.tsx";
+
+const AFTERWARDS = {
+  breach: "Once resolved, its breaches no longer count against the version. A later breach opens a new alert.",
+  model_change: "Once resolved, only a model that has never answered for this version opens a new alert.",
+};
+
+type ResolveProps = { id: string; summary: string; kind?: Alert["kind"]; prominent?: boolean };
 
 /** A Resolve button, for those who may. `summary` says which alert it is. */
-export function ResolveAlertDialog({ id, summary }: { id: string; summary: string }): ReactNode {
+export function ResolveAlertDialog({ id, summary, kind = "breach", prominent }: ResolveProps): ReactNode {
   if (!useCan("alerts:resolve")) return null;
   const resolve = async (reason: string): Promise<void> => {
     await api("POST /alerts/{id}/resolve", { id, reason });
@@ -17,8 +25,8 @@ export function ResolveAlertDialog({ id, summary }: { id: string; summary: strin
   return (
     <ReasonDialog
       title="Resolve this alert"
-      description={`${summary} Once resolved, its breaches no longer count against the version. A later breach opens a new alert.`}
-      trigger={<Button size="small">Resolve</Button>}
+      description={`${summary} ${AFTERWARDS[kind]}`}
+      trigger={<Button {...(prominent ? { variant: "primary" } : { size: "small" })}>Resolve</Button>}
       submitLabel="Resolve alert"
       onSubmit={resolve}
     />

@@ -54,13 +54,16 @@ export const EVALUATION_COLUMNS: Column<Row>[] = [
     hideBelow: "sm",
     cell: (row) => (
       <Cell>
-        {row.evaluator} <Muted>v{row.evaluator_version}</Muted>
+        <TextLink quiet href={paths.evaluator(row.evaluator)}>
+          {row.evaluator}
+        </TextLink>{" "}
+        <Muted>v{row.evaluator_version}</Muted>
       </Cell>
     ),
   },
   { id: "status", header: "Status", sortFirst: "asc", cell: (row) => <EvaluationBadges evaluation={row} /> },
   {
-    id: "scores",
+    id: "score",
     header: "Scores",
     cell: ({ scores, error }) => (error ? <Muted>{humanize(error.code)}</Muted> : <InlineScores scores={scores} />),
   },

@@ -31,8 +31,7 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
           <>
             An execution of <TextLink href={paths.agent(data.agent, { version: data.version })}>{data.agent}</TextLink>{" "}
             {data.version ?? "(version unknown)"}, evaluated by{" "}
-            <TextLink href={paths.evaluations({ evaluator: data.evaluator })}>{data.evaluator}</TextLink> v
-            {data.evaluator_version}
+            <TextLink href={paths.evaluator(data.evaluator)}>{data.evaluator}</TextLink> v{data.evaluator_version}
           </>
         )
       }
@@ -59,7 +58,15 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
 function ExecutionCard({ id }: { id: string }): ReactNode {
   const query = useApi("GET /executions/{id}", { id });
   return (
-    <Card title="Execution" actions={<CopyButton text={id} what="the execution's id" />}>
+    <Card
+      title="Execution"
+      actions={
+        <>
+          <TextLink href={paths.execution(id)}>Open the execution</TextLink>
+          <CopyButton text={id} what="the execution's id" />
+        </>
+      }
+    >
       <Loaded query={query} what="the execution">
         {(execution) => <ExecutionView execution={execution} />}
       </Loaded>

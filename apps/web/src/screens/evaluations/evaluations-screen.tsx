@@ -1,23 +1,28 @@
 "use client";
 
-import { entryPathSchema, evaluationStatusSchema } from "@crivo/core/evaluations/evaluation";
+import { evaluationStatusSchema } from "@crivo/core/evaluations/evaluation";
 import { ACTIONS } from "@crivo/core/policies/policy";
 import { ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RouteInput } from "@/api/route-types";
-import { useApi, useApiAll, useApiList } from "@/client/hooks";
+import { type RowOf, useApi, useApiAll, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { useCan } from "@/client/session";
+import { Checkbox, Select } from "@/ui/form/controls";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { codeOptions, FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
+import type { Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
+import { useUrlState } from "@/ui/use-url-state";
+import { BulkActions } from "./bulk-actions.tsx";
 import { EVALUATION_COLUMNS } from "./columns.tsx";
+import { MORE_FILTERS, MoreFilters } from "./more-filters.tsx";
+import { type Selection, useSelection } from "./use-selection.ts";
 
 /** Filters that only links set, and their labels. */
 const LINKED = [
-  ["version", "Version"],
-  ["environment", "Environment"],
   ["evaluator_version", "Evaluator version"],
   ["sampling_revision", "Sampling revision"],
   ["answering_model", "Answering model"],
@@ -29,10 +34,28 @@ const LINKED = [
   ["received_to", "Received before"],
   ["execution_id", "Execution"],
   ["alert_id", "Alert"],
-  ["unjudged", "Unjudged"],
-  ["from", "From"],
-  ["to", "Before"],
 ] as const;
+
+type Row = RowOf<"GET /evaluations">;
+
+const COLUMNS = EVALUATION_COLUMNS.map(
+  (column): Column<Row> => (column.id === "score" ? { ...column, sortFirst: "asc" } : column),
+);
+
+function selectColumn(selection: Selection): Column<Row> {
+  return {
+    id: "select",
+    header: "Select",
+    hideHeader: true,
+    cell: ({ id, execution_id }) => (
+      <Checkbox
+        label={<span className="sr-only">Select {execution_id}</span>}
+        checked={selection.has(id)}
+        onChange={({ target }) => selection.set([id], target.checked)}
+      />
+    ),
+  };
+}
 
 export function EvaluationsScreen(): ReactNode {
   const list = useListState([
@@ -40,14 +63,30 @@ export function EvaluationsScreen(): ReactNode {
     "agent",
     "evaluator",
     "status",
-    "entry_path",
     "action",
+    ...MORE_FILTERS,
     ...LINKED.map(([name]) => name),
   ]);
-  const evaluations = useApiList("GET /evaluations", list, { count: false });
+  const [url, setUrl] = useUrlState();
+  const known = useApiAll("GET /evaluators", { include_retired: true });
+  const evaluators = known.data?.map(({ name }) => name) ?? [];
+  const measures = (known.data ?? [])
+    .filter(({ name }) => name === (list.filters.evaluator ?? name))
+    .flatMap(({ current_version, draft_version }) => (current_version ?? draft_version)?.definition.measures ?? [])
+    .map(({ name }) => name);
+  const isByScore = list.sort?.by === "score";
+  const measure = isByScore ? (url.get("measure") ?? measures[0]) : undefined;
+  const evaluations = useApiList(
+    "GET /evaluations",
+    list,
+    { count: false, measure },
+    { enabled: !(isByScore && known.isPending) },
+  );
   const count = useApi("GET /evaluations/count", list.filters as RouteInput<"GET /evaluations/count">);
   const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name) ?? [];
-  const evaluators = useApiAll("GET /evaluators", { include_retired: true }).data?.map(({ name }) => name) ?? [];
+  const canManage = useCan("evaluations:manage");
+  const pageIds = evaluations.data?.data.map(({ id }) => id) ?? [];
+  const selection = useSelection(list.filters, pageIds);
 
   return (
     <Page title="Evaluations" description="Each is one evaluator's judgment of one execution.">
@@ -56,7 +95,13 @@ export function EvaluationsScreen(): ReactNode {
         list={list}
         query={evaluations}
         count={count}
-        columns={EVALUATION_COLUMNS}
+        columns={canManage ? [selectColumn(selection), ...COLUMNS] : COLUMNS}
+        toolbar={
+          canManage &&
+          pageIds.length > 0 && (
+            <BulkActions selection={selection} pageIds={pageIds} filter={list.filters} total={count.data?.total} />
+          )
+        }
         rowKey={({ id }) => id}
         rowHref={({ id }) => paths.evaluation(id)}
         filters={
@@ -78,13 +123,15 @@ export function EvaluationsScreen(): ReactNode {
               options={codeOptions(evaluationStatusSchema.options)}
             />
             <SelectFilter list={list} name="action" label="Action" all="Any action" options={codeOptions(ACTIONS)} />
-            <SelectFilter
-              list={list}
-              name="entry_path"
-              label="Entry path"
-              all="Any path"
-              options={codeOptions(entryPathSchema.options)}
-            />
+            <MoreFilters list={list} />
+            {measure && (
+              <Select
+                aria-label="Measure to sort by"
+                value={measure}
+                options={[...new Set(measures)].map((value) => ({ value, label: `Sort by ${value}` }))}
+                onChange={({ target }) => setUrl({ measure: target.value, page: null })}
+              />
+            )}
             {LINKED.map(([name, label]) => (
               <FilterChip key={name} list={list} name={name} label={label} />
             ))}

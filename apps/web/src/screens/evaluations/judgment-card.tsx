@@ -23,7 +23,7 @@ export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactN
         )}
         {breaches.length > 0 && (
           <Fact wide label="Policies that fired">
-            {breaches.map(({ measure, action, policies }) => (
+            {breaches.map(({ measure, action, policies, alert_id }) => (
               <p key={`${measure} ${action}`} className="flex flex-wrap items-center gap-x-2 py-0.5">
                 <ActionBadge value={action} />
                 <Muted>on {measure}, by</Muted>
@@ -33,6 +33,7 @@ export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactN
                     <Muted>revision {revision}</Muted>
                   </span>
                 ))}
+                {alert_id && <TextLink href={paths.alert(alert_id)}>See the alert</TextLink>}
               </p>
             ))}
           </Fact>

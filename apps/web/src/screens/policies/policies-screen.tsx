@@ -1,7 +1,7 @@
 "use client";
 
-import { describeCondition } from "@crivo/core/policies/policy";
-import { Archive, Pencil, Plus, Scale } from "lucide-react";
+import { describeCondition, describeWindow } from "@crivo/core/policies/policy";
+import { Archive, History, Pencil, Plus, Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApiList } from "@/client/hooks";
@@ -18,6 +18,7 @@ import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { Muted, Time } from "@/ui/values";
 import { type Policy, PolicyEditor } from "./policy-editor.tsx";
+import { PolicyRevisionsDialog } from "./policy-revisions.tsx";
 
 const COLUMNS: Column<Policy>[] = [
   {
@@ -35,7 +36,12 @@ const COLUMNS: Column<Policy>[] = [
     id: "when",
     header: "When",
     hideBelow: "sm",
-    cell: (policy) => <Cell note={policy.evaluator}>{describeCondition(policy)}</Cell>,
+    cell: (policy) => (
+      <>
+        <Cell note={policy.evaluator}>{describeCondition({ ...policy, over: undefined })}</Cell>
+        {policy.over && <p className="text-xs">{describeWindow(policy.over)}</p>}
+      </>
+    ),
   },
   {
     id: "scope",
@@ -70,6 +76,16 @@ const COLUMNS: Column<Policy>[] = [
   },
 ];
 
+const REVISIONS: Column<Policy> = {
+  id: "revisions",
+  header: "Revisions",
+  hideHeader: true,
+  align: "right",
+  cell: ({ name }) => (
+    <PolicyRevisionsDialog name={name} trigger={<IconButton icon={History} label={`Revisions of ${name}`} />} />
+  ),
+};
+
 const CONTROLS: Column<Policy> = {
   id: "controls",
   header: "Controls",
@@ -77,6 +93,7 @@ const CONTROLS: Column<Policy> = {
   align: "right",
   cell: (policy) => (
     <div className="flex justify-end gap-0.5">
+      {REVISIONS.cell(policy)}
       <PolicyEditor policy={policy} trigger={<IconButton icon={Pencil} label={`Edit ${policy.name}`} />} />
       <FormDialog
         danger
@@ -116,7 +133,7 @@ export function PoliciesScreen(): ReactNode {
         label="Policies"
         list={list}
         query={policies}
-        columns={canEdit ? [...COLUMNS, CONTROLS] : COLUMNS}
+        columns={[...COLUMNS, canEdit ? CONTROLS : REVISIONS]}
         rowKey={({ name }) => name}
         filters={list.isFiltered && <FilterChip list={list} name="evaluator" label="Evaluator" />}
         empty={

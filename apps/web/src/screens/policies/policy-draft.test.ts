@@ -1,6 +1,6 @@
 import { measureSchema } from "@crivo/core/evaluators/measure";
 import { expect, test } from "vitest";
-import { conditionFor, type PolicyDraft, readDraft } from "./policy-draft.ts";
+import { conditionFor, type PolicyDraft, readDraft, toDraft } from "./policy-draft.ts";
 
 const measures = [
   { name: "solved", type: "integer", min: 0, max: 5 },
@@ -22,4 +22,14 @@ test("an empty or unreadable threshold is a fault, never zero", () => {
   for (const threshold of ["", " ", "2,5", "6"]) {
     expect(read(0, { threshold })).toMatchObject({ ok: false, faults: [{ field: "threshold" }] });
   }
+});
+
+test("a window's share is typed as a percentage, and survives an edit", () => {
+  const { value } = read(1, { over: { evaluations: "200", share: "7" } });
+  expect(value.over).toEqual({ evaluations: 200, share: 0.07 });
+  expect(toDraft(value).over).toEqual({ evaluations: "200", share: "7" });
+  expect(read(1, { over: { evaluations: "", share: "" } }).faults).toMatchObject([
+    { field: "over.evaluations" },
+    { field: "over.share" },
+  ]);
 });

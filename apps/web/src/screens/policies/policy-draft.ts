@@ -4,11 +4,15 @@ import { COMPARISONS, findMisfit, type PolicyRule } from "@crivo/core/policies/p
 import { type Checked, checkAgainst } from "@crivo/core/values/faults";
 
 /** A policy as its form holds it: the threshold as typed, and empty where a policy leaves a field out. */
-export type PolicyDraft = Omit<PolicyEntry, "threshold" | "agent" | "environments"> & {
+export type PolicyDraft = Omit<PolicyEntry, "threshold" | "over" | "agent" | "environments"> & {
+  /** The share is a percentage. */
+  over?: { evaluations: string; share: string };
   threshold: string;
   agent: string;
   environments: string[];
 };
+
+export const ADVISED_WINDOW = { evaluations: "200", share: "5" };
 
 export function comparisonsFor(measure: Measure | undefined): readonly PolicyRule["when"][] {
   return measure?.type === "boolean" ? ["equals", "not_equals"] : COMPARISONS;
@@ -27,6 +31,10 @@ export function toDraft(policy: PolicyEntry): PolicyDraft {
   return {
     ...policy,
     threshold: String(policy.threshold),
+    over: policy.over && {
+      evaluations: String(policy.over.evaluations),
+      share: String(Number((policy.over.share * 100).toPrecision(15))),
+    },
     agent: policy.agent ?? "",
     environments: policy.environments ?? [],
   };
@@ -38,6 +46,10 @@ export function readDraft(draft: PolicyDraft, measures: readonly Measure[]): Che
     ...draft,
     name: draft.name.trim(),
     threshold: readThreshold(draft.threshold.trim(), type),
+    over: draft.over && {
+      evaluations: Number(draft.over.evaluations),
+      share: `${draft.over.share.trim().replace(/ ?%$/, "").replace(/^\./, "0.")}%`,
+    },
     agent: draft.agent || undefined,
     environments: draft.environments.length ? draft.environments : undefined,
   });

@@ -14,6 +14,7 @@ import { TextField } from "@/ui/form/fields";
 import { Notice } from "@/ui/notice";
 import { Loaded, NothingYet } from "@/ui/states";
 import { conditionFor, type PolicyDraft, readDraft, toDraft } from "./policy-draft.ts";
+import { PolicyPreview } from "./policy-preview.tsx";
 import { type EvaluatorChoice, PolicySentence } from "./policy-sentence.tsx";
 
 export type Policy = RowOf<"GET /policies">;
@@ -67,6 +68,7 @@ async function loadChoices(): Promise<Choices> {
       const measures = [current_version, draft_version].flatMap((version) => version?.definition.measures ?? []);
       return {
         name,
+        isJudge: (current_version ?? draft_version)?.definition.kind === "judge",
         measures: measures.filter((measure) => measure === measures.find((first) => first.name === measure.name)),
       };
     }),
@@ -96,12 +98,15 @@ function firstDraft(policy: Policy | undefined, [evaluator]: EvaluatorChoice[]):
 function PolicyForm({ policy, choices, close }: FormProps & { choices: Choices }): ReactNode {
   const [draft, setDraft] = useState(() => firstDraft(policy, choices.evaluators));
   const change = (changes: Partial<PolicyDraft>): void => setDraft({ ...draft, ...changes });
+  const measures = choices.evaluators.find(({ name }) => name === draft.evaluator)?.measures ?? [];
+  // The name plays no part in the preview, and may be typed last.
+  const previewed = readDraft({ ...draft, name: "preview", enabled: true }, measures);
 
   const save = async (): Promise<void> => {
     // An entry replaces its namesake whole, which someone writing a new policy does not mean.
     if (!policy && choices.taken.includes(draft.name.trim()))
       throw invalidInput([{ field: "name", message: "another policy already has it" }]);
-    const entry = readDraft(draft, choices.evaluators.find(({ name }) => name === draft.evaluator)?.measures ?? []);
+    const entry = readDraft(draft, measures);
     if (!entry.ok) throw invalidInput(entry.faults);
     const { changes, pending } = await api("POST /config", { policies: [entry.value] });
     toastApplied({ pending }, changes[0]?.summary ?? "Nothing changed.");
@@ -141,6 +146,7 @@ function PolicyForm({ policy, choices, close }: FormProps & { choices: Choices }
         </div>
         <p className="text-muted text-xs">With none ticked, it tests every execution.</p>
       </fieldset>
+      <PolicyPreview rule={previewed.ok ? previewed.value : undefined} />
       <Checkbox
         label="Enabled"
         hint="Turning a policy off leaves its open alerts open."

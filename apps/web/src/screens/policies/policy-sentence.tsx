@@ -5,9 +5,9 @@ import type { Action, PolicyRule } from "@crivo/core/policies/policy";
 import type { ReactNode } from "react";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { describeScale } from "../evaluations/scores.tsx";
-import { comparisonsFor, conditionFor, type PolicyDraft } from "./policy-draft.ts";
+import { ADVISED_WINDOW, comparisonsFor, conditionFor, type PolicyDraft } from "./policy-draft.ts";
 
-export type EvaluatorChoice = { name: string; measures: Measure[] };
+export type EvaluatorChoice = { name: string; measures: Measure[]; isJudge: boolean };
 
 const COMPARISON_WORDS = {
   below: "is below",
@@ -22,6 +22,11 @@ const ACTION_OPTIONS: { value: Action; label: string }[] = [
   { value: "log", label: "log it" },
   { value: "alert", label: "open an alert" },
   { value: "block", label: "block promotion" },
+];
+
+const REACH_OPTIONS = [
+  { value: "each", label: "any one evaluation" },
+  { value: "window", label: "a share of recent evaluations" },
 ];
 
 type SentenceProps = {
@@ -100,6 +105,12 @@ export function PolicySentence({ draft, evaluators, agents, onChange }: Sentence
           <p className="wrap-anywhere mt-1 text-muted text-xs">{`${measure.name}: ${describeScale(measure)}`}</p>
         )}
       </div>
+      <Words>in</Words>
+      <Reach
+        over={draft.over}
+        isJudge={evaluators.some(({ name, isJudge }) => name === draft.evaluator && isJudge)}
+        onChange={onChange}
+      />
       <Words>for</Words>
       <SelectField
         name="agent"
@@ -119,6 +130,52 @@ export function PolicySentence({ draft, evaluators, agents, onChange }: Sentence
         onChange={({ target }) => onChange({ action: target.value as Action })}
       />
     </fieldset>
+  );
+}
+
+function Reach({
+  over,
+  isJudge,
+  onChange,
+}: Pick<PolicyDraft, "over"> & Pick<SentenceProps, "onChange"> & { isJudge: boolean }): ReactNode {
+  const advice = "A judge is sometimes wrong, so at volume one bad score is bound to come. A share is advised.";
+  return (
+    <div className="space-y-2">
+      <SelectField
+        name="over"
+        label="Tested on"
+        hideLabel
+        hint={isJudge && !over && advice}
+        options={REACH_OPTIONS}
+        value={over ? "window" : "each"}
+        onChange={({ target }) => onChange({ over: target.value === "window" ? ADVISED_WINDOW : undefined })}
+      />
+      {over && (
+        <div className="flex flex-wrap gap-x-2 gap-y-1">
+          <Words>over</Words>
+          <TextField
+            name="over.share"
+            label="Share"
+            hideLabel
+            inputMode="decimal"
+            className="flex-[1_1_4rem]"
+            value={over.share}
+            onChange={({ target }) => onChange({ over: { ...over, share: target.value } })}
+          />
+          <Words>% of a version's last</Words>
+          <TextField
+            name="over.evaluations"
+            label="Window"
+            hideLabel
+            inputMode="numeric"
+            className="flex-[1_1_4rem]"
+            value={over.evaluations}
+            onChange={({ target }) => onChange({ over: { ...over, evaluations: target.value } })}
+          />
+          <Words>evaluations</Words>
+        </div>
+      )}
+    </div>
   );
 }
 

@@ -24,6 +24,8 @@ type DataTableProps<Row> = Omit<TableProps<Row>, "rows" | "sort" | "onSort"> & {
   filters?: ReactNode;
   /** Buttons that act on the filtered list. */
   actions?: ReactNode;
+  /** A bar directly above the rows, such as for a selection. */
+  toolbar?: ReactNode;
 };
 
 /** A list route as a table: its filters, its pages, and its four states other than rows. */
@@ -34,6 +36,7 @@ export function DataTable<Row extends object>({
   empty,
   filters,
   actions,
+  toolbar,
   ...table
 }: DataTableProps<Row>): ReactNode {
   const what = table.label.toLowerCase();
@@ -60,6 +63,7 @@ export function DataTable<Row extends object>({
         </div>
       )}
       <Card flush>
+        {toolbar}
         <Loaded query={query} what={what}>
           {({ data, total, page, page_size }) => {
             if (data.length === 0) return query.isPlaceholderData ? <Loading what={what} /> : withoutRows();

@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import type { RowOf } from "@/client/hooks";
+import { ActionBadge, Badge, StatusBadge } from "@/ui/badge";
+
+export type Alert = RowOf<"GET /alerts">;
+
+export function titleOf({ kind, measure, evaluator }: Alert): string {
+  return kind === "model_change" ? `A new model answers for ${evaluator}` : `Breaches of ${measure}`;
+}
+
+export function AlertBadges({ alert }: { alert: Alert }): ReactNode {
+  return (
+    <span className="inline-flex flex-wrap gap-1">
+      <StatusBadge value={alert.status} />
+      <ActionBadge value={alert.action} />
+      {alert.status === "open" && alert.acknowledgement && <Badge>Acknowledged</Badge>}
+    </span>
+  );
+}
