@@ -13,6 +13,8 @@ import { Page } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
 import { toastError } from "@/ui/toast";
 import { Time } from "@/ui/values";
+import { SeriesCard } from "../series/series-card.tsx";
+import { SpendCard } from "../series/spend-card.tsx";
 import { EditAgentDialog } from "./edit-agent-dialog.tsx";
 import { Environments } from "./environments.tsx";
 import { GateCard } from "./gate-card.tsx";
@@ -70,7 +72,9 @@ export function AgentScreen({ name }: { name: string }): ReactNode {
             <Ungoverned deployments={agent.ungoverned} />
             <Gate agent={agent} sweep={sweep.data} />
             <Environments agent={agent} />
+            <SeriesCard agent={name} />
             <History agent={name} />
+            <SpendCard agent={name} />
           </>
         )}
       </Loaded>

@@ -88,24 +88,18 @@ function ChosenSeries({
   return (
     <>
       <div className="flex flex-wrap gap-2 p-4">
-        {select(choose, `Series' ${choose}`, subject[choose], names)}
-        {select("measure", "Series' measure", measure, subject.measures)}
-        {label !== undefined && select("label", "Series' label", label, labels)}
-        <SelectFilter
-          list={list}
-          name="version"
-          label="Series' version"
-          all="All versions"
-          options={subject.versions}
-        />
+        {select(choose, `Series ${choose}`, subject[choose], names)}
+        {select("measure", "Series measure", measure, subject.measures)}
+        {label !== undefined && select("label", "Series label", label, labels)}
+        <SelectFilter list={list} name="version" label="Series version" all="All versions" options={subject.versions} />
         <SelectFilter
           list={list}
           name="environment"
-          label="Series' environment"
+          label="Series environment"
           all="All environments"
           options={environments}
         />
-        {select("range", "Series' range", range, RANGES)}
+        {select("range", "Series range", range, RANGES)}
       </div>
       <Loaded query={series} what="the series">
         {(data) =>
