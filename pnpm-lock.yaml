@@ -120,6 +120,9 @@ importers:
       '@types/react-dom':
         specifier: ^19.3.0
         version: 19.3.0(@types/react@19.3.4)
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
       tailwindcss:
         specifier: ^4.3.5
         version: 4.3.5
@@ -180,6 +183,8 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/sdk: {}
 
   packages/services:
     dependencies:

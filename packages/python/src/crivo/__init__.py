@@ -1,1 +1,21 @@
 """Record an agent's executions in Crivo, and ask its gate."""
+
+from ._client import Crivo
+from ._errors import CrivoError
+from ._gate import GateRefusedError
+from ._recorder import Drop, RecordingStats
+from ._run import Run
+from .api_types import ExecutionFields, GateAnswer, Rollback, ToolCall
+
+__all__ = [
+    "Crivo",
+    "CrivoError",
+    "Drop",
+    "ExecutionFields",
+    "GateAnswer",
+    "GateRefusedError",
+    "RecordingStats",
+    "Rollback",
+    "Run",
+    "ToolCall",
+]

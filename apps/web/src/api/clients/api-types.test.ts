@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { describeApi } from "../describe-api.ts";
+import { routes } from "../routes.ts";
+import { writePython, writeTypeScript } from "./testing/write-types.ts";
+
+const { paths } = describeApi(routes);
+const requestOf = (path) => paths[`/api/v1${path}`].post.requestBody.content["application/json"].schema;
+const answerOf = (path, status = 200) =>
+  paths[`/api/v1${path}`].post.responses[status].content["application/json"].schema;
+
+const execution = requestOf("/executions").properties.executions.items;
+const SCHEMAS = {
+  IngestResult: answerOf("/executions"),
+  GateQuestion: requestOf("/gate/checks"),
+  GateAnswer: answerOf("/gate/checks"),
+  Sweep: answerOf("/sweeps", 202),
+  RollbackRequest: requestOf("/rollbacks"),
+  Rollback: answerOf("/rollbacks"),
+};
+
+test("the clients' types are those of the OpenAPI document", async () => {
+  const packages = "../../../../../packages";
+  await expect(writeTypeScript({ Execution: execution, ...SCHEMAS })).toMatchFileSnapshot(
+    `${packages}/sdk/src/api-types.ts`,
+  );
+  // The client fills in the id and the agent, and Python has no Partial.
+  await expect(writePython({ ExecutionFields: { ...execution, required: [] }, ...SCHEMAS })).toMatchFileSnapshot(
+    `${packages}/python/src/crivo/api_types.py`,
+  );
+});
+
+test("a promotion is asked and answered as a check is, since the clients use one type for both", () => {
+  expect([requestOf("/promotions"), answerOf("/promotions")]).toEqual([SCHEMAS.GateQuestion, SCHEMAS.GateAnswer]);
+});

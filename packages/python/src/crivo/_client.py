@@ -1,0 +1,125 @@
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Unpack, overload
+
+from ._decorate import Function, decorate
+from ._errors import CrivoError
+from ._gate import Path, pass_gate, roll_back
+from ._recorder import Drop, Recorder, RecorderOptions, RecordingStats
+from ._run import Run, current_run
+from ._transport import Transport
+from .api_types import ExecutionFields, GateAnswer, GateQuestion, Rollback, RollbackRequest
+
+
+class Crivo:
+    """Recording never raises and never waits. The gate's calls return only on a pass. Times are in seconds.
+
+    `url` and `api_key` default to CRIVO_URL and CRIVO_API_KEY. `agent`, `version` and `environment` are for
+    executions that don't name their own.
+    """
+
+    def __init__(
+        self,
+        *,
+        url: str | None = None,
+        api_key: str | None = None,
+        agent: str | None = None,
+        version: str | None = None,
+        environment: str | None = None,
+        max_buffered_executions: int = 10_000,
+        max_buffered_bytes: int = 32 * 2**20,
+        flush_interval: float = 1,
+        exit_timeout: float = 5,
+        on_drop: Callable[[Drop], object] | None = None,
+    ) -> None:
+        self._transport = Transport(url, api_key)
+        options = RecorderOptions(max_buffered_executions, max_buffered_bytes, flush_interval, exit_timeout, on_drop)
+        self._recorder = Recorder(self._transport, options)
+        self._defaults = {"agent": agent, "version": version, "environment": environment}
+
+    @property
+    def stats(self) -> RecordingStats:
+        """How many executions were stored, were lost, and still wait."""
+        return self._recorder.stats
+
+    @property
+    def current_run(self) -> Run | None:
+        """The run that the calling code is inside, if any."""
+        return current_run.get()
+
+    def record(self, execution: Mapping[str, object] | None = None, /, **fields: Unpack[ExecutionFields]) -> str:
+        """Records a finished execution, and gives its id."""
+        run = Run(self._recorder).set(self._defaults).set(execution, **fields)
+        run.record()
+        return run.id
+
+    def run(self, execution: Mapping[str, object] | None = None, /, **fields: Unpack[ExecutionFields]) -> Run:
+        """Starts a run. Use it in a `with`, or end it yourself."""
+        return Run(self._recorder).set({**self._defaults, "started_at": datetime.now(UTC)}).set(execution, **fields)
+
+    @overload
+    def wrap(self, function: Function, /, **fields: Unpack[ExecutionFields]) -> Function: ...
+    @overload
+    def wrap(self, /, **fields: Unpack[ExecutionFields]) -> Callable[[Function], Function]: ...
+    def wrap(self, function: Function | None = None, /, **fields: Unpack[ExecutionFields]) -> object:
+        """A decorator: each call is a run, with its arguments as the input and its result as the output."""
+
+        @contextmanager
+        def observe(arguments: dict[str, object]) -> Iterator[Callable[[object], object]]:
+            given = arguments if len(arguments) > 1 else next(iter(arguments.values()), None)
+            with self.run({"input": given}, **fields) as run:
+                yield lambda output: run.end(output=output)
+
+        return decorate(function, observe) if function else lambda later: decorate(later, observe)
+
+    @overload
+    def tool(self, function: Function, /, *, name: str | None = None) -> Function: ...
+    @overload
+    def tool(self, /, *, name: str | None = None) -> Callable[[Function], Function]: ...
+    def tool(self, function: Function | None = None, /, *, name: str | None = None) -> object:
+        """A decorator: each call is a tool call of the current run. Outside a run it is a plain call."""
+        if function is None:
+            return lambda later: self.tool(later, name=name)
+        tool_name = name or str(getattr(function, "__name__", type(function).__name__))
+
+        @contextmanager
+        def observe(arguments: dict[str, object]) -> Iterator[Callable[[object], object]]:
+            if run := current_run.get():
+                with run.tool(tool_name, arguments) as call:
+                    yield lambda result: call.update({"result": result})
+            else:
+                yield lambda _result: None
+
+        return decorate(function, observe)
+
+    def flush(self, timeout: float = 10) -> bool:
+        """Sends what is buffered, and says whether all of it was stored in time."""
+        return self._recorder.flush(timeout)
+
+    def gate(self, agent: str, version: str, *, to: str, wait: bool = False, timeout: float = 900) -> GateAnswer:
+        """Asks whether a version may enter an environment. Anything but a pass raises.
+
+        `wait` first judges everything received so far, for up to `timeout`, and ignores later traffic.
+        """
+        return self._ask("gate/checks", {"agent": agent, "version": version, "to": to}, wait, timeout)
+
+    def promote(self, agent: str, version: str, *, to: str, wait: bool = False, timeout: float = 900) -> GateAnswer:
+        """Asks the gate, and on a pass moves the version. Anything but a pass raises."""
+        return self._ask("promotions", {"agent": agent, "version": version, "to": to}, wait, timeout)
+
+    def roll_back(self, agent: str, *, to: str, version: str | None = None, reason: str | None = None) -> Rollback:
+        """Gives an environment back to a version that held it before."""
+        request: RollbackRequest = {"agent": agent, "to": to}
+        if version is not None:
+            request["version"] = version
+        if reason is not None:
+            request["reason"] = reason
+        return roll_back(self._transport, request)
+
+    def _ask(self, path: Path, question: GateQuestion, wait: bool, timeout: float) -> GateAnswer:
+        # The gate must not pass on the good runs while a bad one is still in this process.
+        if not self.flush(min(timeout, 30)):
+            message = "Some recorded executions were not stored, so the gate was not asked."
+            raise CrivoError(message, "unsent_executions")
+        return pass_gate(self._transport, path, question, wait, timeout)

@@ -1,0 +1,126 @@
+"""Written from the OpenAPI document. To update: pnpm exec vitest run api-types --update"""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+Message = Any
+
+
+class ToolCall(TypedDict):
+    id: NotRequired[str | float | None]
+    name: str
+    arguments: NotRequired[Any]
+    result: NotRequired[Any]
+    error: NotRequired[Any]
+
+
+class Usage(TypedDict):
+    input_tokens: NotRequired[int | None]
+    output_tokens: NotRequired[int | None]
+
+
+class ExecutionFields(TypedDict):
+    id: NotRequired[str]
+    agent: NotRequired[str]
+    version: NotRequired[str]
+    environment: NotRequired[str]
+    outcome: NotRequired[str]
+    input: NotRequired[Any]
+    output: NotRequired[Any]
+    started_at: NotRequired[str]
+    conversation_id: NotRequired[str]
+    messages: NotRequired[list[Message]]
+    tool_calls: NotRequired[list[ToolCall]]
+    usage: NotRequired[Usage]
+    latency_ms: NotRequired[float]
+    cost_usd: NotRequired[str | float]
+    sources: NotRequired[list[Any]]
+    artifacts: NotRequired[Any]
+    environment_state: NotRequired[Any]
+    errors: NotRequired[list[Any]]
+    retry_count: NotRequired[int]
+    stop_reason: NotRequired[str]
+    slices: NotRequired[list[str]]
+    metadata: NotRequired[dict[str, Any]]
+    shadow_of: NotRequired[str]
+    case_id: NotRequired[str]
+    trial: NotRequired[int]
+    passed: NotRequired[bool]
+    hard_failures: NotRequired[list[str]]
+
+
+class IngestResultErrors(TypedDict):
+    index: int
+    code: str
+    field: str
+    message: str
+
+
+class IngestResult(TypedDict):
+    accepted: int
+    duplicates: int
+    errors: list[IngestResultErrors]
+
+
+class GateQuestion(TypedDict):
+    agent: str
+    version: str
+    to: str
+    sweep_id: NotRequired[str | None]
+
+
+class GateReason(TypedDict):
+    code: str
+    verdict: Literal["pass", "inconclusive", "fail", "error"]
+    message: str
+    remedy: str
+    alert_id: NotRequired[str]
+    policy: NotRequired[str]
+    evaluator: NotRequired[str]
+
+
+class GateAnswer(TypedDict):
+    decision_id: str | None
+    allowed: bool
+    verdict: Literal["pass", "inconclusive", "fail", "error"]
+    reasons: list[GateReason]
+    agent: str
+    version: str
+    to: str
+    moved: NotRequired[bool]
+
+
+class Sweep(TypedDict):
+    id: str
+    status: Literal["running", "done", "failed"]
+    agent: str | None
+    scheduled: bool
+    started_at: str
+    sampled_at: str | None
+    queued: int
+    unjudged: int
+    unjudged_cause: str | None
+    providers_at_budget: list[str]
+    error: str | None
+
+
+class RollbackRequest(TypedDict):
+    agent: str
+    to: str
+    version: NotRequired[str]
+    reason: NotRequired[str]
+
+
+class OpenBlock(TypedDict):
+    id: str
+    evaluator: str
+    measure: str
+    breaches: int
+    version: str | None
+
+
+class Rollback(TypedDict):
+    agent: str
+    version: str
+    to: str
+    moved: bool
+    open_blocks: list[OpenBlock]

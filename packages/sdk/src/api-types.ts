@@ -1,0 +1,134 @@
+// Written from the OpenAPI document. To update: pnpm exec vitest run api-types --update
+
+export type Message = {
+  role: string;
+  // biome-ignore lint/suspicious/noExplicitAny: takes interfaces too
+  [field: string]: any;
+};
+
+export type ToolCall = {
+  id?: string | number | null;
+  name: string;
+  arguments?: unknown;
+  result?: unknown;
+  error?: unknown;
+  // biome-ignore lint/suspicious/noExplicitAny: takes interfaces too
+  [field: string]: any;
+};
+
+export type Usage = {
+  input_tokens?: number | null;
+  output_tokens?: number | null;
+  // biome-ignore lint/suspicious/noExplicitAny: takes interfaces too
+  [field: string]: any;
+};
+
+export type Execution = {
+  id: string;
+  agent: string;
+  version?: string;
+  environment?: string;
+  outcome?: string;
+  input?: unknown;
+  output?: unknown;
+  started_at?: string;
+  conversation_id?: string;
+  messages?: Message[];
+  tool_calls?: ToolCall[];
+  usage?: Usage;
+  latency_ms?: number;
+  cost_usd?: string | number;
+  sources?: unknown[];
+  artifacts?: unknown;
+  environment_state?: unknown;
+  errors?: unknown[];
+  retry_count?: number;
+  stop_reason?: string;
+  slices?: string[];
+  metadata?: Record<string, unknown>;
+  shadow_of?: string;
+  case_id?: string;
+  trial?: number;
+  passed?: boolean;
+  hard_failures?: string[];
+  // biome-ignore lint/suspicious/noExplicitAny: takes interfaces too
+  [field: string]: any;
+};
+
+export type IngestResultErrors = {
+  index: number;
+  code: string;
+  field: string;
+  message: string;
+};
+
+export type IngestResult = {
+  accepted: number;
+  duplicates: number;
+  errors: IngestResultErrors[];
+};
+
+export type GateQuestion = {
+  agent: string;
+  version: string;
+  to: string;
+  sweep_id?: string | null;
+};
+
+export type GateReason = {
+  code: string;
+  verdict: "pass" | "inconclusive" | "fail" | "error";
+  message: string;
+  remedy: string;
+  alert_id?: string;
+  policy?: string;
+  evaluator?: string;
+};
+
+export type GateAnswer = {
+  decision_id: string | null;
+  allowed: boolean;
+  verdict: "pass" | "inconclusive" | "fail" | "error";
+  reasons: GateReason[];
+  agent: string;
+  version: string;
+  to: string;
+  moved?: boolean;
+};
+
+export type Sweep = {
+  id: string;
+  status: "running" | "done" | "failed";
+  agent: string | null;
+  scheduled: boolean;
+  started_at: string;
+  sampled_at: string | null;
+  queued: number;
+  unjudged: number;
+  unjudged_cause: string | null;
+  providers_at_budget: string[];
+  error: string | null;
+};
+
+export type RollbackRequest = {
+  agent: string;
+  to: string;
+  version?: string;
+  reason?: string;
+};
+
+export type OpenBlock = {
+  id: string;
+  evaluator: string;
+  measure: string;
+  breaches: number;
+  version: string | null;
+};
+
+export type Rollback = {
+  agent: string;
+  version: string;
+  to: string;
+  moved: boolean;
+  open_blocks: OpenBlock[];
+};

@@ -1,0 +1,116 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { GateAnswer, Rollback, RollbackRequest } from "./api-types.ts";
+import { CrivoError } from "./errors.ts";
+import { type GateOptions, passGate, rollBack } from "./gate.ts";
+import { Recorder, type RecorderOptions, type RecordingStats } from "./recorder.ts";
+import { type ExecutionFields, observe, Run } from "./run.ts";
+import { Transport } from "./transport.ts";
+
+export type CrivoOptions = RecorderOptions & {
+  /** Default: `CRIVO_URL`, else http://127.0.0.1:3000. */
+  url?: string;
+  /** Default: `CRIVO_API_KEY`. */
+  apiKey?: string;
+  /** For executions that don't name their own; so are `version` and `environment`. */
+  agent?: string;
+  version?: string;
+  environment?: string;
+};
+
+/** Recording never throws and never waits. The gate's calls return only on a pass. */
+export class Crivo {
+  readonly #transport: Transport;
+  readonly #recorder: Recorder;
+  readonly #defaults: ExecutionFields;
+  readonly #current = new AsyncLocalStorage<Run>();
+
+  constructor({ url, apiKey, agent, version, environment, ...recording }: CrivoOptions = {}) {
+    this.#transport = new Transport(url, apiKey);
+    this.#recorder = new Recorder(this.#transport, recording);
+    this.#defaults = { agent, version, environment };
+  }
+
+  /** How many executions were stored, were lost, and still wait. */
+  get stats(): RecordingStats {
+    return this.#recorder.stats;
+  }
+
+  /** The run that the calling code is inside, if any. */
+  get currentRun(): Run | undefined {
+    return this.#current.getStore();
+  }
+
+  /** Records a finished execution, and gives its id. */
+  record(execution: ExecutionFields): string {
+    const run = new Run(this.#recorder).set(this.#defaults).set(execution);
+    run.record();
+    return run.id;
+  }
+
+  /** Starts a run that you end yourself, as for a streamed answer. */
+  start(fields: ExecutionFields = {}): Run {
+    return new Run(this.#recorder).set({ ...this.#defaults, started_at: new Date().toISOString() }).set(fields);
+  }
+
+  /** Times `work`, and records what it returns as the output, or what it throws as an error. Both pass through. */
+  run<Result>(fields: ExecutionFields, work: (run: Run) => Result): Result {
+    const run = this.start(fields);
+    return observe(
+      () => this.#current.run(run, work, run),
+      (output) => run.end({ output }),
+      (error) => run.fail(error),
+    );
+  }
+
+  /** Makes each call of `agent` a run, with its arguments as the input. */
+  wrap<Args extends unknown[], Result>(
+    agent: (...args: Args) => Result,
+    fields: ExecutionFields = {},
+  ): (...args: Args) => Result {
+    const crivo = this;
+    return function (this: unknown, ...args) {
+      return crivo.run({ input: oneOrAll(args), ...fields }, () => agent.apply(this, args));
+    };
+  }
+
+  /** Makes each call of `tool` a tool call of the current run. Outside a run it is a plain call. */
+  tool<Args extends unknown[], Result>(name: string, tool: (...args: Args) => Result): (...args: Args) => Result {
+    const crivo = this;
+    return function (this: unknown, ...args) {
+      const run = crivo.currentRun;
+      return run ? run.tool(name, oneOrAll(args), () => tool.apply(this, args)) : tool.apply(this, args);
+    };
+  }
+
+  /** Sends what is buffered, and says whether all of it was stored in time. It never rejects. */
+  flush(timeoutMs: number = 10_000): Promise<boolean> {
+    return this.#recorder.flush(timeoutMs);
+  }
+
+  /** Asks whether a version may enter an environment. Anything but a pass rejects. */
+  gate(options: GateOptions): Promise<GateAnswer> {
+    return this.#ask("gate/checks", options);
+  }
+
+  /** Asks the gate, and on a pass moves the version. Anything but a pass rejects. */
+  promote(options: GateOptions): Promise<GateAnswer> {
+    return this.#ask("promotions", options);
+  }
+
+  /** Gives an environment back to a version that held it before. */
+  rollBack(request: RollbackRequest): Promise<Rollback> {
+    return rollBack(this.#transport, request);
+  }
+
+  /** The gate must not pass on the good runs while a bad one is still in this process. */
+  async #ask(path: "gate/checks" | "promotions", options: GateOptions): Promise<GateAnswer> {
+    if (!(await this.flush(Math.min(options.timeoutMs ?? 30_000, 30_000)))) {
+      throw new CrivoError("unsent_executions", "Some recorded executions were not stored, so the gate was not asked.");
+    }
+    return passGate(this.#transport, path, options);
+  }
+}
+
+function oneOrAll(args: unknown[]): unknown {
+  return args.length > 1 ? args : args[0];
+}

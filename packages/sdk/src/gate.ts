@@ -1,0 +1,140 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { GateAnswer, GateQuestion, Rollback, RollbackRequest, Sweep } from "./api-types.ts";
+import { CrivoError } from "./errors.ts";
+import { isObject, isTransient, type Reply, readReply, type Transport, toFailure, untrusted } from "./transport.ts";
+
+const STATUS_BY_VERDICT = new Map<unknown, number>(
+  Object.entries({ pass: 200, fail: 409, inconclusive: 409, error: 503 }),
+);
+const REQUEST_TIMEOUT_MS = 30_000;
+
+/** The gate takes a sweep as its cutoff for 30 minutes; this leaves a margin. */
+const CUTOFF_LIFE_MS = 28 * 60_000;
+
+export type GateOptions = Omit<GateQuestion, "sweep_id"> & {
+  /** First judge everything received so far, and ignore later traffic. */
+  wait?: boolean;
+  /** How long `wait` may take. Default 900,000. */
+  timeoutMs?: number;
+};
+
+/** The gate answered, and not with a pass. */
+export class GateRefusedError extends CrivoError {
+  override name = "GateRefusedError";
+  readonly answer: GateAnswer;
+
+  constructor(answer: GateAnswer) {
+    const { agent, version, to, verdict, reasons } = answer;
+    const why = reasons.map(({ message, remedy }) => ` ${message} ${remedy}`).join("");
+    super("gate_refused", `${agent} ${version} may not enter ${to} (${verdict}).${why}`);
+    this.answer = answer;
+  }
+}
+
+type Path = "gate/checks" | "promotions";
+
+/** Returns only a pass. */
+export async function passGate(transport: Transport, path: Path, options: GateOptions): Promise<GateAnswer> {
+  const { agent, version, to, wait, timeoutMs = 900_000 } = options;
+  const question = { agent, version, to };
+  const answer = wait
+    ? await sweepAndAsk(transport, path, question, Date.now() + timeoutMs)
+    : await ask(transport, path, question);
+  if (!answer.allowed) throw new GateRefusedError(answer);
+  return answer;
+}
+
+/** Never retried: without a version, a second request could go back one step further. */
+export async function rollBack(transport: Transport, request: RollbackRequest): Promise<Rollback> {
+  return readReply<Rollback>(
+    await post(transport, "rollbacks", request),
+    ({ agent, to, version, moved, open_blocks }) =>
+      agent === request.agent &&
+      to === request.to &&
+      typeof version === "string" &&
+      version === (request.version ?? version) &&
+      typeof moved === "boolean" &&
+      Array.isArray(open_blocks),
+  );
+}
+
+function post(transport: Transport, path: string, body: object): Promise<Reply> {
+  return transport.send({ method: "POST", path, body: JSON.stringify(body), timeoutMs: REQUEST_TIMEOUT_MS });
+}
+
+async function ask(transport: Transport, path: Path, question: GateQuestion): Promise<GateAnswer> {
+  const reply = await post(transport, path, question);
+  if (!isAnswer(reply.body)) throw toFailure(reply);
+  const contradiction = findContradiction(reply.body, reply.status, path, question);
+  if (contradiction) throw untrusted(reply, contradiction);
+  return reply.body;
+}
+
+function isAnswer(body: unknown): body is GateAnswer {
+  const isReason = (reason: unknown): boolean =>
+    isObject(reason) &&
+    STATUS_BY_VERDICT.has(reason.verdict) &&
+    [reason.code, reason.message, reason.remedy].every((text) => typeof text === "string");
+  return (
+    isObject(body) &&
+    STATUS_BY_VERDICT.has(body.verdict) &&
+    (body.decision_id === null || typeof body.decision_id === "string") &&
+    (body.moved === undefined || typeof body.moved === "boolean") &&
+    Array.isArray(body.reasons) &&
+    body.reasons.every(isReason)
+  );
+}
+
+function findContradiction(answer: GateAnswer, status: number, path: Path, asked: GateQuestion): string | undefined {
+  const { verdict, allowed, moved } = answer;
+  const isAsked = (["agent", "version", "to"] as const).every((name) => answer[name] && answer[name] === asked[name]);
+  if (!isAsked) return "it is about another agent, version or environment";
+  if (status !== STATUS_BY_VERDICT.get(verdict)) return `its status contradicts the verdict "${verdict}"`;
+  if (allowed !== (verdict === "pass")) return `allowed is ${allowed} though the verdict is "${verdict}"`;
+  if (verdict !== "error" && !answer.decision_id) return "it names no stored decision";
+  if (allowed && answer.reasons.some((reason) => reason.verdict !== "pass")) return "it passes with a reason to refuse";
+  if (!allowed && moved) return "it refuses and says that the version moved";
+  if (allowed && path === "promotions" && moved === undefined) return "it does not say whether the version moved";
+  return undefined;
+}
+
+/** Sweeps, then asks with that sweep as the cutoff, for as long as the gate says that work is still pending. */
+async function sweepAndAsk(transport: Transport, path: Path, asked: GateQuestion, until: number): Promise<GateAnswer> {
+  for (;;) {
+    const cutoffExpiresAt = Date.now() + CUTOFF_LIFE_MS;
+    const started = await post(transport, "sweeps", { agent: asked.agent });
+    const { code, status } = toFailure(started);
+    // There is nothing to sweep, and the gate has its own answer for that.
+    if (code !== "unexpected_reply" && (status === 404 || status === 422)) return ask(transport, path, asked);
+    const { id } = readReply<Sweep>(started, (sweep) => typeof sweep.id === "string" && sweep.id !== "");
+    await awaitSweep(transport, id, until);
+
+    // Each question stores a decision, so the pauses grow.
+    for (let delayMs = 500; Date.now() < cutoffExpiresAt; delayMs = Math.min(delayMs * 2, 15_000)) {
+      const answer = await ask(transport, path, { ...asked, sweep_id: id });
+      const isPending = answer.reasons.some((reason) => reason.code === "evaluation_pending");
+      if (answer.verdict !== "inconclusive" || !isPending || Date.now() + delayMs > until) return answer;
+      await sleep(delayMs);
+    }
+  }
+}
+
+async function awaitSweep(transport: Transport, id: string, until: number): Promise<void> {
+  const path = `sweeps/${encodeURIComponent(id)}`;
+  let state = "";
+  for (let delayMs = 100; Date.now() < until; delayMs = Math.min(delayMs * 1.5, 2000)) {
+    try {
+      const timeoutMs = Math.max(1, Math.min(REQUEST_TIMEOUT_MS, until - Date.now()));
+      const reply = await transport.send({ method: "GET", path, timeoutMs });
+      const sweep = readReply<Sweep>(reply, (body) => body.id === id);
+      if (sweep.status === "done") return;
+      if (sweep.status === "failed") throw new CrivoError("sweep_failed", `Sweep ${id} failed: ${sweep.error}`);
+      state = `${sweep.queued} evaluations are queued. Check that a worker runs and the judge answers.`;
+    } catch (error) {
+      if (!isTransient(error)) throw error;
+      state = (error as Error).message;
+    }
+    await sleep(Math.max(0, Math.min(delayMs, until - Date.now())));
+  }
+  throw new CrivoError("timeout", `Sweep ${id} was not done in time. ${state}`);
+}

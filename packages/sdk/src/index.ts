@@ -1,0 +1,6 @@
+export type * from "./api-types.ts";
+export { Crivo, type CrivoOptions } from "./crivo.ts";
+export { CrivoError } from "./errors.ts";
+export { type GateOptions, GateRefusedError } from "./gate.ts";
+export type { Drop, DropReason, RecordingStats } from "./recorder.ts";
+export type { ExecutionFields, Run } from "./run.ts";
