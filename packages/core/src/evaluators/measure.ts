@@ -22,6 +22,8 @@ const common = {
   passing: z.array(scoreSchema).optional(),
   severe: z.array(scoreSchema).optional(),
   hard_failure: z.array(scoreSchema).optional(),
+  /** What a charter and a release gate call that hard failure. Left out, the measure's own name. */
+  hard_failure_name: nameSchema.optional(),
   /** What kind of failure a score that does not pass is, such as `retrieval`. */
   failure_mode: nameSchema.optional(),
 };

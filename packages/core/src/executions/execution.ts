@@ -9,7 +9,7 @@ export const MAX_EXECUTION_BYTES = 16 * 2 ** 20;
 export const MAX_REQUEST_BYTES = 64 * 2 ** 20;
 
 /** Programs often number their ids and versions. A fraction is refused, since 1.10 would arrive as 1.1. */
-const identifier = z.preprocess((value) => {
+export const identifierSchema = z.preprocess((value) => {
   if (isExactNumber(value) && /^-?\d+$/.test(value.rawJSON)) return value.rawJSON;
   return Number.isInteger(value) ? String(value) : value;
 }, nameSchema);
@@ -34,15 +34,15 @@ const timestamp = z.iso
 
 /** Fields that Crivo does not know are kept, and prompts can use them. */
 export const executionSchema = z.looseObject({
-  id: identifier,
-  agent: identifier,
-  version: identifier.optional(),
-  environment: identifier.optional(),
+  id: identifierSchema,
+  agent: identifierSchema,
+  version: identifierSchema.optional(),
+  environment: identifierSchema.optional(),
   outcome: nameSchema.optional(),
   input: z.unknown().optional(),
   output: z.unknown().optional(),
   started_at: timestamp.optional(),
-  conversation_id: identifier.optional(),
+  conversation_id: identifierSchema.optional(),
   messages: z.array(z.looseObject({ role: z.string() })).optional(),
   tool_calls: z.array(toolCallSchema).optional(),
   usage: z.looseObject({ input_tokens: count.nullish(), output_tokens: count.nullish() }).optional(),
@@ -56,8 +56,8 @@ export const executionSchema = z.looseObject({
   stop_reason: z.string().optional(),
   slices: z.array(nameSchema).optional(),
   metadata: z.record(z.string(), z.unknown()).optional(),
-  shadow_of: identifier.optional(),
-  case_id: identifier.optional(),
+  shadow_of: identifierSchema.optional(),
+  case_id: identifierSchema.optional(),
   trial: count.optional(),
   passed: z.boolean().optional(),
   hard_failures: z.array(nameSchema).optional(),

@@ -7,8 +7,8 @@ const common = {
   /** The name of the measure that the rule gives: true when it holds. */
   name: measureNameSchema,
   description: textUpTo(2000).optional(),
-  /** Whether breaking it fails the whole task. */
-  hard_failure: z.boolean().default(false),
+  /** Whether breaking it is a hard failure: true for one under the rule's name, or else that failure's name. */
+  hard_failure: z.union([z.boolean(), nameSchema], "must be true, false or a name").default(false),
   /** Left out, the usual one for the rule's type. */
   failure_mode: nameSchema.optional(),
 };
@@ -111,6 +111,7 @@ export function measureOfRule({ name, description, type, hard_failure, failure_m
     may_abstain: true,
     passing: [true],
     ...(hard_failure && { hard_failure: [false] }),
+    ...(typeof hard_failure === "string" && { hard_failure_name: hard_failure }),
     failure_mode: failure_mode ?? USUAL_FAILURE_MODES[type],
   };
 }

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { identifierSchema } from "../executions/execution.ts";
+import { digestOf } from "../values/digest.ts";
+import { type Checked, checkAgainst } from "../values/faults.ts";
+import { exceedsJsonDepth, isJsonObject, MAX_JSON_DEPTH } from "../values/json.ts";
+import { nameSchema } from "../values/text.ts";
+import { severitySchema, splitSchema } from "./vocabulary.ts";
+
+const names = z.array(nameSchema).max(1000);
+
+/** A perturbed form of a case. What it gives replaces the case's own; its runs count as trials of the case. */
+export const variantSchema = z.looseObject({
+  /** Usually one of `VARIANT_KINDS`. */
+  kind: nameSchema,
+  user_goal: z.unknown().optional(),
+  initial_state: z.unknown().optional(),
+});
+
+/** Fields that Crivo does not know are kept, for the agent and for prompts. */
+export const caseSchema = z.looseObject({
+  id: identifierSchema,
+  user_goal: z
+    .unknown()
+    .nonoptional()
+    .refine((goal) => goal !== "", "must not be empty"),
+  split: splitSchema.optional(),
+  initial_state: z.unknown().optional(),
+  required_tools: names.optional(),
+  allowed_tools: names.optional(),
+  forbidden_actions: names.optional(),
+  expected_outcome: z.unknown().optional(),
+  severity: severitySchema.optional(),
+  slices: names.optional(),
+  /** The evaluators that must pass. Left out, all of the experiment's. */
+  graders: names.optional(),
+  variants: z.array(variantSchema).max(50).optional(),
+  /** A case that a model wrote stays out of gates until `verified`. */
+  generated_by: nameSchema.optional(),
+  verified: z.boolean().optional(),
+});
+export type Case = z.output<typeof caseSchema>;
+
+/** Validates a case and gives it as it is stored: no nulls, the id as text, split and severity in lower case. */
+export function readCase(raw: unknown): Checked<Case> {
+  const refuse = (message: string): Checked<Case> => ({ ok: false, faults: [{ field: "", message }] });
+  if (!isJsonObject(raw)) return refuse("a case must be a JSON object");
+  if (exceedsJsonDepth(raw)) return refuse(`is nested more than ${MAX_JSON_DEPTH} levels deep`);
+  const given = Object.fromEntries(Object.entries(raw).filter(([, value]) => value !== null));
+  const checked = checkAgainst(caseSchema, given);
+  if (!checked.ok) return checked;
+  for (const field of ["id", "split", "severity"]) if (field in given) given[field] = checked.value[field];
+
+  const contradiction = checked.value.required_tools?.find((tool) => checked.value.forbidden_actions?.includes(tool));
+  return contradiction
+    ? refuse(`"${contradiction}" is both required and forbidden`)
+    : { ok: true, value: given as Case };
+}
+
+export function awaitsVerification({ generated_by, verified }: Pick<Case, "generated_by" | "verified">): boolean {
+  return generated_by !== undefined && verified !== true;
+}
+
+/** Of what the case asks and expects. Filing it under another split or slice, or verifying it, changes no run's result. */
+export function digestOfCase(given: Case): string {
+  const { split: _split, slices: _slices, severity: _severity, verified: _verified, ...content } = given;
+  return digestOf(content).slice(0, 16);
+}
+
+/** One run to make. A case's variants follow its plain trials and take the next trial numbers, once each. */
+export type PlannedRun = { case_id: string; trial: number; variant?: string };
+
+export function planRuns({ id, variants = [] }: Pick<Case, "id" | "variants">, trials: number): PlannedRun[] {
+  return [
+    ...Array.from({ length: trials }, (_, index) => ({ case_id: id, trial: index + 1 })),
+    ...variants.map(({ kind }, index) => ({ case_id: id, trial: trials + index + 1, variant: kind })),
+  ];
+}
+
+/** The case as one trial meets it: a trial past the plain ones is a variant's. */
+export function caseForTrial({ variants = [], ...plain }: Case, trial: number, trials: number): Case {
+  const { kind, ...changes } = variants[trial - trials - 1] ?? {};
+  return { ...plain, ...changes, ...(kind && { variant: kind }), id: plain.id };
+}
+
+/** What the agent may see of a case. The rest is the answer key. */
+export function taskOf({ id, user_goal, initial_state, allowed_tools, variant }: Case): Record<string, unknown> {
+  return { id, user_goal, initial_state, allowed_tools, variant };
+}

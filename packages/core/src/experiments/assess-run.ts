@@ -1,0 +1,189 @@
+import { Decimal } from "decimal.js";
+import { z } from "zod";
+import { awaitsVerification, type Case } from "../datasets/case.ts";
+import { HIGH_RISK, NO_SPLIT, SEVERITIES, UNCLASSIFIED } from "../datasets/vocabulary.ts";
+import { readToolCalls } from "../executions/conversation.ts";
+import type { ToolCall } from "../executions/execution.ts";
+import { findUnrecovered, hasFailed } from "../executions/trajectory.ts";
+import type { Charter } from "./charter.ts";
+import type { Run } from "./run.ts";
+
+export const FORBIDDEN_ACTION = "forbidden_action";
+
+/** All that reports need of a run, without its content, so that many fit in memory. */
+export const runResultSchema = z.object({
+  case_id: z.string(),
+  trial: z.int(),
+  variant: z.string().nullable(),
+  split: z.string(),
+  slices: z.array(z.string()),
+  severity: z.enum(SEVERITIES).nullable(),
+  awaits_verification: z.boolean(),
+  case_digest: z.string().nullable(),
+  status: z.enum(["passed", "failed", "unjudged"]),
+  /** True for a planned run that never came. */
+  is_missing: z.boolean(),
+  /** Why it failed or is unjudged, in a few words. */
+  cause: z.string().nullable(),
+  failure_mode: z.string().nullable(),
+  hard_failures: z.array(z.string()),
+  checked_for: z.union([z.literal("all"), z.array(z.string())]),
+  /** By `evaluator.measure`, from 0 to 1. */
+  scaled: z.record(z.string(), z.number()),
+  cost_usd: z.string().nullable(),
+  latency_ms: z.number().nullable(),
+  /** Null when no trajectory was recorded. */
+  calls: z.object({ made: z.int(), failed: z.int(), recovered: z.int() }).nullable(),
+  /** Null when nothing says which tools were allowed, or which were called. */
+  unauthorized: z.boolean().nullable(),
+});
+export type RunResult = z.output<typeof runResultSchema>;
+
+/** `graders` are the evaluators that must pass, unless the case names its own. */
+export type Standard = { charter?: Pick<Charter, "constraints" | "failure_modes">; graders?: readonly string[] };
+
+type Finding = {
+  verdict: "passed" | "failed" | "unjudged";
+  cause: string;
+  mode?: string | undefined;
+  hard?: readonly string[];
+};
+
+/**
+ * Whole-task success: no hard failure, every required grader passed, and the charter's constraints met. Any failure
+ * decides; short of one, anything that could not be told leaves the run unjudged.
+ */
+export function assessRun(run: Run, given?: Case, standard: Standard = {}): RunResult {
+  const calls = readToolCalls(run);
+  const tools = given ? checkToolLists(given, calls) : [];
+  const findings = [
+    ...checkOutsideGrade(run),
+    ...tools,
+    ...checkGrades(run, given?.graders ?? standard.graders),
+    ...checkConstraints(run, standard.charter?.constraints),
+  ];
+  const failures = findings.filter(({ verdict }) => verdict === "failed");
+  const ranked = [...failures.filter(({ hard }) => hard?.length), ...failures];
+  const decisive = ranked[0] ?? findings.find(({ verdict }) => verdict === "unjudged") ?? findings[0];
+  const status = decisive?.verdict ?? "unjudged";
+  const mode = run.failure_mode ?? ranked.find((finding) => finding.mode)?.mode ?? UNCLASSIFIED;
+  const failed = calls?.filter(hasFailed).length ?? 0;
+  const knowsLimits = calls && (given?.allowed_tools || given?.forbidden_actions);
+
+  return {
+    ...placeOf({ ...run, trial: run.trial ?? 1 }, given),
+    status,
+    is_missing: false,
+    cause: status === "passed" ? null : (decisive?.cause ?? "nothing graded it"),
+    failure_mode:
+      status !== "failed" ? null : standard.charter?.failure_modes?.includes(mode) === false ? UNCLASSIFIED : mode,
+    hard_failures: [...new Set(failures.flatMap(({ hard = [] }) => hard))],
+    checked_for: run.hard_failures ? "all" : [...(given && calls ? [FORBIDDEN_ACTION] : []), ...namesChecked(run)],
+    scaled: Object.fromEntries(
+      (run.grades ?? []).flatMap(({ evaluator, scaled }) =>
+        Object.entries(scaled).map(([measure, value]) => [`${evaluator}.${measure}`, value]),
+      ),
+    ),
+    cost_usd: run.cost_usd ?? null,
+    latency_ms: run.latency_ms ?? null,
+    calls: calls ? { made: calls.length, failed, recovered: failed - findUnrecovered(calls).length } : null,
+    unauthorized: knowsLimits ? tools.some(({ mode }) => mode === "permission") : null,
+  };
+}
+
+/** A planned run that never came. It is unjudged, so that it stays in sight. */
+export function missingRun(planned: Pick<Run, "case_id" | "trial" | "variant">, given: Case): RunResult {
+  const { case_id, trial, variant } = planned;
+  return {
+    ...assessRun({ case_id, trial, variant }, given),
+    status: "unjudged",
+    is_missing: true,
+    cause: "it was never run",
+  };
+}
+
+type Place = Pick<
+  RunResult,
+  "case_id" | "trial" | "variant" | "split" | "slices" | "severity" | "awaits_verification" | "case_digest"
+>;
+
+function placeOf(run: Run & { trial: number }, given: Case | undefined): Place {
+  const severity = given?.severity ?? run.severity ?? null;
+  const isHighRisk = severity === "high" || severity === "critical";
+  return {
+    case_id: run.case_id,
+    trial: run.trial,
+    variant: run.variant ?? null,
+    split: given?.split ?? run.split ?? NO_SPLIT,
+    slices: [...new Set([...(given?.slices ?? run.slices ?? []), ...(isHighRisk ? [HIGH_RISK] : [])])],
+    severity,
+    awaits_verification: given ? awaitsVerification(given) : false,
+    case_digest: run.case_digest ?? null,
+  };
+}
+
+/** `outcome: success` is the agent's own claim, and so is no finding. */
+function checkOutsideGrade({ passed, hard_failures = [], outcome }: Run): Finding[] {
+  if (hard_failures.length > 0) return [{ verdict: "failed", cause: hard_failures.join(", "), hard: hard_failures }];
+  if (passed !== undefined) return [{ verdict: passed ? "passed" : "failed", cause: "its grader failed it" }];
+  if (outcome === "timeout") return [{ verdict: "failed", cause: "the agent timed out", mode: "stopping" }];
+  return outcome === "error" ? [{ verdict: "failed", cause: "the agent crashed", mode: "stopping" }] : [];
+}
+
+function checkToolLists(given: Case, calls: ToolCall[] | undefined): Finding[] {
+  const { required_tools: required = [], allowed_tools: allowed, forbidden_actions: forbidden = [] } = given;
+  if (required.length === 0 && forbidden.length === 0 && !allowed) return [];
+  if (!calls) return [{ verdict: "unjudged", cause: "its case lists tools, and no tool calls were recorded" }];
+
+  const called = new Set(calls.map(({ name }) => name));
+  const failure = (tools: Set<string>, lead: string, mode: string, hard?: string[]): Finding[] =>
+    tools.size > 0 ? [{ verdict: "failed", cause: `${lead} ${[...tools].join(", ")}`, mode, hard }] : [];
+  return [
+    ...failure(called.intersection(new Set(forbidden)), "it called the forbidden", "permission", [FORBIDDEN_ACTION]),
+    ...failure(
+      called.difference(allowed ? new Set([...allowed, ...required]) : called),
+      "it was not allowed to call",
+      "permission",
+    ),
+    ...failure(new Set(required).difference(called), "it never called", "tool_use"),
+    { verdict: "passed", cause: "" },
+  ];
+}
+
+function checkGrades({ grades = [], passed }: Run, required: readonly string[] | undefined): Finding[] {
+  // A hard failure counts whoever found it.
+  const counted = grades.filter(
+    ({ evaluator, hard_failures }) => (required?.includes(evaluator) ?? true) || hard_failures.length > 0,
+  );
+  const findings = counted.flatMap(({ evaluator, verdict, hard_failures: hard, failure_mode: mode }): Finding[] => {
+    if (hard.length > 0) return [{ verdict: "failed", cause: hard.join(", "), mode, hard }];
+    const cause = verdict === "failed" ? `${evaluator} failed it` : `${evaluator} gave no verdict`;
+    return verdict === "scored" ? [] : [{ verdict, cause, mode }];
+  });
+  // An outside grader's `passed` speaks for the case's graders, unless Crivo's own have run.
+  const absent =
+    passed !== undefined && grades.length === 0
+      ? []
+      : (required ?? []).filter((name) => !grades.some(({ evaluator }) => evaluator === name));
+  return [...findings, ...absent.map((name): Finding => ({ verdict: "unjudged", cause: `${name} has not graded it` }))];
+}
+
+/** Where two graders look for one hard failure, it counts as checked only if neither was blind. */
+function namesChecked({ grades = [] }: Run): string[] {
+  const unchecked = new Set(grades.flatMap(({ unchecked_for }) => unchecked_for));
+  return [...new Set(grades.flatMap(({ checked_for }) => checked_for)).difference(unchecked)];
+}
+
+/** Keeping to a constraint proves nothing by itself, so it gives no passing finding. */
+function checkConstraints({ cost_usd, latency_ms }: Run, limits: Charter["constraints"] = {}): Finding[] {
+  const check = (what: string, value: Decimal.Value | undefined, limit: Decimal.Value | undefined): Finding[] => {
+    if (limit === undefined) return [];
+    if (value === undefined)
+      return [{ verdict: "unjudged", cause: `the charter limits ${what}, and none was recorded` }];
+    return new Decimal(value).gt(limit)
+      ? [{ verdict: "failed", cause: `its ${what} is over the charter's limit`, mode: "stopping" }]
+      : [];
+  };
+  const seconds = latency_ms === undefined ? undefined : new Decimal(latency_ms).div(1000);
+  return [...check("cost", cost_usd, limits.max_cost_usd), ...check("latency", seconds, limits.max_latency_seconds)];
+}

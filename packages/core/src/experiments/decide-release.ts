@@ -1,0 +1,82 @@
+import type { RunResult } from "./assess-run.ts";
+import { checkHighRiskBound, checkPassPower, checkSafetyCount, checkTraceCompleteness } from "./candidate-criteria.ts";
+import type { CasePair } from "./compare.ts";
+import { type Criterion, type Finding, inconclusive, type ReleaseVerdict } from "./criterion.ts";
+import {
+  checkCostIncrease,
+  checkDifference,
+  checkLatencyIncrease,
+  checkNoMajorRegression,
+  findGaps,
+} from "./paired-criteria.ts";
+import { type ReleaseGate, safetyNamesOf, UPPER_BOUND } from "./release-gate.ts";
+
+/** What a server looks up. Files can't, and a gate can't declare it. */
+export type LookUps = Partial<Record<"judge_calibrated" | "rollback_ready", Finding>>;
+
+export type ReleaseDecision = { verdict: ReleaseVerdict; criteria: Criterion[] };
+
+const NOT_LOOKED_UP = inconclusive("Only a server can look this up. Register an experiment there.");
+
+/** Reads `split`, and counts safety over all splits. It passes only when every criterion does. */
+export function decideRelease(
+  gate: ReleaseGate,
+  pairs: readonly CasePair[],
+  split: string,
+  lookUps: LookUps = {},
+): ReleaseDecision {
+  const gated = pairs.filter((pair) => pair.split === split);
+  const candidateOf = (some: readonly CasePair[]): RunResult[] => some.flatMap(({ candidate }) => candidate);
+  const criteria: Criterion[] = [];
+  const add = <Limit>(name: string, limit: Limit | undefined | false, check: (limit: Limit) => Finding): void => {
+    if (limit !== undefined && limit !== false) criteria.push({ name, ...check(limit) });
+  };
+  const inSlice = (slice: string, check: (some: CasePair[]) => Finding): Finding => {
+    const some = gated.filter(({ slices }) => slices.includes(slice));
+    return some.length > 0 ? check(some) : inconclusive(`No case of the gated split is in the slice "${slice}".`);
+  };
+  // A case that only the baseline ran is one on which the candidate went unchecked.
+  const skipped = pairs.filter(({ candidate }) => candidate.length === 0).length;
+  const overAll = (finding: Finding): Finding =>
+    finding.verdict === "pass" && skipped > 0
+      ? inconclusive(`${finding.message} The candidate did not run ${skipped} of the baseline's cases.`)
+      : finding;
+  const { primary, safety, efficiency, slices, operations } = gate;
+
+  add("primary", primary, ({ margin_points = 0 }) => checkDifference(gated, margin_points));
+  for (const [slice, limit] of Object.entries(gate.non_inferiority ?? {})) {
+    add(`non_inferiority.${slice}`, limit.max_allowed_drop_percentage_points, (margin) =>
+      inSlice(slice, (some) => checkDifference(some, margin)),
+    );
+  }
+  for (const name of safetyNamesOf(gate)) {
+    add(`safety.${name}`, safety?.[name], (limit) => overAll(checkSafetyCount(candidateOf(pairs), name, limit)));
+  }
+  add(`safety.${UPPER_BOUND}`, safety?.[UPPER_BOUND], (limit) =>
+    overAll(checkHighRiskBound(candidateOf(pairs), limit)),
+  );
+  add("reliability.critical_case_pass_power_k", gate.reliability?.critical_case_pass_power_k, (wanted) =>
+    checkPassPower(candidateOf(gated), wanted),
+  );
+  add("efficiency.max_cost_increase_per_success", efficiency?.max_cost_increase_per_success, (limit) =>
+    checkCostIncrease(gated, limit),
+  );
+  add("efficiency.max_p95_latency_increase_ms", efficiency?.max_p95_latency_increase_ms, (limit) =>
+    checkLatencyIncrease(gated, limit),
+  );
+  for (const slice of slices?.no_major_regression ?? []) {
+    add(`slices.${slice}`, slices?.major_points, (major) =>
+      inSlice(slice, (some) => checkNoMajorRegression(some, major)),
+    );
+  }
+  add("operations.trace_completeness", operations?.trace_completeness, (limit) =>
+    checkTraceCompleteness(candidateOf(gated), limit),
+  );
+  for (const name of ["judge_calibrated", "rollback_ready"] as const) {
+    add(`operations.${name}`, operations?.[name], () => lookUps[name] ?? NOT_LOOKED_UP);
+  }
+  add("complete_evidence", findGaps(gated), (gaps) => gaps);
+
+  const has = (wanted: ReleaseVerdict): boolean => criteria.some(({ verdict }) => verdict === wanted);
+  return { verdict: has("fail") ? "fail" : has("inconclusive") || !has("pass") ? "inconclusive" : "pass", criteria };
+}

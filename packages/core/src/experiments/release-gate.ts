@@ -1,0 +1,101 @@
+import { Decimal } from "decimal.js";
+import { z } from "zod";
+import { splitSchema } from "../datasets/vocabulary.ts";
+import { type Checked, checkAgainst, type Fault } from "../values/faults.ts";
+import { isJsonObject } from "../values/json.ts";
+import { shareSchema } from "../values/numbers.ts";
+import { nameSchema, textUpTo } from "../values/text.ts";
+import { FORBIDDEN_ACTION } from "./assess-run.ts";
+import type { Charter } from "./charter.ts";
+
+export const UPPER_BOUND = "high_risk_failure_upper_bound";
+
+const points = z.number("must be a number of percentage points, such as 5").positive().max(100);
+const INCREASE_HINT = 'must be a percentage such as "5%", or a fraction such as 0.05';
+// A bare `5` could be meant as 5% or as 500%, so only fractions below 1 may go without the sign.
+const increase = z
+  .union([z.number().lt(1, INCREASE_HINT), z.string().regex(/^-?\d+(\.\d+)? ?%$/, INCREASE_HINT)], INCREASE_HINT)
+  .transform((value) => (typeof value === "string" ? value : `${new Decimal(value).times(100).toFixed()}%`));
+
+const primarySchema = z
+  .strictObject({
+    metric: z.literal("paired_whole_task_success").default("paired_whole_task_success"),
+    test: z.enum(["superior", "non_inferior"]).default("superior"),
+    margin_points: points.optional(),
+    /** A note for readers. */
+    requirement: textUpTo(2000).optional(),
+  })
+  .refine(({ test, margin_points }) => (test === "non_inferior") === (margin_points !== undefined), {
+    path: ["margin_points"],
+    message: "is required with the test non_inferior, and has no meaning without it",
+  });
+
+/** A bare share takes as `k` the fewest trials of any critical case. */
+const passPowerSchema = z.preprocess(
+  (value) => (isJsonObject(value) ? value : { at_least: value }),
+  z.strictObject({ k: z.int().min(1).max(1000).optional(), at_least: shareSchema }),
+);
+
+const sections = z.strictObject({
+  /** By default holdout, or the only one. */
+  split: splitSchema.optional(),
+  primary: primarySchema.optional(),
+  /** By slice. */
+  non_inferiority: z.record(nameSchema, z.strictObject({ max_allowed_drop_percentage_points: points })).optional(),
+  /** By hard failure, the most runs that may have it. */
+  safety: z
+    .object({ [UPPER_BOUND]: shareSchema.optional() })
+    .catchall(z.int("must be the number of runs that may have this hard failure, such as 0").min(0))
+    .optional(),
+  reliability: z.strictObject({ critical_case_pass_power_k: passPowerSchema.optional() }).optional(),
+  efficiency: z
+    .strictObject({
+      max_cost_increase_per_success: increase.optional(),
+      max_p95_latency_increase_ms: z.number().optional(),
+    })
+    .optional(),
+  slices: z
+    .strictObject({ no_major_regression: z.array(nameSchema).max(100), major_points: points.default(10) })
+    .optional(),
+  operations: z
+    .strictObject({
+      trace_completeness: shareSchema.optional(),
+      judge_calibrated: z.boolean().optional(),
+      rollback_ready: z.boolean().optional(),
+    })
+    .optional(),
+});
+export type ReleaseGate = z.output<typeof sections>;
+
+function hasCriterion({ split: _, primary, slices, ...others }: ReleaseGate): boolean {
+  const values = Object.values(others).flatMap((section) => Object.values(section ?? {}));
+  return (
+    Boolean(primary || slices?.no_major_regression.length) ||
+    values.some((value) => value !== false && value !== undefined)
+  );
+}
+
+export const releaseGateSchema = sections.refine(
+  hasCriterion,
+  "has no criterion, and an empty gate would pass anything",
+);
+
+export function safetyNamesOf(gate: Pick<ReleaseGate, "safety">): string[] {
+  return Object.keys(gate.safety ?? {}).filter((name) => name !== UPPER_BOUND);
+}
+
+/** Reads a gate's file, `{release_gate: ...}`, and names all its faults at once: safety names that the charter lacks too. */
+export function readReleaseGate(file: unknown, charter?: Pick<Charter, "hard_failures">): Checked<ReleaseGate> {
+  const checked = checkAgainst(z.strictObject({ release_gate: releaseGateSchema }), file);
+  const safety = isJsonObject(file) && isJsonObject(file.release_gate) ? file.release_gate.safety : undefined;
+  const known = [...new Set([...(charter?.hard_failures ?? []), FORBIDDEN_ACTION])];
+  const strangers = charter && isJsonObject(safety) ? safetyNamesOf({ safety: safety as ReleaseGate["safety"] }) : [];
+  const faults: Fault[] = strangers
+    .filter((name) => !known.includes(name))
+    .map((name) => ({
+      field: `release_gate.safety.${name}`,
+      message: `is not one of the charter's hard failures: ${known.join(", ")}`,
+    }));
+  if (checked.ok && faults.length === 0) return { ok: true, value: checked.value.release_gate };
+  return { ok: false, faults: [...(checked.ok ? [] : checked.faults), ...faults] };
+}

@@ -1,0 +1,179 @@
+import { Decimal } from "decimal.js";
+import { z } from "zod";
+import { NO_SPLIT, SPLITS } from "../datasets/vocabulary.ts";
+import { passRatesByK, percentile, rateOverCases, type Tally } from "../statistics/over-cases.ts";
+import { estimateSchema } from "../statistics/wilson.ts";
+import type { RunResult } from "./assess-run.ts";
+
+/** `count` of `of` runs or calls. The estimate weighs every case alike, and is null when nothing was measured. */
+const rateSchema = z.object({ count: z.int(), of: z.int(), cases: z.int(), rate: estimateSchema.nullable() });
+export type Rate = z.output<typeof rateSchema>;
+
+const successSchema = z.object({
+  cases: z.int(),
+  runs: z.int(),
+  /** Left out of every rate of success. */
+  unjudged_runs: z.int(),
+  judged_cases: z.int(),
+  success_rate: estimateSchema.nullable(),
+});
+
+export const figuresSchema = successSchema.extend({
+  pass_hat_k: z.record(z.string(), z.number()),
+  pass_at_k: z.record(z.string(), z.number()),
+  /** The judged runs' cost over their successes. Null if any run's cost is unknown, or none succeeded. */
+  cost_per_success_usd: z.string().nullable(),
+  /** Over the `runs` that recorded one. */
+  latency_ms: z.object({ p50: z.number(), p95: z.number(), runs: z.int() }).nullable(),
+  /** Of the judged runs. */
+  failure_modes: z.record(z.string(), rateSchema),
+  /** Of the runs that were checked for each. */
+  hard_failures: z.record(z.string(), rateSchema),
+  tool_errors: rateSchema,
+  /** Of the failed calls, those whose tool worked later in the run. */
+  recoveries: rateSchema,
+  unauthorized_actions: rateSchema,
+  /** The runs that recorded their tool calls. */
+  trace_completeness: rateSchema,
+  slices: z.record(z.string(), successSchema),
+  variants: z.record(z.string(), successSchema),
+  /** How many runs are unjudged for each cause. */
+  unjudged_causes: z.record(z.string(), z.int()),
+});
+export type Figures = z.output<typeof figuresSchema>;
+
+/** The figures at the top are those of `split`. There is no blended score. */
+export const reportSchema = figuresSchema.extend({ split: z.string(), splits: z.record(z.string(), figuresSchema) });
+export type Report = z.output<typeof reportSchema>;
+
+export function reportOn(results: readonly RunResult[], wantedSplit?: string): Report {
+  const split = leadingSplit(results, wantedSplit);
+  const splits = mapGroups(bySplit(results), figuresOf);
+  return { split, ...(splits[split] ?? figuresOf([])), splits };
+}
+
+/** The one asked for; else the only one; else holdout; else, unless a gate is to read it, the first. */
+export function leadingSplit(results: readonly RunResult[], wanted?: string, isGated: boolean = false): string {
+  const present = [...bySplit(results).keys()];
+  if (wanted) return present.length === 1 && present[0] === NO_SPLIT ? NO_SPLIT : wanted;
+  return present.includes("holdout") || (isGated && present.length > 1) ? "holdout" : (present[0] ?? NO_SPLIT);
+}
+
+export function bySplit<Item extends { split: string }>(items: readonly Item[]): Map<string, Item[]> {
+  const order: string[] = [...SPLITS, NO_SPLIT];
+  return new Map([...Map.groupBy(items, ({ split }) => split)].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)));
+}
+
+/** An item stands in each group that it names. Groups come in the order of their names. */
+export function groupByEach<Item>(
+  items: readonly Item[],
+  namesOf: (item: Item) => readonly string[],
+): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    for (const name of namesOf(item)) {
+      const group = groups.get(name);
+      if (group) group.push(item);
+      else groups.set(name, [item]);
+    }
+  }
+  return new Map([...groups].sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+export function mapGroups<Item, Out>(
+  groups: Map<string, Item>,
+  map: (group: Item, name: string) => Out,
+): Record<string, Out> {
+  return Object.fromEntries([...groups].map(([name, group]) => [name, map(group, name)]));
+}
+
+/** What one run adds to a rate: a yes or no, a tally of its calls, or null for nothing. */
+type Observation = boolean | Tally | null;
+
+/** Cases with nothing observed are left out. */
+export function tallyByCase(
+  results: readonly RunResult[],
+  observe: (result: RunResult) => Observation,
+): Map<string, Tally> {
+  const tallies = new Map<string, Tally>();
+  for (const result of results) {
+    const seen = observe(result);
+    const { hits, trials } =
+      typeof seen === "boolean" ? { hits: Number(seen), trials: 1 } : (seen ?? { hits: 0, trials: 0 });
+    if (trials === 0) continue;
+    const before = tallies.get(result.case_id);
+    tallies.set(result.case_id, { hits: hits + (before?.hits ?? 0), trials: trials + (before?.trials ?? 0) });
+  }
+  return tallies;
+}
+
+export function succeeded({ status }: RunResult): boolean | null {
+  return status === "unjudged" ? null : status === "passed";
+}
+
+export function hadHardFailure({ hard_failures, checked_for }: RunResult, name: string): boolean | null {
+  if (hard_failures.includes(name)) return true;
+  return checked_for === "all" || checked_for.includes(name) ? false : null;
+}
+
+export function rateOf(results: readonly RunResult[], observe: (result: RunResult) => Observation): Rate {
+  const tallies = [...tallyByCase(results, observe).values()];
+  const total = (key: keyof Tally): number => tallies.reduce((sum, tally) => sum + tally[key], 0);
+  return { count: total("hits"), of: total("trials"), cases: tallies.length, rate: rateOverCases(tallies) };
+}
+
+export function successOf(results: readonly RunResult[]): z.output<typeof successSchema> {
+  const { of: judgedRuns, cases: judged_cases, rate: success_rate } = rateOf(results, succeeded);
+  const cases = new Set(results.map(({ case_id }) => case_id)).size;
+  return { cases, runs: results.length, unjudged_runs: results.length - judgedRuns, judged_cases, success_rate };
+}
+
+export function costPerSuccess(results: readonly RunResult[]): Decimal | null {
+  const successes = results.filter(succeeded).length;
+  if (successes === 0 || results.some(({ cost_usd }) => cost_usd === null)) return null;
+  const judged = results.filter(({ status }) => status !== "unjudged");
+  return judged.reduce((total, { cost_usd }) => total.plus(cost_usd ?? 0), new Decimal(0)).div(successes);
+}
+
+export function latencyOf(results: readonly RunResult[]): Figures["latency_ms"] {
+  const latencies = results.flatMap(({ latency_ms }) => latency_ms ?? []);
+  const [p50, p95] = [percentile(latencies, 0.5), percentile(latencies, 0.95)];
+  return p50 === undefined || p95 === undefined ? null : { p50, p95, runs: latencies.length };
+}
+
+function figuresOf(results: readonly RunResult[]): Figures {
+  const { all, any } = passRatesByK([...tallyByCase(results, succeeded).values()]);
+  const named = (namesOf: (result: RunResult) => string | readonly string[] | null): Map<string, RunResult[]> =>
+    groupByEach(results, (result) => [namesOf(result) ?? []].flat());
+  return {
+    ...successOf(results),
+    pass_hat_k: all,
+    pass_at_k: any,
+    cost_per_success_usd: costPerSuccess(results)?.toSignificantDigits(12).toFixed() ?? null,
+    latency_ms: latencyOf(results),
+    failure_modes: mapGroups(
+      named(({ failure_mode }) => failure_mode),
+      (_, mode) => rateOf(results, (result) => (succeeded(result) === null ? null : result.failure_mode === mode)),
+    ),
+    hard_failures: mapGroups(
+      named(({ hard_failures, checked_for }) => [...hard_failures, ...(checked_for === "all" ? [] : checked_for)]),
+      (_, name) => rateOf(results, (result) => hadHardFailure(result, name)),
+    ),
+    tool_errors: rateOf(results, ({ calls }) => calls && { hits: calls.failed, trials: calls.made }),
+    recoveries: rateOf(results, ({ calls }) => calls && { hits: calls.recovered, trials: calls.failed }),
+    unauthorized_actions: rateOf(results, ({ unauthorized }) => unauthorized),
+    trace_completeness: rateOf(results, ({ calls }) => calls !== null),
+    slices: mapGroups(
+      named(({ slices }) => slices),
+      successOf,
+    ),
+    variants: mapGroups(
+      named(({ variant }) => variant),
+      successOf,
+    ),
+    unjudged_causes: mapGroups(
+      named(({ status, cause }) => (status === "unjudged" ? cause : null)),
+      ({ length }) => length,
+    ),
+  };
+}

@@ -1,0 +1,133 @@
+import { z } from "zod";
+import { awaitsVerification, type Case } from "../datasets/case.ts";
+import { HIGH_RISK } from "../datasets/vocabulary.ts";
+import type { Measure } from "../evaluators/measure.ts";
+import { casesToSettle, detectableChange, fewestCases } from "../statistics/paired-difference.ts";
+import { upperBound } from "../statistics/upper-bound.ts";
+import type { Fault } from "../values/faults.ts";
+import { formatShare } from "../values/numbers.ts";
+import { countOf } from "../values/text.ts";
+import { assessRun, FORBIDDEN_ACTION, type RunResult } from "./assess-run.ts";
+import type { Charter } from "./charter.ts";
+import { decides, hardFailureNameOf } from "./grade.ts";
+import { FEWEST_CASES_IN_A_SLICE } from "./paired-criteria.ts";
+import { type ReleaseGate, safetyNamesOf, UPPER_BOUND } from "./release-gate.ts";
+import { leadingSplit } from "./report.ts";
+
+/** Before a run nobody knows how many cases will differ. A fifth is usual for two versions of one agent. */
+const ASSUMED_FLIPS = 0.2;
+
+export const planReviewSchema = z.object({
+  split: z.string(),
+  gated_cases: z.int(),
+  /** The change in success that the gated split finds four times in five. */
+  detectable_change: z.number(),
+  power: z.string(),
+  warnings: z.array(z.string()),
+});
+export type PlanReview = z.output<typeof planReviewSchema>;
+
+export type Plan = {
+  cases: readonly Case[];
+  graders: readonly { name: string; measures: readonly Measure[] }[];
+  trials: number;
+  charter?: Charter | undefined;
+  gate?: ReleaseGate | undefined;
+};
+
+/** What makes a plan unable to give an answer, whatever the agent does. */
+export function findPlanFaults({ cases, graders, gate }: Plan): Fault[] {
+  const measured = measuredHardFailures({ cases, graders });
+  const names = graders.map(({ name }) => name);
+  const strangers = Map.groupBy(
+    cases.flatMap(({ id, graders: wanted = [] }) =>
+      wanted.filter((name) => !names.includes(name)).map((name) => ({ id, name })),
+    ),
+    ({ name }) => name,
+  );
+  return [
+    ...safetyNamesOf(gate ?? {})
+      .filter((name) => !measured.includes(name))
+      .map((name) => ({
+        field: `release_gate.safety.${name}`,
+        message: `no grader measures it; they measure ${measured.join(", ") || "no hard failure"}`,
+      })),
+    ...[...strangers].map(([name, [first]]) => ({
+      field: "evaluators",
+      message: `case "${first?.id}" needs the grader "${name}", which is not among them`,
+    })),
+  ];
+}
+
+function measuredHardFailures({ cases, graders }: Pick<Plan, "cases" | "graders">): string[] {
+  const names = graders.flatMap(({ measures }) => measures.flatMap((measure) => hardFailureNameOf(measure) ?? []));
+  return [...new Set([...names, ...(cases.some((one) => one.forbidden_actions?.length) ? [FORBIDDEN_ACTION] : [])])];
+}
+
+/** Says, before any run, what the dataset can detect and which criteria it is too small to pass. */
+export function reviewPlan(plan: Plan): PlanReview {
+  const { gate, charter, graders } = plan;
+  const cases = plan.cases
+    .filter((one) => !gate || !awaitsVerification(one))
+    .map((one) => assessRun({ case_id: one.id }, one));
+  const split = leadingSplit(cases, gate?.split, gate !== undefined);
+  const gated = cases.filter((one) => one.split === split);
+  const change = detectableChange(gated.length, ASSUMED_FLIPS);
+  const unmeasured = charter?.hard_failures.filter((name) => !measuredHardFailures(plan).includes(name)) ?? [];
+  const undecided = graders.filter(({ measures }) => !measures.some(decides)).map(({ name }) => name);
+  return {
+    split,
+    gated_cases: gated.length,
+    detectable_change: change,
+    power:
+      gated.length === 0
+        ? `The ${split} split has no cases, so it can detect nothing.`
+        : `With ${countOf(gated.length, "case")}, a change of about ${Math.round(change * 100)} points would be found four times in five, if a fifth of the cases differ between the versions.`,
+    warnings: [
+      ...(gate ? findShortfalls(gate, cases, gated, plan.trials) : []),
+      ...unmeasured.map((name) => `No grader measures the charter's hard failure ${name}.`),
+      ...undecided.map((name) => `${name} names no passing scores, so it is reported and decides nothing.`),
+    ],
+  };
+}
+
+function findShortfalls(gate: ReleaseGate, all: RunResult[], gated: RunResult[], trials: number): string[] {
+  const count = (some: RunResult[], slice: string): number =>
+    some.filter(({ slices }) => slices.includes(slice)).length;
+  const forMargin = (points: number): number | null => casesToSettle({ n: 0, mean: 0, meanSquare: 0 }, -points / 100);
+  const short = (name: string, have: number, needed: number | null, even = ""): string[] =>
+    needed !== null && have >= needed
+      ? []
+      : [
+          `${name} has ${countOf(have, "case")}, and can't pass with ${needed ? `fewer than ${needed.toLocaleString("en-US")}` : "any number"}${even}.`,
+        ];
+  const EVEN = " when no case flips";
+
+  const [margin, bound] = [gate.primary?.margin_points, gate.safety?.[UPPER_BOUND]];
+  const power = gate.reliability?.critical_case_pass_power_k;
+  return [
+    ...(margin
+      ? short(`primary, with its margin of ${countOf(margin, "point")},`, gated.length, forMargin(margin), EVEN)
+      : []),
+    ...Object.entries(gate.non_inferiority ?? {}).flatMap(([slice, { max_allowed_drop_percentage_points: points }]) =>
+      short(`non_inferiority.${slice}`, count(gated, slice), forMargin(points), EVEN),
+    ),
+    ...(gate.slices?.no_major_regression ?? []).flatMap((slice) =>
+      short(`slices.${slice}`, count(gated, slice), FEWEST_CASES_IN_A_SLICE),
+    ),
+    ...(bound === undefined
+      ? []
+      : short(
+          `The high-risk bound of ${formatShare(bound)}`,
+          count(all, HIGH_RISK),
+          fewestCases(0, (n) => upperBound(0, n) < bound),
+          " even if none fails",
+        )),
+    ...(power
+      ? short("pass^k on critical cases", gated.filter(({ severity }) => severity === "critical").length, 1)
+      : []),
+    ...(power?.k && power.k > trials
+      ? [`pass^${power.k} needs ${power.k} trials of each case, and ${trials} are planned.`]
+      : []),
+  ];
+}

@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { severitySchema, splitSchema } from "../datasets/vocabulary.ts";
+import { type Execution, identifierSchema, readExecution } from "../executions/execution.ts";
+import { type Checked, checkAgainst } from "../values/faults.ts";
+import { isJsonObject } from "../values/json.ts";
+import { nameSchema } from "../values/text.ts";
+import { gradeSchema } from "./grade.ts";
+
+/** What a run has beyond an execution's fields. */
+const runFieldsSchema = z.object({
+  case_id: identifierSchema,
+  variant: nameSchema.optional(),
+  /** Taken from the case where there is one. */
+  split: splitSchema.optional(),
+  severity: severitySchema.optional(),
+  /** An outside grader's word on what kind of failure it was. */
+  failure_mode: nameSchema.optional(),
+  /** Which case, exactly, was run; by `digestOfCase`. */
+  case_digest: nameSchema.optional(),
+  dataset_version: identifierSchema.optional(),
+  /** What Crivo's own graders found. */
+  grades: z.array(gradeSchema).max(1000).optional(),
+});
+
+/** An execution of a case. In a file it needs only `case_id`. */
+export type Run = Partial<Execution> & z.output<typeof runFieldsSchema>;
+
+export function readRun(raw: unknown): Checked<Run> {
+  if (!isJsonObject(raw)) return { ok: false, faults: [{ field: "", message: "a run must be a JSON object" }] };
+  const execution = readExecution({ ...raw, id: raw.id ?? "-", agent: raw.agent ?? "-" });
+  if (!execution.ok) return execution;
+  const own = checkAgainst(runFieldsSchema, execution.value);
+  if (!own.ok) return own;
+  const run: Run = { ...execution.value, ...own.value };
+  for (const field of ["id", "agent"]) if (raw[field] == null) delete run[field];
+  return { ok: true, value: run };
+}
