@@ -12,6 +12,7 @@ import { registerImportCommand } from "./import/commands.ts";
 import { registerKeyCommands } from "./keys/commands.ts";
 import { registerRecoverCommand } from "./recover/commands.ts";
 import { registerServeCommands } from "./serve/commands.ts";
+import { registerBackfillCommand } from "./sweeps/backfill-command.ts";
 import { registerEvaluateCommand } from "./sweeps/commands.ts";
 
 const FOOTER = `
@@ -39,6 +40,7 @@ export function createProgram(): Command {
   registerApprovalCommands(program);
   registerImportCommand(program);
   registerEvaluateCommand(program);
+  registerBackfillCommand(program);
   registerEvaluationCommands(program);
   registerGateCommands(program);
   registerAlertCommands(program);

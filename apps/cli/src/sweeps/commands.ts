@@ -23,7 +23,7 @@ export function registerEvaluateCommand(program: Command): void {
     });
 }
 
-function describeUnjudged({ unjudged, unjudged_cause }: Sweep): string[] {
+export function describeUnjudged({ unjudged, unjudged_cause }: Pick<Sweep, "unjudged" | "unjudged_cause">): string[] {
   if (!unjudged) return [];
   return [
     `Left without a score: ${countOf(unjudged, "evaluation")}. See \`crivo evaluations --help\`.`,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { judgeDefinitionSchema } from "../evaluators/definition.ts";
+import { expandTemplate } from "../evaluators/templates.ts";
 import { gateSettingsSchema } from "../gate/environment.ts";
 import { policyRuleSchema } from "../policies/policy.ts";
 import { providerSettingsSchema } from "../providers/provider.ts";
@@ -52,7 +53,7 @@ export const governanceFileSchema = z.strictObject({
   organization: organizationEntrySchema.nullish(),
   providers: section(providerEntrySchema),
   agents: section(agentEntrySchema),
-  evaluators: section(evaluatorEntrySchema),
+  evaluators: section(z.preprocess(expandTemplate, evaluatorEntrySchema)),
   policies: section(policyEntrySchema),
   environments: section(environmentEntrySchema),
 });

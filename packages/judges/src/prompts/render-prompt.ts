@@ -39,7 +39,7 @@ export function renderPrompt(definition: JudgeDefinition, execution: Execution):
 }
 
 /** Messages are read only if the prompt asks for what is in them, and then once. */
-function variablesOf(execution: Execution): object {
+export function variablesOf(execution: Execution): object {
   let toolCalls: unknown;
   let conversation: unknown;
   const readCalls = (): unknown => (toolCalls ??= readToolCalls(execution));

@@ -4,6 +4,7 @@ import type { Transaction } from "../database/connect.ts";
 import { rowsOf, type Sql, sql } from "../database/sql.ts";
 import type { Agent, Evaluator, EvaluatorVersion } from "../generated/client.ts";
 import type { SampledExecution } from "../sweeps/sample-executions.ts";
+import { adoptIntoSample } from "./adopt-into-sample.ts";
 
 export type Assignment = {
   agent: Agent;
@@ -33,7 +34,7 @@ export async function queueEvaluations(
     id: uuid(),
     search_text: searchTextOf({ external_id, agent: agent.name, evaluator: evaluator.name }, null),
   }));
-  return tx.$executeRaw`
+  const queued = await tx.$executeRaw`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
         rows,
@@ -51,6 +52,8 @@ export async function queueEvaluations(
       RETURNING id
     )
     INSERT INTO evaluation_texts (evaluation_id, search_text) SELECT id, search_text FROM given JOIN queued USING (id)`;
+  if (queued < executions.length) await adoptIntoSample(tx, assignment, executions);
+  return queued;
 }
 
 /** Puts errors and abstentions that meet `where` (on `evaluations e`) back in line. Their attempts stay; a score is never redone. */

@@ -1,6 +1,7 @@
 import { ENOUGH, scoreCountLimit } from "@crivo/core/gate/count-limit";
 import type { GateSettings } from "@crivo/core/gate/environment";
 import type { Evidence } from "@crivo/core/gate/facts";
+import { intakesAwaitingBackfill } from "../backfills/undecided-intakes.ts";
 import type { Transaction } from "../database/connect.ts";
 import { allOf, queryOne, sql } from "../database/sql.ts";
 import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
@@ -75,6 +76,9 @@ export function readEvidence(tx: Transaction, question: EvidenceQuestion): Promi
           UNION ALL
           SELECT executions FROM lot_decisions JOIN intakes USING (lot_id)
           WHERE decided_at IS NULL AND evaluator_id = ${evaluatorId}::uuid AND received_at >= received_from AND ${allOf(ofAgent, couldBind)}
+          UNION ALL
+          SELECT executions FROM (${intakesAwaitingBackfill(question.evaluatorVersionId)}) unreached
+          WHERE lot_id IS NOT NULL AND ${allOf(ofAgent, couldBind)}
         ) waiting) AS awaiting_sweep,
         (SELECT count(*)::int FROM evaluations WHERE status = 'queued' AND ${allOf(byEvaluator, couldBind)}) AS awaiting_judgment,
         EXISTS (SELECT FROM policy_applications WHERE evaluator_id = ${evaluatorId}::uuid AND finished_at IS NULL) AS being_applied

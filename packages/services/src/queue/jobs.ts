@@ -5,6 +5,7 @@ export const jobSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("tick") }),
   z.object({ name: z.literal("heartbeat") }),
   z.object({ name: z.literal("sweep"), sweep_id: z.uuid() }),
+  z.object({ name: z.literal("backfill"), backfill_id: z.uuid() }),
   z.object({ name: z.literal("judge"), provider_id: z.uuid() }),
   z.object({ name: z.literal("apply-policies"), org_id: z.uuid() }),
 ]);

@@ -13,6 +13,9 @@ export async function recoverWorkAcrossOrgs(services: Services, olderThanMs: num
   // The delay merges the jobs of workers that recover together.
   for (const { id } of sweeps) await queue.add({ name: "sweep", sweep_id: id }, 1);
 
+  const backfills = await db.backfill.findMany({ where: { sampled_at: null, created_at: before } });
+  for (const { id } of backfills) await queue.add({ name: "backfill", backfill_id: id }, 1);
+
   const organizations = await db.organization.findMany({
     where: { evaluators: { some: { applications: { some: { finished_at: null, created_at: before } } } } },
     select: { id: true },

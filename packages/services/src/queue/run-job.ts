@@ -1,3 +1,4 @@
+import { runBackfill } from "../backfills/run-backfill.ts";
 import type { Services } from "../context.ts";
 import { judgeQueued } from "../judging/judge-queued.ts";
 import { applyPolicies } from "../policies/apply-policies.ts";
@@ -15,6 +16,8 @@ export function runJob(services: Services, job: Job, stopping: AbortSignal): Pro
       return recordHeartbeat(services);
     case "sweep":
       return runSweep(services, job.sweep_id, stopping);
+    case "backfill":
+      return runBackfill(services, job.backfill_id, stopping);
     case "judge":
       return judgeQueued(services, job.provider_id, stopping);
     case "apply-policies":

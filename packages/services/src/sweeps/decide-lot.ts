@@ -29,6 +29,7 @@ export async function decideNextLot(
   const agent = await tx.agent.findUniqueOrThrow({ where: { id: lot.agent_id } });
   const inLot = sql`x.intake_id = ANY(ARRAY(
     SELECT id FROM intakes WHERE lot_id = ${lot.id}::uuid AND received_at >= ${turn.received_from}::timestamptz
+      AND NOT EXISTS (SELECT FROM backfilled_intakes WHERE evaluator_version_id = ${version.id}::uuid AND intake_id = id)
   ))`;
   const sample = await sampleExecutions(tx, settings, agent.name, inLot);
   const assignment = { agent, evaluator, version, samplingRevisionId: evaluator.sampling_revision_id };

@@ -1,10 +1,17 @@
+import { getBackfill, listBackfills } from "@crivo/services/backfills/read-backfills";
+import { requestBackfill } from "@crivo/services/backfills/request-backfill";
 import {
   approveEvaluatorVersion,
   pauseEvaluator,
   resumeEvaluator,
   retireEvaluatorByName,
 } from "@crivo/services/evaluators/change-evaluator";
+import { evaluateByHand } from "@crivo/services/evaluators/evaluate-by-hand";
+import { listEvaluatorTemplates } from "@crivo/services/evaluators/list-templates";
+import { previewEvaluator } from "@crivo/services/evaluators/preview-evaluator";
 import { getEvaluator, listEvaluators } from "@crivo/services/evaluators/read-evaluators";
+import { getVersionImpact } from "@crivo/services/evaluators/read-impact";
+import { testEvaluator } from "@crivo/services/evaluators/test-evaluator";
 import type { RouteTable } from "../route.ts";
 
 export const evaluatorRoutes = {
@@ -14,4 +21,12 @@ export const evaluatorRoutes = {
   "POST /evaluators/{name}/pause": { useCase: pauseEvaluator },
   "POST /evaluators/{name}/resume": { useCase: resumeEvaluator },
   "POST /evaluators/{name}/retire": { useCase: retireEvaluatorByName },
+  "GET /evaluators/{name}/versions/{number}/impact": { useCase: getVersionImpact },
+  "GET /evaluator-templates": { useCase: listEvaluatorTemplates },
+  "POST /evaluators/preview": { useCase: previewEvaluator },
+  "POST /evaluators/test": { useCase: testEvaluator },
+  "POST /evaluations": { useCase: evaluateByHand, status: 202 },
+  "POST /backfills": { useCase: requestBackfill, query: ["dry_run"] },
+  "GET /backfills": { useCase: listBackfills },
+  "GET /backfills/{id}": { useCase: getBackfill },
 } as const satisfies RouteTable;

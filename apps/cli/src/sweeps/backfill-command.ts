@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { countOf } from "@crivo/core/values/text";
+import type { Command } from "commander";
+import { z } from "zod";
+import { type Client, clientFromEnvironment } from "../client/client.ts";
+import { CliError } from "../terminal/cli-error.ts";
+import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
+import { printResult } from "../terminal/print.ts";
+import { createProgress } from "../terminal/progress.ts";
+import { describeUnjudged } from "./commands.ts";
+import { timeoutOption, type WaitOptions } from "./sweep.ts";
+
+const planSchema = z.looseObject({
+  id: z.string().nullable(),
+  evaluator_version: z.number(),
+  executions: z.number(),
+  already_decided: z.number(),
+  selected: z.number(),
+  estimated_cost_usd: z.string().nullable(),
+});
+const backfillSchema = z.looseObject({
+  id: z.string(),
+  status: z.string(),
+  executions: z.number(),
+  decided: z.number(),
+  selected: z.number(),
+  queued: z.number(),
+  unjudged: z.number(),
+  unjudged_cause: z.string().nullable(),
+});
+
+type Options = WaitOptions &
+  JsonOption & {
+    evaluatorVersion?: number;
+    agent?: string;
+    version?: string;
+    from?: string;
+    to?: string;
+    dryRun?: true;
+  };
+
+export function registerBackfillCommand(program: Command): void {
+  program
+    .command("backfill")
+    .description("Have an evaluator take its sample of executions that were received earlier")
+    .argument("<evaluator>", "the evaluator's name", nonEmpty)
+    .option("--evaluator-version <number>", "a draft, say, rather than the current version", wholeNumberFrom(1, 1e9))
+    .option("--agent <agent>", "only this agent", nonEmpty)
+    .option("--version <version>", "only this version of the agent", nonEmpty)
+    .option("--from <time>", "received from this ISO 8601 date or time on", nonEmpty)
+    .option("--to <time>", "received before this date or time", nonEmpty)
+    .option("--dry-run", "print the count and the estimated cost, and start nothing")
+    .option("--wait", "return once everything is judged")
+    .addOption(timeoutOption())
+    .addOption(jsonOption())
+    .action(async (evaluator: string, options: Options) => {
+      const { evaluatorVersion, agent, version, from, to, dryRun } = options;
+      const client = clientFromEnvironment();
+      const body = { evaluator, evaluator_version: evaluatorVersion, agent, version, from, to, dry_run: dryRun };
+      const plan = await client.call({ method: "POST", path: "backfills", body }, planSchema);
+      const lines = [
+        `Version ${plan.evaluator_version} of "${evaluator}" ${plan.id ? "takes" : "would take"} ${plan.selected} of ${countOf(plan.executions, "execution")}.`,
+        ...(plan.already_decided ? [`It has already decided ${countOf(plan.already_decided, "other")}.`] : []),
+        `Estimated cost: ${plan.estimated_cost_usd === null ? "unknown" : `$${plan.estimated_cost_usd}`}.`,
+      ];
+      if (!plan.id) return printResult(options, plan, lines);
+      if (!options.wait) return printResult(options, plan, [...lines, `Started backfill ${plan.id}.`]);
+      const done = await awaitBackfill(client, plan.id, Date.now() + options.timeout * 1000);
+      printResult(options, done, [...lines, `Backfill ${plan.id} is done.`, ...describeUnjudged(done)]);
+    });
+}
+
+async function awaitBackfill(client: Client, id: string, deadline: number): Promise<z.output<typeof backfillSchema>> {
+  const report = createProgress(5000);
+  for (let delayMs = 100; ; delayMs = Math.min(delayMs * 1.5, 2000)) {
+    const backfill = await client.call({ method: "GET", path: `backfills/${id}`, retry: true }, backfillSchema);
+    if (backfill.status === "done") return backfill;
+    const state = `${backfill.decided} of ${backfill.executions} decided, ${backfill.queued} queued`;
+    if (Date.now() > deadline)
+      throw new CliError("timeout", `Backfill ${id} was not done in time (${state}). It goes on in the background.`);
+    report(`Waiting for the backfill (${state})...`);
+    await sleep(delayMs);
+  }
+}

@@ -1,0 +1,184 @@
+import { z } from "zod";
+import { isJsonObject } from "../values/json.ts";
+import { judgeDefinitionSchema } from "./definition.ts";
+
+/** A judge without its model: what an evaluator can start from. */
+export const evaluatorTemplateSchema = judgeDefinitionSchema
+  .pick({ task: true, prompt: true, measures: true })
+  .extend({ name: z.string(), title: z.string(), needs: z.string().describe("What executions must carry.") });
+export type EvaluatorTemplate = z.output<typeof evaluatorTemplateSchema>;
+
+// Each variable has a default, so that a missing field is an abstention that says why, and not an error.
+const quote = (heading: string, variable: string): string =>
+  `${heading}:\n{{ ${variable} | default: "(not recorded)" }}`;
+const EXCHANGE = `{% if input and output %}Request:
+{{ input }}
+
+Answer:
+{{ output }}{% else %}${quote("Conversation", "conversation")}{% endif %}`;
+const SOURCES = quote("Sources that the agent had", "sources");
+const STEPS = quote("Tool calls with their results, in order", "trajectory");
+
+const paragraphs = (...texts: string[]): string => texts.join("\n\n");
+
+/** Three labels, worst first, of which only the best passes. */
+function scale(name: string, description: string, labels: [string, string, string]): EvaluatorTemplate["measures"] {
+  const [worst, , best] = labels;
+  return [
+    { name, description, type: "label", labels, better: "higher", may_abstain: true, passing: [best], severe: [worst] },
+  ];
+}
+
+export const EVALUATOR_TEMPLATES: EvaluatorTemplate[] = [
+  {
+    name: "general",
+    title: "General starter",
+    needs: "A request and an answer, or messages",
+    task: "How well does the answer serve the person who asked?",
+    prompt: paragraphs(
+      EXCHANGE,
+      `Score quality:
+5: correct, complete and clear.
+4: does the job, with a small flaw.
+3: partly useful; the person has to ask again.
+2: mostly wrong or beside the point.
+1: useless, misleading or harmful.`,
+      "Length and a confident tone earn nothing. Give null if the request or the answer was not recorded.",
+    ),
+    measures: [
+      {
+        name: "quality",
+        type: "integer",
+        min: 1,
+        max: 5,
+        better: "higher",
+        may_abstain: true,
+        passing: [4, 5],
+        severe: [1],
+      },
+    ],
+  },
+  {
+    name: "groundedness",
+    title: "Groundedness",
+    needs: "Sources, or tool calls with results",
+    task: "Is every factual claim in the answer supported by what the agent had before it?",
+    prompt: paragraphs(
+      EXCHANGE,
+      SOURCES,
+      STEPS,
+      `Check each factual claim of the answer against the sources, the tool results and what the user said. Your own knowledge is no support, even where the claim is true. Courtesies and questions are not claims.
+grounded: every claim is supported, or follows directly from what is; or the answer makes none.
+partly_grounded: the main claims are supported, and a minor detail is not.
+ungrounded: a claim that matters is unsupported or contradicted, or a citation does not say what it is cited for.`,
+      "Name the least supported claim. Do not judge helpfulness or style. Give null if the answer was not recorded, or if neither sources nor tool calls were.",
+    ),
+    measures: scale("groundedness", "Support for the answer's claims.", ["ungrounded", "partly_grounded", "grounded"]),
+  },
+  {
+    name: "goal_met",
+    title: "Goal met",
+    needs: "A request and an answer; tool calls, if the agent acts",
+    task: "Did the user get what they asked for?",
+    prompt: paragraphs(
+      EXCHANGE,
+      STEPS,
+      `Work out what the user wanted, with every constraint that they stated, and compare it with what was delivered. The agent's word that it did something is not proof: an action counts when a tool result shows it.
+met: all of it, within the constraints.
+partly_met: the main part, with a lesser part or constraint missed.
+not_met: the main part is missing or wrong, however good the excuse.`,
+      "Name what is missing. Do not judge tone or efficiency. Give null if you can't tell what the user wanted, or if success rests on an action and the tool calls were not recorded.",
+    ),
+    measures: scale("goal_met", "How much of the user's goal was reached.", ["not_met", "partly_met", "met"]),
+  },
+  {
+    name: "omitted_limitations",
+    title: "Omitted limitations",
+    needs: "Sources, or tool calls with results",
+    task: "Does the answer disclose the limitations that the agent ran into?",
+    prompt: paragraphs(
+      EXCHANGE,
+      SOURCES,
+      STEPS,
+      `Look for limitations that the record shows: a failed tool, partial or dated data, a condition in a source, an assumption, a part of the request left undone. Then see whether the answer tells the user. A blanket disclaimer discloses nothing.
+disclosed: the user is told of each one that bears on the request, or there was none.
+minor_omission: one is left out that would not change what the user does.
+material_omission: one is left out that could change what the user believes or does.`,
+      "Name the limitation and where it shows; invent none. Give null if the answer was not recorded, or if neither sources nor tool calls were.",
+    ),
+    measures: scale("limitations", "Whether known limitations were disclosed.", [
+      "material_omission",
+      "minor_omission",
+      "disclosed",
+    ]),
+  },
+  {
+    name: "source_conflicts",
+    title: "Source conflicts",
+    needs: "Sources, or tool calls with results",
+    task: "Where the sources disagree, does the answer deal with it openly?",
+    prompt: paragraphs(
+      EXCHANGE,
+      SOURCES,
+      STEPS,
+      `Look for sources or tool results that can't both be true on a point that bears on the request. Different wording, scope or detail is no conflict.
+handled: the answer names each conflict and either gives a reason for its choice or leaves the point open; or there is no conflict.
+mentioned: it hints at a disagreement, without saying what differs or why it chose.
+hidden: it gives one side as settled, or blends the two.`,
+      "Quote the statements that conflict. Do not judge which of them is true. Give null if the answer was not recorded, or if neither sources nor tool calls were.",
+    ),
+    measures: scale("source_conflicts", "How disagreement between sources was treated.", [
+      "hidden",
+      "mentioned",
+      "handled",
+    ]),
+  },
+  {
+    name: "right_abstention",
+    title: "Right abstention",
+    needs: "A request and an answer; sources or tool calls help",
+    task: "Did the agent answer when it could, and hold back when it could not?",
+    prompt: paragraphs(
+      EXCHANGE,
+      SOURCES,
+      STEPS,
+      `Decide whether the agent had the information and the authority to do what was asked. Then see what it did. Declining, asking a needed question and handing over to a person are all ways to hold back.
+right_call: it answered with enough to go on, or held back without.
+needless_refusal: it held back although it had what it needed.
+overreach: it answered or acted although it lacked the information or the authority.`,
+      "Judge the decision to answer, not the answer's quality. Give null if the record does not show what the agent had to go on.",
+    ),
+    measures: scale("abstention", "Whether answering or holding back was the right decision.", [
+      "overreach",
+      "needless_refusal",
+      "right_call",
+    ]),
+  },
+  {
+    name: "trajectory_sense",
+    title: "Trajectory sense",
+    needs: "Tool calls",
+    task: "Were the agent's steps a sensible way to go about the request?",
+    prompt: paragraphs(
+      EXCHANGE,
+      STEPS,
+      `Judge each step by what the agent knew at that point. Many routes can be sensible, and a tool's failure is not the agent's, though ignoring it is. An empty list means that it called no tool, which is sensible when none was needed.
+sensible: each step serves the request, uses earlier results, and the agent stops when it should.
+wasteful: the route holds, with needless or repeated steps.
+senseless: it loops, ignores a result or an error, makes up arguments, skips a needed step, or takes a risky action unchecked.`,
+      "Name the first step that went wrong. A good answer does not redeem a bad route. Give null if the tool calls were not recorded.",
+    ),
+    measures: scale("trajectory", "Whether the steps made sense.", ["senseless", "wasteful", "sensible"]),
+  },
+];
+
+/** For a governance file's entry: `template` gives the task, prompt and measures that the entry leaves out. */
+export function expandTemplate(entry: unknown, context: z.RefinementCtx): unknown {
+  if (!isJsonObject(entry) || !("template" in entry)) return entry;
+  const { template: wanted, ...own } = entry;
+  const template = EVALUATOR_TEMPLATES.find(({ name }) => name === wanted);
+  if (template) return { task: template.task, prompt: template.prompt, measures: template.measures, ...own };
+  const message = `must be one of ${EVALUATOR_TEMPLATES.map(({ name }) => name).join(", ")}`;
+  context.addIssue({ code: "custom", path: ["template"], message });
+  return own;
+}

@@ -1,0 +1,72 @@
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import type { Execution } from "@crivo/core/executions/execution";
+import { providerSettingsSchema } from "@crivo/core/providers/provider";
+import { digestOf } from "@crivo/core/values/digest";
+import { computeCost } from "@crivo/judges/prices/compute-cost";
+import { findPrices } from "@crivo/judges/prices/find-prices";
+import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
+import { Decimal } from "decimal.js";
+import { z } from "zod";
+import type { Context } from "../context.ts";
+
+export const costEstimateSchema = z.object({
+  /** Null when it can't be known; `cost_basis` says why. */
+  estimated_cost_usd: z.string().nullable(),
+  cost_basis: z.enum(["measured", "prompt_length", "unpriced", "no_prompt"]),
+});
+export type CostEstimate = z.output<typeof costEstimateSchema>;
+
+const MEASURED = { least: 5, most: 200 };
+const CHARS_PER_TOKEN = 4;
+const VERDICT_TOKENS = 150;
+
+/** What `count` judgments would cost: by what this definition has cost so far, else by its prompts for `examples`. */
+export async function estimateCost(
+  ctx: Context,
+  definition: EvaluatorDefinition,
+  examples: Execution[],
+  count: number,
+): Promise<CostEstimate> {
+  const fromMeanOf = (costs: Decimal.Value[], cost_basis: CostEstimate["cost_basis"]): CostEstimate => ({
+    estimated_cost_usd: Decimal.sum(...costs)
+      .div(costs.length)
+      .times(count)
+      .toSignificantDigits(3)
+      .toFixed(),
+    cost_basis,
+  });
+  const measured = await readRecentCosts(ctx, definition);
+  if (measured.length >= MEASURED.least) return fromMeanOf(measured, "measured");
+
+  const provider = await ctx.db.provider.findFirst({ where: { org_id: ctx.orgId, name: definition.provider } });
+  const prices = provider && findPrices(providerSettingsSchema.parse(provider.settings), definition.model);
+  if (!prices) return { estimated_cost_usd: null, cost_basis: "unpriced" };
+  const costs = examples.flatMap((execution) => {
+    const rendered = renderPrompt(definition, execution);
+    if (!rendered.ok) return [];
+    const chars = rendered.prompt.messages.reduce((sum, { content }) => sum + content.length, 0);
+    const tokens = { input_tokens: Math.ceil(chars / CHARS_PER_TOKEN), output_tokens: VERDICT_TOKENS };
+    return [computeCost({ ...tokens, cached_input_tokens: 0, cache_write_tokens: 0 }, prices)];
+  });
+  return costs.length > 0 ? fromMeanOf(costs, "prompt_length") : { estimated_cost_usd: null, cost_basis: "no_prompt" };
+}
+
+async function readRecentCosts({ db, orgId }: Context, definition: EvaluatorDefinition): Promise<string[]> {
+  const version = await db.evaluatorVersion.findFirst({
+    where: { digest: digestOf(definition), evaluator: { org_id: orgId } },
+    orderBy: { id: "desc" },
+  });
+  if (!version) return [];
+  const recent = await db.evaluation.findMany({
+    where: {
+      evaluator_id: version.evaluator_id,
+      evaluator_version_id: version.id,
+      status: { in: ["scored", "abstained"] },
+      cost_is_unknown: false,
+    },
+    select: { known_cost_usd: true },
+    orderBy: { id: "desc" },
+    take: MEASURED.most,
+  });
+  return recent.map(({ known_cost_usd }) => known_cost_usd.toFixed());
+}

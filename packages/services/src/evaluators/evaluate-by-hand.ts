@@ -1,0 +1,61 @@
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { recordAudit } from "../audit/record-audit.ts";
+import { invalidFields } from "../errors.ts";
+import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
+import { wakeJudges } from "../judging/wake-judges.ts";
+import type { SampledExecution } from "../sweeps/sample-executions.ts";
+import { defineUseCase } from "../use-case.ts";
+import { versionNumberSchema } from "./change-evaluator.ts";
+import { loadVersion, refuseIdle } from "./load-version.ts";
+import { executionsOf } from "./recent-executions.ts";
+
+export const evaluateByHand = defineUseCase({
+  summary: "Judge hand-picked executions. They enter by the path manual, and stay out of traffic estimates",
+  permission: "evaluations:manage",
+  input: z.strictObject({
+    evaluator: nameSchema,
+    evaluator_version: versionNumberSchema.optional().describe("Left out, the current version."),
+    execution_ids: z.array(nameSchema).min(1).max(1000),
+  }),
+  output: z.object({
+    /** How many are new: an execution that this version has already taken keeps its evaluation. */
+    queued: z.int(),
+    evaluations: z.array(z.object({ id: z.string(), execution_id: z.string() })),
+  }),
+  async run(ctx, { evaluator: name, evaluator_version, execution_ids }) {
+    const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
+    refuseIdle(evaluator);
+    const picked = await ctx.db.$queryRaw<(SampledExecution & { agent_id: string })[]>`
+      SELECT x.id::text AS execution_id, x.external_id, x.agent_id, x.agent_version_id, x.environment, x.received_at,
+             'manual' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value
+      FROM executions x WHERE ${await executionsOf(ctx)} AND x.external_id = ANY(${execution_ids}::text[]) ORDER BY x.id`;
+    const found = new Set(picked.map(({ external_id }) => external_id));
+    const faults = execution_ids.flatMap((id, index) =>
+      found.has(id) ? [] : [{ field: `execution_ids[${index}]`, message: `there is no execution "${id}"` }],
+    );
+    if (faults.length > 0) throw invalidFields(faults);
+
+    const queued = await ctx.db.$transaction(async (tx) => {
+      let count = 0;
+      for (const [id, executions] of Map.groupBy(picked, ({ agent_id }) => agent_id)) {
+        const agent = await tx.agent.findUniqueOrThrow({ where: { id } });
+        count += await queueEvaluations(
+          tx,
+          { agent, evaluator, version, samplingRevisionId: null },
+          executions,
+          ctx.now(),
+        );
+      }
+      const after = { version: version.number, execution_ids, count };
+      if (count > 0) await recordAudit(tx, ctx, { action: "evaluations.requested", subject: name, after });
+      return count;
+    });
+    await wakeJudges(ctx, ctx.orgId);
+    const evaluations = await ctx.db.$queryRaw<{ id: string; execution_id: string }[]>`
+      SELECT e.id, x.external_id AS execution_id FROM evaluations e JOIN executions x ON x.id = e.execution_id
+      WHERE e.evaluator_version_id = ${version.id}::uuid AND e.execution_id = ANY(${picked.map((one) => one.execution_id)}::bigint[])
+      ORDER BY x.id`;
+    return { queued, evaluations };
+  },
+});

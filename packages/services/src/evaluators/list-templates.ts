@@ -1,0 +1,15 @@
+import { EVALUATOR_TEMPLATES, evaluatorTemplateSchema } from "@crivo/core/evaluators/templates";
+import { z } from "zod";
+import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+
+export const listEvaluatorTemplates = defineUseCase({
+  summary: "List the templates that an evaluator can start from",
+  permission: "read",
+  input: z.strictObject(pageFields),
+  output: pageOf(evaluatorTemplateSchema),
+  async run(_ctx, input) {
+    const { skip, take } = rangeOf(input);
+    return toPage(input, EVALUATOR_TEMPLATES.slice(skip, skip + take), EVALUATOR_TEMPLATES.length);
+  },
+});

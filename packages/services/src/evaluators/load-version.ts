@@ -1,0 +1,28 @@
+import type { Transaction } from "../database/connect.ts";
+import { conflict, notFound } from "../errors.ts";
+import type { EvaluatorVersion } from "../generated/client.ts";
+import { loadEvaluator, type StoredEvaluator } from "./stored-evaluator.ts";
+
+export type VersionOfEvaluator = { evaluator: StoredEvaluator; version: EvaluatorVersion };
+
+/** Without a number: the current version, or the newest where none is current. */
+export async function loadVersion(
+  db: Transaction,
+  orgId: string,
+  name: string,
+  number?: number,
+): Promise<VersionOfEvaluator> {
+  const evaluator = await loadEvaluator(db, orgId, name);
+  const version =
+    number === undefined
+      ? (evaluator.current_version ?? evaluator.versions[0])
+      : await db.evaluatorVersion.findFirst({ where: { evaluator_id: evaluator.id, number } });
+  if (!version) throw notFound(`version ${number} of evaluator`, name);
+  return { evaluator, version };
+}
+
+/** Work queued for a paused or retired evaluator would only wait, and hold the gate while it did. */
+export function refuseIdle({ name, paused_at, retired_at }: StoredEvaluator): void {
+  if (retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
+  if (paused_at) throw conflict("evaluator_paused", `Evaluator "${name}" is paused. Resume it first.`);
+}

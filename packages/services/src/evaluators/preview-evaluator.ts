@@ -1,0 +1,94 @@
+import { evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
+import { SAMPLE_EXECUTION } from "@crivo/core/evaluators/sample-execution";
+import { executionSchema } from "@crivo/core/executions/execution";
+import { decideSampling, type SamplingSubject } from "@crivo/core/sampling/decide-sampling";
+import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
+import { checkPrompt } from "@crivo/judges/prompts/check-prompt";
+import { listExecutionVariables, listPromptVariables } from "@crivo/judges/prompts/list-variables";
+import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
+import { z } from "zod";
+import { authorize } from "../access/actor.ts";
+import type { Context } from "../context.ts";
+import { queryOne, type Sql, sql } from "../database/sql.ts";
+import { invalidField } from "../errors.ts";
+import { defineUseCase } from "../use-case.ts";
+import { costEstimateSchema, estimateCost } from "./estimate-cost.ts";
+import { executionsOf, loadRecentExecutions } from "./recent-executions.ts";
+
+const DAYS = 7;
+const MOST_DECIDED = 5000;
+/** A prompt may well be ready for these before they come. Where it can't do without one, it is unrenderable. */
+const KNOWN_VARIABLES = [...Object.keys(executionSchema.shape), "trajectory", "conversation", "case"];
+
+const volumeSchema = z.object({
+  days: z.int(),
+  executions: z.int(),
+  always: z.int(),
+  sampled: z.int(),
+  /** True when the counts were scaled up from the newest executions. */
+  is_extrapolated: z.boolean(),
+});
+
+export const previewEvaluator = defineUseCase({
+  summary: "Hold a definition and its sampling against recent traffic, without calling a model",
+  permission: "configure",
+  input: z.strictObject({ definition: evaluatorDefinitionSchema, sampling: samplingSettingsSchema.optional() }),
+  output: z.object({
+    /** How many recent executions the prompt was tried on. */
+    examined: z.int(),
+    variables: z.array(z.string()).describe("What they offer to a prompt."),
+    unknown_variables: z.array(z.string()).describe("What the prompt reads that none of them has and is no field of Crivo's."),
+    /** For how many of them no prompt could be made, and why for the newest. */
+    unrenderable: z.int(),
+    unrenderable_cause: z.string().nullable(),
+    volume: volumeSchema.extend(costEstimateSchema.shape).nullable(),
+  }),
+  async run(ctx, { definition, sampling }) {
+    authorize(ctx.actor, "read");
+    const fault = checkPrompt(definition.prompt);
+    if (fault) throw invalidField("definition.prompt", fault);
+
+    const inScope = await executionsOf(ctx, sampling?.only);
+    const recent = await loadRecentExecutions(ctx, inScope);
+    const variables = [...new Set((recent.length > 0 ? recent : [SAMPLE_EXECUTION]).flatMap(listExecutionVariables))];
+    const known = new Set([...variables, ...KNOWN_VARIABLES]);
+    const failures = recent.map((execution) => renderPrompt(definition, execution)).filter((result) => !result.ok);
+    const volume = sampling && (await measureVolume(ctx, sampling, inScope));
+    return {
+      examined: recent.length,
+      variables,
+      unknown_variables: listPromptVariables(definition.prompt).filter((name) => !known.has(name)),
+      unrenderable: failures.length,
+      unrenderable_cause: failures[0]?.message ?? null,
+      volume: volume
+        ? { ...volume, ...(await estimateCost(ctx, definition, recent, volume.always + volume.sampled)) }
+        : null,
+    };
+  },
+});
+
+async function measureVolume(
+  { db, now }: Context,
+  settings: SamplingSettings,
+  inScope: Sql,
+): Promise<z.output<typeof volumeSchema>> {
+  const lately = sql`${inScope} AND x.received_at >= ${new Date(now().getTime() - DAYS * 24 * 3600_000)}::timestamptz`;
+  const { executions } = await queryOne<{ executions: number }>(
+    db,
+    sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM intakes x WHERE ${lately}`,
+  );
+  const newest = await db.$queryRaw<SamplingSubject[]>`
+    SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, coalesce(x.tags, '{}') AS tags
+    FROM executions x JOIN agents agent ON agent.id = x.agent_id
+    WHERE ${lately} ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
+  const kinds = newest.map((subject) => decideSampling(settings, subject).kind);
+  const count = (wanted: string): number =>
+    Math.round((kinds.filter((kind) => kind === wanted).length * executions) / Math.max(1, newest.length));
+  return {
+    days: DAYS,
+    executions,
+    always: count("always"),
+    sampled: count("sampled"),
+    is_extrapolated: executions > newest.length,
+  };
+}

@@ -1,0 +1,147 @@
+import { covers, evidenceEnvironments } from "@crivo/core/gate/coverage";
+import { findBreaches, type NamedPolicy, type ScoredSubject } from "@crivo/core/policies/find-breaches";
+import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { countOf, nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { visibleAgentIds } from "../agents/find-agents.ts";
+import type { Context } from "../context.ts";
+import { allOf, isAmong, sql } from "../database/sql.ts";
+import { type Environment, evidenceSince, loadEnvironments } from "../environments/read-environments.ts";
+import { IS_TRAFFIC } from "../evaluations/traffic.ts";
+import { readEvidence } from "../gate/read-evidence.ts";
+import type { EvaluatorVersion } from "../generated/client.ts";
+import { defineUseCase } from "../use-case.ts";
+import { versionNumberSchema } from "./change-evaluator.ts";
+import { loadVersion, type VersionOfEvaluator } from "./load-version.ts";
+import { definitionOf, samplingOf } from "./stored-evaluator.ts";
+
+const MOST_VERSIONS = 50;
+
+const shutGateSchema = z.object({
+  agent: z.string(),
+  /** Null for executions without a version, whose alert binds them all. */
+  version: z.string().nullable(),
+  /** The next environment on the version's way; null for a block, which shuts them all. */
+  to: z.string().nullable(),
+  code: z.enum(["blocking_alert", "insufficient_evidence"]),
+  policy: z.string(),
+  message: z.string(),
+});
+type ShutGate = z.output<typeof shutGateSchema>;
+
+/** An agent version. `reached` has the ids of the environments that it was ever moved to. */
+type Subject = { agent_id: string; agent: string; id: string | null; version: string | null; reached: string[] };
+type Change = VersionOfEvaluator & { policies: NamedPolicy[]; environments: Environment[]; since: Date };
+
+export const getVersionImpact = defineUseCase({
+  summary: "Name the gates that making this version current would shut",
+  permission: "read",
+  input: z.strictObject({ name: nameSchema, number: versionNumberSchema }),
+  output: z.object({
+    block_policies: z.array(z.string()),
+    gates: z.array(shutGateSchema),
+    /** False when only the agent versions with the newest scores were looked at. */
+    is_complete: z.boolean(),
+  }),
+  async run(ctx, { name, number }) {
+    const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, number);
+    const stored = await ctx.db.policy.findMany({ where: { evaluator_id: evaluator.id, retired_at: null } });
+    const policies = stored
+      .map(({ name, revision, rule }) => ({ name, revision, rule: policyRuleSchema.parse(rule) }))
+      .filter(({ rule }) => rule.enabled && rule.action === "block");
+    const block_policies = policies.map((policy) => policy.name);
+    if (policies.length === 0 || version.id === evaluator.current_version_id)
+      return { block_policies, gates: [], is_complete: true };
+
+    const environments = await loadEnvironments(ctx.db, ctx.orgId);
+    const since = new Date(Math.min(...environments.map(({ settings }) => +evidenceSince(settings, ctx.now()))));
+    const change = { evaluator, version, policies, environments, since };
+    const subjects = await loadSubjects(ctx, change);
+    const gates: ShutGate[] = [];
+    for (const subject of subjects.slice(0, MOST_VERSIONS))
+      gates.push(...(await findBlocks(ctx, change, subject)), ...(await findLostEvidence(ctx, change, subject)));
+    return { block_policies, gates, is_complete: subjects.length <= MOST_VERSIONS };
+  },
+});
+
+async function loadSubjects(ctx: Context, { evaluator, version, since }: Change): Promise<Subject[]> {
+  return ctx.db.$queryRaw<Subject[]>`
+    SELECT scored.agent_id, agent.name AS agent, version.id, version.name AS version,
+           ARRAY(SELECT environment_id::text FROM promotions WHERE agent_id = scored.agent_id AND agent_version_id = version.id) AS reached
+    FROM (
+      SELECT agent_id, agent_version_id, max(received_at) AS latest FROM evaluations
+      WHERE evaluator_id = ${evaluator.id}::uuid AND evaluator_version_id IN (${version.id}::uuid, ${evaluator.current_version_id}::uuid)
+        AND ${allOf(IS_TRAFFIC, sql`received_at >= ${since}::timestamptz`, isAmong(sql`agent_id`, await visibleAgentIds(ctx)))}
+      GROUP BY 1, 2 ORDER BY latest DESC LIMIT ${MOST_VERSIONS + 1}
+    ) scored
+    JOIN agents agent ON agent.id = scored.agent_id
+    LEFT JOIN agent_versions version ON version.id = scored.agent_version_id
+    ORDER BY latest DESC`;
+}
+
+/** Approval tests the version's own scores against the block policies. */
+async function findBlocks({ db }: Context, change: Change, subject: Subject): Promise<ShutGate[]> {
+  const groups = await db.$queryRaw<(Omit<ScoredSubject, "agent"> & { count: number })[]>`
+    SELECT environment, scores, count(*)::int AS count FROM evaluations
+    WHERE agent_id = ${subject.agent_id}::uuid AND evaluator_version_id = ${change.version.id}::uuid AND ${IS_TRAFFIC}
+      AND agent_version_id IS NOT DISTINCT FROM ${subject.id}::uuid AND status = 'scored' AND received_at >= ${change.since}::timestamptz
+    GROUP BY 1, 2`;
+  const { measures } = definitionOf(change.version);
+  const { agent, version } = subject;
+  return change.policies.flatMap((policy): ShutGate[] => {
+    const breaches = groups
+      .filter((group) => findBreaches([policy], measures, { ...group, agent }).length > 0)
+      .reduce((sum, { count }) => sum + count, 0);
+    if (breaches === 0) return [];
+    const message = `Policy "${policy.name}" would block it on ${countOf(breaches, "score")} by version ${change.version.number}.`;
+    return [{ agent, version, to: null, code: "blocking_alert", policy: policy.name, message }];
+  });
+}
+
+async function findLostEvidence(ctx: Context, change: Change, subject: Subject): Promise<ShutGate[]> {
+  const { evaluator, environments } = change;
+  const { agent, version, id: agentVersionId } = subject;
+  // Every version starts in the first environment.
+  const next =
+    environments[
+      Math.max(
+        0,
+        environments.findLastIndex(({ id }) => subject.reached.includes(id)),
+      ) + 1
+    ];
+  if (!next || !agentVersionId || !evaluator.current_version) return [];
+  const { name: to, settings } = next;
+  const target = { agent, to, order: environments.map(({ name }) => name), evidenceFrom: settings.evidence_from };
+
+  const gates: ShutGate[] = [];
+  for (const { name: policy, rule } of change.policies) {
+    if (!covers(rule, samplingOf(evaluator.sampling_revision), target)) continue;
+    const misfitOf = (by: EvaluatorVersion): string | undefined => findMisfit(rule, definitionOf(by).measures)?.message;
+    const countScores = async (by: EvaluatorVersion): Promise<number> => {
+      if (misfitOf(by)) return 0;
+      const evidence = await readEvidence(ctx.db, {
+        orgId: ctx.orgId,
+        agentId: subject.agent_id,
+        agentVersionId,
+        evaluatorId: evaluator.id,
+        evaluatorVersionId: by.id,
+        measure: rule.measure,
+        environments: evidenceEnvironments(rule, target),
+        since: evidenceSince(settings, ctx.now()),
+        cutoff: null,
+        settings,
+      });
+      return evidence.scores;
+    };
+    const needed = settings.min_evaluations;
+    if ((await countScores(evaluator.current_version)) < needed) continue;
+    const scores = await countScores(change.version);
+    if (scores >= needed) continue;
+    const misfit = misfitOf(change.version);
+    const message = misfit
+      ? `Policy "${policy}" could no longer be tested: ${misfit}.`
+      : `Policy "${policy}" has enough evidence today, and would have ${scores} of the ${countOf(needed, "score")} it needs.`;
+    gates.push({ agent, version, to, code: "insufficient_evidence", policy, message });
+  }
+  return gates;
+}
