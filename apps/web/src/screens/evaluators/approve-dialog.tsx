@@ -1,84 +1,75 @@
 "use client";
 
-import type { ReactNode } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { api } from "@/client/api";
-import type { RowOf } from "@/client/hooks";
+import { type RowOf, useApi } from "@/client/hooks";
+import { paths } from "@/client/paths";
 import { toastApplied } from "@/client/toast-applied";
 import { Button } from "@/ui/button";
-import { Fact, Facts } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
-import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
-import { Muted, Time } from "@/ui/values";
-import { TextViewer } from "@/ui/viewers/text-viewer";
-import { describeScale } from "../evaluations/scores.tsx";
+import { Loaded } from "@/ui/states";
+import { TextLink } from "@/ui/text-link";
+import { DefinitionView } from "./definition-view.tsx";
 
 export type Evaluator = RowOf<"GET /evaluators">;
 export type EvaluatorVersion = NonNullable<Evaluator["current_version"]>;
 
-/** Shows all that a version freezes, then makes it current. */
-export function ApproveDialog({ evaluator, version }: { evaluator: Evaluator; version: EvaluatorVersion }): ReactNode {
+type Props = { evaluator: Evaluator; version: EvaluatorVersion; trigger?: ReactElement };
+
+/** Shows what a version changes and which gates it would shut, then makes it current. */
+export function ApproveDialog({ evaluator, version, trigger }: Props): ReactNode {
   const { name, current_version: current } = evaluator;
   const { number, definition } = version;
-  const changed = (Object.keys(definition) as (keyof typeof definition)[]).filter(
-    (field) => JSON.stringify(definition[field]) !== JSON.stringify(current?.definition[field]),
-  );
+  const action = `${version.status === "earlier" ? "Go back to" : "Approve"} v${number}`;
   const approve = async (): Promise<void> => {
     const result = await api("POST /evaluators/{name}/versions/{number}/approve", { name, number });
     toastApplied(result, `Version ${number} of ${name} is now current.`);
   };
-  const parameters = {
-    ...definition.parameters,
-    max_prompt_chars: definition.max_prompt_chars,
-    truncate: definition.truncate,
-  };
-
   return (
     // The key closes the dialog if a newer draft arrives, so that nobody approves what they have not read.
     <FormDialog
       key={number}
       wide
-      title={`Approve v${number} of ${name}`}
-      description={definition.task}
-      trigger={<Button size="small">Review v{number}</Button>}
-      submitLabel={`Approve v${number}`}
+      title={`${action} of ${name}`}
+      description={`Written by ${version.created_by.name}.${current ? ` Compared with v${current.number}, whose scores will stop counting as evidence.` : ""}`}
+      trigger={trigger ?? <Button size="small">Review v{number}</Button>}
+      submitLabel={action}
       onSubmit={approve}
     >
-      <Facts>
-        <Fact label="Model">{definition.model}</Fact>
-        <Fact label="Provider">{definition.provider}</Fact>
-        <Fact label="Written by">{version.created_by.name}</Fact>
-        <Fact label="Written">
-          <Time value={version.created_at} />
-        </Fact>
-        {current && (
-          <Fact wide label={`Changed since v${current.number}`}>
-            {changed.map(humanize).join(", ")}
-          </Fact>
-        )}
-        <Fact wide label="Measures">
-          {definition.measures.map((measure) => (
-            <p key={measure.name}>
-              {measure.name} <Muted>{describeScale(measure)}</Muted>
-            </p>
-          ))}
-        </Fact>
-        <Fact wide label="Parameters">
-          {Object.entries(parameters)
-            .map(([key, value]) => `${key}: ${value}`)
-            .join(" · ")}
-        </Fact>
-      </Facts>
-      <TextViewer mono label="Prompt" text={definition.prompt} />
-      {current && changed.includes("prompt") && (
-        <TextViewer mono label={`Prompt of v${current.number}`} text={current.definition.prompt} />
-      )}
-      {current && (
-        <Notice tone="warn">
-          Scores by v{current.number} stop counting as evidence. A gate that relies on this evaluator stays shut until v
-          {number} has judged enough.
-        </Notice>
-      )}
+      <VersionImpact name={name} number={number} />
+      <DefinitionView definition={definition} before={current?.definition} />
     </FormDialog>
+  );
+}
+
+/** The gates that would shut if this version became current. */
+export function VersionImpact({ name, number }: { name: string; number: number }): ReactNode {
+  const query = useApi("GET /evaluators/{name}/versions/{number}/impact", { name, number });
+  return (
+    <Loaded query={query} what="the effect on gates">
+      {({ block_policies, gates, is_complete }) => {
+        const limit = !is_complete && "Only the 50 agent versions with the newest scores were looked at.";
+        if (block_policies.length === 0) return <Notice>No block policy rests on this evaluator, so no gate changes.</Notice>;
+        if (gates.length === 0)
+          return <Notice tone={is_complete ? "good" : "warn"}>On the scores so far, it would shut no gate. {limit}</Notice>;
+        return (
+          <Notice tone="warn" title="Gates that it would shut">
+            <ul className="my-1 space-y-1">
+              {gates.map(({ agent, version, to, code, policy, message }) => (
+                <li key={JSON.stringify([agent, version, code, policy])}>
+                  <TextLink href={paths.agent(agent, { version })}>
+                    {agent} {version ?? "(every version)"}
+                  </TextLink>
+                  {to && ` to ${to}`}: {message}
+                </li>
+              ))}
+            </ul>
+            {gates.some(({ code }) => code === "insufficient_evidence") && `Backfill v${number} first to give it evidence. `}
+            {limit}
+          </Notice>
+        );
+      }}
+    </Loaded>
   );
 }

@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { NewEvaluatorScreen } from "@/screens/evaluators/new-evaluator-screen";
+
+export default function Page(): ReactNode {
+  return <NewEvaluatorScreen />;
+}

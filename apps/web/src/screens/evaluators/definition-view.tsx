@@ -1,0 +1,57 @@
+"use client";
+
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { clsx } from "clsx";
+import { diffWordsWithSpace } from "diff";
+import { type ReactNode, useMemo } from "react";
+import { Fact, Facts } from "@/ui/card";
+import { describeDefinition } from "./describe-definition.ts";
+
+const DIFF_TIMEOUT_MS = 500;
+
+type Props = { definition: EvaluatorDefinition; before?: EvaluatorDefinition };
+
+/** With `before`, only what differs from it. */
+export function DefinitionView({ definition, before }: Props): ReactNode {
+  const [is, was] = [describeDefinition(definition), before && describeDefinition(before)];
+  const headings = Object.keys({ ...is, ...was });
+  const same = headings.filter((heading) => was && was[heading] === is[heading]);
+  return (
+    <Facts>
+      {headings
+        .filter((heading) => !same.includes(heading))
+        .map((heading) => (
+          <Fact key={heading} wide label={heading}>
+            <div className={clsx("whitespace-pre-wrap", heading === "Prompt" && "rounded-md border bg-sunken p-3 font-mono text-xs/5")}>
+              {was ? <TextDiff before={was[heading] ?? ""} after={is[heading] ?? ""} /> : is[heading]}
+            </div>
+          </Fact>
+        ))}
+      {same.length > 0 && (
+        <Fact wide label="Unchanged">
+          {same.join(", ")}
+        </Fact>
+      )}
+    </Facts>
+  );
+}
+
+function TextDiff({ before, after }: { before: string; after: string }): ReactNode {
+  const parts = useMemo(
+    () =>
+      diffWordsWithSpace(before, after, { timeout: DIFF_TIMEOUT_MS }) ?? [
+        { value: before, removed: true, added: false },
+        { value: after, removed: false, added: true },
+      ],
+    [before, after],
+  );
+  return parts.map(({ value, added, removed }, index) => {
+    const Tag = added ? "ins" : removed ? "del" : "span";
+    return (
+      // biome-ignore lint/suspicious/noArrayIndexKey: a part has no identity but its place
+      <Tag key={index} className={clsx(added && "bg-good-soft text-good underline", removed && "bg-bad-soft text-bad")}>
+        {value}
+      </Tag>
+    );
+  });
+}

@@ -1,0 +1,37 @@
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import type { Measure } from "@crivo/core/evaluators/measure";
+import { humanize } from "@/ui/format";
+import { describeScale } from "../evaluations/scores.tsx";
+
+function describeMeasure(measure: Measure): string {
+  const lists = (["passing", "severe", "hard_failure"] as const).map(
+    (list) => measure[list] && `  ${humanize(list)}: ${measure[list].join(", ") || "none"}`,
+  );
+  return [
+    `${measure.name} (${measure.type}): ${describeScale(measure)}`,
+    measure.description && `  ${measure.description}`,
+    measure.may_abstain && "  May abstain",
+    ...lists,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** One line a key, for settings of any shape. */
+export function describeSettings(settings: object): string {
+  return Object.entries(settings)
+    .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
+    .join("\n");
+}
+
+/** All that a version freezes, as text by heading. A key without a heading of its own is still shown. */
+export function describeDefinition(definition: EvaluatorDefinition): Record<string, string> {
+  const { task, provider, model, prompt, measures, parameters, ...rest } = definition;
+  return {
+    Task: task,
+    Model: `${model}, at ${provider}`,
+    Measures: measures.map(describeMeasure).join("\n"),
+    Prompt: prompt,
+    Parameters: describeSettings({ ...parameters, ...rest }),
+  };
+}

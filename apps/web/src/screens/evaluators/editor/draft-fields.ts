@@ -1,0 +1,48 @@
+import type { ChangeEvent } from "react";
+
+// A draft holds what was typed. These turn it into what the schema reads, and leave the schema to name any fault.
+
+/** A part of the draft, and the way to change it. */
+export type Editing<Draft> = { draft: Draft; onChange: (changes: Partial<Draft>) => void };
+
+type Binding = { value: string; onChange: (event: ChangeEvent<{ value: string }>) => void };
+
+/** `<TextField {...bind("task")} />`. */
+export function binder<Draft>({ draft, onChange }: Editing<Draft>): (key: keyof Draft) => Binding {
+  return (key) => ({
+    value: String(draft[key] ?? ""),
+    onChange: ({ target }) => onChange({ [key]: target.value } as Partial<Draft>),
+  });
+}
+
+/** The rows of a list, each with its own way to change. */
+export function editRows<Row>(rows: Row[], set: (rows: Row[]) => void): (Editing<Row> & { onRemove: () => void })[] {
+  return rows.map((draft, index) => ({
+    draft,
+    onChange: (changes) => set(rows.with(index, { ...draft, ...changes })),
+    onRemove: () => set(rows.toSpliced(index, 1)),
+  }));
+}
+
+let lastKey = 0;
+
+/** Tells rows apart while their names are being typed. */
+export const newKey = (): number => ++lastKey;
+
+export const readText = (text: string): string | undefined => text.trim() || undefined;
+
+export function readNumber(text: string): number | string | undefined {
+  if (text.trim() === "") return undefined;
+  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : text.trim();
+}
+
+/** One a line, since a name may hold a comma. */
+export const readLines = (text: string): string[] => text.split("\n").flatMap((line) => readText(line) ?? []);
+
+export const toLines = (values: readonly unknown[] = []): string => values.join("\n");
+
+/** An empty field leaves its key out, unless the stored value was itself empty, which the digest tells apart. */
+export function unlessEmpty<T extends object | string>(value: T, stored?: object | string): T | undefined {
+  const isEmpty = (one: object | string): boolean => Object.keys(one).length === 0;
+  return isEmpty(value) && (stored === undefined || !isEmpty(stored)) ? undefined : value;
+}

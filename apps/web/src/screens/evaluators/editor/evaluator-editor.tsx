@@ -1,0 +1,144 @@
+"use client";
+
+import { riskSchema } from "@crivo/core/governance/governance-file";
+import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect, useState } from "react";
+import { api, apiAll } from "@/client/api";
+import { ApiError, invalidInput } from "@/client/api-error";
+import type { RowOf } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { toastApplied } from "@/client/toast-applied";
+import { Button } from "@/ui/button";
+import { Card } from "@/ui/card";
+import { SelectField, TextField } from "@/ui/form/fields";
+import { Form } from "@/ui/form/form";
+import { humanize } from "@/ui/format";
+import { Notice } from "@/ui/notice";
+import { TestRunCard } from "../test-run-card.tsx";
+import { useSettled } from "../use-settled.ts";
+import { binder } from "./draft-fields.ts";
+import { type EvaluatorDraft, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
+import { JudgeFields } from "./judge-fields.tsx";
+import { describeDoubt, PreviewCard } from "./preview-card.tsx";
+import { SamplingFields } from "./sampling-fields.tsx";
+
+const RISKS = [{ value: "", label: "Not set" }, ...riskSchema.options.map((value) => ({ value, label: humanize(value) }))];
+
+type Props = {
+  initial: EvaluatorDraft;
+  isNew?: boolean;
+  providers: RowOf<"GET /providers">[];
+  onCancel: () => void;
+  /** Without it, the evaluator's page is opened. */
+  onSaved?: () => void;
+};
+
+export function EvaluatorEditor({ initial, isNew, providers, onCancel, onSaved }: Props): ReactNode {
+  const [router, queries] = [useRouter(), useQueryClient()];
+  const [draft, setDraft] = useState(initial);
+  const [isEdited, setEdited] = useState(false);
+  const [error, setError] = useState<Error | null>(null);
+  const [doubt, setDoubt] = useState<string | null>(null);
+  const change = (changes: Partial<EvaluatorDraft>): void => {
+    setDraft({ ...draft, ...changes });
+    setEdited(true);
+    setDoubt(null);
+  };
+  const bind = binder({ draft, onChange: change });
+
+  useEffect(() => {
+    if (!isEdited) return;
+    const warn = (event: Event): void => event.preventDefault();
+    addEventListener("beforeunload", warn);
+    return () => removeEventListener("beforeunload", warn);
+  }, [isEdited]);
+
+  const [definition, sampling] = [readDefinition(draft), readSampling(draft)];
+  const settled = useSettled(definition.ok ? { definition: definition.value, sampling } : null);
+  const preview = useQuery({
+    queryKey: ["evaluator preview", settled],
+    queryFn: ({ signal }) => api("POST /evaluators/preview", settled as NonNullable<typeof settled>, { signal }),
+    enabled: settled !== null,
+    placeholderData: keepPreviousData,
+  });
+
+  const save = useMutation({
+    mutationFn: async (): Promise<void> => {
+      setError(null);
+      const entry = readEntry(draft);
+      if (!entry.ok) throw invalidInput(entry.faults);
+      if (!definition.ok) throw invalidInput(definition.faults);
+      const { name } = entry.value;
+      // An entry replaces its namesake, which someone writing a new evaluator does not mean.
+      if (isNew && (await apiAll("GET /evaluators", { include_retired: true })).some((other) => other.name === name))
+        throw invalidInput([{ field: "name", message: "another evaluator already has it" }]);
+      if (doubt === null) {
+        const found = describeDoubt(await api("POST /evaluators/preview", { definition: definition.value, sampling }));
+        if (found) return setDoubt(found);
+      }
+      const result = await api("POST /config", { evaluators: [entry.value] });
+      const summaries = (result.changes.length > 0 ? result.changes : result.pending).map(({ summary }) => summary);
+      toastApplied(result, isNew ? `Saved ${name} as a draft.` : summaries.join(" ") || "Nothing changed.");
+      await queries.invalidateQueries({ queryKey: ["GET /evaluators/{name}"] });
+      if (onSaved) onSaved();
+      else router.push(paths.evaluator(name));
+    },
+    onError: (failure) => setError(atFields(failure)),
+  });
+
+  return (
+    <Form onSubmit={() => save.mutate()} error={error}>
+      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+        <div className="min-w-0 space-y-4">
+          <Card>
+            <div className="grid gap-3 sm:auto-cols-fr sm:grid-flow-col">
+              {isNew && <TextField name="name" label="Name" required {...bind("name")} />}
+              <TextField name="owner" label="Owner" {...bind("owner")} />
+              <SelectField name="risk" label="Risk" options={RISKS} {...bind("risk")} />
+            </div>
+          </Card>
+          <JudgeFields
+            draft={draft.judge}
+            onChange={(changes) => change({ judge: { ...draft.judge, ...changes } })}
+            providers={providers}
+            variables={preview.data?.variables ?? ["input", "output", "conversation", "trajectory", "sources"]}
+          />
+          <SamplingFields
+            draft={draft.sampling}
+            onChange={(changes) => change({ sampling: { ...draft.sampling, ...changes } })}
+          />
+        </div>
+        <div className="min-w-0 space-y-4 xl:sticky xl:top-4 xl:max-h-[calc(100dvh-6rem)] xl:overflow-y-auto">
+          <TestRunCard
+            definition={definition.ok ? definition.value : undefined}
+            onIncomplete={() => !definition.ok && setError(atFields(invalidInput(definition.faults)))}
+            agents={sampling?.only}
+          />
+          <PreviewCard query={preview} isComplete={settled !== null} />
+        </div>
+      </div>
+      <div className="sticky bottom-0 space-y-2 rounded-t-lg border bg-surface px-4 py-3">
+        <div role="status" className="empty:hidden">
+          {doubt && <Notice tone="warn">{doubt}</Notice>}
+        </div>
+        <div className="flex flex-wrap items-center justify-end gap-2">
+          <p className="mr-auto text-muted text-xs max-sm:hidden">
+            A change to the judge or its measures is a draft until someone approves it.
+          </p>
+          <Button onClick={onCancel}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={save.isPending}>
+            {doubt ? "Save anyway" : "Save"}
+          </Button>
+        </div>
+      </div>
+    </Form>
+  );
+}
+
+/** Names each fault as its field is named, whichever request found it. A list is one field. */
+function atFields(error: Error): Error {
+  if (!(error instanceof ApiError) || error.faults.length === 0) return error;
+  const bare = (field: string): string => field.replace(/^(evaluators\[0\]|definition)\.|\[\d+\]$/g, "");
+  return invalidInput(error.faults.map(({ field, message }) => ({ field: bare(field), message })));
+}

@@ -1,0 +1,122 @@
+"use client";
+
+import { Pencil } from "lucide-react";
+import type { ReactNode } from "react";
+import type { RouteOutput } from "@/api/route-types";
+import { useApi, useApiAll } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { useCan } from "@/client/session";
+import { RiskBadge, StatusBadge } from "@/ui/badge";
+import { Button, ButtonLink } from "@/ui/button";
+import { Notice } from "@/ui/notice";
+import { Page } from "@/ui/page";
+import { Loaded } from "@/ui/states";
+import { type Tab, Tabs } from "@/ui/tabs";
+import { useUrlState } from "@/ui/use-url-state";
+import type { EvaluatorVersion } from "./approve-dialog.tsx";
+import { BackfillsTab } from "./backfills-tab.tsx";
+import { EvaluatorEditor } from "./editor/evaluator-editor.tsx";
+import { toJudgeDraft } from "./editor/judge-draft.ts";
+import { toSamplingDraft } from "./editor/sampling-draft.ts";
+import { HistoryTab } from "./history-tab.tsx";
+import { LifeCycleActions } from "./life-cycle-actions.tsx";
+import { SamplingTab } from "./sampling-tab.tsx";
+import { VersionsTab } from "./versions-tab.tsx";
+
+export type EvaluatorDetail = RouteOutput<"GET /evaluators/{name}">;
+
+const BREADCRUMBS = [{ label: "Inventory", href: paths.inventory() }];
+
+const IDLE_BECAUSE: Record<string, string> = {
+  unapproved: "It judges no incoming executions until a version is approved. You can test and backfill a draft first.",
+  not_sampling: "It judges no incoming executions, because sampling is off.",
+  paused: "It is paused. Its queued work waits, and gates that rely on it are shut.",
+  retired: "It is retired. Editing and saving it brings it back.",
+};
+
+function tabsOf(evaluator: EvaluatorDetail): Tab[] {
+  const { name, versions } = evaluator;
+  return [
+    { id: "versions", label: "Versions", count: versions.length, content: <VersionsTab evaluator={evaluator} /> },
+    { id: "sampling", label: "Sampling", content: <SamplingTab evaluator={evaluator} /> },
+    { id: "backfills", label: "Backfills", content: <BackfillsTab name={name} /> },
+    { id: "history", label: "History", content: <HistoryTab name={name} /> },
+  ];
+}
+
+export function EvaluatorScreen({ name }: { name: string }): ReactNode {
+  const [url, setUrl] = useUrlState();
+  const canConfigure = useCan("configure");
+  const query = useApi("GET /evaluators/{name}", { name });
+  const evaluator = query.data;
+  const edited = evaluator?.versions.find(({ number }) => String(number) === url.get("edit"));
+  if (evaluator && edited && canConfigure) return <EditPage evaluator={evaluator} version={edited} />;
+
+  const latest = evaluator?.draft_version ?? evaluator?.current_version;
+  const task = (evaluator?.current_version ?? latest)?.definition.task;
+  return (
+    <Page
+      title={name}
+      breadcrumbs={BREADCRUMBS}
+      description={[task, evaluator?.owner && `Owned by ${evaluator.owner}.`].filter(Boolean).join(" ")}
+      badges={
+        evaluator && (
+          <>
+            <StatusBadge value={evaluator.state} />
+            {evaluator.risk && <RiskBadge value={evaluator.risk} suffix="risk" />}
+          </>
+        )
+      }
+      actions={
+        evaluator && (
+          <>
+            {canConfigure && <LifeCycleActions evaluator={evaluator} />}
+            <ButtonLink href={paths.evaluations({ evaluator: name })}>Evaluations</ButtonLink>
+            {canConfigure && latest && (
+              <Button icon={Pencil} onClick={() => setUrl({ edit: String(latest.number) })}>
+                Edit
+              </Button>
+            )}
+          </>
+        )
+      }
+    >
+      <Loaded query={query} what="this evaluator">
+        {(loaded) => (
+          <>
+            {loaded.state !== "active" && <Notice tone="warn">{IDLE_BECAUSE[loaded.state]}</Notice>}
+            <Tabs label="Evaluator" tabs={tabsOf(loaded)} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function EditPage({ evaluator, version }: { evaluator: EvaluatorDetail; version: EvaluatorVersion }): ReactNode {
+  const [, setUrl] = useUrlState();
+  const providers = useApiAll("GET /providers", {});
+  const { name, owner, risk, sampling } = evaluator;
+  const initial = {
+    name,
+    owner: owner ?? "",
+    risk: risk ?? "",
+    judge: toJudgeDraft(version.definition),
+    sampling: toSamplingDraft(sampling),
+  };
+  return (
+    <Page title={`Edit ${name}`} breadcrumbs={BREADCRUMBS} description={`Starting from version ${version.number}.`}>
+      <Loaded query={providers} what="the providers">
+        {(all) => (
+          <EvaluatorEditor
+            key={version.number}
+            initial={initial}
+            providers={all}
+            onCancel={() => setUrl({ edit: null })}
+            onSaved={() => setUrl({ edit: null, version: null, against: null })}
+          />
+        )}
+      </Loaded>
+    </Page>
+  );
+}
