@@ -1,11 +1,15 @@
-import type { governanceFileSchema } from "@crivo/core/governance/governance-file";
+import type { evaluatorEntrySchema, governanceFileSchema } from "@crivo/core/governance/governance-file";
 import type { z } from "zod";
 import type { DemoJudge } from "./choose-judge.ts";
 import { AGENT } from "./sample-executions.ts";
 
 const MATERIAL = "Question: {{ input }}\n\nSources: {{ sources }}\n\nAnswer: {{ output }}\n";
 
-export function writeGovernance({ isReal, model, provider }: DemoJudge): Partial<z.input<typeof governanceFileSchema>> {
+export function writeGovernance({
+  isReal,
+  model,
+  provider,
+}: DemoJudge): Partial<z.input<typeof governanceFileSchema>> & { evaluators: z.input<typeof evaluatorEntrySchema>[] } {
   const judge = { kind: "judge", provider: provider.name, model, owner: "Evaluation team" } as const;
   // A real model takes time and money, so it gets little more than the ten scores a version that the gate asks for.
   const sampling = isReal

@@ -11,11 +11,12 @@ export type EvaluatorTemplate = z.output<typeof evaluatorTemplateSchema>;
 // Each variable has a default, so that a missing field is an abstention that says why, and not an error.
 const quote = (heading: string, variable: string): string =>
   `${heading}:\n{{ ${variable} | default: "(not recorded)" }}`;
-const EXCHANGE = `{% if input and output %}Request:
-{{ input }}
+const EXCHANGE = `{% if conversation %}Conversation:
+{{ conversation }}
 
-Answer:
-{{ output }}{% else %}${quote("Conversation", "conversation")}{% endif %}`;
+{% endif %}{% if input or conversation == nil %}${quote("Request", "input")}
+
+{% endif %}{% if output or conversation == nil %}${quote("Answer", "output")}{% endif %}`;
 const SOURCES = quote("Sources that the agent had", "sources");
 const STEPS = quote("Tool calls with their results, in order", "trajectory");
 

@@ -5,7 +5,7 @@ import { approveEvaluatorVersion } from "../evaluators/change-evaluator.ts";
 import { evaluateByHand } from "../evaluators/evaluate-by-hand.ts";
 import { getVersionImpact } from "../evaluators/read-impact.ts";
 import { recoverWorkAcrossOrgs } from "../queue/recover-work.ts";
-import { evaluator, GOVERNED, runs } from "../testing/fixtures.ts";
+import { evaluator, GOVERNED, policy, runs } from "../testing/fixtures.ts";
 import { type TestOrg, useTestInstall } from "../testing/test-install.ts";
 import { getBackfill } from "./read-backfills.ts";
 import { requestBackfill } from "./request-backfill.ts";
@@ -61,29 +61,32 @@ test("takes the sweep's sample, as counted by the dry run, and decides each exec
   expect(await backfill(org, { to: "2020-01-01", dry_run: true })).toMatchObject({ executions: 0 });
 });
 
-test("a draft gathers evidence without alerts, and the gates named are those that shut", async () => {
-  const org = await newOrg({
-    answer: ({ prompt }) =>
-      JSON.stringify({ scores: { solved: /strictly/.test(prompt) && /sloppy/.test(prompt) ? 1 : 5 } }),
-  });
-  await org.apply(GOVERNED);
-  await org.judged([...runs(10, "good"), ...runs(10, "lax", "sloppy"), ...runs(10, "left")]);
-  await draft(org, { prompt: "Judge strictly: {{ output }}" });
-  expect(await impact(org)).toHaveLength(3);
+test.each([{}, { over: { evaluations: 10, share: 0.5 } }])(
+  "a draft gathers evidence without alerts, and the gates named are those that shut (%j)",
+  async (rule) => {
+    const org = await newOrg({
+      answer: ({ prompt }) =>
+        JSON.stringify({ scores: { solved: /strictly/.test(prompt) && /sloppy/.test(prompt) ? 1 : 5 } }),
+    });
+    await org.apply({ ...GOVERNED, policies: [policy(rule)] });
+    await org.judged([...runs(10, "good"), ...runs(10, "lax", "sloppy"), ...runs(10, "left")]);
+    await draft(org, { prompt: "Judge strictly: {{ output }}" });
+    expect(await impact(org)).toHaveLength(3);
 
-  for (const version of ["good", "lax"]) await backfill(org, { evaluator_version: 2, agent: "support", version });
-  await org.work();
-  expect((await listAlerts(org.admin, {})).total).toBe(0);
-  expect((await impact(org)).sort()).toEqual([
-    ["lax", null, "blocking_alert"],
-    ["left", "staging", "insufficient_evidence"],
-  ]);
+    for (const version of ["good", "lax"]) await backfill(org, { evaluator_version: 2, agent: "support", version });
+    await org.work();
+    expect((await listAlerts(org.admin, {})).total).toBe(0);
+    expect((await impact(org)).sort()).toEqual([
+      ["lax", null, "blocking_alert"],
+      ["left", "staging", "insufficient_evidence"],
+    ]);
 
-  await approve(org);
-  expect((await org.gate("good")).codes).toEqual([]);
-  expect((await org.gate("lax")).codes).toEqual(["blocking_alert"]);
-  expect((await org.gate("left")).codes).toEqual(["insufficient_evidence"]);
-});
+    await approve(org);
+    expect((await org.gate("good")).codes).toEqual([]);
+    expect((await org.gate("lax")).codes).toEqual(["blocking_alert"]);
+    expect((await org.gate("left")).codes).toEqual(["insufficient_evidence"]);
+  },
+);
 
 test("the gate waits for a backfill that has not reached the bad runs, and a lost job is recovered", async () => {
   const org = await newOrg();
@@ -129,9 +132,8 @@ test("an unpriced model costs an unknown amount, and others can't start or see a
   const { id, ...plan } = await backfill(org);
   expect(plan).toMatchObject({ selected: 2, estimated_cost_usd: null, cost_basis: "unpriced" });
 
-  const limited = await org.key(["configure", "read"], ["billing"]);
+  const limited = await org.key(["read"], ["billing"]);
   for (const ctx of [other.admin, limited]) await expect(getBackfill(ctx, { id })).rejects.toThrow("no backfill");
-  await expect(requestBackfill(limited, { evaluator: "quality" })).rejects.toThrow("limited to billing");
   await expect(requestBackfill(await org.member("reviewer"), { evaluator: "quality" })).rejects.toThrow("editor");
   await expect(backfill(org, { version: "v1" })).rejects.toThrow("needs an agent");
 });

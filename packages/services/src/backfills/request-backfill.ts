@@ -1,7 +1,7 @@
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { refuseAgentLimits, signatureOf } from "../access/actor.ts";
+import { signatureOf } from "../access/actor.ts";
 import { loadAgent } from "../agents/find-agents.ts";
 import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
@@ -87,7 +87,6 @@ export const requestBackfill = defineUseCase({
 async function readScope(ctx: Context, request: z.output<typeof input>, versionId: string): Promise<BackfillScope> {
   const { from, to, version: name } = request;
   if (from && to && from >= to) throw invalidField("to", "must be after from");
-  if (!request.agent) refuseAgentLimits(ctx.actor, "every agent");
   const agent = request.agent ? await loadAgent(ctx.db, ctx, request.agent) : undefined;
   if (name && !agent) throw invalidField("version", "needs an agent");
   const version =

@@ -37,7 +37,9 @@ export const previewEvaluator = defineUseCase({
     /** How many recent executions the prompt was tried on. */
     examined: z.int(),
     variables: z.array(z.string()).describe("What they offer to a prompt."),
-    unknown_variables: z.array(z.string()).describe("What the prompt reads that none of them has and is no field of Crivo's."),
+    unknown_variables: z
+      .array(z.string())
+      .describe("What the prompt reads that none of them has and is no field of Crivo's."),
     /** For how many of them no prompt could be made, and why for the newest. */
     unrenderable: z.int(),
     unrenderable_cause: z.string().nullable(),

@@ -1,5 +1,5 @@
 import { covers, evidenceEnvironments } from "@crivo/core/gate/coverage";
-import { findBreaches, type NamedPolicy, type ScoredSubject } from "@crivo/core/policies/find-breaches";
+import type { NamedPolicy } from "@crivo/core/policies/find-breaches";
 import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
 import { countOf, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
@@ -12,6 +12,7 @@ import { readEvidence } from "../gate/read-evidence.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
 import { versionNumberSchema } from "./change-evaluator.ts";
+import { countBreaches } from "./count-breaches.ts";
 import { loadVersion, type VersionOfEvaluator } from "./load-version.ts";
 import { definitionOf, samplingOf } from "./stored-evaluator.ts";
 
@@ -81,21 +82,15 @@ async function loadSubjects(ctx: Context, { evaluator, version, since }: Change)
 
 /** Approval tests the version's own scores against the block policies. */
 async function findBlocks({ db }: Context, change: Change, subject: Subject): Promise<ShutGate[]> {
-  const groups = await db.$queryRaw<(Omit<ScoredSubject, "agent"> & { count: number })[]>`
-    SELECT environment, scores, count(*)::int AS count FROM evaluations
-    WHERE agent_id = ${subject.agent_id}::uuid AND evaluator_version_id = ${change.version.id}::uuid AND ${IS_TRAFFIC}
-      AND agent_version_id IS NOT DISTINCT FROM ${subject.id}::uuid AND status = 'scored' AND received_at >= ${change.since}::timestamptz
-    GROUP BY 1, 2`;
-  const { measures } = definitionOf(change.version);
   const { agent, version } = subject;
-  return change.policies.flatMap((policy): ShutGate[] => {
-    const breaches = groups
-      .filter((group) => findBreaches([policy], measures, { ...group, agent }).length > 0)
-      .reduce((sum, { count }) => sum + count, 0);
-    if (breaches === 0) return [];
-    const message = `Policy "${policy.name}" would block it on ${countOf(breaches, "score")} by version ${change.version.number}.`;
-    return [{ agent, version, to: null, code: "blocking_alert", policy: policy.name, message }];
-  });
+  const gates: ShutGate[] = [];
+  for (const { name: policy, rule } of change.policies) {
+    const breaches = await countBreaches(db, rule, { ...subject, version: change.version, since: change.since });
+    if (breaches === 0) continue;
+    const message = `Policy "${policy}" would block it on ${countOf(breaches, "score")} by version ${change.version.number}.`;
+    gates.push({ agent, version, to: null, code: "blocking_alert", policy, message });
+  }
+  return gates;
 }
 
 async function findLostEvidence(ctx: Context, change: Change, subject: Subject): Promise<ShutGate[]> {
@@ -129,11 +124,12 @@ async function findLostEvidence(ctx: Context, change: Change, subject: Subject):
         environments: evidenceEnvironments(rule, target),
         since: evidenceSince(settings, ctx.now()),
         cutoff: null,
+        windowLength: rule.over?.evaluations,
         settings,
       });
       return evidence.scores;
     };
-    const needed = settings.min_evaluations;
+    const needed = Math.max(settings.min_evaluations, rule.over?.evaluations ?? 0);
     if ((await countScores(evaluator.current_version)) < needed) continue;
     const scores = await countScores(change.version);
     if (scores >= needed) continue;

@@ -4,6 +4,7 @@ import type { ReactElement, ReactNode } from "react";
 import { api } from "@/client/api";
 import { type RowOf, useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { useSession } from "@/client/session";
 import { toastApplied } from "@/client/toast-applied";
 import { Button } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
@@ -37,9 +38,22 @@ export function ApproveDialog({ evaluator, version, trigger }: Props): ReactNode
       submitLabel={action}
       onSubmit={approve}
     >
+      <SecondPersonNotice version={version} />
       <VersionImpact name={name} number={number} />
       <DefinitionView definition={definition} before={current?.definition} />
     </FormDialog>
+  );
+}
+
+function SecondPersonNotice({ version }: { version: EvaluatorVersion }): ReactNode {
+  const { actor } = useSession();
+  const hasFourEyes = useApi("GET /four-eyes", {}).data?.four_eyes;
+  const isAlone = version.status === "earlier" || version.created_by.user_id === actor.user_id;
+  if (!hasFourEyes || !isAlone) return null;
+  return (
+    <Notice tone="accent">
+      Four eyes are on: your approval is only a request, until a second person gives theirs.
+    </Notice>
   );
 }
 
@@ -50,9 +64,12 @@ export function VersionImpact({ name, number }: { name: string; number: number }
     <Loaded query={query} what="the effect on gates">
       {({ block_policies, gates, is_complete }) => {
         const limit = !is_complete && "Only the 50 agent versions with the newest scores were looked at.";
-        if (block_policies.length === 0) return <Notice>No block policy rests on this evaluator, so no gate changes.</Notice>;
+        if (block_policies.length === 0)
+          return <Notice>No block policy rests on this evaluator, so no gate changes.</Notice>;
         if (gates.length === 0)
-          return <Notice tone={is_complete ? "good" : "warn"}>On the scores so far, it would shut no gate. {limit}</Notice>;
+          return (
+            <Notice tone={is_complete ? "good" : "warn"}>On the scores so far, it would shut no gate. {limit}</Notice>
+          );
         return (
           <Notice tone="warn" title="Gates that it would shut">
             <ul className="my-1 space-y-1">
@@ -65,7 +82,8 @@ export function VersionImpact({ name, number }: { name: string; number: number }
                 </li>
               ))}
             </ul>
-            {gates.some(({ code }) => code === "insufficient_evidence") && `Backfill v${number} first to give it evidence. `}
+            {gates.some(({ code }) => code === "insufficient_evidence") &&
+              `Backfill v${number} first to give it evidence. `}
             {limit}
           </Notice>
         );

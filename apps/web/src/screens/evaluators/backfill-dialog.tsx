@@ -3,8 +3,8 @@
 import { countOf } from "@crivo/core/values/text";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { api } from "@/client/api";
-import { useApi, useApiAll } from "@/client/hooks";
+import { api, apiAll } from "@/client/api";
+import { useApiAll } from "@/client/hooks";
 import { Fact, Facts } from "@/ui/card";
 import { Dialog, DialogForm } from "@/ui/dialog";
 import { SelectField, TextField } from "@/ui/form/fields";
@@ -47,7 +47,11 @@ function BackfillForm({ name, version, close }: Props & { close: () => void }): 
   });
   const bind = binder({ draft, onChange: (changes) => setDraft({ ...draft, ...changes }) });
   const agents = useApiAll("GET /agents", {});
-  const agent = useApi("GET /agents/{name}", { name: draft.agent }, { enabled: draft.agent !== "" });
+  const versions = useQuery({
+    queryKey: ["agent versions", draft.agent],
+    queryFn: () => apiAll("GET /agents/{name}/versions", { name: draft.agent }),
+    enabled: draft.agent !== "",
+  });
 
   const request = {
     evaluator: name,
@@ -88,8 +92,8 @@ function BackfillForm({ name, version, close }: Props & { close: () => void }): 
           name="version"
           label="Its version"
           disabled={!draft.agent}
-          options={choices("All versions", agent.data?.versions)}
-          hint={agent.error && "The versions could not be loaded."}
+          options={choices("All versions", versions.data)}
+          hint={versions.error && "The versions could not be loaded."}
           {...bind("version")}
         />
         <TextField name="from" label="Received from" type="date" hint="Midnight in UTC." {...bind("from")} />

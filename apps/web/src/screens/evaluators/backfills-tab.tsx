@@ -65,7 +65,12 @@ const COLUMNS: Column<Backfill>[] = [
 
 export function BackfillsTab({ name }: { name: string }): ReactNode {
   const list = useListState([]);
-  const query = useApiList("GET /backfills", list, { evaluator: name }, { pollWhile: ({ data }) => data.some(({ status }) => status === "running") });
+  const query = useApiList(
+    "GET /backfills",
+    list,
+    { evaluator: name },
+    { pollWhile: ({ data }) => data.some(({ status }) => status === "running") },
+  );
   return (
     <DataTable
       label="Backfills"

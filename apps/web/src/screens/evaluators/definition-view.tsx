@@ -22,7 +22,12 @@ export function DefinitionView({ definition, before }: Props): ReactNode {
         .filter((heading) => !same.includes(heading))
         .map((heading) => (
           <Fact key={heading} wide label={heading}>
-            <div className={clsx("whitespace-pre-wrap", heading === "Prompt" && "rounded-md border bg-sunken p-3 font-mono text-xs/5")}>
+            <div
+              className={clsx(
+                "whitespace-pre-wrap",
+                heading === "Prompt" && "rounded-md border bg-sunken p-3 font-mono text-xs/5",
+              )}
+            >
               {was ? <TextDiff before={was[heading] ?? ""} after={is[heading] ?? ""} /> : is[heading]}
             </div>
           </Fact>
@@ -48,7 +53,6 @@ function TextDiff({ before, after }: { before: string; after: string }): ReactNo
   return parts.map(({ value, added, removed }, index) => {
     const Tag = added ? "ins" : removed ? "del" : "span";
     return (
-      // biome-ignore lint/suspicious/noArrayIndexKey: a part has no identity but its place
       <Tag key={index} className={clsx(added && "bg-good-soft text-good underline", removed && "bg-bad-soft text-bad")}>
         {value}
       </Tag>

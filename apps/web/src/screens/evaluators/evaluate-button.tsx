@@ -38,7 +38,10 @@ function EvaluateForm({ executionId, close }: { executionId: string; close: () =
       {(evaluators) => {
         const names = evaluators.filter(({ state }) => state !== "paused").map(({ name }) => name);
         return names.length === 0 ? (
-          <NothingYet title="No evaluator can judge it" action={<ButtonLink href={paths.newEvaluator()}>New evaluator</ButtonLink>} />
+          <NothingYet
+            title="No evaluator can judge it"
+            action={<ButtonLink href={paths.newEvaluator()}>New evaluator</ButtonLink>}
+          />
         ) : (
           <DialogForm submitLabel="Evaluate" onSubmit={evaluate} close={close}>
             <SelectField name="evaluator" label="Evaluator" options={names.sort()} />

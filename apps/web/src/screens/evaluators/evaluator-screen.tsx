@@ -13,6 +13,8 @@ import { Page } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 import { type Tab, Tabs } from "@/ui/tabs";
 import { useUrlState } from "@/ui/use-url-state";
+import { SeriesCard } from "../series/series-card.tsx";
+import { SpendCard } from "../series/spend-card.tsx";
 import type { EvaluatorVersion } from "./approve-dialog.tsx";
 import { BackfillsTab } from "./backfills-tab.tsx";
 import { EvaluatorEditor } from "./editor/evaluator-editor.tsx";
@@ -38,6 +40,16 @@ function tabsOf(evaluator: EvaluatorDetail): Tab[] {
   const { name, versions } = evaluator;
   return [
     { id: "versions", label: "Versions", count: versions.length, content: <VersionsTab evaluator={evaluator} /> },
+    {
+      id: "scores",
+      label: "Scores and spend",
+      content: (
+        <>
+          <SeriesCard evaluator={name} />
+          <SpendCard evaluator={name} />
+        </>
+      ),
+    },
     { id: "sampling", label: "Sampling", content: <SamplingTab evaluator={evaluator} /> },
     { id: "backfills", label: "Backfills", content: <BackfillsTab name={name} /> },
     { id: "history", label: "History", content: <HistoryTab name={name} /> },

@@ -66,7 +66,9 @@ function FromTemplate({ template, onCancel }: { template: Template; onCancel: ()
       {(providers) => {
         const [first] = providers;
         if (!first) {
-          const action = canAddProvider && <ProviderEditor trigger={<Button variant="primary">Add a provider</Button>} />;
+          const action = canAddProvider && (
+            <ProviderEditor trigger={<Button variant="primary">Add a provider</Button>} />
+          );
           return (
             <Card flush>
               <NothingYet title="A judge needs a provider" action={action}>

@@ -47,7 +47,10 @@ function SamplingFacts({ settings }: { settings: SamplingSettings }): ReactNode 
   };
   const overrides = Object.entries({ Agent: agents, Environment: environments }).flatMap(([scope, byName]) =>
     Object.entries(byName).map(([name, own]) => {
-      const parts = [own.rate !== undefined && formatShare(own.rate), own.always && `always ${own.always.join(", ") || "nothing"}`];
+      const parts = [
+        own.rate !== undefined && formatShare(own.rate),
+        own.always && `always ${own.always.join(", ") || "nothing"}`,
+      ];
       return [`${scope} ${name}`, parts.filter(Boolean).join("; ")] as const;
     }),
   );

@@ -109,7 +109,10 @@ function TestResult({ result, definition }: ResultProps): ReactNode {
         )}
       </Facts>
       {prompt?.truncations.map(({ variable, kept_chars, original_chars }) => (
-        <Notice key={variable} tone="warn">{`${variable} was cut from ${original_chars} to ${kept_chars} characters.`}</Notice>
+        <Notice
+          key={variable}
+          tone="warn"
+        >{`${variable} was cut from ${original_chars} to ${kept_chars} characters.`}</Notice>
       ))}
       {prompt && (
         <Disclosure summary={attempt ? "Prompt as sent" : "Prompt, not sent"}>

@@ -71,7 +71,10 @@ export function VersionsTab({ evaluator }: { evaluator: EvaluatorDetail }): Reac
             onChange={({ target }) => setQuery({ against: target.value })}
             options={[
               { value: "none", label: "Whole version" },
-              ...others.map(({ number, status }) => ({ value: String(number), label: `Changes from v${number} (${status})` })),
+              ...others.map(({ number, status }) => ({
+                value: String(number),
+                label: `Changes from v${number} (${status})`,
+              })),
             ]}
           />
         )}
@@ -98,7 +101,9 @@ export function VersionsTab({ evaluator }: { evaluator: EvaluatorDetail }): Reac
             ))}
           </ul>
         </Card>
-        {canAct && <TestRunCard key={version.number} definition={version.definition} agents={evaluator.sampling?.only} />}
+        {canAct && (
+          <TestRunCard key={version.number} definition={version.definition} agents={evaluator.sampling?.only} />
+        )}
       </div>
     </div>
   );

@@ -9,6 +9,7 @@ import { Page } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
 import { Time } from "@/ui/values";
+import { EvaluateButton } from "../evaluators/evaluate-button.tsx";
 import { EvaluationsCard } from "./evaluations-card.tsx";
 import { ExecutionView } from "./execution-view.tsx";
 import { WhyCard } from "./why-card.tsx";
@@ -21,6 +22,7 @@ export function ExecutionScreen({ id }: { id: string }): ReactNode {
       title={id}
       breadcrumbs={[{ label: "Executions", href: paths.executions() }]}
       badges={<CopyButton text={id} what="the execution's id" />}
+      actions={data && <EvaluateButton executionId={id} />}
       description={
         data && (
           <>

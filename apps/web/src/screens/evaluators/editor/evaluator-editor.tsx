@@ -23,7 +23,10 @@ import { JudgeFields } from "./judge-fields.tsx";
 import { describeDoubt, PreviewCard } from "./preview-card.tsx";
 import { SamplingFields } from "./sampling-fields.tsx";
 
-const RISKS = [{ value: "", label: "Not set" }, ...riskSchema.options.map((value) => ({ value, label: humanize(value) }))];
+const RISKS = [
+  { value: "", label: "Not set" },
+  ...riskSchema.options.map((value) => ({ value, label: humanize(value) })),
+];
 
 type Props = {
   initial: EvaluatorDraft;

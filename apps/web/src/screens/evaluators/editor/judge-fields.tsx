@@ -45,7 +45,12 @@ export function JudgeFields({ providers, variables, ...editing }: Props): ReactN
       <Card title="Judge">
         <TextareaField name="task" label="Task" rows={2} hint="The one question that it answers." {...bind("task")} />
         <div className="grid gap-3 sm:grid-cols-2">
-          <SelectField name="provider" label="Provider" options={providers.map(({ name }) => name)} {...bind("provider")} />
+          <SelectField
+            name="provider"
+            label="Provider"
+            options={providers.map(({ name }) => name)}
+            {...bind("provider")}
+          />
           <TextField name="model" label="Model" list={modelsId} hint="As the provider names it." {...bind("model")} />
           <datalist id={modelsId}>
             {models.map((model) => (
@@ -82,7 +87,12 @@ export function JudgeFields({ providers, variables, ...editing }: Props): ReactN
             {PARAMETERS.map(([key, label]) => (
               <TextField key={key} name={`parameters.${key}`} label={label} {...bind(key)} />
             ))}
-            <TextField name="max_prompt_chars" label="Most characters sent" placeholder="400000" {...bind("max_prompt_chars")} />
+            <TextField
+              name="max_prompt_chars"
+              label="Most characters sent"
+              placeholder="400000"
+              {...bind("max_prompt_chars")}
+            />
           </div>
           <Checkbox
             label="Cut long executions to fit"
@@ -95,7 +105,11 @@ export function JudgeFields({ providers, variables, ...editing }: Props): ReactN
       <Card
         title="Measures"
         actions={
-          <Button size="small" icon={Plus} onClick={() => onChange({ measures: [...draft.measures, toMeasureDraft()] })}>
+          <Button
+            size="small"
+            icon={Plus}
+            onClick={() => onChange({ measures: [...draft.measures, toMeasureDraft()] })}
+          >
             Add a measure
           </Button>
         }

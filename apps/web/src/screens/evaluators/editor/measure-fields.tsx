@@ -58,7 +58,12 @@ export function MeasureFields({ index, onRemove, ...editing }: Props): ReactNode
         </div>
       </Fold>
       {onRemove && (
-        <IconButton icon={Trash2} label={`Remove measure ${index + 1}`} onClick={onRemove} className="absolute top-1 right-1" />
+        <IconButton
+          icon={Trash2}
+          label={`Remove measure ${index + 1}`}
+          onClick={onRemove}
+          className="absolute top-1 right-1"
+        />
       )}
     </fieldset>
   );

@@ -10,7 +10,12 @@ import { EstimatedCost } from "../estimated-cost.tsx";
 export type Preview = RouteOutput<"POST /evaluators/preview">;
 
 /** What suggests that the prompt is mistyped. */
-export function describeDoubt({ unknown_variables, unrenderable, unrenderable_cause, examined }: Preview): string | null {
+export function describeDoubt({
+  unknown_variables,
+  unrenderable,
+  unrenderable_cause,
+  examined,
+}: Preview): string | null {
   if (unknown_variables.length > 0)
     return `No recent execution has ${unknown_variables.map((name) => `{{ ${name} }}`).join(" or ")}. Check the spelling.`;
   if (unrenderable === 0) return null;

@@ -23,7 +23,10 @@ export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
   const addOverride = (): void =>
     onChange({ overrides: [...overrides, { key: newKey(), scope: "agents", name: "", rate: "", always: null }] });
   return (
-    <Card title="Sampling" description="It belongs to no version: a change applies to the current one, from the next sweep.">
+    <Card
+      title="Sampling"
+      description="It belongs to no version: a change applies to the current one, from the next sweep."
+    >
       <Checkbox
         label="Judge incoming executions"
         checked={draft.isOn}
@@ -44,7 +47,9 @@ export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
                   label={humanize(signal)}
                   checked={signals.includes(signal)}
                   onChange={({ target }) =>
-                    onChange({ signals: target.checked ? [...signals, signal] : signals.filter((one) => one !== signal) })
+                    onChange({
+                      signals: target.checked ? [...signals, signal] : signals.filter((one) => one !== signal),
+                    })
                   }
                 />
               ))}
@@ -53,16 +58,29 @@ export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
           <Fold label="Filters" isSet={Boolean(draft.only || draft.only_environments || tags.length)}>
             <div className="grid gap-3 sm:grid-cols-2">
               <TextareaField label="Only these agents" rows={2} hint="One a line; empty for all." {...field("only")} />
-              <TextareaField label="Only these environments" rows={2} hint="One a line; empty for all." {...field("only_environments")} />
+              <TextareaField
+                label="Only these environments"
+                rows={2}
+                hint="One a line; empty for all."
+                {...field("only_environments")}
+              />
             </div>
             {editRows(tags, (rows) => onChange({ tags: rows })).map(({ onRemove, ...row }) => (
               <div key={row.draft.key} className="grid grid-cols-[1fr_1fr_auto] gap-3">
-                <TextField name={`sampling.only_metadata.${row.draft.name.trim()}`} label="Metadata key" {...binder(row)("name")} />
+                <TextField
+                  name={`sampling.only_metadata.${row.draft.name.trim()}`}
+                  label="Metadata key"
+                  {...binder(row)("name")}
+                />
                 <TextField name="metadata value" label="Must equal" {...binder(row)("value")} />
                 <IconButton icon={Trash2} label="Remove this filter" onClick={onRemove} className="mt-6.5" />
               </div>
             ))}
-            <Button size="small" icon={Plus} onClick={() => onChange({ tags: [...tags, { key: newKey(), name: "", value: "" }] })}>
+            <Button
+              size="small"
+              icon={Plus}
+              onClick={() => onChange({ tags: [...tags, { key: newKey(), name: "", value: "" }] })}
+            >
               Filter by metadata
             </Button>
           </Fold>
@@ -98,7 +116,13 @@ function OverrideFields({ onRemove, ...editing }: Editing<OverrideDraft> & { onR
         onChange={({ target }) => onChange({ always: target.checked ? "" : null })}
       />
       {draft.always !== null && (
-        <TextareaField name={`${path}.always`} label="Its outcomes" rows={2} hint="One a line; empty for none." {...bind("always")} />
+        <TextareaField
+          name={`${path}.always`}
+          label="Its outcomes"
+          rows={2}
+          hint="One a line; empty for none."
+          {...bind("always")}
+        />
       )}
       <IconButton icon={Trash2} label="Remove this override" onClick={onRemove} className="absolute top-1 right-1" />
     </fieldset>

@@ -1,0 +1,34 @@
+import type { Score } from "@crivo/core/evaluators/measure";
+import { findMisfit, isBreach, isInScope, type PolicyRule } from "@crivo/core/policies/policy";
+import { findWindowBreaches } from "@crivo/core/policies/window";
+import type { Transaction } from "../database/connect.ts";
+import { sql } from "../database/sql.ts";
+import { IS_TRAFFIC } from "../evaluations/traffic.ts";
+import type { EvaluatorVersion } from "../generated/client.ts";
+import { findResolved, readEntriesAround } from "../policies/read-windows.ts";
+import { definitionOf } from "./stored-evaluator.ts";
+
+/** An agent version (`id`), as one evaluator version has scored it since a time. */
+type Scored = { agent: string; agent_id: string; id: string | null; version: EvaluatorVersion; since: Date };
+
+/** How many of those scores a rule would raise an alert on. Breaches that someone resolved stay resolved. */
+export async function countBreaches(db: Transaction, rule: PolicyRule, scored: Scored): Promise<number> {
+  const { agent, agent_id: agentId, id: agentVersionId, version, since } = scored;
+  const { measures } = definitionOf(version);
+  const measure = measures.find(({ name }) => name === rule.measure);
+  if (!measure || findMisfit(rule, measures)) return 0;
+
+  const rows = await db.$queryRaw<{ id: string; environment: string | null; score: Score }[]>(sql`
+    SELECT id, environment, scores -> ${rule.measure}::text AS score FROM evaluations
+    WHERE agent_id = ${agentId}::uuid AND evaluator_version_id = ${version.id}::uuid AND ${IS_TRAFFIC}
+      AND agent_version_id IS NOT DISTINCT FROM ${agentVersionId}::uuid AND received_at >= ${since}::timestamptz
+      AND scores ->> ${rule.measure}::text IS NOT NULL`);
+  let ids = rows
+    .filter(({ environment, score }) => isInScope(rule, agent, environment) && isBreach(rule, measure, score))
+    .map(({ id }) => id);
+  if (rule.over && ids.length > 0) {
+    const subject = { evaluatorVersionId: version.id, agentId, agentVersionId, rule, over: rule.over, measure };
+    ids = findWindowBreaches(await readEntriesAround(db, subject, ids), rule.over, () => true).map(({ id }) => id);
+  }
+  return ids.length - (await findResolved(db, rule, ids)).size;
+}
