@@ -5,10 +5,10 @@ import type { RowOf } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { VerdictBadge } from "@/ui/badge";
 import { Card, Fact, Facts } from "@/ui/card";
-import { Notice } from "@/ui/notice";
 import { TextLink } from "@/ui/text-link";
 import { Muted } from "@/ui/values";
 import { Reasons } from "../agent/verdict.tsx";
+import { VersionImpact } from "../evaluators/approve-dialog.tsx";
 import { BeforeAfter } from "./before-after.tsx";
 
 export type ChangeRequest = RowOf<"GET /change-requests">;
@@ -28,10 +28,7 @@ export function RequestDetail({ request }: { request: ChangeRequest }): ReactNod
       <>
         <BeforeAfter before={before} after={after} />
         {change === "approved" && status === "pending" && before && (
-          <Notice tone="warn">
-            The current version's scores stop counting as evidence, so gates that rely on{" "}
-            <TextLink href={paths.evaluator(name)}>{name}</TextLink> may shut until this one has judged enough.
-          </Notice>
+          <VersionImpact name={name} number={Number(after?.version)} />
         )}
       </>
     );
