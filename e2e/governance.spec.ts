@@ -6,6 +6,7 @@ import { test } from "./support/seed.ts";
 test("an editor reads a draft and approves it", async ({ page, crivo, scenario }) => {
   await crivo.api("POST", "config", { evaluators: [{ ...scenario.definition, prompt: "Be strict. {{ output }}" }] });
   await signInAs(page, crivo, "editor");
+  await page.goto("/inventory");
   const row = page.getByRole("table", { name: "Evaluators" }).getByRole("row", { name: scenario.evaluator });
   await expect(row).toContainText("Support quality");
   await checkScreen(page, "inventory");
@@ -72,6 +73,7 @@ test("a blocked version is promoted once its alert is resolved, and the one befo
   await scenario.send(10, { version: "v2" });
   await scenario.send(2, { version: "v2", score: 1 });
   await signInAs(page, crivo, "editor");
+  await page.goto("/inventory");
   await page.getByRole("table", { name: "Agents" }).getByRole("link", { name: scenario.agent }).click();
 
   const gate = page.getByRole("region", { name: "Promotion gate" });
