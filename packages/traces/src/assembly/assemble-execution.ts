@@ -1,0 +1,103 @@
+import { type Execution, MAX_EXECUTION_BYTES, type TraceGap } from "@crivo/core/executions/execution";
+import { contentOf, errorOf } from "../conventions/read-span.ts";
+import { isEntry } from "../span.ts";
+import { type Charge, findCharges, sumUsage } from "./count-usage.ts";
+import { findConversation, findName, gatherMetadata, identify } from "./identify.ts";
+import { readDialogue, type Step } from "./read-dialogue.ts";
+import { readToolCalls } from "./read-tool-calls.ts";
+import { hasEnded, isRun, prune, type SpanNode } from "./tree.ts";
+
+export type AssemblyOptions = {
+  /** How the system message of Crivo's own judges begins. */
+  judgeOpening: string;
+  /** US dollars for all of these, or undefined if any is unknown. */
+  price(charges: readonly Charge[]): string | undefined;
+  /** Whether spans were left out because the trace is too large. */
+  isCut?: boolean;
+};
+
+export type Assembled = { execution: Execution; content: string };
+
+/** The `service.name` under which Crivo's own processes are traced. */
+const OWN_SERVICE = "crivo";
+const LARGE_FIELDS = ["messages", "sources", "metadata", "errors", "tool_calls", "input", "output"] as const;
+
+/** Undefined for a trace that is no run of an agent. The result doesn't depend on the order in which spans came. */
+export function assembleExecution(
+  traceId: string,
+  nodes: readonly SpanNode[],
+  options: AssemblyOptions,
+): Assembled | undefined {
+  if (!isRun(nodes)) return undefined;
+  // The nodes themselves, since they point to one another.
+  const all = nodes.map((node): Step => Object.assign(node, { content: contentOf(node.span) }));
+  const steps = prune(all, (step) => isJudging(step as Step, options.judgeOpening)) as Step[];
+  const [root] = steps;
+  const isModel = ({ kind }: Step): boolean => kind === "model";
+  if (!root || !isRun(steps) || (all.some(isModel) && !steps.some(isModel))) return undefined;
+
+  const charges = findCharges(steps);
+  const sources = steps.flatMap(({ content }) => content.sources ?? []);
+  const failures = steps.flatMap(({ span }) => {
+    const message = errorOf(span);
+    return message === undefined ? [] : [{ span_id: span.id, name: span.name, message }];
+  });
+  const gaps = findGaps(nodes, options);
+  const execution: Execution = {
+    id: traceId,
+    ...identify(steps),
+    outcome: findName(steps, "crivo.outcome")?.toLowerCase().slice(0, 200) ?? (errorOf(root.span) ? "error" : "unknown"),
+    conversation_id: findConversation(steps),
+    ...timeOf(steps),
+    ...readDialogue(steps),
+    tool_calls: readToolCalls(steps),
+    usage: sumUsage(charges),
+    cost_usd: charges.length > 0 ? options.price(charges) : undefined,
+    sources: sources.length > 0 ? sources : undefined,
+    errors: failures.length > 0 ? failures : undefined,
+    metadata: gatherMetadata(steps),
+    trace: { spans: nodes.length, gaps },
+  };
+  return fitted(execution, gaps);
+}
+
+/** Only a system message is looked at: what a user writes must not excuse a run from being judged. */
+function isJudging({ kind, span, content }: Step, judgeOpening: string): boolean {
+  if (kind === "evaluator" || span.resource["service.name"] === OWN_SERVICE) return true;
+  const [first] = content.prompt ?? [];
+  return first?.role === "system" && typeof first.content === "string" && first.content.startsWith(judgeOpening);
+}
+
+function findGaps(nodes: readonly SpanNode[], { isCut }: AssemblyOptions): TraceGap[] {
+  const hasOrphans = nodes.some(({ parent, span }) => !parent && !isEntry(span));
+  const gaps: (TraceGap | false | undefined)[] = [
+    hasOrphans && (hasEnded(nodes) ? "spans_missing" : "root_missing"),
+    nodes.some(({ span }) => span.dropped_attributes > 0) && "attributes_dropped",
+    isCut && "too_large",
+  ];
+  return gaps.filter((gap) => typeof gap === "string");
+}
+
+function timeOf(steps: readonly Step[]): Pick<Execution, "started_at" | "latency_ms"> {
+  const timed = steps.map(({ span }) => span).filter(({ start_us, end_us }) => start_us > 0 && end_us >= start_us);
+  // Work that outlives the root did not keep the caller waiting.
+  const spans = timed[0]?.parent_id === null ? timed.slice(0, 1) : timed;
+  if (spans.length === 0) return {};
+  const start = spans.reduce((least, { start_us }) => Math.min(least, start_us), Infinity);
+  const end = spans.reduce((most, { end_us }) => Math.max(most, end_us), 0);
+  return { started_at: new Date(start / 1000).toISOString(), latency_ms: (end - start) / 1000 };
+}
+
+/** The spans were acknowledged, so a run that is too large loses fields, which are then unknown, and is still stored. */
+function fitted(execution: Execution, gaps: TraceGap[]): Assembled {
+  let content = JSON.stringify(execution);
+  if (Buffer.byteLength(content) <= MAX_EXECUTION_BYTES) return { execution, content };
+  if (!gaps.includes("too_large")) gaps.push("too_large");
+  const sizes = LARGE_FIELDS.map((field) => ({ field, size: JSON.stringify(execution[field] ?? null).length }));
+  for (const { field } of sizes.sort((a, b) => b.size - a.size)) {
+    delete execution[field];
+    content = JSON.stringify(execution);
+    if (Buffer.byteLength(content) <= MAX_EXECUTION_BYTES) break;
+  }
+  return { execution, content };
+}

@@ -1,0 +1,70 @@
+import { isJsonObject } from "@crivo/core/values/json";
+import { firstText, parsed, under } from "../conventions/attributes.ts";
+import type { SpanNode } from "./tree.ts";
+
+export type Identity = { agent: string; version?: string; environment?: string };
+
+/** What OpenTelemetry calls a service that has no name. */
+const UNNAMED = "unknown_service";
+const METADATA_PREFIXES = ["ai.telemetry.metadata.", "traceloop.association.properties.", "crivo.metadata."];
+
+/** Text as Crivo's names must be. Refusing a span over its name would lose the run. */
+export function toName(text: string | undefined): string | undefined {
+  const name = text?.slice(0, 200).toWellFormed().replace(/\p{Cc}/gu, " ").trim();
+  return name && name !== "." && name !== ".." ? name : undefined;
+}
+
+/** The value on the first span in reading order that has one of these attributes, itself or on its resource. */
+export function findName(nodes: readonly SpanNode[], ...names: string[]): string | undefined {
+  for (const { span } of nodes) {
+    const found = toName(firstText(span.attributes, ...names) ?? firstText(span.resource, ...names));
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The outermost agent names the run; those that it calls are its steps. */
+export function identify(nodes: readonly SpanNode[]): Identity {
+  const lead = nodes.find(({ kind }) => kind === "agent") ?? nodes.find(({ kind }) => kind === "model") ?? nodes[0];
+  const own = lead ? [lead] : [];
+  const entity = lead?.kind === "agent" ? own : [];
+  return {
+    agent:
+      findName(nodes, "crivo.agent") ??
+      findName(own, "gen_ai.agent.name", "agent.name", "ai.telemetry.functionId", "gen_ai.workflow.name") ??
+      findName(entity, "traceloop.entity.name") ??
+      findName(own, "traceloop.workflow.name") ??
+      findName(own, "service.name") ??
+      UNNAMED,
+    version:
+      findName(nodes, "crivo.version") ??
+      findName(own, "gen_ai.agent.version") ??
+      findName(entity, "traceloop.entity.version") ??
+      findName(own, "service.version"),
+    environment:
+      findName(nodes, "crivo.environment") ??
+      findName([...own, ...nodes], "deployment.environment.name", "deployment.environment"),
+  };
+}
+
+export function findConversation(nodes: readonly SpanNode[]): string | undefined {
+  return findName(
+    nodes,
+    "gen_ai.conversation.id",
+    "session.id",
+    "traceloop.association.properties.session_id",
+    "ai.telemetry.metadata.sessionId",
+  );
+}
+
+/** Where spans disagree, the outer one wins. */
+export function gatherMetadata(nodes: readonly SpanNode[]): Record<string, unknown> | undefined {
+  const resources = new Set(nodes.map(({ span }) => span.resource));
+  const entries = [...resources, ...nodes.map(({ span }) => span.attributes).reverse()].flatMap((attributes) =>
+    METADATA_PREFIXES.flatMap((prefix) => under(attributes, prefix)),
+  );
+  // Inner OpenInference spans fill this attribute with their framework's own details.
+  const outer = parsed(nodes.find(({ kind }) => kind !== "other")?.span.attributes.metadata);
+  const all = [...(isJsonObject(outer) ? Object.entries(outer) : []), ...entries];
+  return all.length > 0 ? Object.fromEntries(all) : undefined;
+}

@@ -1,0 +1,53 @@
+import type { Execution } from "@crivo/core/executions/execution";
+import type { Content } from "../conventions/convention.ts";
+import type { Message } from "../conventions/messages.ts";
+import { above, prune, type SpanNode } from "./tree.ts";
+
+export type Step = SpanNode & { content: Content };
+export type Dialogue = Pick<Execution, "input" | "output" | "messages">;
+
+/** What the run was asked and what it answered: by its outermost spans that say, else by its first and last model calls. */
+export function readDialogue(steps: readonly Step[]): Dialogue {
+  // A model that a tool calls is not talking to the user.
+  const outside = prune(steps, ({ kind }) => kind === "tool") as Step[];
+  const calls = outside.filter(({ kind }) => kind === "model").sort((a, b) => a.span.start_us - b.span.start_us);
+  const first = calls[0];
+  const last = calls.at(-1);
+
+  const around = (call: Step | undefined): Step[] => {
+    if (!call) return outside.filter(({ kind, parent }) => kind === "agent" || !parent);
+    const ancestors = above([call]);
+    return [...outside.filter((step) => ancestors.has(step)), call];
+  };
+  const speaker = [last, ...around(last)].find((step) => step?.content.prompt);
+  return {
+    input: firstDefined(around(first), inputOf),
+    output: firstDefined(around(last), outputOf),
+    messages: speaker && [...(speaker.content.prompt ?? []), ...(speaker.content.reply?.slice(0, 1) ?? [])].map(toChatMessage),
+  };
+}
+
+function firstDefined(steps: readonly Step[], read: (step: Step) => unknown): unknown {
+  return steps.map(read).find((value) => value !== undefined);
+}
+
+/** A model span's own input and output are the provider's whole request and response, so its messages come first. */
+function inputOf({ content: { input, prompt } }: Step): unknown {
+  return prompt?.findLast(({ role }) => role === "user")?.content ?? input;
+}
+
+function outputOf({ kind, content: { output, reply } }: Step): unknown {
+  if (!reply) return output;
+  // A model's several messages are alternatives; an agent's follow one another.
+  return (kind === "model" ? reply[0] : reply.findLast(({ role }) => role === "assistant"))?.content;
+}
+
+/** OpenAI's form, which the rest of Crivo reads. */
+function toChatMessage({ role, content, calls, answers }: Message): { role: string } & Record<string, unknown> {
+  return {
+    role,
+    content: content === undefined || typeof content === "string" ? content : JSON.stringify(content),
+    tool_call_id: answers,
+    tool_calls: calls.length > 0 ? calls.map(({ id, ...called }) => ({ id, type: "function", function: called })) : undefined,
+  };
+}

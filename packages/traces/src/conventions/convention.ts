@@ -1,0 +1,21 @@
+import type { Span } from "../span.ts";
+import type { Message, RequestedCall } from "./messages.ts";
+
+export const SPAN_KINDS = ["agent", "model", "tool", "retrieval", "embedding", "evaluator", "step", "other"] as const;
+export type SpanKind = (typeof SPAN_KINDS)[number];
+
+/** What a span holds. Whatever was not recorded is undefined. */
+export type Content = {
+  input?: unknown;
+  output?: unknown;
+  prompt?: Message[];
+  reply?: Message[];
+  call?: RequestedCall;
+  sources?: unknown[];
+};
+
+export type Convention = {
+  /** Undefined for a span that is not written in this convention. */
+  kindOf(span: Span): SpanKind | undefined;
+  contentOf(span: Span, kind: SpanKind): Content;
+};

@@ -1,0 +1,58 @@
+import { isJsonObject } from "@crivo/core/values/json";
+import type { Span } from "../span.ts";
+import { firstOf, firstText, objectsIn, parsed, parsedIfStructured } from "./attributes.ts";
+import type { Convention, SpanKind } from "./convention.ts";
+import { type Message, readMessage, readMessages, requestedCall, systemMessage } from "./messages.ts";
+
+const KINDS = new Map<unknown, SpanKind>([
+  ["invoke_agent", "agent"],
+  ["invoke_workflow", "agent"],
+  ["chat", "model"],
+  ["generate_content", "model"],
+  ["text_completion", "model"],
+  ["execute_tool", "tool"],
+  ["retrieval", "retrieval"],
+  ["embeddings", "embedding"],
+]);
+
+/** OpenTelemetry's own conventions, which Vercel's SDK follows from version 7 and OpenLLMetry from 0.55. */
+export const genAi: Convention = {
+  kindOf({ attributes }) {
+    const operation = attributes["gen_ai.operation.name"];
+    if (operation != null) return KINDS.get(operation) ?? "step";
+    if (attributes["gen_ai.tool.name"] != null) return "tool";
+    return firstOf(attributes, "gen_ai.request.model", "gen_ai.response.model") === undefined ? undefined : "model";
+  },
+
+  contentOf(span, kind) {
+    const { attributes } = span;
+    if (kind === "tool") {
+      const name = firstText(attributes, "gen_ai.tool.name") ?? span.name.replace(/^execute_tool /, "");
+      return {
+        call: requestedCall(attributes["gen_ai.tool.call.id"], name, attributes["gen_ai.tool.call.arguments"]),
+        output: parsedIfStructured(firstOf(attributes, "gen_ai.tool.call.result")),
+      };
+    }
+    if (kind === "retrieval") return { sources: objectsIn(parsed(attributes["gen_ai.retrieval.documents"])) };
+
+    // The conventions have also put content in events, first one for each message and then one for the call.
+    const details = span.events.find(({ name }) => name === "gen_ai.client.inference.operation.details")?.attributes;
+    const content = (name: string): unknown => attributes[name] ?? details?.[name] ?? undefined;
+    const prompt = readMessages(content("gen_ai.input.messages"), "user") ?? eventMessages(span, /^gen_ai\.(\w+)\.message$/);
+    return {
+      prompt: prompt && [...systemMessage(content("gen_ai.system_instructions")), ...prompt],
+      reply: readMessages(content("gen_ai.output.messages"), "assistant") ?? eventMessages(span, /^gen_ai\.choice$/),
+    };
+  },
+};
+
+function eventMessages({ events }: Span, pattern: RegExp): Message[] | undefined {
+  const messages = events.flatMap(({ name, attributes }) => {
+    const match = pattern.exec(name);
+    if (!match) return [];
+    const inner = parsedIfStructured(attributes.message);
+    const message = isJsonObject(inner) ? inner : { content: inner, ...attributes };
+    return readMessage({ ...message, content: parsedIfStructured(message.content) }, match[1] ?? "assistant");
+  });
+  return messages.length > 0 ? messages : undefined;
+}

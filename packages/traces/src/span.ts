@@ -1,0 +1,27 @@
+/** Plain data under the names that were sent. A dotted name is never turned into a path. */
+export type Attributes = Readonly<Record<string, unknown>>;
+
+export type SpanEvent = { name: string; time_us: number; attributes: Attributes };
+
+/** A span, whichever way it was encoded. This is also the form that is stored. */
+export type Span = {
+  id: string;
+  parent_id: string | null;
+  /** Whether the parent belongs to another process, which may well export elsewhere. */
+  parent_is_remote: boolean;
+  name: string;
+  /** Microseconds since 1970, which a double holds exactly. 0 when none was sent. */
+  start_us: number;
+  end_us: number;
+  /** Null unless the span failed; then its status message, which may be empty. */
+  error: string | null;
+  attributes: Attributes;
+  events: SpanEvent[];
+  /** How many the sender's own limits cut. */
+  dropped_attributes: number;
+  resource: Attributes;
+};
+
+export function isEntry(span: Span): boolean {
+  return span.parent_id === null || span.parent_is_remote;
+}
