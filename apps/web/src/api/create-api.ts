@@ -4,6 +4,7 @@ import { isHealthy } from "@crivo/services/install/check-health";
 import { Hono } from "hono";
 import { describeApi } from "./describe-api.ts";
 import { handleRoute } from "./handle-route.ts";
+import { handleOtlp, OTLP_SIGNALS } from "./otlp.ts";
 import { problem, problemOf } from "./problems.ts";
 import { API_PREFIX, listRoutes } from "./route.ts";
 import { routes } from "./routes.ts";
@@ -33,6 +34,7 @@ export function createApi(getServices: () => Services): Hono {
       handleRoute(http, getServices(), route),
     );
   }
+  for (const signal of OTLP_SIGNALS) api.post(`/v1/${signal}`, (http) => handleOtlp(http, getServices(), signal));
 
   api.notFound((http) =>
     problem(

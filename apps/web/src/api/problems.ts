@@ -2,7 +2,7 @@ import { STATUS_CODES } from "node:http";
 import { type ErrorDetail, type ErrorKind, RateLimitError, type ServiceError } from "@crivo/services/errors";
 import { z } from "zod";
 
-const STATUS_OF: Record<ErrorKind, number> = {
+export const STATUS_OF: Record<ErrorKind, number> = {
   malformed: 400,
   unauthenticated: 401,
   forbidden: 403,

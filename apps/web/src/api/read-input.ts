@@ -22,6 +22,9 @@ export async function readInput(http: HttpContext, route: Route): Promise<Record
 }
 
 async function readBody(request: Request, route: Route): Promise<Record<string, unknown>> {
+  const encoding = request.headers.get("content-encoding") ?? "identity";
+  if (encoding !== "identity")
+    throw new ServiceError("malformed", "unsupported_encoding", "Send the body without a Content-Encoding.");
   const isPublic = route.useCase.permission === "public";
   const bytes = await readBytes(
     request,
@@ -48,15 +51,12 @@ async function readBody(request: Request, route: Route): Promise<Record<string, 
   return body;
 }
 
-async function readBytes(request: Request, limit: number): Promise<Buffer> {
+export async function readBytes(request: Request, limit: number): Promise<Buffer> {
   const tooLarge = (): ServiceError => {
     const size = limit < 2 ** 20 ? `${limit / 2 ** 10} KiB` : `${limit / 2 ** 20} MiB`;
     return new ServiceError("too_large", "body_too_large", `The body is larger than ${size}.`);
   };
   if (Number(request.headers.get("content-length")) > limit) throw tooLarge();
-  const encoding = request.headers.get("content-encoding") ?? "identity";
-  if (encoding !== "identity")
-    throw new ServiceError("malformed", "unsupported_encoding", "Send the body without a Content-Encoding.");
 
   const chunks: Uint8Array[] = [];
   let size = 0;

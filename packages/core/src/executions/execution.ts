@@ -32,6 +32,9 @@ export type ToolCall = z.output<typeof toolCallSchema>;
 export const traceGapSchema = z.enum(["root_missing", "spans_missing", "attributes_dropped", "too_large"]);
 export type TraceGap = z.output<typeof traceGapSchema>;
 
+/** The field `otlp` of such an execution. */
+export const otlpSummarySchema = z.object({ spans: z.int(), gaps: z.array(traceGapSchema) });
+
 const timestamp = z.iso
   .datetime({ offset: true, error: "must be an ISO 8601 time with its zone, such as 2026-01-31T09:30:00Z" })
   .refine((text) => /^[1-8]/.test(text), "must lie between the years 1000 and 8999");

@@ -138,8 +138,10 @@ function windowAwaitsAlert({ blocking_alerts }: GateFacts, policy: PolicyFacts):
   return [{ code: "evaluation_pending", verdict: "inconclusive", message, remedy, policy: name, evaluator }];
 }
 
-function evaluationPending({ evaluator, awaiting_sweep, awaiting_judgment, being_applied }: PolicyFacts): GateReason[] {
+function evaluationPending(policy: PolicyFacts): GateReason[] {
+  const { evaluator, awaiting_spans = 0, awaiting_sweep, awaiting_judgment, being_applied } = policy;
   const waits = [
+    awaiting_spans > 0 && `${countOf(awaiting_spans, "unfinished trace")} to wait for`,
     awaiting_sweep > 0 && `${countOf(awaiting_sweep, "execution")} to sweep`,
     awaiting_judgment > 0 && `${countOf(awaiting_judgment, "execution")} to judge`,
     being_applied && "earlier scores to test against its policies",

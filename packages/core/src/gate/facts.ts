@@ -23,6 +23,8 @@ export type BlockingAlert = z.output<typeof blockingAlertSchema>;
 export const evidenceSchema = z.object({
   /** Counting stops once it is well past what the environment asks for. */
   scores: z.int(),
+  /** Traces with stored spans that no execution holds yet. */
+  awaiting_spans: z.int().optional(),
   awaiting_sweep: z.int(),
   awaiting_judgment: z.int(),
   being_applied: z.boolean(),

@@ -17,3 +17,7 @@ export function computeCost(usage: Usage, prices: ModelPrices): string {
     .times("1e-6")
     .toFixed();
 }
+
+export function sumCosts(costs: readonly string[]): string {
+  return costs.reduce((total, cost) => total.plus(cost), new Exact(0)).toFixed();
+}

@@ -28,7 +28,11 @@ export function findConfiguredPrices(settings: ProviderSettings, model: string):
 
 function findListPrices(settings: ProviderSettings, model: string, inputTokens: number): ModelPrices | null {
   const vendor = VENDORS.get(new URL(baseUrlOf(settings)).origin);
-  const listed = vendor && findListPrice(JSON.stringify([vendor, model, new Date().toISOString().slice(0, 10)]));
+  return vendor ? findVendorPrices(vendor, model, inputTokens) : null;
+}
+
+export function findVendorPrices(vendor: string, model: string, inputTokens: number): ModelPrices | null {
+  const listed = findListPrice(JSON.stringify([vendor, model, new Date().toISOString().slice(0, 10)]));
   if (!listed) return null;
 
   const [input, cached_input, cache_write, output] = ["input", "cache_read", "cache_write", "output"].map((kind) =>

@@ -2,11 +2,14 @@ import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
 import { FENCE_INSTRUCTION } from "./fence.ts";
 
+/** By this a traced call of a judge is known, and left unjudged. */
+export const JUDGE_OPENING = "You judge one run of an AI agent.";
+
 /** The same for every execution, so that a provider can cache it. */
 export function writeSystemMessage({ task, measures }: JudgeDefinition): string {
   const scores = measures.map(({ name }) => `"${name}": <score>`).join(", ");
   return [
-    "You judge one run of an AI agent.",
+    JUDGE_OPENING,
     `Task: ${task}`,
     `Measures:\n${measures.map(describeMeasure).join("\n")}`,
     FENCE_INSTRUCTION,

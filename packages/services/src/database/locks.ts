@@ -7,6 +7,18 @@ export async function lockMembers(tx: Transaction): Promise<void> {
   await lockNamed(tx, "members");
 }
 
+/** For assembling an organization's traces. */
+export async function lockTraces(tx: Transaction, orgId: string): Promise<void> {
+  await lockNamed(tx, `traces:${orgId}`);
+}
+
+/** As `lockTraces`, but false instead of waiting. */
+export async function tryLockTraces(tx: Transaction, orgId: string): Promise<boolean> {
+  const [row] = await tx.$queryRaw<{ taken: boolean }[]>`
+    SELECT pg_try_advisory_xact_lock(hashtextextended(${`traces:${orgId}`}, 0)) AS taken`;
+  return row?.taken === true;
+}
+
 /** Serializes the steps of an organization's sweeps. */
 export async function lockSweeps(tx: Transaction, orgId: string): Promise<void> {
   await lockNamed(tx, `sweeps:${orgId}`);

@@ -9,6 +9,9 @@ import { type Sql, sql } from "../database/sql.ts";
 export const evaluationRowView = z.object({
   id: z.string(),
   execution_id: z.string(),
+  execution_revision: z.int(),
+  /** Whether the execution has a later revision. A superseded evaluation counts for nothing. */
+  superseded: z.boolean(),
   agent: z.string(),
   version: z.string().nullable(),
   environment: z.string().nullable(),
@@ -53,7 +56,8 @@ export async function loadEvaluationRows(
   { where, orderBy, skip, take }: RowSelection,
 ): Promise<EvaluationRowView[]> {
   const rows = await db.$queryRaw<Row[]>`
-    SELECT e.id, x.external_id AS execution_id, agent.name AS agent, version.name AS version, e.environment, x.outcome,
+    SELECT e.id, x.external_id AS execution_id, x.revision AS execution_revision, e.superseded,
+           agent.name AS agent, version.name AS version, e.environment, x.outcome,
            evaluator.name AS evaluator, evaluator_version.number AS evaluator_version, e.entry_path, e.status, e.scores,
            CASE WHEN e.scores IS NOT NULL THEN text.rationale END AS rationale,
            e.confidence, e.answering_model, (${EVALUATION_COST})::text AS cost_usd,

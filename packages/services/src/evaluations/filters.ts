@@ -28,6 +28,7 @@ export const evaluationFiltersSchema = z.strictObject({
   entry_path: entryPathSchema.optional(),
   status: evaluationStatusSchema.optional(),
   unjudged: flagSchema.optional().describe("Those that lack a score and that nobody has dismissed."),
+  superseded: flagSchema.optional().describe("Those whose execution has a later revision."),
   action: actionSchema.optional().describe("Those on which a policy recorded this action."),
   alert_id: z.guid().optional().describe("The breaches of this alert."),
   q: textUpTo(200)
@@ -79,8 +80,9 @@ export async function evaluationsMatching(ctx: Context, filters: EvaluationFilte
       sql`e.execution_id IN (SELECT id FROM executions WHERE org_id = ${orgId}::uuid AND external_id = ${filters.execution_id})`,
     filters.entry_path && sql`e.entry_path = ${filters.entry_path}`,
     filters.status && sql`e.status = ${filters.status}`,
-    filters.unjudged === true && sql`e.has_unknowns AND e.dismissal IS NULL`,
-    filters.unjudged === false && sql`NOT (e.has_unknowns AND e.dismissal IS NULL)`,
+    filters.unjudged === true && sql`e.has_unknowns AND e.dismissal IS NULL AND NOT e.superseded`,
+    filters.unjudged === false && sql`NOT (e.has_unknowns AND e.dismissal IS NULL AND NOT e.superseded)`,
+    filters.superseded !== undefined && sql`e.superseded = ${filters.superseded}`,
     filters.action && sql`e.id IN (SELECT evaluation_id FROM breaches WHERE action = ${filters.action})`,
     filters.alert_id && sql`e.id IN (SELECT evaluation_id FROM breaches WHERE alert_id = ${filters.alert_id}::uuid)`,
     filters.q &&

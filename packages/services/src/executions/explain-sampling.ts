@@ -52,7 +52,7 @@ export const explainSampling = defineUseCase({
       orderBy: { id: "desc" },
     });
     const agent = execution && (await db.agent.findFirst({ where: { id: execution.agent_id, ...visibleAgents(ctx) } }));
-    if (!execution || !agent) throw notFound("execution", id);
+    if (!execution?.intake_id || !agent) throw notFound("execution", id);
 
     const intake = await db.intake.findUniqueOrThrow({ where: { id: execution.intake_id } });
     const ofLot = { lot_id: { in: intake.lot_id ? [intake.lot_id] : [] } };

@@ -13,6 +13,9 @@ import { defineUseCase } from "../use-case.ts";
 
 const executionRowView = z.object({
   id: z.string(),
+  /** Above 1 only for a trace that a span joined late. */
+  revision: z.int(),
+  superseded: z.boolean(),
   agent: z.string(),
   version: z.string().nullable(),
   /** True when none was sent, and the version that held the environment was taken. */
@@ -47,10 +50,11 @@ export function parseStoredExecution(content: string): Execution {
   return parseJson(content) as Execution;
 }
 
-async function matching(ctx: Context, filters: z.output<typeof filtersSchema>): Promise<Sql> {
+async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, revision?: number): Promise<Sql> {
   const agentIds = await visibleAgentIds(ctx, filters.agent);
   return allOf(
     sql`x.org_id = ${ctx.orgId}::uuid`,
+    revision ? sql`x.revision = ${revision}::int` : sql`NOT x.superseded`,
     isAmong(sql`x.agent_id`, agentIds),
     filters.version && sql`x.agent_version_id IN (SELECT id FROM agent_versions WHERE name = ${filters.version})`,
     filters.environment && sql`x.environment = ${filters.environment}`,
@@ -64,7 +68,7 @@ async function matching(ctx: Context, filters: z.output<typeof filtersSchema>): 
 
 function loadRows({ db }: Context, where: Sql, skip: number, take: number): Promise<Row[]> {
   return db.$queryRaw<Row[]>`
-    SELECT x.id AS position, x.external_id AS id, agent.name AS agent, version.name AS version, x.version_inferred,
+    SELECT x.id AS position, x.external_id AS id, x.revision, x.superseded, agent.name AS agent, version.name AS version, x.version_inferred,
            x.environment, x.outcome, x.signals, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text
     FROM (SELECT * FROM executions x WHERE ${where} ORDER BY x.id DESC OFFSET ${skip} LIMIT ${take}) x
     JOIN agents agent ON agent.id = x.agent_id
@@ -107,10 +111,19 @@ export const listExecutions = defineUseCase({
 export const getExecution = defineUseCase({
   summary: "Get a whole execution",
   permission: "read",
-  input: z.strictObject({ id: nameSchema }),
+  input: z.strictObject({
+    id: nameSchema,
+    revision: z.coerce
+      .number<number | string>()
+      .int()
+      .min(1)
+      .max(2 ** 31 - 1)
+      .optional()
+      .describe("An earlier revision; the latest by default."),
+  }),
   output: executionSchema.extend(executionRowView.shape),
-  async run(ctx, { id }) {
-    const [row] = await loadRows(ctx, allOf(await matching(ctx, {}), sql`x.external_id = ${id}`), 0, 1);
+  async run(ctx, { id, revision }) {
+    const [row] = await loadRows(ctx, allOf(await matching(ctx, {}, revision), sql`x.external_id = ${id}`), 0, 1);
     if (!row) throw notFound("execution", id);
     const { content } = await ctx.db.executionPayload.findUniqueOrThrow({ where: { execution_id: row.position } });
     const execution = parseStoredExecution(content);

@@ -8,13 +8,22 @@ import { rowsOf, sql } from "../database/sql.ts";
 import type { Arrival } from "./check-batch.ts";
 import { readUsualCosts } from "./read-usual-costs.ts";
 
-type Intake = { intake: number; agent_id: string; agent_version_id: string | null; environment: string | null };
+/** A trace gives its own revision, and the time at which its first span came. */
+export type Storable = Omit<Arrival, "index"> & { revision?: number; receivedAt?: Date };
+
+type Intake = {
+  intake: number;
+  first_received_at?: Date;
+  agent_id: string;
+  agent_version_id: string | null;
+  environment: string | null;
+};
 
 /** Stores executions with distinct ids, their payloads and their outbox rows in one statement. Gives the ids that were new. */
 export async function storeExecutions(
   tx: Transaction,
   orgId: string,
-  arrivals: readonly Arrival[],
+  arrivals: readonly Storable[],
 ): Promise<Set<string>> {
   const executions = arrivals.map(({ execution }) => execution);
   const registry = await registerVersions(tx, orgId, executions);
@@ -29,7 +38,7 @@ export async function storeExecutions(
   const usualCosts = await readUsualCosts(tx, orgId, executions);
 
   const intakes = new Map<string, Intake>();
-  const rows = arrivals.map(({ execution, digest }) => {
+  const rows = arrivals.map(({ execution, digest, revision = 1, receivedAt }) => {
     const agent = registry.get(execution.agent);
     if (!agent) throw new Error("an agent that was just registered is missing");
     const environment = execution.environment ?? null;
@@ -37,9 +46,10 @@ export async function storeExecutions(
       ? agent.versionIds.get(execution.version)
       : holders.find((holder) => holder.agent_id === agent.id && holder.environment === environment)?.agent_version_id;
 
-    const key = [agent.id, versionId, environment].join(" ");
+    const key = [agent.id, versionId, receivedAt?.getTime(), environment].join(" ");
     const intake = intakes.get(key) ?? {
       intake: intakes.size,
+      first_received_at: receivedAt,
       agent_id: agent.id,
       agent_version_id: versionId ?? null,
       environment,
@@ -48,6 +58,7 @@ export async function storeExecutions(
     return {
       intake: intake.intake,
       external_id: execution.id,
+      revision,
       version_inferred: !execution.version && versionId !== undefined,
       outcome: outcomeOf(execution),
       tags: execution.metadata && tagsOf(execution.metadata),
@@ -63,24 +74,24 @@ export async function storeExecutions(
   const contents = arrivals.map(({ content }) => content).join("\n");
   const stored = await tx.$queryRaw<{ external_id: string }[]>`
     WITH intake AS MATERIALIZED (
-      SELECT nextval('intakes_id_seq') AS id, statement_timestamp() AS received_at, given.*
-      FROM ${rowsOf([...intakes.values()], sql`given`, sql`intake int, agent_id uuid, agent_version_id uuid, environment text`)}
+      SELECT nextval('intakes_id_seq') AS id, coalesce(first_received_at, statement_timestamp()) AS received_at, given.*
+      FROM ${rowsOf([...intakes.values()], sql`given`, sql`intake int, first_received_at timestamptz, agent_id uuid, agent_version_id uuid, environment text`)}
     ), arrival AS MATERIALIZED (
       SELECT nextval('executions_id_seq') AS id, given.*
       FROM ${rowsOf(
         rows.map((row, index) => ({ ...row, line: index + 1 })),
         sql`given`,
-        sql`line bigint, intake int, external_id text, version_inferred boolean, outcome text, tags jsonb, signals text[],
+        sql`line bigint, intake int, external_id text, revision int, version_inferred boolean, outcome text, tags jsonb, signals text[],
             started_at timestamptz, latency_ms float8, cost_usd numeric, digest text`,
       )}
     ), stored AS (
-      INSERT INTO executions (id, org_id, external_id, agent_id, agent_version_id, version_inferred, environment, outcome,
+      INSERT INTO executions (id, org_id, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
                               tags, signals, started_at, received_at, latency_ms, cost_usd, digest, intake_id)
-      SELECT arrival.id, ${orgId}::uuid, external_id, agent_id, agent_version_id, version_inferred, environment, outcome,
+      SELECT arrival.id, ${orgId}::uuid, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
              tags, signals, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id
       FROM arrival JOIN intake USING (intake)
       ORDER BY external_id COLLATE "C" -- one order for all senders, so that overlapping batches can't deadlock
-      ON CONFLICT (org_id, external_id) DO NOTHING
+      ON CONFLICT (org_id, external_id, revision) DO NOTHING
       RETURNING id, external_id, intake_id
     ), payloads AS (
       INSERT INTO execution_payloads (execution_id, content)
@@ -99,6 +110,6 @@ export async function storeExecutions(
 export async function loadDigests(tx: Transaction, orgId: string, ids: string[]): Promise<Map<string, string>> {
   const rows = await tx.$queryRaw<{ external_id: string; digest: string }[]>`
     SELECT external_id, encode(digest, 'hex') AS digest FROM executions
-    WHERE org_id = ${orgId}::uuid AND external_id = ANY(${ids}::text[])`;
+    WHERE org_id = ${orgId}::uuid AND external_id = ANY(${ids}::text[]) AND NOT superseded`;
   return new Map(rows.map(({ external_id, digest }) => [external_id, digest]));
 }

@@ -24,6 +24,7 @@ export type EvidenceQuestion = {
 
 export const NO_EVIDENCE: Evidence = {
   scores: 0,
+  awaiting_spans: 0,
   awaiting_sweep: 0,
   awaiting_judgment: 0,
   being_applied: false,
@@ -71,6 +72,11 @@ export function readEvidence(tx: Transaction, question: EvidenceQuestion): Promi
           SELECT FROM evaluations WHERE entry_path = 'sampled' AND ${allOf(byEvaluator, couldBind, counts)}
           LIMIT (SELECT ${ENOUGH}::int + least(ceil(unjudged_sampled * ${sampledPerUnjudged}::float8), 1e9)::bigint FROM unjudged)
         ) counted) AS sampled,
+        (SELECT count(*)::int FROM traces, agents agent, agent_versions version
+         WHERE traces.org_id = ${orgId}::uuid AND due_at IS NOT NULL AND is_run
+           AND agent.id = ${agentId}::uuid AND agent.name = ANY(traces.agents)
+           AND version.id = ${agentVersionId}::uuid AND (version.name = ANY(traces.versions) OR traces.versions = '{}')
+           AND ${allOf(cutoff && sql`traces.received_at <= ${cutoff}::timestamptz`)}) AS awaiting_spans,
         (SELECT coalesce(sum(executions), 0)::int FROM (
           SELECT executions FROM intakes WHERE lot_id IS NULL AND ${allOf(ofAgent, couldBind)}
           UNION ALL

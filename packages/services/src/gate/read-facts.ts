@@ -18,7 +18,7 @@ import type { AgentVersion } from "../generated/client.ts";
 import { readCurrentWindow } from "../policies/read-windows.ts";
 import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
 
-const CUTOFF_LIFETIME_MS = 30 * 60_000;
+export const CUTOFF_LIFETIME_MS = 30 * 60_000;
 
 export const gateQuestionSchema = z.strictObject({
   agent: nameSchema,

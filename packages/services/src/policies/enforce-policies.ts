@@ -23,9 +23,15 @@ export async function enforcePolicies(
       tx,
       finished.map(({ agent_id }) => agent_id),
     );
-  const breaches = finished.flatMap((one) =>
-    breachesOf(one, one.measures, policies.get(one.evaluator_version_id) ?? []),
-  );
+  // The judgment of part of a run opens no alert once the rest has come.
+  const superseded = await tx.evaluation.findMany({
+    where: { id: { in: finished.map(({ id }) => id) }, superseded: true },
+    select: { id: true },
+  });
+  const ignored = new Set(superseded.map(({ id }) => id));
+  const breaches = finished
+    .filter(({ id }) => !ignored.has(id))
+    .flatMap((one) => breachesOf(one, one.measures, policies.get(one.evaluator_version_id) ?? []));
   await recordBreaches(tx, orgId, breaches, now);
   await enforceWindows(tx, orgId, finished, policies, now);
 }

@@ -7,6 +7,7 @@ export const jobSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("sweep"), sweep_id: z.uuid() }),
   z.object({ name: z.literal("backfill"), backfill_id: z.uuid() }),
   z.object({ name: z.literal("judge"), provider_id: z.uuid() }),
+  z.object({ name: z.literal("assemble-traces"), org_id: z.uuid() }),
   z.object({ name: z.literal("apply-policies"), org_id: z.uuid() }),
 ]);
 export type Job = z.output<typeof jobSchema>;
@@ -16,8 +17,8 @@ export type QueueName = (typeof QUEUE_NAMES)[number];
 
 /**
  * Judging jobs run for long and mostly wait, so they have a queue of their own and never hold up a sweep.
- * The heartbeat takes one of its many places, where long sweeps can't delay it.
+ * The heartbeat and the assembly of traces take some of its many places, where long sweeps can't delay them.
  */
 export function queueOf(job: Job): QueueName {
-  return job.name === "judge" || job.name === "heartbeat" ? "judging" : "sampling";
+  return job.name === "judge" || job.name === "heartbeat" || job.name === "assemble-traces" ? "judging" : "sampling";
 }

@@ -1,5 +1,6 @@
 import type { Services } from "../context.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
+import { wakeAssemblersAcrossOrgs } from "../traces/assemble-traces.ts";
 
 /** Queues a job for all work that waits in PostgreSQL, which makes up for any job that was lost. */
 export async function recoverWorkAcrossOrgs(services: Services, olderThanMs: number): Promise<void> {
@@ -22,5 +23,6 @@ export async function recoverWorkAcrossOrgs(services: Services, olderThanMs: num
   });
   for (const { id } of organizations) await queue.add({ name: "apply-policies", org_id: id }, 1);
 
+  await wakeAssemblersAcrossOrgs(services);
   await wakeJudges(services);
 }

@@ -4,6 +4,7 @@ import { judgeQueued } from "../judging/judge-queued.ts";
 import { applyPolicies } from "../policies/apply-policies.ts";
 import { runSweep } from "../sweeps/run-sweep.ts";
 import { startScheduledSweepsAcrossOrgs } from "../sweeps/start-scheduled-sweeps.ts";
+import { assembleDueTraces } from "../traces/assemble-traces.ts";
 import { recordHeartbeat } from "./heartbeat.ts";
 import type { Job } from "./jobs.ts";
 
@@ -20,6 +21,8 @@ export function runJob(services: Services, job: Job, stopping: AbortSignal): Pro
       return runBackfill(services, job.backfill_id, stopping);
     case "judge":
       return judgeQueued(services, job.provider_id, stopping);
+    case "assemble-traces":
+      return assembleDueTraces(services, job.org_id, stopping);
     case "apply-policies":
       return applyPolicies(services, job.org_id, stopping);
   }

@@ -25,19 +25,22 @@ type Group = { hour: Date; agent_version_id: string | null; environment: string 
 /**
  * Adds some of one agent's intakes (`intakeIds` is a bigint array) to the traffic that weights a series.
  * Call it once for each intake and evaluator version, in the transaction that decides them.
+ * With `withdrawnIds`, those executions of the intakes are taken out again instead.
  */
 export async function recordTraffic(
   tx: Transaction,
   { agent, evaluator, version, samplingRevisionId }: Assignment,
   settings: SamplingSettings,
   intakeIds: Sql,
+  withdrawnIds?: bigint[],
 ): Promise<void> {
   if (!includesAgent(settings, agent.name)) return;
   const tags = settings.only_metadata ?? {};
   const groups = await tx.$queryRaw<Group[]>`
-    SELECT date_trunc('hour', received_at, 'UTC') AS hour, agent_version_id, environment, outcome, count(*)::int AS executions
+    SELECT date_trunc('hour', received_at, 'UTC') AS hour, agent_version_id, environment, outcome,
+           ${withdrawnIds ? -1 : 1}::int * count(*)::int AS executions
     FROM executions
-    WHERE ${allOf(sql`intake_id = ANY(${intakeIds})`, Object.keys(tags).length > 0 && sql`tags @> ${JSON.stringify(tags)}::jsonb`)}
+    WHERE ${allOf(sql`intake_id = ANY(${intakeIds})`, withdrawnIds && sql`id = ANY(${withdrawnIds}::bigint[])`, Object.keys(tags).length > 0 && sql`tags @> ${JSON.stringify(tags)}::jsonb`)}
     GROUP BY 1, 2, 3, 4`;
 
   const rows = groups.flatMap((group) => {

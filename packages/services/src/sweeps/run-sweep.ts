@@ -6,6 +6,7 @@ import { requeueEvaluations } from "../evaluations/queue-evaluations.ts";
 import type { Sweep } from "../generated/client.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
 import { applyPolicies } from "../policies/apply-policies.ts";
+import { assembleTracesFor } from "../traces/assemble-traces.ts";
 import { decideNextLot } from "./decide-lot.ts";
 import { gatherLot } from "./gather-lot.ts";
 
@@ -15,6 +16,7 @@ export async function runSweep(services: Services, sweepId: string, signal?: Abo
   const sweep = await db.sweep.findUnique({ where: { id: sweepId, sampled_at: null, error: null } });
   if (!sweep) return;
   try {
+    await assembleTracesFor(services, sweep, signal);
     await sample(services, sweep, signal);
     await applyPolicies(services, sweep.org_id, signal);
     if (signal?.aborted) return;
@@ -66,7 +68,7 @@ async function retryOutages(tx: Transaction, sweep: Sweep): Promise<void> {
   await requeueEvaluations(
     tx,
     allOf(
-      sql`e.org_id = ${sweep.org_id}::uuid AND e.has_unknowns AND e.dismissal IS NULL AND e.retried_by_sweeps`,
+      sql`e.org_id = ${sweep.org_id}::uuid AND e.has_unknowns AND e.dismissal IS NULL AND e.retried_by_sweeps AND NOT e.superseded`,
       sweep.agent_id && sql`e.agent_id = ${sweep.agent_id}::uuid`,
     ),
   );

@@ -46,7 +46,8 @@ export function assembleExecution(
   const execution: Execution = {
     id: traceId,
     ...identify(steps),
-    outcome: findName(steps, "crivo.outcome")?.toLowerCase().slice(0, 200) ?? (errorOf(root.span) ? "error" : "unknown"),
+    outcome:
+      findName(steps, "crivo.outcome")?.toLowerCase().slice(0, 200) ?? (errorOf(root.span) ? "error" : "unknown"),
     conversation_id: findConversation(steps),
     ...timeOf(steps),
     ...readDialogue(steps),
@@ -56,7 +57,7 @@ export function assembleExecution(
     sources: sources.length > 0 ? sources : undefined,
     errors: failures.length > 0 ? failures : undefined,
     metadata: gatherMetadata(steps),
-    trace: { spans: nodes.length, gaps },
+    otlp: { spans: nodes.length, gaps },
   };
   return fitted(execution, gaps);
 }

@@ -10,7 +10,11 @@ const METADATA_PREFIXES = ["ai.telemetry.metadata.", "traceloop.association.prop
 
 /** Text as Crivo's names must be. Refusing a span over its name would lose the run. */
 export function toName(text: string | undefined): string | undefined {
-  const name = text?.slice(0, 200).toWellFormed().replace(/\p{Cc}/gu, " ").trim();
+  const name = text
+    ?.slice(0, 200)
+    .toWellFormed()
+    .replace(/\p{Cc}/gu, " ")
+    .trim();
   return name && name !== "." && name !== ".." ? name : undefined;
 }
 

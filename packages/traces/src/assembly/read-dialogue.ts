@@ -23,7 +23,8 @@ export function readDialogue(steps: readonly Step[]): Dialogue {
   return {
     input: firstDefined(around(first), inputOf),
     output: firstDefined(around(last), outputOf),
-    messages: speaker && [...(speaker.content.prompt ?? []), ...(speaker.content.reply?.slice(0, 1) ?? [])].map(toChatMessage),
+    messages:
+      speaker && [...(speaker.content.prompt ?? []), ...(speaker.content.reply?.slice(0, 1) ?? [])].map(toChatMessage),
   };
 }
 
@@ -48,6 +49,7 @@ function toChatMessage({ role, content, calls, answers }: Message): { role: stri
     role,
     content: content === undefined || typeof content === "string" ? content : JSON.stringify(content),
     tool_call_id: answers,
-    tool_calls: calls.length > 0 ? calls.map(({ id, ...called }) => ({ id, type: "function", function: called })) : undefined,
+    tool_calls:
+      calls.length > 0 ? calls.map(({ id, ...called }) => ({ id, type: "function", function: called })) : undefined,
   };
 }

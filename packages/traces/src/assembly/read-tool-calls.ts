@@ -24,7 +24,9 @@ export function readToolCalls(steps: readonly Step[]): ToolCall[] | undefined {
   const requests = speakers
     .filter((step) => !wrappers.has(step))
     .flatMap(({ span, content }) =>
-      (content.reply ?? []).flatMap(({ calls }) => calls.map((call): Request => ({ at: span.end_us, call: { ...call } }))),
+      (content.reply ?? []).flatMap(({ calls }) =>
+        calls.map((call): Request => ({ at: span.end_us, call: { ...call } })),
+      ),
     )
     .sort(byTime);
   addResultsFromPrompts(requests, speakers);
@@ -43,7 +45,11 @@ export function readToolCalls(steps: readonly Step[]): ToolCall[] | undefined {
     else {
       const { id, arguments: args, result } = request.call;
       const { call } = run;
-      Object.assign(request.call, call, { id: id ?? call.id, arguments: args ?? call.arguments, result: call.result ?? result });
+      Object.assign(request.call, call, {
+        id: id ?? call.id,
+        arguments: args ?? call.arguments,
+        result: call.result ?? result,
+      });
     }
   }
 
@@ -76,7 +82,9 @@ function addResultsFromPrompts(requests: readonly Request[], speakers: readonly 
   const open = Map.groupBy(requests, ({ call }) => call.id);
   for (const { span, content } of speakers.toSorted((a, b) => a.span.start_us - b.span.start_us)) {
     const prompt = content.prompt ?? [];
-    for (const { answers, content: result } of prompt.slice(prompt.findLastIndex(({ role }) => role === "assistant") + 1)) {
+    for (const { answers, content: result } of prompt.slice(
+      prompt.findLastIndex(({ role }) => role === "assistant") + 1,
+    )) {
       const waiting = answers === undefined ? undefined : open.get(answers);
       const request = waiting?.[0] && waiting[0].at < span.end_us ? waiting.shift() : undefined;
       if (request) request.call.result = parsedIfStructured(result);

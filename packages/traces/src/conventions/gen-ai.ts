@@ -38,7 +38,8 @@ export const genAi: Convention = {
     // The conventions have also put content in events, first one for each message and then one for the call.
     const details = span.events.find(({ name }) => name === "gen_ai.client.inference.operation.details")?.attributes;
     const content = (name: string): unknown => attributes[name] ?? details?.[name] ?? undefined;
-    const prompt = readMessages(content("gen_ai.input.messages"), "user") ?? eventMessages(span, /^gen_ai\.(\w+)\.message$/);
+    const prompt =
+      readMessages(content("gen_ai.input.messages"), "user") ?? eventMessages(span, /^gen_ai\.(\w+)\.message$/);
     return {
       prompt: prompt && [...systemMessage(content("gen_ai.system_instructions")), ...prompt],
       reply: readMessages(content("gen_ai.output.messages"), "assistant") ?? eventMessages(span, /^gen_ai\.choice$/),

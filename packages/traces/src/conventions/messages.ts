@@ -46,7 +46,9 @@ export function readMessage(message: Attributes, defaultRole: string): Message[]
   const body = firstOf(message, "parts", "content");
   const calls = objectsIn(parsed(message.tool_calls)).map(readCall);
   if (!Array.isArray(body)) {
-    return [{ role, content: body, calls, answers: role === "tool" ? firstText(message, "tool_call_id", "id") : undefined }];
+    return [
+      { role, content: body, calls, answers: role === "tool" ? firstText(message, "tool_call_id", "id") : undefined },
+    ];
   }
 
   const texts: string[] = [];

@@ -90,7 +90,8 @@ function readId(value: unknown, field: string, bytes: number): string | null {
   if (text === "") return null;
   const isHex = /^[\da-f]*$/i.test(text);
   const hex = isHex ? text.toLowerCase() : /^[\w+/-]+={0,2}$/.test(text) && Buffer.from(text, "base64").toString("hex");
-  if (!hex || hex.length !== bytes * 2) throw new UnreadableExport(`${field} must be ${bytes} bytes, in hex or base64.`);
+  if (!hex || hex.length !== bytes * 2)
+    throw new UnreadableExport(`${field} must be ${bytes} bytes, in hex or base64.`);
   return /^0+$/.test(hex) ? null : hex;
 }
 

@@ -38,7 +38,10 @@ export function integerAt(value: unknown, field: string): bigint {
 export function readAttributes(list: unknown, depth: number = 0): Attributes {
   // `fromEntries` defines its keys, so that `__proto__` is a name like any other.
   return Object.fromEntries(
-    messagesAt(list, "attributes").map(({ key, value }) => [textAt(key, "An attribute's key"), readValue(value, depth)]),
+    messagesAt(list, "attributes").map(({ key, value }) => [
+      textAt(key, "An attribute's key"),
+      readValue(value, depth),
+    ]),
   );
 }
 
@@ -67,6 +70,7 @@ function readValue(raw: unknown, depth: number): unknown {
 /** JSON has no NaN or Infinity, so they stay words. */
 function readDouble(value: unknown): number | string {
   const given = isExactNumber(value) ? value.rawJSON : value;
-  if (typeof given !== "number" && typeof given !== "string") throw new UnreadableExport("doubleValue must be a number.");
+  if (typeof given !== "number" && typeof given !== "string")
+    throw new UnreadableExport("doubleValue must be a number.");
   return Number.isFinite(Number(given)) ? Number(given) : String(given);
 }

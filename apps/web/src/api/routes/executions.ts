@@ -1,6 +1,7 @@
 import { explainSampling } from "@crivo/services/executions/explain-sampling";
 import { ingestExecutions } from "@crivo/services/executions/ingest-executions";
 import { getExecution, listExecutions } from "@crivo/services/executions/read-executions";
+import { getSpan, listSpans } from "@crivo/services/traces/read-spans";
 import type { RouteTable } from "../route.ts";
 
 export const executionRoutes = {
@@ -8,4 +9,6 @@ export const executionRoutes = {
   "GET /executions": { useCase: listExecutions },
   "GET /executions/{id}": { useCase: getExecution },
   "GET /executions/{id}/sampling": { useCase: explainSampling },
+  "GET /executions/{id}/spans": { useCase: listSpans },
+  "GET /executions/{id}/spans/{span_id}": { useCase: getSpan },
 } as const satisfies RouteTable;

@@ -1,0 +1,93 @@
+import { promisify } from "node:util";
+import { gunzip, inflate } from "node:zlib";
+import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
+import { authorize } from "@crivo/services/access/actor";
+import type { Services } from "@crivo/services/context";
+import { ServiceError } from "@crivo/services/errors";
+import { type ExportAnswer, ingestSpans } from "@crivo/services/traces/ingest-spans";
+import type { Encoding } from "@crivo/traces/otlp/decode-export";
+import { encodePartialSuccess, encodeStatus } from "@crivo/traces/otlp/protobuf";
+import type { Context as HttpContext } from "hono";
+import { identifyCaller } from "./identify-caller.ts";
+import { STATUS_OF } from "./problems.ts";
+import { readBytes } from "./read-input.ts";
+
+/** Some SDKs send all three to one address. Metrics and logs are answered, so that they stop trying, and dropped. */
+export const OTLP_SIGNALS = ["traces", "metrics", "logs"] as const;
+
+const ENCODINGS = new Map<string | undefined, Encoding>([
+  ["application/x-protobuf", "protobuf"],
+  ["application/protobuf", "protobuf"],
+  ["application/json", "json"],
+]);
+
+const DECOMPRESSORS = new Map([
+  ["gzip", promisify(gunzip)],
+  ["deflate", promisify(inflate)],
+]);
+
+/** The gRPC code that OTLP's error body gives for an HTTP status; otherwise INVALID_ARGUMENT. */
+const RPC_CODES: Record<number, number> = { 401: 16, 403: 7, 413: 8, 503: 14 };
+
+/** OTLP has its own bodies for success and failure, so these routes stand outside the route table. */
+export async function handleOtlp(
+  http: HttpContext,
+  services: Services,
+  signal: (typeof OTLP_SIGNALS)[number],
+): Promise<Response> {
+  const encoding = ENCODINGS.get(http.req.header("content-type")?.split(";")[0]?.trim().toLowerCase());
+  const compression = http.req.header("content-encoding")?.toLowerCase() || "identity";
+  try {
+    const ctx = await identifyCaller(http, services);
+    authorize(ctx.actor, "executions:write");
+    if (!encoding) return failure("json", 415, "Send Content-Type: application/x-protobuf or application/json.");
+    if (compression !== "identity" && !DECOMPRESSORS.has(compression))
+      return failure(encoding, 415, "Send the body with Content-Encoding: gzip or deflate, or with none.");
+
+    const sent = await readBytes(http.req.raw, MAX_REQUEST_BYTES);
+    if (signal !== "traces") return success(encoding, { rejectedSpans: 0, message: "" });
+    return success(encoding, await ingestSpans(ctx, await decompress(sent, compression), encoding));
+  } catch (error) {
+    if (error instanceof ServiceError) return failure(encoding ?? "json", STATUS_OF[error.kind], error.message);
+    // Exporters retry after a 503, and drop the batch after a 500.
+    services.log.error({ err: error }, "an OTLP export could not be stored");
+    return failure(encoding ?? "json", 503, "The spans could not be stored. The server's log names the cause.");
+  }
+}
+
+async function decompress(body: Buffer, compression: string): Promise<Buffer> {
+  try {
+    return (await DECOMPRESSORS.get(compression)?.(body, { maxOutputLength: MAX_REQUEST_BYTES })) ?? body;
+  } catch (error) {
+    if (error instanceof RangeError) {
+      const message = `The body is larger than ${MAX_REQUEST_BYTES / 2 ** 20} MiB once decompressed.`;
+      throw new ServiceError("too_large", "body_too_large", message);
+    }
+    throw new ServiceError(
+      "malformed",
+      "malformed_body",
+      `The body is not ${compression}: ${(error as Error).message}.`,
+    );
+  }
+}
+
+function success(encoding: Encoding, { rejectedSpans, message }: ExportAnswer): Response {
+  if (rejectedSpans === 0) return reply(encoding, 200, encoding === "json" ? {} : new Uint8Array());
+  const partialSuccess = { rejectedSpans: String(rejectedSpans), errorMessage: message };
+  return reply(encoding, 200, encoding === "json" ? { partialSuccess } : encodePartialSuccess(rejectedSpans, message));
+}
+
+function failure(encoding: Encoding, status: number, message: string): Response {
+  const code = RPC_CODES[status] ?? 3;
+  return reply(encoding, status, encoding === "json" ? { code, message } : encodeStatus(code, message.toWellFormed()));
+}
+
+function reply(encoding: Encoding, status: number, body: object | Uint8Array<ArrayBuffer>): Response {
+  const headers = {
+    "content-type": encoding === "json" ? "application/json" : "application/x-protobuf",
+    ...(status === 401 && { "www-authenticate": "Bearer" }),
+    // JavaScript's exporter gives up unless the wait fits in its ten seconds.
+    ...(status === 503 && { "retry-after": "2" }),
+  };
+  return new Response(body instanceof Uint8Array ? (body as BodyInit) : JSON.stringify(body), { status, headers });
+}

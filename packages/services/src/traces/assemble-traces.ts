@@ -1,0 +1,79 @@
+import { SYSTEM, signatureOf } from "../access/actor.ts";
+import type { Services } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
+import { lockTraces, tryLockTraces } from "../database/locks.ts";
+import { type Sql, sql } from "../database/sql.ts";
+import { CUTOFF_LIFETIME_MS } from "../gate/read-facts.ts";
+import type { Sweep, Trace } from "../generated/client.ts";
+import { assembleBatch } from "./assemble-batch.ts";
+
+const BUSY_RETRY_MS = 1000;
+
+/** Makes executions of the traces whose wait is over. Each batch commits by itself. */
+export async function assembleDueTraces(services: Services, orgId: string, signal?: AbortSignal): Promise<void> {
+  const isDue = sql`due_at <= ${services.now()}::timestamptz`;
+  await assembleAll(services, orgId, isDue, signal, undefined, async (tx) => {
+    if (await tryLockTraces(tx, orgId)) return true;
+    await services.queue.add({ name: "assemble-traces", org_id: orgId }, BUSY_RETRY_MS);
+    return false;
+  });
+}
+
+/** A sweep covers everything that was received before it, so it doesn't wait for an ended run to fall quiet. */
+export async function assembleTracesFor(services: Services, sweep: Sweep, signal?: AbortSignal): Promise<void> {
+  const isCovered = sql`is_run AND received_at <= ${sweep.started_at}::timestamptz
+    AND (has_entry OR due_at <= ${services.now()}::timestamptz)`;
+  await assembleAll(services, sweep.org_id, isCovered, signal, sweep, async (tx) => {
+    await lockTraces(tx, sweep.org_id);
+    return true;
+  });
+}
+
+/** Makes up for lost jobs, and finds the traces whose root never came. */
+export async function wakeAssemblersAcrossOrgs({ db, queue, now }: Services): Promise<void> {
+  const organizations = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM organizations WHERE EXISTS (SELECT FROM traces WHERE org_id = organizations.id AND due_at <= ${now()}::timestamptz)`;
+  for (const { id } of organizations) await queue.add({ name: "assemble-traces", org_id: id }, 1);
+}
+
+async function assembleAll(
+  services: Services,
+  orgId: string,
+  where: Sql,
+  signal: AbortSignal | undefined,
+  sweep: Sweep | undefined,
+  lock: (tx: Transaction) => Promise<boolean>,
+): Promise<void> {
+  let cursor = "";
+  while (!signal?.aborted) {
+    const step = await services.db.$transaction(async (tx) => {
+      if (!(await lock(tx))) return undefined;
+      const batch = await assembleBatch(services, tx, orgId, sql`${where} AND trace_id > ${cursor}`);
+      return batch && { ...batch, sweepIds: await repeatSweeps(services, tx, batch.stored, sweep) };
+    });
+    if (!step) return;
+    for (const id of step.sweepIds) await services.queue.add({ name: "sweep", sweep_id: id });
+    cursor = step.lastTraceId;
+  }
+}
+
+/**
+ * A run that was under way when someone asked for a sweep holds the gate that waits for that sweep. Once the run has
+ * ended, the sweep is repeated with the same start, so that the wait ends too.
+ */
+async function repeatSweeps({ now }: Services, tx: Transaction, stored: Trace[], running?: Sweep): Promise<string[]> {
+  const [first] = stored.toSorted((a, b) => a.received_at.getTime() - b.received_at.getTime());
+  if (!first) return [];
+  const since = new Date(Math.max(first.received_at.getTime(), now().getTime() - CUTOFF_LIFETIME_MS));
+  const passed = await tx.sweep.findMany({
+    where: { org_id: first.org_id, tick: null, started_at: { gte: since, not: running?.started_at } },
+    orderBy: { started_at: "desc" },
+    distinct: "agent_id",
+  });
+  if (passed.length === 0) return [];
+  const requested_by = signatureOf(SYSTEM);
+  const repeats = await tx.sweep.createManyAndReturn({
+    data: passed.map(({ org_id, agent_id, started_at }) => ({ org_id, agent_id, started_at, requested_by })),
+  });
+  return repeats.map(({ id }) => id);
+}

@@ -1,0 +1,126 @@
+import { hash } from "node:crypto";
+import { countOf } from "@crivo/core/values/text";
+import { identify } from "@crivo/traces/assembly/identify";
+import { arrangeSpans, isRun } from "@crivo/traces/assembly/tree";
+import { decodeExport, type Encoding } from "@crivo/traces/otlp/decode-export";
+import { ExportTooLarge, UnreadableExport } from "@crivo/traces/otlp/errors";
+import { writePart } from "@crivo/traces/part";
+import { isEntry, type Span } from "@crivo/traces/span";
+import { type Actor, authorize, authorizeAgent, mayReachAgent } from "../access/actor.ts";
+import type { Context } from "../context.ts";
+import { rowsOf, sql } from "../database/sql.ts";
+import { ServiceError } from "../errors.ts";
+import { QUIET_MS, ROOTLESS_MS } from "./timing.ts";
+
+export type ExportAnswer = { rejectedSpans: number; message: string };
+
+type Part = {
+  trace_id: string;
+  digest: string;
+  has_entry: boolean;
+  is_run: boolean;
+  agents: readonly string[];
+  versions: string[];
+  bytes: number;
+};
+
+/** A request's resource is stored with each of its traces, so a small request could fill a disk. */
+const MAX_STORED_BYTES = 128 * 2 ** 20;
+
+/** Stores an OTLP export. The answer comes once its spans are committed. */
+export async function ingestSpans(ctx: Context, body: Uint8Array, encoding: Encoding): Promise<ExportAnswer> {
+  const { actor } = ctx;
+  authorize(actor, "executions:write");
+  const { traces, rejections } = decode(body, encoding);
+
+  const parts: Part[] = [];
+  const contents: string[] = [];
+  let bytes = 0;
+  let refusedAgent: string | undefined;
+  for (const [traceId, spans] of traces) {
+    const { agent, ...description } = describe(actor, spans);
+    // Without its root a part may name a sub-agent or only its service, so assembly has the last word on limits.
+    if (description.is_run && !mayReachAgent(actor, agent) && spans.some(({ parent_id }) => parent_id === null)) {
+      refusedAgent = agent;
+      for (const _ of spans) rejections.push(`This key can't send spans of "${agent}".`);
+      continue;
+    }
+    const content = writePart(spans);
+    const size = Buffer.byteLength(content);
+    bytes += size;
+    if (bytes > MAX_STORED_BYTES)
+      throw new ServiceError("too_large", "body_too_large", "The spans are too large to store. Send smaller batches.");
+    const digest = hash("sha256", JSON.stringify(actor.agents) + content);
+    parts.push({ trace_id: traceId, digest, bytes: size, ...description });
+    contents.push(content);
+  }
+
+  // Some exporters report nothing of a partial success, so a request that is wholly refused gets a 403.
+  if (parts.length === 0 && refusedAgent) authorizeAgent(actor, refusedAgent);
+  if (parts.length > 0) {
+    await storeParts(ctx, parts, contents);
+    await ctx.queue.add({ name: "assemble-traces", org_id: ctx.orgId }, QUIET_MS);
+  }
+  const causes = [...new Set(rejections)].slice(0, 5).join(" ");
+  return {
+    rejectedSpans: rejections.length,
+    message: causes && `${countOf(rejections.length, "span")} could not be stored. ${causes}`,
+  };
+}
+
+function decode(body: Uint8Array, encoding: Encoding): ReturnType<typeof decodeExport> {
+  try {
+    return decodeExport(body, encoding);
+  } catch (error) {
+    if (error instanceof ExportTooLarge) throw new ServiceError("too_large", "body_too_large", error.message);
+    if (error instanceof UnreadableExport) throw new ServiceError("malformed", "malformed_body", error.message);
+    throw error;
+  }
+}
+
+function describe(actor: Actor, spans: Span[]): Omit<Part, "trace_id" | "digest" | "bytes"> & { agent: string } {
+  const nodes = arrangeSpans(spans);
+  const { agent, version } = identify(nodes);
+  return {
+    agent,
+    has_entry: spans.some(isEntry),
+    is_run: isRun(nodes),
+    agents: mayReachAgent(actor, agent) ? [agent] : (actor.agents ?? []),
+    versions: version === undefined ? [] : [version],
+  };
+}
+
+/** One statement for the request. Rows are written in one order by all senders, so that they can't deadlock. */
+async function storeParts({ db, orgId, actor, now }: Context, parts: Part[], contents: string[]): Promise<void> {
+  const at = now();
+  const soon = sql`${new Date(at.getTime() + QUIET_MS)}::timestamptz`;
+  const late = sql`${new Date(at.getTime() + ROOTLESS_MS)}::timestamptz`;
+  await db.$executeRaw`
+    WITH given AS MATERIALIZED (
+      SELECT * FROM ${rowsOf(
+        parts.map((part, index) => ({ ...part, line: index + 1 })),
+        sql`r`,
+        sql`line bigint, trace_id text, digest text, has_entry boolean, is_run boolean, agents text[], versions text[], bytes int`,
+      )}
+    ), stored AS (
+      INSERT INTO trace_parts (org_id, trace_id, digest, has_entry, reach, bytes, content)
+      SELECT ${orgId}::uuid, trace_id, decode(digest, 'hex'), has_entry, ${actor.agents ?? []}::text[], bytes, content
+      FROM string_to_table(${contents.join("\n")}::text, chr(10)) WITH ORDINALITY AS part(content, line) JOIN given USING (line)
+      ORDER BY trace_id
+      ON CONFLICT DO NOTHING
+      RETURNING trace_id
+    )
+    INSERT INTO traces AS t (org_id, trace_id, received_at, last_received_at, has_entry, is_run, agents, versions, bytes, due_at)
+    SELECT ${orgId}::uuid, trace_id, statement_timestamp(), ${at}::timestamptz, has_entry, is_run, agents, versions, bytes,
+           CASE WHEN has_entry THEN ${soon} ELSE ${late} END
+    FROM given JOIN stored USING (trace_id)
+    ORDER BY trace_id
+    ON CONFLICT (org_id, trace_id) DO UPDATE SET
+      last_received_at = excluded.last_received_at,
+      has_entry = t.has_entry OR excluded.has_entry,
+      is_run = t.is_run OR excluded.is_run,
+      agents = ARRAY(SELECT DISTINCT unnest(t.agents || excluded.agents)),
+      versions = ARRAY(SELECT DISTINCT unnest(t.versions || excluded.versions)),
+      bytes = t.bytes + excluded.bytes,
+      due_at = CASE WHEN t.has_entry THEN ${soon} ELSE excluded.due_at END`;
+}
