@@ -5,10 +5,12 @@ import { type Job, jobSchema, QUEUE_NAMES, type QueueName } from "@crivo/service
 import { recoverWorkAcrossOrgs } from "@crivo/services/queue/recover-work";
 import { runJob } from "@crivo/services/queue/run-job";
 import { SWEEP_CRON } from "@crivo/services/sweeps/schedule";
+import { createSender } from "@crivo/services/webhooks/create-sender";
 
 /** A judging job is one provider's whole line, so its number is how many providers a worker serves at once. */
 const CONCURRENCY: Record<QueueName, number> = { sampling: 4, judging: 200 };
 const RECOVERY_MS = 30_000;
+const SEND_WEBHOOKS_MS = 1000;
 
 export type RunningWorker = { stop(): Promise<void> };
 
@@ -23,6 +25,10 @@ export async function startWorker(services: OpenServices): Promise<RunningWorker
       log.error({ err: error, job: data }, "a job failed; its work stays in the database and will be queued again");
     }
   }
+
+  // Before the queues, which it does not need.
+  const sender = createSender(services);
+  const sending = setInterval(sender.sendDue, SEND_WEBHOOKS_MS);
 
   const schedule = queueBackend.openQueue("sampling");
   // Both parts are repeated, because an emptied Redis loses the schedule along with the jobs.
@@ -45,7 +51,9 @@ export async function startWorker(services: OpenServices): Promise<RunningWorker
     async stop() {
       clearInterval(heartbeat);
       clearInterval(recovery);
+      clearInterval(sending);
       stopping.abort();
+      await sender.stop();
       await Promise.all([schedule, ...workers].map((part) => part.close()));
     },
   };

@@ -1,10 +1,19 @@
 import { GRANTS, scopesWith } from "@crivo/core/access/permissions";
+import { exportFormatSchema } from "@crivo/services/exports/export-list";
 import type { Access } from "@crivo/services/use-case";
 import { z } from "zod";
+import { EXPORT_TYPES } from "./answer-with-export.ts";
 import { problemSchema } from "./problems.ts";
 import { API_PREFIX, listRoutes, type Route, type RouteTable } from "./route.ts";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+const FORMAT = exportFormatSchema.describe(
+  "Streams every row that matches as a file, in place of a page. Leave out page, page_size and cursor.",
+);
+const EXPORT_CONTENT = Object.fromEntries(
+  Object.values(EXPORT_TYPES).map((type) => [type, { schema: { type: "string" } }]),
+);
 
 /** The OpenAPI 3.1 document, made from the same schemas that the use cases enforce. */
 export function describeApi(table: RouteTable): object {
@@ -44,13 +53,13 @@ function toSchema(schema: z.ZodType, io: "input" | "output"): JsonSchema {
   return described;
 }
 
-function describeRoute({ method, path, pathNames, queryNames, useCase, status, reply }: Route): object {
+function describeRoute({ method, path, pathNames, queryNames, useCase, status, reply, isList }: Route): object {
   const { properties = {}, required = [], ...input } = toSchema(useCase.input, "input");
   const parameter = (place: string) => (name: string) => ({
     name,
     in: place,
     required: required.includes(name),
-    schema: properties[name],
+    schema: isList && name === "format" ? toSchema(FORMAT, "input") : properties[name],
   });
   const bodyNames = Object.keys(properties).filter((name) => !pathNames.includes(name) && !queryNames.includes(name));
   const body = {
@@ -59,7 +68,7 @@ function describeRoute({ method, path, pathNames, queryNames, useCase, status, r
     required: required.filter((name) => bodyNames.includes(name)),
   };
   const output = reply === "start-session" ? z.object({ expires_at: z.iso.datetime() }) : useCase.output;
-  const content = { "application/json": { schema: toSchema(output, "output") } };
+  const content = { "application/json": { schema: toSchema(output, "output") }, ...(isList && EXPORT_CONTENT) };
 
   return {
     operationId: `${method.toLowerCase()}${path.replaceAll("{", "by_").replaceAll("}", "").replace(/\W/g, "_")}`,

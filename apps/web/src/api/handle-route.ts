@@ -6,6 +6,7 @@ import { refuseAfter } from "@crivo/services/gate/ask-gate";
 import { withinDeadline } from "@crivo/services/gate/within-deadline";
 import type { Context as HttpContext } from "hono";
 import { deleteCookie } from "hono/cookie";
+import { answerWithExport } from "./answer-with-export.ts";
 import { identifyCaller, refuseOtherSites } from "./identify-caller.ts";
 import { readInput } from "./read-input.ts";
 import type { Route } from "./route.ts";
@@ -20,7 +21,9 @@ export const STATUS_OF_VERDICT = { pass: 200, fail: 409, inconclusive: 409, erro
 export async function handleRoute(http: HttpContext, services: Services, route: Route): Promise<Response> {
   if (route.reply === "gate") return answerForGate(http, services, route);
   const ctx = await admit(http, { ...services, visitor: readVisitor(http, services) }, route);
-  const output = await route.useCase(ctx, await readInput(http, route));
+  const input = await readInput(http, route);
+  if (route.isList && "format" in input) return answerWithExport(http, ctx, route, input);
+  const output = await route.useCase(ctx, input);
 
   if (route.reply === "start-session") {
     const session = newSessionView.parse(output);

@@ -1,3 +1,4 @@
+import { rowSchemaOf } from "@crivo/services/exports/scan-list";
 import type { AnyUseCase } from "@crivo/services/use-case";
 
 export type Method = "GET" | "POST" | "PUT";
@@ -15,7 +16,14 @@ export type RouteOptions = {
 
 export type RouteTable = Record<`${Method} /${string}`, RouteOptions>;
 
-export type Route = RouteOptions & { method: Method; path: string; pathNames: string[]; queryNames: string[] };
+export type Route = RouteOptions & {
+  method: Method;
+  path: string;
+  pathNames: string[];
+  queryNames: string[];
+  /** Every paged list can be exported, with `?format=`. */
+  isList: boolean;
+};
 
 export const API_PREFIX = "/api/v1";
 
@@ -24,12 +32,14 @@ export function listRoutes(table: RouteTable): Route[] {
     const [method, path] = key.split(" ") as [Method, string];
     const pathNames = path.match(/(?<=\{)\w+/g) ?? ([] as string[]);
     const inputNames = Object.keys(options.useCase.input.shape).filter((name) => !pathNames.includes(name));
+    const isList = method === "GET" && rowSchemaOf(options.useCase) !== undefined;
     return {
       ...options,
+      isList,
       method,
       path,
       pathNames,
-      queryNames: method === "GET" ? inputNames : [...(options.query ?? [])],
+      queryNames: method === "GET" ? [...inputNames, ...(isList ? ["format"] : [])] : [...(options.query ?? [])],
     };
   });
 }

@@ -12,6 +12,7 @@ import { policyRoutes } from "./routes/policies.ts";
 import { providerRoutes } from "./routes/providers.ts";
 import { seriesRoutes } from "./routes/series.ts";
 import { sweepRoutes } from "./routes/sweeps.ts";
+import { webhookRoutes } from "./routes/webhooks.ts";
 
 /** Every route under /api/v1. Its permission, input and output are its use case's. A fixed path goes before a `{parameter}`. */
 export const routes = {
@@ -27,6 +28,7 @@ export const routes = {
   ...evaluatorRoutes,
   ...policyRoutes,
   ...providerRoutes,
+  ...webhookRoutes,
   ...auditRoutes,
   ...accessRoutes,
 } as const;

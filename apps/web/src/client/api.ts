@@ -15,8 +15,20 @@ export async function api<Key extends RouteKey>(
   input: RouteInput<Key>,
   options: { signal?: AbortSignal } = {},
 ): Promise<RouteOutput<Key>> {
+  const { method, url, body } = toRequest(key, input as object);
+  const headers = new Headers(body ? { "content-type": "application/json" } : {});
+  const organization = pinnedOrganization();
+  if (organization && !IN_ANY_ORGANIZATION.includes(key)) headers.set("crivo-organization", organization);
+
+  const response = await fetch(url, { method, signal: options.signal, headers, body }).catch(() => {
+    throw new ApiError(0, { code: "unreachable", detail: "The server did not answer. Check your connection." });
+  });
+  return (await readAnswer(response)) as RouteOutput<Key>;
+}
+
+function toRequest(key: RouteKey, input: object): { method: string; url: string; body?: string } {
   const [method, template] = key.split(" ") as [string, string];
-  const rest: Record<string, unknown> = { ...(input as object) };
+  const rest: Record<string, unknown> = { ...input };
   const path = template.replace(/\{(\w+)\}/g, (_, name: string) => {
     const value = String(rest[name]);
     delete rest[name];
@@ -27,20 +39,13 @@ export async function api<Key extends RouteKey>(
   for (const [name, value] of hasBody ? [] : Object.entries(rest)) {
     if (value !== undefined && value !== null) query.set(name, String(value));
   }
+  const url = `/api/v1${path}${query.size ? `?${query}` : ""}`;
+  return { method, url, ...(hasBody && { body: JSON.stringify(rest) }) };
+}
 
-  const headers = new Headers(hasBody ? { "content-type": "application/json" } : {});
-  const organization = pinnedOrganization();
-  if (organization && !IN_ANY_ORGANIZATION.includes(key)) headers.set("crivo-organization", organization);
-
-  const response = await fetch(`/api/v1${path}${query.size ? `?${query}` : ""}`, {
-    method,
-    signal: options.signal,
-    headers,
-    ...(hasBody && { body: JSON.stringify(rest) }),
-  }).catch(() => {
-    throw new ApiError(0, { code: "unreachable", detail: "The server did not answer. Check your connection." });
-  });
-  return (await readAnswer(response)) as RouteOutput<Key>;
+/** Where to download all of a list, under the filters and sort in `input`. */
+export function exportUrl(key: RouteKey, input: object, format: string): string {
+  return toRequest(key, { ...input, page: null, page_size: null, cursor: null, count: null, format }).url;
 }
 
 type Rows<Key extends RouteKey> = RouteOutput<Key> extends { data: (infer Row)[] } ? Row[] : never[];

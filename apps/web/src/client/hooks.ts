@@ -9,7 +9,7 @@ import {
 } from "@tanstack/react-query";
 import type { RouteInput, RouteKey, RouteOutput } from "@/api/route-types";
 import type { ListState } from "@/ui/table/use-list-state";
-import { api, apiAll } from "./api.ts";
+import { api, apiAll, exportUrl } from "./api.ts";
 
 type ReadKey = Extract<RouteKey, `GET ${string}`>;
 
@@ -43,8 +43,10 @@ export function useApiList<Key extends ReadKey>(
   list: ListState,
   fixed?: Partial<RouteInput<Key>>,
   options?: ReadOptions<RouteOutput<Key>>,
-): UseQueryResult<RouteOutput<Key>> {
-  return useApi(key, { ...list.params, ...fixed } as RouteInput<Key>, { keepPrevious: true, ...options });
+): UseQueryResult<RouteOutput<Key>> & { exportUrl(format: string): string } {
+  const input = { ...list.params, ...fixed };
+  const query = useApi(key, input as RouteInput<Key>, { keepPrevious: true, ...options });
+  return { ...query, exportUrl: (format) => exportUrl(key, input, format) };
 }
 
 /** Once it succeeds, everything on screen is fetched again (see `query-client.ts`). */

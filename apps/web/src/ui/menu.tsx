@@ -37,6 +37,20 @@ export function MenuItem({ icon: Icon, onSelect, children }: MenuItemProps): Rea
   );
 }
 
+export function MenuDownload({ href, children }: { href: string; children: ReactNode }): ReactNode {
+  return (
+    <DropdownMenu.Item className={ITEM} asChild>
+      <a href={href} download>
+        {children}
+      </a>
+    </DropdownMenu.Item>
+  );
+}
+
+export function MenuLabel({ children }: { children: ReactNode }): ReactNode {
+  return <DropdownMenu.Label className="px-2 py-1 text-muted text-xs">{children}</DropdownMenu.Label>;
+}
+
 type MenuChoiceProps = {
   label: string;
   value: string;
@@ -47,7 +61,7 @@ type MenuChoiceProps = {
 export function MenuChoice({ label, value, options, onChange }: MenuChoiceProps): ReactNode {
   return (
     <DropdownMenu.RadioGroup aria-label={label} value={value} onValueChange={onChange}>
-      <DropdownMenu.Label className="px-2 py-1 text-muted text-xs">{label}</DropdownMenu.Label>
+      <MenuLabel>{label}</MenuLabel>
       {options.map(({ icon: Icon, ...option }) => (
         <DropdownMenu.RadioItem key={option.value} value={option.value} className={ITEM}>
           {Icon && <Icon className="text-muted" />}

@@ -8,7 +8,7 @@ import { visibleAgentIds } from "../agents/find-agents.ts";
 import type { Context } from "../context.ts";
 import { allOf, containing, isAmong, queryOne, type Sql, sql } from "../database/sql.ts";
 import { notFound } from "../errors.ts";
-import { dateRangeFields, pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 
 const executionRowView = z.object({
@@ -89,22 +89,26 @@ export const listExecutions = defineUseCase({
       .string()
       .regex(/^\d{1,18}$/, "must be a next_cursor from an earlier page")
       .optional(),
+    count: flagSchema.default(true).describe("False gives the rows without waiting for the count; total is then null."),
   }),
-  output: pageOf(executionRowView).extend({ next_cursor: z.string().nullable() }),
+  output: pageOf(executionRowView).extend({ total: z.int().nullable(), next_cursor: z.string().nullable() }),
   async run(ctx, input) {
     const where = await matching(ctx, input);
     const { skip, take } = rangeOf(input);
-    const [rows, { total }] = await Promise.all([
+    const [rows, counted] = await Promise.all([
       loadRows(
         ctx,
         allOf(where, input.cursor && sql`x.id < ${input.cursor}::bigint`),
         input.cursor ? 0 : skip,
         take + 1,
       ),
-      queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM executions x WHERE ${where}`),
+      input.count
+        ? queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM executions x WHERE ${where}`)
+        : null,
     ]);
     const next_cursor = rows.length > take ? String(rows[take - 1]?.position) : null;
-    return { ...toPage(input, rows.slice(0, take).map(toRowView), total), next_cursor };
+    const { page, page_size } = input;
+    return { data: rows.slice(0, take).map(toRowView), total: counted?.total ?? null, page, page_size, next_cursor };
   },
 });
 

@@ -8,6 +8,7 @@ import type { Context } from "../context.ts";
 import { type Transaction, toJsonColumn } from "../database/connect.ts";
 import { ServiceError } from "../errors.ts";
 import { defineUseCase } from "../use-case.ts";
+import { publishEvent } from "../webhooks/publish-event.ts";
 import { moveVersion, type overrideSchema } from "./move-version.ts";
 import { type GateQuestion, gateQuestionSchema, readGateFacts } from "./read-facts.ts";
 import { DeadlineError, withinDeadline } from "./within-deadline.ts";
@@ -116,7 +117,7 @@ export async function storeDecision(
   ctx: Context,
   { agent, version, to }: GateQuestion,
   purpose: Purpose | "override",
-  { verdict, reasons }: GateDecision,
+  { allowed, verdict, reasons }: GateDecision,
   facts: GateFacts | null,
   override?: z.output<typeof overrideSchema>,
 ): Promise<string> {
@@ -131,5 +132,8 @@ export async function storeDecision(
     created_at: ctx.now(),
   };
   await db.gateDecision.createMany({ data: { id, ...asked, verdict, reasons, override, facts: toJsonColumn(facts) } });
+  const data = { decision_id: id, agent, version, to, purpose, verdict, reasons, requested_by: asked.requested_by };
+  // An override has an event of its own.
+  if (!override) await publishEvent(db, ctx.orgId, { type: allowed ? "gate.passed" : "gate.refused", data });
   return id;
 }

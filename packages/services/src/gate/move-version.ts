@@ -8,6 +8,7 @@ import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import type { Environment } from "../environments/read-environments.ts";
 import type { AgentVersion } from "../generated/client.ts";
+import { publishEvent } from "../webhooks/publish-event.ts";
 
 export const promotionKindSchema = z.enum(["promotion", "rollback", "override"]);
 
@@ -60,5 +61,17 @@ export async function moveVersion(tx: Transaction, ctx: Context, move: Move): Pr
     after: { environment: environment.name, version: version.name, ...record },
   });
   await closeStaleRequests(tx, ctx, { kind: "override", name: move.agent });
+  await publishEvent(tx, ctx.orgId, {
+    type: AUDIT_ACTIONS[kind],
+    data: {
+      agent: move.agent,
+      version: version.name,
+      to: environment.name,
+      previous_version: holder?.version ?? null,
+      decision_id: move.decisionId,
+      reason,
+      moved_by: signatureOf(ctx.actor),
+    },
+  });
   return true;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 export const PAGE_SIZE = 50;
+export const MAX_PAGE_SIZE = 500;
 
 /** A query string carries a flag as text; a program that calls a use case passes a boolean. */
 export const flagSchema = z.union([z.boolean(), z.stringbool()], "must be true or false");
@@ -10,7 +11,7 @@ const wholeNumber = (max: number): z.ZodType<number, number | string> =>
 
 export const pageFields = {
   page: wholeNumber(10_000_000).default(1),
-  page_size: wholeNumber(500).default(PAGE_SIZE),
+  page_size: wholeNumber(MAX_PAGE_SIZE).default(PAGE_SIZE),
 };
 export type PageRequest = { page: number; page_size: number };
 

@@ -5,6 +5,7 @@ import { noteSchema, signatureSchema } from "../access/actor.ts";
 const alertData = z.looseObject({
   id: z.string(),
   action: z.string().nullish(),
+  summary: z.string().nullish(),
   agent: z.string().nullish(),
   version: z.string().nullish(),
   evaluator: z.string().nullish(),

@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { Button } from "../button.tsx";
 import { Card } from "../card.tsx";
 import { Loaded, Loading, NoMatch, NothingYet } from "../states.tsx";
+import { ExportMenu } from "./export-menu.tsx";
 import { Pagination } from "./pagination.tsx";
 import { Table, type TableProps } from "./table.tsx";
 import type { ListState } from "./use-list-state.ts";
@@ -15,7 +16,7 @@ type ListAnswer<Row> = { data: Row[]; total: number | null; page: number; page_s
 type DataTableProps<Row> = Omit<TableProps<Row>, "rows" | "sort" | "onSort"> & {
   list: ListState;
   /** From `useApiList`. */
-  query: UseQueryResult<ListAnswer<Row>>;
+  query: UseQueryResult<ListAnswer<Row>> & { exportUrl?: (format: string) => string };
   /** The total, where a request of its own brings it so that the rows need not wait. */
   count?: UseQueryResult<{ total: number }>;
   /** A `NothingYet`, for when the list is empty without any filter. */
@@ -28,7 +29,7 @@ type DataTableProps<Row> = Omit<TableProps<Row>, "rows" | "sort" | "onSort"> & {
   toolbar?: ReactNode;
 };
 
-/** A list route as a table: its filters, its pages, and its four states other than rows. */
+/** A list route as a table: its filters, its pages, its export, and its four states other than rows. */
 export function DataTable<Row extends object>({
   list,
   query,
@@ -40,6 +41,10 @@ export function DataTable<Row extends object>({
   ...table
 }: DataTableProps<Row>): ReactNode {
   const what = table.label.toLowerCase();
+  const hasToolbar = Boolean(filters || actions);
+  const exportMenu = query.exportUrl && Boolean(query.data?.data.length) && (
+    <ExportMenu what={what} isFiltered={list.isFiltered} urlOf={query.exportUrl} quiet={!hasToolbar} />
+  );
 
   const withoutRows = (): ReactNode => {
     if (list.page > 1) {
@@ -51,7 +56,7 @@ export function DataTable<Row extends object>({
 
   return (
     <div className="space-y-3">
-      {(filters || actions) && (
+      {hasToolbar && (
         <div className="flex flex-wrap items-center gap-2">
           {filters}
           {list.isFiltered && (
@@ -59,12 +64,17 @@ export function DataTable<Row extends object>({
               Reset
             </Button>
           )}
-          {actions && <div className="ml-auto flex flex-wrap gap-2">{actions}</div>}
+          {(actions || exportMenu) && (
+            <div className="ml-auto flex flex-wrap gap-2">
+              {actions}
+              {exportMenu}
+            </div>
+          )}
         </div>
       )}
       <Card flush>
         {toolbar}
-        <Loaded query={query} what={what}>
+        <Loaded<ListAnswer<Row>> query={query} what={what}>
           {({ data, total, page, page_size }) => {
             if (data.length === 0) return query.isPlaceholderData ? <Loading what={what} /> : withoutRows();
             return (
@@ -73,7 +83,7 @@ export function DataTable<Row extends object>({
                 className="transition-opacity aria-busy:opacity-60 aria-busy:delay-200"
               >
                 <Table {...table} rows={data} sort={list.sort} onSort={list.setSort} />
-                <div className="border-t py-1.5 pr-2 pl-4">
+                <div className="flex items-center gap-1 border-t py-1.5 pr-2 pl-4 *:first:flex-1">
                   <Pagination
                     label={`Pages of ${what}`}
                     page={page}
@@ -82,6 +92,7 @@ export function DataTable<Row extends object>({
                     total={count ? (count.isError ? null : count.data?.total) : total}
                     onPage={list.setPage}
                   />
+                  {!hasToolbar && exportMenu}
                 </div>
               </div>
             );

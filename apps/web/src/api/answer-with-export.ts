@@ -1,0 +1,25 @@
+import type { Context } from "@crivo/services/context";
+import { type ExportFormat, exportList } from "@crivo/services/exports/export-list";
+import type { Context as HttpContext } from "hono";
+import type { Route } from "./route.ts";
+
+export const EXPORT_TYPES = { csv: "text/csv", jsonl: "application/jsonl" } satisfies Record<ExportFormat, string>;
+
+/** A list route's answer to `?format=`. */
+export async function answerWithExport(
+  http: HttpContext,
+  ctx: Context,
+  route: Route,
+  input: Record<string, unknown>,
+): Promise<Response> {
+  const { format, total, body } = await exportList(ctx, route.useCase, input);
+  const subject = route.path.match(/(?<=\/)[\w-]+/g)?.join("-");
+  const headers = {
+    "content-type": `${EXPORT_TYPES[format]}; charset=utf-8`,
+    "content-disposition": `attachment; filename="${subject}-${ctx.now().toISOString().slice(0, 10)}.${format}"`,
+    "x-total-count": String(total),
+  };
+  // Nobody will read the body, so let go of the database at once.
+  if (http.req.raw.method === "HEAD" || http.req.raw.signal.aborted) await body.cancel();
+  return new Response(http.req.raw.method === "HEAD" ? null : body, { headers });
+}

@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { eventSchema, type WebhookEvent } from "./events.ts";
+
+export const formatSchema = z.enum(["json", "slack"]);
+
+const MAX_TEXT = 300;
+const MAX_REASONS = 5;
+
+type Stored = { org_id: string; event: string; data: unknown; occurred_at: Date };
+
+/** The body of a delivery's request. */
+export function writeMessage(format: string, delivery: Stored, publicUrl: string): object {
+  const event = eventSchema.parse({ type: delivery.event, data: delivery.data });
+  const url = publicUrl + pathOf(event);
+  if (format === "slack") {
+    const lines = [...describe(event).filter(Boolean), `<${url}|Open in Crivo>`];
+    return { text: lines.join("\n"), unfurl_links: false, unfurl_media: false };
+  }
+  const timestamp = delivery.occurred_at.toISOString();
+  return { type: event.type, timestamp, organization_id: delivery.org_id, url, data: event.data };
+}
+
+/**
+ * Slack's three escapes stop `<!channel>` and `<url|label>`. A zero-width space stops what Slack and its imitators
+ * find by themselves (@here, #channel, bare addresses, Markdown links), and backticks can't open a code block.
+ */
+export function asSlackText(text: string): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, " ");
+  return (line.length > MAX_TEXT ? `${line.slice(0, MAX_TEXT).toWellFormed()}…` : line)
+    .replace(/[@#\]]|:(?=\S)|\.(?=\p{L})/gu, "$&\u200b")
+    .replaceAll("`", "'")
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;");
+}
+
+/** Escapes every value that is put into the line. */
+function line(parts: TemplateStringsArray, ...values: string[]): string {
+  return String.raw({ raw: parts }, ...values.map(asSlackText));
+}
+
+function describe({ type, data }: WebhookEvent): (string | false | null | undefined)[] {
+  switch (type) {
+    case "alert.opened":
+    case "alert.resolved": {
+      const what = data.action === "block" ? "Block" : "Alert";
+      const subject = [data.agent, data.version].filter(Boolean).join(" ") || (data.evaluator ?? "");
+      return [
+        line`*${what} ${type === "alert.opened" ? "opened" : "resolved"}* ${subject}`,
+        data.summary && line`${data.summary}`,
+        data.evaluator && data.measure && line`Evaluator ${data.evaluator}, measure ${data.measure}`,
+        Boolean(data.policies?.length) && line`Policies: ${data.policies?.join(", ") ?? ""}`,
+        data.resolution && line`${data.resolution.by.name}: ${data.resolution.reason ?? "no reason given"}`,
+      ];
+    }
+    case "gate.passed":
+      return [line`*Gate passed* ${data.agent} ${data.version} for ${data.to}`];
+    case "gate.refused":
+      return [
+        line`*Gate refused* ${data.agent} ${data.version} for ${data.to} (${data.verdict})`,
+        ...data.reasons.slice(0, MAX_REASONS).map(({ message }) => line`• ${message}`),
+        data.reasons.length > MAX_REASONS && `and ${data.reasons.length - MAX_REASONS} more`,
+      ];
+    case "agent.promoted":
+    case "agent.rolled_back":
+    case "agent.overridden": {
+      const how = { "agent.promoted": "Promoted", "agent.rolled_back": "Rolled back", "agent.overridden": "Override" };
+      return [
+        line`*${how[type]}* ${data.agent} ${data.version} now holds ${data.to}, moved by ${data.moved_by.name}`,
+        data.reason && line`Reason: ${data.reason}`,
+      ];
+    }
+    case "worker.stalled":
+      return [
+        "*The worker has stalled.* Nothing is being sampled or judged.",
+        data.last_seen_at ? `It was last seen at ${data.last_seen_at}.` : "No worker has ever run.",
+      ];
+    case "worker.recovered":
+      return ["*The worker is running again.*"];
+    case "webhook.test":
+      return [line`*Test* of the webhook ${data.webhook}, sent by ${data.sent_by.name}`];
+  }
+}
+
+function pathOf({ type, data }: WebhookEvent): string {
+  switch (type) {
+    case "alert.opened":
+    case "alert.resolved":
+      return `/alerts/${data.id}`;
+    case "gate.passed":
+    case "gate.refused":
+      return `/decisions/${data.decision_id}`;
+    case "agent.promoted":
+    case "agent.rolled_back":
+    case "agent.overridden":
+      return `/agents/${encodeURIComponent(data.agent)}`;
+    case "worker.stalled":
+    case "worker.recovered":
+      return "/";
+    case "webhook.test":
+      return "/settings/webhooks";
+  }
+}
