@@ -7,7 +7,10 @@ import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect, test } from "./support/fixtures.ts";
 
-test("an admin adds a webhook, sees its test arrive, redelivers it, and exports the filtered log", async ({ page, crivo }) => {
+test("an admin adds a webhook, sees its test arrive, redelivers it, and exports the filtered log", async ({
+  page,
+  crivo,
+}) => {
   const received: string[] = [];
   const endpoint = createServer(async (request, response) => {
     received.push(await text(request));

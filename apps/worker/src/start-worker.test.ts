@@ -1,5 +1,6 @@
 import { openServices } from "@crivo/services/install/open-services";
 import { prepareDatabase } from "@crivo/services/install/prepare-database";
+import { readWorkerHealth } from "@crivo/services/queue/heartbeat";
 import { getSweep, requestSweep } from "@crivo/services/sweeps/request-sweep";
 import { runSweep } from "@crivo/services/sweeps/run-sweep";
 import { evaluator, GOVERNED, policy, runs } from "@crivo/services/testing/fixtures";
@@ -33,7 +34,9 @@ describe.each([
   test("workers that start together share one schedule, at minutes 0, 15, 30 and 45, and one sweep a tick", async () => {
     const org = await createTestOrg(web);
     await org.apply(GOVERNED);
+    expect(await readWorkerHealth(web.db)).toMatchObject({ stalled: true });
     await Promise.all([runWorker(), runWorker(), runWorker()]);
+    await eventually(async () => expect(await readWorkerHealth(web.db)).toMatchObject({ stalled: false }));
     const queue = web.queueBackend.openQueue("sampling");
     onTestFinished(() => queue.close());
     const schedulers = await queue.getJobSchedulers();

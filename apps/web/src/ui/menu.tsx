@@ -37,16 +37,6 @@ export function MenuItem({ icon: Icon, onSelect, children }: MenuItemProps): Rea
   );
 }
 
-export function MenuDownload({ href, children }: { href: string; children: ReactNode }): ReactNode {
-  return (
-    <DropdownMenu.Item className={ITEM} asChild>
-      <a href={href} download>
-        {children}
-      </a>
-    </DropdownMenu.Item>
-  );
-}
-
 export function MenuLabel({ children }: { children: ReactNode }): ReactNode {
   return <DropdownMenu.Label className="px-2 py-1 text-muted text-xs">{children}</DropdownMenu.Label>;
 }

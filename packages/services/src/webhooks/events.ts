@@ -5,11 +5,11 @@ import { noteSchema, signatureSchema } from "../access/actor.ts";
 const alertData = z.looseObject({
   id: z.string(),
   action: z.string().nullish(),
-  summary: z.string().nullish(),
   agent: z.string().nullish(),
   version: z.string().nullish(),
   evaluator: z.string().nullish(),
   measure: z.string().nullish(),
+  models: z.array(z.string()).optional(),
   policies: z.array(z.string()).optional(),
   resolution: noteSchema.nullish(),
 });

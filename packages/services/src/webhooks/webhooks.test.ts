@@ -49,7 +49,7 @@ async function addWebhook(org, more = {}) {
 const sendDue = (org, timeoutMs = undefined) => createSender(org.services, timeoutMs).sendDue();
 const verify = (secret, { body, headers }) => new Webhook(secret).verify(body, headers);
 
-test("decisions, promotions and rollbacks arrive in order, signed as Standard Webhooks says, to those who listen", async () => {
+test("decisions, promotions, rollbacks and alerts arrive in order, signed as Standard Webhooks says, to those who listen", async () => {
   const [org, other] = [await newOrg(), await newOrg()];
   const [all, stranger] = [await addWebhook(org), await addWebhook(other)];
   const refusals = await addWebhook(org, { name: "refusals", events: ["gate.refused"] });
@@ -59,11 +59,12 @@ test("decisions, promotions and rollbacks arrive in order, signed as Standard We
   await org.promote("v2");
   await rollBack(org.admin, { agent: "support", to: "staging", reason: "Lentidão" });
   const refused = await org.gate("v3");
+  await org.judged(runs(2, "v4", "score:1"));
   await sendDue(org);
 
   const events = all.requests.map((request) => verify(all.secret, request));
   expect(events.map(({ type }) => type)).toEqual(
-    "gate.passed agent.promoted gate.passed agent.promoted agent.rolled_back gate.refused".split(" "),
+    "gate.passed agent.promoted gate.passed agent.promoted agent.rolled_back gate.refused alert.opened".split(" "),
   );
   expect(events[4].data).toMatchObject({ version: "v1", previous_version: "v2", to: "staging", reason: "Lentidão" });
   expect(refusals.bodies()).toMatchObject([{ data: { decision_id: refused.decision_id, reasons: refused.reasons } }]);

@@ -47,7 +47,7 @@ function describe({ type, data }: WebhookEvent): (string | false | null | undefi
       const subject = [data.agent, data.version].filter(Boolean).join(" ") || (data.evaluator ?? "");
       return [
         line`*${what} ${type === "alert.opened" ? "opened" : "resolved"}* ${subject}`,
-        data.summary && line`${data.summary}`,
+        Boolean(data.models?.length) && line`The answering model changed: ${data.models?.join(" → ") ?? ""}`,
         data.evaluator && data.measure && line`Evaluator ${data.evaluator}, measure ${data.measure}`,
         Boolean(data.policies?.length) && line`Policies: ${data.policies?.join(", ") ?? ""}`,
         data.resolution && line`${data.resolution.by.name}: ${data.resolution.reason ?? "no reason given"}`,

@@ -43,7 +43,13 @@ export function DataTable<Row extends object>({
   const what = table.label.toLowerCase();
   const hasToolbar = Boolean(filters || actions);
   const exportMenu = query.exportUrl && Boolean(query.data?.data.length) && (
-    <ExportMenu what={what} isFiltered={list.isFiltered} urlOf={query.exportUrl} quiet={!hasToolbar} />
+    <ExportMenu
+      what={what}
+      isFiltered={list.isFiltered}
+      urlOf={query.exportUrl}
+      refetch={query.refetch}
+      quiet={!hasToolbar}
+    />
   );
 
   const withoutRows = (): ReactNode => {
