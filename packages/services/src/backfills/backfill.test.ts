@@ -4,6 +4,7 @@ import { listAlerts } from "../alerts/read-alerts.ts";
 import { approveEvaluatorVersion } from "../evaluators/change-evaluator.ts";
 import { evaluateByHand } from "../evaluators/evaluate-by-hand.ts";
 import { getVersionImpact } from "../evaluators/read-impact.ts";
+import { explainSampling } from "../executions/explain-sampling.ts";
 import { recoverWorkAcrossOrgs } from "../queue/recover-work.ts";
 import { evaluator, GOVERNED, policy, runs } from "../testing/fixtures.ts";
 import { type TestOrg, useTestInstall } from "../testing/test-install.ts";
@@ -54,6 +55,10 @@ test("takes the sweep's sample, as counted by the dry run, and decides each exec
   expect(await backfill(org, { dry_run: true })).toMatchObject({ executions: 0, already_decided: 43, selected: 0 });
   expect(org.judge.requests).toHaveLength(plan.selected);
   expect(await countTraffic(org)).toBe(43);
+  const left = fine.find(({ id }) => !drawn.includes(id));
+  expect((await explainSampling(org.admin, { id: left?.id })).evaluators).toMatchObject([
+    { decision: "not_sampled", sampling: { rate: 0.3 } },
+  ]);
 
   await org.send(runs(10, "v2"));
   const measured = await backfill(org, { agent: "support", version: "v2", dry_run: true });

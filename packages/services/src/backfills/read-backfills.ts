@@ -6,7 +6,6 @@ import type { Context } from "../context.ts";
 import { queryOne, sql } from "../database/sql.ts";
 import { notFound } from "../errors.ts";
 import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
-import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import { loadEvaluator } from "../evaluators/stored-evaluator.ts";
 import type { Backfill, Prisma } from "../generated/client.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
@@ -41,7 +40,7 @@ type LookedUp = "evaluator" | "evaluator_version" | "agent" | "version" | "queue
 
 async function toBackfillView({ db }: Context, backfill: Backfill): Promise<BackfillView> {
   const { id, executions, decided, selected, sampled_at, error } = backfill;
-  const covered = sql`evaluator_version_id = ${backfill.evaluator_version_id}::uuid AND ${IS_TRAFFIC} AND ${inScope(backfill)}`;
+  const covered = sql`evaluator_version_id = ${backfill.evaluator_version_id}::uuid AND entry_path IN ('always', 'sampled', 'signal') AND ${inScope(backfill)}`;
   const lookedUp = await queryOne<Pick<BackfillView, LookedUp>>(
     db,
     sql`

@@ -25,6 +25,7 @@ const volumeSchema = z.object({
   executions: z.int(),
   always: z.int(),
   sampled: z.int(),
+  signal: z.int(),
   /** True when the counts were scaled up from the newest executions. */
   is_extrapolated: z.boolean(),
 });
@@ -63,7 +64,10 @@ export const previewEvaluator = defineUseCase({
       unrenderable: failures.length,
       unrenderable_cause: failures[0]?.message ?? null,
       volume: volume
-        ? { ...volume, ...(await estimateCost(ctx, definition, recent, volume.always + volume.sampled)) }
+        ? {
+            ...volume,
+            ...(await estimateCost(ctx, definition, recent, volume.always + volume.sampled + volume.signal)),
+          }
         : null,
     };
   },
@@ -80,7 +84,7 @@ async function measureVolume(
     sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM intakes x WHERE ${lately}`,
   );
   const newest = await db.$queryRaw<SamplingSubject[]>`
-    SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, coalesce(x.tags, '{}') AS tags
+    SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, x.signals, coalesce(x.tags, '{}') AS tags
     FROM executions x JOIN agents agent ON agent.id = x.agent_id
     WHERE ${lately} ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
   const kinds = newest.map((subject) => decideSampling(settings, subject).kind);
@@ -91,6 +95,7 @@ async function measureVolume(
     executions,
     always: count("always"),
     sampled: count("sampled"),
+    signal: count("signal"),
     is_extrapolated: executions > newest.length,
   };
 }

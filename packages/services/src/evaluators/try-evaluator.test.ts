@@ -45,14 +45,14 @@ test("a test run shows its error, and quotes only executions that the caller may
 
 test("a preview names the variables that no execution has, and counts what sampling would take", async () => {
   const org = await newOrg();
-  await org.send([...runs(6, "v1"), ...runs(2, "v1", "x", { outcome: "failure", ticket: 7 })]);
+  await org.send([...runs(5, "v1"), ...runs(1, "v1", ""), ...runs(2, "v1", "x", { outcome: "failure", ticket: 7 })]);
   const prompt = '{% assign a = output %}{{ a }} {{ ticket }} {{ ouput | default: "" }}';
-  const sampling = { rate: 0, always: ["failure"] };
+  const sampling = { rate: 0, always: ["failure"], signals: ["empty_output"] };
   expect(await previewEvaluator(org.admin, { definition: { ...definition, prompt }, sampling })).toMatchObject({
     examined: 8,
     unknown_variables: ["ouput"],
     unrenderable: 6,
-    volume: { executions: 8, always: 2, sampled: 0, cost_basis: "prompt_length" },
+    volume: { executions: 8, always: 2, sampled: 0, signal: 1, cost_basis: "prompt_length" },
   });
 });
 

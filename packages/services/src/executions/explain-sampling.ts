@@ -2,6 +2,7 @@ import { decideSampling, type SamplingDecision, type SamplingSubject } from "@cr
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { visibleAgents } from "../agents/find-agents.ts";
+import { type BackfillDecision, loadBackfillDecisions } from "../backfills/load-decisions.ts";
 import { notFound } from "../errors.ts";
 import { samplingOf, stateOf } from "../evaluators/stored-evaluator.ts";
 import type { Intake, Prisma } from "../generated/client.ts";
@@ -20,7 +21,7 @@ const explanationView = z.object({
     "inactive",
   ]),
   message: z.string(),
-  /** The version that was current when the sweep decided; null while none has. */
+  /** The version for which a sweep or a backfill decided; null while none has. */
   evaluator_version: z.int().nullable(),
   /** The arithmetic of the decision, unless a filter made it or none has been made. */
   sampling: z.object({ rate: z.number(), salt: z.string(), value: z.number(), revision: z.int() }).nullable(),
@@ -64,20 +65,32 @@ export const explainSampling = defineUseCase({
     const { environment, outcome, signals } = execution;
     const tags = z.record(z.string(), z.string()).parse(execution.tags ?? {});
     const subject = { id, agent: agent.name, environment, outcome, tags, signals };
-    return { evaluators: evaluators.map((one) => ({ evaluator: one.name, ...explain(one, intake, subject) })) };
+    const backfilled = await loadBackfillDecisions(db, orgId, intake.id);
+    return {
+      evaluators: evaluators.map((one) => ({ evaluator: one.name, ...explain(one, intake, subject, backfilled) })),
+    };
   },
 });
 
-function explain(evaluator: EvaluatorAtLot, intake: Intake, subject: SamplingSubject): Explanation {
+function explain(
+  evaluator: EvaluatorAtLot,
+  intake: Intake,
+  subject: SamplingSubject,
+  backfilled: BackfillDecision[],
+): Explanation {
   const [turn] = evaluator.lot_decisions;
-  const settings = samplingOf(turn?.sampling_revision ?? null);
-  if (turn?.sampling_revision && settings && intake.received_at >= turn.received_from) {
+  const swept = turn?.decided_at && intake.received_at >= turn.received_from ? turn : undefined;
+  // A sweep passes over what a backfill has decided for the same version.
+  const versions = [evaluator.current_version_id, swept?.evaluator_version_id];
+  const decided = backfilled.find(({ evaluator_version }) => versions.includes(evaluator_version.id)) ?? swept;
+  const settings = samplingOf(decided?.sampling_revision ?? null);
+  if (decided?.sampling_revision && settings) {
     const decision = decideSampling(settings, subject);
-    const revision = turn.sampling_revision.number;
+    const revision = decided.sampling_revision.number;
     return {
       decision: decision.kind,
       message: describeDecision(decision, subject, revision),
-      evaluator_version: turn.evaluator_version?.number ?? null,
+      evaluator_version: decided.evaluator_version?.number ?? null,
       sampling:
         "rate" in decision ? { rate: decision.rate, salt: settings.salt, value: decision.value, revision } : null,
     };

@@ -57,7 +57,7 @@ function Findings({ preview }: { preview: Preview }): ReactNode {
           </Fact>
           <Fact label="Judged">
             {volume.is_extrapolated && "about "}
-            <Count value={volume.always + volume.sampled} />{" "}
+            <Count value={volume.always + volume.sampled + volume.signal} />{" "}
             <span className="text-muted text-xs">
               <Count value={volume.always} /> for their outcome
             </span>
