@@ -47,7 +47,7 @@ function Controls({ list }: { list: ListState }): ReactNode {
         list={list}
         name="version"
         label="Version"
-        all={agent || version ? "All versions" : "Version: pick an agent"}
+        all={agent || version ? "All versions" : "Pick an agent first"}
         options={versions.data?.data.map(({ name }) => name) ?? []}
       />
       <DayFilter list={list} name="from" label="From" />
