@@ -26,7 +26,8 @@ export function applyConfig(client: Client, config: unknown, options: ApplyOptio
 export function describeApplied({ changes, pending, dry_run }: Result, { approve }: ApplyOptions): Line[] {
   const count = countOf(changes.length, "change");
   const summary = dry_run ? `Dry run: ${count} would be made.` : `Applied ${count}.`;
-  const lines: Line[] = [styled(changes.length ? summary : "Nothing to change.", "bold"), ...changes.map(describe)];
+  const nothing = pending.length ? "Nothing has changed yet." : "Nothing to change.";
+  const lines: Line[] = [styled(changes.length ? summary : nothing, "bold"), ...changes.map(describe)];
   if (pending.length) {
     const hasDrafts = !approve && pending.some(({ change }) => change === "approved");
     const hint = hasDrafts ? " (for evaluator versions, apply again with --approve)" : "";
