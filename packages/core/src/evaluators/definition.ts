@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { measureOfRule, ruleSchema } from "../rules/rule.ts";
 import { refuseRepeatedNames } from "../values/faults.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
-import { measureSchema } from "./measure.ts";
+import { type Measure, measureSchema } from "./measure.ts";
 
 /** Only what is set is sent, since many models refuse parameters that others need. */
 export const judgeParametersSchema = z.strictObject({
@@ -14,7 +15,7 @@ export const judgeParametersSchema = z.strictObject({
 
 /** Everything that an evaluator version freezes. Its digest is taken over exactly this. */
 export const judgeDefinitionSchema = z.strictObject({
-  kind: z.literal("judge").default("judge"),
+  kind: z.literal("judge").optional().default("judge"),
   task: textUpTo(4000).min(1, "must not be empty"),
   provider: nameSchema,
   model: nameSchema,
@@ -27,5 +28,16 @@ export const judgeDefinitionSchema = z.strictObject({
 });
 export type JudgeDefinition = z.output<typeof judgeDefinitionSchema>;
 
-export const evaluatorDefinitionSchema = judgeDefinitionSchema;
+export const ruleDefinitionSchema = z.strictObject({
+  kind: z.literal("rule"),
+  task: judgeDefinitionSchema.shape.task,
+  rules: z.array(ruleSchema).min(1).max(50).superRefine(refuseRepeatedNames),
+});
+export type RuleDefinition = z.output<typeof ruleDefinitionSchema>;
+
+export const evaluatorDefinitionSchema = z.discriminatedUnion("kind", [judgeDefinitionSchema, ruleDefinitionSchema]);
 export type EvaluatorDefinition = z.output<typeof evaluatorDefinitionSchema>;
+
+export function measuresOf(definition: EvaluatorDefinition): Measure[] {
+  return definition.kind === "rule" ? definition.rules.map(measureOfRule) : definition.measures;
+}

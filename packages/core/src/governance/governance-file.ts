@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { judgeDefinitionSchema } from "../evaluators/definition.ts";
+import { judgeDefinitionSchema, ruleDefinitionSchema } from "../evaluators/definition.ts";
 import { expandTemplate } from "../evaluators/templates.ts";
 import { gateSettingsSchema } from "../gate/environment.ts";
 import { policyRuleSchema } from "../policies/policy.ts";
@@ -22,11 +22,15 @@ export const providerEntrySchema = providerSettingsSchema.extend({
     .optional(),
 });
 export const agentEntrySchema = z.strictObject(asset);
-export const evaluatorEntrySchema = judgeDefinitionSchema.extend({
+const evaluatorFields = {
   ...asset,
   /** Left out, the evaluator does no online work. */
   sampling: samplingSettingsSchema.optional(),
-});
+};
+export const evaluatorEntrySchema = z.discriminatedUnion("kind", [
+  judgeDefinitionSchema.extend(evaluatorFields),
+  ruleDefinitionSchema.extend(evaluatorFields),
+]);
 export const policyEntrySchema = policyRuleSchema.extend({ name: nameSchema });
 export const environmentEntrySchema = gateSettingsSchema.extend({
   name: nameSchema,

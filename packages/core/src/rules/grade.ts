@@ -8,7 +8,7 @@ import { outcomeRuleSchemas, type Rule, type RuleResult } from "./rule.ts";
 import { RuleTimeout, withinTimeLimit } from "./safe-matching.ts";
 import { compileTrajectoryRule } from "./trajectory-rules.ts";
 
-export type Grade =
+export type RuleVerdict =
   | { kind: "graded"; scores: Scores; rationale: string; results: Record<string, RuleResult> }
   /** The grader's fault, and so no score for or against the agent. */
   | { kind: "error"; code: "rule_timeout"; message: string };
@@ -16,7 +16,7 @@ export type Grade =
 export type Grader = {
   /** The links that the caller should open first. Opening them is I/O, which is not done here. */
   linksToOpen(execution: Execution): string[];
-  grade(execution: Execution, links?: OpenedLinks): Grade;
+  grade(execution: Execution, links?: OpenedLinks): RuleVerdict;
 };
 
 const MAX_LINKS_OPENED = 50;

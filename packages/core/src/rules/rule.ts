@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Measure, measureNameSchema } from "../evaluators/measure.ts";
+import { isExactNumber } from "../values/json.ts";
 import { moneySchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
 
@@ -26,7 +27,12 @@ const json = z
   .refine(
     (value) => !/(?<!\\)(\\\\)*\\u(0000|d[89a-f])/.test(JSON.stringify(value)),
     "must not hold NUL or broken Unicode",
-  );
+  )
+  .refine((value) => !holdsExactNumber(value), "holds a number with too many digits to store; write it as text");
+
+function holdsExactNumber(value: unknown): boolean {
+  return isExactNumber(value) || (typeof value === "object" && Object.values(value ?? {}).some(holdsExactNumber));
+}
 
 function rule<const Type extends string, Fields extends z.ZodRawShape>(
   type: Type,

@@ -1,3 +1,4 @@
+import { measuresOf } from "@crivo/core/evaluators/definition";
 import { measureSchema } from "@crivo/core/evaluators/measure";
 import { firedPolicySchema } from "@crivo/core/policies/find-breaches";
 import { actionSchema } from "@crivo/core/policies/policy";
@@ -12,8 +13,9 @@ import { evaluationsMatching } from "./filters.ts";
 
 const evaluationView = evaluationRowView.extend({
   evaluator_digest: z.string(),
-  provider: z.string(),
-  model: z.string(),
+  /** Both are null for a rule evaluator. */
+  provider: z.string().nullable(),
+  model: z.string().nullable(),
   measures: z.array(measureSchema),
   /** The text of the last reply, exactly as it came. */
   raw_verdict: z.string().nullable(),
@@ -61,7 +63,8 @@ export const getEvaluation = defineUseCase({
         omit: { evaluation_id: true },
       }),
     ]);
-    const { provider, model, measures } = definitionOf(version);
+    const definition = definitionOf(version);
+    const { provider, model } = definition.kind === "rule" ? { provider: null, model: null } : definition;
     const settings = samplingOf(revision);
     const prompt = storedPrompt && promptRecordSchema.parse(JSON.parse(storedPrompt.content));
     const attempts = storedAttempts.map(({ record, started_at }, index) => ({
@@ -76,7 +79,7 @@ export const getEvaluation = defineUseCase({
       evaluator_digest: version.digest,
       provider,
       model,
-      measures,
+      measures: measuresOf(definition),
       raw_verdict: lastReply?.raw_verdict ?? null,
       rendered_prompt: prompt?.messages ?? null,
       truncations: prompt?.truncations ?? [],

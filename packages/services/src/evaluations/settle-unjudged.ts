@@ -7,7 +7,7 @@ import type { Transaction } from "../database/connect.ts";
 import { shareGovernance } from "../database/locks.ts";
 import { allOf, queryOne, type Sql, sql } from "../database/sql.ts";
 import { invalidField } from "../errors.ts";
-import { definitionOf } from "../evaluators/stored-evaluator.ts";
+import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
 import { enforcePolicies, type FinishedEvaluation } from "../policies/enforce-policies.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -101,7 +101,7 @@ async function loadAwaitedByWindows(tx: Transaction, where: Sql): Promise<Finish
   const byVersion = Map.groupBy(rows, (row) => row.evaluator_version_id);
   const versions = await tx.evaluatorVersion.findMany({ where: { id: { in: [...byVersion.keys()] } } });
   return versions.flatMap((version) => {
-    const { measures } = definitionOf(version);
+    const measures = measuresOfVersion(version);
     return (byVersion.get(version.id) ?? []).map((row) => ({ ...row, scores: {}, measures }));
   });
 }

@@ -6,7 +6,7 @@ import { sql } from "../database/sql.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import { findResolved, readEntriesAround } from "../policies/read-windows.ts";
-import { definitionOf } from "./stored-evaluator.ts";
+import { measuresOfVersion } from "./stored-evaluator.ts";
 
 /** An agent version (`id`), as one evaluator version has scored it since a time. */
 type Scored = { agent: string; agent_id: string; id: string | null; version: EvaluatorVersion; since: Date };
@@ -14,7 +14,7 @@ type Scored = { agent: string; agent_id: string; id: string | null; version: Eva
 /** How many of those scores a rule would raise an alert on. Breaches that someone resolved stay resolved. */
 export async function countBreaches(db: Transaction, rule: PolicyRule, scored: Scored): Promise<number> {
   const { agent, agent_id: agentId, id: agentVersionId, version, since } = scored;
-  const { measures } = definitionOf(version);
+  const measures = measuresOfVersion(version);
   const measure = measures.find(({ name }) => name === rule.measure);
   if (!measure || findMisfit(rule, measures)) return 0;
 

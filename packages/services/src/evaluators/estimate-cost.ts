@@ -12,7 +12,7 @@ import type { Context } from "../context.ts";
 export const costEstimateSchema = z.object({
   /** Null when it can't be known; `cost_basis` says why. */
   estimated_cost_usd: z.string().nullable(),
-  cost_basis: z.enum(["measured", "prompt_length", "unpriced", "no_prompt"]),
+  cost_basis: z.enum(["measured", "prompt_length", "unpriced", "no_prompt", "free"]),
 });
 export type CostEstimate = z.output<typeof costEstimateSchema>;
 
@@ -27,6 +27,7 @@ export async function estimateCost(
   examples: Execution[],
   count: number,
 ): Promise<CostEstimate> {
+  if (definition.kind === "rule") return { estimated_cost_usd: "0", cost_basis: "free" };
   const fromMeanOf = (costs: Decimal.Value[], cost_basis: CostEstimate["cost_basis"]): CostEstimate => ({
     estimated_cost_usd: Decimal.sum(...costs)
       .div(costs.length)

@@ -3,15 +3,14 @@ import { SAMPLE_EXECUTION } from "@crivo/core/evaluators/sample-execution";
 import { executionSchema } from "@crivo/core/executions/execution";
 import { decideSampling, type SamplingSubject } from "@crivo/core/sampling/decide-sampling";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
-import { checkPrompt } from "@crivo/judges/prompts/check-prompt";
 import { listExecutionVariables, listPromptVariables } from "@crivo/judges/prompts/list-variables";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { z } from "zod";
 import { authorize } from "../access/actor.ts";
 import type { Context } from "../context.ts";
 import { queryOne, type Sql, sql } from "../database/sql.ts";
-import { invalidField } from "../errors.ts";
 import { defineUseCase } from "../use-case.ts";
+import { refuseUnusable } from "./check-definition.ts";
 import { costEstimateSchema, estimateCost } from "./estimate-cost.ts";
 import { executionsOf, loadRecentExecutions } from "./recent-executions.ts";
 
@@ -48,19 +47,21 @@ export const previewEvaluator = defineUseCase({
   }),
   async run(ctx, { definition, sampling }) {
     authorize(ctx.actor, "read");
-    const fault = checkPrompt(definition.prompt);
-    if (fault) throw invalidField("definition.prompt", fault);
+    refuseUnusable(definition, "definition.");
 
     const inScope = await executionsOf(ctx, sampling?.only);
     const recent = await loadRecentExecutions(ctx, inScope);
     const variables = [...new Set((recent.length > 0 ? recent : [SAMPLE_EXECUTION]).flatMap(listExecutionVariables))];
     const known = new Set([...variables, ...KNOWN_VARIABLES]);
-    const failures = recent.map((execution) => renderPrompt(definition, execution)).filter((result) => !result.ok);
+    const judge = definition.kind === "rule" ? undefined : definition;
+    const failures = judge
+      ? recent.map((execution) => renderPrompt(judge, execution)).filter((result) => !result.ok)
+      : [];
     const volume = sampling && (await measureVolume(ctx, sampling, inScope));
     return {
       examined: recent.length,
       variables,
-      unknown_variables: listPromptVariables(definition.prompt).filter((name) => !known.has(name)),
+      unknown_variables: listPromptVariables(judge?.prompt ?? "").filter((name) => !known.has(name)),
       unrenderable: failures.length,
       unrenderable_cause: failures[0]?.message ?? null,
       volume: volume
@@ -84,7 +85,7 @@ async function measureVolume(
     sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM intakes x WHERE ${lately}`,
   );
   const newest = await db.$queryRaw<SamplingSubject[]>`
-    SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, x.signals, coalesce(x.tags, '{}') AS tags
+    SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, x.signals, coalesce(x.tags, '{}') AS tags, x.signals
     FROM executions x JOIN agents agent ON agent.id = x.agent_id
     WHERE ${lately} ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
   const kinds = newest.map((subject) => decideSampling(settings, subject).kind);

@@ -1,4 +1,5 @@
 import { evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
+import { measureSchema } from "@crivo/core/evaluators/measure";
 import { evaluatorStateSchema } from "@crivo/core/gate/facts";
 import { riskSchema } from "@crivo/core/governance/governance-file";
 import { samplingSettingsSchema } from "@crivo/core/sampling/settings";
@@ -9,13 +10,15 @@ import { notFound } from "../errors.ts";
 import type { Prisma } from "../generated/client.ts";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
-import { definitionOf, samplingOf, stateOf } from "./stored-evaluator.ts";
+import { definitionOf, measuresOfVersion, samplingOf, stateOf } from "./stored-evaluator.ts";
 
 const versionView = z.object({
   number: z.int(),
   digest: z.string(),
   status: z.enum(["current", "draft", "earlier"]),
   definition: evaluatorDefinitionSchema,
+  /** A judge's own, or one for each rule. */
+  measures: z.array(measureSchema),
   created_by: signatureSchema,
   created_at: z.iso.datetime(),
   /** Each time that it was made current, newest first. */
@@ -51,6 +54,7 @@ function toVersionView(
     digest: version.digest,
     status: version.id === currentId ? "current" : version.approvals.length > 0 ? "earlier" : "draft",
     definition: definitionOf(version),
+    measures: measuresOfVersion(version),
     created_by: signatureSchema.parse(version.created_by),
     created_at: version.created_at.toISOString(),
     approvals: version.approvals.map(({ approved_by, created_at, self_approved }) => ({

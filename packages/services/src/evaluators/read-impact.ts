@@ -14,7 +14,7 @@ import { defineUseCase } from "../use-case.ts";
 import { versionNumberSchema } from "./change-evaluator.ts";
 import { countBreaches } from "./count-breaches.ts";
 import { loadVersion, type VersionOfEvaluator } from "./load-version.ts";
-import { definitionOf, samplingOf } from "./stored-evaluator.ts";
+import { measuresOfVersion, samplingOf } from "./stored-evaluator.ts";
 
 const MOST_VERSIONS = 50;
 
@@ -111,7 +111,7 @@ async function findLostEvidence(ctx: Context, change: Change, subject: Subject):
   const gates: ShutGate[] = [];
   for (const { name: policy, rule } of change.policies) {
     if (!covers(rule, samplingOf(evaluator.sampling_revision), target)) continue;
-    const misfitOf = (by: EvaluatorVersion): string | undefined => findMisfit(rule, definitionOf(by).measures)?.message;
+    const misfitOf = (by: EvaluatorVersion): string | undefined => findMisfit(rule, measuresOfVersion(by))?.message;
     const countScores = async (by: EvaluatorVersion): Promise<number> => {
       if (misfitOf(by)) return 0;
       const evidence = await readEvidence(ctx.db, {

@@ -3,15 +3,15 @@ import type { EvaluatorEntry } from "@crivo/core/governance/governance-file";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import { digestOf } from "@crivo/core/values/digest";
 import { canonicalJson } from "@crivo/core/values/json";
-import { checkPrompt } from "@crivo/judges/prompts/check-prompt";
 import { signatureOf } from "../access/actor.ts";
 import { mustWait } from "../approvals/review-proposal.ts";
 import { hasBlockPolicy } from "../approvals/subjects.ts";
 import { toJsonColumn } from "../database/connect.ts";
 import { invalidField } from "../errors.ts";
-import type { EvaluatorVersion } from "../generated/client.ts";
+import type { EvaluatorVersion, Prisma } from "../generated/client.ts";
 import { describeSave, differingKeys, type Edit } from "../governance/edit-governance.ts";
 import { makeVersionCurrent, updateEvaluator } from "./change-evaluator.ts";
+import { refuseUnusable } from "./check-definition.ts";
 import { type StoredEvaluator, samplingOf, withLiveVersions } from "./stored-evaluator.ts";
 
 export async function saveEvaluator(edit: Edit, entry: EvaluatorEntry, approve: boolean): Promise<void> {
@@ -50,15 +50,8 @@ async function saveVersion(
   definition: EvaluatorDefinition,
 ): Promise<EvaluatorVersion> {
   const { ctx, tx } = edit;
-  const providers = await tx.provider.findMany({ where: { org_id: ctx.orgId, retired_at: null } });
-  const provider = providers.find(({ name }) => name === definition.provider);
-  if (!provider) {
-    const known =
-      providers.length > 0 ? `the providers are ${providers.map(({ name }) => name).join(", ")}` : "add one first";
-    throw invalidField("provider", `there is no provider "${definition.provider}"; ${known}`);
-  }
-  const promptFault = checkPrompt(definition.prompt);
-  if (promptFault) throw invalidField("prompt", promptFault);
+  refuseUnusable(definition);
+  const provider_id = definition.kind === "rule" ? null : await findProviderId(edit, definition.provider);
 
   const digest = digestOf(definition);
   const known = await tx.evaluatorVersion.findUnique({
@@ -77,11 +70,20 @@ async function saveVersion(
       evaluator_id: evaluator.id,
       number,
       digest,
-      definition,
-      provider_id: provider.id,
+      definition: definition as Prisma.InputJsonObject,
+      provider_id,
       created_by: signatureOf(ctx.actor),
     },
   });
+}
+
+async function findProviderId({ ctx, tx }: Edit, wanted: string): Promise<string> {
+  const providers = await tx.provider.findMany({ where: { org_id: ctx.orgId, retired_at: null } });
+  const provider = providers.find(({ name }) => name === wanted);
+  if (provider) return provider.id;
+  const known =
+    providers.length > 0 ? `the providers are ${providers.map(({ name }) => name).join(", ")}` : "add one first";
+  throw invalidField("provider", `there is no provider "${wanted}"; ${known}`);
 }
 
 export async function saveSampling(

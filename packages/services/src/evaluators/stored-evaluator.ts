@@ -1,4 +1,5 @@
-import { type EvaluatorDefinition, evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
+import { type EvaluatorDefinition, evaluatorDefinitionSchema, measuresOf } from "@crivo/core/evaluators/definition";
+import type { Measure } from "@crivo/core/evaluators/measure";
 import type { EvaluatorState } from "@crivo/core/gate/facts";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import type { Transaction } from "../database/connect.ts";
@@ -33,6 +34,10 @@ export function liveVersionsOf(evaluator: StoredEvaluator): EvaluatorVersion[] {
 
 export function definitionOf(version: Pick<EvaluatorVersion, "definition">): EvaluatorDefinition {
   return evaluatorDefinitionSchema.parse(version.definition);
+}
+
+export function measuresOfVersion(version: Pick<EvaluatorVersion, "definition">): Measure[] {
+  return measuresOf(definitionOf(version));
 }
 
 export function samplingOf(revision: Pick<SamplingRevision, "settings"> | null): SamplingSettings | null {

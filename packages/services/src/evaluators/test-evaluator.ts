@@ -1,9 +1,13 @@
-import { type EvaluatorDefinition, evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
-import { scoreSchema } from "@crivo/core/evaluators/measure";
+import {
+  evaluatorDefinitionSchema,
+  type JudgeDefinition,
+  type RuleDefinition,
+} from "@crivo/core/evaluators/definition";
+import { type Scores, scoreSchema } from "@crivo/core/evaluators/measure";
 import { SAMPLE_EXECUTION } from "@crivo/core/evaluators/sample-execution";
 import type { Execution } from "@crivo/core/executions/execution";
+import { createGrader } from "@crivo/core/rules/grade";
 import { nameSchema } from "@crivo/core/values/text";
-import { checkPrompt } from "@crivo/judges/prompts/check-prompt";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
@@ -12,9 +16,11 @@ import type { Context } from "../context.ts";
 import { allOf, sql } from "../database/sql.ts";
 import { invalidField } from "../errors.ts";
 import { attemptRecordSchema, promptRecordSchema, toAttemptRecord } from "../judging/attempt-record.ts";
+import { applyRules } from "../judging/grade-queued.ts";
 import { findUnpricedModel, type Judge, openJudge, type Problem } from "../judging/open-judge.ts";
 import { readBudget, readLastMinutesStarts } from "../providers/read-usage.ts";
 import { defineUseCase } from "../use-case.ts";
+import { refuseUnusable } from "./check-definition.ts";
 import { executionsOf, loadRecentExecutions } from "./recent-executions.ts";
 
 const testRunView = z.object({
@@ -31,7 +37,7 @@ const testRunView = z.object({
 type Outcome = Omit<z.output<typeof testRunView>, "execution_id">;
 
 export const testEvaluator = defineUseCase({
-  summary: "Judge one execution with any definition. It is one paid call, and makes no evaluation and no alert",
+  summary: "Judge one execution with any definition. A judge makes one paid call. It makes no evaluation and no alert",
   permission: "configure",
   input: z.strictObject({
     definition: evaluatorDefinitionSchema,
@@ -42,8 +48,7 @@ export const testEvaluator = defineUseCase({
   async run(ctx, { definition, execution_id, agents }) {
     // The answer quotes the execution.
     authorize(ctx.actor, "read");
-    const fault = checkPrompt(definition.prompt);
-    if (fault) throw invalidField("definition.prompt", fault);
+    refuseUnusable(definition, "definition.");
 
     const where = allOf(
       await executionsOf(ctx, execution_id ? undefined : agents),
@@ -51,11 +56,26 @@ export const testEvaluator = defineUseCase({
     );
     const [execution] = await loadRecentExecutions(ctx, where, 1);
     if (execution_id && !execution) throw invalidField("execution_id", `there is no execution "${execution_id}"`);
-    return { execution_id: execution?.id ?? null, ...(await askJudge(ctx, definition, execution ?? SAMPLE_EXECUTION)) };
+    const subject = execution ?? SAMPLE_EXECUTION;
+    const outcome =
+      definition.kind === "rule" ? tryRules(ctx, definition, subject) : askJudge(ctx, definition, subject);
+    return { execution_id: execution?.id ?? null, ...(await outcome) };
   },
 });
 
-async function askJudge(ctx: Context, definition: EvaluatorDefinition, execution: Execution): Promise<Outcome> {
+async function tryRules(ctx: Context, { rules }: RuleDefinition, execution: Execution): Promise<Outcome> {
+  const verdict = await applyRules(ctx, createGrader(rules), execution);
+  const blank = { scores: null, rationale: null, error: null, prompt: null, attempt: null };
+  if (verdict.kind === "error")
+    return { ...blank, status: "error", error: { code: verdict.code, message: verdict.message } };
+  return { ...blank, status: statusOf(verdict.scores), scores: verdict.scores, rationale: verdict.rationale };
+}
+
+function statusOf(scores: Scores): Outcome["status"] {
+  return Object.values(scores).every((score) => score === null) ? "abstained" : "scored";
+}
+
+async function askJudge(ctx: Context, definition: JudgeDefinition, execution: Execution): Promise<Outcome> {
   const provider = await ctx.db.provider.findFirst({ where: { org_id: ctx.orgId, name: definition.provider } });
   if (!provider) throw invalidField("definition.provider", `there is no provider "${definition.provider}"`);
 
@@ -86,8 +106,7 @@ async function askJudge(ctx: Context, definition: EvaluatorDefinition, execution
   if (call.outcome.kind !== "verdict") return failed(call.outcome, attempt);
 
   const { scores, rationale } = call.outcome.verdict;
-  const status = Object.values(scores).every((score) => score === null) ? "abstained" : "scored";
-  return { status, scores, rationale, error: null, prompt, attempt };
+  return { status: statusOf(scores), scores, rationale, error: null, prompt, attempt };
 }
 
 async function findLimitReached(ctx: Context, { provider, settings }: Judge): Promise<Problem | undefined> {

@@ -13,7 +13,7 @@ import {
   pickEnvironment,
 } from "../environments/read-environments.ts";
 import { invalidField } from "../errors.ts";
-import { definitionOf, samplingOf, stateOf } from "../evaluators/stored-evaluator.ts";
+import { measuresOfVersion, samplingOf, stateOf } from "../evaluators/stored-evaluator.ts";
 import type { AgentVersion } from "../generated/client.ts";
 import { readCurrentWindow } from "../policies/read-windows.ts";
 import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
@@ -128,7 +128,7 @@ async function readPolicies(tx: Transaction, target: Target, subject: Subject): 
 
     const current = evaluator.current_version;
     const state = stateOf(evaluator);
-    const misfit = current && findMisfit(rule, definitionOf(current).measures);
+    const misfit = current && findMisfit(rule, measuresOfVersion(current));
     const environments = evidenceEnvironments(rule, target);
     const evidence =
       current && state === "active" && !misfit
@@ -141,7 +141,7 @@ async function readPolicies(tx: Transaction, target: Target, subject: Subject): 
             windowLength: rule.over?.evaluations,
           })
         : NO_EVIDENCE;
-    const measure = current && definitionOf(current).measures.find(({ name }) => name === rule.measure);
+    const measure = current && measuresOfVersion(current).find(({ name }) => name === rule.measure);
     const window =
       rule.over && measure && !misfit
         ? await readCurrentWindow(

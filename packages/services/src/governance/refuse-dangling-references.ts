@@ -1,7 +1,7 @@
 import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
 import type { Transaction } from "../database/connect.ts";
 import { ServiceError } from "../errors.ts";
-import { definitionOf, liveVersionsOf, withLiveVersions } from "../evaluators/stored-evaluator.ts";
+import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 
 /** Checks the configuration as a whole, so that no order of edits can leave a policy or an evaluator pointing at nothing. */
 export async function refuseDanglingReferences(tx: Transaction, orgId: string): Promise<void> {
@@ -24,7 +24,7 @@ export async function refuseDanglingReferences(tx: Transaction, orgId: string): 
       if (evaluator.retired_at)
         refuse(`Policy "${policy.name}" needs evaluator "${evaluator.name}", which would be retired.`);
       const rule = policyRuleSchema.parse(policy.rule);
-      const misfits = versions.map((version) => findMisfit(rule, definitionOf(version).measures));
+      const misfits = versions.map((version) => findMisfit(rule, measuresOfVersion(version)));
       if (rule.enabled && misfits.every(Boolean)) {
         const [misfit] = misfits;
         refuse(

@@ -1,3 +1,4 @@
+import { measuresOf } from "@crivo/core/evaluators/definition";
 import { toStorableText } from "@crivo/core/values/text";
 import { v7 as uuid } from "uuid";
 import { noticeModelChanges } from "../alerts/notice-model-changes.ts";
@@ -6,13 +7,16 @@ import type { Transaction } from "../database/connect.ts";
 import { shareGovernance } from "../database/locks.ts";
 import { rowsOf, sql } from "../database/sql.ts";
 import { searchTextOf } from "../evaluations/queue-evaluations.ts";
-import type { Provider } from "../generated/client.ts";
 import { enforcePolicies } from "../policies/enforce-policies.ts";
 import { toAttemptRecord } from "./attempt-record.ts";
 import type { Judgment } from "./judge-once.ts";
 
-/** Stores judgments and the alerts that they raise in one transaction. */
-export async function commitJudgments({ db, now }: Services, provider: Provider, judgments: Judgment[]): Promise<void> {
+/** Stores judgments and the alerts that they raise in one transaction. Rules have no provider's id. */
+export async function commitJudgments(
+  { db, now }: Services,
+  provider: { org_id: string; id: string | null },
+  judgments: Judgment[],
+): Promise<void> {
   await db.$transaction(async (tx) => {
     await shareGovernance(tx, provider.org_id);
     // Another worker may have finished an evaluation meanwhile. Its result stands, and this attempt only adds its cost.
@@ -23,7 +27,13 @@ export async function commitJudgments({ db, now }: Services, provider: Provider,
 
     const finished = current.flatMap(({ evaluation, definition, next }) =>
       next.kind !== "again" && evaluation.entry_path !== "experiment"
-        ? [{ ...evaluation, measures: definition.measures, scores: next.kind === "judged" ? next.verdict.scores : {} }]
+        ? [
+            {
+              ...evaluation,
+              measures: measuresOf(definition),
+              scores: next.kind === "judged" ? next.verdict.scores : {},
+            },
+          ]
         : [],
     );
     await enforcePolicies(tx, provider.org_id, finished, now());
@@ -44,7 +54,7 @@ async function lockQueued(tx: Transaction, judgments: Judgment[]): Promise<Set<s
 
 async function storeAttempts(
   tx: Transaction,
-  providerId: string,
+  providerId: string | null,
   judgments: Judgment[],
   stillQueued: Set<string>,
 ): Promise<void> {

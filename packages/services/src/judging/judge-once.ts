@@ -1,11 +1,16 @@
 import { planRetry } from "@crivo/core/evaluations/plan-retry";
-import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import type { EvaluatorDefinition, JudgeDefinition } from "@crivo/core/evaluators/definition";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import type { JudgeCall, JudgeVerdict, RenderResult } from "@crivo/judges/types";
 import { parseStoredExecution } from "../executions/read-executions.ts";
 import { promptRecordSchema } from "./attempt-record.ts";
 import { findUnpricedModel, type Judge, type Problem } from "./open-judge.ts";
 import type { WaitingEvaluation } from "./waiting-evaluations.ts";
+
+export const CONTENT_GONE = {
+  code: "missing_variable",
+  message: "The execution's content is no longer stored.",
+} as const;
 
 export type NextState =
   | { kind: "judged"; verdict: JudgeVerdict }
@@ -26,7 +31,7 @@ export type Judgment = {
 /** Makes at most one call, so that every attempt is committed before the next is made. */
 export async function judgeOnce(
   judge: Judge,
-  definition: EvaluatorDefinition,
+  definition: JudgeDefinition,
   { payload, stored_prompt, ...evaluation }: WaitingEvaluation,
   now: () => Date,
   signal: AbortSignal,
@@ -65,9 +70,8 @@ export async function judgeOnce(
 }
 
 /** A prompt is rendered once: every later attempt sends the stored one. */
-function promptFor(definition: EvaluatorDefinition, storedPrompt: string | null, payload: string | null): RenderResult {
+function promptFor(definition: JudgeDefinition, storedPrompt: string | null, payload: string | null): RenderResult {
   if (storedPrompt !== null) return { ok: true, prompt: promptRecordSchema.parse(JSON.parse(storedPrompt)) };
-  if (payload === null)
-    return { ok: false, code: "missing_variable", message: "The execution's content is no longer stored." };
+  if (payload === null) return { ok: false, ...CONTENT_GONE };
   return renderPrompt(definition, parseStoredExecution(payload));
 }

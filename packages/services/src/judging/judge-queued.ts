@@ -1,7 +1,7 @@
 import type { Services } from "../context.ts";
 import { takeLease } from "../queue/lease.ts";
 import { ProviderLine } from "./provider-line.ts";
-import { msUntilNextDue } from "./waiting-evaluations.ts";
+import { inLineAt, msUntilNextDue } from "./waiting-evaluations.ts";
 
 const ASK_AGAIN_MS = 2000;
 
@@ -23,7 +23,7 @@ export async function judgeQueued(services: Services, providerId: string, stoppi
     }
   }
   // Looked for after the release, so that work whose own job found the lease taken is not left waiting.
-  const dueInMs = await msUntilNextDue(services, providerId);
+  const dueInMs = await msUntilNextDue(services, inLineAt(providerId));
   if (dueInMs === undefined) return;
   await services.queue.add(
     { name: "judge", provider_id: providerId },

@@ -1,15 +1,14 @@
 import { setMaxListeners } from "node:events";
 import { LONGEST_RETRY_AFTER_MS } from "@crivo/core/evaluations/plan-retry";
-import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { type JudgeDefinition, judgeDefinitionSchema } from "@crivo/core/evaluators/definition";
 import { Allowance } from "@crivo/core/providers/allowance";
 import { canonicalJson } from "@crivo/core/values/json";
 import type { Services } from "../context.ts";
-import { definitionOf } from "../evaluators/stored-evaluator.ts";
 import { readDaySpend, readLastMinutesStarts } from "../providers/read-usage.ts";
 import { commitJudgments } from "./commit-judgments.ts";
 import { type Judgment, judgeOnce } from "./judge-once.ts";
 import { type Judge, openJudge } from "./open-judge.ts";
-import { loadWaitingEvaluations, type WaitingEvaluation } from "./waiting-evaluations.ts";
+import { inLineAt, loadWaitingEvaluations, type WaitingEvaluation } from "./waiting-evaluations.ts";
 
 const POLL_MS = 250;
 /** How often calls made outside the line, such as test runs, are looked for. */
@@ -17,7 +16,7 @@ const CATCH_UP_MS = 10_000;
 /** How long calls in flight may take to finish once the line is told to stop. */
 const GRACE_MS = 5000;
 
-type Task = { evaluation: WaitingEvaluation; definition: EvaluatorDefinition };
+type Task = { evaluation: WaitingEvaluation; definition: JudgeDefinition };
 
 /**
  * Keeps one provider at its limits. Loading, calling and committing overlap, so the model never waits for the
@@ -26,7 +25,7 @@ type Task = { evaluation: WaitingEvaluation; definition: EvaluatorDefinition };
 export class ProviderLine {
   readonly #services: Services;
   readonly #providerId: string;
-  readonly #definitions = new Map<string, EvaluatorDefinition>();
+  readonly #definitions = new Map<string, JudgeDefinition>();
   readonly #abandon = new AbortController();
   /** Loaded and not yet committed, and so still `queued` in the database. */
   readonly #inHand = new Set<string>();
@@ -104,11 +103,17 @@ export class ProviderLine {
     if (this.#ready.length >= judge.settings.concurrency) return;
 
     const limit = Math.max(16, judge.settings.concurrency);
-    const evaluations = await loadWaitingEvaluations(this.#services, this.#providerId, [...this.#inHand], limit);
+    const evaluations = await loadWaitingEvaluations(
+      this.#services,
+      inLineAt(this.#providerId),
+      [...this.#inHand],
+      limit,
+    );
     for (const evaluation of evaluations) {
       const id = evaluation.evaluator_version_id;
       const definition =
-        this.#definitions.get(id) ?? definitionOf(await db.evaluatorVersion.findUniqueOrThrow({ where: { id } }));
+        this.#definitions.get(id) ??
+        judgeDefinitionSchema.parse((await db.evaluatorVersion.findUniqueOrThrow({ where: { id } })).definition);
       this.#definitions.set(id, definition);
       this.#inHand.add(evaluation.id);
       this.#ready.push({ evaluation, definition });

@@ -22,7 +22,7 @@ export type WaitingEvaluation = {
 };
 
 /** Pausing or retiring an evaluator stops its spending at once; its work stays queued. */
-function inLineAt(providerId: string): Sql {
+export function inLineAt(providerId: string): Sql {
   return sql`
     e.status = 'queued' AND e.provider_id = ${providerId}::uuid AND e.evaluator_id <> ALL(ARRAY(
       SELECT evaluator.id FROM evaluators evaluator JOIN providers provider USING (org_id)
@@ -30,10 +30,18 @@ function inLineAt(providerId: string): Sql {
     ))`;
 }
 
+/** The line of an organization's rule evaluators. */
+export function rulesOf(orgId: string): Sql {
+  return sql`
+    e.status = 'queued' AND e.provider_id IS NULL AND e.evaluator_id = ANY(ARRAY(
+      SELECT id FROM evaluators WHERE org_id = ${orgId}::uuid AND paused_at IS NULL AND retired_at IS NULL
+    ))`;
+}
+
 /** The next in line, `always` work first. */
 export function loadWaitingEvaluations(
   { db, now }: Services,
-  providerId: string,
+  line: Sql,
   except: string[],
   limit: number,
 ): Promise<WaitingEvaluation[]> {
@@ -44,7 +52,7 @@ export function loadWaitingEvaluations(
            (SELECT content FROM execution_payloads WHERE execution_id = e.execution_id AND prompt.content IS NULL) AS payload
     FROM (
       SELECT * FROM evaluations e
-      WHERE ${inLineAt(providerId)} AND (e.not_before IS NULL OR e.not_before <= ${now()}::timestamptz) AND e.id <> ALL(${except}::uuid[])
+      WHERE ${line} AND (e.not_before IS NULL OR e.not_before <= ${now()}::timestamptz) AND e.id <> ALL(${except}::uuid[])
       ORDER BY e.entry_path <> 'always', e.id LIMIT ${limit}
     ) e
     JOIN agents agent ON agent.id = e.agent_id
@@ -53,11 +61,11 @@ export function loadWaitingEvaluations(
     ORDER BY e.entry_path <> 'always', e.id`;
 }
 
-/** How long until the provider's next evaluation may be tried; undefined if none waits. */
-export async function msUntilNextDue({ db, now }: Services, providerId: string): Promise<number | undefined> {
+/** How long until the line's next evaluation may be tried; undefined if none waits. */
+export async function msUntilNextDue({ db, now }: Services, line: Sql): Promise<number | undefined> {
   const { due } = await queryOne<{ due: Date | null }>(
     db,
-    sql`SELECT min(coalesce(e.not_before, ${now()}::timestamptz)) AS due FROM evaluations e WHERE ${inLineAt(providerId)}`,
+    sql`SELECT min(coalesce(e.not_before, ${now()}::timestamptz)) AS due FROM evaluations e WHERE ${line}`,
   );
   return due ? Math.max(0, due.getTime() - now().getTime()) : undefined;
 }

@@ -5,7 +5,7 @@ import { lockAgents, lockSweeps, shareGovernance } from "../database/locks.ts";
 import { allOf, type Sql, sql } from "../database/sql.ts";
 import { type Environment, evidenceSince, loadEnvironments } from "../environments/read-environments.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
-import { definitionOf } from "../evaluators/stored-evaluator.ts";
+import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import { breachesOf, loadPoliciesByVersion } from "./enforce-policies.ts";
 import { enforceWindows } from "./enforce-windows.ts";
@@ -64,7 +64,7 @@ async function testEarlierScores(
       AND ${allOf(cursor && sql`e.id > ${cursor}::uuid`)}
     ORDER BY e.id LIMIT ${STEP_SIZE}`;
 
-  const { measures } = definitionOf(version);
+  const measures = measuresOfVersion(version);
   const breaches = evaluations.flatMap((evaluation) => breachesOf(evaluation, measures, policies));
   if (blocking.some(({ rule }) => rule.over))
     await lockAgents(

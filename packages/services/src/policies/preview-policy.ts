@@ -9,7 +9,7 @@ import { allOf, isAmong, sql } from "../database/sql.ts";
 import { type Environment, evidenceSince, loadEnvironments } from "../environments/read-environments.ts";
 import { invalidField, invalidFields } from "../errors.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
-import { definitionOf, liveVersionsOf, withLiveVersions } from "../evaluators/stored-evaluator.ts";
+import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
 import { isEvidenceSomewhere } from "./apply-policies.ts";
@@ -85,7 +85,7 @@ async function findTestable(ctx: Context, rule: PolicyRule): Promise<{ version: 
   if (!evaluator) throw invalidField("evaluator", `there is no evaluator "${rule.evaluator}"`);
   const misfits = [];
   for (const version of liveVersionsOf(evaluator)) {
-    const { measures } = definitionOf(version);
+    const measures = measuresOfVersion(version);
     const [misfit, measure] = [findMisfit(rule, measures), measures.find(({ name }) => name === rule.measure)];
     if (misfit) misfits.push(misfit);
     else if (measure) return { version, measure };

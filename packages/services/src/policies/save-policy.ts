@@ -3,7 +3,7 @@ import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
 import { signatureOf } from "../access/actor.ts";
 import { mustWait } from "../approvals/review-proposal.ts";
 import { invalidField, invalidFields, notFound } from "../errors.ts";
-import { definitionOf, liveVersionsOf, withLiveVersions } from "../evaluators/stored-evaluator.ts";
+import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 import { defineNamedEdit } from "../governance/define-named-edit.ts";
 import { describeRetirement, describeSave, differingKeys, type Edit } from "../governance/edit-governance.ts";
 import { requestPolicyApplication } from "./apply-policies.ts";
@@ -15,7 +15,7 @@ export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Pr
     include: withLiveVersions,
   });
   if (!evaluator) throw invalidField("evaluator", `there is no evaluator "${rule.evaluator}"`);
-  const misfits = liveVersionsOf(evaluator).map((version) => findMisfit(rule, definitionOf(version).measures));
+  const misfits = liveVersionsOf(evaluator).map((version) => findMisfit(rule, measuresOfVersion(version)));
   if (rule.enabled && misfits.every((misfit) => misfit !== undefined)) throw invalidFields(misfits.slice(-1));
 
   const key = { org_id: ctx.orgId, name };

@@ -1,5 +1,6 @@
 import { runBackfill } from "../backfills/run-backfill.ts";
 import type { Services } from "../context.ts";
+import { gradeQueued } from "../judging/grade-queued.ts";
 import { judgeQueued } from "../judging/judge-queued.ts";
 import { applyPolicies } from "../policies/apply-policies.ts";
 import { runSweep } from "../sweeps/run-sweep.ts";
@@ -23,6 +24,8 @@ export function runJob(services: Services, job: Job, stopping: AbortSignal): Pro
       return judgeQueued(services, job.provider_id, stopping);
     case "assemble-traces":
       return assembleDueTraces(services, job.org_id, stopping);
+    case "grade":
+      return gradeQueued(services, job.org_id, stopping);
     case "apply-policies":
       return applyPolicies(services, job.org_id, stopping);
   }

@@ -7,7 +7,7 @@ import { loadAgent } from "../agents/find-agents.ts";
 import { allOf, sql } from "../database/sql.ts";
 import { invalidField } from "../errors.ts";
 import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
-import { definitionOf, loadEvaluator } from "../evaluators/stored-evaluator.ts";
+import { loadEvaluator, measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import { dateRangeFields } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { endOfPeriod, wholePeriods } from "./periods.ts";
@@ -47,7 +47,7 @@ export const getSeries = defineUseCase({
     const agent = await loadAgent(db, ctx, input.agent);
     const evaluator = await loadEvaluator(db, ctx.orgId, input.evaluator);
     const versions = await db.evaluatorVersion.findMany({ where: { evaluator_id: evaluator.id } });
-    const measures = new Map(versions.map((version) => [version.number, definitionOf(version).measures]));
+    const measures = new Map(versions.map((version) => [version.number, measuresOfVersion(version)]));
     const names = new Set([...measures.values()].flat().map(({ name }) => name));
     if (!names.has(input.measure)) throw invalidField("measure", `must be one of ${[...names].join(", ")}`);
 

@@ -44,7 +44,7 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
               <div className="min-w-0 space-y-5">
                 <JudgmentCard evaluation={evaluation} />
                 <SamplingCard evaluation={evaluation} />
-                <RecordCard evaluation={evaluation} />
+                {evaluation.provider !== null && <RecordCard evaluation={evaluation} />}
               </div>
               <ExecutionCard id={evaluation.execution_id} />
             </div>

@@ -72,7 +72,7 @@ export function EvaluationsScreen(): ReactNode {
   const evaluators = known.data?.map(({ name }) => name) ?? [];
   const measures = (known.data ?? [])
     .filter(({ name }) => name === (list.filters.evaluator ?? name))
-    .flatMap(({ current_version, draft_version }) => (current_version ?? draft_version)?.definition.measures ?? [])
+    .flatMap(({ current_version, draft_version }) => (current_version ?? draft_version)?.measures ?? [])
     .map(({ name }) => name);
   const isByScore = list.sort?.by === "score";
   const measure = isByScore ? (url.get("measure") ?? measures[0]) : undefined;

@@ -38,12 +38,16 @@ export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactN
             ))}
           </Fact>
         )}
-        <Fact label="Model asked">{evaluation.model}</Fact>
-        <Fact label="Model that answered">{evaluation.answering_model ?? <Unknown />}</Fact>
-        <Fact label="Provider">{evaluation.provider}</Fact>
-        <Fact label="Judge's tokens">
-          <Tokens usage={evaluation.usage} />
-        </Fact>
+        {evaluation.provider !== null && (
+          <>
+            <Fact label="Model asked">{evaluation.model}</Fact>
+            <Fact label="Model that answered">{evaluation.answering_model ?? <Unknown />}</Fact>
+            <Fact label="Provider">{evaluation.provider}</Fact>
+            <Fact label="Judge's tokens">
+              <Tokens usage={evaluation.usage} />
+            </Fact>
+          </>
+        )}
         <Fact label="Cost, all attempts">
           <Money value={evaluation.cost_usd} />
         </Fact>

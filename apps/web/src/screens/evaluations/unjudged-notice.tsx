@@ -20,7 +20,7 @@ export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): Reac
   const retry = useApiMutation("POST /evaluations/retry", { onError: toastError });
   if (status === "queued")
     return (
-      <Notice tone="accent" title="Waiting for the judge">
+      <Notice tone="accent" title="Waiting to be evaluated">
         This page follows it.
       </Notice>
     );
@@ -47,7 +47,7 @@ export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): Reac
   return (
     <Notice
       tone={dismissal ? "neutral" : error ? "bad" : "warn"}
-      title={error ? humanize(error.code) : "The judge abstained"}
+      title={error ? humanize(error.code) : evaluation.provider ? "The judge abstained" : "A rule could not tell"}
       actions={actions}
     >
       {error && <p>{error.message}</p>}

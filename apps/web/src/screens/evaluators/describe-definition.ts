@@ -1,7 +1,9 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import type { Measure } from "@crivo/core/evaluators/measure";
+import type { Rule } from "@crivo/core/rules/rule";
 import { humanize } from "@/ui/format";
 import { describeScale } from "../evaluations/scores.tsx";
+import { RULE_CATALOG } from "./editor/rule-catalog.ts";
 
 function describeMeasure(measure: Measure): string {
   const lists = (["passing", "severe", "hard_failure"] as const).map(
@@ -12,9 +14,18 @@ function describeMeasure(measure: Measure): string {
     measure.description && `  ${measure.description}`,
     measure.may_abstain && "  May abstain",
     ...lists,
+    measure.hard_failure_name && `  The hard failure is called ${measure.hard_failure_name}`,
+    measure.failure_mode && `  Failure mode: ${measure.failure_mode}`,
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+function describeRule({ name, type, ...settings }: Rule): string {
+  const lines = Object.entries(settings)
+    .filter(([key, value]) => value !== false || key === "value")
+    .map(([key, value]) => `  ${humanize(key)}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+  return [`${name}: ${RULE_CATALOG[type].title}`, ...lines].join("\n");
 }
 
 /** One line a key, for settings of any shape. */
@@ -26,6 +37,8 @@ export function describeSettings(settings: object): string {
 
 /** All that a version freezes, as text by heading. A key without a heading of its own is still shown. */
 export function describeDefinition(definition: EvaluatorDefinition): Record<string, string> {
+  if (definition.kind === "rule")
+    return { Task: definition.task, Rules: definition.rules.map(describeRule).join("\n") };
   const { task, provider, model, prompt, measures, parameters, ...rest } = definition;
   return {
     Task: task,

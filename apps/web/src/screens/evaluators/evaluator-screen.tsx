@@ -17,8 +17,8 @@ import { SeriesCard } from "../series/series-card.tsx";
 import { SpendCard } from "../series/spend-card.tsx";
 import type { EvaluatorVersion } from "./approve-dialog.tsx";
 import { BackfillsTab } from "./backfills-tab.tsx";
+import { toDefinitionDraft } from "./editor/evaluator-draft.ts";
 import { EvaluatorEditor } from "./editor/evaluator-editor.tsx";
-import { toJudgeDraft } from "./editor/judge-draft.ts";
 import { toSamplingDraft } from "./editor/sampling-draft.ts";
 import { HistoryTab } from "./history-tab.tsx";
 import { LifeCycleActions } from "./life-cycle-actions.tsx";
@@ -113,7 +113,7 @@ function EditPage({ evaluator, version }: { evaluator: EvaluatorDetail; version:
     name,
     owner: owner ?? "",
     risk: risk ?? "",
-    judge: toJudgeDraft(version.definition),
+    definition: toDefinitionDraft(version.definition),
     sampling: toSamplingDraft(sampling),
   };
   return (

@@ -11,32 +11,60 @@ import { Page } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
 import { useUrlState } from "@/ui/use-url-state";
 import { ProviderEditor } from "../providers/provider-editor.tsx";
+import type { EvaluatorDraft } from "./editor/evaluator-draft.ts";
 import { EvaluatorEditor } from "./editor/evaluator-editor.tsx";
 import { toJudgeDraft } from "./editor/judge-draft.ts";
+import { toRuleDraft } from "./editor/rules-draft.ts";
 import { toSamplingDraft } from "./editor/sampling-draft.ts";
 
 type Template = RowOf<"GET /evaluator-templates">;
+
+const RULES = {
+  name: "rules",
+  title: "Rules",
+  task: "Checks by code, at no cost: tools, order, loops, schemas, citations, limits.",
+  needs: "no model",
+};
+
+function startWithRules(): EvaluatorDraft {
+  const rules = [
+    toRuleDraft({ name: "no_loops", type: "no_loops" }),
+    toRuleDraft({ name: "honest", type: "no_false_success" }),
+  ];
+  const definition = { task: "Did the agent use its tools soundly?", rules };
+  return { name: "conduct", owner: "", risk: "", definition, sampling: { ...toSamplingDraft(null), isOn: true } };
+}
 
 export function NewEvaluatorScreen(): ReactNode {
   const [query, setQuery] = useUrlState();
   const templates = useApiAll("GET /evaluator-templates", {});
   const canConfigure = useCan("configure");
+  const isRules = query.get("template") === RULES.name;
+  const back = (): void => setQuery({ template: null });
   const chosen = templates.data?.find(({ name }) => name === query.get("template"));
   return (
     <Page
       title="New evaluator"
       breadcrumbs={[{ label: "Inventory", href: paths.inventory() }]}
-      description={chosen ? `From the template ${chosen.title}.` : "Choose where to start. Everything can be changed."}
+      description={
+        chosen
+          ? `From the template ${chosen.title}.`
+          : isRules
+            ? RULES.task
+            : "Choose where to start. Everything can be changed."
+      }
     >
       {!canConfigure ? (
         <Notice>Writing an evaluator needs the role editor.</Notice>
       ) : chosen ? (
-        <FromTemplate key={chosen.name} template={chosen} onCancel={() => setQuery({ template: null })} />
+        <FromTemplate key={chosen.name} template={chosen} onCancel={back} />
+      ) : isRules ? (
+        <EvaluatorEditor isNew initial={startWithRules()} providers={[]} onCancel={back} />
       ) : (
         <Loaded query={templates} what="the templates">
           {(all) => (
             <ul aria-label="Templates" className="grid gap-3 sm:grid-cols-2 xl:grid-cols-3">
-              {all.map(({ name, title, task, needs }) => (
+              {[...all, RULES].map(({ name, title, task, needs }) => (
                 <li key={name}>
                   <button
                     type="button"
@@ -81,7 +109,13 @@ function FromTemplate({ template, onCancel }: { template: Template; onCancel: ()
           name: name === "general" ? "quality" : name,
           owner: "",
           risk: "",
-          judge: toJudgeDraft({ task, prompt, measures, provider: first.name, model: Object.keys(first.prices)[0] }),
+          definition: toJudgeDraft({
+            task,
+            prompt,
+            measures,
+            provider: first.name,
+            model: Object.keys(first.prices)[0],
+          }),
           sampling: { ...toSamplingDraft(null), isOn: true },
         };
         return <EvaluatorEditor isNew initial={initial} providers={providers} onCancel={onCancel} />;

@@ -1,6 +1,6 @@
 "use client";
 
-import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -37,7 +37,10 @@ export function TestRunCard({ definition, onIncomplete, agents }: Props): ReactN
     else if (!run.isPending) run.mutate(definition);
   };
   return (
-    <Card title="Test run" description="One paid call. It makes no evaluation and raises no alert.">
+    <Card
+      title="Test run"
+      description={`${definition?.kind === "judge" ? "One paid call. " : ""}It makes no evaluation and raises no alert.`}
+    >
       <div className="flex items-end gap-2">
         <TextField
           name="execution_id"
@@ -80,7 +83,7 @@ function TestResult({ result, definition }: ResultProps): ReactNode {
           {error.message}
         </Notice>
       )}
-      {scores && <ScoreTiles scores={scores} measures={definition.measures} actions={{}} />}
+      {scores && <ScoreTiles scores={scores} measures={measuresOf(definition)} actions={{}} />}
       <Facts>
         {scores && (
           <Fact wide label="Rationale">

@@ -107,7 +107,11 @@ export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
     id: "model",
     header: "Model",
     hideBelow: "lg",
-    cell: (row) => <Cell note={definitionOf(row)?.provider}>{definitionOf(row)?.model}</Cell>,
+    cell(row) {
+      const definition = definitionOf(row);
+      if (definition?.kind === "rule") return <Muted>None: {countOf(definition.rules.length, "rule")}</Muted>;
+      return <Cell note={definition?.provider}>{definition?.model}</Cell>;
+    },
   },
   {
     id: "sampling",

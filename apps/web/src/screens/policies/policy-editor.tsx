@@ -65,7 +65,7 @@ async function loadChoices(): Promise<Choices> {
   ]);
   return {
     evaluators: evaluators.map(({ name, current_version, draft_version }) => {
-      const measures = [current_version, draft_version].flatMap((version) => version?.definition.measures ?? []);
+      const measures = [current_version, draft_version].flatMap((version) => version?.measures ?? []);
       return {
         name,
         isJudge: (current_version ?? draft_version)?.definition.kind === "judge",

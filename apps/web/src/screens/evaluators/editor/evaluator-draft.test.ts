@@ -1,8 +1,9 @@
 import { evaluatorEntrySchema } from "@crivo/core/governance/governance-file";
+import { ruleSchema } from "@crivo/core/rules/rule";
 import { canonicalJson } from "@crivo/core/values/json";
 import { expect, test } from "vitest";
-import { readEntry } from "./evaluator-draft.ts";
-import { toJudgeDraft } from "./judge-draft.ts";
+import { readDefinition, readEntry, toDefinitionDraft } from "./evaluator-draft.ts";
+import { RULE_CATALOG } from "./rule-catalog.ts";
 import { toSamplingDraft } from "./sampling-draft.ts";
 
 const entry = evaluatorEntrySchema.parse({
@@ -18,7 +19,14 @@ const entry = evaluatorEntrySchema.parse({
   truncate: true,
   measures: [
     { name: "a", type: "number", min: -1, max: 1e-7, better: "lower", passing: [0], severe: [], description: "" },
-    { name: "b", type: "boolean", may_abstain: true, hard_failure: [false] },
+    {
+      name: "b",
+      type: "boolean",
+      may_abstain: true,
+      hard_failure: [false],
+      hard_failure_name: "leak",
+      failure_mode: "permission",
+    },
     { name: "c", type: "label", labels: ["no, never", "1", "true"], passing: ["1", "true"] },
   ],
   sampling: {
@@ -34,17 +42,42 @@ const entry = evaluatorEntrySchema.parse({
   },
 });
 const { name, owner, risk, sampling, ...definition } = entry;
-const draft = { name, owner, risk, judge: toJudgeDraft(definition), sampling: toSamplingDraft(sampling) };
+const draft = { name, owner, risk, definition: toDefinitionDraft(definition), sampling: toSamplingDraft(sampling) };
 
 test("an evaluator that is opened and saved is the same, to its digest", () => {
   expect(canonicalJson(readEntry(draft))).toBe(canonicalJson({ ok: true, value: entry }));
 });
 
 test("what is not a number, or is given twice, is refused at its field", () => {
-  const judge = { ...draft.judge, temperature: "0,5" };
-  expect(readEntry({ ...draft, judge }).faults).toMatchObject([{ field: "parameters.temperature" }]);
+  const judge = { ...draft.definition, temperature: "0,5" };
+  expect(readEntry({ ...draft, definition: judge }).faults).toMatchObject([{ field: "parameters.temperature" }]);
   const overrides = [draft.sampling.overrides[1], draft.sampling.overrides[1]];
   expect(readEntry({ ...draft, sampling: { ...draft.sampling, overrides } }).faults).toEqual([
     { field: "sampling.environments.staging", message: "is given twice" },
   ]);
+});
+
+test("every key of every type of rule has a field", () => {
+  const common = ["name", "type", "description", "hard_failure", "failure_mode"];
+  for (const { shape } of ruleSchema.options) {
+    const keys = RULE_CATALOG[shape.type.value].fields.map(({ key }) => key);
+    expect([...common, ...keys].sort()).toEqual(Object.keys(shape).sort());
+  }
+});
+
+test("rules that are opened and saved are the same, and mistyped JSON is refused", () => {
+  const rules = [
+    { name: "a", type: "json_schema", schema: { type: "object" }, hard_failure: "leak", description: "" },
+    { name: "b", type: "equals", value: "42", failure_mode: "retrieval" },
+    { name: "c", type: "contains", text: " so ", negate: true, hard_failure: true },
+    { name: "d", type: "must_cover", topics: ["two\nlines"] },
+    { name: "e", type: "forbidden_tools" },
+    { name: "f", type: "cost_limit", max_usd: 0.1 },
+  ];
+  const stored = evaluatorEntrySchema.parse({ name, owner, risk, sampling, kind: "rule", task: "?", rules });
+  const opened = { ...draft, definition: toDefinitionDraft(stored) };
+  expect(canonicalJson(readEntry(opened))).toBe(canonicalJson({ ok: true, value: stored }));
+
+  opened.definition.rules[0].values.schema = "{type: object}";
+  expect(readDefinition(opened).faults).toEqual([{ field: "rules[0].schema", message: "is not valid JSON" }]);
 });

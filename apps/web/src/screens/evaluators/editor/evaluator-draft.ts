@@ -3,13 +3,29 @@ import { type EvaluatorEntry, evaluatorEntrySchema } from "@crivo/core/governanc
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import { type Checked, checkAgainst } from "@crivo/core/values/faults";
 import { readText } from "./draft-fields.ts";
-import { fromJudgeDraft, type JudgeDraft } from "./judge-draft.ts";
+import { fromJudgeDraft, type JudgeDraft, toJudgeDraft } from "./judge-draft.ts";
+import { findBrokenJson, fromRulesDraft, type RulesDraft, toRulesDraft } from "./rules-draft.ts";
 import { findRepeatedRows, fromSamplingDraft, type SamplingDraft } from "./sampling-draft.ts";
 
-export type EvaluatorDraft = { name: string; owner: string; risk: string; judge: JudgeDraft; sampling: SamplingDraft };
+export type DefinitionDraft = JudgeDraft | RulesDraft;
+export type EvaluatorDraft = Record<"name" | "owner" | "risk", string> & {
+  definition: DefinitionDraft;
+  sampling: SamplingDraft;
+};
 
-export function readDefinition({ judge }: EvaluatorDraft): Checked<EvaluatorDefinition> {
-  return checkAgainst(evaluatorDefinitionSchema, fromJudgeDraft(judge));
+export function toDefinitionDraft(definition: EvaluatorDefinition): DefinitionDraft {
+  return definition.kind === "rule" ? toRulesDraft(definition) : toJudgeDraft(definition);
+}
+
+function fromDefinitionDraft(draft: DefinitionDraft): object {
+  return "rules" in draft ? fromRulesDraft(draft) : fromJudgeDraft(draft);
+}
+
+export function readDefinition({ definition }: EvaluatorDraft): Checked<EvaluatorDefinition> {
+  const faults = "rules" in definition ? findBrokenJson(definition) : [];
+  return faults.length > 0
+    ? { ok: false, faults }
+    : checkAgainst(evaluatorDefinitionSchema, fromDefinitionDraft(definition));
 }
 
 /** Undefined while it is off or has a fault. */
@@ -17,11 +33,11 @@ export function readSampling({ sampling }: EvaluatorDraft): SamplingSettings | u
   return samplingSettingsSchema.safeParse(fromSamplingDraft(sampling)).data;
 }
 
-export function readEntry({ name, owner, risk, judge, sampling }: EvaluatorDraft): Checked<EvaluatorEntry> {
+export function readEntry({ name, owner, risk, definition, sampling }: EvaluatorDraft): Checked<EvaluatorEntry> {
   const faults = findRepeatedRows(sampling);
   if (faults.length > 0) return { ok: false, faults };
   return checkAgainst(evaluatorEntrySchema, {
-    ...fromJudgeDraft(judge),
+    ...fromDefinitionDraft(definition),
     name: name.trim(),
     owner: readText(owner),
     risk: readText(risk),

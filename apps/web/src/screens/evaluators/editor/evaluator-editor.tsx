@@ -21,6 +21,7 @@ import { binder } from "./draft-fields.ts";
 import { type EvaluatorDraft, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
 import { JudgeFields } from "./judge-fields.tsx";
 import { describeDoubt, PreviewCard } from "./preview-card.tsx";
+import { RulesFields } from "./rule-fields.tsx";
 import { SamplingFields } from "./sampling-fields.tsx";
 
 const RISKS = [
@@ -48,6 +49,7 @@ export function EvaluatorEditor({ initial, isNew, providers, onCancel, onSaved }
     setEdited(true);
     setDoubt(null);
   };
+  const changeDefinition = (changes: object): void => change({ definition: { ...draft.definition, ...changes } });
   const bind = binder({ draft, onChange: change });
 
   useEffect(() => {
@@ -101,12 +103,16 @@ export function EvaluatorEditor({ initial, isNew, providers, onCancel, onSaved }
               <SelectField name="risk" label="Risk" options={RISKS} {...bind("risk")} />
             </div>
           </Card>
-          <JudgeFields
-            draft={draft.judge}
-            onChange={(changes) => change({ judge: { ...draft.judge, ...changes } })}
-            providers={providers}
-            variables={preview.data?.variables ?? ["input", "output", "conversation", "trajectory", "sources"]}
-          />
+          {"rules" in draft.definition ? (
+            <RulesFields draft={draft.definition} onChange={changeDefinition} />
+          ) : (
+            <JudgeFields
+              draft={draft.definition}
+              onChange={changeDefinition}
+              providers={providers}
+              variables={preview.data?.variables ?? ["input", "output", "conversation", "trajectory", "sources"]}
+            />
+          )}
           <SamplingFields
             draft={draft.sampling}
             onChange={(changes) => change({ sampling: { ...draft.sampling, ...changes } })}
@@ -127,7 +133,7 @@ export function EvaluatorEditor({ initial, isNew, providers, onCancel, onSaved }
         </div>
         <div className="flex flex-wrap items-center justify-end gap-2">
           <p className="mr-auto text-muted text-xs max-sm:hidden">
-            A change to the judge or its measures is a draft until someone approves it.
+            A change to what it checks is a draft until someone approves it.
           </p>
           <Button onClick={onCancel}>Cancel</Button>
           <Button type="submit" variant="primary" busy={save.isPending}>

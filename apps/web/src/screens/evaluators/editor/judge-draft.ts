@@ -7,7 +7,16 @@ type Texts<Key extends string> = Record<Key, string>;
 export const VALUE_LISTS = ["passing", "severe", "hard_failure"] as const;
 
 export type MeasureDraft = Pick<Measure, "type" | "better" | "may_abstain"> &
-  Texts<"name" | "description" | "min" | "max" | "labels" | (typeof VALUE_LISTS)[number]> & {
+  Texts<
+    | "name"
+    | "description"
+    | "min"
+    | "max"
+    | "labels"
+    | "hard_failure_name"
+    | "failure_mode"
+    | (typeof VALUE_LISTS)[number]
+  > & {
     key: number;
     stored?: Measure;
   };
@@ -36,6 +45,8 @@ export function toMeasureDraft(stored?: Measure): MeasureDraft {
     passing: toLines(stored?.passing),
     severe: toLines(stored?.severe),
     hard_failure: toLines(stored?.hard_failure),
+    hard_failure_name: stored?.hard_failure_name ?? "",
+    failure_mode: stored?.failure_mode ?? "",
   };
 }
 
@@ -50,6 +61,8 @@ function fromMeasureDraft(draft: MeasureDraft): object {
     description: unlessEmpty(draft.description, stored?.description),
     type,
     may_abstain,
+    hard_failure_name: readText(draft.hard_failure_name),
+    failure_mode: readText(draft.failure_mode),
     ...(type === "label" ? { labels: readLines(draft.labels) } : { better: draft.better }),
     ...((type === "integer" || type === "number") && { min: readNumber(draft.min), max: readNumber(draft.max) }),
     ...Object.fromEntries(

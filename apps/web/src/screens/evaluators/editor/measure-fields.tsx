@@ -56,6 +56,14 @@ export function MeasureFields({ index, onRemove, ...editing }: Props): ReactNode
             <TextareaField key={list} label={humanize(list)} rows={2} hint="One a line." {...field(list)} />
           ))}
         </div>
+        <div className="grid gap-3 sm:grid-cols-2">
+          <TextField label="Failure mode" hint="Such as retrieval." {...field("failure_mode")} />
+          <TextField
+            label="The hard failure's name"
+            hint="As a charter has it. Left empty, the measure's."
+            {...field("hard_failure_name")}
+          />
+        </div>
       </Fold>
       {onRemove && (
         <IconButton

@@ -26,7 +26,7 @@ export function PreviewCard({ query, isComplete }: { query: UseQueryResult<Previ
   return (
     <Card title="Volume and cost" description="Had these settings been in force for the last 7 days.">
       {!isComplete ? (
-        <p className="text-muted">Complete the judge and its measures to see an estimate.</p>
+        <p className="text-muted">Complete the evaluator to see an estimate.</p>
       ) : query.error ? (
         <Notice tone="warn" title="No estimate">
           {query.error.message.replace(/^definition\./, "")}
