@@ -3,8 +3,8 @@ import { describeFault, type Fault } from "@crivo/core/values/faults";
 export type ErrorKind =
   "malformed" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "too_large" | "invalid" | "rate_limited";
 
-/** In a batch, `index` is the position of the entry at fault. */
-export type ErrorDetail = Fault & { index?: number; code?: string };
+/** In a batch, `index` is the position of the entry at fault; in a file, `line` is. */
+export type ErrorDetail = Fault & { index?: number; line?: number; code?: string };
 
 /** Work that could not be done for a reason that the caller can act on. `code` is stable. */
 export class ServiceError extends Error {

@@ -3,17 +3,20 @@ import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { importFiles } from "./import-files.ts";
+import { type ImportOptions, importFiles } from "./import-files.ts";
 
 export function registerImportCommand(program: Command): void {
   program
     .command("import")
     .description("Check files of executions, and send them if all are sound")
-    .argument("<file...>", "JSON Lines, JSON or CSV; - for standard input")
+    .argument("<file...>", "JSON Lines, JSON, CSV or chat messages; - for standard input")
+    .option("--agent <name>", "for records that name no agent, as chat messages don't", nonEmpty)
+    .option("--version <version>", "for records that name no version", nonEmpty)
+    .option("--environment <name>", "for records that name no environment", nonEmpty)
     .option("--output-files <folder>", "take each output as the path of a file in this folder, and read it", nonEmpty)
     .addOption(jsonOption())
-    .action(async (files: string[], options: { outputFiles?: string } & JsonOption) => {
-      const result = await importFiles(clientFromEnvironment(), files, options.outputFiles);
+    .action(async (files: string[], options: ImportOptions & JsonOption) => {
+      const result = await importFiles(clientFromEnvironment(), files, options);
       const duplicates = result.duplicates ? `; skipped ${countOf(result.duplicates, "duplicate")}` : "";
       printResult(options, result, [`Imported ${countOf(result.accepted, "execution")}${duplicates}.`]);
     });

@@ -13,7 +13,10 @@ async function importInto(answer, files, outputFolder) {
   const folder = makeFolder(files);
   const { url, requests } = await startScriptedServer(answer);
   const paths = Object.keys(files).map((name) => join(folder, name));
-  return { requests, result: await importFiles(createClient(url, "key"), paths, outputFolder).catch((error) => error) };
+  return {
+    requests,
+    result: await importFiles(createClient(url, "key"), paths, { outputFiles: outputFolder }).catch((error) => error),
+  };
 }
 
 test("sends nothing when the last file has a fault, and names each", async () => {

@@ -1,23 +1,37 @@
+import { createReadStream } from "node:fs";
+import type { ExecutionDefaults } from "@crivo/core/files/read-executions";
 import { countOf } from "@crivo/core/values/text";
+import { checkFiles, describeRefusal, MAX_FAULTS } from "@crivo/services/imports/check-files";
+import { type Batch, Spool } from "@crivo/services/imports/spool";
 import { z } from "zod";
 import type { Client } from "../client/client.ts";
 import { ProblemError } from "../client/reply.ts";
-import { CliError, type PlacedFault } from "../terminal/cli-error.ts";
+import { CliError, describeFileError, type PlacedFault } from "../terminal/cli-error.ts";
 import { createProgress } from "../terminal/progress.ts";
-import { checkFiles, MAX_FAULTS, refuseImport } from "./check-files.ts";
-import { resolveOutputFolder } from "./output-files.ts";
-import { type Batch, Spool } from "./spool.ts";
+import { inlineOutputFile, resolveOutputFolder } from "./output-files.ts";
 
 const resultSchema = z.object({ accepted: z.int().min(0), duplicates: z.int().min(0) });
 export type ImportResult = z.output<typeof resultSchema>;
 
 type Upload = { client: Client; files: string[]; spool: Spool; total: number };
 
-export async function importFiles(client: Client, files: string[], outputFiles?: string): Promise<ImportResult> {
+export type ImportOptions = ExecutionDefaults & { outputFiles?: string };
+
+export async function importFiles(client: Client, files: string[], options: ImportOptions = {}): Promise<ImportResult> {
+  const { outputFiles, ...defaults } = options;
   const outputFolder = outputFiles === undefined ? undefined : await resolveOutputFolder(outputFiles);
   const spool = await Spool.open();
   try {
-    const { distinct, repeated } = await checkFiles(files, spool, outputFolder);
+    const report = createProgress();
+    const sources = files.map((name) => ({ name, bytes: readBytes(name) }));
+    const { distinct, repeated, faults } = await checkFiles(sources, spool, {
+      defaults,
+      prepare: outputFolder ? (execution) => inlineOutputFile(execution, outputFolder) : undefined,
+      onProgress: (checked) => report(`Checked ${countOf(checked, "execution")}...`),
+    });
+    if (faults.length) throw refuseImport("invalid_file", faults);
+    if (!distinct) throw new CliError("invalid_file", `There are no executions in ${files.join(", ")}.`);
+
     const upload = { client, files, spool, total: distinct };
     // The server stores a batch whole or not at all, so a single one needs no rehearsal.
     if (spool.batchCount > 1) await rehearse(upload);
@@ -26,6 +40,18 @@ export async function importFiles(client: Client, files: string[], outputFiles?:
   } finally {
     await spool.close();
   }
+}
+
+async function* readBytes(file: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* file === "-" ? process.stdin : createReadStream(file);
+  } catch (error) {
+    throw refuseImport("invalid_file", [{ file, message: describeFileError(error) }]);
+  }
+}
+
+function refuseImport(code: string, faults: PlacedFault[]): CliError {
+  return new CliError(code, describeRefusal(faults.length), faults.slice(0, MAX_FAULTS));
 }
 
 /** Finds what only the server knows, such as an id stored with other content, before anything is stored. */

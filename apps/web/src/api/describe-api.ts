@@ -3,6 +3,7 @@ import { exportFormatSchema } from "@crivo/services/exports/export-list";
 import type { Access } from "@crivo/services/use-case";
 import { z } from "zod";
 import { EXPORT_TYPES } from "./answer-with-export.ts";
+import { PROGRESS_TYPE } from "./handle-upload.ts";
 import { problemSchema } from "./problems.ts";
 import { API_PREFIX, listRoutes, type Route, type RouteTable } from "./route.ts";
 
@@ -53,7 +54,7 @@ function toSchema(schema: z.ZodType, io: "input" | "output"): JsonSchema {
   return described;
 }
 
-function describeRoute({ method, path, pathNames, queryNames, useCase, status, reply, isList }: Route): object {
+function describeRoute({ method, path, pathNames, queryNames, useCase, status, reply, upload, isList }: Route): object {
   const { properties = {}, required = [], ...input } = toSchema(useCase.input, "input");
   const parameter = (place: string) => (name: string) => ({
     name,
@@ -68,7 +69,11 @@ function describeRoute({ method, path, pathNames, queryNames, useCase, status, r
     required: required.filter((name) => bodyNames.includes(name)),
   };
   const output = reply === "start-session" ? z.object({ expires_at: z.iso.datetime() }) : useCase.output;
-  const content = { "application/json": { schema: toSchema(output, "output") }, ...(isList && EXPORT_CONTENT) };
+  const content = {
+    "application/json": { schema: toSchema(output, "output") },
+    ...(upload && { [PROGRESS_TYPE]: {} }),
+    ...(isList && EXPORT_CONTENT),
+  };
 
   return {
     operationId: `${method.toLowerCase()}${path.replaceAll("{", "by_").replaceAll("}", "").replace(/\W/g, "_")}`,
@@ -80,6 +85,7 @@ function describeRoute({ method, path, pathNames, queryNames, useCase, status, r
     ...(bodyNames.length > 0 && {
       requestBody: { required: body.required.length > 0, content: { "application/json": { schema: body } } },
     }),
+    ...(upload && { requestBody: { required: true, content: { "application/octet-stream": {} } } }),
     responses: {
       [status ?? 200]: { description: reply === "gate" ? "A pass." : "Done.", content },
       ...(reply === "gate" && {

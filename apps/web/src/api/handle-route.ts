@@ -7,6 +7,7 @@ import { withinDeadline } from "@crivo/services/gate/within-deadline";
 import type { Context as HttpContext } from "hono";
 import { deleteCookie } from "hono/cookie";
 import { answerWithExport } from "./answer-with-export.ts";
+import { handleUpload } from "./handle-upload.ts";
 import { identifyCaller, refuseOtherSites } from "./identify-caller.ts";
 import { readInput } from "./read-input.ts";
 import type { Route } from "./route.ts";
@@ -23,6 +24,7 @@ export async function handleRoute(http: HttpContext, services: Services, route: 
   const ctx = await admit(http, { ...services, visitor: readVisitor(http, services) }, route);
   const input = await readInput(http, route);
   if (route.isList && "format" in input) return answerWithExport(http, ctx, route, input);
+  if (route.upload) return handleUpload(http, ctx, route);
   const output = await route.useCase(ctx, input);
 
   if (route.reply === "start-session") {

@@ -21,7 +21,15 @@ export const problemSchema = z.object({
   code: z.string(),
   detail: z.string(),
   errors: z
-    .array(z.object({ index: z.int().optional(), code: z.string().optional(), field: z.string(), message: z.string() }))
+    .array(
+      z.object({
+        index: z.int().optional(),
+        line: z.int().optional(),
+        code: z.string().optional(),
+        field: z.string(),
+        message: z.string(),
+      }),
+    )
     .optional(),
 });
 

@@ -17,7 +17,7 @@ export async function readInput(http: HttpContext, route: Route): Promise<Record
     }
     if (query.findIndex(([other]) => other === name) < index) throw invalidField(name, "is given twice");
   }
-  const body = route.method === "GET" ? {} : await readBody(http.req.raw, route);
+  const body = route.method === "GET" || route.upload ? {} : await readBody(http.req.raw, route);
   return { ...body, ...Object.fromEntries(query), ...http.req.param() };
 }
 

@@ -10,6 +10,8 @@ export type RouteOptions = {
   status?: 202;
   /** Takes bodies as large as a batch of executions. */
   large?: true;
+  /** The body is a file, which the use case gets as its input `upload`. */
+  upload?: true;
   /** For an answer that is more than its JSON: a status that follows the verdict, or a cookie. */
   reply?: "gate" | "start-session" | "end-session";
 };

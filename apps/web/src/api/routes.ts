@@ -8,6 +8,7 @@ import { evaluatorRoutes } from "./routes/evaluators.ts";
 import { executionRoutes } from "./routes/executions.ts";
 import { gateRoutes } from "./routes/gate.ts";
 import { governanceRoutes } from "./routes/governance.ts";
+import { importRoutes } from "./routes/imports.ts";
 import { policyRoutes } from "./routes/policies.ts";
 import { providerRoutes } from "./routes/providers.ts";
 import { seriesRoutes } from "./routes/series.ts";
@@ -17,6 +18,7 @@ import { webhookRoutes } from "./routes/webhooks.ts";
 /** Every route under /api/v1. Its permission, input and output are its use case's. A fixed path goes before a `{parameter}`. */
 export const routes = {
   ...executionRoutes,
+  ...importRoutes,
   ...sweepRoutes,
   ...evaluationRoutes,
   ...seriesRoutes,

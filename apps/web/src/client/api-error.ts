@@ -4,7 +4,8 @@ import type { Fault } from "@crivo/core/values/faults";
 export class ApiError extends Error {
   readonly status: number;
   readonly code: string;
-  readonly faults: Fault[];
+  /** A fault in a file has its line. */
+  readonly faults: (Fault & { line?: number })[];
 
   constructor(status: number, problem: { code: string; detail: string; errors?: Fault[] }) {
     super(problem.detail);

@@ -12,7 +12,7 @@ export type Column = { name: string; field: string; member?: string; type: CellT
 export type Header = { line: number; delimiter: string; isPadded: boolean };
 
 /** The first line that names the layout's key fields, which passes over titles, comments and Excel's `sep=;`. */
-export function findHeader(head: string, { keyFields }: Layout): Header | undefined {
+export function findHeader(head: string, { keyFields, defaultedFields = [] }: Layout): Header | undefined {
   const lines = head.split("\n").map((text, index) => ({ text, line: index + 1 }));
   const filled = lines.filter(({ text }) => /[^\s,;|"]/.test(text)).slice(0, MAX_TITLE_LINES);
   const candidates = filled.flatMap(({ text, line }) =>
@@ -24,8 +24,9 @@ export function findHeader(head: string, { keyFields }: Layout): Header | undefi
     }),
   );
   const [best] = candidates.sort((a, b) => a.missing.length - b.missing.length || a.line - b.line || b.width - a.width);
-  if (!best?.missing.length) return best;
-  const names = best.missing.map((field) => `"${field}"`).join(" or ");
+  const lacking = best?.missing.filter((field) => !defaultedFields.includes(field));
+  if (!best || !lacking?.length) return best;
+  const names = lacking.map((field) => `"${field}"`).join(" or ");
   throw new UnreadableFileError(`was read as CSV, and its header has no column named ${names}`, best.line);
 }
 

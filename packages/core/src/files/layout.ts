@@ -25,13 +25,23 @@ export type Layout = {
   listKey: string;
   /** Fields that every record has. They tell a CSV's header from titles above it, and a record from a wrapper. */
   keyFields: readonly string[];
+  /** Key fields for which the caller has a value, so that a CSV may lack their columns. */
+  defaultedFields?: readonly string[];
   /** By snake_case name; a header matches in any letter case and with any spacing. */
   columns: Readonly<Record<string, CellType>>;
   maxRecordBytes: number;
 };
 
 /** A record with the line on which it starts, or why it could not be read. No line means the file as a whole. */
-export type FileRecord = { ok: true; line: number; value: unknown } | { ok: false; line?: number; faults: Fault[] };
+export type FileRecord =
+  | {
+      ok: true;
+      line: number;
+      value: unknown;
+      /** Which of the file's JSON lists it is an item of, if any. */
+      list?: number;
+    }
+  | { ok: false; line?: number; faults: Fault[] };
 
 export function faultyRecord(line: number | undefined, message: string): FileRecord {
   return { ok: false, line, faults: [{ field: "", message }] };

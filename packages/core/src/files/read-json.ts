@@ -25,6 +25,7 @@ class JsonSplitter {
   /** The list whose items are the records, with the object around it, set aside until the list closes. */
   #list: { line: number; last: "start" | "item" | "comma"; wrapper?: OpenObject } | undefined;
   #isWrapperResumed = false;
+  #listsClosed = 0;
 
   constructor(layout: Layout) {
     this.#layout = layout;
@@ -85,6 +86,7 @@ class JsonSplitter {
       this.#object = list.wrapper;
       this.#isWrapperResumed = list.wrapper !== undefined;
       this.#list = undefined;
+      this.#listsClosed++;
     } else {
       const expected = list?.last === "item" ? '"," or "]"' : 'a record that starts with "{"';
       this.#refuse(`expected ${expected}, found ${JSON.stringify(character)}`);
@@ -109,7 +111,7 @@ class JsonSplitter {
     this.#object = undefined;
     this.#isWrapperResumed = false;
     const record = parseJsonRecord(object.text, object.line);
-    if (!isWrapper) yield record;
+    if (!isWrapper) yield record.ok && this.#list ? { ...record, list: this.#listsClosed } : record;
     else if (!record.ok) yield { ...record, line: object.line };
     else if (this.#isRecord(record.value)) {
       yield faultyRecord(

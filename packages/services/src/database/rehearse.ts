@@ -7,13 +7,17 @@ export async function transactOrRehearse<T>(
   db: Database,
   dryRun: boolean,
   work: (tx: Transaction) => Promise<T>,
+  timeoutMs?: number,
 ): Promise<T> {
   let result: T | undefined;
   try {
-    await db.$transaction(async (tx) => {
-      result = await work(tx);
-      if (dryRun) throw REHEARSED;
-    });
+    await db.$transaction(
+      async (tx) => {
+        result = await work(tx);
+        if (dryRun) throw REHEARSED;
+      },
+      timeoutMs ? { timeout: timeoutMs } : undefined,
+    );
   } catch (error) {
     if (error !== REHEARSED) throw error;
   }

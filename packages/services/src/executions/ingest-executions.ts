@@ -39,14 +39,19 @@ export const ingestExecutions = defineUseCase({
 
     return transactOrRehearse(ctx.db, dry_run, async (tx) => {
       // With `partial` the transaction commits, and a conflicting execution must not leave a new agent or version behind.
-      const outcome = await store(tx, ctx.orgId, arrivals, partial);
+      const outcome = await storeArrivals(tx, ctx.orgId, arrivals, partial);
       if (outcome.errors.length > 0 && !partial) throw refusal(outcome.errors);
       return { ...outcome, errors: [...errors, ...outcome.errors].sort((a, b) => a.index - b.index) };
     });
   },
 });
 
-async function store(tx: Transaction, orgId: string, arrivals: Arrival[], skipKnown: boolean): Promise<Outcome> {
+export async function storeArrivals(
+  tx: Transaction,
+  orgId: string,
+  arrivals: Arrival[],
+  skipKnown: boolean,
+): Promise<Outcome> {
   const firsts = new Map(arrivals.toReversed().map((arrival) => [arrival.execution.id, arrival]));
   const known = skipKnown ? await loadDigests(tx, orgId, [...firsts.keys()]) : new Map<string, string>();
   const fresh = arrivals.filter(

@@ -14,6 +14,7 @@ import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
 import { OutcomeBadge, SignalBadges } from "./execution-view.tsx";
+import { ImportDialog } from "./import-dialog.tsx";
 
 const USUAL_OUTCOMES = ["success", "failure", "error", "timeout", "escalated", "unknown"];
 
@@ -65,7 +66,11 @@ export function ExecutionsScreen(): ReactNode {
   const environments = useApiAll("GET /environments", {}).data?.map(({ name }) => name) ?? [];
 
   return (
-    <Page title="Executions" description="Every run that your agents have sent, judged or not.">
+    <Page
+      title="Executions"
+      description="Every run that your agents have sent, judged or not."
+      actions={<ImportDialog />}
+    >
       <DataTable
         label="Executions"
         list={list}

@@ -3,7 +3,8 @@ import { type FileHandle, open, unlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MAX_EXECUTIONS_PER_REQUEST } from "@crivo/core/executions/execution";
-import type { Place } from "./seen-ids.ts";
+import type { Place } from "@crivo/core/files/seen-ids";
+import { parseJson } from "@crivo/core/values/json";
 
 /** Well under the server's limit, to keep memory low on both sides. A larger execution travels alone. */
 const BATCH_BYTES = 4 * 2 ** 20;
@@ -29,6 +30,10 @@ export class Spool {
     // With no name, it is gone when the process ends, however that happens.
     await unlink(path);
     return new Spool(file);
+  }
+
+  static executionsOf({ body }: Batch): unknown[] {
+    return (parseJson(new TextDecoder().decode(body)) as { executions: unknown[] }).executions;
   }
 
   get batchCount(): number {

@@ -1,0 +1,37 @@
+import { signInAs } from "./support/accounts.ts";
+import { checkScreen } from "./support/check-screen.ts";
+import { expect, test } from "./support/fixtures.ts";
+
+test("an upload names its faults by line, and once sound is stored as the API would store it", async ({
+  page,
+  crivo,
+}) => {
+  const agent = `imported-${Date.now()}`;
+  const choose = (name: string, text: string) =>
+    page.getByLabel("File", { exact: true }).setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
+  const submit = () => page.getByRole("button", { name: "Import file" }).click();
+  await signInAs(page, crivo, "editor");
+  await page.goto(`/executions?agent=${agent}`);
+  await page.getByRole("button", { name: "Import", exact: true }).click();
+  await submit();
+  await expect(page.getByText("File: choose one to import")).toBeVisible();
+
+  // The server stops reading long before the browser stops sending.
+  await choose("broken.jsonl", `{"output": "${"x".repeat(1000)}"}\n`.repeat(10_000));
+  await submit();
+  await expect(page.getByText("Stopped after 50 faults.")).toBeVisible();
+
+  await page.getByRole("dialog").getByLabel("Agent").fill(agent);
+  await choose("uneven.csv", "id,output,latency_ms\na,fine,1\nb,short\nc,fine,<b>soon</b>\nd,long,1,2\n");
+  await submit();
+  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText([/^Line 3/, /^Line 4.*<b>soon/, /^Line 5/]);
+  await checkScreen(page, "import-faults");
+
+  const saved = `\uFEFFid;output;latency_ms\r\n007-${agent};café;1250,5\r\n`;
+  await choose("saved.csv", saved);
+  await submit();
+  await expect(page.getByText("Imported 1 execution.")).toBeVisible();
+  await expect(page.getByRole("link", { name: `007-${agent}` })).toBeVisible();
+  const executions = [{ id: `007-${agent}`, agent, output: "café", latency_ms: 1250.5 }];
+  expect(await crivo.api("POST", "executions", { executions })).toMatchObject({ accepted: 0, duplicates: 1 });
+});

@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { readToolCalls } from "../executions/conversation.ts";
+import { readExecutions } from "./read-executions.ts";
+
+const read = (name, text, defaults = { agent: "support" }) =>
+  Array.fromAsync(readExecutions(new Blob([text]).stream(), name, defaults));
+const executionsOf = async (...args) => (await read(...args)).map((record) => record.value ?? record.faults);
+const json = JSON.stringify;
+
+const OPENAI = [
+  { role: "system", content: "Be brief." },
+  { role: "user", content: [{ type: "text", text: "Where is it?" }] },
+  { role: "assistant", content: null, tool_calls: [{ id: "c", function: { name: "find", arguments: '{"n":7}' } }] },
+  { role: "tool", tool_call_id: "c", content: "Porto" },
+  { role: "assistant", content: "In Porto." },
+  { role: "user", content: "Thanks" },
+];
+const ANTHROPIC = [
+  { role: "user", content: "Where is it?" },
+  { id: "msg_1", role: "assistant", content: [{ type: "tool_use", id: "c", name: "find", input: { n: 7 } }] },
+  { role: "user", content: [{ type: "tool_result", tool_use_id: "c", content: "Porto" }] },
+  {
+    role: "assistant",
+    content: [
+      { type: "thinking", thinking: "Say it." },
+      { type: "text", text: "In Porto." },
+    ],
+  },
+];
+
+test.each([{ messages: OPENAI }, { system: "Be brief.", messages: ANTHROPIC }])("reads a chat: %#", async (chat) => {
+  const [execution] = await executionsOf("a.jsonl", json(chat));
+  expect(execution).toMatchObject({ agent: "support", input: "Where is it?", output: "In Porto." });
+  expect(execution.messages[0]).toEqual({ role: "system", content: "Be brief." });
+  expect(readToolCalls(execution)).toEqual([{ id: "c", name: "find", arguments: { n: 7 }, result: "Porto" }]);
+});
+
+test("gives a conversation the same id in every form of file, and another for another version", async () => {
+  const chats = [{ messages: OPENAI }, { messages: ANTHROPIC }];
+  const expected = await executionsOf("a.jsonl", chats.map((chat) => json(chat)).join("\n"));
+  expect(await executionsOf("a.json", json(chats, null, 2))).toEqual(expected);
+  expect(await executionsOf("a.jsonl", `\uFEFF${json(OPENAI)}\r\n${json(ANTHROPIC)}\r\n`)).toEqual(expected);
+  expect(await executionsOf("", json(OPENAI, null, 2))).toEqual([expected[0]]);
+  const [other] = await executionsOf("a.json", json(OPENAI), { agent: "support", version: "v2" });
+  expect(new Set([other.id, ...expected.map(({ id }) => id)]).size).toBe(3);
+});
+
+test("derives ids as it always has, or importing a file again would store it twice", async () => {
+  const [{ id }] = await executionsOf("a.json", '[{"role":"user","content":"Hi"}]');
+  // The SHA-256 of {"agent":"support","input":"Hi","messages":[{"content":"Hi","role":"user"}]}.
+  expect(id).toBe("chat-418775cebbdb2fc83aa338d9cfbd5cdf");
+});
+
+test("fills in only what a record lacks, and leaves a whole execution as it is", async () => {
+  const defaults = { agent: "support", version: "v2", environment: "staging" };
+  const own = { id: "1", agent: "billing", environment: "production", role: "user", content: "x", messages: OPENAI };
+  expect(await executionsOf("a.json", json([{ ...own, system_version: "v1" }]), defaults)).toEqual([
+    { ...own, version: "v1" },
+  ]);
+  expect(await executionsOf("a.csv", "Runs\nID;Output\n007;ok", defaults)).toEqual([
+    { id: "007", output: "ok", ...defaults },
+  ]);
+});
+
+test.each([
+  [`\n${json({ messages: OPENAI })}`, {}, 2, "give the import an agent"],
+  ['{"messages":[]}', undefined, 1, "must not be empty"],
+  ['{"messages":"Hi"}', undefined, 1, '"field":"messages"'],
+  ['[{"role":"user","content":"Hi"},\n{"content":"Hello"}]', undefined, 2, "list of chat messages"],
+  ['{"role":"user","content":"Hi"}', undefined, 1, "single chat message"],
+])("names the line and the cause: %#", async (text, defaults, line, cause) => {
+  const fault = (await read("a.json", text, defaults)).find(({ ok }) => !ok);
+  expect([fault.line, json(fault.faults)]).toEqual([line, expect.stringContaining(cause)]);
+});

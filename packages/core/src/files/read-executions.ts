@@ -1,0 +1,44 @@
+import { type Execution, readExecution } from "../executions/execution.ts";
+import type { Checked } from "../values/faults.ts";
+import { isJsonObject } from "../values/json.ts";
+import { EXECUTION_LAYOUT } from "./execution-layout.ts";
+import { completeChat, deriveChatId, isChat, joinMessages } from "./read-chat.ts";
+import { readRecords } from "./read-records.ts";
+
+/** For records that don't name their own. */
+export type ExecutionDefaults = { agent?: string; version?: string; environment?: string };
+
+/** No line means the file as a whole. */
+export type FileExecution = Checked<Execution> & { line?: number };
+
+/** The one reader behind every way of importing: a file's executions in the form that is stored, or their faults. */
+export async function* readExecutions(
+  bytes: AsyncIterable<Uint8Array>,
+  fileName: string,
+  defaults: ExecutionDefaults,
+): AsyncGenerator<FileExecution> {
+  const layout = { ...EXECUTION_LAYOUT, defaultedFields: defaults.agent ? ["agent"] : [] };
+  for await (const record of joinMessages(readRecords(bytes, fileName, layout), layout)) {
+    yield record.ok ? { ...toExecution(record.value, defaults), line: record.line } : record;
+  }
+}
+
+function toExecution(record: unknown, { agent, version, environment }: ExecutionDefaults): Checked<Execution> {
+  if (!isJsonObject(record)) return readExecution(record);
+  const filled = {
+    ...record,
+    agent: record.agent ?? agent ?? null,
+    version: record.version ?? record.system_version ?? version ?? null,
+    environment: record.environment ?? environment ?? null,
+  };
+  if (!isChat(record)) return readExecution(filled);
+
+  const refuse = (field: string, message: string): Checked<Execution> => ({ ok: false, faults: [{ field, message }] });
+  if (filled.agent === null) return refuse("agent", "a chat names none, so give the import an agent (--agent)");
+  const checked = readExecution({ ...filled, id: record.id ?? "chat" });
+  if (!checked.ok) return checked;
+  if (!checked.value.messages?.length) return refuse("messages", "must not be empty");
+  const chat = completeChat(checked.value);
+  // Read again, since moving `system` into the messages nests it deeper.
+  return readExecution(record.id == null ? { ...chat, id: deriveChatId(chat) } : chat);
+}

@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Context } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
+import { transactOrRehearse } from "../database/rehearse.ts";
+import { type ErrorDetail, ServiceError } from "../errors.ts";
+import { checkBatch } from "../executions/check-batch.ts";
+import { storeArrivals } from "../executions/ingest-executions.ts";
+import { flagSchema } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+import { checkFiles, describeRefusal, MAX_FAULTS } from "./check-files.ts";
+import { Spool } from "./spool.ts";
+
+const MAX_STORING_MS = 4 * 3600_000;
+const TURN_POLL_MS = 500;
+
+export type ImportProgress = { done: number; total: number };
+
+/** A file as it arrives. `signal` aborts when its sender has gone. */
+export type Upload = {
+  bytes: AsyncIterable<Uint8Array>;
+  signal: AbortSignal;
+  /** First called once the whole file has been read and found sound. */
+  onProgress(progress: ImportProgress): void;
+};
+
+type Counts = { accepted: number; duplicates: number };
+
+export const importFile = defineUseCase({
+  summary: "Import a file of executions or chats, sent as the body: all of it is stored, or none",
+  permission: "executions:write",
+  input: z.strictObject({
+    upload: z.custom<Upload>((value) => value instanceof Object && "bytes" in value),
+    file_name: textUpTo(1000).default("").describe("Its extension tells the format. Without one, the content does."),
+    agent: nameSchema.optional().describe("For records that name no agent."),
+    version: nameSchema.optional().describe("For records that name no version."),
+    environment: nameSchema.optional().describe("For records that name no environment."),
+    dry_run: flagSchema.default(false).describe("Give the same answer without storing anything."),
+  }),
+  output: z.object({ accepted: z.int(), duplicates: z.int() }),
+  async run(ctx, { upload, file_name, dry_run, ...defaults }) {
+    // The file waits on disk, so that a slow sender holds no connection to the database.
+    const spool = await Spool.open();
+    try {
+      const files = [{ name: file_name, bytes: upload.bytes }];
+      const { distinct, repeated, faults } = await checkFiles(files, spool, { defaults });
+      if (faults.length) throw refuseFile(faults.map(({ file: _, ...fault }) => fault));
+      if (!distinct) throw new ServiceError("invalid", "invalid_file", "There are no executions in the file.");
+
+      for (; ; await sleep(TURN_POLL_MS)) {
+        upload.signal.throwIfAborted();
+        upload.onProgress({ done: 0, total: distinct });
+        const store = async (tx: Transaction): Promise<Counts | undefined> =>
+          (await tryTakeTurn(tx, ctx.orgId)) ? storeSpool(tx, ctx, spool, upload, distinct) : undefined;
+        const counts = await transactOrRehearse(ctx.db, dry_run, store, MAX_STORING_MS);
+        if (counts) return { accepted: counts.accepted, duplicates: counts.duplicates + repeated };
+      }
+    } finally {
+      await spool.close();
+    }
+  },
+});
+
+/** Two imports that share ids could deadlock. One that waits does so without a connection, which the gate may need. */
+async function tryTakeTurn(tx: Transaction, orgId: string): Promise<boolean> {
+  const [row] = await tx.$queryRaw<{ taken: boolean }[]>`
+    SELECT pg_try_advisory_xact_lock(hashtextextended(${`import:${orgId}`}, 0)) AS taken`;
+  return row?.taken === true;
+}
+
+async function storeSpool(tx: Transaction, ctx: Context, spool: Spool, upload: Upload, total: number): Promise<Counts> {
+  const counts = { accepted: 0, duplicates: 0 };
+  const faults: ErrorDetail[] = [];
+  let done = 0;
+  for await (const batch of spool.batches()) {
+    const { arrivals, errors } = checkBatch(ctx.actor, Spool.executionsOf(batch));
+    const outcome = await storeArrivals(tx, ctx.orgId, arrivals, false);
+    counts.accepted += outcome.accepted;
+    counts.duplicates += outcome.duplicates;
+    for (const { index, ...fault } of [...errors, ...outcome.errors].sort((a, b) => a.index - b.index)) {
+      faults.push({ line: batch.places[index]?.line, ...fault });
+    }
+    if (faults.length > MAX_FAULTS) break;
+    upload.signal.throwIfAborted();
+    done += batch.places.length;
+    upload.onProgress({ done, total });
+  }
+  if (faults.length) throw refuseFile(faults);
+  return counts;
+}
+
+function refuseFile(faults: ErrorDetail[]): ServiceError {
+  const [message, listed] = [describeRefusal(faults.length), faults.slice(0, MAX_FAULTS)];
+  const has = (wanted: string): boolean => faults.some(({ code }) => code === wanted);
+  if (has("forbidden")) return new ServiceError("forbidden", "forbidden", message, listed);
+  if (has("conflict")) return new ServiceError("conflict", "execution_conflict", message, listed);
+  return new ServiceError("invalid", "invalid_file", message, listed);
+}
