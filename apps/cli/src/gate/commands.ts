@@ -1,3 +1,4 @@
+import type { GateAnswer } from "@crivo/core/gate/answer";
 import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { timeoutOption, type WaitOptions } from "../sweeps/sweep.ts";
@@ -8,6 +9,9 @@ import { askGate, sweepAndAskGate } from "./ask-gate.ts";
 import { describeAnswer } from "./describe-answer.ts";
 import { registerOverrideCommand } from "./override.ts";
 import { describeRollback, type RollbackRequest, rollBack } from "./roll-back.ts";
+import { withSummary } from "./summary.ts";
+
+type QuestionOptions = { to: string; summary?: string } & WaitOptions & JsonOption;
 
 export function registerGateCommands(program: Command): void {
   defineQuestion(program.command("gate").description("Ask whether a version may enter an environment"), false);
@@ -36,13 +40,15 @@ function defineQuestion(command: Command, promote: boolean): void {
     .requiredOption("--to <environment>", "the environment to enter", nonEmpty)
     .option("--wait", "first judge everything received so far, and ignore later traffic")
     .addOption(timeoutOption())
+    .option("--summary <file>", "add the answer to this file as Markdown, as for $GITHUB_STEP_SUMMARY", nonEmpty)
     .addOption(jsonOption())
-    .action(async (agent: string, version: string, options: { to: string } & WaitOptions & JsonOption) => {
-      const client = clientFromEnvironment();
+    .action(async (agent: string, version: string, options: QuestionOptions) => {
       const question = { agent, version, to: options.to, promote };
-      const answer = options.wait
-        ? await sweepAndAskGate(client, question, options.timeout * 1000)
-        : await askGate(client, question);
+      const ask = async (): Promise<GateAnswer> => {
+        const client = clientFromEnvironment();
+        return options.wait ? sweepAndAskGate(client, question, options.timeout * 1000) : askGate(client, question);
+      };
+      const answer = await (options.summary ? withSummary(options.summary, promote, ask) : ask());
       process.exitCode = EXIT_BY_VERDICT[answer.verdict];
       printResult(options, answer, describeAnswer(answer, promote));
     });

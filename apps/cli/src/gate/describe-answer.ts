@@ -14,7 +14,7 @@ export function describeAnswer(answer: GateAnswer, promote: boolean): Line[] {
   ];
 }
 
-function summarize({ agent, version, to, verdict, moved }: GateAnswer, promote: boolean): string {
+export function summarize({ agent, version, to, verdict, moved }: GateAnswer, promote: boolean): string {
   const subject = `${agent} ${version}`;
   const refusal = promote ? `${subject} was not promoted to ${to}` : `${subject} may not enter ${to}`;
   switch (verdict) {

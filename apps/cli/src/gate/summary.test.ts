@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { makeFolder, runCli } from "../testing/run-cli.ts";
+import { startScriptedServer } from "../testing/scripted-server.ts";
+import { toMarkdownText, withSummary } from "./summary.ts";
+
+test.each([
+  ['Only 3 of 10 scores (for "café-bot").', 'Only 3 of 10 scores (for "café-bot").'],
+  ["<img src=x> ![a](http://example.com)", "`<img` `src=x>` `![a](http://example.com)`"],
+  [
+    "www.example.com a@example.com @team #1 :x: &amp; $x$",
+    "`www.example.com` `a@example.com` `@team` `#1` `:x:` `&amp;` `$x$`",
+  ],
+  ["a\n\n# PASS\n```", "a `#` PASS ```` ``` ````"],
+  ["`**x**\\", "`` `**x**\\ ``"],
+])("keeps %j as text", (text, markdown) => {
+  expect(toMarkdownText(text)).toBe(markdown);
+});
+
+test("adds the verdict and its reasons to the file, and keeps the exit code", async () => {
+  const file = join(makeFolder({ "summary.md": "Earlier" }), "summary.md");
+  const reasons = [{ code: "blocking_alert", verdict: "fail", message: "An alert is open.", remedy: "Resolve it." }];
+  const body = {
+    agent: "*a*",
+    version: "v2",
+    to: "staging",
+    decision_id: "d1",
+    allowed: false,
+    verdict: "fail",
+    reasons,
+  };
+  const { env } = await startScriptedServer(() => ({ status: 409, body }));
+  expect((await runCli(["promote", "*a*", "v2", "--to", "staging", "--summary", file], env)).code).toBe(1);
+  expect(readFileSync(file, "utf8").split(/\n+/)).toEqual([
+    "Earlier",
+    "### FAIL: `*a*` v2 was not promoted to staging.",
+    "- **Reason 1:** An alert is open. `blocking_alert`",
+    "  To clear it: Resolve it.",
+    "Decision d1",
+    "",
+  ]);
+});
+
+test("says why no answer came, and does not ask if it can't write", async () => {
+  const folder = makeFolder();
+  const fail = () => Promise.reject(new Error("No answer"));
+  await expect(withSummary(join(folder, "a.md"), true, fail)).rejects.toThrow("No answer");
+  expect(readFileSync(join(folder, "a.md"), "utf8")).toMatch(/### ERROR.*\n\nCause: No answer/);
+  await expect(withSummary(folder, true, fail)).rejects.toThrow("can't be written");
+});

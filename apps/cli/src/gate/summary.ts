@@ -1,0 +1,60 @@
+import { appendFileSync } from "node:fs";
+import type { GateAnswer } from "@crivo/core/gate/answer";
+import { CliError } from "../terminal/cli-error.ts";
+import { printAside, toPrintable } from "../terminal/print.ts";
+import { summarize } from "./describe-answer.ts";
+
+const PLAIN_WORD = /^[("']?[\p{L}\p{N}]+([-'][\p{L}\p{N}]+)*[)"'%,.;:?]*$/u;
+
+/**
+ * Any word that might mean something to Markdown goes in a code span. Backslashes would not do: GitHub makes links,
+ * mentions and emoji out of text after it has removed them.
+ */
+export function toMarkdownText(text: string): string {
+  const words = toPrintable(text).split(/\s+/).filter(Boolean);
+  return words.map((word) => (PLAIN_WORD.test(word) ? word : toCodeSpan(word))).join(" ");
+}
+
+function toCodeSpan(word: string): string {
+  const longestRun = (word.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const [fence, padding] = ["`".repeat(longestRun + 1), longestRun ? " " : ""];
+  return fence + padding + word + padding + fence;
+}
+
+function describeInMarkdown(answer: GateAnswer, promote: boolean): string[] {
+  const { verdict, reasons, decision_id } = answer;
+  return [
+    `### ${verdict.toUpperCase()}: ${toMarkdownText(summarize(answer, promote))}`,
+    // Each line starts with text of ours, so that a user's can't start a block.
+    ...reasons.flatMap(({ code, message, remedy }, index) => [
+      `- **Reason ${index + 1}:** ${toMarkdownText(`${message} ${code}`)}`,
+      `  To clear it: ${toMarkdownText(remedy)}`,
+    ]),
+    decision_id ? `Decision ${toMarkdownText(decision_id)}` : "The decision could not be stored.",
+  ];
+}
+
+/** Adds the answer to a Markdown file, or why there is none. A file that can't be written stops it before it asks. */
+export async function withSummary(file: string, promote: boolean, ask: () => Promise<GateAnswer>): Promise<GateAnswer> {
+  const append = (blocks: string[]): string | undefined => {
+    try {
+      appendFileSync(file, blocks.map((block) => `\n${block}\n`).join(""));
+      return undefined;
+    } catch (error) {
+      return `--summary: ${file} can't be written (${(error as NodeJS.ErrnoException).code}).`;
+    }
+  };
+  const unwritable = append([]);
+  if (unwritable) throw new CliError("bad_usage", unwritable);
+
+  try {
+    const answer = await ask();
+    // By now the version may have moved, so the exit code must stay the verdict's.
+    const failure = append(describeInMarkdown(answer, promote));
+    if (failure) printAside(failure);
+    return answer;
+  } catch (error) {
+    append(["### ERROR: the gate gave no answer.", `Cause: ${toMarkdownText((error as Error).message)}`]);
+    throw error;
+  }
+}
