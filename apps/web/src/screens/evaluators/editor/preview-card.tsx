@@ -57,10 +57,10 @@ function Findings({ preview }: { preview: Preview }): ReactNode {
           </Fact>
           <Fact label="Judged">
             {volume.is_extrapolated && "about "}
-            <Count value={volume.always + volume.sampled + volume.signal} />{" "}
-            <span className="text-muted text-xs">
-              <Count value={volume.always} /> for their outcome
-            </span>
+            <Count value={volume.always + volume.sampled + volume.signal} />
+          </Fact>
+          <Fact label="Of those, by outcome">
+            <Count value={volume.always} />
           </Fact>
           <EstimatedCost estimate={volume} />
         </Facts>
