@@ -1,0 +1,62 @@
+import { createApiKey } from "@crivo/services/access/api-keys";
+import { inviteMember } from "@crivo/services/access/invitations";
+import { requestBackfill } from "@crivo/services/backfills/request-backfill";
+import { evaluator, policy, provider } from "@crivo/services/testing/fixtures";
+import type { TestOrg } from "@crivo/services/testing/test-install";
+import { createWebhook } from "@crivo/services/webhooks/change-webhooks";
+import { sendTestEvent } from "@crivo/services/webhooks/deliveries";
+
+type Seed = (org: TestOrg, name: string) => Promise<{ id: string | null }>;
+
+const within = ({ orgId }: TestOrg) => ({ where: { org_id: orgId } });
+
+/** One record of each kind of id that a route takes. The kind of `/api-keys/{id}` and of `api_key_id` is `api_key`. */
+const RECORDS: Record<string, Seed> = {
+  organization: async (org) => ({ id: org.orgId }),
+  member: async (org) => (await org.member("viewer")).actor,
+  invitation: (org, name) => inviteMember(org.admin, { email: `${name}@example.com`, role: "viewer" }),
+  api_key: (org, name) => createApiKey(org.admin, { name, scopes: ["read"] }),
+  sweep: async (org) => ({ id: await org.sweep() }),
+  evaluation: async (org) => (await org.evaluations({ status: "error" }))[0] ?? { id: null },
+  cursor: (org) => org.services.db.evaluation.findFirstOrThrow(within(org)),
+  backfill: (org, name) => requestBackfill(org.admin, { evaluator: name, from: "2020-01-01" }),
+  webhook: (org, name) => createWebhook(org.admin, { name, url: org.judge.url, events: ["alert.opened"] }),
+  webhook_delivery: async (org) =>
+    sendTestEvent(org.admin, { id: (await org.services.db.webhook.findFirstOrThrow(within(org))).id }),
+  alert: (org) => org.services.db.alert.findFirstOrThrow(within(org)),
+  change_request: (org) => org.services.db.changeRequest.findFirstOrThrow(within(org)),
+  decision: async (org, name) => ({ id: (await org.gate(name, { agent: name, to: name })).decision_id }),
+};
+
+/** Values for fields that a bare name doesn't fit, by the field's name. They are sent even where optional. */
+export function samplesFor(org: TestOrg): Record<string, unknown> {
+  return {
+    email: "theirs@example.com",
+    password: "a long test password",
+    url: org.judge.url,
+    base_url: org.judge.url,
+    measure: "solved",
+    measures: evaluator().measures,
+    threshold: 2,
+    number: 1,
+    span_id: "0000000000000001",
+  };
+}
+
+/** Fills an organization with records that all bear one name, so that any text in a request can name one of them. */
+export async function seedRecords(org: TestOrg, name: string): Promise<Record<string, string | null>> {
+  await org.apply({
+    providers: [provider(org.judge.url, { name })],
+    environments: [{ name: "development" }, { name }],
+    evaluators: [evaluator({ name, provider: name })],
+    policies: [policy({ name, evaluator: name })],
+  });
+  const run = { agent: name, version: name, environment: name };
+  await org.judged([
+    { ...run, id: name, output: `${name} score:1` },
+    { ...run, id: `${name}-unjudged`, output: "status:400" },
+  ]);
+  const ids: Record<string, string | null> = {};
+  for (const [kind, seed] of Object.entries(RECORDS)) ids[kind] = (await seed(org, name)).id;
+  return ids;
+}
