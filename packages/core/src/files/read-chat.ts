@@ -1,6 +1,7 @@
 import { readConversation } from "../executions/conversation.ts";
 import type { Execution } from "../executions/execution.ts";
 import { digestOf } from "../values/digest.ts";
+import type { Fault } from "../values/faults.ts";
 import { isJsonObject } from "../values/json.ts";
 import { describeOversize, type FileRecord, faultyRecord, type Layout } from "./layout.ts";
 
@@ -54,6 +55,13 @@ export async function* joinMessages(records: AsyncIterable<FileRecord>, layout: 
 /** A record with both an id and an agent is an execution, and is stored as it is, as the API would store it. */
 export function isChat({ id, agent, messages }: Fields): boolean {
   return messages !== undefined && messages !== null && (id == null || agent == null);
+}
+
+/** With a role that is not understood, the input or the output would be read from the wrong message, or from none. */
+export function findChatFaults({ messages = [] }: Execution): Fault[] {
+  if (!messages.length) return [{ field: "messages", message: "must not be empty" }];
+  const index = messages.findIndex(({ role }) => !ROLES.includes(role));
+  return index < 0 ? [] : [{ field: `messages[${index}].role`, message: `must be one of ${ROLES.join(", ")}` }];
 }
 
 /** Gives a checked chat what an execution has: Anthropic's `system` as a message, an input and an output. */

@@ -64,11 +64,13 @@ test("fills in only what a record lacks, and leaves a whole execution as it is",
 
 test.each([
   [`\n${json({ messages: OPENAI })}`, {}, 2, "give the import an agent"],
+  ["id,agent,latency_ms\n1,a,5\nTotal,,5", undefined, 3, "row of totals"],
+  ['{"messages":[{"role":"human","content":"Hi"}]}', undefined, 1, "messages[0].role"],
   ['{"messages":[]}', undefined, 1, "must not be empty"],
   ['{"messages":"Hi"}', undefined, 1, '"field":"messages"'],
   ['[{"role":"user","content":"Hi"},\n{"content":"Hello"}]', undefined, 2, "list of chat messages"],
   ['{"role":"user","content":"Hi"}', undefined, 1, "single chat message"],
 ])("names the line and the cause: %#", async (text, defaults, line, cause) => {
-  const fault = (await read("a.json", text, defaults)).find(({ ok }) => !ok);
+  const fault = (await read("", text, defaults)).find(({ ok }) => !ok);
   expect([fault.line, json(fault.faults)]).toEqual([line, expect.stringContaining(cause)]);
 });

@@ -2,8 +2,11 @@ import { type Execution, readExecution } from "../executions/execution.ts";
 import type { Checked } from "../values/faults.ts";
 import { isJsonObject } from "../values/json.ts";
 import { EXECUTION_LAYOUT } from "./execution-layout.ts";
-import { completeChat, deriveChatId, isChat, joinMessages } from "./read-chat.ts";
+import { completeChat, deriveChatId, findChatFaults, isChat, joinMessages } from "./read-chat.ts";
 import { readRecords } from "./read-records.ts";
+
+/** A spreadsheet's last row, which a default agent would make an execution of. */
+const TOTALS = /^(grand |sub)?(total|sum|average|mean)s?:?$/i;
 
 /** For records that don't name their own. */
 export type ExecutionDefaults = { agent?: string; version?: string; environment?: string };
@@ -31,14 +34,21 @@ function toExecution(record: unknown, { agent, version, environment }: Execution
     version: record.version ?? record.system_version ?? version ?? null,
     environment: record.environment ?? environment ?? null,
   };
+  if (record.agent == null && typeof record.id === "string" && TOTALS.test(record.id)) {
+    return refuse("id", `"${record.id}" looks like a row of totals; remove it, or give it an agent if it is a run`);
+  }
   if (!isChat(record)) return readExecution(filled);
 
-  const refuse = (field: string, message: string): Checked<Execution> => ({ ok: false, faults: [{ field, message }] });
   if (filled.agent === null) return refuse("agent", "a chat names none, so give the import an agent (--agent)");
   const checked = readExecution({ ...filled, id: record.id ?? "chat" });
   if (!checked.ok) return checked;
-  if (!checked.value.messages?.length) return refuse("messages", "must not be empty");
+  const faults = findChatFaults(checked.value);
+  if (faults.length) return { ok: false, faults };
   const chat = completeChat(checked.value);
   // Read again, since moving `system` into the messages nests it deeper.
   return readExecution(record.id == null ? { ...chat, id: deriveChatId(chat) } : chat);
+}
+
+function refuse(field: string, message: string): Checked<Execution> {
+  return { ok: false, faults: [{ field, message }] };
 }
