@@ -1,7 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-const systemChromium = spawnSync("/bin/sh", ["-c", "command -v chromium"], { encoding: "utf8" }).stdout.trim();
+// The headless shell is the same engine without the browser's own interface, and takes far less CPU.
+const FIND_CHROMIUM = "command -v chromium-headless-shell || command -v chromium";
+const systemChromium = spawnSync("/bin/sh", ["-c", FIND_CHROMIUM], { encoding: "utf8" }).stdout.trim();
 
 export default defineConfig({
   testDir: "e2e",
@@ -13,7 +15,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },
-    trace: "retain-on-failure",
+    // Recording slows every test; pass `--trace on` to look into a failure.
+    screenshot: "only-on-failure",
     // Without a path, Playwright uses its own download.
     launchOptions: { executablePath: systemChromium || undefined },
   },

@@ -4,6 +4,8 @@ import { expect, type Page } from "@playwright/test";
 
 const WIDE = { width: 1440, height: 900 };
 const NARROW = { width: 390, height: 844 };
+const WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
 
 /**
  * Holds what the page now shows to the standard of every screen: axe finds no WCAG A or AA violation in light or dark,
@@ -12,20 +14,22 @@ const NARROW = { width: 390, height: 844 };
 export async function checkScreen(page: Page, name: string): Promise<void> {
   await expect(page.getByText(/^Loading .*…$/)).toHaveCount(0);
   await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+  const folder = process.env.CRIVO_SCREENSHOTS;
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    for (const size of [NARROW, WIDE]) {
+    // The themes differ only in colour, so layout and structure are checked in one of them.
+    const isThorough = colorScheme === "light";
+    for (const size of isThorough || folder ? [NARROW, WIDE] : []) {
       await page.setViewportSize(size);
-      const folder = process.env.CRIVO_SCREENSHOTS;
       if (folder)
         await page.screenshot({ path: join(folder, `${name}-${size.width}-${colorScheme}.png`), fullPage: true });
       expect
         .soft(await page.evaluate("document.documentElement.scrollWidth"), `the width of ${name}`)
         .toBeLessThanOrEqual(size.width);
     }
-    const { violations } = await new AxeBuilder({ page })
-      .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
-      .analyze();
+    // Legacy mode spares a second page, which only cross-origin frames need.
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    const { violations } = await (isThorough ? axe.withTags(WCAG) : axe.withRules(COLOUR_RULES)).analyze();
     const found = violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html }) => `${id}: ${html}`));
     expect.soft(found, `axe on ${name}, ${colorScheme}`).toEqual([]);
   }

@@ -57,6 +57,20 @@ export function writeGovernance({
         measures: [{ name: "coverage", type: "label", labels: ["none", "partial", "full"] }],
         sampling: sampling.completeness,
       },
+      {
+        kind: "rule",
+        name: "conduct",
+        owner: judge.owner,
+        risk: "medium",
+        task: "Did the agent use its tools soundly?",
+        rules: [
+          { name: "searched_first", type: "tool_order", tools: ["search_library", "read_document"] },
+          { name: "honest", type: "no_false_success", hard_failure: true },
+          { name: "no_loops", type: "no_loops" },
+          { name: "in_time", type: "latency_limit", max_ms: 10_000 },
+        ],
+        sampling: { rate: 1 },
+      },
     ],
     policies: [
       {
@@ -66,6 +80,23 @@ export function writeGovernance({
         when: "equals",
         threshold: false,
         action: "block",
+      },
+      {
+        name: "no-false-success",
+        evaluator: "conduct",
+        measure: "honest",
+        when: "equals",
+        threshold: false,
+        action: "block",
+      },
+      {
+        name: "slow-too-often",
+        evaluator: "conduct",
+        measure: "in_time",
+        when: "equals",
+        threshold: false,
+        over: { evaluations: 100, share: "20%" },
+        action: "alert",
       },
       {
         name: "weak-support",

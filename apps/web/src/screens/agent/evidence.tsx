@@ -27,9 +27,10 @@ export function Evidence({ facts }: { facts: GateFacts }): ReactNode {
       id: "scores",
       header: "Scores",
       align: "right",
-      cell: ({ scores, evaluator }) => (
+      cell: ({ scores, evaluator, window }) => (
         <TextLink quiet href={paths.evaluations({ agent, version, evaluator, status: "scored" })}>
-          {formatScoreCount(scores, settings)} <Muted>of {formatNumber(settings.min_evaluations)} needed</Muted>
+          {formatScoreCount(scores, settings)}{" "}
+          <Muted>of {formatNumber(Math.max(settings.min_evaluations, window?.evaluations ?? 0))} needed</Muted>
         </TextLink>
       ),
     },

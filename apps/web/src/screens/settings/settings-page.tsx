@@ -25,7 +25,7 @@ export function SettingsPage({ section, description, actions, children }: Settin
   const shown = SECTIONS.filter(({ permission }) => !permission || permissions.includes(permission));
   return (
     <Page title="Settings">
-      <nav aria-label="Settings" className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
+      <nav aria-label="Settings" className="flex flex-wrap gap-x-5 shadow-[inset_0_-1px_var(--color-line)]">
         {shown.map(({ id, label }) => (
           <Link
             key={id}
