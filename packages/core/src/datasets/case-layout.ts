@@ -1,0 +1,25 @@
+import { MAX_EXECUTION_BYTES } from "../executions/execution.ts";
+import type { Layout } from "../files/layout.ts";
+
+export const CASE_LAYOUT: Layout = {
+  listKey: "cases",
+  keyFields: ["id", "user_goal"],
+  // The largest execution must fit when it is made into a case.
+  maxRecordBytes: MAX_EXECUTION_BYTES,
+  columns: {
+    id: "name",
+    user_goal: "text_or_json",
+    split: "name",
+    initial_state: "text_or_json",
+    required_tools: "names",
+    allowed_tools: "names",
+    forbidden_actions: "names",
+    expected_outcome: "text_or_json",
+    severity: "name",
+    slices: "names",
+    graders: "names",
+    variants: "json",
+    generated_by: "name",
+    verified: "boolean",
+  },
+};
