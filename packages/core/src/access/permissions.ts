@@ -5,7 +5,7 @@ export const ROLES = ["viewer", "reviewer", "editor", "admin"] as const;
 export const roleSchema = z.enum(ROLES);
 export type Role = z.output<typeof roleSchema>;
 
-export const SCOPES = ["ingest", "read", "gate", "promote", "configure", "admin"] as const;
+export const SCOPES = ["ingest", "read", "gate", "promote", "configure", "holdout", "admin"] as const;
 export const scopeSchema = z.enum(SCOPES);
 export type Scope = z.output<typeof scopeSchema>;
 
@@ -23,6 +23,8 @@ export const GRANTS = {
   "alerts:resolve": { role: "editor", scopes: ["configure"] },
   "evaluations:manage": { role: "editor", scopes: ["configure"] },
   configure: { role: "editor", scopes: ["configure"] },
+  // An admin can also grant it to a member of any role.
+  "holdout:read": { role: "admin", scopes: ["holdout"] },
   override: { role: "admin", scopes: [] },
   "organization:manage": { role: "admin", scopes: [] },
   "webhooks:manage": { role: "admin", scopes: [] },
@@ -38,6 +40,11 @@ export const permissionSchema = z.enum(PERMISSIONS);
 
 export function permissionsOfRole(role: Role): Permission[] {
   return PERMISSIONS.filter((permission) => ROLES.indexOf(role) >= ROLES.indexOf(GRANTS[permission].role));
+}
+
+export function permissionsOfMember({ role, holdout }: { role: Role; holdout: boolean }): Permission[] {
+  const ofRole = permissionsOfRole(role);
+  return PERMISSIONS.filter((permission) => ofRole.includes(permission) || (holdout && permission === "holdout:read"));
 }
 
 export function permissionsOfScopes(scopes: readonly Scope[]): Permission[] {

@@ -43,7 +43,7 @@ export function authorize(actor: Actor, permission: Permission): void {
   const need =
     actor.type === "api_key"
       ? `a key with the scope ${scopesWith(permission).join(" or ")}`
-      : `the role ${GRANTS[permission].role}`;
+      : `the role ${GRANTS[permission].role}${permission === "holdout:read" ? ", or holdout access from an admin" : ""}`;
   throw new ServiceError("forbidden", "forbidden", `This needs ${need}.`);
 }
 

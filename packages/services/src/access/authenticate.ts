@@ -1,4 +1,4 @@
-import { permissionsOfRole, permissionsOfScopes, roleSchema, scopeSchema } from "@crivo/core/access/permissions";
+import { permissionsOfMember, permissionsOfScopes, roleSchema, scopeSchema } from "@crivo/core/access/permissions";
 import type { Context, Services } from "../context.ts";
 import { ServiceError } from "../errors.ts";
 import { signatureSchema } from "./actor.ts";
@@ -44,7 +44,7 @@ export async function authenticateSession(services: Services, token: string): Pr
   const membership = session?.user.memberships.find(({ org_id }) => org_id === session.org_id);
   if (!session || !membership) throw unauthenticated("Your session has ended. Sign in again.");
   const { id, name } = session.user;
-  const permissions = permissionsOfRole(roleSchema.parse(membership.role));
+  const permissions = permissionsOfMember({ role: roleSchema.parse(membership.role), holdout: membership.holdout });
   return {
     ...services,
     orgId: session.org_id,

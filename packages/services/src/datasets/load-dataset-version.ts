@@ -1,0 +1,76 @@
+import type { Case } from "@crivo/core/datasets/case";
+import type { Split } from "@crivo/core/datasets/vocabulary";
+import { parseJson } from "@crivo/core/values/json";
+import type { Transaction } from "../database/connect.ts";
+import { notFound } from "../errors.ts";
+import type { Dataset, DatasetVersion, Prisma } from "../generated/client.ts";
+
+/** On the server a case always has its split, and `verified` is true only on a signed-in person's word. */
+export type StoredCase = Case & { split: Split };
+
+export type FoundVersion = { dataset: Dataset; version: DatasetVersion };
+
+export async function findDataset(db: Transaction, orgId: string, name: string): Promise<Dataset> {
+  const dataset = await db.dataset.findUnique({ where: { org_id_name: { org_id: orgId, name } } });
+  if (!dataset) throw notFound("dataset", name);
+  return dataset;
+}
+
+/** Without a number, the latest. */
+export async function findDatasetVersion(
+  db: Transaction,
+  orgId: string,
+  name: string,
+  number?: number,
+): Promise<FoundVersion> {
+  const dataset = await findDataset(db, orgId, name);
+  const version = await db.datasetVersion.findUnique({
+    where: { dataset_id_number: { dataset_id: dataset.id, number: number ?? dataset.version } },
+  });
+  if (!version)
+    throw notFound(number === undefined ? "version yet of the dataset" : `version ${number} of the dataset`, name);
+  return { dataset, version };
+}
+
+export function inVersion({
+  dataset_id,
+  number,
+}: Pick<DatasetVersion, "dataset_id" | "number">): Prisma.DatasetCaseWhereInput {
+  return {
+    dataset_id,
+    since_version: { lte: number },
+    OR: [{ until_version: null }, { until_version: { gt: number } }],
+  };
+}
+
+export function toCase({ content }: { content: string }): StoredCase {
+  return parseJson(content) as StoredCase;
+}
+
+/** In the order of their ids. Holdout cases are among them: what leaves must pass `mayReadHoldout` first. */
+export async function loadCases(
+  db: Transaction,
+  version: Pick<DatasetVersion, "dataset_id" | "number">,
+  only: { ids?: readonly string[]; splits?: readonly Split[] } = {},
+): Promise<StoredCase[]> {
+  const rows = await db.datasetCase.findMany({
+    where: {
+      ...inVersion(version),
+      ...(only.ids && { case_id: { in: [...only.ids] } }),
+      ...(only.splits && { split: { in: [...only.splits] } }),
+    },
+    select: { content: true },
+    orderBy: { case_id: "asc" },
+  });
+  return rows.map(toCase);
+}
+
+export async function loadDatasetVersion(
+  db: Transaction,
+  orgId: string,
+  name: string,
+  number?: number,
+): Promise<FoundVersion & { cases: StoredCase[] }> {
+  const found = await findDatasetVersion(db, orgId, name, number);
+  return { ...found, cases: await loadCases(db, found.version) };
+}
