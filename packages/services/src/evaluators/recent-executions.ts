@@ -9,7 +9,7 @@ export async function executionsOf(ctx: Context, agents?: string[]): Promise<Sql
   const where = { AND: [visibleAgents(ctx), { name: { in: agents } }] };
   const found = agents || ctx.actor.agents ? await ctx.db.agent.findMany({ where, select: { id: true } }) : undefined;
   return allOf(
-    sql`x.org_id = ${ctx.orgId}::uuid`,
+    sql`x.org_id = ${ctx.orgId}::uuid AND NOT x.superseded`,
     isAmong(
       sql`x.agent_id`,
       found?.map(({ id }) => id),

@@ -55,7 +55,7 @@ export const getOverview = defineUseCase({
       ...(await queryOne<{ unjudged: number; unjudged_cause: string | null }>(
         db,
         sql`SELECT count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
-            FROM evaluations WHERE has_unknowns AND dismissal IS NULL AND ${scope}`,
+            FROM evaluations WHERE has_unknowns AND dismissal IS NULL AND NOT superseded AND ${scope}`,
       )),
       providers_at_budget: await findProvidersAtBudget(ctx, orgId),
       spend_today: (await getSpend(ctx, { from: now.toISOString() })).total,

@@ -9,6 +9,7 @@ import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
 import { EVALUATOR_IS_ACTIVE } from "../evaluators/stored-evaluator.ts";
 import type { Sweep } from "../generated/client.ts";
 import { findProvidersAtBudget } from "../providers/read-usage.ts";
+import { registerIfTraced } from "../traces/register-if-traced.ts";
 import { defineUseCase } from "../use-case.ts";
 
 const sweepView = z.object({
@@ -53,6 +54,7 @@ export const requestSweep = defineUseCase({
   async run(ctx, { agent: name }) {
     if (name) authorizeAgent(ctx.actor, name);
     else refuseAgentLimits(ctx.actor, "every agent");
+    if (name) await registerIfTraced(ctx, name);
     const agent = name ? await ctx.db.agent.findFirst({ where: visibleAgents(ctx, name) }) : undefined;
     if (agent === null) throw new ServiceError("not_found", "unknown_agent", `There is no agent "${name}".`);
 

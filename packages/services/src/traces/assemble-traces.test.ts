@@ -53,7 +53,8 @@ test("a late span makes a revision that is judged afresh, and spans sent again m
   const id = newTraceId();
   const [root, first] = [span(1, 0, agent()), span(2, 1, chat("score:1"))];
   await org.post(id, [first, root]);
-  await org.sweep();
+  // By the name of an agent that has no execution yet.
+  await org.sweep("support");
   for (const again of [[first, root], [root], [first]]) await org.post(id, again);
   await org.sweep();
   expect(await org.evaluations()).toHaveLength(1);

@@ -2,7 +2,7 @@ import { type Execution, MAX_EXECUTION_BYTES, type TraceGap } from "@crivo/core/
 import { contentOf, errorOf } from "../conventions/read-span.ts";
 import { isEntry } from "../span.ts";
 import { type Charge, findCharges, sumUsage } from "./count-usage.ts";
-import { findConversation, findName, gatherMetadata, identify } from "./identify.ts";
+import { findConversation, findName, gatherMetadata, identify, toName } from "./identify.ts";
 import { readDialogue, type Step } from "./read-dialogue.ts";
 import { readToolCalls } from "./read-tool-calls.ts";
 import { hasEnded, isRun, prune, type SpanNode } from "./tree.ts";
@@ -46,8 +46,7 @@ export function assembleExecution(
   const execution: Execution = {
     id: traceId,
     ...identify(steps),
-    outcome:
-      findName(steps, "crivo.outcome")?.toLowerCase().slice(0, 200) ?? (errorOf(root.span) ? "error" : "unknown"),
+    outcome: toName(findName(steps, "crivo.outcome")?.toLowerCase()) ?? (errorOf(root.span) ? "error" : "unknown"),
     conversation_id: findConversation(steps),
     ...timeOf(steps),
     ...readDialogue(steps),

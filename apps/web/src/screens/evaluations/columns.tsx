@@ -18,6 +18,7 @@ export function EvaluationBadges({ evaluation }: { evaluation: Row }): ReactNode
     <span className="inline-flex flex-wrap gap-1 @3xl:flex-nowrap">
       <StatusBadge value={evaluation.status} />
       {worst && <ActionBadge value={worst} />}
+      {evaluation.superseded && <Badge>Superseded</Badge>}
       {evaluation.dismissal && <Badge>Dismissed</Badge>}
     </span>
   );

@@ -46,7 +46,7 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
                 <SamplingCard evaluation={evaluation} />
                 {evaluation.provider !== null && <RecordCard evaluation={evaluation} />}
               </div>
-              <ExecutionCard id={evaluation.execution_id} />
+              <ExecutionCard id={evaluation.execution_id} revision={evaluation.execution_revision} />
             </div>
           </>
         )}
@@ -55,8 +55,8 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
   );
 }
 
-function ExecutionCard({ id }: { id: string }): ReactNode {
-  const query = useApi("GET /executions/{id}", { id });
+function ExecutionCard({ id, revision }: { id: string; revision: number }): ReactNode {
+  const query = useApi("GET /executions/{id}", { id, revision });
   return (
     <Card
       title="Execution"

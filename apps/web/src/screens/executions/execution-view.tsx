@@ -1,6 +1,7 @@
 "use client";
 
 import { readConversation } from "@crivo/core/executions/conversation";
+import { otlpSummarySchema } from "@crivo/core/executions/execution";
 import { type ReactNode, useMemo } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { Badge, type Tone } from "@/ui/badge";
@@ -10,6 +11,8 @@ import { Tabs } from "@/ui/tabs";
 import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
 import { Conversation, Trajectory } from "@/ui/viewers/conversation";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
+import { SpanTree } from "./span-tree.tsx";
+import { GapsNotice, SupersededNotice } from "./trace-notices.tsx";
 
 const OUTCOME_TONES = new Map<string, Tone>([
   ["failure", "bad"],
@@ -86,16 +89,28 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
       <Muted>Tool calls were not recorded, so whether there were any is unknown.</Muted>
     ),
   };
+  const otlp = otlpSummarySchema.safeParse(execution.otlp).data;
+  // The spans are those of the latest revision.
+  const spansTab = otlp &&
+    !execution.superseded && {
+      id: "spans",
+      label: "Spans",
+      count: otlp.spans,
+      content: <SpanTree id={execution.id} />,
+    };
   const rawTab = { id: "raw", label: "Raw", content: <JsonViewer label="Record" value={execution} /> };
-  const tabs = [conversationTab, contentTab, callsTab, rawTab].filter((tab) => typeof tab === "object");
+  const tabs = [conversationTab, contentTab, callsTab, spansTab, rawTab].filter((tab) => typeof tab === "object");
 
   return (
     <>
+      {execution.superseded && <SupersededNotice id={execution.id} revision={execution.revision} />}
+      {otlp && <GapsNotice gaps={otlp.gaps} />}
       <Facts>
         <Fact label="Outcome">
           <OutcomeBadge value={execution.outcome} />
         </Fact>
         <Fact label="Environment">{execution.environment ?? <Unknown />}</Fact>
+        {execution.revision > 1 && <Fact label="Revision">{execution.revision}</Fact>}
         <Fact label="Started">
           <Time value={execution.started_at} />
         </Fact>

@@ -1,0 +1,42 @@
+"use client";
+
+import { countOf } from "@crivo/core/values/text";
+import type { ReactNode } from "react";
+import { useApi } from "@/client/hooks";
+import { Fact, Facts } from "@/ui/card";
+import { formatNumber } from "@/ui/format";
+import { Notice } from "@/ui/notice";
+import { Loaded } from "@/ui/states";
+import { Time } from "@/ui/values";
+import { JsonViewer } from "@/ui/viewers/text-viewer";
+
+export function SpanDetails({ id, spanId }: { id: string; spanId: string }): ReactNode {
+  const query = useApi("GET /executions/{id}/spans/{span_id}", { id, span_id: spanId });
+  return (
+    <div className="space-y-3 border-t p-3">
+      <Loaded query={query} what="this span">
+        {(span) => (
+          <>
+            <Facts>
+              <Fact label="Span id">{span.id}</Fact>
+              <Fact label="Started">
+                <Time value={span.started_at} />
+              </Fact>
+              {span.model && <Fact label="Model">{span.model}</Fact>}
+              {span.usage && (
+                <Fact label="Tokens">{`${formatNumber(span.usage.input_tokens)} in, ${formatNumber(span.usage.output_tokens)} out`}</Fact>
+              )}
+            </Facts>
+            {span.dropped_attributes > 0 && (
+              <Notice tone="warn">The sender dropped {countOf(span.dropped_attributes, "attribute")}.</Notice>
+            )}
+            {span.error !== null && <JsonViewer label="Error" value={span.error} />}
+            <JsonViewer label="Attributes" value={span.attributes} />
+            {span.events.length > 0 && <JsonViewer label="Events" value={span.events} />}
+            <JsonViewer label="Resource" value={span.resource} />
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}
