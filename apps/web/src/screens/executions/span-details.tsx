@@ -18,6 +18,7 @@ export function SpanDetails({ id, spanId }: { id: string; spanId: string }): Rea
         {(span) => (
           <>
             <Facts>
+              <Fact label="Name">{span.name || "(no name)"}</Fact>
               <Fact label="Span id">{span.id}</Fact>
               <Fact label="Started">
                 <Time value={span.started_at} />

@@ -120,12 +120,10 @@ function SpanSummary({ span, timeline }: { span: Span; timeline: Timeline }): Re
       <span className="truncate" title={name}>
         {name || "(no name)"}
       </span>
-      {kind !== "other" && <span className="shrink-0 text-muted text-xs">{kind}</span>}
+      {kind !== "other" && <span className="@md:inline hidden shrink-0 text-muted text-xs">{kind}</span>}
       {error !== null && <Badge tone="bad">Failed</Badge>}
-      <span className="ml-auto w-16 shrink-0 text-right text-muted text-xs tabular-nums">
-        {formatDuration(duration_ms)}
-      </span>
-      <span aria-hidden className="relative h-2 w-[24cqw] shrink-0 rounded-xs bg-hover @xl:w-[36cqw]">
+      <span className="ml-auto shrink-0 text-right text-muted text-xs tabular-nums">{formatDuration(duration_ms)}</span>
+      <span aria-hidden className="relative h-2 w-[16cqw] shrink-0 rounded-xs bg-hover @xl:w-[36cqw]">
         {started_at !== null && duration_ms !== null && (
           <span
             className={clsx(
