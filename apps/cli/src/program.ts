@@ -9,8 +9,11 @@ import { registerDemoCommand } from "./demo/commands.ts";
 import { registerEvaluationCommands } from "./evaluations/commands.ts";
 import { registerGateCommands } from "./gate/commands.ts";
 import { registerImportCommand } from "./import/commands.ts";
+import { registerInitCommand } from "./init/commands.ts";
 import { registerKeyCommands } from "./keys/commands.ts";
 import { registerRecoverCommand } from "./recover/commands.ts";
+import { registerReportCommands } from "./report/commands.ts";
+import { registerRunCommand } from "./run/commands.ts";
 import { registerServeCommands } from "./serve/commands.ts";
 import { registerBackfillCommand } from "./sweeps/backfill-command.ts";
 import { registerEvaluateCommand } from "./sweeps/commands.ts";
@@ -45,6 +48,9 @@ export function createProgram(): Command {
   registerGateCommands(program);
   registerAlertCommands(program);
   registerKeyCommands(program);
+  registerInitCommand(program);
+  registerRunCommand(program);
+  registerReportCommands(program);
   registerRecoverCommand(program);
   return program;
 }

@@ -14,6 +14,10 @@ export type LoadedGovernance = {
 };
 
 export async function readGovernanceFile(file: string): Promise<LoadedGovernance> {
+  return parseGovernance(file, await readSettingsText(file), process.env);
+}
+
+export async function readSettingsText(file: string): Promise<string> {
   let text = "";
   try {
     for await (const chunk of decodeText(file === "-" ? process.stdin : createReadStream(file))) {
@@ -25,9 +29,9 @@ export async function readGovernanceFile(file: string): Promise<LoadedGovernance
       error instanceof UnreadableFileError
         ? { file, line: error.line, message: error.message }
         : { file, message: describeFileError(error) };
-    throw new CliError("invalid_file", `${file} can't be read. Nothing was applied.`, [fault]);
+    throw new CliError("invalid_file", `${file} can't be read.`, [fault]);
   }
-  return parseGovernance(file, text, process.env);
+  return text;
 }
 
 export function parseGovernance(file: string, text: string, variables: NodeJS.ProcessEnv): LoadedGovernance {
@@ -59,7 +63,7 @@ export function parseGovernance(file: string, text: string, variables: NodeJS.Pr
   });
 
   if (faults.length) {
-    throw new CliError("missing_variable", `${file} needs variables. Nothing was applied.`, faults.map(place));
+    throw new CliError("missing_variable", `${file} needs variables.`, faults.map(place));
   }
   return { config, place };
 }
@@ -70,7 +74,7 @@ function isKeptAsWritten({ path, value }: YamlScalar): boolean {
   return typeof value === "number" && (isPrice || path.at(-2) === "only_metadata");
 }
 
-function expandVariables(text: string, variables: NodeJS.ProcessEnv, refuse: (message: string) => void): string {
+export function expandVariables(text: string, variables: NodeJS.ProcessEnv, refuse: (message: string) => void): string {
   return text.replace(/\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?/g, (match, name: string | undefined) => {
     if (match === "$${") return "${";
     const value = name && Object.hasOwn(variables, name) ? variables[name] : undefined;

@@ -29,7 +29,7 @@ export function readYaml(file: string, text: string): YamlFile {
   const lineOfNode = (node: unknown): number | undefined => (isNode(node) ? lineAt(node.range?.[0] ?? 0) : undefined);
   const refuse = (faults: { line?: number; message: string }[]): never => {
     const placed = faults.slice(0, 10).map((fault) => ({ file, ...fault }));
-    throw new CliError("invalid_file", `${file} can't be read as YAML. Nothing was applied.`, placed);
+    throw new CliError("invalid_file", `${file} can't be read as YAML.`, placed);
   };
   const refuseAt = (node: unknown, message: string): never => refuse([{ line: lineOfNode(node), message }]);
 

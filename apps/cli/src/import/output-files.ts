@@ -13,10 +13,13 @@ export async function resolveOutputFolder(folder: string): Promise<string> {
 }
 
 /** Replaces the output, a path inside the folder, with that file's text. */
-export async function inlineOutputFile(execution: Execution, folder: string): Promise<Checked<Execution>> {
+export async function inlineOutputFile<Item extends Partial<Execution>>(
+  execution: Item,
+  folder: string,
+): Promise<Checked<Item>> {
   const { output } = execution;
   if (output === undefined) return { ok: true, value: execution };
-  const refuse = (message: string): Checked<Execution> => ({ ok: false, faults: [{ field: "output", message }] });
+  const refuse = (message: string): Checked<Item> => ({ ok: false, faults: [{ field: "output", message }] });
   if (typeof output !== "string" || !output || output.length > 4096 || output.includes("\0")) {
     return refuse("must be the path of a file, since --output-files is given");
   }

@@ -1,0 +1,17 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+
+/** What an evaluation's directory holds. */
+export const PATHS = {
+  charter: "eval-charter.yaml",
+  gate: "release-gate.yaml",
+  agent: "agent.yaml",
+  datasets: "datasets",
+  graders: "graders",
+  runs: "runs",
+} as const;
+
+export function findInProject(directory: string, part: keyof typeof PATHS): string | undefined {
+  const path = join(directory, PATHS[part]);
+  return existsSync(path) ? path : undefined;
+}

@@ -1,0 +1,107 @@
+import { hash } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Charter, charterSchema } from "@crivo/core/experiments/charter";
+import { digestOf } from "@crivo/core/values/digest";
+import { checkAgainst } from "@crivo/core/values/faults";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { expandVariables } from "../apply/read-governance-file.ts";
+import { CliError } from "../terminal/cli-error.ts";
+import { findInProject, PATHS } from "./paths.ts";
+import { readSettings } from "./read-settings.ts";
+
+export const LIMITS = { trials: 100, concurrency: 256, timeout_seconds: 86_400 };
+
+const versionSchema = z
+  .strictObject({
+    /** Text goes to the shell; a list is the program and its arguments. */
+    command: z.union([z.string().min(1), z.array(z.string()).min(1)]).optional(),
+    url: z.url({ protocol: /^https?$/, error: "must be an http or https address" }).optional(),
+    headers: z.record(z.string(), z.string()).optional(),
+    system_under_test: charterSchema.shape.system_under_test,
+  })
+  .refine(({ command, url }) => !command !== !url, "needs either command or url");
+
+const agentFileSchema = z.strictObject({
+  name: nameSchema.default("agent"),
+  trials: z.int().min(1).max(LIMITS.trials).default(3),
+  concurrency: z.int().min(1).max(LIMITS.concurrency).default(4),
+  timeout_seconds: z.number().positive().max(LIMITS.timeout_seconds).default(300),
+  versions: z.record(nameSchema, versionSchema).default({}),
+});
+export type AgentFile = z.output<typeof agentFileSchema>;
+
+export type Target = Pick<z.output<typeof versionSchema>, "command" | "url" | "headers">;
+
+export type AgentVersion = Target & {
+  agent: string;
+  version: string;
+  manifest: Charter["system_under_test"];
+  /** Of all that is known to make up the version, so that a change under the same name is noticed. */
+  digest: string;
+};
+
+export async function readAgentFile(directory: string): Promise<AgentFile> {
+  const file = findInProject(directory, "agent");
+  if (!file) return agentFileSchema.parse({});
+  return readSettings(
+    file,
+    (data) => checkAgainst(agentFileSchema, data),
+    ([key]) => key === "name" || key === "versions",
+  );
+}
+
+/** `given` is from the command line, and takes the place of the file's way of calling. */
+export function resolveVersion(
+  { directory, agent, charter }: { directory: string; agent: AgentFile; charter?: Charter | undefined },
+  version: string,
+  given: Target = {},
+): AgentVersion {
+  const entry = Object.hasOwn(agent.versions, version) ? agent.versions[version] : undefined;
+  const target = given.command || given.url ? given : entry;
+  if (!target) {
+    const known = Object.keys(agent.versions).join(", ") || "none";
+    const message = `${PATHS.agent} has no version "${version}" (it has ${known}). Add it, or give --command or --url.`;
+    throw new CliError("bad_usage", message);
+  }
+  const checked = checkAgainst(versionSchema, { command: target.command, url: target.url });
+  if (!checked.ok) throw new CliError("bad_usage", `Version ${version} can't be called.`, checked.faults);
+
+  const { command, url } = checked.value;
+  const stamp = (text: string): string => stampFile(directory, text);
+  // A charter describes the candidate, so it speaks for any version but its baseline.
+  const isCandidate = charter?.baseline && !`-${charter.baseline}`.endsWith(`-${version}`);
+  const parts = entry?.system_under_test ?? (isCandidate ? charter.system_under_test : undefined);
+  const manifest =
+    parts &&
+    Object.fromEntries(
+      Object.entries(parts).map(([part, value]) => [part, Array.isArray(value) ? value.map(stamp) : stamp(value)]),
+    );
+  const words = typeof command === "string" ? (command.match(/"[^"]*"|'[^']*'|\S+/g) ?? []) : command;
+  const stamped = words?.map((word) => stamp(word.replace(/^["']|["']$/g, "")));
+  const digest = digestOf({ command: stamped, url, manifest }).slice(0, 16);
+  return { agent: agent.name, version, command, url, headers: target.headers, manifest, digest };
+}
+
+export function expandHeaders(headers: Record<string, string> = {}): Record<string, string> {
+  const expand = (name: string, value: string): string =>
+    expandVariables(value, process.env, (message) => {
+      throw new CliError("missing_variable", `The header ${name} in ${PATHS.agent}: ${message}.`);
+    });
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, expand(name, value)]));
+}
+
+const MAX_STAMPED_BYTES = 64 * 2 ** 20;
+
+/** Text that names a file gets a digest of its content: an edited prompt is another prompt. */
+function stampFile(directory: string, text: string): string {
+  try {
+    const path = resolve(directory, text);
+    const stats = statSync(path);
+    if (!stats.isFile() || stats.size > MAX_STAMPED_BYTES) return text;
+    return `${text}@${hash("sha256", readFileSync(path)).slice(0, 12)}`;
+  } catch {
+    return text;
+  }
+}

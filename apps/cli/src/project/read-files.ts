@@ -1,0 +1,57 @@
+import { createReadStream } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import { basename, extname, join } from "node:path";
+import { type Split, splitSchema } from "@crivo/core/datasets/vocabulary";
+import type { Layout } from "@crivo/core/files/layout";
+import { readRecords } from "@crivo/core/files/read-records";
+import type { Checked } from "@crivo/core/values/faults";
+import { CliError, describeFileError, type PlacedFault } from "../terminal/cli-error.ts";
+
+const MAX_FAULTS = 20;
+const RECORD_FILES = /\.(jsonl?|ndjson|[ct]sv)$/i;
+
+export type Place = { file: string; line: number };
+
+export const describePlace = ({ file, line }: Place): string => `${file}:${line}`;
+
+/** A folder stands for the matching files directly in it, less hidden ones and Excel's locks. */
+export async function listFiles(path: string, wanted: RegExp = RECORD_FILES): Promise<string[]> {
+  if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
+  const entries = await readdir(path, { withFileTypes: true });
+  const files = entries.filter((entry) => !entry.isDirectory() && wanted.test(entry.name) && !/^[.~]/.test(entry.name));
+  return files.map(({ name }) => join(path, name)).sort();
+}
+
+export function splitNamedBy(file: string): Split | undefined {
+  return splitSchema.safeParse(basename(file, extname(file))).data;
+}
+
+type Reader<Item> = {
+  layout: Layout;
+  read(raw: unknown): Checked<Item> | Promise<Checked<Item>>;
+  /** Keeps what it needs of the record, or says why the record is refused. */
+  take(item: Item, place: Place): string | undefined;
+};
+
+/** Streams every record of these files and folders, and then throws if any was faulty, naming each by file and line. */
+export async function readFiles<Item>(paths: readonly string[], { layout, read, take }: Reader<Item>): Promise<void> {
+  const faults: PlacedFault[] = [];
+  for (const file of (await Promise.all(paths.map((path) => listFiles(path)))).flat()) {
+    try {
+      for await (const record of readRecords(file === "-" ? process.stdin : createReadStream(file), file, layout)) {
+        const { line } = record;
+        const checked = record.ok ? await read(record.value) : record;
+        const message = checked.ok ? take(checked.value, { file, line: line ?? 1 }) : undefined;
+        if (message) faults.push({ file, line, message });
+        if (!checked.ok) faults.push(...checked.faults.map((fault) => ({ file, line, ...fault })));
+        if (faults.length > MAX_FAULTS) break;
+      }
+    } catch (error) {
+      faults.push({ file, message: describeFileError(error) });
+    }
+  }
+  if (faults.length === 0) return;
+  const more = faults.length > MAX_FAULTS ? ` These are the first ${MAX_FAULTS} faults.` : "";
+  const message = `The ${layout.listKey} in ${paths.join(", ")} can't be used.${more}`;
+  throw new CliError("invalid_file", message, faults.slice(0, MAX_FAULTS));
+}

@@ -1,0 +1,49 @@
+import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
+import type { Measure } from "@crivo/core/evaluators/measure";
+import { governanceFileSchema, type ProviderEntry } from "@crivo/core/governance/governance-file";
+import { checkAgainst } from "@crivo/core/values/faults";
+import { findDefinitionFaults } from "@crivo/judges/find-definition-faults";
+import { readGovernanceFile } from "../apply/read-governance-file.ts";
+import { CliError, type PlacedFault } from "../terminal/cli-error.ts";
+import { listFiles } from "./read-files.ts";
+
+/** A judge comes with its provider. */
+export type GraderEntry = {
+  name: string;
+  definition: EvaluatorDefinition;
+  measures: Measure[];
+  provider?: ProviderEntry | undefined;
+};
+
+export const listGraderFiles = (folder: string): Promise<string[]> => listFiles(folder, /\.(ya?ml|json)$/i);
+
+/** The evaluators of every governance file in the folder. A judge may use another file's provider. */
+export async function readGraders(folder: string): Promise<GraderEntry[]> {
+  const refuse = (faults: PlacedFault[]): CliError =>
+    new CliError("invalid_file", `The graders in ${folder} can't be used.`, faults);
+  const files = [];
+  for (const file of await listGraderFiles(folder)) {
+    const { config, place } = await readGovernanceFile(file);
+    const checked = checkAgainst(governanceFileSchema, config);
+    if (!checked.ok) throw refuse(checked.faults.map(place));
+    files.push({ ...checked.value, place });
+  }
+
+  const providers = files.flatMap((file) => file.providers);
+  const graders: GraderEntry[] = [];
+  const faults: PlacedFault[] = [];
+  for (const { evaluators, place } of files) {
+    evaluators.forEach(({ name, owner: _owner, risk: _risk, sampling: _sampling, ...definition }, index) => {
+      const own = findDefinitionFaults(definition);
+      const named = providers.filter((one) => definition.kind === "judge" && one.name === definition.provider);
+      if (definition.kind === "judge" && named.length !== 1) {
+        own.push({ field: "provider", message: `must be defined once in ${folder}, under providers` });
+      }
+      if (graders.some((one) => one.name === name)) own.push({ field: "name", message: `"${name}" is given twice` });
+      faults.push(...own.map(({ field, message }) => place({ field: `evaluators[${index}].${field}`, message })));
+      graders.push({ name, definition, measures: measuresOf(definition), provider: named[0] });
+    });
+  }
+  if (faults.length > 0) throw refuse(faults);
+  return graders;
+}

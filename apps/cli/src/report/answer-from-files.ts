@@ -1,0 +1,126 @@
+import { basename, dirname, join, resolve } from "node:path";
+import type { Case } from "@crivo/core/datasets/case";
+import { NO_SPLIT, type Split } from "@crivo/core/datasets/vocabulary";
+import { type Analysis, analyze } from "@crivo/core/experiments/analyze";
+import { missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
+import type { ReleaseGate } from "@crivo/core/experiments/release-gate";
+import { mapGroups, type Report, reportOn } from "@crivo/core/experiments/report";
+import { countOf } from "@crivo/core/values/text";
+import { resolveOutputFolder } from "../import/output-files.ts";
+import { findInProject, PATHS } from "../project/paths.ts";
+import { readCases } from "../project/read-cases.ts";
+import { describePlace } from "../project/read-files.ts";
+import { readCharter, readGate } from "../project/read-settings.ts";
+import { CliError } from "../terminal/cli-error.ts";
+import { printAside, styled } from "../terminal/print.ts";
+import type { ComparisonContext } from "./describe-comparison.ts";
+import { GRADERS_OF, readSide, type Side, type Standard } from "./read-side.ts";
+
+export type FileOptions = { cases?: string[]; gate?: string; charter?: string; outputFiles?: string };
+
+/** By split, the cases given that no run is of. */
+type Unrun = { cases_without_runs: Record<string, number> };
+
+export async function reportFromFiles(
+  path: string,
+  options: FileOptions,
+): Promise<{ name: string; report: Report & Unrun & { warnings: string[] } }> {
+  const { gate, ...standard } = await readStandard(path, options);
+  const side = await readSide(path, standard);
+  const unrun = findUnrun(standard, side.results);
+  const warnings = [...side.warnings, ...describeUnrun(unrun)];
+  if (gate) warnings.push("The gate only chose the split that leads. Its verdict needs a baseline: use crivo compare.");
+  const report = { ...reportOn(side.results, gate?.split), cases_without_runs: countBySplit(unrun), warnings };
+  return { name: side.name, report };
+}
+
+export async function compareFromFiles(
+  paths: [string, string],
+  options: FileOptions,
+): Promise<{ analysis: Analysis & Unrun; context: ComparisonContext }> {
+  const { gate, ...standard } = await readStandard(paths[1], options);
+  const [baseline, candidate] = [await readSide(paths[0], standard), await readSide(paths[1], standard)];
+  refuseUnlikeSides(baseline, candidate);
+  const unrun = findUnrun(standard, [...baseline.results, ...candidate.results]);
+  // To a gate, the cases given are the plan: leaving the hard ones out must not help.
+  for (const side of gate ? [baseline, candidate] : []) {
+    for (const one of findUnrun(standard, side.results))
+      side.results.push(missingRun({ case_id: one.id, trial: 1 }, one));
+  }
+
+  const analysis = analyze(baseline, candidate, { gate, preregistered: false });
+  const warnings = [...analysis.warnings, ...baseline.warnings, ...candidate.warnings, ...describeUnrun(unrun)];
+  const failed = candidate.results.filter(({ status }) => status === "failed");
+  const [before, after] = baseline.name === candidate.name ? paths : [baseline.name, candidate.name];
+  return {
+    analysis: { ...analysis, warnings: [...new Set(warnings)], cases_without_runs: countBySplit(unrun) },
+    context: {
+      baseline: before,
+      candidate: after,
+      decision: standard.charter?.decision,
+      causes: new Map(failed.map(({ case_id, cause }) => [case_id, cause])),
+    },
+  };
+}
+
+/** Runs that lie in an evaluation's directory are held to its cases and its charter, unless others are given. */
+async function readStandard(
+  runs: string,
+  options: FileOptions,
+): Promise<Standard & { gate?: ReleaseGate | undefined }> {
+  const isInRuns = (path: string): boolean => basename(dirname(resolve(path))) === PATHS.runs;
+  const folder = [runs, dirname(runs)].find(isInRuns);
+  const directory = folder && join(folder, "../..");
+  const isProject = directory && (findInProject(directory, "charter") ?? findInProject(directory, "agent"));
+  const find = (part: "datasets" | "charter"): string | undefined => {
+    const path = isProject ? findInProject(directory, part) : undefined;
+    if (path) printAside(styled(`Using ${path}.`, "dim"));
+    return path;
+  };
+  const casePaths = options.cases ?? [find("datasets") ?? []].flat();
+  const charterFile = options.charter ?? find("charter");
+  const charter = charterFile ? await readCharter(charterFile) : undefined;
+  return {
+    charter,
+    gate: options.gate ? await readGate(options.gate, charter) : undefined,
+    cases: casePaths.length > 0 ? await readCases(casePaths) : undefined,
+    outputFolder: options.outputFiles && (await resolveOutputFolder(options.outputFiles)),
+  };
+}
+
+function refuseUnlikeSides(baseline: Side, candidate: Side): void {
+  for (const [key, before] of baseline.shared) {
+    const after = candidate.shared.get(key);
+    if (!after || after.value === before.value) continue;
+    const places = `${describePlace(before)} and ${describePlace(after)}`;
+    if (key === "dataset_version") {
+      const versions = `${before.value} and ${after.value}`;
+      throw new CliError(
+        "unlike_runs",
+        `${places} are runs of different dataset versions, ${versions}. Run both on one.`,
+      );
+    }
+    if (key.startsWith(GRADERS_OF)) {
+      const remedy = "crivo run grades both again, without calling the agent.";
+      throw new CliError("unlike_runs", `${places} were graded by different graders. ${remedy}`);
+    }
+  }
+}
+
+function findUnrun({ cases }: Standard, results: readonly RunResult[]): Case[] {
+  if (!cases) return [];
+  const run = new Set(results.map(({ case_id }) => case_id));
+  return [...cases.values()].filter(({ id }) => !run.has(id));
+}
+
+function countBySplit(cases: readonly Case[]): Record<string, number> {
+  const splitOf = ({ split }: Case): Split | typeof NO_SPLIT => split ?? NO_SPLIT;
+  return mapGroups(Map.groupBy(cases, splitOf), ({ length }) => length);
+}
+
+function describeUnrun(unrun: readonly Case[]): string[] {
+  const counts = Object.entries(countBySplit(unrun)).map(([split, count]) => `${count} in ${split}`);
+  return unrun[0]
+    ? [`Never run: ${countOf(unrun.length, "case")} (${counts.join(", ")}), such as ${unrun[0].id}.`]
+    : [];
+}

@@ -1,0 +1,37 @@
+import type { Command } from "commander";
+import { nonEmpty } from "../terminal/options.ts";
+import { compareFromFiles, type FileOptions, reportFromFiles } from "./answer-from-files.ts";
+import { addFormatOptions, deliver, type FormatOptions } from "./deliver.ts";
+import { describeComparison } from "./describe-comparison.ts";
+import { describeReport } from "./describe-figures.ts";
+
+const RUNS = "a file of runs (JSON Lines, JSON or CSV), or a folder of such files";
+
+export function registerReportCommands(program: Command): void {
+  addOptions(program.command("report"))
+    .description("Give one version's figures, from files")
+    .argument("<runs>", RUNS, nonEmpty)
+    .action(async (runs: string, options: FileOptions & FormatOptions) => {
+      const { name, report } = await reportFromFiles(runs, options);
+      await deliver(report, describeReport(name, report), options);
+    });
+
+  addOptions(program.command("compare"))
+    .description("Compare two versions case by case, from files")
+    .argument("<baseline>", RUNS, nonEmpty)
+    .argument("<candidate>", "the same, for the version that would replace it", nonEmpty)
+    .action(async (baseline: string, candidate: string, options: FileOptions & FormatOptions) => {
+      const { analysis, context } = await compareFromFiles([baseline, candidate], options);
+      await deliver(analysis, describeComparison(analysis, context), options);
+    });
+}
+
+function addOptions(command: Command): Command {
+  const append = (path: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(path)];
+  command
+    .option("--cases <path>", "a file or folder of cases; may be repeated", append)
+    .option("--charter <file>", "hold each run to this charter's constraints", nonEmpty)
+    .option("--gate <file>", "a release gate: its split leads, and compare gives its verdict", nonEmpty)
+    .option("--output-files <folder>", "take each output as the path of a file in this folder, and read it", nonEmpty);
+  return addFormatOptions(command);
+}

@@ -1,0 +1,118 @@
+import { type Case, digestOfCase } from "@crivo/core/datasets/case";
+import { assessRun, missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
+import type { Charter } from "@crivo/core/experiments/charter";
+import { type Run, readRun } from "@crivo/core/experiments/run";
+import { RUN_LAYOUT } from "@crivo/core/experiments/run-layout";
+import { canonicalJson, isJsonObject } from "@crivo/core/values/json";
+import { countOf } from "@crivo/core/values/text";
+import { inlineOutputFile } from "../import/output-files.ts";
+import { describePlace, type Place, readFiles, splitNamedBy } from "../project/read-files.ts";
+import { CliError } from "../terminal/cli-error.ts";
+
+export type Standard = {
+  cases?: ReadonlyMap<string, Case> | undefined;
+  charter?: Charter | undefined;
+  outputFolder?: string | undefined;
+};
+
+/** One version's runs, without their content. */
+export type Side = {
+  name: string;
+  results: RunResult[];
+  manifest?: Record<string, unknown> | undefined;
+  /** What all the runs that name it agree on, such as their `dataset_version`. */
+  shared: Map<string, Place & { value: string }>;
+  warnings: string[];
+};
+
+/** A case's runs so far: where each trial stands, and how many `crivo run` meant to make. */
+type SeenCase = { places: Map<number, Place>; first: RunResult; planned: number };
+
+const SHARED_FIELDS = ["agent", "version", "dataset_version", "agent_digest", "system_under_test"];
+const MAX_PLANNED_RUNS = 1000;
+export const GRADERS_OF = "graders_digest of ";
+
+export async function readSide(path: string, { cases, charter, outputFolder }: Standard): Promise<Side> {
+  const side: Side = { name: path, results: [], shared: new Map(), warnings: [] };
+  const seen = new Map<string, SeenCase>();
+  const outdated = new Set<string>();
+  const splitOfFile = new Map<string, Run["split"]>();
+
+  function take(run: Run, place: Place): string | undefined {
+    const given = cases?.get(run.case_id);
+    if (cases && !given) return `the case "${run.case_id}" is not among the cases given`;
+    if (!splitOfFile.has(place.file)) splitOfFile.set(place.file, splitNamedBy(place.file));
+    run.split ??= splitOfFile.get(place.file);
+    let result = assessRun(run, given, { charter });
+    if (given && run.case_digest && run.case_digest !== digestOfCase(given)) {
+      outdated.add(run.case_id);
+      result = { ...result, status: "unjudged", failure_mode: null, cause: "its case has changed since it was run" };
+    }
+
+    const known = seen.get(run.case_id) ?? { places: new Map<number, Place>(), first: result, planned: 0 };
+    const conflict = findRepeat(run, result, known) ?? findMixture(side, run, result.split, place);
+    if (conflict) return conflict;
+    known.places.set(result.trial, place);
+    if (Number.isInteger(run.planned_runs)) known.planned = Math.min(Number(run.planned_runs), MAX_PLANNED_RUNS);
+    seen.set(run.case_id, known);
+    if (isJsonObject(run.system_under_test)) side.manifest ??= run.system_under_test;
+    side.results.push(result);
+    return undefined;
+  }
+
+  await readFiles([path], {
+    layout: RUN_LAYOUT,
+    read(raw) {
+      const run = readRun(raw);
+      return run.ok && outputFolder ? inlineOutputFile(run.value, outputFolder) : run;
+    },
+    take,
+  });
+  if (side.results.length === 0) throw new CliError("invalid_file", `There are no runs in ${path}.`);
+  side.name = side.shared.get("version")?.value ?? path;
+
+  if (!cases && side.results.some(({ case_digest }) => case_digest)) {
+    side.warnings.push("Without --cases, the cases' required and forbidden tools were not checked.");
+  }
+  if (outdated.size > 0) {
+    const [example] = outdated;
+    const changed = `${countOf(outdated.size, "case")} changed after ${side.name} was run, such as ${example}`;
+    side.warnings.push(`${changed}. Those runs are unjudged; run it again.`);
+  }
+  for (const { places, first, planned } of seen.values()) {
+    const { case_id, split, slices, severity, awaits_verification } = first;
+    for (let trial = 1; trial <= planned; trial++) {
+      if (places.has(trial)) continue;
+      const missing = missingRun({ case_id, trial }, { id: case_id, user_goal: null });
+      side.results.push({ ...missing, split, slices, severity, awaits_verification });
+    }
+  }
+  return side;
+}
+
+function findRepeat(run: Run, result: RunResult, { places, first }: SeenCase): string | undefined {
+  const twin = places.get(result.trial);
+  if (twin) {
+    const hint = run.trial === undefined ? "; give each run of a case its own trial number" : "";
+    return `trial ${result.trial} of the case "${run.case_id}" is also at ${describePlace(twin)}${hint}`;
+  }
+  const field = (["split", "case_digest"] as const).find((one) => first[one] !== result[one]);
+  const other = places.get(first.trial);
+  return field && other && `the case "${run.case_id}" has another ${field} at ${describePlace(other)}`;
+}
+
+/** Splits are run at different times, so graders need only be the same within each. */
+function findMixture({ shared }: Side, run: Run, split: string, place: Place): string | undefined {
+  for (const field of [...SHARED_FIELDS, "graders_digest"]) {
+    const given = run[field];
+    if (given === undefined) continue;
+    const key = field === "graders_digest" ? GRADERS_OF + split : field;
+    const value = typeof given === "string" ? given : canonicalJson(given);
+    const first = shared.get(key);
+    if (!first) shared.set(key, { ...place, value });
+    else if (first.value !== value) {
+      return `its ${field} is ${value}, and that of ${describePlace(first)} is ${first.value}; keep such runs apart`;
+    }
+  }
+  return undefined;
+}

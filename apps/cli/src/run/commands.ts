@@ -1,0 +1,73 @@
+import { SPLITS, type Split, splitSchema } from "@crivo/core/datasets/vocabulary";
+import { countOf } from "@crivo/core/values/text";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { LIMITS } from "../project/read-agent.ts";
+import { CliError } from "../terminal/cli-error.ts";
+import { EXIT } from "../terminal/exit.ts";
+import { commaList, type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
+import { printResult } from "../terminal/print.ts";
+import { type RunOptions, runLocally } from "./run-locally.ts";
+import type { RunSummary } from "./run-version.ts";
+
+export function registerRunCommand(program: Command): void {
+  program
+    .command("run")
+    .description("Call the agent on every case and grade its runs; run it again to resume")
+    .argument("[version...]", "the versions to run (default: all in agent.yaml)")
+    .option("--dir <folder>", "the evaluation's directory", nonEmpty, ".")
+    .option("--split <splits>", "only these splits (default: all but holdout)", splitList)
+    .option("--holdout", "run holdout too")
+    .addOption(
+      new Option("--command <command>", "call this, not what agent.yaml says").argParser(nonEmpty).conflicts("url"),
+    )
+    .option("--url <url>", "post to this endpoint, not what agent.yaml says", nonEmpty)
+    .option("--trials <n>", "runs of each case (default: agent.yaml's, or 3)", wholeNumberFrom(1, LIMITS.trials))
+    .option("--concurrency <n>", "runs at a time (default: agent.yaml's, or 4)", wholeNumberFrom(1, LIMITS.concurrency))
+    .option(
+      "--timeout <seconds>",
+      "for one run (default: agent.yaml's, or 300)",
+      wholeNumberFrom(1, LIMITS.timeout_seconds),
+    )
+    .option("--fresh", "set the runs so far aside, and start again")
+    .option("--keep-crashes", "count crashes as failed runs even if the agent never answers")
+    .addOption(jsonOption())
+    .action(async (versions: string[], options: RunOptions & JsonOption) => {
+      if ((options.command || options.url) && versions.length !== 1) {
+        throw new CliError("bad_usage", "--command and --url call one version. Name exactly one.");
+      }
+      const result = await runLocally([...new Set(versions)], options, stopOnSignals());
+      if (result.versions.some(({ grader_errors }) => grader_errors > 0)) process.exitCode = EXIT.inconclusive;
+      printResult(options, result, result.versions.flatMap(describeSummary));
+    });
+}
+
+function splitList(text: string, earlier: Split[] = []): Split[] {
+  const splits = splitSchema.array().safeParse(commaList(text));
+  if (!splits.success) throw new InvalidArgumentError(`The splits are ${SPLITS.join(", ")}.`);
+  return [...earlier, ...splits.data];
+}
+
+/** Agents run in process groups of their own, which the terminal's signals don't reach. */
+function stopOnSignals(): AbortSignal {
+  const stop = new AbortController();
+  const reason = new CliError("interrupted", "Stopped. The finished runs are kept; run the same command to go on.");
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop.abort(reason));
+  return stop.signal;
+}
+
+function describeSummary(summary: RunSummary): string[] {
+  const { version, folder, made, kept, graded_again, superseded, passed, failed, unjudged, grader_errors } = summary;
+  const work = [
+    `made ${countOf(made, "run")}`,
+    kept > 0 && `kept ${kept}`,
+    graded_again > 0 && `graded ${graded_again} again`,
+    superseded > 0 && `set aside ${superseded} whose case, agent or plan changed`,
+  ];
+  const errors = `${countOf(grader_errors, "grade")} failed, such as ${summary.grader_error}`;
+  return [
+    `${version}: ${work.filter(Boolean).join(", ")}, in ${folder}. ${passed} passed, ${failed} failed, ${unjudged} unjudged.`,
+    ...(grader_errors > 0
+      ? [`  ${errors}`, "  Run the same command to grade them again; the agent is not called."]
+      : []),
+  ];
+}

@@ -1,0 +1,81 @@
+import { appendFileSync, createReadStream, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
+import { type Run, readRun } from "@crivo/core/experiments/run";
+import { parseJson } from "@crivo/core/values/json";
+import { CliError } from "../terminal/cli-error.ts";
+
+export const SUPERSEDED = "superseded";
+
+// Readers end a line at these two as well, and JSON lets them stand unescaped.
+const toLine = (run: Run): string =>
+  `${JSON.stringify(run).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`)}\n`;
+
+/** A version's runs: a file of JSON Lines for each split. A run is written whole, as soon as it is graded. */
+export class RunFolder {
+  readonly path: string;
+  /** Last lines that a kill left half-written. */
+  readonly tornFiles = new Set<string>();
+
+  constructor(path: string) {
+    this.path = path;
+  }
+
+  #fileOf(split: Split): string {
+    return join(this.path, `${split}.jsonl`);
+  }
+
+  splits(): Split[] {
+    return SPLITS.filter((split) => existsSync(this.#fileOf(split)));
+  }
+
+  async *read(split: Split): AsyncGenerator<Run> {
+    const file = this.#fileOf(split);
+    const refuse = (faults: { line: number; message: string }[]): CliError =>
+      new CliError(
+        "invalid_file",
+        `The runs so far can't be resumed. Mend or remove the line.`,
+        faults.map((fault) => ({ file, ...fault })),
+      );
+    let [line, brokenLine] = [0, 0];
+    for await (const text of createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY })) {
+      line++;
+      if (!text.trim()) continue;
+      if (brokenLine) throw refuse([{ line: brokenLine, message: "is not JSON" }]);
+      let raw: unknown;
+      try {
+        raw = parseJson(text.trim());
+      } catch {
+        brokenLine = line;
+        continue;
+      }
+      const run = readRun(raw);
+      if (!run.ok) throw refuse(run.faults.map((fault) => ({ line, ...fault })));
+      yield run.value;
+    }
+    if (brokenLine) this.tornFiles.add(file);
+  }
+
+  append(split: Split, run: Run): void {
+    appendFileSync(this.#fileOf(split), toLine(run));
+  }
+
+  /** Replaces the split's file with what `fill` writes, in one step, so that a kill leaves the old one. */
+  async rewrite(split: Split, fill: (write: (run: Run) => void) => Promise<void>): Promise<void> {
+    const draft = join(this.path, `.${split}.draft`);
+    writeFileSync(draft, "");
+    try {
+      await fill((run) => appendFileSync(draft, toLine(run)));
+      renameSync(draft, this.#fileOf(split));
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  }
+
+  /** Nothing is deleted. Reports do not look into this folder. */
+  setAside(split: Split, run: Run): void {
+    mkdirSync(join(this.path, SUPERSEDED), { recursive: true });
+    appendFileSync(join(this.path, SUPERSEDED, `${split}.jsonl`), toLine(run));
+  }
+}

@@ -1,0 +1,144 @@
+import { join } from "node:path";
+import { type Case, caseForTrial, digestOfCase, type PlannedRun, planRuns, taskOf } from "@crivo/core/datasets/case";
+import type { Split } from "@crivo/core/datasets/vocabulary";
+import { assessRun } from "@crivo/core/experiments/assess-run";
+import type { Charter } from "@crivo/core/experiments/charter";
+import type { Run } from "@crivo/core/experiments/run";
+import { countOf } from "@crivo/core/values/text";
+import type { AgentVersion } from "../project/read-agent.ts";
+import type { SplitCase } from "../project/read-project.ts";
+import { CliError } from "../terminal/cli-error.ts";
+import { printAside } from "../terminal/print.ts";
+import { createProgress } from "../terminal/progress.ts";
+import { inLanes } from "./in-lanes.ts";
+import { makeRuns } from "./make-runs.ts";
+import type { Agent } from "./open-agent.ts";
+import { type Graders, judgmentsOf } from "./open-graders.ts";
+import { type RunFolder, SUPERSEDED } from "./run-folder.ts";
+
+export type RunPlan = {
+  /** All of the dataset's, whichever splits are run. */
+  cases: readonly SplitCase[];
+  splits: readonly Split[];
+  trials: number;
+  graders: Graders;
+  charter: Charter | undefined;
+  concurrency: number;
+  fresh: boolean;
+  keepCrashes: boolean;
+  stop: AbortSignal;
+};
+
+export type Runner = { version: AgentVersion; agent: Agent; folder: RunFolder };
+
+type Counts = "made" | "kept" | "graded_again" | "superseded" | "passed" | "failed" | "unjudged" | "grader_errors";
+export type RunSummary = Record<Counts, number> & { version: string; folder: string; grader_error: string | null };
+
+const keyOf = ({ case_id, trial }: Pick<Run, "case_id" | "trial">): string => `${trial} ${case_id}`;
+
+/** Refuses, before anything is called or changed, to add to runs that are not of this agent and this plan. */
+export async function checkResumable({ version, folder }: Runner, plan: RunPlan): Promise<void> {
+  const fresh = `--fresh to set them aside in ${join(folder.path, SUPERSEDED)}`;
+  for (const split of plan.fresh ? [] : folder.splits()) {
+    for await (const run of folder.read(split)) {
+      if (run.agent_digest !== version.digest) {
+        const message = `Version ${version.version} has changed since the runs in ${folder.path} were made.`;
+        throw new CliError("agent_changed", `${message} Give it a new name, or use ${fresh}.`);
+      }
+      if (plan.splits.includes(split) && !run.variant && (run.trial ?? 1) > plan.trials) {
+        const message = `The runs in ${folder.path} have more than ${countOf(plan.trials, "trial")}.`;
+        throw new CliError("bad_usage", `${message} Ask for as many with --trials, or use ${fresh}.`);
+      }
+    }
+  }
+}
+
+/** Brings the folder up to the plan: keeps what still stands, grades again what needs it, and makes the rest. */
+export async function runVersion({ version, agent, folder }: Runner, plan: RunPlan): Promise<RunSummary> {
+  const { trials, graders, stop, concurrency } = plan;
+  const wanted = plan.cases.filter(({ split }) => plan.splits.includes(split));
+  const jobs = new Map(wanted.flatMap((one) => planJobs(one, trials)).map((job) => [keyOf(job.planned), job]));
+  const ids = new Set(plan.cases.map(({ id }) => id));
+  const summary: RunSummary = {
+    ...{ version: version.version, folder: folder.path, made: 0, kept: 0, graded_again: 0, superseded: 0 },
+    ...{ passed: 0, failed: 0, unjudged: 0, grader_errors: 0, grader_error: null },
+  };
+  const count = (run: Run, { given }: Job): void => {
+    summary[assessRun(run, given, { charter: plan.charter }).status]++;
+    for (const { evaluator, error } of judgmentsOf(run).filter((judgment) => judgment.error)) {
+      summary.grader_errors++;
+      summary.grader_error ??= `${evaluator}: ${error}`;
+    }
+  };
+
+  const report = createProgress();
+  const splitOf = new Map(wanted.map(({ id, split }) => [id, split]));
+  for (const split of folder.splits()) {
+    await folder.rewrite(split, (write) =>
+      inLanes(folder.read(split), concurrency, async (run) => {
+        const isSameAgent = run.agent_digest === version.digest;
+        const isElsewhere = !plan.splits.includes(split) && ids.has(run.case_id) && !splitOf.has(run.case_id);
+        if (isSameAgent && isElsewhere) return write(run);
+        const job = jobs.get(keyOf(run));
+        const stands = job?.split === split && job.labels.case_digest === run.case_digest;
+        if (plan.fresh || !isSameAgent || !stands || job.planned.variant !== run.variant) {
+          summary.superseded++;
+          return folder.setAside(split, run);
+        }
+        jobs.delete(keyOf(run));
+        const graded = stop.aborted ? run : await graders.grade(run, job.given, stop);
+        write({ ...graded, ...job.labels });
+        count(graded, job);
+        summary.kept++;
+        if (graded !== run) report(`${version.version}: graded ${countOf(++summary.graded_again, "run")} again...`);
+      }),
+    );
+  }
+  printAside(...[...folder.tornFiles].map((file) => `The last line of ${file} was half-written, and is run again.`));
+  stop.throwIfAborted();
+
+  await makeRuns({
+    version: version.version,
+    agent,
+    jobs: [...jobs.values()],
+    concurrency,
+    isKnownToStart: plan.keepCrashes || summary.kept > 0,
+    stop,
+    async keep(job, made) {
+      const run: Run = {
+        ...job.planned,
+        agent: version.agent,
+        version: version.version,
+        ...made,
+        ...job.labels,
+        agent_digest: version.digest,
+        system_under_test: version.manifest,
+      } as Run;
+      const graded = await graders.grade(run, job.given, stop);
+      folder.append(job.split, graded);
+      count(graded, job);
+      summary.made++;
+    },
+  });
+  stop.throwIfAborted();
+  return summary;
+}
+
+type Job = {
+  planned: PlannedRun;
+  split: Split;
+  /** What a run records of its case. */
+  labels: Pick<Run, "split" | "slices" | "severity" | "case_digest"> & { planned_runs: number };
+  given: Case;
+  task: Record<string, unknown>;
+};
+
+function planJobs(one: SplitCase, trials: number): Job[] {
+  const runs = planRuns(one, trials);
+  const { split, slices, severity } = one;
+  const labels = { split, slices, severity, case_digest: digestOfCase(one), planned_runs: runs.length };
+  return runs.map((planned) => {
+    const given = caseForTrial(one, planned.trial, trials);
+    return { planned, split, labels, given, task: { ...taskOf(given), trial: planned.trial } };
+  });
+}
