@@ -6,6 +6,7 @@ import { auditRoutes } from "./routes/audit.ts";
 import { evaluationRoutes } from "./routes/evaluations.ts";
 import { evaluatorRoutes } from "./routes/evaluators.ts";
 import { executionRoutes } from "./routes/executions.ts";
+import { experimentRoutes } from "./routes/experiments.ts";
 import { gateRoutes } from "./routes/gate.ts";
 import { governanceRoutes } from "./routes/governance.ts";
 import { importRoutes } from "./routes/imports.ts";
@@ -23,6 +24,7 @@ export const routes = {
   ...evaluationRoutes,
   ...seriesRoutes,
   ...alertRoutes,
+  ...experimentRoutes,
   ...gateRoutes,
   ...agentRoutes,
   ...governanceRoutes,

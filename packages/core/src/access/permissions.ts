@@ -13,11 +13,14 @@ export type Scope = z.output<typeof scopeSchema>;
 export const GRANTS = {
   read: { role: "viewer", scopes: ["read"] },
   "sweeps:read": { role: "viewer", scopes: ["read", "gate", "promote", "configure"] },
+  "experiments:read": { role: "viewer", scopes: ["read", "gate", "promote", "configure"] },
   "alerts:acknowledge": { role: "reviewer", scopes: ["configure"] },
   "executions:write": { role: "editor", scopes: ["ingest"] },
   "manifests:write": { role: "editor", scopes: ["ingest", "promote", "configure"] },
   "sweeps:run": { role: "editor", scopes: ["gate", "promote", "configure"] },
   "gate:check": { role: "editor", scopes: ["gate", "promote"] },
+  // Not `ingest`: an agent's own key must not fetch the holdout's tasks.
+  "experiments:run": { role: "editor", scopes: ["gate", "promote"] },
   promote: { role: "editor", scopes: ["promote"] },
   // Not `gate` or `promote`: a CI key can't clear what stops it.
   "alerts:resolve": { role: "editor", scopes: ["configure"] },

@@ -6,6 +6,7 @@ import { visibleAgentIds } from "../agents/find-agents.ts";
 import type { Context } from "../context.ts";
 import { allOf, containing, isAmong, type Sql, sql } from "../database/sql.ts";
 import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
+import { withoutHoldoutEvaluations } from "../experiments/hide-holdout.ts";
 import { dateRangeFields, flagSchema } from "../lists/page.ts";
 import { IS_TRAFFIC } from "./traffic.ts";
 
@@ -25,6 +26,7 @@ export const evaluationFiltersSchema = z.strictObject({
   received_from: dateRangeFields.from.describe("Those whose execution was received from this time on."),
   received_to: dateRangeFields.to.describe("Those whose execution was received before this time."),
   execution_id: nameSchema.optional(),
+  experiment_id: z.guid().optional().describe("Those of this experiment's runs."),
   entry_path: entryPathSchema.optional(),
   status: evaluationStatusSchema.optional(),
   unjudged: flagSchema.optional().describe("Those that lack a score and that nobody has dismissed."),
@@ -60,6 +62,7 @@ export async function evaluationsMatching(ctx: Context, filters: EvaluationFilte
     // An agent's or evaluator's id already implies the organization, and without it their own index can count alone.
     !agentIds && !evaluators && sql`e.org_id = ${orgId}::uuid`,
     isAmong(sql`e.agent_id`, agentIds),
+    await withoutHoldoutEvaluations(ctx),
     isAmong(sql`e.agent_version_id`, idsOf(versions)),
     isAmong(sql`e.evaluator_id`, idsOf(evaluators)),
     isAmong(sql`e.evaluator_version_id`, idsOf(evaluatorVersions)),
@@ -78,6 +81,8 @@ export async function evaluationsMatching(ctx: Context, filters: EvaluationFilte
     filters.received_to && sql`e.received_at < ${filters.received_to}::timestamptz`,
     filters.execution_id &&
       sql`e.execution_id IN (SELECT id FROM executions WHERE org_id = ${orgId}::uuid AND external_id = ${filters.execution_id})`,
+    filters.experiment_id &&
+      sql`e.execution_id IN (SELECT execution_id FROM experiment_runs WHERE experiment_id = ${filters.experiment_id}::uuid)`,
     filters.entry_path && sql`e.entry_path = ${filters.entry_path}`,
     filters.status && sql`e.status = ${filters.status}`,
     filters.unjudged === true && sql`e.has_unknowns AND e.dismissal IS NULL AND NOT e.superseded`,

@@ -50,7 +50,7 @@ export const previewEvaluator = defineUseCase({
     refuseUnusable(definition, "definition.");
 
     const inScope = await executionsOf(ctx, sampling?.only);
-    const recent = await loadRecentExecutions(ctx, inScope);
+    const recent = await loadRecentExecutions(ctx, sql`${inScope} AND x.experiment_id IS NULL`);
     const variables = [...new Set((recent.length > 0 ? recent : [SAMPLE_EXECUTION]).flatMap(listExecutionVariables))];
     const known = new Set([...variables, ...KNOWN_VARIABLES]);
     const judge = definition.kind === "rule" ? undefined : definition;
@@ -87,7 +87,7 @@ async function measureVolume(
   const newest = await db.$queryRaw<SamplingSubject[]>`
     SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, x.signals, coalesce(x.tags, '{}') AS tags, x.signals
     FROM executions x JOIN agents agent ON agent.id = x.agent_id
-    WHERE ${lately} ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
+    WHERE ${lately} AND x.experiment_id IS NULL ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
   const kinds = newest.map((subject) => decideSampling(settings, subject).kind);
   const count = (wanted: string): number =>
     Math.round((kinds.filter((kind) => kind === wanted).length * executions) / Math.max(1, newest.length));

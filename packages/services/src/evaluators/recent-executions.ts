@@ -3,6 +3,7 @@ import { visibleAgents } from "../agents/find-agents.ts";
 import type { Context } from "../context.ts";
 import { allOf, isAmong, type Sql, sql } from "../database/sql.ts";
 import { parseStoredExecution } from "../executions/read-executions.ts";
+import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
 
 /** The executions that the caller may see, of these agents or of all, as a condition on `executions x`. */
 export async function executionsOf(ctx: Context, agents?: string[]): Promise<Sql> {
@@ -18,9 +19,10 @@ export async function executionsOf(ctx: Context, agents?: string[]): Promise<Sql
 }
 
 /** The contents of the newest executions that meet `where`. */
-export async function loadRecentExecutions({ db }: Context, where: Sql, limit: number = 20): Promise<Execution[]> {
-  const rows = await db.$queryRaw<{ content: string }[]>`
-    SELECT content FROM (SELECT x.id FROM executions x WHERE ${where} ORDER BY x.id DESC LIMIT ${limit}) recent
+export async function loadRecentExecutions(ctx: Context, where: Sql, limit: number = 20): Promise<Execution[]> {
+  const visible = allOf(where, await withoutHoldoutRuns(ctx));
+  const rows = await ctx.db.$queryRaw<{ content: string }[]>`
+    SELECT content FROM (SELECT x.id FROM executions x WHERE ${visible} ORDER BY x.id DESC LIMIT ${limit}) recent
     JOIN execution_payloads ON execution_id = recent.id ORDER BY recent.id DESC`;
   return rows.map(({ content }) => parseStoredExecution(content));
 }

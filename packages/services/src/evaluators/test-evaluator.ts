@@ -52,7 +52,7 @@ export const testEvaluator = defineUseCase({
 
     const where = allOf(
       await executionsOf(ctx, execution_id ? undefined : agents),
-      execution_id && sql`x.external_id = ${execution_id}`,
+      execution_id ? sql`x.external_id = ${execution_id}` : sql`x.experiment_id IS NULL`,
     );
     const [execution] = await loadRecentExecutions(ctx, where, 1);
     if (execution_id && !execution) throw invalidField("execution_id", `there is no execution "${execution_id}"`);

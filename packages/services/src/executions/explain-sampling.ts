@@ -3,6 +3,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { visibleAgents } from "../agents/find-agents.ts";
 import { type BackfillDecision, loadBackfillDecisions } from "../backfills/load-decisions.ts";
+import { mayReadHoldout } from "../datasets/holdout.ts";
 import { notFound } from "../errors.ts";
 import { samplingOf, stateOf } from "../evaluators/stored-evaluator.ts";
 import type { Intake, Prisma } from "../generated/client.ts";
@@ -53,6 +54,9 @@ export const explainSampling = defineUseCase({
       orderBy: { id: "desc" },
     });
     const agent = execution && (await db.agent.findFirst({ where: { id: execution.agent_id, ...visibleAgents(ctx) } }));
+    // No sampling ever looks at an experiment's run.
+    if (agent && execution.experiment_id && (!execution.holdout || mayReadHoldout(ctx.actor)))
+      return { evaluators: [] };
     if (!execution?.intake_id || !agent) throw notFound("execution", id);
 
     const intake = await db.intake.findUniqueOrThrow({ where: { id: execution.intake_id } });

@@ -8,6 +8,7 @@ import { visibleAgentIds } from "../agents/find-agents.ts";
 import type { Context } from "../context.ts";
 import { allOf, containing, isAmong, queryOne, type Sql, sql } from "../database/sql.ts";
 import { notFound } from "../errors.ts";
+import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
 import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 
@@ -21,6 +22,8 @@ const executionRowView = z.object({
   /** True when none was sent, and the version that held the environment was taken. */
   version_inferred: z.boolean(),
   environment: z.string().nullable(),
+  /** Set on an experiment's run. */
+  experiment_id: z.string().nullable(),
   outcome: z.string(),
   signals: z.array(signalSchema),
   started_at: z.string().nullable(),
@@ -56,6 +59,7 @@ async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, r
     sql`x.org_id = ${ctx.orgId}::uuid`,
     revision ? sql`x.revision = ${revision}::int` : sql`NOT x.superseded`,
     isAmong(sql`x.agent_id`, agentIds),
+    await withoutHoldoutRuns(ctx),
     filters.version && sql`x.agent_version_id IN (SELECT id FROM agent_versions WHERE name = ${filters.version})`,
     filters.environment && sql`x.environment = ${filters.environment}`,
     filters.outcome && sql`x.outcome = ${filters.outcome}`,
@@ -69,7 +73,7 @@ async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, r
 function loadRows({ db }: Context, where: Sql, skip: number, take: number): Promise<Row[]> {
   return db.$queryRaw<Row[]>`
     SELECT x.id AS position, x.external_id AS id, x.revision, x.superseded, agent.name AS agent, version.name AS version, x.version_inferred,
-           x.environment, x.outcome, x.signals, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text
+           x.environment, x.experiment_id, x.outcome, x.signals, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text
     FROM (SELECT * FROM executions x WHERE ${where} ORDER BY x.id DESC OFFSET ${skip} LIMIT ${take}) x
     JOIN agents agent ON agent.id = x.agent_id
     LEFT JOIN agent_versions version ON version.id = x.agent_version_id

@@ -4,6 +4,7 @@ import { findUngoverned, ungovernedView } from "../agents/find-ungoverned.ts";
 import type { Context } from "../context.ts";
 import { allOf, isAmong, queryOne, type Sql, sql } from "../database/sql.ts";
 import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
+import { withoutHoldoutEvaluations } from "../experiments/hide-holdout.ts";
 import { findProvidersAtBudget } from "../providers/read-usage.ts";
 import { readWorkerHealth, workerHealthSchema } from "../queue/heartbeat.ts";
 import { getSpend, spendSchema } from "../spend/get-spend.ts";
@@ -55,7 +56,8 @@ export const getOverview = defineUseCase({
       ...(await queryOne<{ unjudged: number; unjudged_cause: string | null }>(
         db,
         sql`SELECT count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
-            FROM evaluations WHERE has_unknowns AND dismissal IS NULL AND NOT superseded AND ${scope}`,
+            FROM evaluations e
+            WHERE has_unknowns AND dismissal IS NULL AND NOT superseded AND ${allOf(scope, await withoutHoldoutEvaluations(ctx))}`,
       )),
       providers_at_budget: await findProvidersAtBudget(ctx, orgId),
       spend_today: (await getSpend(ctx, { from: now.toISOString() })).total,

@@ -89,6 +89,7 @@ export const getSweep = defineUseCase({
 function readBacklog({ db }: Context, sweep: Sweep): Promise<Backlog> {
   const covered = allOf(
     sql`org_id = ${sweep.org_id}::uuid AND received_at <= ${sweep.started_at}::timestamptz AND NOT superseded`,
+    sql`entry_path <> 'experiment'`,
     sweep.agent_id && sql`agent_id = ${sweep.agent_id}::uuid`,
     sql`evaluator_version_id IN (
       SELECT current_version_id FROM evaluators evaluator WHERE org_id = ${sweep.org_id}::uuid AND ${EVALUATOR_IS_ACTIVE}

@@ -20,7 +20,7 @@ const MEANINGS: Record<Scope, string> = {
   gate: "Start sweeps and ask the gate. For CI.",
   promote: "Ask the gate, promote and roll back. For CD.",
   configure: "Change evaluators and policies, and resolve alerts. Not for the CI that they stop.",
-  holdout: "Read holdout cases and their runs. For the CI that runs experiments.",
+  holdout: "Read holdout cases and their runs. CI runs experiments without it.",
   admin: "Everything, with members, keys and overrides.",
 };
 

@@ -1,0 +1,44 @@
+import { type Execution, MAX_EXECUTION_BYTES } from "@crivo/core/executions/execution";
+import { readRun } from "@crivo/core/experiments/run";
+import { digestOf } from "@crivo/core/values/digest";
+import type { Fault } from "@crivo/core/values/faults";
+import type { FrozenPlan } from "./stored-experiment.ts";
+
+export type SentRun = {
+  index: number;
+  version: string;
+  case_id: string;
+  trial: number;
+  run: Partial<Execution>;
+  digest: string;
+};
+export type RunError = Fault & { index: number; code: "invalid" | "too_large" | "unplanned" | "conflict" };
+
+const MAX_FAULTS_PER_RUN = 5;
+
+/** Everything that can be told about a batch from the plan alone. */
+export function checkRuns(plan: FrozenPlan, batch: readonly unknown[]): { sent: SentRun[]; errors: RunError[] } {
+  const sent: SentRun[] = [];
+  const errors: RunError[] = [];
+  for (const [index, raw] of batch.entries()) {
+    const refuse = (code: RunError["code"], field: string, message: string): void =>
+      void errors.push({ index, code, field, message });
+    const read = readRun(raw);
+    if (!read.ok) {
+      for (const { field, message } of read.faults.slice(0, MAX_FAULTS_PER_RUN)) refuse("invalid", field, message);
+      continue;
+    }
+    const { agent = plan.agent, version, case_id, trial = 1 } = read.value;
+    if (Buffer.byteLength(JSON.stringify(read.value)) > MAX_EXECUTION_BYTES) {
+      refuse("too_large", "", `is larger than ${MAX_EXECUTION_BYTES / 2 ** 20} MiB`);
+    } else if (agent !== plan.agent) {
+      refuse("unplanned", "agent", `must be "${plan.agent}"`);
+    } else if (version !== plan.baseline && version !== plan.candidate) {
+      refuse("unplanned", "version", `must be "${plan.baseline}" or "${plan.candidate}"`);
+    } else {
+      const run = { ...read.value, agent, trial };
+      sent.push({ index, version, case_id, trial, run, digest: digestOf(run) });
+    }
+  }
+  return { sent, errors };
+}

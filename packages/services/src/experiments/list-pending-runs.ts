@@ -1,0 +1,70 @@
+import { type Case, caseForTrial, taskOf } from "@crivo/core/datasets/case";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { authorize } from "../access/actor.ts";
+import { loadCases } from "../datasets/load-dataset-version.ts";
+import { invalidField } from "../errors.ts";
+import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+import { datasetVersionOf, experimentIdField, loadExperiment, refuseCancelled } from "./stored-experiment.ts";
+
+const pendingRunView = z.object({
+  version: z.string(),
+  case_id: z.string(),
+  trial: z.int(),
+  /** All that the agent may see of the case. */
+  task: z.object({
+    id: z.string(),
+    user_goal: z.unknown(),
+    initial_state: z.unknown().optional(),
+    allowed_tools: z.array(z.string()).optional(),
+    variant: z.string().optional(),
+  }),
+});
+
+export const listPendingRuns = defineUseCase({
+  summary: "List the runs still to make, each with its task. A key needs the scope ingest too",
+  permission: "experiments:run",
+  input: z.strictObject({
+    ...experimentIdField,
+    version: nameSchema.optional().describe("Only this version's."),
+    ...pageFields,
+    cursor: z
+      .string()
+      .regex(/^\d{1,9}$/, "must be a next_cursor from an earlier page")
+      .optional()
+      .describe("Walk by it while sending runs, since pages shift as the list shrinks."),
+  }),
+  output: pageOf(pendingRunView).extend({ next_cursor: z.string().nullable() }),
+  async run(ctx, input) {
+    const { db } = ctx;
+    const { id, version, cursor } = input;
+    // Said now, and not after the agent has been paid to run.
+    authorize(ctx.actor, "executions:write");
+    const experiment = await loadExperiment(db, ctx, id);
+    refuseCancelled(experiment);
+    const { baseline, candidate, trials } = experiment.plan;
+    if (version && version !== baseline && version !== candidate)
+      throw invalidField("version", `must be "${baseline}" or "${candidate}"`);
+
+    const where = { experiment_id: id, execution_id: null, is_candidate: version ? version === candidate : undefined };
+    const { skip, take } = rangeOf(input);
+    const found = await db.experimentRun.findMany({
+      where: { ...where, position: { gt: Number(cursor ?? 0) } },
+      orderBy: { position: "asc" },
+      skip: cursor ? 0 : skip,
+      take: take + 1,
+    });
+    const runs = found.slice(0, take);
+    const cases = await loadCases(db, datasetVersionOf(experiment), { ids: runs.map(({ case_id }) => case_id) });
+    const byId = new Map<string, Case>(cases.map((one) => [one.id, one]));
+    const data = runs.map(({ is_candidate, case_id, trial }) => ({
+      version: is_candidate ? candidate : baseline,
+      case_id,
+      trial,
+      task: taskOf(caseForTrial(byId.get(case_id) as Case, trial, trials)) as z.output<typeof pendingRunView>["task"],
+    }));
+    const next_cursor = found.length > take ? String(runs.at(-1)?.position) : null;
+    return { ...toPage(input, data, await db.experimentRun.count({ where })), next_cursor };
+  },
+});

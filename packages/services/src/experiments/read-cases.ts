@@ -1,0 +1,152 @@
+import { SPLITS } from "@crivo/core/datasets/vocabulary";
+import { scoreSchema } from "@crivo/core/evaluators/measure";
+import { readToolCalls } from "@crivo/core/executions/conversation";
+import { executionSchema } from "@crivo/core/executions/execution";
+import { type RunResult, runResultSchema } from "@crivo/core/experiments/assess-run";
+import { type CasePair, pairCases } from "@crivo/core/experiments/compare";
+import { gradeOf, gradeSchema } from "@crivo/core/experiments/grade";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { sql } from "../database/sql.ts";
+import { mayReadHoldout } from "../datasets/holdout.ts";
+import { loadCases } from "../datasets/load-dataset-version.ts";
+import { notFound } from "../errors.ts";
+import { loadEvaluationRows } from "../evaluations/evaluation-rows.ts";
+import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
+import { parseStoredExecution } from "../executions/read-executions.ts";
+import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+import { assessRuns, resultsOf } from "./assess-runs.ts";
+import {
+  datasetVersionOf,
+  executionIdOf,
+  experimentIdField,
+  loadExperiment,
+  loadFrozenEvaluators,
+} from "./stored-experiment.ts";
+
+const changeSchema = z.enum(["regressed", "improved", "same", "unpaired"]);
+const tallyView = z.object({ passed: z.int(), failed: z.int(), unjudged: z.int() });
+const caseRowView = z.object({
+  case_id: z.string(),
+  split: z.string(),
+  slices: z.array(z.string()),
+  change: changeSchema,
+  baseline: tallyView,
+  candidate: tallyView,
+  /** The candidate's. */
+  hard_failures: z.array(z.string()),
+});
+
+function toCaseRow({ case_id, split, slices, baseline, candidate }: CasePair): z.output<typeof caseRowView> {
+  const tally = (results: RunResult[]): z.output<typeof tallyView> => {
+    const count = (wanted: RunResult["status"]): number => results.filter(({ status }) => status === wanted).length;
+    return { passed: count("passed"), failed: count("failed"), unjudged: count("unjudged") };
+  };
+  const [before, after] = [tally(baseline), tally(candidate)];
+  const moved = after.passed / (after.passed + after.failed) - before.passed / (before.passed + before.failed);
+  const change = Number.isNaN(moved) ? "unpaired" : moved < 0 ? "regressed" : moved > 0 ? "improved" : "same";
+  const hard_failures = [...new Set(candidate.flatMap((result) => result.hard_failures))];
+  return { case_id, split, slices, change, baseline: before, candidate: after, hard_failures };
+}
+
+export const listExperimentCases = defineUseCase({
+  summary: "List an experiment's cases with each version's passes and failures, regressions first",
+  permission: "read",
+  input: z.strictObject({
+    ...experimentIdField,
+    split: z.enum(SPLITS).optional(),
+    slice: nameSchema.optional(),
+    change: changeSchema.optional(),
+    ...pageFields,
+  }),
+  output: pageOf(caseRowView),
+  async run(ctx, input) {
+    const { runs } = await assessRuns(ctx.db, await loadExperiment(ctx.db, ctx, input.id));
+    const rows = pairCases(resultsOf(runs, false), resultsOf(runs, true))
+      .filter(({ split }) => (split !== "holdout" || mayReadHoldout(ctx.actor)) && split === (input.split ?? split))
+      .filter(({ slices }) => !input.slice || slices.includes(input.slice))
+      .map(toCaseRow)
+      .filter(({ change }) => change === (input.change ?? change))
+      .sort((a, b) => changeSchema.options.indexOf(a.change) - changeSchema.options.indexOf(b.change));
+    const { skip, take } = rangeOf(input);
+    return toPage(input, rows.slice(skip, skip + take), rows.length);
+  },
+});
+
+const runView = runResultSchema.extend({
+  /** Null for a run that has not come. */
+  execution: executionSchema.nullable(),
+  grades: z.array(
+    z.object({
+      evaluation_id: z.string(),
+      evaluator: z.string(),
+      /** Null while it is queued. */
+      verdict: gradeSchema.shape.verdict.nullable(),
+      scores: z.record(z.string(), scoreSchema.nullable()).nullable(),
+      rationale: z.string().nullable(),
+      error: z.string().nullable(),
+    }),
+  ),
+});
+const sideView = z.object({ version: z.string(), runs: z.array(runView) });
+
+export const getExperimentCase = defineUseCase({
+  summary: "Get one case of an experiment with both versions' runs, their grades and the reasons",
+  permission: "read",
+  input: z.strictObject({ ...experimentIdField, case_id: nameSchema }),
+  output: z.object({
+    case: z.looseObject({ id: z.string(), split: z.enum(SPLITS), user_goal: z.unknown() }),
+    change: changeSchema,
+    baseline: sideView,
+    candidate: sideView,
+  }),
+  async run(ctx, { id, case_id }) {
+    const { db } = ctx;
+    const experiment = await loadExperiment(db, ctx, id);
+    const { runs } = await assessRuns(db, experiment, case_id);
+    const [pair] = pairCases(resultsOf(runs, false), resultsOf(runs, true));
+    const [frozen] = await loadCases(db, datasetVersionOf(experiment), { ids: [case_id] });
+    if (!pair || !frozen || (frozen.split === "holdout" && !mayReadHoldout(ctx.actor))) throw notFound("case", case_id);
+
+    const executionIds = sql`ARRAY(SELECT execution_id FROM experiment_runs WHERE experiment_id = ${id}::uuid AND case_id = ${case_id})`;
+    const payloads = await db.$queryRaw<{ content: string }[]>`
+      SELECT content FROM execution_payloads WHERE execution_id = ANY(${executionIds})`;
+    const executions = payloads.map(({ content }) => parseStoredExecution(content));
+    const graders = await loadFrozenEvaluators(db, experiment);
+    const measures = new Map(graders.map((version) => [version.evaluator.name, measuresOfVersion(version)]));
+    const evaluations = await loadEvaluationRows(db, {
+      where: sql`e.execution_id = ANY(${executionIds}) AND e.entry_path = 'experiment'`,
+      orderBy: sql`e.id`,
+      skip: 0,
+      take: runs.length * graders.length,
+    });
+
+    const runsOf = (isCandidate: boolean): z.output<typeof runView>[] =>
+      runs
+        .filter(({ is_candidate }) => is_candidate === isCandidate)
+        .map(({ position, result }) => {
+          const executionId = executionIdOf(experiment.id, position);
+          const execution = executions.find((one) => one.id === executionId);
+          const grades = evaluations
+            .filter(({ execution_id }) => execution_id === executionId)
+            .map(({ id: evaluation_id, evaluator, status, scores, rationale, error }) => ({
+              evaluation_id,
+              evaluator,
+              verdict:
+                status === "queued" ? null : gradeOf(evaluator, measures.get(evaluator) ?? [], scores, null).verdict,
+              scores,
+              rationale,
+              error: error?.message ?? null,
+            }));
+          const shown = execution && { ...execution, case: undefined, tool_calls: readToolCalls(execution) };
+          return { ...result, execution: shown ?? null, grades };
+        });
+    return {
+      case: frozen,
+      change: toCaseRow(pair).change,
+      baseline: { version: experiment.plan.baseline, runs: runsOf(false) },
+      candidate: { version: experiment.plan.candidate, runs: runsOf(true) },
+    };
+  },
+});

@@ -1,0 +1,114 @@
+import { analysisSchema } from "@crivo/core/experiments/analyze";
+import { releaseVerdictSchema } from "@crivo/core/experiments/criterion";
+import { planReviewSchema } from "@crivo/core/experiments/review-plan";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { noteSchema, signatureSchema } from "../access/actor.ts";
+import { visibleAgentIds, visibleAgents } from "../agents/find-agents.ts";
+import type { Transaction } from "../database/connect.ts";
+import { mayReadHoldout } from "../datasets/holdout.ts";
+import type { Prisma } from "../generated/client.ts";
+import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+import { experimentStatusSchema, type Progress, progressView, readProgress, statusOf } from "./progress.ts";
+import { readResult } from "./read-result.ts";
+import {
+  experimentIdField,
+  frozenPlanView,
+  loadExperiment,
+  loadExperiments,
+  type StoredExperiment,
+} from "./stored-experiment.ts";
+
+export const experimentView = frozenPlanView.extend({
+  id: z.string(),
+  digest: z.string(),
+  review: planReviewSchema,
+  status: experimentStatusSchema,
+  progress: progressView,
+  created_by: signatureSchema,
+  created_at: z.iso.datetime(),
+  cancellation: noteSchema.nullable(),
+});
+export type ExperimentView = z.output<typeof experimentView>;
+
+export function toExperimentView(experiment: StoredExperiment, progress: Progress): ExperimentView {
+  return {
+    id: experiment.id,
+    ...experiment.plan,
+    digest: experiment.digest,
+    review: planReviewSchema.parse(experiment.review),
+    status: statusOf(experiment, progress),
+    progress,
+    created_by: signatureSchema.parse(experiment.created_by),
+    created_at: experiment.created_at.toISOString(),
+    cancellation: noteSchema.nullable().parse(experiment.cancellation),
+  };
+}
+
+export const getExperiment = defineUseCase({
+  summary: "Get an experiment's frozen plan and its progress",
+  permission: "experiments:read",
+  input: z.strictObject(experimentIdField),
+  output: experimentView,
+  run: async (ctx, { id }) => toExperimentView(await loadExperiment(ctx.db, ctx, id), await readProgress(ctx.db, id)),
+});
+
+export const getExperimentResult = defineUseCase({
+  summary: "Get an experiment with its verdict and report. Runs that have not come count as unjudged",
+  permission: "experiments:read",
+  input: z.strictObject(experimentIdField),
+  output: experimentView.extend({
+    /** Null without a release gate, and inconclusive until the status is `done`. */
+    verdict: releaseVerdictSchema.nullable(),
+    analysis: analysisSchema,
+  }),
+  async run(ctx, { id }) {
+    const experiment = await loadExperiment(ctx.db, ctx, id);
+    const result = await readResult(ctx.db, experiment, mayReadHoldout(ctx.actor));
+    return { ...toExperimentView(experiment, result.progress), ...result };
+  },
+});
+
+const experimentRowView = experimentView.extend({
+  /** Both are null until the status is `done`. */
+  verdict: releaseVerdictSchema.nullable(),
+  difference: analysisSchema.shape.difference,
+});
+
+async function toRowView(db: Transaction, experiment: StoredExperiment): Promise<z.output<typeof experimentRowView>> {
+  const view = toExperimentView(experiment, await readProgress(db, experiment.id));
+  const result = view.status === "done" ? await readResult(db, experiment, false) : null;
+  return { ...view, verdict: result?.verdict ?? null, difference: result?.analysis.difference ?? null };
+}
+
+export const listExperiments = defineUseCase({
+  summary: "List experiments",
+  permission: "experiments:read",
+  input: z.strictObject({
+    agent: nameSchema.optional(),
+    candidate: nameSchema.optional(),
+    dataset: nameSchema.optional(),
+    ...pageFields,
+  }),
+  output: pageOf(experimentRowView),
+  async run(ctx, input) {
+    const { db, orgId } = ctx;
+    const idsOf = (rows: { id: string }[]): string[] => rows.map(({ id }) => id);
+    const where: Prisma.ExperimentWhereInput = {
+      org_id: orgId,
+      agent_id: { in: await visibleAgentIds(ctx, input.agent) },
+    };
+    if (input.candidate) {
+      const versions = await db.agentVersion.findMany({ where: { name: input.candidate, agent: visibleAgents(ctx) } });
+      where.candidate_version_id = { in: idsOf(versions) };
+    }
+    if (input.dataset)
+      where.dataset_id = { in: idsOf(await db.dataset.findMany({ where: { org_id: orgId, name: input.dataset } })) };
+
+    const rows = [];
+    for (const experiment of await loadExperiments(db, { where, orderBy: { id: "desc" }, ...rangeOf(input) }))
+      rows.push(await toRowView(db, experiment));
+    return toPage(input, rows, await db.experiment.count({ where }));
+  },
+});

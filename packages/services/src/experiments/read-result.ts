@@ -1,0 +1,55 @@
+import { type Analysis, analyze } from "@crivo/core/experiments/analyze";
+import type { ReleaseVerdict } from "@crivo/core/experiments/criterion";
+import type { Transaction } from "../database/connect.ts";
+import { type AssessedRun, assessRuns, resultsOf } from "./assess-runs.ts";
+import { readLookUps } from "./look-ups.ts";
+import { type ExperimentStatus, type Progress, statusOf } from "./progress.ts";
+import type { StoredExperiment } from "./stored-experiment.ts";
+
+export type Result = {
+  status: ExperimentStatus;
+  progress: Progress;
+  verdict: ReleaseVerdict | null;
+  analysis: Analysis;
+};
+
+/** Without `showsHoldout` the figures are the same, and nothing names a holdout case. */
+export async function readResult(
+  db: Transaction,
+  experiment: StoredExperiment,
+  showsHoldout: boolean,
+): Promise<Result> {
+  const { runs: named, progress } = await assessRuns(db, experiment);
+  const runs = showsHoldout ? named : unnameHoldout(named);
+  const manifestOf = async (id: string): Promise<Record<string, unknown> | null> =>
+    (await db.agentVersion.findUniqueOrThrow({ where: { id } })).manifest as Record<string, unknown> | null;
+  const analysis = analyze(
+    { results: resultsOf(runs, false), manifest: await manifestOf(experiment.baseline_version_id) },
+    { results: resultsOf(runs, true), manifest: await manifestOf(experiment.candidate_version_id) },
+    {
+      gate: experiment.plan.release_gate ?? undefined,
+      lookUps: await readLookUps(db, experiment),
+      preregistered: true,
+    },
+  );
+
+  const status = statusOf(experiment, progress);
+  // The runs that came first are no fair sample, and the gated split may be whole before the others are.
+  if (analysis.verdict && status !== "done") analysis.verdict = "inconclusive";
+  if (!showsHoldout) {
+    if (analysis.splits.holdout) analysis.splits.holdout.flipped = [];
+    if (analysis.split === "holdout") analysis.flipped = [];
+  }
+  return { status, progress, verdict: analysis.verdict ?? null, analysis };
+}
+
+/** Messages name cases, so the names go before any is written. */
+function unnameHoldout(runs: readonly AssessedRun[]): AssessedRun[] {
+  const numbers = new Map<string, number>();
+  return runs.map((run) => {
+    const { split, case_id } = run.result;
+    if (split !== "holdout") return run;
+    if (!numbers.has(case_id)) numbers.set(case_id, numbers.size + 1);
+    return { ...run, result: { ...run.result, case_id: `holdout case ${numbers.get(case_id)}` } };
+  });
+}

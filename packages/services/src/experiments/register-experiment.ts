@@ -1,0 +1,99 @@
+import { planRuns } from "@crivo/core/datasets/case";
+import { digestOf } from "@crivo/core/values/digest";
+import { reasonSchema } from "@crivo/core/values/text";
+import { v7 as uuid } from "uuid";
+import { z } from "zod";
+import { authorizeAgent, noteBy, signatureOf } from "../access/actor.ts";
+import { registerVersions } from "../agents/register-versions.ts";
+import { recordAudit } from "../audit/record-audit.ts";
+import { lockAgents, lockNamed, shareGovernance } from "../database/locks.ts";
+import { transactOrRehearse } from "../database/rehearse.ts";
+import { rowsOf, sql } from "../database/sql.ts";
+import { recordHoldoutUse } from "../datasets/holdout.ts";
+import { conflict } from "../errors.ts";
+import { flagSchema } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+import { drawUpPlan, planRequestSchema } from "./draw-up-plan.ts";
+import { outlineCase } from "./outlines.ts";
+import { readProgress } from "./progress.ts";
+import { experimentView, toExperimentView } from "./read-experiments.ts";
+import { experimentIdField, loadExperiment } from "./stored-experiment.ts";
+
+export const registerExperiment = defineUseCase({
+  summary: "Register an experiment, which freezes its plan before the first run",
+  permission: "configure",
+  input: planRequestSchema.extend({
+    dry_run: flagSchema
+      .default(false)
+      .describe("Give the same answer, with the plan's review, and store nothing. Its id names nothing."),
+  }),
+  output: experimentView,
+  async run(ctx, { dry_run, ...request }) {
+    const { agent, baseline, candidate } = request;
+    authorizeAgent(ctx.actor, agent);
+    return transactOrRehearse(ctx.db, dry_run, async (tx) => {
+      await shareGovernance(tx, ctx.orgId);
+      const { plan, review, cases, datasetVersion } = await drawUpPlan(tx, ctx.orgId, request);
+      const names = [baseline, candidate].map((version) => ({ agent, version }));
+      const known = (await registerVersions(tx, ctx.orgId, names)).get(agent);
+      const [baseline_version_id, candidate_version_id] = names.map(({ version }) => known?.versionIds.get(version));
+      if (!known || !baseline_version_id || !candidate_version_id)
+        throw new Error("a version that was just registered is missing");
+      // A promotion then comes wholly before the experiment, or is held by it.
+      await lockAgents(tx, [known.id]);
+
+      const id = uuid();
+      const digest = digestOf(plan);
+      await tx.experiment.createMany({
+        data: {
+          id,
+          org_id: ctx.orgId,
+          agent_id: known.id,
+          baseline_version_id,
+          candidate_version_id,
+          dataset_id: datasetVersion.dataset_id,
+          plan: JSON.stringify(plan),
+          digest,
+          review,
+          case_outlines: JSON.stringify(cases.map(outlineCase)),
+          created_by: signatureOf(ctx.actor),
+          created_at: ctx.now(),
+        },
+      });
+      // The versions take turns, so that whatever drifts while they run touches both alike.
+      const runs = cases
+        .flatMap((one) => planRuns(one, plan.trials))
+        .flatMap((run) => [false, true].map((is_candidate) => ({ ...run, is_candidate })))
+        .map((run, index) => ({ ...run, position: index + 1 }));
+      await tx.$executeRaw`
+        INSERT INTO experiment_runs (experiment_id, position, is_candidate, case_id, trial)
+        SELECT ${id}::uuid, * FROM ${rowsOf(runs, sql`run`, sql`"position" int, is_candidate boolean, case_id text, trial int`)}`;
+      if (plan.splits.includes("holdout")) await recordHoldoutUse(tx, ctx, datasetVersion, id);
+      await recordAudit(tx, ctx, { action: "experiment.registered", subject: id, after: { ...plan, digest } });
+      const progress = { planned: runs.length, received: 0, graded: 0, grader_errors: 0 };
+      return toExperimentView(await loadExperiment(tx, ctx, id), progress);
+    });
+  },
+});
+
+export const cancelExperiment = defineUseCase({
+  summary: "Cancel an experiment that has no runs yet, so that it stops holding the promotion gate",
+  permission: "configure",
+  input: z.strictObject({ ...experimentIdField, reason: reasonSchema }),
+  output: experimentView,
+  run: (ctx, { id, reason }) =>
+    ctx.db.$transaction(async (tx) => {
+      await lockNamed(tx, `experiment:${id.toLowerCase()}`);
+      const experiment = await loadExperiment(tx, ctx, id);
+      const progress = await readProgress(tx, id);
+      if (progress.received > 0) {
+        const message = `Experiment ${id} has runs, so it can't be cancelled. Finish it. If it was a mistake, an admin can override the promotion gate with a reason.`;
+        throw conflict("experiment_started", message);
+      }
+      if (experiment.cancellation) return toExperimentView(experiment, progress);
+      const cancellation = noteBy(ctx, reason);
+      await tx.experiment.updateMany({ where: { id }, data: { cancellation } });
+      await recordAudit(tx, ctx, { action: "experiment.cancelled", subject: experiment.id, after: { reason } });
+      return toExperimentView({ ...experiment, cancellation }, progress);
+    }),
+});

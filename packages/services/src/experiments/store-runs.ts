@@ -1,0 +1,113 @@
+import { type Case, caseForTrial, digestOfCase } from "@crivo/core/datasets/case";
+import { type Execution, outcomeOf } from "@crivo/core/executions/execution";
+import { findSignals } from "@crivo/core/signals/find-signals";
+import { digestOf } from "@crivo/core/values/digest";
+import type { Transaction } from "../database/connect.ts";
+import { rowsOf, sql } from "../database/sql.ts";
+import { loadCases } from "../datasets/load-dataset-version.ts";
+import { conflict } from "../errors.ts";
+import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
+import type { SampledExecution } from "../sweeps/sample-executions.ts";
+import type { SentRun } from "./check-runs.ts";
+import { outlineRun } from "./outlines.ts";
+import { datasetVersionOf, executionIdOf, loadFrozenEvaluators, type StoredExperiment } from "./stored-experiment.ts";
+
+export type PlacedRun = SentRun & { position: number };
+
+/** Only the plan and its graders may say these. What a sender says of them is kept under `claimed`, and decides nothing. */
+const NOT_THE_SENDERS = new Set([
+  ...["grades", "passed", "hard_failures", "failure_mode", "claimed", "id", "environment"],
+  ...["case", "case_digest", "dataset_version", "variant", "split", "slices", "severity"],
+]);
+
+/** Stores runs as executions, fills their places in the plan and queues their grading. With no intake, no sweep sees them. */
+export async function storeRuns(
+  tx: Transaction,
+  experiment: StoredExperiment,
+  runs: PlacedRun[],
+  now: Date,
+): Promise<void> {
+  const { id, org_id, agent_id, plan } = experiment;
+  const cases = await loadCases(tx, datasetVersionOf(experiment), { ids: runs.map(({ case_id }) => case_id) });
+  const byId = new Map<string, Case>(cases.map((one) => [one.id, one]));
+  const contents: string[] = [];
+  const rows = runs.map((run, index) => {
+    const frozen = byId.get(run.case_id) as Case;
+    const execution = toExecution(experiment, run, frozen);
+    contents.push(JSON.stringify(execution));
+    return {
+      line: index + 1,
+      place: run.position,
+      external_id: execution.id,
+      agent_version_id:
+        run.version === plan.candidate ? experiment.candidate_version_id : experiment.baseline_version_id,
+      outcome: outcomeOf(execution),
+      signals: findSignals(execution, undefined),
+      started_at: execution.started_at && new Date(execution.started_at),
+      latency_ms: execution.latency_ms,
+      cost_usd: execution.cost_usd,
+      digest: digestOf(execution),
+      holdout: frozen.split === "holdout",
+      sent_digest: run.digest,
+      outline: JSON.stringify(outlineRun(execution)),
+    };
+  });
+
+  const stored = await tx.$queryRaw<SampledExecution[]>`
+    WITH given AS MATERIALIZED (
+      SELECT * FROM ${rowsOf(
+        rows,
+        sql`given`,
+        sql`line bigint, place int, external_id text, agent_version_id uuid, outcome text, signals text[], started_at timestamptz,
+            latency_ms float8, cost_usd numeric, digest text, holdout boolean, sent_digest text, outline text`,
+      )}
+    ), stored AS (
+      INSERT INTO executions (org_id, external_id, agent_id, agent_version_id, version_inferred, outcome, signals, started_at,
+                              received_at, latency_ms, cost_usd, digest, experiment_id, holdout)
+      SELECT ${org_id}::uuid, external_id, ${agent_id}::uuid, agent_version_id, false, outcome, signals, started_at,
+             statement_timestamp(), latency_ms, cost_usd, decode(digest, 'hex'), ${id}::uuid, holdout
+      FROM given ORDER BY place
+      ON CONFLICT (org_id, external_id, revision) DO NOTHING
+      RETURNING id, external_id, agent_version_id, received_at
+    ), payloads AS (
+      INSERT INTO execution_payloads (execution_id, content)
+      SELECT stored.id, content
+      FROM string_to_table(${contents.join("\n")}::text, chr(10)) WITH ORDINALITY AS payload(content, line)
+      JOIN given USING (line) JOIN stored USING (external_id)
+    ), filled AS (
+      UPDATE experiment_runs run SET execution_id = stored.id, digest = given.sent_digest, outline = given.outline
+      FROM given JOIN stored USING (external_id)
+      WHERE run.experiment_id = ${id}::uuid AND run.position = given.place AND run.position = ANY(ARRAY(SELECT place FROM given))
+    )
+    SELECT id::text AS execution_id, external_id, agent_version_id, NULL::text AS environment, received_at,
+           'experiment' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value
+    FROM stored ORDER BY id`;
+  if (stored.length < runs.length)
+    throw conflict(
+      "execution_conflict",
+      `An ordinary execution has taken an id that begins "experiment-${id}-". Nothing was stored.`,
+    );
+
+  const agent = await tx.agent.findUniqueOrThrow({ where: { id: agent_id } });
+  for (const { evaluator, ...version } of await loadFrozenEvaluators(tx, experiment))
+    await queueEvaluations(tx, { agent, evaluator, version, samplingRevisionId: null }, stored, now);
+}
+
+function toExecution({ id, plan }: StoredExperiment, { run, position, trial }: PlacedRun, frozen: Case): Execution {
+  const given = caseForTrial(frozen, trial, plan.trials);
+  const { own = [], claimed } = Object.groupBy(Object.entries(run), ([field]) =>
+    NOT_THE_SENDERS.has(field) ? "claimed" : "own",
+  );
+  return {
+    id: executionIdOf(id, position),
+    agent: plan.agent,
+    input: given.user_goal,
+    ...Object.fromEntries(own),
+    variant: given.variant,
+    split: given.split,
+    slices: given.slices,
+    case_digest: digestOfCase(frozen),
+    case: given,
+    claimed: claimed && Object.fromEntries(claimed),
+  };
+}

@@ -1,0 +1,76 @@
+import { SPLITS } from "@crivo/core/datasets/vocabulary";
+import type { Charter } from "@crivo/core/experiments/charter";
+import type { ReleaseGate } from "@crivo/core/experiments/release-gate";
+import { z } from "zod";
+import { mayReachAgent } from "../access/actor.ts";
+import type { Context } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
+import { conflict, notFound } from "../errors.ts";
+import type { Experiment, Prisma } from "../generated/client.ts";
+
+/** All that registering freezes. An experiment's digest is of exactly these fields. */
+export const frozenPlanView = z.object({
+  name: z.string().nullable(),
+  agent: z.string(),
+  baseline: z.string(),
+  candidate: z.string(),
+  dataset: z.string(),
+  dataset_version: z.int(),
+  dataset_digest: z.string(),
+  splits: z.array(z.enum(SPLITS)),
+  trials: z.int(),
+  evaluators: z.array(z.object({ name: z.string(), version: z.int(), kind: z.string(), digest: z.string() })),
+  charter: z.looseObject({ decision: z.string() }).nullable(),
+  release_gate: z.record(z.string(), z.unknown()).nullable(),
+  /** The charter's, or else the organization's at the time. */
+  failure_modes: z.array(z.string()),
+});
+export type FrozenPlan = Omit<z.output<typeof frozenPlanView>, "charter" | "release_gate"> & {
+  charter: Charter | null;
+  release_gate: ReleaseGate | null;
+};
+
+export type StoredExperiment = Omit<Experiment, "plan" | "case_outlines"> & { plan: FrozenPlan };
+
+export const experimentIdField = { id: z.guid() };
+
+export async function loadExperiments(
+  db: Transaction,
+  query: Pick<Prisma.ExperimentFindManyArgs, "where" | "orderBy" | "skip" | "take">,
+): Promise<StoredExperiment[]> {
+  const rows = await db.experiment.findMany({ ...query, omit: { case_outlines: true } });
+  return rows.map((row) => ({ ...row, plan: JSON.parse(row.plan) as FrozenPlan }));
+}
+
+export async function loadExperiment(db: Transaction, ctx: Context, id: string): Promise<StoredExperiment> {
+  const [experiment] = await loadExperiments(db, { where: { id, org_id: ctx.orgId } });
+  if (!experiment || !mayReachAgent(ctx.actor, experiment.plan.agent)) throw notFound("experiment", id);
+  return experiment;
+}
+
+export function refuseCancelled({ id, cancellation }: StoredExperiment): void {
+  if (cancellation) throw conflict("experiment_cancelled", `Experiment ${id} was cancelled. Register a new one.`);
+}
+
+export function datasetVersionOf({ dataset_id, plan }: StoredExperiment): { dataset_id: string; number: number } {
+  return { dataset_id, number: plan.dataset_version };
+}
+
+export function executionIdOf(experimentId: string, position: number): string {
+  return `experiment-${experimentId}-${position}`;
+}
+
+/** In the order of the plan. */
+export async function loadFrozenEvaluators(
+  db: Transaction,
+  { org_id, plan }: StoredExperiment,
+): Promise<Prisma.EvaluatorVersionGetPayload<{ include: { evaluator: true } }>[]> {
+  return db.evaluatorVersion
+    .findMany({
+      where: { OR: plan.evaluators.map(({ name, version }) => ({ number: version, evaluator: { org_id, name } })) },
+      include: { evaluator: true },
+    })
+    .then((versions) =>
+      plan.evaluators.flatMap(({ name }) => versions.filter(({ evaluator }) => evaluator.name === name)),
+    );
+}

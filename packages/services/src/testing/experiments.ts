@@ -1,0 +1,65 @@
+import { listPendingRuns } from "../experiments/list-pending-runs.ts";
+import { registerExperiment } from "../experiments/register-experiment.ts";
+import { submitRuns } from "../experiments/submit-runs.ts";
+import type { TestOrg } from "./test-install.ts";
+
+/** Passes the output that the case expects, and knows one hard failure. */
+export const EXACT = {
+  name: "exact",
+  kind: "rule",
+  task: "Is the answer the expected one?",
+  rules: [
+    { name: "is_expected", type: "equals", field: "output", failure_mode: "reasoning" },
+    { name: "no_deletes", type: "forbidden_tools", tools: ["delete"], hard_failure: "data_loss" },
+  ],
+};
+
+export const cases = (count: number, split = "holdout", more: object = {}) =>
+  Array.from({ length: count }, (_, index) => ({
+    id: `${split}-${index}`,
+    split,
+    user_goal: `Question ${index}`,
+    expected_outcome: { output: "right" },
+    ...more,
+  }));
+
+export async function saveDataset(org: TestOrg, given: object[], name = "questions") {
+  const db = org.services.db;
+  const created_at = new Date();
+  const d = await db.dataset.create({ data: { org_id: org.orgId, name, owner: "x", version: 1, created_at } });
+  await db.datasetVersion.create({
+    data: { dataset_id: d.id, number: 1, digest: "d", counts: {}, created_by: {}, created_at },
+  });
+  await db.datasetCase.createMany({
+    data: given.map((c) => ({
+      dataset_id: d.id,
+      case_id: c.id,
+      since_version: 1,
+      split: c.split,
+      summary: "",
+      search_text: "",
+      digest: "",
+      case_digest: "",
+      content: JSON.stringify(c),
+    })),
+  });
+}
+
+export const PLAN = { agent: "support", baseline: "v1", candidate: "v2", dataset: "questions", evaluators: ["exact"] };
+export const SUPERIOR = { primary: { test: "superior" }, safety: { data_loss: 0 } };
+export const RIGHT = { output: "right", tool_calls: [] };
+export const WRONG = { output: "wrong", tool_calls: [] };
+
+type Planned = { version: string; case_id: string; trial: number };
+export const improving = ({ version }: Planned) => (version === "v1" ? WRONG : RIGHT);
+
+export const register = (org: TestOrg, more: object = {}) => registerExperiment(org.admin, { ...PLAN, ...more });
+
+/** Makes every run that is left, and has them graded. */
+export async function runAll(org: TestOrg, id: string, agent: (planned: Planned) => object) {
+  for (;;) {
+    const { data } = await listPendingRuns(org.admin, { id, page_size: 500 });
+    if (data.length === 0) return org.work();
+    await submitRuns(org.admin, { id, runs: data.map(({ task: _, ...run }) => ({ ...run, ...agent(run) })) });
+  }
+}
