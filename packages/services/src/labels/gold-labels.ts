@@ -1,0 +1,33 @@
+import type { Score } from "@crivo/core/evaluators/measure";
+import type { Selection } from "@crivo/core/labels/label";
+import { sql } from "../database/sql.ts";
+
+export type GoldLabel = {
+  id: string;
+  org_id: string;
+  execution_id: bigint;
+  agent_id: string;
+  evaluator_id: string;
+  measure: string;
+  /** Valid when it was given. A later version of the measure may have another range, so pass it through `readScore`. */
+  value: Score;
+  rationale: string | null;
+  selection: Selection;
+  /** With `random`, the chance that the execution had of being chosen. Null if the sender gave none. */
+  probability: number | null;
+  created_at: Date;
+};
+
+/**
+ * The gold label in force for each execution, evaluator and measure: the last that decides, unless it is a retraction.
+ * Use it as a table, as in `FROM ${GOLD_LABELS} gold`. Its rows are `GoldLabel`s.
+ */
+export const GOLD_LABELS = sql`(
+  SELECT id, org_id, execution_id, agent_id, evaluator_id, measure, value, rationale, selection, probability, created_at
+  FROM labels label
+  WHERE decides AND value IS NOT NULL AND NOT EXISTS (
+    SELECT FROM labels later
+    WHERE later.execution_id = label.execution_id AND later.evaluator_id = label.evaluator_id
+      AND later.measure = label.measure AND later.decides AND later.seq > label.seq
+  )
+)`;
