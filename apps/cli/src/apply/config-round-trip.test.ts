@@ -32,7 +32,7 @@ test("the exported configuration is all that was applied, less keys, and applies
   const org = await newOrg();
   await org.member("editor");
   const file = {
-    organization: { four_eyes: true },
+    organization: { four_eyes: true, failure_modes: ["retrieval", "tone"] },
     providers: [
       provider(org.judge.url, {
         name: `z ${VARIABLE}`,

@@ -3,6 +3,7 @@ import { agentRoutes } from "./routes/agents.ts";
 import { alertRoutes } from "./routes/alerts.ts";
 import { approvalRoutes } from "./routes/approvals.ts";
 import { auditRoutes } from "./routes/audit.ts";
+import { datasetRoutes } from "./routes/datasets.ts";
 import { evaluationRoutes } from "./routes/evaluations.ts";
 import { evaluatorRoutes } from "./routes/evaluators.ts";
 import { executionRoutes } from "./routes/executions.ts";
@@ -31,6 +32,7 @@ export const routes = {
   ...approvalRoutes,
   ...evaluatorRoutes,
   ...policyRoutes,
+  ...datasetRoutes,
   ...providerRoutes,
   ...webhookRoutes,
   ...auditRoutes,

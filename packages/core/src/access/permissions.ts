@@ -15,6 +15,7 @@ export const GRANTS = {
   "sweeps:read": { role: "viewer", scopes: ["read", "gate", "promote", "configure"] },
   "experiments:read": { role: "viewer", scopes: ["read", "gate", "promote", "configure"] },
   "alerts:acknowledge": { role: "reviewer", scopes: ["configure"] },
+  "cases:verify": { role: "reviewer", scopes: [] },
   "executions:write": { role: "editor", scopes: ["ingest"] },
   "manifests:write": { role: "editor", scopes: ["ingest", "promote", "configure"] },
   "sweeps:run": { role: "editor", scopes: ["gate", "promote", "configure"] },

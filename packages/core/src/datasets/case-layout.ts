@@ -4,8 +4,8 @@ import type { Layout } from "../files/layout.ts";
 export const CASE_LAYOUT: Layout = {
   listKey: "cases",
   keyFields: ["id", "user_goal"],
-  // The largest execution must fit when it is made into a case.
-  maxRecordBytes: MAX_EXECUTION_BYTES,
+  // The largest execution must fit when it is made into a case, with its split and tool lists.
+  maxRecordBytes: MAX_EXECUTION_BYTES + 2 ** 20,
   columns: {
     id: "name",
     user_goal: "text_or_json",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { UNCLASSIFIED } from "../datasets/vocabulary.ts";
 import { judgeDefinitionSchema, ruleDefinitionSchema } from "../evaluators/definition.ts";
 import { expandTemplate } from "../evaluators/templates.ts";
 import { gateSettingsSchema } from "../gate/environment.ts";
@@ -51,7 +52,15 @@ function section<Entry extends z.ZodType<{ name: string }>>(
 }
 
 /** A setting that is left out stays as it is, even when pruning. */
-export const organizationEntrySchema = z.strictObject({ four_eyes: z.boolean().optional() });
+export const organizationEntrySchema = z.strictObject({
+  four_eyes: z.boolean().optional(),
+  failure_modes: z
+    .array(nameSchema.refine((mode) => mode !== UNCLASSIFIED, "is kept for failures that fit no mode"))
+    .min(1, "must name at least one mode")
+    .max(100)
+    .refine((modes) => new Set(modes).size === modes.length, "names a mode twice")
+    .optional(),
+});
 
 export const governanceFileSchema = z.strictObject({
   organization: organizationEntrySchema.nullish(),

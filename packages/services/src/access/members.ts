@@ -1,6 +1,6 @@
 import {
   type Permission,
-  permissionsOfRole,
+  permissionsOfMember,
   roleSchema,
   scopeSchema,
   scopesExceed,
@@ -24,14 +24,15 @@ const memberView = z.object({
   name: z.string(),
   email: z.string(),
   role: roleSchema,
+  holdout: z.boolean().describe("Granted holdout access, which an admin has in any case."),
   joined_at: z.iso.datetime(),
 });
 const changedMemberView = memberView.extend({
   revoked_keys: z.array(z.string()).describe("The names of the keys that this change revoked."),
 });
 
-function toMemberView({ user: { id, name, email }, role, created_at }: Member): z.output<typeof memberView> {
-  return { id, name, email, role: roleSchema.parse(role), joined_at: created_at.toISOString() };
+function toMemberView({ user: { id, name, email }, role, holdout, created_at }: Member): z.output<typeof memberView> {
+  return { id, name, email, role: roleSchema.parse(role), holdout, joined_at: created_at.toISOString() };
 }
 
 export const listMembers = defineUseCase({
@@ -69,8 +70,27 @@ export const changeMemberRole = defineUseCase({
         before: { role: member.role },
         after: { role },
       });
-      const revoked_keys = await revokeBeyond(tx, ctx, member, permissionsOfRole(role));
+      const revoked_keys = await revokeBeyond(tx, ctx, member, permissionsOfMember({ ...member, role }));
       return { ...toMemberView({ ...member, role }), revoked_keys };
+    }),
+});
+
+export const changeHoldoutAccess = defineUseCase({
+  summary: "Grant a member holdout access, or take it away with those of their keys that have it",
+  permission: "members:manage",
+  input: z.strictObject({ id: z.guid(), holdout: z.boolean() }),
+  output: changedMemberView,
+  run: (ctx, { id, holdout }) =>
+    ctx.db.$transaction(async (tx) => {
+      const member = await lockMember(tx, ctx.orgId, id);
+      const view = toMemberView({ ...member, holdout });
+      if (member.holdout === holdout) return { ...view, revoked_keys: [] };
+      await tx.membership.updateMany({ where: { org_id: ctx.orgId, user_id: id }, data: { holdout } });
+      await recordAudit(tx, ctx, {
+        action: `member.holdout_${holdout ? "granted" : "revoked"}`,
+        subject: member.user.email,
+      });
+      return { ...view, revoked_keys: await revokeBeyond(tx, ctx, member, permissionsOfMember(view)) };
     }),
 });
 

@@ -1,5 +1,6 @@
 import { isJsonObject } from "@crivo/core/values/json";
 import { z } from "zod";
+import { invalidField } from "../errors.ts";
 import type { Scan } from "./scan-list.ts";
 
 /** The path to a value in a row. */
@@ -15,10 +16,20 @@ export async function findColumns(row: z.ZodType, scan: Scan): Promise<Column[]>
   const fields = fieldsOf(row, []);
   const maps = fields.filter(({ isMap }) => isMap).map(({ path }) => path);
   const found = maps.length > 0 ? await (scan.findKeys?.() ?? readKeys(scan, maps)) : undefined;
-  return fields.flatMap(({ path, isMap }) => {
+  const named = fields.flatMap(({ path, isMap }) => {
     const keys = (isMap && found?.get(path.join("."))) || [];
     return keys.length === 0 || keys.length > MAX_KEYS ? [path] : keys.toSorted().map((key) => [...path, key]);
   });
+  return [...named, ...(await findOwnColumns(row, scan))];
+}
+
+/** Fields that users have added to a row whose schema lets them, as a case's does. */
+async function findOwnColumns(row: z.ZodType, scan: Scan): Promise<Column[]> {
+  if (!(row instanceof z.ZodObject && row.def.catchall instanceof z.ZodUnknown)) return [];
+  const keys = (await readKeys(scan, [[]])).get("") ?? [];
+  if (keys.length > MAX_KEYS)
+    throw invalidField("format", `the rows have over ${MAX_KEYS} fields; export them as jsonl`);
+  return keys.filter((key) => !Object.hasOwn(row.shape, key)).map((key) => [key]);
 }
 
 export function valueAt(row: unknown, column: Column): unknown {

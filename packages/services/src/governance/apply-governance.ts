@@ -1,5 +1,6 @@
 import { applyResultSchema, type GovernanceFile, governanceFileSchema } from "@crivo/core/governance/governance-file";
 import { saveAgent } from "../agents/save-agent.ts";
+import { saveFailureModes } from "../datasets/failure-modes.ts";
 import { pruneEnvironments, saveEnvironments } from "../environments/save-environments.ts";
 import { invalidFields, ServiceError } from "../errors.ts";
 import { retireEvaluator } from "../evaluators/change-evaluator.ts";
@@ -32,6 +33,7 @@ export const applyGovernance = defineUseCase({
         await saveEach(file, "policies", (entry) => savePolicy(edit, entry));
         await saveEnvironments(edit, file.environments);
         if (prune) await retireWhatIsMissing(edit, file);
+        await saveFailureModes(edit, file.organization?.failure_modes);
         // Last, so that a file which turns four eyes on is itself applied under the old setting.
         await saveOrganization(edit, file.organization ?? {});
       },

@@ -2,6 +2,7 @@ import { governanceFileSchema } from "@crivo/core/governance/governance-file";
 import { z } from "zod";
 import { refuseAgentLimits } from "../access/actor.ts";
 import { shareGovernance } from "../database/locks.ts";
+import { readFailureModes } from "../datasets/failure-modes.ts";
 import { loadEnvironments } from "../environments/read-environments.ts";
 import { liveVersionsOf, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 import type { Agent } from "../generated/client.ts";
@@ -20,7 +21,7 @@ export const exportGovernance = defineUseCase({
   permission: "read",
   input: z.strictObject({}),
   output: z.object({
-    organization: z.object({ four_eyes: z.boolean() }),
+    organization: z.object({ four_eyes: z.boolean(), failure_modes: z.array(z.string()) }),
     providers: entries,
     agents: entries,
     evaluators: entries,
@@ -41,7 +42,7 @@ export const exportGovernance = defineUseCase({
       const environmentRows = await loadEnvironments(tx, orgId);
 
       return {
-        organization: { four_eyes: await hasFourEyes(tx, orgId) },
+        organization: { four_eyes: await hasFourEyes(tx, orgId), failure_modes: await readFailureModes(tx, orgId) },
         providers: inFileForm(providers, providerRows, ({ name, settings }) => ({ name, ...(settings as object) })),
         agents: inFileForm(agents, agentRows, assetOf),
         evaluators: inFileForm(evaluators, evaluatorRows, (evaluator) => ({

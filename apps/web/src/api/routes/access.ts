@@ -2,7 +2,7 @@ import { describeAccountLink } from "@crivo/services/access/account-links";
 import { createApiKey, listApiKeys, revokeApiKey } from "@crivo/services/access/api-keys";
 import { inviteMember, listInvitations, revokeInvitation } from "@crivo/services/access/invitations";
 import { join } from "@crivo/services/access/join";
-import { changeMemberRole, listMembers, removeMember } from "@crivo/services/access/members";
+import { changeHoldoutAccess, changeMemberRole, listMembers, removeMember } from "@crivo/services/access/members";
 import {
   addOrganization,
   listOrganizations,
@@ -21,6 +21,7 @@ export const accessRoutes = {
   "POST /api-keys/{id}/revoke": { useCase: revokeApiKey },
   "GET /members": { useCase: listMembers },
   "PUT /members/{id}/role": { useCase: changeMemberRole },
+  "PUT /members/{id}/holdout": { useCase: changeHoldoutAccess },
   "POST /members/{id}/remove": { useCase: removeMember },
   "GET /invitations": { useCase: listInvitations },
   "POST /invitations": { useCase: inviteMember },

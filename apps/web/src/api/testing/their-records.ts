@@ -1,6 +1,8 @@
 import { createApiKey } from "@crivo/services/access/api-keys";
 import { inviteMember } from "@crivo/services/access/invitations";
 import { requestBackfill } from "@crivo/services/backfills/request-backfill";
+import { saveCases } from "@crivo/services/datasets/save-cases";
+import { createDataset } from "@crivo/services/datasets/save-dataset";
 import { evaluator, policy, provider } from "@crivo/services/testing/fixtures";
 import type { TestOrg } from "@crivo/services/testing/test-install";
 import { createWebhook } from "@crivo/services/webhooks/change-webhooks";
@@ -56,6 +58,8 @@ export async function seedRecords(org: TestOrg, name: string): Promise<Record<st
     { ...run, id: name, output: `${name} score:1` },
     { ...run, id: `${name}-unjudged`, output: "status:400" },
   ]);
+  await createDataset(org.admin, { name, owner: name });
+  await saveCases(org.admin, { name, cases: [{ id: name, user_goal: name, generated_by: name }] });
   const ids: Record<string, string | null> = {};
   for (const [kind, seed] of Object.entries(RECORDS)) ids[kind] = (await seed(org, name)).id;
   return ids;

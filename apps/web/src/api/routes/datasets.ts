@@ -1,0 +1,27 @@
+import { diffVersions } from "@crivo/services/datasets/diff-versions";
+import { getFailureModes } from "@crivo/services/datasets/failure-modes";
+import { getCase, listCases } from "@crivo/services/datasets/read-cases";
+import { getDataset, listDatasets, listDatasetVersions } from "@crivo/services/datasets/read-datasets";
+import { importCases, saveCases } from "@crivo/services/datasets/save-cases";
+import { createDataset, updateDataset } from "@crivo/services/datasets/save-dataset";
+import { verifyCases } from "@crivo/services/datasets/verify-cases";
+import type { RouteTable } from "../route.ts";
+
+export const datasetRoutes = {
+  "GET /datasets": { useCase: listDatasets },
+  "POST /datasets": { useCase: createDataset },
+  "GET /datasets/{name}": { useCase: getDataset },
+  "PUT /datasets/{name}": { useCase: updateDataset },
+  "GET /datasets/{name}/versions": { useCase: listDatasetVersions },
+  "POST /datasets/{name}/versions": { useCase: saveCases, query: ["dry_run"], large: true },
+  "POST /datasets/{name}/imports": {
+    useCase: importCases,
+    query: ["file_name", "mode", "split", "base_version", "note", "dry_run"],
+    upload: true,
+  },
+  "GET /datasets/{name}/diff": { useCase: diffVersions },
+  "GET /datasets/{name}/cases": { useCase: listCases },
+  "GET /datasets/{name}/cases/{case_id}": { useCase: getCase },
+  "POST /datasets/{name}/verifications": { useCase: verifyCases },
+  "GET /failure-modes": { useCase: getFailureModes },
+} as const satisfies RouteTable;

@@ -1,0 +1,231 @@
+import { randomUUID } from "node:crypto";
+import { Readable } from "node:stream";
+import { MAX_EXECUTION_BYTES } from "@crivo/core/executions/execution";
+import { parseJson } from "@crivo/core/values/json";
+import { expect, test } from "vitest";
+import { createApiKey } from "../access/api-keys.ts";
+import { authenticateSession } from "../access/authenticate.ts";
+import { changeHoldoutAccess, changeMemberRole } from "../access/members.ts";
+import { startSession } from "../access/sessions.ts";
+import { listAuditEntries } from "../audit/list-audit-entries.ts";
+import { exportList } from "../exports/export-list.ts";
+import { exportGovernance } from "../governance/export-governance.ts";
+import { useTestInstall } from "../testing/test-install.ts";
+import { diffVersions } from "./diff-versions.ts";
+import { getFailureModes } from "./failure-modes.ts";
+import { recordHoldoutUse } from "./holdout.ts";
+import { loadDatasetVersion } from "./load-dataset-version.ts";
+import { getCase, listCases } from "./read-cases.ts";
+import { getDataset, listDatasets, listDatasetVersions } from "./read-datasets.ts";
+import { importCases, saveCases } from "./save-cases.ts";
+import { createDataset, updateDataset } from "./save-dataset.ts";
+import { verifyCases } from "./verify-cases.ts";
+
+const { newOrg, services } = await useTestInstall();
+const name = "refunds";
+const of = (id, more = {}) => ({ id, user_goal: `Goal of ${id}`, ...more });
+const refusal = (promise) =>
+  promise.then(() => expect.unreachable()).catch(({ code, message, details }) => ({ code, message, details }));
+
+async function withCases(cases) {
+  const org = await newOrg();
+  await createDataset(org.admin, { name, owner: "Support" });
+  const save = (input, ctx = org.admin) => saveCases(ctx, { name, ...input });
+  if (cases) await save({ cases });
+  const send = (file_name, text, input = {}) =>
+    importCases(org.admin, {
+      name,
+      file_name,
+      ...input,
+      upload: { bytes: Readable.from([Buffer.from(text)]), signal: new AbortController().signal },
+    });
+  const read = async (input = {}, ctx = org.admin) => (await listCases(ctx, { name, ...input })).data;
+  const exported = async (format, ctx = org.admin) =>
+    new Response((await exportList(ctx, listCases, { name, format })).body).text();
+  return { ...org, save, send, read, exported };
+}
+
+test("an edit stores one case, leaves the old version as it was, and shows in the diff", async () => {
+  const org = await withCases([of("a"), of("b"), of("c")]);
+  const saved = await org.save({ cases: [of("b", { expected_outcome: "No" }), of("d")], remove: ["c"], note: "Why" });
+  expect(saved).toMatchObject({ version: 2, added: 1, updated: 1, removed: 1, counts: { cases: 3, dev: 3 } });
+  expect(await services.db.datasetCase.count({ where: { dataset: { org_id: org.orgId } } })).toBe(5);
+  expect(await org.read({ version: 1 })).toEqual(["a", "b", "c"].map((id) => of(id, { split: "dev" })));
+  expect((await diffVersions(org.admin, { name })).data).toMatchObject([
+    { id: "b", change: "changed", fields: [{ field: "expected_outcome", before: null, after: "No" }] },
+    { id: "c", change: "removed" },
+    { id: "d", change: "added" },
+  ]);
+
+  expect(await org.save({ cases: [{ user_goal: "Goal of a", id: "a", severity: null }] })).toMatchObject({
+    version: 2,
+    changed: false,
+  });
+  expect(await org.save({ cases: [of("e")], dry_run: true })).toMatchObject({ version: 3, added: 1 });
+  await org.save({ cases: [of("c"), of("b"), of("a")], mode: "replace" });
+  const [third, second, first] = (await listDatasetVersions(org.admin, { name })).data;
+  expect(second).toMatchObject({ number: 2, note: "Why", created_by: { name: "Test admin" } });
+  expect([third.digest === first.digest, second.digest === first.digest]).toEqual([true, false]);
+});
+
+test("people who edit at once lose nothing", async () => {
+  const org = await withCases([of("a"), of("b")]);
+  const edit = (id, user_goal) => org.save({ cases: [{ id, user_goal }], base_version: 1 });
+  await Promise.all([edit("a", "First"), edit("new", "Second")]);
+  expect(await refusal(edit("a", "Third"))).toMatchObject({
+    code: "case_conflict",
+    message: expect.stringContaining('changed "a"'),
+  });
+  expect((await refusal(org.save({ remove: ["a"], base_version: 1 }))).code).toBe("case_conflict");
+  expect((await refusal(org.save({ cases: [of("b")], mode: "add" }))).code).toBe("case_conflict");
+
+  await org.save({ cases: [of("a"), { id: "b", user_goal: "Fourth" }], mode: "replace", base_version: 1 });
+  expect((await org.read()).map(({ user_goal }) => user_goal)).toEqual(["First", "Fourth", "Second"]);
+});
+
+test("without the permission, the holdout is a count that can't be read, changed or lost", async () => {
+  const secret = { id: "h", user_goal: "SECRET", slices: ["SECRET"], split: "holdout", generated_by: "model" };
+  const org = await withCases([of("a"), secret, { id: "moved", user_goal: "SECRET" }]);
+  await org.save({ cases: [{ id: "moved", user_goal: "SECRET", split: "holdout" }] });
+  const editor = await org.member("editor");
+
+  const refusals = [
+    await refusal(org.save({ cases: [secret] }, editor)),
+    await refusal(org.save({ cases: [of("h")] }, editor)),
+    await refusal(org.save({ cases: [of("a")], split: "holdout" }, editor)),
+    await refusal(listCases(editor, { name, split: "holdout" })),
+    await refusal(org.save({ remove: ["h"] }, editor)),
+    await refusal(getCase(editor, { name, case_id: "h" })),
+    await refusal(getCase(editor, { name, case_id: "moved", version: 1 })),
+    await refusal(verifyCases(editor, { name, case_ids: ["h"], version: 2 })),
+  ];
+  expect(refusals.map(({ code }) => code)).toEqual([
+    ...Array(4).fill("forbidden"),
+    "invalid_cases",
+    ...Array(3).fill("not_found"),
+  ]);
+  const pushed = await org.save({ cases: [of("b")], mode: "replace", base_version: 1 }, editor);
+  expect(pushed).toMatchObject({ removed: 1, counts: { holdout: 2, dev: 1 } });
+
+  const seen = [
+    refusals,
+    await org.exported("csv", editor),
+    await getDataset(editor, { name }),
+    await listAuditEntries(editor, {}),
+  ];
+  for (const version of [1, 2, 3]) {
+    seen.push(await org.read({ version }, editor), await diffVersions(editor, { name, to_version: version }));
+  }
+  expect(JSON.stringify(seen)).not.toContain("SECRET");
+  expect((await listCases(editor, { name, q: "secret" })).total).toBe(0);
+  expect(await org.read({ q: "secret" }, await org.key(["read", "holdout"]))).toHaveLength(2);
+  expect(await org.read({ q: "secret" }, await org.key(["read", "configure"]))).toEqual([]);
+});
+
+test("an admin grants holdout access to any role, and taking it away revokes the keys that have it", async () => {
+  const org = await withCases([of("h", { split: "holdout" })]);
+  const member = await org.member("admin");
+  const { id } = member.actor;
+  await createApiKey(member, { name: "ci", scopes: ["holdout"] });
+  const user = await services.db.user.findUnique({ where: { id } });
+  const { session_token } = await startSession(services.db, services, user, org.orgId);
+  const visible = async () => (await org.read({}, await authenticateSession(services, session_token))).length;
+
+  await changeHoldoutAccess(org.admin, { id, holdout: true });
+  expect((await changeMemberRole(org.admin, { id, role: "viewer" })).revoked_keys).toEqual([]);
+  expect(await visible()).toBe(1);
+  expect((await changeHoldoutAccess(org.admin, { id, holdout: false })).revoked_keys).toEqual(["ci"]);
+  expect(await visible()).toBe(0);
+});
+
+test("only a person verifies a generated case, and only as they read it", async () => {
+  const org = await withCases();
+  const [key, reviewer] = [await org.key(["admin"]), await org.member("reviewer")];
+  const generated = of("g", { generated_by: "model", verified: true });
+  const isVerified = async () => (await loadDatasetVersion(services.db, org.orgId, name)).cases[0].verified === true;
+  expect((await org.save({ cases: [generated] }, key)).counts.unverified).toBe(1);
+  expect((await org.save({ cases: [of("g")] }, key)).changed).toBe(false);
+  expect((await refusal(verifyCases(key, { name, case_ids: ["g"], version: 1 }))).code).toBe("session_required");
+  expect(await isVerified()).toBe(false);
+
+  await verifyCases(reviewer, { name, case_ids: ["g"], version: 1 });
+  await org.save({ cases: [{ ...generated, severity: "high" }], base_version: 1 }, key);
+  expect(await isVerified()).toBe(true);
+  expect((await getCase(reviewer, { name, case_id: "g" })).verification.by.name).toBe("Test reviewer");
+
+  await org.save({ cases: [{ ...generated, expected_outcome: "Other" }] });
+  expect(await isVerified()).toBe(false);
+  expect(await org.read({ unverified: true, brief: true })).toMatchObject([{ id: "g", verified: false }]);
+  expect((await refusal(verifyCases(reviewer, { name, case_ids: ["g"], version: 3 }))).code).toBe("case_conflict");
+});
+
+test("a spreadsheet gives the same case as JSON, and an export can be sent back", async () => {
+  const given = { id: "007", user_goal: "Ação; já", split: "regression", required_tools: ["a", "b"], region: "Sul" };
+  const org = await withCases([given]);
+  const csv = '\uFEFFID;User Goal;Split;Required tools;region\r\n007;"Ação; já";Regression;a, b;Sul\r\n;;;;\r\n';
+  expect((await org.send("cases.csv", csv)).changed).toBe(false);
+  expect(await org.read({ q: "ACAO" })).toEqual([given]);
+
+  await org.save({
+    cases: [
+      of("x", {
+        initial_state: parseJson('{"n":12345678901234567890,"nul":"\\u0000"}'),
+        variants: [{ kind: "reworded" }],
+      }),
+    ],
+  });
+  for (const format of ["csv", "jsonl"]) {
+    const text = await org.exported(format);
+    expect(text).toContain("12345678901234567890");
+    expect(await org.send(`cases.${format}`, text, { mode: "replace" }), format).toMatchObject({ changed: false });
+  }
+});
+
+test("a file's faults are named by line, and nothing of it is saved", async () => {
+  const org = await withCases();
+  const { details } = await refusal(
+    org.send("cases.csv", "id,user_goal,split\na,Fine,dev\nb,Short\nc,Odd,test\nd,Long,dev,x\na,Other,dev\n"),
+  );
+  expect(details.map(({ line, field }) => [line, field])).toEqual([
+    [3, ""],
+    [4, "split"],
+    [5, ""],
+    [6, "id"],
+  ]);
+  expect((await refusal(org.send("cases.csv", "id,user_goal\n", { mode: "replace" }))).message).toMatch(/no cases/);
+  expect((await getDataset(org.admin, { name })).version).toBe(0);
+});
+
+test("the largest execution can be made into a case", async () => {
+  const org = await withCases();
+  const user_goal = "x".repeat(MAX_EXECUTION_BYTES - '{"id":"a","agent":"b","input":""}'.length);
+  await org.send("cases.jsonl", JSON.stringify({ id: "a", user_goal, split: "regression" }));
+  expect((await getCase(org.admin, { name, case_id: "a" })).case.user_goal.length).toBe(user_goal.length);
+  expect((await org.read({ brief: true }))[0].user_goal).toHaveLength(300);
+});
+
+test("a dataset is overdue the day after its refresh date, and counts each experiment on its holdout once", async () => {
+  const org = await withCases([of("h", { split: "holdout" })]);
+  const refresh_by = new Date().toISOString().slice(0, 10);
+  expect(await updateDataset(org.admin, { name, refresh_by })).toMatchObject({
+    owner: "Support",
+    refresh_by,
+    overdue: false,
+  });
+  org.advanceClock(86_400_000);
+  const { version } = await loadDatasetVersion(services.db, org.orgId, name);
+  const experiment = randomUUID();
+  for (const id of [experiment, experiment, randomUUID()]) await recordHoldoutUse(services.db, org.admin, version, id);
+  expect((await listDatasets(org.admin, { overdue: true })).data).toMatchObject([{ overdue: true, holdout_uses: 2 }]);
+  expect((await listDatasets(org.admin, { overdue: false })).total).toBe(0);
+});
+
+test("the taxonomy of failures starts with six modes, and is part of the governance file", async () => {
+  const org = await newOrg();
+  expect((await getFailureModes(org.admin, {})).failure_modes).toHaveLength(6);
+  const organization = { failure_modes: ["tone", "retrieval"] };
+  expect((await org.apply({ organization })).changes).toHaveLength(1);
+  expect((await org.apply({ organization })).changes).toEqual([]);
+  expect((await exportGovernance(org.admin, {})).organization).toMatchObject(organization);
+  expect((await refusal(org.apply({ organization: { failure_modes: ["a", "a"] } }))).message).toMatch(/twice/);
+});

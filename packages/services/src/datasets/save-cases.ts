@@ -1,0 +1,92 @@
+import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
+import { splitSchema } from "@crivo/core/datasets/vocabulary";
+import { readRecords } from "@crivo/core/files/read-records";
+import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Context } from "../context.ts";
+import { transactOrRehearse } from "../database/rehearse.ts";
+import { invalidField, ServiceError } from "../errors.ts";
+import type { Upload } from "../imports/import-file.ts";
+import { flagSchema } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+import { type CaseRecord, checkCases, type GivenCase, MAX_CASES } from "./check-cases.ts";
+import { mayReadHoldout } from "./holdout.ts";
+import { findDataset } from "./load-dataset-version.ts";
+import { planChanges } from "./plan-changes.ts";
+import { numberIn, versionNumberSchema } from "./views.ts";
+import { loadHeads, lockDataset, type Saved, savedView, writeVersion } from "./write-version.ts";
+
+const saveSchema = z.strictObject({
+  name: nameSchema,
+  mode: z
+    .enum(["merge", "add", "replace"])
+    .default("merge")
+    .describe("`merge` adds and updates, `add` refuses an id that exists, `replace` also removes the cases not given."),
+  split: splitSchema
+    .optional()
+    .describe("For cases that name none. Without it they stay where they are, or go to dev."),
+  base_version: versionNumberSchema
+    .optional()
+    .describe(
+      "The version that you read. What others have saved since is kept, and a case that both changed is refused.",
+    ),
+  note: textUpTo(2000).trim().optional(),
+  dry_run: flagSchema.default(false).describe("Give the same answer without saving anything."),
+});
+
+export const saveCases = defineUseCase({
+  summary: "Add, change and remove cases, as one new version of a dataset",
+  permission: "configure",
+  input: saveSchema.extend({
+    cases: z.array(z.unknown()).max(MAX_CASES).default([]),
+    remove: z.array(nameSchema).max(MAX_CASES).default([]).describe("The ids of the cases to remove."),
+  }),
+  output: savedView,
+  async run(ctx, { cases, remove, ...options }) {
+    if (options.mode === "replace" && cases.length === 0)
+      throw invalidField("cases", "must not be empty with the mode replace");
+    const given = await checkCases(cases.map((value, index) => ({ read: { ok: true, value }, place: { index } })));
+    return save(ctx, options, given, remove);
+  },
+});
+
+export const importCases = defineUseCase({
+  summary: "Save a file of cases, sent as the body, as one new version of a dataset",
+  permission: "configure",
+  input: saveSchema.extend({
+    upload: z.custom<Upload>((value) => value instanceof Object && "bytes" in value),
+    file_name: textUpTo(1000).default("").describe("Its extension tells the format. Without one, the content does."),
+  }),
+  output: savedView,
+  async run(ctx, { upload, file_name, ...options }) {
+    await findDataset(ctx.db, ctx.orgId, options.name);
+    const given = await checkCases(readFile(upload.bytes, file_name));
+    if (given.length === 0) throw new ServiceError("invalid", "invalid_cases", "There are no cases in the file.");
+    upload.signal.throwIfAborted();
+    return save(ctx, options, given, []);
+  },
+});
+
+async function* readFile(bytes: AsyncIterable<Uint8Array>, fileName: string): AsyncGenerator<CaseRecord> {
+  for await (const read of readRecords(bytes, fileName, CASE_LAYOUT)) yield { read, place: { line: read.line } };
+}
+
+function save(
+  ctx: Context,
+  { name, mode, split, base_version, note, dry_run }: z.output<typeof saveSchema>,
+  cases: GivenCase[],
+  remove: string[],
+): Promise<Saved> {
+  return transactOrRehearse(ctx.db, dry_run, async (tx) => {
+    const dataset = await lockDataset(tx, ctx.orgId, name);
+    const baseNumber = numberIn(dataset, "base_version", base_version);
+    const latest = await loadHeads(tx, dataset.id, dataset.version);
+    const base = baseNumber === dataset.version ? latest : await loadHeads(tx, dataset.id, baseNumber);
+    const changes = planChanges(
+      { cases, remove, mode, split, mayReadHoldout: mayReadHoldout(ctx.actor) },
+      base,
+      latest,
+    );
+    return writeVersion(tx, ctx, dataset, latest, { ...changes, note: note || null, action: "version_saved" });
+  });
+}
