@@ -49,6 +49,7 @@ test("an evaluator is written from a template, tested, backfilled, and approved 
     await press(page, "Save");
 
     await press(page, "Backfill");
+    await page.getByRole("dialog").getByLabel("Agent", { exact: true }).selectOption(scenario.agent);
     await expect(page.getByRole("dialog")).toContainText("12 of 12 executions");
     await checkScreen(page, "backfill");
     await press(page, "Start backfill");

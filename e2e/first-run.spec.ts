@@ -13,6 +13,7 @@ test("a newcomer gets from the set-up link to a first judged execution by clicks
   const { setupUrl } = await startCrivo({ CRIVO_BOOTSTRAP_API_KEY: undefined });
   const admin = makeAccount("admin");
   await page.goto(setupUrl);
+  await page.getByLabel("Organization").fill("Test organization");
   await page.getByLabel("Your name").fill(admin.name);
   await page.getByLabel("Email").fill(admin.email);
   await page.getByLabel("Password").fill("short");

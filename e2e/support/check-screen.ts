@@ -14,6 +14,8 @@ const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
 export async function checkScreen(page: Page, name: string): Promise<void> {
   await expect(page.getByText(/^Loading .*…$/)).toHaveCount(0);
   await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+  // A full-page picture of a scrolled page shows its sticky parts out of place.
+  await page.evaluate("scrollTo(0, 0)");
   const folder = process.env.CRIVO_SCREENSHOTS;
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });

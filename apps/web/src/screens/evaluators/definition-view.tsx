@@ -2,12 +2,10 @@
 
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { clsx } from "clsx";
-import { diffWordsWithSpace } from "diff";
 import { type ReactNode, useMemo } from "react";
 import { Fact, Facts } from "@/ui/card";
 import { describeDefinition } from "./describe-definition.ts";
-
-const DIFF_TIMEOUT_MS = 500;
+import { diffText } from "./diff-text.ts";
 
 type Props = { definition: EvaluatorDefinition; before?: EvaluatorDefinition };
 
@@ -42,14 +40,7 @@ export function DefinitionView({ definition, before }: Props): ReactNode {
 }
 
 function TextDiff({ before, after }: { before: string; after: string }): ReactNode {
-  const parts = useMemo(
-    () =>
-      diffWordsWithSpace(before, after, { timeout: DIFF_TIMEOUT_MS }) ?? [
-        { value: before, removed: true, added: false },
-        { value: after, removed: false, added: true },
-      ],
-    [before, after],
-  );
+  const parts = useMemo(() => diffText(before, after), [before, after]);
   return parts.map(({ value, added, removed }, index) => {
     const Tag = added ? "ins" : removed ? "del" : "span";
     return (
