@@ -39,12 +39,16 @@ export function judgmentsOf(run: Run): Judgment[] {
 }
 
 export function openGraders(entries: readonly GraderEntry[]): Graders {
-  const graders = entries.map(({ name, definition, measures, provider }) => ({
-    name,
-    measures,
-    digest: digestOf(definition).slice(0, 16),
-    assess: definition.kind === "rule" ? openRules(definition) : openJudge(definition, provider as ProviderEntry),
-  }));
+  const graders = entries.flatMap(({ name, definition, measures, provider }) =>
+    definition.kind === "pairwise"
+      ? []
+      : {
+          name,
+          measures,
+          digest: digestOf(definition).slice(0, 16),
+          assess: definition.kind === "rule" ? openRules(definition) : openJudge(definition, provider as ProviderEntry),
+        },
+  );
   const graders_digest = digestOf(Object.fromEntries(graders.map(({ name, digest }) => [name, digest]))).slice(0, 16);
 
   return {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { WINNER_MEASURE } from "../pairwise/winner.ts";
 import { measureOfRule, ruleSchema } from "../rules/rule.ts";
 import { refuseRepeatedNames } from "../values/faults.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
@@ -35,9 +36,20 @@ export const ruleDefinitionSchema = z.strictObject({
 });
 export type RuleDefinition = z.output<typeof ruleDefinitionSchema>;
 
-export const evaluatorDefinitionSchema = z.discriminatedUnion("kind", [judgeDefinitionSchema, ruleDefinitionSchema]);
+/** A judge that compares two runs of one case. Its measure is always `WINNER_MEASURE`. */
+export const pairwiseDefinitionSchema = judgeDefinitionSchema
+  .omit({ measures: true })
+  .extend({ kind: z.literal("pairwise") });
+export type PairwiseDefinition = z.output<typeof pairwiseDefinitionSchema>;
+
+export const evaluatorDefinitionSchema = z.discriminatedUnion("kind", [
+  judgeDefinitionSchema,
+  ruleDefinitionSchema,
+  pairwiseDefinitionSchema,
+]);
 export type EvaluatorDefinition = z.output<typeof evaluatorDefinitionSchema>;
 
 export function measuresOf(definition: EvaluatorDefinition): Measure[] {
+  if (definition.kind === "pairwise") return [WINNER_MEASURE];
   return definition.kind === "rule" ? definition.rules.map(measureOfRule) : definition.measures;
 }

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { UNCLASSIFIED } from "../datasets/vocabulary.ts";
-import { judgeDefinitionSchema, ruleDefinitionSchema } from "../evaluators/definition.ts";
+import { judgeDefinitionSchema, pairwiseDefinitionSchema, ruleDefinitionSchema } from "../evaluators/definition.ts";
 import { expandTemplate } from "../evaluators/templates.ts";
 import { gateSettingsSchema } from "../gate/environment.ts";
+import { PAIRWISE_HAS_NO_SAMPLING } from "../pairwise/refusals.ts";
 import { policyRuleSchema } from "../policies/policy.ts";
 import { providerSettingsSchema } from "../providers/provider.ts";
 import { samplingSettingsSchema } from "../sampling/settings.ts";
@@ -31,6 +32,7 @@ const evaluatorFields = {
 export const evaluatorEntrySchema = z.discriminatedUnion("kind", [
   judgeDefinitionSchema.extend(evaluatorFields),
   ruleDefinitionSchema.extend(evaluatorFields),
+  pairwiseDefinitionSchema.extend({ ...asset, sampling: z.never(PAIRWISE_HAS_NO_SAMPLING).optional() }),
 ]);
 export const policyEntrySchema = policyRuleSchema.extend({ name: nameSchema });
 export const environmentEntrySchema = gateSettingsSchema.extend({

@@ -42,6 +42,7 @@ export async function estimateCost(
   const provider = await ctx.db.provider.findFirst({ where: { org_id: ctx.orgId, name: definition.provider } });
   const prices = provider && findPrices(providerSettingsSchema.parse(provider.settings), definition.model);
   if (!prices) return { estimated_cost_usd: null, cost_basis: "unpriced" };
+  if (definition.kind === "pairwise") return { estimated_cost_usd: null, cost_basis: "no_prompt" };
   const costs = examples.flatMap((execution) => {
     const rendered = renderPrompt(definition, execution);
     if (!rendered.ok) return [];

@@ -53,7 +53,7 @@ export const previewEvaluator = defineUseCase({
     const recent = await loadRecentExecutions(ctx, sql`${inScope} AND x.experiment_id IS NULL`);
     const variables = [...new Set((recent.length > 0 ? recent : [SAMPLE_EXECUTION]).flatMap(listExecutionVariables))];
     const known = new Set([...variables, ...KNOWN_VARIABLES]);
-    const judge = definition.kind === "rule" ? undefined : definition;
+    const judge = definition.kind === "judge" ? definition : undefined;
     const failures = judge
       ? recent.map((execution) => renderPrompt(judge, execution)).filter((result) => !result.ok)
       : [];

@@ -49,6 +49,8 @@ export const testEvaluator = defineUseCase({
     // The answer quotes the execution.
     authorize(ctx.actor, "read");
     refuseUnusable(definition, "definition.");
+    if (definition.kind === "pairwise")
+      throw invalidField("definition.kind", "a pairwise evaluator needs two executions");
 
     const where = allOf(
       await executionsOf(ctx, execution_id ? undefined : agents),

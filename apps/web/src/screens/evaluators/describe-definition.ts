@@ -1,4 +1,4 @@
-import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
 import type { Measure } from "@crivo/core/evaluators/measure";
 import type { Rule } from "@crivo/core/rules/rule";
 import { humanize } from "@/ui/format";
@@ -39,7 +39,10 @@ export function describeSettings(settings: object): string {
 export function describeDefinition(definition: EvaluatorDefinition): Record<string, string> {
   if (definition.kind === "rule")
     return { Task: definition.task, Rules: definition.rules.map(describeRule).join("\n") };
-  const { task, provider, model, prompt, measures, parameters, ...rest } = definition;
+  const { task, provider, model, prompt, measures, parameters, ...rest } = {
+    ...definition,
+    measures: measuresOf(definition),
+  };
   return {
     Task: task,
     Model: `${model}, at ${provider}`,

@@ -1,4 +1,4 @@
-import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
+import type { JudgeDefinition, PairwiseDefinition } from "@crivo/core/evaluators/definition";
 import type { Measure } from "@crivo/core/evaluators/measure";
 import { newKey, readLines, readNumber, readText, toLines, unlessEmpty } from "./draft-fields.ts";
 
@@ -26,7 +26,7 @@ export type JudgeDraft = Texts<"task" | "provider" | "model" | "prompt" | "max_p
     truncate: boolean;
     measures: MeasureDraft[];
     /** What has no field here, such as memory, is carried over from it. */
-    stored: Partial<JudgeDefinition>;
+    stored: Partial<JudgeDefinition | PairwiseDefinition>;
   };
 
 export function toMeasureDraft(stored?: Measure): MeasureDraft {
@@ -71,7 +71,7 @@ function fromMeasureDraft(draft: MeasureDraft): object {
   };
 }
 
-export function toJudgeDraft(stored: Partial<JudgeDefinition>): JudgeDraft {
+export function toJudgeDraft(stored: JudgeDraft["stored"]): JudgeDraft {
   const { task = "", provider = "", model = "", prompt = "", truncate = false, parameters = {} } = stored;
   return {
     stored,
@@ -82,7 +82,9 @@ export function toJudgeDraft(stored: Partial<JudgeDefinition>): JudgeDraft {
     max_output_tokens: String(parameters.max_output_tokens ?? ""),
     reasoning_effort: parameters.reasoning_effort ?? "",
     max_prompt_chars: String(stored.max_prompt_chars ?? ""),
-    measures: stored.measures?.map((measure) => toMeasureDraft(measure)) ?? [toMeasureDraft()],
+    measures: ("measures" in stored && stored.measures?.map((measure) => toMeasureDraft(measure))) || [
+      toMeasureDraft(),
+    ],
   };
 }
 
@@ -101,6 +103,6 @@ export function fromJudgeDraft(draft: JudgeDraft): object {
       reasoning_effort: readText(draft.reasoning_effort),
     },
     max_prompt_chars: readNumber(draft.max_prompt_chars),
-    measures: draft.measures.map(fromMeasureDraft),
+    ...(stored.kind !== "pairwise" && { measures: draft.measures.map(fromMeasureDraft) }),
   };
 }
