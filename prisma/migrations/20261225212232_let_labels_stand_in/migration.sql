@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "evaluations" ADD COLUMN     "label_scores" JSONB,
+ADD COLUMN     "labelled" BOOLEAN NOT NULL DEFAULT false;
