@@ -81,6 +81,7 @@ export type GateReason = {
   message: string;
   remedy: string;
   alert_id?: string;
+  experiment_id?: string;
   policy?: string;
   evaluator?: string;
 };

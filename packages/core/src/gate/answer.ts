@@ -12,6 +12,7 @@ export const gateReasonSchema = z.object({
   remedy: z.string(),
   /** The records behind the reason, where it has any. */
   alert_id: z.string().optional(),
+  experiment_id: z.string().optional(),
   policy: z.string().optional(),
   evaluator: z.string().optional(),
 });

@@ -3,12 +3,13 @@ import { formatShare } from "../values/numbers.ts";
 import { countOf } from "../values/text.ts";
 import type { GateReason, Verdict } from "./answer.ts";
 import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
+import { findReleaseReasons } from "./release.ts";
 
 export type GateDecision = { verdict: Verdict; allowed: boolean; reasons: GateReason[] };
 
 const WORST_FIRST: Verdict[] = ["error", "fail", "inconclusive"];
 
-/** Lists every reason to refuse. It passes only when there is none, which takes a policy with enough evidence. */
+/** Lists every reason to refuse. It passes only when there is none, which takes a policy with enough evidence or a passed experiment. */
 export function decideGate(facts: GateFacts): GateDecision {
   if (facts.unknown) return conclude([unknownVersion(facts)]);
   const onePer = (key: (policy: PolicyFacts) => unknown): PolicyFacts[] => [
@@ -17,7 +18,9 @@ export function decideGate(facts: GateFacts): GateDecision {
   return conclude([
     ...facts.blocking_alerts.map(blockingAlert),
     ...wrongOrder(facts),
-    ...noPolicy(facts),
+    ...(facts.settings.require_release_gate
+      ? findReleaseReasons(facts.release ?? { baseline: null, experiments: [] }, facts)
+      : noPolicy(facts)),
     ...facts.policies.flatMap((policy) => insufficientEvidence(facts, policy)),
     ...facts.policies.flatMap((policy) => windowAwaitsAlert(facts, policy)),
     ...onePer((policy) => [policy.evaluator, policy.misfit]).flatMap(evaluationPending),

@@ -12,5 +12,6 @@ export const gateSettingsSchema = z.strictObject({
   /** Left out, scores from any environment count. */
   evidence_from: z.array(nameSchema).min(1).optional(),
   max_unjudged_share: shareSchema.prefault(0.02),
+  require_release_gate: z.boolean().default(false),
 });
 export type GateSettings = z.output<typeof gateSettingsSchema>;

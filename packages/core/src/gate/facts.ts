@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { windowSchema } from "../policies/policy.ts";
 import { gateSettingsSchema } from "./environment.ts";
+import { releaseFactsSchema } from "./release.ts";
 
 /** Only an `active` evaluator gives evidence. */
 export const evaluatorStateSchema = z.enum(["active", "unapproved", "not_sampling", "paused", "retired"]);
@@ -78,5 +79,7 @@ export const gateFactsSchema = z.object({
   skipped_environment: z.string().nullable(),
   blocking_alerts: z.array(blockingAlertSchema),
   policies: z.array(policyFactsSchema),
+  /** Null unless the environment requires a release gate. */
+  release: releaseFactsSchema.nullable().default(null),
 });
 export type GateFacts = z.output<typeof gateFactsSchema>;

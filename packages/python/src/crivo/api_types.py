@@ -74,6 +74,7 @@ class GateReason(TypedDict):
     message: str
     remedy: str
     alert_id: NotRequired[str]
+    experiment_id: NotRequired[str]
     policy: NotRequired[str]
     evaluator: NotRequired[str]
 

@@ -17,6 +17,7 @@ import { drawUpPlan, planRequestSchema } from "./draw-up-plan.ts";
 import { outlineCase } from "./outlines.ts";
 import { readProgress } from "./progress.ts";
 import { experimentView, toExperimentView } from "./read-experiments.ts";
+import { warnOfShutGates } from "./read-release-facts.ts";
 import { experimentIdField, loadExperiment } from "./stored-experiment.ts";
 
 export const registerExperiment = defineUseCase({
@@ -44,6 +45,8 @@ export const registerExperiment = defineUseCase({
 
       const id = uuid();
       const digest = digestOf(plan);
+      const subject = { id: candidate_version_id, agent_id: known.id };
+      review.warnings.push(...(await warnOfShutGates(tx, ctx.orgId, subject, { id, digest, plan, review })));
       await tx.experiment.createMany({
         data: {
           id,

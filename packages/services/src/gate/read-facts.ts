@@ -14,6 +14,7 @@ import {
 } from "../environments/read-environments.ts";
 import { invalidField } from "../errors.ts";
 import { measuresOfVersion, samplingOf, stateOf } from "../evaluators/stored-evaluator.ts";
+import { readReleaseFacts } from "../experiments/read-release-facts.ts";
 import type { AgentVersion } from "../generated/client.ts";
 import { readCurrentWindow } from "../policies/read-windows.ts";
 import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
@@ -59,6 +60,7 @@ export async function readGateFacts(tx: Transaction, ctx: Context, question: Gat
     skipped_environment: null,
     blocking_alerts: [],
     policies: [],
+    release: null,
   };
   if (!version) return { facts, environment, version };
 
@@ -79,6 +81,7 @@ export async function readGateFacts(tx: Transaction, ctx: Context, question: Gat
   };
   facts.skipped_environment = await readSkippedEnvironment(tx, version, environments, environment);
   facts.policies = await readPolicies(tx, target, subject);
+  if (settings.require_release_gate) facts.release = await readReleaseFacts(tx, version, environment.id);
   facts.blocking_alerts = await readBlockingAlerts(tx, version);
   return { facts, environment, version };
 }

@@ -1,3 +1,5 @@
+import { saveCases } from "../datasets/save-cases.ts";
+import { createDataset } from "../datasets/save-dataset.ts";
 import { listPendingRuns } from "../experiments/list-pending-runs.ts";
 import { registerExperiment } from "../experiments/register-experiment.ts";
 import { submitRuns } from "../experiments/submit-runs.ts";
@@ -24,25 +26,8 @@ export const cases = (count: number, split = "holdout", more: object = {}) =>
   }));
 
 export async function saveDataset(org: TestOrg, given: object[], name = "questions") {
-  const db = org.services.db;
-  const created_at = new Date();
-  const d = await db.dataset.create({ data: { org_id: org.orgId, name, owner: "x", version: 1, created_at } });
-  await db.datasetVersion.create({
-    data: { dataset_id: d.id, number: 1, digest: "d", counts: {}, created_by: {}, created_at },
-  });
-  await db.datasetCase.createMany({
-    data: given.map((c) => ({
-      dataset_id: d.id,
-      case_id: c.id,
-      since_version: 1,
-      split: c.split,
-      summary: "",
-      search_text: "",
-      digest: "",
-      case_digest: "",
-      content: JSON.stringify(c),
-    })),
-  });
+  await createDataset(org.admin, { name, owner: "Test owner" });
+  await saveCases(org.admin, { name, cases: given });
 }
 
 export const PLAN = { agent: "support", baseline: "v1", candidate: "v2", dataset: "questions", evaluators: ["exact"] };

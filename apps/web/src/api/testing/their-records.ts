@@ -3,6 +3,8 @@ import { inviteMember } from "@crivo/services/access/invitations";
 import { requestBackfill } from "@crivo/services/backfills/request-backfill";
 import { saveCases } from "@crivo/services/datasets/save-cases";
 import { createDataset } from "@crivo/services/datasets/save-dataset";
+import { registerExperiment } from "@crivo/services/experiments/register-experiment";
+import { submitRuns } from "@crivo/services/experiments/submit-runs";
 import { evaluator, policy, provider } from "@crivo/services/testing/fixtures";
 import type { TestOrg } from "@crivo/services/testing/test-install";
 import { createWebhook } from "@crivo/services/webhooks/change-webhooks";
@@ -27,6 +29,12 @@ const RECORDS: Record<string, Seed> = {
     sendTestEvent(org.admin, { id: (await org.services.db.webhook.findFirstOrThrow(within(org))).id }),
   alert: (org) => org.services.db.alert.findFirstOrThrow(within(org)),
   change_request: (org) => org.services.db.changeRequest.findFirstOrThrow(within(org)),
+  experiment: async (org, name) => {
+    const plan = { agent: name, baseline: `${name}-old`, candidate: name, dataset: name, evaluators: [name] };
+    const experiment = await registerExperiment(org.admin, plan);
+    await submitRuns(org.admin, { id: experiment.id, runs: [{ version: name, case_id: name }] });
+    return experiment;
+  },
   decision: async (org, name) => ({ id: (await org.gate(name, { agent: name, to: name })).decision_id }),
 };
 
@@ -59,7 +67,10 @@ export async function seedRecords(org: TestOrg, name: string): Promise<Record<st
     { ...run, id: `${name}-unjudged`, output: "status:400" },
   ]);
   await createDataset(org.admin, { name, owner: name });
-  await saveCases(org.admin, { name, cases: [{ id: name, user_goal: name, generated_by: name }] });
+  await saveCases(org.admin, {
+    name,
+    cases: [{ id: name, user_goal: name, generated_by: name, required_tools: [name] }],
+  });
   const ids: Record<string, string | null> = {};
   for (const [kind, seed] of Object.entries(RECORDS)) ids[kind] = (await seed(org, name)).id;
   return ids;

@@ -1,0 +1,92 @@
+import { planReviewSchema } from "@crivo/core/experiments/review-plan";
+import {
+  checksSuccessOrSafety,
+  type ExperimentFacts,
+  findReleaseReasons,
+  type ReleaseFacts,
+} from "@crivo/core/gate/release";
+import type { Transaction } from "../database/connect.ts";
+import { loadEnvironments } from "../environments/read-environments.ts";
+import type { AgentVersion } from "../generated/client.ts";
+import { readResult } from "./read-result.ts";
+import { loadExperiments, type StoredExperiment } from "./stored-experiment.ts";
+
+type Candidate = Pick<AgentVersion, "id" | "agent_id">;
+
+/** Call it with the agent locked, so that no experiment is registered meanwhile. The facts name no holdout case. */
+export async function readReleaseFacts(
+  tx: Transaction,
+  candidate: Candidate,
+  environmentId: string,
+): Promise<ReleaseFacts> {
+  return {
+    baseline: await readReplaced(tx, candidate, environmentId),
+    experiments: await readExperiments(tx, candidate),
+  };
+}
+
+/** The holder. If that is the candidate, the one before it, so that a repeated promotion is judged as the first was. */
+async function readReplaced(
+  tx: Transaction,
+  { id, agent_id }: Candidate,
+  environment_id: string,
+): Promise<string | null> {
+  const move = await tx.promotion.findFirst({
+    where: { agent_id, environment_id, agent_version_id: { not: id } },
+    include: { agent_version: true },
+    orderBy: { id: "desc" },
+  });
+  return move?.agent_version.name ?? null;
+}
+
+async function readExperiments(tx: Transaction, { id }: Candidate): Promise<ExperimentFacts[]> {
+  const experiments = await loadExperiments(tx, { where: { candidate_version_id: id }, orderBy: { id: "asc" } });
+  const facts: ExperimentFacts[] = [];
+  for (const experiment of experiments.filter(({ plan, cancellation }) => plan.release_gate && !cancellation)) {
+    const { status, progress, verdict, analysis } = await readResult(tx, experiment, false);
+    facts.push({
+      ...describePlan(experiment),
+      unfinished_runs: progress.planned - progress.graded,
+      ...(status === "done" ? { verdict, criteria: analysis.criteria ?? [] } : { verdict: null, criteria: [] }),
+    });
+  }
+  return facts;
+}
+
+type Planned = Pick<StoredExperiment, "id" | "digest" | "plan" | "review">;
+
+function describePlan({
+  id,
+  digest,
+  plan,
+  review,
+}: Planned): Omit<ExperimentFacts, "unfinished_runs" | "verdict" | "criteria"> {
+  return {
+    id,
+    digest,
+    baseline: plan.baseline,
+    checks_success_or_safety: plan.release_gate !== null && checksSuccessOrSafety(plan.release_gate),
+    gated_cases: planReviewSchema.parse(review).gated_cases,
+    trials: plan.trials,
+  };
+}
+
+/** Asks each environment that requires a release gate what it would say if the planned experiment passed. */
+export async function warnOfShutGates(
+  tx: Transaction,
+  orgId: string,
+  candidate: Candidate,
+  planned: Planned,
+): Promise<string[]> {
+  const requiring = (await loadEnvironments(tx, orgId)).filter(({ settings }) => settings.require_release_gate);
+  if (requiring.length === 0 || !planned.plan.release_gate) return [];
+  const passed: ExperimentFacts = { ...describePlan(planned), unfinished_runs: 0, verdict: "pass", criteria: [] };
+  const experiments = [...(await readExperiments(tx, candidate)), passed];
+  const warnings: string[] = [];
+  for (const { id, name } of requiring) {
+    const release = { baseline: await readReplaced(tx, candidate, id), experiments };
+    const [reason] = findReleaseReasons(release, { version: planned.plan.candidate, to: name });
+    if (reason) warnings.push(`A pass would not open ${name}. ${reason.message}`);
+  }
+  return warnings;
+}
