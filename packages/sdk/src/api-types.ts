@@ -133,3 +133,63 @@ export type Rollback = {
   moved: boolean;
   open_blocks: OpenBlock[];
 };
+
+export type PendingRunTask = {
+  id: string;
+  user_goal: unknown;
+  initial_state?: unknown;
+  allowed_tools?: string[];
+  variant?: string;
+};
+
+export type PendingRun = {
+  version: string;
+  case_id: string;
+  trial: number;
+  task: PendingRunTask;
+};
+
+export type ExperimentProgress = {
+  planned: number;
+  received: number;
+  graded: number;
+  grader_errors: number;
+};
+
+export type Criterion = {
+  name: string;
+  verdict: "pass" | "inconclusive" | "fail";
+  message: string;
+  more_cases?: number;
+};
+
+export type Estimate = {
+  estimate: number;
+  low: number;
+  high: number;
+};
+
+export type Analysis = {
+  conclusion: string;
+  criteria?: Criterion[];
+  warnings: string[];
+  split: string;
+  paired_cases: number;
+  difference: Estimate | null;
+  improved: number;
+  regressed: number;
+  baseline: Record<string, unknown>;
+  candidate: Record<string, unknown>;
+  splits: Record<string, unknown>;
+};
+
+export type ExperimentResult = {
+  id: string;
+  agent: string;
+  baseline: string;
+  candidate: string;
+  status: "registered" | "running" | "grading" | "done" | "cancelled";
+  progress: ExperimentProgress;
+  verdict: "pass" | "inconclusive" | "fail" | null;
+  analysis: Analysis;
+};

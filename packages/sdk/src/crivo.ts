@@ -1,10 +1,12 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { GateAnswer, Rollback, RollbackRequest } from "./api-types.ts";
+import type { ExperimentResult, GateAnswer, Rollback, RollbackRequest } from "./api-types.ts";
 import { CrivoError } from "./errors.ts";
+import { type ExperimentOptions, runExperiment } from "./experiment.ts";
 import { type GateOptions, passGate, rollBack } from "./gate.ts";
 import { Recorder, type RecorderOptions, type RecordingStats } from "./recorder.ts";
 import { type ExecutionFields, observe, Run } from "./run.ts";
 import { Transport } from "./transport.ts";
+import { type ExperimentAgent, trialSink } from "./trial.ts";
 
 export type CrivoOptions = RecorderOptions & {
   /** Default: `CRIVO_URL`, else http://127.0.0.1:3000. */
@@ -42,14 +44,16 @@ export class Crivo {
 
   /** Records a finished execution, and gives its id. */
   record(execution: ExecutionFields): string {
-    const run = new Run(this.#recorder).set(this.#defaults).set(execution);
+    const run = this.#newRun().set(this.#defaults).set(execution);
     run.record();
     return run.id;
   }
 
   /** Starts a run that you end yourself, as for a streamed answer. */
   start(fields: ExecutionFields = {}): Run {
-    return new Run(this.#recorder).set({ ...this.#defaults, started_at: new Date().toISOString() }).set(fields);
+    return this.#newRun()
+      .set({ ...this.#defaults, started_at: new Date().toISOString() })
+      .set(fields);
   }
 
   /** Times `work`, and records what it returns as the output, or what it throws as an error. Both pass through. */
@@ -87,6 +91,11 @@ export class Crivo {
     return this.#recorder.flush(timeoutMs);
   }
 
+  /** Makes the runs that a registered experiment still lacks, and gives its result, whatever the verdict. */
+  runExperiment(id: string, agent: ExperimentAgent, options: ExperimentOptions = {}): Promise<ExperimentResult> {
+    return runExperiment({ transport: this.#transport, current: this.#current }, id, agent, options);
+  }
+
   /** Asks whether a version may enter an environment. Anything but a pass rejects. */
   gate(options: GateOptions): Promise<GateAnswer> {
     return this.#ask("gate/checks", options);
@@ -100,6 +109,10 @@ export class Crivo {
   /** Gives an environment back to a version that held it before. */
   rollBack(request: RollbackRequest): Promise<Rollback> {
     return rollBack(this.#transport, request);
+  }
+
+  #newRun(): Run {
+    return new Run(trialSink.getStore() ?? this.#recorder);
   }
 
   /** The gate must not pass on the good runs while a bad one is still in this process. */

@@ -6,9 +6,12 @@ import { isObject } from "./transport.ts";
 
 export type ExecutionFields = Partial<Execution>;
 
+/** Where a finished run goes. */
+export type RunSink = Pick<Recorder, "add" | "drop">;
+
 /** One execution while it is being put together. Every value is copied when it is given. No method throws. */
 export class Run {
-  readonly #recorder: Recorder;
+  readonly #recorder: RunSink;
   readonly #fields = new Map<string, Snapshot>();
   readonly #startedAt = performance.now();
   #id: string = randomUUID();
@@ -16,7 +19,7 @@ export class Run {
   #toolCalls: unknown[] | undefined;
   #hasEnded = false;
 
-  constructor(recorder: Recorder) {
+  constructor(recorder: RunSink) {
     this.#recorder = recorder;
   }
 
@@ -42,8 +45,13 @@ export class Run {
 
   /** Adds a tool call that has already been made. */
   addToolCall(call: ToolCall): void {
+    this.addToolCalls([call]);
+  }
+
+  /** Even an empty list says that calls are being recorded. */
+  addToolCalls(calls: readonly ToolCall[]): void {
     this.#toolCalls ??= [];
-    this.#toolCalls.push(copy(call));
+    for (const call of calls) this.#toolCalls.push(copy(call));
   }
 
   /** Calls `work`, and adds it as a tool call with its result or its error. Both pass through. */

@@ -5,17 +5,21 @@ from ._errors import CrivoError
 from ._gate import GateRefusedError
 from ._recorder import Drop, RecordingStats
 from ._run import Run
-from .api_types import ExecutionFields, GateAnswer, Rollback, ToolCall
+from ._trial import Trial
+from .api_types import ExecutionFields, ExperimentResult, GateAnswer, PendingRunTask, Rollback, ToolCall
 
 __all__ = [
     "Crivo",
     "CrivoError",
     "Drop",
     "ExecutionFields",
+    "ExperimentResult",
     "GateAnswer",
     "GateRefusedError",
+    "PendingRunTask",
     "RecordingStats",
     "Rollback",
     "Run",
     "ToolCall",
+    "Trial",
 ]

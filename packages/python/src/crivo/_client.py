@@ -5,11 +5,13 @@ from typing import Unpack, overload
 
 from ._decorate import Function, decorate
 from ._errors import CrivoError
+from ._experiment import Experiment
 from ._gate import Path, pass_gate, roll_back
 from ._recorder import Drop, Recorder, RecorderOptions, RecordingStats
 from ._run import Run, current_run
 from ._transport import Transport
-from .api_types import ExecutionFields, GateAnswer, GateQuestion, Rollback, RollbackRequest
+from ._trial import ExperimentAgent, trial_sink
+from .api_types import ExecutionFields, ExperimentResult, GateAnswer, GateQuestion, Rollback, RollbackRequest
 
 
 class Crivo:
@@ -50,13 +52,13 @@ class Crivo:
 
     def record(self, execution: Mapping[str, object] | None = None, /, **fields: Unpack[ExecutionFields]) -> str:
         """Records a finished execution, and gives its id."""
-        run = Run(self._recorder).set(self._defaults).set(execution, **fields)
+        run = self._new_run().set(self._defaults).set(execution, **fields)
         run.record()
         return run.id
 
     def run(self, execution: Mapping[str, object] | None = None, /, **fields: Unpack[ExecutionFields]) -> Run:
         """Starts a run. Use it in a `with`, or end it yourself."""
-        return Run(self._recorder).set({**self._defaults, "started_at": datetime.now(UTC)}).set(execution, **fields)
+        return self._new_run().set({**self._defaults, "started_at": datetime.now(UTC)}).set(execution, **fields)
 
     @overload
     def wrap(self, function: Function, /, **fields: Unpack[ExecutionFields]) -> Function: ...
@@ -97,6 +99,23 @@ class Crivo:
         """Sends what is buffered, and says whether all of it was stored in time."""
         return self._recorder.flush(timeout)
 
+    def run_experiment(
+        self,
+        experiment_id: str,
+        agent: ExperimentAgent,
+        *,
+        version: str | None = None,
+        concurrency: int = 4,
+        run_timeout: float = 300,
+        timeout: float = 900,
+    ) -> ExperimentResult:
+        """Makes the runs that a registered experiment still lacks, and gives its result, whatever the verdict.
+
+        A call of `agent` that raises, or outlasts `run_timeout`, is a failed run. `timeout` is how long to wait for
+        a server that is away, and for the graders.
+        """
+        return Experiment(self._transport, experiment_id, timeout).run(agent, version, concurrency, run_timeout)
+
     def gate(self, agent: str, version: str, *, to: str, wait: bool = False, timeout: float = 900) -> GateAnswer:
         """Asks whether a version may enter an environment. Anything but a pass raises.
 
@@ -116,6 +135,9 @@ class Crivo:
         if reason is not None:
             request["reason"] = reason
         return roll_back(self._transport, request)
+
+    def _new_run(self) -> Run:
+        return Run(trial_sink.get() or self._recorder)
 
     def _ask(self, path: Path, question: GateQuestion, wait: bool, timeout: float) -> GateAnswer:
         # The gate must not pass on the good runs while a bad one is still in this process.

@@ -5,13 +5,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar, Token
 from datetime import datetime
-from typing import Any, Self, Unpack
+from typing import Any, Protocol, Self, Unpack
 
-from ._recorder import Recorder
+from ._recorder import DropReason
 from ._snapshot import Snapshot
 from .api_types import ExecutionFields, ToolCall
 
 current_run: "ContextVar[Run | None]" = ContextVar("crivo_run", default=None)
+
+
+class RunSink(Protocol):
+    """Where a finished run goes."""
+
+    def add(self, execution_id: str, json: bytes | None) -> None: ...
+    def drop(self, reason: DropReason, ids: list[str], message: str) -> None: ...
 
 
 class Run:
@@ -20,7 +27,7 @@ class Run:
     As a context manager it is the current run, and is recorded at the end of the block.
     """
 
-    def __init__(self, recorder: Recorder) -> None:
+    def __init__(self, recorder: RunSink) -> None:
         self.id = str(uuid.uuid4())
         self._recorder = recorder
         self._fields: dict[str, Snapshot] = {}
@@ -52,14 +59,14 @@ class Run:
 
     def add_tool_call(self, **call: Unpack[ToolCall]) -> None:
         """Adds a tool call that has already been made."""
-        self._add_call(Snapshot(call))
+        self._add_calls(Snapshot(call))
 
     @contextmanager
     def tool(self, name: str, arguments: object = None) -> Iterator[ToolCall]:
         """Adds the block as a tool call. Set the call's `result` in it; an exception is noted and passes through."""
         call: ToolCall = {"name": name}
         copied: dict[str, object] = {"name": name, "arguments": Snapshot(arguments)}
-        self._add_call(copied)
+        self._add_calls(copied)
         try:
             yield call
         except BaseException as error:
@@ -100,10 +107,10 @@ class Run:
         else:
             self.fail(error)
 
-    def _add_call(self, call: object) -> None:
+    def _add_calls(self, *calls: object) -> None:
         if self._tool_calls is None:
             self._tool_calls = []
-        self._tool_calls.append(call)
+        self._tool_calls.extend(calls)
 
 
 def _without_unknowns(fields: Mapping[str, Any]) -> dict[str, Any]:

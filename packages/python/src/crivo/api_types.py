@@ -125,3 +125,63 @@ class Rollback(TypedDict):
     to: str
     moved: bool
     open_blocks: list[OpenBlock]
+
+
+class PendingRunTask(TypedDict):
+    id: str
+    user_goal: Any
+    initial_state: NotRequired[Any]
+    allowed_tools: NotRequired[list[str]]
+    variant: NotRequired[str]
+
+
+class PendingRun(TypedDict):
+    version: str
+    case_id: str
+    trial: int
+    task: PendingRunTask
+
+
+class ExperimentProgress(TypedDict):
+    planned: int
+    received: int
+    graded: int
+    grader_errors: int
+
+
+class Criterion(TypedDict):
+    name: str
+    verdict: Literal["pass", "inconclusive", "fail"]
+    message: str
+    more_cases: NotRequired[int]
+
+
+class Estimate(TypedDict):
+    estimate: float
+    low: float
+    high: float
+
+
+class Analysis(TypedDict):
+    conclusion: str
+    criteria: NotRequired[list[Criterion]]
+    warnings: list[str]
+    split: str
+    paired_cases: int
+    difference: Estimate | None
+    improved: int
+    regressed: int
+    baseline: dict[str, Any]
+    candidate: dict[str, Any]
+    splits: dict[str, Any]
+
+
+class ExperimentResult(TypedDict):
+    id: str
+    agent: str
+    baseline: str
+    candidate: str
+    status: Literal["registered", "running", "grading", "done", "cancelled"]
+    progress: ExperimentProgress
+    verdict: Literal["pass", "inconclusive", "fail"] | None
+    analysis: Analysis

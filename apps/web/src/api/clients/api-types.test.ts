@@ -8,6 +8,19 @@ const requestOf = (path) => paths[`/api/v1${path}`].post.requestBody.content["ap
 const answerOf = (path, status = 200) =>
   paths[`/api/v1${path}`].post.responses[status].content["application/json"].schema;
 
+const viewOf = (path) => paths[`/api/v1${path}`].get.responses[200].content["application/json"].schema;
+const pick = (schema, names, more = {}) => ({
+  ...schema,
+  properties: { ...Object.fromEntries(names.map((name) => [name, schema.properties[name]])), ...more },
+});
+
+// A result has hundreds of figures. The clients name those that a script acts on, and leave the reports open.
+const result = viewOf("/experiments/{id}/result");
+const analysis = pick(
+  result.properties.analysis,
+  ["conclusion", "criteria", "warnings", "split", "paired_cases", "difference", "improved", "regressed"],
+  { baseline: { type: "object" }, candidate: { type: "object" }, splits: { type: "object" } },
+);
 const execution = requestOf("/executions").properties.executions.items;
 const SCHEMAS = {
   IngestResult: answerOf("/executions"),
@@ -16,6 +29,10 @@ const SCHEMAS = {
   Sweep: answerOf("/sweeps", 202),
   RollbackRequest: requestOf("/rollbacks"),
   Rollback: answerOf("/rollbacks"),
+  PendingRun: viewOf("/experiments/{id}/pending-runs").properties.data.items,
+  ExperimentResult: pick(result, ["id", "agent", "baseline", "candidate", "status", "progress", "verdict"], {
+    analysis,
+  }),
 };
 
 test("the clients' types are those of the OpenAPI document", async () => {
@@ -31,4 +48,8 @@ test("the clients' types are those of the OpenAPI document", async () => {
 
 test("a promotion is asked and answered as a check is, since the clients use one type for both", () => {
   expect([requestOf("/promotions"), answerOf("/promotions")]).toEqual([SCHEMAS.GateQuestion, SCHEMAS.GateAnswer]);
+});
+
+test("runs are answered as executions are, since the clients use one type for both", () => {
+  expect(answerOf("/experiments/{id}/runs")).toEqual(SCHEMAS.IngestResult);
 });

@@ -13,6 +13,10 @@ const NESTED: Record<string, string> = {
   usage: "Usage",
   reasons: "GateReason",
   open_blocks: "OpenBlock",
+  analysis: "Analysis",
+  criteria: "Criterion",
+  difference: "Estimate",
+  progress: "ExperimentProgress",
 };
 const NOTICE = "Written from the OpenAPI document. To update: pnpm exec vitest run api-types --update";
 

@@ -1,0 +1,105 @@
+import type { AsyncLocalStorage } from "node:async_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ExperimentResult, IngestResult, PendingRun } from "./api-types.ts";
+import { CrivoError } from "./errors.ts";
+import type { Run } from "./run.ts";
+import { isObject, isTransient, readReply, type Transport } from "./transport.ts";
+import { type ExperimentAgent, runTrial } from "./trial.ts";
+
+const REQUEST_TIMEOUT_MS = 60_000;
+/** Small, since a task may be large. */
+const PAGE_SIZE = 20;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export type ExperimentOptions = {
+  /** Run only this version. Default: both. */
+  version?: string;
+  /** Calls of the agent at a time. Default 4. */
+  concurrency?: number;
+  /** A call that takes longer is a failed run. Default 300,000. */
+  runTimeoutMs?: number;
+  /** How long to wait for a server that is away, and for the graders. Default 900,000. */
+  timeoutMs?: number;
+};
+
+type Ask = <Body>(path: string, fits: (body: Record<string, unknown>) => boolean, body?: string) => Promise<Body>;
+
+export async function runExperiment(
+  client: { transport: Transport; current: AsyncLocalStorage<Run> },
+  id: string,
+  agent: ExperimentAgent,
+  { version, concurrency = 4, runTimeoutMs = 300_000, timeoutMs = 900_000 }: ExperimentOptions,
+): Promise<ExperimentResult> {
+  // Every call would crash or time out, and those runs could never be taken back.
+  if (typeof agent !== "function" || !(runTimeoutMs > 0) || !(Number.isInteger(concurrency) && concurrency > 0)) {
+    throw new CrivoError("bad_usage", "Give a function for the agent, and a concurrency and a runTimeoutMs above 0.");
+  }
+  const ask = askPatiently(client.transport, `experiments/${encodeURIComponent(id)}`, timeoutMs);
+  const setting = { agent, timeoutMs: Math.min(runTimeoutMs, LONGEST_TIMER_MS), current: client.current };
+  const pending = walkPendingRuns(ask, version);
+  // A failure closes the shared list. The other workers still send the runs that they have begun.
+  const work = async (): Promise<void> => {
+    for await (const planned of pending) await sendRun(ask, planned, await runTrial(planned, setting));
+  };
+  const ends = await Promise.allSettled(Array.from({ length: concurrency }, work));
+  for (const end of ends) if (end.status === "rejected") throw end.reason;
+  return awaitResult(ask, Date.now() + timeoutMs);
+}
+
+/** Every request here is safe to repeat: a run that is sent twice is a duplicate. */
+function askPatiently(transport: Transport, base: string, patienceMs: number): Ask {
+  return async (path, fits, body) => {
+    const until = Date.now() + patienceMs;
+    for (let delayMs = 200; ; delayMs = Math.min(delayMs * 2, 10_000)) {
+      try {
+        const method = body ? "POST" : "GET";
+        const reply = await transport.send({ method, path: base + path, body, timeoutMs: REQUEST_TIMEOUT_MS });
+        delayMs = Math.max(delayMs, reply.retryAfterMs);
+        return readReply(reply, fits);
+      } catch (error) {
+        if (!isTransient(error) || Date.now() + delayMs > until) throw error;
+      }
+      await sleep(delayMs);
+    }
+  };
+}
+
+async function* walkPendingRuns(ask: Ask, version: string | undefined): AsyncGenerator<PendingRun> {
+  const query = new URLSearchParams({ page_size: String(PAGE_SIZE), ...(version !== undefined && { version }) });
+  for (;;) {
+    const page = await ask<{ data: PendingRun[]; next_cursor: string | null }>(`/pending-runs?${query}`, ({ data }) =>
+      Array.isArray(data),
+    );
+    yield* page.data;
+    if (!page.next_cursor) return;
+    query.set("cursor", page.next_cursor);
+  }
+}
+
+async function sendRun(ask: Ask, { version, case_id, trial }: PendingRun, json: string): Promise<void> {
+  const { errors } = await ask<IngestResult>(
+    "/runs?partial=true",
+    (body) => typeof body.accepted === "number" && Array.isArray(body.errors),
+    `{"runs":[${json}]}`,
+  );
+  // In a conflict another runner was first, and its run stands.
+  const fault = errors.find(({ code }) => code !== "conflict");
+  if (!fault) return;
+  const cause = `${fault.field} ${fault.message}`.trim();
+  throw new CrivoError("invalid_runs", `Trial ${trial} of "${case_id}" by "${version}" was refused: ${cause}.`);
+}
+
+/** It waits for the graders, and not for runs that another process is to make. */
+async function awaitResult(ask: Ask, until: number): Promise<ExperimentResult> {
+  const hasProgress = ({ progress }: Record<string, unknown>): boolean => isObject(progress);
+  for (let delayMs = 100; ; delayMs = Math.min(delayMs * 1.5, 2000)) {
+    const { id, progress } = await ask<Pick<ExperimentResult, "id" | "progress">>("", hasProgress);
+    const waiting = progress.received - progress.graded;
+    if (waiting === 0) return ask("/result", (body) => hasProgress(body) && isObject(body.analysis));
+    if (Date.now() + delayMs > until) {
+      const message = `Experiment ${id} has its runs, and ${waiting} still wait for a grader. Check that a worker runs and the judge answers.`;
+      throw new CrivoError("timeout", message);
+    }
+    await sleep(delayMs);
+  }
+}
