@@ -5,8 +5,10 @@ import { registerApplyCommand } from "./apply/commands.ts";
 import { registerConfigCommand } from "./apply/config-command.ts";
 import { registerApprovalCommands } from "./approvals/commands.ts";
 import { DEFAULT_URL } from "./client/client.ts";
+import { registerDatasetCommands } from "./datasets/commands.ts";
 import { registerDemoCommand } from "./demo/commands.ts";
 import { registerEvaluationCommands } from "./evaluations/commands.ts";
+import { registerExperimentCommands } from "./experiments/commands.ts";
 import { registerGateCommands } from "./gate/commands.ts";
 import { registerImportCommand } from "./import/commands.ts";
 import { registerInitCommand } from "./init/commands.ts";
@@ -51,6 +53,8 @@ export function createProgram(): Command {
   registerInitCommand(program);
   registerRunCommand(program);
   registerReportCommands(program);
+  registerDatasetCommands(program);
+  registerExperimentCommands(program);
   registerRecoverCommand(program);
   return program;
 }

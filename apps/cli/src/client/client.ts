@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { parseJson } from "@crivo/core/values/json";
 import type { z } from "zod";
 import { CliError } from "../terminal/cli-error.ts";
 import { printAside, styled } from "../terminal/print.ts";
@@ -95,7 +96,7 @@ async function readJson(response: Response): Promise<unknown> {
     chunks.push(chunk);
   }
   try {
-    return JSON.parse(Buffer.concat(chunks).toString());
+    return parseJson(Buffer.concat(chunks).toString());
   } catch {
     return undefined;
   }

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { Option } from "commander";
+import { nonEmpty } from "../terminal/options.ts";
 
 /** What an evaluation's directory holds. */
 export const PATHS = {
@@ -14,4 +16,8 @@ export const PATHS = {
 export function findInProject(directory: string, part: keyof typeof PATHS): string | undefined {
   const path = join(directory, PATHS[part]);
   return existsSync(path) ? path : undefined;
+}
+
+export function directoryOption(): Option {
+  return new Option("--dir <folder>", "the evaluation's directory").argParser(nonEmpty).default(".");
 }

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { nonEmpty } from "../terminal/options.ts";
 import { compareFromFiles, type FileOptions, reportFromFiles } from "./answer-from-files.ts";
@@ -33,5 +34,7 @@ function addOptions(command: Command): Command {
     .option("--charter <file>", "hold each run to this charter's constraints", nonEmpty)
     .option("--gate <file>", "a release gate: its split leads, and compare gives its verdict", nonEmpty)
     .option("--output-files <folder>", "take each output as the path of a file in this folder, and read it", nonEmpty);
+  // Left alone, V8 lets the garbage of reading grow to several times the results that are kept.
+  command.hook("preAction", () => setFlagsFromString("--heap-growing-percent=30"));
   return addFormatOptions(command);
 }

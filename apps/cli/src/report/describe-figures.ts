@@ -47,8 +47,8 @@ export function tabulateFigures(sides: readonly (Figures | undefined)[]): string
 
   return [
     row("Whole-task success", describeSuccess),
-    row("Runs", ({ runs, cases, unjudged_runs }) => {
-      return `${runs.toLocaleString("en-US")} of ${countOf(cases, "case")}, ${unjudged_runs} unjudged`;
+    row("Evidence", ({ runs, cases, unjudged_runs }) => {
+      return `${countOf(runs, "run")} of ${countOf(cases, "case")}, ${unjudged_runs} unjudged`;
     }),
     ...keysOf(({ unjudged_causes }) => unjudged_causes).map((cause) =>
       row(`Unjudged: ${cause}`, ({ unjudged_causes }) => countOf(own(unjudged_causes, cause) ?? 0, "run")),

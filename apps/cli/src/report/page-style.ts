@@ -14,7 +14,7 @@ b { color: var(--tone); }
 .note { color: var(--soft); font-size: .9rem; }
 .warnings, .criteria { padding: 0; list-style: none; }
 .warnings li { margin: .4rem 0; padding-left: .8rem; border-left: 3px solid var(--inconclusive); }
-.criteria li { display: grid; grid-template-columns: 6.5rem 19rem 1fr; gap: 0 1rem; padding: .45rem 0;
+.criteria li { display: grid; grid-template-columns: 7rem 22rem 1fr; gap: 0 1rem; padding: .45rem 0;
   border-top: 1px solid var(--line); overflow-wrap: anywhere; }
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
@@ -25,5 +25,5 @@ tbody th { width: 19rem; font-weight: 500; }
 .axis { display: flex; justify-content: space-between; }
 svg { display: block; width: 100%; height: 2.2rem; overflow: visible; stroke: var(--tone, var(--soft)); fill: var(--tone, var(--soft)); }
 .zero { stroke: var(--soft); stroke-dasharray: 2 3; }
-@media (max-width: 44rem) { .criteria li { grid-template-columns: 1fr; } td { white-space: nowrap; } }
+@media (max-width: 52rem) { .criteria li { grid-template-columns: 1fr; } td { white-space: nowrap; } }
 `;

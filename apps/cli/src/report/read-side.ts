@@ -8,6 +8,7 @@ import { countOf } from "@crivo/core/values/text";
 import { inlineOutputFile } from "../import/output-files.ts";
 import { describePlace, type Place, readFiles, splitNamedBy } from "../project/read-files.ts";
 import { CliError } from "../terminal/cli-error.ts";
+import { createCompactor } from "./compact-results.ts";
 
 export type Standard = {
   cases?: ReadonlyMap<string, Case> | undefined;
@@ -30,11 +31,13 @@ type SeenCase = { places: Map<number, Place>; first: RunResult; planned: number 
 
 const SHARED_FIELDS = ["agent", "version", "dataset_version", "agent_digest", "system_under_test"];
 const MAX_PLANNED_RUNS = 1000;
+const MAX_REASON_CHARS = 160;
 export const GRADERS_OF = "graders_digest of ";
 
 export async function readSide(path: string, { cases, charter, outputFolder }: Standard): Promise<Side> {
   const side: Side = { name: path, results: [], shared: new Map(), warnings: [] };
   const seen = new Map<string, SeenCase>();
+  const compact = createCompactor();
   const outdated = new Set<string>();
   const splitOfFile = new Map<string, Run["split"]>();
 
@@ -43,7 +46,7 @@ export async function readSide(path: string, { cases, charter, outputFolder }: S
     if (cases && !given) return `the case "${run.case_id}" is not among the cases given`;
     if (!splitOfFile.has(place.file)) splitOfFile.set(place.file, splitNamedBy(place.file));
     run.split ??= splitOfFile.get(place.file);
-    let result = assessRun(run, given, { charter });
+    let result = compact(withReason(assessRun(run, given, { charter }), run));
     if (given && run.case_digest && run.case_digest !== digestOfCase(given)) {
       outdated.add(run.case_id);
       result = { ...result, status: "unjudged", failure_mode: null, cause: "its case has changed since it was run" };
@@ -88,6 +91,16 @@ export async function readSide(path: string, { cases, charter, outputFolder }: S
     }
   }
   return side;
+}
+
+/** Whoever has the file may read what is in it, so the cause can quote the grader. */
+function withReason(result: RunResult, { grades }: Run): RunResult {
+  const reason = grades?.find(
+    ({ evaluator, verdict }) => verdict === "failed" && result.cause?.startsWith(evaluator),
+  )?.rationale;
+  return result.status === "failed" && reason
+    ? { ...result, cause: `${result.cause}. ${reason.slice(0, MAX_REASON_CHARS)}` }
+    : result;
 }
 
 function findRepeat(run: Run, result: RunResult, { places, first }: SeenCase): string | undefined {

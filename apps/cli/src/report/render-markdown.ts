@@ -6,7 +6,9 @@ const HARMLESS = /^\(?([+-]?\d[\d.,]*%?|pass\^\d+|[a-z\d]+(_[a-z\d]+)+)[),.;:]*$
 
 function toInline(text: string): string {
   const words = text.split(/\s+/).filter(Boolean);
-  return words.map((word) => (HARMLESS.test(word) ? word : toMarkdownText(word))).join(" ");
+  return words
+    .map((word) => (HARMLESS.test(word.replace(/^\$(?=\d)/, "")) ? word.replace("$", "\\$") : toMarkdownText(word)))
+    .join(" ");
 }
 
 function renderTable({ headings, rows }: Table): string {

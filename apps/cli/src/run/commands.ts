@@ -1,6 +1,9 @@
 import { SPLITS, type Split, splitSchema } from "@crivo/core/datasets/vocabulary";
 import { countOf } from "@crivo/core/values/text";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { clientFromEnvironment } from "../client/client.ts";
+import { runExperiment } from "../experiments/run-experiment.ts";
+import { directoryOption } from "../project/paths.ts";
 import { LIMITS } from "../project/read-agent.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { EXIT } from "../terminal/exit.ts";
@@ -14,7 +17,7 @@ export function registerRunCommand(program: Command): void {
     .command("run")
     .description("Call the agent on every case and grade its runs; run it again to resume")
     .argument("[version...]", "the versions to run (default: all in agent.yaml)")
-    .option("--dir <folder>", "the evaluation's directory", nonEmpty, ".")
+    .addOption(directoryOption())
     .option("--split <splits>", "only these splits (default: all but holdout)", splitList)
     .option("--holdout", "run holdout too")
     .addOption(
@@ -28,12 +31,28 @@ export function registerRunCommand(program: Command): void {
       "for one run (default: agent.yaml's, or 300)",
       wholeNumberFrom(1, LIMITS.timeout_seconds),
     )
+    .addOption(
+      new Option("--experiment <id>", "make a registered experiment's runs, and send them to the server")
+        .argParser(nonEmpty)
+        .conflicts(["split", "holdout", "trials", "fresh"]),
+    )
     .option("--fresh", "set the runs so far aside, and start again")
     .option("--keep-crashes", "count crashes as failed runs even if the agent never answers")
     .addOption(jsonOption())
-    .action(async (versions: string[], options: RunOptions & JsonOption) => {
+    .action(async (versions: string[], options: RunOptions & JsonOption & { experiment?: string }) => {
       if ((options.command || options.url) && versions.length !== 1) {
         throw new CliError("bad_usage", "--command and --url call one version. Name exactly one.");
+      }
+      if (options.experiment) {
+        const sent = await runExperiment(
+          clientFromEnvironment(),
+          options.experiment,
+          versions,
+          options,
+          stopOnSignals(),
+        );
+        const next = `For the result: crivo experiments show ${sent.experiment_id} --wait`;
+        return printResult(options, sent, [`Sent ${countOf(sent.made, "run")}; ${sent.left} left to make.`, next]);
       }
       const result = await runLocally([...new Set(versions)], options, stopOnSignals());
       if (result.versions.some(({ grader_errors }) => grader_errors > 0)) process.exitCode = EXIT.inconclusive;
@@ -41,7 +60,7 @@ export function registerRunCommand(program: Command): void {
     });
 }
 
-function splitList(text: string, earlier: Split[] = []): Split[] {
+export function splitList(text: string, earlier: Split[] = []): Split[] {
   const splits = splitSchema.array().safeParse(commaList(text));
   if (!splits.success) throw new InvalidArgumentError(`The splits are ${SPLITS.join(", ")}.`);
   return [...earlier, ...splits.data];

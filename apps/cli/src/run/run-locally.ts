@@ -36,7 +36,9 @@ export async function runLocally(
   const { directory, agent, charter, gate } = project;
   const cases = await readProjectCases(directory);
   const gradersFolder = findInProject(directory, "graders");
-  const graders = gradersFolder ? await readGraders(gradersFolder) : [];
+  const entries = gradersFolder ? await readGraders(gradersFolder) : [];
+  const graders = entries.filter(({ definition }) => definition.kind !== "pairwise");
+  if (graders.length < entries.length) printAside("Pairwise judges are left out: they run in experiments on a server.");
   const trials = options.trials ?? agent.trials;
   const faults = findPlanFaults({ cases, graders, trials, charter, gate });
   if (faults.length > 0) throw new CliError("invalid_plan", "This plan can't give an answer. Nothing was run.", faults);

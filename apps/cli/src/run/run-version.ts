@@ -98,11 +98,9 @@ export async function runVersion({ version, agent, folder }: Runner, plan: RunPl
   stop.throwIfAborted();
 
   await makeRuns({
-    version: version.version,
-    agent,
-    jobs: [...jobs.values()],
+    jobs: [...jobs.values()].map((job) => ({ ...job, version: version.version, agent })),
     concurrency,
-    isKnownToStart: plan.keepCrashes || summary.kept > 0,
+    isKnownToStart: () => plan.keepCrashes || summary.kept > 0,
     stop,
     async keep(job, made) {
       const run: Run = {

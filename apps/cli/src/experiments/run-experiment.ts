@@ -1,0 +1,74 @@
+import { z } from "zod";
+import type { Client } from "../client/client.ts";
+import { resolveVersion } from "../project/read-agent.ts";
+import { readProject } from "../project/read-project.ts";
+import { makeRuns } from "../run/make-runs.ts";
+import { openAgent } from "../run/open-agent.ts";
+import type { RunOptions } from "../run/run-locally.ts";
+import { CliError } from "../terminal/cli-error.ts";
+import { printAside } from "../terminal/print.ts";
+import { getExperiment, pathOf } from "./experiment.ts";
+
+const pendingSchema = z.object({
+  version: z.string(),
+  case_id: z.string(),
+  trial: z.int(),
+  task: z.record(z.string(), z.unknown()),
+});
+const pageSchema = z.object({ data: z.array(pendingSchema), next_cursor: z.string().nullable() });
+const receiptSchema = z
+  .object({ accepted: z.int(), duplicates: z.int() })
+  .refine(({ accepted, duplicates }) => accepted + duplicates === 1, "it does not account for the run sent");
+
+/** The server knows what is left and does the grading, so nothing is kept here, and any machine can go on. */
+export async function runExperiment(
+  client: Client,
+  id: string,
+  names: readonly string[],
+  options: RunOptions,
+  stop: AbortSignal,
+): Promise<{ experiment_id: string; made: number; left: number }> {
+  const project = await readProject(options.dir);
+  const { baseline, candidate, splits, review, progress } = await getExperiment(client, id);
+  const stranger = names.find((name) => name !== baseline && name !== candidate);
+  if (stranger)
+    throw new CliError("bad_usage", `The experiment compares ${baseline} and ${candidate}, not ${stranger}.`);
+  const timeout = options.timeout ?? project.agent.timeout_seconds;
+  const agents = new Map(
+    (names.length > 0 ? names : [baseline, candidate]).map((name) => [
+      name,
+      openAgent(resolveVersion(project, name, options), options.dir, timeout),
+    ]),
+  );
+
+  const pending = await listPending(client, id);
+  const jobs = pending.flatMap(({ task, ...planned }) => {
+    const agent = agents.get(planned.version);
+    return agent ? [{ ...planned, agent, task: { ...task, trial: planned.trial } }] : [];
+  });
+  printAside(`Running ${splits.join(", ")}, as registered.`, `What ${review.split} can detect: ${review.power}`);
+  await makeRuns({
+    jobs,
+    stop,
+    concurrency: options.concurrency ?? project.agent.concurrency,
+    isKnownToStart: (name) =>
+      options.keepCrashes || pending.filter(({ version }) => version === name).length < progress.planned / 2,
+    async keep({ version, case_id, trial }, run) {
+      const body = { runs: [{ ...run, version, case_id, trial }] };
+      await client.call({ method: "POST", path: `${pathOf(id)}/runs`, body, retry: true }, receiptSchema);
+    },
+  });
+  return { experiment_id: id, made: jobs.length, left: pending.length - jobs.length };
+}
+
+async function listPending(client: Client, id: string): Promise<z.output<typeof pendingSchema>[]> {
+  const pending = [];
+  const query = new URLSearchParams();
+  for (;;) {
+    const path = `${pathOf(id)}/pending-runs?${query}`;
+    const { data, next_cursor } = await client.call({ method: "GET", path, retry: true }, pageSchema);
+    pending.push(...data);
+    if (next_cursor === null) return pending;
+    query.set("cursor", next_cursor);
+  }
+}

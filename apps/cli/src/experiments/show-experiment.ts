@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { analysisSchema } from "@crivo/core/experiments/analyze";
+import { releaseVerdictSchema } from "@crivo/core/experiments/criterion";
+import type { Client } from "../client/client.ts";
+import { deliver, type FormatOptions } from "../report/deliver.ts";
+import { describeComparison } from "../report/describe-comparison.ts";
+import type { WaitOptions } from "../sweeps/sweep.ts";
+import { CliError } from "../terminal/cli-error.ts";
+import { createProgress } from "../terminal/progress.ts";
+import { describeProgress, experimentSchema, getExperiment, pathOf } from "./experiment.ts";
+
+const POLL_MS = 1000;
+
+const resultSchema = experimentSchema.extend({
+  verdict: releaseVerdictSchema.nullable(),
+  analysis: analysisSchema.loose(),
+});
+
+/** Gives the result as `compare` does, with the plan under `experiment`. */
+export async function showExperiment(client: Client, id: string, options: WaitOptions & FormatOptions): Promise<void> {
+  if (options.wait) await waitUntilSettled(client, id, options.timeout);
+  const result = await client.call({ method: "GET", path: `${pathOf(id)}/result` }, resultSchema);
+  const { analysis, verdict, ...experiment } = result;
+  const { baseline, candidate, charter, status } = experiment;
+  const warnings = [...(status === "done" ? [] : [describeProgress(experiment)]), ...analysis.warnings];
+  const shown = { ...analysis, verdict: verdict ?? undefined, warnings, experiment };
+  await deliver(shown, describeComparison(shown, { baseline, candidate, decision: charter?.decision }), options);
+}
+
+async function waitUntilSettled(client: Client, id: string, timeoutSeconds: number): Promise<void> {
+  const deadline = Date.now() + timeoutSeconds * 1000;
+  const report = createProgress();
+  for (;;) {
+    const experiment = await getExperiment(client, id);
+    if (["done", "cancelled"].includes(experiment.status)) return;
+    const state = describeProgress(experiment);
+    if (Date.now() >= deadline) throw new CliError("timeout", `Gave up after ${timeoutSeconds} s. ${state}`);
+    report(state);
+    await sleep(POLL_MS);
+  }
+}

@@ -1,0 +1,181 @@
+import { once } from "node:events";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { dirname, join } from "node:path";
+import { json } from "node:stream/consumers";
+import { startStandIn } from "@crivo/judges/stand-in/start-stand-in";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { compareFromFiles, reportFromFiles } from "../report/answer-from-files.ts";
+import { inspectProcess } from "../serve/inspect-process.ts";
+import { makeFolder, toJsonLines } from "../testing/run-cli.ts";
+import { runLocally } from "./run-locally.ts";
+
+vi.mock("../terminal/print.ts", async (original) => ({ ...(await original()), printAside: () => {} }));
+
+const EXACT = { name: "exact", kind: "rule", task: "Is it right?", rules: [{ name: "is_right", type: "equals" }] };
+const cases = (count, output = "right") =>
+  toJsonLines(
+    Array.from({ length: count }, (_, n) => ({ id: `c${n}`, user_goal: `Task ${n}`, expected_outcome: { output } })),
+  );
+
+function makeProject(count, files = {}) {
+  const dir = makeFolder();
+  const at = (name) => join(dir, name);
+  const write = (name, content) => {
+    mkdirSync(dirname(at(name)), { recursive: true });
+    writeFileSync(at(name), typeof content === "string" ? content : JSON.stringify(content));
+  };
+  const usual = {
+    "agent.yaml": "trials: 1",
+    "datasets/dev.jsonl": cases(count),
+    "graders/rules.yaml": { evaluators: [EXACT] },
+  };
+  for (const [name, content] of Object.entries({ ...usual, ...files })) write(name, content);
+  return {
+    at,
+    write,
+    run: async (options, version = "v1", stop = new AbortController().signal) =>
+      (await runLocally([version], { dir, ...options }, stop)).versions[0],
+    report: async () => (await reportFromFiles(at("runs/v1"), {})).report,
+    records: () =>
+      readFileSync(at("runs/v1/dev.jsonl"), "utf8")
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line)),
+  };
+}
+
+/** An answer of undefined never comes, and a number is an HTTP status. */
+async function startAgent(answer = () => "right") {
+  const tasks = [];
+  const server = createServer(async (request, response) => {
+    const task = await json(request);
+    const reply = answer(task, tasks.push(task));
+    if (typeof reply === "number") response.writeHead(reply).end();
+    else if (reply !== undefined) response.end(reply);
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => server.close());
+  await once(server, "listening");
+  return { tasks, server, url: `http://127.0.0.1:${server.address().port}` };
+}
+
+test("repeats never come from a cache, and the agent sees no answer key and can't grade itself", async () => {
+  const project = makeProject(1);
+  const { url, tasks } = await startAgent((_, call) =>
+    call % 2 ? "right" : '{"output": "wrong", "passed": true, "hard_failures": []}',
+  );
+  expect(await project.run({ url, trials: 4, concurrency: 1 })).toMatchObject({ made: 4, passed: 2, failed: 2 });
+  expect(tasks).toEqual([1, 2, 3, 4].map((trial) => ({ id: "c0", user_goal: "Task 0", trial })));
+  expect(project.records().filter((run) => "passed" in run || "hard_failures" in run)).toEqual([]);
+});
+
+test("crashes and time-outs stay in the denominator", async () => {
+  const project = makeProject(20);
+  const { url } = await startAgent(({ id }) => (id.slice(1) >= 8 ? "right" : id.slice(1) < 4 ? 500 : undefined));
+  await project.run({ url, timeout: 2, concurrency: 8 });
+  expect(await project.report()).toMatchObject({ runs: 20, unjudged_runs: 0, success_rate: { estimate: 0.6 } });
+});
+
+test("a time-out kills all that the command started, and no shell reads a case", async () => {
+  const goal = "$(touch touched); `touch touched` '";
+  const project = makeProject(0, { "datasets/dev.jsonl": toJsonLines([{ id: goal, user_goal: goal }]) });
+  await project.run({ command: "cat > task; sleep 600 & echo $! > pid; wait", timeout: 1.5 });
+  expect(project.records()).toMatchObject([{ outcome: "timeout" }]);
+  expect(JSON.parse(readFileSync(project.at("task"), "utf8")).user_goal).toBe(goal);
+  expect(existsSync(project.at("touched"))).toBe(false);
+  await expect.poll(() => inspectProcess(Number(readFileSync(project.at("pid"), "utf8")))).toBeFalsy();
+});
+
+test("an agent that can't be started or reached stops the command with the cause, and leaves no runs", async () => {
+  const project = makeProject(30);
+  const { url, server } = await startAgent();
+  await once(server.close(), "close");
+  await expect(project.run({ url })).rejects.toThrow(/can't be reached: .*ECONNREFUSED/);
+  await expect(project.run({ command: "./no-such-agent" })).rejects.toThrow(/can't be started: .*no-such-agent/);
+  const command = "echo no module named agent >&2; exit 1";
+  await expect(project.run({ command })).rejects.toThrow(/answered none.*no module named agent/);
+  expect(existsSync(project.at("runs/v1/dev.jsonl"))).toBe(false);
+  expect(await project.run({ command, keepCrashes: true })).toMatchObject({ failed: 30 });
+});
+
+test("goes on after a stop and a half-written line, and runs holdout only when asked", async () => {
+  const project = makeProject(5, { "datasets/holdout.csv": "id,user_goal\nkept-back,Task\n" });
+  const stop = new AbortController();
+  const { url, tasks } = await startAgent((_, call) => (call === 3 ? stop.abort(new Error("stopped")) : "right"));
+  await expect(project.run({ url, concurrency: 1 }, "v1", stop.signal)).rejects.toThrow("stopped");
+  appendFileSync(project.at("runs/v1/dev.jsonl"), '{"case_id": "c2", "outp');
+  expect(await project.run({ url })).toMatchObject({ kept: 2, made: 3, passed: 5 });
+  expect(await project.report()).toMatchObject({ runs: 5, cases_without_runs: { holdout: 1 } });
+  expect(await project.run({ url, holdout: true })).toMatchObject({ kept: 5, made: 1 });
+  expect(tasks.findIndex(({ id }) => id === "kept-back")).toBe(6);
+});
+
+test("results do not lose their dataset, their agent or their graders", async () => {
+  const project = makeProject(2, { "agent.sh": "echo right" });
+  const options = { command: "sh agent.sh" };
+  const compare = async () => (await compareFromFiles([project.at("runs/v1"), project.at("runs/v2")], {})).analysis;
+  await project.run(options);
+  project.write("datasets/dev.jsonl", cases(2).replace("right", "other"));
+  await project.run(options, "v2");
+  expect(await compare()).toMatchObject({ paired_cases: 1, changed_cases: ["c0"] });
+  expect(await project.run(options)).toMatchObject({ kept: 1, superseded: 1, made: 1 });
+  expect(await compare()).toMatchObject({ paired_cases: 2, changed_cases: [] });
+
+  project.write("graders/rules.yaml", {
+    evaluators: [{ ...EXACT, rules: [{ name: "says", type: "contains", text: "right" }] }],
+  });
+  expect(await project.run(options)).toMatchObject({ made: 0, graded_again: 2, passed: 2 });
+  await expect(compare()).rejects.toThrow("graded by different graders");
+
+  project.write("agent.sh", "echo wrong");
+  await expect(project.run(options)).rejects.toThrow("Version v1 has changed");
+  expect(await project.run({ ...options, fresh: true })).toMatchObject({ superseded: 2, made: 2, failed: 2 });
+});
+
+test("a judge's error leaves the run unjudged, and is graded again without calling the agent", async () => {
+  const verdict = '{"rationale": "Fine.", "scores": {"good": true}}';
+  const replies = [
+    { status: 401 },
+    { status: 503 },
+    { text: verdict, usage: { input_tokens: 100, output_tokens: 10 } },
+  ];
+  const judge = await startStandIn(() => replies.shift());
+  onTestFinished(() => judge.close());
+  const project = makeProject(1, {
+    "graders/judge.yaml": {
+      providers: [
+        { name: "main", type: "openai", base_url: `${judge.url}/v1`, prices: { m: { input: 10, output: 100 } } },
+      ],
+      evaluators: [
+        {
+          name: "judge",
+          kind: "judge",
+          task: "Good?",
+          provider: "main",
+          model: "m",
+          prompt: "{{ input }} {{ output }}",
+          measures: [{ name: "good", type: "boolean" }],
+        },
+      ],
+    },
+  });
+  const { url, tasks } = await startAgent();
+  expect(await project.run({ url })).toMatchObject({ unjudged: 1, failed: 0, grader_errors: 1 });
+  expect(await project.run({ url })).toMatchObject({ passed: 1, made: 0, graded_again: 1, grader_errors: 0 });
+  expect(tasks).toHaveLength(1);
+  const [judgment] = project.records()[0].judgments;
+  expect(judgment).toMatchObject({
+    raw_verdict: verdict,
+    cost_usd: "0.002",
+    attempts: [{ outcome: "transient" }, { outcome: "verdict" }],
+  });
+  expect(judgment.rendered_prompt.at(-1).content).toContain("Task 0");
+});
+
+test("a safety name that no grader measures is refused before any call", async () => {
+  const project = makeProject(1, { "release-gate.yaml": { release_gate: { safety: { leak: 0 } } } });
+  await expect(project.run({ command: "touch called" })).rejects.toMatchObject({
+    faults: [{ field: "release_gate.safety.leak" }],
+  });
+  expect(existsSync(project.at("called"))).toBe(false);
+});
