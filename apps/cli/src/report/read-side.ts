@@ -124,7 +124,8 @@ function findMixture({ shared }: Side, run: Run, split: string, place: Place): s
     const first = shared.get(key);
     if (!first) shared.set(key, { ...place, value });
     else if (first.value !== value) {
-      return `its ${field} is ${value}, and that of ${describePlace(first)} is ${first.value}; keep such runs apart`;
+      const remedy = field === "graders_digest" ? "crivo run grades them alike" : "keep such runs apart";
+      return `its ${field} is ${value}, and that of ${describePlace(first)} is ${first.value}; ${remedy}`;
     }
   }
   return undefined;
