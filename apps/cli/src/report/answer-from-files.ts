@@ -5,7 +5,7 @@ import { type Analysis, analyze } from "@crivo/core/experiments/analyze";
 import { missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
 import type { ReleaseGate } from "@crivo/core/experiments/release-gate";
 import { mapGroups, type Report, reportOn } from "@crivo/core/experiments/report";
-import { countOf } from "@crivo/core/values/text";
+import { countOf, foldForSearch } from "@crivo/core/values/text";
 import { resolveOutputFolder } from "../import/output-files.ts";
 import { findInProject, PATHS } from "../project/paths.ts";
 import { readCases } from "../project/read-cases.ts";
@@ -28,7 +28,7 @@ export async function reportFromFiles(
   const { gate, ...standard } = await readStandard(path, options);
   const side = await readSide(path, standard);
   const unrun = findUnrun(standard, side.results);
-  const warnings = [...side.warnings, ...describeUnrun(unrun)];
+  const warnings = [...side.warnings, ...describeUnrun(unrun), ...describeLookAlikes(side.results)];
   if (gate) warnings.push("The gate only chose the split that leads. Its verdict needs a baseline: use crivo compare.");
   const report = { ...reportOn(side.results, gate?.split), cases_without_runs: countBySplit(unrun), warnings };
   return { name: side.name, report };
@@ -41,7 +41,8 @@ export async function compareFromFiles(
   const { gate, ...standard } = await readStandard(paths[1], options);
   const [baseline, candidate] = [await readSide(paths[0], standard), await readSide(paths[1], standard)];
   refuseUnlikeSides(baseline, candidate);
-  const unrun = findUnrun(standard, [...baseline.results, ...candidate.results]);
+  const results = [...baseline.results, ...candidate.results];
+  const unrun = findUnrun(standard, results);
   // To a gate, the cases given are the plan: leaving the hard ones out must not help.
   for (const side of gate ? [baseline, candidate] : []) {
     for (const one of findUnrun(standard, side.results))
@@ -49,7 +50,13 @@ export async function compareFromFiles(
   }
 
   const analysis = analyze(baseline, candidate, { gate, preregistered: false });
-  const warnings = [...analysis.warnings, ...baseline.warnings, ...candidate.warnings, ...describeUnrun(unrun)];
+  const warnings = [
+    ...analysis.warnings,
+    ...baseline.warnings,
+    ...candidate.warnings,
+    ...describeUnrun(unrun),
+    ...describeLookAlikes(results),
+  ];
   const failed = candidate.results.filter(({ status }) => status === "failed");
   const [before, after] = baseline.name === candidate.name ? paths : [baseline.name, candidate.name];
   return {
@@ -111,6 +118,17 @@ function findUnrun({ cases }: Standard, results: readonly RunResult[]): Case[] {
   if (!cases) return [];
   const run = new Set(results.map(({ case_id }) => case_id));
   return [...cases.values()].filter(({ id }) => !run.has(id));
+}
+
+/** A case whose slice or hard failure is spelled another way would slip past the criterion that names it. */
+function describeLookAlikes(results: readonly RunResult[]): string[] {
+  const names = new Set(results.flatMap(({ slices, hard_failures }) => [...slices, ...hard_failures]));
+  const groups = Map.groupBy(names, (name) => foldForSearch(name).replace(/[\s_-]|\.$/g, ""));
+  return [...groups.values()]
+    .filter(({ length }) => length > 1)
+    .map(
+      (alike) => `Counted apart, though they look alike: "${alike.join('", "')}". If they are one, spell them alike.`,
+    );
 }
 
 function countBySplit(cases: readonly Case[]): Record<string, number> {

@@ -70,6 +70,13 @@ test.each([
   });
 });
 
+test("names that differ only in spelling are pointed out", async () => {
+  const at = inFolder({ "runs.csv": "case_id,slices\na,tool_failure\nb,Tool failure.\nc,tools\n" });
+  expect((await reportFromFiles(at("runs.csv"), {})).report.warnings).toEqual([
+    expect.stringContaining('look alike: "tool_failure", "Tool failure."'),
+  ]);
+});
+
 test("sides of different dataset versions are refused", async () => {
   const at = inFolder({ a: runs(1, () => ({ dataset_version: 1 })), b: runs(1, () => ({ dataset_version: 2 })) });
   await expect(compareFromFiles([at("a"), at("b")], {})).rejects.toThrow("different dataset versions, 1 and 2");
