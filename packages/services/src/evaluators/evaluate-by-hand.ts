@@ -1,10 +1,8 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { recordAudit } from "../audit/record-audit.ts";
-import { allOf } from "../database/sql.ts";
 import { invalidFields } from "../errors.ts";
 import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
-import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
 import type { SampledExecution } from "../sweeps/sample-executions.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -28,11 +26,10 @@ export const evaluateByHand = defineUseCase({
   async run(ctx, { evaluator: name, evaluator_version, execution_ids }) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
     refuseIdle(evaluator);
-    const visible = allOf(await executionsOf(ctx), await withoutHoldoutRuns(ctx));
     const picked = await ctx.db.$queryRaw<(SampledExecution & { agent_id: string; experiment_id: string | null })[]>`
       SELECT x.id::text AS execution_id, x.external_id, x.agent_id, x.agent_version_id, x.environment, x.received_at, x.experiment_id,
              'manual' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value
-      FROM executions x WHERE ${visible} AND x.external_id = ANY(${execution_ids}::text[]) ORDER BY x.id`;
+      FROM executions x WHERE ${await executionsOf(ctx)} AND x.external_id = ANY(${execution_ids}::text[]) ORDER BY x.id`;
     const experimentOf = new Map(picked.map(({ external_id, experiment_id }) => [external_id, experiment_id]));
     const faults = execution_ids.flatMap((id, index) => {
       if (experimentOf.get(id) === null) return [];

@@ -12,7 +12,7 @@ import { queryOne, type Sql, sql } from "../database/sql.ts";
 import { defineUseCase } from "../use-case.ts";
 import { refuseUnusable } from "./check-definition.ts";
 import { costEstimateSchema, estimateCost } from "./estimate-cost.ts";
-import { executionsOf, loadRecentExecutions } from "./recent-executions.ts";
+import { executionsOf, loadRecentExecutions, ofAgents } from "./recent-executions.ts";
 
 const DAYS = 7;
 const MOST_DECIDED = 5000;
@@ -57,7 +57,7 @@ export const previewEvaluator = defineUseCase({
     const failures = judge
       ? recent.map((execution) => renderPrompt(judge, execution)).filter((result) => !result.ok)
       : [];
-    const volume = sampling && (await measureVolume(ctx, sampling, inScope));
+    const volume = sampling && (await measureVolume(ctx, sampling, await ofAgents(ctx, sampling.only)));
     return {
       examined: recent.length,
       variables,
@@ -87,7 +87,7 @@ async function measureVolume(
   const newest = await db.$queryRaw<SamplingSubject[]>`
     SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, x.signals, coalesce(x.tags, '{}') AS tags, x.signals
     FROM executions x JOIN agents agent ON agent.id = x.agent_id
-    WHERE ${lately} AND x.experiment_id IS NULL ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
+    WHERE ${lately} AND x.intake_id IS NOT NULL ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
   const kinds = newest.map((subject) => decideSampling(settings, subject).kind);
   const count = (wanted: string): number =>
     Math.round((kinds.filter((kind) => kind === wanted).length * executions) / Math.max(1, newest.length));

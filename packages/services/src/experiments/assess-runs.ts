@@ -46,7 +46,7 @@ export async function assessRuns(db: Transaction, experiment: StoredExperiment, 
 
   const gradesOf = ({ evaluations }: Row): Grade[] =>
     graders.flatMap((grader) => {
-      const [, status = "queued", scores = null] = evaluations?.find(([versionId]) => versionId === grader.id) ?? [];
+      const [, status, scores = null] = evaluations?.find(([versionId]) => versionId === grader.id) ?? [];
       return status === "queued" ? [] : [gradeOf(grader.name, grader.measures, scores, null)];
     });
   const runs = rows.map((row): AssessedRun => {

@@ -18,8 +18,8 @@ import { definitionOf, measuresOfVersion } from "../evaluators/stored-evaluator.
 import type { DatasetVersion } from "../generated/client.ts";
 import type { FrozenPlan } from "./stored-experiment.ts";
 
-/** The promotion gate assesses every run of a candidate's experiments, and has five seconds. */
-export const MAX_PLANNED_RUNS = 20_000;
+/** A result is worked out from every run, whenever it is read. */
+const MAX_PLANNED_RUNS = 20_000;
 
 export const planRequestSchema = z.strictObject({
   name: nameSchema.optional(),
@@ -126,6 +126,8 @@ async function loadGraders(
         `version ${version.number} of "${name}" is a draft. Approve it before a release gate relies on it`,
       );
     const { kind } = definitionOf(version);
+    if (kind === "pairwise")
+      throw invalidField(field, `"${name}" is a pairwise judge, which compares runs and grades none`);
     graders.push({ name, version: version.number, kind, digest: version.digest, measures: measuresOfVersion(version) });
   }
   return graders;

@@ -3,6 +3,7 @@ import { analyze } from "@crivo/core/experiments/analyze";
 import { assessRun } from "@crivo/core/experiments/assess-run";
 import { expect, test } from "vitest";
 import { listAuditEntries } from "../audit/list-audit-entries.ts";
+import { saveCases } from "../datasets/save-cases.ts";
 import { getEvaluation } from "../evaluations/get-evaluation.ts";
 import { countEvaluations, listEvaluations } from "../evaluations/list-evaluations.ts";
 import { retryEvaluations } from "../evaluations/settle-unjudged.ts";
@@ -11,6 +12,7 @@ import { previewEvaluator } from "../evaluators/preview-evaluator.ts";
 import { testEvaluator } from "../evaluators/test-evaluator.ts";
 import { explainSampling } from "../executions/explain-sampling.ts";
 import { getExecution, listExecutions } from "../executions/read-executions.ts";
+import { exportList } from "../exports/export-list.ts";
 import { getOverview } from "../overview/get-overview.ts";
 import {
   cases,
@@ -55,6 +57,10 @@ test("a CI key runs what was frozen, and later changes to the dataset and the gr
   });
   expect(await org.services.db.holdoutUse.count({ where: { experiment_id: id } })).toBe(1);
 
+  await saveCases(org.admin, {
+    name: "questions",
+    cases: cases(20, "holdout", { expected_outcome: { output: "wrong" } }),
+  });
   await org.apply({
     evaluators: [{ ...EXACT, rules: [{ name: "is_expected", type: "equals", field: "output", value: "wrong" }] }],
   });
@@ -119,6 +125,8 @@ test("a plan that could give no answer is refused, and a dry run reviews one wit
     'nothing could pass 10 cases, such as "(holdout)"',
   );
   expect(await refusal({ release_gate: undefined })).toContain("has no case in dev, regression, challenge");
+  await saveDataset(org, cases(11), "larger");
+  expect(await refusal({ dataset: "larger", trials: 1000 })).toContain("the plan has 22,000 runs");
   await org.apply({ approve: false, evaluators: [{ ...EXACT, name: "unseen" }] });
   expect(await refusal({ evaluators: ["unseen"] })).toContain("is a draft");
 
@@ -251,13 +259,32 @@ test("a grader's error leaves the verdict inconclusive until a retry mends it", 
   expect(JSON.stringify(failed)).not.toContain("holdout-");
   expect(await getOverview(viewer, {})).toMatchObject({ unjudged: 0, unjudged_cause: null });
 
+  const listed = async () => (await listExperiments(viewer, {})).data[0].difference;
+  expect(await listed()).toBeNull();
+
   isDown = false;
   await retryEvaluations(org.admin, { filter: { experiment_id: id } });
   await org.work();
+  expect(await listed()).toMatchObject({ estimate: 0 });
   expect((await getExperimentResult(viewer, { id })).analysis.criteria).toMatchObject([
     { name: "primary", verdict: "pass" },
     { name: "operations.judge_calibrated", verdict: "inconclusive" },
   ]);
+});
+
+test("a crash fails without a judge, and is no grader's error", async () => {
+  const org = await orgWith(cases(1, "dev"));
+  await org.apply({ evaluators: [JUDGE] });
+  const { id } = await register(org, { evaluators: ["quality", "exact"] });
+  await runAll(org, id, ({ version }) =>
+    version === "v1" ? RIGHT : { outcome: "error", tool_calls: [{ name: "delete" }] },
+  );
+  expect((await org.evaluations({ version: "v2" })).map(({ evaluator }) => evaluator)).toEqual(["exact"]);
+  expect(await getExperimentResult(org.admin, { id })).toMatchObject({
+    status: "done",
+    progress: { grader_errors: 0 },
+    analysis: { regressed: 1, candidate: { hard_failures: { data_loss: { count: 1 } } } },
+  });
 });
 
 test("without holdout:read, the figures show and no holdout case, run or evaluation does", async () => {
@@ -277,6 +304,15 @@ test("without holdout:read, the figures show and no holdout case, run or evaluat
   ];
   expect(await totals(org.admin)).toEqual([8, 8, 8, 4]);
   expect(await totals(editor)).toEqual([2, 2, 2, 1]);
+  for (const [list, filters, lines] of [
+    [listEvaluations, {}, 3],
+    [listExecutions, {}, 3],
+    [listExperimentCases, { id }, 2],
+    [listExperiments, {}, 2],
+  ]) {
+    const { body } = await exportList(editor, list, { ...filters, format: "csv" });
+    expect((await new Response(body).text()).trim().split("\r\n")).toHaveLength(lines);
+  }
   const { name: _, ...definition } = EXACT;
   for (const look of [
     () => getExecution(editor, { id: execution_id }),
@@ -287,7 +323,10 @@ test("without holdout:read, the figures show and no holdout case, run or evaluat
     () => evaluateByHand(editor, { evaluator: "exact", execution_ids: [execution_id] }),
   ])
     await expect(look()).rejects.toThrow(/there is no/i);
-  const shown = [await previewEvaluator(editor, { definition }), await testEvaluator(editor, { definition })];
+  const shown = [
+    await previewEvaluator(editor, { definition, sampling: { rate: 1 } }),
+    await testEvaluator(editor, { definition }),
+  ];
   expect(JSON.stringify(shown)).not.toMatch(/secret_field|experiment-/);
 
   const [whole, limited] = [await getExperimentResult(org.admin, { id }), await getExperimentResult(editor, { id })];

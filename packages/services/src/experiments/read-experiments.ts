@@ -11,6 +11,7 @@ import type { Prisma } from "../generated/client.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { experimentStatusSchema, type Progress, progressView, readProgress, statusOf } from "./progress.ts";
+import { readHeadline } from "./read-headline.ts";
 import { readResult } from "./read-result.ts";
 import {
   experimentIdField,
@@ -78,8 +79,10 @@ const experimentRowView = experimentView.extend({
 
 async function toRowView(db: Transaction, experiment: StoredExperiment): Promise<z.output<typeof experimentRowView>> {
   const view = toExperimentView(experiment, await readProgress(db, experiment.id));
-  const result = view.status === "done" ? await readResult(db, experiment, false) : null;
-  return { ...view, verdict: result?.verdict ?? null, difference: result?.analysis.difference ?? null };
+  return {
+    ...view,
+    ...(view.status === "done" ? await readHeadline(db, experiment) : { verdict: null, difference: null }),
+  };
 }
 
 export const listExperiments = defineUseCase({

@@ -5,11 +5,16 @@ import {
   findReleaseReasons,
   type ReleaseFacts,
 } from "@crivo/core/gate/release";
+import { countOf } from "@crivo/core/values/text";
 import type { Transaction } from "../database/connect.ts";
 import { loadEnvironments } from "../environments/read-environments.ts";
+import { invalidField } from "../errors.ts";
 import type { AgentVersion } from "../generated/client.ts";
 import { readResult } from "./read-result.ts";
 import { loadExperiments, type StoredExperiment } from "./stored-experiment.ts";
+
+/** The promotion gate assesses every one of them afresh, and has five seconds. */
+const MAX_GATED_RUNS = 40_000;
 
 type Candidate = Pick<AgentVersion, "id" | "agent_id">;
 
@@ -39,10 +44,23 @@ async function readReplaced(
   return move?.agent_version.name ?? null;
 }
 
-async function readExperiments(tx: Transaction, { id }: Candidate): Promise<ExperimentFacts[]> {
+async function loadGated(tx: Transaction, { id }: Candidate): Promise<StoredExperiment[]> {
   const experiments = await loadExperiments(tx, { where: { candidate_version_id: id }, orderBy: { id: "asc" } });
+  return experiments.filter(({ plan, cancellation }) => plan.release_gate && !cancellation);
+}
+
+/** Call it once a new experiment's runs are planned. */
+export async function refuseTooManyRuns(tx: Transaction, candidate: Candidate): Promise<void> {
+  const ids = (await loadGated(tx, candidate)).map(({ id }) => id);
+  const runs = await tx.experimentRun.count({ where: { experiment_id: { in: ids } } });
+  if (runs <= MAX_GATED_RUNS) return;
+  const message = `its experiments with a release gate would have ${countOf(runs, "run")}, and the most is ${countOf(MAX_GATED_RUNS, "run")}`;
+  throw invalidField("candidate", message);
+}
+
+async function readExperiments(tx: Transaction, candidate: Candidate): Promise<ExperimentFacts[]> {
   const facts: ExperimentFacts[] = [];
-  for (const experiment of experiments.filter(({ plan, cancellation }) => plan.release_gate && !cancellation)) {
+  for (const experiment of await loadGated(tx, candidate)) {
     const { status, progress, verdict, analysis } = await readResult(tx, experiment, false);
     facts.push({
       ...describePlan(experiment),

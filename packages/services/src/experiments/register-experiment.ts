@@ -17,7 +17,7 @@ import { drawUpPlan, planRequestSchema } from "./draw-up-plan.ts";
 import { outlineCase } from "./outlines.ts";
 import { readProgress } from "./progress.ts";
 import { experimentView, toExperimentView } from "./read-experiments.ts";
-import { warnOfShutGates } from "./read-release-facts.ts";
+import { refuseTooManyRuns, warnOfShutGates } from "./read-release-facts.ts";
 import { experimentIdField, loadExperiment } from "./stored-experiment.ts";
 
 export const registerExperiment = defineUseCase({
@@ -71,6 +71,7 @@ export const registerExperiment = defineUseCase({
       await tx.$executeRaw`
         INSERT INTO experiment_runs (experiment_id, position, is_candidate, case_id, trial)
         SELECT ${id}::uuid, * FROM ${rowsOf(runs, sql`run`, sql`"position" int, is_candidate boolean, case_id text, trial int`)}`;
+      await refuseTooManyRuns(tx, subject);
       if (plan.splits.includes("holdout")) await recordHoldoutUse(tx, ctx, datasetVersion, id);
       await recordAudit(tx, ctx, { action: "experiment.registered", subject: id, after: { ...plan, digest } });
       const progress = { planned: runs.length, received: 0, graded: 0, grader_errors: 0 };

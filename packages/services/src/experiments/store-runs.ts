@@ -31,10 +31,13 @@ export async function storeRuns(
   const cases = await loadCases(tx, datasetVersionOf(experiment), { ids: runs.map(({ case_id }) => case_id) });
   const byId = new Map<string, Case>(cases.map((one) => [one.id, one]));
   const contents: string[] = [];
+  const leftNothing = new Set<string>();
   const rows = runs.map((run, index) => {
     const frozen = byId.get(run.case_id) as Case;
     const execution = toExecution(experiment, run, frozen);
     contents.push(JSON.stringify(execution));
+    if (execution.output === undefined && ["error", "timeout"].includes(outcomeOf(execution)))
+      leftNothing.add(execution.id);
     return {
       line: index + 1,
       place: run.position,
@@ -89,8 +92,12 @@ export async function storeRuns(
     );
 
   const agent = await tx.agent.findUniqueOrThrow({ where: { id: agent_id } });
-  for (const { evaluator, ...version } of await loadFrozenEvaluators(tx, experiment))
-    await queueEvaluations(tx, { agent, evaluator, version, samplingRevisionId: null }, stored, now);
+  const answered = stored.filter(({ external_id }) => !leftNothing.has(external_id));
+  for (const { evaluator, ...version } of await loadFrozenEvaluators(tx, experiment)) {
+    // A crash has failed already. A judge could only add an error that no retry mends; rules still read its calls.
+    const graded = version.provider_id === null ? stored : answered;
+    await queueEvaluations(tx, { agent, evaluator, version, samplingRevisionId: null }, graded, now);
+  }
 }
 
 function toExecution({ id, plan }: StoredExperiment, { run, position, trial }: PlacedRun, frozen: Case): Execution {

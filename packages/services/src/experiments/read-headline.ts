@@ -1,0 +1,33 @@
+import type { Analysis } from "@crivo/core/experiments/analyze";
+import type { Transaction } from "../database/connect.ts";
+import { queryOne, sql } from "../database/sql.ts";
+import { readLookUps } from "./look-ups.ts";
+import { type Result, readResult } from "./read-result.ts";
+import type { StoredExperiment } from "./stored-experiment.ts";
+
+export type Headline = Pick<Result, "verdict"> & Pick<Analysis, "difference">;
+
+const MOST_REMEMBERED = 1000;
+const remembered = new Map<string, { inputs: string; headline: Headline }>();
+
+/**
+ * For lists, which would else assess every run of every finished experiment on each poll. The gate never uses it.
+ * Once all runs are in, only a retried evaluation or a look-up can change the result.
+ */
+export async function readHeadline(db: Transaction, experiment: StoredExperiment): Promise<Headline> {
+  const { id } = experiment;
+  const grading = await queryOne<object>(
+    db,
+    sql`SELECT max(finished_at), count(finished_at)::int, sum(attempts)::int FROM evaluations
+        WHERE execution_id = ANY(ARRAY(SELECT execution_id FROM experiment_runs WHERE experiment_id = ${id}::uuid))`,
+  );
+  const inputs = JSON.stringify([grading, await readLookUps(db, experiment)]);
+  const known = remembered.get(id);
+  if (known?.inputs === inputs) return known.headline;
+
+  const { verdict, analysis } = await readResult(db, experiment, false);
+  const headline = { verdict, difference: analysis.difference };
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  remembered.set(id, { inputs, headline });
+  return headline;
+}
