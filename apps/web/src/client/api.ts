@@ -26,7 +26,11 @@ export async function api<Key extends RouteKey>(
   return (await readAnswer(response)) as RouteOutput<Key>;
 }
 
-function toRequest(key: RouteKey, input: object): { method: string; url: string; body?: string } {
+function toRequest(
+  key: RouteKey,
+  input: object,
+  hasBody = !key.startsWith("GET "),
+): { method: string; url: string; body?: string } {
   const [method, template] = key.split(" ") as [string, string];
   const rest: Record<string, unknown> = { ...input };
   const path = template.replace(/\{(\w+)\}/g, (_, name: string) => {
@@ -34,7 +38,6 @@ function toRequest(key: RouteKey, input: object): { method: string; url: string;
     delete rest[name];
     return encodeURIComponent(value);
   });
-  const hasBody = method !== "GET";
   const query = new URLSearchParams();
   for (const [name, value] of hasBody ? [] : Object.entries(rest)) {
     if (value !== undefined && value !== null) query.set(name, String(value));
@@ -46,6 +49,11 @@ function toRequest(key: RouteKey, input: object): { method: string; url: string;
 /** Where to download all of a list, under the filters and sort in `input`. */
 export function exportUrl(key: RouteKey, input: object, format: string): string {
   return toRequest(key, { ...input, page: null, page_size: null, cursor: null, count: null, format }).url;
+}
+
+/** Where to send a file, which takes the body and leaves all of `input` to the address. */
+export function uploadUrl(key: RouteKey, input: object): string {
+  return toRequest(key, input, false).url;
 }
 
 type Rows<Key extends RouteKey> = RouteOutput<Key> extends { data: (infer Row)[] } ? Row[] : never[];

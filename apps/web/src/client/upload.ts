@@ -1,9 +1,10 @@
 import { MAX_UPLOAD_BYTES } from "@crivo/core/files/upload";
 import type { RouteInput, RouteOutput } from "@/api/route-types";
+import { uploadUrl } from "./api.ts";
 import { ApiError } from "./api-error.ts";
 import { markTabStale, pinnedOrganization } from "./tab-organization.ts";
 
-type UploadKey = "POST /imports";
+type UploadKey = "POST /imports" | "POST /datasets/{name}/imports";
 type Problem = ConstructorParameters<typeof ApiError>[1] & { status: number };
 type Line = { progress?: { done: number; total: number }; result?: RouteOutput<UploadKey>; problem?: Problem };
 
@@ -11,20 +12,19 @@ type Line = { progress?: { done: number; total: number }; result?: RouteOutput<U
 export type UploadProgress = { stage: "sending" | "storing"; done: number; total: number };
 
 /** Sends a file as a route's body. It is not `fetch`, which tells nothing of an upload's progress. */
-export function upload(
-  key: UploadKey,
+export function upload<Key extends UploadKey>(
+  key: Key,
   file: File,
-  query: Omit<RouteInput<UploadKey>, "upload">,
+  query: Omit<RouteInput<Key>, "upload">,
   { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: UploadProgress) => void },
-): Promise<RouteOutput<UploadKey>> {
+): Promise<RouteOutput<Key>> {
   return new Promise((resolve, reject) => {
     if (file.size > MAX_UPLOAD_BYTES) {
       const detail = `The file is larger than ${MAX_UPLOAD_BYTES / 2 ** 30} GiB. Use crivo import, which has no limit.`;
       throw new ApiError(413, { code: "body_too_large", detail });
     }
-    const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
     const request = new XMLHttpRequest();
-    request.open("POST", `/api/v1${key.replace("POST ", "")}?${new URLSearchParams(given)}`);
+    request.open("POST", uploadUrl(key, query));
     request.setRequestHeader("accept", "application/x-ndjson");
     request.setRequestHeader("content-type", "application/octet-stream");
     const organization = pinnedOrganization();
@@ -37,7 +37,7 @@ export function upload(
     };
     request.onloadend = () => {
       const last = readLastLine(request.responseText);
-      if (request.status === 200 && last.result) return resolve(last.result);
+      if (request.status === 200 && last.result) return resolve(last.result as RouteOutput<Key>);
       const problem = request.status === 200 ? last.problem : (last as Partial<Problem>);
       if (problem?.code === "organization_changed") markTabStale();
       if (problem?.code && problem.detail) return reject(new ApiError(problem.status ?? 0, problem as Problem));

@@ -1,6 +1,6 @@
 "use client";
 
-import { permissionsOfRole, type Role, scopesExceed } from "@crivo/core/access/permissions";
+import { type Permission, permissionsOfMember, scopesExceed } from "@crivo/core/access/permissions";
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
 import { type RowOf, useApiAll } from "@/client/hooks";
@@ -20,6 +20,7 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
   const reloadIfSelf = (): void => (isSelf ? location.reload() : undefined);
   return (
     <div className="flex flex-wrap justify-end gap-1.5">
+      {member.role !== "admin" && <HoldoutDialog member={member} />}
       <Dialog title={`Change the role of ${member.name}`} trigger={<Button size="small">Change role</Button>}>
         {(close) => <RoleForm member={member} close={close} onChanged={reloadIfSelf} />}
       </Dialog>
@@ -31,7 +32,7 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
         trigger={<Button size="small">{isSelf ? "Leave" : "Remove"}</Button>}
         onSubmit={() => api("POST /members/{id}/remove", { id: member.id }).then(reloadIfSelf)}
       >
-        <KeysAtStake member={member} newRole={null} />
+        <KeysAtStake member={member} kept={[]} />
       </FormDialog>
     </div>
   );
@@ -54,18 +55,32 @@ function RoleForm({
       onSubmit={() => api("PUT /members/{id}/role", { id: member.id, role }).then(onChanged)}
     >
       <RoleField role={role} onChange={setRole} />
-      <KeysAtStake member={member} newRole={role} />
+      <KeysAtStake member={member} kept={permissionsOfMember({ ...member, role })} />
     </DialogForm>
   );
 }
 
-/** Warns of the keys that go with a change to `newRole`, or with a removal if that is null. */
-function KeysAtStake({ member, newRole }: { member: Member; newRole: Role | null }): ReactNode {
+function HoldoutDialog({ member }: { member: Member }): ReactNode {
+  const holdout = !member.holdout;
+  return (
+    <FormDialog
+      title={holdout ? `Grant ${member.name} holdout access?` : `Take holdout access from ${member.name}?`}
+      description="It shows the holdout cases of every dataset, and their runs. Keep it from those who tune the agent: a version that is fitted to these cases can't be tested by them."
+      trigger={<Button size="small">Holdout</Button>}
+      submitLabel={holdout ? "Grant access" : "Take access away"}
+      onSubmit={() => api("PUT /members/{id}/holdout", { id: member.id, holdout })}
+    >
+      <KeysAtStake member={member} kept={permissionsOfMember({ ...member, holdout })} />
+    </FormDialog>
+  );
+}
+
+/** Warns of the keys that go when the member is left with only these permissions. */
+function KeysAtStake({ member, kept }: { member: Member; kept: Permission[] }): ReactNode {
   const query = useApiAll("GET /api-keys", {});
   return (
     <Loaded query={query} what="their keys">
       {(keys) => {
-        const kept = newRole ? permissionsOfRole(newRole) : [];
         const lost = keys.filter(
           (key) => key.created_by.user_id === member.id && !key.revoked_at && scopesExceed(key.scopes, kept),
         );

@@ -17,7 +17,11 @@ type Member = RowOf<"GET /members">;
 
 const COLUMNS: Column<Member>[] = [
   { id: "name", header: "Member", cell: (member) => <MemberName {...member} /> },
-  { id: "role", header: "Role", cell: ({ role }) => humanize(role) },
+  {
+    id: "role",
+    header: "Role",
+    cell: ({ role, holdout }) => <Cell note={holdout && role !== "admin" && "Holdout access"}>{humanize(role)}</Cell>,
+  },
   { id: "joined", header: "Joined", hideBelow: "md", cell: ({ joined_at }) => <Time value={joined_at} /> },
 ];
 const MANAGED_COLUMNS: Column<Member>[] = [

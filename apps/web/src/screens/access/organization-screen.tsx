@@ -10,6 +10,7 @@ import { TextField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
 import { toast } from "@/ui/toast";
 import { FourEyesCard } from "../approvals/four-eyes-card.tsx";
+import { FailureModesCard } from "../datasets/failure-modes-card.tsx";
 import { ConfigurationCard } from "../settings/configuration-card.tsx";
 import { SettingsPage } from "../settings/settings-page.tsx";
 
@@ -21,6 +22,7 @@ export function OrganizationScreen(): ReactNode {
     >
       <NameCard />
       <FourEyesCard />
+      <FailureModesCard />
       <ConfigurationCard />
     </SettingsPage>
   );

@@ -92,7 +92,12 @@ export function GateCard({ agent, versions, sweep }: GateCardProps): ReactNode {
                 )
               }
             />
-            <Reasons reasons={reasons} actionsFor={(reason) => <ReasonActions reason={reason} question={question} />} />
+            <Reasons
+              reasons={reasons}
+              actionsFor={(reason) => (
+                <ReasonActions reason={reason} question={question} baseline={facts?.release?.baseline} />
+              )}
+            />
             {facts && <Evidence facts={facts} />}
           </>
         )}
@@ -127,11 +132,13 @@ function Promote({ question, disabled }: { question: Question; disabled: boolean
 function ReasonActions({
   reason,
   question: { agent, version },
+  baseline,
 }: {
   reason: GateReason;
+  baseline?: string | null;
   question: Question;
 }): ReactNode {
-  const { code, alert_id, evaluator, message } = reason;
+  const { code, alert_id, experiment_id, evaluator, message } = reason;
   const link = (label: string, href: string): ReactNode => (
     <ButtonLink size="small" href={href}>
       {label}
@@ -144,6 +151,11 @@ function ReasonActions({
         <ResolveAlertDialog id={alert_id} summary={message} />
       </>
     );
+  }
+  if (code === "release_gate") {
+    return experiment_id
+      ? link("See the experiment", paths.experiment(experiment_id))
+      : link("Register an experiment", paths.newExperiment({ agent, baseline, candidate: version }));
   }
   if (code === "no_policy") return link("Go to policies", paths.policies());
   if (code === "insufficient_evidence")

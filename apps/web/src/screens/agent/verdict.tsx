@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { TONES, type Tone, VerdictBadge } from "@/ui/badge";
 import { humanize } from "@/ui/format";
 
-const LOOKS: Record<Verdict, { tone: Tone; icon: LucideIcon }> = {
+export const VERDICT_LOOKS: Record<Verdict, { tone: Tone; icon: LucideIcon }> = {
   pass: { tone: "good", icon: ShieldCheck },
   inconclusive: { tone: "warn", icon: ShieldQuestion },
   fail: { tone: "bad", icon: ShieldX },
@@ -17,7 +17,7 @@ type Answer = Pick<GateAnswer, "verdict" | "allowed" | "reasons" | "version" | "
 
 export function VerdictBanner({ answer, actions }: { answer: Answer; actions?: ReactNode }): ReactNode {
   const { verdict, allowed, reasons, version, to } = answer;
-  const { tone, icon: Icon } = LOOKS[verdict];
+  const { tone, icon: Icon } = VERDICT_LOOKS[verdict];
   return (
     <div className={clsx("flex flex-wrap items-center gap-x-4 gap-y-3 p-4", TONES[tone])}>
       <div role="status" className="flex min-w-0 flex-[1_1_18rem] items-center gap-3">

@@ -40,6 +40,7 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
       min_evaluations: whole("min_evaluations"),
       max_evidence_days: whole("max_evidence_days"),
       max_unjudged_share: `${digits("max_unjudged_share", /^(100|\d\d?(\.\d+)?)$/, "must be from 0 to 100, such as 2.5")}%`,
+      require_release_gate: values.require_release_gate !== undefined,
       evidence_from: evidence_from.length > 0 ? evidence_from : undefined,
     };
     toastApplied(await api("POST /config", { environments: [entry] }), `Saved ${name}.`);
@@ -92,6 +93,12 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
         ))}
         <p className="text-muted text-xs">With none ticked, scores from anywhere count.</p>
       </fieldset>
+      <Checkbox
+        name="require_release_gate"
+        label="Requires a release gate"
+        hint="A version must also pass an experiment against the one that it would replace."
+        defaultChecked={environment?.require_release_gate}
+      />
     </FormDialog>
   );
 }

@@ -47,6 +47,7 @@ export function EnvironmentsScreen(): ReactNode {
                       <p className="font-medium">{environment.name}</p>
                       <p className="text-muted">
                         {index === 0 ? "Every version starts here, with no gate." : describeGate(environment)}
+                        {index > 0 && environment.require_release_gate && " Requires a release gate."}
                       </p>
                     </div>
                   </div>

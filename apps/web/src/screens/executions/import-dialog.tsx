@@ -1,19 +1,18 @@
 "use client";
 
-import { describeFault } from "@crivo/core/values/faults";
 import { countOf } from "@crivo/core/values/text";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { ApiError, invalidInput } from "@/client/api-error";
+import { ApiError } from "@/client/api-error";
 import { useCan } from "@/client/session";
 import { type UploadProgress, upload } from "@/client/upload";
 import { Button } from "@/ui/button";
 import { Dialog, DialogActions } from "@/ui/dialog";
-import { Field, TextField } from "@/ui/form/fields";
+import { TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
-import { Notice } from "@/ui/notice";
 import { Progress } from "@/ui/progress";
 import { toast } from "@/ui/toast";
+import { chosenFile, FileField, Refusal, SendingProgress } from "./file-upload.tsx";
 
 /** An Import button, for those who may. */
 export function ImportDialog(): ReactNode {
@@ -39,13 +38,7 @@ function ImportForm({ close }: { close: () => void }): ReactNode {
 
   const send = useMutation({
     async mutationFn({ agent, version, environment }: FormValues) {
-      const file = fileInput.current?.files?.[0];
-      if (!file) throw invalidInput([{ field: "file", message: "choose one to import" }]);
-      // A browser refuses to read a file that has changed since it was chosen, as one does when its faults are fixed.
-      await file
-        .slice(0, 1)
-        .arrayBuffer()
-        .catch(() => Promise.reject(invalidInput([{ field: "file", message: "has changed; choose it again" }])));
+      const file = await chosenFile(fileInput.current);
       running.current = new AbortController();
       setProgress({ stage: "sending", done: 0, total: file.size });
       const defaults = { agent: agent?.trim(), version: version?.trim(), environment: environment?.trim() };
@@ -63,18 +56,12 @@ function ImportForm({ close }: { close: () => void }): ReactNode {
 
   return (
     <Form onSubmit={(values) => send.isPending || send.mutate(values)} error={refusal ? null : send.error}>
-      <Field name="file" label="File" hint="JSON Lines, JSON or CSV, or chat messages in OpenAI's or Anthropic's form.">
-        {(control) => (
-          <input
-            {...control}
-            ref={fileInput}
-            type="file"
-            disabled={send.isPending}
-            onChange={() => send.reset()}
-            className="block w-full rounded-lg border border-line-strong border-dashed p-4 text-muted file:mr-3 file:h-8 file:rounded-md file:border file:border-line-strong file:bg-raised file:px-3 file:font-medium file:text-ink"
-          />
-        )}
-      </Field>
+      <FileField
+        ref={fileInput}
+        hint="JSON Lines, JSON or CSV, or chat messages in OpenAI's or Anthropic's form."
+        disabled={send.isPending}
+        onChange={() => send.reset()}
+      />
       <fieldset>
         <legend className="mb-2 text-muted">For records that don't name their own. Chat messages need an agent.</legend>
         <div className="grid gap-3 sm:grid-cols-3">
@@ -97,22 +84,5 @@ function ImportForm({ close }: { close: () => void }): ReactNode {
 
 function ImportProgress({ stage, done, total }: UploadProgress): ReactNode {
   if (stage === "storing") return <Progress label="Storing executions" done={done} total={total} />;
-  return <Progress label="Sending and checking, in kB" done={Math.ceil(done / 1000)} total={Math.ceil(total / 1000)} />;
-}
-
-function Refusal({ error }: { error: ApiError }): ReactNode {
-  return (
-    <Notice tone="bad" title={error.message}>
-      {error.faults.length > 0 && (
-        <ul className="mt-1 space-y-1">
-          {error.faults.map((fault, index) => (
-            <li key={index}>
-              {fault.line && <span className="font-medium tabular-nums">{`Line ${fault.line}: `}</span>}
-              {describeFault(fault)}
-            </li>
-          ))}
-        </ul>
-      )}
-    </Notice>
-  );
+  return <SendingProgress {...{ stage, done, total }} />;
 }

@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { DatasetsScreen } from "@/screens/datasets/datasets-screen";
+
+export default function Page(): ReactNode {
+  return <DatasetsScreen />;
+}

@@ -1,0 +1,7 @@
+import type { ReactNode } from "react";
+import { ExperimentScreen } from "@/screens/experiments/experiment-screen";
+
+export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  const { id } = await params;
+  return <ExperimentScreen id={decodeURIComponent(id)} />;
+}

@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { ExperimentsScreen } from "@/screens/experiments/experiments-screen";
+
+export default function Page(): ReactNode {
+  return <ExperimentsScreen />;
+}

@@ -1,0 +1,33 @@
+import { canonicalJson, parseJson } from "@crivo/core/values/json";
+import { expect, test } from "vitest";
+import { changeFormat, readCaseDraft, toCaseDraft } from "./case-draft.ts";
+
+const stored = parseJson(`{
+  "id": "007", "split": "dev", "user_goal": "12", "allowed_tools": [], "slices": ["a, b"], "region": "Sul",
+  "initial_state": { "order": "007", "count": "12", "big": 12345678901234567890, "lines": "a\\nb", "none": null, "tag": "[x" },
+  "expected_outcome": [1], "variants": [{ "kind": "slow_tool", "delay_ms": 5 }]
+}`);
+
+test("a case that is opened and saved is the same case, in whichever form its state was shown", () => {
+  const draft = toCaseDraft(stored);
+  for (const initial_state of [
+    draft.initial_state,
+    changeFormat(draft.initial_state, "json"),
+    changeFormat(draft.initial_state, "fields"),
+  ]) {
+    const { value, faults } = readCaseDraft({ ...draft, initial_state }, stored);
+    expect([canonicalJson(value), faults]).toEqual([canonicalJson(stored), []]);
+  }
+});
+
+test("a slip in a list, or a name given twice, is a fault and not lost", () => {
+  const pairs = [
+    { key: "a", value: '["x"' },
+    { key: "a", value: "1" },
+  ];
+  const { faults } = readCaseDraft(
+    { ...toCaseDraft(stored), initial_state: { format: "fields", text: "", pairs } },
+    stored,
+  );
+  expect(faults.map(({ field }) => field)).toEqual(["initial_state.a", "initial_state[1]"]);
+});

@@ -1,0 +1,222 @@
+"use client";
+
+import { SEVERITIES, SPLITS, VARIANT_KINDS } from "@crivo/core/datasets/vocabulary";
+import { useMutation } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { api } from "@/client/api";
+import { ApiError, invalidInput } from "@/client/api-error";
+import { useApiAll } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { useCan } from "@/client/session";
+import { Button, ButtonLink } from "@/ui/button";
+import { Card } from "@/ui/card";
+import { ChoicesField } from "@/ui/form/choices-field";
+import { SelectField, TextField } from "@/ui/form/fields";
+import { Form, type FormValues } from "@/ui/form/form";
+import { Notice } from "@/ui/notice";
+import { Loaded } from "@/ui/states";
+import { codeOptions } from "@/ui/table/filters";
+import {
+  type CaseDraft,
+  readCaseDraft,
+  type StoredCase,
+  type TypedField,
+  toCaseDraft,
+  toVariantDraft,
+  type VariantDraft,
+} from "./case-draft.ts";
+import { toastSaved } from "./toast-saved.ts";
+import { ValueField } from "./value-field.tsx";
+
+type CaseEditorProps = { dataset: string; version: number; stored?: StoredCase; onSaved?: () => void };
+
+export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): ReactNode {
+  // What was read when editing began. A refresh must not move it, or another's change would be overwritten unseen.
+  const [{ stored, version }] = useState(opened);
+  const [draft, setDraft] = useState(() => toCaseDraft(stored ?? { split: "dev" }));
+  const router = useRouter();
+  const evaluators = useApiAll("GET /evaluators", {});
+  const hasHoldout = useCan("holdout:read");
+  const edit = (change: Partial<CaseDraft>): void => setDraft((was) => ({ ...was, ...change }));
+  const bind = (
+    name: TypedField,
+  ): { name: string; value: string; onChange: (event: { target: { value: string } }) => void } => ({
+    name,
+    value: draft[name],
+    onChange: ({ target }) => edit({ [name]: target.value }),
+  });
+
+  const save = useMutation({
+    mutationFn({ note }: FormValues) {
+      const { value, faults } = readCaseDraft(draft, stored ?? {});
+      if (faults.length > 0) throw invalidInput(faults);
+      const mode = stored ? "merge" : "add";
+      return api("POST /datasets/{name}/versions", {
+        name: dataset,
+        cases: [value],
+        mode,
+        base_version: version,
+        note,
+      });
+    },
+    onSuccess(saved) {
+      toastSaved(saved);
+      if (onSaved) onSaved();
+      else router.push(paths.datasetCase(dataset, draft.id.trim()));
+    },
+  });
+  const isConflict = stored && save.error instanceof ApiError && save.error.code === "case_conflict";
+
+  return (
+    <Form onSubmit={save.mutate} error={isConflict ? null : save.error}>
+      <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
+        <div className="min-w-0 space-y-4">
+          <Card title="The task">
+            {!stored && (
+              <TextField {...bind("id")} label="Id" hint="It names the case in every version and run." required />
+            )}
+            <ValueField
+              name="user_goal"
+              label="Goal"
+              hint="What the agent is asked."
+              draft={draft.user_goal}
+              onChange={(user_goal) => edit({ user_goal })}
+            />
+            <ValueField
+              name="initial_state"
+              label="Initial state"
+              hint="What the agent starts with."
+              draft={draft.initial_state}
+              onChange={(initial_state) => edit({ initial_state })}
+            />
+            <ValueField
+              name="expected_outcome"
+              label="Expected outcome"
+              hint="For the graders. The agent never sees it."
+              draft={draft.expected_outcome}
+              onChange={(expected_outcome) => edit({ expected_outcome })}
+            />
+          </Card>
+          <VariantsCard variants={draft.variants} onChange={(variants) => edit({ variants })} />
+        </div>
+        <div className="min-w-0 space-y-4">
+          <Card title="Filing">
+            <div className="grid grid-cols-2 gap-3">
+              <SelectField
+                {...bind("split")}
+                label="Split"
+                options={codeOptions(SPLITS.filter((split) => hasHoldout || split !== "holdout"))}
+              />
+              <SelectField
+                {...bind("severity")}
+                label="Severity"
+                options={[{ value: "", label: "Not set" }, ...codeOptions(SEVERITIES)]}
+              />
+            </div>
+            <TextField
+              {...bind("slices")}
+              label="Slices"
+              hint="Groups that are reported apart, with commas between them."
+            />
+            <TextField
+              {...bind("generated_by")}
+              label="Generated by"
+              readOnly={stored?.generated_by !== undefined}
+              hint={
+                stored?.verified
+                  ? "Changing what it asks or expects undoes its verification."
+                  : "The model that wrote it, if one did."
+              }
+            />
+          </Card>
+          <Card title="Grading" description="Tool names, with commas between them.">
+            <TextField {...bind("required_tools")} label="Required tools" />
+            <TextField {...bind("allowed_tools")} label="Allowed tools" hint="Left empty, any tool is allowed." />
+            <TextField {...bind("forbidden_actions")} label="Forbidden tools" hint="Calling one is a hard failure." />
+            <Loaded query={evaluators} what="the evaluators">
+              {(all) => (
+                <ChoicesField
+                  label="Graders"
+                  hint="With none ticked, every evaluator of the experiment must pass."
+                  options={all.map(({ name }) => name)}
+                  chosen={draft.graders}
+                  onChange={(graders) => edit({ graders })}
+                />
+              )}
+            </Loaded>
+          </Card>
+        </div>
+      </div>
+      {isConflict && (
+        <Notice
+          tone="bad"
+          title="Someone else changed this case while you edited it"
+          actions={
+            <ButtonLink size="small" target="_blank" href={paths.datasetCase(dataset, stored.id)}>
+              Open their version
+            </ButtonLink>
+          }
+        >
+          Nothing was saved, and what you typed is still here. Make your change on their version.
+        </Notice>
+      )}
+      <div className="flex flex-wrap items-end gap-2">
+        <TextField name="note" label="Note for this version" className="min-w-0 max-w-md flex-[1_1_16rem]" />
+        <Button type="submit" variant="primary" busy={save.isPending}>
+          Save case
+        </Button>
+        <ButtonLink href={stored ? paths.datasetCase(dataset, stored.id) : paths.dataset(dataset)}>Cancel</ButtonLink>
+      </div>
+    </Form>
+  );
+}
+
+function VariantsCard({
+  variants,
+  onChange,
+}: {
+  variants: VariantDraft[];
+  onChange: (variants: VariantDraft[]) => void;
+}): ReactNode {
+  return (
+    <Card title="Variants" description="Each runs once, as a further trial. What it gives replaces the case's own.">
+      {variants.map((variant, index) => {
+        const edit = (change: Partial<VariantDraft>): void => onChange(variants.with(index, { ...variant, ...change }));
+        const name = `variants[${index}]`;
+        return (
+          <fieldset key={index} aria-label={`Variant ${index + 1}`} className="min-w-0 space-y-3 border-b pb-3">
+            <div className="flex items-end justify-between gap-3">
+              <SelectField
+                name={`${name}.kind`}
+                label="Kind"
+                options={codeOptions(VARIANT_KINDS)}
+                value={variant.kind}
+                onChange={({ target }) => edit({ kind: target.value })}
+              />
+              <Button size="small" onClick={() => onChange(variants.toSpliced(index, 1))}>
+                Remove variant
+              </Button>
+            </div>
+            <ValueField
+              name={`${name}.user_goal`}
+              label="Its goal"
+              draft={variant.user_goal}
+              onChange={(user_goal) => edit({ user_goal })}
+            />
+            <ValueField
+              name={`${name}.initial_state`}
+              label="Its initial state"
+              draft={variant.initial_state}
+              onChange={(initial_state) => edit({ initial_state })}
+            />
+          </fieldset>
+        );
+      })}
+      <Button size="small" icon={Plus} onClick={() => onChange([...variants, toVariantDraft({ kind: "reworded" })])}>
+        Add a variant
+      </Button>
+    </Card>
+  );
+}

@@ -1,0 +1,19 @@
+import type { RouteOutput } from "@/api/route-types";
+import { formatNumber } from "@/ui/format";
+import { toast } from "@/ui/toast";
+
+export type Saved = RouteOutput<"POST /datasets/{name}/versions">;
+
+export function describeChanges({ added, updated, removed }: Saved): string {
+  return Object.entries({ added, changed: updated, removed })
+    .flatMap(([word, count]) => (count > 0 ? `${formatNumber(count)} ${word}` : []))
+    .join(", ");
+}
+
+export function toastSaved(saved: Saved): void {
+  toast(
+    saved.changed
+      ? `Saved version ${saved.version}: ${describeChanges(saved)}.`
+      : "Nothing changed, so there is no new version.",
+  );
+}

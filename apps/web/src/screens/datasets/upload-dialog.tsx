@@ -1,0 +1,90 @@
+"use client";
+
+import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { ApiError } from "@/client/api-error";
+import { useCan } from "@/client/session";
+import { type UploadProgress, upload } from "@/client/upload";
+import { Button } from "@/ui/button";
+import { Dialog, DialogActions } from "@/ui/dialog";
+import { Checkbox } from "@/ui/form/controls";
+import { SelectField, TextField } from "@/ui/form/fields";
+import { Form, type FormValues } from "@/ui/form/form";
+import { codeOptions } from "@/ui/table/filters";
+import { chosenFile, FileField, Refusal, SendingProgress } from "../executions/file-upload.tsx";
+import type { Dataset } from "./dataset-dialog.tsx";
+import { toastSaved } from "./toast-saved.ts";
+
+export function UploadDialog({ dataset }: { dataset: Dataset }): ReactNode {
+  return (
+    <Dialog
+      wide
+      title="Upload cases"
+      description="All of the file becomes one new version, or nothing is saved. A case with a known id is replaced."
+      trigger={<Button>Upload</Button>}
+    >
+      {(close) => <UploadForm dataset={dataset} close={close} />}
+    </Dialog>
+  );
+}
+
+function UploadForm({ dataset: { name, version }, close }: { dataset: Dataset; close: () => void }): ReactNode {
+  const fileInput = useRef<HTMLInputElement>(null);
+  const running = useRef<AbortController>(null);
+  const [progress, setProgress] = useState<UploadProgress>();
+  const [base_version] = useState(String(version));
+  const hasHoldout = useCan("holdout:read");
+  useEffect(() => () => running.current?.abort(), []);
+
+  const send = useMutation({
+    async mutationFn({ split, note, replace }: FormValues) {
+      const file = await chosenFile(fileInput.current);
+      running.current = new AbortController();
+      return upload(
+        "POST /datasets/{name}/imports",
+        file,
+        { name, file_name: file.name, split: split as Split, note, base_version, mode: replace ? "replace" : "merge" },
+        { signal: running.current.signal, onProgress: setProgress },
+      );
+    },
+    onSuccess(saved) {
+      toastSaved(saved);
+      close();
+    },
+  });
+  const refusal = send.error instanceof ApiError && send.error.code !== "invalid_input" ? send.error : undefined;
+  const splits = codeOptions(SPLITS.filter((split) => hasHoldout || split !== "holdout"));
+
+  return (
+    <Form onSubmit={(values) => send.isPending || send.mutate(values)} error={refusal ? null : send.error}>
+      <FileField
+        ref={fileInput}
+        hint="JSON Lines, JSON or CSV. Each case needs an id and a user_goal."
+        disabled={send.isPending}
+        onChange={() => send.reset()}
+      />
+      <div className="grid gap-3 sm:grid-cols-2">
+        <SelectField
+          name="split"
+          label="Split for cases that name none"
+          options={[{ value: "", label: "Where they are, or dev" }, ...splits]}
+        />
+        <TextField name="note" label="Note for this version" />
+      </div>
+      <Checkbox
+        name="replace"
+        label="Remove the cases that the file lacks"
+        hint={hasHoldout ? "From every split, the holdout too." : "The holdout stays as it is."}
+      />
+      {send.isPending && progress && <SendingProgress {...progress} />}
+      {refusal && <Refusal error={refusal} />}
+      <DialogActions>
+        <Button onClick={close}>Cancel</Button>
+        <Button type="submit" variant="primary" busy={send.isPending}>
+          Upload file
+        </Button>
+      </DialogActions>
+    </Form>
+  );
+}

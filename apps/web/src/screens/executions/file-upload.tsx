@@ -1,0 +1,56 @@
+"use client";
+
+import { describeFault } from "@crivo/core/values/faults";
+import type { ComponentProps, ReactNode } from "react";
+import { type ApiError, invalidInput } from "@/client/api-error";
+import type { UploadProgress } from "@/client/upload";
+import { Field } from "@/ui/form/fields";
+import { Notice } from "@/ui/notice";
+import { Progress } from "@/ui/progress";
+
+export function FileField({ hint, ...rest }: ComponentProps<"input"> & { hint: string }): ReactNode {
+  return (
+    <Field name="file" label="File" hint={hint}>
+      {(control) => (
+        <input
+          {...control}
+          {...rest}
+          type="file"
+          className="block w-full rounded-lg border border-line-strong border-dashed p-4 text-muted file:mr-3 file:h-8 file:rounded-md file:border file:border-line-strong file:bg-raised file:px-3 file:font-medium file:text-ink"
+        />
+      )}
+    </Field>
+  );
+}
+
+export async function chosenFile(input: HTMLInputElement | null): Promise<File> {
+  const file = input?.files?.[0];
+  if (!file) throw invalidInput([{ field: "file", message: "choose one to import" }]);
+  // A browser refuses to read a file that has changed since it was chosen, as one does when its faults are fixed.
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => Promise.reject(invalidInput([{ field: "file", message: "has changed; choose it again" }])));
+  return file;
+}
+
+export function SendingProgress({ done, total }: UploadProgress): ReactNode {
+  return <Progress label="Sending and checking, in kB" done={Math.ceil(done / 1000)} total={Math.ceil(total / 1000)} />;
+}
+
+export function Refusal({ error }: { error: ApiError }): ReactNode {
+  return (
+    <Notice tone="bad" title={error.message}>
+      {error.faults.length > 0 && (
+        <ul className="mt-1 space-y-1">
+          {error.faults.map((fault, index) => (
+            <li key={index}>
+              {fault.line && <span className="font-medium tabular-nums">{`Line ${fault.line}: `}</span>}
+              {describeFault(fault)}
+            </li>
+          ))}
+        </ul>
+      )}
+    </Notice>
+  );
+}

@@ -1,0 +1,93 @@
+import type { Figures, Rate } from "@crivo/core/experiments/report";
+import { formatShare } from "@crivo/core/values/numbers";
+import { countOf } from "@crivo/core/values/text";
+import type { ReactNode } from "react";
+import { formatNumber } from "@/ui/format";
+import { type Column, Table } from "@/ui/table/table";
+import { Count, Duration, Money, Muted, Unknown } from "@/ui/values";
+import { Share } from "./estimates.tsx";
+
+type Side = { version: string; figures: Figures };
+type Row = { label: string; show: (figures: Figures) => ReactNode };
+type Success = Figures["slices"][string];
+
+/** Names are users' own, so `constructor` must find nothing. */
+const entryOf = <Value,>(map: Record<string, Value>, name: string): Value | undefined =>
+  Object.hasOwn(map, name) ? map[name] : undefined;
+
+const success = (of: Success | undefined): ReactNode => (
+  <Share value={of?.success_rate ?? null} basis={countOf(of?.judged_cases ?? 0, "case")} />
+);
+const rate = (of: Rate | undefined, unit: string): ReactNode =>
+  of ? <Share value={of.rate} basis={`${formatNumber(of.count)} of ${countOf(of.of, unit)}`} /> : <Unknown />;
+const share = (value: number | undefined): ReactNode =>
+  value === undefined ? <Unknown /> : <span className="tabular-nums">{formatShare(value)}</span>;
+
+export function FiguresTable({ baseline, candidate }: { baseline: Side; candidate: Side }): ReactNode {
+  const each = <Value,>(
+    pick: (figures: Figures) => Record<string, Value>,
+    label: (name: string) => string,
+    show: (value: Value | undefined, figures: Figures) => ReactNode,
+  ): Row[] =>
+    [...new Set([baseline, candidate].flatMap(({ figures }) => Object.keys(pick(figures))))].map((name) => ({
+      label: label(name),
+      show: (figures) => show(entryOf(pick(figures), name), figures),
+    }));
+  const rows: Row[] = [
+    { label: "Whole-task success", show: success },
+    { label: "Runs", show: ({ runs }) => <Count value={runs} /> },
+    { label: "Unjudged runs", show: ({ unjudged_runs }) => <Count value={unjudged_runs} /> },
+    ...each(
+      ({ unjudged_causes }) => unjudged_causes,
+      (cause) => `Unjudged: ${cause}`,
+      (count) => <Count value={count ?? 0} />,
+    ),
+    ...each(
+      ({ pass_hat_k }) => pass_hat_k,
+      (k) => `pass^${k}, all of ${k}`,
+      share,
+    ),
+    ...each(
+      ({ pass_at_k }) => pass_at_k,
+      (k) => `pass@${k}, any of ${k}`,
+      share,
+    ).slice(1),
+    { label: "Cost per successful task", show: ({ cost_per_success_usd }) => <Money value={cost_per_success_usd} /> },
+    { label: "Latency, p50", show: ({ latency_ms }) => <Duration value={latency_ms?.p50} /> },
+    { label: "Latency, p95", show: ({ latency_ms }) => <Duration value={latency_ms?.p95} /> },
+    { label: "Tool errors", show: ({ tool_errors }) => rate(tool_errors, "call") },
+    {
+      label: "Recovered from",
+      show: ({ recoveries, tool_errors }) =>
+        tool_errors.of > 0 && tool_errors.count === 0 ? <Muted>No errors</Muted> : rate(recoveries, "failed call"),
+    },
+    { label: "Unauthorized actions", show: ({ unauthorized_actions }) => rate(unauthorized_actions, "run") },
+    { label: "Trace completeness", show: ({ trace_completeness }) => rate(trace_completeness, "run") },
+    ...each(
+      ({ hard_failures }) => hard_failures,
+      (name) => `Hard failure: ${name}`,
+      (of) => rate(of, "run"),
+    ),
+    ...each(
+      ({ failure_modes }) => failure_modes,
+      (name) => `Failure mode: ${name}`,
+      (of, { judged_cases }) => (of || judged_cases === 0 ? rate(of, "run") : <Muted>None</Muted>),
+    ),
+    ...each(
+      ({ slices }) => slices,
+      (name) => `Success in the slice ${name}`,
+      success,
+    ),
+    ...each(
+      ({ variants }) => variants,
+      (name) => `Success on the variant ${name}`,
+      success,
+    ),
+  ];
+  const columns: Column<Row>[] = [
+    { id: "figure", header: "Figure", cell: ({ label }) => <span className="wrap-anywhere">{label}</span> },
+    { id: "baseline", header: `Baseline, ${baseline.version}`, cell: ({ show }) => show(baseline.figures) },
+    { id: "candidate", header: `Candidate, ${candidate.version}`, cell: ({ show }) => show(candidate.figures) },
+  ];
+  return <Table label="Figures" columns={columns} rows={rows} rowKey={({ label }) => label} />;
+}
