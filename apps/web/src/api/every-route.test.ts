@@ -79,9 +79,15 @@ async function sessionOf(org, role) {
   return { cookie: `${sessionCookieName(services)}=${session_token}` };
 }
 
-function toRequest({ method, path, pathNames }, input, headers) {
+function toRequest({ method, path, pathNames, upload }, input, headers) {
   const rest = Object.fromEntries(Object.entries(input).filter(([name]) => !pathNames.includes(name)));
   const url = `http://localhost/api/v1${path.replace(/\{(\w+)\}/g, (_, name) => input[name] ?? "x")}`;
+  if (upload) {
+    const { upload: _, ...query } = rest;
+    // One record that is both an execution and a case.
+    const body = JSON.stringify({ id: "theirs", agent: "theirs", user_goal: "theirs" });
+    return new Request(`${url}?${new URLSearchParams(query)}`, { method, headers, body });
+  }
   return method === "GET"
     ? new Request(`${url}?${new URLSearchParams(rest)}`, { headers })
     : new Request(url, { method, headers, body: JSON.stringify(rest) });
@@ -207,7 +213,8 @@ test("no route shows or changes another organization's records, whichever field 
     return ALL.filter(({ key }) => !PUBLIC.includes(key)).flatMap((route) => {
       const sides = { ours: { name: "ours", ids: ourIds }, theirs: { name: "theirs", ids: theirIds } };
       const all = sampleInputs(route, sides, samplesFor(ours));
-      const faultOf = ({ input }) => route.useCase.input.safeParse(input).error?.message;
+      const faultOf = ({ input }) =>
+        route.useCase.input.safeParse(route.upload ? { ...input, upload: { bytes: [] } } : input).error?.message;
       const usable = all.filter((one) => !faultOf(one));
       // A request that fails on its form would prove nothing.
       const unusable = usable.length === 0 ? all[0] : all.find((one) => one.isId && faultOf(one));
