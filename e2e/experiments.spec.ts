@@ -33,6 +33,7 @@ async function runBothVersions(crivo: Crivo, id: string) {
 
 test("cases are uploaded and edited, and production opens only once an experiment on them passes", async ({
   page,
+  browser,
   crivo,
   scenario,
 }) => {
@@ -96,6 +97,19 @@ test("cases are uploaded and edited, and production opens only once an experimen
     await field("From").selectOption("1");
     await expect(page.getByRole("row", { name: "007" })).toContainText('Now: {"order":"007"}');
     await checkScreen(page, "dataset-changes");
+
+    await follow("New case");
+    await field("Id").fill("007");
+    await field("Goal").fill("Where is order 5?");
+    await press("Save case");
+    await expect(page.getByText('there is a case "007" already')).toBeVisible();
+    await field("Id").fill("lost/0");
+    await press("Save case");
+    await press("Remove");
+    await press("Remove case");
+    await page.getByRole("tab", { name: "Versions" }).click();
+    await expect(page.getByRole("table", { name: "Versions" }).getByRole("row")).toHaveCount(6);
+    await checkScreen(page, "dataset-versions");
   });
 
   const register = async () => {
@@ -177,22 +191,39 @@ test("cases are uploaded and edited, and production opens only once an experimen
   }
 
   await test.step("a viewer sees the figures and no holdout case, until an admin grants it", async () => {
-    await page.context().clearCookies();
-    const { email } = await signInAs(page, crivo, "viewer");
-    await follow("Experiments");
-    await checkScreen(page, "experiments");
-    await follow("v2 against v1");
-    await expect(page.getByText("The holdout's cases and runs are hidden from you")).toBeVisible();
-    await follow("Datasets");
-    await checkScreen(page, "datasets");
-    await follow(dataset);
-    await expect(page.getByText("The holdout's 22 cases are hidden from you")).toBeVisible();
-    await expect(page.getByRole("link", { name: "2 times" })).toBeVisible();
-    await expect(page.getByRole("row", { name: "late/1" })).toHaveCount(0);
+    const viewer = await browser.newContext({ baseURL: crivo.url }).then((context) => context.newPage());
+    const open = (name: string) => viewer.getByRole("link", { name, exact: true }).first().click();
+    const { email } = await signInAs(viewer, crivo, "viewer");
+    await open("Experiments");
+    await expect(viewer.getByRole("row", { name: agent })).toHaveText([/Pass/, /Inconclusive/]);
+    await checkScreen(viewer, "experiments");
+    await open("v2 against v1");
+    await expect(viewer.getByText("The holdout's cases and runs are hidden from you")).toBeVisible();
+    await open("Datasets");
+    await expect(viewer.getByRole("row", { name: dataset })).toContainText("Overdue");
+    await checkScreen(viewer, "datasets");
+    await open(dataset);
+    await expect(viewer.getByText("The holdout's 22 cases are hidden from you")).toBeVisible();
+    await expect(viewer.getByRole("link", { name: "2 times" })).toBeVisible();
+    await expect(viewer.getByRole("table", { name: "Cases" }).getByRole("link")).toHaveText(["007"]);
 
-    const { id } = (await crivo.api("GET", "members")).data.find((member) => member.email === email);
-    await crivo.api("PUT", `members/${id}/holdout`, { holdout: true });
-    await page.reload();
-    await expect(page.getByRole("row", { name: "late/1" })).toBeVisible();
+    await page.goto("/settings/members");
+    await press("Holdout", page.getByRole("row", { name: email }));
+    await press("Grant access");
+    await expect(page.getByRole("row", { name: email })).toContainText("Holdout access");
+    await checkScreen(page, "members-holdout");
+    await viewer.reload();
+    await expect(viewer.getByRole("row", { name: "late/1" })).toBeVisible();
+    await viewer.context().close();
+  });
+
+  await test.step("add a failure mode", async () => {
+    await follow("Organization");
+    const modes = page.getByRole("region", { name: "Failure modes" });
+    await press("Edit", modes);
+    await field("Modes").fill(`${await field("Modes").inputValue()}\ntone`);
+    await press("Save failure modes");
+    await expect(modes.getByRole("listitem").last()).toHaveText("tone");
+    await checkScreen(page, "failure-modes");
   });
 });

@@ -1,7 +1,7 @@
 import { type Case, readCase } from "@crivo/core/datasets/case";
-import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
+import { CASE_LAYOUT, splitNamedBy } from "@crivo/core/datasets/case-layout";
 import { CliError } from "../terminal/cli-error.ts";
-import { describePlace, type Place, readFiles, splitNamedBy } from "./read-files.ts";
+import { describePlace, type Place, readFiles } from "./read-files.ts";
 
 /** By id. A file that is named after a split gives its cases that split. */
 export async function readCases(paths: readonly string[]): Promise<Map<string, Case>> {

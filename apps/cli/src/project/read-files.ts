@@ -1,7 +1,6 @@
 import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
-import { basename, extname, join } from "node:path";
-import { type Split, splitSchema } from "@crivo/core/datasets/vocabulary";
+import { join } from "node:path";
 import type { Layout } from "@crivo/core/files/layout";
 import { readRecords } from "@crivo/core/files/read-records";
 import type { Checked } from "@crivo/core/values/faults";
@@ -20,10 +19,6 @@ export async function listFiles(path: string, wanted: RegExp = RECORD_FILES): Pr
   const entries = await readdir(path, { withFileTypes: true });
   const files = entries.filter((entry) => !entry.isDirectory() && wanted.test(entry.name) && !/^[.~]/.test(entry.name));
   return files.map(({ name }) => join(path, name)).sort();
-}
-
-export function splitNamedBy(file: string): Split | undefined {
-  return splitSchema.safeParse(basename(file, extname(file))).data;
 }
 
 type Reader<Item> = {

@@ -1,4 +1,5 @@
 import { type Case, digestOfCase } from "@crivo/core/datasets/case";
+import { splitNamedBy } from "@crivo/core/datasets/case-layout";
 import { assessRun, missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
 import type { Charter } from "@crivo/core/experiments/charter";
 import { type Run, readRun } from "@crivo/core/experiments/run";
@@ -6,7 +7,7 @@ import { RUN_LAYOUT } from "@crivo/core/experiments/run-layout";
 import { canonicalJson, isJsonObject } from "@crivo/core/values/json";
 import { countOf } from "@crivo/core/values/text";
 import { inlineOutputFile } from "../import/output-files.ts";
-import { describePlace, type Place, readFiles, splitNamedBy } from "../project/read-files.ts";
+import { describePlace, type Place, readFiles } from "../project/read-files.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { createCompactor } from "./compact-results.ts";
 

@@ -1,5 +1,7 @@
+import { basename, extname } from "node:path";
 import { MAX_EXECUTION_BYTES } from "../executions/execution.ts";
 import type { Layout } from "../files/layout.ts";
+import { type Split, splitSchema } from "./vocabulary.ts";
 
 export const CASE_LAYOUT: Layout = {
   listKey: "cases",
@@ -23,3 +25,7 @@ export const CASE_LAYOUT: Layout = {
     verified: "boolean",
   },
 };
+
+export function splitNamedBy(file: string): Split | undefined {
+  return splitSchema.safeParse(basename(file, extname(file))).data;
+}

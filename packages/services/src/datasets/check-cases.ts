@@ -1,7 +1,7 @@
 import { type Case, readCase } from "@crivo/core/datasets/case";
 import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
+import type { Split } from "@crivo/core/datasets/vocabulary";
 import { describeOversize } from "@crivo/core/files/layout";
-import { digestOf } from "@crivo/core/values/digest";
 import { type Checked, describeFault } from "@crivo/core/values/faults";
 import { countOf } from "@crivo/core/values/text";
 import { type ErrorDetail, type ErrorKind, ServiceError } from "../errors.ts";
@@ -17,7 +17,10 @@ export type GivenCase = { given: Case; place: Place };
 export type CaseRecord = { read: Checked<unknown>; place: Place };
 
 /** The one check behind every way in. It throws with every fault, so that nothing is saved by halves. */
-export async function checkCases(records: AsyncIterable<CaseRecord> | Iterable<CaseRecord>): Promise<GivenCase[]> {
+export async function checkCases(
+  records: AsyncIterable<CaseRecord> | Iterable<CaseRecord>,
+  fileSplit?: Split,
+): Promise<GivenCase[]> {
   const cases = new Map<string, GivenCase>();
   const faults: ErrorDetail[] = [];
   let totalBytes = 0;
@@ -26,10 +29,9 @@ export async function checkCases(records: AsyncIterable<CaseRecord> | Iterable<C
     const bytes = Buffer.byteLength(JSON.stringify(given));
     if (bytes > CASE_LAYOUT.maxRecordBytes) return [{ field: "", message: describeOversize(CASE_LAYOUT) }];
     const earlier = cases.get(given.id);
-    if (earlier) {
-      const message = `"${given.id}" is also at ${describePlace(earlier.place)}, with other content`;
-      return digestOf(earlier.given) === digestOf(given) ? [] : [{ field: "id", message }];
-    }
+    if (earlier) return [{ field: "id", message: `"${given.id}" is also at ${describePlace(earlier.place)}` }];
+    if (fileSplit && (given.split ?? fileSplit) !== fileSplit)
+      return [{ field: "split", message: `is ${given.split}, and the file is named after ${fileSplit}` }];
     cases.set(given.id, { given, place });
     totalBytes += bytes;
     refuseOversize(cases.size, totalBytes);

@@ -8,6 +8,8 @@ import { authenticateSession } from "../access/authenticate.ts";
 import { changeHoldoutAccess, changeMemberRole } from "../access/members.ts";
 import { startSession } from "../access/sessions.ts";
 import { listAuditEntries } from "../audit/list-audit-entries.ts";
+import { listPendingRuns } from "../experiments/list-pending-runs.ts";
+import { registerExperiment } from "../experiments/register-experiment.ts";
 import { exportList } from "../exports/export-list.ts";
 import { exportGovernance } from "../governance/export-governance.ts";
 import { useTestInstall } from "../testing/test-install.ts";
@@ -104,6 +106,19 @@ test("without the permission, the holdout is a count that can't be read, changed
     "invalid_cases",
     ...Array(3).fill("not_found"),
   ]);
+  const plan = {
+    agent: "support",
+    baseline: "v1",
+    candidate: "v2",
+    dataset: name,
+    splits: ["holdout"],
+    evaluators: ["exact"],
+  };
+  await org.apply({
+    evaluators: [{ name: "exact", kind: "rule", task: "Is it right?", rules: [{ name: "right", type: "equals" }] }],
+  });
+  const { id } = await registerExperiment(editor, plan);
+  expect((await refusal(listPendingRuns(editor, { id }))).code).toBe("forbidden");
   const pushed = await org.save({ cases: [of("b")], mode: "replace", base_version: 1 }, editor);
   expect(pushed).toMatchObject({ removed: 1, counts: { holdout: 2, dev: 1 } });
 
@@ -194,6 +209,17 @@ test("a file's faults are named by line, and nothing of it is saved", async () =
   ]);
   expect((await refusal(org.send("cases.csv", "id,user_goal\n", { mode: "replace" }))).message).toMatch(/no cases/);
   expect((await getDataset(org.admin, { name })).version).toBe(0);
+});
+
+test("a file that is named after a split fills it, as it does on the command line", async () => {
+  const org = await withCases();
+  expect((await org.send("Holdout.csv", "id,user_goal\na,Goal\n")).counts).toMatchObject({ holdout: 1, dev: 0 });
+  expect((await refusal(org.send("holdout.csv", "id,user_goal,split\nb,Goal,dev\n"))).message).toMatch(
+    /^line 2: split/,
+  );
+  expect((await refusal(org.send("holdout.csv", "id,user_goal\nb,Goal\n", { split: "dev" }))).code).toBe(
+    "invalid_input",
+  );
 });
 
 test("the largest execution can be made into a case", async () => {

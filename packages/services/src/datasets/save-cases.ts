@@ -1,4 +1,4 @@
-import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
+import { CASE_LAYOUT, splitNamedBy } from "@crivo/core/datasets/case-layout";
 import { splitSchema } from "@crivo/core/datasets/vocabulary";
 import { readRecords } from "@crivo/core/files/read-records";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
@@ -59,11 +59,15 @@ export const importCases = defineUseCase({
   }),
   output: savedView,
   async run(ctx, { upload, file_name, ...options }) {
+    // As in a directory of cases. Otherwise holdout.csv would land in dev, for everyone to read.
+    const fileSplit = splitNamedBy(file_name);
+    if (fileSplit && (options.split ?? fileSplit) !== fileSplit)
+      throw invalidField("split", `the file is named after ${fileSplit}; choose that, or rename it`);
     await findDataset(ctx.db, ctx.orgId, options.name);
-    const given = await checkCases(readFile(upload.bytes, file_name));
+    const given = await checkCases(readFile(upload.bytes, file_name), fileSplit);
     if (given.length === 0) throw new ServiceError("invalid", "invalid_cases", "There are no cases in the file.");
     upload.signal.throwIfAborted();
-    return save(ctx, options, given, []);
+    return save(ctx, { ...options, split: options.split ?? fileSplit }, given, []);
   },
 });
 

@@ -43,6 +43,8 @@ export const listPendingRuns = defineUseCase({
     authorize(ctx.actor, "executions:write");
     const experiment = await loadExperiment(db, ctx, id);
     refuseCancelled(experiment);
+    // Only an admin makes a key, but any editor could register an experiment just to read its tasks.
+    if (ctx.actor.type === "user" && experiment.plan.splits.includes("holdout")) authorize(ctx.actor, "holdout:read");
     const { baseline, candidate, trials } = experiment.plan;
     if (version && version !== baseline && version !== candidate)
       throw invalidField("version", `must be "${baseline}" or "${candidate}"`);

@@ -94,7 +94,7 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
             <ValueField
               name="expected_outcome"
               label="Expected outcome"
-              hint="For the graders. The agent never sees it."
+              hint="The agent never sees it. Rules read fields, such as output or must_cover."
               draft={draft.expected_outcome}
               onChange={(expected_outcome) => edit({ expected_outcome })}
             />

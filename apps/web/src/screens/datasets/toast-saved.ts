@@ -2,9 +2,9 @@ import type { RouteOutput } from "@/api/route-types";
 import { formatNumber } from "@/ui/format";
 import { toast } from "@/ui/toast";
 
-export type Saved = RouteOutput<"POST /datasets/{name}/versions">;
+type Saved = RouteOutput<"POST /datasets/{name}/versions">;
 
-export function describeChanges({ added, updated, removed }: Saved): string {
+function describeChanges({ added, updated, removed }: Saved): string {
   return Object.entries({ added, changed: updated, removed })
     .flatMap(([word, count]) => (count > 0 ? `${formatNumber(count)} ${word}` : []))
     .join(", ");

@@ -60,7 +60,7 @@ function UploadForm({ dataset: { name, version }, close }: { dataset: Dataset; c
     <Form onSubmit={(values) => send.isPending || send.mutate(values)} error={refusal ? null : send.error}>
       <FileField
         ref={fileInput}
-        hint="JSON Lines, JSON or CSV. Each case needs an id and a user_goal."
+        hint="JSON Lines, JSON or CSV. Each case needs an id and a user_goal. A file named after a split, such as holdout.csv, goes there."
         disabled={send.isPending}
         onChange={() => send.reset()}
       />

@@ -84,13 +84,17 @@ function Trials({ found: { baseline, candidate } }: { found: Found }): ReactNode
 function RunCard({ title, run }: { title: string; run: Run }): ReactNode {
   const { execution, status, cause, failure_mode, hard_failures, grades } = run;
   const turns = execution && readConversation(execution);
+  const findings = [
+    status === "passed" ? "Nothing failed" : cause,
+    failure_mode && `Failure mode: ${failure_mode}`,
+    hard_failures.length > 0 && `Hard failures: ${hard_failures.join(", ")}`,
+  ];
   return (
-    <Card title={title} actions={<RunBadge value={status} />}>
-      {status !== "passed" && cause && <p className="wrap-anywhere font-medium">Cause: {cause}</p>}
+    <Card title={title} description={findings.filter(Boolean).join(" · ")} actions={<RunBadge value={status} />}>
       {execution && (
         <>
           <Facts>
-            <Fact label="The agent's own word">
+            <Fact label="Outcome that it claims">
               <OutcomeBadge value={execution.outcome ?? "unknown"} />
             </Fact>
             <Fact label="Latency">
@@ -99,8 +103,6 @@ function RunCard({ title, run }: { title: string; run: Run }): ReactNode {
             <Fact label="Cost">
               <Money value={run.cost_usd} />
             </Fact>
-            {failure_mode && <Fact label="Failure mode">{failure_mode}</Fact>}
-            {hard_failures.length > 0 && <Fact label="Hard failures">{hard_failures.join(", ")}</Fact>}
           </Facts>
           {execution.output == null ? (
             <p>

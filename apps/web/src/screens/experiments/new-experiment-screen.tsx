@@ -79,7 +79,7 @@ function PlanForm({ initial }: { initial: PlanDraft }): ReactNode {
             Review the plan
           </Button>
           <ButtonLink href={paths.experiments()}>Cancel</ButtonLink>
-          {review.error && <span className="text-bad">The plan has faults, which are marked above.</span>}
+          {review.error && <span className="text-bad">Not reviewed. The reason is above.</span>}
         </div>
       </Form>
       {review.data && <FreezeDialog {...review.data} onClose={review.reset} />}

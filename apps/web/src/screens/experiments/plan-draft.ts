@@ -4,7 +4,7 @@ import { type ReleaseGate, UPPER_BOUND } from "@crivo/core/experiments/release-g
 import type { Fault } from "@crivo/core/values/faults";
 import type { RouteInput, RouteOutput } from "@/api/route-types";
 import type { Pair } from "@/ui/form/pairs-field";
-import { readPairs, splitNames } from "@/ui/form/read-pairs";
+import { readPairs, splitNames } from "../../ui/form/read-pairs.ts";
 
 export type Experiment = RouteOutput<"GET /experiments/{id}">;
 export type PlanRequest = RouteInput<"POST /experiments">;
