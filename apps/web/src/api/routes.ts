@@ -11,8 +11,10 @@ import { experimentRoutes } from "./routes/experiments.ts";
 import { gateRoutes } from "./routes/gate.ts";
 import { governanceRoutes } from "./routes/governance.ts";
 import { importRoutes } from "./routes/imports.ts";
+import { labelRoutes } from "./routes/labels.ts";
 import { policyRoutes } from "./routes/policies.ts";
 import { providerRoutes } from "./routes/providers.ts";
+import { reviewRoutes } from "./routes/review.ts";
 import { seriesRoutes } from "./routes/series.ts";
 import { sweepRoutes } from "./routes/sweeps.ts";
 import { webhookRoutes } from "./routes/webhooks.ts";
@@ -25,6 +27,8 @@ export const routes = {
   ...evaluationRoutes,
   ...seriesRoutes,
   ...alertRoutes,
+  ...labelRoutes,
+  ...reviewRoutes,
   ...experimentRoutes,
   ...gateRoutes,
   ...agentRoutes,

@@ -16,6 +16,8 @@ export const GRANTS = {
   "experiments:read": { role: "viewer", scopes: ["read", "gate", "promote", "configure"] },
   "alerts:acknowledge": { role: "reviewer", scopes: ["configure"] },
   "cases:verify": { role: "reviewer", scopes: [] },
+  // A gold label can settle what holds the gate shut, so no key of an agent or of CI gives one.
+  "labels:write": { role: "reviewer", scopes: ["configure"] },
   "executions:write": { role: "editor", scopes: ["ingest"] },
   "manifests:write": { role: "editor", scopes: ["ingest", "promote", "configure"] },
   "sweeps:run": { role: "editor", scopes: ["gate", "promote", "configure"] },

@@ -1,4 +1,11 @@
 import { z } from "zod";
+import { type Measure, readScore, type Score } from "../evaluators/measure.ts";
+import { identifierSchema } from "../executions/execution.ts";
+import { readCell } from "../files/read-cell.ts";
+import { numberSchema, shareSchema } from "../values/numbers.ts";
+import { nameSchema, textUpTo } from "../values/text.ts";
+
+export const MAX_LABELS_PER_REQUEST = 1000;
 
 export const labelSourceSchema = z.enum(["person", "model"]);
 export type LabelSource = z.output<typeof labelSourceSchema>;
@@ -12,3 +19,51 @@ export type Selection = z.output<typeof selectionSchema>;
 
 export const labelKindSchema = z.enum(["direct", "review", "adjudication", "retraction"]);
 export type LabelKind = z.output<typeof labelKindSchema>;
+
+export const rationaleSchema = textUpTo(10_000).trim();
+
+export const labelValueSchema = z.union(
+  [numberSchema, z.boolean(), textUpTo(200)],
+  "must be a number, a boolean or a label",
+);
+
+export const newLabelSchema = z.strictObject({
+  execution_id: identifierSchema,
+  evaluator: nameSchema,
+  measure: nameSchema.optional().describe("May be left out if the evaluator has only one."),
+  value: labelValueSchema,
+  rationale: rationaleSchema.optional(),
+  source: labelSourceSchema.default("person").describe("A model's label is never gold."),
+  annotator: identifierSchema.optional().describe("The person or model that gave it, if not the sender."),
+  selection: selectionSchema.default("targeted").describe("How the execution was chosen for labelling."),
+  probability: shareSchema
+    .refine((share) => share > 0, "must be above 0")
+    .optional()
+    .describe("With `random`: the chance that the execution had of being chosen, if that differs among them."),
+});
+export type NewLabel = z.output<typeof newLabelSchema>;
+
+/** As `readScore`, but it also takes a value as a spreadsheet's cell spells it, such as `4,0` or `Yes`. */
+export function readLabelValue(measure: Measure, given: Score): Score | undefined {
+  const text = String(given).trim();
+  if (measure.type === "label") return readScore(measure, text);
+  if (measure.type !== "boolean" && typeof given === "number") return readScore(measure, given);
+  const cell = readCell(text, measure.type === "boolean" ? "boolean" : "number", undefined);
+  return "value" in cell ? readScore(measure, cell.value) : undefined;
+}
+
+/** In any letter case, unless that leaves a choice. Without a name, the only one. */
+export function findMeasureName(names: readonly string[], given: string | undefined): string | undefined {
+  if (given !== undefined && names.includes(given)) return given;
+  const alike = names.filter((name) => given === undefined || name.toLowerCase() === given.toLowerCase());
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
+export type Choice = { selection: Selection; probability: number | null };
+
+/** An execution that was drawn at random stays so, whoever corrects its label and for whatever reason. */
+export function choiceAfter(earlier: Choice | undefined, { selection, probability }: Choice): Choice {
+  const order = selectionSchema.options;
+  if (!earlier || order.indexOf(selection) < order.indexOf(earlier.selection)) return { selection, probability };
+  return { selection: earlier.selection, probability: probability ?? earlier.probability };
+}

@@ -50,7 +50,7 @@ async function toBackfillView({ db }: Context, backfill: Backfill): Promise<Back
              (SELECT name FROM agent_versions WHERE id = ${backfill.agent_version_id}::uuid) AS version,
              (SELECT count(*)::int FROM evaluations x WHERE status = 'queued' AND ${covered}) AS queued,
              count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
-      FROM evaluations x WHERE has_unknowns AND dismissal IS NULL AND NOT superseded AND ${covered}`,
+      FROM evaluations x WHERE has_unknowns AND dismissal IS NULL AND NOT labelled AND NOT superseded AND ${covered}`,
   );
   return {
     id,

@@ -31,6 +31,8 @@ export const evaluationRowView = z.object({
   cost_usd: z.string().nullable(),
   error: z.object({ code: z.string(), message: z.string(), retried_by_sweeps: z.boolean() }).nullable(),
   dismissal: noteSchema.nullable(),
+  /** Whether gold labels stand in for every score that it lacks. */
+  labelled: z.boolean(),
   created_at: z.iso.datetime(),
   finished_at: z.iso.datetime().nullable(),
 });
@@ -65,7 +67,7 @@ export async function loadEvaluationRows(
              json_build_object('code', e.error_code, 'message', e.error_message, 'retried_by_sweeps', e.retried_by_sweeps)
            END AS error,
            (SELECT json_agg(json_build_object('measure', measure, 'action', action)) FROM breaches WHERE evaluation_id = e.id) AS breaches,
-           e.dismissal, e.created_at, e.finished_at
+           e.dismissal, e.labelled, e.created_at, e.finished_at
     FROM (SELECT e.id FROM evaluations e WHERE ${where} ORDER BY ${orderBy} OFFSET ${skip} LIMIT ${take}) page
     JOIN evaluations e ON e.id = page.id
     JOIN executions x ON x.id = e.execution_id

@@ -5,6 +5,7 @@ import type { Transaction } from "../database/connect.ts";
 import { sql } from "../database/sql.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
+import { testedScore } from "../labels/label-scores.ts";
 import { findResolved, readEntriesAround } from "../policies/read-windows.ts";
 import { measuresOfVersion } from "./stored-evaluator.ts";
 
@@ -19,10 +20,10 @@ export async function countBreaches(db: Transaction, rule: PolicyRule, scored: S
   if (!measure || findMisfit(rule, measures)) return 0;
 
   const rows = await db.$queryRaw<{ id: string; environment: string | null; score: Score }[]>(sql`
-    SELECT id, environment, scores -> ${rule.measure}::text AS score FROM evaluations
+    SELECT id, environment, ${testedScore(rule.measure)} AS score FROM evaluations e
     WHERE agent_id = ${agentId}::uuid AND evaluator_version_id = ${version.id}::uuid AND ${IS_TRAFFIC}
       AND agent_version_id IS NOT DISTINCT FROM ${agentVersionId}::uuid AND received_at >= ${since}::timestamptz
-      AND scores ->> ${rule.measure}::text IS NOT NULL`);
+      AND ${testedScore(rule.measure)} IS NOT NULL`);
   let ids = rows
     .filter(({ environment, score }) => isInScope(rule, agent, environment) && isBreach(rule, measure, score))
     .map(({ id }) => id);

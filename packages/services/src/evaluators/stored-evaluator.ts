@@ -50,3 +50,13 @@ export function stateOf(evaluator: Evaluator & { sampling_revision: SamplingRevi
   if (!evaluator.current_version_id) return "unapproved";
   return evaluator.sampling_revision?.settings ? "active" : "not_sampling";
 }
+
+/** The measures of the versions that made these evaluations, by the version's id. */
+export async function loadMeasuresByVersion(
+  db: Transaction,
+  evaluations: { evaluator_version_id: string }[],
+): Promise<Map<string, Measure[]>> {
+  const ids = [...new Set(evaluations.map((evaluation) => evaluation.evaluator_version_id))];
+  const versions = await db.evaluatorVersion.findMany({ where: { id: { in: ids } } });
+  return new Map(versions.map((version) => [version.id, measuresOfVersion(version)]));
+}

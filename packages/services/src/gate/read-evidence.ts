@@ -6,6 +6,7 @@ import type { Transaction } from "../database/connect.ts";
 import { allOf, queryOne, sql } from "../database/sql.ts";
 import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
+import { testedScore } from "../labels/label-scores.ts";
 
 export type EvidenceQuestion = {
   orgId: string;
@@ -59,8 +60,8 @@ export function readEvidence(tx: Transaction, question: EvidenceQuestion): Promi
         SELECT count(*) FILTER (WHERE entry_path = 'always')::int AS unjudged_always,
                count(*) FILTER (WHERE entry_path = 'sampled')::int AS unjudged_sampled,
                ${LATEST_CAUSE} AS unjudged_cause
-        FROM evaluations
-        WHERE has_unknowns AND dismissal IS NULL AND scores ->> ${measure}::text IS NULL AND ${allOf(byEvaluator, couldBind, counts)}
+        FROM evaluations e
+        WHERE has_unknowns AND dismissal IS NULL AND ${testedScore(measure)} IS NULL AND ${allOf(byEvaluator, couldBind, counts)}
       )
       SELECT unjudged.*,
         (SELECT count(*)::int FROM (

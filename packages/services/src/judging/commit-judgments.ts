@@ -7,7 +7,9 @@ import type { Transaction } from "../database/connect.ts";
 import { shareGovernance } from "../database/locks.ts";
 import { rowsOf, sql } from "../database/sql.ts";
 import { searchTextOf } from "../evaluations/queue-evaluations.ts";
+import { refreshLabelScores } from "../labels/label-scores.ts";
 import { enforcePolicies } from "../policies/enforce-policies.ts";
+import { routeToQueues } from "../review/route-evaluations.ts";
 import { toAttemptRecord } from "./attempt-record.ts";
 import type { Judgment } from "./judge-once.ts";
 
@@ -36,7 +38,14 @@ export async function commitJudgments(
           ]
         : [],
     );
-    await enforcePolicies(tx, provider.org_id, finished, now());
+    const ended = current.flatMap(({ evaluation, next }) => (next.kind === "again" ? [] : [evaluation]));
+    const withLabels = await refreshLabelScores(
+      tx,
+      ended.map(({ id }) => id),
+    );
+    const tested = new Map([...finished, ...withLabels].map((one) => [one.id, one]));
+    await enforcePolicies(tx, provider.org_id, [...tested.values()], now());
+    await routeToQueues(tx, ended, now());
     const answers = current.flatMap(({ evaluation, attempt, next }) => {
       const model = answeringModelOf(attempt);
       return model && next.kind === "judged" ? [{ evaluator_version_id: evaluation.evaluator_version_id, model }] : [];

@@ -7,6 +7,7 @@ import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
 import { withoutHoldoutEvaluations } from "../experiments/hide-holdout.ts";
 import { findProvidersAtBudget } from "../providers/read-usage.ts";
 import { readWorkerHealth, workerHealthSchema } from "../queue/heartbeat.ts";
+import { countWaitingReviews } from "../review/stored-queue.ts";
 import { getSpend, spendSchema } from "../spend/get-spend.ts";
 import { nextTickAfter } from "../sweeps/schedule.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -30,8 +31,9 @@ export const getOverview = defineUseCase({
     blocked_versions: z.array(blockedView),
     open_alerts: z.int(),
     pending_approvals: z.int().nullable().describe("Null for a key that is limited to some agents."),
+    reviews_waiting: z.int().describe("Items of review queues that await a review or an adjudication."),
     ungoverned: z.array(ungovernedView),
-    unjudged: z.int().describe("Evaluations that lack a score and that nobody has dismissed."),
+    unjudged: z.int().describe("Evaluations that lack a score and that nobody has labelled or dismissed."),
     unjudged_cause: z.string().nullable(),
     providers_at_budget: z.array(z.string()),
     spend_today: spendSchema,
@@ -52,12 +54,13 @@ export const getOverview = defineUseCase({
       pending_approvals: agentIds
         ? null
         : await db.changeRequest.count({ where: { org_id: orgId, status: "pending" } }),
+      reviews_waiting: await countWaitingReviews(ctx),
       ungoverned: await findUngoverned(db, orgId, agentIds),
       ...(await queryOne<{ unjudged: number; unjudged_cause: string | null }>(
         db,
         sql`SELECT count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
             FROM evaluations e
-            WHERE has_unknowns AND dismissal IS NULL AND NOT superseded AND ${allOf(scope, await withoutHoldoutEvaluations(ctx))}`,
+            WHERE has_unknowns AND dismissal IS NULL AND NOT labelled AND NOT superseded AND ${allOf(scope, await withoutHoldoutEvaluations(ctx))}`,
       )),
       providers_at_budget: await findProvidersAtBudget(ctx, orgId),
       spend_today: (await getSpend(ctx, { from: now.toISOString() })).total,

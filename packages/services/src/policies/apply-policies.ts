@@ -7,6 +7,7 @@ import { type Environment, evidenceSince, loadEnvironments } from "../environmen
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
+import { TESTED_SCORES } from "../labels/label-scores.ts";
 import { breachesOf, loadPoliciesByVersion } from "./enforce-policies.ts";
 import { enforceWindows } from "./enforce-windows.ts";
 
@@ -57,10 +58,10 @@ async function testEarlierScores(
 
   const countedSomewhere = isEvidenceSomewhere(await loadEnvironments(tx, orgId), now);
   const evaluations = await tx.$queryRaw<ScoredEvaluation[]>`
-    SELECT e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, e.scores
+    SELECT e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, ${TESTED_SCORES} AS scores
     FROM evaluations e JOIN agents agent ON agent.id = e.agent_id
     WHERE e.evaluator_id = ${version.evaluator_id}::uuid AND e.evaluator_version_id = ${version.id}::uuid
-      AND e.status = 'scored' AND ${IS_TRAFFIC} AND (${countedSomewhere})
+      AND (e.status = 'scored' OR e.label_scores IS NOT NULL) AND ${IS_TRAFFIC} AND (${countedSomewhere})
       AND ${allOf(cursor && sql`e.id > ${cursor}::uuid`)}
     ORDER BY e.id LIMIT ${STEP_SIZE}`;
 

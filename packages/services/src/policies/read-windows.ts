@@ -5,6 +5,7 @@ import { currentShare, type WindowEntry, weightOf } from "@crivo/core/policies/w
 import type { Transaction } from "../database/connect.ts";
 import { allOf, type Sql, sql } from "../database/sql.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
+import { testedScore } from "../labels/label-scores.ts";
 
 /** One agent version's traffic, as one windowed policy sees it. */
 export type WindowSubject = {
@@ -27,7 +28,7 @@ export type EntryRow = {
 export type Entry = WindowEntry & { id: string };
 
 export function entryColumns({ measure }: PolicyRule): Sql {
-  return sql`e.id, e.entry_path, e.rate, e.status, e.retried_by_sweeps, e.scores -> ${measure}::text AS score`;
+  return sql`e.id, e.entry_path, e.rate, e.status, e.retried_by_sweeps, ${testedScore(measure)} AS score`;
 }
 
 /** The execution's id orders those that arrived in one request. */
@@ -67,7 +68,7 @@ export async function readEntriesAround(tx: Transaction, subject: WindowSubject,
   // A queued one takes a score's place here: no window reaches past it, and a backlog is then never read.
   const reach = (side: Sql, order: Sql): Sql => sql`
     SELECT e.received_at, e.execution_id FROM evaluations e
-    WHERE ${trafficOf(subject)} AND ${side} AND (e.status = 'queued' OR e.scores ->> ${rule.measure}::text IS NOT NULL)
+    WHERE ${trafficOf(subject)} AND ${side} AND (e.status = 'queued' OR ${testedScore(rule.measure)} IS NOT NULL)
     ORDER BY ${order} LIMIT ${over.evaluations}`;
   const [start = first] = await tx.$queryRaw<Place[]>`
     SELECT * FROM (${reach(upTo(first), NEWEST_FIRST)}) e ORDER BY ${OLDEST_FIRST} LIMIT 1`;
@@ -88,7 +89,7 @@ export async function readCurrentWindow(
   const { rule, over, measure } = subject;
   const rows = await tx.$queryRaw<EntryRow[]>`
     SELECT ${entryColumns(rule)} FROM evaluations e
-    WHERE e.scores ->> ${rule.measure}::text IS NOT NULL
+    WHERE ${testedScore(rule.measure)} IS NOT NULL
       AND ${allOf(trafficOf(subject), cutoff && sql`e.received_at <= ${cutoff}::timestamptz`)}
     ORDER BY ${NEWEST_FIRST} LIMIT ${over.evaluations}`;
   const entries = rows.reverse().map((row) => toEntry(row, rule, measure));

@@ -100,6 +100,6 @@ function readBacklog({ db }: Context, sweep: Sweep): Promise<Backlog> {
     sql`
       SELECT (SELECT count(*)::int FROM evaluations WHERE status = 'queued' AND ${sweep.done_at === null} AND ${covered}) AS queued,
              count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
-      FROM evaluations WHERE has_unknowns AND dismissal IS NULL AND ${covered}`,
+      FROM evaluations WHERE has_unknowns AND dismissal IS NULL AND NOT labelled AND ${covered}`,
   );
 }

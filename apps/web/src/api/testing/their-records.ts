@@ -5,6 +5,9 @@ import { saveCases } from "@crivo/services/datasets/save-cases";
 import { createDataset } from "@crivo/services/datasets/save-dataset";
 import { registerExperiment } from "@crivo/services/experiments/register-experiment";
 import { submitRuns } from "@crivo/services/experiments/submit-runs";
+import { addLabels } from "@crivo/services/labels/add-labels";
+import { createQueue } from "@crivo/services/review/change-queues";
+import { fillQueue } from "@crivo/services/review/fill-queue";
 import { evaluator, policy, provider } from "@crivo/services/testing/fixtures";
 import type { TestOrg } from "@crivo/services/testing/test-install";
 import { createWebhook } from "@crivo/services/webhooks/change-webhooks";
@@ -27,6 +30,15 @@ const RECORDS: Record<string, Seed> = {
   webhook: (org, name) => createWebhook(org.admin, { name, url: org.judge.url, events: ["alert.opened"] }),
   webhook_delivery: async (org) =>
     sendTestEvent(org.admin, { id: (await org.services.db.webhook.findFirstOrThrow(within(org))).id }),
+  label: async (org, name) => {
+    await addLabels(org.admin, { labels: [{ execution_id: name, evaluator: name, value: 1 }] });
+    return org.services.db.label.findFirstOrThrow(within(org));
+  },
+  review_item: async (org, name) => {
+    await createQueue(org.admin, { name, evaluator: name });
+    await fillQueue(org.admin, { name });
+    return org.services.db.reviewItem.findFirstOrThrow({ where: { queue: { org_id: org.orgId } } });
+  },
   alert: (org) => org.services.db.alert.findFirstOrThrow(within(org)),
   change_request: (org) => org.services.db.changeRequest.findFirstOrThrow(within(org)),
   experiment: async (org, name) => {

@@ -1,0 +1,22 @@
+import { skipItem, submitReview } from "@crivo/services/review/answer-item";
+import { createQueue, retireQueue, updateQueue } from "@crivo/services/review/change-queues";
+import { claimItem } from "@crivo/services/review/claim-item";
+import { disputeEvaluation, listDisputes } from "@crivo/services/review/disputes";
+import { fillQueue } from "@crivo/services/review/fill-queue";
+import { getQueue, listItems, listQueues } from "@crivo/services/review/read-queues";
+import type { RouteTable } from "../route.ts";
+
+export const reviewRoutes = {
+  "GET /review-queues": { useCase: listQueues },
+  "POST /review-queues": { useCase: createQueue },
+  "GET /review-queues/{name}": { useCase: getQueue },
+  "PUT /review-queues/{name}": { useCase: updateQueue },
+  "POST /review-queues/{name}/retire": { useCase: retireQueue },
+  "POST /review-queues/{name}/fill": { useCase: fillQueue },
+  "GET /review-queues/{name}/items": { useCase: listItems },
+  "POST /review-queues/{name}/claim": { useCase: claimItem },
+  "POST /review-items/{id}/submit": { useCase: submitReview },
+  "POST /review-items/{id}/skip": { useCase: skipItem },
+  "GET /evaluations/{id}/disputes": { useCase: listDisputes },
+  "POST /evaluations/{id}/disputes": { useCase: disputeEvaluation },
+} as const satisfies RouteTable;

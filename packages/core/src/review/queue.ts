@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { riskSchema } from "../governance/governance-file.ts";
+import { shareSchema } from "../values/numbers.ts";
+
+export const queueSettingsSchema = z.strictObject({
+  reviewers: z.int().min(1).max(3).default(1),
+  reservation_minutes: z.int().min(1).max(1440).default(15),
+  high_risk: z.boolean().default(true).describe("A severe or hard-failure score, or one that raised an alert."),
+  agent_risks: z.array(riskSchema).max(4).default([]).describe("Every evaluation of an agent with one of these risks."),
+  confidence_below: shareSchema.default(0.7).describe("The judge stated a confidence below this."),
+  abstained: z.boolean().default(true),
+  errors: z.boolean().default(false).describe("An error that sweeps will not retry."),
+  disputed: z.boolean().default(true),
+  spot_check: shareSchema.default(0.02).describe("The share of confident passes."),
+  random_share: shareSchema.default(0.02).describe("The share of the sample, whatever the judge said."),
+});
+export type QueueSettings = z.output<typeof queueSettingsSchema>;
+
+export const reviewReasonSchema = z.enum([
+  "high_risk",
+  "low_confidence",
+  "abstained",
+  "error",
+  "disputed",
+  "spot_check",
+  "random",
+]);
+export type ReviewReason = z.output<typeof reviewReasonSchema>;
+
+export const itemStatusSchema = z.enum(["open", "adjudicating", "done"]);
+
+export const reviewTaskSchema = z.enum(["review", "adjudication"]);
+export type ReviewTask = z.output<typeof reviewTaskSchema>;

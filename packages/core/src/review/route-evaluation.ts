@@ -1,0 +1,62 @@
+import type { EntryPath, EvaluationStatus } from "../evaluations/evaluation.ts";
+import type { Measure, Scores } from "../evaluators/measure.ts";
+import { isAmong, passes } from "../experiments/grade.ts";
+import { sampleValue } from "../sampling/decide-sampling.ts";
+import { type QueueSettings, type ReviewReason, reviewReasonSchema } from "./queue.ts";
+
+/** A finished evaluation, as routing sees it. */
+export type Routable = {
+  /** The id that the execution's sender gave it. */
+  external_id: string;
+  entry_path: EntryPath;
+  rate: number | null;
+  status: EvaluationStatus;
+  scores: Scores | null;
+  confidence: number | null;
+  retried_by_sweeps: boolean;
+  agent_risk: string | null;
+  has_alert: boolean;
+  is_disputed: boolean;
+};
+
+/** No reasons means that the queue does not take it. `probability` is set when the random share drew it. */
+export type Routing = { reasons: ReviewReason[]; probability: number | null };
+
+export function routeEvaluation(
+  { name, settings }: { name: string; settings: QueueSettings },
+  measures: readonly Measure[],
+  evaluation: Routable,
+): Routing {
+  const { status, confidence, entry_path } = evaluation;
+  const scored = measures.flatMap((measure) => {
+    const score = evaluation.scores?.[measure.name] ?? null;
+    return score === null ? [] : [{ measure, score }];
+  });
+  const isGrave =
+    evaluation.has_alert ||
+    scored.some(({ measure, score }) =>
+      isAmong(measure, [...(measure.severe ?? []), ...(measure.hard_failure ?? [])], score),
+    );
+  const isUnsure = confidence !== null && confidence < settings.confidence_below;
+  const isWhole = scored.length === measures.length;
+  const isConfidentPass = isWhole && !isGrave && !isUnsure && scored.every((one) => passes(one.measure, one.score));
+  // Each draw has a salt of its own, so that it is independent of the other and of the evaluator's sample.
+  const draws = (reason: ReviewReason, share: number): boolean =>
+    share > 0 && sampleValue(`${reason}:${name}`, evaluation.external_id) < share;
+  // What was picked by hand or by a signal had no known chance of being evaluated at all.
+  const chanceOfEntry = { always: 1, experiment: 1, sampled: evaluation.rate, manual: null, signal: null }[entry_path];
+
+  const applies: Record<ReviewReason, boolean> = {
+    high_risk: (settings.high_risk && isGrave) || settings.agent_risks.some((risk) => risk === evaluation.agent_risk),
+    low_confidence: isUnsure,
+    abstained: settings.abstained && status !== "error" && !isWhole,
+    error: settings.errors && status === "error" && !evaluation.retried_by_sweeps,
+    disputed: settings.disputed && evaluation.is_disputed,
+    spot_check: isConfidentPass && draws("spot_check", settings.spot_check),
+    random: chanceOfEntry !== null && draws("random", settings.random_share),
+  };
+  return {
+    reasons: reviewReasonSchema.options.filter((reason) => applies[reason]),
+    probability: applies.random && chanceOfEntry !== null ? settings.random_share * chanceOfEntry : null,
+  };
+}

@@ -1,0 +1,72 @@
+import type { Score } from "@crivo/core/evaluators/measure";
+import { type Choice, choiceAfter, type LabelKind, type LabelSource } from "@crivo/core/labels/label";
+import { v7 as uuid } from "uuid";
+import { signatureOf } from "../access/actor.ts";
+import type { Author } from "../audit/record-audit.ts";
+import { type Transaction, toJsonColumn } from "../database/connect.ts";
+import { lockNamed, shareGovernance } from "../database/locks.ts";
+import { enforcePolicies } from "../policies/enforce-policies.ts";
+import { GOLD_LABELS, type GoldLabel } from "./gold-labels.ts";
+import { refreshLabelScores } from "./label-scores.ts";
+
+export type LabelSubject = { execution_id: bigint; evaluator_id: string; measure: string };
+
+export type LabelDraft = LabelSubject &
+  Choice & {
+    agent_id: string;
+    value: Score | null;
+    rationale: string | null;
+    source: LabelSource;
+    annotator: string | null;
+    kind: LabelKind;
+    decides: boolean;
+    item_id: string | null;
+  };
+
+export function keyOf({ execution_id, evaluator_id, measure }: LabelSubject): string {
+  return `${execution_id} ${evaluator_id} ${measure}`;
+}
+
+/** Take it before reading what a new label depends on. Labels then commit in the order of their numbers. */
+export async function lockLabels(tx: Transaction, orgId: string): Promise<void> {
+  await shareGovernance(tx, orgId);
+  await lockNamed(tx, `labels:${orgId}`);
+}
+
+/** The gold labels of these subjects' executions, by `keyOf`. */
+export async function loadGoldLabels(
+  tx: Transaction,
+  subjects: Pick<LabelSubject, "execution_id">[],
+): Promise<Map<string, GoldLabel>> {
+  const rows = await tx.$queryRaw<GoldLabel[]>`
+    SELECT * FROM ${GOLD_LABELS} gold WHERE execution_id = ANY(${subjects.map((one) => one.execution_id)}::bigint[])`;
+  return new Map(rows.map((row) => [keyOf(row), row]));
+}
+
+/** The one way in for labels, under `lockLabels`. Gives their ids. */
+export async function appendLabels(tx: Transaction, author: Author, drafts: LabelDraft[]): Promise<string[]> {
+  const deciding = drafts.filter(({ decides }) => decides);
+  const inForce = await loadGoldLabels(tx, deciding);
+  const signed = { org_id: author.orgId, created_by: signatureOf(author.actor), created_at: author.now() };
+  const data = drafts.map((draft) => ({
+    ...draft,
+    ...(draft.decides && choiceAfter(inForce.get(keyOf(draft)), draft)),
+    ...signed,
+    id: uuid(),
+    value: toJsonColumn(draft.value),
+  }));
+  await tx.label.createMany({ data });
+
+  // Queued ones are locked too, so that a judgment that commits now either sees these labels or is seen here.
+  const evaluations = await tx.$queryRaw<{ id: string }[]>`
+    SELECT id FROM evaluations
+    WHERE execution_id = ANY(${deciding.map((one) => one.execution_id)}::bigint[])
+      AND evaluator_id = ANY(${[...new Set(deciding.map((one) => one.evaluator_id))]}::uuid[])
+    ORDER BY id FOR UPDATE`;
+  const standing = await refreshLabelScores(
+    tx,
+    evaluations.map(({ id }) => id),
+  );
+  await enforcePolicies(tx, author.orgId, standing, author.now());
+  return data.map(({ id }) => id);
+}

@@ -1,0 +1,81 @@
+import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
+import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
+import type { Checked } from "@crivo/core/values/faults";
+import { visibleAgentIds } from "../agents/find-agents.ts";
+import type { Context } from "../context.ts";
+import { allOf, isAmong, type Sql, sql } from "../database/sql.ts";
+import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "../evaluators/stored-evaluator.ts";
+import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
+import type { LabelDraft } from "./append-labels.ts";
+
+type Run = { id: bigint; external_id: string; agent_id: string };
+type Labellable = { id: string; measures: Measure[] };
+
+/** A condition on `executions x`: those that the caller may see. */
+export async function visibleExecutions(ctx: Context, agent?: string): Promise<Sql> {
+  return allOf(
+    sql`x.org_id = ${ctx.orgId}::uuid`,
+    isAmong(sql`x.agent_id`, await visibleAgentIds(ctx, agent)),
+    await withoutHoldoutRuns(ctx),
+  );
+}
+
+/** Turns each label's names into identities, and its value into a score. */
+export async function resolveLabels(ctx: Context, labels: NewLabel[]): Promise<Checked<LabelDraft>[]> {
+  const runs = await ctx.db.$queryRaw<Run[]>`
+    SELECT x.id, x.external_id, x.agent_id FROM executions x
+    WHERE x.external_id = ANY(${labels.map((label) => label.execution_id)}::text[]) AND NOT x.superseded
+      AND ${await visibleExecutions(ctx)}`;
+  const stored = await ctx.db.evaluator.findMany({
+    where: { org_id: ctx.orgId },
+    include: withLiveVersions,
+    orderBy: { name: "asc" },
+  });
+  const evaluators = new Map(
+    stored.map((one) => [one.name, { id: one.id, measures: liveVersionsOf(one).flatMap(measuresOfVersion) }]),
+  );
+  const runsById = new Map(runs.map((run) => [run.external_id, run]));
+  return labels.map((label) => resolve(label, runsById.get(label.execution_id), evaluators));
+}
+
+function resolve(label: NewLabel, run: Run | undefined, evaluators: Map<string, Labellable>): Checked<LabelDraft> {
+  const refuse = (field: string, message: string): Checked<LabelDraft> => ({ ok: false, faults: [{ field, message }] });
+  const evaluator = evaluators.get(label.evaluator);
+  if (!evaluator) {
+    const known = [...evaluators.keys()].join(", ") || "none";
+    return refuse("evaluator", `there is no evaluator "${label.evaluator}"; there are ${known}`);
+  }
+  const names = [...new Set(evaluator.measures.map(({ name }) => name))];
+  const measure = findMeasureName(names, label.measure);
+  if (!measure) {
+    const cause = label.measure ? `has no measure "${label.measure}"` : "has several measures, so name one";
+    return refuse("measure", `"${label.evaluator}" ${cause}; it has ${names.join(", ")}`);
+  }
+  const scales = evaluator.measures.filter(({ name }) => name === measure);
+  const value = scales.map((scale) => readLabelValue(scale, label.value)).find((score) => score !== undefined);
+  if (value === undefined) {
+    const ranges = [...new Set(scales.map(describeRange))].join(" or ");
+    return refuse("value", `${JSON.stringify(label.value)} is not a value of "${measure}"; it must be ${ranges}`);
+  }
+  if (label.probability !== undefined && label.selection !== "random") {
+    return refuse("probability", "applies only when selection is random");
+  }
+  if (!run) return refuse("execution_id", `there is no execution "${label.execution_id}"`);
+
+  const draft: LabelDraft = {
+    execution_id: run.id,
+    agent_id: run.agent_id,
+    evaluator_id: evaluator.id,
+    measure,
+    value,
+    rationale: label.rationale || null,
+    source: label.source,
+    annotator: label.annotator ?? null,
+    kind: "direct",
+    decides: label.source === "person",
+    selection: label.selection,
+    probability: label.probability ?? null,
+    item_id: null,
+  };
+  return { ok: true, value: draft };
+}

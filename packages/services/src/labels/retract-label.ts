@@ -1,0 +1,43 @@
+import { reasonSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { recordAudit } from "../audit/record-audit.ts";
+import { allOf, sql } from "../database/sql.ts";
+import { conflict, notFound } from "../errors.ts";
+import { defineUseCase } from "../use-case.ts";
+import { appendLabels, lockLabels } from "./append-labels.ts";
+import { loadLabels } from "./list-labels.ts";
+import { visibleExecutions } from "./resolve-labels.ts";
+
+export const retractLabel = defineUseCase({
+  summary: "Retract a gold label with a reason. Its measure then has none, and the record stays",
+  permission: "labels:write",
+  input: z.strictObject({ id: z.guid(), reason: reasonSchema }),
+  output: z.object({ id: z.string().describe("The retraction's own id.") }),
+  async run(ctx, { id, reason }) {
+    const where = allOf(await visibleExecutions(ctx), sql`l.id = ${id}::uuid`);
+    return ctx.db.$transaction(async (tx) => {
+      await lockLabels(tx, ctx.orgId);
+      const [label] = await loadLabels(tx, where, 0, 1);
+      if (!label) throw notFound("label", id);
+      if (!label.gold) throw conflict("not_gold", "Only the gold label in force can be retracted, and this is not it.");
+
+      const { execution_id, agent_id, evaluator_id } = await tx.label.findUniqueOrThrow({ where: { id } });
+      const { measure, selection, probability, value } = label;
+      const subject = { execution_id, agent_id, evaluator_id, measure, selection, probability, item_id: null };
+      const [retractionId = ""] = await appendLabels(tx, ctx, [
+        {
+          ...subject,
+          value: null,
+          rationale: reason,
+          source: "person",
+          annotator: null,
+          kind: "retraction",
+          decides: true,
+        },
+      ]);
+      const before = { execution_id: label.execution_id, evaluator: label.evaluator, measure, value };
+      await recordAudit(tx, ctx, { action: "label.retracted", subject: id, before, after: { reason } });
+      return { id: retractionId };
+    });
+  },
+});

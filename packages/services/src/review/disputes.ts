@@ -1,0 +1,67 @@
+import { reasonSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { noteSchema, signatureOf, signatureSchema } from "../access/actor.ts";
+import { recordAudit } from "../audit/record-audit.ts";
+import type { Context } from "../context.ts";
+import { conflict, notFound } from "../errors.ts";
+import { evaluationsMatching } from "../evaluations/filters.ts";
+import type { Evaluation } from "../generated/client.ts";
+import { defineUseCase } from "../use-case.ts";
+import { routeToQueues } from "./route-evaluations.ts";
+
+type Disputable = Pick<Evaluation, "id" | "execution_id" | "evaluator_id" | "status" | "superseded">;
+
+async function loadEvaluation(ctx: Context, id: string): Promise<Disputable> {
+  const [evaluation] = await ctx.db.$queryRaw<Disputable[]>`
+    SELECT e.id, e.execution_id, e.evaluator_id, e.status, e.superseded FROM evaluations e
+    WHERE e.id = ${id}::uuid AND ${await evaluationsMatching(ctx, {})}`;
+  if (!evaluation) throw notFound("evaluation", id);
+  return evaluation;
+}
+
+export const listDisputes = defineUseCase({
+  summary: "Get the objections to an evaluation",
+  permission: "read",
+  input: z.strictObject({ id: z.guid() }),
+  output: z.object({ disputes: z.array(noteSchema) }),
+  async run(ctx, { id }) {
+    await loadEvaluation(ctx, id);
+    const rows = await ctx.db.dispute.findMany({ where: { evaluation_id: id }, orderBy: { created_at: "asc" } });
+    const disputes = rows.map(({ created_by, created_at, reason }) => ({
+      by: signatureSchema.parse(created_by),
+      at: created_at.toISOString(),
+      reason,
+    }));
+    return { disputes };
+  },
+});
+
+export const disputeEvaluation = defineUseCase({
+  summary: "Object to a judgment, which sends it to its evaluator's review queues. Its scores and alerts stand",
+  permission: "labels:write",
+  input: z.strictObject({ id: z.guid(), reason: reasonSchema }),
+  output: z.object({ queues: z.array(z.string()).describe("The queues in which it now awaits review.") }),
+  async run(ctx, { id, reason }) {
+    const evaluation = await loadEvaluation(ctx, id);
+    const { execution_id, evaluator_id, status, superseded } = evaluation;
+    if (status === "queued") throw conflict("not_judged", "This evaluation has no result to dispute yet.");
+    if (superseded) throw conflict("superseded", "This execution has a later revision. Dispute that one's evaluation.");
+
+    return ctx.db.$transaction(async (tx) => {
+      const { actor } = ctx;
+      const dispute = { evaluation_id: id, person_id: actor.user_id ?? actor.id ?? ctx.orgId, reason };
+      const { count } = await tx.dispute.createMany({
+        data: { ...dispute, created_by: signatureOf(actor), created_at: ctx.now() },
+        skipDuplicates: true,
+      });
+      if (count === 0) throw conflict("already_disputed", "You have already disputed this evaluation.");
+      await routeToQueues(tx, [evaluation], ctx.now());
+      await recordAudit(tx, ctx, { action: "evaluation.disputed", subject: id, after: { reason } });
+      const queues = await tx.reviewQueue.findMany({
+        where: { evaluator_id, retired_at: null, items: { some: { execution_id, status: { not: "done" } } } },
+        orderBy: { name: "asc" },
+      });
+      return { queues: queues.map(({ name }) => name) };
+    });
+  },
+});

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { allOf, sql } from "../database/sql.ts";
+import { dateRangeFields } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+import { routeToQueue } from "./route-evaluations.ts";
+import { loadQueue, queueNameField, refuseRetired } from "./stored-queue.ts";
+
+const STEP_SIZE = 5000;
+
+export const fillQueue = defineUseCase({
+  summary:
+    "Offer a queue the evaluations that already exist, newest first and 5,000 a call. Repeating adds nothing twice",
+  permission: "configure",
+  input: z.strictObject({
+    ...queueNameField,
+    from: dateRangeFields.from.describe("Only those made from this time on."),
+    cursor: z.guid().optional().describe("The next_cursor of the call before."),
+  }),
+  output: z.object({ examined: z.int(), added: z.int(), next_cursor: z.string().nullable() }),
+  async run(ctx, { name, from, cursor }) {
+    const queue = await loadQueue(ctx.db, ctx.orgId, name);
+    refuseRetired(queue);
+    const step = await ctx.db.$queryRaw<{ id: string }[]>`
+      SELECT id FROM evaluations WHERE evaluator_id = ${queue.evaluator_id}::uuid
+        AND ${allOf(cursor && sql`id < ${cursor}::uuid`, from && sql`created_at >= ${from}::timestamptz`)}
+      ORDER BY id DESC LIMIT ${STEP_SIZE}`;
+    const ids = step.map(({ id }) => id);
+    const added = await routeToQueue(ctx.db, queue, ids, ctx.now());
+    return { examined: ids.length, added, next_cursor: ids[STEP_SIZE - 1] ?? null };
+  },
+});
