@@ -1,12 +1,13 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { ExperimentResult, GateAnswer, Rollback, RollbackRequest } from "./api-types.ts";
 import { CrivoError } from "./errors.ts";
-import { type ExperimentOptions, runExperiment } from "./experiment.ts";
+import { runExperiment } from "./experiment.ts";
+import type { ExperimentAgent, ExperimentOptions } from "./experiment-types.ts";
 import { type GateOptions, passGate, rollBack } from "./gate.ts";
 import { Recorder, type RecorderOptions, type RecordingStats } from "./recorder.ts";
 import { type ExecutionFields, observe, Run } from "./run.ts";
 import { Transport } from "./transport.ts";
-import { type ExperimentAgent, trialSink } from "./trial.ts";
+import { trialSink } from "./trial.ts";
 
 export type CrivoOptions = RecorderOptions & {
   /** Default: `CRIVO_URL`, else http://127.0.0.1:3000. */

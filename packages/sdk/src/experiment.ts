@@ -2,25 +2,15 @@ import type { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExperimentResult, IngestResult, PendingRun } from "./api-types.ts";
 import { CrivoError } from "./errors.ts";
+import type { ExperimentAgent, ExperimentOptions } from "./experiment-types.ts";
 import type { Run } from "./run.ts";
 import { isObject, isTransient, readReply, type Transport } from "./transport.ts";
-import { type ExperimentAgent, runTrial } from "./trial.ts";
+import { runTrial } from "./trial.ts";
 
 const REQUEST_TIMEOUT_MS = 60_000;
 /** Small, since a task may be large. */
 const PAGE_SIZE = 20;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-export type ExperimentOptions = {
-  /** Run only this version. Default: both. */
-  version?: string;
-  /** Calls of the agent at a time. Default 4. */
-  concurrency?: number;
-  /** A call that takes longer is a failed run. Default 300,000. */
-  runTimeoutMs?: number;
-  /** How long to wait for a server that is away, and for the graders. Default 900,000. */
-  timeoutMs?: number;
-};
 
 type Ask = <Body>(path: string, fits: (body: Record<string, unknown>) => boolean, body?: string) => Promise<Body>;
 

@@ -1,8 +1,7 @@
 export type * from "./api-types.ts";
 export { Crivo, type CrivoOptions } from "./crivo.ts";
 export { CrivoError } from "./errors.ts";
-export type { ExperimentOptions } from "./experiment.ts";
+export type { ExperimentAgent, ExperimentOptions, Trial } from "./experiment-types.ts";
 export { type GateOptions, GateRefusedError } from "./gate.ts";
 export type { Drop, DropReason, RecordingStats } from "./recorder.ts";
 export type { ExecutionFields, Run } from "./run.ts";
-export type { ExperimentAgent, Trial } from "./trial.ts";

@@ -1,20 +1,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { PendingRun, PendingRunTask } from "./api-types.ts";
+import type { PendingRun } from "./api-types.ts";
+import type { ExperimentAgent } from "./experiment-types.ts";
 import { type ExecutionFields, Run, type RunSink } from "./run.ts";
 import { MAX_EXECUTION_BYTES } from "./snapshot.ts";
-
-export type Trial = {
-  version: string;
-  /** Counts from 1 for each case. */
-  trial: number;
-  /** For `cost_usd`, `tool_calls` and the execution's other fields. */
-  run: Run;
-  /** Aborts at the time-out. */
-  signal: AbortSignal;
-};
-
-/** What it returns is the run's output. */
-export type ExperimentAgent = (task: PendingRunTask, trial: Trial) => unknown;
 
 export type TrialSetting = { agent: ExperimentAgent; timeoutMs: number; current: AsyncLocalStorage<Run> };
 
