@@ -62,12 +62,16 @@ test("cases are uploaded and edited, and production opens only once an experimen
     await field("Refresh by").fill("2020-01-31");
     await press("Create dataset");
     await expect(page.getByText("No cases yet")).toBeVisible();
+    await follow("0 times");
+    await expect(page.getByText("No experiments match")).toBeVisible();
+    await page.goBack();
     await press("Upload");
     const choose = (text: string) =>
       field("File").setInputFiles({ name: "cases.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
     await choose(`${FILE}short;row\r\n`);
     await press("Upload file");
     await expect(dialog.getByRole("listitem")).toHaveText(/^Line 7: has 2 fields/);
+    await checkScreen(page, "dataset-upload");
     await choose(FILE);
     await press("Upload file");
     await expect(page.getByRole("row", { name: "007" })).toContainText("Onde está a encomenda?");

@@ -2,7 +2,7 @@ import { type Case, readCase } from "@crivo/core/datasets/case";
 import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
 import type { Split } from "@crivo/core/datasets/vocabulary";
 import { describeOversize } from "@crivo/core/files/layout";
-import { type Checked, describeFault } from "@crivo/core/values/faults";
+import type { Checked } from "@crivo/core/values/faults";
 import { countOf } from "@crivo/core/values/text";
 import { type ErrorDetail, type ErrorKind, ServiceError } from "../errors.ts";
 import { MAX_FAULTS } from "../imports/check-files.ts";
@@ -55,14 +55,11 @@ export function refuseOversize(cases: number, bytes: number): void {
 }
 
 export function refuseCases(kind: ErrorKind, code: string, faults: ErrorDetail[]): ServiceError {
-  const [first] = faults;
   const count =
     faults.length > MAX_FAULTS ? `Stopped after ${MAX_FAULTS} faults` : `Found ${countOf(faults.length, "fault")}`;
-  const found =
-    first && faults.length === 1 ? [describePlace(first), describeFault(first)].filter(Boolean).join(": ") : count;
-  return new ServiceError(kind, code, `${found}. Nothing was saved.`, faults.slice(0, MAX_FAULTS));
+  return new ServiceError(kind, code, `${count}. Nothing was saved.`, faults.slice(0, MAX_FAULTS));
 }
 
 function describePlace({ line, index }: Place): string {
-  return line !== undefined ? `line ${line}` : index !== undefined ? `cases[${index}]` : "";
+  return line === undefined ? `cases[${index}]` : `line ${line}`;
 }

@@ -76,7 +76,7 @@ test("people who edit at once lose nothing", async () => {
   await Promise.all([edit("a", "First"), edit("new", "Second")]);
   expect(await refusal(edit("a", "Third"))).toMatchObject({
     code: "case_conflict",
-    message: expect.stringContaining('changed "a"'),
+    details: [{ message: expect.stringContaining('changed "a"') }],
   });
   expect((await refusal(org.save({ remove: ["a"], base_version: 1 }))).code).toBe("case_conflict");
   expect((await refusal(org.save({ cases: [of("b")], mode: "add" }))).code).toBe("case_conflict");
@@ -214,9 +214,9 @@ test("a file's faults are named by line, and nothing of it is saved", async () =
 test("a file that is named after a split fills it, as it does on the command line", async () => {
   const org = await withCases();
   expect((await org.send("Holdout.csv", "id,user_goal\na,Goal\n")).counts).toMatchObject({ holdout: 1, dev: 0 });
-  expect((await refusal(org.send("holdout.csv", "id,user_goal,split\nb,Goal,dev\n"))).message).toMatch(
-    /^line 2: split/,
-  );
+  expect((await refusal(org.send("holdout.csv", "id,user_goal,split\nb,Goal,dev\n"))).details).toMatchObject([
+    { line: 2, field: "split" },
+  ]);
   expect((await refusal(org.send("holdout.csv", "id,user_goal\nb,Goal\n", { split: "dev" }))).code).toBe(
     "invalid_input",
   );

@@ -1,14 +1,10 @@
 import { type Actor, signatureOf } from "../access/actor.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
-import type { DatasetVersion, Prisma } from "../generated/client.ts";
+import type { DatasetVersion } from "../generated/client.ts";
 
 export function mayReadHoldout(actor: Actor): boolean {
   return actor.permissions.includes("holdout:read");
-}
-
-export function visibleCases(actor: Actor): Prisma.DatasetCaseWhereInput {
-  return mayReadHoldout(actor) ? {} : { split: { not: "holdout" } };
 }
 
 /** An experiment counts once, however often this is called for it. */

@@ -5,10 +5,10 @@ import { z } from "zod";
 import { signatureOf } from "../access/actor.ts";
 import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
-import { type Transaction, toJsonColumn } from "../database/connect.ts";
+import type { Transaction } from "../database/connect.ts";
 import { lockNamed } from "../database/locks.ts";
-import { queryOne, sql } from "../database/sql.ts";
-import type { Dataset, Prisma } from "../generated/client.ts";
+import { queryOne, rowsOf, sql } from "../database/sql.ts";
+import type { Dataset } from "../generated/client.ts";
 import { refuseOversize } from "./check-cases.ts";
 import { findDataset, inVersion } from "./load-dataset-version.ts";
 import type { Changes, Head, Heads, Revision } from "./plan-changes.ts";
@@ -17,6 +17,8 @@ import { type Counts, countsSchema } from "./views.ts";
 const SUMMARY_CHARS = 300;
 const SEARCHED_CHARS = 10_000;
 const BATCH = { rows: 1000, chars: 8 * 2 ** 20 };
+const CASE_COLUMNS = sql`case_id text, split text, severity text, slices text[], generated_by text,
+  verification jsonb, summary text, search_text text, digest text, case_digest text, content text`;
 
 export const savedView = z.object({
   version: z.int().describe("The latest version. With nothing changed, it is the one that was latest before."),
@@ -61,7 +63,12 @@ export async function writeVersion(
   const current = sql`dataset_id = ${dataset.id}::uuid AND until_version IS NULL`;
   await tx.$executeRaw`
     UPDATE dataset_cases SET until_version = ${number} WHERE ${current} AND case_id = ANY(${[...updated, ...remove]}::text[])`;
-  for (const data of toBatches(put, dataset.id, number)) await tx.datasetCase.createMany({ data });
+  for (const rows of toBatches(put)) {
+    await tx.$executeRaw`
+      INSERT INTO dataset_cases (dataset_id, since_version, case_id, split, severity, slices, generated_by,
+        verification, summary, search_text, digest, case_digest, content)
+      SELECT ${dataset.id}::uuid, ${number}::int, * FROM ${rowsOf(rows, sql`given`, CASE_COLUMNS)}`;
+  }
   const { bytes } = await queryOne<{ bytes: number }>(
     tx,
     sql`SELECT coalesce(sum(octet_length(content)), 0)::float8 AS bytes FROM dataset_cases WHERE ${current}`,
@@ -96,24 +103,17 @@ export function countCases(heads: Head[]): Counts {
   };
 }
 
-function* toBatches(
-  revisions: Revision[],
-  dataset_id: string,
-  since_version: number,
-): Generator<Prisma.DatasetCaseCreateManyInput[]> {
-  let [batch, chars] = [[] as Prisma.DatasetCaseCreateManyInput[], 0];
-  for (const { content, verification, ...head } of revisions) {
+function* toBatches(revisions: Revision[]): Generator<object[]> {
+  let [batch, chars] = [[] as object[], 0];
+  for (const { content, ...head } of revisions) {
     const { id, user_goal, severity, slices = [] } = content;
     const goal = typeof user_goal === "string" ? user_goal : JSON.stringify(user_goal);
     const json = JSON.stringify(content);
     batch.push({
       ...head,
-      dataset_id,
-      since_version,
       case_id: id,
       severity,
       slices,
-      verification: toJsonColumn(verification),
       summary: toStorableText(goal.slice(0, SUMMARY_CHARS)),
       search_text: foldForSearch([id, ...slices, goal.slice(0, SEARCHED_CHARS)].join("\n")),
       content: json,

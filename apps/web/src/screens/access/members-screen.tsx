@@ -20,7 +20,12 @@ const COLUMNS: Column<Member>[] = [
   {
     id: "role",
     header: "Role",
-    cell: ({ role, holdout }) => <Cell note={holdout && role !== "admin" && "Holdout access"}>{humanize(role)}</Cell>,
+    cell: ({ role, holdout }) => (
+      <>
+        {humanize(role)}
+        {holdout && role !== "admin" && <p className="text-muted text-xs">Holdout access</p>}
+      </>
+    ),
   },
   { id: "joined", header: "Joined", hideBelow: "md", cell: ({ joined_at }) => <Time value={joined_at} /> },
 ];

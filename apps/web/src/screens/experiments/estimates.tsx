@@ -25,7 +25,7 @@ export function Share({ value, basis }: { value: Estimate | null; basis: string 
   return (
     <span className="tabular-nums">
       <span className="font-medium">{formatShare(value.estimate)}</span>{" "}
-      <span className="text-muted text-xs">{`(${formatShare(value.low)} to ${formatShare(value.high)})`}</span>
+      <span className="inline-block text-muted text-xs">{`(${formatShare(value.low)} to ${formatShare(value.high)})`}</span>
       <span className="block text-muted text-xs">{basis}</span>
     </span>
   );
