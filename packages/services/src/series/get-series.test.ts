@@ -54,6 +54,22 @@ test("weights each stratum by its real share of the executions that the evaluato
   await expect(segmentsOf(org, { by: "hour", from: "2001-01-01" })).rejects.toThrow(/limit is 336/);
 });
 
+test("a rule evaluator's series are offered by its rules' names, the current version's first", async () => {
+  const org = await newOrg();
+  const define = (name) => {
+    const rules = [{ name, type: "contains", field: "output", text: "score" }];
+    return org.apply({
+      evaluators: [{ name: "quality", kind: "rule", task: "Is it so?", rules, sampling: { rate: 1 } }],
+    });
+  };
+  await define("earlier");
+  await define("solved");
+  await org.judged(runs(2, "v1", "score:5"));
+
+  expect((await listSeriesSubjects(org.admin, {})).data).toMatchObject([{ measures: ["solved", "earlier"] }]);
+  expect(await segmentsOf(org)).toMatchObject([{ all_traffic: { n: 2, mean: { estimate: 1 } } }]);
+});
+
 test("breaks at a change of model, version or rate, and names it; at rate 0 all traffic is unknown", async () => {
   let model = "stand-in";
   const org = await newOrg({ answer: (request) => ({ text: answerByOutput(request), model }) });

@@ -2,6 +2,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { visibleAgentIds } from "../agents/find-agents.ts";
 import { allOf, isAmong, queryOne, sql } from "../database/sql.ts";
+import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 
@@ -11,6 +12,8 @@ const subjectView = z.object({
   measures: z.array(z.string()).describe("Of every version, the current one's first."),
   versions: z.array(z.string()).describe("The agent's newest 100."),
 });
+
+type Row = Omit<z.output<typeof subjectView>, "measures"> & { evaluator_id: string; current_version_id: string | null };
 
 export const listSeriesSubjects = defineUseCase({
   summary: "List the pairs of agent and evaluator that have a series",
@@ -26,17 +29,22 @@ export const listSeriesSubjects = defineUseCase({
       // Not EXISTS, which the planner may answer by reading every count.
       sql`(SELECT max(hour) FROM traffic_counts WHERE agent_id = a.id AND evaluator_id = e.id) IS NOT NULL`,
     )}`;
-    const rows = await ctx.db.$queryRaw<z.output<typeof subjectView>[]>`
-      SELECT a.name AS agent, e.name AS evaluator,
-        ARRAY(
-          SELECT m.measure ->> 'name'
-          FROM evaluator_versions v, jsonb_array_elements(v.definition -> 'measures') WITH ORDINALITY AS m(measure, place)
-          WHERE v.evaluator_id = e.id ORDER BY v.id IS DISTINCT FROM e.current_version_id, v.number DESC, m.place
-        ) AS measures,
+    const rows = await ctx.db.$queryRaw<Row[]>`
+      SELECT a.name AS agent, e.name AS evaluator, e.id AS evaluator_id, e.current_version_id,
         ARRAY(SELECT name FROM agent_versions WHERE agent_id = a.id ORDER BY created_at DESC, name LIMIT 100) AS versions
       FROM ${pairs} ORDER BY e.retired_at IS NOT NULL, a.name, e.name OFFSET ${skip} LIMIT ${take}`;
     const { total } = await queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM ${pairs}`);
-    const subjects = rows.map((row) => ({ ...row, measures: [...new Set(row.measures)] }));
+    const versions = await ctx.db.evaluatorVersion.findMany({
+      where: { evaluator_id: { in: rows.map(({ evaluator_id }) => evaluator_id) } },
+      orderBy: { number: "desc" },
+    });
+    const subjects = rows.map(({ evaluator_id, current_version_id, ...row }) => {
+      const measures = versions
+        .filter((version) => version.evaluator_id === evaluator_id)
+        .sort((a, b) => Number(b.id === current_version_id) - Number(a.id === current_version_id))
+        .flatMap(measuresOfVersion);
+      return { ...row, measures: [...new Set(measures.map(({ name }) => name))] };
+    });
     return toPage(input, subjects, total);
   },
 });
