@@ -15,6 +15,13 @@ function trimClosingMarks(link: string): string {
   return link.slice(0, end);
 }
 
+/** Whether the value names one of the sources by its `id` in square brackets, as in [doc-7] or [doc-7, doc-9]. */
+export function citesById(value: unknown, sources: readonly unknown[]): boolean {
+  const markers = textIn(asData(value)).match(/(?<=\[)[^[\]]{1,200}(?=\])/g) ?? [];
+  const cited = new Set(markers.flatMap((marker) => marker.split(/[,;]/)).map((id) => id.trim()));
+  return sources.some((source) => isJsonObject(source) && typeof source.id === "string" && cited.has(source.id));
+}
+
 /** Links, markers such as [1] or [^2], or the entries of a `citations` or `sources` list: whichever are the most. */
 export function countCitations(value: unknown): number {
   const data = asData(value);

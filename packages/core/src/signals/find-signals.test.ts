@@ -12,6 +12,8 @@ test.each([
   [{ tool_calls: [{ name: "a" }, { name: "a" }, { name: "a" }] }, ["loop"]],
   [{ cost_usd: "0.51" }, ["cost_anomaly"]],
   [{ output: "Done.", sources: ["a"] }, ["missing_citation"]],
+  [{ output: "Done [doc-9, doc-7].", sources: [{ id: "doc-7" }] }, []],
+  [{ output: "Done [sic].", sources: [{ id: "doc-7" }] }, ["missing_citation"]],
   [said("Where is my order number 7?", "where is my order number 7? "), ["user_retry"]],
   [{ metadata: { user_retry: true } }, ["user_retry"]],
   [{ tool_calls: [{ name: "transfer_to_human_agents" }] }, ["human_takeover"]],

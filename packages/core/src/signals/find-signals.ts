@@ -1,7 +1,7 @@
 import { readConversation, type Turn } from "../executions/conversation.ts";
 import type { Execution } from "../executions/execution.ts";
 import { findLoops, hasFailed } from "../executions/trajectory.ts";
-import { countCitations } from "../rules/citations.ts";
+import { citesById, countCitations } from "../rules/citations.ts";
 import { isBlank } from "../rules/read-value.ts";
 import { SIGNALS, type Signal } from "./signal.ts";
 
@@ -23,7 +23,7 @@ export function usualCostOf(costs: readonly number[]): number | undefined {
  * only mean that nothing was recorded.
  */
 export function findSignals(execution: Execution, usualCost: number | undefined): Signal[] {
-  const { output, outcome, sources, stop_reason = "", metadata } = execution;
+  const { output, outcome, sources = [], stop_reason = "", metadata } = execution;
   const turns = readConversation(execution) ?? [];
   const calls = execution.tool_calls ?? turns.flatMap((turn) => turn.tool_calls);
   const isEmpty = output !== undefined && isBlank(output);
@@ -32,7 +32,12 @@ export function findSignals(execution: Execution, usualCost: number | undefined)
     empty_output: isEmpty,
     loop: findLoops(calls, 2).length > 0,
     cost_anomaly: Boolean(usualCost) && Number(execution.cost_usd) > ANOMALY_FACTOR * Number(usualCost),
-    missing_citation: Boolean(sources?.length) && output !== undefined && !isEmpty && countCitations(output) === 0,
+    missing_citation:
+      sources.length > 0 &&
+      output !== undefined &&
+      !isEmpty &&
+      countCitations(output) === 0 &&
+      !citesById(output, sources),
     user_retry: repeatsRequest(turns),
     human_takeover: outcome === "escalated" || [stop_reason, ...calls.map(({ name }) => name)].some(isHandover),
   };
