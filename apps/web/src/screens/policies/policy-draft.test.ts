@@ -33,3 +33,9 @@ test("a window's share is typed as a percentage, and survives an edit", () => {
     { field: "over.share" },
   ]);
 });
+
+test.each(["150", "2,5"])("the fault in a share of %s advises a percentage, as the field is read", (share) => {
+  expect(read(1, { over: { evaluations: "200", share } }).faults).toEqual([
+    { field: "over.share", message: "must be from 0 to 100, such as 2.5" },
+  ]);
+});

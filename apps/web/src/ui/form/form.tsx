@@ -4,6 +4,7 @@ import { describeFault, type Fault } from "@crivo/core/values/faults";
 import { createContext, type ReactNode, useContext, useEffect, useMemo, useRef, useState } from "react";
 import { ApiError } from "@/client/api-error";
 import { Notice } from "../notice.tsx";
+import { standingFaults, type Typed, typedIn } from "./standing-faults.ts";
 
 const FaultsContext = createContext<Fault[]>([]);
 
@@ -24,7 +25,7 @@ export type FormProps = {
   children: ReactNode;
 };
 
-/** It never resets, so what was typed survives a failure. */
+/** It never resets, so what was typed survives a failure. A fault shows until its field is changed. */
 export function Form({ onSubmit, error, faultPrefix = "", children }: FormProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   const [unplaced, setUnplaced] = useState<Fault[]>([]);
@@ -36,11 +37,24 @@ export function Form({ onSubmit, error, faultPrefix = "", children }: FormProps)
       })),
     [error, faultPrefix],
   );
+  const refused = useRef<Typed>({});
+  const [outdated, setOutdated] = useState<Fault[]>([]);
+  const isShown = (fault: Fault): boolean => !outdated.includes(fault);
+  const dropOutdated = (): void => {
+    const shown = faults.filter(isShown);
+    if (shown.length === 0) return;
+    const standing = standingFaults(shown, refused.current, typedIn(new FormData(form.current ?? undefined)));
+    if (standing.length < shown.length) setOutdated(faults.filter((fault) => !standing.includes(fault)));
+  };
   useEffect(() => {
+    refused.current = typedIn(new FormData(form.current ?? undefined));
     const invalid = [...(form.current?.querySelectorAll<HTMLElement>("[aria-invalid=true]") ?? [])];
     setUnplaced(faults.filter(({ field }) => !invalid.some((control) => control.getAttribute("name") === field)));
     invalid[0]?.focus();
   }, [faults]);
+  // After every render too, since removing a row or inserting a variable fires no change event.
+  useEffect(dropOutdated);
+  const onTop = unplaced.filter(isShown);
 
   return (
     <form
@@ -49,6 +63,7 @@ export function Form({ onSubmit, error, faultPrefix = "", children }: FormProps)
       method="post"
       noValidate
       className="space-y-4"
+      onChange={dropOutdated}
       onSubmit={(event) => {
         event.preventDefault();
         // React passes events up through portals, so a dialog's form would submit the form around it too.
@@ -63,8 +78,8 @@ export function Form({ onSubmit, error, faultPrefix = "", children }: FormProps)
       }}
     >
       {error && faults.length === 0 && <Notice tone="bad">{error.message}</Notice>}
-      {unplaced.length > 0 && <Notice tone="bad">{unplaced.map(describeFault).join("; ")}</Notice>}
-      <FaultsContext value={faults}>{children}</FaultsContext>
+      {onTop.length > 0 && <Notice tone="bad">{onTop.map(describeFault).join("; ")}</Notice>}
+      <FaultsContext value={faults.filter(isShown)}>{children}</FaultsContext>
     </form>
   );
 }

@@ -45,7 +45,10 @@ export function EvaluatorEditor({ initial, isNew, providers, onCancel, onSaved }
   const [error, setError] = useState<Error | null>(null);
   const [doubt, setDoubt] = useState<string | null>(null);
   const change = (changes: Partial<EvaluatorDraft>): void => {
-    setDraft({ ...draft, ...changes });
+    const next = { ...draft, ...changes };
+    // A fault at one field may be corrected at another, as a maximum that is below its minimum.
+    if (error && !readEntry(draft).ok && readEntry(next).ok && readDefinition(next).ok) setError(null);
+    setDraft(next);
     setEdited(true);
     setDoubt(null);
   };

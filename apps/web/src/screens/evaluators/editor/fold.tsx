@@ -17,7 +17,11 @@ export function Fold({ label, isSet, children }: { label: string; isSet: boolean
         <ChevronRight className="size-3.5 group-aria-expanded:rotate-90" />
         {label}
       </button>
-      <div className={isOpen ? "mt-2 space-y-3" : "mt-2 hidden space-y-3 group-has-aria-invalid/fold:block"}>
+      <div
+        // Otherwise it would fold under the hands of whoever corrects the fault.
+        onFocusCapture={() => setOpen(true)}
+        className={isOpen ? "mt-2 space-y-3" : "mt-2 hidden space-y-3 group-has-aria-invalid/fold:block"}
+      >
         {children}
       </div>
     </div>

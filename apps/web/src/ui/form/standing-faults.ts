@@ -1,0 +1,18 @@
+import type { Fault } from "@crivo/core/values/faults";
+
+/** What each named control of a form holds. */
+export type Typed = Record<string, string>;
+
+/** A file is told by its name, since an empty file input gives a new object at every reading. */
+export function typedIn(data: FormData): Typed {
+  return Object.fromEntries([...data].map(([name, value]) => [name, typeof value === "string" ? value : value.name]));
+}
+
+/**
+ * The faults that still describe the form. One at a field goes when that field is changed or removed. One that has no
+ * field could be about any of them, so it goes at the first change.
+ */
+export function standingFaults(faults: Fault[], refused: Typed, now: Typed): Fault[] {
+  const isUntouched = JSON.stringify(refused) === JSON.stringify(now);
+  return faults.filter(({ field }) => (Object.hasOwn(refused, field) ? refused[field] === now[field] : isUntouched));
+}
