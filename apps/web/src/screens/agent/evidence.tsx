@@ -30,7 +30,7 @@ export function Evidence({ facts }: { facts: GateFacts }): ReactNode {
       cell: ({ scores, evaluator, window }) => (
         <TextLink quiet href={paths.evaluations({ agent, version, evaluator, status: "scored" })}>
           {formatScoreCount(scores, settings)}{" "}
-          <Muted>of {formatNumber(Math.max(settings.min_evaluations, window?.evaluations ?? 0))} needed</Muted>
+          <Muted>({formatNumber(Math.max(settings.min_evaluations, window?.evaluations ?? 0))} needed)</Muted>
         </TextLink>
       ),
     },

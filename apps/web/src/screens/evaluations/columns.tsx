@@ -24,17 +24,27 @@ export function EvaluationBadges({ evaluation }: { evaluation: Row }): ReactNode
   );
 }
 
+function Result({ evaluation: { scores, actions, error } }: { evaluation: Row }): ReactNode {
+  return error ? <Muted>{humanize(error.code)}</Muted> : <InlineScores scores={scores} actions={actions} />;
+}
+
 export const EVALUATION_COLUMNS: Column<Row>[] = [
   {
     id: "execution_id",
     header: "Execution",
     sortFirst: "asc",
-    cell: ({ id, execution_id }) => (
-      <Cell>
-        <TextLink quiet href={paths.evaluation(id)} title={execution_id} className="font-medium">
-          {execution_id}
-        </TextLink>
-      </Cell>
+    cell: (row) => (
+      <>
+        <Cell>
+          <TextLink quiet href={paths.evaluation(row.id)} title={row.execution_id} className="font-medium">
+            {row.execution_id}
+          </TextLink>
+        </Cell>
+        {/* A phone has no room for the scores' own column. */}
+        <div className="text-xs @md:hidden">
+          <Result evaluation={row} />
+        </div>
+      </>
     ),
   },
   {
@@ -66,7 +76,8 @@ export const EVALUATION_COLUMNS: Column<Row>[] = [
   {
     id: "score",
     header: "Scores",
-    cell: ({ scores, error }) => (error ? <Muted>{humanize(error.code)}</Muted> : <InlineScores scores={scores} />),
+    hideBelow: "sm",
+    cell: (row) => <Result evaluation={row} />,
   },
   {
     id: "entry_path",

@@ -2,6 +2,7 @@ import { describeRange, type Measure, positionOf, type Score, type Scores } from
 import type { ReactNode } from "react";
 import { ActionBadge } from "@/ui/badge";
 import { Muted } from "@/ui/values";
+import { orderScores } from "./order-scores.ts";
 
 type Actions = Record<string, string>;
 
@@ -12,8 +13,8 @@ function ScoreText({ score }: { score: Score | null }): ReactNode {
   return score === null ? <Muted>abstained</Muted> : String(score);
 }
 
-export function InlineScores({ scores }: { scores: Scores | null }): ReactNode {
-  const entries = Object.entries(scores ?? {});
+export function InlineScores({ scores, actions }: { scores: Scores | null; actions: Actions }): ReactNode {
+  const entries = orderScores(scores ?? {}, actions);
   if (entries.length === 0) return <Muted>No scores</Muted>;
   return (
     <div className="flex flex-wrap gap-x-3">

@@ -38,7 +38,7 @@ export function EvaluationsCard({ id }: { id: string }): ReactNode {
                     </span>
                     <EvaluationBadges evaluation={evaluation} />
                   </div>
-                  <InlineScores scores={evaluation.scores} />
+                  <InlineScores scores={evaluation.scores} actions={evaluation.actions} />
                 </li>
               ))}
             </ul>
