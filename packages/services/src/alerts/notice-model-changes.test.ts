@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { getOverview } from "../overview/get-overview.ts";
 import { evaluator, GOVERNED, runs, verdict } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
 import { resolveAlert } from "./answer-alert.ts";
@@ -20,6 +21,8 @@ test("a new answering model alerts once, blocks nothing, and is no news under a 
   expect(others).toEqual([]);
   expect(alert).toMatchObject({ agent: null, evaluator: "quality", evaluator_version: 1, models: ["a", "b", "c"] });
   expect(await open({ version: "v1" })).toEqual([]);
+  expect((await getOverview(org.admin, {})).open_alerts).toBe(1);
+  expect((await getOverview(await org.key(["read"], ["support"]), {})).open_alerts).toBe(0);
   expect((await org.gate("v1")).verdict).toBe("pass");
   for (const outsider of [await org.key(["read"], ["support"]), (await newOrg()).admin])
     await expect(getAlert(outsider, { id: alert.id })).rejects.toThrow(/alert/);

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { visibleAgentIds, visibleAgents } from "../agents/find-agents.ts";
+import { visibleAgentIds } from "../agents/find-agents.ts";
 import { findUngoverned, ungovernedView } from "../agents/find-ungoverned.ts";
+import { visibleAlerts } from "../alerts/read-alerts.ts";
 import type { Context } from "../context.ts";
 import { allOf, isAmong, queryOne, type Sql, sql } from "../database/sql.ts";
 import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
@@ -50,7 +51,7 @@ export const getOverview = defineUseCase({
     const scope = allOf(sql`org_id = ${orgId}::uuid`, isAmong(sql`agent_id`, agentIds));
     return {
       blocked_versions: await findBlockedVersions(ctx, scope),
-      open_alerts: await db.alert.count({ where: { org_id: orgId, agent: visibleAgents(ctx), resolved_at: null } }),
+      open_alerts: await db.alert.count({ where: { ...visibleAlerts(ctx), resolved_at: null } }),
       pending_approvals: agentIds
         ? null
         : await db.changeRequest.count({ where: { org_id: orgId, status: "pending" } }),
