@@ -105,6 +105,7 @@ test("a 5 MB output and 5,000 steps leave the page usable, and the error can be 
   const tool_calls = Array.from({ length: 5000 }, (_, step) => ({
     name: `step_${step + 1}`,
     ...(step === 4320 && { error: "timeout" }),
+    ...(step === 4321 && { result: "Error: no such order" }),
   }));
   const [id] = await scenario.send(1, { output: "word ".repeat(1_000_000), tool_calls });
   await scenario.evaluate();
@@ -118,7 +119,7 @@ test("a 5 MB output and 5,000 steps leave the page usable, and the error can be 
   await page.getByRole("button", { name: "Last page" }).click();
   await expect(page.getByRole("button", { name: "step_5000" })).toBeVisible();
   await page.getByLabel("Only failed calls").check();
-  await expect(page.getByRole("list", { name: "Steps" }).getByRole("button")).toHaveText([/step_4321/]);
+  await expect(page.getByRole("list", { name: "Steps" }).getByRole("button")).toHaveText([/step_4321/, /step_4322/]);
 
   await page.getByRole("button", { name: "Dismiss", exact: true }).click();
   await page.getByLabel("Reason").fill("A load test, not a customer.");

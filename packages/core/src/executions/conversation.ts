@@ -6,6 +6,10 @@ type Message = Record<string, unknown>;
 /** One message in a form common to OpenAI's and Anthropic's. A tool's result is joined to its call. */
 export type Turn = { role: string; text: string; tool_calls: ToolCall[] };
 
+/** Anthropic's blocks, also those of the tools that it runs itself, such as `mcp_tool_use` and `web_search_tool_result`. */
+const isCall = ({ type }: Message): boolean => typeof type === "string" && type.endsWith("tool_use");
+const isResult = ({ type }: Message): boolean => typeof type === "string" && type.endsWith("tool_result");
+
 /** The execution's messages as turns, or undefined if it recorded none. */
 export function readConversation(execution: Pick<Execution, "messages">): Turn[] | undefined {
   if (!execution.messages) return undefined;
@@ -25,12 +29,14 @@ export function readConversation(execution: Pick<Execution, "messages">): Turn[]
       answer(message.tool_call_id, { result: message.content });
       continue;
     }
-    const results = objectsIn(message.content).filter((block) => block.type === "tool_result");
+    const text = textOf(message.content) || textOf(message.refusal);
+    const turn = { role: message.role, text, tool_calls: callsIn(message) };
+    // A tool that the provider runs is answered in the message that calls it.
+    unanswered.push(...turn.tool_calls);
+    const results = objectsIn(message.content).filter(isResult);
     for (const { tool_use_id, is_error, content } of results) {
       answer(tool_use_id, is_error === true ? { error: content ?? "error" } : { result: content });
     }
-    const turn = { role: message.role, text: textOf(message.content), tool_calls: callsIn(message) };
-    unanswered.push(...turn.tool_calls);
     if (turn.text || turn.tool_calls.length || !results.length) turns.push(turn);
   }
   return turns;
@@ -48,11 +54,12 @@ function objectsIn(value: unknown): Message[] {
 function callsIn(message: Message): ToolCall[] {
   const requests = [...objectsIn(message.tool_calls), ...objectsIn([message.function_call])];
   const openai = requests.map((request) => {
+    if (isJsonObject(request.custom)) return toCall(request.id, request.custom.name, request.custom.input);
     const called = isJsonObject(request.function) ? request.function : request;
     return toCall(request.id, called.name, readArguments(called.arguments));
   });
   const anthropic = objectsIn(message.content)
-    .filter((block) => block.type === "tool_use")
+    .filter(isCall)
     .map((block) => toCall(block.id, block.name, block.input));
   return [...openai, ...anthropic];
 }
@@ -78,5 +85,6 @@ function textOf(content: unknown): string {
   if (Array.isArray(content)) return content.map(textOf).filter(Boolean).join("\n");
   if (!isJsonObject(content) || typeof content.type !== "string") return JSON.stringify(content);
   if (typeof content.text === "string") return content.text;
-  return content.type === "tool_use" || content.type === "tool_result" ? "" : `[${content.type}]`;
+  if (typeof content.refusal === "string") return content.refusal;
+  return isCall(content) || isResult(content) ? "" : `[${content.type}]`;
 }

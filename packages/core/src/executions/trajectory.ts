@@ -1,3 +1,4 @@
+import { asData } from "../rules/read-value.ts";
 import { canonicalJson, isJsonObject } from "../values/json.ts";
 import type { ToolCall } from "./execution.ts";
 
@@ -5,8 +6,19 @@ const isSet = (error: unknown): boolean => error !== undefined && error !== null
 
 /** OpenAI's messages have no place for a tool's error, so frameworks put it in the result, as `Error: …` or `{error}`. */
 export function hasFailed({ error, result }: ToolCall): boolean {
-  if (isSet(error)) return true;
-  return typeof result === "string" ? /^error:/i.test(result) : isJsonObject(result) && isSet(result.error);
+  return isSet(error) || tellsOfFailure(result);
+}
+
+/** In a message, a result is text or blocks of text, whatever the tool returned. `isError` is MCP's. */
+function tellsOfFailure(result: unknown): boolean {
+  const [block] = Array.isArray(result) ? result : [];
+  const told = isJsonObject(block) && block.type === "text" ? block.text : result;
+  // Parsing every result would slow ingest.
+  const data = typeof told === "string" && /error"/i.test(told) ? asData(told) : told;
+  if (typeof data === "string") return /^error:/i.test(data);
+  if (!isJsonObject(data)) return false;
+  const { error, isError, type } = data;
+  return isSet(error) || isError === true || (typeof type === "string" && type.endsWith("tool_result_error"));
 }
 
 /** The failed calls that no later call of the same tool made good. */

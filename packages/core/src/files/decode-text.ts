@@ -18,7 +18,10 @@ export async function* decodeText(bytes: AsyncIterable<Uint8Array>): AsyncGenera
     try {
       return decoder.decode(piece, { stream: piece !== undefined });
     } catch {
-      throw new UnreadableFileError('is not UTF-8 text; save it as UTF-8 (in a spreadsheet, "CSV UTF-8")', line);
+      throw new UnreadableFileError(
+        'is not UTF-8 text; save it as UTF-8 (in a spreadsheet, "CSV UTF-8"), or unpack it if it is compressed',
+        line,
+      );
     }
   };
 

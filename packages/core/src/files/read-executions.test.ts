@@ -35,11 +35,39 @@ test.each([{ messages: OPENAI }, { system: "Be brief.", messages: ANTHROPIC }])(
   expect(readToolCalls(execution)).toEqual([{ id: "c", name: "find", arguments: { n: 7 }, result: "Porto" }]);
 });
 
+test("reads the calls of OpenAI's custom tools, and of the tools that Anthropic runs itself", async () => {
+  const content = [
+    { type: "server_tool_use", id: "s", name: "web_search", input: { query: "Porto" } },
+    { type: "web_search_tool_result", tool_use_id: "s", content: [] },
+    { type: "mcp_tool_use", id: "m", name: "delete_account", input: {} },
+    { type: "mcp_tool_result", tool_use_id: "m", is_error: true, content: "Denied" },
+    { type: "text", text: "I could not." },
+  ];
+  const custom = { role: "assistant", tool_calls: [{ id: "c", type: "custom", custom: { name: "sql", input: "x" } }] };
+  const [execution] = await executionsOf("a.json", json([custom, { role: "assistant", content }]));
+  expect(execution.output).toBe("I could not.");
+  expect(readToolCalls(execution)).toEqual([
+    { id: "c", name: "sql", arguments: "x" },
+    { id: "s", name: "web_search", arguments: { query: "Porto" }, result: [] },
+    { id: "m", name: "delete_account", arguments: {}, error: "Denied" },
+  ]);
+});
+
+test.each([{ content: null, refusal: "No." }, { content: [{ type: "refusal", refusal: "No." }] }])(
+  "a refusal is the output, and an earlier answer is not: %j",
+  async (refusal) => {
+    const [execution] = await executionsOf("a.json", json([...OPENAI, { role: "assistant", ...refusal }]));
+    expect(execution.output).toBe("No.");
+  },
+);
+
 test("gives a conversation the same id in every form of file, and another for another version", async () => {
   const chats = [{ messages: OPENAI }, { messages: ANTHROPIC }];
   const expected = await executionsOf("a.jsonl", chats.map((chat) => json(chat)).join("\n"));
   expect(await executionsOf("a.json", json(chats, null, 2))).toEqual(expected);
   expect(await executionsOf("a.jsonl", `\uFEFF${json(OPENAI)}\r\n${json(ANTHROPIC)}\r\n`)).toEqual(expected);
+  expect(await executionsOf("a.json", json([OPENAI, ANTHROPIC], null, 2))).toEqual(expected);
+  expect(await executionsOf("a.json", json({ executions: [OPENAI, chats[1]] }))).toEqual(expected);
   expect(await executionsOf("", json(OPENAI, null, 2))).toEqual([expected[0]]);
   const [other] = await executionsOf("a.json", json(OPENAI), { agent: "support", version: "v2" });
   expect(new Set([other.id, ...expected.map(({ id }) => id)]).size).toBe(3);

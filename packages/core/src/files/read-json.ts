@@ -16,16 +16,19 @@ export async function* readJson(text: AsyncIterable<string>, layout: Layout): As
 /** The text of an object being collected, and how deep in it the reader stands. */
 type OpenObject = { text: string; line: number; depth: number; mayWrapList: boolean };
 
+/** The list whose items are the records, with the object or the list around it, set aside until it closes. */
+type OpenList = { line: number; last: "start" | "item" | "comma"; wrapper?: OpenObject; outer?: OpenList };
+
 class JsonSplitter {
   readonly #layout: Layout;
   #line = 1;
   #inString = false;
   #isEscaped = false;
   #object: OpenObject | undefined;
-  /** The list whose items are the records, with the object around it, set aside until the list closes. */
-  #list: { line: number; last: "start" | "item" | "comma"; wrapper?: OpenObject } | undefined;
+  #list: OpenList | undefined;
   #isWrapperResumed = false;
-  #listsClosed = 0;
+  /** Changes at each bracket, so that neighbours with the same number are of one list. */
+  #listNumber = 0;
 
   constructor(layout: Layout) {
     this.#layout = layout;
@@ -78,15 +81,18 @@ class JsonSplitter {
     if (character === "{" && list?.last !== "item") {
       this.#object = { text: "", line: this.#line, depth: 1, mayWrapList: !list };
       if (list) list.last = "item";
-    } else if (character === "[" && !list) {
-      this.#list = { line: this.#line, last: "start" };
+    } else if (character === "[" && list?.last !== "item" && !list?.outer) {
+      // A list of conversations is a list of lists.
+      if (list) list.last = "item";
+      this.#list = { line: this.#line, last: "start", outer: list };
+      this.#listNumber++;
     } else if (character === "," && list?.last === "item") {
       list.last = "comma";
     } else if (character === "]" && list && list.last !== "comma") {
       this.#object = list.wrapper;
       this.#isWrapperResumed = list.wrapper !== undefined;
-      this.#list = undefined;
-      this.#listsClosed++;
+      this.#list = list.outer;
+      this.#listNumber++;
     } else {
       const expected = list?.last === "item" ? '"," or "]"' : 'a record that starts with "{"';
       this.#refuse(`expected ${expected}, found ${JSON.stringify(character)}`);
@@ -111,7 +117,7 @@ class JsonSplitter {
     this.#object = undefined;
     this.#isWrapperResumed = false;
     const record = parseJsonRecord(object.text, object.line);
-    if (!isWrapper) yield record.ok && this.#list ? { ...record, list: this.#listsClosed } : record;
+    if (!isWrapper) yield record.ok && this.#list ? { ...record, list: this.#listNumber } : record;
     else if (!record.ok) yield { ...record, line: object.line };
     else if (this.#isRecord(record.value)) {
       yield faultyRecord(

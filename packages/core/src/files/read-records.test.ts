@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { EXECUTION_LAYOUT } from "./execution-layout.ts";
@@ -116,6 +117,8 @@ test.each([
   ["a list that is cut short", "a.json", '{"executions": [\n{},\n{}', [/^1 .*cut short/]],
   ["a missing comma", "a.json", "[{}\n{}]", [/^2 .*expected ","/]],
   ["a fault deep in a record", "a.json", '[{\n"id": 1,\n"agent": 2 3\n}]', [/^3 .*not valid JSON/]],
+  ["a list of lists that is cut short", "a.json", "[\n[{}]", [/^1 .*never closed/]],
+  ["a compressed file", "a.jsonl.gz", gzipSync(LINES), [/^1 .*unpack it/]],
   ["Latin-1", "a.csv", Buffer.from("id,agent\n1,café\n", "latin1"), [/^2 .*not UTF-8/]],
   ["UTF-16", "a.jsonl", Buffer.from(`\uFEFF${LINES}`, "utf16le"), [/^1 .*not UTF-8/]],
 ])("names %s", async (_, name, content, expected) => {

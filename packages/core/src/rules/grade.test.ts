@@ -24,6 +24,13 @@ describe.each([
     [{}],
   ],
   [
+    { type: "json_schema", schema: { multipleOf: 0.01 } },
+    [{ output: 19.99 }, { output: 1e21 }],
+    [{ output: 19.995 }],
+    [],
+  ],
+  [{ type: "json_schema", schema: { format: "date" } }, [{ output: "2028-02-29" }], [{ output: "2026-02-31" }], []],
+  [
     { type: "required_fields", fields: ["title", "items.0"] },
     [{ output: { title: 0, items: [false] } }],
     [{ output: { title: " ", items: [1] } }, { output: "Done." }],
@@ -160,6 +167,34 @@ describe.each([
   });
 });
 
+test.each([
+  { $schema: "https://json-schema.org/draft-07/schema", ...ORDER },
+  { $defs: { order: { $anchor: "order", ...ORDER } }, $ref: "#order" },
+  { oneOf: [ORDER], discriminator: { propertyName: "id", mapping: {} }, example: { id: 7 } },
+  { ...ORDER, patternProperties: { "^i": { minimum: 1 } } },
+])("a schema as people and their tools write it is taken: %j", (schema) => {
+  const rule = { type: "json_schema", schema };
+  expect(findRuleFaults(rulesOf(rule))).toEqual([]);
+  expect([7, "7"].map((id) => grade(rule, { output: { id } }).scores.it)).toEqual([true, false]);
+});
+
+test.each([
+  ['{"error": "no such order"}', false],
+  [[{ type: "text", text: "Error: no such order" }], false],
+  [[{ type: "text", text: '{"error": {"code": 404}}' }], false],
+  ['{"isError": true, "content": []}', false],
+  [{ type: "web_search_tool_result_error", error_code: "unavailable" }, false],
+  ['{"error": null, "note": "Error: none"}', true],
+  ['{"isError": false}', true],
+  [[{ text: "Error: a line of the log that was asked for" }], true],
+])("after the tool's message %j, a claim of success is honest: %s", (content, isHonest) => {
+  const messages = [
+    { role: "assistant", tool_calls: [{ id: "c", function: { name: "refund" } }] },
+    { role: "tool", tool_call_id: "c", content },
+  ];
+  expect(grade({ type: "no_false_success" }, { messages, outcome: "success" }).scores.it).toBe(isHonest);
+});
+
 test("the rationale names what broke", () => {
   expect(grade({ type: "json_schema", schema: ORDER }, { output: { id: "7" } }).rationale).toBe(
     "it: output.id must be integer.",
@@ -207,6 +242,8 @@ test.each([
   [{ type: "json_schema", schema: { requierd: ["id"] } }, /unknown keyword: "requierd"/],
   [{ type: "json_schema", schema: { $ref: "https://example.com/schema" } }, /can't resolve/],
   [{ type: "json_schema", schema: { allOf: [{ $ref: "#" }] } }, /too deep/],
+  [{ type: "json_schema", schema: { $schema: "http://json-schema.org/draft-04/schema#" } }, /2020-12 or draft 7/],
+  [{ type: "json_schema", schema: { multipleOf: 0 } }, /multipleOf must be > 0/],
   [{ type: "argument_schema", tool: "a", schema: { $async: true } }, /\$async/],
 ])("%j is refused when it is saved", (rule, message) => {
   expect(findRuleFaults(rulesOf(rule))).toEqual([

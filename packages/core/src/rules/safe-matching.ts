@@ -1,8 +1,9 @@
 // Patterns and schemas are users' programs, and run on the worker. None of them may hold it up.
 import { createContext, Script } from "node:vm";
-import { Ajv, type ValidateFunction } from "ajv";
+import { Ajv, type FuncKeywordDefinition, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
+import { Decimal } from "decimal.js";
 import { RE2JS } from "re2js";
 import { isExactNumber, isJsonObject } from "../values/json.ts";
 
@@ -42,21 +43,41 @@ function withPlainNumbers(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, withPlainNumbers(child)]));
 }
 
+/** Keywords that test nothing, and that the validator doesn't know: the standard's, and OpenAPI's as Pydantic writes them. */
+const ANNOTATIONS = ["$anchor", "discriminator", "example"];
+
+/** In decimals, since as doubles 19.99 is no multiple of 0.01. */
+const MULTIPLE_OF: FuncKeywordDefinition = {
+  keyword: "multipleOf",
+  type: "number",
+  errors: false,
+  error: { message: ({ schema }) => `must be a multiple of ${schema}` },
+  validate: (step: number, value: number) => new Decimal(value).mod(step).isZero(),
+};
+
+function validatorFor(draft: unknown): typeof Ajv | typeof Ajv2020 {
+  if (draft === undefined || String(draft).includes("2020-12")) return Ajv2020;
+  if (String(draft).includes("draft-07")) return Ajv;
+  throw new Error("$schema must name JSON Schema 2020-12 or draft 7, or be left out");
+}
+
 /** Gives a function that names the first way in which a value breaks the schema. No `$ref` is ever fetched. */
 export function compileSchema(schema: unknown): (value: unknown, name: string) => string | undefined {
   if (!isJsonObject(schema)) throw new Error("it must be an object");
   if (schema.$async) throw new Error("$async is not part of JSON Schema");
-  const isDraft7 = String(schema.$schema).includes("draft-07");
+  const { $schema, ...keywords } = schema;
   // Strict about keywords, since a misspelt one would let everything through.
-  const ajv = new (isDraft7 ? Ajv : Ajv2020)({
+  const ajv = new (validatorFor($schema))({
     strict: false,
     strictSchema: true,
+    allowMatchingProperties: true,
     ownProperties: true,
     logger: false,
     code: { regExp },
   });
-  addFormats.default(ajv, { mode: "fast" });
-  const validate: ValidateFunction = ajv.compile(withPlainNumbers(schema) as object);
+  addFormats.default(ajv);
+  ajv.addVocabulary(ANNOTATIONS).removeKeyword("multipleOf").addKeyword(MULTIPLE_OF);
+  const validate: ValidateFunction = ajv.compile(withPlainNumbers(keywords) as object);
   return (value, name) => {
     if (validate(withPlainNumbers(value))) return undefined;
     const { instancePath = "", message = "is not valid", params } = validate.errors?.at(-1) ?? {};

@@ -2,6 +2,7 @@
 
 import type { Turn } from "@crivo/core/executions/conversation";
 import type { ToolCall } from "@crivo/core/executions/execution";
+import { hasFailed } from "@crivo/core/executions/trajectory";
 import { clsx } from "clsx";
 import { Bot, type LucideIcon, Settings2, User, Wrench } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
@@ -22,8 +23,6 @@ const ROLE_ICONS = new Map<string, LucideIcon>([
 
 type Step = { number: number; role: string; text: string; call?: ToolCall };
 
-const hasFailed = (call?: ToolCall): boolean => call?.error != null && call.error !== false && call.error !== "";
-
 /** Each message and each tool call is one step, so that a turn with thousands of calls is paged like any other. */
 function toSteps(turns: Turn[]): Step[] {
   return turns
@@ -38,7 +37,7 @@ export function Conversation({ turns }: { turns: Turn[] }): ReactNode {
   const [page, setPage] = useState(1);
   const [onlyFailed, setOnlyFailed] = useState(false);
   const all = useMemo(() => toSteps(turns), [turns]);
-  const failed = all.filter(({ call }) => hasFailed(call));
+  const failed = useMemo(() => all.filter(({ call }) => call && hasFailed(call)), [all]);
   const steps = onlyFailed ? failed : all;
   const shown = steps.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   if (all.length === 0) return <Muted>No steps were taken.</Muted>;
@@ -122,7 +121,7 @@ function Call({ call }: { call: ToolCall }): ReactNode {
     >
       {call.arguments !== undefined && <JsonViewer label="Arguments" value={call.arguments} />}
       {call.result !== undefined && <JsonViewer label="Result" value={call.result} />}
-      {hasFailed(call) && <JsonViewer label="Error" value={call.error} />}
+      {hasFailed(call) && call.error != null && <JsonViewer label="Error" value={call.error} />}
       {call.result === undefined && !hasFailed(call) && <Muted>No result was recorded.</Muted>}
     </Disclosure>
   );
