@@ -4,13 +4,16 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { startStandIn } from "@crivo/judges/stand-in/start-stand-in";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { compareFromFiles, reportFromFiles } from "../report/answer-from-files.ts";
 import { inspectProcess } from "../serve/inspect-process.ts";
 import { makeFolder, toJsonLines } from "../testing/run-cli.ts";
 import { runLocally } from "./run-locally.ts";
 
-vi.mock("../terminal/print.ts", async (original) => ({ ...(await original()), printAside: () => {} }));
+beforeEach(() => {
+  const progress = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  return () => progress.mockRestore();
+});
 
 const EXACT = { name: "exact", kind: "rule", task: "Is it right?", rules: [{ name: "is_right", type: "equals" }] };
 const cases = (count, output = "right") =>
