@@ -21,6 +21,7 @@ test("a rule evaluator is written with fields, tested, and grades what arrives",
   await expect(rule).toContainText("no look-around");
 
   await rule.getByLabel("Pattern").fill("(mon|fri)day");
+  await expect(rule).not.toContainText("no look-around");
   await page.getByRole("button", { name: "Run test" }).click();
   await expect(page.getByText("Success was claimed, though this never worked: refund.")).toBeVisible();
   await checkScreen(page, "rule-editor");
