@@ -1,11 +1,13 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import type { Logger } from "pino";
 import { Prisma, PrismaClient } from "../generated/client.ts";
+import { keepForgettingQueries } from "./forget-queries.ts";
 
 export type Database = PrismaClient;
 export type Transaction = Prisma.TransactionClient;
 
 export function connectDatabase(connectionString: string, log: Logger): Database {
+  keepForgettingQueries();
   const adapter = new PrismaPg(
     {
       connectionString,
