@@ -79,10 +79,7 @@ export function reviewPlan(plan: Plan): PlanReview {
     split,
     gated_cases: gated.length,
     detectable_change: change,
-    power:
-      gated.length === 0
-        ? `The ${split} split has no cases, so it can detect nothing.`
-        : `With ${countOf(gated.length, "case")}, a change of about ${Math.round(change * 100)} points would be found four times in five, if a fifth of the cases differ between the versions.`,
+    power: describePower(split, gated.length, change),
     warnings: [
       ...(gate ? findShortfalls(gate, cases, gated, plan.trials) : []),
       ...unmeasured.map((name) => `No grader measures the charter's hard failure ${name}.`),
@@ -130,4 +127,12 @@ function findShortfalls(gate: ReleaseGate, all: RunResult[], gated: RunResult[],
       ? [`pass^${power.k} needs ${power.k} trials of each case, and ${trials} are planned.`]
       : []),
   ];
+}
+
+function describePower(split: string, cases: number, change: number): string {
+  if (cases === 0) return `The ${split} split has no cases, so it can detect nothing.`;
+  if (change === 1) return `With ${countOf(cases, "case")}, only a change in nearly every case could be found.`;
+  const assumption =
+    change > ASSUMED_FLIPS ? "no case changes the other way" : "a fifth of the cases differ between the versions";
+  return `With ${countOf(cases, "case")}, a change of about ${Math.round(change * 100)} points would be found four times in five, if ${assumption}.`;
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { passRatesByK, percentile, rateOverCases } from "./over-cases.ts";
-import { casesToSettle, pairedDifference, summarizeDifferences } from "./paired-difference.ts";
+import { casesToSettle, detectableChange, pairedDifference, summarizeDifferences } from "./paired-difference.ts";
 import { upperBound } from "./upper-bound.ts";
 
 const repeat = (count, make) => Array.from({ length: count }, make);
@@ -79,4 +79,14 @@ test.each([
   expect(counts.difference / SIMULATIONS).toBeGreaterThan(0.93);
   expect(counts.difference / SIMULATIONS).toBeLessThan(0.995);
   if (gain === 0) expect(counts.superior / SIMULATIONS).toBeLessThan(0.05);
+});
+
+test("a detectable change never needs more cases to change than are assumed to differ", () => {
+  expect(detectableChange(400, 0.2)).toBeCloseTo(0.0631, 4);
+  for (const n of [10, 20, 40]) {
+    const change = detectableChange(n, 0.2);
+    expect(change).toBeGreaterThan(0.2);
+    expect(detectableChange(n, change)).toBeCloseTo(change, 10);
+  }
+  expect(detectableChange(4, 0.2)).toBe(1);
 });

@@ -48,7 +48,13 @@ export function fewestCases(tooFew: number, isEnough: (n: number) => boolean): n
   return high;
 }
 
-/** The change that `n` cases find four times in five, when `flipShare` of them differ between the versions. */
+/**
+ * The change that `n` cases find four times in five, when `flipShare` of them differ between the versions. A larger
+ * change than that takes more cases that differ, and so as many are assumed as the change itself.
+ */
 export function detectableChange(n: number, flipShare: number): number {
-  return Math.min(1, ((Z + Z_POWER) * Math.sqrt(n * flipShare + 2)) / (n + 2));
+  const scale = ((Z + Z_POWER) / (n + 2)) ** 2;
+  const change = Math.sqrt(scale * (n * flipShare + 2));
+  if (change <= flipShare) return change;
+  return Math.min(1, (scale * n + Math.sqrt((scale * n) ** 2 + 8 * scale)) / 2);
 }
