@@ -38,3 +38,19 @@ test("a limit that is no number is a fault, never zero or left out", () => {
     "release_gate.operations.trace_completeness",
   ]);
 });
+
+test.each([
+  "release_gate.safety.high_risk_failure_upper_bound",
+  "release_gate.reliability.critical_case_pass_power_k.at_least",
+  "release_gate.operations.trace_completeness",
+])("%s is asked for in percent, and never as a fraction", (field) => {
+  const draft = toPlanDraft({}, false);
+  const read = (text) => readPlanDraft({ ...draft, fields: { ...draft.fields, [field]: text } });
+  for (const text of ["150", "-5", "100.1%"]) {
+    expect(read(text).faults).toEqual([{ field, message: "must be from 0 to 100, such as 2.5" }]);
+  }
+  for (const text of ["0", "100 %", ".5", "0.0000001"]) {
+    const { request, faults } = read(text);
+    expect([faults, releaseGateSchema.safeParse(request.release_gate).error]).toEqual([[], undefined]);
+  }
+});

@@ -9,7 +9,7 @@ import { readPairs, splitNames } from "../../ui/form/read-pairs.ts";
 export type Experiment = RouteOutput<"GET /experiments/{id}">;
 export type PlanRequest = RouteInput<"POST /experiments">;
 
-type Kind = "text" | "number" | "percent" | "names" | "flag";
+type Kind = "text" | "number" | "share" | "percent" | "names" | "flag";
 
 /** Each single field, by its path in the API's input. A fault then finds its field, and an old plan fills the form. */
 const FIELDS = {
@@ -30,14 +30,14 @@ const FIELDS = {
   "release_gate.primary.test": "text",
   "release_gate.primary.margin_points": "number",
   "release_gate.primary.requirement": "text",
-  "release_gate.safety.high_risk_failure_upper_bound": "percent",
+  "release_gate.safety.high_risk_failure_upper_bound": "share",
   "release_gate.reliability.critical_case_pass_power_k.k": "number",
-  "release_gate.reliability.critical_case_pass_power_k.at_least": "percent",
+  "release_gate.reliability.critical_case_pass_power_k.at_least": "share",
   "release_gate.efficiency.max_cost_increase_per_success": "percent",
   "release_gate.efficiency.max_p95_latency_increase_ms": "number",
   "release_gate.slices.no_major_regression": "names",
   "release_gate.slices.major_points": "number",
-  "release_gate.operations.trace_completeness": "percent",
+  "release_gate.operations.trace_completeness": "share",
   "release_gate.operations.judge_calibrated": "flag",
   "release_gate.operations.rollback_ready": "flag",
 } as const satisfies Record<string, Kind>;
@@ -59,9 +59,13 @@ type Tree = Record<string, unknown>;
 
 function toText(value: unknown, kind: Kind): string {
   if (value === undefined || value === null || value === false) return "";
-  if (kind !== "percent") return Array.isArray(value) ? value.join(", ") : String(value);
+  if (kind !== "percent" && kind !== "share") return Array.isArray(value) ? value.join(", ") : String(value);
   return typeof value === "number" ? String(Number((value * 100).toPrecision(12))) : String(value).replace(/ ?%$/, "");
 }
+
+/** Never with an exponent, which the server does not read. */
+const toPercentage = (percent: number): string =>
+  `${percent.toLocaleString("en-US", { useGrouping: false, maximumFractionDigits: 20 })}%`;
 
 /** From an earlier experiment it takes all but the name, and the versions of the dataset and the evaluators. */
 export function toPlanDraft(earlier: Partial<Experiment>, isCopy: boolean): PlanDraft {
@@ -112,7 +116,15 @@ export function readPlanDraft(draft: PlanDraft): { request: PlanRequest; faults:
   const read: Record<Kind, (text: string, field: string) => unknown> = {
     text: (text) => text,
     number: toNumber,
-    percent: (text, field) => `${toNumber(text.replace(/%$/, ""), field)}%`,
+    percent: (text, field) => toPercentage(toNumber(text.replace(/%$/, ""), field)),
+    // The server would advise a fraction, and 0.8 typed into such a field means 0.8%.
+    share: (text, field) => {
+      const percent = toNumber(text.replace(/%$/, ""), field);
+      const isNamed = faults.some((fault) => fault.field === field);
+      if (!isNamed && (percent < 0 || percent > 100))
+        faults.push({ field, message: "must be from 0 to 100, such as 2.5" });
+      return toPercentage(percent);
+    },
     names: splitNames,
     flag: () => true,
   };
