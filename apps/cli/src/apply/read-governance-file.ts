@@ -34,7 +34,8 @@ export async function readSettingsText(file: string): Promise<string> {
   return text;
 }
 
-export function parseGovernance(file: string, text: string, variables: NodeJS.ProcessEnv): LoadedGovernance {
+/** Without `variables`, the providers stay as written, for a reader that calls none and so needs no key. */
+export function parseGovernance(file: string, text: string, variables?: NodeJS.ProcessEnv): LoadedGovernance {
   const yaml = readYaml(file, text);
   const place: LoadedGovernance["place"] = ({ field, message }) => ({
     file,
@@ -57,7 +58,7 @@ export function parseGovernance(file: string, text: string, variables: NodeJS.Pr
       return scalar.value !== null && (wanted === "string" || isKeptAsWritten(scalar)) ? scalar.written : scalar.value;
     }
     // Only after parsing, so that a variable's content is never read as YAML.
-    if (scalar.path[0] !== "providers") return scalar.value;
+    if (!variables || scalar.path[0] !== "providers") return scalar.value;
     const expanded = expandVariables(scalar.value, variables, (message) => faults.push({ field, message }));
     return wanted === "number" && /^(0|[1-9]\d*)(\.\d+)?$/.test(expanded) ? Number(expanded) : expanded;
   });

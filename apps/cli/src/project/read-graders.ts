@@ -1,6 +1,6 @@
 import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
 import type { Measure } from "@crivo/core/evaluators/measure";
-import { governanceFileSchema, type ProviderEntry } from "@crivo/core/governance/governance-file";
+import { type GovernanceFile, governanceFileSchema, type ProviderEntry } from "@crivo/core/governance/governance-file";
 import { checkAgainst } from "@crivo/core/values/faults";
 import { findDefinitionFaults } from "@crivo/judges/find-definition-faults";
 import { readGovernanceFile } from "../apply/read-governance-file.ts";
@@ -17,15 +17,21 @@ export type GraderEntry = {
 
 export const listGraderFiles = (folder: string): Promise<string[]> => listFiles(folder, /\.(ya?ml|json)$/i);
 
+export const refuseGraders = (folder: string, faults: PlacedFault[]): CliError =>
+  new CliError("invalid_file", `The graders in ${folder} can't be used.`, faults);
+
+export function definitionOf(entry: GovernanceFile["evaluators"][number]): EvaluatorDefinition {
+  const { name: _name, owner: _owner, risk: _risk, sampling: _sampling, ...definition } = entry;
+  return definition;
+}
+
 /** The evaluators of every governance file in the folder. A judge may use another file's provider. */
 export async function readGraders(folder: string): Promise<GraderEntry[]> {
-  const refuse = (faults: PlacedFault[]): CliError =>
-    new CliError("invalid_file", `The graders in ${folder} can't be used.`, faults);
   const files = [];
   for (const file of await listGraderFiles(folder)) {
     const { config, place } = await readGovernanceFile(file);
     const checked = checkAgainst(governanceFileSchema, config);
-    if (!checked.ok) throw refuse(checked.faults.map(place));
+    if (!checked.ok) throw refuseGraders(folder, checked.faults.map(place));
     files.push({ ...checked.value, place });
   }
 
@@ -33,7 +39,9 @@ export async function readGraders(folder: string): Promise<GraderEntry[]> {
   const graders: GraderEntry[] = [];
   const faults: PlacedFault[] = [];
   for (const { evaluators, place } of files) {
-    evaluators.forEach(({ name, owner: _owner, risk: _risk, sampling: _sampling, ...definition }, index) => {
+    evaluators.forEach((entry, index) => {
+      const { name } = entry;
+      const definition = definitionOf(entry);
       const own = findDefinitionFaults(definition);
       const named = providers.filter((one) => definition.kind === "judge" && one.name === definition.provider);
       if (definition.kind === "judge" && named.length !== 1) {
@@ -44,6 +52,6 @@ export async function readGraders(folder: string): Promise<GraderEntry[]> {
       graders.push({ name, definition, measures: measuresOf(definition), provider: named[0] });
     });
   }
-  if (faults.length > 0) throw refuse(faults);
+  if (faults.length > 0) throw refuseGraders(folder, faults);
   return graders;
 }

@@ -3,10 +3,10 @@ import type { Case } from "@crivo/core/datasets/case";
 import { NO_SPLIT, type Split } from "@crivo/core/datasets/vocabulary";
 import { type Analysis, analyze } from "@crivo/core/experiments/analyze";
 import { missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
-import type { ReleaseGate } from "@crivo/core/experiments/release-gate";
 import { mapGroups, type Report, reportOn } from "@crivo/core/experiments/report";
 import { countOf, foldForSearch } from "@crivo/core/values/text";
 import { resolveOutputFolder } from "../import/output-files.ts";
+import { digestGradersIn } from "../project/digest-graders.ts";
 import { findInProject, PATHS } from "../project/paths.ts";
 import { readCases } from "../project/read-cases.ts";
 import { describePlace } from "../project/read-files.ts";
@@ -25,7 +25,8 @@ export async function reportFromFiles(
   path: string,
   options: FileOptions,
 ): Promise<{ name: string; report: Report & Unrun & { warnings: string[] } }> {
-  const { gate, ...standard } = await readStandard(path, options);
+  const standard = await readStandard(path, options);
+  const { gate } = standard;
   const side = await readSide(path, standard);
   const unrun = findUnrun(standard, side.results);
   const warnings = [...side.warnings, ...describeUnrun(unrun), ...describeLookAlikes(side.results)];
@@ -38,7 +39,8 @@ export async function compareFromFiles(
   paths: [string, string],
   options: FileOptions,
 ): Promise<{ analysis: Analysis & Unrun; context: ComparisonContext }> {
-  const { gate, ...standard } = await readStandard(paths[1], options);
+  const standard = await readStandard(paths[1], options);
+  const { gate } = standard;
   const [baseline, candidate] = [await readSide(paths[0], standard), await readSide(paths[1], standard)];
   refuseUnlikeSides(baseline, candidate);
   const results = [...baseline.results, ...candidate.results];
@@ -71,10 +73,7 @@ export async function compareFromFiles(
 }
 
 /** Runs that lie in an evaluation's directory are held to its cases and its charter, unless others are given. */
-async function readStandard(
-  runs: string,
-  options: FileOptions,
-): Promise<Standard & { gate?: ReleaseGate | undefined }> {
+async function readStandard(runs: string, options: FileOptions): Promise<Standard> {
   const isInRuns = (path: string): boolean => basename(dirname(resolve(path))) === PATHS.runs;
   const folder = [runs, dirname(runs)].find(isInRuns);
   const directory = folder && join(folder, "../..");
@@ -87,8 +86,10 @@ async function readStandard(
   const casePaths = options.cases ?? [find("datasets") ?? []].flat();
   const charterFile = options.charter ?? find("charter");
   const charter = charterFile ? await readCharter(charterFile) : undefined;
+  const graders = isProject ? findInProject(directory, "graders") : undefined;
   return {
     charter,
+    gradersDigest: graders && (await digestGradersIn(graders)),
     gate: options.gate ? await readGate(options.gate, charter) : undefined,
     cases: casePaths.length > 0 ? await readCases(casePaths) : undefined,
     outputFolder: options.outputFiles && (await resolveOutputFolder(options.outputFiles)),

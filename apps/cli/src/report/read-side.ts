@@ -2,6 +2,7 @@ import { type Case, digestOfCase } from "@crivo/core/datasets/case";
 import { splitNamedBy } from "@crivo/core/datasets/case-layout";
 import { assessRun, missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
 import type { Charter } from "@crivo/core/experiments/charter";
+import type { ReleaseGate } from "@crivo/core/experiments/release-gate";
 import { type Run, readRun } from "@crivo/core/experiments/run";
 import { RUN_LAYOUT } from "@crivo/core/experiments/run-layout";
 import { canonicalJson, isJsonObject } from "@crivo/core/values/json";
@@ -15,6 +16,9 @@ export type Standard = {
   cases?: ReadonlyMap<string, Case> | undefined;
   charter?: Charter | undefined;
   outputFolder?: string | undefined;
+  /** The digest of the directory's graders as they are now. */
+  gradersDigest?: string | undefined;
+  gate?: ReleaseGate | undefined;
 };
 
 /** One version's runs, without their content. */
@@ -35,11 +39,13 @@ const MAX_PLANNED_RUNS = 1000;
 const MAX_REASON_CHARS = 160;
 export const GRADERS_OF = "graders_digest of ";
 
-export async function readSide(path: string, { cases, charter, outputFolder }: Standard): Promise<Side> {
+export async function readSide(path: string, standard: Standard): Promise<Side> {
+  const { cases, charter, outputFolder, gradersDigest, gate } = standard;
   const side: Side = { name: path, results: [], shared: new Map(), warnings: [] };
   const seen = new Map<string, SeenCase>();
   const compact = createCompactor();
   const outdated = new Set<string>();
+  const splitsToGrade = new Set<string>();
   const splitOfFile = new Map<string, Run["split"]>();
 
   function take(run: Run, place: Place): string | undefined {
@@ -50,7 +56,10 @@ export async function readSide(path: string, { cases, charter, outputFolder }: S
     let result = compact(withReason(assessRun(run, given, { charter }), run));
     if (given && run.case_digest && run.case_digest !== digestOfCase(given)) {
       outdated.add(run.case_id);
-      result = { ...result, status: "unjudged", failure_mode: null, cause: "its case has changed since it was run" };
+      result = withdraw(result, "its case has changed since it was run");
+    } else if (gradersDigest && run.graders_digest && run.graders_digest !== gradersDigest) {
+      splitsToGrade.add(result.split);
+      if (gate) result = withdraw(result, "the graders have changed since it was graded");
     }
 
     const known = seen.get(run.case_id) ?? { places: new Map<number, Place>(), first: result, planned: 0 };
@@ -83,6 +92,11 @@ export async function readSide(path: string, { cases, charter, outputFolder }: S
     const changed = `${countOf(outdated.size, "case")} changed after ${side.name} was run, such as ${example}`;
     side.warnings.push(`${changed}. Those runs are unjudged; run it again.`);
   }
+  if (splitsToGrade.size > 0) {
+    const changed = `The graders changed after ${side.name} was graded on ${[...splitsToGrade].join(", ")}`;
+    const remedy = `crivo run ${side.name}${splitsToGrade.has("holdout") ? " --holdout" : ""} grades them again`;
+    side.warnings.push(`${changed}. To a gate those runs are unjudged; ${remedy}.`);
+  }
   for (const { places, first, planned } of seen.values()) {
     const { case_id, split, slices, severity, awaits_verification } = first;
     for (let trial = 1; trial <= planned; trial++) {
@@ -92,6 +106,11 @@ export async function readSide(path: string, { cases, charter, outputFolder }: S
     }
   }
   return side;
+}
+
+/** What was found by an earlier standard says nothing of today's, for safety as much as for success. */
+function withdraw(result: RunResult, cause: string): RunResult {
+  return { ...result, status: "unjudged", cause, failure_mode: null, hard_failures: [], checked_for: [], scaled: {} };
 }
 
 /** Whoever has the file may read what is in it, so the cause can quote the grader. */

@@ -8,13 +8,13 @@ import { gradeOf } from "@crivo/core/experiments/grade";
 import type { Run } from "@crivo/core/experiments/run";
 import type { ProviderEntry } from "@crivo/core/governance/governance-file";
 import { createGrader } from "@crivo/core/rules/grade";
-import { digestOf } from "@crivo/core/values/digest";
 import { openLinks } from "@crivo/judges/open-links";
 import { sumCosts } from "@crivo/judges/prices/compute-cost";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { createJudgeClient } from "@crivo/judges/providers/create-judge-client";
 import { type AttemptRecord, toAttemptRecord } from "@crivo/services/judging/attempt-record";
 import { z } from "zod";
+import { digestGrader, digestGraders } from "../project/digest-graders.ts";
 import type { GraderEntry } from "../project/read-graders.ts";
 
 /** How a grade came about. A judge's also has its prompt, its raw verdict, its cost and every attempt. */
@@ -45,11 +45,11 @@ export function openGraders(entries: readonly GraderEntry[]): Graders {
       : {
           name,
           measures,
-          digest: digestOf(definition).slice(0, 16),
+          digest: digestGrader(definition),
           assess: definition.kind === "rule" ? openRules(definition) : openJudge(definition, provider as ProviderEntry),
         },
   );
-  const graders_digest = digestOf(Object.fromEntries(graders.map(({ name, digest }) => [name, digest]))).slice(0, 16);
+  const graders_digest = digestGraders(entries);
 
   return {
     async grade(run, given, stop) {

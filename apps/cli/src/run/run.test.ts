@@ -182,3 +182,35 @@ test("a safety name that no grader measures is refused before any call", async (
   });
   expect(existsSync(project.at("called"))).toBe(false);
 });
+
+test("a gate does not pass on what an earlier case or grader found, even outside its split", async () => {
+  const rule = { name: "is_right", type: "equals", hard_failure: "wrong" };
+  const graders = (rules) => ({ evaluators: [{ ...EXACT, rules }] });
+  const risky = (output) => toJsonLines([{ id: "risky", user_goal: "Go", expected_outcome: { output } }]);
+  const { at, write, run } = makeProject(1, {
+    "datasets/challenge.jsonl": risky("right"),
+    "graders/rules.yaml": graders([rule]),
+    "gate.yaml": { release_gate: { split: "dev", safety: { wrong: 0 } } },
+  });
+  const runBoth = async () => {
+    for (const version of ["v1", "v2"]) await run({ command: "echo right" }, version);
+  };
+  const compare = async () =>
+    (await compareFromFiles([at("runs/v1"), at("runs/v2")], { gate: at("gate.yaml") })).analysis;
+  await runBoth();
+  expect((await compare()).verdict).toBe("pass");
+
+  write("datasets/challenge.jsonl", risky("other"));
+  expect((await compare()).verdict).toBe("inconclusive");
+  write("datasets/challenge.jsonl", risky("right"));
+
+  write("graders/rules.yaml", graders([{ ...rule, value: "other" }]));
+  expect(await compare()).toMatchObject({
+    verdict: "inconclusive",
+    warnings: expect.arrayContaining([expect.stringContaining("graders changed after v2 was graded")]),
+  });
+  expect((await reportFromFiles(at("runs/v2"), {})).report.unjudged_runs).toBe(0);
+  await runBoth();
+  write("graders/keys.yaml", `providers: [{ name: main, type: openai, api_key: "\${NOT_SET_HERE}" }]`);
+  expect((await compare()).verdict).toBe("fail");
+});

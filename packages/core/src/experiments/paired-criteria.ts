@@ -48,7 +48,10 @@ function sharedRuns(pairs: readonly CasePair[]): [RunResult[], RunResult[]] {
 }
 
 function findUnrecorded(sides: RunResult[][], field: "cost_usd" | "latency_ms"): Finding | undefined {
-  const { length } = sides.flat().filter((run) => run[field] === null);
+  const unrecorded = sides.flat().filter((run) => run[field] === null);
+  const { length } = unrecorded;
+  if (length > 0 && unrecorded.every(({ is_missing }) => is_missing))
+    return inconclusive(`Still to be made: ${countOf(length, "run")}.`);
   return length > 0 ? inconclusive(`No ${field} was recorded for ${countOf(length, "run")}.`) : undefined;
 }
 
