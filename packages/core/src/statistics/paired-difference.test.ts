@@ -62,7 +62,7 @@ test.each([
   [30, 4, 0],
   [100, 3, 0.05],
   [300, 1, 0],
-])("with %d cases, %d trials and a true gain of %d, the intervals cover about 95%% of the time", (n, trials, gain) => {
+])("with %d cases, %d trials and a true gain of %d, the intervals cover about 95 times in 100", (n, trials, gain) => {
   const random = seeded(`${n} ${trials}`);
   const hitsAt = (rate) => repeat(trials, () => random() < rate).filter(Boolean).length;
   const counts = { rate: 0, difference: 0, superior: 0 };
