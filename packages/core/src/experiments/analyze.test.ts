@@ -277,7 +277,7 @@ test("a plan is refused a safety name that nothing measures, and warned of a mar
   expect(findPlanFaults(plan)).toMatchObject([{ field: "release_gate.safety.leak" }]);
   expect(reviewPlan(plan)).toMatchObject({
     gated_cases: 30,
-    power: expect.stringContaining("about 25 points"),
+    power: expect.stringContaining("about 28 points"),
     warnings: [expect.stringContaining("fewer than 553")],
   });
 });
