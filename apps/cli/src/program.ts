@@ -4,6 +4,7 @@ import { registerAlertCommands } from "./alerts/commands.ts";
 import { registerApplyCommand } from "./apply/commands.ts";
 import { registerConfigCommand } from "./apply/config-command.ts";
 import { registerApprovalCommands } from "./approvals/commands.ts";
+import { registerCalibrateCommand } from "./calibrate/commands.ts";
 import { DEFAULT_URL } from "./client/client.ts";
 import { registerDatasetCommands } from "./datasets/commands.ts";
 import { registerDemoCommand } from "./demo/commands.ts";
@@ -47,6 +48,7 @@ export function createProgram(): Command {
   registerEvaluateCommand(program);
   registerBackfillCommand(program);
   registerEvaluationCommands(program);
+  registerCalibrateCommand(program);
   registerGateCommands(program);
   registerAlertCommands(program);
   registerKeyCommands(program);

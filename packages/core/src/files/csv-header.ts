@@ -12,7 +12,8 @@ export type Column = { name: string; field: string; member?: string; type: CellT
 export type Header = { line: number; delimiter: string; isPadded: boolean };
 
 /** The first line that names the layout's key fields, which passes over titles, comments and Excel's `sep=;`. */
-export function findHeader(head: string, { keyFields, defaultedFields = [] }: Layout): Header | undefined {
+export function findHeader(head: string, layout: Layout): Header | undefined {
+  const { keyFields, defaultedFields = [] } = layout;
   const lines = head.split("\n").map((text, index) => ({ text, line: index + 1 }));
   const filled = lines.filter(({ text }) => /[^\s,;|"]/.test(text)).slice(0, MAX_TITLE_LINES);
   const candidates = filled.flatMap(({ text, line }) =>
@@ -20,14 +21,16 @@ export function findHeader(head: string, { keyFields, defaultedFields = [] }: La
       const headings = splitLine(text, delimiter).map(toComparable);
       const missing = keyFields.filter((field) => !headings.includes(toComparable(field)));
       const isPadded = delimiter !== "\t" && text.includes(`${delimiter} `);
-      return { line, delimiter, isPadded, missing, width: headings.length };
+      return { line, delimiter, isPadded, missing, text, width: headings.length };
     }),
   );
   const [best] = candidates.sort((a, b) => a.missing.length - b.missing.length || a.line - b.line || b.width - a.width);
   const lacking = best?.missing.filter((field) => !defaultedFields.includes(field));
   if (!best || !lacking?.length) return best;
   const names = lacking.map((field) => `"${field}"`).join(" or ");
-  throw new UnreadableFileError(`was read as CSV, and its header has no column named ${names}`, best.line);
+  const real = splitLine(best.text, best.delimiter).filter(Boolean).slice(0, 50).join(", ");
+  const hint = layout.areKeyFieldsChosen ? `. Its columns are: ${real}` : "";
+  throw new UnreadableFileError(`was read as CSV, and its header has no column named ${names}${hint}`, best.line);
 }
 
 function splitLine(text: string, delimiter: string): string[] {
@@ -56,7 +59,7 @@ export function readColumns(headings: string[], line: number, layout: Layout): C
 }
 
 /** "Latency (ms)", "latencyMs" and "LATENCY_MS" are one name. */
-function toComparable(heading: string): string {
+export function toComparable(heading: string): string {
   return heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
 

@@ -6,6 +6,8 @@ export type CellType =
   | "text"
   /** An id or a label: text without the spaces around it. */
   | "name"
+  /** As a name, but an empty cell is null, which tells it from a column that is not there. */
+  | "name_or_null"
   | "number"
   /** As a number, but kept as a decimal string. */
   | "money"
@@ -27,6 +29,8 @@ export type Layout = {
   keyFields: readonly string[];
   /** Key fields for which the caller has a value, so that a CSV may lack their columns. */
   defaultedFields?: readonly string[];
+  /** Whether the user names the key fields, and so is told the real columns when one is missing. */
+  areKeyFieldsChosen?: boolean;
   /** By snake_case name; a header matches in any letter case and with any spacing. */
   columns: Readonly<Record<string, CellType>>;
   maxRecordBytes: number;

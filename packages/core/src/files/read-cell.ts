@@ -12,6 +12,7 @@ const MISSING = /^(null|none|nan|na|n\/a|#n\/a|\\n|-)$/i;
 
 export function readCell(text: string, type: CellType, mark: DecimalMark): Cell {
   const trimmed = text.trim();
+  if (type === "name_or_null") return trimmed ? readName(trimmed) : { value: null };
   if (!trimmed) return NOTHING;
   if (type === "text") return { value: text };
   if (type === "name") return readName(trimmed);

@@ -1,0 +1,106 @@
+import { categoriesOf } from "@crivo/core/calibration/categories";
+import { computeFigures, type Figures, groupBySlice } from "@crivo/core/calibration/figures";
+import { majorityOf } from "@crivo/core/calibration/label-table";
+import { type CalibrationStatus, decideCalibration, toCalibrationFacts } from "@crivo/core/calibration/standard";
+import type { Measure } from "@crivo/core/evaluators/measure";
+import { fleissKappa } from "@crivo/core/statistics/fleiss-kappa";
+import { CliError } from "../terminal/cli-error.ts";
+import { type LabelOptions, type LabelRow, readLabels } from "./read-labels.ts";
+
+type People = { fleiss_kappa: number | null; pairs: { columns: string[]; figures: Figures }[] };
+
+export type FileCalibration = {
+  judge: (CalibrationStatus & { figures: Figures; slices: { slice: string; figures: Figures }[] }) | null;
+  people: People | null;
+  /** Rows that are left out: no person labelled them, or people had no majority. */
+  unlabelled: number;
+  undecided: number;
+  warnings: string[];
+};
+
+export async function calibrateFile(file: string, options: LabelOptions): Promise<FileCalibration & { json: object }> {
+  const { measure, rows } = await readLabels(file, options);
+  const hasOrder = options.scale !== undefined;
+  const labelled = rows.filter(({ people }) => people.some((label) => label !== null));
+  if (labelled.length === 0) throw new CliError("invalid_file", `${file} has no label in ${options.human.join(", ")}.`);
+  const items = labelled.flatMap(({ people, ...row }) => {
+    const human = majorityOf(people.filter((label) => label !== null));
+    return human === undefined ? [] : [{ ...row, human }];
+  });
+
+  const figures = computeFigures(measure, items, hasOrder);
+  const slices = groupBySlice(items).map(([slice, some]) => ({
+    slice,
+    figures: computeFigures(measure, some, hasOrder),
+  }));
+  const status = decideCalibration([toCalibrationFacts(measure.name, figures)]);
+  const result = {
+    judge: options.judge === undefined ? null : { ...status, figures, slices },
+    people: options.human.length > 1 ? comparePeople(measure, labelled, options.human, hasOrder) : null,
+    unlabelled: rows.length - labelled.length,
+    undecided: labelled.length - items.length,
+    warnings: hasOrder ? [] : warnOfStrayLabels(figures),
+  };
+  return { ...result, json: toJson(result) };
+}
+
+function comparePeople(measure: Measure, rows: LabelRow[], columns: string[], hasOrder: boolean): People {
+  const { placeOf } = categoriesOf(measure);
+  const pairs = columns.flatMap((first, i) =>
+    columns.slice(i + 1).map((second, step) => {
+      const shared = rows.flatMap(({ people }) => {
+        const [human = null, judge = null] = [people[i], people[i + 1 + step]];
+        return human === null || judge === null ? [] : [{ human, judge }];
+      });
+      return { columns: [first, second], figures: computeFigures({ ...measure, severe: [] }, shared, hasOrder) };
+    }),
+  );
+  const ratings = rows.map(({ people }) => people.filter((label) => label !== null).map(placeOf));
+  return { fleiss_kappa: fleissKappa(ratings), pairs };
+}
+
+/** Most often another spelling, or an error message where a verdict should be. */
+function warnOfStrayLabels({ confusion: { categories, counts, unjudged } }: Figures): string[] {
+  const stray = categories.filter(
+    (_, place) => !counts[place]?.some(Boolean) && !unjudged[place] && counts.some((row) => row[place]),
+  );
+  const names = stray.map((label) => JSON.stringify(label)).join(", ");
+  return stray.length > 0 ? [`Only the judge says ${names}, which counts as disagreement each time.`] : [];
+}
+
+function toJson({ judge, people, ...rest }: FileCalibration): object {
+  return {
+    ...(judge && {
+      ...flatten(judge.figures),
+      status: judge.status,
+      missing: judge.missing,
+      slices: judge.slices.map(({ slice, figures }) => ({ slice, ...flatten(figures) })),
+    }),
+    reviewer_agreement: people && {
+      fleiss_kappa: people.fleiss_kappa,
+      pairs: people.pairs.map(({ columns, figures }) => ({ columns, ...flatten(figures) })),
+    },
+    ...rest,
+  };
+}
+
+/** Each figure as a plain number, with the intervals beside them. */
+function flatten({ labels, judged, agreement, severe, confusion, ...figures }: Figures): object {
+  const { kappa, weighted_kappa, mean_absolute_error, abstention_rate } = figures;
+  const estimates = Object.entries({
+    accuracy: agreement,
+    kappa,
+    weighted_kappa,
+    mean_absolute_error,
+    abstention_rate,
+    severe_recall: severe?.recall ?? null,
+  });
+  return {
+    items: labels,
+    judged,
+    ...Object.fromEntries(estimates.map(([name, figure]) => [name, figure?.estimate ?? null])),
+    severe_items: severe?.labels ?? null,
+    intervals: Object.fromEntries(estimates.map(([name, one]) => [name, one && { low: one.low, high: one.high }])),
+    confusion,
+  };
+}

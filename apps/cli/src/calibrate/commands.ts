@@ -1,0 +1,40 @@
+import { foldLabel, type GivenScale, MAX_CATEGORIES } from "@crivo/core/calibration/label-table";
+import { type Command, InvalidArgumentError } from "commander";
+import { commaList, type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { printResult } from "../terminal/print.ts";
+import { calibrateFile } from "./calibrate-file.ts";
+import { describeCalibration } from "./describe-calibration.ts";
+import type { LabelOptions } from "./read-labels.ts";
+
+export function registerCalibrateCommand(program: Command): void {
+  program
+    .command("calibrate")
+    .description("Measure a judge against people, from a file, with no server")
+    .argument("<labels>", "CSV, JSON Lines or JSON, with a row for each item; - for standard input")
+    .requiredOption("--human <column>", "people's labels; repeat it for several people, whose majority counts", append)
+    .option("--judge <column>", "the judge's labels, empty where it gave none", nonEmpty)
+    .option("--slice <column>", "also give the figures for each value of this column", nonEmpty)
+    .option("--scale <labels>", "the labels in order, as in bad,fair,good, or a range, as in 1..5", parseScale)
+    .option("--severe <labels>", "the labels that a judge must not miss", commaList)
+    .addOption(jsonOption())
+    .action(async (file: string, options: LabelOptions & JsonOption) => {
+      const result = await calibrateFile(file, options);
+      printResult(options, result.json, describeCalibration(result));
+    });
+}
+
+function append(column: string, earlier: string[] = []): string[] {
+  return [...earlier, nonEmpty(column)];
+}
+
+function parseScale(text: string): GivenScale {
+  const range = /^(-?\d+(?:\.\d+)?)\.\.(-?\d+(?:\.\d+)?)$/.exec(text.trim());
+  if (range) {
+    const [min, max] = [Number(range[1]), Number(range[2])];
+    if (min < max) return { min, max };
+    throw new InvalidArgumentError("A range must end above its start.");
+  }
+  const labels = commaList(text).map(foldLabel);
+  if (labels.length >= 2 && labels.length <= MAX_CATEGORIES && new Set(labels).size === labels.length) return labels;
+  throw new InvalidArgumentError(`It must be 2 to ${MAX_CATEGORIES} different labels, or a range such as 1..5.`);
+}

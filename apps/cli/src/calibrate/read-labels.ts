@@ -1,0 +1,82 @@
+import { findScale, foldLabel, type GivenScale, MAX_CATEGORIES } from "@crivo/core/calibration/label-table";
+import { describeRange, type Measure, type Score } from "@crivo/core/evaluators/measure";
+import { toComparable } from "@crivo/core/files/csv-header";
+import type { Layout } from "@crivo/core/files/layout";
+import type { Checked } from "@crivo/core/values/faults";
+import { isExactNumber, isJsonObject } from "@crivo/core/values/json";
+import { type Place, readFiles } from "../project/read-files.ts";
+import { CliError } from "../terminal/cli-error.ts";
+
+export type LabelOptions = { human: string[]; judge?: string; slice?: string; scale?: GivenScale; severe?: string[] };
+
+export type LabelRow = { people: (Score | null)[]; judge: Score | null; slices: string[] };
+
+type TextRow = { labels: string[]; slices: string[] };
+
+export async function readLabels(file: string, options: LabelOptions): Promise<{ measure: Measure; rows: LabelRow[] }> {
+  const { human, judge, slice } = options;
+  const raters = judge === undefined ? human : [...human, judge];
+  if (raters.length < 2) throw new CliError("invalid_usage", "Give --judge, or a second --human to compare people.");
+  if (new Set(raters.map(toComparable)).size < raters.length) {
+    throw new CliError("invalid_usage", "Each --human and --judge must name a different column.");
+  }
+  const texts = await readTexts(file, raters, slice);
+  const { measure, read } = findScale(judge ?? "labels", new Set(texts.flatMap(({ labels }) => labels)), options.scale);
+  if (measure.type === "label" && measure.labels.length > MAX_CATEGORIES) {
+    const advice = "Check the columns' names, or give a range of numbers, as in --scale 0..1.";
+    throw new CliError("invalid_file", `${file} holds over ${MAX_CATEGORIES} different labels. ${advice}`);
+  }
+
+  const severe = options.severe?.map((label) => {
+    const score = read(foldLabel(label));
+    if (score !== null && score !== undefined) return score;
+    throw new CliError("invalid_usage", `--severe: "${label}" must be ${describeRange(measure)}.`);
+  });
+  const rows = texts.map(({ labels, slices, place }) => {
+    const scores = labels.map((label, column) => {
+      const score = read(label);
+      if (score !== undefined) return score;
+      const fault = { ...place, field: raters[column], message: `"${label}" must be ${describeRange(measure)}` };
+      throw new CliError("invalid_file", `A label in ${file} is not on the scale.`, [fault]);
+    });
+    return { people: scores.slice(0, human.length), judge: scores[human.length] ?? null, slices };
+  });
+  return { measure: { ...measure, severe }, rows };
+}
+
+async function readTexts(file: string, raters: string[], slice?: string): Promise<(TextRow & { place: Place })[]> {
+  const wanted = slice === undefined ? raters : [...raters, slice];
+  const layout: Layout = {
+    listKey: "labels",
+    keyFields: wanted,
+    areKeyFieldsChosen: true,
+    columns: Object.fromEntries(wanted.map((column) => [column, "name_or_null"])),
+    maxRecordBytes: 2 ** 24,
+  };
+  const fields = new Set<string>();
+  const rows: (TextRow & { place: Place })[] = [];
+  const read = (record: unknown): Checked<TextRow> => {
+    if (!isJsonObject(record)) return { ok: false, faults: [{ field: "", message: "must be an object" }] };
+    for (const key of Object.keys(record)) fields.add(key);
+    const values = new Map(Object.entries(record).map(([key, value]) => [toComparable(key), value]));
+    const labels = raters.map((column) => toText(values.get(toComparable(column))));
+    const slices = slice === undefined ? [] : [values.get(toComparable(slice))].flat().map(toText);
+    const field = slices.includes(undefined) ? slice : raters[labels.indexOf(undefined)];
+    if (field) return { ok: false, faults: [{ field, message: "must be text, a number, true, false or null" }] };
+    const names = slices.flatMap((name) => name || []);
+    return { ok: true, value: { labels: labels.map((label = "") => foldLabel(label)), slices: names } };
+  };
+  await readFiles([file], { layout, read, take: (row, place) => void rows.push({ ...row, place }) });
+
+  if (rows.length === 0) throw new CliError("invalid_file", `${file} holds no rows.`);
+  const absent = wanted.find((column) => ![...fields].some((key) => toComparable(key) === toComparable(column)));
+  if (absent === undefined) return rows;
+  const real = [...fields].slice(0, 50).join(", ");
+  throw new CliError("invalid_file", `${file} has no field named "${absent}". Its fields are: ${real}.`);
+}
+
+function toText(value: unknown): string | undefined {
+  if (value === null || value === undefined) return "";
+  if (isExactNumber(value)) return value.rawJSON;
+  return typeof value === "object" ? undefined : String(value).trim();
+}
