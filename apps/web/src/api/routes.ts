@@ -3,6 +3,7 @@ import { agentRoutes } from "./routes/agents.ts";
 import { alertRoutes } from "./routes/alerts.ts";
 import { approvalRoutes } from "./routes/approvals.ts";
 import { auditRoutes } from "./routes/audit.ts";
+import { calibrationRoutes } from "./routes/calibration.ts";
 import { datasetRoutes } from "./routes/datasets.ts";
 import { evaluationRoutes } from "./routes/evaluations.ts";
 import { evaluatorRoutes } from "./routes/evaluators.ts";
@@ -35,6 +36,7 @@ export const routes = {
   ...governanceRoutes,
   ...approvalRoutes,
   ...evaluatorRoutes,
+  ...calibrationRoutes,
   ...policyRoutes,
   ...datasetRoutes,
   ...providerRoutes,

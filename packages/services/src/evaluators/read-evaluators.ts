@@ -6,6 +6,7 @@ import { samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { signatureSchema } from "../access/actor.ts";
+import { readStatuses, type Statuses, statusView } from "../calibration/read-status.ts";
 import { notFound } from "../errors.ts";
 import type { Prisma } from "../generated/client.ts";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
@@ -19,6 +20,7 @@ const versionView = z.object({
   definition: evaluatorDefinitionSchema,
   /** A judge's own, or one for each rule. */
   measures: z.array(measureSchema),
+  calibration: statusView,
   created_by: signatureSchema,
   created_at: z.iso.datetime(),
   /** Each time that it was made current, newest first. */
@@ -48,6 +50,7 @@ const forView = {
 function toVersionView(
   version: Prisma.EvaluatorVersionGetPayload<typeof withApprovals>,
   currentId: string | null,
+  statuses: Statuses,
 ): z.output<typeof versionView> {
   return {
     number: version.number,
@@ -55,6 +58,7 @@ function toVersionView(
     status: version.id === currentId ? "current" : version.approvals.length > 0 ? "earlier" : "draft",
     definition: definitionOf(version),
     measures: measuresOfVersion(version),
+    calibration: statuses.get(version.id) ?? null,
     created_by: signatureSchema.parse(version.created_by),
     created_at: version.created_at.toISOString(),
     approvals: version.approvals.map(({ approved_by, created_at, self_approved }) => ({
@@ -67,6 +71,7 @@ function toVersionView(
 
 function toEvaluatorView(
   evaluator: Prisma.EvaluatorGetPayload<{ include: typeof forView }>,
+  statuses: Statuses,
 ): z.output<typeof evaluatorView> {
   const { current_version: current, current_version_id: currentId } = evaluator;
   const [newest] = evaluator.versions;
@@ -75,8 +80,8 @@ function toEvaluatorView(
     owner: evaluator.owner,
     risk: riskSchema.nullable().parse(evaluator.risk),
     state: stateOf(evaluator),
-    current_version: current && toVersionView(current, currentId),
-    draft_version: newest?.approvals.length === 0 ? toVersionView(newest, currentId) : null,
+    current_version: current && toVersionView(current, currentId, statuses),
+    draft_version: newest?.approvals.length === 0 ? toVersionView(newest, currentId, statuses) : null,
     sampling: samplingOf(evaluator.sampling_revision),
     sampling_revision: evaluator.sampling_revision?.number ?? null,
     created_at: evaluator.created_at.toISOString(),
@@ -92,7 +97,12 @@ export const listEvaluators = defineUseCase({
     const where = { org_id: orgId, ...(!input.include_retired && { retired_at: null }) };
     const include = { ...forView, versions: { ...forView.versions, take: 1 } };
     const evaluators = await db.evaluator.findMany({ where, include, orderBy: { id: "desc" }, ...rangeOf(input) });
-    return toPage(input, evaluators.map(toEvaluatorView), await db.evaluator.count({ where }));
+    const statuses = await readStatuses(
+      db,
+      evaluators.flatMap(({ current_version, versions }) => [current_version ?? [], versions].flat()),
+    );
+    const rows = evaluators.map((evaluator) => toEvaluatorView(evaluator, statuses));
+    return toPage(input, rows, await db.evaluator.count({ where }));
   },
 });
 
@@ -117,9 +127,10 @@ export const getEvaluator = defineUseCase({
       include: { ...forView, sampling_revisions: { orderBy: { number: "desc" } } },
     });
     if (!evaluator) throw notFound("evaluator", name);
+    const statuses = await readStatuses(db, evaluator.versions);
     return {
-      ...toEvaluatorView(evaluator),
-      versions: evaluator.versions.map((version) => toVersionView(version, evaluator.current_version_id)),
+      ...toEvaluatorView(evaluator, statuses),
+      versions: evaluator.versions.map((version) => toVersionView(version, evaluator.current_version_id, statuses)),
       sampling_revisions: evaluator.sampling_revisions.map((revision) => ({
         number: revision.number,
         settings: samplingOf(revision),

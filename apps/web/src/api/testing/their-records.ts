@@ -61,6 +61,7 @@ export function samplesFor(org: TestOrg): Record<string, unknown> {
     measures: evaluator().measures,
     threshold: 2,
     number: 1,
+    against: 1,
     span_id: "0000000000000001",
   };
 }

@@ -8,6 +8,7 @@ import { Card, Fact, Facts } from "@/ui/card";
 import { TextLink } from "@/ui/text-link";
 import { Muted } from "@/ui/values";
 import { Reasons } from "../agent/verdict.tsx";
+import { VersionCalibration } from "../calibration/status.tsx";
 import { VersionImpact } from "../evaluators/approve-dialog.tsx";
 import { BeforeAfter } from "./before-after.tsx";
 
@@ -29,6 +30,9 @@ export function RequestDetail({ request }: { request: ChangeRequest }): ReactNod
         <BeforeAfter before={before} after={after} />
         {change === "approved" && status === "pending" && before && (
           <VersionImpact name={name} number={Number(after?.version)} />
+        )}
+        {change === "approved" && status === "pending" && (
+          <VersionCalibration name={name} number={Number(after?.version)} />
         )}
       </>
     );

@@ -11,6 +11,7 @@ import { FormDialog } from "@/ui/dialog";
 import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
+import { VersionCalibration } from "../calibration/status.tsx";
 import { DefinitionView } from "./definition-view.tsx";
 
 export type Evaluator = RowOf<"GET /evaluators">;
@@ -40,6 +41,7 @@ export function ApproveDialog({ evaluator, version, trigger }: Props): ReactNode
     >
       <SecondPersonNotice version={version} />
       <VersionImpact name={name} number={number} />
+      <VersionCalibration name={name} number={number} />
       <DefinitionView definition={definition} before={current?.definition} />
     </FormDialog>
   );

@@ -10,6 +10,7 @@ import { Badge, RiskBadge, StatusBadge } from "@/ui/badge";
 import { Cell, type Column } from "@/ui/table/table";
 import { TextLink } from "@/ui/text-link";
 import { Muted, Time } from "@/ui/values";
+import { CalibrationBadge } from "../calibration/status.tsx";
 import { ApproveDialog, type Evaluator } from "../evaluators/approve-dialog.tsx";
 import { describeSampling } from "../evaluators/describe-sampling.ts";
 
@@ -120,6 +121,15 @@ export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
     cell: ({ sampling }) => {
       const words = sampling && describeSampling(sampling);
       return words ? <Cell note={words.note}>{words.rule}</Cell> : <Muted>None</Muted>;
+    },
+  },
+  {
+    id: "calibration",
+    header: "Calibration",
+    hideBelow: "sm",
+    cell({ name, current_version, draft_version }) {
+      const version = current_version ?? draft_version;
+      return version && <CalibrationBadge name={name} number={version.number} calibration={version.calibration} />;
     },
   },
   { id: "version", header: "Current version", cell: (row) => <VersionCell evaluator={row} /> },

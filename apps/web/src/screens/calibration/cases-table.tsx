@@ -1,0 +1,103 @@
+"use client";
+
+import { formatShare } from "@crivo/core/values/numbers";
+import type { ReactNode } from "react";
+import type { RouteInput } from "@/api/route-types";
+import { type RowOf, useApiList } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { Badge, badgeFor } from "@/ui/badge";
+import { Section } from "@/ui/page";
+import { NothingYet } from "@/ui/states";
+import { DataTable } from "@/ui/table/data-table";
+import { codeOptions, FilterChip, SelectFilter } from "@/ui/table/filters";
+import { Cell, type Column } from "@/ui/table/table";
+import { useListState } from "@/ui/table/use-list-state";
+import { TextLink } from "@/ui/text-link";
+import { Muted, Unknown } from "@/ui/values";
+import { CASES_ID } from "./confusion-matrix.tsx";
+import { SELECTION_WORDS } from "./figures.tsx";
+
+export type Subject = Omit<RouteInput<"GET /evaluators/{name}/calibration">, "slice_by">;
+type Case = RowOf<"GET /evaluators/{name}/calibration/cases">;
+
+const ResultBadge = badgeFor({ mistake: "bad", unjudged: "warn", agreed: "good" });
+
+const hrefOf = ({ evaluation_id, execution_id }: Case): string =>
+  evaluation_id ? paths.evaluation(evaluation_id) : paths.execution(execution_id);
+
+const COLUMNS: Column<Case>[] = [
+  {
+    id: "execution",
+    header: "Execution",
+    cell: (row) => (
+      <Cell note={SELECTION_WORDS[row.selection]}>
+        <TextLink quiet href={hrefOf(row)} className="font-medium">
+          {row.execution_id}
+        </TextLink>
+      </Cell>
+    ),
+  },
+  {
+    id: "result",
+    header: "Result",
+    cell: ({ result, missed_severe }) =>
+      missed_severe ? <Badge tone="bad">Missed severe</Badge> : <ResultBadge value={result} />,
+  },
+  { id: "human", header: "People", cell: (row) => <Cell note={row.human_rationale}>{String(row.human)}</Cell> },
+  {
+    id: "judge",
+    header: "Judge",
+    cell: ({ judge, is_error, judge_rationale }) => (
+      <Cell note={judge_rationale}>
+        {judge === null ? <Muted>{is_error ? "Error" : "Abstained"}</Muted> : String(judge)}
+      </Cell>
+    ),
+  },
+  {
+    id: "confidence",
+    header: "Confidence",
+    align: "right",
+    hideBelow: "md",
+    cell: ({ confidence }) => (confidence === null ? <Unknown /> : formatShare(confidence)),
+  },
+];
+
+export function CasesTable({ subject }: { subject: Subject }): ReactNode {
+  const list = useListState(["human", "judge", "result", "missed_severe"], "cases_");
+  const query = useApiList("GET /evaluators/{name}/calibration/cases", list, subject);
+  return (
+    <div id={CASES_ID} className="scroll-mt-16">
+      <Section title="Cases, confident mistakes first">
+        <DataTable
+          label="Cases"
+          list={list}
+          query={query}
+          columns={COLUMNS}
+          rowKey={({ execution_id }) => execution_id}
+          rowHref={hrefOf}
+          filters={
+            <>
+              <SelectFilter
+                list={list}
+                name="result"
+                label="Result"
+                all="Any result"
+                options={codeOptions(["mistake", "unjudged", "agreed"])}
+              />
+              <SelectFilter
+                list={list}
+                name="missed_severe"
+                label="Severity"
+                all="Any severity"
+                options={[{ value: "true", label: "Missed severe" }]}
+              />
+              <FilterChip list={list} name="human" label="People" />
+              <FilterChip list={list} name="judge" label="Judge" />
+            </>
+          }
+          empty={<NothingYet title="No such labels yet" />}
+        />
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import { computeFigures, figuresSchema, groupBySlice } from "@crivo/core/calibration/figures";
+import { measureSchema, readScore } from "@crivo/core/evaluators/measure";
+import { selectionSchema } from "@crivo/core/labels/label";
+import { z } from "zod";
+import { loadVersion } from "../evaluators/load-version.ts";
+import { defineUseCase } from "../use-case.ts";
+import { calibrationFields, findMeasure, finishedOf, loadCases, sliceBySchema } from "./load-cases.ts";
+import { readStatuses, statusView } from "./read-status.ts";
+
+const MAX_SLICES = 100;
+
+export const getCalibration = defineUseCase({
+  summary: "Measure one version of an evaluator against the gold labels of a measure",
+  permission: "read",
+  input: z.strictObject({ ...calibrationFields, slice_by: sliceBySchema }),
+  output: z.object({
+    evaluator_version: z.int(),
+    measure: measureSchema,
+    calibration: statusView,
+    gold_labels: z.object({
+      total: z.int(),
+      not_asked: z.int().describe("On executions that this version has not taken."),
+      queued: z.int(),
+      off_scale: z.int().describe("Given on an earlier scale, and no score of this version's."),
+    }),
+    figures: figuresSchema,
+    by_selection: z.array(z.object({ selection: selectionSchema, figures: figuresSchema })),
+    slices: z.array(z.object({ slice: z.string(), figures: figuresSchema })).describe(`The ${MAX_SLICES} largest.`),
+    slice_count: z.int(),
+  }),
+  async run(ctx, input) {
+    const { version } = await loadVersion(ctx.db, ctx.orgId, input.name, input.evaluator_version);
+    const measure = findMeasure(version, input.measure);
+    const cases = await loadCases(ctx, version, measure, input.slice_by);
+    const onScale = cases.filter(({ value }) => readScore(measure, value) !== undefined);
+    const finished = finishedOf(measure, cases);
+    const bySelection = Map.groupBy(finished, ({ selection }) => selection);
+    const chosen = input.selection ? (bySelection.get(input.selection) ?? []) : finished;
+    const slices = groupBySlice(chosen);
+    return {
+      evaluator_version: version.number,
+      measure,
+      calibration: (await readStatuses(ctx.db, [version])).get(version.id) ?? null,
+      gold_labels: {
+        total: cases.length,
+        not_asked: onScale.filter(({ status }) => status === null).length,
+        queued: onScale.filter(({ status }) => status === "queued").length,
+        off_scale: cases.length - onScale.length,
+      },
+      figures: computeFigures(measure, chosen),
+      by_selection: selectionSchema.options.map((selection) => ({
+        selection,
+        figures: computeFigures(measure, bySelection.get(selection) ?? []),
+      })),
+      slices: slices.slice(0, MAX_SLICES).map(([slice, some]) => ({ slice, figures: computeFigures(measure, some) })),
+      slice_count: slices.length,
+    };
+  },
+});

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { recordAudit } from "../audit/record-audit.ts";
+import { sql } from "../database/sql.ts";
+import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
+import { costEstimateSchema, estimateCost } from "../evaluators/estimate-cost.ts";
+import { loadVersion, refuseIdle } from "../evaluators/load-version.ts";
+import { loadRecentExecutions } from "../evaluators/recent-executions.ts";
+import { definitionOf, measuresOfVersion } from "../evaluators/stored-evaluator.ts";
+import { wakeJudges } from "../judging/wake-judges.ts";
+import { flagSchema } from "../lists/page.ts";
+import type { SampledExecution } from "../sweeps/sample-executions.ts";
+import { defineUseCase } from "../use-case.ts";
+import { LABELLED_CASES, visibleCasesOf } from "./labelled-cases.ts";
+import { calibrationFields } from "./load-cases.ts";
+
+const MAX_AT_ONCE = 5000;
+
+export const judgeLabelled = defineUseCase({
+  summary: "Have a version judge the labelled executions that it has not. Only the current version raises alerts",
+  permission: "evaluations:manage",
+  input: z.strictObject({
+    name: calibrationFields.name,
+    evaluator_version: calibrationFields.evaluator_version,
+    dry_run: flagSchema.default(false),
+  }),
+  output: costEstimateSchema.extend({
+    executions: z.int().describe(`How many it takes, at most ${MAX_AT_ONCE} in one call.`),
+    remaining: z.int().describe("How many are left for another call."),
+    experiment_runs: z.int().describe("Left out: only their experiment's own evaluator versions judge them."),
+    raises_alerts: z.boolean(),
+  }),
+  async run(ctx, { name, evaluator_version, dry_run }) {
+    const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
+    refuseIdle(evaluator);
+    const measures = measuresOfVersion(version).map((measure) => measure.name);
+    const unasked = await ctx.db.$queryRaw<(SampledExecution & { agent_id: string; is_run: boolean })[]>`
+      SELECT DISTINCT ON (x.id) x.id::text AS execution_id, x.external_id, x.agent_id, x.agent_version_id, x.environment,
+             x.received_at, 'manual' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value,
+             x.experiment_id IS NOT NULL AS is_run
+      FROM ${LABELLED_CASES}
+      WHERE ${await visibleCasesOf(ctx, version.id)} AND e.id IS NULL AND gold.measure = ANY(${measures}::text[])
+      ORDER BY x.id DESC`;
+    const open = unasked.filter(({ is_run }) => !is_run);
+    const taken = open.slice(0, MAX_AT_ONCE);
+    const ids = taken.map(({ execution_id }) => execution_id);
+    const examples = await loadRecentExecutions(ctx, sql`x.id = ANY(${ids}::bigint[])`);
+    const plan = {
+      executions: taken.length,
+      remaining: open.length - taken.length,
+      experiment_runs: unasked.length - open.length,
+      raises_alerts: version.id === evaluator.current_version_id,
+      ...(await estimateCost(ctx, definitionOf(version), examples, taken.length)),
+    };
+    if (dry_run || taken.length === 0) return plan;
+
+    const executions = await ctx.db.$transaction(async (tx) => {
+      let count = 0;
+      for (const [id, some] of Map.groupBy(taken, ({ agent_id }) => agent_id)) {
+        const agent = await tx.agent.findUniqueOrThrow({ where: { id } });
+        count += await queueEvaluations(tx, { agent, evaluator, version, samplingRevisionId: null }, some, ctx.now());
+      }
+      const after = { version: version.number, labelled: true, count };
+      if (count > 0) await recordAudit(tx, ctx, { action: "evaluations.requested", subject: name, after });
+      return count;
+    });
+    await wakeJudges(ctx, ctx.orgId);
+    return { ...plan, executions };
+  },
+});

@@ -1,0 +1,31 @@
+import type { Labelled } from "@crivo/core/calibration/figures";
+import { type Measure, readScore } from "@crivo/core/evaluators/measure";
+import type { Context } from "../context.ts";
+import { allOf, type Sql, sql } from "../database/sql.ts";
+import { executionsOf } from "../evaluators/recent-executions.ts";
+import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
+import { GOLD_LABELS } from "../labels/gold-labels.ts";
+
+/**
+ * The labels that count for each evaluator `version`: the `gold` label, its execution `x`, and the version's evaluation
+ * `e` of it, if any. Every figure, status and list of calibration reads this, so a rule on which labels count goes here.
+ */
+export const LABELLED_CASES = sql`
+  evaluator_versions version
+  JOIN ${GOLD_LABELS} gold ON gold.evaluator_id = version.evaluator_id
+  JOIN executions x ON x.id = gold.execution_id AND NOT x.superseded
+  LEFT JOIN evaluations e ON e.execution_id = x.id AND e.evaluator_version_id = version.id AND NOT e.superseded`;
+
+/** A condition on `LABELLED_CASES`: one version's, as far as the caller may see them. */
+export async function visibleCasesOf(ctx: Context, versionId: string): Promise<Sql> {
+  return allOf(sql`version.id = ${versionId}::uuid`, await executionsOf(ctx), await withoutHoldoutRuns(ctx));
+}
+
+export type StoredCase = { value: unknown; status: string | null; score: unknown };
+
+/** Undefined while the judge has not finished, and for a label that this version's scale no longer holds. */
+export function toLabelled(measure: Measure, { value, status, score }: StoredCase): Labelled | undefined {
+  const human = readScore(measure, value);
+  if (human === undefined || status === null || status === "queued") return undefined;
+  return { human, judge: readScore(measure, score) ?? null, isError: status === "error" };
+}

@@ -1,0 +1,93 @@
+import type { Labelled } from "@crivo/core/calibration/figures";
+import type { Measure } from "@crivo/core/evaluators/measure";
+import { type Selection, selectionSchema } from "@crivo/core/labels/label";
+import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import type { Context } from "../context.ts";
+import { type Sql, sql } from "../database/sql.ts";
+import { invalidField } from "../errors.ts";
+import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
+import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
+import type { EvaluatorVersion } from "../generated/client.ts";
+import { LABELLED_CASES, type StoredCase, toLabelled, visibleCasesOf } from "./labelled-cases.ts";
+
+export const calibrationFields = {
+  name: nameSchema,
+  evaluator_version: versionNumberSchema.optional().describe("Left out, the current version."),
+  measure: nameSchema.optional().describe("Left out, the version's first."),
+  selection: selectionSchema.optional().describe("Only the labels that were chosen so."),
+};
+
+const SLICE_HINT = "must be slices, agent, version, environment, outcome or metadata.KEY";
+
+export const sliceBySchema = textUpTo(210)
+  .regex(/^(slices|agent|version|environment|outcome|metadata\..+)$/, SLICE_HINT)
+  .default("slices");
+
+export type LabelCase = StoredCase & {
+  label_id: string;
+  execution_id: string;
+  agent_id: string;
+  selection: Selection;
+  probability: number | null;
+  evaluation_id: string | null;
+  entry_path: string | null;
+  rate: number | null;
+  confidence: number | null;
+  slices: string[];
+};
+
+export type FinishedCase = LabelCase & Labelled;
+
+export function findMeasure(version: EvaluatorVersion, name: string | undefined): Measure {
+  const measures = measuresOfVersion(version);
+  const measure = name === undefined ? measures[0] : measures.find((one) => one.name === name);
+  if (measure) return measure;
+  throw invalidField("measure", `version ${version.number} has ${measures.map((one) => one.name).join(", ")}`);
+}
+
+/** Every gold label on the measure that the caller may see, whether the version has judged it or not. */
+export async function loadCases(
+  ctx: Context,
+  version: EvaluatorVersion,
+  measure: Measure,
+  sliceBy?: string,
+): Promise<LabelCase[]> {
+  const rows = await ctx.db.$queryRaw<(Omit<LabelCase, "slices"> & { slices: string[] | string | null })[]>`
+    SELECT gold.id AS label_id, x.external_id AS execution_id, x.agent_id, gold.value, gold.selection, gold.probability,
+           e.id AS evaluation_id, e.status, e.scores -> gold.measure AS score, e.entry_path, e.rate, e.confidence,
+           ${slicesOf(sliceBy)} AS slices
+    FROM ${LABELLED_CASES} WHERE ${await visibleCasesOf(ctx, version.id)} AND gold.measure = ${measure.name}
+    ORDER BY x.id DESC`;
+  return rows.map((row) => ({ ...row, slices: [row.slices ?? []].flat() }));
+}
+
+export function finishedOf(measure: Measure, cases: readonly LabelCase[]): FinishedCase[] {
+  return cases.flatMap((one) => {
+    const labelled = toLabelled(measure, one);
+    return labelled ? { ...one, ...labelled } : [];
+  });
+}
+
+/** The escapes that a payload may hold and PostgreSQL's JSON functions refuse. */
+const UNREADABLE_ESCAPES = String.raw`\\u(0000|d[89a-f][0-9a-f]{2})`;
+const REPLACEMENT = String.raw`\\ufffd`;
+
+function slicesOf(sliceBy: string | undefined): Sql {
+  switch (sliceBy) {
+    case undefined:
+      return sql`NULL::text`;
+    case "slices":
+      return sql`(SELECT regexp_replace(content, ${UNREADABLE_ESCAPES}, ${REPLACEMENT}, 'g')::json -> 'slices'
+                  FROM execution_payloads WHERE execution_id = x.id AND strpos(content, '"slices"') > 0)`;
+    case "agent":
+      return sql`(SELECT name FROM agents WHERE id = x.agent_id)`;
+    case "version":
+      return sql`(SELECT name FROM agent_versions WHERE id = x.agent_version_id)`;
+    case "environment":
+      return sql`x.environment`;
+    case "outcome":
+      return sql`x.outcome`;
+    default:
+      return sql`x.tags ->> ${sliceBy.slice("metadata.".length)}::text`;
+  }
+}
