@@ -31,7 +31,8 @@ export const newLabelSchema = z.strictObject({
   execution_id: identifierSchema,
   evaluator: nameSchema,
   measure: nameSchema.optional().describe("May be left out if the evaluator has only one."),
-  value: labelValueSchema,
+  // Without `nonoptional`, the OpenAPI document and the SDKs' types would let it be left out.
+  value: labelValueSchema.nonoptional(),
   rationale: rationaleSchema.optional(),
   source: labelSourceSchema.default("person").describe("A model's label is never gold."),
   annotator: identifierSchema.optional().describe("The person or model that gave it, if not the sender."),

@@ -41,7 +41,7 @@ function tidy(record: unknown, defaults: LabelDefaults): unknown {
     const value = record[field];
     if (value === null || value === undefined || value === "") return [];
     const isWord = typeof value === "string" && (field === "source" || field === "selection");
-    return [[field, isWord ? value.toLowerCase().replace(/[ -]/g, "_") : value]];
+    return [[field, isWord ? value.trim().toLowerCase().replace(/[ -]/g, "_") : value]];
   });
   return { ...defaults, ...Object.fromEntries(given) };
 }

@@ -77,6 +77,10 @@ test("a file as a spreadsheet saves it is read whole, or refused by line", async
     "6 value",
   ]);
   expect((await listLabels(org.admin, {})).total).toBe(3);
+
+  const typed = { execution_id: "007", measure: "tone", value: "rude", selection: " Random " };
+  await send(JSON.stringify(typed), { file_name: "labels.jsonl" });
+  expect((await goldOf(org))[0]).toMatchObject({ value: "rude", selection: "random" });
 });
 
 /** Ten good runs and one that the judge fails on. */
