@@ -14,6 +14,7 @@ import { registerGateCommands } from "./gate/commands.ts";
 import { registerImportCommand } from "./import/commands.ts";
 import { registerInitCommand } from "./init/commands.ts";
 import { registerKeyCommands } from "./keys/commands.ts";
+import { registerLabelCommands } from "./labels/commands.ts";
 import { registerRecoverCommand } from "./recover/commands.ts";
 import { registerReportCommands } from "./report/commands.ts";
 import { registerRunCommand } from "./run/commands.ts";
@@ -49,6 +50,7 @@ export function createProgram(): Command {
   registerBackfillCommand(program);
   registerEvaluationCommands(program);
   registerCalibrateCommand(program);
+  registerLabelCommands(program);
   registerGateCommands(program);
   registerAlertCommands(program);
   registerKeyCommands(program);

@@ -134,6 +134,23 @@ export type Rollback = {
   open_blocks: OpenBlock[];
 };
 
+export type Label = {
+  execution_id: string;
+  evaluator: string;
+  measure?: string;
+  value: number | boolean | string;
+  rationale?: string;
+  source?: "person" | "model";
+  annotator?: string;
+  selection?: "random" | "by_class" | "targeted";
+  probability?: number | string;
+};
+
+export type LabelCounts = {
+  accepted: number;
+  duplicates: number;
+};
+
 export type PendingRunTask = {
   id: string;
   user_goal: unknown;

@@ -1,9 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { ExperimentResult, GateAnswer, Rollback, RollbackRequest } from "./api-types.ts";
+import type { ExperimentResult, GateAnswer, Label, LabelCounts, Rollback, RollbackRequest } from "./api-types.ts";
 import { CrivoError } from "./errors.ts";
 import { runExperiment } from "./experiment.ts";
 import type { ExperimentAgent, ExperimentOptions } from "./experiment-types.ts";
 import { type GateOptions, passGate, rollBack } from "./gate.ts";
+import { addLabels } from "./labels.ts";
 import { Recorder, type RecorderOptions, type RecordingStats } from "./recorder.ts";
 import { type ExecutionFields, observe, Run } from "./run.ts";
 import { Transport } from "./transport.ts";
@@ -95,6 +96,12 @@ export class Crivo {
   /** Makes the runs that a registered experiment still lacks, and gives its result, whatever the verdict. */
   runExperiment(id: string, agent: ExperimentAgent, options: ExperimentOptions = {}): Promise<ExperimentResult> {
     return runExperiment({ transport: this.#transport, current: this.#current }, id, agent, options);
+  }
+
+  /** Stores all of these labels, or rejects. What is buffered is sent first, since a label needs its execution. */
+  async addLabels(labels: Label[]): Promise<LabelCounts> {
+    await this.flush();
+    return addLabels(this.#transport, labels);
   }
 
   /** Asks whether a version may enter an environment. Anything but a pass rejects. */

@@ -9,7 +9,14 @@ const problemSchema = z.object({
   title: z.string(),
   detail: z.string().optional(),
   errors: z
-    .array(z.object({ index: z.int().optional(), field: z.string().optional(), message: z.string() }))
+    .array(
+      z.object({
+        index: z.int().optional(),
+        line: z.int().optional(),
+        field: z.string().optional(),
+        message: z.string(),
+      }),
+    )
     .optional(),
 });
 

@@ -6,7 +6,16 @@ from ._gate import GateRefusedError
 from ._recorder import Drop, RecordingStats
 from ._run import Run
 from ._trial import Trial
-from .api_types import ExecutionFields, ExperimentResult, GateAnswer, PendingRunTask, Rollback, ToolCall
+from .api_types import (
+    ExecutionFields,
+    ExperimentResult,
+    GateAnswer,
+    Label,
+    LabelCounts,
+    PendingRunTask,
+    Rollback,
+    ToolCall,
+)
 
 __all__ = [
     "Crivo",
@@ -16,6 +25,8 @@ __all__ = [
     "ExperimentResult",
     "GateAnswer",
     "GateRefusedError",
+    "Label",
+    "LabelCounts",
     "PendingRunTask",
     "RecordingStats",
     "Rollback",

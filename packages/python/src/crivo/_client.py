@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Unpack, overload
@@ -7,11 +7,21 @@ from ._decorate import Function, decorate
 from ._errors import CrivoError
 from ._experiment import Experiment
 from ._gate import Path, pass_gate, roll_back
+from ._labels import add_labels
 from ._recorder import Drop, Recorder, RecorderOptions, RecordingStats
 from ._run import Run, current_run
 from ._transport import Transport
 from ._trial import ExperimentAgent, trial_sink
-from .api_types import ExecutionFields, ExperimentResult, GateAnswer, GateQuestion, Rollback, RollbackRequest
+from .api_types import (
+    ExecutionFields,
+    ExperimentResult,
+    GateAnswer,
+    GateQuestion,
+    Label,
+    LabelCounts,
+    Rollback,
+    RollbackRequest,
+)
 
 
 class Crivo:
@@ -115,6 +125,11 @@ class Crivo:
         a server that is away, and for the graders.
         """
         return Experiment(self._transport, experiment_id, timeout).run(agent, version, concurrency, run_timeout)
+
+    def add_labels(self, labels: Iterable[Label]) -> LabelCounts:
+        """Stores all of these labels, or raises. What is buffered is sent first, since a label needs its execution."""
+        self.flush()
+        return add_labels(self._transport, list(labels))
 
     def gate(self, agent: str, version: str, *, to: str, wait: bool = False, timeout: float = 900) -> GateAnswer:
         """Asks whether a version may enter an environment. Anything but a pass raises.

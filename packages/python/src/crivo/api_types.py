@@ -127,6 +127,23 @@ class Rollback(TypedDict):
     open_blocks: list[OpenBlock]
 
 
+class Label(TypedDict):
+    execution_id: str
+    evaluator: str
+    measure: NotRequired[str]
+    value: float | bool | str
+    rationale: NotRequired[str]
+    source: NotRequired[Literal["person", "model"]]
+    annotator: NotRequired[str]
+    selection: NotRequired[Literal["random", "by_class", "targeted"]]
+    probability: NotRequired[float | str]
+
+
+class LabelCounts(TypedDict):
+    accepted: int
+    duplicates: int
+
+
 class PendingRunTask(TypedDict):
     id: str
     user_goal: Any

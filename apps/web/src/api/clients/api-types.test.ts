@@ -29,6 +29,8 @@ const SCHEMAS = {
   Sweep: answerOf("/sweeps", 202),
   RollbackRequest: requestOf("/rollbacks"),
   Rollback: answerOf("/rollbacks"),
+  Label: requestOf("/labels").properties.labels.items,
+  LabelCounts: answerOf("/labels"),
   PendingRun: viewOf("/experiments/{id}/pending-runs").properties.data.items,
   ExperimentResult: pick(result, ["id", "agent", "baseline", "candidate", "status", "progress", "verdict"], {
     analysis,

@@ -1,0 +1,56 @@
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
+import { countOf } from "@crivo/core/values/text";
+import { type Command, Option } from "commander";
+import { z } from "zod";
+import { clientFromEnvironment } from "../client/client.ts";
+import { ProblemError } from "../client/reply.ts";
+import { CliError, describeFileError } from "../terminal/cli-error.ts";
+import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { printResult } from "../terminal/print.ts";
+
+type Defaults = { evaluator?: string; measure?: string; source?: string; annotator?: string; selection?: string };
+
+const countsSchema = z.looseObject({ accepted: z.int(), duplicates: z.int() });
+
+async function importLabels(file: string, options: Defaults & JsonOption & { dryRun?: boolean }): Promise<void> {
+  const { json: _, dryRun = false, ...defaults } = options;
+  const client = clientFromEnvironment();
+  const body = await readFile(file).catch((error: unknown) => {
+    throw new CliError("bad_usage", `${file}: ${describeFileError(error)}.`);
+  });
+  const query = new URLSearchParams({ ...defaults, file_name: basename(file), dry_run: String(dryRun) });
+  const counts = await client
+    .call({ method: "POST", path: `labels/import?${query}`, body, timeoutMs: 300_000 }, countsSchema)
+    .catch((error: unknown) => {
+      if (!(error instanceof ProblemError && error.code === "invalid_file")) throw error;
+      const faults = error.faults.map((fault) => ({ file, ...fault }));
+      throw new CliError(error.code, error.message, faults);
+    });
+  const skipped = counts.duplicates ? `; ${countOf(counts.duplicates, "duplicate")} skipped` : "";
+  printResult(options, counts, [
+    `${dryRun ? "Would import" : "Imported"} ${countOf(counts.accepted, "label")}${skipped}.`,
+  ]);
+}
+
+export function registerLabelCommands(program: Command): void {
+  program
+    .command("labels")
+    .description("Give Crivo labels that were made elsewhere")
+    .command("import")
+    .description("Import a file of labels: all of it is stored, or none")
+    .argument("<file>", "CSV, JSON or JSON Lines, with execution_id and value", nonEmpty)
+    .option("--evaluator <name>", "for records that name none, as are the next four", nonEmpty)
+    .option("--measure <name>", "needed if the evaluator has several", nonEmpty)
+    .addOption(new Option("--source <source>", "person unless given").choices(labelSourceSchema.options))
+    .option("--annotator <name>", "the person or model that gave the labels", nonEmpty)
+    .addOption(
+      new Option("--selection <how>", "how the runs were chosen; targeted unless given").choices(
+        selectionSchema.options,
+      ),
+    )
+    .option("--dry-run", "check the file, and store nothing")
+    .addOption(jsonOption())
+    .action(importLabels);
+}
