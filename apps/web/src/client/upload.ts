@@ -4,7 +4,7 @@ import { uploadUrl } from "./api.ts";
 import { ApiError } from "./api-error.ts";
 import { markTabStale, pinnedOrganization } from "./tab-organization.ts";
 
-type UploadKey = "POST /imports" | "POST /datasets/{name}/imports";
+type UploadKey = "POST /imports" | "POST /labels/import" | "POST /datasets/{name}/imports";
 type Problem = ConstructorParameters<typeof ApiError>[1] & { status: number };
 type Line = { progress?: { done: number; total: number }; result?: RouteOutput<UploadKey>; problem?: Problem };
 

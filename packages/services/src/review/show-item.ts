@@ -74,7 +74,7 @@ export async function showItem(tx: Transaction, item: ReviewItem, turn: ReviewTu
       prompt: definition.kind === "rule" ? null : definition.prompt,
       measures: isPair ? [PREFERENCE_MEASURE] : measures,
     },
-    runs,
+    runs: isPair ? runs.map(withoutWrapping) : runs,
     reviews,
   };
 }
@@ -84,4 +84,9 @@ async function loadRun(tx: Transaction, execution_id: bigint): Promise<z.output<
   const execution = parseStoredExecution(content);
   const shown = Object.entries(execution).filter(([field]) => Object.hasOwn(runView.shape, field));
   return { ...Object.fromEntries(shown), tool_calls: readToolCalls(execution) };
+}
+
+/** How a version words its input and its system prompt would tell the sides apart. The case says what both were asked. */
+function withoutWrapping({ input: _, messages, ...run }: z.output<typeof runView>): z.output<typeof runView> {
+  return { ...run, messages: messages?.filter(({ role }) => role !== "system" && role !== "developer") };
 }

@@ -20,6 +20,7 @@ export function EvaluationBadges({ evaluation }: { evaluation: Row }): ReactNode
       {worst && <ActionBadge value={worst} />}
       {evaluation.superseded && <Badge>Superseded</Badge>}
       {evaluation.dismissal && <Badge>Dismissed</Badge>}
+      {evaluation.labelled && <Badge>Labelled</Badge>}
     </span>
   );
 }

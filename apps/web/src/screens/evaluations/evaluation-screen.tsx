@@ -10,6 +10,7 @@ import { Page } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
 import { ExecutionView } from "../executions/execution-view.tsx";
+import { LabelsCard } from "../review/labels-card.tsx";
 import { EvaluationBadges } from "./columns.tsx";
 import { JudgmentCard } from "./judgment-card.tsx";
 import { RecordCard } from "./record-card.tsx";
@@ -43,6 +44,7 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
             <div className="grid items-start gap-5 xl:grid-cols-2">
               <div className="min-w-0 space-y-5">
                 <JudgmentCard evaluation={evaluation} />
+                <LabelsCard evaluation={evaluation} />
                 <SamplingCard evaluation={evaluation} />
                 {evaluation.provider !== null && <RecordCard evaluation={evaluation} />}
               </div>

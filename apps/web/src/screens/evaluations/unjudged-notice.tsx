@@ -15,7 +15,7 @@ import type { Evaluation } from "./evaluation-screen.tsx";
 
 /** Says why a score is missing, and offers the two ways on. Nothing for an evaluation that has every score. */
 export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): ReactNode {
-  const { id, status, error, scores, dismissal } = evaluation;
+  const { id, status, error, scores, dismissal, labelled } = evaluation;
   const canManage = useCan("evaluations:manage");
   const retry = useApiMutation("POST /evaluations/retry", { onError: toastError });
   if (status === "queued")
@@ -46,7 +46,7 @@ export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): Reac
   );
   return (
     <Notice
-      tone={dismissal ? "neutral" : error ? "bad" : "warn"}
+      tone={dismissal || labelled ? "neutral" : error ? "bad" : "warn"}
       title={error ? humanize(error.code) : evaluation.provider ? "The judge abstained" : "A rule could not tell"}
       actions={actions}
     >
@@ -55,6 +55,7 @@ export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): Reac
         A missing score says nothing about the agent, good or bad.
         {error?.retried_by_sweeps && " The next sweep tries again."}
       </p>
+      {labelled && <p className="mt-1">Gold labels stand in for what it lacks, and policies test them.</p>}
       {dismissal && (
         <p className="mt-1">
           Dismissed by {dismissal.by.name}, <Time value={dismissal.at} />: {dismissal.reason}

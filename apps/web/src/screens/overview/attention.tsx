@@ -74,13 +74,19 @@ function troubleWithWork({ worker, last_sweep, backlog, providers_at_budget, ...
   }
   if (overview.unjudged > 0) {
     const title = `${countOf(overview.unjudged, "evaluation")} without a score`;
-    const detail = overview.unjudged_cause ?? "The judge abstained. Retry or dismiss them.";
+    const detail = overview.unjudged_cause ?? "The judge abstained. Retry, label or dismiss them.";
     items.push({ tone: "warn", kind: "Unjudged", title, detail, href: paths.evaluations({ unjudged: "true" }) });
   }
   return items;
 }
 
-function troubleWithAgents({ blocked_versions, open_alerts, pending_approvals, ungoverned }: Overview): Item[] {
+function troubleWithAgents({
+  blocked_versions,
+  open_alerts,
+  pending_approvals,
+  reviews_waiting,
+  ungoverned,
+}: Overview): Item[] {
   const items = [
     ...firstFew(
       paths.alerts({ status: "open", action: "block" }),
@@ -114,6 +120,10 @@ function troubleWithAgents({ blocked_versions, open_alerts, pending_approvals, u
   if (pending_approvals) {
     const title = `${countOf(pending_approvals, "change waits", "changes wait")} for approval`;
     items.push({ tone: "accent", kind: "Approvals", title, href: paths.approvals() });
+  }
+  if (reviews_waiting > 0) {
+    const title = `${countOf(reviews_waiting, "item waits", "items wait")} for review`;
+    items.push({ tone: "accent", kind: "Review", title, href: paths.review() });
   }
   return items;
 }
