@@ -39,7 +39,7 @@ export async function calibrateFile(file: string, options: LabelOptions): Promis
     people: options.human.length > 1 ? comparePeople(measure, labelled, options.human, hasOrder) : null,
     unlabelled: rows.length - labelled.length,
     undecided: labelled.length - items.length,
-    warnings: hasOrder ? [] : warnOfStrayLabels(figures),
+    warnings: hasOrder ? [] : [...warnOfStrayLabels(figures), ...warnOfWordsAmongNumbers(figures)],
   };
   return { ...result, json: toJson(result) };
 }
@@ -66,6 +66,14 @@ function warnOfStrayLabels({ confusion: { categories, counts, unjudged } }: Figu
   );
   const names = stray.map((label) => JSON.stringify(label)).join(", ");
   return stray.length > 0 ? [`Only the judge says ${names}, which counts as disagreement each time.`] : [];
+}
+
+/** Such as a spreadsheet's #VALUE!, in any rater's column. */
+function warnOfWordsAmongNumbers({ confusion: { categories } }: Figures): string[] {
+  const words = categories.filter((label) => !Number.isFinite(Number(label)));
+  if (words.length === 0 || words.length * 2 > categories.length) return [];
+  const names = words.map((label) => JSON.stringify(label)).join(", ");
+  return [`Among labels that are numbers, the file has ${names}. Give --scale to have such a line named.`];
 }
 
 function toJson({ judge, people, ...rest }: FileCalibration): object {

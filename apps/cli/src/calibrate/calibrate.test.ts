@@ -47,6 +47,14 @@ test("a data frame's 1.0 and NaN, and another way to say yes, change nothing", a
   expect(await calibrate(toJsonLines(records), {}, "labels.jsonl")).toMatchObject(expected);
 });
 
+test("a number or a slice is the same however it is typed, and a word among numbers is pointed out", async () => {
+  const text = "topic,human,judge\nBills,5E+00,5\nBILLS,４,4\nbills,#VALUE!,4\n";
+  expect(await calibrate(text, { slice: "topic" })).toMatchObject({
+    slices: [{ slice: "Bills", items: 3, accuracy: 2 / 3 }],
+    warnings: [expect.stringContaining('"#value!"')],
+  });
+});
+
 test("a judge that scored nothing has unknown figures", async () => {
   expect(await calibrate("human,judge\na,\nb,\n")).toMatchObject({ items: 2, judged: 0, accuracy: null, kappa: null });
 });

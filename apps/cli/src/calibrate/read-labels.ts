@@ -54,6 +54,12 @@ async function readTexts(file: string, raters: string[], slice?: string): Promis
     maxRecordBytes: 2 ** 24,
   };
   const fields = new Set<string>();
+  const spellings = new Map<string, string>();
+  const asFirstSpelled = (slice: string): string => {
+    const key = slice.normalize("NFKC").toLowerCase();
+    if (!spellings.has(key)) spellings.set(key, slice);
+    return spellings.get(key) ?? slice;
+  };
   const rows: (TextRow & { place: Place })[] = [];
   const read = (record: unknown): Checked<TextRow> => {
     if (!isJsonObject(record)) return { ok: false, faults: [{ field: "", message: "must be an object" }] };
@@ -63,7 +69,7 @@ async function readTexts(file: string, raters: string[], slice?: string): Promis
     const slices = slice === undefined ? [] : [values.get(toComparable(slice))].flat().map(toText);
     const field = slices.includes(undefined) ? slice : raters[labels.indexOf(undefined)];
     if (field) return { ok: false, faults: [{ field, message: "must be text, a number, true, false or null" }] };
-    const names = slices.flatMap((name) => name || []);
+    const names = slices.flatMap((name) => name || []).map(asFirstSpelled);
     return { ok: true, value: { labels: labels.map((label = "") => foldLabel(label)), slices: names } };
   };
   await readFiles([file], { layout, read, take: (row, place) => void rows.push({ ...row, place }) });

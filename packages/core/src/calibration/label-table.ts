@@ -10,8 +10,10 @@ const FALSE = /^(false|f|no|n|0)$/;
 
 /** The one spelling of a label: lower case, and 1 for the 1.0 that a data frame makes of it. */
 export function foldLabel(text: string): string {
-  const folded = text.trim().normalize("NFC").toLowerCase().replace(/\s+/g, " ");
-  const [number] = /^-?[\d.,]+$/.test(folded) ? readDecimal(folded, folded.includes(".") ? "." : ",") : [];
+  const folded = text.trim().normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+  const [number] = /^[-+]?[\d.,]+(e[-+]?\d+)?$/.test(folded)
+    ? readDecimal(folded, folded.includes(".") ? "." : ",")
+    : [];
   return number === undefined ? folded : String(Number(number));
 }
 
