@@ -84,6 +84,7 @@ export type GateReason = {
   experiment_id?: string;
   policy?: string;
   evaluator?: string;
+  evaluator_version?: number;
 };
 
 export type GateAnswer = {

@@ -15,6 +15,7 @@ export const gateReasonSchema = z.object({
   experiment_id: z.string().optional(),
   policy: z.string().optional(),
   evaluator: z.string().optional(),
+  evaluator_version: z.int().optional(),
 });
 export type GateReason = z.output<typeof gateReasonSchema>;
 

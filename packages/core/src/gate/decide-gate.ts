@@ -3,6 +3,7 @@ import { formatShare } from "../values/numbers.ts";
 import { countOf } from "../values/text.ts";
 import type { GateReason, Verdict } from "./answer.ts";
 import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
+import { findJudgeReasons } from "./judges.ts";
 import { findReleaseReasons } from "./release.ts";
 
 export type GateDecision = { verdict: Verdict; allowed: boolean; reasons: GateReason[] };
@@ -21,6 +22,7 @@ export function decideGate(facts: GateFacts): GateDecision {
     ...(facts.settings.require_release_gate
       ? findReleaseReasons(facts.release ?? { baseline: null, experiments: [] }, facts)
       : noPolicy(facts)),
+    ...findJudgeReasons(facts.judges, facts.settings.calibration_standard),
     ...facts.policies.flatMap((policy) => insufficientEvidence(facts, policy)),
     ...facts.policies.flatMap((policy) => windowAwaitsAlert(facts, policy)),
     ...onePer((policy) => [policy.evaluator, policy.misfit]).flatMap(evaluationPending),

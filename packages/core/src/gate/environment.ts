@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { calibrationStandardSchema } from "../calibration/standard.ts";
 import { shareSchema } from "../values/numbers.ts";
 import { nameSchema } from "../values/text.ts";
 
@@ -13,5 +14,8 @@ export const gateSettingsSchema = z.strictObject({
   evidence_from: z.array(nameSchema).min(1).optional(),
   max_unjudged_share: shareSchema.prefault(0.02),
   require_release_gate: z.boolean().default(false),
+  require_calibrated_judges: z.boolean().default(false),
+  /** Left out, the default standard. */
+  calibration_standard: calibrationStandardSchema.optional(),
 });
 export type GateSettings = z.output<typeof gateSettingsSchema>;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { windowSchema } from "../policies/policy.ts";
 import { gateSettingsSchema } from "./environment.ts";
+import { judgeFactsSchema } from "./judges.ts";
 import { releaseFactsSchema } from "./release.ts";
 
 /** Only an `active` evaluator gives evidence. */
@@ -81,5 +82,7 @@ export const gateFactsSchema = z.object({
   policies: z.array(policyFactsSchema),
   /** Null unless the environment requires a release gate. */
   release: releaseFactsSchema.nullable().default(null),
+  /** The judges that the decision rests on. Empty unless the environment requires calibrated ones. */
+  judges: z.array(judgeFactsSchema).default([]),
 });
 export type GateFacts = z.output<typeof gateFactsSchema>;

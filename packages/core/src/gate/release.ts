@@ -37,20 +37,25 @@ type Subject = { version: string; to: string };
 
 /** No reason means that the deciding experiment passed, and that none has failed or is unfinished. */
 export function findReleaseReasons(release: ReleaseFacts, subject: Subject): GateReason[] {
-  const { baseline, experiments } = release;
-  const standing = experiments.flatMap((one) =>
+  const standing = release.experiments.flatMap((one) =>
     one.verdict === "fail" ? [failed(one, subject)] : one.verdict === null ? [unfinished(one)] : [],
   );
   if (standing.length > 0) return standing;
 
-  const fitting = experiments.filter(
-    (one) => one.checks_success_or_safety && one.baseline === (baseline ?? one.baseline),
-  );
-  const [first, ...later] = fitting;
-  if (!first) return [missing(release, subject)];
-  // The earliest of the largest. Were it the latest, chance would pass any version that is tried often enough.
-  const deciding = later.reduce((largest, one) => (isLarger(one, largest) ? one : largest), first);
+  const deciding = findDecidingExperiment(release);
+  if (!deciding) return [missing(release, subject)];
+  const fitting = fittingOf(release);
   return deciding.verdict === "pass" ? [] : [undecided(deciding, fitting.slice(fitting.indexOf(deciding) + 1))];
+}
+
+/** The earliest of the largest. Were it the latest, chance would pass any version that is tried often enough. */
+export function findDecidingExperiment(release: ReleaseFacts): ExperimentFacts | undefined {
+  const [first, ...later] = fittingOf(release);
+  return first && later.reduce((largest, one) => (isLarger(one, largest) ? one : largest), first);
+}
+
+function fittingOf({ baseline, experiments }: ReleaseFacts): ExperimentFacts[] {
+  return experiments.filter((one) => one.checks_success_or_safety && one.baseline === (baseline ?? one.baseline));
 }
 
 function isLarger(one: ExperimentFacts, other: ExperimentFacts): boolean {

@@ -77,6 +77,7 @@ class GateReason(TypedDict):
     experiment_id: NotRequired[str]
     policy: NotRequired[str]
     evaluator: NotRequired[str]
+    evaluator_version: NotRequired[int]
 
 
 class GateAnswer(TypedDict):

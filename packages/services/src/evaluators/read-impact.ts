@@ -1,9 +1,11 @@
 import { covers, evidenceEnvironments } from "@crivo/core/gate/coverage";
+import { findJudgeReasons, type JudgeFacts } from "@crivo/core/gate/judges";
 import type { NamedPolicy } from "@crivo/core/policies/find-breaches";
 import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
 import { countOf, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { visibleAgentIds } from "../agents/find-agents.ts";
+import { readJudgeFacts } from "../calibration/read-judge-facts.ts";
 import type { Context } from "../context.ts";
 import { allOf, isAmong, sql } from "../database/sql.ts";
 import { type Environment, evidenceSince, loadEnvironments } from "../environments/read-environments.ts";
@@ -24,7 +26,7 @@ const shutGateSchema = z.object({
   version: z.string().nullable(),
   /** The next environment on the version's way; null for a block, which shuts them all. */
   to: z.string().nullable(),
-  code: z.enum(["blocking_alert", "insufficient_evidence"]),
+  code: z.enum(["blocking_alert", "insufficient_evidence", "judge_not_calibrated"]),
   policy: z.string(),
   message: z.string(),
 });
@@ -32,7 +34,12 @@ type ShutGate = z.output<typeof shutGateSchema>;
 
 /** An agent version. `reached` has the ids of the environments that it was ever moved to. */
 type Subject = { agent_id: string; agent: string; id: string | null; version: string | null; reached: string[] };
-type Change = VersionOfEvaluator & { policies: NamedPolicy[]; environments: Environment[]; since: Date };
+type Change = VersionOfEvaluator & {
+  policies: NamedPolicy[];
+  environments: Environment[];
+  since: Date;
+  judges: { before: JudgeFacts[]; after: JudgeFacts[] };
+};
 
 export const getVersionImpact = defineUseCase({
   summary: "Name the gates that making this version current would shut",
@@ -56,11 +63,14 @@ export const getVersionImpact = defineUseCase({
 
     const environments = await loadEnvironments(ctx.db, ctx.orgId);
     const since = new Date(Math.min(...environments.map(({ settings }) => +evidenceSince(settings, ctx.now()))));
-    const change = { evaluator, version, policies, environments, since };
+    const judgeOf = async (one: EvaluatorVersion | null): Promise<JudgeFacts[]> =>
+      one ? readJudgeFacts(ctx.db, ctx.orgId, [{ name, version: one.number }]) : [];
+    const judges = { before: await judgeOf(evaluator.current_version), after: await judgeOf(version) };
+    const change = { evaluator, version, policies, environments, since, judges };
     const subjects = await loadSubjects(ctx, change);
     const gates: ShutGate[] = [];
     for (const subject of subjects.slice(0, MOST_VERSIONS))
-      gates.push(...(await findBlocks(ctx, change, subject)), ...(await findLostEvidence(ctx, change, subject)));
+      gates.push(...(await findBlocks(ctx, change, subject)), ...(await findLosses(ctx, change, subject)));
     return { block_policies, gates, is_complete: subjects.length <= MOST_VERSIONS };
   },
 });
@@ -93,7 +103,7 @@ async function findBlocks({ db }: Context, change: Change, subject: Subject): Pr
   return gates;
 }
 
-async function findLostEvidence(ctx: Context, change: Change, subject: Subject): Promise<ShutGate[]> {
+async function findLosses(ctx: Context, change: Change, subject: Subject): Promise<ShutGate[]> {
   const { evaluator, environments } = change;
   const { agent, version, id: agentVersionId } = subject;
   // Every version starts in the first environment.
@@ -107,10 +117,13 @@ async function findLostEvidence(ctx: Context, change: Change, subject: Subject):
   if (!next || !agentVersionId || !evaluator.current_version) return [];
   const { name: to, settings } = next;
   const target = { agent, to, order: environments.map(({ name }) => name), evidenceFrom: settings.evidence_from };
+  const covering = change.policies.filter(({ rule }) => covers(rule, samplingOf(evaluator.sampling_revision), target));
 
   const gates: ShutGate[] = [];
-  for (const { name: policy, rule } of change.policies) {
-    if (!covers(rule, samplingOf(evaluator.sampling_revision), target)) continue;
+  const lost = findLostCalibration(change, next);
+  if (lost && covering[0])
+    gates.push({ agent, version, to, code: "judge_not_calibrated", policy: covering[0].name, message: lost });
+  for (const { name: policy, rule } of covering) {
     const misfitOf = (by: EvaluatorVersion): string | undefined => findMisfit(rule, measuresOfVersion(by))?.message;
     const countScores = async (by: EvaluatorVersion): Promise<number> => {
       if (misfitOf(by)) return 0;
@@ -140,4 +153,10 @@ async function findLostEvidence(ctx: Context, change: Change, subject: Subject):
     gates.push({ agent, version, to, code: "insufficient_evidence", policy, message });
   }
   return gates;
+}
+
+function findLostCalibration({ judges }: Change, { settings }: Environment): string | undefined {
+  const { require_calibrated_judges, calibration_standard } = settings;
+  if (!require_calibrated_judges || findJudgeReasons(judges.before, calibration_standard).length > 0) return undefined;
+  return findJudgeReasons(judges.after, calibration_standard)[0]?.message;
 }

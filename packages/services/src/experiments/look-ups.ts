@@ -1,20 +1,19 @@
-import { type Finding, inconclusive, passIf } from "@crivo/core/experiments/criterion";
+import { type Finding, passIf } from "@crivo/core/experiments/criterion";
 import type { LookUps } from "@crivo/core/experiments/decide-release";
+import { checkJudgesCalibrated } from "@crivo/core/gate/judges";
+import { readJudgeFacts } from "../calibration/read-judge-facts.ts";
 import type { Transaction } from "../database/connect.ts";
-import type { StoredExperiment } from "./stored-experiment.ts";
+import { gradingJudgesOf, type StoredExperiment } from "./stored-experiment.ts";
 
 export async function readLookUps(db: Transaction, experiment: StoredExperiment): Promise<LookUps> {
+  // It reads every label, and the promotion gate reads many results within its deadline.
+  const asksForJudges = experiment.plan.release_gate?.operations?.judge_calibrated;
   return {
-    judge_calibrated: checkJudgesCalibrated(experiment),
+    judge_calibrated: asksForJudges
+      ? checkJudgesCalibrated(await readJudgeFacts(db, experiment.org_id, gradingJudgesOf(experiment)))
+      : undefined,
     rollback_ready: await checkRollbackReady(db, experiment),
   };
-}
-
-function checkJudgesCalibrated({ plan }: StoredExperiment): Finding {
-  const judges = plan.evaluators.filter(({ kind }) => kind !== "rule").map(({ name }) => name);
-  return judges.length === 0
-    ? passIf(true, "Every grader is a rule, so there is no judge to calibrate.")
-    : inconclusive(`No calibration against people is on record for ${judges.join(", ")}.`);
 }
 
 /** A rollback can only put back a version that held the environment before. */

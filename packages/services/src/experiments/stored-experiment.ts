@@ -56,6 +56,11 @@ export function datasetVersionOf({ dataset_id, plan }: StoredExperiment): { data
   return { dataset_id, number: plan.dataset_version };
 }
 
+/** A pairwise judge plays no part in the verdict, so no gate rests on it. */
+export function gradingJudgesOf({ plan }: StoredExperiment): FrozenPlan["evaluators"] {
+  return plan.evaluators.filter(({ kind }) => kind === "judge");
+}
+
 export function executionIdOf(experimentId: string, position: number): string {
   return `experiment-${experimentId}-${position}`;
 }

@@ -1,8 +1,11 @@
 import { covers, evidenceEnvironments, type Target } from "@crivo/core/gate/coverage";
 import type { BlockingAlert, GateFacts, PolicyFacts } from "@crivo/core/gate/facts";
+import type { JudgeFacts } from "@crivo/core/gate/judges";
+import { findDecidingExperiment } from "@crivo/core/gate/release";
 import { describeCondition, findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
+import { readJudgeFacts } from "../calibration/read-judge-facts.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import { lockAgents, shareGovernance } from "../database/locks.ts";
@@ -15,6 +18,7 @@ import {
 import { invalidField } from "../errors.ts";
 import { measuresOfVersion, samplingOf, stateOf } from "../evaluators/stored-evaluator.ts";
 import { readReleaseFacts } from "../experiments/read-release-facts.ts";
+import { gradingJudgesOf, loadExperiments } from "../experiments/stored-experiment.ts";
 import type { AgentVersion } from "../generated/client.ts";
 import { readCurrentWindow } from "../policies/read-windows.ts";
 import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
@@ -61,6 +65,7 @@ export async function readGateFacts(tx: Transaction, ctx: Context, question: Gat
     blocking_alerts: [],
     policies: [],
     release: null,
+    judges: [],
   };
   if (!version) return { facts, environment, version };
 
@@ -82,6 +87,7 @@ export async function readGateFacts(tx: Transaction, ctx: Context, question: Gat
   facts.skipped_environment = await readSkippedEnvironment(tx, version, environments, environment);
   facts.policies = await readPolicies(tx, target, subject);
   if (settings.require_release_gate) facts.release = await readReleaseFacts(tx, version, environment.id);
+  if (settings.require_calibrated_judges) facts.judges = await readJudges(tx, orgId, facts);
   facts.blocking_alerts = await readBlockingAlerts(tx, version);
   return { facts, environment, version };
 }
@@ -168,6 +174,18 @@ async function readPolicies(tx: Transaction, target: Target, subject: Subject): 
     });
   }
   return facts;
+}
+
+/** Those of the covering policies, and those that graded the experiment which decides a required release gate. */
+async function readJudges(tx: Transaction, orgId: string, { policies, release }: GateFacts): Promise<JudgeFacts[]> {
+  const deciding = release && findDecidingExperiment(release);
+  const experiments = deciding ? await loadExperiments(tx, { where: { id: deciding.id } }) : [];
+  return readJudgeFacts(tx, orgId, [
+    ...policies.flatMap(({ evaluator: name, evaluator_version: version }) =>
+      version === null ? [] : { name, version },
+    ),
+    ...experiments.flatMap(gradingJudgesOf),
+  ]);
 }
 
 export function readBlockingAlerts(tx: Transaction, version: AgentVersion): Promise<BlockingAlert[]> {

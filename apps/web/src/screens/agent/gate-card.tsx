@@ -157,6 +157,10 @@ function ReasonActions({
       ? link("See the experiment", paths.experiment(experiment_id))
       : link("Register an experiment", paths.newExperiment({ agent, baseline, candidate: version }));
   }
+  if (code === "judge_not_calibrated" && evaluator) {
+    const tab = { tab: "calibration", evaluator_version: String(reason.evaluator_version) };
+    return link("See the calibration", paths.evaluator(evaluator, tab));
+  }
   if (code === "no_policy") return link("Go to policies", paths.policies());
   if (code === "insufficient_evidence")
     return link("See the scores", paths.evaluations({ agent, version, evaluator, status: "scored" }));

@@ -55,7 +55,7 @@ export function ConfusionMatrix({
         <thead>
           <tr>
             <th scope="col" className={clsx(HEADING, "text-right")}>
-              People ↓ <span className="max-sm:block">Judge →</span>
+              People ↓ <span className="block">Judge →</span>
             </th>
             {[...categories, ...(hasUnjudged ? ["(no score)"] : [])].map((name) => (
               <th key={name} scope="col" title={name} className={HEADING}>

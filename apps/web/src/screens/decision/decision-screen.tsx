@@ -103,6 +103,7 @@ function FactsCard({ facts }: Pick<Decision, "facts">): ReactNode {
           </Fact>
           <Fact label="Scores from">{settings.evidence_from?.join(", ") ?? "Any environment"}</Fact>
           <Fact label="Unjudged allowed">{formatShare(settings.max_unjudged_share)}</Fact>
+          <Fact label="Calibrated judges">{settings.require_calibrated_judges ? "Required" : "Not required"}</Fact>
           <Fact label="Open blocks">
             <Count value={facts.unknown ? null : blocking_alerts.length} />
           </Fact>

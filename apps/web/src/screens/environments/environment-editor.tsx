@@ -1,6 +1,7 @@
 "use client";
 
-import type { ReactElement, ReactNode } from "react";
+import { type CalibrationStandard, DEFAULT_STANDARD } from "@crivo/core/calibration/standard";
+import { type ReactElement, type ReactNode, useState } from "react";
 import { api } from "@/client/api";
 import { invalidInput } from "@/client/api-error";
 import type { RowOf } from "@/client/hooks";
@@ -31,6 +32,9 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
       return pattern.test(text) ? text : refuse(field, message);
     };
     const whole = (field: string): number => Number(digits(field, /^\d+$/, "must be a whole number, in digits only"));
+    const percent = (field: string): string =>
+      `${digits(field, /^(100|\d\d?(\.\d+)?)$/, "must be from 0 to 100, such as 2.5")}%`;
+    const require_calibrated_judges = values.require_calibrated_judges !== undefined;
     if (!environment && names.includes(name)) refuse("name", "is already an environment's");
     const evidence_from = sources.filter((_, index) => values[`source-${index}`]);
     const entry = {
@@ -39,8 +43,19 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
       after: values.after,
       min_evaluations: whole("min_evaluations"),
       max_evidence_days: whole("max_evidence_days"),
-      max_unjudged_share: `${digits("max_unjudged_share", /^(100|\d\d?(\.\d+)?)$/, "must be from 0 to 100, such as 2.5")}%`,
+      max_unjudged_share: percent("max_unjudged_share"),
       require_release_gate: values.require_release_gate !== undefined,
+      require_calibrated_judges,
+      calibration_standard: require_calibrated_judges
+        ? {
+            min_labels: whole("calibration_standard.min_labels"),
+            min_kappa: Number(
+              digits("calibration_standard.min_kappa", /^(1|0(\.\d+)?)$/, "must be from 0 to 1, such as 0.6"),
+            ),
+            min_severe_labels: whole("calibration_standard.min_severe_labels"),
+            min_severe_recall: percent("calibration_standard.min_severe_recall"),
+          }
+        : environment?.calibration_standard,
       evidence_from: evidence_from.length > 0 ? evidence_from : undefined,
     };
     toastApplied(await api("POST /config", { environments: [entry] }), `Saved ${name}.`);
@@ -99,6 +114,59 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
         hint="A version must also pass an experiment against the one that it would replace."
         defaultChecked={environment?.require_release_gate}
       />
+      <CalibrationFields
+        isRequired={environment?.require_calibrated_judges ?? false}
+        standard={environment?.calibration_standard ?? DEFAULT_STANDARD}
+      />
     </FormDialog>
+  );
+}
+
+function CalibrationFields({
+  isRequired,
+  standard,
+}: {
+  isRequired: boolean;
+  standard: CalibrationStandard;
+}): ReactNode {
+  const [isTicked, setTicked] = useState(isRequired);
+  return (
+    <>
+      <Checkbox
+        name="require_calibrated_judges"
+        label="Requires calibrated judges"
+        hint="Each judge that the gate rests on must agree with people's labels."
+        checked={isTicked}
+        onChange={({ target }) => setTicked(target.checked)}
+      />
+      {isTicked && (
+        <div className="grid gap-3 sm:grid-cols-2">
+          <TextField
+            name="calibration_standard.min_labels"
+            label="Gold labels needed"
+            inputMode="numeric"
+            defaultValue={standard.min_labels}
+          />
+          <TextField
+            name="calibration_standard.min_kappa"
+            label="Kappa needed"
+            inputMode="decimal"
+            defaultValue={standard.min_kappa}
+          />
+          <TextField
+            name="calibration_standard.min_severe_labels"
+            label="Severe cases needed"
+            inputMode="numeric"
+            defaultValue={standard.min_severe_labels}
+          />
+          <TextField
+            name="calibration_standard.min_severe_recall"
+            label="Severe recall, in percent"
+            inputMode="decimal"
+            defaultValue={percentOf(standard.min_severe_recall)}
+          />
+        </div>
+      )}
+    </>
   );
 }

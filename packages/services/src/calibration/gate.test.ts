@@ -1,0 +1,93 @@
+import { decideGate } from "@crivo/core/gate/decide-gate";
+import { expect, test } from "vitest";
+import { getVersionImpact } from "../evaluators/read-impact.ts";
+import { getExperimentResult } from "../experiments/read-experiments.ts";
+import { getGateDecision } from "../gate/read-history.ts";
+import { addLabels } from "../labels/add-labels.ts";
+import { cases, EXACT, RIGHT, register, runAll, saveDataset } from "../testing/experiments.ts";
+import { evaluator, policy, runs } from "../testing/fixtures.ts";
+import { useTestInstall } from "../testing/test-install.ts";
+
+const { newOrg } = await useTestInstall();
+const measures = [{ name: "solved", type: "integer", min: 1, max: 5, passing: [4, 5], severe: [1] }];
+const answer = ({ prompt }) =>
+  JSON.stringify({ rationale: "As scripted.", scores: { solved: Number(/score:(\d)/.exec(prompt)?.[1] ?? 5) } });
+const staging = (more) => ({ environments: [{ name: "staging", require_calibrated_judges: true, ...more }] });
+
+async function judgedOrg(goodRuns, severeRuns) {
+  const org = await newOrg({ answer });
+  await org.apply({ evaluators: [evaluator({ measures })] });
+  const [good, severe] = [runs(goodRuns, "v1", "score:5"), runs(severeRuns, "v0", "score:1")];
+  await org.judged([...good, ...severe]);
+  const label = (executions, value, more = {}) =>
+    addLabels(org.admin, {
+      labels: executions.map(({ id }) => ({ execution_id: id, evaluator: "quality", value, ...more })),
+    });
+  return { org, good, severe, label };
+}
+
+test("the gate and a release gate open only on a calibrated judge, and decisions replay after labels change", async () => {
+  const { org, good, severe, label } = await judgedOrg(90, 10);
+  await saveDataset(org, cases(3));
+  const release_gate = { primary: { test: "non_inferior", margin_points: 90 }, operations: { judge_calibrated: true } };
+  const { id } = await register(org, { evaluators: ["quality"], release_gate });
+  await runAll(org, id, () => RIGHT);
+  await org.apply({ policies: [policy(), policy({ name: "second" })] });
+  await org.work();
+  expect((await org.gate("v1")).verdict).toBe("pass");
+
+  const decisions = [];
+  async function expectBoth(verdict) {
+    const decision = await org.gate("v1");
+    expect(decision).toMatchObject({ verdict, codes: verdict === "pass" ? [] : ["judge_not_calibrated"] });
+    const { analysis } = await getExperimentResult(org.admin, { id });
+    expect(analysis.criteria.at(-1)).toMatchObject({ name: "operations.judge_calibrated", verdict });
+    decisions.push(decision);
+  }
+  await org.apply(staging());
+  await label(good, 5);
+  await label(severe, 1, { source: "model", annotator: "another model" });
+  await expectBoth("inconclusive");
+  await label(severe, 1);
+  await expectBoth("pass");
+
+  await org.apply({ approve: false, evaluators: [evaluator({ measures, prompt: "Anew: {{ output }}" })] });
+  const { gates } = await getVersionImpact(org.admin, { name: "quality", number: 2 });
+  expect(gates).toContainEqual(expect.objectContaining({ version: "v1", code: "judge_not_calibrated" }));
+
+  // It still agrees on 98 of 100.
+  await label(good.slice(0, 2), 1);
+  await expectBoth("fail");
+  expect(decisions[2].reasons[0].message).toContain("caught 10 of 12 severe cases");
+  await org.apply(staging({ calibration_standard: { min_severe_recall: "80%" } }));
+  expect((await org.gate("v1")).verdict).toBe("pass");
+
+  for (const { decision_id, verdict, reasons } of decisions) {
+    const { facts } = await getGateDecision(org.admin, { id: decision_id });
+    expect(decideGate(facts)).toMatchObject({ verdict, reasons });
+  }
+});
+
+test("the judges of the deciding experiment must be calibrated, and its rules need not", async () => {
+  const org = await newOrg({ answer });
+  await org.apply({ evaluators: [EXACT, evaluator({ measures })], ...staging({ require_release_gate: true }) });
+  await saveDataset(org, cases(3));
+  const release_gate = { primary: { test: "non_inferior", margin_points: 90 } };
+  const { id } = await register(org, { evaluators: ["quality", "exact"], release_gate });
+  await runAll(org, id, () => RIGHT);
+  expect((await org.gate("v2")).reasons).toMatchObject([{ code: "judge_not_calibrated", evaluator: "quality" }]);
+});
+
+test("under four_eyes, dropping the requirement or lowering its standard waits for a second person", async () => {
+  const { org, good, severe, label } = await judgedOrg(10, 1);
+  await label(good, 5);
+  await label(severe, 1);
+  await org.member("editor");
+  await org.apply({ policies: [policy()], ...staging(), organization: { four_eyes: true } });
+  await org.work();
+  const lowered = { calibration_standard: { min_labels: 1, min_severe_labels: 1 } };
+  for (const change of [{ require_calibrated_judges: false }, lowered]) {
+    expect((await org.apply(staging(change))).pending).toHaveLength(1);
+    expect((await org.gate("v1")).codes).toEqual(["judge_not_calibrated"]);
+  }
+});
