@@ -1,11 +1,15 @@
 import { z } from "zod";
+import { PAIRWISE_TEMPLATE } from "../pairwise/template.ts";
 import { isJsonObject } from "../values/json.ts";
 import { judgeDefinitionSchema } from "./definition.ts";
 
 /** A judge without its model: what an evaluator can start from. */
-export const evaluatorTemplateSchema = judgeDefinitionSchema
-  .pick({ task: true, prompt: true, measures: true })
-  .extend({ name: z.string(), title: z.string(), needs: z.string().describe("What executions must carry.") });
+export const evaluatorTemplateSchema = judgeDefinitionSchema.pick({ task: true, prompt: true, measures: true }).extend({
+  kind: z.literal("pairwise").optional().describe("Left out, a judge."),
+  name: z.string(),
+  title: z.string(),
+  needs: z.string().describe("What executions must carry."),
+});
 export type EvaluatorTemplate = z.output<typeof evaluatorTemplateSchema>;
 
 // Each variable has a default, so that a missing field is an abstention that says why, and not an error.
@@ -173,13 +177,16 @@ senseless: it loops, ignores a result or an error, makes up arguments, skips a n
   },
 ];
 
+export const ALL_TEMPLATES: EvaluatorTemplate[] = [...EVALUATOR_TEMPLATES, PAIRWISE_TEMPLATE];
+
 /** For a governance file's entry: `template` gives the task, prompt and measures that the entry leaves out. */
 export function expandTemplate(entry: unknown, context: z.RefinementCtx): unknown {
   if (!isJsonObject(entry) || !("template" in entry)) return entry;
   const { template: wanted, ...own } = entry;
-  const template = EVALUATOR_TEMPLATES.find(({ name }) => name === wanted);
+  const template = ALL_TEMPLATES.find(({ name }) => name === wanted);
+  if (template?.kind) return { kind: template.kind, task: template.task, prompt: template.prompt, ...own };
   if (template) return { task: template.task, prompt: template.prompt, measures: template.measures, ...own };
-  const message = `must be one of ${EVALUATOR_TEMPLATES.map(({ name }) => name).join(", ")}`;
+  const message = `must be one of ${ALL_TEMPLATES.map(({ name }) => name).join(", ")}`;
   context.addIssue({ code: "custom", path: ["template"], message });
   return own;
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { awaitsVerification, type Case } from "../datasets/case.ts";
 import { HIGH_RISK } from "../datasets/vocabulary.ts";
 import type { Measure } from "../evaluators/measure.ts";
+import { explainPairwise } from "../pairwise/refusals.ts";
 import { casesToSettle, detectableChange, fewestCases } from "../statistics/paired-difference.ts";
 import { upperBound } from "../statistics/upper-bound.ts";
 import type { Fault } from "../values/faults.ts";
@@ -29,7 +30,7 @@ export type PlanReview = z.output<typeof planReviewSchema>;
 
 export type Plan = {
   cases: readonly Case[];
-  graders: readonly { name: string; measures: readonly Measure[] }[];
+  graders: readonly { name: string; kind?: string; measures: readonly Measure[] }[];
   trials: number;
   charter?: Charter | undefined;
   gate?: ReleaseGate | undefined;
@@ -51,6 +52,12 @@ export function findPlanFaults({ cases, graders, gate }: Plan): Fault[] {
       .map((name) => ({
         field: `release_gate.safety.${name}`,
         message: `no grader measures it; they measure ${measured.join(", ") || "no hard failure"}`,
+      })),
+    ...graders
+      .filter(({ name, kind }) => kind === "pairwise" && cases.some((one) => one.graders?.includes(name)))
+      .map(({ name }) => ({
+        field: "evaluators",
+        message: explainPairwise(name, "passes no run and can't be among a case's graders"),
       })),
     ...[...strangers].map(([name, [first]]) => ({
       field: "evaluators",
@@ -74,7 +81,9 @@ export function reviewPlan(plan: Plan): PlanReview {
   const gated = cases.filter((one) => one.split === split);
   const change = detectableChange(gated.length, ASSUMED_FLIPS);
   const unmeasured = charter?.hard_failures.filter((name) => !measuredHardFailures(plan).includes(name)) ?? [];
-  const undecided = graders.filter(({ measures }) => !measures.some(decides)).map(({ name }) => name);
+  const undecided = graders
+    .filter(({ kind, measures }) => kind !== "pairwise" && !measures.some(decides))
+    .map(({ name }) => name);
   return {
     split,
     gated_cases: gated.length,

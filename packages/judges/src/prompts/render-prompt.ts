@@ -10,14 +10,19 @@ import { lengthOf, truncateParts } from "./truncate-parts.ts";
 
 /** The messages for one judgment. The same definition and execution always give the same text. */
 export function renderPrompt(definition: JudgeDefinition, execution: Execution): RenderResult {
+  return renderMessages(definition, writeSystemMessage(definition), variablesOf(execution));
+}
+
+type Prompting = Pick<JudgeDefinition, "prompt" | "max_prompt_chars" | "truncate">;
+
+export function renderMessages(definition: Prompting, system: string, variables: object): RenderResult {
   let parts: PromptPart[];
   try {
-    parts = fillTemplate(definition.prompt, variablesOf(execution));
+    parts = fillTemplate(definition.prompt, variables);
   } catch (error) {
     return refuseTemplate(error);
   }
 
-  const system = writeSystemMessage(definition);
   const length = system.length + lengthOf(parts);
   const fitted =
     length <= definition.max_prompt_chars
@@ -72,7 +77,7 @@ function refuseTemplate(error: unknown): RenderResult {
   };
 }
 
-function refuseLength(definition: JudgeDefinition, length: number): RenderResult {
+function refuseLength(definition: Prompting, length: number): RenderResult {
   const limit = definition.max_prompt_chars.toLocaleString("en-US");
   const advice = definition.truncate
     ? "Cutting the execution's text can't make it fit: raise the limit or shorten the prompt."

@@ -3,20 +3,26 @@ import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
 import { FENCE_INSTRUCTION } from "./fence.ts";
 
 /** By this a traced call of a judge is known, and left unjudged. */
-export const JUDGE_OPENING = "You judge one run of an AI agent.";
+export const JUDGE_OPENING = "You judge one run of an AI agent";
 
 /** The same for every execution, so that a provider can cache it. */
 export function writeSystemMessage({ task, measures }: JudgeDefinition): string {
   const scores = measures.map(({ name }) => `"${name}": <score>`).join(", ");
   return [
-    JUDGE_OPENING,
+    `${JUDGE_OPENING}.`,
     `Task: ${task}`,
     `Measures:\n${measures.map(describeMeasure).join("\n")}`,
     FENCE_INSTRUCTION,
-    // Asking for step-by-step reasoning can draw a refusal from Anthropic's models.
-    "Reply with exactly one JSON object and nothing else:\n" +
-      `{"rationale": "<a short explanation>", "scores": {${scores}}, "confidence": <from 0 to 1, or null>}`,
+    askForVerdict(scores),
   ].join("\n\n");
+}
+
+// Asking for step-by-step reasoning can draw a refusal from Anthropic's models.
+export function askForVerdict(scores: string): string {
+  return (
+    "Reply with exactly one JSON object and nothing else:\n" +
+    `{"rationale": "<a short explanation>", "scores": {${scores}}, "confidence": <from 0 to 1, or null>}`
+  );
 }
 
 function describeMeasure(measure: Measure): string {

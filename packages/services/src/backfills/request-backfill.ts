@@ -14,6 +14,7 @@ import { loadVersion, refuseIdle } from "../evaluators/load-version.ts";
 import { loadRecentExecutions } from "../evaluators/recent-executions.ts";
 import { definitionOf, samplingOf } from "../evaluators/stored-evaluator.ts";
 import { dateRangeFields, flagSchema } from "../lists/page.ts";
+import { refusePairwise } from "../pairwise/refuse-pairwise.ts";
 import { sampleExecutions } from "../sweeps/sample-executions.ts";
 import { defineUseCase } from "../use-case.ts";
 import { type BackfillScope, inIntakes, inScope, isUndecidedBy, loadNextIntakes } from "./undecided-intakes.ts";
@@ -44,6 +45,7 @@ export const requestBackfill = defineUseCase({
   }),
   async run(ctx, request) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, request.evaluator, request.evaluator_version);
+    refusePairwise(evaluator, "has nothing to backfill");
     refuseIdle(evaluator);
     const { name, sampling_revision: revision } = evaluator;
     const settings = samplingOf(revision);

@@ -7,6 +7,7 @@ import { allOf, sql } from "../database/sql.ts";
 import { notFound } from "../errors.ts";
 import { definitionOf, samplingOf } from "../evaluators/stored-evaluator.ts";
 import { type AttemptRecord, attemptRecordSchema, promptRecordSchema, usageSchema } from "../judging/attempt-record.ts";
+import { pairView, readPair } from "../pairwise/read-pair.ts";
 import { defineUseCase } from "../use-case.ts";
 import { evaluationRowView, loadEvaluationRows } from "./evaluation-rows.ts";
 import { evaluationsMatching } from "./filters.ts";
@@ -36,6 +37,7 @@ const evaluationView = evaluationRowView.extend({
     }),
   ),
   attempts: z.array(attemptRecordSchema.extend({ number: z.int(), started_at: z.iso.datetime() })),
+  pair: pairView.nullable().describe("Of a pairwise evaluation: the other run, and each order's prompt and verdict."),
 });
 
 export const getEvaluation = defineUseCase({
@@ -49,9 +51,8 @@ export const getEvaluation = defineUseCase({
     const [row] = await loadEvaluationRows(db, { where, orderBy: sql`e.id`, skip: 0, take: 1 });
     if (!row) throw notFound("evaluation", id);
 
-    const { evaluator_version_id, sampling_revision_id, rate, sample_value } = await db.evaluation.findUniqueOrThrow({
-      where: { id },
-    });
+    const stored = await db.evaluation.findUniqueOrThrow({ where: { id } });
+    const { evaluator_version_id, sampling_revision_id, rate, sample_value } = stored;
     const [version, revision, storedPrompt, storedAttempts, breaches] = await Promise.all([
       db.evaluatorVersion.findUniqueOrThrow({ where: { id: evaluator_version_id } }),
       sampling_revision_id ? db.samplingRevision.findUnique({ where: { id: sampling_revision_id } }) : null,
@@ -66,13 +67,18 @@ export const getEvaluation = defineUseCase({
     const definition = definitionOf(version);
     const { provider, model } = definition.kind === "rule" ? { provider: null, model: null } : definition;
     const settings = samplingOf(revision);
-    const prompt = storedPrompt && promptRecordSchema.parse(JSON.parse(storedPrompt.content));
+    // A pair has no one prompt or reply: each order has its own.
+    const isPair = stored.baseline_execution_id !== null;
+    const prompt = isPair ? null : storedPrompt && promptRecordSchema.parse(JSON.parse(storedPrompt.content));
     const attempts = storedAttempts.map(({ record, started_at }, index) => ({
       number: index + 1,
       started_at: started_at.toISOString(),
       ...attemptRecordSchema.parse(JSON.parse(record)),
     }));
-    const lastReply = attempts.findLast(({ raw_verdict, discarded }) => raw_verdict !== null && !discarded);
+    const pair = await readPair(db, stored, storedPrompt?.content, attempts);
+    const lastReply = isPair
+      ? undefined
+      : attempts.findLast(({ raw_verdict, discarded }) => raw_verdict !== null && !discarded);
 
     return {
       ...row,
@@ -92,6 +98,7 @@ export const getEvaluation = defineUseCase({
         breaches.map((breach) => ({ ...breach, created_at: breach.created_at.toISOString() })),
       ),
       attempts,
+      pair,
     };
   },
 });

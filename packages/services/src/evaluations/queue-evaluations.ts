@@ -24,7 +24,7 @@ export function searchTextOf(
 export async function queueEvaluations(
   tx: Transaction,
   assignment: Assignment,
-  executions: SampledExecution[],
+  executions: (SampledExecution & { baseline_execution_id?: string })[],
   now: Date,
 ): Promise<number> {
   if (executions.length === 0) return 0;
@@ -40,13 +40,15 @@ export async function queueEvaluations(
         rows,
         sql`r`,
         sql`id uuid, execution_id bigint, agent_version_id uuid, environment text, received_at timestamptz,
-            entry_path text, rate float8, sample_value float8, search_text text`,
+            entry_path text, rate float8, sample_value float8, search_text text, baseline_execution_id bigint`,
       )}
     ), queued AS (
       INSERT INTO evaluations (id, org_id, execution_id, agent_id, agent_version_id, environment, received_at, evaluator_id,
-                               evaluator_version_id, provider_id, entry_path, sampling_revision_id, rate, sample_value, created_at, status)
+                               evaluator_version_id, provider_id, entry_path, sampling_revision_id, rate, sample_value, created_at, status,
+                               baseline_execution_id)
       SELECT id, ${agent.org_id}::uuid, execution_id, ${agent.id}::uuid, agent_version_id, environment, received_at, ${evaluator.id}::uuid,
-             ${version.id}::uuid, ${version.provider_id}::uuid, entry_path, ${samplingRevisionId}::uuid, rate, sample_value, ${now}::timestamptz, 'queued'
+             ${version.id}::uuid, ${version.provider_id}::uuid, entry_path, ${samplingRevisionId}::uuid, rate, sample_value, ${now}::timestamptz, 'queued',
+             baseline_execution_id
       FROM given
       ON CONFLICT (execution_id, evaluator_version_id) DO NOTHING
       RETURNING id

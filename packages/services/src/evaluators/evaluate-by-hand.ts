@@ -4,6 +4,7 @@ import { recordAudit } from "../audit/record-audit.ts";
 import { invalidFields } from "../errors.ts";
 import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
+import { refusePairwise } from "../pairwise/refuse-pairwise.ts";
 import type { SampledExecution } from "../sweeps/sample-executions.ts";
 import { defineUseCase } from "../use-case.ts";
 import { versionNumberSchema } from "./change-evaluator.ts";
@@ -25,6 +26,7 @@ export const evaluateByHand = defineUseCase({
   }),
   async run(ctx, { evaluator: name, evaluator_version, execution_ids }) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
+    refusePairwise(evaluator, "can't judge an execution by itself");
     refuseIdle(evaluator);
     const picked = await ctx.db.$queryRaw<(SampledExecution & { agent_id: string; experiment_id: string | null })[]>`
       SELECT x.id::text AS execution_id, x.external_id, x.agent_id, x.agent_version_id, x.environment, x.received_at, x.experiment_id,

@@ -1,4 +1,4 @@
-import { EVALUATOR_TEMPLATES, evaluatorTemplateSchema } from "@crivo/core/evaluators/templates";
+import { ALL_TEMPLATES, evaluatorTemplateSchema } from "@crivo/core/evaluators/templates";
 import { z } from "zod";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -10,6 +10,6 @@ export const listEvaluatorTemplates = defineUseCase({
   output: pageOf(evaluatorTemplateSchema),
   async run(_ctx, input) {
     const { skip, take } = rangeOf(input);
-    return toPage(input, EVALUATOR_TEMPLATES.slice(skip, skip + take), EVALUATOR_TEMPLATES.length);
+    return toPage(input, ALL_TEMPLATES.slice(skip, skip + take), ALL_TEMPLATES.length);
   },
 });

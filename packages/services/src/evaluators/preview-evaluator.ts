@@ -1,6 +1,7 @@
 import { evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
 import { SAMPLE_EXECUTION } from "@crivo/core/evaluators/sample-execution";
 import { executionSchema } from "@crivo/core/executions/execution";
+import { PAIRWISE_HAS_NO_SAMPLING } from "@crivo/core/pairwise/refusals";
 import { decideSampling, type SamplingSubject } from "@crivo/core/sampling/decide-sampling";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import { listExecutionVariables, listPromptVariables } from "@crivo/judges/prompts/list-variables";
@@ -9,6 +10,7 @@ import { z } from "zod";
 import { authorize } from "../access/actor.ts";
 import type { Context } from "../context.ts";
 import { queryOne, type Sql, sql } from "../database/sql.ts";
+import { invalidField } from "../errors.ts";
 import { defineUseCase } from "../use-case.ts";
 import { refuseUnusable } from "./check-definition.ts";
 import { costEstimateSchema, estimateCost } from "./estimate-cost.ts";
@@ -48,6 +50,7 @@ export const previewEvaluator = defineUseCase({
   async run(ctx, { definition, sampling }) {
     authorize(ctx.actor, "read");
     refuseUnusable(definition, "definition.");
+    if (definition.kind === "pairwise" && sampling) throw invalidField("sampling", PAIRWISE_HAS_NO_SAMPLING);
 
     const inScope = await executionsOf(ctx, sampling?.only);
     const recent = await loadRecentExecutions(ctx, sql`${inScope} AND x.experiment_id IS NULL`);

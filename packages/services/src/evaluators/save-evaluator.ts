@@ -10,6 +10,7 @@ import { toJsonColumn } from "../database/connect.ts";
 import { invalidField } from "../errors.ts";
 import type { EvaluatorVersion, Prisma } from "../generated/client.ts";
 import { describeSave, differingKeys, type Edit } from "../governance/edit-governance.ts";
+import { refuseChangeOfKind } from "../pairwise/refuse-pairwise.ts";
 import { makeVersionCurrent, updateEvaluator } from "./change-evaluator.ts";
 import { refuseUnusable } from "./check-definition.ts";
 import { type StoredEvaluator, samplingOf, withLiveVersions } from "./stored-evaluator.ts";
@@ -50,6 +51,7 @@ async function saveVersion(
   definition: EvaluatorDefinition,
 ): Promise<EvaluatorVersion> {
   const { ctx, tx } = edit;
+  refuseChangeOfKind(evaluator, definition);
   refuseUnusable(definition);
   const provider_id = definition.kind === "rule" ? null : await findProviderId(edit, definition.provider);
 

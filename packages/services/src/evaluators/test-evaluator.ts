@@ -9,19 +9,18 @@ import type { Execution } from "@crivo/core/executions/execution";
 import { createGrader } from "@crivo/core/rules/grade";
 import { nameSchema } from "@crivo/core/values/text";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
-import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import { authorize } from "../access/actor.ts";
 import type { Context } from "../context.ts";
 import { allOf, sql } from "../database/sql.ts";
 import { invalidField } from "../errors.ts";
-import { attemptRecordSchema, promptRecordSchema, toAttemptRecord } from "../judging/attempt-record.ts";
+import { attemptRecordSchema, promptRecordSchema } from "../judging/attempt-record.ts";
 import { applyRules } from "../judging/grade-queued.ts";
-import { findUnpricedModel, type Judge, openJudge, type Problem } from "../judging/open-judge.ts";
-import { readBudget, readLastMinutesStarts } from "../providers/read-usage.ts";
+import type { Problem } from "../judging/open-judge.ts";
 import { defineUseCase } from "../use-case.ts";
 import { refuseUnusable } from "./check-definition.ts";
 import { executionsOf, loadRecentExecutions } from "./recent-executions.ts";
+import { loadTestedProvider, makeTestCall } from "./test-call.ts";
 
 const testRunView = z.object({
   /** Null when the built-in sample was judged. */
@@ -50,7 +49,10 @@ export const testEvaluator = defineUseCase({
     authorize(ctx.actor, "read");
     refuseUnusable(definition, "definition.");
     if (definition.kind === "pairwise")
-      throw invalidField("definition.kind", "a pairwise evaluator needs two executions");
+      throw invalidField(
+        "definition.kind",
+        "a pairwise evaluator needs two executions: use POST /evaluators/test-pair",
+      );
 
     const where = allOf(
       await executionsOf(ctx, execution_id ? undefined : agents),
@@ -78,9 +80,7 @@ function statusOf(scores: Scores): Outcome["status"] {
 }
 
 async function askJudge(ctx: Context, definition: JudgeDefinition, execution: Execution): Promise<Outcome> {
-  const provider = await ctx.db.provider.findFirst({ where: { org_id: ctx.orgId, name: definition.provider } });
-  if (!provider) throw invalidField("definition.provider", `there is no provider "${definition.provider}"`);
-
+  const provider = await loadTestedProvider(ctx, definition.provider);
   const rendered = renderPrompt(definition, execution);
   const prompt = rendered.ok ? rendered.prompt : null;
   const failed = ({ code, message }: Problem, attempt: Outcome["attempt"] = null): Outcome => ({
@@ -92,34 +92,9 @@ async function askJudge(ctx: Context, definition: JudgeDefinition, execution: Ex
     attempt,
   });
   if (!rendered.ok) return failed(rendered);
-  const judge = openJudge(ctx, provider);
-  if (!judge.client) return failed(judge.problem);
-  const obstacle = findUnpricedModel(judge, definition.model) ?? (await findLimitReached(ctx, judge));
-  if (obstacle) return failed(obstacle);
+  const call = await makeTestCall(ctx, provider, definition, rendered.prompt.messages);
+  if ("problem" in call) return failed(call.problem, call.attempt);
 
-  const started_at = ctx.now();
-  const call = await judge.client.call(definition, rendered.prompt.messages);
-  const attempt = toAttemptRecord(call, false);
-  // Only the bill is kept: the reply may quote the execution, and nothing would ever erase it here.
-  const record = JSON.stringify({ ...attempt, raw_verdict: null });
-  await ctx.db.attempt.create({
-    data: { id: uuid(), provider_id: provider.id, started_at, cost_usd: call.costUsd, record },
-  });
-  if (call.outcome.kind !== "verdict") return failed(call.outcome, attempt);
-
-  const { scores, rationale } = call.outcome.verdict;
-  return { status: statusOf(scores), scores, rationale, error: null, prompt, attempt };
-}
-
-async function findLimitReached(ctx: Context, { provider, settings }: Judge): Promise<Problem | undefined> {
-  if ((await readBudget(ctx, provider))?.is_spent) {
-    const message = `The daily budget of provider "${provider.name}" is spent. Raise it, or wait for midnight in UTC.`;
-    return { code: "budget_spent", message };
-  }
-  const limit = settings.requests_per_minute;
-  if (limit === undefined || (await readLastMinutesStarts(ctx, provider.id)).length < limit) return undefined;
-  return {
-    code: "rate_limited",
-    message: `Provider "${provider.name}" is at its limit per minute. Try again shortly.`,
-  };
+  const { scores, rationale } = call.verdict;
+  return { status: statusOf(scores), scores, rationale, error: null, prompt, attempt: call.attempt };
 }

@@ -72,7 +72,9 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
   // Faults name cases, and whoever registers may have no right to see a holdout's.
   const unnamed = cases.map((one) => (one.split === "holdout" ? { ...one, id: "(holdout)" } : one));
   const faults = findPlanFaults({ cases: unnamed, graders, trials, charter, gate });
-  if (faults.length === 0) faults.push(...findUngraded(unnamed, graders));
+  // A preference is an answer too, though not one that a release gate can read.
+  const wantsSuccess = gate || !graders.some(({ kind }) => kind === "pairwise");
+  if (faults.length === 0 && wantsSuccess) faults.push(...findUngraded(unnamed, graders));
   if (faults.length > 0) throw invalidFields(faults);
   const review = reviewPlan({ cases, graders, trials, charter, gate });
   if (gate && review.gated_cases === 0)
@@ -126,8 +128,6 @@ async function loadGraders(
         `version ${version.number} of "${name}" is a draft. Approve it before a release gate relies on it`,
       );
     const { kind } = definitionOf(version);
-    if (kind === "pairwise")
-      throw invalidField(field, `"${name}" is a pairwise judge, which compares runs and grades none`);
     graders.push({ name, version: version.number, kind, digest: version.digest, measures: measuresOfVersion(version) });
   }
   return graders;

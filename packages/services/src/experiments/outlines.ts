@@ -4,8 +4,11 @@ import type { Case } from "@crivo/core/datasets/case";
 import { readToolCalls } from "@crivo/core/executions/conversation";
 import type { Execution } from "@crivo/core/executions/execution";
 import { hasFailed } from "@crivo/core/executions/trajectory";
+import { type Contender, contenderOf } from "@crivo/core/pairwise/contender";
 
-export type RunOutline = Pick<Execution, "outcome" | "cost_usd" | "latency_ms" | "tool_calls">;
+export type RunOutline = Pick<Execution, "outcome" | "cost_usd" | "latency_ms" | "tool_calls"> & {
+  contender: Contender;
+};
 
 const ASSESSED = new Set([
   ...["id", "kind", "split", "slices", "severity", "generated_by", "verified"],
@@ -21,5 +24,5 @@ export function outlineCase(given: Case): Case {
 export function outlineRun(run: Execution): RunOutline {
   const { outcome, cost_usd, latency_ms } = run;
   const tool_calls = readToolCalls(run)?.map((call) => ({ name: call.name, ...(hasFailed(call) && { error: true }) }));
-  return { outcome, cost_usd, latency_ms, tool_calls };
+  return { outcome, cost_usd, latency_ms, tool_calls, contender: contenderOf(run) };
 }

@@ -116,7 +116,7 @@ export const getExperimentCase = defineUseCase({
     const graders = await loadFrozenEvaluators(db, experiment);
     const measures = new Map(graders.map((version) => [version.evaluator.name, measuresOfVersion(version)]));
     const evaluations = await loadEvaluationRows(db, {
-      where: sql`e.execution_id = ANY(${executionIds}) AND e.entry_path = 'experiment'`,
+      where: sql`e.execution_id = ANY(${executionIds}) AND e.entry_path = 'experiment' AND e.baseline_execution_id IS NULL`,
       orderBy: sql`e.id`,
       skip: 0,
       take: runs.length * graders.length,

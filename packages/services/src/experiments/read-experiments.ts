@@ -1,6 +1,7 @@
 import { analysisSchema } from "@crivo/core/experiments/analyze";
 import { releaseVerdictSchema } from "@crivo/core/experiments/criterion";
 import { planReviewSchema } from "@crivo/core/experiments/review-plan";
+import { pairwiseReportSchema } from "@crivo/core/pairwise/report";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { noteSchema, signatureSchema } from "../access/actor.ts";
@@ -9,6 +10,7 @@ import type { Transaction } from "../database/connect.ts";
 import { mayReadHoldout } from "../datasets/holdout.ts";
 import type { Prisma } from "../generated/client.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { readPairwiseReports } from "../pairwise/read-reports.ts";
 import { defineUseCase } from "../use-case.ts";
 import { experimentStatusSchema, type Progress, progressView, readProgress, statusOf } from "./progress.ts";
 import { readHeadline } from "./read-headline.ts";
@@ -63,11 +65,17 @@ export const getExperimentResult = defineUseCase({
     /** Null without a release gate, and inconclusive until the status is `done`. */
     verdict: releaseVerdictSchema.nullable(),
     analysis: analysisSchema,
+    /** One for each pairwise evaluator. They play no part in the verdict. */
+    pairwise: z.array(pairwiseReportSchema),
   }),
   async run(ctx, { id }) {
     const experiment = await loadExperiment(ctx.db, ctx, id);
     const result = await readResult(ctx.db, experiment, mayReadHoldout(ctx.actor));
-    return { ...toExperimentView(experiment, result.progress), ...result };
+    return {
+      ...toExperimentView(experiment, result.progress),
+      ...result,
+      pairwise: await readPairwiseReports(ctx.db, experiment),
+    };
   },
 });
 

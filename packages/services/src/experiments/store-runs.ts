@@ -7,6 +7,7 @@ import { rowsOf, sql } from "../database/sql.ts";
 import { loadCases } from "../datasets/load-dataset-version.ts";
 import { conflict } from "../errors.ts";
 import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
+import { queuePairs } from "../pairwise/queue-pairs.ts";
 import type { SampledExecution } from "../sweeps/sample-executions.ts";
 import type { SentRun } from "./check-runs.ts";
 import { outlineRun } from "./outlines.ts";
@@ -98,6 +99,7 @@ export async function storeRuns(
     const graded = version.provider_id === null ? stored : answered;
     await queueEvaluations(tx, { agent, evaluator, version, samplingRevisionId: null }, graded, now);
   }
+  await queuePairs(tx, experiment, agent, [...byId.keys()], stored, now);
 }
 
 function toExecution({ id, plan }: StoredExperiment, { run, position, trial }: PlacedRun, frozen: Case): Execution {

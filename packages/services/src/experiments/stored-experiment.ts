@@ -65,17 +65,18 @@ export function executionIdOf(experimentId: string, position: number): string {
   return `experiment-${experimentId}-${position}`;
 }
 
-/** In the order of the plan. */
+/** In the order of the plan: those that grade a run by itself, or else those that judge pairs. */
 export async function loadFrozenEvaluators(
   db: Transaction,
   { org_id, plan }: StoredExperiment,
+  of: "runs" | "pairs" = "runs",
 ): Promise<Prisma.EvaluatorVersionGetPayload<{ include: { evaluator: true } }>[]> {
+  const wanted = plan.evaluators.filter(({ kind }) => (kind === "pairwise") === (of === "pairs"));
+  if (wanted.length === 0) return [];
   return db.evaluatorVersion
     .findMany({
-      where: { OR: plan.evaluators.map(({ name, version }) => ({ number: version, evaluator: { org_id, name } })) },
+      where: { OR: wanted.map(({ name, version }) => ({ number: version, evaluator: { org_id, name } })) },
       include: { evaluator: true },
     })
-    .then((versions) =>
-      plan.evaluators.flatMap(({ name }) => versions.filter(({ evaluator }) => evaluator.name === name)),
-    );
+    .then((versions) => wanted.flatMap(({ name }) => versions.filter(({ evaluator }) => evaluator.name === name)));
 }

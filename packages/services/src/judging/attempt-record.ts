@@ -1,4 +1,7 @@
+import { type Order, orderSchema } from "@crivo/core/pairwise/orders";
 import { modelPricesSchema } from "@crivo/core/providers/provider";
+import type { PairPrompts } from "@crivo/judges/pairwise/render-pair";
+import { sumCosts } from "@crivo/judges/prices/compute-cost";
 import type { JudgeCall } from "@crivo/judges/types";
 import { z } from "zod";
 
@@ -23,6 +26,7 @@ export const attemptRecordSchema = z.object({
   latency_ms: z.number(),
   /** True if another worker finished the evaluation first: the call is paid for, and its reply not used. */
   discarded: z.boolean(),
+  order: orderSchema.optional().describe("Of a pairwise evaluation: whose run this call showed first."),
 });
 export type AttemptRecord = z.output<typeof attemptRecordSchema>;
 
@@ -31,6 +35,30 @@ export const promptRecordSchema = z.object({
   messages: z.array(z.object({ role: z.enum(["system", "user"]), content: z.string() })),
   truncations: z.array(z.object({ variable: z.string(), original_chars: z.int(), kept_chars: z.int() })),
 });
+
+/** A pair's two prompts. The one with the baseline first stands where any evaluation's prompt does. */
+const pairPromptRecordSchema = promptRecordSchema.extend({ swapped: promptRecordSchema });
+
+export function readPairPrompts(content: string): PairPrompts {
+  const { swapped, ...first } = pairPromptRecordSchema.parse(JSON.parse(content));
+  return { baseline_first: first, candidate_first: swapped };
+}
+
+export function writePairPrompts({ baseline_first, candidate_first }: PairPrompts): string {
+  return JSON.stringify({ ...baseline_first, swapped: candidate_first });
+}
+
+/** The text of the last reply that was used in this order. */
+export function lastReplyIn(attempts: readonly AttemptRecord[], order: Order): string | null {
+  const replies = attempts.filter((one) => one.order === order && one.raw_verdict !== null && !one.discarded);
+  return replies.at(-1)?.raw_verdict ?? null;
+}
+
+/** Unknown if any attempt's cost is. */
+export function totalCostOf(attempts: readonly AttemptRecord[]): string | null {
+  const costs = attempts.flatMap(({ cost_usd }) => cost_usd ?? []);
+  return costs.length === attempts.length ? sumCosts(costs) : null;
+}
 
 export function toAttemptRecord({ outcome, ...call }: JudgeCall, discarded: boolean): AttemptRecord {
   return {

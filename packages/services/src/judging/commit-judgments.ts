@@ -1,4 +1,5 @@
 import { measuresOf } from "@crivo/core/evaluators/definition";
+import type { OrderWinners } from "@crivo/core/pairwise/orders";
 import { toStorableText } from "@crivo/core/values/text";
 import { v7 as uuid } from "uuid";
 import { noticeModelChanges } from "../alerts/notice-model-changes.ts";
@@ -56,9 +57,15 @@ export async function commitJudgments(
 
 async function lockQueued(tx: Transaction, judgments: Judgment[]): Promise<Set<string>> {
   const ids = judgments.map(({ evaluation }) => evaluation.id);
-  const locked = await tx.$queryRaw<{ id: string; status: string }[]>`
-    SELECT id, status FROM evaluations WHERE id = ANY(${ids}::uuid[]) ORDER BY id FOR UPDATE`;
-  return new Set(locked.filter(({ status }) => status === "queued").map(({ id }) => id));
+  const locked = await tx.$queryRaw<{ id: string; status: string; order_winners: OrderWinners | null }[]>`
+    SELECT id, status, order_winners FROM evaluations WHERE id = ANY(${ids}::uuid[]) ORDER BY id FOR UPDATE`;
+  // A pair stays queued between its orders, and the first answer to each stands.
+  const orderOf = new Map(judgments.map(({ evaluation, order }) => [evaluation.id, order?.name]));
+  const open = locked.filter(({ id, status, order_winners }) => {
+    const order = orderOf.get(id);
+    return status === "queued" && !(order && order_winners?.[order]);
+  });
+  return new Set(open.map(({ id }) => id));
 }
 
 async function storeAttempts(
@@ -67,14 +74,14 @@ async function storeAttempts(
   judgments: Judgment[],
   stillQueued: Set<string>,
 ): Promise<void> {
-  const rows = judgments.map(({ evaluation, newPrompt, attempt }) => ({
+  const rows = judgments.map(({ evaluation, newPrompt, attempt, order }) => ({
     evaluation_id: evaluation.id,
     prompt: newPrompt,
     ...(attempt && {
       id: uuid(),
       started_at: attempt.startedAt,
       cost_usd: attempt.call.costUsd,
-      record: JSON.stringify(toAttemptRecord(attempt.call, !stillQueued.has(evaluation.id))),
+      record: JSON.stringify({ ...toAttemptRecord(attempt.call, !stillQueued.has(evaluation.id)), order: order?.name }),
     }),
   }));
   await tx.$executeRaw`
@@ -103,7 +110,7 @@ async function storeStates(tx: Transaction, judgments: Judgment[], now: Date): P
         sql`r`,
         sql`id uuid, status text, scores jsonb, has_unknowns boolean, confidence float8, answering_model text, was_called boolean,
             cost_usd numeric, transient_failures int, invalid_replies int, not_before timestamptz, error_code text,
-            error_message text, retried_by_sweeps boolean, rationale text, search_text text`,
+            error_message text, retried_by_sweeps boolean, rationale text, search_text text, order_winner jsonb`,
       )}
     ), texts AS (
       UPDATE evaluation_texts SET rationale = given.rationale, search_text = given.search_text
@@ -113,6 +120,7 @@ async function storeStates(tx: Transaction, judgments: Judgment[], now: Date): P
     UPDATE evaluations e SET
       status = given.status, scores = given.scores, has_unknowns = given.has_unknowns, confidence = given.confidence,
       answering_model = coalesce(given.answering_model, e.answering_model),
+      order_winners = coalesce(e.order_winners || given.order_winner, given.order_winner, e.order_winners),
       attempts = e.attempts + given.was_called::int,
       known_cost_usd = e.known_cost_usd + coalesce(given.cost_usd, 0),
       cost_is_unknown = e.cost_is_unknown OR (given.was_called AND given.cost_usd IS NULL),
@@ -127,7 +135,7 @@ function answeringModelOf(attempt: Judgment["attempt"]): string | undefined {
   return model ? toStorableText(model.slice(0, 200)) : undefined;
 }
 
-function toStateRow({ evaluation, attempt, next }: Judgment): object {
+function toStateRow({ evaluation, attempt, next, order }: Judgment): object {
   const row = {
     id: evaluation.id,
     was_called: attempt !== null,
@@ -135,6 +143,7 @@ function toStateRow({ evaluation, attempt, next }: Judgment): object {
     answering_model: answeringModelOf(attempt),
     transient_failures: evaluation.transient_failures,
     invalid_replies: evaluation.invalid_replies,
+    order_winner: order?.winner && { [order.name]: order.winner },
     has_unknowns: false,
     retried_by_sweeps: false,
   };

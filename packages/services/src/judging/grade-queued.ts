@@ -51,7 +51,7 @@ async function drain(services: Services, orgId: string, stop: AbortSignal): Prom
     if (waiting.length === 0) return;
     const judgments: Judgment[] = [];
     const commitAt = Date.now() + COMMIT_MS;
-    for (const { payload, stored_prompt: _, ...evaluation } of waiting) {
+    for (const { payload, stored_prompt: _, pair: _pair, ...evaluation } of waiting) {
       const { definition, grader } = await graderOf(evaluation.evaluator_version_id);
       const verdict = payload === null ? null : await applyRules(services, grader, parseStoredExecution(payload));
       judgments.push({ evaluation, definition, newPrompt: null, attempt: null, next: toNextState(verdict) });

@@ -1,5 +1,7 @@
 import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { EvaluatorDefinition, JudgeDefinition } from "@crivo/core/evaluators/definition";
+import type { Order } from "@crivo/core/pairwise/orders";
+import type { Winner } from "@crivo/core/pairwise/winner";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import type { JudgeCall, JudgeVerdict, RenderResult } from "@crivo/judges/types";
 import { parseStoredExecution } from "../executions/read-executions.ts";
@@ -19,20 +21,22 @@ export type NextState =
 
 /** What came of one turn at an evaluation, ready to be committed. */
 export type Judgment = {
-  evaluation: Omit<WaitingEvaluation, "payload" | "stored_prompt">;
+  evaluation: Omit<WaitingEvaluation, "payload" | "stored_prompt" | "pair">;
   definition: EvaluatorDefinition;
   /** JSON text, when this turn rendered it. */
   newPrompt: string | null;
   /** Null when no call was made. */
   attempt: { startedAt: Date; call: JudgeCall } | null;
   next: NextState;
+  /** Of a pairwise evaluation: the order that this turn was about, and its winner if the judge named one. */
+  order?: { name: Order; winner?: Winner };
 };
 
 /** Makes at most one call, so that every attempt is committed before the next is made. */
 export async function judgeOnce(
   judge: Judge,
   definition: JudgeDefinition,
-  { payload, stored_prompt, ...evaluation }: WaitingEvaluation,
+  { payload, stored_prompt, pair: _, ...evaluation }: WaitingEvaluation,
   now: () => Date,
   signal: AbortSignal,
 ): Promise<Judgment> {

@@ -1,12 +1,14 @@
 import { setMaxListeners } from "node:events";
 import { LONGEST_RETRY_AFTER_MS } from "@crivo/core/evaluations/plan-retry";
-import { type JudgeDefinition, judgeDefinitionSchema } from "@crivo/core/evaluators/definition";
+import { judgeDefinitionSchema, pairwiseDefinitionSchema } from "@crivo/core/evaluators/definition";
 import { Allowance } from "@crivo/core/providers/allowance";
 import { canonicalJson } from "@crivo/core/values/json";
+import { z } from "zod";
 import type { Services } from "../context.ts";
 import { readDaySpend, readLastMinutesStarts } from "../providers/read-usage.ts";
 import { commitJudgments } from "./commit-judgments.ts";
 import { type Judgment, judgeOnce } from "./judge-once.ts";
+import { judgePairOnce } from "./judge-pair-once.ts";
 import { type Judge, openJudge } from "./open-judge.ts";
 import { inLineAt, loadWaitingEvaluations, type WaitingEvaluation } from "./waiting-evaluations.ts";
 
@@ -16,7 +18,9 @@ const CATCH_UP_MS = 10_000;
 /** How long calls in flight may take to finish once the line is told to stop. */
 const GRACE_MS = 5000;
 
-type Task = { evaluation: WaitingEvaluation; definition: JudgeDefinition };
+const definitionSchema = z.discriminatedUnion("kind", [judgeDefinitionSchema, pairwiseDefinitionSchema]);
+
+type Task = { evaluation: WaitingEvaluation; definition: z.output<typeof definitionSchema> };
 
 /**
  * Keeps one provider at its limits. Loading, calling and committing overlap, so the model never waits for the
@@ -25,7 +29,7 @@ type Task = { evaluation: WaitingEvaluation; definition: JudgeDefinition };
 export class ProviderLine {
   readonly #services: Services;
   readonly #providerId: string;
-  readonly #definitions = new Map<string, JudgeDefinition>();
+  readonly #definitions = new Map<string, Task["definition"]>();
   readonly #abandon = new AbortController();
   /** Loaded and not yet committed, and so still `queued` in the database. */
   readonly #inHand = new Set<string>();
@@ -113,7 +117,7 @@ export class ProviderLine {
       const id = evaluation.evaluator_version_id;
       const definition =
         this.#definitions.get(id) ??
-        judgeDefinitionSchema.parse((await db.evaluatorVersion.findUniqueOrThrow({ where: { id } })).definition);
+        definitionSchema.parse((await db.evaluatorVersion.findUniqueOrThrow({ where: { id } })).definition);
       this.#definitions.set(id, definition);
       this.#inHand.add(evaluation.id);
       this.#ready.push({ evaluation, definition });
@@ -131,7 +135,10 @@ export class ProviderLine {
   }
 
   async #call(judge: Judge, { evaluation, definition }: Task): Promise<void> {
-    const judgment = await judgeOnce(judge, definition, evaluation, this.#services.now, this.#abandon.signal);
+    const turn = [evaluation, this.#services.now, this.#abandon.signal] as const;
+    const judgment = await (definition.kind === "pairwise"
+      ? judgePairOnce(judge, definition, ...turn)
+      : judgeOnce(judge, definition, ...turn));
     this.#allowance.finish(judgment.attempt?.call);
     const outcome = judgment.attempt?.call.outcome;
     // Retry-After speaks for the provider, not for one request.
@@ -151,6 +158,11 @@ export class ProviderLine {
     this.#start("commits", async () => {
       await commitJudgments(this.#services, provider, judgments);
       for (const { evaluation } of judgments) this.#inHand.delete(evaluation.id);
+      // A pair whose first order was answered is due again at once.
+      if (judgments.some(({ order, next }) => order?.winner && next.kind === "again")) {
+        this.#isDry = false;
+        this.#nextLoadAt = 0;
+      }
     });
   }
 

@@ -1,4 +1,5 @@
 import type { EntryPath } from "@crivo/core/evaluations/evaluation";
+import type { OrderWinners } from "@crivo/core/pairwise/orders";
 import type { Services } from "../context.ts";
 import { queryOne, type Sql, sql } from "../database/sql.ts";
 
@@ -19,6 +20,13 @@ export type WaitingEvaluation = {
   /** The prompt of an earlier attempt, or else the execution to render one from. Both are JSON text. */
   stored_prompt: string | null;
   payload: string | null;
+  /** Null unless the evaluator is pairwise. */
+  pair: {
+    baseline_payload: string | null;
+    winners: OrderWinners | null;
+    /** The records of the attempts so far, as JSON text, once an order has been answered. */
+    attempts: string[];
+  } | null;
 };
 
 /** Pausing or retiring an evaluator stops its spending at once; its work stays queued. */
@@ -49,7 +57,12 @@ export function loadWaitingEvaluations(
     SELECT e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, evaluator.name AS evaluator,
            e.evaluator_version_id, e.entry_path, e.transient_failures, e.invalid_replies, prompt.content AS stored_prompt,
            (SELECT external_id FROM executions WHERE id = e.execution_id),
-           (SELECT content FROM execution_payloads WHERE execution_id = e.execution_id AND prompt.content IS NULL) AS payload
+           (SELECT content FROM execution_payloads WHERE execution_id = e.execution_id AND prompt.content IS NULL) AS payload,
+           CASE WHEN e.baseline_execution_id IS NOT NULL THEN json_build_object(
+             'baseline_payload', (SELECT content FROM execution_payloads WHERE execution_id = e.baseline_execution_id AND prompt.content IS NULL),
+             'winners', e.order_winners,
+             'attempts', ARRAY(SELECT record FROM attempts WHERE evaluation_id = e.id AND e.order_winners IS NOT NULL ORDER BY id)
+           ) END AS pair
     FROM (
       SELECT * FROM evaluations e
       WHERE ${line} AND (e.not_before IS NULL OR e.not_before <= ${now()}::timestamptz) AND e.id <> ALL(${except}::uuid[])

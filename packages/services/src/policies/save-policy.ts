@@ -6,6 +6,7 @@ import { invalidField, invalidFields, notFound } from "../errors.ts";
 import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 import { defineNamedEdit } from "../governance/define-named-edit.ts";
 import { describeRetirement, describeSave, differingKeys, type Edit } from "../governance/edit-governance.ts";
+import { refusePairwise } from "../pairwise/refuse-pairwise.ts";
 import { requestPolicyApplication } from "./apply-policies.ts";
 
 export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Promise<void> {
@@ -15,6 +16,7 @@ export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Pr
     include: withLiveVersions,
   });
   if (!evaluator) throw invalidField("evaluator", `there is no evaluator "${rule.evaluator}"`);
+  refusePairwise(evaluator, "can have no policy");
   const misfits = liveVersionsOf(evaluator).map((version) => findMisfit(rule, measuresOfVersion(version)));
   if (rule.enabled && misfits.every((misfit) => misfit !== undefined)) throw invalidFields(misfits.slice(-1));
 

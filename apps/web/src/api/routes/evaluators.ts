@@ -12,6 +12,7 @@ import { previewEvaluator } from "@crivo/services/evaluators/preview-evaluator";
 import { getEvaluator, listEvaluators } from "@crivo/services/evaluators/read-evaluators";
 import { getVersionImpact } from "@crivo/services/evaluators/read-impact";
 import { testEvaluator } from "@crivo/services/evaluators/test-evaluator";
+import { testPair } from "@crivo/services/pairwise/test-pair";
 import type { RouteTable } from "../route.ts";
 
 export const evaluatorRoutes = {
@@ -25,6 +26,7 @@ export const evaluatorRoutes = {
   "GET /evaluator-templates": { useCase: listEvaluatorTemplates },
   "POST /evaluators/preview": { useCase: previewEvaluator },
   "POST /evaluators/test": { useCase: testEvaluator },
+  "POST /evaluators/test-pair": { useCase: testPair },
   "POST /evaluations": { useCase: evaluateByHand, status: 202 },
   "POST /backfills": { useCase: requestBackfill, query: ["dry_run"] },
   "GET /backfills": { useCase: listBackfills },

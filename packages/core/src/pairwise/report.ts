@@ -1,0 +1,186 @@
+import { z } from "zod";
+import { describeDifference } from "../experiments/criterion.ts";
+import { bySplit, mapGroups } from "../experiments/report.ts";
+import { rateOverCases, sum } from "../statistics/over-cases.ts";
+import { pairedDifference, summarizeDifferences } from "../statistics/paired-difference.ts";
+import { estimateSchema } from "../statistics/wilson.ts";
+import { countOf } from "../values/text.ts";
+import { type Contender, canBeJudged, isSameModel, modelsNamedBy } from "./contender.ts";
+import { ORDERS, type OrderWinners, SHOWN_AS, winnerOfBoth } from "./orders.ts";
+import type { Winner } from "./winner.ts";
+
+/** One trial of one case. A side is undefined while its run has not come. */
+export type PairResult = {
+  case_id: string;
+  split: string;
+  baseline: Contender | undefined;
+  candidate: Contender | undefined;
+  winners: OrderWinners;
+  /** Whether the judge gave up on an order. */
+  has_failed: boolean;
+};
+
+export type PairwiseSetting = {
+  evaluator: string;
+  /** The model that was asked for, and those that answered. */
+  judge_models: readonly string[];
+  /** Each version's manifest, `system_under_test` or both. */
+  manifests: Record<"baseline" | "candidate", readonly unknown[]>;
+};
+
+/** `rate` weighs each case alike, so with several trials it need not be `count / of`. */
+const shareSchema = z.object({ count: z.int(), of: z.int(), rate: estimateSchema.nullable() });
+export type Share = z.output<typeof shareSchema>;
+
+const tallySchema = z.object({
+  /** Counted in pairs, for the candidate. */
+  wins: z.int(),
+  ties: z.int(),
+  losses: z.int(),
+  judged_cases: z.int(),
+  /** Wins less losses as a share of pairs, averaged over cases: from -1 (the baseline always) to 1. */
+  preference: estimateSchema.nullable(),
+});
+export type Tally = z.output<typeof tallySchema>;
+
+export const pairwiseReportSchema = tallySchema.extend({
+  evaluator: z.string(),
+  conclusion: z.string(),
+  pairs: z.int(),
+  /** With wins, ties and losses, these add up to `pairs`. */
+  unjudged: z.object({
+    missing_run: z.int(),
+    baseline_no_output: z.int(),
+    candidate_no_output: z.int(),
+    both_no_output: z.int(),
+    waiting: z.int(),
+    error: z.int(),
+  }),
+  /** Pairs on which both orders agreed. */
+  position_consistency: shareSchema,
+  /** Of the calls that picked a side, those that picked A. */
+  first_position_won: shareSchema,
+  /** Of the pairs with a winner and outputs of unequal length. */
+  longer_output_won: shareSchema,
+  shared_models: z.array(z.object({ version: z.enum(["baseline", "candidate"]), model: z.string() })),
+  splits: z.record(z.string(), tallySchema),
+  warnings: z.array(z.string()),
+});
+export type PairwiseReport = z.output<typeof pairwiseReportSchema>;
+
+type JudgedPair = PairResult & { winner: Winner };
+type Figures = Omit<PairwiseReport, "conclusion" | "warnings">;
+
+const POINTS: Record<Winner, number> = { baseline: -1, tie: 0, candidate: 1 };
+
+/** Files and experiments both get their pairwise figures here. */
+export function reportOnPairs(pairs: readonly PairResult[], setting: PairwiseSetting): PairwiseReport {
+  const judged = pairs.flatMap((pair): JudgedPair[] => {
+    const winner = winnerOfBoth(pair.winners);
+    return winner ? [{ ...pair, winner }] : [];
+  });
+  const figures: Figures = {
+    evaluator: setting.evaluator,
+    pairs: pairs.length,
+    ...tally(judged),
+    unjudged: countUnjudged(pairs.filter(({ winners }) => !winnerOfBoth(winners))),
+    position_consistency: shareOf(judged, ({ winners }) => [winners.baseline_first === winners.candidate_first]),
+    first_position_won: shareOf(judged, ({ winners }) =>
+      ORDERS.filter((order) => winners[order] !== "tie").map((order) => winners[order] === SHOWN_AS[order].A),
+    ),
+    longer_output_won: shareOf(judged, ({ winner, baseline, candidate }) => {
+      const excess = (candidate?.output_chars ?? 0) - (baseline?.output_chars ?? 0);
+      return winner === "tie" || excess === 0 ? [] : [Math.sign(excess) === POINTS[winner]];
+    }),
+    shared_models: findSharedModels(pairs, setting),
+    splits: mapGroups(bySplit(judged), tally),
+  };
+  return { ...figures, conclusion: conclude(figures), warnings: warn(figures) };
+}
+
+const byCase = (pairs: readonly JudgedPair[]): JudgedPair[][] => [
+  ...Map.groupBy(pairs, ({ case_id }) => case_id).values(),
+];
+
+function tally(pairs: readonly JudgedPair[]): Tally {
+  const count = (wanted: Winner): number => pairs.filter(({ winner }) => winner === wanted).length;
+  const means = byCase(pairs).map((trials) => sum(trials.map(({ winner }) => POINTS[winner])) / trials.length);
+  return {
+    wins: count("candidate"),
+    ties: count("tie"),
+    losses: count("baseline"),
+    judged_cases: means.length,
+    preference: pairedDifference(summarizeDifferences(means)),
+  };
+}
+
+function shareOf(pairs: readonly JudgedPair[], observe: (pair: JudgedPair) => boolean[]): Share {
+  const cases = byCase(pairs)
+    .map((trials) => trials.flatMap(observe))
+    .filter((seen) => seen.length > 0)
+    .map((seen) => ({ hits: seen.filter(Boolean).length, trials: seen.length }));
+  return {
+    count: sum(cases.map(({ hits }) => hits)),
+    of: sum(cases.map(({ trials }) => trials)),
+    rate: rateOverCases(cases),
+  };
+}
+
+function countUnjudged(pairs: readonly PairResult[]): Figures["unjudged"] {
+  const counts = {
+    missing_run: 0,
+    baseline_no_output: 0,
+    candidate_no_output: 0,
+    both_no_output: 0,
+    waiting: 0,
+    error: 0,
+  };
+  for (const { baseline, candidate, has_failed } of pairs) {
+    if (!baseline || !candidate) counts.missing_run++;
+    else if (canBeJudged(baseline, candidate)) counts[has_failed ? "error" : "waiting"]++;
+    else if (baseline.output_chars !== null) counts.candidate_no_output++;
+    else counts[candidate.output_chars === null ? "both_no_output" : "baseline_no_output"]++;
+  }
+  return counts;
+}
+
+function findSharedModels(
+  pairs: readonly PairResult[],
+  { judge_models, manifests }: PairwiseSetting,
+): Figures["shared_models"] {
+  return (["baseline", "candidate"] as const).flatMap((version) => {
+    const used = new Set([
+      ...manifests[version].flatMap(modelsNamedBy),
+      ...pairs.flatMap((pair) => pair[version]?.models ?? []),
+    ]);
+    const model = judge_models.find((judge) => [...used].some((one) => isSameModel(judge, one)));
+    return model ? [{ version, model }] : [];
+  });
+}
+
+function conclude({ preference, judged_cases }: Figures): string {
+  if (!preference) return "No pair has been judged.";
+  const favoured = preference.low > 0 ? "candidate" : preference.high < 0 ? "baseline" : undefined;
+  const lead = favoured ? `The judge prefers the ${favoured}.` : "No preference is shown.";
+  return `${lead} Wins less losses come to ${describeDifference(preference, judged_cases)}.`;
+}
+
+function warn({ shared_models, first_position_won: first, longer_output_won: longer, unjudged }: Figures): string[] {
+  const [shared] = shared_models;
+  const lean = first.rate && (first.rate.low > 0.5 ? "first" : first.rate.high < 0.5 && "second");
+  const { baseline_no_output, candidate_no_output, error } = unjudged;
+  return [
+    shared &&
+      `The judge shares its model, ${shared.model}, with ${shared_models.length > 1 ? "both versions" : `the ${shared.version}`}. A model tends to prefer its own writing.`,
+    lean &&
+      `The judge leans to the output that it sees ${lean}. Swapping the order turns that into ties, which can hide a real difference.`,
+    longer.rate &&
+      longer.rate.low > 0.5 &&
+      "The longer output won more often than chance explains. Check that the judge is not rewarding length.",
+    candidate_no_output > baseline_no_output &&
+      `Only the candidate left no output in ${countOf(candidate_no_output, "pair")}. Those are not counted as losses.`,
+    baseline_no_output > candidate_no_output &&
+      `Only the baseline left no output in ${countOf(baseline_no_output, "pair")}. Those are not counted as wins.`,
+    error > 0 && `The judge failed on ${countOf(error, "pair")}. Those are not counted as ties.`,
+  ].filter((warning) => typeof warning === "string");
+}

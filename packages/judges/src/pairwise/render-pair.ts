@@ -1,0 +1,39 @@
+import type { PairwiseDefinition } from "@crivo/core/evaluators/definition";
+import { blindPair, type RunPair } from "@crivo/core/pairwise/blind";
+import { CHOICE_MEASURE, ORDERS, type Order } from "@crivo/core/pairwise/orders";
+import { FENCE_INSTRUCTION } from "../prompts/fence.ts";
+import { renderMessages } from "../prompts/render-prompt.ts";
+import { askForVerdict, JUDGE_OPENING } from "../prompts/system-message.ts";
+import type { RenderedPrompt } from "../types.ts";
+
+export type PairPrompts = Record<Order, RenderedPrompt>;
+export type RenderedPair = { ok: true; prompts: PairPrompts } | { ok: false; code: string; message: string };
+
+const UNLIKE_INPUTS = {
+  code: "unlike_inputs",
+  message: "The two runs have different inputs and no case in common, so they did not answer the same request.",
+};
+
+/** Both orders or neither, so that no call is paid for whose twin could never be made. */
+export function renderPair(definition: PairwiseDefinition, pair: RunPair): RenderedPair {
+  const system = writePairwiseSystemMessage(definition);
+  const prompts: Partial<PairPrompts> = {};
+  for (const order of ORDERS) {
+    const variables = blindPair(pair, order);
+    if (!variables) return { ok: false, ...UNLIKE_INPUTS };
+    const rendered = renderMessages(definition, system, variables);
+    if (!rendered.ok) return rendered;
+    prompts[order] = rendered.prompt;
+  }
+  return { ok: true, prompts: prompts as PairPrompts };
+}
+
+function writePairwiseSystemMessage({ task }: PairwiseDefinition): string {
+  return [
+    `${JUDGE_OPENING} against another. They are called A and B, and had the same request. Their order means nothing.`,
+    `Task: ${task}`,
+    'Give "A" or "B" for the better one, or "tie" if neither is better.',
+    FENCE_INSTRUCTION,
+    askForVerdict(`"${CHOICE_MEASURE.name}": <"A", "B" or "tie">`),
+  ].join("\n\n");
+}
