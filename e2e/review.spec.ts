@@ -24,7 +24,12 @@ async function reviewAll(page: Page, strict: number) {
   await left(page, 0);
 }
 
-test("two reviewers label by keyboard, and a third adjudicates", async ({ page, browser, crivo, scenario }) => {
+test("two reviewers label by keyboard, a third adjudicates, and the calibration follows", async ({
+  page,
+  browser,
+  crivo,
+  scenario,
+}) => {
   test.slow();
   const { evaluator } = scenario;
   const queue = `weekly ${scenario.agent}`;
@@ -37,6 +42,8 @@ test("two reviewers label by keyboard, and a third adjudicates", async ({ page, 
   await Promise.all([signInAs(page, crivo, "editor"), ...reviewers.map((one) => signInAs(one, crivo, "reviewer"))]);
   const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
   const field = (name: string) => page.getByRole("dialog").getByLabel(name, { exact: true });
+  const calibration = () => crivo.api("GET", `evaluators/${evaluator}/calibration`);
+  expect((await calibration()).gold_labels.total).toBe(0);
 
   await test.step("make a queue from existing evaluations", async () => {
     await page.getByRole("link", { name: "Review", exact: true }).click();
@@ -70,6 +77,9 @@ test("two reviewers label by keyboard, and a third adjudicates", async ({ page, 
   });
 
   await test.step("adjudicate", async () => {
+    expect((await calibration()).figures).toMatchObject({ labels: 17, agreement: { estimate: 1 } });
+    await page.goto("/");
+    await expect(page.getByRole("link", { name: /3 items wait for review/ })).toBeVisible();
     await openByKeyboard(page, queue);
     await left(page, 3);
     await expect(page.getByRole("region", { name: "The reviewers differ" })).toContainText("It gave 1 date");
@@ -91,11 +101,19 @@ test("two reviewers label by keyboard, and a third adjudicates", async ({ page, 
     await page.keyboard.type("2");
     await page.keyboard.press("Control+Enter");
     await page.getByRole("link", { name: "See the queue" }).press("Enter");
-    await expect(page.getByRole("row", { name: /^solved/ })).toContainText("85%");
+    await expect(page.getByRole("row", { name: /^solved/ })).toContainText("85.0% 64.0% to 94.8%");
     await checkScreen(page, "review-queue");
   });
 
-  await test.step("an evaluation's labels", async () => {
+  await test.step("the calibration, and an evaluation's labels", async () => {
+    expect((await calibration()).figures).toMatchObject({ labels: 20, agreement: { estimate: 0.85 } });
+    await page.getByRole("link", { name: `calibration of ${evaluator}` }).click();
+    await expect(page.getByRole("tabpanel")).toContainText("85.0%");
+    await page.getByRole("tab", { name: "Labels" }).click();
+    await page.getByLabel("Standing").selectOption("true");
+    await expect(page.getByRole("tabpanel")).toContainText("of 60");
+    await checkScreen(page, "review-evaluator-labels");
+    await page.goto(`/review/${encodeURIComponent(queue)}`);
     await page.getByRole("table", { name: "Items" }).getByRole("link").first().click();
     const labels = page.getByRole("region", { name: "Labels" });
     await expect(labels.getByText("Gold", { exact: true })).toHaveCount(3);
@@ -119,8 +137,41 @@ test("two reviewers label by keyboard, and a third adjudicates", async ({ page, 
     await field("Evaluator").selectOption(evaluator);
     await press("Import file");
     await expect(page.getByRole("row", { name: id })).toContainText("tone rude");
-    await checkScreen(page, "review-labels");
   });
 
+  await test.step("review a pair", async () => {
+    const name = `pair-${evaluator}`;
+    const { provider, model } = scenario.definition;
+    scenario.answer = () => JSON.stringify({ rationale: "Alike.", scores: { better: "tie" } });
+    const prompt = "A: {{ a }}\nB: {{ b }}";
+    await crivo.api("POST", "config?approve=true", {
+      evaluators: [{ name, kind: "pairwise", task: "Which answer helps more?", provider, model, prompt }],
+    });
+    await crivo.api("POST", "review-queues", { name, evaluator: name, random_share: 1 });
+    await crivo.api("POST", "datasets", { name, owner: "Support" });
+    await crivo.api("POST", `datasets/${name}/versions`, {
+      cases: [{ id: "1", split: "dev", user_goal: "Where is it?" }],
+    });
+    const plan = { agent: scenario.agent, baseline: "v1", candidate: "v2", dataset: name, evaluators: [name] };
+    const { id } = await crivo.api("POST", "experiments", plan);
+    const runs = Object.entries({ v1: "I can't say.", v2: "It arrives on Friday." });
+    await crivo.api("POST", `experiments/${id}/runs`, {
+      runs: runs.map(([version, output]) => ({ version, output, case_id: "1" })),
+    });
+    await expect.poll(async () => (await crivo.api("GET", `review-queues/${name}`)).items.open).toBe(1);
+
+    await page.goto("/review");
+    await checkScreen(page, "review-queues");
+    await openByKeyboard(page, name);
+    await left(page, 1);
+    await expect(page.getByRole("main")).not.toContainText(/baseline|candidate|v1|v2/);
+    const isFirst = (await page.getByRole("region", { name: "A", exact: true }).innerText()).includes("Friday");
+    await page.keyboard.type(isFirst ? "1" : "3");
+    await checkScreen(page, "review-pair");
+    await page.keyboard.press("Control+Enter");
+    await left(page, 0);
+    const { data } = await crivo.api("GET", `labels?evaluator=${name}`);
+    expect(data).toMatchObject([{ value: "candidate", gold: true, shown_as_a: isFirst ? "candidate" : "baseline" }]);
+  });
   await Promise.all(reviewers.map((one) => one.context().close()));
 });

@@ -1,7 +1,8 @@
 "use client";
 
+import { formatEstimate } from "@crivo/core/calibration/words";
 import { itemStatusSchema } from "@crivo/core/review/queue";
-import { formatShare } from "@crivo/core/values/numbers";
+import { wilson } from "@crivo/core/statistics/wilson";
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { api } from "@/client/api";
@@ -21,6 +22,7 @@ import { Cell, type Column, Table } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Count, Muted, Time } from "@/ui/values";
+import { Figure } from "../calibration/figures.tsx";
 import { percentOf, QueueDialog, RULES } from "./queue-dialog.tsx";
 
 type QueueDetail = RouteOutput<"GET /review-queues/{name}">;
@@ -31,7 +33,12 @@ const ItemBadge = badgeFor({ open: "accent", adjudicating: "warn", done: "good" 
 const AGREEMENT_COLUMNS: Column<QueueDetail["agreement"][number]>[] = [
   { id: "measure", header: "Measure", cell: ({ measure }) => <Cell>{measure}</Cell> },
   { id: "items", header: "Items", align: "right", cell: ({ items }) => <Count value={items} /> },
-  { id: "unanimous", header: "All agree", align: "right", cell: (row) => formatShare(row.unanimous / row.items) },
+  {
+    id: "unanimous",
+    header: "All agree",
+    align: "right",
+    cell: (row) => <Figure words={formatEstimate(wilson(row.unanimous, row.items), "share")} />,
+  },
   {
     id: "kappa",
     header: "Fleiss' kappa",
@@ -86,7 +93,7 @@ export function QueueScreen({ name }: { name: string }): ReactNode {
           <>
             <div className="grid items-start gap-5 lg:grid-cols-2">
               <Summary queue={queue} />
-              <Card flush title="Agreement among reviewers" description="Before adjudication.">
+              <Card flush title="Agreement among reviewers" description="Before adjudication. Intervals are 95%.">
                 {queue.agreement.length > 0 ? (
                   <Table
                     label="Agreement"
