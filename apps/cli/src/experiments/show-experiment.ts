@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { analysisSchema } from "@crivo/core/experiments/analyze";
 import { releaseVerdictSchema } from "@crivo/core/experiments/criterion";
+import { pairwiseReportSchema } from "@crivo/core/pairwise/report";
+import { z } from "zod";
 import type { Client } from "../client/client.ts";
 import { deliver, type FormatOptions } from "../report/deliver.ts";
 import { describeComparison } from "../report/describe-comparison.ts";
@@ -14,16 +16,17 @@ const POLL_MS = 1000;
 const resultSchema = experimentSchema.extend({
   verdict: releaseVerdictSchema.nullable(),
   analysis: analysisSchema.loose(),
+  pairwise: z.array(pairwiseReportSchema.loose()),
 });
 
 /** Gives the result as `compare` does, with the plan under `experiment`. */
 export async function showExperiment(client: Client, id: string, options: WaitOptions & FormatOptions): Promise<void> {
   if (options.wait) await waitUntilSettled(client, id, options.timeout);
   const result = await client.call({ method: "GET", path: `${pathOf(id)}/result` }, resultSchema);
-  const { analysis, verdict, ...experiment } = result;
+  const { analysis, verdict, pairwise, ...experiment } = result;
   const { baseline, candidate, charter, status } = experiment;
   const warnings = [...(status === "done" ? [] : [describeProgress(experiment)]), ...analysis.warnings];
-  const shown = { ...analysis, verdict: verdict ?? undefined, warnings, experiment };
+  const shown = { ...analysis, verdict: verdict ?? undefined, warnings, pairwise, experiment };
   await deliver(shown, describeComparison(shown, { baseline, candidate, decision: charter?.decision }), options);
 }
 

@@ -43,8 +43,8 @@ export async function readGraders(folder: string): Promise<GraderEntry[]> {
       const { name } = entry;
       const definition = definitionOf(entry);
       const own = findDefinitionFaults(definition);
-      const named = providers.filter((one) => definition.kind === "judge" && one.name === definition.provider);
-      if (definition.kind === "judge" && named.length !== 1) {
+      const named = providers.filter((one) => definition.kind !== "rule" && one.name === definition.provider);
+      if (definition.kind !== "rule" && named.length !== 1) {
         own.push({ field: "provider", message: `must be defined once in ${folder}, under providers` });
       }
       if (graders.some((one) => one.name === name)) own.push({ field: "name", message: `"${name}" is given twice` });

@@ -4,8 +4,10 @@ import { NO_SPLIT, type Split } from "@crivo/core/datasets/vocabulary";
 import { type Analysis, analyze } from "@crivo/core/experiments/analyze";
 import { missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
 import { mapGroups, type Report, reportOn } from "@crivo/core/experiments/report";
+import type { PairwiseReport } from "@crivo/core/pairwise/report";
 import { countOf, foldForSearch } from "@crivo/core/values/text";
 import { resolveOutputFolder } from "../import/output-files.ts";
+import { judgePairs, type PairwiseOptions, readPairwiseJudges } from "../pairwise/judge-pairs.ts";
 import { digestGradersIn } from "../project/digest-graders.ts";
 import { findInProject, PATHS } from "../project/paths.ts";
 import { readCases } from "../project/read-cases.ts";
@@ -37,9 +39,10 @@ export async function reportFromFiles(
 
 export async function compareFromFiles(
   paths: [string, string],
-  options: FileOptions,
-): Promise<{ analysis: Analysis & Unrun; context: ComparisonContext }> {
-  const standard = await readStandard(paths[1], options);
+  options: FileOptions & PairwiseOptions,
+): Promise<{ analysis: Analysis & Unrun & { pairwise: PairwiseReport[] }; context: ComparisonContext }> {
+  const judges = await readPairwiseJudges(options);
+  const standard = { ...(await readStandard(paths[1], options)), keepsRuns: judges.length > 0 };
   const { gate } = standard;
   const [baseline, candidate] = [await readSide(paths[0], standard), await readSide(paths[1], standard)];
   refuseUnlikeSides(baseline, candidate);
@@ -59,10 +62,11 @@ export async function compareFromFiles(
     ...describeUnrun(unrun),
     ...describeLookAlikes(results),
   ];
+  const pairwise = await judgePairs(judges, { baseline, candidate }, standard, options);
   const failed = candidate.results.filter(({ status }) => status === "failed");
   const [before, after] = baseline.name === candidate.name ? paths : [baseline.name, candidate.name];
   return {
-    analysis: { ...analysis, warnings: [...new Set(warnings)], cases_without_runs: countBySplit(unrun) },
+    analysis: { ...analysis, pairwise, warnings: [...new Set(warnings)], cases_without_runs: countBySplit(unrun) },
     context: {
       baseline: before,
       candidate: after,

@@ -1,5 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
+import { PAIRS_FILE, type PairwiseOptions } from "../pairwise/judge-pairs.ts";
+import { EXIT } from "../terminal/exit.ts";
 import { nonEmpty } from "../terminal/options.ts";
 import { compareFromFiles, type FileOptions, reportFromFiles } from "./answer-from-files.ts";
 import { addFormatOptions, deliver, type FormatOptions } from "./deliver.ts";
@@ -21,9 +23,21 @@ export function registerReportCommands(program: Command): void {
     .description("Compare two versions case by case, from files")
     .argument("<baseline>", RUNS, nonEmpty)
     .argument("<candidate>", "the same, for the version that would replace it", nonEmpty)
-    .action(async (baseline: string, candidate: string, options: FileOptions & FormatOptions) => {
+    .option(
+      "--pairwise <path>",
+      "have the pairwise evaluators in this file or folder judge each pair of runs",
+      nonEmpty,
+    )
+    .option(
+      "--pairs <file>",
+      `where their calls are kept, so that none is paid for twice (default: ${PAIRS_FILE})`,
+      nonEmpty,
+    )
+    .action(async (baseline: string, candidate: string, options: FileOptions & PairwiseOptions & FormatOptions) => {
       const { analysis, context } = await compareFromFiles([baseline, candidate], options);
       await deliver(analysis, describeComparison(analysis, context), options);
+      if (!analysis.verdict && analysis.pairwise.some(({ unjudged }) => unjudged.error > 0))
+        process.exitCode = EXIT.inconclusive;
     });
 }
 

@@ -1,8 +1,10 @@
 import type { Analysis } from "@crivo/core/experiments/analyze";
 import type { Contrast, SplitComparison } from "@crivo/core/experiments/compare";
 import { formatPoints } from "@crivo/core/experiments/criterion";
+import type { PairwiseReport } from "@crivo/core/pairwise/report";
 import { formatShare } from "@crivo/core/values/numbers";
 import { countOf } from "@crivo/core/values/text";
+import { describePairs } from "../pairwise/describe-pairs.ts";
 import { INTERVALS_NOTE, inReadingOrder, tabulateFigures, titleIn } from "./describe-figures.ts";
 import { type Document, type Section, sectionsOf } from "./document.ts";
 
@@ -18,9 +20,12 @@ const MOST_REGRESSIONS = 50;
 const MOST_IMPROVEMENTS = 10;
 const VERDICT_ORDER = ["fail", "inconclusive", "pass"];
 
-export function describeComparison(analysis: Analysis, context: ComparisonContext): Document {
+export function describeComparison(
+  analysis: Analysis & { pairwise: PairwiseReport[] },
+  context: ComparisonContext,
+): Document {
   const splits = inReadingOrder(analysis.splits, analysis.split);
-  const { conclusion, component_gain, unpaired_cases } = analysis;
+  const { conclusion, component_gain, unpaired_cases, pairwise } = analysis;
   return {
     title: `${context.candidate} against ${context.baseline}`,
     verdict: analysis.verdict,
@@ -29,11 +34,15 @@ export function describeComparison(analysis: Analysis, context: ComparisonContex
       `${titleIn(analysis.split, "Result")}: ${conclusion}`,
       unpaired_cases > 0 && `Left out, for want of a judged run of both versions: ${countOf(unpaired_cases, "case")}.`,
       component_gain?.message,
+      ...pairwise.map((report) => `Pairwise, by ${report.evaluator}: ${report.conclusion}`),
     ].filter((line) => typeof line === "string"),
     criteria: (analysis.criteria ?? []).toSorted(
       (a, b) => VERDICT_ORDER.indexOf(a.verdict) - VERDICT_ORDER.indexOf(b.verdict),
     ),
-    warnings: analysis.warnings,
+    warnings: [
+      ...analysis.warnings,
+      ...pairwise.flatMap(({ evaluator, warnings }) => warnings.map((one) => `${evaluator}: ${one}`)),
+    ],
     sections: [
       ...listFlips(splits, context, "Regressed cases", -1, MOST_REGRESSIONS),
       ...splits.flatMap(([split, one]) =>
@@ -52,6 +61,7 @@ export function describeComparison(analysis: Analysis, context: ComparisonContex
           { note: index === 0 ? INTERVALS_NOTE : undefined },
         ),
       ),
+      ...pairwise.flatMap(describePairs),
       ...plotContrasts(titleIn(analysis.split, "Change in each score"), "Measure", worstFirst(analysis.measures)),
       ...listFlips(splits, context, "Improved cases", 1, MOST_IMPROVEMENTS),
     ],

@@ -19,12 +19,16 @@ export type Standard = {
   /** The digest of the directory's graders as they are now. */
   gradersDigest?: string | undefined;
   gate?: ReleaseGate | undefined;
+  /** For a judge that must read the runs again. */
+  keepsRuns?: boolean;
 };
 
-/** One version's runs, without their content. */
+/** One version's runs, without their content unless it is asked for. */
 export type Side = {
   name: string;
   results: RunResult[];
+  /** With `keepsRuns`: each result's run, unless its case has changed since. */
+  runs: Map<RunResult, Run>;
   manifest?: Record<string, unknown> | undefined;
   /** What all the runs that name it agree on, such as their `dataset_version`. */
   shared: Map<string, Place & { value: string }>;
@@ -40,8 +44,8 @@ const MAX_REASON_CHARS = 160;
 export const GRADERS_OF = "graders_digest of ";
 
 export async function readSide(path: string, standard: Standard): Promise<Side> {
-  const { cases, charter, outputFolder, gradersDigest, gate } = standard;
-  const side: Side = { name: path, results: [], shared: new Map(), warnings: [] };
+  const { cases, charter, outputFolder, gradersDigest, gate, keepsRuns } = standard;
+  const side: Side = { name: path, results: [], runs: new Map(), shared: new Map(), warnings: [] };
   const seen = new Map<string, SeenCase>();
   const compact = createCompactor();
   const outdated = new Set<string>();
@@ -54,7 +58,8 @@ export async function readSide(path: string, standard: Standard): Promise<Side> 
     if (!splitOfFile.has(place.file)) splitOfFile.set(place.file, splitNamedBy(place.file));
     run.split ??= splitOfFile.get(place.file);
     let result = compact(withReason(assessRun(run, given, { charter }), run));
-    if (given && run.case_digest && run.case_digest !== digestOfCase(given)) {
+    const isOutdated = given && run.case_digest && run.case_digest !== digestOfCase(given);
+    if (isOutdated) {
       outdated.add(run.case_id);
       result = withdraw(result, "its case has changed since it was run");
     } else if (gradersDigest && run.graders_digest && run.graders_digest !== gradersDigest) {
@@ -70,6 +75,7 @@ export async function readSide(path: string, standard: Standard): Promise<Side> 
     seen.set(run.case_id, known);
     if (isJsonObject(run.system_under_test)) side.manifest ??= run.system_under_test;
     side.results.push(result);
+    if (keepsRuns && !isOutdated) side.runs.set(result, run);
     return undefined;
   }
 

@@ -1,6 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Case } from "@crivo/core/datasets/case";
-import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { JudgeDefinition, RuleDefinition } from "@crivo/core/evaluators/definition";
 import type { Scores } from "@crivo/core/evaluators/measure";
 import type { Execution } from "@crivo/core/executions/execution";
@@ -9,13 +7,11 @@ import type { Run } from "@crivo/core/experiments/run";
 import type { ProviderEntry } from "@crivo/core/governance/governance-file";
 import { createGrader } from "@crivo/core/rules/grade";
 import { openLinks } from "@crivo/judges/open-links";
-import { sumCosts } from "@crivo/judges/prices/compute-cost";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
-import { createJudgeClient } from "@crivo/judges/providers/create-judge-client";
-import { type AttemptRecord, toAttemptRecord } from "@crivo/services/judging/attempt-record";
 import { z } from "zod";
 import { digestGrader, digestGraders } from "../project/digest-graders.ts";
 import type { GraderEntry } from "../project/read-graders.ts";
+import { connectJudge } from "./ask-judge.ts";
 
 /** How a grade came about. A judge's also has its prompt, its raw verdict, its cost and every attempt. */
 const judgmentSchema = z.looseObject({
@@ -85,8 +81,8 @@ function openRules({ rules }: RuleDefinition): Assess {
   };
 }
 
-function openJudge(definition: JudgeDefinition, { name: _name, api_key, ...settings }: ProviderEntry): Assess {
-  const client = createJudgeClient({ settings, apiKey: api_key || null, fetch });
+function openJudge(definition: JudgeDefinition, provider: ProviderEntry): Assess {
+  const ask = connectJudge(definition, provider);
   return async (execution, stop) => {
     if (execution.output === undefined && ["error", "timeout"].includes(execution.outcome ?? "")) {
       return { scores: null, rationale: "The agent left nothing to judge." };
@@ -94,38 +90,7 @@ function openJudge(definition: JudgeDefinition, { name: _name, api_key, ...setti
     const rendered = renderPrompt(definition, execution);
     if (!rendered.ok) return failedWith(rendered.message);
 
-    const attempts: AttemptRecord[] = [];
-    const failures = { transient: 0, invalid: 0, permanent: 0 };
-    const withEvidence = (finding: Finding): Finding => ({
-      ...finding,
-      evidence: {
-        rendered_prompt: rendered.prompt.messages,
-        raw_verdict: attempts.at(-1)?.raw_verdict ?? null,
-        cost_usd: totalCost(attempts),
-        attempts,
-      },
-    });
-    try {
-      for (;;) {
-        const call = await client.call(definition, rendered.prompt.messages, stop);
-        attempts.push(toAttemptRecord(call, false));
-        const { outcome } = call;
-        if (outcome.kind === "verdict") return withEvidence(outcome.verdict);
-        failures[outcome.kind]++;
-        const plan = planRetry(outcome, failures, settings.max_attempts, Math.random());
-        if (plan.kind === "give_up") return withEvidence(failedWith(outcome.message));
-        await sleep(plan.delayMs, undefined, { signal: stop });
-      }
-    } catch (error) {
-      // The agent's run is paid for, so it is kept, to be judged next time.
-      if (stop.aborted) return withEvidence(failedWith("Stopped before the judge answered."));
-      throw error;
-    }
+    const answer = await ask(rendered.prompt.messages, stop);
+    return { ...("verdict" in answer ? answer.verdict : failedWith(answer.error)), evidence: answer.evidence };
   };
-}
-
-/** Unknown if any attempt's cost is. */
-function totalCost(attempts: readonly AttemptRecord[]): string | null {
-  const costs = attempts.flatMap(({ cost_usd }) => cost_usd ?? []);
-  return costs.length === attempts.length ? sumCosts(costs) : null;
 }

@@ -38,9 +38,16 @@ export async function runLocally(
   const gradersFolder = findInProject(directory, "graders");
   const entries = gradersFolder ? await readGraders(gradersFolder) : [];
   const graders = entries.filter(({ definition }) => definition.kind !== "pairwise");
-  if (graders.length < entries.length) printAside("Pairwise judges are left out: they run in experiments on a server.");
+  if (graders.length < entries.length)
+    printAside(`Pairwise judges grade no single run. Afterwards, give crivo compare --pairwise ${gradersFolder}.`);
   const trials = options.trials ?? agent.trials;
-  const faults = findPlanFaults({ cases, graders, trials, charter, gate });
+  const faults = findPlanFaults({
+    cases,
+    graders: entries.map((one) => ({ ...one, kind: one.definition.kind })),
+    trials,
+    charter,
+    gate,
+  });
   if (faults.length > 0) throw new CliError("invalid_plan", "This plan can't give an answer. Nothing was run.", faults);
 
   const asked = [...(options.split ?? SPLITS.filter((split) => split !== "holdout")), options.holdout && "holdout"];

@@ -1,11 +1,11 @@
 import { formatShare } from "../values/numbers.ts";
-import type { PairwiseReport, Share } from "./report.ts";
+import type { PairwiseReport, Share, Tally } from "./report.ts";
 
-export const DIAGNOSTICS = {
-  position_consistency: { label: "Both orders agreed", unit: "pairs" },
-  first_position_won: { label: "First position won", unit: "calls that picked a side" },
-  longer_output_won: { label: "Longer output won", unit: "decided pairs of unequal length" },
-} as const;
+export const DIAGNOSTICS = [
+  { key: "position_consistency", label: "Both orders agreed", unit: "pairs" },
+  { key: "first_position_won", label: "First position won", unit: "calls that picked a side" },
+  { key: "longer_output_won", label: "Longer output won", unit: "decided pairs of unequal length" },
+] as const;
 
 const UNJUDGED: Record<keyof PairwiseReport["unjudged"], string> = {
   missing_run: "A run is missing",
@@ -25,4 +25,9 @@ export function listUnjudged({ unjudged }: PairwiseReport): [string, number][] {
 
 export function describeRate({ rate }: Share): string {
   return rate ? `${formatShare(rate.estimate)} (${formatShare(rate.low)} to ${formatShare(rate.high)})` : "unknown";
+}
+
+export function describeTally({ wins, ties, losses }: Tally): string {
+  const [won, tied, lost] = [wins, ties, losses].map((count) => count.toLocaleString("en-US"));
+  return `${won} won, ${tied} tied, ${lost} lost`;
 }

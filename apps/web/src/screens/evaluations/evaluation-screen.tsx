@@ -10,6 +10,7 @@ import { Page } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
 import { ExecutionView } from "../executions/execution-view.tsx";
+import { PairEvaluation } from "../pairwise/pair-evaluation.tsx";
 import { LabelsCard } from "../review/labels-card.tsx";
 import { EvaluationBadges } from "./columns.tsx";
 import { JudgmentCard } from "./judgment-card.tsx";
@@ -24,7 +25,11 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
   const { data } = query;
   return (
     <Page
-      title={data?.execution_id ?? "Evaluation"}
+      title={
+        data?.pair
+          ? `A pair: ${data.version} against ${data.pair.baseline_version}`
+          : (data?.execution_id ?? "Evaluation")
+      }
       breadcrumbs={[{ label: "Evaluations", href: paths.evaluations() }]}
       badges={data && <EvaluationBadges evaluation={data} />}
       description={
@@ -41,15 +46,19 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
         {(evaluation) => (
           <>
             <UnjudgedNotice evaluation={evaluation} />
-            <div className="grid items-start gap-5 xl:grid-cols-2">
-              <div className="min-w-0 space-y-5">
-                <JudgmentCard evaluation={evaluation} />
-                <LabelsCard evaluation={evaluation} />
-                <SamplingCard evaluation={evaluation} />
-                {evaluation.provider !== null && <RecordCard evaluation={evaluation} />}
+            {evaluation.pair ? (
+              <PairEvaluation evaluation={evaluation} pair={evaluation.pair} />
+            ) : (
+              <div className="grid items-start gap-5 xl:grid-cols-2">
+                <div className="min-w-0 space-y-5">
+                  <JudgmentCard evaluation={evaluation} />
+                  <LabelsCard evaluation={evaluation} />
+                  <SamplingCard evaluation={evaluation} />
+                  {evaluation.provider !== null && <RecordCard evaluation={evaluation} />}
+                </div>
+                <ExecutionCard id={evaluation.execution_id} revision={evaluation.execution_revision} />
               </div>
-              <ExecutionCard id={evaluation.execution_id} revision={evaluation.execution_revision} />
-            </div>
+            )}
           </>
         )}
       </Loaded>

@@ -34,6 +34,7 @@ const LINKED = [
   ["received_to", "Received before"],
   ["execution_id", "Execution"],
   ["alert_id", "Alert"],
+  ["experiment_id", "Experiment"],
 ] as const;
 
 type Row = RowOf<"GET /evaluations">;

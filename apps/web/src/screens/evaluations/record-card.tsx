@@ -1,3 +1,4 @@
+import { describeOrder } from "@crivo/core/pairwise/orders";
 import type { ReactNode } from "react";
 import { Badge, badgeFor } from "@/ui/badge";
 import { Card, Fact, Facts } from "@/ui/card";
@@ -54,13 +55,14 @@ export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNod
   );
 }
 
-function Attempt({ attempt }: { attempt: Evaluation["attempts"][number] }): ReactNode {
+export function Attempt({ attempt }: { attempt: Evaluation["attempts"][number] }): ReactNode {
   return (
     <Disclosure
       summary={
         <>
           <span className="whitespace-nowrap font-medium">Attempt {attempt.number}</span>
           <AttemptBadge value={attempt.outcome} />
+          {attempt.order && <span className="truncate text-muted max-sm:hidden">{describeOrder(attempt.order)}</span>}
           {attempt.discarded && (
             <Badge title="Another worker finished first. The call was paid for, and its reply not used.">
               Not used

@@ -11,6 +11,7 @@ import { Dialog, DialogForm } from "@/ui/dialog";
 import { SelectField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
 import { Loaded, NothingYet } from "@/ui/states";
+import { judgesPairs } from "./state-badge.tsx";
 
 /** Has an evaluator judge one execution, whether or not its sample would. */
 export function EvaluateButton({ executionId }: { executionId: string }): ReactNode {
@@ -36,7 +37,7 @@ function EvaluateForm({ executionId, close }: { executionId: string; close: () =
   return (
     <Loaded query={query} what="the evaluators">
       {(evaluators) => {
-        const names = evaluators.filter(({ state }) => state !== "paused").map(({ name }) => name);
+        const names = evaluators.filter((one) => one.state !== "paused" && !judgesPairs(one)).map(({ name }) => name);
         return names.length === 0 ? (
           <NothingYet
             title="No evaluator can judge it"

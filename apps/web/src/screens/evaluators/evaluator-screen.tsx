@@ -6,7 +6,7 @@ import type { RouteOutput } from "@/api/route-types";
 import { useApi, useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
-import { RiskBadge, StatusBadge } from "@/ui/badge";
+import { RiskBadge } from "@/ui/badge";
 import { Button, ButtonLink } from "@/ui/button";
 import { Notice } from "@/ui/notice";
 import { Page } from "@/ui/page";
@@ -25,6 +25,7 @@ import { toSamplingDraft } from "./editor/sampling-draft.ts";
 import { HistoryTab } from "./history-tab.tsx";
 import { LifeCycleActions } from "./life-cycle-actions.tsx";
 import { SamplingTab } from "./sampling-tab.tsx";
+import { judgesPairs, StateBadge } from "./state-badge.tsx";
 import { VersionsTab } from "./versions-tab.tsx";
 
 export type EvaluatorDetail = RouteOutput<"GET /evaluators/{name}">;
@@ -38,16 +39,25 @@ const IDLE_BECAUSE: Record<string, string> = {
   retired: "It is retired. Editing and saving it brings it back.",
 };
 
+const ONLINE_TABS = ["sampling", "backfills"];
+
+function IdleNotice({ evaluator }: { evaluator: EvaluatorDetail }): ReactNode {
+  const { state } = evaluator;
+  if (judgesPairs(evaluator) && (state === "not_sampling" || state === "unapproved"))
+    return <Notice>It compares two versions' runs, case by case. Name it among an experiment's evaluators.</Notice>;
+  return state !== "active" && <Notice tone="warn">{IDLE_BECAUSE[state]}</Notice>;
+}
+
 function tabsOf(evaluator: EvaluatorDetail): Tab[] {
   const { name, versions } = evaluator;
   return [
     { id: "versions", label: "Versions", count: versions.length, content: <VersionsTab evaluator={evaluator} /> },
     {
       id: "scores",
-      label: "Scores and spend",
+      label: judgesPairs(evaluator) ? "Spend" : "Scores and spend",
       content: (
         <>
-          <SeriesCard evaluator={name} />
+          {!judgesPairs(evaluator) && <SeriesCard evaluator={name} />}
           <SpendCard evaluator={name} />
         </>
       ),
@@ -78,7 +88,7 @@ export function EvaluatorScreen({ name }: { name: string }): ReactNode {
       badges={
         evaluator && (
           <>
-            <StatusBadge value={evaluator.state} />
+            <StateBadge evaluator={evaluator} />
             {evaluator.risk && <RiskBadge value={evaluator.risk} suffix="risk" />}
           </>
         )
@@ -100,8 +110,11 @@ export function EvaluatorScreen({ name }: { name: string }): ReactNode {
       <Loaded query={query} what="this evaluator">
         {(loaded) => (
           <>
-            {loaded.state !== "active" && <Notice tone="warn">{IDLE_BECAUSE[loaded.state]}</Notice>}
-            <Tabs label="Evaluator" tabs={tabsOf(loaded)} />
+            <IdleNotice evaluator={loaded} />
+            <Tabs
+              label="Evaluator"
+              tabs={tabsOf(loaded).filter(({ id }) => !(judgesPairs(loaded) && ONLINE_TABS.includes(id)))}
+            />
           </>
         )}
       </Loaded>

@@ -88,7 +88,7 @@ export function NewEvaluatorScreen(): ReactNode {
 function FromTemplate({ template, onCancel }: { template: Template; onCancel: () => void }): ReactNode {
   const query = useApiAll("GET /providers", {});
   const canAddProvider = useCan("providers:manage");
-  const { name, task, prompt, measures } = template;
+  const { name, kind, task, prompt, measures } = template;
   return (
     <Loaded query={query} what="the providers">
       {(providers) => {
@@ -112,11 +112,11 @@ function FromTemplate({ template, onCancel }: { template: Template; onCancel: ()
           definition: toJudgeDraft({
             task,
             prompt,
-            measures,
+            ...(kind ? { kind } : { measures }),
             provider: first.name,
             model: Object.keys(first.prices)[0],
           }),
-          sampling: { ...toSamplingDraft(null), isOn: true },
+          sampling: { ...toSamplingDraft(null), isOn: kind !== "pairwise" },
         };
         return <EvaluatorEditor isNew initial={initial} providers={providers} onCancel={onCancel} />;
       }}

@@ -8,6 +8,7 @@ import { Card } from "@/ui/card";
 import { Select } from "@/ui/form/controls";
 import { useUrlState } from "@/ui/use-url-state";
 import { Time } from "@/ui/values";
+import { PairTestCard } from "../pairwise/pair-test-card.tsx";
 import { ApproveDialog } from "./approve-dialog.tsx";
 import { BackfillDialog } from "./backfill-dialog.tsx";
 import { DefinitionView } from "./definition-view.tsx";
@@ -101,9 +102,12 @@ export function VersionsTab({ evaluator }: { evaluator: EvaluatorDetail }): Reac
             ))}
           </ul>
         </Card>
-        {canAct && (
-          <TestRunCard key={version.number} definition={version.definition} agents={evaluator.sampling?.only} />
-        )}
+        {canAct &&
+          (version.definition.kind === "pairwise" ? (
+            <PairTestCard key={version.number} definition={version.definition} />
+          ) : (
+            <TestRunCard key={version.number} definition={version.definition} agents={evaluator.sampling?.only} />
+          ))}
       </div>
     </div>
   );

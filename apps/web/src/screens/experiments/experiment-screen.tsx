@@ -18,6 +18,7 @@ import { Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/tabs";
 import { TextLink } from "@/ui/text-link";
 import { Code, Time } from "@/ui/values";
+import { PreferenceCard } from "../pairwise/preference-card.tsx";
 import { ExperimentStatusBadge } from "./estimates.tsx";
 import { PlanCard } from "./plan-card.tsx";
 import type { Experiment } from "./plan-draft.ts";
@@ -112,8 +113,14 @@ function Outcome({ id }: { id: string }): ReactNode {
       {(result) => {
         const { analysis, progress, agent } = result;
         const splits = result.splits.toSorted((a, b) => Number(b === analysis.split) - Number(a === analysis.split));
+        const preferences = result.pairwise.map((report) => (
+          <PreferenceCard key={report.evaluator} experiment={result} report={report} />
+        ));
+        // With no grader of single runs, the preference is the whole answer.
+        const leadsWithPairs = !result.verdict && result.evaluators.every(({ kind }) => kind === "pairwise");
         return (
           <>
+            {leadsWithPairs && preferences}
             <VerdictCard result={result} />
             {progress.grader_errors > 0 && (
               <Notice
@@ -137,6 +144,7 @@ function Outcome({ id }: { id: string }): ReactNode {
               {analysis.component_gain?.message ??
                 "Give both versions a manifest to see which component the difference comes from."}
             </Notice>
+            {!leadsWithPairs && preferences}
             <Tabs
               label="Splits, and the plan"
               param="split"

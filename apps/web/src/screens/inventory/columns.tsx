@@ -6,13 +6,14 @@ import type { ReactNode } from "react";
 import type { RowOf } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
-import { Badge, RiskBadge, StatusBadge } from "@/ui/badge";
+import { Badge, RiskBadge } from "@/ui/badge";
 import { Cell, type Column } from "@/ui/table/table";
 import { TextLink } from "@/ui/text-link";
 import { Muted, Time } from "@/ui/values";
 import { CalibrationBadge } from "../calibration/status.tsx";
 import { ApproveDialog, type Evaluator } from "../evaluators/approve-dialog.tsx";
 import { describeSampling } from "../evaluators/describe-sampling.ts";
+import { StateBadge } from "../evaluators/state-badge.tsx";
 
 type Agent = RowOf<"GET /agents">;
 
@@ -136,14 +137,14 @@ export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
 ];
 
 function VersionCell({ evaluator }: { evaluator: Evaluator }): ReactNode {
-  const { current_version: current, draft_version: draft, state } = evaluator;
+  const { current_version: current, draft_version: draft } = evaluator;
   const canApprove = useCan("configure");
   const approval = current?.approvals[0];
   return (
     <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1.5">
       <Cell note={approval && `${approval.self_approved ? "Self-approved" : "Approved"} by ${approval.by.name}`}>
         {current && <span className="mr-2 font-medium">v{current.number}</span>}
-        <StatusBadge value={state} />
+        <StateBadge evaluator={evaluator} />
       </Cell>
       {draft &&
         (canApprove ? (

@@ -13,6 +13,7 @@ import { Checkbox } from "@/ui/form/controls";
 import { TextField } from "@/ui/form/fields";
 import { Notice } from "@/ui/notice";
 import { Loaded, NothingYet } from "@/ui/states";
+import { judgesPairs } from "../evaluators/state-badge.tsx";
 import { conditionFor, type PolicyDraft, readDraft, toDraft } from "./policy-draft.ts";
 import { PolicyPreview } from "./policy-preview.tsx";
 import { type EvaluatorChoice, PolicySentence } from "./policy-sentence.tsx";
@@ -64,14 +65,16 @@ async function loadChoices(): Promise<Choices> {
     apiAll("GET /policies", {}),
   ]);
   return {
-    evaluators: evaluators.map(({ name, current_version, draft_version }) => {
-      const measures = [current_version, draft_version].flatMap((version) => version?.measures ?? []);
-      return {
-        name,
-        isJudge: (current_version ?? draft_version)?.definition.kind === "judge",
-        measures: measures.filter((measure) => measure === measures.find((first) => first.name === measure.name)),
-      };
-    }),
+    evaluators: evaluators
+      .filter((one) => !judgesPairs(one))
+      .map(({ name, current_version, draft_version }) => {
+        const measures = [current_version, draft_version].flatMap((version) => version?.measures ?? []);
+        return {
+          name,
+          isJudge: (current_version ?? draft_version)?.definition.kind === "judge",
+          measures: measures.filter((measure) => measure === measures.find((first) => first.name === measure.name)),
+        };
+      }),
     agents: namesOf(agents).sort(),
     environments: namesOf(environments),
     taken: namesOf(policies),

@@ -17,6 +17,10 @@ export function toDefinitionDraft(definition: EvaluatorDefinition): DefinitionDr
   return definition.kind === "rule" ? toRulesDraft(definition) : toJudgeDraft(definition);
 }
 
+export function isPairwise(draft: DefinitionDraft): boolean {
+  return "stored" in draft && draft.stored.kind === "pairwise";
+}
+
 function fromDefinitionDraft(draft: DefinitionDraft): object {
   return "rules" in draft ? fromRulesDraft(draft) : fromJudgeDraft(draft);
 }

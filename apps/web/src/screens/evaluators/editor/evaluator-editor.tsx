@@ -1,6 +1,7 @@
 "use client";
 
 import { riskSchema } from "@crivo/core/governance/governance-file";
+import { PAIR_VARIABLES } from "@crivo/core/pairwise/blind";
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
@@ -15,10 +16,11 @@ import { SelectField, TextField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
+import { PairTestCard } from "../../pairwise/pair-test-card.tsx";
 import { TestRunCard } from "../test-run-card.tsx";
 import { useSettled } from "../use-settled.ts";
 import { binder } from "./draft-fields.ts";
-import { type EvaluatorDraft, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
+import { type EvaluatorDraft, isPairwise, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
 import { JudgeFields } from "./judge-fields.tsx";
 import { describeDoubt, PreviewCard } from "./preview-card.tsx";
 import { RulesFields } from "./rule-fields.tsx";
@@ -63,7 +65,11 @@ export function EvaluatorEditor({ initial, isNew, providers, onCancel, onSaved }
   }, [isEdited]);
 
   const [definition, sampling] = [readDefinition(draft), readSampling(draft)];
-  const settled = useSettled(definition.ok ? { definition: definition.value, sampling } : null);
+  const judgesPairs = isPairwise(draft.definition);
+  const showFaults = (): void => {
+    if (!definition.ok) setError(atFields(invalidInput(definition.faults)));
+  };
+  const settled = useSettled(definition.ok && !judgesPairs ? { definition: definition.value, sampling } : null);
   const preview = useQuery({
     queryKey: ["evaluator preview", settled],
     queryFn: ({ signal }) => api("POST /evaluators/preview", settled as NonNullable<typeof settled>, { signal }),
@@ -113,21 +119,36 @@ export function EvaluatorEditor({ initial, isNew, providers, onCancel, onSaved }
               draft={draft.definition}
               onChange={changeDefinition}
               providers={providers}
-              variables={preview.data?.variables ?? ["input", "output", "conversation", "trajectory", "sources"]}
+              variables={
+                judgesPairs
+                  ? PAIR_VARIABLES
+                  : (preview.data?.variables ?? ["input", "output", "conversation", "trajectory", "sources"])
+              }
             />
           )}
-          <SamplingFields
-            draft={draft.sampling}
-            onChange={(changes) => change({ sampling: { ...draft.sampling, ...changes } })}
-          />
+          {!judgesPairs && (
+            <SamplingFields
+              draft={draft.sampling}
+              onChange={(changes) => change({ sampling: { ...draft.sampling, ...changes } })}
+            />
+          )}
         </div>
         <div className="min-w-0 space-y-4 xl:sticky xl:top-4 xl:max-h-[calc(100dvh-6rem)] xl:overflow-y-auto">
-          <TestRunCard
-            definition={definition.ok ? definition.value : undefined}
-            onIncomplete={() => !definition.ok && setError(atFields(invalidInput(definition.faults)))}
-            agents={sampling?.only}
-          />
-          <PreviewCard query={preview} isComplete={settled !== null} />
+          {judgesPairs ? (
+            <PairTestCard
+              definition={definition.ok && definition.value.kind === "pairwise" ? definition.value : undefined}
+              onIncomplete={showFaults}
+            />
+          ) : (
+            <>
+              <TestRunCard
+                definition={definition.ok ? definition.value : undefined}
+                onIncomplete={showFaults}
+                agents={sampling?.only}
+              />
+              <PreviewCard query={preview} isComplete={settled !== null} />
+            </>
+          )}
         </div>
       </div>
       <div className="sticky bottom-0 space-y-2 rounded-t-lg border bg-surface px-4 py-3">

@@ -23,10 +23,17 @@ const PARAMETERS = [
 
 type Props = Editing<JudgeDraft> & { providers: RowOf<"GET /providers">[]; variables: string[] };
 
-/** All that only an evaluator of the kind `judge` has. */
+const HINTS = {
+  judge: "Crivo adds the task, the measures and the reply's format. Choose a variable to insert it.",
+  pairwise:
+    "a and b are the two runs, unnamed: these variables are all that it can read. Crivo adds the task and asks for A, B or tie, in both orders.",
+};
+
+/** All that an evaluator with a model has. A pairwise one's measure is fixed. */
 export function JudgeFields({ providers, variables, ...editing }: Props): ReactNode {
   const { draft, onChange } = editing;
   const bind = binder(editing);
+  const { kind = "judge" } = draft.stored;
   const modelsId = useId();
   const prompt = useRef<HTMLTextAreaElement>(null);
   const models = Object.keys(providers.find(({ name }) => name === draft.provider)?.prices ?? {});
@@ -42,7 +49,7 @@ export function JudgeFields({ providers, variables, ...editing }: Props): ReactN
 
   return (
     <>
-      <Card title="Judge">
+      <Card title={kind === "judge" ? "Judge" : "Pairwise judge"}>
         <TextareaField name="task" label="Task" rows={2} hint="The one question that it answers." {...bind("task")} />
         <div className="grid gap-3 sm:grid-cols-2">
           <SelectField
@@ -65,7 +72,7 @@ export function JudgeFields({ providers, variables, ...editing }: Props): ReactN
           rows={14}
           spellCheck={false}
           className="[&_textarea]:font-mono [&_textarea]:text-xs/5"
-          hint="Crivo adds the task, the measures and the reply's format. Choose a variable to insert it."
+          hint={HINTS[kind]}
           {...bind("prompt")}
         />
         <div className="flex flex-wrap gap-1.5">
@@ -102,22 +109,29 @@ export function JudgeFields({ providers, variables, ...editing }: Props): ReactN
           />
         </Fold>
       </Card>
-      <Card
-        title="Measures"
-        actions={
-          <Button
-            size="small"
-            icon={Plus}
-            onClick={() => onChange({ measures: [...draft.measures, toMeasureDraft()] })}
-          >
-            Add a measure
-          </Button>
-        }
-      >
-        {editRows(draft.measures, (measures) => onChange({ measures })).map(({ onRemove, ...row }, index, rows) => (
-          <MeasureFields key={row.draft.key} index={index} onRemove={rows.length > 1 ? onRemove : undefined} {...row} />
-        ))}
-      </Card>
+      {kind === "judge" && (
+        <Card
+          title="Measures"
+          actions={
+            <Button
+              size="small"
+              icon={Plus}
+              onClick={() => onChange({ measures: [...draft.measures, toMeasureDraft()] })}
+            >
+              Add a measure
+            </Button>
+          }
+        >
+          {editRows(draft.measures, (measures) => onChange({ measures })).map(({ onRemove, ...row }, index, rows) => (
+            <MeasureFields
+              key={row.draft.key}
+              index={index}
+              onRemove={rows.length > 1 ? onRemove : undefined}
+              {...row}
+            />
+          ))}
+        </Card>
+      )}
     </>
   );
 }
