@@ -2,7 +2,8 @@ import type { Page } from "@playwright/test";
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
-import { test } from "./support/seed.ts";
+import { type Scenario, test } from "./support/seed.ts";
+import type { Crivo } from "./support/start-crivo.ts";
 
 const left = (page: Page, count: number) =>
   expect(page.getByText(count > 0 ? `${count} left` : "Nothing waits for you", { exact: true })).toBeVisible();
@@ -22,6 +23,30 @@ async function reviewAll(page: Page, strict: number) {
     await page.keyboard.press("Control+Enter");
   }
   await left(page, 0);
+}
+
+/** Makes a queue that holds one pair, and gives its name, which is also its evaluator's. */
+async function queuePair(crivo: Crivo, scenario: Scenario, reviewers: number) {
+  const name = `pair-${scenario.evaluator}`;
+  const { provider, model } = scenario.definition;
+  scenario.answer = () => JSON.stringify({ rationale: "Alike.", scores: { better: "tie" } });
+  const prompt = "A: {{ a }}\nB: {{ b }}";
+  await crivo.api("POST", "config?approve=true", {
+    evaluators: [{ name, kind: "pairwise", task: "Which answer helps more?", provider, model, prompt }],
+  });
+  await crivo.api("POST", "review-queues", { name, evaluator: name, random_share: 1, reviewers });
+  await crivo.api("POST", "datasets", { name, owner: "Support" });
+  await crivo.api("POST", `datasets/${name}/versions`, {
+    cases: [{ id: "1", split: "dev", user_goal: "Where is it?" }],
+  });
+  const plan = { agent: scenario.agent, baseline: "v1", candidate: "v2", dataset: name, evaluators: [name] };
+  const { id } = await crivo.api("POST", "experiments", plan);
+  const runs = Object.entries({ v1: "I can't say.", v2: "It arrives on Friday." });
+  await crivo.api("POST", `experiments/${id}/runs`, {
+    runs: runs.map(([version, output]) => ({ version, output, case_id: "1" })),
+  });
+  await expect.poll(async () => (await crivo.api("GET", `review-queues/${name}`)).items.open).toBe(1);
+  return name;
 }
 
 test("two reviewers label by keyboard, a third adjudicates, and the calibration follows", async ({
@@ -140,26 +165,7 @@ test("two reviewers label by keyboard, a third adjudicates, and the calibration 
   });
 
   await test.step("review a pair", async () => {
-    const name = `pair-${evaluator}`;
-    const { provider, model } = scenario.definition;
-    scenario.answer = () => JSON.stringify({ rationale: "Alike.", scores: { better: "tie" } });
-    const prompt = "A: {{ a }}\nB: {{ b }}";
-    await crivo.api("POST", "config?approve=true", {
-      evaluators: [{ name, kind: "pairwise", task: "Which answer helps more?", provider, model, prompt }],
-    });
-    await crivo.api("POST", "review-queues", { name, evaluator: name, random_share: 1 });
-    await crivo.api("POST", "datasets", { name, owner: "Support" });
-    await crivo.api("POST", `datasets/${name}/versions`, {
-      cases: [{ id: "1", split: "dev", user_goal: "Where is it?" }],
-    });
-    const plan = { agent: scenario.agent, baseline: "v1", candidate: "v2", dataset: name, evaluators: [name] };
-    const { id } = await crivo.api("POST", "experiments", plan);
-    const runs = Object.entries({ v1: "I can't say.", v2: "It arrives on Friday." });
-    await crivo.api("POST", `experiments/${id}/runs`, {
-      runs: runs.map(([version, output]) => ({ version, output, case_id: "1" })),
-    });
-    await expect.poll(async () => (await crivo.api("GET", `review-queues/${name}`)).items.open).toBe(1);
-
+    const name = await queuePair(crivo, scenario, 1);
     await page.goto("/review");
     await checkScreen(page, "review-queues");
     await openByKeyboard(page, name);
@@ -174,4 +180,72 @@ test("two reviewers label by keyboard, a third adjudicates, and the calibration 
     expect(data).toMatchObject([{ value: "candidate", gold: true, shown_as_a: isFirst ? "candidate" : "baseline" }]);
   });
   await Promise.all(reviewers.map((one) => one.context().close()));
+});
+
+test("a typed number, a skip and its revisit, a retraction and a disputed pair need no mouse", async ({
+  page,
+  crivo,
+  scenario,
+}) => {
+  const { evaluator: name, definition } = scenario;
+  const measures = [
+    { name: "share", type: "number", min: 0, max: 1 },
+    { name: "polite", type: "boolean" },
+  ];
+  scenario.answer = () => JSON.stringify({ rationale: "Half.", scores: { share: 0.5, polite: true } });
+  await crivo.api("POST", "config?approve=true", { evaluators: [{ ...definition, measures }] });
+  await crivo.api("POST", "review-queues", { name, evaluator: name, random_share: 1 });
+  await scenario.send(1);
+  await scenario.evaluate();
+  await signInAs(page, crivo, "reviewer");
+  const gold = async (evaluator: string) => (await crivo.api("GET", `labels?evaluator=${evaluator}&gold=true`)).data;
+
+  await openByKeyboard(page, name);
+  await left(page, 1);
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("s");
+  await page.getByRole("button", { name: "Revisit 1 skipped item" }).press("Enter");
+  await left(page, 1);
+  await page.keyboard.type("7\n1");
+  await page.keyboard.press("Control+Enter");
+  await expect(page.getByText(/^share: must be/)).toBeVisible();
+  await expect(page.getByRole("textbox", { name: "share" })).toBeFocused();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type("0.75");
+  await page.keyboard.press("Control+Enter");
+  await left(page, 0);
+  expect((await gold(name)).map(({ value }) => value).sort()).toEqual([0.75, true]);
+
+  await page.getByRole("link", { name: "See the queue" }).press("Enter");
+  await page.getByRole("table", { name: "Items" }).getByRole("link").press("Enter");
+  await page.getByRole("button", { name: "Retract share" }).press("Enter");
+  await expect(page.getByRole("dialog").getByLabel("Reason")).toBeFocused();
+  await page.keyboard.type("Misread it.");
+  await page.getByRole("button", { name: "Retract label" }).press("Enter");
+  await expect(page.getByRole("button", { name: "Retract share" })).toBeHidden();
+  await expect.poll(() => gold(name)).toMatchObject([{ measure: "polite" }]);
+
+  const pairs = await queuePair(crivo, scenario, 2);
+  const answerPair = async (better: string) => {
+    await openByKeyboard(page, pairs);
+    await left(page, 1);
+    const isFirst = (await page.getByRole("region", { name: "A", exact: true }).innerText()).includes(better);
+    const shown = await page.getByRole("main").innerText();
+    await page.keyboard.type(isFirst ? "1" : "3");
+    await page.keyboard.press("Control+Enter");
+    await left(page, 0);
+    await page.context().clearCookies();
+    await signInAs(page, crivo, "reviewer");
+    return shown;
+  };
+  expect(await answerPair("Friday")).not.toContain("Reviewer 1");
+  expect(await answerPair("can't say")).not.toContain("Reviewer 1");
+  expect(await answerPair("Friday")).toContain("The reviewers differ");
+  expect(await gold(pairs)).toMatchObject([{ value: "candidate", kind: "adjudication" }]);
+  await page.goto(`/evaluators/${pairs}?tab=calibration`);
+  await expect(page.getByRole("tabpanel")).toContainText("The judge scored 1 of 1 gold label");
+  await checkScreen(page, "calibration-pairs");
+  await page.goto(`/review/${pairs}`);
+  await page.getByRole("table", { name: "Items" }).getByRole("link").press("Enter");
+  await expect(page.getByRole("button", { name: "Retract winner" })).toBeVisible();
 });

@@ -15,6 +15,8 @@ const MIN_LABELS = 20;
 /** With fewer labels of either class, or fewer disagreements, the normal interval of PPI++ is too narrow. */
 const MIN_FOR_NORMAL = 5;
 const IMPLAUSIBLE = 0.01;
+/** The G statistic that a fair draw exceeds about once in a thousand. */
+const MOST_DEVIANCE = 10.83;
 
 /** Whether a person and the judge passed an execution, and how it came to be labelled. */
 export type PassLabel = { human: boolean; judge: boolean; selection: Selection; probability: number | null };
@@ -95,6 +97,11 @@ function fromRandom(name: string, labels: PassLabel[], judged: Rate): Correction
     const side = failed.length === 0 ? "failed" : "passed";
     const message = `None of the ${countOf(n, "random label")} among ${name} is on an execution that the judge ${side}.`;
     return refuse("verdict_without_labels", message);
+  }
+  const deviance = (count: number, expected: number): number => count && 2 * count * Math.log(count / expected);
+  if (deviance(passed.length, n * share) + deviance(failed.length, n * (1 - share)) > MOST_DEVIANCE) {
+    const message = `The judge passed ${passed.length} of the ${countOf(n, "random label")} among ${name}, but ${judged.passes} of all ${judged.n}. They are no fair draw of this traffic.`;
+    return refuse("unequal_chances", message);
   }
   const passes = verdicts.both + verdicts.humanOnly;
   const others = { passes: judged.passes - passed.length, n: judged.n - n };

@@ -8,6 +8,7 @@ import { loadRecentExecutions } from "../evaluators/recent-executions.ts";
 import { definitionOf, measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
 import { flagSchema } from "../lists/page.ts";
+import { refusePairwise } from "../pairwise/refuse-pairwise.ts";
 import type { SampledExecution } from "../sweeps/sample-executions.ts";
 import { defineUseCase } from "../use-case.ts";
 import { LABELLED_CASES, visibleCasesOf } from "./labelled-cases.ts";
@@ -31,6 +32,7 @@ export const judgeLabelled = defineUseCase({
   }),
   async run(ctx, { name, evaluator_version, dry_run }) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
+    refusePairwise(evaluator, "can't judge labelled runs again. Name it in a new experiment");
     refuseIdle(evaluator);
     const measures = measuresOfVersion(version).map((measure) => measure.name);
     const unasked = await ctx.db.$queryRaw<(SampledExecution & { agent_id: string; is_run: boolean })[]>`

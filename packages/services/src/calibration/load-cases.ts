@@ -45,6 +45,15 @@ export function findMeasure(version: EvaluatorVersion, name: string | undefined)
   throw invalidField("measure", `version ${version.number} has ${measures.map((one) => one.name).join(", ")}`);
 }
 
+/**
+ * A random share that is raised later also draws items that are already done. Were their labels left as targeted, the
+ * random ones would lack just the hard cases.
+ */
+const DRAWN = sql`
+  SELECT max(item.probability) AS probability FROM labels answer JOIN review_items item ON item.id = answer.item_id
+  WHERE answer.execution_id = x.id AND answer.evaluator_id = gold.evaluator_id AND answer.measure = gold.measure
+    AND answer.decides`;
+
 /** Every gold label on the measure that the caller may see, whether the version has judged it or not. */
 export async function loadCases(
   ctx: Context,
@@ -53,10 +62,13 @@ export async function loadCases(
   sliceBy?: string,
 ): Promise<LabelCase[]> {
   const rows = await ctx.db.$queryRaw<(Omit<LabelCase, "slices"> & { slices: string[] | string | null })[]>`
-    SELECT gold.id AS label_id, x.external_id AS execution_id, x.agent_id, gold.value, gold.selection, gold.probability,
+    SELECT gold.id AS label_id, x.external_id AS execution_id, x.agent_id, gold.value,
+           CASE WHEN drawn.probability IS NULL THEN gold.selection ELSE 'random' END AS selection,
+           greatest(gold.probability, drawn.probability) AS probability,
            e.id AS evaluation_id, e.status, e.scores -> gold.measure AS score, e.entry_path, e.rate, e.confidence,
            ${slicesOf(sliceBy)} AS slices
-    FROM ${LABELLED_CASES} WHERE ${await visibleCasesOf(ctx, version.id)} AND gold.measure = ${measure.name}
+    FROM ${LABELLED_CASES} CROSS JOIN LATERAL (${DRAWN}) drawn
+    WHERE ${await visibleCasesOf(ctx, version.id)} AND gold.measure = ${measure.name}
     ORDER BY x.id DESC`;
   return rows.map((row) => ({ ...row, slices: [row.slices ?? []].flat() }));
 }

@@ -52,7 +52,7 @@ export async function loadLabels(db: Transaction, where: Sql, skip: number, take
 }
 
 export const listLabels = defineUseCase({
-  summary: "List labels, newest first. Reviews are left out until their item has all of them",
+  summary: "List labels, newest first. Reviews are left out until their item is done",
   permission: "read",
   input: z.strictObject({
     execution_id: nameSchema.optional(),
@@ -69,7 +69,7 @@ export const listLabels = defineUseCase({
     const where = allOf(
       sql`l.org_id = ${ctx.orgId}::uuid`,
       await visibleExecutions(ctx, input.agent),
-      sql`NOT EXISTS (SELECT FROM review_items item WHERE item.id = l.item_id AND item.status = 'open')`,
+      sql`NOT EXISTS (SELECT FROM review_items item WHERE item.id = l.item_id AND item.status <> 'done' AND NOT l.decides)`,
       input.execution_id && sql`x.external_id = ${input.execution_id}`,
       input.evaluator && sql`l.evaluator_id IN (SELECT id FROM evaluators WHERE name = ${input.evaluator})`,
       input.measure && sql`l.measure = ${input.measure}`,

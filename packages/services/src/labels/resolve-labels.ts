@@ -1,15 +1,17 @@
 import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
 import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
+import { explainPairwise } from "@crivo/core/pairwise/refusals";
 import type { Checked } from "@crivo/core/values/faults";
 import { visibleAgentIds } from "../agents/find-agents.ts";
 import type { Context } from "../context.ts";
 import { allOf, isAmong, type Sql, sql } from "../database/sql.ts";
 import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
+import { isPairwise } from "../pairwise/refuse-pairwise.ts";
 import type { LabelDraft } from "./append-labels.ts";
 
-type Run = { id: bigint; external_id: string; agent_id: string };
-type Labellable = { id: string; measures: Measure[] };
+type Run = { id: bigint; external_id: string; agent_id: string; is_candidate: boolean };
+type Labellable = { id: string; measures: Measure[]; judgesPairs: boolean };
 
 /** A condition on `executions x`: those that the caller may see. */
 export async function visibleExecutions(ctx: Context, agent?: string): Promise<Sql> {
@@ -23,7 +25,8 @@ export async function visibleExecutions(ctx: Context, agent?: string): Promise<S
 /** Turns each label's names into identities, and its value into a score. */
 export async function resolveLabels(ctx: Context, labels: NewLabel[]): Promise<Checked<LabelDraft>[]> {
   const runs = await ctx.db.$queryRaw<Run[]>`
-    SELECT x.id, x.external_id, x.agent_id FROM executions x
+    SELECT x.id, x.external_id, x.agent_id, run.is_candidate IS TRUE AS is_candidate FROM executions x
+    LEFT JOIN experiment_runs run ON run.experiment_id = x.experiment_id AND run.execution_id = x.id
     WHERE x.external_id = ANY(${labels.map((label) => label.execution_id)}::text[]) AND NOT x.superseded
       AND ${await visibleExecutions(ctx)}`;
   const stored = await ctx.db.evaluator.findMany({
@@ -32,7 +35,10 @@ export async function resolveLabels(ctx: Context, labels: NewLabel[]): Promise<C
     orderBy: { name: "asc" },
   });
   const evaluators = new Map(
-    stored.map((one) => [one.name, { id: one.id, measures: liveVersionsOf(one).flatMap(measuresOfVersion) }]),
+    stored.map((one) => [
+      one.name,
+      { id: one.id, measures: liveVersionsOf(one).flatMap(measuresOfVersion), judgesPairs: isPairwise(one) },
+    ]),
   );
   const runsById = new Map(runs.map((run) => [run.external_id, run]));
   return labels.map((label) => resolve(label, runsById.get(label.execution_id), evaluators));
@@ -61,6 +67,10 @@ function resolve(label: NewLabel, run: Run | undefined, evaluators: Map<string, 
     return refuse("probability", "applies only when selection is random");
   }
   if (!run) return refuse("execution_id", `there is no execution "${label.execution_id}"`);
+  // A pair's judgment is stored on its candidate's run, so a label anywhere else would never count.
+  if (evaluator.judgesPairs && !run.is_candidate) {
+    return refuse("execution_id", explainPairwise(label.evaluator, "takes a pair's label on the candidate's run"));
+  }
 
   const draft: LabelDraft = {
     execution_id: run.id,

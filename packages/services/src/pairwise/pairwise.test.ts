@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { setManifest } from "../agents/set-manifest.ts";
 import { requestBackfill } from "../backfills/request-backfill.ts";
+import { getCalibration } from "../calibration/get-calibration.ts";
+import { judgeLabelled } from "../calibration/judge-labelled.ts";
+import { listCalibrationCases } from "../calibration/list-cases.ts";
 import { getEvaluation } from "../evaluations/get-evaluation.ts";
 import { retryEvaluations } from "../evaluations/settle-unjudged.ts";
 import { evaluateByHand } from "../evaluators/evaluate-by-hand.ts";
@@ -11,6 +14,10 @@ import { commitJudgments } from "../judging/commit-judgments.ts";
 import { judgePairOnce } from "../judging/judge-pair-once.ts";
 import { openJudge } from "../judging/open-judge.ts";
 import { inLineAt, loadWaitingEvaluations } from "../judging/waiting-evaluations.ts";
+import { addLabels } from "../labels/add-labels.ts";
+import { submitReview } from "../review/answer-item.ts";
+import { createQueue } from "../review/change-queues.ts";
+import { claimItem } from "../review/claim-item.ts";
 import { cases, EXACT, register, runAll, SUPERIOR, saveDataset } from "../testing/experiments.ts";
 import { DAY_MS, evaluator, policy } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
@@ -238,4 +245,35 @@ test("a test run compares two executions, or a sample, and makes no evaluation",
   await expect(against(undefined)).rejects.toThrow("is needed too");
   expect(await testPair(org.admin, { definition: DEFINITION })).toMatchObject({ winner: "tie" });
   expect([org.judge.requests.length, await org.evaluations()]).toEqual([4, []]);
+});
+
+test("a pairwise judge is calibrated on reviewed pairs, where a choice that follows the order is a tie", async () => {
+  const { org, id, firstPair } = await start(4);
+  const name = "preference";
+  await createQueue(org.admin, { name, evaluator: name, random_share: 1 });
+  // The reviewer prefers "good" too, which the judge can't tell from "wrong".
+  const outputs = { v1: ["wrong", "wrong", "right", "wrong"], v2: ["right", "right", "wrong", "good"] };
+  await runAll(org, id, ({ version, case_id }) => ({ output: outputs[version][Number(case_id.at(-1))] }));
+  const reviewer = await org.member("reviewer");
+  for (const _ of outputs.v1) {
+    const { item } = await claimItem(reviewer, { name });
+    await submitReview(reviewer, { id: item.id, values: { winner: item.runs[0].output === "wrong" ? "B" : "A" } });
+  }
+
+  const counts = [
+    [1, 0, 0],
+    [0, 0, 0],
+    [0, 1, 2],
+  ];
+  expect(await getCalibration(org.admin, { name })).toMatchObject({
+    calibration: { status: "too_few_labels" },
+    figures: { agreement: { estimate: 0.75 }, confusion: { categories: ["baseline", "tie", "candidate"], counts } },
+  });
+  expect((await listCalibrationCases(org.admin, { name })).data[0]).toMatchObject({ human: "candidate", judge: "tie" });
+
+  const { execution_id, pair } = await firstPair();
+  const label = (run) => addLabels(org.admin, { labels: [{ execution_id: run, evaluator: name, value: "tie" }] });
+  expect((await label(execution_id)).accepted).toBe(1);
+  await expect(label(pair.baseline_execution_id)).rejects.toThrow("on the candidate's run");
+  await expect(judgeLabelled(org.admin, { name })).rejects.toThrow("is pairwise");
 });

@@ -3,7 +3,7 @@ import { explainPairwise } from "@crivo/core/pairwise/refusals";
 import { invalidField } from "../errors.ts";
 import { definitionOf, type StoredEvaluator } from "../evaluators/stored-evaluator.ts";
 
-const isPairwise = ({ versions }: StoredEvaluator): boolean =>
+export const isPairwise = ({ versions }: StoredEvaluator): boolean =>
   versions.some((version) => definitionOf(version).kind === "pairwise");
 
 export function refusePairwise(evaluator: StoredEvaluator, what: string): void {

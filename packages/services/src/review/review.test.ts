@@ -1,5 +1,7 @@
 import { sampleValue } from "@crivo/core/sampling/decide-sampling";
 import { expect, test } from "vitest";
+import { getCalibration } from "../calibration/get-calibration.ts";
+import { getPassRates } from "../calibration/read-pass-rates.ts";
 import { listLabels } from "../labels/list-labels.ts";
 import { getOverview } from "../overview/get-overview.ts";
 import { evaluator, policy, runs } from "../testing/fixtures.ts";
@@ -103,10 +105,7 @@ test("one person submits twice and another disagrees: two labels, then adjudicat
   const seen = [await claim(second), await listItems(second, { name }), await listLabels(second, {})];
   expect(JSON.stringify(seen)).not.toMatch(/Near enough|As the test scripted|random|spot_check|run-\d|scores/);
   await answer(second, item, 2);
-  expect((await listLabels(org.admin, {})).data.map(({ value, gold }) => [value, gold])).toEqual([
-    [2, false],
-    [4, false],
-  ]);
+  expect((await listLabels(org.admin, {})).data).toEqual([]);
   expect([await claim(first), await claim(second)]).toEqual([null, null]);
 
   const disputed = await claim(third);
@@ -172,4 +171,35 @@ test("holdout runs and superseded ones are handed to nobody who may not see them
   const reviewer = await org.member("reviewer");
   expect([await claim(reviewer), (await listItems(reviewer, { name })).total]).toEqual([null, 0]);
   expect(await claimItem(org.admin, { name })).toMatchObject({ item: { id: holdout.id }, waiting: 1 });
+});
+
+test("an adjudicator finds neither the reviewers' names nor the execution in the list of labels", async () => {
+  const org = await withQueue(1, { reviewers: 2 });
+  await review(await org.member("reviewer"), 1);
+  await review(await org.member("reviewer"), 5);
+  const adjudicator = await org.member("reviewer");
+  expect((await listLabels(adjudicator, {})).data).toEqual([]);
+  await review(adjudicator, 4);
+  expect((await listLabels(adjudicator, {})).data.map(({ value }) => value)).toEqual([4, 5, 1]);
+});
+
+test("items that are done count as random once a raised share draws them, so the pass rate keeps its failures", async () => {
+  const org = await newOrg({
+    answer: ({ prompt }) =>
+      JSON.stringify({ rationale: "Scripted.", scores: { solved: prompt.includes("is-bad") ? 1 : 5 } }),
+  });
+  const measures = [{ name: "solved", type: "integer", min: 1, max: 5, passing: [4, 5], severe: [1] }];
+  await org.apply({ evaluators: [evaluator({ measures })] });
+  await createQueue(org.admin, { name, evaluator: "quality", random_share: 0, spot_check: 0 });
+  await org.judged([...runs(2, "v1", "is-bad"), ...runs(20, "v2", "is-good")]);
+  const reviewer = await org.member("reviewer");
+  for (let count = 0; count < 2; count++) await review(reviewer, 1);
+  const calibration = { name: "quality", selection: "random" };
+  expect((await getCalibration(org.admin, calibration)).figures.labels).toBe(0);
+
+  await updateQueue(org.admin, { name, random_share: 1 });
+  await fillQueue(org.admin, { name });
+  for (let count = 0; count < 20; count++) await review(reviewer, 5);
+  const [{ corrected }] = (await getPassRates(org.admin, { name: "quality" })).agents;
+  expect(corrected.estimate).toBeCloseTo(20 / 22);
 });

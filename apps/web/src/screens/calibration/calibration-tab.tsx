@@ -13,6 +13,7 @@ import { Progress } from "@/ui/progress";
 import { Loaded, NothingYet } from "@/ui/states";
 import { useUrlState } from "@/ui/use-url-state";
 import type { EvaluatorDetail } from "../evaluators/evaluator-screen.tsx";
+import { judgesPairs } from "../evaluators/state-badge.tsx";
 import { CasesTable, type Subject } from "./cases-table.tsx";
 import { ComparisonCard } from "./comparison-card.tsx";
 import { ConfusionMatrix } from "./confusion-matrix.tsx";
@@ -27,6 +28,7 @@ const NO_CELL = { cases_human: null, cases_judge: null, cases_result: null, case
 
 export function CalibrationTab({ evaluator }: { evaluator: EvaluatorDetail }): ReactNode {
   const { name, versions } = evaluator;
+  const ofPairs = judgesPairs(evaluator);
   const [url, setUrl] = useUrlState();
 
   const version =
@@ -71,6 +73,7 @@ export function CalibrationTab({ evaluator }: { evaluator: EvaluatorDetail }): R
           ...Object.entries(SELECTION_WORDS).map(([value, label]) => ({ value, label })),
         ])}
         {others.length > 0 &&
+          !ofPairs &&
           choice("compare", "Compare with", against, [
             { value: "", label: "No comparison" },
             ...others.map(({ number }) => ({ value: String(number), label: `Compare with v${number}` })),
@@ -80,10 +83,10 @@ export function CalibrationTab({ evaluator }: { evaluator: EvaluatorDetail }): R
         {(report) => (
           <>
             <StatusNotice number={report.evaluator_version} calibration={report.calibration} />
-            <Backlog name={name} report={report} />
+            <Backlog name={name} report={report} ofPairs={ofPairs} />
             {/* The key has the other parts fetched again once the queued judgments are in. */}
             <Fragment key={String(report.gold_labels.queued > 0)}>
-              <Findings subject={subject} against={against} report={report} />
+              <Findings subject={subject} against={against} report={report} ofPairs={ofPairs} />
             </Fragment>
           </>
         )}
@@ -92,8 +95,8 @@ export function CalibrationTab({ evaluator }: { evaluator: EvaluatorDetail }): R
   );
 }
 
-function Backlog({ name, report }: { name: string; report: Report }): ReactNode {
-  const canJudge = useCan("evaluations:manage");
+function Backlog({ name, report, ofPairs }: { name: string; report: Report; ofPairs: boolean }): ReactNode {
+  const canJudge = useCan("evaluations:manage") && !ofPairs;
   const { total, not_asked, queued, off_scale } = report.gold_labels;
   const asked = total - not_asked - off_scale;
   return (
@@ -114,7 +117,9 @@ function Backlog({ name, report }: { name: string; report: Report }): ReactNode 
   );
 }
 
-function Findings({ subject, against, report }: { subject: Subject; against?: number; report: Report }): ReactNode {
+type FindingsProps = { subject: Subject; against?: number; report: Report; ofPairs: boolean };
+
+function Findings({ subject, against, report, ofPairs }: FindingsProps): ReactNode {
   const { figures, by_selection, gold_labels, measure } = report;
   if (gold_labels.total === 0) {
     return (
@@ -141,7 +146,7 @@ function Findings({ subject, against, report }: { subject: Subject; against?: nu
         <Card title="Confusion matrix" description="Choose a cell to see its cases.">
           <ConfusionMatrix confusion={figures.confusion} />
         </Card>
-        <PassRateCard subject={subject} />
+        {!ofPairs && <PassRateCard subject={subject} />}
       </div>
       <Card
         flush

@@ -47,7 +47,10 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
           <>
             <UnjudgedNotice evaluation={evaluation} />
             {evaluation.pair ? (
-              <PairEvaluation evaluation={evaluation} pair={evaluation.pair} />
+              <>
+                <PairEvaluation evaluation={evaluation} pair={evaluation.pair} />
+                <LabelsCard evaluation={evaluation} />
+              </>
             ) : (
               <div className="grid items-start gap-5 xl:grid-cols-2">
                 <div className="min-w-0 space-y-5">
