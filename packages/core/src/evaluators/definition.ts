@@ -26,6 +26,11 @@ export const judgeDefinitionSchema = z.strictObject({
   max_prompt_chars: z.int().min(1000).max(4_000_000).default(400_000),
   /** Whether execution text is cut to fit `max_prompt_chars`. Otherwise a longer prompt is an error. */
   truncate: z.boolean().default(false),
+  /** The digest of what the judge has learned from labels. Aligning sets it. */
+  memory: z
+    .string()
+    .regex(/^[0-9a-f]{64}$/, "must be the digest of a memory, as aligning gives it")
+    .optional(),
 });
 export type JudgeDefinition = z.output<typeof judgeDefinitionSchema>;
 
@@ -38,7 +43,7 @@ export type RuleDefinition = z.output<typeof ruleDefinitionSchema>;
 
 /** A judge that compares two runs of one case. Its measure is always `WINNER_MEASURE`. */
 export const pairwiseDefinitionSchema = judgeDefinitionSchema
-  .omit({ measures: true })
+  .omit({ measures: true, memory: true })
   .extend({ kind: z.literal("pairwise") });
 export type PairwiseDefinition = z.output<typeof pairwiseDefinitionSchema>;
 

@@ -30,3 +30,12 @@ export function toStorableText(text: string): string {
 export function countOf(count: number, singular: string, plural: string = `${singular}s`): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? singular : plural}`;
 }
+
+export const CUT_MARK = "\n[... cut to fit ...]\n";
+
+/** A run's request is at its start and its result at its end. Neither cut splits a surrogate pair. */
+export function cutMiddle(text: string, keep: number): string {
+  const head = text.slice(0, Math.ceil(keep / 2)).replace(/[\uD800-\uDBFF]$/, "");
+  const tail = text.slice(-Math.floor(keep / 2)).replace(/^[\uDC00-\uDFFF]/, "");
+  return head + CUT_MARK + tail;
+}

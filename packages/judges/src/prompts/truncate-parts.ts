@@ -1,8 +1,8 @@
+import { CUT_MARK, cutMiddle } from "@crivo/core/values/text";
 import type { Truncation } from "../types.ts";
 import { FENCE_CHARS } from "./fence.ts";
 import { type PromptPart, Quotation } from "./template.ts";
 
-const CUT_MARK = "\n[... cut to fit ...]\n";
 const MIN_KEPT_CHARS = 20;
 
 export function lengthOf(parts: PromptPart[]): number {
@@ -44,11 +44,4 @@ function findCap(lengths: number[], room: number): number {
     left -= length;
   }
   return Number.POSITIVE_INFINITY;
-}
-
-/** A run's request is at its start and its result at its end. Neither cut splits a surrogate pair. */
-function cutMiddle(text: string, keep: number): string {
-  const head = text.slice(0, Math.ceil(keep / 2)).replace(/[\uD800-\uDBFF]$/, "");
-  const tail = text.slice(-Math.floor(keep / 2)).replace(/^[\uDC00-\uDFFF]/, "");
-  return head + CUT_MARK + tail;
 }

@@ -1,0 +1,86 @@
+import type { Measure, Score } from "../evaluators/measure.ts";
+import { readConversation, readToolCalls } from "../executions/conversation.ts";
+import type { Execution, ToolCall } from "../executions/execution.ts";
+import { CUT_MARK, cutMiddle, toStorableText } from "../values/text.ts";
+import type { Episode, MemorySettings } from "./memory.ts";
+
+export type Snapshot = { input: string; output: string };
+
+export type LabelledCase = {
+  label_id: string;
+  execution: Execution;
+  measure: Measure;
+  value: Score;
+  rationale: string | null;
+  judge_value: Score | null;
+};
+
+type Bounds = Pick<MemorySettings, "max_text_chars">;
+
+/** On a continuous scale, two raters hardly ever give the very same number. */
+const TOLERATED_SHARE_OF_SCALE = 0.1;
+
+/** Without a vector: `embedEpisodes` adds that. */
+export function makeEpisode(labelled: LabelledCase, settings: Bounds): Episode {
+  const { label_id, execution, measure, value, rationale, judge_value } = labelled;
+  return {
+    label_id,
+    execution_id: execution.id,
+    sibling_keys: siblingKeysOf(execution),
+    measure: measure.name,
+    value,
+    rationale: rationale ? bound(rationale, settings) : null,
+    judge_value,
+    judge_was_wrong: judge_value === null ? null : differ(measure, value, judge_value),
+    ...snapshotOf(execution, settings),
+    vector: null,
+  };
+}
+
+/** Two executions that share any key are the same case: trials, turns of a conversation, or a run and its shadow. */
+export function siblingKeysOf({ id, shadow_of, case_id, conversation_id }: Execution): string[] {
+  return [
+    `execution:${id}`,
+    shadow_of && `execution:${shadow_of}`,
+    case_id && `case:${case_id}`,
+    conversation_id && `conversation:${conversation_id}`,
+  ].filter((key) => typeof key === "string");
+}
+
+/** What the agent was given, and what it did and said. A conversation's last reply is its output. */
+export function snapshotOf(execution: Execution, settings: Bounds): Snapshot {
+  const turns = (readConversation(execution) ?? []).filter(({ role, text }) => text && role !== "system");
+  const reply = turns.at(-1)?.role === "assistant" ? turns.pop()?.text : undefined;
+  const request = textOf(execution.input);
+  const dialogue = turns.filter(({ text }) => turns.length > 1 || text !== request);
+  const calls = (readToolCalls(execution) ?? []).map(describeCall);
+  const join = (lines: string[]): string => bound(lines.filter(Boolean).join("\n"), settings);
+  return {
+    input: join([request, ...dialogue.map(({ role, text }) => `${role}: ${text}`)]),
+    output: join([...calls, textOf(execution.output ?? reply)]),
+  };
+}
+
+/** The text by which cases are compared. */
+export function searchTextOf({ input, output }: Pick<Episode, "input" | "output">): string {
+  // Embedding endpoints refuse an empty text.
+  return [input, output].filter(Boolean).join("\n\n") || "(empty)";
+}
+
+function describeCall({ name, arguments: given, result, error }: ToolCall): string {
+  return `tool ${name}(${textOf(given)}) -> ${error ? `error: ${textOf(error)}` : textOf(result)}`;
+}
+
+function textOf(value: unknown): string {
+  if (value === undefined || value === null) return "";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+function bound(text: string, { max_text_chars }: Bounds): string {
+  return toStorableText(text.length <= max_text_chars ? text : cutMiddle(text, max_text_chars - CUT_MARK.length));
+}
+
+function differ(measure: Measure, gold: Score, judged: Score): boolean {
+  if (measure.type !== "number") return String(gold).toLowerCase() !== String(judged).toLowerCase();
+  return Math.abs(Number(gold) - Number(judged)) > (measure.max - measure.min) * TOLERATED_SHARE_OF_SCALE;
+}
