@@ -1,0 +1,40 @@
+import { byStanding } from "@crivo/core/memory/change-memory";
+import {
+  type Episode,
+  episodeSchema,
+  type Memory,
+  memorySettingsSchema,
+  vectorFromBytes,
+} from "@crivo/core/memory/memory";
+import type { Transaction } from "../database/connect.ts";
+import { notFound } from "../errors.ts";
+import type { Prisma } from "../generated/client.ts";
+
+export type MemoryOutline = Omit<Memory, "episodes"> & { id: string };
+
+/** A memory without its episodes, which may be many. */
+export async function loadMemoryOutline(db: Transaction, orgId: string, digest: string): Promise<MemoryOutline> {
+  const stored = await db.memory.findUnique({
+    where: { org_id_digest: { org_id: orgId, digest } },
+    include: { guidelines: { omit: { memory_id: true } } },
+  });
+  if (!stored) throw notFound("memory", digest);
+  return {
+    id: stored.id,
+    settings: memorySettingsSchema.parse(stored.settings),
+    guidelines: stored.guidelines.sort(byStanding),
+  };
+}
+
+export function episodesOf(memoryId: string): Prisma.EpisodeWhereInput {
+  return { memories: { some: { memory_id: memoryId } } };
+}
+
+export async function loadMemory(db: Transaction, orgId: string, digest: string): Promise<Memory> {
+  const { id, ...outline } = await loadMemoryOutline(db, orgId, digest);
+  const rows = await db.episode.findMany({ where: episodesOf(id), orderBy: { label_id: "asc" } });
+  const episodes = rows.map(
+    (row): Episode => ({ ...episodeSchema.parse(row), vector: row.vector && vectorFromBytes(row.vector) }),
+  );
+  return { ...outline, episodes };
+}
