@@ -1,12 +1,13 @@
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { Scores } from "@crivo/core/evaluators/measure";
+import type { EmbeddingSettings, Recollection } from "@crivo/core/memory/memory";
 import type { ModelPrices, ProviderSettings } from "@crivo/core/providers/provider";
 
 export type PromptMessage = { role: "system" | "user"; content: string };
 
 export type Truncation = { variable: string; original_chars: number; kept_chars: number };
 
-export type RenderedPrompt = { messages: PromptMessage[]; truncations: Truncation[] };
+export type RenderedPrompt = { messages: PromptMessage[]; truncations: Truncation[]; recollection?: Recollection };
 
 export type RenderResult =
   | { ok: true; prompt: RenderedPrompt }
@@ -47,9 +48,25 @@ export type JudgeCall = {
   latencyMs: number;
 };
 
+export type FailedOutcome = Exclude<CallOutcome, { kind: "verdict" }>;
+
+export type Answer<Value> = { kind: "answer"; value: Value } | FailedOutcome;
+
+/** A call for anything but a verdict. */
+export type ModelCall<Value> = Omit<JudgeCall, "outcome"> & { outcome: Answer<Value> };
+
+export type ChatModel = Pick<JudgeDefinition, "model" | "parameters">;
+
+export type ReplyFormat = { name: string; schema: Record<string, unknown> };
+
+export type Question<Value> = { messages: PromptMessage[]; format: ReplyFormat; read(text: string): Answer<Value> };
+
 export type ProviderConnection = { settings: ProviderSettings; apiKey: string | null; fetch: typeof fetch };
 
 export type JudgeClient = {
   /** Makes exactly one call and never throws, unless `signal` aborts it. */
   call(definition: JudgeDefinition, messages: PromptMessage[], signal?: AbortSignal): Promise<JudgeCall>;
+  ask<Value>(model: ChatModel, question: Question<Value>, signal?: AbortSignal): Promise<ModelCall<Value>>;
+  /** One vector for each text, in their order. */
+  embed(model: EmbeddingSettings, texts: string[], signal?: AbortSignal): Promise<ModelCall<Float32Array[]>>;
 };

@@ -38,6 +38,8 @@ export function findVendorPrices(vendor: string, model: string, inputTokens: num
   const [input, cached_input, cache_write, output] = ["input", "cache_read", "cache_write", "output"].map((kind) =>
     rateAt(listed[`${kind}_mtok`], inputTokens),
   );
+  // An embedding model writes no tokens, so none are priced.
+  if (input !== undefined && model.includes("embedding")) return { input, output: "0" };
   if (input === undefined || output === undefined) return null;
   return { input, ...(cached_input && { cached_input }), ...(cache_write && { cache_write }), output };
 }

@@ -15,10 +15,15 @@ export function renderPrompt(definition: JudgeDefinition, execution: Execution):
 
 type Prompting = Pick<JudgeDefinition, "prompt" | "max_prompt_chars" | "truncate">;
 
-export function renderMessages(definition: Prompting, system: string, variables: object): RenderResult {
+export function renderMessages(
+  definition: Prompting,
+  system: string,
+  variables: object,
+  preface: PromptPart[] = [],
+): RenderResult {
   let parts: PromptPart[];
   try {
-    parts = fillTemplate(definition.prompt, variables);
+    parts = [...preface, ...fillTemplate(definition.prompt, variables)];
   } catch (error) {
     return refuseTemplate(error);
   }

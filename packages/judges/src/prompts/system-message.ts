@@ -25,7 +25,7 @@ export function askForVerdict(scores: string): string {
   );
 }
 
-function describeMeasure(measure: Measure): string {
+export function describeMeasure(measure: Measure): string {
   const sentences = [
     `- ${measure.name}: ${describeRange(measure)} (${describeDirection(measure)}).`,
     measure.description,

@@ -2,7 +2,6 @@ import Anthropic, { type ClientOptions } from "@anthropic-ai/sdk";
 import { baseUrlOf } from "@crivo/core/providers/provider";
 import { z } from "zod";
 import type { ProviderConnection, Usage } from "../types.ts";
-import { buildVerdictSchema } from "../verdicts/verdict-schema.ts";
 import { NO_KEY, type Protocol, type Reply, tokenCountSchema, withoutUnset } from "./protocol.ts";
 
 // The API requires a cap, and thinking counts against it.
@@ -55,13 +54,11 @@ export function createAnthropicProtocol({ settings, apiKey, fetch }: ProviderCon
 
   return {
     requestIdHeader: "request-id",
-    buildParameters({ model, measures, parameters }) {
+    buildParameters({ model, parameters }, format) {
       const output = withoutUnset({
         effort: parameters.reasoning_effort,
         format:
-          settings.structured_output === "json_schema"
-            ? { type: "json_schema", schema: buildVerdictSchema(measures) }
-            : undefined,
+          settings.structured_output === "json_schema" ? { type: "json_schema", schema: format.schema } : undefined,
       });
       return withoutUnset({
         model,

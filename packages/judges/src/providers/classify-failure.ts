@@ -3,11 +3,11 @@ import { baseUrlOf } from "@crivo/core/providers/provider";
 import { isJsonObject } from "@crivo/core/values/json";
 import { toStorableText } from "@crivo/core/values/text";
 import { APIError as OpenAiError } from "openai";
-import type { CallOutcome, ProviderConnection } from "../types.ts";
+import type { FailedOutcome, ProviderConnection } from "../types.ts";
 import { readRetryAfter } from "./retry-after.ts";
 
 /** `free` says that the provider answered with an error or was never reached. Otherwise it may have charged. */
-export type Failure = { outcome: CallOutcome; free: boolean; headers?: Headers };
+export type Failure = { outcome: FailedOutcome; free: boolean; headers?: Headers };
 
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
 const BAD_TLS = /CERT|^ERR_(SSL|TLS)_|^UNABLE_TO_VERIFY/;
@@ -19,9 +19,9 @@ const PERMANENT_STATUSES = new Map([
   [404, { code: "not_found", advice: " Check the model's name and the provider's base_url." }],
 ]);
 
-const permanent = (code: string, message: string): CallOutcome => ({ kind: "permanent", code, message });
+const permanent = (code: string, message: string): FailedOutcome => ({ kind: "permanent", code, message });
 
-export function transient(code: string, message: string, retryAfterMs: number | null = null): CallOutcome {
+export function transient(code: string, message: string, retryAfterMs: number | null = null): FailedOutcome {
   return { kind: "transient", code, message, retryAfterMs };
 }
 
@@ -79,7 +79,7 @@ function classifyStatus(
   body: unknown,
   headers: Headers | undefined,
   connection: ProviderConnection,
-): CallOutcome {
+): FailedOutcome {
   const reported = isJsonObject(body) && body.error ? body.error : body;
   const fields = isJsonObject(reported) ? reported : { message: reported };
   const said = typeof fields.message === "string" ? fields.message : JSON.stringify(reported);

@@ -2,8 +2,9 @@ import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import { toStorableText } from "@crivo/core/values/text";
 import { computeCost } from "../prices/compute-cost.ts";
 import { findConfiguredPrices, findPrices } from "../prices/find-prices.ts";
-import type { CallOutcome, JudgeCall, JudgeClient, PromptMessage, ProviderConnection } from "../types.ts";
+import type { FailedOutcome, JudgeCall, JudgeClient, PromptMessage, ProviderConnection } from "../types.ts";
 import { parseVerdict } from "../verdicts/parse-verdict.ts";
+import { buildVerdictSchema } from "../verdicts/verdict-schema.ts";
 import { createAnthropicProtocol } from "./anthropic-protocol.ts";
 import {
   classifyBody,
@@ -14,9 +15,19 @@ import {
   transient,
 } from "./classify-failure.ts";
 import { createOpenAiProtocol } from "./openai-protocol.ts";
-import type { Protocol, Reply } from "./protocol.ts";
+import { type Reply, withoutUnset } from "./protocol.ts";
+import { checkVectors, readEmbeddings } from "./read-embeddings.ts";
 
-type Exchange = Failure | { reply: Reply; headers: Headers };
+type Billed = Pick<Reply, "text" | "model" | "usage">;
+
+type ModelRequest<Received> = {
+  model: string;
+  parameters: Record<string, unknown>;
+  send(signal: AbortSignal): Promise<Response>;
+  read(body: unknown): Received | undefined;
+};
+
+const NO_REPLY = { rawVerdict: null, answeringModel: null, usage: null, prices: null };
 
 const PROTOCOLS = { openai: createOpenAiProtocol, anthropic: createAnthropicProtocol };
 
@@ -25,59 +36,104 @@ export function createJudgeClient(connection: ProviderConnection): JudgeClient {
   const protocol = PROTOCOLS[connection.settings.type]({ ...connection, fetch: keepingCauses(connection.fetch) });
   const parametersByDefinition = new WeakMap<JudgeDefinition, Record<string, unknown>>();
 
+  /** `conclude` says what a reply comes to; everything else about a call is the same for every kind. */
+  async function callOnce<Received extends Billed, Outcome>(
+    request: ModelRequest<Received>,
+    conclude: (reply: Received) => Outcome,
+    signal: AbortSignal | undefined,
+  ): Promise<Omit<JudgeCall, "outcome"> & { outcome: Outcome | FailedOutcome }> {
+    const startedAt = performance.now();
+    const result = await exchange(request, connection, signal);
+    const facts = {
+      parameters: request.parameters,
+      requestId: toLabel(result.headers?.get(protocol.requestIdHeader)),
+      latencyMs: Math.round(performance.now() - startedAt),
+    };
+    if (!("reply" in result))
+      return { ...facts, ...NO_REPLY, outcome: result.outcome, costUsd: result.free ? "0" : null };
+
+    const { text, model, usage } = result.reply;
+    const answeringModel = toLabel(model);
+    // A vendor bills the model that answered, which an alias does not name.
+    const prices =
+      findConfiguredPrices(connection.settings, request.model) ??
+      findPrices(connection.settings, answeringModel ?? request.model, usage?.input_tokens);
+    return {
+      ...facts,
+      outcome: conclude(result.reply),
+      rawVerdict: text,
+      answeringModel,
+      usage,
+      prices,
+      costUsd: usage && prices && computeCost(usage, prices),
+    };
+  }
+
+  const chat = (
+    model: string,
+    parameters: Record<string, unknown>,
+    messages: PromptMessage[],
+  ): ModelRequest<Reply> => ({
+    model,
+    parameters,
+    send: (signal) => protocol.send(parameters, messages, signal),
+    read: protocol.readReply,
+  });
+
   return {
-    async call(definition, messages, signal): Promise<JudgeCall> {
-      const parameters = parametersByDefinition.get(definition) ?? protocol.buildParameters(definition);
+    call(definition, messages, signal) {
+      const { model, measures } = definition;
+      const parameters =
+        parametersByDefinition.get(definition) ??
+        protocol.buildParameters(definition, { name: "verdict", schema: buildVerdictSchema(measures) });
       parametersByDefinition.set(definition, parameters);
+      return callOnce(
+        chat(model, parameters, messages),
+        (reply) => findBadEnding(reply, connection) ?? parseVerdict(reply.text ?? "", measures),
+        signal,
+      );
+    },
 
-      const startedAt = performance.now();
-      const result = await exchange(protocol, connection, parameters, messages, signal);
-      const facts = {
-        parameters,
-        requestId: toLabel(result.headers?.get(protocol.requestIdHeader)),
-        latencyMs: Math.round(performance.now() - startedAt),
-      };
-      if (!("reply" in result)) {
-        const nothing = { rawVerdict: null, answeringModel: null, usage: null, prices: null };
-        return { ...facts, ...nothing, outcome: result.outcome, costUsd: result.free ? "0" : null };
+    ask: (model, { messages, format, read }, signal) =>
+      callOnce(
+        chat(model.model, protocol.buildParameters(model, format), messages),
+        (reply) => findBadEnding(reply, connection) ?? read(reply.text ?? ""),
+        signal,
+      ),
+
+    async embed({ model, dimensions }, texts, signal) {
+      // Left to itself the SDK asks for base64, which not every compatible server gives.
+      const parameters = withoutUnset({ model, dimensions, encoding_format: "float" });
+      const { sendTexts } = protocol;
+      if (!sendTexts) {
+        const message = `A provider of type ${connection.settings.type} has no embeddings. Name one of type openai.`;
+        const outcome = { kind: "permanent", code: "no_embeddings", message } as const;
+        return { ...NO_REPLY, parameters, outcome, requestId: null, latencyMs: 0, costUsd: "0" };
       }
-
-      const { text, model, usage } = result.reply;
-      const answeringModel = toLabel(model);
-      // A vendor bills the model that answered, which an alias does not name.
-      const prices =
-        findConfiguredPrices(connection.settings, definition.model) ??
-        findPrices(connection.settings, answeringModel ?? definition.model, usage?.input_tokens);
-      return {
-        ...facts,
-        outcome: outcomeOf(result.reply, definition, connection),
-        rawVerdict: text,
-        answeringModel,
-        usage,
-        prices,
-        costUsd: usage && prices && computeCost(usage, prices),
-      };
+      return callOnce(
+        { model, parameters, send: (either) => sendTexts(parameters, texts, either), read: readEmbeddings },
+        (reply) => checkVectors(reply.vectors, texts.length),
+        signal,
+      );
     },
   };
 }
 
-async function exchange(
-  protocol: Protocol,
+async function exchange<Received>(
+  request: ModelRequest<Received>,
   connection: ProviderConnection,
-  parameters: Record<string, unknown>,
-  messages: PromptMessage[],
   signal: AbortSignal | undefined,
-): Promise<Exchange> {
+): Promise<Failure | { reply: Received; headers: Headers }> {
   signal?.throwIfAborted();
   // The SDKs' own time-out stops counting when the headers arrive.
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), connection.settings.timeout_seconds * 1000);
   try {
     const either = signal ? AbortSignal.any([signal, deadline.signal]) : deadline.signal;
-    const response = await protocol.send(parameters, messages, either);
+    const response = await request.send(either);
     const text = await response.text();
     const body = parseOrUndefined(text);
-    const reply = protocol.readReply(body);
+    const reply = request.read(body);
     return reply ? { reply, headers: response.headers } : classifyBody(body, text, response.headers, connection);
   } catch (error) {
     signal?.throwIfAborted();
@@ -87,8 +143,8 @@ async function exchange(
   }
 }
 
-function outcomeOf(reply: Reply, definition: JudgeDefinition, connection: ProviderConnection): CallOutcome {
-  if (reply.ending === "normal") return parseVerdict(reply.text ?? "", definition.measures);
+function findBadEnding(reply: Reply, connection: ProviderConnection): FailedOutcome | undefined {
+  if (reply.ending === "normal") return undefined;
   const detail = quoteSafely(reply.endingDetail, connection);
   switch (reply.ending) {
     case "cut_off": {

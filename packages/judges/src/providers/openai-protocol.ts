@@ -2,7 +2,6 @@ import { baseUrlOf } from "@crivo/core/providers/provider";
 import OpenAI, { type ClientOptions } from "openai";
 import { z } from "zod";
 import type { ProviderConnection, Usage } from "../types.ts";
-import { buildVerdictSchema } from "../verdicts/verdict-schema.ts";
 import { NO_KEY, type Protocol, type Reply, tokenCountSchema, withoutUnset } from "./protocol.ts";
 
 const OPENAI_HOST = /(^|\.)api\.openai\.com$/;
@@ -69,7 +68,7 @@ export function createOpenAiProtocol({ settings, apiKey, fetch }: ProviderConnec
 
   return {
     requestIdHeader: "x-request-id",
-    buildParameters: ({ model, measures, parameters: { max_output_tokens, ...sampling } }) =>
+    buildParameters: ({ model, parameters: { max_output_tokens, ...sampling } }, format) =>
       withoutUnset({
         model,
         ...sampling,
@@ -79,7 +78,7 @@ export function createOpenAiProtocol({ settings, apiKey, fetch }: ProviderConnec
           settings.structured_output === "json_schema"
             ? {
                 type: "json_schema",
-                json_schema: { name: "verdict", strict: true, schema: buildVerdictSchema(measures) },
+                json_schema: { name: format.name, strict: true, schema: format.schema },
               }
             : undefined,
       }),
@@ -88,6 +87,8 @@ export function createOpenAiProtocol({ settings, apiKey, fetch }: ProviderConnec
         .create({ ...parameters, messages } as OpenAI.ChatCompletionCreateParamsNonStreaming, { signal })
         .asResponse(),
     readReply,
+    sendTexts: (parameters, input, signal) =>
+      client.embeddings.create({ ...parameters, input } as OpenAI.EmbeddingCreateParams, { signal }).asResponse(),
   };
 }
 

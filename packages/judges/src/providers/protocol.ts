@@ -1,6 +1,5 @@
-import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import { z } from "zod";
-import type { PromptMessage, Usage } from "../types.ts";
+import type { ChatModel, PromptMessage, ReplyFormat, Usage } from "../types.ts";
 
 /** A model's answer, in a form common to both APIs. */
 export type Reply = {
@@ -15,11 +14,13 @@ export type Reply = {
 /** All that differs between one provider's API and another's. */
 export type Protocol = {
   requestIdHeader: string;
-  buildParameters(definition: JudgeDefinition): Record<string, unknown>;
+  buildParameters(model: ChatModel, format: ReplyFormat): Record<string, unknown>;
   /** Throws the SDK's error unless the status is 2xx. */
   send(parameters: Record<string, unknown>, messages: PromptMessage[], signal: AbortSignal): Promise<Response>;
   /** Undefined if the body is not a reply of this API. */
   readReply(body: unknown): Reply | undefined;
+  /** Absent if the API has no embeddings. */
+  sendTexts?(parameters: Record<string, unknown>, texts: string[], signal: AbortSignal): Promise<Response>;
 };
 
 export const tokenCountSchema = z.int().min(0).max(500_000_000);

@@ -58,6 +58,12 @@ export function writeAnthropicReply({ text, cut, refusal, model, usage }: Script
   };
 }
 
+/** Each text counts as 100 tokens. */
+export function writeEmbeddings(vectors: number[][], model: string): object {
+  const data = vectors.map((embedding, index) => ({ object: "embedding", index, embedding }));
+  return { object: "list", model, data, usage: { prompt_tokens: 100 * data.length, total_tokens: 100 * data.length } };
+}
+
 /** Both SDKs read this shape. */
 export function writeError(message: string): object {
   return { type: "error", error: { type: "api_error", message } };

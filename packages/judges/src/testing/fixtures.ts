@@ -2,7 +2,7 @@ import { judgeDefinitionSchema } from "@crivo/core/evaluators/definition";
 import { providerSettingsSchema } from "@crivo/core/providers/provider";
 import { onTestFinished } from "vitest";
 import { createJudgeClient } from "../providers/create-judge-client.ts";
-import { type StandInAnswer, startStandIn } from "../stand-in/start-stand-in.ts";
+import { type StandInAnswer, type StandInEmbedder, startStandIn } from "../stand-in/start-stand-in.ts";
 import type { PromptMessage } from "../types.ts";
 
 export const API_KEY = "test-key-0123456789";
@@ -31,8 +31,8 @@ export function connectTo(type: string, url: string, settings: object = {}, apiK
 }
 
 /** A stand-in that closes when the test ends. */
-export async function useStandIn(answer: StandInAnswer) {
-  const standIn = await startStandIn(answer);
+export async function useStandIn(answer: StandInAnswer, embed?: StandInEmbedder) {
+  const standIn = await startStandIn(answer, embed);
   onTestFinished(standIn.close);
   return standIn;
 }

@@ -37,7 +37,7 @@ function listValues(measure: Measure): (string | number)[] | undefined {
   return Array.from({ length: measure.max - measure.min + 1 }, (_, index) => measure.min + index);
 }
 
-function objectOf(properties: Record<string, JsonSchema>): JsonSchema {
+export function objectOf(properties: Record<string, JsonSchema>): JsonSchema {
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 

@@ -1,8 +1,9 @@
+import { recollectionSchema } from "@crivo/core/memory/memory";
 import { type Order, orderSchema } from "@crivo/core/pairwise/orders";
 import { modelPricesSchema } from "@crivo/core/providers/provider";
 import type { PairPrompts } from "@crivo/judges/pairwise/render-pair";
 import { sumCosts } from "@crivo/judges/prices/compute-cost";
-import type { JudgeCall } from "@crivo/judges/types";
+import type { JudgeCall, ModelCall } from "@crivo/judges/types";
 import { z } from "zod";
 
 export const usageSchema = z.object({
@@ -14,7 +15,7 @@ export const usageSchema = z.object({
 
 /** How an attempt is stored, as JSON text. */
 export const attemptRecordSchema = z.object({
-  outcome: z.enum(["verdict", "invalid", "transient", "permanent"]),
+  outcome: z.enum(["verdict", "answer", "invalid", "transient", "permanent"]),
   error: z.object({ code: z.string(), message: z.string() }).nullable(),
   parameters: z.record(z.string(), z.unknown()),
   raw_verdict: z.string().nullable(),
@@ -26,6 +27,7 @@ export const attemptRecordSchema = z.object({
   latency_ms: z.number(),
   /** True if another worker finished the evaluation first: the call is paid for, and its reply not used. */
   discarded: z.boolean(),
+  purpose: z.enum(["embedding", "distillation"]).optional().describe("Of a call for an `answer` other than a verdict."),
   order: orderSchema.optional().describe("Of a pairwise evaluation: whose run this call showed first."),
 });
 export type AttemptRecord = z.output<typeof attemptRecordSchema>;
@@ -34,6 +36,7 @@ export type AttemptRecord = z.output<typeof attemptRecordSchema>;
 export const promptRecordSchema = z.object({
   messages: z.array(z.object({ role: z.enum(["system", "user"]), content: z.string() })),
   truncations: z.array(z.object({ variable: z.string(), original_chars: z.int(), kept_chars: z.int() })),
+  recollection: recollectionSchema.optional(),
 });
 
 /** A pair's two prompts. The one with the baseline first stands where any evaluation's prompt does. */
@@ -60,10 +63,13 @@ export function totalCostOf(attempts: readonly AttemptRecord[]): string | null {
   return costs.length === attempts.length ? sumCosts(costs) : null;
 }
 
-export function toAttemptRecord({ outcome, ...call }: JudgeCall, discarded: boolean): AttemptRecord {
+export function toAttemptRecord(
+  { outcome, ...call }: JudgeCall | ModelCall<unknown>,
+  discarded: boolean,
+): AttemptRecord {
   return {
     outcome: outcome.kind,
-    error: outcome.kind === "verdict" ? null : { code: outcome.code, message: outcome.message },
+    error: "code" in outcome ? { code: outcome.code, message: outcome.message } : null,
     parameters: call.parameters,
     raw_verdict: call.rawVerdict,
     answering_model: call.answeringModel,

@@ -21,7 +21,7 @@ type Row = Omit<Spend, "cost_usd"> & {
   evaluator: string | null;
 };
 
-const nameOrTestRuns = z.string().nullable().describe("Null for test runs.");
+const nameOrTestRuns = z.string().nullable().describe("Null for test runs, alignments and studies.");
 
 const NOTHING = { calls: 0, unpriced_calls: 0, known_cost_usd: "0" };
 
