@@ -144,7 +144,7 @@ test("cases are uploaded and edited, and production opens only once an experimen
       await field("No major regression in").fill("lost");
       await checkScreen(page, "new-experiment");
       await press("Review the plan");
-      await expect(dialog).toContainText("With 4 cases, a change of about");
+      await expect(dialog).toContainText("With 4 cases, only a change in nearly every case could be found");
       await expect(dialog).toContainText("slices.lost has 2 cases, and can't pass with fewer than 20");
       await checkScreen(page, "plan-review");
       const id = await register();

@@ -8,6 +8,8 @@ const config: NextConfig = {
   images: { unoptimized: true },
   // `pnpm typecheck` does this; a user's first start should not wait for it.
   typescript: { ignoreBuildErrors: true },
+  // Nor for source maps, which the server does not load.
+  experimental: { turbopackSourceMaps: false },
 };
 
 export default config;

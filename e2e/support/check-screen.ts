@@ -1,11 +1,21 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
+import type { RunOnly } from "axe-core";
 
 const WIDE = { width: 1440, height: 900 };
 const NARROW = { width: 390, height: 844 };
-const WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
-const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+const WCAG: RunOnly = { type: "tag", values: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"] };
+const COLOUR_RULES: RunOnly = { type: "rule", values: ["color-contrast", "link-in-text-block"] };
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+/** Axe is loaded once a document, since loading it takes longer than a check. */
+async function findViolations(page: Page, runOnly: RunOnly): Promise<string[]> {
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`${AXE};null`);
+  return page.evaluate(`axe.run(${JSON.stringify({ runOnly, resultTypes: ["violations"] })}).then(({ violations }) =>
+    violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html }) => id + ": " + html)))`);
+}
 
 /**
  * Holds what the page now shows to the standard of every screen: axe finds no WCAG A or AA violation in light or dark,
@@ -29,10 +39,7 @@ export async function checkScreen(page: Page, name: string): Promise<void> {
         .soft(await page.evaluate("document.documentElement.scrollWidth"), `the width of ${name}`)
         .toBeLessThanOrEqual(size.width);
     }
-    // Legacy mode spares a second page, which only cross-origin frames need.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-    const { violations } = await (isThorough ? axe.withTags(WCAG) : axe.withRules(COLOUR_RULES)).analyze();
-    const found = violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html }) => `${id}: ${html}`));
+    const found = await findViolations(page, isThorough ? WCAG : COLOUR_RULES);
     expect.soft(found, `axe on ${name}, ${colorScheme}`).toEqual([]);
   }
 }

@@ -51,9 +51,7 @@ async function countRedisKeys(url) {
   return Number((await socket.toArray()).join("").match(/:(\d+)/)[1]);
 }
 
-test.each(["SIGINT", "SIGTERM"])("%s stops everything cleanly and leaves no process", async (signal) => {
-  const home = makeHome();
-  const server = await serve(home);
+async function expectCleanStop(server, home, signal) {
   const started = listDescendants(server);
   expect(started).toContain(findDescendant(server, POSTMASTER));
 
@@ -61,8 +59,9 @@ test.each(["SIGINT", "SIGTERM"])("%s stops everything cleanly and leaves no proc
 
   expect(await server.closed).toBe(0);
   await expect.poll(() => started.filter(isAlive)).toEqual([]);
-  expect(readFileSync(join(home.CRIVO_DATA_DIR, "postgres.log"), "utf8")).toContain("database system is shut down");
-});
+  const log = readFileSync(join(home.CRIVO_DATA_DIR, "postgres.log"), "utf8");
+  expect(log.trimEnd().split("\n").at(-1)).toContain("database system is shut down");
+}
 
 test("a signal during the start is a clean stop too", async () => {
   const home = makeHome();
@@ -76,7 +75,7 @@ test("a signal during the start is a clean stop too", async () => {
   expect(existsSync(pidFile)).toBe(false);
 });
 
-test("after any SIGKILL, the next start recovers with the data and the secret", async () => {
+test("after any SIGKILL, the next start recovers with the data and the secret, and SIGTERM leaves no process", async () => {
   const home = makeHome();
   const secretFile = join(home.CRIVO_DATA_DIR, "secret-key");
   const victims = {
@@ -100,9 +99,10 @@ test("after any SIGKILL, the next start recovers with the data and the secret", 
   expect(await server.api("executions")).toMatchObject({ total: 3 });
   expect(readFileSync(secretFile, "utf8")).toBe(secret);
   expect(statSync(secretFile).mode & 0o777).toBe(0o600);
+  await expectCleanStop(server, home, "SIGTERM");
 });
 
-test("a data folder or a port that is in use is refused, and the first server carries on", async () => {
+test("a data folder or a port that is in use is refused, and the first server carries on until SIGINT", async () => {
   const home = makeHome();
   const first = await serve(home);
 
@@ -113,6 +113,7 @@ test("a data folder or a port that is in use is refused, and the first server ca
   expect(sameFolder.output()).toContain(`already running on ${home.CRIVO_DATA_DIR}, as process ${first.process.pid}`);
   expect(samePort.output()).toContain(`Port ${first.port} on 127.0.0.1 is in use`);
   expect(await first.send("run-1")).toMatchObject({ accepted: 1 });
+  await expectCleanStop(first, home, "SIGINT");
 });
 
 test("a worker that dies is replaced, and a PostgreSQL that dies ends serve loudly", async () => {

@@ -3,15 +3,22 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { isStale, ROOT } from "../../../../bin/lib/targets.mjs";
 
 export type CliResult = { code: number | null; stdout: string; stderr: string };
 
-/** Runs the CLI from its source, in a process of its own, with no settings but those given. */
+// The bundle starts several times sooner than the source, which serves only when the bundle is out of date.
+const MAIN = join(ROOT, isStale("cli") ? "apps/cli/src/main.ts" : "apps/cli/dist/main.mjs");
+const COMPILE_CACHE = { NODE_COMPILE_CACHE: join(ROOT, "node_modules/.cache/compiled") };
+
+/** Runs the CLI in a process of its own, with no settings but those given. */
 export function runCli(args: string[], env: Record<string, string> = {}): Promise<CliResult> {
   return new Promise((resolve) => {
-    const main = join(import.meta.dirname, "../main.ts");
-    const child = execFile(process.execPath, [main, ...args], { env }, (_error, stdout, stderr) =>
-      resolve({ code: child.exitCode, stdout, stderr }),
+    const child = execFile(
+      process.execPath,
+      [MAIN, ...args],
+      { env: { ...COMPILE_CACHE, ...env } },
+      (_error, stdout, stderr) => resolve({ code: child.exitCode, stdout, stderr }),
     );
   });
 }
