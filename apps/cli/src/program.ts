@@ -19,6 +19,7 @@ import { registerRecoverCommand } from "./recover/commands.ts";
 import { registerReportCommands } from "./report/commands.ts";
 import { registerRunCommand } from "./run/commands.ts";
 import { registerServeCommands } from "./serve/commands.ts";
+import { registerStudyCommand } from "./study/commands.ts";
 import { registerBackfillCommand } from "./sweeps/backfill-command.ts";
 import { registerEvaluateCommand } from "./sweeps/commands.ts";
 
@@ -48,6 +49,7 @@ export function createProgram(): Command {
   registerImportCommand(program);
   registerEvaluateCommand(program);
   registerBackfillCommand(program);
+  registerStudyCommand(program);
   registerEvaluationCommands(program);
   registerCalibrateCommand(program);
   registerLabelCommands(program);

@@ -1,7 +1,7 @@
+import { inLanes } from "@crivo/core/values/in-lanes";
 import { countOf } from "@crivo/core/values/text";
 import { CliError } from "../terminal/cli-error.ts";
 import { createProgress } from "../terminal/progress.ts";
-import { inLanes } from "./in-lanes.ts";
 import type { Agent, Attempt } from "./open-agent.ts";
 
 const CRASHES_BEFORE_STOPPING = 10;

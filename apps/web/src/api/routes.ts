@@ -17,6 +17,7 @@ import { policyRoutes } from "./routes/policies.ts";
 import { providerRoutes } from "./routes/providers.ts";
 import { reviewRoutes } from "./routes/review.ts";
 import { seriesRoutes } from "./routes/series.ts";
+import { studyRoutes } from "./routes/studies.ts";
 import { sweepRoutes } from "./routes/sweeps.ts";
 import { webhookRoutes } from "./routes/webhooks.ts";
 
@@ -37,6 +38,7 @@ export const routes = {
   ...approvalRoutes,
   ...evaluatorRoutes,
   ...calibrationRoutes,
+  ...studyRoutes,
   ...policyRoutes,
   ...datasetRoutes,
   ...providerRoutes,

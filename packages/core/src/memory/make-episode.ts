@@ -80,7 +80,7 @@ function bound(text: string, { max_text_chars }: Bounds): string {
   return toStorableText(text.length <= max_text_chars ? text : cutMiddle(text, max_text_chars - CUT_MARK.length));
 }
 
-function differ(measure: Measure, gold: Score, judged: Score): boolean {
+export function differ(measure: Measure, gold: Score, judged: Score): boolean {
   if (measure.type !== "number") return String(gold).toLowerCase() !== String(judged).toLowerCase();
   return Math.abs(Number(gold) - Number(judged)) > (measure.max - measure.min) * TOLERATED_SHARE_OF_SCALE;
 }

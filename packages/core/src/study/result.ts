@@ -31,6 +31,7 @@ export const measureResultSchema = z.object({
 });
 export type MeasureResult = z.output<typeof measureResultSchema>;
 
+export const FOLDS = 4;
 export const NO_ROOM_BELOW = 0.1;
 export const FEWEST_CASES = 10;
 export const LEAST_SCORED_SHARE = 0.8;

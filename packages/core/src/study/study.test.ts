@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { measureSchema } from "../evaluators/measure.ts";
-import { assignFolds } from "./folds.ts";
+import { assignFolds, groupSiblings } from "./folds.ts";
 import { summarizeMeasure } from "./summarize.ts";
 
 const flag = measureSchema.parse({ name: "ok", type: "boolean" });
@@ -8,12 +8,11 @@ const cases = (count: number, make) =>
   Array.from({ length: count }, (_, index) => ({ group: `case-${index}`, gold: true, ...make(index) }));
 const flags = (count: number, none, both) => cases(count, (i) => ({ scores: { none: none(i), both: both(i) } }));
 
-test("folds are even, and depend on the seed but not on the order of the groups", () => {
+test("folds are even, and don't depend on the order of the groups", () => {
   const groups = Array.from({ length: 22 }, (_, index) => `case-${index}`);
-  const folds = assignFolds([...groups, ...groups], 1);
+  const folds = assignFolds([...groups, ...groups]);
   expect([0, 1, 2, 3].map((fold) => [...folds.values()].filter((one) => one === fold).length)).toEqual([6, 6, 5, 5]);
-  expect(assignFolds(groups.toReversed(), 1)).toEqual(folds);
-  expect(assignFolds(groups, 2)).not.toEqual(folds);
+  expect(assignFolds(groups.toReversed())).toEqual(folds);
 });
 
 test("on a boolean the interval is Bonett and Price's", () => {
@@ -109,4 +108,10 @@ test("errors are in the measure's units, and a wide scale doesn't hide a gain", 
     cases(1, () => ({ gold: "good", scores: { none: "bad" } })),
   );
   expect(arms[0].mean_absolute_error).toBe(2);
+});
+
+test("siblings of siblings are one group, whatever their order", () => {
+  const lists = [["e1", "case"], ["e2", "talk"], ["e3"], ["e4", "talk", "case"]];
+  expect(groupSiblings(lists)).toEqual(["case", "case", "e3", "case"]);
+  expect(groupSiblings(lists.toReversed())).toEqual(["case", "e3", "case", "case"]);
 });

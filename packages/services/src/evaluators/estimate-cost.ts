@@ -17,8 +17,8 @@ export const costEstimateSchema = z.object({
 export type CostEstimate = z.output<typeof costEstimateSchema>;
 
 const MEASURED = { least: 5, most: 200 };
-const CHARS_PER_TOKEN = 4;
-const VERDICT_TOKENS = 150;
+export const CHARS_PER_TOKEN = 4;
+export const VERDICT_TOKENS = 150;
 
 /** What `count` judgments would cost: by what this definition has cost so far, else by its prompts for `examples`. */
 export async function estimateCost(

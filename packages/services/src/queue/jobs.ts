@@ -9,6 +9,7 @@ export const jobSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("judge"), provider_id: z.uuid() }),
   z.object({ name: z.literal("assemble-traces"), org_id: z.uuid() }),
   z.object({ name: z.literal("grade"), org_id: z.uuid() }),
+  z.object({ name: z.literal("study"), study_id: z.uuid() }),
   z.object({ name: z.literal("apply-policies"), org_id: z.uuid() }),
 ]);
 export type Job = z.output<typeof jobSchema>;
@@ -21,5 +22,5 @@ export type QueueName = (typeof QUEUE_NAMES)[number];
  * The heartbeat and the assembly of traces take some of its many places, where long sweeps can't delay them.
  */
 export function queueOf(job: Job): QueueName {
-  return ["judge", "grade", "heartbeat", "assemble-traces"].includes(job.name) ? "judging" : "sampling";
+  return ["judge", "grade", "study", "heartbeat", "assemble-traces"].includes(job.name) ? "judging" : "sampling";
 }

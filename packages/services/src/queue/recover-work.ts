@@ -23,6 +23,9 @@ export async function recoverWorkAcrossOrgs(services: Services, olderThanMs: num
   });
   for (const { id } of organizations) await queue.add({ name: "apply-policies", org_id: id }, 1);
 
+  const studies = await db.memoryStudy.findMany({ where: { finished_at: null, created_at: before } });
+  for (const { id } of studies) await queue.add({ name: "study", study_id: id }, 1);
+
   await wakeAssemblersAcrossOrgs(services);
   await wakeJudges(services);
 }

@@ -3,6 +3,7 @@ import type { Services } from "../context.ts";
 import { gradeQueued } from "../judging/grade-queued.ts";
 import { judgeQueued } from "../judging/judge-queued.ts";
 import { applyPolicies } from "../policies/apply-policies.ts";
+import { runStudy } from "../studies/run-study.ts";
 import { runSweep } from "../sweeps/run-sweep.ts";
 import { startScheduledSweepsAcrossOrgs } from "../sweeps/start-scheduled-sweeps.ts";
 import { assembleDueTraces } from "../traces/assemble-traces.ts";
@@ -26,6 +27,8 @@ export function runJob(services: Services, job: Job, stopping: AbortSignal): Pro
       return assembleDueTraces(services, job.org_id, stopping);
     case "grade":
       return gradeQueued(services, job.org_id, stopping);
+    case "study":
+      return runStudy(services, job.study_id, stopping);
     case "apply-policies":
       return applyPolicies(services, job.org_id, stopping);
   }

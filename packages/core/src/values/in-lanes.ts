@@ -1,6 +1,6 @@
 /**
  * Works through the items, `lanes` at a time. The first failure aborts the signal that the others hold, and is thrown
- * once they have ended, so that no agent is left running.
+ * once they have ended, so that nothing is left running.
  */
 export async function inLanes<Item>(
   items: Iterator<Item> | AsyncIterator<Item>,

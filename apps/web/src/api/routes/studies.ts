@@ -1,0 +1,8 @@
+import { listStudies } from "@crivo/services/studies/read-studies";
+import { requestStudy } from "@crivo/services/studies/request-study";
+import type { RouteTable } from "../route.ts";
+
+export const studyRoutes = {
+  "GET /evaluators/{name}/memory-studies": { useCase: listStudies },
+  "POST /evaluators/{name}/memory-studies": { useCase: requestStudy, query: ["dry_run"] },
+} as const satisfies RouteTable;
