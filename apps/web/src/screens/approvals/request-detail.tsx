@@ -10,6 +10,7 @@ import { Muted } from "@/ui/values";
 import { Reasons } from "../agent/verdict.tsx";
 import { VersionCalibration } from "../calibration/status.tsx";
 import { VersionImpact } from "../evaluators/approve-dialog.tsx";
+import { VersionStudy } from "../study/study-card.tsx";
 import { BeforeAfter } from "./before-after.tsx";
 
 export type ChangeRequest = RowOf<"GET /change-requests">;
@@ -32,7 +33,10 @@ export function RequestDetail({ request }: { request: ChangeRequest }): ReactNod
           <VersionImpact name={name} number={Number(after?.version)} />
         )}
         {change === "approved" && status === "pending" && (
-          <VersionCalibration name={name} number={Number(after?.version)} />
+          <>
+            <VersionCalibration name={name} number={Number(after?.version)} />
+            <VersionStudy name={name} number={Number(after?.version)} />
+          </>
         )}
       </>
     );

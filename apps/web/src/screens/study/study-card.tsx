@@ -43,6 +43,13 @@ export function StudyCard({ name, number }: { name: string; number: number }): R
   );
 }
 
+/** For a place that knows the version by its number alone. It shows nothing if that has no memory. */
+export function VersionStudy({ name, number }: { name: string; number: number }): ReactNode {
+  const versions = useApi("GET /evaluators/{name}", { name }).data?.versions;
+  const definition = versions?.find((version) => version.number === number)?.definition;
+  return definition?.kind === "judge" && definition.memory ? <StudyCard name={name} number={number} /> : null;
+}
+
 const START_LABELS = { none: "Study the memory", failed: "Resume the study", done: "Study again" };
 
 type StudyProps = { study: RowOf<"GET /evaluators/{name}/memory-studies">; earlier: number };
