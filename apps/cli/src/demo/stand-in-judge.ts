@@ -1,8 +1,11 @@
+import { distilRationales } from "@crivo/judges/stand-in/distil-rationales";
 import type { Scores } from "@crivo/core/evaluators/measure";
 import type { StandInReply, StandInRequest } from "@crivo/judges/stand-in/start-stand-in";
 
 /** Stands in for a model: it compares the citations in the prompt's answer with the prompt's sources. */
 export function answerAsStandIn({ prompt }: Pick<StandInRequest, "prompt">): StandInReply {
+  const guidelines = distilRationales(prompt);
+  if (guidelines) return guidelines;
   const [sources, answer] = [readBlock(prompt, "Sources"), readBlock(prompt, "Answer")];
   if (sources === undefined || answer === undefined) {
     return { status: 400, text: "The stand-in can only judge the demo's own prompts. Add a real provider." };

@@ -7,6 +7,7 @@ import { allOf, sql } from "../database/sql.ts";
 import { notFound } from "../errors.ts";
 import { definitionOf, samplingOf } from "../evaluators/stored-evaluator.ts";
 import { type AttemptRecord, attemptRecordSchema, promptRecordSchema, usageSchema } from "../judging/attempt-record.ts";
+import { readRecollection, recollectionView } from "../memory/read-recollection.ts";
 import { pairView, readPair } from "../pairwise/read-pair.ts";
 import { defineUseCase } from "../use-case.ts";
 import { evaluationRowView, loadEvaluationRows } from "./evaluation-rows.ts";
@@ -23,7 +24,7 @@ const evaluationView = evaluationRowView.extend({
   /** The messages exactly as sent; null if no call has been made. */
   rendered_prompt: promptRecordSchema.shape.messages.nullable(),
   truncations: promptRecordSchema.shape.truncations,
-  /** Summed over the attempts that reported any. */
+  /** Summed over the calls to the judge that reported any. */
   usage: usageSchema.nullable(),
   /** Null for an evaluation that did not enter by sampling. */
   sampling: z.object({ rate: z.number(), salt: z.string(), value: z.number(), revision: z.int() }).nullable(),
@@ -37,6 +38,7 @@ const evaluationView = evaluationRowView.extend({
     }),
   ),
   attempts: z.array(attemptRecordSchema.extend({ number: z.int(), started_at: z.iso.datetime() })),
+  memory: recollectionView.nullable().describe("What an aligned judge saw of its memory, once it has been called."),
   pair: pairView.nullable().describe("Of a pairwise evaluation: the other run, and each order's prompt and verdict."),
 });
 
@@ -75,6 +77,8 @@ export const getEvaluation = defineUseCase({
       started_at: started_at.toISOString(),
       ...attemptRecordSchema.parse(JSON.parse(record)),
     }));
+    const digest = definition.kind === "judge" ? definition.memory : undefined;
+    const memory = digest && prompt?.recollection ? await readRecollection(ctx, digest, prompt.recollection) : null;
     const pair = await readPair(db, stored, storedPrompt?.content, attempts);
     const lastReply = isPair
       ? undefined
@@ -87,9 +91,9 @@ export const getEvaluation = defineUseCase({
       model,
       measures: measuresOf(definition),
       raw_verdict: lastReply?.raw_verdict ?? null,
-      rendered_prompt: prompt?.messages ?? null,
+      rendered_prompt: memory?.withheld_episodes ? null : (prompt?.messages ?? null),
       truncations: prompt?.truncations ?? [],
-      usage: sumUsage(attempts),
+      usage: sumUsage(attempts.filter(({ purpose }) => purpose !== "embedding")),
       sampling:
         revision && settings && rate !== null && sample_value !== null
           ? { rate, salt: settings.salt, value: sample_value, revision: revision.number }
@@ -98,6 +102,7 @@ export const getEvaluation = defineUseCase({
         breaches.map((breach) => ({ ...breach, created_at: breach.created_at.toISOString() })),
       ),
       attempts,
+      memory,
       pair,
     };
   },

@@ -7,7 +7,9 @@ import { findPrices } from "@crivo/judges/prices/find-prices";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { Decimal } from "decimal.js";
 import { z } from "zod";
+import { renderWithMemory } from "@crivo/judges/memory/render-with-memory";
 import type { Context } from "../context.ts";
+import { openMemoryIndex } from "../memory/open-index.ts";
 
 export const costEstimateSchema = z.object({
   /** Null when it can't be known; `cost_basis` says why. */
@@ -43,8 +45,11 @@ export async function estimateCost(
   const prices = provider && findPrices(providerSettingsSchema.parse(provider.settings), definition.model);
   if (!prices) return { estimated_cost_usd: null, cost_basis: "unpriced" };
   if (definition.kind === "pairwise") return { estimated_cost_usd: null, cost_basis: "no_prompt" };
+  const memory = definition.memory ? await openMemoryIndex(ctx.db, ctx.orgId, definition.memory) : null;
+  // Any remembered cases will do for the prompt's length, so no embedding is paid for.
+  const anyVector = memory?.dimensions ? new Float32Array(memory.dimensions).fill(1) : null;
   const costs = examples.flatMap((execution) => {
-    const rendered = renderPrompt(definition, execution);
+    const rendered = memory ? renderWithMemory(definition, execution, memory.recall(execution, anyVector)) : renderPrompt(definition, execution);
     if (!rendered.ok) return [];
     const chars = rendered.prompt.messages.reduce((sum, { content }) => sum + content.length, 0);
     const tokens = { input_tokens: Math.ceil(chars / CHARS_PER_TOKEN), output_tokens: VERDICT_TOKENS };

@@ -8,7 +8,6 @@ import { SAMPLE_EXECUTION } from "@crivo/core/evaluators/sample-execution";
 import type { Execution } from "@crivo/core/executions/execution";
 import { createGrader } from "@crivo/core/rules/grade";
 import { nameSchema } from "@crivo/core/values/text";
-import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { z } from "zod";
 import { authorize } from "../access/actor.ts";
 import type { Context } from "../context.ts";
@@ -17,6 +16,8 @@ import { invalidField } from "../errors.ts";
 import { attemptRecordSchema, promptRecordSchema } from "../judging/attempt-record.ts";
 import { applyRules } from "../judging/grade-queued.ts";
 import type { Problem } from "../judging/open-judge.ts";
+import { renderForJudge } from "../memory/render-for-judge.ts";
+import { readRecollection } from "../memory/read-recollection.ts";
 import { defineUseCase } from "../use-case.ts";
 import { refuseUnusable } from "./check-definition.ts";
 import { executionsOf, loadRecentExecutions } from "./recent-executions.ts";
@@ -81,8 +82,10 @@ function statusOf(scores: Scores): Outcome["status"] {
 
 async function askJudge(ctx: Context, definition: JudgeDefinition, execution: Execution): Promise<Outcome> {
   const provider = await loadTestedProvider(ctx, definition.provider);
-  const rendered = renderPrompt(definition, execution);
-  const prompt = rendered.ok ? rendered.prompt : null;
+  const rendered = await renderForJudge(ctx, { orgId: ctx.orgId, evaluationId: null }, definition, execution);
+  const recollection = rendered.kind === "prompt" && rendered.prompt.recollection;
+  const seen = definition.memory && recollection ? await readRecollection(ctx, definition.memory, recollection) : null;
+  const prompt = rendered.kind === "prompt" && !seen?.withheld_episodes ? rendered.prompt : null;
   const failed = ({ code, message }: Problem, attempt: Outcome["attempt"] = null): Outcome => ({
     status: "error",
     scores: null,
@@ -91,7 +94,7 @@ async function askJudge(ctx: Context, definition: JudgeDefinition, execution: Ex
     prompt,
     attempt,
   });
-  if (!rendered.ok) return failed(rendered);
+  if (rendered.kind !== "prompt") return failed(rendered);
   const call = await makeTestCall(ctx, provider, definition, rendered.prompt.messages);
   if ("problem" in call) return failed(call.problem, call.attempt);
 

@@ -2,8 +2,9 @@ import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { EvaluatorDefinition, JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { Order } from "@crivo/core/pairwise/orders";
 import type { Winner } from "@crivo/core/pairwise/winner";
-import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
-import type { JudgeCall, JudgeVerdict, RenderResult } from "@crivo/judges/types";
+import type { FailedOutcome, JudgeCall, JudgeVerdict } from "@crivo/judges/types";
+import type { Services } from "../context.ts";
+import { type Rendering, renderForJudge } from "../memory/render-for-judge.ts";
 import { parseStoredExecution } from "../executions/read-executions.ts";
 import { promptRecordSchema } from "./attempt-record.ts";
 import { findUnpricedModel, type Judge, type Problem } from "./open-judge.ts";
@@ -13,6 +14,9 @@ export const CONTENT_GONE = {
   code: "missing_variable",
   message: "The execution's content is no longer stored.",
 } as const;
+
+/** How long an evaluation waits while its embedding provider is at a limit. */
+const EMBEDDER_WAIT_MS = 30_000;
 
 export type NextState =
   | { kind: "judged"; verdict: JudgeVerdict }
@@ -32,25 +36,47 @@ export type Judgment = {
   order?: { name: Order; winner?: Winner };
 };
 
-/** Makes at most one call, so that every attempt is committed before the next is made. */
+/** Makes at most one call to the judge, so that every attempt is committed before the next is made. */
 export async function judgeOnce(
   judge: Judge,
   definition: JudgeDefinition,
   { payload, stored_prompt, pair: _, ...evaluation }: WaitingEvaluation,
-  now: () => Date,
+  services: Services,
   signal: AbortSignal,
 ): Promise<Judgment> {
+  const uncalled = { evaluation, definition, newPrompt: null, attempt: null };
+  const againIn = (ms: number): NextState => ({ kind: "again", notBefore: new Date(services.now().getTime() + ms) });
   const withoutCall = ({ code, message }: Problem): Judgment => {
     const next: NextState = { kind: "error", problem: { code, message }, retriedBySweeps: false };
-    return { evaluation, definition, newPrompt: null, attempt: null, next };
+    return { ...uncalled, next };
   };
   if (!judge.client) return withoutCall(judge.problem);
   const unpriced = findUnpricedModel(judge, definition.model);
   if (unpriced) return withoutCall(unpriced);
-  const rendered = promptFor(definition, stored_prompt, payload);
-  if (!rendered.ok) return withoutCall(rendered);
 
-  const startedAt = now();
+  const afterFailure = (failure: FailedOutcome): Pick<Judgment, "evaluation" | "next"> => {
+    const transient = evaluation.transient_failures + Number(failure.kind === "transient");
+    const invalid = evaluation.invalid_replies + Number(failure.kind === "invalid");
+    const plan = planRetry(failure, { transient, invalid }, judge.settings.max_attempts, Math.random());
+    return {
+      evaluation: { ...evaluation, transient_failures: transient, invalid_replies: invalid },
+      next: plan.kind === "again" ? againIn(plan.delayMs) : { kind: "error", problem: failure, retriedBySweeps: plan.retriedBySweeps },
+    };
+  };
+
+  // A prompt is rendered once: every later attempt sends the stored one.
+  let rendered: Rendering;
+  if (stored_prompt !== null) rendered = { kind: "prompt", prompt: promptRecordSchema.parse(JSON.parse(stored_prompt)) };
+  else if (payload === null) return withoutCall(CONTENT_GONE);
+  else {
+    const payer = { orgId: judge.provider.org_id, evaluationId: evaluation.id };
+    rendered = await renderForJudge(services, payer, definition, parseStoredExecution(payload), signal);
+  }
+  if (rendered.kind === "at_limit") return { ...uncalled, next: againIn(EMBEDDER_WAIT_MS) };
+  if (rendered.kind === "permanent") return withoutCall(rendered);
+  if (rendered.kind !== "prompt") return { ...uncalled, ...afterFailure(rendered) };
+
+  const startedAt = services.now();
   const call = await judge.client.call(definition, rendered.prompt.messages, signal);
   const made = {
     definition,
@@ -59,23 +85,5 @@ export async function judgeOnce(
   };
   const { outcome } = call;
   if (outcome.kind === "verdict") return { ...made, evaluation, next: { kind: "judged", verdict: outcome.verdict } };
-
-  const transient = evaluation.transient_failures + Number(outcome.kind === "transient");
-  const invalid = evaluation.invalid_replies + Number(outcome.kind === "invalid");
-  const plan = planRetry(outcome, { transient, invalid }, judge.settings.max_attempts, Math.random());
-  return {
-    ...made,
-    evaluation: { ...evaluation, transient_failures: transient, invalid_replies: invalid },
-    next:
-      plan.kind === "again"
-        ? { kind: "again", notBefore: new Date(now().getTime() + plan.delayMs) }
-        : { kind: "error", problem: outcome, retriedBySweeps: plan.retriedBySweeps },
-  };
-}
-
-/** A prompt is rendered once: every later attempt sends the stored one. */
-function promptFor(definition: JudgeDefinition, storedPrompt: string | null, payload: string | null): RenderResult {
-  if (storedPrompt !== null) return { ok: true, prompt: promptRecordSchema.parse(JSON.parse(storedPrompt)) };
-  if (payload === null) return { ok: false, ...CONTENT_GONE };
-  return renderPrompt(definition, parseStoredExecution(payload));
+  return { ...made, ...afterFailure(outcome) };
 }

@@ -2,6 +2,7 @@ import type { PairwiseDefinition } from "@crivo/core/evaluators/definition";
 import { describeOrder, type Order } from "@crivo/core/pairwise/orders";
 import { joinOrders, judgeOfOneOrder, rereadOrderVerdict, toOrderVerdict } from "@crivo/judges/pairwise/pair-verdict";
 import { type RenderedPair, renderPair } from "@crivo/judges/pairwise/render-pair";
+import type { Services } from "../context.ts";
 import { parseStoredExecution } from "../executions/read-executions.ts";
 import { attemptRecordSchema, lastReplyIn, readPairPrompts, writePairPrompts } from "./attempt-record.ts";
 import { CONTENT_GONE, type Judgment, judgeOnce } from "./judge-once.ts";
@@ -16,7 +17,7 @@ export async function judgePairOnce(
   judge: Judge,
   definition: PairwiseDefinition,
   waiting: WaitingEvaluation,
-  now: () => Date,
+  services: Services,
   signal: AbortSignal,
 ): Promise<Judgment> {
   const { payload: _, stored_prompt, pair, ...evaluation } = waiting;
@@ -29,7 +30,7 @@ export async function judgePairOnce(
   }
 
   const asOne = { ...waiting, stored_prompt: JSON.stringify(rendered.prompts[order]) };
-  const { next, ...made } = await judgeOnce(judge, judgeOfOneOrder(definition), asOne, now, signal);
+  const { next, ...made } = await judgeOnce(judge, judgeOfOneOrder(definition), asOne, services, signal);
   const newPrompt = made.attempt && !stored_prompt ? writePairPrompts(rendered.prompts) : null;
   const turn = { ...made, definition, newPrompt, order: { name: order } };
   if (next.kind === "again") return { ...turn, next };
@@ -40,7 +41,7 @@ export async function judgePairOnce(
   if (!firstWinner) {
     // The second order has retries of its own.
     const fresh = { ...evaluation, transient_failures: 0, invalid_replies: 0 };
-    return { ...answered, evaluation: fresh, next: { kind: "again", notBefore: now() } };
+    return { ...answered, evaluation: fresh, next: { kind: "again", notBefore: services.now() } };
   }
   const attempts = (pair?.attempts ?? []).map((record) => attemptRecordSchema.parse(JSON.parse(record)));
   const first = rereadOrderVerdict("baseline_first", lastReplyIn(attempts, "baseline_first"));

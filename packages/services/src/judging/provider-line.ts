@@ -135,7 +135,7 @@ export class ProviderLine {
   }
 
   async #call(judge: Judge, { evaluation, definition }: Task): Promise<void> {
-    const turn = [evaluation, this.#services.now, this.#abandon.signal] as const;
+    const turn = [evaluation, this.#services, this.#abandon.signal] as const;
     const judgment = await (definition.kind === "pairwise"
       ? judgePairOnce(judge, definition, ...turn)
       : judgeOnce(judge, definition, ...turn));

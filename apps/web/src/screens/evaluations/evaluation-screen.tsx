@@ -14,6 +14,7 @@ import { PairEvaluation } from "../pairwise/pair-evaluation.tsx";
 import { LabelsCard } from "../review/labels-card.tsx";
 import { EvaluationBadges } from "./columns.tsx";
 import { JudgmentCard } from "./judgment-card.tsx";
+import { MemoryCard } from "./memory-card.tsx";
 import { RecordCard } from "./record-card.tsx";
 import { SamplingCard } from "./sampling-card.tsx";
 import { UnjudgedNotice } from "./unjudged-notice.tsx";
@@ -56,6 +57,7 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
                 <div className="min-w-0 space-y-5">
                   <JudgmentCard evaluation={evaluation} />
                   <LabelsCard evaluation={evaluation} />
+                  {evaluation.memory && <MemoryCard memory={evaluation.memory} />}
                   <SamplingCard evaluation={evaluation} />
                   {evaluation.provider !== null && <RecordCard evaluation={evaluation} />}
                 </div>

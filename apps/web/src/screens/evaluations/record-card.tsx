@@ -11,7 +11,7 @@ import { JsonViewer, LongText, TextViewer } from "@/ui/viewers/text-viewer";
 import { Tokens } from "../executions/execution-view.tsx";
 import type { Evaluation } from "./evaluation-screen.tsx";
 
-const AttemptBadge = badgeFor({ verdict: "good", invalid: "warn", transient: "warn", permanent: "bad" }, true);
+const AttemptBadge = badgeFor({ verdict: "good", answer: "good", invalid: "warn", transient: "warn", permanent: "bad" }, true);
 
 /** What passed between Crivo and the judge, unedited. */
 export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
@@ -62,6 +62,7 @@ export function Attempt({ attempt }: { attempt: Evaluation["attempts"][number] }
         <>
           <span className="whitespace-nowrap font-medium">Attempt {attempt.number}</span>
           <AttemptBadge value={attempt.outcome} />
+          {attempt.purpose && <span className="text-muted">{humanize(attempt.purpose)}</span>}
           {attempt.order && <span className="truncate text-muted max-sm:hidden">{describeOrder(attempt.order)}</span>}
           {attempt.discarded && (
             <Badge title="Another worker finished first. The call was paid for, and its reply not used.">

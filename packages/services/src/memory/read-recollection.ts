@@ -1,0 +1,45 @@
+import { episodeSchema, guidelineSchema, type Recollection, recollectionSchema } from "@crivo/core/memory/memory";
+import { z } from "zod";
+import type { Context } from "../context.ts";
+import { sql } from "../database/sql.ts";
+import { executionsOf } from "../evaluators/recent-executions.ts";
+import { episodesOf, loadMemoryOutline } from "./load-memory.ts";
+
+const seenEpisodeView = episodeSchema.omit({ sibling_keys: true });
+
+export const recollectionView = z.object({
+  digest: z.string(),
+  method: recollectionSchema.shape.method,
+  guidelines: z.array(guidelineSchema),
+  episodes: z.array(seenEpisodeView).describe("Nearest first."),
+  withheld_episodes: z.int().describe("Those of agents that the key may not read. If any, the prompt is withheld too."),
+});
+
+/** What a judgment saw, as the memory holds it: later changes to the labels don't show here. */
+export async function readRecollection(
+  ctx: Context,
+  digest: string,
+  { method, guideline_ids, label_ids }: Recollection,
+): Promise<z.output<typeof recollectionView>> {
+  const { id, guidelines } = await loadMemoryOutline(ctx.db, ctx.orgId, digest);
+  const rows = await ctx.db.episode.findMany({ where: { ...episodesOf(id), label_id: { in: label_ids } }, omit: { vector: true } });
+  const readable = await findReadable(ctx, rows.map(({ execution_id }) => execution_id));
+  const episodes = rows
+    .filter(({ execution_id }) => readable.has(execution_id))
+    .sort((a, b) => label_ids.indexOf(a.label_id) - label_ids.indexOf(b.label_id));
+  return {
+    digest,
+    method,
+    guidelines: guidelines.filter((guideline) => guideline_ids.includes(guideline.id)),
+    episodes: episodes.map((row) => seenEpisodeView.parse(row)),
+    withheld_episodes: rows.length - episodes.length,
+  };
+}
+
+async function findReadable(ctx: Context, executionIds: string[]): Promise<Set<string>> {
+  if (ctx.actor.agents === null) return new Set(executionIds);
+  const rows = await ctx.db.$queryRaw<{ external_id: string }[]>(
+    sql`SELECT x.external_id FROM executions x WHERE ${await executionsOf(ctx)} AND x.external_id = ANY(${executionIds}::text[])`,
+  );
+  return new Set(rows.map(({ external_id }) => external_id));
+}
