@@ -6,7 +6,7 @@ import type { Measure } from "../packages/core/src/evaluators/measure.ts";
 import { mergeGuidelines } from "../packages/core/src/memory/change-memory.ts";
 import { makeEpisode } from "../packages/core/src/memory/make-episode.ts";
 import { memorySettingsSchema } from "../packages/core/src/memory/memory.ts";
-import { indexMemory } from "../packages/judges/src/memory/recall.ts";
+import { indexMemory, type MemoryIndex } from "../packages/judges/src/memory/recall.ts";
 import { renderWithMemory } from "../packages/judges/src/memory/render-with-memory.ts";
 
 const SIZES = [100, 1000, 10_000, 100_000];
@@ -47,17 +47,22 @@ function timed<Result>(work: () => Result): { result: Result; ms: number } {
   return { result, ms: (user + system) / 1000 };
 }
 
-function measure(count: number, method: string): void {
+/** Only the index outlives this, as in a worker. */
+function buildIndex(count: number, method: string): { result: MemoryIndex; ms: number } {
   const embedding = method === "embedding" ? { provider: "main", model: "any" } : null;
   const settings = memorySettingsSchema.parse({ embedding });
-  const before = megabytesInUse();
   const episodes = Array.from({ length: count }, (_, index) => {
     const label = { label_id: `label-${index}`, value: 3, rationale: words(15), judge_value: index % 5 ? 3 : 4 };
     const episode = makeEpisode({ ...label, execution: makeRun(`run-${index}`), measure: definition.measures[0] as Measure }, settings);
     return { ...episode, vector: embedding && makeVector() };
   });
   const found = episodes.slice(0, 50).map(({ label_id }) => ({ measure: "solved", text: words(20), source_label_ids: [label_id] }));
-  const built = timed(() => indexMemory({ settings, episodes, guidelines: mergeGuidelines([], found, 50) }));
+  return timed(() => indexMemory({ settings, episodes, guidelines: mergeGuidelines([], found, 50) }));
+}
+
+function measure(count: number, method: string): void {
+  const before = megabytesInUse();
+  const built = buildIndex(count, method);
   const megabytes = megabytesInUse() - before;
 
   const recalls = Array.from({ length: WARM_UP + QUERIES }, () => {

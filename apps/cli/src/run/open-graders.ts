@@ -11,6 +11,7 @@ import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { z } from "zod";
 import { digestGrader, digestGraders } from "../project/digest-graders.ts";
 import type { GraderEntry } from "../project/read-graders.ts";
+import { CliError } from "../terminal/cli-error.ts";
 import { connectJudge } from "./ask-judge.ts";
 
 /** How a grade came about. A judge's also has its prompt, its raw verdict, its cost and every attempt. */
@@ -35,6 +36,11 @@ export function judgmentsOf(run: Run): Judgment[] {
 }
 
 export function openGraders(entries: readonly GraderEntry[]): Graders {
+  const aligned = entries.find(({ definition }) => definition.kind === "judge" && definition.memory !== undefined);
+  if (aligned) {
+    const advice = "Run the experiment on the server, or remove `memory` to judge without it.";
+    throw new CliError("memory_unavailable", `"${aligned.name}" has a memory, which only its server holds. ${advice}`);
+  }
   const graders = entries.flatMap(({ name, definition, measures, provider }) =>
     definition.kind === "pairwise"
       ? []
