@@ -1,8 +1,8 @@
 // Time and memory of recalling from a judge's memory, and the prompt's length, by the number of episodes.
 //   node --expose-gc bench/memory.ts
 import { judgeDefinitionSchema } from "../packages/core/src/evaluators/definition.ts";
-import type { Execution } from "../packages/core/src/executions/execution.ts";
 import type { Measure } from "../packages/core/src/evaluators/measure.ts";
+import type { Execution } from "../packages/core/src/executions/execution.ts";
 import { mergeGuidelines } from "../packages/core/src/memory/change-memory.ts";
 import { makeEpisode } from "../packages/core/src/memory/make-episode.ts";
 import { memorySettingsSchema } from "../packages/core/src/memory/memory.ts";
@@ -26,7 +26,14 @@ function random(): number {
 }
 
 /** Words by Zipf's law, as in real text: a few are in every case, which is what makes lexical ranking slow. */
-const words = (count: number): string => Array.from({ length: count }, () => `w${Math.floor(VOCABULARY ** random()).toString(36).padStart(3, "0")}`).join(" ");
+const words = (count: number): string =>
+  Array.from(
+    { length: count },
+    () =>
+      `w${Math.floor(VOCABULARY ** random())
+        .toString(36)
+        .padStart(3, "0")}`,
+  ).join(" ");
 const makeRun = (id: string): Execution => ({ id, agent: "support", input: words(40), output: words(120) });
 const makeVector = (): Float32Array => new Float32Array(DIMENSIONS).map(() => random() - 0.5);
 
@@ -53,10 +60,15 @@ function buildIndex(count: number, method: string): { result: MemoryIndex; ms: n
   const settings = memorySettingsSchema.parse({ embedding });
   const episodes = Array.from({ length: count }, (_, index) => {
     const label = { label_id: `label-${index}`, value: 3, rationale: words(15), judge_value: index % 5 ? 3 : 4 };
-    const episode = makeEpisode({ ...label, execution: makeRun(`run-${index}`), measure: definition.measures[0] as Measure }, settings);
+    const episode = makeEpisode(
+      { ...label, execution: makeRun(`run-${index}`), measure: definition.measures[0] as Measure },
+      settings,
+    );
     return { ...episode, vector: embedding && makeVector() };
   });
-  const found = episodes.slice(0, 50).map(({ label_id }) => ({ measure: "solved", text: words(20), source_label_ids: [label_id] }));
+  const found = episodes
+    .slice(0, 50)
+    .map(({ label_id }) => ({ measure: "solved", text: words(20), source_label_ids: [label_id] }));
   return timed(() => indexMemory({ settings, episodes, guidelines: mergeGuidelines([], found, 50) }));
 }
 
@@ -71,7 +83,9 @@ function measure(count: number, method: string): void {
   }).slice(WARM_UP);
   const times = recalls.map(({ ms }) => ms).sort((a, b) => a - b);
   const [median, p95] = [times[QUERIES / 2], times[Math.ceil(QUERIES * 0.95) - 1]] as [number, number];
-  const lengths = recalls.map(({ result }) => (result.ok ? result.prompt.messages.reduce((sum, { content }) => sum + content.length, 0) : NaN));
+  const lengths = recalls.map(({ result }) =>
+    result.ok ? result.prompt.messages.reduce((sum, { content }) => sum + content.length, 0) : NaN,
+  );
   console.log(
     `${method}, ${count} episodes: median ${median.toFixed(1)} ms, p95 ${p95.toFixed(1)} ms, indexing ${built.ms.toFixed(0)} ms, ` +
       `${megabytes.toFixed(1)} MB, longest prompt ${Math.max(...lengths)} characters`,

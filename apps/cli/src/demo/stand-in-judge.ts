@@ -1,5 +1,5 @@
-import { distilRationales } from "@crivo/judges/stand-in/distil-rationales";
 import type { Scores } from "@crivo/core/evaluators/measure";
+import { distilRationales } from "@crivo/judges/stand-in/distil-rationales";
 import type { StandInReply, StandInRequest } from "@crivo/judges/stand-in/start-stand-in";
 
 /** Stands in for a model: it compares the citations in the prompt's answer with the prompt's sources. */

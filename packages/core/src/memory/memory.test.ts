@@ -6,7 +6,18 @@ import { digestMemory, memorySettingsSchema, vectorFromBytes, vectorToBytes } fr
 const settings = memorySettingsSchema.parse({});
 const measure = { name: "solved", type: "integer", min: 1, max: 5 };
 const episode = (label_id, id = label_id, more = {}) =>
-  makeEpisode({ label_id, execution: { id, agent: "a", output: id }, measure, value: 2, rationale: null, judge_value: null, ...more }, settings);
+  makeEpisode(
+    {
+      label_id,
+      execution: { id, agent: "a", output: id },
+      measure,
+      value: 2,
+      rationale: null,
+      judge_value: null,
+      ...more,
+    },
+    settings,
+  );
 const found = (text, ...source_label_ids) => ({ measure: "solved", text, source_label_ids });
 const memory = {
   settings,
@@ -28,7 +39,9 @@ test("a repeated label adds nothing, and a changed one replaces the old and what
 });
 
 test("a duplicate adds its sources, an edit outlives its first wording, and the cap keeps the best supported", () => {
-  const edited = memory.guidelines.map((one) => (one.text === "Alone." ? { ...one, text: "Mine.", edited: true } : one));
+  const edited = memory.guidelines.map((one) =>
+    one.text === "Alone." ? { ...one, text: "Mine.", edited: true } : one,
+  );
   const guidelines = mergeGuidelines(edited, [found(" SHARED", "d"), found("Alone.", "e"), found("New.", "f")], 2);
   expect(sourcesIn({ guidelines })).toEqual({ "Mine.": ["c", "e"], "Shared.": ["a", "b", "d"] });
 });
@@ -42,7 +55,11 @@ test("the digest ignores order, and follows a vector's every bit", () => {
 });
 
 test("a judge that gave no score was neither right nor wrong", () => {
-  expect([null, 2, 3].map((judge_value) => episode("a", "a", { judge_value }).judge_was_wrong)).toEqual([null, false, true]);
+  expect([null, 2, 3].map((judge_value) => episode("a", "a", { judge_value }).judge_was_wrong)).toEqual([
+    null,
+    false,
+    true,
+  ]);
 });
 
 test("a snapshot holds a conversation and its tool calls, and is bounded and storable", () => {

@@ -2,12 +2,12 @@ import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import type { Execution } from "@crivo/core/executions/execution";
 import { providerSettingsSchema } from "@crivo/core/providers/provider";
 import { digestOf } from "@crivo/core/values/digest";
+import { renderWithMemory } from "@crivo/judges/memory/render-with-memory";
 import { computeCost } from "@crivo/judges/prices/compute-cost";
 import { findPrices } from "@crivo/judges/prices/find-prices";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { Decimal } from "decimal.js";
 import { z } from "zod";
-import { renderWithMemory } from "@crivo/judges/memory/render-with-memory";
 import type { Context } from "../context.ts";
 import { openMemoryIndex } from "../memory/open-index.ts";
 
@@ -49,7 +49,9 @@ export async function estimateCost(
   // Any remembered cases will do for the prompt's length, so no embedding is paid for.
   const anyVector = memory?.dimensions ? new Float32Array(memory.dimensions).fill(1) : null;
   const costs = examples.flatMap((execution) => {
-    const rendered = memory ? renderWithMemory(definition, execution, memory.recall(execution, anyVector)) : renderPrompt(definition, execution);
+    const rendered = memory
+      ? renderWithMemory(definition, execution, memory.recall(execution, anyVector))
+      : renderPrompt(definition, execution);
     if (!rendered.ok) return [];
     const chars = rendered.prompt.messages.reduce((sum, { content }) => sum + content.length, 0);
     const tokens = { input_tokens: Math.ceil(chars / CHARS_PER_TOKEN), output_tokens: VERDICT_TOKENS };

@@ -4,8 +4,8 @@ import type { Order } from "@crivo/core/pairwise/orders";
 import type { Winner } from "@crivo/core/pairwise/winner";
 import type { FailedOutcome, JudgeCall, JudgeVerdict } from "@crivo/judges/types";
 import type { Services } from "../context.ts";
-import { type Rendering, renderForJudge } from "../memory/render-for-judge.ts";
 import { parseStoredExecution } from "../executions/read-executions.ts";
+import { type Rendering, renderForJudge } from "../memory/render-for-judge.ts";
 import { promptRecordSchema } from "./attempt-record.ts";
 import { findUnpricedModel, type Judge, type Problem } from "./open-judge.ts";
 import type { WaitingEvaluation } from "./waiting-evaluations.ts";
@@ -60,13 +60,17 @@ export async function judgeOnce(
     const plan = planRetry(failure, { transient, invalid }, judge.settings.max_attempts, Math.random());
     return {
       evaluation: { ...evaluation, transient_failures: transient, invalid_replies: invalid },
-      next: plan.kind === "again" ? againIn(plan.delayMs) : { kind: "error", problem: failure, retriedBySweeps: plan.retriedBySweeps },
+      next:
+        plan.kind === "again"
+          ? againIn(plan.delayMs)
+          : { kind: "error", problem: failure, retriedBySweeps: plan.retriedBySweeps },
     };
   };
 
   // A prompt is rendered once: every later attempt sends the stored one.
   let rendered: Rendering;
-  if (stored_prompt !== null) rendered = { kind: "prompt", prompt: promptRecordSchema.parse(JSON.parse(stored_prompt)) };
+  if (stored_prompt !== null)
+    rendered = { kind: "prompt", prompt: promptRecordSchema.parse(JSON.parse(stored_prompt)) };
   else if (payload === null) return withoutCall(CONTENT_GONE);
   else {
     const payer = { orgId: judge.provider.org_id, evaluationId: evaluation.id };

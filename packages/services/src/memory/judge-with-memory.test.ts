@@ -28,24 +28,45 @@ const NEW_RUN = { id: "new", agent: "support", input: "parcel", output: "sorry" 
 async function alignedOrg(embedding = { provider: "vectors", model: "embedder" }) {
   const org = await newOrg({ answer: ({ prompt }) => distilRationales(prompt) ?? verdict(4) });
   const embedder = { embed: embedByWords };
-  const vectors = await startStandIn(() => "", (texts) => embedder.embed(texts));
+  const vectors = await startStandIn(
+    () => "",
+    (texts) => embedder.embed(texts),
+  );
   onTestFinished(vectors.close);
   const setEmbedder = (more = {}) =>
-    org.apply({ providers: [provider(vectors.url, { name: "vectors", prices: { embedder: { input: 1, output: 0 } }, ...more })] });
+    org.apply({
+      providers: [provider(vectors.url, { name: "vectors", prices: { embedder: { input: 1, output: 0 } }, ...more })],
+    });
   await setEmbedder();
   await org.apply({ evaluators: [evaluator({ sampling: { rate: 1, only: ["support"] } })] });
   const executions = TOPICS.map((id) => ({ id, agent: "billing", input: id, output: `About the ${id}` }));
   await org.send(executions);
-  const label = (value, rationale) => addLabels(org.admin, { labels: TOPICS.map((execution_id) => ({ execution_id, evaluator: "quality", value, rationale })) });
+  const label = (value, rationale) =>
+    addLabels(org.admin, {
+      labels: TOPICS.map((execution_id) => ({ execution_id, evaluator: "quality", value, rationale })),
+    });
   await label(2, "Too curt.");
 
   const { name: _name, sampling: _sampling, ...plain } = evaluator();
   const definition = judgeDefinitionSchema.parse(plain);
   const settings = memorySettingsSchema.parse({ k: 2, embedding });
   const calls = openModelCalls(org.services, org.orgId);
-  const labels = await org.services.db.label.findMany({ where: { org_id: org.orgId }, orderBy: { execution_id: "asc" } });
+  const labels = await org.services.db.label.findMany({
+    where: { org_id: org.orgId },
+    orderBy: { execution_id: "asc" },
+  });
   const made = executions.map((execution, index) =>
-    makeEpisode({ label_id: labels[index].id, execution, measure: definition.measures[0], value: 2, rationale: "Too curt.", judge_value: 4 }, settings),
+    makeEpisode(
+      {
+        label_id: labels[index].id,
+        execution,
+        measure: definition.measures[0],
+        value: 2,
+        rationale: "Too curt.",
+        judge_value: 4,
+      },
+      settings,
+    ),
   );
   const episodes = embedding ? await embedEpisodes(made, calls.embedWith(embedding)) : made;
   const guidelines = await distilGuidelines({ definition, settings, episodes, known: [] }, calls.askWith(definition));
@@ -66,7 +87,11 @@ test("a judgment records what it saw, and the embedding is part of its cost", as
     cost_usd: "0.0031",
     usage: { input_tokens: 1000 },
     attempts: [{ purpose: "embedding", outcome: "answer" }, { outcome: "verdict" }],
-    memory: { method: "embedding", guidelines: [{ text: "Too curt." }], episodes: [{ execution_id: "parcel", judge_was_wrong: true }, {}] },
+    memory: {
+      method: "embedding",
+      guidelines: [{ text: "Too curt." }],
+      episodes: [{ execution_id: "parcel", judge_was_wrong: true }, {}],
+    },
   });
   expect(evaluation.rendered_prompt).toEqual(org.judge.requests.at(-1).body.messages);
   expect(org.judge.requests.at(-1).prompt).toContain("About the parcel");
@@ -76,20 +101,23 @@ test("a judgment records what it saw, and the embedding is part of its cost", as
   expect(limited).toMatchObject({ rendered_prompt: null, memory: { episodes: [], withheld_episodes: 2 } });
 });
 
-test.each([undefined, null])("a version renders the same prompt after its labels change and a restart (%s)", async (embedding) => {
-  const org = await alignedOrg(embedding);
-  await org.judged([NEW_RUN]);
-  const before = org.judge.requests.at(-1);
-  await org.label(5, "On second thoughts, fine.");
+test.each([undefined, null])(
+  "a version renders the same prompt after its labels change and a restart (%s)",
+  async (embedding) => {
+    const org = await alignedOrg(embedding);
+    await org.judged([NEW_RUN]);
+    const before = org.judge.requests.at(-1);
+    await org.label(5, "On second thoughts, fine.");
 
-  const restarted = openServices(testSettings(databaseUrl), "test");
-  onTestFinished(() => restarted.close());
-  await testEvaluator({ ...org.admin, db: restarted.db }, { definition: org.definition, execution_id: "new" });
-  const after = org.judge.requests.at(-1);
-  expect(after).not.toBe(before);
-  expect(after.prompt).toBe(before.prompt);
-  expect(after.prompt).toContain("Reviewer's score for solved: 2");
-});
+    const restarted = openServices(testSettings(databaseUrl), "test");
+    onTestFinished(() => restarted.close());
+    await testEvaluator({ ...org.admin, db: restarted.db }, { definition: org.definition, execution_id: "new" });
+    const after = org.judge.requests.at(-1);
+    expect(after).not.toBe(before);
+    expect(after.prompt).toBe(before.prompt);
+    expect(after.prompt).toContain("Reviewer's score for solved: 2");
+  },
+);
 
 test.each([
   [() => ({ status: 503 }), "server_error", 2],
@@ -112,7 +140,9 @@ test("at the embedding provider's budget a judgment waits, and a job stops", asy
   const takeTurn = () => judgeQueued(org.services, id, new AbortController().signal);
   await takeTurn();
   expect(await org.read()).toMatchObject({ status: "queued", attempts: [] });
-  await expect(org.calls.embedWith({ provider: "vectors", model: "embedder" })(["a"])).rejects.toMatchObject({ code: "budget_spent" });
+  await expect(org.calls.embedWith({ provider: "vectors", model: "embedder" })(["a"])).rejects.toMatchObject({
+    code: "budget_spent",
+  });
 
   await org.setEmbedder({ daily_budget_usd: "1" });
   org.advanceClock(31_000);

@@ -22,8 +22,14 @@ export async function readRecollection(
   { method, guideline_ids, label_ids }: Recollection,
 ): Promise<z.output<typeof recollectionView>> {
   const { id, guidelines } = await loadMemoryOutline(ctx.db, ctx.orgId, digest);
-  const rows = await ctx.db.episode.findMany({ where: { ...episodesOf(id), label_id: { in: label_ids } }, omit: { vector: true } });
-  const readable = await findReadable(ctx, rows.map(({ execution_id }) => execution_id));
+  const rows = await ctx.db.episode.findMany({
+    where: { ...episodesOf(id), label_id: { in: label_ids } },
+    omit: { vector: true },
+  });
+  const readable = await findReadable(
+    ctx,
+    rows.map(({ execution_id }) => execution_id),
+  );
   const episodes = rows
     .filter(({ execution_id }) => readable.has(execution_id))
     .sort((a, b) => label_ids.indexOf(a.label_id) - label_ids.indexOf(b.label_id));

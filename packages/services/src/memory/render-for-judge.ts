@@ -22,7 +22,8 @@ type Payer = { orgId: string; evaluationId: string | null };
 
 const permanent = ({ code, message }: Problem): FailedOutcome => ({ kind: "permanent", code, message });
 
-const toRendering = (result: RenderResult): Rendering => (result.ok ? { kind: "prompt", prompt: result.prompt } : permanent(result));
+const toRendering = (result: RenderResult): Rendering =>
+  result.ok ? { kind: "prompt", prompt: result.prompt } : permanent(result);
 
 /** The prompt, with what the judge's memory recalls. If the embedding fails so does this: words never take its place. */
 export async function renderForJudge(
@@ -42,7 +43,8 @@ export async function renderForJudge(
   if (index instanceof ServiceError) return permanent({ code: "memory_missing", message: index.message });
 
   const { settings, dimensions } = index;
-  const render = (vector: Float32Array | null): Rendering => toRendering(renderWithMemory(definition, execution, index.recall(execution, vector)));
+  const render = (vector: Float32Array | null): Rendering =>
+    toRendering(renderWithMemory(definition, execution, index.recall(execution, vector)));
   if (!settings.embedding || dimensions === null) return render(null);
 
   const answer = await embedOnce(services, payer, settings.embedding, queryTextOf(execution, settings), signal);
@@ -74,8 +76,15 @@ async function embedOnce(
   // Committed at once: it is paid for, whatever becomes of the judge's call.
   await services.db.$transaction(async (tx) => {
     const cost = call.costUsd === null ? { cost_is_unknown: true } : { known_cost_usd: { increment: call.costUsd } };
-    if (evaluationId) await tx.evaluation.updateMany({ where: { id: evaluationId }, data: { attempts: { increment: 1 }, ...cost } });
-    await recordBill(tx, provider.id, startedAt, { ...toAttemptRecord(call, false), purpose: "embedding" }, evaluationId);
+    if (evaluationId)
+      await tx.evaluation.updateMany({ where: { id: evaluationId }, data: { attempts: { increment: 1 }, ...cost } });
+    await recordBill(
+      tx,
+      provider.id,
+      startedAt,
+      { ...toAttemptRecord(call, false), purpose: "embedding" },
+      evaluationId,
+    );
   });
   return call.outcome;
 }

@@ -30,12 +30,20 @@ export function MemoryCard({ memory }: { memory: Seen }): ReactNode {
   );
   const none = <Muted>The judge saw none.</Muted>;
   return (
-    <Card title="Memory seen" actions={<Badge>{method === "embedding" ? "Ranked by embedding" : "Ranked by words"}</Badge>}>
+    <Card
+      title="Memory seen"
+      actions={<Badge>{method === "embedding" ? "Ranked by embedding" : "Ranked by words"}</Badge>}
+    >
       <Tabs
         label="Memory seen"
         tabs={[
           { id: "episodes", label: "Episodes", count: episodes.length, content: episodes.length ? episodeList : none },
-          { id: "guidelines", label: "Guidelines", count: guidelines.length, content: guidelines.length ? guidelineList : none },
+          {
+            id: "guidelines",
+            label: "Guidelines",
+            count: guidelines.length,
+            content: guidelines.length ? guidelineList : none,
+          },
         ]}
       />
     </Card>

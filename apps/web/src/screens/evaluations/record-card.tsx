@@ -11,7 +11,10 @@ import { JsonViewer, LongText, TextViewer } from "@/ui/viewers/text-viewer";
 import { Tokens } from "../executions/execution-view.tsx";
 import type { Evaluation } from "./evaluation-screen.tsx";
 
-const AttemptBadge = badgeFor({ verdict: "good", answer: "good", invalid: "warn", transient: "warn", permanent: "bad" }, true);
+const AttemptBadge = badgeFor(
+  { verdict: "good", answer: "good", invalid: "warn", transient: "warn", permanent: "bad" },
+  true,
+);
 
 /** What passed between Crivo and the judge, unedited. */
 export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
