@@ -177,7 +177,7 @@ test("of two workers that answer one order, the first stands, and the next goes 
       openJudge(services, provider),
       DEFINITION,
       waiting,
-      services.now,
+      services,
       new AbortController().signal,
     );
     await commitJudgments(services, provider, [turn]);
