@@ -1,0 +1,46 @@
+import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
+import type { Memory } from "@crivo/core/memory/memory";
+import { nameSchema } from "@crivo/core/values/text";
+import { refuseAgentLimits } from "../access/actor.ts";
+import type { Context } from "../context.ts";
+import { conflict } from "../errors.ts";
+import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
+import { loadVersion, type VersionOfEvaluator } from "../evaluators/load-version.ts";
+import { saveVersion } from "../evaluators/save-evaluator.ts";
+import { definitionOf, loadEvaluator } from "../evaluators/stored-evaluator.ts";
+import type { EvaluatorVersion } from "../generated/client.ts";
+import type { Edit } from "../governance/edit-governance.ts";
+import { storeMemory } from "./store-memory.ts";
+
+export const memoryVersionFields = {
+  name: nameSchema,
+  evaluator_version: versionNumberSchema.optional().describe("Left out, the draft, or else the current version."),
+};
+
+export type JudgeVersion = VersionOfEvaluator & { definition: JudgeDefinition };
+
+/** The draft comes first, so that two alignments or edits in a row add up. */
+export async function loadJudgeVersion(ctx: Context, name: string, number?: number): Promise<JudgeVersion> {
+  const { db, orgId } = ctx;
+  refuseAgentLimits(ctx.actor, "a memory, which holds every agent's cases");
+  const [newest] = (await loadEvaluator(db, orgId, name)).versions;
+  const isDraft = newest && (await db.evaluatorApproval.count({ where: { version_id: newest.id } })) === 0;
+  const found = await loadVersion(db, orgId, name, number ?? (isDraft ? newest.number : undefined));
+  const definition = definitionOf(found.version);
+  if (definition.kind === "judge") return { ...found, definition };
+  throw conflict("not_a_judge", `"${name}" is a ${definition.kind} evaluator. Only a judge of single runs has a memory.`);
+}
+
+/** A memory with no episode left is no memory. */
+export async function draftWithMemory(edit: Edit, from: JudgeVersion, memory: Memory): Promise<EvaluatorVersion> {
+  const { ctx, tx } = edit;
+  const evaluator = await loadEvaluator(tx, ctx.orgId, from.evaluator.name);
+  refuseRetired(evaluator);
+  const { memory: _replaced, ...definition } = from.definition;
+  if (memory.episodes.length === 0) return saveVersion(edit, evaluator, definition);
+  return saveVersion(edit, evaluator, { ...definition, memory: await storeMemory(tx, ctx.orgId, memory) });
+}
+
+export function refuseRetired({ name, retired_at }: JudgeVersion["evaluator"]): void {
+  if (retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
+}
