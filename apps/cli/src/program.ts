@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { registerAlertCommands } from "./alerts/commands.ts";
+import { registerAlignCommand } from "./align/commands.ts";
 import { registerApplyCommand } from "./apply/commands.ts";
 import { registerConfigCommand } from "./apply/config-command.ts";
 import { registerApprovalCommands } from "./approvals/commands.ts";
@@ -53,6 +54,7 @@ export function createProgram(): Command {
   registerEvaluationCommands(program);
   registerCalibrateCommand(program);
   registerLabelCommands(program);
+  registerAlignCommand(program);
   registerGateCommands(program);
   registerAlertCommands(program);
   registerKeyCommands(program);

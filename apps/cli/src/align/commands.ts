@@ -93,7 +93,11 @@ async function awaitAlignment(client: Client, id: string, deadline: number): Pro
     const { status, progress, error } = alignment;
     if (status === "done") return alignment;
     if (status === "failed") throw new CliError("alignment_failed", `No draft was made. ${error}`);
-    report(status === "queued" ? "Waiting for a worker..." : `Aligning (${status}, ${progress.done} of ${progress.total})...`);
+    report(
+      status === "queued"
+        ? "Waiting for a worker..."
+        : `Aligning (${status}, ${progress.done} of ${progress.total})...`,
+    );
     await sleep(delayMs);
   }
   throw new CliError("timeout", `Alignment ${id} was not done in time. It goes on in the background.`);

@@ -13,6 +13,7 @@ import { gateRoutes } from "./routes/gate.ts";
 import { governanceRoutes } from "./routes/governance.ts";
 import { importRoutes } from "./routes/imports.ts";
 import { labelRoutes } from "./routes/labels.ts";
+import { memoryRoutes } from "./routes/memory.ts";
 import { policyRoutes } from "./routes/policies.ts";
 import { providerRoutes } from "./routes/providers.ts";
 import { reviewRoutes } from "./routes/review.ts";
@@ -38,6 +39,7 @@ export const routes = {
   ...approvalRoutes,
   ...evaluatorRoutes,
   ...calibrationRoutes,
+  ...memoryRoutes,
   ...studyRoutes,
   ...policyRoutes,
   ...datasetRoutes,

@@ -33,7 +33,11 @@ export function carryOver(earlier: Memory | undefined, gold: Gold, { settings }:
   if (!earlier) return { settings, guidelines: [], episodes: [] };
   const { guidelines, episodes } = withoutLabels(earlier, staleLabelsOf(earlier, gold));
   const keepsVectors = canonicalJson(earlier.settings.embedding) === canonicalJson(settings.embedding);
-  return { settings, guidelines, episodes: keepsVectors ? episodes : episodes.map((one) => ({ ...one, vector: null })) };
+  return {
+    settings,
+    guidelines,
+    episodes: keepsVectors ? episodes : episodes.map((one) => ({ ...one, vector: null })),
+  };
 }
 
 export function staleLabelsOf(memory: Memory | undefined, gold: Gold): string[] {
@@ -61,5 +65,8 @@ export function refuseTooFew(count: number, gold: Gold, { version, definition }:
       `It left out ${countOf(gold.strays.length, "label")} under ${quoted(gold.strays)}, which matches no measure: version ${version.number} has ${measures}.`,
     gold.offScale > 0 && `It left out ${countOf(gold.offScale, "label")} that this version's scale does not hold.`,
   ];
-  throw conflict(gold.strays.length > 0 ? "labels_match_no_measure" : "too_few_labels", sentences.filter(Boolean).join(" "));
+  throw conflict(
+    gold.strays.length > 0 ? "labels_match_no_measure" : "too_few_labels",
+    sentences.filter(Boolean).join(" "),
+  );
 }

@@ -71,7 +71,12 @@ export const requestAlignment = defineUseCase({
       throw conflict("nothing_to_learn", `Version ${version.number} already remembers every gold label.`);
 
     const added = await makeEpisodes(ctx.db, from, taken, settings);
-    const labels = { added: taken.length, kept: known.size, removed: stale.length, remaining: unknown.length - taken.length };
+    const labels = {
+      added: taken.length,
+      kept: known.size,
+      removed: stale.length,
+      remaining: unknown.length - taken.length,
+    };
     const unjudged = added.filter(({ judge_value }) => judge_value === null).length;
     const plan = {
       from_version: version.number,
@@ -110,7 +115,10 @@ function settingsAfter(earlier: Memory | undefined, given: z.output<typeof given
   const stated = Object.entries(given).filter(([, value]) => value !== undefined);
   const settings = memorySettingsSchema.parse({ ...earlier?.settings, ...Object.fromEntries(stated) });
   if (earlier && settings.max_text_chars !== earlier.settings.max_text_chars)
-    throw invalidField("settings.max_text_chars", "can change only with from_scratch, since cases are already cut to it");
+    throw invalidField(
+      "settings.max_text_chars",
+      "can change only with from_scratch, since cases are already cut to it",
+    );
   return settings;
 }
 
@@ -119,7 +127,8 @@ function warn(labels: { added: number; kept: number; remaining: number }, gold: 
   const strayNames = [...new Set(gold.strays)].join(", ");
   return [
     total < ADVISED_LABELS && `${total} labels are few: about ${ADVISED_LABELS} are advised.`,
-    gold.strays.length > 0 && `Left out: ${countOf(gold.strays.length, "label")} under a name that matches no measure (${strayNames}).`,
+    gold.strays.length > 0 &&
+      `Left out: ${countOf(gold.strays.length, "label")} under a name that matches no measure (${strayNames}).`,
     gold.offScale > 0 && `Left out: ${countOf(gold.offScale, "label")} that this version's scale does not hold.`,
     unjudged > 0 && `The judge has no score for ${countOf(unjudged, "new label")}, so its mistakes there are unknown.`,
     labels.remaining === 0 && "No label is left to calibrate the draft, since remembered ones don't count.",

@@ -1,7 +1,7 @@
 import { withEpisodes, withoutLabels } from "@crivo/core/memory/change-memory";
+import { searchTextOf } from "@crivo/core/memory/make-episode";
 import type { Memory } from "@crivo/core/memory/memory";
 import { type Ask, distilGuidelines, planBatches } from "@crivo/judges/memory/distil";
-import { searchTextOf } from "@crivo/core/memory/make-episode";
 import { embedEpisodes } from "@crivo/judges/memory/embed-episodes";
 import { Decimal } from "decimal.js";
 import { signatureSchema } from "../access/actor.ts";

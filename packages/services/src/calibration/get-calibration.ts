@@ -4,6 +4,7 @@ import { selectionSchema } from "@crivo/core/labels/label";
 import { z } from "zod";
 import { loadVersion } from "../evaluators/load-version.ts";
 import { defineUseCase } from "../use-case.ts";
+import { countRemembered } from "./labelled-cases.ts";
 import { calibrationFields, findMeasure, finishedOf, loadCases, sliceBySchema } from "./load-cases.ts";
 import { readStatuses, statusView } from "./read-status.ts";
 
@@ -22,6 +23,7 @@ export const getCalibration = defineUseCase({
       not_asked: z.int().describe("On executions that this version has not taken."),
       queued: z.int(),
       off_scale: z.int().describe("Given on an earlier scale, and no score of this version's."),
+      remembered: z.int().describe("In this version's memory, and so not in the total."),
     }),
     figures: figuresSchema,
     by_selection: z.array(z.object({ selection: selectionSchema, figures: figuresSchema })),
@@ -46,6 +48,7 @@ export const getCalibration = defineUseCase({
         not_asked: onScale.filter(({ status }) => status === null).length,
         queued: onScale.filter(({ status }) => status === "queued").length,
         off_scale: cases.length - onScale.length,
+        remembered: await countRemembered(ctx, version.id, measure.name),
       },
       figures: computeFigures(measure, chosen),
       by_selection: selectionSchema.options.map((selection) => ({

@@ -45,7 +45,7 @@ async function saveAsset(
 }
 
 /** A definition that the evaluator has had before is that version again, with the evidence it gathered. */
-async function saveVersion(
+export async function saveVersion(
   edit: Edit,
   evaluator: StoredEvaluator,
   definition: EvaluatorDefinition,
@@ -54,6 +54,7 @@ async function saveVersion(
   refuseChangeOfKind(evaluator, definition);
   refuseUnusable(definition);
   const provider_id = definition.kind === "rule" ? null : await findProviderId(edit, definition.provider);
+  if (definition.kind === "judge" && definition.memory) await refuseUnknownMemory(edit, definition.memory);
 
   const digest = digestOf(definition);
   const known = await tx.evaluatorVersion.findUnique({
@@ -77,6 +78,11 @@ async function saveVersion(
       created_by: signatureOf(ctx.actor),
     },
   });
+}
+
+async function refuseUnknownMemory({ ctx, tx }: Edit, digest: string): Promise<void> {
+  if (await tx.memory.count({ where: { org_id: ctx.orgId, digest } })) return;
+  throw invalidField("memory", "this organization holds no memory with that digest; leave it out, and align here");
 }
 
 async function findProviderId({ ctx, tx }: Edit, wanted: string): Promise<string> {

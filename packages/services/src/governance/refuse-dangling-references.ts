@@ -1,7 +1,9 @@
 import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
 import type { Transaction } from "../database/connect.ts";
 import { ServiceError } from "../errors.ts";
-import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "../evaluators/stored-evaluator.ts";
+import { definitionOf, liveVersionsOf, measuresOfVersion, withLiveVersions } from "../evaluators/stored-evaluator.ts";
+import type { EvaluatorVersion } from "../generated/client.ts";
+import { loadMemoryOutline } from "../memory/load-memory.ts";
 
 /** Checks the configuration as a whole, so that no order of edits can leave a policy or an evaluator pointing at nothing. */
 export async function refuseDanglingReferences(tx: Transaction, orgId: string): Promise<void> {
@@ -16,7 +18,8 @@ export async function refuseDanglingReferences(tx: Transaction, orgId: string): 
 
   for (const evaluator of evaluators) {
     const versions = liveVersionsOf(evaluator);
-    const retired = providers.find(({ id }) => id === versions[0]?.provider_id);
+    const embedder = providers.length > 0 && versions[0] && (await findEmbeddingProvider(tx, orgId, versions[0]));
+    const retired = providers.find(({ id, name }) => id === versions[0]?.provider_id || name === embedder);
     if (retired && !evaluator.retired_at) {
       refuse(`Evaluator "${evaluator.name}" needs provider "${retired.name}", which would be retired.`);
     }
@@ -33,4 +36,14 @@ export async function refuseDanglingReferences(tx: Transaction, orgId: string): 
       }
     }
   }
+}
+
+async function findEmbeddingProvider(
+  tx: Transaction,
+  orgId: string,
+  version: EvaluatorVersion,
+): Promise<string | undefined> {
+  const definition = definitionOf(version);
+  if (definition.kind !== "judge" || !definition.memory) return undefined;
+  return (await loadMemoryOutline(tx, orgId, definition.memory)).settings.embedding?.provider;
 }

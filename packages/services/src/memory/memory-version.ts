@@ -28,7 +28,10 @@ export async function loadJudgeVersion(ctx: Context, name: string, number?: numb
   const found = await loadVersion(db, orgId, name, number ?? (isDraft ? newest.number : undefined));
   const definition = definitionOf(found.version);
   if (definition.kind === "judge") return { ...found, definition };
-  throw conflict("not_a_judge", `"${name}" is a ${definition.kind} evaluator. Only a judge of single runs has a memory.`);
+  throw conflict(
+    "not_a_judge",
+    `"${name}" is a ${definition.kind} evaluator. Only a judge of single runs has a memory.`,
+  );
 }
 
 /** A memory with no episode left is no memory. */

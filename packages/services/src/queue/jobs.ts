@@ -6,6 +6,7 @@ export const jobSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("heartbeat") }),
   z.object({ name: z.literal("sweep"), sweep_id: z.uuid() }),
   z.object({ name: z.literal("backfill"), backfill_id: z.uuid() }),
+  z.object({ name: z.literal("align"), alignment_id: z.uuid() }),
   z.object({ name: z.literal("judge"), provider_id: z.uuid() }),
   z.object({ name: z.literal("assemble-traces"), org_id: z.uuid() }),
   z.object({ name: z.literal("grade"), org_id: z.uuid() }),
@@ -22,5 +23,5 @@ export type QueueName = (typeof QUEUE_NAMES)[number];
  * The heartbeat and the assembly of traces take some of its many places, where long sweeps can't delay them.
  */
 export function queueOf(job: Job): QueueName {
-  return ["judge", "grade", "study", "heartbeat", "assemble-traces"].includes(job.name) ? "judging" : "sampling";
+  return ["align", "judge", "grade", "study", "heartbeat", "assemble-traces"].includes(job.name) ? "judging" : "sampling";
 }

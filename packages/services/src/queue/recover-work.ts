@@ -17,6 +17,12 @@ export async function recoverWorkAcrossOrgs(services: Services, olderThanMs: num
   const backfills = await db.backfill.findMany({ where: { sampled_at: null, created_at: before } });
   for (const { id } of backfills) await queue.add({ name: "backfill", backfill_id: id }, 1);
 
+  const alignments = await db.alignment.findMany({
+    where: { finished_at: null, created_at: before },
+    select: { id: true },
+  });
+  for (const { id } of alignments) await queue.add({ name: "align", alignment_id: id }, 1);
+
   const organizations = await db.organization.findMany({
     where: { evaluators: { some: { applications: { some: { finished_at: null, created_at: before } } } } },
     select: { id: true },

@@ -1,3 +1,4 @@
+import { runAlignment } from "../alignments/run-alignment.ts";
 import { runBackfill } from "../backfills/run-backfill.ts";
 import type { Services } from "../context.ts";
 import { gradeQueued } from "../judging/grade-queued.ts";
@@ -21,6 +22,8 @@ export function runJob(services: Services, job: Job, stopping: AbortSignal): Pro
       return runSweep(services, job.sweep_id, stopping);
     case "backfill":
       return runBackfill(services, job.backfill_id, stopping);
+    case "align":
+      return runAlignment(services, job.alignment_id, stopping);
     case "judge":
       return judgeQueued(services, job.provider_id, stopping);
     case "assemble-traces":

@@ -1,5 +1,6 @@
 import { createApiKey } from "@crivo/services/access/api-keys";
 import { inviteMember } from "@crivo/services/access/invitations";
+import { requestAlignment } from "@crivo/services/alignments/request-alignment";
 import { requestBackfill } from "@crivo/services/backfills/request-backfill";
 import { saveCases } from "@crivo/services/datasets/save-cases";
 import { createDataset } from "@crivo/services/datasets/save-dataset";
@@ -34,6 +35,13 @@ const RECORDS: Record<string, Seed> = {
     await addLabels(org.admin, { labels: [{ execution_id: name, evaluator: name, value: 1 }] });
     return org.services.db.label.findFirstOrThrow(within(org));
   },
+  alignment: async (org, name) => {
+    const runs = Array.from({ length: 10 }, (_, index) => ({ id: `${name}-${index}`, agent: name, output: name }));
+    await org.send(runs);
+    await addLabels(org.admin, { labels: runs.map(({ id }) => ({ execution_id: id, evaluator: name, value: 1 })) });
+    return requestAlignment(org.admin, { name });
+  },
+  remove_label: (org) => org.services.db.label.findFirstOrThrow(within(org)),
   review_item: async (org, name) => {
     await createQueue(org.admin, { name, evaluator: name });
     await fillQueue(org.admin, { name });

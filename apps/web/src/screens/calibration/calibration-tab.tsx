@@ -97,7 +97,7 @@ export function CalibrationTab({ evaluator }: { evaluator: EvaluatorDetail }): R
 
 function Backlog({ name, report, ofPairs }: { name: string; report: Report; ofPairs: boolean }): ReactNode {
   const canJudge = useCan("evaluations:manage") && !ofPairs;
-  const { total, not_asked, queued, off_scale } = report.gold_labels;
+  const { total, not_asked, queued, off_scale, remembered } = report.gold_labels;
   const asked = total - not_asked - off_scale;
   return (
     <>
@@ -110,6 +110,7 @@ function Backlog({ name, report, ofPairs }: { name: string; report: Report; ofPa
         </Notice>
       )}
       {queued > 0 && <Progress label="Judging" done={asked - queued} total={asked} />}
+      {remembered > 0 && <Notice>Left out: {countOf(remembered, "label")} in this version's memory.</Notice>}
       {off_scale > 0 && (
         <Notice>Left out: {countOf(off_scale, "label")} that this version's scale does not hold.</Notice>
       )}
@@ -124,7 +125,10 @@ function Findings({ subject, against, report, ofPairs }: FindingsProps): ReactNo
   if (gold_labels.total === 0) {
     return (
       <Card flush>
-        <NothingYet icon={Scale} title={`No gold labels on ${measure.name} yet`}>
+        <NothingYet
+          icon={Scale}
+          title={`No ${gold_labels.remembered > 0 ? "other " : ""}gold labels on ${measure.name} yet`}
+        >
           Calibration compares the judge with people. Label executions in a review queue, or send labels by API.
         </NothingYet>
       </Card>

@@ -39,7 +39,8 @@ export function describeSettings(settings: object): string {
 export function describeDefinition(definition: EvaluatorDefinition): Record<string, string> {
   if (definition.kind === "rule")
     return { Task: definition.task, Rules: definition.rules.map(describeRule).join("\n") };
-  const { task, provider, model, prompt, measures, parameters, ...rest } = {
+  const { task, provider, model, prompt, measures, parameters, memory, ...rest } = {
+    memory: undefined,
     ...definition,
     measures: measuresOf(definition),
   };
@@ -49,5 +50,6 @@ export function describeDefinition(definition: EvaluatorDefinition): Record<stri
     Measures: measures.map(describeMeasure).join("\n"),
     Prompt: prompt,
     Parameters: describeSettings({ ...parameters, ...rest }),
+    ...(memory && { Memory: `Digest ${memory.slice(0, 12)}` }),
   };
 }

@@ -14,6 +14,7 @@ import { Loaded } from "@/ui/states";
 import { type Tab, Tabs } from "@/ui/tabs";
 import { useUrlState } from "@/ui/use-url-state";
 import { CalibrationTab } from "../calibration/calibration-tab.tsx";
+import { MemoryTab } from "../memory/memory-tab.tsx";
 import { LabelsTab } from "../review/labels-tab.tsx";
 import { SeriesCard } from "../series/series-card.tsx";
 import { SpendCard } from "../series/spend-card.tsx";
@@ -63,6 +64,9 @@ function tabsOf(evaluator: EvaluatorDetail): Tab[] {
       ),
     },
     { id: "calibration", label: "Calibration", content: <CalibrationTab evaluator={evaluator} /> },
+    ...(versions.some(({ definition }) => definition.kind === "judge")
+      ? [{ id: "memory", label: "Memory", content: <MemoryTab evaluator={evaluator} /> }]
+      : []),
     { id: "labels", label: "Labels", content: <LabelsTab evaluator={name} /> },
     { id: "sampling", label: "Sampling", content: <SamplingTab evaluator={evaluator} /> },
     { id: "backfills", label: "Backfills", content: <BackfillsTab name={name} /> },

@@ -24,8 +24,9 @@ export type MeasureDraft = Pick<Measure, "type" | "better" | "may_abstain"> &
 export type JudgeDraft = Texts<"task" | "provider" | "model" | "prompt" | "max_prompt_chars"> &
   Texts<keyof JudgeDefinition["parameters"]> & {
     truncate: boolean;
+    keepsMemory: boolean;
     measures: MeasureDraft[];
-    /** What has no field here, such as memory, is carried over from it. */
+    /** What has no field here is carried over from it. */
     stored: Partial<JudgeDefinition | PairwiseDefinition>;
   };
 
@@ -76,6 +77,7 @@ export function toJudgeDraft(stored: JudgeDraft["stored"]): JudgeDraft {
   return {
     stored,
     ...{ task, provider, model, prompt, truncate },
+    keepsMemory: true,
     temperature: String(parameters.temperature ?? ""),
     top_p: String(parameters.top_p ?? ""),
     seed: String(parameters.seed ?? ""),
@@ -93,6 +95,7 @@ export function fromJudgeDraft(draft: JudgeDraft): object {
   return {
     ...stored,
     ...{ task, provider, prompt, truncate },
+    ...(!draft.keepsMemory && { memory: undefined }),
     model: draft.model.trim(),
     parameters: {
       ...stored.parameters,

@@ -88,6 +88,14 @@ export function JudgeFields({ providers, variables, ...editing }: Props): ReactN
             </button>
           ))}
         </div>
+        {"memory" in draft.stored && (
+          <Checkbox
+            label="Keep the memory"
+            hint="The guidelines and labelled cases that this version learned."
+            checked={draft.keepsMemory}
+            onChange={({ target }) => onChange({ keepsMemory: target.checked })}
+          />
+        )}
         <Fold label="Parameters and limits" isSet={draft.truncate || PARAMETERS.some(([key]) => draft[key])}>
           <p className="text-muted text-xs">A parameter left empty is not sent.</p>
           <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
