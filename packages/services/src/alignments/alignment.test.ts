@@ -211,7 +211,7 @@ test("the draft is its requester's under four eyes, and its memory applies in it
   const other = await org.member("editor");
   await org.apply({ organization: { four_eyes: true } });
   await align();
-  await approveEvaluatorVersion(org.admin, { name, number: 2 }).catch(() => undefined);
+  await approveEvaluatorVersion(org.admin, { name, number: 2 });
   expect((await getEvaluator(org.admin, { name })).current_version.number).toBe(1);
   await approveEvaluatorVersion(other, { name, number: 2 });
 

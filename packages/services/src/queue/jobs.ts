@@ -23,5 +23,7 @@ export type QueueName = (typeof QUEUE_NAMES)[number];
  * The heartbeat and the assembly of traces take some of its many places, where long sweeps can't delay them.
  */
 export function queueOf(job: Job): QueueName {
-  return ["align", "judge", "grade", "study", "heartbeat", "assemble-traces"].includes(job.name) ? "judging" : "sampling";
+  return ["align", "judge", "grade", "study", "heartbeat", "assemble-traces"].includes(job.name)
+    ? "judging"
+    : "sampling";
 }

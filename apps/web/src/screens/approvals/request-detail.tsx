@@ -10,6 +10,7 @@ import { Muted } from "@/ui/values";
 import { Reasons } from "../agent/verdict.tsx";
 import { VersionCalibration } from "../calibration/status.tsx";
 import { VersionImpact } from "../evaluators/approve-dialog.tsx";
+import { VersionMemory } from "../memory/version-memory.tsx";
 import { VersionStudy } from "../study/study-card.tsx";
 import { BeforeAfter } from "./before-after.tsx";
 
@@ -36,6 +37,7 @@ export function RequestDetail({ request }: { request: ChangeRequest }): ReactNod
           <>
             <VersionCalibration name={name} number={Number(after?.version)} />
             <VersionStudy name={name} number={Number(after?.version)} />
+            {Boolean(after?.memory) && <VersionMemory name={name} number={Number(after?.version)} />}
           </>
         )}
       </>

@@ -12,6 +12,7 @@ import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
 import { VersionCalibration } from "../calibration/status.tsx";
+import { VersionMemory } from "../memory/version-memory.tsx";
 import { StudyCard } from "../study/study-card.tsx";
 import { DefinitionView } from "./definition-view.tsx";
 
@@ -43,7 +44,12 @@ export function ApproveDialog({ evaluator, version, trigger }: Props): ReactNode
       <SecondPersonNotice version={version} />
       <VersionImpact name={name} number={number} />
       <VersionCalibration name={name} number={number} />
-      {definition.kind === "judge" && definition.memory && <StudyCard name={name} number={number} />}
+      {definition.kind === "judge" && definition.memory && (
+        <>
+          <StudyCard name={name} number={number} />
+          <VersionMemory name={name} number={number} />
+        </>
+      )}
       <DefinitionView definition={definition} before={current?.definition} />
     </FormDialog>
   );

@@ -18,6 +18,7 @@ import { Loaded, NothingYet } from "@/ui/states";
 import { useUrlState } from "@/ui/use-url-state";
 import { Count, Money, Time } from "@/ui/values";
 import type { EvaluatorDetail } from "../evaluators/evaluator-screen.tsx";
+import { StudyCard } from "../study/study-card.tsx";
 import { AlignDialog } from "./align-dialog.tsx";
 import { EpisodesTable } from "./episodes-table.tsx";
 import { GuidelinesCard } from "./guidelines-card.tsx";
@@ -69,6 +70,7 @@ export function MemoryTab({ evaluator }: { evaluator: EvaluatorDetail }): ReactN
               <>
                 <Summary memory={memory} newLabels={new_labels} />
                 <GuidelinesCard subject={subject} guidelines={memory.guidelines} canEdit={canEdit} />
+                <StudyCard key={evaluator_version} name={name} number={evaluator_version} />
                 <EpisodesTable subject={subject} canEdit={canEdit} />
               </>
             ) : (

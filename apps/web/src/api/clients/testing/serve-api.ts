@@ -32,7 +32,7 @@ export function findDrift({ method, url, body }: Sent): string[] {
   return [...unknown.map((key) => `no parameter ${key}`), ...(fits ? [] : [ajv.errorsText()])];
 }
 
-/** The real API over HTTP, with a worker that acts on each sweep and run. `intercept` may answer in its stead. */
+/** The real API over HTTP, with a worker that acts on each sweep, run and alignment. `intercept` may answer in its stead. */
 export async function serveApi(org: TestOrg, intercept: (request: Sent) => Response | undefined = () => undefined) {
   const api = createApi(() => org.services);
   const requests: Sent[] = [];
@@ -44,7 +44,7 @@ export async function serveApi(org: TestOrg, intercept: (request: Sent) => Respo
     const init = { method, headers: headers as Record<string, string>, body: method === "GET" ? null : sent.body };
     const response = intercept(sent) ?? (await api.request(sent.url, init as RequestInit));
     outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(await response.bytes());
-    if (/\/(sweeps|runs)$/.test(sent.url.pathname)) working = working.then(org.work);
+    if (/\/(sweeps|runs|alignments)$/.test(sent.url.pathname)) working = working.then(org.work);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url: string = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
