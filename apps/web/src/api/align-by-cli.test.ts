@@ -1,4 +1,3 @@
-import { distilRationales } from "@crivo/judges/stand-in/distil-rationales";
 import { createApiKey } from "@crivo/services/access/api-keys";
 import { addLabels } from "@crivo/services/labels/add-labels";
 import { evaluator, runs } from "@crivo/services/testing/fixtures";
@@ -11,7 +10,7 @@ const { newOrg } = await useTestInstall();
 
 test("align previews, fails visibly, and names the draft that it made", async () => {
   const org = await newOrg({
-    answer: ({ prompt, body }) => (body.model === "maker/broken" ? { status: 400 } : distilRationales(prompt)),
+    answer: ({ body }) => (body.model === "maker/broken" ? { status: 400 } : JSON.stringify({ guidelines: [] })),
   });
   await org.apply({ evaluators: [evaluator()] });
   const labelled = runs(10, "v1");
