@@ -9,6 +9,7 @@ import { retractLabel } from "../labels/retract-label.ts";
 import { editMemory } from "../memory/edit-memory.ts";
 import { loadMemory } from "../memory/load-memory.ts";
 import { getMemory, listEpisodes } from "../memory/read-memory.ts";
+import { retireProviderByName } from "../providers/save-provider.ts";
 import { recoverWorkAcrossOrgs } from "../queue/recover-work.ts";
 import { runJob } from "../queue/run-job.ts";
 import { getSpend } from "../spend/get-spend.ts";
@@ -172,6 +173,14 @@ test("each case is embedded once, until the embedding model changes", async () =
   await align({ settings: { embedding: { ...embedding, dimensions: 16 } } });
   const { settings, episodes } = await loadMemory(services.db, org.orgId, (await memory()).digest);
   expect([settings.k, ...episodes.map(({ vector }) => vector.length)]).toEqual([3, ...Array(11).fill(16)]);
+});
+
+test("a provider can't be retired while the current version embeds with it", async () => {
+  const { org, align } = await setUp();
+  await org.apply({ providers: [provider(org.judge.url, { name: "vectors" })] });
+  await align({ settings: { embedding: { provider: "vectors", model: "stand-in" } } });
+  await approveEvaluatorVersion(org.admin, { name, number: 2 });
+  await expect(retireProviderByName(org.admin, { name: "vectors" })).rejects.toThrow('needs provider "vectors"');
 });
 
 test("an edit makes a draft, and a guideline goes with its last source", async () => {

@@ -40,7 +40,12 @@ const COLUMNS: Column<Episode>[] = [
     hideBelow: "md",
     cell: (row) => <Cell note={row.output}>{row.input}</Cell>,
   },
-  { id: "value", header: "People", cell: (row) => <Cell note={row.rationale}>{String(row.value)}</Cell> },
+  {
+    id: "value",
+    header: "People",
+    hideBelow: "sm",
+    cell: (row) => <Cell note={row.rationale}>{String(row.value)}</Cell>,
+  },
   {
     id: "judge",
     header: "Judge",
