@@ -14,13 +14,13 @@ import { distilGuidelines } from "../packages/judges/src/memory/distil.ts";
 import { embedEpisodes } from "../packages/judges/src/memory/embed-episodes.ts";
 import { createJudgeClient } from "../packages/judges/src/providers/create-judge-client.ts";
 import { crossValidate, planStudy } from "../packages/judges/src/study/cross-validate.ts";
-import type { JudgeClient, ModelCall } from "../packages/judges/src/types.ts";
+import type { JudgeClient, ModelCall, Question } from "../packages/judges/src/types.ts";
 
 type Pair = { id: number; input: string; output_1: string; output_2: string; gold: 1 | 2 };
 
 const ATTEMPTS = 5;
 
-const [file, chatUrl, chatModel, embeddingUrl, embeddingModel, count = "24"] = process.argv.slice(2);
+const [file, chatUrl, chatModel, embeddingUrl, embeddingModel, count = "16"] = process.argv.slice(2);
 if (!file || !chatUrl || !chatModel || !embeddingUrl || !embeddingModel)
   throw new Error("Give FILE CHAT_URL CHAT_MODEL EMBEDDING_URL EMBEDDING_MODEL [PAIRS]");
 
@@ -38,10 +38,20 @@ async function answerOf<Value>(call: (attempt: number) => Promise<ModelCall<Valu
   }
 }
 
+const MOST = { string: { maxLength: 160 }, array: { maxItems: 2 } };
+
+/** A very small model never ends its list of guidelines, unless the reply's schema makes it. */
+function keptShort<Value>(question: Question<Value>): Question<Value> {
+  const schema = JSON.parse(JSON.stringify(question.format.schema), (_, part) =>
+    part?.type in MOST ? { ...part, ...MOST[part.type as keyof typeof MOST] } : part,
+  );
+  return { ...question, format: { ...question.format, schema } };
+}
+
 const chat = connect(chatUrl);
 const embedder = connect(embeddingUrl);
 const embedding = { provider: "embedder", model: embeddingModel };
-const settings = memorySettingsSchema.parse({ embedding });
+const settings = memorySettingsSchema.parse({ embedding, k: 3 });
 const measure = { name: "follows", type: "boolean" };
 const definition = judgeDefinitionSchema.parse({
   task: "Does the answer follow the instruction correctly?",
@@ -82,7 +92,7 @@ const results = await crossValidate(planStudy(definition, { settings, guidelines
       parameters: { temperature: 0.5, seed, max_output_tokens: 300 },
     });
     const found = await distilGuidelines(distillation, (question) =>
-      answerOf((seed) => chat.ask(model(seed), question)),
+      answerOf((seed) => chat.ask(model(seed), keptShort(question))),
     );
     printAside(`Fold ${fold}: ${JSON.stringify(found.map(({ text }) => text))}`);
     return found;

@@ -47,8 +47,8 @@ export function staleLabelsOf(memory: Memory | undefined, gold: Gold): string[] 
 
 /** The judge's parameters suit its own model only, and its limit on output was set for a verdict. */
 export function distillingModelOf(
-  { definition }: JudgeVersion,
-  { distiller }: StoredRequest,
+  { definition }: Pick<JudgeVersion, "definition">,
+  { distiller }: Pick<StoredRequest, "distiller">,
 ): ChatModel & { provider: string } {
   const { max_output_tokens: _forVerdicts, ...parameters } = definition.parameters;
   const isJudge = distiller.provider === definition.provider && distiller.model === definition.model;

@@ -1,5 +1,7 @@
 import type { Execution } from "@crivo/core/executions/execution";
 import { planStudy, type StudyCase, type StudyPlan } from "@crivo/judges/study/cross-validate";
+import type { ChatModel } from "@crivo/judges/types";
+import { distillingModelOf, storedRequestSchema } from "../alignments/plan-alignment.ts";
 import type { Transaction } from "../database/connect.ts";
 import { conflict } from "../errors.ts";
 import { definitionOf } from "../evaluators/stored-evaluator.ts";
@@ -7,11 +9,23 @@ import { parseStoredExecution } from "../executions/read-executions.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import { loadMemory } from "../memory/load-memory.ts";
 
-export async function loadPlan(db: Transaction, orgId: string, version: EvaluatorVersion): Promise<StudyPlan> {
+export type VersionPlan = StudyPlan & { distiller: ChatModel & { provider: string } };
+
+export async function loadPlan(db: Transaction, orgId: string, version: EvaluatorVersion): Promise<VersionPlan> {
   const definition = definitionOf(version);
   if (definition.kind !== "judge" || !definition.memory)
     throw conflict("no_memory", `Version ${version.number} has no memory to study. Name a version that was aligned.`);
-  return planStudy(definition, await loadMemory(db, orgId, definition.memory));
+  // A version that was edited after it was aligned has no alignment of its own.
+  const alignment = await db.alignment.findFirst({
+    where: { evaluator_id: version.evaluator_id, made_version: { lte: version.number } },
+    orderBy: [{ made_version: "desc" }, { id: "desc" }],
+  });
+  const { provider, model } = definition;
+  const request = alignment ? storedRequestSchema.parse(alignment.request) : { distiller: { provider, model } };
+  return {
+    ...planStudy(definition, await loadMemory(db, orgId, definition.memory)),
+    distiller: distillingModelOf({ definition }, request),
+  };
 }
 
 /** The whole execution as it was labelled: an episode keeps only a bounded part. Undefined once it is gone. */

@@ -1,18 +1,13 @@
 import { providerSettingsSchema } from "@crivo/core/providers/provider";
 import { distilGuidelines } from "@crivo/judges/memory/distil";
-import {
-  crossValidate,
-  type StudyJudgment,
-  type StudyModels,
-  type StudyPlan,
-} from "@crivo/judges/study/cross-validate";
+import { crossValidate, type StudyJudgment, type StudyModels } from "@crivo/judges/study/cross-validate";
 import type { Services } from "../context.ts";
 import { conflict, ServiceError } from "../errors.ts";
 import type { MemoryStudy } from "../generated/client.ts";
 import { CONTENT_GONE } from "../judging/judge-once.ts";
 import { type ModelCalls, openModelCalls } from "../memory/call-models.ts";
 import { takeLease } from "../queue/lease.ts";
-import { loadExecutionOf, loadPlan } from "./load-plan.ts";
+import { loadExecutionOf, loadPlan, type VersionPlan } from "./load-plan.ts";
 
 /** A study's calls come on top of the provider's own line. */
 const MOST_LANES = 4;
@@ -49,7 +44,7 @@ export async function runStudy(services: Services, id: string, stopping: AbortSi
 async function openStudyModels(
   services: Services,
   study: MemoryStudy,
-  { definition }: StudyPlan,
+  { definition, distiller }: VersionPlan,
   signal: AbortSignal,
 ): Promise<StudyModels> {
   const { db } = services;
@@ -88,7 +83,7 @@ async function openStudyModels(
   return {
     lanes: Math.min(MOST_LANES, provider ? providerSettingsSchema.parse(provider.settings).concurrency : 1),
     distil: (fold, distillation) =>
-      once(`distil ${fold}`, (calls) => distilGuidelines(distillation, calls.askWith(definition))),
+      once(`distil ${fold}`, (calls) => distilGuidelines(distillation, calls.askWith(distiller))),
     judge: (judgment) =>
       once(`judge ${judgment.arm} ${judgment.subject.episodes[0].label_id}`, async (calls) => {
         const answer = await ask(calls, judgment);

@@ -3,6 +3,7 @@ import { makeEpisode } from "@crivo/core/memory/make-episode";
 import { memorySettingsSchema } from "@crivo/core/memory/memory";
 import { DISTIL_OPENING } from "@crivo/judges/memory/distil";
 import { expect, test } from "vitest";
+import { requestAlignment } from "../alignments/request-alignment.ts";
 import { addLabels } from "../labels/add-labels.ts";
 import { storeMemory } from "../memory/store-memory.ts";
 import { recoverWorkAcrossOrgs } from "../queue/recover-work.ts";
@@ -191,6 +192,18 @@ test("failed judgments leave the finding unknown, and a failed distillation or a
   expect(await study()).toMatchObject({ status: "failed", error: expect.stringContaining("no verdict on the first") });
   refused = new RegExp(DISTIL_OPENING);
   expect(await study()).toMatchObject({ status: "failed", error: expect.stringContaining("Distilling failed") });
+});
+
+test("the folds are distilled by the model that aligned the version, and priced as such", async () => {
+  const prices = { "stand-in": { input: 0, output: 0 }, wiser: { input: 2, output: 10 } };
+  const org = await alignedOrg({ provider: { prices } });
+  await requestAlignment(org.admin, { name, from_scratch: true, distiller: { provider: "main", model: "wiser" } });
+  await org.work();
+  const { estimated_cost_usd } = await org.start({ evaluator_version: 3 });
+  expect(Number(estimated_cost_usd)).toBeGreaterThan(0);
+  await org.work();
+  const { data } = await listStudies(org.admin, { name, evaluator_version: 3 });
+  expect(data).toMatchObject([{ status: "done", cost_usd: "0.012", measures: [{ finding: "gain" }] }]);
 });
 
 test("a version without memory, or with too few separate cases, is refused", async () => {
