@@ -38,9 +38,13 @@ export function makeEpisode(labelled: LabelledCase, settings: Bounds): Episode {
 }
 
 /** Two executions that share any key are the same case: trials, turns of a conversation, or a run and its shadow. */
-export function siblingKeysOf({ id, shadow_of, case_id, conversation_id }: Execution): string[] {
+export function siblingKeysOf(execution: Execution): string[] {
+  return [`execution:${execution.id}`, ...groupKeysOf(execution)];
+}
+
+/** The sibling keys that its id alone does not give. */
+export function groupKeysOf({ shadow_of, case_id, conversation_id }: Execution): string[] {
   return [
-    `execution:${id}`,
     shadow_of && `execution:${shadow_of}`,
     case_id && `case:${case_id}`,
     conversation_id && `conversation:${conversation_id}`,

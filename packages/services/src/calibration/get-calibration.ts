@@ -23,7 +23,11 @@ export const getCalibration = defineUseCase({
       not_asked: z.int().describe("On executions that this version has not taken."),
       queued: z.int(),
       off_scale: z.int().describe("Given on an earlier scale, and no score of this version's."),
-      remembered: z.int().describe("In this version's memory, and so not in the total."),
+      remembered: z
+        .int()
+        .describe(
+          "In this version's memory, or of the same case or conversation as one that is, and so not in the total.",
+        ),
     }),
     figures: figuresSchema,
     by_selection: z.array(z.object({ selection: selectionSchema, figures: figuresSchema })),

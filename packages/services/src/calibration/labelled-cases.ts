@@ -6,12 +6,16 @@ import { executionsOf } from "../evaluators/recent-executions.ts";
 import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
 import { GOLD_LABELS } from "../labels/gold-labels.ts";
 
-/** Whether `version` remembers a label of the execution `x` on `gold`'s measure, be it one that has since changed. */
+/**
+ * Whether `version` remembers a label on `gold`'s measure of the execution `x` or of a sibling, be it one that has since
+ * changed. A sibling is never recalled, but the guidelines were drawn from it.
+ */
 const IS_REMEMBERED = sql`EXISTS (
   SELECT FROM episodes episode
   JOIN memory_episodes held ON held.episode_digest = episode.digest
   JOIN memories memory ON memory.id = held.memory_id AND memory.org_id = episode.org_id
-  WHERE episode.org_id = x.org_id AND episode.execution_id = x.external_id AND episode.measure = gold.measure
+  WHERE episode.org_id = x.org_id AND episode.measure = gold.measure
+    AND episode.sibling_keys && array_append(x.group_keys, 'execution:' || x.external_id)
     AND memory.digest = version.definition ->> 'memory'
 )`;
 
@@ -33,7 +37,7 @@ export async function visibleCasesOf(ctx: Context, versionId: string): Promise<S
   return allOf(sql`version.id = ${versionId}::uuid`, await executionsOf(ctx), await withoutHoldoutRuns(ctx));
 }
 
-/** The labels on a measure that don't count, because the version has learned from their executions. */
+/** The labels on a measure that don't count, because the version has learned from their executions or from siblings. */
 export async function countRemembered(ctx: Context, versionId: string, measure: string): Promise<number> {
   const where = allOf(await visibleCasesOf(ctx, versionId), sql`gold.measure = ${measure}`, IS_REMEMBERED);
   return (await queryOne<{ count: number }>(ctx.db, sql`SELECT count(*)::int FROM ${GOLD_OF_VERSIONS} WHERE ${where}`))

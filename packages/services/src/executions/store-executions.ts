@@ -1,4 +1,5 @@
 import { outcomeOf } from "@crivo/core/executions/execution";
+import { groupKeysOf } from "@crivo/core/memory/make-episode";
 import { tagsOf } from "@crivo/core/sampling/tags";
 import { findSignals } from "@crivo/core/signals/find-signals";
 import { loadHolders } from "../agents/find-agents.ts";
@@ -63,6 +64,7 @@ export async function storeExecutions(
       outcome: outcomeOf(execution),
       tags: execution.metadata && tagsOf(execution.metadata),
       signals: findSignals(execution, usualCosts.get(execution.agent)),
+      group_keys: groupKeysOf(execution),
       started_at: execution.started_at && new Date(execution.started_at),
       latency_ms: execution.latency_ms,
       cost_usd: execution.cost_usd,
@@ -82,13 +84,13 @@ export async function storeExecutions(
         rows.map((row, index) => ({ ...row, line: index + 1 })),
         sql`given`,
         sql`line bigint, intake int, external_id text, revision int, version_inferred boolean, outcome text, tags jsonb, signals text[],
-            started_at timestamptz, latency_ms float8, cost_usd numeric, digest text`,
+            group_keys text[], started_at timestamptz, latency_ms float8, cost_usd numeric, digest text`,
       )}
     ), stored AS (
       INSERT INTO executions (id, org_id, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
-                              tags, signals, started_at, received_at, latency_ms, cost_usd, digest, intake_id)
+                              tags, signals, group_keys, started_at, received_at, latency_ms, cost_usd, digest, intake_id)
       SELECT arrival.id, ${orgId}::uuid, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
-             tags, signals, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id
+             tags, signals, group_keys, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id
       FROM arrival JOIN intake USING (intake)
       ORDER BY external_id COLLATE "C" -- one order for all senders, so that overlapping batches can't deadlock
       ON CONFLICT (org_id, external_id, revision) DO NOTHING

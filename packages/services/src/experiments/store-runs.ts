@@ -1,5 +1,6 @@
 import { type Case, caseForTrial, digestOfCase } from "@crivo/core/datasets/case";
 import { type Execution, outcomeOf } from "@crivo/core/executions/execution";
+import { groupKeysOf } from "@crivo/core/memory/make-episode";
 import { findSignals } from "@crivo/core/signals/find-signals";
 import { digestOf } from "@crivo/core/values/digest";
 import type { Transaction } from "../database/connect.ts";
@@ -47,6 +48,7 @@ export async function storeRuns(
         run.version === plan.candidate ? experiment.candidate_version_id : experiment.baseline_version_id,
       outcome: outcomeOf(execution),
       signals: findSignals(execution, undefined),
+      group_keys: groupKeysOf(execution),
       started_at: execution.started_at && new Date(execution.started_at),
       latency_ms: execution.latency_ms,
       cost_usd: execution.cost_usd,
@@ -63,13 +65,13 @@ export async function storeRuns(
         rows,
         sql`given`,
         sql`line bigint, place int, external_id text, agent_version_id uuid, outcome text, signals text[], started_at timestamptz,
-            latency_ms float8, cost_usd numeric, digest text, holdout boolean, sent_digest text, outline text`,
+            group_keys text[], latency_ms float8, cost_usd numeric, digest text, holdout boolean, sent_digest text, outline text`,
       )}
     ), stored AS (
       INSERT INTO executions (org_id, external_id, agent_id, agent_version_id, version_inferred, outcome, signals, started_at,
-                              received_at, latency_ms, cost_usd, digest, experiment_id, holdout)
+                              received_at, group_keys, latency_ms, cost_usd, digest, experiment_id, holdout)
       SELECT ${org_id}::uuid, external_id, ${agent_id}::uuid, agent_version_id, false, outcome, signals, started_at,
-             statement_timestamp(), latency_ms, cost_usd, decode(digest, 'hex'), ${id}::uuid, holdout
+             statement_timestamp(), group_keys, latency_ms, cost_usd, decode(digest, 'hex'), ${id}::uuid, holdout
       FROM given ORDER BY place
       ON CONFLICT (org_id, external_id, revision) DO NOTHING
       RETURNING id, external_id, agent_version_id, received_at

@@ -110,7 +110,9 @@ function Backlog({ name, report, ofPairs }: { name: string; report: Report; ofPa
         </Notice>
       )}
       {queued > 0 && <Progress label="Judging" done={asked - queued} total={asked} />}
-      {remembered > 0 && <Notice>Left out: {countOf(remembered, "label")} in this version's memory.</Notice>}
+      {remembered > 0 && (
+        <Notice>Left out: {countOf(remembered, "label")} on cases or conversations in this version's memory.</Notice>
+      )}
       {off_scale > 0 && (
         <Notice>Left out: {countOf(off_scale, "label")} that this version's scale does not hold.</Notice>
       )}
