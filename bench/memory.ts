@@ -47,15 +47,15 @@ function megabytesInUse(): number {
 }
 
 /** CPU time, so that other work on the machine matters less. */
-function timed<Result>(work: () => Result): { result: Result; ms: number } {
+async function timed<Result>(work: () => Result | Promise<Result>): Promise<{ result: Result; ms: number }> {
   const before = process.cpuUsage();
-  const result = work();
+  const result = await work();
   const { user, system } = process.cpuUsage(before);
   return { result, ms: (user + system) / 1000 };
 }
 
 /** Only the index outlives this, as in a worker. */
-function buildIndex(count: number, method: string): { result: MemoryIndex; ms: number } {
+function buildIndex(count: number, method: string): Promise<{ result: MemoryIndex; ms: number }> {
   const embedding = method === "embedding" ? { provider: "main", model: "any" } : null;
   const settings = memorySettingsSchema.parse({ embedding });
   const episodes = Array.from({ length: count }, (_, index) => {
@@ -72,15 +72,17 @@ function buildIndex(count: number, method: string): { result: MemoryIndex; ms: n
   return timed(() => indexMemory({ settings, episodes, guidelines: mergeGuidelines([], found, 50) }));
 }
 
-function measure(count: number, method: string): void {
+async function measure(count: number, method: string): Promise<void> {
   const before = megabytesInUse();
-  const built = buildIndex(count, method);
+  const built = await buildIndex(count, method);
   const megabytes = megabytesInUse() - before;
 
-  const recalls = Array.from({ length: WARM_UP + QUERIES }, () => {
+  const recalls = [];
+  for (let query = -WARM_UP; query < QUERIES; query++) {
     const [run, vector] = [makeRun("judged"), makeVector()];
-    return timed(() => renderWithMemory(definition, run, built.result.recall(run, vector)));
-  }).slice(WARM_UP);
+    const recall = await timed(() => renderWithMemory(definition, run, built.result.recall(run, vector)));
+    if (query >= 0) recalls.push(recall);
+  }
   const times = recalls.map(({ ms }) => ms).sort((a, b) => a - b);
   const [median, p95] = [times[QUERIES / 2], times[Math.ceil(QUERIES * 0.95) - 1]] as [number, number];
   const lengths = recalls.map(({ result }) =>
@@ -93,4 +95,4 @@ function measure(count: number, method: string): void {
   if (count === LIMIT.episodes && median >= LIMIT.medianMs) process.exitCode = 1;
 }
 
-for (const method of ["embedding", "lexical"]) for (const count of SIZES) measure(count, method);
+for (const method of ["embedding", "lexical"]) for (const count of SIZES) await measure(count, method);

@@ -1,4 +1,5 @@
 import { foldForSearch } from "@crivo/core/values/text";
+import { mapInTurns } from "./in-turns.ts";
 
 // Scripts that are written without spaces are matched character by character.
 const WORD =
@@ -11,10 +12,10 @@ export function wordsOf(text: string): string[] {
 }
 
 /** Gives each text's BM25 score for a query. */
-export function indexWords(texts: readonly string[]): (query: string) => Float64Array {
+export async function indexWords(texts: readonly string[]): Promise<(query: string) => Float64Array> {
   // For each word: a text's position, the word's count in it, the next text's position, and so on.
   const growing = new Map<string, number[]>();
-  const lengths = texts.map((text, position) => {
+  const lengths = await mapInTurns(texts, (text, position) => {
     const words = wordsOf(text);
     for (const word of words) {
       const list = growing.get(word);
@@ -24,7 +25,7 @@ export function indexWords(texts: readonly string[]): (query: string) => Float64
     }
     return words.length;
   });
-  const postings = new Map([...growing].map(([word, list]) => [word, Uint32Array.from(list)]));
+  const postings = new Map(await mapInTurns(growing, ([word, list]) => [word, Uint32Array.from(list)] as const));
   growing.clear();
   const meanLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
   const damping = Float64Array.from(

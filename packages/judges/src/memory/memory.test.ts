@@ -34,7 +34,7 @@ const embed = async (texts) => embedByWords(texts, 255).map((vector) => Float32A
 
 async function recall(episodes, execution, given = {}, guidelines = []) {
   const settings = { ...defaults, ...given };
-  const index = indexMemory({ settings, guidelines, episodes: await embedEpisodes(episodes, embed) });
+  const index = await indexMemory({ settings, guidelines, episodes: await embedEpisodes(episodes, embed) });
   return index.recall(execution, (await embed([queryTextOf(execution, settings)]))[0]);
 }
 const idsOf = ({ cases }) => cases.map(([{ execution_id }]) => execution_id);
@@ -62,6 +62,17 @@ test.each([null, EMBEDDING])("recall with embedding %j", async (embedding) => {
     episode("stranger"),
   ];
   expect(await near(kin, run("x", { case_id: "7", conversation_id: "t", shadow_of: "live" }), 5)).toEqual(["stranger"]);
+});
+
+test("timers run while a large memory is indexed", async () => {
+  const input = Array.from({ length: 200 }, (_, at) => `word${at}`).join(" ");
+  const one = episode("a", { input });
+  const episodes = Array.from({ length: 5000 }, (_, at) => ({ ...one, label_id: `${at}`, execution_id: `${at}` }));
+  let ticks = 0;
+  const timer = setInterval(() => ticks++, 1);
+  await indexMemory({ settings: defaults, guidelines: [], episodes });
+  clearInterval(timer);
+  expect(ticks).toBeGreaterThan(0);
 });
 
 test("past the cap, guidelines are chosen by their words and their sources", async () => {

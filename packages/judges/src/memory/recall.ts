@@ -28,13 +28,13 @@ export function queryTextOf(execution: Execution, settings: MemorySettings): str
   return searchTextOf(snapshotOf(execution, settings));
 }
 
-export function indexMemory({ settings, episodes, guidelines: unordered }: Memory): MemoryIndex {
+export async function indexMemory({ settings, episodes, guidelines: unordered }: Memory): Promise<MemoryIndex> {
   const kept = episodes.filter(({ input }) => input !== null).sort((a, b) => (a.label_id < b.label_id ? -1 : 1));
   const grouped = [...Map.groupBy(kept, ({ execution_id }) => execution_id).values()] as RememberedCase[];
   // The index has its own copy of the vectors.
   const cases = grouped.map((own) => own.map((episode): Episode => ({ ...episode, vector: null })) as RememberedCase);
   const guidelines = unordered.toSorted(byStanding);
-  const scoreGuidelines = indexWords(guidelines.map(({ text }) => text));
+  const scoreGuidelines = await indexWords(guidelines.map(({ text }) => text));
   const positionByLabel = new Map(cases.flatMap((own, at) => own.map(({ label_id }) => [label_id, at] as const)));
 
   const dimensions = settings.embedding && grouped[0] ? (grouped[0][0].vector?.length ?? 0) : null;
@@ -42,8 +42,8 @@ export function indexMemory({ settings, episodes, guidelines: unordered }: Memor
     if (vector?.length !== dimensions) throw new Error(`This memory needs vectors of ${dimensions} dimensions.`);
     return vector;
   };
-  const byVector = dimensions === null ? null : indexVectors(grouped.map(([{ vector }]) => checked(vector)));
-  const byWords = indexWords(byVector ? [] : cases.map(([episode]) => searchTextOf(episode)));
+  const byVector = dimensions === null ? null : await indexVectors(grouped.map(([{ vector }]) => checked(vector)));
+  const byWords = await indexWords(byVector ? [] : cases.map(([episode]) => searchTextOf(episode)));
 
   /** A guideline is relevant if it speaks of the case's words, or was drawn from a case like it. */
   function chooseGuidelines(query: string, nearness: Float64Array): Guideline[] {

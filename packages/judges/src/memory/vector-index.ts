@@ -1,19 +1,21 @@
+import { mapInTurns } from "./in-turns.ts";
+
 const LANES = 8;
 
 /**
  * Scores each vector by its cosine with a query, times the query's own length. The search is exact, so a version always
  * recalls the same cases. Eight vectors are interleaved and summed side by side, which shares each read of the query.
  */
-export function indexVectors(vectors: readonly Float32Array[]): (query: Float32Array) => Float64Array {
+export async function indexVectors(vectors: readonly Float32Array[]): Promise<(query: Float32Array) => Float64Array> {
   const count = vectors.length;
   const dimensions = vectors[0]?.length ?? 0;
   const rows = Math.ceil(count / LANES) * LANES;
   const matrix = new Float32Array(rows * dimensions);
-  for (const [position, vector] of vectors.entries()) {
+  await mapInTurns(vectors, (vector, position) => {
     const norm = Math.sqrt(vector.reduce((sum, part) => sum + part * part, 0));
     const start = (position - (position % LANES)) * dimensions + (position % LANES);
     for (let at = 0; at < dimensions; at++) matrix[start + at * LANES] = (vector[at] as number) / norm;
-  }
+  });
   return (query) => multiply(matrix, Float64Array.from(query), new Float64Array(rows)).subarray(0, count);
 }
 

@@ -90,11 +90,11 @@ export async function crossValidate(plan: StudyPlan, models: StudyModels): Promi
       return { ...episode, judge_value, judge_was_wrong };
     });
 
-  await judgeAll(cases, "none", indexMemory({ settings, guidelines: [], episodes: [] }));
+  await judgeAll(cases, "none", await indexMemory({ settings, guidelines: [], episodes: [] }));
   for (const { fold, heldOut, training } of foldsOf(plan)) {
     const episodes = training.flatMap(markAfresh);
     const guidelines = await models.distil(fold, { definition, settings, episodes, known: [] });
-    const index = indexMemory({ settings, guidelines, episodes });
+    const index = await indexMemory({ settings, guidelines, episodes });
     for (const arm of ARMS) if (arm !== "none") await judgeAll(heldOut, arm, index);
   }
 

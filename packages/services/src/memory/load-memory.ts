@@ -6,6 +6,7 @@ import {
   memorySettingsSchema,
   vectorFromBytes,
 } from "@crivo/core/memory/memory";
+import { mapInTurns } from "@crivo/judges/memory/in-turns";
 import type { Transaction } from "../database/connect.ts";
 import { notFound } from "../errors.ts";
 import type { Prisma } from "../generated/client.ts";
@@ -33,7 +34,8 @@ export function episodesOf(memoryId: string): Prisma.EpisodeWhereInput {
 export async function loadMemory(db: Transaction, orgId: string, digest: string): Promise<Memory> {
   const { id, ...outline } = await loadMemoryOutline(db, orgId, digest);
   const rows = await db.episode.findMany({ where: episodesOf(id), orderBy: { label_id: "asc" } });
-  const episodes = rows.map(
+  const episodes = await mapInTurns(
+    rows,
     (row): Episode => ({ ...episodeSchema.parse(row), vector: row.vector && vectorFromBytes(row.vector) }),
   );
   return { ...outline, episodes };

@@ -42,7 +42,7 @@ export async function estimateStudy(
   const { guidelines } = await loadMemoryOutline(db, orgId, definition.memory as string);
   const stride = Math.ceil(cases.length / SAMPLED_CASES);
   const sample = cases.filter((_, at) => at % stride === 0);
-  const index = indexMemory({ settings, guidelines, episodes: sample.flatMap(({ episodes }) => episodes) });
+  const index = await indexMemory({ settings, guidelines, episodes: sample.flatMap(({ episodes }) => episodes) });
   const lengths: number[] = [];
   for (const subject of sample) {
     const execution = await loadExecutionOf(db, subject);
