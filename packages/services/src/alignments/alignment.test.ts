@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { getCalibration } from "../calibration/get-calibration.ts";
 import { approveEvaluatorVersion } from "../evaluators/change-evaluator.ts";
 import { getEvaluator } from "../evaluators/read-evaluators.ts";
+import { getExperimentResult } from "../experiments/read-experiments.ts";
 import { exportGovernance } from "../governance/export-governance.ts";
 import { addLabels } from "../labels/add-labels.ts";
 import { retractLabel } from "../labels/retract-label.ts";
@@ -13,6 +14,7 @@ import { retireProviderByName } from "../providers/save-provider.ts";
 import { recoverWorkAcrossOrgs } from "../queue/recover-work.ts";
 import { runJob } from "../queue/run-job.ts";
 import { getSpend } from "../spend/get-spend.ts";
+import { cases, register, runAll, saveDataset } from "../testing/experiments.ts";
 import { answerByOutput, evaluator, provider, runs } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
 import { getAlignment } from "./read-alignments.ts";
@@ -129,6 +131,8 @@ test("a failed distillation says why, counts its cost and makes no draft", async
   });
   expect(Number(failed.cost_usd)).toBeGreaterThan(0);
   expect((await getEvaluator(org.admin, { name })).versions).toHaveLength(1);
+  script.distil = () => "";
+  expect(await align()).toMatchObject({ status: "failed", evaluator_version: null });
   script.distil = distil;
   expect(await align()).toMatchObject({ status: "done" });
 });
@@ -213,6 +217,57 @@ test("remembered labels don't calibrate their version, even once changed, and ra
   expect(await labelsOf(1)).toMatchObject({ total: 13, remembered: 0 });
   expect(await labelsOf(2)).toMatchObject({ total: 3, remembered: 10 });
   expect((await listEpisodes(org.admin, { name })).data.map(({ rationale }) => rationale)).not.toContain("rule-c");
+});
+
+test("nor does a label on another trial, turn or shadow of a remembered run", async () => {
+  const { org, label, align, labelled } = await setUp();
+  const run = (id, more) => ({ id, agent: "support", input: "help", output: "done", ...more });
+  const kin = (tag) => [run(`trial-${tag}`, { case_id: 'a "7", {b}' }), run(`turn-${tag}`, { conversation_id: "t" })];
+  await org.send(kin(1));
+  await label(kin(1), 5, "rule-b");
+  await align();
+  const later = [...kin(2), run("shadow", { shadow_of: labelled[0].id }), run("stranger", { case_id: "t" })];
+  await org.send(later);
+  await label(later, 5, "rule-b");
+  const { gold_labels } = await getCalibration(org.admin, { name, evaluator_version: 2 });
+  expect(gold_labels).toMatchObject({ total: 1, remembered: 15 });
+});
+
+test("the preview warns of a removed label that would return", async () => {
+  const { org, align, episodes } = await setUp(11);
+  const preview = async () => (await requestAlignment(org.admin, { name, dry_run: true })).warnings.join(" ");
+  expect(await preview()).not.toContain("brings back");
+  await align();
+  await editMemory(org.admin, { name, remove_label_ids: [(await episodes())[0].label_id] });
+  expect(await preview()).toContain("brings back 1 label that someone removed");
+});
+
+test("an aligned judge grades an experiment with its memory, and learns from trajectories", async () => {
+  const { org, label, align, episodes } = await setUp();
+  const measures = [{ name: "solved", type: "integer", min: 1, max: 5, passing: [4, 5] }];
+  await org.apply({ evaluators: [evaluator({ measures })] });
+  const messages = ["Refund?", "Receipt?", "Lost it", "Refunded"].map((content, at) => ({
+    role: at % 2 ? "assistant" : "user",
+    content,
+  }));
+  const talk = { id: "talk", agent: "support", messages, tool_calls: [{ name: "refund", result: "done" }] };
+  await org.send([talk]);
+  await label([talk], 1, "rule-c");
+  await approveEvaluatorVersion(org.admin, { name, number: (await align()).evaluator_version });
+  expect((await episodes()).find(({ execution_id }) => execution_id === "talk")).toMatchObject({
+    input: "user: Refund?\nassistant: Receipt?\nuser: Lost it",
+    output: "tool refund() -> done\nRefunded",
+  });
+
+  await saveDataset(org, cases(2, "dev"));
+  const { id } = await register(org, { evaluators: [name], trials: 1 });
+  const before = org.judge.requests.length;
+  await runAll(org, id, () => ({ output: "score:5" }));
+  expect(await getExperimentResult(org.admin, { id })).toMatchObject({
+    status: "done",
+    progress: { grader_errors: 0 },
+  });
+  expect(org.judge.requests.slice(before).map(({ prompt }) => prompt.includes("rule-c"))).toEqual(Array(4).fill(true));
 });
 
 test("the draft is its requester's under four eyes, and its memory applies in its own organization only", async () => {

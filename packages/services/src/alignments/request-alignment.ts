@@ -4,6 +4,7 @@ import { countOf } from "@crivo/core/values/text";
 import { z } from "zod";
 import { signatureOf } from "../access/actor.ts";
 import { recordAudit } from "../audit/record-audit.ts";
+import type { Context } from "../context.ts";
 import { lockNamed } from "../database/locks.ts";
 import { conflict, invalidField } from "../errors.ts";
 import { costEstimateSchema } from "../evaluators/estimate-cost.ts";
@@ -82,7 +83,7 @@ export const requestAlignment = defineUseCase({
       from_version: version.number,
       settings,
       labels,
-      warnings: warn(labels, gold, unjudged),
+      warnings: warn(labels, gold, unjudged, await countRemovedByHand(ctx, evaluator.name, taken)),
       ...(await estimateAlignment(ctx, from, request, kept, added)),
     };
     if (input.dry_run) return { id: null, ...plan };
@@ -122,7 +123,21 @@ function settingsAfter(earlier: Memory | undefined, given: z.output<typeof given
   return settings;
 }
 
-function warn(labels: { added: number; kept: number; remaining: number }, gold: Gold, unjudged: number): string[] {
+async function countRemovedByHand({ db, orgId }: Context, name: string, labelIds: string[]): Promise<number> {
+  const edits = await db.auditEntry.findMany({
+    where: { org_id: orgId, subject_kind: "evaluator", subject: name, action: "evaluator.memory_edited" },
+    select: { after: true },
+  });
+  const removed = new Set(edits.flatMap(({ after }) => (after as { remove_label_ids: string[] }).remove_label_ids));
+  return labelIds.filter((id) => removed.has(id)).length;
+}
+
+function warn(
+  labels: { added: number; kept: number; remaining: number },
+  gold: Gold,
+  unjudged: number,
+  returning: number,
+): string[] {
   const total = labels.added + labels.kept;
   const strayNames = [...new Set(gold.strays)].join(", ");
   return [
@@ -130,6 +145,8 @@ function warn(labels: { added: number; kept: number; remaining: number }, gold: 
     gold.strays.length > 0 &&
       `Left out: ${countOf(gold.strays.length, "label")} under a name that matches no measure (${strayNames}).`,
     gold.offScale > 0 && `Left out: ${countOf(gold.offScale, "label")} that this version's scale does not hold.`,
+    returning > 0 &&
+      `This brings back ${countOf(returning, "label")} that someone removed from a memory. Retract a label to keep it out.`,
     unjudged > 0 && `The judge has no score for ${countOf(unjudged, "new label")}, so its mistakes there are unknown.`,
     labels.remaining === 0 && "No label is left to calibrate the draft, since remembered ones don't count.",
   ].filter((warning) => warning !== false);
