@@ -46,14 +46,22 @@ test("a judge is aligned, its guidelines are edited and studied, and a judgment 
   await expect(page.getByText("Wrong: 5")).toHaveCount(8);
   await checkScreen(page, "memory");
 
+  await page.getByRole("listitem").filter({ hasText: CONVENTION }).getByRole("button", { name: "Remove" }).click();
+  await expect(page.getByRole("dialog")).toContainText(CONVENTION);
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.getByRole("button", { name: "Edit", exact: true }).click();
+  await page.getByLabel("Prompt", { exact: true }).fill("Question: {{ input }}\nAnswer: {{ output }}");
+  await page.getByRole("button", { name: "Save", exact: true }).click();
+  await expect(page.locator("option:checked", { hasText: "v5 (draft)" })).toHaveCount(1);
+
   await page.getByRole("link", { name: "Go to approval" }).click();
-  await page.getByRole("button", { name: "Review v4" }).click();
+  await page.getByRole("button", { name: "Review v5" }).click();
   await expect(page.getByRole("dialog")).toContainText("A delivery date solves");
   await page.getByRole("button", { name: "Study the memory" }).click();
   await page.getByRole("button", { name: "Start study" }).click();
   await expect(page.getByRole("table", { name: "Error on solved" })).toContainText("Gain", { timeout: 30_000 });
   await checkScreen(page, "memory-study");
-  await page.getByRole("button", { name: "Approve v4" }).click();
+  await page.getByRole("button", { name: "Approve v5" }).click();
   await expect(page.getByRole("dialog")).toHaveCount(0);
 
   const [id] = await scenario.send(1, refund);

@@ -15,6 +15,7 @@ import { type Tab, Tabs } from "@/ui/tabs";
 import { useUrlState } from "@/ui/use-url-state";
 import { CalibrationTab } from "../calibration/calibration-tab.tsx";
 import { MemoryTab } from "../memory/memory-tab.tsx";
+import { showingVersion } from "../memory/use-memory-edit.ts";
 import { LabelsTab } from "../review/labels-tab.tsx";
 import { SeriesCard } from "../series/series-card.tsx";
 import { SpendCard } from "../series/spend-card.tsx";
@@ -146,7 +147,7 @@ function EditPage({ evaluator, version }: { evaluator: EvaluatorDetail; version:
             initial={initial}
             providers={all}
             onCancel={() => setUrl({ edit: null })}
-            onSaved={() => setUrl({ edit: null, version: null, against: null })}
+            onSaved={() => setUrl({ edit: null, version: null, against: null, ...showingVersion(null) })}
           />
         )}
       </Loaded>

@@ -56,7 +56,9 @@ export function GuidelinesCard({ subject, guidelines, canEdit }: Props): ReactNo
                   trigger={<Button size="small">Remove</Button>}
                   submitLabel="Draft without it"
                   onSubmit={() => edit({ remove_guideline_ids: [id] })}
-                />
+                >
+                  <p className="wrap-anywhere">{text}</p>
+                </FormDialog>
               </div>
             )}
           </li>
