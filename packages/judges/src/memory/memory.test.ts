@@ -152,6 +152,7 @@ test.each(["openai", "anthropic"])("%s distils in batches that see and merge wit
 test.each([
   ["Be kind.", "no JSON object"],
   ['{"guidelines": [{"text": "Be kind.", "sources": [4]}]}', "cites case 4, and there were 3"],
+  ['{"guidelines": [{"text": "<a guideline>", "sources": [1]}]}', "only repeats the example"],
   ['{"guidelines": [{"text": "Be kind.", "sources": []}]}', "guidelines.0.sources"],
   [{ text: '{"guidelines": []}', cut: true }, "cut off"],
 ])("the reply %j fails the distillation", async (reply, cause) => {
