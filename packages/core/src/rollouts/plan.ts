@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { measureNameSchema } from "../evaluators/measure.ts";
+import { nameSchema } from "../values/text.ts";
+
+/** The last step, full, is not listed: it is the promotion that ends the rollout. */
+export const stepSchema = z.discriminatedUnion("stage", [
+  z.strictObject({ stage: z.literal("shadow") }),
+  z.strictObject({ stage: z.literal("canary"), share: z.number().gt(0).lt(1) }),
+]);
+export type Step = z.output<typeof stepSchema>;
+
+export const stageSchema = z.enum(["shadow", "canary"]);
+export type Stage = z.output<typeof stageSchema>;
+
+/** The share of eligible traffic that the candidate answers. A shadow answers nobody. */
+export function shareOf(step: Step): number {
+  return step.stage === "canary" ? step.share : 0;
+}
+
+export const metricSchema = z.strictObject({
+  evaluator: nameSchema,
+  measure: measureNameSchema,
+  margin: z.number().gt(0).max(0.5).default(0.05).describe("The drop that is tolerated, on a scale from 0 to 1."),
+});
+export type Metric = z.output<typeof metricSchema>;
+
+const DEFAULT_STEPS: Step[] = [{ stage: "shadow" }, { stage: "canary", share: 0.1 }, { stage: "canary", share: 0.5 }];
+
+const stepsSchema = z
+  .array(stepSchema)
+  .min(1)
+  .max(10)
+  .refine((steps) => {
+    const shares = steps.map(shareOf);
+    return shares.every((share, index) => share > (shares[index - 1] ?? -1));
+  }, "must have the shadow first, if any, and then canary shares that grow");
+
+const metricsSchema = z
+  .array(metricSchema)
+  .min(1)
+  .max(10)
+  .refine(
+    (metrics) => new Set(metrics.map(({ evaluator, measure }) => `${evaluator}\n${measure}`)).size === metrics.length,
+    "must not name a measure twice",
+  );
+
+export const planSchema = z.strictObject({
+  steps: stepsSchema.default(DEFAULT_STEPS),
+  metrics: metricsSchema,
+  eligible_slices: z
+    .array(nameSchema)
+    .max(100)
+    .default([])
+    .describe("A run is eligible if it has one of these slices. Empty means all traffic."),
+  alpha: z
+    .number()
+    .min(0.0001)
+    .max(0.2)
+    .default(0.05)
+    .describe("The chance that any interval of the whole rollout ever misses the true difference."),
+  advance: z.enum(["manual", "automatic"]).default("manual"),
+});
+export type Plan = z.output<typeof planSchema>;
+
+/** Each metric starts afresh at each step, so each such interval gets an equal part of the rollout's alpha. */
+export function alphaPerInterval({ alpha, steps, metrics }: Pick<Plan, "alpha" | "steps" | "metrics">): number {
+  return alpha / (steps.length * metrics.length);
+}

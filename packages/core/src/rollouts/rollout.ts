@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { gateAnswerSchema } from "../gate/answer.ts";
+import { nameSchema, reasonSchema, textUpTo } from "../values/text.ts";
+import { planSchema, stageSchema } from "./plan.ts";
+
+export const rolloutStatusSchema = z.enum(["running", "completed", "stopped"]);
+
+/** The first three are Crivo's own stops. `superseded` means that a version was moved into the environment meanwhile. */
+export const stopCauseSchema = z.enum(["harm", "hard_failure", "blocking_alert", "manual", "superseded"]);
+export type StopCause = z.output<typeof stopCauseSchema>;
+
+const bounds = { lower: z.number(), upper: z.number() };
+const armSchema = z.object({
+  /** The scores in the interval. In shadow both arms have one for each pair. */
+  scores: z.int(),
+  mean: z.number().nullable(),
+  /** Sampled, and failed or abstained on for good. */
+  unjudged: z.int(),
+});
+
+/** One metric at one step. Differences are the candidate's mean less the stable version's, from -1 to 1. */
+export const metricEvidenceSchema = z.object({
+  evaluator: z.string(),
+  evaluator_version: z.int().nullable(),
+  measure: z.string(),
+  margin: z.number(),
+  alpha: z.number(),
+  /** `drift` means that no one difference fits all the scores. */
+  verdict: z.enum(["cleared", "undecided", "harm", "drift"]),
+  /** Null on drift. */
+  interval: z.object(bounds).nullable(),
+  stable: armSchema,
+  candidate: armSchema,
+  /** Sampled runs that wait for a judgment, or behind one. */
+  waiting: z.int(),
+  /** The interval as it narrowed, thinned out for a plot. `scores` counts pairs in shadow, and both arms in a canary. */
+  history: z.array(z.object({ scores: z.int(), ...bounds })),
+});
+export type MetricEvidence = z.output<typeof metricEvidenceSchema>;
+
+export const holdSchema = z.object({
+  /** `undecided`, `drift`, `unjudged`, `evaluator_unavailable`, `worker_stalled`, `stopping`, or a reason of the gate. */
+  code: z.string(),
+  message: z.string(),
+  remedy: z.string(),
+});
+export type Hold = z.output<typeof holdSchema>;
+
+export const rolloutSummarySchema = z.object({
+  id: z.string(),
+  agent: z.string(),
+  environment: z.string(),
+  stable_version: z.string(),
+  candidate_version: z.string(),
+  status: rolloutStatusSchema,
+  /** The step that it is at, or ended at, from 1. */
+  step: z.int(),
+  stage: stageSchema,
+  /** What the candidate answers: 0 in shadow and once stopped, 1 once completed. */
+  share: z.number(),
+  advance: z.enum(["manual", "automatic"]),
+  started_at: z.iso.datetime(),
+  started_by: z.string(),
+  ended_at: z.iso.datetime().nullable(),
+  stop: z.object({ cause: stopCauseSchema, message: z.string(), alert_id: z.string().nullable() }).nullable(),
+});
+export type RolloutSummary = z.output<typeof rolloutSummarySchema>;
+
+export const stepViewSchema = z.object({
+  stage: stageSchema,
+  share: z.number(),
+  status: z.enum(["planned", "running", "passed", "stopped"]),
+  started_at: z.iso.datetime().nullable(),
+  ended_at: z.iso.datetime().nullable(),
+  ended_by: z.string().nullable(),
+  /** Of a running step, as it is now; of an ended one, what its decision rested on. */
+  evidence: z.array(metricEvidenceSchema),
+});
+export type StepView = z.output<typeof stepViewSchema>;
+
+export const rolloutSchema = rolloutSummarySchema.extend({
+  steps: z.array(stepViewSchema),
+  metrics: z.array(z.object({ evaluator: z.string(), measure: z.string(), margin: z.number() })),
+  eligible_slices: z.array(z.string()),
+  salt: z.string(),
+  alpha: z.number(),
+  /** The gate's decisions that let it start, and that promoted the candidate. */
+  start_decision_id: z.string(),
+  promotion_decision_id: z.string().nullable(),
+  can_advance: z.boolean(),
+  /** Why a running rollout can't advance. */
+  holds: z.array(holdSchema),
+});
+export type Rollout = z.output<typeof rolloutSchema>;
+
+export const startRolloutSchema = z.strictObject({
+  agent: nameSchema,
+  version: nameSchema.describe("The candidate. The stable version is the one that holds the environment."),
+  to: nameSchema,
+  sweep_id: z.guid().nullish().describe("As at the gate."),
+  ...planSchema.shape,
+  salt: textUpTo(200).optional().describe("By default a new one, so that the same users don't meet every canary."),
+});
+
+/** The gate's answer, with the rollout if it passed. */
+export const startedRolloutSchema = gateAnswerSchema
+  .omit({ moved: true })
+  .extend({ rollout: rolloutSchema.nullable() });
+
+export const advanceRolloutSchema = z.strictObject({
+  id: z.guid(),
+  from_step: z.int().min(1).optional().describe("Refuses if the rollout is at another step, so a repeat is harmless."),
+});
+
+export const stopRolloutSchema = z.strictObject({ id: z.guid(), reason: reasonSchema.optional() });
