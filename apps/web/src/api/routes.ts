@@ -14,6 +14,7 @@ import { governanceRoutes } from "./routes/governance.ts";
 import { importRoutes } from "./routes/imports.ts";
 import { labelRoutes } from "./routes/labels.ts";
 import { memoryRoutes } from "./routes/memory.ts";
+import { miningRoutes } from "./routes/mining.ts";
 import { policyRoutes } from "./routes/policies.ts";
 import { providerRoutes } from "./routes/providers.ts";
 import { reviewRoutes } from "./routes/review.ts";
@@ -43,6 +44,7 @@ export const routes = {
   ...studyRoutes,
   ...policyRoutes,
   ...datasetRoutes,
+  ...miningRoutes,
   ...providerRoutes,
   ...webhookRoutes,
   ...auditRoutes,

@@ -1,0 +1,26 @@
+import type { Case } from "../datasets/case.ts";
+import type { Execution } from "../executions/execution.ts";
+import { isJsonObject } from "../values/json.ts";
+
+/**
+ * What the agent was asked, and nothing of what it then did: its answer is no answer key, and `environment_state` is
+ * the state that it left. Without an `input`, the goal is the user's last turn and the turns before are the state.
+ */
+export function taskFromExecution({
+  input,
+  messages = [],
+}: Pick<Execution, "input" | "messages">): Partial<Pick<Case, "user_goal" | "initial_state">> {
+  if (input !== undefined && input !== "") return { user_goal: input };
+  // The system prompt belongs to the version, and the next version brings its own.
+  const turns = messages.filter(({ role }) => role !== "system" && role !== "developer");
+  const last = turns.findLastIndex(
+    ({ role, content }) => role === "user" && Boolean(content) && !isToolResult(content),
+  );
+  if (last < 0) return {};
+  return { user_goal: turns[last]?.content, ...(last > 0 && { initial_state: { messages: turns.slice(0, last) } }) };
+}
+
+/** Anthropic's format sends a tool's result as a turn of the user. */
+function isToolResult(content: unknown): boolean {
+  return Array.isArray(content) && content.every((part) => isJsonObject(part) && part.type === "tool_result");
+}

@@ -1,0 +1,66 @@
+import { decides } from "@crivo/core/experiments/grade";
+import { taskFromExecution } from "@crivo/core/mining/task-from-execution";
+import { FAILED_REASONS } from "@crivo/core/mining/vocabulary";
+import { z } from "zod";
+import type { Context } from "../context.ts";
+import { caseView } from "../datasets/views.ts";
+import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
+import { parseStoredExecution } from "../executions/read-executions.ts";
+import { defineUseCase } from "../use-case.ts";
+import { findSource, type Source, sourceFields } from "./find-source.ts";
+import { readFindings } from "./findings.ts";
+
+const draftView = z.object({
+  execution_id: z.string(),
+  case: caseView.partial({ split: true, user_goal: true }),
+  warnings: z.array(z.string()).describe("Why an experiment might not see this failure come back."),
+});
+export type Draft = z.output<typeof draftView>;
+
+export const getCaseDraft = defineUseCase({
+  summary: "Get the case that an execution, a review item or an alert would become; nothing is saved",
+  permission: "read",
+  input: z.strictObject(sourceFields),
+  output: draftView,
+  run: async (ctx, ids) => draftCase(ctx, await findSource(ctx, ids)),
+});
+
+export async function draftCase({ db, orgId }: Context, { execution, alert }: Source): Promise<Draft> {
+  const { content } = await db.executionPayload.findUniqueOrThrow({ where: { execution_id: execution.id } });
+  const run = parseStoredExecution(content);
+  const failures = (await readFindings(db, orgId, [execution.id])).filter(({ reason }) =>
+    FAILED_REASONS.some((failed) => failed === reason),
+  );
+  const evaluators = await db.evaluator.findMany({
+    where: { org_id: orgId, retired_at: null, name: { in: failures.flatMap(({ evaluator }) => evaluator ?? []) } },
+    include: { current_version: true },
+    orderBy: { name: "asc" },
+  });
+
+  const [graders, warnings] = [[] as string[], [] as string[]];
+  for (const { name, current_version } of evaluators) {
+    const measures = (current_version ? measuresOfVersion(current_version) : []).filter((measure) =>
+      failures.some((failure) => failure.evaluator === name && failure.measure === measure.name),
+    );
+    if (measures.some(decides)) graders.push(name);
+    for (const measure of measures.filter((one) => !decides(one)))
+      warnings.push(`No policy applies in an experiment. Give ${measure.name} of ${name} its passing scores.`);
+  }
+  if (evaluators.length === 0)
+    warnings.push("No evaluator has failed this execution. Say what is expected, and name a grader that checks it.");
+
+  const [blocked] = await db.$queryRaw<unknown[]>`
+    SELECT 1 FROM evaluations e JOIN breaches breach ON breach.evaluation_id = e.id
+    WHERE e.execution_id = ${execution.id} AND breach.action = 'block' LIMIT 1`;
+  return {
+    execution_id: execution.external_id,
+    case: {
+      id: execution.external_id,
+      ...taskFromExecution(run),
+      ...((Boolean(blocked) || alert?.action === "block") && { severity: "critical" as const }),
+      ...(run.slices && { slices: run.slices }),
+      ...(graders.length > 0 && { graders }),
+    },
+    warnings,
+  };
+}

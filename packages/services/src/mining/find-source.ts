@@ -1,0 +1,66 @@
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { visibleAgents } from "../agents/find-agents.ts";
+import { visibleAlerts } from "../alerts/read-alerts.ts";
+import type { Context } from "../context.ts";
+import { mayReadHoldout } from "../datasets/holdout.ts";
+import { conflict, invalidField, notFound } from "../errors.ts";
+import type { Alert, Execution } from "../generated/client.ts";
+import { visibleItems } from "../review/stored-queue.ts";
+
+export const sourceFields = {
+  execution_id: nameSchema.optional(),
+  review_item_id: z.guid().optional().describe("An item that is done."),
+  alert_id: z.guid().optional().describe("Alone, it stands for the execution of the alert's first breach."),
+};
+type SourceIds = { execution_id?: string; review_item_id?: string; alert_id?: string };
+
+export type Source = { execution: Execution; alert: Alert | null };
+
+/** The execution, in its latest revision, that a case is to be made from. */
+export async function findSource(ctx: Context, { execution_id, review_item_id, alert_id }: SourceIds): Promise<Source> {
+  if (execution_id && review_item_id) throw invalidField("execution_id", "can't be given with review_item_id");
+  const alert = alert_id ? await findAlert(ctx, alert_id) : null;
+  const id = review_item_id
+    ? await findReviewed(ctx, review_item_id)
+    : (execution_id ?? (await findBreach(ctx, alert)));
+
+  const execution = await ctx.db.execution.findFirst({
+    where: { org_id: ctx.orgId, external_id: id, superseded: false },
+  });
+  const agent =
+    execution && (await ctx.db.agent.findFirst({ where: { id: execution.agent_id, ...visibleAgents(ctx) } }));
+  if (!execution || !agent || (execution.holdout && !mayReadHoldout(ctx.actor))) throw notFound("execution", id);
+  // It would also copy a holdout case to where everyone can read it.
+  if (execution.experiment_id)
+    throw conflict("experiment_run", "This is an experiment's run, so it has a case already.");
+  if (alert && alert.agent_id !== agent.id)
+    throw invalidField("execution_id", `is a run of "${agent.name}", and the alert is about another agent`);
+  return { execution, alert };
+}
+
+async function findAlert(ctx: Context, id: string): Promise<Alert> {
+  const alert = await ctx.db.alert.findFirst({ where: { id, ...visibleAlerts(ctx) } });
+  if (!alert) throw notFound("alert", id);
+  if (!alert.agent_id) throw invalidField("alert_id", "is about a judge, so there is no execution behind it");
+  return alert;
+}
+
+async function findBreach({ db }: Context, alert: Alert | null): Promise<string> {
+  if (!alert) throw invalidField("execution_id", "is required without review_item_id or alert_id");
+  const [first] = await db.$queryRaw<{ external_id: string }[]>`
+    SELECT x.external_id FROM breaches breach JOIN evaluations e ON e.id = breach.evaluation_id
+    JOIN executions x ON x.id = e.execution_id WHERE breach.alert_id = ${alert.id}::uuid ORDER BY x.id LIMIT 1`;
+  if (!first) throw invalidField("execution_id", "is required, since this alert points to no single execution");
+  return first.external_id;
+}
+
+async function findReviewed(ctx: Context, id: string): Promise<string> {
+  const [item] = await ctx.db.$queryRaw<{ status: string; external_id: string }[]>`
+    SELECT item.status, x.external_id FROM review_items item JOIN executions x ON x.id = item.execution_id
+    WHERE item.id = ${id}::uuid AND x.org_id = ${ctx.orgId}::uuid AND ${await visibleItems(ctx)}`;
+  if (!item) throw notFound("review item", id);
+  // Its execution leads to the judge's verdict, which its reviewers must not see.
+  if (item.status !== "done") throw conflict("review_not_done", "This item stays blind until its review is done.");
+  return item.external_id;
+}

@@ -1,0 +1,69 @@
+import { SPLITS } from "@crivo/core/datasets/vocabulary";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { signatureSchema } from "../access/actor.ts";
+import { visibleAgentIds } from "../agents/find-agents.ts";
+import { allOf, isAmong, queryOne, type Sql, sql } from "../database/sql.ts";
+import { mayReadHoldout } from "../datasets/holdout.ts";
+import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+
+/** As a table: the mined cases that their dataset's latest version still has. One that was removed guards nothing. */
+export const STANDING_CASES = sql`(
+  SELECT link.*, dataset.org_id, dataset.name AS dataset, c.split
+  FROM mined_cases link JOIN datasets dataset ON dataset.id = link.dataset_id
+  JOIN dataset_cases c ON c.dataset_id = link.dataset_id AND c.case_id = link.case_id AND c.until_version IS NULL
+)`;
+
+/** A condition on `mined`: it was made from this alert or, by any way, from one of its breaches. */
+export function coversAlert(alertId: Sql): Sql {
+  return sql`(mined.alert_id = ${alertId} OR EXISTS (
+    SELECT FROM executions source JOIN evaluations e ON e.execution_id = source.id
+    JOIN breaches breach ON breach.evaluation_id = e.id
+    WHERE source.org_id = mined.org_id AND source.external_id = mined.execution_id AND breach.alert_id = ${alertId}))`;
+}
+
+const minedCaseView = z.object({
+  dataset: z.string(),
+  case_id: z.string(),
+  split: z.enum(SPLITS).describe("Where the case is now."),
+  version: z.int().describe("The dataset's version that added it."),
+  execution_id: z.string(),
+  alert_id: z.string().nullable(),
+  review_item_id: z.string().nullable(),
+  created_by: signatureSchema,
+  created_at: z.iso.datetime(),
+});
+type Row = Omit<z.output<typeof minedCaseView>, "created_at"> & { created_at: Date };
+
+export const listMinedCases = defineUseCase({
+  summary: "List the cases that were made from executions and are still in their dataset, each with its source",
+  permission: "read",
+  input: z.strictObject({
+    ...pageFields,
+    dataset: nameSchema.optional(),
+    case_id: nameSchema.optional(),
+    execution_id: nameSchema.optional(),
+    alert_id: z.guid().optional().describe("Made from this alert, or from one of its breaches."),
+  }),
+  output: pageOf(minedCaseView),
+  async run(ctx, input) {
+    const matching = sql`FROM ${STANDING_CASES} mined WHERE ${allOf(
+      sql`mined.org_id = ${ctx.orgId}::uuid`,
+      isAmong(sql`mined.agent_id`, await visibleAgentIds(ctx)),
+      // The source would give away what a case asks, once it has been moved to the holdout.
+      !mayReadHoldout(ctx.actor) && sql`mined.split <> 'holdout'`,
+      input.dataset && sql`mined.dataset = ${input.dataset}`,
+      input.case_id && sql`mined.case_id = ${input.case_id}`,
+      input.execution_id && sql`mined.execution_id = ${input.execution_id}`,
+      input.alert_id && coversAlert(sql`${input.alert_id}::uuid`),
+    )}`;
+    const { skip, take } = rangeOf(input);
+    const rows = await ctx.db.$queryRaw<Row[]>`
+      SELECT dataset, case_id, split, version, execution_id, alert_id, review_item_id, created_by, created_at
+      ${matching} ORDER BY created_at DESC, dataset, case_id OFFSET ${skip} LIMIT ${take}`;
+    const { total } = await queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total ${matching}`);
+    const data = rows.map((row) => ({ ...row, created_at: row.created_at.toISOString() }));
+    return toPage(input, data, total);
+  },
+});
