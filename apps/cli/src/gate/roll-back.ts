@@ -9,7 +9,9 @@ const rollbackSchema = z.looseObject({
   version: z.string(),
   to: z.string(),
   moved: z.boolean(),
-  open_blocks: z.array(z.looseObject({ id: z.string(), measure: z.string(), evaluator: z.string() })),
+  open_blocks: z.array(
+    z.looseObject({ id: z.string(), measure: z.string().nullable(), evaluator: z.string().nullable() }),
+  ),
 });
 type Rollback = z.output<typeof rollbackSchema>;
 
@@ -28,7 +30,7 @@ export function describeRollback({ agent, version, to, moved, open_blocks }: Rol
     moved ? `Rolled ${agent} back to ${version} in ${to}.` : `${agent} ${version} already holds ${to}; nothing moved.`,
     ...open_blocks.map(({ id, evaluator, measure }) => [
       styled("Warning: ", "yellow"),
-      `${version} has an open block on ${measure} from ${evaluator} (alert ${id}).`,
+      `${version} has an open block ${measure ? `on ${measure} from ${evaluator}` : "from a stopped rollout"} (alert ${id}).`,
     ]),
   ];
 }

@@ -18,6 +18,7 @@ import { miningRoutes } from "./routes/mining.ts";
 import { policyRoutes } from "./routes/policies.ts";
 import { providerRoutes } from "./routes/providers.ts";
 import { reviewRoutes } from "./routes/review.ts";
+import { rolloutRoutes } from "./routes/rollouts.ts";
 import { seriesRoutes } from "./routes/series.ts";
 import { studyRoutes } from "./routes/studies.ts";
 import { sweepRoutes } from "./routes/sweeps.ts";
@@ -35,6 +36,7 @@ export const routes = {
   ...reviewRoutes,
   ...experimentRoutes,
   ...gateRoutes,
+  ...rolloutRoutes,
   ...agentRoutes,
   ...governanceRoutes,
   ...approvalRoutes,

@@ -14,6 +14,9 @@ export const GRANTS = {
   read: { role: "viewer", scopes: ["read"] },
   "sweeps:read": { role: "viewer", scopes: ["read", "gate", "promote", "configure"] },
   "experiments:read": { role: "viewer", scopes: ["read", "gate", "promote", "configure"] },
+  "rollouts:read": { role: "viewer", scopes: ["read", "gate", "promote", "configure"] },
+  // An agent chooses its version with the key that it records with.
+  "rollouts:follow": { role: "viewer", scopes: ["ingest", "read", "gate", "promote", "configure"] },
   "alerts:acknowledge": { role: "reviewer", scopes: ["configure"] },
   "cases:verify": { role: "reviewer", scopes: [] },
   // A gold label can settle what holds the gate shut, so no key of an agent or of CI gives one.

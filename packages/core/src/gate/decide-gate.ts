@@ -5,6 +5,7 @@ import type { GateReason, Verdict } from "./answer.ts";
 import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
 import { findJudgeReasons } from "./judges.ts";
 import { findReleaseReasons } from "./release.ts";
+import { findRolloutReasons } from "./rollout.ts";
 
 export type GateDecision = { verdict: Verdict; allowed: boolean; reasons: GateReason[] };
 
@@ -22,6 +23,7 @@ export function decideGate(facts: GateFacts): GateDecision {
     ...(facts.settings.require_release_gate
       ? findReleaseReasons(facts.release ?? { baseline: null, experiments: [] }, facts)
       : noPolicy(facts)),
+    ...findRolloutReasons(facts),
     ...findJudgeReasons(facts.judges, facts.settings.calibration_standard),
     ...facts.policies.flatMap((policy) => insufficientEvidence(facts, policy)),
     ...facts.policies.flatMap((policy) => windowAwaitsAlert(facts, policy)),
@@ -54,15 +56,17 @@ function unknownVersion({ unknown, agent, version }: GateFacts): GateReason {
   };
 }
 
-function blockingAlert({ id, evaluator, measure, breaches, version }: BlockingAlert): GateReason {
+function blockingAlert({ id, evaluator, measure, breaches, version, message }: BlockingAlert): GateReason {
   const binds = version === null ? " It could not be attributed to a version, so it binds them all." : "";
   return {
     code: "blocking_alert",
     verdict: "fail",
-    message: `A block alert is open on ${measure} of "${evaluator}", with ${countOf(breaches, "breach", "breaches")}.${binds}`,
+    message: message
+      ? `A block alert is open since a rollout stopped. ${message}`
+      : `A block alert is open on ${measure} of "${evaluator}", with ${countOf(breaches, "breach", "breaches")}.${binds}`,
     remedy: `${version === null ? "Have" : "Ship a fixed version, or have"} an editor resolve alert ${id} with a reason.`,
     alert_id: id,
-    evaluator,
+    ...(evaluator !== null && { evaluator }),
   };
 }
 

@@ -14,6 +14,7 @@ export const gateSettingsSchema = z.strictObject({
   evidence_from: z.array(nameSchema).min(1).optional(),
   max_unjudged_share: shareSchema.prefault(0.02),
   require_release_gate: z.boolean().default(false),
+  require_rollout: z.boolean().default(false),
   require_calibrated_judges: z.boolean().default(false),
   /** Left out, the default standard. */
   calibration_standard: calibrationStandardSchema.optional(),

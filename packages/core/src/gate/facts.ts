@@ -3,6 +3,7 @@ import { windowSchema } from "../policies/policy.ts";
 import { gateSettingsSchema } from "./environment.ts";
 import { judgeFactsSchema } from "./judges.ts";
 import { releaseFactsSchema } from "./release.ts";
+import { rolloutFactsSchema } from "./rollout.ts";
 
 /** Only an `active` evaluator gives evidence. */
 export const evaluatorStateSchema = z.enum(["active", "unapproved", "not_sampling", "paused", "retired"]);
@@ -10,9 +11,12 @@ export type EvaluatorState = z.output<typeof evaluatorStateSchema>;
 
 export const blockingAlertSchema = z.object({
   id: z.string(),
-  evaluator: z.string(),
-  measure: z.string(),
+  /** Null, as is the measure, when a hard failure stopped a rollout. */
+  evaluator: z.string().nullable(),
+  measure: z.string().nullable(),
   breaches: z.int(),
+  /** Set when a stopped rollout opened the alert. */
+  message: z.string().nullish(),
   /** Null when the alert binds every version. */
   version: z.string().nullable(),
 });
@@ -82,6 +86,8 @@ export const gateFactsSchema = z.object({
   policies: z.array(policyFactsSchema),
   /** Null unless the environment requires a release gate. */
   release: releaseFactsSchema.nullable().default(null),
+  /** Null unless the environment requires a rollout. */
+  rollout: rolloutFactsSchema.nullable().default(null),
   /** The judges that the decision rests on. Empty unless the environment requires calibrated ones. */
   judges: z.array(judgeFactsSchema).default([]),
 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { measureNameSchema } from "../evaluators/measure.ts";
+import { formatShare } from "../values/numbers.ts";
 import { nameSchema } from "../values/text.ts";
 
 /** The last step, full, is not listed: it is the promotion that ends the rollout. */
@@ -15,6 +16,10 @@ export type Stage = z.output<typeof stageSchema>;
 /** The share of eligible traffic that the candidate answers. A shadow answers nobody. */
 export function shareOf(step: Step): number {
   return step.stage === "canary" ? step.share : 0;
+}
+
+export function describeStep({ stage, share }: { stage: Stage; share: number }): string {
+  return stage === "shadow" ? "shadow" : `canary at ${formatShare(share)}`;
 }
 
 export const metricSchema = z.strictObject({

@@ -5,7 +5,7 @@ import { planSchema, stageSchema } from "./plan.ts";
 
 export const rolloutStatusSchema = z.enum(["running", "completed", "stopped"]);
 
-/** The first three are Crivo's own stops. `superseded` means that a version was moved into the environment meanwhile. */
+/** The first three are Crivo's own stops. `superseded`: a version was moved into the environment, or it was retired. */
 export const stopCauseSchema = z.enum(["harm", "hard_failure", "blocking_alert", "manual", "superseded"]);
 export type StopCause = z.output<typeof stopCauseSchema>;
 
@@ -25,9 +25,8 @@ export const metricEvidenceSchema = z.object({
   measure: z.string(),
   margin: z.number(),
   alpha: z.number(),
-  /** `drift` means that no one difference fits all the scores. */
-  verdict: z.enum(["cleared", "undecided", "harm", "drift"]),
-  /** Null on drift. */
+  verdict: z.enum(["cleared", "undecided", "harm"]),
+  /** Null until both arms have a score. */
   interval: z.object(bounds).nullable(),
   stable: armSchema,
   candidate: armSchema,
@@ -39,7 +38,7 @@ export const metricEvidenceSchema = z.object({
 export type MetricEvidence = z.output<typeof metricEvidenceSchema>;
 
 export const holdSchema = z.object({
-  /** `undecided`, `drift`, `unjudged`, `evaluator_unavailable`, `worker_stalled`, `stopping`, or a reason of the gate. */
+  /** `undecided`, `judge_behind`, `unjudged`, `evaluator_unavailable`, `worker_stalled`, `stopping`, or a reason of the gate. */
   code: z.string(),
   message: z.string(),
   remedy: z.string(),
@@ -103,9 +102,7 @@ export const startRolloutSchema = z.strictObject({
 });
 
 /** The gate's answer, with the rollout if it passed. */
-export const startedRolloutSchema = gateAnswerSchema
-  .omit({ moved: true })
-  .extend({ rollout: rolloutSchema.nullable() });
+export const startedRolloutSchema = gateAnswerSchema.omit({ moved: true }).extend({ rollout: rolloutSchema.nullish() });
 
 export const advanceRolloutSchema = z.strictObject({
   id: z.guid(),

@@ -13,6 +13,7 @@ export type UngovernedDeployment = z.output<typeof ungovernedView>;
 /**
  * Versions that sent executions from an environment that they never reached, the latest first. One stops counting
  * once another version has been moved there since its last execution. `agentIds` undefined means every agent.
+ * A rollout's candidate counts only from ten minutes after the rollout's end, by when every agent has heard of it.
  * It costs one index probe for each version and environment, however many executions there are.
  */
 export async function findUngoverned(
@@ -33,6 +34,10 @@ export async function findUngoverned(
       SELECT FROM promotions move
       WHERE move.agent_id = agent.id AND move.environment_id = gated.id
         AND (move.agent_version_id = version.id OR move.created_at > latest.at)
+    ) AND NOT EXISTS (
+      SELECT FROM rollouts
+      WHERE agent_id = agent.id AND environment_id = gated.id AND candidate_version_id = version.id
+        AND (ended_at IS NULL OR latest.at < ended_at + interval '10 minutes')
     )
     ORDER BY latest.at DESC, version.id DESC, gated.name`;
   return rows.map(({ at, ...deployment }) => ({ ...deployment, last_received_at: at.toISOString() }));

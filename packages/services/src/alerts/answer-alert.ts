@@ -24,7 +24,9 @@ export const resolveAlert = defineUseCase({
         throw conflict("already_resolved", `${alert.resolution?.by.name} has already resolved this alert.`);
       const { kind, agent, version, evaluator, measure, action, breaches, models } = alert;
       const before =
-        kind === "breach" ? { agent, version, evaluator, measure, action, breaches } : { kind, evaluator, models };
+        kind === "model_change"
+          ? { kind, evaluator, models }
+          : { agent, version, evaluator, measure, action, breaches };
       await recordAudit(tx, ctx, { action: "alert.resolved", subject: id, before, after: { reason } });
       await announceAlert(tx, ctx.orgId, "alert.resolved", id);
       return alert;

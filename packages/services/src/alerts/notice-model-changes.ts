@@ -51,7 +51,7 @@ async function noticeModel(tx: Transaction, orgId: string, answer: Answer, now: 
       INSERT INTO alerts (id, org_id, kind, evaluator_id, evaluator_version, models, action, policies, breaches, opened_at, last_breach_at)
       VALUES (${newId}::uuid, ${orgId}::uuid, 'model_change', ${version.evaluator_id}::uuid, ${version.number},
               ${[previous.model, model]}::text[], 'alert', '{}', 0, ${now}, ${now})
-      ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action) WHERE resolved_at IS NULL DO UPDATE
+      ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id) WHERE resolved_at IS NULL DO UPDATE
       SET models = alerts.models || ${model}::text, last_breach_at = excluded.last_breach_at
       RETURNING id`,
   );

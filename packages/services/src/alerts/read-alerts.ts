@@ -11,7 +11,7 @@ import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 
 const statusSchema = z.enum(["open", "resolved"]);
-const kindSchema = z.enum(["breach", "model_change"]);
+const kindSchema = z.enum(["breach", "model_change", "rollout"]);
 
 export const alertView = z.object({
   id: z.string(),
@@ -22,11 +22,15 @@ export const alertView = z.object({
   agent: z.string().nullable(),
   /** Null when the breaches could not be attributed to a version; the alert then binds every version. */
   version: z.string().nullable(),
-  evaluator: z.string(),
+  /** Null when a rollout stopped on something other than a measure. */
+  evaluator: z.string().nullable(),
   /** For a model change: the version, and the model that answered before, then each new one. */
   evaluator_version: z.int().nullable(),
   models: z.array(z.string()),
   measure: z.string().nullable(),
+  /** For a stopped rollout: which one, and why. */
+  rollout_id: z.string().nullable(),
+  message: z.string().nullable(),
   policies: z.array(z.string()),
   breaches: z.int(),
   opened_at: z.iso.datetime(),
@@ -46,10 +50,12 @@ export function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof with
     action: actionSchema.parse(alert.action),
     agent: alert.agent?.name ?? null,
     version: alert.agent_version?.name ?? null,
-    evaluator: alert.evaluator.name,
+    evaluator: alert.evaluator?.name ?? null,
     evaluator_version: alert.evaluator_version,
     models: alert.models,
     measure: alert.measure,
+    rollout_id: alert.rollout_id,
+    message: alert.message,
     policies: alert.policies,
     breaches: alert.breaches,
     opened_at: alert.opened_at.toISOString(),
@@ -88,7 +94,7 @@ export const listAlerts = defineUseCase({
     const where: Prisma.AlertWhereInput = {
       ...visibleAlerts(ctx, input.agent),
       kind: input.kind,
-      evaluator: { name: input.evaluator },
+      ...(input.evaluator && { evaluator: { name: input.evaluator } }),
       action: input.action,
       ...(input.version && {
         OR: [{ agent_version: { name: input.version } }, { kind: "breach", agent_version_id: null }],

@@ -65,7 +65,7 @@ async function joinAlert(tx: Transaction, orgId: string, alike: EvaluationBreach
       INSERT INTO alerts (id, org_id, agent_id, agent_version_id, evaluator_id, measure, action, policies, breaches, opened_at, last_breach_at)
       VALUES (${newId}::uuid, ${orgId}::uuid, ${evaluation.agent_id}::uuid, ${evaluation.agent_version_id}::uuid,
               ${evaluation.evaluator_id}::uuid, ${measure}, ${action}, ${policies}::text[], ${alike.length}, ${now}, ${now})
-      ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action) WHERE resolved_at IS NULL DO UPDATE
+      ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id) WHERE resolved_at IS NULL DO UPDATE
       SET breaches = alerts.breaches + excluded.breaches, last_breach_at = excluded.last_breach_at,
           policies = ARRAY(SELECT DISTINCT unnest(alerts.policies || excluded.policies) ORDER BY 1)
       RETURNING id`,

@@ -65,6 +65,8 @@ export async function storeExecutions(
       tags: execution.metadata && tagsOf(execution.metadata),
       signals: findSignals(execution, usualCosts.get(execution.agent)),
       group_keys: groupKeysOf(execution),
+      slices: execution.slices ?? [],
+      hard_failures: execution.hard_failures ?? [],
       started_at: execution.started_at && new Date(execution.started_at),
       latency_ms: execution.latency_ms,
       cost_usd: execution.cost_usd,
@@ -84,13 +86,13 @@ export async function storeExecutions(
         rows.map((row, index) => ({ ...row, line: index + 1 })),
         sql`given`,
         sql`line bigint, intake int, external_id text, revision int, version_inferred boolean, outcome text, tags jsonb, signals text[],
-            group_keys text[], started_at timestamptz, latency_ms float8, cost_usd numeric, digest text`,
+            group_keys text[], slices text[], hard_failures text[], started_at timestamptz, latency_ms float8, cost_usd numeric, digest text`,
       )}
     ), stored AS (
       INSERT INTO executions (id, org_id, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
-                              tags, signals, group_keys, started_at, received_at, latency_ms, cost_usd, digest, intake_id)
+                              tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, digest, intake_id)
       SELECT arrival.id, ${orgId}::uuid, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
-             tags, signals, group_keys, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id
+             tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id
       FROM arrival JOIN intake USING (intake)
       ORDER BY external_id COLLATE "C" -- one order for all senders, so that overlapping batches can't deadlock
       ON CONFLICT (org_id, external_id, revision) DO NOTHING

@@ -90,7 +90,7 @@ async function askGate(ctx: Context, question: GateQuestion, purpose: Purpose): 
 }
 
 /** Once the deadline has passed the caller has been refused, so the transaction must never commit. */
-function inGateTransaction<T>(ctx: Context, work: (tx: Transaction) => Promise<T>): Promise<T> {
+export function inGateTransaction<T>(ctx: Context, work: (tx: Transaction) => Promise<T>): Promise<T> {
   return withinDeadline(ctx.gateDeadlineMs, (deadline) =>
     ctx.db.$transaction(
       async (tx) => {
@@ -116,7 +116,7 @@ export async function storeDecision(
   db: Transaction,
   ctx: Context,
   { agent, version, to }: GateQuestion,
-  purpose: Purpose | "override",
+  purpose: Purpose | "override" | "rollout",
   { allowed, verdict, reasons }: GateDecision,
   facts: GateFacts | null,
   override?: z.output<typeof overrideSchema>,
@@ -133,7 +133,8 @@ export async function storeDecision(
   };
   await db.gateDecision.createMany({ data: { id, ...asked, verdict, reasons, override, facts: toJsonColumn(facts) } });
   const data = { decision_id: id, agent, version, to, purpose, verdict, reasons, requested_by: asked.requested_by };
-  // An override has an event of its own.
-  if (!override) await publishEvent(db, ctx.orgId, { type: allowed ? "gate.passed" : "gate.refused", data });
+  // An override has an event of its own, and so has a rollout's start, which no listener must take for leave to deploy.
+  if (!override && !(purpose === "rollout" && allowed))
+    await publishEvent(db, ctx.orgId, { type: allowed ? "gate.passed" : "gate.refused", data });
   return id;
 }

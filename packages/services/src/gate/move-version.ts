@@ -8,6 +8,7 @@ import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import type { Environment } from "../environments/read-environments.ts";
 import type { AgentVersion } from "../generated/client.ts";
+import { supersedeRollout } from "../rollouts/end-rollout.ts";
 import { publishEvent } from "../webhooks/publish-event.ts";
 
 export const promotionKindSchema = z.enum(["promotion", "rollback", "override"]);
@@ -60,6 +61,7 @@ export async function moveVersion(tx: Transaction, ctx: Context, move: Move): Pr
     before: { environment: environment.name, version: holder?.version ?? null },
     after: { environment: environment.name, version: version.name, ...record },
   });
+  await supersedeRollout(tx, ctx, version, environment);
   await closeStaleRequests(tx, ctx, { kind: "override", name: move.agent });
   await publishEvent(tx, ctx.orgId, {
     type: AUDIT_ACTIONS[kind],

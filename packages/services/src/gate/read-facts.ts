@@ -21,6 +21,7 @@ import { readReleaseFacts } from "../experiments/read-release-facts.ts";
 import { gradingJudgesOf, loadExperiments } from "../experiments/stored-experiment.ts";
 import type { AgentVersion } from "../generated/client.ts";
 import { readCurrentWindow } from "../policies/read-windows.ts";
+import { readRolloutFacts } from "../rollouts/read-rollout-facts.ts";
 import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
 
 export const CUTOFF_LIFETIME_MS = 30 * 60_000;
@@ -65,6 +66,7 @@ export async function readGateFacts(tx: Transaction, ctx: Context, question: Gat
     blocking_alerts: [],
     policies: [],
     release: null,
+    rollout: null,
     judges: [],
   };
   if (!version) return { facts, environment, version };
@@ -87,6 +89,7 @@ export async function readGateFacts(tx: Transaction, ctx: Context, question: Gat
   facts.skipped_environment = await readSkippedEnvironment(tx, version, environments, environment);
   facts.policies = await readPolicies(tx, target, subject);
   if (settings.require_release_gate) facts.release = await readReleaseFacts(tx, version, environment.id);
+  if (settings.require_rollout) facts.rollout = await readRolloutFacts(tx, version, environment);
   if (settings.require_calibrated_judges) facts.judges = await readJudges(tx, orgId, facts);
   facts.blocking_alerts = await readBlockingAlerts(tx, version);
   return { facts, environment, version };
@@ -190,9 +193,9 @@ async function readJudges(tx: Transaction, orgId: string, { policies, release }:
 
 export function readBlockingAlerts(tx: Transaction, version: AgentVersion): Promise<BlockingAlert[]> {
   return tx.$queryRaw<BlockingAlert[]>`
-    SELECT alert.id, evaluator.name AS evaluator, alert.measure, alert.breaches,
+    SELECT alert.id, evaluator.name AS evaluator, alert.measure, alert.breaches, alert.message,
            CASE WHEN alert.agent_version_id IS NOT NULL THEN ${version.name}::text END AS version
-    FROM alerts alert JOIN evaluators evaluator ON evaluator.id = alert.evaluator_id
+    FROM alerts alert LEFT JOIN evaluators evaluator ON evaluator.id = alert.evaluator_id
     WHERE alert.agent_id = ${version.agent_id}::uuid AND alert.resolved_at IS NULL AND alert.action = 'block'
       AND (alert.agent_version_id = ${version.id}::uuid OR alert.agent_version_id IS NULL)
     ORDER BY alert.id`;

@@ -11,6 +11,7 @@ export const jobSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("assemble-traces"), org_id: z.uuid() }),
   z.object({ name: z.literal("grade"), org_id: z.uuid() }),
   z.object({ name: z.literal("study"), study_id: z.uuid() }),
+  z.object({ name: z.literal("rollout"), rollout_id: z.uuid() }),
   z.object({ name: z.literal("apply-policies"), org_id: z.uuid() }),
 ]);
 export type Job = z.output<typeof jobSchema>;
@@ -20,10 +21,10 @@ export type QueueName = (typeof QUEUE_NAMES)[number];
 
 /**
  * Judging jobs run for long and mostly wait, so they have a queue of their own and never hold up a sweep.
- * The heartbeat and the assembly of traces take some of its many places, where long sweeps can't delay them.
+ * The heartbeat, the assembly of traces and rollouts take some of its many places, where long sweeps can't delay them.
  */
 export function queueOf(job: Job): QueueName {
-  return ["align", "judge", "grade", "study", "heartbeat", "assemble-traces"].includes(job.name)
+  return ["align", "judge", "grade", "study", "heartbeat", "assemble-traces", "rollout"].includes(job.name)
     ? "judging"
     : "sampling";
 }

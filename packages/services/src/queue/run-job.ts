@@ -4,6 +4,7 @@ import type { Services } from "../context.ts";
 import { gradeQueued } from "../judging/grade-queued.ts";
 import { judgeQueued } from "../judging/judge-queued.ts";
 import { applyPolicies } from "../policies/apply-policies.ts";
+import { wakeRolloutsAcrossOrgs, watchRollout } from "../rollouts/watch-rollout.ts";
 import { runStudy } from "../studies/run-study.ts";
 import { runSweep } from "../sweeps/run-sweep.ts";
 import { startScheduledSweepsAcrossOrgs } from "../sweeps/start-scheduled-sweeps.ts";
@@ -11,8 +12,16 @@ import { assembleDueTraces } from "../traces/assemble-traces.ts";
 import { recordHeartbeat } from "./heartbeat.ts";
 import type { Job } from "./jobs.ts";
 
+/** The jobs that can give a rollout new scores or alerts. */
+const BRINGS_EVIDENCE: Job["name"][] = ["sweep", "judge", "grade", "apply-policies"];
+
 /** `stopping` asks the job to end at its next safe point; what it leaves is recovered. */
-export function runJob(services: Services, job: Job, stopping: AbortSignal): Promise<void> {
+export async function runJob(services: Services, job: Job, stopping: AbortSignal): Promise<void> {
+  await dispatch(services, job, stopping);
+  if (BRINGS_EVIDENCE.includes(job.name)) await wakeRolloutsAcrossOrgs(services);
+}
+
+function dispatch(services: Services, job: Job, stopping: AbortSignal): Promise<void> {
   switch (job.name) {
     case "tick":
       return startScheduledSweepsAcrossOrgs(services);
@@ -32,6 +41,8 @@ export function runJob(services: Services, job: Job, stopping: AbortSignal): Pro
       return gradeQueued(services, job.org_id, stopping);
     case "study":
       return runStudy(services, job.study_id, stopping);
+    case "rollout":
+      return watchRollout(services, job.rollout_id);
     case "apply-policies":
       return applyPolicies(services, job.org_id, stopping);
   }

@@ -1,3 +1,4 @@
+import { rolloutSummarySchema } from "@crivo/core/rollouts/rollout";
 import { z } from "zod";
 import { noteSchema, signatureSchema } from "../access/actor.ts";
 
@@ -9,6 +10,7 @@ const alertData = z.looseObject({
   version: z.string().nullish(),
   evaluator: z.string().nullish(),
   measure: z.string().nullish(),
+  message: z.string().nullish(),
   models: z.array(z.string()).optional(),
   policies: z.array(z.string()).optional(),
   resolution: noteSchema.nullish(),
@@ -46,6 +48,10 @@ export const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("agent.promoted"), data: moveData }),
   z.object({ type: z.literal("agent.rolled_back"), data: moveData }),
   z.object({ type: z.literal("agent.overridden"), data: moveData }),
+  z.object({ type: z.literal("rollout.started"), data: rolloutSummarySchema }),
+  z.object({ type: z.literal("rollout.advanced"), data: rolloutSummarySchema }),
+  z.object({ type: z.literal("rollout.completed"), data: rolloutSummarySchema }),
+  z.object({ type: z.literal("rollout.stopped"), data: rolloutSummarySchema }),
   z.object({ type: z.literal("worker.stalled"), data: workerData }),
   z.object({ type: z.literal("worker.recovered"), data: workerData }),
   z.object({ type: z.literal("webhook.test"), data: z.object({ webhook: z.string(), sent_by: signatureSchema }) }),

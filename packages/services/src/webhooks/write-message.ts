@@ -1,3 +1,4 @@
+import { describeStep } from "@crivo/core/rollouts/plan";
 import { z } from "zod";
 import { eventSchema, type WebhookEvent } from "./events.ts";
 
@@ -47,6 +48,7 @@ function describe({ type, data }: WebhookEvent): (string | false | null | undefi
       const subject = [data.agent, data.version].filter(Boolean).join(" ") || (data.evaluator ?? "");
       return [
         line`*${what} ${type === "alert.opened" ? "opened" : "resolved"}* ${subject}`,
+        data.message && line`A rollout stopped. ${data.message}`,
         Boolean(data.models?.length) && line`The answering model changed: ${data.models?.join(" → ") ?? ""}`,
         data.evaluator && data.measure && line`Evaluator ${data.evaluator}, measure ${data.measure}`,
         Boolean(data.policies?.length) && line`Policies: ${data.policies?.join(", ") ?? ""}`,
@@ -70,6 +72,15 @@ function describe({ type, data }: WebhookEvent): (string | false | null | undefi
         data.reason && line`Reason: ${data.reason}`,
       ];
     }
+    case "rollout.started":
+    case "rollout.advanced":
+    case "rollout.completed":
+    case "rollout.stopped":
+      return [
+        line`*Rollout ${type.slice("rollout.".length)}* ${data.agent} ${data.candidate_version} in ${data.environment}`,
+        data.status === "running" && `Step ${data.step}: ${describeStep(data)}`,
+        data.stop && line`${data.stop.message}`,
+      ];
     case "worker.stalled":
       return [
         "*The worker has stalled.* Nothing is being sampled or judged.",
@@ -94,6 +105,11 @@ function pathOf({ type, data }: WebhookEvent): string {
     case "agent.rolled_back":
     case "agent.overridden":
       return `/agents/${encodeURIComponent(data.agent)}`;
+    case "rollout.started":
+    case "rollout.advanced":
+    case "rollout.completed":
+    case "rollout.stopped":
+      return `/rollouts/${data.id}`;
     case "worker.stalled":
     case "worker.recovered":
       return "/";

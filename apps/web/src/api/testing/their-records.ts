@@ -1,3 +1,4 @@
+import { signatureOf } from "@crivo/services/access/actor";
 import { createApiKey } from "@crivo/services/access/api-keys";
 import { inviteMember } from "@crivo/services/access/invitations";
 import { requestAlignment } from "@crivo/services/alignments/request-alignment";
@@ -54,6 +55,28 @@ const RECORDS: Record<string, Seed> = {
     const experiment = await registerExperiment(org.admin, plan);
     await submitRuns(org.admin, { id: experiment.id, runs: [{ version: name, case_id: name }] });
     return experiment;
+  },
+  rollout: async (org, name) => {
+    // Written directly, since the gate would refuse versions that have a block open.
+    const { db } = org.services;
+    const version = await db.agentVersion.findFirstOrThrow({ where: { name, agent: { org_id: org.orgId } } });
+    const environment = await db.environment.findFirstOrThrow({ where: { name, org_id: org.orgId } });
+    return db.rollout.create({
+      data: {
+        org_id: org.orgId,
+        agent_id: version.agent_id,
+        environment_id: environment.id,
+        stable_version_id: version.id,
+        candidate_version_id: version.id,
+        plan: { metrics: [{ evaluator: name, measure: "solved" }] },
+        salt: name,
+        status: "running",
+        step: 1,
+        steps: { create: { number: 1 } },
+        start_decision_id: version.id,
+        started_by: signatureOf(org.admin.actor),
+      },
+    });
   },
   decision: async (org, name) => ({ id: (await org.gate(name, { agent: name, to: name })).decision_id }),
 };

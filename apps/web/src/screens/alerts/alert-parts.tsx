@@ -5,6 +5,7 @@ import { ActionBadge, Badge, StatusBadge } from "@/ui/badge";
 export type Alert = RowOf<"GET /alerts">;
 
 export function titleOf({ kind, measure, evaluator }: Alert): string {
+  if (kind === "rollout") return "A rollout stopped";
   return kind === "model_change" ? `A new model answers for ${evaluator}` : `Breaches of ${measure}`;
 }
 

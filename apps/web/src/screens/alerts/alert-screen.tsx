@@ -99,10 +99,12 @@ function Details({ alert }: { alert: Alert }): ReactNode {
   return (
     <Card title="Details">
       <Facts>
-        <Fact label="Evaluator">
-          <TextLink href={paths.evaluator(evaluator)}>{evaluator}</TextLink>{" "}
-          {alert.evaluator_version !== null && <Muted>v{alert.evaluator_version}</Muted>}
-        </Fact>
+        {evaluator !== null && (
+          <Fact label="Evaluator">
+            <TextLink href={paths.evaluator(evaluator)}>{evaluator}</TextLink>{" "}
+            {alert.evaluator_version !== null && <Muted>v{alert.evaluator_version}</Muted>}
+          </Fact>
+        )}
         {agent === null ? (
           <>
             <Fact label="Answered before">
@@ -119,7 +121,9 @@ function Details({ alert }: { alert: Alert }): ReactNode {
             </Fact>
             <Fact label="Version">{version ?? <Muted>Every version</Muted>}</Fact>
             <Fact label="Policies">
-              <TextLink href={paths.policies({ evaluator })}>{alert.policies.join(", ")}</TextLink>
+              <TextLink href={paths.policies({ evaluator: evaluator ?? undefined })}>
+                {alert.policies.join(", ")}
+              </TextLink>
             </Fact>
             <Fact label="Breaches">
               <Count value={alert.breaches} />

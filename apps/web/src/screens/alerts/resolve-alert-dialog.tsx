@@ -11,6 +11,7 @@ import type { Alert } from "./alert-parts.tsx";
 const AFTERWARDS = {
   breach: "Once resolved, its breaches no longer count against the version. A later breach opens a new alert.",
   model_change: "Once resolved, only a model that has never answered for this version opens a new alert.",
+  rollout: "Once resolved, this alert no longer keeps the version from another rollout. The stopped one stays stopped.",
 };
 
 type ResolveProps = { id: string; summary: string; kind?: Alert["kind"]; prominent?: boolean };

@@ -13,6 +13,10 @@ export const SUBSCRIPTIONS: Record<Subscription, string> = {
   "agent.promoted": "Promotion",
   "agent.rolled_back": "Rollback",
   "agent.overridden": "Override",
+  "rollout.started": "Rollout started",
+  "rollout.advanced": "Rollout advanced",
+  "rollout.completed": "Rollout completed",
+  "rollout.stopped": "Rollout stopped",
   "worker.stalled": "Worker stalled",
   "worker.recovered": "Worker recovered",
 };

@@ -1,0 +1,30 @@
+import { decideGate, type GateDecision } from "@crivo/core/gate/decide-gate";
+import type { Hold } from "@crivo/core/rollouts/rollout";
+import type { Context } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
+import { type GateQuestion, type GateReading, readGateFacts } from "../gate/read-facts.ts";
+import type { StoredRollout } from "./stored-rollout.ts";
+
+export type FinalGate = GateReading & { question: GateQuestion; decision: GateDecision; holds: Hold[] };
+
+/**
+ * The gate's word on a candidate whose last step has cleared. Live traffic always leaves something unswept, so the
+ * latest sweep is the cutoff.
+ */
+export async function askFinalGate(tx: Transaction, ctx: Context, rollout: StoredRollout): Promise<FinalGate> {
+  const sweep = await tx.sweep.findFirst({
+    where: { org_id: ctx.orgId, sampled_at: { not: null }, OR: [{ agent_id: null }, { agent_id: rollout.agent_id }] },
+    orderBy: { id: "desc" },
+  });
+  const question = {
+    agent: rollout.agent.name,
+    version: rollout.candidate_version.name,
+    to: rollout.environment.name,
+    sweep_id: sweep?.id,
+  };
+  const reading = await readGateFacts(tx, ctx, question);
+  reading.facts.rollout = { state: "cleared", id: rollout.id };
+  const decision = decideGate(reading.facts);
+  const holds = decision.reasons.map(({ code, message, remedy }) => ({ code, message, remedy }));
+  return { ...reading, question, decision, holds };
+}

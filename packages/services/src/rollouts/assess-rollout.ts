@@ -1,0 +1,51 @@
+import { gateSettingsSchema } from "@crivo/core/gate/environment";
+import { describeInterval, findMetricHolds } from "@crivo/core/rollouts/holds";
+import { alphaPerInterval } from "@crivo/core/rollouts/plan";
+import type { Hold, MetricEvidence } from "@crivo/core/rollouts/rollout";
+import { weighScores } from "@crivo/core/rollouts/weigh-scores";
+import type { Transaction } from "../database/connect.ts";
+import { readWorkerHealth } from "../queue/heartbeat.ts";
+import type { Stop } from "./end-rollout.ts";
+import { findFault } from "./find-fault.ts";
+import { type LiveMetric, loadMetrics } from "./load-metrics.ts";
+import { readObservations } from "./read-observations.ts";
+import { currentStepOf, planOf, type StoredRollout } from "./stored-rollout.ts";
+
+export type Assessment = { metrics: LiveMetric[]; evidence: MetricEvidence[]; stop: Stop | null; holds: Hold[] };
+
+const WORKER_STALLED: Hold = {
+  code: "worker_stalled",
+  message: "No worker is running, so the latest traffic has not been looked at.",
+  remedy: "Start the worker.",
+};
+
+/** Works the current step out from its start, so that a retried or dismissed evaluation counts as it now stands. */
+export async function assessRollout(db: Transaction, rollout: StoredRollout, now: Date): Promise<Assessment> {
+  const plan = planOf(rollout);
+  const { stage } = currentStepOf(rollout);
+  const alpha = alphaPerInterval(plan);
+  const { max_unjudged_share } = gateSettingsSchema.parse(rollout.environment.settings);
+  const place = { agent: rollout.agent.name, environment: rollout.environment.name };
+  const metrics = await loadMetrics(db, rollout.org_id, plan.metrics, place);
+
+  const evidence: MetricEvidence[] = [];
+  const holds = (await readWorkerHealth(db)).stalled ? [WORKER_STALLED] : [];
+  for (const { metric, version, measure, unavailable } of metrics) {
+    const { observations, isBehind } =
+      version && measure
+        ? await readObservations(db, rollout, { evaluatorVersionId: version.id, measure }, now)
+        : { observations: [], isBehind: false };
+    const weight = weighScores(observations, { stage, alpha, margin: metric.margin });
+    const found = { ...metric, evaluator_version: version?.number ?? null, alpha, ...weight };
+    evidence.push(found);
+    holds.push(...findMetricHolds({ evidence: found, unavailable, isBehind }, stage, max_unjudged_share));
+  }
+
+  const harmed = evidence.find(({ verdict }) => verdict === "harm");
+  const stop: Stop | null = harmed
+    ? { cause: "harm", message: describeInterval(harmed), metric: harmed }
+    : await findFault(db, rollout, metrics);
+  if (!stop) return { metrics, evidence, stop, holds };
+  const remedy = "The worker stops it at its next look. Stop it yourself if the worker is down.";
+  return { metrics, evidence, stop, holds: [{ code: "stopping", message: stop.message, remedy }] };
+}

@@ -1,0 +1,78 @@
+import type { MetricEvidence, StopCause } from "@crivo/core/rollouts/rollout";
+import { announceAlert } from "../alerts/announce-alert.ts";
+import type { Context } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
+import type { Environment } from "../environments/read-environments.ts";
+import type { AgentVersion } from "../generated/client.ts";
+import { closeStep, recordChange } from "./record-change.ts";
+import { type StoredRollout, withParts } from "./stored-rollout.ts";
+
+export type Stop = { cause: StopCause; message: string; metric?: { evaluator: string; measure: string } };
+
+/** A candidate that a block stopped is already barred, and a second block would only be one more to resolve. */
+const ALERT_ACTIONS: Partial<Record<StopCause, "block" | "alert">> = {
+  harm: "block",
+  hard_failure: "block",
+  blocking_alert: "alert",
+};
+
+/** Sets the share to zero. Call it with the agent locked, on a rollout that was running under that lock. */
+export async function endRollout(
+  tx: Transaction,
+  ctx: Context,
+  rollout: StoredRollout,
+  stop: Stop,
+  evidence: MetricEvidence[],
+): Promise<void> {
+  const { cause, message } = stop;
+  const alert_id = await openAlert(tx, ctx, rollout, stop);
+  await closeStep(tx, ctx, rollout, evidence);
+  await tx.rollout.update({
+    where: { id: rollout.id },
+    data: { status: "stopped", ended_at: ctx.now(), stop: { cause, message, alert_id } },
+  });
+  await recordChange(tx, ctx, "stopped", rollout.id);
+}
+
+async function openAlert(tx: Transaction, ctx: Context, rollout: StoredRollout, stop: Stop): Promise<string | null> {
+  const action = ALERT_ACTIONS[stop.cause];
+  if (!action) return null;
+  const { org_id, agent_id, candidate_version_id } = rollout;
+  const evaluator =
+    stop.metric && (await tx.evaluator.findUnique({ where: { org_id_name: { org_id, name: stop.metric.evaluator } } }));
+  const { id } = await tx.alert.create({
+    data: {
+      org_id,
+      kind: "rollout",
+      agent_id,
+      agent_version_id: candidate_version_id,
+      evaluator_id: evaluator?.id,
+      measure: stop.metric?.measure,
+      rollout_id: rollout.id,
+      message: stop.message,
+      action,
+      policies: [],
+      breaches: 0,
+      opened_at: ctx.now(),
+      last_breach_at: ctx.now(),
+    },
+  });
+  await announceAlert(tx, org_id, "alert.opened", id);
+  return id;
+}
+
+/** A rollout compares with the version that held its environment, so it can't outlive a move. The agent is locked. */
+export async function supersedeRollout(
+  tx: Transaction,
+  ctx: Context,
+  moved: AgentVersion,
+  environment: Environment,
+): Promise<void> {
+  const rollout = await tx.rollout.findFirst({
+    where: { agent_id: moved.agent_id, environment_id: environment.id, status: "running" },
+    include: withParts,
+  });
+  const message = `"${moved.name}" was moved into ${environment.name}.`;
+  // Without evidence, since reading it would slow a rollback.
+  if (rollout) await endRollout(tx, ctx, rollout, { cause: "superseded", message }, []);
+}

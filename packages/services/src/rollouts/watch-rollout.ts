@@ -1,0 +1,23 @@
+import { SYSTEM } from "../access/actor.ts";
+import type { Services } from "../context.ts";
+import { tryToAdvance } from "./advance-rollout.ts";
+import { assessRollout } from "./assess-rollout.ts";
+import { stopIfRunning } from "./stop-rollout.ts";
+import { planOf, withParts } from "./stored-rollout.ts";
+
+export async function wakeRolloutsAcrossOrgs({ db, queue }: Services): Promise<void> {
+  const running = await db.rollout.findMany({ where: { status: "running" }, select: { id: true } });
+  // The delay merges the looks that several jobs ask for together.
+  for (const { id } of running) await queue.add({ name: "rollout", rollout_id: id }, 1);
+}
+
+/** One look: it stops any rollout that must stop, and advances an automatic one that may. */
+export async function watchRollout(services: Services, id: string): Promise<void> {
+  const rollout = await services.db.rollout.findUnique({ where: { id, status: "running" }, include: withParts });
+  if (!rollout) return;
+  const ctx = { ...services, orgId: rollout.org_id, actor: SYSTEM };
+  // Most looks change nothing, and so take no lock.
+  const { stop, holds, evidence } = await assessRollout(ctx.db, rollout, ctx.now());
+  if (stop) await stopIfRunning(ctx, rollout, stop, evidence);
+  else if (holds.length === 0 && planOf(rollout).advance === "automatic") await tryToAdvance(ctx, rollout);
+}
