@@ -1,0 +1,228 @@
+import { sampleValue } from "@crivo/core/sampling/decide-sampling";
+import { expect, test } from "vitest";
+import { findUngoverned } from "../agents/find-ungoverned.ts";
+import { resolveAlert } from "../alerts/answer-alert.ts";
+import { listAlerts } from "../alerts/read-alerts.ts";
+import { dismissEvaluations } from "../evaluations/settle-unjudged.ts";
+import { overrideVersion } from "../gate/override-gate.ts";
+import { getGateDecision } from "../gate/read-history.ts";
+import { rollBack } from "../gate/roll-back.ts";
+import { recordHeartbeat } from "../queue/heartbeat.ts";
+import { evaluator, policy, runs } from "../testing/fixtures.ts";
+import { useTestInstall } from "../testing/test-install.ts";
+import { createWebhook } from "../webhooks/change-webhooks.ts";
+import { writeMessage } from "../webhooks/write-message.ts";
+import { advanceRollout } from "./advance-rollout.ts";
+import { getCurrentRollout, getRollout, listRollouts } from "./read-rollouts.ts";
+import { startRollout } from "./start-rollout.ts";
+import { stopRollout } from "./stop-rollout.ts";
+
+const { newOrg, services } = await useTestInstall();
+
+const rule = (name, tool) => ({ name, type: "forbidden_tools", tools: [tool] });
+const conduct = (more = {}) => ({
+  name: "conduct",
+  kind: "rule",
+  task: "Sound?",
+  sampling: { rate: 1 },
+  rules: [rule("solved", "give_up"), rule("safe", "delete")],
+  ...more,
+});
+const GOOD = { tool_calls: [] };
+const BAD = { tool_calls: [{ name: "give_up" }] };
+const SHADOW = { stage: "shadow" };
+const CANARY = { stage: "canary", share: 0.2 };
+
+const live = (count, version, more = GOOD, output = "") =>
+  runs(count, version, output, { environment: "staging", ...more });
+const pairs = (count, candidate = GOOD, stable = GOOD) =>
+  live(count, "v1", stable).flatMap((run) => [run, ...live(1, "v2", { ...candidate, shadow_of: run.id })]);
+const codesOf = ({ holds }) => holds.map(({ code }) => code);
+
+/** v1 holds staging, which requires a rollout, and v2 would pass its gate. */
+async function ready(evaluators = [conduct()]) {
+  const org = await newOrg();
+  await recordHeartbeat(services);
+  await org.apply({
+    evaluators,
+    policies: [policy({ evaluator: "conduct", measure: "safe", when: "equals", threshold: false })],
+    environments: [{ name: "staging", min_evaluations: 1, require_rollout: true }],
+  });
+  await org.judged([...runs(10, "v1", "", GOOD), ...runs(30, "v2", "", GOOD)]);
+  const override = (version) => overrideVersion(org.admin, { agent: "support", version, to: "staging", reason: "Go" });
+  await override("v1");
+
+  const metrics = [{ evaluator: "conduct", measure: "solved", margin: 0.3 }];
+  const ask = (plan = {}) =>
+    startRollout(org.admin, { agent: "support", version: "v2", to: "staging", metrics, ...plan });
+  async function start(plan) {
+    const { id } = (await ask(plan)).rollout;
+    const get = () => getRollout(org.admin, { id });
+    const evidence = () => get().then(({ steps, step }) => steps[step - 1].evidence[0]);
+    return { id, get, evidence, advance: (more = {}) => advanceRollout(org.admin, { id, ...more }) };
+  }
+  const agentKey = await org.key(["ingest"], ["support"]);
+  const published = () => getCurrentRollout(agentKey, { agent: "support", environment: "staging" });
+  return { org, ask, start, published, override };
+}
+
+test("a candidate shadows, canaries and is promoted through the gate, each step on evidence of its own", async () => {
+  const { org, start, published } = await ready();
+  expect(await org.promote("v2")).toMatchObject({ verdict: "inconclusive", codes: ["rollout"], moved: false });
+
+  const rollout = await start({ steps: [SHADOW, CANARY] });
+  expect(await published()).toMatchObject({ stable_version: "v1", candidate_version: "v2", stage: "shadow", share: 0 });
+  expect((await org.promote("v2")).reasons).toMatchObject([{ code: "rollout", rollout_id: rollout.id }]);
+  await expect(rollout.advance()).rejects.toMatchObject({ code: "rollout_held" });
+
+  await org.judged(pairs(50));
+  expect(await rollout.get()).toMatchObject({ step: 1, can_advance: true });
+  expect(await rollout.advance({ from_step: 1 })).toMatchObject({ step: 2, share: 0.2, can_advance: false });
+  await expect(rollout.advance({ from_step: 1 })).rejects.toMatchObject({ code: "rollout_moved" });
+  expect(await rollout.evidence()).toMatchObject({ interval: null, candidate: { scores: 0, mean: null } });
+
+  await org.judged([...live(60, "v1"), ...live(50, "v2")]);
+  expect(await findUngoverned(services.db, org.orgId, undefined)).toEqual([]);
+  // What arrives after the latest sweep does not hold the gate, or live traffic always would.
+  await org.send(live(1, "v2"));
+  const results = await Promise.allSettled([rollout.advance(), rollout.advance()]);
+  expect(results.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
+
+  const done = await rollout.get();
+  expect(done).toMatchObject({ status: "completed", share: 1 });
+  expect(done.steps).toMatchObject([
+    { status: "passed", evidence: [{ verdict: "cleared", alpha: 0.025, candidate: { scores: 50 } }] },
+    { status: "passed", evidence: [{ stable: { scores: 60, mean: 1 }, candidate: { scores: 50 } }] },
+  ]);
+  for (const id of [done.start_decision_id, done.promotion_decision_id]) {
+    expect(await getGateDecision(org.admin, { id })).toMatchObject({ verdict: "pass", replayed_verdict: "pass" });
+  }
+  expect(await published()).toMatchObject({ stable_version: "v2", candidate_version: null });
+  expect(await rollBack(org.admin, { agent: "support", to: "staging" })).toMatchObject({ version: "v1", moved: true });
+  expect((await org.gate("v2")).codes).toContain("rollout");
+});
+
+test("clear harm stops even a manual rollout, tells the webhooks, and blocks the version until resolved", async () => {
+  const { org, ask, start, published } = await ready();
+  await createWebhook(org.admin, { name: "ops", url: org.judge.url, events: ["rollout.stopped", "alert.opened"] });
+  const rollout = await start({ steps: [CANARY] });
+  await org.judged([...live(40, "v1"), ...live(40, "v2", BAD)]);
+
+  const { stop, steps } = await rollout.get();
+  expect(stop.cause).toBe("harm");
+  expect(steps[0].evidence[0].interval.upper).toBeLessThan(-0.3);
+  expect(await published()).toMatchObject({ stable_version: "v1", candidate_version: null, share: 0 });
+  const deliveries = await services.db.webhookDelivery.findMany({ where: { org_id: org.orgId } });
+  expect(deliveries.map(({ event }) => event).sort()).toEqual(["alert.opened", "rollout.stopped"]);
+  for (const delivery of deliveries) expect(writeMessage("slack", delivery, "").text).toContain("the margin is -30");
+
+  expect(await ask()).toMatchObject({ verdict: "fail", reasons: [{ alert_id: stop.alert_id }], rollout: null });
+  await resolveAlert(org.admin, { id: stop.alert_id, reason: "A tool was down." });
+  expect(await org.gate("v2")).toMatchObject({ verdict: "fail", codes: ["rollout"] });
+  expect((await ask()).rollout.status).toBe("running");
+});
+
+const FATAL = evaluator({ measures: [{ name: "solved", type: "integer", min: 1, max: 5, hard_failure: [1] }] });
+
+test.each([
+  ["hard_failure", "block", { ...GOOD, hard_failures: ["leak"] }, ""],
+  ["hard_failure", "block", GOOD, "score:1"],
+  ["blocking_alert", "alert", { tool_calls: [{ name: "delete" }] }, ""],
+])("one run is enough to stop on %s", async (cause, action, run, output) => {
+  const { org, start } = await ready(output ? [conduct(), FATAL] : undefined);
+  const rollout = await start(output ? { metrics: [{ evaluator: "quality", measure: "solved" }] } : {});
+  await org.judged(live(1, "v1", run, output));
+  expect((await rollout.get()).status).toBe("running");
+
+  await org.judged(live(1, "v2", run, output));
+  expect(await rollout.get()).toMatchObject({ status: "stopped", stop: { cause } });
+  const { data } = await listAlerts(org.admin, { kind: "rollout" });
+  expect(data).toMatchObject([{ rollout_id: rollout.id, version: "v2", action }]);
+  expect((await org.gate("v2")).codes).toEqual(["blocking_alert", "rollout"]);
+});
+
+test("a canary counts one eligible, randomly sampled run of each conversation", async () => {
+  const { org, start } = await ready([conduct({ sampling: { rate: 0.5, always: ["failure"] } })]);
+  const rollout = await start({ steps: [CANARY], eligible_slices: ["faq"] });
+  const faq = { ...GOOD, slices: ["faq", "pt"] };
+  const failures = live(20, "v2", { ...faq, outcome: "failure" });
+  await org.judged([
+    ...failures,
+    ...live(20, "v1", { ...faq, conversation_id: "one" }),
+    ...live(20, "v1", { ...GOOD, slices: ["refund"] }),
+    ...live(20, "v1", { ...faq, environment: "production" }),
+    ...live(20, undefined, faq),
+    ...live(20, "v2", { ...faq, shadow_of: "earlier" }),
+  ]);
+  const inSample = failures.filter(({ id }) => sampleValue("", id) < 0.5).length;
+  expect(inSample).toBeGreaterThan(0);
+  expect(inSample).toBeLessThan(20);
+  expect(await rollout.evidence()).toMatchObject({ stable: { scores: 1 }, candidate: { scores: inSample } });
+});
+
+test("a judge's outage holds the rollout, and later scores wait behind the missing one", async () => {
+  const { org, start } = await ready([conduct(), evaluator()]);
+  const rollout = await start({ steps: [CANARY], metrics: [{ evaluator: "quality", measure: "solved" }] });
+  await org.judged(live(2, "v1"));
+  await org.judged(live(1, "v2", GOOD, "status:503"));
+  await org.judged(live(3, "v2"));
+  expect(codesOf(await rollout.get())).toEqual(["judge_behind", "undecided"]);
+  expect(await rollout.evidence()).toMatchObject({ stable: { scores: 2 }, candidate: { scores: 0 }, waiting: 4 });
+
+  await dismissEvaluations(org.admin, { filter: { evaluator: "quality" }, reason: "Lost." });
+  expect(await rollout.evidence()).toMatchObject({ candidate: { scores: 3 }, waiting: 0 });
+});
+
+test("abstentions, a stalled worker and a paused sample hold it, and a new evaluator version restarts it", async () => {
+  const { org, start } = await ready();
+  const rollout = await start({ steps: [SHADOW, CANARY] });
+  await org.judged([...pairs(50), ...pairs(5, {})]);
+  expect(codesOf(await rollout.get())).toEqual(["unjudged"]);
+  await dismissEvaluations(org.admin, { filter: {}, reason: "No trajectory." });
+  expect((await rollout.get()).can_advance).toBe(true);
+
+  await services.db.$executeRaw`UPDATE heartbeats SET beat_at = now() - interval '1 hour'`;
+  expect(codesOf(await rollout.get())).toEqual(["worker_stalled"]);
+  await recordHeartbeat(services);
+  await org.apply({ evaluators: [conduct({ sampling: { rate: 0 } })] });
+  expect(codesOf(await rollout.get())).toEqual(["evaluator_unavailable"]);
+
+  await org.apply({ evaluators: [conduct({ rules: [rule("solved", "quit"), rule("safe", "delete")] })] });
+  expect(await rollout.evidence()).toMatchObject({ evaluator_version: 2, verdict: "undecided", history: [] });
+});
+
+test("an automatic rollout advances by itself, and waits at the end while the gate refuses", async () => {
+  const { org, start, published } = await ready();
+  const rollout = await start({ steps: [SHADOW, CANARY], advance: "automatic" });
+  await org.judged(pairs(50));
+  expect((await rollout.get()).steps[0]).toMatchObject({ status: "passed", ended_by: "Crivo" });
+
+  await org.apply({ environments: [{ name: "staging", min_evaluations: 140, require_rollout: true }] });
+  await org.judged([...live(50, "v1"), ...live(50, "v2")]);
+  expect(codesOf(await rollout.get())).toEqual(["insufficient_evidence"]);
+  await org.judged(live(10, "v2"));
+  expect(await published()).toMatchObject({ stable_version: "v2", rollout_id: null });
+});
+
+test("a start names what stands in its way, and a person or a move ends a rollout without an alert", async () => {
+  const { org, ask, start, override } = await ready();
+  await expect(ask({ version: "v1" })).rejects.toMatchObject({ code: "already_deployed" });
+  await expect(ask({ to: "production" })).rejects.toMatchObject({ code: "no_stable_version" });
+  await expect(ask({ steps: [CANARY, SHADOW] })).rejects.toMatchObject({ details: [{ field: "steps" }] });
+  await expect(ask({ metrics: [{ evaluator: "conduct", measure: "tone" }] })).rejects.toThrow('no measure "tone"');
+  expect(await ask({ version: "v9" })).toMatchObject({ reasons: [{ code: "unknown_version" }], rollout: null });
+
+  const { id } = await start();
+  await expect(ask()).rejects.toMatchObject({ code: "rollout_running" });
+  const stranger = await org.key(["promote"], ["billing"]);
+  await expect(stopRollout(stranger, { id })).rejects.toMatchObject({ code: "not_found" });
+  const stopped = await stopRollout(org.admin, { id, reason: "Friday" });
+  expect(await stopRollout(org.admin, { id })).toEqual(stopped);
+
+  await start();
+  await override("v2");
+  expect((await listRollouts(org.admin, {})).data.map(({ stop }) => stop)).toMatchObject([
+    { cause: "superseded", alert_id: null },
+    { cause: "manual", message: "Test admin stopped it: Friday", alert_id: null },
+  ]);
+});
