@@ -82,6 +82,7 @@ export type GateReason = {
   remedy: string;
   alert_id?: string;
   experiment_id?: string;
+  rollout_id?: string;
   policy?: string;
   evaluator?: string;
   evaluator_version?: number;
@@ -121,9 +122,10 @@ export type RollbackRequest = {
 
 export type OpenBlock = {
   id: string;
-  evaluator: string;
-  measure: string;
+  evaluator: string | null;
+  measure: string | null;
   breaches: number;
+  message?: string | null;
   version: string | null;
 };
 

@@ -75,6 +75,7 @@ class GateReason(TypedDict):
     remedy: str
     alert_id: NotRequired[str]
     experiment_id: NotRequired[str]
+    rollout_id: NotRequired[str]
     policy: NotRequired[str]
     evaluator: NotRequired[str]
     evaluator_version: NotRequired[int]
@@ -114,9 +115,10 @@ class RollbackRequest(TypedDict):
 
 class OpenBlock(TypedDict):
     id: str
-    evaluator: str
-    measure: str
+    evaluator: str | None
+    measure: str | None
     breaches: int
+    message: NotRequired[str | None]
     version: str | None
 
 
