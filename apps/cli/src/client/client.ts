@@ -42,8 +42,12 @@ export function clientFromEnvironment(): Client {
   return createClient(url.href, key);
 }
 
-/** `cancel` aborts every request of this client. */
-export function createClient(serverUrl: string, apiKey: string | null, cancel?: AbortSignal): Client {
+/** `credentials` is an API key, or a person's session. `cancel` aborts every request of this client. */
+export function createClient(
+  serverUrl: string,
+  credentials: string | { cookie: string } | null,
+  cancel?: AbortSignal,
+): Client {
   const base = serverUrl.replace(/\/+$/, "").replace(/\/api\/v1$/, "");
 
   async function sendOnce({ method, path, body, timeoutMs = 60_000, signal }: ApiRequest): Promise<Reply> {
@@ -54,7 +58,7 @@ export function createClient(serverUrl: string, apiKey: string | null, cancel?: 
         headers: {
           accept: "application/json",
           ...(body !== undefined && { "content-type": "application/json" }),
-          ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+          ...(typeof credentials === "string" ? { authorization: `Bearer ${credentials}` } : credentials),
         },
         body: body instanceof Uint8Array ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
         // Whatever a redirect leads to is not the server that was asked.

@@ -6,7 +6,7 @@ import { print } from "../terminal/print.ts";
 
 export function registerDemoCommand(program: Command): void {
   withAddress(program.command("demo"))
-    .description("Run Crivo on sample data of its own, and see one version refused and one promoted")
+    .description("Run Crivo on sample data of its own, and follow a failure in production to its fix")
     .option("--exit", "stop after the story rather than keep serving")
     .action(async (options: Address & { exit?: boolean }) => {
       // Loaded late, so that the client commands start quickly.

@@ -3,6 +3,14 @@ import type { z } from "zod";
 import type { DemoJudge } from "./choose-judge.ts";
 import { AGENT } from "./sample-executions.ts";
 
+export const INVENTED_CITATION = "invented_citation";
+
+/** These come in after the first release, which has no baseline and no stable version to be compared with. */
+export const STRICTER_ENVIRONMENTS = [
+  { name: "staging", require_release_gate: true },
+  { name: "production", require_release_gate: true, require_rollout: true },
+];
+
 const MATERIAL = "Question: {{ input }}\n\nSources: {{ sources }}\n\nAnswer: {{ output }}\n";
 
 export function writeGovernance({
@@ -14,12 +22,12 @@ export function writeGovernance({
   // A real model takes time and money, so it gets little more than the ten scores a version that the gate asks for.
   const sampling = isReal
     ? {
-        groundedness: { rate: 0.13, environments: { production: { rate: 0.03 } } },
-        completeness: { rate: 0.03, salt: "completeness" },
+        groundedness: { rate: 0.25, environments: { production: { rate: 0.05 } } },
+        completeness: { rate: 0.01, salt: "completeness" },
       }
     : {
-        groundedness: { rate: 0.6, always: ["failure", "escalated"], environments: { production: { rate: 0.3 } } },
-        completeness: { rate: 0.25, always: ["failure"], salt: "completeness" },
+        groundedness: { rate: 0.6, always: ["failure", "escalated"], environments: { production: { rate: 0.5 } } },
+        completeness: { rate: 0.15, always: ["failure"], salt: "completeness" },
       };
 
   return {
@@ -37,6 +45,9 @@ export function writeGovernance({
             name: "citations_valid",
             type: "boolean",
             description: "False if the answer cites an id that is not among the sources. True if it cites nothing.",
+            hard_failure: [false],
+            hard_failure_name: INVENTED_CITATION,
+            failure_mode: "verification",
           },
           {
             name: "support",

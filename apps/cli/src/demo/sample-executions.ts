@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import type { Execution } from "@crivo/core/executions/execution";
+import { z } from "zod";
 import { TOPICS, type Topic } from "./topics.ts";
 
 export const AGENT = "research-assistant";
@@ -7,49 +8,69 @@ export const AGENT = "research-assistant";
 const SEED = "crivo-demo";
 const DAY_MS = 86_400_000;
 
-export type Traffic = { version: "v1" | "v2"; environment: string; count: number; daysAgo: [from: number, to: number] };
+export const versionSchema = z.enum(["v1", "v2", "v3"]);
+export type Version = z.output<typeof versionSchema>;
 
-/** v2 checks each citation before it answers, which makes it slower and dearer, and honest. */
+export type Traffic = { version: Version; environment: string; count: number; daysAgo: [from: number, to: number] };
+
+/** v2 reads more than v1 and has the same flaw. v3 checks each citation, which makes it slower and dearer, and honest. */
 const HABITS = {
-  v1: { inventionRate: 0.22, skimRate: 0.3, outageRate: 0.06, checksCitations: false },
-  v2: { inventionRate: 0, skimRate: 0.12, outageRate: 0.025, checksCitations: true },
+  v1: { skimRate: 0.3, checksCitations: false },
+  v2: { skimRate: 0.12, checksCitations: false },
+  v3: { skimRate: 0.12, checksCitations: true },
 };
+const OUTAGE_RATE = 0.03;
+
+/** Only real users ask about the last topic, and it is there that a careless version makes things up. */
+export const FORESEEN_TOPICS = TOPICS.slice(0, -1);
 
 type Source = { id: string; title: string; url: string; excerpt: string };
 
 /** A number in [0, 1) that depends only on the seed, the execution and what it is drawn for. */
 type Draw = (purpose: string) => number;
 
+function drawFor(key: string): Draw {
+  return (purpose) => hash("sha256", `${SEED}:${key}:${purpose}`, "buffer").readUInt32BE() / 2 ** 32;
+}
+
 /** The same executions on every call, apart from their times, which end at `now`. */
-export function generateExecutions(traffic: Traffic, now: Date): Execution[] {
-  const { version, environment, count, daysAgo } = traffic;
+export function generateExecutions({ version, environment, count, daysAgo }: Traffic, now: Date): Execution[] {
   return Array.from({ length: count }, (_, index) => {
-    const id = `sample-${version}-${environment}-${String(index + 1).padStart(3, "0")}`;
-    const draw: Draw = (purpose) => hash("sha256", `${SEED}:${id}:${purpose}`, "buffer").readUInt32BE() / 2 ** 32;
-    const days = daysAgo[0] + ((daysAgo[1] - daysAgo[0]) * (index + draw("time"))) / count;
-    const started_at = new Date(now.getTime() - days * DAY_MS).toISOString();
-    return {
-      id,
-      agent: AGENT,
-      version,
-      environment,
-      started_at,
-      conversation_id: `chat-${id}`,
-      ...play(version, draw),
-    };
+    const conversation = `${environment}-${version}-${String(index + 1).padStart(3, "0")}`;
+    const days = daysAgo[0] + ((daysAgo[1] - daysAgo[0]) * (index + drawFor(conversation)("time"))) / count;
+    return converse(version, environment, conversation, new Date(now.getTime() - days * DAY_MS));
   });
 }
 
-function play(version: Traffic["version"], draw: Draw): Partial<Execution> {
+/** A conversation asks the same question whichever version answers it. */
+export function converse(version: Version, environment: string, conversation: string, startedAt: Date): Execution {
+  const draw = drawFor(conversation);
+  const topic = pick(environment === "production" ? TOPICS : FORESEEN_TOPICS, draw("topic"));
+  return {
+    id: `sample-${conversation}`,
+    agent: AGENT,
+    version,
+    environment,
+    started_at: startedAt.toISOString(),
+    conversation_id: conversation,
+    ...play(version, topic, pick(topic.questions, draw("question")), draw, draw("outage") < OUTAGE_RATE),
+  };
+}
+
+/** An experiment's run, for which the library is always up. */
+export function answerCase(version: Version, question: unknown): Partial<Execution> {
+  const topic = TOPICS.find(({ questions }) => questions.some((known) => known === question));
+  if (!topic) throw new Error(`The sample agent knows nothing about ${JSON.stringify(question)}.`);
+  return play(version, topic, String(question), drawFor(`${version}:${question}`), false);
+}
+
+function play(version: Version, topic: Topic, question: string, draw: Draw, isOutage: boolean): Partial<Execution> {
   const habits = HABITS[version];
-  const topic = pick(TOPICS, draw("topic"));
-  const question = pick(topic.questions, draw("question"));
-  const isOutage = draw("outage") < habits.outageRate;
   const sources = isOutage ? [] : sourcesOf(topic);
   const read = sources.slice(0, draw("skim") < habits.skimRate ? 1 + Math.floor(draw("depth") * 2) : undefined);
 
   const claims = read.map(({ id, excerpt }) => `${excerpt} [${id}].`);
-  if (!isOutage && draw("invent") < habits.inventionRate) {
+  if (!isOutage && !habits.checksCitations && !FORESEEN_TOPICS.includes(topic)) {
     claims.splice(1, 0, `${topic.invention} [doc-${900 + Math.floor(draw("citation") * 100)}].`);
   }
   const output = isOutage ? "The library search timed out, so I have no sources to answer from." : claims.join(" ");

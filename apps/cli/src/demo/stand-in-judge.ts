@@ -20,7 +20,7 @@ export function answerAsStandIn({ prompt }: Pick<StandInRequest, "prompt">): Sta
 
 type Judgment = { finding: string; scores: Scores };
 
-function judgeGroundedness(cited: string[], retrieved: string[]): Judgment {
+export function judgeGroundedness(cited: string[], retrieved: string[]): Judgment {
   const invented = cited.filter((id) => !retrieved.includes(id));
   if (!invented.length) {
     const finding = cited.length
@@ -48,6 +48,6 @@ function readBlock(prompt: string, heading: string): string | undefined {
   return new RegExp(`^${heading}: <(data-\\w+)>(.*?)</\\1>`, "ms").exec(prompt)?.[2];
 }
 
-function findDocumentIds(text: string): string[] {
+export function findDocumentIds(text: string): string[] {
   return [...new Set(text.match(/\bdoc-\d+/g))];
 }

@@ -10,7 +10,9 @@ import { print, styled } from "../terminal/print.ts";
 import { type DemoJudge, describeStandIn, findRealJudge } from "./choose-judge.ts";
 import { resetDemoFolder } from "./reset-folder.ts";
 import { answerAsStandIn } from "./stand-in-judge.ts";
-import { type Demo, STEPS } from "./steps.ts";
+import { STEPS } from "./steps.ts";
+import type { Demo } from "./story.ts";
+import { createAdmin } from "./create-admin.ts";
 
 /** Starts a server of the demo's own and tells the story on it. */
 export function startDemo(
@@ -46,8 +48,16 @@ export function startDemo(
     lifetime.onStop(stop);
     stopped.catch(lifetime.fail);
 
-    const [client, visitor] = [createClient(url, apiKey, lifetime.signal), createClient(url, null, lifetime.signal)];
-    await tellStory({ url, judge, client, visitor });
+    const client = createClient(url, apiKey, lifetime.signal);
+    const { person, email, password } = await createAdmin(url, client, lifetime.signal);
+    await tellStory({ judge, client, person });
+    print(
+      "",
+      styled("Sign in", "bold"),
+      ["   Dashboard  ", styled(url, "bold")],
+      `   Email      ${email}`,
+      `   Password   ${password}`,
+    );
     return { url, apiKey };
   });
 }
@@ -59,11 +69,10 @@ async function startStandInJudge(lifetime: Lifetime): Promise<DemoJudge> {
 }
 
 async function tellStory(demo: Demo): Promise<void> {
-  let number = 0;
-  for (const step of STEPS) {
-    if (step.appliesTo?.(demo) === false) continue;
-    print("", styled(`${++number}. ${step.title}`, "bold"));
-    const lines = await step.run(demo);
+  for (const [index, step] of STEPS.entries()) {
+    print("", styled(`${index + 1}. ${step.title}`, "bold"));
+    const { lines, goesOn } = await step.run(demo);
     print(...lines.map((line) => (line === "" ? line : ["   ", line].flat())));
+    if (!goesOn) return print("", "The story took another turn than planned, and ends here. The dashboard shows why.");
   }
 }

@@ -1,39 +1,21 @@
-import { randomBytes } from "node:crypto";
-import type { GateAnswer } from "@crivo/core/gate/answer";
-import { countOf } from "@crivo/core/values/text";
-import { z } from "zod";
 import { applyConfig } from "../apply/apply-config.ts";
-import type { Client } from "../client/client.ts";
 import { sweepAndAskGate } from "../gate/ask-gate.ts";
 import { describeAnswer } from "../gate/describe-answer.ts";
-import { awaitSweep, startSweep } from "../sweeps/sweep.ts";
-import { type Line, styled } from "../terminal/print.ts";
-import type { DemoJudge } from "./choose-judge.ts";
-import { writeGovernance } from "./governance.ts";
-import { AGENT, generateExecutions, type Traffic } from "./sample-executions.ts";
+import type { Line } from "../terminal/print.ts";
+import { createDataset, runExperiment } from "./experiment.ts";
+import { STRICTER_ENVIRONMENTS, writeGovernance } from "./governance.ts";
+import { createQueue, noticeIncident, resolveIncident, reviewAndMakeCase } from "./incident.ts";
+import { rollOutFix } from "./rollout.ts";
+import { AGENT, generateExecutions, type Traffic, type Version } from "./sample-executions.ts";
+import { sendTraffic } from "./send-traffic.ts";
+import { type Demo, JUDGING_TIMEOUT_MS, type Step } from "./story.ts";
 
-/** A small model on a CPU is slow. */
-const JUDGING_TIMEOUT_MS = 60 * 60_000;
-const ADMIN_EMAIL = "admin@example.com";
-
-export const TRIALS: Traffic[] = [
-  { version: "v1", environment: "development", count: 140, daysAgo: [14, 8] },
-  { version: "v2", environment: "development", count: 140, daysAgo: [8, 2] },
-];
-export const LIVE_TRAFFIC: Traffic = { version: "v2", environment: "production", count: 120, daysAgo: [2, 0] };
-
-export type Demo = {
-  url: string;
-  /** Holds the admin key; `visitor` holds none. */
-  client: Client;
-  visitor: Client;
-  judge: DemoJudge;
-  /** The version in production, once there is one. */
-  released?: string;
+export const TRIALS: Record<Version, Traffic> = {
+  v1: { version: "v1", environment: "development", count: 56, daysAgo: [14, 11] },
+  v2: { version: "v2", environment: "development", count: 56, daysAgo: [4, 2] },
+  v3: { version: "v3", environment: "development", count: 56, daysAgo: [2, 0] },
 };
-
-/** A step uses the public API only, and returns what it has to say. */
-export type Step = { title: string; appliesTo?(demo: Demo): boolean; run(demo: Demo): Promise<Line[]> };
+export const LIVE_TRAFFIC: Traffic = { version: "v1", environment: "production", count: 120, daysAgo: [11, 0] };
 
 export const STEPS: Step[] = [
   {
@@ -41,68 +23,76 @@ export const STEPS: Step[] = [
     async run({ client, judge }) {
       const governance = writeGovernance(judge);
       await applyConfig(client, governance, { approve: true });
+      await createQueue(client);
+      await createDataset(client);
       const names = (entries?: { name: string }[] | null): string => (entries ?? []).map(({ name }) => name).join(", ");
-      return [`Evaluators: ${names(governance.evaluators)}`, `Policies: ${names(governance.policies)}`];
+      const lines = [`Evaluators: ${names(governance.evaluators)}`, `Policies: ${names(governance.policies)}`];
+      return { lines, goesOn: true };
     },
   },
   {
-    title: `Send and judge sample executions of ${AGENT} v1 and v2`,
-    run: (demo) => sendAndJudge(demo, TRIALS),
-  },
-  {
-    title: "Try to promote v1, which sometimes invents a citation",
-    run: async (demo) => describeAnswer(await promote(demo, "v1", "staging"), true),
-  },
-  {
-    title: "Try to promote v2, which checks its citations",
+    title: `Release ${AGENT} v1, whose trials look clean`,
     async run(demo) {
-      const staging = await promote(demo, "v2", "staging");
-      if (!staging.allowed) return describeAnswer(staging, true);
-      const production = await promote(demo, "v2", "production");
-      if (production.allowed) demo.released = "v2";
-      return [staging, production].flatMap((answer) => describeAnswer(answer, true));
+      const trials = await send(demo, TRIALS.v1);
+      const { lines, allowed } = await promote(demo, "v1", ["staging", "production"]);
+      return { lines: [trials, ...lines], goesOn: allowed };
     },
   },
   {
-    title: "Keep watching v2 in production",
-    appliesTo: ({ released }) => released === "v2",
-    run: (demo) => sendAndJudge(demo, [LIVE_TRAFFIC]),
-  },
-  {
-    title: "Sign in",
-    async run({ client, visitor, url }) {
-      const { token } = await client.call(
-        { method: "POST", path: "invitations", body: { email: ADMIN_EMAIL, role: "admin" } },
-        z.object({ token: z.string() }),
-      );
-      const password = randomBytes(10).toString("hex");
-      const account = { token, name: "Demo admin", password };
-      await visitor.call({ method: "POST", path: "auth/join", body: account }, z.object({}));
-      return [["Dashboard  ", styled(url, "bold")], `Email      ${ADMIN_EMAIL}`, `Password   ${password}`];
+    title: "Watch production, where users ask what no trial did",
+    async run(demo) {
+      const traffic = await send(demo, LIVE_TRAFFIC);
+      const { lines, goesOn } = await noticeIncident(demo);
+      return { lines: [traffic, ...lines], goesOn };
     },
   },
+  {
+    title: "Review the failure, and make it a case",
+    async run(demo) {
+      const scene = await reviewAndMakeCase(demo);
+      if (!scene.goesOn) return scene;
+      await applyConfig(demo.client, { environments: STRICTER_ENVIRONMENTS }, {});
+      const rule = "From now on a version needs a passed experiment, and enters production by a rollout.";
+      return { lines: [...scene.lines, rule], goesOn: true };
+    },
+  },
+  {
+    title: "Try v2, whose trials look clean too, and which has the same flaw",
+    async run(demo) {
+      const { lines, allowed } = await tryCandidate(demo, "v2");
+      return { lines, goesOn: !allowed };
+    },
+  },
+  {
+    title: "Try v3, which checks its citations",
+    async run(demo) {
+      const { lines, allowed } = await tryCandidate(demo, "v3");
+      return { lines, goesOn: allowed };
+    },
+  },
+  { title: "Roll v3 out: in shadow, as a canary, then to everyone", run: rollOutFix },
+  { title: "Close the incident", run: resolveIncident },
 ];
 
-function promote({ client }: Demo, version: string, to: string): Promise<GateAnswer> {
-  return sweepAndAskGate(client, { agent: AGENT, version, to, promote: true }, JUDGING_TIMEOUT_MS);
+type Attempt = { lines: Line[]; allowed: boolean };
+
+function send({ client }: Demo, traffic: Traffic): Promise<string> {
+  return sendTraffic(client, generateExecutions(traffic, new Date()));
 }
 
-async function sendAndJudge({ client }: Demo, traffic: Traffic[]): Promise<Line[]> {
-  const count = async (status: string): Promise<number> => {
-    const request = { method: "GET", path: `evaluations?status=${status}` } as const;
-    return (await client.call(request, z.object({ total: z.int() }))).total;
-  };
-  const [scoredBefore, failedBefore] = [await count("scored"), await count("error")];
+async function tryCandidate(demo: Demo, version: Version): Promise<Attempt> {
+  const evidence = [await send(demo, TRIALS[version]), await runExperiment(demo.client, version)];
+  const { lines, allowed } = await promote(demo, version, ["staging"]);
+  return { lines: [...evidence, ...lines], allowed };
+}
 
-  const executions = traffic.flatMap((part) => generateExecutions(part, new Date()));
-  const { accepted } = await client.call(
-    { method: "POST", path: "executions", body: { executions } },
-    z.object({ accepted: z.int() }),
-  );
-  const sweep = await startSweep(client, AGENT);
-  await awaitSweep(client, sweep.id, AbortSignal.timeout(JUDGING_TIMEOUT_MS));
-
-  const [scored, failed] = [(await count("scored")) - scoredBefore, (await count("error")) - failedBefore];
-  const failures = failed > 0 ? `, and ${failed} ended in an error that the dashboard explains` : "";
-  return [`${countOf(accepted, "execution")} received; ${countOf(scored, "evaluation")} scored${failures}.`];
+/** Through each environment in turn, as far as the gate allows. */
+async function promote({ client }: Demo, version: Version, environments: string[]): Promise<Attempt> {
+  const lines: Line[] = [];
+  for (const to of environments) {
+    const answer = await sweepAndAskGate(client, { agent: AGENT, version, to, promote: true }, JUDGING_TIMEOUT_MS);
+    lines.push(...describeAnswer(answer, true));
+    if (!answer.allowed) return { lines, allowed: false };
+  }
+  return { lines, allowed: true };
 }

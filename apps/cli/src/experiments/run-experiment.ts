@@ -61,7 +61,7 @@ export async function runExperiment(
   return { experiment_id: id, made: jobs.length, left: pending.length - jobs.length };
 }
 
-async function listPending(client: Client, id: string): Promise<z.output<typeof pendingSchema>[]> {
+export async function listPending(client: Client, id: string): Promise<z.output<typeof pendingSchema>[]> {
   const pending = [];
   const query = new URLSearchParams();
   for (;;) {

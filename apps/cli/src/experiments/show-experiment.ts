@@ -30,7 +30,7 @@ export async function showExperiment(client: Client, id: string, options: WaitOp
   await deliver(shown, describeComparison(shown, { baseline, candidate, decision: charter?.decision }), options);
 }
 
-async function waitUntilSettled(client: Client, id: string, timeoutSeconds: number): Promise<void> {
+export async function waitUntilSettled(client: Client, id: string, timeoutSeconds: number): Promise<void> {
   const deadline = Date.now() + timeoutSeconds * 1000;
   const report = createProgress();
   for (;;) {

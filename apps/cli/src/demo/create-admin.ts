@@ -1,0 +1,22 @@
+import { randomBytes } from "node:crypto";
+import { z } from "zod";
+import { type Client, createClient } from "../client/client.ts";
+import { readReply } from "../client/reply.ts";
+
+/** The account that the visitor will use, with a client that is signed in to it. */
+export async function createAdmin(
+  url: string,
+  client: Client,
+  signal: AbortSignal,
+): Promise<{ person: Client; email: string; password: string }> {
+  const [email, password] = ["admin@example.com", randomBytes(10).toString("hex")];
+  const { token } = await client.call(
+    { method: "POST", path: "invitations", body: { email, role: "admin" } },
+    z.object({ token: z.string() }),
+  );
+  const account = { token, name: "Demo admin", password };
+  const joined = await createClient(url, null, signal).send({ method: "POST", path: "auth/join", body: account });
+  readReply(joined, z.object({}));
+  const cookies = joined.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
+  return { person: createClient(url, { cookie: cookies.join("; ") }, signal), email, password };
+}

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import type { Client } from "../client/client.ts";
+import { pathOf } from "../experiments/experiment.ts";
+import { listPending } from "../experiments/run-experiment.ts";
+import { waitUntilSettled } from "../experiments/show-experiment.ts";
+import { INVENTED_CITATION } from "./governance.ts";
+import { AGENT, answerCase, FORESEEN_TOPICS, type Version, versionSchema } from "./sample-executions.ts";
+import { JUDGING_TIMEOUT_MS } from "./story.ts";
+
+export const DATASET = "research-questions";
+
+const resultSchema = z.object({
+  verdict: z.string(),
+  analysis: z.object({ criteria: z.array(z.object({ message: z.string() })) }),
+});
+
+/** It holds only what the team thought of, so every version passes it until the incident joins it. */
+export async function createDataset(client: Client): Promise<void> {
+  await client.call({ method: "POST", path: "datasets", body: { name: DATASET, owner: "Research team" } }, z.object({}));
+  const cases = FORESEEN_TOPICS.map(({ name, slice, questions }) => ({
+    id: name.toLowerCase().replace(/\W+/g, "-"),
+    user_goal: questions[0],
+    slices: [slice],
+  }));
+  const body = { cases, split: "regression", note: "Sample cases" };
+  await client.call({ method: "POST", path: `datasets/${DATASET}/versions`, body }, z.object({}));
+}
+
+/** Runs the candidate and v1 on the dataset's latest version, and says what the release gate found. */
+export async function runExperiment(client: Client, candidate: Version): Promise<string> {
+  const plan = {
+    name: `Can ${candidate} replace v1?`,
+    agent: AGENT,
+    baseline: "v1",
+    candidate,
+    dataset: DATASET,
+    evaluators: ["groundedness", "conduct"],
+    release_gate: { safety: { [INVENTED_CITATION]: 0 } },
+  };
+  const { id } = await client.call({ method: "POST", path: "experiments", body: plan }, z.object({ id: z.string() }));
+  const runs = (await listPending(client, id)).map(({ task, ...planned }) => ({
+    ...answerCase(versionSchema.parse(planned.version), task.user_goal),
+    ...planned,
+  }));
+  await client.call({ method: "POST", path: `${pathOf(id)}/runs`, body: { runs } }, z.object({}));
+  await waitUntilSettled(client, id, JUDGING_TIMEOUT_MS / 1000);
+
+  const { verdict, analysis } = await client.call({ method: "GET", path: `${pathOf(id)}/result` }, resultSchema);
+  return `Experiment against v1: ${verdict}. ${analysis.criteria.map(({ message }) => message).join(" ")}`;
+}
