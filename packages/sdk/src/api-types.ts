@@ -154,6 +154,18 @@ export type LabelCounts = {
   duplicates: number;
 };
 
+export type PublishedRollout = {
+  agent: string;
+  environment: string;
+  rollout_id: string | null;
+  stable_version: string | null;
+  candidate_version: string | null;
+  stage: "shadow" | "canary" | null;
+  share: number;
+  salt: string;
+  eligible_slices: string[];
+};
+
 export type PendingRunTask = {
   id: string;
   user_goal: unknown;

@@ -6,9 +6,12 @@ import type { ExperimentAgent, ExperimentOptions } from "./experiment-types.ts";
 import { type GateOptions, passGate, rollBack } from "./gate.ts";
 import { addLabels } from "./labels.ts";
 import { Recorder, type RecorderOptions, type RecordingStats } from "./recorder.ts";
+import { Rollout, type RolloutOptions } from "./rollout.ts";
 import { type ExecutionFields, observe, Run } from "./run.ts";
 import { Transport } from "./transport.ts";
 import { trialSink } from "./trial.ts";
+
+const MAX_SHADOWS = 64;
 
 export type CrivoOptions = RecorderOptions & {
   /** Default: `CRIVO_URL`, else http://127.0.0.1:3000. */
@@ -27,6 +30,8 @@ export class Crivo {
   readonly #recorder: Recorder;
   readonly #defaults: ExecutionFields;
   readonly #current = new AsyncLocalStorage<Run>();
+  readonly #rollouts = new Map<string, Rollout>();
+  #shadows = 0;
 
   constructor({ url, apiKey, agent, version, environment, ...recording }: CrivoOptions = {}) {
     this.#transport = new Transport(url, apiKey);
@@ -86,6 +91,31 @@ export class Crivo {
       const run = crivo.currentRun;
       return run ? run.tool(name, oneOrAll(args), () => tool.apply(this, args)) : tool.apply(this, args);
     };
+  }
+
+  /** Follows the agent's rollouts in an environment, to choose versions locally. The same options give the same object. */
+  rollout(options: RolloutOptions): Rollout {
+    const { agent = this.#defaults.agent, environment = this.#defaults.environment } = options;
+    const key = JSON.stringify([agent, environment, options.stableVersion, options.refreshIntervalMs]);
+    const rollout = this.#rollouts.get(key) ?? new Rollout(this.#transport, { ...options, agent, environment });
+    this.#rollouts.set(key, rollout);
+    return rollout;
+  }
+
+  /** Records `work` as the shadow of the current run. It needs no awaiting, and never rejects. */
+  async shadow(version: string | null, work: (version: string) => unknown): Promise<void> {
+    const live = this.currentRun;
+    if (!version || !live || trialSink.getStore() || this.#shadows >= MAX_SHADOWS) return;
+    this.#shadows++;
+    // The live run goes first.
+    await new Promise((resolve) => setImmediate(resolve));
+    const run = live.startShadow(version);
+    try {
+      run.end({ output: await this.#current.run(run, work, version) });
+    } catch (error) {
+      run.fail(error);
+    }
+    this.#shadows--;
   }
 
   /** Sends what is buffered, and says whether all of it was stored in time. It never rejects. */

@@ -9,6 +9,9 @@ export type ExecutionFields = Partial<Execution>;
 /** Where a finished run goes. */
 export type RunSink = Pick<Recorder, "add" | "drop">;
 
+/** What a shadow takes from its live run, so that both are asked, sampled and sliced alike. */
+const SHADOWED = ["agent", "environment", "input", "conversation_id", "slices", "metadata"];
+
 /** One execution while it is being put together. Every value is copied when it is given. No method throws. */
 export class Run {
   readonly #recorder: RunSink;
@@ -41,6 +44,13 @@ export class Run {
       this.#hasEnded = true;
     }
     return this;
+  }
+
+  /** Starts the run in which another version meets the same request. */
+  startShadow(version: string): Run {
+    const shadow = new Run(this.#recorder).set({ version, shadow_of: this.#id, started_at: new Date().toISOString() });
+    for (const [name, value] of this.#fields) if (SHADOWED.includes(name)) shadow.#fields.set(name, value);
+    return shadow;
   }
 
   /** Adds a tool call that has already been made. */

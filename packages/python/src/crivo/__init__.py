@@ -4,6 +4,7 @@ from ._client import Crivo
 from ._errors import CrivoError
 from ._gate import GateRefusedError
 from ._recorder import Drop, RecordingStats
+from ._rollout import Rollout, VersionChoice
 from ._run import Run
 from ._trial import Trial
 from .api_types import (
@@ -30,7 +31,9 @@ __all__ = [
     "PendingRunTask",
     "RecordingStats",
     "Rollback",
+    "Rollout",
     "Run",
     "ToolCall",
     "Trial",
+    "VersionChoice",
 ]

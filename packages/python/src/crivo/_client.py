@@ -1,4 +1,5 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Unpack, overload
@@ -9,7 +10,9 @@ from ._experiment import Experiment
 from ._gate import Path, pass_gate, roll_back
 from ._labels import add_labels
 from ._recorder import Drop, Recorder, RecorderOptions, RecordingStats
+from ._rollout import Rollout, RolloutOptions
 from ._run import Run, current_run
+from ._shadow import start_shadow
 from ._transport import Transport
 from ._trial import ExperimentAgent, trial_sink
 from .api_types import (
@@ -49,6 +52,7 @@ class Crivo:
         options = RecorderOptions(max_buffered_executions, max_buffered_bytes, flush_interval, exit_timeout, on_drop)
         self._recorder = Recorder(self._transport, options)
         self._defaults = {"agent": agent, "version": version, "environment": environment}
+        self._rollouts: dict[RolloutOptions, Rollout] = {}
 
     @property
     def stats(self) -> RecordingStats:
@@ -104,6 +108,28 @@ class Crivo:
                 yield lambda _result: None
 
         return decorate(function, observe)
+
+    def rollout(
+        self,
+        *,
+        stable_version: str,
+        agent: str | None = None,
+        environment: str | None = None,
+        refresh_interval: float = 10,
+    ) -> Rollout:
+        """Follows the agent's rollouts in an environment, to choose versions locally.
+
+        `stable_version` is chosen until Crivo has named a version. The same options give the same object.
+        """
+        agent, environment = agent or self._defaults["agent"], environment or self._defaults["environment"]
+        options = RolloutOptions(agent, environment, stable_version, refresh_interval)
+        return self._rollouts.get(options) or self._rollouts.setdefault(options, Rollout(self._transport, options))
+
+    def shadow(self, version: str | None, work: Callable[[str], object]) -> Future[None]:
+        """Records `work`, which may be async, as the shadow of the current run. It never waits and never raises."""
+        live = current_run.get()
+        run = live.start_shadow(version) if version and live and not trial_sink.get() else None
+        return start_shadow(run, lambda: work(str(version)))
 
     def flush(self, timeout: float = 10) -> bool:
         """Sends what is buffered, and says whether all of it was stored in time."""

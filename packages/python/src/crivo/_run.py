@@ -4,12 +4,15 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar, Token
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Protocol, Self, Unpack
 
 from ._recorder import DropReason
 from ._snapshot import Snapshot
 from .api_types import ExecutionFields, ToolCall
+
+# What a shadow takes from its live run, so that both are asked, sampled and sliced alike.
+SHADOWED = ("agent", "environment", "input", "conversation_id", "slices", "metadata")
 
 current_run: "ContextVar[Run | None]" = ContextVar("crivo_run", default=None)
 
@@ -56,6 +59,12 @@ class Run:
                 self._recorder.drop("invalid", [self.id], f"Its fields can't be read: {error!r}")
             self._has_ended = True
         return self
+
+    def start_shadow(self, version: str) -> "Run":
+        """Starts the run in which another version meets the same request."""
+        shadow = Run(self._recorder).set({"version": version, "shadow_of": self.id, "started_at": datetime.now(UTC)})
+        shadow._fields.update({name: self._fields[name] for name in SHADOWED if name in self._fields})
+        return shadow
 
     def add_tool_call(self, **call: Unpack[ToolCall]) -> None:
         """Adds a tool call that has already been made."""

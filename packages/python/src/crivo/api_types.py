@@ -147,6 +147,18 @@ class LabelCounts(TypedDict):
     duplicates: int
 
 
+class PublishedRollout(TypedDict):
+    agent: str
+    environment: str
+    rollout_id: str | None
+    stable_version: str | None
+    candidate_version: str | None
+    stage: Literal["shadow", "canary"] | None
+    share: float
+    salt: str
+    eligible_slices: list[str]
+
+
 class PendingRunTask(TypedDict):
     id: str
     user_goal: Any
