@@ -1,3 +1,4 @@
+import { MAX_EXECUTION_BYTES } from "@crivo/core/executions/execution";
 import { taskFromExecution } from "@crivo/core/mining/task-from-execution";
 import { sampleValue } from "@crivo/core/sampling/decide-sampling";
 import { expect, test } from "vitest";
@@ -183,6 +184,22 @@ test("what can't be a case is refused with its cause, and saves nothing", async 
   await expect(getCaseDraft(limited, { execution_id: "plain" })).rejects.toThrow(/no execution/);
   for (const [ctx, input, cause] of refusals) await expect(mineCase(ctx, { dataset, ...input })).rejects.toThrow(cause);
   expect((await mineCase(org.admin, { dataset, execution_id: "mute", case: { user_goal: "Hi" } })).version).toBe(2);
+});
+
+test("the largest execution becomes a case whole, and a larger case is refused", async () => {
+  const org = await newOrg();
+  await saveDataset(org, cases(1, "dev"));
+  const input = "x".repeat(MAX_EXECUTION_BYTES - JSON.stringify(run("huge", "ok", { input: "" })).length);
+  await expect(org.send([run("huge", "ok", { input: `${input}x` })])).rejects.toThrow(/16 MiB/);
+  await org.send([run("huge", "ok", { input })]);
+
+  const mine = (expected_outcome) => mineCase(org.admin, { dataset, execution_id: "huge", case: { expected_outcome } });
+  await expect(mine("y".repeat(2 ** 21))).rejects.toMatchObject({
+    details: [{ message: expect.stringMatching(/17 MiB/) }],
+  });
+  expect((await mine("A refund")).version).toBe(2);
+  const { user_goal } = (await getCase(org.admin, { name: dataset, case_id: "huge" })).case;
+  expect(user_goal === input).toBe(true);
 });
 
 test("a conversation's task is the user's last turn, after the turns before it", () => {

@@ -17,6 +17,7 @@ import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Code, Count, Muted, Time } from "@/ui/values";
 import { EVALUATION_COLUMNS } from "../evaluations/columns.tsx";
+import { AlertCases, MakeCaseButton, pathToCaseOf } from "../mining/case-links.tsx";
 import { type Alert, AlertBadges, titleOf } from "./alert-parts.tsx";
 import { ResolveAlertDialog } from "./resolve-alert-dialog.tsx";
 
@@ -33,18 +34,22 @@ export function AlertScreen({ id }: { id: string }): ReactNode {
       breadcrumbs={[{ label: "Alerts", href: paths.alerts({ status: "open" }) }]}
       badges={data && <AlertBadges alert={data} />}
       actions={
-        data?.status === "open" && (
-          <>
-            {!data.acknowledgement && <AcknowledgeDialog id={id} />}
-            <ResolveAlertDialog id={id} summary={`${titleOf(data)}.`} kind={data.kind} prominent />
-          </>
-        )
+        <>
+          {data?.agent && <MakeCaseButton href={pathToCaseOf(data)} />}
+          {data?.status === "open" && (
+            <>
+              {!data.acknowledgement && <AcknowledgeDialog id={id} />}
+              <ResolveAlertDialog id={id} summary={`${titleOf(data)}.`} kind={data.kind} prominent />
+            </>
+          )}
+        </>
       }
     >
       <Loaded query={query} what="this alert">
         {(alert) => (
           <>
             {alert.status === "open" && <Consequence alert={alert} />}
+            {alert.agent && <AlertCases alert={alert} />}
             <div className="grid items-start gap-5 lg:grid-cols-2">
               <Details alert={alert} />
               <History alert={alert} />
@@ -175,7 +180,17 @@ function Breaches({ id }: { id: string }): ReactNode {
         label="Breaches"
         list={list}
         query={breaches}
-        columns={BREACH_COLUMNS}
+        columns={[
+          ...BREACH_COLUMNS,
+          {
+            id: "case",
+            header: "Case",
+            align: "right",
+            hideHeader: true,
+            hideBelow: "md",
+            cell: ({ execution_id }) => <MakeCaseButton small href={paths.mineCase({ execution_id, alert_id: id })} />,
+          },
+        ]}
         rowKey={(row) => row.id}
         rowHref={(row) => paths.evaluation(row.id)}
         empty={<NothingYet title="No evaluations are on record for this alert" />}

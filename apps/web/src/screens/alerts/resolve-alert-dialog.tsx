@@ -5,7 +5,8 @@ import { api } from "@/client/api";
 import { useCan } from "@/client/session";
 import { Button } from "@/ui/button";
 import { ReasonDialog } from "@/ui/dialog";
-import { toast } from "@/ui/toast";
+import { toast, toastWaiting } from "@/ui/toast";
+import { pathToCaseOf } from "../mining/case-links.tsx";
 import type { Alert } from "./alert-parts.tsx";
 
 const AFTERWARDS = {
@@ -20,8 +21,11 @@ type ResolveProps = { id: string; summary: string; kind?: Alert["kind"]; promine
 export function ResolveAlertDialog({ id, summary, kind = "breach", prominent }: ResolveProps): ReactNode {
   if (!useCan("alerts:resolve")) return null;
   const resolve = async (reason: string): Promise<void> => {
-    await api("POST /alerts/{id}/resolve", { id, reason });
-    toast("The alert is resolved.");
+    const cases = await api("GET /mining/cases", { alert_id: id, page_size: 1 });
+    const alert = await api("POST /alerts/{id}/resolve", { id, reason });
+    if (alert.action === "block" && cases.total === 0)
+      toastWaiting("The alert is resolved, and has no case yet.", { label: "Make a case", href: pathToCaseOf(alert) });
+    else toast("The alert is resolved.");
   };
   return (
     <ReasonDialog

@@ -20,6 +20,7 @@ import { TextLink } from "@/ui/text-link";
 import { useUrlState } from "@/ui/use-url-state";
 import { Muted, Time } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
+import { SourceCard } from "../mining/case-links.tsx";
 import { CaseEditor } from "./case-editor.tsx";
 import { toastSaved } from "./toast-saved.ts";
 
@@ -121,32 +122,35 @@ function CaseView({ name, found }: { name: string; found: Found }): ReactNode {
           ))}
           {Object.keys(others).length > 0 && <JsonViewer label="Other fields" value={others} />}
         </Card>
-        <Card title="Filing and grading">
-          <Facts>
-            <Fact label="Split">{humanize(split)}</Fact>
-            <Fact label="Severity">{severity ? humanize(severity) : <Muted>Not set</Muted>}</Fact>
-            <Fact label="Last changed">
-              <TextLink href={paths.dataset(name, { tab: "changes", to_version: String(found.changed_in) })}>
-                Version {found.changed_in}
-              </TextLink>
-            </Fact>
-            <Fact wide label="Slices">
-              {listed(slices, "None")}
-            </Fact>
-            <Fact wide label="Required tools">
-              {listed(required_tools, "None")}
-            </Fact>
-            <Fact wide label="Allowed tools">
-              {listed(allowed_tools, "Any")}
-            </Fact>
-            <Fact wide label="Forbidden tools">
-              {listed(forbidden_actions, "None")}
-            </Fact>
-            <Fact wide label="Graders">
-              {listed(graders, "All of the experiment's")}
-            </Fact>
-          </Facts>
-        </Card>
+        <div className="min-w-0 space-y-4">
+          <Card title="Filing and grading">
+            <Facts>
+              <Fact label="Split">{humanize(split)}</Fact>
+              <Fact label="Severity">{severity ? humanize(severity) : <Muted>Not set</Muted>}</Fact>
+              <Fact label="Last changed">
+                <TextLink href={paths.dataset(name, { tab: "changes", to_version: String(found.changed_in) })}>
+                  Version {found.changed_in}
+                </TextLink>
+              </Fact>
+              <Fact wide label="Slices">
+                {listed(slices, "None")}
+              </Fact>
+              <Fact wide label="Required tools">
+                {listed(required_tools, "None")}
+              </Fact>
+              <Fact wide label="Allowed tools">
+                {listed(allowed_tools, "Any")}
+              </Fact>
+              <Fact wide label="Forbidden tools">
+                {listed(forbidden_actions, "None")}
+              </Fact>
+              <Fact wide label="Graders">
+                {listed(graders, "All of the experiment's")}
+              </Fact>
+            </Facts>
+          </Card>
+          {found.version === found.latest_version && <SourceCard dataset={name} caseId={id} />}
+        </div>
       </div>
     </>
   );

@@ -10,6 +10,7 @@ import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
 import { Time } from "@/ui/values";
 import { EvaluateButton } from "../evaluators/evaluate-button.tsx";
+import { CasesOf, MakeCaseButton } from "../mining/case-links.tsx";
 import { EvaluationsCard } from "./evaluations-card.tsx";
 import { ExecutionView } from "./execution-view.tsx";
 import { WhyCard } from "./why-card.tsx";
@@ -22,7 +23,14 @@ export function ExecutionScreen({ id }: { id: string }): ReactNode {
       title={id}
       breadcrumbs={[{ label: "Executions", href: paths.executions() }]}
       badges={<CopyButton text={id} what="the execution's id" />}
-      actions={data && <EvaluateButton executionId={id} />}
+      actions={
+        data && (
+          <>
+            {!data.experiment_id && <MakeCaseButton href={paths.mineCase({ execution_id: id })} />}
+            <EvaluateButton executionId={id} />
+          </>
+        )
+      }
       description={
         data && (
           <>
@@ -41,6 +49,7 @@ export function ExecutionScreen({ id }: { id: string }): ReactNode {
               <ExecutionView execution={execution} />
             </Card>
             <div className="min-w-0 space-y-5">
+              <CasesOf source={{ execution_id: id }} />
               <EvaluationsCard id={id} />
               <WhyCard id={id} />
             </div>

@@ -23,6 +23,7 @@ import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Count, Muted, Time } from "@/ui/values";
 import { Figure } from "../calibration/figures.tsx";
+import { MakeCaseButton } from "../mining/case-links.tsx";
 import { percentOf, QueueDialog, RULES } from "./queue-dialog.tsx";
 
 type QueueDetail = RouteOutput<"GET /review-queues/{name}">;
@@ -65,6 +66,14 @@ const ITEM_COLUMNS: Column<Item>[] = [
   { id: "status", header: "Status", cell: ({ status }) => <ItemBadge value={status} /> },
   { id: "reviews", header: "Reviews", align: "right", cell: ({ reviews, reviewers }) => `${reviews} of ${reviewers}` },
   { id: "came", header: "Came", align: "right", hideBelow: "sm", cell: (item) => <Time value={item.created_at} /> },
+  {
+    id: "case",
+    header: "Case",
+    align: "right",
+    hideHeader: true,
+    cell: ({ id, status }) =>
+      status === "done" && <MakeCaseButton small href={paths.mineCase({ review_item_id: id })} />,
+  },
 ];
 
 export function QueueScreen({ name }: { name: string }): ReactNode {

@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { MineCaseScreen } from "@/screens/mining/mine-case-screen";
+
+export default function Page(): ReactNode {
+  return <MineCaseScreen />;
+}
