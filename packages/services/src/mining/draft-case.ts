@@ -44,7 +44,9 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
     );
     if (measures.some(decides)) graders.push(name);
     for (const measure of measures.filter((one) => !decides(one)))
-      warnings.push(`No policy applies in an experiment. Give ${measure.name} of ${name} its passing scores.`);
+      warnings.push(
+        `The measure "${measure.name}" of ${name} has no passing scores, so it can't fail this case: experiments ignore policies.`,
+      );
   }
   if (evaluators.length === 0)
     warnings.push("No evaluator has failed this execution. Say what is expected, and name a grader that checks it.");

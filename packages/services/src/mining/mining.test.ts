@@ -156,7 +156,7 @@ test("a review item becomes a case only once it is done, and a grader that can't
   await expect(getCaseDraft(org.admin, { review_item_id })).rejects.toMatchObject({ code: "review_not_done" });
   await submitReview(org.admin, { id: review_item_id, values: { solved: 1 } });
   expect((await mineCase(org.admin, { dataset, review_item_id })).warnings.join()).toMatch(
-    /solved of quality.*passing/,
+    /"solved" of quality.*passing/,
   );
   expect((await listMinedCases(org.admin, {})).data).toMatchObject([{ review_item_id, execution_id: "bad" }]);
 });

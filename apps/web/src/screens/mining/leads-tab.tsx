@@ -69,6 +69,7 @@ const COLUMNS: Column<Lead>[] = [
   {
     id: "findings",
     header: "Found",
+    hideBelow: "sm",
     cell: ({ findings }) => (
       <span className="inline-flex flex-wrap gap-1">
         {findings.length === 0 && <Muted>Nothing</Muted>}
@@ -143,7 +144,7 @@ export function LeadsTab({ name, traffic, period, alertId }: LeadsTabProps): Rea
         rowHref={({ id }) => paths.execution(id)}
         filters={
           <>
-            <SelectFilter list={list} name="has_case" label="Case" all="With or without a case" options={WITH_CASE} />
+            <SelectFilter list={list} name="has_case" label="Case" all="With a case or not" options={WITH_CASE} />
             <FilterChip list={list} name="failure_mode" label="Failure mode" />
           </>
         }
