@@ -57,9 +57,13 @@ const RECORDS: Record<string, Seed> = {
     return experiment;
   },
   rollout: async (org, name) => {
-    // Written directly, since the gate would refuse versions that have a block open.
+    // Written directly, since the gate would refuse versions that have a block open. The candidate has none,
+    // or the worker would stop it between two looks at this organization.
     const { db } = org.services;
     const version = await db.agentVersion.findFirstOrThrow({ where: { name, agent: { org_id: org.orgId } } });
+    const candidate = await db.agentVersion.findFirstOrThrow({
+      where: { name: `${name}-old`, agent_id: version.agent_id },
+    });
     const environment = await db.environment.findFirstOrThrow({ where: { name, org_id: org.orgId } });
     return db.rollout.create({
       data: {
@@ -67,7 +71,7 @@ const RECORDS: Record<string, Seed> = {
         agent_id: version.agent_id,
         environment_id: environment.id,
         stable_version_id: version.id,
-        candidate_version_id: version.id,
+        candidate_version_id: candidate.id,
         plan: { metrics: [{ evaluator: name, measure: "solved" }] },
         salt: name,
         status: "running",
