@@ -22,6 +22,8 @@ const armSchema = z.object({
 export const metricEvidenceSchema = z.object({
   evaluator: z.string(),
   evaluator_version: z.int().nullable(),
+  /** In the order in which they first answered in this step. The interval starts at the last one's first score. */
+  answering_models: z.array(z.string()),
   measure: z.string(),
   margin: z.number(),
   alpha: z.number(),

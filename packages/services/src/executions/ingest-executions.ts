@@ -6,6 +6,7 @@ import type { Transaction } from "../database/connect.ts";
 import { transactOrRehearse } from "../database/rehearse.ts";
 import { ServiceError } from "../errors.ts";
 import { flagSchema } from "../lists/page.ts";
+import { wakeRolloutsOf } from "../rollouts/wake-rollouts.ts";
 import { defineUseCase } from "../use-case.ts";
 import { type Arrival, type BatchError, checkBatch } from "./check-batch.ts";
 import { loadDigests, storeExecutions } from "./store-executions.ts";
@@ -37,12 +38,19 @@ export const ingestExecutions = defineUseCase({
     if (errors.length > 0 && !partial) throw refusal(errors);
     if (arrivals.length === 0) return { accepted: 0, duplicates: 0, errors };
 
-    return transactOrRehearse(ctx.db, dry_run, async (tx) => {
+    const answer = await transactOrRehearse(ctx.db, dry_run, async (tx) => {
       // With `partial` the transaction commits, and a conflicting execution must not leave a new agent or version behind.
       const outcome = await storeArrivals(tx, ctx.orgId, arrivals, partial);
       if (outcome.errors.length > 0 && !partial) throw refusal(outcome.errors);
       return { ...outcome, errors: [...errors, ...outcome.errors].sort((a, b) => a.index - b.index) };
     });
+    const failed = arrivals.filter(({ execution }) => execution.hard_failures?.length);
+    if (!dry_run && failed.length > 0)
+      await wakeRolloutsOf(
+        ctx,
+        failed.map(({ execution }) => execution.agent),
+      );
+    return answer;
   },
 });
 

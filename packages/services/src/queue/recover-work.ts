@@ -1,6 +1,6 @@
 import type { Services } from "../context.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
-import { wakeRolloutsAcrossOrgs } from "../rollouts/watch-rollout.ts";
+import { wakeRolloutsAcrossOrgs } from "../rollouts/wake-rollouts.ts";
 import { wakeAssemblersAcrossOrgs } from "../traces/assemble-traces.ts";
 
 /** Queues a job for all work that waits in PostgreSQL, which makes up for any job that was lost. */

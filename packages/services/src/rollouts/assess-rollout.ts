@@ -31,12 +31,12 @@ export async function assessRollout(db: Transaction, rollout: StoredRollout, now
   const evidence: MetricEvidence[] = [];
   const holds = (await readWorkerHealth(db)).stalled ? [WORKER_STALLED] : [];
   for (const { metric, version, measure, unavailable } of metrics) {
-    const { observations, isBehind } =
+    const { observations, isBehind, models } =
       version && measure
         ? await readObservations(db, rollout, { evaluatorVersionId: version.id, measure }, now)
-        : { observations: [], isBehind: false };
+        : { observations: [], isBehind: false, models: [] };
     const weight = weighScores(observations, { stage, alpha, margin: metric.margin });
-    const found = { ...metric, evaluator_version: version?.number ?? null, alpha, ...weight };
+    const found = { ...metric, evaluator_version: version?.number ?? null, answering_models: models, alpha, ...weight };
     evidence.push(found);
     holds.push(...findMetricHolds({ evidence: found, unavailable, isBehind }, stage, max_unjudged_share));
   }

@@ -14,13 +14,23 @@ type Row = Partial<Record<Arm, { score: Score | null; state: "waiting" | "behind
 
 export type Source = { evaluatorVersionId: string; measure: Measure };
 
-/** The current step's random sample, one observation for each conversation, in the order of arrival. */
+export type Sample = { observations: Observation[]; isBehind: boolean; models: string[] };
+
+/**
+ * The current step's random sample, one observation for each conversation, in the order of arrival. It starts again
+ * where a model first answers in another's place, so models that take turns behind a router restart it once.
+ */
 export async function readObservations(
   db: Transaction,
   rollout: StoredRollout,
   source: Source,
   now: Date,
-): Promise<{ observations: Observation[]; isBehind: boolean }> {
+): Promise<Sample> {
+  const sample = randomSample(rollout, source, now);
+  const models = await db.$queryRaw<{ model: string; first_id: bigint }[]>`
+    SELECT model, min(id) AS first_id FROM (${sample}) taken WHERE model IS NOT NULL GROUP BY model ORDER BY first_id`;
+  const restartId = models.slice(1).at(-1)?.first_id ?? 0n;
+
   const { eligible_slices } = planOf(rollout);
   const isEligible = allOf(eligible_slices.length > 0 && sql`live.slices && ${eligible_slices}::text[]`);
   const units =
@@ -38,7 +48,7 @@ export async function readObservations(
         ORDER BY conversation, arrival`;
 
   const rows = await db.$queryRaw<{ results: Row }[]>`
-    WITH sample AS MATERIALIZED (${randomSample(rollout, source, now)})
+    WITH sample AS MATERIALIZED (${sample} WHERE x.id >= ${restartId})
     SELECT results FROM (SELECT *, row_number() OVER (PARTITION BY arm ORDER BY arrival) AS place FROM (${units}) units) placed
     WHERE place <= ${MAX_SCORES} ORDER BY arrival`;
 
@@ -54,6 +64,7 @@ export async function readObservations(
     isBehind: rows.some(({ results }) =>
       Object.values(results).some(({ score, state }) => score === null && state === "behind"),
     ),
+    models: models.map(({ model }) => model),
   };
 }
 
@@ -66,10 +77,10 @@ function randomSample(rollout: StoredRollout, { evaluatorVersionId, measure }: S
   const groupKey = (kind: string): Sql =>
     sql`(SELECT key FROM unnest(x.group_keys) key WHERE key ^@ ${`${kind}:`}::text)`;
   return sql`
-    SELECT x.id, x.external_id, x.slices, x.version_inferred, e.arm, e.result,
+    SELECT x.id, x.external_id, x.slices, x.version_inferred, e.arm, e.model, e.result,
            ${groupKey("execution")} AS shadow_of, coalesce(${groupKey("conversation")}, x.id::text) AS conversation
     FROM (
-      SELECT execution_id,
+      SELECT execution_id, answering_model AS model,
              CASE WHEN agent_version_id = ${candidate_version_id}::uuid THEN 'candidate' ELSE 'stable' END AS arm,
              json_build_object('score', ${testedScore(measure.name)}, 'state', CASE
                WHEN dismissal IS NOT NULL THEN 'dismissed'

@@ -7,8 +7,9 @@ import { dismissEvaluations } from "../evaluations/settle-unjudged.ts";
 import { overrideVersion } from "../gate/override-gate.ts";
 import { getGateDecision } from "../gate/read-history.ts";
 import { rollBack } from "../gate/roll-back.ts";
+import { exportGovernance } from "../governance/export-governance.ts";
 import { recordHeartbeat } from "../queue/heartbeat.ts";
-import { evaluator, policy, runs } from "../testing/fixtures.ts";
+import { evaluator, policy, runs, verdict } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
 import { createWebhook } from "../webhooks/change-webhooks.ts";
 import { writeMessage } from "../webhooks/write-message.ts";
@@ -40,8 +41,8 @@ const pairs = (count, candidate = GOOD, stable = GOOD) =>
 const codesOf = ({ holds }) => holds.map(({ code }) => code);
 
 /** v1 holds staging, which requires a rollout, and v2 would pass its gate. */
-async function ready(evaluators = [conduct()]) {
-  const org = await newOrg();
+async function ready(evaluators = [conduct()], judge = {}) {
+  const org = await newOrg(judge);
   await recordHeartbeat(services);
   await org.apply({
     evaluators,
@@ -141,6 +142,14 @@ test.each([
   expect((await org.gate("v2")).codes).toEqual(["blocking_alert", "rollout"]);
 });
 
+test("a reported hard failure stops it without waiting for a sweep", async () => {
+  const { org, start, published } = await ready();
+  await start({ steps: [CANARY] });
+  await org.send(live(1, "v2", { hard_failures: ["leak"] }));
+  await org.work();
+  expect(await published()).toMatchObject({ candidate_version: null, share: 0 });
+});
+
 test("a canary counts one eligible, randomly sampled run of each conversation", async () => {
   const { org, start } = await ready([conduct({ sampling: { rate: 0.5, always: ["failure"] } })]);
   const rollout = await start({ steps: [CANARY], eligible_slices: ["faq"] });
@@ -189,6 +198,72 @@ test("abstentions, a stalled worker and a paused sample hold it, and a new evalu
 
   await org.apply({ evaluators: [conduct({ rules: [rule("solved", "quit"), rule("safe", "delete")] })] });
   expect(await rollout.evidence()).toMatchObject({ evaluator_version: 2, verdict: "undecided", history: [] });
+});
+
+test("a new answering model restarts the interval, and models that take turns restart it once", async () => {
+  const answer = ({ prompt }) => ({ text: verdict(5), model: prompt.match(/by:(\w+)/)?.[1] ?? "a" });
+  const { org, start } = await ready([conduct(), evaluator()], { answer });
+  const rollout = await start({ steps: [CANARY], metrics: [{ evaluator: "quality", measure: "solved" }] });
+  const answeredBy = (model) => org.judged(["v1", "v2"].flatMap((version) => live(2, version, GOOD, `by:${model}`)));
+  await answeredBy("a");
+  await answeredBy("a");
+  expect(await rollout.evidence()).toMatchObject({ answering_models: ["a"], candidate: { scores: 4 } });
+  await answeredBy("b");
+  expect(await rollout.evidence()).toMatchObject({
+    answering_models: ["a", "b"],
+    stable: { scores: 2 },
+    candidate: { scores: 2 },
+  });
+  await answeredBy("a");
+  await answeredBy("b");
+  expect(await rollout.evidence()).toMatchObject({ candidate: { scores: 6 } });
+});
+
+test("a shadow run counts only with the stable version's live run that it names, and only once", async () => {
+  const { org, start } = await ready();
+  const rollout = await start({ steps: [SHADOW] });
+  const [early, twice, alone] = live(3, "v1");
+  const [notStable] = live(1, "v2");
+  const shadowOf = (id, run = GOOD) => live(1, "v2", { ...run, shadow_of: id });
+  await org.judged([...shadowOf(early.id, BAD), twice, ...shadowOf(twice.id), alone, notStable]);
+  await org.judged([early, ...shadowOf(twice.id, BAD), ...shadowOf(notStable.id), ...shadowOf("nobody")]);
+  expect(await rollout.evidence()).toMatchObject({
+    stable: { scores: 2, mean: 1 },
+    candidate: { scores: 2, mean: 0.5 },
+  });
+});
+
+test("a run that only a signal picked is judged, and stays out of the interval", async () => {
+  const { org, start } = await ready([conduct({ sampling: { rate: 0.5, signals: ["tool_error"] } })]);
+  const rollout = await start({ steps: [CANARY] });
+  const flagged = live(30, "v2", { tool_calls: [{ name: "search", error: "Timed out" }] });
+  await org.judged(flagged);
+  const inSample = flagged.filter(({ id }) => sampleValue("", id) < 0.5).length;
+  const where = { org_id: org.orgId, environment: "staging" };
+  expect(await services.db.evaluation.count({ where })).toBe(30);
+  expect(inSample).toBeLessThan(30);
+  expect(await rollout.evidence()).toMatchObject({ candidate: { scores: inSample } });
+});
+
+test("of two starts at once one wins, and a stop that races the last advance leaves one outcome", async () => {
+  const { org, ask, published } = await ready();
+  const starts = await Promise.allSettled([ask({ steps: [SHADOW] }), ask({ steps: [SHADOW] })]);
+  expect(starts.map(({ reason }) => reason?.code).sort()).toEqual(["rollout_running", undefined]);
+  const { id } = starts.find(({ value }) => value).value.rollout;
+
+  await org.judged(pairs(50));
+  const [advance, stop] = await Promise.allSettled([advanceRollout(org.admin, { id }), stopRollout(org.admin, { id })]);
+  expect([advance.status, stop.status].sort()).toEqual(["fulfilled", "rejected"]);
+  expect(await published()).toMatchObject({ stable_version: advance.value ? "v2" : "v1", rollout_id: null });
+});
+
+test("the requirement is exported, and under four eyes one person can't lift it", async () => {
+  const { org } = await ready();
+  expect(JSON.stringify(await exportGovernance(org.admin, {}))).toMatch(/require_rollout\W+true/);
+  await org.member("editor");
+  await org.apply({ organization: { four_eyes: true } });
+  expect((await org.apply({ environments: [{ name: "staging", min_evaluations: 1 }] })).pending).toHaveLength(1);
+  expect((await org.gate("v2")).codes).toEqual(["rollout"]);
 });
 
 test("an automatic rollout advances by itself, and waits at the end while the gate refuses", async () => {

@@ -5,12 +5,6 @@ import { assessRollout } from "./assess-rollout.ts";
 import { stopIfRunning } from "./stop-rollout.ts";
 import { planOf, withParts } from "./stored-rollout.ts";
 
-export async function wakeRolloutsAcrossOrgs({ db, queue }: Services): Promise<void> {
-  const running = await db.rollout.findMany({ where: { status: "running" }, select: { id: true } });
-  // The delay merges the looks that several jobs ask for together.
-  for (const { id } of running) await queue.add({ name: "rollout", rollout_id: id }, 1);
-}
-
 /** One look: it stops any rollout that must stop, and advances an automatic one that may. */
 export async function watchRollout(services: Services, id: string): Promise<void> {
   const rollout = await services.db.rollout.findUnique({ where: { id, status: "running" }, include: withParts });
