@@ -18,6 +18,7 @@ import { registerKeyCommands } from "./keys/commands.ts";
 import { registerLabelCommands } from "./labels/commands.ts";
 import { registerRecoverCommand } from "./recover/commands.ts";
 import { registerReportCommands } from "./report/commands.ts";
+import { registerRolloutCommands } from "./rollouts/commands.ts";
 import { registerRunCommand } from "./run/commands.ts";
 import { registerServeCommands } from "./serve/commands.ts";
 import { registerStudyCommand } from "./study/commands.ts";
@@ -56,6 +57,7 @@ export function createProgram(): Command {
   registerLabelCommands(program);
   registerAlignCommand(program);
   registerGateCommands(program);
+  registerRolloutCommands(program);
   registerAlertCommands(program);
   registerKeyCommands(program);
   registerInitCommand(program);

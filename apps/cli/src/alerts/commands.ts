@@ -14,6 +14,7 @@ const alertSchema = z.looseObject({
   evaluator: z.string().nullish(),
   measure: z.string().nullable(),
   breaches: z.number(),
+  rollout_id: z.string().nullish(),
   models: z.array(z.string()).default([]),
 });
 
@@ -23,7 +24,7 @@ function toRow(alert: z.output<typeof alertSchema>): string[] {
   const { id, status, action, agent, version, evaluator, measure, breaches, models } = alert;
   const about = models.length
     ? [null, null, evaluator, `(model change: ${models.join(", then ")})`, null]
-    : [agent, version ?? "(all)", evaluator, measure, breaches];
+    : [agent, version ?? "(all)", evaluator, measure, alert.rollout_id ? "(stopped rollout)" : breaches];
   return [id, status, action, ...about].map((cell) => `${cell ?? "-"}`);
 }
 

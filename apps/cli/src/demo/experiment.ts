@@ -16,7 +16,10 @@ const resultSchema = z.object({
 
 /** It holds only what the team thought of, so every version passes it until the incident joins it. */
 export async function createDataset(client: Client): Promise<void> {
-  await client.call({ method: "POST", path: "datasets", body: { name: DATASET, owner: "Research team" } }, z.object({}));
+  await client.call(
+    { method: "POST", path: "datasets", body: { name: DATASET, owner: "Research team" } },
+    z.object({}),
+  );
   const cases = FORESEEN_TOPICS.map(({ name, slice, questions }) => ({
     id: name.toLowerCase().replace(/\W+/g, "-"),
     user_goal: questions[0],

@@ -8,11 +8,11 @@ import { requireFreePort } from "../serve/ports.ts";
 import { startServer } from "../serve/start-server.ts";
 import { print, styled } from "../terminal/print.ts";
 import { type DemoJudge, describeStandIn, findRealJudge } from "./choose-judge.ts";
+import { createAdmin } from "./create-admin.ts";
 import { resetDemoFolder } from "./reset-folder.ts";
 import { answerAsStandIn } from "./stand-in-judge.ts";
 import { STEPS } from "./steps.ts";
 import type { Demo } from "./story.ts";
-import { createAdmin } from "./create-admin.ts";
 
 /** Starts a server of the demo's own and tells the story on it. */
 export function startDemo(

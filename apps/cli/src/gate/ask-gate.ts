@@ -20,6 +20,10 @@ export async function askGate(client: Client, question: GateQuestion, sweepId?: 
     body: { agent, version, to, sweep_id: sweepId },
     timeoutMs: 30_000,
   });
+  return readAnswer(reply, question);
+}
+
+export function readAnswer(reply: Reply, question: GateQuestion): GateAnswer {
   const parsed = gateAnswerSchema.safeParse(reply.body);
   if (!parsed.success) throw toFailure(reply);
   const contradiction = findContradiction(parsed.data, reply, question);
@@ -43,18 +47,23 @@ function findContradiction(answer: GateAnswer, { status }: Reply, question: Gate
 }
 
 /** Sweeps, then asks with that sweep as the cutoff, for as long as the gate says that work is still pending. */
-export async function sweepAndAskGate(client: Client, question: GateQuestion, timeoutMs: number): Promise<GateAnswer> {
+export async function sweepAndAskGate(
+  client: Client,
+  question: GateQuestion,
+  timeoutMs: number,
+  ask: typeof askGate = askGate,
+): Promise<GateAnswer> {
   const deadline = AbortSignal.timeout(timeoutMs);
   const report = createProgress(5000);
   for (;;) {
     const cutoffExpiresAt = Date.now() + CUTOFF_LIFE_MS;
     const sweep = await startSweep(client, question.agent).catch(ignoreUnknownAgent);
-    if (!sweep) return askGate(client, question);
+    if (!sweep) return ask(client, question);
     await awaitSweep(client, sweep.id, deadline);
 
     // Each question stores a decision, so the pauses grow.
     for (let delayMs = 500; Date.now() < cutoffExpiresAt; delayMs = Math.min(delayMs * 2, 15_000)) {
-      const answer = await askGate(client, question, sweep.id);
+      const answer = await ask(client, question, sweep.id);
       const isPending = answer.reasons.some(({ code }) => code === "evaluation_pending");
       if (answer.verdict !== "inconclusive" || !isPending) return answer;
       report("Waiting for pending evaluations...");

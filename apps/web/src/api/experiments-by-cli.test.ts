@@ -1,29 +1,17 @@
-import { once } from "node:events";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { createApiKey } from "@crivo/services/access/api-keys";
 import { useTestInstall } from "@crivo/services/testing/test-install";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { makeFolder, runCli } from "../../../cli/src/testing/run-cli.ts";
-import { createApi } from "./create-api.ts";
+import { listenFor } from "./testing/listen-for.ts";
 
 const { newOrg } = await useTestInstall();
 
 test("the directory that init writes becomes a registered experiment, with its verdict as the exit code", async () => {
   const org = await newOrg();
   const { key } = await createApiKey(org.admin, { name: "test", scopes: ["admin"] });
-  const api = createApi(() => org.services);
-  const server = createServer(async (incoming, outgoing) => {
-    const { method, url, headers } = incoming;
-    const body = await buffer(incoming);
-    const response = await api.request(url, { method, headers, body: body.length > 0 ? body : undefined });
-    outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(await response.bytes());
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => server.close());
-  await once(server, "listening");
-  const env = { CRIVO_URL: `http://127.0.0.1:${server.address().port}`, CRIVO_API_KEY: key };
+  const env = { CRIVO_URL: await listenFor(org), CRIVO_API_KEY: key };
   const crivo = async (...args) => {
     const { code, stdout } = await runCli([...args, "--json"], env);
     return { code, ...JSON.parse(stdout) };

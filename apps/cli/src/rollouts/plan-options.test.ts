@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { metricList, share, stepList } from "./plan-options.ts";
+
+test("steps and metrics are read as written", () => {
+  expect(stepList("shadow, 1.1%,.5").map((step) => step.share)).toEqual([undefined, 0.011, 0.5]);
+  expect(metricList("team:quality:solved=2%", metricList("a:b"))).toEqual([
+    { evaluator: "a", measure: "b" },
+    { evaluator: "team:quality", measure: "solved", margin: 0.02 },
+  ]);
+});
+
+test.each(["5", "0", "100%", "-5%", "", "full"])("%j is no share", (text) => {
+  expect(() => share(text)).toThrow("such as 5% or 0.05");
+});
+
+test.each(["quality", "quality:", ":solved", "quality:solved="])("%j is no metric", (text) => {
+  expect(() => metricList(text)).toThrow("must be");
+});

@@ -1,0 +1,74 @@
+import type { Step } from "@crivo/core/rollouts/plan";
+import { rolloutSchema, startedRolloutSchema } from "@crivo/core/rollouts/rollout";
+import type { Command } from "commander";
+import { clientFromEnvironment } from "../client/client.ts";
+import { readReply } from "../client/reply.ts";
+import { type askGate, readAnswer, sweepAndAskGate } from "../gate/ask-gate.ts";
+import { describeAnswer } from "../gate/describe-answer.ts";
+import { timeoutOption, type WaitOptions } from "../sweeps/sweep.ts";
+import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
+import { commaList, type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { printResult } from "../terminal/print.ts";
+import { describeRollout } from "./describe-rollout.ts";
+import { type MetricOption, metricList, share, stepList } from "./plan-options.ts";
+
+type StartOptions = WaitOptions &
+  JsonOption & {
+    to: string;
+    metric: MetricOption[];
+    steps?: Step[];
+    slices?: string[];
+    automatic?: boolean;
+    alpha?: number;
+    salt?: string;
+  };
+
+const passedSchema = startedRolloutSchema.extend({ rollout: rolloutSchema });
+
+export function registerStartCommand(rollout: Command): void {
+  rollout
+    .command("start")
+    .description("Ask the gate, and start a rollout on a pass")
+    .argument("<agent>", "the agent's name", nonEmpty)
+    .argument("<version>", "the candidate", nonEmpty)
+    .requiredOption("--to <environment>", "the environment to enter", nonEmpty)
+    .requiredOption(
+      "--metric <evaluator:measure[=margin]>",
+      "a measure to watch, and the drop to tolerate (default: 5%); repeatable",
+      metricList,
+    )
+    .option("--steps <steps>", "the steps before full (default: shadow,10%,50%)", stepList)
+    .option("--slices <slices>", "only traffic with one of these slices is eligible", commaList)
+    .option("--automatic", "pass each step as soon as it clears")
+    .option("--alpha <share>", "the chance that any interval is ever wrong (default: 5%)", share)
+    .option("--salt <text>", "decides which keys get the candidate (default: a new one)", nonEmpty)
+    .option("--wait", "first judge everything received so far, and ignore later traffic")
+    .addOption(timeoutOption())
+    .addOption(jsonOption())
+    .action(async (agent: string, version: string, options: StartOptions) => {
+      const client = clientFromEnvironment();
+      const question = { agent, version, to: options.to, promote: false };
+      const ask = askToStart(options);
+      const answer = await (options.wait
+        ? sweepAndAskGate(client, question, options.timeout * 1000, ask)
+        : ask(client, question));
+      process.exitCode = EXIT_BY_VERDICT[answer.verdict];
+      const lines = answer.allowed
+        ? describeRollout(passedSchema.parse(answer).rollout)
+        : describeAnswer(answer, false);
+      printResult(options, answer, lines);
+    });
+}
+
+function askToStart({ metric, steps, slices, automatic, alpha, salt }: StartOptions): typeof askGate {
+  const advance = automatic ? "automatic" : "manual";
+  const plan = { metrics: metric, steps, eligible_slices: slices, advance, alpha, salt };
+  return async (client, question, sweep_id) => {
+    const { agent, version, to } = question;
+    const body = { agent, version, to, sweep_id, ...plan };
+    const reply = await client.send({ method: "POST", path: "rollouts", body });
+    const answer = readAnswer(reply, question);
+    if (answer.allowed) readReply(reply, passedSchema);
+    return answer;
+  };
+}
