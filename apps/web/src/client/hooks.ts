@@ -15,8 +15,9 @@ type ReadKey = Extract<RouteKey, `GET ${string}`>;
 
 type ReadOptions<Data> = {
   enabled?: boolean;
-  /** Asks again every second while this holds, for work in progress. */
+  /** Asks again every `pollMs`, by default a second, while this holds, for work in progress. */
   pollWhile?: (data: Data) => boolean;
+  pollMs?: number;
   /** Shows the last answer while the one for a new input is on its way. */
   keepPrevious?: boolean;
 };
@@ -26,13 +27,13 @@ const POLL_MS = 1000;
 export function useApi<Key extends ReadKey>(
   key: Key,
   input: RouteInput<Key>,
-  { enabled, pollWhile, keepPrevious }: ReadOptions<RouteOutput<Key>> = {},
+  { enabled, pollWhile, pollMs = POLL_MS, keepPrevious }: ReadOptions<RouteOutput<Key>> = {},
 ): UseQueryResult<RouteOutput<Key>> {
   return useQuery<RouteOutput<Key>>({
     queryKey: [key, input],
     queryFn: ({ signal }) => api(key, input, { signal }),
     enabled,
-    refetchInterval: ({ state }) => (state.data !== undefined && pollWhile?.(state.data) ? POLL_MS : false),
+    refetchInterval: ({ state }) => (state.data !== undefined && pollWhile?.(state.data) ? pollMs : false),
     ...(keepPrevious && { placeholderData: keepPreviousData }),
   });
 }

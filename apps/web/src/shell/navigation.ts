@@ -12,6 +12,7 @@ import {
   Pickaxe,
   Scale,
   Settings,
+  Split,
   UserCheck,
 } from "lucide-react";
 import { paths } from "@/client/paths";
@@ -41,6 +42,7 @@ export const NAVIGATION: Destination[] = [
   { label: "Mining", href: paths.mining(), icon: Pickaxe },
   { label: "Datasets", href: paths.datasets(), icon: Database },
   { label: "Experiments", href: paths.experiments(), icon: FlaskConical },
+  { label: "Rollouts", href: paths.rollouts(), icon: Split },
   { label: "Policies", href: paths.policies(), icon: Scale },
   { label: "Alerts", href: paths.alerts({ status: "open" }), icon: Bell, alsoAt: ["/alerts"] },
   { label: "Approvals", href: paths.approvals(), icon: UserCheck },

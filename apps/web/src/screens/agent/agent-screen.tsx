@@ -13,6 +13,7 @@ import { Page } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
 import { toastError } from "@/ui/toast";
 import { Time } from "@/ui/values";
+import { RunningRollouts } from "../rollouts/running-rollouts.tsx";
 import { SeriesCard } from "../series/series-card.tsx";
 import { SpendCard } from "../series/spend-card.tsx";
 import { EditAgentDialog } from "./edit-agent-dialog.tsx";
@@ -70,6 +71,7 @@ export function AgentScreen({ name }: { name: string }): ReactNode {
           <>
             {sweep.data && <SweepProgress key={sweep.data.id} id={sweep.data.id} />}
             <Ungoverned deployments={agent.ungoverned} />
+            <RunningRollouts agent={name} />
             <Gate agent={agent} sweep={sweep.data} />
             <Environments agent={agent} />
             <SeriesCard agent={name} />

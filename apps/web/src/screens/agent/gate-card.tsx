@@ -1,7 +1,7 @@
 "use client";
 
 import type { GateAnswer, GateReason } from "@crivo/core/gate/answer";
-import { ArrowRight, ArrowUpRight } from "lucide-react";
+import { ArrowRight, ArrowUpRight, Split } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { api } from "@/client/api";
@@ -49,6 +49,7 @@ export function GateCard({ agent, versions, sweep }: GateCardProps): ReactNode {
       facts?.policies.some((policy) => policy.being_applied || policy.awaiting_judgment > 0) ?? false,
   });
   const isThere = agent.environments.some((environment) => environment.name === to && environment.version === version);
+  const isReplacing = agent.environments.some((environment) => environment.name === to && environment.version);
 
   return (
     <Card
@@ -87,6 +88,7 @@ export function GateCard({ agent, versions, sweep }: GateCardProps): ReactNode {
                     {verdict !== "pass" && facts?.unknown === null && (
                       <OverrideDialog agent={agent.name} version={version} to={to} />
                     )}
+                    {isReplacing && <RollOut question={question} />}
                     <Promote question={question} disabled={verdict !== "pass"} />
                   </>
                 )
@@ -103,6 +105,15 @@ export function GateCard({ agent, versions, sweep }: GateCardProps): ReactNode {
         )}
       </Loaded>
     </Card>
+  );
+}
+
+function RollOut({ question }: { question: Question }): ReactNode {
+  if (!useCan("promote")) return null;
+  return (
+    <ButtonLink icon={Split} href={paths.newRollout(question)}>
+      Roll out
+    </ButtonLink>
   );
 }
 
@@ -138,16 +149,19 @@ function ReasonActions({
   baseline?: string | null;
   question: Question;
 }): ReactNode {
-  const { code, alert_id, experiment_id, evaluator, message } = reason;
+  const { code, alert_id, experiment_id, rollout_id, evaluator, message } = reason;
   const link = (label: string, href: string): ReactNode => (
     <ButtonLink size="small" href={href}>
       {label}
     </ButtonLink>
   );
+  if (rollout_id && !alert_id) return link("See the rollout", paths.rollout(rollout_id));
   if (alert_id) {
     return (
       <>
-        {link("See the breaches", paths.evaluations({ alert_id }))}
+        {rollout_id
+          ? link("See the rollout", paths.rollout(rollout_id))
+          : link("See the breaches", paths.evaluations({ alert_id }))}
         <ResolveAlertDialog id={alert_id} summary={message} />
       </>
     );

@@ -45,6 +45,7 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
       max_evidence_days: whole("max_evidence_days"),
       max_unjudged_share: percent("max_unjudged_share"),
       require_release_gate: values.require_release_gate !== undefined,
+      require_rollout: values.require_rollout !== undefined,
       require_calibrated_judges,
       calibration_standard: require_calibrated_judges
         ? {
@@ -113,6 +114,12 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
         label="Requires a release gate"
         hint="A version must also pass an experiment against the one that it would replace."
         defaultChecked={environment?.require_release_gate}
+      />
+      <Checkbox
+        name="require_rollout"
+        label="Requires a rollout"
+        hint="A version replaces another here only by passing the steps of a rollout."
+        defaultChecked={environment?.require_rollout}
       />
       <CalibrationFields
         isRequired={environment?.require_calibrated_judges ?? false}

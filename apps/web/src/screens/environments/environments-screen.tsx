@@ -48,6 +48,7 @@ export function EnvironmentsScreen(): ReactNode {
                       <p className="text-muted">
                         {index === 0 ? "Every version starts here, with no gate." : describeGate(environment)}
                         {index > 0 && environment.require_release_gate && " Requires a release gate."}
+                        {index > 0 && environment.require_rollout && " Requires a rollout."}
                         {index > 0 && environment.require_calibrated_judges && " Requires calibrated judges."}
                       </p>
                     </div>

@@ -1,0 +1,100 @@
+"use client";
+
+import { formatShare } from "@crivo/core/values/numbers";
+import { Plus, Split } from "lucide-react";
+import type { ReactNode } from "react";
+import { type RowOf, useApiAll, useApiList } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { useCan } from "@/client/session";
+import { ButtonLink } from "@/ui/button";
+import { humanize } from "@/ui/format";
+import { Page } from "@/ui/page";
+import { NothingYet } from "@/ui/states";
+import { DataTable } from "@/ui/table/data-table";
+import { codeOptions, SelectFilter } from "@/ui/table/filters";
+import { Cell, type Column } from "@/ui/table/table";
+import { useListState } from "@/ui/table/use-list-state";
+import { TextLink } from "@/ui/text-link";
+import { Time } from "@/ui/values";
+import { RolloutBadge, titleOf } from "./rollout-parts.tsx";
+
+const COLUMNS: Column<RowOf<"GET /rollouts">>[] = [
+  {
+    id: "rollout",
+    header: "Rollout",
+    cell: (row) => (
+      <Cell note={`${row.agent}, replacing ${row.stable_version}`}>
+        <TextLink quiet href={paths.rollout(row.id)} className="font-medium">
+          {titleOf(row)}
+        </TextLink>
+      </Cell>
+    ),
+  },
+  {
+    id: "status",
+    header: "Status",
+    cell: ({ status, stop }) => (
+      <Cell note={stop && humanize(stop.cause)}>
+        <RolloutBadge value={status} />
+      </Cell>
+    ),
+  },
+  {
+    id: "stage",
+    header: "Stage",
+    hideBelow: "sm",
+    cell: ({ status, stage, step }) =>
+      status === "completed" ? <Cell>Full</Cell> : <Cell note={`Step ${step}`}>{humanize(stage)}</Cell>,
+  },
+  { id: "share", header: "Share", align: "right", hideBelow: "sm", cell: ({ share }) => formatShare(share) },
+  {
+    id: "started",
+    header: "Started",
+    hideBelow: "md",
+    cell: ({ started_at, started_by }) => (
+      <Cell note={started_by}>
+        <Time value={started_at} />
+      </Cell>
+    ),
+  },
+];
+
+export function RolloutsScreen(): ReactNode {
+  const list = useListState(["agent", "status"]);
+  const query = useApiList("GET /rollouts", list);
+  const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name) ?? [];
+  const statuses = codeOptions(["running", "completed", "stopped"]);
+  return (
+    <Page
+      title="Rollouts"
+      description="A version meets real traffic a step at a time. Clear harm sets its share to zero."
+      actions={
+        useCan("promote") && (
+          <ButtonLink variant="primary" icon={Plus} href={paths.newRollout({ agent: list.filters.agent })}>
+            New rollout
+          </ButtonLink>
+        )
+      }
+    >
+      <DataTable
+        label="Rollouts"
+        list={list}
+        query={query}
+        columns={COLUMNS}
+        rowKey={({ id }) => id}
+        rowHref={({ id }) => paths.rollout(id)}
+        filters={
+          <>
+            <SelectFilter list={list} name="agent" label="Agent" all="All agents" options={agents} />
+            <SelectFilter list={list} name="status" label="Status" all="Any status" options={statuses} />
+          </>
+        }
+        empty={
+          <NothingYet icon={Split} title="No rollouts yet">
+            Start one for a version that passes the gate. Your agent follows it through either SDK.
+          </NothingYet>
+        }
+      />
+    </Page>
+  );
+}

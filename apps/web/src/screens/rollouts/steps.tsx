@@ -1,0 +1,102 @@
+import { formatPoints } from "@crivo/core/experiments/criterion";
+import type { MetricEvidence, Rollout, StepView } from "@crivo/core/rollouts/rollout";
+import { formatShare } from "@crivo/core/values/numbers";
+import { countOf } from "@crivo/core/values/text";
+import { clsx } from "clsx";
+import type { ReactNode } from "react";
+import { paths } from "@/client/paths";
+import { Card, Fact, Facts } from "@/ui/card";
+import { TextLink } from "@/ui/text-link";
+import { Count, Muted, Time, Unknown } from "@/ui/values";
+import { IntervalPlot } from "./interval-plot.tsx";
+import { nameOfStep, RolloutBadge } from "./rollout-parts.tsx";
+
+/** The plan from left to right, then each step's evidence, newest first. */
+export function Steps({ rollout }: { rollout: Rollout }): ReactNode {
+  const full = { name: "Full", status: rollout.status === "completed" ? "completed" : "planned" };
+  const tiles = [...rollout.steps.map((step) => ({ name: nameOfStep(step), status: step.status })), full];
+  return (
+    <>
+      <ol aria-label="Steps" className="grid grid-cols-[repeat(auto-fit,minmax(9rem,1fr))] gap-3">
+        {tiles.map(({ name, status }) => (
+          <li
+            key={name}
+            aria-current={status === "running" ? "step" : undefined}
+            className={clsx("space-y-1 rounded-lg border p-3", status === "running" && "border-accent")}
+          >
+            <p className="font-semibold">{name}</p>
+            <RolloutBadge value={status === "planned" && rollout.stop ? "not_reached" : status} />
+          </li>
+        ))}
+      </ol>
+      {rollout.steps
+        .filter(({ evidence }) => evidence.length > 0)
+        .reverse()
+        .map((step) => (
+          <Card key={step.share} flush title={nameOfStep(step)} description={<When step={step} />}>
+            <div className="divide-y">
+              {step.evidence.map((metric) => (
+                <Metric key={`${metric.evaluator} ${metric.measure}`} {...{ metric, step, rollout }} />
+              ))}
+            </div>
+          </Card>
+        ))}
+    </>
+  );
+}
+
+function When({ step: { started_at, ended_at, ended_by } }: { step: StepView }): ReactNode {
+  return ended_at ? (
+    <>
+      As it stood when {ended_by} ended the step, <Time value={ended_at} />
+    </>
+  ) : (
+    <>
+      From the random sample. Started <Time value={started_at} />
+    </>
+  );
+}
+
+function Metric({ metric, step, rollout }: { metric: MetricEvidence; step: StepView; rollout: Rollout }): ReactNode {
+  const { evaluator, evaluator_version, measure, interval, stable, candidate, history } = metric;
+  const arm = (version: string, { mean, scores }: MetricEvidence["stable"]): ReactNode => (
+    <>
+      {mean === null ? <Unknown /> : formatShare(mean)}{" "}
+      <TextLink className="text-xs" href={paths.evaluations({ agent: rollout.agent, version, evaluator })}>
+        {countOf(scores, "score")}
+      </TextLink>
+    </>
+  );
+  return (
+    <div className="grid gap-x-6 gap-y-3 p-4 lg:grid-cols-[22rem_1fr]">
+      <div className="min-w-0 space-y-3">
+        <h3 className="wrap-anywhere flex flex-wrap items-center gap-2 font-medium">
+          <span>
+            {measure} of <TextLink href={paths.evaluator(evaluator)}>{evaluator}</TextLink>{" "}
+            {evaluator_version !== null && <Muted>v{evaluator_version}</Muted>}
+          </span>
+          <RolloutBadge value={metric.verdict} />
+        </h3>
+        <Facts>
+          <Fact label="Difference, in points">
+            {interval ? `${formatPoints(interval.lower)} to ${formatPoints(interval.upper)}` : <Unknown />}
+          </Fact>
+          <Fact label="Margin, in points">{formatPoints(-metric.margin)}</Fact>
+          <Fact label={`Stable, ${rollout.stable_version}`}>{arm(rollout.stable_version, stable)}</Fact>
+          <Fact label={`Candidate, ${rollout.candidate_version}`}>{arm(rollout.candidate_version, candidate)}</Fact>
+          <Fact label="Unjudged">
+            <Count value={stable.unjudged + candidate.unjudged} />
+          </Fact>
+          <Fact label="Waiting">
+            <Count value={metric.waiting} />
+          </Fact>
+        </Facts>
+      </div>
+      {history.length > 1 ? (
+        <IntervalPlot metric={metric} unit={step.stage === "shadow" ? "pair" : "score"} />
+      ) : (
+        <p className="self-center text-center text-muted">The interval is drawn once both versions have scores.</p>
+      )}
+    </div>
+  );
+}
