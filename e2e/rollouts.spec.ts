@@ -1,0 +1,97 @@
+import { randomUUID } from "node:crypto";
+import { signInAs } from "./support/accounts.ts";
+import { checkScreen } from "./support/check-screen.ts";
+import { expect, test } from "./support/fixtures.ts";
+
+test("a rollout is refused, started, advanced, stopped by harm, and another rolled back by hand", async ({
+  page,
+  crivo,
+}) => {
+  test.slow();
+  const tag = randomUUID().slice(0, 4);
+  const [agent, evaluator] = [`refunds/eu 5% #${tag}`, `conduct-${tag}`];
+  const forbid = (name: string, tool: string) => ({ name, type: "forbidden_tools", tools: [tool] });
+  const rules = [forbid("solved", "give_up"), forbid("safe", "delete")];
+  await crivo.api("POST", "config?approve=true", {
+    agents: [{ name: agent, owner: "Support", risk: "medium" }],
+    evaluators: [{ name: evaluator, kind: "rule", task: "Sound?", sampling: { rate: 1, only: [agent] }, rules }],
+    policies: [
+      { name: evaluator, evaluator, agent, measure: "safe", when: "equals", threshold: false, action: "block" },
+    ],
+  });
+  const run = (version: string, more = {}) => ({
+    id: randomUUID(),
+    agent,
+    version,
+    input: "Refund?",
+    output: "Done.",
+    tool_calls: [],
+    ...more,
+  });
+  const live = (version: string, more = {}) => run(version, { environment: "staging", ...more });
+  async function judge(count: number, make: () => object[]) {
+    await crivo.api("POST", "executions", { executions: Array.from({ length: count }, make).flat() });
+    const { id } = await crivo.api("POST", "sweeps", { agent });
+    const status = async () => (await crivo.api("GET", `sweeps/${id}`)).status;
+    await expect.poll(status, { timeout: 120_000, intervals: [250] }).toBe("done");
+  }
+  await judge(1, () => [run("unproven")]);
+  await judge(10, () => [run("v1"), run("v2"), run("v3")]);
+  await crivo.api("POST", "promotions", { agent, version: "v1", to: "staging" });
+  await signInAs(page, crivo, "admin");
+  const dialog = page.getByRole("dialog");
+  const button = (name: string) => page.getByRole("button", { name, exact: true });
+  const steps = page.getByRole("list", { name: "Steps" });
+
+  await page.goto(`/agents/${encodeURIComponent(agent)}?version=unproven&to=staging`);
+  await page.getByRole("link", { name: "Roll out" }).click();
+  await page.getByLabel(`solved of ${evaluator}`).check();
+  await page.getByLabel("Margin, in points").fill("40");
+  await page.getByLabel("Canary shares").fill("50, 10");
+  await button("Start rollout").click();
+  await expect(page.getByText("must be growing numbers")).toBeVisible();
+  await page.getByLabel("Canary shares").fill("50");
+  await button("Start rollout").click();
+  await expect(page.getByText("Inconclusive").first()).toBeVisible();
+  await checkScreen(page, "rollout-new");
+  await page.getByLabel("Candidate", { exact: true }).selectOption("v2");
+  await expect(page.getByText("Inconclusive")).toHaveCount(0);
+  await button("Start rollout").click();
+  await expect(page.getByRole("region", { name: "Why it holds" })).toContainText("This step has 0 pairs");
+  await expect(button("Advance")).toBeDisabled();
+
+  await judge(40, () => {
+    const stable = live("v1");
+    return [stable, live("v2", { shadow_of: stable.id })];
+  });
+  await expect(page.getByRole("img", { name: /Difference in solved.*after 40 pairs/ })).toBeVisible({
+    timeout: 30_000,
+  });
+  await expect(button("Advance")).toBeEnabled();
+  await checkScreen(page, "rollout-cleared");
+  await button("Advance").click();
+  await dialog.getByRole("button", { name: "Advance" }).click();
+  await expect(steps.locator("[aria-current=step]")).toContainText("Canary at 50%");
+
+  await judge(40, () => [live("v1"), live("v2", { tool_calls: [{ name: "give_up" }] })]);
+  await expect(page.getByRole("link", { name: "See the alert" })).toBeVisible({ timeout: 30_000 });
+  await expect(steps).toContainText(/Passed.*Stopped.*Not reached/);
+  await checkScreen(page, "rollout-harm");
+
+  await crivo.api("POST", "rollouts", {
+    agent,
+    version: "v3",
+    to: "staging",
+    metrics: [{ evaluator, measure: "solved" }],
+  });
+  await page.getByRole("region", { name: "Details" }).getByRole("link", { name: agent }).click();
+  await expect(page.getByText("Rolling out v3 to staging")).toBeVisible();
+  await page.getByRole("link", { name: "See the rollout" }).first().click();
+  await button("Stop and roll back").click();
+  await dialog.getByLabel("Reason").fill("Its prompt is not final.");
+  await button("Stop rollout").click();
+  await expect(page.getByText("this rollout gives v3 no traffic")).toBeVisible();
+  await page.goto(`/rollouts?agent=${encodeURIComponent(agent)}`);
+  await expect(page.getByRole("row")).toHaveText([/Status/, /v3 to staging.*Manual/, /v2 to staging.*Harm/]);
+  await checkScreen(page, "rollouts");
+});
