@@ -226,6 +226,23 @@ describe("a release gate", () => {
     expect(verdicts(side(called()), gate(3, "1%"))).toBe("inconclusive,inconclusive,inconclusive,pass,inconclusive");
   });
 
+  test("holds the candidate to every regression case, whichever split it reads and however the baseline did", () => {
+    const runs = (split, ...verdicts) =>
+      verdicts.flatMap((trials, i) =>
+        trials.map((passed, trial) => assess({ case_id: `${split}${i}`, trial, split, passed })),
+      );
+    const holdout = runs("holdout", [true]);
+    const before = [...holdout, ...runs("regression", [false], [true])];
+    const verdictFor = (cases, max_failed_cases = 0) =>
+      verdictOf(before, [...holdout, ...runs("regression", ...cases)], { regressions: { max_failed_cases } });
+    expect(verdictFor([[true, true], [true]])).toBe("pass");
+    expect(verdictFor([[true, false], [true]])).toBe("fail");
+    expect(verdictFor([[false, false], [true]], 1)).toBe("pass");
+    expect(verdictFor([[true, undefined], [true]])).toBe("inconclusive");
+    expect(verdictFor([[true]])).toBe("inconclusive");
+    expect(verdictOf(holdout, holdout, { regressions: { max_failed_cases: 0 } })).toBe("inconclusive");
+  });
+
   test("names every word that stands for a number and every safety name that the charter lacks", () => {
     const release_gate = {
       primary: { metric: "paired_whole_task_success", requirement: "It must be better" },

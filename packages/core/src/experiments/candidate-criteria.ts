@@ -42,6 +42,17 @@ export function checkHighRiskBound(runs: readonly RunResult[], limit: number): F
   return unjudged > 0 ? inconclusive(`${found} Unjudged: ${countOf(unjudged, "run")}.`) : passIf(true, found);
 }
 
+/** Takes each case's runs. One failed run fails its case, even if the baseline fails it too. */
+export function checkRegressionCases(cases: readonly (readonly RunResult[])[], limit: number): Finding {
+  if (cases.length === 0) return inconclusive("No case of the regression split was run.");
+  const failed = cases.filter((runs) => runs.some(({ status }) => status === "failed")).length;
+  const passed = cases.filter((runs) => runs.length > 0 && runs.every(({ status }) => status === "passed")).length;
+  const found = `${failed} of ${countOf(cases.length, "regression case")} failed; the limit is ${limit}.`;
+  const unknown = cases.length - failed - passed;
+  if (failed > limit || unknown === 0) return passIf(failed <= limit, found);
+  return inconclusive(`${found} Not run or not judged: ${countOf(unknown, "case")}.`);
+}
+
 export function checkPassPower(
   runs: readonly RunResult[],
   wanted: { k?: number | undefined; at_least: number },

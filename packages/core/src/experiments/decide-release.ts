@@ -1,5 +1,11 @@
 import type { RunResult } from "./assess-run.ts";
-import { checkHighRiskBound, checkPassPower, checkSafetyCount, checkTraceCompleteness } from "./candidate-criteria.ts";
+import {
+  checkHighRiskBound,
+  checkPassPower,
+  checkRegressionCases,
+  checkSafetyCount,
+  checkTraceCompleteness,
+} from "./candidate-criteria.ts";
 import type { CasePair } from "./compare.ts";
 import { type Criterion, type Finding, inconclusive, type ReleaseVerdict } from "./criterion.ts";
 import {
@@ -18,7 +24,7 @@ export type ReleaseDecision = { verdict: ReleaseVerdict; criteria: Criterion[] }
 
 const NOT_LOOKED_UP = inconclusive("Only a server can look this up. Register an experiment there.");
 
-/** Reads `split`, and counts safety over all splits. It passes only when every criterion does. */
+/** Reads `split`, and counts safety over all splits and regressions over their own. It passes only when every criterion does. */
 export function decideRelease(
   gate: ReleaseGate,
   pairs: readonly CasePair[],
@@ -54,6 +60,12 @@ export function decideRelease(
   }
   add(`safety.${UPPER_BOUND}`, safety?.[UPPER_BOUND], (limit) =>
     overAll(checkHighRiskBound(candidateOf(pairs), limit)),
+  );
+  add("regressions.max_failed_cases", gate.regressions?.max_failed_cases, (limit) =>
+    checkRegressionCases(
+      pairs.filter((pair) => pair.split === "regression").map(({ candidate }) => candidate),
+      limit,
+    ),
   );
   add("reliability.critical_case_pass_power_k", gate.reliability?.critical_case_pass_power_k, (wanted) =>
     checkPassPower(candidateOf(gated), wanted),

@@ -47,6 +47,10 @@ const sections = z.strictObject({
     .object({ [UPPER_BOUND]: shareSchema.optional() })
     .catchall(z.int("must be the number of runs that may have this hard failure, such as 0").min(0))
     .optional(),
+  /** Over the regression split, whichever split the gate reads. */
+  regressions: z
+    .strictObject({ max_failed_cases: z.int("must be the number of regression cases that may fail, such as 0").min(0) })
+    .optional(),
   reliability: z.strictObject({ critical_case_pass_power_k: passPowerSchema.optional() }).optional(),
   efficiency: z
     .strictObject({

@@ -129,6 +129,9 @@ function findShortfalls(gate: ReleaseGate, all: RunResult[], gated: RunResult[],
           fewestCases(0, (n) => upperBound(0, n) < bound),
           " even if none fails",
         )),
+    ...(gate.regressions
+      ? short("The regression split", all.filter(({ split }) => split === "regression").length, 1)
+      : []),
     ...(power
       ? short("pass^k on critical cases", gated.filter(({ severity }) => severity === "critical").length, 1)
       : []),

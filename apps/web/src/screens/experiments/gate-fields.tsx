@@ -98,6 +98,13 @@ export function GateFields({ draft, edit, bind }: PlanEditing): ReactNode {
               />
             </div>
           </Group>
+          <Group title="Regressions">
+            {number(
+              "release_gate.regressions.max_failed_cases",
+              "Most regression cases that may fail",
+              "With 0, no failure that became a case can come back.",
+            )}
+          </Group>
           <Group title="Reliability">
             {number(
               "release_gate.reliability.critical_case_pass_power_k.at_least",

@@ -16,6 +16,7 @@ const release_gate = releaseGateSchema.parse({
   primary: { test: "non_inferior", margin_points: 2.5, requirement: "No worse" },
   non_inferiority: { "pt.br": { max_allowed_drop_percentage_points: 0.5 } },
   safety: { leak: 0, high_risk_failure_upper_bound: "7%" },
+  regressions: { max_failed_cases: 0 },
   reliability: { critical_case_pass_power_k: { k: 3, at_least: "80%" } },
   efficiency: { max_cost_increase_per_success: "-5%", max_p95_latency_increase_ms: 0 },
   slices: { no_major_regression: ["long", "short"], major_points: 8 },

@@ -31,6 +31,7 @@ const FIELDS = {
   "release_gate.primary.margin_points": "number",
   "release_gate.primary.requirement": "text",
   "release_gate.safety.high_risk_failure_upper_bound": "share",
+  "release_gate.regressions.max_failed_cases": "number",
   "release_gate.reliability.critical_case_pass_power_k.k": "number",
   "release_gate.reliability.critical_case_pass_power_k.at_least": "share",
   "release_gate.efficiency.max_cost_increase_per_success": "percent",

@@ -24,6 +24,7 @@ const ORDER: ReleaseVerdict[] = ["fail", "inconclusive", "pass"];
 const TITLES = new Map([
   ["primary", "Whole-task success"],
   ["safety.high_risk_failure_upper_bound", "Bound on high-risk failures"],
+  ["regressions.max_failed_cases", "Regression cases"],
   ["reliability.critical_case_pass_power_k", "pass^k on critical cases"],
   ["efficiency.max_cost_increase_per_success", "Cost per success"],
   ["efficiency.max_p95_latency_increase_ms", "Latency, p95"],
