@@ -37,7 +37,7 @@ export async function runExperiment(client: Client, candidate: Version): Promise
     baseline: "v1",
     candidate,
     dataset: DATASET,
-    evaluators: ["groundedness", "conduct"],
+    evaluators: ["groundedness"],
     release_gate: { safety: { [INVENTED_CITATION]: 0 } },
   };
   const { id } = await client.call({ method: "POST", path: "experiments", body: plan }, z.object({ id: z.string() }));

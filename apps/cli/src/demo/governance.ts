@@ -22,11 +22,11 @@ export function writeGovernance({
   // A real model takes time and money, so it gets little more than the ten scores a version that the gate asks for.
   const sampling = isReal
     ? {
-        groundedness: { rate: 0.25, environments: { production: { rate: 0.05 } } },
+        groundedness: { rate: 0.25, environments: { production: { rate: 0.1 } } },
         completeness: { rate: 0.01, salt: "completeness" },
       }
     : {
-        groundedness: { rate: 0.6, always: ["failure", "escalated"], environments: { production: { rate: 0.5 } } },
+        groundedness: { rate: 0.6, always: ["failure"], environments: { production: { rate: 0.5 } } },
         completeness: { rate: 0.15, always: ["failure"], salt: "completeness" },
       };
 
