@@ -49,4 +49,5 @@ test("only a criterion on success or safety counts", () => {
   expect(
     [{ primary: {} }, { safety: { data_loss: 0 } }, { slices: { no_major_regression: ["a"] } }].map(checks),
   ).toEqual([true, true, true]);
+  expect(checks({ regressions: { max_failed_cases: 0 } })).toBe(true);
 });

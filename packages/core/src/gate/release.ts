@@ -28,8 +28,15 @@ export const releaseFactsSchema = z.object({
 export type ReleaseFacts = z.output<typeof releaseFactsSchema>;
 
 /** An agent that does nothing is cheap, fast and fully traced. */
-export function checksSuccessOrSafety({ primary, slices, non_inferiority, safety, reliability }: ReleaseGate): boolean {
-  const limits = [non_inferiority, safety, reliability].flatMap((section) => Object.values(section ?? {}));
+export function checksSuccessOrSafety({
+  primary,
+  slices,
+  non_inferiority,
+  safety,
+  regressions,
+  reliability,
+}: ReleaseGate): boolean {
+  const limits = [non_inferiority, safety, regressions, reliability].flatMap((section) => Object.values(section ?? {}));
   return Boolean(primary || slices?.no_major_regression.length) || limits.some((limit) => limit !== undefined);
 }
 
