@@ -58,7 +58,7 @@ function When({ step: { started_at, ended_at, ended_by } }: { step: StepView }):
 }
 
 function Metric({ metric, step, rollout }: { metric: MetricEvidence; step: StepView; rollout: Rollout }): ReactNode {
-  const { evaluator, evaluator_version, measure, interval, stable, candidate, history } = metric;
+  const { evaluator, evaluator_version, answering_models, measure, interval, stable, candidate, history } = metric;
   const arm = (version: string, { mean, scores }: MetricEvidence["stable"]): ReactNode => (
     <>
       {mean === null ? <Unknown /> : formatShare(mean)}{" "}
@@ -90,7 +90,11 @@ function Metric({ metric, step, rollout }: { metric: MetricEvidence; step: StepV
           <Fact label="Waiting">
             <Count value={metric.waiting} />
           </Fact>
+          {answering_models.length > 0 && <Fact label="Judged by">{answering_models.join(", ")}</Fact>}
         </Facts>
+        {answering_models.length > 1 && (
+          <p className="text-muted text-xs">The interval started again when the last of these models first answered.</p>
+        )}
       </div>
       {history.length > 1 ? (
         <IntervalPlot metric={metric} unit={step.stage === "shadow" ? "pair" : "score"} />
