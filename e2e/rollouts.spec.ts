@@ -77,6 +77,13 @@ test("a rollout is refused, started, advanced, stopped by harm, and another roll
   await expect(page.getByRole("link", { name: "See the alert" })).toBeVisible({ timeout: 30_000 });
   await expect(steps).toContainText(/Passed.*Stopped.*Not reached/);
   await checkScreen(page, "rollout-harm");
+  await page.getByRole("link", { name: "40 scores" }).first().click();
+  await expect(page.getByRole("table").getByRole("row")).toHaveCount(1 + 40);
+  await page.goBack();
+  await page.getByRole("link", { name: "See the alert" }).click();
+  await expect(page.getByText("the margin is -40")).toBeVisible();
+  await checkScreen(page, "rollout-alert");
+  await page.getByRole("link", { name: "See the rollout" }).click();
 
   await crivo.api("POST", "rollouts", {
     agent,

@@ -86,8 +86,9 @@ export function registerRolloutCommands(program: Command): void {
         .catch(async (error: unknown) => {
           if (!(error instanceof ProblemError && REFUSALS.includes(error.code))) throw error;
           const found = await getRollout(client, id);
-          const isPassed = found.status === "running" && fromStep !== undefined && found.step > fromStep;
-          process.exitCode = isPassed ? EXIT.done : EXIT_BY_STATUS[found.status];
+          const stepsPast = found.status === "running" ? found.step - (fromStep ?? found.step) : 0;
+          if (stepsPast < 0) throw error;
+          process.exitCode = stepsPast > 0 ? EXIT.done : EXIT_BY_STATUS[found.status];
           return found;
         });
       printResult(options, shown, describeRollout(shown));

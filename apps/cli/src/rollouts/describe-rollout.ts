@@ -13,7 +13,10 @@ export function describeRollout(rollout: Rollout): Line[] {
     ...(stop ? [["  ", stop.message, styled(` [${stop.cause}]`, "red")]] : []),
     ...(stop?.alert_id ? [styled(`  Alert ${stop.alert_id}`, "dim")] : []),
     "",
-    ...steps.map((one, index) => `  ${index + 1}. ${describeStep(one)}: ${one.status}`),
+    ...steps.map(
+      (one, index) =>
+        `  ${index + 1}. ${describeStep(one)}: ${stop && one.status === "planned" ? "not reached" : one.status}`,
+    ),
     ...(evidence.length ? ["", ...toTable(headings, evidence.map(toEvidenceRow))] : []),
     ...holds.flatMap(({ code, message, remedy }) => [
       "",

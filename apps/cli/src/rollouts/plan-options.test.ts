@@ -16,3 +16,7 @@ test.each(["5", "0", "100%", "-5%", "", "full"])("%j is no share", (text) => {
 test.each(["quality", "quality:", ":solved", "quality:solved="])("%j is no metric", (text) => {
   expect(() => metricList(text)).toThrow("must be");
 });
+
+test.each(["5", "60%"])("a margin of %s is refused with the margin's own limit", (margin) => {
+  expect(() => metricList(`quality:solved=${margin}`)).toThrow("at most 50%");
+});

@@ -1,15 +1,16 @@
-import type { Step } from "@crivo/core/rollouts/plan";
+import { MAX_MARGIN, type Step } from "@crivo/core/rollouts/plan";
 import { InvalidArgumentError } from "commander";
 import { commaList } from "../terminal/options.ts";
 
 export type MetricOption = { evaluator: string; measure: string; margin?: number };
 
 /** `5%` or `0.05`. A bare `5` is refused, since it could mean either. */
-export function share(text: string): number {
+export function share(text: string, atMost?: number): number {
   const [, digits, percent] = /^(\d*\.?\d+)(%?)$/.exec(text) ?? [];
   const value = Number(percent ? `${digits}e-2` : digits);
-  if (value > 0 && value < 1) return value;
-  throw new InvalidArgumentError(`"${text}" must be a share above 0 and below 100%, such as 5% or 0.05.`);
+  if (value > 0 && value < 1 && value <= (atMost ?? 1)) return value;
+  const limit = atMost ? `at most ${atMost * 100}%` : "below 100%";
+  throw new InvalidArgumentError(`"${text}" must be a share above 0 and ${limit}, such as 5% or 0.05.`);
 }
 
 export function stepList(text: string, earlier: Step[] = []): Step[] {
@@ -23,5 +24,5 @@ export function metricList(text: string, earlier: MetricOption[] = []): MetricOp
   const [, evaluator, measure, margin] = /^(.+):([^:=]+)(?:=(.*))?$/.exec(text) ?? [];
   if (!evaluator || !measure)
     throw new InvalidArgumentError("It must be EVALUATOR:MEASURE or EVALUATOR:MEASURE=MARGIN.");
-  return [...earlier, { evaluator, measure, margin: margin === undefined ? undefined : share(margin) }];
+  return [...earlier, { evaluator, measure, margin: margin === undefined ? undefined : share(margin, MAX_MARGIN) }];
 }

@@ -39,6 +39,9 @@ test("a rollout is started, held, advanced, completed and stopped by command, wi
   });
   const { id } = started.rollout;
   expect(await rollout("advance", id)).toMatchObject(says(2, /^RUNNING.*step 1 of 2.*\[undecided\]/s));
+  const refuses = (cause) => ({ code: 3, stderr: expect.stringContaining(cause) });
+  expect(await rollout("advance", id, "--from-step", "2")).toMatchObject(refuses("at step 1, not 2"));
+  expect(await rollout("advance", id, "--from-step", "9")).toMatchObject(refuses("last step, which is 2"));
 
   await org.judged(live(50, "v1").flatMap((run) => [run, ...live(1, "v2", { shadow_of: run.id })]));
   await recordHeartbeat(services);

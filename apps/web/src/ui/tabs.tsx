@@ -17,12 +17,12 @@ export function Tabs({ label, tabs, param = "tab" }: { label: string; tabs: Tab[
       activationMode="manual"
       onValueChange={(id) => setQuery({ [param]: id === tabs[0]?.id ? null : id })}
     >
-      <Radix.List aria-label={label} className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
+      <Radix.List aria-label={label} className="flex gap-2 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
         {tabs.map((tab) => (
           <Radix.Trigger
             key={tab.id}
             value={tab.id}
-            className="flex h-9 shrink-0 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+            className="flex h-9 shrink-0 items-center gap-1.5 border-transparent border-b-2 px-1.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink"
           >
             {tab.label}
             {tab.count !== undefined && (

@@ -3,6 +3,8 @@ import { measureNameSchema } from "../evaluators/measure.ts";
 import { formatShare } from "../values/numbers.ts";
 import { nameSchema } from "../values/text.ts";
 
+export const MAX_MARGIN = 0.5;
+
 /** The last step, full, is not listed: it is the promotion that ends the rollout. */
 export const stepSchema = z.discriminatedUnion("stage", [
   z.strictObject({ stage: z.literal("shadow") }),
@@ -25,7 +27,12 @@ export function describeStep({ stage, share }: { stage: Stage; share: number }):
 export const metricSchema = z.strictObject({
   evaluator: nameSchema,
   measure: measureNameSchema,
-  margin: z.number().gt(0).max(0.5).default(0.05).describe("The drop that is tolerated, on a scale from 0 to 1."),
+  margin: z
+    .number()
+    .gt(0)
+    .max(MAX_MARGIN)
+    .default(0.05)
+    .describe("The drop that is tolerated, on a scale from 0 to 1."),
 });
 export type Metric = z.output<typeof metricSchema>;
 

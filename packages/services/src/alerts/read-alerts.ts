@@ -28,9 +28,10 @@ export const alertView = z.object({
   evaluator_version: z.int().nullable(),
   models: z.array(z.string()),
   measure: z.string().nullable(),
-  /** For a stopped rollout: which one, and why. */
+  /** For a stopped rollout: which one, why, and the run that stopped it, if one run did. */
   rollout_id: z.string().nullable(),
   message: z.string().nullable(),
+  execution_id: z.string().nullable(),
   policies: z.array(z.string()),
   breaches: z.int(),
   opened_at: z.iso.datetime(),
@@ -56,6 +57,7 @@ export function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof with
     measure: alert.measure,
     rollout_id: alert.rollout_id,
     message: alert.message,
+    execution_id: alert.execution_id,
     policies: alert.policies,
     breaches: alert.breaches,
     opened_at: alert.opened_at.toISOString(),

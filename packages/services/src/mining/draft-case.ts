@@ -48,7 +48,12 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
         `The measure "${measure.name}" of ${name} has no passing scores, so it can't fail this case: experiments ignore policies.`,
       );
   }
-  if (evaluators.length === 0)
+  const reported = run.hard_failures ?? [];
+  if (evaluators.length === 0 && reported.length > 0)
+    warnings.push(
+      `No evaluator has failed this execution, which reported ${reported.join(", ")} as a hard failure. Have the agent report that in experiments too, or name a grader that checks for it.`,
+    );
+  else if (evaluators.length === 0)
     warnings.push("No evaluator has failed this execution. Say what is expected, and name a grader that checks it.");
 
   const [blocked] = await db.$queryRaw<unknown[]>`
@@ -59,7 +64,7 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
     case: {
       id: execution.external_id,
       ...taskFromExecution(run),
-      ...((Boolean(blocked) || alert?.action === "block") && { severity: "critical" as const }),
+      ...((Boolean(blocked) || reported.length > 0 || alert?.action === "block") && { severity: "critical" as const }),
       ...(run.slices && { slices: run.slices }),
       ...(graders.length > 0 && { graders }),
     },

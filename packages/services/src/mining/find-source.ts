@@ -1,6 +1,7 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { visibleAgents } from "../agents/find-agents.ts";
+import { findFirstRun } from "../alerts/find-first-run.ts";
 import { visibleAlerts } from "../alerts/read-alerts.ts";
 import type { Context } from "../context.ts";
 import { mayReadHoldout } from "../datasets/holdout.ts";
@@ -11,7 +12,7 @@ import { visibleItems } from "../review/stored-queue.ts";
 export const sourceFields = {
   execution_id: nameSchema.optional(),
   review_item_id: z.guid().optional().describe("An item that is done."),
-  alert_id: z.guid().optional().describe("Alone, it stands for the execution of the alert's first breach."),
+  alert_id: z.guid().optional().describe("Alone, it stands for the execution that set the alert off."),
 };
 type SourceIds = { execution_id?: string; review_item_id?: string; alert_id?: string };
 
@@ -21,9 +22,7 @@ export type Source = { execution: Execution; alert: Alert | null };
 export async function findSource(ctx: Context, { execution_id, review_item_id, alert_id }: SourceIds): Promise<Source> {
   if (execution_id && review_item_id) throw invalidField("execution_id", "can't be given with review_item_id");
   const alert = alert_id ? await findAlert(ctx, alert_id) : null;
-  const id = review_item_id
-    ? await findReviewed(ctx, review_item_id)
-    : (execution_id ?? (await findBreach(ctx, alert)));
+  const id = review_item_id ? await findReviewed(ctx, review_item_id) : (execution_id ?? (await findCause(ctx, alert)));
 
   const execution = await ctx.db.execution.findFirst({
     where: { org_id: ctx.orgId, external_id: id, superseded: false },
@@ -46,13 +45,11 @@ async function findAlert(ctx: Context, id: string): Promise<Alert> {
   return alert;
 }
 
-async function findBreach({ db }: Context, alert: Alert | null): Promise<string> {
+async function findCause({ db }: Context, alert: Alert | null): Promise<string> {
   if (!alert) throw invalidField("execution_id", "is required without review_item_id or alert_id");
-  const [first] = await db.$queryRaw<{ external_id: string }[]>`
-    SELECT x.external_id FROM breaches breach JOIN evaluations e ON e.id = breach.evaluation_id
-    JOIN executions x ON x.id = e.execution_id WHERE breach.alert_id = ${alert.id}::uuid ORDER BY x.id LIMIT 1`;
+  const first = await findFirstRun(db, alert.id);
   if (!first) throw invalidField("execution_id", "is required, since this alert points to no single execution");
-  return first.external_id;
+  return first;
 }
 
 async function findReviewed(ctx: Context, id: string): Promise<string> {

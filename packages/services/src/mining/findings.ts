@@ -25,7 +25,7 @@ export type Finding = {
 export async function withFindings(db: Transaction, orgId: string, executions: Sql, within: Sql): Promise<Sql> {
   const modes = await readFailureModes(db, orgId);
   const columns = sql`version_id uuid, evaluator_id uuid, is_current boolean, measure text, decides boolean,
-    passing jsonb, failing jsonb, failure_mode text`;
+    passing jsonb, failing jsonb, failure_mode text, concern text`;
   return sql`
     scope AS NOT MATERIALIZED (SELECT * FROM executions x WHERE x.org_id = ${orgId}::uuid AND ${executions}),
     measures AS (SELECT * FROM ${rowsOf(await describeMeasures(db, orgId, modes), sql`given`, columns)}),
@@ -39,13 +39,14 @@ export async function withFindings(db: Transaction, orgId: string, executions: S
       ORDER BY e.execution_id, e.evaluator_id, e.id DESC
     ),
     verdicts AS NOT MATERIALIZED (
-      SELECT j.execution_id, j.evaluator_id, m.measure, m.failure_mode, 'failed_score' AS reason,
+      SELECT j.execution_id, j.evaluator_id, m.measure, m.failure_mode, m.concern, 'failed_score' AS reason,
              ${fails(sql`nullif(j.scores -> m.measure, 'null')`)} AS failed
       FROM judged j JOIN measures m ON m.version_id = j.evaluator_version_id AND m.decides
       WHERE NOT EXISTS (
         SELECT FROM gold WHERE (execution_id, evaluator_id, measure) = (j.execution_id, j.evaluator_id, m.measure))
       UNION ALL
-      SELECT gold.execution_id, gold.evaluator_id, m.measure, m.failure_mode, 'failed_label', ${fails(sql`gold.value`)}
+      SELECT gold.execution_id, gold.evaluator_id, m.measure, m.failure_mode, m.concern, 'failed_label',
+             ${fails(sql`gold.value`)}
       FROM gold JOIN measures m USING (evaluator_id, measure) WHERE m.is_current AND m.decides
     ),
     failures AS (
@@ -59,15 +60,19 @@ export async function withFindings(db: Transaction, orgId: string, executions: S
       SELECT id, 'failed_outcome', NULL, NULL,
              CASE WHEN outcome <> 'failure' AND ${modes.includes("stopping")}::boolean THEN 'stopping' END
       FROM scope WHERE outcome IN ('failure', 'error', 'timeout')
+      UNION ALL
+      SELECT id, 'hard_failure', NULL, NULL, NULL FROM scope WHERE hard_failures <> '{}'
     ),
     opinions AS (
-      SELECT execution_id, evaluator_id, bool_or(failed) AS failed, bool_and(failed IS FALSE) AS passed
-      FROM verdicts GROUP BY 1, 2
+      SELECT execution_id, array_agg(DISTINCT evaluator_id) AS evaluators,
+             array_agg(concern) FILTER (WHERE failed) AS failing, array_agg(concern) FILTER (WHERE passed) AS passing
+      FROM (SELECT *, bool_and(failed IS FALSE) OVER (PARTITION BY execution_id, evaluator_id) AS passed FROM verdicts) v
+      WHERE failed OR passed GROUP BY 1 HAVING bool_or(failed) AND bool_or(passed)
     ),
     doubts AS (
-      SELECT execution_id, 'contradictory' AS reason, evaluator_id, NULL::text AS measure, NULL::text AS failure_mode
-      FROM opinions WHERE (failed OR passed) AND execution_id IN (
-        SELECT execution_id FROM opinions GROUP BY 1 HAVING bool_or(failed) AND bool_or(passed))
+      SELECT execution_id, 'contradictory' AS reason, unnest(evaluators) AS evaluator_id, NULL::text AS measure,
+             NULL::text AS failure_mode
+      FROM opinions WHERE failing && passing OR array_position(failing || passing, NULL) IS NOT NULL
       UNION ALL
       SELECT j.execution_id, doubt.reason, j.evaluator_id, NULL, NULL
       FROM judged j, LATERAL (VALUES
@@ -104,6 +109,8 @@ async function describeMeasures(db: Transaction, org_id: string, modes: string[]
         passing: candidates.length > 0 ? candidates.filter((score) => passes(measure, score)) : null,
         failing: read(measure.hard_failure),
         failure_mode: modes.find((mode) => mode === measure.failure_mode) ?? null,
+        // Measures that name different modes, in the taxonomy or not, check different things and can't contradict.
+        concern: measure.failure_mode ?? null,
       };
     }),
   );

@@ -11,6 +11,9 @@ import { coversAlert, STANDING_CASES } from "./mined-cases.ts";
 const HAS_CASE = sql`EXISTS (
   SELECT FROM ${STANDING_CASES} mined WHERE mined.agent_id = alert.agent_id AND ${coversAlert(sql`alert.id`)})`;
 
+/** A rollout's alert that does not block only tells of another alert's block, which is the incident. */
+const IS_ECHO = sql`(alert.kind = 'rollout' AND alert.action <> 'block')`;
+
 export const listIncidents = defineUseCase({
   summary: "List the resolved alerts about an agent, and whether each has a case",
   permission: "read",
@@ -24,6 +27,7 @@ export const listIncidents = defineUseCase({
   async run(ctx, input) {
     const matching = sql`FROM alerts alert WHERE ${allOf(
       sql`alert.org_id = ${ctx.orgId}::uuid AND alert.agent_id IS NOT NULL AND alert.resolved_at IS NOT NULL`,
+      sql`NOT ${IS_ECHO}`,
       isAmong(sql`alert.agent_id`, await visibleAgentIds(ctx, input.agent)),
       input.action && sql`alert.action = ${input.action}`,
       input.has_case !== undefined && sql`${HAS_CASE} = ${input.has_case}`,

@@ -15,9 +15,12 @@ export const STANDING_CASES = sql`(
   JOIN dataset_cases c ON c.dataset_id = link.dataset_id AND c.case_id = link.case_id AND c.until_version IS NULL
 )`;
 
-/** A condition on `mined`: it was made from this alert or, by any way, from one of its breaches. */
+/** A condition on `mined`: it was made from this alert or, by any way, from a run that set it off. */
 export function coversAlert(alertId: Sql): Sql {
   return sql`(mined.alert_id = ${alertId} OR EXISTS (
+    SELECT FROM alerts named
+    WHERE named.id = ${alertId} AND named.org_id = mined.org_id AND named.execution_id = mined.execution_id
+  ) OR EXISTS (
     SELECT FROM executions source JOIN evaluations e ON e.execution_id = source.id
     JOIN breaches breach ON breach.evaluation_id = e.id
     WHERE source.org_id = mined.org_id AND source.external_id = mined.execution_id AND breach.alert_id = ${alertId}))`;
@@ -44,7 +47,7 @@ export const listMinedCases = defineUseCase({
     dataset: nameSchema.optional(),
     case_id: nameSchema.optional(),
     execution_id: nameSchema.optional(),
-    alert_id: z.guid().optional().describe("Made from this alert, or from one of its breaches."),
+    alert_id: z.guid().optional().describe("Made from this alert, or from a run that set it off."),
   }),
   output: pageOf(minedCaseView),
   async run(ctx, input) {

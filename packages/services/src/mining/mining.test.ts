@@ -62,13 +62,11 @@ test("the lists hold what failed and what is in doubt, a person's label overrule
 
   expect(await reasonsIn(org.admin, "failed")).toEqual({
     alerted: "alerted,failed_score",
-    weak: "contradictory,failed_score",
-    rude: "contradictory,failed_score",
+    weak: "failed_score",
+    rude: "failed_score",
     late: "failed_outcome",
   });
   expect(await reasonsIn(org.admin, "uncertain")).toEqual({
-    weak: "contradictory,failed_score",
-    rude: "contradictory,failed_score",
     unsure: "low_confidence",
     silent: "abstained",
   });
@@ -91,10 +89,33 @@ test("the lists hold what failed and what is in doubt, a person's label overrule
     labels: gold.map(([id, value]) => ({ execution_id: id, evaluator: "quality", value })),
   });
   expect(await idsIn("failed")).toEqual(["late", "unjudged", "rude", "alerted"]);
-  expect(await idsIn("uncertain")).toEqual(["unjudged", "silent", "rude"]);
+  expect(await idsIn("uncertain")).toEqual(["silent"]);
   org.advanceClock(31 * DAY_MS);
   expect(await idsIn("failed")).toEqual([]);
   expect(await idsIn("failed", { from: "2020-01-01" })).toHaveLength(4);
+});
+
+test.each([
+  ["the same failure mode", "reasoning", ["weak", "rude"]],
+  ["no failure mode", undefined, ["weak", "rude"]],
+  ["another failure mode", "stopping", []],
+])("whether an evaluator with %s contradicts another", async (_, failure_mode, expected) => {
+  const org = await newOrg();
+  await org.apply({ evaluators: [QUALITY, { ...MANNERS, rules: [{ ...MANNERS.rules[0], failure_mode }] }] });
+  await org.judged([run("fine", "ok"), run("both", "score:1 rude"), run("rude", "rude"), run("weak", "score:3")]);
+  expect(await reasonsIn(org.admin, "uncertain")).toEqual(
+    Object.fromEntries(expected.map((id) => [id, "contradictory,failed_score"])),
+  );
+});
+
+test("a reported hard failure is a failure whatever the outcome, and makes a critical case", async () => {
+  const org = await newOrg();
+  await org.send([run("leak", "ok", { outcome: "success", hard_failures: ["leaked_pii"] }), run("fine", "ok")]);
+  expect(await reasonsIn(org.admin, "failed")).toEqual({ leak: "hard_failure" });
+  expect(await getCaseDraft(org.admin, { execution_id: "leak" })).toMatchObject({
+    case: { severity: "critical" },
+    warnings: [expect.stringContaining("leaked_pii")],
+  });
 });
 
 test("the random list is in the order of the sampling hash, judged or not", async () => {

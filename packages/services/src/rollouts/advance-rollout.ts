@@ -1,7 +1,7 @@
 import { advanceRolloutSchema, type Hold, rolloutSchema } from "@crivo/core/rollouts/rollout";
 import type { Context } from "../context.ts";
 import { lockAgents, shareGovernance } from "../database/locks.ts";
-import { conflict } from "../errors.ts";
+import { conflict, invalidField } from "../errors.ts";
 import { storeDecision } from "../gate/ask-gate.ts";
 import { moveVersion } from "../gate/move-version.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -11,7 +11,7 @@ import { endRollout } from "./end-rollout.ts";
 import { findFault } from "./find-fault.ts";
 import { showRollout } from "./read-rollouts.ts";
 import { closeStep, recordChange } from "./record-change.ts";
-import { isAtLastStep, loadRollout, refuseEnded, type StoredRollout } from "./stored-rollout.ts";
+import { isAtLastStep, loadRollout, planOf, refuseEnded, type StoredRollout } from "./stored-rollout.ts";
 
 type Outcome = { kind: "advanced" | "overtaken" } | { kind: "held"; holds: Hold[] } | { kind: "stopped"; why: string };
 
@@ -71,6 +71,9 @@ export const advanceRollout = defineUseCase({
   output: rolloutSchema,
   async run(ctx, { id, from_step }) {
     const rollout = await loadRollout(ctx.db, ctx, id);
+    const steps = planOf(rollout).steps.length;
+    if (from_step !== undefined && from_step > steps)
+      throw invalidField("from_step", `is past this rollout's last step, which is ${steps}`);
     refuseEnded(rollout);
     if (from_step !== undefined && from_step !== rollout.step) {
       throw conflict("rollout_moved", `This rollout is at step ${rollout.step}, not ${from_step}.`);

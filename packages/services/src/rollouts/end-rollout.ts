@@ -7,7 +7,12 @@ import type { AgentVersion } from "../generated/client.ts";
 import { closeStep, recordChange } from "./record-change.ts";
 import { type StoredRollout, withParts } from "./stored-rollout.ts";
 
-export type Stop = { cause: StopCause; message: string; metric?: { evaluator: string; measure: string } };
+export type Stop = {
+  cause: StopCause;
+  message: string;
+  metric?: { evaluator: string; measure: string };
+  execution_id?: string | null;
+};
 
 /** A candidate that a block stopped is already barred, and a second block would only be one more to resolve. */
 const ALERT_ACTIONS: Partial<Record<StopCause, "block" | "alert">> = {
@@ -50,6 +55,7 @@ async function openAlert(tx: Transaction, ctx: Context, rollout: StoredRollout, 
       measure: stop.metric?.measure,
       rollout_id: rollout.id,
       message: stop.message,
+      execution_id: stop.execution_id,
       action,
       policies: [],
       breaches: 0,

@@ -1,4 +1,5 @@
 import { readScore } from "@crivo/core/evaluators/measure";
+import { findFirstRun } from "../alerts/find-first-run.ts";
 import type { Transaction } from "../database/connect.ts";
 import { readBlockingAlerts } from "../gate/read-facts.ts";
 import { testedScore } from "../labels/label-scores.ts";
@@ -14,7 +15,8 @@ export async function findFault(db: Transaction, rollout: StoredRollout, metrics
   const [block] = await readBlockingAlerts(db, rollout.candidate_version);
   if (block) {
     const subject = block.measure ? `on ${block.measure} of "${block.evaluator}"` : "from another rollout";
-    return { cause: "blocking_alert", message: `A block ${subject} binds the candidate (alert ${block.id}).` };
+    const message = `A block ${subject} binds the candidate (alert ${block.id}).`;
+    return { cause: "blocking_alert", message, execution_id: await findFirstRun(db, block.id) };
   }
 
   const [reported] = await db.$queryRaw<{ external_id: string; hard_failures: string[] }[]>`
@@ -24,7 +26,7 @@ export async function findFault(db: Transaction, rollout: StoredRollout, metrics
     ORDER BY received_at LIMIT 1`;
   if (reported) {
     const message = `The candidate's run "${reported.external_id}" reported the hard failure ${reported.hard_failures[0]}.`;
-    return { cause: "hard_failure", message };
+    return { cause: "hard_failure", message, execution_id: reported.external_id };
   }
 
   for (const { metric, version, measure } of metrics) {
@@ -39,7 +41,7 @@ export async function findFault(db: Transaction, rollout: StoredRollout, metrics
       LIMIT 1`;
     if (!scored) continue;
     const message = `"${metric.evaluator}" scored a hard failure on ${measure.name} for the candidate's run "${scored.external_id}".`;
-    return { cause: "hard_failure", message, metric };
+    return { cause: "hard_failure", message, metric, execution_id: scored.external_id };
   }
   return null;
 }

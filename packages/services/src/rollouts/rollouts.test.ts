@@ -8,7 +8,11 @@ import { overrideVersion } from "../gate/override-gate.ts";
 import { getGateDecision } from "../gate/read-history.ts";
 import { rollBack } from "../gate/roll-back.ts";
 import { exportGovernance } from "../governance/export-governance.ts";
+import { getCaseDraft } from "../mining/draft-case.ts";
+import { listIncidents } from "../mining/list-incidents.ts";
+import { mineCase } from "../mining/mine-case.ts";
 import { recordHeartbeat } from "../queue/heartbeat.ts";
+import { cases, saveDataset } from "../testing/experiments.ts";
 import { evaluator, policy, runs, verdict } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
 import { createWebhook } from "../webhooks/change-webhooks.ts";
@@ -129,17 +133,27 @@ test.each([
   ["hard_failure", "block", { ...GOOD, hard_failures: ["leak"] }, ""],
   ["hard_failure", "block", GOOD, "score:1"],
   ["blocking_alert", "alert", { tool_calls: [{ name: "delete" }] }, ""],
-])("one run is enough to stop on %s", async (cause, action, run, output) => {
+])("one run is enough to stop on %s, and one case of it covers the incident", async (cause, action, run, output) => {
   const { org, start } = await ready(output ? [conduct(), FATAL] : undefined);
   const rollout = await start(output ? { metrics: [{ evaluator: "quality", measure: "solved" }] } : {});
   await org.judged(live(1, "v1", run, output));
   expect((await rollout.get()).status).toBe("running");
 
-  await org.judged(live(1, "v2", run, output));
+  const [culprit] = live(1, "v2", run, output);
+  await org.judged([culprit]);
   expect(await rollout.get()).toMatchObject({ status: "stopped", stop: { cause } });
   const { data } = await listAlerts(org.admin, { kind: "rollout" });
-  expect(data).toMatchObject([{ rollout_id: rollout.id, version: "v2", action }]);
+  expect(data).toMatchObject([{ rollout_id: rollout.id, version: "v2", action, execution_id: culprit.id }]);
   expect((await org.gate("v2")).codes).toEqual(["blocking_alert", "rollout"]);
+
+  expect((await getCaseDraft(org.admin, { alert_id: data[0].id })).execution_id).toBe(culprit.id);
+  for (const { id, version } of (await listAlerts(org.admin, {})).data)
+    if (version === "v2") await resolveAlert(org.admin, { id, reason: "Fixed in v3." });
+  const incidents = async () => (await listIncidents(org.admin, {})).data.map(({ has_case }) => has_case);
+  expect(await incidents()).toEqual([false]);
+  await saveDataset(org, cases(1, "dev"));
+  await mineCase(org.admin, { dataset: "questions", execution_id: culprit.id, case: { user_goal: "Refund me" } });
+  expect(await incidents()).toEqual([true]);
 });
 
 test("a reported hard failure stops it without waiting for a sweep", async () => {

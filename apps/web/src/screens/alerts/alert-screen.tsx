@@ -5,7 +5,7 @@ import { api } from "@/client/api";
 import { useApi, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
-import { Button } from "@/ui/button";
+import { Button, ButtonLink } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
 import { TextareaField } from "@/ui/form/fields";
@@ -48,6 +48,18 @@ export function AlertScreen({ id }: { id: string }): ReactNode {
       <Loaded query={query} what="this alert">
         {(alert) => (
           <>
+            {alert.rollout_id && (
+              <Notice
+                title="Why it stopped"
+                actions={
+                  <ButtonLink size="small" href={paths.rollout(alert.rollout_id)}>
+                    See the rollout
+                  </ButtonLink>
+                }
+              >
+                {alert.message}
+              </Notice>
+            )}
             {alert.status === "open" && <Consequence alert={alert} />}
             {alert.agent && <AlertCases alert={alert} />}
             <div className="grid items-start gap-5 lg:grid-cols-2">
@@ -91,7 +103,7 @@ function Consequence({ alert: { kind, action, agent, version } }: { alert: Alert
       tone="warn"
       title={version ? `${agent} ${version} can't be promoted` : `No version of ${agent} can be promoted`}
     >
-      The agent keeps answering.{" "}
+      {kind === "rollout" ? "The rollout gives it no traffic." : "The agent keeps answering."}{" "}
       {version
         ? "Ship a fixed version, or resolve this alert with a reason."
         : "These executions named no version, so the block holds for all until this alert is resolved."}
@@ -100,7 +112,7 @@ function Consequence({ alert: { kind, action, agent, version } }: { alert: Alert
 }
 
 function Details({ alert }: { alert: Alert }): ReactNode {
-  const { agent, version, evaluator, models } = alert;
+  const { agent, version, evaluator, models, rollout_id, execution_id } = alert;
   return (
     <Card title="Details">
       <Facts>
@@ -125,17 +137,26 @@ function Details({ alert }: { alert: Alert }): ReactNode {
               <TextLink href={paths.agent(agent, { version })}>{agent}</TextLink>
             </Fact>
             <Fact label="Version">{version ?? <Muted>Every version</Muted>}</Fact>
-            <Fact label="Policies">
-              <TextLink href={paths.policies({ evaluator: evaluator ?? undefined })}>
-                {alert.policies.join(", ")}
-              </TextLink>
-            </Fact>
-            <Fact label="Breaches">
-              <Count value={alert.breaches} />
-            </Fact>
-            <Fact label="Latest breach">
-              <Time value={alert.last_breach_at} />
-            </Fact>
+            {rollout_id === null && (
+              <>
+                <Fact label="Policies">
+                  <TextLink href={paths.policies({ evaluator: evaluator ?? undefined })}>
+                    {alert.policies.join(", ")}
+                  </TextLink>
+                </Fact>
+                <Fact label="Breaches">
+                  <Count value={alert.breaches} />
+                </Fact>
+                <Fact label="Latest breach">
+                  <Time value={alert.last_breach_at} />
+                </Fact>
+              </>
+            )}
+            {execution_id !== null && (
+              <Fact label="Stopped by the run">
+                <TextLink href={paths.execution(execution_id)}>{execution_id}</TextLink>
+              </Fact>
+            )}
           </>
         )}
       </Facts>

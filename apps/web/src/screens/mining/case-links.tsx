@@ -20,9 +20,11 @@ export function MakeCaseButton({ href, small }: { href: string; small?: boolean 
   );
 }
 
-/** An alert without breaches points to no single execution, so one is chosen first. */
-export function pathToCaseOf({ id, breaches, agent, version }: Alert): string {
-  return breaches > 0 ? paths.mineCase({ alert_id: id }) : paths.mining({ agent, version, alert_id: id });
+/** Where an alert points to no single execution, one is chosen first. */
+export function pathToCaseOf({ id, breaches, execution_id, agent, version }: Alert): string {
+  return breaches > 0 || execution_id !== null
+    ? paths.mineCase({ alert_id: id })
+    : paths.mining({ agent, version, alert_id: id });
 }
 
 type CasesOfProps = { source: { execution_id: string } | { alert_id: string }; otherwise?: ReactNode };
@@ -50,7 +52,8 @@ export function AlertCases({ alert }: { alert: Alert }): ReactNode {
       With one, an experiment shows whether a later version repeats it.
     </Notice>
   );
-  return <CasesOf source={{ alert_id: alert.id }} otherwise={alert.status === "resolved" && missing} />;
+  const isEcho = alert.kind === "rollout" && alert.action !== "block";
+  return <CasesOf source={{ alert_id: alert.id }} otherwise={alert.status === "resolved" && !isEcho && missing} />;
 }
 
 /** Shows only for a case that was mined. */

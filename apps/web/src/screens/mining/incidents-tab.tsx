@@ -20,7 +20,7 @@ const COLUMNS: Column<RowOf<"GET /mining/incidents">>[] = [
     id: "alert",
     header: "Alert",
     cell: (alert) => (
-      <Cell note={`${alert.agent} ${alert.version ?? ""}`}>
+      <Cell note={`${alert.agent} ${alert.version ?? ""}${alert.message ? `: ${alert.message}` : ""}`}>
         <TextLink quiet href={paths.alert(alert.id)} title={titleOf(alert)} className="font-medium">
           {titleOf(alert)}
         </TextLink>

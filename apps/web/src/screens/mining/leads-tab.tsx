@@ -22,7 +22,8 @@ type Lead = RowOf<"GET /mining/executions">;
 
 const LISTS: Record<MiningList, { holds: string; empty: string }> = {
   failed: {
-    holds: "Executions that set off an alert, were failed by an evaluator or a person, or ended badly.",
+    holds:
+      "Executions that set off an alert, were failed by an evaluator or a person, reported a hard failure, or ended badly.",
     empty: "No failure was found in this time",
   },
   uncertain: {
@@ -44,6 +45,7 @@ const ReasonBadge = badgeFor({
   failed_score: "bad",
   failed_label: "bad",
   failed_outcome: "bad",
+  hard_failure: "bad",
   contradictory: "warn",
   low_confidence: "warn",
   abstained: "warn",

@@ -24,7 +24,8 @@ const RANGES = [
 
 export function MiningScreen(): ReactNode {
   const scope = useListState(["agent", "version", "environment", "days"]);
-  const alertId = useUrlState()[0].get("alert_id") ?? undefined;
+  const [url] = useUrlState();
+  const alertId = url.get("alert_id") ?? undefined;
   const { days: chosen, ...named } = scope.filters;
   const days = Number(RANGES.find(({ value }) => value === chosen)?.value ?? USUAL_DAYS);
   const from = new Date(Date.now() - (days - 1) * periodMs("day")).toISOString().slice(0, 10);
@@ -46,15 +47,19 @@ export function MiningScreen(): ReactNode {
       )}
       <div className="flex flex-wrap items-center gap-2">
         <SelectFilter list={scope} name="agent" label="Agent" all="All agents" options={agents.sort()} />
-        <SelectFilter
-          list={scope}
-          name="environment"
-          label="Environment"
-          all="All environments"
-          options={environments}
-        />
-        <SelectFilter list={scope} name="days" label="Received" all={`Last ${USUAL_DAYS} days`} options={RANGES} />
-        <FilterChip list={scope} name="version" label="Version" />
+        {url.get("tab") !== "incidents" && (
+          <>
+            <SelectFilter
+              list={scope}
+              name="environment"
+              label="Environment"
+              all="All environments"
+              options={environments}
+            />
+            <SelectFilter list={scope} name="days" label="Received" all={`Last ${USUAL_DAYS} days`} options={RANGES} />
+            <FilterChip list={scope} name="version" label="Version" />
+          </>
+        )}
       </div>
       <Tabs
         label="Lists"

@@ -104,13 +104,18 @@ function CandidateFields({ agent, choose }: { agent: string; choose: SetUrlState
       <SelectField
         name="to"
         label="Environment"
-        hint={environments && (stable ? `It would replace ${stable}.` : "No version is here to compare with.")}
+        hint={environments && describeStable(stable, version)}
         options={environments?.map(({ name }) => name) ?? []}
         value={to}
         onChange={({ target }) => choose({ to: target.value })}
       />
     </>
   );
+}
+
+function describeStable(stable: string | null | undefined, candidate: string): string {
+  if (!stable) return "No version is here to compare with.";
+  return stable === candidate ? `${stable} is here already. Choose another candidate.` : `It would replace ${stable}.`;
 }
 
 function StepFields(): ReactNode {

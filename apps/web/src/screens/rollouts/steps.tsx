@@ -59,10 +59,18 @@ function When({ step: { started_at, ended_at, ended_by } }: { step: StepView }):
 
 function Metric({ metric, step, rollout }: { metric: MetricEvidence; step: StepView; rollout: Rollout }): ReactNode {
   const { evaluator, evaluator_version, answering_models, measure, interval, stable, candidate, history } = metric;
+  const ofStep = {
+    agent: rollout.agent,
+    environment: rollout.environment,
+    evaluator,
+    evaluator_version,
+    received_from: step.started_at,
+    received_to: step.ended_at,
+  };
   const arm = (version: string, { mean, scores }: MetricEvidence["stable"]): ReactNode => (
     <>
       {mean === null ? <Unknown /> : formatShare(mean)}{" "}
-      <TextLink className="text-xs" href={paths.evaluations({ agent: rollout.agent, version, evaluator })}>
+      <TextLink className="text-xs" href={paths.evaluations({ ...ofStep, version })}>
         {countOf(scores, "score")}
       </TextLink>
     </>
