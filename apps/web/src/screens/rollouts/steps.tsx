@@ -63,7 +63,7 @@ function Metric({ metric, step, rollout }: { metric: MetricEvidence; step: StepV
     agent: rollout.agent,
     environment: rollout.environment,
     evaluator,
-    evaluator_version,
+    evaluator_version: evaluator_version?.toString(),
     received_from: step.started_at,
     received_to: step.ended_at,
   };
