@@ -2,11 +2,11 @@
 
 import { clsx } from "clsx";
 import { Menu, X } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useSession } from "@/client/session";
 import { IconButton } from "@/ui/button";
+import { Link } from "@/ui/link";
 import { NAVIGATION } from "./navigation.ts";
 import { OrganizationMenu } from "./organization-menu.tsx";
 import { StaleTabNotice } from "./stale-tab-notice.tsx";

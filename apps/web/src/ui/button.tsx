@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { LoaderCircle, type LucideIcon } from "lucide-react";
-import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
+import { Link } from "./link.tsx";
 
 const VARIANTS = {
   primary: "bg-accent-solid text-on-solid shadow-xs hover:brightness-95",
@@ -49,7 +49,7 @@ export function ButtonLink({
   ...rest
 }: Look & ComponentProps<typeof Link>): ReactNode {
   return (
-    <Link prefetch={false} className={clsx(BASE, VARIANTS[variant], SIZES[size], className)} {...rest}>
+    <Link className={clsx(BASE, VARIANTS[variant], SIZES[size], className)} {...rest}>
       {Icon && <Icon className="size-3.5" />}
       {children}
     </Link>

@@ -1,10 +1,10 @@
 "use client";
 
 import type { Permission } from "@crivo/core/access/permissions";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { paths } from "@/client/paths";
 import { useSession } from "@/client/session";
+import { Link } from "@/ui/link";
 import { Page } from "@/ui/page";
 
 const SECTIONS: { id: string; label: string; permission?: Permission }[] = [
