@@ -17,7 +17,11 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     // Recording slows every test; pass `--trace on` to look into a failure.
     screenshot: "only-on-failure",
-    // Without a path, Playwright uses its own download.
-    launchOptions: { executablePath: systemChromium || undefined },
+    launchOptions: {
+      // Without a path, Playwright uses its own download.
+      executablePath: systemChromium || undefined,
+      // Emulating a graphics card takes more CPU than drawing without one.
+      args: ["--disable-gpu", "--disable-software-rasterizer"],
+    },
   },
 });

@@ -6,7 +6,7 @@ import type { Crivo } from "./start-crivo.ts";
 
 type Entry = Record<string, unknown>;
 
-/** An agent with an evaluator and a stand-in judge of its own, so that specs can share one install. */
+/** An agent with an evaluator and a stand-in judge of its own. */
 export type Scenario = {
   agent: string;
   evaluator: string;
