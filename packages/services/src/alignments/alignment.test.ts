@@ -17,6 +17,7 @@ import { getSpend } from "../spend/get-spend.ts";
 import { cases, register, runAll, saveDataset } from "../testing/experiments.ts";
 import { answerByOutput, evaluator, provider, runs } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
+import { withoutGuards } from "../testing/without-guards.ts";
 import { getAlignment } from "./read-alignments.ts";
 import { requestAlignment } from "./request-alignment.ts";
 
@@ -111,10 +112,12 @@ test("aligning again adds, replaces and removes, and the earlier version stays a
 
 test("too few labels, or labels under another name, are refused, and a holdout's never count", async () => {
   const { org, labelled, align } = await setUp();
-  await services.db.execution.updateMany({
-    where: { org_id: org.orgId, external_id: labelled[0].id },
-    data: { holdout: true },
-  });
+  await withoutGuards(services.db, () =>
+    services.db.execution.updateMany({
+      where: { org_id: org.orgId, external_id: labelled[0].id },
+      data: { holdout: true },
+    }),
+  );
   await expect(align()).rejects.toThrow("needs at least 10 gold labels, and has 9");
   await org.apply({ evaluators: [evaluator({ measures: [{ name: "resolved", type: "integer", min: 1, max: 5 }] })] });
   await expect(align()).rejects.toThrow('9 labels under "solved", which matches no measure: version 2 has "resolved"');

@@ -14,6 +14,7 @@ import { claimItem } from "../review/claim-item.ts";
 import { cases, EXACT, register, runAll, saveDataset, WRONG } from "../testing/experiments.ts";
 import { DAY_MS, evaluator, GOVERNED, policy, runs } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
+import { withoutGuards } from "../testing/without-guards.ts";
 import { countFailureModes } from "./count-failure-modes.ts";
 import { getCaseDraft } from "./draft-case.ts";
 import { listIncidents } from "./list-incidents.ts";
@@ -51,8 +52,10 @@ test("the lists hold what failed and what is in doubt, a person's label overrule
   await org.apply({ evaluators: [QUALITY, MANNERS], policies: [policy()] });
   await org.judged([run("fine", "ok"), run("alerted", "score:1 rude"), run("weak", "score:3"), run("rude", "rude")]);
   const yesterday = { where: { org_id: org.orgId }, data: { received_at: new Date(Date.now() - DAY_MS) } };
-  await org.services.db.execution.updateMany(yesterday);
-  await org.services.db.evaluation.updateMany(yesterday);
+  await withoutGuards(org.services.db, async () => {
+    await org.services.db.execution.updateMany(yesterday);
+    await org.services.db.evaluation.updateMany(yesterday);
+  });
   await org.judged([
     run("unsure", "hmm"),
     run("silent", "score:null"),

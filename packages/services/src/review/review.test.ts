@@ -167,7 +167,10 @@ test("holdout runs and superseded ones are handed to nobody who may not see them
   const org = await withQueue(2);
   const [holdout, superseded] = await services.db.reviewItem.findMany({ where: { queue: { org_id: org.orgId } } });
   await services.db.reviewItem.update({ where: { id: holdout.id }, data: { holdout: true } });
-  await services.db.execution.update({ where: { id: superseded.execution_id }, data: { superseded: true } });
+  await services.db.execution.update({
+    where: { id: superseded.execution_id },
+    data: { superseded: true, intake_id: null },
+  });
   const reviewer = await org.member("reviewer");
   expect([await claim(reviewer), (await listItems(reviewer, { name })).total]).toEqual([null, 0]);
   expect(await claimItem(org.admin, { name })).toMatchObject({ item: { id: holdout.id }, waiting: 1 });

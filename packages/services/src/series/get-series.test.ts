@@ -3,6 +3,7 @@ import { retryEvaluations } from "../evaluations/settle-unjudged.ts";
 import { getSpend } from "../spend/get-spend.ts";
 import { answerByOutput, evaluator, runs } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
+import { withoutGuards } from "../testing/without-guards.ts";
 import { getSeries } from "./get-series.ts";
 import { listSeriesSubjects } from "./list-series-subjects.ts";
 
@@ -144,10 +145,12 @@ test("the sums equal a recount after retries and changes of path, and writers ne
 
   const [first, second] = await org.evaluations();
   const move = (tx, { id }, entry_path) => tx.evaluation.update({ where: { id }, data: { entry_path } });
-  await db.$transaction(async (tx) => {
-    await move(tx, first, "manual");
-    await move(db, second, "manual");
-  });
+  await withoutGuards(db, () =>
+    db.$transaction(async (tx) => {
+      await move(tx, first, "manual");
+      await move(db, second, "manual");
+    }),
+  );
   await expectRecount();
   await move(db, first, "sampled");
   await expectRecount();

@@ -6,6 +6,7 @@ import { listExecutions } from "../executions/read-executions.ts";
 import { storeExecutions } from "../executions/store-executions.ts";
 import { evaluator, GOVERNED, HOUR_MS, runs } from "../testing/fixtures.ts";
 import { type TestOrg, useTestInstall } from "../testing/test-install.ts";
+import { withoutGuards } from "../testing/without-guards.ts";
 import { getSweep, requestSweep } from "./request-sweep.ts";
 import { runSweep } from "./run-sweep.ts";
 import { startScheduledSweepsAcrossOrgs } from "./start-scheduled-sweeps.ts";
@@ -91,10 +92,12 @@ test("a new evaluator starts with what was received in the last 24 hours, swept 
   const org = await newOrg();
   const [old, swept, unswept] = [runs(2, "v1"), runs(2, "v1"), runs(2, "v1")];
   await org.send(old);
-  await org.services.db.intake.updateMany({
-    where: { org_id: org.orgId },
-    data: { received_at: new Date(Date.now() - 25 * HOUR_MS) },
-  });
+  await withoutGuards(org.services.db, () =>
+    org.services.db.intake.updateMany({
+      where: { org_id: org.orgId },
+      data: { received_at: new Date(Date.now() - 25 * HOUR_MS) },
+    }),
+  );
   await org.judged(swept);
   await org.send(unswept);
 
