@@ -1,10 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { requireUpToDate } from "@crivo/services/database/migrate";
 import { ServiceError } from "@crivo/services/errors";
 import { recoverOnDatabase } from "@crivo/services/install/recover-on-database";
 import { DEFAULT_URL } from "../client/client.ts";
 import { defaultDataDir } from "../serve/data-dir.ts";
-import { CliError, describeFileError } from "../terminal/cli-error.ts";
+import { projectPaths } from "../serve/project-paths.ts";
+import { readLine } from "../serve/stored-secret.ts";
+import { CliError } from "../terminal/cli-error.ts";
 
 type RecoveryLink = { email: string; url: string; expires_at: string };
 
@@ -20,19 +22,12 @@ export async function makeRecoveryLink(env: NodeJS.ProcessEnv, address: string):
   }
   const publicUrl = env.CRIVO_PUBLIC_URL || readLine(join(dataDir, "public-url")) || env.CRIVO_URL || DEFAULT_URL;
   try {
+    await requireUpToDate(databaseUrl, projectPaths.migrations);
     const { email, token, expires_at } = await recoverOnDatabase(databaseUrl, address);
     return { email, url: `${publicUrl.replace(/\/+$/, "")}/recover/${token}`, expires_at };
   } catch (error) {
     if (error instanceof ServiceError) throw new CliError(error.code, error.message);
     const cause = (error as Error).message.trim().split("\n").at(-1);
     throw new CliError("no_database", `Could not use the database: ${cause}`);
-  }
-}
-
-function readLine(path: string): string | undefined {
-  try {
-    return existsSync(path) ? readFileSync(path, "utf8").trim() : undefined;
-  } catch (error) {
-    throw new CliError("unreadable_file", `${path} ${describeFileError(error)}. Run this as the server's user.`);
   }
 }

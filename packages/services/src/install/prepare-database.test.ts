@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { authenticateKey, authenticateSession } from "../access/authenticate.ts";
 import { join } from "../access/join.ts";
 import { describeCaller } from "../access/sessions.ts";
+import { migrate } from "../database/migrate.ts";
 import { createEmptyDatabase, MIGRATIONS_DIR, runSql } from "../testing/test-database.ts";
 import { testSettings } from "../testing/test-install.ts";
 import { openServices } from "./open-services.ts";
@@ -18,6 +19,7 @@ async function emptyInstall() {
   const services = openServices(testSettings(url), "test");
   onTestFinished(() => services.close().then(drop));
   return {
+    url,
     services,
     query: (text) => runSql(url, text),
     prepare: (more = {}) => prepareDatabase({ databaseUrl: url, migrationsDir: MIGRATIONS_DIR, ...more }),
@@ -84,4 +86,28 @@ test("an upgrade applies whole or not at all, and an older Crivo refuses the upg
   await prepare(await laterMigrations("CREATE TABLE added ()"));
   expect(await addedTables()).toHaveLength(1);
   await expect(prepare()).rejects.toThrow("9999_later_0");
+});
+
+test("an edited migration is refused by name, and other line endings are no edit", async () => {
+  const { prepare } = await emptyInstall();
+  await prepare(await laterMigrations("CREATE TABLE added ();\nSELECT 1;\n"));
+  await prepare(await laterMigrations("CREATE TABLE added ();\r\nSELECT 1;\r\n"));
+  await expect(prepare(await laterMigrations("CREATE TABLE other ()"))).rejects.toMatchObject({
+    code: "migration_edited",
+    message: expect.stringContaining("9999_later_0"),
+  });
+});
+
+test("processes that upgrade together run each migration once, whatever the database's defaults", async () => {
+  const { prepare, query, url } = await emptyInstall();
+  await prepare();
+  const [{ name }] = await query("SELECT current_database() AS name");
+  await query(`ALTER DATABASE ${name} SET default_transaction_isolation = 'repeatable read'`);
+  await query(`ALTER DATABASE ${name} SET lock_timeout = '1ms'`);
+  const { migrationsDir } = await laterMigrations("CREATE TABLE added AS SELECT 1 AS n FROM pg_sleep(0.2)");
+
+  await Promise.all([1, 2, 3, 4].map(() => migrate(url, migrationsDir)));
+  expect(await query("SELECT count(*)::int FROM _prisma_migrations WHERE migration_name = '9999_later_0'")).toEqual([
+    { count: 1 },
+  ]);
 });
