@@ -12,6 +12,7 @@ x-crivo: &crivo
     DATABASE_URL: postgresql://crivo:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/crivo
     REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379
     CRIVO_SECRET_KEY: ${CRIVO_SECRET_KEY:?set it in .env}
+    CRIVO_SECRET_KEY_FALLBACK: ${CRIVO_SECRET_KEY_FALLBACK:-}
     CRIVO_PUBLIC_URL: ${CRIVO_PUBLIC_URL:-http://127.0.0.1:3000}
     CRIVO_OUTBOUND_ALLOW: ${CRIVO_OUTBOUND_ALLOW:-}
     CRIVO_BOOTSTRAP_API_KEY: ${CRIVO_BOOTSTRAP_API_KEY:-}

@@ -16,6 +16,7 @@ import { registerImportCommand } from "./import/commands.ts";
 import { registerInitCommand } from "./init/commands.ts";
 import { registerKeyCommands } from "./keys/commands.ts";
 import { registerLabelCommands } from "./labels/commands.ts";
+import { registerOperateCommands } from "./operate/commands.ts";
 import { registerRecoverCommand } from "./recover/commands.ts";
 import { registerReportCommands } from "./report/commands.ts";
 import { registerRolloutCommands } from "./rollouts/commands.ts";
@@ -66,5 +67,6 @@ export function createProgram(): Command {
   registerDatasetCommands(program);
   registerExperimentCommands(program);
   registerRecoverCommand(program);
+  registerOperateCommands(program);
   return program;
 }

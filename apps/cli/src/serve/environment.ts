@@ -21,7 +21,7 @@ export function buildEnvironment(given: NodeJS.ProcessEnv, address: Address | nu
       throw new Error(`${name} must start with ${schemes.map((scheme) => `${scheme}://`).join(" or ")}`);
     }
   }
-  for (const name of ["CRIVO_SECRET_KEY", "CRIVO_BOOTSTRAP_API_KEY"]) {
+  for (const name of ["CRIVO_SECRET_KEY", "CRIVO_SECRET_KEY_FALLBACK", "CRIVO_BOOTSTRAP_API_KEY"]) {
     if ((env[name]?.length ?? MIN_SECRET_LENGTH) < MIN_SECRET_LENGTH) {
       throw new Error(`${name} needs ${MIN_SECRET_LENGTH} characters or more. \`openssl rand -hex 32\` makes one.`);
     }

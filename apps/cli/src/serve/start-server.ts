@@ -1,5 +1,6 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { KEY_FILE, readKeys } from "../operate/secret-keys.ts";
 import { startPostgres } from "../postgres/start-postgres.ts";
 import { localUrl } from "./addresses.ts";
 import { type Address, buildEnvironment } from "./environment.ts";
@@ -32,7 +33,10 @@ export function startServer(options: ServerOptions): Promise<Server> {
     const env = buildEnvironment({ ...process.env, ...options.env }, options);
     const dataDir = await claimDataDir(lifetime, options.dataDir);
     await requireFreePort(options.port, options.host);
-    env.CRIVO_SECRET_KEY ??= readOrCreateSecret(join(dataDir, "secret-key"));
+    if (!env.CRIVO_SECRET_KEY) {
+      env.CRIVO_SECRET_KEY = readOrCreateSecret(join(dataDir, KEY_FILE));
+      env.CRIVO_SECRET_KEY_FALLBACK ??= readKeys({}, dataDir).fallback;
+    }
     // For `crivo recover`, which runs in another shell.
     writePrivateFile(join(dataDir, "public-url"), env.CRIVO_PUBLIC_URL ?? "");
 

@@ -21,7 +21,7 @@ export function openServices(settings: Settings, processName: string): OpenServi
     queue,
     queueBackend,
     log,
-    secrets: createSecretBox(settings.secretKey),
+    secrets: createSecretBox(settings.secretKey, settings.fallbackKeys),
     fetch: createGuardedFetch({ allow: settings.outboundAllow }),
     now: () => new Date(),
     publicUrl: settings.publicUrl,

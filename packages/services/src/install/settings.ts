@@ -6,6 +6,7 @@ const environmentSchema = z.object({
   DATABASE_URL: z.string(),
   REDIS_URL: z.url({ protocol: /^rediss?$/ }).optional(),
   CRIVO_SECRET_KEY: z.string().min(32, "must have 32 characters or more"),
+  CRIVO_SECRET_KEY_FALLBACK: z.string().min(32, "must have 32 characters or more").optional(),
   CRIVO_OUTBOUND_ALLOW: z.string().default(""),
   CRIVO_PUBLIC_URL: z.url({ protocol: /^https?$/ }).default("http://127.0.0.1:3000"),
   CRIVO_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
@@ -15,6 +16,8 @@ export type Settings = {
   databaseUrl: string;
   redisUrl: string | undefined;
   secretKey: string;
+  /** They open secrets too, and seal none. */
+  fallbackKeys: string[];
   outboundAllow: string[];
   publicUrl: string;
   logLevel: string;
@@ -31,6 +34,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
     databaseUrl: variables.DATABASE_URL,
     redisUrl: variables.REDIS_URL,
     secretKey: variables.CRIVO_SECRET_KEY,
+    fallbackKeys: variables.CRIVO_SECRET_KEY_FALLBACK ? [variables.CRIVO_SECRET_KEY_FALLBACK] : [],
     outboundAllow: variables.CRIVO_OUTBOUND_ALLOW.split(/[\s,]+/).filter(Boolean),
     publicUrl: variables.CRIVO_PUBLIC_URL.replace(/\/+$/, ""),
     logLevel: variables.CRIVO_LOG_LEVEL,

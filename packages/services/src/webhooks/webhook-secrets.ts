@@ -9,12 +9,16 @@ export function makeSigningSecret(): string {
 
 type Part = "url" | "secret";
 
+export function partBinding(webhookId: string, part: Part): string {
+  return `webhook ${webhookId} ${part}`;
+}
+
 export function sealPart(box: SecretBox, webhookId: string, part: Part, value: string): string {
-  return box.seal(value, `webhook ${webhookId} ${part}`);
+  return box.seal(value, partBinding(webhookId, part));
 }
 
 export function openPart(box: SecretBox, webhookId: string, part: Part, sealed: string): string | undefined {
-  return box.open(sealed, `webhook ${webhookId} ${part}`);
+  return box.open(sealed, partBinding(webhookId, part));
 }
 
 /** The headers of Standard Webhooks 1.0, with one signature for each secret. */
