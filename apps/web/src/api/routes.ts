@@ -16,6 +16,7 @@ import { labelRoutes } from "./routes/labels.ts";
 import { memoryRoutes } from "./routes/memory.ts";
 import { miningRoutes } from "./routes/mining.ts";
 import { policyRoutes } from "./routes/policies.ts";
+import { privacyRoutes } from "./routes/privacy.ts";
 import { providerRoutes } from "./routes/providers.ts";
 import { reviewRoutes } from "./routes/review.ts";
 import { rolloutRoutes } from "./routes/rollouts.ts";
@@ -27,6 +28,7 @@ import { webhookRoutes } from "./routes/webhooks.ts";
 /** Every route under /api/v1. Its permission, input and output are its use case's. A fixed path goes before a `{parameter}`. */
 export const routes = {
   ...executionRoutes,
+  ...privacyRoutes,
   ...importRoutes,
   ...sweepRoutes,
   ...evaluationRoutes,

@@ -5,6 +5,7 @@ import { expandTemplate } from "../evaluators/templates.ts";
 import { gateSettingsSchema } from "../gate/environment.ts";
 import { PAIRWISE_HAS_NO_SAMPLING } from "../pairwise/refusals.ts";
 import { policyRuleSchema } from "../policies/policy.ts";
+import { maskingRulesSchema, retentionDaysSchema } from "../privacy/settings.ts";
 import { providerSettingsSchema } from "../providers/provider.ts";
 import { samplingSettingsSchema } from "../sampling/settings.ts";
 import { refuseRepeatedNames } from "../values/faults.ts";
@@ -62,6 +63,8 @@ export const organizationEntrySchema = z.strictObject({
     .max(100)
     .refine((modes) => new Set(modes).size === modes.length, "names a mode twice")
     .optional(),
+  masking: maskingRulesSchema.optional(),
+  retention_days: retentionDaysSchema.optional(),
 });
 
 export const governanceFileSchema = z.strictObject({

@@ -1,6 +1,7 @@
 import type { Measure, Score } from "../evaluators/measure.ts";
 import { readConversation, readToolCalls } from "../executions/conversation.ts";
 import type { Execution, ToolCall } from "../executions/execution.ts";
+import { pseudonymOf } from "../privacy/pseudonym.ts";
 import { CUT_MARK, cutMiddle, toStorableText } from "../values/text.ts";
 import type { Episode, MemorySettings } from "./memory.ts";
 
@@ -47,8 +48,13 @@ export function groupKeysOf({ shadow_of, case_id, conversation_id }: Execution):
   return [
     shadow_of && `execution:${shadow_of}`,
     case_id && `case:${case_id}`,
-    conversation_id && `conversation:${conversation_id}`,
+    conversation_id && conversationKeyOf(conversation_id),
   ].filter((key) => typeof key === "string");
+}
+
+/** Keys outlive erasure, so this one never holds the id itself. It is the same whether or not that was masked. */
+export function conversationKeyOf(conversationId: string): string {
+  return `conversation:${pseudonymOf(conversationId)}`;
 }
 
 /** What the agent was given, and what it did and said. A conversation's last reply is its output. */

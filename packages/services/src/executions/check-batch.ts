@@ -1,9 +1,18 @@
 import { type Execution, MAX_EXECUTION_BYTES, readExecution } from "@crivo/core/executions/execution";
+import type { Masker } from "@crivo/core/privacy/create-masker";
+import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { digestOf } from "@crivo/core/values/digest";
 import { type Actor, mayReachAgent } from "../access/actor.ts";
 import type { ErrorDetail } from "../errors.ts";
 
-export type Arrival = { index: number; execution: Execution; content: string; digest: string };
+export type Arrival = {
+  index: number;
+  execution: Execution;
+  content: string;
+  digest: string;
+  /** Of the execution as it was sent, if masking changed it. */
+  sentDigest?: string | undefined;
+};
 export type BatchError = ErrorDetail & { index: number; code: "invalid" | "too_large" | "forbidden" | "conflict" };
 
 export type CheckedBatch = { arrivals: Arrival[]; errors: BatchError[] };
@@ -11,7 +20,7 @@ export type CheckedBatch = { arrivals: Arrival[]; errors: BatchError[] };
 const MAX_FAULTS_PER_EXECUTION = 5;
 
 /** Everything that can be told about a batch without the database. */
-export function checkBatch(actor: Actor, batch: readonly unknown[]): CheckedBatch {
+export function checkBatch(actor: Actor, batch: readonly unknown[], mask: Masker | null): CheckedBatch {
   const checked: CheckedBatch = { arrivals: [], errors: [] };
   for (const [index, raw] of batch.entries()) {
     const read = readExecution(raw);
@@ -20,14 +29,14 @@ export function checkBatch(actor: Actor, batch: readonly unknown[]): CheckedBatc
         checked.errors.push({ index, code: "invalid", ...fault });
       continue;
     }
-    const execution = read.value;
+    const execution = mask ? maskExecution(mask, read.value) : read.value;
     const content = JSON.stringify(execution);
     if (Buffer.byteLength(content) > MAX_EXECUTION_BYTES) {
       checked.errors.push({
         index,
         code: "too_large",
         field: "",
-        message: `is larger than ${MAX_EXECUTION_BYTES / 2 ** 20} MiB`,
+        message: `is larger than ${MAX_EXECUTION_BYTES / 2 ** 20} MiB${execution === read.value ? "" : " once masked"}`,
       });
     } else if (!mayReachAgent(actor, execution.agent)) {
       checked.errors.push({
@@ -37,7 +46,8 @@ export function checkBatch(actor: Actor, batch: readonly unknown[]): CheckedBatc
         message: `this key can't send executions of "${execution.agent}"`,
       });
     } else {
-      checked.arrivals.push({ index, execution, content, digest: digestOf(execution) });
+      const sentDigest = execution === read.value ? undefined : digestOf(read.value);
+      checked.arrivals.push({ index, execution, content, digest: digestOf(execution), sentDigest });
     }
   }
   return checked;

@@ -6,6 +6,7 @@ import type { Transaction } from "../database/connect.ts";
 import { transactOrRehearse } from "../database/rehearse.ts";
 import { ServiceError } from "../errors.ts";
 import { flagSchema } from "../lists/page.ts";
+import { loadMasker } from "../privacy/masking-rules.ts";
 import { wakeRolloutsOf } from "../rollouts/wake-rollouts.ts";
 import { defineUseCase } from "../use-case.ts";
 import { type Arrival, type BatchError, checkBatch } from "./check-batch.ts";
@@ -34,7 +35,7 @@ export const ingestExecutions = defineUseCase({
     errors: z.array(z.object({ index: z.int(), code: z.string(), field: z.string(), message: z.string() })),
   }),
   async run(ctx, { executions, partial, dry_run }) {
-    const { arrivals, errors } = checkBatch(ctx.actor, executions);
+    const { arrivals, errors } = checkBatch(ctx.actor, executions, await loadMasker(ctx.db, ctx.orgId));
     if (errors.length > 0 && !partial) throw refusal(errors);
     if (arrivals.length === 0) return { accepted: 0, duplicates: 0, errors };
 
@@ -79,7 +80,7 @@ export async function storeArrivals(
         )
       : known;
   const errors = others
-    .filter(({ execution, digest }) => digests.get(execution.id) !== digest)
+    .filter(({ execution, digest, sentDigest = digest }) => digests.get(execution.id) !== sentDigest)
     .map(({ index, execution: { id } }): BatchError => {
       const where = stored.has(id) ? "comes earlier in this batch" : "is already stored";
       return { index, code: "conflict", field: "id", message: `"${id}" ${where} with other content` };

@@ -39,7 +39,7 @@ export async function storeExecutions(
   const usualCosts = await readUsualCosts(tx, orgId, executions);
 
   const intakes = new Map<string, Intake>();
-  const rows = arrivals.map(({ execution, digest, revision = 1, receivedAt }) => {
+  const rows = arrivals.map(({ execution, digest, sentDigest, revision = 1, receivedAt }) => {
     const agent = registry.get(execution.agent);
     if (!agent) throw new Error("an agent that was just registered is missing");
     const environment = execution.environment ?? null;
@@ -71,6 +71,7 @@ export async function storeExecutions(
       latency_ms: execution.latency_ms,
       cost_usd: execution.cost_usd,
       digest,
+      sent_digest: sentDigest,
     };
   });
 
@@ -86,13 +87,16 @@ export async function storeExecutions(
         rows.map((row, index) => ({ ...row, line: index + 1 })),
         sql`given`,
         sql`line bigint, intake int, external_id text, revision int, version_inferred boolean, outcome text, tags jsonb, signals text[],
-            group_keys text[], slices text[], hard_failures text[], started_at timestamptz, latency_ms float8, cost_usd numeric, digest text`,
+            group_keys text[], slices text[], hard_failures text[], started_at timestamptz, latency_ms float8, cost_usd numeric, digest text,
+            sent_digest text`,
       )}
     ), stored AS (
       INSERT INTO executions (id, org_id, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
-                              tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, digest, intake_id)
+                              tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, digest, intake_id,
+                              sent_digest)
       SELECT arrival.id, ${orgId}::uuid, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
-             tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id
+             tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id,
+             decode(sent_digest, 'hex')
       FROM arrival JOIN intake USING (intake)
       ORDER BY external_id COLLATE "C" -- one order for all senders, so that overlapping batches can't deadlock
       ON CONFLICT (org_id, external_id, revision) DO NOTHING
@@ -111,9 +115,10 @@ export async function storeExecutions(
   return new Set(stored.map(({ external_id }) => external_id));
 }
 
+/** Of the executions as they were sent, which neither masking nor erasure changes. */
 export async function loadDigests(tx: Transaction, orgId: string, ids: string[]): Promise<Map<string, string>> {
   const rows = await tx.$queryRaw<{ external_id: string; digest: string }[]>`
-    SELECT external_id, encode(digest, 'hex') AS digest FROM executions
+    SELECT external_id, encode(coalesce(sent_digest, digest), 'hex') AS digest FROM executions
     WHERE org_id = ${orgId}::uuid AND external_id = ANY(${ids}::text[]) AND NOT superseded`;
   return new Map(rows.map(({ external_id, digest }) => [external_id, digest]));
 }

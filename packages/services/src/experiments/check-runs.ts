@@ -1,5 +1,7 @@
 import { type Execution, MAX_EXECUTION_BYTES } from "@crivo/core/executions/execution";
 import { readRun } from "@crivo/core/experiments/run";
+import type { Masker } from "@crivo/core/privacy/create-masker";
+import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { digestOf } from "@crivo/core/values/digest";
 import type { Fault } from "@crivo/core/values/faults";
 import type { FrozenPlan } from "./stored-experiment.ts";
@@ -17,7 +19,11 @@ export type RunError = Fault & { index: number; code: "invalid" | "too_large" | 
 const MAX_FAULTS_PER_RUN = 5;
 
 /** Everything that can be told about a batch from the plan alone. */
-export function checkRuns(plan: FrozenPlan, batch: readonly unknown[]): { sent: SentRun[]; errors: RunError[] } {
+export function checkRuns(
+  plan: FrozenPlan,
+  batch: readonly unknown[],
+  mask: Masker | null,
+): { sent: SentRun[]; errors: RunError[] } {
   const sent: SentRun[] = [];
   const errors: RunError[] = [];
   for (const [index, raw] of batch.entries()) {
@@ -29,15 +35,16 @@ export function checkRuns(plan: FrozenPlan, batch: readonly unknown[]): { sent: 
       continue;
     }
     const { agent = plan.agent, version, case_id, trial = 1 } = read.value;
-    if (Buffer.byteLength(JSON.stringify(read.value)) > MAX_EXECUTION_BYTES) {
+    const masked = mask ? maskExecution(mask, read.value) : read.value;
+    if (Buffer.byteLength(JSON.stringify(masked)) > MAX_EXECUTION_BYTES) {
       refuse("too_large", "", `is larger than ${MAX_EXECUTION_BYTES / 2 ** 20} MiB`);
     } else if (agent !== plan.agent) {
       refuse("unplanned", "agent", `must be "${plan.agent}"`);
     } else if (version !== plan.baseline && version !== plan.candidate) {
       refuse("unplanned", "version", `must be "${plan.baseline}" or "${plan.candidate}"`);
     } else {
-      const run = { ...read.value, agent, trial };
-      sent.push({ index, version, case_id, trial, run, digest: digestOf(run) });
+      const digest = digestOf({ ...read.value, agent, trial });
+      sent.push({ index, version, case_id, trial, run: { ...masked, agent, trial }, digest });
     }
   }
   return { sent, errors };

@@ -8,6 +8,7 @@ import { lockNamed } from "../database/locks.ts";
 import { ServiceError } from "../errors.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
 import { flagSchema } from "../lists/page.ts";
+import { loadMasker } from "../privacy/masking-rules.ts";
 import { defineUseCase } from "../use-case.ts";
 import { checkRuns, type RunError, type SentRun } from "./check-runs.ts";
 import { type PlacedRun, storeRuns } from "./store-runs.ts";
@@ -38,7 +39,7 @@ export const submitRuns = defineUseCase({
   }),
   async run(ctx, { id, runs, partial }) {
     authorize(ctx.actor, "executions:write");
-    const checked = checkRuns((await loadExperiment(ctx.db, ctx, id)).plan, runs);
+    const checked = checkRuns((await loadExperiment(ctx.db, ctx, id)).plan, runs, await loadMasker(ctx.db, ctx.orgId));
     const outcome = await ctx.db.$transaction(async (tx) => {
       await lockNamed(tx, `experiment:${id.toLowerCase()}`);
       const experiment = await loadExperiment(tx, ctx, id);

@@ -8,6 +8,7 @@ import { saveEvaluator } from "../evaluators/save-evaluator.ts";
 import { liveVersionsOf, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 import { flagSchema } from "../lists/page.ts";
 import { retirePolicy, savePolicy } from "../policies/save-policy.ts";
+import { savePrivacy } from "../privacy/settings.ts";
 import { retireProvider, saveProvider } from "../providers/save-provider.ts";
 import { defineUseCase } from "../use-case.ts";
 import { type Edit, editGovernance } from "./edit-governance.ts";
@@ -34,6 +35,7 @@ export const applyGovernance = defineUseCase({
         await saveEnvironments(edit, file.environments);
         if (prune) await retireWhatIsMissing(edit, file);
         await saveFailureModes(edit, file.organization?.failure_modes);
+        await savePrivacy(edit, file.organization ?? {}, "organization.");
         // Last, so that a file which turns four eyes on is itself applied under the old setting.
         await saveOrganization(edit, file.organization ?? {});
       },

@@ -1,4 +1,5 @@
 import { governanceFileSchema } from "@crivo/core/governance/governance-file";
+import { maskingRulesSchema, masksNothing } from "@crivo/core/privacy/settings";
 import { z } from "zod";
 import { refuseAgentLimits } from "../access/actor.ts";
 import { shareGovernance } from "../database/locks.ts";
@@ -6,6 +7,7 @@ import { readFailureModes } from "../datasets/failure-modes.ts";
 import { loadEnvironments } from "../environments/read-environments.ts";
 import { liveVersionsOf, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 import type { Agent } from "../generated/client.ts";
+import { readPrivacy } from "../privacy/settings.ts";
 import { defineUseCase } from "../use-case.ts";
 import { hasFourEyes } from "./read-organization.ts";
 
@@ -21,7 +23,12 @@ export const exportGovernance = defineUseCase({
   permission: "read",
   input: z.strictObject({}),
   output: z.object({
-    organization: z.object({ four_eyes: z.boolean(), failure_modes: z.array(z.string()) }),
+    organization: z.object({
+      four_eyes: z.boolean(),
+      failure_modes: z.array(z.string()),
+      masking: maskingRulesSchema.optional(),
+      retention_days: z.int().optional(),
+    }),
     providers: entries,
     agents: entries,
     evaluators: entries,
@@ -40,9 +47,15 @@ export const exportGovernance = defineUseCase({
       const evaluatorRows = await tx.evaluator.findMany({ ...live, include: withLiveVersions });
       const policyRows = await tx.policy.findMany(live);
       const environmentRows = await loadEnvironments(tx, orgId);
+      const { masking, retention_days } = await readPrivacy(tx, orgId);
 
       return {
-        organization: { four_eyes: await hasFourEyes(tx, orgId), failure_modes: await readFailureModes(tx, orgId) },
+        organization: {
+          four_eyes: await hasFourEyes(tx, orgId),
+          failure_modes: await readFailureModes(tx, orgId),
+          ...(!masksNothing(masking) && { masking }),
+          ...(retention_days !== null && { retention_days }),
+        },
         providers: inFileForm(providers, providerRows, ({ name, settings }) => ({ name, ...(settings as object) })),
         agents: inFileForm(agents, agentRows, assetOf),
         evaluators: inFileForm(evaluators, evaluatorRows, (evaluator) => ({

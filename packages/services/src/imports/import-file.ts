@@ -8,6 +8,7 @@ import { type ErrorDetail, ServiceError } from "../errors.ts";
 import { checkBatch } from "../executions/check-batch.ts";
 import { storeArrivals } from "../executions/ingest-executions.ts";
 import { flagSchema } from "../lists/page.ts";
+import { loadMasker } from "../privacy/masking-rules.ts";
 import { defineUseCase } from "../use-case.ts";
 import { checkFiles, describeRefusal, MAX_FAULTS } from "./check-files.ts";
 import { Spool } from "./spool.ts";
@@ -74,7 +75,7 @@ async function storeSpool(tx: Transaction, ctx: Context, spool: Spool, upload: U
   const faults: ErrorDetail[] = [];
   let done = 0;
   for await (const batch of spool.batches()) {
-    const { arrivals, errors } = checkBatch(ctx.actor, Spool.executionsOf(batch));
+    const { arrivals, errors } = checkBatch(ctx.actor, Spool.executionsOf(batch), await loadMasker(tx, ctx.orgId));
     const outcome = await storeArrivals(tx, ctx.orgId, arrivals, false);
     counts.accepted += outcome.accepted;
     counts.duplicates += outcome.duplicates;

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import type { Masker } from "@crivo/core/privacy/create-masker";
 import { JUDGE_OPENING } from "@crivo/judges/prompts/system-message";
 import { type Assembled, assembleExecution } from "@crivo/traces/assembly/assemble-execution";
 import { hasEnded } from "@crivo/traces/assembly/tree";
@@ -8,6 +9,7 @@ import { rowsOf, type Sql, sql } from "../database/sql.ts";
 import { storeExecutions } from "../executions/store-executions.ts";
 import { supersedeExecutions } from "../executions/supersede-executions.ts";
 import type { Trace } from "../generated/client.ts";
+import { loadMasker } from "../privacy/masking-rules.ts";
 import { arrangeAdmitted, loadParts, MAX_TRACE_BYTES, type StoredPart } from "./load-parts.ts";
 import { loadPricer, type Pricer } from "./price-charges.ts";
 import { NO_RUN_MS, ROOTLESS_MS } from "./timing.ts";
@@ -49,7 +51,11 @@ export async function assembleBatch(
   const runIds = traces.filter(({ is_run }) => is_run).map(({ trace_id }) => trace_id);
   const parts = Map.groupBy(await loadParts(tx, orgId, runIds), ({ trace_id }) => trace_id);
   const price = await loadPricer(tx, orgId);
-  const plans = traces.map((trace) => ({ trace, ...planFor(services, trace, parts.get(trace.trace_id) ?? [], price) }));
+  const mask = await loadMasker(tx, orgId);
+  const plans = traces.map((trace) => ({
+    trace,
+    ...planFor(services, trace, parts.get(trace.trace_id) ?? [], price, mask),
+  }));
 
   const fresh = plans.filter((plan) => plan.kind === "store");
   const revised = fresh.filter(({ trace }) => trace.revision > 0).map(({ trace }) => trace.trace_id);
@@ -85,7 +91,7 @@ export async function assembleBatch(
   return { lastTraceId: last.trace_id, stored: traces.filter(({ trace_id }) => stored.has(trace_id)) };
 }
 
-function planFor({ now, log }: Services, trace: Trace, parts: StoredPart[], price: Pricer): Plan {
+function planFor({ now, log }: Services, trace: Trace, parts: StoredPart[], price: Pricer, mask: Masker | null): Plan {
   const after = (ms: number): Date => new Date(trace.last_received_at.getTime() + ms);
   if (!trace.is_run) return now() < after(NO_RUN_MS) ? { kind: "wait", until: after(NO_RUN_MS) } : { kind: "discard" };
   try {
@@ -94,7 +100,7 @@ function planFor({ now, log }: Services, trace: Trace, parts: StoredPart[], pric
     if (nodes.length === 0) log.warn({ trace_id: trace.trace_id }, "a trace names an agent that its key can't reach");
     if (nodes.length === trace.spans) return { kind: "rest" };
     if (!hasEnded(nodes) && now() < after(ROOTLESS_MS)) return { kind: "wait", until: after(ROOTLESS_MS) };
-    const assembled = assembleExecution(trace.trace_id, nodes, { judgeOpening: JUDGE_OPENING, price, isCut });
+    const assembled = assembleExecution(trace.trace_id, nodes, { judgeOpening: JUDGE_OPENING, price, isCut, mask });
     return assembled ? { kind: "store", assembled, spans: nodes.length } : { kind: "rest" };
   } catch (error) {
     // It goes on holding its agent's gate, and must not hold up the other traces.

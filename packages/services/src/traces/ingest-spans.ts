@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { countOf } from "@crivo/core/values/text";
 import { identify } from "@crivo/traces/assembly/identify";
 import { arrangeSpans, isRun } from "@crivo/traces/assembly/tree";
+import { maskSpans } from "@crivo/traces/mask-spans";
 import { decodeExport, type Encoding } from "@crivo/traces/otlp/decode-export";
 import { ExportTooLarge, UnreadableExport } from "@crivo/traces/otlp/errors";
 import { writePart } from "@crivo/traces/part";
@@ -10,6 +11,7 @@ import { type Actor, authorize, authorizeAgent, mayReachAgent } from "../access/
 import type { Context } from "../context.ts";
 import { rowsOf, sql } from "../database/sql.ts";
 import { ServiceError } from "../errors.ts";
+import { loadMasker } from "../privacy/masking-rules.ts";
 import { QUIET_MS, ROOTLESS_MS } from "./timing.ts";
 
 export type ExportAnswer = { rejectedSpans: number; message: string };
@@ -32,6 +34,7 @@ export async function ingestSpans(ctx: Context, body: Uint8Array, encoding: Enco
   const { actor } = ctx;
   authorize(actor, "executions:write");
   const { traces, rejections } = decode(body, encoding);
+  const mask = await loadMasker(ctx.db, ctx.orgId);
 
   const parts: Part[] = [];
   const contents: string[] = [];
@@ -45,12 +48,14 @@ export async function ingestSpans(ctx: Context, body: Uint8Array, encoding: Enco
       for (const _ of spans) rejections.push(`This key can't send spans of "${agent}".`);
       continue;
     }
-    const content = writePart(spans);
+    const sent = writePart(spans);
+    const content = mask ? writePart(maskSpans(mask, spans)) : sent;
     const size = Buffer.byteLength(content);
     bytes += size;
     if (bytes > MAX_STORED_BYTES)
       throw new ServiceError("too_large", "body_too_large", "The spans are too large to store. Send smaller batches.");
-    const digest = hash("sha256", JSON.stringify(actor.agents) + content);
+    // Of what was sent, so that the same request adds nothing after the rules have changed.
+    const digest = hash("sha256", JSON.stringify(actor.agents) + sent);
     parts.push({ trace_id: traceId, digest, bytes: size, ...description });
     contents.push(content);
   }

@@ -1,4 +1,6 @@
 import { type Execution, MAX_EXECUTION_BYTES, type TraceGap } from "@crivo/core/executions/execution";
+import type { Masker } from "@crivo/core/privacy/create-masker";
+import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { contentOf, errorOf } from "../conventions/read-span.ts";
 import { isEntry } from "../span.ts";
 import { type Charge, findCharges, sumUsage } from "./count-usage.ts";
@@ -14,6 +16,8 @@ export type AssemblyOptions = {
   price(charges: readonly Charge[]): string | undefined;
   /** Whether spans were left out because the trace is too large. */
   isCut?: boolean;
+  /** The spans were masked already, but a field path may name what only the execution has. */
+  mask?: Masker | null;
 };
 
 export type Assembled = { execution: Execution; content: string };
@@ -58,7 +62,7 @@ export function assembleExecution(
     metadata: gatherMetadata(steps),
     otlp: { spans: nodes.length, gaps },
   };
-  return fitted(execution, gaps);
+  return fitted(options.mask ? maskExecution(options.mask, execution) : execution, gaps);
 }
 
 /** Only a system message is looked at: what a user writes must not excuse a run from being judged. */

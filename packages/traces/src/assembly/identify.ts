@@ -6,7 +6,13 @@ export type Identity = { agent: string; version?: string; environment?: string }
 
 /** What OpenTelemetry calls a service that has no name. */
 const UNNAMED = "unknown_service";
-const METADATA_PREFIXES = ["ai.telemetry.metadata.", "traceloop.association.properties.", "crivo.metadata."];
+export const METADATA_PREFIXES = ["ai.telemetry.metadata.", "traceloop.association.properties.", "crivo.metadata."];
+export const CONVERSATION_ATTRIBUTES = [
+  "gen_ai.conversation.id",
+  "session.id",
+  "traceloop.association.properties.session_id",
+  "ai.telemetry.metadata.sessionId",
+];
 
 /** Text as Crivo's names must be. Refusing a span over its name would lose the run. */
 export function toName(text: string | undefined): string | undefined {
@@ -52,13 +58,7 @@ export function identify(nodes: readonly SpanNode[]): Identity {
 }
 
 export function findConversation(nodes: readonly SpanNode[]): string | undefined {
-  return findName(
-    nodes,
-    "gen_ai.conversation.id",
-    "session.id",
-    "traceloop.association.properties.session_id",
-    "ai.telemetry.metadata.sessionId",
-  );
+  return findName(nodes, ...CONVERSATION_ATTRIBUTES);
 }
 
 /** Where spans disagree, the outer one wins. */

@@ -1,0 +1,9 @@
+import { previewMasking } from "@crivo/services/privacy/preview-masking";
+import { getPrivacy, updatePrivacy } from "@crivo/services/privacy/settings";
+import type { RouteTable } from "../route.ts";
+
+export const privacyRoutes = {
+  "GET /privacy": { useCase: getPrivacy },
+  "PATCH /privacy": { useCase: updatePrivacy, query: ["dry_run"] },
+  "POST /privacy/masking-preview": { useCase: previewMasking },
+} as const satisfies RouteTable;

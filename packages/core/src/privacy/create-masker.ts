@@ -1,0 +1,88 @@
+import { exceedsJsonDepth, isExactNumber, isJsonObject, MAX_JSON_DEPTH, parseJson } from "../values/json.ts";
+import { SECRET_FIELD } from "./detectors.ts";
+import { createTextMasker, FIELD_RULE, placeholderOf } from "./mask-text.ts";
+import type { MaskingRules } from "./settings.ts";
+
+/** Masks the value of a field, whose name may be dotted. What no rule touches comes back as the very same value. */
+export type Masker = (name: string, value: unknown) => unknown;
+
+/** What is left of each field path, and the rule that hides all from here down, once one does. */
+type Place = { paths: string[][]; hiddenBy: string | undefined; depth: number };
+
+/** A conversation and its tool calls are read by these, so they stay whatever a rule says. */
+const FRAME_KEYS = new Set([
+  ...["role", "type", "content", "text", "parts", "id", "name", "function", "arguments", "input", "result", "error"],
+  ...["tool_calls", "tool_call_id", "tool_use_id", "is_error"],
+]);
+const FRAME_VALUES = new Set([
+  ...["system", "developer", "user", "assistant", "tool", "function", "text"],
+  ...["tool_use", "tool_result", "tool_call", "tool_call_response", "tool-call", "tool-result"],
+]);
+
+export function createMasker(rules: MaskingRules): Masker {
+  const maskText = createTextMasker(rules);
+  const findsSecrets = rules.kinds.includes("secret");
+
+  function enter(place: Place, key: string): Place {
+    let { paths, hiddenBy } = place;
+    if (paths.length > 0) {
+      for (const name of key.toLowerCase().split("."))
+        paths = paths.map((path) => (path[0] === name ? path.slice(1) : path));
+      if (paths.some(({ length }) => length === 0)) hiddenBy ??= FIELD_RULE;
+    }
+    if (findsSecrets && SECRET_FIELD.test(key)) hiddenBy ??= "secret";
+    return { paths, hiddenBy, depth: place.depth + 1 };
+  }
+
+  function mask(value: unknown, place: Place): unknown {
+    if (Array.isArray(value)) {
+      const inside = { ...place, depth: place.depth + 1 };
+      const items = value.map((item) => mask(item, inside));
+      return items.some((item, at) => item !== value[at]) ? items : value;
+    }
+    if (isJsonObject(value)) return maskObject(value, place);
+    if (typeof value === "string") return maskString(value, place);
+    if (typeof value !== "number" && !isExactNumber(value)) return value;
+    const digits = JSON.stringify(value);
+    const masked = maskString(digits, place);
+    return masked === digits ? value : masked;
+  }
+
+  function maskObject(object: Record<string, unknown>, place: Place): Record<string, unknown> {
+    const members = new Map<string, unknown>();
+    let isChanged = false;
+    for (const [key, value] of Object.entries(object)) {
+      const shown = FRAME_KEYS.has(key) ? key : maskText(key);
+      const masked = mask(value, enter(place, key));
+      members.set(members.has(shown) ? `${shown} ${members.size + 1}` : shown, masked);
+      isChanged ||= shown !== key || masked !== value;
+    }
+    return isChanged ? Object.fromEntries(members) : object;
+  }
+
+  /** Tool arguments and span attributes are JSON in a string. Masked as text, an escape could hide a match or break. */
+  function maskString(text: string, place: Place): string {
+    if (text === "" || FRAME_VALUES.has(text)) return text;
+    const data = readJsonIn(text, MAX_JSON_DEPTH - place.depth);
+    if (data === undefined) return place.hiddenBy ? placeholderOf(place.hiddenBy) : maskText(text);
+    const masked = mask(data, place);
+    return masked === data ? text : JSON.stringify(masked);
+  }
+
+  const top: Place = {
+    paths: rules.fields.map((path) => path.toLowerCase().split(".")),
+    hiddenBy: undefined,
+    depth: 0,
+  };
+  return (name, value) => mask(value, enter(top, name));
+}
+
+function readJsonIn(text: string, depth: number): unknown {
+  if (!/^\s*[[{"]/.test(text) || !/[\]}"]/.test(text.trimEnd().slice(-1))) return undefined;
+  try {
+    const data = parseJson(text);
+    return exceedsJsonDepth(data, Math.max(0, depth)) ? undefined : data;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,45 @@
+import { compilePattern } from "../rules/safe-matching.ts";
+import { DETECTORS, type Detector, type Stretch } from "./detectors.ts";
+import type { MaskingRules } from "./settings.ts";
+
+export const placeholderOf = (rule: string): string => `[masked:${rule}]`;
+
+export const FIELD_RULE = "field";
+
+function detectorOf(pattern: string): Detector {
+  const compiled = compilePattern(pattern, true);
+  return (text) => {
+    const found: Stretch[] = [];
+    for (const matcher = compiled.matcher(text); matcher.find(); ) found.push([matcher.start(), matcher.end()]);
+    return found.filter(([start, end]) => end > start);
+  };
+}
+
+/**
+ * Every rule sees the text as it came, and what overlaps is hidden as one, so the rules' order can't expose anything.
+ * Masking twice changes nothing more.
+ */
+export function createTextMasker({ kinds, patterns }: MaskingRules): (text: string) => string {
+  const rules = [
+    ...kinds.flatMap((name) => DETECTORS[name].map((detect) => ({ name, detect }))),
+    ...patterns.map(({ name, pattern }) => ({ name, detect: detectorOf(pattern) })),
+  ];
+  const names = new Set([FIELD_RULE, ...rules.map(({ name }) => name)]);
+  const placeholder = new RegExp(String.raw`(\[masked:(?:${[...names].join("|")})\])`);
+
+  function maskPlain(text: string): string {
+    const found = rules.flatMap(({ name, detect }) => detect(text).map(([start, end]) => ({ name, start, end })));
+    let [masked, done] = ["", 0];
+    for (const { name, start, end } of found.sort((a, b) => a.start - b.start)) {
+      if (start >= done) masked += text.slice(done, start) + placeholderOf(name);
+      done = Math.max(done, end);
+    }
+    return masked + text.slice(done);
+  }
+
+  return (text) =>
+    text
+      .split(placeholder)
+      .map((piece, at) => (at % 2 ? piece : maskPlain(piece)))
+      .join("");
+}

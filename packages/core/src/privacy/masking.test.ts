@@ -1,0 +1,104 @@
+import { expect, test } from "vitest";
+import { readToolCalls } from "../executions/conversation.ts";
+import { readExecution } from "../executions/execution.ts";
+import { parseJson } from "../values/json.ts";
+import { createMasker } from "./create-masker.ts";
+import { maskExecution } from "./mask-execution.ts";
+import { MASK_KINDS, maskingRulesSchema } from "./settings.ts";
+
+const maskerOf = (rules) => createMasker(maskingRulesSchema.parse(rules));
+const everything = maskerOf({ kinds: MASK_KINDS });
+// Put together here, so that no scanner takes this file for a leak.
+const token = (prefix) => prefix + "a1B2".repeat(8);
+
+test.each([
+  [`key ${token("sk-proj-")}.`, "key [masked:secret]."],
+  [`(${token("ghp_")})`, "([masked:secret])"],
+  [`${token("crivo_")}abcdefghijk`, "[masked:secret]"],
+  [`Authorization: Bearer ${token("")}`, "Authorization: Bearer [masked:secret]"],
+  [`${token("eyJ")}.${token("eyJ")}.${token("")} ok`, "[masked:secret] ok"],
+  ["postgres://app:hunter2@db/main", "postgres://app:[masked:secret]@db/main"],
+  ['DB_PASSWORD="hunter22" next', 'DB_PASSWORD="[masked:secret]" next'],
+  [`a\n-----BEGIN RSA ${"PRIVATE"} KEY-----\nMIIE\ncut`, "a\n[masked:secret]"],
+  ["Write to joão.o'neil+x@mail.example.org.", "Write to [masked:email]."],
+  ["'ana@example.com'", "'[masked:email]'"],
+  ["4111 1111 1111 1111 12/30", "[masked:card] 12/30"],
+  ["in 2024 4111-1111-1111-1111", "in 2024 [masked:card]"],
+  ["378282246310005, 3782 822463 10005", "[masked:card], [masked:card]"],
+  ["GB82 WEST 1234 5698 7654 32 now", "[masked:iban] now"],
+  ["BE68 5390 0754 7034 BIC", "[masked:iban] BIC"],
+  ["+55 (11) 91234-5678 or (415) 555-0100", "[masked:phone] or [masked:phone]"],
+  ["from 203.0.113.7:80 and 2001:db8::1.", "from [masked:ip_address]:80 and [masked:ip_address]."],
+  ["SSN 123-45-6789", "SSN [masked:us_ssn]"],
+])("hides what a built-in kind covers: %j", (text, masked) => {
+  expect(everything("input", text)).toBe(masked);
+  expect(everything("input", masked)).toBe(masked);
+});
+
+test.each([
+  "4111 1111 1111 1112 fails Luhn's check",
+  "GB83 WEST 1234 5698 7654 32",
+  "2026-01-31T09:30:00+01:00, 1767225600000 and 0.4111111111111111",
+  "version 1.2.3.4.5 of react@19.0.0, std::vector",
+  "the task-management-for-everyone password is unknown",
+])("leaves what only looks alike: %j", (text) => expect(everything("input", text)).toBe(text));
+
+test("reads JSON inside a text, so that no escape hides a match and the text stays JSON", () => {
+  const text = String.raw`{"to": "x\nana\u0040example.com", "card": 4111111111111111, "n": 12345678901234567890}`;
+  expect(everything("arguments", text)).toBe(
+    String.raw`{"to":"x\n[masked:email]","card":"[masked:card]","n":12345678901234567890}`,
+  );
+  expect(everything("arguments", '{ "to": "nobody" }')).toBe('{ "to": "nobody" }');
+});
+
+test("hides keys without losing their values, and any value of a field that is named like a secret", () => {
+  const given = parseJson('{"a@example.com": 1, "b@example.com": 2, "__proto__": {"X-Api-Key": "x", "max_tokens": 5}}');
+  expect(JSON.stringify(everything("metadata", given))).toBe(
+    '{"[masked:email]":1,"[masked:email] 2":2,"__proto__":{"X-Api-Key":"[masked:secret]","max_tokens":5}}',
+  );
+});
+
+test("hides overlapping matches whole, whatever the order of the rules", () => {
+  const patterns = [
+    { name: "short", pattern: "ab" },
+    { name: "long", pattern: "(?i)B\\d+" },
+  ];
+  for (const order of [patterns, patterns.toReversed()])
+    expect(maskerOf({ patterns: order })("input", "😀 ab123 😀 B4")).toBe("😀 [masked:short] 😀 [masked:long]");
+});
+
+test("a field path matches its names in order, at any depth and in any letter case", () => {
+  const run = { id: "1", agent: "a", input: { people: [{ SSN: 7, ok: true }] }, output: { ssn: 8 } };
+  expect(maskExecution(maskerOf({ fields: ["input.ssn"] }), run)).toEqual({
+    ...run,
+    input: { people: [{ SSN: "[masked:field]", ok: true }] },
+  });
+  expect(maskExecution(everything, run)).toBe(run);
+  for (const path of ["", "a..b", "a.*", "a[0]", "a. b", "a "])
+    expect(maskingRulesSchema.safeParse({ fields: [path] }).success, path).toBe(false);
+});
+
+test.each([
+  { patterns: [{ name: "all", pattern: "(?s).+" }] },
+  { fields: ["messages", "id", "usage", "conversation_id"] },
+])("leaves a valid execution with its identity, counts and calls, however greedy the rule: %j", (rules) => {
+  const call = { id: "c1", type: "function", function: { name: "find", arguments: '{"q":"Ana"}' } };
+  const kept = { id: "1", agent: "a", version: "v1", cost_usd: "0.1", usage: { input_tokens: 3 } };
+  const messages = [
+    { role: "assistant", tool_calls: [call] },
+    { role: "tool", tool_call_id: "c1", content: "Ana" },
+  ];
+  const [one, other] = ["Ana", "Bo"].map((conversation_id) =>
+    maskExecution(maskerOf(rules), { ...kept, conversation_id, messages }),
+  );
+  expect(readExecution(one)).toMatchObject({ ok: true, value: kept });
+  expect(JSON.stringify(one)).not.toContain("Ana");
+  expect(readToolCalls(one)).toMatchObject([{ result: expect.stringContaining("[masked:") }]);
+  expect(one.conversation_id).not.toBe(other.conversation_id);
+});
+
+// In quadratic time any of these would take minutes.
+test.each(["a", "a@", "1 ", "eyJ", "://", "-----BEGIN ", "AB12 ", "+1", "abcd:", "secret "])(
+  "gets through a long run of %j",
+  (piece) => expect(everything("input", piece.repeat(200_000 / piece.length))).toBeTypeOf("string"),
+);

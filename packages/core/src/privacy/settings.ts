@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { textUpTo } from "../values/text.ts";
+
+export const MASK_KINDS = ["secret", "email", "card", "iban", "phone", "ip_address", "us_ssn"] as const;
+export type MaskKind = (typeof MASK_KINDS)[number];
+
+/** The fields by which Crivo files, counts and pairs an execution. No rule changes them. */
+export const UNMASKED_FIELDS: ReadonlySet<string> = new Set([
+  ...["id", "agent", "version", "environment", "outcome", "shadow_of", "case_id", "trial", "slices"],
+  ...["started_at", "latency_ms", "cost_usd", "usage", "retry_count", "passed", "hard_failures", "otlp"],
+]);
+
+const patternSchema = z.strictObject({
+  name: z.string().regex(/^[a-z][a-z\d_-]{0,39}$/, "must be up to 40 lower-case letters, digits, _ and -"),
+  pattern: textUpTo(1000).min(1, "must not be empty").describe("In RE2 syntax. Begin with (?i) to ignore case."),
+});
+
+const fieldPathSchema = textUpTo(200).regex(
+  /^[^.*[\]\s](?:[^.*[\]]*)(?:\.[^.*[\]\s][^.*[\]]*)*(?<!\s)$/,
+  "must be names joined by dots, such as metadata.email. It matches at any depth and in lists, so it takes no * or []",
+);
+
+export const maskingRulesSchema = z.strictObject({
+  kinds: z.array(z.enum(MASK_KINDS)).max(MASK_KINDS.length).default([]),
+  patterns: z.array(patternSchema).max(50).default([]),
+  fields: z.array(fieldPathSchema).max(100).default([]),
+});
+export type MaskingRules = z.output<typeof maskingRulesSchema>;
+
+export const NO_MASKING: MaskingRules = { kinds: [], patterns: [], fields: [] };
+
+export function masksNothing({ kinds, patterns, fields }: MaskingRules): boolean {
+  return kinds.length + patterns.length + fields.length === 0;
+}
+
+export const retentionDaysSchema = z
+  .int()
+  .min(1)
+  .max(36_500)
+  .nullable()
+  .describe("How many days after its arrival an execution's content is removed. Null keeps it for ever.");
+
+export const erasureCauseSchema = z.enum(["request", "retention"]);
+export type ErasureCause = z.output<typeof erasureCauseSchema>;
+
+export const erasureSchema = z.object({ at: z.iso.datetime(), cause: erasureCauseSchema });
+export type Erasure = z.output<typeof erasureSchema>;

@@ -1,0 +1,12 @@
+import type { Prisma } from "../generated/client.ts";
+
+const DAY_MS = 24 * 3600_000;
+
+export function cutoffOf(retentionDays: number, now: Date): Date {
+  return new Date(now.getTime() - retentionDays * DAY_MS);
+}
+
+/** By when they were received: a sender's own dates may be anything. */
+export function expiredExecutions(orgId: string, retentionDays: number, now: Date): Prisma.ExecutionWhereInput {
+  return { org_id: orgId, erased_at: null, received_at: { lt: cutoffOf(retentionDays, now) } };
+}

@@ -1,0 +1,134 @@
+import { agent, chat, exportOf, newTraceId, span, tool } from "@crivo/traces/testing/spans";
+import { expect, test } from "vitest";
+import { listAuditEntries } from "../audit/list-audit-entries.ts";
+import { getExecution } from "../executions/read-executions.ts";
+import { submitRuns } from "../experiments/submit-runs.ts";
+import { applyGovernance } from "../governance/apply-governance.ts";
+import { exportGovernance } from "../governance/export-governance.ts";
+import { importFile } from "../imports/import-file.ts";
+import { cases, EXACT, register, saveDataset } from "../testing/experiments.ts";
+import { findMarker } from "../testing/find-marker.ts";
+import { GOVERNED } from "../testing/fixtures.ts";
+import { useTestInstall } from "../testing/test-install.ts";
+import { ingestSpans } from "../traces/ingest-spans.ts";
+import { previewMasking } from "./preview-masking.ts";
+import { getPrivacy, updatePrivacy } from "./settings.ts";
+
+const { newOrg, services } = await useTestInstall();
+const masking = {
+  kinds: ["email"],
+  patterns: [{ name: "ticket", pattern: "T-\\w+" }],
+  fields: ["metadata.who", "pin"],
+};
+
+/** Sends the marker by every way in, under each kind of rule. */
+async function setUp(marker) {
+  const org = await newOrg();
+  await org.apply({ ...GOVERNED, evaluators: [...GOVERNED.evaluators, EXACT] });
+  await saveDataset(org, cases(1, "dev"));
+  const { id } = await register(org);
+  const [email, trace] = [`${marker}@example.com`, newTraceId()];
+  const said = {
+    output: `Sent T-${marker} to ${email}`,
+    conversation_id: email,
+    metadata: { who: marker, plan: "pro" },
+    messages: [{ role: "assistant", tool_calls: [{ function: { name: "pay", arguments: `{"pin":"${marker}"}` } }] }],
+    errors: [{ [email]: "bounced" }],
+  };
+  const run = { agent: "support", version: "v1", ...said };
+  const spans = [
+    span(1, 0, agent({ "session.id": email, "traceloop.association.properties.who": marker }), { name: email }),
+    span(2, 1, tool("pay", { "gen_ai.tool.call.arguments": { pin: marker } }), { status: { code: 2, message: email } }),
+    span(3, 1, chat(said.output), {
+      events: [{ name: email, attributes: [{ key: "to", value: { stringValue: email } }] }],
+    }),
+  ];
+  const resource = { "service.name": "support", "service.version": "v1", "host.owner": email };
+  async function* bytes() {
+    yield Buffer.from(JSON.stringify({ id: "imported", ...run }));
+  }
+  async function sendAll() {
+    const upload = { bytes: bytes(), signal: new AbortController().signal, onProgress() {} };
+    const answers = [
+      await org.send([
+        { id: "live", ...run },
+        { id: "shadow", shadow_of: "live", ...run },
+      ]),
+      await importFile(org.admin, { upload, file_name: "runs.jsonl" }),
+      await submitRuns(org.admin, { id, runs: [{ ...run, case_id: "dev-0" }] }),
+    ];
+    await ingestSpans(org.admin, Buffer.from(JSON.stringify(exportOf(trace, spans, resource))), "json");
+    org.jobs.length = 0;
+    await org.sweep();
+    return answers.flatMap(({ accepted, duplicates }) => [accepted, duplicates]);
+  }
+  return { org, run, trace, sendAll };
+}
+
+test("what the rules cover is in no column, by any way in, and a resend stays a duplicate once they are gone", async () => {
+  const { org, run, trace, sendAll } = await setUp("hidden");
+  await updatePrivacy(org.admin, { masking });
+  expect(await sendAll()).toEqual([2, 0, 1, 0, 1, 0]);
+  const stored = await getExecution(org.admin, { id: "live" });
+  const masked = { output: "Sent [masked:ticket] to [masked:email]", conversation_id: stored.conversation_id };
+  expect(stored).toMatchObject({ ...masked, metadata: { who: "[masked:field]", plan: "pro" } });
+  expect(await getExecution(org.admin, { id: trace })).toMatchObject({ ...masked, usage: { input_tokens: 100 } });
+  expect(await org.evaluations({ evaluator: "quality", status: "scored" })).toHaveLength(4);
+
+  await updatePrivacy(org.admin, { masking: {} });
+  expect(await sendAll()).toEqual([0, 2, 0, 1, 0, 1]);
+  expect(await findMarker(services.db, "hidden")).toEqual([]);
+  // Both look the same once masked.
+  await updatePrivacy(org.admin, { masking });
+  const other = { id: "live", ...run, metadata: { who: "another", plan: "pro" } };
+  await expect(org.send([other])).rejects.toMatchObject({ code: "execution_conflict" });
+});
+
+test("without rules all is stored as sent, and a resend stays a duplicate once there are some", async () => {
+  const { org, trace, sendAll } = await setUp("exposed");
+  await sendAll();
+  expect(await findMarker(services.db, "exposed")).toEqual(
+    expect.arrayContaining([
+      "evaluation_prompts.content",
+      "execution_payloads.content",
+      "executions.tags",
+      "trace_parts.content",
+    ]),
+  );
+  await updatePrivacy(org.admin, { masking });
+  expect(await sendAll()).toEqual([0, 2, 0, 1, 0, 1]);
+  expect(await services.db.tracePart.count({ where: { trace_id: trace } })).toBe(1);
+});
+
+test("an admin sets the rules, by the file too; each change is audited, and a bad pattern is named", async () => {
+  const org = await newOrg();
+  const editor = await org.member("editor");
+  const file = { organization: { masking, retention_days: 30 } };
+  await expect(applyGovernance(editor, file)).rejects.toMatchObject({ code: "forbidden" });
+  await expect(applyGovernance(editor, { organization: { retention_days: 1 } })).rejects.toMatchObject({
+    code: "forbidden",
+  });
+  expect((await org.apply(file)).changes).toHaveLength(2);
+  expect((await applyGovernance(editor, file)).changes).toEqual([]);
+  expect(await exportGovernance(editor, {})).toMatchObject(file);
+  expect((await listAuditEntries(org.admin, { subject: "masking" })).data).toMatchObject([{ after: masking }]);
+  expect(await getPrivacy((await newOrg()).admin, {})).toEqual({
+    masking: { kinds: [], patterns: [], fields: [] },
+    retention_days: null,
+  });
+
+  for (const [pattern, fault] of [
+    ["(?=a)", "not valid RE2"],
+    ["a*", "empty text"],
+  ]) {
+    const bad = { masking: { patterns: [{ name: "bad", pattern }] } };
+    const details = [{ field: "masking.patterns[0].pattern", message: expect.stringContaining(fault) }];
+    await expect(updatePrivacy(org.admin, bad)).rejects.toMatchObject({ details });
+    await expect(previewMasking(org.admin, { sample: "a", ...bad })).rejects.toMatchObject({ details });
+  }
+  expect(await previewMasking(org.admin, { sample: "T-1" })).toEqual({ masked: "[masked:ticket]", changed: true });
+  expect(await previewMasking(org.admin, { sample: { pin: 1 }, masking: {} })).toEqual({
+    masked: { pin: 1 },
+    changed: false,
+  });
+});

@@ -1,0 +1,84 @@
+import { applyResultSchema, type OrganizationEntry } from "@crivo/core/governance/governance-file";
+import { maskingRulesSchema, retentionDaysSchema } from "@crivo/core/privacy/settings";
+import { canonicalJson } from "@crivo/core/values/json";
+import { countOf } from "@crivo/core/values/text";
+import { z } from "zod";
+import { authorize } from "../access/actor.ts";
+import { type Transaction, toJsonColumn } from "../database/connect.ts";
+import { type Edit, editGovernance } from "../governance/edit-governance.ts";
+import { flagSchema } from "../lists/page.ts";
+import { defineUseCase } from "../use-case.ts";
+import { expiredExecutions } from "./expired.ts";
+import { parseStoredRules, refuseBadPatterns, toStoredRules } from "./masking-rules.ts";
+
+const settingsView = z.object({ masking: maskingRulesSchema, retention_days: retentionDaysSchema });
+
+export async function readPrivacy(db: Transaction, orgId: string): Promise<z.output<typeof settingsView>> {
+  const { masking, retention_days } = await db.organization.findUniqueOrThrow({ where: { id: orgId } });
+  return { masking: parseStoredRules(masking), retention_days };
+}
+
+export const getPrivacy = defineUseCase({
+  summary: "Get the organization's masking rules and retention period",
+  permission: "read",
+  input: z.strictObject({}),
+  output: settingsView,
+  run: ({ db, orgId }) => readPrivacy(db, orgId),
+});
+
+export const updatePrivacy = defineUseCase({
+  summary: "Replace the masking rules, the retention period or both",
+  permission: "organization:manage",
+  input: z.strictObject({
+    masking: maskingRulesSchema.optional(),
+    retention_days: retentionDaysSchema.optional(),
+    dry_run: flagSchema.default(false).describe("Report the changes, and how much would expire, without making them."),
+  }),
+  output: applyResultSchema,
+  run: (ctx, { dry_run, ...settings }) => editGovernance(ctx, (edit) => savePrivacy(edit, settings, ""), dry_run),
+});
+
+/** Only a change needs an admin, so that an editor can apply a file in which these settings stand as they are. */
+export async function savePrivacy(
+  edit: Edit,
+  { masking, retention_days }: Pick<OrganizationEntry, "masking" | "retention_days">,
+  fieldPrefix: string,
+): Promise<void> {
+  const { ctx, tx } = edit;
+  const where = { id: ctx.orgId };
+  const before = await readPrivacy(tx, ctx.orgId);
+
+  if (masking && canonicalJson(masking) !== canonicalJson(before.masking)) {
+    authorize(ctx.actor, "organization:manage");
+    refuseBadPatterns(masking, `${fieldPrefix}masking`);
+    await tx.organization.update({ where, data: { masking: toJsonColumn(toStoredRules(masking)) } });
+    const rules = [...masking.kinds, ...masking.patterns.map(({ name }) => name), ...masking.fields];
+    const summary = `Executions that arrive from now on ${rules.length > 0 ? `have ${rules.join(", ")}` : "are not"} masked.`;
+    await edit.record(
+      { kind: "organization", name: "masking", change: "updated", summary },
+      { before: before.masking, after: masking },
+    );
+  }
+
+  if (retention_days !== undefined && retention_days !== before.retention_days) {
+    authorize(ctx.actor, "organization:manage");
+    await tx.organization.update({ where, data: { retention_days } });
+    await edit.record(
+      {
+        kind: "organization",
+        name: "retention_days",
+        change: "updated",
+        summary: await describe(edit, retention_days),
+      },
+      { before: { retention_days: before.retention_days }, after: { retention_days } },
+    );
+  }
+}
+
+async function describe({ ctx, tx }: Edit, days: number | null): Promise<string> {
+  if (days === null) return "Content is kept for ever.";
+  const count = await tx.execution.count({
+    where: { ...expiredExecutions(ctx.orgId, days, ctx.now()), superseded: false },
+  });
+  return `Content is kept for ${countOf(days, "day")}. That ends it for ${countOf(count, "stored execution")}.`;
+}

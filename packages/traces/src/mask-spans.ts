@@ -1,0 +1,49 @@
+import type { Masker } from "@crivo/core/privacy/create-masker";
+import { maskConversationId } from "@crivo/core/privacy/mask-execution";
+import { pseudonymOf } from "@crivo/core/privacy/pseudonym";
+import { CONVERSATION_ATTRIBUTES, METADATA_PREFIXES } from "./assembly/identify.ts";
+import type { Attributes, Span } from "./span.ts";
+
+/** What names the run, tells a span's kind or prices it. As in an execution, no rule changes these. */
+const UNMASKED = new Set([
+  ...["crivo.agent", "crivo.version", "crivo.environment", "crivo.outcome", "service.name", "service.version"],
+  ...["deployment.environment", "deployment.environment.name", "agent.name", "ai.telemetry.functionId"],
+  ...["gen_ai.agent.name", "gen_ai.agent.version", "gen_ai.workflow.name"],
+  ...["traceloop.entity.name", "traceloop.entity.version", "traceloop.workflow.name"],
+  ...["gen_ai.operation.name", "ai.operationId", "openinference.span.kind", "traceloop.span.kind", "llm.request.type"],
+  ...["gen_ai.request.model", "gen_ai.response.model", "llm.model_name", "ai.response.model", "ai.model.id"],
+]);
+const TOKEN_COUNT = /^(?:gen_ai\.usage|llm\.token_count|ai\.usage)\./;
+
+export function maskSpans(mask: Masker, spans: readonly Span[]): Span[] {
+  // Spans that share a resource must go on sharing it, or each would be stored with a copy.
+  const resources = new Set(spans.map(({ resource }) => resource));
+  const masked = new Map([...resources].map((resource) => [resource, maskAttributes(mask, resource)]));
+  const maskText = (text: string): string => mask("", text) as string;
+  return spans.map((span) => ({
+    ...span,
+    name: maskText(span.name),
+    error: span.error && (mask("errors.message", span.error) as string),
+    attributes: maskAttributes(mask, span.attributes),
+    events: span.events.map((event) => ({
+      ...event,
+      name: event.name === "exception" ? event.name : maskText(event.name),
+      attributes: maskAttributes(mask, event.attributes),
+    })),
+    resource: masked.get(span.resource) as Attributes,
+  }));
+}
+
+function maskAttributes(mask: Masker, attributes: Attributes): Attributes {
+  return Object.fromEntries(
+    Object.entries(attributes).map(([name, value]) => [name, maskAttribute(mask, name, value)]),
+  );
+}
+
+function maskAttribute(mask: Masker, name: string, value: unknown): unknown {
+  if (UNMASKED.has(name) || TOKEN_COUNT.test(name)) return value;
+  const prefix = METADATA_PREFIXES.find((one) => name.startsWith(one));
+  const masked = mask(prefix ? `metadata.${name.slice(prefix.length)}` : name, value);
+  if (!CONVERSATION_ATTRIBUTES.includes(name)) return masked;
+  return masked === value ? maskConversationId(mask, value) : pseudonymOf(String(value));
+}
