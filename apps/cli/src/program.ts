@@ -5,6 +5,7 @@ import { registerAlignCommand } from "./align/commands.ts";
 import { registerApplyCommand } from "./apply/commands.ts";
 import { registerConfigCommand } from "./apply/config-command.ts";
 import { registerApprovalCommands } from "./approvals/commands.ts";
+import { registerAuditCommands } from "./audit/commands.ts";
 import { registerCalibrateCommand } from "./calibrate/commands.ts";
 import { DEFAULT_URL } from "./client/client.ts";
 import { registerDatasetCommands } from "./datasets/commands.ts";
@@ -61,6 +62,7 @@ export function createProgram(): Command {
   registerRolloutCommands(program);
   registerAlertCommands(program);
   registerKeyCommands(program);
+  registerAuditCommands(program);
   registerInitCommand(program);
   registerRunCommand(program);
   registerReportCommands(program);

@@ -3,7 +3,7 @@ import { parseJson } from "@crivo/core/values/json";
 import type { z } from "zod";
 import { CliError } from "../terminal/cli-error.ts";
 import { printAside, styled } from "../terminal/print.ts";
-import { type Reply, readReply } from "./reply.ts";
+import { type Reply, readReply, toFailure } from "./reply.ts";
 
 export const DEFAULT_URL = "http://127.0.0.1:3000";
 
@@ -29,6 +29,8 @@ export type Client = {
   send(request: ApiRequest): Promise<Reply>;
   /** The body of a successful reply of the given shape; anything else throws. */
   call<Schema extends z.ZodType>(request: ApiRequest, schema: Schema): Promise<z.output<Schema>>;
+  /** The body of a successful GET as it arrives, however long it is. */
+  download(path: string): Promise<AsyncIterable<Uint8Array>>;
 };
 
 export function clientFromEnvironment(): Client {
@@ -50,6 +52,10 @@ export function createClient(
 ): Client {
   const base = serverUrl.replace(/\/+$/, "").replace(/\/api\/v1$/, "");
 
+  const identity = typeof credentials === "string" ? { authorization: `Bearer ${credentials}` } : { ...credentials };
+  const noAnswer = (cause: string): CliError =>
+    new CliError("no_server", `No answer from ${base} (${cause}). Check CRIVO_URL and that Crivo is running.`);
+
   async function sendOnce({ method, path, body, timeoutMs = 60_000, signal }: ApiRequest): Promise<Reply> {
     const timeout = AbortSignal.timeout(timeoutMs);
     try {
@@ -58,7 +64,7 @@ export function createClient(
         headers: {
           accept: "application/json",
           ...(body !== undefined && { "content-type": "application/json" }),
-          ...(typeof credentials === "string" ? { authorization: `Bearer ${credentials}` } : credentials),
+          ...identity,
         },
         body: body instanceof Uint8Array ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
         // Whatever a redirect leads to is not the server that was asked.
@@ -68,8 +74,7 @@ export function createClient(
       return { server: base, status: response.status, headers: response.headers, body: await readJson(response) };
     } catch (error) {
       signal?.throwIfAborted();
-      const cause = timeout.aborted ? `nothing came in ${timeoutMs / 1000} s` : describeNetworkError(error);
-      throw new CliError("no_server", `No answer from ${base} (${cause}). Check CRIVO_URL and that Crivo is running.`);
+      throw noAnswer(timeout.aborted ? `nothing came in ${timeoutMs / 1000} s` : describeNetworkError(error));
     }
   }
 
@@ -87,7 +92,23 @@ export function createClient(
     return sendOnce(request);
   }
 
-  return { send, call: async (request, schema) => readReply(await send(request), schema) };
+  async function download(path: string): Promise<AsyncIterable<Uint8Array>> {
+    const options = { headers: identity, redirect: "manual", signal: cancel } as const;
+    const response = await fetch(`${base}/api/v1/${path}`, options).catch((error: unknown) => {
+      throw noAnswer(describeNetworkError(error));
+    });
+    const { status, headers, body } = response;
+    if (!response.ok) throw toFailure({ server: base, status, headers, body: await readJson(response) });
+    return (async function* () {
+      try {
+        yield* body ?? [];
+      } catch (error) {
+        throw new CliError("no_server", `The download from ${base} broke off (${describeNetworkError(error)}).`);
+      }
+    })();
+  }
+
+  return { send, download, call: async (request, schema) => readReply(await send(request), schema) };
 }
 
 /** Undefined for a body that is not JSON, or is longer than any of Crivo's. */

@@ -12,12 +12,20 @@ export async function answerWithExport(
   route: Route,
   input: Record<string, unknown>,
 ): Promise<Response> {
-  const { format, total, body } = await exportList(ctx, route.useCase, input);
+  return answerWithFile(http, ctx, route, await exportList(ctx, route.useCase, input));
+}
+
+export async function answerWithFile(
+  http: HttpContext,
+  ctx: Context,
+  route: Route,
+  { format, total, body }: { format: ExportFormat; total?: number; body: ReadableStream<Uint8Array> },
+): Promise<Response> {
   const subject = route.path.match(/(?<=\/)[\w-]+/g)?.join("-");
   const headers = {
     "content-type": `${EXPORT_TYPES[format]}; charset=utf-8`,
     "content-disposition": `attachment; filename="${subject}-${ctx.now().toISOString().slice(0, 10)}.${format}"`,
-    "x-total-count": String(total),
+    ...(total !== undefined && { "x-total-count": String(total) }),
   };
   // Nobody will read the body, so let go of the database at once.
   if (http.req.raw.method === "HEAD" || http.req.raw.signal.aborted) await body.cancel();

@@ -70,7 +70,9 @@ function describeRoute({ method, path, pathNames, queryNames, useCase, status, r
   };
   const output = reply === "start-session" ? z.object({ expires_at: z.iso.datetime() }) : useCase.output;
   const content = {
-    "application/json": { schema: toSchema(output, "output") },
+    ...(reply === "lines"
+      ? { [EXPORT_TYPES.jsonl]: { schema: { type: "string" } } }
+      : { "application/json": { schema: toSchema(output, "output") } }),
     ...(upload && { [PROGRESS_TYPE]: {} }),
     ...(isList && EXPORT_CONTENT),
   };

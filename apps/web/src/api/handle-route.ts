@@ -6,7 +6,7 @@ import { refuseAfter } from "@crivo/services/gate/ask-gate";
 import { withinDeadline } from "@crivo/services/gate/within-deadline";
 import type { Context as HttpContext } from "hono";
 import { deleteCookie } from "hono/cookie";
-import { answerWithExport } from "./answer-with-export.ts";
+import { answerWithExport, answerWithFile } from "./answer-with-export.ts";
 import { handleUpload } from "./handle-upload.ts";
 import { identifyCaller, refuseOtherSites } from "./identify-caller.ts";
 import { readInput } from "./read-input.ts";
@@ -27,6 +27,8 @@ export async function handleRoute(http: HttpContext, services: Services, route: 
   if (route.upload) return handleUpload(http, ctx, route);
   const output = await route.useCase(ctx, input);
 
+  if (route.reply === "lines")
+    return answerWithFile(http, ctx, route, { format: "jsonl", body: output as ReadableStream<Uint8Array> });
   if (route.reply === "start-session") {
     const session = newSessionView.parse(output);
     setSessionCookies(http, services, session);

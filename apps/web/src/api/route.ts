@@ -12,8 +12,8 @@ export type RouteOptions = {
   large?: true;
   /** The body is a file, which the use case gets as its input `upload`. */
   upload?: true;
-  /** For an answer that is more than its JSON: a status that follows the verdict, or a cookie. */
-  reply?: "gate" | "start-session" | "end-session";
+  /** For an answer that is more than its JSON: a status that follows the verdict, a cookie, or a stream of JSON Lines. */
+  reply?: "gate" | "start-session" | "end-session" | "lines";
 };
 
 export type RouteTable = Record<`${Method} /${string}`, RouteOptions>;

@@ -17,6 +17,8 @@ export const GRANTS = {
   "rollouts:read": { role: "viewer", scopes: ["read", "gate", "promote", "configure"] },
   // An agent chooses its version with the key that it records with.
   "rollouts:follow": { role: "viewer", scopes: ["ingest", "read", "gate", "promote", "configure"] },
+  // An auditor needs one, and it changes nothing that is governed.
+  "checkpoints:create": { role: "viewer", scopes: ["read"] },
   "alerts:acknowledge": { role: "reviewer", scopes: ["configure"] },
   "cases:verify": { role: "reviewer", scopes: [] },
   // A gold label can settle what holds the gate shut, so no key of an agent or of CI gives one.

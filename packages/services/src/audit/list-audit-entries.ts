@@ -1,11 +1,15 @@
-import { nameSchema } from "@crivo/core/values/text";
+import { SEAL_ACTION } from "@crivo/core/evidence/chain";
+import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import { refuseAgentLimits, signatureSchema } from "../access/actor.ts";
-import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { allOf, containing, queryOne, sql } from "../database/sql.ts";
+import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
+import { CHAINED_ENTRIES, readChainedEntries } from "./chained-entries.ts";
 
 const auditEntryView = z.object({
   id: z.string(),
+  sequence: z.int().describe("Its place in the organization's chain, from 1."),
   created_at: z.iso.datetime(),
   actor: signatureSchema,
   action: z.string(),
@@ -13,26 +17,70 @@ const auditEntryView = z.object({
   subject: z.string(),
   before: z.unknown(),
   after: z.unknown(),
+  hash: z.string(),
 });
 
 export const listAuditEntries = defineUseCase({
-  summary: "List the audit log",
+  summary: "List the audit log, newest first",
   permission: "read",
-  input: z.strictObject({ ...pageFields, subject_kind: nameSchema.optional(), subject: nameSchema.optional() }),
+  input: z.strictObject({
+    ...pageFields,
+    ...dateRangeFields,
+    subject_kind: nameSchema.optional(),
+    subject: nameSchema.optional(),
+    action: nameSchema.optional(),
+    actor_type: signatureSchema.shape.type.optional(),
+    q: textUpTo(200).optional().describe("Text in the actor's name, the action, the subject or either state."),
+    seals: flagSchema.default(false).describe("Lists seals too. So does asking for their kind or their action."),
+  }),
   output: pageOf(auditEntryView),
   async run(ctx, input) {
     refuseAgentLimits(ctx.actor, "the audit log");
-    const where = { org_id: ctx.orgId, subject_kind: input.subject_kind, subject: input.subject };
-    const [entries, total] = await Promise.all([
-      ctx.db.auditEntry.findMany({ where, omit: { org_id: true }, orderBy: { id: "desc" }, ...rangeOf(input) }),
-      ctx.db.auditEntry.count({ where }),
+    const { subject_kind, subject, action, actor_type, from, to, q, seals } = input;
+    const where = allOf(
+      sql`l.org_id = ${ctx.orgId}::uuid`,
+      !seals && !subject_kind && !action && sql`a.action <> ${SEAL_ACTION}`,
+      subject_kind && sql`a.subject_kind = ${subject_kind}`,
+      subject && sql`a.subject = ${subject}`,
+      action && sql`a.action = ${action}`,
+      actor_type && sql`a.actor ->> 'type' = ${actor_type}`,
+      from && sql`a.created_at >= ${from}`,
+      to && sql`a.created_at < ${to}`,
+      q && sql`concat_ws(E'\n', a.actor ->> 'name', a.action, a.subject, a.before, a.after) ILIKE ${containing(q)}`,
+    );
+    const { skip, take } = rangeOf(input);
+    const [entries, { total }] = await Promise.all([
+      readChainedEntries(ctx.db, sql`${where} ORDER BY l.sequence DESC LIMIT ${take} OFFSET ${skip}`),
+      queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM ${CHAINED_ENTRIES} WHERE ${where}`),
     ]);
-    const views = entries.map((entry) => ({
+    const views = entries.map(({ id, sequence, hash, entry: { organization: _, ...entry } }) => ({
+      id: String(id),
+      sequence,
       ...entry,
-      id: String(entry.id),
-      created_at: entry.created_at.toISOString(),
       actor: signatureSchema.parse(entry.actor),
+      hash,
     }));
     return toPage(input, views, total);
+  },
+});
+
+export const summarizeAuditLog = defineUseCase({
+  summary: "Say how long the audit log is, what waits for a seal, and which kinds of subject it has",
+  permission: "read",
+  input: z.strictObject({}),
+  output: z.object({
+    entries: z.int(),
+    waiting: z.int().describe("Judgments and gate decisions that are not sealed yet."),
+    subject_kinds: z.array(z.string()),
+  }),
+  async run({ db, orgId, actor }) {
+    refuseAgentLimits(actor, "the audit log");
+    return queryOne<{ entries: number; waiting: number; subject_kinds: string[] }>(
+      db,
+      sql`
+        SELECT (SELECT coalesce(max(sequence), 0) FROM audit_links WHERE org_id = ${orgId}::uuid) AS entries,
+               (SELECT count(*)::int FROM unsealed_records WHERE org_id = ${orgId}::uuid) AS waiting,
+               ARRAY(SELECT DISTINCT subject_kind FROM audit_entries WHERE org_id = ${orgId}::uuid ORDER BY 1) AS subject_kinds`,
+    );
   },
 });

@@ -1,5 +1,9 @@
+import { digestOf } from "@crivo/core/values/digest";
+import { isJsonObject } from "@crivo/core/values/json";
+import { toStorableText } from "@crivo/core/values/text";
 import { type Actor, signatureOf } from "../access/actor.ts";
-import { type Transaction, toJsonColumn } from "../database/connect.ts";
+import type { Transaction } from "../database/connect.ts";
+import { queryOne, sql } from "../database/sql.ts";
 
 /** Who acts, in which organization, and when. A `Context` is one. */
 export type Author = { orgId: string; actor: Actor; now(): Date };
@@ -12,18 +16,39 @@ export type AuditEvent = {
   after?: unknown;
 };
 
-/** Call it in the transaction that makes the change, so that neither commits without the other. */
-export async function recordAudit(tx: Transaction, author: Author, event: AuditEvent): Promise<void> {
-  await tx.auditEntry.create({
-    data: {
-      org_id: author.orgId,
+/**
+ * Call it in the transaction that makes the change, so that neither commits without the other. It takes no lock: the
+ * database links the entry into the chain as it commits. Answers the entry's id.
+ */
+export async function recordAudit(tx: Transaction, author: Author, event: AuditEvent): Promise<bigint> {
+  // The digest is of what the columns will give back.
+  const entry = JSON.parse(
+    JSON.stringify({
+      organization: author.orgId,
       created_at: author.now(),
       actor: signatureOf(author.actor),
       action: event.action,
       subject_kind: event.action.slice(0, event.action.indexOf(".")),
       subject: event.subject,
-      before: toJsonColumn(event.before),
-      after: toJsonColumn(event.after),
-    },
-  });
+      before: event.before ?? null,
+      after: event.after ?? null,
+    }),
+    toStorable,
+  );
+  const { id } = await queryOne<{ id: bigint }>(
+    tx,
+    sql`
+      INSERT INTO audit_entries (org_id, created_at, actor, action, subject_kind, subject, before, after, digest)
+      SELECT *, ${digestOf(entry)} FROM jsonb_to_record(${JSON.stringify(entry)}::jsonb) AS entry(
+        organization uuid, created_at timestamptz, actor jsonb, action text, subject_kind text, subject text, before jsonb, after jsonb)
+      RETURNING id`,
+  );
+  return id;
+}
+
+/** `jsonb` holds no NUL and no half of a surrogate pair, in a key or a value. */
+function toStorable(_key: string, value: unknown): unknown {
+  if (typeof value === "string") return toStorableText(value);
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [toStorableText(key), member]));
 }

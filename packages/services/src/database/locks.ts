@@ -39,6 +39,11 @@ export async function lockAgents(tx: Transaction, agentIds: readonly string[]): 
   for (const id of [...new Set(agentIds)].sort()) await lockNamed(tx, `agent:${id}`);
 }
 
+/** For sealing an organization's records. The audit chain's own lock comes after all others, as a transaction commits. */
+export async function lockSeals(tx: Transaction, orgId: string): Promise<void> {
+  await lockNamed(tx, `seals:${orgId}`);
+}
+
 export async function lockNamed(tx: Transaction, name: string): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${name}, 0))`;
 }

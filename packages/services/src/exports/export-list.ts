@@ -13,7 +13,7 @@ export const exportFormatSchema = z.enum(["csv", "jsonl"]);
 export type ExportFormat = z.output<typeof exportFormatSchema>;
 
 /** A reader that takes nothing for this long loses its export, which frees the snapshot. */
-const IDLE_MS = 60_000;
+export const IDLE_MS = 60_000;
 
 /** Its quote is never closed, so it is neither CSV nor JSON, and a parser stops at it. */
 const FAILURE_LINE = '"INCOMPLETE: this export failed before its end. Export the list again.\n';
@@ -76,7 +76,11 @@ async function* writeAll({ log }: Context, scan: Scan, { head, write }: Writer):
   }
 }
 
-function toStream(chunks: AsyncIterator<string>, snapshot: Snapshot, idleMs: number): ReadableStream<Uint8Array> {
+export function toStream(
+  chunks: AsyncIterator<string>,
+  snapshot: Snapshot,
+  idleMs: number,
+): ReadableStream<Uint8Array> {
   let idle: NodeJS.Timeout | undefined;
   const end = (): Promise<void> => {
     clearTimeout(idle);

@@ -10,6 +10,7 @@ export const jobSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("judge"), provider_id: z.uuid() }),
   z.object({ name: z.literal("assemble-traces"), org_id: z.uuid() }),
   z.object({ name: z.literal("grade"), org_id: z.uuid() }),
+  z.object({ name: z.literal("seal"), org_id: z.uuid() }),
   z.object({ name: z.literal("study"), study_id: z.uuid() }),
   z.object({ name: z.literal("rollout"), rollout_id: z.uuid() }),
   z.object({ name: z.literal("apply-policies"), org_id: z.uuid() }),

@@ -1,3 +1,4 @@
+import { wakeSealersAcrossOrgs } from "../audit/seal-records.ts";
 import type { Services } from "../context.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
 import { wakeRolloutsAcrossOrgs } from "../rollouts/wake-rollouts.ts";
@@ -35,5 +36,6 @@ export async function recoverWorkAcrossOrgs(services: Services, olderThanMs: num
 
   await wakeAssemblersAcrossOrgs(services);
   await wakeJudges(services);
+  await wakeSealersAcrossOrgs(services);
   await wakeRolloutsAcrossOrgs(services);
 }

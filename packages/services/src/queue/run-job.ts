@@ -1,4 +1,5 @@
 import { runAlignment } from "../alignments/run-alignment.ts";
+import { sealRecords } from "../audit/seal-records.ts";
 import { runBackfill } from "../backfills/run-backfill.ts";
 import type { Services } from "../context.ts";
 import { gradeQueued } from "../judging/grade-queued.ts";
@@ -40,6 +41,8 @@ function dispatch(services: Services, job: Job, stopping: AbortSignal): Promise<
       return assembleDueTraces(services, job.org_id, stopping);
     case "grade":
       return gradeQueued(services, job.org_id, stopping);
+    case "seal":
+      return sealRecords(services, job.org_id, stopping);
     case "study":
       return runStudy(services, job.study_id, stopping);
     case "rollout":

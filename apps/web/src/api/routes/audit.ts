@@ -1,9 +1,16 @@
-import { listAuditEntries } from "@crivo/services/audit/list-audit-entries";
+import { createCheckpoint, listCheckpoints } from "@crivo/services/audit/checkpoints";
+import { exportAuditLog, verifyAuditLog } from "@crivo/services/audit/export-audit-log";
+import { listAuditEntries, summarizeAuditLog } from "@crivo/services/audit/list-audit-entries";
 import { listSigningKeys, rotateSigningKey } from "@crivo/services/signing/signing-keys";
 import type { RouteTable } from "../route.ts";
 
 export const auditRoutes = {
   "GET /audit": { useCase: listAuditEntries },
+  "GET /audit/summary": { useCase: summarizeAuditLog },
+  "GET /audit/export": { useCase: exportAuditLog, reply: "lines" },
+  "POST /audit/verify": { useCase: verifyAuditLog },
+  "GET /audit/checkpoints": { useCase: listCheckpoints },
+  "POST /audit/checkpoints": { useCase: createCheckpoint },
   "GET /signing-keys": { useCase: listSigningKeys },
   "POST /signing-keys/rotate": { useCase: rotateSigningKey },
 } as const satisfies RouteTable;

@@ -1,0 +1,102 @@
+import { checkpointFileSchema } from "@crivo/core/evidence/checkpoint";
+import type { Verification } from "@crivo/core/evidence/verification";
+import type { Command } from "commander";
+import { z } from "zod";
+import { clientFromEnvironment } from "../client/client.ts";
+import { listAll } from "../client/list-all.ts";
+import { CliError } from "../terminal/cli-error.ts";
+import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
+import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { type Line, printAside, printResult, styled, toTable } from "../terminal/print.ts";
+import { downloadExport } from "./download-export.ts";
+import { readTrust } from "./read-trust.ts";
+import { verifyFile } from "./verify-file.ts";
+
+/** A checkpoint waits for everything to be sealed. */
+const CHECKPOINT_TIMEOUT_MS = 900_000;
+
+const signingKeySchema = z.looseObject({ id: z.string(), created_at: z.string(), retired_at: z.string().nullable() });
+
+const repeatable = (text: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(text)];
+
+export function registerAuditCommands(program: Command): void {
+  const audit = program.command("audit").description("Take checkpoints of the audit log, export it and verify it");
+
+  audit
+    .command("checkpoint")
+    .description("Print a signed checkpoint of the log, to keep somewhere else")
+    .addOption(jsonOption())
+    .action(async (options: JsonOption) => {
+      const { sequence, file } = await clientFromEnvironment().call(
+        { method: "POST", path: "audit/checkpoints", body: {}, retry: true, timeoutMs: CHECKPOINT_TIMEOUT_MS },
+        z.object({ sequence: z.int(), file: checkpointFileSchema }),
+      );
+      printAside(`This checkpoint covers entries 1 to ${sequence}. Keep it where Crivo's operators can't change it.`);
+      // One line, so that a schedule can append each to one file.
+      printResult(options, file, [JSON.stringify(file)]);
+    });
+
+  audit
+    .command("export")
+    .description("Save the whole log, with its sealed records, checkpoints and public keys")
+    .option("--out <file>", "where to save it (default: standard output)", nonEmpty)
+    .addOption(jsonOption())
+    .action(async (options: { out?: string } & JsonOption) => {
+      const { out: file, json } = options;
+      if (json && !file) throw new CliError("bad_usage", "--json needs --out, since an export is not one JSON value.");
+      const { entries } = await downloadExport(clientFromEnvironment(), file);
+      if (file) printResult(options, { file, entries }, [`Saved entries 1 to ${entries} in ${file}.`]);
+    });
+
+  audit
+    .command("verify")
+    .description("Verify an export or an evidence bundle, with no server")
+    .argument("<file>", "what to verify", nonEmpty)
+    .option("--checkpoint <file>", "checkpoints that were kept elsewhere; may be repeated", repeatable)
+    .option("--key <id-or-file>", "a trusted key's id, or a file of public keys in PEM; may be repeated", repeatable)
+    .addOption(jsonOption())
+    .action(async (file: string, options: { checkpoint?: string[]; key?: string[] } & JsonOption) => {
+      const verification = await verifyFile(file, await readTrust(options.checkpoint ?? [], options.key ?? []));
+      printResult(options, verification, describeVerification(verification));
+      process.exitCode = EXIT_BY_VERDICT[verification.verdict];
+    });
+
+  audit
+    .command("keys")
+    .description("List the keys that sign checkpoints and decisions")
+    .addOption(jsonOption())
+    .action(async (options: JsonOption) => {
+      const data = await listAll(clientFromEnvironment(), "signing-keys", {}, signingKeySchema);
+      const rows = data.map(({ id, created_at, retired_at }) => [id, created_at, retired_at ?? "in use"]);
+      printResult(options, { data, total: data.length }, toTable(["ID", "MADE", "RETIRED"], rows));
+    });
+
+  audit
+    .command("rotate-key")
+    .description("Sign with a new key from now on; what the old one signed still verifies")
+    .addOption(jsonOption())
+    .action(async (options: JsonOption) => {
+      const key = await clientFromEnvironment().call(
+        { method: "POST", path: "signing-keys/rotate", body: {} },
+        signingKeySchema,
+      );
+      printResult(options, key, [`The key ${key.id} signs from now on. Give its id to whoever verifies.`]);
+    });
+}
+
+const HEADLINES: Record<Verification["verdict"], Line> = {
+  pass: styled("Verified", "bold", "green"),
+  fail: styled("Verification failed", "bold", "red"),
+  inconclusive: styled("Not verified: nothing that was kept elsewhere vouches for this file", "bold", "yellow"),
+};
+
+function describeVerification({ verdict, fault, proven, not_proven }: Verification): Line[] {
+  const section = (title: string, items: string[]): Line[] =>
+    items.length > 0 ? ["", styled(title, "bold"), ...items.map((item) => `  ${item}`)] : [];
+  return [
+    HEADLINES[verdict],
+    ...(fault ? [`${fault.code}: ${fault.message}`] : []),
+    ...section("Proven", proven),
+    ...section("Not proven", not_proven),
+  ];
+}

@@ -1,0 +1,37 @@
+import { type CheckpointFile, checkpointFileSchema } from "@crivo/core/evidence/checkpoint";
+import { keyIdOf } from "@crivo/core/evidence/keys";
+import type { Trust } from "@crivo/core/evidence/verification";
+import { checkAgainst, describeFault } from "@crivo/core/values/faults";
+import { CliError } from "../terminal/cli-error.ts";
+import { parseLine, readLines } from "./read-lines.ts";
+
+const PEM = /-----BEGIN PUBLIC KEY-----[^-]+-----END PUBLIC KEY-----/g;
+
+/** A file that gives nothing to trust is an error, or an emptied one would quietly weaken the check. */
+export async function readTrust(checkpointFiles: string[], keys: string[]): Promise<Trust> {
+  return {
+    checkpoints: (await Promise.all(checkpointFiles.map(readCheckpoints))).flat(),
+    keyIds: (await Promise.all(keys.map(readKeyIds))).flat(),
+  };
+}
+
+/** One checkpoint in any layout, or one on each line. */
+async function readCheckpoints(path: string): Promise<CheckpointFile[]> {
+  const lines = await Array.fromAsync(readLines(path));
+  if (lines.length === 0) throw new CliError("bad_input", `${path} is empty, so it holds no checkpoint.`);
+  const whole = parseLine(lines.join("\n"));
+  return (whole === undefined ? lines.map(parseLine) : [whole]).map((given, index) => {
+    const checked = checkAgainst(checkpointFileSchema, given);
+    if (checked.ok) return checked.value;
+    const cause = given === undefined ? "it is not JSON" : checked.faults.map(describeFault)[0];
+    throw new CliError("bad_input", `${path}: record ${index + 1} is not a checkpoint (${cause}).`);
+  });
+}
+
+async function readKeyIds(idOrPath: string): Promise<string[]> {
+  if (/^[0-9a-f]{64}$/i.test(idOrPath)) return [idOrPath.toLowerCase()];
+  const text = (await Array.fromAsync(readLines(idOrPath))).map((line) => line.trim()).join("\n");
+  const ids = (text.match(PEM) ?? []).map(keyIdOf);
+  if (ids.length > 0 && ids.every((id) => id !== undefined)) return ids;
+  throw new CliError("bad_input", `${idOrPath} must hold Ed25519 public keys in PEM, and no other keys.`);
+}

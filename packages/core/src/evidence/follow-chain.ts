@@ -1,0 +1,147 @@
+import { z } from "zod";
+import { digestOf } from "../values/digest.ts";
+import { countOf } from "../values/text.ts";
+import type { ExportHead, ExportLine, LineOf } from "./audit-export.ts";
+import { CHAIN_START, digestOfSeal, hashLink, SEAL_ACTION } from "./chain.ts";
+import { type Checkpoint, openCheckpoint } from "./checkpoint.ts";
+
+export class ChainFault extends Error {
+  readonly code: string;
+  readonly sequence: number | null;
+
+  constructor(code: string, sequence: number | null, message: string) {
+    super(message);
+    this.code = code;
+    this.sequence = sequence;
+  }
+}
+
+const sealSchema = z.object({ records: z.int(), digest: z.string() });
+
+/** What an export has shown so far. `signedUpTo` is the last entry under a checkpoint by a pinned key. */
+export type Progress = {
+  entries: number;
+  records: number;
+  erased: number;
+  keptUpTo: Checkpoint | undefined;
+  recordsKept: number;
+  signedUpTo: number;
+  end: LineOf<"end"> | undefined;
+};
+
+/** Takes an export's lines in order, and throws a `ChainFault` at the first that is wrong. It remembers one seal at most. */
+export function followChain(
+  head: ExportHead,
+  kept: readonly Checkpoint[],
+  pinnedKeyIds: readonly string[],
+): { progress: Progress; take(line: ExportLine): void } {
+  const progress: Progress = {
+    entries: 0,
+    records: 0,
+    erased: 0,
+    keptUpTo: undefined,
+    recordsKept: 0,
+    signedUpTo: 0,
+    end: undefined,
+  };
+  const keptAt = Map.groupBy(kept, ({ sequence }) => sequence);
+  let lastHash = CHAIN_START;
+  let seal: (z.output<typeof sealSchema> & { digests: string[] }) | undefined;
+
+  function takeEntry({ sequence, hash, entry }: LineOf<"entry">): void {
+    const due = progress.entries + 1;
+    if (sequence !== due)
+      throw new ChainFault(
+        "entry_missing",
+        due,
+        `Entry ${due} is missing or out of order: ${sequence} is in its place.`,
+      );
+    if (entry.organization !== head.organization || hash !== hashLink(sequence, lastHash, digestOf(entry)))
+      throw new ChainFault("entry_changed", due, `Entry ${due} does not match its hash.`);
+
+    for (const checkpoint of keptAt.get(sequence) ?? []) {
+      if (checkpoint.hash !== hash) throw rewritten(sequence, `the kept checkpoint of ${checkpoint.created_at}`);
+      progress.keptUpTo = checkpoint;
+    }
+    progress.entries = sequence;
+    lastHash = hash;
+    if (entry.action !== SEAL_ACTION) return;
+    const claimed = sealSchema.safeParse(entry.after).data;
+    if (!claimed) throw new ChainFault("seal_changed", due, `Entry ${due} is a seal without a count and a digest.`);
+    seal = { ...claimed, digests: [] };
+  }
+
+  /** Hashes that were computed again hide which entry changed, so all since the last kept checkpoint are in doubt. */
+  function rewritten(sequence: number, witness: string): ChainFault {
+    const first = Math.min((progress.keptUpTo?.sequence ?? 0) + 1, sequence);
+    const which =
+      first === sequence ? `Entry ${first} is not the one` : `Entries ${first} to ${sequence} are not those`;
+    return new ChainFault("log_rewritten", first, `${which} that ${witness} saw: the log was rewritten.`);
+  }
+
+  function takeRecord({ kind, id, digest, record, erased }: LineOf<"record">): void {
+    const at = progress.entries;
+    if (!seal || seal.digests.length >= seal.records)
+      throw new ChainFault("seal_changed", at, `Entry ${at} does not seal the ${kind} ${id}, which follows it.`);
+    if (!record) throw new ChainFault("record_missing", at, `The ${kind} ${id}, which entry ${at} seals, is gone.`);
+    if (record.kind !== kind || record.id !== id || digestOf(record) !== digest)
+      throw new ChainFault("record_changed", at, `The ${kind} ${id} has changed since entry ${at} sealed it.`);
+    seal.digests.push(digest);
+    progress.records++;
+    if (erased) progress.erased++;
+  }
+
+  function closeEntry(): void {
+    const at = progress.entries;
+    if (seal && (seal.digests.length !== seal.records || digestOfSeal(seal.digests) !== seal.digest)) {
+      const found = seal.digests.length === seal.records ? "others" : seal.digests.length;
+      throw new ChainFault(
+        "seal_changed",
+        at,
+        `Entry ${at} seals ${countOf(seal.records, "record")}, and ${found} follow it.`,
+      );
+    }
+    seal = undefined;
+    if (progress.keptUpTo?.sequence === at) progress.recordsKept = progress.records;
+  }
+
+  function takeCheckpoint({ envelope }: LineOf<"checkpoint">): void {
+    const at = progress.entries;
+    const opened = openCheckpoint(envelope, head.keys);
+    if (!opened.ok) throw new ChainFault("bad_signature", at, `The checkpoint after entry ${at} ${opened.problem}.`);
+    const { sequence, hash, organization, created_at } = opened.checkpoint;
+    if (sequence > at) throw truncated(sequence, `its own checkpoint of ${created_at}`);
+    if (sequence !== at || hash !== lastHash || organization !== head.organization)
+      throw rewritten(sequence, `the log's own checkpoint of ${created_at}`);
+    if (pinnedKeyIds.includes(opened.keyId)) progress.signedUpTo = at;
+  }
+
+  function truncated(sequence: number, witness: string): ChainFault {
+    const first = progress.entries + 1;
+    return new ChainFault("log_truncated", first, `The log lacks entry ${first}, though ${witness} saw ${sequence}.`);
+  }
+
+  function takeEnd(end: LineOf<"end">): void {
+    const beyond = kept.find(({ sequence }) => sequence > progress.entries);
+    if (beyond) throw truncated(beyond.sequence, `the kept checkpoint of ${beyond.created_at}`);
+    if (end.entries !== progress.entries) throw truncated(end.entries, "its last line");
+    if (end.stray)
+      throw new ChainFault(
+        "record_unsealed",
+        null,
+        `The ${end.stray.kind} ${end.stray.id} is in no seal, and awaits none.`,
+      );
+    progress.end = end;
+  }
+
+  function take(line: ExportLine): void {
+    if (progress.end) throw new ChainFault("malformed", null, "The export goes on after its last line.");
+    if (line.type !== "record") closeEntry();
+    if (line.type === "entry") takeEntry(line);
+    else if (line.type === "record") takeRecord(line);
+    else if (line.type === "checkpoint") takeCheckpoint(line);
+    else takeEnd(line);
+  }
+
+  return { progress, take };
+}
