@@ -1,11 +1,13 @@
+import { isUtf8 } from "node:buffer";
 import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
 import { exceedsJsonDepth, isJsonObject, MAX_JSON_DEPTH, parseJson } from "@crivo/core/values/json";
+import { findShapeFault } from "@crivo/core/values/json-shape";
 import { invalidField, ServiceError } from "@crivo/services/errors";
 import type { Context as HttpContext } from "hono";
 import type { Route } from "./route.ts";
 
-const MAX_ORDINARY_BYTES = 4 * 2 ** 20;
-const MAX_ANONYMOUS_BYTES = 16 * 2 ** 10;
+export const MAX_ORDINARY_BYTES = 4 * 2 ** 20;
+export const MAX_ANONYMOUS_BYTES = 16 * 2 ** 10;
 
 /** A use case's input: the body, the query string and the path's parameters, as one object. */
 export async function readInput(http: HttpContext, route: Route): Promise<Record<string, unknown>> {
@@ -32,23 +34,25 @@ async function readBody(request: Request, route: Route): Promise<Record<string, 
   );
   if (bytes.length === 0) return {};
 
-  let body: unknown;
-  try {
-    body = parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-  } catch (error) {
-    const cause =
-      error instanceof SyntaxError
-        ? `is not JSON: ${error.message}`
-        : error instanceof RangeError
-          ? "is nested too deep"
-          : "is not UTF-8";
-    throw new ServiceError("malformed", "malformed_body", `The body ${cause}.`);
-  }
+  const body = parseBody(bytes);
   if (!isJsonObject(body)) throw invalidField("", "the body must be a JSON object");
   // A batch's entries are measured one by one, so that the error can say which.
   if (!route.large && exceedsJsonDepth(body))
     throw invalidField("", `the body is nested more than ${MAX_JSON_DEPTH} levels deep`);
   return body;
+}
+
+function parseBody(bytes: Buffer): unknown {
+  const refuse = (cause: string): ServiceError => new ServiceError("malformed", "malformed_body", `The body ${cause}.`);
+  if (!isUtf8(bytes)) throw refuse("is not UTF-8");
+  const text = new TextDecoder().decode(bytes);
+  const shapeFault = findShapeFault(text);
+  if (shapeFault) throw refuse(shapeFault);
+  try {
+    return parseJson(text);
+  } catch (error) {
+    throw refuse(error instanceof SyntaxError ? `is not JSON: ${error.message}` : "is nested too deeply");
+  }
 }
 
 export async function readBytes(request: Request, limit: number): Promise<Buffer> {
@@ -60,10 +64,15 @@ export async function readBytes(request: Request, limit: number): Promise<Buffer
 
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of request.body ?? []) {
-    size += chunk.length;
-    if (size > limit) throw tooLarge();
-    chunks.push(chunk);
+  try {
+    for await (const chunk of request.body ?? []) {
+      size += chunk.length;
+      if (size > limit) break;
+      chunks.push(chunk);
+    }
+  } catch {
+    throw new ServiceError("malformed", "malformed_body", "The body was cut short.");
   }
+  if (size > limit) throw tooLarge();
   return Buffer.concat(chunks, size);
 }

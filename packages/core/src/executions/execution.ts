@@ -7,6 +7,7 @@ import { nameSchema } from "../values/text.ts";
 export const MAX_EXECUTIONS_PER_REQUEST = 1000;
 export const MAX_EXECUTION_BYTES = 16 * 2 ** 20;
 export const MAX_REQUEST_BYTES = 64 * 2 ** 20;
+export const MAX_NAMES_PER_LIST = 1000;
 
 /** Programs often number their ids and versions. A fraction is refused, since 1.10 would arrive as 1.1. */
 export const identifierSchema = z.preprocess((value) => {
@@ -15,13 +16,14 @@ export const identifierSchema = z.preprocess((value) => {
 }, nameSchema);
 
 const count = z.int().min(0);
+const names = z.array(nameSchema).max(MAX_NAMES_PER_LIST);
 
 export const toolCallSchema = z.looseObject({
   // An id too long for a double is checked as its digits.
   id: z
     .preprocess((value) => (isExactNumber(value) ? value.rawJSON : value), z.union([z.string(), z.number()]))
     .nullish(),
-  name: z.string().min(1),
+  name: z.string().min(1, { abort: true }),
   arguments: z.unknown().optional(),
   result: z.unknown().optional(),
   error: z.unknown().optional(),
@@ -61,13 +63,13 @@ export const executionSchema = z.looseObject({
   errors: z.array(z.unknown()).optional(),
   retry_count: count.optional(),
   stop_reason: z.string().optional(),
-  slices: z.array(nameSchema).optional(),
+  slices: names.optional(),
   metadata: z.record(z.string(), z.unknown()).optional(),
   shadow_of: identifierSchema.optional(),
   case_id: identifierSchema.optional(),
   trial: count.optional(),
   passed: z.boolean().optional(),
-  hard_failures: z.array(nameSchema).optional(),
+  hard_failures: names.optional(),
 });
 export type Execution = z.output<typeof executionSchema>;
 

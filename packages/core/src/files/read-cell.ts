@@ -1,4 +1,5 @@
 import { parseJson } from "../values/json.ts";
+import { findShapeFault } from "../values/json-shape.ts";
 import type { CellType } from "./layout.ts";
 import { type DecimalMark, readDecimal } from "./read-decimal.ts";
 
@@ -50,6 +51,8 @@ function readName(text: string): Cell {
 }
 
 function readJsonCell(text: string): Cell {
+  const shapeFault = findShapeFault(text);
+  if (shapeFault) return { fault: shapeFault };
   try {
     return { value: parseJson(text) };
   } catch {

@@ -6,6 +6,10 @@ export type Fault = { field: string; message: string };
 
 export type Checked<T> = { ok: true; value: T } | { ok: false; faults: Fault[] };
 
+/** A fault takes a thousand times the memory of the `0,` that causes it, so of a long list only the first is named. */
+const LONG_LIST = 1000;
+const UNTIL_FIRST_FAULT = { error: wordIssue, abortEarly: true };
+
 export function formatPath(path: readonly PropertyKey[]): string {
   return path
     .map((step, index) => (typeof step === "number" ? `[${step}]` : `${index ? "." : ""}${String(step)}`))
@@ -17,10 +21,21 @@ export function describeFault({ field, message }: Fault): string {
 }
 
 export function checkAgainst<Schema extends z.ZodType>(schema: Schema, raw: unknown): Checked<z.output<Schema>> {
-  const result = schema.safeParse(raw, { error: wordIssue });
-  return result.success
-    ? { ok: true, value: result.data }
-    : { ok: false, faults: result.error.issues.flatMap(toFaults) };
+  const first = schema.safeParse(raw, UNTIL_FIRST_FAULT);
+  if (first.success) return { ok: true, value: first.data };
+  const all = holdsLongList(raw) ? undefined : schema.safeParse(raw, { error: wordIssue }).error;
+  return { ok: false, faults: (all ?? first.error).issues.flatMap(toFaults) };
+}
+
+function holdsLongList(raw: unknown): boolean {
+  for (const waiting = [raw]; waiting.length > 0; ) {
+    const value = waiting.pop();
+    if (typeof value !== "object" || value === null) continue;
+    const children = Array.isArray(value) ? value : Object.values(value);
+    if (children.length > LONG_LIST) return true;
+    waiting.push(...children);
+  }
+  return false;
 }
 
 function toFaults(issue: z.core.$ZodIssue): Fault[] {

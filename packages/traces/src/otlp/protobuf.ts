@@ -65,7 +65,7 @@ const MESSAGES: Record<MessageType, Record<number, Field>> = {
 
 const MAX_MESSAGE_DEPTH = 200;
 /** An empty message takes two bytes to send and some sixty to hold. */
-const MAX_MESSAGES = 4_000_000;
+export const MAX_MESSAGES = 4_000_000;
 
 /** Gives the request in the shape of OTLP's JSON, so that one reader serves both encodings. */
 export function decodeProtobuf(body: Uint8Array): unknown {

@@ -2,7 +2,7 @@ import { isExactNumber, isJsonObject } from "@crivo/core/values/json";
 import type { Attributes } from "../span.ts";
 import { UnreadableExport } from "./errors.ts";
 
-const MAX_VALUE_DEPTH = 32;
+export const MAX_VALUE_DEPTH = 32;
 
 type Message = Record<string, unknown>;
 
