@@ -1,11 +1,16 @@
 import { lookup as lookUpInDns } from "node:dns/promises";
-import { type Agent, type RequestInit as UndiciInit, fetch as undiciFetch } from "undici";
+import { type Agent, buildConnector, type RequestInit as UndiciInit, fetch as undiciFetch } from "undici";
 import { createAddressRule } from "./address-rules.ts";
-import { createGuardedDispatcher, OutboundRefusedError, type Resolver } from "./guarded-dispatcher.ts";
+import {
+  createGuardedDispatcher,
+  type OpenConnector,
+  OutboundRefusedError,
+  type Resolver,
+} from "./guarded-dispatcher.ts";
 
-export type GuardOptions = { allow: string[]; lookup?: Resolver };
+export type GuardOptions = { allow: string[]; lookup?: Resolver; openConnector?: OpenConnector };
 
-const MAX_REDIRECTS = 5;
+export const MAX_REDIRECTS = 5;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 // A key can travel under any name, so another origin gets only these.
 const HARMLESS_HEADERS = ["accept", "content-type", "user-agent"];
@@ -16,8 +21,12 @@ const resolveInDns: Resolver = (hostname) => lookUpInDns(hostname, { all: true }
  * The `fetch` for every call that leaves Crivo. It rejects with an `OutboundRefusedError` rather than connect to a
  * private address that `allow` does not list. It owns a pool of connections, so make one and keep it.
  */
-export function createGuardedFetch({ allow, lookup = resolveInDns }: GuardOptions): typeof fetch {
-  const dispatcher = createGuardedDispatcher(createAddressRule(allow), lookup);
+export function createGuardedFetch({
+  allow,
+  lookup = resolveInDns,
+  openConnector = buildConnector,
+}: GuardOptions): typeof fetch {
+  const dispatcher = createGuardedDispatcher(createAddressRule(allow), lookup, openConnector);
 
   return async (input, init = {}) => {
     let url = new URL(input instanceof Request ? input.url : input);

@@ -1,12 +1,15 @@
 import type { LookupAddress } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
-import { Agent, buildConnector } from "undici";
+import { Agent, type buildConnector } from "undici";
 import { type AddressRule, withoutBrackets } from "./address-rules.ts";
 
 /** Every address of a host name. */
 export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
 
-const MAX_RESPONSE_BYTES = 32 * 2 ** 20;
+/** Makes the function that opens sockets, which must find a name's addresses by `lookup`. */
+export type OpenConnector = (options: { lookup: LookupFunction }) => buildConnector.connector;
+
+export const MAX_RESPONSE_BYTES = 32 * 2 ** 20;
 // Callers set their own deadlines. This is the longest that a provider's can be.
 const MAX_SILENCE_MS = 3_600_000;
 
@@ -20,7 +23,11 @@ export class OutboundRefusedError extends Error {
  * Checks addresses as the socket is opened, and gives the socket only those that passed. A name that resolves
  * differently a moment later therefore gains nothing.
  */
-export function createGuardedDispatcher(mayConnect: AddressRule, resolve: Resolver): Agent {
+export function createGuardedDispatcher(
+  mayConnect: AddressRule,
+  resolve: Resolver,
+  openConnector: OpenConnector,
+): Agent {
   async function resolveAllowed(hostname: string): Promise<[LookupAddress, ...LookupAddress[]]> {
     const addresses = await resolve(hostname);
     if (addresses.length === 0) throw Object.assign(new Error(`${hostname} has no address`), { code: "ENOTFOUND" });
@@ -35,7 +42,7 @@ export function createGuardedDispatcher(mayConnect: AddressRule, resolve: Resolv
       (error) => callback(error, []),
     );
   };
-  const connect = buildConnector({ lookup });
+  const connect = openConnector({ lookup });
 
   return new Agent({
     maxResponseSize: MAX_RESPONSE_BYTES,
