@@ -22,22 +22,25 @@ x-crivo: &crivo
     CRIVO_OIDC_CLIENT_SECRET: ${CRIVO_OIDC_CLIENT_SECRET:-}
     CRIVO_OIDC_NAME: ${CRIVO_OIDC_NAME:-}
     CRIVO_LOG_LEVEL: ${CRIVO_LOG_LEVEL:-}
+    CRIVO_METRICS_TOKEN: ${CRIVO_METRICS_TOKEN:-}
+    CRIVO_REQUESTS_PER_MINUTE: ${CRIVO_REQUESTS_PER_MINUTE:-}
+    CRIVO_WORKER_LISTEN: 0.0.0.0:3000
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
+  healthcheck:
+    test: [CMD, node, -e, "fetch('http://127.0.0.1:3000/api/health').then((reply) => process.exit(reply.ok ? 0 : 1))"]
+    interval: 10s
+    timeout: 5s
+    start_period: 60s
 
 services:
   web:
     <<: *crivo
     command: [web, --host, 0.0.0.0, --port, "3000"]
     ports: ["${CRIVO_LISTEN:-127.0.0.1:3000}:3000"]
-    healthcheck:
-      test: [CMD, node, -e, "fetch('http://127.0.0.1:3000/api/health').then((reply) => process.exit(reply.ok ? 0 : 1))"]
-      interval: 10s
-      timeout: 5s
-      start_period: 60s
 
-  # It listens on no port. A worker that keeps failing ends its container, which is then restarted.
+  # Its port is not published: it serves only health checks and metrics.
   worker:
     <<: *crivo
     command: [worker]
@@ -46,7 +49,8 @@ services:
     image: postgres:17-bookworm
     restart: unless-stopped
     shm_size: 256mb
-    command: [postgres, -c, jit=off, -c, random_page_cost=1.1, -c, work_mem=16MB, -c, max_wal_size=2GB]
+    command: >-
+      postgres -c jit=off -c random_page_cost=1.1 -c work_mem=16MB -c max_wal_size=2GB -c log_error_verbosity=terse
     environment:
       POSTGRES_USER: crivo
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}

@@ -1,3 +1,4 @@
+import { withinDeadline } from "@crivo/services/gate/within-deadline";
 import type { OpenServices } from "@crivo/services/install/open-services";
 import type { BullQueue } from "@crivo/services/queue/backend";
 import { HEARTBEAT_MS } from "@crivo/services/queue/heartbeat";
@@ -11,17 +12,21 @@ import { createSender } from "@crivo/services/webhooks/create-sender";
 const CONCURRENCY: Record<QueueName, number> = { sampling: 4, judging: 200 };
 const RECOVERY_MS = 30_000;
 const SEND_WEBHOOKS_MS = 1000;
+const QUEUE_PATIENCE_MS = 3000;
 
-export type RunningWorker = { stop(): Promise<void> };
+export type RunningWorker = { takesJobs(): Promise<boolean>; stop(): Promise<void> };
 
 export async function startWorker(services: OpenServices): Promise<RunningWorker> {
-  const { queueBackend, log } = services;
+  const { queueBackend, log, metrics } = services;
   const stopping = new AbortController();
 
   async function process(data: unknown): Promise<void> {
+    const kind = jobSchema.safeParse(data).data?.name ?? "unknown";
     try {
       await runJob(services, jobSchema.parse(data), stopping.signal);
+      metrics.jobs.inc({ kind, result: "done" });
     } catch (error) {
+      metrics.jobs.inc({ kind, result: "failed" });
       log.error({ err: error, job: data }, "a job failed; its work stays in the database and will be queued again");
     }
   }
@@ -48,6 +53,13 @@ export async function startWorker(services: OpenServices): Promise<RunningWorker
   }, RECOVERY_MS);
 
   return {
+    async takesJobs() {
+      if (!workers.every((worker) => worker.isRunning()) || stopping.signal.aborted) return false;
+      return withinDeadline(QUEUE_PATIENCE_MS, () => schedule.getJobSchedulers()).then(
+        () => true,
+        () => false,
+      );
+    },
     async stop() {
       clearInterval(heartbeat);
       clearInterval(recovery);

@@ -1,5 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
+import { setTimeout as sleep } from "node:timers/promises";
 import { CrivoError } from "./errors.ts";
 import { sendBlocking } from "./send-blocking.ts";
 
@@ -22,7 +23,7 @@ export type ApiRequest = {
 /** `body` is undefined unless the reply held a JSON object. */
 export type Reply = { status: number; body: Record<string, unknown> | undefined; retryAfterMs: number };
 
-/** One request, one reply. It follows no redirect, and leaves retrying to the feature that knows what is safe. */
+/** It follows no redirect, and leaves retrying after a failure to the feature that knows what is safe. */
 export class Transport {
   readonly #url: string;
   readonly #apiKey: string;
@@ -32,8 +33,22 @@ export class Transport {
     this.#apiKey = String(apiKey ?? process.env.CRIVO_API_KEY ?? "").trim();
   }
 
-  /** The reply, whatever its status. Throws a `CrivoError` if none comes. */
-  async send({ method, path, body, timeoutMs, background }: ApiRequest): Promise<Reply> {
+  /**
+   * The reply, whatever its status. Throws a `CrivoError` if none comes. Crivo does nothing with a request past its
+   * rate limit, so that one is sent again while its time lasts.
+   */
+  async send(request: ApiRequest): Promise<Reply> {
+    const deadline = performance.now() + request.timeoutMs;
+    for (;;) {
+      const reply = await this.#sendOnce(request);
+      const isPastRate = reply.status === 429 && reply.body?.code === "too_many_requests";
+      const waitMs = Math.max(1000, reply.retryAfterMs);
+      if (!isPastRate || performance.now() + waitMs > deadline) return reply;
+      await sleep(waitMs, undefined, { ref: !request.background });
+    }
+  }
+
+  async #sendOnce({ method, path, body, timeoutMs, background }: ApiRequest): Promise<Reply> {
     const { url, headers } = this.#address(path);
     const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
     try {

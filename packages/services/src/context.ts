@@ -1,11 +1,13 @@
 import type { Logger } from "pino";
 import type { Actor } from "./access/actor.ts";
+import type { RequestLimiter } from "./access/limit-requests.ts";
 import type { Database } from "./database/connect.ts";
 import type { SsoSettings } from "./install/sso-settings.ts";
+import type { Metrics } from "./monitoring/metrics.ts";
 import type { WorkQueue } from "./queue/work-queue.ts";
 import type { SecretBox } from "./secrets/secret-box.ts";
 
-/** Where a request came from, as far as that can be told. It serves the limits on wrong passwords, and grants nothing. */
+/** Where a request came from, as far as that can be told. It serves the limits on requests and wrong passwords, and grants nothing. */
 export type Visitor = { source?: string | undefined; deviceToken?: string | undefined };
 
 /** What a process opens once and every use case shares. */
@@ -16,6 +18,10 @@ export type Services = {
   /** The only way out to the network; it goes through the outbound guard. */
   fetch: typeof fetch;
   log: Logger;
+  metrics: Metrics;
+  /** Opens the metrics; null keeps them shut. */
+  metricsToken: string | null;
+  requestLimiter: RequestLimiter;
   now(): Date;
   publicUrl: string;
   gateDeadlineMs: number;

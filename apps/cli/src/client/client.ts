@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseJson } from "@crivo/core/values/json";
+import { isJsonObject, parseJson } from "@crivo/core/values/json";
 import type { z } from "zod";
 import { CliError } from "../terminal/cli-error.ts";
 import { printAside, styled } from "../terminal/print.ts";
@@ -83,13 +83,25 @@ export function createClient(
     for (const delayMs of request.retry ? RETRY_DELAYS_MS : []) {
       const reply = await sendOnce(request).catch(() => request.signal.throwIfAborted());
       if (reply && !TRANSIENT_STATUSES.includes(reply.status)) return reply;
-      const askedMs = Number(reply?.headers.get("retry-after")) * 1000 || 0;
-      const waitMs = Math.max(delayMs, Math.min(askedMs, MAX_RETRY_AFTER_MS));
+      const waitMs = Math.max(delayMs, Math.min(reply ? retryAfterMsOf(reply) : 0, MAX_RETRY_AFTER_MS));
       const cause = reply ? `HTTP ${reply.status}` : "No answer";
       printAside(styled(`${cause} from ${base}; trying again in ${waitMs / 1000} s.`, "dim"));
       await sleep(waitMs, undefined, { signal: request.signal });
     }
-    return sendOnce(request);
+    return sendWithinRate(request);
+  }
+
+  /** Crivo does nothing with a request past its rate limit, so even one that must not be repeated can be sent again. */
+  async function sendWithinRate(request: ApiRequest): Promise<Reply> {
+    for (let waitedMs = 0; ; ) {
+      const reply = await sendOnce(request);
+      const isPastRate = reply.status === 429 && isJsonObject(reply.body) && reply.body.code === "too_many_requests";
+      const waitMs = Math.max(1000, retryAfterMsOf(reply));
+      waitedMs += waitMs;
+      if (!isPastRate || waitedMs > MAX_RETRY_AFTER_MS) return reply;
+      printAside(styled(`Too many requests to ${base}; trying again in ${waitMs / 1000} s.`, "dim"));
+      await sleep(waitMs, undefined, { signal: request.signal });
+    }
   }
 
   async function download(path: string): Promise<AsyncIterable<Uint8Array>> {
@@ -109,6 +121,10 @@ export function createClient(
   }
 
   return { send, download, call: async (request, schema) => readReply(await send(request), schema) };
+}
+
+function retryAfterMsOf({ headers }: Reply): number {
+  return Number(headers.get("retry-after")) * 1000 || 0;
 }
 
 /** Undefined for a body that is not JSON, or is longer than any of Crivo's. */

@@ -16,6 +16,8 @@ const SETTINGS = `
 timezone = 'UTC'
 log_timezone = 'UTC'
 log_checkpoints = off
+# The details of an error quote the row at fault.
+log_error_verbosity = terse
 jit = off
 random_page_cost = 1.1
 work_mem = 16MB

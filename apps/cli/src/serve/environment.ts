@@ -1,3 +1,4 @@
+import { readServingSettings } from "@crivo/services/install/serving-settings";
 import { readSsoSettings } from "@crivo/services/install/sso-settings";
 import { isLoopback, localUrl } from "./addresses.ts";
 
@@ -29,6 +30,7 @@ export function buildEnvironment(given: NodeJS.ProcessEnv, address: Address | nu
 
   // Read only to fail now, with one clear message, rather than in the web server.
   readSsoSettings(env);
+  readServingSettings(env);
 
   const publicUrl = env.CRIVO_PUBLIC_URL ?? (address ? localUrl(address.host, address.port) : undefined);
   return {

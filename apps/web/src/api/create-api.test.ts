@@ -9,25 +9,11 @@ import { expect, onTestFinished, test } from "vitest";
 import { createApi } from "./create-api.ts";
 import { listRoutes } from "./route.ts";
 import { routes } from "./routes.ts";
+import { clientOf } from "./testing/client-of.ts";
 
 const { newOrg, services, databaseUrl } = await useTestInstall();
 const MIB = 2 ** 20;
 const PASSWORD = "a long test password";
-
-function clientOf(services, headers = {}) {
-  const api = createApi(() => services);
-  return async (route, body = undefined, more = {}) => {
-    const [method, path] = route.split(" ");
-    const isRaw = typeof body === "string" || body instanceof Uint8Array;
-    const response = await api.request(path.startsWith("/api/") ? path : `/api/v1${path}`, {
-      method,
-      body: isRaw ? body : JSON.stringify(body),
-      headers: { "content-type": "application/json", ...headers, ...more },
-    });
-    const text = await response.text();
-    return { status: response.status, headers: response.headers, text, body: JSON.parse(text) };
-  };
-}
 
 async function orgWithKey(scopes = ["admin"]) {
   const org = await newOrg();

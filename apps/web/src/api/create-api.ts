@@ -1,40 +1,43 @@
 import type { Services } from "@crivo/services/context";
 import { ServiceError } from "@crivo/services/errors";
 import { isHealthy } from "@crivo/services/install/check-health";
+import { METRICS_TYPE, scrapeMetrics } from "@crivo/services/monitoring/scrape-metrics";
 import { Hono } from "hono";
 import { describeApi } from "./describe-api.ts";
 import { handleRoute } from "./handle-route.ts";
+import { type ApiEnv, observeRequests } from "./observe-requests.ts";
 import { handleOtlp, OTLP_SIGNALS } from "./otlp.ts";
 import { problem, problemOf } from "./problems.ts";
 import { API_PREFIX, listRoutes } from "./route.ts";
 import { routes } from "./routes.ts";
 
 /** `getServices` is called on each request, since there is no environment to read while Next.js builds. */
-export function createApi(getServices: () => Services): Hono {
-  const api = new Hono();
+export function createApi(getServices: () => Services): Hono<ApiEnv> {
+  const api = new Hono<ApiEnv>();
   let document: object | undefined;
 
-  api.use(async (http, next) => {
-    await next();
-    http.header("cache-control", "no-store");
-    http.header("x-content-type-options", "nosniff");
-  });
+  api.use(observeRequests(getServices));
 
   api.get("/api/health", async (http) =>
-    (await isHealthy(getServices()))
+    (await isHealthy(http.var.services))
       ? http.json({ status: "ok" })
       : problem(503, "unavailable", "The database can't be reached."),
   );
+  api.get("/api/health/live", (http) => http.json({ status: "ok" }));
+  api.get("/api/metrics", async (http) => {
+    const text = await scrapeMetrics(http.var.services, "web", http.req.header("authorization"));
+    return http.body(text, 200, { "content-type": METRICS_TYPE });
+  });
   api.get(`${API_PREFIX}/openapi.json`, (http) => {
     document ??= describeApi(routes);
     return http.json(document);
   });
   for (const route of listRoutes(routes)) {
     api.on(route.method, API_PREFIX + route.path.replace(/\{(\w+)\}/g, ":$1"), (http) =>
-      handleRoute(http, getServices(), route),
+      handleRoute(http, http.var.services, route),
     );
   }
-  for (const signal of OTLP_SIGNALS) api.post(`/v1/${signal}`, (http) => handleOtlp(http, getServices(), signal));
+  for (const signal of OTLP_SIGNALS) api.post(`/v1/${signal}`, (http) => handleOtlp(http, http.var.services, signal));
 
   api.notFound((http) =>
     problem(
@@ -45,11 +48,11 @@ export function createApi(getServices: () => Services): Hono {
   );
   api.onError((error, http) => {
     if (error instanceof ServiceError) return problemOf(error);
-    getServices().log.error({ err: error, method: http.req.method, path: http.req.path }, "a request failed");
+    http.var.services.log.error({ err: error }, "a request failed");
     return problem(
       500,
       "internal_error",
-      "The request failed on an internal error, which the server's log names. Try again.",
+      `The request failed on an internal error, which the server's log names under ${http.var.requestId}. Try again.`,
     );
   });
   return api;

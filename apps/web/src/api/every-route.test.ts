@@ -32,6 +32,7 @@ const ANY_CREDENTIALS = [
   "PUT /account/name",
   "PUT /account/password",
 ];
+const FOR_OPERATORS = ["GET /api/health", "GET /api/health/live", "GET /api/metrics"];
 /** OTLP has bodies of its own, so it stands outside the table. */
 const OTLP = ["POST /v1/logs", "POST /v1/metrics", "POST /v1/traces"];
 /** The records hold no trace. `assemble-traces.test.ts` asks these for another organization's. */
@@ -96,7 +97,7 @@ function toRequest({ method, path, pathNames, upload }, input, headers) {
 test("nothing is served outside the route table", () => {
   const mounted = createApi(() => services).routes.map(({ method, path }) => `${method} ${path}`);
   const tabled = ALL.map(({ method, path }) => `${method} /api/v1${path.replace(/\{(\w+)\}/g, ":$1")}`);
-  expect(mounted.sort()).toEqual(["ALL /*", "GET /api/health", "GET /api/v1/openapi.json", ...OTLP, ...tabled].sort());
+  expect(mounted.sort()).toEqual(["ALL /*", ...FOR_OPERATORS, "GET /api/v1/openapi.json", ...OTLP, ...tabled].sort());
 
   const cwd = join(ROOT, "apps/web");
   const files = globSync(["src/**/*.{ts,tsx,js,jsx,mjs}", "../../packages/*/src/**/*.ts", "{proxy,middleware}.*"], {

@@ -9,6 +9,7 @@ import { deleteCookie } from "hono/cookie";
 import { answerWithExport, answerWithFile } from "./answer-with-export.ts";
 import { handleUpload } from "./handle-upload.ts";
 import { identifyCaller, refuseOtherSites } from "./identify-caller.ts";
+import { countAgainstAddress } from "./limit-rate.ts";
 import { readInput } from "./read-input.ts";
 import type { Route } from "./route.ts";
 import { readVisitor, sessionCookieName, sessionCookieOptions, setSessionCookies } from "./session-cookie.ts";
@@ -42,6 +43,7 @@ export async function handleRoute(http: HttpContext, services: Services, route: 
 async function admit(http: HttpContext, services: Services, { useCase: { permission } }: Route): Promise<Context> {
   if (permission === "public") {
     refuseOtherSites(http, services);
+    countAgainstAddress(http, services);
     // A public use case is typed to take the services alone.
     return services as Context;
   }
@@ -58,8 +60,10 @@ async function answerForGate(http: HttpContext, services: Services, route: Route
   } catch (error) {
     const refusal = refuseAfter(services, error);
     const { agent, version, to } = await readInput(http, route);
+    services.metrics.gateAnswers.inc({ verdict: "error" });
     return http.json({ decision_id: null, ...refusal, agent, version, to }, STATUS_OF_VERDICT.error);
   }
   const answer = (await route.useCase(ctx, await readInput(http, route))) as GateAnswer;
+  services.metrics.gateAnswers.inc({ verdict: answer.verdict });
   return http.json(answer, STATUS_OF_VERDICT[answer.verdict]);
 }

@@ -3,6 +3,7 @@ import type { Context, Services } from "@crivo/services/context";
 import { conflict, ServiceError } from "@crivo/services/errors";
 import type { Context as HttpContext } from "hono";
 import { getCookie } from "hono/cookie";
+import { authenticateWithinRate, countAgainstAddress } from "./limit-rate.ts";
 import { sessionCookieName } from "./session-cookie.ts";
 
 /** A session moves between organizations, and every tab shares it. A tab says which one it shows, and is held to it. */
@@ -18,19 +19,24 @@ export async function identifyCaller(http: HttpContext, services: Services): Pro
 
 async function authenticate(http: HttpContext, services: Services): Promise<Context> {
   const key = http.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
-  if (key) return authenticateKey(services, key);
+  if (key) return authenticateWithinRate(http, services, key, authenticateKey);
   const token = getCookie(http, sessionCookieName(services));
-  if (!token) throw unauthenticated("Send an API key as `Authorization: Bearer KEY`, or sign in.");
+  if (!token) {
+    countAgainstAddress(http, services);
+    throw unauthenticated("Send an API key as `Authorization: Bearer KEY`, or sign in.");
+  }
   refuseOtherSites(http, services);
-  return authenticateSession(services, token);
+  return authenticateWithinRate(http, services, token, authenticateSession);
 }
 
 /** A browser adds the cookie to whatever request any page makes, so a change must come from Crivo's own pages. */
 export function refuseOtherSites(http: HttpContext, { publicUrl }: Services): void {
-  const origin = http.req.header("origin");
-  if (http.req.method === "GET" || origin === undefined) return;
-  const host = URL.parse(origin)?.host;
-  if (host !== undefined && (host === http.req.header("host") || host === new URL(publicUrl).host)) return;
+  if (http.req.method === "GET") return;
+  // A program sends neither header. A browser sends Origin, and over HTTPS also says how the page relates to this site.
+  const [origin, site = "same-origin"] = [http.req.header("origin"), http.req.header("sec-fetch-site")];
+  const isOwn = (host: string | undefined): boolean =>
+    host !== undefined && (host === http.req.header("host") || host === new URL(publicUrl).host);
+  if (site === "same-origin" && (origin === undefined || isOwn(URL.parse(origin)?.host))) return;
   throw new ServiceError(
     "forbidden",
     "cross_site_request",

@@ -3,7 +3,7 @@ import { gunzip, inflate } from "node:zlib";
 import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
 import { authorize } from "@crivo/services/access/actor";
 import type { Services } from "@crivo/services/context";
-import { ServiceError } from "@crivo/services/errors";
+import { RateLimitError, ServiceError } from "@crivo/services/errors";
 import { type ExportAnswer, ingestSpans } from "@crivo/services/traces/ingest-spans";
 import type { Encoding } from "@crivo/traces/otlp/decode-export";
 import { encodePartialSuccess, encodeStatus } from "@crivo/traces/otlp/protobuf";
@@ -27,7 +27,7 @@ const DECOMPRESSORS = new Map([
 ]);
 
 /** The gRPC code that OTLP's error body gives for an HTTP status; otherwise INVALID_ARGUMENT. */
-const RPC_CODES: Record<number, number> = { 401: 16, 403: 7, 413: 8, 503: 14 };
+const RPC_CODES: Record<number, number> = { 401: 16, 403: 7, 413: 8, 429: 8, 503: 14 };
 
 /** OTLP has its own bodies for success and failure, so these routes stand outside the route table. */
 export async function handleOtlp(
@@ -48,7 +48,11 @@ export async function handleOtlp(
     if (signal !== "traces") return success(encoding, { rejectedSpans: 0, message: "" });
     return success(encoding, await ingestSpans(ctx, await decompress(sent, compression), encoding));
   } catch (error) {
-    if (error instanceof ServiceError) return failure(encoding ?? "json", STATUS_OF[error.kind], error.message);
+    if (error instanceof ServiceError) {
+      const refusal = failure(encoding ?? "json", STATUS_OF[error.kind], error.message);
+      if (error instanceof RateLimitError) refusal.headers.set("retry-after", String(error.retryAfterSeconds));
+      return refusal;
+    }
     // Exporters retry after a 503, and drop the batch after a 500.
     services.log.error({ err: error }, "an OTLP export could not be stored");
     return failure(encoding ?? "json", 503, "The spans could not be stored. The server's log names the cause.");

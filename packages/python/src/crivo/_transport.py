@@ -1,4 +1,4 @@
-"""One request, one reply. It follows no redirect, and leaves retrying to the feature that knows what is safe."""
+"""It follows no redirect, and leaves retrying after a failure to the feature that knows what is safe."""
 
 import json
 import os
@@ -32,7 +32,20 @@ class Transport:
         self._api_key = str(os.environ.get("CRIVO_API_KEY", "") if api_key is None else api_key).strip()
 
     def send(self, method: str, path: str, body: bytes | None, timeout: float) -> Reply:
-        """The reply, whatever its status. Raises a `CrivoError` if none comes."""
+        """The reply, whatever its status. Raises a `CrivoError` if none comes.
+
+        Crivo does nothing with a request past its rate limit, so that one is sent again while its time lasts.
+        """
+        deadline = time.monotonic() + timeout
+        while True:
+            reply = self._send_once(method, path, body, timeout)
+            is_past_rate = reply.status == 429 and reply.body.get("code") == "too_many_requests"
+            wait = max(1, reply.retry_after)
+            if not is_past_rate or time.monotonic() + wait > deadline:
+                return reply
+            time.sleep(wait)
+
+    def _send_once(self, method: str, path: str, body: bytes | None, timeout: float) -> Reply:
         request = self._address(method, path, body)
         deadline = time.monotonic() + timeout
         # With only these handlers, a redirect or an error status is a reply like any other.

@@ -45,6 +45,7 @@ export const ingestExecutions = defineUseCase({
       if (outcome.errors.length > 0 && !partial) throw refusal(outcome.errors);
       return { ...outcome, errors: [...errors, ...outcome.errors].sort((a, b) => a.index - b.index) };
     });
+    if (!dry_run) ctx.metrics.executions.inc({ source: "batch" }, answer.accepted);
     const failed = arrivals.filter(({ execution }) => execution.hard_failures?.length);
     if (!dry_run && failed.length > 0)
       await wakeRolloutsOf(

@@ -55,7 +55,9 @@ export const importFile = defineUseCase({
         const store = async (tx: Transaction): Promise<Counts | undefined> =>
           (await tryTakeTurn(tx, ctx.orgId)) ? storeSpool(tx, ctx, spool, upload, distinct) : undefined;
         const counts = await transactOrRehearse(ctx.db, dry_run, store, MAX_STORING_MS);
-        if (counts) return { accepted: counts.accepted, duplicates: counts.duplicates + repeated };
+        if (!counts) continue;
+        if (!dry_run) ctx.metrics.executions.inc({ source: "file" }, counts.accepted);
+        return { accepted: counts.accepted, duplicates: counts.duplicates + repeated };
       }
     } finally {
       await spool.close();

@@ -1,6 +1,9 @@
-import { pino } from "pino";
+import { collectDefaultMetrics } from "prom-client";
+import { createRequestLimiter } from "../access/limit-requests.ts";
 import type { Services } from "../context.ts";
 import { connectDatabase } from "../database/connect.ts";
+import { createLog } from "../monitoring/create-log.ts";
+import { createMetrics } from "../monitoring/metrics.ts";
 import { createGuardedFetch } from "../outbound/create-guarded-fetch.ts";
 import { openQueueBackend, type QueueBackend } from "../queue/backend.ts";
 import { openWorkQueue } from "../queue/work-queue.ts";
@@ -12,7 +15,10 @@ export type OpenServices = Services & { queueBackend: QueueBackend; close(): Pro
 const GATE_DEADLINE_MS = 5000;
 
 export function openServices(settings: Settings, processName: string): OpenServices {
-  const log = pino({ level: settings.logLevel, base: { process: processName } }, process.stderr);
+  const log = createLog(settings.logLevel, processName);
+  const metrics = createMetrics();
+  // Watching the event loop wakes an idle process, so it is done only for someone who can read the result.
+  if (settings.metricsToken) collectDefaultMetrics({ register: metrics.registry });
   const db = connectDatabase(settings.databaseUrl, log);
   const queueBackend = openQueueBackend(settings, (error) => log.warn({ err: error }, "the queue's connection failed"));
   const queue = openWorkQueue(queueBackend, log);
@@ -22,6 +28,9 @@ export function openServices(settings: Settings, processName: string): OpenServi
     queueBackend,
     log,
     secrets: createSecretBox(settings.secretKey, settings.fallbackKeys),
+    metrics,
+    metricsToken: settings.metricsToken,
+    requestLimiter: createRequestLimiter(settings.requestsPerMinute),
     fetch: createGuardedFetch({ allow: settings.outboundAllow }),
     now: () => new Date(),
     publicUrl: settings.publicUrl,

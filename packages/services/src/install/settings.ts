@@ -1,5 +1,6 @@
 import { checkAgainst, describeFault } from "@crivo/core/values/faults";
 import { z } from "zod";
+import { readServingSettings, type ServingSettings } from "./serving-settings.ts";
 import { readSsoSettings, type SsoSettings } from "./sso-settings.ts";
 
 const environmentSchema = z.object({
@@ -12,7 +13,7 @@ const environmentSchema = z.object({
   CRIVO_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
 });
 
-export type Settings = {
+export type Settings = ServingSettings & {
   databaseUrl: string;
   redisUrl: string | undefined;
   secretKey: string;
@@ -39,5 +40,6 @@ export function readSettings(environment: Record<string, string | undefined>): S
     publicUrl: variables.CRIVO_PUBLIC_URL.replace(/\/+$/, ""),
     logLevel: variables.CRIVO_LOG_LEVEL,
     sso: readSsoSettings(given),
+    ...readServingSettings(given),
   };
 }

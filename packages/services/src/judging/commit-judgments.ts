@@ -12,15 +12,16 @@ import { refreshLabelScores } from "../labels/label-scores.ts";
 import { enforcePolicies } from "../policies/enforce-policies.ts";
 import { routeToQueues } from "../review/route-evaluations.ts";
 import { toAttemptRecord } from "./attempt-record.ts";
+import { countJudgments } from "./count-judgments.ts";
 import type { Judgment } from "./judge-once.ts";
 
 /** Stores judgments and the alerts that they raise in one transaction. Rules have no provider's id. */
 export async function commitJudgments(
-  { db, now }: Services,
+  { db, now, metrics }: Services,
   provider: { org_id: string; id: string | null },
   judgments: Judgment[],
 ): Promise<void> {
-  await db.$transaction(async (tx) => {
+  const committed = await db.$transaction(async (tx) => {
     await shareGovernance(tx, provider.org_id);
     // Another worker may have finished an evaluation meanwhile. Its result stands, and this attempt only adds its cost.
     const stillQueued = await lockQueued(tx, judgments);
@@ -52,7 +53,9 @@ export async function commitJudgments(
       return model && next.kind === "judged" ? [{ evaluator_version_id: evaluation.evaluator_version_id, model }] : [];
     });
     await noticeModelChanges(tx, provider.org_id, answers, now());
+    return current;
   });
+  countJudgments(metrics, judgments, committed);
 }
 
 async function lockQueued(tx: Transaction, judgments: Judgment[]): Promise<Set<string>> {

@@ -9,7 +9,7 @@ import { flagSchema } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { checkLabels, labelCountsView, storeLabels } from "./add-labels.ts";
 
-const MAX_LABELS_PER_FILE = 20_000;
+export const MAX_LABELS_PER_FILE = 20_000;
 
 export const importLabels = defineUseCase({
   summary: "Import a file of labels, sent as the body: all of it is stored, or none",

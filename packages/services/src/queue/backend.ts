@@ -5,7 +5,7 @@ import type { QueueName } from "./jobs.ts";
 export type QueueLocation = { databaseUrl: string; redisUrl?: string | undefined };
 
 export type BullQueue = Pick<Queue, "add" | "upsertJobScheduler" | "getJobSchedulers" | "waitUntilReady" | "close">;
-export type BullWorker = Pick<Worker, "waitUntilReady" | "close">;
+export type BullWorker = Pick<Worker, "waitUntilReady" | "isRunning" | "close">;
 
 /** The one place that knows whether BullMQ is on Redis or on PostgreSQL. */
 export type QueueBackend = {

@@ -27,7 +27,7 @@ type Part = {
 };
 
 /** A request's resource is stored with each of its traces, so a small request could fill a disk. */
-const MAX_STORED_BYTES = 128 * 2 ** 20;
+export const MAX_STORED_BYTES = 128 * 2 ** 20;
 
 /** Stores an OTLP export. The answer comes once its spans are committed. */
 export async function ingestSpans(ctx: Context, body: Uint8Array, encoding: Encoding): Promise<ExportAnswer> {
@@ -39,6 +39,7 @@ export async function ingestSpans(ctx: Context, body: Uint8Array, encoding: Enco
   const parts: Part[] = [];
   const contents: string[] = [];
   let bytes = 0;
+  let taken = 0;
   let refusedAgent: string | undefined;
   for (const [traceId, spans] of traces) {
     const { agent, ...description } = describe(actor, spans);
@@ -58,12 +59,14 @@ export async function ingestSpans(ctx: Context, body: Uint8Array, encoding: Enco
     const digest = hash("sha256", JSON.stringify(actor.agents) + sent);
     parts.push({ trace_id: traceId, digest, bytes: size, ...description });
     contents.push(content);
+    taken += spans.length;
   }
 
   // Some exporters report nothing of a partial success, so a request that is wholly refused gets a 403.
   if (parts.length === 0 && refusedAgent) authorizeAgent(actor, refusedAgent);
   if (parts.length > 0) {
     await storeParts(ctx, parts, contents);
+    ctx.metrics.spans.inc(taken);
     await ctx.queue.add({ name: "assemble-traces", org_id: ctx.orgId }, QUIET_MS);
   }
   const causes = [...new Set(rejections)].slice(0, 5).join(" ");

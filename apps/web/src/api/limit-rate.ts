@@ -1,0 +1,38 @@
+import { hashToken } from "@crivo/services/access/tokens";
+import type { Context, Services } from "@crivo/services/context";
+import { RateLimitError } from "@crivo/services/errors";
+import type { Context as HttpContext } from "hono";
+import { readVisitor } from "./session-cookie.ts";
+
+/**
+ * Counts the request before `authenticate` reads the database. A key or session has a count of its own once it has
+ * proved real; until then it counts against its address, so that made-up keys get no fresh allowance.
+ */
+export async function authenticateWithinRate(
+  http: HttpContext,
+  services: Services,
+  secret: string,
+  authenticate: (services: Services, secret: string) => Promise<Context>,
+): Promise<Context> {
+  const caller = `secret:${hashToken(secret)}`;
+  if (services.requestLimiter.knows(caller)) {
+    count(services, caller, "key or session");
+    return authenticate(services, secret);
+  }
+  countAgainstAddress(http, services);
+  const ctx = await authenticate(services, secret);
+  count(services, caller, "key or session");
+  return ctx;
+}
+
+export function countAgainstAddress(http: HttpContext, services: Services): void {
+  count(services, `address:${hashToken(readVisitor(http, services).source ?? "")}`, "address");
+}
+
+function count({ requestLimiter, now }: Services, caller: string, kind: string): void {
+  const seconds = requestLimiter.take(caller, now());
+  if (seconds === 0) return;
+  const limit = `${requestLimiter.perMinute.toLocaleString("en-US")} requests a minute (CRIVO_REQUESTS_PER_MINUTE)`;
+  const message = `This ${kind} is past the limit of ${limit}. Nothing was done. Try again in ${seconds} s.`;
+  throw new RateLimitError("too_many_requests", message, seconds);
+}
