@@ -50,7 +50,7 @@ const AT_MOST = [
   [/^POST \/(promotions|rollbacks)/, ["role editor", "role admin", "scope promote", "scope admin"]],
 ];
 
-const ENTRY_POINTS = ["src/app/api/[[...path]]/route.ts", "src/app/v1/[[...path]]/route.ts"];
+const ENTRY_POINTS = ["src/app/api/[[...path]]/route.ts", "src/app/v1/[[...path]]/route.ts", "src/proxy.ts"];
 const ROOT = join(import.meta.dirname, "../../../..");
 const ALL = listRoutes(routes).map((route) => ({ ...route, key: `${route.method} ${route.path}` }));
 const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;

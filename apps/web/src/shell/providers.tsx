@@ -2,8 +2,12 @@
 
 import { QueryClientProvider } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { z } from "zod";
 import { createQueryClient } from "@/client/query-client";
 import { Toaster } from "@/ui/toast";
+
+// zod would try `new Function`, which the pages' Content-Security-Policy reports as a violation.
+if (typeof window !== "undefined") z.config({ jitless: true });
 
 export function Providers({ children }: { children: ReactNode }): ReactNode {
   const [client] = useState(createQueryClient);
