@@ -66,6 +66,25 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  apps/faults:
+    dependencies:
+      '@crivo/judges':
+        specifier: workspace:*
+        version: link:../../packages/judges
+      bullmq:
+        specifier: ^6.9.0
+        version: 6.9.0(ioredis@6.2.0)(pg@8.23.1)
+      ioredis:
+        specifier: ^6.2.0
+        version: 6.2.0
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+    devDependencies:
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
+
   apps/web:
     dependencies:
       '@crivo/core':

@@ -3,7 +3,7 @@ import { inspectProcess } from "../inspect-process.ts";
 import type { Run } from "./run-crivo.ts";
 
 /** The ids of everything that a run has started, at any depth. */
-export function listDescendants(run: Run): number[] {
+export function listDescendants(run: { process: { pid?: number } }): number[] {
   const rows = execFileSync("ps", ["-A", "-o", "pid=,ppid="], { encoding: "utf8" })
     .trim()
     .split("\n")

@@ -1,0 +1,52 @@
+import type { Stack } from "../stack/start-stack.ts";
+
+/** Status 0 stands for no answer. */
+export type Answer<Body> = { status: number; body?: Body };
+
+const TIMEOUT_MS = 120_000;
+
+export class Client {
+  readonly counts = { requests: 0, unanswered: 0, serverErrors: 0 };
+  readonly #stack: Stack;
+  readonly #signal: AbortSignal;
+
+  constructor(stack: Stack, signal: AbortSignal) {
+    this.#stack = stack;
+    this.#signal = signal;
+  }
+
+  /** A POST if there is a body. A path without a leading slash is under `/api/v1`. */
+  async send<Body>(path: string, body?: object): Promise<Answer<Body>> {
+    this.counts.requests++;
+    try {
+      const response = await fetch(new URL(path, `${this.#stack.url}/api/v1/`), {
+        method: body ? "POST" : "GET",
+        headers: { authorization: `Bearer ${this.#stack.apiKey}`, "content-type": "application/json" },
+        body: body && JSON.stringify(body),
+        signal: AbortSignal.any([this.#signal, AbortSignal.timeout(TIMEOUT_MS)]),
+      });
+      if (response.status >= 500) this.counts.serverErrors++;
+      return { status: response.status, body: (await response.json()) as Body };
+    } catch {
+      this.#signal.throwIfAborted();
+      this.counts.unanswered++;
+      return { status: 0 };
+    }
+  }
+
+  /** For when no fault is at work. */
+  async expect<Body>(path: string, body?: object): Promise<Body> {
+    const answer = await this.send<Body>(path, body);
+    if (answer.status >= 300 || !answer.body) throw new Error(`${path} gave ${JSON.stringify(answer)}`);
+    return answer.body;
+  }
+
+  async list<Row>(path: string): Promise<Row[]> {
+    const rows: Row[] = [];
+    for (let page = 1; ; page++) {
+      const { data } = await this.expect<{ data: Row[] }>(`${path}?page_size=500&page=${page}`);
+      if (data.length === 0) return rows;
+      rows.push(...data);
+    }
+  }
+}

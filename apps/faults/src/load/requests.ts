@@ -1,0 +1,80 @@
+import { AGENT, RULES, type Sent } from "./ledger.ts";
+
+export type Request = { path: string; body: object };
+
+export const outputOf = ({ id }: Sent): string => `Answer to ${id}`;
+
+export function writeGovernance(judgeUrl: string): object {
+  const provider = { name: "main", type: "openai", base_url: judgeUrl, api_key: "key-for-the-stand-in" };
+  return {
+    providers: [
+      {
+        ...provider,
+        concurrency: 4,
+        max_attempts: 2,
+        timeout_seconds: 4,
+        prices: { "stand-in": { input: 2, output: 10 } },
+      },
+    ],
+    evaluators: [
+      {
+        name: "quality",
+        task: "Was the request solved?",
+        provider: "main",
+        model: "stand-in",
+        prompt: "{{ output }}",
+        measures: [{ name: "solved", type: "integer", min: 1, max: 5 }],
+        sampling: { rate: RULES.rate, always: [RULES.always] },
+      },
+    ],
+    policies: [
+      {
+        name: "floor",
+        evaluator: "quality",
+        measure: "solved",
+        when: "below",
+        threshold: RULES.blockBelow,
+        action: "block",
+      },
+    ],
+    // With the default tolerance for unjudged evaluations, a pass over a hidden breach would be within the rules.
+    environments: [{ name: "staging", min_evaluations: RULES.minEvaluations, max_unjudged_share: 0 }],
+  };
+}
+
+export function writeBatch(batch: Sent[]): Request[] {
+  const executions = batch.map((sent) => {
+    const { id, version, outcome } = sent;
+    return { id, agent: AGENT, version, outcome, output: outputOf(sent) };
+  });
+  return [{ path: "executions", body: { executions } }];
+}
+
+/** A trace has two spans. As from an exporter, the model's call comes first and its root in the next request. */
+export function writeTraces(batch: Sent[]): Request[] {
+  const [root, child] = ["00000000000000a1", "00000000000000b2"];
+  const toAttributes = (values: Record<string, string>): object[] =>
+    Object.entries(values).map(([key, stringValue]) => ({ key, value: { stringValue } }));
+  const toRequest = (describe: (sent: Sent) => object): Request => {
+    const times = { startTimeUnixNano: "1700000000000000000", endTimeUnixNano: "1700000001000000000" };
+    const resourceSpans = batch.map((sent) => ({
+      resource: { attributes: toAttributes({ "service.name": AGENT, "service.version": sent.version }) },
+      scopeSpans: [{ spans: [{ traceId: sent.id, name: "step", ...times, ...describe(sent) }] }],
+    }));
+    return { path: "/v1/traces", body: { resourceSpans } };
+  };
+  return [
+    toRequest(() => ({
+      spanId: child,
+      parentSpanId: root,
+      attributes: toAttributes({ "gen_ai.operation.name": "chat" }),
+    })),
+    toRequest((sent) => ({
+      spanId: root,
+      attributes: toAttributes({
+        "crivo.outcome": sent.outcome,
+        "output.value": outputOf(sent),
+      }),
+    })),
+  ];
+}
