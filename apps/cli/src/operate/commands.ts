@@ -61,6 +61,17 @@ export function registerOperateCommands(program: Command): void {
     });
 
   program
+    .command("doctor")
+    .description("On the server: check the install, and say how to mend what is wrong")
+    .addOption(jsonOption())
+    .action(async (options: JsonOption) => {
+      const { describeReport, EXIT_BY_STATUS, examineInstall } = await import("./doctor.ts");
+      const report = await examineInstall(process.env);
+      printResult(options, report, describeReport(report));
+      process.exitCode = EXIT_BY_STATUS[report.status];
+    });
+
+  program
     .command("secret-key")
     .description("On the server: manage the key that encrypts stored secrets")
     .command("rotate")

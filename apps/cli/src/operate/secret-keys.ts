@@ -1,16 +1,9 @@
 import { join } from "node:path";
+import type { Keys } from "@crivo/services/doctor/check-secret-key";
 import { readLine } from "../serve/stored-secret.ts";
 
 export const KEY_FILE = "secret-key";
 export const FALLBACK_FILE = "secret-key-fallback";
-
-export type Keys = {
-  /** Undefined until the data folder has one. */
-  key: string | undefined;
-  fallback: string | undefined;
-  /** The variable or the file that holds the key. */
-  source: string;
-};
 
 /** The secret keys that a server with this environment would use. */
 export function readKeys(env: NodeJS.ProcessEnv, dataDir: string): Keys {

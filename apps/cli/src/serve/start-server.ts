@@ -37,7 +37,8 @@ export function startServer(options: ServerOptions): Promise<Server> {
       env.CRIVO_SECRET_KEY = readOrCreateSecret(join(dataDir, KEY_FILE));
       env.CRIVO_SECRET_KEY_FALLBACK ??= readKeys({}, dataDir).fallback;
     }
-    // For `crivo recover`, which runs in another shell.
+    // For `crivo recover` and `crivo doctor`, which run in another shell.
+    writePrivateFile(join(dataDir, "outbound-allow"), env.CRIVO_OUTBOUND_ALLOW ?? "");
     writePrivateFile(join(dataDir, "public-url"), env.CRIVO_PUBLIC_URL ?? "");
 
     if (!env.DATABASE_URL) {

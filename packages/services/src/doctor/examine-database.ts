@@ -1,0 +1,51 @@
+import { pino } from "pino";
+import { connectDatabase } from "../database/connect.ts";
+import { queryOn, withClient } from "../database/with-client.ts";
+import type { QueueLocation } from "../queue/backend.ts";
+import { checkClock, checkExtensions, checkMigrations, checkPostgres, checkTriggers } from "./check-database.ts";
+import { checkOutbound } from "./check-network.ts";
+import { checkSecretKey, type Keys } from "./check-secret-key.ts";
+import { checkQueue, checkWorker } from "./check-work.ts";
+import { causeOf, type Finding, unknown } from "./finding.ts";
+
+export const DATABASE_CHECKS = [
+  "postgres",
+  "extensions",
+  "migrations",
+  "triggers",
+  "secret_key",
+  "queue",
+  "worker",
+  "clock",
+  "outbound",
+] as const;
+export type DatabaseCheck = (typeof DATABASE_CHECKS)[number];
+
+export type Install = QueueLocation & { migrationsDir: string; keys: Keys; outboundAllow: string[] };
+
+/** Throws only if the database can't be reached. A check that breaks is unknown, and the others go on. */
+export function examineDatabase(install: Install): Promise<Record<DatabaseCheck, Finding>> {
+  return withClient(install.databaseUrl, async (client) => {
+    await client.query("SET statement_timeout = '30s'");
+    const db = connectDatabase(install.databaseUrl, pino({ level: "silent" }));
+    const checks: Record<DatabaseCheck, () => Promise<Finding>> = {
+      postgres: () => checkPostgres(client),
+      extensions: () => checkExtensions(client),
+      migrations: () => checkMigrations(client, install.migrationsDir),
+      triggers: () => checkTriggers(client),
+      secret_key: () => checkSecretKey(queryOn(client), install.keys),
+      queue: () => checkQueue(install),
+      worker: () => checkWorker(db, new Date()),
+      clock: () => checkClock(client, () => new Date()),
+      outbound: () => checkOutbound(db, install.outboundAllow),
+    };
+    const findings = {} as Record<DatabaseCheck, Finding>;
+    for (const name of DATABASE_CHECKS) findings[name] = await checks[name]().catch(couldNotCheck);
+    await db.$disconnect();
+    return findings;
+  });
+}
+
+export function couldNotCheck(error: unknown): Finding {
+  return unknown(`Could not be checked: ${causeOf(error)}`, "Mend what failed, and run this again.");
+}
