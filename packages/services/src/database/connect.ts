@@ -6,7 +6,15 @@ import { keepForgettingQueries } from "./forget-queries.ts";
 export type Database = PrismaClient;
 export type Transaction = Prisma.TransactionClient;
 
-export function connectDatabase(connectionString: string, log: Logger): Database {
+const TRANSACTION_MS = 120_000;
+
+/**
+ * A frozen process, or one whose machine has vanished, can't roll back, and its locks would hold up judging and the gate
+ * for hours. So PostgreSQL itself ends a transaction that has been silent for longer than Prisma lets one last.
+ */
+const IDLE_LIMIT_MS = TRANSACTION_MS + 10_000;
+
+export function connectDatabase(connectionString: string, log: Logger, idleLimitMs: number = IDLE_LIMIT_MS): Database {
   keepForgettingQueries();
   const adapter = new PrismaPg(
     {
@@ -14,11 +22,11 @@ export function connectDatabase(connectionString: string, log: Logger): Database
       max: 12,
       connectionTimeoutMillis: 10_000,
       // The adapter reads and writes times as UTC. Compiling queries this short costs more than it saves.
-      options: "-c TimeZone=UTC -c jit=off",
+      options: `-c TimeZone=UTC -c jit=off -c idle_in_transaction_session_timeout=${idleLimitMs}`,
     },
     { onPoolError: (error) => log.warn({ err: error }, "an idle database connection was lost") },
   );
-  return new PrismaClient({ adapter, transactionOptions: { maxWait: 30_000, timeout: 120_000 } });
+  return new PrismaClient({ adapter, transactionOptions: { maxWait: 30_000, timeout: TRANSACTION_MS } });
 }
 
 /** For a JSON column, which can't tell null from "leave unchanged" by itself. */

@@ -24,6 +24,8 @@ export async function openSnapshot(ctx: Context): Promise<Snapshot> {
     .$transaction(
       async (tx) => {
         await tx.$executeRaw`SET TRANSACTION READ ONLY`;
+        // It is silent for as long as its reader is slow.
+        await tx.$executeRaw`SELECT set_config('idle_in_transaction_session_timeout', ${String(MAX_DURATION_MS)}, true)`;
         opened.resolve(tx);
         await closing.promise;
       },
