@@ -11,6 +11,8 @@ export type WorkQueue = {
 
 const PATIENCE_MS = 2000;
 const SLOT_MS = 500;
+/** Redis's client keeps each job in memory until its server is back. Past this many, recovery has to find the work. */
+const MAX_UNANSWERED = 1000;
 
 export function openWorkQueue(backend: QueueBackend, log: Logger): WorkQueue {
   const queues: Partial<Record<QueueName, BullQueue>> = {};
@@ -32,8 +34,22 @@ export function openWorkQueue(backend: QueueBackend, log: Logger): WorkQueue {
     }
   }
 
+  let unanswered = 0;
+  let isSilent = false;
+
   return {
-    add: (job, delayMs = 0) => Promise.race([send(job, delayMs), sleep(PATIENCE_MS, undefined, { ref: false })]),
+    async add(job, delayMs = 0) {
+      if (unanswered >= MAX_UNANSWERED) return;
+      unanswered++;
+      const sending = send(job, delayMs).then(() => {
+        unanswered--;
+        isSilent = false;
+        return "answered";
+      });
+      // Once one job has waited in vain the others don't, or an outage of the queue would slow every request.
+      if (isSilent) return;
+      if (!(await Promise.race([sending, sleep(PATIENCE_MS, undefined, { ref: false })]))) isSilent = true;
+    },
     async close() {
       await Promise.all(Object.values(queues).map((queue) => queue.close()));
     },
