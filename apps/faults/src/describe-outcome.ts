@@ -23,6 +23,7 @@ export function describeOutcome({ struck, ledger, judged, violations }: Outcome)
     `Calls to the judge: ${judged.calls}, with ${judged.verdicts - sent.filter(({ judgedAt }) => judgedAt).length} verdicts given again`,
     `Questions to the gate: ${ledger.asked.length} (${tally(ledger.asked.map(({ verdict }) => verdict))})`,
     `Questions at which a pass would have been wrong: ${objections.length} (${tally(objections)})`,
+    `Checkpoints kept during the run: ${ledger.checkpoints.length}`,
     ...violations.slice(0, SHOWN_VIOLATIONS),
     violations.length > 0 ? `FAILED: ${violations.length} violations` : `Held through ${struck.length} faults`,
   ];

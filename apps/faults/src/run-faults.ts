@@ -1,4 +1,5 @@
 import { startWithLifetime } from "../../cli/src/serve/lifetime.ts";
+import { checkAudit } from "./checks/check-audit.ts";
 import { checkAnswers, checkLastVerdicts } from "./checks/check-gate.ts";
 import { checkAlerts, checkExecutions, checkScores } from "./checks/check-records.ts";
 import { Dice } from "./dice.ts";
@@ -27,7 +28,7 @@ type Options = {
 };
 
 const MAX_STRIKES = 5;
-const CHECKS = [checkExecutions, checkScores, checkAlerts, checkLastVerdicts, checkAnswers];
+const CHECKS = [checkExecutions, checkScores, checkAlerts, checkLastVerdicts, checkAnswers, checkAudit];
 
 /** Starts Crivo, strikes the plan's faults under load, checks what is left, and removes it all. */
 export async function runFaults({ backend, plan, seed, logFile, signal, onStruck }: Options): Promise<Outcome> {

@@ -30,6 +30,7 @@ export type Asked = {
 export class Ledger {
   readonly sent = new Map<string, Sent>();
   readonly asked: Asked[] = [];
+  readonly checkpoints: object[] = [];
   /** Answers that were wrong in themselves, whatever came before or after. */
   readonly complaints: string[] = [];
   #time = 0;

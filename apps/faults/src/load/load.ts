@@ -5,7 +5,7 @@ import type { Client } from "./client.ts";
 import { AGENT, isSampled, type Ledger, RULES, type Sent } from "./ledger.ts";
 import { type Request, writeBatch, writeTraces } from "./requests.ts";
 
-const PACE_MS = { send: 900, ask: 1200, sweep: 2000 };
+const PACE_MS = { send: 900, ask: 1200, sweep: 2000, checkpoint: 15_000 };
 /** With this many verdicts overdue, all goes at a quarter of the pace, so that a slow machine is not buried. */
 const BACKLOG = 25;
 /** A version's last executions come this many versions after its first, when it may have passed already. */
@@ -15,7 +15,10 @@ const RETRIED_BY_EXPORTERS = [0, 429, 502, 503, 504];
 
 type GateAnswer = { allowed?: boolean; verdict?: string; decision_id?: string | null };
 
-/** An agent that ships version after version, a pipeline that keeps asking the gate, and an operator who retries errors. */
+/**
+ * An agent that ships version after version, a pipeline that keeps asking the gate, an operator who retries errors, and
+ * an auditor who keeps checkpoints.
+ */
 export class Load {
   readonly counts = { acknowledged: 0, sweeps: 0 };
   readonly #client: Client;
@@ -43,6 +46,7 @@ export class Load {
         this.askGate(recent(), { promotes: asking.oneIn(3), namesSweep: asking.oneIn(3) }),
       ),
       this.#repeat(PACE_MS.sweep, (turn) => (turn % 4 === 3 ? this.retryErrors() : this.sweep())),
+      this.#repeat(PACE_MS.checkpoint, () => this.#keepCheckpoint()),
     ]);
   }
 
@@ -89,8 +93,14 @@ export class Load {
     for (let turn = 0; this.#isRunning; turn++) {
       await step(turn);
       const overdue = [...this.#ledger.sent.values()].filter((sent) => !sent.judgedAt && isSampled(sent));
-      await this.#patience.sleep(overdue.length > BACKLOG ? everyMs * 4 : everyMs);
+      const pauseMs = overdue.length > BACKLOG ? everyMs * 4 : everyMs;
+      await this.#patience.within(pauseMs, () => !this.#isRunning, 300);
     }
+  }
+
+  async #keepCheckpoint(): Promise<void> {
+    const { body } = await this.#client.send<{ file?: object }>("audit/checkpoints", {});
+    if (body?.file) this.#ledger.checkpoints.push(body.file);
   }
 
   /** Enough good executions to pass on. */
