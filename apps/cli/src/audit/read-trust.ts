@@ -1,9 +1,10 @@
 import { type CheckpointFile, checkpointFileSchema } from "@crivo/core/evidence/checkpoint";
+import { parseKeptCheckpoints } from "@crivo/core/evidence/kept-checkpoints";
 import { keyIdOf } from "@crivo/core/evidence/keys";
 import type { Trust } from "@crivo/core/evidence/verification";
 import { checkAgainst, describeFault } from "@crivo/core/values/faults";
 import { CliError } from "../terminal/cli-error.ts";
-import { parseLine, readLines } from "./read-lines.ts";
+import { readLines } from "./read-lines.ts";
 
 const PEM = /-----BEGIN PUBLIC KEY-----[^-]+-----END PUBLIC KEY-----/g;
 
@@ -15,23 +16,24 @@ export async function readTrust(checkpointFiles: string[], keys: string[]): Prom
   };
 }
 
-/** One checkpoint in any layout, or one on each line. */
+async function readText(path: string): Promise<string> {
+  return (await Array.fromAsync(readLines(path))).map((line) => line.trim()).join("\n");
+}
+
 async function readCheckpoints(path: string): Promise<CheckpointFile[]> {
-  const lines = await Array.fromAsync(readLines(path));
-  if (lines.length === 0) throw new CliError("bad_input", `${path} is empty, so it holds no checkpoint.`);
-  const whole = parseLine(lines.join("\n"));
-  return (whole === undefined ? lines.map(parseLine) : [whole]).map((given, index) => {
+  const kept = parseKeptCheckpoints(await readText(path));
+  if (!kept.ok) throw new CliError("bad_input", `${path} ${kept.problem}.`);
+  return kept.checkpoints.map((given, index) => {
     const checked = checkAgainst(checkpointFileSchema, given);
     if (checked.ok) return checked.value;
-    const cause = given === undefined ? "it is not JSON" : checked.faults.map(describeFault)[0];
+    const [cause] = checked.faults.map(describeFault);
     throw new CliError("bad_input", `${path}: record ${index + 1} is not a checkpoint (${cause}).`);
   });
 }
 
 async function readKeyIds(idOrPath: string): Promise<string[]> {
   if (/^[0-9a-f]{64}$/i.test(idOrPath)) return [idOrPath.toLowerCase()];
-  const text = (await Array.fromAsync(readLines(idOrPath))).map((line) => line.trim()).join("\n");
-  const ids = (text.match(PEM) ?? []).map(keyIdOf);
+  const ids = ((await readText(idOrPath)).match(PEM) ?? []).map(keyIdOf);
   if (ids.length > 0 && ids.every((id) => id !== undefined)) return ids;
   throw new CliError("bad_input", `${idOrPath} must hold Ed25519 public keys in PEM, and no other keys.`);
 }

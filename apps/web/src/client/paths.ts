@@ -42,6 +42,7 @@ export const paths = {
   alert: (id: string): string => `/alerts/${encodeURIComponent(id)}`,
   decision: (id: string): string => `/decisions/${encodeURIComponent(id)}`,
   approvals: (filters?: Query): string => withQuery("/approvals", filters),
+  audit: (query?: Query): string => withQuery("/audit", query),
   settings: (section: string, query?: Query): string => withQuery(`/settings/${section}`, query),
 };
 

@@ -11,6 +11,7 @@ import {
   type LucideIcon,
   Pickaxe,
   Scale,
+  ScrollText,
   Settings,
   Split,
   UserCheck,
@@ -46,5 +47,6 @@ export const NAVIGATION: Destination[] = [
   { label: "Policies", href: paths.policies(), icon: Scale },
   { label: "Alerts", href: paths.alerts({ status: "open" }), icon: Bell, alsoAt: ["/alerts"] },
   { label: "Approvals", href: paths.approvals(), icon: UserCheck },
+  { label: "Audit", href: paths.audit(), icon: ScrollText },
   { label: "Settings", href: paths.settings("organization"), icon: Settings, alsoAt: ["/settings"] },
 ];

@@ -30,7 +30,7 @@ export const verifyAuditLog = defineUseCase({
   summary: "Verify the audit log where it is stored. This takes the server's word; `crivo audit verify` does not",
   permission: "read",
   input: z.strictObject({
-    checkpoints: z.array(checkpointFileSchema).max(100).default([]).describe("Checkpoints that were kept elsewhere."),
+    checkpoints: z.array(checkpointFileSchema).max(1000).default([]).describe("Checkpoints that were kept elsewhere."),
   }),
   output: verificationSchema,
   async run(ctx, { checkpoints }) {

@@ -2,11 +2,11 @@
 
 import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
 import { SlidersHorizontal } from "lucide-react";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useApi, useApiAll } from "@/client/hooks";
 import { Button } from "@/ui/button";
-import { Input } from "@/ui/form/controls";
-import { codeOptions, FilterChip, SelectFilter } from "@/ui/table/filters";
+import { DayFilter } from "@/ui/table/day-filter";
+import { codeOptions, SelectFilter } from "@/ui/table/filters";
 import type { ListState } from "@/ui/table/use-list-state";
 
 export const MORE_FILTERS = ["entry_path", "unjudged", "version", "environment", "from", "to"] as const;
@@ -53,31 +53,5 @@ function Controls({ list }: { list: ListState }): ReactNode {
       <DayFilter list={list} name="from" label="From" />
       <DayFilter list={list} name="to" label="Before" />
     </>
-  );
-}
-
-function DayFilter({ list, name, label }: { list: ListState; name: string; label: string }): ReactNode {
-  const id = useId();
-  // A year is typed digit by digit, and the years on the way are not meant.
-  const [unfinished, setUnfinished] = useState<string>();
-  const value = list.filters[name] ?? "";
-  if (value && !/^\d{4}-\d\d-\d\d$/.test(value)) return <FilterChip list={list} name={name} label={label} />;
-  const change = (day: string): void => {
-    setUnfinished(day.startsWith("0") ? day : undefined);
-    if (!day.startsWith("0")) list.setFilter(name, day);
-  };
-  return (
-    <div className="flex items-center gap-1.5">
-      <label htmlFor={id} className="whitespace-nowrap text-muted">
-        {label} (UTC)
-      </label>
-      <Input
-        id={id}
-        type="date"
-        max="8999-12-31"
-        value={unfinished ?? value}
-        onChange={({ target }) => change(target.value)}
-      />
-    </div>
   );
 }

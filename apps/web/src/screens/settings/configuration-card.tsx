@@ -4,6 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
+import { saveFile } from "@/client/save-file";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { toastError } from "@/ui/toast";
@@ -12,13 +13,7 @@ import { Code } from "@/ui/values";
 async function downloadConfiguration(): Promise<void> {
   // The YAML writer is large, and few visits need it.
   const { formatGovernance } = await import("@crivo/core/governance/format-governance");
-  const file = new Blob([formatGovernance(await api("GET /config", {}))], { type: "application/yaml" });
-  const link = Object.assign(document.createElement("a"), {
-    href: URL.createObjectURL(file),
-    download: "governance.yaml",
-  });
-  link.click();
-  URL.revokeObjectURL(link.href);
+  saveFile("governance.yaml", formatGovernance(await api("GET /config", {})), "application/yaml");
 }
 
 export function ConfigurationCard(): ReactNode {

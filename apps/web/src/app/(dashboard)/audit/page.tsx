@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { AuditScreen } from "@/screens/audit/audit-screen";
+
+export default function Page(): ReactNode {
+  return <AuditScreen />;
+}

@@ -1,0 +1,88 @@
+"use client";
+
+import { Download, Stamp } from "lucide-react";
+import type { ReactNode } from "react";
+import { type RowOf, useApiList, useApiMutation } from "@/client/hooks";
+import { saveFile } from "@/client/save-file";
+import { Button } from "@/ui/button";
+import { NothingYet } from "@/ui/states";
+import { DataTable } from "@/ui/table/data-table";
+import { Cell, type Column } from "@/ui/table/table";
+import { useListState } from "@/ui/table/use-list-state";
+import { toast, toastError } from "@/ui/toast";
+import { Code, Count, Muted, Time } from "@/ui/values";
+
+type Checkpoint = RowOf<"GET /audit/checkpoints">;
+
+function saveCheckpoint({ sequence, file }: Checkpoint): void {
+  saveFile(`checkpoint-${sequence}.json`, `${JSON.stringify(file)}\n`, "application/json");
+}
+
+const COLUMNS: Column<Checkpoint>[] = [
+  { id: "sequence", header: "Up to entry", cell: ({ sequence }) => <Count value={sequence} /> },
+  { id: "hash", header: "Hash", hideBelow: "sm", cell: ({ hash }) => <Code>{hash.slice(0, 16)}</Code> },
+  { id: "key", header: "Signed with", hideBelow: "lg", cell: ({ key_id }) => <Code>{key_id.slice(0, 16)}</Code> },
+  { id: "by", header: "Taken by", hideBelow: "md", cell: ({ created_by }) => <Cell>{created_by.name}</Cell> },
+  {
+    id: "when",
+    header: "When",
+    cell: ({ created_at }) => (
+      <Muted>
+        <Time value={created_at} />
+      </Muted>
+    ),
+  },
+  {
+    id: "download",
+    header: "Download",
+    hideHeader: true,
+    align: "right",
+    cell: (checkpoint) => (
+      <Button
+        size="small"
+        icon={Download}
+        aria-label={`Download the checkpoint at entry ${checkpoint.sequence}`}
+        onClick={() => saveCheckpoint(checkpoint)}
+      >
+        Download
+      </Button>
+    ),
+  },
+];
+
+export function CheckpointsCard(): ReactNode {
+  const list = useListState([], "checkpoints_");
+  const { exportUrl: _, ...query } = useApiList("GET /audit/checkpoints", list);
+  const take = useApiMutation("POST /audit/checkpoints", {
+    onError: toastError,
+    onSuccess(checkpoint) {
+      saveCheckpoint(checkpoint);
+      toast("Checkpoint saved. Keep it where Crivo's operators can't change it.");
+    },
+  });
+  return (
+    <DataTable
+      label="Checkpoints"
+      list={list}
+      query={query}
+      columns={COLUMNS}
+      rowKey={({ id }) => id}
+      filters={
+        <div>
+          <h2 className="font-semibold">Checkpoints</h2>
+          <p className="text-muted text-xs">A copy vouches for the log only from the day that you put it elsewhere.</p>
+        </div>
+      }
+      actions={
+        <Button icon={Stamp} busy={take.isPending} onClick={() => take.mutate({})}>
+          Take a checkpoint
+        </Button>
+      }
+      empty={
+        <NothingYet icon={Stamp} title="No checkpoint has been taken">
+          Until one is kept elsewhere, whoever controls the database could rewrite the log unnoticed.
+        </NothingYet>
+      }
+    />
+  );
+}
