@@ -52,7 +52,8 @@ export function createClient(
 ): Client {
   const base = serverUrl.replace(/\/+$/, "").replace(/\/api\/v1$/, "");
 
-  const identity = typeof credentials === "string" ? { authorization: `Bearer ${credentials}` } : { ...credentials };
+  const identity: Record<string, string> =
+    typeof credentials === "string" ? { authorization: `Bearer ${credentials}` } : (credentials ?? {});
   const noAnswer = (cause: string): CliError =>
     new CliError("no_server", `No answer from ${base} (${cause}). Check CRIVO_URL and that Crivo is running.`);
 

@@ -18,9 +18,14 @@ export type AuditEvent = {
 
 /**
  * Call it in the transaction that makes the change, so that neither commits without the other. It takes no lock: the
- * database links the entry into the chain as it commits. Answers the entry's id.
+ * database links the entry into the chain as it commits.
  */
-export async function recordAudit(tx: Transaction, author: Author, event: AuditEvent): Promise<bigint> {
+export async function recordAudit(tx: Transaction, author: Author, event: AuditEvent): Promise<void> {
+  await insertEntry(tx, author, event);
+}
+
+/** As `recordAudit`, for a caller that needs the entry's id. */
+export async function insertEntry(tx: Transaction, author: Author, event: AuditEvent): Promise<bigint> {
   // The digest is of what the columns will give back.
   const entry = JSON.parse(
     JSON.stringify({

@@ -6,7 +6,7 @@ import type { Services } from "../context.ts";
 import { lockSeals } from "../database/locks.ts";
 import { rowsOf, sql } from "../database/sql.ts";
 import { type RecordName, readRecords } from "./read-records.ts";
-import { recordAudit } from "./record-audit.ts";
+import { insertEntry } from "./record-audit.ts";
 
 export const RECORDS_PER_SEAL = 1000;
 
@@ -31,7 +31,7 @@ function sealBatch({ db, now }: Services, orgId: string, lastId: bigint): Promis
     if (records.length === 0) return taken.length;
 
     const decisions = records.filter(({ kind }) => kind === "decision").length;
-    const entryId = await recordAudit(
+    const entryId = await insertEntry(
       tx,
       { orgId, actor: SYSTEM, now },
       {
