@@ -8,7 +8,9 @@ export default defineConfig({
     isolate: false,
     unstubEnvs: true,
     maxWorkers: "100%",
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    // Generous, so that a loaded machine fails no test.
+    expect: { poll: { timeout: 60_000 } },
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
   },
 });

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import pg from "pg";
 import { afterAll } from "vitest";
+import { migrate } from "../database/migrate.ts";
 
 export const MIGRATIONS_DIR = fileURLToPath(new URL("../../../../prisma/migrations", import.meta.url));
 
@@ -15,14 +16,29 @@ export async function runSql(url: string, text: string, values: unknown[] = []) 
   }
 }
 
-export async function createEmptyDatabase() {
+async function copyDatabase(template: string) {
   const serverUrl = process.env.CRIVO_TEST_DATABASE_URL;
   if (!serverUrl) throw new Error("CRIVO_TEST_DATABASE_URL is not set; run the tests with bin/test");
   const name = `crivo_test_${randomBytes(6).toString("hex")}`;
-  await runSql(serverUrl, `CREATE DATABASE ${name} TEMPLATE template0 ENCODING 'UTF8'`);
+  await runSql(serverUrl, `CREATE DATABASE ${name} TEMPLATE ${template} ENCODING 'UTF8'`);
   const url = new URL(serverUrl);
   url.pathname = `/${name}`;
-  return { url: url.href, drop: () => runSql(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`) };
+  return { name, url: url.href, drop: () => runSql(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`) };
+}
+
+export const createEmptyDatabase = () => copyDatabase("template0");
+
+/** For the run's set-up: copying a migrated database is several times quicker than migrating another. */
+export async function createTemplate() {
+  const { name, url, drop } = await createEmptyDatabase();
+  await migrate(url, MIGRATIONS_DIR);
+  process.env.CRIVO_TEST_TEMPLATE = name;
+  return { drop };
+}
+
+export function createMigratedDatabase() {
+  if (!process.env.CRIVO_TEST_TEMPLATE) throw new Error("There is no template database; run the tests with bin/test");
+  return copyDatabase(process.env.CRIVO_TEST_TEMPLATE);
 }
 
 /** Call it at the top of a test file. The database is dropped after the file's tests. */

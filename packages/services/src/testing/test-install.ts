@@ -8,7 +8,6 @@ import { createApiKey } from "../access/api-keys.ts";
 import { authenticateKey } from "../access/authenticate.ts";
 import { createOrganization } from "../access/create-organization.ts";
 import type { Context, Services } from "../context.ts";
-import { migrate } from "../database/migrate.ts";
 import { listEvaluations } from "../evaluations/list-evaluations.ts";
 import { ingestExecutions } from "../executions/ingest-executions.ts";
 import { checkGate, promoteVersion } from "../gate/ask-gate.ts";
@@ -19,7 +18,7 @@ import type { Job } from "../queue/jobs.ts";
 import { runJob } from "../queue/run-job.ts";
 import { requestSweep } from "../sweeps/request-sweep.ts";
 import { answerByOutput, provider } from "./fixtures.ts";
-import { createEmptyDatabase, MIGRATIONS_DIR } from "./test-database.ts";
+import { createMigratedDatabase } from "./test-database.ts";
 
 export function testSettings(databaseUrl: string, more: Record<string, string | undefined> = {}) {
   return readSettings({
@@ -33,8 +32,7 @@ export function testSettings(databaseUrl: string, more: Record<string, string | 
 
 /** Call it at the top of a test file: a migrated database for the file, in which each test makes its own organization. */
 export async function useTestInstall() {
-  const database = await createEmptyDatabase();
-  await migrate(database.url, MIGRATIONS_DIR);
+  const database = await createMigratedDatabase();
   const services = openServices(testSettings(database.url), "test");
   afterAll(async () => {
     await services.close();

@@ -2,6 +2,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createTemplate } from "@crivo/services/testing/test-database";
 import { startPostgres } from "../../postgres/start-postgres.ts";
 import { startChild } from "../child.ts";
 import { type Lifetime, startWithLifetime } from "../lifetime.ts";
@@ -36,6 +37,8 @@ export async function setup(): Promise<() => Promise<void>> {
   const { stop } = await startWithLifetime(undefined, async (lifetime) => {
     process.env.CRIVO_TEST_DATABASE_URL ||= await startTestPostgres(lifetime);
     process.env.CRIVO_TEST_REDIS_URL ||= await startTestRedis(lifetime);
+    const template = await createTemplate();
+    lifetime.onStop(async () => void (await template.drop()));
     return {};
   });
   return stop;
