@@ -1,3 +1,4 @@
+import type { BundledExperiment } from "@crivo/core/bundles/evidence";
 import { planReviewSchema } from "@crivo/core/experiments/review-plan";
 import {
   checksSuccessOrSafety,
@@ -23,11 +24,10 @@ export async function readReleaseFacts(
   tx: Transaction,
   candidate: Candidate,
   environmentId: string,
-): Promise<ReleaseFacts> {
-  return {
-    baseline: await readReplaced(tx, candidate, environmentId),
-    experiments: await readExperiments(tx, candidate),
-  };
+): Promise<{ release: ReleaseFacts; finished: BundledExperiment[] }> {
+  const baseline = await readReplaced(tx, candidate, environmentId);
+  const { experiments, finished } = await readExperiments(tx, candidate);
+  return { release: { baseline, experiments }, finished };
 }
 
 /** The holder. If that is the candidate, the one before it, so that a repeated promotion is judged as the first was. */
@@ -58,17 +58,23 @@ export async function refuseTooManyRuns(tx: Transaction, candidate: Candidate): 
   throw invalidField("candidate", message);
 }
 
-async function readExperiments(tx: Transaction, candidate: Candidate): Promise<ExperimentFacts[]> {
-  const facts: ExperimentFacts[] = [];
+async function readExperiments(
+  tx: Transaction,
+  candidate: Candidate,
+): Promise<{ experiments: ExperimentFacts[]; finished: BundledExperiment[] }> {
+  const experiments: ExperimentFacts[] = [];
+  const finished: BundledExperiment[] = [];
   for (const experiment of await loadGated(tx, candidate)) {
-    const { status, progress, verdict, analysis } = await readResult(tx, experiment, false);
-    facts.push({
+    const { status, progress, verdict, analysis, grounds } = await readResult(tx, experiment, false);
+    if (status === "done")
+      finished.push({ id: experiment.id, plan: experiment.plan as BundledExperiment["plan"], ...grounds });
+    experiments.push({
       ...describePlan(experiment),
       unfinished_runs: progress.planned - progress.graded,
       ...(status === "done" ? { verdict, criteria: analysis.criteria ?? [] } : { verdict: null, criteria: [] }),
     });
   }
-  return facts;
+  return { experiments, finished };
 }
 
 type Planned = Pick<StoredExperiment, "id" | "digest" | "plan" | "review">;
@@ -99,7 +105,7 @@ export async function warnOfShutGates(
   const requiring = (await loadEnvironments(tx, orgId)).filter(({ settings }) => settings.require_release_gate);
   if (requiring.length === 0 || !planned.plan.release_gate) return [];
   const passed: ExperimentFacts = { ...describePlan(planned), unfinished_runs: 0, verdict: "pass", criteria: [] };
-  const experiments = [...(await readExperiments(tx, candidate)), passed];
+  const experiments = [...(await readExperiments(tx, candidate)).experiments, passed];
   const warnings: string[] = [];
   for (const { id, name } of requiring) {
     const release = { baseline: await readReplaced(tx, candidate, id), experiments };

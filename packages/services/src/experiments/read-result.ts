@@ -1,3 +1,4 @@
+import type { BundledExperiment } from "@crivo/core/bundles/evidence";
 import { type Analysis, analyze } from "@crivo/core/experiments/analyze";
 import type { ReleaseVerdict } from "@crivo/core/experiments/criterion";
 import type { Transaction } from "../database/connect.ts";
@@ -11,6 +12,8 @@ export type Result = {
   progress: Progress;
   verdict: ReleaseVerdict | null;
   analysis: Analysis;
+  /** All that the verdict rests on, besides the plan. */
+  grounds: Pick<BundledExperiment, "baseline" | "candidate" | "look_ups">;
 };
 
 /** Without `showsHoldout` the figures are the same, and nothing names a holdout case. */
@@ -23,12 +26,17 @@ export async function readResult(
   const runs = showsHoldout ? named : unnameHoldout(named);
   const manifestOf = async (id: string): Promise<Record<string, unknown> | null> =>
     (await db.agentVersion.findUniqueOrThrow({ where: { id } })).manifest as Record<string, unknown> | null;
+  const grounds = {
+    baseline: resultsOf(runs, false),
+    candidate: resultsOf(runs, true),
+    look_ups: await readLookUps(db, experiment),
+  };
   const analysis = analyze(
-    { results: resultsOf(runs, false), manifest: await manifestOf(experiment.baseline_version_id) },
-    { results: resultsOf(runs, true), manifest: await manifestOf(experiment.candidate_version_id) },
+    { results: grounds.baseline, manifest: await manifestOf(experiment.baseline_version_id) },
+    { results: grounds.candidate, manifest: await manifestOf(experiment.candidate_version_id) },
     {
       gate: experiment.plan.release_gate ?? undefined,
-      lookUps: await readLookUps(db, experiment),
+      lookUps: grounds.look_ups,
       preregistered: true,
     },
   );
@@ -40,7 +48,7 @@ export async function readResult(
     if (analysis.splits.holdout) analysis.splits.holdout.flipped = [];
     if (analysis.split === "holdout") analysis.flipped = [];
   }
-  return { status, progress, verdict: analysis.verdict ?? null, analysis };
+  return { status, progress, verdict: analysis.verdict ?? null, analysis, grounds };
 }
 
 /** Messages name cases, so the names go before any is written. */

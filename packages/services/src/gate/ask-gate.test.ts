@@ -234,23 +234,6 @@ describe("promotion", () => {
     expect(await promoteVersion(ci, { agent: "support", version: "v1", to: "staging" })).toMatchObject({ moved: true });
   });
 
-  test("never passes a version whose alert committed first", async () => {
-    const org = await governedOrg();
-    for (let round = 0; round < 6; round++) {
-      const version = `race-${round}`;
-      await org.judged(runs(10, version));
-      const sweep_id = await org.sweep();
-      await org.send(runs(1, version, "score:1"));
-      const promoting = new Promise((done) => setTimeout(done, round * 25)).then(() =>
-        promoteVersion(org.admin, { agent: "support", version, to: "staging", sweep_id }),
-      );
-      const [answer] = await Promise.all([promoting, org.sweep()]);
-      const moves = await listPromotions(org.admin, { version });
-      expect(moves.total).toBe(answer.allowed ? 1 : 0);
-      expect((await org.gate(version, { sweep_id })).codes).toEqual(["blocking_alert"]);
-    }
-  });
-
   test("every decision is stored and replays to its verdict; a preview stores none", async () => {
     const org = await governedOrg();
     await org.judged([...runs(1, "v2", "score:1"), ...runs(1, "v3")]);

@@ -1,16 +1,17 @@
 import { type GateAnswer, gateAnswerSchema, gateReasonSchema, verdictSchema } from "@crivo/core/gate/answer";
 import { decideGate, type GateDecision, refuseOnError } from "@crivo/core/gate/decide-gate";
-import { type GateFacts, gateFactsSchema } from "@crivo/core/gate/facts";
-import { v7 as uuid } from "uuid";
+import { gateFactsSchema } from "@crivo/core/gate/facts";
 import { z } from "zod";
-import { authorizeAgent, signatureOf } from "../access/actor.ts";
+import { authorizeAgent } from "../access/actor.ts";
+import { loadHolders } from "../agents/find-agents.ts";
+import { decideOnEvidence } from "../bundles/decide-on-evidence.ts";
 import type { Context } from "../context.ts";
-import { type Transaction, toJsonColumn } from "../database/connect.ts";
+import type { Transaction } from "../database/connect.ts";
 import { ServiceError } from "../errors.ts";
 import { defineUseCase } from "../use-case.ts";
-import { publishEvent } from "../webhooks/publish-event.ts";
-import { moveVersion, type overrideSchema } from "./move-version.ts";
-import { type GateQuestion, gateQuestionSchema, readGateFacts } from "./read-facts.ts";
+import { moveVersion } from "./move-version.ts";
+import { type GateQuestion, type GateReading, gateQuestionSchema, readGateFacts } from "./read-facts.ts";
+import { storeDecision } from "./store-decision.ts";
 import { DeadlineError, withinDeadline } from "./within-deadline.ts";
 
 type Purpose = "check" | "promotion";
@@ -67,9 +68,12 @@ async function askGate(ctx: Context, question: GateQuestion, purpose: Purpose): 
   try {
     return await inGateTransaction(ctx, async (tx) => {
       const reading = await readGateFacts(tx, ctx, question);
-      const decision = decideGate(reading.facts);
-      const decisionId = await storeDecision(tx, ctx, question, purpose, decision, reading.facts);
-      if (purpose === "check" || !decision.allowed || !reading.version) return answer(decision, decisionId, false);
+      const first = { ...reading, decision: decideGate(reading.facts) };
+      const mayMove = purpose === "promotion" && first.decision.allowed && !(await isHolder(tx, reading));
+      const decided = mayMove ? await decideOnEvidence(tx, ctx.orgId, reading) : first;
+      const { decision } = decided;
+      const decisionId = await storeDecision(tx, ctx, question, purpose, decided);
+      if (!mayMove || !decision.allowed || !reading.version) return answer(decision, decisionId, false);
       const move = {
         agent,
         version: reading.version,
@@ -83,10 +87,15 @@ async function askGate(ctx: Context, question: GateQuestion, purpose: Purpose): 
   } catch (error) {
     const decision = refuseAfter(ctx, error);
     const recording = withinDeadline(RECORD_ERROR_MS, () =>
-      storeDecision(ctx.db, ctx, question, purpose, decision, null),
+      storeDecision(ctx.db, ctx, question, purpose, { decision, facts: null, version: null }),
     );
     return answer(decision, await recording.catch(() => null), false);
   }
+}
+
+async function isHolder(tx: Transaction, { version, environment }: GateReading): Promise<boolean> {
+  const holders = version ? await loadHolders(tx, [version.agent_id]) : [];
+  return holders.some((held) => held.environment === environment.name && held.agent_version_id === version?.id);
 }
 
 /** Once the deadline has passed the caller has been refused, so the transaction must never commit. */
@@ -107,34 +116,10 @@ export function inGateTransaction<T>(ctx: Context, work: (tx: Transaction) => Pr
 
 /** A fault in the question is the caller's to fix. Any other failure is a refusal. */
 export function refuseAfter({ log }: Pick<Context, "log">, error: unknown): GateDecision {
-  if (error instanceof ServiceError) throw error;
+  if (error instanceof ServiceError) {
+    if (error.code !== "signing_key_unreadable") throw error;
+    return refuseOnError(`it can't sign. ${error.message.replace(/\.$/, "")}`);
+  }
   log.error({ err: error }, "the gate could not decide");
   return refuseOnError(error instanceof DeadlineError ? error.message : "reading or writing the database failed");
-}
-
-export async function storeDecision(
-  db: Transaction,
-  ctx: Context,
-  { agent, version, to }: GateQuestion,
-  purpose: Purpose | "override" | "rollout",
-  { allowed, verdict, reasons }: GateDecision,
-  facts: GateFacts | null,
-  override?: z.output<typeof overrideSchema>,
-): Promise<string> {
-  const id = uuid();
-  const asked = {
-    org_id: ctx.orgId,
-    agent,
-    version,
-    environment: to,
-    purpose,
-    requested_by: signatureOf(ctx.actor),
-    created_at: ctx.now(),
-  };
-  await db.gateDecision.createMany({ data: { id, ...asked, verdict, reasons, override, facts: toJsonColumn(facts) } });
-  const data = { decision_id: id, agent, version, to, purpose, verdict, reasons, requested_by: asked.requested_by };
-  // An override has an event of its own, and so has a rollout's start, which no listener must take for leave to deploy.
-  if (!override && !(purpose === "rollout" && allowed))
-    await publishEvent(db, ctx.orgId, { type: allowed ? "gate.passed" : "gate.refused", data });
-  return id;
 }

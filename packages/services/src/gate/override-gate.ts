@@ -1,16 +1,17 @@
 import { gateReasonSchema, verdictSchema } from "@crivo/core/gate/answer";
-import { decideGate } from "@crivo/core/gate/decide-gate";
+import { decideGate, type GateDecision } from "@crivo/core/gate/decide-gate";
 import { reasonSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { authorizeAgent, type Signature, signatureOf } from "../access/actor.ts";
 import { loadHolders } from "../agents/find-agents.ts";
 import { reviewProposal } from "../approvals/review-proposal.ts";
+import { decideOnEvidence } from "../bundles/decide-on-evidence.ts";
 import { notFound } from "../errors.ts";
 import { type Edit, editGovernance } from "../governance/edit-governance.ts";
 import { defineUseCase } from "../use-case.ts";
-import { storeDecision } from "./ask-gate.ts";
 import { moveVersion } from "./move-version.ts";
 import { gateQuestionSchema, readGateFacts } from "./read-facts.ts";
+import { storeDecision } from "./store-decision.ts";
 
 const input = gateQuestionSchema.omit({ sweep_id: true }).extend({ reason: reasonSchema });
 
@@ -29,6 +30,8 @@ const output = z.object({
 });
 type Outcome = Omit<z.output<typeof output>, "request_id">;
 
+const wordOf = ({ verdict, reasons }: GateDecision): Outcome["gate"] => ({ verdict, reasons });
+
 export async function overrideGate(
   edit: Edit,
   { agent, version: name, to, reason }: z.output<typeof input>,
@@ -36,11 +39,11 @@ export async function overrideGate(
 ): Promise<Outcome> {
   const { ctx, tx } = edit;
   const question = { agent, version: name, to };
-  const { facts, version, environment } = await readGateFacts(tx, ctx, question);
+  const reading = await readGateFacts(tx, ctx, question);
+  const { facts, version, environment } = reading;
   if (!version)
     throw facts.unknown === "agent" ? notFound("agent", agent) : notFound(`version "${name}" of agent`, agent);
-  const decision = decideGate(facts);
-  const gate = { verdict: decision.verdict, reasons: decision.reasons };
+  const gate = wordOf(decideGate(facts));
   const unmoved = { ...question, gate, decision_id: null };
 
   const holder = (await loadHolders(tx, [version.agent_id])).find((held) => held.environment === to);
@@ -58,9 +61,10 @@ export async function overrideGate(
   if (review === "waits") return { ...unmoved, status: "pending" };
 
   const override = { reason, approved_by, self_approved: review === "self_approved" };
-  const decisionId = await storeDecision(tx, ctx, question, "override", decision, facts, override);
+  const decided = await decideOnEvidence(tx, ctx.orgId, reading);
+  const decisionId = await storeDecision(tx, ctx, question, "override", { ...decided, override });
   await moveVersion(tx, ctx, { kind: "override", agent, version, environment, decisionId, reason, openBlocks });
-  return { ...unmoved, status: "overridden", decision_id: decisionId };
+  return { ...unmoved, status: "overridden", gate: wordOf(decided.decision), decision_id: decisionId };
 }
 
 export const overrideVersion = defineUseCase({

@@ -1,3 +1,4 @@
+import type { BundledExperiment } from "@crivo/core/bundles/evidence";
 import { covers, evidenceEnvironments, type Target } from "@crivo/core/gate/coverage";
 import type { BlockingAlert, GateFacts, PolicyFacts } from "@crivo/core/gate/facts";
 import type { JudgeFacts } from "@crivo/core/gate/judges";
@@ -37,7 +38,13 @@ export const gateQuestionSchema = z.strictObject({
 });
 export type GateQuestion = z.output<typeof gateQuestionSchema>;
 
-export type GateReading = { facts: GateFacts; environment: Environment; version: AgentVersion | null };
+export type GateReading = {
+  facts: GateFacts;
+  environment: Environment;
+  version: AgentVersion | null;
+  /** The runs under the finished experiments of `facts.release`. */
+  experiments: BundledExperiment[];
+};
 
 /** Until the transaction ends, the configuration can't change and no alert can open on the agent. */
 export async function readGateFacts(tx: Transaction, ctx: Context, question: GateQuestion): Promise<GateReading> {
@@ -69,7 +76,7 @@ export async function readGateFacts(tx: Transaction, ctx: Context, question: Gat
     rollout: null,
     judges: [],
   };
-  if (!version) return { facts, environment, version };
+  if (!version) return { facts, environment, version, experiments: [] };
 
   await lockAgents(tx, [version.agent_id]);
   const target = {
@@ -88,11 +95,12 @@ export async function readGateFacts(tx: Transaction, ctx: Context, question: Gat
   };
   facts.skipped_environment = await readSkippedEnvironment(tx, version, environments, environment);
   facts.policies = await readPolicies(tx, target, subject);
-  if (settings.require_release_gate) facts.release = await readReleaseFacts(tx, version, environment.id);
+  const gated = settings.require_release_gate ? await readReleaseFacts(tx, version, environment.id) : null;
+  facts.release = gated?.release ?? null;
   if (settings.require_rollout) facts.rollout = await readRolloutFacts(tx, version, environment);
   if (settings.require_calibrated_judges) facts.judges = await readJudges(tx, orgId, facts);
   facts.blocking_alerts = await readBlockingAlerts(tx, version);
-  return { facts, environment, version };
+  return { facts, environment, version, experiments: gated?.finished ?? [] };
 }
 
 /** A sweep that began too long ago sets no cutoff, which only makes the gate stricter. */

@@ -1,15 +1,17 @@
+import { RULES } from "@crivo/core/bundles/rules";
 import { gateReasonSchema, verdictSchema } from "@crivo/core/gate/answer";
-import { decideGate } from "@crivo/core/gate/decide-gate";
 import { blockingAlertSchema, gateFactsSchema } from "@crivo/core/gate/facts";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { mayReachAgent, signatureSchema } from "../access/actor.ts";
 import { visibleAgents } from "../agents/find-agents.ts";
+import type { Context } from "../context.ts";
 import { notFound } from "../errors.ts";
 import type { GateDecision } from "../generated/client.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { overrideSchema, promotionKindSchema } from "./move-version.ts";
+import { signedDecisionOf } from "./store-decision.ts";
 
 const decisionView = z.object({
   id: z.string(),
@@ -39,7 +41,7 @@ const promotionView = z.object({
   created_at: z.iso.datetime(),
 });
 
-function toDecisionView(decision: Omit<GateDecision, "facts">): z.output<typeof decisionView> {
+function toDecisionView(decision: Omit<GateDecision, "facts" | "envelope">): z.output<typeof decisionView> {
   return decisionView.parse({ ...decision, to: decision.environment, created_at: decision.created_at.toISOString() });
 }
 
@@ -55,7 +57,7 @@ export const listGateDecisions = defineUseCase({
     const where = { org_id: orgId, agent, version: input.version, verdict: input.verdict };
     const decisions = await db.gateDecision.findMany({
       where,
-      omit: { facts: true },
+      omit: { facts: true, envelope: true },
       orderBy: { id: "desc" },
       ...rangeOf(input),
     });
@@ -63,19 +65,33 @@ export const listGateDecisions = defineUseCase({
   },
 });
 
+export async function loadDecision({ db, orgId, actor }: Context, id: string): Promise<GateDecision> {
+  const decision = await db.gateDecision.findUnique({ where: { id, org_id: orgId } });
+  if (!decision || !mayReachAgent(actor, decision.agent)) throw notFound("decision", id);
+  return decision;
+}
+
 export const getGateDecision = defineUseCase({
   summary: "Get a decision with the facts that it rested on, and the verdict that they give when replayed",
   permission: "read",
   input: z.strictObject({ id: z.guid() }),
-  output: decisionView.extend({ facts: gateFactsSchema.nullable(), replayed_verdict: verdictSchema }),
-  async run({ db, orgId, actor }, { id }) {
-    const decision = await db.gateDecision.findUnique({ where: { id, org_id: orgId } });
-    if (!decision || !mayReachAgent(actor, decision.agent)) throw notFound("decision", id);
+  output: decisionView.extend({
+    facts: gateFactsSchema.nullable(),
+    rules_version: z.int(),
+    replayed_verdict: verdictSchema,
+    has_bundle: z.boolean().describe("True if the decision moved the version."),
+  }),
+  async run(ctx, { id }) {
+    const decision = await loadDecision(ctx, id);
+    const { rules_version, evidence } = signedDecisionOf(decision);
+    const rules = RULES.get(rules_version);
     const facts = gateFactsSchema.nullable().parse(decision.facts);
     return {
       ...toDecisionView(decision),
       facts,
-      replayed_verdict: facts ? decideGate(facts).verdict : ("error" as const),
+      rules_version,
+      replayed_verdict: facts && rules ? rules.decide(facts).verdict : ("error" as const),
+      has_bundle: evidence !== null,
     };
   },
 });

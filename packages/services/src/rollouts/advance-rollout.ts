@@ -1,11 +1,12 @@
 import { advanceRolloutSchema, type Hold, rolloutSchema } from "@crivo/core/rollouts/rollout";
+import { decideOnEvidence } from "../bundles/decide-on-evidence.ts";
 import type { Context } from "../context.ts";
 import { lockAgents, shareGovernance } from "../database/locks.ts";
 import { conflict, invalidField } from "../errors.ts";
-import { storeDecision } from "../gate/ask-gate.ts";
 import { moveVersion } from "../gate/move-version.ts";
+import { storeDecision } from "../gate/store-decision.ts";
 import { defineUseCase } from "../use-case.ts";
-import { askFinalGate } from "./ask-final-gate.ts";
+import { askFinalGate, holdsOf } from "./ask-final-gate.ts";
 import { assessRollout } from "./assess-rollout.ts";
 import { endRollout } from "./end-rollout.ts";
 import { findFault } from "./find-fault.ts";
@@ -44,7 +45,9 @@ export function tryToAdvance(ctx: Context, rollout: StoredRollout): Promise<Outc
 
     const gate = await askFinalGate(tx, ctx, rollout);
     if (!gate.decision.allowed) return { kind: "held", holds: gate.holds };
-    const decisionId = await storeDecision(tx, ctx, gate.question, "promotion", gate.decision, gate.facts);
+    const decided = await decideOnEvidence(tx, ctx.orgId, gate);
+    if (!decided.decision.allowed) return { kind: "held", holds: holdsOf(decided.decision) };
+    const decisionId = await storeDecision(tx, ctx, gate.question, "promotion", decided);
     await closeStep(tx, ctx, rollout, evidence);
     await tx.rollout.update({
       where: { id },

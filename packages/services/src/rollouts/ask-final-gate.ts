@@ -25,6 +25,9 @@ export async function askFinalGate(tx: Transaction, ctx: Context, rollout: Store
   const reading = await readGateFacts(tx, ctx, question);
   reading.facts.rollout = { state: "cleared", id: rollout.id };
   const decision = decideGate(reading.facts);
-  const holds = decision.reasons.map(({ code, message, remedy }) => ({ code, message, remedy }));
-  return { ...reading, question, decision, holds };
+  return { ...reading, question, decision, holds: holdsOf(decision) };
+}
+
+export function holdsOf({ reasons }: GateDecision): Hold[] {
+  return reasons.map(({ code, message, remedy }) => ({ code, message, remedy }));
 }

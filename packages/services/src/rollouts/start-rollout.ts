@@ -6,8 +6,9 @@ import { loadHolders } from "../agents/find-agents.ts";
 import type { Transaction } from "../database/connect.ts";
 import type { Environment } from "../environments/read-environments.ts";
 import { conflict, invalidField } from "../errors.ts";
-import { inGateTransaction, refuseAfter, storeDecision } from "../gate/ask-gate.ts";
+import { inGateTransaction, refuseAfter } from "../gate/ask-gate.ts";
 import { readGateFacts } from "../gate/read-facts.ts";
+import { storeDecision } from "../gate/store-decision.ts";
 import type { AgentVersion } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
 import { loadMetrics } from "./load-metrics.ts";
@@ -34,7 +35,7 @@ export const startRollout = defineUseCase({
 
       facts.rollout = { state: "starting", id: null };
       const decision = decideGate(facts);
-      const decision_id = await storeDecision(tx, ctx, question, "rollout", decision, facts);
+      const decision_id = await storeDecision(tx, ctx, question, "rollout", { decision, facts, version: candidate });
       if (!decision.allowed || !candidate || !stableId) return { decision_id, ...decision };
 
       await tx.rollout.create({

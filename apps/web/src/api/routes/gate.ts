@@ -1,3 +1,4 @@
+import { getDecisionStatement, getEvidenceBundle } from "@crivo/services/bundles/read-bundle";
 import { checkGate, previewGate, promoteVersion } from "@crivo/services/gate/ask-gate";
 import { overrideVersion } from "@crivo/services/gate/override-gate";
 import { getGateDecision, listGateDecisions, listPromotions } from "@crivo/services/gate/read-history";
@@ -9,6 +10,8 @@ export const gateRoutes = {
   "GET /gate/preview": { useCase: previewGate },
   "GET /gate/decisions": { useCase: listGateDecisions },
   "GET /gate/decisions/{id}": { useCase: getGateDecision },
+  "GET /gate/decisions/{id}/statement": { useCase: getDecisionStatement },
+  "GET /gate/decisions/{id}/bundle": { useCase: getEvidenceBundle },
   "POST /promotions": { useCase: promoteVersion, reply: "gate" },
   "GET /promotions": { useCase: listPromotions },
   "POST /overrides": { useCase: overrideVersion },

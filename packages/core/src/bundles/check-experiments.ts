@@ -1,0 +1,53 @@
+import { analyze } from "../experiments/analyze.ts";
+import type { GateFacts } from "../gate/facts.ts";
+import { checksSuccessOrSafety, type ExperimentFacts } from "../gate/release.ts";
+import { digestOf } from "../values/digest.ts";
+import { countOf } from "../values/text.ts";
+import type { BundledExperiment, Evidence } from "./evidence.ts";
+import { type Findings, problemsOf } from "./findings.ts";
+
+/** Works out each finished experiment's criteria and verdict again, from its registered plan and its runs' results. */
+export function checkExperiments({ release }: GateFacts, { experiments }: Evidence): Findings {
+  const finished = release?.experiments.filter(({ verdict }) => verdict !== null) ?? [];
+  if (finished.length === 0) return { checked: [], trusted: [], problems: [] };
+  if (!experiments) {
+    const withheld =
+      "The experiments' verdicts. Their runs were withheld, since whoever fetched this bundle may not read the holdout.";
+    return { checked: [], trusted: [withheld], problems: [] };
+  }
+  const checked: string[] = [];
+  const wrong = finished.flatMap((stated) => {
+    const held = experiments.finished.find(({ id }) => id === stated.id);
+    if (!held) return [`Experiment ${stated.id} is missing from the evidence.`];
+    const runs = countOf(held.baseline.length + held.candidate.length, "run");
+    checked.push(`The release gate of experiment ${stated.id}, from ${runs}: ${stated.verdict}.`);
+    return findFaults(stated, held).map((fault) => `Experiment ${stated.id}: ${fault}.`);
+  });
+  const trusted = [
+    "Each experiment run's result as its graders gave it, and the look-ups judge_calibrated and rollback_ready.",
+  ];
+  return { checked, trusted, problems: problemsOf("experiment", wrong) };
+}
+
+function findFaults(stated: ExperimentFacts, { plan, look_ups, baseline, candidate }: BundledExperiment): string[] {
+  const gate = plan.release_gate;
+  const isAsRegistered =
+    digestOf(plan) === stated.digest &&
+    plan.baseline === stated.baseline &&
+    plan.trials === stated.trials &&
+    checksSuccessOrSafety(gate) === stated.checks_success_or_safety;
+  if (!isAsRegistered) return ["its plan is not the one that was registered"];
+
+  const options = { gate, lookUps: look_ups, preregistered: true };
+  const { verdict, criteria = [] } = analyze({ results: baseline }, { results: candidate }, options);
+  const names = new Set([...stated.criteria, ...criteria].map(({ name }) => name));
+  const verdictIn = (some: typeof criteria, name: string): string =>
+    some.find((one) => one.name === name)?.verdict ?? "nothing";
+  const compared = [
+    ...[...names].map((name) => [name, verdictIn(stated.criteria, name), verdictIn(criteria, name)]),
+    ["its verdict", stated.verdict, verdict],
+  ];
+  return compared.flatMap(([what, said, found]) =>
+    said === found ? [] : [`for ${what} the decision has ${said}, and the runs give ${found}`],
+  );
+}

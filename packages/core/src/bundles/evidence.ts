@@ -1,0 +1,105 @@
+import { z } from "zod";
+import { measureSchema } from "../evaluators/measure.ts";
+import { sha256Schema } from "../evidence/statement.ts";
+import { runResultSchema } from "../experiments/assess-run.ts";
+import { criterionSchema } from "../experiments/criterion.ts";
+import type { ReleaseGate } from "../experiments/release-gate.ts";
+import { blockingAlertSchema } from "../gate/facts.ts";
+import { policyRuleSchema } from "../policies/policy.ts";
+import { samplingSettingsSchema } from "../sampling/settings.ts";
+import { isJsonObject } from "../values/json.ts";
+
+const executionSchema = z.object({
+  id: z.string(),
+  /** Its place in the order of arrival, from 1. */
+  position: z.int(),
+  outcome: z.string(),
+  digest: z.string(),
+  /** Only the metadata that equals a sampling filter's, which erasure keeps too. */
+  tags: z.record(z.string(), z.string()).optional(),
+});
+
+/** Executions that arrived together, and were therefore sampled together. */
+const batchSchema = z.object({
+  received_at: z.iso.datetime(),
+  /** False if they have no version, and so count against every version and for none. */
+  attributed: z.boolean(),
+  environment: z.string().nullable(),
+  /** `revision` is the sampling revision under which the evaluator's version decided them, if it has. */
+  sampling: z.array(z.object({ evaluator: z.string(), revision: z.int().nullable(), waiting: z.boolean() })),
+  executions: z.array(executionSchema),
+});
+export type Batch = z.output<typeof batchSchema>;
+
+const populationSchema = z.object({
+  /** Null if it holds every execution of the version. Else it holds all that were received after this time. */
+  complete_after: z.iso.datetime().nullable(),
+  batches: z.array(batchSchema),
+});
+
+const evaluatorSchema = z.object({
+  name: z.string(),
+  version: z.int(),
+  digest: z.string(),
+  measures: z.array(measureSchema),
+  sampling_revisions: z.array(z.object({ number: z.int(), settings: samplingSettingsSchema })),
+  /** Whether its earlier scores were still being tested against its policies. */
+  being_applied: z.boolean(),
+});
+export type BundledEvaluator = z.output<typeof evaluatorSchema>;
+
+const scoresSchema = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]).nullable());
+
+const judgmentSchema = z.object({
+  id: z.string(),
+  evaluator: z.string(),
+  execution_id: z.string(),
+  entry_path: z.enum(["always", "sampled"]),
+  rate: z.number().nullable(),
+  status: z.enum(["queued", "scored", "abstained", "error"]),
+  scores: scoresSchema.nullable(),
+  label_scores: scoresSchema.nullable(),
+  dismissed: z.boolean(),
+  /** The block alerts that it joined. */
+  breaches: z.array(z.object({ measure: z.string(), alert_id: z.string() })),
+});
+export type Judgment = z.output<typeof judgmentSchema>;
+
+const alertSchema = blockingAlertSchema.extend({
+  resolution: z.looseObject({ at: z.string(), reason: z.string().nullable() }).nullable(),
+});
+
+const findingSchema = criterionSchema.omit({ name: true }).optional();
+
+const experimentSchema = z.object({
+  id: z.string(),
+  /** All that was registered. The experiment's digest is this object's. */
+  plan: z.looseObject({ baseline: z.string(), trials: z.int(), release_gate: z.custom<ReleaseGate>(isJsonObject) }),
+  look_ups: z.object({ judge_calibrated: findingSchema, rollback_ready: findingSchema }),
+  baseline: z.array(runResultSchema),
+  candidate: z.array(runResultSchema),
+});
+export type BundledExperiment = z.output<typeof experimentSchema>;
+
+/** The records under a promotion's facts, as they stood when it was decided. None holds an execution's content. */
+export const evidenceSchema = z.strictObject({
+  population: populationSchema,
+  evaluators: z.array(evaluatorSchema),
+  policies: z.array(z.object({ name: z.string(), revision: z.int(), rule: policyRuleSchema })),
+  judgments: z.array(judgmentSchema),
+  alerts: z.array(alertSchema),
+  /** Null when withheld for the holdout's sake. The salt keeps its digest from giving away a small one's results. */
+  experiments: z.object({ salt: z.string(), finished: z.array(experimentSchema) }).nullable(),
+});
+export type Evidence = z.output<typeof evidenceSchema>;
+
+export const EVIDENCE_PARTS = evidenceSchema.keyof().options;
+
+/** What a statement says of its evidence. */
+export const commitmentSchema = z.object({
+  /** SHA-256 of each part's canonical JSON. */
+  digests: z.record(evidenceSchema.keyof(), sha256Schema),
+  /** Whether the experiments ran holdout cases. Only then may they be withheld. */
+  holdout: z.boolean(),
+});
+export type Commitment = z.output<typeof commitmentSchema>;

@@ -1,0 +1,16 @@
+/** `code` names the check that failed. */
+export type Problem = {
+  code: "format" | "signature" | "digest" | "sample" | "count" | "breach" | "experiment" | "decision";
+  message: string;
+};
+
+/** What a check recomputed and found to hold, what it could only take from the signer, and what is wrong. */
+export type Findings = { checked: string[]; trusted: string[]; problems: Problem[] };
+
+const SHOWN = 5;
+
+/** The first few, so that one cause with a thousand effects hides no other. */
+export function problemsOf(code: Problem["code"], messages: readonly string[]): Problem[] {
+  const more = messages.length > SHOWN ? [`And ${messages.length - SHOWN} more of this kind.`] : [];
+  return [...messages.slice(0, SHOWN), ...more].map((message) => ({ code, message }));
+}

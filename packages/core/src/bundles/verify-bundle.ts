@@ -1,0 +1,143 @@
+import { z } from "zod";
+import { type Envelope, readStatement, verifyEnvelope } from "../evidence/envelope.ts";
+import type { PublicKey } from "../evidence/keys.ts";
+import type { GateReason } from "../gate/answer.ts";
+import type { GateFacts } from "../gate/facts.ts";
+import { digestOf } from "../values/digest.ts";
+import { checkAgainst } from "../values/faults.ts";
+import { bundleSchema } from "./bundle.ts";
+import {
+  DECISION_PREDICATE_TYPE,
+  type DecisionPredicate,
+  decisionPredicateSchema,
+  outcomeOf,
+} from "./decision-statement.ts";
+import { type Commitment, EVIDENCE_PARTS, evidenceSchema } from "./evidence.ts";
+import { type Findings, type Problem, problemsOf } from "./findings.ts";
+import { RULES, type Rules } from "./rules.ts";
+
+export type DecisionReport = Findings & {
+  ok: boolean;
+  /** Null unless the signature holds. */
+  key_id: string | null;
+  /** What the statement says, which is worth nothing unless `ok`. */
+  decision: DecisionPredicate | null;
+};
+
+/** It goes on past a wrong signature or digest, since the recomputation often tells what was changed. */
+export function verifyBundle(file: unknown, trustedKeys?: readonly PublicKey[]): DecisionReport {
+  const bundle = checkAgainst(bundleSchema, file);
+  if (!bundle.ok) return conclude(null, null, [misshapen("The bundle", bundle.faults)]);
+  const { envelope, keys, evidence: raw } = bundle.value;
+  const signed = verifyDecision(envelope, trustedKeys ?? keys);
+  const { decision, key_id } = signed;
+  const rules = decision && RULES.get(decision.rules_version);
+  if (!decision || !rules) return signed;
+  const { facts, evidence: commitment } = decision;
+  if (!facts || !commitment)
+    return conclude(key_id, decision, [
+      signed,
+      failure("digest", "The decision moved no version, so it commits to no evidence."),
+    ]);
+
+  const findings: Findings[] = [signed, checkDigests(commitment, raw)];
+  const evidence = checkAgainst(evidenceSchema, raw);
+  if (!evidence.ok) return conclude(key_id, decision, [...findings, misshapen("The evidence", evidence.faults)]);
+  for (const check of rules.checks) {
+    try {
+      findings.push(check(facts, evidence.value));
+    } catch (error) {
+      findings.push(failure("format", `The evidence can't be recomputed: ${(error as Error).message}.`));
+    }
+  }
+  return conclude(key_id, decision, [...findings, { checked: [], trusted: listPremises(facts), problems: [] }]);
+}
+
+/** The signature, and that the facts give the verdict. Without a bundle, the facts themselves are the signer's word. */
+export function verifyDecision(envelope: Envelope, keys: readonly PublicKey[]): DecisionReport {
+  const opened = verifyEnvelope(envelope, keys);
+  const keyId = opened.ok ? opened.keyId : null;
+  const signature = opened.ok
+    ? { checked: [`The signature, by the key ${keyId}.`], trusted: [], problems: [] }
+    : failure("signature", `The decision ${opened.problem}.`);
+  const stop = (findings: Findings): DecisionReport => conclude(keyId, null, [signature, findings]);
+
+  const statement = readStatement(envelope);
+  if (!statement) return conclude(keyId, null, [signature]);
+  if (statement.predicateType !== DECISION_PREDICATE_TYPE)
+    return stop(failure("format", `The statement is a ${statement.predicateType}, not a ${DECISION_PREDICATE_TYPE}.`));
+  const version = z.object({ rules_version: z.int() }).safeParse(statement.predicate).data?.rules_version;
+  const rules = RULES.get(version ?? 0);
+  if (!rules)
+    return stop(
+      failure(
+        "format",
+        `The decision names rules that this release does not have (version ${version}). Upgrade Crivo.`,
+      ),
+    );
+  const decision = checkAgainst(decisionPredicateSchema, statement.predicate);
+  if (!decision.ok) return stop(misshapen("The decision", decision.faults));
+  return conclude(keyId, decision.value, [signature, replay(decision.value, rules)]);
+}
+
+function replay(decision: DecisionPredicate, rules: Rules): Findings {
+  const { facts, gate, outcome, rules_version } = decision;
+  const wrong: string[] = [];
+  const describe = ({ verdict, reasons }: { verdict: string; reasons: GateReason[] }): string =>
+    reasons.length === 0 ? verdict : `${verdict} (${reasons.map(({ code }) => code).join(", ")})`;
+  const replayed = facts ? describe(rules.decide(facts)) : "error (internal_error)";
+  if (replayed !== describe(gate)) wrong.push(`The decision says ${describe(gate)}, and its facts give ${replayed}.`);
+  if (outcome !== outcomeOf(decision))
+    wrong.push(`The decision calls itself ${outcome}, and it is ${outcomeOf(decision)}.`);
+  for (const field of ["agent", "version", "to"] as const)
+    if (facts && facts[field] !== decision[field])
+      wrong.push(`The decision has ${field} "${decision[field]}", and its facts have "${facts[field]}".`);
+  const checked = [`The verdict, replayed under version ${rules_version} of the rules: ${replayed}.`];
+  return { checked, trusted: [], problems: problemsOf("decision", wrong) };
+}
+
+function checkDigests({ digests, holdout }: Commitment, evidence: Record<string, unknown>): Findings {
+  const isWithheld = holdout && evidence.experiments === null;
+  const changed = EVIDENCE_PARTS.filter(
+    (part) => !(part === "experiments" && isWithheld) && digestOf(evidence[part]) !== digests[part],
+  );
+  return {
+    checked: ["The evidence, against the digests that the decision signed."],
+    trusted: [],
+    problems: changed.map((part) => ({
+      code: "digest",
+      message: `The evidence's "${part}" is not what the decision signed.`,
+    })),
+  };
+}
+
+function listPremises({ policies, judges, rollout }: GateFacts): string[] {
+  return [
+    "That the population, the block alerts and the policies are all there were, and that the scores are the judges' own.",
+    "The environment's settings, the evaluators' states, and which environments the version had reached.",
+    policies.length > 0 && "The count of traces that were still arriving.",
+    judges.length > 0 && "The judges' calibration figures.",
+    rollout && "The rollout's state, and the intervals that cleared its steps.",
+  ].filter((premise) => typeof premise === "string");
+}
+
+function failure(code: Problem["code"], message: string): Findings {
+  return { checked: [], trusted: [], problems: [{ code, message }] };
+}
+
+function misshapen(what: string, faults: readonly { field: string; message: string }[]): Findings {
+  const messages = faults.map(({ field, message }) => `${what} is malformed: ${field ? `${field} ` : ""}${message}.`);
+  return { checked: [], trusted: [], problems: problemsOf("format", messages) };
+}
+
+function conclude(key_id: string | null, decision: DecisionPredicate | null, findings: Findings[]): DecisionReport {
+  const problems = findings.flatMap((one) => one.problems);
+  return {
+    ok: problems.length === 0,
+    key_id,
+    decision,
+    checked: findings.flatMap((one) => (one.problems.length === 0 ? one.checked : [])),
+    trusted: findings.flatMap((one) => one.trusted),
+    problems,
+  };
+}
