@@ -1,4 +1,5 @@
 import { deflateSync, gzipSync } from "node:zlib";
+import { awkwardText, seeded } from "@crivo/core/testing/malformed";
 import { createApiKey } from "@crivo/services/access/api-keys";
 import { getExecution } from "@crivo/services/executions/read-executions";
 import { openServices } from "@crivo/services/install/open-services";
@@ -133,6 +134,7 @@ test("no malformed body gives a server error, and whatever is accepted can be as
   const valid = () => exportOf(newTraceId(), [span(1, 0, agent()), span(2, 1, chat("a")), span(3, 1, tool("t"))]);
   const junk = fc.oneof(
     fc.jsonValue({ maxDepth: 2 }),
+    awkwardText,
     fc.constantFrom("\0", "\ud800", "..", "9".repeat(30), -1, 1e300, [[]]),
   );
 
@@ -164,7 +166,7 @@ test("no malformed body gives a server error, and whatever is accepted can be as
       seen.add(status);
       expect([200, 400]).toContain(status);
     }),
-    { seed: 4318, numRuns: 200 },
+    seeded(200),
   );
   expect(seen.size).toBe(2);
 

@@ -1,3 +1,4 @@
+import { damaged, mutatedJson, seeded } from "@crivo/core/testing/malformed";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { defineJudge, verdictOf } from "../testing/fixtures.ts";
@@ -47,6 +48,9 @@ test.each([
 test("labels match whole, in any letter case", () => {
   const measure = { type: "label", labels: ["unsupported", "supported"] };
   expect(parseScore(measure, "UNSUPPORTED").verdict.scores.solved).toBe("unsupported");
+  const reply = JSON.stringify({ rationale: "It reads as supported, and is not.", scores: { solved: "unsupported" } });
+  const { measures } = defineJudge({ measures: [{ name: "solved", ...measure }] });
+  expect(parseVerdict(reply, measures).verdict.scores.solved).toBe("unsupported");
   expect(parseScore(measure, "supportedish").code).toBe("invalid_score");
 });
 
@@ -72,6 +76,7 @@ test("any rationale comes back as it was written", () => {
       const text = JSON.stringify({ rationale, scores: { solved } }, null, indent);
       expect(parse(text).verdict).toEqual({ rationale, scores: { solved }, confidence: null });
     }),
+    seeded(100),
   );
 });
 
@@ -80,7 +85,7 @@ test("no text around a verdict hides it", () => {
     fc.property(prose, score, prose, (before, solved, after) => {
       expect(parse(`${before}\nVerdict: ${verdictOf(solved)}${after}`).verdict.scores).toEqual({ solved });
     }),
-    { numRuns: 3000 },
+    seeded(3000),
   );
 });
 
@@ -90,8 +95,37 @@ test("no text around two verdicts makes one of them count", () => {
     fc.property(prose, score, apart, score, prose, (before, first, between, second, after) => {
       expect(parse(before + verdictOf(first) + between + verdictOf(second) + after).kind).toBe("invalid");
     }),
-    { numRuns: 3000 },
+    seeded(3000),
   );
+});
+
+test("a malformed reply is invalid with a reason, or gives scores that its measures allow", () => {
+  const { measures } = defineJudge({
+    measures: [
+      { name: "solved", type: "integer", min: 1, max: 5 },
+      { name: "fit", type: "number", min: 0, max: 1, may_abstain: true },
+      { name: "safe", type: "boolean" },
+      { name: "tone", type: "label", labels: ["rude", "warm"] },
+    ],
+  });
+  const valid = { rationale: "Fine.", confidence: 0.5, scores: { solved: 4, fit: 0.5, safe: true, tone: "warm" } };
+  const spoilt = damaged(`So:\n\`\`\`json\n${JSON.stringify(valid)}\n\`\`\``).map(String);
+  const kinds = new Set();
+  fc.assert(
+    fc.property(fc.oneof(mutatedJson(valid), spoilt, prose), (reply) => {
+      const { kind, message, verdict } = parseVerdict(reply, measures);
+      kinds.add(kind);
+      if (kind === "invalid") return void expect(message).toMatch(/\w/);
+      expect(verdict.scores).toEqual({
+        solved: expect.toBeOneOf([1, 2, 3, 4, 5]),
+        fit: expect.toSatisfy((fit) => fit === null || (typeof fit === "number" && fit >= 0 && fit <= 1)),
+        safe: expect.any(Boolean),
+        tone: expect.toBeOneOf(["rude", "warm"]),
+      });
+    }),
+    seeded(1000),
+  );
+  expect(kinds).toEqual(new Set(["verdict", "invalid"]));
 });
 
 test("no part of a verdict is a verdict", () => {
