@@ -1,10 +1,11 @@
 import { DISTIL_OPENING } from "@crivo/judges/memory/distil";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { getCalibration } from "../calibration/get-calibration.ts";
 import { approveEvaluatorVersion } from "../evaluators/change-evaluator.ts";
 import { getEvaluator } from "../evaluators/read-evaluators.ts";
 import { getExperimentResult } from "../experiments/read-experiments.ts";
 import { exportGovernance } from "../governance/export-governance.ts";
+import { openServices } from "../install/open-services.ts";
 import { addLabels } from "../labels/add-labels.ts";
 import { retractLabel } from "../labels/retract-label.ts";
 import { editMemory } from "../memory/edit-memory.ts";
@@ -16,12 +17,12 @@ import { runJob } from "../queue/run-job.ts";
 import { getSpend } from "../spend/get-spend.ts";
 import { cases, register, runAll, saveDataset } from "../testing/experiments.ts";
 import { answerByOutput, evaluator, provider, runs } from "../testing/fixtures.ts";
-import { useTestInstall } from "../testing/test-install.ts";
+import { testSettings, useTestInstall } from "../testing/test-install.ts";
 import { withoutGuards } from "../testing/without-guards.ts";
 import { getAlignment } from "./read-alignments.ts";
 import { requestAlignment } from "./request-alignment.ts";
 
-const { newOrg, services } = await useTestInstall();
+const { newOrg, services, databaseUrl } = await useTestInstall();
 const name = "quality";
 
 /** Each rationale, such as `rule-a`, becomes a guideline that cites its case. */
@@ -97,6 +98,10 @@ test("aligning again adds, replaces and removes, and the earlier version stays a
   const more = runs(5, "v1");
   await org.send(more);
   await label([...more, ...labelled.slice(2, 4)], 5, "rule-b");
+  const restarted = openServices(testSettings(databaseUrl), "test");
+  onTestFinished(() => restarted.close());
+  org.services.db = restarted.db;
+  org.admin.db = restarted.db;
   await align();
   expect(await memory()).toMatchObject({ episodes: 15, stale_labels: 0 });
   expect(await guidelines()).toEqual({ "rule-a": 2, "rule-b": 13 });

@@ -14,6 +14,7 @@ import { explainSampling } from "../executions/explain-sampling.ts";
 import { getExecution, listExecutions } from "../executions/read-executions.ts";
 import { exportList } from "../exports/export-list.ts";
 import { getOverview } from "../overview/get-overview.ts";
+import { getSeries } from "../series/get-series.ts";
 import {
   cases,
   EXACT,
@@ -235,6 +236,8 @@ test("at a rate of 10%, a 30-case experiment has all its runs graded and none in
     Array(30).fill(["experiment", "scored"]),
   );
   expect(await org.evaluations({ traffic: true })).toEqual([]);
+  const series = await getSeries(org.admin, { agent: "support", evaluator: "quality", measure: "solved" });
+  expect(series.segments).toEqual([]);
   expect(await getOverview(org.admin, {})).toMatchObject({ open_alerts: 0, ungoverned: [] });
   expect((await org.gate("v2")).codes).toEqual(["insufficient_evidence"]);
   const { execution_id } = evaluations[0];

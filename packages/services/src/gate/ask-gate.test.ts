@@ -174,7 +174,18 @@ describe("pending and unjudged work", () => {
     expect((await org.gate("v1")).codes).toEqual(["unjudged"]);
   });
 
-  test("a judge's outage on a must-not measure refuses, until it is retried or dismissed", async () => {
+  test("a 503 from the judge of a must-not measure is an error, and not the absence of the fault", async () => {
+    const org = await newOrg();
+    await org.apply({
+      evaluators: [evaluator({ measures: [{ name: "solved", type: "boolean", better: "lower" }] })],
+      policies: [policy({ when: "equals", threshold: true })],
+    });
+    await org.judged([...runs(10, "v1", "score:false"), ...runs(1, "v1", "status:503")]);
+    expect(await org.evaluations({ status: "error" })).toMatchObject([{ scores: null }]);
+    expect(await org.gate("v1")).toMatchObject({ allowed: false, codes: ["unjudged"] });
+  });
+
+  test("a judge's outage refuses, until it is retried or dismissed", async () => {
     let isDown = true;
     const org = await governedOrg({
       answer: (request) =>

@@ -19,6 +19,7 @@ test("with the worker stopped, shows the backlog and its age, until the worker i
   expect(stopped.backlog.age_seconds).toBeGreaterThanOrEqual(599);
   expect(stopped.backlog.age_seconds).toBeLessThan(660);
   expect(stopped.setup).toMatchObject({ has_executions: true, has_block_policy: true, has_score: false });
+  expect(await org.gate("v1")).toMatchObject({ allowed: false, codes: expect.arrayContaining(["evaluation_pending"]) });
 
   await recordHeartbeat(org.services);
   await org.work();

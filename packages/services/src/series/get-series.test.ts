@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { retryEvaluations } from "../evaluations/settle-unjudged.ts";
 import { getSpend } from "../spend/get-spend.ts";
-import { answerByOutput, evaluator, runs } from "../testing/fixtures.ts";
+import { answerByOutput, evaluator, GOVERNED, runs } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
 import { withoutGuards } from "../testing/without-guards.ts";
 import { getSeries } from "./get-series.ts";
@@ -120,6 +120,33 @@ test("gives a share for a boolean and a count per label, and a mean of zeros is 
     mean: null,
     unknown_because: "stratum_without_score",
   });
+});
+
+test("true and false are 50%, and two labels a count each", async () => {
+  const answer = ({ prompt }) => {
+    const isGood = prompt.includes("score:5");
+    return JSON.stringify({ rationale: "Scripted.", scores: { polite: isGood, tone: isGood ? "good" : "bad" } });
+  };
+  const org = await newOrg({ answer });
+  const measures = [
+    { name: "polite", type: "boolean" },
+    { name: "tone", type: "label", labels: ["bad", "good"] },
+  ];
+  await org.apply({ evaluators: [evaluator({ measures })] });
+  await org.judged([...runs(1, "v1"), ...runs(1, "v1", "score:1")]);
+  const allTraffic = async (measure) => (await segmentsOf(org, { measure }))[0].all_traffic;
+  expect(await allTraffic("polite")).toMatchObject({ n: 2, mean: { estimate: 0.5 } });
+  expect((await allTraffic("tone")).labels).toMatchObject([{ count: 1 }, { count: 1 }]);
+});
+
+test("of 10 good answers with 3 replies in prose, 7 pass, none fails, and 3 are shown as not judged", async () => {
+  const org = await newOrg();
+  await org.apply(GOVERNED);
+  await org.judged([...runs(7, "v1"), ...runs(3, "v1", "reply:prose")]);
+  expect((await segmentsOf(org))[0].all_traffic).toMatchObject({ n: 7, unjudged: 3, mean: { estimate: 5 } });
+  const statuses = (await org.evaluations()).map(({ status }) => status).sort();
+  expect(statuses).toEqual([...Array(3).fill("error"), ...Array(7).fill("scored")]);
+  expect((await org.gate("v1")).codes).toEqual(["insufficient_evidence", "unjudged"]);
 });
 
 test("the sums equal a recount after retries and changes of path, and writers never wait for each other", async () => {
