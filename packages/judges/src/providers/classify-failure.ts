@@ -4,6 +4,7 @@ import { isJsonObject } from "@crivo/core/values/json";
 import { toStorableText } from "@crivo/core/values/text";
 import { APIError as OpenAiError } from "openai";
 import type { FailedOutcome, ProviderConnection } from "../types.ts";
+import { hideKey } from "./hide-key.ts";
 import { readRetryAfter } from "./retry-after.ts";
 
 /** `free` says that the provider answered with an error or was never reached. Otherwise it may have charged. */
@@ -26,10 +27,8 @@ export function transient(code: string, message: string, retryAfterMs: number | 
 }
 
 /** Text from outside, made fit for a message: short, on one line, and without the key, which some servers echo. */
-export function quoteSafely(text: string, { apiKey }: ProviderConnection): string {
-  const key = apiKey?.trim();
-  const redacted = key ? text.replaceAll(key, "[api_key]") : text;
-  return toStorableText(redacted.slice(0, 500).replace(/\s+/g, " ").trim());
+export function quoteSafely(text: string, connection: ProviderConnection): string {
+  return toStorableText(hideKey(text, connection).slice(0, 500).replace(/\s+/g, " ").trim());
 }
 
 export function classifyError(error: unknown, timedOut: boolean, connection: ProviderConnection): Failure {

@@ -54,6 +54,19 @@ describe.each(["openai", "anthropic"])("%s", (type) => {
     expect(call).toMatchObject({ outcome: { kind: "verdict" }, costUsd: null });
   });
 
+  test("an echoed key is kept nowhere, in any spelling of JSON's, and a key that may be a word changes no verdict", async () => {
+    const key = 'a/long+key/with"a.quote';
+    const text = JSON.stringify({ rationale: `Sent ${key}`, scores: { solved: 4 } });
+    for (const spelt of [text, text.replaceAll("/", "\\/")]) {
+      const reply = { text: spelt, model: key, headers: { "x-request-id": key, "request-id": key } };
+      const { call } = await callWith(reply, {}, defineJudge(), key);
+      expect(call).toMatchObject({ answeringModel: "[api_key]", requestId: "[api_key]" });
+      expect(call.outcome.verdict).toMatchObject({ rationale: "Sent [api_key]", scores: { solved: 4 } });
+      expect(JSON.stringify(call)).not.toContain("long+key");
+    }
+    expect((await callWith(verdictOf(4), {}, defineJudge(), "solved")).call.rawVerdict).toBe(verdictOf(4));
+  });
+
   test("a schema is asked for unless the provider turns that off, and nothing unset is sent", async () => {
     const asked = await callWith(verdictOf(4));
     const { response_format, output_config } = asked.request.body;

@@ -14,6 +14,7 @@ import {
   quoteSafely,
   transient,
 } from "./classify-failure.ts";
+import { hideKeyInReply } from "./hide-key.ts";
 import { createOpenAiProtocol } from "./openai-protocol.ts";
 import { type Reply, withoutUnset } from "./protocol.ts";
 import { checkVectors, readEmbeddings } from "./read-embeddings.ts";
@@ -46,21 +47,22 @@ export function createJudgeClient(connection: ProviderConnection): JudgeClient {
     const result = await exchange(request, connection, signal);
     const facts = {
       parameters: request.parameters,
-      requestId: toLabel(result.headers?.get(protocol.requestIdHeader)),
+      requestId: toLabel(result.headers?.get(protocol.requestIdHeader) ?? null, connection),
       latencyMs: Math.round(performance.now() - startedAt),
     };
     if (!("reply" in result))
       return { ...facts, ...NO_REPLY, outcome: result.outcome, costUsd: result.free ? "0" : null };
 
-    const { text, model, usage } = result.reply;
-    const answeringModel = toLabel(model);
+    const { model, usage } = result.reply;
+    const text = hideKeyInReply(result.reply.text, connection);
+    const answeringModel = toLabel(model, connection);
     // A vendor bills the model that answered, which an alias does not name.
     const prices =
       findConfiguredPrices(connection.settings, request.model) ??
       findPrices(connection.settings, answeringModel ?? request.model, usage?.input_tokens);
     return {
       ...facts,
-      outcome: conclude(result.reply),
+      outcome: conclude({ ...result.reply, text }),
       rawVerdict: text,
       answeringModel,
       usage,
@@ -169,6 +171,7 @@ function parseOrUndefined(text: string): unknown {
 }
 
 /** A name that the provider chose, fit to be stored and shown. */
-function toLabel(text: string | null | undefined): string | null {
-  return text ? toStorableText(text.slice(0, 200)) : null;
+function toLabel(text: string | null, connection: ProviderConnection): string | null {
+  const name = hideKeyInReply(text, connection);
+  return name ? toStorableText(name.slice(0, 200)) : null;
 }
