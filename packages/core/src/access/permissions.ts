@@ -38,6 +38,7 @@ export const GRANTS = {
   "holdout:read": { role: "admin", scopes: ["holdout"] },
   override: { role: "admin", scopes: [] },
   "organization:manage": { role: "admin", scopes: [] },
+  "executions:erase": { role: "admin", scopes: [] },
   "webhooks:manage": { role: "admin", scopes: [] },
   "providers:manage": { role: "admin", scopes: [] },
   "members:manage": { role: "admin", scopes: [] },

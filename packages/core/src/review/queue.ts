@@ -27,7 +27,8 @@ export const reviewReasonSchema = z.enum([
 ]);
 export type ReviewReason = z.output<typeof reviewReasonSchema>;
 
-export const itemStatusSchema = z.enum(["open", "adjudicating", "done"]);
+/** An item is withdrawn when its execution is erased before it is done. */
+export const itemStatusSchema = z.enum(["open", "adjudicating", "done", "withdrawn"]);
 
 export const reviewTaskSchema = z.enum(["review", "adjudication"]);
 export type ReviewTask = z.output<typeof reviewTaskSchema>;

@@ -16,7 +16,8 @@ export type Gold = {
 };
 
 /** Whoever asks, a holdout's runs stay out: every later judgment could quote them. */
-const TEACHING_LABELS = sql`${GOLD_LABELS} gold JOIN executions x ON x.id = gold.execution_id AND NOT x.superseded AND NOT x.holdout`;
+const TEACHING_LABELS = sql`${GOLD_LABELS} gold JOIN executions x ON x.id = gold.execution_id AND NOT x.superseded AND NOT x.holdout
+  AND x.erased_at IS NULL`;
 
 const PAYLOADS_AT_ONCE = 50;
 

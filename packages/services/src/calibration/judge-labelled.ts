@@ -40,7 +40,8 @@ export const judgeLabelled = defineUseCase({
              x.received_at, 'manual' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value,
              x.experiment_id IS NOT NULL AS is_run
       FROM ${LABELLED_CASES}
-      WHERE ${await visibleCasesOf(ctx, version.id)} AND e.id IS NULL AND gold.measure = ANY(${measures}::text[])
+      WHERE ${await visibleCasesOf(ctx, version.id)} AND e.id IS NULL AND x.erased_at IS NULL
+        AND gold.measure = ANY(${measures}::text[])
       ORDER BY x.id DESC`;
     const open = unasked.filter(({ is_run }) => !is_run);
     const taken = open.slice(0, MAX_AT_ONCE);

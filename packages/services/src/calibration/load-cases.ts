@@ -89,8 +89,8 @@ function slicesOf(sliceBy: string | undefined): Sql {
     case undefined:
       return sql`NULL::text`;
     case "slices":
-      return sql`(SELECT regexp_replace(content, ${UNREADABLE_ESCAPES}, ${REPLACEMENT}, 'g')::json -> 'slices'
-                  FROM execution_payloads WHERE execution_id = x.id AND strpos(content, '"slices"') > 0)`;
+      return sql`coalesce((SELECT regexp_replace(content, ${UNREADABLE_ESCAPES}, ${REPLACEMENT}, 'g')::json -> 'slices'
+                           FROM execution_payloads WHERE execution_id = x.id AND strpos(content, '"slices"') > 0), to_json(x.slices))`;
     case "agent":
       return sql`(SELECT name FROM agents WHERE id = x.agent_id)`;
     case "version":

@@ -1,10 +1,12 @@
 import { entryPathSchema, evaluationStatusSchema } from "@crivo/core/evaluations/evaluation";
 import { bySeverity } from "@crivo/core/policies/find-breaches";
 import { type Action, actionSchema } from "@crivo/core/policies/policy";
+import { erasureSchema } from "@crivo/core/privacy/settings";
 import { z } from "zod";
 import { noteSchema } from "../access/actor.ts";
 import type { Transaction } from "../database/connect.ts";
 import { type Sql, sql } from "../database/sql.ts";
+import { toErasure } from "../privacy/erased.ts";
 
 export const evaluationRowView = z.object({
   id: z.string(),
@@ -33,12 +35,17 @@ export const evaluationRowView = z.object({
   dismissal: noteSchema.nullable(),
   /** Whether gold labels stand in for every score that it lacks. */
   labelled: z.boolean(),
+  erased: erasureSchema
+    .nullable()
+    .describe("Set once its prompt, and as a rule its raw verdicts and rationale, are gone."),
   created_at: z.iso.datetime(),
   finished_at: z.iso.datetime().nullable(),
 });
 export type EvaluationRowView = z.output<typeof evaluationRowView>;
 
-type Row = Omit<EvaluationRowView, "actions" | "created_at" | "finished_at"> & {
+type Row = Omit<EvaluationRowView, "actions" | "erased" | "created_at" | "finished_at"> & {
+  erased_at: Date | null;
+  erasure_cause: string | null;
   breaches: { measure: string; action: Action }[] | null;
   created_at: Date;
   finished_at: Date | null;
@@ -67,7 +74,7 @@ export async function loadEvaluationRows(
              json_build_object('code', e.error_code, 'message', e.error_message, 'retried_by_sweeps', e.retried_by_sweeps)
            END AS error,
            (SELECT json_agg(json_build_object('measure', measure, 'action', action)) FROM breaches WHERE evaluation_id = e.id) AS breaches,
-           e.dismissal, e.labelled, e.created_at, e.finished_at
+           e.dismissal, e.labelled, e.created_at, e.finished_at, text.erased_at, text.erasure_cause
     FROM (SELECT e.id FROM evaluations e WHERE ${where} ORDER BY ${orderBy} OFFSET ${skip} LIMIT ${take}) page
     JOIN evaluations e ON e.id = page.id
     JOIN executions x ON x.id = e.execution_id
@@ -78,8 +85,9 @@ export async function loadEvaluationRows(
     JOIN evaluation_texts text ON text.evaluation_id = e.id
     ORDER BY ${orderBy}`;
 
-  return rows.map(({ breaches, rationale, created_at, finished_at, ...row }) => ({
+  return rows.map(({ breaches, rationale, erased_at, erasure_cause, created_at, finished_at, ...row }) => ({
     ...row,
+    erased: toErasure({ erased_at, erasure_cause }),
     // The most severe comes last, and so is the one that stays.
     actions: Object.fromEntries(
       (breaches ?? [])

@@ -5,6 +5,7 @@ import { invalidFields } from "../errors.ts";
 import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
 import { refusePairwise } from "../pairwise/refuse-pairwise.ts";
+import { contentErased } from "../privacy/erased.ts";
 import type { SampledExecution } from "../sweeps/sample-executions.ts";
 import { defineUseCase } from "../use-case.ts";
 import { versionNumberSchema } from "./change-evaluator.ts";
@@ -28,8 +29,10 @@ export const evaluateByHand = defineUseCase({
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
     refusePairwise(evaluator, "can't judge an execution by itself");
     refuseIdle(evaluator);
-    const picked = await ctx.db.$queryRaw<(SampledExecution & { agent_id: string; experiment_id: string | null })[]>`
-      SELECT x.id::text AS execution_id, x.external_id, x.agent_id, x.agent_version_id, x.environment, x.received_at, x.experiment_id,
+    const picked = await ctx.db.$queryRaw<
+      (SampledExecution & { agent_id: string; experiment_id: string | null; erased_at: Date | null })[]
+    >`
+      SELECT x.id::text AS execution_id, x.external_id, x.agent_id, x.agent_version_id, x.environment, x.received_at, x.experiment_id, x.erased_at,
              'manual' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value
       FROM executions x WHERE ${await executionsOf(ctx)} AND x.external_id = ANY(${execution_ids}::text[]) ORDER BY x.id`;
     const experimentOf = new Map(picked.map(({ external_id, experiment_id }) => [external_id, experiment_id]));
@@ -41,6 +44,8 @@ export const evaluateByHand = defineUseCase({
       return [{ field: `execution_ids[${index}]`, message }];
     });
     if (faults.length > 0) throw invalidFields(faults);
+    const erased = picked.find(({ erased_at }) => erased_at !== null);
+    if (erased) throw contentErased(`execution "${erased.external_id}"`);
 
     const queued = await ctx.db.$transaction(async (tx) => {
       let count = 0;

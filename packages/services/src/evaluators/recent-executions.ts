@@ -23,10 +23,10 @@ export async function ofAgents(ctx: Context, agents?: string[]): Promise<Sql> {
   );
 }
 
-/** The contents of the newest executions that meet `where`. */
+/** The contents of the newest executions that meet `where` and still have any. */
 export async function loadRecentExecutions({ db }: Context, where: Sql, limit: number = 20): Promise<Execution[]> {
   const rows = await db.$queryRaw<{ content: string }[]>`
-    SELECT content FROM (SELECT x.id FROM executions x WHERE ${where} ORDER BY x.id DESC LIMIT ${limit}) recent
+    SELECT content FROM (SELECT x.id FROM executions x WHERE ${where} AND x.erased_at IS NULL ORDER BY x.id DESC LIMIT ${limit}) recent
     JOIN execution_payloads ON execution_id = recent.id ORDER BY recent.id DESC`;
   return rows.map(({ content }) => parseStoredExecution(content));
 }

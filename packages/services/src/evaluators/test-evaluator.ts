@@ -18,6 +18,7 @@ import { applyRules } from "../judging/grade-queued.ts";
 import type { Problem } from "../judging/open-judge.ts";
 import { readRecollection } from "../memory/read-recollection.ts";
 import { renderForJudge } from "../memory/render-for-judge.ts";
+import { refuseErased } from "../privacy/erased.ts";
 import { defineUseCase } from "../use-case.ts";
 import { refuseUnusable } from "./check-definition.ts";
 import { executionsOf, loadRecentExecutions } from "./recent-executions.ts";
@@ -60,6 +61,7 @@ export const testEvaluator = defineUseCase({
       execution_id ? sql`x.external_id = ${execution_id}` : sql`x.experiment_id IS NULL`,
     );
     const [execution] = await loadRecentExecutions(ctx, where, 1);
+    if (execution_id && !execution) await refuseErased(ctx.db, where, execution_id);
     if (execution_id && !execution) throw invalidField("execution_id", `there is no execution "${execution_id}"`);
     const subject = execution ?? SAMPLE_EXECUTION;
     const outcome =

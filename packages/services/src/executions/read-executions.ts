@@ -1,5 +1,6 @@
 import { readToolCalls } from "@crivo/core/executions/conversation";
 import { type Execution, executionSchema } from "@crivo/core/executions/execution";
+import { erasureSchema } from "@crivo/core/privacy/settings";
 import { signalSchema } from "@crivo/core/signals/signal";
 import { parseJson } from "@crivo/core/values/json";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
@@ -10,6 +11,7 @@ import { allOf, containing, isAmong, queryOne, type Sql, sql } from "../database
 import { notFound } from "../errors.ts";
 import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
 import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf } from "../lists/page.ts";
+import { toErasure } from "../privacy/erased.ts";
 import { defineUseCase } from "../use-case.ts";
 
 const executionRowView = z.object({
@@ -30,9 +32,12 @@ const executionRowView = z.object({
   received_at: z.iso.datetime(),
   latency_ms: z.number().nullable(),
   cost_usd: z.string().nullable(),
+  erased: erasureSchema.nullable().describe("Set once its content is gone. It then has no fields but a list's."),
 });
 type ExecutionRowView = z.output<typeof executionRowView>;
-type Row = Omit<ExecutionRowView, "started_at" | "received_at"> & {
+type Row = Omit<ExecutionRowView, "started_at" | "received_at" | "erased"> & {
+  erased_at: Date | null;
+  erasure_cause: string | null;
   position: bigint;
   started_at: Date | null;
   received_at: Date;
@@ -73,15 +78,21 @@ async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, r
 function loadRows({ db }: Context, where: Sql, skip: number, take: number): Promise<Row[]> {
   return db.$queryRaw<Row[]>`
     SELECT x.id AS position, x.external_id AS id, x.revision, x.superseded, agent.name AS agent, version.name AS version, x.version_inferred,
-           x.environment, x.experiment_id, x.outcome, x.signals, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text
+           x.environment, x.experiment_id, x.outcome, x.signals, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text,
+           x.erased_at, x.erasure_cause
     FROM (SELECT * FROM executions x WHERE ${where} ORDER BY x.id DESC OFFSET ${skip} LIMIT ${take}) x
     JOIN agents agent ON agent.id = x.agent_id
     LEFT JOIN agent_versions version ON version.id = x.agent_version_id
     ORDER BY x.id DESC`;
 }
 
-function toRowView({ position: _, started_at, received_at, ...row }: Row): ExecutionRowView {
-  return { ...row, started_at: started_at?.toISOString() ?? null, received_at: received_at.toISOString() };
+function toRowView({ position: _, started_at, received_at, erased_at, erasure_cause, ...row }: Row): ExecutionRowView {
+  return {
+    ...row,
+    erased: toErasure({ erased_at, erasure_cause }),
+    started_at: started_at?.toISOString() ?? null,
+    received_at: received_at.toISOString(),
+  };
 }
 
 export const listExecutions = defineUseCase({
@@ -131,10 +142,14 @@ export const getExecution = defineUseCase({
   }),
   output: executionSchema.extend(executionRowView.shape),
   async run(ctx, { id, revision }) {
-    const [row] = await loadRows(ctx, allOf(await matching(ctx, {}, revision), sql`x.external_id = ${id}`), 0, 1);
+    const where = allOf(await matching(ctx, {}, revision), sql`x.external_id = ${id}`);
+    // The content first, so that an erasure in between shows in the row.
+    const [payload] = await ctx.db.$queryRaw<{ execution_id: bigint; content: string | null }[]>`
+      SELECT x.id AS execution_id, content FROM executions x LEFT JOIN execution_payloads ON execution_id = x.id WHERE ${where}`;
+    const [row] = payload ? await loadRows(ctx, sql`x.id = ${payload.execution_id}`, 0, 1) : [];
     if (!row) throw notFound("execution", id);
-    const { content } = await ctx.db.executionPayload.findUniqueOrThrow({ where: { execution_id: row.position } });
-    const execution = parseStoredExecution(content);
+    if (row.erased_at || !payload?.content) return toRowView(row);
+    const execution = parseStoredExecution(payload.content);
     return {
       ...execution,
       ...toRowView(row),

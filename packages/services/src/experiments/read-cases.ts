@@ -75,8 +75,9 @@ export const listExperimentCases = defineUseCase({
 });
 
 const runView = runResultSchema.extend({
-  /** Null for a run that has not come. */
+  /** Null for a run that has not come, or whose content was erased. */
   execution: executionSchema.nullable(),
+  is_erased: z.boolean(),
   grades: z.array(
     z.object({
       evaluation_id: z.string(),
@@ -140,7 +141,7 @@ export const getExperimentCase = defineUseCase({
               error: error?.message ?? null,
             }));
           const shown = execution && { ...execution, case: undefined, tool_calls: readToolCalls(execution) };
-          return { ...result, execution: shown ?? null, grades };
+          return { ...result, execution: shown ?? null, is_erased: !shown && !result.is_missing, grades };
         });
     return {
       case: frozen,

@@ -1,10 +1,10 @@
 import { ENOUGH, scoreCountLimit } from "@crivo/core/gate/count-limit";
 import type { GateSettings } from "@crivo/core/gate/environment";
 import type { Evidence } from "@crivo/core/gate/facts";
+import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
 import { intakesAwaitingBackfill } from "../backfills/undecided-intakes.ts";
 import type { Transaction } from "../database/connect.ts";
 import { allOf, queryOne, sql } from "../database/sql.ts";
-import { LATEST_CAUSE } from "../evaluations/evaluation-rows.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import { testedScore } from "../labels/label-scores.ts";
 
@@ -39,7 +39,7 @@ export const NO_EVIDENCE: Evidence = {
  * One statement, and so one snapshot: an execution that moves from the outbox to a lot, to the queue and to a result
  * while the gate reads is seen in exactly one of those places.
  */
-export function readEvidence(tx: Transaction, question: EvidenceQuestion): Promise<Evidence> {
+export async function readEvidence(tx: Transaction, question: EvidenceQuestion): Promise<Evidence> {
   const { orgId, agentId, agentVersionId, evaluatorId, measure, environments, cutoff, settings } = question;
   const ofAgent = sql`org_id = ${orgId}::uuid AND agent_id = ${agentId}::uuid`;
   const byEvaluator = sql`${ofAgent} AND evaluator_version_id = ${question.evaluatorVersionId}::uuid AND ${IS_TRAFFIC}`;
@@ -53,13 +53,13 @@ export function readEvidence(tx: Transaction, question: EvidenceQuestion): Promi
   );
   const sampledPerUnjudged = settings.max_unjudged_share > 0 ? 1 / settings.max_unjudged_share : 1;
 
-  return queryOne<Evidence>(
+  const evidence = await queryOne<Evidence>(
     tx,
     sql`
       WITH unjudged AS (
         SELECT count(*) FILTER (WHERE entry_path = 'always')::int AS unjudged_always,
                count(*) FILTER (WHERE entry_path = 'sampled')::int AS unjudged_sampled,
-               ${LATEST_CAUSE} AS unjudged_cause
+               substr(max((id::text || error_code || ' ' || error_message) COLLATE "C"), 37) AS unjudged_cause
         FROM evaluations e
         WHERE has_unknowns AND dismissal IS NULL AND ${testedScore(measure)} IS NULL AND ${allOf(byEvaluator, couldBind, counts)}
       )
@@ -91,4 +91,7 @@ export function readEvidence(tx: Transaction, question: EvidenceQuestion): Promi
         EXISTS (SELECT FROM policy_applications WHERE evaluator_id = ${evaluatorId}::uuid AND finished_at IS NULL) AS being_applied
       FROM unjudged`,
   );
+  // A decision is kept for ever, so it takes the latest error without anything that might quote an execution.
+  const [code = "", ...words] = evidence.unjudged_cause?.split(" ") ?? [];
+  return { ...evidence, unjudged_cause: evidence.unjudged_cause && withoutQuotes({ code, message: words.join(" ") }) };
 }

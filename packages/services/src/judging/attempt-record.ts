@@ -1,5 +1,6 @@
 import { recollectionSchema } from "@crivo/core/memory/memory";
 import { type Order, orderSchema } from "@crivo/core/pairwise/orders";
+import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
 import { modelPricesSchema } from "@crivo/core/providers/provider";
 import type { PairPrompts } from "@crivo/judges/pairwise/render-pair";
 import { sumCosts } from "@crivo/judges/prices/compute-cost";
@@ -55,6 +56,12 @@ export function writePairPrompts({ baseline_first, candidate_first }: PairPrompt
 export function lastReplyIn(attempts: readonly AttemptRecord[], order: Order): string | null {
   const replies = attempts.filter((one) => one.order === order && one.raw_verdict !== null && !one.discarded);
   return replies.at(-1)?.raw_verdict ?? null;
+}
+
+/** All but the words of the provider and the judge, which may quote an execution. */
+export function withoutReply(attempt: AttemptRecord): AttemptRecord {
+  const { error } = attempt;
+  return { ...attempt, raw_verdict: null, error: error && { code: error.code, message: withoutQuotes(error) } };
 }
 
 /** Unknown if any attempt's cost is. */

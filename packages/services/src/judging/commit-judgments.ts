@@ -10,6 +10,7 @@ import { rowsOf, sql } from "../database/sql.ts";
 import { searchTextOf } from "../evaluations/queue-evaluations.ts";
 import { refreshLabelScores } from "../labels/label-scores.ts";
 import { enforcePolicies } from "../policies/enforce-policies.ts";
+import { type ErasureState, eraseInFlight, erasureStateIn } from "../privacy/erase-in-flight.ts";
 import { routeToQueues } from "../review/route-evaluations.ts";
 import { toAttemptRecord } from "./attempt-record.ts";
 import { countJudgments } from "./count-judgments.ts";
@@ -24,10 +25,13 @@ export async function commitJudgments(
   const committed = await db.$transaction(async (tx) => {
     await shareGovernance(tx, provider.org_id);
     // Another worker may have finished an evaluation meanwhile. Its result stands, and this attempt only adds its cost.
-    const stillQueued = await lockQueued(tx, judgments);
+    const locked = await lockEvaluations(tx, provider.org_id, judgments);
+    const stillQueued = findQueued(locked, judgments);
     await storeAttempts(tx, provider.id, judgments, stillQueued);
     const current = judgments.filter(({ evaluation }) => stillQueued.has(evaluation.id));
     await storeStates(tx, current, now());
+    const epoch = Math.min(...judgments.map(({ evaluation }) => evaluation.memory_epoch));
+    await eraseInFlight(tx, provider.org_id, locked, epoch, now());
 
     const finished = current.flatMap(({ evaluation, definition, next }) =>
       next.kind !== "again" && evaluation.entry_path !== "experiment"
@@ -58,10 +62,16 @@ export async function commitJudgments(
   countJudgments(metrics, judgments, committed);
 }
 
-async function lockQueued(tx: Transaction, judgments: Judgment[]): Promise<Set<string>> {
+type Locked = ErasureState & { status: string; order_winners: OrderWinners | null };
+
+function lockEvaluations(tx: Transaction, orgId: string, judgments: Judgment[]): Promise<Locked[]> {
   const ids = judgments.map(({ evaluation }) => evaluation.id);
-  const locked = await tx.$queryRaw<{ id: string; status: string; order_winners: OrderWinners | null }[]>`
-    SELECT id, status, order_winners FROM evaluations WHERE id = ANY(${ids}::uuid[]) ORDER BY id FOR UPDATE`;
+  return tx.$queryRaw<Locked[]>`
+    SELECT id, status, order_winners, ${erasureStateIn(orgId)}
+    FROM evaluations e WHERE id = ANY(${ids}::uuid[]) ORDER BY id FOR UPDATE`;
+}
+
+function findQueued(locked: Locked[], judgments: Judgment[]): Set<string> {
   // A pair stays queued between its orders, and the first answer to each stands.
   const orderOf = new Map(judgments.map(({ evaluation, order }) => [evaluation.id, order?.name]));
   const open = locked.filter(({ id, status, order_winners }) => {

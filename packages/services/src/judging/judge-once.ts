@@ -11,8 +11,8 @@ import { findUnpricedModel, type Judge, type Problem } from "./open-judge.ts";
 import type { WaitingEvaluation } from "./waiting-evaluations.ts";
 
 export const CONTENT_GONE = {
-  code: "missing_variable",
-  message: "The execution's content is no longer stored.",
+  code: "content_erased",
+  message: "The execution's content was erased, so it can't be judged. Label or dismiss this evaluation.",
 } as const;
 
 /** How long an evaluation waits while its embedding provider is at a limit. */
@@ -73,7 +73,7 @@ export async function judgeOnce(
     rendered = { kind: "prompt", prompt: promptRecordSchema.parse(JSON.parse(stored_prompt)) };
   else if (payload === null) return withoutCall(CONTENT_GONE);
   else {
-    const payer = { orgId: judge.provider.org_id, evaluationId: evaluation.id };
+    const payer = { orgId: judge.provider.org_id, evaluationId: evaluation.id, memoryEpoch: evaluation.memory_epoch };
     rendered = await renderForJudge(services, payer, definition, parseStoredExecution(payload), signal);
   }
   if (rendered.kind === "at_limit") return { ...uncalled, next: againIn(EMBEDDER_WAIT_MS) };

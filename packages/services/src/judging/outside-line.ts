@@ -2,7 +2,7 @@ import { v7 as uuid } from "uuid";
 import type { Services } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import { readBudget, readLastMinutesStarts } from "../providers/read-usage.ts";
-import type { AttemptRecord } from "./attempt-record.ts";
+import { type AttemptRecord, withoutReply } from "./attempt-record.ts";
 import type { Judge, Problem } from "./open-judge.ts";
 
 /** For a call made outside the provider's line, which keeps its own count. */
@@ -27,7 +27,7 @@ export async function recordBill(
   attempt: AttemptRecord,
   evaluation_id: string | null = null,
 ): Promise<void> {
-  const record = JSON.stringify({ ...attempt, raw_verdict: null });
+  const record = JSON.stringify(withoutReply(attempt));
   await db.attempt.create({
     data: { id: uuid(), evaluation_id, provider_id, started_at, cost_usd: attempt.cost_usd, record },
   });

@@ -2,6 +2,7 @@ import type { EntryPath } from "@crivo/core/evaluations/evaluation";
 import type { OrderWinners } from "@crivo/core/pairwise/orders";
 import type { Services } from "../context.ts";
 import { queryOne, type Sql, sql } from "../database/sql.ts";
+import { memoryEpochOf } from "../memory/open-index.ts";
 
 /** A queued evaluation with all that judging it takes. */
 export type WaitingEvaluation = {
@@ -17,6 +18,8 @@ export type WaitingEvaluation = {
   external_id: string;
   transient_failures: number;
   invalid_replies: number;
+  /** See `memoryEpochOf`. */
+  memory_epoch: number;
   /** The prompt of an earlier attempt, or else the execution to render one from. Both are JSON text. */
   stored_prompt: string | null;
   payload: string | null;
@@ -56,7 +59,7 @@ export function loadWaitingEvaluations(
   return db.$queryRaw<WaitingEvaluation[]>`
     SELECT e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, evaluator.name AS evaluator,
            e.evaluator_version_id, e.entry_path, e.transient_failures, e.invalid_replies, prompt.content AS stored_prompt,
-           (SELECT external_id FROM executions WHERE id = e.execution_id),
+           (SELECT external_id FROM executions WHERE id = e.execution_id), ${memoryEpochOf(sql`e.org_id`)} AS memory_epoch,
            (SELECT content FROM execution_payloads WHERE execution_id = e.execution_id AND prompt.content IS NULL) AS payload,
            CASE WHEN e.baseline_execution_id IS NOT NULL THEN json_build_object(
              'baseline_payload', (SELECT content FROM execution_payloads WHERE execution_id = e.baseline_execution_id AND prompt.content IS NULL),

@@ -7,7 +7,14 @@ import type { Transaction } from "../database/connect.ts";
 import { transactOrRehearse } from "../database/rehearse.ts";
 import { type ErrorDetail, invalidFields } from "../errors.ts";
 import { defineUseCase } from "../use-case.ts";
-import { appendLabels, keyOf, type LabelDraft, loadGoldLabels, lockLabels } from "./append-labels.ts";
+import {
+  appendLabels,
+  keyOf,
+  type LabelDraft,
+  loadGoldLabels,
+  lockLabels,
+  withoutErasedRationales,
+} from "./append-labels.ts";
 import { resolveLabels } from "./resolve-labels.ts";
 
 export const labelCountsView = z.object({
@@ -69,7 +76,7 @@ export function storeLabels(ctx: Context, drafts: LabelDraft[], dryRun: boolean)
   return transactOrRehearse(ctx.db, dryRun, async (tx) => {
     await lockLabels(tx, ctx.orgId);
     const distinct = [...Map.groupBy(drafts, voiceOf).values()].flatMap((alike) => alike.slice(0, 1));
-    const fresh = await withoutRecorded(tx, distinct);
+    const fresh = await withoutRecorded(tx, await withoutErasedRationales(tx, distinct));
     if (fresh.length > 0) {
       const ids = await appendLabels(tx, ctx, fresh);
       const after = { count: ids.length, first_id: ids[0], last_id: ids.at(-1) };

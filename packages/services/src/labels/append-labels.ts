@@ -43,12 +43,29 @@ export async function loadGoldLabels(
   return new Map(rows.map((row) => [keyOf(row), row]));
 }
 
+/** A rationale may quote its run, or either run of a pair, so a file that is imported again must not bring it back. */
+export async function withoutErasedRationales(tx: Transaction, drafts: LabelDraft[]): Promise<LabelDraft[]> {
+  const ids = drafts.filter(({ rationale }) => rationale !== null).map(({ execution_id }) => execution_id);
+  if (ids.length === 0) return drafts;
+  const rows = await tx.$queryRaw<{ key: string }[]>`
+    SELECT id::text AS key FROM executions WHERE id = ANY(${ids}::bigint[]) AND erased_at IS NOT NULL
+    UNION
+    SELECT e.execution_id || ' ' || e.evaluator_id FROM evaluations e JOIN executions baseline ON baseline.id = e.baseline_execution_id
+    WHERE e.execution_id = ANY(${ids}::bigint[]) AND baseline.erased_at IS NOT NULL`;
+  const erased = new Set(rows.map(({ key }) => key));
+  return drafts.map((draft) =>
+    erased.has(`${draft.execution_id}`) || erased.has(`${draft.execution_id} ${draft.evaluator_id}`)
+      ? { ...draft, rationale: null }
+      : draft,
+  );
+}
+
 /** The one way in for labels, under `lockLabels`. Gives their ids. */
 export async function appendLabels(tx: Transaction, author: Author, drafts: LabelDraft[]): Promise<string[]> {
   const deciding = drafts.filter(({ decides }) => decides);
   const inForce = await loadGoldLabels(tx, deciding);
   const signed = { org_id: author.orgId, created_by: signatureOf(author.actor), created_at: author.now() };
-  const data = drafts.map((draft) => ({
+  const data = (await withoutErasedRationales(tx, drafts)).map((draft) => ({
     ...draft,
     ...(draft.decides && choiceAfter(inForce.get(keyOf(draft)), draft)),
     ...signed,

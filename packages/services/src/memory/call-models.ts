@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { EmbeddingSettings } from "@crivo/core/memory/memory";
+import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
 import type { Ask } from "@crivo/judges/memory/distil";
 import type { Embed } from "@crivo/judges/memory/embed-episodes";
 import { sumCosts } from "@crivo/judges/prices/compute-cost";
@@ -90,7 +91,7 @@ export function openModelCalls(services: Services, orgId: string, signal?: Abort
       );
       return outcome.kind === "verdict"
         ? { verdict: outcome.verdict }
-        : { problem: { code: outcome.code, message: outcome.message } };
+        : { problem: { code: outcome.code, message: withoutQuotes(outcome) } };
     },
     spent: () => ({ calls: costs.length, cost_usd: costs.every((cost) => cost !== null) ? sumCosts(costs) : null }),
   };
@@ -98,5 +99,5 @@ export function openModelCalls(services: Services, orgId: string, signal?: Abort
 
 function answerOrThrow<Value>(step: string, answer: Answer<Value>): Value {
   if (answer.kind === "answer") return answer.value;
-  throw conflict(answer.code, `${step} failed. ${answer.message}`);
+  throw conflict(answer.code, `${step} failed. ${withoutQuotes(answer)}`);
 }

@@ -39,9 +39,18 @@ export const editMemory = defineUseCase({
     const guidelines = before.guidelines
       .filter(({ id }) => !changes.remove_guideline_ids.includes(id))
       .map((guideline) => rewrite(guideline, changes));
-    const after = withoutLabels({ ...before, guidelines }, changes.remove_label_ids);
+    let after = withoutLabels({ ...before, guidelines }, changes.remove_label_ids);
     let made = number;
     await editGovernance(ctx, async (edit) => {
+      // Under the lock, so that the draft copies nothing that was erased since the memory was read.
+      const erased = await edit.tx.episode.findMany({
+        where: { org_id: ctx.orgId, input: null },
+        select: { label_id: true },
+      });
+      after = withoutLabels(
+        after,
+        erased.map(({ label_id }) => label_id),
+      );
       made = (await draftWithMemory(edit, from, after)).number;
       if (made === number) return;
       // Ids alone: the audit log can't be erased, and a guideline may quote a case.

@@ -17,7 +17,8 @@ export type MemoryOutline = Omit<Memory, "episodes"> & { id: string };
 export async function loadMemoryOutline(db: Transaction, orgId: string, digest: string): Promise<MemoryOutline> {
   const stored = await db.memory.findUnique({
     where: { org_id_digest: { org_id: orgId, digest } },
-    include: { guidelines: { omit: { memory_id: true } } },
+    // An erased guideline has no text.
+    include: { guidelines: { where: { text: { not: "" } }, omit: { memory_id: true } } },
   });
   if (!stored) throw notFound("memory", digest);
   return {

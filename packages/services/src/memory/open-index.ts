@@ -2,6 +2,7 @@ import type { Memory } from "@crivo/core/memory/memory";
 import { indexMemory, type MemoryIndex } from "@crivo/judges/memory/recall";
 import { LRUCache } from "lru-cache";
 import type { Database } from "../database/connect.ts";
+import { queryOne, type Sql, sql } from "../database/sql.ts";
 import { loadMemory } from "./load-memory.ts";
 
 const MAX_CACHED_BYTES = 512 * 2 ** 20;
@@ -11,11 +12,31 @@ type Cache = LRUCache<string, MemoryIndex, { orgId: string; digest: string }>;
 
 const caches = new WeakMap<Database, Cache>();
 
-/** A memory never changes, so a process indexes it once, however many judgments ask at the same time. */
-export function openMemoryIndex(db: Database, orgId: string, digest: string): Promise<MemoryIndex> {
+/** A number that rises whenever something is erased from any of an organization's memories. */
+export function memoryEpochOf(orgId: Sql): Sql {
+  return sql`(SELECT coalesce(max(id), 0) FROM memory_erasures WHERE org_id = ${orgId})`;
+}
+
+/**
+ * Only erasure changes a memory, so a process indexes it once an epoch, however many judgments ask at the same time.
+ * A caller that has just read the epoch saves a query by giving it.
+ */
+export async function openMemoryIndex(
+  db: Database,
+  orgId: string,
+  digest: string,
+  knownEpoch?: number,
+): Promise<MemoryIndex> {
+  const readEpoch = sql`SELECT ${memoryEpochOf(sql`${orgId}::uuid`)} AS epoch`;
+  const epoch = knownEpoch ?? (await queryOne<{ epoch: number }>(db, readEpoch)).epoch;
   const cache = caches.get(db) ?? createCache(db);
   caches.set(db, cache);
-  return cache.forceFetch(`${orgId} ${digest}`, { context: { orgId, digest } });
+  const key = `${orgId} ${epoch} ${digest}`;
+  if (!cache.has(key)) {
+    const isStale = ([org, since]: string[]): boolean => org === orgId && Number(since) < epoch;
+    for (const held of [...cache.keys()]) if (isStale(held.split(" "))) cache.delete(held);
+  }
+  return cache.forceFetch(key, { context: { orgId, digest } });
 }
 
 function createCache(db: Database): Cache {

@@ -6,6 +6,7 @@ import type { Context } from "../context.ts";
 import { caseView } from "../datasets/views.ts";
 import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import { parseStoredExecution } from "../executions/read-executions.ts";
+import { contentErased } from "../privacy/erased.ts";
 import { defineUseCase } from "../use-case.ts";
 import { findSource, type Source, sourceFields } from "./find-source.ts";
 import { readFindings } from "./findings.ts";
@@ -26,8 +27,9 @@ export const getCaseDraft = defineUseCase({
 });
 
 export async function draftCase({ db, orgId }: Context, { execution, alert }: Source): Promise<Draft> {
-  const { content } = await db.executionPayload.findUniqueOrThrow({ where: { execution_id: execution.id } });
-  const run = parseStoredExecution(content);
+  const payload = await db.executionPayload.findUnique({ where: { execution_id: execution.id } });
+  if (!payload) throw contentErased(`execution "${execution.external_id}"`);
+  const run = parseStoredExecution(payload.content);
   const failures = (await readFindings(db, orgId, [execution.id])).filter(({ reason }) =>
     FAILED_REASONS.some((failed) => failed === reason),
   );

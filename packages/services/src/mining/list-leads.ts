@@ -61,6 +61,7 @@ export const listLeads = defineUseCase({
       !mayReadHoldout(ctx.actor) && sql`mined.split <> 'holdout'`,
     )}))`;
     const matching = sql`FROM scope x WHERE ${allOf(
+      sql`(SELECT erased_at FROM executions WHERE id = x.id) IS NULL`,
       MEMBERS[input.list],
       input.failure_mode && sql`x.id IN (SELECT execution_id FROM modes WHERE failure_mode = ${input.failure_mode})`,
       input.has_case !== undefined && sql`${hasCase} = ${input.has_case}`,

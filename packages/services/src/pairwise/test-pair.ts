@@ -18,6 +18,7 @@ import { loadTestedProvider, makeTestCall } from "../evaluators/test-call.ts";
 import { type AttemptRecord, totalCostOf } from "../judging/attempt-record.ts";
 import { inOrder } from "../judging/judge-pair-once.ts";
 import type { Problem } from "../judging/open-judge.ts";
+import { refuseErased } from "../privacy/erased.ts";
 import { defineUseCase } from "../use-case.ts";
 import { orderView, toOrderViews } from "./order-view.ts";
 
@@ -73,6 +74,7 @@ export const testPair = defineUseCase({
 async function loadContender(ctx: Context, field: string, id: string | undefined): Promise<Execution> {
   if (!id) throw invalidField(field, "is needed too: a pair has two executions");
   const [execution] = await loadRecentExecutions(ctx, allOf(await executionsOf(ctx), sql`x.external_id = ${id}`), 1);
+  if (!execution) await refuseErased(ctx.db, await executionsOf(ctx), id);
   if (!execution) throw invalidField(field, `there is no execution "${id}"`);
   if (contenderOf(execution).output_chars === null)
     throw invalidField(field, `"${id}" crashed or has no output, so it is never judged in a pair`);

@@ -11,6 +11,7 @@ export const jobSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("assemble-traces"), org_id: z.uuid() }),
   z.object({ name: z.literal("grade"), org_id: z.uuid() }),
   z.object({ name: z.literal("seal"), org_id: z.uuid() }),
+  z.object({ name: z.literal("expire"), org_id: z.uuid() }),
   z.object({ name: z.literal("study"), study_id: z.uuid() }),
   z.object({ name: z.literal("rollout"), rollout_id: z.uuid() }),
   z.object({ name: z.literal("apply-policies"), org_id: z.uuid() }),
@@ -25,7 +26,7 @@ export type QueueName = (typeof QUEUE_NAMES)[number];
  * The heartbeat, the assembly of traces and rollouts take some of its many places, where long sweeps can't delay them.
  */
 export function queueOf(job: Job): QueueName {
-  return ["align", "judge", "grade", "study", "heartbeat", "assemble-traces", "rollout"].includes(job.name)
+  return ["align", "judge", "grade", "study", "expire", "heartbeat", "assemble-traces", "rollout"].includes(job.name)
     ? "judging"
     : "sampling";
 }

@@ -5,6 +5,7 @@ import type { Services } from "../context.ts";
 import { gradeQueued } from "../judging/grade-queued.ts";
 import { judgeQueued } from "../judging/judge-queued.ts";
 import { applyPolicies } from "../policies/apply-policies.ts";
+import { expireContent, wakeExpiryAcrossOrgs } from "../privacy/expire-content.ts";
 import { wakeRolloutsAcrossOrgs } from "../rollouts/wake-rollouts.ts";
 import { watchRollout } from "../rollouts/watch-rollout.ts";
 import { runStudy } from "../studies/run-study.ts";
@@ -26,7 +27,7 @@ export async function runJob(services: Services, job: Job, stopping: AbortSignal
 function dispatch(services: Services, job: Job, stopping: AbortSignal): Promise<void> {
   switch (job.name) {
     case "tick":
-      return startScheduledSweepsAcrossOrgs(services);
+      return startScheduledSweepsAcrossOrgs(services).then(() => wakeExpiryAcrossOrgs(services));
     case "heartbeat":
       return recordHeartbeat(services);
     case "sweep":
@@ -43,6 +44,8 @@ function dispatch(services: Services, job: Job, stopping: AbortSignal): Promise<
       return gradeQueued(services, job.org_id, stopping);
     case "seal":
       return sealRecords(services, job.org_id, stopping);
+    case "expire":
+      return expireContent(services, job.org_id, stopping);
     case "study":
       return runStudy(services, job.study_id, stopping);
     case "rollout":

@@ -11,6 +11,7 @@ import type { Transaction } from "../database/connect.ts";
 import { conflict, invalidFields, notFound } from "../errors.ts";
 import type { ReviewItem, ReviewTurn } from "../generated/client.ts";
 import { appendLabels, type LabelDraft, lockLabels } from "../labels/append-labels.ts";
+import { contentErased } from "../privacy/erased.ts";
 import { defineUseCase } from "../use-case.ts";
 import { hasPlaceFor } from "./claim-item.ts";
 import { loadQuestion, valuesOf } from "./item-question.ts";
@@ -39,6 +40,7 @@ async function endTurn(
       where: { id },
       include: { turns: { where: { user_id } } },
     });
+    if (item.status === "withdrawn") throw contentErased("this item's execution");
     const task = item.status === "open" ? "review" : "adjudication";
     const turn = turns.find((one) => one.task === task && one.status === "reserved");
     if (!turn || item.status === "done") {
@@ -115,7 +117,7 @@ async function recordAnswer(
 
   const gold = drafts.filter(({ decides }) => decides);
   const data = gold.length === drafts.length ? { status: "done", finished_at: ctx.now() } : { status: "adjudicating" };
-  await tx.reviewItem.update({ where: { id: item.id }, data });
+  await tx.reviewItem.updateMany({ where: { id: item.id, status: { not: "withdrawn" } }, data });
   if (gold.length === 0) return;
   const after = { queue: queue.name, measures: gold.map(({ measure }) => measure) };
   await recordAudit(tx, ctx, { action: `review_item.${isReview ? "agreed" : "adjudicated"}`, subject: item.id, after });

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { noteSchema, signatureOf, signatureSchema } from "../access/actor.ts";
 import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
+import { shareGovernance } from "../database/locks.ts";
 import { conflict, notFound } from "../errors.ts";
 import { evaluationsMatching } from "../evaluations/filters.ts";
 import type { Evaluation } from "../generated/client.ts";
@@ -48,6 +49,7 @@ export const disputeEvaluation = defineUseCase({
     if (superseded) throw conflict("superseded", "This execution has a later revision. Dispute that one's evaluation.");
 
     return ctx.db.$transaction(async (tx) => {
+      await shareGovernance(tx, ctx.orgId);
       const { actor } = ctx;
       const dispute = { evaluation_id: id, person_id: actor.user_id ?? actor.id ?? ctx.orgId, reason };
       const { count } = await tx.dispute.createMany({
@@ -58,7 +60,11 @@ export const disputeEvaluation = defineUseCase({
       await routeToQueues(tx, [evaluation], ctx.now());
       await recordAudit(tx, ctx, { action: "evaluation.disputed", subject: id, after: { reason } });
       const queues = await tx.reviewQueue.findMany({
-        where: { evaluator_id, retired_at: null, items: { some: { execution_id, status: { not: "done" } } } },
+        where: {
+          evaluator_id,
+          retired_at: null,
+          items: { some: { execution_id, status: { in: ["open", "adjudicating"] } } },
+        },
         orderBy: { name: "asc" },
       });
       return { queues: queues.map(({ name }) => name) };

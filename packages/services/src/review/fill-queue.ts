@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { shareGovernance } from "../database/locks.ts";
 import { allOf, sql } from "../database/sql.ts";
 import { dateRangeFields } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -25,7 +26,11 @@ export const fillQueue = defineUseCase({
         AND ${allOf(cursor && sql`id < ${cursor}::uuid`, from && sql`created_at >= ${from}::timestamptz`)}
       ORDER BY id DESC LIMIT ${STEP_SIZE}`;
     const ids = step.map(({ id }) => id);
-    const added = await routeToQueue(ctx.db, queue, ids, ctx.now());
+    const added = await ctx.db.$transaction(async (tx) => {
+      // Or an item could be added just after an erasure had withdrawn the others.
+      await shareGovernance(tx, ctx.orgId);
+      return routeToQueue(tx, queue, ids, ctx.now());
+    });
     return { examined: ids.length, added, next_cursor: ids[STEP_SIZE - 1] ?? null };
   },
 });

@@ -15,7 +15,7 @@ export async function readAgreement(ctx: Context, queueId: string): Promise<z.ou
   const rows = await ctx.db.$queryRaw<{ measure: string; ratings: string[] }[]>`
     SELECT label.measure, array_agg(label.value::text) AS ratings
     FROM review_items item JOIN labels label ON label.item_id = item.id AND label.kind = 'review'
-    WHERE item.queue_id = ${queueId}::uuid AND item.status <> 'open' AND item.reviewers > 1 AND ${await visibleItems(ctx)}
+    WHERE item.queue_id = ${queueId}::uuid AND item.status IN ('adjudicating', 'done') AND item.reviewers > 1 AND ${await visibleItems(ctx)}
     GROUP BY label.measure, item.id ORDER BY label.measure`;
   return [...Map.groupBy(rows, ({ measure }) => measure)].map(([measure, items]) => ({
     measure,

@@ -40,7 +40,8 @@ export async function routeToQueue(tx: Transaction, queue: StoredQueue, ids: str
            EXISTS (SELECT FROM breaches WHERE evaluation_id = e.id AND action <> 'log') AS has_alert,
            EXISTS (SELECT FROM disputes WHERE evaluation_id = e.id) AS is_disputed
     FROM evaluations e JOIN executions x ON x.id = e.execution_id JOIN agents agent ON agent.id = e.agent_id
-    WHERE e.id = ANY(${ids}::uuid[]) AND e.status <> 'queued' AND NOT e.superseded
+    WHERE e.id = ANY(${ids}::uuid[]) AND e.status <> 'queued' AND NOT e.superseded AND x.erased_at IS NULL
+      AND (SELECT erased_at FROM executions WHERE id = e.baseline_execution_id) IS NULL
     ORDER BY e.execution_id, e.id DESC`;
   const measures = await loadMeasuresByVersion(tx, rows);
   const items = rows.flatMap((row) => {

@@ -8,6 +8,7 @@ import type { Transaction } from "../database/connect.ts";
 import { parseStoredExecution } from "../executions/read-executions.ts";
 import type { ReviewItem, ReviewTurn } from "../generated/client.ts";
 import { scoreView } from "../labels/list-labels.ts";
+import { contentErased } from "../privacy/erased.ts";
 import { loadQuestion } from "./item-question.ts";
 
 /** What the agent was asked and did. Ids, versions and metadata are left out: they lead to the verdict, or name a side. */
@@ -80,8 +81,9 @@ export async function showItem(tx: Transaction, item: ReviewItem, turn: ReviewTu
 }
 
 async function loadRun(tx: Transaction, execution_id: bigint): Promise<z.output<typeof runView>> {
-  const { content } = await tx.executionPayload.findUniqueOrThrow({ where: { execution_id } });
-  const execution = parseStoredExecution(content);
+  const payload = await tx.executionPayload.findUnique({ where: { execution_id } });
+  if (!payload) throw contentErased("this item's execution");
+  const execution = parseStoredExecution(payload.content);
   const shown = Object.entries(execution).filter(([field]) => Object.hasOwn(runView.shape, field));
   return { ...Object.fromEntries(shown), tool_calls: readToolCalls(execution) };
 }

@@ -6,6 +6,7 @@ import { conflict, ServiceError } from "../errors.ts";
 import type { MemoryStudy } from "../generated/client.ts";
 import { CONTENT_GONE } from "../judging/judge-once.ts";
 import { type ModelCalls, openModelCalls } from "../memory/call-models.ts";
+import { contentErased } from "../privacy/erased.ts";
 import { takeLease } from "../queue/lease.ts";
 import { loadExecutionOf, loadPlan, type VersionPlan } from "./load-plan.ts";
 
@@ -27,7 +28,10 @@ export async function runStudy(services: Services, id: string, stopping: AbortSi
     const plan = await loadPlan(db, study.org_id, version);
     const measures = await crossValidate(plan, await openStudyModels(services, study, plan, signal));
     await db.$transaction(async (tx) => {
-      await tx.memoryStudy.update({ where: { id }, data: { measures, finished_at: services.now() } });
+      await tx.memoryStudy.updateMany({
+        where: { id, finished_at: null },
+        data: { measures, finished_at: services.now() },
+      });
       await tx.memoryStudyStep.deleteMany({ where: { study_id: id } });
     });
   } catch (cause) {
@@ -35,7 +39,7 @@ export async function runStudy(services: Services, id: string, stopping: AbortSi
     const isExplained = cause instanceof ServiceError;
     if (!isExplained) services.log.error({ err: cause, study_id: id }, "a study failed");
     const error = isExplained ? cause.message : "It met an internal error, which the worker's log names.";
-    await db.memoryStudy.update({ where: { id }, data: { error, finished_at: services.now() } });
+    await db.memoryStudy.updateMany({ where: { id, finished_at: null }, data: { error, finished_at: services.now() } });
   } finally {
     await lease.release();
   }
@@ -63,7 +67,13 @@ async function openStudyModels(
     try {
       const result = await work(calls);
       const data = { study_id: study.id, key, result: JSON.stringify(result) };
-      if (result !== null) await db.memoryStudyStep.createMany({ data, skipDuplicates: true });
+      await db.$transaction(async (tx) => {
+        // An erasure ends the study and deletes its steps, and none may be added after that.
+        const running = await tx.$queryRaw<unknown[]>`
+          SELECT 1 FROM memory_studies WHERE id = ${study.id}::uuid AND finished_at IS NULL FOR SHARE`;
+        if (running.length === 0) throw contentErased("a case of its memory");
+        if (result !== null) await tx.memoryStudyStep.createMany({ data, skipDuplicates: true });
+      });
       return result;
     } finally {
       const { cost_usd } = calls.spent();

@@ -9,6 +9,7 @@ import { rowsOf, type Sql, sql } from "../database/sql.ts";
 import { storeExecutions } from "../executions/store-executions.ts";
 import { supersedeExecutions } from "../executions/supersede-executions.ts";
 import type { Trace } from "../generated/client.ts";
+import { allowErasing } from "../privacy/erase-evaluations.ts";
 import { loadMasker } from "../privacy/masking-rules.ts";
 import { arrangeAdmitted, loadParts, MAX_TRACE_BYTES, type StoredPart } from "./load-parts.ts";
 import { loadPricer, type Pricer } from "./price-charges.ts";
@@ -48,6 +49,7 @@ export async function assembleBatch(
   const last = traces.at(-1);
   if (!last) return undefined;
 
+  await dropErasedSpans(tx, orgId, traces);
   const runIds = traces.filter(({ is_run }) => is_run).map(({ trace_id }) => trace_id);
   const parts = Map.groupBy(await loadParts(tx, orgId, runIds), ({ trace_id }) => trace_id);
   const price = await loadPricer(tx, orgId);
@@ -91,12 +93,24 @@ export async function assembleBatch(
   return { lastTraceId: last.trace_id, stored: traces.filter(({ trace_id }) => stored.has(trace_id)) };
 }
 
+/** Ingest drops the spans of an erased trace, but for those that it was writing just as the erasure committed. */
+async function dropErasedSpans(tx: Transaction, orgId: string, traces: Trace[]): Promise<void> {
+  const erased = await tx.execution.findMany({
+    where: { org_id: orgId, external_id: { in: traces.map(({ trace_id }) => trace_id) }, erased_at: { not: null } },
+    select: { external_id: true },
+  });
+  if (erased.length === 0) return;
+  await allowErasing(tx);
+  await tx.tracePart.deleteMany({ where: { org_id: orgId, trace_id: { in: erased.map((one) => one.external_id) } } });
+}
+
 function planFor({ now, log }: Services, trace: Trace, parts: StoredPart[], price: Pricer, mask: Masker | null): Plan {
   const after = (ms: number): Date => new Date(trace.last_received_at.getTime() + ms);
   if (!trace.is_run) return now() < after(NO_RUN_MS) ? { kind: "wait", until: after(NO_RUN_MS) } : { kind: "discard" };
   try {
     const nodes = arrangeAdmitted(parts, trace.agent);
     const isCut = trace.bytes > MAX_TRACE_BYTES;
+    if (parts.length === 0) return { kind: "rest" };
     if (nodes.length === 0) log.warn({ trace_id: trace.trace_id }, "a trace names an agent that its key can't reach");
     if (nodes.length === trace.spans) return { kind: "rest" };
     if (!hasEnded(nodes) && now() < after(ROOTLESS_MS)) return { kind: "wait", until: after(ROOTLESS_MS) };

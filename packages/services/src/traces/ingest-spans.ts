@@ -11,6 +11,7 @@ import { type Actor, authorize, authorizeAgent, mayReachAgent } from "../access/
 import type { Context } from "../context.ts";
 import { rowsOf, sql } from "../database/sql.ts";
 import { ServiceError } from "../errors.ts";
+import { isErased } from "../privacy/erased.ts";
 import { loadMasker } from "../privacy/masking-rules.ts";
 import { QUIET_MS, ROOTLESS_MS } from "./timing.ts";
 
@@ -114,6 +115,7 @@ async function storeParts({ db, orgId, actor, now }: Context, parts: Part[], con
       INSERT INTO trace_parts (org_id, trace_id, digest, has_entry, reach, bytes, content)
       SELECT ${orgId}::uuid, trace_id, decode(digest, 'hex'), has_entry, ${actor.agents ?? []}::text[], bytes, content
       FROM string_to_table(${contents.join("\n")}::text, chr(10)) WITH ORDINALITY AS part(content, line) JOIN given USING (line)
+      WHERE NOT ${isErased(orgId, sql`given.trace_id`)}
       ORDER BY trace_id
       ON CONFLICT DO NOTHING
       RETURNING trace_id

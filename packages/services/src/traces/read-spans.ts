@@ -7,6 +7,7 @@ import { mayReachAgent } from "../access/actor.ts";
 import type { Context } from "../context.ts";
 import { type Sql, sql } from "../database/sql.ts";
 import { notFound } from "../errors.ts";
+import { refuseErased } from "../privacy/erased.ts";
 import { defineUseCase } from "../use-case.ts";
 import { arrangeParts, loadParts, reaches } from "./load-parts.ts";
 
@@ -64,6 +65,7 @@ async function loadSpans({ db, orgId, actor }: Context, id: string, where?: Sql)
   const trace = await db.trace.findUnique({ where: { org_id_trace_id: { org_id: orgId, trace_id: id } } });
   const agent = trace?.agent;
   if (!agent || !mayReachAgent(actor, agent)) throw notFound("trace", id);
+  await refuseErased(db, sql`x.org_id = ${orgId}::uuid`, id);
   const parts = await loadParts(db, orgId, [id], where);
   return arrangeParts(parts.filter((part) => reaches(part, agent)));
 }

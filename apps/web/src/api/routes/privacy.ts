@@ -1,3 +1,4 @@
+import { eraseExecutions } from "@crivo/services/privacy/erase-executions";
 import { previewMasking } from "@crivo/services/privacy/preview-masking";
 import { getPrivacy, updatePrivacy } from "@crivo/services/privacy/settings";
 import type { RouteTable } from "../route.ts";
@@ -6,4 +7,5 @@ export const privacyRoutes = {
   "GET /privacy": { useCase: getPrivacy },
   "PATCH /privacy": { useCase: updatePrivacy, query: ["dry_run"] },
   "POST /privacy/masking-preview": { useCase: previewMasking },
+  "POST /erasures": { useCase: eraseExecutions, query: ["dry_run"] },
 } as const satisfies RouteTable;

@@ -29,7 +29,7 @@ import { percentOf, QueueDialog, RULES } from "./queue-dialog.tsx";
 type QueueDetail = RouteOutput<"GET /review-queues/{name}">;
 type Item = RowOf<"GET /review-queues/{name}/items">;
 
-const ItemBadge = badgeFor({ open: "accent", adjudicating: "warn", done: "good" }, true);
+const ItemBadge = badgeFor({ open: "accent", adjudicating: "warn", done: "good", withdrawn: "neutral" }, true);
 
 const AGREEMENT_COLUMNS: Column<QueueDetail["agreement"][number]>[] = [
   { id: "measure", header: "Measure", cell: ({ measure }) => <Cell>{measure}</Cell> },

@@ -1,0 +1,72 @@
+// Where an execution's content is copied to. A dry run counts by these, and an erasure removes by them.
+import type { Transaction } from "../database/connect.ts";
+import { type Sql, sql } from "../database/sql.ts";
+
+/** The executions with these senders' ids, in every revision, as an array of row ids. */
+export function revisionsOf(orgId: string, executionIds: string[]): Sql {
+  return sql`ARRAY(SELECT id FROM executions WHERE org_id = ${orgId}::uuid AND external_id = ANY(${executionIds}::text[]))`;
+}
+
+/** A pair's prompt holds both of its runs. */
+export function findEvaluations(
+  db: Transaction,
+  orgId: string,
+  executionIds: string[],
+): Promise<{ id: string; is_unfinished: boolean }[]> {
+  const revisions = revisionsOf(orgId, executionIds);
+  return db.$queryRaw`
+    SELECT id, status IN ('queued', 'error') AND dismissal IS NULL AND NOT labelled AND NOT superseded AS is_unfinished
+    FROM evaluations WHERE execution_id = ANY(${revisions}) OR baseline_execution_id = ANY(${revisions})`;
+}
+
+export type Remembered = {
+  label_ids: string[];
+  /** A guideline with this id may also stand in a memory where it has other sources. */
+  guidelines: { memory_id: string; id: string; rests_on_them_alone: boolean }[];
+};
+
+export async function findRemembered(db: Transaction, orgId: string, executionIds: string[]): Promise<Remembered> {
+  const episodes = await db.episode.findMany({
+    where: { org_id: orgId, execution_id: { in: executionIds }, input: { not: null } },
+    select: { label_id: true },
+  });
+  const label_ids = [...new Set(episodes.map(({ label_id }) => label_id))];
+  if (label_ids.length === 0) return { label_ids, guidelines: [] };
+  const guidelines = await db.$queryRaw<Remembered["guidelines"]>`
+    SELECT g.memory_id, g.id, g.source_label_ids <@ (${label_ids}::text[] || ARRAY(
+      SELECT label_id FROM episodes WHERE org_id = ${orgId}::uuid AND input IS NULL)) AS rests_on_them_alone
+    FROM guidelines g JOIN memories memory ON memory.id = g.memory_id
+    WHERE memory.org_id = ${orgId}::uuid AND g.text <> '' AND g.source_label_ids && ${label_ids}::text[]`;
+  return { label_ids, guidelines };
+}
+
+export type Quotes = { label_ids: string[]; guideline_ids: string[] };
+
+export function quotesOf({ label_ids, guidelines }: Remembered): Quotes {
+  const gone = guidelines.filter(({ rests_on_them_alone }) => rests_on_them_alone);
+  return { label_ids, guideline_ids: [...new Set(gone.map(({ id }) => id))] };
+}
+
+/** The evaluations whose stored prompt recalled any of these. Without `among` it reads every prompt that could have. */
+export function findQuoting(
+  db: Transaction,
+  orgId: string,
+  { label_ids, guideline_ids }: Quotes,
+  among?: string[],
+): Promise<{ id: string }[]> {
+  const versions = sql`
+    SELECT version.id, version.evaluator_id FROM evaluator_versions version
+    JOIN memories memory ON memory.org_id = ${orgId}::uuid AND memory.digest = version.definition ->> 'memory'
+    WHERE EXISTS (
+      SELECT FROM memory_episodes held JOIN episodes episode ON episode.org_id = held.org_id AND episode.digest = held.episode_digest
+      WHERE held.memory_id = memory.id AND episode.label_id = ANY(${label_ids}::text[]))`;
+  // As text, since a prompt may hold escapes that jsonb refuses. In its messages every quotation mark is escaped.
+  const recalled = (field: string): Sql =>
+    sql`substring(prompt.content from ${`"${field}":(\\[[^]]*\\])`}::text)::jsonb`;
+  return db.$queryRaw`
+    SELECT e.id FROM (${versions}) version
+    JOIN evaluations e ON e.evaluator_id = version.evaluator_id AND e.evaluator_version_id = version.id
+    JOIN evaluation_prompts prompt ON prompt.evaluation_id = e.id
+    WHERE ${among ? sql`e.id = ANY(${among}::uuid[])` : sql`true`}
+      AND (${recalled("label_ids")} ?| ${label_ids}::text[] OR ${recalled("guideline_ids")} ?| ${guideline_ids}::text[])`;
+}
