@@ -5,7 +5,7 @@ import type { RouteTable } from "../route.ts";
 
 export const privacyRoutes = {
   "GET /privacy": { useCase: getPrivacy },
-  "PATCH /privacy": { useCase: updatePrivacy, query: ["dry_run"] },
+  "PUT /privacy": { useCase: updatePrivacy, query: ["dry_run"] },
   "POST /privacy/masking-preview": { useCase: previewMasking },
   "POST /erasures": { useCase: eraseExecutions, query: ["dry_run"] },
 } as const satisfies RouteTable;
