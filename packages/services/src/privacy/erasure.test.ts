@@ -1,3 +1,4 @@
+import { verifyBundle } from "@crivo/core/bundles/verify-bundle";
 import { DISTIL_OPENING } from "@crivo/judges/memory/distil";
 import { agent, chat, exportOf, newTraceId, span } from "@crivo/traces/testing/spans";
 import { expect, test } from "vitest";
@@ -5,6 +6,7 @@ import { requestAlignment } from "../alignments/request-alignment.ts";
 import { createCheckpoint } from "../audit/checkpoints.ts";
 import { listAuditEntries } from "../audit/list-audit-entries.ts";
 import { requestBackfill } from "../backfills/request-backfill.ts";
+import { getEvidenceBundle } from "../bundles/read-bundle.ts";
 import { getCalibration } from "../calibration/get-calibration.ts";
 import { getEvaluation } from "../evaluations/get-evaluation.ts";
 import { retryEvaluations } from "../evaluations/settle-unjudged.ts";
@@ -15,6 +17,7 @@ import { explainSampling } from "../executions/explain-sampling.ts";
 import { getExecution } from "../executions/read-executions.ts";
 import { getExperimentCase } from "../experiments/read-cases.ts";
 import { getExperimentResult } from "../experiments/read-experiments.ts";
+import { promoteVersion } from "../gate/ask-gate.ts";
 import { addLabels } from "../labels/add-labels.ts";
 import { getMemory } from "../memory/read-memory.ts";
 import { listLeads } from "../mining/list-leads.ts";
@@ -25,7 +28,7 @@ import { createQueue } from "../review/change-queues.ts";
 import { claimItem } from "../review/claim-item.ts";
 import { fillQueue } from "../review/fill-queue.ts";
 import { getSpend } from "../spend/get-spend.ts";
-import { getStudy } from "../studies/read-studies.ts";
+import { listStudies } from "../studies/read-studies.ts";
 import { requestStudy } from "../studies/request-study.ts";
 import { verifyAgainst } from "../testing/audit-log.ts";
 import { cases, EXACT, register, runAll, saveDataset } from "../testing/experiments.ts";
@@ -56,7 +59,7 @@ function parrot({ prompt }) {
     return JSON.stringify({ guidelines });
   }
   const rationale = `It says ${markersIn(prompt)}.`;
-  if (prompt.includes("better")) return JSON.stringify({ rationale, scores: { better: "A" } });
+  if (prompt.includes("Which is better?")) return JSON.stringify({ rationale, scores: { better: "A" } });
   return verdict(prompt.includes("go astray") ? markersIn(prompt) : 5, rationale);
 }
 
@@ -177,7 +180,7 @@ test("a person's marker leaves every column and stays out, while scores, costs, 
   await expect(evaluateByHand(org.admin, { evaluator: name, execution_ids: ["judged"] })).rejects.toMatchObject(ERASED);
   const { name: _, sampling: _sampling, ...definition } = evaluator({ kind: "judge" });
   await expect(testEvaluator(org.admin, { definition, execution_id: "judged" })).rejects.toMatchObject(ERASED);
-  expect((await getCalibration(org.admin, { name, slice_by: "slices" })).measures).toHaveLength(1);
+  expect((await getCalibration(org.admin, { name, slice_by: "slices" })).gold_labels.total).toBe(3);
 });
 
 test("erasing a failure before it is judged lets no version through, and its sample can still be explained", async () => {
@@ -193,7 +196,7 @@ test("erasing a failure before it is judged lets no version through, and its sam
   expect((await org.gate("v1")).codes).toEqual(["unjudged"]);
   expect(org.judge.requests).toHaveLength(10);
 
-  const rules = [{ name: "polite", type: "contains", field: "output", value: "fine" }];
+  const rules = [{ name: "polite", type: "contains", field: "output", text: "fine" }];
   await org.apply({ evaluators: [{ name: "rules", kind: "rule", task: "Is it fine?", rules, sampling: { rate: 1 } }] });
   await requestBackfill(org.admin, { evaluator: "rules" });
   await org.sweep();
@@ -201,6 +204,27 @@ test("erasing a failure before it is judged lets no version through, and its sam
     { execution_id: "bad", error: ERASED },
   ]);
   expect(await findMarker(db, "markertwo")).toEqual([]);
+});
+
+test("after an erasure the log and an earlier promotion's bundle verify, and so does the next promotion's", async () => {
+  const org = await setUp({ rate: 1, only_metadata: { plan: "pro" } });
+  await org.judged(runs(10, "v1", "markereight", { metadata: { plan: "pro", user: "markereight" } }));
+  const bundleOf = async ({ decision_id: id }) =>
+    JSON.parse(JSON.stringify(await getEvidenceBundle(org.admin, { id })));
+  const promotion = await org.promote("v1");
+  const bundle = await bundleOf(promotion);
+  const { file } = await createCheckpoint(org.admin, {});
+
+  expect(await org.erase({ version: "v1" })).toMatchObject({ executions: 10, evaluations: 10 });
+  expect(await findMarker(db, "markereight")).toEqual([]);
+  expect(await bundleOf(promotion)).toEqual(bundle);
+  const later = await bundleOf(await promoteVersion(org.admin, { agent: "support", version: "v1", to: "production" }));
+  expect(later.evidence.population).toEqual(bundle.evidence.population);
+  for (const one of [bundle, later]) expect(verifyBundle(one)).toMatchObject({ ok: true, problems: [] });
+  expect(await verifyAgainst(org.admin, file)).toMatchObject({
+    verdict: "pass",
+    not_proven: expect.arrayContaining([expect.stringContaining("The content of 10 judgments")]),
+  });
 });
 
 test("a judgment that is in flight keeps its score and cost, and stores none of its words", async () => {
@@ -221,7 +245,7 @@ test("a judge forgets the case, also in the prompts that quoted it, in flight an
   const study = await requestStudy(org.admin, { name });
   org.jobs.length = 0;
 
-  let result;
+  let result = null;
   org.script.meanwhile = async () => {
     result = await org.erase({ ids: ["taught"] });
   };
@@ -237,7 +261,7 @@ test("a judge forgets the case, also in the prompts that quoted it, in flight an
   expect((await org.evaluations())[0]).toMatchObject({ rationale: "It says .", erased: null });
   expect(await findMarker(db, marker)).toEqual([]);
   expect(await db.episode.findMany({ where: { execution_id: "taught" } })).toMatchObject([{ vector: null }]);
-  expect((await getStudy(org.admin, { id: study.id })).status).toBe("failed");
+  expect((await listStudies(org.admin, { name })).data).toMatchObject([{ id: study.id, status: "failed" }]);
   expect((await getMemory(org.admin, { name })).memory).toMatchObject({
     stale_labels: 1,
     guidelines: [{ text: "Be brief" }],
