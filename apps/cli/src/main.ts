@@ -18,7 +18,7 @@ for (const stream of [process.stdout, process.stderr]) {
 
 const args = process.argv.slice(2);
 try {
-  await createProgram().parseAsync(args, { from: "user" });
+  await (await createProgram(args[0])).parseAsync(args, { from: "user" });
 } catch (error) {
   const askedForHelp = error instanceof CommanderError && error.exitCode === 0;
   if (!askedForHelp) {

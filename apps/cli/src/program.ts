@@ -1,31 +1,40 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
-import { registerAlertCommands } from "./alerts/commands.ts";
-import { registerAlignCommand } from "./align/commands.ts";
-import { registerApplyCommand } from "./apply/commands.ts";
-import { registerConfigCommand } from "./apply/config-command.ts";
-import { registerApprovalCommands } from "./approvals/commands.ts";
-import { registerAuditCommands } from "./audit/commands.ts";
-import { registerCalibrateCommand } from "./calibrate/commands.ts";
 import { DEFAULT_URL } from "./client/client.ts";
-import { registerDatasetCommands } from "./datasets/commands.ts";
-import { registerDemoCommand } from "./demo/commands.ts";
-import { registerEvaluationCommands } from "./evaluations/commands.ts";
-import { registerExperimentCommands } from "./experiments/commands.ts";
-import { registerGateCommands } from "./gate/commands.ts";
-import { registerImportCommand } from "./import/commands.ts";
-import { registerInitCommand } from "./init/commands.ts";
-import { registerKeyCommands } from "./keys/commands.ts";
-import { registerLabelCommands } from "./labels/commands.ts";
-import { registerOperateCommands } from "./operate/commands.ts";
-import { registerRecoverCommand } from "./recover/commands.ts";
-import { registerReportCommands } from "./report/commands.ts";
-import { registerRolloutCommands } from "./rollouts/commands.ts";
-import { registerRunCommand } from "./run/commands.ts";
-import { registerServeCommands } from "./serve/commands.ts";
-import { registerStudyCommand } from "./study/commands.ts";
-import { registerBackfillCommand } from "./sweeps/backfill-command.ts";
-import { registerEvaluateCommand } from "./sweeps/commands.ts";
+
+type Group = [commands: string[], load: () => Promise<(program: Command) => void>];
+
+/** Loading them all takes several times as long as most commands do, so only help and a mistyped name do that. */
+const GROUPS: Group[] = [
+  [["serve", "web", "worker"], async () => (await import("./serve/commands.ts")).registerServeCommands],
+  [["demo"], async () => (await import("./demo/commands.ts")).registerDemoCommand],
+  [["apply"], async () => (await import("./apply/commands.ts")).registerApplyCommand],
+  [["config"], async () => (await import("./apply/config-command.ts")).registerConfigCommand],
+  [["approvals"], async () => (await import("./approvals/commands.ts")).registerApprovalCommands],
+  [["import"], async () => (await import("./import/commands.ts")).registerImportCommand],
+  [["evaluate"], async () => (await import("./sweeps/commands.ts")).registerEvaluateCommand],
+  [["backfill"], async () => (await import("./sweeps/backfill-command.ts")).registerBackfillCommand],
+  [["study"], async () => (await import("./study/commands.ts")).registerStudyCommand],
+  [["evaluations"], async () => (await import("./evaluations/commands.ts")).registerEvaluationCommands],
+  [["calibrate"], async () => (await import("./calibrate/commands.ts")).registerCalibrateCommand],
+  [["labels"], async () => (await import("./labels/commands.ts")).registerLabelCommands],
+  [["align"], async () => (await import("./align/commands.ts")).registerAlignCommand],
+  [["gate", "promote", "override", "rollback"], async () => (await import("./gate/commands.ts")).registerGateCommands],
+  [["rollout"], async () => (await import("./rollouts/commands.ts")).registerRolloutCommands],
+  [["alerts"], async () => (await import("./alerts/commands.ts")).registerAlertCommands],
+  [["keys"], async () => (await import("./keys/commands.ts")).registerKeyCommands],
+  [["audit"], async () => (await import("./audit/commands.ts")).registerAuditCommands],
+  [["init"], async () => (await import("./init/commands.ts")).registerInitCommand],
+  [["run"], async () => (await import("./run/commands.ts")).registerRunCommand],
+  [["report", "compare"], async () => (await import("./report/commands.ts")).registerReportCommands],
+  [["datasets"], async () => (await import("./datasets/commands.ts")).registerDatasetCommands],
+  [["experiments"], async () => (await import("./experiments/commands.ts")).registerExperimentCommands],
+  [["recover"], async () => (await import("./recover/commands.ts")).registerRecoverCommand],
+  [
+    ["backup", "restore", "doctor", "secret-key"],
+    async () => (await import("./operate/commands.ts")).registerOperateCommands,
+  ],
+];
 
 const FOOTER = `
 Environment:
@@ -35,7 +44,7 @@ Environment:
 Exit codes:
   0 pass or done, 1 fail, 2 inconclusive, 3 could not decide`;
 
-export function createProgram(): Command {
+export async function createProgram(command: string | undefined): Promise<Command> {
   const program = new Command("crivo")
     .description("Govern the evaluation of AI agents.")
     .version(manifest.version)
@@ -45,30 +54,7 @@ export function createProgram(): Command {
     .configureOutput({ outputError: () => {} })
     .addHelpText("after", FOOTER);
 
-  registerServeCommands(program);
-  registerDemoCommand(program);
-  registerApplyCommand(program);
-  registerConfigCommand(program);
-  registerApprovalCommands(program);
-  registerImportCommand(program);
-  registerEvaluateCommand(program);
-  registerBackfillCommand(program);
-  registerStudyCommand(program);
-  registerEvaluationCommands(program);
-  registerCalibrateCommand(program);
-  registerLabelCommands(program);
-  registerAlignCommand(program);
-  registerGateCommands(program);
-  registerRolloutCommands(program);
-  registerAlertCommands(program);
-  registerKeyCommands(program);
-  registerAuditCommands(program);
-  registerInitCommand(program);
-  registerRunCommand(program);
-  registerReportCommands(program);
-  registerDatasetCommands(program);
-  registerExperimentCommands(program);
-  registerRecoverCommand(program);
-  registerOperateCommands(program);
+  const named = GROUPS.filter(([names]) => names.includes(command ?? ""));
+  for (const [, load] of named.length > 0 ? named : GROUPS) (await load())(program);
   return program;
 }
