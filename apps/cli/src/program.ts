@@ -24,6 +24,7 @@ const GROUPS: Group[] = [
   [["alerts"], async () => (await import("./alerts/commands.ts")).registerAlertCommands],
   [["keys"], async () => (await import("./keys/commands.ts")).registerKeyCommands],
   [["audit"], async () => (await import("./audit/commands.ts")).registerAuditCommands],
+  [["erase"], async () => (await import("./erase/commands.ts")).registerEraseCommand],
   [["init"], async () => (await import("./init/commands.ts")).registerInitCommand],
   [["run"], async () => (await import("./run/commands.ts")).registerRunCommand],
   [["report", "compare"], async () => (await import("./report/commands.ts")).registerReportCommands],

@@ -6,10 +6,12 @@ import { clientFromEnvironment } from "../client/client.ts";
 import { listAll } from "../client/list-all.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { type JsonOption, jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
 import { type Line, printAside, printResult, styled, toTable } from "../terminal/print.ts";
+import { registerDecisionCommands } from "./decision-commands.ts";
 import { downloadExport } from "./download-export.ts";
 import { readTrust } from "./read-trust.ts";
+import type { DecisionVerification } from "./verify-decision-file.ts";
 import { verifyFile } from "./verify-file.ts";
 
 /** A checkpoint waits for everything to be sealed. */
@@ -17,10 +19,10 @@ const CHECKPOINT_TIMEOUT_MS = 900_000;
 
 const signingKeySchema = z.looseObject({ id: z.string(), created_at: z.string(), retired_at: z.string().nullable() });
 
-const repeatable = (text: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(text)];
-
 export function registerAuditCommands(program: Command): void {
-  const audit = program.command("audit").description("Take checkpoints of the audit log, export it and verify it");
+  const audit = program
+    .command("audit")
+    .description("Save the audit log, its checkpoints and signed decisions, and verify them");
 
   audit
     .command("checkpoint")
@@ -48,9 +50,11 @@ export function registerAuditCommands(program: Command): void {
       if (file) printResult(options, { file, entries }, [`Saved entries 1 to ${entries} in ${file}.`]);
     });
 
+  registerDecisionCommands(audit);
+
   audit
     .command("verify")
-    .description("Verify an export or an evidence bundle, with no server")
+    .description("Verify an export, an evidence bundle or a signed statement, with no server")
     .argument("<file>", "what to verify", nonEmpty)
     .option("--checkpoint <file>", "checkpoints that were kept elsewhere; may be repeated", repeatable)
     .option("--key <id-or-file>", "a trusted key's id, or a file of public keys in PEM; may be repeated", repeatable)
@@ -90,12 +94,14 @@ const HEADLINES: Record<Verification["verdict"], Line> = {
   inconclusive: styled("Not verified: nothing that was kept elsewhere vouches for this file", "bold", "yellow"),
 };
 
-function describeVerification({ verdict, fault, proven, not_proven }: Verification): Line[] {
+function describeVerification(verification: Verification | DecisionVerification): Line[] {
+  const { verdict, fault, proven, not_proven } = verification;
+  const faults = "problems" in verification ? verification.problems : fault ? [fault] : [];
   const section = (title: string, items: string[]): Line[] =>
     items.length > 0 ? ["", styled(title, "bold"), ...items.map((item) => `  ${item}`)] : [];
   return [
     HEADLINES[verdict],
-    ...(fault ? [`${fault.code}: ${fault.message}`] : []),
+    ...faults.map(({ code, message }) => `${code}: ${message}`),
     ...section("Proven", proven),
     ...section("Not proven", not_proven),
   ];

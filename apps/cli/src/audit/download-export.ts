@@ -1,15 +1,12 @@
-import { createWriteStream } from "node:fs";
-import { rename, rm } from "node:fs/promises";
-import { pipeline } from "node:stream/promises";
 import { exportLineSchema } from "@crivo/core/evidence/audit-export";
 import type { Client } from "../client/client.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { parseLine } from "./read-lines.ts";
+import { saveWhole } from "./save-whole.ts";
 
 /** Longer than an export's last line. */
 const TAIL_BYTES = 1024;
 
-/** The file appears only once it is whole, so a broken transfer never replaces an earlier export. */
 export async function downloadExport(client: Client, file: string | undefined): Promise<{ entries: number }> {
   let entries = 0;
   async function* untilEnd(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
@@ -24,19 +21,6 @@ export async function downloadExport(client: Client, file: string | undefined): 
     entries = last.entries;
   }
 
-  const body = await client.download("audit/export");
-  if (!file) {
-    await pipeline(body, untilEnd, process.stdout, { end: false });
-    return { entries };
-  }
-  const partial = `${file}.${process.pid}.partial`;
-  try {
-    await pipeline(body, untilEnd, createWriteStream(partial));
-    await rename(partial, file);
-    return { entries };
-  } catch (error) {
-    await rm(partial, { force: true });
-    if (!(error instanceof Error && "syscall" in error && "code" in error)) throw error;
-    throw new CliError("bad_usage", `${file} can't be written (${error.code}).`);
-  }
+  await saveWhole(untilEnd(await client.download("audit/export")), file);
+  return { entries };
 }

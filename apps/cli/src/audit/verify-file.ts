@@ -1,15 +1,20 @@
+import { BUNDLE_FORMAT } from "@crivo/core/bundles/bundle";
 import { AUDIT_EXPORT_FORMAT } from "@crivo/core/evidence/audit-export";
 import { CHECKPOINT_FORMAT } from "@crivo/core/evidence/checkpoint";
-import type { Trust, Verification } from "@crivo/core/evidence/verification";
+import { envelopeSchema } from "@crivo/core/evidence/envelope";
+import type { Verification } from "@crivo/core/evidence/verification";
 import { verifyAuditExport } from "@crivo/core/evidence/verify-audit-export";
+import { exceedsJsonDepth, MAX_JSON_DEPTH } from "@crivo/core/values/json";
 import { z } from "zod";
 import { CliError } from "../terminal/cli-error.ts";
 import { parseLine, readLines } from "./read-lines.ts";
+import type { HeldTrust } from "./read-trust.ts";
+import { type DecisionVerification, verifyBundleFile, verifyStatementFile } from "./verify-decision-file.ts";
 
 const labelSchema = z.looseObject({ format: z.string(), version: z.unknown() });
 
 /** A file names its own `format`: on its first line if it is JSON Lines, or else in its one JSON value. */
-export async function verifyFile(path: string, trust: Trust): Promise<Verification> {
+export async function verifyFile(path: string, trust: HeldTrust): Promise<Verification | DecisionVerification> {
   const lines = readLines(path);
   const first: string = (await lines.next()).value ?? "";
   const head = parseLine(first) ?? parseLine([first, ...(await Array.fromAsync(lines))].join("\n"));
@@ -21,7 +26,17 @@ export async function verifyFile(path: string, trust: Trust): Promise<Verificati
     if (version !== 1) throw refuse(`is an export of version ${JSON.stringify(version)}, and this release reads 1`);
     return verifyAuditExport(head, parseEach(lines), trust);
   }
-  throw refuse("does not begin as a file of `crivo audit export` or an evidence bundle does");
+  const envelope = envelopeSchema.safeParse(head).data;
+  if (format !== BUNDLE_FORMAT && !envelope)
+    throw refuse(
+      "does not begin as a file of `crivo audit export` does, and is no whole evidence bundle or signed statement",
+    );
+  // Or the verdict on the first would pass for one on all.
+  if (!(await lines.next()).done) throw refuse("holds more than one JSON value. Verify each by itself");
+  if (format !== BUNDLE_FORMAT && envelope) return verifyStatementFile(path, envelope, trust);
+  if (version !== 1) throw refuse(`is a bundle of version ${JSON.stringify(version)}, and this release reads 1`);
+  if (exceedsJsonDepth(head, 2 * MAX_JSON_DEPTH)) throw refuse("is nested more deeply than any bundle");
+  return verifyBundleFile(head, trust);
 }
 
 async function* parseEach(lines: AsyncIterable<string>): AsyncGenerator<unknown> {

@@ -23,3 +23,8 @@ export function nonEmpty(text: string): string {
 export function commaList(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(",").map((item) => nonEmpty(item).trim())];
 }
+
+/** For values that may hold commas. */
+export function repeatable(text: string, earlier: string[] = []): string[] {
+  return [...earlier, nonEmpty(text)];
+}

@@ -42,6 +42,37 @@ test("an export verifies with no server against a checkpoint from before the key
   expect([failed.code, JSON.parse(failed.stdout).fault.code]).toEqual([1, "record_changed"]);
 });
 
+test("a promotion's bundle and statement are saved after an erasure, and verify with no server", async () => {
+  const org = await newOrg();
+  await org.apply(GOVERNED);
+  await org.judged([...runs(9, "v1"), ...runs(1, "v1", "score:5", { metadata: { user: "a=b" } })]);
+  const { decision_id } = await org.promote("v1");
+  const { key } = await createApiKey(org.admin, { name: "audit", scopes: ["admin"] });
+  const env = { CRIVO_URL: await listenFor(org), CRIVO_API_KEY: key };
+  const folder = makeFolder();
+  const [bundle, statement, pem] = ["bundle.json", "statement.json", "key.pem"].map((name) => join(folder, name));
+
+  const erase = (...args) => runCli(["erase", "--metadata", "user=a=b", ...args], env);
+  expect((await erase("--dry-run")).stdout).toContain("Would erase the content of 1 execution.");
+  expect((await erase("--reason", "Ticket 17")).stdout).toContain("Erased the content of 1 execution.");
+  expect((await runCli(["audit", "bundle", decision_id, "--out", bundle], env)).code).toBe(0);
+  writeFileSync(statement, (await runCli(["audit", "statement", decision_id], env)).stdout);
+  const saved = JSON.parse(readFileSync(bundle, "utf8"));
+  writeFileSync(pem, saved.keys[0].public_key);
+
+  for (const file of [bundle, statement])
+    expect(await runCli(["audit", "verify", file, "--key", pem])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^Verified\n.*support v1 to staging: the gate passed it.*Not proven/s),
+    });
+  saved.evidence.judgments[0].scores.solved = 1;
+  writeFileSync(bundle, JSON.stringify(saved));
+  expect(await runCli(["audit", "verify", bundle, "--key", pem])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^Verification failed\ndigest: .*"judgments".*\nbreach: /s),
+  });
+});
+
 test("the formats are those of docs/audit.md: a verifier that shares no code with Crivo accepts an export", async () => {
   const org = await withJudgments();
   const { file } = await createCheckpoint(org.admin, {});
