@@ -4,12 +4,12 @@ import { readWorkerHealth } from "@crivo/services/queue/heartbeat";
 import { getSweep, requestSweep } from "@crivo/services/sweeps/request-sweep";
 import { runSweep } from "@crivo/services/sweeps/run-sweep";
 import { evaluator, GOVERNED, policy, runs } from "@crivo/services/testing/fixtures";
-import { createEmptyDatabase, MIGRATIONS_DIR } from "@crivo/services/testing/test-database";
+import { createEmptyDatabase, MIGRATIONS_DIR, runSql } from "@crivo/services/testing/test-database";
 import { createTestOrg, testSettings } from "@crivo/services/testing/test-install";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startWorker } from "./start-worker.ts";
 
-const eventually = (check) => vi.waitFor(check, { timeout: 25_000, interval: 100 });
+const eventually = (check) => vi.waitFor(check, { timeout: 120_000, interval: 100 });
 
 describe.each([
   ["PostgreSQL", undefined],
@@ -64,6 +64,31 @@ describe.each([
       expect(await getSweep(org.admin, { id })).toMatchObject({ status: "done" });
       expect((await org.evaluations()).map(({ status }) => status).sort()).toEqual(["error", "scored", "scored"]);
     });
+  });
+
+  test("a worker that starts while its database is away stays, and works once it is back", async () => {
+    const org = await createTestOrg(web);
+    await org.apply(GOVERNED);
+    await org.send(runs(2, "v1"));
+    const allowConnections = (allow) =>
+      runSql(process.env.CRIVO_TEST_DATABASE_URL, `ALTER DATABASE ${database.name} ALLOW_CONNECTIONS ${allow}`);
+    const services = openServices(settings, "worker");
+    const warn = vi.spyOn(services.log, "warn");
+
+    await allowConnections(false);
+    const starting = startWorker(services);
+    try {
+      const failure = redisUrl ? /could not be queued again/ : /could not be opened/;
+      await eventually(() => expect(warn).toHaveBeenCalledWith(expect.anything(), expect.stringMatching(failure)));
+    } finally {
+      await allowConnections(true);
+    }
+    const worker = await starting;
+    onTestFinished(() => worker.stop().then(services.close));
+
+    await requestSweep({ ...org.admin, queue: web.queue }, {});
+    await eventually(async () => expect(await org.evaluations({ status: "scored" })).toHaveLength(2));
+    await eventually(async () => expect(await worker.takesJobs()).toBe(true));
   });
 
   // A test organization keeps its jobs in a list, so to BullMQ they are all lost.

@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { withinDeadline } from "@crivo/services/gate/within-deadline";
 import type { OpenServices } from "@crivo/services/install/open-services";
-import type { BullQueue } from "@crivo/services/queue/backend";
+import type { BullQueue, BullWorker } from "@crivo/services/queue/backend";
 import { HEARTBEAT_MS } from "@crivo/services/queue/heartbeat";
 import { type Job, jobSchema, QUEUE_NAMES, type QueueName } from "@crivo/services/queue/jobs";
 import { recoverWorkAcrossOrgs } from "@crivo/services/queue/recover-work";
@@ -13,9 +14,11 @@ const CONCURRENCY: Record<QueueName, number> = { sampling: 4, judging: 200 };
 const RECOVERY_MS = 30_000;
 const SEND_WEBHOOKS_MS = 1000;
 const QUEUE_PATIENCE_MS = 3000;
+const RECONNECT_MS = 1000;
 
 export type RunningWorker = { takesJobs(): Promise<boolean>; stop(): Promise<void> };
 
+/** It waits for a database or a queue that is away, as it does when it loses them later. */
 export async function startWorker(services: OpenServices): Promise<RunningWorker> {
   const { queueBackend, log, metrics } = services;
   const stopping = new AbortController();
@@ -35,22 +38,27 @@ export async function startWorker(services: OpenServices): Promise<RunningWorker
   const sender = createSender(services);
   const sending = setInterval(sender.sendDue, SEND_WEBHOOKS_MS);
 
-  const schedule = queueBackend.openQueue("sampling");
+  const [schedule, ...workers] = await Promise.all([
+    openWhenReachable(services, () => queueBackend.openQueue("sampling")),
+    ...QUEUE_NAMES.map((name) =>
+      openWhenReachable(services, () => queueBackend.openWorker(name, CONCURRENCY[name], process)),
+    ),
+  ]);
   // Both parts are repeated, because an emptied Redis loses the schedule along with the jobs.
   async function recover(olderThanMs: number): Promise<void> {
-    await ensureSchedule(schedule);
-    await recoverWorkAcrossOrgs(services, olderThanMs);
+    try {
+      await ensureSchedule(schedule);
+      await recoverWorkAcrossOrgs(services, olderThanMs);
+    } catch (error) {
+      log.warn({ err: error }, "waiting work could not be queued again");
+    }
   }
 
-  const workers = QUEUE_NAMES.map((name) => queueBackend.openWorker(name, CONCURRENCY[name], process));
-  await Promise.all(workers.map((worker) => worker.waitUntilReady()));
   const beat = (): Promise<void> => services.queue.add({ name: "heartbeat" });
   await beat();
   await recover(0);
   const heartbeat = setInterval(beat, HEARTBEAT_MS);
-  const recovery = setInterval(() => {
-    recover(RECOVERY_MS).catch((error: unknown) => log.warn({ err: error }, "waiting work could not be queued again"));
-  }, RECOVERY_MS);
+  const recovery = setInterval(() => recover(RECOVERY_MS), RECOVERY_MS);
 
   return {
     async takesJobs() {
@@ -69,6 +77,24 @@ export async function startWorker(services: OpenServices): Promise<RunningWorker
       await Promise.all([schedule, ...workers].map((part) => part.close()));
     },
   };
+}
+
+/** On PostgreSQL, BullMQ never repeats a first connection that failed, so each try needs a new queue or worker. */
+async function openWhenReachable<Part extends BullQueue | BullWorker>(
+  { log }: OpenServices,
+  open: () => Part,
+): Promise<Part> {
+  for (;;) {
+    const part = open();
+    try {
+      await part.waitUntilReady();
+      return part;
+    } catch (error) {
+      log.warn({ err: error }, "the queue could not be opened; trying again");
+      await part.close().catch(() => undefined);
+      await sleep(RECONNECT_MS);
+    }
+  }
 }
 
 async function ensureSchedule(queue: BullQueue): Promise<void> {
