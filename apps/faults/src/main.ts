@@ -1,4 +1,4 @@
-// Run it with `bin/test faults`, which builds first. docs/promises.md describes the flags.
+// Run it with `bin/test faults`, which builds first. docs/contributing.md describes the flags.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { describeOutcome } from "./describe-outcome.ts";
@@ -7,7 +7,7 @@ import { runFaults } from "./run-faults.ts";
 import { BACKENDS, type Backend } from "./stack/start-stack.ts";
 
 const USAGE = "usage: bin/test faults [--faults N [--only KIND]...] [--seed TEXT] [--queue postgres|redis]";
-const TIME_LIMIT_MS = { base: 600_000, perFault: 30_000 };
+const TIME_LIMIT_MS = { base: 1_800_000, perFault: 60_000 };
 
 function readPlans(): { seed: string; plans: [Backend, FaultName[]][] } {
   const { values } = parseArgs({

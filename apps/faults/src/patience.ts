@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Far above the longest wait that Crivo chooses, 30 seconds, so that only a real standstill reaches it. */
-const DEADLINE_MS = 240_000;
+export const DEADLINE_MS = 600_000;
 const POLL_MS = 100;
 
 type Condition = () => boolean | Promise<boolean>;

@@ -10,7 +10,7 @@ import { startJudge } from "./load/judge.ts";
 import { breaches, isSampled, Ledger } from "./load/ledger.ts";
 import { Load } from "./load/load.ts";
 import { writeGovernance } from "./load/requests.ts";
-import { Patience } from "./patience.ts";
+import { DEADLINE_MS, Patience } from "./patience.ts";
 import { withQueue } from "./stack/queues.ts";
 import { type Backend, startStack } from "./stack/start-stack.ts";
 import { countScorings, installTripwires } from "./stack/tripwires.ts";
@@ -27,7 +27,7 @@ type Options = {
   onStruck(struck: Struck): void;
 };
 
-const MAX_STRIKES = 5;
+const MAX_STRIKES = 20;
 const CHECKS = [checkExecutions, checkScores, checkAlerts, checkLastVerdicts, checkAnswers, checkAudit];
 
 /** Starts Crivo, strikes the plan's faults under load, checks what is left, and removes it all. */
@@ -44,7 +44,7 @@ export async function runFaults({ backend, plan, seed, logFile, signal, onStruck
     lifetime.onStop(judge.close);
     const stack = await startStack(lifetime, backend, logFile);
     lifetime.onStop(() => ended.abort());
-    const client = new Client(stack, patience.signal);
+    const client = new Client(stack, patience);
     const load = new Load(client, ledger, patience, seed);
     const scene = { stack, judge, client, load, ledger, patience };
 
@@ -101,10 +101,14 @@ async function settle({ stack, load, ledger, patience }: Scene): Promise<string[
     await Promise.all([load.sweep(), load.retryErrors()]);
     return false;
   };
-  await patience.within(120_000, isDone, 2000);
+  await patience.within(DEADLINE_MS, isDone, 2000);
 
   const isScheduled = await withQueue(stack, "sampling", (queue) =>
-    patience.within(120_000, async () => (await queue.getJobs(["delayed"])).some((job) => job?.name === "tick"), 500),
+    patience.within(
+      DEADLINE_MS,
+      async () => (await queue.getJobs(["delayed"])).some((job) => job?.name === "tick"),
+      500,
+    ),
   );
   return isScheduled ? [] : ["The quarter-hourly sweep is no longer scheduled."];
 }

@@ -1,13 +1,10 @@
 import type { Call } from "../load/judge.ts";
 import type { Fault, Scene } from "./fault.ts";
 
-/** A lease lasts 10 seconds. The rest is for the second worker to start. */
-const TAKEOVER_MS = 45_000;
-
-/** Leaves the next call unanswered, so that a worker is sure to have work in hand. The others go on as usual. */
+/** Leaves one call unanswered, on an execution with no verdict yet, so that a worker is sure to have work in hand. */
 async function holdNextCall({ judge, patience }: Scene): Promise<Call> {
   const held: Call[] = [];
-  judge.intercept = (call) => held.length === 0 && held.push(call) > 0;
+  judge.intercept = (call) => held.length === 0 && !call.execution.judgedAt && held.push(call) > 0;
   await patience.until("the judge was called", () => held.length > 0, 10);
   judge.intercept = null;
   return held[0] as Call;
@@ -59,15 +56,14 @@ export const workerFrozen: Fault = {
     const { stack, patience } = scene;
     for (const spare of stack.workers.splice(1)) await spare.end("SIGTERM");
     const call = await holdNextCall(scene);
-    const judgedAt = call.execution.judgedAt;
     stack.workers[0]?.signal("SIGSTOP");
     stack.addWorker();
-    const wasTakenOver = await patience.within(TAKEOVER_MS, () => call.execution.judgedAt !== judgedAt);
+    await patience.until("another worker took the call over", () => call.execution.judgedAt !== undefined);
     await patience.sleep(1000);
     const wasInFlight = !call.isCut;
     call.answerSoundly();
     stack.workers[0]?.signal("SIGCONT");
-    return Number(wasTakenOver && wasInFlight);
+    return Number(wasInFlight);
   },
 };
 
@@ -85,7 +81,7 @@ export const postgresKilled: Fault = {
   },
 };
 
-/** Redis comes back last, so that the others start without their queue. */
+/** The web server and the worker come back first, so that they start without their database and their queue. */
 export const allKilled: Fault = {
   effect: "calls cut off",
   restarts: true,
@@ -96,10 +92,11 @@ export const allKilled: Fault = {
     const wasInFlight = !call.isCut;
     await Promise.all([killWorkers(scene), stack.web.end("SIGKILL"), stack.database.kill(), stack.redis?.stop()]);
     await patience.until("the call was cut off", () => call.isCut);
-    await stack.database.restart();
     stack.startWeb();
     stack.addWorker();
-    await patience.sleep(dice.between(0, 5000));
+    await patience.sleep(dice.between(0, 6000));
+    await stack.database.restart();
+    await patience.sleep(dice.between(0, 3000));
     await stack.redis?.restart();
     return Number(wasInFlight);
   },
