@@ -192,7 +192,7 @@ test("the OpenAPI document needs no key and lists exactly the routes that are se
     Object.entries(methods).map(([method, operation]) => ({ ...operation, route: `${method.toUpperCase()} ${path}` })),
   );
   const served = createApi(() => services)
-    .routes.filter(({ path }) => path.startsWith("/api/v1/") && !path.endsWith("/openapi.json"))
+    .routes.filter(({ method }) => method !== "ALL")
     .map(({ method, path }) => `${method} ${path.replaceAll(/:(\w+)/g, "{$1}")}`);
   expect(operations.map(({ route }) => route).sort()).toEqual(served.sort());
   expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(operations.length);

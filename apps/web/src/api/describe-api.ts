@@ -3,6 +3,7 @@ import { exportFormatSchema } from "@crivo/services/exports/export-list";
 import type { Access } from "@crivo/services/use-case";
 import { z } from "zod";
 import { EXPORT_TYPES } from "./answer-with-export.ts";
+import { describeFixedRoutes, PROBLEM_RESPONSE } from "./describe-fixed-routes.ts";
 import { PROGRESS_TYPE } from "./handle-upload.ts";
 import { problemSchema } from "./problems.ts";
 import { API_PREFIX, listRoutes, type Route, type RouteTable } from "./route.ts";
@@ -33,12 +34,15 @@ export function describeApi(table: RouteTable): object {
       securitySchemes: { apiKey: { type: "http", scheme: "bearer" } },
       schemas: { Problem: toSchema(problemSchema, "output") },
     },
-    paths: Object.fromEntries(
-      [...paths].map(([path, routes]) => [
-        path,
-        Object.fromEntries(routes.map((route) => [route.method.toLowerCase(), describeRoute(route)])),
-      ]),
-    ),
+    paths: {
+      ...Object.fromEntries(
+        [...paths].map(([path, routes]) => [
+          path,
+          Object.fromEntries(routes.map((route) => [route.method.toLowerCase(), describeRoute(route)])),
+        ]),
+      ),
+      ...describeFixedRoutes(describeAccess("executions:write")),
+    },
   };
 }
 
@@ -94,10 +98,7 @@ function describeRoute({ method, path, pathNames, queryNames, useCase, status, r
         409: { description: "A refusal: the verdict is fail or inconclusive.", content },
         503: { description: "A refusal: the gate could not decide.", content },
       }),
-      default: {
-        description: "A problem.",
-        content: { "application/problem+json": { schema: { $ref: "#/components/schemas/Problem" } } },
-      },
+      default: PROBLEM_RESPONSE,
     },
   };
 }

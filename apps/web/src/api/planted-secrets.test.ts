@@ -181,7 +181,8 @@ test("planted secrets are in no answer, export, log, webhook, backup or diagnosi
 
   const secrets = {
     ...PLANTED,
-    "database password": url.password,
+    // A contributor's own server may have one too short to search for.
+    ...(url.password.length >= 12 && { "database password": url.password }),
     "API key": key,
     "webhook secret": webhook.secret,
     "session token": cookie.split("=")[1],

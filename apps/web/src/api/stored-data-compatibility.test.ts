@@ -1,0 +1,67 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { verifyBundle } from "@crivo/core/bundles/verify-bundle";
+import { verifyAuditExport } from "@crivo/core/evidence/verify-audit-export";
+import { restoreBackup } from "@crivo/services/backup/restore-backup";
+import { openServices } from "@crivo/services/install/open-services";
+import { createEmptyDatabase, MIGRATIONS_DIR } from "@crivo/services/testing/test-database";
+import { testSettings } from "@crivo/services/testing/test-install";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { COMPATIBILITY_DIR, listFrozenFormats, openFixtureApi } from "./testing/frozen-formats.ts";
+import { countRecords, readEverything } from "./testing/read-everything.ts";
+
+test("the first format is still among those tested", () => {
+  expect(listFrozenFormats()).toContain("format-1");
+});
+
+describe.each(listFrozenFormats())("%s", (format) => {
+  const folder = join(COMPATIBILITY_DIR, format);
+  const read = (name) => readFileSync(join(folder, name));
+  const fixture = JSON.parse(read("fixture.json"));
+  const bundle = JSON.parse(gunzipSync(read("bundle.json.gz")));
+
+  function verifyExport(text) {
+    const [head, ...lines] = text
+      .trimEnd()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    return verifyAuditExport(head, lines, { checkpoints: [JSON.parse(read("checkpoint.json"))], keyIds: [] });
+  }
+
+  test("the files that an auditor kept still verify", async () => {
+    expect(await verifyExport(gunzipSync(read("audit.jsonl.gz")).toString())).toMatchObject({ verdict: "pass" });
+    expect(verifyBundle(bundle)).toMatchObject({ ok: true });
+  });
+
+  test("its backup restores, migrates, reads whole, verifies and gives the same gate answers", async () => {
+    const { url, drop } = await createEmptyDatabase();
+    const variables = { CRIVO_SECRET_KEY: fixture.credentials.secret_key, CRIVO_OUTBOUND_ALLOW: "" };
+    const services = openServices(testSettings(url, variables), "test");
+    onTestFinished(() => services.close().then(drop));
+    const target = { databaseUrl: url, migrationsDir: MIGRATIONS_DIR, secrets: services.secrets };
+    const restored = await restoreBackup(join(folder, "crivo.backup"), target);
+    expect(restored).toMatchObject({ tables_skipped: [], unreadable_secrets: [] });
+
+    const now = () => new Date(fixture.now);
+    const { get, askGate } = await openFixtureApi({ ...services, now }, fixture.credentials);
+    const readings = await readEverything(get, fixture.paths);
+    for (const { route, path, status, body } of readings) {
+      expect.soft(status, path).toBeLessThan(500);
+      if (body) expect.soft(route.useCase.output.safeParse(body).error?.message, path).toBeUndefined();
+      if (body && route.path.endsWith("/bundle")) expect.soft(verifyBundle(body), path).toMatchObject({ ok: true });
+    }
+    const counts = countRecords(readings);
+    for (const [route, count] of Object.entries(fixture.records)) {
+      expect.soft(counts[route], `records read from ${route}`).toBeGreaterThanOrEqual(count);
+    }
+
+    const bodyOf = (wanted) => readings.find(({ path }) => path === wanted).body;
+    expect(bodyOf("/executions/masked").input).toBe("Olá 👋 \u0000, write to [masked:email]");
+    expect(bodyOf("/executions/erased").erased).toMatchObject({ cause: "request" });
+    expect(readings.filter(({ text }) => /forget me|someone@/.test(text)).map(({ path }) => path)).toEqual([]);
+
+    expect(await askGate(Object.keys(fixture.gate))).toEqual(fixture.gate);
+    expect(await verifyExport(await (await get("/audit/export")).text())).toMatchObject({ verdict: "pass" });
+  });
+});

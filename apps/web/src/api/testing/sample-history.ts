@@ -1,0 +1,99 @@
+import { createApiKey } from "@crivo/services/access/api-keys";
+import { inviteMember } from "@crivo/services/access/invitations";
+import { setManifest } from "@crivo/services/agents/set-manifest";
+import { requestAlignment } from "@crivo/services/alignments/request-alignment";
+import { requestBackfill } from "@crivo/services/backfills/request-backfill";
+import { overrideVersion } from "@crivo/services/gate/override-gate";
+import { addLabels } from "@crivo/services/labels/add-labels";
+import { mineCase } from "@crivo/services/mining/mine-case";
+import { eraseExecutions } from "@crivo/services/privacy/erase-executions";
+import { updatePrivacy } from "@crivo/services/privacy/settings";
+import { createQueue } from "@crivo/services/review/change-queues";
+import { disputeEvaluation } from "@crivo/services/review/disputes";
+import { fillQueue } from "@crivo/services/review/fill-queue";
+import { startRollout } from "@crivo/services/rollouts/start-rollout";
+import { rotateSigningKey } from "@crivo/services/signing/signing-keys";
+import { cases, EXACT, improving, register, runAll, saveDataset } from "@crivo/services/testing/experiments";
+import { evaluator, policy, runs } from "@crivo/services/testing/fixtures";
+import type { TestOrg } from "@crivo/services/testing/test-install";
+import { ingestSpans } from "@crivo/services/traces/ingest-spans";
+import { createWebhook } from "@crivo/services/webhooks/change-webhooks";
+import { agent, chat, exportOf, span, tool } from "@crivo/traces/testing/spans";
+
+/** Asked of the gate for staging: two passes, a block, too little evidence, a failed judge, and no such version. */
+export const SAMPLE_VERSIONS = ["v1", "v2", "blocked", "thin", "unjudged", "unknown"];
+
+/**
+ * A little of everything that Crivo stores, made by its own use cases. Gives an admin key, the decision that promoted
+ * v1, and the paths that no list leads to.
+ */
+export async function makeSampleHistory(
+  org: TestOrg,
+): Promise<{ apiKey: string; decisionId: string; paths: string[] }> {
+  const { admin } = org;
+  const { key } = await createApiKey(admin, { name: "sample", scopes: ["admin"] });
+  await inviteMember(admin, { email: "invited@example.com", role: "viewer" });
+  await createWebhook(admin, { name: "alerts", url: org.judge.url, events: ["alert.opened"] });
+  await updatePrivacy(admin, { masking: { kinds: ["email"] } });
+  await org.apply({
+    environments: [{ name: "staging", min_evaluations: 3 }],
+    evaluators: [evaluator(), { ...EXACT, sampling: { rate: 0 } }],
+    policies: [policy()],
+  });
+
+  const judged = [
+    ...runs(1, "v1", "score:5", { id: "masked", input: "Olá 👋 \u0000, write to someone@example.com" }),
+    ...runs(1, "v1", "score:5", { id: "erased", input: "Please forget me." }),
+    ...runs(1, "v1"),
+    ...runs(3, "v2", "score:4", { tool_calls: [{ name: "search", arguments: { query: "order" } }] }),
+    ...runs(3, "blocked", "score:1", { input: "Where is my order?" }),
+    ...runs(1, "thin"),
+  ];
+  const spans = [span(1, 0, agent()), span(2, 1, tool("search")), span(3, 1, chat("score:5"))];
+  await ingestSpans(admin, Buffer.from(JSON.stringify(exportOf("ab".repeat(16), spans))), "json");
+  org.advanceClock(10 * 60_000);
+  await org.work();
+  await org.send([...judged, ...runs(1, "unjudged", "status:400")]);
+  const sweepId = await org.sweep();
+  await setManifest(admin, { name: "support", version: "v1", model: "stand-in" });
+
+  await saveDataset(org, cases(2, "regression"));
+  await runAll(org, (await register(org, { trials: 1 })).id, improving);
+  await mineCase(admin, { dataset: "questions", execution_id: judged[6].id });
+  await requestBackfill(admin, { evaluator: "quality", from: "2020-01-01" });
+
+  const labels = judged.map(({ id }) => ({ execution_id: id, evaluator: "quality", value: 4, rationale: "Be kind." }));
+  await createQueue(admin, { name: "checks", evaluator: "quality" });
+  await fillQueue(admin, { name: "checks" });
+  await disputeEvaluation(admin, { id: (await org.evaluations({ status: "scored" }))[0].id, reason: "Too harsh." });
+  await addLabels(admin, { labels });
+  await requestAlignment(admin, { name: "quality" });
+  await org.work();
+
+  const { decision_id } = await org.promote("v1");
+  await rotateSigningKey(admin, {});
+  await overrideVersion(admin, { agent: "support", version: "v1", to: "production", reason: "Already there." });
+  const metrics = [{ evaluator: "quality", measure: "solved" }];
+  await startRollout(admin, { agent: "support", version: "v2", to: "staging", metrics });
+  await org.work();
+
+  // By now it is in a promotion's evidence and in a judge's memory.
+  await eraseExecutions(admin, { filter: { ids: ["erased"] }, reason: "Asked for." });
+  await org.work();
+
+  await org.member("admin");
+  await org.apply({ organization: { four_eyes: true } });
+  await org.apply({ policies: [policy({ threshold: 3 })] });
+
+  const paths = [
+    `/sweeps/${sweepId}`,
+    `/mining/draft?execution_id=${judged[7].id}`,
+    "/series?agent=support&evaluator=quality&measure=solved",
+    "/gate/preview?agent=support&version=v2&to=staging",
+    "/rollouts/current?agent=support&environment=staging",
+    "/evaluators/quality/calibration/comparison?against=2",
+    "/evaluators/quality/memory?evaluator_version=2",
+    "/evaluators/quality/memory/episodes?evaluator_version=2",
+  ];
+  return { apiKey: key, decisionId: decision_id as string, paths };
+}

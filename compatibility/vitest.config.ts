@@ -1,0 +1,8 @@
+// For `pnpm freeze`, which runs under vitest for the tests' database and stand-in judge.
+import { defineConfig } from "vitest/config";
+import base from "../vitest.config.ts";
+
+export default defineConfig({
+  root: `${import.meta.dirname}/..`,
+  test: { ...base.test, include: ["apps/web/src/api/testing/freeze-format.ts"], testTimeout: 600_000 },
+});
