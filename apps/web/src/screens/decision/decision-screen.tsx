@@ -17,6 +17,7 @@ import { Count, Time } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 import { Evidence } from "../agent/evidence.tsx";
 import { Reasons } from "../agent/verdict.tsx";
+import { ProofCard } from "./proof-card.tsx";
 
 type Decision = RouteOutput<"GET /gate/decisions/{id}">;
 
@@ -45,6 +46,7 @@ export function DecisionScreen({ id }: { id: string }): ReactNode {
             )}
             <VerdictCard decision={decision} />
             <FactsCard facts={decision.facts} />
+            <ProofCard id={decision.id} hasBundle={decision.has_bundle} />
           </>
         )}
       </Loaded>

@@ -21,6 +21,7 @@ export function EvaluationBadges({ evaluation }: { evaluation: Row }): ReactNode
       {evaluation.superseded && <Badge>Superseded</Badge>}
       {evaluation.dismissal && <Badge>Dismissed</Badge>}
       {evaluation.labelled && <Badge>Labelled</Badge>}
+      {evaluation.erased && <Badge>Erased</Badge>}
     </span>
   );
 }

@@ -11,6 +11,7 @@ import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
 import { ExecutionView } from "../executions/execution-view.tsx";
 import { PairEvaluation } from "../pairwise/pair-evaluation.tsx";
+import { ErasedNotice } from "../privacy/erased-notice.tsx";
 import { LabelsCard } from "../review/labels-card.tsx";
 import { EvaluationBadges } from "./columns.tsx";
 import { JudgmentCard } from "./judgment-card.tsx";
@@ -46,6 +47,11 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
       <Loaded query={query} what="this evaluation">
         {(evaluation) => (
           <>
+            {evaluation.erased && (
+              <ErasedNotice erased={evaluation.erased} title="Its text was erased">
+                It held an execution that was erased, or quoted one from the judge's memory. Scores and costs stay.
+              </ErasedNotice>
+            )}
             <UnjudgedNotice evaluation={evaluation} />
             {evaluation.pair ? (
               <>

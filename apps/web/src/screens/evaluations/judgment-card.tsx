@@ -18,7 +18,11 @@ export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactN
       <Facts>
         {scores && (
           <Fact wide label="Rationale">
-            {rationale === null ? <Muted>None given</Muted> : <LongText text={rationale} />}
+            {rationale === null ? (
+              <Muted>{evaluation.erased ? "Erased" : "None given"}</Muted>
+            ) : (
+              <LongText text={rationale} />
+            )}
           </Fact>
         )}
         {breaches.length > 0 && (

@@ -18,7 +18,8 @@ const AttemptBadge = badgeFor(
 
 /** What passed between Crivo and the judge, unedited. */
 export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
-  const { rendered_prompt, truncations, raw_verdict, attempts } = evaluation;
+  const { rendered_prompt, truncations, raw_verdict, attempts, erased } = evaluation;
+  const gone = erased && <Muted>Erased</Muted>;
   const noCall = <Muted>No call has been made.</Muted>;
   const prompt = rendered_prompt && (
     <>
@@ -33,7 +34,11 @@ export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNod
     </>
   );
   const verdict =
-    raw_verdict === null ? <Muted>No reply has come.</Muted> : <TextViewer mono label="Reply" text={raw_verdict} />;
+    raw_verdict === null ? (
+      (gone ?? <Muted>No reply has come.</Muted>)
+    ) : (
+      <TextViewer mono label="Reply" text={raw_verdict} />
+    );
   const calls = (
     <div className="space-y-2">
       {attempts.map((attempt) => (
@@ -49,7 +54,7 @@ export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNod
           label="The exchange with the judge"
           tabs={[
             { id: "verdict", label: "Verdict as received", content: verdict },
-            { id: "prompt", label: "Prompt as sent", content: prompt ?? noCall },
+            { id: "prompt", label: "Prompt as sent", content: prompt ?? gone ?? noCall },
             { id: "attempts", label: "Attempts", count: attempts.length, content: attempts.length ? calls : noCall },
           ]}
         />

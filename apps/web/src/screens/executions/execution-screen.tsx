@@ -11,6 +11,7 @@ import { TextLink } from "@/ui/text-link";
 import { Time } from "@/ui/values";
 import { EvaluateButton } from "../evaluators/evaluate-button.tsx";
 import { CasesOf, MakeCaseButton } from "../mining/case-links.tsx";
+import { EraseButton } from "../privacy/erase-dialog.tsx";
 import { EvaluationsCard } from "./evaluations-card.tsx";
 import { ExecutionView } from "./execution-view.tsx";
 import { WhyCard } from "./why-card.tsx";
@@ -26,8 +27,9 @@ export function ExecutionScreen({ id }: { id: string }): ReactNode {
       actions={
         data && (
           <>
-            {!data.experiment_id && <MakeCaseButton href={paths.mineCase({ execution_id: id })} />}
-            <EvaluateButton executionId={id} />
+            {!data.experiment_id && !data.erased && <MakeCaseButton href={paths.mineCase({ execution_id: id })} />}
+            {!data.erased && <EvaluateButton executionId={id} />}
+            <EraseButton id={id} isErased={data.erased !== null} />
           </>
         )
       }

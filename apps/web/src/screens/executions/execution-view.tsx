@@ -11,6 +11,7 @@ import { Tabs } from "@/ui/tabs";
 import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
 import { Conversation, Trajectory } from "@/ui/viewers/conversation";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
+import { ErasedNotice } from "../privacy/erased-notice.tsx";
 import { SpanTree } from "./span-tree.tsx";
 import { GapsNotice, SupersededNotice } from "./trace-notices.tsx";
 
@@ -104,6 +105,11 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
   return (
     <>
       {execution.superseded && <SupersededNotice id={execution.id} revision={execution.revision} />}
+      {execution.erased && (
+        <ErasedNotice erased={execution.erased} title="Its content was erased">
+          Its digest, scores and costs stay.
+        </ErasedNotice>
+      )}
       {otlp && <GapsNotice gaps={otlp.gaps} />}
       <Facts>
         <Fact label="Outcome">
@@ -118,7 +124,7 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
           <Duration value={execution.latency_ms} />
         </Fact>
         <Fact label="Agent's tokens">
-          <Tokens usage={execution.usage} />
+          {execution.erased ? <Muted>Erased</Muted> : <Tokens usage={execution.usage} />}
         </Fact>
         <Fact label="Agent's cost">
           <Money value={execution.cost_usd} />
@@ -129,7 +135,7 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
           </Fact>
         )}
       </Facts>
-      <Tabs label="Views of the execution" param="view" tabs={tabs} />
+      {!execution.erased && <Tabs label="Views of the execution" param="view" tabs={tabs} />}
     </>
   );
 }

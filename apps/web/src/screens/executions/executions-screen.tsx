@@ -5,6 +5,7 @@ import { Activity } from "lucide-react";
 import type { ReactNode } from "react";
 import { type RowOf, useApiAll, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { Badge } from "@/ui/badge";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
@@ -46,7 +47,16 @@ const COLUMNS: Column<RowOf<"GET /executions">>[] = [
     hideBelow: "md",
     cell: ({ environment }) => <Cell>{environment ?? <Unknown />}</Cell>,
   },
-  { id: "outcome", header: "Outcome", cell: ({ outcome }) => <OutcomeBadge value={outcome} /> },
+  {
+    id: "outcome",
+    header: "Outcome",
+    cell: ({ outcome, erased }) => (
+      <span className="inline-flex flex-wrap gap-1">
+        <OutcomeBadge value={outcome} />
+        {erased && <Badge>Erased</Badge>}
+      </span>
+    ),
+  },
   { id: "signals", header: "Signals", hideBelow: "md", cell: ({ signals }) => <SignalBadges signals={signals} /> },
   {
     id: "latency_ms",

@@ -91,6 +91,7 @@ function RunCard({ title, run }: { title: string; run: Run }): ReactNode {
   ];
   return (
     <Card title={title} description={findings.filter(Boolean).join(" · ")} actions={<RunBadge value={status} />}>
+      {run.is_erased && <Muted>Its content was erased. Its result stays.</Muted>}
       {execution && (
         <>
           <Facts>

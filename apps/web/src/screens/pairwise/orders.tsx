@@ -26,20 +26,28 @@ export function PairOutcome({ winner, orders }: { winner: Winner; orders: OrderV
 }
 
 /** Side by side where there is room. */
-export function Orders({ orders }: { orders: OrderView[] }): ReactNode {
+export function Orders({ orders, isErased }: { orders: OrderView[]; isErased?: boolean }): ReactNode {
   return (
     <div className="@container">
       <ul aria-label="Orders" className="grid items-start gap-3 @2xl:grid-cols-2">
         {orders.map((order) => (
-          <OneOrder key={order.order} {...order} />
+          <OneOrder key={order.order} {...order} isErased={isErased} />
         ))}
       </ul>
     </div>
   );
 }
 
-function OneOrder({ order, choice, winner, rationale, raw_verdict, rendered_prompt, ...rest }: OrderView): ReactNode {
-  const { truncations, attempts, cost_usd } = rest;
+function OneOrder({
+  order,
+  choice,
+  winner,
+  rationale,
+  raw_verdict,
+  rendered_prompt,
+  ...rest
+}: OrderView & { isErased?: boolean }): ReactNode {
+  const { truncations, attempts, cost_usd, isErased } = rest;
   const { A, B } = SHOWN_AS[order];
   return (
     <li className="min-w-0 space-y-2 rounded-md border p-3">
@@ -62,7 +70,12 @@ function OneOrder({ order, choice, winner, rationale, raw_verdict, rendered_prom
           <Badge tone={attempts > 0 ? "warn" : "neutral"}>{attempts > 0 ? "No verdict" : "Not asked"}</Badge>
         )}
       </div>
-      {winner && (rationale === null ? <Muted>No rationale given</Muted> : <LongText text={rationale} />)}
+      {winner &&
+        (rationale === null ? (
+          <Muted>{isErased ? "Rationale erased" : "No rationale given"}</Muted>
+        ) : (
+          <LongText text={rationale} />
+        ))}
       {truncations.map(({ variable, original_chars, kept_chars }) => (
         <Notice key={variable} tone="warn">
           {variable} was cut from {formatNumber(original_chars)} to {formatNumber(kept_chars)} characters.

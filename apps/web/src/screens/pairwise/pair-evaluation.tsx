@@ -10,7 +10,7 @@ import { Card, Fact, Facts } from "@/ui/card";
 import { humanize } from "@/ui/format";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
-import { Money, Unknown } from "@/ui/values";
+import { Money, Muted, Unknown } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 import type { Evaluation } from "../evaluations/evaluation-screen.tsx";
 import { Attempt } from "../evaluations/record-card.tsx";
@@ -37,7 +37,7 @@ export function PairEvaluation({ evaluation, pair }: Props): ReactNode {
         }
       >
         {winner && <PairOutcome winner={winner} orders={orders} />}
-        {candidate && (
+        {candidate && !candidate.erased && (
           <JsonViewer label="Request" value={(candidate.case as Case | undefined)?.user_goal ?? candidate.input} />
         )}
         <div className="grid gap-3 md:grid-cols-2">
@@ -45,7 +45,7 @@ export function PairEvaluation({ evaluation, pair }: Props): ReactNode {
             <Output key={one.side} {...one} hasWon={one.side === winner} />
           ))}
         </div>
-        <Orders orders={orders} />
+        <Orders orders={orders} isErased={evaluation.erased !== null} />
       </Card>
       <Card title="Calls">
         <Facts>
@@ -83,7 +83,13 @@ function Output({ side, id, version, hasWon }: OutputProps): ReactNode {
         </span>
       </div>
       <Loaded query={query} what={`the ${side}'s run`}>
-        {(execution) => <JsonViewer label="Output" value={execution.output} />}
+        {(execution) =>
+          execution.erased ? (
+            <Muted>Its output was erased.</Muted>
+          ) : (
+            <JsonViewer label="Output" value={execution.output} />
+          )
+        }
       </Loaded>
     </section>
   );

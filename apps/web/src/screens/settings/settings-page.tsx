@@ -14,6 +14,7 @@ const SECTIONS: { id: string; label: string; permission?: Permission }[] = [
   { id: "providers", label: "Providers" },
   { id: "environments", label: "Environments" },
   { id: "webhooks", label: "Webhooks", permission: "webhooks:manage" },
+  { id: "privacy", label: "Privacy" },
   { id: "account", label: "Your account" },
 ];
 

@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { PrivacyScreen } from "@/screens/privacy/privacy-screen";
+
+export default function Page(): ReactNode {
+  return <PrivacyScreen />;
+}

@@ -1,0 +1,67 @@
+"use client";
+
+import { countOf } from "@crivo/core/values/text";
+import type { ReactNode } from "react";
+import { api } from "@/client/api";
+import { useApiMutation } from "@/client/hooks";
+import { useCan } from "@/client/session";
+import { toastApplied } from "@/client/toast-applied";
+import { Button } from "@/ui/button";
+import { Card } from "@/ui/card";
+import { FormDialog } from "@/ui/dialog";
+import { TextField } from "@/ui/form/fields";
+import { Form } from "@/ui/form/form";
+import { toast } from "@/ui/toast";
+
+/** What is no number goes as 0, which is refused. As NaN it would be sent as null, which means for ever. */
+function readDays(text: string): number | null {
+  return text.trim() === "" ? null : Number(text) || 0;
+}
+
+export function RetentionCard({ days }: { days: number | null }): ReactNode {
+  const canManage = useCan("organization:manage");
+  const trial = useApiMutation("PUT /privacy", {
+    onSuccess: ({ changes }) => changes.length === 0 && toast("That is the period in force"),
+  });
+  const change = trial.data?.changes[0];
+  const retention_days = trial.variables?.retention_days;
+  return (
+    <Card title="Retention">
+      <p>
+        {days === null
+          ? "Content is kept for ever."
+          : `An execution's content is removed ${countOf(days, "day")} after it arrives.`}
+      </p>
+      {canManage && (
+        <Form
+          error={trial.error}
+          onSubmit={({ retention_days = "" }) =>
+            trial.mutate({ retention_days: readDays(retention_days), dry_run: true })
+          }
+        >
+          <TextField
+            name="retention_days"
+            label="Days to keep content"
+            hint="Leave it empty to keep content for ever."
+            inputMode="numeric"
+            className="max-w-xs"
+            defaultValue={days ?? ""}
+          />
+          <Button type="submit" busy={trial.isPending}>
+            Review the change
+          </Button>
+        </Form>
+      )}
+      {change && (
+        <FormDialog
+          title="Change the retention period"
+          description={`${change.summary} What is removed can't be brought back.`}
+          submitLabel="Change period"
+          danger={retention_days !== null}
+          onClose={trial.reset}
+          onSubmit={async () => toastApplied(await api("PUT /privacy", { retention_days }), "Retention changed")}
+        />
+      )}
+    </Card>
+  );
+}
