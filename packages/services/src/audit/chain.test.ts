@@ -20,8 +20,8 @@ const note = (tx, org, subject, after = undefined) =>
 const keep = async (org) => (await createCheckpoint(org.admin, {})).file;
 const sealedIn = async (org) => (await readAuditExport(org.admin)).filter(({ type }) => type === "record");
 const decide = (tx, org, count) => tx.$executeRaw`
-  INSERT INTO gate_decisions (id, org_id, agent, version, environment, purpose, verdict, reasons, requested_by, created_at)
-  SELECT gen_random_uuid(), ${org.orgId}::uuid, 'a', 'v1', 'staging', 'check', 'error', '[]', '{}', now()
+  INSERT INTO gate_decisions (id, org_id, agent, version, environment, purpose, verdict, reasons, requested_by, envelope, created_at)
+  SELECT gen_random_uuid(), ${org.orgId}::uuid, 'a', 'v1', 'staging', 'check', 'error', '[]', '{}', '{}', now()
   FROM generate_series(1, ${count})`;
 
 test("writers that overlap, span organizations or roll back leave one chain with no gap", async () => {
