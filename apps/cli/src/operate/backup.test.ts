@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { ingestExecutions } from "@crivo/services/executions/ingest-executions";
@@ -141,6 +141,19 @@ test("a wrong key is refused by its id, unless the right one is declared lost", 
 
   const { restored } = await restore(target, file, { lostKey: true });
   expect(restored.unreadable_secrets).toContain('the key of provider "main"');
+});
+
+test("a backup from before a rotation opens with the key that the data folder retired", async () => {
+  await newOrg();
+  const file = await makeBackup();
+  const env = { CRIVO_DATA_DIR: makeFolder({ "secret-key": `${OTHER_KEY}\n` }) };
+  mkdirSync(join(env.CRIVO_DATA_DIR, "retired-keys"));
+  writeFileSync(join(env.CRIVO_DATA_DIR, "retired-keys", idOfKey(KEY)), `${KEY}\n`);
+  expect(await restore(env, file, { check: true })).toMatchObject({ restored: null });
+
+  const { restored } = await restore({ ...env, DATABASE_URL: (await emptyTarget()).DATABASE_URL }, file, {});
+  expect(restored.unreadable_secrets).toEqual([]);
+  expect(readFileSync(join(env.CRIVO_DATA_DIR, "secret-key"), "utf8")).toBe(`${OTHER_KEY}\n`);
 });
 
 test("a backup replaces no file unasked, and one that fails leaves none", async () => {

@@ -7,7 +7,7 @@ import { generateSecret, writePrivateFile } from "../serve/stored-secret.ts";
 import { CliError, describeFileError } from "../terminal/cli-error.ts";
 import type { BackupFile } from "./back-up.ts";
 import { dataDirOf, withDatabase, withStoppedCrivo } from "./reach-database.ts";
-import { readKeys } from "./secret-keys.ts";
+import { readKeys, readRetiredKeys } from "./secret-keys.ts";
 
 export type RestoreOptions = { secretKeyFile?: string[]; lostKey?: boolean; check?: boolean };
 
@@ -19,10 +19,11 @@ export async function restore(
 ): Promise<BackupFile & { restored: Restored | null }> {
   const own = readKeys(env, dataDirOf(env));
   const given = (options.secretKeyFile ?? []).map(readKeyFile);
-  const keys = [own.key, ...given, own.fallback].filter((key) => key !== undefined);
   const summary = await inspectBackup(file, projectPaths.migrations).catch((error) => {
     throw "syscall" in error ? new CliError("unreadable_file", `${file}: ${describeFileError(error)}`) : error;
   });
+  const retired = readRetiredKeys(dataDirOf(env), summary.key_ids);
+  const keys = [own.key, ...given, own.fallback, ...retired].filter((key) => key !== undefined);
   const backup = { file, bytes: statSync(file).size, ...summary };
   if (!options.lostKey) refuseWrongKeys(summary.key_ids, keys.map(idOfKey));
   if (options.check) return { ...backup, restored: null };

@@ -7,7 +7,7 @@ import { projectPaths } from "../serve/project-paths.ts";
 import { generateSecret, writePrivateFile } from "../serve/stored-secret.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { requireDataDir, withDatabase, withStoppedCrivo } from "./reach-database.ts";
-import { FALLBACK_FILE, KEY_FILE, readKeys } from "./secret-keys.ts";
+import { FALLBACK_FILE, KEY_FILE, RETIRED_FOLDER, readKeys } from "./secret-keys.ts";
 
 /** `retired_key_file` is null when the keys are in the environment. */
 export type Rotation = { key_id: string; resealed: number; retired_key_file: string | null };
@@ -33,11 +33,11 @@ async function rotateInFolder(dataDir: string, databaseUrl: string, another: str
   const { key, fallback, source } = readKeys({}, dataDir);
   if (!key) throw new CliError("no_secret_key", `There is no ${source}, and CRIVO_SECRET_KEY is not set.`);
   const [oldKey, newKey] = fallback && fallback !== key ? [fallback, key] : [key, generateSecret()];
-  const retired = join(dataDir, "retired-keys", idOfKey(oldKey));
+  const retired = join(dataDir, RETIRED_FOLDER, idOfKey(oldKey));
 
   const resealed = await rotateSecretKey(databaseUrl, createSecretBox(newKey, [oldKey, another || oldKey]), () => {
     // Earlier backups still need it.
-    mkdirSync(join(dataDir, "retired-keys"), { recursive: true, mode: 0o700 });
+    mkdirSync(join(dataDir, RETIRED_FOLDER), { recursive: true, mode: 0o700 });
     writePrivateFile(retired, oldKey);
     writePrivateFile(join(dataDir, FALLBACK_FILE), oldKey);
     writePrivateFile(join(dataDir, KEY_FILE), newKey);
