@@ -28,6 +28,8 @@ export function describeErasure(result: ErasureResult): string[] {
   const shadows = shadow_runs > 0 ? `, including ${countOf(shadow_runs, "shadow run")}` : "";
   const lines = [
     `${verb} the content of ${countOf(executions, "execution")}${shadows}.`,
+    executions + result.already_erased === 0 &&
+      "Nothing matches, so check the conditions. Metadata that was masked, or erased before, can't be matched.",
     result.already_erased > 0 && `Erased before: ${countOf(result.already_erased, "execution")}.`,
     evaluations > 0 && `${verb} the prompts, raw verdicts and rationales of ${countOf(evaluations, "evaluation")}.`,
     unfinished_evaluations > 0 &&
