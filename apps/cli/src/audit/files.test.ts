@@ -45,6 +45,9 @@ test("files that were mailed, indented or joined verify as clean ones do", async
     { log: onWindows(CLEAN.log), kept: onWindows(CLEAN.kept), keys: onWindows(CLEAN.keys) },
     { log: CLEAN.log.trimEnd(), kept: JSON.stringify(checkpoint, null, 2), keys: CLEAN.keys.replace(/^/gm, "  ") },
     { kept: CLEAN.kept + onWindows(CLEAN.kept) },
+    { kept: onWindows(JSON.stringify(checkpoint, null, 2)).repeat(2) },
+    { kept: `${JSON.stringify(checkpoint, null, 2)}\n${CLEAN.kept}` },
+    { kept: CLEAN.kept.trimEnd().repeat(2) },
   ])
     expect(await verify(files)).toEqual(expected);
 });
