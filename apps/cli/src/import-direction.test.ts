@@ -1,0 +1,70 @@
+// The rules of docs/architecture.md live in biome.json, where a mistyped glob would let everything pass.
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { makeFolder } from "./testing/run-cli.ts";
+
+const ROOT = join(import.meta.dirname, "../../..");
+const importing = (source) => `export { thing } from "${source}";\n`;
+
+const REFUSED = [
+  ["packages/core/src", "@crivo/judges/types"],
+  ["packages/core/src", "node:fs"],
+  ["packages/core/src", "node:fs/promises"],
+  ["packages/core/src", "node:net"],
+  ["packages/core/src", "pg"],
+  ["packages/judges/src", "@crivo/services/errors"],
+  ["packages/judges/src", "@prisma/client"],
+  ["packages/traces/src", "@crivo/judges/types"],
+  ["packages/services/src", "@crivo/web"],
+  ["packages/services/src", "../../../apps/cli/src/program.ts"],
+  ["packages/services/src/gate", "../testing/fixtures.ts"],
+  ["packages/services/src", "./testing/fixtures.ts"],
+  ["packages/sdk/src", "@crivo/core/values/json"],
+  ["packages/sdk/src", "zod"],
+  ["apps/worker/src", "bullmq"],
+  ["apps/worker/src", "../../cli/src/program.ts"],
+  ["apps/cli/src", "@crivo/services/testing/fixtures"],
+  ["apps/web/src/api", "@crivo/services/generated/client"],
+  ["apps/web/src/screens", "@crivo/services/errors"],
+  ["apps/web/src/screens", "@/server/services"],
+  ["apps/web/src/ui", "../api/create-api.ts"],
+  ["apps/web/src/client", "node:crypto"],
+];
+
+const ALLOWED = [
+  ["packages/core/src", "node:crypto"],
+  ["packages/services/src", "@crivo/judges/types"],
+  ["packages/services/src", "pg"],
+  ["packages/services/src/testing", "../../../../apps/cli/src/program.ts"],
+  ["apps/web/src/screens", "@/api/route-types"],
+  ["apps/faults/src", "pg"],
+];
+
+test("the linter refuses each import that points the wrong way, and no other", () => {
+  const pathOf = ([folder, source]) => `${folder}/${source.replace(/\W/g, "_")}.ts`;
+  const folder = makeFolder({
+    ...Object.fromEntries([...REFUSED, ...ALLOWED].map((one) => [pathOf(one), importing(one[1])])),
+    "biome.json": readFileSync(join(ROOT, "biome.json"), "utf8"),
+    "packages/core/src/global.ts": "export const home = process.env.HOME;\n",
+    "packages/core/src/one.ts": importing("./other.ts"),
+    "packages/core/src/other.ts": importing("./one.ts"),
+    "packages/traces/package.json": JSON.stringify({ name: "traces", devDependencies: { ai: "1" } }),
+    "packages/traces/src/undeclared.ts": importing("ai"),
+  });
+
+  const flags = ["lint", "--vcs-enabled=false", "--reporter=github", "--max-diagnostics=none"];
+  const { stdout } = spawnSync(join(ROOT, "node_modules/.bin/biome"), flags, { cwd: folder, encoding: "utf8" });
+  const refusedBy = (rule) => {
+    const found = stdout.matchAll(
+      new RegExp(`^::error title=lint/\\w+/${rule},file=.*?((?:apps|packages)/[^,]+)`, "gm"),
+    );
+    return [...new Set([...found].map(([, path]) => path))].sort();
+  };
+
+  expect(refusedBy("noRestrictedImports")).toEqual(REFUSED.map(pathOf).sort());
+  expect(refusedBy("noRestrictedGlobals")).toEqual(["packages/core/src/global.ts"]);
+  expect(refusedBy("noImportCycles")).toEqual(["packages/core/src/one.ts", "packages/core/src/other.ts"]);
+  expect(refusedBy("noUndeclaredDependencies")).toContain("packages/traces/src/undeclared.ts");
+});
