@@ -1,15 +1,10 @@
-import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
 import { baseUrlOf, providerSettingsSchema } from "@crivo/core/providers/provider";
 import type { Database } from "../database/connect.ts";
 import { createAddressRule, withoutBrackets } from "../outbound/address-rules.ts";
-import { createGuardedFetch } from "../outbound/create-guarded-fetch.ts";
-import type { Resolver } from "../outbound/guarded-dispatcher.ts";
+import { createGuardedFetch, resolveInDns } from "../outbound/create-guarded-fetch.ts";
 import { listLabels } from "../secrets/stored-secrets.ts";
 import { causeOf, type Finding, failed, ok, unknown, warning } from "./finding.ts";
-
-const resolveInDns: Resolver = (hostname) => lookup(hostname, { all: true });
-const hostOf = (url: string): string => withoutBrackets(new URL(url).hostname);
 
 /** Asks the guard's rule about each provider and webhook. It looks names up, and connects to nothing. */
 export async function checkOutbound(db: Database, allow: string[], resolve = resolveInDns): Promise<Finding> {

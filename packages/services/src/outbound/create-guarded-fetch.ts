@@ -15,7 +15,7 @@ const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 // A key can travel under any name, so another origin gets only these.
 const HARMLESS_HEADERS = ["accept", "content-type", "user-agent"];
 
-const resolveInDns: Resolver = (hostname) => lookUpInDns(hostname, { all: true });
+export const resolveInDns: Resolver = (hostname) => lookUpInDns(hostname, { all: true });
 
 /**
  * The `fetch` for every call that leaves Crivo. It rejects with an `OutboundRefusedError` rather than connect to a
