@@ -155,6 +155,34 @@ importers:
         specifier: workspace:*
         version: link:../../packages/services
 
+  bench:
+    dependencies:
+      '@crivo/judges':
+        specifier: workspace:*
+        version: link:../packages/judges
+      '@opentelemetry/api':
+        specifier: ^1.10.0
+        version: 1.10.0
+      '@opentelemetry/otlp-transformer':
+        specifier: ^0.302.0
+        version: 0.302.0(@opentelemetry/api@1.10.0)
+      '@opentelemetry/resources':
+        specifier: ^3.2.0
+        version: 3.2.0(@opentelemetry/api@1.10.0)
+      '@opentelemetry/sdk-trace':
+        specifier: ^3.1.2
+        version: 3.1.2(@opentelemetry/api@1.10.0)
+      openai:
+        specifier: ^7.79.0
+        version: 7.79.0(undici@8.14.1)(zod@4.6.7)
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+    devDependencies:
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
+
   packages/core:
     dependencies:
       ajv:

@@ -1,5 +1,6 @@
 packages:
   - apps/*
+  - bench
   - packages/*
 
 # No dependency's install script is needed; Prisma's would download an engine that Crivo never runs.
