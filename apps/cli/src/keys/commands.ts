@@ -33,7 +33,11 @@ export function registerKeyCommands(program: Command): void {
     .command("create")
     .description("Create a key and print it, this once")
     .argument("<name>", "what the key is for", nonEmpty)
-    .requiredOption("--scopes <list>", "of ingest, read, gate, promote, configure and admin, with commas", commaList)
+    .requiredOption(
+      "--scopes <list>",
+      "of ingest, read, gate, promote, configure, holdout and admin, with commas",
+      commaList,
+    )
     .option("--agents <list>", "limit the key to these agents", commaList)
     .option("--expires-in-days <days>", "let the key expire (default: never)", wholeNumberFrom(1, 36_500))
     .addOption(jsonOption())
