@@ -6,6 +6,8 @@ import { createGuardedFetch, resolveInDns } from "../outbound/create-guarded-fet
 import { listLabels } from "../secrets/stored-secrets.ts";
 import { causeOf, type Finding, failed, ok, unknown, warning } from "./finding.ts";
 
+const hostOf = (url: string): string => withoutBrackets(new URL(url).hostname);
+
 /** Asks the guard's rule about each provider and webhook. It looks names up, and connects to nothing. */
 export async function checkOutbound(db: Database, allow: string[], resolve = resolveInDns): Promise<Finding> {
   const mayConnect = createAddressRule(allow);
