@@ -13,7 +13,7 @@ const MOST_K = 10;
 const withInterval = ({ estimate, low, high }: Estimate): string =>
   `${formatShare(estimate)} (${formatShare(low)} to ${formatShare(high)})`;
 
-export function describeSuccess(success: Success | undefined): string {
+function describeSuccess(success: Success | undefined): string {
   if (!success?.success_rate) return UNKNOWN;
   return `${withInterval(success.success_rate)}, ${countOf(success.judged_cases, "case")}`;
 }

@@ -15,7 +15,7 @@ import type { Route } from "./route.ts";
 import { readVisitor, sessionCookieName, sessionCookieOptions, setSessionCookies } from "./session-cookie.ts";
 
 /** 200 only for a pass, so that `curl --fail` is safe. */
-export const STATUS_OF_VERDICT = { pass: 200, fail: 409, inconclusive: 409, error: 503 } as const satisfies Record<
+const STATUS_OF_VERDICT = { pass: 200, fail: 409, inconclusive: 409, error: 503 } as const satisfies Record<
   Verdict,
   number
 >;

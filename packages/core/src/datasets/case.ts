@@ -9,7 +9,7 @@ import { severitySchema, splitSchema } from "./vocabulary.ts";
 const names = z.array(nameSchema).max(1000);
 
 /** A perturbed form of a case. What it gives replaces the case's own; its runs count as trials of the case. */
-export const variantSchema = z.looseObject({
+const variantSchema = z.looseObject({
   /** Usually one of `VARIANT_KINDS`. */
   kind: nameSchema,
   user_goal: z.unknown().optional(),
@@ -17,7 +17,7 @@ export const variantSchema = z.looseObject({
 });
 
 /** Fields that Crivo does not know are kept, for the agent and for prompts. */
-export const caseSchema = z.looseObject({
+const caseSchema = z.looseObject({
   id: identifierSchema,
   user_goal: z
     .unknown()

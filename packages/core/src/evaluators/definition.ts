@@ -6,7 +6,7 @@ import { nameSchema, textUpTo } from "../values/text.ts";
 import { type Measure, measureSchema } from "./measure.ts";
 
 /** Only what is set is sent, since many models refuse parameters that others need. */
-export const judgeParametersSchema = z.strictObject({
+const judgeParametersSchema = z.strictObject({
   temperature: z.number().min(0).max(2).optional(),
   top_p: z.number().min(0).max(1).optional(),
   seed: z.int().optional(),

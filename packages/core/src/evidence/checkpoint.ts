@@ -3,7 +3,7 @@ import { type Envelope, envelopeSchema, verifyEnvelope } from "./envelope.ts";
 import { type PublicKey, publicKeySchema } from "./keys.ts";
 import { makeStatement, type Statement } from "./statement.ts";
 
-export const CHECKPOINT_TYPE = "urn:crivo:audit-checkpoint:v1";
+const CHECKPOINT_TYPE = "urn:crivo:audit-checkpoint:v1";
 export const CHECKPOINT_FORMAT = "crivo-audit-checkpoint";
 
 const predicateSchema = z.object({ organization: z.string(), sequence: z.int().min(1), created_at: z.iso.datetime() });

@@ -4,7 +4,7 @@ import { canonicalJson } from "../values/json.ts";
 import type { PublicKey } from "./keys.ts";
 import { type Statement, statementSchema } from "./statement.ts";
 
-export const PAYLOAD_TYPE = "application/vnd.in-toto+json";
+const PAYLOAD_TYPE = "application/vnd.in-toto+json";
 
 /** A DSSE envelope around an in-toto statement. */
 export const envelopeSchema = z.object({

@@ -18,7 +18,7 @@ export const identifierSchema = z.preprocess((value) => {
 const count = z.int().min(0);
 const names = z.array(nameSchema).max(MAX_NAMES_PER_LIST);
 
-export const toolCallSchema = z.looseObject({
+const toolCallSchema = z.looseObject({
   // An id too long for a double is checked as its digits.
   id: z
     .preprocess((value) => (isExactNumber(value) ? value.rawJSON : value), z.union([z.string(), z.number()]))
@@ -31,7 +31,7 @@ export const toolCallSchema = z.looseObject({
 export type ToolCall = z.output<typeof toolCallSchema>;
 
 /** What an execution that was made from spans is known to lack. */
-export const traceGapSchema = z.enum(["root_missing", "spans_missing", "attributes_dropped", "too_large"]);
+const traceGapSchema = z.enum(["root_missing", "spans_missing", "attributes_dropped", "too_large"]);
 export type TraceGap = z.output<typeof traceGapSchema>;
 
 /** The field `otlp` of such an execution. */

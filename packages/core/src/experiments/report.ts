@@ -18,7 +18,7 @@ const successSchema = z.object({
   success_rate: estimateSchema.nullable(),
 });
 
-export const figuresSchema = successSchema.extend({
+const figuresSchema = successSchema.extend({
   pass_hat_k: z.record(z.string(), z.number()),
   pass_at_k: z.record(z.string(), z.number()),
   /** The judged runs' cost over their successes. Null if any run's cost is unknown, or none succeeded. */
@@ -122,7 +122,7 @@ export function rateOf(results: readonly RunResult[], observe: (result: RunResul
   return { count: total("hits"), of: total("trials"), cases: tallies.length, rate: rateOverCases(tallies) };
 }
 
-export function successOf(results: readonly RunResult[]): z.output<typeof successSchema> {
+function successOf(results: readonly RunResult[]): z.output<typeof successSchema> {
   const { of: judgedRuns, cases: judged_cases, rate: success_rate } = rateOf(results, succeeded);
   const cases = new Set(results.map(({ case_id }) => case_id)).size;
   return { cases, runs: results.length, unjudged_runs: results.length - judgedRuns, judged_cases, success_rate };

@@ -26,7 +26,7 @@ export type BlockingAlert = z.output<typeof blockingAlertSchema>;
  * Executions that no version could be found for count as pending and unjudged for every version, since a breach of
  * theirs would bind every version. They never count as scores.
  */
-export const evidenceSchema = z.object({
+const evidenceSchema = z.object({
   /** Counting stops once it is well past what the environment asks for. */
   scores: z.int(),
   /** Traces with stored spans that no execution holds yet. */
@@ -44,7 +44,7 @@ export const evidenceSchema = z.object({
 export type Evidence = z.output<typeof evidenceSchema>;
 
 /** A windowed policy's last scores for the version, up to the cutoff. */
-export const windowFactsSchema = windowSchema.extend({
+const windowFactsSchema = windowSchema.extend({
   /** How many it holds, at most `evaluations`. */
   filled: z.int(),
   /** The all-traffic share of breaches; null until it is full. */
@@ -53,7 +53,7 @@ export const windowFactsSchema = windowSchema.extend({
 });
 export type WindowFacts = z.output<typeof windowFactsSchema>;
 
-export const policyFactsSchema = evidenceSchema.extend({
+const policyFactsSchema = evidenceSchema.extend({
   name: z.string(),
   revision: z.int(),
   condition: z.string(),

@@ -4,7 +4,7 @@ import type { ReleaseGate } from "../experiments/release-gate.ts";
 import { countOf } from "../values/text.ts";
 import type { GateReason } from "./answer.ts";
 
-export const experimentFactsSchema = z.object({
+const experimentFactsSchema = z.object({
   id: z.string(),
   digest: z.string(),
   baseline: z.string(),

@@ -24,7 +24,7 @@ export const providerEntrySchema = providerSettingsSchema.extend({
     .regex(/^[\x21-\x7e]{0,4096}$/, "must be printable ASCII without spaces")
     .optional(),
 });
-export const agentEntrySchema = z.strictObject(asset);
+const agentEntrySchema = z.strictObject(asset);
 const evaluatorFields = {
   ...asset,
   /** Left out, the evaluator does no online work. */
@@ -36,7 +36,7 @@ export const evaluatorEntrySchema = z.discriminatedUnion("kind", [
   pairwiseDefinitionSchema.extend({ ...asset, sampling: z.never(PAIRWISE_HAS_NO_SAMPLING).optional() }),
 ]);
 export const policyEntrySchema = policyRuleSchema.extend({ name: nameSchema });
-export const environmentEntrySchema = gateSettingsSchema.extend({
+const environmentEntrySchema = gateSettingsSchema.extend({
   name: nameSchema,
   /** The environment before this one. Left out, a known environment keeps its place and a new one comes last. */
   after: nameSchema.optional(),
@@ -55,7 +55,7 @@ function section<Entry extends z.ZodType<{ name: string }>>(
 }
 
 /** A setting that is left out stays as it is, even when pruning. */
-export const organizationEntrySchema = z.strictObject({
+const organizationEntrySchema = z.strictObject({
   four_eyes: z.boolean().optional(),
   failure_modes: z
     .array(nameSchema.refine((mode) => mode !== UNCLASSIFIED, "is kept for failures that fit no mode"))

@@ -8,7 +8,7 @@ export const MIN_LABELS = 10;
 export const ADVISED_LABELS = 50;
 export const MAX_GUIDELINE_CHARS = 500;
 
-export const embeddingSettingsSchema = z.strictObject({
+const embeddingSettingsSchema = z.strictObject({
   provider: nameSchema,
   model: nameSchema,
   dimensions: z.int().min(1).max(8192).optional().describe("Asked of the model. Left out, its own length."),

@@ -4,7 +4,7 @@ export const miningListSchema = z.enum(["failed", "uncertain", "random"]);
 export type MiningList = z.output<typeof miningListSchema>;
 
 export const FAILED_REASONS = ["alerted", "failed_score", "failed_label", "failed_outcome", "hard_failure"] as const;
-export const UNCERTAIN_REASONS = ["contradictory", "low_confidence", "abstained", "disputed"] as const;
+const UNCERTAIN_REASONS = ["contradictory", "low_confidence", "abstained", "disputed"] as const;
 export const miningReasonSchema = z.enum([...FAILED_REASONS, ...UNCERTAIN_REASONS]);
 export type MiningReason = z.output<typeof miningReasonSchema>;
 

@@ -6,7 +6,7 @@ import { type Order, SHOWN_AS } from "./orders.ts";
 export type RunPair = Record<"baseline" | "candidate", Partial<Execution>>;
 
 /** All that a prompt can read of `a` and `b`. Whatever is not listed, such as a version or an id, never reaches it. */
-export const SIDE_FIELDS = ["output", "conversation", "tool_calls", "sources"] as const;
+const SIDE_FIELDS = ["output", "conversation", "tool_calls", "sources"] as const;
 
 /** What both runs were given. */
 export const SHARED_VARIABLES = ["input", "case"] as const;

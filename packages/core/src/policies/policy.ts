@@ -12,7 +12,7 @@ export type Action = z.output<typeof actionSchema>;
 export const COMPARISONS = ["below", "at_most", "above", "at_least", "equals", "not_equals"] as const;
 
 /** Each commit of judgments reads a window's length of scores on either side. */
-export const MAX_WINDOW = 5000;
+const MAX_WINDOW = 5000;
 const WINDOW_HINT = `must be a whole number from 1 to ${MAX_WINDOW}`;
 
 export const windowSchema = z.strictObject({

@@ -31,4 +31,3 @@ export type ReviewReason = z.output<typeof reviewReasonSchema>;
 export const itemStatusSchema = z.enum(["open", "adjudicating", "done", "withdrawn"]);
 
 export const reviewTaskSchema = z.enum(["review", "adjudication"]);
-export type ReviewTask = z.output<typeof reviewTaskSchema>;

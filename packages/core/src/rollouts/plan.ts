@@ -6,7 +6,7 @@ import { nameSchema } from "../values/text.ts";
 export const MAX_MARGIN = 0.5;
 
 /** The last step, full, is not listed: it is the promotion that ends the rollout. */
-export const stepSchema = z.discriminatedUnion("stage", [
+const stepSchema = z.discriminatedUnion("stage", [
   z.strictObject({ stage: z.literal("shadow") }),
   z.strictObject({ stage: z.literal("canary"), share: z.number().gt(0).lt(1) }),
 ]);
@@ -24,7 +24,7 @@ export function describeStep({ stage, share }: { stage: Stage; share: number }):
   return stage === "shadow" ? "shadow" : `canary at ${formatShare(share)}`;
 }
 
-export const metricSchema = z.strictObject({
+const metricSchema = z.strictObject({
   evaluator: nameSchema,
   measure: measureNameSchema,
   margin: z

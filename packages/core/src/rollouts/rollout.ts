@@ -6,7 +6,7 @@ import { planSchema, stageSchema } from "./plan.ts";
 export const rolloutStatusSchema = z.enum(["running", "completed", "stopped"]);
 
 /** The first three are Crivo's own stops. `superseded`: a version was moved into the environment, or it was retired. */
-export const stopCauseSchema = z.enum(["harm", "hard_failure", "blocking_alert", "manual", "superseded"]);
+const stopCauseSchema = z.enum(["harm", "hard_failure", "blocking_alert", "manual", "superseded"]);
 export type StopCause = z.output<typeof stopCauseSchema>;
 
 const bounds = { lower: z.number(), upper: z.number() };
@@ -39,7 +39,7 @@ export const metricEvidenceSchema = z.object({
 });
 export type MetricEvidence = z.output<typeof metricEvidenceSchema>;
 
-export const holdSchema = z.object({
+const holdSchema = z.object({
   /** `undecided`, `judge_behind`, `unjudged`, `evaluator_unavailable`, `worker_stalled`, `stopping`, or a reason of the gate. */
   code: z.string(),
   message: z.string(),
@@ -67,7 +67,7 @@ export const rolloutSummarySchema = z.object({
 });
 export type RolloutSummary = z.output<typeof rolloutSummarySchema>;
 
-export const stepViewSchema = z.object({
+const stepViewSchema = z.object({
   stage: stageSchema,
   share: z.number(),
   status: z.enum(["planned", "running", "passed", "stopped"]),

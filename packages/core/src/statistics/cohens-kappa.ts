@@ -19,11 +19,6 @@ export function tabulate<T>(pairs: readonly (readonly [T, T])[], categories: rea
   return table;
 }
 
-/** Two raters' agreement on unordered categories, from each item's two ratings. */
-export function cohensKappa<T>(pairs: readonly (readonly [T, T])[]): Estimate | null {
-  return kappaOfTable(tabulate(pairs, [...new Set(pairs.flat())]), "none");
-}
-
 /**
  * Cohen's kappa. Null where it is undefined: with no items, or when both raters always gave the same one category.
  * The interval is Fleiss, Cohen and Everitt's, after spreading z² imaginary items over the categories in use, as

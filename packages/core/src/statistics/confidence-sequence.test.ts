@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bernsteinSequence, bettingSequence } from "./confidence-sequence.ts";
+import { bettingSequence } from "./confidence-sequence.ts";
 import { marginVerdict, pairedSequence, twoArmSequence } from "./running-difference.ts";
 
 const near = (value) => expect.closeTo(value, 4);
@@ -15,18 +15,14 @@ test("betting keeps the reference's survivors, 0.833 to 0.960, widened by one st
   expect(boundsAfter(bettingSequence(0.05), NINE_IN_TEN)).toEqual({ low: 0.832, high: 0.961 });
 });
 
-test("Bernstein gives the reference's bounds", () => {
-  expect(boundsAfter(bernsteinSequence(0.05), NINE_IN_TEN)).toEqual({ low: near(0.8279), high: near(0.9736) });
-});
-
 test("a perfect record never empties the interval", () => {
   expect(boundsAfter(bettingSequence(0.05), repeat(20_000, 1))).toEqual({ low: 0.999, high: 1 });
   expect(boundsAfter(bettingSequence(0.05), repeat(20_000, 0))).toEqual({ low: 0, high: 0.001 });
 });
 
-test.each([bettingSequence, bernsteinSequence])("%o empties when the mean moves, and refuses a bad score", (create) => {
-  expect(boundsAfter(create(0.05), [...repeat(100, 1), ...repeat(300, 0)])).toBeNull();
-  for (const score of [-0.1, 1.1, Number.NaN]) expect(() => create(0.05).add(score)).toThrow(RangeError);
+test("the interval empties when the mean moves, and refuses a bad score", () => {
+  expect(boundsAfter(bettingSequence(0.05), [...repeat(100, 1), ...repeat(300, 0)])).toBeNull();
+  for (const score of [-0.1, 1.1, Number.NaN]) expect(() => bettingSequence(0.05).add(score)).toThrow(RangeError);
 });
 
 test("a paired difference maps the bounds back from the unit scale", () => {

@@ -27,7 +27,7 @@ function betSizer(alpha: number): (score: number) => number {
   };
 }
 
-/** Hedged betting, the tighter of the two. Its bounds are the nearest discarded means on a grid of 0.001. */
+/** Hedged betting. Its bounds are the nearest discarded means on a grid of 0.001. */
 export function bettingSequence(alpha: number): ConfidenceSequence {
   const betFor = betSizer(alpha);
   const threshold = Math.log(2 / alpha);
@@ -48,33 +48,5 @@ export function bettingSequence(alpha: number): ConfidenceSequence {
       }
     },
     bounds: () => (low < high ? { low: low / GRID_STEPS, high: high / GRID_STEPS } : null),
-  };
-}
-
-function bernsteinLowerBound(alpha: number): (score: number) => number {
-  const betFor = betSizer(alpha);
-  let [count, sum, stakes, winnings, best] = [0, 0, 0, -Math.log(2 / alpha), 0];
-  return (score) => {
-    const stake = Math.min(betFor(score), MAX_STAKE);
-    const earlierMean = count === 0 ? 0 : sum / count;
-    winnings += stake * score - (score - earlierMean) ** 2 * (-Math.log(1 - stake) - stake);
-    stakes += stake;
-    count += 1;
-    sum += score;
-    best = Math.max(best, winnings / stakes);
-    return best;
-  };
-}
-
-/** Empirical Bernstein: a closed form, and a little wider. */
-export function bernsteinSequence(alpha: number): ConfidenceSequence {
-  const [fromBelow, fromAbove] = [bernsteinLowerBound(alpha), bernsteinLowerBound(alpha)];
-  let [low, high] = [0, 1];
-  return {
-    add(score) {
-      low = fromBelow(score);
-      high = 1 - fromAbove(1 - score);
-    },
-    bounds: () => (low <= high ? { low, high } : null),
   };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cohensKappa, kappaOfTable } from "./cohens-kappa.ts";
+import { kappaOfTable } from "./cohens-kappa.ts";
 import { fleissKappa } from "./fleiss-kappa.ts";
 
 const rows = (text) => text.split("/").map((row) => row.trim().split(" ").map(Number));
@@ -24,8 +24,8 @@ test("a few items that all agree don't prove a perfect rater", () => {
 
 test("a rater who always says the same has a kappa of 0, and two who do have none", () => {
   expect(kappaOfTable(rows("95 0 / 5 0"), "none").estimate).toBe(0);
-  expect(cohensKappa([["a", "a"]])).toBeNull();
-  expect(cohensKappa([])).toBeNull();
+  expect(kappaOfTable([[1]], "none")).toBeNull();
+  expect(kappaOfTable([], "none")).toBeNull();
   expect(fleissKappa([["a", "a"], ["b"]])).toBeNull();
   expect(fleissKappa([])).toBeNull();
 });

@@ -4,7 +4,7 @@ import { z } from "zod";
 export const ARMS = ["none", "guidelines", "episodes", "both"] as const;
 export type Arm = (typeof ARMS)[number];
 
-export const findingSchema = z.enum(["gain", "no_gain", "loss", "no_room", "unknown"]);
+const findingSchema = z.enum(["gain", "no_gain", "loss", "no_room", "unknown"]);
 export type Finding = z.output<typeof findingSchema>;
 
 const armResultSchema = z.object({

@@ -7,7 +7,7 @@ export type Embed = (texts: string[]) => Promise<Float32Array[]>;
 const TEXTS_PER_CALL = 32;
 
 /** A text that repeats is embedded once. */
-export async function embedTexts(texts: readonly string[], embed: Embed): Promise<Float32Array[]> {
+async function embedTexts(texts: readonly string[], embed: Embed): Promise<Float32Array[]> {
   const distinct = [...new Set(texts)];
   const vectors = new Map<string, Float32Array | undefined>();
   for (let from = 0; from < distinct.length; from += TEXTS_PER_CALL) {

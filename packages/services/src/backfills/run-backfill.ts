@@ -27,7 +27,7 @@ export async function runBackfill(services: Services, id: string, signal?: Abort
 }
 
 /** False when nothing was left to decide. */
-export async function takeBackfillStep(tx: Transaction, orgId: string, id: string, now: Date): Promise<boolean> {
+async function takeBackfillStep(tx: Transaction, orgId: string, id: string, now: Date): Promise<boolean> {
   await lockSweeps(tx, orgId);
   await shareGovernance(tx, orgId);
   const backfill = await tx.backfill.findUnique({ where: { id, sampled_at: null } });

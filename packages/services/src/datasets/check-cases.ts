@@ -9,7 +9,7 @@ import { MAX_FAULTS } from "../imports/check-files.ts";
 
 /** A version is loaded whole to plan and to report an experiment. */
 export const MAX_CASES = 100_000;
-export const MAX_DATASET_BYTES = 256 * 2 ** 20;
+const MAX_DATASET_BYTES = 256 * 2 ** 20;
 
 /** A line of a file, or a position in a request's list. */
 export type Place = Pick<ErrorDetail, "line" | "index">;

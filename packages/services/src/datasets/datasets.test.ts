@@ -16,11 +16,11 @@ import { useTestInstall } from "../testing/test-install.ts";
 import { diffVersions } from "./diff-versions.ts";
 import { getFailureModes } from "./failure-modes.ts";
 import { recordHoldoutUse } from "./holdout.ts";
-import { loadDatasetVersion } from "./load-dataset-version.ts";
 import { getCase, listCases } from "./read-cases.ts";
 import { getDataset, listDatasets, listDatasetVersions } from "./read-datasets.ts";
 import { importCases, saveCases } from "./save-cases.ts";
 import { createDataset, updateDataset } from "./save-dataset.ts";
+import { findDatasetVersion, loadCases } from "./stored-dataset.ts";
 import { verifyCases } from "./verify-cases.ts";
 
 const { newOrg, services } = await useTestInstall();
@@ -157,7 +157,10 @@ test("only a person verifies a generated case, and only as they read it", async 
   const org = await withCases();
   const [key, reviewer] = [await org.key(["admin"]), await org.member("reviewer")];
   const generated = of("g", { generated_by: "model", verified: true });
-  const isVerified = async () => (await loadDatasetVersion(services.db, org.orgId, name)).cases[0].verified === true;
+  const isVerified = async () => {
+    const { version } = await findDatasetVersion(services.db, org.orgId, name);
+    return (await loadCases(services.db, version))[0].verified === true;
+  };
   expect((await org.save({ cases: [generated] }, key)).counts.unverified).toBe(1);
   expect((await org.save({ cases: [of("g")] }, key)).changed).toBe(false);
   expect((await refusal(verifyCases(key, { name, case_ids: ["g"], version: 1 }))).code).toBe("session_required");
@@ -239,7 +242,7 @@ test("a dataset is overdue the day after its refresh date, and counts each exper
     overdue: false,
   });
   org.advanceClock(86_400_000);
-  const { version } = await loadDatasetVersion(services.db, org.orgId, name);
+  const { version } = await findDatasetVersion(services.db, org.orgId, name);
   const experiment = randomUUID();
   for (const id of [experiment, experiment, randomUUID()]) await recordHoldoutUse(services.db, org.admin, version, id);
   expect((await listDatasets(org.admin, { overdue: true })).data).toMatchObject([{ overdue: true, holdout_uses: 2 }]);

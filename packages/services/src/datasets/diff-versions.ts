@@ -6,8 +6,8 @@ import { queryOne, type Sql, sql } from "../database/sql.ts";
 import { differingKeys } from "../governance/edit-governance.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
-import { findDataset, type StoredCase, toCase } from "./load-dataset-version.ts";
 import { readableIn } from "./read-cases.ts";
+import { findDataset, type StoredCase, toCase } from "./stored-dataset.ts";
 import { numberIn, versionNumberSchema } from "./views.ts";
 
 const SHOWN_CHARS = 2000;

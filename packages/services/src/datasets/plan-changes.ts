@@ -4,7 +4,7 @@ import { digestOf } from "@crivo/core/values/digest";
 import type { Note } from "../access/actor.ts";
 import type { ErrorDetail } from "../errors.ts";
 import { type GivenCase, type Place, refuseCases } from "./check-cases.ts";
-import type { StoredCase } from "./load-dataset-version.ts";
+import type { StoredCase } from "./stored-dataset.ts";
 
 /** What is known of a stored case without reading its content. */
 export type Head = {

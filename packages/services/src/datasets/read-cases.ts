@@ -8,11 +8,11 @@ import type { Dataset, DatasetCase } from "../generated/client.ts";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { mayReadHoldout } from "./holdout.ts";
-import { findDataset, toCase } from "./load-dataset-version.ts";
+import { findDataset, toCase } from "./stored-dataset.ts";
 import { caseView, numberIn, versionNumberSchema } from "./views.ts";
 
 /** Conditions on `dataset_cases c`. */
-export function presentIn(dataset: Dataset, number: number): Sql {
+function presentIn(dataset: Dataset, number: number): Sql {
   return sql`c.dataset_id = ${dataset.id}::uuid AND c.since_version <= ${number}
     AND (c.until_version IS NULL OR c.until_version > ${number})`;
 }

@@ -7,8 +7,8 @@ import type { Dataset } from "../generated/client.ts";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { countHoldoutUses } from "./holdout.ts";
-import { findDataset } from "./load-dataset-version.ts";
 import { readableIn } from "./read-cases.ts";
+import { findDataset } from "./stored-dataset.ts";
 import { countsSchema, numberIn, versionNumberSchema } from "./views.ts";
 import { countCases } from "./write-version.ts";
 

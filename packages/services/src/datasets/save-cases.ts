@@ -11,8 +11,8 @@ import { flagSchema } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { type CaseRecord, checkCases, type GivenCase, MAX_CASES } from "./check-cases.ts";
 import { mayReadHoldout } from "./holdout.ts";
-import { findDataset } from "./load-dataset-version.ts";
 import { planChanges } from "./plan-changes.ts";
+import { findDataset } from "./stored-dataset.ts";
 import { numberIn, versionNumberSchema } from "./views.ts";
 import { loadHeads, lockDataset, type Saved, savedView, writeVersion } from "./write-version.ts";
 

@@ -4,8 +4,8 @@ import { noteBy, requirePerson } from "../access/actor.ts";
 import { conflict, invalidField, notFound } from "../errors.ts";
 import { defineUseCase } from "../use-case.ts";
 import { mayReadHoldout } from "./holdout.ts";
-import { loadCases } from "./load-dataset-version.ts";
 import { toRevision } from "./plan-changes.ts";
+import { loadCases } from "./stored-dataset.ts";
 import { numberIn } from "./views.ts";
 import { loadHeads, lockDataset, savedView, writeVersion } from "./write-version.ts";
 

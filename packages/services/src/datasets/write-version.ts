@@ -10,8 +10,8 @@ import { lockNamed } from "../database/locks.ts";
 import { queryOne, rowsOf, sql } from "../database/sql.ts";
 import type { Dataset } from "../generated/client.ts";
 import { refuseOversize } from "./check-cases.ts";
-import { findDataset, inVersion } from "./load-dataset-version.ts";
 import type { Changes, Head, Heads, Revision } from "./plan-changes.ts";
+import { findDataset, inVersion } from "./stored-dataset.ts";
 import { type Counts, countsSchema } from "./views.ts";
 
 const SUMMARY_CHARS = 300;

@@ -10,7 +10,7 @@ import { countOf, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Transaction } from "../database/connect.ts";
 import { readFailureModes } from "../datasets/failure-modes.ts";
-import { findDatasetVersion, loadCases, type StoredCase } from "../datasets/load-dataset-version.ts";
+import { findDatasetVersion, loadCases, type StoredCase } from "../datasets/stored-dataset.ts";
 import { invalidField, invalidFields } from "../errors.ts";
 import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
 import { loadVersion, refuseIdle } from "../evaluators/load-version.ts";

@@ -2,7 +2,7 @@ import { type Case, caseForTrial, taskOf } from "@crivo/core/datasets/case";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { authorize } from "../access/actor.ts";
-import { loadCases } from "../datasets/load-dataset-version.ts";
+import { loadCases } from "../datasets/stored-dataset.ts";
 import { invalidField } from "../errors.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";

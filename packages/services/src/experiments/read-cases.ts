@@ -9,7 +9,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { sql } from "../database/sql.ts";
 import { mayReadHoldout } from "../datasets/holdout.ts";
-import { loadCases } from "../datasets/load-dataset-version.ts";
+import { loadCases } from "../datasets/stored-dataset.ts";
 import { notFound } from "../errors.ts";
 import { loadEvaluationRows } from "../evaluations/evaluation-rows.ts";
 import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";

@@ -5,7 +5,7 @@ import { findSignals } from "@crivo/core/signals/find-signals";
 import { digestOf } from "@crivo/core/values/digest";
 import type { Transaction } from "../database/connect.ts";
 import { rowsOf, sql } from "../database/sql.ts";
-import { loadCases } from "../datasets/load-dataset-version.ts";
+import { loadCases } from "../datasets/stored-dataset.ts";
 import { conflict } from "../errors.ts";
 import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
 import { queuePairs } from "../pairwise/queue-pairs.ts";

@@ -11,7 +11,7 @@ import { visibleExecutions } from "./resolve-labels.ts";
 
 export const scoreView = z.union([z.number(), z.boolean(), z.string()]);
 
-export const labelView = z.object({
+const labelView = z.object({
   id: z.string(),
   execution_id: z.string(),
   execution_revision: z.int(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const PAGE_SIZE = 50;
+const PAGE_SIZE = 50;
 export const MAX_PAGE_SIZE = 500;
 
 /** A query string carries a flag as text; a program that calls a use case passes a boolean. */

@@ -62,4 +62,3 @@ export const eventTypeSchema = z.enum(eventSchema.options.map(({ shape }) => sha
 
 /** A test goes to the webhook that it is asked for, whatever that one listens to. */
 export const subscriptionSchema = eventTypeSchema.exclude(["webhook.test"]);
-export type Subscription = z.output<typeof subscriptionSchema>;

@@ -25,7 +25,7 @@ export function writeMessage(format: string, delivery: Stored, publicUrl: string
  * Slack's three escapes stop `<!channel>` and `<url|label>`. A zero-width space stops what Slack and its imitators
  * find by themselves (@here, #channel, bare addresses, Markdown links), and backticks can't open a code block.
  */
-export function asSlackText(text: string): string {
+function asSlackText(text: string): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, " ");
   return (line.length > MAX_TEXT ? `${line.slice(0, MAX_TEXT).toWellFormed()}…` : line)
     .replace(/[@#\]]|:(?=\S)|\.(?=\p{L})/gu, "$&\u200b")

@@ -29,7 +29,7 @@ function describeRule({ name, type, ...settings }: Rule): string {
 }
 
 /** One line a key, for settings of any shape. */
-export function describeSettings(settings: object): string {
+function describeSettings(settings: object): string {
   return Object.entries(settings)
     .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
     .join("\n");

@@ -15,7 +15,7 @@ import { TextLink } from "@/ui/text-link";
 import type { PlanEditing } from "./plan-draft.ts";
 
 /** Suggestions for a field that takes other values too. */
-export function Suggestions({ id, values = [] }: { id: string; values?: readonly string[] }): ReactNode {
+function Suggestions({ id, values = [] }: { id: string; values?: readonly string[] }): ReactNode {
   return (
     <datalist id={id}>
       {[...new Set(values)].map((value) => (

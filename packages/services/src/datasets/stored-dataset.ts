@@ -64,13 +64,3 @@ export async function loadCases(
   });
   return rows.map(toCase);
 }
-
-export async function loadDatasetVersion(
-  db: Transaction,
-  orgId: string,
-  name: string,
-  number?: number,
-): Promise<FoundVersion & { cases: StoredCase[] }> {
-  const found = await findDatasetVersion(db, orgId, name, number);
-  return { ...found, cases: await loadCases(db, found.version) };
-}
