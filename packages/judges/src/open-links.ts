@@ -1,4 +1,5 @@
 import type { OpenedLinks } from "@crivo/core/rules/outcome-rules";
+import { inLanes } from "@crivo/core/values/in-lanes";
 
 type Opened = NonNullable<ReturnType<OpenedLinks["get"]>>;
 
@@ -8,11 +9,9 @@ const AT_A_TIME = 8;
 /** Opens the links that an agent wrote. On a server, `send` must be the outbound guard's. */
 export async function openLinks(links: readonly string[], send: typeof fetch): Promise<OpenedLinks> {
   const opened = new Map<string, Opened>();
-  const next = links.values();
-  const lanes = Array.from({ length: AT_A_TIME }, async () => {
-    for (const link of next) opened.set(link, await openLink(link, send));
+  await inLanes(links.values(), AT_A_TIME, async (link) => {
+    opened.set(link, await openLink(link, send));
   });
-  await Promise.all(lanes);
   return opened;
 }
 

@@ -3,8 +3,9 @@ import { countOf } from "@crivo/core/values/text";
 import { type Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import { type Client, clientFromEnvironment } from "../client/client.ts";
-import { timeoutOption, type WaitOptions } from "../sweeps/sweep.ts";
+import { timeoutOption, type WaitOptions } from "../client/wait.ts";
 import { CliError } from "../terminal/cli-error.ts";
+import { describeCost } from "../terminal/describe-cost.ts";
 import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { createProgress } from "../terminal/progress.ts";
@@ -73,10 +74,6 @@ export function registerAlignCommand(program: Command): void {
       const ending = `Version ${done.evaluator_version} has the memory. Cost: ${describeCost(done.cost_usd)}.`;
       printResult(options, done, [...lines, ending]);
     });
-}
-
-function describeCost(usd: string | null): string {
-  return usd === null ? "unknown" : `$${usd}`;
 }
 
 /** Split at the first slash, since many models' names hold one. */

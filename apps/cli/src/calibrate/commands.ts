@@ -1,6 +1,6 @@
 import { foldLabel, type GivenScale, MAX_CATEGORIES } from "@crivo/core/calibration/label-table";
 import { type Command, InvalidArgumentError } from "commander";
-import { commaList, type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { commaList, type JsonOption, jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { calibrateFile } from "./calibrate-file.ts";
 import { describeCalibration } from "./describe-calibration.ts";
@@ -11,7 +11,11 @@ export function registerCalibrateCommand(program: Command): void {
     .command("calibrate")
     .description("Measure a judge against people, from a file, with no server")
     .argument("<labels>", "CSV, JSON Lines or JSON, with a row for each item; - for standard input")
-    .requiredOption("--human <column>", "people's labels; repeat it for several people, whose majority counts", append)
+    .requiredOption(
+      "--human <column>",
+      "people's labels; repeat it for several people, whose majority counts",
+      repeatable,
+    )
     .option("--judge <column>", "the judge's labels, empty where it gave none", nonEmpty)
     .option("--slice <column>", "also give the figures for each value of this column", nonEmpty)
     .option("--scale <labels>", "the labels in order, as in bad,fair,good, or a range, as in 1..5", parseScale)
@@ -21,10 +25,6 @@ export function registerCalibrateCommand(program: Command): void {
       const result = await calibrateFile(file, options);
       printResult(options, result.json, describeCalibration(result));
     });
-}
-
-function append(column: string, earlier: string[] = []): string[] {
-  return [...earlier, nonEmpty(column)];
 }
 
 function parseScale(text: string): GivenScale {

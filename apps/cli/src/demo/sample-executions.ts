@@ -1,12 +1,12 @@
 import { hash } from "node:crypto";
 import type { Execution } from "@crivo/core/executions/execution";
+import { DAY_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import { TOPICS, type Topic } from "./topics.ts";
 
 export const AGENT = "research-assistant";
 
 const SEED = "crivo-demo";
-const DAY_MS = 86_400_000;
 
 export const versionSchema = z.enum(["v1", "v2", "v3"]);
 export type Version = z.output<typeof versionSchema>;

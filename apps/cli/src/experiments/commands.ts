@@ -1,11 +1,11 @@
 import { countOf } from "@crivo/core/values/text";
 import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
+import { timeoutOption, type WaitOptions } from "../client/wait.ts";
 import { directoryOption } from "../project/paths.ts";
 import { LIMITS } from "../project/read-agent.ts";
 import { addFormatOptions, type FormatOptions } from "../report/deliver.ts";
 import { splitList } from "../run/commands.ts";
-import { timeoutOption, type WaitOptions } from "../sweeps/sweep.ts";
 import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult, styled } from "../terminal/print.ts";
 import { type RegisterOptions, registerExperiment } from "./register-experiment.ts";

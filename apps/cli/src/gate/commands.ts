@@ -1,7 +1,7 @@
 import type { GateAnswer } from "@crivo/core/gate/answer";
 import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
-import { timeoutOption, type WaitOptions } from "../sweeps/sweep.ts";
+import { timeoutOption, type WaitOptions } from "../client/wait.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
 import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";

@@ -1,11 +1,10 @@
+import { DAY_MS } from "@crivo/core/time/durations";
 import type { Command } from "commander";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
 import { listAll } from "../client/list-all.ts";
 import { commaList, type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printAside, printResult, toTable } from "../terminal/print.ts";
-
-const DAY_MS = 86_400_000;
 
 const keySchema = z.looseObject({
   id: z.string(),

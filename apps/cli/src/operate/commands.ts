@@ -1,7 +1,7 @@
 // Every command loads this file, so the database's code is imported only when it is needed.
 import type { Command } from "commander";
 import { EXIT } from "../terminal/exit.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { type JsonOption, jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
 import { printAside, printResult } from "../terminal/print.ts";
 import type { BackupFile } from "./back-up.ts";
 import type { RestoreOptions } from "./restore.ts";
@@ -41,11 +41,7 @@ export function registerOperateCommands(program: Command): void {
     .command("restore")
     .description("On the server: load a backup into a new data folder, or an empty DATABASE_URL")
     .argument("<file>", "a file that `crivo backup` wrote", nonEmpty)
-    .option(
-      "--secret-key-file <file>",
-      "the secret key that the backup was made under; may be repeated",
-      (path, earlier: string[] = []) => [...earlier, nonEmpty(path)],
-    )
+    .option("--secret-key-file <file>", "the secret key that the backup was made under; may be repeated", repeatable)
     .option("--lost-key", "restore even though the stored secrets can't be opened")
     .option("--check", "only check the file and the key")
     .addOption(jsonOption())

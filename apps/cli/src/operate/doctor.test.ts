@@ -1,5 +1,5 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
+import { listenUntilTestEnds } from "@crivo/core/testing/listen";
 import { withClient } from "@crivo/services/database/with-client";
 import { checkClock } from "@crivo/services/doctor/check-database";
 import { checkOutbound } from "@crivo/services/doctor/check-network";
@@ -18,10 +18,8 @@ const KEY = testSettings(databaseUrl).secretKey;
 const OTHER_KEY = "another-key-of-32-characters-or-more";
 
 async function answering(status, body) {
-  const server = createServer((_, response) => response.writeHead(status).end(body)).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
-  return `http://127.0.0.1:${server.address().port}`;
+  const server = createServer((_, response) => response.writeHead(status).end(body));
+  return listenUntilTestEnds(server);
 }
 
 async function examine(more = {}) {

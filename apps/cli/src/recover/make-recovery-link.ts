@@ -3,7 +3,7 @@ import { requireUpToDate } from "@crivo/services/database/migrate";
 import { ServiceError } from "@crivo/services/errors";
 import { recoverOnDatabase } from "@crivo/services/install/recover-on-database";
 import { DEFAULT_URL } from "../client/client.ts";
-import { defaultDataDir } from "../serve/data-dir.ts";
+import { dataDirOf } from "../operate/reach-database.ts";
 import { projectPaths } from "../serve/project-paths.ts";
 import { readLine } from "../serve/stored-secret.ts";
 import { CliError } from "../terminal/cli-error.ts";
@@ -12,7 +12,7 @@ type RecoveryLink = { email: string; url: string; expires_at: string };
 
 /** Finds the database as `serve` does: DATABASE_URL, or else the one in the data folder. */
 export async function makeRecoveryLink(env: NodeJS.ProcessEnv, address: string): Promise<RecoveryLink> {
-  const dataDir = env.CRIVO_DATA_DIR || defaultDataDir("data");
+  const dataDir = dataDirOf(env);
   const databaseUrl = env.DATABASE_URL || readLine(join(dataDir, "database-url"));
   if (!databaseUrl) {
     throw new CliError(

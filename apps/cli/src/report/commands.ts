@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { PAIRS_FILE, type PairwiseOptions } from "../pairwise/judge-pairs.ts";
 import { EXIT } from "../terminal/exit.ts";
-import { nonEmpty } from "../terminal/options.ts";
+import { nonEmpty, repeatable } from "../terminal/options.ts";
 import { compareFromFiles, type FileOptions, reportFromFiles } from "./answer-from-files.ts";
 import { addFormatOptions, deliver, type FormatOptions } from "./deliver.ts";
 import { describeComparison } from "./describe-comparison.ts";
@@ -42,9 +42,8 @@ export function registerReportCommands(program: Command): void {
 }
 
 function addOptions(command: Command): Command {
-  const append = (path: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(path)];
   command
-    .option("--cases <path>", "a file or folder of cases; may be repeated", append)
+    .option("--cases <path>", "a file or folder of cases; may be repeated", repeatable)
     .option("--charter <file>", "hold each run to this charter's constraints", nonEmpty)
     .option("--gate <file>", "a release gate: its split leads, and compare gives its verdict", nonEmpty)
     .option("--output-files <folder>", "take each output as the path of a file in this folder, and read it", nonEmpty);

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { type Client, clientFromEnvironment } from "../client/client.ts";
 import { listAll } from "../client/list-all.ts";
 import { ProblemError } from "../client/reply.ts";
-import { timeoutOption, type WaitOptions } from "../sweeps/sweep.ts";
+import { timeoutOption, type WaitOptions } from "../client/wait.ts";
 import { EXIT } from "../terminal/exit.ts";
 import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";

@@ -3,9 +3,9 @@ import { rolloutSchema, startedRolloutSchema } from "@crivo/core/rollouts/rollou
 import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { readReply } from "../client/reply.ts";
+import { timeoutOption, type WaitOptions } from "../client/wait.ts";
 import { type askGate, readAnswer, sweepAndAskGate } from "../gate/ask-gate.ts";
 import { describeAnswer } from "../gate/describe-answer.ts";
-import { timeoutOption, type WaitOptions } from "../sweeps/sweep.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
 import { commaList, type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";

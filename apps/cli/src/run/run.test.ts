@@ -3,6 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } fr
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
+import { listenUntilTestEnds } from "@crivo/core/testing/listen";
 import { startStandIn } from "@crivo/judges/stand-in/start-stand-in";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { compareFromFiles, reportFromFiles } from "../report/answer-from-files.ts";
@@ -56,10 +57,8 @@ async function startAgent(answer = () => "right") {
     const reply = answer(task, tasks.push(task));
     if (typeof reply === "number") response.writeHead(reply).end();
     else if (reply !== undefined) response.end(reply);
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => server.close());
-  await once(server, "listening");
-  return { tasks, server, url: `http://127.0.0.1:${server.address().port}` };
+  });
+  return { tasks, server, url: await listenUntilTestEnds(server) };
 }
 
 test("repeats never come from a cache, and the agent sees no answer key and can't grade itself", async () => {

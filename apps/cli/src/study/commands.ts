@@ -1,14 +1,13 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { measureResultSchema } from "@crivo/core/study/result";
 import { countOf } from "@crivo/core/values/text";
 import type { Command } from "commander";
 import { z } from "zod";
 import { type Client, clientFromEnvironment } from "../client/client.ts";
-import { timeoutOption, type WaitOptions } from "../sweeps/sweep.ts";
+import { awaitWork, timeoutOption, type WaitOptions } from "../client/wait.ts";
 import { CliError } from "../terminal/cli-error.ts";
+import { describeCost } from "../terminal/describe-cost.ts";
 import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { createProgress } from "../terminal/progress.ts";
 import { describeMeasureStudy } from "./describe-study.ts";
 
 const planSchema = z.looseObject({
@@ -32,8 +31,6 @@ type Study = z.output<typeof studySchema>;
 
 type Options = WaitOptions & JsonOption & { evaluatorVersion?: number; dryRun?: true };
 
-const dollars = (usd: string | null): string => (usd === null ? "unknown" : `$${usd}`);
-
 export function registerStudyCommand(program: Command): void {
   program
     .command("study")
@@ -52,35 +49,29 @@ export function registerStudyCommand(program: Command): void {
       const { id, evaluator_version: number } = plan;
       const lines = [
         `Studying version ${number} of "${evaluator}" ${id ? "takes" : "would take"} ${countOf(plan.judgments, "judgment")} for ${countOf(plan.labels, "label")}.`,
-        `Estimated cost: ${dollars(plan.estimated_cost_usd)}.`,
+        `Estimated cost: ${describeCost(plan.estimated_cost_usd)}.`,
       ];
       if (!id) return printResult(options, plan, lines);
       if (!options.wait) return printResult(options, plan, [...lines, `Study ${id} is running.`]);
 
-      const deadline = Date.now() + options.timeout * 1000;
-      const study = await awaitStudy(client, `${path}?evaluator_version=${number}`, id, deadline);
+      const study = await awaitStudy(client, `${path}?evaluator_version=${number}`, id, options.timeout);
       printResult(options, study, [
         ...(study.measures ?? []).flatMap(describeMeasureStudy),
         ...(study.unjudged
           ? [`Left out: ${countOf(study.unjudged, "judgment")} without a verdict. ${study.unjudged_cause}`]
           : []),
-        `Cost: ${dollars(study.cost_usd)}.`,
+        `Cost: ${describeCost(study.cost_usd)}.`,
       ]);
     });
 }
 
-async function awaitStudy(client: Client, path: string, id: string, deadline: number): Promise<Study> {
-  const report = createProgress(5000);
-  for (let delayMs = 100; ; delayMs = Math.min(delayMs * 1.5, 2000)) {
+function awaitStudy(client: Client, path: string, id: string, timeoutSeconds: number): Promise<Study> {
+  return awaitWork({ kind: "Study", id, timeoutSeconds }, async () => {
     const { data } = await client.call({ method: "GET", path, retry: true }, z.object({ data: z.array(studySchema) }));
     const study = data.find((one) => one.id === id);
     if (!study) throw new CliError("study_failed", `The server does not list study ${id}.`);
     if (study.error) throw new CliError("study_failed", `The study failed. ${study.error} Run it again to resume.`);
     if (study.measures) return study;
-    const state = `${study.judged} of ${study.judgments} judged`;
-    if (Date.now() > deadline)
-      throw new CliError("timeout", `Study ${id} was not done in time (${state}). It goes on in the background.`);
-    report(`Waiting for the study (${state})...`);
-    await sleep(delayMs);
-  }
+    return `${study.judged} of ${study.judgments} judged`;
+  });
 }

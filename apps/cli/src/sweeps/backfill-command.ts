@@ -1,14 +1,12 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { countOf } from "@crivo/core/values/text";
 import type { Command } from "commander";
 import { z } from "zod";
 import { type Client, clientFromEnvironment } from "../client/client.ts";
-import { CliError } from "../terminal/cli-error.ts";
+import { awaitWork, timeoutOption, type WaitOptions } from "../client/wait.ts";
+import { describeCost } from "../terminal/describe-cost.ts";
 import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { createProgress } from "../terminal/progress.ts";
 import { describeUnjudged } from "./commands.ts";
-import { timeoutOption, type WaitOptions } from "./sweep.ts";
 
 const planSchema = z.looseObject({
   id: z.string().nullable(),
@@ -61,24 +59,19 @@ export function registerBackfillCommand(program: Command): void {
       const lines = [
         `Version ${plan.evaluator_version} of "${evaluator}" ${plan.id ? "takes" : "would take"} ${plan.selected} of ${countOf(plan.executions, "execution")}.`,
         ...(plan.already_decided ? [`It has already decided ${countOf(plan.already_decided, "other")}.`] : []),
-        `Estimated cost: ${plan.estimated_cost_usd === null ? "unknown" : `$${plan.estimated_cost_usd}`}.`,
+        `Estimated cost: ${describeCost(plan.estimated_cost_usd)}.`,
       ];
       if (!plan.id) return printResult(options, plan, lines);
       if (!options.wait) return printResult(options, plan, [...lines, `Started backfill ${plan.id}.`]);
-      const done = await awaitBackfill(client, plan.id, Date.now() + options.timeout * 1000);
+      const done = await awaitBackfill(client, plan.id, options.timeout);
       printResult(options, done, [...lines, `Backfill ${plan.id} is done.`, ...describeUnjudged(done)]);
     });
 }
 
-async function awaitBackfill(client: Client, id: string, deadline: number): Promise<z.output<typeof backfillSchema>> {
-  const report = createProgress(5000);
-  for (let delayMs = 100; ; delayMs = Math.min(delayMs * 1.5, 2000)) {
+function awaitBackfill(client: Client, id: string, timeoutSeconds: number): Promise<z.output<typeof backfillSchema>> {
+  return awaitWork({ kind: "Backfill", id, timeoutSeconds }, async () => {
     const backfill = await client.call({ method: "GET", path: `backfills/${id}`, retry: true }, backfillSchema);
     if (backfill.status === "done") return backfill;
-    const state = `${backfill.decided} of ${backfill.executions} decided, ${backfill.queued} queued`;
-    if (Date.now() > deadline)
-      throw new CliError("timeout", `Backfill ${id} was not done in time (${state}). It goes on in the background.`);
-    report(`Waiting for the backfill (${state})...`);
-    await sleep(delayMs);
-  }
+    return `${backfill.decided} of ${backfill.executions} decided, ${backfill.queued} queued`;
+  });
 }

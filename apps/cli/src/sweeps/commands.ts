@@ -1,9 +1,10 @@
 import { countOf } from "@crivo/core/values/text";
 import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
+import { timeoutOption, type WaitOptions } from "../client/wait.ts";
 import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { awaitSweep, type Sweep, startSweep, timeoutOption, type WaitOptions } from "./sweep.ts";
+import { awaitSweep, type Sweep, startSweep } from "./sweep.ts";
 
 export function registerEvaluateCommand(program: Command): void {
   program

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { countOf } from "@crivo/core/values/text";
-import { Option } from "commander";
 import { z } from "zod";
 import type { Client } from "../client/client.ts";
 import { CliError } from "../terminal/cli-error.ts";
-import { wholeNumberFrom } from "../terminal/options.ts";
 import { createProgress } from "../terminal/progress.ts";
 
 const startedSchema = z.looseObject({ id: z.string().min(1) });
@@ -17,15 +15,6 @@ const sweepSchema = startedSchema.extend({
   error: z.string().nullish(),
 });
 export type Sweep = z.output<typeof sweepSchema>;
-
-export type WaitOptions = { wait?: boolean; timeout: number };
-
-export function timeoutOption(): Option {
-  return new Option("--timeout <seconds>", "how long --wait may take")
-    .argParser(wholeNumberFrom(1, 86_400))
-    .default(900)
-    .implies({ wait: true });
-}
 
 export function startSweep(client: Client, agent?: string): Promise<z.output<typeof startedSchema>> {
   return client.call({ method: "POST", path: "sweeps", body: { agent } }, startedSchema);

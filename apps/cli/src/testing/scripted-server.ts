@@ -1,8 +1,6 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { listenUntilTestEnds } from "@crivo/core/testing/listen";
 
 export type ScriptedRequest = { path: string; body: string };
 export type ScriptedAnswer = { status?: number; headers?: Record<string, string>; body: unknown };
@@ -16,8 +14,6 @@ export async function startScriptedServer(answer: (request: ScriptedRequest) => 
     const { status = 200, headers, body } = answer(request);
     response.writeHead(status, headers).end(typeof body === "string" ? body : JSON.stringify(body));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const url = await listenUntilTestEnds(server);
   return { url, requests, env: { CRIVO_URL: url, CRIVO_API_KEY: "test-key" } };
 }

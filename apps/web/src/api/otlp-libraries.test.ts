@@ -1,15 +1,15 @@
 import { execFile } from "node:child_process";
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { readConversation } from "@crivo/core/executions/conversation";
+import { listenUntilTestEnds } from "@crivo/core/testing/listen";
 import { createApiKey } from "@crivo/services/access/api-keys";
 import { getExecution, listExecutions } from "@crivo/services/executions/read-executions";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { ANSWER, answerAsWeatherModel } from "@crivo/traces/testing/weather-model";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { createApi } from "./create-api.ts";
 
 const { newOrg } = await useTestInstall();
@@ -28,10 +28,8 @@ async function executionsOf(command, args, env = {}) {
       : await api.request(url, { method, headers, body });
     outgoing.writeHead(response.status, Object.fromEntries(response.headers));
     outgoing.end(Buffer.from(await response.arrayBuffer()));
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => server.close());
-  await once(server, "listening");
-  const url = `http://127.0.0.1:${server.address().port}`;
+  });
+  const url = await listenUntilTestEnds(server);
 
   await promisify(execFile)(command, args, {
     env: {

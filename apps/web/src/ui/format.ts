@@ -44,3 +44,8 @@ export function formatAge(iso: string, now: number): string {
 export function humanize(code: string): string {
   return code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
 }
+
+/** A share as the percentage that was typed: 0.07 gives 7, where multiplying gives 7.000000000000001. */
+export function percentOf(share: number): number {
+  return Number((share * 100).toPrecision(12));
+}

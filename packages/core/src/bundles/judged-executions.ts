@@ -1,8 +1,7 @@
 import type { Score } from "../evaluators/measure.ts";
 import type { GateFacts, PolicyFacts } from "../gate/facts.ts";
+import { DAY_MS } from "../time/durations.ts";
 import type { Batch, Evidence, Judgment } from "./evidence.ts";
-
-const DAY_MS = 24 * 3600_000;
 
 export type Judged = { judgment: Judgment; batch: Batch; position: number };
 

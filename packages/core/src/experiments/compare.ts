@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { NO_SPLIT } from "../datasets/vocabulary.ts";
-import { sum } from "../statistics/over-cases.ts";
 import { type Differences, pairedDifference, summarizeDifferences } from "../statistics/paired-difference.ts";
+import { sum } from "../statistics/sum.ts";
 import { estimateSchema } from "../statistics/wilson.ts";
 import type { RunResult } from "./assess-run.ts";
 import { bySplit, groupByEach, mapGroups, succeeded } from "./report.ts";

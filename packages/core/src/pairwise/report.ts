@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { describeDifference } from "../experiments/criterion.ts";
 import { bySplit, mapGroups } from "../experiments/report.ts";
-import { rateOverCases, sum } from "../statistics/over-cases.ts";
+import { rateOverCases } from "../statistics/over-cases.ts";
 import { pairedDifference, summarizeDifferences } from "../statistics/paired-difference.ts";
+import { sum } from "../statistics/sum.ts";
 import { estimateSchema } from "../statistics/wilson.ts";
 import { countOf } from "../values/text.ts";
 import { type Contender, canBeJudged, isSameModel, modelsNamedBy } from "./contender.ts";

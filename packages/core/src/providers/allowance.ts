@@ -1,8 +1,6 @@
 import { Decimal } from "decimal.js";
+import { DAY_MS, MINUTE_MS } from "../time/durations.ts";
 import type { ProviderSettings } from "./provider.ts";
-
-const MINUTE_MS = 60_000;
-const DAY_MS = 24 * 3600_000;
 
 /** A provider's calls since midnight in UTC. */
 export type DaySpend = { known_usd: string; dearest_usd: string; calls_of_unknown_cost: number };

@@ -1,3 +1,4 @@
+import { sum } from "./sum.ts";
 import { type Estimate, Z } from "./wilson.ts";
 
 /** A square table of counts: one rater's categories down, the other's across. */
@@ -5,8 +6,6 @@ export type CountTable = readonly (readonly number[])[];
 
 /** `quadratic` is for ordered categories: a disagreement weighs the square of its distance. */
 export type Weighting = "none" | "quadratic";
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 export function tabulate<T>(pairs: readonly (readonly [T, T])[], categories: readonly T[]): number[][] {
   const places = new Map(categories.map((category, place) => [category, place]));

@@ -1,12 +1,10 @@
 // The unit is the case, since trials of one case are alike. These take each case's trials together.
+
+import { sum } from "./sum.ts";
 import { type Estimate, wilson } from "./wilson.ts";
 
 /** A case with at least one trial. */
 export type Tally = { hits: number; trials: number };
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
 
 /**
  * The mean of the cases' rates, with Wilson's interval at the effective size p(1-p)/SE², which is held between the

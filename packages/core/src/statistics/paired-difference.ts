@@ -1,4 +1,4 @@
-import { sum } from "./over-cases.ts";
+import { sum } from "./sum.ts";
 import { type Estimate, Z } from "./wilson.ts";
 
 /** The normal quantile of 80% power. */

@@ -1,6 +1,6 @@
 import { type Measure, positionOf, type Score } from "../evaluators/measure.ts";
-import { sum } from "../statistics/over-cases.ts";
 import { pairedDifference, summarizeDifferences } from "../statistics/paired-difference.ts";
+import { sum } from "../statistics/sum.ts";
 import {
   ARMS,
   type Arm,

@@ -1,4 +1,5 @@
 import { type Role, roleSchema } from "@crivo/core/access/permissions";
+import { HOUR_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import type { Author } from "../audit/record-audit.ts";
 import type { Transaction } from "../database/connect.ts";
@@ -8,7 +9,6 @@ import { defineUseCase } from "../use-case.ts";
 import { signatureOf } from "./actor.ts";
 import { generateToken, hashToken } from "./tokens.ts";
 
-const HOUR_MS = 3600_000;
 const LIFETIME_MS = { setup: 7 * 24 * HOUR_MS, invitation: 7 * 24 * HOUR_MS, recovery: HOUR_MS };
 
 type Purpose =

@@ -1,6 +1,6 @@
+import { MINUTE_MS } from "@crivo/core/time/durations";
 import { LRUCache } from "lru-cache";
 
-const MINUTE_MS = 60_000;
 const MAX_CALLERS = 10_000;
 
 export type RequestLimiter = {

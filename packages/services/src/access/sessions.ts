@@ -1,4 +1,5 @@
 import { permissionSchema, roleSchema } from "@crivo/core/access/permissions";
+import { DAY_MS } from "@crivo/core/time/durations";
 import { textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Services } from "../context.ts";
@@ -11,7 +12,7 @@ import { signatureOf, signatureSchema } from "./actor.ts";
 import { issueDeviceToken, tryPassword } from "./limit-attempts.ts";
 import { generateToken, hashToken } from "./tokens.ts";
 
-const SESSION_MS = 14 * 24 * 3600_000;
+const SESSION_MS = 14 * DAY_MS;
 
 export const emailSchema = textUpTo(200)
   .trim()

@@ -2,16 +2,14 @@ import { searchTextOf } from "@crivo/core/memory/make-episode";
 import type { Episode, Memory } from "@crivo/core/memory/memory";
 import { type ProviderSettings, providerSettingsSchema } from "@crivo/core/providers/provider";
 import { askForGuidelines, planBatches } from "@crivo/judges/memory/distil";
-import { computeCost } from "@crivo/judges/prices/compute-cost";
 import { findPrices } from "@crivo/judges/prices/find-prices";
 import { Decimal } from "decimal.js";
 import type { Context } from "../context.ts";
 import { invalidField } from "../errors.ts";
-import { CHARS_PER_TOKEN, type CostEstimate } from "../evaluators/estimate-cost.ts";
+import type { CostEstimate } from "../evaluators/estimate-cost.ts";
+import { GUIDELINES_TOKENS, guessCost, guessTokens } from "../evaluators/guess-cost.ts";
 import type { JudgeVersion } from "../memory/memory-version.ts";
 import type { StoredRequest } from "./plan-alignment.ts";
-
-const TOKENS_PER_DISTILLED_BATCH = 400;
 
 /** Also refuses a provider that can't do its part, so that the job doesn't have to. */
 export async function estimateAlignment(
@@ -27,8 +25,8 @@ export async function estimateAlignment(
     costOf(
       await loadProvider(ctx, "distiller.provider", distiller.provider),
       distiller.model,
-      prompts.map(({ content }) => content),
-      batches.length * TOKENS_PER_DISTILLED_BATCH,
+      prompts,
+      batches.length * GUIDELINES_TOKENS,
     ),
   ];
   if (embedding) {
@@ -36,7 +34,14 @@ export async function estimateAlignment(
     const provider = await loadProvider(ctx, field, embedding.provider);
     if (provider.type === "anthropic") throw invalidField(field, "must be OpenAI-compatible to give embeddings");
     const texts = [...kept.episodes, ...added].filter(({ vector }) => vector === null).map(searchTextOf);
-    costs.push(costOf(provider, embedding.model, [...new Set(texts)], 0));
+    costs.push(
+      costOf(
+        provider,
+        embedding.model,
+        [...new Set(texts)].map((content) => ({ content })),
+        0,
+      ),
+    );
   }
   if (!costs.every((cost) => cost !== null)) return { estimated_cost_usd: null, cost_basis: "unpriced" };
   const total = Decimal.sum(...costs).toSignificantDigits(3);
@@ -49,10 +54,13 @@ async function loadProvider({ db, orgId }: Context, field: string, name: string)
   return providerSettingsSchema.parse(provider.settings);
 }
 
-function costOf(provider: ProviderSettings, model: string, texts: string[], output_tokens: number): string | null {
+function costOf(
+  provider: ProviderSettings,
+  model: string,
+  texts: { content: string }[],
+  outputTokens: number,
+): string | null {
   if (texts.length === 0) return "0";
   const prices = findPrices(provider, model);
-  if (!prices) return null;
-  const input_tokens = Math.ceil(texts.reduce((sum, text) => sum + text.length, 0) / CHARS_PER_TOKEN);
-  return computeCost({ input_tokens, output_tokens, cached_input_tokens: 0, cache_write_tokens: 0 }, prices);
+  return prices ? guessCost(guessTokens(texts), outputTokens, prices) : null;
 }

@@ -1,4 +1,5 @@
 import { type GateSettings, gateSettingsSchema } from "@crivo/core/gate/environment";
+import { DAY_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import type { Transaction } from "../database/connect.ts";
 import { ServiceError } from "../errors.ts";
@@ -25,7 +26,7 @@ export function pickEnvironment(environments: readonly Environment[], name: stri
 
 /** Evidence ages from when its execution was received: judging an old execution again doesn't make it recent. */
 export function evidenceSince(settings: GateSettings, now: Date): Date {
-  return new Date(now.getTime() - settings.max_evidence_days * 24 * 3600_000);
+  return new Date(now.getTime() - settings.max_evidence_days * DAY_MS);
 }
 
 export const listEnvironments = defineUseCase({

@@ -1,18 +1,19 @@
 import { applyResultSchema } from "@crivo/core/governance/governance-file";
+import { DAY_MS } from "@crivo/core/time/durations";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { signatureOf, signatureSchema } from "../access/actor.ts";
 import { mustWait, reviewProposal } from "../approvals/review-proposal.ts";
 import { hasBlockPolicy, lifeStateOf, versionStateOf } from "../approvals/subjects.ts";
-import { conflict, notFound, ServiceError } from "../errors.ts";
+import { notFound, ServiceError } from "../errors.ts";
 import type { EvaluatorVersion, Prisma } from "../generated/client.ts";
 import { defineNamedEdit } from "../governance/define-named-edit.ts";
 import { describeRetirement, type Edit, editGovernance } from "../governance/edit-governance.ts";
 import { requestPolicyApplication } from "../policies/apply-policies.ts";
 import { defineUseCase } from "../use-case.ts";
-import { loadEvaluator, type StoredEvaluator, stateOf, withLiveVersions } from "./stored-evaluator.ts";
+import { loadEvaluator, refuseRetired, type StoredEvaluator, stateOf, withLiveVersions } from "./stored-evaluator.ts";
 
-const LOOK_BACK_MS = 24 * 3600_000;
+const LOOK_BACK_MS = DAY_MS;
 
 /**
  * Every change of an evaluator's state goes through here. One that becomes active starts with what was received in
@@ -113,7 +114,7 @@ export async function retireEvaluator(edit: Edit, name: string): Promise<void> {
 /** Its block policies keep covering, without evidence, so their gates shut. */
 export async function setPaused(edit: Edit, name: string, paused: boolean): Promise<void> {
   const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
-  if (evaluator.retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
+  refuseRetired(evaluator);
   if (paused === (evaluator.paused_at !== null)) return;
   if (paused && (await mustWaitToStop(edit, evaluator, "paused"))) return;
   await updateEvaluator(edit, evaluator.id, { paused_at: paused ? edit.ctx.now() : null });
@@ -145,7 +146,7 @@ export const versionNumberSchema = z
 
 export async function approveVersion(edit: Edit, name: string, number: number): Promise<void> {
   const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
-  if (evaluator.retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
+  refuseRetired(evaluator);
   const version = await edit.tx.evaluatorVersion.findFirst({ where: { evaluator_id: evaluator.id, number } });
   if (!version) throw notFound(`version ${number} of evaluator`, name);
   await makeVersionCurrent(edit, evaluator, version);

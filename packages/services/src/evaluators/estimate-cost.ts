@@ -1,15 +1,13 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import type { Execution } from "@crivo/core/executions/execution";
-import { providerSettingsSchema } from "@crivo/core/providers/provider";
 import { digestOf } from "@crivo/core/values/digest";
 import { renderWithMemory } from "@crivo/judges/memory/render-with-memory";
-import { computeCost } from "@crivo/judges/prices/compute-cost";
-import { findPrices } from "@crivo/judges/prices/find-prices";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { Decimal } from "decimal.js";
 import { z } from "zod";
 import type { Context } from "../context.ts";
 import { openMemoryIndex } from "../memory/open-index.ts";
+import { guessCost, guessTokens, loadPrices, VERDICT_TOKENS } from "./guess-cost.ts";
 
 export const costEstimateSchema = z.object({
   /** Null when it can't be known; `cost_basis` says why. */
@@ -19,8 +17,6 @@ export const costEstimateSchema = z.object({
 export type CostEstimate = z.output<typeof costEstimateSchema>;
 
 const MEASURED = { least: 5, most: 200 };
-export const CHARS_PER_TOKEN = 4;
-export const VERDICT_TOKENS = 150;
 
 /** What `count` judgments would cost: by what this definition has cost so far, else by its prompts for `examples`. */
 export async function estimateCost(
@@ -41,8 +37,7 @@ export async function estimateCost(
   const measured = await readRecentCosts(ctx, definition);
   if (measured.length >= MEASURED.least) return fromMeanOf(measured, "measured");
 
-  const provider = await ctx.db.provider.findFirst({ where: { org_id: ctx.orgId, name: definition.provider } });
-  const prices = provider && findPrices(providerSettingsSchema.parse(provider.settings), definition.model);
+  const prices = await loadPrices(ctx, definition);
   if (!prices) return { estimated_cost_usd: null, cost_basis: "unpriced" };
   if (definition.kind === "pairwise") return { estimated_cost_usd: null, cost_basis: "no_prompt" };
   const memory = definition.memory ? await openMemoryIndex(ctx.db, ctx.orgId, definition.memory) : null;
@@ -52,10 +47,7 @@ export async function estimateCost(
     const rendered = memory
       ? renderWithMemory(definition, execution, memory.recall(execution, anyVector))
       : renderPrompt(definition, execution);
-    if (!rendered.ok) return [];
-    const chars = rendered.prompt.messages.reduce((sum, { content }) => sum + content.length, 0);
-    const tokens = { input_tokens: Math.ceil(chars / CHARS_PER_TOKEN), output_tokens: VERDICT_TOKENS };
-    return [computeCost({ ...tokens, cached_input_tokens: 0, cache_write_tokens: 0 }, prices)];
+    return rendered.ok ? [guessCost(guessTokens(rendered.prompt.messages), VERDICT_TOKENS, prices)] : [];
   });
   return costs.length > 0 ? fromMeanOf(costs, "prompt_length") : { estimated_cost_usd: null, cost_basis: "no_prompt" };
 }

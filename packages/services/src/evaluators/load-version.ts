@@ -1,7 +1,7 @@
 import type { Transaction } from "../database/connect.ts";
 import { conflict, notFound } from "../errors.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
-import { loadEvaluator, type StoredEvaluator } from "./stored-evaluator.ts";
+import { loadEvaluator, refuseRetired, type StoredEvaluator } from "./stored-evaluator.ts";
 
 export type VersionOfEvaluator = { evaluator: StoredEvaluator; version: EvaluatorVersion };
 
@@ -22,7 +22,8 @@ export async function loadVersion(
 }
 
 /** Work queued for a paused or retired evaluator would only wait, and hold the gate while it did. */
-export function refuseIdle({ name, paused_at, retired_at }: StoredEvaluator): void {
-  if (retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
-  if (paused_at) throw conflict("evaluator_paused", `Evaluator "${name}" is paused. Resume it first.`);
+export function refuseIdle(evaluator: StoredEvaluator): void {
+  refuseRetired(evaluator);
+  if (evaluator.paused_at)
+    throw conflict("evaluator_paused", `Evaluator "${evaluator.name}" is paused. Resume it first.`);
 }

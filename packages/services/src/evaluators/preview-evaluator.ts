@@ -4,6 +4,7 @@ import { executionSchema } from "@crivo/core/executions/execution";
 import { PAIRWISE_HAS_NO_SAMPLING } from "@crivo/core/pairwise/refusals";
 import { decideSampling, type SamplingSubject } from "@crivo/core/sampling/decide-sampling";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
+import { DAY_MS } from "@crivo/core/time/durations";
 import { listExecutionVariables, listPromptVariables } from "@crivo/judges/prompts/list-variables";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { z } from "zod";
@@ -82,7 +83,7 @@ async function measureVolume(
   settings: SamplingSettings,
   inScope: Sql,
 ): Promise<z.output<typeof volumeSchema>> {
-  const lately = sql`${inScope} AND x.received_at >= ${new Date(now().getTime() - DAYS * 24 * 3600_000)}::timestamptz`;
+  const lately = sql`${inScope} AND x.received_at >= ${new Date(now().getTime() - DAYS * DAY_MS)}::timestamptz`;
   const { executions } = await queryOne<{ executions: number }>(
     db,
     sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM intakes x WHERE ${lately}`,

@@ -4,7 +4,7 @@ import type { EvaluatorState } from "@crivo/core/gate/facts";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import type { Transaction } from "../database/connect.ts";
 import { sql } from "../database/sql.ts";
-import { notFound } from "../errors.ts";
+import { conflict, notFound } from "../errors.ts";
 import type { Evaluator, EvaluatorVersion, Prisma, SamplingRevision } from "../generated/client.ts";
 
 export const withLiveVersions = {
@@ -59,4 +59,8 @@ export async function loadMeasuresByVersion(
   const ids = [...new Set(evaluations.map((evaluation) => evaluation.evaluator_version_id))];
   const versions = await db.evaluatorVersion.findMany({ where: { id: { in: ids } } });
   return new Map(versions.map((version) => [version.id, measuresOfVersion(version)]));
+}
+
+export function refuseRetired({ name, retired_at }: StoredEvaluator): void {
+  if (retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
 }

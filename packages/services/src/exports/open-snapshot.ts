@@ -1,10 +1,11 @@
+import { HOUR_MS } from "@crivo/core/time/durations";
 import type { Context } from "../context.ts";
 import type { Database, Transaction } from "../database/connect.ts";
 import { conflict } from "../errors.ts";
 
 /** Each holds one of the pool's connections for as long as its download lasts, and the gate needs the others. */
 const MAX_OPEN = 4;
-const MAX_DURATION_MS = 3_600_000;
+const MAX_DURATION_MS = HOUR_MS;
 
 const openCounts = new WeakMap<Database, number>();
 

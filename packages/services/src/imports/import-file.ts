@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { HOUR_MS } from "@crivo/core/time/durations";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Context } from "../context.ts";
@@ -13,7 +14,7 @@ import { defineUseCase } from "../use-case.ts";
 import { checkFiles, describeRefusal, MAX_FAULTS } from "./check-files.ts";
 import { Spool } from "./spool.ts";
 
-const MAX_STORING_MS = 4 * 3600_000;
+const MAX_STORING_MS = 4 * HOUR_MS;
 const TURN_POLL_MS = 500;
 
 export type ImportProgress = { done: number; total: number };

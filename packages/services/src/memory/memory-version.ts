@@ -7,7 +7,7 @@ import { conflict } from "../errors.ts";
 import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
 import { loadVersion, type VersionOfEvaluator } from "../evaluators/load-version.ts";
 import { saveVersion } from "../evaluators/save-evaluator.ts";
-import { definitionOf, loadEvaluator } from "../evaluators/stored-evaluator.ts";
+import { definitionOf, loadEvaluator, refuseRetired } from "../evaluators/stored-evaluator.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import type { Edit } from "../governance/edit-governance.ts";
 import { storeMemory } from "./store-memory.ts";
@@ -42,8 +42,4 @@ export async function draftWithMemory(edit: Edit, from: JudgeVersion, memory: Me
   const { memory: _replaced, ...definition } = from.definition;
   if (memory.episodes.length === 0) return saveVersion(edit, evaluator, definition);
   return saveVersion(edit, evaluator, { ...definition, memory: await storeMemory(tx, ctx.orgId, memory) });
-}
-
-export function refuseRetired({ name, retired_at }: JudgeVersion["evaluator"]): void {
-  if (retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
 }

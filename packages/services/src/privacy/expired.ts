@@ -1,6 +1,5 @@
+import { DAY_MS } from "@crivo/core/time/durations";
 import type { Prisma } from "../generated/client.ts";
-
-const DAY_MS = 24 * 3600_000;
 
 export function cutoffOf(retentionDays: number, now: Date): Date {
   return new Date(now.getTime() - retentionDays * DAY_MS);

@@ -1,5 +1,4 @@
-export const HOUR_MS = 3600_000;
-export const DAY_MS = 24 * HOUR_MS;
+export { DAY_MS, HOUR_MS } from "@crivo/core/time/durations";
 
 /** With the stand-in's default usage, 1,000 tokens in and 100 out, a call costs $0.003. */
 export const provider = (url: string, more: object = {}) => ({

@@ -1,3 +1,4 @@
+import { HOUR_MS } from "@crivo/core/time/durations";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
@@ -14,7 +15,6 @@ import { makeSigningSecret, sealPart } from "./webhook-secrets.ts";
 import { formatSchema } from "./write-message.ts";
 
 const MAX_WEBHOOKS = 50;
-const HOUR_MS = 3_600_000;
 
 const urlSchema = textUpTo(2000)
   .trim()

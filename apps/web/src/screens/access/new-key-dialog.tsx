@@ -1,6 +1,7 @@
 "use client";
 
 import { SCOPES, type Scope } from "@crivo/core/access/permissions";
+import { DAY_MS } from "@crivo/core/time/durations";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
@@ -11,8 +12,6 @@ import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
 import { Code } from "@/ui/values";
 import { ShownOnce } from "./shown-once.tsx";
-
-const DAY_MS = 86_400_000;
 
 const MEANINGS: Record<Scope, string> = {
   ingest: "Send executions and manifests. For an agent.",

@@ -2,7 +2,7 @@
 
 import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { ApiError } from "@/client/api-error";
 import { useCan } from "@/client/session";
 import { type UploadProgress, upload } from "@/client/upload";
@@ -12,7 +12,7 @@ import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
 import { codeOptions } from "@/ui/table/filters";
-import { chosenFile, FileField, Refusal, SendingProgress } from "../executions/file-upload.tsx";
+import { FileField, Refusal, SendingProgress, useChosenFile } from "../executions/file-upload.tsx";
 import type { Dataset } from "./dataset-dialog.tsx";
 import { toastSaved } from "./toast-saved.ts";
 
@@ -30,22 +30,19 @@ export function UploadDialog({ dataset }: { dataset: Dataset }): ReactNode {
 }
 
 function UploadForm({ dataset: { name, version }, close }: { dataset: Dataset; close: () => void }): ReactNode {
-  const fileInput = useRef<HTMLInputElement>(null);
-  const running = useRef<AbortController>(null);
+  const { fileInput, takeFile } = useChosenFile();
   const [progress, setProgress] = useState<UploadProgress>();
   const [base_version] = useState(String(version));
   const hasHoldout = useCan("holdout:read");
-  useEffect(() => () => running.current?.abort(), []);
 
   const send = useMutation({
     async mutationFn({ split, note, replace }: FormValues) {
-      const file = await chosenFile(fileInput.current);
-      running.current = new AbortController();
+      const { file, signal } = await takeFile();
       return upload(
         "POST /datasets/{name}/imports",
         file,
         { name, file_name: file.name, split: split as Split, note, base_version, mode: replace ? "replace" : "merge" },
-        { signal: running.current.signal, onProgress: setProgress },
+        { signal, onProgress: setProgress },
       );
     },
     onSuccess(saved) {

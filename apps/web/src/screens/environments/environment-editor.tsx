@@ -10,13 +10,11 @@ import { FormDialog } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
+import { percentOf } from "@/ui/format";
 
 export type Environment = RowOf<"GET /environments">;
 
 type EditorProps = { environment?: Environment; all: Environment[]; trigger: ReactElement };
-
-/** Without rounding, so that saving a form that was not touched changes nothing. */
-export const percentOf = (share: number): string => String(Number((share * 100).toPrecision(12)));
 
 export function EnvironmentEditor({ environment, all, trigger }: EditorProps): ReactNode {
   const names = all.map(({ name }) => name);

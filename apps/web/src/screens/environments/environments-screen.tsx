@@ -10,9 +10,10 @@ import { toastApplied } from "@/client/toast-applied";
 import { Button, IconButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
+import { percentOf } from "@/ui/format";
 import { Loaded } from "@/ui/states";
 import { SettingsPage } from "../settings/settings-page.tsx";
-import { type Environment, EnvironmentEditor, percentOf } from "./environment-editor.tsx";
+import { type Environment, EnvironmentEditor } from "./environment-editor.tsx";
 
 export function EnvironmentsScreen(): ReactNode {
   const query = useApiAll("GET /environments", {});

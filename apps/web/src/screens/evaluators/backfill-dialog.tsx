@@ -1,5 +1,6 @@
 "use client";
 
+import { DAY_MS } from "@crivo/core/time/durations";
 import { countOf } from "@crivo/core/values/text";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactElement, type ReactNode, useState } from "react";
@@ -19,8 +20,6 @@ import { EstimatedCost } from "./estimated-cost.tsx";
 import { useSettled } from "./use-settled.ts";
 
 type Props = { name: string; version: EvaluatorVersion };
-
-const DAY_MS = 24 * 3600_000;
 
 export function BackfillDialog({ trigger, ...props }: Props & { trigger: ReactElement }): ReactNode {
   const { number, status } = props.version;

@@ -11,6 +11,7 @@ import { Button } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
 import { TextField } from "@/ui/form/fields";
+import { onEnter } from "@/ui/form/on-enter";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { TextLink } from "@/ui/text-link";
@@ -49,13 +50,7 @@ export function TestRunCard({ definition, onIncomplete, agents }: Props): ReactN
           className="min-w-0 flex-1"
           value={executionId}
           onChange={({ target }) => setExecutionId(target.value)}
-          onKeyDown={(event) => {
-            if (event.key !== "Enter") return;
-            // It would submit the editor's form.
-            event.preventDefault();
-            event.stopPropagation();
-            start();
-          }}
+          onKeyDown={onEnter(start)}
         />
         <Button icon={Play} busy={run.isPending} onClick={start}>
           Run test

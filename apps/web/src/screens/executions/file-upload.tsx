@@ -1,7 +1,7 @@
 "use client";
 
 import { describeFault } from "@crivo/core/values/faults";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, type RefObject, useEffect, useRef } from "react";
 import { type ApiError, invalidInput } from "@/client/api-error";
 import type { UploadProgress } from "@/client/upload";
 import { Field } from "@/ui/form/fields";
@@ -23,7 +23,27 @@ export function FileField({ hint, ...rest }: ComponentProps<"input"> & { hint: s
   );
 }
 
-export async function chosenFile(input: HTMLInputElement | null): Promise<File> {
+type ChosenFile = {
+  fileInput: RefObject<HTMLInputElement | null>;
+  /** The signal aborts when the dialog closes. That ends the upload, and the server then stores nothing. */
+  takeFile(): Promise<{ file: File; signal: AbortSignal }>;
+};
+
+export function useChosenFile(): ChosenFile {
+  const fileInput = useRef<HTMLInputElement>(null);
+  const running = useRef<AbortController>(null);
+  useEffect(() => () => running.current?.abort(), []);
+  return {
+    fileInput,
+    async takeFile() {
+      const file = await chosenFile(fileInput.current);
+      running.current = new AbortController();
+      return { file, signal: running.current.signal };
+    },
+  };
+}
+
+async function chosenFile(input: HTMLInputElement | null): Promise<File> {
   const file = input?.files?.[0];
   if (!file) throw invalidInput([{ field: "file", message: "choose one to import" }]);
   // A browser refuses to read a file that has changed since it was chosen, as one does when its faults are fixed.

@@ -2,7 +2,7 @@
 
 import { countOf } from "@crivo/core/values/text";
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { ApiError } from "@/client/api-error";
 import { useCan } from "@/client/session";
 import { type UploadProgress, upload } from "@/client/upload";
@@ -12,7 +12,7 @@ import { TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
 import { Progress } from "@/ui/progress";
 import { toast } from "@/ui/toast";
-import { chosenFile, FileField, Refusal, SendingProgress } from "./file-upload.tsx";
+import { FileField, Refusal, SendingProgress, useChosenFile } from "./file-upload.tsx";
 
 /** An Import button, for those who may. */
 export function ImportDialog(): ReactNode {
@@ -30,19 +30,15 @@ export function ImportDialog(): ReactNode {
 }
 
 function ImportForm({ close }: { close: () => void }): ReactNode {
-  const fileInput = useRef<HTMLInputElement>(null);
-  const running = useRef<AbortController>(null);
+  const { fileInput, takeFile } = useChosenFile();
   const [progress, setProgress] = useState<UploadProgress>();
-  // Closing the dialog ends the upload, and the server then stores nothing.
-  useEffect(() => () => running.current?.abort(), []);
 
   const send = useMutation({
     async mutationFn({ agent, version, environment }: FormValues) {
-      const file = await chosenFile(fileInput.current);
-      running.current = new AbortController();
+      const { file, signal } = await takeFile();
       setProgress({ stage: "sending", done: 0, total: file.size });
       const defaults = { agent: agent?.trim(), version: version?.trim(), environment: environment?.trim() };
-      const options = { signal: running.current.signal, onProgress: setProgress };
+      const options = { signal, onProgress: setProgress };
       return upload("POST /imports", file, { file_name: file.name, ...defaults }, options);
     },
     onSuccess({ accepted, duplicates }) {

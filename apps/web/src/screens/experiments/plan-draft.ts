@@ -5,6 +5,7 @@ import type { Fault } from "@crivo/core/values/faults";
 import type { RouteInput, RouteOutput } from "@/api/route-types";
 import type { Pair } from "@/ui/form/pairs-field";
 import { readPairs, splitNames } from "../../ui/form/read-pairs.ts";
+import { percentOf } from "../../ui/format.ts";
 
 export type Experiment = RouteOutput<"GET /experiments/{id}">;
 export type PlanRequest = RouteInput<"POST /experiments">;
@@ -61,7 +62,7 @@ type Tree = Record<string, unknown>;
 function toText(value: unknown, kind: Kind): string {
   if (value === undefined || value === null || value === false) return "";
   if (kind !== "percent" && kind !== "share") return Array.isArray(value) ? value.join(", ") : String(value);
-  return typeof value === "number" ? String(Number((value * 100).toPrecision(12))) : String(value).replace(/ ?%$/, "");
+  return typeof value === "number" ? String(percentOf(value)) : String(value).replace(/ ?%$/, "");
 }
 
 /** Never with an exponent, which the server does not read. */

@@ -8,6 +8,7 @@ import { api } from "@/client/api";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { TextField } from "@/ui/form/fields";
+import { onEnter } from "@/ui/form/on-enter";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Orders, PairOutcome } from "./orders.tsx";
@@ -44,13 +45,7 @@ export function PairTestCard({ definition, onIncomplete }: Props): ReactNode {
             className="min-w-0 flex-[1_1_9rem]"
             value={ids[side]}
             onChange={({ target }) => setIds({ ...ids, [side]: target.value })}
-            onKeyDown={(event) => {
-              if (event.key !== "Enter") return;
-              // It would submit the editor's form.
-              event.preventDefault();
-              event.stopPropagation();
-              start();
-            }}
+            onKeyDown={onEnter(start)}
           />
         ))}
         <Button icon={Play} busy={run.isPending} onClick={start}>

@@ -3,7 +3,7 @@
 import type { LabelSource, Selection } from "@crivo/core/labels/label";
 import { countOf } from "@crivo/core/values/text";
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useRef } from "react";
+import type { ReactNode } from "react";
 import { ApiError } from "@/client/api-error";
 import { useApiAll } from "@/client/hooks";
 import { useCan } from "@/client/session";
@@ -13,7 +13,7 @@ import { Dialog, DialogActions } from "@/ui/dialog";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
 import { toast } from "@/ui/toast";
-import { chosenFile, FileField, Refusal } from "../executions/file-upload.tsx";
+import { FileField, Refusal, useChosenFile } from "../executions/file-upload.tsx";
 
 const SOURCES = [
   { value: "person", label: "People" },
@@ -41,14 +41,11 @@ export function ImportLabelsDialog(): ReactNode {
 
 function ImportForm({ close }: { close: () => void }): ReactNode {
   const evaluators = useApiAll("GET /evaluators", {}).data?.map(({ name }) => name) ?? [];
-  const fileInput = useRef<HTMLInputElement>(null);
-  const running = useRef<AbortController>(null);
-  useEffect(() => () => running.current?.abort(), []);
+  const { fileInput, takeFile } = useChosenFile();
 
   const send = useMutation({
     async mutationFn({ evaluator, measure, source, selection }: FormValues) {
-      const file = await chosenFile(fileInput.current);
-      running.current = new AbortController();
+      const { file, signal } = await takeFile();
       const query = {
         file_name: file.name,
         evaluator: evaluator || undefined,
@@ -56,7 +53,7 @@ function ImportForm({ close }: { close: () => void }): ReactNode {
         source: source as LabelSource,
         selection: selection as Selection,
       };
-      return upload("POST /labels/import", file, query, { signal: running.current.signal, onProgress: () => {} });
+      return upload("POST /labels/import", file, query, { signal, onProgress: () => {} });
     },
     onSuccess({ accepted, duplicates }) {
       toast(

@@ -14,7 +14,7 @@ import { FormDialog } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
-import { humanize } from "@/ui/format";
+import { humanize, percentOf } from "@/ui/format";
 import { toast, toastError } from "@/ui/toast";
 
 export type Queue = RowOf<"GET /review-queues">;
@@ -29,7 +29,6 @@ export const RULES = {
 };
 const RULE_NAMES = Object.keys(RULES) as (keyof typeof RULES)[];
 
-export const percentOf = (share: number): number => Number((share * 100).toPrecision(12));
 const toShare = (text = ""): string => `${text.replace("%", "").replace(",", ".").trim() || 0}%`;
 
 async function fill(name: string): Promise<void> {

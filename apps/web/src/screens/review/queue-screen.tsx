@@ -13,7 +13,7 @@ import { Badge, badgeFor } from "@/ui/badge";
 import { Button, ButtonLink } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
-import { humanize } from "@/ui/format";
+import { humanize, percentOf } from "@/ui/format";
 import { Page, Section } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
@@ -24,7 +24,7 @@ import { TextLink } from "@/ui/text-link";
 import { Count, Muted, Time } from "@/ui/values";
 import { Figure } from "../calibration/figures.tsx";
 import { MakeCaseButton } from "../mining/case-links.tsx";
-import { percentOf, QueueDialog, RULES } from "./queue-dialog.tsx";
+import { QueueDialog, RULES } from "./queue-dialog.tsx";
 
 type QueueDetail = RouteOutput<"GET /review-queues/{name}">;
 type Item = RowOf<"GET /review-queues/{name}/items">;

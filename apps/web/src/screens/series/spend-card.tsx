@@ -1,5 +1,6 @@
 "use client";
 
+import { DAY_MS } from "@crivo/core/time/durations";
 import { countOf } from "@crivo/core/values/text";
 import { Coins } from "lucide-react";
 import type { ReactNode } from "react";
@@ -8,7 +9,7 @@ import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Card } from "@/ui/card";
 import { ChartFrame } from "@/ui/charts/chart-frame";
-import { formatPeriod, periodMs } from "@/ui/charts/periods";
+import { formatPeriod } from "@/ui/charts/periods";
 import { Disclosure } from "@/ui/disclosure";
 import { formatMoney } from "@/ui/format";
 import { Loaded, NothingYet } from "@/ui/states";
@@ -19,8 +20,6 @@ import { Count, Money, Muted, Unknown } from "@/ui/values";
 type Report = RouteOutput<"GET /spend">;
 type Spend = Report["total"];
 type Owner = { agent?: string; evaluator?: string };
-
-const DAY_MS = periodMs("day");
 
 /** What judging cost in the last 30 days, for the organization or for one agent or evaluator. */
 export function SpendCard(owner: Owner): ReactNode {

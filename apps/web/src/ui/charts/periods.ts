@@ -1,7 +1,9 @@
+import { DAY_MS, HOUR_MS } from "@crivo/core/time/durations";
+
 export type PeriodUnit = "day" | "hour";
 
 export function periodMs(unit: PeriodUnit): number {
-  return unit === "hour" ? 3600_000 : 24 * 3600_000;
+  return unit === "hour" ? HOUR_MS : DAY_MS;
 }
 
 /** In UTC, where periods begin and end. */

@@ -2,6 +2,7 @@ import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import type { Signal } from "@crivo/core/signals/signal";
 import type { Fault } from "@crivo/core/values/faults";
 import { shareSchema } from "@crivo/core/values/numbers";
+import { percentOf } from "../../../ui/format.ts";
 import { newKey, readLines, readNumber, toLines, unlessEmpty } from "./draft-fields.ts";
 
 /** `always` is null where the override leaves the general list in force. */
@@ -25,7 +26,7 @@ export type SamplingDraft = Record<"rate" | "always" | "salt" | "only" | "only_e
 /** As a percentage, unless that would not read back as the same number. */
 function toRateText(rate: number | undefined): string {
   if (rate === undefined) return "";
-  const percentage = `${Number((rate * 100).toPrecision(12))}%`;
+  const percentage = `${percentOf(rate)}%`;
   return shareSchema.safeParse(percentage).data === rate ? percentage : String(rate);
 }
 

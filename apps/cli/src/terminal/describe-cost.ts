@@ -1,0 +1,3 @@
+export function describeCost(usd: string | null): string {
+  return usd === null ? "unknown" : `$${usd}`;
+}
