@@ -1,5 +1,4 @@
 import { checkpointFileSchema } from "@crivo/core/evidence/checkpoint";
-import type { Verification } from "@crivo/core/evidence/verification";
 import type { Command } from "commander";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
@@ -7,11 +6,11 @@ import { listAll } from "../client/list-all.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
 import { type JsonOption, jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
-import { type Line, printAside, printResult, styled, toTable } from "../terminal/print.ts";
+import { printAside, printResult, toTable } from "../terminal/print.ts";
 import { registerDecisionCommands } from "./decision-commands.ts";
+import { describeVerification } from "./describe-verification.ts";
 import { downloadExport } from "./download-export.ts";
 import { readTrust } from "./read-trust.ts";
-import type { DecisionVerification } from "./verify-decision-file.ts";
 import { verifyFile } from "./verify-file.ts";
 
 /** A checkpoint waits for everything to be sealed. */
@@ -86,23 +85,4 @@ export function registerAuditCommands(program: Command): void {
       );
       printResult(options, key, [`The key ${key.id} signs from now on. Give its id to whoever verifies.`]);
     });
-}
-
-const HEADLINES: Record<Verification["verdict"], Line> = {
-  pass: styled("Verified", "bold", "green"),
-  fail: styled("Verification failed", "bold", "red"),
-  inconclusive: styled("Not verified: nothing that was kept elsewhere vouches for this file", "bold", "yellow"),
-};
-
-function describeVerification(verification: Verification | DecisionVerification): Line[] {
-  const { verdict, fault, proven, not_proven } = verification;
-  const faults = "problems" in verification ? verification.problems : fault ? [fault] : [];
-  const section = (title: string, items: string[]): Line[] =>
-    items.length > 0 ? ["", styled(title, "bold"), ...items.map((item) => `  ${item}`)] : [];
-  return [
-    HEADLINES[verdict],
-    ...faults.map(({ code, message }) => `${code}: ${message}`),
-    ...section("Proven", proven),
-    ...section("Not proven", not_proven),
-  ];
 }

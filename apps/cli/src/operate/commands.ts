@@ -7,7 +7,7 @@ import type { BackupFile } from "./back-up.ts";
 import type { RestoreOptions } from "./restore.ts";
 
 async function rethrowExplained(error: unknown): Promise<never> {
-  throw (await import("./reach-database.ts")).explainFailure(error);
+  throw (await import("./explain-failure.ts")).explainFailure(error);
 }
 
 function describeBackup({ bytes, created_at, release, rows }: BackupFile): string {

@@ -1,8 +1,17 @@
 import { statfsSync } from "node:fs";
 import { join } from "node:path";
 import { checkPublicUrl } from "@crivo/services/doctor/check-network";
-import { couldNotCheck, DATABASE_CHECKS, examineDatabase } from "@crivo/services/doctor/examine-database";
-import { causeOf, type Finding, failed, ok, type Status, skipped, unknown } from "@crivo/services/doctor/finding";
+import { DATABASE_CHECKS, examineDatabase } from "@crivo/services/doctor/examine-database";
+import {
+  causeOf,
+  couldNotCheck,
+  type Finding,
+  failed,
+  ok,
+  type Status,
+  skipped,
+  unknown,
+} from "@crivo/services/doctor/finding";
 import { readSettings } from "@crivo/services/install/settings";
 import { createAddressRule } from "@crivo/services/outbound/address-rules";
 import { buildEnvironment } from "../serve/environment.ts";

@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { ServiceError } from "@crivo/services/errors";
 import { startPostgres } from "../postgres/start-postgres.ts";
 import { defaultDataDir } from "../serve/data-dir.ts";
 import { buildEnvironment } from "../serve/environment.ts";
@@ -58,16 +57,4 @@ async function withLock<T>(dataDir: string, on: { held(): Promise<T>; busy(pid: 
 async function withPrivatePostgres<T>(dataDir: string, work: Work<T>): Promise<T> {
   const postgres = await startPostgres({ dataDir: realpathSync(dataDir) });
   return work(postgres.url).finally(postgres.stop);
-}
-
-/** A refused connection to a name with several addresses is an AggregateError with no message of its own. */
-export function explainFailure(error: unknown): CliError {
-  if (error instanceof CliError) return error;
-  if (error instanceof ServiceError) return new CliError(error.code, error.message);
-  const cause = error instanceof AggregateError ? error.errors[0] : error;
-  const message = cause instanceof Error ? cause.message : String(cause);
-  const isDatabase = cause?.severity || ["connect", "getaddrinfo"].includes(cause?.syscall);
-  return isDatabase
-    ? new CliError("no_database", `Could not use the database: ${message}`)
-    : new CliError("unexpected_error", message);
 }

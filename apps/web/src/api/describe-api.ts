@@ -60,12 +60,14 @@ function toSchema(schema: z.ZodType, io: "input" | "output"): JsonSchema {
 
 function describeRoute({ method, path, pathNames, queryNames, useCase, status, reply, upload, isList }: Route): object {
   const { properties = {}, required = [], ...input } = toSchema(useCase.input, "input");
-  const parameter = (place: string) => (name: string) => ({
-    name,
-    in: place,
-    required: required.includes(name),
-    schema: isList && name === "format" ? toSchema(FORMAT, "input") : properties[name],
-  });
+  const parameter =
+    (place: string) =>
+    (name: string): object => ({
+      name,
+      in: place,
+      required: required.includes(name),
+      schema: isList && name === "format" ? toSchema(FORMAT, "input") : properties[name],
+    });
   const bodyNames = Object.keys(properties).filter((name) => !pathNames.includes(name) && !queryNames.includes(name));
   const body = {
     ...input,

@@ -8,9 +8,10 @@ import { readAuditExport, verifyAgainst } from "../testing/audit-log.ts";
 import { evaluator, GOVERNED, runs, verdict } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
 import { createCheckpoint, listCheckpoints } from "./checkpoints.ts";
-import { listAuditEntries, summarizeAuditLog } from "./list-audit-entries.ts";
+import { listAuditEntries } from "./list-audit-entries.ts";
 import { recordAudit } from "./record-audit.ts";
 import { RECORDS_PER_SEAL, sealRecords } from "./seal-records.ts";
+import { summarizeAuditLog } from "./summarize-audit-log.ts";
 
 const { services, newOrg } = await useTestInstall();
 const { db } = services;

@@ -24,7 +24,10 @@ function toView(row: AuditCheckpoint, keys: PublicKey[]): z.output<typeof checkp
   const { id, sequence, hash, key_id } = row;
   const key = keys.find((one) => one.id === key_id) as PublicKey;
   return {
-    ...{ id, sequence, hash, key_id },
+    id,
+    sequence,
+    hash,
+    key_id,
     created_by: signatureSchema.parse(row.created_by),
     created_at: row.created_at.toISOString(),
     file: { format: CHECKPOINT_FORMAT, version: 1, key, envelope: envelopeSchema.parse(row.envelope) },

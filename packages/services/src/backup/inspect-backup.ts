@@ -6,7 +6,7 @@ export type BackupSummary = Pick<BackupHeader, "version" | "release" | "created_
   rows: Record<string, number>;
 };
 
-export function summarize(header: BackupHeader, rows: BackupSummary["rows"]): BackupSummary {
+export function summarizeBackup(header: BackupHeader, rows: BackupSummary["rows"]): BackupSummary {
   const { version, release, created_at, key_ids } = header;
   return { version, release, created_at, key_ids, rows };
 }
@@ -23,6 +23,6 @@ export function inspectBackup(path: string, migrationsDir: string): Promise<Back
     await readEnd();
     // Only now, since damage to the first line could pass for another release.
     findPending(await readMigrations(migrationsDir), header.migrations, "backup");
-    return summarize(header, rows);
+    return summarizeBackup(header, rows);
   });
 }

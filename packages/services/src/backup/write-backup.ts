@@ -10,14 +10,14 @@ import { keyIdOfSealed } from "../secrets/secret-box.ts";
 import { readStoredSecrets } from "../secrets/stored-secrets.ts";
 import { BACKUP_FORMAT, type BackupHeader, countRows, END_OF_TABLE } from "./backup-file.ts";
 import { copyTarget, listTables, quoteAll } from "./catalogue.ts";
-import { type BackupSummary, summarize } from "./inspect-backup.ts";
+import { type BackupSummary, summarizeBackup } from "./inspect-backup.ts";
 
 export type BackupSource = { databaseUrl: string; migrationsDir: string; release: string };
 
 /** Every table as it was at one moment. It holds up no read or write, and needs no `pg_dump` of a matching version. */
 export function writeBackup(source: BackupSource, output: Writable): Promise<BackupSummary> {
   return withClient(source.databaseUrl, async (client) => {
-    const header = await openSnapshot(client, source);
+    const header = await beginSnapshot(client, source);
     const rows: Record<string, number> = {};
 
     async function* readAll(): AsyncGenerator<Buffer | string> {
@@ -35,11 +35,11 @@ export function writeBackup(source: BackupSource, output: Writable): Promise<Bac
 
     // The snapshot keeps dead rows from being vacuumed, so speed matters more than the last tenth of the size.
     await pipeline(readAll(), createGzip({ level: 3, chunkSize: 2 ** 18 }), output);
-    return summarize(header, rows);
+    return summarizeBackup(header, rows);
   });
 }
 
-async function openSnapshot(client: pg.Client, { migrationsDir, release }: BackupSource): Promise<BackupHeader> {
+async function beginSnapshot(client: pg.Client, { migrationsDir, release }: BackupSource): Promise<BackupHeader> {
   // A table that a migration rewrote after the snapshot would read as empty. The advisory lock keeps migrations out
   // until the tables' own locks do, and no longer, since every process takes it as it starts.
   await client.query(`SELECT pg_advisory_lock_shared(${MIGRATION_LOCK})`);

@@ -2,7 +2,7 @@ import type pg from "pg";
 import { findPending, readLedger, readMigrations, refuseUnfitServer } from "../database/migrate.ts";
 import { readExpectedTriggers, readTriggers } from "../database/triggers.ts";
 import { ServiceError } from "../errors.ts";
-import { listLabels } from "../secrets/stored-secrets.ts";
+import { nameFirstFew } from "../secrets/stored-secrets.ts";
 import { causeOf, type Finding, failed, ok, unknown, warning } from "./finding.ts";
 
 const EXTENSION = "pg_trgm";
@@ -64,7 +64,7 @@ export async function checkTriggers(client: pg.Client): Promise<Finding> {
     .map((name) => `${name} is ${present.has(name) ? "disabled" : "missing"}`);
   if (faults.length === 0) return ok(`All ${expected.length} that guard evidence and keep sums are enabled.`);
   return failed(
-    `${listLabels(faults)}.`,
+    `${nameFirstFew(faults)}.`,
     `Evidence may have been edited: verify it against a kept checkpoint. ${rebuild}`,
   );
 }

@@ -3,7 +3,7 @@ import { baseUrlOf, providerSettingsSchema } from "@crivo/core/providers/provide
 import type { Database } from "../database/connect.ts";
 import { createAddressRule, withoutBrackets } from "../outbound/address-rules.ts";
 import { createGuardedFetch, resolveInDns } from "../outbound/create-guarded-fetch.ts";
-import { listLabels } from "../secrets/stored-secrets.ts";
+import { nameFirstFew } from "../secrets/stored-secrets.ts";
 import { causeOf, type Finding, failed, ok, unknown, warning } from "./finding.ts";
 
 const hostOf = (url: string): string => withoutBrackets(new URL(url).hostname);
@@ -32,10 +32,10 @@ export async function checkOutbound(db: Database, allow: string[], resolve = res
 
   if (refused.length > 0) {
     const fix = "Add the hosts that you trust to CRIVO_OUTBOUND_ALLOW, for the web server and the worker.";
-    return failed(`The outbound guard refuses ${listLabels(refused)}.`, fix);
+    return failed(`The outbound guard refuses ${nameFirstFew(refused)}.`, fix);
   }
   if (unresolved.length > 0) {
-    return unknown(`No address was found for ${listLabels(unresolved)}.`, "Check the name, and this machine's DNS.");
+    return unknown(`No address was found for ${nameFirstFew(unresolved)}.`, "Check the name, and this machine's DNS.");
   }
   return ok(`The outbound guard admits every provider and webhook (${targets.length}). None was called.`);
 }

@@ -1,6 +1,6 @@
 import type { Query } from "../database/with-client.ts";
 import { createSecretBox, keyIdOfSealed } from "../secrets/secret-box.ts";
-import { listLabels, readStoredSecrets } from "../secrets/stored-secrets.ts";
+import { nameFirstFew, readStoredSecrets } from "../secrets/stored-secrets.ts";
 import { type Finding, failed, ok, unknown, warning } from "./finding.ts";
 
 export type Keys = {
@@ -23,7 +23,7 @@ export async function checkSecretKey(query: Query, { key, fallback, source }: Ke
   if (unreadable.length > 0) {
     const ids = [...new Set(unreadable.map(({ sealed }) => keyIdOfSealed(sealed)))].join(", ");
     return failed(
-      `${source} (id ${box.keyId}) does not open ${listLabels(unreadable.map(({ label }) => label))}.`,
+      `${source} (id ${box.keyId}) does not open ${nameFirstFew(unreadable.map(({ label }) => label))}.`,
       `Use the key that sealed them (id ${ids}). If it is lost, give the providers' keys and the webhooks' URLs again, and rotate the webhooks' secrets and the signing key.`,
     );
   }

@@ -6,7 +6,7 @@ import { checkClock, checkExtensions, checkMigrations, checkPostgres, checkTrigg
 import { checkOutbound } from "./check-network.ts";
 import { checkSecretKey, type Keys } from "./check-secret-key.ts";
 import { checkQueue, checkWorker } from "./check-work.ts";
-import { causeOf, type Finding, unknown } from "./finding.ts";
+import { couldNotCheck, type Finding } from "./finding.ts";
 
 export const DATABASE_CHECKS = [
   "postgres",
@@ -44,8 +44,4 @@ export function examineDatabase(install: Install): Promise<Record<DatabaseCheck,
     await db.$disconnect();
     return findings;
   });
-}
-
-export function couldNotCheck(error: unknown): Finding {
-  return unknown(`Could not be checked: ${causeOf(error)}`, "Mend what failed, and run this again.");
 }

@@ -21,3 +21,7 @@ export function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return error.cause instanceof Error ? causeOf(error.cause) : (error.message.trim().split("\n").at(-1) ?? "");
 }
+
+export function couldNotCheck(error: unknown): Finding {
+  return unknown(`Could not be checked: ${causeOf(error)}`, "Mend what failed, and run this again.");
+}

@@ -29,14 +29,14 @@ export async function wakeExpiryAcrossOrgs({ db, queue }: Services): Promise<voi
 }
 
 /** Read for each batch, so that lifting the period stops an expiry that has begun. */
-async function readDays(tx: Transaction, id: string): Promise<number | null> {
+async function readRetentionDays(tx: Transaction, id: string): Promise<number | null> {
   return (await tx.organization.findUniqueOrThrow({ where: { id }, select: { retention_days: true } })).retention_days;
 }
 
 async function expireExecutions(tx: Transaction, orgId: string, now: Date): Promise<boolean> {
   await lockTraces(tx, orgId);
   await lockGovernance(tx, orgId);
-  const retention_days = await readDays(tx, orgId);
+  const retention_days = await readRetentionDays(tx, orgId);
   if (retention_days === null) return false;
   const oldest = await tx.execution.findMany({
     where: expiredExecutions(orgId, retention_days, now),
@@ -58,7 +58,7 @@ async function expireExecutions(tx: Transaction, orgId: string, now: Date): Prom
 
 /** The spans that never became an execution. One that still waits becomes one first, and holds the gate until then. */
 async function pruneTraces(tx: Transaction, orgId: string, now: Date): Promise<boolean> {
-  const days = await readDays(tx, orgId);
+  const days = await readRetentionDays(tx, orgId);
   if (days === null) return false;
   await lockTraces(tx, orgId);
   const pruned = await tx.$executeRaw`
@@ -74,7 +74,7 @@ async function pruneTraces(tx: Transaction, orgId: string, now: Date): Promise<b
 }
 
 async function pruneDeliveries(tx: Transaction, orgId: string, now: Date): Promise<boolean> {
-  const days = await readDays(tx, orgId);
+  const days = await readRetentionDays(tx, orgId);
   if (days === null) return false;
   const pruned = await tx.$executeRaw`
     DELETE FROM webhook_deliveries WHERE id = ANY(ARRAY(

@@ -32,13 +32,13 @@ export function toStoredRules(rules: MaskingRules): MaskingRules | null {
 /** `field` is where the rules stand in the caller's input. */
 export function refuseBadPatterns({ patterns }: MaskingRules, field: string): void {
   const faults = patterns.flatMap(({ pattern }, index): Fault[] => {
-    const message = findFault(pattern);
+    const message = findPatternFault(pattern);
     return message ? [{ field: `${field}.patterns[${index}].pattern`, message }] : [];
   });
   if (faults.length > 0) throw invalidFields(faults);
 }
 
-function findFault(pattern: string): string | undefined {
+function findPatternFault(pattern: string): string | undefined {
   try {
     return compilePattern(pattern, true).matches("") ? "matches the empty text" : undefined;
   } catch (error) {

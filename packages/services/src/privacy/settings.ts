@@ -68,14 +68,14 @@ export async function savePrivacy(
         kind: "organization",
         name: "retention_days",
         change: "updated",
-        summary: await describe(edit, retention_days),
+        summary: await describeRetention(edit, retention_days),
       },
       { before: { retention_days: before.retention_days }, after: { retention_days } },
     );
   }
 }
 
-async function describe({ ctx, tx }: Edit, days: number | null): Promise<string> {
+async function describeRetention({ ctx, tx }: Edit, days: number | null): Promise<string> {
   if (days === null) return "Content is kept for ever.";
   const count = await tx.execution.count({
     where: { ...expiredExecutions(ctx.orgId, days, ctx.now()), superseded: false },

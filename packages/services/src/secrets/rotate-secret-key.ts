@@ -7,7 +7,7 @@ import type { Query } from "../database/with-client.ts";
 import { conflict } from "../errors.ts";
 import { resealSecrets } from "./reseal-secrets.ts";
 import { keyIdOfSealed, type SecretBox } from "./secret-box.ts";
-import { listLabels } from "./stored-secrets.ts";
+import { nameFirstFew } from "./stored-secrets.ts";
 
 /**
  * Moves every stored secret to the box's own key, all or none, and gives how many moved. `beforeCommit` is the
@@ -22,7 +22,7 @@ export async function rotateSecretKey(databaseUrl: string, box: SecretBox, befor
       const { resealed, unreadable } = await resealSecrets(query, box);
       if (unreadable.length > 0) {
         const advice = "Set CRIVO_SECRET_KEY_FALLBACK to the key that sealed them or, if that is lost, replace them.";
-        throw conflict("wrong_secret_key", `Nothing was changed: no key opens ${listLabels(unreadable)}. ${advice}`);
+        throw conflict("wrong_secret_key", `Nothing was changed: no key opens ${nameFirstFew(unreadable)}. ${advice}`);
       }
       for (const [orgId, moved] of Map.groupBy(resealed, ({ orgId }) => orgId)) {
         await recordAudit(

@@ -67,6 +67,6 @@ export async function readStoredSecrets(query: Query, lock: "" | "FOR NO KEY UPD
   return secrets;
 }
 
-export function listLabels(labels: string[]): string {
+export function nameFirstFew(labels: string[]): string {
   return labels.slice(0, 5).join(", ") + (labels.length > 5 ? `, and ${labels.length - 5} more` : "");
 }

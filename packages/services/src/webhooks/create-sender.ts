@@ -1,4 +1,5 @@
 import type { Services } from "../context.ts";
+import type { Prisma } from "../generated/client.ts";
 import { attemptDelivery } from "./attempt-delivery.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -68,7 +69,7 @@ async function claimNext({ db, now }: Services, webhookId: string): Promise<stri
 async function send(services: Services, id: string, timeoutMs: number, stopping: AbortSignal): Promise<void> {
   const { db, now } = services;
   const delivery = await db.webhookDelivery.findUniqueOrThrow({ where: { id }, include: { webhook: true } });
-  const settle = (status: string, next_attempt_at: Date | null) =>
+  const settle = (status: string, next_attempt_at: Date | null): Prisma.PrismaPromise<Prisma.BatchPayload> =>
     db.webhookDelivery.updateMany({
       // One that was cancelled meanwhile is not brought back, though the log says so if it arrived.
       where: { id, ...(status !== "delivered" && { status: "pending" }) },

@@ -1,6 +1,8 @@
 import { createCheckpoint, listCheckpoints } from "@crivo/services/audit/checkpoints";
-import { exportAuditLog, verifyAuditLog } from "@crivo/services/audit/export-audit-log";
-import { listAuditEntries, summarizeAuditLog } from "@crivo/services/audit/list-audit-entries";
+import { exportAuditLog } from "@crivo/services/audit/export-audit-log";
+import { listAuditEntries } from "@crivo/services/audit/list-audit-entries";
+import { summarizeAuditLog } from "@crivo/services/audit/summarize-audit-log";
+import { verifyAuditLog } from "@crivo/services/audit/verify-audit-log";
 import { listSigningKeys, rotateSigningKey } from "@crivo/services/signing/signing-keys";
 import type { RouteTable } from "../route.ts";
 
