@@ -16,7 +16,7 @@ import { subscriptionSchema } from "@crivo/services/webhooks/events";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { backUp } from "../../../cli/src/operate/back-up.ts";
 import { examineInstall } from "../../../cli/src/operate/doctor.ts";
-import { explainFailure } from "../../../cli/src/operate/reach-database.ts";
+import { explainFailure } from "../../../cli/src/operate/explain-failure.ts";
 import { restore } from "../../../cli/src/operate/restore.ts";
 import { makeFolder } from "../../../cli/src/testing/run-cli.ts";
 import { createApi } from "./create-api.ts";
