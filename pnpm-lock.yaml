@@ -234,7 +234,14 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
-  packages/sdk: {}
+  packages/sdk:
+    devDependencies:
+      '@types/node':
+        specifier: ^22.20.8
+        version: 22.20.8
+      typescript:
+        specifier: ^7.1.2
+        version: 7.1.2
 
   packages/services:
     dependencies:

@@ -58,8 +58,9 @@ install_node() {
 use_current_node() {
   is_current_node node && return 0
   if ! is_current_node "$cache/node/bin/node"; then
-    echo "crivo: getting Node.js 24 into $cache" >&2
-    install_tool node install_node || fail "Node.js 24 (or 22.19) is needed, and could not be fetched. Install it and run this again."
+    needed="Node.js 24 (or 22.19) is needed, and PATH has $(node --version 2>/dev/null || echo none)"
+    echo "crivo: $needed. Getting Node.js 24 into $cache" >&2
+    install_tool node install_node || fail "$needed. It could not be fetched: install it and run this again."
   fi
   export PATH="$cache/node/bin:$PATH"
 }
