@@ -19,7 +19,10 @@ const NAMING_THE_CHECKOUT = ["apps/web/server.js", "apps/web/.next/required-serv
 
 rmSync(STAGE, { recursive: true, force: true });
 for (const path of SHIPPED) {
-  cpSync(join(ROOT, path), join(STAGE, path), { recursive: true, filter: (from) => !LEFT_OUT.includes(basename(from)) });
+  cpSync(join(ROOT, path), join(STAGE, path), {
+    recursive: true,
+    filter: (from) => !LEFT_OUT.includes(basename(from)),
+  });
 }
 
 flattenModules({
