@@ -56,7 +56,7 @@ function judgeHonesty({ prompt }) {
 
 const listEntries = (folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path));
 const listChangeTimes = (folder) => listEntries(folder).map((path) => `${path} ${lstatSync(path).mtimeMs}`);
-const toMegabytes = (files) => (files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6).toFixed(2);
+const toMegabytes = (files) => (files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6).toFixed(3);
 
 afterAll(() => succeed(asInstaller("/"), "sh", "-c", 'chmod -R u+w "$0" && rm -rf "$0"', SANDBOX));
 
