@@ -3,14 +3,20 @@ import { withinDeadline } from "@crivo/services/gate/within-deadline";
 import type { OpenServices } from "@crivo/services/install/open-services";
 import type { BullQueue, BullWorker } from "@crivo/services/queue/backend";
 import { HEARTBEAT_MS } from "@crivo/services/queue/heartbeat";
-import { type Job, jobSchema, QUEUE_NAMES, type QueueName } from "@crivo/services/queue/jobs";
+import { type Job, QUEUE_NAMES, type QueueName } from "@crivo/services/queue/jobs";
 import { recoverWorkAcrossOrgs } from "@crivo/services/queue/recover-work";
-import { runJob } from "@crivo/services/queue/run-job";
 import { SWEEP_CRON } from "@crivo/services/sweeps/schedule";
 import { createSender } from "@crivo/services/webhooks/create-sender";
+import { createProcessor } from "./create-processor.ts";
 
-/** A judging job is one provider's whole line, so its number is how many providers a worker serves at once. */
-const CONCURRENCY: Record<QueueName, number> = { sampling: 4, judging: 200 };
+/**
+ * How many jobs a worker runs at once, and how many of them may be one organization's. A judging job is one provider's
+ * whole line.
+ */
+const PLACES: Record<QueueName, { all: number; share: number }> = {
+  sampling: { all: 16, share: 4 },
+  judging: { all: 200, share: 50 },
+};
 const RECOVERY_MS = 30_000;
 const SEND_WEBHOOKS_MS = 1000;
 const QUEUE_PATIENCE_MS = 3000;
@@ -20,19 +26,8 @@ export type RunningWorker = { takesJobs(): Promise<boolean>; stop(): Promise<voi
 
 /** It waits for a database or a queue that is away, as it does when it loses them later. */
 export async function startWorker(services: OpenServices): Promise<RunningWorker> {
-  const { queueBackend, log, metrics } = services;
+  const { queueBackend, log } = services;
   const stopping = new AbortController();
-
-  async function process(data: unknown): Promise<void> {
-    const kind = jobSchema.safeParse(data).data?.name ?? "unknown";
-    try {
-      await runJob(services, jobSchema.parse(data), stopping.signal);
-      metrics.jobs.inc({ kind, result: "done" });
-    } catch (error) {
-      metrics.jobs.inc({ kind, result: "failed" });
-      log.error({ err: error, job: data }, "a job failed; its work stays in the database and will be queued again");
-    }
-  }
 
   // Before the queues, which it does not need.
   const sender = createSender(services);
@@ -40,9 +35,10 @@ export async function startWorker(services: OpenServices): Promise<RunningWorker
 
   const [schedule, ...workers] = await Promise.all([
     openWhenReachable(services, () => queueBackend.openQueue("sampling")),
-    ...QUEUE_NAMES.map((name) =>
-      openWhenReachable(services, () => queueBackend.openWorker(name, CONCURRENCY[name], process)),
-    ),
+    ...QUEUE_NAMES.map((name) => {
+      const process = createProcessor(services, PLACES[name].share, stopping.signal);
+      return openWhenReachable(services, () => queueBackend.openWorker(name, PLACES[name].all, process));
+    }),
   ]);
   // Both parts are repeated, because an emptied Redis loses the schedule along with the jobs.
   async function recover(olderThanMs: number): Promise<void> {

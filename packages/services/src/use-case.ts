@@ -3,6 +3,7 @@ import { checkAgainst } from "@crivo/core/values/faults";
 import type { z } from "zod";
 import { authorize } from "./access/actor.ts";
 import type { Context, Services } from "./context.ts";
+import { onBehalfOf } from "./database/share-connections.ts";
 import { invalidFields } from "./errors.ts";
 
 /** `public` needs no credentials; `authenticated` takes any. */
@@ -42,7 +43,7 @@ export function defineUseCase<const A extends Access, Input extends z.ZodObject,
     if (permission !== "public" && permission !== "authenticated") authorize((ctx as Context).actor, permission);
     const input = checkAgainst(description.input, raw);
     if (!input.ok) throw invalidFields(input.faults);
-    return run(ctx, input.value);
+    return onBehalfOf("orgId" in ctx ? ctx.orgId : null, () => run(ctx, input.value));
   };
   return Object.assign(call, description);
 }

@@ -3,6 +3,7 @@ import { gunzip, inflate } from "node:zlib";
 import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
 import { authorize } from "@crivo/services/access/actor";
 import type { Services } from "@crivo/services/context";
+import { onBehalfOf } from "@crivo/services/database/share-connections";
 import { RateLimitError, ServiceError } from "@crivo/services/errors";
 import { type ExportAnswer, ingestSpans } from "@crivo/services/traces/ingest-spans";
 import type { Encoding } from "@crivo/traces/otlp/decode-export";
@@ -46,7 +47,8 @@ export async function handleOtlp(
 
     const sent = await readBytes(http.req.raw, MAX_REQUEST_BYTES);
     if (signal !== "traces") return success(encoding, { rejectedSpans: 0, message: "" });
-    return success(encoding, await ingestSpans(ctx, await decompress(sent, compression), encoding));
+    const body = await decompress(sent, compression);
+    return success(encoding, await onBehalfOf(ctx.orgId, () => ingestSpans(ctx, body, encoding)));
   } catch (error) {
     if (error instanceof ServiceError) {
       const refusal = failure(encoding ?? "json", STATUS_OF[error.kind], error.message);

@@ -2,6 +2,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import type { Logger } from "pino";
 import { Prisma, PrismaClient } from "../generated/client.ts";
 import { keepForgettingQueries } from "./forget-queries.ts";
+import { shareConnections } from "./share-connections.ts";
 
 export type Database = PrismaClient;
 export type Transaction = Prisma.TransactionClient;
@@ -14,9 +15,17 @@ const TRANSACTION_MS = 120_000;
  */
 const IDLE_LIMIT_MS = TRANSACTION_MS + 10_000;
 
+class SharedPrismaPg extends PrismaPg {
+  override async connect(): ReturnType<PrismaPg["connect"]> {
+    const adapter = await super.connect();
+    shareConnections(adapter.underlyingDriver());
+    return adapter;
+  }
+}
+
 export function connectDatabase(connectionString: string, log: Logger, idleLimitMs: number = IDLE_LIMIT_MS): Database {
   keepForgettingQueries();
-  const adapter = new PrismaPg(
+  const adapter = new SharedPrismaPg(
     {
       connectionString,
       max: 12,

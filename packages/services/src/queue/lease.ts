@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Services } from "../context.ts";
+import { onBehalfOf } from "../database/share-connections.ts";
 
 export type Lease = { lost: AbortSignal; release(): Promise<void> };
 
@@ -14,12 +15,13 @@ export async function takeLease({ db, log }: Services, name: string): Promise<Le
     ON CONFLICT (name) DO UPDATE SET holder = excluded.holder, expires_at = excluded.expires_at WHERE leases.expires_at < now()`;
   if (taken === 0) return undefined;
 
+  const renew = (): Promise<number> => db.$executeRaw`
+    UPDATE leases SET expires_at = now() + make_interval(secs => ${TERM_SECONDS}) WHERE name = ${name} AND holder = ${holder}::uuid`;
   const lost = new AbortController();
   const renewal = setInterval(async () => {
     try {
-      const kept = await db.$executeRaw`
-        UPDATE leases SET expires_at = now() + make_interval(secs => ${TERM_SECONDS}) WHERE name = ${name} AND holder = ${holder}::uuid`;
-      if (kept === 0) lost.abort();
+      // Behind its organization's other statements it could lapse, and a second worker would call the provider.
+      if ((await onBehalfOf(null, renew)) === 0) lost.abort();
     } catch (error) {
       log.warn({ err: error, lease: name }, "a lease could not be renewed");
       lost.abort();

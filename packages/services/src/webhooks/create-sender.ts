@@ -1,4 +1,5 @@
 import type { Services } from "../context.ts";
+import { onBehalfOf } from "../database/share-connections.ts";
 import type { Prisma } from "../generated/client.ts";
 import { attemptDelivery } from "./attempt-delivery.ts";
 
@@ -33,13 +34,13 @@ export function createSender(services: Services, timeoutMs: number = TIMEOUT_MS)
 
   async function openLines(): Promise<void> {
     const due = await db.webhookDelivery.groupBy({
-      by: ["webhook_id"],
+      by: ["org_id", "webhook_id"],
       where: { next_attempt_at: { lte: services.now() } },
     });
     const opened = due
       .filter(({ webhook_id }) => !lines.has(webhook_id))
-      .map(({ webhook_id }) => {
-        const line = sendLine(webhook_id)
+      .map(({ org_id, webhook_id }) => {
+        const line = onBehalfOf(org_id, () => sendLine(webhook_id))
           .catch(warn)
           .finally(() => lines.delete(webhook_id));
         lines.set(webhook_id, line);
