@@ -88,7 +88,8 @@ test("refuses in time when any one of its statements hangs, and moves nothing wh
     const spy = interceptStatements((_, index) => (index === faulty ? hang.promise : undefined));
     expect(await promote("v2", 400), text).toMatchObject(REFUSAL);
     hang.resolve();
-    await sleep(100);
+    // Until it has ended, the abandoned transaction could take the next round's hang.
+    await vi.waitFor(() => expect(spy.mock.calls.map(([query]) => query.text)).toContain("ROLLBACK"), 60_000);
     spy.mockRestore();
     expect(await moves("v2"), text).toEqual([]);
   }
