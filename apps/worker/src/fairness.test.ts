@@ -79,6 +79,7 @@ test("an organization is served while another's many long sweeps are under way, 
     await eventually(async () => expect(await countWaiting("worker")).toBeGreaterThanOrEqual(4));
     await expectToBeServed(quiet);
     expect(await unfinished()).toBe(20);
+    expect(await countWaiting("worker")).toBe(4);
   });
 
   await eventually(async () => expect(await unfinished()).toBe(0));
