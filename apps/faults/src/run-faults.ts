@@ -28,7 +28,7 @@ type Options = {
 };
 
 const MAX_STRIKES = 20;
-const CHECKS = [checkExecutions, checkScores, checkAlerts, checkLastVerdicts, checkAnswers, checkAudit];
+export const CHECKS = [checkExecutions, checkScores, checkAlerts, checkLastVerdicts, checkAnswers, checkAudit];
 
 /** Starts Crivo, strikes the plan's faults under load, checks what is left, and removes it all. */
 export async function runFaults({ backend, plan, seed, logFile, signal, onStruck }: Options): Promise<Outcome> {

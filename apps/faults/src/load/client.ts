@@ -16,11 +16,12 @@ export class Client {
     this.#patience = patience;
   }
 
-  /** A POST if there is a body. A path without a leading slash is under `/api/v1`. */
+  /** A POST if there is a body. A path without a leading slash is under `/api/v1`. The web servers take turns. */
   async send<Body>(path: string, body?: object): Promise<Answer<Body>> {
-    this.counts.requests++;
+    const { urls } = this.#stack;
+    const url = urls[this.counts.requests++ % urls.length];
     try {
-      const response = await fetch(new URL(path, `${this.#stack.url}/api/v1/`), {
+      const response = await fetch(new URL(path, `${url}/api/v1/`), {
         method: body ? "POST" : "GET",
         headers: { authorization: `Bearer ${this.#stack.apiKey}`, "content-type": "application/json" },
         body: body && JSON.stringify(body),

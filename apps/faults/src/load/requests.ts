@@ -4,29 +4,35 @@ export type Request = { path: string; body: object };
 
 export const outputOf = ({ id }: Sent): string => `Answer to ${id}`;
 
-export function writeGovernance(judgeUrl: string): object {
-  const provider = { name: "main", type: "openai", base_url: judgeUrl, api_key: "key-for-the-stand-in" };
+export function writeProvider(name: string, judgeUrl: string): object {
   return {
-    providers: [
-      {
-        ...provider,
-        concurrency: 4,
-        max_attempts: 2,
-        timeout_seconds: 4,
-        prices: { "stand-in": { input: 2, output: 10 } },
-      },
-    ],
-    evaluators: [
-      {
-        name: "quality",
-        task: "Was the request solved?",
-        provider: "main",
-        model: "stand-in",
-        prompt: "{{ output }}",
-        measures: [{ name: "solved", type: "integer", min: 1, max: 5 }],
-        sampling: { rate: RULES.rate, always: [RULES.always] },
-      },
-    ],
+    name,
+    type: "openai",
+    base_url: judgeUrl,
+    api_key: "key-for-the-stand-in",
+    concurrency: 4,
+    max_attempts: 2,
+    timeout_seconds: 4,
+    prices: { "stand-in": { input: 2, output: 10 } },
+  };
+}
+
+export function writeEvaluator(name: string, provider: string): object {
+  return {
+    name,
+    task: "Was the request solved?",
+    provider,
+    model: "stand-in",
+    prompt: "{{ output }}",
+    measures: [{ name: "solved", type: "integer", min: 1, max: 5 }],
+    sampling: { rate: RULES.rate, always: [RULES.always] },
+  };
+}
+
+export function writeGovernance(judgeUrl: string): object {
+  return {
+    providers: [writeProvider("main", judgeUrl)],
+    evaluators: [writeEvaluator("quality", "main")],
     policies: [
       {
         name: "floor",
@@ -42,10 +48,10 @@ export function writeGovernance(judgeUrl: string): object {
   };
 }
 
-export function writeBatch(batch: Sent[]): Request[] {
+export function writeBatch(batch: Sent[], agent: string = AGENT): Request[] {
   const executions = batch.map((sent) => {
     const { id, version, outcome } = sent;
-    return { id, agent: AGENT, version, outcome, output: outputOf(sent) };
+    return { id, agent, version, outcome, output: outputOf(sent) };
   });
   return [{ path: "executions", body: { executions } }];
 }

@@ -3,7 +3,7 @@ import { Redis } from "ioredis";
 import pg from "pg";
 import type { Stack } from "./start-stack.ts";
 
-export type JobQueue = Pick<Queue, "add" | "getJobs" | "getJob" | "pause" | "resume">;
+export type JobQueue = Pick<Queue, "add" | "getJobs" | "getJob" | "getJobSchedulers" | "pause" | "resume">;
 
 /** Reaches one of Crivo's queues as any other client of BullMQ would. */
 export async function withQueue<Result>(

@@ -15,7 +15,10 @@ export type Backend = (typeof BACKENDS)[number];
 
 /** The built web server and worker, with a PostgreSQL and perhaps a Redis that nothing else uses. */
 export type Stack = {
+  /** The first web server's, which is `web`. */
   url: string;
+  /** Every web server's. */
+  urls: string[];
   apiKey: string;
   dataDir: string;
   database: Database;
@@ -27,7 +30,14 @@ export type Stack = {
   addWorker(): void;
 };
 
-export async function startStack(lifetime: Lifetime, backend: Backend, logFile: string): Promise<Stack> {
+export type Size = { webs: number; workers: number };
+
+export async function startStack(
+  lifetime: Lifetime,
+  backend: Backend,
+  logFile: string,
+  size: Size = { webs: 1, workers: 1 },
+): Promise<Stack> {
   const dataDir = makeDataDir();
   lifetime.onStop(() => rmSync(dataDir, { recursive: true, force: true }));
   mkdirSync(dirname(logFile), { recursive: true });
@@ -40,6 +50,8 @@ export async function startStack(lifetime: Lifetime, backend: Backend, logFile: 
   lifetime.onStop(() => redis?.stop());
 
   const address = { host: "127.0.0.1", port: await findLastingPort() };
+  const ports = new Set([address.port]);
+  while (ports.size < size.webs) ports.add(await findLastingPort());
   const apiKey = makeSecret();
   const settings = {
     DATABASE_URL: database.url,
@@ -48,28 +60,33 @@ export async function startStack(lifetime: Lifetime, backend: Backend, logFile: 
     CRIVO_BOOTSTRAP_API_KEY: apiKey,
     NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
     HOSTNAME: address.host,
-    PORT: String(address.port),
   };
   const env = buildEnvironment(settings, address);
   await runPrepare(env, lifetime.signal);
 
-  const start = (name: "web" | "worker"): Program =>
-    startProgram({ name: `${name} process`, script: projectPaths[name], env, log, onCrash: lifetime.fail });
+  let started = 0;
+  function start(name: "web" | "worker", port: number = address.port): Program {
+    // PGAPPNAME tells the processes apart in PostgreSQL.
+    const own = { ...env, PORT: String(port), PGAPPNAME: `${name} ${++started}` };
+    return startProgram({ name: `${name} process`, script: projectPaths[name], env: own, log, onCrash: lifetime.fail });
+  }
+  const otherWebs = [...ports].slice(1).map((port) => start("web", port));
   const stack: Stack = {
     url: `http://${address.host}:${address.port}`,
+    urls: [...ports].map((port) => `http://${address.host}:${port}`),
     apiKey,
     dataDir,
     database,
     redis,
     web: start("web"),
-    workers: [start("worker")],
+    workers: Array.from({ length: size.workers }, () => start("worker")),
     startWeb() {
       stack.web = start("web");
     },
     addWorker: () => void stack.workers.push(start("worker")),
   };
   lifetime.onStop(async () => {
-    await Promise.all([stack.web, ...stack.workers].map((program) => program.end("SIGKILL")));
+    await Promise.all([stack.web, ...otherWebs, ...stack.workers].map((program) => program.end("SIGKILL")));
   });
   return stack;
 }
