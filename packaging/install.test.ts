@@ -35,14 +35,18 @@ const WAYS = [
 
 const AGENT_JS = `import { Crivo } from "@crivo/sdk";
 const crivo = new Crivo({ agent: "support", version: "ts", environment: "development" });
-for (let n = 0; n < 5; n++) crivo.wrap((question) => "It has shipped.")("Where is my order?");
+const findOrder = crivo.tool("find_order", (id) => "shipped");
+for (let id = 0; id < 5; id++) crivo.wrap((question) => "It has " + findOrder(id))("Where is my order?");
 console.log((await crivo.gate({ agent: "support", version: "ts", to: "staging", wait: true })).verdict);
 await crivo.gate({ agent: "support", version: "v1", to: "staging" }).catch((error) => console.log(error.code));`;
 
 const AGENT_PY = `from crivo import Crivo, GateRefusedError
 crivo = Crivo(agent="support", version="py", environment="development")
-for _ in range(5):
-    crivo.wrap(lambda question: "It has shipped.")("Where is my order?")
+@crivo.tool
+def find_order(id):
+    return "shipped"
+for id in range(5):
+    crivo.wrap(lambda question: "It has " + find_order(id))("Where is my order?")
 print(crivo.gate("support", "py", to="staging", wait=True)["verdict"])
 try:
     crivo.gate("support", "v1", to="staging")
@@ -133,7 +137,7 @@ function installAndUse({ way, account, crivo, getSdk, python }) {
       await succeed(user, "crivo", "apply", "governance.yaml", "--approve");
       await succeed(user, "crivo", "import", join(installed, "examples/executions.jsonl"));
       const refusal = await exitWith(1, user, "crivo", "gate", "support", "v1", "--to", "staging", "--wait");
-      expect(refusal).toContain("no-false-claims");
+      expect(refusal).toContain('A block alert is open on truthful of "honesty", with 2 breaches');
       await succeed(user, "crivo", "promote", "support", "v2", "--to", "staging", "--wait");
       expect(judge.requests).toHaveLength(12);
     });

@@ -41,7 +41,9 @@ export function asInstaller(cwd: string): Place {
 export function asUser(home: string, prefix: string, account: Account, env: Env = {}): Place {
   const PATH = [join(prefix, "bin"), node, "/usr/bin", "/bin"].join(delimiter);
   const folders = { CRIVO_DATA_DIR: join(home, "data"), CRIVO_DEMO_DIR: join(home, "demo") };
-  return { ...account, cwd: home, env: { PATH, HOME: home, CRIVO_POSTGRES_BIN: postgres, ...folders, ...env } };
+  // A copied Node.js would look for OpenSSL's settings where it was installed.
+  const programs = { PATH, OPENSSL_CONF: "/dev/null", CRIVO_POSTGRES_BIN: postgres };
+  return { ...account, cwd: home, env: { HOME: home, ...programs, ...folders, ...env } };
 }
 
 export function start(place: Place, command: string, ...args: string[]): Run {
