@@ -26,7 +26,9 @@ const WAYS = [
     account: {},
     crivo: ["--install-links", GIT_URL],
     getSdk: async (place) => {
-      await succeed(place, "npm", "pack", `${GIT_URL}#path:packages/sdk`);
+      await succeed(place, "git", "clone", `file://${ROOT}`, "crivo");
+      await succeed(place, "npm", "install", "--prefix", "crivo/packages/sdk");
+      await succeed(place, "npm", "pack", "./crivo/packages/sdk");
       return `./crivo-sdk-${version}.tgz`;
     },
     python: [`${GIT_URL}#subdirectory=packages/python`],
