@@ -4,7 +4,7 @@ import { ServiceError } from "@crivo/services/errors";
 import type { Upload } from "@crivo/services/imports/import-file";
 import type { Context as HttpContext } from "hono";
 import { problem, problemOf } from "./problems.ts";
-import { readInput } from "./read-input.ts";
+import { readInput, refuseEncoded } from "./read-input.ts";
 import type { Route } from "./route.ts";
 
 export const PROGRESS_TYPE = "application/x-ndjson";
@@ -61,9 +61,7 @@ function toProblem({ log }: Context, error: unknown): Response {
 
 function refuseUnreadable(headers: Headers): void {
   if (Number(headers.get("content-length")) > MAX_UPLOAD_BYTES) throw tooLarge();
-  if ((headers.get("content-encoding") ?? "identity") !== "identity") {
-    throw new ServiceError("malformed", "unsupported_encoding", "Send the body without a Content-Encoding.");
-  }
+  refuseEncoded(headers);
   if (/^multipart\//i.test(headers.get("content-type") ?? "")) {
     throw new ServiceError("malformed", "malformed_body", "Send the file itself as the body (curl -T), not a form.");
   }

@@ -24,9 +24,7 @@ export async function readInput(http: HttpContext, route: Route): Promise<Record
 }
 
 async function readBody(request: Request, route: Route): Promise<Record<string, unknown>> {
-  const encoding = request.headers.get("content-encoding") ?? "identity";
-  if (encoding !== "identity")
-    throw new ServiceError("malformed", "unsupported_encoding", "Send the body without a Content-Encoding.");
+  refuseEncoded(request.headers);
   const isPublic = route.useCase.permission === "public";
   const bytes = await readBytes(
     request,
@@ -40,6 +38,11 @@ async function readBody(request: Request, route: Route): Promise<Record<string, 
   if (!route.large && exceedsJsonDepth(body))
     throw invalidField("", `the body is nested more than ${MAX_JSON_DEPTH} levels deep`);
   return body;
+}
+
+export function refuseEncoded(headers: Headers): void {
+  if ((headers.get("content-encoding") ?? "identity") === "identity") return;
+  throw new ServiceError("malformed", "unsupported_encoding", "Send the body without a Content-Encoding.");
 }
 
 function parseBody(bytes: Buffer): unknown {

@@ -67,3 +67,11 @@ export type RowOf<Key extends RouteKey> = Awaited<ReturnType<typeof apiAll<Key>>
 export function useApiAll<Key extends ReadKey>(key: Key, input: RouteInput<Key>): UseQueryResult<RowOf<Key>[]> {
   return useQuery({ queryKey: [key, input, "all"], queryFn: () => apiAll(key, input) });
 }
+
+type NamedListKey = "GET /agents" | "GET /datasets" | "GET /environments" | "GET /evaluators";
+
+/** The choices of a filter or a field. There are none until they have loaded. */
+export function useNames<Key extends NamedListKey>(key: Key, input: RouteInput<Key>): string[] {
+  const rows = useApiAll(key, input).data as { name: string }[] | undefined;
+  return rows?.map(({ name }) => name) ?? [];
+}

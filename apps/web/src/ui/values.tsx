@@ -53,3 +53,14 @@ export function Time({ value, exact }: Of<string> & { exact?: boolean }): ReactN
     </time>
   );
 }
+
+export function Tokens({
+  usage,
+}: {
+  usage?: { input_tokens?: number | null; output_tokens?: number | null } | null;
+}): ReactNode {
+  if (!usage) return <Unknown />;
+  return (
+    <span className="tabular-nums">{`${formatNumber(usage.input_tokens)} in, ${formatNumber(usage.output_tokens)} out`}</span>
+  );
+}

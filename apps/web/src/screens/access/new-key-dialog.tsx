@@ -10,6 +10,7 @@ import { Dialog, DialogForm } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
+import { splitLines } from "@/ui/form/split-text";
 import { Code } from "@/ui/values";
 import { ShownOnce } from "./shown-once.tsx";
 
@@ -54,10 +55,7 @@ function NewKeySteps({ close }: { close: () => void }): ReactNode {
     const { key } = await api("POST /api-keys", {
       name: name.trim(),
       scopes: SCOPES.filter((scope) => ticked[scope]),
-      agents: agents
-        .split("\n")
-        .map((line) => line.trim())
-        .filter(Boolean),
+      agents: splitLines(agents),
       expires_at: days ? new Date(Date.now() + Number(days) * DAY_MS).toISOString() : null,
     });
     setSecret(key);

@@ -3,7 +3,7 @@
 import { ROLES, type Role } from "@crivo/core/access/permissions";
 import type { ReactNode } from "react";
 import { SelectField } from "@/ui/form/fields";
-import { humanize } from "@/ui/format";
+import { codeOptions } from "@/ui/form/options";
 
 const MEANINGS: Record<Role, string> = {
   viewer: "Reads every record, and changes nothing.",
@@ -18,7 +18,7 @@ export function RoleField({ role, onChange }: { role: Role; onChange: (role: Rol
       name="role"
       label="Role"
       hint={MEANINGS[role]}
-      options={ROLES.map((value) => ({ value, label: humanize(value) }))}
+      options={codeOptions(ROLES)}
       value={role}
       onChange={(event) => onChange(event.target.value as Role)}
     />

@@ -10,7 +10,7 @@ import { Button } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
 import { SelectField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
-import { codeOptions } from "@/ui/table/filters";
+import { codeOptions } from "@/ui/form/options";
 import type { Agent } from "./agent-screen.tsx";
 
 const RISKS = [{ value: "", label: "Not rated" }, ...codeOptions(riskSchema.options)];

@@ -2,12 +2,13 @@
 
 import { Bell } from "lucide-react";
 import type { ReactNode } from "react";
-import { useApiAll, useApiList } from "@/client/hooks";
+import { useApiList, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { codeOptions } from "@/ui/form/options";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { codeOptions, FilterChip, SelectFilter } from "@/ui/table/filters";
+import { FilterChip, SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
@@ -72,8 +73,8 @@ const COLUMNS: Column<Alert>[] = [
 export function AlertsScreen(): ReactNode {
   const list = useListState(["status", "action", "kind", "agent", "evaluator", "version"]);
   const alerts = useApiList("GET /alerts", list);
-  const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name) ?? [];
-  const evaluators = useApiAll("GET /evaluators", { include_retired: true }).data?.map(({ name }) => name) ?? [];
+  const agents = useNames("GET /agents", {});
+  const evaluators = useNames("GET /evaluators", { include_retired: true });
   // The sidebar leads to the open ones, and having none of those is good news, not a failed search.
   const isInbox = list.filters.status === "open" && Object.keys(list.filters).length === 1;
 

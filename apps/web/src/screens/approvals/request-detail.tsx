@@ -9,7 +9,7 @@ import { TextLink } from "@/ui/text-link";
 import { Muted } from "@/ui/values";
 import { Reasons } from "../agent/verdict.tsx";
 import { VersionCalibration } from "../calibration/status.tsx";
-import { VersionImpact } from "../evaluators/approve-dialog.tsx";
+import { VersionImpact } from "../evaluators/version-impact.tsx";
 import { VersionMemory } from "../memory/version-memory.tsx";
 import { VersionStudy } from "../study/study-card.tsx";
 import { BeforeAfter } from "./before-after.tsx";

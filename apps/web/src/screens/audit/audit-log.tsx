@@ -4,10 +4,11 @@ import { ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi, useApiList } from "@/client/hooks";
 import { Checkbox } from "@/ui/form/controls";
+import { codeOptions, optionsOf } from "@/ui/form/options";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { DayFilter } from "@/ui/table/day-filter";
-import { codeOptions, FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
+import { FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { Count, Muted, Time } from "@/ui/values";
@@ -45,7 +46,7 @@ const COLUMNS: Column<AuditEntry>[] = [
   },
 ];
 
-const ACTOR_OPTIONS = Object.entries(ACTOR_TYPES).map(([value, label]) => ({ value, label }));
+const ACTOR_OPTIONS = optionsOf(ACTOR_TYPES);
 
 export function AuditLog(): ReactNode {
   const list = useListState(["q", "subject_kind", "subject", "action", "actor_type", "from", "to", "seals"]);

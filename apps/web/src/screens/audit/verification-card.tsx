@@ -8,6 +8,7 @@ import { type ReactNode, useRef } from "react";
 import type { RouteInput, RouteOutput } from "@/api/route-types";
 import { api } from "@/client/api";
 import { useApi } from "@/client/hooks";
+import { saveFrom } from "@/client/save-file";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Snippet } from "@/ui/copy-button";
@@ -42,7 +43,7 @@ export function VerificationCard(): ReactNode {
     // A link can't say which organization this tab shows, nor explain an ended session. A request can.
     const { error } = await summary.refetch();
     if (error) return toastError(error);
-    Object.assign(document.createElement("a"), { href: "/api/v1/audit/export", download: "" }).click();
+    saveFrom("/api/v1/audit/export");
   }
 
   return (

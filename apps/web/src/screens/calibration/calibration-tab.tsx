@@ -8,12 +8,12 @@ import { useApi } from "@/client/hooks";
 import { useCan } from "@/client/session";
 import { Card } from "@/ui/card";
 import { type Option, Select } from "@/ui/form/controls";
+import { optionsOf } from "@/ui/form/options";
 import { Notice } from "@/ui/notice";
 import { Progress } from "@/ui/progress";
 import { Loaded, NothingYet } from "@/ui/states";
 import { useUrlState } from "@/ui/use-url-state";
-import type { EvaluatorDetail } from "../evaluators/evaluator-screen.tsx";
-import { judgesPairs } from "../evaluators/state-badge.tsx";
+import { type EvaluatorDetail, judgesPairs } from "../evaluators/evaluator.ts";
 import { CasesTable, type Subject } from "./cases-table.tsx";
 import { ComparisonCard } from "./comparison-card.tsx";
 import { ConfusionMatrix } from "./confusion-matrix.tsx";
@@ -70,7 +70,7 @@ export function CalibrationTab({ evaluator }: { evaluator: EvaluatorDetail }): R
         {choice("measure", "Measure", measure, measures)}
         {choice("selection", "Labels", selection, [
           { value: "", label: "All gold labels" },
-          ...Object.entries(SELECTION_WORDS).map(([value, label]) => ({ value, label })),
+          ...optionsOf(SELECTION_WORDS),
         ])}
         {others.length > 0 &&
           !ofPairs &&

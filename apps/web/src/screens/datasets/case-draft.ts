@@ -2,7 +2,8 @@ import type { Fault } from "@crivo/core/values/faults";
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
 import type { RouteOutput } from "@/api/route-types";
 import type { Pair } from "@/ui/form/pairs-field";
-import { readPairs, splitNames } from "../../ui/form/read-pairs.ts";
+import { readPairs } from "../../ui/form/read-pairs.ts";
+import { splitNames } from "../../ui/form/split-text.ts";
 
 export type StoredCase = RouteOutput<"GET /datasets/{name}/cases/{case_id}">["case"];
 

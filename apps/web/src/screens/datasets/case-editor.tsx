@@ -1,6 +1,6 @@
 "use client";
 
-import { SEVERITIES, SPLITS, VARIANT_KINDS } from "@crivo/core/datasets/vocabulary";
+import { SEVERITIES, VARIANT_KINDS } from "@crivo/core/datasets/vocabulary";
 import { useMutation } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
@@ -15,9 +15,9 @@ import { Card } from "@/ui/card";
 import { ChoicesField } from "@/ui/form/choices-field";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
+import { codeOptions } from "@/ui/form/options";
 import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
-import { codeOptions } from "@/ui/table/filters";
 import {
   type CaseDraft,
   readCaseDraft,
@@ -27,6 +27,7 @@ import {
   toVariantDraft,
   type VariantDraft,
 } from "./case-draft.ts";
+import { splitOptions } from "./split-options.ts";
 import { toastSaved } from "./toast-saved.ts";
 import { ValueField } from "./value-field.tsx";
 
@@ -104,11 +105,7 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
         <div className="min-w-0 space-y-4">
           <Card title="Filing">
             <div className="grid grid-cols-2 gap-3">
-              <SelectField
-                {...bind("split")}
-                label="Split"
-                options={codeOptions(SPLITS.filter((split) => hasHoldout || split !== "holdout"))}
-              />
+              <SelectField {...bind("split")} label="Split" options={splitOptions(hasHoldout)} />
               <SelectField
                 {...bind("severity")}
                 label="Severity"

@@ -1,6 +1,6 @@
 "use client";
 
-import { SEVERITIES, SPLITS } from "@crivo/core/datasets/vocabulary";
+import { SEVERITIES } from "@crivo/core/datasets/vocabulary";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
@@ -9,14 +9,16 @@ import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { Badge, RiskBadge } from "@/ui/badge";
+import { codeOptions } from "@/ui/form/options";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { codeOptions, SearchFilter, SelectFilter } from "@/ui/table/filters";
+import { SearchFilter, SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
+import { splitOptions } from "./split-options.ts";
 
 const KEY = "GET /datasets/{name}/cases";
 type Row = RowOf<typeof KEY>;
@@ -86,13 +88,7 @@ export function CasesTable({
         filters={
           <>
             <SearchFilter list={list} name="q" label="Search cases" />
-            <SelectFilter
-              list={list}
-              name="split"
-              label="Split"
-              all="All splits"
-              options={codeOptions(SPLITS.filter((split) => hasHoldout || split !== "holdout"))}
-            />
+            <SelectFilter list={list} name="split" label="Split" all="All splits" options={splitOptions(hasHoldout)} />
             <SelectFilter
               list={list}
               name="severity"

@@ -19,7 +19,7 @@ import { TextLink } from "@/ui/text-link";
 import { useUrlState } from "@/ui/use-url-state";
 import { CasesTable } from "./cases-table.tsx";
 import { type Dataset, DatasetDialog } from "./dataset-dialog.tsx";
-import { RefreshDate } from "./datasets-screen.tsx";
+import { RefreshDate } from "./refresh-date.tsx";
 import { UploadDialog } from "./upload-dialog.tsx";
 import { ChangesTable, VersionsTable } from "./versions.tsx";
 

@@ -6,7 +6,6 @@ import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
-import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { humanize } from "@/ui/format";
 import { Page } from "@/ui/page";
@@ -18,6 +17,7 @@ import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Count, Muted } from "@/ui/values";
 import { type Dataset, DatasetDialog } from "./dataset-dialog.tsx";
+import { RefreshDate } from "./refresh-date.tsx";
 
 const COLUMNS: Column<Dataset>[] = [
   {
@@ -61,22 +61,6 @@ const COLUMNS: Column<Dataset>[] = [
   },
   { id: "refresh", header: "Refresh by", cell: (dataset) => <RefreshDate {...dataset} /> },
 ];
-
-export function RefreshDate({ refresh_by, overdue }: Dataset): ReactNode {
-  if (!refresh_by) return <Muted>Not set</Muted>;
-  return (
-    <span className="flex flex-wrap items-center gap-x-2">
-      <time dateTime={refresh_by} className="whitespace-nowrap">
-        {new Date(refresh_by).toLocaleDateString("en-US", { dateStyle: "medium", timeZone: "UTC" })}
-      </time>
-      {overdue && (
-        <Badge tone="warn" dot>
-          Overdue
-        </Badge>
-      )}
-    </span>
-  );
-}
 
 export function DatasetsScreen(): ReactNode {
   const list = useListState(["overdue"]);

@@ -11,10 +11,11 @@ import { Card } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
 import { TextareaField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
+import { splitLines } from "@/ui/form/split-text";
 import { Loaded } from "@/ui/states";
 
 async function save(values: FormValues): Promise<void> {
-  const failure_modes = (values.failure_modes ?? "").split("\n").flatMap((line) => line.trim() || []);
+  const failure_modes = splitLines(values.failure_modes ?? "");
   toastApplied(await api("POST /config", { organization: { failure_modes } }), "Saved the failure modes.");
 }
 

@@ -1,6 +1,6 @@
 "use client";
 
-import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
+import type { Split } from "@crivo/core/datasets/vocabulary";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { ApiError } from "@/client/api-error";
@@ -10,10 +10,10 @@ import { Button } from "@/ui/button";
 import { Dialog, DialogActions } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
+import { FileField, Refusal, SendingProgress, useChosenFile } from "@/ui/form/file-upload";
 import { Form, type FormValues } from "@/ui/form/form";
-import { codeOptions } from "@/ui/table/filters";
-import { FileField, Refusal, SendingProgress, useChosenFile } from "../executions/file-upload.tsx";
 import type { Dataset } from "./dataset-dialog.tsx";
+import { splitOptions } from "./split-options.ts";
 import { toastSaved } from "./toast-saved.ts";
 
 export function UploadDialog({ dataset }: { dataset: Dataset }): ReactNode {
@@ -51,7 +51,7 @@ function UploadForm({ dataset: { name, version }, close }: { dataset: Dataset; c
     },
   });
   const refusal = send.error instanceof ApiError && send.error.code !== "invalid_input" ? send.error : undefined;
-  const splits = codeOptions(SPLITS.filter((split) => hasHoldout || split !== "holdout"));
+  const splits = splitOptions(hasHoldout);
 
   return (
     <Form onSubmit={(values) => send.isPending || send.mutate(values)} error={refusal ? null : send.error}>

@@ -5,14 +5,15 @@ import { ACTIONS } from "@crivo/core/policies/policy";
 import { ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RouteInput } from "@/api/route-types";
-import { type RowOf, useApi, useApiAll, useApiList } from "@/client/hooks";
+import { type RowOf, useApi, useApiAll, useApiList, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { Checkbox, Select } from "@/ui/form/controls";
+import { codeOptions } from "@/ui/form/options";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { codeOptions, FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
+import { FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
 import type { Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { useUrlState } from "@/ui/use-url-state";
@@ -84,7 +85,7 @@ export function EvaluationsScreen(): ReactNode {
     { enabled: !(isByScore && known.isPending) },
   );
   const count = useApi("GET /evaluations/count", list.filters as RouteInput<"GET /evaluations/count">);
-  const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name) ?? [];
+  const agents = useNames("GET /agents", {});
   const canManage = useCan("evaluations:manage");
   const pageIds = evaluations.data?.data.map(({ id }) => id) ?? [];
   const selection = useSelection(list.filters, pageIds);

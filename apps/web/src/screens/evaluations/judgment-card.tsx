@@ -4,9 +4,8 @@ import { paths } from "@/client/paths";
 import { ActionBadge } from "@/ui/badge";
 import { Card, Fact, Facts } from "@/ui/card";
 import { TextLink } from "@/ui/text-link";
-import { Money, Muted, Time, Unknown } from "@/ui/values";
+import { Money, Muted, Time, Tokens, Unknown } from "@/ui/values";
 import { LongText } from "@/ui/viewers/text-viewer";
-import { Tokens } from "../executions/execution-view.tsx";
 import type { Evaluation } from "./evaluation-screen.tsx";
 import { ScoreTiles } from "./scores.tsx";
 

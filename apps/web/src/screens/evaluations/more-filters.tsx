@@ -3,10 +3,11 @@
 import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
 import { SlidersHorizontal } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useApi, useApiAll } from "@/client/hooks";
+import { useApi, useNames } from "@/client/hooks";
 import { Button } from "@/ui/button";
+import { codeOptions } from "@/ui/form/options";
 import { DayFilter } from "@/ui/table/day-filter";
-import { codeOptions, SelectFilter } from "@/ui/table/filters";
+import { SelectFilter } from "@/ui/table/filters";
 import type { ListState } from "@/ui/table/use-list-state";
 
 export const MORE_FILTERS = ["entry_path", "unjudged", "version", "environment", "from", "to"] as const;
@@ -30,7 +31,7 @@ export function MoreFilters({ list }: { list: ListState }): ReactNode {
 
 function Controls({ list }: { list: ListState }): ReactNode {
   const { agent = "", version } = list.filters;
-  const environments = useApiAll("GET /environments", {}).data?.map(({ name }) => name) ?? [];
+  const environments = useNames("GET /environments", {});
   const versions = useApi("GET /agents/{name}/versions", { name: agent, page_size: 500 }, { enabled: agent !== "" });
   return (
     <>

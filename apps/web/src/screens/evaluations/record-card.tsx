@@ -6,9 +6,8 @@ import { Disclosure } from "@/ui/disclosure";
 import { formatNumber, humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Tabs } from "@/ui/tabs";
-import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
+import { Duration, Money, Muted, Time, Tokens, Unknown } from "@/ui/values";
 import { JsonViewer, LongText, TextViewer } from "@/ui/viewers/text-viewer";
-import { Tokens } from "../executions/execution-view.tsx";
 import type { Evaluation } from "./evaluation-screen.tsx";
 
 const AttemptBadge = badgeFor(

@@ -1,7 +1,8 @@
-import { describeRange, type Measure, positionOf, type Score, type Scores } from "@crivo/core/evaluators/measure";
+import { type Measure, positionOf, type Score, type Scores } from "@crivo/core/evaluators/measure";
 import type { ReactNode } from "react";
 import { ActionBadge } from "@/ui/badge";
 import { Muted } from "@/ui/values";
+import { describeScale } from "../evaluators/describe-scale.ts";
 import { orderScores } from "./order-scores.ts";
 
 type Actions = Record<string, string>;
@@ -78,11 +79,4 @@ function shareOfScale(measure: Measure, score: Score): number {
   const [low, high] =
     "min" in measure ? [measure.min, measure.max] : [0, "labels" in measure ? measure.labels.length - 1 : 1];
   return (positionOf(measure, score) - low) / (high - low);
-}
-
-/** The measure's values and which end is good, such as "1 to 5, higher is better". */
-export function describeScale(measure: Measure): string {
-  if (measure.type === "boolean") return `${describeRange(measure)}, ${measure.better === "higher"} is good`;
-  if (measure.type === "label") return `${measure.labels.join(" < ")}, worst first`;
-  return `${measure.min} to ${measure.max}, ${measure.better} is better`;
 }

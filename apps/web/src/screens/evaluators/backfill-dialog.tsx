@@ -12,12 +12,12 @@ import { SelectField, TextField } from "@/ui/form/fields";
 import { Notice } from "@/ui/notice";
 import { Loading } from "@/ui/states";
 import { toast } from "@/ui/toast";
+import { useSettled } from "@/ui/use-settled";
 import { useUrlState } from "@/ui/use-url-state";
 import { Count } from "@/ui/values";
-import type { EvaluatorVersion } from "./approve-dialog.tsx";
 import { binder } from "./editor/draft-fields.ts";
 import { EstimatedCost } from "./estimated-cost.tsx";
-import { useSettled } from "./use-settled.ts";
+import type { EvaluatorVersion } from "./evaluator.ts";
 
 type Props = { name: string; version: EvaluatorVersion };
 

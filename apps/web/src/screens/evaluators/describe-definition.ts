@@ -2,7 +2,7 @@ import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/def
 import type { Measure } from "@crivo/core/evaluators/measure";
 import type { Rule } from "@crivo/core/rules/rule";
 import { humanize } from "@/ui/format";
-import { describeScale } from "../evaluations/scores.tsx";
+import { describeScale } from "./describe-scale.ts";
 import { RULE_CATALOG } from "./editor/rule-catalog.ts";
 
 function describeMeasure(measure: Measure): string {

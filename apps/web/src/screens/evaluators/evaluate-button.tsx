@@ -11,7 +11,7 @@ import { Dialog, DialogForm } from "@/ui/dialog";
 import { SelectField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
 import { Loaded, NothingYet } from "@/ui/states";
-import { judgesPairs } from "./state-badge.tsx";
+import { judgesPairs } from "./evaluator.ts";
 
 /** Has an evaluator judge one execution, whether or not its sample would. */
 export function EvaluateButton({ executionId }: { executionId: string }): ReactNode {

@@ -2,7 +2,6 @@
 
 import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
-import type { RouteOutput } from "@/api/route-types";
 import { useApi, useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
@@ -19,18 +18,16 @@ import { showingVersion } from "../memory/use-memory-edit.ts";
 import { LabelsTab } from "../review/labels-tab.tsx";
 import { SeriesCard } from "../series/series-card.tsx";
 import { SpendCard } from "../series/spend-card.tsx";
-import type { EvaluatorVersion } from "./approve-dialog.tsx";
 import { BackfillsTab } from "./backfills-tab.tsx";
 import { toDefinitionDraft } from "./editor/evaluator-draft.ts";
 import { EvaluatorEditor } from "./editor/evaluator-editor.tsx";
 import { toSamplingDraft } from "./editor/sampling-draft.ts";
+import { type EvaluatorDetail, type EvaluatorVersion, judgesPairs } from "./evaluator.ts";
 import { HistoryTab } from "./history-tab.tsx";
 import { LifeCycleActions } from "./life-cycle-actions.tsx";
 import { SamplingTab } from "./sampling-tab.tsx";
-import { judgesPairs, StateBadge } from "./state-badge.tsx";
+import { StateBadge } from "./state-badge.tsx";
 import { VersionsTab } from "./versions-tab.tsx";
-
-export type EvaluatorDetail = RouteOutput<"GET /evaluators/{name}">;
 
 const BREADCRUMBS = [{ label: "Inventory", href: paths.inventory() }];
 

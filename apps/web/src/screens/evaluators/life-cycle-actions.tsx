@@ -6,7 +6,7 @@ import { api } from "@/client/api";
 import { toastApplied } from "@/client/toast-applied";
 import { Button } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
-import type { Evaluator } from "./approve-dialog.tsx";
+import type { Evaluator } from "./evaluator.ts";
 
 export function LifeCycleActions({ evaluator: { name, state } }: { evaluator: Evaluator }): ReactNode {
   if (state === "retired") return null;

@@ -6,7 +6,7 @@ import { Card, Fact, Facts } from "@/ui/card";
 import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
 import { Muted, Time } from "@/ui/values";
-import type { EvaluatorDetail } from "./evaluator-screen.tsx";
+import type { EvaluatorDetail } from "./evaluator.ts";
 
 export function SamplingTab({ evaluator }: { evaluator: EvaluatorDetail }): ReactNode {
   if (evaluator.sampling_revisions.length === 0) {

@@ -15,10 +15,9 @@ import { onEnter } from "@/ui/form/on-enter";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { TextLink } from "@/ui/text-link";
-import { Duration, Money, Muted, Unknown } from "@/ui/values";
+import { Duration, Money, Muted, Tokens, Unknown } from "@/ui/values";
 import { LongText, TextViewer } from "@/ui/viewers/text-viewer";
 import { ScoreTiles } from "../evaluations/scores.tsx";
-import { Tokens } from "../executions/execution-view.tsx";
 
 type Props = {
   /** Undefined while it has faults, which `onIncomplete` is asked to show. */

@@ -12,7 +12,7 @@ import { PairTestCard } from "../pairwise/pair-test-card.tsx";
 import { ApproveDialog } from "./approve-dialog.tsx";
 import { BackfillDialog } from "./backfill-dialog.tsx";
 import { DefinitionView } from "./definition-view.tsx";
-import type { EvaluatorDetail } from "./evaluator-screen.tsx";
+import type { EvaluatorDetail } from "./evaluator.ts";
 import { TestRunCard } from "./test-run-card.tsx";
 
 const VersionBadge = badgeFor({ current: "good", draft: "warn" }, true);

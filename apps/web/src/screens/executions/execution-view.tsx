@@ -4,23 +4,15 @@ import { readConversation } from "@crivo/core/executions/conversation";
 import { otlpSummarySchema } from "@crivo/core/executions/execution";
 import { type ReactNode, useMemo } from "react";
 import type { RouteOutput } from "@/api/route-types";
-import { Badge, type Tone } from "@/ui/badge";
 import { Fact, Facts } from "@/ui/card";
-import { formatNumber, humanize } from "@/ui/format";
 import { Tabs } from "@/ui/tabs";
-import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
+import { Duration, Money, Muted, Time, Tokens, Unknown } from "@/ui/values";
 import { Conversation, Trajectory } from "@/ui/viewers/conversation";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 import { ErasedNotice } from "../privacy/erased-notice.tsx";
+import { OutcomeBadge, SignalBadges } from "./badges.tsx";
 import { SpanTree } from "./span-tree.tsx";
 import { GapsNotice, SupersededNotice } from "./trace-notices.tsx";
-
-const OUTCOME_TONES = new Map<string, Tone>([
-  ["failure", "bad"],
-  ["error", "bad"],
-  ["timeout", "warn"],
-  ["escalated", "warn"],
-]);
 
 const CONTENT = {
   input: "Input",
@@ -31,34 +23,6 @@ const CONTENT = {
   environment_state: "Environment state",
   metadata: "Metadata",
 };
-
-/** `success` is only the agent's own claim, so it gets no green. */
-export function OutcomeBadge({ value }: { value: string }): ReactNode {
-  return <Badge tone={OUTCOME_TONES.get(value)}>{value}</Badge>;
-}
-
-export function SignalBadges({ signals }: { signals: string[] }): ReactNode {
-  return (
-    <span className="flex flex-wrap gap-1">
-      {signals.map((signal) => (
-        <Badge key={signal} tone="warn">
-          {humanize(signal)}
-        </Badge>
-      ))}
-    </span>
-  );
-}
-
-export function Tokens({
-  usage,
-}: {
-  usage?: { input_tokens?: number | null; output_tokens?: number | null } | null;
-}): ReactNode {
-  if (!usage) return <Unknown />;
-  return (
-    <span className="tabular-nums">{`${formatNumber(usage.input_tokens)} in, ${formatNumber(usage.output_tokens)} out`}</span>
-  );
-}
 
 /** What an agent did: its figures, its input and output, its steps, and the record itself. */
 export function ExecutionView({ execution }: { execution: RouteOutput<"GET /executions/{id}"> }): ReactNode {

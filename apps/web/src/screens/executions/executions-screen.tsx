@@ -3,18 +3,19 @@
 import { SIGNALS } from "@crivo/core/signals/signal";
 import { Activity } from "lucide-react";
 import type { ReactNode } from "react";
-import { type RowOf, useApiAll, useApiList } from "@/client/hooks";
+import { type RowOf, useApiList, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Badge } from "@/ui/badge";
+import { codeOptions } from "@/ui/form/options";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { codeOptions, FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
+import { FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
-import { OutcomeBadge, SignalBadges } from "./execution-view.tsx";
+import { OutcomeBadge, SignalBadges } from "./badges.tsx";
 import { ImportDialog } from "./import-dialog.tsx";
 
 const USUAL_OUTCOMES = ["success", "failure", "error", "timeout", "escalated", "unknown"];
@@ -72,8 +73,8 @@ const COLUMNS: Column<RowOf<"GET /executions">>[] = [
 export function ExecutionsScreen(): ReactNode {
   const list = useListState(["q", "agent", "version", "environment", "outcome", "signal", "from", "to"]);
   const executions = useApiList("GET /executions", list);
-  const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name) ?? [];
-  const environments = useApiAll("GET /environments", {}).data?.map(({ name }) => name) ?? [];
+  const agents = useNames("GET /agents", {});
+  const environments = useNames("GET /environments", {});
 
   return (
     <Page

@@ -9,10 +9,10 @@ import { type UploadProgress, upload } from "@/client/upload";
 import { Button } from "@/ui/button";
 import { Dialog, DialogActions } from "@/ui/dialog";
 import { TextField } from "@/ui/form/fields";
+import { FileField, Refusal, SendingProgress, useChosenFile } from "@/ui/form/file-upload";
 import { Form, type FormValues } from "@/ui/form/form";
 import { Progress } from "@/ui/progress";
 import { toast } from "@/ui/toast";
-import { FileField, Refusal, SendingProgress, useChosenFile } from "./file-upload.tsx";
 
 /** An Import button, for those who may. */
 export function ImportDialog(): ReactNode {

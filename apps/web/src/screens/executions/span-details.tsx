@@ -4,10 +4,9 @@ import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { useApi } from "@/client/hooks";
 import { Fact, Facts } from "@/ui/card";
-import { formatNumber } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
-import { Time } from "@/ui/values";
+import { Time, Tokens } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 
 export function SpanDetails({ id, spanId }: { id: string; spanId: string }): ReactNode {
@@ -25,7 +24,9 @@ export function SpanDetails({ id, spanId }: { id: string; spanId: string }): Rea
               </Fact>
               {span.model && <Fact label="Model">{span.model}</Fact>}
               {span.usage && (
-                <Fact label="Tokens">{`${formatNumber(span.usage.input_tokens)} in, ${formatNumber(span.usage.output_tokens)} out`}</Fact>
+                <Fact label="Tokens">
+                  <Tokens usage={span.usage} />
+                </Fact>
               )}
             </Facts>
             {span.dropped_attributes > 0 && (

@@ -14,9 +14,9 @@ import { TextLink } from "@/ui/text-link";
 import { Duration, Money, Muted } from "@/ui/values";
 import { Conversation, Trajectory } from "@/ui/viewers/conversation";
 import { JsonViewer, LongText } from "@/ui/viewers/text-viewer";
-import { OutcomeBadge } from "../executions/execution-view.tsx";
+import { OutcomeBadge } from "../executions/badges.tsx";
 import { ChangeBadge, RunBadge } from "./estimates.tsx";
-import { titleOf } from "./experiment-screen.tsx";
+import { titleOf } from "./experiment.ts";
 
 type Found = RouteOutput<"GET /experiments/{id}/cases/{case_id}">;
 type Run = Found["baseline"]["runs"][number];

@@ -20,15 +20,10 @@ import { TextLink } from "@/ui/text-link";
 import { Code, Time } from "@/ui/values";
 import { PreferenceCard } from "../pairwise/preference-card.tsx";
 import { ExperimentStatusBadge } from "./estimates.tsx";
+import { type Experiment, isUnderWay, titleOf } from "./experiment.ts";
 import { PlanCard } from "./plan-card.tsx";
-import type { Experiment } from "./plan-draft.ts";
 import { SplitResult } from "./split-result.tsx";
 import { VerdictCard } from "./verdict-card.tsx";
-
-export const isUnderWay = ({ status }: Pick<Experiment, "status">): boolean =>
-  status !== "done" && status !== "cancelled";
-export const titleOf = ({ name, baseline, candidate }: Experiment): string =>
-  name ?? `${candidate} against ${baseline}`;
 
 export function ExperimentScreen({ id }: { id: string }): ReactNode {
   const query = useApi("GET /experiments/{id}", { id }, { pollWhile: isUnderWay });

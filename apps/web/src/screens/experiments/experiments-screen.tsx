@@ -2,7 +2,7 @@
 
 import { FlaskConical, Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { type RowOf, useApiAll, useApiList } from "@/client/hooks";
+import { type RowOf, useApiList, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { VerdictBadge } from "@/ui/badge";
@@ -17,7 +17,7 @@ import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Time } from "@/ui/values";
 import { Difference, ExperimentStatusBadge } from "./estimates.tsx";
-import { isUnderWay, titleOf } from "./experiment-screen.tsx";
+import { isUnderWay, titleOf } from "./experiment.ts";
 
 type Row = RowOf<"GET /experiments">;
 
@@ -83,8 +83,8 @@ const COLUMNS: Column<Row>[] = [
 export function ExperimentsScreen(): ReactNode {
   const list = useListState(["agent", "dataset", "candidate"]);
   const query = useApiList("GET /experiments", list);
-  const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name) ?? [];
-  const datasets = useApiAll("GET /datasets", {}).data?.map(({ name }) => name) ?? [];
+  const agents = useNames("GET /agents", {});
+  const datasets = useNames("GET /datasets", {});
   return (
     <Page
       title="Experiments"

@@ -5,8 +5,8 @@ import type { ReactNode } from "react";
 import { Card } from "@/ui/card";
 import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
+import { codeOptions } from "@/ui/form/options";
 import { PairsField } from "@/ui/form/pairs-field";
-import { codeOptions } from "@/ui/table/filters";
 import { type FieldName, isAsked, type PlanEditing } from "./plan-draft.ts";
 
 const TESTS = [

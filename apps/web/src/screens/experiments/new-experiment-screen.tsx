@@ -14,16 +14,10 @@ import { Form } from "@/ui/form/form";
 import { Page } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 import { useUrlState } from "@/ui/use-url-state";
+import type { Experiment } from "./experiment.ts";
 import { GateFields } from "./gate-fields.tsx";
 import { PlanFacts, PlanReview } from "./plan-card.tsx";
-import {
-  type Experiment,
-  type PlanDraft,
-  type PlanEditing,
-  type PlanRequest,
-  readPlanDraft,
-  toPlanDraft,
-} from "./plan-draft.ts";
+import { type PlanDraft, type PlanEditing, type PlanRequest, readPlanDraft, toPlanDraft } from "./plan-draft.ts";
 import { CharterFields, ComparisonFields } from "./plan-fields.tsx";
 
 export function NewExperimentScreen(): ReactNode {

@@ -8,7 +8,7 @@ import { Notice } from "@/ui/notice";
 import { TextLink } from "@/ui/text-link";
 import { Code, Muted, Time } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
-import type { Experiment } from "./plan-draft.ts";
+import type { Experiment } from "./experiment.ts";
 
 type Props = { experiment: Experiment };
 

@@ -2,12 +2,13 @@ import type { Split } from "@crivo/core/datasets/vocabulary";
 import type { Charter } from "@crivo/core/experiments/charter";
 import { type ReleaseGate, UPPER_BOUND } from "@crivo/core/experiments/release-gate";
 import type { Fault } from "@crivo/core/values/faults";
-import type { RouteInput, RouteOutput } from "@/api/route-types";
+import type { RouteInput } from "@/api/route-types";
 import type { Pair } from "@/ui/form/pairs-field";
-import { readPairs, splitNames } from "../../ui/form/read-pairs.ts";
+import { readPairs } from "../../ui/form/read-pairs.ts";
+import { splitNames } from "../../ui/form/split-text.ts";
 import { percentOf } from "../../ui/format.ts";
+import type { Experiment } from "./experiment.ts";
 
-export type Experiment = RouteOutput<"GET /experiments/{id}">;
 export type PlanRequest = RouteInput<"POST /experiments">;
 
 type Kind = "text" | "number" | "share" | "percent" | "names" | "flag";

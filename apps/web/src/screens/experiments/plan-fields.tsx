@@ -3,7 +3,7 @@
 import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
 import { hardFailureNameOf } from "@crivo/core/experiments/grade";
 import type { ReactNode } from "react";
-import { useApi, useApiAll } from "@/client/hooks";
+import { useApi, useApiAll, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Card } from "@/ui/card";
 import { ChoicesField } from "@/ui/form/choices-field";
@@ -27,8 +27,8 @@ function Suggestions({ id, values = [] }: { id: string; values?: readonly string
 
 export function ComparisonFields({ draft, edit, bind }: PlanEditing): ReactNode {
   const { agent, dataset, dataset_version } = draft.fields;
-  const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name);
-  const isKnown = agents?.includes(agent) ?? false;
+  const agents = useNames("GET /agents", {});
+  const isKnown = agents.includes(agent);
   const versions = useApi("GET /agents/{name}/versions", { name: agent }, { enabled: isKnown });
   const holders = useApi("GET /agents/{name}", { name: agent }, { enabled: isKnown }).data?.environments.filter(
     ({ version }) => version,

@@ -4,15 +4,13 @@ import type { Criterion, ReleaseVerdict } from "@crivo/core/experiments/criterio
 import { clsx } from "clsx";
 import { Scale } from "lucide-react";
 import type { ReactNode } from "react";
-import type { RouteOutput } from "@/api/route-types";
 import { paths } from "@/client/paths";
 import { TONES, VerdictBadge } from "@/ui/badge";
 import { ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { humanize } from "@/ui/format";
 import { VERDICT_LOOKS } from "../agent/verdict.tsx";
-
-export type Result = RouteOutput<"GET /experiments/{id}/result">;
+import type { Result } from "./experiment.ts";
 
 const HEADLINES: Record<ReleaseVerdict, string> = {
   pass: "meets the release gate",

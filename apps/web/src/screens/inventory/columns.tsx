@@ -11,8 +11,9 @@ import { Cell, type Column } from "@/ui/table/table";
 import { TextLink } from "@/ui/text-link";
 import { Muted, Time } from "@/ui/values";
 import { CalibrationBadge } from "../calibration/status.tsx";
-import { ApproveDialog, type Evaluator } from "../evaluators/approve-dialog.tsx";
+import { ApproveDialog } from "../evaluators/approve-dialog.tsx";
 import { describeSampling } from "../evaluators/describe-sampling.ts";
+import type { Evaluator } from "../evaluators/evaluator.ts";
 import { StateBadge } from "../evaluators/state-badge.tsx";
 
 type Agent = RowOf<"GET /agents">;

@@ -11,11 +11,11 @@ import { Dialog, DialogForm } from "@/ui/dialog";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Notice } from "@/ui/notice";
 import { Loading } from "@/ui/states";
+import { useSettled } from "@/ui/use-settled";
 import { useUrlState } from "@/ui/use-url-state";
 import { Count } from "@/ui/values";
 import { binder, readNumber } from "../evaluators/editor/draft-fields.ts";
 import { EstimatedCost } from "../evaluators/estimated-cost.tsx";
-import { useSettled } from "../evaluators/use-settled.ts";
 import { type Subject, showingVersion } from "./use-memory-edit.ts";
 
 type Props = { subject: Subject; settings?: MemorySettings };

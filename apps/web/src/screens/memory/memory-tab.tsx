@@ -17,7 +17,7 @@ import { Progress } from "@/ui/progress";
 import { Loaded, NothingYet } from "@/ui/states";
 import { useUrlState } from "@/ui/use-url-state";
 import { Count, Money, Time } from "@/ui/values";
-import type { EvaluatorDetail } from "../evaluators/evaluator-screen.tsx";
+import type { EvaluatorDetail } from "../evaluators/evaluator.ts";
 import { StudyCard } from "../study/study-card.tsx";
 import { AlignDialog } from "./align-dialog.tsx";
 import { EpisodesTable } from "./episodes-table.tsx";

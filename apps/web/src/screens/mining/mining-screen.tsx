@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useApi, useApiAll } from "@/client/hooks";
+import { useApi, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { periodMs } from "@/ui/charts/periods";
 import { Notice } from "@/ui/notice";
@@ -31,8 +31,8 @@ export function MiningScreen(): ReactNode {
   const from = new Date(Date.now() - (days - 1) * periodMs("day")).toISOString().slice(0, 10);
   const shared = { traffic: { ...named, from }, period: days > 2 ? ("day" as const) : ("hour" as const), alertId };
 
-  const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name) ?? [];
-  const environments = useApiAll("GET /environments", {}).data?.map(({ name }) => name) ?? [];
+  const agents = useNames("GET /agents", {});
+  const environments = useNames("GET /environments", {});
   const uncovered = useApi("GET /mining/incidents", { agent: named.agent, has_case: false, page_size: 1 });
 
   return (

@@ -10,11 +10,10 @@ import { Card, Fact, Facts } from "@/ui/card";
 import { humanize } from "@/ui/format";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
-import { Money, Muted, Unknown } from "@/ui/values";
+import { Money, Muted, Tokens, Unknown } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 import type { Evaluation } from "../evaluations/evaluation-screen.tsx";
 import { Attempt } from "../evaluations/record-card.tsx";
-import { Tokens } from "../executions/execution-view.tsx";
 import { Orders, PairOutcome } from "./orders.tsx";
 
 type Props = { evaluation: Evaluation; pair: NonNullable<Evaluation["pair"]> };

@@ -13,7 +13,7 @@ import { Checkbox } from "@/ui/form/controls";
 import { TextField } from "@/ui/form/fields";
 import { Notice } from "@/ui/notice";
 import { Loaded, NothingYet } from "@/ui/states";
-import { judgesPairs } from "../evaluators/state-badge.tsx";
+import { judgesPairs } from "../evaluators/evaluator.ts";
 import { conditionFor, type PolicyDraft, readDraft, toDraft } from "./policy-draft.ts";
 import { PolicyPreview } from "./policy-preview.tsx";
 import { type EvaluatorChoice, PolicySentence } from "./policy-sentence.tsx";

@@ -4,7 +4,7 @@ import type { Measure } from "@crivo/core/evaluators/measure";
 import type { Action, PolicyRule } from "@crivo/core/policies/policy";
 import type { ReactNode } from "react";
 import { SelectField, TextField } from "@/ui/form/fields";
-import { describeScale } from "../evaluations/scores.tsx";
+import { describeScale } from "../evaluators/describe-scale.ts";
 import { ADVISED_WINDOW, comparisonsFor, conditionFor, type PolicyDraft } from "./policy-draft.ts";
 
 export type EvaluatorChoice = { name: string; measures: Measure[]; isJudge: boolean };

@@ -6,8 +6,8 @@ import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { TextareaField, TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
+import { splitLines } from "@/ui/form/split-text";
 import { EraseDialog, type ErasureFilter } from "./erase-dialog.tsx";
-import { splitLines } from "./split-lines.ts";
 
 /** Half a pair is sent as it is, for the API to refuse: leaving it out would widen the erasure. */
 function readFilter(values: FormValues): ErasureFilter {

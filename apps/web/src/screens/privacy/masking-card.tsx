@@ -10,10 +10,10 @@ import { Card, Fact, Facts } from "@/ui/card";
 import { ChoicesField } from "@/ui/form/choices-field";
 import { TextareaField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
+import { splitLines } from "@/ui/form/split-text";
 import { Muted } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 import { PatternsField } from "./patterns-field.tsx";
-import { splitLines } from "./split-lines.ts";
 
 const KINDS: Record<MaskKind, string> = {
   secret: "Keys, tokens and passwords",

@@ -9,6 +9,7 @@ import { paths } from "@/client/paths";
 import { Badge } from "@/ui/badge";
 import { Button, ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
+import { formatNumber } from "@/ui/format";
 import { Page } from "@/ui/page";
 import { Failed, Loading, NothingYet } from "@/ui/states";
 import { AnswerCard } from "./answer-card.tsx";
@@ -30,7 +31,7 @@ export function DeskScreen({ name }: { name: string }): ReactNode {
         { label: "Review", href: paths.review() },
         { label: name, href: paths.reviewQueue(name) },
       ]}
-      badges={<span role="status">{item && <Badge>{`${data.waiting.toLocaleString("en-US")} left`}</Badge>}</span>}
+      badges={<span role="status">{item && <Badge>{`${formatNumber(data.waiting)} left`}</Badge>}</span>}
     >
       {error && <Failed what="the next item" error={error} onRetry={next} />}
       {!error && !data && <Loading what="the next item" />}

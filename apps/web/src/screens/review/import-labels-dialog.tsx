@@ -5,15 +5,15 @@ import { countOf } from "@crivo/core/values/text";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { ApiError } from "@/client/api-error";
-import { useApiAll } from "@/client/hooks";
+import { useNames } from "@/client/hooks";
 import { useCan } from "@/client/session";
 import { upload } from "@/client/upload";
 import { Button } from "@/ui/button";
 import { Dialog, DialogActions } from "@/ui/dialog";
 import { SelectField, TextField } from "@/ui/form/fields";
+import { FileField, Refusal, useChosenFile } from "@/ui/form/file-upload";
 import { Form, type FormValues } from "@/ui/form/form";
 import { toast } from "@/ui/toast";
-import { FileField, Refusal, useChosenFile } from "../executions/file-upload.tsx";
 
 const SOURCES = [
   { value: "person", label: "People" },
@@ -40,7 +40,7 @@ export function ImportLabelsDialog(): ReactNode {
 }
 
 function ImportForm({ close }: { close: () => void }): ReactNode {
-  const evaluators = useApiAll("GET /evaluators", {}).data?.map(({ name }) => name) ?? [];
+  const evaluators = useNames("GET /evaluators", {});
   const { fileInput, takeFile } = useChosenFile();
 
   const send = useMutation({

@@ -17,7 +17,7 @@ import { toast } from "@/ui/toast";
 import { Time } from "@/ui/values";
 import type { Evaluation } from "../evaluations/evaluation-screen.tsx";
 import { choicesOf } from "./choices.ts";
-import { authorOf, type Label, LabelBadge, LabelValue } from "./labels-tab.tsx";
+import { authorOf, type Label, LabelBadge, LabelValue } from "./label-parts.tsx";
 
 /** What people and other models said of an evaluation's run, and who objects to the judgment. */
 export function LabelsCard({ evaluation }: { evaluation: Evaluation }): ReactNode {

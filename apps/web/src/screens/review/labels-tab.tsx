@@ -3,37 +3,18 @@
 import { labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
 import { Tags } from "lucide-react";
 import type { ReactNode } from "react";
-import { type RowOf, useApiAll, useApiList } from "@/client/hooks";
+import { useApiList, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
-import { Badge } from "@/ui/badge";
+import { codeOptions } from "@/ui/form/options";
 import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { codeOptions, SelectFilter } from "@/ui/table/filters";
+import { SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
-import { Muted, Time } from "@/ui/values";
-
-export type Label = RowOf<"GET /labels">;
-
-export function LabelValue({ label: { measure, value } }: { label: Label }): ReactNode {
-  return (
-    <span className="font-medium">
-      <Muted>{measure}</Muted> {value !== null && String(value)}
-    </span>
-  );
-}
-
-export function LabelBadge({ label: { gold, source, kind } }: { label: Label }): ReactNode {
-  if (gold) return <Badge tone="good">Gold</Badge>;
-  if (source === "model") return <Badge tone="accent">Model</Badge>;
-  return <Badge>{kind === "review" || kind === "retraction" ? humanize(kind) : "Earlier"}</Badge>;
-}
-
-export function authorOf({ annotator, created_by }: Label): string {
-  return annotator ? `${annotator}, sent by ${created_by.name}` : created_by.name;
-}
+import { Time } from "@/ui/values";
+import { authorOf, type Label, LabelBadge, LabelValue } from "./label-parts.tsx";
 
 const COLUMNS: Column<Label>[] = [
   {
@@ -66,7 +47,7 @@ const COLUMNS: Column<Label>[] = [
 export function LabelsTab({ evaluator }: { evaluator?: string }): ReactNode {
   // An evaluator's other tabs have lists too.
   const list = useListState(["evaluator", "gold", "source", "selection"], evaluator ? "labels_" : "");
-  const evaluators = useApiAll("GET /evaluators", { include_retired: true }).data?.map(({ name }) => name) ?? [];
+  const evaluators = useNames("GET /evaluators", { include_retired: true });
   const [sources, selections] = [codeOptions(labelSourceSchema.options), codeOptions(selectionSchema.options)];
   const standings = [
     { value: "true", label: "Gold" },

@@ -5,7 +5,7 @@ import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { Input, Select } from "@/ui/form/controls";
 import { useFault } from "@/ui/form/form";
-import { describeScale } from "../evaluations/scores.tsx";
+import { describeScale } from "../evaluators/describe-scale.ts";
 import { choicesOf } from "./choices.ts";
 import { Key } from "./shortcuts.tsx";
 

@@ -6,7 +6,7 @@ import { countOf } from "@crivo/core/values/text";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
-import { type RowOf, useApiAll } from "@/client/hooks";
+import { type RowOf, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { Button } from "@/ui/button";
@@ -81,7 +81,7 @@ export function QueueDialog({ queue }: { queue?: Queue }): ReactNode {
 }
 
 function QueueFields({ queue }: { queue?: Queue }): ReactNode {
-  const evaluators = useApiAll("GET /evaluators", {}).data?.map(({ name }) => name) ?? [];
+  const evaluators = useNames("GET /evaluators", {});
   const settings = queue ?? DEFAULTS;
   const share = (name: "confidence_below" | "spot_check" | "random_share", label: string, hint: string): ReactNode => (
     <TextField {...{ name, label, hint }} inputMode="decimal" defaultValue={percentOf(settings[name])} />

@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
 import { invalidInput } from "@/client/api-error";
-import { useApi, useApiAll } from "@/client/hooks";
+import { useApi, useApiAll, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Button, ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
@@ -66,7 +66,7 @@ function VersionFields({ onChange }: { onChange: () => void }): ReactNode {
     setUrl(changes);
     onChange();
   };
-  const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name) ?? [];
+  const agents = useNames("GET /agents", {});
   const agent = url.get("agent") ?? agents[0] ?? "";
   return (
     <Card title="Versions">

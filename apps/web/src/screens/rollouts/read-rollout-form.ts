@@ -2,6 +2,7 @@ import type { Step } from "@crivo/core/rollouts/plan";
 import type { Fault } from "@crivo/core/values/faults";
 import type { RouteInput } from "@/api/route-types";
 import type { FormValues } from "@/ui/form/form";
+import { splitLines } from "../../ui/form/split-text.ts";
 
 type Request = RouteInput<"POST /rollouts">;
 export type Guarded = { evaluator: string; measure: string };
@@ -34,7 +35,7 @@ export function readRolloutForm(values: FormValues, guarded: Guarded[]): { reque
     return { ...metric, margin };
   });
 
-  const eligible_slices = (values.eligible_slices ?? "").split("\n").flatMap((line) => line.trim() || []);
+  const eligible_slices = splitLines(values.eligible_slices ?? "");
   const advance = values.automatic === undefined ? "manual" : "automatic";
   return { request: { agent, version, to, steps, metrics, eligible_slices, advance }, faults };
 }

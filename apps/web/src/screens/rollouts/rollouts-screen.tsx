@@ -3,15 +3,16 @@
 import { formatShare } from "@crivo/core/values/numbers";
 import { Plus, Split } from "lucide-react";
 import type { ReactNode } from "react";
-import { type RowOf, useApiAll, useApiList } from "@/client/hooks";
+import { type RowOf, useApiList, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { ButtonLink } from "@/ui/button";
+import { codeOptions } from "@/ui/form/options";
 import { humanize } from "@/ui/format";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { codeOptions, SelectFilter } from "@/ui/table/filters";
+import { SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
@@ -62,7 +63,7 @@ const COLUMNS: Column<RowOf<"GET /rollouts">>[] = [
 export function RolloutsScreen(): ReactNode {
   const list = useListState(["agent", "status"]);
   const query = useApiList("GET /rollouts", list);
-  const agents = useApiAll("GET /agents", {}).data?.map(({ name }) => name) ?? [];
+  const agents = useNames("GET /agents", {});
   const statuses = codeOptions(["running", "completed", "stopped"]);
   return (
     <Page

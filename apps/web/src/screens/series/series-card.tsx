@@ -2,7 +2,7 @@
 
 import { ChartLine } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type RowOf, useApi, useApiAll } from "@/client/hooks";
+import { type RowOf, useApi, useApiAll, useNames } from "@/client/hooks";
 import { Card } from "@/ui/card";
 import { type PeriodUnit, periodMs } from "@/ui/charts/periods";
 import { type Option, Select } from "@/ui/form/controls";
@@ -59,7 +59,7 @@ function ChosenSeries({
   const [query, setQuery] = useUrlState();
   const chosen = (name: string): string | null => query.get(PREFIX + name);
   const list = useListState(["version", "environment"], PREFIX);
-  const environments = useApiAll("GET /environments", {}).data?.map(({ name }) => name) ?? [];
+  const environments = useNames("GET /environments", {});
   const [openedAt] = useState(Date.now);
 
   const subject = subjects.find((one) => one[choose] === chosen(choose)) ?? subjects[0];

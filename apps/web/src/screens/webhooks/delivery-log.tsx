@@ -4,15 +4,16 @@ import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
 import { Button } from "@/ui/button";
+import { codeOptions, optionsOf } from "@/ui/form/options";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { codeOptions, SelectFilter } from "@/ui/table/filters";
+import { SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { useUrlState } from "@/ui/use-url-state";
 import { Muted, Time } from "@/ui/values";
 import { DeliveryDialog } from "./delivery-dialog.tsx";
-import { type Delivery, DeliveryBadge, EVENTS, isMoving, optionsOf, type Webhook } from "./vocabulary.ts";
+import { type Delivery, DeliveryBadge, EVENTS, isMoving, type Webhook } from "./vocabulary.ts";
 
 const STATUSES = codeOptions(["pending", "delivered", "failed", "cancelled"]);
 

@@ -26,10 +26,6 @@ export const FORMATS: Record<Webhook["format"], string> = { json: "JSON", slack:
 
 export const DeliveryBadge = badgeFor({ delivered: "good", pending: "accent", failed: "bad" }, true);
 
-export function optionsOf(labels: Record<string, string>): { value: string; label: string }[] {
-  return Object.entries(labels).map(([value, label]) => ({ value, label }));
-}
-
 /** Worth asking again for: its next attempt is under way or near. */
 export function isMoving({ next_attempt_at }: Delivery): boolean {
   return next_attempt_at !== null && Date.parse(next_attempt_at) < Date.now() + 65_000;

@@ -8,7 +8,8 @@ import { Dialog, DialogActions, FormDialog } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
-import { FORMATS, optionsOf, SUBSCRIPTIONS, type Subscription, type Webhook } from "./vocabulary.ts";
+import { optionsOf } from "@/ui/form/options";
+import { FORMATS, SUBSCRIPTIONS, type Subscription, type Webhook } from "./vocabulary.ts";
 
 export type WithSecret = Webhook & { secret: string };
 type Closable = { onClose: () => void };

@@ -5,7 +5,6 @@ import { Ellipsis, KeyRound, Pause, Pencil, Play, Plus, Send, Trash2, Webhook as
 import { type ReactNode, useState } from "react";
 import { useApi, useApiMutation } from "@/client/hooks";
 import { useCan } from "@/client/session";
-import { SettingsPage } from "@/screens/settings/settings-page";
 import { Badge } from "@/ui/badge";
 import { Button, IconButton } from "@/ui/button";
 import { Card } from "@/ui/card";
@@ -15,6 +14,7 @@ import { Loaded, NothingYet } from "@/ui/states";
 import { Cell, type Column, Table } from "@/ui/table/table";
 import { toast, toastError } from "@/ui/toast";
 import { Muted, Time } from "@/ui/values";
+import { SettingsPage } from "../settings/settings-page.tsx";
 import { DeliveryLog } from "./delivery-log.tsx";
 import { DeliveryBadge, FORMATS, SUBSCRIPTIONS, type Webhook } from "./vocabulary.ts";
 import { RemoveDialog, RotateDialog, SecretDialog, WebhookEditor, type WithSecret } from "./webhook-dialogs.tsx";

@@ -17,7 +17,3 @@ export function readPairs<Value>(
   }
   return entries.size > 0 ? Object.fromEntries(entries) : undefined;
 }
-
-export function splitNames(text: string): string[] {
-  return [...new Set(text.split(",").flatMap((name) => name.trim() || []))];
-}

@@ -2,6 +2,7 @@
 
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
+import { saveFrom } from "@/client/save-file";
 import { Button } from "../button.tsx";
 import { Menu, MenuItem, MenuLabel } from "../menu.tsx";
 import { toastError } from "../toast.tsx";
@@ -20,7 +21,7 @@ export function ExportMenu({ what, isFiltered, quiet, urlOf, refetch }: ExportMe
     // A link can't say which organization this tab shows, nor explain an ended session. The list's own request can.
     const { error } = await refetch();
     if (error) return toastError(error);
-    Object.assign(document.createElement("a"), { href: urlOf(format), download: "" }).click();
+    saveFrom(urlOf(format));
   };
   const trigger = (
     <Button icon={Download} aria-label={`Export ${what}`} {...(quiet && { variant: "ghost", size: "small" })}>

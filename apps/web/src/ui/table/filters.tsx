@@ -5,7 +5,6 @@ import { Search, X } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { IconButton } from "../button.tsx";
 import { Input, type Option, Select } from "../form/controls.tsx";
-import { humanize } from "../format.ts";
 import type { ListState } from "./use-list-state.ts";
 
 type FilterProps<Filter extends string> = { list: ListState<Filter>; name: NoInfer<Filter>; label: string };
@@ -84,11 +83,6 @@ export function SelectFilter<Filter extends string>({
       className={clsx("max-sm:flex-[1_1_40%] sm:max-w-44", value && "*:first:border-accent *:first:bg-accent-soft")}
     />
   );
-}
-
-/** Options for Crivo's own codes, in words. */
-export function codeOptions(codes: readonly string[]): Option[] {
-  return codes.map((value) => ({ value, label: humanize(value) }));
 }
 
 /** Shows a filter that a link has set and that has no control, so that no filter acts unseen. */

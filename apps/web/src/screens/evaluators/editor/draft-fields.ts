@@ -36,9 +36,6 @@ export function readNumber(text: string): number | string | undefined {
   return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : text.trim();
 }
 
-/** One a line, since a name may hold a comma. */
-export const readLines = (text: string): string[] => text.split("\n").flatMap((line) => readText(line) ?? []);
-
 export const toLines = (values: readonly unknown[] = []): string => values.join("\n");
 
 /** An empty field leaves its key out, unless the stored value was itself empty, which the digest tells apart. */

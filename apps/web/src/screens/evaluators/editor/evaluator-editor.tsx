@@ -14,11 +14,11 @@ import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
-import { humanize } from "@/ui/format";
+import { codeOptions } from "@/ui/form/options";
 import { Notice } from "@/ui/notice";
+import { useSettled } from "@/ui/use-settled";
 import { PairTestCard } from "../../pairwise/pair-test-card.tsx";
 import { TestRunCard } from "../test-run-card.tsx";
-import { useSettled } from "../use-settled.ts";
 import { binder } from "./draft-fields.ts";
 import { type EvaluatorDraft, isPairwise, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
 import { JudgeFields } from "./judge-fields.tsx";
@@ -26,10 +26,7 @@ import { describeDoubt, PreviewCard } from "./preview-card.tsx";
 import { RulesFields } from "./rule-fields.tsx";
 import { SamplingFields } from "./sampling-fields.tsx";
 
-const RISKS = [
-  { value: "", label: "Not set" },
-  ...riskSchema.options.map((value) => ({ value, label: humanize(value) })),
-];
+const RISKS = [{ value: "", label: "Not set" }, ...codeOptions(riskSchema.options)];
 
 type Props = {
   initial: EvaluatorDraft;

@@ -1,6 +1,7 @@
 import type { JudgeDefinition, PairwiseDefinition } from "@crivo/core/evaluators/definition";
 import type { Measure } from "@crivo/core/evaluators/measure";
-import { newKey, readLines, readNumber, readText, toLines, unlessEmpty } from "./draft-fields.ts";
+import { splitLines } from "../../../ui/form/split-text.ts";
+import { newKey, readNumber, readText, toLines, unlessEmpty } from "./draft-fields.ts";
 
 type Texts<Key extends string> = Record<Key, string>;
 
@@ -64,10 +65,10 @@ function fromMeasureDraft(draft: MeasureDraft): object {
     may_abstain,
     hard_failure_name: readText(draft.hard_failure_name),
     failure_mode: readText(draft.failure_mode),
-    ...(type === "label" ? { labels: readLines(draft.labels) } : { better: draft.better }),
+    ...(type === "label" ? { labels: splitLines(draft.labels) } : { better: draft.better }),
     ...((type === "integer" || type === "number") && { min: readNumber(draft.min), max: readNumber(draft.max) }),
     ...Object.fromEntries(
-      VALUE_LISTS.map((list) => [list, unlessEmpty(readLines(draft[list]).map(readValue), stored?.[list])]),
+      VALUE_LISTS.map((list) => [list, unlessEmpty(splitLines(draft[list]).map(readValue), stored?.[list])]),
     ),
   };
 }

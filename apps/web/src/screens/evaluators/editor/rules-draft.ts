@@ -2,7 +2,8 @@ import type { RuleDefinition } from "@crivo/core/evaluators/definition";
 import type { Rule, RuleType } from "@crivo/core/rules/rule";
 import type { Fault } from "@crivo/core/values/faults";
 import { parseJson } from "@crivo/core/values/json";
-import { newKey, readLines, readNumber, readText, toLines } from "./draft-fields.ts";
+import { splitLines } from "../../../ui/form/split-text.ts";
+import { newKey, readNumber, readText, toLines } from "./draft-fields.ts";
 import { RULE_CATALOG, type RuleField } from "./rule-catalog.ts";
 
 export type RuleDraft = Record<"name" | "description" | "failure_mode" | "hard_failure_name", string> & {
@@ -39,7 +40,7 @@ function fromText({ kind }: RuleField, text: string): unknown {
   if (kind === "text") return text || undefined;
   if (text.trim() === "") return undefined;
   if (kind === "name") return text.trim();
-  if (kind === "lines") return readLines(text);
+  if (kind === "lines") return splitLines(text);
   const parsed = readJson(text);
   return parsed === NOT_JSON ? text : parsed;
 }

@@ -2,8 +2,9 @@ import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import type { Signal } from "@crivo/core/signals/signal";
 import type { Fault } from "@crivo/core/values/faults";
 import { shareSchema } from "@crivo/core/values/numbers";
+import { splitLines } from "../../../ui/form/split-text.ts";
 import { percentOf } from "../../../ui/format.ts";
-import { newKey, readLines, readNumber, toLines, unlessEmpty } from "./draft-fields.ts";
+import { newKey, readNumber, toLines, unlessEmpty } from "./draft-fields.ts";
 
 /** `always` is null where the override leaves the general list in force. */
 export type OverrideDraft = {
@@ -62,18 +63,18 @@ export function fromSamplingDraft(draft: SamplingDraft): object | undefined {
         .filter(({ scope }) => scope === wanted)
         .map(({ name, rate, always }) => [
           name.trim(),
-          { rate: readNumber(rate), always: always === null ? undefined : readLines(always) },
+          { rate: readNumber(rate), always: always === null ? undefined : splitLines(always) },
         ]),
     );
   const metadata = Object.fromEntries(tags.map(({ name, value }) => [name.trim(), value]));
   return {
     ...stored,
     rate: readNumber(draft.rate),
-    always: readLines(draft.always),
+    always: splitLines(draft.always),
     salt,
     signals: unlessEmpty(draft.signals, stored?.signals),
-    only: unlessEmpty(readLines(draft.only)),
-    only_environments: unlessEmpty(readLines(draft.only_environments)),
+    only: unlessEmpty(splitLines(draft.only)),
+    only_environments: unlessEmpty(splitLines(draft.only_environments)),
     only_metadata: unlessEmpty(metadata, stored?.only_metadata),
     agents: overridesOf("agents"),
     environments: overridesOf("environments"),

@@ -4,9 +4,9 @@ import { describeFault } from "@crivo/core/values/faults";
 import { type ComponentProps, type ReactNode, type RefObject, useEffect, useRef } from "react";
 import { type ApiError, invalidInput } from "@/client/api-error";
 import type { UploadProgress } from "@/client/upload";
-import { Field } from "@/ui/form/fields";
-import { Notice } from "@/ui/notice";
-import { Progress } from "@/ui/progress";
+import { Notice } from "../notice.tsx";
+import { Progress } from "../progress.tsx";
+import { Field } from "./fields.tsx";
 
 export function FileField({ hint, ...rest }: ComponentProps<"input"> & { hint: string }): ReactNode {
   return (

@@ -1,0 +1,27 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { RowOf } from "@/client/hooks";
+import { Badge } from "@/ui/badge";
+import { humanize } from "@/ui/format";
+import { Muted } from "@/ui/values";
+
+export type Label = RowOf<"GET /labels">;
+
+export function LabelValue({ label: { measure, value } }: { label: Label }): ReactNode {
+  return (
+    <span className="font-medium">
+      <Muted>{measure}</Muted> {value !== null && String(value)}
+    </span>
+  );
+}
+
+export function LabelBadge({ label: { gold, source, kind } }: { label: Label }): ReactNode {
+  if (gold) return <Badge tone="good">Gold</Badge>;
+  if (source === "model") return <Badge tone="accent">Model</Badge>;
+  return <Badge>{kind === "review" || kind === "retraction" ? humanize(kind) : "Earlier"}</Badge>;
+}
+
+export function authorOf({ annotator, created_by }: Label): string {
+  return annotator ? `${annotator}, sent by ${created_by.name}` : created_by.name;
+}
