@@ -34,6 +34,20 @@ test("every kind of answer carries the security headers, and HSTS only behind HT
   }
 });
 
+test.each([
+  ["http://127.0.0.1:3000", false],
+  ["https://crivo.example.com", true],
+  ["HTTPS://crivo.example.com", true],
+])("the session's cookie under %s is Secure: %s", async (publicUrl, isSecure) => {
+  const org = await newOrg();
+  const behind = { ...org.services, publicUrl };
+  const user = await services.db.user.findUnique({ where: { id: org.admin.actor.id } });
+  const { session_token } = await startSession(services.db, services, user, org.orgId);
+  const call = clientOf(behind, { cookie: `${sessionCookieName(behind)}=${session_token}` });
+  const { status, headers } = await call("POST /auth/sign-out", {});
+  expect([status, /; Secure\b/.test(headers.get("set-cookie"))]).toEqual([200, isSecure]);
+});
+
 test("the proxy, which would cut a large body short, sees pages and no request to the API", () => {
   const paths = ["/", "/sign-in", "/agents/api/x", "/api/v1/executions", "/api/health", "/v1/traces"];
   expect(paths.filter((path) => new RegExp(`^${config.matcher}$`).test(path))).toEqual(paths.slice(0, 3));

@@ -21,7 +21,7 @@ export function sessionCookieOptions({ publicUrl }: Services): {
   sameSite: "Lax";
   secure: boolean;
 } {
-  return { path: "/", httpOnly: true, sameSite: "Lax", secure: publicUrl.startsWith("https:") };
+  return { path: "/", httpOnly: true, sameSite: "Lax", secure: new URL(publicUrl).protocol === "https:" };
 }
 
 /** The device's cookie outlives the session. It signs nobody in: it only exempts the browser from others' failures. */
