@@ -81,3 +81,10 @@ test("a wrong column is answered with the real ones, and a label off the scale w
     faults: [{ line: 3, field: "judge", message: '"7" must be an integer from 1 to 5' }],
   });
 });
+
+test.each([{ judge: undefined }, { judge: "Human" }, { severe: ["c"] }])(
+  "%j is bad usage, as in any command",
+  async (options) => {
+    await expect(calibrate("human,judge\na,b\n", options)).rejects.toMatchObject({ code: "bad_usage" });
+  },
+);

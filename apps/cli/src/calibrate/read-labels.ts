@@ -16,9 +16,9 @@ type TextRow = { labels: string[]; slices: string[] };
 export async function readLabels(file: string, options: LabelOptions): Promise<{ measure: Measure; rows: LabelRow[] }> {
   const { human, judge, slice } = options;
   const raters = judge === undefined ? human : [...human, judge];
-  if (raters.length < 2) throw new CliError("invalid_usage", "Give --judge, or a second --human to compare people.");
+  if (raters.length < 2) throw new CliError("bad_usage", "Give --judge, or a second --human to compare people.");
   if (new Set(raters.map(toComparable)).size < raters.length) {
-    throw new CliError("invalid_usage", "Each --human and --judge must name a different column.");
+    throw new CliError("bad_usage", "Each --human and --judge must name a different column.");
   }
   const texts = await readTexts(file, raters, slice);
   const { measure, read } = findScale(judge ?? "labels", new Set(texts.flatMap(({ labels }) => labels)), options.scale);
@@ -30,7 +30,7 @@ export async function readLabels(file: string, options: LabelOptions): Promise<{
   const severe = options.severe?.map((label) => {
     const score = read(foldLabel(label));
     if (score !== null && score !== undefined) return score;
-    throw new CliError("invalid_usage", `--severe: "${label}" must be ${describeRange(measure)}.`);
+    throw new CliError("bad_usage", `--severe: "${label}" must be ${describeRange(measure)}.`);
   });
   const rows = texts.map(({ labels, slices, place }) => {
     const scores = labels.map((label, column) => {

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { runCli } from "../testing/run-cli.ts";
+import { startScriptedServer } from "../testing/scripted-server.ts";
 import { metricList, share, stepList } from "./plan-options.ts";
 
 test("steps and metrics are read as written", () => {
@@ -19,4 +21,11 @@ test.each(["quality", "quality:", ":solved", "quality:solved="])("%j is no metri
 
 test.each(["5", "60%"])("a margin of %s is refused with the margin's own limit", (margin) => {
   expect(() => metricList(`quality:solved=${margin}`)).toThrow("at most 50%");
+});
+
+test("of two --alpha the last counts, though it is the larger", async () => {
+  const { env, requests } = await startScriptedServer(() => ({ body: {} }));
+  const flags = ["--to", "production", "--metric", "quality:solved", "--alpha", "1%", "--alpha", "5%"];
+  await runCli(["rollout", "start", "support", "v2", ...flags], env);
+  expect(requests.map(({ body }) => JSON.parse(body).alpha)).toEqual([0.05]);
 });

@@ -40,7 +40,7 @@ export function registerStartCommand(rollout: Command): void {
     .option("--steps <steps>", "the steps before full (default: shadow,10%,50%)", stepList)
     .option("--slices <slices>", "only traffic with one of these slices is eligible", commaList)
     .option("--automatic", "pass each step as soon as it clears")
-    .option("--alpha <share>", "the chance that any interval is ever wrong (default: 5%)", share)
+    .option("--alpha <share>", "the chance that any interval is ever wrong (default: 5%)", (text) => share(text))
     .option("--salt <text>", "decides which keys get the candidate (default: a new one)", nonEmpty)
     .option("--wait", "first judge everything received so far, and ignore later traffic")
     .addOption(timeoutOption())
