@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { type Measure, positionOf, type Score } from "../evaluators/measure.ts";
-import { isAmong } from "../experiments/grade.ts";
+import { isAmong } from "../evaluators/passing.ts";
 import { kappaOfTable, tabulate } from "../statistics/cohens-kappa.ts";
+import { groupByEach } from "../statistics/groups.ts";
 import { stratifiedMean } from "../statistics/stratified-mean.ts";
 import { type Estimate, estimateSchema, wilson } from "../statistics/wilson.ts";
 import { categoriesOf } from "./categories.ts";
@@ -82,9 +83,6 @@ function meanAbsoluteError(measure: Measure, judged: readonly Judged[]): Estimat
 
 /** The largest slices first. A label may be in several slices, or in none. */
 export function groupBySlice<Item extends { slices: readonly string[] }>(labels: readonly Item[]): [string, Item[]][] {
-  const groups = new Map<string, Item[]>();
-  for (const label of labels) {
-    for (const slice of new Set(label.slices)) if (!groups.get(slice)?.push(label)) groups.set(slice, [label]);
-  }
-  return [...groups].sort(([a, some], [b, others]) => others.length - some.length || (a < b ? -1 : 1));
+  const groups = groupByEach(labels, ({ slices }) => [...new Set(slices)]);
+  return [...groups].sort(([, some], [, others]) => others.length - some.length);
 }

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { NO_SPLIT } from "../datasets/vocabulary.ts";
+import { groupByEach, mapGroups } from "../statistics/groups.ts";
 import { type Differences, pairedDifference, summarizeDifferences } from "../statistics/paired-difference.ts";
 import { sum } from "../statistics/sum.ts";
 import { estimateSchema } from "../statistics/wilson.ts";
 import type { RunResult } from "./assess-run.ts";
-import { bySplit, groupByEach, mapGroups, succeeded } from "./report.ts";
+import { bySplit, succeeded } from "./report.ts";
 
 /** Candidate minus baseline, counted in cases. */
 const contrastSchema = z.object({

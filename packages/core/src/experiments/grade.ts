@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Measure, positionOf, readScore, type Score, type Scores, scoreSchema } from "../evaluators/measure.ts";
+import { type Measure, type Scores, scoreSchema } from "../evaluators/measure.ts";
+import { decides, hardFailureNameOf, isAmong, passes, scaleScore, scoredMeasures } from "../evaluators/passing.ts";
 import { nameSchema } from "../values/text.ts";
 
 /** One evaluator's word on one run. */
@@ -21,33 +22,6 @@ export const gradeSchema = z.object({
 });
 export type Grade = z.output<typeof gradeSchema>;
 
-/** The name under which a charter and a release gate know the measure's hard failure, if it has one. */
-export function hardFailureNameOf(measure: Measure): string | undefined {
-  return measure.hard_failure?.length ? (measure.hard_failure_name ?? measure.name) : undefined;
-}
-
-/** Whether the measure tells passing from failing. A boolean does by itself; others must name the values. */
-export function decides(measure: Measure): boolean {
-  return measure.type === "boolean" || Boolean(measure.passing?.length || measure.hard_failure?.length);
-}
-
-export function isAmong(measure: Measure, values: readonly Score[] | undefined, score: Score): boolean {
-  return values?.some((value) => readScore(measure, value) === score) ?? false;
-}
-
-export function passes(measure: Measure, score: Score): boolean {
-  if (isAmong(measure, measure.hard_failure, score)) return false;
-  if (measure.passing?.length) return isAmong(measure, measure.passing, score);
-  return measure.type !== "boolean" || score === (measure.better === "higher");
-}
-
-export function scaleScore(measure: Measure, score: Score): number {
-  const [low, high] =
-    "min" in measure ? [measure.min, measure.max] : [0, "labels" in measure ? measure.labels.length - 1 : 1];
-  const share = (positionOf(measure, score) - low) / (high - low);
-  return measure.better === "higher" ? share : 1 - share;
-}
-
 /** `scores` is null when the grader failed. A failed measure decides, whatever the others could not tell. */
 export function gradeOf(
   evaluator: string,
@@ -55,10 +29,7 @@ export function gradeOf(
   scores: Scores | null,
   rationale: string | null,
 ): Grade {
-  const scored = measures.flatMap((measure) => {
-    const score = scores?.[measure.name] ?? null;
-    return score === null ? [] : [{ measure, score }];
-  });
+  const scored = scoredMeasures(measures, scores);
   const failed = scored.filter(({ measure, score }) => !passes(measure, score));
   const hard = failed.filter(({ measure, score }) => isAmong(measure, measure.hard_failure, score));
   const blind = measures.filter((measure) => decides(measure) && !scored.some((one) => one.measure === measure));

@@ -1,6 +1,7 @@
 import { Decimal } from "decimal.js";
 import { z } from "zod";
 import { NO_SPLIT, SPLITS } from "../datasets/vocabulary.ts";
+import { groupByEach, mapGroups } from "../statistics/groups.ts";
 import { passRatesByK, percentile, rateOverCases, type Tally } from "../statistics/over-cases.ts";
 import { estimateSchema } from "../statistics/wilson.ts";
 import type { RunResult } from "./assess-run.ts";
@@ -62,29 +63,6 @@ export function leadingSplit(results: readonly RunResult[], wanted?: string, isG
 export function bySplit<Item extends { split: string }>(items: readonly Item[]): Map<string, Item[]> {
   const order: string[] = [...SPLITS, NO_SPLIT];
   return new Map([...Map.groupBy(items, ({ split }) => split)].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)));
-}
-
-/** An item stands in each group that it names. Groups come in the order of their names. */
-export function groupByEach<Item>(
-  items: readonly Item[],
-  namesOf: (item: Item) => readonly string[],
-): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    for (const name of namesOf(item)) {
-      const group = groups.get(name);
-      if (group) group.push(item);
-      else groups.set(name, [item]);
-    }
-  }
-  return new Map([...groups].sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
-export function mapGroups<Item, Out>(
-  groups: Map<string, Item>,
-  map: (group: Item, name: string) => Out,
-): Record<string, Out> {
-  return Object.fromEntries([...groups].map(([name, group]) => [name, map(group, name)]));
 }
 
 /** What one run adds to a rate: a yes or no, a tally of its calls, or null for nothing. */

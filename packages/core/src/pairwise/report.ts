@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { describeDifference } from "../experiments/criterion.ts";
-import { bySplit, mapGroups } from "../experiments/report.ts";
+import { bySplit } from "../experiments/report.ts";
+import { mapGroups } from "../statistics/groups.ts";
 import { rateOverCases } from "../statistics/over-cases.ts";
 import { pairedDifference, summarizeDifferences } from "../statistics/paired-difference.ts";
 import { sum } from "../statistics/sum.ts";

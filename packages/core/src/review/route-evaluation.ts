@@ -1,6 +1,6 @@
 import type { EntryPath, EvaluationStatus } from "../evaluations/evaluation.ts";
 import type { Measure, Scores } from "../evaluators/measure.ts";
-import { isAmong, passes } from "../experiments/grade.ts";
+import { isAmong, passes, scoredMeasures } from "../evaluators/passing.ts";
 import { sampleValue } from "../sampling/decide-sampling.ts";
 import { type QueueSettings, type ReviewReason, reviewReasonSchema } from "./queue.ts";
 
@@ -28,10 +28,7 @@ export function routeEvaluation(
   evaluation: Routable,
 ): Routing {
   const { status, confidence, entry_path } = evaluation;
-  const scored = measures.flatMap((measure) => {
-    const score = evaluation.scores?.[measure.name] ?? null;
-    return score === null ? [] : [{ measure, score }];
-  });
+  const scored = scoredMeasures(measures, evaluation.scores);
   const isGrave =
     evaluation.has_alert ||
     scored.some(({ measure, score }) =>

@@ -1,5 +1,5 @@
 import type { Measure, Score } from "../evaluators/measure.ts";
-import { passes, scaleScore } from "../experiments/grade.ts";
+import { passes, scaleScore } from "../evaluators/passing.ts";
 import { marginVerdict, pairedSequence, twoArmSequence } from "../statistics/running-difference.ts";
 import type { Stage } from "./plan.ts";
 import type { MetricEvidence } from "./rollout.ts";

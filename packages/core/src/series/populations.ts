@@ -41,11 +41,7 @@ const sum = (tallies: Tally[], field: Exclude<keyof Tally, "entry_path" | "label
 
 /** A stratum is the executions that had the same chance of being judged. */
 function stratify(tallies: Tally[]): Tally[][] {
-  const strata = new Map<number | "always", Tally[]>();
-  for (const tally of tallies) {
-    const key = tally.entry_path === "always" ? "always" : tally.rate;
-    if (!strata.get(key)?.push(tally)) strata.set(key, [tally]);
-  }
+  const strata = Map.groupBy(tallies, ({ entry_path, rate }) => (entry_path === "always" ? "always" : rate));
   return [...strata.values()];
 }
 

@@ -5,7 +5,7 @@ import {
   type TrafficStratum,
 } from "@crivo/core/calibration/corrected-pass-rate";
 import { type Measure, readScore } from "@crivo/core/evaluators/measure";
-import { decides, passes } from "@crivo/core/experiments/grade";
+import { decides, passes } from "@crivo/core/evaluators/passing";
 import { formatShare } from "@crivo/core/values/numbers";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";

@@ -1,8 +1,8 @@
 import { type Case, planRuns } from "@crivo/core/datasets/case";
 import { SPLITS, splitSchema } from "@crivo/core/datasets/vocabulary";
+import { decides } from "@crivo/core/evaluators/passing";
 import { identifierSchema } from "@crivo/core/executions/execution";
 import { charterSchema } from "@crivo/core/experiments/charter";
-import { decides } from "@crivo/core/experiments/grade";
 import { type ReleaseGate, readReleaseGate } from "@crivo/core/experiments/release-gate";
 import { findPlanFaults, type Plan, type PlanReview, reviewPlan } from "@crivo/core/experiments/review-plan";
 import type { Fault } from "@crivo/core/values/faults";

@@ -1,4 +1,4 @@
-import { decides } from "@crivo/core/experiments/grade";
+import { decides } from "@crivo/core/evaluators/passing";
 import { taskFromExecution } from "@crivo/core/mining/task-from-execution";
 import { FAILED_REASONS } from "@crivo/core/mining/vocabulary";
 import { z } from "zod";

@@ -1,5 +1,5 @@
 import { readScore, type Score } from "@crivo/core/evaluators/measure";
-import { decides, passes } from "@crivo/core/experiments/grade";
+import { decides, passes } from "@crivo/core/evaluators/passing";
 import { LOW_CONFIDENCE, type MiningReason } from "@crivo/core/mining/vocabulary";
 import type { Transaction } from "../database/connect.ts";
 import { rowsOf, type Sql, sql } from "../database/sql.ts";

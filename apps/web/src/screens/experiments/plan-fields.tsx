@@ -1,7 +1,7 @@
 "use client";
 
 import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
-import { hardFailureNameOf } from "@crivo/core/experiments/grade";
+import { hardFailureNameOf } from "@crivo/core/evaluators/passing";
 import type { ReactNode } from "react";
 import { useApi, useApiAll, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
