@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { toMarkdownText } from "../terminal/markdown.ts";
 import { makeFolder, runCli } from "../testing/run-cli.ts";
 import { startScriptedServer } from "../testing/scripted-server.ts";
-import { toMarkdownText, withSummary } from "./summary.ts";
+import { withSummary } from "./summary.ts";
 
 test.each([
   ['Only 3 of 10 scores (for "café-bot").', 'Only 3 of 10 scores (for "café-bot").'],

@@ -1,25 +1,9 @@
 import { appendFileSync } from "node:fs";
 import type { GateAnswer } from "@crivo/core/gate/answer";
 import { CliError } from "../terminal/cli-error.ts";
-import { printAside, toPrintable } from "../terminal/print.ts";
+import { toMarkdownText } from "../terminal/markdown.ts";
+import { printAside } from "../terminal/print.ts";
 import { summarize } from "./describe-answer.ts";
-
-const PLAIN_WORD = /^[("']?[\p{L}\p{N}]+([-'][\p{L}\p{N}]+)*[)"'%,.;:?]*$/u;
-
-/**
- * Any word that might mean something to Markdown goes in a code span. Backslashes would not do: GitHub makes links,
- * mentions and emoji out of text after it has removed them.
- */
-export function toMarkdownText(text: string): string {
-  const words = toPrintable(text).split(/\s+/).filter(Boolean);
-  return words.map((word) => (PLAIN_WORD.test(word) ? word : toCodeSpan(word))).join(" ");
-}
-
-function toCodeSpan(word: string): string {
-  const longestRun = (word.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const [fence, padding] = ["`".repeat(longestRun + 1), longestRun ? " " : ""];
-  return fence + padding + word + padding + fence;
-}
 
 function describeInMarkdown(answer: GateAnswer, promote: boolean): string[] {
   const { verdict, reasons, decision_id } = answer;

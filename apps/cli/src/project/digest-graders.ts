@@ -3,8 +3,9 @@ import { governanceFileSchema } from "@crivo/core/governance/governance-file";
 import { digestOf } from "@crivo/core/values/digest";
 import { checkAgainst } from "@crivo/core/values/faults";
 import { isJsonObject } from "@crivo/core/values/json";
-import { parseGovernance, readSettingsText } from "../apply/read-governance-file.ts";
+import { parseGovernance } from "../apply/read-governance-file.ts";
 import { definitionOf, listGraderFiles, refuseGraders } from "./read-graders.ts";
+import { readSettingsText } from "./read-settings-text.ts";
 
 type Named = { name: string; definition: EvaluatorDefinition };
 

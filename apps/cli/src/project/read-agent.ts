@@ -6,8 +6,8 @@ import { digestOf } from "@crivo/core/values/digest";
 import { checkAgainst } from "@crivo/core/values/faults";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { expandVariables } from "../apply/read-governance-file.ts";
 import { CliError } from "../terminal/cli-error.ts";
+import { expandVariables } from "./expand-variables.ts";
 import { findInProject, PATHS } from "./paths.ts";
 import { readSettings } from "./read-settings.ts";
 

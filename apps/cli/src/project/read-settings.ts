@@ -1,9 +1,9 @@
 import { type Charter, charterSchema } from "@crivo/core/experiments/charter";
 import { type ReleaseGate, readReleaseGate } from "@crivo/core/experiments/release-gate";
 import { type Checked, checkAgainst } from "@crivo/core/values/faults";
-import { readSettingsText } from "../apply/read-governance-file.ts";
-import { readYaml, type YamlScalar } from "../apply/read-yaml.ts";
 import { CliError } from "../terminal/cli-error.ts";
+import { readSettingsText } from "./read-settings-text.ts";
+import { readYaml, type YamlScalar } from "./read-yaml.ts";
 
 /** Reads a YAML file through `check`. Under the keys that `isText` picks, `1.10` and `true` stay as they are written. */
 export async function readSettings<Value>(

@@ -1,4 +1,4 @@
-import { toMarkdownText } from "../gate/summary.ts";
+import { toMarkdownText } from "../terminal/markdown.ts";
 import type { Document, Table } from "./document.ts";
 
 /** Figures, and names whose underscores stand between letters, mean nothing to Markdown and read better bare. */

@@ -1,13 +1,13 @@
-import { SPLITS, type Split, splitSchema } from "@crivo/core/datasets/vocabulary";
 import { countOf } from "@crivo/core/values/text";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
+import { splitList } from "../datasets/split-list.ts";
 import { runExperiment } from "../experiments/run-experiment.ts";
 import { directoryOption } from "../project/paths.ts";
 import { LIMITS } from "../project/read-agent.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { EXIT } from "../terminal/exit.ts";
-import { commaList, type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
+import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { type RunOptions, runLocally } from "./run-locally.ts";
 import type { RunSummary } from "./run-version.ts";
@@ -58,12 +58,6 @@ export function registerRunCommand(program: Command): void {
       if (result.versions.some(({ grader_errors }) => grader_errors > 0)) process.exitCode = EXIT.inconclusive;
       printResult(options, result, result.versions.flatMap(describeSummary));
     });
-}
-
-export function splitList(text: string, earlier: Split[] = []): Split[] {
-  const splits = splitSchema.array().safeParse(commaList(text));
-  if (!splits.success) throw new InvalidArgumentError(`The splits are ${SPLITS.join(", ")}.`);
-  return [...earlier, ...splits.data];
 }
 
 /** Agents run in process groups of their own, which the terminal's signals don't reach. */

@@ -6,7 +6,7 @@ import { awaitWork, timeoutOption, type WaitOptions } from "../client/wait.ts";
 import { describeCost } from "../terminal/describe-cost.ts";
 import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { describeUnjudged } from "./commands.ts";
+import { describeUnjudged } from "./sweep.ts";
 
 const planSchema = z.looseObject({
   id: z.string().nullable(),

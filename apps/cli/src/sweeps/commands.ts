@@ -1,10 +1,9 @@
-import { countOf } from "@crivo/core/values/text";
 import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { timeoutOption, type WaitOptions } from "../client/wait.ts";
 import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { awaitSweep, type Sweep, startSweep } from "./sweep.ts";
+import { awaitSweep, describeUnjudged, startSweep } from "./sweep.ts";
 
 export function registerEvaluateCommand(program: Command): void {
   program
@@ -22,12 +21,4 @@ export function registerEvaluateCommand(program: Command): void {
       const sweep = await awaitSweep(client, started.id, AbortSignal.timeout(options.timeout * 1000));
       printResult(options, sweep, [`The sweep of ${subject} is done (${sweep.id}).`, ...describeUnjudged(sweep)]);
     });
-}
-
-export function describeUnjudged({ unjudged, unjudged_cause }: Pick<Sweep, "unjudged" | "unjudged_cause">): string[] {
-  if (!unjudged) return [];
-  return [
-    `Left without a score: ${countOf(unjudged, "evaluation")}. See \`crivo evaluations --help\`.`,
-    ...(unjudged_cause ? [`The latest error: ${unjudged_cause}`] : []),
-  ];
 }

@@ -46,3 +46,11 @@ export async function awaitSweep(client: Client, id: string, deadline: AbortSign
     );
   }
 }
+
+export function describeUnjudged({ unjudged, unjudged_cause }: Pick<Sweep, "unjudged" | "unjudged_cause">): string[] {
+  if (!unjudged) return [];
+  return [
+    `Left without a score: ${countOf(unjudged, "evaluation")}. See \`crivo evaluations --help\`.`,
+    ...(unjudged_cause ? [`The latest error: ${unjudged_cause}`] : []),
+  ];
+}

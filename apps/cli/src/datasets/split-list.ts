@@ -1,0 +1,9 @@
+import { SPLITS, type Split, splitSchema } from "@crivo/core/datasets/vocabulary";
+import { InvalidArgumentError } from "commander";
+import { commaList } from "../terminal/options.ts";
+
+export function splitList(text: string, earlier: Split[] = []): Split[] {
+  const splits = splitSchema.array().safeParse(commaList(text));
+  if (!splits.success) throw new InvalidArgumentError(`The splits are ${SPLITS.join(", ")}.`);
+  return [...earlier, ...splits.data];
+}

@@ -1,0 +1,22 @@
+import { createReadStream } from "node:fs";
+import { decodeText, UnreadableFileError } from "@crivo/core/files/decode-text";
+import { CliError, describeFileError } from "../terminal/cli-error.ts";
+
+const MAX_FILE_CHARS = 4 * 2 ** 20;
+
+export async function readSettingsText(file: string): Promise<string> {
+  let text = "";
+  try {
+    for await (const chunk of decodeText(file === "-" ? process.stdin : createReadStream(file))) {
+      text += chunk;
+      if (text.length > MAX_FILE_CHARS) throw new UnreadableFileError("is larger than the limit of 4 MiB");
+    }
+  } catch (error) {
+    const fault =
+      error instanceof UnreadableFileError
+        ? { file, line: error.line, message: error.message }
+        : { file, message: describeFileError(error) };
+    throw new CliError("invalid_file", `${file} can't be read.`, [fault]);
+  }
+  return text;
+}
