@@ -1,14 +1,12 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { countOf } from "@crivo/core/values/text";
 import { type Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import { type Client, clientFromEnvironment } from "../client/client.ts";
-import { timeoutOption, type WaitOptions } from "../client/wait.ts";
+import { awaitWork, timeoutOption, type WaitOptions } from "../client/wait.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { describeCost } from "../terminal/describe-cost.ts";
 import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { createProgress } from "../terminal/progress.ts";
 
 const planSchema = z.looseObject({
   id: z.string().nullable(),
@@ -70,7 +68,7 @@ export function registerAlignCommand(program: Command): void {
       ];
       if (!plan.id) return printResult(options, plan, lines);
       if (!options.wait) return printResult(options, plan, [...lines, `Started alignment ${plan.id}.`]);
-      const done = await awaitAlignment(client, plan.id, Date.now() + options.timeout * 1000);
+      const done = await awaitAlignment(client, plan.id, options.timeout);
       const ending = `Version ${done.evaluator_version} has the memory. Cost: ${describeCost(done.cost_usd)}.`;
       printResult(options, done, [...lines, ending]);
     });
@@ -83,19 +81,12 @@ function readModel(text: string): Model {
   return { provider, model };
 }
 
-async function awaitAlignment(client: Client, id: string, deadline: number): Promise<z.output<typeof alignmentSchema>> {
-  const report = createProgress();
-  for (let delayMs = 100; Date.now() < deadline; delayMs = Math.min(delayMs * 1.5, 2000)) {
+function awaitAlignment(client: Client, id: string, timeoutSeconds: number): Promise<z.output<typeof alignmentSchema>> {
+  return awaitWork({ kind: "Alignment", id, timeoutSeconds }, async () => {
     const alignment = await client.call({ method: "GET", path: `alignments/${id}`, retry: true }, alignmentSchema);
     const { status, progress, error } = alignment;
     if (status === "done") return alignment;
     if (status === "failed") throw new CliError("alignment_failed", `No draft was made. ${error}`);
-    report(
-      status === "queued"
-        ? "Waiting for a worker..."
-        : `Aligning (${status}, ${progress.done} of ${progress.total})...`,
-    );
-    await sleep(delayMs);
-  }
-  throw new CliError("timeout", `Alignment ${id} was not done in time. It goes on in the background.`);
+    return status === "queued" ? "no worker has taken it yet" : `${status}, ${progress.done} of ${progress.total}`;
+  });
 }

@@ -1,13 +1,12 @@
-import type { GateAnswer, GateReason, Verdict } from "@crivo/core/gate/answer";
-import { type Line, type Style, styled } from "../terminal/print.ts";
-
-const COLOURS: Record<Verdict, Style> = { pass: "green", inconclusive: "yellow", fail: "red", error: "red" };
+import type { GateAnswer, GateReason } from "@crivo/core/gate/answer";
+import { type Line, styled } from "../terminal/print.ts";
+import { VERDICT_COLOURS } from "../terminal/verdict-colours.ts";
 
 /** The verdict first, since that is all that many readers of a CI log want; then each reason with its remedy. */
 export function describeAnswer(answer: GateAnswer, promote: boolean): Line[] {
   const { verdict, reasons, decision_id } = answer;
   return [
-    [styled(verdict.toUpperCase(), "bold", COLOURS[verdict]), `  ${summarize(answer, promote)}`],
+    [styled(verdict.toUpperCase(), "bold", VERDICT_COLOURS[verdict]), `  ${summarize(answer, promote)}`],
     ...reasons.flatMap(describeReason),
     ...(reasons.length ? [""] : []),
     styled(decision_id ? `Decision ${decision_id}` : "The decision could not be stored.", "dim"),
@@ -33,7 +32,7 @@ export function summarize({ agent, version, to, verdict, moved }: GateAnswer, pr
 function describeReason({ code, verdict, message, remedy, alert_id }: GateReason, index: number): Line[] {
   return [
     "",
-    [`  ${index + 1}. ${message} `, styled(`[${code}]`, COLOURS[verdict])],
+    [`  ${index + 1}. ${message} `, styled(`[${code}]`, VERDICT_COLOURS[verdict])],
     `     To clear it: ${remedy}`,
     ...(alert_id && !remedy.includes(alert_id) ? [styled(`     Alert ${alert_id}`, "dim")] : []),
   ];

@@ -1,6 +1,7 @@
 import { formatPoints } from "@crivo/core/experiments/criterion";
 import type { PairwiseReport } from "@crivo/core/pairwise/report";
 import { DIAGNOSTICS, describeRate, listUnjudged } from "@crivo/core/pairwise/wording";
+import { formatWithInterval } from "@crivo/core/statistics/format-interval";
 import { type Section, sectionsOf } from "../report/document.ts";
 
 const whole = (count: number): string => count.toLocaleString("en-US");
@@ -10,7 +11,7 @@ export function describePairs(report: PairwiseReport): Section[] {
   const tallies = report.preference ? [["All pairs", report] as const, ...(splits.length > 1 ? splits : [])] : [];
   const rows = tallies.map(([name, { preference: lead, wins, ties, losses }]) => [
     name,
-    lead ? `${formatPoints(lead.estimate)} (${formatPoints(lead.low)} to ${formatPoints(lead.high)})` : "unknown",
+    formatWithInterval(lead, formatPoints),
     ...[wins, ties, losses].map(whole),
   ]);
   const checks = DIAGNOSTICS.map(({ key, label, unit }) => [

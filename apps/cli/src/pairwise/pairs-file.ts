@@ -2,6 +2,7 @@ import { appendFileSync, createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { WINNERS } from "@crivo/core/pairwise/winner";
 import { z } from "zod";
+import { toJsonLine } from "../project/json-line.ts";
 import { CliError } from "../terminal/cli-error.ts";
 
 const callSchema = z.object({
@@ -36,11 +37,7 @@ export async function openPairsFile(path: string): Promise<PairsFile> {
   return {
     answered,
     keep({ digest, ...call }) {
-      // Readers end a line at these two as well, and JSON lets them stand unescaped.
-      const line = JSON.stringify({ digest, ...call })
-        .replaceAll("\u2028", "\\u2028")
-        .replaceAll("\u2029", "\\u2029");
-      appendFileSync(path, `${line}\n`);
+      appendFileSync(path, toJsonLine({ digest, ...call }));
     },
   };
 }

@@ -2,6 +2,7 @@ import type { Analysis } from "@crivo/core/experiments/analyze";
 import type { Contrast, SplitComparison } from "@crivo/core/experiments/compare";
 import { formatPoints } from "@crivo/core/experiments/criterion";
 import type { PairwiseReport } from "@crivo/core/pairwise/report";
+import { formatWithInterval } from "@crivo/core/statistics/format-interval";
 import { formatShare } from "@crivo/core/values/numbers";
 import { countOf } from "@crivo/core/values/text";
 import { describePairs } from "../pairwise/describe-pairs.ts";
@@ -76,7 +77,7 @@ function worstFirst(contrasts: Record<string, Contrast>): [string, Contrast][] {
 function plotContrasts(title: string, heading: string, contrasts: [string, Contrast][]): Section[] {
   const rows = contrasts.map(([name, { difference: moved, paired_cases, regressed, improved }]) => [
     name,
-    moved ? `${formatPoints(moved.estimate)} (${formatPoints(moved.low)} to ${formatPoints(moved.high)})` : "unknown",
+    formatWithInterval(moved, formatPoints),
     ...[paired_cases, regressed, improved].map((count) => count.toLocaleString("en-US")),
   ]);
   const headings = [heading, "Points (95% interval)", "Cases", "Worse", "Better"];

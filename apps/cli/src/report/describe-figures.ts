@@ -1,6 +1,6 @@
 import { NO_SPLIT } from "@crivo/core/datasets/vocabulary";
 import type { Figures, Rate, Report } from "@crivo/core/experiments/report";
-import type { Estimate } from "@crivo/core/statistics/wilson";
+import { formatWithInterval } from "@crivo/core/statistics/format-interval";
 import { formatShare } from "@crivo/core/values/numbers";
 import { countOf } from "@crivo/core/values/text";
 import { type Document, sectionsOf } from "./document.ts";
@@ -10,16 +10,15 @@ type Success = Figures["slices"][string];
 const UNKNOWN = "unknown";
 const MOST_K = 10;
 
-const withInterval = ({ estimate, low, high }: Estimate): string =>
-  `${formatShare(estimate)} (${formatShare(low)} to ${formatShare(high)})`;
-
 function describeSuccess(success: Success | undefined): string {
   if (!success?.success_rate) return UNKNOWN;
-  return `${withInterval(success.success_rate)}, ${countOf(success.judged_cases, "case")}`;
+  return `${formatWithInterval(success.success_rate, formatShare)}, ${countOf(success.judged_cases, "case")}`;
 }
 
 function describeRate(rate: Rate | undefined, unit: string): string {
-  return rate?.rate ? `${withInterval(rate.rate)}, ${rate.count} of ${countOf(rate.of, unit)}` : UNKNOWN;
+  return rate?.rate
+    ? `${formatWithInterval(rate.rate, formatShare)}, ${rate.count} of ${countOf(rate.of, unit)}`
+    : UNKNOWN;
 }
 
 export const titleIn = (split: string, title: string): string => (split === NO_SPLIT ? title : `${title} (${split})`);

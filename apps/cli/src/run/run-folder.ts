@@ -4,13 +4,10 @@ import { createInterface } from "node:readline";
 import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
 import { type Run, readRun } from "@crivo/core/experiments/run";
 import { parseJson } from "@crivo/core/values/json";
+import { toJsonLine } from "../project/json-line.ts";
 import { CliError } from "../terminal/cli-error.ts";
 
 export const SUPERSEDED = "superseded";
-
-// Readers end a line at these two as well, and JSON lets them stand unescaped.
-const toLine = (run: Run): string =>
-  `${JSON.stringify(run).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`)}\n`;
 
 /** A version's runs: a file of JSON Lines for each split. A run is written whole, as soon as it is graded. */
 export class RunFolder {
@@ -58,7 +55,7 @@ export class RunFolder {
   }
 
   append(split: Split, run: Run): void {
-    appendFileSync(this.#fileOf(split), toLine(run));
+    appendFileSync(this.#fileOf(split), toJsonLine(run));
   }
 
   /** Replaces the split's file with what `fill` writes, in one step, so that a kill leaves the old one. */
@@ -66,7 +63,7 @@ export class RunFolder {
     const draft = join(this.path, `.${split}.draft`);
     writeFileSync(draft, "");
     try {
-      await fill((run) => appendFileSync(draft, toLine(run)));
+      await fill((run) => appendFileSync(draft, toJsonLine(run)));
       renameSync(draft, this.#fileOf(split));
     } finally {
       rmSync(draft, { force: true });
@@ -76,6 +73,6 @@ export class RunFolder {
   /** Nothing is deleted. Reports do not look into this folder. */
   setAside(split: Split, run: Run): void {
     mkdirSync(join(this.path, SUPERSEDED), { recursive: true });
-    appendFileSync(join(this.path, SUPERSEDED, `${split}.jsonl`), toLine(run));
+    appendFileSync(join(this.path, SUPERSEDED, `${split}.jsonl`), toJsonLine(run));
   }
 }

@@ -1,3 +1,4 @@
+import { formatWithInterval } from "../statistics/format-interval.ts";
 import { formatShare } from "../values/numbers.ts";
 import type { PairwiseReport, Share, Tally } from "./report.ts";
 
@@ -24,7 +25,7 @@ export function listUnjudged({ unjudged }: PairwiseReport): [string, number][] {
 }
 
 export function describeRate({ rate }: Share): string {
-  return rate ? `${formatShare(rate.estimate)} (${formatShare(rate.low)} to ${formatShare(rate.high)})` : "unknown";
+  return formatWithInterval(rate, formatShare);
 }
 
 export function describeTally({ wins, ties, losses }: Tally): string {

@@ -1,3 +1,4 @@
+import { formatWithInterval } from "../statistics/format-interval.ts";
 import { type Arm, type ArmResult, FEWEST_CASES, type Finding, LEAST_SCORED_SHARE, NO_ROOM_BELOW } from "./result.ts";
 
 export const ARM_NAMES: Record<Arm, string> = {
@@ -23,5 +24,5 @@ export function formatChange({ arm, change }: ArmResult): string {
   if (!change) return arm === "none" ? "" : "unknown";
   const signed = (value: number): string =>
     value.toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay: "exceptZero" });
-  return `${signed(change.estimate)} (${signed(change.low)} to ${signed(change.high)})`;
+  return formatWithInterval(change, signed);
 }
