@@ -8,9 +8,8 @@ import type { Context } from "../context.ts";
 import { lockGovernance } from "../database/locks.ts";
 import { queryOne, sql } from "../database/sql.ts";
 import { conflict, invalidField } from "../errors.ts";
-import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
 import { costEstimateSchema, estimateCost } from "../evaluators/estimate-cost.ts";
-import { loadVersion, refuseIdle } from "../evaluators/load-version.ts";
+import { loadVersion, refuseIdle, versionOrCurrentSchema } from "../evaluators/load-version.ts";
 import { loadRecentExecutions } from "../evaluators/recent-executions.ts";
 import { definitionOf, samplingOf } from "../evaluators/stored-evaluator.ts";
 import { dateRangeFields, flagSchema } from "../lists/page.ts";
@@ -21,7 +20,7 @@ import { type BackfillScope, inIntakes, inScope, isUndecidedBy, loadNextIntakes 
 
 const input = z.strictObject({
   evaluator: nameSchema,
-  evaluator_version: versionNumberSchema.optional().describe("Left out, the current version."),
+  evaluator_version: versionOrCurrentSchema,
   agent: nameSchema.optional(),
   version: nameSchema.optional().describe("A version of that agent."),
   ...dateRangeFields,

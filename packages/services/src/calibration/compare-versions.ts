@@ -4,8 +4,7 @@ import type { Measure } from "@crivo/core/evaluators/measure";
 import { pairedDifference, summarizeDifferences } from "@crivo/core/statistics/paired-difference";
 import { estimateSchema } from "@crivo/core/statistics/wilson";
 import { z } from "zod";
-import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
-import { loadVersion } from "../evaluators/load-version.ts";
+import { loadVersion, versionNumberSchema } from "../evaluators/load-version.ts";
 import { defineUseCase } from "../use-case.ts";
 import { calibrationFields, findMeasure, finishedOf, loadCases } from "./load-cases.ts";
 

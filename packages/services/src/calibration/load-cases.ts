@@ -5,14 +5,14 @@ import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import type { Context } from "../context.ts";
 import { type Sql, sql } from "../database/sql.ts";
 import { invalidField } from "../errors.ts";
-import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
+import { versionOrCurrentSchema } from "../evaluators/load-version.ts";
 import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import { LABELLED_CASES, type StoredCase, toLabelled, visibleCasesOf } from "./labelled-cases.ts";
 
 export const calibrationFields = {
   name: nameSchema,
-  evaluator_version: versionNumberSchema.optional().describe("Left out, the current version."),
+  evaluator_version: versionOrCurrentSchema,
   measure: nameSchema.optional().describe("Left out, the version's first."),
   selection: selectionSchema.optional().describe("Only the labels that were chosen so."),
 };

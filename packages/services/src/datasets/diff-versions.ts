@@ -8,7 +8,7 @@ import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { readableIn } from "./read-cases.ts";
 import { findDataset, type StoredCase, toCase } from "./stored-dataset.ts";
-import { numberIn, versionNumberSchema } from "./views.ts";
+import { datasetVersionSchema, numberIn } from "./views.ts";
 
 const SHOWN_CHARS = 2000;
 
@@ -28,8 +28,8 @@ export const diffVersions = defineUseCase({
   permission: "read",
   input: z.strictObject({
     name: nameSchema,
-    from_version: versionNumberSchema.optional().describe("By default the one before `to_version`."),
-    to_version: versionNumberSchema.optional().describe("By default the latest."),
+    from_version: datasetVersionSchema.optional().describe("By default the one before `to_version`."),
+    to_version: datasetVersionSchema.optional().describe("By default the latest."),
     ...pageFields,
   }),
   output: pageOf(changeView),

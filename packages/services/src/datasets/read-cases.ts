@@ -9,7 +9,7 @@ import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "../lists/page.t
 import { defineUseCase } from "../use-case.ts";
 import { mayReadHoldout } from "./holdout.ts";
 import { findDataset, toCase } from "./stored-dataset.ts";
-import { caseView, numberIn, versionNumberSchema } from "./views.ts";
+import { caseView, datasetVersionSchema, numberIn } from "./views.ts";
 
 /** Conditions on `dataset_cases c`. */
 function presentIn(dataset: Dataset, number: number): Sql {
@@ -25,7 +25,7 @@ export function readableIn(actor: Actor, dataset: Dataset, number: number): Sql 
   return allOf(presentIn(dataset, number), !mayReadHoldout(actor) && outsideHoldout);
 }
 
-const inDataset = { name: nameSchema, version: versionNumberSchema.optional().describe("By default the latest.") };
+const inDataset = { name: nameSchema, version: datasetVersionSchema.optional().describe("By default the latest.") };
 
 export const listCases = defineUseCase({
   summary: "List a dataset's cases, by id; holdout cases only with the permission",

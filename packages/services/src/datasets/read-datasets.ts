@@ -9,7 +9,7 @@ import { defineUseCase } from "../use-case.ts";
 import { countHoldoutUses } from "./holdout.ts";
 import { readableIn } from "./read-cases.ts";
 import { findDataset } from "./stored-dataset.ts";
-import { countsSchema, numberIn, versionNumberSchema } from "./views.ts";
+import { countsSchema, datasetVersionSchema, numberIn } from "./views.ts";
 import { countCases } from "./write-version.ts";
 
 const MAX_SLICES = 500;
@@ -77,7 +77,7 @@ export const getDataset = defineUseCase({
   permission: "read",
   input: z.strictObject({
     name: nameSchema,
-    version: versionNumberSchema.optional().describe("Whose counts and slices to give. By default the latest."),
+    version: datasetVersionSchema.optional().describe("Whose counts and slices to give. By default the latest."),
   }),
   output: datasetView.extend({ slices: z.array(z.string()).describe("Of the cases that you may read.") }),
   async run({ db, orgId, actor, now }, { name, version }) {

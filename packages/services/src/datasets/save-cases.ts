@@ -13,7 +13,7 @@ import { type CaseRecord, checkCases, type GivenCase, MAX_CASES } from "./check-
 import { mayReadHoldout } from "./holdout.ts";
 import { planChanges } from "./plan-changes.ts";
 import { findDataset } from "./stored-dataset.ts";
-import { numberIn, versionNumberSchema } from "./views.ts";
+import { datasetVersionSchema, numberIn } from "./views.ts";
 import { loadHeads, lockDataset, type Saved, savedView, writeVersion } from "./write-version.ts";
 
 const saveSchema = z.strictObject({
@@ -25,7 +25,7 @@ const saveSchema = z.strictObject({
   split: splitSchema
     .optional()
     .describe("For cases that name none. Without it they stay where they are, or go to dev."),
-  base_version: versionNumberSchema
+  base_version: datasetVersionSchema
     .optional()
     .describe(
       "The version that you read. What others have saved since is kept, and a case that both changed is refused.",

@@ -2,17 +2,11 @@ import { SEVERITIES, SPLITS } from "@crivo/core/datasets/vocabulary";
 import { z } from "zod";
 import { invalidField } from "../errors.ts";
 import type { Dataset } from "../generated/client.ts";
-
-/** A query string carries it as text. */
-export const versionNumberSchema = z.union([z.number(), z.string()]).pipe(
-  z.coerce
-    .number<number | string>()
-    .int()
-    .min(0)
-    .max(2 ** 31 - 1),
-);
+import { wholeNumber } from "../lists/page.ts";
 
 /** Version 0 is the dataset before its first save. */
+export const datasetVersionSchema = wholeNumber(0, 2 ** 31 - 1);
+
 export function numberIn(dataset: Dataset, field: string, number: number | undefined): number {
   if (number === undefined || number <= dataset.version) return number ?? dataset.version;
   throw invalidField(field, `"${dataset.name}" has no version ${number}; its latest is ${dataset.version}`);

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { visibleAgentIds } from "../agents/find-agents.ts";
 import type { Context } from "../context.ts";
 import { allOf, containing, isAmong, type Sql, sql } from "../database/sql.ts";
-import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
+import { versionNumberSchema } from "../evaluators/load-version.ts";
 import { withoutHoldoutEvaluations } from "../experiments/hide-holdout.ts";
 import { dateRangeFields, flagSchema } from "../lists/page.ts";
 import { IS_TRAFFIC } from "./traffic.ts";

@@ -11,6 +11,7 @@ import { defineNamedEdit } from "../governance/define-named-edit.ts";
 import { describeRetirement, type Edit, editGovernance } from "../governance/edit-governance.ts";
 import { requestPolicyApplication } from "../policies/apply-policies.ts";
 import { defineUseCase } from "../use-case.ts";
+import { versionNumberSchema } from "./load-version.ts";
 import { loadEvaluator, refuseRetired, type StoredEvaluator, stateOf, withLiveVersions } from "./stored-evaluator.ts";
 
 const LOOK_BACK_MS = DAY_MS;
@@ -139,10 +140,6 @@ export const retireEvaluatorByName = defineNamedEdit(
   "configure",
   retireEvaluator,
 );
-
-export const versionNumberSchema = z
-  .union([z.number(), z.string()])
-  .pipe(z.coerce.number<number | string>().int().min(1).max(1e9));
 
 export async function approveVersion(edit: Edit, name: string, number: number): Promise<void> {
   const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);

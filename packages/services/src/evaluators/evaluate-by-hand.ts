@@ -8,8 +8,7 @@ import { refusePairwise } from "../pairwise/refuse-pairwise.ts";
 import { contentErased } from "../privacy/erased.ts";
 import type { SampledExecution } from "../sweeps/sample-executions.ts";
 import { defineUseCase } from "../use-case.ts";
-import { versionNumberSchema } from "./change-evaluator.ts";
-import { loadVersion, refuseIdle } from "./load-version.ts";
+import { loadVersion, refuseIdle, versionOrCurrentSchema } from "./load-version.ts";
 import { executionsOf } from "./recent-executions.ts";
 
 export const evaluateByHand = defineUseCase({
@@ -17,7 +16,7 @@ export const evaluateByHand = defineUseCase({
   permission: "evaluations:manage",
   input: z.strictObject({
     evaluator: nameSchema,
-    evaluator_version: versionNumberSchema.optional().describe("Left out, the current version."),
+    evaluator_version: versionOrCurrentSchema,
     execution_ids: z.array(nameSchema).min(1).max(1000),
   }),
   output: z.object({

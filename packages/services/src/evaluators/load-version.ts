@@ -1,7 +1,11 @@
 import type { Transaction } from "../database/connect.ts";
 import { conflict, notFound } from "../errors.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
+import { wholeNumber } from "../lists/page.ts";
 import { loadEvaluator, refuseRetired, type StoredEvaluator } from "./stored-evaluator.ts";
+
+export const versionNumberSchema = wholeNumber(1, 1e9);
+export const versionOrCurrentSchema = versionNumberSchema.optional().describe("Left out, the current version.");
 
 export type VersionOfEvaluator = { evaluator: StoredEvaluator; version: EvaluatorVersion };
 

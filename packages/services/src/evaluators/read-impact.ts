@@ -13,9 +13,8 @@ import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import { readEvidence } from "../gate/read-evidence.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
-import { versionNumberSchema } from "./change-evaluator.ts";
 import { countBreaches } from "./count-breaches.ts";
-import { loadVersion, type VersionOfEvaluator } from "./load-version.ts";
+import { loadVersion, type VersionOfEvaluator, versionNumberSchema } from "./load-version.ts";
 import { measuresOfVersion, samplingOf } from "./stored-evaluator.ts";
 
 const MOST_VERSIONS = 50;

@@ -6,12 +6,12 @@ export const MAX_PAGE_SIZE = 500;
 /** A query string carries a flag as text; a program that calls a use case passes a boolean. */
 export const flagSchema = z.union([z.boolean(), z.stringbool()], "must be true or false");
 
-const wholeNumber = (max: number): z.ZodType<number, number | string> =>
-  z.union([z.number(), z.string()]).pipe(z.coerce.number<number | string>().int().min(1).max(max));
+export const wholeNumber = (min: number, max: number): z.ZodType<number, number | string> =>
+  z.union([z.number(), z.string()]).pipe(z.coerce.number<number | string>().int().min(min).max(max));
 
 export const pageFields = {
-  page: wholeNumber(10_000_000).default(1),
-  page_size: wholeNumber(MAX_PAGE_SIZE).default(PAGE_SIZE),
+  page: wholeNumber(1, 10_000_000).default(1),
+  page_size: wholeNumber(1, MAX_PAGE_SIZE).default(PAGE_SIZE),
 };
 export type PageRequest = { page: number; page_size: number };
 

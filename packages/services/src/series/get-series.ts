@@ -6,7 +6,7 @@ import { z } from "zod";
 import { loadAgent } from "../agents/find-agents.ts";
 import { allOf, sql } from "../database/sql.ts";
 import { invalidField } from "../errors.ts";
-import { versionNumberSchema } from "../evaluators/change-evaluator.ts";
+import { versionNumberSchema } from "../evaluators/load-version.ts";
 import { loadEvaluator, measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import { dateRangeFields } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
