@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { refuseAgentLimits } from "../access/actor.ts";
 import type { Context } from "../context.ts";
-import { IDLE_MS, toStream } from "../exports/export-list.ts";
 import { openSnapshot } from "../exports/open-snapshot.ts";
+import { IDLE_MS, toStream } from "../exports/to-stream.ts";
 import { defineUseCase } from "../use-case.ts";
 import { readExportHead, scanAuditLog } from "./scan-audit-log.ts";
 

@@ -6,7 +6,7 @@ import { z } from "zod";
 import type { Context } from "../context.ts";
 import { transactOrRehearse } from "../database/rehearse.ts";
 import { invalidField, ServiceError } from "../errors.ts";
-import type { Upload } from "../imports/import-file.ts";
+import { uploadFields } from "../imports/upload.ts";
 import { flagSchema } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { type CaseRecord, checkCases, type GivenCase, MAX_CASES } from "./check-cases.ts";
@@ -54,8 +54,7 @@ export const importCases = defineUseCase({
   summary: "Save a file of cases, sent as the body, as one new version of a dataset",
   permission: "configure",
   input: saveSchema.extend({
-    upload: z.custom<Upload>((value) => value instanceof Object && "bytes" in value),
-    file_name: textUpTo(1000).default("").describe("Its extension tells the format. Without one, the content does."),
+    ...uploadFields,
   }),
   output: savedView,
   async run(ctx, { upload, file_name, ...options }) {

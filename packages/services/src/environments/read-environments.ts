@@ -2,6 +2,7 @@ import { type GateSettings, gateSettingsSchema } from "@crivo/core/gate/environm
 import { DAY_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import type { Transaction } from "../database/connect.ts";
+import { allOf, type Sql, sql } from "../database/sql.ts";
 import { ServiceError } from "../errors.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -27,6 +28,18 @@ export function pickEnvironment(environments: readonly Environment[], name: stri
 /** Evidence ages from when its execution was received: judging an old execution again doesn't make it recent. */
 export function evidenceSince(settings: GateSettings, now: Date): Date {
   return new Date(now.getTime() - settings.max_evidence_days * DAY_MS);
+}
+
+/** A condition on `evaluations e`. */
+export function isEvidenceSomewhere(environments: Environment[], now: Date): Sql {
+  return environments.reduce(
+    (others, { settings }) =>
+      sql`${others} OR (${allOf(
+        sql`e.received_at >= ${evidenceSince(settings, now)}::timestamptz`,
+        settings.evidence_from && sql`e.environment = ANY(${settings.evidence_from}::text[])`,
+      )})`,
+    sql`false`,
+  );
 }
 
 export const listEnvironments = defineUseCase({

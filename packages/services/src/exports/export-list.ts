@@ -4,16 +4,14 @@ import { invalidField } from "../errors.ts";
 import { listEvaluations } from "../evaluations/list-evaluations.ts";
 import type { AnyUseCase } from "../use-case.ts";
 import { findColumns, valueAt } from "./csv-columns.ts";
-import { openSnapshot, type Snapshot } from "./open-snapshot.ts";
+import { openSnapshot } from "./open-snapshot.ts";
 import { scanEvaluations } from "./scan-evaluations.ts";
 import { rowSchemaOf, type Scan, scanPages } from "./scan-list.ts";
+import { IDLE_MS, toStream } from "./to-stream.ts";
 import { BYTE_ORDER_MARK, writeCsv } from "./write-csv.ts";
 
 export const exportFormatSchema = z.enum(["csv", "jsonl"]);
 export type ExportFormat = z.output<typeof exportFormatSchema>;
-
-/** A reader that takes nothing for this long loses its export, which frees the snapshot. */
-export const IDLE_MS = 60_000;
 
 /** Its quote is never closed, so it is neither CSV nor JSON, and a parser stops at it. */
 const FAILURE_LINE = '"INCOMPLETE: this export failed before its end. Export the list again.\n';
@@ -74,37 +72,4 @@ async function* writeAll({ log }: Context, scan: Scan, { head, write }: Writer):
     yield FAILURE_LINE;
     throw error;
   }
-}
-
-export function toStream(
-  chunks: AsyncIterator<string>,
-  snapshot: Snapshot,
-  idleMs: number,
-): ReadableStream<Uint8Array> {
-  let idle: NodeJS.Timeout | undefined;
-  const end = (): Promise<void> => {
-    clearTimeout(idle);
-    return snapshot.close();
-  };
-  // The next read then fails, in the same way as any other.
-  const awaitReader = (): void => {
-    idle = setTimeout(end, idleMs).unref();
-  };
-  return new ReadableStream(
-    {
-      start: awaitReader,
-      async pull(controller) {
-        clearTimeout(idle);
-        const next = await chunks.next().catch(async (error: unknown) => {
-          await end();
-          throw error;
-        });
-        if (next.done) return end().then(() => controller.close());
-        controller.enqueue(Buffer.from(next.value));
-        awaitReader();
-      },
-      cancel: end,
-    },
-    { highWaterMark: 0 },
-  );
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HOUR_MS } from "@crivo/core/time/durations";
-import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
@@ -13,19 +13,10 @@ import { loadMasker } from "../privacy/masking-rules.ts";
 import { defineUseCase } from "../use-case.ts";
 import { checkFiles, describeRefusal, MAX_FAULTS } from "./check-files.ts";
 import { Spool } from "./spool.ts";
+import { type Upload, uploadFields } from "./upload.ts";
 
 const MAX_STORING_MS = 4 * HOUR_MS;
 const TURN_POLL_MS = 500;
-
-export type ImportProgress = { done: number; total: number };
-
-/** A file as it arrives. `signal` aborts when its sender has gone. */
-export type Upload = {
-  bytes: AsyncIterable<Uint8Array>;
-  signal: AbortSignal;
-  /** First called once the whole file has been read and found sound. */
-  onProgress(progress: ImportProgress): void;
-};
 
 type Counts = { accepted: number; duplicates: number };
 
@@ -33,8 +24,7 @@ export const importFile = defineUseCase({
   summary: "Import a file of executions or chats, sent as the body: all of it is stored, or none",
   permission: "executions:write",
   input: z.strictObject({
-    upload: z.custom<Upload>((value) => value instanceof Object && "bytes" in value),
-    file_name: textUpTo(1000).default("").describe("Its extension tells the format. Without one, the content does."),
+    ...uploadFields,
     agent: nameSchema.optional().describe("For records that name no agent."),
     version: nameSchema.optional().describe("For records that name no version."),
     environment: nameSchema.optional().describe("For records that name no environment."),

@@ -1,10 +1,10 @@
 import { labelSourceSchema, type NewLabel, selectionSchema } from "@crivo/core/labels/label";
 import { readLabels } from "@crivo/core/labels/read-labels";
-import { countOf, nameSchema, textUpTo } from "@crivo/core/values/text";
+import { countOf, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { type ErrorDetail, ServiceError } from "../errors.ts";
 import { describeRefusal, MAX_FAULTS } from "../imports/check-files.ts";
-import type { Upload } from "../imports/import-file.ts";
+import { uploadFields } from "../imports/upload.ts";
 import { flagSchema } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { checkLabels, labelCountsView, storeLabels } from "./add-labels.ts";
@@ -15,8 +15,7 @@ export const importLabels = defineUseCase({
   summary: "Import a file of labels, sent as the body: all of it is stored, or none",
   permission: "labels:write",
   input: z.strictObject({
-    upload: z.custom<Upload>((value) => value instanceof Object && "bytes" in value),
-    file_name: textUpTo(1000).default("").describe("Its extension tells the format. Without one, the content does."),
+    ...uploadFields,
     evaluator: nameSchema.optional().describe("For records that name none; so are the next four."),
     measure: nameSchema.optional(),
     source: labelSourceSchema.optional(),

@@ -2,8 +2,8 @@ import { recordBreaches, type ScoredEvaluation } from "../alerts/record-breaches
 import type { Services } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import { lockAgents, lockSweeps, shareGovernance } from "../database/locks.ts";
-import { allOf, type Sql, sql } from "../database/sql.ts";
-import { type Environment, evidenceSince, loadEnvironments } from "../environments/read-environments.ts";
+import { allOf, sql } from "../database/sql.ts";
+import { isEvidenceSomewhere, loadEnvironments } from "../environments/read-environments.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
@@ -81,16 +81,4 @@ async function testEarlierScores(
   const tested = evaluations.map((evaluation) => ({ ...evaluation, evaluator_version_id: version.id, measures }));
   await enforceWindows(tx, orgId, tested, new Map([[version.id, blocking]]), now);
   return evaluations;
-}
-
-/** A condition on `evaluations e`. */
-export function isEvidenceSomewhere(environments: Environment[], now: Date): Sql {
-  return environments.reduce(
-    (others, { settings }) =>
-      sql`${others} OR (${allOf(
-        sql`e.received_at >= ${evidenceSince(settings, now)}::timestamptz`,
-        settings.evidence_from && sql`e.environment = ANY(${settings.evidence_from}::text[])`,
-      )})`,
-    sql`false`,
-  );
 }

@@ -6,13 +6,17 @@ import { z } from "zod";
 import { visibleAgentIds } from "../agents/find-agents.ts";
 import type { Context } from "../context.ts";
 import { allOf, isAmong, sql } from "../database/sql.ts";
-import { type Environment, evidenceSince, loadEnvironments } from "../environments/read-environments.ts";
+import {
+  type Environment,
+  evidenceSince,
+  isEvidenceSomewhere,
+  loadEnvironments,
+} from "../environments/read-environments.ts";
 import { invalidField, invalidFields } from "../errors.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
-import { isEvidenceSomewhere } from "./apply-policies.ts";
 import { type EntryRow, entryColumns, findResolved, NEWEST_FIRST, toEntry } from "./read-windows.ts";
 
 /** The editor asks at every change, so the work is bounded. */
