@@ -1,10 +1,11 @@
 import { permissionsOfMember, permissionsOfScopes, roleSchema, scopeSchema } from "@crivo/core/access/permissions";
+import { MINUTE_MS } from "@crivo/core/time/durations";
 import type { Context, Services } from "../context.ts";
 import { ServiceError } from "../errors.ts";
-import { signatureSchema } from "./actor.ts";
+import { personOf, signatureSchema } from "./actor.ts";
 import { hashToken } from "./tokens.ts";
 
-const LAST_USE_PRECISION_MS = 60_000;
+const LAST_USE_PRECISION_MS = MINUTE_MS;
 
 export function unauthenticated(message: string): ServiceError {
   return new ServiceError("unauthenticated", "unauthenticated", message);
@@ -43,11 +44,10 @@ export async function authenticateSession(services: Services, token: string): Pr
   });
   const membership = session?.user.memberships.find(({ org_id }) => org_id === session.org_id);
   if (!session || !membership) throw unauthenticated("Your session has ended. Sign in again.");
-  const { id, name } = session.user;
   const permissions = permissionsOfMember({ role: roleSchema.parse(membership.role), holdout: membership.holdout });
   return {
     ...services,
     orgId: session.org_id,
-    actor: { type: "user", id, name, user_id: id, permissions, agents: null, sessionId: session.id },
+    actor: { ...personOf(session.user), permissions, sessionId: session.id },
   };
 }

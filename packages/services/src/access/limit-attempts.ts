@@ -1,10 +1,11 @@
+import { MINUTE_MS } from "@crivo/core/time/durations";
 import type { Services } from "../context.ts";
 import { RateLimitError } from "../errors.ts";
 import type { User } from "../generated/client.ts";
 import { verifyPassword } from "./passwords.ts";
 import { generateToken, hashToken } from "./tokens.ts";
 
-const WINDOW_MS = 15 * 60_000;
+const WINDOW_MS = 15 * MINUTE_MS;
 const FAILURES_PER_ACCOUNT = 10;
 const FAILURES_PER_SOURCE = 100;
 

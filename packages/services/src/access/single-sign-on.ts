@@ -1,3 +1,4 @@
+import { MINUTE_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import type { Services } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
@@ -12,7 +13,7 @@ import { admitByLink } from "./join.ts";
 import { auditAccount, replacePassword } from "./own-account.ts";
 import { firstOrganizationOf, type NewSession, newSessionView, startSession } from "./sessions.ts";
 
-const FLOW_MS = 10 * 60_000;
+const FLOW_MS = 10 * MINUTE_MS;
 const FLOW_BINDING = "single sign-on";
 
 /** An invitation's token to accept, or the session whose account is to be linked. */

@@ -42,3 +42,7 @@ export function loadHolders(db: Transaction, agentIds: string[]): Promise<Holder
     WHERE promotion.agent_id = ANY(${agentIds}::uuid[])
     ORDER BY promotion.agent_id, promotion.environment_id, promotion.id DESC`;
 }
+
+export async function findHolder(db: Transaction, agentId: string, environment: string): Promise<Holder | undefined> {
+  return (await loadHolders(db, [agentId])).find((holder) => holder.environment === environment);
+}

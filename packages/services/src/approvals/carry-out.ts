@@ -1,7 +1,7 @@
 import { policyRuleSchema } from "@crivo/core/policies/policy";
 import { samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import { signatureOf } from "../access/actor.ts";
-import { loadEnvironments } from "../environments/read-environments.ts";
+import { loadEnvironments, toEnvironmentEntry } from "../environments/read-environments.ts";
 import { retireEnvironment, saveEnvironments } from "../environments/save-environments.ts";
 import { approveVersion, retireEvaluator, setPaused } from "../evaluators/change-evaluator.ts";
 import { saveSampling } from "../evaluators/save-evaluator.ts";
@@ -46,7 +46,7 @@ export async function carryOut(approval: Edit, request: ChangeRequest): Promise<
 async function carryOutEnvironments(edit: Edit, after: object): Promise<void> {
   const { order, environments: changed } = environmentsStateSchema.parse(after);
   if (!order) return saveEnvironments(edit, changed);
-  const stored = (await loadEnvironments(edit.tx, edit.ctx.orgId)).map(({ name, settings }) => ({ name, ...settings }));
+  const stored = (await loadEnvironments(edit.tx, edit.ctx.orgId)).map(toEnvironmentEntry);
   const entries = order.flatMap((name, index) => {
     const entry = [...changed, ...stored].find((environment) => environment.name === name);
     return entry ? { ...entry, after: order[index - 1] } : [];

@@ -1,10 +1,10 @@
 import { policyRuleSchema } from "@crivo/core/policies/policy";
 import { canonicalJson } from "@crivo/core/values/json";
 import { SYSTEM } from "../access/actor.ts";
-import { loadHolders } from "../agents/find-agents.ts";
+import { findHolder } from "../agents/find-agents.ts";
 import type { Author } from "../audit/record-audit.ts";
 import type { Transaction } from "../database/connect.ts";
-import { loadEnvironments } from "../environments/read-environments.ts";
+import { loadEnvironments, toEnvironmentEntry } from "../environments/read-environments.ts";
 import { loadEvaluator, samplingOf } from "../evaluators/stored-evaluator.ts";
 import { readBlockingAlerts } from "../gate/read-facts.ts";
 import { hasFourEyes } from "../governance/read-organization.ts";
@@ -42,7 +42,7 @@ async function isStale(tx: Transaction, orgId: string, request: ChangeRequest): 
       return differs(evaluator.current_version && versionStateOf(evaluator.current_version));
     }
     case "environment": {
-      const all = (await loadEnvironments(tx, orgId)).map(({ name, settings }) => ({ name, ...settings }));
+      const all = (await loadEnvironments(tx, orgId)).map(toEnvironmentEntry);
       if (change === "retired") return differs(all.find((environment) => environment.name === name));
       const { order, environments } = environmentsStateSchema.parse(after);
       return differs({
@@ -66,7 +66,7 @@ async function isOverrideStale(tx: Transaction, orgId: string, request: ChangeRe
   const version = await tx.agentVersion.findFirstOrThrow({
     where: { name: asked.version, agent: { org_id: orgId, name: request.name } },
   });
-  const holder = (await loadHolders(tx, [version.agent_id])).find(({ environment }) => environment === asked.to);
+  const holder = await findHolder(tx, version.agent_id, asked.to);
   if ((holder?.version ?? null) !== request.before?.version) return true;
   return (await readBlockingAlerts(tx, version)).some(({ id }) => !asked.open_blocks.some((seen) => seen.id === id));
 }

@@ -1,15 +1,14 @@
 import { z } from "zod";
 import { recordAudit } from "../audit/record-audit.ts";
 import { sql } from "../database/sql.ts";
-import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
 import { costEstimateSchema, estimateCost } from "../evaluators/estimate-cost.ts";
 import { loadVersion, refuseIdle } from "../evaluators/load-version.ts";
+import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "../evaluators/queue-picked.ts";
 import { loadRecentExecutions } from "../evaluators/recent-executions.ts";
 import { definitionOf, measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
 import { flagSchema } from "../lists/page.ts";
 import { refusePairwise } from "../pairwise/refuse-pairwise.ts";
-import type { SampledExecution } from "../sweeps/sample-executions.ts";
 import { defineUseCase } from "../use-case.ts";
 import { LABELLED_CASES, visibleCasesOf } from "./labelled-cases.ts";
 import { calibrationFields } from "./load-cases.ts";
@@ -35,10 +34,8 @@ export const judgeLabelled = defineUseCase({
     refusePairwise(evaluator, "can't judge labelled runs again. Name it in a new experiment");
     refuseIdle(evaluator);
     const measures = measuresOfVersion(version).map((measure) => measure.name);
-    const unasked = await ctx.db.$queryRaw<(SampledExecution & { agent_id: string; is_run: boolean })[]>`
-      SELECT DISTINCT ON (x.id) x.id::text AS execution_id, x.external_id, x.agent_id, x.agent_version_id, x.environment,
-             x.received_at, 'manual' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value,
-             x.experiment_id IS NOT NULL AS is_run
+    const unasked = await ctx.db.$queryRaw<(PickedExecution & { is_run: boolean })[]>`
+      SELECT DISTINCT ON (x.id) ${PICKED_COLUMNS}, x.experiment_id IS NOT NULL AS is_run
       FROM ${LABELLED_CASES}
       WHERE ${await visibleCasesOf(ctx, version.id)} AND e.id IS NULL AND x.erased_at IS NULL
         AND gold.measure = ANY(${measures}::text[])
@@ -57,11 +54,7 @@ export const judgeLabelled = defineUseCase({
     if (dry_run || taken.length === 0) return plan;
 
     const executions = await ctx.db.$transaction(async (tx) => {
-      let count = 0;
-      for (const [id, some] of Map.groupBy(taken, ({ agent_id }) => agent_id)) {
-        const agent = await tx.agent.findUniqueOrThrow({ where: { id } });
-        count += await queueEvaluations(tx, { agent, evaluator, version, samplingRevisionId: null }, some, ctx.now());
-      }
+      const count = await queuePicked(tx, { evaluator, version }, taken, ctx.now());
       const after = { version: version.number, labelled: true, count };
       if (count > 0) await recordAudit(tx, ctx, { action: "evaluations.requested", subject: name, after });
       return count;

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Transaction } from "../database/connect.ts";
 import { allOf, type Sql, sql } from "../database/sql.ts";
 import { ServiceError } from "../errors.ts";
-import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { cutPage, pageFields, pageOf } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 
 export type Environment = { id: string; name: string; settings: GateSettings };
@@ -16,6 +16,11 @@ export async function loadEnvironments(db: Transaction, orgId: string): Promise<
     orderBy: { position: "asc" },
   });
   return rows.map(({ id, name, settings }) => ({ id, name, settings: gateSettingsSchema.parse(settings) }));
+}
+
+/** The flat form that the API, the governance file and change requests share. */
+export function toEnvironmentEntry({ name, settings }: Environment): GateSettings & { name: string } {
+  return { name, ...settings };
 }
 
 export function pickEnvironment(environments: readonly Environment[], name: string, field: string = "to"): Environment {
@@ -48,8 +53,7 @@ export const listEnvironments = defineUseCase({
   input: z.strictObject(pageFields),
   output: pageOf(gateSettingsSchema.extend({ name: z.string() })),
   async run({ db, orgId }, input) {
-    const views = (await loadEnvironments(db, orgId)).map(({ name, settings }) => ({ name, ...settings }));
-    const { skip, take } = rangeOf(input);
-    return toPage(input, views.slice(skip, skip + take), views.length);
+    const views = (await loadEnvironments(db, orgId)).map(toEnvironmentEntry);
+    return cutPage(input, views);
   },
 });

@@ -6,7 +6,7 @@ import { conflict, invalidField, notFound } from "../errors.ts";
 import { defineNamedEdit } from "../governance/define-named-edit.ts";
 import { describeRetirement, describeSave, type Edit } from "../governance/edit-governance.ts";
 import { requestPolicyApplication } from "../policies/apply-policies.ts";
-import { type Environment, loadEnvironments } from "./read-environments.ts";
+import { type Environment, loadEnvironments, toEnvironmentEntry } from "./read-environments.ts";
 
 export async function saveEnvironments(edit: Edit, entries: EnvironmentEntry[]): Promise<void> {
   const { ctx, tx } = edit;
@@ -55,7 +55,7 @@ export async function saveEnvironments(edit: Edit, entries: EnvironmentEntry[]):
 
 /** One proposal for all the entries, since half of a new order would be an order that nobody asked for. */
 function propose(stored: Environment[], entries: EnvironmentEntry[], order: string[]): Proposal | undefined {
-  const all = stored.map(({ name, settings }) => ({ name, ...settings }));
+  const all = stored.map(toEnvironmentEntry);
   const changed = entries
     .map(({ after: _, ...entry }) => entry)
     .filter((entry) => !all.some((old) => canonicalJson(old) === canonicalJson(entry)));

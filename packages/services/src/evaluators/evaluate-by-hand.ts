@@ -2,13 +2,12 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { recordAudit } from "../audit/record-audit.ts";
 import { invalidFields } from "../errors.ts";
-import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
 import { refusePairwise } from "../pairwise/refuse-pairwise.ts";
 import { contentErased } from "../privacy/erased.ts";
-import type { SampledExecution } from "../sweeps/sample-executions.ts";
 import { defineUseCase } from "../use-case.ts";
 import { loadVersion, refuseIdle, versionOrCurrentSchema } from "./load-version.ts";
+import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "./queue-picked.ts";
 import { executionsOf } from "./recent-executions.ts";
 
 export const evaluateByHand = defineUseCase({
@@ -29,10 +28,9 @@ export const evaluateByHand = defineUseCase({
     refusePairwise(evaluator, "can't judge an execution by itself");
     refuseIdle(evaluator);
     const picked = await ctx.db.$queryRaw<
-      (SampledExecution & { agent_id: string; experiment_id: string | null; erased_at: Date | null })[]
+      (PickedExecution & { experiment_id: string | null; erased_at: Date | null })[]
     >`
-      SELECT x.id::text AS execution_id, x.external_id, x.agent_id, x.agent_version_id, x.environment, x.received_at, x.experiment_id, x.erased_at,
-             'manual' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value
+      SELECT ${PICKED_COLUMNS}, x.experiment_id, x.erased_at
       FROM executions x WHERE ${await executionsOf(ctx)} AND x.external_id = ANY(${execution_ids}::text[]) ORDER BY x.id`;
     const experimentOf = new Map(picked.map(({ external_id, experiment_id }) => [external_id, experiment_id]));
     const faults = execution_ids.flatMap((id, index) => {
@@ -47,16 +45,7 @@ export const evaluateByHand = defineUseCase({
     if (erased) throw contentErased(`execution "${erased.external_id}"`);
 
     const queued = await ctx.db.$transaction(async (tx) => {
-      let count = 0;
-      for (const [id, executions] of Map.groupBy(picked, ({ agent_id }) => agent_id)) {
-        const agent = await tx.agent.findUniqueOrThrow({ where: { id } });
-        count += await queueEvaluations(
-          tx,
-          { agent, evaluator, version, samplingRevisionId: null },
-          executions,
-          ctx.now(),
-        );
-      }
+      const count = await queuePicked(tx, { evaluator, version }, picked, ctx.now());
       const after = { version: version.number, execution_ids, count };
       if (count > 0) await recordAudit(tx, ctx, { action: "evaluations.requested", subject: name, after });
       return count;

@@ -1,6 +1,6 @@
 import { ALL_TEMPLATES, evaluatorTemplateSchema } from "@crivo/core/evaluators/templates";
 import { z } from "zod";
-import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { cutPage, pageFields, pageOf } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 
 export const listEvaluatorTemplates = defineUseCase({
@@ -9,7 +9,6 @@ export const listEvaluatorTemplates = defineUseCase({
   input: z.strictObject(pageFields),
   output: pageOf(evaluatorTemplateSchema),
   async run(_ctx, input) {
-    const { skip, take } = rangeOf(input);
-    return toPage(input, ALL_TEMPLATES.slice(skip, skip + take), ALL_TEMPLATES.length);
+    return cutPage(input, ALL_TEMPLATES);
   },
 });

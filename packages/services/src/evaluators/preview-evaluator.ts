@@ -89,7 +89,7 @@ async function measureVolume(
     sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM intakes x WHERE ${lately}`,
   );
   const newest = await db.$queryRaw<SamplingSubject[]>`
-    SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, x.signals, coalesce(x.tags, '{}') AS tags, x.signals
+    SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, x.signals, coalesce(x.tags, '{}') AS tags
     FROM executions x JOIN agents agent ON agent.id = x.agent_id
     WHERE ${lately} AND x.intake_id IS NOT NULL ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
   const kinds = newest.map((subject) => decideSampling(settings, subject).kind);

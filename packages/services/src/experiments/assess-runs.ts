@@ -7,7 +7,7 @@ import { allOf, sql } from "../database/sql.ts";
 import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import type { RunOutline } from "./outlines.ts";
 import type { Progress } from "./progress.ts";
-import { loadFrozenEvaluators, type StoredExperiment } from "./stored-experiment.ts";
+import { loadCaseOutlines, loadFrozenEvaluators, type StoredExperiment } from "./stored-experiment.ts";
 
 export type AssessedRun = { position: number; is_candidate: boolean; result: RunResult };
 export type Assessment = { runs: AssessedRun[]; progress: Progress };
@@ -25,8 +25,7 @@ type Row = {
 /** Every planned run, or those of one case. Runs and grades come from one statement, and so from one snapshot. */
 export async function assessRuns(db: Transaction, experiment: StoredExperiment, caseId?: string): Promise<Assessment> {
   const { id, plan } = experiment;
-  const { case_outlines } = await db.experiment.findUniqueOrThrow({ where: { id }, select: { case_outlines: true } });
-  const cases = new Map((JSON.parse(case_outlines) as Case[]).map((one) => [one.id, one]));
+  const cases = await loadCaseOutlines(db, id);
   const graders = (await loadFrozenEvaluators(db, experiment)).map((version) => ({
     id: version.id,
     name: version.evaluator.name,

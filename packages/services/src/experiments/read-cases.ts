@@ -14,7 +14,7 @@ import { notFound } from "../errors.ts";
 import { loadEvaluationRows } from "../evaluations/evaluation-rows.ts";
 import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
 import { parseStoredExecution } from "../executions/read-executions.ts";
-import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { cutPage, pageFields, pageOf } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { assessRuns, resultsOf } from "./assess-runs.ts";
 import {
@@ -69,8 +69,7 @@ export const listExperimentCases = defineUseCase({
       .map(toCaseRow)
       .filter(({ change }) => change === (input.change ?? change))
       .sort((a, b) => changeSchema.options.indexOf(a.change) - changeSchema.options.indexOf(b.change));
-    const { skip, take } = rangeOf(input);
-    return toPage(input, rows.slice(skip, skip + take), rows.length);
+    return cutPage(input, rows);
   },
 });
 

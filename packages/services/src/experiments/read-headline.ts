@@ -1,4 +1,5 @@
 import type { Analysis } from "@crivo/core/experiments/analyze";
+import { LRUCache } from "lru-cache";
 import type { Transaction } from "../database/connect.ts";
 import { queryOne, sql } from "../database/sql.ts";
 import { readLookUps } from "./look-ups.ts";
@@ -7,8 +8,7 @@ import type { StoredExperiment } from "./stored-experiment.ts";
 
 export type Headline = Pick<Result, "verdict"> & Pick<Analysis, "difference">;
 
-const MOST_REMEMBERED = 1000;
-const remembered = new Map<string, { inputs: string; headline: Headline }>();
+const remembered = new LRUCache<string, { inputs: string; headline: Headline }>({ max: 1000 });
 
 /**
  * For lists, which would else assess every run of every finished experiment on each poll. The gate never uses it.
@@ -27,7 +27,6 @@ export async function readHeadline(db: Transaction, experiment: StoredExperiment
 
   const { verdict, analysis } = await readResult(db, experiment, false);
   const headline = { verdict, difference: analysis.difference };
-  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   remembered.set(id, { inputs, headline });
   return headline;
 }

@@ -6,7 +6,7 @@ import { z } from "zod";
 import { authorizeAgent, noteBy, signatureOf } from "../access/actor.ts";
 import { registerVersions } from "../agents/register-versions.ts";
 import { recordAudit } from "../audit/record-audit.ts";
-import { lockAgents, lockNamed, shareGovernance } from "../database/locks.ts";
+import { lockAgents, shareGovernance } from "../database/locks.ts";
 import { transactOrRehearse } from "../database/rehearse.ts";
 import { rowsOf, sql } from "../database/sql.ts";
 import { recordHoldoutUse } from "../datasets/holdout.ts";
@@ -18,7 +18,7 @@ import { outlineCase } from "./outlines.ts";
 import { readProgress } from "./progress.ts";
 import { experimentView, toExperimentView } from "./read-experiments.ts";
 import { refuseTooManyRuns, warnOfShutGates } from "./read-release-facts.ts";
-import { experimentIdField, loadExperiment } from "./stored-experiment.ts";
+import { experimentIdField, loadExperiment, lockExperiment } from "./stored-experiment.ts";
 
 export const registerExperiment = defineUseCase({
   summary: "Register an experiment, which freezes its plan before the first run",
@@ -87,7 +87,7 @@ export const cancelExperiment = defineUseCase({
   output: experimentView,
   run: (ctx, { id, reason }) =>
     ctx.db.$transaction(async (tx) => {
-      await lockNamed(tx, `experiment:${id.toLowerCase()}`);
+      await lockExperiment(tx, id);
       const experiment = await loadExperiment(tx, ctx, id);
       const progress = await readProgress(tx, id);
       if (progress.received > 0) {

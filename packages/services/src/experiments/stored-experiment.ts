@@ -1,3 +1,4 @@
+import type { Case } from "@crivo/core/datasets/case";
 import { SPLITS } from "@crivo/core/datasets/vocabulary";
 import type { Charter } from "@crivo/core/experiments/charter";
 import type { ReleaseGate } from "@crivo/core/experiments/release-gate";
@@ -5,6 +6,7 @@ import { z } from "zod";
 import { mayReachAgent } from "../access/actor.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
+import { lockNamed } from "../database/locks.ts";
 import { conflict, notFound } from "../errors.ts";
 import type { Experiment, Prisma } from "../generated/client.ts";
 
@@ -46,6 +48,17 @@ export async function loadExperiment(db: Transaction, ctx: Context, id: string):
   const [experiment] = await loadExperiments(db, { where: { id, org_id: ctx.orgId } });
   if (!experiment || !mayReachAgent(ctx.actor, experiment.plan.agent)) throw notFound("experiment", id);
   return experiment;
+}
+
+/** By the case's id. They are large, so `loadExperiments` leaves them out. */
+export async function loadCaseOutlines(db: Transaction, id: string): Promise<Map<string, Case>> {
+  const { case_outlines } = await db.experiment.findUniqueOrThrow({ where: { id }, select: { case_outlines: true } });
+  return new Map((JSON.parse(case_outlines) as Case[]).map((one) => [one.id, one]));
+}
+
+/** Storing runs and cancelling take turns under it. An id may be sent in either letter case. */
+export function lockExperiment(tx: Transaction, id: string): Promise<void> {
+  return lockNamed(tx, `experiment:${id.toLowerCase()}`);
 }
 
 export function refuseCancelled({ id, cancellation }: StoredExperiment): void {

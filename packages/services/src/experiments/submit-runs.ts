@@ -4,7 +4,6 @@ import { countOf } from "@crivo/core/values/text";
 import { z } from "zod";
 import { authorize } from "../access/actor.ts";
 import type { Transaction } from "../database/connect.ts";
-import { lockNamed } from "../database/locks.ts";
 import { ServiceError } from "../errors.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
 import { flagSchema } from "../lists/page.ts";
@@ -12,7 +11,13 @@ import { loadMasker } from "../privacy/masking-rules.ts";
 import { defineUseCase } from "../use-case.ts";
 import { checkRuns, type RunError, type SentRun } from "./check-runs.ts";
 import { type PlacedRun, storeRuns } from "./store-runs.ts";
-import { experimentIdField, loadExperiment, refuseCancelled, type StoredExperiment } from "./stored-experiment.ts";
+import {
+  experimentIdField,
+  loadExperiment,
+  lockExperiment,
+  refuseCancelled,
+  type StoredExperiment,
+} from "./stored-experiment.ts";
 
 // Each run is checked by itself, so that `partial` can keep the good ones. This only describes them.
 const { $schema: _, ...describedRun } = z.toJSONSchema(
@@ -41,7 +46,7 @@ export const submitRuns = defineUseCase({
     authorize(ctx.actor, "executions:write");
     const checked = checkRuns((await loadExperiment(ctx.db, ctx, id)).plan, runs, await loadMasker(ctx.db, ctx.orgId));
     const outcome = await ctx.db.$transaction(async (tx) => {
-      await lockNamed(tx, `experiment:${id.toLowerCase()}`);
+      await lockExperiment(tx, id);
       const experiment = await loadExperiment(tx, ctx, id);
       refuseCancelled(experiment);
       const { fresh, duplicates, errors: misplaced } = await place(tx, experiment, checked.sent);

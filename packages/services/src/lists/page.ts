@@ -40,3 +40,9 @@ export function rangeOf({ page, page_size }: PageRequest): { skip: number; take:
 export function toPage<Row>({ page, page_size }: PageRequest, data: Row[], total: number): Page<Row> {
   return { data, total, page, page_size };
 }
+
+/** For a list that is held whole in memory. */
+export function cutPage<Row>(request: PageRequest, rows: readonly Row[]): Page<Row> {
+  const { skip, take } = rangeOf(request);
+  return toPage(request, rows.slice(skip, skip + take), rows.length);
+}

@@ -11,6 +11,8 @@ import type { Transaction } from "../database/connect.ts";
 import { notFound } from "../errors.ts";
 import type { Prisma } from "../generated/client.ts";
 
+export const episodeView = episodeSchema.omit({ sibling_keys: true });
+
 export type MemoryOutline = Omit<Memory, "episodes"> & { id: string };
 
 /** A memory without its episodes, which may be many. */

@@ -1,11 +1,11 @@
-import { episodeSchema, guidelineSchema, memorySettingsSchema } from "@crivo/core/memory/memory";
+import { guidelineSchema, memorySettingsSchema } from "@crivo/core/memory/memory";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { readGold } from "../alignments/read-gold.ts";
 import { notFound } from "../errors.ts";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
-import { episodesOf, loadMemoryOutline } from "./load-memory.ts";
+import { episodesOf, episodeView, loadMemoryOutline } from "./load-memory.ts";
 import { loadJudgeVersion, memoryVersionFields } from "./memory-version.ts";
 
 export const getMemory = defineUseCase({
@@ -50,8 +50,6 @@ export const getMemory = defineUseCase({
     };
   },
 });
-
-const episodeView = episodeSchema.omit({ sibling_keys: true });
 
 export const listEpisodes = defineUseCase({
   summary: "List the labelled cases that a judge version remembers",

@@ -1,17 +1,15 @@
-import { episodeSchema, guidelineSchema, type Recollection, recollectionSchema } from "@crivo/core/memory/memory";
+import { guidelineSchema, type Recollection, recollectionSchema } from "@crivo/core/memory/memory";
 import { z } from "zod";
 import type { Context } from "../context.ts";
 import { sql } from "../database/sql.ts";
 import { executionsOf } from "../evaluators/recent-executions.ts";
-import { episodesOf, loadMemoryOutline } from "./load-memory.ts";
-
-const seenEpisodeView = episodeSchema.omit({ sibling_keys: true });
+import { episodesOf, episodeView, loadMemoryOutline } from "./load-memory.ts";
 
 export const recollectionView = z.object({
   digest: z.string(),
   method: recollectionSchema.shape.method,
   guidelines: z.array(guidelineSchema),
-  episodes: z.array(seenEpisodeView).describe("Nearest first."),
+  episodes: z.array(episodeView).describe("Nearest first."),
   withheld_episodes: z.int().describe("Those of agents that the key may not read. If any, the prompt is withheld too."),
 });
 
@@ -37,7 +35,7 @@ export async function readRecollection(
     digest,
     method,
     guidelines: guidelines.filter((guideline) => guideline_ids.includes(guideline.id)),
-    episodes: episodes.map((row) => seenEpisodeView.parse(row)),
+    episodes: episodes.map((row) => episodeView.parse(row)),
     withheld_episodes: rows.length - episodes.length,
   };
 }

@@ -1,10 +1,9 @@
-import type { Case } from "@crivo/core/datasets/case";
 import { NO_SPLIT } from "@crivo/core/datasets/vocabulary";
 import { pairwiseDefinitionSchema } from "@crivo/core/evaluators/definition";
 import type { OrderWinners } from "@crivo/core/pairwise/orders";
 import { type PairwiseReport, reportOnPairs } from "@crivo/core/pairwise/report";
 import type { Transaction } from "../database/connect.ts";
-import { loadFrozenEvaluators, type StoredExperiment } from "../experiments/stored-experiment.ts";
+import { loadCaseOutlines, loadFrozenEvaluators, type StoredExperiment } from "../experiments/stored-experiment.ts";
 import { contenderIn, pairsOf } from "./planned-pairs.ts";
 
 type Row = {
@@ -21,8 +20,7 @@ export async function readPairwiseReports(db: Transaction, experiment: StoredExp
   const judges = await loadFrozenEvaluators(db, experiment, "pairs");
   if (judges.length === 0) return [];
   const { id, plan, baseline_version_id, candidate_version_id } = experiment;
-  const { case_outlines } = await db.experiment.findUniqueOrThrow({ where: { id }, select: { case_outlines: true } });
-  const splitOf = new Map((JSON.parse(case_outlines) as Case[]).map((one) => [one.id, one.split]));
+  const cases = await loadCaseOutlines(db, id);
   const manifestOf = async (versionId: string): Promise<unknown> =>
     (await db.agentVersion.findUniqueOrThrow({ where: { id: versionId } })).manifest;
   const manifests = {
@@ -39,7 +37,7 @@ export async function readPairwiseReports(db: Transaction, experiment: StoredExp
       ORDER BY candidate.position`;
     const pairs = rows.map(({ case_id, before, after, status, order_winners }) => ({
       case_id,
-      split: splitOf.get(case_id) ?? NO_SPLIT,
+      split: cases.get(case_id)?.split ?? NO_SPLIT,
       baseline: contenderIn(before),
       candidate: contenderIn(after),
       winners: order_winners ?? {},

@@ -1,5 +1,6 @@
 import { budgetDayOf, countedAgainstBudget, type DaySpend } from "@crivo/core/providers/allowance";
 import { providerSettingsSchema } from "@crivo/core/providers/provider";
+import { MINUTE_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import type { Services } from "../context.ts";
 import { queryOne, sql } from "../database/sql.ts";
@@ -28,7 +29,7 @@ export function readDaySpend({ db, now }: Reader, providerId: string): Promise<D
 }
 
 export async function readLastMinutesStarts({ db, now }: Reader, providerId: string): Promise<Date[]> {
-  const where = { provider_id: providerId, started_at: { gt: new Date(now().getTime() - 60_000) } };
+  const where = { provider_id: providerId, started_at: { gt: new Date(now().getTime() - MINUTE_MS) } };
   return (await db.attempt.findMany({ where, select: { started_at: true } })).map(({ started_at }) => started_at);
 }
 

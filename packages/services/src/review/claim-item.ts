@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { MINUTE_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import { requirePerson } from "../access/actor.ts";
 import type { Context } from "../context.ts";
@@ -69,7 +70,7 @@ export const claimItem = defineUseCase({
       if (!next) return { item: null, waiting: 0, skipped };
 
       const key = { item_id: next.id, task: next.task, user_id };
-      const expires_at = new Date(now.getTime() + queue.settings.reservation_minutes * 60_000);
+      const expires_at = new Date(now.getTime() + queue.settings.reservation_minutes * MINUTE_MS);
       const turn = await tx.reviewTurn.upsert({
         where: { item_id_task_user_id: key },
         create: { ...key, status: "reserved", expires_at, swapped: randomInt(2) === 1 },

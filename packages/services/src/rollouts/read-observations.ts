@@ -1,5 +1,6 @@
 import type { Measure, Score } from "@crivo/core/evaluators/measure";
 import { type Arm, type Observation, type Reading, unitScore } from "@crivo/core/rollouts/weigh-scores";
+import { MINUTE_MS } from "@crivo/core/time/durations";
 import type { Transaction } from "../database/connect.ts";
 import { allOf, type Sql, sql } from "../database/sql.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
@@ -8,7 +9,7 @@ import { currentStepOf, planOf, type StoredRollout } from "./stored-rollout.ts";
 
 /** For each arm of a step. It bounds the work of a look, which reads the step from its start. */
 const MAX_SCORES = 50_000;
-const OVERDUE_MS = 15 * 60_000;
+const OVERDUE_MS = 15 * MINUTE_MS;
 
 type Row = Partial<Record<Arm, { score: Score | null; state: "waiting" | "behind" | "unjudged" | "dismissed" }>>;
 

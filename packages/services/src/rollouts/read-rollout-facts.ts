@@ -1,6 +1,6 @@
 import type { RolloutFacts } from "@crivo/core/gate/rollout";
 import { rolloutSummarySchema } from "@crivo/core/rollouts/rollout";
-import { loadHolders } from "../agents/find-agents.ts";
+import { findHolder } from "../agents/find-agents.ts";
 import type { Transaction } from "../database/connect.ts";
 import type { Environment } from "../environments/read-environments.ts";
 import type { AgentVersion } from "../generated/client.ts";
@@ -10,7 +10,7 @@ export async function readRolloutFacts(
   { id, agent_id }: AgentVersion,
   environment: Environment,
 ): Promise<RolloutFacts> {
-  const holder = (await loadHolders(tx, [agent_id])).find((held) => held.environment === environment.name);
+  const holder = await findHolder(tx, agent_id, environment.name);
   if (!holder) return { state: "no_stable", id: null };
   if (holder.agent_version_id === id) return { state: "deployed", id: null };
 

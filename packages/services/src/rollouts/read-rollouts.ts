@@ -11,7 +11,7 @@ import {
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { signatureSchema } from "../access/actor.ts";
-import { loadAgent, loadHolders, visibleAgents } from "../agents/find-agents.ts";
+import { findHolder, loadAgent, visibleAgents } from "../agents/find-agents.ts";
 import type { Context } from "../context.ts";
 import { loadEnvironments, pickEnvironment } from "../environments/read-environments.ts";
 import { inGateTransaction } from "../gate/ask-gate.ts";
@@ -108,7 +108,7 @@ export const getCurrentRollout = defineUseCase({
       const choice = { stage, share, salt: rollout.salt, eligible_slices: planOf(rollout).eligible_slices };
       return { agent, environment, rollout_id: id, stable_version, candidate_version, ...choice };
     }
-    const holder = (await loadHolders(db, [agent_id])).find((held) => held.environment === environment);
+    const holder = await findHolder(db, agent_id, environment);
     const noChoice = { candidate_version: null, stage: null, share: 0, salt: "", eligible_slices: [] };
     return { agent, environment, rollout_id: null, stable_version: holder?.version ?? null, ...noChoice };
   },

@@ -2,7 +2,7 @@ import { decideGate } from "@crivo/core/gate/decide-gate";
 import { startedRolloutSchema, startRolloutSchema } from "@crivo/core/rollouts/rollout";
 import { v7 as uuid } from "uuid";
 import { authorizeAgent, signatureOf } from "../access/actor.ts";
-import { loadHolders } from "../agents/find-agents.ts";
+import { findHolder } from "../agents/find-agents.ts";
 import type { Transaction } from "../database/connect.ts";
 import type { Environment } from "../environments/read-environments.ts";
 import { conflict, invalidField } from "../errors.ts";
@@ -67,7 +67,7 @@ export const startRollout = defineUseCase({
 async function findStableVersion(tx: Transaction, candidate: AgentVersion, environment: Environment): Promise<string> {
   const { agent_id } = candidate;
   const { name: to } = environment;
-  const holder = (await loadHolders(tx, [agent_id])).find((held) => held.environment === to);
+  const holder = await findHolder(tx, agent_id, to);
   if (!holder) {
     const way = environment.settings.require_rollout ? "Have an admin override the gate for" : "Promote";
     throw conflict("no_stable_version", `No version holds ${to}, so there is none to compare with. ${way} the first.`);
