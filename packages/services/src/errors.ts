@@ -29,7 +29,7 @@ export class RateLimitError extends ServiceError {
   }
 }
 
-const MAX_FAULTS = 100;
+const MAX_DETAILS = 100;
 
 export function invalidField(field: string, message: string): ServiceError {
   return invalidFields([{ field, message }]);
@@ -38,7 +38,7 @@ export function invalidField(field: string, message: string): ServiceError {
 export function invalidFields(faults: Fault[]): ServiceError {
   const more = faults.length > 3 ? `; and ${faults.length - 3} more` : "";
   const message = faults.slice(0, 3).map(describeFault).join("; ") + more;
-  return new ServiceError("invalid", "invalid_input", message, faults.slice(0, MAX_FAULTS));
+  return new ServiceError("invalid", "invalid_input", message, faults.slice(0, MAX_DETAILS));
 }
 
 /** Another organization's record gets this answer too. */

@@ -34,7 +34,7 @@ async function readStanding(db: Transaction, { orgId, actor }: Context): Promise
   return { actor, personal, fourEyes: await hasFourEyes(db, orgId) };
 }
 
-function refuseApproval(request: ChangeRequest, { actor, fourEyes, personal }: Standing): string | null {
+function findApprovalRefusal(request: ChangeRequest, { actor, fourEyes, personal }: Standing): string | null {
   const permission = permissionToSettle(request.kind);
   if (request.status !== "pending") return `It is already ${request.status}.`;
   if (!actor.permissions.includes(permission))
@@ -52,7 +52,7 @@ function toRequestView(request: ChangeRequest, standing: Standing): RequestView 
   const mayEnd = request.status === "pending" && actor.permissions.includes("configure");
   return {
     ...request,
-    approval_refusal: refuseApproval(request, standing),
+    approval_refusal: findApprovalRefusal(request, standing),
     may_reject: mayEnd && actor.permissions.includes(permissionToSettle(request.kind)),
     may_withdraw: mayEnd && isSamePerson(request.requested_by, actor),
   };

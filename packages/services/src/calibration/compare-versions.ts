@@ -6,7 +6,7 @@ import { estimateSchema } from "@crivo/core/statistics/wilson";
 import { z } from "zod";
 import { loadVersion, versionNumberSchema } from "../evaluators/load-version.ts";
 import { defineUseCase } from "../use-case.ts";
-import { calibrationFields, findMeasure, finishedOf, loadCases } from "./load-cases.ts";
+import { calibrationFields, findMeasure, finishedOf, loadLabelCases } from "./load-cases.ts";
 
 const sideView = z.object({ evaluator_version: z.int(), figures: figuresSchema });
 
@@ -27,9 +27,9 @@ export const compareVersions = defineUseCase({
     const { version: other } = await loadVersion(ctx.db, ctx.orgId, input.name, input.against);
     const measure = findMeasure(version, input.measure);
     const otherMeasure = findMeasure(other, measure.name);
-    const theirs = finishedOf(otherMeasure, await loadCases(ctx, other, otherMeasure));
+    const theirs = finishedOf(otherMeasure, await loadLabelCases(ctx, other, otherMeasure));
     const byLabel = new Map(theirs.map((one) => [one.label_id, one]));
-    const pairs = finishedOf(measure, await loadCases(ctx, version, measure)).flatMap((own) => {
+    const pairs = finishedOf(measure, await loadLabelCases(ctx, version, measure)).flatMap((own) => {
       const twin = byLabel.get(own.label_id);
       return twin && (!input.selection || own.selection === input.selection) ? { own, twin } : [];
     });

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { loadVersion } from "../evaluators/load-version.ts";
 import { defineUseCase } from "../use-case.ts";
 import { countRemembered } from "./labelled-cases.ts";
-import { calibrationFields, findMeasure, finishedOf, loadCases, sliceBySchema } from "./load-cases.ts";
+import { calibrationFields, findMeasure, finishedOf, loadLabelCases, sliceBySchema } from "./load-cases.ts";
 import { readStatuses, statusView } from "./read-status.ts";
 
 const MAX_SLICES = 100;
@@ -37,7 +37,7 @@ export const getCalibration = defineUseCase({
   async run(ctx, input) {
     const { version } = await loadVersion(ctx.db, ctx.orgId, input.name, input.evaluator_version);
     const measure = findMeasure(version, input.measure);
-    const cases = await loadCases(ctx, version, measure, input.slice_by);
+    const cases = await loadLabelCases(ctx, version, measure, input.slice_by);
     const onScale = cases.filter(({ value }) => readScore(measure, value) !== undefined);
     const finished = finishedOf(measure, cases);
     const bySelection = Map.groupBy(finished, ({ selection }) => selection);

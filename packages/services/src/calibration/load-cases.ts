@@ -55,7 +55,7 @@ const DRAWN = sql`
     AND answer.decides`;
 
 /** Every gold label on the measure that the caller may see, whether the version has judged it or not. */
-export async function loadCases(
+export async function loadLabelCases(
   ctx: Context,
   version: EvaluatorVersion,
   measure: Measure,

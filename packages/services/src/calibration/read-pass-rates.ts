@@ -14,7 +14,7 @@ import { sql } from "../database/sql.ts";
 import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import { loadVersion } from "../evaluators/load-version.ts";
 import { defineUseCase } from "../use-case.ts";
-import { calibrationFields, type FinishedCase, findMeasure, finishedOf, loadCases } from "./load-cases.ts";
+import { calibrationFields, type FinishedCase, findMeasure, finishedOf, loadLabelCases } from "./load-cases.ts";
 
 type Path = { entry_path: string | null; rate: number | null };
 type Tally = Path & { agent_id: string; score: unknown; scores: number; executions: number };
@@ -34,7 +34,7 @@ export const getPassRates = defineUseCase({
     const agents = await ctx.db.agent.findMany({ where: visibleAgents(ctx, input.agent), orderBy: { name: "asc" } });
     const where = sql`agent_id = ANY(${agents.map(({ id }) => id)}::uuid[]) AND evaluator_version_id = ${version.id}::uuid`;
     // Labels first: one that arrived in between would be missing from the traffic that it is part of.
-    const cases = finishedOf(measure, await loadCases(ctx, version, measure));
+    const cases = finishedOf(measure, await loadLabelCases(ctx, version, measure));
     const tallies = await ctx.db.$queryRaw<Tally[]>`
       SELECT agent_id, entry_path, rate, scores -> ${measure.name}::text AS score, count(*)::int AS scores, 0 AS executions
       FROM evaluations WHERE ${where} AND ${IS_TRAFFIC} AND status = 'scored' GROUP BY 1, 2, 3, 4

@@ -25,7 +25,7 @@ import { findLimitReached, recordBill } from "../judging/outside-line.ts";
 export type ModelCalls = {
   /** For `distilGuidelines`. A judge's definition will do as the model. */
   askWith(model: ChatModel & { provider: string }): Ask;
-  /** For `embedEpisodes` and `embedTexts`. */
+  /** For `embedEpisodes`. */
   embedWith(model: EmbeddingSettings): Embed;
   /** A failure of this one judgment is returned, not thrown. */
   judge(
