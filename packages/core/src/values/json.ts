@@ -10,7 +10,8 @@ const exactJson = JSON as unknown as {
 
 export const MAX_JSON_DEPTH = 100;
 
-const MAY_ROUND = /[\d.]{16}|\d[eE][+-]?\d{3}/;
+/** Only where a number can begin: ids in hex often hold the like of `3e123`. */
+const MAY_ROUND = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]{1,15}[eE][+-]?\d{3})/;
 
 export function isExactNumber(value: unknown): value is ExactNumber {
   return typeof value === "object" && value !== null && "rawJSON" in value && exactJson.isRawJSON(value);
@@ -38,11 +39,16 @@ export function exceedsJsonDepth(value: unknown, allowed: number = MAX_JSON_DEPT
 
 /** JSON with sorted keys and no spaces, so that equal content has one text and one digest. */
 export function canonicalJson(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
-  if (!isJsonObject(value)) return JSON.stringify(value) ?? "null";
-  const members = Object.keys(value)
-    .sort()
-    .filter((key) => value[key] !== undefined)
-    .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
-  return `{${members.join(",")}}`;
+  if (typeof value !== "object" || value === null || isExactNumber(value)) return JSON.stringify(value) ?? "null";
+  // Added up, not joined, which would copy the text again at each level.
+  let members = "";
+  if (Array.isArray(value)) {
+    for (const item of value) members += `${members && ","}${canonicalJson(item)}`;
+    return `[${members}]`;
+  }
+  for (const key of Object.keys(value).sort()) {
+    const member = (value as Record<string, unknown>)[key];
+    if (member !== undefined) members += `${members && ","}${JSON.stringify(key)}:${canonicalJson(member)}`;
+  }
+  return `{${members}}`;
 }

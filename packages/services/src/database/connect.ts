@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import { Prisma, PrismaClient } from "../generated/client.ts";
 import { keepForgettingQueries } from "./forget-queries.ts";
 import { shareConnections } from "./share-connections.ts";
+import { LinesClient } from "./with-lines.ts";
 
 export type Database = PrismaClient;
 export type Transaction = Prisma.TransactionClient;
@@ -28,6 +29,7 @@ export function connectDatabase(connectionString: string, log: Logger, idleLimit
   const adapter = new SharedPrismaPg(
     {
       connectionString,
+      Client: LinesClient,
       max: 12,
       connectionTimeoutMillis: 10_000,
       // The adapter reads and writes times as UTC. Compiling queries this short costs more than it saves.

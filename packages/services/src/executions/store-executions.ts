@@ -6,6 +6,7 @@ import { loadHolders } from "../agents/find-agents.ts";
 import { registerVersions } from "../agents/register-versions.ts";
 import type { Transaction } from "../database/connect.ts";
 import { rowsOf, sql } from "../database/sql.ts";
+import { withLines } from "../database/with-lines.ts";
 import type { Arrival } from "./check-batch.ts";
 import { readUsualCosts } from "./read-usual-costs.ts";
 
@@ -75,9 +76,10 @@ export async function storeExecutions(
     };
   });
 
-  // JSON text holds no raw line break, so payloads travel as lines, with nothing to escape or parse.
-  const contents = arrivals.map(({ content }) => content).join("\n");
-  const stored = await tx.$queryRaw<{ external_id: string }[]>`
+  const contents = arrivals.map(({ content }) => content);
+  const stored = await withLines(
+    contents,
+    (payloads) => tx.$queryRaw<{ external_id: string }[]>`
     WITH intake AS MATERIALIZED (
       SELECT nextval('intakes_id_seq') AS id, coalesce(first_received_at, statement_timestamp()) AS received_at, given.*
       FROM ${rowsOf([...intakes.values()], sql`given`, sql`intake int, first_received_at timestamptz, agent_id uuid, agent_version_id uuid, environment text`)}
@@ -103,15 +105,14 @@ export async function storeExecutions(
       RETURNING id, external_id, intake_id
     ), payloads AS (
       INSERT INTO execution_payloads (execution_id, content)
-      SELECT id, content
-      FROM string_to_table(${contents}::text, chr(10)) WITH ORDINALITY AS payload(content, line)
-      JOIN arrival USING (line) JOIN stored USING (id)
+      SELECT id, content FROM ${payloads} JOIN arrival USING (line) JOIN stored USING (id)
     ), outbox AS (
       INSERT INTO intakes (id, org_id, agent_id, agent_version_id, environment, executions, received_at)
       SELECT id, ${orgId}::uuid, agent_id, agent_version_id, environment, executions, received_at
       FROM intake JOIN (SELECT intake_id AS id, count(*) AS executions FROM stored GROUP BY intake_id) counted USING (id)
     )
-    SELECT external_id FROM stored`;
+    SELECT external_id FROM stored`,
+  );
   return new Set(stored.map(({ external_id }) => external_id));
 }
 

@@ -5,6 +5,7 @@ import { findSignals } from "@crivo/core/signals/find-signals";
 import { digestOf } from "@crivo/core/values/digest";
 import type { Transaction } from "../database/connect.ts";
 import { rowsOf, sql } from "../database/sql.ts";
+import { withLines } from "../database/with-lines.ts";
 import { loadCases } from "../datasets/stored-dataset.ts";
 import { conflict } from "../errors.ts";
 import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
@@ -59,7 +60,9 @@ export async function storeRuns(
     };
   });
 
-  const stored = await tx.$queryRaw<SampledExecution[]>`
+  const stored = await withLines(
+    contents,
+    (payloads) => tx.$queryRaw<SampledExecution[]>`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
         rows,
@@ -77,9 +80,7 @@ export async function storeRuns(
       RETURNING id, external_id, agent_version_id, received_at
     ), payloads AS (
       INSERT INTO execution_payloads (execution_id, content)
-      SELECT stored.id, content
-      FROM string_to_table(${contents.join("\n")}::text, chr(10)) WITH ORDINALITY AS payload(content, line)
-      JOIN given USING (line) JOIN stored USING (external_id)
+      SELECT stored.id, content FROM ${payloads} JOIN given USING (line) JOIN stored USING (external_id)
     ), filled AS (
       UPDATE experiment_runs run SET execution_id = stored.id, digest = given.sent_digest, outline = given.outline
       FROM given JOIN stored USING (external_id)
@@ -87,7 +88,8 @@ export async function storeRuns(
     )
     SELECT id::text AS execution_id, external_id, agent_version_id, NULL::text AS environment, received_at,
            'experiment' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value
-    FROM stored ORDER BY id`;
+    FROM stored ORDER BY id`,
+  );
   if (stored.length < runs.length)
     throw conflict(
       "execution_conflict",

@@ -10,6 +10,7 @@ import { isEntry, type Span } from "@crivo/traces/span";
 import { type Actor, authorize, authorizeAgent, mayReachAgent } from "../access/actor.ts";
 import type { Context } from "../context.ts";
 import { rowsOf, sql } from "../database/sql.ts";
+import { withLines } from "../database/with-lines.ts";
 import { ServiceError } from "../errors.ts";
 import { isErased } from "../privacy/erased.ts";
 import { loadMasker } from "../privacy/masking-rules.ts";
@@ -104,7 +105,9 @@ async function storeParts({ db, orgId, actor, now }: Context, parts: Part[], con
   const at = now();
   const soon = sql`${new Date(at.getTime() + QUIET_MS)}::timestamptz`;
   const late = sql`${new Date(at.getTime() + ROOTLESS_MS)}::timestamptz`;
-  await db.$executeRaw`
+  await withLines(
+    contents,
+    (lines) => db.$executeRaw`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
         parts.map((part, index) => ({ ...part, line: index + 1 })),
@@ -114,7 +117,7 @@ async function storeParts({ db, orgId, actor, now }: Context, parts: Part[], con
     ), stored AS (
       INSERT INTO trace_parts (org_id, trace_id, digest, has_entry, reach, bytes, content)
       SELECT ${orgId}::uuid, trace_id, decode(digest, 'hex'), has_entry, ${actor.agents ?? []}::text[], bytes, content
-      FROM string_to_table(${contents.join("\n")}::text, chr(10)) WITH ORDINALITY AS part(content, line) JOIN given USING (line)
+      FROM ${lines} JOIN given USING (line)
       WHERE NOT ${isErased(orgId, sql`given.trace_id`)}
       ORDER BY trace_id
       ON CONFLICT DO NOTHING
@@ -132,5 +135,6 @@ async function storeParts({ db, orgId, actor, now }: Context, parts: Part[], con
       agents = ARRAY(SELECT DISTINCT unnest(t.agents || excluded.agents)),
       versions = ARRAY(SELECT DISTINCT unnest(t.versions || excluded.versions)),
       bytes = t.bytes + excluded.bytes,
-      due_at = CASE WHEN t.has_entry THEN ${soon} ELSE excluded.due_at END`;
+      due_at = CASE WHEN t.has_entry THEN ${soon} ELSE excluded.due_at END`,
+  );
 }
