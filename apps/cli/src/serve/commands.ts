@@ -1,4 +1,4 @@
-// Every command loads this file, so the servers' code is imported only once one of them runs.
+// Help loads this file too, so the servers' code is imported only once one of them runs.
 import { type Command, InvalidArgumentError } from "commander";
 import { defaultDataDir } from "./data-dir.ts";
 import type { Address } from "./environment.ts";

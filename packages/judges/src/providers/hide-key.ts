@@ -9,7 +9,7 @@ export function hideKey(text: string, { apiKey }: ProviderConnection): string {
   if (!key) return text;
   const escaped = JSON.stringify(key).slice(1, -1);
   const spellings = new Set([key, escaped, escaped.replaceAll("/", "\\/")]);
-  return text.replace(new RegExp([...spellings].map(RegExp.escape).join("|"), "g"), "[api_key]");
+  return [...spellings].reduce((rest, spelling) => rest.replaceAll(spelling, "[api_key]"), text);
 }
 
 /** For what a reply says and what it calls itself, which are stored and shown. */
