@@ -15,7 +15,7 @@ type Options = {
  * Left alone, V8 sizes its young generation by the machine's memory and holds on to it while idle, and lets garbage in
  * the old one grow to several times what is in use.
  */
-const NODE_FLAGS = ["--max-semi-space-size=8", "--heap-growing-percent=30"];
+const NODE_FLAGS = ["--max-semi-space-size=32", "--heap-growing-percent=100"];
 const CRASH_WINDOW_MS = 60_000;
 const MAX_CRASHES_IN_WINDOW = 4;
 const RESTART_DELAY_MS = 500;

@@ -128,20 +128,23 @@ async function exchange<Received>(
 ): Promise<Failure | { reply: Received; headers: Headers }> {
   signal?.throwIfAborted();
   // The SDKs' own time-out stops counting when the headers arrive.
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), connection.settings.timeout_seconds * 1000);
+  const ending = new AbortController();
+  const end = (): void => ending.abort();
+  const timer = setTimeout(end, connection.settings.timeout_seconds * 1000);
+  // Not AbortSignal.any, whose signals pile up on a caller's that lives long.
+  signal?.addEventListener("abort", end);
   try {
-    const either = signal ? AbortSignal.any([signal, deadline.signal]) : deadline.signal;
-    const response = await request.send(either);
+    const response = await request.send(ending.signal);
     const text = await response.text();
     const body = parseOrUndefined(text);
     const reply = request.read(body);
     return reply ? { reply, headers: response.headers } : classifyBody(body, text, response.headers, connection);
   } catch (error) {
     signal?.throwIfAborted();
-    return classifyError(error, deadline.signal.aborted, connection);
+    return classifyError(error, ending.signal.aborted, connection);
   } finally {
     clearTimeout(timer);
+    signal?.removeEventListener("abort", end);
   }
 }
 

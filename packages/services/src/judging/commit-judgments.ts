@@ -7,6 +7,7 @@ import type { Services } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import { shareGovernance } from "../database/locks.ts";
 import { rowsOf, sql } from "../database/sql.ts";
+import { withLines } from "../database/with-lines.ts";
 import { searchTextOf } from "../evaluations/queue-evaluations.ts";
 import { refreshLabelScores } from "../labels/label-scores.ts";
 import { enforcePolicies } from "../policies/enforce-policies.ts";
@@ -87,9 +88,10 @@ async function storeAttempts(
   judgments: Judgment[],
   stillQueued: Set<string>,
 ): Promise<void> {
-  const rows = judgments.map(({ evaluation, newPrompt, attempt, order }) => ({
+  const prompts = judgments.map(({ newPrompt }) => newPrompt ?? "");
+  const rows = judgments.map(({ evaluation, attempt, order }, index) => ({
+    line: index + 1,
     evaluation_id: evaluation.id,
-    prompt: newPrompt,
     ...(attempt && {
       id: uuid(),
       started_at: attempt.startedAt,
@@ -97,15 +99,18 @@ async function storeAttempts(
       record: JSON.stringify({ ...toAttemptRecord(attempt.call, !stillQueued.has(evaluation.id)), order: order?.name }),
     }),
   }));
-  await tx.$executeRaw`
+  await withLines(
+    prompts,
+    (lines) => tx.$executeRaw`
     WITH given AS MATERIALIZED (
-      SELECT * FROM ${rowsOf(rows, sql`r`, sql`evaluation_id uuid, prompt text, id uuid, started_at timestamptz, cost_usd numeric, record text`)}
+      SELECT * FROM ${rowsOf(rows, sql`r`, sql`line bigint, evaluation_id uuid, id uuid, started_at timestamptz, cost_usd numeric, record text`)}
     ), prompts AS (
       INSERT INTO evaluation_prompts (evaluation_id, content)
-      SELECT evaluation_id, prompt FROM given WHERE prompt IS NOT NULL ON CONFLICT DO NOTHING
+      SELECT evaluation_id, content FROM ${lines} JOIN given USING (line) WHERE content <> '' ON CONFLICT DO NOTHING
     )
     INSERT INTO attempts (id, evaluation_id, provider_id, started_at, cost_usd, record)
-    SELECT id, evaluation_id, ${providerId}::uuid, started_at, cost_usd, record FROM given WHERE id IS NOT NULL`;
+    SELECT id, evaluation_id, ${providerId}::uuid, started_at, cost_usd, record FROM given WHERE id IS NOT NULL`,
+  );
 
   for (const { evaluation, attempt } of judgments) {
     if (!attempt || stillQueued.has(evaluation.id)) continue;

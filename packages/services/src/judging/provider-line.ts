@@ -17,6 +17,8 @@ const POLL_MS = 250;
 const CATCH_UP_MS = 10_000;
 /** How long calls in flight may take to finish once the line is told to stop. */
 const GRACE_MS = 5000;
+/** A commit costs as much as several judgments, so results that trickle in are gathered for this long. */
+const GATHER_MS = 100;
 
 const definitionSchema = z.discriminatedUnion("kind", [judgeDefinitionSchema, pairwiseDefinitionSchema]);
 
@@ -43,6 +45,7 @@ export class ProviderLine {
   #isDry = false;
   #nextLoadAt = 0;
   #quietUntil = 0;
+  #nextCommitAt = 0;
   #failure: { error: unknown } | undefined;
   #wake = (): void => undefined;
 
@@ -80,7 +83,7 @@ export class ProviderLine {
     while (
       judge &&
       this.#running.calls < concurrency &&
-      this.#finished.length < concurrency &&
+      this.#finished.length < 2 * concurrency &&
       Date.now() >= this.#quietUntil
     ) {
       const answer = this.#allowance.ask(judge.settings, this.#services.now());
@@ -152,8 +155,11 @@ export class ProviderLine {
   }
 
   #commit(): void {
-    const provider = this.#judge?.provider;
-    if (!provider || this.#running.commits > 0 || this.#finished.length === 0) return;
+    if (!this.#judge || this.#running.commits > 0 || this.#finished.length === 0) return;
+    const { provider, settings } = this.#judge;
+    const isWorthWaiting = this.#running.calls > 0 && this.#finished.length < settings.concurrency;
+    if (isWorthWaiting && Date.now() < this.#nextCommitAt) return;
+    this.#nextCommitAt = Date.now() + GATHER_MS;
     const judgments = this.#finished.splice(0);
     this.#start("commits", async () => {
       await commitJudgments(this.#services, provider, judgments);

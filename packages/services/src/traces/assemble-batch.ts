@@ -10,6 +10,7 @@ import { storeExecutions } from "../executions/store-executions.ts";
 import { supersedeExecutions } from "../executions/supersede-executions.ts";
 import type { Trace } from "../generated/client.ts";
 import { allowErasing } from "../privacy/erase-evaluations.ts";
+import { isErased } from "../privacy/erased.ts";
 import { loadMasker } from "../privacy/masking-rules.ts";
 import { arrangeAdmitted, loadParts, MAX_TRACE_BYTES, type StoredPart } from "./load-parts.ts";
 import { loadPricer, type Pricer } from "./price-charges.ts";
@@ -95,13 +96,12 @@ export async function assembleBatch(
 
 /** Ingest drops the spans of an erased trace, but for those that it was writing just as the erasure committed. */
 async function dropErasedSpans(tx: Transaction, orgId: string, traces: Trace[]): Promise<void> {
-  const erased = await tx.execution.findMany({
-    where: { org_id: orgId, external_id: { in: traces.map(({ trace_id }) => trace_id) }, erased_at: { not: null } },
-    select: { external_id: true },
-  });
+  const erased = await tx.$queryRaw<{ trace_id: string }[]>`
+    SELECT trace_id FROM unnest(${traces.map(({ trace_id }) => trace_id)}::text[]) trace_id
+    WHERE ${isErased(orgId, sql`trace_id`)}`;
   if (erased.length === 0) return;
   await allowErasing(tx);
-  await tx.tracePart.deleteMany({ where: { org_id: orgId, trace_id: { in: erased.map((one) => one.external_id) } } });
+  await tx.tracePart.deleteMany({ where: { org_id: orgId, trace_id: { in: erased.map((one) => one.trace_id) } } });
 }
 
 function planFor({ now, log }: Services, trace: Trace, parts: StoredPart[], price: Pricer, mask: Masker | null): Plan {

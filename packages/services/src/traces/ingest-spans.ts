@@ -1,9 +1,10 @@
 import { hash } from "node:crypto";
+import type { Masker } from "@crivo/core/privacy/create-masker";
 import { countOf } from "@crivo/core/values/text";
 import { identify } from "@crivo/traces/assembly/identify";
 import { arrangeSpans, isRun } from "@crivo/traces/assembly/tree";
 import { maskSpans } from "@crivo/traces/mask-spans";
-import { decodeExport, type Encoding } from "@crivo/traces/otlp/decode-export";
+import { type DecodedExport, decodeExport, type Encoding } from "@crivo/traces/otlp/decode-export";
 import { ExportTooLarge, UnreadableExport } from "@crivo/traces/otlp/errors";
 import { writePart } from "@crivo/traces/part";
 import { isEntry, type Span } from "@crivo/traces/span";
@@ -33,11 +34,27 @@ export const MAX_STORED_BYTES = 128 * 2 ** 20;
 
 /** Stores an OTLP export. The answer comes once its spans are committed. */
 export async function ingestSpans(ctx: Context, body: Uint8Array, encoding: Encoding): Promise<ExportAnswer> {
-  const { actor } = ctx;
-  authorize(actor, "executions:write");
-  const { traces, rejections } = decode(body, encoding);
+  authorize(ctx.actor, "executions:write");
   const mask = await loadMasker(ctx.db, ctx.orgId);
+  // The decoded spans are gone before the next wait, so the garbage collector never has to move them.
+  const { parts, contents, taken, rejections } = toParts(ctx.actor, decode(body, encoding), mask);
+  if (parts.length > 0) {
+    await storeParts(ctx, parts, contents);
+    ctx.metrics.spans.inc(taken);
+    await ctx.queue.add({ name: "assemble-traces", org_id: ctx.orgId }, QUIET_MS);
+  }
+  const causes = [...new Set(rejections)].slice(0, 5).join(" ");
+  return {
+    rejectedSpans: rejections.length,
+    message: causes && `${countOf(rejections.length, "span")} could not be stored. ${causes}`,
+  };
+}
 
+function toParts(
+  actor: Actor,
+  { traces, rejections }: DecodedExport,
+  mask: Masker | null,
+): { parts: Part[]; contents: string[]; taken: number; rejections: string[] } {
   const parts: Part[] = [];
   const contents: string[] = [];
   let bytes = 0;
@@ -66,19 +83,10 @@ export async function ingestSpans(ctx: Context, body: Uint8Array, encoding: Enco
 
   // Some exporters report nothing of a partial success, so a request that is wholly refused gets a 403.
   if (parts.length === 0 && refusedAgent) authorizeAgent(actor, refusedAgent);
-  if (parts.length > 0) {
-    await storeParts(ctx, parts, contents);
-    ctx.metrics.spans.inc(taken);
-    await ctx.queue.add({ name: "assemble-traces", org_id: ctx.orgId }, QUIET_MS);
-  }
-  const causes = [...new Set(rejections)].slice(0, 5).join(" ");
-  return {
-    rejectedSpans: rejections.length,
-    message: causes && `${countOf(rejections.length, "span")} could not be stored. ${causes}`,
-  };
+  return { parts, contents, taken, rejections };
 }
 
-function decode(body: Uint8Array, encoding: Encoding): ReturnType<typeof decodeExport> {
+function decode(body: Uint8Array, encoding: Encoding): DecodedExport {
   try {
     return decodeExport(body, encoding);
   } catch (error) {
