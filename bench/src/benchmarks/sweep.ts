@@ -4,7 +4,7 @@ import { inTurns, requireCount, secondsOf, sized, times } from "../measure.ts";
 import { avoidScheduledSweep, Install } from "../stack/install.ts";
 import { mebibytesOf, PARTS, profiled } from "../stack/processes.ts";
 import { startStandIn } from "../stack/stand-in.ts";
-import { agentName, BATCH, bareExecution, postBatches, toBody } from "../workloads/executions.ts";
+import { agentName, BATCH, postBatches, shortExecution, toBody } from "../workloads/executions.ts";
 import { govern } from "../workloads/governance.ts";
 
 const RATE = 0.01;
@@ -14,7 +14,8 @@ const SAMPLED = "sha256(convert_to(':' || external_id, 'UTF8')) < '\\x028f5c28f5
 type Swept = { seconds: number; passSeconds: number; peakMebibytes: number };
 
 function* bodiesOf(count: number): Generator<Buffer> {
-  for (let batch = 0; batch < count / BATCH; batch++) yield toBody(times(BATCH, () => bareExecution(agentName(batch))));
+  for (let batch = 0; batch < count / BATCH; batch++)
+    yield toBody(times(BATCH, () => shortExecution(agentName(batch))));
 }
 
 /** The judge takes one call and never answers, which leaves the cores to the sweep. */

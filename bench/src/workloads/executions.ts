@@ -8,24 +8,22 @@ export const SENDERS = 4;
 export const AGENTS = 10;
 export const BYTES = 4096;
 
-export type Execution = Record<"id" | "agent" | "version" | "environment" | "outcome", string> & {
-  input?: string;
-  output?: string;
-};
+export type Execution = Record<"id" | "agent" | "version" | "environment" | "outcome" | "input" | "output", string>;
 
 const prose = new Prose(1);
 
 export const agentName = (number: number): string => `agent-${number % AGENTS}`;
 
-export function bareExecution(agent: string): Execution {
-  return { id: randomUUID(), agent, version: "v1", environment: "staging", outcome: "success" };
+export function shortExecution(agent: string): Execution {
+  const said = { input: "Where is my order?", output: "It left today." };
+  return { id: randomUUID(), agent, version: "v1", environment: "staging", outcome: "success", ...said };
 }
 
 /** A question, two tool calls and an answer, in 4,096 bytes of JSON. */
 export function wholeExecution(agent: string): Execution {
   const toolCall = (name: string): object => ({ name, arguments: { query: prose.take(60) }, result: prose.take(700) });
   const execution = {
-    ...bareExecution(agent),
+    ...shortExecution(agent),
     input: prose.take(600),
     output: "",
     tool_calls: [toolCall("find_order"), toolCall("read_policy")],

@@ -11,7 +11,7 @@ test("a program that keeps ending is given up on", async () => {
   writeFileSync(script, "process.exit(7)");
 
   const error = await new Promise((onGiveUp) => {
-    keepRunning({ name: "worker", script, env: {}, quiet: true, stopGraceMs: 0, onGiveUp });
+    keepRunning({ name: "worker", script, nodeFlags: [], env: {}, quiet: true, stopGraceMs: 0, onGiveUp });
   });
 
   expect(error.message).toBe("The worker ended 4 times in a minute, last with exit code 7.");

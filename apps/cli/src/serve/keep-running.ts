@@ -5,30 +5,26 @@ export type Service = { stop(): Promise<void> };
 type Options = {
   name: string;
   script: string;
+  nodeFlags: string[];
   env: NodeJS.ProcessEnv;
   quiet: boolean;
   stopGraceMs: number;
   onGiveUp(error: Error): void;
 };
 
-/**
- * Left alone, V8 sizes its young generation by the machine's memory and holds on to it while idle, and lets garbage in
- * the old one grow to several times what is in use.
- */
-const NODE_FLAGS = ["--max-semi-space-size=32", "--heap-growing-percent=100"];
 const CRASH_WINDOW_MS = 60_000;
 const MAX_CRASHES_IN_WINDOW = 4;
 const RESTART_DELAY_MS = 500;
 
 /** Runs a Node program and starts it again when it ends, unless it keeps ending. */
-export function keepRunning({ name, script, env, quiet, stopGraceMs, onGiveUp }: Options): Service {
+export function keepRunning({ name, script, nodeFlags, env, quiet, stopGraceMs, onGiveUp }: Options): Service {
   let child: Child;
   let crashTimes: number[] = [];
   let restart: NodeJS.Timeout | undefined;
   let stopping = false;
 
   function start(): void {
-    child = startChild(process.execPath, [...NODE_FLAGS, script], {
+    child = startChild(process.execPath, [...nodeFlags, script], {
       env,
       stdio: ["ignore", quiet ? "ignore" : "inherit", "inherit"],
       orphanSignal: "KILL",

@@ -8,10 +8,20 @@ import { projectPaths } from "./project-paths.ts";
 
 const READY_TIMEOUT_MS = 120_000;
 
+/**
+ * Left alone, V8 sizes its young generation by the machine's memory, and lets garbage in the old one grow to several
+ * times what is in use. Lower figures cost throughput; higher ones take a large import past 500 MB.
+ */
+const heapFlags = (youngMebibytes: number, growthPercent: number): string[] => [
+  `--max-semi-space-size=${youngMebibytes}`,
+  `--heap-growing-percent=${growthPercent}`,
+];
+
 export function startWeb(lifetime: Lifetime, env: NodeJS.ProcessEnv, { host, port }: Address, quiet: boolean): void {
   const web = keepRunning({
     name: "web server",
     script: projectPaths.web,
+    nodeFlags: heapFlags(16, 30),
     // Longer than a load balancer's usual 60 s, or it would send requests down connections that are closing.
     env: { KEEP_ALIVE_TIMEOUT: "65000", ...env, HOSTNAME: host, PORT: String(port) },
     quiet,
@@ -25,6 +35,7 @@ export function startWorker(lifetime: Lifetime, env: NodeJS.ProcessEnv, quiet: b
   const worker = keepRunning({
     name: "worker",
     script: projectPaths.worker,
+    nodeFlags: heapFlags(32, 60),
     env,
     quiet,
     stopGraceMs: 15_000,

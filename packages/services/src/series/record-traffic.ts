@@ -38,9 +38,12 @@ export async function recordTraffic(
   const tags = settings.only_metadata ?? {};
   const groups = await tx.$queryRaw<Group[]>`
     SELECT date_trunc('hour', received_at, 'UTC') AS hour, agent_version_id, environment, outcome,
-           ${withdrawnIds ? -1 : 1}::int * count(*)::int AS executions
-    FROM executions
-    WHERE ${allOf(sql`intake_id = ANY(${intakeIds})`, withdrawnIds && sql`id = ANY(${withdrawnIds}::bigint[])`, Object.keys(tags).length > 0 && sql`tags @> ${JSON.stringify(tags)}::jsonb`)}
+           ${withdrawnIds ? -1 : 1}::int * sum(counted.executions)::int AS executions
+    FROM (
+      SELECT intake_id AS id, outcome, count(*) AS executions FROM executions
+      WHERE ${allOf(sql`intake_id = ANY(${intakeIds})`, withdrawnIds && sql`id = ANY(${withdrawnIds}::bigint[])`, Object.keys(tags).length > 0 && sql`tags @> ${JSON.stringify(tags)}::jsonb`)}
+      GROUP BY 1, 2
+    ) counted, LATERAL (SELECT * FROM intakes WHERE id = counted.id LIMIT 1) intake
     GROUP BY 1, 2, 3, 4`;
 
   const rows = groups.flatMap((group) => {
