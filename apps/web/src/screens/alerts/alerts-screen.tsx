@@ -111,7 +111,7 @@ export function AlertsScreen(): ReactNode {
               name="kind"
               label="Kind"
               all="Any kind"
-              options={codeOptions(["breach", "model_change"])}
+              options={codeOptions(["breach", "model_change", "rollout"])}
             />
             <SelectFilter list={list} name="agent" label="Agent" all="All agents" options={agents.sort()} />
             <SelectFilter
