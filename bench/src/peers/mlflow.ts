@@ -23,7 +23,7 @@ async function createDatabase(install: Install): Promise<string> {
 async function startMlflow(databaseUrl: string, cwd: string): Promise<Mlflow> {
   const folder = peerFolder(`mlflow-${VERSION}`, [
     ["python3", "-m", "venv", "."],
-    ["bin/pip", "install", "--quiet", `mlflow==${VERSION}`, "psycopg2-binary"],
+    ["bin/pip", "install", "--quiet", `mlflow==${VERSION}`, "psycopg2-binary", "sqlalchemy<2.1"],
   ]);
   const port = await findFreePort();
   const url = `http://127.0.0.1:${port}`;
