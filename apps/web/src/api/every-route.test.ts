@@ -233,7 +233,8 @@ test("no route shows or changes another organization's records, whichever field 
   }
 
   // The expectation is what each request got while the other organization did not exist.
-  const madeUp = Object.fromEntries(Object.keys(ourIds).map((kind) => [kind, randomUUID()]));
+  // A cursor is a position among ids that grow with time, so these must sort after ours, as theirs will.
+  const madeUp = Object.fromEntries(Object.keys(ourIds).map((kind) => [kind, `f${randomUUID().slice(1)}`]));
   const alone = [];
   for (const { route, input } of casesFor(madeUp)) alone.push(await send(route, input, headers));
 
