@@ -21,7 +21,7 @@ export function startWeb(lifetime: Lifetime, env: NodeJS.ProcessEnv, { host, por
   const web = keepRunning({
     name: "web server",
     script: projectPaths.web,
-    nodeFlags: heapFlags(16, 100),
+    nodeFlags: heapFlags(16, 30),
     // Longer than a load balancer's usual 60 s, or it would send requests down connections that are closing.
     env: { KEEP_ALIVE_TIMEOUT: "65000", ...env, HOSTNAME: host, PORT: String(port) },
     quiet,
