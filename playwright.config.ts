@@ -14,6 +14,7 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   use: {
+    actionTimeout: 60_000,
     viewport: { width: 1440, height: 900 },
     // Recording slows every test; pass `--trace on` to look into a failure.
     screenshot: "only-on-failure",

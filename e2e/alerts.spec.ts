@@ -1,6 +1,7 @@
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { scoreAsAsked, test } from "./support/seed.ts";
 
 test("a windowed policy is previewed, its alert is answered, and errors are retried in bulk", async ({
@@ -48,7 +49,7 @@ test("a windowed policy is previewed, its alert is answered, and errors are retr
   await expect(page.getByRole("row", { name: "A new model" })).toContainText("stand-in → successor");
   await checkScreen(page, "alerts");
 
-  await page.getByRole("link", { name: "Breaches of solved" }).click();
+  await followLink(page.getByRole("link", { name: "Breaches of solved" }));
   await expect(page.getByRole("table", { name: "Breaches" }).getByRole("row")).toHaveCount(4);
   await button("Acknowledge").click();
   await button("Acknowledge alert").click();
@@ -61,7 +62,7 @@ test("a windowed policy is previewed, its alert is answered, and errors are retr
   await expect(history).toContainText(/Resolved by Test editor.*The judge misread all three/);
   await page.goBack();
   await expect(page.getByRole("row")).toHaveCount(2);
-  await page.getByRole("link", { name: "A new model" }).click();
+  await followLink(page.getByRole("link", { name: "A new model" }));
   await expect(page.getByRole("region", { name: "Details" })).toContainText(/stand-in.*successor/);
 
   scenario.answer = scoreAsAsked;

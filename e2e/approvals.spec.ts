@@ -2,16 +2,17 @@ import { readFile } from "node:fs/promises";
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 
 test("a second person approves a change to a block policy, and four eyes take two to turn off", async ({
   page,
-  browser,
+  openBrowser,
   crivo,
   scenario,
 }) => {
   await scenario.addBlockPolicy();
-  const second = await browser.newContext({ baseURL: crivo.url }).then((context) => context.newPage());
+  const second = await openBrowser();
   await signInAs(page, crivo, "admin");
   await signInAs(second, crivo, "admin");
   const post = (by: typeof page, path: string, data = {}) =>
@@ -40,7 +41,7 @@ test("a second person approves a change to a block policy, and four eyes take tw
     await row.getByRole("button", { name: "Edit" }).click();
     await page.getByRole("dialog").getByLabel("Threshold").fill("4");
     await page.getByRole("button", { name: "Save policy" }).click();
-    await page.getByRole("link", { name: "See Approvals" }).click();
+    await followLink(page.getByRole("link", { name: "See Approvals" }));
     const change = { name: "Change threshold of policy" };
     await expect(page.getByRole("region", change)).toContainText("Another person must approve it");
     await expect(page.getByRole("button", { name: "Approve" })).toHaveCount(0);
@@ -61,7 +62,6 @@ test("a second person approves a change to a block policy, and four eyes take tw
     // The install is shared.
     const { pending } = await (await post(page, "config", { organization: { four_eyes: false } })).json();
     for (const { request_id } of pending) await post(second, `change-requests/${request_id}/approve`);
-    await second.context().close();
   }
 });
 
@@ -72,7 +72,7 @@ test("adopting an ungoverned deployment shows as an override, never as a pass", 
   await page.goto("/inventory");
   const row = page.getByRole("table", { name: "Agents" }).getByRole("row", { name: scenario.agent });
   await expect(row).toContainText("Ungoverned");
-  await row.getByRole("link", { name: scenario.agent }).click();
+  await followLink(row.getByRole("link", { name: scenario.agent }));
   await expect(page.getByRole("button", { name: "Override" })).toBeVisible();
   await checkScreen(page, "agent-ungoverned");
 
@@ -82,7 +82,7 @@ test("adopting an ungoverned deployment shows as an override, never as a pass", 
   await expect(page.getByRole("list", { name: "Environments" })).toContainText("Override");
   await expect(page.getByText("Ungoverned deployment")).toHaveCount(0);
 
-  await page.getByRole("table", { name: "Moves" }).getByRole("link", { name: "v1 to production" }).click();
+  await followLink(page.getByRole("table", { name: "Moves" }).getByRole("link", { name: "v1 to production" }));
   await expect(page.getByText("Moved by an override, self-approved by Test admin")).toBeVisible();
   await expect(page.getByRole("region", { name: "What the gate said" })).toContainText("Wrong order");
   await expect(page.getByText("Pass", { exact: true })).toHaveCount(0);

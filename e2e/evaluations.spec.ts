@@ -1,6 +1,7 @@
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { scoreAsAsked, test } from "./support/seed.ts";
 
 test("a list of over 1,000 rows keeps its filters, sort and page through reload and Back", async ({
@@ -80,7 +81,7 @@ test("an evaluation shows its evidence beside the execution, with markup as text
   await scenario.evaluate();
   await signInAs(page, crivo, "viewer");
   await page.goto(`/evaluations?evaluator=${scenario.evaluator}`);
-  await page.getByRole("link", { name: id }).click();
+  await followLink(page.getByRole("link", { name: id }));
 
   await expect(page.getByRole("listitem").filter({ hasText: "solved" }).first()).toContainText("Block");
   await expect(page.getByText("The agent never looked the order up.", { exact: true })).toBeVisible();
@@ -111,7 +112,7 @@ test("a 5 MB output and 5,000 steps leave the page usable, and the error can be 
   await scenario.evaluate();
   await signInAs(page, crivo, "editor");
   await page.goto(`/evaluations?evaluator=${scenario.evaluator}`);
-  await page.getByRole("link", { name: id }).click();
+  await followLink(page.getByRole("link", { name: id }));
   await expect(page.getByText("3,000 of 5,000,000 characters")).toBeVisible();
   await checkScreen(page, "evaluation-error");
 
@@ -133,7 +134,7 @@ test("an evaluation that failed is judged once it is retried", async ({ page, cr
   await scenario.evaluate();
   await signInAs(page, crivo, "editor");
   await page.goto(`/evaluations?evaluator=${scenario.evaluator}&status=error`);
-  await page.getByRole("link", { name: id }).click();
+  await followLink(page.getByRole("link", { name: id }));
   await expect(page.getByRole("main").getByRole("alert")).toContainText("Incorrect API key");
 
   scenario.answer = scoreAsAsked;

@@ -8,7 +8,7 @@ const press = (page: Page, name: string) => page.getByRole("button", { name, exa
 
 test("an evaluator is written from a template, tested, backfilled, and approved by a second person", async ({
   page,
-  browser,
+  openBrowser,
   crivo,
   scenario,
 }) => {
@@ -17,7 +17,7 @@ test("an evaluator is written from a template, tested, backfilled, and approved 
   scenario.answer = () =>
     JSON.stringify({ rationale: "<b>Friday</b> is in the order.", scores: { groundedness: "grounded" } });
   await scenario.send(12, { sources: ["The order arrives on Friday."] });
-  const second = await browser.newContext({ baseURL: crivo.url }).then((context) => context.newPage());
+  const second = await openBrowser();
   await signInAs(page, crivo, "admin");
   await signInAs(second, crivo, "admin");
   const post = (by: Page, path: string, data = {}) =>
@@ -68,7 +68,6 @@ test("an evaluator is written from a template, tested, backfilled, and approved 
   } finally {
     const { pending } = await (await post(page, "config", { organization: { four_eyes: false } })).json();
     await post(second, `change-requests/${pending[0].request_id}/approve`);
-    await second.context().close();
   }
 
   const rule = { evaluator: name, measure: "groundedness", when: "equals", threshold: "ungrounded", action: "block" };

@@ -1,6 +1,7 @@
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 import type { Crivo } from "./support/start-crivo.ts";
 
@@ -33,7 +34,7 @@ async function runBothVersions(crivo: Crivo, id: string) {
 
 test("cases are uploaded and edited, and production opens only once an experiment on them passes", async ({
   page,
-  browser,
+  openBrowser,
   crivo,
   scenario,
 }) => {
@@ -52,7 +53,7 @@ test("cases are uploaded and edited, and production opens only once an experimen
   const dialog = page.getByRole("dialog");
   const press = (name: string, within = page.locator("body")) =>
     within.getByRole("button", { name, exact: true }).click();
-  const follow = (name: string) => page.getByRole("link", { name, exact: true }).first().click();
+  const follow = (name: string) => followLink(page.getByRole("link", { name, exact: true }).first());
   const field = (name: string) => page.getByLabel(name, { exact: true });
 
   await test.step("make a dataset from a spreadsheet", async () => {
@@ -158,7 +159,7 @@ test("cases are uploaded and edited, and production opens only once an experimen
       await expect(gate).toContainText("Inconclusive: v2 may not go to production");
       await expect(gate.getByRole("button", { name: "Promote" })).toBeDisabled();
       await follow("See the experiment");
-      await page.getByRole("table", { name: "Cases" }).getByRole("link").first().click();
+      await followLink(page.getByRole("table", { name: "Cases" }).getByRole("link").first());
       await expect(page.getByRole("heading", { level: 1 })).toHaveText("late/1");
       await expect(page.getByRole("region", { name: "Baseline, v1" })).toContainText(
         /It arrives on Friday.*gives_day: true/,
@@ -195,8 +196,8 @@ test("cases are uploaded and edited, and production opens only once an experimen
   }
 
   await test.step("a viewer sees the figures and no holdout case, until an admin grants it", async () => {
-    const viewer = await browser.newContext({ baseURL: crivo.url }).then((context) => context.newPage());
-    const open = (name: string) => viewer.getByRole("link", { name, exact: true }).first().click();
+    const viewer = await openBrowser();
+    const open = (name: string) => followLink(viewer.getByRole("link", { name, exact: true }).first());
     const { email } = await signInAs(viewer, crivo, "viewer");
     await open("Experiments");
     await expect(viewer.getByRole("row", { name: agent })).toHaveText([/Pass/, /Inconclusive/]);
@@ -218,7 +219,6 @@ test("cases are uploaded and edited, and production opens only once an experimen
     await checkScreen(page, "members-holdout");
     await viewer.reload();
     await expect(viewer.getByRole("row", { name: "late/1" })).toBeVisible();
-    await viewer.context().close();
   });
 
   await test.step("add a failure mode", async () => {

@@ -4,6 +4,7 @@ import { startStandIn } from "../packages/judges/src/stand-in/start-stand-in.ts"
 import { makeAccount } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect, test } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 
 test("a newcomer gets from the set-up link to a first judged execution by clicks alone", async ({
   page,
@@ -25,7 +26,8 @@ test("a newcomer gets from the set-up link to a first judged execution by clicks
   await page.getByRole("button", { name: "Create account" }).click();
 
   const steps = page.getByRole("region", { name: "First steps" });
-  const open = (screen) => page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: screen }).click();
+  const open = (screen) =>
+    followLink(page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: screen }));
   await expect(steps).toContainText("0 of 5 done");
   await checkScreen(page, "overview-empty");
   for (const [screen, message] of [
@@ -52,7 +54,7 @@ test("a newcomer gets from the set-up link to a first judged execution by clicks
     JSON.stringify({ rationale: "It answers the question.", scores: { quality: 4 } }),
   );
   try {
-    await steps.getByRole("link", { name: "Add a provider" }).click();
+    await followLink(steps.getByRole("link", { name: "Add a provider" }));
     await page.getByRole("button", { name: "New provider" }).first().click();
     await page.getByLabel("Name", { exact: true }).fill("local");
     await page.getByLabel("Base URL").fill(`${judge.url}/v1`);
@@ -60,7 +62,7 @@ test("a newcomer gets from the set-up link to a first judged execution by clicks
     await expect(page.getByRole("row", { name: "local" })).toBeVisible();
 
     await open("Overview");
-    await steps.getByRole("link", { name: "Write an evaluator" }).click();
+    await followLink(steps.getByRole("link", { name: "Write an evaluator" }));
     await page.getByRole("button", { name: "General starter" }).click();
     await page.getByLabel("Model", { exact: true }).fill("stand-in");
     await page.getByRole("button", { name: "Save", exact: true }).click();
@@ -71,7 +73,7 @@ test("a newcomer gets from the set-up link to a first judged execution by clicks
     await open("Overview");
     await expect(steps).toContainText("3 of 5 done");
     await steps.getByRole("button", { name: "Evaluate now" }).click();
-    await steps.getByRole("link", { name: "Read the judgments" }).click({ timeout: 60_000 });
+    await followLink(steps.getByRole("link", { name: "Read the judgments" }));
     await expect(page.getByRole("row", { name: "sample-agent" }).first()).toContainText("quality 4");
   } finally {
     await judge.close();

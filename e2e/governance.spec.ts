@@ -1,6 +1,7 @@
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 
 test("an editor reads a draft and approves it", async ({ page, crivo, scenario }) => {
@@ -74,7 +75,7 @@ test("a blocked version is promoted once its alert is resolved, and the one befo
   await scenario.send(2, { version: "v2", score: 1 });
   await signInAs(page, crivo, "editor");
   await page.goto("/inventory");
-  await page.getByRole("table", { name: "Agents" }).getByRole("link", { name: scenario.agent }).click();
+  await followLink(page.getByRole("table", { name: "Agents" }).getByRole("link", { name: scenario.agent }));
 
   const gate = page.getByRole("region", { name: "Promotion gate" });
   await expect(gate).toContainText("Inconclusive: v2 may not go to staging");
@@ -83,7 +84,7 @@ test("a blocked version is promoted once its alert is resolved, and the one befo
   await expect(gate.getByRole("button", { name: "Promote" })).toBeDisabled();
   await checkScreen(page, "agent-blocked");
 
-  await gate.getByRole("link", { name: "See the breaches" }).click();
+  await followLink(gate.getByRole("link", { name: "See the breaches" }));
   await expect(page.getByText("1–2 of 2")).toBeVisible();
   await page.goBack();
   await gate.getByRole("button", { name: "Resolve" }).click();

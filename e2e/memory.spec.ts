@@ -2,6 +2,7 @@ import { distilRationales } from "../packages/judges/src/stand-in/distil-rationa
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 
 const CONVENTION = "A refund without a receipt scores 1.";
@@ -37,7 +38,7 @@ test("a judge is aligned, its guidelines are edited and studied, and a judgment 
   await page.getByRole("button", { name: "Start aligning" }).click();
 
   const guideline = page.getByRole("listitem").filter({ hasText: "A <b>date</b> is enough." });
-  await guideline.getByRole("link", { name: "4 sources" }).click({ timeout: 30_000 });
+  await followLink(guideline.getByRole("link", { name: "4 sources" }));
   await expect(page.getByRole("table", { name: "Episodes" }).getByRole("row")).toHaveCount(5);
   await guideline.getByRole("button", { name: "Rewrite" }).click();
   await page.getByRole("textbox", { name: "Guideline" }).fill("A delivery date solves a question about an order.");
@@ -54,7 +55,7 @@ test("a judge is aligned, its guidelines are edited and studied, and a judgment 
   await page.getByRole("button", { name: "Save", exact: true }).click();
   await expect(page.locator("option:checked", { hasText: "v5 (draft)" })).toHaveCount(1);
 
-  await page.getByRole("link", { name: "Go to approval" }).click();
+  await followLink(page.getByRole("link", { name: "Go to approval" }));
   await page.getByRole("button", { name: "Review v5" }).click();
   await expect(page.getByRole("dialog")).toContainText("A delivery date solves");
   await page.getByRole("button", { name: "Study the memory" }).click();

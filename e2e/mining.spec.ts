@@ -1,6 +1,7 @@
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 
 test("an incident, a failed execution and a reviewed one become cases that lead back to their source", async ({
@@ -31,12 +32,12 @@ test("an incident, a failed execution and a reviewed one become cases that lead 
   await field("Reason").fill("Fixed in v2.");
   await button("Resolve alert").click();
   await expect(page.getByText("This incident has no case yet")).toBeVisible();
-  await page.getByRole("link", { name: "Mining" }).click();
+  await followLink(page.getByRole("link", { name: "Mining" }));
   await field("Agent").selectOption(agent);
   await page.getByRole("tab", { name: "Incidents 1" }).click();
   await expect(rows).toContainText(["Fixed in v2."]);
 
-  await page.getByRole("region", { name: "Notifications" }).getByRole("link", makeCase).click();
+  await followLink(page.getByRole("region", { name: "Notifications" }).getByRole("link", makeCase));
   await field("Dataset").selectOption("A new dataset");
   await field("Name of the dataset").fill(dataset);
   await field("Expected outcome").fill("It looks the order up.");
@@ -48,7 +49,7 @@ test("an incident, a failed execution and a reviewed one become cases that lead 
   await button("Save case").click();
   await expect(source).toContainText(breach);
   await expect(page.getByRole("main")).toContainText(/worth 1.*It looks the order up.*Regression.*Critical/);
-  await source.getByRole("link", { name: "Open the alert" }).click();
+  await followLink(source.getByRole("link", { name: "Open the alert" }));
   await expect(page.getByRole("link", { name: "never-looked" })).toBeVisible();
 
   await page.goto(mining);
@@ -61,14 +62,14 @@ test("an incident, a failed execution and a reviewed one become cases that lead 
   await page.getByRole("tab", { name: "Failed" }).click();
   await button("stopping 2").click();
   await expect(rows).toHaveCount(2);
-  await rows.filter({ hasText: late }).getByRole("link", makeCase).click();
+  await followLink(rows.filter({ hasText: late }).getByRole("link", makeCase));
   await field("Dataset").selectOption(dataset);
   await field("Split").selectOption("challenge");
   await button("Edit the goal").click();
   await page.getByRole("textbox", { name: "Goal" }).fill("Where is my order?");
   await button("Save case").click();
   await expect(page.getByRole("figure", { name: "Goal" })).toHaveText("GoalWhere is my order?");
-  await source.getByRole("link", { name: late }).click();
+  await followLink(source.getByRole("link", { name: late }));
   await expect(page.getByRole("main")).toContainText(`${late}, in the challenge split of ${dataset}`);
 
   await page.goto(`/review/${evaluator}`);
@@ -78,7 +79,7 @@ test("an incident, a failed execution and a reviewed one become cases that lead 
   const { item } = await post(`review-queues/${evaluator}/claim`, {});
   await post(`review-items/${item.id}/submit`, { values: { solved: 1, polite: true, tone: "flat" } });
   await page.reload();
-  await page.getByRole("link", makeCase).click();
+  await followLink(page.getByRole("link", makeCase));
   await field("Dataset").selectOption(dataset);
   await field("Id").fill("reviewed");
   await button("Save case").click();

@@ -1,6 +1,7 @@
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 
 test("a pairwise evaluator is written and tested, and its experiment leads to both orders of a pair", async ({
@@ -61,7 +62,7 @@ test("a pairwise evaluator is written and tested, and its experiment leads to bo
   await expect(card).toContainText("The judge shares its model, stand-in, with the candidate.");
   await checkScreen(page, "pairwise-experiment");
 
-  await card.getByRole("link", { name: "v2 won: 6" }).click();
+  await followLink(card.getByRole("link", { name: "v2 won: 6" }));
   const pairs = page.getByRole("link", { name: `experiment-${id}` });
   await expect(pairs).toHaveCount(6);
   await pairs.first().click();

@@ -1,6 +1,7 @@
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 
 test("work waits at a provider's budget, and each execution says why it was evaluated or not", async ({
@@ -31,16 +32,16 @@ test("work waits at a provider's budget, and each execution says why it was eval
   await expect(page.getByText(`${provider} has spent today's budget`)).toBeVisible();
   await checkScreen(page, "providers");
 
-  await page.getByRole("link", { name: "Executions" }).click();
+  await followLink(page.getByRole("link", { name: "Executions" }));
   await page.getByLabel("Agent", { exact: true }).selectOption(scenario.agent);
   await expect(page.getByText("1–3 of 3")).toBeVisible();
   await checkScreen(page, "executions");
-  await page.getByRole("link", { name: passed }).click();
+  await followLink(page.getByRole("link", { name: passed }));
   const why = page.getByRole("region", { name: /^Why/ }).getByRole("listitem").filter({ hasText: scenario.evaluator });
   await expect(why).toContainText("is not below the rate, 0.");
 
   await page.goBack();
-  await page.getByRole("link", { name: failed }).click();
+  await followLink(page.getByRole("link", { name: failed }));
   await expect(why).toContainText('The outcome "failure" is one that it always judges');
   await expect(page.getByRole("region", { name: "Evaluations" })).toContainText("solved 5");
   await expect(page.getByText("<b>Sorry</b>")).toBeVisible();

@@ -2,6 +2,7 @@ import type { Page } from "@playwright/test";
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { type Scenario, test } from "./support/seed.ts";
 import type { Crivo } from "./support/start-crivo.ts";
 
@@ -51,7 +52,7 @@ async function queuePair(crivo: Crivo, scenario: Scenario, reviewers: number) {
 
 test("two reviewers label by keyboard, a third adjudicates, and the calibration follows", async ({
   page,
-  browser,
+  openBrowser,
   crivo,
   scenario,
 }) => {
@@ -61,9 +62,7 @@ test("two reviewers label by keyboard, a third adjudicates, and the calibration 
   await scenario.send(8, { score: 1 });
   await scenario.send(12);
   await scenario.evaluate();
-  const reviewers = await Promise.all(
-    [1, 2].map(async () => (await browser.newContext({ baseURL: crivo.url })).newPage()),
-  );
+  const reviewers = [await openBrowser(), await openBrowser()];
   await Promise.all([signInAs(page, crivo, "editor"), ...reviewers.map((one) => signInAs(one, crivo, "reviewer"))]);
   const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
   const field = (name: string) => page.getByRole("dialog").getByLabel(name, { exact: true });
@@ -71,7 +70,7 @@ test("two reviewers label by keyboard, a third adjudicates, and the calibration 
   expect((await calibration()).gold_labels.total).toBe(0);
 
   await test.step("make a queue from existing evaluations", async () => {
-    await page.getByRole("link", { name: "Review", exact: true }).click();
+    await followLink(page.getByRole("link", { name: "Review", exact: true }));
     await press("New queue");
     await field("Name").fill(queue);
     await field("Evaluator").selectOption(evaluator);
@@ -132,14 +131,14 @@ test("two reviewers label by keyboard, a third adjudicates, and the calibration 
 
   await test.step("the calibration, and an evaluation's labels", async () => {
     expect((await calibration()).figures).toMatchObject({ labels: 20, agreement: { estimate: 0.85 } });
-    await page.getByRole("link", { name: `calibration of ${evaluator}` }).click();
+    await followLink(page.getByRole("link", { name: `calibration of ${evaluator}` }));
     await expect(page.getByRole("tabpanel")).toContainText("85.0%");
     await page.getByRole("tab", { name: "Labels" }).click();
     await page.getByLabel("Standing").selectOption("true");
     await expect(page.getByRole("tabpanel")).toContainText("of 60");
     await checkScreen(page, "review-evaluator-labels");
     await page.goto(`/review/${encodeURIComponent(queue)}`);
-    await page.getByRole("table", { name: "Items" }).getByRole("link").first().click();
+    await followLink(page.getByRole("table", { name: "Items" }).getByRole("link").first());
     const labels = page.getByRole("region", { name: "Labels" });
     await expect(labels.getByText("Gold", { exact: true })).toHaveCount(3);
     await press("Dispute");
@@ -179,7 +178,6 @@ test("two reviewers label by keyboard, a third adjudicates, and the calibration 
     const { data } = await crivo.api("GET", `labels?evaluator=${name}`);
     expect(data).toMatchObject([{ value: "candidate", gold: true, shown_as_a: isFirst ? "candidate" : "baseline" }]);
   });
-  await Promise.all(reviewers.map((one) => one.context().close()));
 });
 
 test("a typed number, a skip and its revisit, a retraction and a disputed pair need no mouse", async ({

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect, test } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 
 test("a rollout is refused, started, advanced, stopped by harm, and another rolled back by hand", async ({
   page,
@@ -44,7 +45,7 @@ test("a rollout is refused, started, advanced, stopped by harm, and another roll
   const steps = page.getByRole("list", { name: "Steps" });
 
   await page.goto(`/agents/${encodeURIComponent(agent)}?version=unproven&to=staging`);
-  await page.getByRole("link", { name: "Roll out" }).click();
+  await followLink(page.getByRole("link", { name: "Roll out" }));
   await page.getByLabel(`solved of ${evaluator}`).check();
   await page.getByLabel("Margin, in points").fill("40");
   await page.getByLabel("Canary shares").fill("50, 10");
@@ -77,13 +78,13 @@ test("a rollout is refused, started, advanced, stopped by harm, and another roll
   await expect(page.getByRole("link", { name: "See the alert" })).toBeVisible({ timeout: 30_000 });
   await expect(steps).toContainText(/Passed.*Stopped.*Not reached/);
   await checkScreen(page, "rollout-harm");
-  await page.getByRole("link", { name: "40 scores" }).first().click();
+  await followLink(page.getByRole("link", { name: "40 scores" }).first());
   await expect(page.getByRole("table").getByRole("row")).toHaveCount(1 + 40);
   await page.goBack();
-  await page.getByRole("link", { name: "See the alert" }).click();
+  await followLink(page.getByRole("link", { name: "See the alert" }));
   await expect(page.getByText("the margin is -40")).toBeVisible();
   await checkScreen(page, "rollout-alert");
-  await page.getByRole("link", { name: "See the rollout" }).click();
+  await followLink(page.getByRole("link", { name: "See the rollout" }));
 
   await crivo.api("POST", "rollouts", {
     agent,
@@ -91,9 +92,9 @@ test("a rollout is refused, started, advanced, stopped by harm, and another roll
     to: "staging",
     metrics: [{ evaluator, measure: "solved" }],
   });
-  await page.getByRole("region", { name: "Details" }).getByRole("link", { name: agent }).click();
+  await followLink(page.getByRole("region", { name: "Details" }).getByRole("link", { name: agent }));
   await expect(page.getByText("Rolling out v3 to staging")).toBeVisible();
-  await page.getByRole("link", { name: "See the rollout" }).first().click();
+  await followLink(page.getByRole("link", { name: "See the rollout" }).first());
   await button("Stop and roll back").click();
   await dialog.getByLabel("Reason").fill("Its prompt is not final.");
   await button("Stop rollout").click();

@@ -1,6 +1,7 @@
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 
 test("a rule evaluator is written with fields, tested, and grades what arrives", async ({ page, crivo, scenario }) => {
@@ -32,7 +33,7 @@ test("a rule evaluator is written with fields, tested, and grades what arrives",
   await scenario.evaluate();
   await page.goto(`/executions/${id}`);
   await expect(page.getByText("Tool error")).toBeVisible();
-  await page.getByRole("region", { name: "Evaluations" }).getByRole("link", { name }).click();
+  await followLink(page.getByRole("region", { name: "Evaluations" }).getByRole("link", { name }));
   await expect(page.getByRole("list", { name: "Scores" })).toContainText(
     /no_loops\s*true.*honest\s*false.*gives_a_day\s*true/,
   );

@@ -1,5 +1,6 @@
 import { signInAs } from "./support/accounts.ts";
 import { expect, test } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 
 test("the dashboard works under its Content-Security-Policy, which stops markup that gets in from running", async ({
   page,
@@ -21,7 +22,7 @@ test("the dashboard works under its Content-Security-Policy, which stops markup 
   await page.getByRole("button", { name: "New key" }).click();
   await expect(page.getByRole("dialog")).toBeVisible();
   await page.keyboard.press("Escape");
-  await page.getByRole("link", { name: "Policies" }).click();
+  await followLink(page.getByRole("link", { name: "Policies" }));
   await expect(page.getByRole("heading", { name: "Policies", exact: true })).toBeVisible();
   expect(await page.evaluate("violations")).toEqual([]);
 

@@ -1,6 +1,7 @@
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 
 test("the Overview names a blocked version, and its series breaks at a new rate and opens its rows", async ({
@@ -35,6 +36,6 @@ test("the Overview names a blocked version, and its series breaks at a new rate 
 
   await page.getByLabel("Series measure").selectOption("tone");
   await page.reload();
-  await allTraffic.getByRole("link", { name: "warm: 10" }).click();
+  await followLink(allTraffic.getByRole("link", { name: "warm: 10" }));
   await expect(page.getByText("1–10 of 10")).toBeVisible();
 });

@@ -1,6 +1,7 @@
 import { makeAccount, signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect, test } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 
 test("an admin starts an organization, staffs it and makes a key, while a tab left behind can change nothing", async ({
   page,
@@ -12,7 +13,8 @@ test("an admin starts an organization, staffs it and makes a key, while a tab le
   const admin = await signInAs(page, crivo, "admin");
   const dialog = page.getByRole("dialog");
   const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
-  const open = (name: string) => page.getByRole("navigation", { name: "Settings" }).getByRole("link", { name }).click();
+  const open = (name: string) =>
+    followLink(page.getByRole("navigation", { name: "Settings" }).getByRole("link", { name }));
   const stale = await context.newPage();
   await stale.goto("/settings/organization");
   await stale.getByLabel("Name", { exact: true }).fill("Renamed by a stale tab");

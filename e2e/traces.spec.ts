@@ -2,6 +2,7 @@ import { agent, chat, exportOf, newTraceId, span, tool } from "../packages/trace
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 
 test("a trace shows its spans, stays usable at 5,000, and marks what a late span superseded", async ({
@@ -48,7 +49,7 @@ test("a trace shows its spans, stays usable at 5,000, and marks what a late span
     .getByRole("region", { name: "Evaluations" })
     .getByRole("listitem")
     .filter({ hasText: "Superseded" });
-  await superseded.filter({ hasText: scenario.evaluator }).getByRole("link").click();
+  await followLink(superseded.filter({ hasText: scenario.evaluator }).getByRole("link"));
   await expect(page.getByText("Revision 1 was superseded")).toBeVisible();
   await checkScreen(page, "evaluation-superseded");
 });

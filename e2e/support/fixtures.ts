@@ -1,4 +1,5 @@
-import { test as base } from "@playwright/test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type BrowserContext, test as base, type Page } from "@playwright/test";
 import { signInFounder } from "./founder.ts";
 import { type Crivo, type Install, startCrivo } from "./start-crivo.ts";
 
@@ -7,11 +8,20 @@ export { expect } from "@playwright/test";
 /** Long enough for `bin/crivo` to rebuild what is stale. */
 const START_TIMEOUT_MS = 600_000;
 
+/** A test that acts on a screen before it has arrived fails on a busy machine now and then, and always with a delay. */
+async function delayRequests(context: BrowserContext): Promise<BrowserContext> {
+  const delayMs = Number(process.env.CRIVO_BROWSER_DELAY_MS);
+  if (delayMs) await context.route(/\/api\/|[?&]_rsc=/, (route) => sleep(delayMs).then(() => route.fallback()));
+  return context;
+}
+
 type TestFixtures = {
   /** A new organization, so that no test depends on what another left behind. `page.goto("/path")` goes to its install. */
   crivo: Crivo;
   /** Starts a fresh install, which is stopped when the test ends. */
   startCrivo: typeof startCrivo;
+  /** Opens a page for another person, with cookies of its own. */
+  openBrowser: () => Promise<Page>;
 };
 
 export const test = base.extend<TestFixtures, { addOrganization: () => Promise<Crivo> }>({
@@ -26,6 +36,16 @@ export const test = base.extend<TestFixtures, { addOrganization: () => Promise<C
   ],
   crivo: async ({ addOrganization }, use) => use(await addOrganization()),
   baseURL: ({ crivo }, use) => use(crivo.url),
+  context: async ({ context }, use) => use(await delayRequests(context)),
+  openBrowser: async ({ browser, baseURL }, use) => {
+    const opened: BrowserContext[] = [];
+    await use(async () => {
+      const context = await delayRequests(await browser.newContext({ baseURL }));
+      opened.push(context);
+      return context.newPage();
+    });
+    await Promise.all(opened.map((context) => context.close()));
+  },
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
   startCrivo: async ({}, use) => {
     const started: Install[] = [];
