@@ -96,6 +96,12 @@ function installAndUse({ way, account, crivo, getSdk, python }) {
     expect(files.filter((file) => buildFolders.some((folder) => readFileSync(file).includes(folder)))).toEqual([]);
   });
 
+  test("it holds the licences of the packages bundled into it, however deep they lie", () => {
+    const notices = readFileSync(join(installed, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
+    expect(notices).toMatch(/^pg-protocol \S+ \(MIT\)\n\n--- LICENSE\n\nMIT License/m);
+    expect(notices).toContain("SIL OPEN FONT LICENSE");
+  });
+
   test("it names a Node.js that is too old, when it can't fetch another", async () => {
     const tools = makeFolder(`old tools from ${way}`);
     writeFileSync(join(tools, "node"), "#!/bin/sh\necho v20.11.0", { mode: 0o755 });

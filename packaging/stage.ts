@@ -3,6 +3,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ROOT } from "../bin/lib/targets.mjs";
 import { flattenModules } from "./flatten-modules.ts";
+import { writeNotices } from "./write-notices.ts";
 
 const STAGE = join(ROOT, "dist");
 const WEB = "apps/web/.next/standalone";
@@ -31,6 +32,11 @@ flattenModules({
   // Only Next's image optimizer, which is off, loads sharp. Without it the package has no native code.
   without: /^(sharp$|@img\/)/,
 });
+
+writeNotices(
+  ["cli", "web", "worker"].map((app) => join(ROOT, "apps", app)),
+  join(STAGE, "THIRD-PARTY-NOTICES.txt"),
+);
 
 const quotedRoot = JSON.stringify(ROOT).slice(0, -1);
 for (const file of NAMING_THE_CHECKOUT.map((path) => join(STAGE, WEB, path))) {
