@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
@@ -89,6 +90,8 @@ test("cases are uploaded and edited, and production opens only once an experimen
     await press("Add a variant");
     await field("Its goal").fill("Cadê a encomenda?");
     await checkScreen(page, "case-editor");
+    // However slowly the saved case comes back, it is the one that gets verified.
+    await page.route("**/api/v1/datasets/*/cases/007*", (route) => sleep(1000).then(() => route.fallback()));
     await press("Save case");
     await press("Verify");
     await press("Verify case");

@@ -31,7 +31,7 @@ import { splitOptions } from "./split-options.ts";
 import { toastSaved } from "./toast-saved.ts";
 import { ValueField } from "./value-field.tsx";
 
-type CaseEditorProps = { dataset: string; version: number; stored?: StoredCase; onSaved?: () => void };
+type CaseEditorProps = { dataset: string; version: number; stored?: StoredCase; onSaved?: () => Promise<void> };
 
 export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): ReactNode {
   // What was read when editing began. A refresh must not move it, or another's change would be overwritten unseen.
@@ -62,9 +62,9 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
         note,
       });
     },
-    onSuccess(saved) {
+    async onSuccess(saved) {
       toastSaved(saved);
-      if (onSaved) onSaved();
+      if (onSaved) await onSaved();
       else router.push(paths.datasetCase(dataset, draft.id.trim()));
     },
   });

@@ -82,7 +82,11 @@ export function CaseScreen({ name, id }: { name: string; id: string }): ReactNod
               dataset={name}
               version={read.version}
               stored={read.case}
-              onSaved={() => setUrl({ edit: null, version: null }, { replace: true })}
+              onSaved={async () => {
+                // Or the old case would show, and Verify and Edit would act on it.
+                await query.refetch();
+                setUrl({ edit: null, version: null }, { replace: true });
+              }}
             />
           ) : (
             <CaseView name={name} found={read} />
