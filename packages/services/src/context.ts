@@ -4,6 +4,7 @@ import type { RequestLimiter } from "./access/limit-requests.ts";
 import type { Database } from "./database/connect.ts";
 import type { SsoSettings } from "./install/sso-settings.ts";
 import type { Metrics } from "./monitoring/metrics.ts";
+import type { GuardedFetch } from "./outbound/create-guarded-fetch.ts";
 import type { WorkQueue } from "./queue/work-queue.ts";
 import type { SecretBox } from "./secrets/secret-box.ts";
 
@@ -16,7 +17,7 @@ export type Services = {
   queue: WorkQueue;
   secrets: SecretBox;
   /** The only way out to the network; it goes through the outbound guard. */
-  fetch: typeof fetch;
+  fetch: GuardedFetch;
   log: Logger;
   metrics: Metrics;
   /** Opens the metrics; null keeps them shut. */

@@ -32,7 +32,12 @@ export function openJudge({ secrets, fetch }: Services, provider: Provider): Jud
       `The key of provider "${provider.name}" can't be read: ${cause}. Give the key again.`,
     );
   }
-  return { provider, settings, client: createJudgeClient({ settings, apiKey, fetch }) };
+  const client = createJudgeClient({
+    settings,
+    apiKey,
+    fetch: (url, init) => fetch(url, { ...init, readWhole: true }),
+  });
+  return { provider, settings, client };
 }
 
 /** A budget can't be held to calls whose cost is never known. */
