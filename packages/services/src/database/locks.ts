@@ -12,16 +12,23 @@ export async function lockTraces(tx: Transaction, orgId: string): Promise<void> 
   await lockNamed(tx, `traces:${orgId}`);
 }
 
-/** As `lockTraces`, but false instead of waiting. */
-export async function tryLockTraces(tx: Transaction, orgId: string): Promise<boolean> {
+/** As `lockTraces`, but for one part of them, and false instead of waiting. */
+export async function tryLockTraces(tx: Transaction, orgId: string, part: string): Promise<boolean> {
   const [row] = await tx.$queryRaw<{ taken: boolean }[]>`
-    SELECT pg_try_advisory_xact_lock(hashtextextended(${`traces:${orgId}`}, 0)) AS taken`;
+    SELECT pg_try_advisory_xact_lock_shared(hashtextextended(${`traces:${orgId}`}, 0))
+       AND pg_try_advisory_xact_lock(hashtextextended(${`traces:${orgId}:${part}`}, 0)) AS taken`;
   return row?.taken === true;
 }
 
-/** Serializes the steps of an organization's sweeps. */
+/** Keeps out every step of an organization's sweeps. */
 export async function lockSweeps(tx: Transaction, orgId: string): Promise<void> {
   await lockNamed(tx, `sweeps:${orgId}`);
+}
+
+/** For a sweep's step on one agent. Other agents' steps may run beside it. */
+export async function lockSweepsOfAgent(tx: Transaction, orgId: string, agentId: string): Promise<void> {
+  await shareNamed(tx, `sweeps:${orgId}`);
+  await lockNamed(tx, `sweeps-of-agent:${agentId}`);
 }
 
 /** For changing an organization's configuration. */
@@ -31,7 +38,7 @@ export async function lockGovernance(tx: Transaction, orgId: string): Promise<vo
 
 /** For acting on the configuration, which then holds still until the act is committed. */
 export async function shareGovernance(tx: Transaction, orgId: string): Promise<void> {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock_shared(hashtextextended(${`governance:${orgId}`}, 0))`;
+  await shareNamed(tx, `governance:${orgId}`);
 }
 
 /** Taken to open an alert and to decide at the gate, so that one of the two always comes first. */
@@ -46,4 +53,8 @@ export async function lockSeals(tx: Transaction, orgId: string): Promise<void> {
 
 export async function lockNamed(tx: Transaction, name: string): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${name}, 0))`;
+}
+
+async function shareNamed(tx: Transaction, name: string): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock_shared(hashtextextended(${name}, 0))`;
 }

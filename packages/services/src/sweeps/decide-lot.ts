@@ -2,21 +2,20 @@ import type { Transaction } from "../database/connect.ts";
 import { sql } from "../database/sql.ts";
 import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
 import { samplingOf } from "../evaluators/stored-evaluator.ts";
-import type { Sweep } from "../generated/client.ts";
 import { recordLotTraffic } from "../series/record-traffic.ts";
 import { sampleExecutions } from "./sample-executions.ts";
 
 /**
- * Has one evaluator decide one lot, under the revision and version now in force. Names the provider that has new work,
+ * Has one evaluator decide one of an agent's lots, under the revision and version now in force. Names the provider that has new work,
  * if any. Undefined when nothing was left to decide.
  */
 export async function decideNextLot(
   tx: Transaction,
-  sweep: Sweep,
+  agentId: string,
   now: Date,
 ): Promise<{ providerId: string | null } | undefined> {
   const turn = await tx.lotDecision.findFirst({
-    where: { decided_at: null, lot: { org_id: sweep.org_id, agent_id: sweep.agent_id ?? undefined } },
+    where: { decided_at: null, lot: { agent_id: agentId } },
     include: { lot: true, evaluator: { include: { current_version: true, sampling_revision: true } } },
   });
   if (!turn) return undefined;

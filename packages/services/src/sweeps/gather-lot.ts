@@ -1,6 +1,5 @@
 import { v7 as uuid } from "uuid";
 import type { Transaction } from "../database/connect.ts";
-import { allOf, sql } from "../database/sql.ts";
 import { EVALUATOR_IS_ACTIVE } from "../evaluators/stored-evaluator.ts";
 import type { Sweep } from "../generated/client.ts";
 
@@ -8,21 +7,18 @@ import type { Sweep } from "../generated/client.ts";
 const LOT_EXECUTIONS = 20_000;
 
 /** Moves one agent's next intakes from the outbox into a lot, and lines up every active evaluator. False if none are left. */
-export async function gatherLot(tx: Transaction, sweep: Sweep): Promise<boolean> {
-  const waiting = allOf(
-    sql`lot_id IS NULL AND org_id = ${sweep.org_id}::uuid AND received_at <= ${sweep.started_at}::timestamptz`,
-    sweep.agent_id && sql`agent_id = ${sweep.agent_id}::uuid`,
-  );
+export async function gatherLot(tx: Transaction, sweep: Sweep, agentId: string): Promise<boolean> {
   const lotId = uuid();
   const lots = await tx.$queryRaw<unknown[]>`
     WITH next AS (
       SELECT id, sum(executions) OVER (ORDER BY id) - executions AS executions_before
       FROM intakes
-      WHERE ${waiting} AND agent_id = (SELECT agent_id FROM intakes WHERE ${waiting} ORDER BY agent_id LIMIT 1)
+      WHERE lot_id IS NULL AND org_id = ${sweep.org_id}::uuid AND agent_id = ${agentId}::uuid
+        AND received_at <= ${sweep.started_at}::timestamptz
       ORDER BY id LIMIT ${LOT_EXECUTIONS}
     ), taken AS (
       UPDATE intakes SET lot_id = ${lotId}::uuid
-      WHERE id IN (SELECT id FROM next WHERE executions_before < ${LOT_EXECUTIONS})
+      WHERE id = ANY(ARRAY(SELECT id FROM next WHERE executions_before < ${LOT_EXECUTIONS}))
       RETURNING agent_id, received_at
     ), lot AS (
       INSERT INTO lots (id, org_id, agent_id, sweep_id, last_received_at)

@@ -120,6 +120,23 @@ test("overlapping sweeps, each delivered twice, give one evaluation and one brea
   expect(await org.services.db.alert.findMany({ where: { org_id: org.orgId } })).toMatchObject([{ breaches: 30 }]);
 });
 
+test("overlapping sweeps of many agents each end only once every agent is decided, and count traffic once", async () => {
+  const org = await newOrg();
+  await org.apply({ evaluators: [evaluator(), evaluator({ name: "second" })] });
+  const { db } = org.services;
+  await org.send(Array.from({ length: 8 }, (_, index) => runs(5, "v1", "score:5", { agent: `agent-${index}` })).flat());
+  const sweeps = [await requestSweep(org.admin, {}), await requestSweep(org.admin, {})];
+  const queuedAtEnd = sweeps.map(async ({ id }) => {
+    await runSweep(org.services, id);
+    return db.evaluation.count({ where: { org_id: org.orgId } });
+  });
+  expect(await Promise.all(queuedAtEnd)).toEqual([80, 80]);
+  const counted = await db.$queryRaw`
+    SELECT sum(executions)::int AS executions FROM traffic_counts
+    WHERE agent_id IN (SELECT id FROM agents WHERE org_id = ${org.orgId}::uuid)`;
+  expect(counted).toEqual([{ executions: 80 }]);
+});
+
 test("a sweep of one agent leaves the others for later", async () => {
   const org = await newOrg();
   await org.apply(GOVERNED);

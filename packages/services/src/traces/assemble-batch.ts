@@ -29,8 +29,8 @@ type Plan =
 export type Batch = { lastTraceId: string; stored: Trace[] };
 
 /**
- * Assembles the next waiting traces that meet `where`, by id. The caller holds `lockTraces`. Their rows stay locked,
- * so a span that comes meanwhile marks its trace as waiting again. Undefined when there are none.
+ * Assembles the next waiting traces that meet `where`, by id. The caller holds `lockTraces` or `tryLockTraces`. Their
+ * rows stay locked, so a span that comes meanwhile marks its trace as waiting again. Undefined when there are none.
  */
 export async function assembleBatch(
   services: Services,

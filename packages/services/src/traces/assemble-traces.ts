@@ -5,18 +5,25 @@ import { lockTraces, tryLockTraces } from "../database/locks.ts";
 import { type Sql, sql } from "../database/sql.ts";
 import { CUTOFF_LIFETIME_MS } from "../gate/read-facts.ts";
 import type { Sweep, Trace } from "../generated/client.ts";
+import { sideBySide } from "../queue/side-by-side.ts";
 import { assembleBatch } from "./assemble-batch.ts";
 
 const BUSY_RETRY_MS = 1000;
 
+/** While the database stores a batch of one half, the worker assembles a batch of the other. */
+const HALVES = { low: sql`trace_id < '8'`, high: sql`trace_id >= '8'` };
+
 /** Makes executions of the traces whose wait is over. Each batch commits by itself. */
 export async function assembleDueTraces(services: Services, orgId: string, signal?: AbortSignal): Promise<void> {
   const isDue = sql`due_at <= ${services.now()}::timestamptz`;
-  await assembleAll(services, orgId, isDue, signal, undefined, async (tx) => {
-    if (await tryLockTraces(tx, orgId)) return true;
-    await services.queue.add({ name: "assemble-traces", org_id: orgId }, BUSY_RETRY_MS);
-    return false;
-  });
+  const lanes = Object.entries(HALVES).map(([half, isInHalf]) =>
+    assembleAll(services, orgId, sql`${isDue} AND ${isInHalf}`, signal, undefined, async (tx) => {
+      if (await tryLockTraces(tx, orgId, half)) return true;
+      await services.queue.add({ name: "assemble-traces", org_id: orgId }, BUSY_RETRY_MS);
+      return false;
+    }),
+  );
+  await sideBySide(lanes);
 }
 
 /** A sweep covers everything that was received before it, so it doesn't wait for an ended run to fall quiet. */
