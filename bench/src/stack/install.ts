@@ -65,7 +65,8 @@ export class Install implements AsyncDisposable {
     const { id } = await this.api<{ id: string }>("sweeps", {});
     const waiting = {
       sampled: "sampled_at IS NULL",
-      done: "sampled_at IS NULL OR EXISTS (SELECT FROM evaluations WHERE status = 'queued')",
+      // With EXISTS, each look could read the whole table, and take the cores from what is being timed.
+      done: "sampled_at IS NULL OR (SELECT status FROM evaluations WHERE status = 'queued' ORDER BY provider_id LIMIT 1) IS NOT NULL",
     }[end];
     await until(`the sweep is ${end}`, async () => {
       const [sweep] = await this.query<{ error: string | null; is_waiting: boolean }>(
