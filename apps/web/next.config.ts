@@ -8,8 +8,12 @@ const config: NextConfig = {
   images: { unoptimized: true },
   // `pnpm typecheck` does this; a user's first start should not wait for it.
   typescript: { ignoreBuildErrors: true },
-  // Nor for source maps, which the server does not load.
-  experimental: { turbopackSourceMaps: false },
+  experimental: {
+    // Nor for source maps, which the server does not load.
+    turbopackSourceMaps: false,
+    // Each screen is loaded when someone first opens it, so a server that only takes in executions holds none.
+    preloadEntriesOnStart: false,
+  },
 };
 
 export default config;

@@ -17,13 +17,16 @@ const heapFlags = (youngMebibytes: number, growthPercent: number): string[] => [
   `--heap-growing-percent=${growthPercent}`,
 ];
 
+/** Once it has freed a large block, glibc's malloc keeps all such blocks: some 60 MiB that only starting had needed. */
+const MALLOC_LIMITS = { MALLOC_MMAP_THRESHOLD_: String(2 ** 20), MALLOC_TRIM_THRESHOLD_: String(2 * 2 ** 20) };
+
 export function startWeb(lifetime: Lifetime, env: NodeJS.ProcessEnv, { host, port }: Address, quiet: boolean): void {
   const web = keepRunning({
     name: "web server",
     script: projectPaths.web,
-    nodeFlags: heapFlags(16, 30),
+    nodeFlags: heapFlags(32, 60),
     // Longer than a load balancer's usual 60 s, or it would send requests down connections that are closing.
-    env: { KEEP_ALIVE_TIMEOUT: "65000", ...env, HOSTNAME: host, PORT: String(port) },
+    env: { KEEP_ALIVE_TIMEOUT: "65000", ...MALLOC_LIMITS, ...env, HOSTNAME: host, PORT: String(port) },
     quiet,
     stopGraceMs: 5_000,
     onGiveUp: lifetime.fail,
@@ -36,7 +39,7 @@ export function startWorker(lifetime: Lifetime, env: NodeJS.ProcessEnv, quiet: b
     name: "worker",
     script: projectPaths.worker,
     nodeFlags: heapFlags(32, 60),
-    env,
+    env: { ...MALLOC_LIMITS, ...env },
     quiet,
     stopGraceMs: 15_000,
     onGiveUp: lifetime.fail,

@@ -60,7 +60,8 @@ function describe({ type, data }: WebhookEvent): (string | false | null | undefi
     case "gate.refused":
       return [
         line`*Gate refused* ${data.agent} ${data.version} for ${data.to} (${data.verdict})`,
-        ...data.reasons.slice(0, MAX_REASONS).map(({ message }) => line`• ${message}`),
+        // The bundler leaves a tagged template as it is, and the worker's bundle is kept to ASCII.
+        ...data.reasons.slice(0, MAX_REASONS).map(({ message }) => line`\u2022 ${message}`),
         data.reasons.length > MAX_REASONS && `and ${data.reasons.length - MAX_REASONS} more`,
       ];
     case "agent.promoted":
