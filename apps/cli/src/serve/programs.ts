@@ -24,7 +24,7 @@ export function startWeb(lifetime: Lifetime, env: NodeJS.ProcessEnv, { host, por
   const web = keepRunning({
     name: "web server",
     script: projectPaths.web,
-    nodeFlags: heapFlags(32, 60),
+    nodeFlags: heapFlags(32, 100),
     // Longer than a load balancer's usual 60 s, or it would send requests down connections that are closing.
     env: { KEEP_ALIVE_TIMEOUT: "65000", ...MALLOC_LIMITS, ...env, HOSTNAME: host, PORT: String(port) },
     quiet,
