@@ -24,7 +24,13 @@ export const storage: Benchmark = async ({ scale }) => {
 
   await avoidScheduledSweep(60 * scale);
   const execution = await bytesEach(() => postBatches(install, batchesOf(count, wholeExecution).map(toBody)));
-  const judgment = await bytesEach(() => install.sweep("done"));
+  const judgment = await bytesEach(async () => {
+    await install.sweep("done");
+    await until(
+      "every judgment is sealed",
+      async () => (await install.number("SELECT count(*) FROM unsealed_records")) === 0,
+    );
+  });
   await govern(install, judge, { rate: 0, concurrency: 64 });
   const trace = await bytesEach(async () => {
     const headers = { ...install.headers, "content-type": "application/x-protobuf" };
