@@ -9,6 +9,7 @@ type Options = {
   env: NodeJS.ProcessEnv;
   quiet: boolean;
   stopGraceMs: number;
+  onRestart?(): void;
   onGiveUp(error: Error): void;
 };
 
@@ -17,7 +18,16 @@ const MAX_CRASHES_IN_WINDOW = 4;
 const RESTART_DELAY_MS = 500;
 
 /** Runs a Node program and starts it again when it ends, unless it keeps ending. */
-export function keepRunning({ name, script, nodeFlags, env, quiet, stopGraceMs, onGiveUp }: Options): Service {
+export function keepRunning({
+  name,
+  script,
+  nodeFlags,
+  env,
+  quiet,
+  stopGraceMs,
+  onRestart,
+  onGiveUp,
+}: Options): Service {
   let child: Child;
   let crashTimes: number[] = [];
   let restart: NodeJS.Timeout | undefined;
@@ -37,7 +47,10 @@ export function keepRunning({ name, script, nodeFlags, env, quiet, stopGraceMs, 
         return;
       }
       console.error(`The ${name} ended with ${description}. Starting it again.`);
-      restart = setTimeout(start, RESTART_DELAY_MS * crashTimes.length);
+      restart = setTimeout(() => {
+        start();
+        onRestart?.();
+      }, RESTART_DELAY_MS * crashTimes.length);
     });
   }
 

@@ -21,6 +21,7 @@ const heapFlags = (youngMebibytes: number, growthPercent: number): string[] => [
 const MALLOC_LIMITS = { MALLOC_MMAP_THRESHOLD_: String(2 ** 20), MALLOC_TRIM_THRESHOLD_: String(2 * 2 ** 20) };
 
 export function startWeb(lifetime: Lifetime, env: NodeJS.ProcessEnv, { host, port }: Address, quiet: boolean): void {
+  const stopped = new AbortController();
   const web = keepRunning({
     name: "web server",
     script: projectPaths.web,
@@ -29,9 +30,12 @@ export function startWeb(lifetime: Lifetime, env: NodeJS.ProcessEnv, { host, por
     env: { KEEP_ALIVE_TIMEOUT: "65000", ...MALLOC_LIMITS, ...env, HOSTNAME: host, PORT: String(port) },
     quiet,
     stopGraceMs: 5_000,
+    // It begins to watch the worker at its first request, which on a quiet install might never come.
+    onRestart: () => void waitUntilHealthy(stopped, { host, port }).catch(() => undefined),
     onGiveUp: lifetime.fail,
   });
   lifetime.onStop(web.stop);
+  lifetime.onStop(() => stopped.abort());
 }
 
 export function startWorker(lifetime: Lifetime, env: NodeJS.ProcessEnv, quiet: boolean): void {
@@ -58,7 +62,7 @@ function readStatus(url: string, signal: AbortSignal): Promise<string> {
   });
 }
 
-export async function waitUntilHealthy({ signal }: Lifetime, { host, port }: Address): Promise<void> {
+export async function waitUntilHealthy({ signal }: Pick<Lifetime, "signal">, { host, port }: Address): Promise<void> {
   const url = `${localUrl(host, port)}/api/health`;
   const deadline = Date.now() + READY_TIMEOUT_MS;
   for (;;) {
