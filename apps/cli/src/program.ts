@@ -31,7 +31,7 @@ const GROUPS: Group[] = [
   [["report", "compare"], async () => (await import("./report/commands.ts")).registerReportCommands],
   [["datasets"], async () => (await import("./datasets/commands.ts")).registerDatasetCommands],
   [["experiments"], async () => (await import("./experiments/commands.ts")).registerExperimentCommands],
-  [["recover"], async () => (await import("./recover/commands.ts")).registerRecoverCommand],
+  [["recover", "confirm"], async () => (await import("./recover/commands.ts")).registerAccountCommands],
   [
     ["backup", "restore", "doctor", "secret-key"],
     async () => (await import("./operate/commands.ts")).registerOperateCommands,

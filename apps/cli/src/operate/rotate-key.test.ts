@@ -6,7 +6,7 @@ import { openServices } from "@crivo/services/install/open-services";
 import { createSecretBox, idOfKey } from "@crivo/services/secrets/secret-box";
 import { readStoredSecrets, SEALED_COLUMNS } from "@crivo/services/secrets/stored-secrets";
 import { rotateSigningKey } from "@crivo/services/signing/signing-keys";
-import { GOVERNED, runs } from "@crivo/services/testing/fixtures";
+import { GOVERNED, provider, runs } from "@crivo/services/testing/fixtures";
 import { createEmptyDatabase, MIGRATIONS_DIR, runSql } from "@crivo/services/testing/test-database";
 import { createTestOrg, testSettings } from "@crivo/services/testing/test-install";
 import { createWebhook, rotateWebhookSecret } from "@crivo/services/webhooks/change-webhooks";
@@ -27,6 +27,9 @@ async function installWithSecrets() {
   const { id } = await createWebhook(org.admin, { name: "hook", url: org.judge.url, events: ["alert.opened"] });
   await rotateWebhookSecret(org.admin, { id });
   await rotateSigningKey(org.admin, {});
+  await org.member("admin");
+  await org.apply({ ...GOVERNED, organization: { four_eyes: true } });
+  await org.apply({ providers: [provider(`${org.judge.url}/other`)] });
 
   const query = (text, values) => runSql(url, text, values);
   const openWith = async (...keys) => {
@@ -65,7 +68,6 @@ test("with the keys in the environment, every secret moves to the new key and ju
   const lagging = openServices(testSettings(url, { CRIVO_SECRET_KEY: OLD, CRIVO_SECRET_KEY_FALLBACK: NEW }), "test");
   onTestFinished(() => lagging.close());
   org.services.secrets = org.admin.secrets = lagging.secrets;
-  await org.apply(GOVERNED);
   await org.judged(runs(10, "v1"));
   expect(org.judge.requests[0].headers.authorization).toBe("Bearer key-for-the-stand-in");
   expect((await org.gate("v1")).verdict).toBe("pass");

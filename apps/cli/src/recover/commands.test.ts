@@ -1,9 +1,9 @@
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";
 import { makeFolder, runCli } from "../testing/run-cli.ts";
-import { makeRecoveryLink } from "./make-recovery-link.ts";
+import { makeRecoveryLink } from "./operate-accounts.ts";
 
-const { services, databaseUrl } = await useTestInstall();
+const { services, databaseUrl, newOrg } = await useTestInstall();
 await services.db.user.create({ data: { email: "admin@example.com", name: "Test admin" } });
 
 test("with DATABASE_URL, only the link goes to standard output", async () => {
@@ -22,4 +22,13 @@ test("an unknown address and a server that is not running are each named", async
   await expect(makeRecoveryLink({ CRIVO_DATA_DIR: makeFolder() }, "admin@example.com")).rejects.toThrow(
     "is not running",
   );
+});
+
+test("the operator confirms a member who waits, once", async () => {
+  const where = { org_id: (await newOrg()).orgId };
+  await services.db.membership.updateMany({ where, data: { unconfirmed_at: new Date() } });
+  const { email } = await services.db.user.findFirstOrThrow({ where: { memberships: { some: where } } });
+  const confirm = () => runCli(["confirm", email], { DATABASE_URL: databaseUrl });
+  expect(await confirm()).toMatchObject({ code: 0, stdout: expect.stringContaining("is confirmed") });
+  expect(await confirm()).toMatchObject({ code: 2, stderr: expect.stringContaining("waits to be confirmed") });
 });

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printAside, printResult } from "../terminal/print.ts";
 
-export function registerRecoverCommand(program: Command): void {
+export function registerAccountCommands(program: Command): void {
   program
     .command("recover")
     .description("On the server: sign a person out everywhere, and print a one-time link that sets a new password")
@@ -10,9 +10,20 @@ export function registerRecoverCommand(program: Command): void {
     .addOption(jsonOption())
     .action(async (email: string, options: JsonOption) => {
       // Every command loads this file, so the database's code is imported only when it is needed.
-      const { makeRecoveryLink } = await import("./make-recovery-link.ts");
+      const { makeRecoveryLink } = await import("./operate-accounts.ts");
       const link = await makeRecoveryLink(process.env, email);
       printAside(`${link.email} is signed out everywhere. Give them this link; it works once, for an hour.`);
       printResult(options, link, [link.url]);
+    });
+  program
+    .command("confirm")
+    .description("On the server: confirm who a member is, when four eyes leave nobody who can")
+    .argument("<email>", "the address of the member", nonEmpty)
+    .option("--organization <name or id>", "which one, if they wait in several", nonEmpty)
+    .addOption(jsonOption())
+    .action(async (email: string, options: JsonOption & { organization?: string }) => {
+      const { confirmMember } = await import("./operate-accounts.ts");
+      const member = await confirmMember(process.env, email, options.organization);
+      printResult(options, member, [`${member.email} is confirmed in ${member.organization}.`]);
     });
 }

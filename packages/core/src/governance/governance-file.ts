@@ -97,6 +97,7 @@ export const changeSchema = z.object({
     "clearance",
     "resolution",
     "dismissal",
+    "member",
   ]),
   name: z.string(),
   change: z.enum(["created", "updated", "drafted", "approved", "paused", "resumed", "retired"]),

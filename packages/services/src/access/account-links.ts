@@ -26,7 +26,7 @@ export async function createAccountLink(
   const token = generateToken();
   const expires_at = new Date(now().getTime() + LIFETIME_MS[purpose.kind]);
   const { id } = await tx.accountLink.create({
-    data: { ...purpose, token_hash: hashToken(token), created_by: signatureOf(actor), expires_at },
+    data: { ...purpose, token_hash: hashToken(token), created_by: signatureOf(actor), created_at: now(), expires_at },
   });
   return { id, token, expires_at: expires_at.toISOString() };
 }

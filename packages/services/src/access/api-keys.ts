@@ -3,11 +3,12 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { type Author, recordAudit } from "../audit/record-audit.ts";
 import type { Transaction } from "../database/connect.ts";
-import { invalidField, notFound } from "../errors.ts";
+import { invalidField, notFound, ServiceError } from "../errors.ts";
 import type { ApiKey } from "../generated/client.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { signatureOf, signatureSchema } from "./actor.ts";
+import { personBehind } from "./person-behind.ts";
 import { generateToken, hashToken } from "./tokens.ts";
 
 const newKeySchema = z.strictObject({
@@ -78,6 +79,11 @@ export const createApiKey = defineUseCase({
     }
     if (spec.expires_at && new Date(spec.expires_at) <= ctx.now())
       throw invalidField("expires_at", "must be in the future");
+    // Whoever holds the account today could keep the key, which would count as the person who is confirmed later.
+    if (ctx.actor.user_id && !(await personBehind(ctx.db, ctx.orgId, ctx.actor))) {
+      const message = "You can make keys once another member has confirmed who you are, under Approvals.";
+      throw new ServiceError("forbidden", "second_person_needed", message);
+    }
     const secret = `crivo_${generateToken()}`;
     const key = await ctx.db.$transaction((tx) => storeApiKey(tx, ctx, spec, secret));
     return { ...toApiKeyView(key), key: secret };

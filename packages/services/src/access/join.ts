@@ -1,13 +1,14 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
+import { askConfirmation } from "../approvals/confirm-member.ts";
 import { recordAudit } from "../audit/record-audit.ts";
 import type { Transaction } from "../database/connect.ts";
-import { lockMembers } from "../database/locks.ts";
+import { lockGovernance, lockMembers } from "../database/locks.ts";
 import { conflict, invalidField } from "../errors.ts";
 import type { AccountLink, User } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
 import { findOpenLink, linkTokenSchema, spendLink } from "./account-links.ts";
-import { personOf } from "./actor.ts";
+import { personOf, signatureSchema } from "./actor.ts";
 import { createOrganization } from "./create-organization.ts";
 import { tryPassword } from "./limit-attempts.ts";
 import { hashPassword, passwordSchema } from "./passwords.ts";
@@ -22,6 +23,7 @@ export async function admitByLink(
   orgId: string,
 ): Promise<void> {
   const role = link.role ?? "admin";
+  await lockGovernance(tx, orgId);
   const { count } = await tx.membership.createMany({
     data: { org_id: orgId, user_id: user.id, role },
     skipDuplicates: true,
@@ -30,6 +32,12 @@ export async function admitByLink(
   await spendLink(tx, now(), link.id);
   const author = { orgId, actor: personOf(user), now };
   await recordAudit(tx, author, { action: "member.joined", subject: user.email, after: { role } });
+  await askConfirmation(
+    tx,
+    author,
+    { user, role },
+    { by: signatureSchema.parse(link.created_by), at: link.created_at },
+  );
 }
 
 export const join = defineUseCase({

@@ -7,6 +7,7 @@ import {
 } from "@crivo/core/access/permissions";
 import { z } from "zod";
 import { closeStaleRequests } from "../approvals/close-stale-requests.ts";
+import { askConfirmation, hasMoreSay } from "../approvals/confirm-member.ts";
 import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
@@ -15,8 +16,9 @@ import { conflict, notFound } from "../errors.ts";
 import type { Membership, User } from "../generated/client.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
-import { refuseAgentLimits } from "./actor.ts";
+import { refuseAgentLimits, signatureOf } from "./actor.ts";
 import { revokeInvitations } from "./invitations.ts";
+import { isConfirmed } from "./person-behind.ts";
 
 type Member = Membership & { user: User };
 
@@ -26,14 +28,18 @@ const memberView = z.object({
   email: z.string(),
   role: roleSchema,
   holdout: z.boolean().describe("Granted holdout access, which an admin has in any case."),
+  confirmed: z.boolean().describe("False while, with four eyes on, they can't be one of two people."),
   joined_at: z.iso.datetime(),
 });
 const changedMemberView = memberView.extend({
   revoked_keys: z.array(z.string()).describe("The names of the keys that this change revoked."),
 });
 
-function toMemberView({ user: { id, name, email }, role, holdout, created_at }: Member): z.output<typeof memberView> {
-  return { id, name, email, role: roleSchema.parse(role), holdout, joined_at: created_at.toISOString() };
+function toMemberView(member: Member): z.output<typeof memberView> {
+  const { user, role, holdout, created_at } = member;
+  const { id, name, email } = user;
+  const confirmed = isConfirmed(member);
+  return { id, name, email, role: roleSchema.parse(role), holdout, confirmed, joined_at: created_at.toISOString() };
 }
 
 export const listMembers = defineUseCase({
@@ -62,7 +68,12 @@ export const changeMemberRole = defineUseCase({
   run: (ctx, { id, role }) =>
     ctx.db.$transaction(async (tx) => {
       const member = await lockMember(tx, ctx.orgId, id);
-      if (member.role === role) return { ...toMemberView(member), revoked_keys: [] };
+      const ask = (): Promise<void> => askConfirmation(tx, ctx, { ...member, role }, { by: signatureOf(ctx.actor) });
+      if (member.role === role) {
+        // The way to ask again, after a request has ended unapproved.
+        if (!isConfirmed(member)) await ask();
+        return { ...toMemberView(member), revoked_keys: [] };
+      }
       await refuseLosingLastAdmin(tx, member);
       await tx.membership.updateMany({ where: { org_id: ctx.orgId, user_id: id }, data: { role } });
       await recordAudit(tx, ctx, {
@@ -72,8 +83,9 @@ export const changeMemberRole = defineUseCase({
         after: { role },
       });
       await closeStaleRequests(tx, ctx);
+      if (hasMoreSay(role, member.role)) await ask();
       const revoked_keys = await revokeBeyond(tx, ctx, member, permissionsOfMember({ ...member, role }));
-      return { ...toMemberView({ ...member, role }), revoked_keys };
+      return { ...toMemberView(await lockMember(tx, ctx.orgId, id)), revoked_keys };
     }),
 });
 

@@ -15,6 +15,7 @@ import { makeClearance } from "../harms/clear-harm.ts";
 import { retirePolicy, savePolicy } from "../policies/save-policy.ts";
 import { repointProvider } from "../providers/save-provider.ts";
 import type { ChangeRequest } from "./change-request.ts";
+import { confirmMembers } from "./confirm-member.ts";
 import {
   clearanceStateSchema,
   dismissalStateSchema,
@@ -57,6 +58,8 @@ export async function carryOut(approval: Edit, request: ChangeRequest, heldKey?:
       return makeDismissal(edit, dismissalStateSchema.parse(after), signatureOf(ctx.actor));
     case "provider":
       return repointProvider(edit, name, after ?? {}, heldKey);
+    case "member":
+      return confirmMembers(tx, ctx, name);
     default:
       throw new Error(`a change of kind ${kind} never waits`);
   }

@@ -2,6 +2,7 @@ import { type Permission, permissionsOfRole, roleSchema } from "@crivo/core/acce
 import { type Change, changeSchema } from "@crivo/core/governance/governance-file";
 import { z } from "zod";
 import { noteBy, noteSchema, type Signature, signatureSchema } from "../access/actor.ts";
+import { personBehind } from "../access/person-behind.ts";
 import { type Author, recordAudit } from "../audit/record-audit.ts";
 import { type Transaction, toJsonColumn } from "../database/connect.ts";
 import type { ChangeRequest as Row } from "../generated/client.ts";
@@ -17,7 +18,7 @@ export const changeRequestSchema = changeSchema.omit({ request_id: true }).exten
   after: stateSchema,
   status: requestStatusSchema,
   requested_by: signatureSchema,
-  /** The people who stand behind it so far. Empty when a key that belongs to nobody asked: it then takes two. */
+  /** The people who stand behind it so far. Empty when whoever asked counts as nobody: it then takes two. */
   backers: z.array(signatureSchema),
   closure: noteSchema.nullable(),
   self_approved: z.boolean(),
@@ -26,15 +27,35 @@ export const changeRequestSchema = changeSchema.omit({ request_id: true }).exten
 export type ChangeRequest = z.output<typeof changeRequestSchema>;
 
 export function toChangeRequest(row: Row): ChangeRequest {
-  const request = changeRequestSchema.parse({ ...row, created_at: row.created_at.toISOString() });
-  if (request.kind === "provider") delete request.after?.sealed_api_key;
-  return request;
+  return changeRequestSchema.parse({ ...row, created_at: row.created_at.toISOString() });
 }
 
-/** The key that waits with a provider's change. No view shows it, and closing the request forgets it. */
-export async function readHeldKey(tx: Transaction, id: string): Promise<string | undefined> {
-  const { after } = await tx.changeRequest.findUniqueOrThrow({ where: { id } });
-  return z.object({ sealed_api_key: z.string().optional() }).nullable().parse(after)?.sealed_api_key;
+type NewRequest = Omit<Change, "request_id"> &
+  Pick<ChangeRequest, "requested_by" | "backers"> & {
+    before: object | null;
+    after: object | null;
+    fingerprint: string;
+  };
+
+/** Stores a request that waits, and gives its id. No view shows `sealed_api_key`, and closing the request forgets it. */
+export async function openRequest(
+  tx: Transaction,
+  author: Author,
+  request: NewRequest,
+  { audited, sealed_api_key }: { audited?: object | undefined; sealed_api_key?: string | null | undefined } = {},
+): Promise<string> {
+  const { kind, name, change, summary, before, after } = request;
+  const states = { before: toJsonColumn(before), after: toJsonColumn(after) };
+  const { id } = await tx.changeRequest.create({
+    data: { ...request, ...states, sealed_api_key, org_id: author.orgId, status: "pending", created_at: author.now() },
+  });
+  await recordAudit(tx, author, {
+    action: "change_request.created",
+    subject: id,
+    before,
+    after: { kind, name, change, summary, after: audited ?? after },
+  });
+  return id;
 }
 
 /** Approving takes the permission that asking does. */
@@ -43,14 +64,15 @@ export function permissionToSettle(kind: Change["kind"]): Permission {
   return kind === "override" ? "override" : kind === "organization" ? "organization:manage" : "configure";
 }
 
-/** Whether this person is a member today, in a role that could ask for such a change. */
+/** Whether a person stands behind this act, and is today in a role that could ask for such a change. */
 export async function mayBack(
   db: Transaction,
   orgId: string,
-  { user_id }: Signature,
+  by: Signature,
   kind: Change["kind"],
+  at?: Date,
 ): Promise<boolean> {
-  const member = user_id === null ? null : await db.membership.findFirst({ where: { org_id: orgId, user_id } });
+  const member = await personBehind(db, orgId, by, at);
   return member !== null && permissionsOfRole(roleSchema.parse(member.role)).includes(permissionToSettle(kind));
 }
 
@@ -62,10 +84,9 @@ export async function closeRequest(
 ): Promise<void> {
   const { status, reason = null, self_approved = false } = ending;
   const { id, summary, requested_by } = request;
-  const withoutKey = request.kind === "provider" && { after: toJsonColumn(request.after) };
   await tx.changeRequest.update({
     where: { id },
-    data: { ...withoutKey, status, self_approved, closure: noteBy(author, reason) },
+    data: { sealed_api_key: null, status, self_approved, closure: noteBy(author, reason) },
   });
   await recordAudit(tx, author, {
     action: `change_request.${status}`,

@@ -1,6 +1,7 @@
 import { policyRuleSchema } from "@crivo/core/policies/policy";
 import { canonicalJson } from "@crivo/core/values/json";
 import { SYSTEM } from "../access/actor.ts";
+import { UNCONFIRMED } from "../access/person-behind.ts";
 import { findHolder } from "../agents/find-agents.ts";
 import type { Author } from "../audit/record-audit.ts";
 import type { Transaction } from "../database/connect.ts";
@@ -10,6 +11,7 @@ import { readBlockingAlerts } from "../gate/read-facts.ts";
 import { hasFourEyes } from "../governance/read-organization.ts";
 import { readStandingHarms, STANDING } from "../harms/stored-harm.ts";
 import { type ChangeRequest, closeRequest, mayBack, toChangeRequest } from "./change-request.ts";
+import { hasMoreSay } from "./confirm-member.ts";
 import {
   clearanceStateSchema,
   dismissalStateSchema,
@@ -88,6 +90,10 @@ async function isStale(tx: Transaction, orgId: string, request: ChangeRequest): 
     case "provider": {
       const provider = await tx.provider.findFirst({ where: { org_id: orgId, name, retired_at: null } });
       return differs(provider && providerStateOf(provider));
+    }
+    case "member": {
+      const member = await tx.membership.findFirst({ where: { org_id: orgId, user: { email: name }, ...UNCONFIRMED } });
+      return !member || hasMoreSay(member.role, String(after?.role));
     }
     default:
       return true;

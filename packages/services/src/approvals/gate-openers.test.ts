@@ -8,7 +8,7 @@ import { openProviderKey } from "../providers/provider-key.ts";
 import { retireProviderByName } from "../providers/save-provider.ts";
 import { evaluator, GOVERNED, policy, runs } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
-import { getChangeRequest } from "./read-requests.ts";
+import { getChangeRequest, listChangeRequests } from "./read-requests.ts";
 import { approveChangeRequest } from "./settle-request.ts";
 
 const { newOrg, services } = await useTestInstall();
@@ -90,6 +90,19 @@ test("a dismissal waits, reaches only what was selected then, and loses its reas
   expect((await team.gate("v1")).codes).toContain("unjudged");
 });
 
+test("a dismissal that spans agents is out of reach of a key that is limited to some", async () => {
+  const team = await newTeam();
+  await team.start();
+  await team.judged([...runs(1, "v1", "reply:prose"), ...runs(1, "v1", "reply:prose", { agent: "billing" })]);
+  const ask = async (filter) => (await dismissEvaluations(team.admin, { filter, reason })).request_id;
+  const [id, own] = [await ask({}), await ask({ agent: "support" }), await ask({ agent: "billing" })];
+  expect((await getChangeRequest(team.admin, { id })).before.unjudged).toHaveLength(2);
+  const key = await team.key(["read", "ingest", "gate", "promote", "holdout"], ["support"]);
+  expect(await listChangeRequests(key, { status: "pending" })).toMatchObject({ total: 1, data: [{ id: own }] });
+  await expect(getChangeRequest(key, { id })).rejects.toMatchObject({ code: "not_found" });
+  await expect(team.approve({ request_id: id }, key)).rejects.toMatchObject({ code: "forbidden" });
+});
+
 test("repointing a block's provider waits, with a key that is never shown, and a new key alone does not", async () => {
   const team = await newTeam();
   await team.start();
@@ -106,7 +119,7 @@ test("repointing a block's provider waits, with a key that is never shown, and a
   await team.approve(pending[0]);
   expect((await stored()).settings.base_url).toBe(file.providers[0].base_url);
   expect(openProviderKey(services.secrets, await stored())).toBe("made-up-key");
-  expect(await team.keeps("sealed_api_key")).toBe(false);
+  expect(await db.changeRequest.count({ where: { ...team.where, sealed_api_key: { not: null } } })).toBe(0);
 });
 
 test("so does retiring the provider of a draft and creating it again", async () => {

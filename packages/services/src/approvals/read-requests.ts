@@ -1,10 +1,12 @@
 import { permissionsOfRole, roleSchema } from "@crivo/core/access/permissions";
 import { z } from "zod";
-import { type Actor, isSamePerson, mayReachAgent } from "../access/actor.ts";
+import { type Actor, isSamePerson } from "../access/actor.ts";
+import { personBehind } from "../access/person-behind.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import { notFound } from "../errors.ts";
-import { hasFourEyes } from "../governance/read-organization.ts";
+import type { Prisma } from "../generated/client.ts";
+import { countMembersWith, hasFourEyes } from "../governance/read-organization.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import {
@@ -27,25 +29,42 @@ export const requestIdSchema = z.strictObject({ id: z.guid() });
 
 const KINDS_NAMED_BY_AGENT = ["override", "clearance", "resolution", "dismissal"];
 
-/** The caller, with what the person behind them may do today: a key outlives its creator's role. */
-type Standing = { actor: Actor; fourEyes: boolean; personal: readonly string[] };
-
-async function readStanding(db: Transaction, { orgId, actor }: Context): Promise<Standing> {
-  const member = actor.user_id && (await db.membership.findFirst({ where: { org_id: orgId, user_id: actor.user_id } }));
-  const personal = member ? permissionsOfRole(roleSchema.parse(member.role)) : [];
-  return { actor, personal, fourEyes: await hasFourEyes(db, orgId) };
+/** A key that is limited to some agents sees no request about another, about several, or about a member. */
+function visibleTo({ orgId, actor: { agents } }: Context): Prisma.ChangeRequestWhereInput {
+  if (!agents) return { org_id: orgId };
+  const ofItsAgents = { kind: { in: KINDS_NAMED_BY_AGENT }, name: { in: [...agents] } };
+  return { org_id: orgId, OR: [{ kind: { notIn: [...KINDS_NAMED_BY_AGENT, "member"] } }, ofItsAgents] };
 }
 
-function findApprovalRefusal(request: ChangeRequest, { actor, fourEyes, personal }: Standing): string | null {
+/** The caller, with what the person behind them may do today: a key outlives its creator's role. */
+type Standing = { actor: Actor; fourEyes: boolean; personal: readonly string[] | null; approvers: number };
+
+async function readStanding(db: Transaction, { orgId, actor }: Context): Promise<Standing> {
+  const member = await personBehind(db, orgId, actor);
+  return {
+    actor,
+    personal: member && permissionsOfRole(roleSchema.parse(member.role)),
+    fourEyes: await hasFourEyes(db, orgId),
+    approvers: await countMembersWith(db, orgId, "configure"),
+  };
+}
+
+const WAY_ON =
+  " Fewer than two confirmed editors or admins are left, so the server's operator must confirm one with `crivo confirm EMAIL`.";
+
+function findApprovalRefusal(request: ChangeRequest, standing: Standing): string | null {
+  const { actor, fourEyes, personal, approvers } = standing;
   const permission = permissionToSettle(request.kind);
   if (request.status !== "pending") return `It is already ${request.status}.`;
   if (!actor.permissions.includes(permission))
     return `It takes an ${permission === "configure" ? "editor" : "admin"} to approve this.`;
   if (!fourEyes) return null;
   if (!actor.user_id) return "This key belongs to nobody, so it can't be a second person. Use one that a member made.";
+  const wayOn = approvers < 2 ? WAY_ON : "";
+  if (!personal) return `You can't be a second person until another member has confirmed who you are.${wayOn}`;
   if (!personal.includes(permission)) return "A key counts as its creator, who may no longer approve this.";
   if (request.backers.some((backer) => isSamePerson(backer, actor)))
-    return "You, or a key of yours, already stand behind this. Another person must approve it.";
+    return `You, or a key of yours, already stand behind this. Another person must approve it.${wayOn}`;
   return null;
 }
 
@@ -61,9 +80,8 @@ function toRequestView(request: ChangeRequest, standing: Standing): RequestView 
 }
 
 export async function loadRequest(db: Transaction, ctx: Context, id: string): Promise<RequestView> {
-  const row = await db.changeRequest.findUnique({ where: { id, org_id: ctx.orgId } });
-  if (!row || (KINDS_NAMED_BY_AGENT.includes(row.kind) && !mayReachAgent(ctx.actor, row.name)))
-    throw notFound("change request", id);
+  const row = await db.changeRequest.findFirst({ where: { ...visibleTo(ctx), id } });
+  if (!row) throw notFound("change request", id);
   return toRequestView(toChangeRequest(row), await readStanding(db, ctx));
 }
 
@@ -79,12 +97,8 @@ export const listChangeRequests = defineUseCase({
   }),
   output: pageOf(requestView),
   async run(ctx, input) {
-    const { db, orgId, actor } = ctx;
-    const where = {
-      org_id: orgId,
-      status: input.status === "settled" ? { not: "pending" } : input.status,
-      ...(actor.agents && { OR: [{ kind: { notIn: KINDS_NAMED_BY_AGENT } }, { name: { in: [...actor.agents] } }] }),
-    };
+    const { db } = ctx;
+    const where = { ...visibleTo(ctx), status: input.status === "settled" ? { not: "pending" } : input.status };
     const rows = await db.changeRequest.findMany({ where, orderBy: { id: "desc" }, ...rangeOf(input) });
     const standing = await readStanding(db, ctx);
     const views = rows.map((row) => toRequestView(toChangeRequest(row), standing));

@@ -1,11 +1,11 @@
 import type { Change } from "@crivo/core/governance/governance-file";
 import { digestOf } from "@crivo/core/values/digest";
 import { isSamePerson, noteBy, type Signature, signatureOf } from "../access/actor.ts";
-import { recordAudit } from "../audit/record-audit.ts";
+import { personBehind } from "../access/person-behind.ts";
 import { toJsonColumn } from "../database/connect.ts";
 import type { Edit } from "../governance/edit-governance.ts";
 import { hasFourEyes } from "../governance/read-organization.ts";
-import { closeRequest, mayBack, toChangeRequest } from "./change-request.ts";
+import { closeRequest, mayBack, openRequest, toChangeRequest } from "./change-request.ts";
 
 /** A change that four eyes cover. `summary` is an order: "Retire policy "floor"." */
 export type Proposal = Omit<Change, "request_id"> & {
@@ -16,8 +16,10 @@ export type Proposal = Omit<Change, "request_id"> & {
   identity?: unknown;
   /** What the audit log gets in place of `after`, where that holds a secret or words that may have to be erased. */
   audited?: object;
+  /** A provider's key, which waits beside the request. */
+  sealed_api_key?: string | null | undefined;
   /** Who wrote the draft that is to become current. Another person who asks for that is its second person. */
-  author?: Signature;
+  author?: { by: Signature; at: Date };
 };
 
 export type Review = "waits" | "approved" | "self_approved";
@@ -26,46 +28,33 @@ export type Review = "waits" | "approved" | "self_approved";
 export async function reviewProposal(edit: Edit, proposal: Proposal): Promise<Review> {
   if (edit.reviewed) return edit.reviewed;
   const { ctx, tx } = edit;
-  const { before, after, identity, audited, author, ...change } = proposal;
+  const { before, after, identity, audited, sealed_api_key, author, ...change } = proposal;
   const asker = signatureOf(ctx.actor);
   const fingerprint = digestOf([change.kind, change.name, change.change, before, identity ?? after]);
   const known = await tx.changeRequest.findFirst({ where: { org_id: ctx.orgId, status: "pending", fingerprint } });
 
-  // A key that belongs to nobody could be in anyone's hands, so it never counts as one of the two.
-  const self_approved = isSamePerson(asker, author ?? asker);
-  // Nor does the author of a draft who has since left or lost the role.
-  const isAuthorBacking = !self_approved && author !== undefined && (await mayBack(tx, ctx.orgId, author, change.kind));
-  const backers = (isAuthorBacking ? [author, asker] : [asker]).filter(({ user_id }) => user_id !== null);
-  const data = {
-    ...change,
-    org_id: ctx.orgId,
-    before: toJsonColumn(before),
-    after: toJsonColumn(after),
-    fingerprint,
-    backers,
-    created_at: ctx.now(),
-  };
+  const self_approved = isSamePerson(asker, author?.by ?? asker);
+  const backers: Signature[] = [];
+  if (author && !self_approved && (await mayBack(tx, ctx.orgId, author.by, change.kind, author.at)))
+    backers.push(author.by);
+  if (await personBehind(tx, ctx.orgId, asker)) backers.push(asker);
+  const request = { ...change, before, after, fingerprint, backers };
 
   if (backers.length === 2 || !(await hasFourEyes(tx, ctx.orgId))) {
     const ending = { status: "approved", self_approved } as const;
     if (known) await closeRequest(tx, ctx, toChangeRequest(known), ending);
     else {
-      const settled = { ...ending, requested_by: author ?? asker, closure: noteBy(ctx, null) };
-      await tx.changeRequest.create({ data: { ...data, ...settled } });
+      const settled = { ...ending, requested_by: author?.by ?? asker, closure: noteBy(ctx, null) };
+      const states = { before: toJsonColumn(before), after: toJsonColumn(after) };
+      await tx.changeRequest.create({
+        data: { ...request, ...states, ...settled, org_id: ctx.orgId, created_at: ctx.now() },
+      });
     }
     return self_approved ? "self_approved" : "approved";
   }
 
-  const { id } =
-    known ?? (await tx.changeRequest.create({ data: { ...data, status: "pending", requested_by: asker } }));
-  if (!known) {
-    await recordAudit(tx, ctx, {
-      action: "change_request.created",
-      subject: id,
-      before,
-      after: { ...change, after: audited ?? after },
-    });
-  }
+  const id =
+    known?.id ?? (await openRequest(tx, ctx, { ...request, requested_by: asker }, { audited, sealed_api_key }));
   edit.defer({ ...change, summary: `${change.summary} It waits for a second person.`, request_id: id });
   return "waits";
 }

@@ -8,7 +8,7 @@ import { type Edit, editGovernance } from "../governance/edit-governance.ts";
 import { hasFourEyes } from "../governance/read-organization.ts";
 import { defineUseCase } from "../use-case.ts";
 import { carryOut } from "./carry-out.ts";
-import { closeRequest, permissionToSettle, readHeldKey } from "./change-request.ts";
+import { closeRequest, permissionToSettle } from "./change-request.ts";
 import { closeStaleRequests } from "./close-stale-requests.ts";
 import { loadRequest, type RequestView, requestIdSchema, requestView } from "./read-requests.ts";
 
@@ -55,12 +55,13 @@ export const approveChangeRequest = defineUseCase({
         throw new ServiceError("forbidden", "second_person_needed", request.approval_refusal);
 
       const { backers, requested_by, summary } = request;
-      if (backers.length === 0 && (await hasFourEyes(tx, ctx.orgId))) {
+      const fourEyes = await hasFourEyes(tx, ctx.orgId);
+      if (backers.length === 0 && fourEyes) {
         await tx.changeRequest.update({ where: { id }, data: { backers: [signatureOf(ctx.actor)] } });
         return recordAudit(tx, ctx, { action: "change_request.backed", subject: id, after: { summary, reason } });
       }
-      const self_approved = [requested_by, ...backers].some((backer) => isSamePerson(backer, ctx.actor));
-      const heldKey = await readHeldKey(tx, id);
+      const self_approved = !fourEyes && [requested_by, ...backers].some((backer) => isSamePerson(backer, ctx.actor));
+      const heldKey = (await tx.changeRequest.findUniqueOrThrow({ where: { id } })).sealed_api_key ?? undefined;
       await closeRequest(tx, ctx, request, { status: "approved", reason, self_approved });
       await carryOut({ ...edit, reviewed: self_approved ? "self_approved" : "approved" }, request, heldKey);
     }),

@@ -60,7 +60,7 @@ export async function makeVersionCurrent(
     before: replaced && versionStateOf(replaced),
     after: versionStateOf(version),
     // Going back is a new decision, in which whoever once wrote the version has had no say.
-    ...(isDraft && { author: signatureSchema.parse(version.created_by) }),
+    ...(isDraft && { author: { by: signatureSchema.parse(version.created_by), at: version.created_at } }),
   });
   if (review === "waits") return;
   const self_approved = review === "self_approved";

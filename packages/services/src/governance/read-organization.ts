@@ -1,5 +1,6 @@
 import { type Permission, permissionsOfRole, ROLES } from "@crivo/core/access/permissions";
 import { z } from "zod";
+import { UNCONFIRMED } from "../access/person-behind.ts";
 import type { Transaction } from "../database/connect.ts";
 import { defineUseCase } from "../use-case.ts";
 
@@ -9,7 +10,7 @@ export async function hasFourEyes(db: Transaction, orgId: string): Promise<boole
 
 export function countMembersWith(db: Transaction, orgId: string, permission: Permission): Promise<number> {
   const roles = ROLES.filter((role) => permissionsOfRole(role).includes(permission));
-  return db.membership.count({ where: { org_id: orgId, role: { in: roles } } });
+  return db.membership.count({ where: { org_id: orgId, role: { in: roles }, NOT: UNCONFIRMED } });
 }
 
 export const getFourEyes = defineUseCase({
@@ -18,7 +19,7 @@ export const getFourEyes = defineUseCase({
   input: z.strictObject({}),
   output: z.object({
     four_eyes: z.boolean(),
-    /** Editors and admins. */
+    /** Editors and admins who are confirmed. */
     approvers: z.int(),
     admins: z.int(),
   }),

@@ -1,5 +1,6 @@
 import type { OrganizationEntry } from "@crivo/core/governance/governance-file";
-import { authorize } from "../access/actor.ts";
+import { authorize, SYSTEM } from "../access/actor.ts";
+import { confirmMembers } from "../approvals/confirm-member.ts";
 import { mustWait } from "../approvals/review-proposal.ts";
 import { invalidField } from "../errors.ts";
 import type { Edit } from "./edit-governance.ts";
@@ -16,6 +17,7 @@ export async function saveOrganization(edit: Edit, { four_eyes }: OrganizationEn
   let summary = `Turned four eyes ${four_eyes ? "on" : "off"}.`;
   if (!four_eyes) {
     if (await mustWait(edit, { ...change, ...states, summary: "Turn four eyes off." })) return;
+    await confirmMembers(tx, { ...ctx, actor: SYSTEM });
   } else if ((await countMembersWith(tx, ctx.orgId, "configure")) < 2) {
     const message = "needs two members who are editors or admins, or nothing could be approved; invite one first";
     throw invalidField("organization.four_eyes", message);

@@ -43,9 +43,9 @@ export async function saveProvider(edit: Edit, { name, api_key, ...settings }: P
       ...change,
       summary: `Point provider "${name}" at ${baseUrl}.`,
       before: before ?? null,
-      after: { ...after, ...(api_key ? { ...key, api_key: "new" } : {}) },
+      after: { ...after, ...(api_key ? { api_key: "new" } : {}) },
       identity: [after, api_key ?? null],
-      audited: after,
+      ...key,
     });
     if (waits) return;
   }

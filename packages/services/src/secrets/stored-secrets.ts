@@ -4,7 +4,7 @@ import { providerKeyBinding } from "../providers/provider-key.ts";
 import { signingKeyBinding } from "../signing/private-key.ts";
 import { partBinding } from "../webhooks/webhook-secrets.ts";
 
-type Row = { id: string; org_id: string; name?: string; settings?: unknown };
+type Row = { id: string; org_id: string; name?: string; settings?: unknown; after?: Record<string, unknown> };
 
 type SealedColumn = { table: string; column: string; what: string; inUse?: string; bindingOf(row: Row): string };
 
@@ -24,6 +24,13 @@ export const SEALED_COLUMNS: SealedColumn[] = [
     column: "sealed_api_key",
     what: "the key of provider",
     bindingOf: (row) => providerKeyBinding(row.org_id, baseUrlOf(providerSettingsSchema.parse(row.settings))),
+  },
+  {
+    table: "change_requests",
+    column: "sealed_api_key",
+    what: "the key that waits for approval for provider",
+    bindingOf: ({ org_id, after: { api_key: _, ...settings } = {} }) =>
+      providerKeyBinding(org_id, baseUrlOf(providerSettingsSchema.parse(settings))),
   },
   { table: "signing_keys", column: "sealed_private_key", what: "the signing key", bindingOf: signingKeyBinding },
   {

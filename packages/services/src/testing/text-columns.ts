@@ -42,7 +42,7 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
   audit_links: "hash",
   backfills: "kind environments requested_by error",
   breaches: "measure action policies",
-  change_requests: "kind name change summary before fingerprint requested_by backers status closure",
+  change_requests: "kind name change summary before fingerprint requested_by backers status closure sealed_api_key",
   dataset_cases: "case_id split severity slices generated_by verification digest case_digest",
   dataset_versions: "digest counts created_by",
   datasets: "name description owner",

@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import { startRecovery } from "@crivo/services/access/recovery";
+import { confirmAsOperator } from "@crivo/services/approvals/confirm-member";
 import { requireUpToDate } from "@crivo/services/database/migrate";
 import { ServiceError } from "@crivo/services/errors";
-import { recoverOnDatabase } from "@crivo/services/install/recover-on-database";
+import { actOnDatabase } from "@crivo/services/install/act-on-database";
 import { DEFAULT_URL } from "../client/client.ts";
 import { dataDirOf } from "../operate/reach-database.ts";
 import { projectPaths } from "../serve/project-paths.ts";
@@ -10,8 +12,26 @@ import { CliError } from "../terminal/cli-error.ts";
 
 type RecoveryLink = { email: string; url: string; expires_at: string };
 
-/** Finds the database as `serve` does: DATABASE_URL, or else the one in the data folder. */
 export async function makeRecoveryLink(env: NodeJS.ProcessEnv, address: string): Promise<RecoveryLink> {
+  const publicUrl =
+    env.CRIVO_PUBLIC_URL || readLine(join(dataDirOf(env), "public-url")) || env.CRIVO_URL || DEFAULT_URL;
+  const { email, token, expires_at } = await onServer(env, (services) => startRecovery(services, address));
+  return { email, url: `${publicUrl.replace(/\/+$/, "")}/recover/${token}`, expires_at };
+}
+
+export function confirmMember(
+  env: NodeJS.ProcessEnv,
+  address: string,
+  organization?: string,
+): ReturnType<typeof confirmAsOperator> {
+  return onServer(env, (services) => confirmAsOperator(services, address, organization));
+}
+
+/** Finds the database as `serve` does: DATABASE_URL, or else the one in the data folder. */
+async function onServer<Result>(
+  env: NodeJS.ProcessEnv,
+  act: Parameters<typeof actOnDatabase<Result>>[1],
+): Promise<Result> {
   const dataDir = dataDirOf(env);
   const databaseUrl = env.DATABASE_URL || readLine(join(dataDir, "database-url"));
   if (!databaseUrl) {
@@ -20,11 +40,9 @@ export async function makeRecoveryLink(env: NodeJS.ProcessEnv, address: string):
       `Crivo is not running on ${dataDir}. Start \`crivo serve\`, or set CRIVO_DATA_DIR or DATABASE_URL as the server has them.`,
     );
   }
-  const publicUrl = env.CRIVO_PUBLIC_URL || readLine(join(dataDir, "public-url")) || env.CRIVO_URL || DEFAULT_URL;
   try {
     await requireUpToDate(databaseUrl, projectPaths.migrations);
-    const { email, token, expires_at } = await recoverOnDatabase(databaseUrl, address);
-    return { email, url: `${publicUrl.replace(/\/+$/, "")}/recover/${token}`, expires_at };
+    return await actOnDatabase(databaseUrl, act);
   } catch (error) {
     if (error instanceof ServiceError) throw new CliError(error.code, error.message);
     const cause = (error as Error).message.trim().split("\n").at(-1);

@@ -1,12 +1,15 @@
 import { pino } from "pino";
-import { startRecovery } from "../access/recovery.ts";
+import type { Services } from "../context.ts";
 import { connectDatabase } from "../database/connect.ts";
 
 /** For the CLI, which has a database's URL and none of a server's other settings. */
-export async function recoverOnDatabase(databaseUrl: string, email: string): ReturnType<typeof startRecovery> {
+export async function actOnDatabase<Result>(
+  databaseUrl: string,
+  act: (services: Pick<Services, "db" | "now">) => Promise<Result>,
+): Promise<Result> {
   const db = connectDatabase(databaseUrl, pino({ level: "silent" }));
   try {
-    return await startRecovery({ db, now: () => new Date() }, email);
+    return await act({ db, now: () => new Date() });
   } finally {
     await db.$disconnect();
   }
