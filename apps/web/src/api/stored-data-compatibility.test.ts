@@ -6,6 +6,7 @@ import { verifyAuditExport } from "@crivo/core/evidence/verify-audit-export";
 import { restoreBackup } from "@crivo/services/backup/restore-backup";
 import { openServices } from "@crivo/services/install/open-services";
 import { applyPolicies } from "@crivo/services/policies/apply-policies";
+import { findMarker } from "@crivo/services/testing/find-marker";
 import { createEmptyDatabase, MIGRATIONS_DIR } from "@crivo/services/testing/test-database";
 import { testSettings } from "@crivo/services/testing/test-install";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -45,7 +46,7 @@ describe.each(listFrozenFormats())("%s", (format) => {
     expect(restored).toMatchObject({ tables_skipped: [], unreadable_secrets: [] });
 
     const now = () => new Date(fixture.now);
-    const { get, askGate } = await openFixtureApi({ ...services, now }, fixture.credentials);
+    const { get, post, askGate } = await openFixtureApi({ ...services, now }, fixture.credentials);
     const readings = await readEverything(get, fixture.paths);
     for (const { route, path, status, body } of readings) {
       expect.soft(status, path).toBeLessThan(500);
@@ -67,6 +68,11 @@ describe.each(listFrozenFormats())("%s", (format) => {
     // What the worker does first after an upgrade. The gate waits for it.
     for (const { id } of await services.db.organization.findMany()) await applyPolicies({ ...services, now }, id);
     expect(await askGate(Object.keys(fixture.gate))).toEqual(fixture.gate);
+    expect(await verifyExport(await (await get("/audit/export")).text())).toMatchObject({ verdict: "pass" });
+
+    expect(await findMarker(services.db, "Too harsh.")).toContain("disputes.reason");
+    expect((await post("/erasures", { filter: { agent: "support" }, reason: "All of it" })).status).toBe(200);
+    expect(await findMarker(services.db, "Too harsh.")).toEqual([]);
     expect(await verifyExport(await (await get("/audit/export")).text())).toMatchObject({ verdict: "pass" });
   });
 });

@@ -34,6 +34,18 @@ const judgmentOf = (evidence, id) => evidence.judgments.find(({ execution_id }) 
 const early = Array.from({ length: 16 }, (_, index) => `early-${index}`);
 const [taken, left] = [early.find((id) => sampleValue("", id) < 0.5), early.find((id) => sampleValue("", id) >= 0.5)];
 
+test("only a bundle of version 1 verifies without a reason that an erasure took, and it says so", () => {
+  const erased = (rules, change = () => {}) => {
+    const bundle = load("promotion", rules);
+    Object.assign(bundle.evidence.alerts[0].resolution, { reason: null, erased: true });
+    change(bundle.evidence);
+    return verifyBundle(bundle);
+  };
+  expect(erased(1)).toMatchObject({ ok: true, trusted: expect.arrayContaining([expect.stringContaining("erasure")]) });
+  expect(erased(1, ({ alerts }) => alerts.push({ ...alerts[0], id: "open", resolution: null })).ok).toBe(false);
+  expect(said(erased(2))).toEqual([expect.stringContaining('"alerts" is not what the decision signed')]);
+});
+
 test.each([...RULES.keys()])("bundles that were made under version %i of the rules still verify", (rules) => {
   const names = readdirSync(new URL(`rules-${rules}`, FIXTURES)).map((file) => file.replace(".json", ""));
   expect(names).toEqual(["override", "promotion", "release-gate"]);

@@ -42,7 +42,7 @@ export function verifyBundle(file: unknown, trustedKeys?: readonly PublicKey[]):
 
   return conclude(key_id, decision, [
     signed,
-    checkDigests(commitment, raw),
+    checkDigests(commitment, raw, decision.rules_version),
     ...rules.check(signedFactsOf(envelope), raw),
     { checked: [], trusted: listPremises(facts), problems: [] },
   ]);
@@ -93,14 +93,23 @@ function compareWithReplay(decision: DecisionPredicate, ruling: Ruling | undefin
   return { checked, trusted: [], problems: problemsOf("decision", wrong) };
 }
 
-function checkDigests({ digests, holdout }: Commitment, evidence: Record<string, unknown>): Findings {
-  const isWithheld = holdout && evidence.experiments === null;
+const erasedAlertSchema = z.object({ resolution: z.object({ erased: z.literal(true) }) });
+
+function checkDigests(
+  { digests, holdout }: Commitment,
+  evidence: Record<string, unknown>,
+  rulesVersion: number,
+): Findings {
+  // Version 1 signed the text of resolutions. Which alerts were open is still replayed against the signed facts.
+  const hasLostReasons =
+    rulesVersion === 1 && [evidence.alerts].flat().some((alert) => erasedAlertSchema.safeParse(alert).success);
+  const uncovered = { experiments: holdout && evidence.experiments === null, alerts: hasLostReasons };
   const changed = EVIDENCE_PARTS.filter(
-    (part) => !(part === "experiments" && isWithheld) && digestOf(evidence[part]) !== digests[part],
+    (part) => !uncovered[part as keyof typeof uncovered] && digestOf(evidence[part]) !== digests[part],
   );
   return {
     checked: ["The evidence, against the digests that the decision signed."],
-    trusted: [],
+    trusted: hasLostReasons ? ["The resolved alerts: an erasure took a reason, so their digest can't be checked."] : [],
     problems: changed.map((part) => ({
       code: "digest",
       message: `The evidence's "${part}" is not what the decision signed.`,

@@ -23,7 +23,14 @@ const subjectFields = { kind: z.enum(RECORD_KINDS), id: z.string() };
 
 /** Every line of an export but the first. A seal's records follow its entry, and a checkpoint follows both. */
 export const exportLineSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("entry"), sequence: z.int(), hash: z.string(), entry: digestedSchema }),
+  z.object({
+    type: z.literal("entry"),
+    sequence: z.int(),
+    hash: z.string(),
+    entry: digestedSchema,
+    /** What the digest of `entry` was, before an erasure took typed text from it. */
+    erased_digest: z.string().optional(),
+  }),
   z.object({
     type: z.literal("record"),
     ...subjectFields,

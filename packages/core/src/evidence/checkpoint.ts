@@ -6,7 +6,13 @@ import { makeStatement, type Statement } from "./statement.ts";
 const CHECKPOINT_TYPE = "urn:crivo:audit-checkpoint:v1";
 export const CHECKPOINT_FORMAT = "crivo-audit-checkpoint";
 
-const predicateSchema = z.object({ organization: z.string(), sequence: z.int().min(1), created_at: z.iso.datetime() });
+const predicateSchema = z.object({
+  organization: z.string(),
+  sequence: z.int().min(1),
+  created_at: z.iso.datetime(),
+  /** How many entries, from the first, an erasure may take text from. Format 1 does not say, and all of its may. */
+  erasable_entries: z.int().optional(),
+});
 
 /** The claim that an organization's log had this hash at this entry. */
 export type Checkpoint = z.output<typeof predicateSchema> & { hash: string };

@@ -16,6 +16,15 @@ export class ChainFault extends Error {
   }
 }
 
+const KINDS_WITH_TYPED_TEXT = new Set<unknown>([
+  "alert",
+  "dataset",
+  "evaluation",
+  "evaluations",
+  "executions",
+  "label",
+]);
+
 const sealSchema = z.object({ records: z.int(), digest: z.string() });
 
 /** What an export has shown so far. `signedUpTo` is the last entry under a checkpoint by a pinned key. */
@@ -23,6 +32,7 @@ export type Progress = {
   entries: number;
   records: number;
   erased: number;
+  erasedEntries: number[];
   keptUpTo: Checkpoint | undefined;
   recordsKept: number;
   signedUpTo: number;
@@ -39,6 +49,7 @@ export function followChain(
     entries: 0,
     records: 0,
     erased: 0,
+    erasedEntries: [],
     keptUpTo: undefined,
     recordsKept: 0,
     signedUpTo: 0,
@@ -48,7 +59,7 @@ export function followChain(
   let lastHash = CHAIN_START;
   let seal: (z.output<typeof sealSchema> & { digests: string[] }) | undefined;
 
-  function takeEntry({ sequence, hash, entry }: LineOf<"entry">): void {
+  function takeEntry({ sequence, hash, entry, erased_digest }: LineOf<"entry">): void {
     const due = progress.entries + 1;
     if (sequence !== due)
       throw new ChainFault(
@@ -56,8 +67,10 @@ export function followChain(
         due,
         `Entry ${due} is missing or out of order: ${sequence} is in its place.`,
       );
-    if (entry.organization !== head.organization || hash !== hashLink(sequence, lastHash, digestOf(entry)))
+    const digest = (mayBeErased(sequence, entry.subject_kind) && erased_digest) || digestOf(entry);
+    if (entry.organization !== head.organization || hash !== hashLink(sequence, lastHash, digest))
       throw new ChainFault("entry_changed", due, `Entry ${due} does not match its hash.`);
+    if (digest === erased_digest) progress.erasedEntries.push(sequence);
 
     for (const checkpoint of keptAt.get(sequence) ?? []) {
       if (checkpoint.hash !== hash) throw rewritten(sequence, `the kept checkpoint of ${checkpoint.created_at}`);
@@ -69,6 +82,13 @@ export function followChain(
     const claimed = sealSchema.safeParse(entry.after).data;
     if (!claimed) throw new ChainFault("seal_changed", due, `Entry ${due} is a seal without a count and a digest.`);
     seal = { ...claimed, digests: [] };
+  }
+
+  /** Nothing covers what is left of an erased entry, so a kept checkpoint says which entries can be one. */
+  function mayBeErased(sequence: number, kind: unknown): boolean {
+    return (
+      KINDS_WITH_TYPED_TEXT.has(kind) && kept.every(({ erasable_entries = sequence }) => sequence <= erasable_entries)
+    );
   }
 
   /** Hashes that were computed again hide which entry changed, so all since the last kept checkpoint are in doubt. */

@@ -57,7 +57,7 @@ const entriesBetween = (first: number, last: number): string =>
   first === last ? `Entry ${first}` : `Entries ${first} to ${last}`;
 
 function conclude(progress: Progress, waiting: number, trust: Trust): Verification {
-  const { entries, records, erased, keptUpTo, recordsKept, signedUpTo } = progress;
+  const { entries, records, erased, erasedEntries, keptUpTo, recordsKept, signedUpTo } = progress;
   const keptEntries = keptUpTo?.sequence ?? 0;
   const proven = [
     `The log agrees with itself: ${countOf(entries, "entry", "entries")} and ${countOf(records, "sealed record")}.`,
@@ -76,6 +76,8 @@ function conclude(progress: Progress, waiting: number, trust: Trust): Verificati
       `${entriesBetween(keptEntries + 1, entries)}: newer than the kept checkpoint, which can't vouch for them.`,
     waiting > 0 && `${countOf(waiting, "judgment or decision", "judgments and decisions")}: not sealed yet.`,
     erased > 0 && `The content of ${countOf(erased, "judgment")}: it was removed, and only its digests remain.`,
+    erasedEntries.length > 0 &&
+      `What ${erasedEntries.length === 1 ? "entry" : "entries"} ${erasedEntries.join(", ")} said: an erasure took typed text, so the rest is the server's word.`,
   ];
   const given = (lines: unknown[]): string[] => lines.filter((line) => typeof line === "string");
   return {

@@ -3,7 +3,7 @@ import { makeEpisode } from "@crivo/core/memory/make-episode";
 import type { Episode, MemorySettings } from "@crivo/core/memory/memory";
 import type { Transaction } from "../database/connect.ts";
 import { type Sql, sql } from "../database/sql.ts";
-import { parseStoredExecution } from "../executions/read-executions.ts";
+import { readPayloads } from "../executions/read-payloads.ts";
 import { movedRunIds } from "../experiments/hide-holdout.ts";
 import { GOLD_LABELS, type GoldLabel } from "../labels/gold-labels.ts";
 import type { JudgeVersion } from "../memory/memory-version.ts";
@@ -38,7 +38,7 @@ export async function readGold(db: Transaction, { evaluator, definition }: Judge
   return gold;
 }
 
-type Row = Pick<GoldLabel, "id" | "measure" | "value" | "rationale"> & { content: string; score: unknown };
+type Row = Pick<GoldLabel, "id" | "measure" | "value" | "rationale"> & { execution_id: bigint; score: unknown };
 
 /** Of those labels that are still gold. A draft has seldom judged anything, so another version's score stands in. */
 export async function makeEpisodes(
@@ -50,20 +50,26 @@ export async function makeEpisodes(
   const episodes: Episode[] = [];
   for (let start = 0; start < labelIds.length; start += PAYLOADS_AT_ONCE) {
     const rows = await db.$queryRaw<Row[]>`
-      SELECT gold.id, gold.measure, gold.value, gold.rationale, payload.content, (
+      SELECT gold.id, gold.measure, gold.value, gold.rationale, gold.execution_id, (
         SELECT e.scores -> gold.measure FROM evaluations e
         WHERE e.execution_id = x.id AND e.evaluator_id = gold.evaluator_id AND NOT e.superseded
           AND e.scores ->> gold.measure IS NOT NULL
         ORDER BY e.evaluator_version_id = ${version.id}::uuid DESC, e.id DESC LIMIT 1
       ) AS score
-      FROM ${teachingLabels(evaluator.org_id)} JOIN execution_payloads payload ON payload.execution_id = x.id
+      FROM ${teachingLabels(evaluator.org_id)}
       WHERE gold.id = ANY(${labelIds.slice(start, start + PAYLOADS_AT_ONCE)}::uuid[]) ORDER BY gold.id`;
-    for (const { id, rationale, content, score, ...label } of rows) {
+    const payloads = await readPayloads(
+      db,
+      evaluator.org_id,
+      rows.map(({ execution_id }) => execution_id),
+    );
+    for (const { id, rationale, execution_id, score, ...label } of rows) {
+      const execution = payloads.get(execution_id);
       const measure = definition.measures.find(({ name }) => name === label.measure);
       const value = measure && readScore(measure, label.value);
-      if (!measure || value === undefined) continue;
+      if (!execution || !measure || value === undefined) continue;
       const labelled = { label_id: id, measure, value, rationale, judge_value: readScore(measure, score) ?? null };
-      episodes.push(makeEpisode({ ...labelled, execution: parseStoredExecution(content) }, settings));
+      episodes.push(makeEpisode({ ...labelled, execution }, settings));
     }
   }
   return episodes;

@@ -15,7 +15,14 @@ export type EntryContent = {
   after: unknown;
 };
 
-export type ChainedEntry = { id: bigint; sequence: number; hash: string; entry: EntryContent };
+/** `erased_digest` is the digest of an entry that an erasure has since taken text from. */
+export type ChainedEntry = {
+  id: bigint;
+  sequence: number;
+  hash: string;
+  erased_digest: string | null;
+  entry: EntryContent;
+};
 
 type Row = Omit<ChainedEntry, "entry"> & { created_at: Date; content: string };
 
@@ -23,7 +30,7 @@ type Row = Omit<ChainedEntry, "entry"> & { created_at: Date; content: string };
 export async function readChainedEntries(db: Transaction, selection: Sql): Promise<ChainedEntry[]> {
   // As text, so that nothing stands between the stored JSON and its digest.
   const rows = await db.$queryRaw<Row[]>`
-    SELECT id, sequence, hash, created_at,
+    SELECT id, sequence, hash, created_at, CASE WHEN erased_at IS NOT NULL THEN digest END AS erased_digest,
            json_build_object('organization', org_id, 'actor', actor, 'action', action, 'subject_kind', subject_kind,
                              'subject', subject, 'before', before, 'after', after)::text AS content
     FROM (SELECT a.*, l.sequence, l.hash FROM ${CHAINED_ENTRIES} WHERE ${selection}) page`;

@@ -49,7 +49,8 @@ export const createCheckpoint = defineUseCase({
       orderBy: { sequence: "desc" },
     });
     const created_at = ctx.now();
-    const claim = { organization: org_id, sequence, hash, created_at: created_at.toISOString() };
+    const { erasable_entries } = await db.organization.findUniqueOrThrow({ where: { id: org_id } });
+    const claim = { organization: org_id, sequence, hash, erasable_entries, created_at: created_at.toISOString() };
     const envelope = await signStatement(db, ctx, stateCheckpoint(claim));
     const key_id = envelope.signatures[0]?.keyid as string;
     await db.auditCheckpoint.createMany({

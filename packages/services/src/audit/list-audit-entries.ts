@@ -46,18 +46,26 @@ export const listAuditEntries = defineUseCase({
       actor_type && sql`a.actor ->> 'type' = ${actor_type}`,
       from && sql`a.created_at >= ${from}`,
       to && sql`a.created_at < ${to}`,
-      q && sql`concat_ws(E'\n', a.actor ->> 'name', a.action, a.subject, a.before, a.after) ILIKE ${containing(q)}`,
+      q &&
+        sql`concat_ws(E'\n', a.actor ->> 'name', a.action, a.subject, a.before, a.after,
+        (SELECT reason FROM audit_reasons WHERE entry_id = a.id)) ILIKE ${containing(q)}`,
     );
     const { skip, take } = rangeOf(input);
     const [entries, { total }] = await Promise.all([
       readChainedEntries(ctx.db, sql`${where} ORDER BY l.sequence DESC LIMIT ${take} OFFSET ${skip}`),
       queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM ${CHAINED_ENTRIES} WHERE ${where}`),
     ]);
+    const reasons = await ctx.db.auditReason.findMany({ where: { entry_id: { in: entries.map(({ id }) => id) } } });
+    const withReason = (id: bigint, after: unknown): unknown => {
+      const reason = reasons.find(({ entry_id }) => entry_id === id)?.reason;
+      return reason ? { reason, ...(after as object) } : after;
+    };
     const views = entries.map(({ id, sequence, hash, entry: { organization: _, ...entry } }) => ({
       id: String(id),
       sequence,
       ...entry,
       actor: signatureSchema.parse(entry.actor),
+      after: withReason(id, entry.after),
       hash,
     }));
     return toPage(input, views, total);

@@ -30,8 +30,8 @@ export async function* scanAuditLog(ctx: Context): AsyncGenerator<ExportLine[]> 
 
     for (const group of inGroups(entries)) {
       const records = await readSealed(ctx, group);
-      yield group.flatMap(({ id, sequence, hash, entry }): ExportLine[] => [
-        { type: "entry", sequence, hash, entry },
+      yield group.flatMap(({ id, sequence, hash, entry, erased_digest }): ExportLine[] => [
+        { type: "entry", sequence, hash, entry, ...(erased_digest && { erased_digest }) },
         ...(records.get(id) ?? []),
         ...[checkpoints.get(sequence) ?? []].flat(),
       ]);

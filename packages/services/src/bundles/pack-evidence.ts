@@ -17,8 +17,12 @@ export async function packEvidence(evidence: Evidence): Promise<PackedEvidence> 
   const text = `{${parts.map(([part, json]) => `"${part}":${json}`).join(",")}}`;
   return {
     commitment: { digests, holdout: runs.some((run) => run.split === "holdout" || isUnnamed(run)) },
-    content: new Uint8Array(await promisify(gzip)(text, { level: 1 })),
+    content: await compressEvidence(text),
   };
+}
+
+export async function compressEvidence(json: string): Promise<PackedEvidence["content"]> {
+  return new Uint8Array(await promisify(gzip)(json, { level: 1 }));
 }
 
 export async function unpackEvidence(content: Uint8Array): Promise<Record<string, unknown>> {

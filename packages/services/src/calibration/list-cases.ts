@@ -7,6 +7,7 @@ import { z } from "zod";
 import { invalidField } from "../errors.ts";
 import { loadVersion } from "../evaluators/load-version.ts";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { loadTextMasker } from "../privacy/masking-rules.ts";
 import { defineUseCase } from "../use-case.ts";
 import { calibrationFields, findMeasure, finishedOf, labelledOf, loadLabelCases } from "./load-cases.ts";
 
@@ -71,6 +72,7 @@ export const listCalibrationCases = defineUseCase({
     const texts = await ctx.db.evaluationText.findMany({
       where: { evaluation_id: { in: shown.flatMap(({ evaluation_id }) => evaluation_id ?? []) } },
     });
+    const mask = await loadTextMasker(ctx.db, ctx.orgId);
     const rows = shown.map((one) => {
       const { execution_id, evaluation_id, result, missed_severe, human, judge, confidence, selection } = one;
       const rationale = texts.find((text) => text.evaluation_id === evaluation_id)?.rationale;
@@ -85,7 +87,7 @@ export const listCalibrationCases = defineUseCase({
         confidence,
         selection,
         human_rationale: labels.find(({ id }) => id === one.label_id)?.rationale ?? null,
-        judge_rationale: rationale ? z.string().parse(JSON.parse(rationale)) : null,
+        judge_rationale: rationale ? mask(z.string().parse(JSON.parse(rationale))) : null,
       };
     });
     return toPage(input, rows, cases.length);

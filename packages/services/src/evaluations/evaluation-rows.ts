@@ -4,9 +4,10 @@ import { type Action, actionSchema } from "@crivo/core/policies/policy";
 import { erasureSchema } from "@crivo/core/privacy/settings";
 import { z } from "zod";
 import { noteSchema } from "../access/actor.ts";
-import type { Transaction } from "../database/connect.ts";
+import type { Context } from "../context.ts";
 import { type Sql, sql } from "../database/sql.ts";
 import { toErasure } from "../privacy/erased.ts";
+import { loadTextMasker } from "../privacy/masking-rules.ts";
 
 export const evaluationRowView = z.object({
   id: z.string(),
@@ -61,7 +62,7 @@ export type RowSelection = { where: Sql; orderBy: Sql; skip: number; take: numbe
 
 /** Picks the page from the narrow table first, and joins names and texts to those rows only. */
 export async function loadEvaluationRows(
-  db: Transaction,
+  { db, orgId }: Context,
   { where, orderBy, skip, take }: RowSelection,
 ): Promise<EvaluationRowView[]> {
   const rows = await db.$queryRaw<Row[]>`
@@ -84,6 +85,7 @@ export async function loadEvaluationRows(
     JOIN evaluator_versions evaluator_version ON evaluator_version.id = e.evaluator_version_id
     JOIN evaluation_texts text ON text.evaluation_id = e.id
     ORDER BY ${orderBy}`;
+  const mask = await loadTextMasker(db, orgId);
 
   return rows.map(({ breaches, rationale, erased_at, erasure_cause, created_at, finished_at, ...row }) => ({
     ...row,
@@ -95,7 +97,7 @@ export async function loadEvaluationRows(
         .reverse()
         .map(({ measure, action }) => [measure, action]),
     ),
-    rationale: rationale === null ? null : z.string().parse(JSON.parse(rationale)),
+    rationale: rationale === null ? null : mask(z.string().parse(JSON.parse(rationale))),
     created_at: created_at.toISOString(),
     finished_at: finished_at?.toISOString() ?? null,
   }));

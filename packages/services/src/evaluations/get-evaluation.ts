@@ -3,18 +3,20 @@ import { measureSchema } from "@crivo/core/evaluators/measure";
 import { firedPolicySchema } from "@crivo/core/policies/find-breaches";
 import { actionSchema } from "@crivo/core/policies/policy";
 import { z } from "zod";
-import { allOf, sql } from "../database/sql.ts";
+import { allOf, queryOne, sql } from "../database/sql.ts";
 import { notFound } from "../errors.ts";
 import { definitionOf, samplingOf } from "../evaluators/stored-evaluator.ts";
 import {
   type AttemptRecord,
   attemptRecordSchema,
   lastReplyIn,
+  maskRecord,
   promptRecordSchema,
   usageSchema,
 } from "../judging/attempt-record.ts";
 import { readRecollection, recollectionView } from "../memory/read-recollection.ts";
 import { pairView, readPair } from "../pairwise/read-pair.ts";
+import { IS_OLDER_THAN_MASKING, loadTextMasker } from "../privacy/masking-rules.ts";
 import { defineUseCase } from "../use-case.ts";
 import { evaluationRowView, loadEvaluationRows } from "./evaluation-rows.ts";
 import { evaluationsMatching } from "./filters.ts";
@@ -57,7 +59,7 @@ export const getEvaluation = defineUseCase({
   async run(ctx, { id }) {
     const { db } = ctx;
     const where = allOf(await evaluationsMatching(ctx, {}), sql`e.id = ${id}::uuid`);
-    const [row] = await loadEvaluationRows(db, { where, orderBy: sql`e.id`, skip: 0, take: 1 });
+    const [row] = await loadEvaluationRows(ctx, { where, orderBy: sql`e.id`, skip: 0, take: 1 });
     if (!row) throw notFound("evaluation", id);
 
     const stored = await db.evaluation.findUniqueOrThrow({ where: { id } });
@@ -73,20 +75,27 @@ export const getEvaluation = defineUseCase({
         omit: { evaluation_id: true },
       }),
     ]);
+    // Only then, since a rule may match the judge's own instructions too, and those were sent as they are.
+    const { is_older } = await queryOne<{ is_older: boolean }>(
+      db,
+      sql`SELECT ${IS_OLDER_THAN_MASKING} AS is_older FROM evaluations e WHERE e.id = ${id}::uuid`,
+    );
+    const mask = is_older ? await loadTextMasker(db, ctx.orgId) : (text: string) => text;
+    const promptText = storedPrompt ? maskRecord(mask, storedPrompt.content) : undefined;
     const definition = definitionOf(version);
     const { provider, model } = definition.kind === "rule" ? { provider: null, model: null } : definition;
     const settings = samplingOf(revision);
     // A pair has no one prompt or reply: each order has its own.
     const isPair = stored.baseline_execution_id !== null;
-    const prompt = isPair ? null : storedPrompt && promptRecordSchema.parse(JSON.parse(storedPrompt.content));
+    const prompt = isPair || !promptText ? null : promptRecordSchema.parse(JSON.parse(promptText));
     const attempts = storedAttempts.map(({ record, started_at }, index) => ({
       number: index + 1,
       started_at: started_at.toISOString(),
-      ...attemptRecordSchema.parse(JSON.parse(record)),
+      ...attemptRecordSchema.parse(JSON.parse(maskRecord(mask, record))),
     }));
     const digest = definition.kind === "judge" ? definition.memory : undefined;
     const memory = digest && prompt?.recollection ? await readRecollection(ctx, digest, prompt.recollection) : null;
-    const pair = await readPair(db, stored, storedPrompt?.content, attempts);
+    const pair = await readPair(db, stored, promptText, attempts);
 
     return {
       ...row,

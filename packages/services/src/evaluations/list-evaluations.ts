@@ -66,7 +66,7 @@ export const listEvaluations = defineUseCase({
     const { skip, take } = rangeOf(input);
 
     const [rows, total] = await Promise.all([
-      loadEvaluationRows(ctx.db, {
+      loadEvaluationRows(ctx, {
         where: allOf(matching, pastCursor),
         orderBy: orderOf(input),
         skip: cursor ? 0 : skip,

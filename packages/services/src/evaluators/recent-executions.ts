@@ -2,7 +2,7 @@ import type { Execution } from "@crivo/core/executions/execution";
 import { visibleAgents } from "../agents/find-agents.ts";
 import type { Context } from "../context.ts";
 import { allOf, isAmong, type Sql, sql } from "../database/sql.ts";
-import { parseStoredExecution } from "../executions/read-executions.ts";
+import { readPayloads } from "../executions/read-payloads.ts";
 import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
 
 /** The executions that the caller may see, of these agents or of all, as a condition on `executions x`. */
@@ -24,9 +24,14 @@ export async function ofAgents(ctx: Context, agents?: string[]): Promise<Sql> {
 }
 
 /** The contents of the newest executions that meet `where` and still have any. */
-export async function loadRecentExecutions({ db }: Context, where: Sql, limit: number = 20): Promise<Execution[]> {
-  const rows = await db.$queryRaw<{ content: string }[]>`
-    SELECT content FROM (SELECT x.id FROM executions x WHERE ${where} AND x.erased_at IS NULL ORDER BY x.id DESC LIMIT ${limit}) recent
-    JOIN execution_payloads ON execution_id = recent.id ORDER BY recent.id DESC`;
-  return rows.map(({ content }) => parseStoredExecution(content));
+export async function loadRecentExecutions(
+  { db, orgId }: Context,
+  where: Sql,
+  limit: number = 20,
+): Promise<Execution[]> {
+  const rows = await db.$queryRaw<{ id: bigint }[]>`
+    SELECT x.id FROM executions x WHERE ${where} AND x.erased_at IS NULL ORDER BY x.id DESC LIMIT ${limit}`;
+  const ids = rows.map(({ id }) => id);
+  const payloads = await readPayloads(db, orgId, ids);
+  return ids.flatMap((id) => payloads.get(id) ?? []);
 }

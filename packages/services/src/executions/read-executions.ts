@@ -1,8 +1,6 @@
-import type { Execution } from "@crivo/core/executions/execution";
 import { showExecution, shownExecutionSchema } from "@crivo/core/executions/show-execution";
 import { erasureSchema } from "@crivo/core/privacy/settings";
 import { signalSchema } from "@crivo/core/signals/signal";
-import { parseJson } from "@crivo/core/values/json";
 import { idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import { visibleAgentIds } from "../agents/find-agents.ts";
@@ -13,6 +11,7 @@ import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
 import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf } from "../lists/page.ts";
 import { toErasure } from "../privacy/erased.ts";
 import { defineUseCase } from "../use-case.ts";
+import { readPayload } from "./read-payloads.ts";
 
 const executionRowView = z.object({
   id: z.string(),
@@ -52,11 +51,6 @@ const filtersSchema = z.strictObject({
   q: textUpTo(MAX_ID_CHARS).trim().optional().describe("Part of the id, in any letter case."),
   ...dateRangeFields,
 });
-
-/** Stored payloads were validated on their way in. */
-export function parseStoredExecution(content: string): Execution {
-  return parseJson(content) as Execution;
-}
 
 async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, revision?: number): Promise<Sql> {
   const agentIds = await visibleAgentIds(ctx, filters.agent);
@@ -143,13 +137,12 @@ export const getExecution = defineUseCase({
   output: shownExecutionSchema.extend(executionRowView.shape),
   async run(ctx, { id, revision }) {
     const where = allOf(await matching(ctx, {}, revision), sql`x.external_id = ${id}`);
+    const [found] = await ctx.db.$queryRaw<{ id: bigint }[]>`SELECT x.id FROM executions x WHERE ${where}`;
     // The content first, so that an erasure in between shows in the row.
-    const [payload] = await ctx.db.$queryRaw<{ execution_id: bigint; content: string | null }[]>`
-      SELECT x.id AS execution_id, content FROM executions x LEFT JOIN execution_payloads ON execution_id = x.id WHERE ${where}`;
-    const [row] = payload ? await loadRows(ctx, sql`x.id = ${payload.execution_id}`, 0, 1) : [];
+    const execution = found && (await readPayload(ctx.db, ctx.orgId, found.id));
+    const [row] = found ? await loadRows(ctx, sql`x.id = ${found.id}`, 0, 1) : [];
     if (!row) throw notFound("execution", id);
-    if (row.erased_at || !payload?.content) return toRowView(row);
-    const execution = parseStoredExecution(payload.content);
+    if (row.erased_at || !execution) return toRowView(row);
     return {
       ...showExecution(execution),
       ...toRowView(row),

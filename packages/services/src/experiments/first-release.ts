@@ -10,7 +10,7 @@ import type { Rule } from "@crivo/core/rules/rule";
 import { LRUCache } from "lru-cache";
 import type { Transaction } from "../database/connect.ts";
 import { loadCases } from "../datasets/stored-dataset.ts";
-import { parseStoredExecution } from "../executions/read-executions.ts";
+import { parseStoredExecution } from "../executions/read-payloads.ts";
 import { outlineCase, outlineRun, type RunOutline, SOME_TOKENS } from "./outlines.ts";
 import { datasetVersionOf, type StoredExperiment } from "./stored-experiment.ts";
 

@@ -12,7 +12,7 @@ import { findMovedCases, mayReadHoldout } from "../datasets/holdout.ts";
 import { loadCases } from "../datasets/stored-dataset.ts";
 import { notFound } from "../errors.ts";
 import { loadEvaluationRows } from "../evaluations/evaluation-rows.ts";
-import { parseStoredExecution } from "../executions/read-executions.ts";
+import { readPayloads } from "../executions/read-payloads.ts";
 import { cutPage, pageFields, pageOf } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { assessRuns, resultsOf } from "./assess-runs.ts";
@@ -122,13 +122,15 @@ export const getExperimentCase = defineUseCase({
     const mayRead = await loadMayRead(ctx, experiment);
     if (!pair || !frozen || !mayRead(pair)) throw notFound("case", case_id);
 
-    const executionIds = sql`ARRAY(SELECT execution_id FROM experiment_runs WHERE experiment_id = ${id}::uuid AND case_id = ${case_id})`;
-    const payloads = await db.$queryRaw<{ content: string }[]>`
-      SELECT content FROM execution_payloads WHERE execution_id = ANY(${executionIds})`;
-    const executions = payloads.map(({ content }) => parseStoredExecution(content));
+    const stored = await db.experimentRun.findMany({
+      where: { experiment_id: id, case_id },
+      select: { execution_id: true },
+    });
+    const executionIds = stored.flatMap(({ execution_id }) => execution_id ?? []);
+    const executions = [...(await readPayloads(db, ctx.orgId, executionIds)).values()];
     const graders = await loadFrozenEvaluators(db, experiment);
-    const evaluations = await loadEvaluationRows(db, {
-      where: sql`e.execution_id = ANY(${executionIds}) AND e.entry_path = 'experiment' AND e.baseline_execution_id IS NULL`,
+    const evaluations = await loadEvaluationRows(ctx, {
+      where: sql`e.execution_id = ANY(${executionIds.map(String)}::bigint[]) AND e.entry_path = 'experiment' AND e.baseline_execution_id IS NULL`,
       orderBy: sql`e.id`,
       skip: 0,
       take: runs.length * graders.length,

@@ -23,7 +23,7 @@ export async function scanEvaluations(ctx: Context, filters: object): Promise<Sc
       for (;;) {
         const ids = (await db.$queryRaw<{ id: string }[]>`FETCH 1000 FROM exported`).map(({ id }) => id);
         if (ids.length === 0) break;
-        yield loadEvaluationRows(db, { where: sql`e.id = ANY(${ids}::uuid[])`, orderBy, skip: 0, take: ids.length });
+        yield loadEvaluationRows(ctx, { where: sql`e.id = ANY(${ids}::uuid[])`, orderBy, skip: 0, take: ids.length });
       }
       await db.$executeRaw`CLOSE exported`;
     },

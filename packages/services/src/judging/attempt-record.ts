@@ -75,6 +75,15 @@ export function withoutReply(attempt: AttemptRecord): AttemptRecord {
   };
 }
 
+const QUOTING_FIELDS = new Set(["content", "raw_verdict", "reasoning", "message"]);
+
+/** Masks the words in the JSON text of a prompt's or an attempt's record, and leaves its ids and figures. */
+export function maskRecord(mask: (text: string) => string, record: string): string {
+  return JSON.stringify(
+    JSON.parse(record, (key, value) => (QUOTING_FIELDS.has(key) && typeof value === "string" ? mask(value) : value)),
+  );
+}
+
 /** Unknown if any attempt's cost is. */
 export function totalCostOf(attempts: readonly AttemptRecord[]): string | null {
   const costs = attempts.flatMap(({ cost_usd }) => cost_usd ?? []);

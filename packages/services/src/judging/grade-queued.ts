@@ -5,7 +5,7 @@ import { createGrader, type Grader, type RuleVerdict } from "@crivo/core/rules/g
 import { openLinks } from "@crivo/judges/open-links";
 import type { Services } from "../context.ts";
 import { definitionOf } from "../evaluators/stored-evaluator.ts";
-import { parseStoredExecution } from "../executions/read-executions.ts";
+import { parseStoredExecution } from "../executions/read-payloads.ts";
 import { takeLease } from "../queue/lease.ts";
 import { commitJudgments } from "./commit-judgments.ts";
 import { CONTENT_GONE, type Judgment, type NextState } from "./judge-once.ts";

@@ -4,7 +4,7 @@ import type { Order } from "@crivo/core/pairwise/orders";
 import type { Winner } from "@crivo/core/pairwise/winner";
 import type { FailedOutcome, JudgeCall, JudgeVerdict } from "@crivo/judges/types";
 import type { Services } from "../context.ts";
-import { parseStoredExecution } from "../executions/read-executions.ts";
+import { parseStoredExecution } from "../executions/read-payloads.ts";
 import { type Rendering, renderForJudge } from "../memory/render-for-judge.ts";
 import { promptRecordSchema } from "./attempt-record.ts";
 import { findUnpricedModel, type Judge, type Problem } from "./open-judge.ts";

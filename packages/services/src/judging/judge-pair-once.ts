@@ -3,7 +3,7 @@ import { describeOrder, type Order } from "@crivo/core/pairwise/orders";
 import { joinOrders, judgeOfOneOrder, rereadOrderVerdict, toOrderVerdict } from "@crivo/judges/pairwise/pair-verdict";
 import { type RenderedPair, renderPair } from "@crivo/judges/pairwise/render-pair";
 import type { Services } from "../context.ts";
-import { parseStoredExecution } from "../executions/read-executions.ts";
+import { parseStoredExecution } from "../executions/read-payloads.ts";
 import { attemptRecordSchema, lastReplyIn, readPairPrompts, writePairPrompts } from "./attempt-record.ts";
 import { CONTENT_GONE, type Judgment, judgeOnce } from "./judge-once.ts";
 import type { Judge, Problem } from "./open-judge.ts";

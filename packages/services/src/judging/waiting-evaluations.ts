@@ -1,8 +1,13 @@
 import type { EntryPath } from "@crivo/core/evaluations/evaluation";
 import type { OrderWinners } from "@crivo/core/pairwise/orders";
+import type { Masker } from "@crivo/core/privacy/create-masker";
+import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import type { Services } from "../context.ts";
 import { queryOne, type Sql, sql } from "../database/sql.ts";
+import { parseStoredExecution } from "../executions/read-payloads.ts";
 import { memoryEpochOf } from "../memory/open-index.ts";
+import { IS_OLDER_THAN_MASKING, loadMasker } from "../privacy/masking-rules.ts";
+import { maskRecord } from "./attempt-record.ts";
 
 /** A queued evaluation with all that judging it takes. */
 export type WaitingEvaluation = {
@@ -50,14 +55,14 @@ export function rulesOf(orgId: string): Sql {
 }
 
 /** The next in line, `always` work first. */
-export function loadWaitingEvaluations(
+export async function loadWaitingEvaluations(
   { db, now }: Services,
   line: Sql,
   except: string[],
   limit: number,
 ): Promise<WaitingEvaluation[]> {
-  return db.$queryRaw<WaitingEvaluation[]>`
-    SELECT e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, evaluator.name AS evaluator,
+  const rows = await db.$queryRaw<(WaitingEvaluation & { masked_in: string | null })[]>`
+    SELECT CASE WHEN ${IS_OLDER_THAN_MASKING} THEN e.org_id END AS masked_in, e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, evaluator.name AS evaluator,
            e.evaluator_version_id, e.entry_path, e.transient_failures, e.invalid_replies, prompt.content AS stored_prompt,
            (SELECT external_id FROM executions WHERE id = e.execution_id), ${memoryEpochOf(sql`e.org_id`)} AS memory_epoch,
            (SELECT content FROM execution_payloads WHERE execution_id = e.execution_id AND prompt.content IS NULL) AS payload,
@@ -75,6 +80,24 @@ export function loadWaitingEvaluations(
     JOIN evaluators evaluator ON evaluator.id = e.evaluator_id
     LEFT JOIN LATERAL (SELECT content FROM evaluation_prompts WHERE evaluation_id = e.id LIMIT 1) prompt ON true
     ORDER BY e.entry_path <> 'always', e.id`;
+  const orgId = rows.find(({ masked_in }) => masked_in)?.masked_in;
+  const mask = orgId ? await loadMasker(db, orgId) : null;
+  return rows.map(({ masked_in, ...waiting }) => (masked_in && mask ? maskWaiting(mask, waiting) : waiting));
+}
+
+/** What arrived before a masking rule is stored as it came, and the judge gets it masked all the same. */
+function maskWaiting(
+  mask: Masker,
+  { payload, stored_prompt, pair, ...evaluation }: WaitingEvaluation,
+): WaitingEvaluation {
+  const maskPayload = (text: string | null): string | null =>
+    text && JSON.stringify(maskExecution(mask, parseStoredExecution(text)));
+  return {
+    ...evaluation,
+    payload: maskPayload(payload),
+    stored_prompt: stored_prompt && maskRecord((text) => mask("", text) as string, stored_prompt),
+    pair: pair && { ...pair, baseline_payload: maskPayload(pair.baseline_payload) },
+  };
 }
 
 /** Whether an erasure has taken any of the content that was loaded with the evaluation, or changed a memory. */

@@ -10,6 +10,7 @@ import { mapInTurns } from "@crivo/judges/memory/in-turns";
 import type { Transaction } from "../database/connect.ts";
 import { notFound } from "../errors.ts";
 import type { Prisma } from "../generated/client.ts";
+import { loadTextMasker } from "../privacy/masking-rules.ts";
 
 export const episodeView = episodeSchema.omit({ sibling_keys: true });
 
@@ -30,6 +31,14 @@ export async function loadMemoryOutline(db: Transaction, orgId: string, digest: 
   };
 }
 
+/** An episode may be older than the masking rules. */
+export function maskEpisode<One extends Pick<Episode, "input" | "output">>(
+  mask: (text: string) => string,
+  episode: One,
+): One {
+  return { ...episode, input: episode.input && mask(episode.input), output: episode.output && mask(episode.output) };
+}
+
 export function episodesOf(memoryId: string): Prisma.EpisodeWhereInput {
   return { memories: { some: { memory_id: memoryId } } };
 }
@@ -37,9 +46,13 @@ export function episodesOf(memoryId: string): Prisma.EpisodeWhereInput {
 export async function loadMemory(db: Transaction, orgId: string, digest: string): Promise<Memory> {
   const { id, ...outline } = await loadMemoryOutline(db, orgId, digest);
   const rows = await db.episode.findMany({ where: episodesOf(id), orderBy: { label_id: "asc" } });
+  const mask = await loadTextMasker(db, orgId);
   const episodes = await mapInTurns(
     rows,
-    (row): Episode => ({ ...episodeSchema.parse(row), vector: row.vector && vectorFromBytes(row.vector) }),
+    (row): Episode => ({
+      ...maskEpisode(mask, episodeSchema.parse(row)),
+      vector: row.vector && vectorFromBytes(row.vector),
+    }),
   );
   return { ...outline, episodes };
 }

@@ -4,9 +4,10 @@ import { z } from "zod";
 import { readGold } from "../alignments/read-gold.ts";
 import { notFound } from "../errors.ts";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
+import { loadTextMasker } from "../privacy/masking-rules.ts";
 import { defineUseCase } from "../use-case.ts";
 import { findHiddenLabels, withholdGuidelines } from "./hidden-episodes.ts";
-import { episodesOf, episodeView, loadMemoryOutline } from "./load-memory.ts";
+import { episodesOf, episodeView, loadMemoryOutline, maskEpisode } from "./load-memory.ts";
 import { loadJudgeVersion, memoryVersionFields } from "./memory-version.ts";
 
 export const getMemory = defineUseCase({
@@ -82,6 +83,11 @@ export const listEpisodes = defineUseCase({
       orderBy: { label_id: "desc" },
       ...rangeOf(input),
     });
-    return toPage(input, z.array(episodeView).parse(rows), await db.episode.count({ where }));
+    const mask = await loadTextMasker(db, orgId);
+    return toPage(
+      input,
+      rows.map((row) => maskEpisode(mask, episodeView.parse(row))),
+      await db.episode.count({ where }),
+    );
   },
 });

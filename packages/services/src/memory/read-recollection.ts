@@ -3,8 +3,9 @@ import { z } from "zod";
 import type { Context } from "../context.ts";
 import { sql } from "../database/sql.ts";
 import { executionsOf } from "../evaluators/recent-executions.ts";
+import { loadTextMasker } from "../privacy/masking-rules.ts";
 import { findHiddenLabels, withholdGuidelines } from "./hidden-episodes.ts";
-import { episodesOf, episodeView, loadMemoryOutline } from "./load-memory.ts";
+import { episodesOf, episodeView, loadMemoryOutline, maskEpisode } from "./load-memory.ts";
 
 export const recollectionView = z.object({
   digest: z.string(),
@@ -42,11 +43,12 @@ export async function readRecollection(
     ...rows.filter(({ execution_id }) => !readable.has(execution_id)).map(({ label_id }) => label_id),
     ...seen.flatMap(({ source_label_ids }) => source_label_ids).filter((labelId) => hidden.has(labelId)),
   ]);
+  const mask = await loadTextMasker(ctx.db, ctx.orgId);
   return {
     digest,
     method,
     guidelines: withholdGuidelines(seen, hidden),
-    episodes: episodes.map((row) => episodeView.parse(row)),
+    episodes: episodes.map((row) => maskEpisode(mask, episodeView.parse(row))),
     withheld_episodes: withheld.size,
   };
 }

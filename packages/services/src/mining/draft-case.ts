@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { Context } from "../context.ts";
 import { caseView } from "../datasets/views.ts";
 import { measuresOfVersion } from "../evaluators/stored-evaluator.ts";
-import { parseStoredExecution } from "../executions/read-executions.ts";
+import { readPayload } from "../executions/read-payloads.ts";
 import { contentErased } from "../privacy/erased.ts";
 import { defineUseCase } from "../use-case.ts";
 import { findSource, type Source, sourceFields } from "./find-source.ts";
@@ -27,9 +27,8 @@ export const getCaseDraft = defineUseCase({
 });
 
 export async function draftCase({ db, orgId }: Context, { execution, alert }: Source): Promise<Draft> {
-  const payload = await db.executionPayload.findUnique({ where: { execution_id: execution.id } });
-  if (!payload) throw contentErased(`execution "${execution.external_id}"`);
-  const run = parseStoredExecution(payload.content);
+  const run = await readPayload(db, orgId, execution.id);
+  if (!run) throw contentErased(`execution "${execution.external_id}"`);
   const failures = (await readFindings(db, orgId, [execution.id])).filter(({ reason }) =>
     FAILED_REASONS.some((failed) => failed === reason),
   );

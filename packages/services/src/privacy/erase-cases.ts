@@ -1,17 +1,23 @@
-import type { Transaction } from "../database/connect.ts";
 import { rowsOf, sql } from "../database/sql.ts";
 import { toCase } from "../datasets/stored-dataset.ts";
 import { lockDataset } from "../datasets/write-version.ts";
 import { outlineCase } from "../experiments/outlines.ts";
+import type { Copy, Erasing } from "./copy.ts";
 import { findMinedCases } from "./find-cases.ts";
 
+export const MINED_CASES: Copy = {
+  columns: { dataset_cases: ["content", "search_text", "summary"], dataset_versions: ["note"] },
+  erase: eraseCases,
+};
+
 /**
- * Leaves a gap in every version for each case that was mined from these executions, and counts those. A case keeps its
- * digests, so its versions' and experiments' hold, and its outline, by which its earlier runs are assessed.
+ * Leaves a gap in every version for each case that was mined from these executions. A case keeps its digests, so its
+ * versions' and experiments' hold, and its outline, by which its earlier runs are assessed. Retention leaves cases.
  */
-export async function eraseCases(tx: Transaction, orgId: string, executionIds: string[], at: Date): Promise<number> {
+async function eraseCases({ tx, orgId, executionIds, mark: { at, cause } }: Erasing): Promise<void> {
+  if (cause === "retention") return;
   const datasets = new Set((await findMinedCases(tx, orgId, executionIds)).map(({ dataset }) => dataset));
-  if (datasets.size === 0) return 0;
+  if (datasets.size === 0) return;
   for (const name of datasets) await lockDataset(tx, orgId, name);
   // Again, since a save may have committed while this waited.
   const ids = (await findMinedCases(tx, orgId, executionIds)).map(({ id }) => id);
@@ -25,5 +31,4 @@ export async function eraseCases(tx: Transaction, orgId: string, executionIds: s
     )
     UPDATE dataset_versions SET note = NULL
     WHERE (dataset_id, number) IN (SELECT dataset_id, version FROM erased JOIN mined_cases USING (dataset_id, case_id, version))`;
-  return new Set(stored.map(({ dataset_id, case_id }) => `${dataset_id} ${case_id}`)).size;
 }

@@ -1,16 +1,19 @@
-import type { ErasureCause } from "@crivo/core/privacy/settings";
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
 import type { Transaction } from "../database/connect.ts";
 import { rowsOf, sql } from "../database/sql.ts";
 import { searchTextOf } from "../evaluations/queue-evaluations.ts";
 import { type AttemptRecord, withoutReply } from "../judging/attempt-record.ts";
+import type { Copy, Mark } from "./copy.ts";
 
-export type Mark = { at: Date; cause: ErasureCause };
-
-/** Until the transaction ends, the database lets content be removed from evidence. */
-export async function allowErasing(tx: Transaction): Promise<void> {
-  await tx.$executeRaw`SELECT set_config('crivo.erasing', 'on', true)`;
-}
+export const JUDGMENTS: Copy = {
+  columns: {
+    attempts: ["record"],
+    evaluation_prompts: ["content"],
+    evaluation_texts: ["rationale", "search_text"],
+    evaluations: ["error_message"],
+  },
+  erase: ({ tx, evaluationIds, mark }) => eraseEvaluations(tx, evaluationIds, mark),
+};
 
 /** The mark also keeps a later attempt's prompt and reply from being stored. */
 export async function erasePrompts(tx: Transaction, ids: string[], { at, cause }: Mark): Promise<void> {

@@ -1,17 +1,20 @@
 import { erasureResultSchema, MAX_ERASED_AT_ONCE } from "@crivo/core/privacy/erasure";
 import { reasonSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { recordAudit } from "../audit/record-audit.ts";
+import { insertEntry } from "../audit/record-audit.ts";
 import { sealRecords } from "../audit/seal-records.ts";
+import { digestOfTyped } from "../audit/typed-text.ts";
 import type { Context } from "../context.ts";
 import { sql } from "../database/sql.ts";
 import { invalidField } from "../errors.ts";
 import { flagSchema } from "../lists/page.ts";
+import { assembleEndedTraces } from "../traces/assemble-traces.ts";
 import { defineUseCase } from "../use-case.ts";
-import { eraseCases } from "./erase-cases.ts";
+import type { Mark } from "./copy.ts";
 import { ERASED_IN_ONE_BATCH, eraseContent } from "./erase-content.ts";
+import { eraseFromEntries } from "./erase-format-1.ts";
 import { finishMemoryErasures } from "./erase-memory.ts";
-import { findRunsOfCases } from "./find-cases.ts";
+import { countCases, findMinedCases, findRunsOfCases } from "./find-cases.ts";
 import { erasureFilterSchema, selectExecutions } from "./select-executions.ts";
 import { surveyErasure } from "./survey-erasure.ts";
 
@@ -20,12 +23,13 @@ export const eraseExecutions = defineUseCase({
   permission: "executions:erase",
   input: z.strictObject({
     filter: erasureFilterSchema.describe("All of its conditions must hold."),
-    reason: reasonSchema.optional().describe("Needed unless it is a dry run. It stays in the audit log for good."),
+    reason: reasonSchema.optional().describe("Needed unless it is a dry run. The audit log shows it."),
     dry_run: flagSchema.default(false).describe("Count without erasing anything."),
   }),
   output: erasureResultSchema,
   async run(ctx, { filter, reason, dry_run }) {
     if (!dry_run && !reason) throw invalidField("reason", "must give a reason");
+    await assembleEndedTraces(ctx, ctx.orgId);
     const { erased = [], fresh = [] } = Object.groupBy(await selectExecutions(ctx, filter), ({ is_erased }) =>
       is_erased ? "erased" : "fresh",
     );
@@ -43,7 +47,7 @@ export const eraseExecutions = defineUseCase({
         erased.map(({ id }) => id),
       )),
     };
-    if (dry_run) return result;
+    if (dry_run || !reason) return result;
 
     // A seal takes the digests of a judgment's content, which it can do only while that is there.
     await sealRecords(ctx, ctx.orgId);
@@ -61,13 +65,32 @@ export const eraseExecutions = defineUseCase({
   },
 });
 
-function eraseBatch(ctx: Context, ids: string[], request: { reason?: string; by: string[] }): Promise<void> {
+type Request = { reason: string; by: string[] };
+
+/** The reason is kept beside the chain, since it may name the person. Erasing by id again replaces it. */
+function eraseBatch(ctx: Context, ids: string[], { reason, by }: Request): Promise<void> {
   return ctx.db.$transaction(async (tx) => {
-    const at = ctx.now();
-    const execution_ids = await eraseContent(tx, ctx.orgId, ids, { at, cause: "request" });
-    const cases = await eraseCases(tx, ctx.orgId, ids, at);
-    if (execution_ids.length + cases === 0) return;
-    const after = { ...request, count: execution_ids.length, execution_ids, cases };
-    await recordAudit(tx, ctx, { action: "executions.erased", subject: "executions", after });
+    const { orgId } = ctx;
+    const mark: Mark = { at: ctx.now(), cause: "request" };
+    const cases = countCases(await findMinedCases(tx, orgId, ids));
+    const execution_ids = await eraseContent(tx, orgId, ids, mark);
+    const isEarlier = sql`a.org_id = ${orgId}::uuid AND a.subject_kind = 'executions' AND a.subject = 'executions'
+      AND jsonb_exists_any((a.after -> 'execution_ids') || coalesce(a.after -> 'erased_before', '[]'), ${ids}::text[])`;
+    const replaced = by.includes("ids")
+      ? (await tx.$executeRaw`DELETE FROM audit_reasons USING audit_entries a WHERE a.id = entry_id AND ${isEarlier}`) +
+        (await eraseFromEntries({ tx, orgId, mark }, isEarlier))
+      : 0;
+    if (execution_ids.length + cases + replaced === 0) return;
+    const erased_before = ids.filter((id) => !execution_ids.includes(id));
+    const after = {
+      reason_digest: digestOfTyped(reason),
+      by,
+      count: execution_ids.length,
+      execution_ids,
+      erased_before,
+      cases,
+    };
+    const entry_id = await insertEntry(tx, ctx, { action: "executions.erased", subject: "executions", after });
+    await tx.auditReason.create({ data: { entry_id, reason } });
   });
 }

@@ -2,7 +2,8 @@ import type { ErasureCause } from "@crivo/core/privacy/settings";
 import type { Transaction } from "../database/connect.ts";
 import { type Sql, sql } from "../database/sql.ts";
 import { memoryEpochOf } from "../memory/open-index.ts";
-import { allowErasing, eraseEvaluations } from "./erase-evaluations.ts";
+import { allowErasing } from "./copy.ts";
+import { eraseEvaluations } from "./erase-evaluations.ts";
 import { eraseQuoting } from "./erase-memory.ts";
 import { findQuoting } from "./find-copies.ts";
 

@@ -4,18 +4,23 @@ import type { Services } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import { lockGovernance } from "../database/locks.ts";
 import type { MemoryErasure } from "../generated/client.ts";
-import { allowErasing, eraseEvaluations, erasePrompts, type Mark } from "./erase-evaluations.ts";
+import { allowErasing, type Copy, type Erasing } from "./copy.ts";
+import { eraseEvaluations, erasePrompts } from "./erase-evaluations.ts";
 import { findQuoting, findRemembered } from "./find-copies.ts";
 
 const QUOTING_AT_ONCE = 500;
 
+export const MEMORY: Copy = {
+  columns: {
+    episodes: ["input", "output", "rationale", "vector"],
+    guidelines: ["text"],
+    memory_study_steps: ["result"],
+  },
+  erase: eraseFromMemory,
+};
+
 /** Finding the prompts that quote a memory takes long, so that is left for `finishMemoryErasures`, outside the lock. */
-export async function eraseFromMemory(
-  tx: Transaction,
-  orgId: string,
-  executionIds: string[],
-  { at, cause }: Mark,
-): Promise<void> {
+async function eraseFromMemory({ tx, orgId, executionIds, mark: { at, cause } }: Erasing): Promise<void> {
   const { episodes, ...remembered } = await findRemembered(tx, orgId, executionIds, cause);
   if (episodes + remembered.guideline_ids.length === 0) return;
   await tx.episode.updateMany({

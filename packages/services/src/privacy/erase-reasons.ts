@@ -1,17 +1,31 @@
-import type { Transaction } from "../database/connect.ts";
 import { type Sql, sql } from "../database/sql.ts";
+import type { Copy, Erasing } from "./copy.ts";
 
 function withoutReason(note: Sql): Sql {
   return sql`CASE WHEN jsonb_typeof(${note}) = 'object' THEN ${note} || '{"reason": null}' ELSE ${note} END`;
 }
 
-/** Removes what people typed about these executions, their judgments and their alerts. Who acted, and when, stays. */
-export async function eraseReasons(
-  tx: Transaction,
-  orgId: string,
-  executionIds: string[],
-  evaluationIds: string[],
-): Promise<void> {
+/** What people typed about executions, their judgments and their alerts. Who acted, and when, stays. */
+export const REASONS: Copy = {
+  columns: {
+    alerts: ["acknowledgement", "resolution"],
+    change_requests: ["after"],
+    disputes: ["reason"],
+    evaluations: ["dismissal"],
+    webhook_deliveries: ["data"],
+  },
+  erase: eraseReasons,
+};
+
+/** The ids, as text, of the alerts that an erasure's executions are part of. */
+export function alertsOf({ orgId, executionIds, evaluationIds }: Erasing): Sql {
+  return sql`
+    SELECT id::text FROM alerts WHERE org_id = ${orgId}::uuid AND execution_id = ANY(${executionIds}::text[])
+    UNION SELECT alert_id::text FROM breaches WHERE evaluation_id = ANY(${evaluationIds}::uuid[])`;
+}
+
+async function eraseReasons(erasing: Erasing): Promise<void> {
+  const { tx, orgId, evaluationIds } = erasing;
   await tx.$executeRaw`
     WITH disputed AS (
       UPDATE disputes SET reason = '' WHERE evaluation_id = ANY(${evaluationIds}::uuid[]) AND reason <> ''
@@ -22,15 +36,12 @@ export async function eraseReasons(
       UPDATE change_requests SET after = ${withoutReason(sql`after`)}
       WHERE org_id = ${orgId}::uuid
         AND (kind = 'dismissal' AND jsonb_exists_any(after -> 'ids', ${evaluationIds}::text[])
-          OR kind = 'resolution' AND after ->> 'id' IN (
-            SELECT id::text FROM alerts WHERE org_id = ${orgId}::uuid AND execution_id = ANY(${executionIds}::text[])
-            UNION SELECT alert_id::text FROM breaches WHERE evaluation_id = ANY(${evaluationIds}::uuid[])))
+          OR kind = 'resolution' AND after ->> 'id' IN (${alertsOf(erasing)}))
     ), answered AS (
       UPDATE alerts
       SET acknowledgement = ${withoutReason(sql`acknowledgement`)}, resolution = ${withoutReason(sql`resolution`)}
       WHERE org_id = ${orgId}::uuid AND coalesce(acknowledgement ->> 'reason', resolution ->> 'reason') IS NOT NULL
-        AND (execution_id = ANY(${executionIds}::text[])
-          OR id IN (SELECT alert_id FROM breaches WHERE evaluation_id = ANY(${evaluationIds}::uuid[])))
+        AND id::text IN (${alertsOf(erasing)})
       RETURNING id::text, acknowledgement, resolution
     )
     UPDATE webhook_deliveries

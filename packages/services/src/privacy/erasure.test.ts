@@ -8,7 +8,9 @@ import { listAlerts } from "../alerts/read-alerts.ts";
 import { requestAlignment } from "../alignments/request-alignment.ts";
 import { createCheckpoint } from "../audit/checkpoints.ts";
 import { listAuditEntries } from "../audit/list-audit-entries.ts";
+import { recordAudit } from "../audit/record-audit.ts";
 import { requestBackfill } from "../backfills/request-backfill.ts";
+import { compressEvidence } from "../bundles/pack-evidence.ts";
 import { getEvidenceBundle } from "../bundles/read-bundle.ts";
 import { getCalibration } from "../calibration/get-calibration.ts";
 import { getCase, listCases } from "../datasets/read-cases.ts";
@@ -56,8 +58,13 @@ import { updatePrivacy } from "./settings.ts";
 const { newOrg, services } = await useTestInstall();
 const { db } = services;
 const name = "quality";
-/** A vector holds no words, and a study's steps last only while it runs. */
-const NOT_REACHED_HERE = ["episodes.vector", "memory_study_steps.result"];
+/** Only format 1 wrote text to the first two, a vector holds no words, and a study's steps last only while it runs. */
+const NOT_REACHED_HERE = [
+  "audit_entries.after",
+  "decision_evidence.content",
+  "episodes.vector",
+  "memory_study_steps.result",
+];
 const ERASED = { code: "content_erased" };
 
 /** A model that repeats every marker that it is shown: in rationales, in reasoning, in errors and in guidelines. */
@@ -415,9 +422,10 @@ test("every column that can hold text is classified, so that a new copy of conte
     SELECT table_name || '.' || column_name AS name FROM information_schema.columns
     WHERE table_schema = 'public' AND table_name <> '_prisma_migrations'
       AND ltrim(udt_name, '_') NOT IN ('uuid', 'bool', 'int2', 'int4', 'int8', 'float4', 'float8', 'numeric', 'date', 'timestamptz')`;
-  expect(columns.map((column) => column.name).sort(), "Classify it in testing/text-columns.ts").toEqual(
-    [...COLUMNS_WITH_CONTENT, ...COLUMNS_WITHOUT_CONTENT].sort(),
-  );
+  expect(
+    columns.map((column) => column.name).sort(),
+    "Add it to COPIES, or to testing/text-columns.ts if it holds no content",
+  ).toEqual([...COLUMNS_WITH_CONTENT, ...COLUMNS_WITHOUT_CONTENT].sort());
 });
 
 test("retention leaves a mined case and a shared guideline, and a later request takes them, whatever took the case's id", async () => {
@@ -449,6 +457,84 @@ test("an alignment that is under way keeps no guideline of a case that is erased
   await org.align(["taught"], "Fine.");
   expect((await getMemory(org.admin, { name })).memory.guidelines).toEqual([]);
   expect(await findMarker(db, "markereleven")).toEqual([]);
+});
+
+test("an erasure reaches a trace that was not assembled yet, and erasing by id again replaces its reason", async () => {
+  const org = await setUp();
+  const id = newTraceId();
+  await org.post(id, [span(1, 0, agent({ "crivo.metadata.user": "markertwelve" })), span(2, 1, chat("markertwelve"))]);
+  const filter = { metadata: { user: "markertwelve" } };
+  expect(await org.erase(filter, { reason: "markertwelve asked" })).toMatchObject({ executions: 1 });
+  expect(await findMarker(db, "markertwelve")).toEqual(["audit_reasons.reason"]);
+  const { file } = await createCheckpoint(org.admin, {});
+
+  await org.erase({ ids: [id] });
+  expect(await findMarker(db, "markertwelve")).toEqual([]);
+  const { data } = await listAuditEntries(org.admin, { subject: "executions" });
+  expect(data.map(({ after }) => after.reason)).toEqual(["Request 17", undefined]);
+  expect((await verifyAgainst(org.admin, file)).verdict).toBe("pass");
+});
+
+test("the entries in which format 1 kept reasons lose them, and no later entry can pass for erased", async () => {
+  const org = await setUp();
+  const { admin } = org;
+  const reason = "markerthirteen";
+  await org.judged([
+    { id: "bad", agent: "support", version: "v1", input: "Help", output: "dreadful" },
+    { id: "astray", agent: "support", version: "v1", output: "go astray" },
+    { id: "other", agent: "support", version: "v1", output: "fine" },
+  ]);
+  await dismissEvaluations(admin, { filter: { status: "error" }, reason });
+  await saveDataset(org, cases(1, "dev"));
+  const { version } = await mineCase(admin, { dataset: "questions", execution_id: "bad", note: reason });
+  const idOf = async (run) => (await org.evaluations()).find(({ execution_id }) => execution_id === run).id;
+  for (const event of [
+    { action: "evaluation.disputed", subject: await idOf("bad"), after: { reason } },
+    { action: "alert.acknowledged", subject: (await listAlerts(admin, {})).data[0].id, after: { reason } },
+    { action: "label.retracted", subject: "a label", before: { execution_id: "bad" }, after: { reason } },
+    { action: "evaluations.dismissed", subject: "evaluations", after: { filter: { q: reason }, reason } },
+    { action: "dataset.mined", subject: "questions", after: { version, note: reason } },
+    { action: "evaluation.disputed", subject: await idOf("other"), after: { reason: "Of another run" } },
+  ])
+    await recordAudit(db, admin, event);
+  const { sequence } = await db.auditLink.findFirst({ where: { org_id: org.orgId }, orderBy: { sequence: "desc" } });
+  const allow = (erasable_entries) => db.organization.update({ where: { id: org.orgId }, data: { erasable_entries } });
+  await allow(sequence);
+  const upgraded = await createCheckpoint(admin, {});
+  await allow(0);
+  await recordAudit(db, admin, { action: "organization.renamed", subject: "organization" });
+  const neverOfFormat1 = await createCheckpoint(admin, {});
+  await allow(sequence);
+
+  await org.erase({ ids: ["bad", "astray"] });
+  expect(await findMarker(db, reason)).toEqual([]);
+  expect((await listAuditEntries(admin, { q: "Of another run" })).total).toBe(1);
+  expect(await verifyAgainst(admin, upgraded.file)).toMatchObject({
+    verdict: "pass",
+    not_proven: expect.arrayContaining([expect.stringContaining(`${sequence - 2}, ${sequence - 1} said`)]),
+  });
+  expect((await verifyAgainst(admin, neverOfFormat1.file)).fault).toMatchObject({ code: "entry_changed" });
+});
+
+test("a bundle of format 1 loses the reason of an alert's resolution", async () => {
+  const org = await setUp();
+  const reason = "markerfourteen";
+  await org.judged([{ id: "bad", agent: "support", version: "v1", output: "dreadful" }, ...runs(10, "v1")]);
+  await resolveAlert(org.admin, { id: (await listAlerts(org.admin, {})).data[0].id, reason });
+  const { decision_id: id } = await org.promote("v1");
+  const { evidence } = await getEvidenceBundle(org.admin, { id });
+  evidence.alerts[0].resolution.reason = reason;
+  const data = { has_reasons: true, content: await compressEvidence(JSON.stringify(evidence)) };
+  await db.$transaction(async (tx) => {
+    await tx.$executeRaw`SET LOCAL session_replication_role = replica`;
+    await tx.decisionEvidence.update({ where: { decision_id: id }, data });
+  });
+  expect(await findMarker(db, reason)).toContain("decision_evidence.content");
+
+  await org.erase({ ids: ["bad"] });
+  expect(await findMarker(db, reason)).toEqual([]);
+  evidence.alerts[0].resolution = { ...evidence.alerts[0].resolution, reason: null, erased: true };
+  expect((await getEvidenceBundle(org.admin, { id })).evidence).toEqual(evidence);
 });
 
 test("an erasure needs an admin, a reason and a filter that means something, and stays in its organization", async () => {

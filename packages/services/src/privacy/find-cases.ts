@@ -24,6 +24,11 @@ export function findMinedCases(db: Transaction, orgId: string, executionIds: str
     ORDER BY dataset.name, c.id`;
 }
 
+/** A case has a row for each of its forms. */
+export function countCases(rows: CaseRow[]): number {
+  return new Set(rows.map(({ dataset, case_id }) => JSON.stringify([dataset, case_id]))).size;
+}
+
 /** The ids of experiments' runs of the cases that meet a condition on `c`. Each holds its whole case. */
 export async function findRunsOfCases(db: Transaction, orgId: string, where: Sql): Promise<string[]> {
   const rows = await db.$queryRaw<{ external_id: string }[]>`

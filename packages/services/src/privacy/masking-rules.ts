@@ -10,7 +10,7 @@ import { compilePattern } from "@crivo/core/rules/safe-matching";
 import type { Fault } from "@crivo/core/values/faults";
 import { LRUCache } from "lru-cache";
 import type { Transaction } from "../database/connect.ts";
-import { queryOne, sql } from "../database/sql.ts";
+import { queryOne, type Sql, sql } from "../database/sql.ts";
 import { invalidFields } from "../errors.ts";
 
 const maskers = new LRUCache<string, Masker>({
@@ -27,6 +27,16 @@ export async function loadMasker(db: Transaction, orgId: string): Promise<Masker
   const rules = parseStoredRules(masking);
   return masksNothing(rules) ? null : maskers.memo(JSON.stringify(rules));
 }
+
+/** For what a model wrote about an execution, or was sent of it, which may be older than the rules. */
+export async function loadTextMasker(db: Transaction, orgId: string): Promise<(text: string) => string> {
+  const mask = await loadMasker(db, orgId);
+  return (text) => (mask ? (mask("", text) as string) : text);
+}
+
+/** Whether the rules have changed since an evaluation's execution arrived, as a condition on `evaluations e`. */
+export const IS_OLDER_THAN_MASKING: Sql = sql`
+  coalesce(e.received_at <= (SELECT masking_changed_at FROM organizations WHERE id = e.org_id), false)`;
 
 export function parseStoredRules(stored: unknown): MaskingRules {
   return stored === null ? DEFAULT_MASKING : rulesInForce(maskingRulesSchema.parse(stored));

@@ -1,16 +1,19 @@
 import { agent, chat, exportOf, newTraceId, span, tool } from "@crivo/traces/testing/spans";
 import { expect, test } from "vitest";
 import { listAuditEntries } from "../audit/list-audit-entries.ts";
+import { getEvaluation } from "../evaluations/get-evaluation.ts";
 import { getExecution } from "../executions/read-executions.ts";
 import { submitRuns } from "../experiments/submit-runs.ts";
 import { applyGovernance } from "../governance/apply-governance.ts";
 import { exportGovernance } from "../governance/export-governance.ts";
 import { importFile } from "../imports/import-file.ts";
+import { getCaseDraft } from "../mining/draft-case.ts";
 import { cases, EXACT, register, saveDataset } from "../testing/experiments.ts";
 import { findMarker } from "../testing/find-marker.ts";
 import { GOVERNED } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
 import { ingestSpans } from "../traces/ingest-spans.ts";
+import { getSpan, listSpans } from "../traces/read-spans.ts";
 import { previewMasking } from "./preview-masking.ts";
 import { getPrivacy, updatePrivacy } from "./settings.ts";
 
@@ -126,6 +129,34 @@ test("only keep_secrets stores a secret, and what was stored so is still a dupli
   expect((await getExecution(org.admin, { id: "live" })).output).toContain(secret);
   await updatePrivacy(org.admin, { masking: {} });
   expect(await sendAll()).toEqual([0, 2, 0, 1, 0, 1]);
+});
+
+test("a secret that was stored before it was masked is shown to nobody and sent to no judge", async () => {
+  const secret = `ghp_${newTraceId()}`;
+  const { org, trace, sendAll } = await setUp("plain", secret);
+  const { admin } = org;
+  await updatePrivacy(admin, { masking: { keep_secrets: true } });
+  await sendAll();
+  await org.send([{ id: "waiting", agent: "support", version: "v1", input: secret, output: secret }]);
+  const { id } = (await org.evaluations()).find(({ execution_id }) => execution_id === "live");
+  const [{ id: span_id }] = (await listSpans(admin, { id: trace })).spans.slice(-1);
+  const readAll = () =>
+    Promise.all([
+      getExecution(admin, { id: "live" }),
+      getEvaluation(admin, { id }),
+      listSpans(admin, { id: trace }),
+      getSpan(admin, { id: trace, span_id }),
+      getCaseDraft(admin, { execution_id: "waiting" }),
+    ]);
+  for (const shown of await readAll()) expect(JSON.stringify(shown)).toContain(secret);
+
+  await updatePrivacy(admin, { masking: {} });
+  org.judge.requests.length = 0;
+  await org.sweep();
+  for (const shown of [...(await readAll()), org.judge.requests]) {
+    expect(JSON.stringify(shown)).not.toContain(secret);
+    expect(JSON.stringify(shown)).toContain("[masked:secret]");
+  }
 });
 
 test("an admin sets the rules, by the file too; each change is audited, and a bad pattern is named", async () => {

@@ -52,9 +52,11 @@ export async function savePrivacy(
   if (masking && canonicalJson(masking) !== canonicalJson(before.masking)) {
     authorize(ctx.actor, "organization:manage");
     refuseBadPatterns(masking, `${fieldPrefix}masking`);
-    await tx.organization.update({ where, data: { masking: toJsonColumn(masking) } });
+    await tx.organization.update({ where, data: { masking: toJsonColumn(masking), masking_changed_at: ctx.now() } });
+    // Workers then load afresh the memories and the waiting payloads that they hold.
+    await tx.memoryErasure.create({ data: { org_id: ctx.orgId, cause: "retention", finished_at: ctx.now() } });
     const rules = [...masking.kinds, ...masking.patterns.map(({ name }) => name), ...masking.fields];
-    const summary = `Executions that arrive from now on ${rules.length > 0 ? `have ${rules.join(", ")}` : "are not"} masked.`;
+    const summary = `Executions ${rules.length > 0 ? `have ${rules.join(", ")}` : "are not"} masked.`;
     await edit.record(
       { kind: "organization", name: "masking", change: "updated", summary },
       { before: before.masking, after: masking },

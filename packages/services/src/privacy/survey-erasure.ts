@@ -1,7 +1,7 @@
 import type { ErasureResult } from "@crivo/core/privacy/erasure";
 import { countOf } from "@crivo/core/values/text";
 import type { Context } from "../context.ts";
-import { followCases } from "./find-cases.ts";
+import { countCases, followCases } from "./find-cases.ts";
 import { findEvaluations, findQuoting, findRemembered } from "./find-copies.ts";
 
 type Stay = ErasureResult["stays"][number];
@@ -24,7 +24,7 @@ export async function surveyErasure(ctx: Context, fresh: string[], erased: strin
   return {
     evaluations: own.size,
     unfinished_evaluations: evaluations.filter(({ is_unfinished }) => is_unfinished).length,
-    cases: new Set(cases.map(({ dataset, case_id }) => JSON.stringify([dataset, case_id]))).size,
+    cases: countCases(cases),
     case_runs: runs.length,
     episodes,
     guidelines: quotes.guideline_ids.length,
@@ -57,6 +57,6 @@ async function findWaitingTraces({ db, orgId, actor }: Context): Promise<Stay[]>
   const count = await db.trace.count({
     where: { org_id: orgId, revision: 0, due_at: { not: null }, is_run: true, agents },
   });
-  const message = `No filter reaches the ${countOf(count, "trace")} still waiting to be assembled. Erase again later.`;
+  const message = `${countOf(count, "traced run")} had not ended yet. Like any later run, those are stored as usual.`;
   return count > 0 ? [{ kind: "waiting_traces", message }] : [];
 }

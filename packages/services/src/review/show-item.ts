@@ -5,7 +5,7 @@ import { inShownOrder, PREFERENCE_MEASURE, toPreference } from "@crivo/core/revi
 import { reviewTaskSchema } from "@crivo/core/review/queue";
 import { z } from "zod";
 import type { Transaction } from "../database/connect.ts";
-import { parseStoredExecution } from "../executions/read-executions.ts";
+import { readPayload } from "../executions/read-payloads.ts";
 import type { ReviewItem, ReviewTurn } from "../generated/client.ts";
 import { scoreView } from "../labels/list-labels.ts";
 import { contentErased } from "../privacy/erased.ts";
@@ -55,7 +55,8 @@ export async function showItem(tx: Transaction, item: ReviewItem, turn: ReviewTu
   const isPair = baselineExecutionId !== null;
   const runIds = isPair ? inShownOrder(baselineExecutionId, item.execution_id, turn.swapped) : [item.execution_id];
   const runs = [];
-  for (const id of runIds) runs.push(await loadRun(tx, id));
+  const { org_id } = await tx.reviewQueue.findUniqueOrThrow({ where: { id: item.queue_id } });
+  for (const id of runIds) runs.push(await loadRun(tx, org_id, id));
 
   const reviewers =
     turn.task === "adjudication"
@@ -81,10 +82,10 @@ export async function showItem(tx: Transaction, item: ReviewItem, turn: ReviewTu
   };
 }
 
-async function loadRun(tx: Transaction, execution_id: bigint): Promise<z.output<typeof runView>> {
-  const payload = await tx.executionPayload.findUnique({ where: { execution_id } });
+async function loadRun(tx: Transaction, orgId: string, id: bigint): Promise<z.output<typeof runView>> {
+  const payload = await readPayload(tx, orgId, id);
   if (!payload) throw contentErased("this item's execution");
-  const execution = showExecution(parseStoredExecution(payload.content));
+  const execution = showExecution(payload);
   const shown = Object.entries(execution).filter(([field]) => Object.hasOwn(runView.shape, field));
   return Object.fromEntries(shown);
 }

@@ -5,7 +5,7 @@ import { distillingModelOf, storedRequestSchema } from "../alignments/plan-align
 import type { Transaction } from "../database/connect.ts";
 import { conflict } from "../errors.ts";
 import { definitionOf } from "../evaluators/stored-evaluator.ts";
-import { parseStoredExecution } from "../executions/read-executions.ts";
+import { readPayload } from "../executions/read-payloads.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
 import { loadMemory } from "../memory/load-memory.ts";
 
@@ -30,7 +30,6 @@ export async function loadPlan(db: Transaction, orgId: string, version: Evaluato
 
 /** The whole execution as it was labelled: an episode keeps only a bounded part. Undefined once it is gone. */
 export async function loadExecutionOf(db: Transaction, { episodes }: StudyCase): Promise<Execution | undefined> {
-  const [row] = await db.$queryRaw<{ content: string }[]>`
-    SELECT content FROM labels JOIN execution_payloads USING (execution_id) WHERE labels.id = ${episodes[0].label_id}::uuid`;
-  return row && parseStoredExecution(row.content);
+  const label = await db.label.findUniqueOrThrow({ where: { id: episodes[0].label_id } });
+  return readPayload(db, label.org_id, label.execution_id);
 }

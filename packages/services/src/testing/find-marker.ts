@@ -1,3 +1,4 @@
+import { gunzipSync } from "node:zlib";
 import type { Database } from "../database/connect.ts";
 import { Prisma } from "../generated/client.ts";
 
@@ -12,5 +13,8 @@ export async function findMarker(db: Database, marker: string): Promise<string[]
   const found = await db.$queryRaw<{ place: string }[]>`
     SELECT DISTINCT name || '.' || key AS place FROM (${Prisma.join(rows, " UNION ALL ")}) stored, jsonb_each_text(columns)
     WHERE strpos(lower(value), lower(${marker})) > 0 OR strpos(value, ${Buffer.from(marker).toString("hex")}) > 0`;
+  const bundles = await db.decisionEvidence.findMany();
+  if (bundles.some(({ content }) => gunzipSync(content).includes(marker)))
+    found.push({ place: "decision_evidence.content" });
   return found.map(({ place }) => place).sort();
 }

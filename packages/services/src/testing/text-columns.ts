@@ -1,5 +1,6 @@
 // Every column that can hold text, by whether an execution's content may reach it. erasure.test.ts holds both lists to
 // the schema, and the first to where a planted marker turns up.
+import { COPIES } from "../privacy/erase-content.ts";
 
 function columnsOf(byTable: Record<string, string>): string[] {
   return Object.entries(byTable)
@@ -7,26 +8,10 @@ function columnsOf(byTable: Record<string, string>): string[] {
     .sort();
 }
 
-/** Content, what a model made of it, or what a person typed about it. An erasure must clear each of these. */
-export const COLUMNS_WITH_CONTENT: string[] = columnsOf({
-  alerts: "acknowledgement resolution",
-  attempts: "record",
-  change_requests: "after",
-  dataset_cases: "content search_text summary",
-  dataset_versions: "note",
-  disputes: "reason",
-  episodes: "input output rationale vector",
-  evaluation_prompts: "content",
-  evaluation_texts: "rationale search_text",
-  evaluations: "dismissal error_message",
-  execution_payloads: "content",
-  executions: "tags",
-  guidelines: "text",
-  labels: "rationale",
-  memory_study_steps: "result",
-  trace_parts: "content",
-  webhook_deliveries: "data",
-});
+/** Content, what a model made of it, or what a person typed about it. A column gets here by having a way to be erased. */
+export const COLUMNS_WITH_CONTENT: string[] = COPIES.flatMap(({ columns }) =>
+  Object.entries(columns).flatMap(([table, names]) => names.map((name) => `${table}.${name}`)),
+).sort();
 
 /** Ids, names, digests, figures, configuration, and reasons that concern a version or a setting. An erasure leaves them. */
 export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
@@ -38,7 +23,8 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
   answering_models: "model",
   api_keys: "name key_hash hint scopes agents created_by",
   audit_checkpoints: "hash key_id envelope created_by",
-  audit_entries: "actor action subject_kind subject before after digest",
+  audit_entries: "actor action subject_kind subject before digest",
+  audit_reasons: "reason",
   audit_links: "hash",
   backfills: "kind environments requested_by error",
   breaches: "measure action policies",
@@ -46,7 +32,6 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
   dataset_cases: "case_id split severity slices generated_by verification digest case_digest",
   dataset_versions: "digest counts created_by",
   datasets: "name description owner",
-  decision_evidence: "content",
   disputes: "created_by",
   environments: "name settings",
   episodes: "digest label_id execution_id sibling_keys measure value judge_value",

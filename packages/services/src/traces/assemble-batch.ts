@@ -9,7 +9,7 @@ import { rowsOf, type Sql, sql } from "../database/sql.ts";
 import { storeExecutions } from "../executions/store-executions.ts";
 import { supersedeExecutions } from "../executions/supersede-executions.ts";
 import type { Trace } from "../generated/client.ts";
-import { allowErasing } from "../privacy/erase-evaluations.ts";
+import { allowErasing } from "../privacy/copy.ts";
 import { isErased } from "../privacy/erased.ts";
 import { loadMasker } from "../privacy/masking-rules.ts";
 import { arrangeAdmitted, loadParts, MAX_TRACE_BYTES, type StoredPart } from "./load-parts.ts";

@@ -30,10 +30,17 @@ export async function assembleDueTraces(services: Services, orgId: string, signa
 export async function assembleTracesFor(services: Services, sweep: Sweep, signal?: AbortSignal): Promise<void> {
   const isCovered = sql`is_run AND received_at <= ${sweep.started_at}::timestamptz
     AND (has_entry OR due_at <= ${services.now()}::timestamptz)`;
-  await assembleAll(services, sweep.org_id, isCovered, signal, sweep, async (tx) => {
-    await lockTraces(tx, sweep.org_id);
-    return true;
-  });
+  await assembleAll(services, sweep.org_id, isCovered, signal, sweep, waitForLock(sweep.org_id));
+}
+
+/** So that a filter on executions reaches every run that has ended. */
+export async function assembleEndedTraces(services: Services, orgId: string): Promise<void> {
+  const hasEnded = sql`is_run AND (has_entry OR due_at <= ${services.now()}::timestamptz)`;
+  await assembleAll(services, orgId, hasEnded, undefined, undefined, waitForLock(orgId));
+}
+
+function waitForLock(orgId: string): (tx: Transaction) => Promise<boolean> {
+  return (tx) => lockTraces(tx, orgId).then(() => true);
 }
 
 /** Makes up for lost jobs, and finds the traces whose root never came. */

@@ -29,7 +29,7 @@ export function reaches({ reach }: StoredPart, agent: string | null): boolean {
   return agent === null || reach.length === 0 || reach.includes(agent);
 }
 
-export function arrangeParts(parts: readonly StoredPart[]): SpanNode[] {
+function arrangeParts(parts: readonly StoredPart[]): SpanNode[] {
   return arrangeSpans(parts.flatMap(({ content }) => readPart(content)));
 }
 

@@ -1,15 +1,18 @@
 import { idSchema } from "@crivo/core/values/text";
-import type { SpanNode } from "@crivo/traces/assembly/tree";
+import { arrangeSpans, type SpanNode } from "@crivo/traces/assembly/tree";
 import { SPAN_KINDS } from "@crivo/traces/conventions/convention";
 import { errorOf, modelOf, usageOf } from "@crivo/traces/conventions/read-span";
+import { maskSpans } from "@crivo/traces/mask-spans";
+import { readPart } from "@crivo/traces/part";
 import { z } from "zod";
 import { mayReachAgent } from "../access/actor.ts";
 import type { Context } from "../context.ts";
 import { type Sql, sql } from "../database/sql.ts";
 import { notFound } from "../errors.ts";
 import { refuseErased } from "../privacy/erased.ts";
+import { loadMasker } from "../privacy/masking-rules.ts";
 import { defineUseCase } from "../use-case.ts";
-import { arrangeParts, loadParts, reaches } from "./load-parts.ts";
+import { loadParts, reaches } from "./load-parts.ts";
 
 const spanView = z.object({
   id: z.string(),
@@ -67,7 +70,9 @@ async function loadSpans({ db, orgId, actor }: Context, id: string, where?: Sql)
   if (!agent || !mayReachAgent(actor, agent)) throw notFound("trace", id);
   await refuseErased(db, sql`x.org_id = ${orgId}::uuid`, id);
   const parts = await loadParts(db, orgId, [id], where);
-  return arrangeParts(parts.filter((part) => reaches(part, agent)));
+  const spans = parts.filter((part) => reaches(part, agent)).flatMap(({ content }) => readPart(content));
+  const mask = await loadMasker(db, orgId);
+  return arrangeSpans(mask ? maskSpans(mask, spans) : spans);
 }
 
 function toTime(microseconds: number): string | null {
