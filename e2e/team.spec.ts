@@ -67,10 +67,13 @@ test("an admin starts an organization, staffs it and makes a key, while a tab le
   await dialog.getByRole("checkbox", { name: /^gate/ }).check();
   await dialog.getByLabel("Only these agents").fill("support");
   await checkScreen(page, "new-key");
-  await press("Create key");
+  await dialog.getByRole("button", { name: "Create key" }).dblclick();
   const headers = { authorization: `Bearer ${await dialog.locator("pre").innerText()}` };
   await press("Done");
   expect((await (await request.get("/api/v1/auth/me", { headers })).json()).organization.name).toBe("Research lab");
+  expect((await (await page.request.get("/api/v1/api-keys")).json()).total).toBe(1);
+  for (const path of ["/api/v1/agents/50%", "/api/v1/executions/%E0%A4", "/v1/%zz"])
+    expect((await (await request.get(path, { headers })).json()).code).toBe("malformed_path");
   await checkScreen(page, "keys");
   await press("Revoke");
   await press("Revoke key");

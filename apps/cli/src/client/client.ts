@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
 import type { z } from "zod";
@@ -23,6 +24,9 @@ export type ApiRequest = {
   timeoutMs?: number;
   signal?: AbortSignal;
 };
+
+/** Every try of a request has the same Idempotency-Key. */
+type KeyedRequest = ApiRequest & { key: string };
 
 export type Client = {
   /** The reply, whatever its status. */
@@ -57,7 +61,7 @@ export function createClient(
   const noAnswer = (cause: string): CliError =>
     new CliError("no_server", `No answer from ${base} (${cause}). Check CRIVO_URL and that Crivo is running.`);
 
-  async function sendOnce({ method, path, body, timeoutMs = 60_000, signal }: ApiRequest): Promise<Reply> {
+  async function sendOnce({ method, path, body, timeoutMs = 60_000, signal, key }: KeyedRequest): Promise<Reply> {
     const timeout = AbortSignal.timeout(timeoutMs);
     try {
       const response = await fetch(`${base}/api/v1/${path}`, {
@@ -65,6 +69,7 @@ export function createClient(
         headers: {
           accept: "application/json",
           ...(body !== undefined && { "content-type": "application/json" }),
+          ...(method === "POST" && { "idempotency-key": key }),
           ...identity,
         },
         body: body instanceof Uint8Array ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
@@ -80,7 +85,8 @@ export function createClient(
   }
 
   async function send(given: ApiRequest): Promise<Reply> {
-    const request = { ...given, signal: AbortSignal.any([given.signal, cancel].filter((signal) => !!signal)) };
+    const signal = AbortSignal.any([given.signal, cancel].filter((one) => !!one));
+    const request = { ...given, signal, key: randomUUID() };
     for (const delayMs of request.retry ? RETRY_DELAYS_MS : []) {
       const reply = await sendOnce(request).catch(() => request.signal.throwIfAborted());
       if (reply && !TRANSIENT_STATUSES.includes(reply.status)) return reply;
@@ -93,7 +99,7 @@ export function createClient(
   }
 
   /** Crivo does nothing with a request past its rate limit, so even one that must not be repeated can be sent again. */
-  async function sendWithinRate(request: ApiRequest): Promise<Reply> {
+  async function sendWithinRate(request: KeyedRequest): Promise<Reply> {
     for (let waitedMs = 0; ; ) {
       const reply = await sendOnce(request);
       const isPastRate = reply.status === 429 && isJsonObject(reply.body) && reply.body.code === "too_many_requests";

@@ -2,6 +2,7 @@ import { GRANTS, scopesWith } from "@crivo/core/access/permissions";
 import { exportFormatSchema } from "@crivo/services/exports/export-list";
 import type { Access } from "@crivo/services/use-case";
 import { z } from "zod";
+import { IDEMPOTENCY_KEY } from "./answer-once.ts";
 import { EXPORT_TYPES } from "./answer-with-export.ts";
 import { describeFixedRoutes, PROBLEM_RESPONSE } from "./describe-fixed-routes.ts";
 import { PROGRESS_TYPE } from "./handle-upload.ts";
@@ -16,6 +17,13 @@ const FORMAT = exportFormatSchema.describe(
 const EXPORT_CONTENT = Object.fromEntries(
   Object.values(EXPORT_TYPES).map((type) => [type, { schema: { type: "string" } }]),
 );
+const KEY_HEADER = {
+  name: IDEMPOTENCY_KEY.name,
+  in: "header",
+  required: false,
+  description: "For 24 hours, the same request with the same key takes effect once and gets the same answer.",
+  schema: { type: "string", pattern: IDEMPOTENCY_KEY.pattern.source },
+};
 
 /** The OpenAPI 3.1 document, made from the same schemas that the use cases enforce. */
 export function describeApi(table: RouteTable): object {
@@ -58,7 +66,8 @@ function toSchema(schema: z.ZodType, io: "input" | "output"): JsonSchema {
   return described;
 }
 
-function describeRoute({ method, path, pathNames, queryNames, useCase, status, reply, upload, isList }: Route): object {
+function describeRoute(route: Route): object {
+  const { method, path, pathNames, queryNames, useCase, status, reply, upload, isList, takesKey } = route;
   const { properties = {}, required = [], ...input } = toSchema(useCase.input, "input");
   const parameter =
     (place: string) =>
@@ -89,7 +98,11 @@ function describeRoute({ method, path, pathNames, queryNames, useCase, status, r
     description: describeAccess(useCase.permission),
     tags: [path.split("/")[1]],
     ...(useCase.permission === "public" && { security: [] }),
-    parameters: [...pathNames.map(parameter("path")), ...queryNames.map(parameter("query"))],
+    parameters: [
+      ...pathNames.map(parameter("path")),
+      ...queryNames.map(parameter("query")),
+      ...(takesKey ? [KEY_HEADER] : []),
+    ],
     ...(bodyNames.length > 0 && {
       requestBody: { required: body.required.length > 0, content: { "application/json": { schema: body } } },
     }),

@@ -6,6 +6,7 @@ import { refuseAfter } from "@crivo/services/gate/ask-gate";
 import { withinDeadline } from "@crivo/services/gate/within-deadline";
 import type { Context as HttpContext } from "hono";
 import { deleteCookie } from "hono/cookie";
+import { answerOnce } from "./answer-once.ts";
 import { answerWithExport, answerWithFile } from "./answer-with-export.ts";
 import { handleUpload } from "./handle-upload.ts";
 import { identifyCaller, refuseOtherSites } from "./identify-caller.ts";
@@ -26,6 +27,8 @@ export async function handleRoute(http: HttpContext, services: Services, route: 
   const input = await readInput(http, route);
   if (route.isList && "format" in input) return answerWithExport(http, ctx, route, input);
   if (route.upload) return handleUpload(http, ctx, route);
+  const once = await answerOnce(http, ctx, route, input);
+  if (once) return once;
   const output = await route.useCase(ctx, input);
 
   if (route.reply === "lines")

@@ -17,8 +17,15 @@ export async function identifyCaller(http: HttpContext, services: Services): Pro
   );
 }
 
+const readApiKey = (http: HttpContext): string | undefined =>
+  http.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
+
+export function readCredential(http: HttpContext, services: Services): string | undefined {
+  return readApiKey(http) ?? getCookie(http, sessionCookieName(services));
+}
+
 async function authenticate(http: HttpContext, services: Services): Promise<Context> {
-  const key = http.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
+  const key = readApiKey(http);
   if (key) return authenticateWithinRate(http, services, key, authenticateKey);
   const token = getCookie(http, sessionCookieName(services));
   if (!token) {

@@ -12,6 +12,8 @@ export type RouteOptions = {
   large?: true;
   /** The body is a file, which the use case gets as its input `upload`. */
   upload?: true;
+  /** Sending it twice makes nothing twice, so it ignores an Idempotency-Key and always answers afresh. */
+  repeatable?: true;
   /** For an answer that is more than its JSON: a status that follows the verdict, a cookie, or a stream of JSON Lines. */
   reply?: "gate" | "start-session" | "end-session" | "lines";
 };
@@ -25,6 +27,8 @@ export type Route = RouteOptions & {
   queryNames: string[];
   /** Every paged list can be exported, with `?format=`. */
   isList: boolean;
+  /** It honours an Idempotency-Key. The gate does not, so that no pass is ever replayed. */
+  takesKey: boolean;
 };
 
 export const API_PREFIX = "/api/v1";
@@ -35,9 +39,11 @@ export function listRoutes(table: RouteTable): Route[] {
     const pathNames = path.match(/(?<=\{)\w+/g) ?? ([] as string[]);
     const inputNames = Object.keys(options.useCase.input.shape).filter((name) => !pathNames.includes(name));
     const isList = method === "GET" && rowSchemaOf(options.useCase) !== undefined;
+    const { repeatable, upload, reply, useCase } = options;
     return {
       ...options,
       isList,
+      takesKey: method !== "GET" && !repeatable && !upload && !reply && useCase.permission !== "public",
       method,
       path,
       pathNames,

@@ -1,6 +1,7 @@
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
 import type { RouteInput, RouteKey, RouteOutput } from "@/api/route-types";
 import { ApiError } from "./api-error.ts";
+import { intentOf } from "./intent-key.ts";
 import { markTabStale, pinnedOrganization } from "./tab-organization.ts";
 
 /** These concern the person, so they work from a tab that shows another organization than the session is in. */
@@ -19,10 +20,14 @@ export async function api<Key extends RouteKey>(
   const headers = new Headers(body ? { "content-type": "application/json" } : {});
   const organization = pinnedOrganization();
   if (organization && !IN_ANY_ORGANIZATION.includes(key)) headers.set("crivo-organization", organization);
+  const intent = body ? intentOf(`${method} ${url} ${body}`) : undefined;
+  if (intent) headers.set("idempotency-key", intent.key);
 
   const response = await fetch(url, { method, signal: options.signal, headers, body }).catch(() => {
     throw new ApiError(0, { code: "unreachable", detail: "The server did not answer. Check your connection." });
   });
+  // After a 5xx, perhaps a proxy's, nobody knows whether it took effect.
+  if (intent && response.status < 500) intent.isAnswered = true;
   return (await readAnswer(response)) as RouteOutput<Key>;
 }
 

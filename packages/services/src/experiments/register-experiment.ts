@@ -6,6 +6,8 @@ import { z } from "zod";
 import { authorizeAgent, noteBy, signatureOf } from "../access/actor.ts";
 import { registerVersions } from "../agents/register-versions.ts";
 import { recordAudit } from "../audit/record-audit.ts";
+import type { Context } from "../context.ts";
+import type { Transaction } from "../database/connect.ts";
 import { lockAgents, shareGovernance } from "../database/locks.ts";
 import { transactOrRehearse } from "../database/rehearse.ts";
 import { rowsOf, sql } from "../database/sql.ts";
@@ -43,8 +45,11 @@ export const registerExperiment = defineUseCase({
       // A promotion then comes wholly before the experiment, or is held by it.
       await lockAgents(tx, [known.id]);
 
-      const id = uuid();
       const digest = digestOf(plan);
+      const twin = await findUnstarted(tx, ctx, known.id, digest);
+      if (twin) return twin;
+
+      const id = uuid();
       const subject = { id: candidate_version_id, agent_id: known.id };
       review.warnings.push(...(await warnOfShutGates(tx, ctx.orgId, subject, { id, digest, plan, review })));
       await tx.experiment.createMany({
@@ -82,6 +87,21 @@ export const registerExperiment = defineUseCase({
     });
   },
 });
+
+/** A second experiment with the plan of one that has no run yet could only use the holdout again and hold the gate. */
+async function findUnstarted(
+  tx: Transaction,
+  ctx: Context,
+  agent_id: string,
+  digest: string,
+): Promise<z.output<typeof experimentView> | undefined> {
+  const same = await tx.experiment.findMany({ where: { org_id: ctx.orgId, agent_id, digest }, select: { id: true } });
+  for (const { id } of same) {
+    const view = toExperimentView(await loadExperiment(tx, ctx, id), await readProgress(tx, id));
+    if (view.status === "registered") return view;
+  }
+  return undefined;
+}
 
 export const cancelExperiment = defineUseCase({
   summary: "Cancel an experiment that has no runs yet, so that it stops holding the promotion gate",

@@ -7,6 +7,7 @@ import { digestOfTyped } from "../audit/typed-text.ts";
 import type { Context } from "../context.ts";
 import { sql } from "../database/sql.ts";
 import { invalidField } from "../errors.ts";
+import { eraseAnswers } from "../idempotency/run-once.ts";
 import { flagSchema } from "../lists/page.ts";
 import { assembleEndedTraces } from "../traces/assemble-traces.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -80,6 +81,7 @@ function eraseBatch(ctx: Context, ids: string[], { reason, by }: Request): Promi
       ? (await tx.$executeRaw`DELETE FROM audit_reasons USING audit_entries a WHERE a.id = entry_id AND ${isEarlier}`) +
         (await eraseFromEntries({ tx, orgId, mark }, isEarlier))
       : 0;
+    await eraseAnswers(tx, orgId);
     if (execution_ids.length + cases + replaced === 0) return;
     const erased_before = ids.filter((id) => !execution_ids.includes(id));
     const after = {

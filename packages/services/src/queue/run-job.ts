@@ -2,6 +2,7 @@ import { runAlignment } from "../alignments/run-alignment.ts";
 import { sealRecords } from "../audit/seal-records.ts";
 import { runBackfill } from "../backfills/run-backfill.ts";
 import type { Services } from "../context.ts";
+import { forgetOldKeysAcrossOrgs } from "../idempotency/run-once.ts";
 import { gradeQueued } from "../judging/grade-queued.ts";
 import { judgeQueued } from "../judging/judge-queued.ts";
 import { applyPolicies } from "../policies/apply-policies.ts";
@@ -27,7 +28,9 @@ export async function runJob(services: Services, job: Job, stopping: AbortSignal
 function dispatch(services: Services, job: Job, stopping: AbortSignal): Promise<void> {
   switch (job.name) {
     case "tick":
-      return startScheduledSweepsAcrossOrgs(services).then(() => wakeExpiryAcrossOrgs(services));
+      return startScheduledSweepsAcrossOrgs(services)
+        .then(() => wakeExpiryAcrossOrgs(services))
+        .then(() => forgetOldKeysAcrossOrgs(services));
     case "heartbeat":
       return recordHeartbeat(services);
     case "sweep":

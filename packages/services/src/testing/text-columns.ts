@@ -49,6 +49,8 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
   harms: "cause message recorded_by clearance",
   heartbeats: "name",
   holdout_uses: "created_by",
+  // An answer is encrypted under its caller's credential, and an erasure empties it all the same.
+  idempotency_keys: "id fingerprint answer",
   identities: "issuer subject",
   intakes: "environment",
   labels: "measure value source annotator kind selection created_by",

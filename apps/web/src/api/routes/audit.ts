@@ -10,9 +10,9 @@ export const auditRoutes = {
   "GET /audit": { useCase: listAuditEntries },
   "GET /audit/summary": { useCase: summarizeAuditLog },
   "GET /audit/export": { useCase: exportAuditLog, reply: "lines" },
-  "POST /audit/verify": { useCase: verifyAuditLog },
+  "POST /audit/verify": { useCase: verifyAuditLog, repeatable: true },
   "GET /audit/checkpoints": { useCase: listCheckpoints },
-  "POST /audit/checkpoints": { useCase: createCheckpoint },
+  "POST /audit/checkpoints": { useCase: createCheckpoint, repeatable: true },
   "GET /signing-keys": { useCase: listSigningKeys },
   "POST /signing-keys/rotate": { useCase: rotateSigningKey },
 } as const satisfies RouteTable;

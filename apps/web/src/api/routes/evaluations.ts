@@ -6,7 +6,7 @@ import type { RouteTable } from "../route.ts";
 export const evaluationRoutes = {
   "GET /evaluations": { useCase: listEvaluations },
   "GET /evaluations/count": { useCase: countEvaluations },
-  "POST /evaluations/selection": { useCase: countSelection },
+  "POST /evaluations/selection": { useCase: countSelection, repeatable: true },
   "POST /evaluations/retry": { useCase: retryEvaluations },
   "POST /evaluations/dismiss": { useCase: dismissEvaluations },
   "GET /evaluations/{id}": { useCase: getEvaluation },

@@ -5,7 +5,7 @@ import { getSpan, listSpans } from "@crivo/services/traces/read-spans";
 import type { RouteTable } from "../route.ts";
 
 export const executionRoutes = {
-  "POST /executions": { useCase: ingestExecutions, query: ["partial", "dry_run"], large: true },
+  "POST /executions": { useCase: ingestExecutions, query: ["partial", "dry_run"], large: true, repeatable: true },
   "GET /executions": { useCase: listExecutions },
   "GET /executions/{id}": { useCase: getExecution },
   "GET /executions/{id}/sampling": { useCase: explainSampling },

@@ -12,7 +12,7 @@ export const experimentRoutes = {
   "GET /experiments/{id}/result": { useCase: getExperimentResult },
   "POST /experiments/{id}/cancel": { useCase: cancelExperiment },
   "GET /experiments/{id}/pending-runs": { useCase: listPendingRuns },
-  "POST /experiments/{id}/runs": { useCase: submitRuns, query: ["partial"], large: true },
+  "POST /experiments/{id}/runs": { useCase: submitRuns, query: ["partial"], large: true, repeatable: true },
   "GET /experiments/{id}/cases": { useCase: listExperimentCases },
   "GET /experiments/{id}/cases/{case_id}": { useCase: getExperimentCase },
 } as const satisfies RouteTable;

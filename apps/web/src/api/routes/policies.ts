@@ -5,7 +5,7 @@ import type { RouteTable } from "../route.ts";
 
 export const policyRoutes = {
   "GET /policies": { useCase: listPolicies },
-  "POST /policies/preview": { useCase: previewPolicy },
+  "POST /policies/preview": { useCase: previewPolicy, repeatable: true },
   "GET /policies/{name}": { useCase: getPolicy },
   "POST /policies/{name}/retire": { useCase: retirePolicyByName },
 } as const satisfies RouteTable;

@@ -6,6 +6,6 @@ import type { RouteTable } from "../route.ts";
 export const privacyRoutes = {
   "GET /privacy": { useCase: getPrivacy },
   "PUT /privacy": { useCase: updatePrivacy, query: ["dry_run"] },
-  "POST /privacy/masking-preview": { useCase: previewMasking },
-  "POST /erasures": { useCase: eraseExecutions, query: ["dry_run"] },
+  "POST /privacy/masking-preview": { useCase: previewMasking, repeatable: true },
+  "POST /erasures": { useCase: eraseExecutions, query: ["dry_run"], repeatable: true },
 } as const satisfies RouteTable;
