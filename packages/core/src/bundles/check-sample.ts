@@ -69,10 +69,16 @@ function deciderOf(
     }));
 }
 
-function findFault({ erased }: BundledExecution, decisions: Decided[], judgment?: Judgment): string | undefined {
+function findFault(
+  { erased, expired }: BundledExecution,
+  decisions: Decided[],
+  judgment?: Judgment,
+): string | undefined {
+  // No backfill takes a run that has expired by then.
+  if (expired && !(judgment && isSampled(judgment))) return undefined;
   const fault = compare(widestOf(decisions), judgment);
   if (!fault || !erased) return fault;
-  // A gate that takes more runs passes over those that are erased by then.
+  // In samples stored in format 1, a gate that took more runs passed over those that were erased.
   const usual = decisions.filter(({ isForGate }) => !isForGate);
   const possible = [usual, ...decisions.map((decision) => [...usual, decision])];
   return possible.some((some) => !compare(widestOf(some), judgment)) ? undefined : fault;

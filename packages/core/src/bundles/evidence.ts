@@ -18,6 +18,8 @@ const executionSchema = z.object({
   /** Left out unless a sampling revision names one of them. */
   signals: z.array(z.string()).optional(),
   erased: z.literal(true).optional(),
+  /** It was erased by the retention period. */
+  expired: z.literal(true).optional(),
 });
 export type BundledExecution = z.output<typeof executionSchema>;
 
@@ -68,6 +70,8 @@ const judgmentSchema = z.object({
   /** The gold labels, which replace the scores. */
   label_scores: scoresSchema.nullable(),
   dismissed: z.boolean(),
+  /** It failed because its run had been erased. */
+  content_erased: z.boolean().optional(),
   /** The block alerts that it joined, but for one that was resolved before its gold label changed. */
   breaches: z.array(z.object({ measure: z.string(), alert_id: z.string() })),
 });

@@ -9,7 +9,7 @@ import { samplingOf } from "../evaluators/stored-evaluator.ts";
 import type { EvidenceQuestion } from "../gate/read-evidence.ts";
 import type { Sweep } from "../generated/client.ts";
 import { runBackfill } from "./run-backfill.ts";
-import { type BackfillScope, inScope, isUndecidedBy } from "./undecided-intakes.ts";
+import { type BackfillScope, IS_UNEXPIRED, inScope, isUndecidedBy } from "./undecided-intakes.ts";
 
 type Need = { kind: "missed" | "rules" } | { kind: "more"; count: number };
 
@@ -53,26 +53,30 @@ export async function backfillForGate(
     data: { ...scope, rate: more?.rate, executions, requested_by, created_at: services.now() },
   });
   await runBackfill(services, id, signal);
+  if ((await db.backfill.findUniqueOrThrow({ where: { id } })).error) throw new Error(`backfill ${id} failed`);
   return more?.runs ?? 0;
 }
 
-/** The rate that takes in the next `count` runs in hash order: the sample value of the one after them. */
+/** The rate that takes runs in hash order until `count` of them can be judged: the sample value of the one after. */
 async function findRate(
   db: Transaction,
   scope: BackfillScope,
   { salt, only_environments, only_metadata }: SamplingSettings,
   count: number,
 ): Promise<{ rate: number; runs: number }> {
-  const next = await db.$queryRaw<{ external_id: string }[]>`
-    SELECT external_id FROM executions run
+  const next = await db.$queryRaw<{ external_id: string; is_erased: boolean }[]>`
+    WITH untaken AS (
+    SELECT external_id, erased_at IS NOT NULL AS is_erased FROM executions x
     WHERE intake_id IN (SELECT id FROM intakes x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}) AND ${allOf(
-      sql`erased_at IS NULL`,
+      IS_UNEXPIRED,
       only_environments && sql`environment = ANY(${only_environments}::text[])`,
       only_metadata && sql`coalesce(tags, '{}') @> ${JSON.stringify(only_metadata)}::jsonb`,
     )} AND NOT EXISTS (
-      SELECT FROM evaluations WHERE execution_id = run.id AND evaluator_version_id = ${scope.evaluator_version_id}::uuid AND ${IS_TRAFFIC}
-    )
-    ORDER BY sha256(convert_to(${`${salt}:`}::text || external_id, 'UTF8')) LIMIT ${count + 1}`;
-  const firstLeft = next[count];
-  return { rate: firstLeft ? sampleValue(salt, firstLeft.external_id) : 1, runs: Math.min(count, next.length) };
+      SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${scope.evaluator_version_id}::uuid AND ${IS_TRAFFIC}
+    ))
+    SELECT * FROM untaken ORDER BY sha256(convert_to(${`${salt}:`}::text || external_id, 'UTF8'))
+    LIMIT ${count + 1}::int + (SELECT count(*) FROM untaken WHERE is_erased)`;
+  const places = next.flatMap(({ is_erased }, place) => (is_erased ? [] : place));
+  const firstLeft = next[(places[count - 1] ?? next.length) + 1];
+  return { rate: firstLeft ? sampleValue(salt, firstLeft.external_id) : 1, runs: Math.min(count, places.length) };
 }

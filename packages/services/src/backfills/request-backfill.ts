@@ -16,7 +16,14 @@ import { dateRangeFields, flagSchema } from "../lists/page.ts";
 import { refusePairwise } from "../pairwise/refuse-pairwise.ts";
 import { sampleExecutions } from "../sweeps/sample-executions.ts";
 import { defineUseCase } from "../use-case.ts";
-import { type BackfillScope, inIntakes, inScope, isUndecidedBy, loadNextIntakes } from "./undecided-intakes.ts";
+import {
+  type BackfillScope,
+  IS_UNEXPIRED,
+  inIntakes,
+  inScope,
+  isUndecidedBy,
+  loadNextIntakes,
+} from "./undecided-intakes.ts";
 
 const input = z.strictObject({
   evaluator: nameSchema,
@@ -128,7 +135,7 @@ async function countSample(
   scope: BackfillScope,
   settings: SamplingSettings,
 ): Promise<{ selected: number; exampleIds: string[] }> {
-  const isNew = sql`NOT EXISTS (
+  const isNew = sql`${IS_UNEXPIRED} AND NOT EXISTS (
     SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${scope.evaluator_version_id}::uuid
   )`;
   const found = { selected: 0, exampleIds: [] as string[] };

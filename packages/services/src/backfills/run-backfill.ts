@@ -4,14 +4,13 @@ import type { Transaction } from "../database/connect.ts";
 import { lockSweeps, shareGovernance } from "../database/locks.ts";
 import { allOf, sql } from "../database/sql.ts";
 import { queueEvaluations } from "../evaluations/queue-evaluations.ts";
-import { IS_TRAFFIC } from "../evaluations/traffic.ts";
 import { samplingOf } from "../evaluators/stored-evaluator.ts";
 import { wakeJudges } from "../judging/wake-judges.ts";
 import { applyPolicies } from "../policies/apply-policies.ts";
 import { recordTraffic } from "../series/record-traffic.ts";
 import { loadDecisions } from "../sweeps/decisions.ts";
 import { sampleExecutions } from "../sweeps/sample-executions.ts";
-import { idsOf, inIntakes, loadNextIntakes } from "./undecided-intakes.ts";
+import { IS_UNEXPIRED, idsOf, inIntakes, loadNextIntakes } from "./undecided-intakes.ts";
 
 /** Each step commits with its place, so a backfill that runs twice or dies halfway decides nothing twice. */
 export async function runBackfill(services: Services, id: string, signal?: AbortSignal): Promise<void> {
@@ -50,12 +49,10 @@ async function takeBackfillStep(tx: Transaction, orgId: string, id: string, now:
   const revision = samplingOf(await tx.samplingRevision.findUnique({ where: { id: revisionId } }));
   if (!revision) throw new Error(`backfill ${id} has no sampling settings`);
   const settings = atRate(revision, backfill.rate);
-  // An erased run can't be judged, and would only hold the gate that asked for more.
-  const isWanted =
-    backfill.kind === "more" &&
-    sql`(x.erased_at IS NULL OR EXISTS (
-      SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${version.id}::uuid AND ${IS_TRAFFIC}
-    ))`;
+  // An evaluation that is there already takes the new rate.
+  const isWanted = sql`(${IS_UNEXPIRED} OR EXISTS (
+    SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${version.id}::uuid
+  ))`;
   const earlier = await loadDecisions(tx, idsOf(intakes), sql`ARRAY[${version.id}::uuid]`);
   const again = new Set(earlier.flatMap(({ intakeIds }) => intakeIds));
 

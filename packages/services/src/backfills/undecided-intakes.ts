@@ -55,7 +55,7 @@ export function isUndecidedBy({ kind, evaluator_id, evaluator_version_id, sampli
 
 /**
  * The intakes that this version's unfinished backfills have yet to reach. The gate waits for them. It need not wait for
- * its own: until they are through, it lacks what it asked them for.
+ * those of the kinds `missed` and `more`: until they are through, it lacks what it asked them for.
  */
 export function intakesAwaitingBackfill(versionId: string): Sql {
   return sql`
@@ -63,10 +63,17 @@ export function intakesAwaitingBackfill(versionId: string): Sql {
     JOIN intakes x ON x.org_id = b.org_id AND x.id > b.cursor AND x.received_at < b.received_to
       AND (b.received_from IS NULL OR x.received_at >= b.received_from)
       AND (b.agent_id IS NULL OR x.agent_id = b.agent_id)
-      AND (b.agent_version_id IS NULL OR x.agent_version_id = b.agent_version_id)
-    WHERE b.evaluator_version_id = ${versionId}::uuid AND b.sampled_at IS NULL AND b.kind = 'requested'
+      AND (b.agent_version_id IS NULL OR x.agent_version_id = b.agent_version_id OR (b.kind = 'rules' AND x.agent_version_id IS NULL))
+      AND (coalesce(cardinality(b.environments), 0) = 0 OR x.environment = ANY(b.environments))
+    WHERE b.evaluator_version_id = ${versionId}::uuid AND b.sampled_at IS NULL AND b.kind IN ('requested', 'rules')
       AND ${isUndecidedUnder(sql`b.evaluator_version_id`, sql`b.sampling_revision_id`)}`;
 }
+
+/**
+ * For `executions x`. Retention goes by age alone, so leaving out what has expired biases no sample. An erasure is
+ * someone's choice, so its runs are taken like any other, and count as unjudged.
+ */
+export const IS_UNEXPIRED = sql`x.erasure_cause IS DISTINCT FROM 'retention'`;
 
 export type Intake = { id: bigint; agent_id: string; agent: string; executions: number };
 

@@ -5,6 +5,7 @@ import { intakesAwaitingBackfill } from "../backfills/undecided-intakes.ts";
 import type { Transaction } from "../database/connect.ts";
 import { queryOne, type Sql, sql } from "../database/sql.ts";
 import type { AgentVersion } from "../generated/client.ts";
+import { CONTENT_GONE } from "../judging/judge-once.ts";
 import { awaitsSweep, DECISION_ORDER, decisionsBy } from "../sweeps/decisions.ts";
 
 type Question = {
@@ -28,6 +29,7 @@ type Rows = Pick<Evidence, "judgments" | "alerts"> & {
     tags: Tags | null;
     signals: string[] | null;
     erased: boolean;
+    expired: boolean;
   })[];
   being_applied: string[];
 };
@@ -53,7 +55,8 @@ export async function queryTraffic(
         FROM (${newest(sql`agent_version_id = ${version.id}::uuid`)} UNION ALL ${newest(sql`agent_version_id IS NULL`)}) both_kinds
       ), population AS MATERIALIZED (
         SELECT id, external_id, intake_id, outcome, digest, row_number() OVER (ORDER BY received_at, id) AS position,
-               erased_at IS NOT NULL AS erased, CASE WHEN signals && ${signals}::text[] THEN signals END AS signals,
+               erased_at IS NOT NULL AS erased, erasure_cause IS NOT DISTINCT FROM 'retention' AS expired,
+               CASE WHEN signals && ${signals}::text[] THEN signals END AS signals,
                ${tagNames.length > 0 ? sql`(SELECT json_object_agg(key, tags -> key) FROM unnest(${tagNames}::text[]) key)` : sql`NULL::json`} AS tags
         FROM executions WHERE intake_id = ANY(ARRAY(SELECT id FROM newest WHERE is_held))
       ), blocks AS MATERIALIZED (
@@ -74,12 +77,13 @@ export async function queryTraffic(
           FROM newest x WHERE is_held ORDER BY x.received_at, x.id
         ) intake),
         'executions', ARRAY(SELECT row_to_json(execution) FROM (
-          SELECT external_id AS id, intake_id, position, outcome, encode(digest, 'hex') AS digest, tags, signals, erased
+          SELECT external_id AS id, intake_id, position, outcome, encode(digest, 'hex') AS digest, tags, signals, erased, expired
           FROM population ORDER BY position
         ) execution),
         'judgments', ARRAY(SELECT row_to_json(judgment) FROM (
           SELECT e.id, evaluator.name AS evaluator, judge.number AS evaluator_version, x.external_id AS execution_id, e.entry_path,
                  e.rate, e.status, e.retried_by_sweeps, e.scores, e.label_scores, e.dismissal IS NOT NULL AS dismissed,
+                 e.error_code IS NOT DISTINCT FROM ${CONTENT_GONE.code} AS content_erased,
                  ARRAY(
                    SELECT json_build_object('measure', measure, 'alert_id', alert_id) FROM breaches breach
                    WHERE evaluation_id = e.id AND action = 'block' AND EXISTS (SELECT FROM blocks) AND ${BREACH_STANDS} ORDER BY measure

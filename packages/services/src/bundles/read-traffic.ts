@@ -39,7 +39,7 @@ export async function readTraffic(tx: Transaction, version: AgentVersion, evalua
     ({ id, turns, ...intake }): Batch => ({
       ...intake,
       sampling: turns.map((turn, index) => ({ evaluator: evaluators[index]?.bundled.name ?? "", ...turn })),
-      executions: (byIntake.get(id) ?? []).map(({ id, position, outcome, digest, tags, signals, erased }) => ({
+      executions: (byIntake.get(id) ?? []).map(({ id, position, outcome, digest, tags, signals, erased, expired }) => ({
         id,
         position,
         outcome,
@@ -47,6 +47,7 @@ export async function readTraffic(tx: Transaction, version: AgentVersion, evalua
         ...(filters.length > 0 && { tags: matching(tags) }),
         ...(signals && { signals }),
         ...(erased && { erased }),
+        ...(expired && { expired }),
       })),
     }),
   );

@@ -9,6 +9,7 @@ import { evaluateByHand } from "../evaluators/evaluate-by-hand.ts";
 import { explainSampling } from "../executions/explain-sampling.ts";
 import { getOverview } from "../overview/get-overview.ts";
 import { eraseExecutions } from "../privacy/erase-executions.ts";
+import { expireContent } from "../privacy/expire-content.ts";
 import { getSweep, requestSweep } from "../sweeps/request-sweep.ts";
 import { runSweep } from "../sweeps/run-sweep.ts";
 import { answerByOutput, evaluator, HOUR_MS, policy, runs, verdict } from "../testing/fixtures.ts";
@@ -257,6 +258,17 @@ describe("a sweep for a gate judges what it lacks, and no more", () => {
     sent.find(({ id }) => id === inHashOrder(sent).at(-1)).tool_calls = [{ name: "delete_account", result: "ok" }];
     await org.judged(sent);
     await org.apply(guard(["drop_table", "delete_account"]));
+    await org.judged(runs(10, "v1", "Done", { tool_calls: [] }));
+
+    // New runs give the edited rules enough scores, so only the backfill stands between the old ones and a pass.
+    const { db } = org.services;
+    const { id: failed } = await requestSweep(org.admin, { agent: "support", version: "v1", to: "staging" });
+    await db.$executeRaw`ALTER TABLE backfilled_intakes ADD CONSTRAINT broken CHECK (false) NOT VALID`;
+    await runSweep(org.services, failed);
+    await db.$executeRaw`ALTER TABLE backfilled_intakes DROP CONSTRAINT broken`;
+    expect((await org.gate("v1", { sweep_id: failed })).codes).toEqual(["evaluation_pending"]);
+    expect(await getSweep(org.admin, { id: failed })).toMatchObject({ status: "failed" });
+
     expect((await org.waitForGate("v1")).codes).toEqual(["blocking_alert"]);
     await expectBundleToAgree(org, "v1");
   });
@@ -280,12 +292,36 @@ describe("a sweep for a gate judges what it lacks, and no more", () => {
     expect(await org.evaluations()).toHaveLength(10);
   });
 
-  test("it passes over erased runs, which could only hold the gate", async () => {
-    const org = await governed({ rate: 0 });
-    const sent = runs(15, "v1");
+  test.each([
+    ["was never judged", 0],
+    ["has a score from before the edit", 1],
+  ])("an erased run that %s is taken by its hash, and needs a person", async (_, rate) => {
+    const org = await governed({ rate });
+    const sent = runs(20, "v1");
     await org.judged(sent);
-    await eraseExecutions(org.admin, { filter: { ids: inHashOrder(sent).slice(0, 3) }, reason: "Asked to" });
-    expect((await org.waitForGate("v1")).verdict).toBe("pass");
+    await org.edit(EDITED);
+    const order = inHashOrder(sent);
+    await eraseExecutions(org.admin, { filter: { ids: [...order.slice(0, 3), order[13]] }, reason: "Asked to" });
+    expect((await org.waitForGate("v1")).codes).toEqual(["unjudged"]);
+    expect(await dismissEvaluations(org.admin, { filter: { unjudged: true }, reason: "Seen" })).toEqual({
+      dismissed: 3,
+    });
+    expect((await org.gate("v1")).verdict).toBe("pass");
+    await expectBundleToAgree(org, "v1");
+  });
+
+  test("runs that expired, which goes by age alone, hold no good version", async () => {
+    const org = await governed({ rate: 0.2 });
+    await pauseEvaluator(org.admin, { name: "quality" });
+    await org.judged(runs(40, "v1"));
+    await org.apply({ organization: { retention_days: 1 } });
+    const later = { ...org.services, now: () => new Date(Date.now() + 25 * HOUR_MS) };
+    await expireContent(later, org.orgId, new AbortController().signal);
+    await resumeEvaluator(org.admin, { name: "quality" });
+    await org.edit({ ...EDITED, sampling: { rate: 0.2 } });
+    await requestBackfill(org.admin, { evaluator: "quality" }).then(org.work);
+    await org.judged(runs(12, "v1"));
+    expect((await org.waitForGate("v1")).codes).toEqual([]);
     await expectBundleToAgree(org, "v1");
   });
 

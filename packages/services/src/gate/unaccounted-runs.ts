@@ -1,5 +1,6 @@
 import { allOf, type Sql, sql } from "../database/sql.ts";
 import { IS_CHOSEN } from "../evaluations/traffic.ts";
+import { CONTENT_GONE } from "../judging/judge-once.ts";
 import { testedScore } from "../labels/label-scores.ts";
 import type { EvidenceQuestion } from "./read-evidence.ts";
 
@@ -45,7 +46,7 @@ export function failedRuns(question: EvidenceQuestion): Sql {
       WHEN dismissed THEN 'dismissed'
       WHEN NOT answered THEN 'untested'
       WHEN retrying_now OR (retrying AND NOT scored) THEN 'retrying'
-      WHEN scored THEN 'scored'
+      WHEN scored AND NOT erased THEN 'scored'
       WHEN forced THEN 'unjudged_always'
       ELSE 'unjudged_sampled' END AS account
     FROM (
@@ -60,6 +61,7 @@ export function failedRuns(question: EvidenceQuestion): Sql {
              bool_or(${isDismissed(measure)}) AS dismissed,
              bool_or(${IS_CHOSEN} AND retried_by_sweeps) AS retrying,
              bool_or(${IS_CHOSEN} AND retried_by_sweeps AND evaluator_version_id = ${evaluatorVersionId}::uuid) AS retrying_now,
+             bool_or(${IS_CHOSEN} AND evaluator_version_id = ${evaluatorVersionId}::uuid AND error_code IS NOT DISTINCT FROM ${CONTENT_GONE.code}) AS erased,
              bool_or(entry_path IN ('always', 'signal')) AS forced,
              max((id::text || error_code || ' ' || error_message) COLLATE "C") AS cause
       FROM evaluations e WHERE e.execution_id = suspect.execution_id AND ${by(lineage.all)}

@@ -128,7 +128,7 @@ export class OracleRecord {
   #sweepForGates(): void {
     for (const run of this.runs.filter((run) => [...this.#unfinishedGates].some((version) => binds(run, version)))) {
       // How far a top-up reaches is Crivo's affair. The judge's requests show what it took.
-      run.mayBeChosen ||= !run.erased || (!run.swept && this.chooses(run));
+      run.mayBeChosen = true;
       run.mayBeDeclined ||= !run.swept && !this.chooses(run);
     }
   }
@@ -137,7 +137,7 @@ export class OracleRecord {
     for (const run of this.runs) {
       run.mayBeChosen ||= this.chooses(run);
       run.mayBeDeclined ||= !run.swept && !this.chooses(run);
-      if (this.chooses(run) && !run.erased) run.chosenBy.add(edition);
+      if (this.chooses(run)) run.chosenBy.add(edition);
     }
   }
 

@@ -71,7 +71,10 @@ export function findObjections(record: OracleRecord, version: Version): string[]
 export function needsPerson(record: OracleRecord, run: Run): boolean {
   const isBeyondJudges = run.erased || isTooLong(record, run) || run.mistake === "abstains";
   const mayBeOwed = run.mayBeChosen || (!run.swept && record.chooses(run));
-  return isRecent(record, run) && mayBeOwed && isBeyondJudges && !isAccountedFor(record, run);
+  // An earlier version's score does not speak for an erased run that the current one has chosen.
+  const isOnlyScoredBefore = !run.dismissed && !record.labelOf(run) && !run.scores.has(record.current);
+  const isOpen = !isAccountedFor(record, run) || (run.erased && isOnlyScoredBefore);
+  return isRecent(record, run) && mayBeOwed && isBeyondJudges && isOpen;
 }
 
 /** Ask it after `--wait`, with all that the judge has said by then. */
