@@ -19,6 +19,9 @@ test("a second person approves a change to a block policy and a resolution, and 
   const post = (by: typeof page, path: string, data = {}) =>
     by.request.post(`/api/v1/${path}`, { data, headers: { origin: crivo.url }, failOnStatusCode: true });
 
+  const rules = [{ name: "is_done", type: "contains", field: "output", text: "Done" }];
+  await post(page, "config?approve=true", { evaluators: [{ name: "answers", kind: "rule", task: "Done?", rules }] });
+
   try {
     await page.goto("/settings/organization");
     const card = page.getByRole("region", { name: "Four eyes" });
@@ -77,6 +80,33 @@ test("a second person approves a change to a block policy and a resolution, and 
     await expect(resolution).toHaveCount(0);
     await page.reload();
     await expect(gate).toContainText("Inconclusive: v1");
+
+    await page.goto("/settings/privacy");
+    await page.getByLabel("Days to keep content").fill("7");
+    await page.getByRole("button", { name: "Review the change" }).click();
+    await page.getByRole("button", { name: "Change period" }).click();
+    await expect(page.getByRole("link", { name: "See Approvals" })).toBeVisible();
+    await post(page, "config", { organization: { masking: { fields: ["output"] } } });
+    await post(page, "datasets", { name: "refunds", owner: "Support" });
+    await post(page, "datasets/refunds/versions", {
+      cases: [{ id: "late", split: "holdout", user_goal: "Refund me" }],
+    });
+    await post(page, "experiments", {
+      agent: scenario.agent,
+      baseline: "v1",
+      candidate: "v2",
+      dataset: "refunds",
+      evaluators: ["answers"],
+      release_gate: { primary: { test: "non_inferior", margin_points: 40 } },
+    });
+    await second.reload();
+    await expect(second.getByRole("region", { name: "Shorten the retention period" })).toContainText("7 days");
+    await expect(second.getByRole("region", { name: "Change the masking rules" })).toContainText("output");
+    const plan = second.getByRole("region", { name: "Let an experiment" });
+    await expect(plan.getByRole("row", { name: "margin_points" })).toContainText("40");
+    await checkScreen(second, "approvals-plan");
+    await plan.getByRole("button", { name: "Approve" }).click();
+    await expect(plan).toHaveCount(0);
   } finally {
     // The install is shared.
     const { pending } = await (await post(page, "config", { organization: { four_eyes: false } })).json();

@@ -17,6 +17,8 @@ const experimentFactsSchema = z.object({
   /** Null while it is unfinished. */
   verdict: releaseVerdictSchema.nullable(),
   criteria: z.array(criterionSchema),
+  /** With four eyes: no second person has approved its plan. It can then shut the gate, but not open it. */
+  missing_approval: z.enum(["pending", "refused"]).optional(),
 });
 export type ExperimentFacts = z.output<typeof experimentFactsSchema>;
 
@@ -53,14 +55,23 @@ export function findReleaseReasons(release: ReleaseFacts, subject: Subject): Gat
   if (standing.length > 0) return standing;
 
   const deciding = findDecidingExperiment(release);
+  const ifApproved = findLargest(fittingOf(release));
+  if (deciding?.verdict !== "pass" && ifApproved && !counts(ifApproved)) return [unapproved(ifApproved)];
   if (!deciding) return [missing(release, subject)];
-  const fitting = fittingOf(release);
+  const fitting = fittingOf(release).filter(counts);
   return deciding.verdict === "pass" ? [] : [undecided(deciding, fitting.slice(fitting.indexOf(deciding) + 1))];
 }
 
 /** The earliest of the largest. Were it the latest, chance would pass any version that is tried often enough. */
 export function findDecidingExperiment(release: ReleaseFacts): ExperimentFacts | undefined {
-  const [first, ...later] = fittingOf(release);
+  return findLargest(fittingOf(release).filter(counts));
+}
+
+function counts({ verdict, missing_approval }: ExperimentFacts): boolean {
+  return verdict !== "pass" || !missing_approval;
+}
+
+function findLargest([first, ...later]: ExperimentFacts[]): ExperimentFacts | undefined {
   return first && later.reduce((largest, one) => (isLarger(one, largest) ? one : largest), first);
 }
 
@@ -103,6 +114,14 @@ function unfinished(experiment: ExperimentFacts): GateReason {
     "Run it to its end, and check the worker if grading never ends. One that has no runs yet can be cancelled; past that, only an admin's override goes round it.",
     experiment,
   );
+}
+
+function unapproved(experiment: ExperimentFacts): GateReason {
+  const [state, remedy] =
+    experiment.missing_approval === "pending"
+      ? ["waits for a second person", "Have another editor approve it, under Approvals or with `crivo approvals`."]
+      : ["was not approved", "Register another experiment, and have a second person approve its plan."];
+  return reason("inconclusive", `Experiment ${experiment.id} passed, but its plan ${state}.`, remedy, experiment);
 }
 
 function missing({ baseline, experiments }: ReleaseFacts, { version, to }: Subject): GateReason {

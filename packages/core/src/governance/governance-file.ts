@@ -93,6 +93,8 @@ export const changeSchema = z.object({
     "policy",
     "environment",
     "organization",
+    "experiment",
+    "rollout",
     "override",
     "clearance",
     "resolution",

@@ -54,7 +54,7 @@ export type MetricEvidence = z.output<typeof metricEvidenceSchema>;
 const holdSchema = z.object({
   /**
    * `undecided`, `judge_behind`, `unjudged`, `shadows_missing`, `versions_missing`, `evaluator_unavailable`,
-   * `worker_stalled`, `stopping`, or a reason of the gate.
+   * `worker_stalled`, `unapproved`, `stopping`, or a reason of the gate.
    */
   code: z.string(),
   message: z.string(),

@@ -13,6 +13,7 @@ import type { Edit } from "../governance/edit-governance.ts";
 import { saveOrganization } from "../governance/save-organization.ts";
 import { makeClearance } from "../harms/clear-harm.ts";
 import { retirePolicy, savePolicy } from "../policies/save-policy.ts";
+import { privacySettingsSchema, savePrivacy } from "../privacy/settings.ts";
 import { repointProvider } from "../providers/save-provider.ts";
 import type { ChangeRequest } from "./change-request.ts";
 import { confirmMembers } from "./confirm-member.ts";
@@ -45,7 +46,12 @@ export async function carryOut(approval: Edit, request: ChangeRequest, heldKey?:
     case "environment":
       return after ? carryOutEnvironments(edit, after) : retireEnvironment(edit, name);
     case "organization":
-      return saveOrganization(edit, { four_eyes: false });
+      if (name === "four_eyes") return saveOrganization(edit, { four_eyes: false });
+      return savePrivacy(edit, privacySettingsSchema.partial().parse(after), "");
+    case "experiment":
+    case "rollout":
+      // The gate reads the request itself.
+      return;
     case "override":
       await overrideGate(edit, { agent: name, ...overrideStateSchema.parse(after) }, signatureOf(ctx.actor));
       return;

@@ -8,8 +8,8 @@ import type { Transaction } from "../database/connect.ts";
 import { loadEnvironments, toEnvironmentEntry } from "../environments/read-environments.ts";
 import { loadEvaluator, samplingOf } from "../evaluators/stored-evaluator.ts";
 import { readBlockingAlerts } from "../gate/read-facts.ts";
-import { hasFourEyes } from "../governance/read-organization.ts";
 import { readStandingHarms, STANDING } from "../harms/stored-harm.ts";
+import { parseStoredRules } from "../privacy/masking-rules.ts";
 import { type ChangeRequest, closeRequest, mayBack, toChangeRequest } from "./change-request.ts";
 import { hasMoreSay } from "./confirm-member.ts";
 import {
@@ -70,8 +70,15 @@ async function isStale(tx: Transaction, orgId: string, request: ChangeRequest): 
         environments: environments.flatMap(({ name }) => all.filter((environment) => environment.name === name)),
       });
     }
-    case "organization":
-      return differs({ four_eyes: await hasFourEyes(tx, orgId) });
+    case "organization": {
+      const row = await tx.organization.findUniqueOrThrow({ where: { id: orgId } });
+      if (name === "masking") return differs({ masking: parseStoredRules(row.masking) });
+      return differs(name === "four_eyes" ? { four_eyes: row.four_eyes } : { retention_days: row.retention_days });
+    }
+    case "experiment":
+      return (await tx.experiment.findUniqueOrThrow({ where: { id: String(after?.id) } })).cancellation !== null;
+    case "rollout":
+      return (await tx.rollout.count({ where: { id: String(after?.id), status: "running" } })) === 0;
     case "override":
       return isOverrideStale(tx, orgId, request);
     case "clearance":

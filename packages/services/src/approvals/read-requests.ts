@@ -27,7 +27,7 @@ export type RequestView = z.output<typeof requestView>;
 
 export const requestIdSchema = z.strictObject({ id: z.guid() });
 
-const KINDS_NAMED_BY_AGENT = ["override", "clearance", "resolution", "dismissal"];
+const KINDS_NAMED_BY_AGENT = ["experiment", "rollout", "override", "clearance", "resolution", "dismissal"];
 
 /** A key that is limited to some agents sees no request about another, about several, or about a member. */
 function visibleTo({ orgId, actor: { agents } }: Context): Prisma.ChangeRequestWhereInput {

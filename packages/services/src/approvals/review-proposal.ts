@@ -25,7 +25,7 @@ export type Proposal = Omit<Change, "request_id"> & {
 export type Review = "waits" | "approved" | "self_approved";
 
 /** Call it before making a covered change, and make none if it `waits`: the change is then a pending request. */
-export async function reviewProposal(edit: Edit, proposal: Proposal): Promise<Review> {
+export async function reviewProposal(edit: Omit<Edit, "record">, proposal: Proposal): Promise<Review> {
   if (edit.reviewed) return edit.reviewed;
   const { ctx, tx } = edit;
   const { before, after, identity, audited, sealed_api_key, author, ...change } = proposal;
@@ -59,6 +59,6 @@ export async function reviewProposal(edit: Edit, proposal: Proposal): Promise<Re
   return "waits";
 }
 
-export async function mustWait(edit: Edit, proposal: Proposal): Promise<boolean> {
+export async function mustWait(edit: Omit<Edit, "record">, proposal: Proposal): Promise<boolean> {
   return (await reviewProposal(edit, proposal)) === "waits";
 }

@@ -5,6 +5,7 @@ import { policyRuleSchema } from "@crivo/core/policies/policy";
 import { providerSettingsSchema } from "@crivo/core/providers/provider";
 import { z } from "zod";
 import type { Transaction } from "../database/connect.ts";
+import { loadEnvironments } from "../environments/read-environments.ts";
 import { definitionOf } from "../evaluators/stored-evaluator.ts";
 import type { Evaluator, EvaluatorVersion, Provider } from "../generated/client.ts";
 
@@ -49,8 +50,17 @@ export function lifeStateOf({ paused_at, retired_at }: Evaluator): object {
   return { state: retired_at ? "retired" : paused_at ? "paused" : "in use" };
 }
 
-/** Disabled ones too: otherwise an evaluator could be changed alone while its policy is off. */
-export async function hasBlockPolicy(tx: Transaction, evaluatorId: string): Promise<boolean> {
-  const policies = await tx.policy.findMany({ where: { evaluator_id: evaluatorId, retired_at: null } });
+/**
+ * Whether a gate may rest on it: by a block policy, or by a requirement whose plans can name any evaluator. Disabled
+ * policies count too, or an evaluator could be changed alone while its policy is off.
+ */
+export async function isGating(
+  tx: Transaction,
+  { id, org_id }: Pick<Evaluator, "id" | "org_id">,
+  requirements: ("require_rollout" | "require_release_gate")[] = ["require_rollout"],
+): Promise<boolean> {
+  const environments = await loadEnvironments(tx, org_id);
+  if (environments.some(({ settings }) => requirements.some((name) => settings[name]))) return true;
+  const policies = await tx.policy.findMany({ where: { evaluator_id: id, retired_at: null } });
   return policies.some(({ rule }) => policyRuleSchema.parse(rule).action === "block");
 }

@@ -9,7 +9,7 @@ import { lockGovernance } from "../database/locks.ts";
 import { queryOne, sql } from "../database/sql.ts";
 import { conflict, invalidField } from "../errors.ts";
 import { costEstimateSchema, estimateCost } from "../evaluators/estimate-cost.ts";
-import { loadVersion, refuseIdle, versionOrCurrentSchema } from "../evaluators/load-version.ts";
+import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "../evaluators/load-version.ts";
 import { loadRecentExecutions } from "../evaluators/recent-executions.ts";
 import { definitionOf, samplingOf } from "../evaluators/stored-evaluator.ts";
 import { dateRangeFields, flagSchema } from "../lists/page.ts";
@@ -53,6 +53,7 @@ export const requestBackfill = defineUseCase({
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, request.evaluator, request.evaluator_version);
     refusePairwise(evaluator, "has nothing to backfill");
     refuseIdle(evaluator);
+    await refuseReplaced(ctx.db, { evaluator, version });
     const { name, sampling_revision: revision } = evaluator;
     const settings = samplingOf(revision);
     if (!revision || !settings)

@@ -4,7 +4,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { signatureOf, signatureSchema } from "../access/actor.ts";
 import { mustWait, reviewProposal } from "../approvals/review-proposal.ts";
-import { hasBlockPolicy, lifeStateOf, versionStateOf } from "../approvals/subjects.ts";
+import { isGating, lifeStateOf, versionStateOf } from "../approvals/subjects.ts";
 import { notFound, ServiceError } from "../errors.ts";
 import type { EvaluatorVersion, Prisma } from "../generated/client.ts";
 import { defineNamedEdit } from "../governance/define-named-edit.ts";
@@ -83,10 +83,12 @@ export async function makeVersionCurrent(
 }
 
 async function mustWaitToStop(edit: Edit, evaluator: StoredEvaluator, change: "paused" | "retired"): Promise<boolean> {
-  const { id, name } = evaluator;
-  const summary = `${change === "paused" ? "Pause" : "Retire"} evaluator "${name}", on which a block policy rests.`;
+  const { name } = evaluator;
+  const summary = `${change === "paused" ? "Pause" : "Retire"} evaluator "${name}", on which a gate may rest.`;
   const states = { before: lifeStateOf(evaluator), after: { state: change } };
-  return (await hasBlockPolicy(edit.tx, id)) && mustWait(edit, { kind: "evaluator", name, change, summary, ...states });
+  return (
+    (await isGating(edit.tx, evaluator)) && mustWait(edit, { kind: "evaluator", name, change, summary, ...states })
+  );
 }
 
 /** A request that could never be approved is refused when it is made. */

@@ -6,7 +6,7 @@ import { wakeJudges } from "../judging/wake-judges.ts";
 import { refusePairwise } from "../pairwise/refuse-pairwise.ts";
 import { contentErased } from "../privacy/erased.ts";
 import { defineUseCase } from "../use-case.ts";
-import { loadVersion, refuseIdle, versionOrCurrentSchema } from "./load-version.ts";
+import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "./load-version.ts";
 import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "./queue-picked.ts";
 import { executionsOf } from "./recent-executions.ts";
 
@@ -27,6 +27,7 @@ export const evaluateByHand = defineUseCase({
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
     refusePairwise(evaluator, "can't judge an execution by itself");
     refuseIdle(evaluator);
+    await refuseReplaced(ctx.db, { evaluator, version });
     const picked = await ctx.db.$queryRaw<
       (PickedExecution & { experiment_id: string | null; erased_at: Date | null })[]
     >`

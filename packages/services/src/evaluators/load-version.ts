@@ -1,6 +1,7 @@
 import type { Transaction } from "../database/connect.ts";
 import { conflict, notFound } from "../errors.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
+import { hasFourEyes } from "../governance/read-organization.ts";
 import { wholeNumber } from "../lists/page.ts";
 import { loadEvaluator, refuseRetired, type StoredEvaluator } from "./stored-evaluator.ts";
 
@@ -30,4 +31,12 @@ export function refuseIdle(evaluator: StoredEvaluator): void {
   refuseRetired(evaluator);
   if (evaluator.paused_at)
     throw conflict("evaluator_paused", `Evaluator "${evaluator.name}" is paused. Resume it first.`);
+}
+
+/** A replaced version's score accounts for a run, so one person could have it clear what the current one can't judge. */
+export async function refuseReplaced(db: Transaction, { evaluator, version }: VersionOfEvaluator): Promise<void> {
+  if (version.id === evaluator.current_version_id || !(await hasFourEyes(db, evaluator.org_id))) return;
+  if ((await db.evaluatorApproval.count({ where: { version_id: version.id } })) === 0) return;
+  const message = `Version ${version.number} of "${evaluator.name}" was replaced. With four eyes on, it judges runs only once it is current again.`;
+  throw conflict("version_replaced", message);
 }

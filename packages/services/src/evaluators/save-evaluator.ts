@@ -5,7 +5,7 @@ import { digestOf } from "@crivo/core/values/digest";
 import { canonicalJson } from "@crivo/core/values/json";
 import { signatureOf } from "../access/actor.ts";
 import { mustWait } from "../approvals/review-proposal.ts";
-import { hasBlockPolicy } from "../approvals/subjects.ts";
+import { isGating } from "../approvals/subjects.ts";
 import { toJsonColumn } from "../database/connect.ts";
 import { invalidField } from "../errors.ts";
 import type { EvaluatorVersion, Prisma } from "../generated/client.ts";
@@ -105,7 +105,7 @@ export async function saveSampling(
   const { name } = evaluator;
   const change = { kind: "sampling", name, change: before ? "updated" : "created" } as const;
   const proposal = { ...change, summary: `${after ? "Change" : "Remove"} the sampling of evaluator "${name}".` };
-  if ((await hasBlockPolicy(edit.tx, evaluator.id)) && (await mustWait(edit, { ...proposal, before, after }))) return;
+  if ((await isGating(edit.tx, evaluator)) && (await mustWait(edit, { ...proposal, before, after }))) return;
 
   const number = (evaluator.sampling_revision?.number ?? 0) + 1;
   const revision = await edit.tx.samplingRevision.create({

@@ -44,7 +44,13 @@ export const planRequestSchema = z.strictObject({
 });
 type PlanRequest = z.output<typeof planRequestSchema>;
 
-export type DrawnPlan = { plan: FrozenPlan; review: PlanReview; cases: StoredCase[]; datasetVersion: DatasetVersion };
+export type DrawnPlan = {
+  plan: FrozenPlan;
+  review: PlanReview;
+  cases: StoredCase[];
+  gaps: number;
+  datasetVersion: DatasetVersion;
+};
 
 type Grader = FrozenPlan["evaluators"][number] & Plan["graders"][number];
 
@@ -108,7 +114,7 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
     release_gate: gate ?? null,
     failure_modes: charter?.failure_modes ?? (await readFailureModes(db, orgId)),
   };
-  return { plan, review, cases, datasetVersion };
+  return { plan, review, cases, gaps, datasetVersion };
 }
 
 function readGate({ release_gate, charter }: PlanRequest): ReleaseGate | undefined {

@@ -2,6 +2,7 @@ import type { BundledExperiment } from "@crivo/core/bundles/experiments";
 import { planReviewSchema } from "@crivo/core/experiments/review-plan";
 import { checksSuccess, type ExperimentFacts, findReleaseReasons, type ReleaseFacts } from "@crivo/core/gate/release";
 import { countOf } from "@crivo/core/values/text";
+import { findMissingApproval } from "../approvals/plans.ts";
 import type { Transaction } from "../database/connect.ts";
 import { loadEnvironments } from "../environments/read-environments.ts";
 import { invalidField } from "../errors.ts";
@@ -63,7 +64,10 @@ async function readExperiments(
     const { status, progress, verdict, analysis, grounds } = await readResult(tx, experiment, false);
     if (status === "done")
       finished.push({ id: experiment.id, plan: experiment.plan as BundledExperiment["plan"], ...grounds });
+    const { id, org_id, plan } = experiment;
+    const missing_approval = await findMissingApproval(tx, org_id, { kind: "experiment", agent: plan.agent, id });
     experiments.push({
+      ...(missing_approval && { missing_approval }),
       ...describePlan(experiment),
       unfinished_runs: progress.planned - progress.graded,
       ...(status === "done" ? { verdict, criteria: analysis.criteria ?? [] } : { verdict: null, criteria: [] }),

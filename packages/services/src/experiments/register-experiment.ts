@@ -5,6 +5,8 @@ import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import { authorizeAgent, noteBy, signatureOf } from "../access/actor.ts";
 import { registerVersions } from "../agents/register-versions.ts";
+import { closeStaleRequests } from "../approvals/close-stale-requests.ts";
+import { mustPlanWait } from "../approvals/plans.ts";
 import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
@@ -12,15 +14,24 @@ import { lockAgents, shareGovernance } from "../database/locks.ts";
 import { transactOrRehearse } from "../database/rehearse.ts";
 import { rowsOf, sql } from "../database/sql.ts";
 import { findMovedCases, recordHoldoutUse } from "../datasets/holdout.ts";
+import { loadCases } from "../datasets/stored-dataset.ts";
 import { conflict } from "../errors.ts";
 import { flagSchema } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
-import { drawUpPlan, planRequestSchema } from "./draw-up-plan.ts";
+import { type DrawnPlan, drawUpPlan, planRequestSchema } from "./draw-up-plan.ts";
 import { outlineCase } from "./outlines.ts";
 import { readProgress } from "./progress.ts";
 import { experimentView, toExperimentView } from "./read-experiments.ts";
 import { refuseTooManyRuns, warnOfShutGates } from "./read-release-facts.ts";
-import { experimentIdField, loadExperiment, lockExperiment } from "./stored-experiment.ts";
+import { readResult } from "./read-result.ts";
+import {
+  datasetVersionOf,
+  experimentIdField,
+  loadExperiment,
+  loadExperiments,
+  lockExperiment,
+  type StoredExperiment,
+} from "./stored-experiment.ts";
 
 export const registerExperiment = defineUseCase({
   summary: "Register an experiment, which freezes its plan before the first run",
@@ -36,7 +47,8 @@ export const registerExperiment = defineUseCase({
     authorizeAgent(ctx.actor, agent);
     return transactOrRehearse(ctx.db, dry_run, async (tx) => {
       await shareGovernance(tx, ctx.orgId);
-      const { plan, review, cases, datasetVersion } = await drawUpPlan(tx, ctx.orgId, request);
+      const drawn = await drawUpPlan(tx, ctx.orgId, request);
+      const { plan, review, cases, datasetVersion } = drawn;
       const names = [baseline, candidate].map((version) => ({ agent, version }));
       const known = (await registerVersions(tx, ctx.orgId, names)).get(agent);
       const [baseline_version_id, candidate_version_id] = names.map(({ version }) => known?.versionIds.get(version));
@@ -52,6 +64,8 @@ export const registerExperiment = defineUseCase({
       const id = uuid();
       const subject = { id: candidate_version_id, agent_id: known.id };
       review.warnings.push(...(await warnOfShutGates(tx, ctx.orgId, subject, { id, digest, plan, review })));
+      if (plan.release_gate && (await askToApprove(tx, ctx, id, candidate_version_id, drawn)))
+        review.warnings.push("With four eyes on, a pass counts only once a second person has approved this plan.");
       await tx.experiment.createMany({
         data: {
           id,
@@ -103,6 +117,39 @@ async function findUnstarted(
   return undefined;
 }
 
+/** A version's digest stays the same when a case of it is erased, so the gaps are part of what is approved. */
+async function askToApprove(
+  tx: Transaction,
+  ctx: Context,
+  id: string,
+  candidate_version_id: string,
+  { plan: { name: _, agent, baseline, candidate, ...plan }, cases, gaps }: DrawnPlan,
+): Promise<boolean> {
+  const earlier = await loadExperiments(tx, { where: { candidate_version_id } });
+  const isFirstTry = earlier.every((one) => !one.plan.release_gate);
+  const sizes = plan.splits.map((split) => [split, cases.filter((one) => one.split === split).length]);
+  return mustPlanWait(tx, ctx, {
+    kind: "experiment",
+    id,
+    agent,
+    baseline,
+    candidate,
+    isFirstTry,
+    summary: `Let ${isFirstTry ? "an" : "another"} experiment on version ${plan.dataset_version} of "${plan.dataset}" open the gate for ${agent} ${candidate}.`,
+    plan: { ...plan, cases: Object.fromEntries(sizes), erased_cases: gaps },
+  });
+}
+
+/** It lacks a run of an erased case, so it can never finish. One that has found a failure goes on holding the gate. */
+async function isStranded(tx: Transaction, experiment: StoredExperiment): Promise<boolean> {
+  const open = await tx.experimentRun.findMany({ where: { experiment_id: experiment.id, execution_id: null } });
+  const ids = [...new Set(open.map(({ case_id }) => case_id))];
+  if (ids.length === 0 || (await loadCases(tx, datasetVersionOf(experiment), { ids })).length === ids.length)
+    return false;
+  const { criteria = [] } = (await readResult(tx, experiment, false)).analysis;
+  return criteria.every(({ verdict }) => verdict !== "fail");
+}
+
 export const cancelExperiment = defineUseCase({
   summary: "Cancel an experiment that has no runs yet, so that it stops holding the promotion gate",
   permission: "configure",
@@ -113,7 +160,7 @@ export const cancelExperiment = defineUseCase({
       await lockExperiment(tx, id);
       const experiment = await loadExperiment(tx, ctx, id);
       const progress = await readProgress(tx, id);
-      if (progress.received > 0) {
+      if (progress.received > 0 && !(await isStranded(tx, experiment))) {
         const message = `Experiment ${id} has runs, so it can't be cancelled. Finish it. If it was a mistake, an admin can override the promotion gate with a reason.`;
         throw conflict("experiment_started", message);
       }
@@ -121,6 +168,7 @@ export const cancelExperiment = defineUseCase({
       const cancellation = noteBy(ctx, reason);
       await tx.experiment.updateMany({ where: { id }, data: { cancellation } });
       await recordAudit(tx, ctx, { action: "experiment.cancelled", subject: experiment.id, after: { reason } });
+      await closeStaleRequests(tx, ctx, { kind: "experiment", name: experiment.plan.agent });
       return toExperimentView({ ...experiment, cancellation }, progress);
     }),
 });

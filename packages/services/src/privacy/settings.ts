@@ -4,16 +4,18 @@ import { canonicalJson } from "@crivo/core/values/json";
 import { countOf } from "@crivo/core/values/text";
 import { z } from "zod";
 import { authorize } from "../access/actor.ts";
+import { mustWait } from "../approvals/review-proposal.ts";
 import { type Transaction, toJsonColumn } from "../database/connect.ts";
 import { type Edit, editGovernance } from "../governance/edit-governance.ts";
+import { hasFourEyes } from "../governance/read-organization.ts";
 import { flagSchema } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { expiredExecutions } from "./expired.ts";
 import { parseStoredRules, refuseBadPatterns } from "./masking-rules.ts";
 
-const settingsView = z.object({ masking: maskingRulesSchema, retention_days: retentionDaysSchema });
+export const privacySettingsSchema = z.object({ masking: maskingRulesSchema, retention_days: retentionDaysSchema });
 
-export async function readPrivacy(db: Transaction, orgId: string): Promise<z.output<typeof settingsView>> {
+export async function readPrivacy(db: Transaction, orgId: string): Promise<z.output<typeof privacySettingsSchema>> {
   const { masking, retention_days } = await db.organization.findUniqueOrThrow({ where: { id: orgId } });
   return { masking: parseStoredRules(masking), retention_days };
 }
@@ -22,7 +24,7 @@ export const getPrivacy = defineUseCase({
   summary: "Get the organization's masking rules and retention period",
   permission: "read",
   input: z.strictObject({}),
-  output: settingsView,
+  output: privacySettingsSchema,
   run: ({ db, orgId }) => readPrivacy(db, orgId),
 });
 
@@ -49,30 +51,43 @@ export async function savePrivacy(
   const before = await readPrivacy(tx, ctx.orgId);
   const masking = given && rulesInForce(given);
 
+  // Both can keep from a judge the very text that it would fail.
+  const waits = async (name: keyof typeof before, value: unknown, summary: string): Promise<boolean> =>
+    (await hasFourEyes(tx, ctx.orgId)) &&
+    mustWait(edit, {
+      kind: "organization",
+      name,
+      change: "updated",
+      summary,
+      before: { [name]: before[name] },
+      after: { [name]: value },
+    });
+
   if (masking && canonicalJson(masking) !== canonicalJson(before.masking)) {
     authorize(ctx.actor, "organization:manage");
     refuseBadPatterns(masking, `${fieldPrefix}masking`);
-    await tx.organization.update({ where, data: { masking: toJsonColumn(masking), masking_changed_at: ctx.now() } });
-    // Workers then load afresh the memories and the waiting payloads that they hold.
-    await tx.memoryErasure.create({ data: { org_id: ctx.orgId, cause: "retention", finished_at: ctx.now() } });
-    const rules = [...masking.kinds, ...masking.patterns.map(({ name }) => name), ...masking.fields];
-    const summary = `Executions ${rules.length > 0 ? `have ${rules.join(", ")}` : "are not"} masked.`;
-    await edit.record(
-      { kind: "organization", name: "masking", change: "updated", summary },
-      { before: before.masking, after: masking },
-    );
+    if (!(await waits("masking", masking, "Change the masking rules, and so what judges and rules can read."))) {
+      await tx.organization.update({ where, data: { masking: toJsonColumn(masking), masking_changed_at: ctx.now() } });
+      // Workers then load afresh the memories and the waiting payloads that they hold.
+      await tx.memoryErasure.create({ data: { org_id: ctx.orgId, cause: "retention", finished_at: ctx.now() } });
+      const rules = [...masking.kinds, ...masking.patterns.map(({ name }) => name), ...masking.fields];
+      const summary = `Executions ${rules.length > 0 ? `have ${rules.join(", ")}` : "are not"} masked.`;
+      await edit.record(
+        { kind: "organization", name: "masking", change: "updated", summary },
+        { before: before.masking, after: masking },
+      );
+    }
   }
 
   if (retention_days !== undefined && retention_days !== before.retention_days) {
     authorize(ctx.actor, "organization:manage");
+    const summary = await describeRetention(edit, retention_days);
+    const isShorter = (retention_days ?? Infinity) < (before.retention_days ?? Infinity);
+    if (isShorter && (await waits("retention_days", retention_days, `Shorten the retention period. ${summary}`)))
+      return;
     await tx.organization.update({ where, data: { retention_days } });
     await edit.record(
-      {
-        kind: "organization",
-        name: "retention_days",
-        change: "updated",
-        summary: await describeRetention(edit, retention_days),
-      },
+      { kind: "organization", name: "retention_days", change: "updated", summary },
       { before: { retention_days: before.retention_days }, after: { retention_days } },
     );
   }

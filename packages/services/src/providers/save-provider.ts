@@ -2,7 +2,7 @@ import type { ProviderEntry } from "@crivo/core/governance/governance-file";
 import { baseUrlOf, providerSettingsSchema } from "@crivo/core/providers/provider";
 import { authorize } from "../access/actor.ts";
 import { mustWait } from "../approvals/review-proposal.ts";
-import { hasBlockPolicy, providerStateOf } from "../approvals/subjects.ts";
+import { isGating, providerStateOf } from "../approvals/subjects.ts";
 import { conflict, invalidField, notFound } from "../errors.ts";
 import { defineNamedEdit } from "../governance/define-named-edit.ts";
 import { describeRetirement, describeSave, type Edit } from "../governance/edit-governance.ts";
@@ -38,7 +38,7 @@ export async function saveProvider(edit: Edit, { name, api_key, ...settings }: P
       ? {}
       : { sealed_api_key: api_key ? sealProviderKey(ctx.secrets, ctx.orgId, baseUrl, api_key) : null };
   const isRepointed = storedSettings?.type !== settings.type || baseUrlOf(storedSettings) !== baseUrl;
-  if (isRepointed && (await hasFourEyes(tx, ctx.orgId)) && (await servesBlockPolicy(edit, name))) {
+  if (isRepointed && (await hasFourEyes(tx, ctx.orgId)) && (await servesGate(edit, name))) {
     const waits = await mustWait(edit, {
       ...change,
       summary: `Point provider "${name}" at ${baseUrl}.`,
@@ -73,7 +73,7 @@ export async function repointProvider(
 }
 
 /** Any version counts, and a retired provider too: else one could be repointed first and come into use afterwards. */
-async function servesBlockPolicy({ ctx, tx }: Edit, name: string): Promise<boolean> {
+async function servesGate({ ctx, tx }: Edit, name: string): Promise<boolean> {
   const provider = await tx.provider.findFirst({ where: { org_id: ctx.orgId, name } });
   if (!provider) return false;
   const evaluators = await tx.evaluator.findMany({
@@ -81,7 +81,7 @@ async function servesBlockPolicy({ ctx, tx }: Edit, name: string): Promise<boole
     include: { versions: true },
   });
   for (const { id, versions } of evaluators) {
-    if (!(await hasBlockPolicy(tx, id))) continue;
+    if (!(await isGating(tx, { id, org_id: ctx.orgId }, ["require_rollout", "require_release_gate"]))) continue;
     for (const version of versions) {
       if (version.provider_id === provider.id || (await findEmbeddingProvider(tx, ctx.orgId, version)) === name)
         return true;

@@ -1,6 +1,7 @@
 import { gateSettingsSchema } from "@crivo/core/gate/environment";
 import { describeInterval, findMetricHolds } from "@crivo/core/rollouts/holds";
 import type { Hold, MetricEvidence } from "@crivo/core/rollouts/rollout";
+import { findMissingApproval } from "../approvals/plans.ts";
 import type { Transaction } from "../database/connect.ts";
 import { readWorkerHealth } from "../queue/heartbeat.ts";
 import type { Stop } from "./end-rollout.ts";
@@ -18,6 +19,14 @@ const WORKER_STALLED: Hold = {
   remedy: "Start the worker.",
 };
 
+const UNAPPROVED = {
+  pending: {
+    message: "Its plan waits for a second person.",
+    remedy: "Have another editor approve it, under Approvals or with `crivo approvals`.",
+  },
+  refused: { message: "Its plan was not approved.", remedy: "Stop it, and start another." },
+};
+
 /** Works the current step out from its start, so that a retried or dismissed evaluation counts as it now stands. */
 export async function assessRollout(db: Transaction, rollout: StoredRollout, now: Date): Promise<Assessment> {
   const plan = planOf(rollout);
@@ -28,6 +37,12 @@ export async function assessRollout(db: Transaction, rollout: StoredRollout, now
 
   const evidence: MetricEvidence[] = [];
   const holds = (await readWorkerHealth(db)).stalled ? [WORKER_STALLED] : [];
+  const missing = await findMissingApproval(db, rollout.org_id, {
+    kind: "rollout",
+    agent: place.agent,
+    id: rollout.id,
+  });
+  if (missing) holds.push({ code: "unapproved", ...UNAPPROVED[missing] });
   const moment = await readMoment(db, rollout, now);
   for (const metric of metrics) {
     const facts = await weighMetric(db, rollout, metric, moment);

@@ -3,6 +3,7 @@ import { startedRolloutSchema, startRolloutSchema } from "@crivo/core/rollouts/r
 import { v7 as uuid } from "uuid";
 import { authorizeAgent, signatureOf } from "../access/actor.ts";
 import { findHolder } from "../agents/find-agents.ts";
+import { mustPlanWait } from "../approvals/plans.ts";
 import type { Transaction } from "../database/connect.ts";
 import type { Environment } from "../environments/read-environments.ts";
 import { conflict, invalidField } from "../errors.ts";
@@ -38,6 +39,20 @@ export const startRollout = defineUseCase({
       const decision_id = await storeDecision(tx, ctx, question, "rollout", { decision, facts, version: candidate });
       if (!decision.allowed || !candidate || !stableId) return { decision_id, ...decision };
 
+      if (environment.settings.require_rollout) {
+        const earlier = { candidate_version_id: candidate.id, environment_id: environment.id };
+        const isFirstTry = (await tx.rollout.count({ where: earlier })) === 0;
+        await mustPlanWait(tx, ctx, {
+          kind: "rollout",
+          id,
+          agent,
+          isFirstTry,
+          baseline: (await tx.agentVersion.findUniqueOrThrow({ where: { id: stableId } })).name,
+          candidate: version,
+          summary: `Let ${isFirstTry ? "a" : "another"} rollout take ${agent} ${version} into ${to}.`,
+          plan: { to, ...plan },
+        });
+      }
       await tx.rollout.create({
         data: {
           id,

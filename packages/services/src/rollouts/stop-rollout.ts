@@ -1,4 +1,5 @@
 import { type MetricEvidence, rolloutSchema, stopRolloutSchema } from "@crivo/core/rollouts/rollout";
+import { closeStaleRequests } from "../approvals/close-stale-requests.ts";
 import type { Context } from "../context.ts";
 import { lockAgents } from "../database/locks.ts";
 import { conflict } from "../errors.ts";
@@ -20,6 +21,7 @@ export function stopIfRunning(
     const rollout = await loadRollout(tx, ctx, seen.id);
     if (rollout.status !== "running") return;
     await endRollout(tx, ctx, rollout, stop, rollout.step === seen.step ? evidence : []);
+    await closeStaleRequests(tx, ctx, { kind: "rollout", name: rollout.agent.name });
   });
 }
 

@@ -23,6 +23,13 @@ const overrideSchema = z.object({
   gate: z.object({ verdict: verdictSchema, reasons: z.array(gateReasonSchema) }),
 });
 
+const planRequestSchema = z.object({
+  id: z.string(),
+  baseline: z.string(),
+  candidate: z.string(),
+  plan: z.looseObject({ dataset: z.string().optional(), dataset_version: z.number().optional() }),
+});
+
 const unjudgedSchema = z.array(
   z.object({ agent: z.string(), version: z.string().nullable(), evaluator: z.string(), count: z.number() }),
 );
@@ -30,6 +37,27 @@ const unjudgedSchema = z.array(
 /** What a request would do, or did. */
 export function RequestDetail({ request }: { request: ChangeRequest }): ReactNode {
   const { kind, name, change, status, before, after } = request;
+  if (kind === "experiment" || kind === "rollout") {
+    const { id, baseline, candidate, plan } = planRequestSchema.parse(after);
+    return (
+      <>
+        <Facts>
+          <Fact label={kind === "experiment" ? "Experiment" : "Rollout"}>
+            <TextLink href={paths[kind](id)}>{`${candidate} against ${baseline}`}</TextLink>
+          </Fact>
+          {plan.dataset && (
+            <Fact label="Cases">
+              <TextLink
+                href={paths.dataset(plan.dataset)}
+              >{`${plan.dataset}, version ${plan.dataset_version}`}</TextLink>
+            </Fact>
+          )}
+          <Fact label="Last approved plan">{before ? "Shown as Before" : <Muted>None</Muted>}</Fact>
+        </Facts>
+        <BeforeAfter before={before?.plan ?? null} after={plan} />
+      </>
+    );
+  }
   if (kind === "clearance") {
     return (
       <Facts>

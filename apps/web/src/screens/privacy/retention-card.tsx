@@ -21,9 +21,9 @@ function readDays(text: string): number | null {
 export function RetentionCard({ days }: { days: number | null }): ReactNode {
   const canManage = useCan("organization:manage");
   const trial = useApiMutation("PUT /privacy", {
-    onSuccess: ({ changes }) => changes.length === 0 && toast("That is the period in force"),
+    onSuccess: ({ changes, pending }) => changes.length + pending.length === 0 && toast("That is the period in force"),
   });
-  const change = trial.data?.changes[0];
+  const change = trial.data?.changes[0] ?? trial.data?.pending[0];
   const retention_days = trial.variables?.retention_days;
   return (
     <Card title="Retention">
