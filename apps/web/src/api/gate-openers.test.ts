@@ -9,6 +9,7 @@ const TAKES_TWO = list(`
   POST /config, POST /overrides, POST /harms/{id}/clear, POST /alerts/{id}/resolve, POST /evaluations/dismiss
   POST /evaluators/{name}/versions/{number}/approve, POST /evaluators/{name}/pause, POST /evaluators/{name}/retire
   POST /policies/{name}/retire, POST /environments/{name}/retire, POST /change-requests/{id}/approve
+  PUT /privacy, POST /experiments, POST /rollouts
 `);
 
 /** One person can still turn a refusal into a pass with these. docs/approvals.md must say so. */
@@ -16,16 +17,10 @@ const ONE_PERSON_CAN = {
   "labels clear a score or calibrate a judge": list(`
     POST /labels, POST /labels/import, POST /labels/{id}/retract, POST /review-items/{id}/submit
   `),
-  "a run is erased, masked or expired before it is judged": list("POST /erasures, PUT /privacy"),
   "a second address of one's own becomes the second person": list(`
     POST /invitations, POST /auth/join, POST /auth/sso/finish, PUT /members/{id}/role
   `),
-  "runs, cases and manifests are taken at their sender's word": list(`
-    POST /executions, POST /imports, POST /experiments, POST /experiments/{id}/runs, POST /experiments/{id}/cancel
-    PUT /agents/{name}/versions/{version}/manifest, POST /mining/cases
-    POST /datasets, PUT /datasets/{name}, POST /datasets/{name}/versions, POST /datasets/{name}/imports
-    POST /datasets/{name}/verifications
-  `),
+  "runs are taken at their sender's word": list("POST /executions, POST /imports, POST /experiments/{id}/runs"),
   "the approved judge is asked for evidence that was missing": list(`
     POST /evaluations, POST /evaluations/retry, POST /backfills, POST /sweeps, POST /evaluators/{name}/resume
     POST /evaluators/{name}/calibration/judge
@@ -33,9 +28,12 @@ const ONE_PERSON_CAN = {
   "a version goes back to where it was, without the gate": list("POST /rollbacks"),
 };
 
-/** These obey the gate, make only drafts, or touch nothing that it reads. */
+/** These obey the gate, make only drafts or cases that await a plan, can only shut it, or touch nothing that it reads. */
 const CANNOT = list(`
-  POST /gate/checks, POST /promotions, POST /rollouts, POST /rollouts/{id}/advance, POST /rollouts/{id}/stop
+  POST /gate/checks, POST /promotions, POST /rollouts/{id}/advance, POST /rollouts/{id}/stop
+  POST /erasures, POST /experiments/{id}/cancel, PUT /agents/{name}/versions/{version}/manifest, POST /mining/cases
+  POST /datasets, PUT /datasets/{name}, POST /datasets/{name}/versions, POST /datasets/{name}/imports
+  POST /datasets/{name}/verifications
   POST /change-requests/{id}/reject, POST /change-requests/{id}/withdraw, POST /alerts/{id}/acknowledge
   POST /providers/{name}/retire, POST /policies/preview, POST /privacy/masking-preview, POST /evaluations/selection
   POST /evaluators/preview, POST /evaluators/test, POST /evaluators/test-pair, POST /evaluations/{id}/disputes

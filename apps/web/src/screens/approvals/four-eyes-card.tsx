@@ -37,9 +37,9 @@ export function FourEyesCard(): ReactNode {
       }
     >
       <p className="max-w-3xl text-muted">
-        A second person must approve evaluator versions, overrides, resolving a block, dismissing unjudged runs, and
-        changes to block policies, to the evaluators and providers that they rest on and to environments. A key counts
-        as its creator.
+        A second person must approve evaluator versions, overrides, resolving a block, dismissing unjudged runs, the
+        plans of experiments and rollouts, and changes to masking, to block policies, to the evaluators and providers
+        that they rest on and to environments. A key counts as its creator.
       </p>
       <Loaded query={query} what="this setting">
         {({ approvers, admins }) => (
