@@ -15,6 +15,12 @@ async function delayRequests(context: BrowserContext): Promise<BrowserContext> {
   return context;
 }
 
+/** A journey that leaves a form half filled means to. Playwright would answer no to "Discard what you typed?". */
+function prepare(context: BrowserContext): Promise<BrowserContext> {
+  context.on("dialog", (dialog) => dialog.accept());
+  return delayRequests(context);
+}
+
 type TestFixtures = {
   /** A new organization, so that no test depends on what another left behind. `page.goto("/path")` goes to its install. */
   crivo: Crivo;
@@ -36,11 +42,11 @@ export const test = base.extend<TestFixtures, { addOrganization: () => Promise<C
   ],
   crivo: async ({ addOrganization }, use) => use(await addOrganization()),
   baseURL: ({ crivo }, use) => use(crivo.url),
-  context: async ({ context }, use) => use(await delayRequests(context)),
+  context: async ({ context }, use) => use(await prepare(context)),
   openBrowser: async ({ browser, baseURL }, use) => {
     const opened: BrowserContext[] = [];
     await use(async () => {
-      const context = await delayRequests(await browser.newContext({ baseURL }));
+      const context = await prepare(await browser.newContext({ baseURL }));
       opened.push(context);
       return context.newPage();
     });

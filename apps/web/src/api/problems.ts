@@ -1,4 +1,6 @@
 import { STATUS_CODES } from "node:http";
+import { type Conflict, conflictSchema } from "@crivo/core/values/conflicts";
+import { EditConflictError } from "@crivo/services/edit-conflicts";
 import { type ErrorDetail, type ErrorKind, RateLimitError, type ServiceError } from "@crivo/services/errors";
 import { z } from "zod";
 
@@ -31,9 +33,16 @@ export const problemSchema = z.object({
       }),
     )
     .optional(),
+  conflicts: z.array(conflictSchema).optional(),
 });
 
-export function problem(status: number, code: string, detail: string, errors: ErrorDetail[] = []): Response {
+export function problem(
+  status: number,
+  code: string,
+  detail: string,
+  errors: ErrorDetail[] = [],
+  conflicts?: Conflict[],
+): Response {
   const body = {
     type: "about:blank",
     title: STATUS_CODES[status],
@@ -41,6 +50,7 @@ export function problem(status: number, code: string, detail: string, errors: Er
     code,
     detail,
     ...(errors.length > 0 && { errors }),
+    conflicts,
   };
   const headers = {
     "content-type": "application/problem+json",
@@ -50,7 +60,8 @@ export function problem(status: number, code: string, detail: string, errors: Er
 }
 
 export function problemOf(error: ServiceError): Response {
-  const response = problem(STATUS_OF[error.kind], error.code, error.message, error.details);
+  const conflicts = error instanceof EditConflictError ? error.conflicts : undefined;
+  const response = problem(STATUS_OF[error.kind], error.code, error.message, error.details, conflicts);
   if (error instanceof RateLimitError) response.headers.set("retry-after", String(error.retryAfterSeconds));
   return response;
 }

@@ -1,3 +1,4 @@
+import type { Conflict } from "@crivo/core/values/conflicts";
 import type { Fault } from "@crivo/core/values/faults";
 
 /** A request that did not succeed. `status` is 0 when no answer came. */
@@ -6,12 +7,14 @@ export class ApiError extends Error {
   readonly code: string;
   /** A fault in a file has its line. */
   readonly faults: (Fault & { line?: number })[];
+  readonly conflicts: Conflict[];
 
-  constructor(status: number, problem: { code: string; detail: string; errors?: Fault[] }) {
+  constructor(status: number, problem: { code: string; detail: string; errors?: Fault[]; conflicts?: Conflict[] }) {
     super(problem.detail);
     this.status = status;
     this.code = problem.code;
     this.faults = problem.errors ?? [];
+    this.conflicts = problem.conflicts ?? [];
   }
 }
 

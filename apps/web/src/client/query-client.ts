@@ -1,4 +1,5 @@
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
+import { hasUnsavedWork } from "@/ui/unsaved-work";
 import { ApiError } from "./api-error.ts";
 import { paths } from "./paths.ts";
 
@@ -12,7 +13,8 @@ export function createQueryClient(): QueryClient {
     queryCache: new QueryCache({
       onError: (error) => {
         const hasSessionEnded = error instanceof ApiError && error.status === 401;
-        if (hasSessionEnded) location.assign(paths.signIn(location.pathname + location.search));
+        // A form with typing stays, and offers to sign in beside it.
+        if (hasSessionEnded && !hasUnsavedWork()) location.assign(paths.signIn(location.pathname + location.search));
       },
     }),
     // Nearly every change reaches the gate's verdict and several lists, so nothing keeps track of which.

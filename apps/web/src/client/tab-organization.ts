@@ -13,8 +13,8 @@ export function pinnedOrganization(): string | undefined {
   return organizationId;
 }
 
-export function markTabStale(): void {
-  isStale = true;
+export function markTabStale(stale: boolean = true): void {
+  isStale = stale;
   for (const listener of listeners) listener();
 }
 

@@ -6,6 +6,7 @@ import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useSession } from "@/client/session";
 import { IconButton } from "@/ui/button";
+import { ConflictDialog } from "@/ui/conflict-dialog";
 import { Link } from "@/ui/link";
 import { NAVIGATION } from "./navigation.ts";
 import { OrganizationMenu } from "./organization-menu.tsx";
@@ -21,6 +22,7 @@ export function AppShell({ children }: { children: ReactNode }): ReactNode {
 
   return (
     <div className="flex min-h-dvh flex-col md:flex-row">
+      <ConflictDialog />
       <header className="sticky top-0 z-30 flex shrink-0 flex-col bg-canvas px-3 max-md:border-b md:h-dvh md:w-56">
         <a href="#main" className="absolute top-2 z-10 rounded-md bg-raised px-3 py-2 shadow-float not-focus:sr-only">
           Skip to content

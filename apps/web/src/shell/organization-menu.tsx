@@ -10,12 +10,13 @@ import { FormDialog } from "@/ui/dialog";
 import { TextField } from "@/ui/form/fields";
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/ui/menu";
 import { toastError } from "@/ui/toast";
+import { loadPage, mayLeave } from "@/ui/unsaved-work";
 import { Logo } from "./logo.tsx";
 
 /** A full page load, so that nothing fetched for one organization shows in the next. */
 async function switchTo(organization_id: string): Promise<void> {
   await api("POST /auth/switch", { organization_id });
-  location.assign(paths.home());
+  loadPage(paths.home());
 }
 
 export function OrganizationMenu(): ReactNode {
@@ -43,7 +44,7 @@ export function OrganizationMenu(): ReactNode {
         {canCreate && (
           <>
             <MenuSeparator />
-            <MenuItem icon={Plus} onSelect={() => setCreating(true)}>
+            <MenuItem icon={Plus} onSelect={() => mayLeave() && setCreating(true)}>
               New organization
             </MenuItem>
           </>
@@ -75,7 +76,7 @@ function OrganizationChoice(): ReactNode {
         options={data
           .map(({ id, name }) => ({ value: id, label: name }))
           .sort((a, b) => a.label.localeCompare(b.label))}
-        onChange={(id) => void switchTo(id).catch(toastError)}
+        onChange={(id) => mayLeave() && void switchTo(id).catch(toastError)}
       />
       {isError && (
         <MenuItem icon={RotateCw} onSelect={() => void refetch()}>

@@ -5,9 +5,11 @@ import { type ReactNode, useState } from "react";
 import { z } from "zod";
 import { createQueryClient } from "@/client/query-client";
 import { Toaster } from "@/ui/toast";
+import { guardBrowserExits } from "@/ui/unsaved-work";
 
 // zod would try `new Function`, which the pages' Content-Security-Policy reports as a violation.
 if (typeof window !== "undefined") z.config({ jitless: true });
+if (typeof window !== "undefined") guardBrowserExits();
 
 export function Providers({ children }: { children: ReactNode }): ReactNode {
   const [client] = useState(createQueryClient);

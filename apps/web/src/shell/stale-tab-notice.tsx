@@ -1,21 +1,24 @@
 "use client";
 
+import { useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useSyncExternalStore } from "react";
 import { api } from "@/client/api";
 import { paths } from "@/client/paths";
-import { isTabStale, onTabStale, pinnedOrganization } from "@/client/tab-organization";
+import { isTabStale, markTabStale, onTabStale, pinnedOrganization } from "@/client/tab-organization";
 import { Button } from "@/ui/button";
 import { Notice } from "@/ui/notice";
 import { toastError } from "@/ui/toast";
 
 export function StaleTabNotice(): ReactNode {
   const isStale = useSyncExternalStore(onTabStale, isTabStale, () => false);
+  const queries = useQueryClient();
   if (!isStale) return null;
   const switchBack = (): void =>
-    void api("POST /auth/switch", { organization_id: pinnedOrganization() ?? "" }).then(
-      () => location.reload(),
-      toastError,
-    );
+    void api("POST /auth/switch", { organization_id: pinnedOrganization() ?? "" }).then(() => {
+      // No reload, which would take what is typed.
+      markTabStale(false);
+      void queries.invalidateQueries();
+    }, toastError);
   const actions = (
     <>
       <Button size="small" onClick={switchBack}>

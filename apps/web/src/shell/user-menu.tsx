@@ -9,6 +9,7 @@ import { useSession } from "@/client/session";
 import { humanize } from "@/ui/format";
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/ui/menu";
 import { toastError } from "@/ui/toast";
+import { loadPage, mayLeave } from "@/ui/unsaved-work";
 import { currentTheme, setTheme } from "./theme.ts";
 
 const THEMES = [
@@ -21,8 +22,7 @@ export function UserMenu(): ReactNode {
   const { actor, role } = useSession();
   const router = useRouter();
   // A full page load, so that nothing fetched for this user stays in memory.
-  const signOut = (): void =>
-    void api("POST /auth/sign-out", {}).then(() => location.assign(paths.signIn()), toastError);
+  const signOut = (): void => void api("POST /auth/sign-out", {}).then(() => loadPage(paths.signIn()), toastError);
   const trigger = (
     <button type="button" className="flex items-center gap-2.5 rounded-md p-1.5 text-left hover:bg-hover">
       <span
@@ -43,10 +43,10 @@ export function UserMenu(): ReactNode {
     <Menu trigger={trigger} align="start">
       <ThemeChoice />
       <MenuSeparator />
-      <MenuItem icon={UserRound} onSelect={() => router.push(paths.settings("account"))}>
+      <MenuItem icon={UserRound} onSelect={() => mayLeave() && router.push(paths.settings("account"))}>
         Your account
       </MenuItem>
-      <MenuItem icon={LogOut} onSelect={signOut}>
+      <MenuItem icon={LogOut} onSelect={() => mayLeave() && signOut()}>
         Sign out
       </MenuItem>
     </Menu>

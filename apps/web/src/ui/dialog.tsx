@@ -1,13 +1,14 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { type ReactElement, type ReactNode, useState } from "react";
+import { type ReactElement, type ReactNode, useRef, useState } from "react";
 import { Button, IconButton } from "./button.tsx";
 import { TextareaField } from "./form/fields.tsx";
 import { Form, type FormValues } from "./form/form.tsx";
+import { mayLeave } from "./unsaved-work.ts";
 
 type DialogProps = {
   title: string;
@@ -32,12 +33,15 @@ export function Dialog({
     setOpen(false);
     onClose?.();
   };
+  const content = useRef<HTMLDivElement>(null);
+  const dismiss = (): void => void (mayLeave(content.current) && close());
   return (
-    <Radix.Root open={isOpen || !trigger} onOpenChange={(opens) => (opens ? setOpen(true) : close())}>
+    <Radix.Root open={isOpen || !trigger} onOpenChange={(opens) => (opens ? setOpen(true) : dismiss())}>
       {trigger && <Radix.Trigger asChild>{trigger}</Radix.Trigger>}
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-scrim p-3 sm:py-[10vh]">
           <Radix.Content
+            ref={content}
             {...(!description && { "aria-describedby": undefined })}
             // A stray click must not throw away what was typed.
             onInteractOutside={(event) => event.preventDefault()}
@@ -51,7 +55,7 @@ export function Dialog({
               <Radix.Description className="wrap-anywhere mt-1 text-muted">{description}</Radix.Description>
             )}
             <div className="mt-4 space-y-4">{children(close)}</div>
-            <IconButton icon={X} label="Close" onClick={close} className="absolute top-4 right-4" />
+            <IconButton icon={X} label="Close" onClick={dismiss} className="absolute top-4 right-4" />
           </Radix.Content>
         </Radix.Overlay>
       </Radix.Portal>
@@ -63,17 +67,20 @@ export function DialogActions({ children }: { children: ReactNode }): ReactNode 
   return <div className="flex flex-wrap justify-end gap-2 pt-1">{children}</div>;
 }
 
-type DialogFormProps = {
+type DialogFormProps<Base = undefined> = {
   submitLabel: string;
   danger?: boolean;
   faultPrefix?: string;
+  /** The record that is edited. `onSubmit` gets it as it was when the dialog opened, for `saveEdit`. */
+  base?: Base;
   /** The dialog closes when this resolves. If it rejects, the dialog stays and shows why. */
-  onSubmit: (values: FormValues) => Promise<unknown>;
+  onSubmit: (values: FormValues, base: Base) => Promise<unknown>;
   children?: ReactNode;
 };
 
 /** For a `Dialog` whose content keeps state of its own. Otherwise use `FormDialog`. With `staysOpen`, a next step can follow. */
-export function DialogForm({
+export function DialogForm<Base = undefined>({
+  base,
   submitLabel,
   danger,
   faultPrefix,
@@ -81,8 +88,17 @@ export function DialogForm({
   close,
   staysOpen,
   children,
-}: DialogFormProps & { close: () => void; staysOpen?: boolean }): ReactNode {
-  const submit = useMutation({ mutationFn: onSubmit, onSuccess: staysOpen ? undefined : close });
+}: DialogFormProps<Base> & { close: () => void; staysOpen?: boolean }): ReactNode {
+  const queries = useQueryClient();
+  const [opened] = useState(base as Base);
+  const submit = useMutation({
+    mutationFn: (values: FormValues) => onSubmit(values, opened),
+    async onSuccess() {
+      // Or an edit that is opened straight away would begin from the record as it was before this one.
+      if (opened) await queries.refetchQueries({ type: "active" }, { cancelRefetch: false });
+      if (!staysOpen) close();
+    },
+  });
   return (
     <Form onSubmit={submit.mutate} error={submit.error} faultPrefix={faultPrefix}>
       {children}
@@ -97,14 +113,14 @@ export function DialogForm({
 }
 
 /** A form in a dialog. With no fields, it is a confirmation. */
-export function FormDialog({
+export function FormDialog<Base = undefined>({
   title,
   description,
   trigger,
   onClose,
   wide,
   ...form
-}: DialogProps & DialogFormProps): ReactNode {
+}: DialogProps & DialogFormProps<Base>): ReactNode {
   return (
     <Dialog {...{ title, description, trigger, onClose, wide }}>
       {(close) => <DialogForm {...form} close={close} />}

@@ -1,8 +1,9 @@
 "use client";
 
 import { Tabs as Radix } from "radix-ui";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { formatNumber } from "./format.ts";
+import { mayLeave } from "./unsaved-work.ts";
 import { useUrlState } from "./use-url-state.ts";
 
 export type Tab = { id: string; label: string; count?: number; content: ReactNode };
@@ -10,12 +11,14 @@ export type Tab = { id: string; label: string; count?: number; content: ReactNod
 /** The chosen tab lives in the URL under `param`. Only its content is mounted, so hidden tabs fetch nothing. */
 export function Tabs({ label, tabs, param = "tab" }: { label: string; tabs: Tab[]; param?: string }): ReactNode {
   const [query, setQuery] = useUrlState();
+  const root = useRef<HTMLDivElement>(null);
   const current = (tabs.find(({ id }) => id === query.get(param)) ?? tabs[0])?.id;
   return (
     <Radix.Root
+      ref={root}
       value={current}
       activationMode="manual"
-      onValueChange={(id) => setQuery({ [param]: id === tabs[0]?.id ? null : id })}
+      onValueChange={(id) => mayLeave(root.current) && setQuery({ [param]: id === tabs[0]?.id ? null : id })}
     >
       <Radix.List aria-label={label} className="flex gap-2 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
         {tabs.map((tab) => (

@@ -12,6 +12,7 @@ import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import { lockGovernance, lockMembers } from "../database/locks.ts";
+import { baseField, refuseConflicts } from "../edit-conflicts.ts";
 import { conflict, notFound } from "../errors.ts";
 import type { Membership, User } from "../generated/client.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
@@ -63,11 +64,12 @@ export const listMembers = defineUseCase({
 export const changeMemberRole = defineUseCase({
   summary: "Change a member's role, and revoke those of their keys that can do more than it",
   permission: "members:manage",
-  input: z.strictObject({ id: z.guid(), role: roleSchema }),
+  input: z.strictObject({ id: z.guid(), role: roleSchema, ...baseField }),
   output: changedMemberView,
-  run: (ctx, { id, role }) =>
+  run: (ctx, { id, role, base }) =>
     ctx.db.$transaction(async (tx) => {
       const member = await lockMember(tx, ctx.orgId, id);
+      refuseConflicts(base, member, { role });
       const ask = (): Promise<void> => askConfirmation(tx, ctx, { ...member, role }, { by: signatureOf(ctx.actor) });
       if (member.role === role) {
         // The way to ask again, after a request has ended unapproved.
@@ -92,11 +94,12 @@ export const changeMemberRole = defineUseCase({
 export const changeHoldoutAccess = defineUseCase({
   summary: "Grant a member holdout access, or take it away with those of their keys that have it",
   permission: "members:manage",
-  input: z.strictObject({ id: z.guid(), holdout: z.boolean() }),
+  input: z.strictObject({ id: z.guid(), holdout: z.boolean(), ...baseField }),
   output: changedMemberView,
-  run: (ctx, { id, holdout }) =>
+  run: (ctx, { id, holdout, base }) =>
     ctx.db.$transaction(async (tx) => {
       const member = await lockMember(tx, ctx.orgId, id);
+      refuseConflicts(base, member, { holdout });
       const view = toMemberView({ ...member, holdout });
       if (member.holdout === holdout) return { ...view, revoked_keys: [] };
       await tx.membership.updateMany({ where: { org_id: ctx.orgId, user_id: id }, data: { holdout } });

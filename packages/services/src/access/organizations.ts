@@ -3,6 +3,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { recordAudit } from "../audit/record-audit.ts";
 import { lockGovernance } from "../database/locks.ts";
+import { baseField, refuseConflicts } from "../edit-conflicts.ts";
 import { notFound } from "../errors.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -51,13 +52,14 @@ export const addOrganization = defineUseCase({
 export const renameOrganization = defineUseCase({
   summary: "Rename the caller's organization",
   permission: "organization:manage",
-  input: z.strictObject({ name: nameSchema }),
+  input: z.strictObject({ name: nameSchema, ...baseField }),
   output: organizationView,
-  run: (ctx, { name }) =>
+  run: (ctx, { name, base }) =>
     ctx.db.$transaction(async (tx) => {
       await lockGovernance(tx, ctx.orgId);
       const where = { id: ctx.orgId };
       const before = await tx.organization.findUniqueOrThrow({ where, select: { name: true } });
+      refuseConflicts(base, before, { name });
       if (before.name !== name) {
         await tx.organization.update({ where, data: { name } });
         await recordAudit(tx, ctx, { action: "organization.renamed", subject: name, before, after: { name } });

@@ -2,6 +2,8 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { type AuditEvent, type Author, recordAudit } from "../audit/record-audit.ts";
 import type { Transaction } from "../database/connect.ts";
+import { lockMembers } from "../database/locks.ts";
+import { baseField, refuseConflicts } from "../edit-conflicts.ts";
 import { invalidField } from "../errors.ts";
 import type { User } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -66,11 +68,13 @@ export const describeAccount = defineUseCase({
 export const changeName = defineUseCase({
   summary: "Change the signed-in person's name",
   permission: "authenticated",
-  input: z.strictObject({ name: nameSchema }),
+  input: z.strictObject({ name: nameSchema, ...baseField }),
   output: z.object({ name: z.string() }),
-  run: (ctx, { name }) =>
+  run: (ctx, { name, base }) =>
     ctx.db.$transaction(async (tx) => {
+      await lockMembers(tx);
       const user = await tx.user.findUniqueOrThrow({ where: { id: requirePerson(ctx.actor) } });
+      refuseConflicts(base, user, { name });
       if (user.name === name) return { name };
       await tx.user.update({ where: { id: user.id }, data: { name } });
       await auditAccount(tx, ctx, user, { action: "member.renamed", before: { name: user.name }, after: { name } });

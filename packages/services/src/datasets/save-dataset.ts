@@ -2,6 +2,7 @@ import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import { recordAudit } from "../audit/record-audit.ts";
 import { lockNamed } from "../database/locks.ts";
+import { baseField, refuseConflicts } from "../edit-conflicts.ts";
 import { ServiceError } from "../errors.ts";
 import type { Dataset } from "../generated/client.ts";
 import { differingKeys } from "../governance/edit-governance.ts";
@@ -45,11 +46,12 @@ export const createDataset = defineUseCase({
 export const updateDataset = defineUseCase({
   summary: "Change a dataset's owner, description or refresh date; what is left out stays",
   permission: "configure",
-  input: z.strictObject({ name: nameSchema, ...settings, owner: settings.owner.optional() }),
+  input: z.strictObject({ name: nameSchema, ...settings, owner: settings.owner.optional(), ...baseField }),
   output: datasetView,
-  run: (ctx, { name, refresh_by, ...given }) =>
+  run: (ctx, { name, base, refresh_by, ...given }) =>
     ctx.db.$transaction(async (tx) => {
       const was = await lockDataset(tx, ctx.orgId, name);
+      refuseConflicts(base, settingsOf(was), { ...given, refresh_by });
       const dataset = await tx.dataset.update({
         where: { id: was.id },
         data: { ...given, refresh_by: toDate(refresh_by) },

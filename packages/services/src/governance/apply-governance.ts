@@ -13,6 +13,7 @@ import { retireProvider, saveProvider } from "../providers/save-provider.ts";
 import { defineUseCase } from "../use-case.ts";
 import { type Edit, editGovernance } from "./edit-governance.ts";
 import { hasFourEyes } from "./read-organization.ts";
+import { fileBaseSchema, refuseFileConflicts } from "./refuse-file-conflicts.ts";
 import { saveOrganization } from "./save-organization.ts";
 
 export const applyGovernance = defineUseCase({
@@ -22,12 +23,14 @@ export const applyGovernance = defineUseCase({
     approve: flagSchema.default(false).describe("Make the file's evaluator versions current."),
     dry_run: flagSchema.default(false).describe("Report the changes without making them."),
     prune: flagSchema.default(false).describe("Retire what the file lacks."),
+    base: fileBaseSchema.optional(),
   }),
   output: applyResultSchema,
-  run: (ctx, { approve, dry_run, prune, ...file }) =>
+  run: (ctx, { approve, dry_run, prune, base, ...file }) =>
     editGovernance(
       ctx,
       async (edit) => {
+        if (base) await refuseFileConflicts(edit, base, file);
         await saveEach(file, "providers", (entry) => saveProvider(edit, entry));
         await saveEach(file, "agents", (entry) => saveAgent(edit, entry));
         await saveEach(file, "evaluators", (entry) => saveEvaluator(edit, entry, approve));

@@ -6,6 +6,7 @@ import { z } from "zod";
 import { authorize } from "../access/actor.ts";
 import { mustWait } from "../approvals/review-proposal.ts";
 import { type Transaction, toJsonColumn } from "../database/connect.ts";
+import { baseField, refuseConflicts } from "../edit-conflicts.ts";
 import { type Edit, editGovernance } from "../governance/edit-governance.ts";
 import { hasFourEyes } from "../governance/read-organization.ts";
 import { flagSchema } from "../lists/page.ts";
@@ -35,9 +36,19 @@ export const updatePrivacy = defineUseCase({
     masking: maskingRulesSchema.optional(),
     retention_days: retentionDaysSchema.optional(),
     dry_run: flagSchema.default(false).describe("Report the changes, and how much would expire, without making them."),
+    ...baseField,
   }),
   output: applyResultSchema,
-  run: (ctx, { dry_run, ...settings }) => editGovernance(ctx, (edit) => savePrivacy(edit, settings, ""), dry_run),
+  run: (ctx, { dry_run, base, ...settings }) =>
+    editGovernance(
+      ctx,
+      async (edit) => {
+        const sent = { ...settings, masking: settings.masking && rulesInForce(settings.masking) };
+        refuseConflicts(base, await readPrivacy(edit.tx, ctx.orgId), sent);
+        await savePrivacy(edit, settings, "");
+      },
+      dry_run,
+    ),
 });
 
 /** Only a change needs an admin, so that an editor can apply a file in which these settings stand as they are. */

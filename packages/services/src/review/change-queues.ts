@@ -4,6 +4,7 @@ import { z } from "zod";
 import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
+import { baseField, refuseConflicts } from "../edit-conflicts.ts";
 import { invalidField } from "../errors.ts";
 import type { ReviewQueue } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -40,12 +41,13 @@ export const createQueue = defineUseCase({
 export const updateQueue = defineUseCase({
   summary: "Replace a queue's settings, and open it again if it was retired. The items that it has stay",
   permission: "configure",
-  input: queueSettingsSchema.extend(queueNameField),
+  input: queueSettingsSchema.extend({ ...queueNameField, ...baseField }),
   output: queueView,
-  run: (ctx, { name, ...settings }) =>
+  run: (ctx, { name, base, ...settings }) =>
     change(ctx, async (tx) => {
-      const { id, settings: before } = await loadQueue(tx, ctx.orgId, name);
-      await lockQueue(tx, id);
+      await lockQueue(tx, (await loadQueue(tx, ctx.orgId, name)).id);
+      const { id, settings: before, retired_at } = await loadQueue(tx, ctx.orgId, name);
+      refuseConflicts(base, { ...before, retired_at: retired_at?.toISOString() }, { ...settings, retired_at: null });
       // An item that someone has reviewed keeps the number that it began with.
       await tx.$executeRaw`
         UPDATE review_items SET reviewers = ${settings.reviewers} WHERE id IN (

@@ -6,6 +6,7 @@ import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import { lockNamed } from "../database/locks.ts";
+import { baseField, refuseConflicts } from "../edit-conflicts.ts";
 import { conflict, invalidField } from "../errors.ts";
 import type { Webhook } from "../generated/client.ts";
 import { defineUseCase } from "../use-case.ts";
@@ -83,11 +84,13 @@ export const createWebhook = defineUseCase({
 export const updateWebhook = defineUseCase({
   summary: "Change a webhook; fields left out stay as they are. Disabling it cancels its pending deliveries",
   permission: "webhooks:manage",
-  input: fields.partial().extend({ id: z.guid() }),
+  input: fields.partial().extend({ id: z.guid(), ...baseField }),
   output: webhookView,
-  run: (ctx, { id, url, ...settings }) =>
+  run: (ctx, { id, base, url, ...settings }) =>
     editWebhooks(ctx, async (tx) => {
       const before = await loadWebhook(tx, ctx, id);
+      // Of a URL, only the origin is ever given back.
+      refuseConflicts(base, before, { ...settings, origin: url && new URL(url).origin });
       if (settings.name && settings.name !== before.name) await refuseTakenName(tx, ctx, settings.name);
       if (before.enabled && settings.enabled === false) await cancelPending(tx, id);
       const after = await tx.webhook.update({

@@ -1,6 +1,5 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { useApi, useApiMutation } from "@/client/hooks";
@@ -13,6 +12,7 @@ import { Form } from "@/ui/form/form";
 import { Loaded } from "@/ui/states";
 import { toast, toastError } from "@/ui/toast";
 import { SettingsPage } from "../settings/settings-page.tsx";
+import { NameForm } from "./name-form.tsx";
 import { leaveForProvider } from "./sso-flow.ts";
 
 type Account = RouteOutput<"GET /account">;
@@ -35,22 +35,11 @@ export function AccountScreen(): ReactNode {
 }
 
 function ProfileCard({ name, email }: Account): ReactNode {
-  const router = useRouter();
-  const save = useApiMutation("PUT /account/name", {
-    onSuccess: () => {
-      toast("Name saved");
-      router.refresh();
-    },
-  });
   return (
     <Card title="Profile" description="Earlier records keep the name that you had then.">
-      <Form error={save.error} onSubmit={(values) => save.mutate({ name: values.name?.trim() ?? "" })}>
-        <TextField name="name" label="Your name" defaultValue={name} autoComplete="name" required />
+      <NameForm route="PUT /account/name" name={name}>
         <TextField name="email" label="Email" value={email} hint="It identifies you, and can't be changed." readOnly />
-        <Button type="submit" busy={save.isPending}>
-          Save name
-        </Button>
-      </Form>
+      </NameForm>
     </Card>
   );
 }

@@ -54,6 +54,7 @@ function JoinForm({ token, link }: { token: string; link: RouteOutput<"POST /aut
   const join = useApiMutation("POST /auth/join", { onSuccess: () => location.replace(paths.home()) });
   return (
     <Form
+      disposable
       error={join.error}
       onSubmit={({ name, organization, email, password = "" }) =>
         join.mutate({ token, email, password, name: name?.trim(), organization: organization?.trim() })

@@ -4,11 +4,13 @@ import { type Permission, permissionsOfMember, scopesExceed } from "@crivo/core/
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
 import { type RowOf, useApiAll } from "@/client/hooks";
+import { saveEdit } from "@/client/save-edit";
 import { useSession } from "@/client/session";
 import { Button } from "@/ui/button";
 import { Dialog, DialogForm, FormDialog } from "@/ui/dialog";
 import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
+import { loadPage } from "@/ui/unsaved-work";
 import { RoleField } from "./role-field.tsx";
 
 type Member = RowOf<"GET /members">;
@@ -17,7 +19,7 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
   const { actor, organization } = useSession();
   const isSelf = member.id === actor.id;
   // One's own role decides what every screen offers.
-  const reloadIfSelf = (): void => (isSelf ? location.reload() : undefined);
+  const reloadIfSelf = (): void => (isSelf ? loadPage() : undefined);
   return (
     <div className="flex flex-wrap justify-end gap-1.5">
       {member.role !== "admin" && <HoldoutDialog member={member} />}
@@ -52,7 +54,8 @@ function RoleForm({
     <DialogForm
       submitLabel="Save role"
       close={close}
-      onSubmit={() => api("PUT /members/{id}/role", { id: member.id, role }).then(onChanged)}
+      base={member}
+      onSubmit={(_, base) => saveEdit("PUT /members/{id}/role", { id: member.id, role }, base).then(onChanged)}
     >
       <RoleField role={role} onChange={setRole} />
       <KeysAtStake member={member} kept={permissionsOfMember({ ...member, role })} />
@@ -68,7 +71,7 @@ function HoldoutDialog({ member }: { member: Member }): ReactNode {
       description="It shows the holdout cases of every dataset, and their runs. Keep it from those who tune the agent: a version that is fitted to these cases can't be tested by them."
       trigger={<Button size="small">Holdout</Button>}
       submitLabel={holdout ? "Grant access" : "Take access away"}
-      onSubmit={() => api("PUT /members/{id}/holdout", { id: member.id, holdout })}
+      onSubmit={() => saveEdit("PUT /members/{id}/holdout", { id: member.id, holdout }, member)}
     >
       <KeysAtStake member={member} kept={permissionsOfMember({ ...member, holdout })} />
     </FormDialog>

@@ -13,7 +13,7 @@ export function RecoverScreen({ token }: { token: string }): ReactNode {
   const recover = useApiMutation("POST /auth/recover", { onSuccess: () => location.replace(paths.home()) });
   return (
     <Entrance title="Choose a new password" description="This link works once, for an hour.">
-      <Form error={recover.error} onSubmit={({ password = "" }) => recover.mutate({ token, password })}>
+      <Form disposable error={recover.error} onSubmit={({ password = "" }) => recover.mutate({ token, password })}>
         <TextField
           name="password"
           label="New password"

@@ -28,7 +28,11 @@ export function SignInScreen(): ReactNode {
       }
     >
       <SsoButton />
-      <Form error={signIn.error} onSubmit={({ email = "", password = "" }) => signIn.mutate({ email, password })}>
+      <Form
+        disposable
+        error={signIn.error}
+        onSubmit={({ email = "", password = "" }) => signIn.mutate({ email, password })}
+      >
         <TextField name="email" label="Email" type="email" autoComplete="username" autoFocus required />
         <TextField name="password" label="Password" type="password" autoComplete="current-password" required />
         <Button type="submit" variant="primary" busy={signIn.isPending || signIn.isSuccess} className="w-full">

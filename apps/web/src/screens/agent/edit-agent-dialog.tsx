@@ -3,7 +3,7 @@
 import { riskSchema } from "@crivo/core/governance/governance-file";
 import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
-import { api } from "@/client/api";
+import { saveEdit } from "@/client/save-edit";
 import { useCan } from "@/client/session";
 import { toastApplied } from "@/client/toast-applied";
 import { Button } from "@/ui/button";
@@ -17,9 +17,9 @@ const RISKS = [{ value: "", label: "Not rated" }, ...codeOptions(riskSchema.opti
 
 export function EditAgentDialog({ agent }: { agent: Agent }): ReactNode {
   if (!useCan("configure")) return null;
-  const save = async ({ owner, risk }: FormValues): Promise<void> => {
+  const save = async ({ owner, risk }: FormValues, base: Agent): Promise<void> => {
     const entry = { name: agent.name, owner: owner?.trim() || undefined, risk: riskSchema.safeParse(risk).data };
-    toastApplied(await api("POST /config", { agents: [entry] }), `Saved ${agent.name}.`);
+    toastApplied(await saveEdit("POST /config", { agents: [entry] }, { agents: [base] }), `Saved ${agent.name}.`);
   };
   return (
     <FormDialog
@@ -27,6 +27,7 @@ export function EditAgentDialog({ agent }: { agent: Agent }): ReactNode {
       trigger={<Button icon={Pencil}>Edit</Button>}
       submitLabel="Save agent"
       faultPrefix="agents[0]."
+      base={agent}
       onSubmit={save}
     >
       <TextField name="owner" label="Owner" hint="A person or a team." defaultValue={agent.owner ?? ""} />

@@ -1,9 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { api } from "@/client/api";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { saveEdit } from "@/client/save-edit";
 import { useCan } from "@/client/session";
 import { toastApplied } from "@/client/toast-applied";
 import { Badge } from "@/ui/badge";
@@ -20,7 +20,7 @@ export function FourEyesCard(): ReactNode {
   const isOn = query.data?.four_eyes;
   const toggle = async (): Promise<void> =>
     toastApplied(
-      await api("POST /config", { organization: { four_eyes: !isOn } }),
+      await saveEdit("POST /config", { organization: { four_eyes: !isOn } }, { organization: { four_eyes: isOn } }),
       `Four eyes are ${isOn ? "off" : "on"}.`,
     );
   const members = <TextLink href={paths.settings("members")}>Members</TextLink>;

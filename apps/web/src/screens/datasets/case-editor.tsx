@@ -1,14 +1,17 @@
 "use client";
 
 import { SEVERITIES, VARIANT_KINDS } from "@crivo/core/datasets/vocabulary";
+import { findConflicts } from "@crivo/core/values/conflicts";
 import { useMutation } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import type { RouteOutput } from "@/api/route-types";
 import { api } from "@/client/api";
 import { ApiError, invalidInput } from "@/client/api-error";
 import { useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { settleConflicts } from "@/client/save-edit";
 import { useCan } from "@/client/session";
 import { Button, ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
@@ -16,7 +19,6 @@ import { ChoicesField } from "@/ui/form/choices-field";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
 import { codeOptions } from "@/ui/form/options";
-import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
 import {
   type CaseDraft,
@@ -32,6 +34,24 @@ import { toastSaved } from "./toast-saved.ts";
 import { ValueField } from "./value-field.tsx";
 
 type CaseEditorProps = { dataset: string; version: number; stored?: StoredCase; onSaved?: () => Promise<void> };
+
+/** A dataset has versions, so the server says only that the case has changed since one. Its fields are compared here. */
+async function saveCase(
+  target: { name: string; base_version: number; note: string | undefined },
+  edit: object,
+  base?: StoredCase,
+): Promise<RouteOutput<"POST /datasets/{name}/versions">> {
+  try {
+    return await api("POST /datasets/{name}/versions", { ...target, cases: [edit], mode: base ? "merge" : "add" });
+  } catch (error) {
+    if (!base || !(error instanceof ApiError) || error.code !== "case_conflict") throw error;
+    const latest = await api("GET /datasets/{name}/cases/{case_id}", { name: target.name, case_id: base.id });
+    if (latest.version === target.base_version) throw error;
+    const conflicts = findConflicts(base, latest.case, edit).filter(({ path }) => path[0] !== "verified");
+    const settled = conflicts.length > 0 ? await settleConflicts(edit, conflicts) : edit;
+    return saveCase({ ...target, base_version: latest.version }, settled, latest.case);
+  }
+}
 
 export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): ReactNode {
   // What was read when editing began. A refresh must not move it, or another's change would be overwritten unseen.
@@ -53,14 +73,7 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
     mutationFn({ note }: FormValues) {
       const { value, faults } = readCaseDraft(draft, stored ?? {});
       if (faults.length > 0) throw invalidInput(faults);
-      const mode = stored ? "merge" : "add";
-      return api("POST /datasets/{name}/versions", {
-        name: dataset,
-        cases: [value],
-        mode,
-        base_version: version,
-        note,
-      });
+      return saveCase({ name: dataset, base_version: version, note }, value, stored);
     },
     async onSuccess(saved) {
       toastSaved(saved);
@@ -68,10 +81,9 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
       else router.push(paths.datasetCase(dataset, draft.id.trim()));
     },
   });
-  const isConflict = stored && save.error instanceof ApiError && save.error.code === "case_conflict";
 
   return (
-    <Form onSubmit={save.mutate} error={isConflict ? null : save.error}>
+    <Form onSubmit={save.mutate} error={save.error}>
       <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
         <div className="min-w-0 space-y-4">
           <Card title="The task">
@@ -147,19 +159,6 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
           </Card>
         </div>
       </div>
-      {isConflict && (
-        <Notice
-          tone="bad"
-          title="Someone else changed this case while you edited it"
-          actions={
-            <ButtonLink size="small" target="_blank" href={paths.datasetCase(dataset, stored.id)}>
-              Open their version
-            </ButtonLink>
-          }
-        >
-          Nothing was saved, and what you typed is still here. Make your change on their version.
-        </Notice>
-      )}
       <div className="flex flex-wrap items-end gap-2">
         <TextField name="note" label="Note for this version" className="min-w-0 max-w-md flex-[1_1_16rem]" />
         <Button type="submit" variant="primary" busy={save.isPending}>

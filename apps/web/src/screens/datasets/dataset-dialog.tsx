@@ -5,6 +5,7 @@ import type { ReactElement, ReactNode } from "react";
 import { api } from "@/client/api";
 import type { RowOf } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { saveEdit } from "@/client/save-edit";
 import { useSession } from "@/client/session";
 import { FormDialog } from "@/ui/dialog";
 import { TextareaField, TextField } from "@/ui/form/fields";
@@ -15,9 +16,12 @@ export type Dataset = RowOf<"GET /datasets">;
 export function DatasetDialog({ dataset, trigger }: { dataset?: Dataset; trigger: ReactElement }): ReactNode {
   const router = useRouter();
   const { actor } = useSession();
-  const save = async ({ name = "", owner = "", description, refresh_by }: FormValues): Promise<unknown> => {
+  const save = async (
+    { name = "", owner = "", description, refresh_by }: FormValues,
+    base?: Dataset,
+  ): Promise<unknown> => {
     const settings = { owner: owner.trim(), description, refresh_by: refresh_by || null };
-    if (dataset) return api("PUT /datasets/{name}", { name: dataset.name, ...settings });
+    if (base) return saveEdit("PUT /datasets/{name}", { name: base.name, ...settings }, base);
     const created = await api("POST /datasets", { name: name.trim(), ...settings });
     return router.push(paths.dataset(created.name));
   };
@@ -26,6 +30,7 @@ export function DatasetDialog({ dataset, trigger }: { dataset?: Dataset; trigger
       title={dataset ? `Edit ${dataset.name}` : "New dataset"}
       trigger={trigger}
       submitLabel={dataset ? "Save dataset" : "Create dataset"}
+      base={dataset}
       onSubmit={save}
     >
       {!dataset && <TextField name="name" label="Name" hint="Experiments name it, so it can't change." required />}

@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { api } from "@/client/api";
 import { useApi } from "@/client/hooks";
+import { saveEdit } from "@/client/save-edit";
 import { useCan } from "@/client/session";
 import { toastApplied } from "@/client/toast-applied";
 import { Badge } from "@/ui/badge";
@@ -14,9 +14,12 @@ import type { FormValues } from "@/ui/form/form";
 import { splitLines } from "@/ui/form/split-text";
 import { Loaded } from "@/ui/states";
 
-async function save(values: FormValues): Promise<void> {
+async function save(values: FormValues, organization: object): Promise<void> {
   const failure_modes = splitLines(values.failure_modes ?? "");
-  toastApplied(await api("POST /config", { organization: { failure_modes } }), "Saved the failure modes.");
+  toastApplied(
+    await saveEdit("POST /config", { organization: { failure_modes } }, { organization }),
+    "Saved the failure modes.",
+  );
 }
 
 export function FailureModesCard(): ReactNode {
@@ -28,6 +31,7 @@ export function FailureModesCard(): ReactNode {
       trigger={<Button size="small">Edit</Button>}
       submitLabel="Save failure modes"
       faultPrefix="organization."
+      base={query.data}
       onSubmit={save}
     >
       <TextareaField

@@ -2,9 +2,9 @@
 
 import { type CalibrationStandard, DEFAULT_STANDARD } from "@crivo/core/calibration/standard";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { api } from "@/client/api";
 import { invalidInput } from "@/client/api-error";
 import type { RowOf } from "@/client/hooks";
+import { saveEdit } from "@/client/save-edit";
 import { toastApplied } from "@/client/toast-applied";
 import { FormDialog } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
@@ -20,7 +20,7 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
   const names = all.map(({ name }) => name);
   const sources = [...new Set([...(environment?.evidence_from ?? []), ...names])];
 
-  const save = async (values: FormValues): Promise<void> => {
+  const save = async (values: FormValues, base?: Environment): Promise<void> => {
     const name = environment?.name ?? values.name?.trim() ?? "";
     const refuse = (field: string, message: string): never => {
       throw invalidInput([{ field, message }]);
@@ -34,7 +34,7 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
       `${digits(field, /^(100|\d\d?(\.\d+)?)$/, "must be from 0 to 100, such as 2.5")}%`;
     const require_calibrated_judges = values.require_calibrated_judges !== undefined;
     if (!environment && names.includes(name)) refuse("name", "is already an environment's");
-    const evidence_from = sources.filter((_, index) => values[`source-${index}`]);
+    const evidence_from = sources.filter((source) => values[`source-${source}`]);
     const entry = {
       ...environment,
       name,
@@ -57,7 +57,7 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
         : environment?.calibration_standard,
       evidence_from: evidence_from.length > 0 ? evidence_from : undefined,
     };
-    toastApplied(await api("POST /config", { environments: [entry] }), `Saved ${name}.`);
+    toastApplied(await saveEdit("POST /config", { environments: [entry] }, { environments: [base] }), `Saved ${name}.`);
   };
 
   return (
@@ -67,6 +67,7 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
       trigger={trigger}
       submitLabel="Save environment"
       faultPrefix="environments[0]."
+      base={environment}
       onSubmit={save}
     >
       {!environment && (
@@ -97,10 +98,10 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
       />
       <fieldset className="space-y-1.5">
         <legend className="font-medium">Count scores only from</legend>
-        {sources.map((source, index) => (
+        {sources.map((source) => (
           <Checkbox
             key={source}
-            name={`source-${index}`}
+            name={`source-${source}`}
             label={source}
             defaultChecked={environment?.evidence_from?.includes(source)}
           />

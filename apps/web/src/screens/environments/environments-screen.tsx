@@ -5,6 +5,7 @@ import { ArrowDown, ArrowUp, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApiAll } from "@/client/hooks";
+import { saveEdit } from "@/client/save-edit";
 import { useCan } from "@/client/session";
 import { toastApplied } from "@/client/toast-applied";
 import { Button, IconButton } from "@/ui/button";
@@ -77,6 +78,7 @@ function Actions({ environment, all }: { environment: Environment; all: Environm
   const move = (step: -1 | 1): ReactNode => {
     const order = all.toSpliced(index, 1).toSpliced(Math.max(0, index + step), 0, environment);
     const environments = order.map((entry, place) => ({ ...entry, after: order[place - 1]?.name }));
+    const before = order.map((entry) => ({ ...entry, after: all[all.indexOf(entry) - 1]?.name }));
     const label = `Move ${name} ${step < 0 ? "earlier" : "later"}`;
     return (
       <FormDialog
@@ -84,7 +86,12 @@ function Actions({ environment, all }: { environment: Environment; all: Environm
         description={`The order becomes ${order.map((entry) => entry.name).join(", ")}. The first has no gate.`}
         trigger={<IconButton icon={step < 0 ? ArrowUp : ArrowDown} label={label} disabled={!all[index + step]} />}
         submitLabel="Change order"
-        onSubmit={async () => toastApplied(await api("POST /config", { environments }), "The order is changed.")}
+        onSubmit={async () =>
+          toastApplied(
+            await saveEdit("POST /config", { environments }, { environments: before }),
+            "The order is changed.",
+          )
+        }
       />
     );
   };

@@ -1,7 +1,7 @@
 "use client";
 
 import { Pencil } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useApi, useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
@@ -124,10 +124,14 @@ export function EvaluatorScreen({ name }: { name: string }): ReactNode {
   );
 }
 
-function EditPage({ evaluator, version }: { evaluator: EvaluatorDetail; version: EvaluatorVersion }): ReactNode {
+function EditPage(opened: { evaluator: EvaluatorDetail; version: EvaluatorVersion }): ReactNode {
+  // As they were when editing began. A refresh must move neither what is typed nor what it is compared with.
+  const [{ evaluator, version }] = useState(opened);
   const [, setUrl] = useUrlState();
   const providers = useApiAll("GET /providers", {});
   const { name, owner, risk, sampling } = evaluator;
+  const latest = evaluator.draft_version ?? evaluator.current_version;
+  const base = evaluator.state === "retired" ? undefined : { name, owner, risk, sampling, ...latest?.definition };
   const initial = {
     name,
     owner: owner ?? "",
@@ -140,7 +144,7 @@ function EditPage({ evaluator, version }: { evaluator: EvaluatorDetail; version:
       <Loaded query={providers} what="the providers">
         {(all) => (
           <EvaluatorEditor
-            key={version.number}
+            base={base}
             initial={initial}
             providers={all}
             onCancel={() => setUrl({ edit: null })}

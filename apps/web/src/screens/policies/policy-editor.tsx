@@ -3,9 +3,10 @@
 import type { Action } from "@crivo/core/policies/policy";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { api, apiAll } from "@/client/api";
+import { apiAll } from "@/client/api";
 import { invalidInput } from "@/client/api-error";
 import type { RowOf } from "@/client/hooks";
+import { saveEdit } from "@/client/save-edit";
 import { toastApplied } from "@/client/toast-applied";
 import { Button } from "@/ui/button";
 import { Dialog, DialogForm } from "@/ui/dialog";
@@ -105,18 +106,18 @@ function PolicyForm({ policy, choices, close }: FormProps & { choices: Choices }
   // The name plays no part in the preview, and may be typed last.
   const previewed = readDraft({ ...draft, name: "preview", enabled: true }, measures);
 
-  const save = async (): Promise<void> => {
+  const save = async (_: unknown, base?: Policy): Promise<void> => {
     // An entry replaces its namesake whole, which someone writing a new policy does not mean.
     if (!policy && choices.taken.includes(draft.name.trim()))
       throw invalidInput([{ field: "name", message: "another policy already has it" }]);
     const entry = readDraft(draft, measures);
     if (!entry.ok) throw invalidInput(entry.faults);
-    const { changes, pending } = await api("POST /config", { policies: [entry.value] });
+    const { changes, pending } = await saveEdit("POST /config", { policies: [entry.value] }, { policies: [base] });
     toastApplied({ pending }, changes[0]?.summary ?? "Nothing changed.");
   };
 
   return (
-    <DialogForm submitLabel="Save policy" faultPrefix="policies[0]." onSubmit={save} close={close}>
+    <DialogForm submitLabel="Save policy" faultPrefix="policies[0]." base={policy} onSubmit={save} close={close}>
       {!policy && (
         <TextField
           name="name"

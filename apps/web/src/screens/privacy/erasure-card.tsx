@@ -29,7 +29,11 @@ export function ErasureCard(): ReactNode {
   const survey = useApiMutation("POST /erasures");
   return (
     <Card title="Erasure" description="Removes the content of the executions that meet every condition that you give.">
-      <Form error={survey.error} onSubmit={(values) => survey.mutate({ filter: readFilter(values), dry_run: true })}>
+      <Form
+        disposable
+        error={survey.error}
+        onSubmit={(values) => survey.mutate({ filter: readFilter(values), dry_run: true })}
+      >
         <div className="grid items-start gap-4 sm:grid-cols-2 lg:grid-cols-4">
           <TextField name="filter.metadata_key" label="Metadata key" placeholder="user_id" />
           <TextField name="filter.metadata_value" label="Metadata value" />

@@ -2,8 +2,11 @@
 
 import { MASK_KINDS, type MaskingRules, type MaskKind } from "@crivo/core/privacy/settings";
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
+import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { api } from "@/client/api";
 import { useApiMutation } from "@/client/hooks";
+import { saveEdit } from "@/client/save-edit";
 import { toastApplied } from "@/client/toast-applied";
 import { Button } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/card";
@@ -39,9 +42,23 @@ function readSample(text: string): string | Record<string, unknown> {
   }
 }
 
+function toDraft(rules: MaskingRules): Omit<MaskingRules, "fields"> & { fields: string } {
+  return { ...rules, fields: rules.fields.join("\n") };
+}
+
 export function MaskingCard({ rules }: { rules: MaskingRules }): ReactNode {
-  const [draft, setDraft] = useState({ ...rules, fields: rules.fields.join("\n"), sample: "" });
-  const save = useApiMutation("PUT /privacy", { onSuccess: (result) => toastApplied(result, "Masking rules saved") });
+  const [base, setBase] = useState({ masking: rules });
+  const [draft, setDraft] = useState({ ...toDraft(rules), sample: "" });
+  const save = useMutation({
+    async mutationFn(masking: MaskingRules) {
+      const result = await saveEdit("PUT /privacy", { masking }, base);
+      // What is in force may hold another's change, and lacks one that waits.
+      const stored = await api("GET /privacy", {});
+      setBase(stored);
+      setDraft(({ sample }) => ({ ...toDraft(stored.masking), sample }));
+      toastApplied(result, "Masking rules saved");
+    },
+  });
   const preview = useApiMutation("POST /privacy/masking-preview");
   const change = (changes: Partial<typeof draft>): void => {
     setDraft({ ...draft, ...changes });
@@ -57,7 +74,7 @@ export function MaskingCard({ rules }: { rules: MaskingRules }): ReactNode {
 
   return (
     <Card title="Masking" description={DESCRIPTION}>
-      <Form error={latest.error} onSubmit={() => save.mutate({ masking })}>
+      <Form error={latest.error} saved={base} onSubmit={() => save.mutate(masking)}>
         <ChoicesField
           label="Look for"
           hint="These go by form, so they miss names, street addresses and whatever is spelt out."

@@ -1,9 +1,10 @@
 "use client";
 
 import { countOf } from "@crivo/core/values/text";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
 import { useApiMutation } from "@/client/hooks";
+import { saveEdit } from "@/client/save-edit";
 import { useCan } from "@/client/session";
 import { toastApplied } from "@/client/toast-applied";
 import { Button } from "@/ui/button";
@@ -20,6 +21,15 @@ function readDays(text: string): number | null {
 
 export function RetentionCard({ days }: { days: number | null }): ReactNode {
   const canManage = useCan("organization:manage");
+  const [base, setBase] = useState({ retention_days: days });
+  const [typed, setTyped] = useState(String(days ?? ""));
+  const save = async (): Promise<void> => {
+    const result = await saveEdit("PUT /privacy", { retention_days }, base);
+    const stored = await api("GET /privacy", {});
+    setBase(stored);
+    setTyped(String(stored.retention_days ?? ""));
+    toastApplied(result, "Retention changed");
+  };
   const trial = useApiMutation("PUT /privacy", {
     onSuccess: ({ changes, pending }) => changes.length + pending.length === 0 && toast("That is the period in force"),
   });
@@ -35,6 +45,7 @@ export function RetentionCard({ days }: { days: number | null }): ReactNode {
       {canManage && (
         <Form
           error={trial.error}
+          saved={base}
           onSubmit={({ retention_days = "" }) =>
             trial.mutate({ retention_days: readDays(retention_days), dry_run: true })
           }
@@ -45,7 +56,8 @@ export function RetentionCard({ days }: { days: number | null }): ReactNode {
             hint="Leave it empty to keep content for ever."
             inputMode="numeric"
             className="max-w-xs"
-            defaultValue={days ?? ""}
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
           />
           <Button type="submit" busy={trial.isPending}>
             Review the change
@@ -59,7 +71,7 @@ export function RetentionCard({ days }: { days: number | null }): ReactNode {
           submitLabel="Change period"
           danger={retention_days !== null}
           onClose={trial.reset}
-          onSubmit={async () => toastApplied(await api("PUT /privacy", { retention_days }), "Retention changed")}
+          onSubmit={save}
         />
       )}
     </Card>

@@ -3,9 +3,10 @@
 import { DEFAULT_BASE_URLS } from "@crivo/core/providers/provider";
 import { type ReactElement, type ReactNode, useState } from "react";
 import type { RouteInput } from "@/api/route-types";
-import { api, apiAll } from "@/client/api";
+import { apiAll } from "@/client/api";
 import { invalidInput } from "@/client/api-error";
 import type { RowOf } from "@/client/hooks";
+import { saveEdit } from "@/client/save-edit";
 import { toastApplied } from "@/client/toast-applied";
 import { Dialog, DialogForm } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
@@ -48,17 +49,19 @@ function ProviderForm({ provider, close }: { provider?: Provider; close: () => v
   const [type, setType] = useState(provider?.type ?? "openai");
   const [prices, setPrices] = useState(() => toPriceRows(provider?.prices ?? {}));
 
-  async function save(values: FormValues): Promise<void> {
+  async function save(values: FormValues, base?: Provider): Promise<void> {
     const entry = { ...readSettings(values), prices: readPrices(prices) } as Record<string, unknown>;
     if (!provider && (await apiAll("GET /providers", {})).some(({ name }) => name === entry.name)) {
       throw invalidInput([{ field: "name", message: "is taken by another provider" }]);
     }
-    const result = await api("POST /config", { providers: [entry] } as RouteInput<"POST /config">);
+    const result = await saveEdit("POST /config", { providers: [entry] } as RouteInput<"POST /config">, {
+      providers: [base],
+    });
     toastApplied(result, `Saved ${entry.name}.`);
   }
 
   return (
-    <DialogForm submitLabel="Save provider" faultPrefix="providers[0]." onSubmit={save} close={close}>
+    <DialogForm submitLabel="Save provider" faultPrefix="providers[0]." base={provider} onSubmit={save} close={close}>
       <div className="grid gap-4 sm:grid-cols-2">
         <TextField name="name" label="Name" defaultValue={provider?.name} readOnly={Boolean(provider)} required />
         <SelectField

@@ -8,6 +8,7 @@ import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { type RowOf, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { saveEdit } from "@/client/save-edit";
 import { useCan } from "@/client/session";
 import { Button } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
@@ -47,7 +48,7 @@ export function QueueDialog({ queue }: { queue?: Queue }): ReactNode {
   const router = useRouter();
   if (!useCan("configure")) return null;
 
-  async function save(values: FormValues): Promise<void> {
+  async function save(values: FormValues, base?: Queue): Promise<void> {
     const name = queue?.name ?? values.name?.trim() ?? "";
     const settings = {
       name,
@@ -60,7 +61,7 @@ export function QueueDialog({ queue }: { queue?: Queue }): ReactNode {
       random_share: toShare(values.random_share),
       top_up_to: Number(values.top_up_to),
     };
-    if (queue) await api("PUT /review-queues/{name}", settings);
+    if (base) await saveEdit("PUT /review-queues/{name}", settings, base);
     else await api("POST /review-queues", { ...settings, evaluator: values.evaluator ?? "" });
     // The queue is saved by now, so the form must not stay to be sent again.
     if ("fill" in values) await fill(name).catch(toastError);
@@ -74,6 +75,7 @@ export function QueueDialog({ queue }: { queue?: Queue }): ReactNode {
       title={queue ? `${editLabel} ${queue.name}` : "New review queue"}
       submitLabel={queue ? "Save" : "Create queue"}
       trigger={queue ? <Button>{editLabel}</Button> : <Button variant="primary">New queue</Button>}
+      base={queue}
       onSubmit={save}
     >
       <QueueFields queue={queue} />

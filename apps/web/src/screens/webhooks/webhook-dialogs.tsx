@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
+import { saveEdit } from "@/client/save-edit";
 import { Button } from "@/ui/button";
 import { Snippet } from "@/ui/copy-button";
 import { Dialog, DialogActions, FormDialog } from "@/ui/dialog";
@@ -19,16 +20,17 @@ const ALL_EVENTS = Object.keys(SUBSCRIPTIONS) as Subscription[];
 
 /** Without `webhook`, it adds one. */
 export function WebhookEditor({ webhook, onSecret, onClose }: Revealing & { webhook?: Webhook }): ReactNode {
-  const save = async ({ name = "", url = "", format, ...ticked }: FormValues): Promise<unknown> => {
+  const save = async ({ name = "", url = "", format, ...ticked }: FormValues, base?: Webhook): Promise<unknown> => {
     const events = ALL_EVENTS.filter((event) => event in ticked);
     const settings = { name: name.trim(), format: format as Webhook["format"], events };
-    if (webhook) return api("PUT /webhooks/{id}", { id: webhook.id, ...settings, url: url.trim() || undefined });
+    if (base) return saveEdit("PUT /webhooks/{id}", { id: base.id, ...settings, url: url.trim() || undefined }, base);
     return onSecret(await api("POST /webhooks", { ...settings, url }));
   };
   return (
     <FormDialog
       title={webhook ? `Edit ${webhook.name}` : "Add a webhook"}
       submitLabel={webhook ? "Save" : "Add webhook"}
+      base={webhook}
       onSubmit={save}
       onClose={onClose}
     >

@@ -1,9 +1,11 @@
 "use client";
 
 import { countOf } from "@crivo/core/values/text";
+import { useMutation } from "@tanstack/react-query";
 import { Ellipsis, KeyRound, Pause, Pencil, Play, Plus, Send, Trash2, Webhook as WebhookIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApi, useApiMutation } from "@/client/hooks";
+import { saveEdit } from "@/client/save-edit";
 import { useCan } from "@/client/session";
 import { Badge } from "@/ui/badge";
 import { Button, IconButton } from "@/ui/button";
@@ -120,7 +122,10 @@ function Actions({ webhook, onTask }: { webhook: Webhook; onTask: (task: Task) =
     onSuccess: () => toast(`A test is on its way to ${name}.`),
     onError: toastError,
   });
-  const update = useApiMutation("PUT /webhooks/{id}", { onError: toastError });
+  const update = useMutation({
+    mutationFn: () => saveEdit("PUT /webhooks/{id}", { id, enabled: !enabled }, webhook),
+    onError: toastError,
+  });
   return (
     <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
       <MenuItem icon={Send} onSelect={() => test.mutate({ id })}>
@@ -129,7 +134,7 @@ function Actions({ webhook, onTask }: { webhook: Webhook; onTask: (task: Task) =
       <MenuItem icon={Pencil} onSelect={() => onTask({ kind: "edit", webhook })}>
         Edit
       </MenuItem>
-      <MenuItem icon={enabled ? Pause : Play} onSelect={() => update.mutate({ id, enabled: !enabled })}>
+      <MenuItem icon={enabled ? Pause : Play} onSelect={() => update.mutate()}>
         {enabled ? "Disable" : "Enable"}
       </MenuItem>
       <MenuItem icon={KeyRound} onSelect={() => onTask({ kind: "rotate", webhook })}>

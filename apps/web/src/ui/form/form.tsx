@@ -3,8 +3,11 @@
 import { describeFault, type Fault } from "@crivo/core/values/faults";
 import { createContext, type ReactNode, useContext, useEffect, useMemo, useRef, useState } from "react";
 import { ApiError } from "@/client/api-error";
+import { paths } from "@/client/paths";
+import { ButtonLink } from "../button.tsx";
 import { Notice } from "../notice.tsx";
 import { standingFaults, type Typed, typedIn } from "./standing-faults.ts";
+import { useUnsaved } from "./use-unsaved.ts";
 
 const FaultsContext = createContext<Fault[]>([]);
 
@@ -22,12 +25,17 @@ export type FormProps = {
   error?: Error | null;
   /** Taken off the faults' paths: `policies[0].` when the form is one entry of a governance file. */
   faultPrefix?: string;
+  /** For a form that stays on screen once it is saved: a value that changes with each save. */
+  saved?: unknown;
+  /** For a search or a sign-in, whose typing is no work to lose. Any other form asks before it is left unsaved. */
+  disposable?: boolean;
   children: ReactNode;
 };
 
 /** It never resets, so what was typed survives a failure. A fault shows until its field is changed. */
-export function Form({ onSubmit, error, faultPrefix = "", children }: FormProps): ReactNode {
+export function Form({ onSubmit, error, faultPrefix = "", saved, disposable, children }: FormProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
+  useUnsaved(form, !disposable, saved);
   const [unplaced, setUnplaced] = useState<Fault[]>([]);
   const faults = useMemo(
     () =>
@@ -77,9 +85,26 @@ export function Form({ onSubmit, error, faultPrefix = "", children }: FormProps)
         if (!event.repeat) event.currentTarget.querySelector<HTMLElement>("[type=submit]")?.click();
       }}
     >
-      {error && faults.length === 0 && <Notice tone="bad">{error.message}</Notice>}
+      {error instanceof ApiError && error.code === "unauthenticated" ? (
+        <SessionEnded />
+      ) : (
+        error && faults.length === 0 && <Notice tone="bad">{error.message}</Notice>
+      )}
       {onTop.length > 0 && <Notice tone="bad">{onTop.map(describeFault).join("; ")}</Notice>}
       <FaultsContext value={faults.filter(isShown)}>{children}</FaultsContext>
     </form>
+  );
+}
+
+function SessionEnded(): ReactNode {
+  const signIn = (
+    <ButtonLink size="small" target="_blank" href={paths.signIn()}>
+      Sign in, in a new tab
+    </ButtonLink>
+  );
+  return (
+    <Notice tone="bad" title="Your session has ended" actions={signIn}>
+      What you typed is still here. Sign in, then come back and send it again.
+    </Notice>
   );
 }

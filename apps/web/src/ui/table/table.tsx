@@ -11,6 +11,7 @@ import { clsx } from "clsx";
 import { ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type MouseEvent, type ReactNode, useMemo } from "react";
+import { mayLeave } from "../unsaved-work.ts";
 import type { Sort } from "./use-list-state.ts";
 
 export type Column<Row> = {
@@ -96,7 +97,7 @@ export function Table<Row extends object>({
     if (!event.currentTarget.contains(target) || target.closest("a, button, input, label")) return;
     if (getSelection()?.toString()) return;
     if (event.metaKey || event.ctrlKey) window.open(href);
-    else router.push(href);
+    else if (mayLeave()) router.push(href);
   };
 
   return (

@@ -4,11 +4,12 @@ import { riskSchema } from "@crivo/core/governance/governance-file";
 import { PAIR_VARIABLES } from "@crivo/core/pairwise/blind";
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { api, apiAll } from "@/client/api";
 import { ApiError, invalidInput } from "@/client/api-error";
 import type { RowOf } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { saveEdit } from "@/client/save-edit";
 import { toastApplied } from "@/client/toast-applied";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
@@ -16,6 +17,7 @@ import { SelectField, TextField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
 import { codeOptions } from "@/ui/form/options";
 import { Notice } from "@/ui/notice";
+import { mayLeave } from "@/ui/unsaved-work";
 import { useSettled } from "@/ui/use-settled";
 import { PairTestCard } from "../../pairwise/pair-test-card.tsx";
 import { TestRunCard } from "../test-run-card.tsx";
@@ -30,6 +32,8 @@ const RISKS = [{ value: "", label: "Not set" }, ...codeOptions(riskSchema.option
 
 type Props = {
   initial: EvaluatorDraft;
+  /** The stored evaluator as an entry of a governance file, unless it is new or retired. */
+  base?: object;
   isNew?: boolean;
   providers: RowOf<"GET /providers">[];
   onCancel: () => void;
@@ -37,10 +41,9 @@ type Props = {
   onSaved?: () => void;
 };
 
-export function EvaluatorEditor({ initial, isNew, providers, onCancel, onSaved }: Props): ReactNode {
+export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onSaved }: Props): ReactNode {
   const [router, queries] = [useRouter(), useQueryClient()];
   const [draft, setDraft] = useState(initial);
-  const [isEdited, setEdited] = useState(false);
   const [error, setError] = useState<Error | null>(null);
   const [doubt, setDoubt] = useState<string | null>(null);
   const change = (changes: Partial<EvaluatorDraft>): void => {
@@ -48,18 +51,10 @@ export function EvaluatorEditor({ initial, isNew, providers, onCancel, onSaved }
     // A fault at one field may be corrected at another, as a maximum that is below its minimum.
     if (error && !readEntry(draft).ok && readEntry(next).ok && readDefinition(next).ok) setError(null);
     setDraft(next);
-    setEdited(true);
     setDoubt(null);
   };
   const changeDefinition = (changes: object): void => change({ definition: { ...draft.definition, ...changes } });
   const bind = binder({ draft, onChange: change });
-
-  useEffect(() => {
-    if (!isEdited) return;
-    const warn = (event: Event): void => event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [isEdited]);
 
   const [definition, sampling] = [readDefinition(draft), readSampling(draft)];
   const judgesPairs = isPairwise(draft.definition);
@@ -88,7 +83,7 @@ export function EvaluatorEditor({ initial, isNew, providers, onCancel, onSaved }
         const found = describeDoubt(await api("POST /evaluators/preview", { definition: definition.value, sampling }));
         if (found) return setDoubt(found);
       }
-      const result = await api("POST /config", { evaluators: [entry.value] });
+      const result = await saveEdit("POST /config", { evaluators: [entry.value] }, { evaluators: [base] });
       const summaries = (result.changes.length > 0 ? result.changes : result.pending).map(({ summary }) => summary);
       toastApplied(result, isNew ? `Saved ${name} as a draft.` : summaries.join(" ") || "Nothing changed.");
       await queries.invalidateQueries({ queryKey: ["GET /evaluators/{name}"] });
@@ -156,7 +151,7 @@ export function EvaluatorEditor({ initial, isNew, providers, onCancel, onSaved }
           <p className="mr-auto text-muted text-xs max-sm:hidden">
             A change to what it checks is a draft until someone approves it.
           </p>
-          <Button onClick={onCancel}>Cancel</Button>
+          <Button onClick={() => mayLeave() && onCancel()}>Cancel</Button>
           <Button type="submit" variant="primary" busy={save.isPending}>
             {doubt ? "Save anyway" : "Save"}
           </Button>
