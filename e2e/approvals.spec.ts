@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
-import { signInAs } from "./support/accounts.ts";
+import { makeAccount, signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
 import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 
-test("a second person approves a change to a block policy and a resolution, and four eyes take two to turn off", async ({
+test("a second person approves a block policy, a resolution, a dismissal, a provider and a newcomer, and four eyes take two to turn off", async ({
   page,
   openBrowser,
   crivo,
@@ -80,6 +80,39 @@ test("a second person approves a change to a block policy and a resolution, and 
     await expect(resolution).toHaveCount(0);
     await page.reload();
     await expect(gate).toContainText("Inconclusive: v1");
+
+    scenario.answer = () => "No verdict.";
+    await scenario.send(1);
+    await scenario.evaluate();
+    await post(page, "evaluations/dismiss", { filter: { agent: scenario.agent }, reason: "The judge was down." });
+    const base_url = `${scenario.judgeUrl}/other`;
+    const provider = { name: scenario.definition.provider, type: "openai", base_url, api_key: "made-up-key" };
+    await post(page, "config", { providers: [provider] });
+    const third = await openBrowser();
+    const newcomer = makeAccount("editor");
+    const { token } = await (await post(page, "invitations", { email: newcomer.email, role: "editor" })).json();
+    await post(third, "auth/join", { token, name: newcomer.name, password: newcomer.password });
+    await page.goto("/settings/members");
+    await expect(page.getByRole("row", { name: newcomer.email })).toContainText("Not confirmed");
+    await checkScreen(page, "members-unconfirmed");
+
+    await third.goto("/approvals");
+    const dismissal = third.getByRole("region", { name: "Dismiss 1 evaluation" });
+    await expect(dismissal).toContainText("until another member has confirmed who you are");
+    await expect(third.getByRole("button", { name: "Approve" })).toHaveCount(0);
+    await second.reload();
+    const confirmation = second.getByRole("region", { name: `Confirm that ${newcomer.email}` });
+    const repointing = second.getByRole("region", { name: "Point provider" });
+    await expect(repointing.getByRole("row", { name: "base_url" })).toContainText(base_url);
+    await expect(repointing).not.toContainText(provider.api_key);
+    await checkScreen(second, "approvals-newcomer");
+    await confirmation.getByRole("button", { name: "Approve" }).click();
+    await expect(confirmation).toHaveCount(0);
+    await third.reload();
+    await dismissal.getByRole("button", { name: "Approve" }).click();
+    await expect(dismissal).toHaveCount(0);
+    await repointing.getByRole("button", { name: "Approve" }).click();
+    await expect(repointing).toHaveCount(0);
 
     await page.goto("/settings/privacy");
     await page.getByLabel("Days to keep content").fill("7");

@@ -10,6 +10,7 @@ type Entry = Record<string, unknown>;
 export type Scenario = {
   agent: string;
   evaluator: string;
+  judgeUrl: string;
   /** The evaluator's entry in a governance file. */
   definition: Entry;
   /** Assign to it to script the judge. */
@@ -77,6 +78,7 @@ async function createScenario(crivo: Crivo, judgeUrl: string): Promise<Scenario>
   return {
     agent,
     evaluator,
+    judgeUrl,
     definition,
     answer: scoreAsAsked,
     async send(count, { score = 5, ...fields } = {}) {

@@ -10,15 +10,13 @@ const TAKES_TWO = list(`
   POST /evaluators/{name}/versions/{number}/approve, POST /evaluators/{name}/pause, POST /evaluators/{name}/retire
   POST /policies/{name}/retire, POST /environments/{name}/retire, POST /change-requests/{id}/approve
   PUT /privacy, POST /experiments, POST /rollouts
+  POST /invitations, POST /auth/join, POST /auth/sso/finish, PUT /members/{id}/role
 `);
 
 /** One person can still turn a refusal into a pass with these. docs/approvals.md must say so. */
 const ONE_PERSON_CAN = {
   "labels clear a score or calibrate a judge": list(`
     POST /labels, POST /labels/import, POST /labels/{id}/retract, POST /review-items/{id}/submit
-  `),
-  "a second address of one's own becomes the second person": list(`
-    POST /invitations, POST /auth/join, POST /auth/sso/finish, PUT /members/{id}/role
   `),
   "runs are taken at their sender's word": list("POST /executions, POST /imports, POST /experiments/{id}/runs"),
   "the approved judge is asked for evidence that was missing": list(`

@@ -22,6 +22,15 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
   const reloadIfSelf = (): void => (isSelf ? loadPage() : undefined);
   return (
     <div className="flex flex-wrap justify-end gap-1.5">
+      {!member.confirmed && member.role !== "viewer" && (
+        <FormDialog
+          title={`Ask to confirm ${member.name}?`}
+          description={`You stand behind ${member.email} being this person, and another editor or admin confirms it under Approvals. A request that already waits stays as it is.`}
+          trigger={<Button size="small">Ask again</Button>}
+          submitLabel="Ask to confirm"
+          onSubmit={() => api("PUT /members/{id}/role", { id: member.id, role: member.role })}
+        />
+      )}
       {member.role !== "admin" && <HoldoutDialog member={member} />}
       <Dialog title={`Change the role of ${member.name}`} trigger={<Button size="small">Change role</Button>}>
         {(close) => <RoleForm member={member} close={close} onChanged={reloadIfSelf} />}

@@ -2,12 +2,14 @@
 
 import type { ReactNode } from "react";
 import { type RowOf, useApiList } from "@/client/hooks";
+import { paths } from "@/client/paths";
 import { useCan, useSession } from "@/client/session";
 import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
+import { TextLink } from "@/ui/text-link";
 import { Muted, Time } from "@/ui/values";
 import { SettingsPage } from "../settings/settings-page.tsx";
 import { InvitationsCard, InviteDialog } from "./invitations.tsx";
@@ -20,10 +22,15 @@ const COLUMNS: Column<Member>[] = [
   {
     id: "role",
     header: "Role",
-    cell: ({ role, holdout }) => (
+    cell: ({ role, holdout, confirmed }) => (
       <>
         {humanize(role)}
         {holdout && role !== "admin" && <p className="text-muted text-xs">Holdout access</p>}
+        {!confirmed && role !== "viewer" && (
+          <p className="text-xs">
+            <TextLink href={paths.approvals()}>Not confirmed</TextLink>
+          </p>
+        )}
       </>
     ),
   },

@@ -39,13 +39,22 @@ export function FourEyesCard(): ReactNode {
       <p className="max-w-3xl text-muted">
         A second person must approve evaluator versions, overrides, resolving a block, dismissing unjudged runs, the
         plans of experiments and rollouts, and changes to masking, to block policies, to the evaluators and providers
-        that they rest on and to environments. A key counts as its creator.
+        that they rest on and to environments. A key counts as its creator, and a new member as nobody until another
+        confirms who they are.
       </p>
       <Loaded query={query} what="this setting">
         {({ approvers, admins }) => (
           <>
             {approvers < 2 ? (
-              <Notice tone="warn">This takes two people who are editors or admins. Invite one under {members}.</Notice>
+              <Notice tone="warn">
+                This takes two people who are editors or admins. Invite one under {members}.
+                {isOn && (
+                  <>
+                    {" "}
+                    With nobody left to confirm them, the server's operator runs <code>crivo confirm EMAIL</code>.
+                  </>
+                )}
+              </Notice>
             ) : (
               admins < 2 && (
                 <Notice tone="warn">

@@ -32,7 +32,8 @@ export function RequestCard({ request }: { request: ChangeRequest }): ReactNode 
           Asked by {requested_by.type === "api_key" && "the key "}
           {requested_by.name}, <Time value={created_at} />
           {others.length > 0 && ` · backed by ${others.join(", ")}`}
-          {backers.length === 0 && " · that key belongs to nobody, so two people must approve"}
+          {backers.length === 0 &&
+            ` · ${requested_by.user_id ? "they were not confirmed" : "that key belongs to nobody"}, so two people must approve`}
         </>
       }
     >

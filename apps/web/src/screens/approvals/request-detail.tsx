@@ -5,6 +5,7 @@ import type { RowOf } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { VerdictBadge } from "@/ui/badge";
 import { Card, Fact, Facts } from "@/ui/card";
+import { humanize } from "@/ui/format";
 import { TextLink } from "@/ui/text-link";
 import { Muted } from "@/ui/values";
 import { Reasons } from "../agent/verdict.tsx";
@@ -55,6 +56,22 @@ export function RequestDetail({ request }: { request: ChangeRequest }): ReactNod
           <Fact label="Last approved plan">{before ? "Shown as Before" : <Muted>None</Muted>}</Fact>
         </Facts>
         <BeforeAfter before={before?.plan ?? null} after={plan} />
+      </>
+    );
+  }
+  if (kind === "member") {
+    return (
+      <>
+        <Facts>
+          <Fact label="Name">{String(after?.name)}</Fact>
+          <Fact label="Role">{humanize(String(after?.role))}</Fact>
+        </Facts>
+        {status === "pending" && (
+          <p className="text-muted">
+            Whoever invites an address can join with it. Approve once this person has told you that they made this
+            account themselves. Until then it can't be a second person.
+          </p>
+        )}
       </>
     );
   }
