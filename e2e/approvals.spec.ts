@@ -5,7 +5,7 @@ import { expect } from "./support/fixtures.ts";
 import { followLink } from "./support/follow-link.ts";
 import { test } from "./support/seed.ts";
 
-test("a second person approves a block policy, a resolution, a dismissal, a provider and a newcomer, and four eyes take two to turn off", async ({
+test("a second person approves a block policy, a resolution, labels, a dismissal, a provider and a newcomer, and four eyes take two to turn off", async ({
   page,
   openBrowser,
   crivo,
@@ -80,6 +80,25 @@ test("a second person approves a block policy, a resolution, a dismissal, a prov
     await expect(resolution).toHaveCount(0);
     await page.reload();
     await expect(gate).toContainText("Inconclusive: v1");
+
+    const runs = await scenario.send(3);
+    await scenario.evaluate();
+    const label = (execution_id?: string) =>
+      post(page, "labels", { labels: [{ execution_id, evaluator: scenario.evaluator, measure: "solved", value: 4 }] });
+    await label(runs[0]);
+    await label(runs[1]);
+    await page.goto(`/evaluators/${encodeURIComponent(scenario.evaluator)}?tab=calibration`);
+    await expect(page.getByText("2 labels that a second person has yet to approve")).toBeVisible();
+    await second.goto("/approvals");
+    const labels = second.getByRole("region", { name: "Count the labels" });
+    await expect(labels.getByRole("row", { name: "Waiting" })).toHaveCount(2);
+    await checkScreen(second, "approvals-labels");
+    await label(runs[2]);
+    await labels.getByRole("button", { name: "Approve 2 labels" }).click();
+    await expect(labels.getByRole("button", { name: "Approve 1 label" })).toBeVisible();
+    await expect(labels.getByRole("row", { name: "Waiting" })).toContainText(String(runs[2]));
+    await labels.getByRole("button", { name: "Approve 1 label" }).click();
+    await expect(labels).toHaveCount(0);
 
     scenario.answer = () => "No verdict.";
     await scenario.send(1);

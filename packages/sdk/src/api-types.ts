@@ -175,6 +175,8 @@ export type Label = {
 export type LabelCounts = {
   accepted: number;
   duplicates: number;
+  waiting?: number;
+  request_id?: string;
 };
 
 export type PublishedRollout = {

@@ -3,12 +3,13 @@ import type { Command } from "commander";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
 import { listAll } from "../client/list-all.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { type Line, printResult, styled, toTable } from "../terminal/print.ts";
 
 const state = z.record(z.string(), z.unknown()).nullable();
 const requestSchema = z.looseObject({
   id: z.string(),
+  kind: z.string(),
   status: z.string(),
   summary: z.string(),
   before: state,
@@ -31,6 +32,29 @@ function describeRequest({ summary, status, requested_by, before, after }: Reque
   ];
 }
 
+const value = z.union([z.number(), z.boolean(), z.string()]).nullable();
+const labelSchema = z.looseObject({
+  id: z.string(),
+  execution_id: z.string(),
+  measure: z.string(),
+  value,
+  judge_value: value,
+  selection: z.string(),
+});
+
+async function describeLabels({ id, status, after }: Request): Promise<Line[]> {
+  const labels = await listAll(clientFromEnvironment(), "labels", { request_id: id }, labelSchema);
+  const rows = labels.map((one) => [
+    one.execution_id,
+    one.measure,
+    String(one.value ?? "retracted"),
+    String(one.judge_value ?? "-"),
+    one.selection,
+  ]);
+  const next = status === "pending" ? [`To approve them: crivo approvals approve ${id} --labels ${after?.labels}`] : [];
+  return [...toTable(["EXECUTION", "MEASURE", "LABEL", "JUDGE", "CHOSEN"], rows), ...next];
+}
+
 export function registerApprovalCommands(program: Command): void {
   const approvals = program.command("approvals").description("Read and settle changes that wait for a second person");
   const commandFor = (name: string, description: string): Command =>
@@ -41,12 +65,15 @@ export function registerApprovalCommands(program: Command): void {
       .addOption(jsonOption());
   const settle =
     (verb: string, done: string) =>
-    async (id: string, options: { reason?: string } & JsonOption): Promise<void> => {
+    async (id: string, options: { reason?: string; labels?: number } & JsonOption): Promise<void> => {
       const request = await clientFromEnvironment().call(
-        { method: "POST", path: `${pathOf(id)}/${verb}`, body: { reason: options.reason } },
+        { method: "POST", path: `${pathOf(id)}/${verb}`, body: { reason: options.reason, labels: options.labels } },
         requestSchema,
       );
-      const outcome = request.status === "pending" ? "Backed; one more person must approve" : done;
+      const outcome =
+        request.status === "pending"
+          ? `${verb === "approve" ? "Backed" : "Noted"}; one more person must ${verb}`
+          : done;
       printResult(options, request, [`${outcome}: ${request.summary}`]);
     };
 
@@ -64,10 +91,16 @@ export function registerApprovalCommands(program: Command): void {
 
   commandFor("show", "Print what a request would change").action(async (id: string, options: JsonOption) => {
     const request = await clientFromEnvironment().call({ method: "GET", path: pathOf(id) }, requestSchema);
-    printResult(options, request, describeRequest(request));
+    const labels = request.kind === "labels" ? await describeLabels(request) : [];
+    printResult(options, request, [...describeRequest(request), ...labels]);
   });
   commandFor("approve", "Approve a change as its second person")
     .option("--reason <text>", "a remark for the record", nonEmpty)
+    .option(
+      "--labels <count>",
+      "how many labels `show` listed; later ones go on waiting",
+      wholeNumberFrom(1, 100_000_000),
+    )
     .action(settle("approve", "Approved"));
   commandFor("reject", "Turn a change down")
     .requiredOption("--reason <text>", "why, for the record", nonEmpty)

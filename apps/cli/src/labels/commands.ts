@@ -12,7 +12,7 @@ import { printResult } from "../terminal/print.ts";
 
 type Defaults = { evaluator?: string; measure?: string; source?: string; annotator?: string; selection?: string };
 
-const countsSchema = z.looseObject({ accepted: z.int(), duplicates: z.int() });
+const countsSchema = z.looseObject({ accepted: z.int(), duplicates: z.int(), waiting: z.int().optional() });
 
 async function importLabels(file: string, options: Defaults & JsonOption & { dryRun?: boolean }): Promise<void> {
   const { json: _, dryRun = false, ...defaults } = options;
@@ -35,6 +35,7 @@ async function importLabels(file: string, options: Defaults & JsonOption & { dry
   const skipped = counts.duplicates ? `; ${countOf(counts.duplicates, "duplicate")} skipped` : "";
   printResult(options, counts, [
     `${dryRun ? "Would import" : "Imported"} ${countOf(counts.accepted, "label")}${skipped}.`,
+    ...(counts.waiting ? [`Waiting for a second person: ${counts.waiting}. See crivo approvals list.`] : []),
   ]);
 }
 

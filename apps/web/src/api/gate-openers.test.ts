@@ -11,13 +11,12 @@ const TAKES_TWO = list(`
   POST /policies/{name}/retire, POST /environments/{name}/retire, POST /change-requests/{id}/approve
   PUT /privacy, POST /experiments, POST /rollouts
   POST /invitations, POST /auth/join, POST /auth/sso/finish, PUT /members/{id}/role
+  POST /labels, POST /labels/import, POST /labels/{id}/retract, POST /review-items/{id}/submit
+  POST /change-requests/{id}/reject
 `);
 
 /** One person can still turn a refusal into a pass with these. docs/approvals.md must say so. */
 const ONE_PERSON_CAN = {
-  "labels clear a score or calibrate a judge": list(`
-    POST /labels, POST /labels/import, POST /labels/{id}/retract, POST /review-items/{id}/submit
-  `),
   "runs are taken at their sender's word": list("POST /executions, POST /imports, POST /experiments/{id}/runs"),
   "the approved judge is asked for evidence that was missing": list(`
     POST /evaluations, POST /evaluations/retry, POST /backfills, POST /sweeps, POST /evaluators/{name}/resume
@@ -32,7 +31,7 @@ const CANNOT = list(`
   POST /erasures, POST /experiments/{id}/cancel, PUT /agents/{name}/versions/{version}/manifest, POST /mining/cases
   POST /datasets, PUT /datasets/{name}, POST /datasets/{name}/versions, POST /datasets/{name}/imports
   POST /datasets/{name}/verifications
-  POST /change-requests/{id}/reject, POST /change-requests/{id}/withdraw, POST /alerts/{id}/acknowledge
+  POST /change-requests/{id}/withdraw, POST /alerts/{id}/acknowledge
   POST /providers/{name}/retire, POST /policies/preview, POST /privacy/masking-preview, POST /evaluations/selection
   POST /evaluators/preview, POST /evaluators/test, POST /evaluators/test-pair, POST /evaluations/{id}/disputes
   POST /evaluators/{name}/alignments, POST /evaluators/{name}/memory/edits, POST /evaluators/{name}/memory-studies

@@ -9,6 +9,7 @@ import { findJudgeReasons } from "./judges.ts";
 import { findReleaseReasons } from "./release.ts";
 import { findRolloutReasons } from "./rollout.ts";
 import { findUnjudgedReasons, findWaivers, JUDGE_WHAT_IS_MISSING } from "./unjudged.ts";
+import { withWaitingLabels } from "./waiting-labels.ts";
 
 export type GateDecision = { verdict: Verdict; allowed: boolean; reasons: GateReason[]; waivers: Waiver[] };
 
@@ -32,7 +33,7 @@ export function decideGate(facts: GateFacts): GateDecision {
     ...[...onePerEvaluator.values()].flatMap(evaluationPending),
     ...findUnjudgedReasons(facts),
   ];
-  return conclude(reasons, findWaivers(facts));
+  return conclude(withWaitingLabels(reasons, facts.waiting_labels), findWaivers(facts));
 }
 
 /** The decision when the facts could not be read. */

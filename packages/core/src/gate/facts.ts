@@ -5,6 +5,7 @@ import { harmFactsSchema } from "./harm.ts";
 import { judgeFactsSchema } from "./judges.ts";
 import { releaseFactsSchema } from "./release.ts";
 import { rolloutFactsSchema } from "./rollout.ts";
+import { waitingLabelsSchema } from "./waiting-labels.ts";
 
 /** Only an `active` evaluator gives evidence. */
 export const evaluatorStateSchema = z.enum(["active", "unapproved", "not_sampling", "paused", "retired"]);
@@ -102,5 +103,7 @@ export const gateFactsSchema = z.object({
   rollout: rolloutFactsSchema.nullable().default(null),
   /** The judges that the decision rests on. Empty unless the environment requires calibrated ones. */
   judges: z.array(judgeFactsSchema).default([]),
+  /** Left out where none wait. */
+  waiting_labels: z.array(waitingLabelsSchema).optional(),
 });
 export type GateFacts = z.output<typeof gateFactsSchema>;

@@ -100,6 +100,7 @@ export const changeSchema = z.object({
     "resolution",
     "dismissal",
     "member",
+    "labels",
   ]),
   name: z.string(),
   change: z.enum(["created", "updated", "drafted", "approved", "paused", "resumed", "retired"]),

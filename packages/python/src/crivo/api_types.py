@@ -168,6 +168,8 @@ class Label(TypedDict):
 class LabelCounts(TypedDict):
     accepted: int
     duplicates: int
+    waiting: NotRequired[int]
+    request_id: NotRequired[str]
 
 
 class PublishedRollout(TypedDict):

@@ -81,7 +81,7 @@ export async function makeResolution(
   const open = await loadAlert(tx, ctx, id);
   refuseResolved(open);
   const drafts = judge_was_wrong ? await draftBreachLabels(tx, ctx, open, { value, reason }) : undefined;
-  const labels = drafts && (await appendLabels(tx, ctx, drafts)).length;
+  const labels = drafts && (await appendLabels(tx, ctx, drafts, approved_by !== undefined)).ids.length;
   const { count } = await tx.alert.updateMany({
     where: { id, resolved_at: null, breaches: seen ?? (judge_was_wrong ? open.breaches : undefined) },
     data: { resolved_at: ctx.now(), resolution: noteBy(ctx, reason) },

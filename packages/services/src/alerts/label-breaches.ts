@@ -11,8 +11,9 @@ import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
 import { conflict, invalidField } from "../errors.ts";
 import { loadEvaluator, measuresOfVersion } from "../evaluators/stored-evaluator.ts";
-import { type LabelDraft, lockLabels } from "../labels/append-labels.ts";
+import { lockLabels } from "../labels/append-labels.ts";
 import { GOLD_LABELS } from "../labels/gold-labels.ts";
+import type { LabelDraft } from "../labels/label-draft.ts";
 import { findLabelsOnOtherScale } from "../labels/label-scores.ts";
 import type { AlertView } from "./read-alerts.ts";
 

@@ -12,6 +12,7 @@ import { overrideGate } from "../gate/override-gate.ts";
 import type { Edit } from "../governance/edit-governance.ts";
 import { saveOrganization } from "../governance/save-organization.ts";
 import { makeClearance } from "../harms/clear-harm.ts";
+import { confirmLabels } from "../labels/settle-labels.ts";
 import { retirePolicy, savePolicy } from "../policies/save-policy.ts";
 import { privacySettingsSchema, savePrivacy } from "../privacy/settings.ts";
 import { repointProvider } from "../providers/save-provider.ts";
@@ -62,6 +63,8 @@ export async function carryOut(approval: Edit, request: ChangeRequest, heldKey?:
       return;
     case "dismissal":
       return makeDismissal(edit, dismissalStateSchema.parse(after), signatureOf(ctx.actor));
+    case "labels":
+      return confirmLabels(approval, request);
     case "provider":
       return repointProvider(edit, name, after ?? {}, heldKey);
     case "member":

@@ -20,6 +20,7 @@ export const changeRequestSchema = changeSchema.omit({ request_id: true }).exten
   requested_by: signatureSchema,
   /** The people who stand behind it so far. Empty when whoever asked counts as nobody: it then takes two. */
   backers: z.array(signatureSchema),
+  /** Who ended it. On labels that still wait, the first of the two who must reject them. */
   closure: noteSchema.nullable(),
   self_approved: z.boolean(),
   created_at: z.iso.datetime(),
@@ -58,7 +59,7 @@ export async function openRequest(
   return id;
 }
 
-/** Approving takes the permission that asking does. */
+/** Approving takes the permission that asking does, but an editor approves a reviewer's labels. */
 export function permissionToSettle(kind: Change["kind"]): Permission {
   if (kind === "provider") return "providers:manage";
   return kind === "override" ? "override" : kind === "organization" ? "organization:manage" : "configure";
@@ -73,7 +74,8 @@ export async function mayBack(
   at?: Date,
 ): Promise<boolean> {
   const member = await personBehind(db, orgId, by, at);
-  return member !== null && permissionsOfRole(roleSchema.parse(member.role)).includes(permissionToSettle(kind));
+  const permission = kind === "labels" ? "labels:write" : permissionToSettle(kind);
+  return member !== null && permissionsOfRole(roleSchema.parse(member.role)).includes(permission);
 }
 
 export async function closeRequest(

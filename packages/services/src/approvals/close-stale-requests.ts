@@ -34,7 +34,11 @@ export async function closeStaleRequests(
 ): Promise<void> {
   for (const row of await tx.changeRequest.findMany({ where: { ...only, org_id: orgId, status: "pending" } })) {
     const request = toChangeRequest(row);
-    if ((await hasLostBacker(tx, orgId, request)) || (await isStale(tx, orgId, request))) {
+    if (request.kind === "labels") {
+      // Nobody can ask for them again, so they stay, and take two people.
+      if (await hasLostBacker(tx, orgId, request))
+        await tx.changeRequest.update({ where: { id: row.id }, data: { backers: [] } });
+    } else if ((await hasLostBacker(tx, orgId, request)) || (await isStale(tx, orgId, request))) {
       await closeRequest(tx, { orgId, now, actor: SYSTEM }, request, { status: "stale" });
     }
   }

@@ -7,6 +7,7 @@ import type { Transaction } from "../database/connect.ts";
 import { notFound } from "../errors.ts";
 import type { Prisma } from "../generated/client.ts";
 import { countMembersWith, hasFourEyes } from "../governance/read-organization.ts";
+import { withLabelCounts } from "../labels/label-requests.ts";
 import { pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import {
@@ -27,7 +28,7 @@ export type RequestView = z.output<typeof requestView>;
 
 export const requestIdSchema = z.strictObject({ id: z.guid() });
 
-const KINDS_NAMED_BY_AGENT = ["experiment", "rollout", "override", "clearance", "resolution", "dismissal"];
+const KINDS_NAMED_BY_AGENT = ["experiment", "rollout", "override", "clearance", "resolution", "dismissal", "labels"];
 
 /** A key that is limited to some agents sees no request about another, about several, or about a member. */
 function visibleTo({ orgId, actor: { agents } }: Context): Prisma.ChangeRequestWhereInput {
@@ -82,7 +83,7 @@ function toRequestView(request: ChangeRequest, standing: Standing): RequestView 
 export async function loadRequest(db: Transaction, ctx: Context, id: string): Promise<RequestView> {
   const row = await db.changeRequest.findFirst({ where: { ...visibleTo(ctx), id } });
   if (!row) throw notFound("change request", id);
-  return toRequestView(toChangeRequest(row), await readStanding(db, ctx));
+  return toRequestView(await withLabelCounts(db, toChangeRequest(row)), await readStanding(db, ctx));
 }
 
 export const listChangeRequests = defineUseCase({
@@ -101,7 +102,8 @@ export const listChangeRequests = defineUseCase({
     const where = { ...visibleTo(ctx), status: input.status === "settled" ? { not: "pending" } : input.status };
     const rows = await db.changeRequest.findMany({ where, orderBy: { id: "desc" }, ...rangeOf(input) });
     const standing = await readStanding(db, ctx);
-    const views = rows.map((row) => toRequestView(toChangeRequest(row), standing));
+    const views: RequestView[] = [];
+    for (const row of rows) views.push(toRequestView(await withLabelCounts(db, toChangeRequest(row)), standing));
     return toPage(input, views, await db.changeRequest.count({ where }));
   },
 });

@@ -1,4 +1,5 @@
 import { reasonSchema } from "@crivo/core/values/text";
+import { z } from "zod";
 import { authorize, isSamePerson, signatureOf } from "../access/actor.ts";
 import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
@@ -6,6 +7,7 @@ import { lockAgents } from "../database/locks.ts";
 import { conflict, ServiceError } from "../errors.ts";
 import { type Edit, editGovernance } from "../governance/edit-governance.ts";
 import { hasFourEyes } from "../governance/read-organization.ts";
+import { isFirstRejection, keepSeenLabels } from "../labels/settle-labels.ts";
 import { defineUseCase } from "../use-case.ts";
 import { carryOut } from "./carry-out.ts";
 import { closeRequest, permissionToSettle } from "./change-request.ts";
@@ -45,14 +47,22 @@ async function settle(
 export const approveChangeRequest = defineUseCase({
   summary: "Approve a change as its second person, which makes it",
   permission: "configure",
-  input: requestIdSchema.extend({ reason: reasonSchema.optional() }),
+  input: requestIdSchema.extend({
+    reason: reasonSchema.optional(),
+    labels: z
+      .int()
+      .min(1)
+      .optional()
+      .describe("For labels: the `after.labels` that you saw. Later ones go on waiting."),
+  }),
   output: requestView,
-  run: (ctx, { id, reason }) =>
+  run: (ctx, { id, reason, labels }) =>
     settle(ctx, id, async (edit, request) => {
       const { tx } = edit;
       authorize(ctx.actor, permissionToSettle(request.kind));
       if (request.approval_refusal)
         throw new ServiceError("forbidden", "second_person_needed", request.approval_refusal);
+      if (request.kind === "labels") await keepSeenLabels(edit, request, labels);
 
       const { backers, requested_by, summary } = request;
       const fourEyes = await hasFourEyes(tx, ctx.orgId);
@@ -73,9 +83,10 @@ export const rejectChangeRequest = defineUseCase({
   input: requestIdSchema.extend({ reason: reasonSchema }),
   output: requestView,
   run: (ctx, { id, reason }) =>
-    settle(ctx, id, ({ tx }, request) => {
+    settle(ctx, id, async (edit, request) => {
       authorize(ctx.actor, permissionToSettle(request.kind));
-      return closeRequest(tx, ctx, request, { status: "rejected", reason });
+      if (request.kind === "labels" && (await isFirstRejection(edit, request, reason))) return;
+      return closeRequest(edit.tx, ctx, request, { status: "rejected", reason });
     }),
 });
 

@@ -5,7 +5,7 @@ import { selectionSchema } from "@crivo/core/labels/label";
 import { z } from "zod";
 import { loadVersion } from "../evaluators/load-version.ts";
 import { defineUseCase } from "../use-case.ts";
-import { countRemembered } from "./labelled-cases.ts";
+import { countRemembered, countWaiting } from "./labelled-cases.ts";
 import { calibrationFields, findMeasure, finishedOf, loadLabelCases, sliceBySchema } from "./load-cases.ts";
 import { readStatuses, statusView } from "./read-status.ts";
 import { weighCases } from "./weigh-cases.ts";
@@ -27,6 +27,7 @@ export const getCalibration = defineUseCase({
       unanswered: z
         .int()
         .describe("Runs that a queue drew and that people skipped or have not settled. Not in the total."),
+      waiting: z.int().describe("Labels that wait for a second person. Not in the total."),
       off_scale: z.int().describe("Given on an earlier scale, and no score of this version's."),
       remembered: z
         .int()
@@ -59,6 +60,7 @@ export const getCalibration = defineUseCase({
         not_asked: onScale.filter(({ status }) => status === null).length,
         queued: onScale.filter(({ status }) => status === "queued").length,
         unanswered: all.length - cases.length,
+        waiting: await countWaiting(ctx, version.id, measure.name),
         off_scale: cases.length - onScale.length,
         remembered: await countRemembered(ctx, version.id, measure.name),
       },

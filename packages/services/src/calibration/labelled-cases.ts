@@ -2,8 +2,8 @@ import type { Context } from "../context.ts";
 import { allOf, queryOne, type Sql, sql } from "../database/sql.ts";
 import { executionsOf } from "../evaluators/recent-executions.ts";
 import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
-import { GOLD_LABELS } from "../labels/gold-labels.ts";
-import { reachedDraws } from "../review/drawn-items.ts";
+import { GOLD_LABELS, WAITING_LABELS } from "../labels/gold-labels.ts";
+import { reachedDraws, WAS_SKIPPED } from "../review/drawn-items.ts";
 
 /**
  * Whether `version` remembers a label on `gold`'s measure of the execution `x` or of a sibling, be it one that has since
@@ -32,7 +32,10 @@ const AS_JUDGED = sql`(version.definition ->> 'memory' IS NULL OR NOT ${IS_REMEM
  */
 export const LABELLED_CASES = sql`${GOLD_OF_VERSIONS} AND ${AS_JUDGED}`;
 
-/** In the same shape, the runs that were drawn at random and have no gold label: skipped, disagreed on or retracted. */
+/**
+ * In the same shape, the runs that were drawn at random and have no gold label: skipped, disagreed on, retracted or
+ * waiting. A review that waits and agrees with the judge hides no miss, so its run is as one that nobody has come to.
+ */
 export function unansweredCases(measure: string): Sql {
   return sql`
     evaluator_versions version
@@ -43,7 +46,11 @@ export function unansweredCases(measure: string): Sql {
       WHERE queue.evaluator_id = version.evaluator_id AND item.status <> 'withdrawn' AND NOT EXISTS (
         SELECT FROM ${GOLD_LABELS} given
         WHERE given.execution_id = item.execution_id AND given.evaluator_id = queue.evaluator_id AND given.measure = ${measure}
-      )
+      ) AND (${WAS_SKIPPED} OR NOT EXISTS (
+        SELECT FROM ${WAITING_LABELS} waiting JOIN evaluations judged USING (execution_id)
+        WHERE waiting.item_id = item.id AND waiting.kind = 'review' AND waiting.measure = ${measure}
+          AND judged.evaluator_version_id = version.id AND judged.scores -> waiting.measure = waiting.value
+      ))
     ) gold
     JOIN executions x ON x.id = gold.execution_id AND NOT x.superseded AND x.erased_at IS NULL AND ${AS_JUDGED}`;
 }
@@ -58,4 +65,13 @@ export async function countRemembered(ctx: Context, versionId: string, measure: 
   const where = allOf(await visibleCasesOf(ctx, versionId), sql`gold.measure = ${measure}`, IS_REMEMBERED);
   return (await queryOne<{ count: number }>(ctx.db, sql`SELECT count(*)::int FROM ${GOLD_OF_VERSIONS} WHERE ${where}`))
     .count;
+}
+
+/** The labels on a measure that don't count yet, because only one person stands behind them. */
+export async function countWaiting(ctx: Context, versionId: string, measure: string): Promise<number> {
+  const waiting = sql`
+    SELECT count(*)::int FROM evaluator_versions version
+    JOIN ${WAITING_LABELS} gold ON gold.evaluator_id = version.evaluator_id JOIN executions x ON x.id = gold.execution_id
+    WHERE gold.measure = ${measure} AND ${await visibleCasesOf(ctx, versionId)}`;
+  return (await queryOne<{ count: number }>(ctx.db, waiting)).count;
 }

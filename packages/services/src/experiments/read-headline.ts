@@ -20,7 +20,7 @@ export async function readHeadline(db: Transaction, experiment: StoredExperiment
   const grading = await queryOne<object>(
     db,
     sql`SELECT max(finished_at), count(finished_at)::int, sum(attempts)::int,
-               (SELECT count(*)::int FROM labels WHERE execution_id = ANY(${executionsOf(id)})) AS labels
+               (SELECT count(*)::int FROM labels WHERE decides AND execution_id = ANY(${executionsOf(id)})) AS labels
         FROM evaluations WHERE execution_id = ANY(${executionsOf(id)})`,
   );
   const inputs = JSON.stringify([grading, await readLookUps(db, experiment)]);

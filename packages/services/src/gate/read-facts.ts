@@ -19,6 +19,7 @@ import { readReleaseFacts } from "../experiments/read-release-facts.ts";
 import { gradingJudgesOf, loadExperiments } from "../experiments/stored-experiment.ts";
 import type { AgentVersion } from "../generated/client.ts";
 import { readStandingHarms } from "../harms/stored-harm.ts";
+import { readWaitingLabels } from "../labels/read-waiting.ts";
 import { readRolloutFacts } from "../rollouts/read-rollout-facts.ts";
 import { type PolicyReading, readPolicies } from "./read-policies.ts";
 
@@ -103,6 +104,8 @@ export async function readGateFacts(
   facts.release = gated?.release ?? null;
   if (settings.require_rollout) facts.rollout = await readRolloutFacts(tx, version, environment);
   if (settings.require_calibrated_judges) facts.judges = await readJudges(tx, orgId, facts);
+  const waiting = await readWaitingLabels(tx, subject, facts);
+  if (waiting) facts.waiting_labels = waiting;
   facts.harms = await readStandingHarms(tx, version.id);
   facts.blocking_alerts = await readBlockingAlerts(tx, version);
   return { facts, environment, version, experiments: gated?.finished ?? [], policies };

@@ -7,20 +7,19 @@ import type { Transaction } from "../database/connect.ts";
 import { transactOrRehearse } from "../database/rehearse.ts";
 import { type ErrorDetail, invalidFields } from "../errors.ts";
 import { defineUseCase } from "../use-case.ts";
-import {
-  appendLabels,
-  keyOf,
-  type LabelDraft,
-  loadGoldLabels,
-  lockLabels,
-  withoutErasedRationales,
-} from "./append-labels.ts";
+import { appendLabels, loadReplaced, lockLabels, withoutErasedRationales } from "./append-labels.ts";
+import { keyOf, type LabelDraft } from "./label-draft.ts";
 import { findLabelsOnOtherScale } from "./label-scores.ts";
 import { resolveLabels } from "./resolve-labels.ts";
 
 export const labelCountsView = z.object({
   accepted: z.int(),
   duplicates: z.int().describe("Labels that say what is already on record."),
+  waiting: z.int().optional().describe("Set when some of the accepted wait for a second person."),
+  request_id: z
+    .string()
+    .optional()
+    .describe("Where they wait. There is a request for each agent and evaluator; this is the first."),
 });
 type LabelCounts = z.output<typeof labelCountsView>;
 
@@ -77,18 +76,19 @@ export function storeLabels(ctx: Context, drafts: LabelDraft[], dryRun: boolean)
   return transactOrRehearse(ctx.db, dryRun, async (tx) => {
     await lockLabels(tx, ctx.orgId);
     const distinct = [...Map.groupBy(drafts, voiceOf).values()].flatMap((alike) => alike.slice(0, 1));
-    const fresh = await withoutRecorded(tx, await withoutErasedRationales(tx, distinct));
-    if (fresh.length > 0) {
-      const ids = await appendLabels(tx, ctx, fresh);
-      const after = { count: ids.length, first_id: ids[0], last_id: ids.at(-1) };
-      await recordAudit(tx, ctx, { action: "labels.added", subject: "labels", after });
-    }
-    return { accepted: fresh.length, duplicates: drafts.length - fresh.length };
+    const fresh = await withoutRecorded(tx, ctx, await withoutErasedRationales(tx, distinct));
+    const counts = { accepted: fresh.length, duplicates: drafts.length - fresh.length };
+    if (fresh.length === 0) return counts;
+    const { ids, waiting, request_id } = await appendLabels(tx, ctx, fresh);
+    const after = { count: ids.length, first_id: ids[0], last_id: ids.at(-1) };
+    await recordAudit(tx, ctx, { action: "labels.added", subject: "labels", after });
+    // A dry run's requests are rolled back with the rest.
+    return waiting === 0 ? counts : { ...counts, waiting, request_id: dryRun ? undefined : request_id };
   });
 }
 
-async function withoutRecorded(tx: Transaction, drafts: LabelDraft[]): Promise<LabelDraft[]> {
-  const gold = await loadGoldLabels(tx, drafts);
+async function withoutRecorded(tx: Transaction, ctx: Context, drafts: LabelDraft[]): Promise<LabelDraft[]> {
+  const gold = await loadReplaced(tx, ctx, drafts);
   const outdated = await findLabelsOnOtherScale(
     tx,
     [...gold.values()].map(({ id }) => id),

@@ -1,47 +1,20 @@
-import type { Score } from "@crivo/core/evaluators/measure";
-import { type Choice, choiceAfter, type LabelKind, type LabelSource } from "@crivo/core/labels/label";
+import { choiceAfter } from "@crivo/core/labels/label";
 import { v7 as uuid } from "uuid";
 import { signatureOf } from "../access/actor.ts";
 import type { Author } from "../audit/record-audit.ts";
 import { type Transaction, toJsonColumn } from "../database/connect.ts";
 import { lockNamed, shareGovernance } from "../database/locks.ts";
-import { sql } from "../database/sql.ts";
-import { enforcePolicies } from "../policies/enforce-policies.ts";
-import { applyLabels } from "./apply-labels.ts";
-import { GOLD_LABELS, type GoldLabel } from "./gold-labels.ts";
-
-export type LabelSubject = { execution_id: bigint; evaluator_id: string; measure: string };
-
-export type LabelDraft = LabelSubject &
-  Choice & {
-    agent_id: string;
-    value: Score | null;
-    rationale: string | null;
-    source: LabelSource;
-    annotator: string | null;
-    kind: LabelKind;
-    decides: boolean;
-    item_id: string | null;
-  };
-
-export function keyOf({ execution_id, evaluator_id, measure }: LabelSubject): string {
-  return `${execution_id} ${evaluator_id} ${measure}`;
-}
+import { hasFourEyes } from "../governance/read-organization.ts";
+import { enforceLabels } from "./apply-labels.ts";
+import { GOLD_LABELS, type GoldLabel, type WaitingLabel } from "./gold-labels.ts";
+import { type HeldDraft, holdLabels, loadWaitingLabels } from "./hold-labels.ts";
+import { keyOf, type LabelDraft, type LabelSubject } from "./label-draft.ts";
+import { closeEmptyRequests } from "./label-requests.ts";
 
 /** Take it before reading what a new label depends on. Labels then commit in the order of their numbers. */
 export async function lockLabels(tx: Transaction, orgId: string): Promise<void> {
   await shareGovernance(tx, orgId);
   await lockNamed(tx, `labels:${orgId}`);
-}
-
-/** The gold labels of these subjects' executions, by `keyOf`. */
-export async function loadGoldLabels(
-  tx: Transaction,
-  subjects: Pick<LabelSubject, "execution_id">[],
-): Promise<Map<string, GoldLabel>> {
-  const rows = await tx.$queryRaw<GoldLabel[]>`
-    SELECT * FROM ${GOLD_LABELS} gold WHERE execution_id = ANY(${subjects.map((one) => one.execution_id)}::bigint[])`;
-  return new Map(rows.map((row) => [keyOf(row), row]));
 }
 
 /** A rationale may quote its run, or either run of a pair, so a file that is imported again must not bring it back. */
@@ -61,24 +34,53 @@ export async function withoutErasedRationales(tx: Transaction, drafts: LabelDraf
   );
 }
 
-/** The one way in for labels, under `lockLabels`. Gives their ids. */
-export async function appendLabels(tx: Transaction, author: Author, drafts: LabelDraft[]): Promise<string[]> {
-  const deciding = drafts.filter(({ decides }) => decides);
-  const inForce = await loadGoldLabels(tx, deciding);
-  const signed = { org_id: author.orgId, created_by: signatureOf(author.actor), created_at: author.now() };
-  const data = (await withoutErasedRationales(tx, drafts)).map((draft) => ({
+/** What each draft would replace, by `keyOf`: with four eyes on its author's own label that waits, and else the gold label. */
+export async function loadReplaced(
+  tx: Transaction,
+  { orgId, actor }: Author,
+  subjects: Pick<LabelSubject, "execution_id">[],
+): Promise<Map<string, GoldLabel | WaitingLabel>> {
+  const waiting = (await hasFourEyes(tx, orgId)) ? await loadWaitingLabels(tx, subjects) : [];
+  const own = waiting.filter(({ created_by }) => created_by.id === actor.id);
+  const gold = await tx.$queryRaw<GoldLabel[]>`
+    SELECT * FROM ${GOLD_LABELS} gold WHERE execution_id = ANY(${subjects.map((one) => one.execution_id)}::bigint[])`;
+  return new Map([...gold, ...own].map((row) => [keyOf(row), row]));
+}
+
+/**
+ * The one way in for labels, under `lockLabels`. With four eyes on, one that would decide waits for a second person,
+ * unless another has said the same or it `isApproved` as part of another change.
+ */
+export async function appendLabels(
+  tx: Transaction,
+  author: Author,
+  drafts: LabelDraft[],
+  isApproved: boolean = false,
+): Promise<{ ids: string[]; waiting: number; request_id?: string | undefined }> {
+  const { orgId, actor, now } = author;
+  const replaced = await loadReplaced(
+    tx,
+    author,
+    drafts.filter(({ decides }) => decides),
+  );
+  const signed = { org_id: orgId, created_by: signatureOf(actor), created_at: now() };
+  const given = (await withoutErasedRationales(tx, drafts)).map((draft) => ({
     ...draft,
-    ...(draft.decides && choiceAfter(inForce.get(keyOf(draft)), draft)),
-    ...signed,
-    id: uuid(),
-    value: toJsonColumn(draft.value),
+    ...(draft.decides && choiceAfter(replaced.get(keyOf(draft)), draft)),
   }));
+  const labels: HeldDraft[] =
+    isApproved || !(await hasFourEyes(tx, orgId)) ? given : await holdLabels(tx, author, given);
+  const data = labels.map((label) => ({ ...label, ...signed, id: uuid(), value: toJsonColumn(label.value) }));
   await tx.label.createMany({ data });
 
-  const labelled = {
-    evaluatorIds: [...new Set(deciding.map((one) => one.evaluator_id))],
-    executionIds: sql`${deciding.map((one) => one.execution_id)}::bigint[]`,
-  };
-  await enforcePolicies(tx, author.orgId, await applyLabels(tx, author.orgId, labelled, author.now()), author.now());
-  return data.map(({ id }) => id);
+  const waiting = labels.filter(({ request_id }) => request_id);
+  await enforceLabels(
+    tx,
+    orgId,
+    labels.filter(({ decides }) => decides),
+    waiting,
+    now(),
+  );
+  await closeEmptyRequests(tx, author);
+  return { ids: data.map(({ id }) => id), waiting: waiting.length, request_id: waiting[0]?.request_id };
 }

@@ -1,5 +1,6 @@
 import type { Score } from "@crivo/core/evaluators/measure";
 import type { Selection } from "@crivo/core/labels/label";
+import type { Signature } from "../access/actor.ts";
 import { sql } from "../database/sql.ts";
 
 export type GoldLabel = {
@@ -18,8 +19,15 @@ export type GoldLabel = {
   created_at: Date;
 };
 
+export type WaitingLabel = Omit<GoldLabel, "value"> & {
+  value: Score | null;
+  item_id: string | null;
+  created_by: Signature;
+};
+
 /**
- * The gold label in force for each execution, evaluator and measure: the last that decides, unless it is a retraction.
+ * The labels that count. For each execution, evaluator and measure that is the last that decides, unless it is a
+ * retraction. With four eyes on, a label decides only once two people stand behind it.
  * Use it as a table, as in `FROM ${GOLD_LABELS} gold`. Its rows are `GoldLabel`s. Only the execution is compared with `=`:
  * just after a large import, the planner would otherwise read all of the evaluator's labels for each one.
  */
@@ -30,5 +38,19 @@ export const GOLD_LABELS = sql`(
     SELECT FROM labels later
     WHERE later.execution_id = label.execution_id AND later.evaluator_id IS NOT DISTINCT FROM label.evaluator_id
       AND later.measure IS NOT DISTINCT FROM label.measure AND later.decides AND later.seq > label.seq
+  )
+)`;
+
+/**
+ * In the same shape and with all of a label's columns, those that wait for a second person, retractions too. They count
+ * for nothing in a version's favour. One that a later gold label or its own author has replaced is left out.
+ */
+export const WAITING_LABELS = sql`(
+  SELECT label.* FROM change_requests request JOIN labels label ON label.request_id = request.id
+  WHERE request.status = 'pending' AND request.kind = 'labels' AND request.org_id = label.org_id AND NOT EXISTS (
+    SELECT FROM labels later
+    WHERE later.execution_id = label.execution_id AND later.evaluator_id IS NOT DISTINCT FROM label.evaluator_id
+      AND later.measure IS NOT DISTINCT FROM label.measure AND later.seq > label.seq
+      AND (later.decides OR (later.request_id IS NOT NULL AND later.created_by -> 'id' = label.created_by -> 'id'))
   )
 )`;

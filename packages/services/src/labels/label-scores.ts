@@ -6,12 +6,23 @@ import type { FinishedEvaluation } from "../policies/enforce-policies.ts";
 import { GOLD_LABELS } from "./gold-labels.ts";
 
 /** What policies test of `evaluations e`: the gold label or, where there is none, the judge's score. Else SQL's null. */
-export function testedScore(measure: string): Sql {
+export function testedScore(measure: string | Sql): Sql {
   return sql`coalesce(e.label_scores -> ${measure}::text, nullif(e.scores -> ${measure}::text, 'null'))`;
 }
 
 /** The same for every measure, as one object. */
 export const TESTED_SCORES = sql`(coalesce(jsonb_strip_nulls(e.scores), '{}') || coalesce(e.label_scores, '{}'))`;
+
+/** For `labels l`: the latest score that an approved version gave its run, or SQL's null. */
+export const JUDGE_VALUE = sql`(
+  SELECT e.scores -> l.measure FROM evaluations e
+  WHERE e.execution_id = l.execution_id AND e.evaluator_id IS NOT DISTINCT FROM l.evaluator_id AND e.scores -> l.measure <> 'null'
+    AND EXISTS (SELECT FROM evaluator_approvals WHERE version_id = e.evaluator_version_id)
+  ORDER BY e.id DESC LIMIT 1
+)`;
+
+/** A condition on `labels l`: it says something else than the judge, or speaks where the judge did not. */
+export const OVERRULES = sql`(l.value IS NULL OR l.value IS DISTINCT FROM ${JUDGE_VALUE})`;
 
 /** For a row `gold` of `GOLD_LABELS`: the version that was current when it was given, if any was. */
 export const LABELLED_UNDER = sql`(

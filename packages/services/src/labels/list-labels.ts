@@ -6,7 +6,8 @@ import type { Transaction } from "../database/connect.ts";
 import { allOf, queryOne, type Sql, sql } from "../database/sql.ts";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
-import { GOLD_LABELS } from "./gold-labels.ts";
+import { GOLD_LABELS, WAITING_LABELS } from "./gold-labels.ts";
+import { JUDGE_VALUE, OVERRULES } from "./label-scores.ts";
 import { visibleExecutions } from "./resolve-labels.ts";
 
 export const scoreView = z.union([z.number(), z.boolean(), z.string()]);
@@ -21,6 +22,9 @@ const labelView = z.object({
   value: scoreView.nullable().describe("Null in a retraction."),
   rationale: z.string().nullable(),
   gold: z.boolean().describe("Whether it is the gold label in force."),
+  waiting: z.boolean().describe("Whether it waits for a second person."),
+  request_id: z.string().nullable().describe("The change request in which it waits, or waited."),
+  judge_value: scoreView.nullable().describe("The judge's latest score of the run."),
   kind: labelKindSchema,
   source: labelSourceSchema,
   annotator: z.string().nullable(),
@@ -41,7 +45,8 @@ export async function loadLabels(db: Transaction, where: Sql, skip: number, take
     SELECT l.id, x.external_id AS execution_id, x.revision AS execution_revision,
            (SELECT name FROM agents WHERE id = l.agent_id) AS agent,
            (SELECT name FROM evaluators WHERE id = l.evaluator_id) AS evaluator,
-           l.measure, l.value, l.rationale, ${IS_GOLD} AS gold, l.kind, l.source, l.annotator, l.selection, l.probability,
+           l.measure, l.value, l.rationale, ${IS_GOLD} AS gold, l.request_id, ${JUDGE_VALUE} AS judge_value,
+           EXISTS (SELECT FROM ${WAITING_LABELS} waiting WHERE waiting.id = l.id) AS waiting, l.kind, l.source, l.annotator, l.selection, l.probability,
            (SELECT CASE WHEN turn.swapped THEN 'candidate' ELSE 'baseline' END
             FROM review_turns turn JOIN review_items item ON item.id = turn.item_id JOIN evaluations e ON e.id = item.evaluation_id
             WHERE turn.item_id = l.item_id AND turn.task = l.kind AND turn.user_id::text = l.created_by ->> 'id'
@@ -62,6 +67,8 @@ export const listLabels = defineUseCase({
     source: labelSourceSchema.optional(),
     selection: selectionSchema.optional(),
     gold: flagSchema.optional().describe("Those that are the gold label in force."),
+    request_id: z.guid().optional().describe("Those of one change request."),
+    overruling: flagSchema.optional().describe("Those that differ from the judge's score, or stand in for one."),
     ...pageFields,
   }),
   output: pageOf(labelView),
@@ -69,7 +76,10 @@ export const listLabels = defineUseCase({
     const where = allOf(
       sql`l.org_id = ${ctx.orgId}::uuid`,
       await visibleExecutions(ctx, input.agent),
-      sql`NOT EXISTS (SELECT FROM review_items item WHERE item.id = l.item_id AND item.status <> 'done' AND NOT l.decides)`,
+      sql`NOT EXISTS (SELECT FROM review_items item WHERE item.id = l.item_id AND item.status <> 'done' AND NOT l.decides
+                      AND l.request_id IS NULL)`,
+      input.request_id && sql`l.request_id = ${input.request_id}::uuid`,
+      input.overruling !== undefined && sql`${OVERRULES} = ${input.overruling}`,
       input.execution_id && sql`x.external_id = ${input.execution_id}`,
       input.evaluator && sql`l.evaluator_id IN (SELECT id FROM evaluators WHERE name = ${input.evaluator})`,
       input.measure && sql`l.measure = ${input.measure}`,

@@ -8,7 +8,7 @@ import { allOf, isAmong, type Sql, sql } from "../database/sql.ts";
 import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "../evaluators/stored-evaluator.ts";
 import { withoutHoldoutRuns } from "../experiments/hide-holdout.ts";
 import { isPairwise } from "../pairwise/refuse-pairwise.ts";
-import type { LabelDraft } from "./append-labels.ts";
+import type { LabelDraft } from "./label-draft.ts";
 
 type Run = { id: bigint; external_id: string; agent_id: string; is_candidate: boolean };
 type Labellable = { id: string; measures: Measure[]; judgesPairs: boolean };

@@ -13,7 +13,10 @@ export const retractLabel = defineUseCase({
   summary: "Retract a gold label with a reason. Its measure then has none, and the record stays",
   permission: "labels:write",
   input: z.strictObject({ id: z.guid(), reason: reasonSchema }),
-  output: z.object({ id: z.string().describe("The retraction's own id.") }),
+  output: z.object({
+    id: z.string().describe("The retraction's own id."),
+    request_id: z.string().optional().describe("Set when it waits for a second person. The label still counts."),
+  }),
   async run(ctx, { id, reason }) {
     const where = allOf(await visibleExecutions(ctx), sql`l.id = ${id}::uuid`);
     return ctx.db.$transaction(async (tx) => {
@@ -25,7 +28,10 @@ export const retractLabel = defineUseCase({
       const { execution_id, agent_id, evaluator_id } = await tx.label.findUniqueOrThrow({ where: { id } });
       const { measure, selection, probability, value } = label;
       const subject = { execution_id, agent_id, evaluator_id, measure, selection, probability, item_id: null };
-      const [retractionId = ""] = await appendLabels(tx, ctx, [
+      const {
+        ids: [retractionId = ""],
+        request_id,
+      } = await appendLabels(tx, ctx, [
         {
           ...subject,
           value: null,
@@ -41,9 +47,9 @@ export const retractLabel = defineUseCase({
         action: "label.retracted",
         subject: id,
         before,
-        after: { reason_digest: digestOfTyped(reason) },
+        after: { reason_digest: digestOfTyped(reason), request_id },
       });
-      return { id: retractionId };
+      return { id: retractionId, request_id };
     });
   },
 });

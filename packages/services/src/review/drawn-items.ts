@@ -1,7 +1,7 @@
 import { type Sql, sql } from "../database/sql.ts";
 
 /** A condition on `review_items item`: someone has skipped it, even if they have since taken it back. */
-const WAS_SKIPPED = sql`EXISTS (SELECT FROM review_turns WHERE item_id = item.id AND was_skipped)`;
+export const WAS_SKIPPED = sql`EXISTS (SELECT FROM review_turns WHERE item_id = item.id AND was_skipped)`;
 
 /**
  * The items that queues drew at random and that reviewers have come to for this measure, as `item` and its `queue`. One

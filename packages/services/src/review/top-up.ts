@@ -8,6 +8,7 @@ import type { Context } from "../context.ts";
 import { shareGovernance } from "../database/locks.ts";
 import { queryOne, sql } from "../database/sql.ts";
 import { liveVersionsOf, withLiveVersions } from "../evaluators/stored-evaluator.ts";
+import { WAITING_LABELS } from "../labels/gold-labels.ts";
 import { visibleExecutions } from "../labels/resolve-labels.ts";
 import { routeToQueue } from "./route-evaluations.ts";
 import { type StoredQueue, visibleItems } from "./stored-queue.ts";
@@ -35,6 +36,13 @@ export async function topUp(ctx: Context, queue: StoredQueue): Promise<void> {
   );
   // The rest is too much work for every claim.
   if (taken >= top_up_to || (waiting > 0 && taken % AHEAD !== 0)) return;
+  // Labels that wait may be all that the judge lacks, so it stops at a standard's worth of them.
+  const { held } = await queryOne<{ held: number }>(
+    ctx.db,
+    sql`SELECT count(DISTINCT execution_id)::int AS held FROM ${WAITING_LABELS} waiting
+        WHERE evaluator_id = ${queue.evaluator_id}::uuid AND selection = 'random' AND item_id IS NOT NULL`,
+  );
+  if (held >= DEFAULT_STANDARD.min_labels) return;
   const versionId = await findVersionInNeed(ctx, queue.evaluator_id);
   if (!versionId) return;
 

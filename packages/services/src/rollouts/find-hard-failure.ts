@@ -1,5 +1,6 @@
 import { readScore } from "@crivo/core/evaluators/measure";
 import type { Transaction } from "../database/connect.ts";
+import { WAITING_LABELS } from "../labels/gold-labels.ts";
 import { testedScore } from "../labels/label-scores.ts";
 import type { Stop } from "./end-rollout.ts";
 import type { LiveMetric } from "./load-metrics.ts";
@@ -34,7 +35,11 @@ export async function findScoredFailure(
       WHERE e.agent_id = ${rollout.agent_id}::uuid AND e.evaluator_version_id = ${id}::uuid
         AND e.agent_version_id = ${candidate_version_id}::uuid AND e.received_at >= ${started_at}
         AND e.environment = ${environment.name} AND e.entry_path <> 'experiment' AND NOT e.superseded
-        AND ${JSON.stringify(values)}::jsonb @> ${testedScore(measure.name)}
+        AND (${JSON.stringify(values)}::jsonb @> ${testedScore(measure.name)} OR e.execution_id IN (
+          SELECT execution_id FROM ${WAITING_LABELS} waiting
+          WHERE waiting.evaluator_id = (SELECT evaluator_id FROM evaluator_versions WHERE id = ${id}::uuid)
+            AND waiting.measure = ${measure.name} AND ${JSON.stringify(values)}::jsonb @> waiting.value
+        ))
       LIMIT 1`;
     if (!scored) continue;
     const message = `"${metric.evaluator}" scored a hard failure on ${measure.name} for the candidate's run "${scored.external_id}".`;

@@ -211,3 +211,21 @@ test("one failed judgment holds a step, a gold label settles it, and labels outr
   await label(good, 2);
   await expect(rollout.advance()).rejects.toMatchObject({ code: "rollout_ended" });
 });
+
+test("with four eyes, one person's label settles no step, and still stops a rollout on a hard failure", async () => {
+  const { org, start } = await ready([conduct(), quality()], { answer });
+  const rollout = await start(BY_JUDGE);
+  await org.member("editor");
+  await org.apply({ organization: { four_eyes: true } });
+  const [good, failed] = [pairs(60), pairs(1, { ...GOOD, output: "hard" })];
+  const label = (runs, value) =>
+    addLabels(org.admin, {
+      labels: [{ execution_id: runs.find((run) => run.shadow_of).id, evaluator: "quality", value }],
+    });
+  await org.judged([...good, ...failed]);
+  await label(failed, 5);
+  expect(codesOf(await rollout.get())).toEqual(["unjudged"]);
+  await label(good, 1);
+  await expect(rollout.advance()).rejects.toMatchObject({ code: "rollout_ended" });
+  expect((await rollout.get()).stop?.cause).toBe("hard_failure");
+});

@@ -208,6 +208,7 @@ function ReasonActions({
     const tab = { tab: "calibration", evaluator_version: String(reason.evaluator_version) };
     return link("See the calibration", paths.evaluator(evaluator, tab));
   }
+  if (code === "labels_waiting") return link("See Approvals", paths.approvals());
   if (code === "no_policy") return link("Go to policies", paths.policies());
   if (code === "insufficient_evidence")
     return link("See the scores", paths.evaluations({ agent, version, evaluator, status: "scored" }));

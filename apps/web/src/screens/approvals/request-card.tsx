@@ -1,12 +1,14 @@
 "use client";
 
+import { countOf } from "@crivo/core/values/text";
 import { Check } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
 import { useApiMutation } from "@/client/hooks";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { ReasonDialog } from "@/ui/dialog";
+import { Notice } from "@/ui/notice";
 import { toast, toastError } from "@/ui/toast";
 import { Time } from "@/ui/values";
 import { type ChangeRequest, RequestDetail } from "./request-detail.tsx";
@@ -22,6 +24,10 @@ export function RequestCard({ request }: { request: ChangeRequest }): ReactNode 
     onSuccess: () => toast("Withdrawn."),
     onError: toastError,
   });
+  // The list is fetched again by itself, and labels that join meanwhile must not be approved unseen.
+  const labels = request.kind === "labels" ? Number(request.after?.labels) : 0;
+  const [shown, setShown] = useState(labels);
+  const seen = Math.min(shown, labels);
   const others = backers.filter((backer) => backer.id !== requested_by.id).map(({ name }) => name);
 
   return (
@@ -38,6 +44,16 @@ export function RequestCard({ request }: { request: ChangeRequest }): ReactNode 
       }
     >
       <RequestDetail request={request} />
+      {labels > seen && (
+        <Notice actions={<Button onClick={() => setShown(labels)}>Include them</Button>}>
+          {countOf(labels - seen, "label")} came after you opened this, and will go on waiting.
+        </Notice>
+      )}
+      {request.closure && (
+        <Notice tone="warn" title={`${request.closure.by.name} rejects these labels`}>
+          {request.closure.reason} Some speak against a version, so it takes another person to reject them too.
+        </Notice>
+      )}
       <div className="flex flex-wrap items-center justify-end gap-2">
         {approval_refusal && <p className="flex-[1_1_16rem] text-muted">{approval_refusal}</p>}
         {may_withdraw && (
@@ -56,8 +72,13 @@ export function RequestCard({ request }: { request: ChangeRequest }): ReactNode 
           />
         )}
         {!approval_refusal && (
-          <Button variant="primary" icon={Check} busy={approve.isPending} onClick={() => approve.mutate({ id })}>
-            Approve
+          <Button
+            variant="primary"
+            icon={Check}
+            busy={approve.isPending}
+            onClick={() => approve.mutate({ id, labels: seen || undefined })}
+          >
+            {seen ? `Approve ${countOf(seen, "label")}` : "Approve"}
           </Button>
         )}
       </div>

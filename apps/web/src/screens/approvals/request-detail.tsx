@@ -14,6 +14,7 @@ import { VersionImpact } from "../evaluators/version-impact.tsx";
 import { VersionMemory } from "../memory/version-memory.tsx";
 import { VersionStudy } from "../study/study-card.tsx";
 import { BeforeAfter } from "./before-after.tsx";
+import { RequestLabels } from "./request-labels.tsx";
 
 export type ChangeRequest = RowOf<"GET /change-requests">;
 
@@ -75,6 +76,7 @@ export function RequestDetail({ request }: { request: ChangeRequest }): ReactNod
       </>
     );
   }
+  if (kind === "labels") return <RequestLabels id={request.id} counts={after} />;
   if (kind === "clearance") {
     return (
       <Facts>

@@ -99,7 +99,7 @@ export function CalibrationTab({ evaluator }: { evaluator: EvaluatorDetail }): R
 
 function Backlog({ name, report, ofPairs }: { name: string; report: Report; ofPairs: boolean }): ReactNode {
   const canJudge = useCan("evaluations:manage") && !ofPairs;
-  const { total, not_asked, queued, off_scale, remembered, unanswered } = report.gold_labels;
+  const { total, not_asked, queued, off_scale, remembered, unanswered, waiting } = report.gold_labels;
   const asked = total - not_asked - off_scale;
   return (
     <>
@@ -112,6 +112,11 @@ function Backlog({ name, report, ofPairs }: { name: string; report: Report; ofPa
         </Notice>
       )}
       {queued > 0 && <Progress label="Judging" done={asked - queued} total={asked} />}
+      {waiting > 0 && (
+        <Notice tone="warn" actions={<ButtonLink href={paths.approvals()}>See Approvals</ButtonLink>}>
+          Left out: {countOf(waiting, "label")} that a second person has yet to approve.
+        </Notice>
+      )}
       {unanswered > 0 && (
         <Notice tone="warn" actions={<ButtonLink href={paths.review()}>Open the queues</ButtonLink>}>
           People skipped, or have not settled, {countOf(unanswered, "run")} drawn at random. The intervals allow for any

@@ -7,6 +7,7 @@ import type { ReactNode } from "react";
 import { ApiError } from "@/client/api-error";
 import { useNames } from "@/client/hooks";
 import { useCan } from "@/client/session";
+import { toastRequested } from "@/client/toast-applied";
 import { upload } from "@/client/upload";
 import { Button } from "@/ui/button";
 import { Dialog, DialogActions } from "@/ui/dialog";
@@ -56,10 +57,11 @@ function ImportForm({ close }: { close: () => void }): ReactNode {
       };
       return upload("POST /labels/import", file, query, { signal, onProgress: () => {} });
     },
-    onSuccess({ accepted, duplicates }) {
+    onSuccess({ accepted, duplicates, waiting }) {
       toast(
         `Imported ${countOf(accepted, "label")}${duplicates ? `; skipped ${countOf(duplicates, "duplicate")}` : ""}.`,
       );
+      if (waiting) toastRequested(`Counting ${countOf(waiting, "label")}`);
       close();
     },
   });

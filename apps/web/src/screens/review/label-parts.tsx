@@ -16,8 +16,9 @@ export function LabelValue({ label: { measure, value } }: { label: Label }): Rea
   );
 }
 
-export function LabelBadge({ label: { gold, source, kind } }: { label: Label }): ReactNode {
+export function LabelBadge({ label: { gold, waiting, source, kind, value } }: { label: Label }): ReactNode {
   if (gold) return <Badge tone="good">Gold</Badge>;
+  if (waiting) return <Badge tone="warn">{value === null ? "Retraction waits" : "Waiting"}</Badge>;
   if (source === "model") return <Badge tone="accent">Model</Badge>;
   return <Badge>{kind === "review" || kind === "retraction" ? humanize(kind) : "Earlier"}</Badge>;
 }

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
 import { useApi, useApiAll } from "@/client/hooks";
 import { useCan } from "@/client/session";
+import { toastRequested } from "@/client/toast-applied";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
@@ -76,7 +77,9 @@ function LabelRow({ label, canRetract }: { label: Label; canRetract: boolean }):
               </Button>
             }
             submitLabel="Retract label"
-            onSubmit={(reason) => api("POST /labels/{id}/retract", { id, reason })}
+            onSubmit={async (reason) => {
+              if ((await api("POST /labels/{id}/retract", { id, reason })).request_id) toastRequested("The retraction");
+            }}
           />
         )}
       </div>
@@ -120,8 +123,10 @@ function LabelForm({ evaluation, close }: { evaluation: Evaluation; close: () =>
   const [measure, setMeasure] = useState(measures[0]);
   if (!measure) return null;
   const values = measure.type === "label" ? measure.labels : choicesOf(measure)?.map(({ value }) => String(value));
-  const save = ({ value = "", rationale }: FormValues): Promise<unknown> =>
-    api("POST /labels", { labels: [{ execution_id, evaluator, measure: measure.name, value, rationale }] });
+  async function save({ value = "", rationale }: FormValues): Promise<void> {
+    const labels = [{ execution_id, evaluator, measure: measure?.name, value, rationale }];
+    if ((await api("POST /labels", { labels })).waiting) toastRequested("The label");
+  }
   return (
     <DialogForm submitLabel="Save label" faultPrefix="labels[0]." onSubmit={save} close={close}>
       <SelectField

@@ -13,10 +13,10 @@ import { SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
-import { Time } from "@/ui/values";
+import { Muted, Time } from "@/ui/values";
 import { authorOf, type Label, LabelBadge, LabelValue } from "./label-parts.tsx";
 
-const COLUMNS: Column<Label>[] = [
+export const LABEL_COLUMNS: Column<Label>[] = [
   {
     id: "execution",
     header: "Execution",
@@ -36,6 +36,11 @@ const COLUMNS: Column<Label>[] = [
         <LabelValue label={label} />
       </Cell>
     ),
+  },
+  {
+    id: "judge",
+    header: "Judge",
+    cell: ({ judge_value }) => (judge_value === null ? <Muted>No score</Muted> : String(judge_value)),
   },
   { id: "standing", header: "Standing", cell: (label) => <LabelBadge label={label} /> },
   { id: "selection", header: "Chosen", hideBelow: "md", cell: ({ selection }) => humanize(selection) },
@@ -58,7 +63,7 @@ export function LabelsTab({ evaluator }: { evaluator?: string }): ReactNode {
       label="Labels"
       list={list}
       query={useApiList("GET /labels", list, evaluator ? { evaluator } : {})}
-      columns={COLUMNS}
+      columns={LABEL_COLUMNS}
       rowKey={({ id }) => id}
       filters={
         <>
