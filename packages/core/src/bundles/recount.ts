@@ -73,7 +73,8 @@ function recountPolicy(
     accountFor({ ...run, speaker: speakerOf(run), measure: measure.name, alike }),
   );
   const scores = traffic.filter(
-    ({ batch, judgment }) => batch.attributed && counts(batch) && testedScore(judgment, measure.name) !== null,
+    ({ batch, judgment }) =>
+      batch.attributed && counts(batch) && isBeforeCutoff(batch, facts) && testedScore(judgment, measure.name) !== null,
   );
   const sampled = binding.filter(({ judgments }) => judgments.some(({ entry_path }) => entry_path === "sampled"));
   const queued = judged

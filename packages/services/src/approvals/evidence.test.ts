@@ -5,11 +5,22 @@ import { pauseEvaluator } from "../evaluators/change-evaluator.ts";
 import { evaluateByHand } from "../evaluators/evaluate-by-hand.ts";
 import { cancelExperiment } from "../experiments/register-experiment.ts";
 import { submitRuns } from "../experiments/submit-runs.ts";
+import { eraseExecutions } from "../privacy/erase-executions.ts";
 import { getPrivacy, updatePrivacy } from "../privacy/settings.ts";
 import { stopRollout } from "../rollouts/stop-rollout.ts";
-import { cases, EXACT, improving, RIGHT, register, runAll, SUPERIOR, saveDataset } from "../testing/experiments.ts";
+import {
+  cases,
+  EXACT,
+  improving,
+  RIGHT,
+  register,
+  runAll,
+  SUPERIOR,
+  saveDataset,
+  WRONG,
+} from "../testing/experiments.ts";
 import { evaluator, GOVERNED, runs } from "../testing/fixtures.ts";
-import { codesOf, pairs, readyToRollOut, SHADOW } from "../testing/rollouts.ts";
+import { BAD, codesOf, pairs, readyToRollOut, SHADOW } from "../testing/rollouts.ts";
 import { useTestInstall } from "../testing/test-install.ts";
 import { withoutGuards } from "../testing/without-guards.ts";
 import { listChangeRequests } from "./read-requests.ts";
@@ -125,6 +136,24 @@ test("an experiment that an erasure strands can be cancelled, unless it has foun
   await expect(cancel(bad)).rejects.toMatchObject({ code: "experiment_started" });
   expect((await cancel(good)).status).toBe("cancelled");
   expect(await waiting()).toMatchObject([{ after: { id: bad.id } }]);
+});
+
+test("a run that is erased before it is graded holds its experiment, and its rollout", async () => {
+  const { org, start, approve } = await gatedOrg();
+  const { id } = await start("v2");
+  await approve();
+  await submitRuns(org.admin, { id, runs: [{ ...WRONG, version: "v2", case_id: "holdout-0" }] });
+  await eraseExecutions(org.admin, { filter: { version: "v2" }, reason });
+  await runAll(org, id, improving);
+  expect((await org.gate("v2")).reasons).toMatchObject([{ message: expect.stringContaining("complete_evidence") }]);
+
+  const other = await readyToRollOut(newOrg);
+  const rollout = await other.start({ steps: [SHADOW] });
+  const bad = pairs(5, BAD);
+  await other.org.send([...pairs(50), ...bad]);
+  await eraseExecutions(other.org.admin, { filter: { ids: bad.map((run) => run.id) }, reason });
+  await other.org.sweep();
+  expect(codesOf(await rollout.get())).toContain("unjudged");
 });
 
 test("a required rollout is held until its plan is approved, and so is a second try", async () => {

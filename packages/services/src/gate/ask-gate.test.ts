@@ -152,6 +152,13 @@ describe("pending and unjudged work", () => {
     expect((await org.gate("v1", { sweep_id })).codes).toEqual(["blocking_alert"]);
   });
 
+  test("scores past the cutoff are no evidence, since the unjudged runs among them are not counted", async () => {
+    const org = await governedOrg();
+    const sweep_id = await org.sweep("support");
+    await org.judged([...runs(10, "v9"), ...runs(1, "v9", "status:400")]);
+    expect((await org.gate("v9", { sweep_id })).codes).toEqual(["insufficient_evidence"]);
+  });
+
   test("another agent's sweep is no cutoff", async () => {
     const org = await governedOrg();
     await org.send(runs(1, "v1", "x", { agent: "billing" }));

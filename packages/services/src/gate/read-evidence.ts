@@ -42,11 +42,15 @@ export const NO_EVIDENCE: Evidence = {
   sampled: 0,
 };
 
-/** A condition on `evaluations e`: the current version's sample of the agent's version, which is the evidence. */
+/**
+ * A condition on `evaluations e`: the current version's sample of the agent's version, which is the evidence. It ends
+ * at the cutoff, as the unjudged runs do, or an early sweep would count the good runs and not the failed ones.
+ */
 export function isInSample(question: Omit<EvidenceQuestion, "lineage">): Sql {
-  const { agentId, agentVersionId, evaluatorVersionId } = question;
+  const { agentId, agentVersionId, evaluatorVersionId, cutoff } = question;
   return sql`agent_id = ${agentId}::uuid AND evaluator_version_id = ${evaluatorVersionId}::uuid
-    AND agent_version_id = ${agentVersionId}::uuid AND ${IS_TRAFFIC} AND ${isEvidence(question)}`;
+    AND agent_version_id = ${agentVersionId}::uuid AND ${IS_TRAFFIC}
+    AND ${allOf(isEvidence(question), cutoff && sql`received_at <= ${cutoff}::timestamptz`)}`;
 }
 
 /** A query that gives `scores`. */
