@@ -17,6 +17,14 @@ export function createApi(getServices: () => Services): Hono<ApiEnv> {
   let document: object | undefined;
 
   api.use(observeRequests(getServices));
+  api.use(async (http, next) => {
+    try {
+      decodeURIComponent(new URL(http.req.url).pathname);
+    } catch {
+      return problem(400, "malformed_path", "The path is not percent-encoded UTF-8. Write a % in a name as %25.");
+    }
+    return next();
+  });
 
   api.get("/api/health", async (http) =>
     (await isHealthy(http.var.services))

@@ -97,7 +97,9 @@ function toRequest({ method, path, pathNames, upload }, input, headers) {
 test("nothing is served outside the route table", () => {
   const mounted = createApi(() => services).routes.map(({ method, path }) => `${method} ${path}`);
   const tabled = ALL.map(({ method, path }) => `${method} /api/v1${path.replace(/\{(\w+)\}/g, ":$1")}`);
-  expect(mounted.sort()).toEqual(["ALL /*", ...FOR_OPERATORS, "GET /api/v1/openapi.json", ...OTLP, ...tabled].sort());
+  expect(mounted.sort()).toEqual(
+    ["ALL /*", "ALL /*", ...FOR_OPERATORS, "GET /api/v1/openapi.json", ...OTLP, ...tabled].sort(),
+  );
 
   const cwd = join(ROOT, "apps/web");
   const files = globSync(["src/**/*.{ts,tsx,js,jsx,mjs}", "../../packages/*/src/**/*.ts", "{proxy,middleware}.*"], {
