@@ -6,6 +6,7 @@ import type { ChatModel } from "@crivo/judges/types";
 import { z } from "zod";
 import type { Context } from "../context.ts";
 import { conflict } from "../errors.ts";
+import { findMovedLabels, notDrawnFrom } from "../memory/hidden-episodes.ts";
 import { loadMemory } from "../memory/load-memory.ts";
 import type { JudgeVersion } from "../memory/memory-version.ts";
 import type { Gold } from "./read-gold.ts";
@@ -25,7 +26,10 @@ export async function loadEarlierMemory(
   { definition }: JudgeVersion,
   fromScratch: boolean,
 ): Promise<Memory | undefined> {
-  return definition.memory && !fromScratch ? loadMemory(db, orgId, definition.memory) : undefined;
+  if (!definition.memory || fromScratch) return undefined;
+  const memory = await loadMemory(db, orgId, definition.memory);
+  // A moved case's episodes go as stale ones do. A guideline with a second source would outlive them.
+  return { ...memory, guidelines: notDrawnFrom(memory.guidelines, await findMovedLabels(db, orgId)) };
 }
 
 /** What stays of the earlier memory. Vectors of another model can't be compared with new ones. */

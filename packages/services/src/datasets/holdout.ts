@@ -1,20 +1,26 @@
 import { type Actor, signatureOf } from "../access/actor.ts";
 import type { Context } from "../context.ts";
 import type { Transaction } from "../database/connect.ts";
-import { sql } from "../database/sql.ts";
+import { type Sql, sql } from "../database/sql.ts";
 import type { DatasetVersion } from "../generated/client.ts";
 
 export function mayReadHoldout(actor: Actor): boolean {
   return actor.permissions.includes("holdout:read");
 }
 
+const isInHoldout = (datasetId: Sql, caseId: Sql): Sql => sql`(
+  SELECT later.split FROM dataset_cases later WHERE later.dataset_id = ${datasetId} AND later.case_id = ${caseId}
+  ORDER BY later.since_version DESC LIMIT 1) = 'holdout'`;
+
 /**
- * A condition on `dataset_cases c`: the case went to the holdout after this revision, and has not come out.
- * Removing it from there does not bring it out. It is worked out on each read, so no copy of it can lag behind.
+ * A condition on `dataset_cases c`: the case, or one that it is a copy of, went to the holdout after this revision, and
+ * has not come out. Removing it from there does not bring it out.
  */
-export const MOVED_TO_HOLDOUT = sql`(c.split <> 'holdout' AND c.until_version IS NOT NULL AND (
-  SELECT later.split FROM dataset_cases later WHERE later.dataset_id = c.dataset_id AND later.case_id = c.case_id
-  ORDER BY later.since_version DESC LIMIT 1) = 'holdout')`;
+export const MOVED_TO_HOLDOUT = sql`(c.split <> 'holdout' AND (
+  c.until_version IS NOT NULL AND ${isInHoldout(sql`c.dataset_id`, sql`c.case_id`)} OR EXISTS (
+    SELECT FROM holdout_copies link
+    WHERE (link.dataset_id, link.case_id, link.case_digest) = (c.dataset_id, c.case_id, c.case_digest)
+      AND ${isInHoldout(sql`link.held_dataset_id`, sql`link.held_case_id`)})))`;
 
 /** The ids of a version's cases that have gone to the holdout since. */
 export async function findMovedCases(
@@ -23,7 +29,7 @@ export async function findMovedCases(
 ): Promise<Set<string>> {
   const rows = await db.$queryRaw<{ case_id: string }[]>(sql`
     SELECT case_id FROM dataset_cases c
-    WHERE dataset_id = ${dataset_id}::uuid AND since_version <= ${number} AND until_version > ${number} AND ${MOVED_TO_HOLDOUT}`);
+    WHERE dataset_id = ${dataset_id}::uuid AND int4range(since_version, until_version) @> ${number}::int AND ${MOVED_TO_HOLDOUT}`);
   return new Set(rows.map(({ case_id }) => case_id));
 }
 

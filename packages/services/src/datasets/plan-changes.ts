@@ -26,6 +26,8 @@ export type SaveRequest = {
   mode: "merge" | "add" | "replace";
   split?: Split | undefined;
   mayReadHoldout: boolean;
+  /** The ids of cases that are hidden as copies of holdout cases. */
+  copies?: ReadonlySet<string>;
 };
 
 const NEEDS_HOLDOUT = "takes holdout access, or a key with the scope holdout";
@@ -36,7 +38,8 @@ const NEEDS_HOLDOUT = "takes holdout access, or a key with the scope holdout";
  */
 export function planChanges(request: SaveRequest, base: Heads, latest: Heads): Changes {
   const { cases, mode } = request;
-  const isHidden = (id: string): boolean => !request.mayReadHoldout && latest.get(id)?.split === "holdout";
+  const isHidden = (id: string): boolean =>
+    !request.mayReadHoldout && (latest.get(id)?.split === "holdout" || request.copies?.has(id) === true);
   const isVisible = (id: string): boolean =>
     !isHidden(id) && base.has(id) && (request.mayReadHoldout || base.get(id)?.split !== "holdout");
   const refused: Record<"forbidden" | "invalid" | "conflict", ErrorDetail[]> = {

@@ -11,7 +11,7 @@ import { uploadFields } from "../imports/upload.ts";
 import { flagSchema } from "../lists/page.ts";
 import { defineUseCase } from "../use-case.ts";
 import { type CaseRecord, checkCases, type GivenCase, MAX_CASES } from "./check-cases.ts";
-import { mayReadHoldout } from "./holdout.ts";
+import { findMovedCases, mayReadHoldout } from "./holdout.ts";
 import { countPlacements, placementsView } from "./placements.ts";
 import { planChanges } from "./plan-changes.ts";
 import { findDataset } from "./stored-dataset.ts";
@@ -92,8 +92,9 @@ function save(
     const baseNumber = numberIn(dataset, "base_version", base_version);
     const latest = await loadHeads(tx, dataset.id, dataset.version);
     const base = baseNumber === dataset.version ? latest : await loadHeads(tx, dataset.id, baseNumber);
+    const copies = await findMovedCases(tx, { dataset_id: dataset.id, number: dataset.version });
     const changes = planChanges(
-      { cases, remove, mode, split, mayReadHoldout: mayReadHoldout(ctx.actor) },
+      { cases, remove, mode, split, copies, mayReadHoldout: mayReadHoldout(ctx.actor) },
       base,
       latest,
     );

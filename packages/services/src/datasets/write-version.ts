@@ -76,6 +76,8 @@ export async function writeVersion(
         verification, summary, search_text, digest, case_digest, content)
       SELECT ${dataset.id}::uuid, ${number}::int, * FROM ${rowsOf(rows, sql`given`, CASE_COLUMNS)}`;
   }
+  if (put.some(({ split }) => split === "holdout"))
+    await tx.$executeRaw`CALL link_holdout_copies(${dataset.id}::uuid, ${number}::int)`;
   const { bytes } = await queryOne<{ bytes: number }>(
     tx,
     sql`SELECT coalesce(sum(octet_length(content)), 0)::float8 AS bytes FROM dataset_cases WHERE ${current}`,

@@ -1,7 +1,7 @@
 import { DISTIL_OPENING } from "@crivo/judges/memory/distil";
 import { expect, test } from "vitest";
 import { requestAlignment } from "../alignments/request-alignment.ts";
-import { getCase } from "../datasets/read-cases.ts";
+import { getCase, listCases } from "../datasets/read-cases.ts";
 import { getDataset } from "../datasets/read-datasets.ts";
 import { saveCases } from "../datasets/save-cases.ts";
 import { getEvaluation } from "../evaluations/get-evaluation.ts";
@@ -11,13 +11,15 @@ import { explainSampling } from "../executions/explain-sampling.ts";
 import { getExecution, listExecutions } from "../executions/read-executions.ts";
 import { addLabels } from "../labels/add-labels.ts";
 import { listLabels } from "../labels/list-labels.ts";
+import { editMemory } from "../memory/edit-memory.ts";
+import { loadJudgeVersion } from "../memory/memory-version.ts";
 import { getMemory, listEpisodes } from "../memory/read-memory.ts";
 import { readRecollection } from "../memory/read-recollection.ts";
 import { createQueue } from "../review/change-queues.ts";
 import { disputeEvaluation } from "../review/disputes.ts";
 import { listItems } from "../review/read-queues.ts";
 import { cases, EXACT, improving, OPEN_ENDED, register, runAll, saveDataset } from "../testing/experiments.ts";
-import { answerByOutput, evaluator } from "../testing/fixtures.ts";
+import { answerByOutput, evaluator, runs } from "../testing/fixtures.ts";
 import { useTestInstall } from "../testing/test-install.ts";
 import { listPendingRuns } from "./list-pending-runs.ts";
 import { getExperimentCase, listExperimentCases } from "./read-cases.ts";
@@ -108,6 +110,11 @@ test("a moved case's review items, labels and episodes are hidden, and teach no 
     (await listEpisodes(ctx, { name: "quality" })).total,
     (await listLabels(ctx, {})).total,
   ];
+  await org.send(runs(1, "v1", "score:5", { id: "live", input: "Question 0" }));
+  const { definition } = await loadJudgeVersion(org.admin, "quality", 2);
+  const recalled = async () =>
+    (await testEvaluator(org.admin, { definition, execution_id: "live" })).prompt.recollection;
+  const beforeMove = await recalled();
 
   await saveCases(org.admin, { name, cases: cases(1, "dev", { ...OPEN_ENDED, split: "holdout" }) });
   expect(await totals(editor)).toEqual((await totals(org.admin)).map((total) => total && total - 2));
@@ -121,4 +128,38 @@ test("a moved case's review items, labels and episodes are hidden, and teach no 
   ];
   expect(JSON.stringify(shown)).not.toContain("Be strict.");
   expect(shown[1].withheld_episodes).toBe(2);
+
+  const whileHeld = await recalled();
+  expect(whileHeld.guideline_ids).toEqual([]);
+  const kept = (await listEpisodes(editor, { name: "quality" })).data.map(({ label_id }) => label_id);
+  const moved = beforeMove.label_ids.filter((id) => !kept.includes(id));
+  expect(moved).not.toEqual([]);
+  expect(kept).toEqual(expect.arrayContaining(whileHeld.label_ids));
+  const edit = { name: "quality", evaluator_version: 2, remove_label_ids: moved };
+  expect((await editMemory(editor, edit)).guidelines).toBe(0);
+  await saveCases(org.admin, { name, cases: cases(1, "dev", OPEN_ENDED) });
+  expect(await recalled()).toEqual(beforeMove);
+});
+
+test("earlier copies under another id or in another dataset follow a case into the holdout, and out", async () => {
+  const { org, moveTo, editor } = await withDevCase();
+  const copy = { expected_outcome: secret.expected_outcome, user_goal: secret.user_goal, slices: ["other"] };
+  await saveCases(org.admin, { name, cases: [{ ...copy, id: "renamed" }] });
+  const odd = { id: "odd", user_goal: "SECRET goal", expected_outcome: { output: "\u0000 \\u" } };
+  await saveDataset(org, [{ ...copy, id: "elsewhere" }, odd], "other");
+  await runAll(org, (await register(org, { dataset: "other" })).id, improving);
+  const seen = async () => [
+    ...(await listCases(editor, { name })).data.map(({ id }) => id),
+    ...(await listCases(editor, { name: "other" })).data.map(({ id }) => id),
+    (await listExecutions(editor, {})).total,
+  ];
+  const before = await seen();
+
+  await moveTo("holdout");
+  expect(await seen()).toEqual(["dev-0", "odd", 2]);
+  // A guess is not confirmed, and what can't be seen is not replaced.
+  await saveCases(editor, { name: "other", mode: "replace", cases: [odd, { ...copy, id: "guess" }] });
+  expect(await seen()).toEqual(["dev-0", "guess", "odd", 2]);
+  await moveTo("dev");
+  expect((await seen()).filter((id) => id !== "guess")).toEqual(before);
 });

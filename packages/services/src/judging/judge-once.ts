@@ -79,7 +79,7 @@ export async function judgeOnce(
   else {
     // A memory sends the execution to be embedded.
     if (definition.memory !== undefined && (await isErased())) return { ...uncalled, next: againIn(0) };
-    const payer = { orgId: judge.provider.org_id, evaluationId: evaluation.id, memoryEpoch: evaluation.memory_epoch };
+    const payer = { orgId: judge.provider.org_id, evaluationId: evaluation.id };
     rendered = await renderForJudge(services, payer, definition, parseStoredExecution(payload), signal);
   }
   if (rendered.kind === "at_limit") return { ...uncalled, next: againIn(EMBEDDER_WAIT_MS) };

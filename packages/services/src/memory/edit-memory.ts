@@ -6,6 +6,7 @@ import { recordAudit } from "../audit/record-audit.ts";
 import { conflict, invalidField, invalidFields } from "../errors.ts";
 import { editGovernance } from "../governance/edit-governance.ts";
 import { defineUseCase } from "../use-case.ts";
+import { findMovedLabels, notDrawnFrom } from "./hidden-episodes.ts";
 import { loadMemory } from "./load-memory.ts";
 import { draftWithMemory, loadJudgeVersion, memoryVersionFields } from "./memory-version.ts";
 
@@ -36,7 +37,9 @@ export const editMemory = defineUseCase({
     const before = await loadMemory(ctx.db, ctx.orgId, from.definition.memory);
     refuseUnknown(before, changes, number);
 
-    const guidelines = before.guidelines
+    // Without its source, a guideline would no longer be known to come from the holdout.
+    const moved = (await findMovedLabels(ctx.db, ctx.orgId)).intersection(new Set(changes.remove_label_ids));
+    const guidelines = notDrawnFrom(before.guidelines, moved)
       .filter(({ id }) => !changes.remove_guideline_ids.includes(id))
       .map((guideline) => rewrite(guideline, changes));
     let after = withoutLabels({ ...before, guidelines }, changes.remove_label_ids);

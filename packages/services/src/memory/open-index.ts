@@ -3,6 +3,7 @@ import { indexMemory, type MemoryIndex } from "@crivo/judges/memory/recall";
 import { LRUCache } from "lru-cache";
 import type { Database } from "../database/connect.ts";
 import { queryOne, type Sql, sql } from "../database/sql.ts";
+import { withoutHoldout } from "./hidden-episodes.ts";
 import { loadMemory } from "./load-memory.ts";
 
 const MAX_CACHED_BYTES = 512 * 2 ** 20;
@@ -18,22 +19,20 @@ export function memoryEpochOf(orgId: Sql): Sql {
 }
 
 /**
- * Only erasure changes a memory, so a process indexes it once an epoch, however many judgments ask at the same time.
- * A caller that has just read the epoch saves a query by giving it.
+ * Only an erasure or a move to or from the holdout changes what a memory recalls, so a process indexes it once for each
+ * state of those, however many judgments ask at the same time.
  */
-export async function openMemoryIndex(
-  db: Database,
-  orgId: string,
-  digest: string,
-  knownEpoch?: number,
-): Promise<MemoryIndex> {
-  const readEpoch = sql`SELECT ${memoryEpochOf(sql`${orgId}::uuid`)} AS epoch`;
-  const epoch = knownEpoch ?? (await queryOne<{ epoch: number }>(db, readEpoch)).epoch;
+export async function openMemoryIndex(db: Database, orgId: string, digest: string): Promise<MemoryIndex> {
+  const { epoch, saves } = await queryOne<{ epoch: number; saves: number }>(
+    db,
+    sql`SELECT ${memoryEpochOf(sql`${orgId}::uuid`)} AS epoch, coalesce(sum(version), 0)::int AS saves
+        FROM datasets WHERE org_id = ${orgId}::uuid`,
+  );
   const cache = caches.get(db) ?? createCache(db);
   caches.set(db, cache);
-  const key = `${orgId} ${epoch} ${digest}`;
+  const key = `${orgId} ${epoch + saves} ${digest}`;
   if (!cache.has(key)) {
-    const isStale = ([org, since]: string[]): boolean => org === orgId && Number(since) < epoch;
+    const isStale = ([org, since]: string[]): boolean => org === orgId && Number(since) < epoch + saves;
     for (const held of [...cache.keys()]) if (isStale(held.split(" "))) cache.delete(held);
   }
   return cache.forceFetch(key, { context: { orgId, digest } });
@@ -44,7 +43,7 @@ function createCache(db: Database): Cache {
     maxSize: MAX_CACHED_BYTES,
     ignoreFetchAbort: true,
     async fetchMethod(_key, _stale, { context, options }) {
-      const memory = await loadMemory(db, context.orgId, context.digest);
+      const memory = await withoutHoldout(db, context.orgId, await loadMemory(db, context.orgId, context.digest));
       // One that is larger than the whole cache has it to itself, rather than being loaded for every judgment.
       options.size = Math.min(estimateBytes(memory), MAX_CACHED_BYTES);
       return indexMemory(memory);

@@ -18,7 +18,7 @@ type AtLimit = { kind: "at_limit" } & Problem;
 export type Rendering = { kind: "prompt"; prompt: RenderedPrompt } | FailedOutcome | AtLimit;
 
 /** A test run is no evaluation. */
-type Payer = { orgId: string; evaluationId: string | null; memoryEpoch?: number };
+type Payer = { orgId: string; evaluationId: string | null };
 
 const permanent = ({ code, message }: Problem): FailedOutcome => ({ kind: "permanent", code, message });
 
@@ -36,12 +36,10 @@ export async function renderForJudge(
   // What can't be rendered without a memory is not worth an embedding.
   const plain = renderPrompt(definition, execution);
   if (!plain.ok || definition.memory === undefined) return toRendering(plain);
-  const index = await openMemoryIndex(services.db, payer.orgId, definition.memory, payer.memoryEpoch).catch(
-    (error: unknown) => {
-      if (error instanceof ServiceError) return error;
-      throw error;
-    },
-  );
+  const index = await openMemoryIndex(services.db, payer.orgId, definition.memory).catch((error: unknown) => {
+    if (error instanceof ServiceError) return error;
+    throw error;
+  });
   if (index instanceof ServiceError) return permanent({ code: "memory_missing", message: index.message });
 
   const { settings, dimensions } = index;

@@ -7,6 +7,7 @@ import { conflict } from "../errors.ts";
 import { definitionOf } from "../evaluators/stored-evaluator.ts";
 import { readPayload } from "../executions/read-payloads.ts";
 import type { EvaluatorVersion } from "../generated/client.ts";
+import { withoutHoldout } from "../memory/hidden-episodes.ts";
 import { loadMemory } from "../memory/load-memory.ts";
 
 export type VersionPlan = StudyPlan & { distiller: ChatModel & { provider: string } };
@@ -23,7 +24,7 @@ export async function loadPlan(db: Transaction, orgId: string, version: Evaluato
   const { provider, model } = definition;
   const request = alignment ? storedRequestSchema.parse(alignment.request) : { distiller: { provider, model } };
   return {
-    ...planStudy(definition, await loadMemory(db, orgId, definition.memory)),
+    ...planStudy(definition, await withoutHoldout(db, orgId, await loadMemory(db, orgId, definition.memory))),
     distiller: distillingModelOf({ definition }, request),
   };
 }

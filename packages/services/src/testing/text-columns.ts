@@ -48,6 +48,7 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
   guidelines: "id measure source_label_ids",
   harms: "cause message recorded_by clearance",
   heartbeats: "name",
+  holdout_copies: "case_id case_digest held_case_id",
   holdout_uses: "created_by",
   // An answer is encrypted under its caller's credential, and an erasure empties it all the same.
   idempotency_keys: "id fingerprint answer",
