@@ -94,7 +94,7 @@ const FORMS = [
   ),
   // YAML or a header, where an object's member would be followed by a comma or a brace.
   matching(
-    new RegExp(String.raw`${SECRET_NAME}: ([a-z]{1,20}_[a-z_]{3,60})(?![^\s"']|\s{0,40}[}=|])`, "i"),
+    new RegExp(String.raw`${SECRET_NAME}: ([a-z]{1,20}_[a-z_]{3,60})(?![^\s"']|\s{0,40}[}=|?])`, "i"),
     (value) => isValue(value) && !WHOLE_SECRET_NAME.test(value) && !/^[A-Z_]+$/.test(value),
   ),
   // Without spaces, and outside a call. `api_key=api_key` hands a variable on.
