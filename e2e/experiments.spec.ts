@@ -122,7 +122,7 @@ test("cases are uploaded and edited, and production opens only once an experimen
   });
 
   const register = async () => {
-    await press("Register experiment");
+    await page.getByRole("button", { name: "Register experiment" }).dblclick();
     await expect(page.getByText(/crivo run --experiment/)).toBeVisible();
     return page.url().split("/").at(-1) as string;
   };

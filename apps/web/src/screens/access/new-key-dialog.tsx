@@ -44,6 +44,8 @@ export function NewKeyDialog(): ReactNode {
 
 function NewKeySteps({ close }: { close: () => void }): ReactNode {
   const [secret, setSecret] = useState<string | null>(null);
+  // Not the time of the click, or a second click would be another request, and make another key.
+  const [openedAt] = useState(Date.now);
   if (secret) {
     return (
       <ShownOnce secret={secret} what="the key" close={close}>
@@ -56,7 +58,7 @@ function NewKeySteps({ close }: { close: () => void }): ReactNode {
       name: name.trim(),
       scopes: SCOPES.filter((scope) => ticked[scope]),
       agents: splitLines(agents),
-      expires_at: days ? new Date(Date.now() + Number(days) * DAY_MS).toISOString() : null,
+      expires_at: days ? new Date(openedAt + Number(days) * DAY_MS).toISOString() : null,
     });
     setSecret(key);
   };
