@@ -58,7 +58,9 @@ export const registerExperiment = defineUseCase({
       await lockAgents(tx, [known.id]);
 
       const digest = digestOf(plan);
-      const twin = await findUnstarted(tx, ctx, known.id, digest);
+      const case_outlines = JSON.stringify(cases.map(outlineCase));
+      // The digest alone would miss a case that has been erased since.
+      const twin = await findUnstarted(tx, ctx, { agent_id: known.id, digest, case_outlines });
       if (twin) return twin;
 
       const id = uuid();
@@ -77,7 +79,7 @@ export const registerExperiment = defineUseCase({
           plan: JSON.stringify(plan),
           digest,
           review,
-          case_outlines: JSON.stringify(cases.map(outlineCase)),
+          case_outlines,
           created_by: signatureOf(ctx.actor),
           created_at: ctx.now(),
         },
@@ -106,10 +108,9 @@ export const registerExperiment = defineUseCase({
 async function findUnstarted(
   tx: Transaction,
   ctx: Context,
-  agent_id: string,
-  digest: string,
+  like: { agent_id: string; digest: string; case_outlines: string },
 ): Promise<z.output<typeof experimentView> | undefined> {
-  const same = await tx.experiment.findMany({ where: { org_id: ctx.orgId, agent_id, digest }, select: { id: true } });
+  const same = await tx.experiment.findMany({ where: { org_id: ctx.orgId, ...like }, select: { id: true } });
   for (const { id } of same) {
     const view = toExperimentView(await loadExperiment(tx, ctx, id), await readProgress(tx, id));
     if (view.status === "registered") return view;
