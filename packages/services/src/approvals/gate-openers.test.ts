@@ -3,7 +3,7 @@ import { resolveAlert } from "../alerts/answer-alert.ts";
 import { listAlerts } from "../alerts/read-alerts.ts";
 import { dismissEvaluations } from "../evaluations/settle-unjudged.ts";
 import { listLabels } from "../labels/list-labels.ts";
-import { eraseReasons } from "../privacy/erase-reasons.ts";
+import { eraseExecutions } from "../privacy/erase-executions.ts";
 import { openProviderKey } from "../providers/provider-key.ts";
 import { retireProviderByName } from "../providers/save-provider.ts";
 import { evaluator, GOVERNED, policy, runs } from "../testing/fixtures.ts";
@@ -23,11 +23,10 @@ async function newTeam(file = {}) {
   return {
     ...org,
     where,
-    eraseReasons: (ids) =>
-      db.$transaction(async (tx) => {
-        await tx.$executeRaw`SELECT set_config('crivo.erasing', 'on', true)`;
-        await eraseReasons(tx, org.orgId, [], ids);
-      }),
+    async eraseRunsOf(evaluationIds) {
+      const ids = (await org.evaluations()).flatMap((one) => (evaluationIds.includes(one.id) ? one.execution_id : []));
+      await eraseExecutions(org.admin, { filter: { ids }, reason: "Ticket 1" });
+    },
     start: () => org.apply({ organization: { four_eyes: true } }),
     approve: ({ request_id }, by = second) => approveChangeRequest(by, { id: request_id }),
     open: async () => (await listAlerts(org.admin, { status: "open" })).data,
@@ -59,7 +58,7 @@ test("a block and its labels wait for a second person, who approves only the bre
   expect(await team.open()).toEqual([]);
   expect((await listLabels(team.admin, { gold: true })).data).toMatchObject([{ value: 5 }, { value: 5 }]);
   const ids = (await db.evaluation.findMany({ where: team.where })).map((one) => one.id);
-  await team.eraseReasons(ids);
+  await team.eraseRunsOf(ids);
   expect(await getChangeRequest(team.admin, { id: first.request_id })).toMatchObject({ after: { reason: null } });
 });
 
@@ -81,7 +80,7 @@ test("a dismissal waits, reaches only what was selected then, and loses its reas
   await team.judged(runs(1, "v1", "reply:prose"));
   const { after } = await getChangeRequest(team.admin, { id: asked.request_id });
   expect(await team.keeps(reason)).toBe(true);
-  await team.eraseReasons(after.ids.slice(1));
+  await team.eraseRunsOf(after.ids.slice(1));
   expect(await team.keeps(reason)).toBe(false);
 
   await team.approve(asked);
