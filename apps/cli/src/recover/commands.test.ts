@@ -30,5 +30,5 @@ test("the operator confirms a member who waits, once", async () => {
   const { email } = await services.db.user.findFirstOrThrow({ where: { memberships: { some: where } } });
   const confirm = () => runCli(["confirm", email], { DATABASE_URL: databaseUrl });
   expect(await confirm()).toMatchObject({ code: 0, stdout: expect.stringContaining("is confirmed") });
-  expect(await confirm()).toMatchObject({ code: 2, stderr: expect.stringContaining("waits to be confirmed") });
+  expect(await confirm()).toMatchObject({ code: 3, stderr: expect.stringContaining("waits to be confirmed") });
 });
