@@ -3,7 +3,7 @@ import { type Change, changeSchema } from "@crivo/core/governance/governance-fil
 import { z } from "zod";
 import { noteBy, noteSchema, type Signature, signatureSchema } from "../access/actor.ts";
 import { personBehind } from "../access/person-behind.ts";
-import { type Author, recordAudit } from "../audit/record-audit.ts";
+import { type Author, recordAudit, recordAuditWithReason } from "../audit/record-audit.ts";
 import { type Transaction, toJsonColumn } from "../database/connect.ts";
 import type { ChangeRequest as Row } from "../generated/client.ts";
 
@@ -85,14 +85,27 @@ export async function closeRequest(
   ending: { status: Exclude<ChangeRequest["status"], "pending">; reason?: string | undefined; self_approved?: boolean },
 ): Promise<void> {
   const { status, reason = null, self_approved = false } = ending;
-  const { id, summary, requested_by } = request;
+  const { id, requested_by } = request;
   await tx.changeRequest.update({
     where: { id },
     data: { sealed_api_key: null, status, self_approved, closure: noteBy(author, reason) },
   });
-  await recordAudit(tx, author, {
-    action: `change_request.${status}`,
-    subject: id,
-    after: { summary, requested_by, reason, self_approved },
-  });
+  await recordAnswer(tx, author, request, status, reason, { requested_by, self_approved });
+}
+
+const KINDS_ABOUT_EXECUTIONS: readonly Change["kind"][] = ["dismissal", "labels", "resolution"];
+
+/** Audits what someone said to a request. */
+export function recordAnswer(
+  tx: Transaction,
+  author: Author,
+  { id, kind, summary }: ChangeRequest,
+  answer: string,
+  reason: string | null | undefined,
+  details: object = {},
+): Promise<void> {
+  const event = { action: `change_request.${answer}`, subject: id, after: { summary, ...details } } as const;
+  return KINDS_ABOUT_EXECUTIONS.includes(kind)
+    ? recordAuditWithReason(tx, author, event, reason)
+    : recordAudit(tx, author, { ...event, after: { ...event.after, reason } });
 }

@@ -1,7 +1,6 @@
 import { reasonSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { authorize, isSamePerson, signatureOf } from "../access/actor.ts";
-import { recordAudit } from "../audit/record-audit.ts";
 import type { Context } from "../context.ts";
 import { lockAgents } from "../database/locks.ts";
 import { conflict, ServiceError } from "../errors.ts";
@@ -10,7 +9,7 @@ import { hasFourEyes } from "../governance/read-organization.ts";
 import { isFirstRejection, keepSeenLabels } from "../labels/settle-labels.ts";
 import { defineUseCase } from "../use-case.ts";
 import { carryOut } from "./carry-out.ts";
-import { closeRequest, permissionToSettle } from "./change-request.ts";
+import { closeRequest, permissionToSettle, recordAnswer } from "./change-request.ts";
 import { closeStaleRequests } from "./close-stale-requests.ts";
 import { loadRequest, type RequestView, requestIdSchema, requestView } from "./read-requests.ts";
 
@@ -64,11 +63,11 @@ export const approveChangeRequest = defineUseCase({
         throw new ServiceError("forbidden", "second_person_needed", request.approval_refusal);
       if (request.kind === "labels") await keepSeenLabels(edit, request, labels);
 
-      const { backers, requested_by, summary } = request;
+      const { backers, requested_by } = request;
       const fourEyes = await hasFourEyes(tx, ctx.orgId);
       if (backers.length === 0 && fourEyes) {
         await tx.changeRequest.update({ where: { id }, data: { backers: [signatureOf(ctx.actor)] } });
-        return recordAudit(tx, ctx, { action: "change_request.backed", subject: id, after: { summary, reason } });
+        return recordAnswer(tx, ctx, request, "backed", reason);
       }
       const self_approved = !fourEyes && [requested_by, ...backers].some((backer) => isSamePerson(backer, ctx.actor));
       const heldKey = (await tx.changeRequest.findUniqueOrThrow({ where: { id } })).sealed_api_key ?? undefined;

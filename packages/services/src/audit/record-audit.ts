@@ -4,6 +4,7 @@ import { toStorableText } from "@crivo/core/values/text";
 import { type Actor, signatureOf } from "../access/actor.ts";
 import type { Transaction } from "../database/connect.ts";
 import { queryOne, sql } from "../database/sql.ts";
+import { digestOfTyped } from "./typed-text.ts";
 
 /** Who acts, in which organization, and when. A `Context` is one. */
 export type Author = { orgId: string; actor: Actor; now(): Date };
@@ -22,6 +23,20 @@ export type AuditEvent = {
  */
 export async function recordAudit(tx: Transaction, author: Author, event: AuditEvent): Promise<void> {
   await insertEntry(tx, author, event);
+}
+
+/** For a reason that may quote an execution and has no other record. The chain gets its digest, and the list its text. */
+export async function recordAuditWithReason(
+  tx: Transaction,
+  author: Author,
+  event: AuditEvent & { after: object },
+  reason: string | null | undefined,
+): Promise<void> {
+  const entry_id = await insertEntry(tx, author, {
+    ...event,
+    after: { ...event.after, reason_digest: digestOfTyped(reason) },
+  });
+  if (reason) await tx.auditReason.create({ data: { entry_id, reason } });
 }
 
 /** As `recordAudit`, for a caller that needs the entry's id. */

@@ -1,6 +1,6 @@
 import { countOf } from "@crivo/core/values/text";
 import { isSamePerson, noteBy, signatureOf } from "../access/actor.ts";
-import { type ChangeRequest, mayBack } from "../approvals/change-request.ts";
+import { type ChangeRequest, mayBack, recordAnswer } from "../approvals/change-request.ts";
 import { recordAudit } from "../audit/record-audit.ts";
 import { sql } from "../database/sql.ts";
 import { conflict, invalidField, ServiceError } from "../errors.ts";
@@ -58,7 +58,7 @@ export async function confirmLabels({ ctx, tx }: Edit, { id }: ChangeRequest): P
  * is only the first, and then notes it in the request.
  */
 export async function isFirstRejection({ ctx, tx }: Edit, request: ChangeRequest, reason: string): Promise<boolean> {
-  const { id, requested_by, summary } = request;
+  const { id, requested_by } = request;
   const by = signatureOf(ctx.actor);
   if (isSamePerson(requested_by, by) || !(await hasFourEyes(tx, ctx.orgId))) return false;
   const objections = await readObjections(tx, sql`gold.request_id = ${id}::uuid`);
@@ -72,6 +72,6 @@ export async function isFirstRejection({ ctx, tx }: Edit, request: ChangeRequest
   }
   if (stands) return false;
   await tx.changeRequest.update({ where: { id }, data: { closure: noteBy(ctx, reason) } });
-  await recordAudit(tx, ctx, { action: "change_request.opposed", subject: id, after: { summary, reason } });
+  await recordAnswer(tx, ctx, request, "opposed", reason);
   return true;
 }

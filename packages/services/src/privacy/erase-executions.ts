@@ -1,9 +1,8 @@
 import { erasureResultSchema, MAX_ERASED_AT_ONCE } from "@crivo/core/privacy/erasure";
 import { reasonSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { insertEntry } from "../audit/record-audit.ts";
+import { recordAuditWithReason } from "../audit/record-audit.ts";
 import { sealRecords } from "../audit/seal-records.ts";
-import { digestOfTyped } from "../audit/typed-text.ts";
 import type { Context } from "../context.ts";
 import { sql } from "../database/sql.ts";
 import { invalidField } from "../errors.ts";
@@ -85,14 +84,12 @@ function eraseBatch(ctx: Context, ids: string[], { reason, by }: Request): Promi
     if (execution_ids.length + cases + replaced === 0) return;
     const erased_before = ids.filter((id) => !execution_ids.includes(id));
     const after = {
-      reason_digest: digestOfTyped(reason),
       by,
       count: execution_ids.length,
       execution_ids,
       erased_before,
       cases,
     };
-    const entry_id = await insertEntry(tx, ctx, { action: "executions.erased", subject: "executions", after });
-    await tx.auditReason.create({ data: { entry_id, reason } });
+    await recordAuditWithReason(tx, ctx, { action: "executions.erased", subject: "executions", after }, reason);
   });
 }

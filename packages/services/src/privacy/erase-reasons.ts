@@ -1,5 +1,6 @@
 import { type Sql, sql } from "../database/sql.ts";
 import type { Copy, Erasing } from "./copy.ts";
+import { revisionsOf } from "./find-copies.ts";
 
 function withoutReason(note: Sql): Sql {
   return sql`CASE WHEN jsonb_typeof(${note}) = 'object' THEN ${note} || '{"reason": null}' ELSE ${note} END`;
@@ -9,7 +10,8 @@ function withoutReason(note: Sql): Sql {
 export const REASONS: Copy = {
   columns: {
     alerts: ["acknowledgement", "resolution"],
-    change_requests: ["after"],
+    audit_reasons: ["reason"],
+    change_requests: ["after", "closure"],
     disputes: ["reason"],
     evaluations: ["dismissal"],
     webhook_deliveries: ["data"],
@@ -25,7 +27,7 @@ export function alertsOf({ orgId, executionIds, evaluationIds }: Erasing): Sql {
 }
 
 async function eraseReasons(erasing: Erasing): Promise<void> {
-  const { tx, orgId, evaluationIds } = erasing;
+  const { tx, orgId, executionIds, evaluationIds } = erasing;
   await tx.$executeRaw`
     WITH disputed AS (
       UPDATE disputes SET reason = '' WHERE evaluation_id = ANY(${evaluationIds}::uuid[]) AND reason <> ''
@@ -33,10 +35,16 @@ async function eraseReasons(erasing: Erasing): Promise<void> {
       UPDATE evaluations SET dismissal = ${withoutReason(sql`dismissal`)}
       WHERE id = ANY(${evaluationIds}::uuid[]) AND dismissal ->> 'reason' IS NOT NULL
     ), asked AS (
-      UPDATE change_requests SET after = ${withoutReason(sql`after`)}
+      UPDATE change_requests SET closure = ${withoutReason(sql`closure`)},
+                                 after = CASE WHEN kind = 'labels' THEN after ELSE ${withoutReason(sql`after`)} END
       WHERE org_id = ${orgId}::uuid
         AND (kind = 'dismissal' AND jsonb_exists_any(after -> 'ids', ${evaluationIds}::text[])
-          OR kind = 'resolution' AND after ->> 'id' IN (${alertsOf(erasing)}))
+          OR kind = 'resolution' AND after ->> 'id' IN (${alertsOf(erasing)})
+          OR id IN (SELECT request_id FROM labels WHERE execution_id = ANY(${revisionsOf(orgId, executionIds)})))
+      RETURNING id::text
+    ), audited AS (
+      DELETE FROM audit_reasons USING audit_entries entry
+      WHERE entry.id = entry_id AND org_id = ${orgId}::uuid AND subject_kind = 'change_request' AND subject IN (SELECT id FROM asked)
     ), answered AS (
       UPDATE alerts
       SET acknowledgement = ${withoutReason(sql`acknowledgement`)}, resolution = ${withoutReason(sql`resolution`)}

@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { acknowledgeAlert, resolveAlert } from "../alerts/answer-alert.ts";
 import { listAlerts } from "../alerts/read-alerts.ts";
 import { requestAlignment } from "../alignments/request-alignment.ts";
+import { rejectChangeRequest } from "../approvals/settle-request.ts";
 import { createCheckpoint } from "../audit/checkpoints.ts";
 import { listAuditEntries } from "../audit/list-audit-entries.ts";
 import { recordAudit } from "../audit/record-audit.ts";
@@ -353,7 +354,8 @@ test("a marker that every feature has copied is only where content is known to b
   // Once as a request that waits, and once for good.
   for (const four_eyes of [true, false]) {
     await admin.db.organization.update({ where: { id: admin.orgId }, data: { four_eyes } });
-    await dismissEvaluations(admin, { filter: { status: "error" }, reason: marker });
+    const { request_id } = await dismissEvaluations(admin, { filter: { status: "error" }, reason: marker });
+    if (four_eyes) await rejectChangeRequest(admin, { id: request_id, reason: marker });
   }
   await retryEvaluations(admin, { filter: { q: marker, status: "abstained" } });
   const [alert] = (await listAlerts(admin, {})).data;
