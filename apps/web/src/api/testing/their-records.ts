@@ -56,6 +56,7 @@ const RECORDS: Record<string, Seed> = {
   },
   alert: (org) => org.services.db.alert.findFirstOrThrow(within(org)),
   change_request: (org) => org.services.db.changeRequest.findFirstOrThrow(within(org)),
+  request: (org) => org.services.db.changeRequest.findFirstOrThrow(within(org)),
   experiment: async (org, name) => {
     const plan = { agent: name, baseline: `${name}-old`, candidate: name, dataset: name, evaluators: [name] };
     const experiment = await registerExperiment(org.admin, plan);
