@@ -207,3 +207,18 @@ test("resolving an alert that blocks nothing gives no label alone", async () => 
   expect(await team.gold()).toEqual([]);
   expect(await team.pending()).toMatchObject([{ kind: "labels" }]);
 });
+
+test("nobody approves labels on the holdout's runs without being able to read them", async () => {
+  const team = await newTeam();
+  await saveDataset(team, cases(1, "holdout", OPEN_ENDED));
+  await runAll(
+    team,
+    (await register(team, { evaluators: ["quality"], splits: ["holdout"], release_gate: { primary: {} } })).id,
+    () => ({ output: "score:5" }),
+  );
+  const [{ execution_id: id }] = await team.evaluations({});
+  const asked = await team.label(team.admin, [{ id }], 4);
+  const editor = await team.member("editor");
+  await expect(team.approve(asked, {}, editor)).rejects.toThrow(/holdout access/);
+  expect((await team.approve(asked)).status).toBe("approved");
+});

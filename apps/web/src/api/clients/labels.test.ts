@@ -53,3 +53,20 @@ test("the command imports a file, and names the line of a fault", async () => {
   expect(bad).toMatchObject({ code: 3, stderr: expect.stringMatching(/bad\.csv:3.*no execution "b"/) });
   expect(await gold()).toMatchObject([{ value: 4, selection: "random" }]);
 });
+
+test("with four eyes, the commands say that an import waits, show its labels and approve them", async () => {
+  const { org, gold, env } = await start();
+  const second = await org.member("admin");
+  await org.apply({ organization: { four_eyes: true } });
+  await org.send([{ id: "a", agent: "support" }]);
+  const file = `${makeFolder({ "good.csv": "execution_id,evaluator,value,selection\na,quality,4,random\n" })}/good.csv`;
+  expect((await runCli(["labels", "import", file], env)).stdout).toContain("Waiting for a second person: 1");
+
+  const [{ request_id }] = (await listLabels(org.admin, {})).data;
+  const { key } = await createApiKey(second, { name: "second", scopes: ["read", "configure"] });
+  const run = (args) => runCli(args, { ...env, CRIVO_API_KEY: key });
+  const { stdout } = await run(["approvals", "show", request_id]);
+  expect(stdout).toMatch(/a +solved +4 +- +random/);
+  expect(await run(/To approve them: crivo (.*)/.exec(stdout)[1].split(" "))).toMatchObject({ code: 0 });
+  expect(await gold()).toMatchObject([{ value: 4 }]);
+});
