@@ -10,7 +10,8 @@ export class ApiError extends Error {
   readonly conflicts: Conflict[];
 
   constructor(status: number, problem: { code: string; detail: string; errors?: Fault[]; conflicts?: Conflict[] }) {
-    super(problem.detail);
+    // The server words this one for a script.
+    super(problem.code === "unauthenticated" ? "Your session has ended." : problem.detail);
     this.status = status;
     this.code = problem.code;
     this.faults = problem.errors ?? [];
