@@ -28,7 +28,7 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
           description={`You stand behind ${member.email} being this person, and another editor or admin confirms it under Approvals. A request that already waits stays as it is.`}
           trigger={<Button size="small">Ask again</Button>}
           submitLabel="Ask to confirm"
-          onSubmit={() => api("PUT /members/{id}/role", { id: member.id, role: member.role })}
+          onSubmit={() => saveEdit("PUT /members/{id}/role", { id: member.id, role: member.role }, member)}
         />
       )}
       {member.role !== "admin" && <HoldoutDialog member={member} />}
