@@ -73,7 +73,7 @@ test("an admin starts an organization, staffs it and makes a key, while a tab le
   expect((await (await request.get("/api/v1/auth/me", { headers })).json()).organization.name).toBe("Research lab");
   expect((await (await page.request.get("/api/v1/api-keys")).json()).total).toBe(1);
   for (const path of ["/api/v1/agents/50%", "/api/v1/executions/%E0%A4", "/v1/%zz"])
-    expect((await (await request.get(path, { headers })).json()).code).toBe("malformed_path");
+    expect((await (await request.post(path, { headers })).json()).code).toBe("malformed_path");
   await checkScreen(page, "keys");
   await press("Revoke");
   await press("Revoke key");
