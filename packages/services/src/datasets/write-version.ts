@@ -50,13 +50,7 @@ export async function writeVersion(
   ctx: Context,
   dataset: Dataset,
   latest: Heads,
-  {
-    put,
-    remove,
-    note,
-    action,
-    isMined,
-  }: Changes & { note: string | null; action: "version_saved" | "cases_verified"; isMined?: boolean },
+  { put, remove, note, action }: Changes & { note: string | null; action: "version_saved" | "cases_verified" },
 ): Promise<Saved> {
   const heads = new Map(latest);
   for (const id of remove) heads.delete(id);
@@ -97,8 +91,8 @@ export async function writeVersion(
     },
   });
   await tx.dataset.update({ where: { id: dataset.id }, data: { version: number } });
-  // Counts only: every member reads the audit log.
-  const after = { version: number, digest, ...(isMined ? { note_digest: digestOfTyped(note) } : { note }), ...tally };
+  // Counts only: every member reads the audit log, and a note may quote a case that is erased later.
+  const after = { version: number, digest, note_digest: digestOfTyped(note), ...tally };
   await recordAudit(tx, ctx, { action: `dataset.${action}`, subject: dataset.name, after });
   return { version: number, changed: true, ...tally, counts };
 }

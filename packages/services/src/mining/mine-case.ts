@@ -56,7 +56,6 @@ export const mineCase = defineUseCase({
         remove: [],
         note: note || `A ${split} case from the traffic`,
         action: "version_saved",
-        isMined: true,
       });
       const key = { dataset_id: dataset.id, case_id: given.id };
       const links = { alert_id: ids.alert_id ?? null, review_item_id: ids.review_item_id ?? null };

@@ -27,8 +27,7 @@ async function eraseCases({ tx, orgId, executionIds, mark: { at, cause } }: Eras
     WITH erased AS (
       UPDATE dataset_cases c SET content = given.content, summary = '', search_text = '', erased_at = ${at}::timestamptz
       FROM ${rowsOf(rows, sql`given`, sql`id bigint, content text`)} WHERE c.id = given.id
-      RETURNING dataset_id, case_id, since_version AS version
+      RETURNING dataset_id, since_version
     )
-    UPDATE dataset_versions SET note = NULL
-    WHERE (dataset_id, number) IN (SELECT dataset_id, version FROM erased JOIN mined_cases USING (dataset_id, case_id, version))`;
+    UPDATE dataset_versions SET note = NULL WHERE (dataset_id, number) IN (SELECT * FROM erased)`;
 }

@@ -333,6 +333,25 @@ test("review and mining offer it no more, and a case that was mined from it goes
   expect(await findMarker(db, "markersix")).toEqual([]);
 });
 
+test("a mined case goes under another id and once edited, with its notes, and others' cases of the same goal stay", async () => {
+  const org = await setUp();
+  const run = (id, input) => ({ id, agent: "support", input, output: "x" });
+  await org.send([run("ana", "markercopy \u0000"), run("ana-2", "Hello"), run("ana-3", "Yes"), run("rui", "Yes")]);
+  await saveDataset(org, [{ id: "older", user_goal: "Hello" }]);
+  for (const execution_id of ["ana", "ana-2", "ana-3", "rui"])
+    await mineCase(org.admin, { dataset: "questions", execution_id });
+  const save = (one, note) => saveCases(org.admin, { name: "questions", cases: [one], note });
+  await save({ id: "renamed", user_goal: "markercopy \u0000", expected_outcome: "Another" }, "markercopy");
+  await save({ id: "renamed", user_goal: "Reworded markercopy" }, "markercopy");
+  await save({ id: "newer", user_goal: "Hello" });
+  await save({ id: "reply", user_goal: "Yes", initial_state: { order: 1 } });
+
+  expect(await org.erase({ ids: ["ana", "ana-2", "ana-3"] })).toMatchObject({ cases: 4 });
+  expect(await findMarker(db, "markercopy")).toEqual([]);
+  const { data } = await listCases(org.admin, { name: "questions" });
+  expect(data.map(({ id }) => id).sort()).toEqual(["newer", "older", "reply", "rui"]);
+});
+
 test("a marker that every feature has copied is only where content is known to be, and then nowhere", async () => {
   const org = await setUp();
   const { admin } = org;
