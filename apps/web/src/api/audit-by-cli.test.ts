@@ -107,6 +107,11 @@ test("the formats are those of docs/audit.md: a verifier that shares no code wit
     _type: "https://in-toto.io/Statement/v1",
     subject: [{ name: "audit-log", digest: { sha256: hash } }],
     predicateType: "urn:crivo:audit-checkpoint:v1",
-    predicate: { organization: org.orgId, sequence: entries.length, created_at: expect.any(String) },
+    predicate: {
+      erasable_entries: 0,
+      organization: org.orgId,
+      sequence: entries.length,
+      created_at: expect.any(String),
+    },
   });
 });
