@@ -1,9 +1,9 @@
-import type { Services } from "@crivo/services/context";
-import { onBehalfOf } from "@crivo/services/database/share-connections";
-import { findOrganizationOf } from "@crivo/services/queue/find-organization";
-import { type Job, jobSchema } from "@crivo/services/queue/jobs";
-import { runJob } from "@crivo/services/queue/run-job";
-import { sharePlaces } from "@crivo/services/queue/share-places";
+import { runJob } from "@crivo/services/operate/jobs/run-job";
+import { onBehalfOf } from "@crivo/services/platform/database/share-connections";
+import { findOrganizationOf } from "@crivo/services/platform/queue/find-organization";
+import { type Job, jobSchema } from "@crivo/services/platform/queue/jobs";
+import { sharePlaces } from "@crivo/services/platform/queue/share-places";
+import type { Services } from "@crivo/services/platform/use-cases/context";
 
 /** Runs one queue's jobs, at most `share` at once for an organization. It never rejects. */
 export function createProcessor(

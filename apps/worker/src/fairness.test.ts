@@ -1,14 +1,14 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { lockGovernance } from "@crivo/services/database/locks";
-import { openServices } from "@crivo/services/install/open-services";
-import { migrateQueues } from "@crivo/services/queue/backend";
-import { getSweep, requestSweep } from "@crivo/services/sweeps/request-sweep";
-import { runSweep } from "@crivo/services/sweeps/run-sweep";
+import { openServices } from "@crivo/services/operate/install/open-services";
+import { runSweep } from "@crivo/services/operate/jobs/run-sweep";
+import { getSweep, requestSweep } from "@crivo/services/pipeline/sweeps/request-sweep";
+import { ingestSpans } from "@crivo/services/pipeline/traces/ingest-spans";
+import { lockGovernance } from "@crivo/services/platform/database/locks";
+import { migrateQueues } from "@crivo/services/platform/queue/backend";
+import { createWebhook } from "@crivo/services/platform/webhooks/change-webhooks";
 import { evaluator, GOVERNED, provider, runs } from "@crivo/services/testing/fixtures";
 import { testSettings, useTestInstall } from "@crivo/services/testing/test-install";
-import { ingestSpans } from "@crivo/services/traces/ingest-spans";
-import { createWebhook } from "@crivo/services/webhooks/change-webhooks";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startWorker } from "./start-worker.ts";
 

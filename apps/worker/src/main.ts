@@ -1,5 +1,5 @@
-import { openServices } from "@crivo/services/install/open-services";
-import { readSettings } from "@crivo/services/install/settings";
+import { openServices } from "@crivo/services/operate/install/open-services";
+import { readSettings } from "@crivo/services/operate/install/settings";
 import { serveProbes } from "./serve-probes.ts";
 import { type RunningWorker, startWorker } from "./start-worker.ts";
 

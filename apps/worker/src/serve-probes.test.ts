@@ -1,6 +1,6 @@
-import { openServices } from "@crivo/services/install/open-services";
-import { prepareDatabase } from "@crivo/services/install/prepare-database";
-import { readServingSettings } from "@crivo/services/install/serving-settings";
+import { openServices } from "@crivo/services/operate/install/open-services";
+import { prepareDatabase } from "@crivo/services/operate/install/prepare-database";
+import { readServingSettings } from "@crivo/services/operate/install/serving-settings";
 import { createEmptyDatabase, MIGRATIONS_DIR } from "@crivo/services/testing/test-database";
 import { testSettings } from "@crivo/services/testing/test-install";
 import { expect, onTestFinished, test, vi } from "vitest";

@@ -1,8 +1,8 @@
-import { openServices } from "@crivo/services/install/open-services";
-import { prepareDatabase } from "@crivo/services/install/prepare-database";
-import { readWorkerHealth } from "@crivo/services/queue/heartbeat";
-import { getSweep, requestSweep } from "@crivo/services/sweeps/request-sweep";
-import { runSweep } from "@crivo/services/sweeps/run-sweep";
+import { openServices } from "@crivo/services/operate/install/open-services";
+import { prepareDatabase } from "@crivo/services/operate/install/prepare-database";
+import { runSweep } from "@crivo/services/operate/jobs/run-sweep";
+import { readWorkerHealth } from "@crivo/services/pipeline/sweeps/heartbeat";
+import { getSweep, requestSweep } from "@crivo/services/pipeline/sweeps/request-sweep";
 import { evaluator, GOVERNED, policy, runs } from "@crivo/services/testing/fixtures";
 import { createEmptyDatabase, MIGRATIONS_DIR, runSql } from "@crivo/services/testing/test-database";
 import { createTestOrg, testSettings } from "@crivo/services/testing/test-install";

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { withinDeadline } from "@crivo/services/gate/within-deadline";
-import type { OpenServices } from "@crivo/services/install/open-services";
-import type { BullQueue, BullWorker } from "@crivo/services/queue/backend";
-import { HEARTBEAT_MS } from "@crivo/services/queue/heartbeat";
-import { type Job, QUEUE_NAMES, type QueueName } from "@crivo/services/queue/jobs";
-import { recoverWorkAcrossOrgs } from "@crivo/services/queue/recover-work";
-import { SWEEP_CRON } from "@crivo/services/sweeps/schedule";
-import { createSender } from "@crivo/services/webhooks/create-sender";
+import type { OpenServices } from "@crivo/services/operate/install/open-services";
+import { recoverWorkAcrossOrgs } from "@crivo/services/operate/jobs/recover-work";
+import { HEARTBEAT_MS } from "@crivo/services/pipeline/sweeps/heartbeat";
+import type { BullQueue, BullWorker } from "@crivo/services/platform/queue/backend";
+import { type Job, QUEUE_NAMES, type QueueName } from "@crivo/services/platform/queue/jobs";
+import { createSender } from "@crivo/services/platform/webhooks/create-sender";
+import { SWEEP_CRON } from "@crivo/services/records/sampling/schedule";
+import { withinDeadline } from "@crivo/services/release/gate/within-deadline";
 import { createProcessor } from "./create-processor.ts";
 
 /**

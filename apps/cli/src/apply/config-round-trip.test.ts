@@ -1,7 +1,7 @@
 import { formatGovernance } from "@crivo/core/governance/format-governance";
 import { governanceFileSchema } from "@crivo/core/governance/governance-file";
-import { applyGovernance } from "@crivo/services/governance/apply-governance";
-import { exportGovernance } from "@crivo/services/governance/export-governance";
+import { applyGovernance } from "@crivo/services/governance/files/apply-governance";
+import { exportGovernance } from "@crivo/services/governance/files/export-governance";
 import { evaluator, policy, provider } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import * as fc from "fast-check";

@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import type { ExecutionDefaults } from "@crivo/core/files/read-executions";
 import { countOf } from "@crivo/core/values/text";
-import { checkFiles, describeRefusal, MAX_FAULTS } from "@crivo/services/imports/check-files";
-import { type Batch, Spool } from "@crivo/services/imports/spool";
+import { checkFiles, describeRefusal, MAX_FAULTS } from "@crivo/services/platform/uploads/check-files";
+import { type Batch, Spool } from "@crivo/services/platform/uploads/spool";
 import { z } from "zod";
 import type { Client } from "../client/client.ts";
 import { ProblemError } from "../client/reply.ts";

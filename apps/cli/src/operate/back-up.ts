@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createWriteStream, rmSync, statSync } from "node:fs";
-import type { BackupSummary } from "@crivo/services/backup/inspect-backup";
-import { writeBackup } from "@crivo/services/backup/write-backup";
+import type { BackupSummary } from "@crivo/services/operate/backup/inspect-backup";
+import { writeBackup } from "@crivo/services/operate/backup/write-backup";
 import manifest from "../../package.json" with { type: "json" };
 import { projectPaths } from "../serve/project-paths.ts";
 import { renameDurably } from "../serve/stored-secret.ts";

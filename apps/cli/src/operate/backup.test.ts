@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { ingestExecutions } from "@crivo/services/executions/ingest-executions";
-import { checkGate } from "@crivo/services/gate/ask-gate";
-import { openServices } from "@crivo/services/install/open-services";
-import { idOfKey } from "@crivo/services/secrets/secret-box";
+import { openServices } from "@crivo/services/operate/install/open-services";
+import { ingestExecutions } from "@crivo/services/pipeline/executions/ingest-executions";
+import { idOfKey } from "@crivo/services/platform/secrets/secret-box";
+import { checkGate } from "@crivo/services/release/gate/ask-gate";
 import { GOVERNED, runs } from "@crivo/services/testing/fixtures";
 import { createEmptyDatabase, runSql } from "@crivo/services/testing/test-database";
 import { testSettings, useTestInstall } from "@crivo/services/testing/test-install";

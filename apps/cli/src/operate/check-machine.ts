@@ -1,4 +1,4 @@
-import { type Finding, failed, ok, warning } from "@crivo/services/doctor/finding";
+import { type Finding, failed, ok, warning } from "@crivo/services/operate/doctor/finding";
 
 const GIB = 2 ** 30;
 /** PostgreSQL's write-ahead log alone may take 2 GiB. */

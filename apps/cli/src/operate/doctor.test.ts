@@ -1,10 +1,10 @@
 import { createServer } from "node:http";
 import { listenUntilTestEnds } from "@crivo/core/testing/listen";
-import { withClient } from "@crivo/services/database/with-client";
-import { checkClock } from "@crivo/services/doctor/check-database";
-import { checkOutbound } from "@crivo/services/doctor/check-network";
-import { migrateQueues } from "@crivo/services/queue/backend";
-import { recordHeartbeat } from "@crivo/services/queue/heartbeat";
+import { checkClock } from "@crivo/services/operate/doctor/check-database";
+import { checkOutbound } from "@crivo/services/operate/doctor/check-network";
+import { recordHeartbeat } from "@crivo/services/pipeline/sweeps/heartbeat";
+import { withClient } from "@crivo/services/platform/database/with-client";
+import { migrateQueues } from "@crivo/services/platform/queue/backend";
 import { createEmptyDatabase, runSql } from "@crivo/services/testing/test-database";
 import { testSettings, useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, onTestFinished, test } from "vitest";

@@ -1,7 +1,7 @@
 import { statfsSync } from "node:fs";
 import { join } from "node:path";
-import { checkPublicUrl } from "@crivo/services/doctor/check-network";
-import { DATABASE_CHECKS, examineDatabase } from "@crivo/services/doctor/examine-database";
+import { checkPublicUrl } from "@crivo/services/operate/doctor/check-network";
+import { DATABASE_CHECKS, examineDatabase } from "@crivo/services/operate/doctor/examine-database";
 import {
   causeOf,
   couldNotCheck,
@@ -11,9 +11,9 @@ import {
   type Status,
   skipped,
   unknown,
-} from "@crivo/services/doctor/finding";
-import { readSettings } from "@crivo/services/install/settings";
-import { createAddressRule } from "@crivo/services/outbound/address-rules";
+} from "@crivo/services/operate/doctor/finding";
+import { readSettings } from "@crivo/services/operate/install/settings";
+import { createAddressRule } from "@crivo/services/platform/outbound/address-rules";
 import { buildEnvironment } from "../serve/environment.ts";
 import { projectPaths } from "../serve/project-paths.ts";
 import { generateSecret, readLine } from "../serve/stored-secret.ts";

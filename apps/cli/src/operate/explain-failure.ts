@@ -1,4 +1,4 @@
-import { ServiceError } from "@crivo/services/errors";
+import { ServiceError } from "@crivo/services/platform/errors";
 import { CliError } from "../terminal/cli-error.ts";
 
 /** A refused connection to a name with several addresses is an AggregateError with no message of its own. */

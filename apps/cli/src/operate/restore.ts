@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
-import { inspectBackup } from "@crivo/services/backup/inspect-backup";
-import { type Restored, restoreBackup } from "@crivo/services/backup/restore-backup";
-import { createSecretBox, idOfKey } from "@crivo/services/secrets/secret-box";
+import { inspectBackup } from "@crivo/services/operate/backup/inspect-backup";
+import { type Restored, restoreBackup } from "@crivo/services/operate/backup/restore-backup";
+import { createSecretBox, idOfKey } from "@crivo/services/platform/secrets/secret-box";
 import { projectPaths } from "../serve/project-paths.ts";
 import { generateSecret, writePrivateFile } from "../serve/stored-secret.ts";
 import { CliError, describeFileError } from "../terminal/cli-error.ts";

@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { requireUpToDate } from "@crivo/services/database/migrate";
-import { rotateSecretKey } from "@crivo/services/secrets/rotate-secret-key";
-import { createSecretBox, idOfKey } from "@crivo/services/secrets/secret-box";
+import { rotateSecretKey } from "@crivo/services/operate/key-rotation/rotate-secret-key";
+import { requireUpToDate } from "@crivo/services/platform/database/migrate";
+import { createSecretBox, idOfKey } from "@crivo/services/platform/secrets/secret-box";
 import { projectPaths } from "../serve/project-paths.ts";
 import { generateSecret, writePrivateFile } from "../serve/stored-secret.ts";
 import { CliError } from "../terminal/cli-error.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Keys } from "@crivo/services/doctor/check-secret-key";
+import type { Keys } from "@crivo/services/operate/doctor/check-secret-key";
 import { readLine } from "../serve/stored-secret.ts";
 
 export const KEY_FILE = "secret-key";

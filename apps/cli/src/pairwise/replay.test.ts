@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { getExperimentResult } from "@crivo/services/experiments/read-experiments";
+import { getExperimentResult } from "@crivo/services/release/experiments/read-experiments";
 import { register, runAll, saveDataset } from "@crivo/services/testing/experiments";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";

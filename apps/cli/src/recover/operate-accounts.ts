@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { startRecovery } from "@crivo/services/access/recovery";
-import { confirmAsOperator } from "@crivo/services/approvals/confirm-member";
-import { requireUpToDate } from "@crivo/services/database/migrate";
-import { ServiceError } from "@crivo/services/errors";
-import { actOnDatabase } from "@crivo/services/install/act-on-database";
+import { startRecovery } from "@crivo/services/governance/access/recovery";
+import { confirmAsOperator } from "@crivo/services/governance/changes/confirm-member";
+import { actOnDatabase } from "@crivo/services/operate/install/act-on-database";
+import { requireUpToDate } from "@crivo/services/platform/database/migrate";
+import { ServiceError } from "@crivo/services/platform/errors";
 import { DEFAULT_URL } from "../client/client.ts";
 import { dataDirOf } from "../operate/reach-database.ts";
 import { projectPaths } from "../serve/project-paths.ts";

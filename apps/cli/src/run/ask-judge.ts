@@ -4,7 +4,12 @@ import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { ProviderEntry } from "@crivo/core/governance/governance-file";
 import { createJudgeClient } from "@crivo/judges/providers/create-judge-client";
 import type { JudgeVerdict, PromptMessage } from "@crivo/judges/types";
-import { type AttemptRecord, lastReplyIn, toAttemptRecord, totalCostOf } from "@crivo/services/judging/attempt-record";
+import {
+  type AttemptRecord,
+  lastReplyIn,
+  toAttemptRecord,
+  totalCostOf,
+} from "@crivo/services/records/evaluations/attempt-record";
 
 type Evidence = {
   rendered_prompt: PromptMessage[];

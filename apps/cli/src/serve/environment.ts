@@ -1,5 +1,5 @@
-import { readServingSettings } from "@crivo/services/install/serving-settings";
-import { readSsoSettings } from "@crivo/services/install/sso-settings";
+import { readServingSettings } from "@crivo/services/operate/install/serving-settings";
+import { readSsoSettings } from "@crivo/services/platform/use-cases/sso-settings";
 import { isLoopback, localUrl } from "./addresses.ts";
 
 export type Address = { host: string; port: number };

@@ -1,6 +1,6 @@
 // A program of its own, so that the memory which Prisma and BullMQ take is given back once the database is ready.
 import { once } from "node:events";
-import { prepareDatabase } from "@crivo/services/install/prepare-database";
+import { prepareDatabase } from "@crivo/services/operate/install/prepare-database";
 
 export type PrepareRequest = Parameters<typeof prepareDatabase>[0];
 export type PrepareReply = { setupToken: string | null } | { error: string };

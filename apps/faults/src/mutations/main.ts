@@ -6,7 +6,7 @@ import { setup } from "../../../cli/src/serve/testing/global-setup.ts";
 import { MUTATIONS, type Mutation } from "./mutations.ts";
 
 const ROOT = join(import.meta.dirname, "../../../..");
-const TEST = "packages/services/src/gate/random-histories.test.ts";
+const TEST = "packages/services/src/release/gate/random-histories.test.ts";
 
 const pathOf = ({ file }: Mutation): string => join(ROOT, "packages", file);
 

@@ -1,5 +1,5 @@
-import { createApiKey } from "@crivo/services/access/api-keys";
-import { addLabels } from "@crivo/services/labels/add-labels";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
+import { addLabels } from "@crivo/services/quality/labels/add-labels";
 import { evaluator, runs } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";

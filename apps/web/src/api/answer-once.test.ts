@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { forgetOldKeysAcrossOrgs, runOnce } from "@crivo/services/idempotency/run-once";
+import { forgetOldKeysAcrossOrgs, runOnce } from "@crivo/services/platform/idempotency/run-once";
 import { cases, EXACT, improving, PLAN, register, runAll, saveDataset } from "@crivo/services/testing/experiments";
 import { runs } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";

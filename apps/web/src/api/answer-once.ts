@@ -1,7 +1,7 @@
-import type { Context } from "@crivo/services/context";
-import { invalidField } from "@crivo/services/errors";
-import { runOnce } from "@crivo/services/idempotency/run-once";
-import { flagSchema } from "@crivo/services/lists/page";
+import { invalidField } from "@crivo/services/platform/errors";
+import { runOnce } from "@crivo/services/platform/idempotency/run-once";
+import type { Context } from "@crivo/services/platform/use-cases/context";
+import { flagSchema } from "@crivo/services/platform/use-cases/page";
 import type { Context as HttpContext } from "hono";
 import { readCredential } from "./identify-caller.ts";
 import type { Route } from "./route.ts";

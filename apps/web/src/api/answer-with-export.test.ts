@@ -1,4 +1,4 @@
-import { createApiKey } from "@crivo/services/access/api-keys";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
 import { GOVERNED, runs } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";

@@ -1,5 +1,5 @@
-import type { Context } from "@crivo/services/context";
-import { type ExportFormat, exportList } from "@crivo/services/exports/export-list";
+import { type ExportFormat, exportList } from "@crivo/services/evidence/exports/export-list";
+import type { Context } from "@crivo/services/platform/use-cases/context";
 import type { Context as HttpContext } from "hono";
 import type { Route } from "./route.ts";
 

@@ -1,8 +1,8 @@
 import { createHash, createPublicKey, verify } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createApiKey } from "@crivo/services/access/api-keys";
-import { createCheckpoint } from "@crivo/services/audit/checkpoints";
+import { createCheckpoint } from "@crivo/services/evidence/audit-log/checkpoints";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
 import { readAuditExport } from "@crivo/services/testing/audit-log";
 import { GOVERNED, runs } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";

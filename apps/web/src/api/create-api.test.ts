@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { createApiKey } from "@crivo/services/access/api-keys";
-import { inviteMember } from "@crivo/services/access/invitations";
-import { hashToken } from "@crivo/services/access/tokens";
-import { openServices } from "@crivo/services/install/open-services";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
+import { inviteMember } from "@crivo/services/governance/access/invitations";
+import { hashToken } from "@crivo/services/governance/access/tokens";
+import { openServices } from "@crivo/services/operate/install/open-services";
 import { GOVERNED, runs } from "@crivo/services/testing/fixtures";
 import { testSettings, useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, onTestFinished, test } from "vitest";

@@ -1,7 +1,7 @@
-import type { Services } from "@crivo/services/context";
-import { ServiceError } from "@crivo/services/errors";
-import { isHealthy } from "@crivo/services/install/check-health";
-import { METRICS_TYPE, scrapeMetrics } from "@crivo/services/monitoring/scrape-metrics";
+import { isHealthy } from "@crivo/services/operate/install/check-health";
+import { METRICS_TYPE, scrapeMetrics } from "@crivo/services/operate/monitoring/scrape-metrics";
+import { ServiceError } from "@crivo/services/platform/errors";
+import type { Services } from "@crivo/services/platform/use-cases/context";
 import { Hono } from "hono";
 import { describeApi } from "./describe-api.ts";
 import { handleRoute } from "./handle-route.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createApiKey } from "@crivo/services/access/api-keys";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";
 import { makeFolder, runCli } from "../../../cli/src/testing/run-cli.ts";

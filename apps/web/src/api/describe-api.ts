@@ -1,6 +1,6 @@
 import { GRANTS, scopesWith } from "@crivo/core/access/permissions";
-import { exportFormatSchema } from "@crivo/services/exports/export-list";
-import type { Access } from "@crivo/services/use-case";
+import { exportFormatSchema } from "@crivo/services/evidence/exports/export-list";
+import type { Access } from "@crivo/services/platform/use-cases/use-case";
 import { z } from "zod";
 import { IDEMPOTENCY_KEY } from "./answer-once.ts";
 import { EXPORT_TYPES } from "./answer-with-export.ts";

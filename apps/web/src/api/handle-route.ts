@@ -1,9 +1,9 @@
 import type { GateAnswer, Verdict } from "@crivo/core/gate/answer";
-import { authorize } from "@crivo/services/access/actor";
-import { newSessionView } from "@crivo/services/access/sessions";
-import type { Context, Services } from "@crivo/services/context";
-import { refuseAfter } from "@crivo/services/gate/ask-gate";
-import { withinDeadline } from "@crivo/services/gate/within-deadline";
+import { newSessionView } from "@crivo/services/governance/access/sessions";
+import { authorize } from "@crivo/services/platform/use-cases/actor";
+import type { Context, Services } from "@crivo/services/platform/use-cases/context";
+import { refuseAfter } from "@crivo/services/release/gate/ask-gate";
+import { withinDeadline } from "@crivo/services/release/gate/within-deadline";
 import type { Context as HttpContext } from "hono";
 import { deleteCookie } from "hono/cookie";
 import { answerOnce } from "./answer-once.ts";

@@ -1,7 +1,7 @@
 import { MAX_UPLOAD_BYTES } from "@crivo/core/files/upload";
-import type { Context } from "@crivo/services/context";
-import { ServiceError } from "@crivo/services/errors";
-import type { Upload } from "@crivo/services/imports/upload";
+import { ServiceError } from "@crivo/services/platform/errors";
+import type { Upload } from "@crivo/services/platform/uploads/upload";
+import type { Context } from "@crivo/services/platform/use-cases/context";
 import type { Context as HttpContext } from "hono";
 import { problem, problemOf } from "./problems.ts";
 import { readInput, refuseEncoded } from "./read-input.ts";

@@ -1,6 +1,6 @@
-import { authenticateKey, authenticateSession, unauthenticated } from "@crivo/services/access/authenticate";
-import type { Context, Services } from "@crivo/services/context";
-import { conflict, ServiceError } from "@crivo/services/errors";
+import { authenticateKey, authenticateSession, unauthenticated } from "@crivo/services/governance/access/authenticate";
+import { conflict, ServiceError } from "@crivo/services/platform/errors";
+import type { Context, Services } from "@crivo/services/platform/use-cases/context";
 import type { Context as HttpContext } from "hono";
 import { getCookie } from "hono/cookie";
 import { authenticateWithinRate, countAgainstAddress } from "./limit-rate.ts";

@@ -1,5 +1,5 @@
-import { createRequestLimiter } from "@crivo/services/access/limit-requests";
-import { readServingSettings } from "@crivo/services/install/serving-settings";
+import { readServingSettings } from "@crivo/services/operate/install/serving-settings";
+import { createRequestLimiter } from "@crivo/services/platform/use-cases/limit-requests";
 import { GOVERNED, runs } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";

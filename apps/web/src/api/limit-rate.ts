@@ -1,6 +1,6 @@
-import { hashToken } from "@crivo/services/access/tokens";
-import type { Context, Services } from "@crivo/services/context";
-import { RateLimitError } from "@crivo/services/errors";
+import { hashToken } from "@crivo/services/governance/access/tokens";
+import { RateLimitError } from "@crivo/services/platform/errors";
+import type { Context, Services } from "@crivo/services/platform/use-cases/context";
 import type { Context as HttpContext } from "hono";
 import { readVisitor } from "./session-cookie.ts";
 

@@ -1,6 +1,6 @@
 import { damaged, mutatedCsv, mutatedJson, seeded } from "@crivo/core/testing/malformed";
-import { createDataset } from "@crivo/services/datasets/save-dataset";
-import { createLog } from "@crivo/services/monitoring/create-log";
+import { createLog } from "@crivo/services/platform/telemetry/create-log";
+import { createDataset } from "@crivo/services/quality/datasets/save-dataset";
 import { evaluator, GOVERNED, policy, provider } from "@crivo/services/testing/fixtures";
 import { createTestOrg, useTestInstall } from "@crivo/services/testing/test-install";
 import * as fc from "fast-check";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { createLog } from "@crivo/services/monitoring/create-log";
-import { createMetrics } from "@crivo/services/monitoring/metrics";
-import { recordHeartbeat } from "@crivo/services/queue/heartbeat";
-import { startScheduledSweepsAcrossOrgs } from "@crivo/services/sweeps/start-scheduled-sweeps";
+import { recordHeartbeat } from "@crivo/services/pipeline/sweeps/heartbeat";
+import { startScheduledSweepsAcrossOrgs } from "@crivo/services/pipeline/sweeps/start-scheduled-sweeps";
+import { createLog } from "@crivo/services/platform/telemetry/create-log";
+import { createMetrics } from "@crivo/services/platform/telemetry/metrics";
 import { GOVERNED, runs } from "@crivo/services/testing/fixtures";
 import { createTestOrg, useTestInstall } from "@crivo/services/testing/test-install";
 import { chat, exportOf, newTraceId, span } from "@crivo/traces/testing/spans";

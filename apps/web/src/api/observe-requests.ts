@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Services } from "@crivo/services/context";
+import type { Services } from "@crivo/services/platform/use-cases/context";
 import type { MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
 import { API_HEADERS, securityHeaders } from "./security-headers.ts";

@@ -1,10 +1,10 @@
 import { deflateSync, gzipSync } from "node:zlib";
 import { awkwardText, seeded } from "@crivo/core/testing/malformed";
-import { createApiKey } from "@crivo/services/access/api-keys";
-import { getExecution } from "@crivo/services/executions/read-executions";
-import { openServices } from "@crivo/services/install/open-services";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
+import { openServices } from "@crivo/services/operate/install/open-services";
+import { getExecution } from "@crivo/services/pipeline/executions/read-executions";
+import { listSpans } from "@crivo/services/pipeline/traces/read-spans";
 import { testSettings, useTestInstall } from "@crivo/services/testing/test-install";
-import { listSpans } from "@crivo/services/traces/read-spans";
 import { toProtobuf } from "@crivo/traces/testing/protobuf";
 import { agent, chat, exportOf, newTraceId, span, tool } from "@crivo/traces/testing/spans";
 import * as fc from "fast-check";

@@ -1,11 +1,11 @@
 import { promisify } from "node:util";
 import { gunzip, inflate } from "node:zlib";
 import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
-import { authorize } from "@crivo/services/access/actor";
-import type { Services } from "@crivo/services/context";
-import { onBehalfOf } from "@crivo/services/database/share-connections";
-import { RateLimitError, ServiceError } from "@crivo/services/errors";
-import { type ExportAnswer, ingestSpans } from "@crivo/services/traces/ingest-spans";
+import { type ExportAnswer, ingestSpans } from "@crivo/services/pipeline/traces/ingest-spans";
+import { onBehalfOf } from "@crivo/services/platform/database/share-connections";
+import { RateLimitError, ServiceError } from "@crivo/services/platform/errors";
+import { authorize } from "@crivo/services/platform/use-cases/actor";
+import type { Services } from "@crivo/services/platform/use-cases/context";
 import type { Encoding } from "@crivo/traces/otlp/decode-export";
 import { encodePartialSuccess, encodeStatus } from "@crivo/traces/otlp/protobuf";
 import type { Context as HttpContext } from "hono";

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { type Conflict, conflictSchema } from "@crivo/core/values/conflicts";
-import { EditConflictError } from "@crivo/services/edit-conflicts";
-import { type ErrorDetail, type ErrorKind, RateLimitError, type ServiceError } from "@crivo/services/errors";
+import { type ErrorDetail, type ErrorKind, RateLimitError, type ServiceError } from "@crivo/services/platform/errors";
+import { EditConflictError } from "@crivo/services/platform/use-cases/edit-conflicts";
 import { z } from "zod";
 
 export const STATUS_OF: Record<ErrorKind, number> = {

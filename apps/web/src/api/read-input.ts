@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
 import { exceedsJsonDepth, isJsonObject, MAX_JSON_DEPTH, parseJson } from "@crivo/core/values/json";
 import { findShapeFault } from "@crivo/core/values/json-shape";
-import { invalidField, ServiceError } from "@crivo/services/errors";
+import { invalidField, ServiceError } from "@crivo/services/platform/errors";
 import type { Context as HttpContext } from "hono";
 import type { Route } from "./route.ts";
 

@@ -1,5 +1,5 @@
-import { createApiKey } from "@crivo/services/access/api-keys";
-import { recordHeartbeat } from "@crivo/services/queue/heartbeat";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
+import { recordHeartbeat } from "@crivo/services/pipeline/sweeps/heartbeat";
 import { policy, runs } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";

@@ -1,5 +1,5 @@
-import { rowSchemaOf } from "@crivo/services/exports/scan-list";
-import type { AnyUseCase } from "@crivo/services/use-case";
+import { rowSchemaOf } from "@crivo/services/evidence/exports/scan-list";
+import type { AnyUseCase } from "@crivo/services/platform/use-cases/use-case";
 
 export type Method = "GET" | "POST" | "PUT";
 

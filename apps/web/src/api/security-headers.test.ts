@@ -1,4 +1,4 @@
-import { startSession } from "@crivo/services/access/sessions";
+import { startSession } from "@crivo/services/governance/access/sessions";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";
 import { config } from "../proxy.ts";

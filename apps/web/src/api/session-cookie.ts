@@ -1,5 +1,5 @@
-import type { NewSession } from "@crivo/services/access/sessions";
-import type { Services, Visitor } from "@crivo/services/context";
+import type { NewSession } from "@crivo/services/governance/access/sessions";
+import type { Services, Visitor } from "@crivo/services/platform/use-cases/context";
 import type { Context as HttpContext } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 

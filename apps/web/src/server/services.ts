@@ -1,7 +1,7 @@
-import type { Services } from "@crivo/services/context";
-import { openServices } from "@crivo/services/install/open-services";
-import { readSettings } from "@crivo/services/install/settings";
-import { watchWorker } from "@crivo/services/queue/watch-worker";
+import { openServices } from "@crivo/services/operate/install/open-services";
+import { readSettings } from "@crivo/services/operate/install/settings";
+import { watchWorker } from "@crivo/services/operate/jobs/watch-worker";
+import type { Services } from "@crivo/services/platform/use-cases/context";
 
 // Next.js loads a module once for pages and once for route handlers. On the global object they share one pool.
 const shared = globalThis as { crivoServices?: Services };

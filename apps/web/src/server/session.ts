@@ -1,6 +1,6 @@
-import { authenticateSession } from "@crivo/services/access/authenticate";
-import { describeCaller } from "@crivo/services/access/sessions";
-import { ServiceError } from "@crivo/services/errors";
+import { authenticateSession } from "@crivo/services/governance/access/authenticate";
+import { describeCaller } from "@crivo/services/governance/access/sessions";
+import { ServiceError } from "@crivo/services/platform/errors";
 import { cookies } from "next/headers";
 import { sessionCookieName } from "../api/session-cookie.ts";
 import { getServices } from "./services.ts";

@@ -1,8 +1,8 @@
 import type { CheckpointFile } from "@crivo/core/evidence/checkpoint";
 import type { Verification } from "@crivo/core/evidence/verification";
 import { verifyAuditExport } from "@crivo/core/evidence/verify-audit-export";
-import { exportAuditLog } from "../audit/export-audit-log.ts";
-import type { Context } from "../context.ts";
+import { exportAuditLog } from "#evidence/audit-log/export-audit-log";
+import type { Context } from "#platform/use-cases/context";
 
 /** An export's lines, parsed. */
 export async function readAuditExport(ctx: Context): Promise<unknown[]> {

@@ -1,8 +1,8 @@
-import { saveCases } from "../datasets/save-cases.ts";
-import { createDataset } from "../datasets/save-dataset.ts";
-import { listPendingRuns } from "../experiments/list-pending-runs.ts";
-import { registerExperiment } from "../experiments/register-experiment.ts";
-import { submitRuns } from "../experiments/submit-runs.ts";
+import { saveCases } from "#quality/datasets/save-cases";
+import { createDataset } from "#quality/datasets/save-dataset";
+import { listPendingRuns } from "#release/experiments/list-pending-runs";
+import { registerExperiment } from "#release/experiments/register-experiment";
+import { submitRuns } from "#release/experiments/submit-runs";
 import type { TestOrg } from "./test-install.ts";
 
 /** Passes the output that the case expects, and knows one hard failure. */

@@ -1,5 +1,5 @@
 import { gunzipSync } from "node:zlib";
-import type { Database } from "../database/connect.ts";
+import type { Database } from "#platform/database/connect";
 import { Prisma } from "../generated/client.ts";
 
 /** Every `table.column` of the database in which some row holds this text, in any letter case. */

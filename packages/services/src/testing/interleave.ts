@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { afterAll, vi } from "vitest";
-import type { Services } from "../context.ts";
-import { connectDatabase, type Database } from "../database/connect.ts";
+import { connectDatabase, type Database } from "#platform/database/connect";
+import type { Services } from "#platform/use-cases/context";
 
 /** Some work on connections of its own, whose statements a test can hold back. */
 export type Party = {

@@ -1,8 +1,8 @@
-import { overrideVersion } from "../gate/override-gate.ts";
-import { recordHeartbeat } from "../queue/heartbeat.ts";
-import { advanceRollout } from "../rollouts/advance-rollout.ts";
-import { getCurrentRollout, getRollout } from "../rollouts/read-rollouts.ts";
-import { startRollout } from "../rollouts/start-rollout.ts";
+import { recordHeartbeat } from "#pipeline/sweeps/heartbeat";
+import { overrideVersion } from "#release/gate/override-gate";
+import { advanceRollout } from "#release/rollouts/advance-rollout";
+import { getCurrentRollout, getRollout } from "#release/rollouts/read-rollouts";
+import { startRollout } from "#release/rollouts/start-rollout";
 import { policy, runs } from "./fixtures.ts";
 
 export const rule = (name, tool) => ({ name, type: "forbidden_tools", tools: [tool] });

@@ -1,6 +1,6 @@
 // Every column that can hold text, by whether an execution's content may reach it. erasure.test.ts holds both lists to
 // the schema, and the first to where a planted marker turns up.
-import { COPIES } from "../privacy/erase-content.ts";
+import { COPIES } from "#records/copies/erase-content";
 
 function columnsOf(byTable: Record<string, string>): string[] {
   return Object.entries(byTable)

@@ -1,8 +1,8 @@
 import { verifyBundle } from "@crivo/core/bundles/verify-bundle";
 import { expect } from "vitest";
-import { getEvidenceBundle } from "../bundles/read-bundle.ts";
-import { previewGate } from "../gate/ask-gate.ts";
-import { overrideVersion } from "../gate/override-gate.ts";
+import { getEvidenceBundle } from "#evidence/bundles/read-bundle";
+import { previewGate } from "#release/gate/ask-gate";
+import { overrideVersion } from "#release/gate/override-gate";
 import type { TestOrg } from "./test-install.ts";
 
 /** Moves the version whatever the gate says, and expects its bundle to replay, and to recount the gate's own facts. */

@@ -1,4 +1,4 @@
-import type { Database } from "../database/connect.ts";
+import type { Database } from "#platform/database/connect";
 
 /** Edits evidence, as the database's owner could by switching the guards off. Other triggers keep firing. */
 export async function withoutGuards<T>(db: Database, edit: () => Promise<T>): Promise<T> {

@@ -1,6 +1,6 @@
-import { listExecutions } from "@crivo/services/executions/read-executions";
-import { getExperimentCase } from "@crivo/services/experiments/read-cases";
-import { getExperiment } from "@crivo/services/experiments/read-experiments";
+import { listExecutions } from "@crivo/services/pipeline/executions/read-executions";
+import { getExperimentCase } from "@crivo/services/release/experiments/read-cases";
+import { getExperiment } from "@crivo/services/release/experiments/read-experiments";
 import { cases, EXACT, register, SUPERIOR, saveDataset } from "@crivo/services/testing/experiments";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { describe, expect, test } from "vitest";

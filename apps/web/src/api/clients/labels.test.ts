@@ -1,5 +1,5 @@
-import { createApiKey } from "@crivo/services/access/api-keys";
-import { listLabels } from "@crivo/services/labels/list-labels";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
+import { listLabels } from "@crivo/services/quality/labels/list-labels";
 import { GOVERNED } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { getExecution, listExecutions } from "@crivo/services/executions/read-executions";
+import { getExecution, listExecutions } from "@crivo/services/pipeline/executions/read-executions";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { runWithClient } from "./testing/run-program.ts";

@@ -1,8 +1,8 @@
 import { chooseVersion } from "@crivo/core/rollouts/published";
 import { sampleValue } from "@crivo/core/sampling/decide-sampling";
-import { createApiKey } from "@crivo/services/access/api-keys";
-import { getRollout } from "@crivo/services/rollouts/read-rollouts";
-import { startRollout } from "@crivo/services/rollouts/start-rollout";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
+import { getRollout } from "@crivo/services/release/rollouts/read-rollouts";
+import { startRollout } from "@crivo/services/release/rollouts/start-rollout";
 import { GOVERNED, runs } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { describe, expect, test } from "vitest";

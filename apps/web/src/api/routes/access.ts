@@ -1,18 +1,28 @@
-import { describeAccountLink } from "@crivo/services/access/account-links";
-import { createApiKey, listApiKeys, revokeApiKey } from "@crivo/services/access/api-keys";
-import { inviteMember, listInvitations, revokeInvitation } from "@crivo/services/access/invitations";
-import { join } from "@crivo/services/access/join";
-import { changeHoldoutAccess, changeMemberRole, listMembers, removeMember } from "@crivo/services/access/members";
+import { describeAccountLink } from "@crivo/services/governance/access/account-links";
+import { createApiKey, listApiKeys, revokeApiKey } from "@crivo/services/governance/access/api-keys";
+import { inviteMember, listInvitations, revokeInvitation } from "@crivo/services/governance/access/invitations";
+import { join } from "@crivo/services/governance/access/join";
+import {
+  changeHoldoutAccess,
+  changeMemberRole,
+  listMembers,
+  removeMember,
+} from "@crivo/services/governance/access/members";
 import {
   addOrganization,
   listOrganizations,
   renameOrganization,
   switchOrganization,
-} from "@crivo/services/access/organizations";
-import { changeName, changePassword, describeAccount } from "@crivo/services/access/own-account";
-import { recoverAccount } from "@crivo/services/access/recovery";
-import { describeCaller, signIn, signOut } from "@crivo/services/access/sessions";
-import { describeSignInMethods, finishSso, startLinkingSso, startSso } from "@crivo/services/access/single-sign-on";
+} from "@crivo/services/governance/access/organizations";
+import { changeName, changePassword, describeAccount } from "@crivo/services/governance/access/own-account";
+import { recoverAccount } from "@crivo/services/governance/access/recovery";
+import { describeCaller, signIn, signOut } from "@crivo/services/governance/access/sessions";
+import {
+  describeSignInMethods,
+  finishSso,
+  startLinkingSso,
+  startSso,
+} from "@crivo/services/governance/access/single-sign-on";
 import type { RouteTable } from "../route.ts";
 
 export const accessRoutes = {

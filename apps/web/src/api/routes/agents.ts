@@ -1,5 +1,5 @@
-import { getAgent, listAgents, listAgentVersions } from "@crivo/services/agents/read-agents";
-import { setManifest } from "@crivo/services/agents/set-manifest";
+import { getAgent, listAgents, listAgentVersions } from "@crivo/services/release/agents/read-agents";
+import { setManifest } from "@crivo/services/release/agents/set-manifest";
 import type { RouteTable } from "../route.ts";
 
 export const agentRoutes = {

@@ -1,5 +1,5 @@
-import { acknowledgeAlert, resolveAlert } from "@crivo/services/alerts/answer-alert";
-import { getAlert, listAlerts } from "@crivo/services/alerts/read-alerts";
+import { acknowledgeAlert, resolveAlert } from "@crivo/services/quality/alerts/answer-alert";
+import { getAlert, listAlerts } from "@crivo/services/records/alerts/read-alerts";
 import type { RouteTable } from "../route.ts";
 
 export const alertRoutes = {

@@ -1,10 +1,10 @@
-import { getChangeRequest, listChangeRequests } from "@crivo/services/approvals/read-requests";
+import { getFourEyes } from "@crivo/services/records/organizations/read-organization";
+import { getChangeRequest, listChangeRequests } from "@crivo/services/release/approvals/read-requests";
 import {
   approveChangeRequest,
   rejectChangeRequest,
   withdrawChangeRequest,
-} from "@crivo/services/approvals/settle-request";
-import { getFourEyes } from "@crivo/services/governance/read-organization";
+} from "@crivo/services/release/approvals/settle-request";
 import type { RouteTable } from "../route.ts";
 
 export const approvalRoutes = {

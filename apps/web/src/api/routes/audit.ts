@@ -1,9 +1,9 @@
-import { createCheckpoint, listCheckpoints } from "@crivo/services/audit/checkpoints";
-import { exportAuditLog } from "@crivo/services/audit/export-audit-log";
-import { listAuditEntries } from "@crivo/services/audit/list-audit-entries";
-import { summarizeAuditLog } from "@crivo/services/audit/summarize-audit-log";
-import { verifyAuditLog } from "@crivo/services/audit/verify-audit-log";
-import { listSigningKeys, rotateSigningKey } from "@crivo/services/signing/signing-keys";
+import { createCheckpoint, listCheckpoints } from "@crivo/services/evidence/audit-log/checkpoints";
+import { exportAuditLog } from "@crivo/services/evidence/audit-log/export-audit-log";
+import { listAuditEntries } from "@crivo/services/evidence/audit-log/list-audit-entries";
+import { summarizeAuditLog } from "@crivo/services/evidence/audit-log/summarize-audit-log";
+import { verifyAuditLog } from "@crivo/services/evidence/audit-log/verify-audit-log";
+import { listSigningKeys, rotateSigningKey } from "@crivo/services/platform/signing/signing-keys";
 import type { RouteTable } from "../route.ts";
 
 export const auditRoutes = {

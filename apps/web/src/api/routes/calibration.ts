@@ -1,8 +1,8 @@
-import { compareVersions } from "@crivo/services/calibration/compare-versions";
-import { getCalibration } from "@crivo/services/calibration/get-calibration";
-import { judgeLabelled } from "@crivo/services/calibration/judge-labelled";
-import { listCalibrationCases } from "@crivo/services/calibration/list-cases";
-import { getPassRates } from "@crivo/services/calibration/read-pass-rates";
+import { compareVersions } from "@crivo/services/quality/calibration/compare-versions";
+import { getCalibration } from "@crivo/services/quality/calibration/get-calibration";
+import { judgeLabelled } from "@crivo/services/quality/calibration/judge-labelled";
+import { listCalibrationCases } from "@crivo/services/quality/calibration/list-cases";
+import { getPassRates } from "@crivo/services/quality/calibration/read-pass-rates";
 import type { RouteTable } from "../route.ts";
 
 export const calibrationRoutes = {

@@ -1,10 +1,10 @@
-import { diffVersions } from "@crivo/services/datasets/diff-versions";
-import { getFailureModes } from "@crivo/services/datasets/failure-modes";
-import { getCase, listCases } from "@crivo/services/datasets/read-cases";
-import { getDataset, listDatasets, listDatasetVersions } from "@crivo/services/datasets/read-datasets";
-import { importCases, saveCases } from "@crivo/services/datasets/save-cases";
-import { createDataset, updateDataset } from "@crivo/services/datasets/save-dataset";
-import { verifyCases } from "@crivo/services/datasets/verify-cases";
+import { getFailureModes } from "@crivo/services/governance/settings/failure-modes";
+import { diffVersions } from "@crivo/services/quality/datasets/diff-versions";
+import { getCase, listCases } from "@crivo/services/quality/datasets/read-cases";
+import { getDataset, listDatasets, listDatasetVersions } from "@crivo/services/quality/datasets/read-datasets";
+import { importCases, saveCases } from "@crivo/services/quality/datasets/save-cases";
+import { createDataset, updateDataset } from "@crivo/services/quality/datasets/save-dataset";
+import { verifyCases } from "@crivo/services/quality/datasets/verify-cases";
 import type { RouteTable } from "../route.ts";
 
 export const datasetRoutes = {

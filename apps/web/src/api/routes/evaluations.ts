@@ -1,6 +1,10 @@
-import { getEvaluation } from "@crivo/services/evaluations/get-evaluation";
-import { countEvaluations, listEvaluations } from "@crivo/services/evaluations/list-evaluations";
-import { countSelection, dismissEvaluations, retryEvaluations } from "@crivo/services/evaluations/settle-unjudged";
+import { getEvaluation } from "@crivo/services/pipeline/evaluations/get-evaluation";
+import { countEvaluations, listEvaluations } from "@crivo/services/pipeline/evaluations/list-evaluations";
+import {
+  countSelection,
+  dismissEvaluations,
+  retryEvaluations,
+} from "@crivo/services/pipeline/evaluations/settle-unjudged";
 import type { RouteTable } from "../route.ts";
 
 export const evaluationRoutes = {

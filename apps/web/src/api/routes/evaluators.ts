@@ -1,18 +1,18 @@
-import { getBackfill, listBackfills } from "@crivo/services/backfills/read-backfills";
-import { requestBackfill } from "@crivo/services/backfills/request-backfill";
 import {
   approveEvaluatorVersion,
   pauseEvaluator,
   resumeEvaluator,
   retireEvaluatorByName,
-} from "@crivo/services/evaluators/change-evaluator";
-import { evaluateByHand } from "@crivo/services/evaluators/evaluate-by-hand";
-import { listEvaluatorTemplates } from "@crivo/services/evaluators/list-templates";
-import { previewEvaluator } from "@crivo/services/evaluators/preview-evaluator";
-import { getEvaluator, listEvaluators } from "@crivo/services/evaluators/read-evaluators";
-import { getVersionImpact } from "@crivo/services/evaluators/read-impact";
-import { testEvaluator } from "@crivo/services/evaluators/test-evaluator";
-import { testPair } from "@crivo/services/pairwise/test-pair";
+} from "@crivo/services/governance/settings/change-evaluator";
+import { listEvaluatorTemplates } from "@crivo/services/governance/settings/list-templates";
+import { getBackfill, listBackfills } from "@crivo/services/pipeline/backfills/read-backfills";
+import { requestBackfill } from "@crivo/services/pipeline/backfills/request-backfill";
+import { evaluateByHand } from "@crivo/services/quality/evaluators/evaluate-by-hand";
+import { previewEvaluator } from "@crivo/services/quality/evaluators/preview-evaluator";
+import { getEvaluator, listEvaluators } from "@crivo/services/quality/evaluators/read-evaluators";
+import { testEvaluator } from "@crivo/services/quality/evaluators/test-evaluator";
+import { testPair } from "@crivo/services/quality/evaluators/test-pair";
+import { getVersionImpact } from "@crivo/services/release/impact/read-impact";
 import type { RouteTable } from "../route.ts";
 
 export const evaluatorRoutes = {

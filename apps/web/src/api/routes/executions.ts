@@ -1,7 +1,7 @@
-import { explainSampling } from "@crivo/services/executions/explain-sampling";
-import { ingestExecutions } from "@crivo/services/executions/ingest-executions";
-import { getExecution, listExecutions } from "@crivo/services/executions/read-executions";
-import { getSpan, listSpans } from "@crivo/services/traces/read-spans";
+import { explainSampling } from "@crivo/services/pipeline/executions/explain-sampling";
+import { ingestExecutions } from "@crivo/services/pipeline/executions/ingest-executions";
+import { getExecution, listExecutions } from "@crivo/services/pipeline/executions/read-executions";
+import { getSpan, listSpans } from "@crivo/services/pipeline/traces/read-spans";
 import type { RouteTable } from "../route.ts";
 
 export const executionRoutes = {

@@ -1,8 +1,12 @@
-import { listPendingRuns } from "@crivo/services/experiments/list-pending-runs";
-import { getExperimentCase, listExperimentCases } from "@crivo/services/experiments/read-cases";
-import { getExperiment, getExperimentResult, listExperiments } from "@crivo/services/experiments/read-experiments";
-import { cancelExperiment, registerExperiment } from "@crivo/services/experiments/register-experiment";
-import { submitRuns } from "@crivo/services/experiments/submit-runs";
+import { listPendingRuns } from "@crivo/services/release/experiments/list-pending-runs";
+import { getExperimentCase, listExperimentCases } from "@crivo/services/release/experiments/read-cases";
+import {
+  getExperiment,
+  getExperimentResult,
+  listExperiments,
+} from "@crivo/services/release/experiments/read-experiments";
+import { cancelExperiment, registerExperiment } from "@crivo/services/release/experiments/register-experiment";
+import { submitRuns } from "@crivo/services/release/experiments/submit-runs";
 import type { RouteTable } from "../route.ts";
 
 export const experimentRoutes = {

@@ -1,10 +1,10 @@
-import { getDecisionStatement, getEvidenceBundle } from "@crivo/services/bundles/read-bundle";
-import { checkGate, previewGate, promoteVersion } from "@crivo/services/gate/ask-gate";
-import { overrideVersion } from "@crivo/services/gate/override-gate";
-import { getGateDecision, listGateDecisions, listPromotions } from "@crivo/services/gate/read-history";
-import { rollBack } from "@crivo/services/gate/roll-back";
-import { clearHarm } from "@crivo/services/harms/clear-harm";
-import { listHarms } from "@crivo/services/harms/read-harms";
+import { getDecisionStatement, getEvidenceBundle } from "@crivo/services/evidence/bundles/read-bundle";
+import { checkGate, previewGate, promoteVersion } from "@crivo/services/release/gate/ask-gate";
+import { overrideVersion } from "@crivo/services/release/gate/override-gate";
+import { getGateDecision, listGateDecisions, listPromotions } from "@crivo/services/release/gate/read-history";
+import { rollBack } from "@crivo/services/release/gate/roll-back";
+import { clearHarm } from "@crivo/services/release/harms/clear-harm";
+import { listHarms } from "@crivo/services/release/harms/read-harms";
 import type { RouteTable } from "../route.ts";
 
 export const gateRoutes = {

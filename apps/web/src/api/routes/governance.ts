@@ -1,7 +1,7 @@
-import { listEnvironments } from "@crivo/services/environments/read-environments";
-import { retireEnvironmentByName } from "@crivo/services/environments/save-environments";
-import { applyGovernance } from "@crivo/services/governance/apply-governance";
-import { exportGovernance } from "@crivo/services/governance/export-governance";
+import { applyGovernance } from "@crivo/services/governance/files/apply-governance";
+import { exportGovernance } from "@crivo/services/governance/files/export-governance";
+import { retireEnvironmentByName } from "@crivo/services/governance/settings/save-environments";
+import { listEnvironments } from "@crivo/services/records/environments/read-environments";
 import type { RouteTable } from "../route.ts";
 
 export const governanceRoutes = {

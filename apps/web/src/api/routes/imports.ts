@@ -1,4 +1,4 @@
-import { importFile } from "@crivo/services/imports/import-file";
+import { importFile } from "@crivo/services/pipeline/executions/import-file";
 import type { RouteTable } from "../route.ts";
 
 export const importRoutes = {

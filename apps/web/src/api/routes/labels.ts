@@ -1,7 +1,7 @@
-import { addLabels } from "@crivo/services/labels/add-labels";
-import { importLabels } from "@crivo/services/labels/import-labels";
-import { listLabels } from "@crivo/services/labels/list-labels";
-import { retractLabel } from "@crivo/services/labels/retract-label";
+import { addLabels } from "@crivo/services/quality/labels/add-labels";
+import { importLabels } from "@crivo/services/quality/labels/import-labels";
+import { listLabels } from "@crivo/services/quality/labels/list-labels";
+import { retractLabel } from "@crivo/services/quality/labels/retract-label";
 import type { RouteTable } from "../route.ts";
 
 export const labelRoutes = {

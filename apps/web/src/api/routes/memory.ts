@@ -1,7 +1,7 @@
-import { getAlignment, listAlignments } from "@crivo/services/alignments/read-alignments";
-import { requestAlignment } from "@crivo/services/alignments/request-alignment";
-import { editMemory } from "@crivo/services/memory/edit-memory";
-import { getMemory, listEpisodes } from "@crivo/services/memory/read-memory";
+import { editMemory } from "@crivo/services/quality/memory/edit-memory";
+import { getAlignment, listAlignments } from "@crivo/services/quality/memory/read-alignments";
+import { getMemory, listEpisodes } from "@crivo/services/quality/memory/read-memory";
+import { requestAlignment } from "@crivo/services/quality/memory/request-alignment";
 import type { RouteTable } from "../route.ts";
 
 export const memoryRoutes = {

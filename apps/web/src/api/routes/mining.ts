@@ -1,9 +1,9 @@
-import { countFailureModes } from "@crivo/services/mining/count-failure-modes";
-import { getCaseDraft } from "@crivo/services/mining/draft-case";
-import { listIncidents } from "@crivo/services/mining/list-incidents";
-import { listLeads } from "@crivo/services/mining/list-leads";
-import { mineCase } from "@crivo/services/mining/mine-case";
-import { listMinedCases } from "@crivo/services/mining/mined-cases";
+import { countFailureModes } from "@crivo/services/quality/mining/count-failure-modes";
+import { getCaseDraft } from "@crivo/services/quality/mining/draft-case";
+import { listIncidents } from "@crivo/services/quality/mining/list-incidents";
+import { listLeads } from "@crivo/services/quality/mining/list-leads";
+import { mineCase } from "@crivo/services/quality/mining/mine-case";
+import { listMinedCases } from "@crivo/services/quality/mining/mined-cases";
 import type { RouteTable } from "../route.ts";
 
 export const miningRoutes = {

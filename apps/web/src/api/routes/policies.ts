@@ -1,6 +1,6 @@
-import { previewPolicy } from "@crivo/services/policies/preview-policy";
-import { getPolicy, listPolicies } from "@crivo/services/policies/read-policies";
-import { retirePolicyByName } from "@crivo/services/policies/save-policy";
+import { getPolicy, listPolicies } from "@crivo/services/governance/settings/read-policies";
+import { retirePolicyByName } from "@crivo/services/governance/settings/save-policy";
+import { previewPolicy } from "@crivo/services/release/impact/preview-policy";
 import type { RouteTable } from "../route.ts";
 
 export const policyRoutes = {

@@ -1,6 +1,6 @@
-import { eraseExecutions } from "@crivo/services/privacy/erase-executions";
-import { previewMasking } from "@crivo/services/privacy/preview-masking";
-import { getPrivacy, updatePrivacy } from "@crivo/services/privacy/settings";
+import { eraseExecutions } from "@crivo/services/evidence/erasure/erase-executions";
+import { previewMasking } from "@crivo/services/governance/settings/preview-masking";
+import { getPrivacy, updatePrivacy } from "@crivo/services/governance/settings/privacy-settings";
 import type { RouteTable } from "../route.ts";
 
 export const privacyRoutes = {

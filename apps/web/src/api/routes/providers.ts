@@ -1,5 +1,5 @@
-import { listProviders } from "@crivo/services/providers/list-providers";
-import { retireProviderByName } from "@crivo/services/providers/save-provider";
+import { listProviders } from "@crivo/services/governance/settings/list-providers";
+import { retireProviderByName } from "@crivo/services/governance/settings/save-provider";
 import type { RouteTable } from "../route.ts";
 
 export const providerRoutes = {

@@ -1,9 +1,9 @@
-import { skipItem, submitReview } from "@crivo/services/review/answer-item";
-import { createQueue, retireQueue, updateQueue } from "@crivo/services/review/change-queues";
-import { claimItem } from "@crivo/services/review/claim-item";
-import { disputeEvaluation, listDisputes } from "@crivo/services/review/disputes";
-import { fillQueue } from "@crivo/services/review/fill-queue";
-import { getQueue, listItems, listQueues } from "@crivo/services/review/read-queues";
+import { skipItem, submitReview } from "@crivo/services/quality/review/answer-item";
+import { createQueue, retireQueue, updateQueue } from "@crivo/services/quality/review/change-queues";
+import { claimItem } from "@crivo/services/quality/review/claim-item";
+import { disputeEvaluation, listDisputes } from "@crivo/services/quality/review/disputes";
+import { fillQueue } from "@crivo/services/quality/review/fill-queue";
+import { getQueue, listItems, listQueues } from "@crivo/services/quality/review/read-queues";
 import type { RouteTable } from "../route.ts";
 
 export const reviewRoutes = {

@@ -1,7 +1,7 @@
-import { advanceRollout } from "@crivo/services/rollouts/advance-rollout";
-import { getCurrentRollout, getRollout, listRollouts } from "@crivo/services/rollouts/read-rollouts";
-import { startRollout } from "@crivo/services/rollouts/start-rollout";
-import { stopRollout } from "@crivo/services/rollouts/stop-rollout";
+import { advanceRollout } from "@crivo/services/release/rollouts/advance-rollout";
+import { getCurrentRollout, getRollout, listRollouts } from "@crivo/services/release/rollouts/read-rollouts";
+import { startRollout } from "@crivo/services/release/rollouts/start-rollout";
+import { stopRollout } from "@crivo/services/release/rollouts/stop-rollout";
 import type { RouteTable } from "../route.ts";
 
 export const rolloutRoutes = {

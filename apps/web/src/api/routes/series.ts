@@ -1,7 +1,7 @@
-import { getOverview } from "@crivo/services/overview/get-overview";
-import { getSeries } from "@crivo/services/series/get-series";
-import { listSeriesSubjects } from "@crivo/services/series/list-series-subjects";
-import { getSpend } from "@crivo/services/spend/get-spend";
+import { getOverview } from "@crivo/services/operate/overview/get-overview";
+import { getSeries } from "@crivo/services/quality/series/get-series";
+import { getSpend } from "@crivo/services/quality/series/get-spend";
+import { listSeriesSubjects } from "@crivo/services/quality/series/list-series-subjects";
 import type { RouteTable } from "../route.ts";
 
 export const seriesRoutes = {

@@ -1,5 +1,5 @@
-import { listStudies } from "@crivo/services/studies/read-studies";
-import { requestStudy } from "@crivo/services/studies/request-study";
+import { listStudies } from "@crivo/services/quality/memory/read-studies";
+import { requestStudy } from "@crivo/services/quality/memory/request-study";
 import type { RouteTable } from "../route.ts";
 
 export const studyRoutes = {

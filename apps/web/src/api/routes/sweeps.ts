@@ -1,4 +1,4 @@
-import { getSweep, requestSweep } from "@crivo/services/sweeps/request-sweep";
+import { getSweep, requestSweep } from "@crivo/services/pipeline/sweeps/request-sweep";
 import type { RouteTable } from "../route.ts";
 
 export const sweepRoutes = {

@@ -3,9 +3,9 @@ import {
   removeWebhook,
   rotateWebhookSecret,
   updateWebhook,
-} from "@crivo/services/webhooks/change-webhooks";
-import { getDelivery, listDeliveries, redeliver, sendTestEvent } from "@crivo/services/webhooks/deliveries";
-import { getWebhook, listWebhooks } from "@crivo/services/webhooks/read-webhooks";
+} from "@crivo/services/platform/webhooks/change-webhooks";
+import { getDelivery, listDeliveries, redeliver, sendTestEvent } from "@crivo/services/platform/webhooks/deliveries";
+import { getWebhook, listWebhooks } from "@crivo/services/platform/webhooks/read-webhooks";
 import type { RouteTable } from "../route.ts";
 
 export const webhookRoutes = {

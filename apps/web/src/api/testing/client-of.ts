@@ -1,5 +1,5 @@
-import { createApiKey } from "@crivo/services/access/api-keys";
-import type { Services } from "@crivo/services/context";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
+import type { Services } from "@crivo/services/platform/use-cases/context";
 import type { TestOrg } from "@crivo/services/testing/test-install";
 import { createApi } from "../create-api.ts";
 

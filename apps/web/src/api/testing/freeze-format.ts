@@ -2,8 +2,8 @@
 import { createWriteStream, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { hashPassword } from "@crivo/services/access/passwords";
-import { writeBackup } from "@crivo/services/backup/write-backup";
+import { hashPassword } from "@crivo/services/governance/access/passwords";
+import { writeBackup } from "@crivo/services/operate/backup/write-backup";
 import { answerByOutput } from "@crivo/services/testing/fixtures";
 import { MIGRATIONS_DIR } from "@crivo/services/testing/test-database";
 import { testSettings, useTestInstall } from "@crivo/services/testing/test-install";

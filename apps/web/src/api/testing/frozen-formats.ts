@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Services } from "@crivo/services/context";
+import type { Services } from "@crivo/services/platform/use-cases/context";
 import { createApi } from "../create-api.ts";
 import { API_PREFIX } from "../route.ts";
 

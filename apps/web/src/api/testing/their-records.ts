@@ -1,20 +1,20 @@
-import { signatureOf } from "@crivo/services/access/actor";
-import { createApiKey } from "@crivo/services/access/api-keys";
-import { inviteMember } from "@crivo/services/access/invitations";
-import { requestAlignment } from "@crivo/services/alignments/request-alignment";
-import { requestBackfill } from "@crivo/services/backfills/request-backfill";
-import { saveCases } from "@crivo/services/datasets/save-cases";
-import { createDataset } from "@crivo/services/datasets/save-dataset";
-import { registerExperiment } from "@crivo/services/experiments/register-experiment";
-import { submitRuns } from "@crivo/services/experiments/submit-runs";
-import { recordHarm } from "@crivo/services/harms/stored-harm";
-import { addLabels } from "@crivo/services/labels/add-labels";
-import { createQueue } from "@crivo/services/review/change-queues";
-import { fillQueue } from "@crivo/services/review/fill-queue";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
+import { inviteMember } from "@crivo/services/governance/access/invitations";
+import { requestBackfill } from "@crivo/services/pipeline/backfills/request-backfill";
+import { signatureOf } from "@crivo/services/platform/use-cases/actor";
+import { createWebhook } from "@crivo/services/platform/webhooks/change-webhooks";
+import { sendTestEvent } from "@crivo/services/platform/webhooks/deliveries";
+import { saveCases } from "@crivo/services/quality/datasets/save-cases";
+import { createDataset } from "@crivo/services/quality/datasets/save-dataset";
+import { addLabels } from "@crivo/services/quality/labels/add-labels";
+import { requestAlignment } from "@crivo/services/quality/memory/request-alignment";
+import { createQueue } from "@crivo/services/quality/review/change-queues";
+import { fillQueue } from "@crivo/services/quality/review/fill-queue";
+import { recordHarm } from "@crivo/services/records/alerts/stored-harm";
+import { registerExperiment } from "@crivo/services/release/experiments/register-experiment";
+import { submitRuns } from "@crivo/services/release/experiments/submit-runs";
 import { evaluator, policy, provider } from "@crivo/services/testing/fixtures";
 import type { TestOrg } from "@crivo/services/testing/test-install";
-import { createWebhook } from "@crivo/services/webhooks/change-webhooks";
-import { sendTestEvent } from "@crivo/services/webhooks/deliveries";
 
 type Seed = (org: TestOrg, name: string) => Promise<{ id: string | null }>;
 

@@ -1,9 +1,9 @@
 import { verifyBundle } from "@crivo/core/bundles/verify-bundle";
 import { expect } from "vitest";
-import { getEvidenceBundle } from "../../bundles/read-bundle.ts";
-import { previewGate } from "../../gate/ask-gate.ts";
-import { getGateDecision } from "../../gate/read-history.ts";
-import { getSweep } from "../../sweeps/request-sweep.ts";
+import { getEvidenceBundle } from "#evidence/bundles/read-bundle";
+import { getSweep } from "#pipeline/sweeps/request-sweep";
+import { previewGate } from "#release/gate/ask-gate";
+import { getGateDecision } from "#release/gate/read-history";
 import type { useTestInstall } from "../test-install.ts";
 import { expectBundleToAgree } from "../verify-promotion.ts";
 import { act, applySettings, finishWork, startSweep, type World } from "./act.ts";

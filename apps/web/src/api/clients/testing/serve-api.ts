@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
-import { createApiKey } from "@crivo/services/access/api-keys";
+import { createApiKey } from "@crivo/services/governance/access/api-keys";
 import type { TestOrg } from "@crivo/services/testing/test-install";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished } from "vitest";

@@ -1,0 +1,73 @@
+import { SEAL_ACTION } from "@crivo/core/evidence/chain";
+import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { z } from "zod";
+import { allOf, containing, queryOne, sql } from "#platform/database/sql";
+import { refuseAgentLimits, signatureSchema } from "#platform/use-cases/actor";
+import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { CHAINED_ENTRIES, readChainedEntries } from "./chained-entries.ts";
+
+const auditEntryView = z.object({
+  id: z.string(),
+  sequence: z.int().describe("Its place in the organization's chain, from 1."),
+  created_at: z.iso.datetime(),
+  actor: signatureSchema,
+  action: z.string(),
+  subject_kind: z.string(),
+  subject: z.string(),
+  before: z.unknown(),
+  after: z.unknown(),
+  hash: z.string(),
+});
+
+export const listAuditEntries = defineUseCase({
+  summary: "List the audit log, newest first",
+  permission: "read",
+  input: z.strictObject({
+    ...pageFields,
+    ...dateRangeFields,
+    subject_kind: nameSchema.optional(),
+    subject: nameSchema.optional(),
+    action: nameSchema.optional(),
+    actor_type: signatureSchema.shape.type.optional(),
+    q: textUpTo(200).optional().describe("Text in the actor's name, the action, the subject or either state."),
+    seals: flagSchema.default(false).describe("Lists seals too. So does asking for their kind or their action."),
+  }),
+  output: pageOf(auditEntryView),
+  async run(ctx, input) {
+    refuseAgentLimits(ctx.actor, "the audit log");
+    const { subject_kind, subject, action, actor_type, from, to, q, seals } = input;
+    const where = allOf(
+      sql`l.org_id = ${ctx.orgId}::uuid`,
+      !seals && !subject_kind && !action && sql`a.action <> ${SEAL_ACTION}`,
+      subject_kind && sql`a.subject_kind = ${subject_kind}`,
+      subject && sql`a.subject = ${subject}`,
+      action && sql`a.action = ${action}`,
+      actor_type && sql`a.actor ->> 'type' = ${actor_type}`,
+      from && sql`a.created_at >= ${from}`,
+      to && sql`a.created_at < ${to}`,
+      q &&
+        sql`concat_ws(E'\n', a.actor ->> 'name', a.action, a.subject, a.before, a.after,
+        (SELECT reason FROM audit_reasons WHERE entry_id = a.id)) ILIKE ${containing(q)}`,
+    );
+    const { skip, take } = rangeOf(input);
+    const [entries, { total }] = await Promise.all([
+      readChainedEntries(ctx.db, sql`${where} ORDER BY l.sequence DESC LIMIT ${take} OFFSET ${skip}`),
+      queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM ${CHAINED_ENTRIES} WHERE ${where}`),
+    ]);
+    const reasons = await ctx.db.auditReason.findMany({ where: { entry_id: { in: entries.map(({ id }) => id) } } });
+    const withReason = (id: bigint, after: unknown): unknown => {
+      const reason = reasons.find(({ entry_id }) => entry_id === id)?.reason;
+      return reason ? { reason, ...(after as object) } : after;
+    };
+    const views = entries.map(({ id, sequence, hash, entry: { organization: _, ...entry } }) => ({
+      id: String(id),
+      sequence,
+      ...entry,
+      actor: signatureSchema.parse(entry.actor),
+      after: withReason(id, entry.after),
+      hash,
+    }));
+    return toPage(input, views, total);
+  },
+});

@@ -1,0 +1,62 @@
+import { conversationKeyOf } from "@crivo/core/memory/make-episode";
+import { MAX_TAG_LENGTH } from "@crivo/core/sampling/tags";
+import { idSchema, nameSchema, textUpTo } from "@crivo/core/values/text";
+import { z } from "zod";
+import { allOf, sql } from "#platform/database/sql";
+import { invalidFields } from "#platform/errors";
+import type { Context } from "#platform/use-cases/context";
+import { dateRangeFields } from "#platform/use-cases/page";
+import { visibleExecutions } from "#records/labels/resolve-labels";
+
+/** Strict, and never empty: a misspelt field must not widen an erasure. */
+export const erasureFilterSchema = z
+  .strictObject({
+    ids: z.array(idSchema).min(1).max(1000).optional(),
+    conversation_id: idSchema.optional().describe("As it was sent, even if it was masked."),
+    metadata: z
+      .record(nameSchema, textUpTo(MAX_TAG_LENGTH))
+      .refine((wanted) => Object.keys(wanted).length > 0, "must name a key")
+      .optional()
+      .describe("Top-level values, compared as text."),
+    agent: nameSchema.optional(),
+    version: nameSchema.optional(),
+    environment: nameSchema.optional(),
+    ...dateRangeFields,
+  })
+  .refine((filter) => Object.values(filter).some((value) => value !== undefined), "must have at least one condition");
+export type ErasureFilter = z.output<typeof erasureFilterSchema>;
+
+export type Selected = { id: string; is_erased: boolean; is_shadow: boolean };
+
+/**
+ * An execution matches if any revision does. A shadow run was given the same input, so it goes with the run that it
+ * shadows, and before it: once that one has lost its tags, an erasure that was cut short would not find it again.
+ */
+export async function selectExecutions(ctx: Context, filter: ErasureFilter): Promise<Selected[]> {
+  const { ids, conversation_id, metadata, version, environment, from, to } = filter;
+  const matches = allOf(
+    await visibleExecutions(ctx, filter.agent),
+    ids && sql`x.external_id = ANY(${ids}::text[])`,
+    conversation_id && sql`x.group_keys @> ARRAY[${conversationKeyOf(conversation_id)}::text]`,
+    metadata && sql`x.tags @> ${JSON.stringify(metadata)}::jsonb`,
+    version && sql`x.agent_version_id IN (SELECT id FROM agent_versions WHERE name = ${version})`,
+    environment && sql`x.environment = ${environment}`,
+    from && sql`x.received_at >= ${from}::timestamptz`,
+    to && sql`x.received_at < ${to}::timestamptz`,
+  );
+  const selected = await ctx.db.$queryRaw<Selected[]>`
+    WITH matching AS MATERIALIZED (SELECT x.external_id, x.erased_at FROM executions x WHERE ${matches})
+    SELECT external_id AS id, bool_and(erased_at IS NOT NULL) AS is_erased, bool_and(is_shadow) AS is_shadow FROM (
+      SELECT *, false AS is_shadow FROM matching
+      UNION ALL
+      SELECT x.external_id, x.erased_at, true FROM executions x
+      WHERE ${await visibleExecutions(ctx)} AND x.group_keys[1] IN (SELECT 'execution:' || external_id FROM matching)
+    ) found GROUP BY 1 ORDER BY 3 DESC, 1`;
+
+  const found = new Set(selected.map(({ id }) => id));
+  const faults = (ids ?? []).flatMap((id, index) =>
+    found.has(id) ? [] : [{ field: `filter.ids[${index}]`, message: `no execution "${id}" matches` }],
+  );
+  if (faults.length > 0) throw invalidFields(faults);
+  return selected;
+}

@@ -1,0 +1,62 @@
+import type { ErasureResult } from "@crivo/core/privacy/erasure";
+import { countOf } from "@crivo/core/values/text";
+import type { Context } from "#platform/use-cases/context";
+import { countCases, followCases } from "#records/copies/find-cases";
+import { findEvaluations, findQuoting, findRemembered } from "#records/copies/find-copies";
+
+type Stay = ErasureResult["stays"][number];
+type Survey = Omit<ErasureResult, "dry_run" | "executions" | "shadow_runs" | "already_erased" | "remaining">;
+
+const RECORDS: Stay = {
+  kind: "records",
+  message:
+    "Ids, digests, scores, costs, and the names of slices, hard failures and an experiment's tools all stay. So do copies in backups and exports, and at model providers.",
+};
+
+/** What erasing `fresh` removes, and what stays of those and of the ones that were erased before. */
+export async function surveyErasure(ctx: Context, fresh: string[], erased: string[]): Promise<Survey> {
+  const { db, orgId } = ctx;
+  const { cases, runs } = await followCases(db, orgId, [...fresh, ...erased]);
+  const evaluations = await findEvaluations(db, orgId, [...fresh, ...runs]);
+  const { episodes, ...quotes } = await findRemembered(db, orgId, [...fresh, ...erased, ...runs], "request");
+  const own = new Set(evaluations.map(({ id }) => id));
+  const quoting = episodes + quotes.guideline_ids.length > 0 ? await findQuoting(db, orgId, quotes) : [];
+  return {
+    evaluations: own.size,
+    unfinished_evaluations: evaluations.filter(({ is_unfinished }) => is_unfinished).length,
+    cases: countCases(cases),
+    case_runs: runs.length,
+    episodes,
+    guidelines: quotes.guideline_ids.length,
+    quoting_evaluations: quoting.filter(({ id }) => !own.has(id)).length,
+    stays: [...(await findCases(ctx, [...fresh, ...erased])), ...(await findWaitingTraces(ctx)), RECORDS],
+  };
+}
+
+/** The cases that these executions are runs of, which were not made from them. */
+async function findCases({ db, orgId }: Context, ids: string[]): Promise<Stay[]> {
+  const rows = await db.$queryRaw<{ name: string; cases: string[] }[]>`
+    SELECT dataset.name, array_agg(DISTINCT run.case_id ORDER BY run.case_id) AS cases FROM executions x
+    JOIN experiments experiment ON experiment.id = x.experiment_id
+    JOIN experiment_runs run ON run.experiment_id = x.experiment_id AND run.execution_id = x.id
+    JOIN datasets dataset ON dataset.id = experiment.dataset_id
+    WHERE x.org_id = ${orgId}::uuid AND x.external_id = ANY(${ids}::text[]) GROUP BY 1 ORDER BY 1`;
+  return rows.map(({ name, cases }) => {
+    const named =
+      cases
+        .slice(0, 20)
+        .map((id) => `"${id}"`)
+        .join(", ") + (cases.length > 20 ? " and more" : "");
+    const message = `Dataset "${name}" keeps ${countOf(cases.length, "case")} that these are runs of (${named}). A mined case goes with the execution that it was mined from.`;
+    return { kind: "dataset_case", message };
+  });
+}
+
+async function findWaitingTraces({ db, orgId, actor }: Context): Promise<Stay[]> {
+  const agents = actor.agents ? { hasSome: [...actor.agents] } : undefined;
+  const count = await db.trace.count({
+    where: { org_id: orgId, revision: 0, due_at: { not: null }, is_run: true, agents },
+  });
+  const message = `${countOf(count, "traced run")} had not ended yet. Like any later run, those are stored as usual.`;
+  return count > 0 ? [{ kind: "waiting_traces", message }] : [];
+}

@@ -1,0 +1,54 @@
+import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import type { EvaluatorVersion } from "#generated/client";
+import type { Transaction } from "#platform/database/connect";
+import { ServiceError } from "#platform/errors";
+import {
+  definitionOf,
+  liveVersionsOf,
+  measuresOfVersion,
+  withLiveVersions,
+} from "#records/evaluators/stored-evaluator";
+import { loadMemoryOutline } from "#records/memories/load-memory";
+
+/** Checks the configuration as a whole, so that no order of edits can leave a policy or an evaluator pointing at nothing. */
+export async function refuseDanglingReferences(tx: Transaction, orgId: string): Promise<void> {
+  const refuse = (message: string): never => {
+    throw new ServiceError("invalid", "in_use", message);
+  };
+  const providers = await tx.provider.findMany({ where: { org_id: orgId, retired_at: { not: null } } });
+  const evaluators = await tx.evaluator.findMany({
+    where: { org_id: orgId },
+    include: { ...withLiveVersions, policies: { where: { retired_at: null } } },
+  });
+
+  for (const evaluator of evaluators) {
+    const versions = liveVersionsOf(evaluator);
+    const embedder = providers.length > 0 && versions[0] && (await findEmbeddingProvider(tx, orgId, versions[0]));
+    const retired = providers.find(({ id, name }) => id === versions[0]?.provider_id || name === embedder);
+    if (retired && !evaluator.retired_at) {
+      refuse(`Evaluator "${evaluator.name}" needs provider "${retired.name}", which would be retired.`);
+    }
+    for (const policy of evaluator.policies) {
+      if (evaluator.retired_at)
+        refuse(`Policy "${policy.name}" needs evaluator "${evaluator.name}", which would be retired.`);
+      const rule = policyRuleSchema.parse(policy.rule);
+      const misfits = versions.map((version) => findMisfit(rule, measuresOfVersion(version)));
+      if (rule.enabled && misfits.every(Boolean)) {
+        const [misfit] = misfits;
+        refuse(
+          `Policy "${policy.name}" would no longer fit its evaluator (${misfit?.field}: ${misfit?.message}). Change or retire it too.`,
+        );
+      }
+    }
+  }
+}
+
+export async function findEmbeddingProvider(
+  tx: Transaction,
+  orgId: string,
+  version: EvaluatorVersion,
+): Promise<string | undefined> {
+  const definition = definitionOf(version);
+  if (definition.kind !== "judge" || !definition.memory) return undefined;
+  return (await loadMemoryOutline(tx, orgId, definition.memory)).settings.embedding?.provider;
+}

@@ -1,0 +1,166 @@
+import { applyResultSchema } from "@crivo/core/governance/governance-file";
+import { DAY_MS } from "@crivo/core/time/durations";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { EvaluatorVersion, Prisma } from "#generated/client";
+import { defineNamedEdit } from "#governance/changes/define-named-edit";
+import { describeRetirement, type Edit, editGovernance } from "#governance/changes/edit-governance";
+import { mustWait, reviewProposal } from "#governance/changes/review-proposal";
+import { isGating, lifeStateOf, versionStateOf } from "#governance/changes/subjects";
+import { notFound, ServiceError } from "#platform/errors";
+import { signatureOf, signatureSchema } from "#platform/use-cases/actor";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { versionNumberSchema } from "#records/evaluators/load-version";
+import { requestPolicyApplication } from "#records/evaluators/request-application";
+import {
+  loadEvaluator,
+  refuseRetired,
+  type StoredEvaluator,
+  stateOf,
+  withLiveVersions,
+} from "#records/evaluators/stored-evaluator";
+
+const LOOK_BACK_MS = DAY_MS;
+
+/**
+ * Every change of an evaluator's state goes through here. One that becomes active starts with what was received in
+ * the last 24 hours, swept or not; one that stops being active leaves its place in line.
+ */
+export async function updateEvaluator(
+  { ctx, tx }: Edit,
+  id: string,
+  data: Prisma.EvaluatorUncheckedUpdateInput,
+): Promise<StoredEvaluator> {
+  const evaluator = await tx.evaluator.update({ where: { id }, data, include: withLiveVersions });
+  const isActive = stateOf(evaluator) === "active";
+  if (isActive === (evaluator.sampling_from !== null)) return evaluator;
+
+  const sampling_from = isActive ? new Date(ctx.now().getTime() - LOOK_BACK_MS) : null;
+  await tx.evaluator.update({ where: { id }, data: { sampling_from } });
+  if (sampling_from) {
+    await tx.$executeRaw`
+      INSERT INTO lot_decisions (lot_id, evaluator_id, received_from)
+      SELECT id, ${id}::uuid, ${sampling_from}::timestamptz FROM lots
+      WHERE org_id = ${ctx.orgId}::uuid AND last_received_at >= ${sampling_from}::timestamptz
+      ON CONFLICT DO NOTHING`;
+  } else {
+    await tx.lotDecision.deleteMany({ where: { evaluator_id: id, decided_at: null } });
+  }
+  return { ...evaluator, sampling_from };
+}
+
+export async function makeVersionCurrent(
+  edit: Edit,
+  evaluator: StoredEvaluator,
+  version: EvaluatorVersion,
+): Promise<void> {
+  if (evaluator.current_version_id === version.id) return;
+  const { name, current_version: replaced } = evaluator;
+  const approved_by = signatureOf(edit.ctx.actor);
+  const isDraft = (await edit.tx.evaluatorApproval.count({ where: { version_id: version.id } })) === 0;
+  const review = await reviewProposal(edit, {
+    kind: "evaluator",
+    name,
+    change: "approved",
+    summary: `Make version ${version.number} of evaluator "${name}" current${isDraft ? "" : " again"}.`,
+    before: replaced && versionStateOf(replaced),
+    after: versionStateOf(version),
+    // Going back is a new decision, in which whoever once wrote the version has had no say.
+    ...(isDraft && { author: { by: signatureSchema.parse(version.created_by), at: version.created_at } }),
+  });
+  if (review === "waits") return;
+  const self_approved = review === "self_approved";
+
+  await edit.tx.evaluatorApproval.create({ data: { version_id: version.id, approved_by, self_approved } });
+  await updateEvaluator(edit, evaluator.id, { current_version_id: version.id });
+  await requestPolicyApplication(edit.tx, [evaluator.id]);
+  await edit.record(
+    {
+      kind: "evaluator",
+      name,
+      change: "approved",
+      summary: `Made version ${version.number} of evaluator "${name}" current.`,
+    },
+    {
+      before: replaced && { version: replaced.number, digest: replaced.digest },
+      after: { version: version.number, digest: version.digest, self_approved },
+    },
+  );
+}
+
+async function mustWaitToStop(edit: Edit, evaluator: StoredEvaluator, change: "paused" | "retired"): Promise<boolean> {
+  const { name } = evaluator;
+  const summary = `${change === "paused" ? "Pause" : "Retire"} evaluator "${name}", on which a gate may rest.`;
+  const states = { before: lifeStateOf(evaluator), after: { state: change } };
+  return (
+    (await isGating(edit.tx, evaluator)) && mustWait(edit, { kind: "evaluator", name, change, summary, ...states })
+  );
+}
+
+/** A request that could never be approved is refused when it is made. */
+async function refuseWhileNeeded({ ctx, tx }: Edit, { id, name }: StoredEvaluator): Promise<void> {
+  const leaving = await tx.changeRequest.findMany({ where: { org_id: ctx.orgId, status: "pending", kind: "policy" } });
+  const policy = await tx.policy.findFirst({
+    where: { evaluator_id: id, retired_at: null, name: { notIn: leaving.map((request) => request.name) } },
+  });
+  if (policy)
+    throw new ServiceError(
+      "invalid",
+      "in_use",
+      `Policy "${policy.name}" needs evaluator "${name}", which would be retired.`,
+    );
+}
+
+export async function retireEvaluator(edit: Edit, name: string): Promise<void> {
+  const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
+  if (evaluator.retired_at) return;
+  await refuseWhileNeeded(edit, evaluator);
+  if (await mustWaitToStop(edit, evaluator, "retired")) return;
+  await updateEvaluator(edit, evaluator.id, { retired_at: edit.ctx.now() });
+  await edit.record(describeRetirement("evaluator", name));
+}
+
+/** Its block policies keep covering, without evidence, so their gates shut. */
+export async function setPaused(edit: Edit, name: string, paused: boolean): Promise<void> {
+  const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
+  refuseRetired(evaluator);
+  if (paused === (evaluator.paused_at !== null)) return;
+  if (paused && (await mustWaitToStop(edit, evaluator, "paused"))) return;
+  await updateEvaluator(edit, evaluator.id, { paused_at: paused ? edit.ctx.now() : null });
+  const summary = `${paused ? "Paused" : "Resumed"} evaluator "${name}".`;
+  await edit.record({ kind: "evaluator", name, change: paused ? "paused" : "resumed", summary });
+}
+
+export const pauseEvaluator = defineNamedEdit(
+  "Pause an evaluator: sweeps leave it out, and the gates that rely on it shut",
+  "configure",
+  (edit, name) => setPaused(edit, name, true),
+);
+
+export const resumeEvaluator = defineNamedEdit(
+  "Resume an evaluator, starting with what was received in the last 24 hours",
+  "configure",
+  (edit, name) => setPaused(edit, name, false),
+);
+
+export const retireEvaluatorByName = defineNamedEdit(
+  "Retire an evaluator that no policy needs; its evaluations stay",
+  "configure",
+  retireEvaluator,
+);
+
+export async function approveVersion(edit: Edit, name: string, number: number): Promise<void> {
+  const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
+  refuseRetired(evaluator);
+  const version = await edit.tx.evaluatorVersion.findFirst({ where: { evaluator_id: evaluator.id, number } });
+  if (!version) throw notFound(`version ${number} of evaluator`, name);
+  await makeVersionCurrent(edit, evaluator, version);
+}
+
+export const approveEvaluatorVersion = defineUseCase({
+  summary: "Make an evaluator's version current, be it a draft or an earlier one",
+  permission: "configure",
+  input: z.strictObject({ name: nameSchema, number: versionNumberSchema }),
+  output: applyResultSchema,
+  run: (ctx, { name, number }) => editGovernance(ctx, (edit) => approveVersion(edit, name, number)),
+});

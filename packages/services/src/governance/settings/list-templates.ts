@@ -1,0 +1,14 @@
+import { ALL_TEMPLATES, evaluatorTemplateSchema } from "@crivo/core/evaluators/templates";
+import { z } from "zod";
+import { cutPage, pageFields, pageOf } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+
+export const listEvaluatorTemplates = defineUseCase({
+  summary: "List the templates that an evaluator can start from",
+  permission: "read",
+  input: z.strictObject(pageFields),
+  output: pageOf(evaluatorTemplateSchema),
+  async run(_ctx, input) {
+    return cutPage(input, ALL_TEMPLATES);
+  },
+});

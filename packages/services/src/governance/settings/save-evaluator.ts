@@ -1,0 +1,124 @@
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import type { EvaluatorEntry } from "@crivo/core/governance/governance-file";
+import type { SamplingSettings } from "@crivo/core/sampling/settings";
+import { digestOf } from "@crivo/core/values/digest";
+import { canonicalJson } from "@crivo/core/values/json";
+import type { EvaluatorVersion, Prisma } from "#generated/client";
+import { describeSave, differingKeys, type Edit } from "#governance/changes/edit-governance";
+import { mustWait } from "#governance/changes/review-proposal";
+import { isGating } from "#governance/changes/subjects";
+import { toJsonColumn } from "#platform/database/connect";
+import { invalidField } from "#platform/errors";
+import { signatureOf } from "#platform/use-cases/actor";
+import { refuseUnusable } from "#records/evaluators/check-definition";
+import { refuseChangeOfKind } from "#records/evaluators/refuse-pairwise";
+import { type StoredEvaluator, samplingOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
+import { makeVersionCurrent, updateEvaluator } from "./change-evaluator.ts";
+
+export async function saveEvaluator(edit: Edit, entry: EvaluatorEntry, approve: boolean): Promise<void> {
+  const { name, owner, risk, sampling, ...definition } = entry;
+  const evaluator = await saveAsset(edit, name, { owner: owner ?? null, risk: risk ?? null });
+  const version = await saveVersion(edit, evaluator, definition);
+  await saveSampling(edit, evaluator, sampling ?? null);
+
+  if (approve) {
+    await makeVersionCurrent(edit, evaluator, version);
+  } else if (version.id !== evaluator.current_version_id) {
+    const summary = `Version ${version.number} of evaluator "${name}" waits for approval.`;
+    edit.defer({ kind: "evaluator", name, change: "approved", summary });
+  }
+}
+
+async function saveAsset(
+  edit: Edit,
+  name: string,
+  after: { owner: string | null; risk: string | null },
+): Promise<StoredEvaluator> {
+  const key = { org_id: edit.ctx.orgId, name };
+  const stored = await edit.tx.evaluator.findUnique({ where: { org_id_name: key }, include: withLiveVersions });
+  const before = stored && !stored.retired_at ? { owner: stored.owner, risk: stored.risk } : undefined;
+  const change = describeSave("evaluator", name, before, after);
+  if (change) await edit.record(change, { before, after });
+
+  if (!stored) return edit.tx.evaluator.create({ data: { ...key, ...after }, include: withLiveVersions });
+  return change ? updateEvaluator(edit, stored.id, { ...after, retired_at: null }) : stored;
+}
+
+/** A definition that the evaluator has had before is that version again, with the evidence it gathered. */
+export async function saveVersion(
+  edit: Edit,
+  evaluator: StoredEvaluator,
+  definition: EvaluatorDefinition,
+): Promise<EvaluatorVersion> {
+  const { ctx, tx } = edit;
+  refuseChangeOfKind(evaluator, definition);
+  refuseUnusable(definition);
+  const provider_id = definition.kind === "rule" ? null : await findProviderId(edit, definition.provider);
+  if (definition.kind === "judge" && definition.memory) await refuseUnknownMemory(edit, definition.memory);
+
+  const digest = digestOf(definition);
+  const known = await tx.evaluatorVersion.findUnique({
+    where: { evaluator_id_digest: { evaluator_id: evaluator.id, digest } },
+  });
+  if (known) return known;
+
+  const { name } = evaluator;
+  const number = (evaluator.versions[0]?.number ?? 0) + 1;
+  await edit.record(
+    { kind: "evaluator", name, change: "drafted", summary: `Drafted version ${number} of evaluator "${name}".` },
+    { after: { version: number, digest } },
+  );
+  return tx.evaluatorVersion.create({
+    data: {
+      evaluator_id: evaluator.id,
+      number,
+      digest,
+      definition: definition as Prisma.InputJsonObject,
+      provider_id,
+      created_by: signatureOf(ctx.actor),
+    },
+  });
+}
+
+async function refuseUnknownMemory({ ctx, tx }: Edit, digest: string): Promise<void> {
+  if (await tx.memory.count({ where: { org_id: ctx.orgId, digest } })) return;
+  throw invalidField("memory", "this organization holds no memory with that digest; leave it out, and align here");
+}
+
+async function findProviderId({ ctx, tx }: Edit, wanted: string): Promise<string> {
+  const providers = await tx.provider.findMany({ where: { org_id: ctx.orgId, retired_at: null } });
+  const provider = providers.find(({ name }) => name === wanted);
+  if (provider) return provider.id;
+  const known =
+    providers.length > 0 ? `the providers are ${providers.map(({ name }) => name).join(", ")}` : "add one first";
+  throw invalidField("provider", `there is no provider "${wanted}"; ${known}`);
+}
+
+export async function saveSampling(
+  edit: Edit,
+  evaluator: StoredEvaluator,
+  after: SamplingSettings | null,
+): Promise<void> {
+  const before = samplingOf(evaluator.sampling_revision);
+  if (canonicalJson(before) === canonicalJson(after)) return;
+
+  const { name } = evaluator;
+  const change = { kind: "sampling", name, change: before ? "updated" : "created" } as const;
+  const proposal = { ...change, summary: `${after ? "Change" : "Remove"} the sampling of evaluator "${name}".` };
+  if ((await isGating(edit.tx, evaluator)) && (await mustWait(edit, { ...proposal, before, after }))) return;
+
+  const number = (evaluator.sampling_revision?.number ?? 0) + 1;
+  const revision = await edit.tx.samplingRevision.create({
+    data: {
+      evaluator_id: evaluator.id,
+      number,
+      settings: toJsonColumn(after),
+      created_by: signatureOf(edit.ctx.actor),
+    },
+  });
+  await updateEvaluator(edit, evaluator.id, { sampling_revision_id: revision.id });
+
+  const what = !after ? "Removed" : before ? `Changed ${differingKeys(before, after).join(", ")} in` : "Set";
+  const summary = `${what} the sampling of evaluator "${name}" (revision ${number}).`;
+  await edit.record({ ...change, summary }, { before, after });
+}

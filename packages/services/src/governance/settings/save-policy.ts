@@ -1,0 +1,64 @@
+import type { PolicyEntry } from "@crivo/core/governance/governance-file";
+import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { defineNamedEdit } from "#governance/changes/define-named-edit";
+import { describeRetirement, describeSave, differingKeys, type Edit } from "#governance/changes/edit-governance";
+import { mustWait } from "#governance/changes/review-proposal";
+import { invalidField, invalidFields, notFound } from "#platform/errors";
+import { signatureOf } from "#platform/use-cases/actor";
+import { refusePairwise } from "#records/evaluators/refuse-pairwise";
+import { requestPolicyApplication } from "#records/evaluators/request-application";
+import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "#records/evaluators/stored-evaluator";
+
+export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Promise<void> {
+  const { ctx, tx } = edit;
+  const evaluator = await tx.evaluator.findFirst({
+    where: { org_id: ctx.orgId, name: rule.evaluator, retired_at: null },
+    include: withLiveVersions,
+  });
+  if (!evaluator) throw invalidField("evaluator", `there is no evaluator "${rule.evaluator}"`);
+  refusePairwise(evaluator, "can have no policy");
+  const misfits = liveVersionsOf(evaluator).map((version) => findMisfit(rule, measuresOfVersion(version)));
+  if (rule.enabled && misfits.every((misfit) => misfit !== undefined)) throw invalidFields(misfits.slice(-1));
+
+  const key = { org_id: ctx.orgId, name };
+  const stored = await tx.policy.findUnique({ where: { org_id_name: key } });
+  const before = stored && !stored.retired_at ? policyRuleSchema.parse(stored.rule) : undefined;
+  const change = describeSave("policy", name, before, rule);
+  if (!change) return;
+  if (before?.action === "block" || rule.action === "block") {
+    const summary = before
+      ? `Change ${differingKeys(before, rule).join(", ")} of policy "${name}".`
+      : `Create block policy "${name}".`;
+    if (await mustWait(edit, { ...change, summary, before: before ?? null, after: rule })) return;
+  }
+
+  const revision = (stored?.revision ?? 0) + 1;
+  const data = {
+    evaluator_id: evaluator.id,
+    revision,
+    rule,
+    updated_at: ctx.now(),
+    retired_at: null,
+    revisions: { create: { number: revision, rule, created_by: signatureOf(ctx.actor) } },
+  };
+  await tx.policy.upsert({ where: { org_id_name: key }, create: { ...key, ...data }, update: data });
+  // Testing a score twice opens nothing twice, so there is no need to work out whether the policy got stricter.
+  if (rule.enabled && rule.action === "block") await requestPolicyApplication(tx, [evaluator.id]);
+  await edit.record(change, { before, after: rule });
+}
+
+export async function retirePolicy(edit: Edit, name: string): Promise<void> {
+  const policy = await edit.tx.policy.findFirst({ where: { org_id: edit.ctx.orgId, name, retired_at: null } });
+  if (!policy) throw notFound("policy", name);
+  const before = policyRuleSchema.parse(policy.rule);
+  const proposal = { ...describeRetirement("policy", name), summary: `Retire block policy "${name}".` };
+  if (before.action === "block" && (await mustWait(edit, { ...proposal, before, after: null }))) return;
+  await edit.tx.policy.update({ where: { id: policy.id }, data: { retired_at: edit.ctx.now() } });
+  await edit.record(describeRetirement("policy", name), { before: policy.rule });
+}
+
+export const retirePolicyByName = defineNamedEdit(
+  "Retire a policy; its open alerts stay open",
+  "configure",
+  retirePolicy,
+);

@@ -1,0 +1,79 @@
+import { baseUrlOf, providerSettingsSchema } from "@crivo/core/providers/provider";
+import type { Query } from "#platform/database/with-client";
+import { signingKeyBinding } from "#platform/signing/private-key";
+import { partBinding } from "#platform/webhooks/webhook-secrets";
+import { providerKeyBinding } from "#records/providers/provider-key";
+
+type Row = { id: string; org_id: string; name?: string; settings?: unknown; after?: Record<string, unknown> };
+
+type SealedColumn = { table: string; column: string; what: string; inUse?: string; bindingOf(row: Row): string };
+
+export type StoredSecret = Pick<SealedColumn, "table" | "column"> & {
+  id: string;
+  orgId: string;
+  /** For people, such as `the key of provider "main"`. */
+  label: string;
+  sealed: string;
+  binding: string;
+};
+
+/** Everything that the database holds under the secret key. Rotation, backups and `crivo doctor` go by this list. */
+export const SEALED_COLUMNS: SealedColumn[] = [
+  {
+    table: "providers",
+    column: "sealed_api_key",
+    what: "the key of provider",
+    bindingOf: (row) => providerKeyBinding(row.org_id, baseUrlOf(providerSettingsSchema.parse(row.settings))),
+  },
+  {
+    table: "change_requests",
+    column: "sealed_api_key",
+    what: "the key that waits for approval for provider",
+    bindingOf: ({ org_id, after: { api_key: _, ...settings } = {} }) =>
+      providerKeyBinding(org_id, baseUrlOf(providerSettingsSchema.parse(settings))),
+  },
+  { table: "signing_keys", column: "sealed_private_key", what: "the signing key", bindingOf: signingKeyBinding },
+  {
+    table: "webhooks",
+    column: "sealed_url",
+    what: "the URL of webhook",
+    bindingOf: ({ id }) => partBinding(id, "url"),
+  },
+  {
+    table: "webhooks",
+    column: "sealed_secret",
+    what: "the secret of webhook",
+    bindingOf: ({ id }) => partBinding(id, "secret"),
+  },
+  {
+    table: "webhooks",
+    column: "sealed_previous_secret",
+    what: "the former secret of webhook",
+    inUse: "previous_secret_until > now()",
+    bindingOf: ({ id }) => partBinding(id, "secret"),
+  },
+];
+
+/** Across organizations. A database that awaits migrations may lack some of the columns. */
+export async function readStoredSecrets(query: Query, lock: "" | "FOR NO KEY UPDATE" = ""): Promise<StoredSecret[]> {
+  const secrets: StoredSecret[] = [];
+  for (const { table, column, what, inUse = "true", bindingOf } of SEALED_COLUMNS) {
+    const [exists] = await query("SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname::text = $2", [
+      table,
+      column,
+    ]);
+    if (!exists) continue;
+    const rows = await query<{ row: Row; sealed: string }>(
+      `SELECT to_jsonb(t) AS row, ${column} AS sealed FROM ${table} t WHERE ${column} <> '' AND ${inUse} ORDER BY id ${lock}`,
+    );
+    for (const { row, sealed } of rows) {
+      const label = `${what} "${row.name ?? row.id.slice(0, 12)}"`;
+      secrets.push({ table, column, id: row.id, orgId: row.org_id, label, sealed, binding: bindingOf(row) });
+    }
+  }
+  return secrets;
+}
+
+export function nameFirstFew(labels: string[]): string {
+  return labels.slice(0, 5).join(", ") + (labels.length > 5 ? `, and ${labels.length - 5} more` : "");
+}

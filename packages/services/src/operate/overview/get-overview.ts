@@ -1,0 +1,104 @@
+import { z } from "zod";
+import { readWorkerHealth, workerHealthSchema } from "#pipeline/sweeps/heartbeat";
+import { allOf, isAmong, queryOne, type Sql, sql } from "#platform/database/sql";
+import type { Context } from "#platform/use-cases/context";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { getSpend, spendSchema } from "#quality/series/get-spend";
+import { visibleAgentIds } from "#records/agents/find-agents";
+import { findUngoverned, ungovernedView } from "#records/agents/find-ungoverned";
+import { visibleAlerts } from "#records/alerts/read-alerts";
+import { withoutHoldoutEvaluations } from "#records/datasets/hide-holdout";
+import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
+import { IS_UNJUDGED } from "#records/evaluations/unjudged";
+import { countWaitingReviews } from "#records/labels/stored-queue";
+import { findProvidersAtBudget } from "#records/providers/read-usage";
+import { nextTickAfter } from "#records/sampling/schedule";
+import { backlogView, readBacklog } from "./read-backlog.ts";
+import { readSetup, setupView } from "./read-setup.ts";
+
+const blockedView = z.object({
+  agent: z.string(),
+  version: z.string().nullable().describe("Null when the alerts bind every version."),
+  alerts: z.int(),
+  since: z.iso.datetime(),
+});
+
+const lastSweepView = z.object({ id: z.string(), started_at: z.iso.datetime(), error: z.string().nullable() });
+
+export const getOverview = defineUseCase({
+  summary: "Get what needs attention now",
+  permission: "read",
+  input: z.strictObject({}),
+  output: z.object({
+    blocked_versions: z.array(blockedView),
+    open_alerts: z.int(),
+    pending_approvals: z.int().nullable().describe("Null for a key that is limited to some agents."),
+    reviews_waiting: z.int().describe("Items of review queues that await a review or an adjudication."),
+    ungoverned: z.array(ungovernedView),
+    unjudged: z.int().describe("Evaluations that lack a score and that nobody has labelled or dismissed."),
+    unjudged_cause: z.string().nullable(),
+    providers_at_budget: z.array(z.string()),
+    spend_today: spendSchema,
+    backlog: backlogView,
+    last_sweep: lastSweepView.nullable(),
+    next_sweep_at: z.iso.datetime(),
+    worker: workerHealthSchema,
+    setup: setupView,
+  }),
+  async run(ctx) {
+    const { db, orgId } = ctx;
+    const now = ctx.now();
+    const agentIds = await visibleAgentIds(ctx);
+    const scope = allOf(sql`org_id = ${orgId}::uuid`, isAmong(sql`agent_id`, agentIds));
+    return {
+      blocked_versions: await findBlockedVersions(ctx, scope),
+      open_alerts: await db.alert.count({ where: { ...visibleAlerts(ctx), resolved_at: null } }),
+      pending_approvals: agentIds
+        ? null
+        : await db.changeRequest.count({ where: { org_id: orgId, status: "pending" } }),
+      reviews_waiting: await countWaitingReviews(ctx),
+      ungoverned: await findUngoverned(db, orgId, agentIds),
+      ...(await queryOne<{ unjudged: number; unjudged_cause: string | null }>(
+        db,
+        sql`SELECT count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
+            FROM evaluations e
+            WHERE ${IS_UNJUDGED} AND ${allOf(scope, await withoutHoldoutEvaluations(ctx))}`,
+      )),
+      providers_at_budget: await findProvidersAtBudget(ctx, orgId),
+      spend_today: (await getSpend(ctx, { from: now.toISOString() })).total,
+      backlog: await readBacklog(db, scope, now),
+      last_sweep: await findLastSweep(ctx, agentIds),
+      next_sweep_at: nextTickAfter(now).toISOString(),
+      worker: await readWorkerHealth(db),
+      setup: await readSetup(db, orgId, scope),
+    };
+  },
+});
+
+async function findBlockedVersions({ db }: Context, scope: Sql): Promise<z.output<typeof blockedView>[]> {
+  const rows = await db.$queryRaw<(Omit<z.output<typeof blockedView>, "since"> & { since: Date })[]>`
+    SELECT agent.name AS agent, version.name AS version, alerts, since
+    FROM (
+      SELECT agent_id, agent_version_id, count(*)::int AS alerts, min(opened_at) AS since
+      FROM alerts WHERE action = 'block' AND resolved_at IS NULL AND ${scope} GROUP BY 1, 2
+    ) blocks
+    JOIN agents agent ON agent.id = blocks.agent_id LEFT JOIN agent_versions version ON version.id = blocks.agent_version_id
+    ORDER BY since DESC, 1, 2`;
+  return rows.map((row) => ({ ...row, since: row.since.toISOString() }));
+}
+
+/** The last one that a worker saw through or failed. One that was only asked for says nothing of the worker. */
+async function findLastSweep(
+  { db, orgId }: Context,
+  agentIds: string[] | undefined,
+): Promise<z.output<typeof lastSweepView> | null> {
+  const sweep = await db.sweep.findFirst({
+    where: {
+      org_id: orgId,
+      NOT: { sampled_at: null, error: null },
+      ...(agentIds && { OR: [{ agent_id: null }, { agent_id: { in: agentIds } }] }),
+    },
+    orderBy: { id: "desc" },
+  });
+  return sweep && { id: sweep.id, started_at: sweep.started_at.toISOString(), error: sweep.error };
+}

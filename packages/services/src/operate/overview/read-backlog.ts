@@ -1,0 +1,35 @@
+import { z } from "zod";
+import type { Transaction } from "#platform/database/connect";
+import { queryOne, type Sql, sql } from "#platform/database/sql";
+
+export const backlogView = z.object({
+  executions: z.int().describe("Those that wait for a sweep."),
+  evaluations: z.int().describe("Those that wait for a judge."),
+  oldest_at: z.iso.datetime().nullable().describe("When the longest wait began."),
+  age_seconds: z.int().nullable(),
+});
+type Backlog = z.output<typeof backlogView>;
+
+/** `scope` is a condition on `org_id` and `agent_id`. It reads only waiting rows, each kind by its partial index. */
+export async function readBacklog(db: Transaction, scope: Sql, now: Date): Promise<Backlog> {
+  const { oldest, ...counts } = await queryOne<Pick<Backlog, "executions" | "evaluations"> & { oldest: Date | null }>(
+    db,
+    sql`
+      WITH undecided AS (
+        SELECT lot_id AS lot, min(received_from) AS since FROM lot_decisions WHERE decided_at IS NULL GROUP BY lot_id
+      ), unswept AS (
+        SELECT executions, received_at FROM intakes WHERE lot_id IS NULL AND ${scope}
+        UNION ALL
+        SELECT executions, received_at FROM undecided JOIN intakes ON lot_id = lot AND received_at >= since
+        WHERE lot_id = ANY(ARRAY(SELECT lot FROM undecided)) AND ${scope}
+      )
+      SELECT executions, evaluations, least(received, queued) AS oldest
+      FROM (SELECT coalesce(sum(executions), 0)::int AS executions, min(received_at) AS received FROM unswept) a,
+           (SELECT count(*)::int AS evaluations, min(created_at) AS queued FROM evaluations WHERE status = 'queued' AND ${scope}) b`,
+  );
+  return {
+    ...counts,
+    oldest_at: oldest?.toISOString() ?? null,
+    age_seconds: oldest && Math.max(0, Math.floor((now.getTime() - oldest.getTime()) / 1000)),
+  };
+}

@@ -1,0 +1,153 @@
+import type { SamplingSettings } from "@crivo/core/sampling/settings";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost";
+import { recordAudit } from "#platform/audit/record-audit";
+import { lockGovernance } from "#platform/database/locks";
+import { queryOne, sql } from "#platform/database/sql";
+import { conflict, invalidField } from "#platform/errors";
+import { signatureOf } from "#platform/use-cases/actor";
+import type { Context } from "#platform/use-cases/context";
+import { dateRangeFields, flagSchema } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { loadAgent } from "#records/agents/find-agents";
+import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "#records/evaluators/load-version";
+import { refusePairwise } from "#records/evaluators/refuse-pairwise";
+import { definitionOf, samplingOf } from "#records/evaluators/stored-evaluator";
+import { loadRecentExecutions } from "#records/executions/recent-executions";
+import { sampleExecutions } from "#records/sampling/sample-executions";
+import {
+  type BackfillScope,
+  IS_UNEXPIRED,
+  inIntakes,
+  inScope,
+  isUndecidedBy,
+  loadNextIntakes,
+} from "#records/sampling/undecided-intakes";
+
+const input = z.strictObject({
+  evaluator: nameSchema,
+  evaluator_version: versionOrCurrentSchema,
+  agent: nameSchema.optional(),
+  version: nameSchema.optional().describe("A version of that agent."),
+  ...dateRangeFields,
+  dry_run: flagSchema.default(false).describe("Count and estimate without starting."),
+});
+
+export const requestBackfill = defineUseCase({
+  summary: "Have an evaluator version take its sample of executions that were received earlier",
+  permission: "configure",
+  input,
+  output: z.object({
+    /** Null for a dry run. */
+    id: z.string().nullable(),
+    evaluator_version: z.int(),
+    /** In the range and not yet decided by this version under the present sampling settings. */
+    executions: z.int(),
+    already_decided: z.int(),
+    /** How many of `executions` the sample takes: what will be judged and paid for. */
+    selected: z.int(),
+    ...costEstimateSchema.shape,
+  }),
+  async run(ctx, request) {
+    const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, request.evaluator, request.evaluator_version);
+    refusePairwise(evaluator, "has nothing to backfill");
+    refuseIdle(evaluator);
+    await refuseReplaced(ctx.db, { evaluator, version });
+    const { name, sampling_revision: revision } = evaluator;
+    const settings = samplingOf(revision);
+    if (!revision || !settings)
+      throw conflict("not_sampling", `Evaluator "${name}" has no sampling settings. Give it some first.`);
+
+    const scope = {
+      ...(await readRange(ctx, request)),
+      evaluator_id: evaluator.id,
+      evaluator_version_id: version.id,
+      sampling_revision_id: revision.id,
+    };
+    const counts = await countIntakes(ctx, scope);
+    const { selected, exampleIds } = await countSample(ctx, scope, settings);
+    const examples = await loadRecentExecutions(ctx, sql`x.id = ANY(${exampleIds}::bigint[])`);
+    const cost = await estimateCost(ctx, definitionOf(version), examples, selected);
+    const plan = { evaluator_version: version.number, ...counts, selected, ...cost };
+    if (request.dry_run) return { id: null, ...plan };
+
+    const { id } = await ctx.db.$transaction(async (tx) => {
+      // So that a gate decides either before the backfill or knowing of it.
+      await lockGovernance(tx, ctx.orgId);
+      const range = {
+        agent: request.agent,
+        version: request.version,
+        from: scope.received_from,
+        to: scope.received_to,
+      };
+      await recordAudit(tx, ctx, { action: "evaluator.backfilled", subject: name, after: { ...range, ...plan } });
+      return tx.backfill.create({
+        data: {
+          ...scope,
+          executions: counts.executions,
+          requested_by: signatureOf(ctx.actor),
+          created_at: ctx.now(),
+        },
+      });
+    });
+    await ctx.queue.add({ name: "backfill", backfill_id: id });
+    return { id, ...plan };
+  },
+});
+
+type Range = Omit<BackfillScope, "evaluator_id" | "evaluator_version_id" | "sampling_revision_id">;
+
+async function readRange(ctx: Context, request: z.output<typeof input>): Promise<Range> {
+  const { from, to, version: name } = request;
+  if (from && to && from >= to) throw invalidField("to", "must be after from");
+  const agent = request.agent ? await loadAgent(ctx.db, ctx, request.agent) : undefined;
+  if (name && !agent) throw invalidField("version", "needs an agent");
+  const version =
+    agent && name ? await ctx.db.agentVersion.findFirst({ where: { agent_id: agent.id, name } }) : undefined;
+  if (version === null) throw invalidField("version", `"${request.agent}" has no version "${name}"`);
+
+  // The database's clock, which stamps `received_at`, rounded up as that is.
+  const { now } = await queryOne<{ now: Date }>(ctx.db, sql`SELECT clock_timestamp() + interval '2 ms' AS now`);
+  return {
+    kind: "requested",
+    org_id: ctx.orgId,
+    environments: [],
+    agent_id: agent?.id ?? null,
+    agent_version_id: version?.id ?? null,
+    received_from: from ?? null,
+    received_to: to && to < now ? to : now,
+  };
+}
+
+function countIntakes({ db }: Context, scope: BackfillScope): Promise<{ executions: number; already_decided: number }> {
+  return queryOne(
+    db,
+    sql`
+      SELECT coalesce(sum(executions) FILTER (WHERE is_undecided), 0)::int AS executions,
+             coalesce(sum(executions) FILTER (WHERE NOT is_undecided), 0)::int AS already_decided
+      FROM (SELECT executions, ${isUndecidedBy(scope)} AS is_undecided FROM intakes x WHERE ${inScope(scope)}) found`,
+  );
+}
+
+/** Walks the steps that the job will, so the count is exact. */
+async function countSample(
+  { db }: Context,
+  scope: BackfillScope,
+  settings: SamplingSettings,
+): Promise<{ selected: number; exampleIds: string[] }> {
+  const isNew = sql`${IS_UNEXPIRED} AND NOT EXISTS (
+    SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${scope.evaluator_version_id}::uuid
+  )`;
+  const found = { selected: 0, exampleIds: [] as string[] };
+  for (let cursor: bigint | undefined = 0n; cursor !== undefined; ) {
+    const intakes = await loadNextIntakes(db, scope, cursor);
+    for (const [agent, ofAgent] of Map.groupBy(intakes, (intake) => intake.agent)) {
+      const sample = await sampleExecutions(db, settings, agent, sql`${inIntakes(ofAgent)} AND ${isNew}`);
+      found.selected += sample.length;
+      found.exampleIds = [...found.exampleIds, ...sample.map(({ execution_id }) => execution_id)].slice(-20);
+    }
+    cursor = intakes.at(-1)?.id;
+  }
+  return found;
+}

@@ -1,0 +1,85 @@
+import { atRate } from "@crivo/core/sampling/widen";
+import { applyPolicies } from "#pipeline/policies/apply-policies";
+import type { Transaction } from "#platform/database/connect";
+import { lockSweeps, shareGovernance } from "#platform/database/locks";
+import { allOf, sql } from "#platform/database/sql";
+import type { Services } from "#platform/use-cases/context";
+import { queueEvaluations } from "#records/evaluations/queue-evaluations";
+import { wakeJudges } from "#records/evaluations/wake-judges";
+import { samplingOf } from "#records/evaluators/stored-evaluator";
+import { loadDecisions } from "#records/sampling/decisions";
+import { recordTraffic } from "#records/sampling/record-traffic";
+import { sampleExecutions } from "#records/sampling/sample-executions";
+import { IS_UNEXPIRED, idsOf, inIntakes, loadNextIntakes } from "#records/sampling/undecided-intakes";
+
+/** Each step commits with its place, so a backfill that runs twice or dies halfway decides nothing twice. */
+export async function runBackfill(services: Services, id: string, signal?: AbortSignal): Promise<void> {
+  const { db } = services;
+  const backfill = await db.backfill.findUnique({ where: { id, sampled_at: null } });
+  if (!backfill) return;
+  const orgId = backfill.org_id;
+  try {
+    while (!signal?.aborted && (await db.$transaction((tx) => takeBackfillStep(tx, orgId, id, services.now()))))
+      await wakeJudges(services, orgId);
+    await applyPolicies(services, orgId, signal);
+  } catch (cause) {
+    services.log.error({ err: cause, backfill_id: id }, "a backfill's step failed");
+    const error = "A step failed on an internal error, which the worker's log names. The worker keeps trying.";
+    await db.backfill.updateMany({ where: { id, sampled_at: null }, data: { error } });
+  }
+}
+
+/** False when nothing was left to decide. */
+async function takeBackfillStep(tx: Transaction, orgId: string, id: string, now: Date): Promise<boolean> {
+  await lockSweeps(tx, orgId);
+  await shareGovernance(tx, orgId);
+  const backfill = await tx.backfill.findUnique({ where: { id, sampled_at: null } });
+  if (!backfill) return false;
+  const intakes = await loadNextIntakes(tx, backfill, backfill.cursor);
+  if (intakes.length === 0) {
+    await tx.backfill.update({ where: { id }, data: { sampled_at: now, error: null } });
+    return false;
+  }
+
+  const { evaluator, ...version } = await tx.evaluatorVersion.findUniqueOrThrow({
+    where: { id: backfill.evaluator_version_id },
+    include: { evaluator: true },
+  });
+  const revisionId = backfill.sampling_revision_id;
+  const revision = samplingOf(await tx.samplingRevision.findUnique({ where: { id: revisionId } }));
+  if (!revision) throw new Error(`backfill ${id} has no sampling settings`);
+  const settings = atRate(revision, backfill.rate);
+  // An evaluation that is there already takes the new rate.
+  const isWanted = sql`(${IS_UNEXPIRED} OR EXISTS (
+    SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${version.id}::uuid
+  ))`;
+  const earlier = await loadDecisions(tx, idsOf(intakes), sql`ARRAY[${version.id}::uuid]`);
+  const again = new Set(earlier.flatMap(({ intakeIds }) => intakeIds));
+
+  let selected = 0;
+  for (const [agentId, ofAgent] of Map.groupBy(intakes, ({ agent_id }) => agent_id)) {
+    const agent = await tx.agent.findUniqueOrThrow({ where: { id: agentId } });
+    const sample = await sampleExecutions(tx, settings, agent.name, allOf(inIntakes(ofAgent), isWanted));
+    selected += await queueEvaluations(tx, { agent, evaluator, version, samplingRevisionId: revisionId }, sample, now);
+    const fresh = { intakeIds: ofAgent.map(({ id }) => String(id)).filter((id) => !again.has(id)), samplings: [] };
+    for (const { intakeIds, samplings: before } of [fresh, ...earlier.filter((one) => one.agentId === agentId)]) {
+      const counted = { agent, version, intakeIds: sql`${intakeIds}::bigint[]` };
+      await recordTraffic(tx, counted, { before, after: [...before, { revisionId, settings }] });
+    }
+  }
+  await tx.$executeRaw`
+    INSERT INTO backfilled_intakes (evaluator_version_id, intake_id, backfill_id, additional)
+    SELECT ${version.id}::uuid, intake_id, ${id}::uuid, intake_id = ANY(${[...again]}::bigint[])
+    FROM unnest(${idsOf(intakes)}) intake_id`;
+  const decided = intakes.reduce((sum, { executions }) => sum + executions, 0);
+  await tx.backfill.update({
+    where: { id },
+    data: {
+      cursor: intakes.at(-1)?.id,
+      decided: { increment: decided },
+      selected: { increment: selected },
+      error: null,
+    },
+  });
+  return true;
+}

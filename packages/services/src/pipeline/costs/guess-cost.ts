@@ -1,0 +1,30 @@
+// What a call would cost, by the length of its text, before any provider has counted its tokens.
+import { type ModelPrices, providerSettingsSchema } from "@crivo/core/providers/provider";
+import { sum } from "@crivo/core/statistics/sum";
+import { computeCost } from "@crivo/judges/prices/compute-cost";
+import { findPrices } from "@crivo/judges/prices/find-prices";
+import type { Context } from "#platform/use-cases/context";
+
+const CHARS_PER_TOKEN = 4;
+export const VERDICT_TOKENS = 150;
+/** The reply to one batch of a distillation. */
+export const GUIDELINES_TOKENS = 400;
+
+export function guessTokens(messages: readonly { content: string }[]): number {
+  return sum(messages.map(({ content }) => content.length)) / CHARS_PER_TOKEN;
+}
+
+/** As if nothing were cached. */
+export function guessCost(inputTokens: number, output_tokens: number, prices: ModelPrices): string {
+  const input_tokens = Math.ceil(inputTokens);
+  return computeCost({ input_tokens, output_tokens, cached_input_tokens: 0, cache_write_tokens: 0 }, prices);
+}
+
+/** Null for an unknown provider or an unpriced model. */
+export async function loadPrices(
+  { db, orgId }: Context,
+  { provider: name, model }: { provider: string; model: string },
+): Promise<ModelPrices | null> {
+  const provider = await db.provider.findFirst({ where: { org_id: orgId, name } });
+  return (provider && findPrices(providerSettingsSchema.parse(provider.settings), model)) ?? null;
+}

@@ -1,0 +1,135 @@
+import { measuresOf } from "@crivo/core/evaluators/definition";
+import { measureSchema } from "@crivo/core/evaluators/measure";
+import { firedPolicySchema } from "@crivo/core/policies/find-breaches";
+import { actionSchema } from "@crivo/core/policies/policy";
+import { z } from "zod";
+import { allOf, queryOne, sql } from "#platform/database/sql";
+import { notFound } from "#platform/errors";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import {
+  type AttemptRecord,
+  attemptRecordSchema,
+  lastReplyIn,
+  maskRecord,
+  promptRecordSchema,
+  usageSchema,
+} from "#records/evaluations/attempt-record";
+import { evaluationRowView, loadEvaluationRows } from "#records/evaluations/evaluation-rows";
+import { evaluationsMatching } from "#records/evaluations/filters";
+import { definitionOf, samplingOf } from "#records/evaluators/stored-evaluator";
+import { readRecollection, recollectionView } from "#records/memories/read-recollection";
+import { IS_OLDER_THAN_MASKING, loadTextMasker } from "#records/privacy/masking-rules";
+import { pairView, readPair } from "./read-pair.ts";
+
+const evaluationView = evaluationRowView.extend({
+  evaluator_digest: z.string(),
+  /** Both are null for a rule evaluator. */
+  provider: z.string().nullable(),
+  model: z.string().nullable(),
+  measures: z.array(measureSchema),
+  /** The text of the last reply, exactly as it came. */
+  raw_verdict: z.string().nullable(),
+  reasoning: z.string().nullable().describe("What the judge thought before that reply. Never parsed."),
+  /** The messages exactly as sent; null if no call has been made. */
+  rendered_prompt: promptRecordSchema.shape.messages.nullable(),
+  truncations: promptRecordSchema.shape.truncations,
+  /** Summed over the calls to the judge that reported any. */
+  usage: usageSchema.nullable(),
+  /** Null for an evaluation that did not enter by sampling. */
+  sampling: z.object({ rate: z.number(), salt: z.string(), value: z.number(), revision: z.int() }).nullable(),
+  breaches: z.array(
+    z.object({
+      measure: z.string(),
+      action: actionSchema,
+      policies: z.array(firedPolicySchema),
+      alert_id: z.string().nullable(),
+      created_at: z.iso.datetime(),
+    }),
+  ),
+  attempts: z.array(attemptRecordSchema.extend({ number: z.int(), started_at: z.iso.datetime() })),
+  memory: recollectionView.nullable().describe("What an aligned judge saw of its memory, once it has been called."),
+  pair: pairView.nullable().describe("Of a pairwise evaluation: the other run, and each order's prompt and verdict."),
+});
+
+export const getEvaluation = defineUseCase({
+  summary: "Get an evaluation with its prompt, verdict, attempts and sampling",
+  permission: "read",
+  input: z.strictObject({ id: z.guid() }),
+  output: evaluationView,
+  async run(ctx, { id }) {
+    const { db } = ctx;
+    const where = allOf(await evaluationsMatching(ctx, {}), sql`e.id = ${id}::uuid`);
+    const [row] = await loadEvaluationRows(ctx, { where, orderBy: sql`e.id`, skip: 0, take: 1 });
+    if (!row) throw notFound("evaluation", id);
+
+    const stored = await db.evaluation.findUniqueOrThrow({ where: { id } });
+    const { evaluator_version_id, sampling_revision_id, rate, sample_value } = stored;
+    const [version, revision, storedPrompt, storedAttempts, breaches] = await Promise.all([
+      db.evaluatorVersion.findUniqueOrThrow({ where: { id: evaluator_version_id } }),
+      sampling_revision_id ? db.samplingRevision.findUnique({ where: { id: sampling_revision_id } }) : null,
+      db.evaluationPrompt.findUnique({ where: { evaluation_id: id } }),
+      db.attempt.findMany({ where: { evaluation_id: id }, orderBy: { id: "asc" } }),
+      db.breach.findMany({
+        where: { evaluation_id: id },
+        orderBy: { created_at: "asc" },
+        omit: { evaluation_id: true },
+      }),
+    ]);
+    // Only then, since a rule may match the judge's own instructions too, and those were sent as they are.
+    const { is_older } = await queryOne<{ is_older: boolean }>(
+      db,
+      sql`SELECT ${IS_OLDER_THAN_MASKING} AS is_older FROM evaluations e WHERE e.id = ${id}::uuid`,
+    );
+    const mask = is_older ? await loadTextMasker(db, ctx.orgId) : (text: string) => text;
+    const promptText = storedPrompt ? maskRecord(mask, storedPrompt.content) : undefined;
+    const definition = definitionOf(version);
+    const { provider, model } = definition.kind === "rule" ? { provider: null, model: null } : definition;
+    const settings = samplingOf(revision);
+    // A pair has no one prompt or reply: each order has its own.
+    const isPair = stored.baseline_execution_id !== null;
+    const prompt = isPair || !promptText ? null : promptRecordSchema.parse(JSON.parse(promptText));
+    const attempts = storedAttempts.map(({ record, started_at }, index) => ({
+      number: index + 1,
+      started_at: started_at.toISOString(),
+      ...attemptRecordSchema.parse(JSON.parse(maskRecord(mask, record))),
+    }));
+    const digest = definition.kind === "judge" ? definition.memory : undefined;
+    const memory = digest && prompt?.recollection ? await readRecollection(ctx, digest, prompt.recollection) : null;
+    const pair = await readPair(db, stored, promptText, attempts);
+
+    return {
+      ...row,
+      evaluator_digest: version.digest,
+      provider,
+      model,
+      measures: measuresOf(definition),
+      ...lastReplyIn(attempts),
+      rendered_prompt: memory?.withheld_episodes ? null : (prompt?.messages ?? null),
+      truncations: prompt?.truncations ?? [],
+      usage: sumUsage(attempts.filter(({ purpose }) => purpose !== "embedding")),
+      sampling:
+        revision && settings && rate !== null && sample_value !== null
+          ? { rate, salt: settings.salt, value: sample_value, revision: revision.number }
+          : null,
+      breaches: evaluationView.shape.breaches.parse(
+        breaches.map((breach) => ({ ...breach, created_at: breach.created_at.toISOString() })),
+      ),
+      attempts,
+      memory,
+      pair,
+    };
+  },
+});
+
+function sumUsage(attempts: AttemptRecord[]): z.output<typeof usageSchema> | null {
+  const usages = attempts.flatMap(({ usage }) => usage ?? []);
+  if (usages.length === 0) return null;
+  const sum = (key: keyof z.output<typeof usageSchema>): number =>
+    usages.reduce((total, usage) => total + usage[key], 0);
+  return {
+    input_tokens: sum("input_tokens"),
+    cached_input_tokens: sum("cached_input_tokens"),
+    cache_write_tokens: sum("cache_write_tokens"),
+    output_tokens: sum("output_tokens"),
+  };
+}

@@ -1,0 +1,56 @@
+import { type Execution, MAX_EXECUTION_BYTES, readExecution } from "@crivo/core/executions/execution";
+import type { Masker } from "@crivo/core/privacy/create-masker";
+import { maskExecution } from "@crivo/core/privacy/mask-execution";
+import { digestOf } from "@crivo/core/values/digest";
+import type { ErrorDetail } from "#platform/errors";
+import { type Actor, mayReachAgent } from "#platform/use-cases/actor";
+
+export type Arrival = {
+  index: number;
+  execution: Execution;
+  content: string;
+  digest: string;
+  /** Of the execution as it was sent, if masking changed it. */
+  sentDigest?: string | undefined;
+  /** Before masking. It is never stored. */
+  sent: Execution;
+};
+export type BatchError = ErrorDetail & { index: number; code: "invalid" | "too_large" | "forbidden" | "conflict" };
+
+export type CheckedBatch = { arrivals: Arrival[]; errors: BatchError[] };
+
+const MAX_FAULTS_PER_EXECUTION = 5;
+
+/** Everything that can be told about a batch without the database. */
+export function checkBatch(actor: Actor, batch: readonly unknown[], mask: Masker | null): CheckedBatch {
+  const checked: CheckedBatch = { arrivals: [], errors: [] };
+  for (const [index, raw] of batch.entries()) {
+    const read = readExecution(raw);
+    if (!read.ok) {
+      for (const fault of read.faults.slice(0, MAX_FAULTS_PER_EXECUTION))
+        checked.errors.push({ index, code: "invalid", ...fault });
+      continue;
+    }
+    const execution = mask ? maskExecution(mask, read.value) : read.value;
+    const content = JSON.stringify(execution);
+    if (Buffer.byteLength(content) > MAX_EXECUTION_BYTES) {
+      checked.errors.push({
+        index,
+        code: "too_large",
+        field: "",
+        message: `is larger than ${MAX_EXECUTION_BYTES / 2 ** 20} MiB${execution === read.value ? "" : " once masked"}`,
+      });
+    } else if (!mayReachAgent(actor, execution.agent)) {
+      checked.errors.push({
+        index,
+        code: "forbidden",
+        field: "agent",
+        message: `this key can't send executions of "${execution.agent}"`,
+      });
+    } else {
+      const sentDigest = execution === read.value ? undefined : digestOf(read.value);
+      checked.arrivals.push({ index, execution, content, digest: digestOf(execution), sentDigest, sent: read.value });
+    }
+  }
+  return checked;
+}

@@ -1,0 +1,137 @@
+import { decideSampling, type SamplingDecision, type SamplingSubject } from "@crivo/core/sampling/decide-sampling";
+import { widestOf } from "@crivo/core/sampling/widen";
+import { idSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Intake, Prisma } from "#generated/client";
+import { sql } from "#platform/database/sql";
+import { notFound } from "#platform/errors";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { visibleAgents } from "#records/agents/find-agents";
+import { isHiddenRun } from "#records/datasets/hide-holdout";
+import { stateOf } from "#records/evaluators/stored-evaluator";
+import { ALL_VERSIONS, type DecidedIntakes, loadDecisions } from "#records/sampling/decisions";
+
+const explanationView = z.object({
+  evaluator: z.string(),
+  decision: z.enum([
+    "always",
+    "sampled",
+    "signal",
+    "not_sampled",
+    "filtered",
+    "awaiting_sweep",
+    "too_early",
+    "inactive",
+  ]),
+  message: z.string(),
+  /** The version for which a sweep or a backfill decided; null while none has. */
+  evaluator_version: z.int().nullable(),
+  /** The arithmetic of the decision, unless a filter made it or none has been made. */
+  sampling: z.object({ rate: z.number(), salt: z.string(), value: z.number(), revision: z.int() }).nullable(),
+});
+type Explanation = Omit<z.output<typeof explanationView>, "evaluator">;
+
+const approvedVersions = {
+  where: { approvals: { some: {} } },
+  select: { id: true, number: true },
+  orderBy: { number: "desc" },
+} as const;
+type EvaluatorAtLot = Prisma.EvaluatorGetPayload<{
+  include: { sampling_revision: true; lot_decisions: true; versions: typeof approvedVersions };
+}>;
+
+const INACTIVE = {
+  unapproved: "It has no approved version.",
+  not_sampling: "It has no sampling settings, so it does no online work.",
+  paused: "It is paused.",
+  retired: "It is retired.",
+};
+
+/** Nothing is stored per execution that was left out: the revision that decided its lot gives the same answer again. */
+export const explainSampling = defineUseCase({
+  summary: "Say why each evaluator's sampling took an execution or left it",
+  permission: "read",
+  input: z.strictObject({ id: idSchema }),
+  output: z.object({ evaluators: z.array(explanationView) }),
+  async run(ctx, { id }) {
+    const { db, orgId } = ctx;
+    const execution = await db.execution.findFirst({
+      where: { org_id: orgId, external_id: id },
+      orderBy: { id: "desc" },
+    });
+    const agent = execution && (await db.agent.findFirst({ where: { id: execution.agent_id, ...visibleAgents(ctx) } }));
+    // No sampling ever looks at an experiment's run.
+    if (agent && execution.experiment_id && !(await isHiddenRun(ctx, execution))) return { evaluators: [] };
+    if (!execution?.intake_id || !agent) throw notFound("execution", id);
+
+    const intake = await db.intake.findUniqueOrThrow({ where: { id: execution.intake_id } });
+    const ofLot = { lot_id: { in: intake.lot_id ? [intake.lot_id] : [] } };
+    const evaluators = await db.evaluator.findMany({
+      where: { org_id: orgId, OR: [{ retired_at: null }, { lot_decisions: { some: ofLot } }] },
+      include: { sampling_revision: true, lot_decisions: { where: ofLot }, versions: approvedVersions },
+      orderBy: { name: "asc" },
+    });
+    const { environment, outcome, signals } = execution;
+    const tags = z.record(z.string(), z.string()).parse(execution.tags ?? {});
+    const subject = { id, agent: agent.name, environment, outcome, tags, signals };
+    const decided = await loadDecisions(db, sql`ARRAY[${intake.id}::bigint]`, ALL_VERSIONS);
+    return {
+      evaluators: evaluators.map((one) => ({ evaluator: one.name, ...explain(one, intake, subject, decided) })),
+    };
+  },
+});
+
+function explain(
+  evaluator: EvaluatorAtLot,
+  intake: Intake,
+  subject: SamplingSubject,
+  decided: DecidedIntakes[],
+): Explanation {
+  const isCurrent = ({ id }: { id: string }): number => Number(id === evaluator.current_version_id);
+  const byVersion = evaluator.versions
+    .toSorted((a, b) => isCurrent(b) - isCurrent(a))
+    .flatMap(({ id, number }) => {
+      const samplings = decided.find(({ versionId }) => versionId === id)?.samplings ?? [];
+      const decisions = samplings.map((way) => ({ ...decideSampling(way.settings, subject), ...way, number }));
+      return widestOf(decisions) ?? [];
+    });
+  // A run that an earlier version took is still one that the gate accounts for.
+  const decision = byVersion.find(({ kind }) => kind !== "filtered" && kind !== "not_sampled") ?? byVersion[0];
+  if (decision) {
+    const { settings, revision } = decision;
+    return {
+      decision: decision.kind,
+      message: describeDecision(decision, subject, revision),
+      evaluator_version: decision.number,
+      sampling:
+        "rate" in decision ? { rate: decision.rate, salt: settings.salt, value: decision.value, revision } : null,
+    };
+  }
+
+  const [turn] = evaluator.lot_decisions;
+  const undecided = { evaluator_version: null, sampling: null };
+  const state = stateOf(evaluator);
+  if (state !== "active") return { decision: "inactive", message: INACTIVE[state], ...undecided };
+  const from = turn?.received_from ?? evaluator.sampling_from;
+  if (from && intake.received_at < from) {
+    const message =
+      "The execution was received over 24 hours before the evaluator became active. A backfill reaches it, as does a gate that waits.";
+    return { decision: "too_early", message, ...undecided };
+  }
+  return { decision: "awaiting_sweep", message: "The next sweep will decide.", ...undecided };
+}
+
+function describeDecision(decision: SamplingDecision, { outcome }: SamplingSubject, revision: number): string {
+  switch (decision.kind) {
+    case "always":
+      return `The outcome "${outcome}" is one that it always judges.`;
+    case "sampled":
+      return `The execution's value, ${decision.value}, is below the rate, ${decision.rate}.`;
+    case "signal":
+      return "The sample left the execution out, but it has a signal that the evaluator takes.";
+    case "not_sampled":
+      return `The execution's value, ${decision.value}, is not below the rate, ${decision.rate}.`;
+    case "filtered":
+      return `The execution's ${decision.filter} is outside the filter of sampling revision ${revision}.`;
+  }
+}

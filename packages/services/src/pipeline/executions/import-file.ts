@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { HOUR_MS } from "@crivo/core/time/durations";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Transaction } from "#platform/database/connect";
+import { transactOrRehearse } from "#platform/database/rehearse";
+import { type ErrorDetail, ServiceError } from "#platform/errors";
+import { checkFiles, describeRefusal, MAX_FAULTS } from "#platform/uploads/check-files";
+import { Spool } from "#platform/uploads/spool";
+import { type Upload, uploadFields } from "#platform/uploads/upload";
+import type { Context } from "#platform/use-cases/context";
+import { flagSchema } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { loadMasker } from "#records/privacy/masking-rules";
+import { checkBatch } from "./check-batch.ts";
+import { storeArrivals } from "./ingest-executions.ts";
+
+const MAX_STORING_MS = 4 * HOUR_MS;
+const TURN_POLL_MS = 500;
+
+type Counts = { accepted: number; duplicates: number };
+
+export const importFile = defineUseCase({
+  summary: "Import a file of executions or chats, sent as the body: all of it is stored, or none",
+  permission: "executions:write",
+  input: z.strictObject({
+    ...uploadFields,
+    agent: nameSchema.optional().describe("For records that name no agent."),
+    version: nameSchema.optional().describe("For records that name no version."),
+    environment: nameSchema.optional().describe("For records that name no environment."),
+    dry_run: flagSchema.default(false).describe("Give the same answer without storing anything."),
+  }),
+  output: z.object({
+    accepted: z.int(),
+    duplicates: z.int(),
+    warnings: z.array(z.string()).optional().describe("What could not be read in executions that were accepted."),
+  }),
+  async run(ctx, { upload, file_name, dry_run, ...defaults }) {
+    // The file waits on disk, so that a slow sender holds no connection to the database.
+    const spool = await Spool.open();
+    try {
+      const files = [{ name: file_name, bytes: upload.bytes }];
+      const { distinct, repeated, faults, warnings } = await checkFiles(files, spool, { defaults });
+      if (faults.length) throw refuseFile(faults.map(({ file: _, ...fault }) => fault));
+      if (!distinct) throw new ServiceError("invalid", "invalid_file", "There are no executions in the file.");
+
+      for (; ; await sleep(TURN_POLL_MS)) {
+        upload.signal.throwIfAborted();
+        upload.onProgress({ done: 0, total: distinct });
+        const store = async (tx: Transaction): Promise<Counts | undefined> =>
+          (await tryTakeTurn(tx, ctx.orgId)) ? storeSpool(tx, ctx, spool, upload, distinct) : undefined;
+        const counts = await transactOrRehearse(ctx.db, dry_run, store, MAX_STORING_MS);
+        if (!counts) continue;
+        if (!dry_run) ctx.metrics.executions.inc({ source: "file" }, counts.accepted);
+        return {
+          accepted: counts.accepted,
+          duplicates: counts.duplicates + repeated,
+          ...(warnings.length > 0 && { warnings }),
+        };
+      }
+    } finally {
+      await spool.close();
+    }
+  },
+});
+
+/** Two imports that share ids could deadlock. One that waits does so without a connection, which the gate may need. */
+async function tryTakeTurn(tx: Transaction, orgId: string): Promise<boolean> {
+  const [row] = await tx.$queryRaw<{ taken: boolean }[]>`
+    SELECT pg_try_advisory_xact_lock(hashtextextended(${`import:${orgId}`}, 0)) AS taken`;
+  return row?.taken === true;
+}
+
+async function storeSpool(tx: Transaction, ctx: Context, spool: Spool, upload: Upload, total: number): Promise<Counts> {
+  const counts = { accepted: 0, duplicates: 0 };
+  const faults: ErrorDetail[] = [];
+  let done = 0;
+  for await (const batch of spool.batches()) {
+    const { arrivals, errors } = checkBatch(ctx.actor, Spool.executionsOf(batch), await loadMasker(tx, ctx.orgId));
+    const outcome = await storeArrivals(tx, ctx.orgId, arrivals, false);
+    counts.accepted += outcome.accepted;
+    counts.duplicates += outcome.duplicates;
+    for (const { index, ...fault } of [...errors, ...outcome.errors].sort((a, b) => a.index - b.index)) {
+      faults.push({ line: batch.places[index]?.line, ...fault });
+    }
+    if (faults.length > MAX_FAULTS) break;
+    upload.signal.throwIfAborted();
+    done += batch.places.length;
+    upload.onProgress({ done, total });
+  }
+  if (faults.length) throw refuseFile(faults);
+  return counts;
+}
+
+function refuseFile(faults: ErrorDetail[]): ServiceError {
+  const [message, listed] = [describeRefusal(faults.length), faults.slice(0, MAX_FAULTS)];
+  const has = (wanted: string): boolean => faults.some(({ code }) => code === wanted);
+  if (has("forbidden")) return new ServiceError("forbidden", "forbidden", message, listed);
+  if (has("conflict")) return new ServiceError("conflict", "execution_conflict", message, listed);
+  return new ServiceError("invalid", "invalid_file", message, listed);
+}

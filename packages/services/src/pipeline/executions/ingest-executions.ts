@@ -1,0 +1,107 @@
+import { executionSchema, MAX_EXECUTIONS_PER_REQUEST } from "@crivo/core/executions/execution";
+import { earlierImportsOf } from "@crivo/core/files/read-chat";
+import { digestOf } from "@crivo/core/values/digest";
+import { describeFault } from "@crivo/core/values/faults";
+import { countOf } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Transaction } from "#platform/database/connect";
+import { transactOrRehearse } from "#platform/database/rehearse";
+import { ServiceError } from "#platform/errors";
+import { flagSchema } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { loadMasker } from "#records/privacy/masking-rules";
+import { wakeRolloutsOf } from "#records/releases/wake-rollouts";
+import { type Arrival, type BatchError, checkBatch } from "./check-batch.ts";
+import { loadDigests, storeExecutions } from "./store-executions.ts";
+
+type Outcome = { accepted: number; duplicates: number; errors: BatchError[] };
+
+// Each execution is checked by itself, so that `partial` can keep the good ones. This only describes them.
+const { $schema: _, ...describedExecution } = z.toJSONSchema(executionSchema, { io: "input" });
+
+export const ingestExecutions = defineUseCase({
+  summary: "Store executions; the answer comes once they are committed",
+  permission: "executions:write",
+  input: z.strictObject({
+    executions: z
+      .array(z.unknown().meta(describedExecution as z.GlobalMeta))
+      .max(MAX_EXECUTIONS_PER_REQUEST, `must hold ${MAX_EXECUTIONS_PER_REQUEST} executions at most`),
+    partial: flagSchema
+      .default(false)
+      .describe("Store the good executions and list the others, instead of refusing the batch."),
+    dry_run: flagSchema.default(false).describe("Give the same answer without storing anything."),
+  }),
+  output: z.object({
+    accepted: z.int(),
+    duplicates: z.int(),
+    errors: z.array(z.object({ index: z.int(), code: z.string(), field: z.string(), message: z.string() })),
+  }),
+  async run(ctx, { executions, partial, dry_run }) {
+    const { arrivals, errors } = checkBatch(ctx.actor, executions, await loadMasker(ctx.db, ctx.orgId));
+    if (errors.length > 0 && !partial) throw refusal(errors);
+    if (arrivals.length === 0) return { accepted: 0, duplicates: 0, errors };
+
+    const answer = await transactOrRehearse(ctx.db, dry_run, async (tx) => {
+      // With `partial` the transaction commits, and a conflicting execution must not leave a new agent or version behind.
+      const outcome = await storeArrivals(tx, ctx.orgId, arrivals, partial);
+      if (outcome.errors.length > 0 && !partial) throw refusal(outcome.errors);
+      return { ...outcome, errors: [...errors, ...outcome.errors].sort((a, b) => a.index - b.index) };
+    });
+    if (!dry_run) ctx.metrics.executions.inc({ source: "batch" }, answer.accepted);
+    const failed = arrivals.filter(({ execution }) => execution.hard_failures?.length);
+    if (!dry_run && failed.length > 0)
+      await wakeRolloutsOf(
+        ctx,
+        failed.map(({ execution }) => execution.agent),
+      );
+    return answer;
+  },
+});
+
+export async function storeArrivals(
+  tx: Transaction,
+  orgId: string,
+  arrivals: Arrival[],
+  skipKnown: boolean,
+): Promise<Outcome> {
+  const firsts = new Map(arrivals.toReversed().map((arrival) => [arrival.execution.id, arrival]));
+  const known = skipKnown ? await loadDigests(tx, orgId, [...firsts.keys()]) : new Map<string, string>();
+  const fresh = arrivals.filter(
+    (arrival) => firsts.get(arrival.execution.id) === arrival && !known.has(arrival.execution.id),
+  );
+  const stored = fresh.length > 0 ? await storeExecutions(tx, orgId, fresh) : new Set<string>();
+
+  const others = arrivals.filter(
+    (arrival) => firsts.get(arrival.execution.id) !== arrival || !stored.has(arrival.execution.id),
+  );
+  const digests =
+    others.length > 0
+      ? await loadDigests(
+          tx,
+          orgId,
+          others.map(({ execution }) => execution.id),
+        )
+      : known;
+  const errors = others
+    .filter((arrival) => !isStoredAs(arrival, digests.get(arrival.execution.id)))
+    .map(({ index, execution: { id } }): BatchError => {
+      const where = stored.has(id) ? "comes earlier in this batch" : "is already stored";
+      return { index, code: "conflict", field: "id", message: `"${id}" ${where} with other content` };
+    });
+  return { accepted: stored.size, duplicates: others.length - errors.length, errors };
+}
+
+function isStoredAs({ sent, digest, sentDigest = digest }: Arrival, stored: string | undefined): boolean {
+  return stored === sentDigest || earlierImportsOf(sent).some((earlier) => digestOf(earlier) === stored);
+}
+
+function refusal(errors: BatchError[]): ServiceError {
+  const count = countOf(new Set(errors.map(({ index }) => index)).size, "execution");
+  const first = errors.slice(0, 1).map((error) => `At index ${error.index}, ${describeFault(error)}.`);
+  const message = `Nothing was stored, because of ${count}. ${first}`;
+  if (errors.some(({ code }) => code === "forbidden"))
+    return new ServiceError("forbidden", "forbidden", message, errors);
+  if (errors.some(({ code }) => code === "conflict"))
+    return new ServiceError("conflict", "execution_conflict", message, errors);
+  return new ServiceError("invalid", "invalid_executions", message, errors);
+}

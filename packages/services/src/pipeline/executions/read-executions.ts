@@ -1,0 +1,152 @@
+import { showExecution, shownExecutionSchema } from "@crivo/core/executions/show-execution";
+import { erasureSchema } from "@crivo/core/privacy/settings";
+import { signalSchema } from "@crivo/core/signals/signal";
+import { idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
+import { z } from "zod";
+import { allOf, containing, isAmong, queryOne, type Sql, sql } from "#platform/database/sql";
+import { notFound } from "#platform/errors";
+import type { Context } from "#platform/use-cases/context";
+import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { visibleAgentIds } from "#records/agents/find-agents";
+import { withoutHoldoutRuns } from "#records/datasets/hide-holdout";
+import { readPayload } from "#records/executions/read-payloads";
+import { toErasure } from "#records/privacy/erased";
+
+const executionRowView = z.object({
+  id: z.string(),
+  /** Above 1 only for a trace that a span joined late. */
+  revision: z.int(),
+  superseded: z.boolean(),
+  agent: z.string(),
+  version: z.string().nullable(),
+  /** True when none was sent, and the version that held the environment was taken. */
+  version_inferred: z.boolean(),
+  environment: z.string().nullable(),
+  /** Set on an experiment's run. */
+  experiment_id: z.string().nullable(),
+  outcome: z.string(),
+  signals: z.array(signalSchema),
+  started_at: z.string().nullable(),
+  received_at: z.iso.datetime(),
+  latency_ms: z.number().nullable(),
+  cost_usd: z.string().nullable(),
+  erased: erasureSchema.nullable().describe("Set once its content is gone. It then has no fields but a list's."),
+});
+type ExecutionRowView = z.output<typeof executionRowView>;
+type Row = Omit<ExecutionRowView, "started_at" | "received_at" | "erased"> & {
+  erased_at: Date | null;
+  erasure_cause: string | null;
+  position: bigint;
+  started_at: Date | null;
+  received_at: Date;
+};
+
+const filtersSchema = z.strictObject({
+  agent: nameSchema.optional(),
+  version: nameSchema.optional(),
+  environment: nameSchema.optional(),
+  outcome: nameSchema.toLowerCase().optional(),
+  signal: signalSchema.optional(),
+  q: textUpTo(MAX_ID_CHARS).trim().optional().describe("Part of the id, in any letter case."),
+  ...dateRangeFields,
+});
+
+async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, revision?: number): Promise<Sql> {
+  const agentIds = await visibleAgentIds(ctx, filters.agent);
+  return allOf(
+    sql`x.org_id = ${ctx.orgId}::uuid`,
+    revision ? sql`x.revision = ${revision}::int` : sql`NOT x.superseded`,
+    isAmong(sql`x.agent_id`, agentIds),
+    await withoutHoldoutRuns(ctx),
+    filters.version && sql`x.agent_version_id IN (SELECT id FROM agent_versions WHERE name = ${filters.version})`,
+    filters.environment && sql`x.environment = ${filters.environment}`,
+    filters.outcome && sql`x.outcome = ${filters.outcome}`,
+    filters.signal && sql`x.signals @> ARRAY[${filters.signal}::text]`,
+    filters.q && sql`x.external_id ILIKE ${containing(filters.q)}`,
+    filters.from && sql`x.received_at >= ${filters.from}::timestamptz`,
+    filters.to && sql`x.received_at < ${filters.to}::timestamptz`,
+  );
+}
+
+function loadRows({ db }: Context, where: Sql, skip: number, take: number): Promise<Row[]> {
+  return db.$queryRaw<Row[]>`
+    SELECT x.id AS position, x.external_id AS id, x.revision, x.superseded, agent.name AS agent, version.name AS version, x.version_inferred,
+           x.environment, x.experiment_id, x.outcome, x.signals, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text,
+           x.erased_at, x.erasure_cause
+    FROM (SELECT * FROM executions x WHERE ${where} ORDER BY x.id DESC OFFSET ${skip} LIMIT ${take}) x
+    JOIN agents agent ON agent.id = x.agent_id
+    LEFT JOIN agent_versions version ON version.id = x.agent_version_id
+    ORDER BY x.id DESC`;
+}
+
+function toRowView({ position: _, started_at, received_at, erased_at, erasure_cause, ...row }: Row): ExecutionRowView {
+  return {
+    ...row,
+    erased: toErasure({ erased_at, erasure_cause }),
+    started_at: started_at?.toISOString() ?? null,
+    received_at: received_at.toISOString(),
+  };
+}
+
+export const listExecutions = defineUseCase({
+  summary: "List executions",
+  permission: "read",
+  input: filtersSchema.extend({
+    ...pageFields,
+    cursor: z
+      .string()
+      .regex(/^\d{1,18}$/, "must be a next_cursor from an earlier page")
+      .optional(),
+    count: flagSchema.default(true).describe("False gives the rows without waiting for the count; total is then null."),
+  }),
+  output: pageOf(executionRowView).extend({ total: z.int().nullable(), next_cursor: z.string().nullable() }),
+  async run(ctx, input) {
+    const where = await matching(ctx, input);
+    const { skip, take } = rangeOf(input);
+    const [rows, counted] = await Promise.all([
+      loadRows(
+        ctx,
+        allOf(where, input.cursor && sql`x.id < ${input.cursor}::bigint`),
+        input.cursor ? 0 : skip,
+        take + 1,
+      ),
+      input.count
+        ? queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM executions x WHERE ${where}`)
+        : null,
+    ]);
+    const next_cursor = rows.length > take ? String(rows[take - 1]?.position) : null;
+    const { page, page_size } = input;
+    return { data: rows.slice(0, take).map(toRowView), total: counted?.total ?? null, page, page_size, next_cursor };
+  },
+});
+
+export const getExecution = defineUseCase({
+  summary: "Get a whole execution",
+  permission: "read",
+  input: z.strictObject({
+    id: idSchema,
+    revision: z.coerce
+      .number<number | string>()
+      .int()
+      .min(1)
+      .max(2 ** 31 - 1)
+      .optional()
+      .describe("An earlier revision; the latest by default."),
+  }),
+  output: shownExecutionSchema.extend(executionRowView.shape),
+  async run(ctx, { id, revision }) {
+    const where = allOf(await matching(ctx, {}, revision), sql`x.external_id = ${id}`);
+    const [found] = await ctx.db.$queryRaw<{ id: bigint }[]>`SELECT x.id FROM executions x WHERE ${where}`;
+    // The content first, so that an erasure in between shows in the row.
+    const execution = found && (await readPayload(ctx.db, ctx.orgId, found.id));
+    const [row] = found ? await loadRows(ctx, sql`x.id = ${found.id}`, 0, 1) : [];
+    if (!row) throw notFound("execution", id);
+    if (row.erased_at || !execution) return toRowView(row);
+    return {
+      ...showExecution(execution),
+      ...toRowView(row),
+      started_at: execution.started_at ?? null,
+    };
+  },
+});

@@ -1,0 +1,119 @@
+import { outcomeOf } from "@crivo/core/executions/execution";
+import { groupKeysOf } from "@crivo/core/memory/make-episode";
+import { tagsOf } from "@crivo/core/sampling/tags";
+import { findSignals } from "@crivo/core/signals/find-signals";
+import type { Transaction } from "#platform/database/connect";
+import { rowsOf, sql } from "#platform/database/sql";
+import { withLines } from "#platform/database/with-lines";
+import { registerVersions } from "#records/agents/register-versions";
+import type { Arrival } from "./check-batch.ts";
+import { loadVersionInference } from "./infer-versions.ts";
+import { readUsualCosts } from "./read-usual-costs.ts";
+
+/** A trace gives its own revision, and the time at which its first span came. */
+export type Storable = Omit<Arrival, "index" | "sent"> & { revision?: number; receivedAt?: Date };
+
+type Intake = {
+  intake: number;
+  first_received_at?: Date;
+  agent_id: string;
+  agent_version_id: string | null;
+  environment: string | null;
+};
+
+/** Stores executions with distinct ids, their payloads and their outbox rows in one statement. Gives the ids that were new. */
+export async function storeExecutions(
+  tx: Transaction,
+  orgId: string,
+  arrivals: readonly Storable[],
+): Promise<Set<string>> {
+  const executions = arrivals.map(({ execution }) => execution);
+  const registry = await registerVersions(tx, orgId, executions);
+  const needsHolders = executions.some(({ version, environment }) => !version && environment);
+  const agentIds = [...registry.values()].map(({ id }) => id);
+  const inferVersion = needsHolders ? await loadVersionInference(tx, agentIds) : undefined;
+
+  const usualCosts = await readUsualCosts(tx, orgId, executions);
+
+  const intakes = new Map<string, Intake>();
+  const rows = arrivals.map(({ execution, digest, sentDigest, revision = 1, receivedAt }) => {
+    const agent = registry.get(execution.agent);
+    if (!agent) throw new Error("an agent that was just registered is missing");
+    const environment = execution.environment ?? null;
+    const versionId = execution.version ? agent.versionIds.get(execution.version) : inferVersion?.(agent.id, execution);
+
+    const key = [agent.id, versionId, receivedAt?.getTime(), environment].join(" ");
+    const intake = intakes.get(key) ?? {
+      intake: intakes.size,
+      first_received_at: receivedAt,
+      agent_id: agent.id,
+      agent_version_id: versionId ?? null,
+      environment,
+    };
+    intakes.set(key, intake);
+    return {
+      intake: intake.intake,
+      external_id: execution.id,
+      revision,
+      version_inferred: !execution.version && versionId !== undefined,
+      outcome: outcomeOf(execution),
+      tags: execution.metadata && tagsOf(execution.metadata),
+      signals: findSignals(execution, usualCosts.get(execution.agent)),
+      group_keys: groupKeysOf(execution),
+      slices: execution.slices ?? [],
+      hard_failures: execution.hard_failures ?? [],
+      started_at: execution.started_at && new Date(execution.started_at),
+      latency_ms: execution.latency_ms,
+      cost_usd: execution.cost_usd,
+      digest,
+      sent_digest: sentDigest,
+    };
+  });
+
+  const contents = arrivals.map(({ content }) => content);
+  const stored = await withLines(
+    contents,
+    (payloads) => tx.$queryRaw<{ external_id: string }[]>`
+    WITH intake AS MATERIALIZED (
+      SELECT nextval('intakes_id_seq') AS id, coalesce(first_received_at, statement_timestamp()) AS received_at, given.*
+      FROM ${rowsOf([...intakes.values()], sql`given`, sql`intake int, first_received_at timestamptz, agent_id uuid, agent_version_id uuid, environment text`)}
+    ), arrival AS MATERIALIZED (
+      SELECT nextval('executions_id_seq') AS id, given.*
+      FROM ${rowsOf(
+        rows.map((row, index) => ({ ...row, line: index + 1 })),
+        sql`given`,
+        sql`line bigint, intake int, external_id text, revision int, version_inferred boolean, outcome text, tags jsonb, signals text[],
+            group_keys text[], slices text[], hard_failures text[], started_at timestamptz, latency_ms float8, cost_usd numeric, digest text,
+            sent_digest text`,
+      )}
+    ), stored AS (
+      INSERT INTO executions (id, org_id, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
+                              tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, digest, intake_id,
+                              sent_digest)
+      SELECT arrival.id, ${orgId}::uuid, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
+             tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id,
+             decode(sent_digest, 'hex')
+      FROM arrival JOIN intake USING (intake)
+      ORDER BY external_id COLLATE "C" -- one order for all senders, so that overlapping batches can't deadlock
+      ON CONFLICT (org_id, external_id, revision) DO NOTHING
+      RETURNING id, external_id, intake_id
+    ), payloads AS (
+      INSERT INTO execution_payloads (execution_id, content)
+      SELECT id, content FROM ${payloads} JOIN arrival USING (line) JOIN stored USING (id)
+    ), outbox AS (
+      INSERT INTO intakes (id, org_id, agent_id, agent_version_id, environment, executions, received_at)
+      SELECT id, ${orgId}::uuid, agent_id, agent_version_id, environment, executions, received_at
+      FROM intake JOIN (SELECT intake_id AS id, count(*) AS executions FROM stored GROUP BY intake_id) counted USING (id)
+    )
+    SELECT external_id FROM stored`,
+  );
+  return new Set(stored.map(({ external_id }) => external_id));
+}
+
+/** Of the executions as they were sent, which neither masking nor erasure changes. */
+export async function loadDigests(tx: Transaction, orgId: string, ids: string[]): Promise<Map<string, string>> {
+  const rows = await tx.$queryRaw<{ external_id: string; digest: string }[]>`
+    SELECT external_id, encode(coalesce(sent_digest, digest), 'hex') AS digest FROM executions
+    WHERE org_id = ${orgId}::uuid AND external_id = ANY(${ids}::text[]) AND NOT superseded`;
+  return new Map(rows.map(({ external_id, digest }) => [external_id, digest]));
+}

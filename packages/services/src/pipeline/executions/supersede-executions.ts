@@ -1,0 +1,29 @@
+import type { Transaction } from "#platform/database/connect";
+import { lockSweeps } from "#platform/database/locks";
+import { withdrawTraffic } from "#records/sampling/withdraw-traffic";
+
+/**
+ * Makes way for new revisions of these executions. Each leaves its intake, and so every sweep, backfill and count.
+ * Its evaluations stay, marked, and so do the alerts that they opened.
+ */
+export async function supersedeExecutions(tx: Transaction, orgId: string, externalIds: string[]): Promise<void> {
+  // Or a sweep could queue an evaluation of a revision just after its evaluations were marked.
+  await lockSweeps(tx, orgId);
+  const current = await tx.execution.findMany({
+    where: { org_id: orgId, external_id: { in: externalIds }, superseded: false },
+    select: { id: true },
+  });
+  const ids = current.map(({ id }) => id);
+  await withdrawTraffic(tx, ids);
+  await tx.$executeRaw`
+    WITH left_intakes AS (
+      UPDATE intakes SET executions = intakes.executions - leaving.executions
+      FROM (SELECT intake_id, count(*) AS executions FROM executions WHERE id = ANY(${ids}::bigint[]) GROUP BY 1) leaving
+      WHERE intakes.id = leaving.intake_id
+    ), marked AS (
+      UPDATE executions SET superseded = true, intake_id = NULL WHERE id = ANY(${ids}::bigint[])
+    )
+    UPDATE evaluations SET superseded = true, retried_by_sweeps = false
+    -- In the order in which judgments lock them.
+    WHERE id = ANY(ARRAY(SELECT id FROM evaluations WHERE execution_id = ANY(${ids}::bigint[]) ORDER BY id FOR UPDATE))`;
+}

@@ -1,0 +1,192 @@
+import { measuresOf } from "@crivo/core/evaluators/definition";
+import type { OrderWinners } from "@crivo/core/pairwise/orders";
+import { toStorableText } from "@crivo/core/values/text";
+import { v7 as uuid } from "uuid";
+import { enforcePolicies } from "#pipeline/policies/enforce-policies";
+import type { Transaction } from "#platform/database/connect";
+import { shareGovernance } from "#platform/database/locks";
+import { rowsOf, sql } from "#platform/database/sql";
+import { withLines } from "#platform/database/with-lines";
+import type { Services } from "#platform/use-cases/context";
+import { type ErasureState, eraseInFlight, erasureStateIn } from "#records/copies/erase-in-flight";
+import { toAttemptRecord } from "#records/evaluations/attempt-record";
+import { searchTextOf } from "#records/evaluations/queue-evaluations";
+import { refreshLabelScores } from "#records/labels/label-scores";
+import { countJudgments } from "./count-judgments.ts";
+import type { Judgment } from "./judge-once.ts";
+import { noticeModelChanges } from "./notice-model-changes.ts";
+import { routeToQueues } from "./route-evaluations.ts";
+
+/** Stores judgments and the alerts that they raise in one transaction. Rules have no provider's id. */
+export async function commitJudgments(
+  { db, now, metrics }: Services,
+  provider: { org_id: string; id: string | null },
+  judgments: Judgment[],
+): Promise<void> {
+  const committed = await db.$transaction(async (tx) => {
+    await shareGovernance(tx, provider.org_id);
+    // Another worker may have finished an evaluation meanwhile. Its result stands, and this attempt only adds its cost.
+    const locked = await lockEvaluations(tx, provider.org_id, judgments);
+    const stillQueued = findQueued(locked, judgments);
+    await storeAttempts(tx, provider.id, judgments, stillQueued);
+    const current = judgments.filter(({ evaluation }) => stillQueued.has(evaluation.id));
+    await storeStates(tx, current, now());
+    const epoch = Math.min(...judgments.map(({ evaluation }) => evaluation.memory_epoch));
+    await eraseInFlight(tx, provider.org_id, locked, epoch, now());
+
+    const finished = current.flatMap(({ evaluation, definition, next }) =>
+      next.kind !== "again" && evaluation.entry_path !== "experiment"
+        ? [
+            {
+              ...evaluation,
+              measures: measuresOf(definition),
+              scores: next.kind === "judged" ? next.verdict.scores : {},
+            },
+          ]
+        : [],
+    );
+    const ended = current.flatMap(({ evaluation, next }) => (next.kind === "again" ? [] : [evaluation]));
+    const withLabels = await refreshLabelScores(
+      tx,
+      ended.map(({ id }) => id),
+    );
+    const tested = new Map([...finished, ...withLabels].map((one) => [one.id, one]));
+    await enforcePolicies(tx, provider.org_id, [...tested.values()], now());
+    await routeToQueues(tx, ended, now());
+    const answers = current.flatMap(({ evaluation, attempt, next }) => {
+      const model = answeringModelOf(attempt);
+      return model && next.kind === "judged" ? [{ evaluator_version_id: evaluation.evaluator_version_id, model }] : [];
+    });
+    await noticeModelChanges(tx, provider.org_id, answers, now());
+    return current;
+  });
+  countJudgments(metrics, judgments, committed);
+}
+
+type Locked = ErasureState & { status: string; order_winners: OrderWinners | null };
+
+function lockEvaluations(tx: Transaction, orgId: string, judgments: Judgment[]): Promise<Locked[]> {
+  const ids = judgments.map(({ evaluation }) => evaluation.id);
+  return tx.$queryRaw<Locked[]>`
+    SELECT id, status, order_winners, ${erasureStateIn(orgId)}
+    FROM evaluations e WHERE id = ANY(${ids}::uuid[]) ORDER BY id FOR UPDATE`;
+}
+
+function findQueued(locked: Locked[], judgments: Judgment[]): Set<string> {
+  // A pair stays queued between its orders, and the first answer to each stands.
+  const orderOf = new Map(judgments.map(({ evaluation, order }) => [evaluation.id, order?.name]));
+  const open = locked.filter(({ id, status, order_winners }) => {
+    const order = orderOf.get(id);
+    return status === "queued" && !(order && order_winners?.[order]);
+  });
+  return new Set(open.map(({ id }) => id));
+}
+
+async function storeAttempts(
+  tx: Transaction,
+  providerId: string | null,
+  judgments: Judgment[],
+  stillQueued: Set<string>,
+): Promise<void> {
+  const prompts = judgments.map(({ newPrompt }) => newPrompt ?? "");
+  const rows = judgments.map(({ evaluation, attempt, order }, index) => ({
+    line: index + 1,
+    evaluation_id: evaluation.id,
+    ...(attempt && {
+      id: uuid(),
+      started_at: attempt.startedAt,
+      cost_usd: attempt.call.costUsd,
+      record: JSON.stringify({ ...toAttemptRecord(attempt.call, !stillQueued.has(evaluation.id)), order: order?.name }),
+    }),
+  }));
+  await withLines(
+    prompts,
+    (lines) => tx.$executeRaw`
+    WITH given AS MATERIALIZED (
+      SELECT * FROM ${rowsOf(rows, sql`r`, sql`line bigint, evaluation_id uuid, id uuid, started_at timestamptz, cost_usd numeric, record text`)}
+    ), prompts AS (
+      INSERT INTO evaluation_prompts (evaluation_id, content)
+      SELECT evaluation_id, content FROM ${lines} JOIN given USING (line) WHERE content <> '' ON CONFLICT DO NOTHING
+    )
+    INSERT INTO attempts (id, evaluation_id, provider_id, started_at, cost_usd, record)
+    SELECT id, evaluation_id, ${providerId}::uuid, started_at, cost_usd, record FROM given WHERE id IS NOT NULL`,
+  );
+
+  for (const { evaluation, attempt } of judgments) {
+    if (!attempt || stillQueued.has(evaluation.id)) continue;
+    const { costUsd } = attempt.call;
+    const cost = costUsd === null ? { cost_is_unknown: true } : { known_cost_usd: { increment: costUsd } };
+    await tx.evaluation.update({ where: { id: evaluation.id }, data: { attempts: { increment: 1 }, ...cost } });
+  }
+}
+
+async function storeStates(tx: Transaction, judgments: Judgment[], now: Date): Promise<void> {
+  await tx.$executeRaw`
+    WITH given AS MATERIALIZED (
+      SELECT * FROM ${rowsOf(
+        judgments.map(toStateRow),
+        sql`r`,
+        sql`id uuid, status text, scores jsonb, has_unknowns boolean, confidence float8, answering_model text, was_called boolean,
+            cost_usd numeric, transient_failures int, invalid_replies int, not_before timestamptz, error_code text,
+            error_message text, retried_by_sweeps boolean, rationale text, search_text text, order_winner jsonb`,
+      )}
+    ), texts AS (
+      UPDATE evaluation_texts SET rationale = given.rationale, search_text = given.search_text
+      FROM given WHERE evaluation_id = given.id AND given.search_text IS NOT NULL
+        AND evaluation_id = ANY(ARRAY(SELECT id FROM given))
+    )
+    UPDATE evaluations e SET
+      status = given.status, scores = given.scores, has_unknowns = given.has_unknowns, confidence = given.confidence,
+      answering_model = coalesce(given.answering_model, e.answering_model),
+      order_winners = coalesce(e.order_winners || given.order_winner, given.order_winner, e.order_winners),
+      attempts = e.attempts + given.was_called::int,
+      known_cost_usd = e.known_cost_usd + coalesce(given.cost_usd, 0),
+      cost_is_unknown = e.cost_is_unknown OR (given.was_called AND given.cost_usd IS NULL),
+      transient_failures = given.transient_failures, invalid_replies = given.invalid_replies, not_before = given.not_before,
+      error_code = given.error_code, error_message = given.error_message, retried_by_sweeps = given.retried_by_sweeps,
+      finished_at = CASE WHEN given.status <> 'queued' THEN ${now}::timestamptz END
+    FROM given WHERE e.id = given.id AND e.id = ANY(ARRAY(SELECT id FROM given))`;
+}
+
+function answeringModelOf(attempt: Judgment["attempt"]): string | undefined {
+  const model = attempt?.call.answeringModel;
+  return model ? toStorableText(model.slice(0, 200)) : undefined;
+}
+
+function toStateRow({ evaluation, attempt, next, order }: Judgment): object {
+  const row = {
+    id: evaluation.id,
+    was_called: attempt !== null,
+    cost_usd: attempt?.call.costUsd,
+    answering_model: answeringModelOf(attempt),
+    transient_failures: evaluation.transient_failures,
+    invalid_replies: evaluation.invalid_replies,
+    order_winner: order?.winner && { [order.name]: order.winner },
+    has_unknowns: false,
+    retried_by_sweeps: false,
+  };
+  switch (next.kind) {
+    case "again":
+      return { ...row, status: "queued", not_before: next.notBefore };
+    case "error": {
+      const error = {
+        error_code: toStorableText(next.problem.code),
+        error_message: toStorableText(next.problem.message.slice(0, 2000)),
+      };
+      return { ...row, ...error, status: "error", has_unknowns: true, retried_by_sweeps: next.retriedBySweeps };
+    }
+    case "judged": {
+      const { scores, confidence, rationale } = next.verdict;
+      const abstentions = Object.values(scores).map((score) => score === null);
+      return {
+        ...row,
+        status: abstentions.every(Boolean) ? "abstained" : "scored",
+        has_unknowns: abstentions.some(Boolean),
+        scores,
+        confidence,
+        rationale: rationale === null ? null : JSON.stringify(rationale),
+        search_text: searchTextOf(evaluation, rationale),
+      };
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import type { Services } from "#platform/use-cases/context";
+import { takeLease } from "#platform/use-cases/lease";
+import { ProviderLine } from "./provider-line.ts";
+import { inLineAt, msUntilNextDue } from "./waiting-evaluations.ts";
+
+const ASK_AGAIN_MS = 2000;
+
+/**
+ * Judges all that is queued for a provider. One worker at a time holds a provider, which is what keeps its limits
+ * across workers; different providers are judged side by side.
+ */
+export async function judgeQueued(services: Services, providerId: string, stopping: AbortSignal): Promise<void> {
+  const lease = await takeLease(services, `provider:${providerId}`);
+  if (lease) {
+    try {
+      const { isAtBudget } = await new ProviderLine(services, providerId).drain(
+        AbortSignal.any([stopping, lease.lost]),
+      );
+      // The worker's recovery, twice a minute, finds the work again once the day or the budget has changed.
+      if (isAtBudget) return;
+    } finally {
+      await lease.release();
+    }
+  }
+  // Looked for after the release, so that work whose own job found the lease taken is not left waiting.
+  const dueInMs = await msUntilNextDue(services, inLineAt(providerId));
+  if (dueInMs === undefined) return;
+  await services.queue.add(
+    { name: "judge", provider_id: providerId },
+    lease ? dueInMs : Math.max(dueInMs, ASK_AGAIN_MS),
+  );
+}

@@ -1,0 +1,66 @@
+import { v7 as uuid } from "uuid";
+import type { Transaction } from "#platform/database/connect";
+import { lockNamed } from "#platform/database/locks";
+import { queryOne, sql } from "#platform/database/sql";
+import { announceAlert } from "#records/alerts/announce-alert";
+
+type Answer = { evaluator_version_id: string; model: string };
+
+/**
+ * Alerts on a model that has never answered for its evaluator version before, so models that take turns behind a
+ * router alert once. Call it after any agent's lock is taken.
+ */
+export async function noticeModelChanges(tx: Transaction, orgId: string, answers: Answer[], now: Date): Promise<void> {
+  if (answers.length === 0) return;
+  const known = await tx.answeringModel.findMany({
+    where: { evaluator_version_id: { in: [...new Set(answers.map((answer) => answer.evaluator_version_id))] } },
+  });
+  const unseen = answers.filter(
+    (answer) =>
+      !known.some((one) => one.evaluator_version_id === answer.evaluator_version_id && one.model === answer.model),
+  );
+  const byVersion = Map.groupBy(unseen, (answer) => answer.evaluator_version_id);
+  for (const id of [...byVersion.keys()].sort()) {
+    await lockNamed(tx, `answering-models:${id}`);
+    for (const model of new Set(byVersion.get(id)?.map((answer) => answer.model)))
+      await noticeModel(tx, orgId, { evaluator_version_id: id, model }, now);
+  }
+}
+
+async function noticeModel(tx: Transaction, orgId: string, answer: Answer, now: Date): Promise<void> {
+  const { evaluator_version_id, model } = answer;
+  const known = await tx.answeringModel.findMany({
+    where: { evaluator_version_id },
+    orderBy: { first_seen_at: "desc" },
+  });
+  if (known.some((one) => one.model === model)) return;
+  const version = await tx.evaluatorVersion.findUniqueOrThrow({
+    where: { id: evaluator_version_id },
+    select: { number: true, evaluator_id: true, current_of: { select: { id: true } } },
+  });
+  const [previous] = known;
+  // A draft raises no alerts. Its second model stays unrecorded, to be noticed if it answers once the draft is current.
+  if (previous && !version.current_of) return;
+  // It may have answered for the draft already, and calibration counts the judgments from then on.
+  const first =
+    previous &&
+    (await tx.evaluation.aggregate({
+      where: { evaluator_id: version.evaluator_id, evaluator_version_id, answering_model: model },
+      _min: { finished_at: true },
+    }));
+  await tx.answeringModel.create({ data: { ...answer, first_seen_at: first?._min.finished_at ?? now } });
+  if (!previous) return;
+
+  const newId = uuid();
+  const { id } = await queryOne<{ id: string }>(
+    tx,
+    sql`
+      INSERT INTO alerts (id, org_id, kind, evaluator_id, evaluator_version, models, action, policies, breaches, opened_at, last_breach_at)
+      VALUES (${newId}::uuid, ${orgId}::uuid, 'model_change', ${version.evaluator_id}::uuid, ${version.number},
+              ${[previous.model, model]}::text[], 'alert', '{}', 0, ${now}, ${now})
+      ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id) WHERE resolved_at IS NULL DO UPDATE
+      SET models = alerts.models || ${model}::text, last_breach_at = excluded.last_breach_at
+      RETURNING id`,
+  );
+  if (id === newId) await announceAlert(tx, orgId, "alert.opened", id);
+}

@@ -1,0 +1,48 @@
+import { type ProviderSettings, providerSettingsSchema } from "@crivo/core/providers/provider";
+import { findPrices } from "@crivo/judges/prices/find-prices";
+import { createJudgeClient } from "@crivo/judges/providers/create-judge-client";
+import type { JudgeClient } from "@crivo/judges/types";
+import type { Provider } from "#generated/client";
+import type { Services } from "#platform/use-cases/context";
+import { openProviderKey } from "#records/providers/provider-key";
+
+export type Problem = { code: string; message: string };
+
+/** A provider that is ready to be called, or the reason why it is not. */
+export type Judge = { provider: Provider; settings: ProviderSettings } & (
+  | { client: JudgeClient }
+  | { client: null; problem: Problem }
+);
+
+export function openJudge({ secrets, fetch }: Services, provider: Provider): Judge {
+  const settings = providerSettingsSchema.parse(provider.settings);
+  const unusable = (code: string, message: string): Judge => ({
+    provider,
+    settings,
+    client: null,
+    problem: { code, message },
+  });
+  if (provider.retired_at) return unusable("provider_retired", `Provider "${provider.name}" is retired.`);
+
+  const apiKey = openProviderKey(secrets, provider);
+  if (apiKey === undefined) {
+    const cause = "CRIVO_SECRET_KEY is not the one that it was stored under";
+    return unusable(
+      "provider_key_unreadable",
+      `The key of provider "${provider.name}" can't be read: ${cause}. Give the key again.`,
+    );
+  }
+  const client = createJudgeClient({
+    settings,
+    apiKey,
+    fetch: (url, init) => fetch(url, { ...init, readWhole: true }),
+  });
+  return { provider, settings, client };
+}
+
+/** A budget can't be held to calls whose cost is never known. */
+export function findUnpricedModel({ provider, settings }: Judge, model: string): Problem | undefined {
+  if (settings.daily_budget_usd === undefined || findPrices(settings, model)) return undefined;
+  const message = `Provider "${provider.name}" has a daily budget, and no prices for "${model}" to count against it. Add them.`;
+  return { code: "unpriced_model", message };
+}

@@ -1,0 +1,34 @@
+import { v7 as uuid } from "uuid";
+import type { Transaction } from "#platform/database/connect";
+import type { Services } from "#platform/use-cases/context";
+import { type AttemptRecord, withoutReply } from "#records/evaluations/attempt-record";
+import { readBudget, readLastMinutesStarts } from "#records/providers/read-usage";
+import type { Judge, Problem } from "./open-judge.ts";
+
+/** For a call made outside the provider's line, which keeps its own count. */
+export async function findLimitReached(ctx: Services, { provider, settings }: Judge): Promise<Problem | undefined> {
+  if ((await readBudget(ctx, provider))?.is_spent) {
+    const message = `The daily budget of provider "${provider.name}" is spent. Raise it, or wait for midnight in UTC.`;
+    return { code: "budget_spent", message };
+  }
+  const limit = settings.requests_per_minute;
+  if (limit === undefined || (await readLastMinutesStarts(ctx, provider.id)).length < limit) return undefined;
+  return {
+    code: "rate_limited",
+    message: `Provider "${provider.name}" is at its limit per minute. Try again shortly.`,
+  };
+}
+
+/** Only the bill is kept: the reply may quote an execution, and nothing would ever erase it here. */
+export async function recordBill(
+  db: Transaction,
+  provider_id: string,
+  started_at: Date,
+  attempt: AttemptRecord,
+  evaluation_id: string | null = null,
+): Promise<void> {
+  const record = JSON.stringify(withoutReply(attempt));
+  await db.attempt.create({
+    data: { id: uuid(), evaluation_id, provider_id, started_at, cost_usd: attempt.cost_usd, record },
+  });
+}

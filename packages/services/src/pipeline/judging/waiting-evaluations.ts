@@ -1,0 +1,124 @@
+import type { EntryPath } from "@crivo/core/evaluations/evaluation";
+import type { OrderWinners } from "@crivo/core/pairwise/orders";
+import type { Masker } from "@crivo/core/privacy/create-masker";
+import { maskExecution } from "@crivo/core/privacy/mask-execution";
+import { queryOne, type Sql, sql } from "#platform/database/sql";
+import type { Services } from "#platform/use-cases/context";
+import { maskRecord } from "#records/evaluations/attempt-record";
+import { parseStoredExecution } from "#records/executions/read-payloads";
+import { memoryEpochOf } from "#records/memories/open-index";
+import { IS_OLDER_THAN_MASKING, loadMasker } from "#records/privacy/masking-rules";
+
+/** A queued evaluation with all that judging it takes. */
+export type WaitingEvaluation = {
+  id: string;
+  agent_id: string;
+  agent: string;
+  agent_version_id: string | null;
+  environment: string | null;
+  evaluator_id: string;
+  evaluator: string;
+  evaluator_version_id: string;
+  entry_path: EntryPath;
+  external_id: string;
+  transient_failures: number;
+  invalid_replies: number;
+  /** See `memoryEpochOf`. */
+  memory_epoch: number;
+  /** The prompt of an earlier attempt, or else the execution to render one from. Both are JSON text. */
+  stored_prompt: string | null;
+  payload: string | null;
+  /** Null unless the evaluator is pairwise. */
+  pair: {
+    baseline_payload: string | null;
+    winners: OrderWinners | null;
+    /** The records of the attempts so far, as JSON text, once an order has been answered. */
+    attempts: string[];
+  } | null;
+};
+
+/** Pausing or retiring an evaluator stops its spending at once; its work stays queued. */
+export function inLineAt(providerId: string): Sql {
+  return sql`
+    e.status = 'queued' AND e.provider_id = ${providerId}::uuid AND e.evaluator_id <> ALL(ARRAY(
+      SELECT evaluator.id FROM evaluators evaluator JOIN providers provider USING (org_id)
+      WHERE provider.id = ${providerId}::uuid AND (evaluator.paused_at IS NOT NULL OR evaluator.retired_at IS NOT NULL)
+    ))`;
+}
+
+/** The line of an organization's rule evaluators. */
+export function rulesOf(orgId: string): Sql {
+  return sql`
+    e.status = 'queued' AND e.provider_id IS NULL AND e.evaluator_id = ANY(ARRAY(
+      SELECT id FROM evaluators WHERE org_id = ${orgId}::uuid AND paused_at IS NULL AND retired_at IS NULL
+    ))`;
+}
+
+/** The next in line, `always` work first. */
+export async function loadWaitingEvaluations(
+  { db, now }: Services,
+  line: Sql,
+  except: string[],
+  limit: number,
+): Promise<WaitingEvaluation[]> {
+  const rows = await db.$queryRaw<(WaitingEvaluation & { masked_in: string | null })[]>`
+    SELECT CASE WHEN ${IS_OLDER_THAN_MASKING} THEN e.org_id END AS masked_in, e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, evaluator.name AS evaluator,
+           e.evaluator_version_id, e.entry_path, e.transient_failures, e.invalid_replies, prompt.content AS stored_prompt,
+           (SELECT external_id FROM executions WHERE id = e.execution_id), ${memoryEpochOf(sql`e.org_id`)} AS memory_epoch,
+           (SELECT content FROM execution_payloads WHERE execution_id = e.execution_id AND prompt.content IS NULL) AS payload,
+           CASE WHEN e.baseline_execution_id IS NOT NULL THEN json_build_object(
+             'baseline_payload', (SELECT content FROM execution_payloads WHERE execution_id = e.baseline_execution_id AND prompt.content IS NULL),
+             'winners', e.order_winners,
+             'attempts', ARRAY(SELECT record FROM attempts WHERE evaluation_id = e.id AND e.order_winners IS NOT NULL ORDER BY id)
+           ) END AS pair
+    FROM (
+      SELECT * FROM evaluations e
+      WHERE ${line} AND (e.not_before IS NULL OR e.not_before <= ${now()}::timestamptz) AND e.id <> ALL(${except}::uuid[])
+      ORDER BY e.entry_path <> 'always', e.id LIMIT ${limit}
+    ) e
+    JOIN agents agent ON agent.id = e.agent_id
+    JOIN evaluators evaluator ON evaluator.id = e.evaluator_id
+    LEFT JOIN LATERAL (SELECT content FROM evaluation_prompts WHERE evaluation_id = e.id LIMIT 1) prompt ON true
+    ORDER BY e.entry_path <> 'always', e.id`;
+  const orgId = rows.find(({ masked_in }) => masked_in)?.masked_in;
+  const mask = orgId ? await loadMasker(db, orgId) : null;
+  return rows.map(({ masked_in, ...waiting }) => (masked_in && mask ? maskWaiting(mask, waiting) : waiting));
+}
+
+/** What arrived before a masking rule is stored as it came, and the judge gets it masked all the same. */
+function maskWaiting(
+  mask: Masker,
+  { payload, stored_prompt, pair, ...evaluation }: WaitingEvaluation,
+): WaitingEvaluation {
+  const maskPayload = (text: string | null): string | null =>
+    text && JSON.stringify(maskExecution(mask, parseStoredExecution(text)));
+  return {
+    ...evaluation,
+    payload: maskPayload(payload),
+    stored_prompt: stored_prompt && maskRecord((text) => mask("", text) as string, stored_prompt),
+    pair: pair && { ...pair, baseline_payload: maskPayload(pair.baseline_payload) },
+  };
+}
+
+/** Whether an erasure has taken any of the content that was loaded with the evaluation, or changed a memory. */
+export async function isErasedSinceLoaded({ db }: Services, loaded: WaitingEvaluation): Promise<boolean> {
+  const hasPayload = (id: Sql): Sql =>
+    sql`EXISTS (SELECT FROM execution_payloads WHERE execution_id = ${id} AND content IS NOT NULL)`;
+  const isKept =
+    loaded.stored_prompt === null
+      ? sql`${hasPayload(sql`e.execution_id`)} AND (e.baseline_execution_id IS NULL OR ${hasPayload(sql`e.baseline_execution_id`)})`
+      : sql`EXISTS (SELECT FROM evaluation_prompts WHERE evaluation_id = e.id AND content IS NOT NULL)`;
+  const kept = await db.$queryRaw<unknown[]>`
+    SELECT 1 AS kept FROM evaluations e
+    WHERE e.id = ${loaded.id}::uuid AND ${isKept} AND ${memoryEpochOf(sql`e.org_id`)} = ${loaded.memory_epoch}`;
+  return kept.length === 0;
+}
+
+/** How long until the line's next evaluation may be tried; undefined if none waits. */
+export async function msUntilNextDue({ db, now }: Services, line: Sql): Promise<number | undefined> {
+  const { due } = await queryOne<{ due: Date | null }>(
+    db,
+    sql`SELECT min(coalesce(e.not_before, ${now()}::timestamptz)) AS due FROM evaluations e WHERE ${line}`,
+  );
+  return due ? Math.max(0, due.getTime() - now().getTime()) : undefined;
+}

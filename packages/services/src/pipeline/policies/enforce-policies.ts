@@ -1,0 +1,89 @@
+import { findBreaches, type NamedPolicy } from "@crivo/core/policies/find-breaches";
+import { ACTIONS, type Action, findMisfit } from "@crivo/core/policies/policy";
+import type { Transaction } from "#platform/database/connect";
+import { lockAgents } from "#platform/database/locks";
+import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
+import { type ApprovedVersion, lineageOf, loadApprovedVersions } from "#records/evaluators/approved-versions";
+import { loadPolicies } from "#records/evaluators/stored-policies";
+import { TESTED_SCORES } from "#records/labels/label-scores";
+import { findWindowedBreaches, withoutMilder } from "./enforce-windows.ts";
+import { type EvaluationBreach, recordBreaches } from "./record-breaches.ts";
+
+/**
+ * For evaluations whose scores or labels were just stored, or that ended without any: a window may have waited for
+ * them. Those of a draft are not tested. Those of a replaced version are, or editing a prompt would hide a bad run.
+ */
+export async function enforcePolicies(
+  tx: Transaction,
+  orgId: string,
+  finished: FinishedEvaluation[],
+  now: Date,
+  actions: readonly Action[] = ACTIONS,
+): Promise<void> {
+  if (finished.length === 0) return;
+  const byEvaluator = Map.groupBy(finished, ({ evaluator_id }) => evaluator_id);
+  const inForce = await loadPolicies(tx, [...byEvaluator.keys()]);
+  const windowed = inForce.filter(({ rule }) => rule.over && actions.includes(rule.action));
+  // All in one go, since the steps below would take their agents' locks in no common order.
+  if (windowed.length > 0)
+    await lockAgents(
+      tx,
+      finished.map(({ agent_id }) => agent_id),
+    );
+  // The judgment of part of a run opens no alert once the rest has come.
+  const superseded = await tx.evaluation.findMany({
+    where: { id: { in: finished.map(({ id }) => id) }, superseded: true },
+    select: { id: true },
+  });
+  const ignored = new Set(superseded.map(({ id }) => id));
+
+  const [single, inWindows]: [EvaluationBreach[][], EvaluationBreach[][]] = [[], []];
+  for (const [evaluatorId, policies] of Map.groupBy(inForce, ({ evaluator_id }) => evaluator_id)) {
+    const own = byEvaluator.get(evaluatorId) ?? [];
+    const ownWindowed = policies.filter((policy) => windowed.includes(policy));
+    const isCurrent = (one: FinishedEvaluation): boolean =>
+      one.evaluator_version_id === policies[0]?.current_version_id;
+    const versions =
+      ownWindowed.length === 0 && own.every(isCurrent) ? [] : await loadApprovedVersions(tx, evaluatorId);
+    const tested = own.filter(({ id }) => !ignored.has(id));
+    const others = tested.filter((one) => !isCurrent(one));
+    single.push(
+      breachesOf(tested.filter(isCurrent), policies),
+      await findEarlierBreaches(tx, others, policies, versions),
+    );
+    inWindows.push(await findWindowedBreaches(tx, own, ownWindowed, versions));
+  }
+  const recorded = single.flat().filter(({ action }) => actions.includes(action));
+  await recordBreaches(tx, orgId, recorded, now);
+  await recordBreaches(tx, orgId, await withoutMilder(tx, inWindows.flat()), now);
+}
+
+function breachesOf(evaluations: FinishedEvaluation[], policies: readonly NamedPolicy[]): EvaluationBreach[] {
+  return evaluations.flatMap((evaluation) =>
+    findBreaches(policies, evaluation.measures, evaluation).map((breach) => ({ ...breach, evaluation })),
+  );
+}
+
+/** A replaced version's score counts if it is on the current scale, and no later version has scored its run. */
+async function findEarlierBreaches(
+  tx: Transaction,
+  evaluations: FinishedEvaluation[],
+  policies: readonly NamedPolicy[],
+  versions: ApprovedVersion[],
+): Promise<EvaluationBreach[]> {
+  const fitting = policies.filter(({ rule }) => !findMisfit(rule, versions[0]?.measures ?? []));
+  const breaches = breachesOf(evaluations, fitting);
+  if (breaches.length === 0) return [];
+  const scored = await tx.$queryRaw<{ of: string; id: string; version_id: string; scores: Record<string, unknown> }[]>`
+    SELECT breached.id AS of, e.id, e.evaluator_version_id AS version_id, ${TESTED_SCORES} AS scores
+    FROM evaluations breached JOIN evaluations e USING (execution_id, evaluator_id)
+    WHERE breached.id = ANY(${breaches.map(({ evaluation }) => evaluation.id)}::uuid[])`;
+  const ofRun = Map.groupBy(scored, ({ of }) => of);
+  return breaches.filter(({ evaluation, measure }) => {
+    const withScore = (ofRun.get(evaluation.id) ?? []).filter(({ scores }) => scores[measure] !== undefined);
+    const [latest] = lineageOf(versions, measure).alike.flatMap((id) =>
+      withScore.filter((one) => one.version_id === id),
+    );
+    return latest?.id === evaluation.id;
+  });
+}

@@ -1,0 +1,80 @@
+import type { Breach } from "@crivo/core/policies/find-breaches";
+import { v7 as uuid } from "uuid";
+import type { Transaction } from "#platform/database/connect";
+import { lockAgents } from "#platform/database/locks";
+import { queryOne, rowsOf, sql } from "#platform/database/sql";
+import { announceAlert } from "#records/alerts/announce-alert";
+import { loadBreaches, loadResolvedLabels } from "#records/alerts/standing-breaches";
+import type { ScoredEvaluation } from "#records/evaluations/finished-evaluation";
+
+export type EvaluationBreach = Breach & {
+  evaluation: Pick<ScoredEvaluation, "id" | "agent_id" | "agent_version_id" | "evaluator_id">;
+};
+
+function keyOf({ evaluation_id, measure, action }: { evaluation_id: string; measure: string; action: string }): string {
+  return [evaluation_id, measure, action].join(" ");
+}
+
+/** Stores breaches and opens or joins their alerts. One that already stands is skipped, so what was resolved stays so. */
+export async function recordBreaches(
+  tx: Transaction,
+  orgId: string,
+  breaches: EvaluationBreach[],
+  now: Date,
+): Promise<void> {
+  if (breaches.length === 0) return;
+  await lockAgents(
+    tx,
+    breaches.map(({ evaluation }) => evaluation.agent_id),
+  );
+
+  const ids = breaches.map(({ evaluation }) => evaluation.id);
+  const stored = Map.groupBy(await loadBreaches(tx, ids), keyOf);
+  const resolved = new Map((await loadResolvedLabels(tx, ids)).map((one) => [keyOf(one), one.alert_id]));
+
+  const rows: object[] = [];
+  const fresh: (EvaluationBreach & { repeat: number })[] = [];
+  for (const { evaluation, ...breach } of breaches) {
+    const row = { ...breach, evaluation_id: evaluation.id };
+    const earlier = stored.get(keyOf(row)) ?? [];
+    if (earlier.some(({ stands }) => stands)) continue;
+    // A label is one statement, however many versions evaluate its run, so its resolution holds for them all.
+    const alert_id = resolved.get(keyOf(row));
+    if (alert_id) rows.push({ ...row, repeat: earlier.length, alert_id });
+    else fresh.push({ ...breach, evaluation, repeat: earlier.length });
+  }
+  const alike = Map.groupBy(fresh, ({ evaluation: { agent_id, agent_version_id, evaluator_id }, measure, action }) =>
+    [agent_id, agent_version_id, evaluator_id, measure, action].join(" "),
+  );
+  for (const group of alike.values()) {
+    const alert_id = await joinAlert(tx, orgId, group, now);
+    for (const { evaluation, ...breach } of group) rows.push({ ...breach, evaluation_id: evaluation.id, alert_id });
+  }
+  await tx.$executeRaw`
+    INSERT INTO breaches (evaluation_id, measure, action, repeat, policies, alert_id, created_at)
+    SELECT *, ${now}::timestamptz
+    FROM ${rowsOf(rows, sql`breach`, sql`evaluation_id uuid, measure text, action text, repeat int, policies jsonb, alert_id uuid`)}`;
+}
+
+async function joinAlert(tx: Transaction, orgId: string, alike: EvaluationBreach[], now: Date): Promise<string | null> {
+  const [first] = alike;
+  if (!first || first.action === "log") return null;
+  const { evaluation, measure, action } = first;
+  const fired = alike.flatMap(({ policies }) => policies.filter((policy) => policy.action === action));
+  const policies = [...new Set(fired.map(({ name }) => name))].sort();
+
+  const newId = uuid();
+  const { id } = await queryOne<{ id: string }>(
+    tx,
+    sql`
+      INSERT INTO alerts (id, org_id, agent_id, agent_version_id, evaluator_id, measure, action, policies, breaches, opened_at, last_breach_at)
+      VALUES (${newId}::uuid, ${orgId}::uuid, ${evaluation.agent_id}::uuid, ${evaluation.agent_version_id}::uuid,
+              ${evaluation.evaluator_id}::uuid, ${measure}, ${action}, ${policies}::text[], ${alike.length}, ${now}, ${now})
+      ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id) WHERE resolved_at IS NULL DO UPDATE
+      SET breaches = alerts.breaches + excluded.breaches, last_breach_at = excluded.last_breach_at,
+          policies = ARRAY(SELECT DISTINCT unnest(alerts.policies || excluded.policies) ORDER BY 1)
+      RETURNING id`,
+  );
+  if (id === newId) await announceAlert(tx, orgId, "alert.opened", id);
+  return id;
+}

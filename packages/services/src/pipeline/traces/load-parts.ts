@@ -1,0 +1,46 @@
+import { identify } from "@crivo/traces/assembly/identify";
+import { arrangeSpans, type SpanNode } from "@crivo/traces/assembly/tree";
+import { readPart } from "@crivo/traces/part";
+import type { Transaction } from "#platform/database/connect";
+import { type Sql, sql } from "#platform/database/sql";
+
+export type StoredPart = { trace_id: string; reach: string[]; content: string };
+
+/** How much of one trace is read. The parts that hold its root come first. */
+export const MAX_TRACE_BYTES = 64 * 2 ** 20;
+
+/** In the order of their arrival. */
+export function loadParts(
+  db: Transaction,
+  orgId: string,
+  traceIds: string[],
+  where: Sql = sql`true`,
+): Promise<StoredPart[]> {
+  return db.$queryRaw<StoredPart[]>`
+    SELECT trace_id, reach, content FROM (
+      SELECT *, sum(bytes) OVER (PARTITION BY trace_id ORDER BY has_entry DESC, position) - bytes AS bytes_before
+      FROM trace_parts WHERE org_id = ${orgId}::uuid AND trace_id = ANY(${traceIds}::text[])
+    ) part
+    WHERE bytes_before < ${MAX_TRACE_BYTES} AND ${where}
+    ORDER BY position`;
+}
+
+export function reaches({ reach }: StoredPart, agent: string | null): boolean {
+  return agent === null || reach.length === 0 || reach.includes(agent);
+}
+
+function arrangeParts(parts: readonly StoredPart[]): SpanNode[] {
+  return arrangeSpans(parts.flatMap(({ content }) => readPart(content)));
+}
+
+/** Leaves out the parts whose key may not speak for the agent that the trace has, or would have with them. */
+export function arrangeAdmitted(parts: readonly StoredPart[], agentSoFar: string | null): SpanNode[] {
+  let admitted = parts.filter((part) => reaches(part, agentSoFar));
+  for (;;) {
+    const nodes = arrangeParts(admitted);
+    if (admitted.every(({ reach }) => reach.length === 0)) return nodes;
+    const { agent } = identify(nodes);
+    if (admitted.every((part) => reaches(part, agent))) return nodes;
+    admitted = admitted.filter((part) => reaches(part, agent));
+  }
+}

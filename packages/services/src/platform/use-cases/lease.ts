@@ -1,0 +1,38 @@
+import { randomUUID } from "node:crypto";
+import { onBehalfOf } from "#platform/database/share-connections";
+import type { Services } from "./context.ts";
+
+export type Lease = { lost: AbortSignal; release(): Promise<void> };
+
+const RENEW_MS = 2000;
+const TERM_SECONDS = 10;
+
+/** Undefined while another process holds it. It is renewed until released, and lapses soon after its holder dies. */
+export async function takeLease({ db, log }: Services, name: string): Promise<Lease | undefined> {
+  const holder = randomUUID();
+  const taken = await db.$executeRaw`
+    INSERT INTO leases (name, holder, expires_at) VALUES (${name}, ${holder}::uuid, now() + make_interval(secs => ${TERM_SECONDS}))
+    ON CONFLICT (name) DO UPDATE SET holder = excluded.holder, expires_at = excluded.expires_at WHERE leases.expires_at < now()`;
+  if (taken === 0) return undefined;
+
+  const renew = (): Promise<number> => db.$executeRaw`
+    UPDATE leases SET expires_at = now() + make_interval(secs => ${TERM_SECONDS}) WHERE name = ${name} AND holder = ${holder}::uuid`;
+  const lost = new AbortController();
+  const renewal = setInterval(async () => {
+    try {
+      // Behind its organization's other statements it could lapse, and a second worker would call the provider.
+      if ((await onBehalfOf(null, renew)) === 0) lost.abort();
+    } catch (error) {
+      log.warn({ err: error, lease: name }, "a lease could not be renewed");
+      lost.abort();
+    }
+  }, RENEW_MS);
+
+  return {
+    lost: lost.signal,
+    async release() {
+      clearInterval(renewal);
+      await db.lease.deleteMany({ where: { name, holder } });
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import type { Webhook, WebhookDelivery } from "#generated/client";
+import { OutboundRefusedError } from "#platform/outbound/guarded-dispatcher";
+import type { Services } from "#platform/use-cases/context";
+import { openPart, signatureHeaders } from "./webhook-secrets.ts";
+import { writeMessage } from "./write-message.ts";
+
+/** The answer's body is not kept: an error page often repeats the URL, which can be a credential. */
+export const attemptSchema = z.object({
+  at: z.iso.datetime(),
+  duration_ms: z.int(),
+  /** Null when there was no answer. */
+  status_code: z.int().nullable(),
+  /** Null when the endpoint accepted the delivery. */
+  error: z.string().nullable(),
+});
+export type Attempt = z.output<typeof attemptSchema>;
+
+/** `isFinal` marks a failure that waiting can't mend. */
+type Outcome = Pick<Attempt, "status_code" | "error"> & { isFinal?: boolean };
+
+export async function attemptDelivery(
+  services: Services,
+  delivery: WebhookDelivery & { webhook: Webhook },
+  signal: AbortSignal,
+): Promise<Attempt & Outcome> {
+  const [at, started] = [services.now(), performance.now()];
+  const outcome = await post(services, delivery, at, signal).catch(explainFailure);
+  return { at: at.toISOString(), duration_ms: Math.round(performance.now() - started), ...outcome };
+}
+
+async function post(
+  { secrets, fetch, publicUrl }: Services,
+  { webhook, ...delivery }: WebhookDelivery & { webhook: Webhook },
+  now: Date,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const url = openPart(secrets, webhook.id, "url", webhook.sealed_url);
+  const secret = openPart(secrets, webhook.id, "secret", webhook.sealed_secret);
+  if (!url || !secret) {
+    const error = "CRIVO_SECRET_KEY has changed. Give this webhook its URL again, and rotate its secret.";
+    return { status_code: null, error, isFinal: true };
+  }
+  const { sealed_previous_secret: sealed, previous_secret_until: until } = webhook;
+  const previous = sealed && until && until > now && openPart(secrets, webhook.id, "secret", sealed);
+
+  const body = JSON.stringify(writeMessage(webhook.format, delivery, publicUrl));
+  const signature = signatureHeaders(previous ? [secret, previous] : [secret], delivery.event_id, now, body);
+  const headers = { "content-type": "application/json", "user-agent": "Crivo-Webhooks", ...signature };
+  const response = await fetch(url, { method: "POST", headers, body, redirect: "manual", signal });
+  await response.body?.cancel().catch(() => undefined);
+
+  const { status: status_code } = response;
+  if (response.ok) return { status_code, error: null };
+  const advice = status_code < 400 ? " Redirects are not followed; give the final URL." : "";
+  return { status_code, error: `The endpoint answered ${status_code}.${advice}`, isFinal: status_code === 410 };
+}
+
+/** Of other errors only the code is kept, since a message may hold the URL. */
+function explainFailure(failure: Error & { cause?: { code?: string } }): Outcome {
+  if (failure instanceof OutboundRefusedError) return { status_code: null, error: failure.message, isFinal: true };
+  if (failure.name === "TimeoutError") return { status_code: null, error: "The endpoint did not answer in time." };
+  return { status_code: null, error: `The request failed (${failure.cause?.code ?? failure.name}).` };
+}

@@ -1,0 +1,96 @@
+import type { Prisma } from "#generated/client";
+import { onBehalfOf } from "#platform/database/share-connections";
+import type { Services } from "#platform/use-cases/context";
+import { attemptDelivery } from "./attempt-delivery.ts";
+
+const TIMEOUT_MS = 10_000;
+/** Longer than any attempt, so that a delivery is taken over only from a sender that died. */
+const CLAIM_MS = 30_000;
+const RETRY_AFTER_SECONDS = [5, 60, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600];
+
+export type Sender = {
+  /** Sends what is due, and resolves when the lines that this call opened are empty. Calls may overlap. It never rejects. */
+  sendDue(): Promise<void>;
+  stop(): Promise<void>;
+};
+
+/**
+ * Works from the deliveries table alone, so it needs no queue. Each webhook has a line of its own, so a slow endpoint
+ * delays only itself. Any number of processes may send at once.
+ */
+export function createSender(services: Services, timeoutMs: number = TIMEOUT_MS): Sender {
+  const { db, log } = services;
+  const lines = new Map<string, Promise<void>>();
+  const stopping = new AbortController();
+  const warn = (error: unknown): void => log.warn({ err: error }, "webhooks could not be sent; they stay due");
+
+  async function sendLine(webhookId: string): Promise<void> {
+    while (!stopping.signal.aborted) {
+      const id = await claimNext(services, webhookId);
+      if (!id) return;
+      await send(services, id, timeoutMs, stopping.signal);
+    }
+  }
+
+  async function openLines(): Promise<void> {
+    const due = await db.webhookDelivery.groupBy({
+      by: ["org_id", "webhook_id"],
+      where: { next_attempt_at: { lte: services.now() } },
+    });
+    const opened = due
+      .filter(({ webhook_id }) => !lines.has(webhook_id))
+      .map(({ org_id, webhook_id }) => {
+        const line = onBehalfOf(org_id, () => sendLine(webhook_id))
+          .catch(warn)
+          .finally(() => lines.delete(webhook_id));
+        lines.set(webhook_id, line);
+        return line;
+      });
+    await Promise.all(opened);
+  }
+
+  return {
+    sendDue: () => openLines().catch(warn),
+    async stop() {
+      stopping.abort();
+      await Promise.all(lines.values());
+    },
+  };
+}
+
+async function claimNext({ db, now }: Services, webhookId: string): Promise<string | undefined> {
+  const [claimed] = await db.$queryRaw<{ id: string }[]>`
+    UPDATE webhook_deliveries SET next_attempt_at = ${new Date(now().getTime() + CLAIM_MS)}
+    WHERE id = (SELECT id FROM webhook_deliveries WHERE webhook_id = ${webhookId}::uuid AND next_attempt_at <= ${now()}
+                ORDER BY next_attempt_at, id LIMIT 1 FOR UPDATE SKIP LOCKED)
+    RETURNING id`;
+  return claimed?.id;
+}
+
+async function send(services: Services, id: string, timeoutMs: number, stopping: AbortSignal): Promise<void> {
+  const { db, now } = services;
+  const delivery = await db.webhookDelivery.findUniqueOrThrow({ where: { id }, include: { webhook: true } });
+  const settle = (status: string, next_attempt_at: Date | null): Prisma.PrismaPromise<Prisma.BatchPayload> =>
+    db.webhookDelivery.updateMany({
+      // One that was cancelled meanwhile is not brought back, though the log says so if it arrived.
+      where: { id, ...(status !== "delivered" && { status: "pending" }) },
+      data: { status, next_attempt_at },
+    });
+  if (delivery.webhook.removed_at) return void (await settle("cancelled", null));
+
+  const timeout = AbortSignal.timeout(timeoutMs);
+  const { isFinal, ...attempt } = await attemptDelivery(services, delivery, AbortSignal.any([stopping, timeout]));
+  // Being cut short by a shutdown is not the endpoint's failure.
+  if (stopping.aborted && attempt.status_code === null && !timeout.aborted)
+    return void (await settle("pending", now()));
+
+  const waitSeconds = isFinal ? undefined : RETRY_AFTER_SECONDS[(delivery.attempts as unknown[]).length];
+  await db.$transaction([
+    db.$executeRaw`UPDATE webhook_deliveries SET attempts = attempts || ${JSON.stringify([attempt])}::jsonb WHERE id = ${id}::uuid`,
+    attempt.error === null
+      ? settle("delivered", null)
+      : waitSeconds === undefined
+        ? settle("failed", null)
+        : settle("pending", new Date(now().getTime() + waitSeconds * 1000)),
+  ]);
+}

@@ -1,0 +1,105 @@
+import { describeRange, type Measure, readScore, type Score } from "@crivo/core/evaluators/measure";
+import { readLabelValue } from "@crivo/core/labels/label";
+import {
+  describeCondition,
+  findMisfit,
+  isBreach,
+  type PolicyRule,
+  policyRuleSchema,
+} from "@crivo/core/policies/policy";
+import type { Transaction } from "#platform/database/connect";
+import { conflict, invalidField } from "#platform/errors";
+import type { Context } from "#platform/use-cases/context";
+import { lockLabels } from "#quality/labels/append-labels";
+import type { AlertView } from "#records/alerts/read-alerts";
+import { loadEvaluator, measuresOfVersion } from "#records/evaluators/stored-evaluator";
+import { GOLD_LABELS } from "#records/labels/gold-labels";
+import type { LabelDraft } from "#records/labels/label-draft";
+import { findLabelsOnOtherScale } from "#records/labels/label-scores";
+
+type Run = {
+  execution_id: bigint;
+  external_id: string;
+  agent_id: string;
+  label: Score | null;
+  label_id: string | null;
+};
+
+/** The gold labels that say the judge was wrong about an alert's runs: one for each that has none. Takes `lockLabels`. */
+export async function draftBreachLabels(
+  tx: Transaction,
+  ctx: Context,
+  alert: AlertView,
+  { value: given, reason }: { value?: Score | undefined; reason: string | null },
+): Promise<LabelDraft[]> {
+  if (alert.kind !== "breach" || alert.evaluator === null)
+    throw invalidField("judge_was_wrong", "applies only to an alert that scores opened");
+  await lockLabels(tx, ctx.orgId);
+  const evaluator = await loadEvaluator(tx, ctx.orgId, alert.evaluator);
+  const measures = evaluator.current_version ? measuresOfVersion(evaluator.current_version) : [];
+  const measure = measures.find(({ name }) => name === alert.measure);
+  if (!measure) throw invalidField("judge_was_wrong", `"${evaluator.name}" no longer has the measure ${alert.measure}`);
+
+  const policies = await tx.policy.findMany({ where: { evaluator_id: evaluator.id, name: { in: alert.policies } } });
+  const rules = policies
+    .map(({ rule }) => policyRuleSchema.parse(rule))
+    .filter((rule) => rule.measure === measure.name && !findMisfit(rule, measures));
+  const value = readRightValue(measure, rules, given);
+
+  const runs = await tx.$queryRaw<Run[]>`
+    SELECT DISTINCT e.execution_id, x.external_id, e.agent_id, gold.value AS label, gold.id AS label_id
+    FROM breaches JOIN evaluations e ON e.id = evaluation_id JOIN executions x ON x.id = e.execution_id
+    LEFT JOIN ${GOLD_LABELS} gold
+      ON gold.execution_id = e.execution_id AND gold.evaluator_id = e.evaluator_id AND gold.measure = breaches.measure
+    WHERE alert_id = ${alert.id}::uuid AND NOT e.superseded ORDER BY e.execution_id`;
+  const outdated = await findLabelsOnOtherScale(
+    tx,
+    runs.flatMap(({ label_id }) => label_id ?? []),
+  );
+  const labelOf = ({ label, label_id }: Run): Score | undefined =>
+    outdated.has(label_id ?? "") ? undefined : readScore(measure, label);
+  for (const run of runs) {
+    const label = labelOf(run);
+    if (label === undefined || !rules.some((rule) => isBreach(rule, measure, label))) continue;
+    const message = `A person labelled "${run.external_id}" ${label}, so it is not the judge's word that stands against it.`;
+    throw conflict("labelled_bad", `${message} Correct that label, or resolve the alert for another reason.`);
+  }
+
+  return runs
+    .filter((run) => labelOf(run) === undefined)
+    .map(
+      ({ execution_id, agent_id }): LabelDraft => ({
+        execution_id,
+        agent_id,
+        evaluator_id: evaluator.id,
+        measure: measure.name,
+        value,
+        rationale: reason,
+        source: "person",
+        annotator: null,
+        kind: "direct",
+        decides: true,
+        // The judge chose these runs, so they say nothing of how often it errs.
+        selection: "targeted",
+        probability: null,
+        item_id: null,
+      }),
+    );
+}
+
+function readRightValue(measure: Measure, rules: PolicyRule[], given: Score | undefined): Score {
+  const breachedBy = (value: Score): PolicyRule | undefined => rules.find((rule) => isBreach(rule, measure, value));
+  const values = measure.type === "boolean" ? [true, false] : measure.type === "label" ? measure.labels : [];
+  const [only, ...others] = values.filter((value) => !breachedBy(value));
+  if (given === undefined && only !== undefined && others.length === 0) return only;
+
+  const value = given === undefined ? undefined : readLabelValue(measure, given);
+  if (value === undefined)
+    throw invalidField("value", `must say what ${measure.name} should have been: ${describeRange(measure)}`);
+  const breached = breachedBy(value);
+  if (breached) {
+    const condition = describeCondition({ ...breached, over: undefined });
+    throw invalidField("value", `is a breach too (${condition}), so the judge was right to raise the alert`);
+  }
+  return value;
+}

@@ -1,0 +1,76 @@
+import { assessMeasure, type Case } from "@crivo/core/calibration/assess-measure";
+import { type Figures, figuresSchema, groupBySlice } from "@crivo/core/calibration/figures";
+import { measureSchema, readScore } from "@crivo/core/evaluators/measure";
+import { selectionSchema } from "@crivo/core/labels/label";
+import { z } from "zod";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { loadVersion } from "#records/evaluators/load-version";
+import { countRemembered, countWaiting } from "./labelled-cases.ts";
+import { calibrationFields, findMeasure, finishedOf, loadLabelCases, sliceBySchema } from "./load-cases.ts";
+import { readStatuses, statusView } from "./read-status.ts";
+import { weighCases } from "./weigh-cases.ts";
+
+const MAX_SLICES = 100;
+
+export const getCalibration = defineUseCase({
+  summary: "Measure one version of an evaluator against the gold labels of a measure",
+  permission: "read",
+  input: z.strictObject({ ...calibrationFields, slice_by: sliceBySchema }),
+  output: z.object({
+    evaluator_version: z.int(),
+    measure: measureSchema,
+    calibration: statusView,
+    gold_labels: z.object({
+      total: z.int(),
+      not_asked: z.int().describe("On executions that this version has not taken."),
+      queued: z.int(),
+      unanswered: z
+        .int()
+        .describe("Runs that a queue drew and that people skipped or have not settled. Not in the total."),
+      waiting: z.int().describe("Labels that wait for a second person. Not in the total."),
+      off_scale: z.int().describe("Given on an earlier scale, and no score of this version's."),
+      remembered: z
+        .int()
+        .describe(
+          "In this version's memory, or of the same case or conversation as one that is, and so not in the total.",
+        ),
+    }),
+    figures: figuresSchema,
+    by_selection: z.array(z.object({ selection: selectionSchema, figures: figuresSchema })),
+    slices: z.array(z.object({ slice: z.string(), figures: figuresSchema })).describe(`The ${MAX_SLICES} largest.`),
+    slice_count: z.int(),
+  }),
+  async run(ctx, input) {
+    const { version } = await loadVersion(ctx.db, ctx.orgId, input.name, input.evaluator_version);
+    const measure = findMeasure(version, input.measure);
+    const all = await loadLabelCases(ctx, version, measure, input.slice_by);
+    const cases = all.filter(({ label_id }) => label_id !== null);
+    const onScale = cases.filter(({ value }) => readScore(measure, value) !== undefined);
+    const { labels: finished } = await weighCases(ctx.db, measure, finishedOf(measure, all));
+    const figuresOf = (some: Case[]): Figures => assessMeasure(measure, some).figures;
+    const bySelection = Map.groupBy(finished, ({ selection }) => selection);
+    const chosen = input.selection ? (bySelection.get(input.selection) ?? []) : finished;
+    const slices = groupBySlice(chosen);
+    return {
+      evaluator_version: version.number,
+      measure,
+      calibration: (await readStatuses(ctx.db, [version])).get(version.id) ?? null,
+      gold_labels: {
+        total: cases.length,
+        not_asked: onScale.filter(({ status }) => status === null).length,
+        queued: onScale.filter(({ status }) => status === "queued").length,
+        unanswered: all.length - cases.length,
+        waiting: await countWaiting(ctx, version.id, measure.name),
+        off_scale: cases.length - onScale.length,
+        remembered: await countRemembered(ctx, version.id, measure.name),
+      },
+      figures: figuresOf(chosen),
+      by_selection: selectionSchema.options.map((selection) => ({
+        selection,
+        figures: figuresOf(bySelection.get(selection) ?? []),
+      })),
+      slices: slices.slice(0, MAX_SLICES).map(([slice, some]) => ({ slice, figures: figuresOf(some) })),
+      slice_count: slices.length,
+    };
+  },
+});

@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost";
+import { recordAudit } from "#platform/audit/record-audit";
+import { sql } from "#platform/database/sql";
+import { flagSchema } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "#records/evaluations/queue-picked";
+import { wakeJudges } from "#records/evaluations/wake-judges";
+import { loadVersion, refuseIdle } from "#records/evaluators/load-version";
+import { refusePairwise } from "#records/evaluators/refuse-pairwise";
+import { definitionOf, measuresOfVersion } from "#records/evaluators/stored-evaluator";
+import { loadRecentExecutions } from "#records/executions/recent-executions";
+import { LABELLED_CASES, visibleCasesOf } from "./labelled-cases.ts";
+import { calibrationFields } from "./load-cases.ts";
+
+const MAX_AT_ONCE = 5000;
+
+export const judgeLabelled = defineUseCase({
+  summary: "Have a version judge the labelled executions that it has not. Only the current version raises alerts",
+  permission: "evaluations:manage",
+  input: z.strictObject({
+    name: calibrationFields.name,
+    evaluator_version: calibrationFields.evaluator_version,
+    dry_run: flagSchema.default(false),
+  }),
+  output: costEstimateSchema.extend({
+    executions: z.int().describe(`How many it takes, at most ${MAX_AT_ONCE} in one call.`),
+    remaining: z.int().describe("How many are left for another call."),
+    experiment_runs: z.int().describe("Left out: only their experiment's own evaluator versions judge them."),
+    raises_alerts: z.boolean(),
+  }),
+  async run(ctx, { name, evaluator_version, dry_run }) {
+    const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
+    refusePairwise(evaluator, "can't judge labelled runs again. Name it in a new experiment");
+    refuseIdle(evaluator);
+    const measures = measuresOfVersion(version).map((measure) => measure.name);
+    const unasked = await ctx.db.$queryRaw<(PickedExecution & { is_run: boolean })[]>`
+      SELECT DISTINCT ON (x.id) ${PICKED_COLUMNS}, x.experiment_id IS NOT NULL AS is_run
+      FROM ${LABELLED_CASES}
+      WHERE ${await visibleCasesOf(ctx, version.id)} AND e.id IS NULL AND x.erased_at IS NULL
+        AND gold.measure = ANY(${measures}::text[])
+      ORDER BY x.id DESC`;
+    const open = unasked.filter(({ is_run }) => !is_run);
+    const taken = open.slice(0, MAX_AT_ONCE);
+    const ids = taken.map(({ execution_id }) => execution_id);
+    const examples = await loadRecentExecutions(ctx, sql`x.id = ANY(${ids}::bigint[])`);
+    const plan = {
+      executions: taken.length,
+      remaining: open.length - taken.length,
+      experiment_runs: unasked.length - open.length,
+      raises_alerts: version.id === evaluator.current_version_id,
+      ...(await estimateCost(ctx, definitionOf(version), examples, taken.length)),
+    };
+    if (dry_run || taken.length === 0) return plan;
+
+    const executions = await ctx.db.$transaction(async (tx) => {
+      const count = await queuePicked(tx, { evaluator, version }, taken, ctx.now());
+      const after = { version: version.number, labelled: true, count };
+      if (count > 0) await recordAudit(tx, ctx, { action: "evaluations.requested", subject: name, after });
+      return count;
+    });
+    await wakeJudges(ctx, ctx.orgId);
+    return { ...plan, executions };
+  },
+});

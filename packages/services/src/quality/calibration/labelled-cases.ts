@@ -1,0 +1,77 @@
+import { allOf, queryOne, type Sql, sql } from "#platform/database/sql";
+import type { Context } from "#platform/use-cases/context";
+import { withoutHoldoutRuns } from "#records/datasets/hide-holdout";
+import { executionsOf } from "#records/executions/recent-executions";
+import { reachedDraws, WAS_SKIPPED } from "#records/labels/drawn-items";
+import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
+
+/**
+ * Whether `version` remembers a label on `gold`'s measure of the execution `x` or of a sibling, be it one that has since
+ * changed. A sibling is never recalled, but the guidelines were drawn from it.
+ */
+const IS_REMEMBERED = sql`EXISTS (
+  SELECT FROM episodes episode
+  JOIN memory_episodes held ON held.episode_digest = episode.digest
+  JOIN memories memory ON memory.id = held.memory_id AND memory.org_id = episode.org_id
+  WHERE episode.org_id = x.org_id AND episode.measure = gold.measure
+    AND episode.sibling_keys && array_append(x.group_keys, 'execution:' || x.external_id)
+    AND memory.digest = version.definition ->> 'memory'
+)`;
+
+const GOLD_OF_VERSIONS = sql`
+  evaluator_versions version
+  JOIN ${GOLD_LABELS} gold ON gold.evaluator_id = version.evaluator_id
+  JOIN executions x ON x.id = gold.execution_id AND NOT x.superseded`;
+
+const AS_JUDGED = sql`(version.definition ->> 'memory' IS NULL OR NOT ${IS_REMEMBERED})
+  LEFT JOIN evaluations e ON e.execution_id = x.id AND e.evaluator_version_id = version.id AND NOT e.superseded`;
+
+/**
+ * The labels that count for each evaluator `version`: the `gold` label, its execution `x`, and the version's evaluation
+ * `e` of it, if any. Every figure, status and list of calibration reads this, so a rule on which labels count goes here.
+ */
+export const LABELLED_CASES = sql`${GOLD_OF_VERSIONS} AND ${AS_JUDGED}`;
+
+/**
+ * In the same shape, the runs that were drawn at random and have no gold label: skipped, disagreed on, retracted or
+ * waiting. A review that waits and agrees with the judge hides no miss, so its run is as one that nobody has come to.
+ */
+export function unansweredCases(measure: string): Sql {
+  return sql`
+    evaluator_versions version
+    CROSS JOIN LATERAL (
+      SELECT DISTINCT NULL::uuid AS id, item.execution_id, queue.evaluator_id, ${measure}::text AS measure, NULL::jsonb AS value,
+             'random' AS selection, NULL::float8 AS probability, NULL::timestamptz AS created_at
+      FROM ${reachedDraws(sql`${measure}`)}
+      WHERE queue.evaluator_id = version.evaluator_id AND item.status <> 'withdrawn' AND NOT EXISTS (
+        SELECT FROM ${GOLD_LABELS} given
+        WHERE given.execution_id = item.execution_id AND given.evaluator_id = queue.evaluator_id AND given.measure = ${measure}
+      ) AND (${WAS_SKIPPED} OR NOT EXISTS (
+        SELECT FROM ${WAITING_LABELS} waiting JOIN evaluations judged USING (execution_id)
+        WHERE waiting.item_id = item.id AND waiting.kind = 'review' AND waiting.measure = ${measure}
+          AND judged.evaluator_version_id = version.id AND judged.scores -> waiting.measure = waiting.value
+      ))
+    ) gold
+    JOIN executions x ON x.id = gold.execution_id AND NOT x.superseded AND x.erased_at IS NULL AND ${AS_JUDGED}`;
+}
+
+/** A condition on `LABELLED_CASES`: one version's, as far as the caller may see them. */
+export async function visibleCasesOf(ctx: Context, versionId: string): Promise<Sql> {
+  return allOf(sql`version.id = ${versionId}::uuid`, await executionsOf(ctx), await withoutHoldoutRuns(ctx));
+}
+
+/** The labels on a measure that don't count, because the version has learned from their executions or from siblings. */
+export async function countRemembered(ctx: Context, versionId: string, measure: string): Promise<number> {
+  const where = allOf(await visibleCasesOf(ctx, versionId), sql`gold.measure = ${measure}`, IS_REMEMBERED);
+  return (await queryOne<{ count: number }>(ctx.db, sql`SELECT count(*)::int FROM ${GOLD_OF_VERSIONS} WHERE ${where}`))
+    .count;
+}
+
+/** The labels on a measure that don't count yet, because only one person stands behind them. */
+export async function countWaiting(ctx: Context, versionId: string, measure: string): Promise<number> {
+  const waiting = sql`
+    SELECT count(*)::int FROM evaluator_versions version
+    JOIN ${WAITING_LABELS} gold ON gold.evaluator_id = version.evaluator_id JOIN executions x ON x.id = gold.execution_id
+    WHERE gold.measure = ${measure} AND ${await visibleCasesOf(ctx, versionId)}`;
+  return (await queryOne<{ count: number }>(ctx.db, waiting)).count;
+}

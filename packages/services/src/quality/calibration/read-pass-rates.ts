@@ -1,0 +1,89 @@
+import {
+  correctPassRate,
+  type PassLabel,
+  passRateSchema,
+  type TrafficStratum,
+} from "@crivo/core/calibration/corrected-pass-rate";
+import { describePath, type Path } from "@crivo/core/calibration/weigh-labels";
+import { type Measure, readScore } from "@crivo/core/evaluators/measure";
+import { decides, passes } from "@crivo/core/evaluators/passing";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { sql } from "#platform/database/sql";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { visibleAgents } from "#records/agents/find-agents";
+import { IS_TRAFFIC } from "#records/evaluations/traffic";
+import { loadVersion } from "#records/evaluators/load-version";
+import { calibrationFields, type FinishedCase, findMeasure, finishedOf, loadLabelCases } from "./load-cases.ts";
+
+type Tally = Path & { agent_id: string; score: unknown; scores: number; executions: number };
+
+export const getPassRates = defineUseCase({
+  summary: "Get each agent's pass rate on one measure, as judged and corrected for the judge's errors",
+  permission: "read",
+  input: z.strictObject({ ...calibrationFields, agent: nameSchema.optional() }).omit({ selection: true }),
+  output: z.object({
+    has_passing: z.boolean().describe("False when the measure does not say which scores pass."),
+    agents: z.array(passRateSchema.extend({ agent: z.string() })),
+  }),
+  async run(ctx, input) {
+    const { version } = await loadVersion(ctx.db, ctx.orgId, input.name, input.evaluator_version);
+    const measure = findMeasure(version, input.measure);
+    if (!decides(measure)) return { has_passing: false, agents: [] };
+    const agents = await ctx.db.agent.findMany({ where: visibleAgents(ctx, input.agent), orderBy: { name: "asc" } });
+    const where = sql`agent_id = ANY(${agents.map(({ id }) => id)}::uuid[]) AND evaluator_version_id = ${version.id}::uuid`;
+    // Labels first: one that arrived in between would be missing from the traffic that it is part of.
+    const cases = finishedOf(measure, await loadLabelCases(ctx, version, measure));
+    const tallies = await ctx.db.$queryRaw<Tally[]>`
+      SELECT agent_id, entry_path, rate, scores -> ${measure.name}::text AS score, count(*)::int AS scores, 0 AS executions
+      FROM evaluations WHERE ${where} AND ${IS_TRAFFIC} AND status = 'scored' GROUP BY 1, 2, 3, 4
+      UNION ALL
+      SELECT agent_id, entry_path, rate, NULL, 0, sum(executions)::int FROM traffic_counts
+      WHERE ${where} AND evaluator_id = ${version.evaluator_id}::uuid GROUP BY 1, 2, 3 HAVING sum(executions) > 0`;
+
+    const rates = agents.flatMap(({ id, name }) => {
+      const own = Map.groupBy(
+        cases.filter(({ agent_id }) => agent_id === id),
+        stratumOf,
+      );
+      const traffic = tallies.filter(({ agent_id }) => agent_id === id);
+      const strata = [...Map.groupBy(traffic, stratumOf)]
+        .map(([stratum, some]) => toStratum(measure, stratum, some, own.get(stratum)))
+        .sort((a, b) => b.size - a.size);
+      const outside = toPassLabels(measure, own.get(OUTSIDE));
+      return strata.length > 0 ? { agent: name, ...correctPassRate(strata, outside) } : [];
+    });
+    return { has_passing: true, agents: rates };
+  },
+});
+
+const OUTSIDE = "";
+
+function stratumOf(path: Path): string {
+  return path.entry_path === "always" || path.entry_path === "sampled" ? describePath(path) : OUTSIDE;
+}
+
+function toStratum(measure: Measure, name: string, tallies: Tally[], cases?: FinishedCase[]): TrafficStratum {
+  const judged = { passes: 0, n: 0 };
+  for (const tally of tallies) {
+    const score = readScore(measure, tally.score);
+    if (score === undefined) continue;
+    judged.n += tally.scores;
+    if (passes(measure, score)) judged.passes += tally.scores;
+  }
+  const executions = tallies.reduce((sum, tally) => sum + tally.executions, 0);
+  return { name, size: Math.max(judged.n, executions), judged, labels: toPassLabels(measure, cases) };
+}
+
+function toPassLabels(measure: Measure, cases: FinishedCase[] = []): PassLabel[] {
+  return cases.flatMap(({ human, judge, selection, probability }) =>
+    judge === null || judge === undefined
+      ? []
+      : {
+          human: human === null ? null : passes(measure, human),
+          judge: passes(measure, judge),
+          selection,
+          probability,
+        },
+  );
+}

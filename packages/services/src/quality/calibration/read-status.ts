@@ -1,0 +1,59 @@
+import { type Assessment, assessMeasure } from "@crivo/core/calibration/assess-measure";
+import { type CalibrationFacts, calibrationStatusSchema, decideCalibration } from "@crivo/core/calibration/standard";
+import type { z } from "zod";
+import type { EvaluatorVersion } from "#generated/client";
+import type { Transaction } from "#platform/database/connect";
+import { sql } from "#platform/database/sql";
+import { definitionOf, measuresOfVersion } from "#records/evaluators/stored-evaluator";
+import { finishedOf, readCases } from "./load-cases.ts";
+import { weighCases } from "./weigh-cases.ts";
+
+type Version = Pick<EvaluatorVersion, "id" | "definition">;
+
+export const statusView = calibrationStatusSchema
+  .nullable()
+  .describe("By the default standard, over the gold labels whose choice is known. Null for rules, which need none.");
+
+/** Each measure's figures and facts. A status is the same whoever asks, so no label is hidden from it. */
+export async function assessVersion(db: Transaction, version: Version): Promise<Assessment[]> {
+  const assessments: Assessment[] = [];
+  for (const measure of measuresOfVersion(version)) {
+    const cases = await readCases(db, sql`version.id = ${version.id}::uuid`, measure);
+    const { labels, unseen } = await weighCases(db, measure, finishedOf(measure, cases));
+    const { figures, facts } = assessMeasure(measure, labels);
+    const not_judged = cases.filter(
+      ({ label_id, selection, status }) => label_id && selection !== "targeted" && (status ?? "queued") === "queued",
+    ).length;
+    const outdated = cases.filter(({ label_id, isOutdated }) => label_id && isOutdated).length;
+    assessments.push({ figures, facts: { ...facts, not_judged, outdated, unseen } });
+  }
+  return assessments;
+}
+
+/** What each version's status rests on, by its id. */
+export async function readCalibrationFacts(
+  db: Transaction,
+  versions: readonly Version[],
+): Promise<Map<string, CalibrationFacts[]>> {
+  const found = new Map<string, CalibrationFacts[]>();
+  for (const version of versions) {
+    const measures = await assessVersion(db, version);
+    found.set(
+      version.id,
+      measures.map(({ facts }) => facts),
+    );
+  }
+  return found;
+}
+
+export type Statuses = ReadonlyMap<string, z.output<typeof calibrationStatusSchema>>;
+
+export function needsCalibration(version: Pick<Version, "definition">): boolean {
+  return definitionOf(version).kind !== "rule";
+}
+
+/** The judges among these versions, by id, each with its status by the default standard. */
+export async function readStatuses(db: Transaction, versions: readonly Version[]): Promise<Statuses> {
+  const facts = await readCalibrationFacts(db, versions.filter(needsCalibration));
+  return new Map([...facts].map(([id, measures]) => [id, decideCalibration(measures)]));
+}

@@ -1,0 +1,118 @@
+import { type Severity, type Split, severitySchema, splitSchema } from "@crivo/core/datasets/vocabulary";
+import { foldForSearch, idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Dataset, DatasetCase } from "#generated/client";
+import { allOf, containing, queryOne, type Sql, sql } from "#platform/database/sql";
+import { notFound } from "#platform/errors";
+import { type Actor, authorize, noteSchema } from "#platform/use-cases/actor";
+import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { MOVED_TO_HOLDOUT, mayReadHoldout } from "#records/datasets/holdout";
+import { findDataset, toCase } from "#records/datasets/stored-dataset";
+import { contentErased } from "#records/privacy/erased";
+import { caseView, datasetVersionSchema, numberIn } from "./views.ts";
+
+/** Conditions on `dataset_cases c`. */
+function presentIn(dataset: Dataset, number: number): Sql {
+  return sql`c.dataset_id = ${dataset.id}::uuid AND c.since_version <= ${number}
+    AND (c.until_version IS NULL OR c.until_version > ${number})`;
+}
+
+/** A case that was moved into the holdout is hidden in the versions before the move too. */
+export function knownIn(actor: Actor, dataset: Dataset, number: number): Sql {
+  const outsideHoldout = sql`c.split <> 'holdout' AND NOT ${MOVED_TO_HOLDOUT}`;
+  return allOf(presentIn(dataset, number), !mayReadHoldout(actor) && outsideHoldout);
+}
+
+/** Without the erased ones, so that no export or run takes a gap for a case. */
+export function readableIn(actor: Actor, dataset: Dataset, number: number): Sql {
+  return allOf(knownIn(actor, dataset, number), sql`c.erased_at IS NULL`);
+}
+
+const inDataset = { name: nameSchema, version: datasetVersionSchema.optional().describe("By default the latest.") };
+
+export const listCases = defineUseCase({
+  summary: "List a dataset's cases, by id; holdout cases only with the permission",
+  permission: "read",
+  input: z.strictObject({
+    ...inDataset,
+    ...pageFields,
+    split: splitSchema.optional(),
+    severity: severitySchema.optional(),
+    slice: nameSchema.optional(),
+    unverified: flagSchema.optional().describe("Written by a model, and not yet verified."),
+    q: textUpTo(MAX_ID_CHARS).optional().describe("Searches the id, the slices and the goal."),
+    brief: flagSchema.default(false).describe("Gives only the start of the goal, and how the case is filed."),
+  }),
+  output: pageOf(caseView),
+  async run({ db, orgId, actor }, input) {
+    const { split, severity, slice, unverified, q } = input;
+    if (split === "holdout") authorize(actor, "holdout:read");
+    const dataset = await findDataset(db, orgId, input.name);
+    const matching = sql`FROM dataset_cases c WHERE ${allOf(
+      readableIn(actor, dataset, numberIn(dataset, "version", input.version)),
+      split && sql`split = ${split}`,
+      severity && sql`severity = ${severity}`,
+      slice && sql`${slice} = ANY(slices)`,
+      unverified !== undefined && sql`(generated_by IS NOT NULL AND verification IS NULL) = ${unverified}`,
+      q && sql`search_text LIKE ${containing(foldForSearch(q))}`,
+    )}`;
+    const { skip, take } = rangeOf(input);
+    const columns = input.brief
+      ? sql`case_id, split, summary, severity, slices, generated_by, verification`
+      : sql`content`;
+    const rows = await db.$queryRaw<DatasetCase[]>(
+      sql`SELECT ${columns} ${matching} ORDER BY case_id OFFSET ${skip} LIMIT ${take}`,
+    );
+    const { total } = await queryOne<{ total: number }>(db, sql`SELECT count(*)::int AS total ${matching}`);
+    return toPage(input, rows.map(input.brief ? toBrief : toCase), total);
+  },
+});
+
+function toBrief({
+  case_id,
+  split,
+  summary,
+  severity,
+  slices,
+  generated_by,
+  verification,
+}: DatasetCase): z.output<typeof caseView> {
+  return {
+    id: case_id,
+    split: split as Split,
+    user_goal: summary,
+    slices,
+    ...(severity && { severity: severity as Severity }),
+    ...(generated_by && { generated_by, verified: verification !== null }),
+  };
+}
+
+export const getCase = defineUseCase({
+  summary: "Get a case, and who verified it",
+  permission: "read",
+  input: z.strictObject({ ...inDataset, case_id: idSchema }),
+  output: z.object({
+    case: caseView,
+    version: z.int().describe("The version that was read."),
+    latest_version: z.int(),
+    changed_in: z.int().describe("The version that last changed the case."),
+    verification: noteSchema.nullable(),
+  }),
+  async run({ db, orgId, actor }, { name, version, case_id }) {
+    const dataset = await findDataset(db, orgId, name);
+    const number = numberIn(dataset, "version", version);
+    const [row] = await db.$queryRaw<DatasetCase[]>(sql`
+      SELECT content, since_version, verification, erased_at FROM dataset_cases c
+      WHERE ${knownIn(actor, dataset, number)} AND case_id = ${case_id}`);
+    if (!row) throw notFound("case", case_id);
+    if (row.erased_at) throw contentErased(`case "${case_id}"`);
+    return {
+      case: toCase(row),
+      version: number,
+      latest_version: dataset.version,
+      changed_in: row.since_version,
+      verification: noteSchema.nullable().parse(row.verification),
+    };
+  },
+});

@@ -1,0 +1,108 @@
+import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
+import { mentionsHoldout, splitNamedBy } from "@crivo/core/datasets/file-names";
+import { splitSchema } from "@crivo/core/datasets/vocabulary";
+import { readRecords } from "@crivo/core/files/read-records";
+import { idSchema, nameSchema, textUpTo } from "@crivo/core/values/text";
+import { z } from "zod";
+import { transactOrRehearse } from "#platform/database/rehearse";
+import { invalidField, ServiceError } from "#platform/errors";
+import { uploadFields } from "#platform/uploads/upload";
+import type { Context } from "#platform/use-cases/context";
+import { flagSchema } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { findMovedCases, mayReadHoldout } from "#records/datasets/holdout";
+import { findDataset, lockDataset } from "#records/datasets/stored-dataset";
+import { type CaseRecord, checkCases, type GivenCase, MAX_CASES } from "./check-cases.ts";
+import { countPlacements, placementsView } from "./placements.ts";
+import { planChanges } from "./plan-changes.ts";
+import { datasetVersionSchema, numberIn } from "./views.ts";
+import { loadHeads, savedView, writeVersion } from "./write-version.ts";
+
+const saveSchema = z.strictObject({
+  name: nameSchema,
+  mode: z
+    .enum(["merge", "add", "replace"])
+    .default("merge")
+    .describe("`merge` adds and updates, `add` refuses an id that exists, `replace` also removes the cases not given."),
+  split: splitSchema
+    .optional()
+    .describe("For cases that name none. Without it they stay where they are, or go to dev."),
+  base_version: datasetVersionSchema
+    .optional()
+    .describe(
+      "The version that you read. What others have saved since is kept, and a case that both changed is refused.",
+    ),
+  note: textUpTo(2000).trim().optional(),
+  dry_run: flagSchema.default(false).describe("Give the same answer without saving anything."),
+});
+
+const placedView = savedView.extend({ placements: placementsView });
+
+export const saveCases = defineUseCase({
+  summary: "Add, change and remove cases, as one new version of a dataset",
+  permission: "configure",
+  input: saveSchema.extend({
+    cases: z.array(z.unknown()).max(MAX_CASES).default([]),
+    remove: z.array(idSchema).max(MAX_CASES).default([]).describe("The ids of the cases to remove."),
+  }),
+  output: placedView,
+  async run(ctx, { cases, remove, ...options }) {
+    if (options.mode === "replace" && cases.length === 0)
+      throw invalidField("cases", "must not be empty with the mode replace");
+    const given = await checkCases(cases.map((value, index) => ({ read: { ok: true, value }, place: { index } })));
+    return save(ctx, options, given, remove);
+  },
+});
+
+export const importCases = defineUseCase({
+  summary: "Save a file of cases, sent as the body, as one new version of a dataset",
+  permission: "configure",
+  input: saveSchema.extend({
+    ...uploadFields,
+  }),
+  output: placedView,
+  async run(ctx, { upload, file_name, ...options }) {
+    // As in a directory of cases. Otherwise holdout.csv would land in dev, for everyone to read.
+    const fileSplit = splitNamedBy(file_name);
+    if (fileSplit && (options.split ?? fileSplit) !== fileSplit)
+      throw invalidField("split", `the file is named after ${fileSplit}; choose that, or rename it`);
+    await findDataset(ctx.db, ctx.orgId, options.name);
+    const given = await checkCases(readFile(upload.bytes, file_name), fileSplit);
+    if (given.length === 0) throw new ServiceError("invalid", "invalid_cases", "There are no cases in the file.");
+    const split = options.split ?? fileSplit;
+    if (!split && mentionsHoldout(file_name) && given.some((one) => !one.given.split))
+      throw invalidField("split", "the file's name mentions the holdout, so choose the split for its cases");
+    upload.signal.throwIfAborted();
+    return save(ctx, { ...options, split }, given, []);
+  },
+});
+
+async function* readFile(bytes: AsyncIterable<Uint8Array>, fileName: string): AsyncGenerator<CaseRecord> {
+  for await (const read of readRecords(bytes, fileName, CASE_LAYOUT)) yield { read, place: { line: read.line } };
+}
+
+function save(
+  ctx: Context,
+  { name, mode, split, base_version, note, dry_run }: z.output<typeof saveSchema>,
+  cases: GivenCase[],
+  remove: string[],
+): Promise<z.output<typeof placedView>> {
+  return transactOrRehearse(ctx.db, dry_run, async (tx) => {
+    const dataset = await lockDataset(tx, ctx.orgId, name);
+    const baseNumber = numberIn(dataset, "base_version", base_version);
+    const latest = await loadHeads(tx, dataset.id, dataset.version);
+    const base = baseNumber === dataset.version ? latest : await loadHeads(tx, dataset.id, baseNumber);
+    const copies = await findMovedCases(tx, { dataset_id: dataset.id, number: dataset.version });
+    const changes = planChanges(
+      { cases, remove, mode, split, copies, mayReadHoldout: mayReadHoldout(ctx.actor) },
+      base,
+      latest,
+    );
+    const saved = await writeVersion(tx, ctx, dataset, latest, {
+      ...changes,
+      note: note || null,
+      action: "version_saved",
+    });
+    return { ...saved, placements: countPlacements(cases, latest, changes) };
+  });
+}

@@ -1,0 +1,61 @@
+import { idSchema, nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { recordAudit } from "#platform/audit/record-audit";
+import { invalidFields } from "#platform/errors";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "#records/evaluations/queue-picked";
+import { wakeJudges } from "#records/evaluations/wake-judges";
+import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "#records/evaluators/load-version";
+import { refusePairwise } from "#records/evaluators/refuse-pairwise";
+import { executionsOf } from "#records/executions/recent-executions";
+import { contentErased } from "#records/privacy/erased";
+
+export const evaluateByHand = defineUseCase({
+  summary: "Judge hand-picked executions. They enter by the path manual, and stay out of traffic estimates",
+  permission: "evaluations:manage",
+  input: z.strictObject({
+    evaluator: nameSchema,
+    evaluator_version: versionOrCurrentSchema,
+    execution_ids: z.array(idSchema).min(1).max(1000),
+  }),
+  output: z.object({
+    /** How many are new: an execution that this version has already taken keeps its evaluation. */
+    queued: z.int(),
+    evaluations: z.array(z.object({ id: z.string(), execution_id: z.string() })),
+  }),
+  async run(ctx, { evaluator: name, evaluator_version, execution_ids }) {
+    const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
+    refusePairwise(evaluator, "can't judge an execution by itself");
+    refuseIdle(evaluator);
+    await refuseReplaced(ctx.db, { evaluator, version });
+    const picked = await ctx.db.$queryRaw<
+      (PickedExecution & { experiment_id: string | null; erased_at: Date | null })[]
+    >`
+      SELECT ${PICKED_COLUMNS}, x.experiment_id, x.erased_at
+      FROM executions x WHERE ${await executionsOf(ctx)} AND x.external_id = ANY(${execution_ids}::text[]) ORDER BY x.id`;
+    const experimentOf = new Map(picked.map(({ external_id, experiment_id }) => [external_id, experiment_id]));
+    const faults = execution_ids.flatMap((id, index) => {
+      if (experimentOf.get(id) === null) return [];
+      const message = experimentOf.has(id)
+        ? `"${id}" is an experiment's run, which only its frozen graders judge`
+        : `there is no execution "${id}"`;
+      return [{ field: `execution_ids[${index}]`, message }];
+    });
+    if (faults.length > 0) throw invalidFields(faults);
+    const erased = picked.find(({ erased_at }) => erased_at !== null);
+    if (erased) throw contentErased(`execution "${erased.external_id}"`);
+
+    const queued = await ctx.db.$transaction(async (tx) => {
+      const count = await queuePicked(tx, { evaluator, version }, picked, ctx.now());
+      const after = { version: version.number, execution_ids, count };
+      if (count > 0) await recordAudit(tx, ctx, { action: "evaluations.requested", subject: name, after });
+      return count;
+    });
+    await wakeJudges(ctx, ctx.orgId);
+    const evaluations = await ctx.db.$queryRaw<{ id: string; execution_id: string }[]>`
+      SELECT e.id, x.external_id AS execution_id FROM evaluations e JOIN executions x ON x.id = e.execution_id
+      WHERE e.evaluator_version_id = ${version.id}::uuid AND e.execution_id = ANY(${picked.map((one) => one.execution_id)}::bigint[])
+      ORDER BY x.id`;
+    return { queued, evaluations };
+  },
+});

@@ -1,0 +1,107 @@
+import { evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
+import { SAMPLE_EXECUTION } from "@crivo/core/evaluators/sample-execution";
+import { executionSchema } from "@crivo/core/executions/execution";
+import { PAIRWISE_HAS_NO_SAMPLING } from "@crivo/core/pairwise/refusals";
+import { decideSampling, type SamplingSubject } from "@crivo/core/sampling/decide-sampling";
+import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
+import { DAY_MS } from "@crivo/core/time/durations";
+import { listExecutionVariables } from "@crivo/judges/prompts/list-variables";
+import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
+import { listPromptVariables } from "@crivo/judges/prompts/template";
+import { z } from "zod";
+import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost";
+import { queryOne, type Sql, sql } from "#platform/database/sql";
+import { invalidField } from "#platform/errors";
+import { authorize } from "#platform/use-cases/actor";
+import type { Context } from "#platform/use-cases/context";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { refuseUnusable } from "#records/evaluators/check-definition";
+import { executionsOf, loadRecentExecutions, ofAgents } from "#records/executions/recent-executions";
+
+const DAYS = 7;
+const MOST_DECIDED = 5000;
+/** A prompt may well be ready for these before they come. Where it can't do without one, it is unrenderable. */
+const KNOWN_VARIABLES = [...Object.keys(executionSchema.shape), "trajectory", "conversation", "case"];
+
+const volumeSchema = z.object({
+  days: z.int(),
+  executions: z.int(),
+  always: z.int(),
+  sampled: z.int(),
+  signal: z.int(),
+  /** True when the counts were scaled up from the newest executions. */
+  is_extrapolated: z.boolean(),
+});
+
+export const previewEvaluator = defineUseCase({
+  summary: "Hold a definition and its sampling against recent traffic, without calling a model",
+  permission: "configure",
+  input: z.strictObject({ definition: evaluatorDefinitionSchema, sampling: samplingSettingsSchema.optional() }),
+  output: z.object({
+    /** How many recent executions the prompt was tried on. */
+    examined: z.int(),
+    variables: z.array(z.string()).describe("What they offer to a prompt."),
+    unknown_variables: z
+      .array(z.string())
+      .describe("What the prompt reads that none of them has and is no field of Crivo's."),
+    /** For how many of them no prompt could be made, and why for the newest. */
+    unrenderable: z.int(),
+    unrenderable_cause: z.string().nullable(),
+    volume: volumeSchema.extend(costEstimateSchema.shape).nullable(),
+  }),
+  async run(ctx, { definition, sampling }) {
+    authorize(ctx.actor, "read");
+    refuseUnusable(definition, "definition.");
+    if (definition.kind === "pairwise" && sampling) throw invalidField("sampling", PAIRWISE_HAS_NO_SAMPLING);
+
+    const inScope = await executionsOf(ctx, sampling?.only);
+    const recent = await loadRecentExecutions(ctx, sql`${inScope} AND x.experiment_id IS NULL`);
+    const variables = [...new Set((recent.length > 0 ? recent : [SAMPLE_EXECUTION]).flatMap(listExecutionVariables))];
+    const known = new Set([...variables, ...KNOWN_VARIABLES]);
+    const judge = definition.kind === "judge" ? definition : undefined;
+    const failures = judge
+      ? recent.map((execution) => renderPrompt(judge, execution)).filter((result) => !result.ok)
+      : [];
+    const volume = sampling && (await measureVolume(ctx, sampling, await ofAgents(ctx, sampling.only)));
+    return {
+      examined: recent.length,
+      variables,
+      unknown_variables: listPromptVariables(judge?.prompt ?? "").filter((name) => !known.has(name)),
+      unrenderable: failures.length,
+      unrenderable_cause: failures[0]?.message ?? null,
+      volume: volume
+        ? {
+            ...volume,
+            ...(await estimateCost(ctx, definition, recent, volume.always + volume.sampled + volume.signal)),
+          }
+        : null,
+    };
+  },
+});
+
+async function measureVolume(
+  { db, now }: Context,
+  settings: SamplingSettings,
+  inScope: Sql,
+): Promise<z.output<typeof volumeSchema>> {
+  const lately = sql`${inScope} AND x.received_at >= ${new Date(now().getTime() - DAYS * DAY_MS)}::timestamptz`;
+  const { executions } = await queryOne<{ executions: number }>(
+    db,
+    sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM intakes x WHERE ${lately}`,
+  );
+  const newest = await db.$queryRaw<SamplingSubject[]>`
+    SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, x.signals, coalesce(x.tags, '{}') AS tags
+    FROM executions x JOIN agents agent ON agent.id = x.agent_id
+    WHERE ${lately} AND x.intake_id IS NOT NULL ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
+  const kinds = newest.map((subject) => decideSampling(settings, subject).kind);
+  const count = (wanted: string): number =>
+    Math.round((kinds.filter((kind) => kind === wanted).length * executions) / Math.max(1, newest.length));
+  return {
+    days: DAYS,
+    executions,
+    always: count("always"),
+    sampled: count("sampled"),
+    signal: count("signal"),
+    is_extrapolated: executions > newest.length,
+  };
+}

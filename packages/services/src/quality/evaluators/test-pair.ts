@@ -1,0 +1,82 @@
+import { pairwiseDefinitionSchema } from "@crivo/core/evaluators/definition";
+import type { Execution } from "@crivo/core/executions/execution";
+import { contenderOf } from "@crivo/core/pairwise/contender";
+import { ORDERS, type OrderWinners, winnerOfBoth } from "@crivo/core/pairwise/orders";
+import { SAMPLE_PAIR } from "@crivo/core/pairwise/template";
+import { WINNERS } from "@crivo/core/pairwise/winner";
+import { idSchema } from "@crivo/core/values/text";
+import { judgeOfOneOrder, toOrderVerdict } from "@crivo/judges/pairwise/pair-verdict";
+import { renderPair } from "@crivo/judges/pairwise/render-pair";
+import { z } from "zod";
+import { orderView, toOrderViews } from "#pipeline/evaluations/order-view";
+import { inOrder } from "#pipeline/judging/judge-pair-once";
+import type { Problem } from "#pipeline/judging/open-judge";
+import { allOf, sql } from "#platform/database/sql";
+import { invalidField } from "#platform/errors";
+import { authorize } from "#platform/use-cases/actor";
+import type { Context } from "#platform/use-cases/context";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { type AttemptRecord, totalCostOf } from "#records/evaluations/attempt-record";
+import { refuseUnusable } from "#records/evaluators/check-definition";
+import { executionsOf, loadRecentExecutions } from "#records/executions/recent-executions";
+import { refuseErased } from "#records/privacy/erased";
+import { loadTestedProvider, makeTestCall } from "./test-call.ts";
+
+export const testPair = defineUseCase({
+  summary: "Compare two executions with a pairwise definition, in two paid calls. It makes no evaluation",
+  permission: "configure",
+  input: z.strictObject({
+    definition: pairwiseDefinitionSchema,
+    baseline_execution_id: idSchema.optional().describe("Leave both ids out to compare a built-in sample."),
+    candidate_execution_id: idSchema.optional(),
+  }),
+  output: z.object({
+    status: z.enum(["scored", "error"]),
+    winner: z.enum(WINNERS).nullable(),
+    error: z.object({ code: z.string(), message: z.string() }).nullable(),
+    orders: z.array(orderView),
+    cost_usd: z.string().nullable(),
+  }),
+  async run(ctx, { definition, baseline_execution_id, candidate_execution_id }) {
+    // The answer quotes the executions.
+    authorize(ctx.actor, "read");
+    refuseUnusable(definition, "definition.");
+    const provider = await loadTestedProvider(ctx, definition.provider);
+    const pair =
+      baseline_execution_id || candidate_execution_id
+        ? {
+            baseline: await loadContender(ctx, "baseline_execution_id", baseline_execution_id),
+            candidate: await loadContender(ctx, "candidate_execution_id", candidate_execution_id),
+          }
+        : SAMPLE_PAIR;
+
+    const rendered = renderPair(definition, pair);
+    const winners: OrderWinners = {};
+    const attempts: AttemptRecord[] = [];
+    let error: Problem | null = rendered.ok ? null : { code: rendered.code, message: rendered.message };
+    for (const order of ORDERS) {
+      if (!rendered.ok || error) break;
+      const call = await makeTestCall(ctx, provider, judgeOfOneOrder(definition), rendered.prompts[order].messages);
+      if (call.attempt) attempts.push({ ...call.attempt, order });
+      if ("problem" in call) error = inOrder(order, call.problem);
+      else winners[order] = toOrderVerdict(order, call.verdict).winner;
+    }
+    return {
+      status: error ? ("error" as const) : ("scored" as const),
+      winner: winnerOfBoth(winners) ?? null,
+      error,
+      orders: toOrderViews(winners, rendered.ok ? rendered.prompts : null, attempts),
+      cost_usd: totalCostOf(attempts),
+    };
+  },
+});
+
+async function loadContender(ctx: Context, field: string, id: string | undefined): Promise<Execution> {
+  if (!id) throw invalidField(field, "is needed too: a pair has two executions");
+  const [execution] = await loadRecentExecutions(ctx, allOf(await executionsOf(ctx), sql`x.external_id = ${id}`), 1);
+  if (!execution) await refuseErased(ctx.db, await executionsOf(ctx), id);
+  if (!execution) throw invalidField(field, `there is no execution "${id}"`);
+  if (contenderOf(execution).output_chars === null)
+    throw invalidField(field, `"${id}" crashed or has no output, so it is never judged in a pair`);
+  return execution;
+}

@@ -1,0 +1,108 @@
+import { choiceAfter, MAX_LABELS_PER_REQUEST, type NewLabel, newLabelSchema } from "@crivo/core/labels/label";
+import { formatPath } from "@crivo/core/values/faults";
+import { z } from "zod";
+import { recordAudit } from "#platform/audit/record-audit";
+import type { Transaction } from "#platform/database/connect";
+import { transactOrRehearse } from "#platform/database/rehearse";
+import { type ErrorDetail, invalidFields } from "#platform/errors";
+import type { Context } from "#platform/use-cases/context";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { keyOf, type LabelDraft } from "#records/labels/label-draft";
+import { findLabelsOnOtherScale } from "#records/labels/label-scores";
+import { resolveLabels } from "#records/labels/resolve-labels";
+import { appendLabels, loadReplaced, lockLabels, withoutErasedRationales } from "./append-labels.ts";
+
+export const labelCountsView = z.object({
+  accepted: z.int(),
+  duplicates: z.int().describe("Labels that say what is already on record."),
+  waiting: z.int().optional().describe("Set when some of the accepted wait for a second person."),
+  request_id: z
+    .string()
+    .optional()
+    .describe("Where they wait. There is a request for each agent and evaluator; this is the first."),
+});
+type LabelCounts = z.output<typeof labelCountsView>;
+
+export const addLabels = defineUseCase({
+  summary: "Add labels: all are stored, or none. A person's label replaces the gold label before it",
+  permission: "labels:write",
+  input: z.strictObject({ labels: z.array(newLabelSchema).min(1).max(MAX_LABELS_PER_REQUEST) }),
+  output: labelCountsView,
+  async run(ctx, { labels }) {
+    const { drafts, faults } = await checkLabels(ctx, labels, (index) => `at index ${index}`);
+    if (faults.length > 0) {
+      throw invalidFields(
+        faults.map(({ index, field, message }) => ({ field: formatPath(["labels", index, field]), message })),
+      );
+    }
+    return storeLabels(ctx, drafts, false);
+  },
+});
+
+/** People speak with one voice, the gold label. Each model has its own. */
+function voiceOf(
+  label: Pick<LabelDraft, "execution_id" | "evaluator_id" | "measure" | "annotator"> & { source: string },
+): string {
+  return label.source === "person" ? keyOf(label) : `${keyOf(label)} ${JSON.stringify(label.annotator)}`;
+}
+
+export async function checkLabels(
+  ctx: Context,
+  labels: NewLabel[],
+  placeOf: (index: number) => string,
+): Promise<{ drafts: LabelDraft[]; faults: (ErrorDetail & { index: number })[] }> {
+  const drafts: LabelDraft[] = [];
+  const faults: (ErrorDetail & { index: number })[] = [];
+  const first = new Map<string, { index: number; draft: LabelDraft }>();
+  for (const [index, checked] of (await resolveLabels(ctx, labels)).entries()) {
+    if (!checked.ok) {
+      faults.push(...checked.faults.map((fault) => ({ ...fault, index })));
+      continue;
+    }
+    const draft = checked.value;
+    const earlier = first.get(voiceOf(draft));
+    if (!earlier) first.set(voiceOf(draft), { index, draft });
+    // Which of the two is right is not for their order to say.
+    else if (earlier.draft.value !== draft.value) {
+      const message = `the same execution and measure have the value ${earlier.draft.value} ${placeOf(earlier.index)}`;
+      faults.push({ index, field: "value", message });
+    }
+    drafts.push(draft);
+  }
+  return { drafts, faults };
+}
+
+export function storeLabels(ctx: Context, drafts: LabelDraft[], dryRun: boolean): Promise<LabelCounts> {
+  return transactOrRehearse(ctx.db, dryRun, async (tx) => {
+    await lockLabels(tx, ctx.orgId);
+    const distinct = [...Map.groupBy(drafts, voiceOf).values()].flatMap((alike) => alike.slice(0, 1));
+    const fresh = await withoutRecorded(tx, ctx, await withoutErasedRationales(tx, distinct));
+    const counts = { accepted: fresh.length, duplicates: drafts.length - fresh.length };
+    if (fresh.length === 0) return counts;
+    const { ids, waiting, request_id } = await appendLabels(tx, ctx, fresh);
+    const after = { count: ids.length, first_id: ids[0], last_id: ids.at(-1) };
+    await recordAudit(tx, ctx, { action: "labels.added", subject: "labels", after });
+    // A dry run's requests are rolled back with the rest.
+    return waiting === 0 ? counts : { ...counts, waiting, request_id: dryRun ? undefined : request_id };
+  });
+}
+
+async function withoutRecorded(tx: Transaction, ctx: Context, drafts: LabelDraft[]): Promise<LabelDraft[]> {
+  const gold = await loadReplaced(tx, ctx, drafts);
+  const outdated = await findLabelsOnOtherScale(
+    tx,
+    [...gold.values()].map(({ id }) => id),
+  );
+  for (const [key, { id }] of gold) if (outdated.has(id)) gold.delete(key);
+  const byModels = await tx.$queryRaw<LabelDraft[]>`
+    SELECT execution_id, evaluator_id, measure, source, annotator, value, rationale, selection, probability FROM labels
+    WHERE source = 'model' AND execution_id = ANY(${drafts.map((draft) => draft.execution_id)}::bigint[]) ORDER BY seq`;
+  const latest = new Map(byModels.map((label) => [voiceOf(label), label]));
+  return drafts.filter((draft) => {
+    const recorded = (draft.decides ? gold : latest).get(voiceOf(draft));
+    if (recorded?.value !== draft.value) return true;
+    const { selection, probability } = choiceAfter(recorded, draft);
+    const isNewRationale = draft.rationale !== null && draft.rationale !== recorded.rationale;
+    return isNewRationale || selection !== recorded.selection || probability !== recorded.probability;
+  });
+}

@@ -1,0 +1,81 @@
+import { findMeasureName, labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
+import { findForeignRows } from "@crivo/core/labels/naming-columns";
+import { type LabelRecord, readLabels } from "@crivo/core/labels/read-labels";
+import { countOf, nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { type ErrorDetail, invalidField, ServiceError } from "#platform/errors";
+import { describeRefusal, MAX_FAULTS } from "#platform/uploads/check-files";
+import { uploadFields } from "#platform/uploads/upload";
+import type { Context } from "#platform/use-cases/context";
+import { flagSchema } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { loadLabellable } from "#records/labels/resolve-labels";
+import { checkLabels, labelCountsView, storeLabels } from "./add-labels.ts";
+
+export const MAX_LABELS_PER_FILE = 20_000;
+
+const SELECTION_QUESTION =
+  "must be given: random (runs chosen without a look at them or their scores), by_class (for their true value, found without the judge) or targeted (any other way, or not known). Targeted labels are gold, but calibrate no judge";
+
+async function findForeign(ctx: Context, records: LabelRecord[]): Promise<(ErrorDetail | undefined)[]> {
+  const evaluators = await loadLabellable(ctx);
+  const measuresOf = (name: string): string[] => [...new Set(evaluators.get(name)?.measures.map((one) => one.name))];
+  const rows = records.map(({ label: { evaluator, measure: given }, others }) => {
+    const measure = findMeasureName(measuresOf(evaluator), given);
+    // Without a measure the row is refused anyway.
+    return { evaluator, measure: measure ?? "", others: measure ? others : [] };
+  });
+  return findForeignRows(
+    rows,
+    [...evaluators.keys()].flatMap((name) => [name, ...measuresOf(name)]),
+  );
+}
+
+export const importLabels = defineUseCase({
+  summary: "Import a file of labels, sent as the body: all of it is stored, or none",
+  permission: "labels:write",
+  input: z.strictObject({
+    ...uploadFields,
+    evaluator: nameSchema.optional().describe("For records that name none; so are the next four."),
+    measure: nameSchema.optional(),
+    source: labelSourceSchema.optional(),
+    annotator: nameSchema.optional(),
+    selection: selectionSchema.optional().describe("How the runs were chosen. Needed unless each person's label says."),
+    dry_run: flagSchema.default(false).describe("Give the same answer without storing anything."),
+  }),
+  output: labelCountsView,
+  async run(ctx, { upload, file_name, dry_run, ...defaults }) {
+    const records: LabelRecord[] = [];
+    const lines: (number | undefined)[] = [];
+    const faults: ErrorDetail[] = [];
+    for await (const read of readLabels(upload.bytes, file_name, defaults)) {
+      if (read.ok) {
+        records.push(read.value);
+        lines.push(read.line);
+      } else faults.push(...read.faults.map((fault) => ({ line: read.line, ...fault })));
+      if (faults.length > MAX_FAULTS) break;
+      if (records.length > MAX_LABELS_PER_FILE) {
+        const message = `The file holds more than ${countOf(MAX_LABELS_PER_FILE, "label")}. Split it.`;
+        throw new ServiceError("invalid", "invalid_file", message);
+      }
+    }
+    const labels = records.map(({ label }) => label);
+    const checked = await checkLabels(ctx, labels, (index) => `at line ${lines[index]}`);
+    const foreign = await findForeign(ctx, records);
+    // What else is wrong with a row of another measure is beside the point.
+    const own = checked.faults.filter(({ index }) => !foreign[index]);
+    faults.push(...own.map(({ index, ...fault }) => ({ line: lines[index], ...fault })));
+    faults.push(...foreign.flatMap((fault, index) => (fault ? { line: lines[index], ...fault } : [])));
+    if (faults.length > 0) {
+      const listed = faults.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)).slice(0, MAX_FAULTS);
+      throw new ServiceError("invalid", "invalid_file", describeRefusal(faults.length), listed);
+    }
+    if (labels.length === 0) throw new ServiceError("invalid", "invalid_file", "There are no labels in the file.");
+    if (records.some(({ label, hasSelection }) => label.source === "person" && !hasSelection)) {
+      throw invalidField("selection", SELECTION_QUESTION);
+    }
+    upload.signal.throwIfAborted();
+    upload.onProgress({ done: 0, total: labels.length });
+    return storeLabels(ctx, checked.drafts, dry_run);
+  },
+});

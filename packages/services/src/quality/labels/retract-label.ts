@@ -1,0 +1,55 @@
+import { reasonSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { recordAudit } from "#platform/audit/record-audit";
+import { digestOfTyped } from "#platform/audit/typed-text";
+import { allOf, sql } from "#platform/database/sql";
+import { conflict, notFound } from "#platform/errors";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { visibleExecutions } from "#records/labels/resolve-labels";
+import { appendLabels, lockLabels } from "./append-labels.ts";
+import { loadLabels } from "./list-labels.ts";
+
+export const retractLabel = defineUseCase({
+  summary: "Retract a gold label with a reason. Its measure then has none, and the record stays",
+  permission: "labels:write",
+  input: z.strictObject({ id: z.guid(), reason: reasonSchema }),
+  output: z.object({
+    id: z.string().describe("The retraction's own id."),
+    request_id: z.string().optional().describe("Set when it waits for a second person. The label still counts."),
+  }),
+  async run(ctx, { id, reason }) {
+    const where = allOf(await visibleExecutions(ctx), sql`l.id = ${id}::uuid`);
+    return ctx.db.$transaction(async (tx) => {
+      await lockLabels(tx, ctx.orgId);
+      const [label] = await loadLabels(tx, where, 0, 1);
+      if (!label) throw notFound("label", id);
+      if (!label.gold) throw conflict("not_gold", "Only the gold label in force can be retracted, and this is not it.");
+
+      const { execution_id, agent_id, evaluator_id } = await tx.label.findUniqueOrThrow({ where: { id } });
+      const { measure, selection, probability, value } = label;
+      const subject = { execution_id, agent_id, evaluator_id, measure, selection, probability, item_id: null };
+      const {
+        ids: [retractionId = ""],
+        request_id,
+      } = await appendLabels(tx, ctx, [
+        {
+          ...subject,
+          value: null,
+          rationale: reason,
+          source: "person",
+          annotator: null,
+          kind: "retraction",
+          decides: true,
+        },
+      ]);
+      const before = { execution_id: label.execution_id, evaluator: label.evaluator, measure, value };
+      await recordAudit(tx, ctx, {
+        action: "label.retracted",
+        subject: id,
+        before,
+        after: { reason_digest: digestOfTyped(reason), request_id },
+      });
+      return { id: retractionId, request_id };
+    });
+  },
+});

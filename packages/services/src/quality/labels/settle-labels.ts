@@ -1,0 +1,77 @@
+import { countOf } from "@crivo/core/values/text";
+import { type ChangeRequest, mayBack, recordAnswer } from "#governance/changes/change-request";
+import type { Edit } from "#governance/changes/edit-governance";
+import { enforceLabels } from "#pipeline/policies/apply-labels";
+import { recordAudit } from "#platform/audit/record-audit";
+import { sql } from "#platform/database/sql";
+import { conflict, invalidField, ServiceError } from "#platform/errors";
+import { isSamePerson, noteBy, signatureOf } from "#platform/use-cases/actor";
+import type { LabelDraft } from "#records/labels/label-draft";
+import { readObjections } from "#records/labels/read-waiting";
+import { visibleExecutions } from "#records/labels/resolve-labels";
+import { hasFourEyes } from "#records/organizations/read-organization";
+import { closeEmptyRequests, labelsStateSchema, requestFor } from "./label-requests.ts";
+
+/** Leaves in a request only the labels that its approver has `seen`. Those that came since go on waiting in another. */
+export async function keepSeenLabels(
+  { ctx, tx }: Edit,
+  { id, requested_by }: ChangeRequest,
+  seen?: number,
+): Promise<void> {
+  const labels = await tx.$queryRaw<
+    (Pick<LabelDraft, "agent_id" | "evaluator_id"> & { id: string; is_visible: boolean })[]
+  >`
+    SELECT l.id, l.agent_id, l.evaluator_id, ${await visibleExecutions(ctx)} AS is_visible
+    FROM labels l JOIN executions x ON x.id = l.execution_id WHERE l.request_id = ${id}::uuid ORDER BY l.seq`;
+  const holds = countOf(labels.length, "label");
+  const { after } = await tx.changeRequest.findUniqueOrThrow({ where: { id } });
+  if (seen === undefined && labels.length > labelsStateSchema.parse(after).labels) {
+    throw conflict(
+      "request_grew",
+      `Labels have joined it, and it holds ${holds}. Look at them, and say how many you saw in "labels".`,
+    );
+  }
+  if (seen !== undefined && seen > labels.length)
+    throw invalidField("labels", `is more than the ${holds} that it holds`);
+  if (labels.slice(0, seen).some(({ is_visible }) => !is_visible)) {
+    throw new ServiceError("forbidden", "forbidden", "Some are on the holdout's runs, so this needs holdout access.");
+  }
+  const later = labels.slice(seen ?? labels.length);
+  if (later.length === 0) return;
+  const request_id = await requestFor(tx, ctx, requested_by, later, id);
+  await tx.$executeRaw`UPDATE labels SET request_id = ${request_id}::uuid WHERE id = ANY(${later.map(({ id }) => id)}::uuid[])`;
+}
+
+/** Lets an approved request's labels decide. */
+export async function confirmLabels({ ctx, tx }: Edit, { id }: ChangeRequest): Promise<void> {
+  const labels = await tx.$queryRaw<(LabelDraft & { id: string })[]>`
+    WITH confirmed AS (UPDATE labels SET decides = true WHERE request_id = ${id}::uuid RETURNING *)
+    SELECT id, execution_id, evaluator_id, measure FROM confirmed ORDER BY seq`;
+  const after = { count: labels.length, first_id: labels[0]?.id, last_id: labels.at(-1)?.id };
+  await recordAudit(tx, ctx, { action: "labels.confirmed", subject: id, after });
+  await enforceLabels(tx, ctx.orgId, labels, [], ctx.now());
+  await closeEmptyRequests(tx, ctx);
+}
+
+/**
+ * Labels against a version hold its gate, so it takes two to reject them, or their author. Gives whether this rejection
+ * is only the first, and then notes it in the request.
+ */
+export async function isFirstRejection({ ctx, tx }: Edit, request: ChangeRequest, reason: string): Promise<boolean> {
+  const { id, requested_by } = request;
+  const by = signatureOf(ctx.actor);
+  if (isSamePerson(requested_by, by) || !(await hasFourEyes(tx, ctx.orgId))) return false;
+  const objections = await readObjections(tx, sql`gold.request_id = ${id}::uuid`);
+  if (!objections.some(({ breaches, isWorse }) => breaches || isWorse)) return false;
+
+  const first = request.closure?.by;
+  const stands = first !== undefined && (await mayBack(tx, ctx.orgId, first, "policy"));
+  if (!(await mayBack(tx, ctx.orgId, by, "policy")) || (stands && isSamePerson(first, by))) {
+    const message = "Some of these labels speak against a version, so another person must reject them too.";
+    throw new ServiceError("forbidden", "second_person_needed", message);
+  }
+  if (stands) return false;
+  await tx.changeRequest.update({ where: { id }, data: { closure: noteBy(ctx, reason) } });
+  await recordAnswer(tx, ctx, request, "opposed", reason);
+  return true;
+}

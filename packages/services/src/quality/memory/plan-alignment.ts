@@ -1,0 +1,76 @@
+import { withoutLabels } from "@crivo/core/memory/change-memory";
+import { ADVISED_LABELS, type Memory, MIN_LABELS, memorySettingsSchema } from "@crivo/core/memory/memory";
+import { canonicalJson } from "@crivo/core/values/json";
+import { countOf, nameSchema } from "@crivo/core/values/text";
+import type { ChatModel } from "@crivo/judges/types";
+import { z } from "zod";
+import { conflict } from "#platform/errors";
+import type { Context } from "#platform/use-cases/context";
+import { findMovedLabels, notDrawnFrom } from "#records/memories/hidden-episodes";
+import { loadMemory } from "#records/memories/load-memory";
+import type { JudgeVersion } from "./memory-version.ts";
+import type { Gold } from "./read-gold.ts";
+
+export const distillerSchema = z.strictObject({ provider: nameSchema, model: nameSchema });
+
+/** What an alignment's row keeps of its request, with every default filled in. */
+export const storedRequestSchema = z.object({
+  settings: memorySettingsSchema,
+  distiller: distillerSchema,
+  from_scratch: z.boolean(),
+});
+export type StoredRequest = z.output<typeof storedRequestSchema>;
+
+export async function loadEarlierMemory(
+  { db, orgId }: Context,
+  { definition }: JudgeVersion,
+  fromScratch: boolean,
+): Promise<Memory | undefined> {
+  if (!definition.memory || fromScratch) return undefined;
+  const memory = await loadMemory(db, orgId, definition.memory);
+  // A moved case's episodes go as stale ones do. A guideline with a second source would outlive them.
+  return { ...memory, guidelines: notDrawnFrom(memory.guidelines, await findMovedLabels(db, orgId)) };
+}
+
+/** What stays of the earlier memory. Vectors of another model can't be compared with new ones. */
+export function carryOver(earlier: Memory | undefined, gold: Gold, { settings }: StoredRequest): Memory {
+  if (!earlier) return { settings, guidelines: [], episodes: [] };
+  const { guidelines, episodes } = withoutLabels(earlier, staleLabelsOf(earlier, gold));
+  const keepsVectors = canonicalJson(earlier.settings.embedding) === canonicalJson(settings.embedding);
+  return {
+    settings,
+    guidelines,
+    episodes: keepsVectors ? episodes : episodes.map((one) => ({ ...one, vector: null })),
+  };
+}
+
+export function staleLabelsOf(memory: Memory | undefined, gold: Gold): string[] {
+  const inForce = new Set(gold.usable);
+  return (memory?.episodes ?? []).map(({ label_id }) => label_id).filter((id) => !inForce.has(id));
+}
+
+/** The judge's parameters suit its own model only, and its limit on output was set for a verdict. */
+export function distillingModelOf(
+  { definition }: Pick<JudgeVersion, "definition">,
+  { distiller }: Pick<StoredRequest, "distiller">,
+): ChatModel & { provider: string } {
+  const { max_output_tokens: _forVerdicts, ...parameters } = definition.parameters;
+  const isJudge = distiller.provider === definition.provider && distiller.model === definition.model;
+  return { ...distiller, parameters: isJudge ? parameters : {} };
+}
+
+export function refuseTooFew(count: number, gold: Gold, { version, definition }: JudgeVersion): void {
+  if (count >= MIN_LABELS) return;
+  const quoted = (names: string[]): string => [...new Set(names)].map((name) => `"${name}"`).join(", ");
+  const measures = quoted(definition.measures.map(({ name }) => name));
+  const sentences = [
+    `Aligning needs at least ${MIN_LABELS} gold labels, and has ${count}. About ${ADVISED_LABELS} are advised.`,
+    gold.strays.length > 0 &&
+      `It left out ${countOf(gold.strays.length, "label")} under ${quoted(gold.strays)}, which matches no measure: version ${version.number} has ${measures}.`,
+    gold.offScale > 0 && `It left out ${countOf(gold.offScale, "label")} that this version's scale does not hold.`,
+  ];
+  throw conflict(
+    gold.strays.length > 0 ? "labels_match_no_measure" : "too_few_labels",
+    sentences.filter(Boolean).join(" "),
+  );
+}

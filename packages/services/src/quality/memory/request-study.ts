@@ -1,0 +1,64 @@
+import { ARMS, FEWEST_CASES } from "@crivo/core/study/result";
+import { z } from "zod";
+import { costEstimateSchema } from "#pipeline/costs/estimate-cost";
+import { recordAudit } from "#platform/audit/record-audit";
+import { lockGovernance } from "#platform/database/locks";
+import { conflict } from "#platform/errors";
+import { signatureOf } from "#platform/use-cases/actor";
+import { flagSchema } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { loadVersion } from "#records/evaluators/load-version";
+import { estimateStudy } from "./estimate-study.ts";
+import { loadPlan } from "./load-plan.ts";
+import { studyFields } from "./read-studies.ts";
+
+export const requestStudy = defineUseCase({
+  summary: "Cross-validate a version's memory. A study that is running is joined, and one that failed is resumed",
+  permission: "configure",
+  input: z.strictObject({
+    ...studyFields,
+    dry_run: flagSchema.default(false).describe("Count and estimate without starting."),
+  }),
+  output: costEstimateSchema.extend({
+    id: z.string().nullable().describe("Null for a dry run."),
+    evaluator_version: z.int(),
+    labels: z.int(),
+    judgments: z.int().describe("How many are still to be made."),
+  }),
+  async run(ctx, { name, evaluator_version, dry_run }) {
+    const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
+    const plan = await loadPlan(ctx.db, ctx.orgId, version);
+    const groups = new Set(plan.cases.map(({ group }) => group)).size;
+    if (groups < FEWEST_CASES) {
+      const message = `A study takes labels on ${FEWEST_CASES} separate cases, and version ${version.number} has them on ${groups}. Label more, and align again.`;
+      throw conflict("too_few_labels", message);
+    }
+
+    const subject = { evaluator_id: evaluator.id, evaluator_version_id: version.id };
+    const newest = { where: subject, orderBy: { id: "desc" } } as const;
+    const last = await ctx.db.memoryStudy.findFirst(newest);
+    const total = plan.cases.length * ARMS.length;
+    const judgments = Math.max(0, total - (last && last.measures === null ? last.judged - last.unjudged : 0));
+    const preview = {
+      evaluator_version: version.number,
+      labels: plan.cases.flatMap(({ episodes }) => episodes).length,
+      judgments,
+      ...(await estimateStudy(ctx, plan, judgments)),
+    };
+    if (dry_run) return { id: null, ...preview };
+
+    const { id } = await ctx.db.$transaction(async (tx) => {
+      // So that two requests at once start one study.
+      await lockGovernance(tx, ctx.orgId);
+      const study = await tx.memoryStudy.findFirst(newest);
+      if (study && !study.finished_at) return study;
+      await recordAudit(tx, ctx, { action: "evaluator.studied", subject: name, after: preview });
+      if (study?.error)
+        return tx.memoryStudy.update({ where: { id: study.id }, data: { error: null, finished_at: null } });
+      const origin = { org_id: ctx.orgId, requested_by: signatureOf(ctx.actor), created_at: ctx.now() };
+      return tx.memoryStudy.create({ data: { ...subject, ...origin, judgments: total } });
+    });
+    await ctx.queue.add({ name: "study", study_id: id });
+    return { id, ...preview };
+  },
+});

@@ -1,0 +1,75 @@
+import { decides } from "@crivo/core/evaluators/passing";
+import { taskFromExecution } from "@crivo/core/mining/task-from-execution";
+import { FAILED_REASONS } from "@crivo/core/mining/vocabulary";
+import { z } from "zod";
+import type { Context } from "#platform/use-cases/context";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { caseView } from "#quality/datasets/views";
+import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
+import { readPayload } from "#records/executions/read-payloads";
+import { contentErased } from "#records/privacy/erased";
+import { findSource, type Source, sourceFields } from "./find-source.ts";
+import { readFindings } from "./findings.ts";
+
+const draftView = z.object({
+  execution_id: z.string(),
+  case: caseView.partial({ split: true, user_goal: true }),
+  warnings: z.array(z.string()).describe("Why an experiment might not see this failure come back."),
+});
+export type Draft = z.output<typeof draftView>;
+
+export const getCaseDraft = defineUseCase({
+  summary: "Get the case that an execution, a review item or an alert would become; nothing is saved",
+  permission: "read",
+  input: z.strictObject(sourceFields),
+  output: draftView,
+  run: async (ctx, ids) => draftCase(ctx, await findSource(ctx, ids)),
+});
+
+export async function draftCase({ db, orgId }: Context, { execution, alert }: Source): Promise<Draft> {
+  const run = await readPayload(db, orgId, execution.id);
+  if (!run) throw contentErased(`execution "${execution.external_id}"`);
+  const failures = (await readFindings(db, orgId, [execution.id])).filter(({ reason }) =>
+    FAILED_REASONS.some((failed) => failed === reason),
+  );
+  const evaluators = await db.evaluator.findMany({
+    where: { org_id: orgId, retired_at: null, name: { in: failures.flatMap(({ evaluator }) => evaluator ?? []) } },
+    include: { current_version: true },
+    orderBy: { name: "asc" },
+  });
+
+  const [found_by, warnings] = [[] as string[], [] as string[]];
+  for (const { name, current_version } of evaluators) {
+    const measures = (current_version ? measuresOfVersion(current_version) : []).filter((measure) =>
+      failures.some((failure) => failure.evaluator === name && failure.measure === measure.name),
+    );
+    if (measures.some(decides)) found_by.push(name);
+    for (const measure of measures.filter((one) => !decides(one)))
+      warnings.push(
+        `The measure "${measure.name}" of ${name} has no passing scores, so it can't fail this case: experiments ignore policies.`,
+      );
+  }
+  const reported = run.hard_failures ?? [];
+  if (evaluators.length === 0 && reported.length > 0)
+    warnings.push(
+      `No evaluator has failed this execution, which reported ${reported.join(", ")} as a hard failure. Have the agent report that in experiments too, or name a grader that checks for it.`,
+    );
+  else if (evaluators.length === 0)
+    warnings.push("No evaluator has failed this execution. Say what is expected, and name a grader that checks it.");
+
+  const [blocked] = await db.$queryRaw<unknown[]>`
+    SELECT 1 FROM evaluations e JOIN breaches breach ON breach.evaluation_id = e.id
+    WHERE e.execution_id = ${execution.id} AND breach.action = 'block' LIMIT 1`;
+  return {
+    execution_id: execution.external_id,
+    case: {
+      id: execution.external_id,
+      ...taskFromExecution(run),
+      ...((Boolean(blocked) || reported.length > 0 || alert?.action === "block") && { severity: "critical" as const }),
+      ...(run.slices && { slices: run.slices }),
+      // Not as `graders`, which would excuse a later version from every other evaluator.
+      ...(found_by.length > 0 && { found_by }),
+    },
+    warnings,
+  };
+}

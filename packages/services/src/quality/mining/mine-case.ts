@@ -1,0 +1,81 @@
+import { type Case, readCase } from "@crivo/core/datasets/case";
+import { MINED_SPLITS } from "@crivo/core/mining/vocabulary";
+import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { z } from "zod";
+import { recordAudit } from "#platform/audit/record-audit";
+import { shareGovernance } from "#platform/database/locks";
+import { invalidField, invalidFields, ServiceError } from "#platform/errors";
+import { signatureOf } from "#platform/use-cases/actor";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { checkCases } from "#quality/datasets/check-cases";
+import { toRevision } from "#quality/datasets/plan-changes";
+import { loadHeads, writeVersion } from "#quality/datasets/write-version";
+import { lockDataset } from "#records/datasets/stored-dataset";
+import { contentErased } from "#records/privacy/erased";
+import { draftCase } from "./draft-case.ts";
+import { findSource, sourceFields } from "./find-source.ts";
+
+export const mineCase = defineUseCase({
+  summary: "Make a case from an execution, a review item or an alert, as a new version of a dataset",
+  permission: "configure",
+  input: z.strictObject({
+    dataset: nameSchema,
+    split: z.enum(MINED_SPLITS).default("regression"),
+    ...sourceFields,
+    case: z
+      .record(z.string(), z.unknown())
+      .default({})
+      .describe("Fields that replace the draft's, such as `expected_outcome`. Null takes one away."),
+    note: textUpTo(2000).trim().optional(),
+  }),
+  output: z.object({
+    dataset: z.string(),
+    version: z.int().describe("The dataset's new version."),
+    case_id: z.string(),
+    split: z.enum(MINED_SPLITS),
+    execution_id: z.string(),
+    warnings: z.array(z.string()).describe("Those of the draft, unless you named the graders."),
+  }),
+  async run(ctx, { dataset: name, split, case: changes, note, ...ids }) {
+    if ((changes.split ?? split) !== split) throw invalidField("case.split", `differs from split, which is ${split}`);
+    const source = await findSource(ctx, ids);
+    const { execution_id, ...draft } = await draftCase(ctx, source);
+    const given = await check({ ...draft.case, ...changes, split });
+
+    return ctx.db.$transaction(async (tx) => {
+      await shareGovernance(tx, ctx.orgId);
+      if ((await tx.execution.count({ where: { id: source.execution.id, erased_at: null } })) === 0)
+        throw contentErased(`execution "${execution_id}"`);
+      const dataset = await lockDataset(tx, ctx.orgId, name);
+      const latest = await loadHeads(tx, dataset.id, dataset.version);
+      if (latest.has(given.id)) {
+        const details = [{ field: "case.id", message: "is taken by a case of this dataset" }];
+        throw new ServiceError("conflict", "case_conflict", `"${name}" has a case "${given.id}" already.`, details);
+      }
+      const { version } = await writeVersion(tx, ctx, dataset, latest, {
+        put: [toRevision(given, split, undefined)],
+        remove: [],
+        note: note || `A ${split} case from the traffic`,
+        action: "version_saved",
+      });
+      const key = { dataset_id: dataset.id, case_id: given.id };
+      const links = { alert_id: ids.alert_id ?? null, review_item_id: ids.review_item_id ?? null };
+      const made = { version, execution_id, ...links, created_by: signatureOf(ctx.actor), created_at: ctx.now() };
+      await tx.minedCase.create({ data: { ...key, ...made, agent_id: source.execution.agent_id } });
+      await recordAudit(tx, ctx, { action: "dataset.case_mined", subject: name, after: { version, split, ...links } });
+      const warnings = changes.graders ? [] : draft.warnings;
+      return { dataset: name, version, case_id: given.id, split, execution_id, warnings };
+    });
+  },
+});
+
+async function check(value: object): Promise<Case> {
+  const read = readCase(value);
+  if (!read.ok)
+    throw invalidFields(
+      read.faults.map(({ field, message }) => ({ field: field ? `case.${field}` : "case", message })),
+    );
+  // For the limit on a case's size.
+  await checkCases([{ read, place: {} }]);
+  return read.value;
+}

@@ -1,0 +1,142 @@
+import { describeRange, type Measure, type Score } from "@crivo/core/evaluators/measure";
+import { labelValueSchema, rationaleSchema, readLabelValue } from "@crivo/core/labels/label";
+import { PREFERENCE_MEASURE, toWinner } from "@crivo/core/review/pair-order";
+import type { Fault } from "@crivo/core/values/faults";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { ReviewItem, ReviewTurn } from "#generated/client";
+import { recordAudit } from "#platform/audit/record-audit";
+import type { Transaction } from "#platform/database/connect";
+import { conflict, invalidFields, notFound } from "#platform/errors";
+import { requirePerson } from "#platform/use-cases/actor";
+import type { Context } from "#platform/use-cases/context";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { appendLabels, lockLabels } from "#quality/labels/append-labels";
+import type { LabelDraft } from "#records/labels/label-draft";
+import { loadQueue, lockQueue, refuseRetired, type StoredQueue, visibleItems } from "#records/labels/stored-queue";
+import { contentErased } from "#records/privacy/erased";
+import { hasPlaceFor } from "./claim-item.ts";
+import { loadQuestion, valuesOf } from "./item-question.ts";
+
+type Held = { queue: StoredQueue; item: ReviewItem; turn: ReviewTurn };
+
+/** Runs `work` on an item that the caller has reserved and not yet answered, and then closes their turn. */
+async function endTurn(
+  ctx: Context,
+  id: string,
+  status: "submitted" | "skipped",
+  work?: (tx: Transaction, held: Held) => Promise<void>,
+): Promise<{ id: string }> {
+  const user_id = requirePerson(ctx.actor);
+  const [found] = await ctx.db.$queryRaw<{ name: string }[]>`
+    SELECT queue.name FROM review_items item JOIN review_queues queue ON queue.id = item.queue_id
+    WHERE item.id = ${id}::uuid AND queue.org_id = ${ctx.orgId}::uuid AND ${await visibleItems(ctx)}`;
+  if (!found) throw notFound("review item", id);
+  const queue = await loadQueue(ctx.db, ctx.orgId, found.name);
+  refuseRetired(queue);
+
+  await ctx.db.$transaction(async (tx) => {
+    await lockQueue(tx, queue.id);
+    const { turns, ...item } = await tx.reviewItem.findUniqueOrThrow({
+      where: { id },
+      include: { turns: { where: { user_id } } },
+    });
+    if (item.status === "withdrawn") throw contentErased("this item's execution");
+    const task = item.status === "open" ? "review" : "adjudication";
+    const turn = turns.find((one) => one.task === task && one.status === "reserved");
+    if (!turn || item.status === "done") {
+      if (turns.some((one) => one.status === "submitted")) {
+        throw conflict("already_reviewed", "You have already answered this item.");
+      }
+      throw conflict("not_reserved", "You hold no reservation on this item, or it ran out and others took your place.");
+    }
+    await work?.(tx, { queue, item, turn });
+    const data = { status, was_skipped: turn.was_skipped || status === "skipped" };
+    await tx.reviewTurn.update({ where: { item_id_task_user_id: { item_id: id, task, user_id } }, data });
+  });
+  return { id };
+}
+
+export const skipItem = defineUseCase({
+  summary: "Give a reserved item back. It goes to others, and not to you again unless you ask",
+  permission: "labels:write",
+  input: z.strictObject({ id: z.guid() }),
+  output: z.object({ id: z.string() }),
+  run: (ctx, { id }) => endTurn(ctx, id, "skipped"),
+});
+
+export const submitReview = defineUseCase({
+  summary: "Answer a reserved item, as its reviewer or its adjudicator. The reply tells nothing of what others said",
+  permission: "labels:write",
+  input: z.strictObject({
+    id: z.guid(),
+    values: z.record(nameSchema, labelValueSchema).describe("One for each measure of the item's rubric."),
+    rationale: rationaleSchema.optional(),
+  }),
+  output: z.object({ id: z.string() }),
+  run: (ctx, { id, values, rationale }) =>
+    endTurn(ctx, id, "submitted", async (tx, held) => {
+      // A reservation that ran out still serves while nobody has taken its place.
+      const free = await tx.$queryRaw<unknown[]>`
+        SELECT 1 FROM review_items item WHERE id = ${id}::uuid AND ${hasPlaceFor(held.turn.user_id, ctx.now())}`;
+      if (free.length === 0) throw conflict("not_reserved", "Your reservation ran out, and another took your place.");
+      await recordAnswer(tx, ctx, held, values, rationale || null);
+    }),
+});
+
+async function recordAnswer(
+  tx: Transaction,
+  ctx: Context,
+  { queue, item, turn }: Held,
+  given: Record<string, Score>,
+  rationale: string | null,
+): Promise<void> {
+  const { measures, baselineExecutionId, votes } = await loadQuestion(tx, item);
+  const isPair = baselineExecutionId !== null;
+  const isReview = turn.task === "review";
+  const isLast = !isReview || new Set(votes.map(({ user_id }) => user_id)).size + 1 >= item.reviewers;
+  const drafts = readAnswers(isPair ? [PREFERENCE_MEASURE] : measures, given).map(([measure, answer]): LabelDraft => {
+    const value = isPair ? toWinner(answer, turn.swapped) : answer;
+    return {
+      execution_id: item.execution_id,
+      agent_id: item.agent_id,
+      evaluator_id: queue.evaluator_id,
+      measure,
+      value,
+      rationale,
+      source: "person",
+      annotator: null,
+      kind: isReview ? "review" : "adjudication",
+      decides: !isReview || (isLast && valuesOf(votes, measure).every((other) => other === value)),
+      selection: item.probability === null ? "targeted" : "random",
+      probability: item.probability,
+      item_id: item.id,
+    };
+  });
+  await lockLabels(tx, ctx.orgId);
+  await appendLabels(tx, ctx, drafts);
+  if (!isLast) return;
+
+  const gold = drafts.filter(({ decides }) => decides);
+  const data = gold.length === drafts.length ? { status: "done", finished_at: ctx.now() } : { status: "adjudicating" };
+  await tx.reviewItem.updateMany({ where: { id: item.id, status: { not: "withdrawn" } }, data });
+  if (gold.length === 0) return;
+  const after = { queue: queue.name, measures: gold.map(({ measure }) => measure) };
+  await recordAudit(tx, ctx, { action: `review_item.${isReview ? "agreed" : "adjudicated"}`, subject: item.id, after });
+}
+
+function readAnswers(measures: Measure[], given: Record<string, Score>): [string, Score][] {
+  const names = measures.map(({ name }) => name);
+  const faults: Fault[] = Object.keys(given)
+    .filter((name) => !names.includes(name))
+    .map((name) => ({ field: `values.${name}`, message: `is not asked; this item asks for ${names.join(", ")}` }));
+  const answers = measures.flatMap((measure): [string, Score][] => {
+    const value = given[measure.name];
+    const score = value === undefined ? undefined : readLabelValue(measure, value);
+    if (score !== undefined) return [[measure.name, score]];
+    faults.push({ field: `values.${measure.name}`, message: `must be ${describeRange(measure)}` });
+    return [];
+  });
+  if (faults.length > 0) throw invalidFields(faults);
+  return answers;
+}

@@ -1,0 +1,75 @@
+import { queueSettingsSchema } from "@crivo/core/review/queue";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { ReviewQueue } from "#generated/client";
+import { recordAudit } from "#platform/audit/record-audit";
+import type { Transaction } from "#platform/database/connect";
+import { invalidField } from "#platform/errors";
+import type { Context } from "#platform/use-cases/context";
+import { baseField, refuseConflicts } from "#platform/use-cases/edit-conflicts";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { loadQueue, lockQueue, parseQueue, queueNameField } from "#records/labels/stored-queue";
+import { queueView, viewQueue } from "./read-queues.ts";
+
+async function change(
+  ctx: Context,
+  work: (tx: Transaction) => Promise<ReviewQueue>,
+): Promise<z.output<typeof queueView>> {
+  return viewQueue(ctx, parseQueue(await ctx.db.$transaction(work)));
+}
+
+export const createQueue = defineUseCase({
+  summary: "Create a review queue. It takes judgments from now on; fill it to take earlier ones",
+  permission: "configure",
+  input: queueSettingsSchema.extend({ ...queueNameField, evaluator: nameSchema }),
+  output: queueView,
+  run: (ctx, { name, evaluator, ...settings }) =>
+    change(ctx, async (tx) => {
+      const org_id = ctx.orgId;
+      const stored = await tx.evaluator.findUnique({ where: { org_id_name: { org_id, name: evaluator } } });
+      if (!stored) throw invalidField("evaluator", `there is no evaluator "${evaluator}"`);
+      const [queue] = await tx.reviewQueue.createManyAndReturn({
+        data: { org_id, name, evaluator_id: stored.id, settings, created_at: ctx.now() },
+        skipDuplicates: true,
+      });
+      if (!queue) throw invalidField("name", `there is already a queue "${name}"`);
+      await recordAudit(tx, ctx, { action: "review_queue.created", subject: name, after: { evaluator, ...settings } });
+      return queue;
+    }),
+});
+
+export const updateQueue = defineUseCase({
+  summary: "Replace a queue's settings, and open it again if it was retired. The items that it has stay",
+  permission: "configure",
+  input: queueSettingsSchema.extend({ ...queueNameField, ...baseField }),
+  output: queueView,
+  run: (ctx, { name, base, ...settings }) =>
+    change(ctx, async (tx) => {
+      await lockQueue(tx, (await loadQueue(tx, ctx.orgId, name)).id);
+      const { id, settings: before, retired_at } = await loadQueue(tx, ctx.orgId, name);
+      refuseConflicts(base, { ...before, retired_at: retired_at?.toISOString() }, { ...settings, retired_at: null });
+      // An item that someone has reviewed keeps the number that it began with.
+      await tx.$executeRaw`
+        UPDATE review_items SET reviewers = ${settings.reviewers} WHERE id IN (
+          SELECT id FROM review_items item
+          WHERE queue_id = ${id}::uuid AND status = 'open' AND reviewers <> ${settings.reviewers}
+            AND NOT EXISTS (SELECT FROM review_turns WHERE item_id = item.id AND status = 'submitted')
+          ORDER BY execution_id FOR NO KEY UPDATE
+        )`;
+      await recordAudit(tx, ctx, { action: "review_queue.updated", subject: name, before, after: settings });
+      return tx.reviewQueue.update({ where: { id }, data: { settings, retired_at: null } });
+    }),
+});
+
+export const retireQueue = defineUseCase({
+  summary: "Retire a queue: it takes and hands out no more items. Its labels stay",
+  permission: "configure",
+  input: z.strictObject(queueNameField),
+  output: queueView,
+  run: (ctx, { name }) =>
+    change(ctx, async (tx) => {
+      const { id, retired_at } = await loadQueue(tx, ctx.orgId, name);
+      if (!retired_at) await recordAudit(tx, ctx, { action: "review_queue.retired", subject: name });
+      return tx.reviewQueue.update({ where: { id }, data: { retired_at: retired_at ?? ctx.now() } });
+    }),
+});

@@ -1,0 +1,84 @@
+import { reasonSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Evaluation } from "#generated/client";
+import { routeToQueues } from "#pipeline/judging/route-evaluations";
+import { recordAudit } from "#platform/audit/record-audit";
+import { digestOfTyped } from "#platform/audit/typed-text";
+import { shareGovernance } from "#platform/database/locks";
+import { conflict, notFound } from "#platform/errors";
+import { noteSchema, signatureOf, signatureSchema } from "#platform/use-cases/actor";
+import type { Context } from "#platform/use-cases/context";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { evaluationsMatching } from "#records/evaluations/filters";
+
+type Disputable = Pick<
+  Evaluation,
+  "id" | "execution_id" | "baseline_execution_id" | "evaluator_id" | "status" | "superseded"
+>;
+
+async function loadEvaluation(ctx: Context, id: string): Promise<Disputable> {
+  const [evaluation] = await ctx.db.$queryRaw<Disputable[]>`
+    SELECT e.id, e.execution_id, e.baseline_execution_id, e.evaluator_id, e.status, e.superseded FROM evaluations e
+    WHERE e.id = ${id}::uuid AND ${await evaluationsMatching(ctx, {})}`;
+  if (!evaluation) throw notFound("evaluation", id);
+  return evaluation;
+}
+
+export const listDisputes = defineUseCase({
+  summary: "Get the objections to an evaluation",
+  permission: "read",
+  input: z.strictObject({ id: z.guid() }),
+  output: z.object({ disputes: z.array(noteSchema) }),
+  async run(ctx, { id }) {
+    await loadEvaluation(ctx, id);
+    const rows = await ctx.db.dispute.findMany({ where: { evaluation_id: id }, orderBy: { created_at: "asc" } });
+    const disputes = rows.map(({ created_by, created_at, reason }) => ({
+      by: signatureSchema.parse(created_by),
+      at: created_at.toISOString(),
+      reason: reason || null,
+    }));
+    return { disputes };
+  },
+});
+
+export const disputeEvaluation = defineUseCase({
+  summary: "Object to a judgment, which sends it to its evaluator's review queues. Its scores and alerts stand",
+  permission: "labels:write",
+  input: z.strictObject({ id: z.guid(), reason: reasonSchema }),
+  output: z.object({ queues: z.array(z.string()).describe("The queues in which it now awaits review.") }),
+  async run(ctx, { id, reason }) {
+    const evaluation = await loadEvaluation(ctx, id);
+    const { execution_id, evaluator_id, status, superseded } = evaluation;
+    if (status === "queued") throw conflict("not_judged", "This evaluation has no result to dispute yet.");
+    if (superseded) throw conflict("superseded", "This execution has a later revision. Dispute that one's evaluation.");
+
+    return ctx.db.$transaction(async (tx) => {
+      await shareGovernance(tx, ctx.orgId);
+      const { actor } = ctx;
+      const runs = [execution_id, evaluation.baseline_execution_id ?? execution_id];
+      const isErased = (await tx.execution.count({ where: { id: { in: runs }, erased_at: { not: null } } })) > 0;
+      const person_id = actor.user_id ?? actor.id ?? ctx.orgId;
+      const dispute = { evaluation_id: id, person_id, reason: isErased ? "" : reason };
+      const { count } = await tx.dispute.createMany({
+        data: { ...dispute, created_by: signatureOf(actor), created_at: ctx.now() },
+        skipDuplicates: true,
+      });
+      if (count === 0) throw conflict("already_disputed", "You have already disputed this evaluation.");
+      await routeToQueues(tx, [evaluation], ctx.now());
+      await recordAudit(tx, ctx, {
+        action: "evaluation.disputed",
+        subject: id,
+        after: { reason_digest: digestOfTyped(reason) },
+      });
+      const queues = await tx.reviewQueue.findMany({
+        where: {
+          evaluator_id,
+          retired_at: null,
+          items: { some: { execution_id, status: { in: ["open", "adjudicating"] } } },
+        },
+        orderBy: { name: "asc" },
+      });
+      return { queues: queues.map(({ name }) => name) };
+    });
+  },
+});

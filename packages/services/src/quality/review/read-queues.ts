@@ -1,0 +1,114 @@
+import { itemStatusSchema, queueSettingsSchema, reviewReasonSchema } from "@crivo/core/review/queue";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { allOf, queryOne, sql } from "#platform/database/sql";
+import type { Context } from "#platform/use-cases/context";
+import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { loadQueue, parseQueue, queueNameField, type StoredQueue, visibleItems } from "#records/labels/stored-queue";
+import { agreementView, readAgreement } from "./read-agreement.ts";
+
+const countsView = z.object({ open: z.int(), adjudicating: z.int(), done: z.int() });
+
+export const queueView = z.object({
+  name: z.string(),
+  evaluator: z.string(),
+  ...queueSettingsSchema.shape,
+  confidence_below: z.number(),
+  spot_check: z.number(),
+  random_share: z.number(),
+  items: countsView,
+  created_at: z.iso.datetime(),
+  retired_at: z.iso.datetime().nullable(),
+});
+
+export async function viewQueue(ctx: Context, queue: StoredQueue): Promise<z.output<typeof queueView>> {
+  const { evaluator, ...items } = await queryOne<z.output<typeof countsView> & { evaluator: string }>(
+    ctx.db,
+    sql`
+      SELECT count(*) FILTER (WHERE status = 'open')::int AS open,
+             count(*) FILTER (WHERE status = 'adjudicating')::int AS adjudicating,
+             count(*) FILTER (WHERE status = 'done')::int AS done,
+             (SELECT name FROM evaluators WHERE id = ${queue.evaluator_id}::uuid) AS evaluator
+      FROM review_items item WHERE queue_id = ${queue.id}::uuid AND ${await visibleItems(ctx)}`,
+  );
+  const times = { created_at: queue.created_at.toISOString(), retired_at: queue.retired_at?.toISOString() ?? null };
+  return { name: queue.name, evaluator, ...queue.settings, items, ...times };
+}
+
+export const listQueues = defineUseCase({
+  summary: "List review queues, the retired ones last",
+  permission: "read",
+  input: z.strictObject({ evaluator: nameSchema.optional(), ...pageFields }),
+  output: pageOf(queueView),
+  async run(ctx, input) {
+    const { db, orgId } = ctx;
+    const named = input.evaluator && (await db.evaluator.findMany({ where: { org_id: orgId, name: input.evaluator } }));
+    const where = { org_id: orgId, ...(named && { evaluator_id: { in: named.map(({ id }) => id) } }) };
+    const queues = await db.reviewQueue.findMany({
+      where,
+      orderBy: [{ retired_at: { sort: "desc", nulls: "first" } }, { name: "asc" }],
+      ...rangeOf(input),
+    });
+    const rows = [];
+    for (const queue of queues) rows.push(await viewQueue(ctx, parseQueue(queue)));
+    return toPage(input, rows, await db.reviewQueue.count({ where }));
+  },
+});
+
+export const getQueue = defineUseCase({
+  summary: "Get a review queue, with the agreement among its reviewers",
+  permission: "read",
+  input: z.strictObject(queueNameField),
+  output: queueView.extend({ agreement: z.array(agreementView) }),
+  async run(ctx, { name }) {
+    const queue = await loadQueue(ctx.db, ctx.orgId, name);
+    return { ...(await viewQueue(ctx, queue)), agreement: await readAgreement(ctx, queue.id) };
+  },
+});
+
+const itemView = z.object({
+  id: z.string(),
+  status: itemStatusSchema,
+  reviews: z.int(),
+  reviewers: z.int(),
+  evaluation_id: z.string().nullable().describe("Null until the item is done; so are the next two."),
+  execution_id: z.string().nullable(),
+  reasons: z.array(reviewReasonSchema).nullable(),
+  created_at: z.iso.datetime(),
+  finished_at: z.iso.datetime().nullable(),
+});
+type ItemRow = Omit<z.output<typeof itemView>, "created_at" | "finished_at"> & {
+  created_at: Date;
+  finished_at: Date | null;
+};
+
+export const listItems = defineUseCase({
+  summary: "List a queue's items. Why one came, and what it is about, stay hidden until it is done",
+  permission: "read",
+  input: z.strictObject({ ...queueNameField, status: itemStatusSchema.optional(), ...pageFields }),
+  output: pageOf(itemView),
+  async run(ctx, input) {
+    const queue = await loadQueue(ctx.db, ctx.orgId, input.name);
+    const where = allOf(
+      sql`item.queue_id = ${queue.id}::uuid`,
+      await visibleItems(ctx),
+      input.status && sql`item.status = ${input.status}`,
+    );
+    const { skip, take } = rangeOf(input);
+    const rows = await ctx.db.$queryRaw<ItemRow[]>`
+      SELECT item.id, item.status, item.reviewers, item.created_at, item.finished_at,
+             (SELECT count(*)::int FROM review_turns WHERE item_id = item.id AND task = 'review' AND status = 'submitted') AS reviews,
+             CASE WHEN item.status = 'done' THEN item.evaluation_id END AS evaluation_id,
+             (SELECT external_id FROM executions WHERE id = item.execution_id AND item.status = 'done') AS execution_id,
+             CASE WHEN item.status = 'done' THEN item.reasons END AS reasons
+      FROM review_items item WHERE ${where} ORDER BY item.id DESC OFFSET ${skip} LIMIT ${take}`;
+    const count = sql`SELECT count(*)::int AS total FROM review_items item WHERE ${where}`;
+    const data = rows.map((row) => ({
+      ...row,
+      created_at: row.created_at.toISOString(),
+      finished_at: row.finished_at?.toISOString() ?? null,
+    }));
+    return toPage(input, data, (await queryOne<{ total: number }>(ctx.db, count)).total);
+  },
+});

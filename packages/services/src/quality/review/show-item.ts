@@ -1,0 +1,96 @@
+import { measureSchema } from "@crivo/core/evaluators/measure";
+import { showExecution, shownExecutionSchema } from "@crivo/core/executions/show-execution";
+import { isInstruction } from "@crivo/core/messages/read-message";
+import { inShownOrder, PREFERENCE_MEASURE, toPreference } from "@crivo/core/review/pair-order";
+import { reviewTaskSchema } from "@crivo/core/review/queue";
+import { z } from "zod";
+import type { ReviewItem, ReviewTurn } from "#generated/client";
+import type { Transaction } from "#platform/database/connect";
+import { scoreView } from "#quality/labels/list-labels";
+import { readPayload } from "#records/executions/read-payloads";
+import { contentErased } from "#records/privacy/erased";
+import { loadQuestion } from "./item-question.ts";
+
+/** What the agent was asked and did. Ids, versions and metadata are left out: they lead to the verdict, or name a side. */
+const runView = z.object({
+  ...shownExecutionSchema.pick({
+    input: true,
+    output: true,
+    messages: true,
+    tool_calls: true,
+    trajectory_gaps: true,
+    sources: true,
+    artifacts: true,
+    environment_state: true,
+    errors: true,
+  }).shape,
+  case: z.unknown().optional(),
+});
+
+export const reservedItemView = z.object({
+  id: z.string(),
+  task: reviewTaskSchema,
+  expires_at: z.iso.datetime(),
+  rubric: z.object({
+    task: z.string(),
+    prompt: z.string().nullable().describe("The judge's instructions, unfilled."),
+    measures: z.array(measureSchema).describe("Those to answer."),
+  }),
+  runs: z.array(runView).describe("One run, or the two of a pair as A and B."),
+  reviews: z
+    .array(
+      z.object({
+        values: z.record(z.string(), scoreView),
+        rationale: z.string().nullable(),
+        reversed: z.boolean().describe("Whether the rationale's A is your B. The values are in your order."),
+      }),
+    )
+    .describe("What the reviewers said, unnamed. Empty unless the task is adjudication."),
+});
+export type ReservedItem = z.output<typeof reservedItemView>;
+
+/** Built from the execution and the rubric alone, so that nothing of the judgment can slip in. */
+export async function showItem(tx: Transaction, item: ReviewItem, turn: ReviewTurn): Promise<ReservedItem> {
+  const { definition, measures, baselineExecutionId, votes } = await loadQuestion(tx, item);
+  const isPair = baselineExecutionId !== null;
+  const runIds = isPair ? inShownOrder(baselineExecutionId, item.execution_id, turn.swapped) : [item.execution_id];
+  const runs = [];
+  const { org_id } = await tx.reviewQueue.findUniqueOrThrow({ where: { id: item.queue_id } });
+  for (const id of runIds) runs.push(await loadRun(tx, org_id, id));
+
+  const reviewers =
+    turn.task === "adjudication"
+      ? await tx.reviewTurn.findMany({ where: { item_id: item.id, task: "review", status: "submitted" } })
+      : [];
+  const reviews = reviewers.map(({ user_id, swapped }) => {
+    const own = votes.filter((vote) => vote.user_id === user_id);
+    const values = own.map(({ measure, value }) => [measure, isPair ? toPreference(value, turn.swapped) : value]);
+    const reversed = isPair && swapped !== turn.swapped;
+    return { values: Object.fromEntries(values), rationale: own[0]?.rationale ?? null, reversed };
+  });
+  return {
+    id: item.id,
+    task: reviewTaskSchema.parse(turn.task),
+    expires_at: turn.expires_at.toISOString(),
+    rubric: {
+      task: definition.task,
+      prompt: definition.kind === "rule" ? null : definition.prompt,
+      measures: isPair ? [PREFERENCE_MEASURE] : measures,
+    },
+    runs: isPair ? runs.map(withoutWrapping) : runs,
+    reviews,
+  };
+}
+
+async function loadRun(tx: Transaction, orgId: string, id: bigint): Promise<z.output<typeof runView>> {
+  const payload = await readPayload(tx, orgId, id);
+  if (!payload) throw contentErased("this item's execution");
+  const execution = showExecution(payload);
+  const shown = Object.entries(execution).filter(([field]) => Object.hasOwn(runView.shape, field));
+  return Object.fromEntries(shown);
+}
+
+/** How a version words its input and its system prompt would tell the sides apart. The case says what both were asked. */
+function withoutWrapping({ input: _, messages, ...run }: z.output<typeof runView>): z.output<typeof runView> {
+  return { ...run, messages: messages?.filter((message) => !isInstruction(message)) };
+}

@@ -1,0 +1,81 @@
+import { measureSchema } from "@crivo/core/evaluators/measure";
+import { describePopulations, populationsSchema } from "@crivo/core/series/populations";
+import { breakCauseSchema, cutIntoSegments } from "@crivo/core/series/segments";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { allOf, sql } from "#platform/database/sql";
+import { invalidField } from "#platform/errors";
+import { dateRangeFields } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { loadAgent } from "#records/agents/find-agents";
+import { versionNumberSchema } from "#records/evaluators/load-version";
+import { loadEvaluator, measuresOfVersion } from "#records/evaluators/stored-evaluator";
+import { endOfPeriod, wholePeriods } from "./periods.ts";
+import { readTallies } from "./read-tallies.ts";
+
+const unitSchema = z.enum(["day", "hour"]);
+const spanFields = { from: z.iso.datetime(), to: z.iso.datetime() };
+const pointView = populationsSchema.extend(spanFields);
+
+const segmentView = pointView.extend({
+  sampling_revision: z.int(),
+  evaluator_version: z.int(),
+  answering_model: z.string().nullable(),
+  break_causes: z.array(breakCauseSchema).describe("What changed since the segment before."),
+  rates: z.array(z.number()).describe("The sampling rates that its traffic met."),
+  measure: measureSchema.describe("As this evaluator version defines it."),
+  points: z.array(pointView),
+});
+
+export const getSeries = defineUseCase({
+  summary: "Get one measure over time, in segments whose scores are comparable",
+  permission: "read",
+  input: z.strictObject({
+    agent: nameSchema,
+    evaluator: nameSchema,
+    measure: nameSchema,
+    version: nameSchema.optional(),
+    environment: nameSchema.optional(),
+    evaluator_version: versionNumberSchema.optional(),
+    by: unitSchema.default("day"),
+    ...dateRangeFields,
+  }),
+  output: z.object({ by: unitSchema, ...spanFields, segments: z.array(segmentView) }),
+  async run(ctx, { by, ...input }) {
+    const { db } = ctx;
+    const { from, to } = wholePeriods(by, input, ctx.now());
+    const agent = await loadAgent(db, ctx, input.agent);
+    const evaluator = await loadEvaluator(db, ctx.orgId, input.evaluator);
+    const versions = await db.evaluatorVersion.findMany({ where: { evaluator_id: evaluator.id } });
+    const measures = new Map(versions.map((version) => [version.number, measuresOfVersion(version)]));
+    const names = new Set([...measures.values()].flat().map(({ name }) => name));
+    if (!names.has(input.measure)) throw invalidField("measure", `must be one of ${[...names].join(", ")}`);
+
+    const where = allOf(
+      sql`agent_id = ${agent.id}::uuid AND evaluator_id = ${evaluator.id}::uuid`,
+      sql`hour >= ${from}::timestamptz AND hour < ${to}::timestamptz`,
+      input.environment && sql`environment = ${input.environment}`,
+      input.version &&
+        sql`agent_version_id = (SELECT id FROM agent_versions WHERE agent_id = ${agent.id}::uuid AND name = ${input.version})`,
+      input.evaluator_version !== undefined &&
+        sql`evaluator_version_id = ${versions.find(({ number }) => number === input.evaluator_version)?.id ?? null}::uuid`,
+    );
+    const segments = cutIntoSegments(await readTallies(db, where, input.measure, by)).flatMap(
+      ({ periods, ...segment }) => {
+        const measure = measures.get(segment.evaluator_version)?.find(({ name }) => name === input.measure);
+        const [first, last] = [periods[0], periods.at(-1)];
+        if (!measure || !first || !last) return [];
+        const whole = periods.flatMap(({ tallies }) => tallies);
+        const points = periods.map(({ start, tallies }) => ({
+          from: start,
+          to: endOfPeriod(by, start),
+          ...describePopulations(measure, tallies),
+        }));
+        const span = { from: first.start, to: endOfPeriod(by, last.start) };
+        const rates = [...new Set(whole.map(({ rate }) => rate))].sort((a, b) => a - b);
+        return { ...segment, ...span, rates, measure, ...describePopulations(measure, whole), points };
+      },
+    );
+    return { by, from: from.toISOString(), to: to.toISOString(), segments };
+  },
+});

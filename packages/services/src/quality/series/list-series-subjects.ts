@@ -1,0 +1,50 @@
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import { allOf, isAmong, queryOne, sql } from "#platform/database/sql";
+import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { visibleAgentIds } from "#records/agents/find-agents";
+import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
+
+const subjectView = z.object({
+  agent: z.string(),
+  evaluator: z.string(),
+  measures: z.array(z.string()).describe("Of every version, the current one's first."),
+  versions: z.array(z.string()).describe("The agent's newest 100."),
+});
+
+type Row = Omit<z.output<typeof subjectView>, "measures"> & { evaluator_id: string; current_version_id: string | null };
+
+export const listSeriesSubjects = defineUseCase({
+  summary: "List the pairs of agent and evaluator that have a series",
+  permission: "read",
+  input: z.strictObject({ agent: nameSchema.optional(), evaluator: nameSchema.optional(), ...pageFields }),
+  output: pageOf(subjectView),
+  async run(ctx, input) {
+    const { skip, take } = rangeOf(input);
+    const pairs = sql`agents a JOIN evaluators e USING (org_id) WHERE ${allOf(
+      sql`org_id = ${ctx.orgId}::uuid`,
+      isAmong(sql`a.id`, await visibleAgentIds(ctx, input.agent)),
+      input.evaluator && sql`e.name = ${input.evaluator}`,
+      // Not EXISTS, which the planner may answer by reading every count.
+      sql`(SELECT max(hour) FROM traffic_counts WHERE agent_id = a.id AND evaluator_id = e.id) IS NOT NULL`,
+    )}`;
+    const rows = await ctx.db.$queryRaw<Row[]>`
+      SELECT a.name AS agent, e.name AS evaluator, e.id AS evaluator_id, e.current_version_id,
+        ARRAY(SELECT name FROM agent_versions WHERE agent_id = a.id ORDER BY created_at DESC, name LIMIT 100) AS versions
+      FROM ${pairs} ORDER BY e.retired_at IS NOT NULL, a.name, e.name OFFSET ${skip} LIMIT ${take}`;
+    const { total } = await queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM ${pairs}`);
+    const versions = await ctx.db.evaluatorVersion.findMany({
+      where: { evaluator_id: { in: rows.map(({ evaluator_id }) => evaluator_id) } },
+      orderBy: { number: "desc" },
+    });
+    const subjects = rows.map(({ evaluator_id, current_version_id, ...row }) => {
+      const measures = versions
+        .filter((version) => version.evaluator_id === evaluator_id)
+        .sort((a, b) => Number(b.id === current_version_id) - Number(a.id === current_version_id))
+        .flatMap(measuresOfVersion);
+      return { ...row, measures: [...new Set(measures.map(({ name }) => name))] };
+    });
+    return toPage(input, subjects, total);
+  },
+});

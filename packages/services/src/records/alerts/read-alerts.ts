@@ -1,0 +1,120 @@
+import { actionSchema } from "@crivo/core/policies/policy";
+import { nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Prisma } from "#generated/client";
+import type { Transaction } from "#platform/database/connect";
+import { notFound } from "#platform/errors";
+import { noteSchema } from "#platform/use-cases/actor";
+import type { Context } from "#platform/use-cases/context";
+import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { visibleAgents } from "#records/agents/find-agents";
+
+const statusSchema = z.enum(["open", "resolved"]);
+const kindSchema = z.enum(["breach", "model_change", "rollout"]);
+
+export const alertView = z.object({
+  id: z.string(),
+  kind: kindSchema,
+  status: statusSchema,
+  action: actionSchema,
+  /** Null for a model change, as is the measure. */
+  agent: z.string().nullable(),
+  /** Null when the breaches could not be attributed to a version; the alert then binds every version. */
+  version: z.string().nullable(),
+  /** Null when a rollout stopped on something other than a measure. */
+  evaluator: z.string().nullable(),
+  /** For a model change: the version, and the model that answered before, then each new one. */
+  evaluator_version: z.int().nullable(),
+  models: z.array(z.string()),
+  measure: z.string().nullable(),
+  /** For a stopped rollout: which one, why, and the run that stopped it, if one run did. */
+  rollout_id: z.string().nullable(),
+  message: z.string().nullable(),
+  execution_id: z.string().nullable(),
+  policies: z.array(z.string()),
+  breaches: z.int(),
+  opened_at: z.iso.datetime(),
+  last_breach_at: z.iso.datetime(),
+  acknowledgement: noteSchema.nullable(),
+  resolution: noteSchema.nullable(),
+});
+export type AlertView = z.output<typeof alertView>;
+
+export const withNames = { agent: true, agent_version: { select: { name: true } }, evaluator: true } as const;
+
+export function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof withNames }>): AlertView {
+  return {
+    id: alert.id,
+    kind: kindSchema.parse(alert.kind),
+    status: alert.resolved_at ? "resolved" : "open",
+    action: actionSchema.parse(alert.action),
+    agent: alert.agent?.name ?? null,
+    version: alert.agent_version?.name ?? null,
+    evaluator: alert.evaluator?.name ?? null,
+    evaluator_version: alert.evaluator_version,
+    models: alert.models,
+    measure: alert.measure,
+    rollout_id: alert.rollout_id,
+    message: alert.message,
+    execution_id: alert.execution_id,
+    policies: alert.policies,
+    breaches: alert.breaches,
+    opened_at: alert.opened_at.toISOString(),
+    last_breach_at: alert.last_breach_at.toISOString(),
+    acknowledgement: noteSchema.nullable().parse(alert.acknowledgement),
+    resolution: noteSchema.nullable().parse(alert.resolution),
+  };
+}
+
+/** An alert without an agent is for those who see every agent. */
+export function visibleAlerts(ctx: Context, agent?: string): Prisma.AlertWhereInput {
+  const isNarrowed = agent !== undefined || ctx.actor.agents !== null;
+  return { org_id: ctx.orgId, ...(isNarrowed && { agent: visibleAgents(ctx, agent) }) };
+}
+
+export async function loadAlert(db: Transaction, ctx: Context, id: string): Promise<AlertView> {
+  const alert = await db.alert.findFirst({ where: { id, ...visibleAlerts(ctx) }, include: withNames });
+  if (!alert) throw notFound("alert", id);
+  return toAlertView(alert);
+}
+
+export const listAlerts = defineUseCase({
+  summary: "List alerts",
+  permission: "read",
+  input: z.strictObject({
+    ...pageFields,
+    agent: nameSchema.optional(),
+    version: nameSchema.optional().describe("The alerts that bind this version, the unattributed ones included."),
+    evaluator: nameSchema.optional(),
+    kind: kindSchema.optional(),
+    action: actionSchema.optional(),
+    status: statusSchema.optional(),
+  }),
+  output: pageOf(alertView),
+  async run(ctx, input) {
+    const where: Prisma.AlertWhereInput = {
+      ...visibleAlerts(ctx, input.agent),
+      kind: input.kind,
+      ...(input.evaluator && { evaluator: { name: input.evaluator } }),
+      action: input.action,
+      ...(input.version && {
+        OR: [{ agent_version: { name: input.version } }, { kind: "breach", agent_version_id: null }],
+      }),
+      ...(input.status && { resolved_at: input.status === "open" ? null : { not: null } }),
+    };
+    const [alerts, total] = await Promise.all([
+      ctx.db.alert.findMany({ where, include: withNames, orderBy: { id: "desc" }, ...rangeOf(input) }),
+      ctx.db.alert.count({ where }),
+    ]);
+    return toPage(input, alerts.map(toAlertView), total);
+  },
+});
+
+export const getAlert = defineUseCase({
+  summary: "Get an alert; its breaches are the evaluations with this alert_id",
+  permission: "read",
+  input: z.strictObject({ id: z.guid() }),
+  output: alertView,
+  run: (ctx, { id }) => loadAlert(ctx.db, ctx, id),
+});

@@ -1,0 +1,42 @@
+import type { Action } from "@crivo/core/policies/policy";
+import type { Transaction } from "#platform/database/connect";
+import { sql } from "#platform/database/sql";
+
+/**
+ * A condition on `breaches breach`. A resolution speaks for what was known when it was made, so a breach stops
+ * standing when its run's gold label changes afterwards. If the run is then still bad, it breaches anew.
+ */
+export const BREACH_STANDS = sql`NOT EXISTS (
+  SELECT FROM alerts resolved, evaluations breached, labels later
+  WHERE resolved.id = breach.alert_id AND breached.id = breach.evaluation_id AND later.execution_id = breached.execution_id
+    AND later.evaluator_id = breached.evaluator_id AND later.measure = breach.measure AND later.decides
+    AND later.created_at > resolved.resolved_at
+)`;
+
+export type StoredBreach = {
+  evaluation_id: string;
+  measure: string;
+  action: Action;
+  stands: boolean;
+  is_resolved: boolean;
+};
+
+export function loadBreaches(db: Transaction, evaluationIds: string[]): Promise<StoredBreach[]> {
+  return db.$queryRaw<StoredBreach[]>`
+    SELECT evaluation_id, breach.measure, breach.action, ${BREACH_STANDS} AS stands, alert.resolved_at IS NOT NULL AS is_resolved
+    FROM breaches breach LEFT JOIN alerts alert ON alert.id = breach.alert_id
+    WHERE evaluation_id = ANY(${evaluationIds}::uuid[])`;
+}
+
+/** The resolved alerts that already hold these evaluations' gold labels, through another version's evaluation of the run. */
+export function loadResolvedLabels(
+  db: Transaction,
+  evaluationIds: string[],
+): Promise<(Pick<StoredBreach, "evaluation_id" | "measure" | "action"> & { alert_id: string })[]> {
+  return db.$queryRaw`
+    SELECT e.id AS evaluation_id, breach.measure, breach.action, breach.alert_id
+    FROM evaluations e JOIN evaluations other USING (execution_id, evaluator_id)
+    JOIN breaches breach ON breach.evaluation_id = other.id JOIN alerts alert ON alert.id = breach.alert_id
+    WHERE e.id = ANY(${evaluationIds}::uuid[]) AND e.label_scores -> breach.measure = other.label_scores -> breach.measure
+      AND alert.resolved_at IS NOT NULL AND ${BREACH_STANDS}`;
+}

@@ -1,0 +1,52 @@
+import { describeHarm, type HarmFacts, harmFactsSchema } from "@crivo/core/gate/harm";
+import { Prisma } from "#generated/client";
+import type { Transaction } from "#platform/database/connect";
+import { conflict, type ServiceError } from "#platform/errors";
+import { signatureOf } from "#platform/use-cases/actor";
+import type { Context } from "#platform/use-cases/context";
+
+const named = { select: { name: true } } as const;
+export const withNames = { agent_version: { select: { name: true, agent: named } }, environment: named } as const;
+export type StoredHarm = Prisma.HarmGetPayload<{ include: typeof withNames }>;
+
+export const STANDING = { clearance: { equals: Prisma.DbNull } } as const;
+
+export function toHarmFacts(harm: StoredHarm): HarmFacts {
+  return harmFactsSchema.parse({
+    ...harm,
+    version: harm.agent_version.name,
+    environment: harm.environment.name,
+    created_at: harm.created_at.toISOString(),
+  });
+}
+
+/** What nobody has cleared yet, from any environment, retired ones too. */
+export async function readStandingHarms(db: Transaction, agentVersionId: string): Promise<HarmFacts[]> {
+  const harms = await db.harm.findMany({
+    where: { agent_version_id: agentVersionId, ...STANDING },
+    include: withNames,
+    orderBy: [{ created_at: "asc" }, { id: "asc" }],
+  });
+  return harms.map(toHarmFacts);
+}
+
+type NewHarm = Pick<HarmFacts, "cause" | "message" | "rollout_id"> & {
+  agent_version_id: string;
+  environment_id: string;
+};
+
+/** Call it with the agent locked, so that no promotion decides beside it. Gives the harm's id. */
+export async function recordHarm(tx: Transaction, ctx: Context, harm: NewHarm): Promise<string> {
+  const { id } = await tx.harm.create({
+    data: { ...harm, recorded_by: signatureOf(ctx.actor), created_at: ctx.now() },
+  });
+  return id;
+}
+
+/** For a way in that asks no gate. */
+export function refuseForHarm(harms: HarmFacts[], remedy: string): ServiceError {
+  return conflict(
+    "prior_harm",
+    `${harms.map((harm) => `${describeHarm(harm)} (Harm ${harm.id}.)`).join(" ")} ${remedy}`,
+  );
+}

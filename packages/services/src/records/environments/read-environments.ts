@@ -1,0 +1,59 @@
+import { type GateSettings, gateSettingsSchema } from "@crivo/core/gate/environment";
+import { DAY_MS } from "@crivo/core/time/durations";
+import { z } from "zod";
+import type { Transaction } from "#platform/database/connect";
+import { allOf, type Sql, sql } from "#platform/database/sql";
+import { ServiceError } from "#platform/errors";
+import { cutPage, pageFields, pageOf } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+
+export type Environment = { id: string; name: string; settings: GateSettings };
+
+/** In the order in which a version passes through them. */
+export async function loadEnvironments(db: Transaction, orgId: string): Promise<Environment[]> {
+  const rows = await db.environment.findMany({
+    where: { org_id: orgId, retired_at: null },
+    orderBy: { position: "asc" },
+  });
+  return rows.map(({ id, name, settings }) => ({ id, name, settings: gateSettingsSchema.parse(settings) }));
+}
+
+/** The flat form that the API, the governance file and change requests share. */
+export function toEnvironmentEntry({ name, settings }: Environment): GateSettings & { name: string } {
+  return { name, ...settings };
+}
+
+export function pickEnvironment(environments: readonly Environment[], name: string, field: string = "to"): Environment {
+  const environment = environments.find((candidate) => candidate.name === name);
+  if (environment) return environment;
+  const message = `There is no environment "${name}". The environments are ${environments.map((known) => known.name).join(", ")}.`;
+  throw new ServiceError("invalid", "unknown_environment", message, [{ field, message }]);
+}
+
+/** Evidence ages from when its execution was received: judging an old execution again doesn't make it recent. */
+export function evidenceSince(settings: GateSettings, now: Date): Date {
+  return new Date(now.getTime() - settings.max_evidence_days * DAY_MS);
+}
+
+/** A condition on `evaluations e`. */
+export function isEvidenceSomewhere(environments: Environment[], now: Date): Sql {
+  return environments.reduce(
+    (others, { settings }) =>
+      sql`${others} OR (${allOf(
+        sql`e.received_at >= ${evidenceSince(settings, now)}::timestamptz`,
+        settings.evidence_from && sql`e.environment = ANY(${settings.evidence_from}::text[])`,
+      )})`,
+    sql`false`,
+  );
+}
+
+export const listEnvironments = defineUseCase({
+  summary: "List environments in their order, each with what its gate asks for",
+  permission: "read",
+  input: z.strictObject(pageFields),
+  output: pageOf(gateSettingsSchema.extend({ name: z.string() })),
+  async run({ db, orgId }, input) {
+    const views = (await loadEnvironments(db, orgId)).map(toEnvironmentEntry);
+    return cutPage(input, views);
+  },
+});

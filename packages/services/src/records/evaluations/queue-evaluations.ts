@@ -1,0 +1,68 @@
+import { foldForSearch } from "@crivo/core/values/text";
+import { v7 as uuid } from "uuid";
+import type { Agent, Evaluator, EvaluatorVersion } from "#generated/client";
+import type { Transaction } from "#platform/database/connect";
+import { rowsOf, type Sql, sql } from "#platform/database/sql";
+import type { SampledExecution } from "#records/sampling/sample-executions";
+import { adoptIntoSample } from "./adopt-into-sample.ts";
+
+export type Assignment = {
+  agent: Agent;
+  evaluator: Evaluator;
+  version: EvaluatorVersion;
+  samplingRevisionId: string | null;
+};
+
+export function searchTextOf(
+  names: { external_id: string; agent: string; evaluator: string },
+  rationale: string | null,
+): string {
+  return foldForSearch([names.external_id, names.agent, names.evaluator, rationale ?? ""].join("\n"));
+}
+
+/** Gives how many were new: an execution has one evaluation per evaluator version. */
+export async function queueEvaluations(
+  tx: Transaction,
+  assignment: Assignment,
+  executions: (SampledExecution & { baseline_execution_id?: string })[],
+  now: Date,
+): Promise<number> {
+  if (executions.length === 0) return 0;
+  const { agent, evaluator, version, samplingRevisionId } = assignment;
+  const rows = executions.map(({ external_id, ...execution }) => ({
+    ...execution,
+    id: uuid(),
+    search_text: searchTextOf({ external_id, agent: agent.name, evaluator: evaluator.name }, null),
+  }));
+  const queued = await tx.$executeRaw`
+    WITH given AS MATERIALIZED (
+      SELECT * FROM ${rowsOf(
+        rows,
+        sql`r`,
+        sql`id uuid, execution_id bigint, agent_version_id uuid, environment text, received_at timestamptz,
+            entry_path text, rate float8, sample_value float8, search_text text, baseline_execution_id bigint`,
+      )}
+    ), queued AS (
+      INSERT INTO evaluations (id, org_id, execution_id, agent_id, agent_version_id, environment, received_at, evaluator_id,
+                               evaluator_version_id, provider_id, entry_path, sampling_revision_id, rate, sample_value, created_at, status,
+                               baseline_execution_id)
+      SELECT id, ${agent.org_id}::uuid, execution_id, ${agent.id}::uuid, agent_version_id, environment, received_at, ${evaluator.id}::uuid,
+             ${version.id}::uuid, ${version.provider_id}::uuid, entry_path, ${samplingRevisionId}::uuid, rate, sample_value, ${now}::timestamptz, 'queued',
+             baseline_execution_id
+      FROM given
+      ON CONFLICT (execution_id, evaluator_version_id) DO NOTHING
+      RETURNING id
+    )
+    INSERT INTO evaluation_texts (evaluation_id, search_text) SELECT id, search_text FROM given JOIN queued USING (id)`;
+  if (queued < executions.length) await adoptIntoSample(tx, assignment, executions);
+  return queued;
+}
+
+/** Puts errors and abstentions that meet `where` (on `evaluations e`) back in line. Their attempts stay; a score is never redone. */
+export function requeueEvaluations(tx: Transaction, where: Sql): Promise<number> {
+  return tx.$executeRaw`
+    UPDATE evaluations e SET
+      status = 'queued', scores = NULL, has_unknowns = false, confidence = NULL, transient_failures = 0, invalid_replies = 0,
+      not_before = NULL, error_code = NULL, error_message = NULL, retried_by_sweeps = false, finished_at = NULL, dismissal = NULL
+    WHERE e.status IN ('error', 'abstained') AND ${where}`;
+}

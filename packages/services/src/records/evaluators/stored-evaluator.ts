@@ -1,0 +1,66 @@
+import { type EvaluatorDefinition, evaluatorDefinitionSchema, measuresOf } from "@crivo/core/evaluators/definition";
+import type { Measure } from "@crivo/core/evaluators/measure";
+import type { EvaluatorState } from "@crivo/core/gate/facts";
+import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
+import type { Evaluator, EvaluatorVersion, Prisma, SamplingRevision } from "#generated/client";
+import type { Transaction } from "#platform/database/connect";
+import { sql } from "#platform/database/sql";
+import { conflict, notFound } from "#platform/errors";
+
+export const withLiveVersions = {
+  current_version: true,
+  sampling_revision: true,
+  versions: { orderBy: { number: "desc" }, take: 1 },
+} as const satisfies Prisma.EvaluatorInclude;
+
+export type StoredEvaluator = Prisma.EvaluatorGetPayload<{ include: typeof withLiveVersions }>;
+
+/** `stateOf(evaluator) === "active"`, for SQL in which the evaluators table is called `evaluator`. */
+export const EVALUATOR_IS_ACTIVE = sql`evaluator.sampling_from IS NOT NULL`;
+
+export async function loadEvaluator(db: Transaction, orgId: string, name: string): Promise<StoredEvaluator> {
+  const evaluator = await db.evaluator.findUnique({
+    where: { org_id_name: { org_id: orgId, name } },
+    include: withLiveVersions,
+  });
+  if (!evaluator) throw notFound("evaluator", name);
+  return evaluator;
+}
+
+/** The current version, if there is one, then the newest. A policy may be written for either. */
+export function liveVersionsOf(evaluator: StoredEvaluator): EvaluatorVersion[] {
+  return [evaluator.current_version ?? [], evaluator.versions].flat();
+}
+
+export function definitionOf(version: Pick<EvaluatorVersion, "definition">): EvaluatorDefinition {
+  return evaluatorDefinitionSchema.parse(version.definition);
+}
+
+export function measuresOfVersion(version: Pick<EvaluatorVersion, "definition">): Measure[] {
+  return measuresOf(definitionOf(version));
+}
+
+export function samplingOf(revision: Pick<SamplingRevision, "settings"> | null): SamplingSettings | null {
+  return revision?.settings ? samplingSettingsSchema.parse(revision.settings) : null;
+}
+
+export function stateOf(evaluator: Evaluator & { sampling_revision: SamplingRevision | null }): EvaluatorState {
+  if (evaluator.retired_at) return "retired";
+  if (evaluator.paused_at) return "paused";
+  if (!evaluator.current_version_id) return "unapproved";
+  return evaluator.sampling_revision?.settings ? "active" : "not_sampling";
+}
+
+/** The measures of the versions that made these evaluations, by the version's id. */
+export async function loadMeasuresByVersion(
+  db: Transaction,
+  evaluations: { evaluator_version_id: string }[],
+): Promise<Map<string, Measure[]>> {
+  const ids = [...new Set(evaluations.map((evaluation) => evaluation.evaluator_version_id))];
+  const versions = await db.evaluatorVersion.findMany({ where: { id: { in: ids } } });
+  return new Map(versions.map((version) => [version.id, measuresOfVersion(version)]));
+}
+
+export function refuseRetired({ name, retired_at }: StoredEvaluator): void {
+  if (retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
+}

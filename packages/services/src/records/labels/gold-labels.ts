@@ -1,0 +1,56 @@
+import type { Score } from "@crivo/core/evaluators/measure";
+import type { Selection } from "@crivo/core/labels/label";
+import { sql } from "#platform/database/sql";
+import type { Signature } from "#platform/use-cases/actor";
+
+export type GoldLabel = {
+  id: string;
+  org_id: string;
+  execution_id: bigint;
+  agent_id: string;
+  evaluator_id: string;
+  measure: string;
+  /** Valid when it was given. A later version of the measure may have another range, so pass it through `readScore`. */
+  value: Score;
+  rationale: string | null;
+  selection: Selection;
+  /** With `random`, the chance that the execution had of being chosen. Null if the sender gave none. */
+  probability: number | null;
+  created_at: Date;
+};
+
+export type WaitingLabel = Omit<GoldLabel, "value"> & {
+  value: Score | null;
+  item_id: string | null;
+  created_by: Signature;
+};
+
+/**
+ * The labels that count. For each execution, evaluator and measure that is the last that decides, unless it is a
+ * retraction. With four eyes on, a label decides only once two people stand behind it.
+ * Use it as a table, as in `FROM ${GOLD_LABELS} gold`. Its rows are `GoldLabel`s. Only the execution is compared with `=`:
+ * just after a large import, the planner would otherwise read all of the evaluator's labels for each one.
+ */
+export const GOLD_LABELS = sql`(
+  SELECT id, org_id, execution_id, agent_id, evaluator_id, measure, value, rationale, selection, probability, created_at
+  FROM labels label
+  WHERE decides AND value IS NOT NULL AND NOT EXISTS (
+    SELECT FROM labels later
+    WHERE later.execution_id = label.execution_id AND later.evaluator_id IS NOT DISTINCT FROM label.evaluator_id
+      AND later.measure IS NOT DISTINCT FROM label.measure AND later.decides AND later.seq > label.seq
+  )
+)`;
+
+/**
+ * In the same shape and with all of a label's columns, those that wait for a second person, retractions too. They count
+ * for nothing in a version's favour. One that a later gold label or its own author has replaced is left out.
+ */
+export const WAITING_LABELS = sql`(
+  SELECT label.* FROM change_requests request JOIN labels label ON label.request_id = request.id
+  WHERE request.status = 'pending' AND request.kind = 'labels' AND request.org_id = label.org_id AND NOT EXISTS (
+    SELECT FROM labels later
+    WHERE later.execution_id = label.execution_id AND later.evaluator_id IS NOT DISTINCT FROM label.evaluator_id
+      AND later.measure IS NOT DISTINCT FROM label.measure AND later.seq > label.seq
+      AND (later.decides OR (later.request_id IS NOT NULL AND later.created_by -> 'id' = label.created_by -> 'id'))
+  )
+)`;

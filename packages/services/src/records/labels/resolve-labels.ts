@@ -1,0 +1,96 @@
+import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
+import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
+import { explainPairwise } from "@crivo/core/pairwise/refusals";
+import type { Checked } from "@crivo/core/values/faults";
+import { allOf, isAmong, type Sql, sql } from "#platform/database/sql";
+import type { Context } from "#platform/use-cases/context";
+import { visibleAgentIds } from "#records/agents/find-agents";
+import { withoutHoldoutRuns } from "#records/datasets/hide-holdout";
+import { isPairwise } from "#records/evaluators/refuse-pairwise";
+import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "#records/evaluators/stored-evaluator";
+import type { LabelDraft } from "./label-draft.ts";
+
+type Run = { id: bigint; external_id: string; agent_id: string; is_candidate: boolean };
+type Labellable = { id: string; measures: Measure[]; judgesPairs: boolean };
+
+/** A condition on `executions x`: those that the caller may see. */
+export async function visibleExecutions(ctx: Context, agent?: string): Promise<Sql> {
+  return allOf(
+    sql`x.org_id = ${ctx.orgId}::uuid`,
+    isAmong(sql`x.agent_id`, await visibleAgentIds(ctx, agent)),
+    await withoutHoldoutRuns(ctx),
+  );
+}
+
+/** The organization's evaluators, by name. */
+export async function loadLabellable(ctx: Context): Promise<Map<string, Labellable>> {
+  const stored = await ctx.db.evaluator.findMany({
+    where: { org_id: ctx.orgId },
+    include: withLiveVersions,
+    orderBy: { name: "asc" },
+  });
+  return new Map(
+    stored.map((one) => [
+      one.name,
+      { id: one.id, measures: liveVersionsOf(one).flatMap(measuresOfVersion), judgesPairs: isPairwise(one) },
+    ]),
+  );
+}
+
+/** Turns each label's names into identities, and its value into a score. */
+export async function resolveLabels(ctx: Context, labels: NewLabel[]): Promise<Checked<LabelDraft>[]> {
+  const runs = await ctx.db.$queryRaw<Run[]>`
+    SELECT x.id, x.external_id, x.agent_id, run.is_candidate IS TRUE AS is_candidate FROM executions x
+    LEFT JOIN experiment_runs run ON run.experiment_id = x.experiment_id AND run.execution_id = x.id
+    WHERE x.external_id = ANY(${labels.map((label) => label.execution_id)}::text[]) AND NOT x.superseded
+      AND ${await visibleExecutions(ctx)}`;
+  const evaluators = await loadLabellable(ctx);
+  const runsById = new Map(runs.map((run) => [run.external_id, run]));
+  return labels.map((label) => resolve(label, runsById.get(label.execution_id), evaluators));
+}
+
+function resolve(label: NewLabel, run: Run | undefined, evaluators: Map<string, Labellable>): Checked<LabelDraft> {
+  const refuse = (field: string, message: string): Checked<LabelDraft> => ({ ok: false, faults: [{ field, message }] });
+  const evaluator = evaluators.get(label.evaluator);
+  if (!evaluator) {
+    const known = [...evaluators.keys()].join(", ") || "none";
+    return refuse("evaluator", `there is no evaluator "${label.evaluator}"; there are ${known}`);
+  }
+  const names = [...new Set(evaluator.measures.map(({ name }) => name))];
+  const measure = findMeasureName(names, label.measure);
+  if (!measure) {
+    const cause = label.measure ? `has no measure "${label.measure}"` : "has several measures, so name one";
+    return refuse("measure", `"${label.evaluator}" ${cause}; it has ${names.join(", ")}`);
+  }
+  const scales = evaluator.measures.filter(({ name }) => name === measure);
+  const value = scales.map((scale) => readLabelValue(scale, label.value)).find((score) => score !== undefined);
+  if (value === undefined) {
+    const ranges = [...new Set(scales.map(describeRange))].join(" or ");
+    return refuse("value", `${JSON.stringify(label.value)} is not a value of "${measure}"; it must be ${ranges}`);
+  }
+  if (label.probability !== undefined && label.selection !== "random") {
+    return refuse("probability", "applies only when selection is random");
+  }
+  if (!run) return refuse("execution_id", `there is no execution "${label.execution_id}"`);
+  // A pair's judgment is stored on its candidate's run, so a label anywhere else would never count.
+  if (evaluator.judgesPairs && !run.is_candidate) {
+    return refuse("execution_id", explainPairwise(label.evaluator, "takes a pair's label on the candidate's run"));
+  }
+
+  const draft: LabelDraft = {
+    execution_id: run.id,
+    agent_id: run.agent_id,
+    evaluator_id: evaluator.id,
+    measure,
+    value,
+    rationale: label.rationale || null,
+    source: label.source,
+    annotator: label.annotator ?? null,
+    kind: "direct",
+    decides: label.source === "person",
+    selection: label.selection,
+    probability: label.probability ?? null,
+    item_id: null,
+  };
+  return { ok: true, value: draft };
+}

@@ -1,0 +1,26 @@
+import { type Erasure, erasureCauseSchema } from "@crivo/core/privacy/settings";
+import type { Transaction } from "#platform/database/connect";
+import { type Sql, sql } from "#platform/database/sql";
+import { conflict, type ServiceError } from "#platform/errors";
+
+export function toErasure(row: { erased_at: Date | null; erasure_cause: string | null }): Erasure | null {
+  return row.erased_at && { at: row.erased_at.toISOString(), cause: erasureCauseSchema.parse(row.erasure_cause) };
+}
+
+/** Whether the execution with this sender's id is erased. All its revisions are, so the first will do. */
+export function isErased(orgId: string, executionId: Sql): Sql {
+  return sql`(
+    SELECT erased_at FROM executions WHERE org_id = ${orgId}::uuid AND external_id = ${executionId} AND revision = 1
+  ) IS NOT NULL`;
+}
+
+export function contentErased(what: string): ServiceError {
+  return conflict("content_erased", `The content of ${what} was erased.`);
+}
+
+/** For a use case that found no content under an id that the caller may see. */
+export async function refuseErased(db: Transaction, visible: Sql, id: string): Promise<void> {
+  const found = await db.$queryRaw<unknown[]>`
+    SELECT 1 FROM executions x WHERE ${visible} AND x.external_id = ${id} AND x.erased_at IS NOT NULL`;
+  if (found.length > 0) throw contentErased(`execution "${id}"`);
+}

@@ -1,0 +1,60 @@
+import { createMasker, type Masker } from "@crivo/core/privacy/create-masker";
+import {
+  DEFAULT_MASKING,
+  type MaskingRules,
+  maskingRulesSchema,
+  masksNothing,
+  rulesInForce,
+} from "@crivo/core/privacy/settings";
+import { compilePattern } from "@crivo/core/rules/safe-matching";
+import type { Fault } from "@crivo/core/values/faults";
+import { LRUCache } from "lru-cache";
+import type { Transaction } from "#platform/database/connect";
+import { queryOne, type Sql, sql } from "#platform/database/sql";
+import { invalidFields } from "#platform/errors";
+
+const maskers = new LRUCache<string, Masker>({
+  max: 100,
+  memoMethod: (rules) => createMasker(JSON.parse(rules) as MaskingRules),
+});
+
+/** Null if nothing is masked. The rules are read for each request, so that a new rule holds at once in every process. */
+export async function loadMasker(db: Transaction, orgId: string): Promise<Masker | null> {
+  const { masking } = await queryOne<{ masking: unknown }>(
+    db,
+    sql`SELECT masking FROM organizations WHERE id = ${orgId}::uuid`,
+  );
+  const rules = parseStoredRules(masking);
+  return masksNothing(rules) ? null : maskers.memo(JSON.stringify(rules));
+}
+
+/** For what a model wrote about an execution, or was sent of it, which may be older than the rules. */
+export async function loadTextMasker(db: Transaction, orgId: string): Promise<(text: string) => string> {
+  const mask = await loadMasker(db, orgId);
+  return (text) => (mask ? (mask("", text) as string) : text);
+}
+
+/** Whether the rules have changed since an evaluation's execution arrived, as a condition on `evaluations e`. */
+export const IS_OLDER_THAN_MASKING: Sql = sql`
+  coalesce(e.received_at <= (SELECT masking_changed_at FROM organizations WHERE id = e.org_id), false)`;
+
+export function parseStoredRules(stored: unknown): MaskingRules {
+  return stored === null ? DEFAULT_MASKING : rulesInForce(maskingRulesSchema.parse(stored));
+}
+
+/** `field` is where the rules stand in the caller's input. */
+export function refuseBadPatterns({ patterns }: MaskingRules, field: string): void {
+  const faults = patterns.flatMap(({ pattern }, index): Fault[] => {
+    const message = findPatternFault(pattern);
+    return message ? [{ field: `${field}.patterns[${index}].pattern`, message }] : [];
+  });
+  if (faults.length > 0) throw invalidFields(faults);
+}
+
+function findPatternFault(pattern: string): string | undefined {
+  try {
+    return compilePattern(pattern, true).matches("") ? "matches the empty text" : undefined;
+  } catch (error) {
+    return `is not valid RE2, which has no look-around or back-references: ${(error as Error).message}`;
+  }
+}

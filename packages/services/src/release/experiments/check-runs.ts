@@ -1,0 +1,63 @@
+import { type Execution, MAX_EXECUTION_BYTES } from "@crivo/core/executions/execution";
+import { readRun } from "@crivo/core/experiments/run";
+import type { Masker } from "@crivo/core/privacy/create-masker";
+import { maskExecution } from "@crivo/core/privacy/mask-execution";
+import { digestOf } from "@crivo/core/values/digest";
+import type { Fault } from "@crivo/core/values/faults";
+import { isJsonObject } from "@crivo/core/values/json";
+import type { FrozenPlan } from "#records/releases/stored-experiment";
+
+export type SentRun = {
+  index: number;
+  version: string;
+  case_id: string;
+  trial: number;
+  run: Partial<Execution>;
+  digest: string;
+};
+export type RunError = Fault & { index: number; code: "invalid" | "too_large" | "unplanned" | "conflict" };
+
+const MAX_FAULTS_PER_RUN = 5;
+
+/** As when an SDK's runner is given a function that returns what a command would print. */
+function holdsWholeRun({ output, tool_calls }: Partial<Execution>): boolean {
+  return !tool_calls && isJsonObject(output) && "output" in output && Array.isArray(output.tool_calls);
+}
+
+/** Everything that can be told about a batch from the plan alone. */
+export function checkRuns(
+  plan: FrozenPlan,
+  batch: readonly unknown[],
+  mask: Masker | null,
+): { sent: SentRun[]; errors: RunError[] } {
+  const sent: SentRun[] = [];
+  const errors: RunError[] = [];
+  for (const [index, raw] of batch.entries()) {
+    const refuse = (code: RunError["code"], field: string, message: string): void =>
+      void errors.push({ index, code, field, message });
+    const read = readRun(raw);
+    if (!read.ok) {
+      for (const { field, message } of read.faults.slice(0, MAX_FAULTS_PER_RUN)) refuse("invalid", field, message);
+      continue;
+    }
+    const { agent = plan.agent, version, case_id, trial = 1 } = read.value;
+    const masked = mask ? maskExecution(mask, read.value) : read.value;
+    if (Buffer.byteLength(JSON.stringify(masked)) > MAX_EXECUTION_BYTES) {
+      refuse("too_large", "", `is larger than ${MAX_EXECUTION_BYTES / 2 ** 20} MiB`);
+    } else if (holdsWholeRun(read.value)) {
+      refuse(
+        "invalid",
+        "output",
+        "is a whole run, whose tools' results would be graded as the answer. Give the answer alone, and tool_calls beside it",
+      );
+    } else if (agent !== plan.agent) {
+      refuse("unplanned", "agent", `must be "${plan.agent}"`);
+    } else if (version !== plan.baseline && version !== plan.candidate) {
+      refuse("unplanned", "version", `must be "${plan.baseline}" or "${plan.candidate}"`);
+    } else {
+      const digest = digestOf({ ...read.value, agent, trial });
+      sent.push({ index, version, case_id, trial, run: { ...masked, agent, trial }, digest });
+    }
+  }
+  return { sent, errors };
+}

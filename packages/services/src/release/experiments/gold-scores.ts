@@ -1,0 +1,36 @@
+import type { Measure, Scores } from "@crivo/core/evaluators/measure";
+import type { Transaction } from "#platform/database/connect";
+import { type Sql, sql } from "#platform/database/sql";
+import { GOLD_LABELS } from "#records/labels/gold-labels";
+import { type GivenLabel, LABELLED_UNDER, loadScales, readLabel } from "#records/labels/label-scores";
+
+type Grader = { evaluator_id: string; measures: readonly Measure[] };
+type Row = GivenLabel & { execution_id: bigint; evaluator_id: string; measure: string };
+
+/** A bigint array. */
+export function executionsOf(experimentId: string): Sql {
+  return sql`ARRAY(SELECT execution_id FROM experiment_runs WHERE experiment_id = ${experimentId}::uuid)`;
+}
+
+/**
+ * The gold labels of an experiment's runs, as scores of its frozen graders. They are read from the labels themselves:
+ * after an upgrade, an evaluation has its copy only once a worker has got to it, and a release gate does not wait for that.
+ */
+export async function loadGoldScores(
+  db: Transaction,
+  experimentId: string,
+): Promise<(executionId: bigint, grader: Grader) => Scores> {
+  const rows = await db.$queryRaw<Row[]>`
+    SELECT execution_id, evaluator_id, measure, value, ${LABELLED_UNDER} AS evaluator_version_id
+    FROM ${GOLD_LABELS} gold WHERE gold.execution_id = ANY(${executionsOf(experimentId)})`;
+  const scales = await loadScales(db, rows);
+  const byRun = Map.groupBy(rows, ({ execution_id }) => execution_id);
+  return (executionId, { evaluator_id, measures }) =>
+    Object.fromEntries(
+      (byRun.get(executionId) ?? []).flatMap((label) => {
+        const measure = measures.find(({ name }) => name === label.measure && evaluator_id === label.evaluator_id);
+        const score = measure && readLabel(measure, label, scales);
+        return score === undefined ? [] : [[label.measure, score]];
+      }),
+    );
+}

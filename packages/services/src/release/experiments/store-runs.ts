@@ -1,0 +1,125 @@
+import { type Case, caseForTrial, digestOfCase } from "@crivo/core/datasets/case";
+import { type Execution, outcomeOf } from "@crivo/core/executions/execution";
+import { groupKeysOf } from "@crivo/core/memory/make-episode";
+import { findSignals } from "@crivo/core/signals/find-signals";
+import { digestOf } from "@crivo/core/values/digest";
+import type { Transaction } from "#platform/database/connect";
+import { rowsOf, sql } from "#platform/database/sql";
+import { withLines } from "#platform/database/with-lines";
+import { conflict } from "#platform/errors";
+import { queueEvaluations } from "#records/evaluations/queue-evaluations";
+import { outlineRun } from "#records/releases/outlines";
+import { executionIdOf, loadFrozenEvaluators, type StoredExperiment } from "#records/releases/stored-experiment";
+import type { SampledExecution } from "#records/sampling/sample-executions";
+import { loadCasesToRun } from "./cases-to-run.ts";
+import type { SentRun } from "./check-runs.ts";
+import { queuePairs } from "./queue-pairs.ts";
+
+export type PlacedRun = SentRun & { position: number };
+
+/** Only the plan and its graders may say these. What a sender says of them is kept under `claimed`, and decides nothing. */
+const NOT_THE_SENDERS = new Set([
+  ...["grades", "passed", "hard_failures", "failure_mode", "claimed", "id", "environment"],
+  ...["case", "case_digest", "dataset_version", "variant", "split", "slices", "severity"],
+]);
+
+/** Stores runs as executions, fills their places in the plan and queues their grading. With no intake, no sweep sees them. */
+export async function storeRuns(
+  tx: Transaction,
+  experiment: StoredExperiment,
+  runs: PlacedRun[],
+  now: Date,
+): Promise<void> {
+  const { id, org_id, agent_id, plan } = experiment;
+  const byId = await loadCasesToRun(tx, experiment, runs);
+  const contents: string[] = [];
+  const leftNothing = new Set<string>();
+  const rows = runs.map((run, index) => {
+    const frozen = byId.get(run.case_id) as Case;
+    const execution = toExecution(experiment, run, frozen);
+    contents.push(JSON.stringify(execution));
+    if (execution.output === undefined && ["error", "timeout"].includes(outcomeOf(execution)))
+      leftNothing.add(execution.id);
+    return {
+      line: index + 1,
+      place: run.position,
+      external_id: execution.id,
+      agent_version_id:
+        run.version === plan.candidate ? experiment.candidate_version_id : experiment.baseline_version_id,
+      outcome: outcomeOf(execution),
+      signals: findSignals(execution, undefined),
+      group_keys: groupKeysOf(execution),
+      started_at: execution.started_at && new Date(execution.started_at),
+      latency_ms: execution.latency_ms,
+      cost_usd: execution.cost_usd,
+      digest: digestOf(execution),
+      holdout: frozen.split === "holdout",
+      sent_digest: run.digest,
+      outline: JSON.stringify(outlineRun(execution)),
+    };
+  });
+
+  const stored = await withLines(
+    contents,
+    (payloads) => tx.$queryRaw<SampledExecution[]>`
+    WITH given AS MATERIALIZED (
+      SELECT * FROM ${rowsOf(
+        rows,
+        sql`given`,
+        sql`line bigint, place int, external_id text, agent_version_id uuid, outcome text, signals text[], started_at timestamptz,
+            group_keys text[], latency_ms float8, cost_usd numeric, digest text, holdout boolean, sent_digest text, outline text`,
+      )}
+    ), stored AS (
+      INSERT INTO executions (org_id, external_id, agent_id, agent_version_id, version_inferred, outcome, signals, started_at,
+                              received_at, group_keys, latency_ms, cost_usd, digest, experiment_id, holdout)
+      SELECT ${org_id}::uuid, external_id, ${agent_id}::uuid, agent_version_id, false, outcome, signals, started_at,
+             statement_timestamp(), group_keys, latency_ms, cost_usd, decode(digest, 'hex'), ${id}::uuid, holdout
+      FROM given ORDER BY place
+      ON CONFLICT (org_id, external_id, revision) DO NOTHING
+      RETURNING id, external_id, agent_version_id, received_at
+    ), payloads AS (
+      INSERT INTO execution_payloads (execution_id, content)
+      SELECT stored.id, content FROM ${payloads} JOIN given USING (line) JOIN stored USING (external_id)
+    ), filled AS (
+      UPDATE experiment_runs run SET execution_id = stored.id, digest = given.sent_digest, outline = given.outline
+      FROM given JOIN stored USING (external_id)
+      WHERE run.experiment_id = ${id}::uuid AND run.position = given.place AND run.position = ANY(ARRAY(SELECT place FROM given))
+    )
+    SELECT id::text AS execution_id, external_id, agent_version_id, NULL::text AS environment, received_at,
+           'experiment' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value
+    FROM stored ORDER BY id`,
+  );
+  if (stored.length < runs.length)
+    throw conflict(
+      "execution_conflict",
+      `An ordinary execution has taken an id that begins "experiment-${id}-". Nothing was stored.`,
+    );
+
+  const agent = await tx.agent.findUniqueOrThrow({ where: { id: agent_id } });
+  const answered = stored.filter(({ external_id }) => !leftNothing.has(external_id));
+  for (const { evaluator, ...version } of await loadFrozenEvaluators(tx, experiment)) {
+    // A crash has failed already. A judge could only add an error that no retry mends; rules still read its calls.
+    const graded = version.provider_id === null ? stored : answered;
+    await queueEvaluations(tx, { agent, evaluator, version, samplingRevisionId: null }, graded, now);
+  }
+  await queuePairs(tx, experiment, agent, [...byId.keys()], stored, now);
+}
+
+function toExecution({ id, plan }: StoredExperiment, { run, position, trial }: PlacedRun, frozen: Case): Execution {
+  const given = caseForTrial(frozen, trial, plan.trials);
+  const { own = [], claimed } = Object.groupBy(Object.entries(run), ([field]) =>
+    NOT_THE_SENDERS.has(field) ? "claimed" : "own",
+  );
+  return {
+    id: executionIdOf(id, position),
+    agent: plan.agent,
+    input: given.user_goal,
+    ...Object.fromEntries(own),
+    variant: given.variant,
+    split: given.split,
+    slices: given.slices,
+    case_digest: digestOfCase(frozen),
+    case: given,
+    claimed: claimed && Object.fromEntries(claimed),
+  };
+}

@@ -1,0 +1,110 @@
+import { executionSchema, MAX_EXECUTIONS_PER_REQUEST } from "@crivo/core/executions/execution";
+import { describeFault } from "@crivo/core/values/faults";
+import { countOf } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { Transaction } from "#platform/database/connect";
+import { shareGovernance } from "#platform/database/locks";
+import { ServiceError } from "#platform/errors";
+import { authorize } from "#platform/use-cases/actor";
+import { flagSchema } from "#platform/use-cases/page";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { wakeJudges } from "#records/evaluations/wake-judges";
+import { loadMasker } from "#records/privacy/masking-rules";
+import {
+  experimentIdField,
+  loadExperiment,
+  lockExperiment,
+  refuseCancelled,
+  type StoredExperiment,
+} from "#records/releases/stored-experiment";
+import { checkRuns, type RunError, type SentRun } from "./check-runs.ts";
+import { type PlacedRun, storeRuns } from "./store-runs.ts";
+
+// Each run is checked by itself, so that `partial` can keep the good ones. This only describes them.
+const { $schema: _, ...describedRun } = z.toJSONSchema(
+  executionSchema.partial({ id: true, agent: true }).required({ version: true, case_id: true }),
+  { io: "input" },
+);
+
+export const submitRuns = defineUseCase({
+  summary: "Send runs of an experiment, each with its version, case_id and trial. A key needs the scope ingest too",
+  permission: "experiments:run",
+  input: z.strictObject({
+    ...experimentIdField,
+    runs: z
+      .array(z.unknown().meta(describedRun as z.GlobalMeta))
+      .max(MAX_EXECUTIONS_PER_REQUEST, `must hold ${MAX_EXECUTIONS_PER_REQUEST} runs at most`),
+    partial: flagSchema
+      .default(false)
+      .describe("Store the good runs and list the others, instead of refusing the batch."),
+  }),
+  output: z.object({
+    accepted: z.int(),
+    duplicates: z.int(),
+    errors: z.array(z.object({ index: z.int(), code: z.string(), field: z.string(), message: z.string() })),
+  }),
+  async run(ctx, { id, runs, partial }) {
+    authorize(ctx.actor, "executions:write");
+    const checked = checkRuns((await loadExperiment(ctx.db, ctx, id)).plan, runs, await loadMasker(ctx.db, ctx.orgId));
+    const outcome = await ctx.db.$transaction(async (tx) => {
+      // So that an erasure of a case either comes first or finds these runs.
+      await shareGovernance(tx, ctx.orgId);
+      await lockExperiment(tx, id);
+      const experiment = await loadExperiment(tx, ctx, id);
+      refuseCancelled(experiment);
+      const { fresh, duplicates, errors: misplaced } = await place(tx, experiment, checked.sent);
+      const errors = [...checked.errors, ...misplaced].sort((a, b) => a.index - b.index);
+      if (errors.length > 0 && !partial) throw refusal(errors);
+      if (fresh.length > 0) await storeRuns(tx, experiment, fresh, ctx.now());
+      return { accepted: fresh.length, duplicates, errors };
+    });
+    await wakeJudges(ctx, ctx.orgId);
+    return outcome;
+  },
+});
+
+async function place(
+  tx: Transaction,
+  { id, plan }: StoredExperiment,
+  sent: SentRun[],
+): Promise<{ fresh: PlacedRun[]; duplicates: number; errors: RunError[] }> {
+  const planned = await tx.experimentRun.findMany({
+    where: { experiment_id: id, case_id: { in: sent.map(({ case_id }) => case_id) } },
+    omit: { outline: true },
+  });
+  const byCase = Map.groupBy(planned, ({ case_id }) => case_id);
+  const fresh: PlacedRun[] = [];
+  const errors: RunError[] = [];
+  for (const run of sent) {
+    const { index, version, case_id, trial, digest } = run;
+    const trials = byCase.get(case_id)?.filter(({ is_candidate }) => is_candidate === (version === plan.candidate));
+    const slot = trials?.find((one) => one.trial === trial);
+    if (!trials) {
+      errors.push({ index, code: "unplanned", field: "case_id", message: `the experiment has no case "${case_id}"` });
+    } else if (!slot) {
+      errors.push({
+        index,
+        code: "unplanned",
+        field: "trial",
+        message: `must be from 1 to ${trials.length} for this case`,
+      });
+    } else if (slot.digest === null) {
+      slot.digest = digest;
+      fresh.push({ ...run, position: slot.position });
+    } else if (slot.digest !== digest) {
+      const where = slot.execution_id === null ? "comes earlier in this batch" : "is already stored";
+      const message = `trial ${trial} of "${case_id}" by "${version}" ${where} with other content`;
+      errors.push({ index, code: "conflict", field: "", message });
+    }
+  }
+  return { fresh, duplicates: sent.length - fresh.length - errors.length, errors };
+}
+
+function refusal(errors: RunError[]): ServiceError {
+  const count = countOf(new Set(errors.map(({ index }) => index)).size, "run");
+  const first = errors.slice(0, 1).map((error) => `At index ${error.index}, ${describeFault(error)}.`);
+  const message = `Nothing was stored, because of ${count}. ${first}`;
+  return errors.some(({ code }) => code === "conflict")
+    ? new ServiceError("conflict", "run_conflict", message, errors)
+    : new ServiceError("invalid", "invalid_runs", message, errors);
+}

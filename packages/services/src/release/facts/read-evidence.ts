@@ -1,0 +1,116 @@
+import { ENOUGH, scoreCountLimit } from "@crivo/core/gate/count-limit";
+import type { GateSettings } from "@crivo/core/gate/environment";
+import type { Evidence } from "@crivo/core/gate/facts";
+import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
+import type { Transaction } from "#platform/database/connect";
+import { allOf, queryOne, type Sql, sql } from "#platform/database/sql";
+import { IS_CHOSEN, IS_TRAFFIC } from "#records/evaluations/traffic";
+import type { Lineage } from "#records/evaluators/approved-versions";
+import { testedScore } from "#records/labels/label-scores";
+import { intakesAwaitingBackfill } from "#records/sampling/undecided-intakes";
+import { couldBind, failedRuns, isEvidence, LACKS_SCORE, missedIntakes, untestedRuns } from "./unaccounted-runs.ts";
+
+export type EvidenceQuestion = {
+  orgId: string;
+  agentId: string;
+  agentVersionId: string;
+  evaluatorId: string;
+  evaluatorVersionId: string;
+  lineage: Lineage;
+  measure: string;
+  environments: string[] | null;
+  since: Date;
+  cutoff: Date | null;
+  settings: GateSettings;
+  /** The length of the policy's window, which the count of scores must be able to reach. */
+  windowLength?: number;
+};
+
+export const NO_EVIDENCE: Evidence = {
+  scores: 0,
+  awaiting_spans: 0,
+  awaiting_sweep: 0,
+  awaiting_judgment: 0,
+  being_applied: false,
+  never_sampled: 0,
+  untested: 0,
+  retrying: 0,
+  dismissed: 0,
+  unjudged_always: 0,
+  unjudged_sampled: 0,
+  unjudged_cause: null,
+  sampled: 0,
+};
+
+/**
+ * A condition on `evaluations e`: the current version's sample of the agent's version, which is the evidence. It ends
+ * at the cutoff, as the unjudged runs do, or an early sweep would count the good runs and not the failed ones.
+ */
+export function isInSample(question: Omit<EvidenceQuestion, "lineage">): Sql {
+  const { agentId, agentVersionId, evaluatorVersionId, cutoff } = question;
+  return sql`agent_id = ${agentId}::uuid AND evaluator_version_id = ${evaluatorVersionId}::uuid
+    AND agent_version_id = ${agentVersionId}::uuid AND ${IS_TRAFFIC}
+    AND ${allOf(isEvidence(question), cutoff && sql`received_at <= ${cutoff}::timestamptz`)}`;
+}
+
+/** A query that gives `scores`. */
+export function countStoredScores(question: Omit<EvidenceQuestion, "lineage">): Sql {
+  return sql`SELECT count(*)::int AS scores FROM (
+    SELECT FROM evaluations e WHERE ${isInSample(question)} AND ${testedScore(question.measure)} IS NOT NULL
+    LIMIT ${Math.max(scoreCountLimit(question.settings), question.windowLength ?? 0)}
+  ) counted`;
+}
+
+/**
+ * One statement, and so one snapshot: an execution that moves from the outbox to a lot, to the queue and to a result
+ * while the gate reads is seen in exactly one of those places.
+ */
+export async function readEvidence(tx: Transaction, question: EvidenceQuestion): Promise<Evidence> {
+  const { orgId, agentId, agentVersionId, evaluatorId, evaluatorVersionId, lineage, cutoff, settings } = question;
+  const byAnyVersion = sql`evaluator_version_id = ANY(${lineage.all}::uuid[])`;
+  const [binds, counts] = [couldBind(question), isEvidence(question)];
+  const sampledPerUnjudged = settings.max_unjudged_share > 0 ? 1 / settings.max_unjudged_share : 1;
+  const isFirstToSample =
+    lineage.all.length > 1 &&
+    sql`NOT EXISTS (SELECT FROM evaluations WHERE execution_id = e.execution_id AND ${byAnyVersion} AND entry_path = 'sampled' AND id < e.id)`;
+
+  const evidence = await queryOne<Evidence>(
+    tx,
+    sql`
+      WITH unjudged AS (
+        SELECT count(*) FILTER (WHERE account = 'retrying')::int AS retrying,
+               count(*) FILTER (WHERE account = 'unjudged_always')::int AS unjudged_always,
+               count(*) FILTER (WHERE account = 'unjudged_sampled')::int AS unjudged_sampled,
+               count(*) FILTER (WHERE account = 'dismissed')::int AS dismissed,
+               substr(max(cause) FILTER (WHERE ${LACKS_SCORE}), 37) AS unjudged_cause
+        FROM (${failedRuns(question)}) runs
+      ), unreached AS MATERIALIZED (${intakesAwaitingBackfill(evaluatorVersionId)})
+      SELECT unjudged.*, (${countStoredScores(question)}) AS scores,
+        (SELECT count(*)::int FROM (
+          SELECT FROM evaluations e WHERE entry_path = 'sampled' AND NOT superseded AND ${allOf(byAnyVersion, binds, counts, isFirstToSample)}
+          LIMIT (SELECT ${ENOUGH}::int + least(ceil(unjudged_sampled * ${sampledPerUnjudged}::float8), 1e9)::bigint FROM unjudged)
+        ) counted) AS sampled,
+        (SELECT count(*)::int FROM (${untestedRuns(question, ENOUGH)}) runs) AS untested,
+        (SELECT coalesce(sum(executions), 0)::int FROM (${missedIntakes(question)}) missed
+         WHERE id NOT IN (SELECT id FROM unreached)) AS never_sampled,
+        (SELECT count(*)::int FROM traces, agents agent, agent_versions version
+         WHERE traces.org_id = ${orgId}::uuid AND due_at IS NOT NULL AND is_run
+           AND agent.id = ${agentId}::uuid AND agent.name = ANY(traces.agents)
+           AND version.id = ${agentVersionId}::uuid AND (version.name = ANY(traces.versions) OR traces.versions = '{}')
+           AND ${allOf(cutoff && sql`traces.received_at <= ${cutoff}::timestamptz`)}) AS awaiting_spans,
+        (SELECT coalesce(sum(executions), 0)::int FROM (
+          SELECT id, executions FROM intakes WHERE lot_id IS NULL AND ${binds}
+          UNION
+          SELECT id, executions FROM lot_decisions JOIN intakes USING (lot_id)
+          WHERE decided_at IS NULL AND evaluator_id = ${evaluatorId}::uuid AND received_at >= received_from AND ${binds}
+          UNION
+          SELECT id, executions FROM unreached WHERE ${binds}
+        ) waiting) AS awaiting_sweep,
+        (SELECT count(*)::int FROM evaluations WHERE status = 'queued' AND ${allOf(byAnyVersion, IS_CHOSEN, binds)}) AS awaiting_judgment,
+        EXISTS (SELECT FROM policy_applications WHERE evaluator_id = ${evaluatorId}::uuid AND finished_at IS NULL) AS being_applied
+      FROM unjudged`,
+  );
+  // A decision is kept for ever, so it takes the latest error without anything that might quote an execution.
+  const [code = "", ...words] = evidence.unjudged_cause?.split(" ") ?? [];
+  return { ...evidence, unjudged_cause: evidence.unjudged_cause && withoutQuotes({ code, message: words.join(" ") }) };
+}

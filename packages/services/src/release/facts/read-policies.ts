@@ -1,0 +1,69 @@
+import { covers, evidenceEnvironments, type Target } from "@crivo/core/gate/coverage";
+import type { PolicyFacts } from "@crivo/core/gate/facts";
+import { describeCondition, findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { readCurrentWindow } from "#pipeline/policies/read-windows";
+import type { Transaction } from "#platform/database/connect";
+import { lineageOf, loadApprovedVersions } from "#records/evaluators/approved-versions";
+import { measuresOfVersion, samplingOf, stateOf } from "#records/evaluators/stored-evaluator";
+import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
+
+type Subject = Omit<EvidenceQuestion, "evaluatorId" | "evaluatorVersionId" | "lineage" | "measure" | "environments">;
+
+/** `question` is null for a policy whose evaluator can give it no evidence. */
+export type PolicyReading = { facts: PolicyFacts; question: EvidenceQuestion | null };
+
+/** The block policies that cover a promotion, each with its evidence. */
+export async function readPolicies(tx: Transaction, target: Target, subject: Subject): Promise<PolicyReading[]> {
+  const policies = await tx.policy.findMany({
+    where: { org_id: subject.orgId, retired_at: null },
+    include: { evaluator: { include: { current_version: true, sampling_revision: true } } },
+    orderBy: { name: "asc" },
+  });
+  const readings: PolicyReading[] = [];
+  for (const { name, revision, evaluator, ...policy } of policies) {
+    const rule = policyRuleSchema.parse(policy.rule);
+    if (!covers(rule, samplingOf(evaluator.sampling_revision), target)) continue;
+
+    const current = evaluator.current_version;
+    const state = stateOf(evaluator);
+    const misfit = current && findMisfit(rule, measuresOfVersion(current));
+    const environments = evidenceEnvironments(rule, target);
+    const question =
+      current && state === "active" && !misfit
+        ? {
+            ...subject,
+            evaluatorId: evaluator.id,
+            evaluatorVersionId: current.id,
+            lineage: lineageOf(await loadApprovedVersions(tx, evaluator.id), rule.measure),
+            measure: rule.measure,
+            environments,
+            windowLength: rule.over?.evaluations,
+          }
+        : null;
+    const evidence = question ? await readEvidence(tx, question) : NO_EVIDENCE;
+    const measure = current && measuresOfVersion(current).find(({ name }) => name === rule.measure);
+    const window =
+      rule.over && measure && !misfit
+        ? await readCurrentWindow(
+            tx,
+            { ...subject, evaluatorVersionId: current.id, rule, over: rule.over, measure },
+            subject.cutoff,
+          )
+        : null;
+    const facts = {
+      name,
+      revision,
+      condition: describeCondition(rule),
+      measure: rule.measure,
+      evaluator: evaluator.name,
+      evaluator_version: current?.number ?? null,
+      evaluator_state: state,
+      misfit: misfit ? `${misfit.field}: ${misfit.message}` : null,
+      evidence_from: environments,
+      window,
+      ...evidence,
+    };
+    readings.push({ facts, question });
+  }
+  return readings;
+}

@@ -1,0 +1,89 @@
+import type { Batch, BundledEvaluator, Evidence } from "@crivo/core/bundles/evidence";
+import type { Tags } from "@crivo/core/sampling/tags";
+import type { AgentVersion } from "#generated/client";
+import type { Transaction } from "#platform/database/connect";
+import { loadApprovedVersions } from "#records/evaluators/approved-versions";
+import { samplingOf } from "#records/evaluators/stored-evaluator";
+import { queryTraffic } from "./query-traffic.ts";
+
+/** Executions and one judgment by each evaluator together. It bounds a promotion's time and storage. */
+export const MAX_BUNDLED_RECORDS = 40_000;
+
+type Traffic = Pick<Evidence, "population" | "evaluators" | "judgments" | "alerts">;
+
+type Evaluator = {
+  id: string;
+  currentId: string;
+  versionIds: string[];
+  bundled: Omit<BundledEvaluator, "being_applied">;
+};
+
+/** The version's newest executions, how these evaluators sampled and judged them, and its block alerts. */
+export async function readTraffic(tx: Transaction, version: AgentVersion, evaluatorIds: string[]): Promise<Traffic> {
+  const evaluators = await loadEvaluators(tx, evaluatorIds);
+  const samplings = evaluators.flatMap(({ bundled }) => bundled.sampling_revisions.map(({ settings }) => settings));
+  const filters = samplings.flatMap(({ only_metadata }) => Object.entries(only_metadata ?? {}));
+  const matching = (tags: Tags | null): Tags =>
+    Object.fromEntries(filters.filter(([key, value]) => tags?.[key] === value));
+
+  const rows = await queryTraffic(tx, {
+    version,
+    evaluators,
+    maxExecutions: Math.floor(MAX_BUNDLED_RECORDS / (1 + Math.max(1, evaluators.length))),
+    tagNames: filters.map(([key]) => key),
+    signals: samplings.flatMap(({ signals }) => signals ?? []),
+  });
+
+  const byIntake = Map.groupBy(rows.executions, ({ intake_id }) => intake_id);
+  const batches = rows.intakes.map(
+    ({ id, turns, ...intake }): Batch => ({
+      ...intake,
+      sampling: turns.map((turn, index) => ({ evaluator: evaluators[index]?.bundled.name ?? "", ...turn })),
+      executions: (byIntake.get(id) ?? []).map(({ id, position, outcome, digest, tags, signals, erased, expired }) => ({
+        id,
+        position,
+        outcome,
+        digest,
+        ...(filters.length > 0 && { tags: matching(tags) }),
+        ...(signals && { signals }),
+        ...(erased && { erased }),
+        ...(expired && { expired }),
+      })),
+    }),
+  );
+  return {
+    population: { complete_after: rows.complete_after, batches },
+    evaluators: evaluators.map(({ id, bundled }, index) => {
+      const used = new Set(rows.intakes.flatMap(({ turns }) => turns[index]?.decisions.map((one) => one.revision)));
+      const sampling_revisions = bundled.sampling_revisions.filter(({ number }) => used.has(number));
+      return { ...bundled, sampling_revisions, being_applied: rows.being_applied.includes(id) };
+    }),
+    judgments: rows.judgments,
+    alerts: rows.alerts,
+  };
+}
+
+async function loadEvaluators(tx: Transaction, ids: string[]): Promise<Evaluator[]> {
+  const found = await tx.evaluator.findMany({
+    where: { id: { in: ids } },
+    include: { sampling_revisions: { orderBy: { number: "asc" } } },
+    orderBy: { name: "asc" },
+  });
+  const evaluators: Evaluator[] = [];
+  for (const { id, name, current_version_id: currentId, sampling_revisions: revisions } of found) {
+    const versions = await loadApprovedVersions(tx, id);
+    const [current, ...earlier_versions] = versions.map(({ number, digest, measures }) => ({
+      version: number,
+      digest,
+      measures,
+    }));
+    if (!current || !currentId) continue;
+    const sampling_revisions = revisions.flatMap((revision) => {
+      const settings = samplingOf(revision);
+      return settings ? [{ number: revision.number, settings }] : [];
+    });
+    const bundled = { name, ...current, earlier_versions, sampling_revisions };
+    evaluators.push({ id, currentId, versionIds: versions.map((one) => one.id), bundled });
+  }
+  return evaluators;
+}

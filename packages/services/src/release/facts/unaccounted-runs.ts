@@ -1,0 +1,104 @@
+import { CONTENT_GONE } from "#pipeline/judging/judge-once";
+import { allOf, type Sql, sql } from "#platform/database/sql";
+import { IS_CHOSEN } from "#records/evaluations/traffic";
+import { testedScore } from "#records/labels/label-scores";
+import type { EvidenceQuestion } from "./read-evidence.ts";
+
+/** A condition on intakes or evaluations: of the version or of none, and received up to the cutoff. */
+export function couldBind({ orgId, agentId, agentVersionId, cutoff }: EvidenceQuestion): Sql {
+  return allOf(
+    sql`org_id = ${orgId}::uuid AND agent_id = ${agentId}::uuid`,
+    sql`(agent_version_id = ${agentVersionId}::uuid OR agent_version_id IS NULL)`,
+    cutoff && sql`received_at <= ${cutoff}::timestamptz`,
+  );
+}
+
+/** A condition on intakes, executions or evaluations: recent enough, and from an environment that counts. */
+export function isEvidence({ since, environments }: Pick<EvidenceQuestion, "since" | "environments">): Sql {
+  return allOf(
+    sql`received_at >= ${since}::timestamptz`,
+    environments && sql`environment = ANY(${environments}::text[])`,
+  );
+}
+
+const by = (versionIds: string[]): Sql => sql`e.evaluator_version_id = ANY(${versionIds}::uuid[])`;
+
+/** For `evaluations e`. A dismissal of one that gave this measure a score was about another measure. */
+function isDismissed(measure: string): Sql {
+  return sql`(e.dismissal IS NOT NULL AND (e.status <> 'scored' OR e.scores -> ${measure}::text = 'null'))`;
+}
+
+/**
+ * The runs with a judgment that failed or was dismissed, each with its `account` as `accountFor` gives it, and the
+ * `cause` of its latest error. Indexes find those few, so it reads no other scores.
+ */
+export function failedRuns(question: EvidenceQuestion): Sql {
+  const { lineage, measure, evaluatorVersionId } = question;
+  const runsWith = (evaluation: Sql): Sql => sql`
+    SELECT execution_id FROM evaluations e WHERE NOT superseded AND ${allOf(evaluation, couldBind(question), isEvidence(question))}`;
+  const isAlike = by(lineage.alike);
+
+  return sql`
+    SELECT suspect.execution_id, cause, CASE
+      WHEN NOT chosen THEN 'unchosen'
+      WHEN queued THEN 'queued'
+      WHEN labelled OR (dismissed AND scored) THEN 'scored'
+      WHEN dismissed THEN 'dismissed'
+      WHEN NOT answered THEN 'untested'
+      WHEN retrying_now OR (retrying AND NOT scored) THEN 'retrying'
+      WHEN scored AND NOT erased THEN 'scored'
+      WHEN forced THEN 'unjudged_always'
+      ELSE 'unjudged_sampled' END AS account
+    FROM (
+      ${runsWith(sql`${isAlike} AND has_unknowns AND dismissal IS NULL AND ${testedScore(measure)} IS NULL`)}
+      UNION ${runsWith(sql`${by(lineage.all)} AND dismissal IS NOT NULL`)}
+    ) suspect, LATERAL (
+      SELECT bool_or(${IS_CHOSEN}) AS chosen,
+             bool_or(${IS_CHOSEN} AND status = 'queued') AS queued,
+             bool_or(${isAlike} AND status <> 'queued') AS answered,
+             bool_or(${isAlike} AND label_scores -> ${measure}::text IS NOT NULL) AS labelled,
+             bool_or(${isAlike} AND ${testedScore(measure)} IS NOT NULL) AS scored,
+             bool_or(${isDismissed(measure)}) AS dismissed,
+             bool_or(${IS_CHOSEN} AND retried_by_sweeps) AS retrying,
+             bool_or(${IS_CHOSEN} AND retried_by_sweeps AND evaluator_version_id = ${evaluatorVersionId}::uuid) AS retrying_now,
+             bool_or(${IS_CHOSEN} AND evaluator_version_id = ${evaluatorVersionId}::uuid AND error_code IS NOT DISTINCT FROM ${CONTENT_GONE.code}) AS erased,
+             bool_or(entry_path IN ('always', 'signal')) AS forced,
+             max((id::text || error_code || ' ' || error_message) COLLATE "C") AS cause
+      FROM evaluations e WHERE e.execution_id = suspect.execution_id AND ${by(lineage.all)}
+    ) run`;
+}
+
+/** Up to `limit` of the chosen runs whose account is `untested`: only versions on another scale have taken them. */
+export function untestedRuns(question: EvidenceQuestion, limit: number): Sql {
+  const { lineage, measure } = question;
+  const others = lineage.all.filter((id) => !lineage.alike.includes(id));
+  if (others.length === 0) return sql`SELECT NULL::bigint AS execution_id WHERE false`;
+  const isInScope = allOf(couldBind(question), isEvidence(question));
+  const isTaken = allOf(by(others), IS_CHOSEN);
+  const isSettled = sql`(${by(lineage.alike)} AND (status <> 'queued' OR ${testedScore(measure)} IS NOT NULL))
+    OR ${isDismissed(measure)} OR (${IS_CHOSEN} AND status = 'queued')`;
+  // One pass and no join, so that no estimate of the planner's can make it quadratic.
+  return sql`
+    SELECT execution_id FROM evaluations e WHERE ${by(lineage.all)} AND ${isInScope}
+    GROUP BY execution_id HAVING bool_or(${isTaken}) AND bool_or(${isSettled}) IS NOT TRUE LIMIT ${limit}`;
+}
+
+/**
+ * The intakes that came while the evaluator was not active, which a backfill of the kind `missed` takes. It goes by
+ * the agent's lots, most of which the evaluator's turn covers whole, so it reads no other intakes.
+ */
+export function missedIntakes(question: EvidenceQuestion): Sql {
+  const { orgId, agentId, evaluatorId, lineage, since } = question;
+  return sql`
+    SELECT x.* FROM lots lot LEFT JOIN lot_decisions turn ON turn.lot_id = lot.id AND turn.evaluator_id = ${evaluatorId}::uuid,
+    LATERAL (
+      SELECT id, executions FROM intakes
+      WHERE lot_id = lot.id AND received_at < coalesce(turn.received_from, 'infinity') AND ${allOf(couldBind(question), isEvidence(question))}
+      OFFSET 0
+    ) x
+    WHERE lot.org_id = ${orgId}::uuid AND lot.agent_id = ${agentId}::uuid AND lot.last_received_at >= ${since}::timestamptz
+      AND NOT EXISTS (SELECT FROM backfilled_intakes WHERE evaluator_version_id = ANY(${lineage.all}::uuid[]) AND intake_id = x.id)`;
+}
+
+/** A condition on the rows of `failedRuns`. */
+export const LACKS_SCORE = sql`account IN ('retrying', 'unjudged_always', 'unjudged_sampled')`;

@@ -1,0 +1,82 @@
+import { sampleValue } from "@crivo/core/sampling/decide-sampling";
+import type { SamplingSettings } from "@crivo/core/sampling/settings";
+import type { Sweep } from "#generated/client";
+import { runBackfill } from "#pipeline/backfills/run-backfill";
+import type { Transaction } from "#platform/database/connect";
+import { allOf, queryOne, sql } from "#platform/database/sql";
+import { signatureSchema } from "#platform/use-cases/actor";
+import type { Services } from "#platform/use-cases/context";
+import { IS_TRAFFIC } from "#records/evaluations/traffic";
+import { samplingOf } from "#records/evaluators/stored-evaluator";
+import { type BackfillScope, IS_UNEXPIRED, inScope, isUndecidedBy } from "#records/sampling/undecided-intakes";
+import type { EvidenceQuestion } from "#release/facts/read-evidence";
+
+type Need = { kind: "missed" | "rules" } | { kind: "more"; count: number };
+
+/** Samples, within a policy's evidence, what its evaluator has yet to, or `count` more runs. Gives how many more it took. */
+export async function backfillForGate(
+  services: Services,
+  sweep: Sweep,
+  question: EvidenceQuestion,
+  need: Need,
+  signal?: AbortSignal,
+): Promise<number> {
+  const { db } = services;
+  const { sampling_revision: revision } = await db.evaluator.findUniqueOrThrow({
+    where: { id: question.evaluatorId },
+    include: { sampling_revision: true },
+  });
+  const settings = samplingOf(revision);
+  if (!revision || !settings || question.environments?.length === 0) return 0;
+  const scope: BackfillScope = {
+    kind: need.kind,
+    org_id: question.orgId,
+    evaluator_id: question.evaluatorId,
+    evaluator_version_id: question.evaluatorVersionId,
+    sampling_revision_id: revision.id,
+    agent_id: question.agentId,
+    agent_version_id: question.agentVersionId,
+    environments: question.environments ?? [],
+    received_from: question.since,
+    // The range leaves out its end, and a sweep covers its start.
+    received_to: new Date(sweep.started_at.getTime() + 1),
+  };
+  const more = need.kind === "more" ? await findRate(db, scope, settings, need.count) : null;
+  const { executions } = await queryOne<{ executions: number }>(
+    db,
+    sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM intakes x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}`,
+  );
+  if (executions === 0 || more?.runs === 0) return 0;
+
+  const requested_by = signatureSchema.parse(sweep.requested_by);
+  const { id } = await db.backfill.create({
+    data: { ...scope, rate: more?.rate, executions, requested_by, created_at: services.now() },
+  });
+  await runBackfill(services, id, signal);
+  if ((await db.backfill.findUniqueOrThrow({ where: { id } })).error) throw new Error(`backfill ${id} failed`);
+  return more?.runs ?? 0;
+}
+
+/** The rate that takes runs in hash order until `count` of them can be judged: the sample value of the one after. */
+async function findRate(
+  db: Transaction,
+  scope: BackfillScope,
+  { salt, only_environments, only_metadata }: SamplingSettings,
+  count: number,
+): Promise<{ rate: number; runs: number }> {
+  const next = await db.$queryRaw<{ external_id: string; is_erased: boolean }[]>`
+    WITH untaken AS (
+    SELECT external_id, erased_at IS NOT NULL AS is_erased FROM executions x
+    WHERE intake_id IN (SELECT id FROM intakes x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}) AND ${allOf(
+      IS_UNEXPIRED,
+      only_environments && sql`environment = ANY(${only_environments}::text[])`,
+      only_metadata && sql`coalesce(tags, '{}') @> ${JSON.stringify(only_metadata)}::jsonb`,
+    )} AND NOT EXISTS (
+      SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${scope.evaluator_version_id}::uuid AND ${IS_TRAFFIC}
+    ))
+    SELECT * FROM untaken ORDER BY sha256(convert_to(${`${salt}:`}::text || external_id, 'UTF8'))
+    LIMIT ${count + 1}::int + (SELECT count(*) FROM untaken WHERE is_erased)`;
+  const places = next.flatMap(({ is_erased }, place) => (is_erased ? [] : place));
+  const firstLeft = next[(places[count - 1] ?? next.length) + 1];
+  return { rate: firstLeft ? sampleValue(salt, firstLeft.external_id) : 1, runs: Math.min(count, places.length) };
+}

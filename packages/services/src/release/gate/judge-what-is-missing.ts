@@ -1,0 +1,148 @@
+import { countScores, decideGate } from "@crivo/core/gate/decide-gate";
+import type { PolicyFacts } from "@crivo/core/gate/facts";
+import { hasUnjudged } from "@crivo/core/gate/unjudged";
+import type { Sweep } from "#generated/client";
+import { CONTENT_GONE } from "#pipeline/judging/judge-once";
+import type { Transaction } from "#platform/database/connect";
+import { lockSweeps, shareGovernance } from "#platform/database/locks";
+import { allOf, queryOne, type Sql, sql } from "#platform/database/sql";
+import type { Services } from "#platform/use-cases/context";
+import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
+import { passToCurrentVersion } from "#records/evaluations/retry-evaluations";
+import { IS_CHOSEN } from "#records/evaluations/traffic";
+import { testedScore } from "#records/labels/label-scores";
+import { countStoredScores, type EvidenceQuestion, isInSample } from "#release/facts/read-evidence";
+import { readGateFacts } from "#release/facts/read-facts";
+import { couldBind, failedRuns, isEvidence, LACKS_SCORE, untestedRuns } from "#release/facts/unaccounted-runs";
+import { backfillForGate } from "./backfill-for-gate.ts";
+
+/** Bounds a step's memory, and how long it holds its locks. */
+const STEP_RUNS = 10_000;
+
+type Policy = { facts: PolicyFacts; question: EvidenceQuestion };
+
+/**
+ * Queues the judging that a version's gate lacks, and no more: the sample of what an evaluator missed, the chosen
+ * runs without a score, and further stored runs while the scores are too few. Gives how many of the last it took,
+ * or `too_early` while replaced versions are still judging: what they fail on is missing too.
+ */
+export async function judgeWhatIsMissing(
+  services: Services,
+  sweep: Sweep,
+  signal?: AbortSignal,
+): Promise<number | "too_early"> {
+  let policies = await readOpenPolicies(services, sweep);
+  if (await awaitsReplacedVersions(services.db, policies)) return "too_early";
+  const owed = await findSamplesOwed(services.db, policies);
+  for (const { question, kind } of owed) await backfillForGate(services, sweep, question, { kind }, signal);
+  if (owed.length > 0) policies = await readOpenPolicies(services, sweep);
+
+  let toppedUp = 0;
+  // More runs first: a failed judgment that is back in line would pass for a score on its way.
+  for (const policy of policies) {
+    const count = await countRunsToTake(services.db, policy);
+    if (count > 0) toppedUp += await backfillForGate(services, sweep, policy.question, { kind: "more", count }, signal);
+  }
+  for (const policy of policies) await services.db.$transaction((tx) => retryFailures(tx, policy, services.now()));
+  for (const { question } of policies.filter(({ facts }) => facts.untested > 0))
+    while (!signal?.aborted && (await services.db.$transaction((tx) => passOnUntested(tx, question, services.now()))));
+  return toppedUp;
+}
+
+/** None if something stands against the version, since no score would then let it through. */
+async function readOpenPolicies({ db, now }: Services, sweep: Sweep): Promise<Policy[]> {
+  const { agent_id, version, to, org_id: orgId } = sweep;
+  const isAskable =
+    to !== null && (await db.environment.count({ where: { org_id: orgId, name: to, retired_at: null } })) > 0;
+  if (!agent_id || version === null || !isAskable) return [];
+  const { name: agent } = await db.agent.findUniqueOrThrow({ where: { id: agent_id } });
+  const { facts, policies } = await db.$transaction((tx) =>
+    readGateFacts(tx, { orgId, now }, { agent, version, to, sweep_id: sweep.id }),
+  );
+  if (decideGate(facts).verdict === "fail") return [];
+  return policies.flatMap(({ facts, question }) => (question ? [{ facts, question }] : []));
+}
+
+/** A sweep that is too old to set a cutoff has nobody waiting for it, and waits no longer itself. */
+async function awaitsReplacedVersions(db: Transaction, policies: Policy[]): Promise<boolean> {
+  for (const { facts, question } of policies) {
+    const replaced = question.lineage.all.filter((id) => id !== question.evaluatorVersionId);
+    if (facts.awaiting_judgment === 0 || replaced.length === 0 || !question.cutoff) continue;
+    const queued = await db.$queryRaw<unknown[]>`
+      SELECT id FROM evaluations WHERE status = 'queued' AND evaluator_version_id = ANY(${replaced}::uuid[])
+        AND ${allOf(IS_CHOSEN, couldBind(question), isEvidence(question))} LIMIT 1`;
+    if (queued.length > 0) return true;
+  }
+  return false;
+}
+
+/** Rules cost nothing, so edited ones take their whole sample again: a rule that was tightened must see every run. */
+async function findSamplesOwed(
+  db: Transaction,
+  policies: Policy[],
+): Promise<{ question: EvidenceQuestion; kind: "missed" | "rules" }[]> {
+  const edited = policies.filter(({ question }) => question.lineage.all.length > 1);
+  const rules = await db.evaluatorVersion.findMany({
+    where: { id: { in: edited.map(({ question }) => question.evaluatorVersionId) }, provider_id: null },
+    select: { id: true },
+  });
+  return policies.flatMap(({ facts, question }) => {
+    if (rules.some(({ id }) => id === question.evaluatorVersionId)) return { question, kind: "rules" };
+    return facts.never_sampled > 0 ? { question, kind: "missed" } : [];
+  });
+}
+
+/** For `evaluations e`: in the evidence, but for a score. */
+function awaitsScore(question: EvidenceQuestion): Sql {
+  return sql`${isInSample(question)} AND ${testedScore(question.measure)} IS NULL AND dismissal IS NULL`;
+}
+
+async function countRunsToTake(db: Transaction, { facts, question }: Policy): Promise<number> {
+  const { scores, needed } = countScores(facts, question.settings);
+  if (scores >= needed) return 0;
+  const { scored, coming, failed } = await queryOne<{ scored: number; coming: number; failed: number }>(
+    db,
+    sql`
+      SELECT (${countStoredScores(question)}) AS scored,
+             count(*) FILTER (WHERE status = 'queued' OR retried_by_sweeps)::int AS coming,
+             count(*) FILTER (WHERE status <> 'queued' AND NOT retried_by_sweeps AND error_code IS DISTINCT FROM ${CONTENT_GONE.code})::int AS failed
+      FROM evaluations e WHERE ${awaitsScore(question)}`,
+  );
+  // Failed runs that hold the gate will get a score or a label. If all have failed, more would only fail too.
+  const isOwed = scored === 0 || hasUnjudged(facts, question.settings);
+  return needed - scored - coming - (isOwed ? failed : 0);
+}
+
+/** An abstention is an answer, and asking until it changes would only buy a score. It waits for a person. */
+async function retryFailures(tx: Transaction, { facts, question }: Policy, now: Date): Promise<void> {
+  const { orgId, evaluatorVersionId, settings } = question;
+  const { scores, needed } = countScores(facts, settings);
+  const isHeld = hasUnjudged(facts, settings);
+  if (!isHeld && scores >= needed) return;
+  await lockSweeps(tx, orgId);
+  await shareGovernance(tx, orgId);
+
+  const canBeJudged = sql`e.status = 'error' AND e.dismissal IS NULL AND e.error_code <> ${CONTENT_GONE.code}`;
+  if (scores < needed) await requeueEvaluations(tx, allOf(awaitsScore(question), canBeJudged));
+  if (!isHeld) return;
+  const isOwed = await ofRuns(
+    tx,
+    question,
+    sql`SELECT execution_id FROM (${failedRuns(question)}) runs WHERE ${LACKS_SCORE}`,
+  );
+  await requeueEvaluations(tx, allOf(isOwed, sql`e.evaluator_version_id = ${evaluatorVersionId}::uuid`, canBeJudged));
+  await passToCurrentVersion(tx, isOwed, now);
+}
+
+/** One step of it. False once a step has queued nothing. */
+async function passOnUntested(tx: Transaction, question: EvidenceQuestion, now: Date): Promise<boolean> {
+  await lockSweeps(tx, question.orgId);
+  await shareGovernance(tx, question.orgId);
+  return (await passToCurrentVersion(tx, await ofRuns(tx, question, untestedRuns(question, STEP_RUNS)), now)) > 0;
+}
+
+/** A condition on `evaluations e`: the evaluator's, of the runs that this query gives now. */
+async function ofRuns(tx: Transaction, { evaluatorId }: EvidenceQuestion, runs: Sql): Promise<Sql> {
+  const ids = (await tx.$queryRaw<{ execution_id: bigint }[]>(runs)).map(({ execution_id }) => execution_id);
+  return sql`e.evaluator_id = ${evaluatorId}::uuid AND e.execution_id = ANY(${ids}::bigint[])`;
+}

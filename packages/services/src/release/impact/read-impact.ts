@@ -1,0 +1,161 @@
+import { covers, evidenceEnvironments } from "@crivo/core/gate/coverage";
+import { findJudgeReasons, type JudgeFacts } from "@crivo/core/gate/judges";
+import type { NamedPolicy } from "@crivo/core/policies/find-breaches";
+import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { countOf, nameSchema } from "@crivo/core/values/text";
+import { z } from "zod";
+import type { EvaluatorVersion } from "#generated/client";
+import { allOf, isAmong, queryOne, sql } from "#platform/database/sql";
+import type { Context } from "#platform/use-cases/context";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { readJudgeFacts } from "#quality/calibration/read-judge-facts";
+import { visibleAgentIds } from "#records/agents/find-agents";
+import { type Environment, evidenceSince, loadEnvironments } from "#records/environments/read-environments";
+import { IS_TRAFFIC } from "#records/evaluations/traffic";
+import { loadVersion, type VersionOfEvaluator, versionNumberSchema } from "#records/evaluators/load-version";
+import { measuresOfVersion, samplingOf } from "#records/evaluators/stored-evaluator";
+import { countStoredScores } from "#release/facts/read-evidence";
+import { countBreaches } from "./count-breaches.ts";
+
+const MOST_VERSIONS = 50;
+
+const shutGateSchema = z.object({
+  agent: z.string(),
+  /** Null for executions without a version, whose alert binds them all. */
+  version: z.string().nullable(),
+  /** The next environment on the version's way; null for a block, which shuts them all. */
+  to: z.string().nullable(),
+  code: z.enum(["blocking_alert", "insufficient_evidence", "judge_not_calibrated"]),
+  policy: z.string(),
+  message: z.string(),
+});
+type ShutGate = z.output<typeof shutGateSchema>;
+
+/** An agent version. `reached` has the ids of the environments that it was ever moved to. */
+type Subject = { agent_id: string; agent: string; id: string | null; version: string | null; reached: string[] };
+type Change = VersionOfEvaluator & {
+  policies: NamedPolicy[];
+  environments: Environment[];
+  since: Date;
+  judges: { before: JudgeFacts[]; after: JudgeFacts[] };
+};
+
+export const getVersionImpact = defineUseCase({
+  summary: "Name the gates that making this version current would shut",
+  permission: "read",
+  input: z.strictObject({ name: nameSchema, number: versionNumberSchema }),
+  output: z.object({
+    block_policies: z.array(z.string()),
+    gates: z.array(shutGateSchema),
+    /** False when only the agent versions with the newest scores were looked at. */
+    is_complete: z.boolean(),
+  }),
+  async run(ctx, { name, number }) {
+    const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, number);
+    const stored = await ctx.db.policy.findMany({ where: { evaluator_id: evaluator.id, retired_at: null } });
+    const policies = stored
+      .map(({ name, revision, rule }) => ({ name, revision, rule: policyRuleSchema.parse(rule) }))
+      .filter(({ rule }) => rule.enabled && rule.action === "block");
+    const block_policies = policies.map((policy) => policy.name);
+    if (policies.length === 0 || version.id === evaluator.current_version_id)
+      return { block_policies, gates: [], is_complete: true };
+
+    const environments = await loadEnvironments(ctx.db, ctx.orgId);
+    const since = new Date(Math.min(...environments.map(({ settings }) => +evidenceSince(settings, ctx.now()))));
+    const judgeOf = async (one: EvaluatorVersion | null): Promise<JudgeFacts[]> =>
+      one ? readJudgeFacts(ctx.db, ctx.orgId, [{ name, version: one.number }]) : [];
+    const judges = { before: await judgeOf(evaluator.current_version), after: await judgeOf(version) };
+    const change = { evaluator, version, policies, environments, since, judges };
+    const subjects = await loadSubjects(ctx, change);
+    const gates: ShutGate[] = [];
+    for (const subject of subjects.slice(0, MOST_VERSIONS))
+      gates.push(...(await findBlocks(ctx, change, subject)), ...(await findLosses(ctx, change, subject)));
+    return { block_policies, gates, is_complete: subjects.length <= MOST_VERSIONS };
+  },
+});
+
+async function loadSubjects(ctx: Context, { evaluator, version, since }: Change): Promise<Subject[]> {
+  return ctx.db.$queryRaw<Subject[]>`
+    SELECT scored.agent_id, agent.name AS agent, version.id, version.name AS version,
+           ARRAY(SELECT environment_id::text FROM promotions WHERE agent_id = scored.agent_id AND agent_version_id = version.id) AS reached
+    FROM (
+      SELECT agent_id, agent_version_id, max(received_at) AS latest FROM evaluations
+      WHERE evaluator_id = ${evaluator.id}::uuid AND evaluator_version_id IN (${version.id}::uuid, ${evaluator.current_version_id}::uuid)
+        AND ${allOf(IS_TRAFFIC, sql`received_at >= ${since}::timestamptz`, isAmong(sql`agent_id`, await visibleAgentIds(ctx)))}
+      GROUP BY 1, 2 ORDER BY latest DESC LIMIT ${MOST_VERSIONS + 1}
+    ) scored
+    JOIN agents agent ON agent.id = scored.agent_id
+    LEFT JOIN agent_versions version ON version.id = scored.agent_version_id
+    ORDER BY latest DESC`;
+}
+
+/** Approval tests the version's own scores against the block policies. */
+async function findBlocks({ db }: Context, change: Change, subject: Subject): Promise<ShutGate[]> {
+  const { agent, version } = subject;
+  const gates: ShutGate[] = [];
+  for (const { name: policy, rule } of change.policies) {
+    const breaches = await countBreaches(db, rule, { ...subject, version: change.version, since: change.since });
+    if (breaches === 0) continue;
+    const message = `Policy "${policy}" would block it on ${countOf(breaches, "score")} by version ${change.version.number}.`;
+    gates.push({ agent, version, to: null, code: "blocking_alert", policy, message });
+  }
+  return gates;
+}
+
+async function findLosses(ctx: Context, change: Change, subject: Subject): Promise<ShutGate[]> {
+  const { evaluator, environments } = change;
+  const { agent, version, id: agentVersionId } = subject;
+  // Every version starts in the first environment.
+  const next =
+    environments[
+      Math.max(
+        0,
+        environments.findLastIndex(({ id }) => subject.reached.includes(id)),
+      ) + 1
+    ];
+  if (!next || !agentVersionId || !evaluator.current_version) return [];
+  const { name: to, settings } = next;
+  const target = { agent, to, order: environments.map(({ name }) => name), evidenceFrom: settings.evidence_from };
+  const covering = change.policies.filter(({ rule }) => covers(rule, samplingOf(evaluator.sampling_revision), target));
+
+  const gates: ShutGate[] = [];
+  const lost = findLostCalibration(change, next);
+  if (lost && covering[0])
+    gates.push({ agent, version, to, code: "judge_not_calibrated", policy: covering[0].name, message: lost });
+  for (const { name: policy, rule } of covering) {
+    const misfitOf = (by: EvaluatorVersion): string | undefined => findMisfit(rule, measuresOfVersion(by))?.message;
+    const scoresBy = async (by: EvaluatorVersion): Promise<number> => {
+      if (misfitOf(by)) return 0;
+      const count = countStoredScores({
+        orgId: ctx.orgId,
+        agentId: subject.agent_id,
+        agentVersionId,
+        evaluatorId: evaluator.id,
+        evaluatorVersionId: by.id,
+        measure: rule.measure,
+        environments: evidenceEnvironments(rule, target),
+        since: evidenceSince(settings, ctx.now()),
+        cutoff: null,
+        windowLength: rule.over?.evaluations,
+        settings,
+      });
+      return (await queryOne<{ scores: number }>(ctx.db, count)).scores;
+    };
+    const needed = Math.max(settings.min_evaluations, rule.over?.evaluations ?? 0);
+    if ((await scoresBy(evaluator.current_version)) < needed) continue;
+    const scores = await scoresBy(change.version);
+    if (scores >= needed) continue;
+    const misfit = misfitOf(change.version);
+    const message = misfit
+      ? `Policy "${policy}" could no longer be tested: ${misfit}.`
+      : `Policy "${policy}" has enough evidence today, and would have ${scores} of the ${countOf(needed, "score")} it needs.`;
+    gates.push({ agent, version, to, code: "insufficient_evidence", policy, message });
+  }
+  return gates;
+}
+
+function findLostCalibration({ judges }: Change, { settings }: Environment): string | undefined {
+  const { require_calibrated_judges, calibration_standard } = settings;
+  if (!require_calibrated_judges || findJudgeReasons(judges.before, calibration_standard).length > 0) return undefined;
+  return findJudgeReasons(judges.after, calibration_standard)[0]?.message;
+}

@@ -1,0 +1,49 @@
+import { readScore } from "@crivo/core/evaluators/measure";
+import type { Transaction } from "#platform/database/connect";
+import { WAITING_LABELS } from "#records/labels/gold-labels";
+import { testedScore } from "#records/labels/label-scores";
+import type { StoredRollout } from "#records/releases/stored-rollout";
+import type { Stop } from "./end-rollout.ts";
+import type { LiveMetric } from "./load-metrics.ts";
+
+/** One probe of a small index. */
+export async function findReportedFailure(db: Transaction, rollout: StoredRollout): Promise<Stop | null> {
+  const { environment, candidate_version_id, started_at } = rollout;
+  const [reported] = await db.$queryRaw<{ external_id: string; hard_failures: string[] }[]>`
+    SELECT external_id, hard_failures FROM executions
+    WHERE hard_failures <> '{}' AND agent_version_id = ${candidate_version_id}::uuid AND received_at >= ${started_at}
+      AND environment = ${environment.name} AND experiment_id IS NULL
+    ORDER BY received_at LIMIT 1`;
+  if (!reported) return null;
+  const message = `The candidate's run "${reported.external_id}" reported the hard failure ${reported.hard_failures[0]}.`;
+  return { cause: "hard_failure", message, execution_id: reported.external_id };
+}
+
+export async function findScoredFailure(
+  db: Transaction,
+  rollout: StoredRollout,
+  metrics: LiveMetric[],
+): Promise<Stop | null> {
+  const { environment, candidate_version_id, started_at } = rollout;
+  // By a replaced version too, which may have been judging the run when it was replaced.
+  const sources = metrics.flatMap(({ metric, sources }) => sources.map((source) => ({ metric, ...source })));
+  for (const { metric, id, measure } of sources) {
+    if (!measure.hard_failure?.length) continue;
+    const values = measure.hard_failure.map((value) => readScore(measure, value));
+    const [scored] = await db.$queryRaw<{ external_id: string }[]>`
+      SELECT x.external_id FROM evaluations e JOIN executions x ON x.id = e.execution_id
+      WHERE e.agent_id = ${rollout.agent_id}::uuid AND e.evaluator_version_id = ${id}::uuid
+        AND e.agent_version_id = ${candidate_version_id}::uuid AND e.received_at >= ${started_at}
+        AND e.environment = ${environment.name} AND e.entry_path <> 'experiment' AND NOT e.superseded
+        AND (${JSON.stringify(values)}::jsonb @> ${testedScore(measure.name)} OR e.execution_id IN (
+          SELECT execution_id FROM ${WAITING_LABELS} waiting
+          WHERE waiting.evaluator_id = (SELECT evaluator_id FROM evaluator_versions WHERE id = ${id}::uuid)
+            AND waiting.measure = ${measure.name} AND ${JSON.stringify(values)}::jsonb @> waiting.value
+        ))
+      LIMIT 1`;
+    if (!scored) continue;
+    const message = `"${metric.evaluator}" scored a hard failure on ${measure.name} for the candidate's run "${scored.external_id}".`;
+    return { cause: "hard_failure", message, metric, execution_id: scored.external_id };
+  }
+  return null;
+}

@@ -1,0 +1,58 @@
+import type { Measure } from "@crivo/core/evaluators/measure";
+import type { Metric } from "@crivo/core/rollouts/plan";
+import { includesAgent, samplingRuleFor } from "@crivo/core/sampling/settings";
+import type { EvaluatorVersion } from "#generated/client";
+import type { Transaction } from "#platform/database/connect";
+import { loadApprovedVersions } from "#records/evaluators/approved-versions";
+import { loadEvaluator, measuresOfVersion, samplingOf, stateOf } from "#records/evaluators/stored-evaluator";
+
+/** An evaluator version that is or was current, and its own form of a metric's measure. */
+export type Source = { id: string; measure: Measure };
+
+/** A metric by its evaluator's current version, so approving another version restarts its evidence. */
+export type LiveMetric = {
+  metric: Metric;
+  version: EvaluatorVersion | null;
+  measure: Measure | undefined;
+  /** The latest first. */
+  sources: Source[];
+  /** Why it gives no scores now, as the end of a sentence about the evaluator. */
+  unavailable: string | null;
+};
+
+const IDLE = {
+  unapproved: "has no approved version",
+  not_sampling: "samples nothing",
+  paused: "is paused",
+  retired: "is retired",
+  active: null,
+};
+
+export async function loadMetrics(
+  db: Transaction,
+  orgId: string,
+  metrics: Metric[],
+  { agent, environment }: { agent: string; environment: string },
+): Promise<LiveMetric[]> {
+  const live: LiveMetric[] = [];
+  for (const metric of metrics) {
+    const evaluator = await loadEvaluator(db, orgId, metric.evaluator);
+    const version = evaluator.current_version;
+    const measure = version ? measuresOfVersion(version).find(({ name }) => name === metric.measure) : undefined;
+    const sampling = samplingOf(evaluator.sampling_revision);
+    const takesSample =
+      sampling &&
+      includesAgent(sampling, agent) &&
+      (sampling.only_environments?.includes(environment) ?? true) &&
+      samplingRuleFor(sampling, agent, environment).rate > 0;
+    const unavailable =
+      IDLE[stateOf(evaluator)] ??
+      (measure ? null : `has no measure "${metric.measure}" in its current version`) ??
+      (takesSample ? null : `takes no random sample of "${agent}" in ${environment}`);
+    const sources = (await loadApprovedVersions(db, evaluator.id)).flatMap(({ id, measures }) =>
+      measures.filter(({ name }) => name === metric.measure).map((own) => ({ id, measure: own })),
+    );
+    live.push({ metric, version, measure, sources, unavailable });
+  }
+  return live;
+}

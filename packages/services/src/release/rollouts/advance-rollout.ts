@@ -1,0 +1,98 @@
+import { advanceRolloutSchema, type Hold, rolloutSchema } from "@crivo/core/rollouts/rollout";
+import { lockAgents, shareGovernance } from "#platform/database/locks";
+import { conflict, invalidField } from "#platform/errors";
+import type { Context } from "#platform/use-cases/context";
+import { defineUseCase } from "#platform/use-cases/use-case";
+import { isAtLastStep, loadRollout, planOf, refuseEnded, type StoredRollout } from "#records/releases/stored-rollout";
+import { decideOnEvidence } from "#release/gate/decide-on-evidence";
+import { storeDecision } from "#release/gate/store-decision";
+import { endRollout } from "#release/promotions/end-rollout";
+import { moveVersion } from "#release/promotions/move-version";
+import { closeStep, recordChange } from "#release/promotions/record-change";
+import { askFinalGate, holdsOf } from "./ask-final-gate.ts";
+import { assessRollout } from "./assess-rollout.ts";
+import { findFault } from "./find-fault.ts";
+import { showRollout } from "./read-rollouts.ts";
+
+type Outcome = { kind: "advanced" | "overtaken" } | { kind: "held"; holds: Hold[] } | { kind: "stopped"; why: string };
+
+/** Stops the rollout if it must stop, and otherwise passes its step if nothing holds it. */
+export function tryToAdvance(ctx: Context, rollout: StoredRollout): Promise<Outcome> {
+  const { id } = rollout;
+  return ctx.db.$transaction(async (tx): Promise<Outcome> => {
+    await shareGovernance(tx, ctx.orgId);
+    // The slow part comes before the agent's lock, which alerts and rollbacks wait for.
+    const { metrics, evidence, holds, ...assessment } = await assessRollout(tx, rollout, ctx.now());
+    await lockAgents(tx, [rollout.agent_id]);
+    if ((await tx.rollout.count({ where: { id, status: "running", step: rollout.step } })) === 0) {
+      return { kind: "overtaken" };
+    }
+
+    const stop = assessment.stop ?? (await findFault(tx, rollout, metrics));
+    if (stop) {
+      await endRollout(tx, ctx, rollout, stop, evidence);
+      return { kind: "stopped", why: stop.message };
+    }
+    if (holds.length > 0) return { kind: "held", holds };
+
+    if (!isAtLastStep(rollout)) {
+      const step = rollout.step + 1;
+      await closeStep(tx, ctx, rollout, evidence);
+      await tx.rollout.update({ where: { id }, data: { step, steps: { create: { number: step } } } });
+      await recordChange(tx, ctx, "advanced", id);
+      return { kind: "advanced" };
+    }
+
+    const gate = await askFinalGate(tx, ctx, rollout);
+    if (!gate.decision.allowed) return { kind: "held", holds: gate.holds };
+    const decided = await decideOnEvidence(tx, ctx.orgId, gate);
+    if (!decided.decision.allowed) return { kind: "held", holds: holdsOf(decided.decision) };
+    const decisionId = await storeDecision(tx, ctx, gate.question, "promotion", decided);
+    await closeStep(tx, ctx, rollout, evidence);
+    await tx.rollout.update({
+      where: { id },
+      data: { status: "completed", ended_at: ctx.now(), promotion_decision_id: decisionId },
+    });
+    await recordChange(tx, ctx, "completed", id);
+    await moveVersion(tx, ctx, {
+      kind: "promotion",
+      agent: rollout.agent.name,
+      version: rollout.candidate_version,
+      environment: gate.environment,
+      decisionId,
+      reason: null,
+      openBlocks: [],
+    });
+    return { kind: "advanced" };
+  });
+}
+
+export const advanceRollout = defineUseCase({
+  summary: "Pass a rollout's step once its intervals clear; passing the last one promotes the candidate",
+  permission: "promote",
+  input: advanceRolloutSchema,
+  output: rolloutSchema,
+  async run(ctx, { id, from_step }) {
+    const rollout = await loadRollout(ctx.db, ctx, id);
+    const steps = planOf(rollout).steps.length;
+    if (from_step !== undefined && from_step > steps)
+      throw invalidField("from_step", `is past this rollout's last step, which is ${steps}`);
+    refuseEnded(rollout);
+    if (from_step !== undefined && from_step !== rollout.step) {
+      throw conflict("rollout_moved", `This rollout is at step ${rollout.step}, not ${from_step}.`);
+    }
+    const outcome = await tryToAdvance(ctx, rollout);
+    switch (outcome.kind) {
+      case "advanced":
+        return showRollout(ctx, id);
+      case "overtaken":
+        throw conflict("rollout_moved", "This rollout has just been advanced or stopped.");
+      case "stopped":
+        throw conflict("rollout_ended", `This rollout has stopped. ${outcome.why}`);
+      case "held": {
+        const reasons = outcome.holds.map(({ message }) => message).join(" ");
+        throw conflict("rollout_held", `This rollout can't advance yet. ${reasons}`);
+      }
+    }
+  },
+});

@@ -1,0 +1,60 @@
+import { gateSettingsSchema } from "@crivo/core/gate/environment";
+import { describeInterval, findMetricHolds } from "@crivo/core/rollouts/holds";
+import type { Hold, MetricEvidence } from "@crivo/core/rollouts/rollout";
+import { findMissingApproval } from "#governance/changes/plans";
+import { readWorkerHealth } from "#pipeline/sweeps/heartbeat";
+import type { Transaction } from "#platform/database/connect";
+import { currentStepOf, planOf, type StoredRollout } from "#records/releases/stored-rollout";
+import type { Stop } from "#release/promotions/end-rollout";
+import { type LiveMetric, loadMetrics } from "#release/promotions/load-metrics";
+import { findFault } from "./find-fault.ts";
+import { readMoment } from "./read-traffic-facts.ts";
+import { weighMetric } from "./weigh-metric.ts";
+
+export type Assessment = { metrics: LiveMetric[]; evidence: MetricEvidence[]; stop: Stop | null; holds: Hold[] };
+
+const WORKER_STALLED: Hold = {
+  code: "worker_stalled",
+  message: "No worker is running, so the latest traffic has not been looked at.",
+  remedy: "Start the worker.",
+};
+
+const UNAPPROVED = {
+  pending: {
+    message: "Its plan waits for a second person.",
+    remedy: "Have another editor approve it, under Approvals or with `crivo approvals`.",
+  },
+  refused: { message: "Its plan was not approved.", remedy: "Stop it, and start another." },
+};
+
+/** Works the current step out from its start, so that a retried or dismissed evaluation counts as it now stands. */
+export async function assessRollout(db: Transaction, rollout: StoredRollout, now: Date): Promise<Assessment> {
+  const plan = planOf(rollout);
+  const { stage } = currentStepOf(rollout);
+  const { max_unjudged_share } = gateSettingsSchema.parse(rollout.environment.settings);
+  const place = { agent: rollout.agent.name, environment: rollout.environment.name };
+  const metrics = await loadMetrics(db, rollout.org_id, plan.metrics, place);
+
+  const evidence: MetricEvidence[] = [];
+  const holds = (await readWorkerHealth(db)).stalled ? [WORKER_STALLED] : [];
+  const missing = await findMissingApproval(db, rollout.org_id, {
+    kind: "rollout",
+    agent: place.agent,
+    id: rollout.id,
+  });
+  if (missing) holds.push({ code: "unapproved", ...UNAPPROVED[missing] });
+  const moment = await readMoment(db, rollout, now);
+  for (const metric of metrics) {
+    const facts = await weighMetric(db, rollout, metric, moment);
+    evidence.push(facts.evidence);
+    holds.push(...findMetricHolds(facts, stage, max_unjudged_share));
+  }
+
+  const harmed = evidence.find(({ verdict }) => verdict === "harm");
+  const stop: Stop | null = harmed
+    ? { cause: "harm", message: describeInterval(harmed), metric: harmed }
+    : await findFault(db, rollout, metrics);
+  if (!stop) return { metrics, evidence, stop, holds };
+  const remedy = "The worker stops it at its next look. Stop it yourself if the worker is down.";
+  return { metrics, evidence, stop, holds: [{ code: "stopping", message: stop.message, remedy }] };
+}

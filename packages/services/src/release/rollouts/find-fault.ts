@@ -1,0 +1,28 @@
+import { describeHarm } from "@crivo/core/gate/harm";
+import type { Transaction } from "#platform/database/connect";
+import { readBlockingAlerts } from "#records/alerts/blocking-alerts";
+import { findFirstRun } from "#records/alerts/find-first-run";
+import { readStandingHarms } from "#records/alerts/stored-harm";
+import type { StoredRollout } from "#records/releases/stored-rollout";
+import type { Stop } from "#release/promotions/end-rollout";
+import { findReportedFailure, findScoredFailure } from "#release/promotions/find-hard-failure";
+import type { LiveMetric } from "#release/promotions/load-metrics";
+
+/** What stops a rollout with no statistics: one occurrence is enough, sampled or not, eligible or not. */
+export async function findFault(db: Transaction, rollout: StoredRollout, metrics: LiveMetric[]): Promise<Stop | null> {
+  const { environment, candidate_version } = rollout;
+  // The block first: a score commits with its alert, so the hard failure behind one that is seen is seen too.
+  const [block] = await readBlockingAlerts(db, candidate_version);
+  const failure = (await findReportedFailure(db, rollout)) ?? (await findScoredFailure(db, rollout, metrics));
+  if (block) {
+    const subject = block.measure ? `on ${block.measure} of "${block.evaluator}"` : "from another rollout";
+    const message = `A block ${subject} binds the candidate (alert ${block.id}).`;
+    const execution_id = await findFirstRun(db, block.id);
+    return { cause: "blocking_alert", message, execution_id, hard_failure: failure?.message };
+  }
+  if (failure) return failure;
+
+  const [harm] = await readStandingHarms(db, candidate_version.id);
+  if (harm) return { cause: "prior_harm", message: describeHarm(harm) };
+  return environment.retired_at ? { cause: "superseded", message: `${environment.name} was retired.` } : null;
+}

@@ -1,0 +1,104 @@
+import type { Score } from "@crivo/core/evaluators/measure";
+import { observeTurns, STRETCH_MS } from "@crivo/core/rollouts/conversations";
+import { type Arm, type Observation, type Reading, unitScore } from "@crivo/core/rollouts/weigh-scores";
+import type { Transaction } from "#platform/database/connect";
+import { type Sql, sql } from "#platform/database/sql";
+import { currentStepOf, type StoredRollout } from "#records/releases/stored-rollout";
+import type { Source } from "#release/promotions/load-metrics";
+import { isEligibleLiveRun } from "./random-sample.ts";
+import type { Moment } from "./read-traffic-facts.ts";
+
+/** For each arm of an interval. It bounds the work of a look, which reads the step from its start. */
+const MAX_SCORES = 50_000;
+
+type Result = { score: Score | null; state: "waiting" | "behind" | "unjudged" | "dismissed" };
+
+type Row = {
+  part: number;
+  arm: Arm | "pair" | "unnamed";
+  /** Null for a run that is of no conversation. */
+  began_at: Date | null;
+  span_ms: number;
+  turns: Partial<Record<Arm, Result>>[];
+};
+
+export type Observed = {
+  observations: Observation[];
+  isBehind: boolean;
+  /** The scores of a canary's runs that name no version. */
+  unnamed: number[];
+};
+
+/**
+ * A sample's observations in the order of arrival, one for each conversation. The executions `restartIds` each begin
+ * a new part, so there is one part more than those.
+ */
+export async function readObservations(
+  db: Transaction,
+  rollout: StoredRollout,
+  { sample, measure, restartIds }: Pick<Source, "measure"> & { sample: Sql; restartIds: bigint[] },
+  { sweptUntil, conversationMs }: Moment,
+): Promise<Observed[]> {
+  const turns =
+    currentStepOf(rollout).stage === "shadow"
+      ? // Grouped, since a join is planned as a loop over both sides while the step is new to the statistics.
+        sql`
+        SELECT part, 'pair' AS arm, min(conversation) FILTER (WHERE arm = 'stable') AS conversation, max(id) AS arrival,
+               max(received_at) AS received_at, json_object_agg(arm, result) AS results
+        FROM (
+          SELECT DISTINCT ON (pair, arm) *, coalesce(shadow_of, 'execution:' || external_id) AS pair FROM sample live
+          WHERE (arm = 'stable' AND ${isEligibleLiveRun(rollout)}) OR (arm = 'candidate' AND shadow_of IS NOT NULL)
+          ORDER BY pair, arm, id
+        ) sides GROUP BY part, pair HAVING count(*) = 2`
+      : // A version that was inferred is no ground for a comparison.
+        sql`
+        SELECT part, arm, conversation, id AS arrival, received_at,
+               json_build_object(replace(arm, 'unnamed', 'candidate'), result) AS results
+        FROM sample live WHERE NOT version_inferred AND ${isEligibleLiveRun(rollout)}`;
+
+  const rows = await db.$queryRaw<Row[]>`
+    WITH sample AS MATERIALIZED (
+      SELECT *, width_bucket(id, ${restartIds}::bigint[]) AS part FROM (${sample}) taken
+    ), turns AS (
+      SELECT *, coalesce(conversation, arrival::text) AS unit FROM (${turns}) turns
+    ), stretches AS (
+      SELECT *, floor(extract(epoch FROM received_at - min(received_at) OVER (PARTITION BY part, arm, unit)) * 1000 / ${STRETCH_MS}::int) AS stretch
+      FROM turns
+    )
+    SELECT part, arm, began_at, span_ms, turns FROM (
+      SELECT part, arm, min(arrival) AS arrival, min(received_at) FILTER (WHERE conversation IS NOT NULL) AS began_at,
+             (extract(epoch FROM max(received_at) - min(received_at)) * 1000)::float8 AS span_ms, json_agg(results) AS turns,
+             row_number() OVER (PARTITION BY part, arm ORDER BY min(arrival)) AS place
+      FROM stretches GROUP BY part, arm, unit, stretch
+    ) units WHERE place <= ${MAX_SCORES} ORDER BY arrival`;
+
+  // In heavy traffic the latest runs cover less time than a conversation, and the step's own sample covers more.
+  const waitMs = Math.min(
+    STRETCH_MS,
+    rows.reduce((longest, { span_ms }) => Math.max(longest, span_ms), conversationMs),
+  );
+  const toReading = ({ score, state }: Result): Reading => {
+    if (score !== null) return unitScore(measure, score);
+    return state === "behind" ? "waiting" : state;
+  };
+  const observe = ({ turns, began_at }: Row): Observation =>
+    observeTurns(
+      turns.map(({ stable, candidate }) => ({
+        ...(stable && { stable: toReading(stable) }),
+        ...(candidate && { candidate: toReading(candidate) }),
+      })),
+      began_at !== null && began_at.getTime() + waitMs > sweptUntil.getTime(),
+    );
+  const isBehind = ({ turns }: Row): boolean =>
+    turns.flatMap(Object.values).some(({ score, state }: Result) => score === null && state === "behind");
+
+  return Array.from({ length: restartIds.length + 1 }, (_, index) => {
+    const own = rows.filter(({ part }) => part === index);
+    const { named = [], unnamed = [] } = Object.groupBy(own, ({ arm }) => (arm === "unnamed" ? arm : "named"));
+    return {
+      observations: named.map(observe),
+      isBehind: named.some(isBehind),
+      unnamed: unnamed.map((row) => observe(row).candidate).filter((score) => typeof score === "number"),
+    };
+  });
+}
