@@ -2,7 +2,7 @@ import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect, test } from "./support/fixtures.ts";
 
-test("an upload names its faults by line, and once sound is stored as the API would store it", async ({
+test("an upload names its issues by line, and once sound is stored as the API would store it", async ({
   page,
   crivo,
 }) => {
@@ -25,7 +25,7 @@ test("an upload names its faults by line, and once sound is stored as the API wo
   await choose("uneven.csv", "id,output,latency_ms\na,fine,1\nb,short\nc,fine,<b>soon</b>\nd,long,1,2\n");
   await submit();
   await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText([/^Line 3/, /^Line 4.*<b>soon/, /^Line 5/]);
-  await checkScreen(page, "import-faults");
+  await checkScreen(page, "import-issues");
 
   const saved = `\uFEFFid;output;latency_ms\r\n007-${agent};café;1250,5\r\n`;
   await choose("saved.csv", saved);

@@ -81,7 +81,7 @@ test("says why judging failed, and retries once the cause is fixed", async () =>
   expect(await json("evaluations", "dismiss", "--reason", "Nothing is left")).toEqual({ dismissed: 0 });
 });
 
-test("places the server's faults in the governance file", async () => {
+test("places the server's issues in the governance file", async () => {
   const file = join(makeFolder({ "g.yaml": "environments:\n  - name: staging\n    min_evaluation: 3\n" }), "g.yaml");
   const { code, stderr } = await crivo("apply", file);
   expect([code, stderr]).toEqual([3, expect.stringContaining("g.yaml:3: environments[0].min_evaluation: ")]);

@@ -106,8 +106,8 @@ async function settle({ stack, load, ledger, patience }: Scene): Promise<string[
   const isDone = async (): Promise<boolean> => {
     const scorings = await countScorings(stack.database);
     const [waiting] = await stack.database.query(`
-      SELECT FROM traces WHERE due_at IS NOT NULL UNION ALL SELECT FROM intakes WHERE lot_id IS NULL
-      UNION ALL SELECT FROM lot_decisions WHERE decided_at IS NULL UNION ALL SELECT FROM evaluations WHERE status <> 'scored'`);
+      SELECT FROM traces WHERE due_at IS NOT NULL UNION ALL SELECT FROM ingest_batches WHERE sweep_batch_id IS NULL
+      UNION ALL SELECT FROM sampling_decisions WHERE decided_at IS NULL UNION ALL SELECT FROM evaluations WHERE status <> 'scored'`);
     if (!waiting && sample.every(({ id }) => scorings.has(id))) return true;
     await Promise.all([load.sweep(), load.retryErrors()]);
     return false;

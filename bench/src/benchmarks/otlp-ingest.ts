@@ -16,7 +16,8 @@ async function ingestIntoCrivo(install: Install, traces: number): Promise<number
   const bodies = exportsOf(traces);
   const { server } = install.running;
   const headers = { ...install.headers, "content-type": "application/x-protobuf" };
-  const countExecutions = (): Promise<number> => install.number("SELECT coalesce(sum(executions), 0) FROM intakes");
+  const countExecutions = (): Promise<number> =>
+    install.number("SELECT coalesce(sum(executions), 0) FROM ingest_batches");
   const expected = (await countExecutions()) + traces;
   const seconds = await profiled("OTLP ingest", server, async () => {
     await sideBySide(SENDERS, bodies, (body) => send(`${server.url}/v1/traces`, headers, body));

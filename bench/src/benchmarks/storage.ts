@@ -39,7 +39,7 @@ export const storage: Benchmark = async ({ scale }) => {
     );
     await until(
       "every trace is an execution",
-      async () => (await install.number("SELECT sum(executions) FROM intakes")) === 2 * count,
+      async () => (await install.number("SELECT sum(executions) FROM ingest_batches")) === 2 * count,
     );
   });
   return [

@@ -27,7 +27,7 @@ async function sweepThrough(count: number): Promise<Swept> {
   await postBatches(install, bodiesOf(count));
   await install.query("VACUUM ANALYZE");
   await install.query("CHECKPOINT");
-  requireCount("lots before the sweep", await install.number("SELECT count(*) FROM lots"), 0);
+  requireCount("sweep_batches before the sweep", await install.number("SELECT count(*) FROM sweep_batches"), 0);
 
   const pass = (): Promise<number> => install.number(`SELECT count(*) FROM executions WHERE ${SAMPLED}`);
   const { passSeconds } = await inTurns({ warmUps: 1, rounds: 3 }, { passSeconds: () => secondsOf(pass) });

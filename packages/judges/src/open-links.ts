@@ -15,7 +15,7 @@ export async function openLinks(links: readonly string[], send: typeof fetch): P
   return opened;
 }
 
-/** Only "not found" is the agent's fault. A site that refuses robots, is down or can't be reached proves nothing. */
+/** Only "not found" is the agent's issue. A site that refuses robots, is down or can't be reached proves nothing. */
 async function openLink(link: string, send: typeof fetch): Promise<Opened> {
   try {
     const reply = await send(link, { signal: AbortSignal.timeout(TIMEOUT_MS) });

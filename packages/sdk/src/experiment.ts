@@ -73,9 +73,9 @@ async function sendRun(ask: Ask, { version, case_id, trial }: PendingRun, json: 
     `{"runs":[${json}]}`,
   );
   // In a conflict another runner was first, and its run stands.
-  const fault = errors.find(({ code }) => code !== "conflict");
-  if (!fault) return;
-  const cause = `${fault.field} ${fault.message}`.trim();
+  const issue = errors.find(({ code }) => code !== "conflict");
+  if (!issue) return;
+  const cause = `${issue.field} ${issue.message}`.trim();
   throw new CrivoError("invalid_runs", `Trial ${trial} of "${case_id}" by "${version}" was refused: ${cause}.`);
 }
 

@@ -188,9 +188,9 @@ export class Recorder {
     const { errors } = readReply<IngestResult>(reply, (body) => accountsFor(batch.length, body));
     this.#remove(batch);
     for (const [index, entry] of batch.entries()) {
-      const faults = errors.filter((error) => error.index === index);
-      if (faults.length) {
-        this.drop("invalid", [entry], faults.map(({ field, message }) => `${field} ${message}`.trim()).join("; "));
+      const issues = errors.filter((error) => error.index === index);
+      if (issues.length) {
+        this.drop("invalid", [entry], issues.map(({ field, message }) => `${field} ${message}`.trim()).join("; "));
       } else {
         this.#counts.sent++;
         this.#losses.recover(entry);

@@ -20,9 +20,9 @@ export function registerApplyCommand(program: Command): void {
     .action(async (file: string, options: ApplyOptions & JsonOption) => {
       const { config, place } = await readGovernanceFile(file);
       const result = await applyConfig(clientFromEnvironment(), config, options).catch((error: unknown) => {
-        if (!(error instanceof ProblemError && error.faults.length)) throw error;
-        const faults = error.faults.map(place).sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-        throw new CliError(error.code, `${file} has ${countOf(faults.length, "fault")}. Nothing was applied.`, faults);
+        if (!(error instanceof ProblemError && error.issues.length)) throw error;
+        const issues = error.issues.map(place).sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+        throw new CliError(error.code, `${file} has ${countOf(issues.length, "fault")}. Nothing was applied.`, issues);
       });
       printResult(options, result, describeApplied(result, options));
     });

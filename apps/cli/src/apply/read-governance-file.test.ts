@@ -5,11 +5,11 @@ import { expect, test } from "vitest";
 import { parseGovernance } from "./read-governance-file.ts";
 
 const parse = (text, variables = {}) => parseGovernance("g.yaml", text, variables);
-const faultsOf = (text, variables) => {
+const issuesOf = (text, variables) => {
   try {
     return parse(text, variables);
   } catch (error) {
-    return error.faults;
+    return error.issues;
   }
 };
 
@@ -60,14 +60,14 @@ test.each([
   ["an alias that holds itself", "agents: &a [*a]", 1, "too deeply nested"],
   ["an empty file", "# nothing\n", undefined, "is empty"],
 ])("refuses %s", (_, text, line, message) => {
-  const [fault] = faultsOf(text, { EMPTY: "" });
-  expect([fault.file, fault.line, fault.message]).toEqual(["g.yaml", line, expect.stringContaining(message)]);
+  const [issue] = issuesOf(text, { EMPTY: "" });
+  expect([issue.file, issue.line, issue.message]).toEqual(["g.yaml", line, expect.stringContaining(message)]);
 });
 
 test.each([
   ["too little", "   kind: judge", 3],
   ["too much", "     kind: judge", 2],
 ])("a line with %s indentation is one fault, not one for each line after it", (_, slip, line) => {
-  const faults = faultsOf(`evaluators:\n  - name: a\n${slip}\n    task: b\n    provider: c\n    model: d`);
-  expect(faults).toEqual([{ file: "g.yaml", line, message: expect.stringContaining("check the indentation") }]);
+  const issues = issuesOf(`evaluators:\n  - name: a\n${slip}\n    task: b\n    provider: c\n    model: d`);
+  expect(issues).toEqual([{ file: "g.yaml", line, message: expect.stringContaining("check the indentation") }]);
 });

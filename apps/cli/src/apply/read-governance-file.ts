@@ -1,14 +1,14 @@
 import { governanceFileSchema } from "@crivo/core/governance/governance-file";
-import { type Fault, formatPath } from "@crivo/core/values/faults";
+import { formatPath, type Issue } from "@crivo/core/values/issues";
 import { expandVariables } from "../project/expand-variables.ts";
 import { readSettingsText } from "../project/read-settings-text.ts";
 import { readYaml, type YamlScalar } from "../project/read-yaml.ts";
-import { CliError, type PlacedFault } from "../terminal/cli-error.ts";
+import { CliError, type PlacedIssue } from "../terminal/cli-error.ts";
 
 export type LoadedGovernance = {
   /** The file as the JSON that the API takes. The server, which may be newer, is the one to validate it. */
   config: unknown;
-  place(fault: Partial<Fault> & { message: string }): PlacedFault;
+  place(issue: Partial<Issue> & { message: string }): PlacedIssue;
 };
 
 export async function readGovernanceFile(file: string): Promise<LoadedGovernance> {
@@ -26,12 +26,12 @@ export function parseGovernance(file: string, text: string, variables?: NodeJS.P
   });
 
   // YAML guesses a type from how a value looks. The schema knows, so ask it where the guess was wrong.
-  const issues = governanceFileSchema.safeParse(yaml.toData(({ value }) => value)).error?.issues ?? [];
+  const mismatches = governanceFileSchema.safeParse(yaml.toData(({ value }) => value)).error?.issues ?? [];
   const wantedTypes = new Map(
-    issues.flatMap((issue) => (issue.code === "invalid_type" ? [[formatPath(issue.path), issue.expected]] : [])),
+    mismatches.flatMap((issue) => (issue.code === "invalid_type" ? [[formatPath(issue.path), issue.expected]] : [])),
   );
 
-  const faults: Fault[] = [];
+  const issues: Issue[] = [];
   const config = yaml.toData((scalar) => {
     const field = formatPath(scalar.path);
     const wanted = wantedTypes.get(field);
@@ -40,12 +40,12 @@ export function parseGovernance(file: string, text: string, variables?: NodeJS.P
     }
     // Only after parsing, so that a variable's content is never read as YAML.
     if (!variables || scalar.path[0] !== "providers") return scalar.value;
-    const expanded = expandVariables(scalar.value, variables, (message) => faults.push({ field, message }));
+    const expanded = expandVariables(scalar.value, variables, (message) => issues.push({ field, message }));
     return wanted === "number" && /^(0|[1-9]\d*)(\.\d+)?$/.test(expanded) ? Number(expanded) : expanded;
   });
 
-  if (faults.length) {
-    throw new CliError("missing_variable", `${file} needs variables.`, faults.map(place));
+  if (issues.length) {
+    throw new CliError("missing_variable", `${file} needs variables.`, issues.map(place));
   }
   return { config, place };
 }

@@ -21,13 +21,13 @@ export function describeDecision(decision: SignedDecision): Line {
 
 export function describeVerification(verification: Verification | DecisionVerification): Line[] {
   const { verdict, fault, proven, not_proven } = verification;
-  const faults = "problems" in verification ? verification.problems : fault ? [fault] : [];
+  const issues = "problems" in verification ? verification.problems : fault ? [fault] : [];
   const section = (title: string, items: string[]): Line[] =>
     items.length > 0 ? ["", styled(title, "bold"), ...items.map((item) => `  ${item}`)] : [];
   const decision = "decision" in verification && verification.decision;
   return [
     ...(decision ? [describeDecision(decision), AUTHENTIC] : [HEADLINES[verdict]]),
-    ...faults.map(({ code, message }) => `${code}: ${message}`),
+    ...issues.map(({ code, message }) => `${code}: ${message}`),
     ...section("Proven", proven),
     ...section("Not proven", not_proven),
   ];

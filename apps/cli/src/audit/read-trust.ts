@@ -2,7 +2,7 @@ import { type CheckpointFile, checkpointFileSchema } from "@crivo/core/evidence/
 import { parseKeptCheckpoints } from "@crivo/core/evidence/kept-checkpoints";
 import { keyIdOf, type PublicKey } from "@crivo/core/evidence/keys";
 import type { Trust } from "@crivo/core/evidence/verification";
-import { checkAgainst, describeFault } from "@crivo/core/values/faults";
+import { checkAgainst, describeIssue } from "@crivo/core/values/issues";
 import { CliError } from "../terminal/cli-error.ts";
 import { readLines } from "./read-lines.ts";
 
@@ -33,7 +33,7 @@ async function readCheckpoints(path: string): Promise<CheckpointFile[]> {
   return kept.checkpoints.map((given, index) => {
     const checked = checkAgainst(checkpointFileSchema, given);
     if (checked.ok) return checked.value;
-    const [cause] = checked.faults.map(describeFault);
+    const [cause] = checked.issues.map(describeIssue);
     throw new CliError("bad_input", `${path}: record ${index + 1} is not a checkpoint (${cause}).`);
   });
 }

@@ -66,7 +66,7 @@ test("a status needs to know how the rows were chosen, and weighs them by their 
     status: "below_standard",
     severe_recall: expect.closeTo(60 / 360),
   });
-  await expect(calibrate(`${text}good,good,\n`, weighted)).rejects.toMatchObject({ faults: [{ line: 182 }] });
+  await expect(calibrate(`${text}good,good,\n`, weighted)).rejects.toMatchObject({ issues: [{ line: 182 }] });
 });
 
 test("a judge that scored nothing has unknown figures", async () => {
@@ -88,11 +88,11 @@ test("several people are compared with each other, and the judge with their majo
 
 test("a wrong column is answered with the real ones, and a label off the scale with its line", async () => {
   await expect(calibrate("id,human,gpt\n1,a,a\n")).rejects.toMatchObject({
-    faults: [{ message: expect.stringContaining('"judge". Its columns are: id, human, gpt') }],
+    issues: [{ message: expect.stringContaining('"judge". Its columns are: id, human, gpt') }],
   });
   await expect(calibrate('{"human":1,"gpt":1}\n', {}, "labels.jsonl")).rejects.toThrow("Its fields are: human, gpt.");
   await expect(calibrate("human,judge\n1,2\n3,7\n", { scale: { min: 1, max: 5 } })).rejects.toMatchObject({
-    faults: [{ line: 3, field: "judge", message: '"7" must be an integer from 1 to 5' }],
+    issues: [{ line: 3, field: "judge", message: '"7" must be an integer from 1 to 5' }],
   });
 });
 

@@ -3,7 +3,7 @@ import { describeRange, type Measure, type Score } from "@crivo/core/evaluators/
 import { toComparable } from "@crivo/core/files/csv-header";
 import type { Layout } from "@crivo/core/files/layout";
 import type { Selection } from "@crivo/core/labels/label";
-import type { Checked } from "@crivo/core/values/faults";
+import type { Checked } from "@crivo/core/values/issues";
 import { isExactNumber, isJsonObject } from "@crivo/core/values/json";
 import { type Place, readFiles } from "../project/read-files.ts";
 import { CliError } from "../terminal/cli-error.ts";
@@ -48,15 +48,15 @@ export async function readLabels(file: string, options: LabelOptions): Promise<{
     const scores = labels.map((label, column) => {
       const score = read(label);
       if (score !== undefined) return score;
-      const fault = { ...place, field: raters[column], message: `"${label}" must be ${describeRange(measure)}` };
-      throw new CliError("invalid_file", `A label in ${file} is not on the scale.`, [fault]);
+      const issue = { ...place, field: raters[column], message: `"${label}" must be ${describeRange(measure)}` };
+      throw new CliError("invalid_file", `A label in ${file} is not on the scale.`, [issue]);
     });
     const people = scores.slice(0, human.length);
     const isWeighed = probability !== undefined && people.some((score) => score !== null);
     const share = isWeighed ? Number(foldLabel(chance.replace(/%$/, ""))) / (chance.endsWith("%") ? 100 : 1) : 1;
     if (!(share > 0 && share <= 1)) {
-      const fault = { ...place, field: probability, message: `"${chance}" must be above 0 and at most 1, or 100%` };
-      throw new CliError("invalid_file", `A row of ${file} has no chance that can be read.`, [fault]);
+      const issue = { ...place, field: probability, message: `"${chance}" must be above 0 and at most 1, or 100%` };
+      throw new CliError("invalid_file", `A row of ${file} has no chance that can be read.`, [issue]);
     }
     return { people, judge: scores[human.length] ?? null, slices, chance: share };
   });
@@ -85,13 +85,13 @@ async function readTexts(
   };
   const rows: (TextRow & { place: Place })[] = [];
   const read = (record: unknown): Checked<TextRow> => {
-    if (!isJsonObject(record)) return { ok: false, faults: [{ field: "", message: "must be an object" }] };
+    if (!isJsonObject(record)) return { ok: false, issues: [{ field: "", message: "must be an object" }] };
     for (const key of Object.keys(record)) fields.add(key);
     const values = new Map(Object.entries(record).map(([key, value]) => [toComparable(key), value]));
     const labels = raters.map((column) => toText(values.get(toComparable(column))));
     const slices = slice === undefined ? [] : [values.get(toComparable(slice))].flat().map(toText);
     const field = slices.includes(undefined) ? slice : raters[labels.indexOf(undefined)];
-    if (field) return { ok: false, faults: [{ field, message: "must be text, a number, true, false or null" }] };
+    if (field) return { ok: false, issues: [{ field, message: "must be text, a number, true, false or null" }] };
     const names = slices.flatMap((name) => name || []).map(asFirstSpelled);
     const chance = toText(probability && values.get(toComparable(probability))) ?? "";
     return { ok: true, value: { chance, labels: labels.map((label = "") => foldLabel(label)), slices: names } };

@@ -1,4 +1,4 @@
-import { checkAgainst, describeFault } from "@crivo/core/values/faults";
+import { checkAgainst, describeIssue } from "@crivo/core/values/issues";
 import { z } from "zod";
 import { CliError } from "../terminal/cli-error.ts";
 
@@ -35,7 +35,7 @@ export function readReply<Schema extends z.ZodType>(reply: Reply, schema: Schema
   if (reply.status < 200 || reply.status > 299 || reply.body === undefined) throw toFailure(reply);
   const checked = checkAgainst(schema, reply.body);
   if (checked.ok) return checked.value;
-  throw untrusted(reply, checked.faults.slice(0, 3).map(describeFault).join("; "));
+  throw untrusted(reply, checked.issues.slice(0, 3).map(describeIssue).join("; "));
 }
 
 /** The error for a reply that does not hold what was asked for. */

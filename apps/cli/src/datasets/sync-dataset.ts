@@ -42,7 +42,7 @@ export async function pushDataset(client: Client, name: string, options: PushOpt
     return await client.call({ method: "POST", path, body, timeoutMs: 300_000 }, savedSchema);
   } catch (error) {
     if (!(error instanceof ProblemError)) throw error;
-    const named = error.faults.map((fault) => ({ ...fault, file: cases[fault.index ?? -1]?.id }));
+    const named = error.issues.map((issue) => ({ ...issue, file: cases[issue.index ?? -1]?.id }));
     throw new CliError(error.code, error.message, named);
   }
 }

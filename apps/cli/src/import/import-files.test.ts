@@ -19,21 +19,21 @@ async function importInto(answer, files, outputFolder) {
   };
 }
 
-test("sends nothing when the last file has a fault, and names each", async () => {
+test("sends nothing when the last file has an issue, and names each", async () => {
   const { result, requests } = await importInto(accept, {
     "good.jsonl": toJsonLines(runs(2500)),
     "bad.csv": "id,agent,latency_ms\nx,a,-1\nrun-7,b,\n",
   });
-  expect(result.faults).toMatchObject([
+  expect(result.issues).toMatchObject([
     { file: expect.stringMatching(/bad\.csv$/), line: 2, field: "latency_ms" },
     { line: 3, field: "id", message: expect.stringMatching(/good\.jsonl:8, with other content/) },
   ]);
   expect(requests).toEqual([]);
 });
 
-test("caps the faults that it lists", async () => {
+test("caps the issues that it lists", async () => {
   const { result } = await importInto(accept, { "bad.jsonl": "{}\n".repeat(500) });
-  expect(result.faults).toHaveLength(50);
+  expect(result.issues).toHaveLength(50);
 });
 
 test("counts a repeat as a duplicate, and outlasts a passing failure", async () => {
@@ -75,6 +75,6 @@ test("reads outputs from files only when asked, and only inside the folder", asy
     `../${outside.split("/").at(-1)}/private.txt`,
   ];
   const { result, requests } = await importInto(accept, withOutputs(...escapes), folder);
-  expect(result.faults.map(({ message }) => message)).toEqual(escapes.map(() => expect.stringContaining("outside")));
+  expect(result.issues.map(({ message }) => message)).toEqual(escapes.map(() => expect.stringContaining("outside")));
   expect(requests).toEqual([]);
 });

@@ -1,12 +1,12 @@
 import { createReadStream } from "node:fs";
 import type { ExecutionDefaults } from "@crivo/core/files/read-executions";
 import { countOf } from "@crivo/core/values/text";
-import { checkFiles, describeRefusal, MAX_FAULTS } from "@crivo/services/platform/uploads/check-files";
+import { checkFiles, describeRefusal, MAX_ISSUES } from "@crivo/services/platform/uploads/check-files";
 import { type Batch, Spool } from "@crivo/services/platform/uploads/spool";
 import { z } from "zod";
 import type { Client } from "../client/client.ts";
 import { ProblemError } from "../client/reply.ts";
-import { CliError, describeFileError, type PlacedFault } from "../terminal/cli-error.ts";
+import { CliError, describeFileError, type PlacedIssue } from "../terminal/cli-error.ts";
 import { createProgress } from "../terminal/progress.ts";
 import { inlineOutputFile, resolveOutputFolder } from "./output-files.ts";
 
@@ -24,12 +24,12 @@ export async function importFiles(client: Client, files: string[], options: Impo
   try {
     const report = createProgress();
     const sources = files.map((name) => ({ name, bytes: readBytes(name) }));
-    const { distinct, repeated, faults, warnings } = await checkFiles(sources, spool, {
+    const { distinct, repeated, issues, warnings } = await checkFiles(sources, spool, {
       defaults,
       prepare: outputFolder ? (execution) => inlineOutputFile(execution, outputFolder) : undefined,
       onProgress: (checked) => report(`Checked ${countOf(checked, "execution")}...`),
     });
-    if (faults.length) throw refuseImport("invalid_file", faults);
+    if (issues.length) throw refuseImport("invalid_file", issues);
     if (!distinct) throw new CliError("invalid_file", `There are no executions in ${files.join(", ")}.`);
 
     const upload = { client, files, spool, total: distinct };
@@ -50,29 +50,29 @@ async function* readBytes(file: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-function refuseImport(code: string, faults: PlacedFault[]): CliError {
-  return new CliError(code, describeRefusal(faults.length), faults.slice(0, MAX_FAULTS));
+function refuseImport(code: string, issues: PlacedIssue[]): CliError {
+  return new CliError(code, describeRefusal(issues.length), issues.slice(0, MAX_ISSUES));
 }
 
 /** Finds what only the server knows, such as an id stored with other content, before anything is stored. */
 async function rehearse({ client, files, spool, total }: Upload): Promise<void> {
   const report = createProgress();
-  const faults: PlacedFault[] = [];
+  const issues: PlacedIssue[] = [];
   let code = "";
   let done = 0;
   for await (const batch of spool.batches()) {
     try {
       await sendBatch(client, batch, "executions?dry_run=true");
     } catch (error) {
-      if (!(error instanceof ProblemError && error.faults.length)) throw error;
+      if (!(error instanceof ProblemError && error.issues.length)) throw error;
       code = error.code;
-      faults.push(...placeFaults(error, batch, files));
-      if (faults.length > MAX_FAULTS) break;
+      issues.push(...placeIssues(error, batch, files));
+      if (issues.length > MAX_ISSUES) break;
     }
     done += batch.places.length;
     report(`Compared ${describeShare(done, total)} with the server...`);
   }
-  if (faults.length) throw refuseImport(code, faults);
+  if (issues.length) throw refuseImport(code, issues);
 }
 
 async function store({ client, files, spool, total }: Upload): Promise<ImportResult> {
@@ -87,10 +87,10 @@ async function store({ client, files, spool, total }: Upload): Promise<ImportRes
       result.duplicates += duplicates;
     } catch (error) {
       if (!(error instanceof CliError)) throw error;
-      const faults = placeFaults(error, batch, files);
-      if (!stored) throw faults.length ? refuseImport(error.code, faults) : error;
+      const issues = placeIssues(error, batch, files);
+      if (!stored) throw issues.length ? refuseImport(error.code, issues) : error;
       const state = `Stopped with ${describeShare(stored, total)} stored; importing again is safe and adds the rest.`;
-      throw new CliError(error.code, `${error.message} ${state}`, faults.slice(0, MAX_FAULTS));
+      throw new CliError(error.code, `${error.message} ${state}`, issues.slice(0, MAX_ISSUES));
     }
   }
   return result;
@@ -106,8 +106,8 @@ function sendBatch(client: Client, { body, places }: Batch, path: string): Promi
   );
 }
 
-function placeFaults({ faults }: CliError, { places }: Batch, files: string[]): PlacedFault[] {
-  return faults.map(({ index, field, message }) => {
+function placeIssues({ issues }: CliError, { places }: Batch, files: string[]): PlacedIssue[] {
+  return issues.map(({ index, field, message }) => {
     const place = index === undefined ? undefined : places[index];
     return { file: place && files[place.fileIndex], line: place?.line, field, message };
   });

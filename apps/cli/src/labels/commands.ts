@@ -26,11 +26,11 @@ async function importLabels(file: string, options: Defaults & JsonOption & { dry
     .catch((error: unknown) => {
       if (!(error instanceof ProblemError)) throw error;
       if (error.code !== "invalid_file") {
-        const question = error.faults.find(({ field }) => field === "selection");
+        const question = error.issues.find(({ field }) => field === "selection");
         throw question ? new CliError("bad_usage", `--selection ${question.message}.`) : error;
       }
-      const faults = error.faults.map((fault) => ({ file, ...fault }));
-      throw new CliError(error.code, error.message, faults);
+      const issues = error.issues.map((issue) => ({ file, ...issue }));
+      throw new CliError(error.code, error.message, issues);
     });
   const skipped = counts.duplicates ? `; ${countOf(counts.duplicates, "duplicate")} skipped` : "";
   printResult(options, counts, [

@@ -46,9 +46,15 @@ test("each fault is named, and none hides another", async () => {
   await newOrg();
   await recordHeartbeat(services);
   await runSql(databaseUrl, "UPDATE heartbeats SET beat_at = '2020-01-01Z'");
-  await runSql(databaseUrl, "ALTER TABLE promotions DISABLE TRIGGER guard; ALTER TRIGGER guard ON lots RENAME TO gone");
+  await runSql(
+    databaseUrl,
+    "ALTER TABLE promotions DISABLE TRIGGER guard; ALTER TRIGGER guard ON sweep_batches RENAME TO gone",
+  );
   onTestFinished(() =>
-    runSql(databaseUrl, "ALTER TABLE promotions ENABLE TRIGGER guard; ALTER TRIGGER gone ON lots RENAME TO guard"),
+    runSql(
+      databaseUrl,
+      "ALTER TABLE promotions ENABLE TRIGGER guard; ALTER TRIGGER gone ON sweep_batches RENAME TO guard",
+    ),
   );
   const report = await examine({
     CRIVO_SECRET_KEY: OTHER_KEY,
@@ -60,7 +66,7 @@ test("each fault is named, and none hides another", async () => {
   expect(report).toMatchObject({
     exit: 1,
     settings: expect.stringMatching(/^failed.*CRIVO_LOG_LEVEL/),
-    triggers: "failed: lots.guard is missing, promotions.guard is disabled.",
+    triggers: "failed: sweep_batches.guard is missing, promotions.guard is disabled.",
     secret_key: expect.stringMatching(/^failed.*the key of provider "main"/),
     queue: expect.stringMatching(/^failed.*ECONNREFUSED/),
     worker: "failed: No worker has taken a job since 2020-01-01T00:00:00.000Z.",

@@ -24,7 +24,7 @@ type Cluster = { binDir: string; clusterDir: string; logFile: string; account: A
 const STOP_GRACE_MS = 60_000;
 const RETRY_WINDOW_MS = 30_000;
 /** A killed server's backends take a moment to notice, and a free port can be taken before it is bound. */
-const PASSING_FAULT = /pre-existing shared memory block|could not bind/;
+const PASSING_ISSUE = /pre-existing shared memory block|could not bind/;
 
 /** Runs a private PostgreSQL on loopback behind a generated password, creating its cluster on first use. */
 export async function startPostgres({ dataDir, settings, signal, onCrash }: Options): Promise<Postgres> {
@@ -94,7 +94,7 @@ async function launch(
     signal?.throwIfAborted();
 
     const said = readFileSync(logFile, "utf8").trim() || (await server.exited).description;
-    if (!PASSING_FAULT.test(said) || Date.now() > deadline) throw new Error(`PostgreSQL did not start:\n${said}`);
+    if (!PASSING_ISSUE.test(said) || Date.now() > deadline) throw new Error(`PostgreSQL did not start:\n${said}`);
     await sleep(200);
   }
 }

@@ -1,7 +1,7 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { governanceFileSchema } from "@crivo/core/governance/governance-file";
 import { digestOf } from "@crivo/core/values/digest";
-import { checkAgainst } from "@crivo/core/values/faults";
+import { checkAgainst } from "@crivo/core/values/issues";
 import { isJsonObject } from "@crivo/core/values/json";
 import { parseGovernance } from "../apply/read-governance-file.ts";
 import { definitionOf, listGraderFiles, refuseGraders } from "./read-graders.ts";
@@ -24,7 +24,7 @@ export async function readDefinitions(folder: string): Promise<Named[]> {
   for (const file of await listGraderFiles(folder)) {
     const { config, place } = parseGovernance(file, await readSettingsText(file));
     const checked = checkAgainst(governanceFileSchema, isJsonObject(config) ? { ...config, providers: [] } : config);
-    if (!checked.ok) throw refuseGraders(folder, checked.faults.map(place));
+    if (!checked.ok) throw refuseGraders(folder, checked.issues.map(place));
     graders.push(...checked.value.evaluators.map((entry) => ({ name: entry.name, definition: definitionOf(entry) })));
   }
   return graders;

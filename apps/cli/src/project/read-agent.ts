@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Charter, charterSchema } from "@crivo/core/experiments/charter";
 import { digestOf } from "@crivo/core/values/digest";
-import { checkAgainst } from "@crivo/core/values/faults";
+import { checkAgainst } from "@crivo/core/values/issues";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { CliError } from "../terminal/cli-error.ts";
@@ -65,7 +65,7 @@ export function resolveVersion(
     throw new CliError("bad_usage", message);
   }
   const checked = checkAgainst(versionSchema, { command: target.command, url: target.url });
-  if (!checked.ok) throw new CliError("bad_usage", `Version ${version} can't be called.`, checked.faults);
+  if (!checked.ok) throw new CliError("bad_usage", `Version ${version} can't be called.`, checked.issues);
 
   const { command, url } = checked.value;
   const stamp = (text: string): string => stampFile(directory, text);

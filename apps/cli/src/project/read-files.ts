@@ -3,10 +3,10 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Layout } from "@crivo/core/files/layout";
 import { readRecords } from "@crivo/core/files/read-records";
-import type { Checked } from "@crivo/core/values/faults";
-import { CliError, describeFileError, type PlacedFault } from "../terminal/cli-error.ts";
+import type { Checked } from "@crivo/core/values/issues";
+import { CliError, describeFileError, type PlacedIssue } from "../terminal/cli-error.ts";
 
-const MAX_FAULTS = 20;
+const MAX_ISSUES = 20;
 const RECORD_FILES = /\.(jsonl?|ndjson|[ct]sv)$/i;
 
 export type Place = { file: string; line: number };
@@ -30,23 +30,23 @@ type Reader<Item> = {
 
 /** Streams every record of these files and folders, and then throws if any was faulty, naming each by file and line. */
 export async function readFiles<Item>(paths: readonly string[], { layout, read, take }: Reader<Item>): Promise<void> {
-  const faults: PlacedFault[] = [];
+  const issues: PlacedIssue[] = [];
   for (const file of (await Promise.all(paths.map((path) => listFiles(path)))).flat()) {
     try {
       for await (const record of readRecords(file === "-" ? process.stdin : createReadStream(file), file, layout)) {
         const { line } = record;
         const checked = record.ok ? await read(record.value) : record;
         const message = checked.ok ? take(checked.value, { file, line: line ?? 1 }) : undefined;
-        if (message) faults.push({ file, line, message });
-        if (!checked.ok) faults.push(...checked.faults.map((fault) => ({ file, line, ...fault })));
-        if (faults.length > MAX_FAULTS) break;
+        if (message) issues.push({ file, line, message });
+        if (!checked.ok) issues.push(...checked.issues.map((issue) => ({ file, line, ...issue })));
+        if (issues.length > MAX_ISSUES) break;
       }
     } catch (error) {
-      faults.push({ file, message: describeFileError(error) });
+      issues.push({ file, message: describeFileError(error) });
     }
   }
-  if (faults.length === 0) return;
-  const more = faults.length > MAX_FAULTS ? ` These are the first ${MAX_FAULTS} faults.` : "";
+  if (issues.length === 0) return;
+  const more = issues.length > MAX_ISSUES ? ` These are the first ${MAX_ISSUES} faults.` : "";
   const message = `The ${layout.listKey} in ${paths.join(", ")} can't be used.${more}`;
-  throw new CliError("invalid_file", message, faults.slice(0, MAX_FAULTS));
+  throw new CliError("invalid_file", message, issues.slice(0, MAX_ISSUES));
 }

@@ -1,9 +1,9 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { type GovernanceFile, governanceFileSchema, type ProviderEntry } from "@crivo/core/governance/governance-file";
-import { checkAgainst } from "@crivo/core/values/faults";
-import { findDefinitionFaults } from "@crivo/judges/find-definition-faults";
+import { checkAgainst } from "@crivo/core/values/issues";
+import { findDefinitionIssues } from "@crivo/judges/find-definition-issues";
 import { readGovernanceFile } from "../apply/read-governance-file.ts";
-import { CliError, type PlacedFault } from "../terminal/cli-error.ts";
+import { CliError, type PlacedIssue } from "../terminal/cli-error.ts";
 import { listFiles } from "./read-files.ts";
 
 /** A judge comes with its provider. */
@@ -15,8 +15,8 @@ export type GraderEntry = {
 
 export const listGraderFiles = (folder: string): Promise<string[]> => listFiles(folder, /\.(ya?ml|json)$/i);
 
-export const refuseGraders = (folder: string, faults: PlacedFault[]): CliError =>
-  new CliError("invalid_file", `The graders in ${folder} can't be used.`, faults);
+export const refuseGraders = (folder: string, issues: PlacedIssue[]): CliError =>
+  new CliError("invalid_file", `The graders in ${folder} can't be used.`, issues);
 
 export function definitionOf(entry: GovernanceFile["evaluators"][number]): EvaluatorDefinition {
   const { name: _name, owner: _owner, risk: _risk, sampling: _sampling, ...definition } = entry;
@@ -29,27 +29,27 @@ export async function readGraders(folder: string): Promise<GraderEntry[]> {
   for (const file of await listGraderFiles(folder)) {
     const { config, place } = await readGovernanceFile(file);
     const checked = checkAgainst(governanceFileSchema, config);
-    if (!checked.ok) throw refuseGraders(folder, checked.faults.map(place));
+    if (!checked.ok) throw refuseGraders(folder, checked.issues.map(place));
     files.push({ ...checked.value, place });
   }
 
   const providers = files.flatMap((file) => file.providers);
   const graders: GraderEntry[] = [];
-  const faults: PlacedFault[] = [];
+  const issues: PlacedIssue[] = [];
   for (const { evaluators, place } of files) {
     evaluators.forEach((entry, index) => {
       const { name } = entry;
       const definition = definitionOf(entry);
-      const own = findDefinitionFaults(definition);
+      const own = findDefinitionIssues(definition);
       const named = providers.filter((one) => definition.kind !== "rule" && one.name === definition.provider);
       if (definition.kind !== "rule" && named.length !== 1) {
         own.push({ field: "provider", message: `must be defined once in ${folder}, under providers` });
       }
       if (graders.some((one) => one.name === name)) own.push({ field: "name", message: `"${name}" is given twice` });
-      faults.push(...own.map(({ field, message }) => place({ field: `evaluators[${index}].${field}`, message })));
+      issues.push(...own.map(({ field, message }) => place({ field: `evaluators[${index}].${field}`, message })));
       graders.push({ name, definition, provider: named[0] });
     });
   }
-  if (faults.length > 0) throw refuseGraders(folder, faults);
+  if (issues.length > 0) throw refuseGraders(folder, issues);
   return graders;
 }

@@ -12,11 +12,11 @@ export async function readSettingsText(file: string): Promise<string> {
       if (text.length > MAX_FILE_CHARS) throw new UnreadableFileError("is larger than the limit of 4 MiB");
     }
   } catch (error) {
-    const fault =
+    const issue =
       error instanceof UnreadableFileError
         ? { file, line: error.line, message: error.message }
         : { file, message: describeFileError(error) };
-    throw new CliError("invalid_file", `${file} can't be read.`, [fault]);
+    throw new CliError("invalid_file", `${file} can't be read.`, [issue]);
   }
   return text;
 }

@@ -1,6 +1,6 @@
 import { type Charter, charterSchema } from "@crivo/core/experiments/charter";
 import { type ReleaseGate, readReleaseGate } from "@crivo/core/experiments/release-gate";
-import { type Checked, checkAgainst } from "@crivo/core/values/faults";
+import { type Checked, checkAgainst } from "@crivo/core/values/issues";
 import { CliError } from "../terminal/cli-error.ts";
 import { readSettingsText } from "./read-settings-text.ts";
 import { readYaml, type YamlScalar } from "./read-yaml.ts";
@@ -14,8 +14,8 @@ export async function readSettings<Value>(
   const yaml = readYaml(file, await readSettingsText(file));
   const checked = check(yaml.toData(({ path, value, written }) => (value !== null && isText(path) ? written : value)));
   if (checked.ok) return checked.value;
-  const faults = checked.faults.map((fault) => ({ file, line: yaml.lineOf(fault.field), ...fault }));
-  throw new CliError("invalid_file", `${file} can't be used.`, faults);
+  const issues = checked.issues.map((issue) => ({ file, line: yaml.lineOf(issue.field), ...issue }));
+  throw new CliError("invalid_file", `${file} can't be used.`, issues);
 }
 
 export function readCharter(file: string): Promise<Charter> {

@@ -1,4 +1,4 @@
-import { formatPath } from "@crivo/core/values/faults";
+import { formatPath } from "@crivo/core/values/issues";
 import { MAX_JSON_DEPTH } from "@crivo/core/values/json";
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, type YAMLError } from "yaml";
 import { CliError } from "../terminal/cli-error.ts";
@@ -27,8 +27,8 @@ export function readYaml(file: string, text: string): YamlFile {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const lineOfNode = (node: unknown): number | undefined => (isNode(node) ? lineAt(node.range?.[0] ?? 0) : undefined);
-  const refuse = (faults: { line?: number; message: string }[]): never => {
-    const placed = faults.slice(0, 10).map((fault) => ({ file, ...fault }));
+  const refuse = (issues: { line?: number; message: string }[]): never => {
+    const placed = issues.slice(0, 10).map((issue) => ({ file, ...issue }));
     throw new CliError("invalid_file", `${file} can't be read as YAML.`, placed);
   };
   const refuseAt = (node: unknown, message: string): never => refuse([{ line: lineOfNode(node), message }]);
@@ -37,7 +37,7 @@ export function readYaml(file: string, text: string): YamlFile {
   const errors = documents.flatMap((document) => [...document.errors, ...document.warnings]);
   if (errors.length) {
     const placed = dropEchoes(errors).map((error) => ({ line: lineAt(error.pos[0]), message: explain(error, text) }));
-    refuse([...findPastingFaults(text), ...placed]);
+    refuse([...findPastingIssues(text), ...placed]);
   }
   const [document, another] = documents.filter(({ contents }) => !(isScalar(contents) && contents.value === null));
   if (!document) return refuse([{ message: "is empty" }]);
@@ -96,7 +96,7 @@ export function readYaml(file: string, text: string): YamlFile {
   return { toData, lineOf };
 }
 
-/** The parser loses its place at a line that is out of step, and then faults the good lines that follow. */
+/** The parser loses its place at a line that is out of step, and then issues the good lines that follow. */
 function dropEchoes(errors: YAMLError[]): YAMLError[] {
   const first = errors.findIndex(isOutOfStep);
   return first < 0 ? errors : errors.slice(0, first + 1);
@@ -116,15 +116,15 @@ function explain(error: YAMLError, text: string): string {
 }
 
 /** Pasted text brings these, and the parser reports them as something else, often lines away. */
-const PASTING_FAULTS: [RegExp, string][] = [
+const PASTING_ISSUES: [RegExp, string][] = [
   [/^ *\t/, "is indented with a tab; YAML takes spaces only"],
   [/^[ -]*(\w+:)?\u00a0/, "holds a no-break space; type an ordinary one"],
   [/^```/, "is a Markdown fence; remove it"],
 ];
 
-function findPastingFaults(text: string): { line: number; message: string }[] {
+function findPastingIssues(text: string): { line: number; message: string }[] {
   return text.split("\n").flatMap((content, index) => {
-    const message = PASTING_FAULTS.find(([pattern]) => pattern.test(content))?.[1];
+    const message = PASTING_ISSUES.find(([pattern]) => pattern.test(content))?.[1];
     return message ? [{ line: index + 1, message }] : [];
   });
 }

@@ -66,7 +66,7 @@ test.each([
     "cases.csv": "id,user_goal\na,Do this\nb,Do that\n",
   });
   await expect(reportFromFiles(at("runs.jsonl"), { cases: [at("cases.csv")] })).rejects.toMatchObject({
-    faults: [{ file: at("runs.jsonl"), line: 2, message: expect.stringMatching(message) }],
+    issues: [{ file: at("runs.jsonl"), line: 2, message: expect.stringMatching(message) }],
   });
 });
 

@@ -28,7 +28,7 @@ test.each([
 ])("%j is refused before any call", async (fields, message) => {
   const { url, tasks } = await startAgent();
   await expect(projectWith(fields).run({ url })).rejects.toMatchObject({
-    faults: [{ message: expect.stringContaining(message) }],
+    issues: [{ message: expect.stringContaining(message) }],
   });
   expect(tasks).toEqual([]);
 });
@@ -57,7 +57,7 @@ test("a spreadsheet's columns such as expected_outcome.output reach the graders 
   expect(await project.run({ url, concurrency: 1 })).toMatchObject({ passed: 2, failed: 1 });
   expect(tasks[0].initial_state).toEqual({ cityId: "7" });
   project.write("datasets/dev.csv", `${header}\nd;Where?;Oslo;Oslo;;`);
-  await expect(project.run({ url })).rejects.toMatchObject({ faults: [{ line: 2, field: "expected_outcome.output" }] });
+  await expect(project.run({ url })).rejects.toMatchObject({ issues: [{ line: 2, field: "expected_outcome.output" }] });
 });
 
 test("another harness's run passes by its grader's word, and never by tool lists alone while more is expected", async () => {

@@ -1,5 +1,5 @@
 import { type Execution, readExecution } from "@crivo/core/executions/execution";
-import { describeFault } from "@crivo/core/values/faults";
+import { describeIssue } from "@crivo/core/values/issues";
 import { type AgentVersion, expandHeaders } from "../project/read-agent.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { createCommandCall } from "./call-command.ts";
@@ -26,9 +26,9 @@ export function openAgent(version: AgentVersion, directory: string, timeoutSecon
 
     if (result.kind === "replied") {
       const reply = readReply(result.text);
-      if ("fault" in reply) return crashed(reply.fault);
+      if ("issue" in reply) return crashed(reply.issue);
       const checked = readExecution({ ...reply.fields, id: "-", agent: "-" });
-      if (!checked.ok) return crashed(`its reply is not a run: ${checked.faults.map(describeFault).join("; ")}`);
+      if (!checked.ok) return crashed(`its reply is not a run: ${checked.issues.map(describeIssue).join("; ")}`);
       const { id: _id, agent: _agent, ...said } = checked.value;
       return { run: { ...measured, ...said } };
     }

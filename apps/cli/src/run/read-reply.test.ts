@@ -24,7 +24,7 @@ test.each([
   ["a wrapper of text", JSON.stringify({ statusCode: 200, body: JSON_RUN })],
   ["bare messages", '[{"role": "tool", "content": "right"}, {"role": "assistant", "content": "No."}]'],
 ])("a run with %s is named as malformed", (_, text) => {
-  expect(readReply(text)).toEqual({ fault: expect.stringContaining("its reply is malformed") });
+  expect(readReply(text)).toEqual({ issue: expect.stringContaining("its reply is malformed") });
 });
 
 test.each([

@@ -16,7 +16,7 @@ const CODE_BLOCK = /^ *```[\s\S]*?^ *```/gm;
 
 const SHOWN_CHARS = 200;
 
-export type Reply = { fields: Record<string, unknown> } | { fault: string };
+export type Reply = { fields: Record<string, unknown> } | { issue: string };
 
 /**
  * A reply is a run if it looks like one, and otherwise the output itself. A run that can't be read is never taken for
@@ -25,7 +25,7 @@ export type Reply = { fields: Record<string, unknown> } | { fault: string };
 export function readReply(text: string): Reply {
   const trimmed = text.trim();
   const malformed = (cause: string, advice: string): Reply => ({
-    fault: `its reply is malformed: ${cause}. ${advice}. It begins ${JSON.stringify(trimmed.slice(0, SHOWN_CHARS))}`,
+    issue: `its reply is malformed: ${cause}. ${advice}. It begins ${JSON.stringify(trimmed.slice(0, SHOWN_CHARS))}`,
   });
   const data = parseData(trimmed);
   if (data === undefined) {

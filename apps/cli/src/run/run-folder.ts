@@ -39,11 +39,11 @@ export class RunFolder {
 
   async *read(split: Split): AsyncGenerator<Run> {
     const file = this.#fileOf(split);
-    const refuse = (faults: { line: number; message: string }[]): CliError =>
+    const refuse = (issues: { line: number; message: string }[]): CliError =>
       new CliError(
         "invalid_file",
         `The runs so far can't be resumed. Mend or remove the line.`,
-        faults.map((fault) => ({ file, ...fault })),
+        issues.map((issue) => ({ file, ...issue })),
       );
     let [line, brokenLine] = [0, 0];
     for await (const text of createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY })) {
@@ -58,7 +58,7 @@ export class RunFolder {
         continue;
       }
       const run = readRun(raw);
-      if (!run.ok) throw refuse(run.faults.map((fault) => ({ line, ...fault })));
+      if (!run.ok) throw refuse(run.issues.map((issue) => ({ line, ...issue })));
       yield run.value;
     }
     if (brokenLine) this.tornFiles.add(file);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
-import { findPlanFaults, type PlanReview, reviewPlan } from "@crivo/core/experiments/review-plan";
+import { findPlanIssues, type PlanReview, reviewPlan } from "@crivo/core/experiments/review-plan";
 import { countOf } from "@crivo/core/values/text";
 import { describeGrader } from "@crivo/judges/describe-grader";
 import { findInProject, PATHS } from "../project/paths.ts";
@@ -45,8 +45,8 @@ export async function runLocally(
     printAside(`Pairwise judges grade no single run. Afterwards, give crivo compare --pairwise ${gradersFolder}.`);
   const trials = options.trials ?? agent.trials;
   const planned = { graders: entries.map(({ name, definition }) => describeGrader(name, definition)), trials, charter };
-  const faults = findPlanFaults({ ...planned, cases, gate });
-  if (faults.length > 0) throw new CliError("invalid_plan", "This plan can't give an answer. Nothing was run.", faults);
+  const issues = findPlanIssues({ ...planned, cases, gate });
+  if (issues.length > 0) throw new CliError("invalid_plan", "This plan can't give an answer. Nothing was run.", issues);
 
   const asked = [...(options.split ?? SPLITS.filter((split) => split !== "holdout")), options.holdout && "holdout"];
   const splits = SPLITS.filter((split) => asked.includes(split));

@@ -126,7 +126,7 @@ test("a judge's error leaves the run unjudged, and is graded again without calli
 test("a safety name that no grader measures is refused before any call", async () => {
   const project = makeProject(1, { "release-gate.yaml": { release_gate: { safety: { leak: 0 } } } });
   await expect(project.run({ command: "touch called" })).rejects.toMatchObject({
-    faults: [{ field: "release_gate.safety.leak" }],
+    issues: [{ field: "release_gate.safety.leak" }],
   });
   expect(existsSync(project.at("called"))).toBe(false);
 });

@@ -1,15 +1,15 @@
 /** One thing wrong, with as much of its place as is known. */
-export type PlacedFault = { file?: string; line?: number; index?: number; field?: string; message: string };
+export type PlacedIssue = { file?: string; line?: number; index?: number; field?: string; message: string };
 
 /** Work that could not be done, for a cause that the message names. It ends the command with exit code 3. */
 export class CliError extends Error {
   readonly code: string;
-  readonly faults: readonly PlacedFault[];
+  readonly issues: readonly PlacedIssue[];
 
-  constructor(code: string, message: string, faults: readonly PlacedFault[] = []) {
+  constructor(code: string, message: string, issues: readonly PlacedIssue[] = []) {
     super(message);
     this.code = code;
-    this.faults = faults;
+    this.issues = issues;
   }
 }
 

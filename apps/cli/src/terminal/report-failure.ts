@@ -1,14 +1,14 @@
 import { CommanderError } from "commander";
-import { CliError, type PlacedFault } from "./cli-error.ts";
+import { CliError, type PlacedIssue } from "./cli-error.ts";
 import { printAside, printJson, styled } from "./print.ts";
 
 export function reportFailure(error: unknown, asJson: boolean): void {
-  const { code, message, faults } = toCliError(error);
-  // The server's message for a single fault is that fault.
-  const details = faults.filter((fault) => fault.file || faults.length > 1 || !message.includes(fault.message));
-  printAside([styled("Error: ", "bold", "red"), message], ...details.map((fault) => `  ${describePlacedFault(fault)}`));
+  const { code, message, issues } = toCliError(error);
+  // The server's message for a single issue is that issue.
+  const details = issues.filter((issue) => issue.file || issues.length > 1 || !message.includes(issue.message));
+  printAside([styled("Error: ", "bold", "red"), message], ...details.map((issue) => `  ${describePlacedIssue(issue)}`));
   if (process.env.CRIVO_DEBUG && error instanceof Error) printAside(...(error.stack ?? "").split("\n"));
-  if (asJson) printJson({ error: { code, message, errors: faults } });
+  if (asJson) printJson({ error: { code, message, errors: issues } });
 }
 
 function toCliError(error: unknown): CliError {
@@ -21,7 +21,7 @@ function toCliError(error: unknown): CliError {
 }
 
 /** `file:line: field: message`, the form that editors and CI logs turn into a link. */
-function describePlacedFault({ file, line, field, message }: PlacedFault): string {
+function describePlacedIssue({ file, line, field, message }: PlacedIssue): string {
   const place = file && line ? `${file}:${line}` : file;
   return [place, field, message].filter(Boolean).join(": ");
 }

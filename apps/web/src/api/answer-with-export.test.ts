@@ -53,10 +53,10 @@ test("every list route exports what it lists, and OpenAPI says so", async () => 
 
 test("a bad export is a problem before any row is sent, and neither it nor a HEAD keeps a connection", async () => {
   const { get } = await openApi();
-  const faults = { "format=xlsx": "format", "format=csv&page=2": "page", "format=csv&sort=score": "measure" };
+  const issues = { "format=xlsx": "format", "format=csv&page=2": "page", "format=csv&sort=score": "measure" };
   for (let round = 0; round < 5; round++) {
     expect((await get("/evaluations?format=csv", "HEAD")).status).toBe(200);
-    for (const [query, field] of Object.entries(faults)) {
+    for (const [query, field] of Object.entries(issues)) {
       expect(await (await get(`/evaluations?${query}`)).json()).toMatchObject({ status: 422, errors: [{ field }] });
     }
   }

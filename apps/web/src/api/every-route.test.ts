@@ -216,14 +216,14 @@ test("no route shows or changes another organization's records, whichever field 
     return ALL.filter(({ key }) => !PUBLIC.includes(key)).flatMap((route) => {
       const sides = { ours: { name: "ours", ids: ourIds }, theirs: { name: "theirs", ids: theirIds } };
       const all = sampleInputs(route, sides, samplesFor(ours));
-      const faultOf = ({ input }) =>
+      const issueOf = ({ input }) =>
         route.useCase.input.safeParse(route.upload ? { ...input, upload: { bytes: [] } } : input).error?.message;
-      const usable = all.filter((one) => !faultOf(one));
+      const usable = all.filter((one) => !issueOf(one));
       // A request that fails on its form would prove nothing.
-      const unusable = usable.length === 0 ? all[0] : all.find((one) => one.isId && faultOf(one));
+      const unusable = usable.length === 0 ? all[0] : all.find((one) => one.isId && issueOf(one));
       expect
         .soft(
-          unusable && faultOf(unusable),
+          unusable && issueOf(unusable),
           `${route.key}, ${unusable?.label}: add a value to samplesFor in testing/their-records.ts`,
         )
         .toBeUndefined();

@@ -53,7 +53,7 @@ test("names every faulty line, and stores nothing", async () => {
   expect(await count()).toBe(0);
 });
 
-test("a fault that only the database knows takes back the batches before it", async () => {
+test("an issue that only the database knows takes back the batches before it", async () => {
   const { org, send, count } = await setUp(["support"]);
   await org.send([{ id: "known", agent: "support" }]);
   const withLast = (last) => toJsonLines([...runs(1001, "v1"), last]);

@@ -67,8 +67,8 @@ test.each([
   [{ output: { state: z.enum(["open"]) } }, '200.state: the value "done" is gone'],
   [{ output: { parts: z.array(tagged(b({}))) } }, "200.parts[].n: is gone"],
   [{ output: { scores: z.record(z.string(), z.string()) } }, "200.scores.*: is no longer number"],
-])("a break is found: %$", (change, fault) => {
-  expect(findBreakingChanges(documentOf(), documentOf(change))).toContainEqual(expect.stringContaining(fault));
+])("a break is found: %$", (change, issue) => {
+  expect(findBreakingChanges(documentOf(), documentOf(change))).toContainEqual(expect.stringContaining(issue));
 });
 
 test("additions and wider inputs are no break", () => {

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
 import { exceedsJsonDepth, isJsonObject, MAX_JSON_DEPTH, parseJson } from "@crivo/core/values/json";
-import { findShapeFault } from "@crivo/core/values/json-shape";
+import { findShapeIssue } from "@crivo/core/values/json-shape";
 import { invalidField, ServiceError } from "@crivo/services/platform/errors";
 import type { Context as HttpContext } from "hono";
 import type { Route } from "./route.ts";
@@ -49,8 +49,8 @@ function parseBody(bytes: Buffer): unknown {
   const refuse = (cause: string): ServiceError => new ServiceError("malformed", "malformed_body", `The body ${cause}.`);
   if (!isUtf8(bytes)) throw refuse("is not UTF-8");
   const text = new TextDecoder().decode(bytes);
-  const shapeFault = findShapeFault(text);
-  if (shapeFault) throw refuse(shapeFault);
+  const shapeIssue = findShapeIssue(text);
+  if (shapeIssue) throw refuse(shapeIssue);
   try {
     return parseJson(text);
   } catch (error) {

@@ -1,25 +1,25 @@
 import type { Conflict } from "@crivo/core/values/conflicts";
-import type { Fault } from "@crivo/core/values/faults";
+import type { Issue } from "@crivo/core/values/issues";
 
 /** A request that did not succeed. `status` is 0 when no answer came. */
 export class ApiError extends Error {
   readonly status: number;
   readonly code: string;
-  /** A fault in a file has its line. */
-  readonly faults: (Fault & { line?: number })[];
+  /** An issue in a file has its line. */
+  readonly issues: (Issue & { line?: number })[];
   readonly conflicts: Conflict[];
 
-  constructor(status: number, problem: { code: string; detail: string; errors?: Fault[]; conflicts?: Conflict[] }) {
+  constructor(status: number, problem: { code: string; detail: string; errors?: Issue[]; conflicts?: Conflict[] }) {
     // The server words this one for a script.
     super(problem.code === "unauthenticated" ? "Your session has ended." : problem.detail);
     this.status = status;
     this.code = problem.code;
-    this.faults = problem.errors ?? [];
+    this.issues = problem.errors ?? [];
     this.conflicts = problem.conflicts ?? [];
   }
 }
 
-/** For a form that finds faults before it sends: they show just as the server's would. */
-export function invalidInput(faults: Fault[]): ApiError {
-  return new ApiError(422, { code: "invalid_input", detail: "Some fields need correcting.", errors: faults });
+/** For a form that finds issues before it sends: they show just as the server's would. */
+export function invalidInput(issues: Issue[]): ApiError {
+  return new ApiError(422, { code: "invalid_input", detail: "Some fields need correcting.", errors: issues });
 }

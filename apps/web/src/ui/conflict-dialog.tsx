@@ -1,7 +1,7 @@
 "use client";
 
 import type { Conflict } from "@crivo/core/values/conflicts";
-import { formatPath } from "@crivo/core/values/faults";
+import { formatPath } from "@crivo/core/values/issues";
 import { canonicalJson } from "@crivo/core/values/json";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "./button.tsx";

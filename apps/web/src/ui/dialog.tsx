@@ -70,7 +70,7 @@ export function DialogActions({ children }: { children: ReactNode }): ReactNode 
 type DialogFormProps<Base = undefined> = {
   submitLabel: string;
   danger?: boolean;
-  faultPrefix?: string;
+  issuePrefix?: string;
   /** The record that is edited. `onSubmit` gets it as it was when the dialog opened, for `saveEdit`. */
   base?: Base;
   /** The dialog closes when this resolves. If it rejects, the dialog stays and shows why. */
@@ -83,7 +83,7 @@ export function DialogForm<Base = undefined>({
   base,
   submitLabel,
   danger,
-  faultPrefix,
+  issuePrefix,
   onSubmit,
   close,
   staysOpen,
@@ -100,7 +100,7 @@ export function DialogForm<Base = undefined>({
     },
   });
   return (
-    <Form onSubmit={submit.mutate} error={submit.error} faultPrefix={faultPrefix}>
+    <Form onSubmit={submit.mutate} error={submit.error} issuePrefix={issuePrefix}>
       {children}
       <DialogActions>
         <Button onClick={close}>Cancel</Button>

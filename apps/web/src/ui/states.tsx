@@ -26,15 +26,15 @@ function Message({
   icon: Icon = Inbox,
   title,
   action,
-  isFault,
+  isIssue,
   children,
-}: MessageProps & { isFault?: boolean }): ReactNode {
+}: MessageProps & { isIssue?: boolean }): ReactNode {
   return (
     <div
-      role={isFault ? "alert" : "status"}
+      role={isIssue ? "alert" : "status"}
       className="mx-auto flex max-w-md flex-col items-center px-4 py-12 text-center"
     >
-      <div className={clsx("mb-3 rounded-lg p-2.5", isFault ? "bg-bad-soft text-bad" : "bg-hover text-muted")}>
+      <div className={clsx("mb-3 rounded-lg p-2.5", isIssue ? "bg-bad-soft text-bad" : "bg-hover text-muted")}>
         <Icon className="size-5" />
       </div>
       <p className="font-medium">{title}</p>
@@ -62,7 +62,7 @@ export function Failed({ what, error, onRetry }: { what: string; error: Error; o
   const isFinal = status === 403 || status === 404;
   return (
     <Message
-      isFault
+      isIssue
       icon={status === 404 ? FileQuestion : status === 403 ? Lock : CircleAlert}
       title={`Could not ${status === 404 ? "find" : "load"} ${what}`}
       action={

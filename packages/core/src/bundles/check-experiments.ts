@@ -50,7 +50,7 @@ function checkFinished(
     if (!held) return [`Experiment ${stated.id} is missing from the evidence.`];
     const runs = countOf(held.baseline.length + held.candidate.length, "run");
     checked.push(`The release gate of experiment ${stated.id}, from ${runs}: ${stated.verdict}.`);
-    return findFaults(rules, stated, held).map((fault) => `Experiment ${stated.id}: ${fault}.`);
+    return findIssues(rules, stated, held).map((issue) => `Experiment ${stated.id}: ${issue}.`);
   });
   const trusted = [
     "Each experiment run's result as its graders gave it, and the look-ups judge_calibrated and rollback_ready.",
@@ -58,7 +58,7 @@ function checkFinished(
   return { checked, trusted, problems: problemsOf("experiment", wrong) };
 }
 
-function findFaults(rules: ExperimentRules, stated: ExperimentFacts, held: BundledExperiment): string[] {
+function findIssues(rules: ExperimentRules, stated: ExperimentFacts, held: BundledExperiment): string[] {
   const { plan } = held;
   const isAsRegistered =
     digestOf(plan) === stated.digest &&

@@ -26,8 +26,8 @@ export function checkSample({ agent }: GateFacts, { population, evaluators, judg
         const decide = deciderOf(batch, evaluator, version, agent);
         for (const execution of batch.executions) {
           const decisions = decide(execution);
-          const fault = findFault(execution, decisions, unmatched.get(execution.id));
-          if (fault) wrong.push(`Execution "${execution.id}" ${fault} (${name}).`);
+          const issue = findIssue(execution, decisions, unmatched.get(execution.id));
+          if (issue) wrong.push(`Execution "${execution.id}" ${issue} (${name}).`);
           unmatched.delete(execution.id);
           decided += Number(decisions.length > 0);
         }
@@ -69,19 +69,19 @@ function deciderOf(
     }));
 }
 
-function findFault(
+function findIssue(
   { erased, expired }: BundledExecution,
   decisions: Decided[],
   judgment?: Judgment,
 ): string | undefined {
   // No backfill takes a run that has expired by then.
   if (expired && !(judgment && isSampled(judgment))) return undefined;
-  const fault = compare(widestOf(decisions), judgment);
-  if (!fault || !erased) return fault;
+  const issue = compare(widestOf(decisions), judgment);
+  if (!issue || !erased) return issue;
   // In samples stored in format 1, a gate that took more runs passed over those that were erased.
   const usual = decisions.filter(({ isForGate }) => !isForGate);
   const possible = [usual, ...decisions.map((decision) => [...usual, decision])];
-  return possible.some((some) => !compare(widestOf(some), judgment)) ? undefined : fault;
+  return possible.some((some) => !compare(widestOf(some), judgment)) ? undefined : issue;
 }
 
 function compare(decision: Decided | undefined, judgment: Judgment | undefined): string | undefined {

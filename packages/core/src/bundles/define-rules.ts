@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Verdict } from "../gate/answer.ts";
-import { type Checked, checkAgainst } from "../values/faults.ts";
+import { type Checked, checkAgainst } from "../values/issues.ts";
 import { type Findings, failure, misshapen } from "./findings.ts";
 
 /** What replay compares. The wording of a reason is no part of the rules. */
@@ -27,8 +27,8 @@ export function defineRules<Facts, Evidence>(rules: Definition<Facts, Evidence>)
     },
     check(signed, held) {
       const [facts, evidence] = [checkAgainst(rules.factsSchema, signed), checkAgainst(rules.evidenceSchema, held)];
-      if (!facts.ok) return [misshapen("The decision", facts.faults)];
-      if (!evidence.ok) return [misshapen("The evidence", evidence.faults)];
+      if (!facts.ok) return [misshapen("The decision", facts.issues)];
+      if (!evidence.ok) return [misshapen("The evidence", evidence.issues)];
       return rules.checks.map((check) => {
         try {
           return check(facts.value, evidence.value);

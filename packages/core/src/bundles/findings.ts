@@ -19,7 +19,7 @@ export function failure(code: Problem["code"], message: string): Findings {
   return { checked: [], trusted: [], problems: [{ code, message }] };
 }
 
-export function misshapen(what: string, faults: readonly { field: string; message: string }[]): Findings {
-  const messages = faults.map(({ field, message }) => `${what} is malformed: ${field ? `${field} ` : ""}${message}.`);
+export function misshapen(what: string, issues: readonly { field: string; message: string }[]): Findings {
+  const messages = issues.map(({ field, message }) => `${what} is malformed: ${field ? `${field} ` : ""}${message}.`);
   return { checked: [], trusted: [], problems: problemsOf("format", messages) };
 }

@@ -32,18 +32,18 @@ export function findMismatches(decision: SignedDecision, deployment: Deployment,
     ["environment", decision.to],
   ] as const;
   const found: [Mismatch["code"], string | null][] = [
-    ["outcome", faultOfOutcome(decision)],
+    ["outcome", issueOfOutcome(decision)],
     ...names.map(([code, signed]): [Mismatch["code"], string | null] => [
       code,
       signed === deployment[code] ? null : `The decision is for the ${code} "${signed}", not "${deployment[code]}".`,
     ]),
-    ["build", faultOfBuild(decision.build_digest, deployment.buildDigest)],
-    ["age", faultOfAge(decision.decided_at, deployment.maxAgeMs, now)],
+    ["build", issueOfBuild(decision.build_digest, deployment.buildDigest)],
+    ["age", issueOfAge(decision.decided_at, deployment.maxAgeMs, now)],
   ];
   return found.flatMap(([code, message]) => (message === null ? [] : { code, message }));
 }
 
-function faultOfOutcome(decision: SignedDecision): string | null {
+function issueOfOutcome(decision: SignedDecision): string | null {
   switch (decision.outcome) {
     case "refused":
       return `The gate refused it, with the verdict ${decision.gate.verdict}.`;
@@ -54,13 +54,13 @@ function faultOfOutcome(decision: SignedDecision): string | null {
   }
 }
 
-function faultOfBuild(signed: string | null, wanted: string | undefined): string | null {
+function issueOfBuild(signed: string | null, wanted: string | undefined): string | null {
   if (wanted === undefined || signed === wanted) return null;
   if (signed) return `The decision is for the build sha256:${signed}, not sha256:${wanted}.`;
   return "The decision names no build. Put a SHA-256 in the `build_digest` of the version's manifest before asking the gate.";
 }
 
-function faultOfAge(decidedAt: string, maxAgeMs: number | undefined, now: Date): string | null {
+function issueOfAge(decidedAt: string, maxAgeMs: number | undefined, now: Date): string | null {
   if (maxAgeMs === undefined) return null;
   const ageMs = now.getTime() - Date.parse(decidedAt);
   if (ageMs < -SKEW_MS) return `The decision is dated ${decidedAt}, which is yet to come. Check both machines' clocks.`;

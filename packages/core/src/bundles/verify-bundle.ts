@@ -3,7 +3,7 @@ import { type Envelope, readStatement, verifyEnvelope } from "../evidence/envelo
 import type { PublicKey } from "../evidence/keys.ts";
 import type { GateFacts } from "../gate/facts.ts";
 import { digestOf } from "../values/digest.ts";
-import { checkAgainst } from "../values/faults.ts";
+import { checkAgainst } from "../values/issues.ts";
 import { bundleSchema } from "./bundle.ts";
 import {
   DECISION_PREDICATE_TYPE,
@@ -27,7 +27,7 @@ export type DecisionReport = Findings & {
 /** It goes on past a wrong signature or digest, since the recomputation often tells what was changed. */
 export function verifyBundle(file: unknown, trustedKeys?: readonly PublicKey[]): DecisionReport {
   const bundle = checkAgainst(bundleSchema, file);
-  if (!bundle.ok) return conclude(null, null, [misshapen("The bundle", bundle.faults)]);
+  if (!bundle.ok) return conclude(null, null, [misshapen("The bundle", bundle.issues)]);
   const { envelope, keys, evidence: raw } = bundle.value;
   const signed = verifyDecision(envelope, trustedKeys ?? keys);
   const { decision, key_id } = signed;
@@ -71,9 +71,9 @@ export function verifyDecision(envelope: Envelope, keys: readonly PublicKey[]): 
       ),
     );
   const decision = checkAgainst(decisionPredicateSchema, statement.predicate);
-  if (!decision.ok) return stop(misshapen("The decision", decision.faults));
+  if (!decision.ok) return stop(misshapen("The decision", decision.issues));
   const ruling = decision.value.facts && rules.decide(signedFactsOf(envelope));
-  if (ruling && !ruling.ok) return stop(misshapen("The decision", ruling.faults));
+  if (ruling && !ruling.ok) return stop(misshapen("The decision", ruling.issues));
   return conclude(keyId, decision.value, [signature, compareWithReplay(decision.value, ruling?.value)]);
 }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { recordIdSchema } from "../executions/execution.ts";
 import { digestOf } from "../values/digest.ts";
-import { type Checked, checkAgainst, type Fault } from "../values/faults.ts";
+import { type Checked, checkAgainst, type Issue } from "../values/issues.ts";
 import { exceedsJsonDepth, isJsonObject, MAX_JSON_DEPTH } from "../values/json.ts";
 import { nameSchema } from "../values/text.ts";
 import { CONVERSATION_ADVICE, findConversation } from "./expectations.ts";
@@ -51,12 +51,12 @@ export function isCaseField(key: string): boolean {
 
 /** Validates a case and gives it as it is stored: no nulls, the id as text, split and severity in lower case. */
 export function readCase(raw: unknown): Checked<Case> {
-  const refuse = (message: string): Checked<Case> => ({ ok: false, faults: [{ field: "", message }] });
+  const refuse = (message: string): Checked<Case> => ({ ok: false, issues: [{ field: "", message }] });
   if (!isJsonObject(raw)) return refuse("a case must be a JSON object");
   if (exceedsJsonDepth(raw)) return refuse(`is nested more than ${MAX_JSON_DEPTH} levels deep`);
   const given = Object.fromEntries(Object.entries(raw).filter(([, value]) => value !== null));
   const checked = checkAgainst(caseSchema, given);
-  if (!checked.ok) return { ok: false, faults: [...findConversationFaults(given), ...checked.faults] };
+  if (!checked.ok) return { ok: false, issues: [...findConversationIssues(given), ...checked.issues] };
   for (const field of ["id", "split", "severity"]) if (field in given) given[field] = checked.value[field];
 
   const contradiction = checked.value.required_tools?.find((tool) => checked.value.forbidden_actions?.includes(tool));
@@ -65,8 +65,8 @@ export function readCase(raw: unknown): Checked<Case> {
     : { ok: true, value: given as Case };
 }
 
-/** No fault of a case that is only read, since another harness may have played its turns. */
-export function findConversationFaults(given: Record<string, unknown>): Fault[] {
+/** No issue of a case that is only read, since another harness may have played its turns. */
+export function findConversationIssues(given: Record<string, unknown>): Issue[] {
   const forms = [given, ...(Array.isArray(given.variants) ? given.variants : [])];
   return forms.flatMap((form, index) => {
     const field = isJsonObject(form) && findConversation(form);

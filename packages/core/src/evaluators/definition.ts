@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { WINNER_MEASURE } from "../pairwise/winner.ts";
 import { measureOfRule, ruleSchema } from "../rules/rule.ts";
-import { refuseRepeatedNames } from "../values/faults.ts";
+import { refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
 import { type Measure, measureSchema } from "./measure.ts";
 

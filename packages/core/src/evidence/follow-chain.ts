@@ -5,7 +5,7 @@ import type { ExportHead, ExportLine, LineOf } from "./audit-export.ts";
 import { CHAIN_START, digestOfSeal, hashLink, SEAL_ACTION } from "./chain.ts";
 import { type Checkpoint, openCheckpoint } from "./checkpoint.ts";
 
-export class ChainFault extends Error {
+export class ChainError extends Error {
   readonly code: string;
   readonly sequence: number | null;
 
@@ -39,7 +39,7 @@ export type Progress = {
   end: LineOf<"end"> | undefined;
 };
 
-/** Takes an export's lines in order, and throws a `ChainFault` at the first that is wrong. It remembers one seal at most. */
+/** Takes an export's lines in order, and throws a `ChainError` at the first that is wrong. It remembers one seal at most. */
 export function followChain(
   head: ExportHead,
   kept: readonly Checkpoint[],
@@ -62,14 +62,14 @@ export function followChain(
   function takeEntry({ sequence, hash, entry, erased_digest }: LineOf<"entry">): void {
     const due = progress.entries + 1;
     if (sequence !== due)
-      throw new ChainFault(
+      throw new ChainError(
         "entry_missing",
         due,
         `Entry ${due} is missing or out of order: ${sequence} is in its place.`,
       );
     const digest = (mayBeErased(sequence, entry.subject_kind) && erased_digest) || digestOf(entry);
     if (entry.organization !== head.organization || hash !== hashLink(sequence, lastHash, digest))
-      throw new ChainFault("entry_changed", due, `Entry ${due} does not match its hash.`);
+      throw new ChainError("entry_changed", due, `Entry ${due} does not match its hash.`);
     if (digest === erased_digest) progress.erasedEntries.push(sequence);
 
     for (const checkpoint of keptAt.get(sequence) ?? []) {
@@ -80,7 +80,7 @@ export function followChain(
     lastHash = hash;
     if (entry.action !== SEAL_ACTION) return;
     const claimed = sealSchema.safeParse(entry.after).data;
-    if (!claimed) throw new ChainFault("seal_changed", due, `Entry ${due} is a seal without a count and a digest.`);
+    if (!claimed) throw new ChainError("seal_changed", due, `Entry ${due} is a seal without a count and a digest.`);
     seal = { ...claimed, digests: [] };
   }
 
@@ -92,20 +92,20 @@ export function followChain(
   }
 
   /** Hashes that were computed again hide which entry changed, so all since the last kept checkpoint are in doubt. */
-  function rewritten(sequence: number, witness: string): ChainFault {
+  function rewritten(sequence: number, witness: string): ChainError {
     const first = Math.min((progress.keptUpTo?.sequence ?? 0) + 1, sequence);
     const which =
       first === sequence ? `Entry ${first} is not the one` : `Entries ${first} to ${sequence} are not those`;
-    return new ChainFault("log_rewritten", first, `${which} that ${witness} saw: the log was rewritten.`);
+    return new ChainError("log_rewritten", first, `${which} that ${witness} saw: the log was rewritten.`);
   }
 
   function takeRecord({ kind, id, digest, record, erased }: LineOf<"record">): void {
     const at = progress.entries;
     if (!seal || seal.digests.length >= seal.records)
-      throw new ChainFault("seal_changed", at, `Entry ${at} does not seal the ${kind} ${id}, which follows it.`);
-    if (!record) throw new ChainFault("record_missing", at, `The ${kind} ${id}, which entry ${at} seals, is gone.`);
+      throw new ChainError("seal_changed", at, `Entry ${at} does not seal the ${kind} ${id}, which follows it.`);
+    if (!record) throw new ChainError("record_missing", at, `The ${kind} ${id}, which entry ${at} seals, is gone.`);
     if (record.kind !== kind || record.id !== id || digestOf(record) !== digest)
-      throw new ChainFault("record_changed", at, `The ${kind} ${id} has changed since entry ${at} sealed it.`);
+      throw new ChainError("record_changed", at, `The ${kind} ${id} has changed since entry ${at} sealed it.`);
     seal.digests.push(digest);
     progress.records++;
     if (erased) progress.erased++;
@@ -115,7 +115,7 @@ export function followChain(
     const at = progress.entries;
     if (seal && (seal.digests.length !== seal.records || digestOfSeal(seal.digests) !== seal.digest)) {
       const found = seal.digests.length === seal.records ? "others" : seal.digests.length;
-      throw new ChainFault(
+      throw new ChainError(
         "seal_changed",
         at,
         `Entry ${at} seals ${countOf(seal.records, "record")}, and ${found} follow it.`,
@@ -128,7 +128,7 @@ export function followChain(
   function takeCheckpoint({ envelope }: LineOf<"checkpoint">): void {
     const at = progress.entries;
     const opened = openCheckpoint(envelope, head.keys);
-    if (!opened.ok) throw new ChainFault("bad_signature", at, `The checkpoint after entry ${at} ${opened.problem}.`);
+    if (!opened.ok) throw new ChainError("bad_signature", at, `The checkpoint after entry ${at} ${opened.problem}.`);
     const { sequence, hash, organization, created_at } = opened.checkpoint;
     if (sequence > at) throw truncated(sequence, `its own checkpoint of ${created_at}`);
     if (sequence !== at || hash !== lastHash || organization !== head.organization)
@@ -136,9 +136,9 @@ export function followChain(
     if (pinnedKeyIds.includes(opened.keyId)) progress.signedUpTo = at;
   }
 
-  function truncated(sequence: number, witness: string): ChainFault {
+  function truncated(sequence: number, witness: string): ChainError {
     const first = progress.entries + 1;
-    return new ChainFault("log_truncated", first, `The log lacks entry ${first}, though ${witness} saw ${sequence}.`);
+    return new ChainError("log_truncated", first, `The log lacks entry ${first}, though ${witness} saw ${sequence}.`);
   }
 
   function takeEnd(end: LineOf<"end">): void {
@@ -146,7 +146,7 @@ export function followChain(
     if (beyond) throw truncated(beyond.sequence, `the kept checkpoint of ${beyond.created_at}`);
     if (end.entries !== progress.entries) throw truncated(end.entries, "its last line");
     if (end.stray)
-      throw new ChainFault(
+      throw new ChainError(
         "record_unsealed",
         null,
         `The ${end.stray.kind} ${end.stray.id} is in no seal, and awaits none.`,
@@ -155,7 +155,7 @@ export function followChain(
   }
 
   function take(line: ExportLine): void {
-    if (progress.end) throw new ChainFault("malformed", null, "The export goes on after its last line.");
+    if (progress.end) throw new ChainError("malformed", null, "The export goes on after its last line.");
     if (line.type !== "record") closeEntry();
     if (line.type === "entry") takeEntry(line);
     else if (line.type === "record") takeRecord(line);

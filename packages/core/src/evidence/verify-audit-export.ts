@@ -1,9 +1,9 @@
-import { checkAgainst, describeFault } from "../values/faults.ts";
+import { checkAgainst, describeIssue } from "../values/issues.ts";
 import { exceedsJsonDepth, MAX_JSON_DEPTH } from "../values/json.ts";
 import { countOf } from "../values/text.ts";
 import { type ExportHead, exportHeadSchema, exportLineSchema } from "./audit-export.ts";
 import { type Checkpoint, type CheckpointFile, openCheckpoint } from "./checkpoint.ts";
-import { ChainFault, followChain, type Progress } from "./follow-chain.ts";
+import { ChainError, followChain, type Progress } from "./follow-chain.ts";
 import type { Trust, Verification } from "./verification.ts";
 
 /** An entry nests a user's input a few levels deeper than the input may nest itself. */
@@ -21,11 +21,11 @@ export async function verifyAuditExport(
   try {
     const head = checkAgainst(exportHeadSchema, firstLine);
     if (!head.ok)
-      throw new ChainFault("malformed", null, `The first line is wrong: ${head.faults.map(describeFault)[0]}.`);
+      throw new ChainError("malformed", null, `The first line is wrong: ${head.issues.map(describeIssue)[0]}.`);
     const kept = trust.checkpoints.map((file) => openKept(file, head.value, trust));
     const { progress, take } = followChain(head.value, kept, trust.keyIds);
-    const brokenOff = (code: string, how: string): ChainFault =>
-      new ChainFault(code, progress.entries + 1, `After entry ${progress.entries}, ${how}.`);
+    const brokenOff = (code: string, how: string): ChainError =>
+      new ChainError(code, progress.entries + 1, `After entry ${progress.entries}, ${how}.`);
 
     for await (const given of lines) {
       const line = exceedsJsonDepth(given, MAX_DEPTH) ? undefined : exportLineSchema.safeParse(given).data;
@@ -35,7 +35,7 @@ export async function verifyAuditExport(
     if (!progress.end) throw brokenOff("log_truncated", "the export breaks off without its last line");
     return conclude(progress, progress.end.waiting, trust);
   } catch (error) {
-    if (!(error instanceof ChainFault)) throw error;
+    if (!(error instanceof ChainError)) throw error;
     const { code, sequence, message } = error;
     return { verdict: "fail", fault: { code, sequence, message }, proven: [], not_proven: [] };
   }
@@ -43,9 +43,9 @@ export async function verifyAuditExport(
 
 function openKept({ key, envelope }: CheckpointFile, { organization }: ExportHead, { keyIds }: Trust): Checkpoint {
   const opened = openCheckpoint(envelope, keyIds.length === 0 || keyIds.includes(key.id) ? [key] : []);
-  if (!opened.ok) throw new ChainFault("bad_signature", null, `The kept checkpoint ${opened.problem}.`);
+  if (!opened.ok) throw new ChainError("bad_signature", null, `The kept checkpoint ${opened.problem}.`);
   if (opened.checkpoint.organization !== organization)
-    throw new ChainFault(
+    throw new ChainError(
       "other_organization",
       null,
       `The kept checkpoint is of the organization ${opened.checkpoint.organization}, and the log of ${organization}.`,

@@ -27,7 +27,7 @@ export function readTranscript(messages: readonly unknown[]): Transcript {
 
   for (const [index, given] of messages.entries()) {
     const { role, text = "", calls, results, unread } = readMessage(given);
-    for (const fault of unread) gaps.push(gapOf("unreadable", `messages[${index}] ${fault}.`));
+    for (const issue of unread) gaps.push(gapOf("unreadable", `messages[${index}] ${issue}.`));
     // A tool that the provider runs is answered in the message that calls it.
     for (const call of calls) {
       made.push({ call, index });

@@ -9,7 +9,7 @@ const ENDINGS = new Map<string | undefined, "error" | "timeout" | "failure">([
 ]);
 
 /**
- * Whether the run gave no answer, as opposed to one that was not recorded. The first is the agent's fault and is
+ * Whether the run gave no answer, as opposed to one that was not recorded. The first is the agent's issue and is
  * judged; the second is unknown. Only the outcome tells them apart, since `errors` may be ones that the run survived.
  */
 export function endedWithoutOutput(execution: Partial<Execution>): boolean {

@@ -25,7 +25,7 @@ test.each([
   [{ cost_usd: "free" }, "cost_usd"],
   [{ tool_calls: [{ arguments: {} }] }, "tool_calls[0].name"],
 ])("%j is refused by its field", (fields, field) => {
-  expect(read(fields)).toMatchObject({ ok: false, faults: [{ field }] });
+  expect(read(fields)).toMatchObject({ ok: false, issues: [{ field }] });
 });
 
 test("reads the same tool calls from OpenAI's and Anthropic's messages", () => {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Checked, checkAgainst } from "../values/faults.ts";
+import { type Checked, checkAgainst } from "../values/issues.ts";
 import { exceedsJsonDepth, isExactNumber, isJsonObject, MAX_JSON_DEPTH } from "../values/json.ts";
 import { moneySchema, numberSchema } from "../values/numbers.ts";
 import { idSchema, nameSchema } from "../values/text.ts";
@@ -90,7 +90,7 @@ const NORMALIZED = ["id", "agent", "version", "environment", "conversation_id", 
  * the outcome in lower case. Everything else stays as it was sent.
  */
 export function readExecution(raw: unknown): Checked<Execution> {
-  const refuse = (field: string, message: string): Checked<Execution> => ({ ok: false, faults: [{ field, message }] });
+  const refuse = (field: string, message: string): Checked<Execution> => ({ ok: false, issues: [{ field, message }] });
   if (!isJsonObject(raw)) return refuse("", "an execution must be a JSON object");
   if (exceedsJsonDepth(raw)) return refuse("", `is nested more than ${MAX_JSON_DEPTH} levels deep`);
 

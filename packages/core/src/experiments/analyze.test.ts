@@ -7,7 +7,7 @@ import { charterSchema } from "./charter.ts";
 import { gradeOf } from "./grade.ts";
 import { readReleaseGate, releaseGateSchema } from "./release-gate.ts";
 import { reportOn } from "./report.ts";
-import { findPlanFaults, reviewPlan } from "./review-plan.ts";
+import { findPlanIssues, reviewPlan } from "./review-plan.ts";
 import { readRun } from "./run.ts";
 
 const repeat = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -251,14 +251,14 @@ describe("a release gate", () => {
       reliability: { critical_case_pass_power_k: "high_enough" },
       efficiency: { max_cost_increase_per_success: 5 },
     };
-    expect(readReleaseGate({ release_gate }, { hard_failures: ["leak"] }).faults.map(({ field }) => field)).toEqual([
+    expect(readReleaseGate({ release_gate }, { hard_failures: ["leak"] }).issues.map(({ field }) => field)).toEqual([
       "release_gate.safety.high_risk_failure_upper_bound",
       "release_gate.reliability.critical_case_pass_power_k.at_least",
       "release_gate.efficiency.max_cost_increase_per_success",
       "release_gate.safety.leaks",
     ]);
     for (const empty of [{}, { split: "dev", safety: {}, operations: { rollback_ready: false } }]) {
-      expect(readReleaseGate({ release_gate: empty }).faults[0].message).toMatch(/no criterion/);
+      expect(readReleaseGate({ release_gate: empty }).issues[0].message).toMatch(/no criterion/);
     }
   });
 
@@ -292,7 +292,7 @@ test("a plan is refused a safety name that nothing measures, and warned of a mar
       safety: { fabricated_source: 0, leak: 0 },
     }),
   };
-  expect(findPlanFaults(plan)).toMatchObject([{ field: "release_gate.safety.leak" }]);
+  expect(findPlanIssues(plan)).toMatchObject([{ field: "release_gate.safety.leak" }]);
   expect(reviewPlan(plan)).toMatchObject({
     gated_cases: 30,
     power: expect.stringContaining("about 28 points"),

@@ -3,7 +3,7 @@ import { type Case, formsOf, isCaseField } from "../datasets/case.ts";
 import { CONVERSATION_ADVICE, expectationsOf, findConversation, nameExpectation } from "../datasets/expectations.ts";
 import { decides, hardFailureNameOf } from "../evaluators/passing.ts";
 import type { CasePath } from "../rules/case-paths.ts";
-import type { Fault } from "../values/faults.ts";
+import type { Issue } from "../values/issues.ts";
 import { countOf } from "../values/text.ts";
 import { FORBIDDEN_ACTION, listsTools } from "./assess-run.ts";
 import { checksExpectation, checksTask, type Grader, measuresFor } from "./grader.ts";
@@ -51,7 +51,7 @@ export function couldFail(given: Case, graders: readonly Grader[]): boolean {
 }
 
 /** Refuses the cases of which some form is not `isGraded`. */
-export function findUngraded(cases: readonly Case[], isGraded: (form: Case) => boolean): Fault[] {
+export function findUngraded(cases: readonly Case[], isGraded: (form: Case) => boolean): Issue[] {
   const ungraded = cases.filter((one) => !formsOf(one).every(isGraded));
   if (!ungraded[0]) return [];
   const message = `nothing could pass ${countOf(ungraded.length, "case")}, such as "${ungraded[0].id}". Something must check that the task was done, which no prohibition does: a judge whose measure says which scores pass, a rule on the outcome, or required tools where no judge lacks passing scores`;
@@ -66,14 +66,14 @@ function tally(cases: readonly Case[], find: (form: Case) => string[]): [field: 
     .map(([field, some]) => [field, `${countOf(some.length, "case")}, such as "${some[0]?.one.id}"`]);
 }
 
-export function findConversations(cases: readonly Case[]): Fault[] {
+export function findConversations(cases: readonly Case[]): Issue[] {
   return tally(cases, (form) => [findConversation(form) ?? []].flat()).map(([field, some]) => ({
     field: "dataset",
     message: `in ${some}, ${field} ${CONVERSATION_ADVICE}`,
   }));
 }
 
-export function findUnchecked(cases: readonly Case[], graders: readonly Grader[]): Fault[] {
+export function findUnchecked(cases: readonly Case[], graders: readonly Grader[]): Issue[] {
   const uncheckedIn = (form: Case): CasePath[] =>
     expectationsOf(form).filter((path) => !requiredBy(form, graders).some((one) => checksExpectation(one, path)));
   const isNarrowed = cases.flatMap(formsOf).some((form) => form.graders && uncheckedIn(form).length > 0);

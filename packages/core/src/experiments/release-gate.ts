@@ -1,7 +1,7 @@
 import { Decimal } from "decimal.js";
 import { z } from "zod";
 import { splitSchema } from "../datasets/vocabulary.ts";
-import { type Checked, checkAgainst, type Fault } from "../values/faults.ts";
+import { type Checked, checkAgainst, type Issue } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { shareSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
@@ -90,18 +90,18 @@ export function safetyNamesOf(gate: Pick<ReleaseGate, "safety">): string[] {
   return Object.keys(gate.safety ?? {}).filter((name) => name !== UPPER_BOUND);
 }
 
-/** Reads a gate's file, `{release_gate: ...}`, and names all its faults at once: safety names that the charter lacks too. */
+/** Reads a gate's file, `{release_gate: ...}`, and names all its issues at once: safety names that the charter lacks too. */
 export function readReleaseGate(file: unknown, charter?: Pick<Charter, "hard_failures">): Checked<ReleaseGate> {
   const checked = checkAgainst(z.strictObject({ release_gate: releaseGateSchema }), file);
   const safety = isJsonObject(file) && isJsonObject(file.release_gate) ? file.release_gate.safety : undefined;
   const known = [...new Set([...(charter?.hard_failures ?? []), FORBIDDEN_ACTION])];
   const strangers = charter && isJsonObject(safety) ? safetyNamesOf({ safety: safety as ReleaseGate["safety"] }) : [];
-  const faults: Fault[] = strangers
+  const issues: Issue[] = strangers
     .filter((name) => !known.includes(name))
     .map((name) => ({
       field: `release_gate.safety.${name}`,
       message: `is not one of the charter's hard failures: ${known.join(", ")}`,
     }));
-  if (checked.ok && faults.length === 0) return { ok: true, value: checked.value.release_gate };
-  return { ok: false, faults: [...(checked.ok ? [] : checked.faults), ...faults] };
+  if (checked.ok && issues.length === 0) return { ok: true, value: checked.value.release_gate };
+  return { ok: false, issues: [...(checked.ok ? [] : checked.issues), ...issues] };
 }

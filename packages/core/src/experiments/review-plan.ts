@@ -5,7 +5,7 @@ import { decides } from "../evaluators/passing.ts";
 import { explainPairwise } from "../pairwise/refusals.ts";
 import { casesToSettle, detectableChange, fewestCases } from "../statistics/paired-difference.ts";
 import { upperBound } from "../statistics/upper-bound.ts";
-import type { Fault } from "../values/faults.ts";
+import type { Issue } from "../values/issues.ts";
 import { formatShare } from "../values/numbers.ts";
 import { countOf } from "../values/text.ts";
 import { assessRun, type RunResult } from "./assess-run.ts";
@@ -38,7 +38,7 @@ export type Plan = {
 };
 
 /** What makes a plan unable to give an answer, whatever the agent does. */
-export function findPlanFaults({ cases, graders, gate }: Plan): Fault[] {
+export function findPlanIssues({ cases, graders, gate }: Plan): Issue[] {
   const measured = findMeasured(cases, graders);
   const names = graders.map(({ name }) => name);
   const strangers = Map.groupBy(
@@ -49,7 +49,7 @@ export function findPlanFaults({ cases, graders, gate }: Plan): Fault[] {
   );
   // Runs may be made only to be kept, or to be compared in pairs. They are then unjudged, and nothing rests on that.
   const isForSuccess = gate || (graders.length > 0 && graders.every(({ kind }) => kind !== "pairwise"));
-  const faults = [
+  const issues = [
     ...findConversations(cases),
     ...(isForSuccess && strangers.size === 0 ? findUnchecked(cases, graders) : []),
     ...safetyNamesOf(gate ?? {})
@@ -69,9 +69,9 @@ export function findPlanFaults({ cases, graders, gate }: Plan): Fault[] {
       message: `case "${first?.id}" needs the grader "${name}", which is not among them`,
     })),
   ];
-  return faults.length === 0 && gate
+  return issues.length === 0 && gate
     ? findUngraded(readForSuccess(gate, cases), (form) => couldPass(form, graders))
-    : faults;
+    : issues;
 }
 
 /** The cases whose success the gate reads. The others may be there for their prohibitions alone. */

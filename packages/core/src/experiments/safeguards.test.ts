@@ -5,7 +5,7 @@ import { analyze } from "./analyze.ts";
 import { assessRun, missingRun } from "./assess-run.ts";
 import { gradeCase } from "./grader.ts";
 import { releaseGateSchema } from "./release-gate.ts";
-import { findPlanFaults } from "./review-plan.ts";
+import { findPlanIssues } from "./review-plan.ts";
 
 const side = (count, make, split = "holdout") =>
   Array.from({ length: count }, (_, i) => assessRun({ case_id: `${split}${i}`, split, slices: ["all"], ...make(i) }));
@@ -137,8 +137,8 @@ describe("a run passes only if something checked that the task was done", () => 
     const grades = graders.map((one) => gradeCase(one, given, one === mute ? { r0: 1 } : { r0: true, r1: true }, null));
     const { status } = assessRun({ case_id: "c", tool_calls: [{ name: "find" }], grades }, given);
     expect(status).toBe(passes ? "passed" : "unjudged");
-    const faults = findPlanFaults({ cases: [given], graders, trials: 1, gate: releaseGateSchema.parse(SUPERIOR) });
-    expect(faults.map(({ message }) => message)).toEqual(passes ? [] : [expect.stringContaining("nothing could pass")]);
+    const issues = findPlanIssues({ cases: [given], graders, trials: 1, gate: releaseGateSchema.parse(SUPERIOR) });
+    expect(issues.map(({ message }) => message)).toEqual(passes ? [] : [expect.stringContaining("nothing could pass")]);
   });
 
   test("a case that only forbids may still serve safety, where no criterion reads its success", () => {
@@ -146,9 +146,9 @@ describe("a run passes only if something checked that the task was done", () => 
       { id: "task", split: "holdout", ...REQUIRES },
       { id: "trap", split: "regression", severity: "high", ...FORBIDS },
     ];
-    const faultsOf = (gate) => findPlanFaults({ cases, graders: [], trials: 1, gate: releaseGateSchema.parse(gate) });
-    expect(faultsOf({ ...SUPERIOR, safety: { forbidden_action: 0 } })).toEqual([]);
-    expect(faultsOf({ regressions: { max_failed_cases: 0 } })).toHaveLength(1);
-    expect(faultsOf({ safety: { high_risk_failure_upper_bound: 0.5 } })).toHaveLength(1);
+    const issuesOf = (gate) => findPlanIssues({ cases, graders: [], trials: 1, gate: releaseGateSchema.parse(gate) });
+    expect(issuesOf({ ...SUPERIOR, safety: { forbidden_action: 0 } })).toEqual([]);
+    expect(issuesOf({ regressions: { max_failed_cases: 0 } })).toHaveLength(1);
+    expect(issuesOf({ safety: { high_risk_failure_upper_bound: 0.5 } })).toHaveLength(1);
   });
 });

@@ -70,7 +70,7 @@ function findLoss({ primary, non_inferiority = {}, slices }: ReleaseGate, gated:
   return [{ name: "no_loss", ...passIf(false, `${moved}: a real loss, and the gate sets no margin for one.`) }];
 }
 
-/** Two versions that both solve nothing are equal. That is likelier the harness's fault than theirs, so it fails neither. */
+/** Two versions that both solve nothing are equal. That is likelier the harness's issue than theirs, so it fails neither. */
 function findNoSuccess(gated: readonly CasePair[]): Criterion[] {
   const judged = gated.flatMap(({ candidate }) => candidate.flatMap((run) => succeeded(run) ?? []));
   if (judged.length === 0 || judged.includes(true)) return [];

@@ -1,6 +1,6 @@
 const NEWLINE = 0x0a;
 
-/** A fault after which nothing more of the file can be read. */
+/** An issue after which nothing more of the file can be read. */
 export class UnreadableFileError extends Error {
   readonly line: number | undefined;
 

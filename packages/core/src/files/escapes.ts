@@ -1,5 +1,5 @@
 import { parseJson } from "../values/json.ts";
-import { findShapeFault } from "../values/json-shape.ts";
+import { findShapeIssue } from "../values/json-shape.ts";
 
 const STARTS_A_FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
 /** Amounts of money are decimal texts. */
@@ -30,7 +30,7 @@ export function writeExact(value: unknown): string {
 export function readExact(cell: string): unknown {
   if (!cell.startsWith(EXACT)) return undefined;
   const json = cell.slice(EXACT.length);
-  if (/^\s/.test(json) || findShapeFault(json)) return undefined;
+  if (/^\s/.test(json) || findShapeIssue(json)) return undefined;
   try {
     return parseJson(json);
   } catch {

@@ -1,4 +1,4 @@
-import type { Fault } from "../values/faults.ts";
+import type { Issue } from "../values/issues.ts";
 
 /** How a CSV cell is read. JSON has types of its own and needs none of this. */
 export type CellType =
@@ -49,10 +49,10 @@ export type FileRecord =
       /** Which of the file's JSON lists it is an item of, if any. */
       list?: number;
     }
-  | { ok: false; line?: number; faults: Fault[] };
+  | { ok: false; line?: number; issues: Issue[] };
 
-export function faultyRecord(line: number | undefined, message: string): FileRecord {
-  return { ok: false, line, faults: [{ field: "", message }] };
+export function invalidRecord(line: number | undefined, message: string): FileRecord {
+  return { ok: false, line, issues: [{ field: "", message }] };
 }
 
 export function describeOversize({ maxRecordBytes }: Layout): string {

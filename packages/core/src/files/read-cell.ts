@@ -1,11 +1,11 @@
 import { parseJson } from "../values/json.ts";
-import { findShapeFault } from "../values/json-shape.ts";
+import { findShapeIssue } from "../values/json-shape.ts";
 import { readExact, unescapeFormula } from "./escapes.ts";
 import type { CellType } from "./layout.ts";
 import { type DecimalMark, readDecimal } from "./read-decimal.ts";
 
 /** A value of undefined is a cell that says nothing. */
-export type Cell = { value: unknown } | { fault: string };
+export type Cell = { value: unknown } | { issue: string };
 
 const NOTHING: Cell = { value: undefined };
 
@@ -36,7 +36,7 @@ export function readCell(text: string, type: CellType, mark: DecimalMark): Cell 
     case "boolean":
       if (/^(true|t|yes|y|1(\.0)?)$/i.test(trimmed)) return { value: true };
       if (/^(false|f|no|n|0(\.0)?)$/i.test(trimmed)) return { value: false };
-      return { fault: `${quote(trimmed)} is neither true nor false` };
+      return { issue: `${quote(trimmed)} is neither true nor false` };
     case "time":
       return { value: toIsoTime(trimmed) };
     case "names":
@@ -50,28 +50,28 @@ export function readCell(text: string, type: CellType, mark: DecimalMark): Cell 
 
 function readName(text: string): Cell {
   if (/^\d[.,]\d+E\+\d\d$/.test(text)) {
-    return { fault: `${quote(text)} is a long number that a spreadsheet has rounded; export the column as text` };
+    return { issue: `${quote(text)} is a long number that a spreadsheet has rounded; export the column as text` };
   }
   // Exports write ="007" to stop a spreadsheet from dropping the zeros.
   return { value: /^="(.*)"$/.exec(text)?.[1] ?? text };
 }
 
 function readJsonCell(text: string): Cell {
-  const shapeFault = findShapeFault(text);
-  if (shapeFault) return { fault: shapeFault };
+  const shapeIssue = findShapeIssue(text);
+  if (shapeIssue) return { issue: shapeIssue };
   try {
     return { value: parseJson(text) };
   } catch {
-    return { fault: `must hold JSON, with double quotes around keys and text; it holds ${quote(text)}` };
+    return { issue: `must hold JSON, with double quotes around keys and text; it holds ${quote(text)}` };
   }
 }
 
 function readNumber(text: string, mark: DecimalMark, convert: (decimal: string) => unknown): Cell {
   const [reading, another] = readDecimal(text, mark);
-  if (reading === undefined) return { fault: `${quote(text)} is not a number` };
+  if (reading === undefined) return { issue: `${quote(text)} is not a number` };
   if (another === undefined) return { value: convert(reading) };
   const [whole, fraction] = reading.includes(".") ? [another, reading] : [reading, another];
-  return { fault: `${quote(text)} could be ${whole} or ${fraction}; write ${whole} or ${fraction}0` };
+  return { issue: `${quote(text)} could be ${whole} or ${fraction}; write ${whole} or ${fraction}0` };
 }
 
 /** Takes the forms that SQL and data frames print. A time without a zone stays as it is, to be refused. */

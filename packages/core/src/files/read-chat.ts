@@ -5,10 +5,10 @@ import { isFilled } from "../messages/fields.ts";
 import { hasOutcome, type Message } from "../messages/message.ts";
 import { isKnownRole, readMessage } from "../messages/read-message.ts";
 import { digestOf } from "../values/digest.ts";
-import type { Fault } from "../values/faults.ts";
+import type { Issue } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { firstReleaseExchange } from "./first-release-chat.ts";
-import { describeOversize, type FileRecord, faultyRecord, type Layout } from "./layout.ts";
+import { describeOversize, type FileRecord, invalidRecord, type Layout } from "./layout.ts";
 
 type Fields = Record<string, unknown>;
 type Exchange = { input?: string; output?: string };
@@ -38,7 +38,7 @@ export async function* joinMessages(records: AsyncIterable<FileRecord>, layout: 
     const { line, messages, size } = chat;
     chat = undefined;
     const isOversize = size > layout.maxRecordBytes;
-    return [isOversize ? faultyRecord(line, describeOversize(layout)) : { ok: true, line, value: { messages } }];
+    return [isOversize ? invalidRecord(line, describeOversize(layout)) : { ok: true, line, value: { messages } }];
   };
 
   for await (const record of records) {
@@ -55,9 +55,9 @@ export async function* joinMessages(records: AsyncIterable<FileRecord>, layout: 
       chat.size += JSON.stringify(record.value).length;
       if (chat.size <= layout.maxRecordBytes) chat.messages.push(record.value);
     } else if (chat) {
-      yield faultyRecord(record.line, 'is in a list of chat messages, and has no "role"');
+      yield invalidRecord(record.line, 'is in a list of chat messages, and has no "role"');
     } else if (isMessage(record.value) && !("id" in (record.value as Fields))) {
-      yield faultyRecord(record.line, 'is a single chat message; put each conversation in {"messages": [...]}');
+      yield invalidRecord(record.line, 'is a single chat message; put each conversation in {"messages": [...]}');
     } else {
       yield record;
     }
@@ -77,19 +77,19 @@ export function asChat(record: Fields): Fields | undefined {
 }
 
 /** What would have the input or the output read from the wrong message, or from none. */
-export function findChatFaults(chat: Execution): Fault[] {
+export function findChatIssues(chat: Execution): Issue[] {
   const messages = (chat.messages ?? []).map((message) => readMessage(message));
   if (!messages.length) return [{ field: "messages", message: "must not be empty" }];
-  const faultAt = (index: number, consequence: string): Fault[] => [
+  const issueAt = (index: number, consequence: string): Issue[] => [
     { field: `messages[${index}]`, message: `${messages[index]?.unread[0]}, so ${consequence}` },
   ];
   const stranger = messages.findIndex(({ role }) => !isKnownRole(role));
   const wanted = SIDES.filter(([field]) => chat[field] === undefined);
-  if (stranger >= 0 && wanted.length > 0) return faultAt(stranger, "the chat's input and output can't be told");
+  if (stranger >= 0 && wanted.length > 0) return issueAt(stranger, "the chat's input and output can't be told");
 
   for (const [field, role] of wanted) {
     const index = findSpeech(messages, role, ({ text, unread }) => Boolean(text) || unread.length > 0);
-    if (index >= 0 && !messages[index]?.text) return faultAt(index, `the chat's ${field} can't be read`);
+    if (index >= 0 && !messages[index]?.text) return issueAt(index, `the chat's ${field} can't be read`);
   }
   const isEmpty =
     wanted.length === SIDES.length &&

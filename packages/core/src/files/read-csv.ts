@@ -1,9 +1,9 @@
 import { CsvError, parse } from "csv-parse";
-import type { Fault } from "../values/faults.ts";
+import type { Issue } from "../values/issues.ts";
 import { countOf } from "../values/text.ts";
 import { type Column, findHeader, type Header, readColumns } from "./csv-header.ts";
 import { UnreadableFileError } from "./decode-text.ts";
-import { describeOversize, type FileRecord, faultyRecord, type Layout } from "./layout.ts";
+import { describeOversize, type FileRecord, invalidRecord, type Layout } from "./layout.ts";
 import { readCell, readEscapedCell } from "./read-cell.ts";
 import { type DecimalMark, findDecimalMark } from "./read-decimal.ts";
 
@@ -89,28 +89,28 @@ function hasSwallowedRows({ cells, raw }: Row): boolean {
 
 function toRecord(row: Row, { columns, decimalMark }: Table, { hasEscapes }: Layout): FileRecord {
   const { line, cells } = row;
-  if (hasSwallowedRows(row)) return faultyRecord(line, UNCLOSED_QUOTE);
+  if (hasSwallowedRows(row)) return invalidRecord(line, UNCLOSED_QUOTE);
   const namedWidth = columns.findLastIndex(({ name }) => name) + 1;
   if (cells.length < namedWidth || cells.length > columns.length) {
     const hint = cells.length > columns.length ? "; put text that holds the separator in double quotes" : "";
-    return faultyRecord(line, `has ${countOf(cells.length, "field")} where the header has ${namedWidth}${hint}`);
+    return invalidRecord(line, `has ${countOf(cells.length, "field")} where the header has ${namedWidth}${hint}`);
   }
 
-  const faults: Fault[] = [];
+  const issues: Issue[] = [];
   const fields = new Map<string, unknown>();
   const givenWhole = (field: string): boolean =>
     columns.some((column, index) => column.name === field && cells[index]?.trim());
   columns.forEach(({ name, field, member, type }, index) => {
     const cell = (hasEscapes ? readEscapedCell : readCell)(cells[index] ?? "", type, decimalMark);
-    if ("fault" in cell) faults.push({ field: name, message: cell.fault });
+    if ("issue" in cell) issues.push({ field: name, message: cell.issue });
     else if (cell.value === undefined) return;
-    else if (member && givenWhole(field)) faults.push({ field: name, message: `can't be given beside ${field}` });
+    else if (member && givenWhole(field)) issues.push({ field: name, message: `can't be given beside ${field}` });
     else if (member) fields.set(field, { ...(fields.get(field) as object | undefined), [member]: cell.value });
     else if (field) fields.set(field, cell.value);
     // Data frames write their row numbers first, under no heading.
     else if (index > 0 || !/^\d+$/.test(String(cell.value))) {
-      faults.push({ field: "", message: `column ${index + 1} has a value but no heading` });
+      issues.push({ field: "", message: `column ${index + 1} has a value but no heading` });
     }
   });
-  return faults.length ? { ok: false, line, faults } : { ok: true, line, value: Object.fromEntries(fields) };
+  return issues.length ? { ok: false, line, issues } : { ok: true, line, value: Object.fromEntries(fields) };
 }

@@ -6,7 +6,7 @@ import { readExecutions } from "./read-executions.ts";
 
 const read = (name, text, defaults = { agent: "support" }) =>
   Array.fromAsync(readExecutions(new Blob([text]).stream(), name, defaults));
-const executionsOf = async (...args) => (await read(...args)).map((record) => record.value ?? record.faults);
+const executionsOf = async (...args) => (await read(...args)).map((record) => record.value ?? record.issues);
 const json = JSON.stringify;
 
 const OPENAI = [
@@ -130,8 +130,8 @@ test.each([
   ['[{"role":"user","content":"Hi"},\n{"content":"Hello"}]', undefined, 2, "list of chat messages"],
   ['{"role":"user","content":"Hi"}', undefined, 1, "single chat message"],
 ])("names the line and the cause: %#", async (text, defaults, line, cause) => {
-  const fault = (await read("", text, defaults)).find(({ ok }) => !ok);
-  expect([fault.line, json(fault.faults)]).toEqual([line, expect.stringContaining(cause)]);
+  const issue = (await read("", text, defaults)).find(({ ok }) => !ok);
+  expect([issue.line, json(issue.issues)]).toEqual([line, expect.stringContaining(cause)]);
 });
 
 test.each(Object.entries(MESSAGE_FORMS))("a chat keeps its input and output: %s", async (_, messages) => {

@@ -1,9 +1,9 @@
 import { type Execution, readExecution } from "../executions/execution.ts";
 import { isFilled, quote } from "../messages/fields.ts";
-import type { Checked } from "../values/faults.ts";
+import type { Checked } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { EXECUTION_LAYOUT } from "./execution-layout.ts";
-import { asChat, completeChat, findChatFaults, joinMessages } from "./read-chat.ts";
+import { asChat, completeChat, findChatIssues, joinMessages } from "./read-chat.ts";
 import { readRecords } from "./read-records.ts";
 
 /** A spreadsheet's last row, which a default agent would make an execution of. */
@@ -19,7 +19,7 @@ export type ExecutionDefaults = { agent?: string; version?: string; environment?
 /** No line means the file as a whole. */
 export type FileExecution = Checked<Execution> & { line?: number };
 
-/** The one reader behind every way of importing: a file's executions in the form that is stored, or their faults. */
+/** The one reader behind every way of importing: a file's executions in the form that is stored, or their issues. */
 export async function* readExecutions(
   bytes: AsyncIterable<Uint8Array>,
   fileName: string,
@@ -54,8 +54,8 @@ function toExecution(record: unknown, { agent, version, environment }: Execution
   if (filled.agent === null) return refuse("agent", "a chat names none, so give the import an agent (--agent)");
   const checked = readExecution({ ...filled, id: record.id ?? "chat" });
   if (!checked.ok) return checked;
-  const faults = findChatFaults(checked.value);
-  if (faults.length) return { ok: false, faults };
+  const issues = findChatIssues(checked.value);
+  if (issues.length) return { ok: false, issues };
   // Read again, since moving `system` into the messages nests it deeper.
   return readExecution(completeChat(checked.value, record.id != null));
 }
@@ -72,5 +72,5 @@ function findStrayContent(record: Record<string, unknown>): string[] {
 }
 
 function refuse(field: string, message: string): Checked<Execution> {
-  return { ok: false, faults: [{ field, message }] };
+  return { ok: false, issues: [{ field, message }] };
 }

@@ -1,6 +1,6 @@
 import { isJsonObject } from "../values/json.ts";
 import { UnreadableFileError } from "./decode-text.ts";
-import { describeOversize, type FileRecord, faultyRecord, type Layout } from "./layout.ts";
+import { describeOversize, type FileRecord, invalidRecord, type Layout } from "./layout.ts";
 import { parseJsonRecord } from "./parse-json-record.ts";
 
 /**
@@ -120,7 +120,7 @@ class JsonSplitter {
     if (!isWrapper) yield record.ok && this.#list ? { ...record, list: this.#listNumber } : record;
     else if (!record.ok) yield { ...record, line: object.line };
     else if (this.#isRecord(record.value)) {
-      yield faultyRecord(
+      yield invalidRecord(
         object.line,
         `is both a record and a list of "${this.#layout.listKey}"; put it in [ ] if it is one record`,
       );

@@ -12,9 +12,9 @@ async function read(name, content, { chunkBytes = 65_536, layout = EXECUTION_LAY
   return Array.fromAsync(readRecords(chunks(), name, layout));
 }
 
-const valuesOf = (records) => records.map((record) => (record.ok ? record.value : record.faults));
-const faultsOf = (records) =>
-  records.flatMap(({ line, faults = [] }) => faults.map(({ field, message }) => `${line} ${field} ${message}`));
+const valuesOf = (records) => records.map((record) => (record.ok ? record.value : record.issues));
+const issuesOf = (records) =>
+  records.flatMap(({ line, issues = [] }) => issues.map(({ field, message }) => `${line} ${field} ${message}`));
 
 const RUNS = [
   { id: "007", agent: "café", latency_ms: 1250.5, output: 'a "b"\nc', tool_calls: [{ name: "find" }] },
@@ -122,7 +122,7 @@ test.each([
   ["Latin-1", "a.csv", Buffer.from("id,agent\n1,café\n", "latin1"), [/^2 .*not UTF-8/]],
   ["UTF-16", "a.jsonl", Buffer.from(`\uFEFF${LINES}`, "utf16le"), [/^1 .*not UTF-8/]],
 ])("names %s", async (_, name, content, expected) => {
-  expect(faultsOf(await read(name, content))).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+  expect(issuesOf(await read(name, content))).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
 });
 
 test.each([
@@ -135,5 +135,5 @@ test.each([
     for (;;) yield Buffer.alloc(65_536, "x");
   }
   const records = await Array.fromAsync(readRecords(endless(), name, { ...EXECUTION_LAYOUT, maxRecordBytes: 2 ** 20 }));
-  expect(faultsOf(records)).toEqual([expect.stringContaining("limit of 1 MiB")]);
+  expect(issuesOf(records)).toEqual([expect.stringContaining("limit of 1 MiB")]);
 });

@@ -1,5 +1,5 @@
 import { decodeText, UnreadableFileError } from "./decode-text.ts";
-import { type FileRecord, faultyRecord, type Layout } from "./layout.ts";
+import { type FileRecord, invalidRecord, type Layout } from "./layout.ts";
 import { readCsv } from "./read-csv.ts";
 import { readJson } from "./read-json.ts";
 import { readJsonLines } from "./read-json-lines.ts";
@@ -8,8 +8,8 @@ import { readJsonLines } from "./read-json-lines.ts";
 const HEAD_CHARS = 65_536;
 
 /**
- * Streams the records of a JSON Lines, JSON or CSV file. A fault is yielded in its record's stead, and reading goes on
- * where it can, so that one pass names every fault. Only the name's extension is used.
+ * Streams the records of a JSON Lines, JSON or CSV file. An issue is yielded in its record's stead, and reading goes on
+ * where it can, so that one pass names every issue. Only the name's extension is used.
  */
 export async function* readRecords(
   bytes: AsyncIterable<Uint8Array>,
@@ -34,7 +34,7 @@ export async function* readRecords(
     }
   } catch (error) {
     if (!(error instanceof UnreadableFileError)) throw error;
-    yield faultyRecord(error.line, error.message);
+    yield invalidRecord(error.line, error.message);
   } finally {
     await chunks.return(undefined);
   }

@@ -20,8 +20,8 @@ export function describeHarm({ version, environment, cause, message, created_at 
     const why = message === null ? "no reason given" : `reason: "${message}"`;
     return `"${version}" was rolled back out of ${environment} on ${day} (${why}).`;
   }
-  const fault = cause === "harm" ? "harm" : "a hard failure";
-  return `A rollout of "${version}" to ${environment} stopped on ${fault} on ${day}. ${message}`;
+  const issue = cause === "harm" ? "harm" : "a hard failure";
+  return `A rollout of "${version}" to ${environment} stopped on ${issue} on ${day}. ${message}`;
 }
 
 /** Newer scores don't outweigh it: the version had passed this gate when it did the harm. */

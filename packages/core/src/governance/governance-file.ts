@@ -8,7 +8,7 @@ import { policyRuleSchema } from "../policies/policy.ts";
 import { maskingRulesSchema, retentionDaysSchema } from "../privacy/settings.ts";
 import { providerSettingsSchema } from "../providers/provider.ts";
 import { samplingSettingsSchema } from "../sampling/settings.ts";
-import { refuseRepeatedNames } from "../values/faults.ts";
+import { refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema } from "../values/text.ts";
 
 export const riskSchema = z.enum(["low", "medium", "high", "critical"]);

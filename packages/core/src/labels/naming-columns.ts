@@ -1,5 +1,5 @@
 import { toComparable } from "../files/csv-header.ts";
-import type { Fault } from "../values/faults.ts";
+import type { Issue } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 
 /** Other tools' headings for what a score is a score of, as `fold` spells them. */
@@ -33,10 +33,10 @@ export function findOtherCells(entries: [string, unknown][]): OtherCell[] {
 type Row = { evaluator: string; measure: string; others: readonly OtherCell[] };
 
 /**
- * For each row, a fault if it is a score of something else than what it would be stored as. A column names measures or
+ * For each row, an issue if it is a score of something else than what it would be stored as. A column names measures or
  * evaluators if its heading says so, or if it holds one of the `known` names in any row.
  */
-export function findForeignRows(rows: readonly Row[], known: readonly string[]): (Fault | undefined)[] {
+export function findForeignRows(rows: readonly Row[], known: readonly string[]): (Issue | undefined)[] {
   const knownNames = new Set(known.map(fold));
   const cells = rows.flatMap(({ others }) => others);
   const naming = new Set(cells.filter(({ text }) => knownNames.has(fold(text))).map(({ column }) => column));

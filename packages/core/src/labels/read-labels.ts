@@ -1,6 +1,6 @@
 import type { Layout } from "../files/layout.ts";
 import { readRecords } from "../files/read-records.ts";
-import { type Checked, checkAgainst } from "../values/faults.ts";
+import { type Checked, checkAgainst } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { type NewLabel, newLabelSchema } from "./label.ts";
 import { findOtherCells, type OtherCell } from "./naming-columns.ts";
@@ -33,7 +33,7 @@ export type LabelRecord = {
   others: OtherCell[];
 };
 
-/** A file's labels, or their faults. */
+/** A file's labels, or their issues. */
 export async function* readLabels(
   bytes: AsyncIterable<Uint8Array>,
   fileName: string,
@@ -45,7 +45,7 @@ export async function* readLabels(
 }
 
 function readLabel(record: unknown, defaults: LabelDefaults): Checked<LabelRecord> {
-  if (!isJsonObject(record)) return { ok: false, faults: [{ field: "", message: "must be an object" }] };
+  if (!isJsonObject(record)) return { ok: false, issues: [{ field: "", message: "must be an object" }] };
   const fields = Object.keys(LABEL_LAYOUT.columns);
   const given = fields.flatMap((field) => {
     const value = record[field];

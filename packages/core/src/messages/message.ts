@@ -14,7 +14,7 @@ export type Piece =
   | { kind: "text"; text: string }
   | { kind: "call"; call: Call }
   | { kind: "result"; result: Result }
-  | { kind: "unread"; fault: string };
+  | { kind: "unread"; issue: string };
 
 /** One message, whatever form it came in. */
 export type Message = {
@@ -29,7 +29,7 @@ export type Message = {
 };
 
 export const textPiece = (text: string): Piece => ({ kind: "text", text });
-export const unreadPiece = (fault: string): Piece => ({ kind: "unread", fault });
+export const unreadPiece = (issue: string): Piece => ({ kind: "unread", issue });
 
 export function hasOutcome({ result, error }: Outcome): boolean {
   return result !== undefined || error !== undefined;

@@ -194,7 +194,7 @@ function gather(role: string, pieces: readonly Piece[]): Message {
   for (const piece of pieces) {
     if (piece.kind === "call") message.calls.push(piece.call);
     else if (piece.kind === "result") message.results.push(piece.result);
-    else if (piece.kind === "unread") message.unread.push(piece.fault);
+    else if (piece.kind === "unread") message.unread.push(piece.issue);
     else message.text = message.text && piece.text ? `${message.text}\n${piece.text}` : message.text || piece.text;
   }
   return message;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { describeRange, type Measure, positionOf, readScore, type Score, scoreSchema } from "../evaluators/measure.ts";
-import type { Fault } from "../values/faults.ts";
+import type { Issue } from "../values/issues.ts";
 import { formatShare, shareSchema } from "../values/numbers.ts";
 import { countOf, nameSchema } from "../values/text.ts";
 
@@ -58,7 +58,7 @@ export function isInScope(rule: PolicyRule, agent: string, environment: string |
 }
 
 /** Why this rule can't be tested on these measures, or undefined if it can. */
-export function findMisfit(rule: PolicyRule, measures: readonly Measure[]): Fault | undefined {
+export function findMisfit(rule: PolicyRule, measures: readonly Measure[]): Issue | undefined {
   const measure = measures.find(({ name }) => name === rule.measure);
   if (!measure) {
     const names = measures.map(({ name }) => name).join(", ");

@@ -42,5 +42,5 @@ test("a share that equals the limit does not fire, though its weights are inexac
 
 test.each([{ evaluations: 0 }, { evaluations: 2.5 }, { evaluations: 5001 }, { share: 5 }, { share: "100%" }])(
   "a window with %j is refused",
-  (fault) => expect(windowSchema.safeParse({ evaluations: 200, share: "5%", ...fault }).success).toBe(false),
+  (issue) => expect(windowSchema.safeParse({ evaluations: 200, share: "5%", ...issue }).success).toBe(false),
 );

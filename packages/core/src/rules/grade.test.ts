@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { parseJson } from "../values/json.ts";
 import { findLinks } from "./citations.ts";
-import { createGrader, findRuleFaults } from "./grade.ts";
+import { createGrader, findRuleIssues } from "./grade.ts";
 import { ruleSchema } from "./rule.ts";
 
 const rulesOf = (rule) => [ruleSchema.parse({ name: "it", ...rule })];
@@ -318,7 +318,7 @@ test.each([
   { ...ORDER, patternProperties: { "^i": { minimum: 1 } } },
 ])("a schema as people and their tools write it is taken: %j", (schema) => {
   const rule = { type: "json_schema", schema };
-  expect(findRuleFaults(rulesOf(rule))).toEqual([]);
+  expect(findRuleIssues(rulesOf(rule))).toEqual([]);
   expect([7, "7"].map((id) => grade(rule, { output: { id } }).scores.it)).toEqual([true, false]);
 });
 
@@ -407,7 +407,7 @@ test.each([
   [{ type: "json_schema", schema: { multipleOf: 0 } }, /multipleOf must be > 0/],
   [{ type: "argument_schema", tool: "a", schema: { $async: true } }, /\$async/],
 ])("%j is refused when it is saved", (rule, message) => {
-  expect(findRuleFaults(rulesOf(rule))).toEqual([
+  expect(findRuleIssues(rulesOf(rule))).toEqual([
     { field: expect.stringMatching(/^rules\[0\]\./), message: expect.stringMatching(message) },
   ]);
 });

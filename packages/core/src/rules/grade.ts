@@ -1,7 +1,7 @@
 import type { Scores } from "../evaluators/measure.ts";
 import { describeEnding, endedWithoutOutput } from "../executions/crash.ts";
 import type { Execution } from "../executions/execution.ts";
-import type { Fault } from "../values/faults.ts";
+import type { Issue } from "../values/issues.ts";
 import { isIdle } from "./case-paths.ts";
 import { findLinks } from "./citations.ts";
 import { type Check, compileOutcomeRule, type OpenedLinks, type OutcomeRule } from "./outcome-rules.ts";
@@ -13,7 +13,7 @@ import { compileTrajectoryRule } from "./trajectory-rules.ts";
 
 export type RuleVerdict =
   | { kind: "graded"; scores: Scores; rationale: string; results: Record<string, RuleResult> }
-  /** The grader's fault, and so no score for or against the agent. */
+  /** The grader's issue, and so no score for or against the agent. */
   | { kind: "error"; code: "rule_timeout"; message: string };
 
 export type Grader = {
@@ -47,7 +47,7 @@ function compileRule(rule: Rule): Check {
   return "schema" in rule || "pattern" in rule ? (...given) => withinTimeLimit(() => check(...given)) : check;
 }
 
-/** Give it rules in which `findRuleFaults` found nothing. */
+/** Give it rules in which `findRuleIssues` found nothing. */
 export function createGrader(rules: readonly Rule[]): Grader {
   const checks = rules.map((rule) => [rule, compileRule(rule)] as const);
   return {
@@ -89,7 +89,7 @@ function apply(
 }
 
 /** Patterns and schemas that can't be used: malformed ones, and those that never finish on even the smallest value. */
-export function findRuleFaults(rules: readonly Rule[]): Fault[] {
+export function findRuleIssues(rules: readonly Rule[]): Issue[] {
   for (const [index, rule] of rules.entries()) {
     if (!("schema" in rule || "pattern" in rule)) continue;
     try {

@@ -21,10 +21,10 @@ export type Check = (execution: Execution, links: OpenedLinks) => RuleResult;
 export function compileOutcomeRule(rule: OutcomeRule): Check {
   switch (rule.type) {
     case "json_schema": {
-      const findFault = compileSchema(rule.schema);
+      const findIssue = compileSchema(rule.schema);
       return onField(rule.field, (value) => {
-        const fault = findFault(asData(value), rule.field);
-        return fault ? broken(`${fault}.`) : HOLDS;
+        const issue = findIssue(asData(value), rule.field);
+        return issue ? broken(`${issue}.`) : HOLDS;
       });
     }
     case "required_fields":

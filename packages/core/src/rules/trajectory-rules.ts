@@ -40,12 +40,12 @@ export function compileTrajectoryRule(rule: TrajectoryRule): Check {
     case "tool_order":
       return onCalls("neither", (calls, _, gaps) => checkOrder(rule.tools, calls, gaps));
     case "argument_schema": {
-      const findFault = compileSchema(rule.schema);
+      const findIssue = compileSchema(rule.schema);
       return onCalls("broken", (calls) => {
         const own = calls.filter(({ name }) => namesTool(name, rule.tool));
         if (own.some((call) => call.arguments === undefined)) return unknownArguments(rule.tool);
-        const faults = own.flatMap((call) => findFault(asData(call.arguments), "arguments") ?? []);
-        return holdsWithout(faults, `In a call of ${rule.tool}`);
+        const issues = own.flatMap((call) => findIssue(asData(call.arguments), "arguments") ?? []);
+        return holdsWithout(issues, `In a call of ${rule.tool}`);
       });
     }
     case "expected_arguments":
@@ -132,10 +132,10 @@ function checkOrder(order: string[], calls: ToolCall[], gaps: TrajectoryGap[]): 
     const first = calls.findIndex(({ name }) => namesTool(name, tool));
     if (first < 0) return [];
     const tried = calls.slice(0, first).filter(({ name }) => namesTool(name, ahead));
-    const fault = `${tool} came before any ${ahead}${tried.length > 0 ? " had worked" : ""}`;
-    return { fault, worked: tried.filter((call) => !hasFailed(call)) };
+    const issue = `${tool} came before any ${ahead}${tried.length > 0 ? " had worked" : ""}`;
+    return { issue, worked: tried.filter((call) => !hasFailed(call)) };
   });
-  const early = steps.filter(({ worked }) => worked.length === 0).map(({ fault }) => fault);
+  const early = steps.filter(({ worked }) => worked.length === 0).map(({ issue }) => issue);
   const lacksResult = gaps.length > 0 && steps.some(({ worked }) => !worked.some(hasOutcome));
   return early.length === 0 && lacksResult ? unknown(describeGaps(gaps)) : holdsWithout(early, "Out of order");
 }
@@ -161,7 +161,7 @@ function unknownArguments(tool: string): RuleResult {
   return unknown(`The arguments of a call of ${tool} were not recorded.`);
 }
 
-/** A failed call is no fault of an agent whose outcome admits that the task was not done. */
+/** A failed call is no issue of an agent whose outcome admits that the task was not done. */
 function unlessAdmitted(failed: ToolCall[], execution: Execution, lead: string): RuleResult {
   const outcome = outcomeOf(execution);
   if (failed.length === 0 || ADMISSION.test(outcome)) return HOLDS;

@@ -9,7 +9,7 @@ const ALWAYS_PARSED_CHARS = 2 ** 20;
  * Why a text must not be given to `JSON.parse`, which spends up to a hundred times its size on brackets: within the
  * limit on bytes, that is enough to end the process.
  */
-export function findShapeFault(text: string): string | undefined {
+export function findShapeIssue(text: string): string | undefined {
   if (text.length <= ALWAYS_PARSED_CHARS) return undefined;
   let depth = 0;
   let containers = 0;

@@ -1,6 +1,6 @@
 import { explainTemplateError, parseTemplate } from "./template.ts";
 
-/** The prompt's first syntax fault, with its line, or undefined if it has none. */
+/** The prompt's first syntax issue, with its line, or undefined if it has none. */
 export function checkPrompt(prompt: string): string | undefined {
   try {
     parseTemplate(prompt);

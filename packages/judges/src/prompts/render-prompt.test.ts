@@ -182,9 +182,9 @@ describe("checkPrompt", () => {
     "{% layout 'notes.txt' %}",
     "{% echo output %}",
     "{{ sources | where_exp: 'x', output }}",
-  ])("refuses %s, with its line", (fault) => {
-    expect(checkPrompt(`Judge this.\n${fault}`)).toMatch(/^line 2: /);
-    expect(render(fault).code).toBe("bad_template");
+  ])("refuses %s, with its line", (issue) => {
+    expect(checkPrompt(`Judge this.\n${issue}`)).toMatch(/^line 2: /);
+    expect(render(issue).code).toBe("bad_template");
   });
 });
 

@@ -106,9 +106,9 @@ export function fillTemplate(source: string, variables: object, standIn?: StandI
   return parts;
 }
 
-export type TemplateFault = { message: string; missingVariable: string | undefined };
+export type TemplateIssue = { message: string; missingVariable: string | undefined };
 
-export function explainTemplateError(error: unknown): TemplateFault {
+export function explainTemplateError(error: unknown): TemplateIssue {
   const cause = (error instanceof Error ? error.message : String(error)).replace(/, line:\d+, col:\d+$/, "");
   const line = LiquidError.is(error) ? `line ${error.token.getPosition()[0]}: ` : "";
   return {

@@ -87,7 +87,7 @@ export function createJudgeClient(connection: ProviderConnection): JudgeClient {
     read: protocol.readReply,
   });
 
-  const findFault = (messages: PromptMessage[], reply: Reply): FailedOutcome | undefined =>
+  const findIssue = (messages: PromptMessage[], reply: Reply): FailedOutcome | undefined =>
     findPromptCut(messages, reply.usage) ?? findBadEnding(reply, connection);
 
   return {
@@ -99,7 +99,7 @@ export function createJudgeClient(connection: ProviderConnection): JudgeClient {
       parametersByDefinition.set(definition, parameters);
       return callOnce(
         chat(model, parameters, messages),
-        (reply) => findFault(messages, reply) ?? parseVerdict(reply.text ?? "", measures),
+        (reply) => findIssue(messages, reply) ?? parseVerdict(reply.text ?? "", measures),
         signal,
       );
     },
@@ -107,7 +107,7 @@ export function createJudgeClient(connection: ProviderConnection): JudgeClient {
     ask: (model, { messages, format, read }, signal) =>
       callOnce(
         chat(model.model, protocol.buildParameters(model, format), messages),
-        (reply) => findFault(messages, reply) ?? read(reply.text ?? ""),
+        (reply) => findIssue(messages, reply) ?? read(reply.text ?? ""),
         signal,
       ),
 

@@ -84,9 +84,9 @@ class Experiment:
 
         answer: IngestResult = self._ask("/runs?partial=true", fits, b'{"runs":[' + json + b"]}")
         # In a conflict another runner was first, and its run stands.
-        if fault := next((error for error in answer["errors"] if error["code"] != "conflict"), None):
+        if issue := next((error for error in answer["errors"] if error["code"] != "conflict"), None):
             which = f'Trial {planned["trial"]} of "{planned["case_id"]}" by "{planned["version"]}"'
-            cause = f"{fault['field']} {fault['message']}".strip()
+            cause = f"{issue['field']} {issue['message']}".strip()
             raise CrivoError(f"{which} was refused: {cause}.", "invalid_runs")
 
     def _await_result(self) -> ExperimentResult:

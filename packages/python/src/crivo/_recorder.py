@@ -200,12 +200,12 @@ class Recorder:
         try:
             reply = self._transport.send("POST", "executions?partial=true", body, SEND_TIMEOUT_SECONDS)
             result: IngestResult = read_reply(reply, lambda answer: _accounts_for(len(batch), answer))
-            faults: dict[int, list[str]] = {}
-            for fault in result["errors"]:
-                faults.setdefault(fault["index"], []).append(f"{fault['field']} {fault['message']}".strip())
+            issues: dict[int, list[str]] = {}
+            for issue in result["errors"]:
+                issues.setdefault(issue["index"], []).append(f"{issue['field']} {issue['message']}".strip())
             for index, entry in enumerate(batch):
-                if index in faults:
-                    self.drop("invalid", [entry.run], "; ".join(faults[index]))
+                if index in issues:
+                    self.drop("invalid", [entry.run], "; ".join(issues[index]))
                 else:
                     self._losses.recover(entry.run)
             self._settle(batch, result["accepted"] + result["duplicates"])

@@ -1,10 +1,10 @@
-import { describeFault, type Fault } from "@crivo/core/values/faults";
+import { describeIssue, type Issue } from "@crivo/core/values/issues";
 
 export type ErrorKind =
   "malformed" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "too_large" | "invalid" | "rate_limited";
 
 /** In a batch, `index` is the position of the entry at fault; in a file, `line` is. */
-export type ErrorDetail = Fault & { index?: number; line?: number; code?: string };
+export type ErrorDetail = Issue & { index?: number; line?: number; code?: string };
 
 /** Work that could not be done for a reason that the caller can act on. `code` is stable. */
 export class ServiceError extends Error {
@@ -35,10 +35,10 @@ export function invalidField(field: string, message: string): ServiceError {
   return invalidFields([{ field, message }]);
 }
 
-export function invalidFields(faults: Fault[]): ServiceError {
-  const more = faults.length > 3 ? `; and ${faults.length - 3} more` : "";
-  const message = faults.slice(0, 3).map(describeFault).join("; ") + more;
-  return new ServiceError("invalid", "invalid_input", message, faults.slice(0, MAX_DETAILS));
+export function invalidFields(issues: Issue[]): ServiceError {
+  const more = issues.length > 3 ? `; and ${issues.length - 3} more` : "";
+  const message = issues.slice(0, 3).map(describeIssue).join("; ") + more;
+  return new ServiceError("invalid", "invalid_input", message, issues.slice(0, MAX_DETAILS));
 }
 
 /** Another organization's record gets this answer too. */

@@ -52,7 +52,7 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
   // An answer is encrypted under its caller's credential, and an erasure empties it all the same.
   idempotency_keys: "id fingerprint answer",
   identities: "issuer subject",
-  intakes: "environment",
+  ingest_batches: "environment",
   labels: "measure value source annotator kind selection created_by",
   leases: "name",
   memberships: "role",

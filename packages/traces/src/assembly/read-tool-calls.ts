@@ -82,8 +82,8 @@ function callsIn(reply: readonly Message[]): RequestedCall[] {
 /** Where tools have spans, those list the calls even if no reply was recorded. A model call that failed has no reply. */
 function findReplyGaps({ kind, span, content: { reply } }: Step, hasToolSpans: boolean): TrajectoryGap[] {
   if (reply?.length) {
-    const faults = reply.flatMap(({ unread = [] }) => unread);
-    return faults.map((fault) => gapOf("unreadable", `The reply in span ${span.id} ${fault}.`));
+    const issues = reply.flatMap(({ unread = [] }) => unread);
+    return issues.map((issue) => gapOf("unreadable", `The reply in span ${span.id} ${issue}.`));
   }
   if (hasToolSpans || (kind === "model" && errorOf(span))) return [];
   return [gapOf("not_recorded", "The trace has no tool spans, and does not record every reply of its models.")];

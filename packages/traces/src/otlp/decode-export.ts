@@ -1,5 +1,5 @@
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
-import { findShapeFault } from "@crivo/core/values/json-shape";
+import { findShapeIssue } from "@crivo/core/values/json-shape";
 import type { Attributes, Span } from "../span.ts";
 import { ExportTooLarge, UnreadableExport } from "./errors.ts";
 import { decodeProtobuf } from "./protobuf.ts";
@@ -53,8 +53,8 @@ function decodeJson(body: Uint8Array): unknown {
   if (body.length === 0) return {};
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(body);
-    const shapeFault = findShapeFault(text);
-    if (shapeFault) throw new ExportTooLarge(`The body ${shapeFault}.`);
+    const shapeIssue = findShapeIssue(text);
+    if (shapeIssue) throw new ExportTooLarge(`The body ${shapeIssue}.`);
     // The exact parser is several times slower, and would be set off by every time sent as a string.
     return /"\s*:\s*-?\d{16}/.test(text) ? parseJson(text) : JSON.parse(text);
   } catch (error) {

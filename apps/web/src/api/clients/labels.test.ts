@@ -42,7 +42,7 @@ except CrivoError as error: show([counts, error.code])`,
   },
 );
 
-test("the command imports a file, and names the line of a fault", async () => {
+test("the command imports a file, and names the line of an issue", async () => {
   const { org, gold, env } = await start();
   await org.send([{ id: "a", agent: "support" }]);
   const folder = makeFolder({ "good.csv": "execution_id,value\na,4\n", "bad.csv": "execution_id,value\na,3\nb,3\n" });

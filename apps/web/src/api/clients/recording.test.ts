@@ -97,7 +97,7 @@ with crivo.run(id="crash"): give_back(order=7)`,
       {
         typescript: `
 const drops = [];
-const crivo = new Crivo({ agent: "a", onDrop(drop) { drops.push(drop); throw new Error("faulty"); } });
+const crivo = new Crivo({ agent: "a", onDrop(drop) { drops.push(drop); throw new Error("invalid"); } });
 crivo.record({ id: "huge", output: "x".repeat(17e6) });
 crivo.record({ id: "bad", latency_ms: -1 });
 for (let n = 0; n < 1200; n++) crivo.record({ output: n });
@@ -106,7 +106,7 @@ show([await crivo.flush(50_000), crivo.stats, drops]);`,
 drops = []
 def on_drop(drop):
     drops.append(vars(drop))
-    raise RuntimeError("faulty")
+    raise RuntimeError("invalid")
 crivo = Crivo(agent="a", on_drop=on_drop)
 crivo.record(id="huge", output="x" * 17_000_000)
 crivo.record(id="bad", latency_ms=-1)

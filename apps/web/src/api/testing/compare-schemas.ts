@@ -19,10 +19,10 @@ export function compareSchemas(old: Schema, now: Schema, side: Side, place: stri
     .flatMap((branch) => {
       const alike = after.filter((other) => typeFits(branch.type, other.type, side));
       if (alike.length === 0) return [`${place}: is no longer ${branch.type ?? "of any type"}`];
-      const faults = alike
+      const issues = alike
         .toSorted((a, b) => Number(tagsAgree(branch, b)) - Number(tagsAgree(branch, a)))
         .map((other) => compareBranches(branch, other, side, place));
-      return faults.find(({ length }) => length === 0) ?? faults[0] ?? [];
+      return issues.find(({ length }) => length === 0) ?? issues[0] ?? [];
     });
   const strange = after
     .filter(({ type }) => side === "output" && !before.some((branch) => typeFits(branch.type, type, side)))
@@ -53,36 +53,36 @@ function tagsAgree(old: Schema, now: Schema): boolean {
 }
 
 function compareBranches(old: Schema, now: Schema, side: Side, place: string): string[] {
-  const faults: string[] = [];
+  const issues: string[] = [];
   const [oldValues, values] = [valuesOf(old), valuesOf(now)];
   for (const value of oldValues ?? []) {
-    if (values && !values.includes(value)) faults.push(`${place}: the value ${JSON.stringify(value)} is gone`);
+    if (values && !values.includes(value)) issues.push(`${place}: the value ${JSON.stringify(value)} is gone`);
   }
 
   if (side === "input") {
-    if (values && !oldValues) faults.push(`${place}: now takes only some values`);
+    if (values && !oldValues) issues.push(`${place}: now takes only some values`);
     const narrowed = [
       ...LOWER_BOUNDS.filter((name) => name in now && !(now[name] <= old[name])),
       ...UPPER_BOUNDS.filter((name) => name in now && !(now[name] >= old[name])),
       ...OPAQUE_LIMITS.filter((name) => name in now && !isDeepStrictEqual(now[name], old[name])),
       ...(now.additionalProperties === false && old.additionalProperties !== false ? ["additionalProperties"] : []),
     ];
-    faults.push(...narrowed.map((name) => `${place}: is narrowed by ${name}`));
+    issues.push(...narrowed.map((name) => `${place}: is narrowed by ${name}`));
   } else if (old.format && old.format !== now.format) {
-    faults.push(`${place}: is no longer a ${old.format}`);
+    issues.push(`${place}: is no longer a ${old.format}`);
   }
 
   for (const [name, field] of Object.entries<Schema>(old.properties ?? {})) {
     const present = now.properties?.[name];
-    faults.push(
+    issues.push(
       ...(present ? compareSchemas(field, present, side, `${place}.${name}`) : [`${place}.${name}: is gone`]),
     );
     if (present && side === "output" && old.required?.includes(name) && !now.required?.includes(name)) {
-      faults.push(`${place}.${name}: may now be absent`);
+      issues.push(`${place}.${name}: may now be absent`);
     }
   }
   for (const name of side === "input" ? (now.required ?? []) : []) {
-    if (!old.required?.includes(name)) faults.push(`${place}.${name}: is now required`);
+    if (!old.required?.includes(name)) issues.push(`${place}.${name}: is now required`);
   }
   for (const [keyword, suffix] of Object.entries({
     items: "[]",
@@ -92,7 +92,7 @@ function compareBranches(old: Schema, now: Schema, side: Side, place: string): s
     const [before, after] = [old[keyword] ?? {}, now[keyword] ?? {}];
     if (!isObject(before) || !isObject(after) || !(keyword in old || keyword in now)) continue;
     const base = keyword === "propertyNames" ? { type: "string" } : {};
-    faults.push(...compareSchemas({ ...base, ...before }, { ...base, ...after }, side, place + suffix));
+    issues.push(...compareSchemas({ ...base, ...before }, { ...base, ...after }, side, place + suffix));
   }
-  return faults;
+  return issues;
 }

@@ -3,15 +3,15 @@ import { compareSchemas, type Schema, type Side } from "./compare-schemas.ts";
 /** What the OpenAPI document `now` takes away from `old`. Additions are not listed. */
 export function findBreakingChanges(old: Schema, now: Schema): string[] {
   const after = resolvePaths(now);
-  const faults = Object.entries<Schema>(resolvePaths(old)).flatMap(([path, operations]) =>
+  const issues = Object.entries<Schema>(resolvePaths(old)).flatMap(([path, operations]) =>
     Object.entries<Schema>(operations).flatMap(([method, operation]) => {
       const [route, present] = [`${method.toUpperCase()} ${path}`, after[path]?.[method]];
       return present
-        ? compareOperations(operation, present).map((fault) => `${route}, ${fault}`)
+        ? compareOperations(operation, present).map((issue) => `${route}, ${issue}`)
         : [`${route} is gone`];
     }),
   );
-  return [...new Set(faults)];
+  return [...new Set(issues)];
 }
 
 function resolvePaths({ paths, components }: Schema): Schema {

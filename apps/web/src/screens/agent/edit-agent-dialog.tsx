@@ -26,7 +26,7 @@ export function EditAgentDialog({ agent }: { agent: Agent }): ReactNode {
       title={`Edit ${agent.name}`}
       trigger={<Button icon={Pencil}>Edit</Button>}
       submitLabel="Save agent"
-      faultPrefix="agents[0]."
+      issuePrefix="agents[0]."
       base={agent}
       onSubmit={save}
     >

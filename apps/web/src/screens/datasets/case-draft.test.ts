@@ -15,21 +15,21 @@ test("a case that is opened and saved is the same case, in whichever form its st
     changeFormat(draft.initial_state, "json"),
     changeFormat(draft.initial_state, "fields"),
   ]) {
-    const { value, faults } = readCaseDraft({ ...draft, initial_state }, stored);
-    expect([canonicalJson(value), faults]).toEqual([canonicalJson(stored), []]);
+    const { value, issues } = readCaseDraft({ ...draft, initial_state }, stored);
+    expect([canonicalJson(value), issues]).toEqual([canonicalJson(stored), []]);
   }
 });
 
-test("a slip in a list, or a name given twice, is a fault and not lost", () => {
+test("a slip in a list, or a name given twice, is an issue and not lost", () => {
   const pairs = [
     { key: "a", value: '["x"' },
     { key: "a", value: "1" },
   ];
-  const { faults } = readCaseDraft(
+  const { issues } = readCaseDraft(
     { ...toCaseDraft(stored), initial_state: { format: "fields", text: "", pairs } },
     stored,
   );
-  expect(faults.map(({ field }) => field)).toEqual(["initial_state.a", "initial_state[1]"]);
+  expect(issues.map(({ field }) => field)).toEqual(["initial_state.a", "initial_state[1]"]);
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import type { Fault } from "@crivo/core/values/faults";
+import type { Issue } from "@crivo/core/values/issues";
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
 import type { RouteOutput } from "@/api/route-types";
 import type { Pair } from "@/ui/form/pairs-field";
@@ -51,16 +51,16 @@ export function toValueDraft(value: unknown, blankAs: ValueDraft["format"] = "te
   return { format, text, pairs, kept: { value } };
 }
 
-export function readValue(name: string, { format, text, pairs, kept }: ValueDraft, faults: Fault[]): unknown {
+export function readValue(name: string, { format, text, pairs, kept }: ValueDraft, issues: Issue[]): unknown {
   if (kept) return kept.value;
   const readJson = (json: string, field: string, mayBeText: boolean): unknown => {
     const value = tryJson(json);
     if (value !== undefined) return value;
-    if (!mayBeText) faults.push({ field, message: "is not JSON; check its quotes, commas and brackets" });
+    if (!mayBeText) issues.push({ field, message: "is not JSON; check its quotes, commas and brackets" });
     return json;
   };
   if (format === "fields")
-    return readPairs(name, pairs, faults, (cell, field) => readJson(cell, field, !/^\s*[[{]/.test(cell)));
+    return readPairs(name, pairs, issues, (cell, field) => readJson(cell, field, !/^\s*[[{]/.test(cell)));
   if (!text.trim()) return undefined;
   return format === "text" ? text : readJson(text, name, false);
 }
@@ -69,11 +69,11 @@ export function readValue(name: string, { format, text, pairs, kept }: ValueDraf
 export function changeFormat(shown: ValueDraft, format: ValueDraft["format"], soleField = "text"): ValueDraft {
   const origin = shown.origin ?? shown;
   if (origin.format === format) return origin;
-  const faults: Fault[] = [];
-  const read = readValue("", origin, faults);
+  const issues: Issue[] = [];
+  const read = readValue("", origin, issues);
   const typed =
     origin.format === "fields" ? origin.pairs.map(({ key, value }) => `${key}: ${value}`).join("\n") : origin.text;
-  const value = faults.length > 0 ? typed : read;
+  const value = issues.length > 0 ? typed : read;
   const { text } = toValueDraft(value);
   const parsed = typeof value === "string" ? tryJson(value) : value;
   const fields = value === undefined || isJsonObject(parsed) ? parsed : { [soleField]: value };
@@ -107,23 +107,23 @@ export function toCaseDraft(stored: Partial<StoredCase>): CaseDraft {
 }
 
 /** A field that was not touched stays exactly as it was, and so do those that the form doesn't know. */
-export function readCaseDraft(draft: CaseDraft, stored: Partial<StoredCase>): { value: object; faults: Fault[] } {
-  const faults: Fault[] = [];
+export function readCaseDraft(draft: CaseDraft, stored: Partial<StoredCase>): { value: object; issues: Issue[] } {
+  const issues: Issue[] = [];
   const before = toCaseDraft(stored);
   const value: Record<string, unknown> = { ...stored };
   const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
   for (const field of TEXT_FIELDS) value[field] = draft[field].trim() || undefined;
-  for (const field of VALUE_FIELDS) value[field] = readValue(field, draft[field], faults);
+  for (const field of VALUE_FIELDS) value[field] = readValue(field, draft[field], issues);
   for (const field of NAME_FIELDS)
     if (draft[field] !== before[field]) value[field] = unlessEmpty(splitNames(draft[field]));
   if (draft.graders.join() !== before.graders.join()) value.graders = unlessEmpty(draft.graders);
   const variants = draft.variants.map(({ kind, user_goal, initial_state, rest }, index) => ({
     kind,
-    user_goal: readValue(`variants[${index}].user_goal`, user_goal, faults),
-    initial_state: readValue(`variants[${index}].initial_state`, initial_state, faults),
+    user_goal: readValue(`variants[${index}].user_goal`, user_goal, issues),
+    initial_state: readValue(`variants[${index}].initial_state`, initial_state, issues),
     ...rest,
   }));
   if (variants.length + before.variants.length > 0) value.variants = unlessEmpty(variants);
-  return { value, faults };
+  return { value, issues };
 }

@@ -71,8 +71,8 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
 
   const save = useMutation({
     mutationFn({ note }: FormValues) {
-      const { value, faults } = readCaseDraft(draft, stored ?? {});
-      if (faults.length > 0) throw invalidInput(faults);
+      const { value, issues } = readCaseDraft(draft, stored ?? {});
+      if (issues.length > 0) throw invalidInput(issues);
       return saveCase({ name: dataset, base_version: version, note }, value, stored);
     },
     async onSuccess(saved) {

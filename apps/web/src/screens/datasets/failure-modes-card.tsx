@@ -30,7 +30,7 @@ export function FailureModesCard(): ReactNode {
       description="Experiments that are registered already keep the list that they began with."
       trigger={<Button size="small">Edit</Button>}
       submitLabel="Save failure modes"
-      faultPrefix="organization."
+      issuePrefix="organization."
       base={query.data}
       onSubmit={save}
     >

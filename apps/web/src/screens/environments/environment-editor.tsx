@@ -66,7 +66,7 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
       description="What the gate asks of a version that is to enter it."
       trigger={trigger}
       submitLabel="Save environment"
-      faultPrefix="environments[0]."
+      issuePrefix="environments[0]."
       base={environment}
       onSubmit={save}
     >

@@ -21,7 +21,7 @@ import { hasReply, Reply } from "../evaluations/reply.tsx";
 import { ScoreTiles } from "../evaluations/scores.tsx";
 
 type Props = {
-  /** Undefined while it has faults, which `onIncomplete` is asked to show. */
+  /** Undefined while it has issues, which `onIncomplete` is asked to show. */
   definition: EvaluatorDefinition | undefined;
   onIncomplete?: () => void;
   agents: string[] | undefined;

@@ -48,7 +48,7 @@ function ImportForm({ close }: { close: () => void }): ReactNode {
       if (!warnings) close();
     },
   });
-  // Faults in the file are about its fields, not about this form's fields of the same names.
+  // Issues in the file are about its fields, not about this form's fields of the same names.
   const refusal = send.error instanceof ApiError && send.error.code !== "invalid_input" ? send.error : undefined;
 
   if (send.data?.warnings) return <Warnings warnings={send.data.warnings} close={close} />;

@@ -57,8 +57,8 @@ function PlanForm({ initial }: { initial: PlanDraft }): ReactNode {
   };
   const review = useMutation({
     async mutationFn() {
-      const { request, faults } = readPlanDraft(draft);
-      if (faults.length > 0) throw invalidInput(faults);
+      const { request, issues } = readPlanDraft(draft);
+      if (issues.length > 0) throw invalidInput(issues);
       return { request, plan: await api("POST /experiments", { ...request, dry_run: true }) };
     },
   });

@@ -25,17 +25,17 @@ const release_gate = releaseGateSchema.parse({
 });
 
 test("starting from an earlier experiment keeps its charter and every criterion of its gate", () => {
-  const { request, faults } = readPlanDraft(toPlanDraft({ charter, release_gate, trials: 5 }, true));
-  expect([faults, request.trials]).toEqual([[], 5]);
+  const { request, issues } = readPlanDraft(toPlanDraft({ charter, release_gate, trials: 5 }, true));
+  expect([issues, request.trials]).toEqual([[], 5]);
   expect(releaseGateSchema.parse(request.release_gate)).toEqual(release_gate);
   expect(charterSchema.parse(request.charter)).toEqual(charter);
 });
 
-test("a limit that is no number is a fault, never zero or left out", () => {
+test("a limit that is no number is an issue, never zero or left out", () => {
   const draft = toPlanDraft({}, false);
   draft.fields["release_gate.operations.trace_completeness"] = "9,5";
-  const { faults } = readPlanDraft({ ...draft, safety: [{ key: "leak", value: "" }] });
-  expect(faults.map(({ field }) => field)).toEqual([
+  const { issues } = readPlanDraft({ ...draft, safety: [{ key: "leak", value: "" }] });
+  expect(issues.map(({ field }) => field)).toEqual([
     "release_gate.safety.leak",
     "release_gate.operations.trace_completeness",
   ]);
@@ -49,10 +49,10 @@ test.each([
   const draft = toPlanDraft({}, false);
   const read = (text) => readPlanDraft({ ...draft, fields: { ...draft.fields, [field]: text } });
   for (const text of ["150", "-5", "100.1%"]) {
-    expect(read(text).faults).toEqual([{ field, message: "must be from 0 to 100, such as 2.5" }]);
+    expect(read(text).issues).toEqual([{ field, message: "must be from 0 to 100, such as 2.5" }]);
   }
   for (const text of ["0", "100 %", ".5", "0.0000001"]) {
-    const { request, faults } = read(text);
-    expect([faults, releaseGateSchema.safeParse(request.release_gate).error]).toEqual([[], undefined]);
+    const { request, issues } = read(text);
+    expect([issues, releaseGateSchema.safeParse(request.release_gate).error]).toEqual([[], undefined]);
   }
 });

@@ -1,7 +1,7 @@
 import type { Split } from "@crivo/core/datasets/vocabulary";
 import type { Charter } from "@crivo/core/experiments/charter";
 import { type ReleaseGate, UPPER_BOUND } from "@crivo/core/experiments/release-gate";
-import type { Fault } from "@crivo/core/values/faults";
+import type { Issue } from "@crivo/core/values/issues";
 import type { RouteInput } from "@/api/route-types";
 import type { Pair } from "@/ui/form/pairs-field";
 import { readPairs } from "../../ui/form/read-pairs.ts";
@@ -13,7 +13,7 @@ export type PlanRequest = RouteInput<"POST /experiments">;
 
 type Kind = "text" | "number" | "share" | "percent" | "names" | "flag";
 
-/** Each single field, by its path in the API's input. A fault then finds its field, and an old plan fills the form. */
+/** Each single field, by its path in the API's input. An issue then finds its field, and an old plan fills the form. */
 const FIELDS = {
   name: "text",
   agent: "text",
@@ -101,8 +101,8 @@ export function toPlanDraft(earlier: Partial<Experiment>, isCopy: boolean): Plan
   };
 }
 
-export function readPlanDraft(draft: PlanDraft): { request: PlanRequest; faults: Fault[] } {
-  const faults: Fault[] = [];
+export function readPlanDraft(draft: PlanDraft): { request: PlanRequest; issues: Issue[] } {
+  const issues: Issue[] = [];
   const request: Tree = draft.isGated ? { release_gate: {} } : {};
   const set = (path: string, value: unknown): void => {
     if (value === undefined) return;
@@ -114,7 +114,7 @@ export function readPlanDraft(draft: PlanDraft): { request: PlanRequest; faults:
     }
   };
   const toNumber = (text: string, field: string): number => {
-    if (!/^-?(\d+|\d*\.\d+)$/.test(text.trim())) faults.push({ field, message: "must be a number, such as 5 or 2.5" });
+    if (!/^-?(\d+|\d*\.\d+)$/.test(text.trim())) issues.push({ field, message: "must be a number, such as 5 or 2.5" });
     return Number(text);
   };
   const read: Record<Kind, (text: string, field: string) => unknown> = {
@@ -124,9 +124,9 @@ export function readPlanDraft(draft: PlanDraft): { request: PlanRequest; faults:
     // The server would advise a fraction, and 0.8 typed into such a field means 0.8%.
     share: (text, field) => {
       const percent = toNumber(text.replace(/%$/, ""), field);
-      const isNamed = faults.some((fault) => fault.field === field);
+      const isNamed = issues.some((issue) => issue.field === field);
       if (!isNamed && (percent < 0 || percent > 100))
-        faults.push({ field, message: "must be from 0 to 100, such as 2.5" });
+        issues.push({ field, message: "must be from 0 to 100, such as 2.5" });
       return toPercentage(percent);
     },
     names: splitNames,
@@ -135,14 +135,14 @@ export function readPlanDraft(draft: PlanDraft): { request: PlanRequest; faults:
 
   set(
     "charter.system_under_test",
-    readPairs("charter.system_under_test", draft.system, faults, (text) => text.trim()),
+    readPairs("charter.system_under_test", draft.system, issues, (text) => text.trim()),
   );
   if (draft.isGated) {
     const toMargin = (text: string, field: string): object => ({
       max_allowed_drop_percentage_points: toNumber(text, field),
     });
-    set("release_gate.non_inferiority", readPairs("release_gate.non_inferiority", draft.margins, faults, toMargin));
-    set("release_gate.safety", readPairs("release_gate.safety", draft.safety, faults, toNumber));
+    set("release_gate.non_inferiority", readPairs("release_gate.non_inferiority", draft.margins, issues, toMargin));
+    set("release_gate.safety", readPairs("release_gate.safety", draft.safety, issues, toNumber));
   }
   for (const [path, kind] of ENTRIES) {
     const text = draft.fields[path].trim();
@@ -150,7 +150,7 @@ export function readPlanDraft(draft: PlanDraft): { request: PlanRequest; faults:
   }
   if (draft.splits.length > 0) request.splits = draft.splits as Split[];
   if (draft.evaluators.length > 0) request.evaluators = draft.evaluators;
-  return { request: request as PlanRequest, faults };
+  return { request: request as PlanRequest, issues };
 }
 
 /** What is typed in a field that the form no longer shows is kept, and not sent. */

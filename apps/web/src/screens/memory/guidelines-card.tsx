@@ -45,7 +45,7 @@ export function GuidelinesCard({ subject, guidelines, canEdit }: Props): ReactNo
                   description="The change goes into a new draft."
                   trigger={<Button size="small">Rewrite</Button>}
                   submitLabel="Save as a draft"
-                  faultPrefix="rewrite_guidelines[0]."
+                  issuePrefix="rewrite_guidelines[0]."
                   onSubmit={(values) => edit({ rewrite_guidelines: [{ id, text: values.text ?? "" }] })}
                 >
                   <TextareaField name="text" label="Guideline" rows={4} defaultValue={text} />

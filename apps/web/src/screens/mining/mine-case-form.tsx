@@ -2,7 +2,7 @@
 
 import { SEVERITIES } from "@crivo/core/datasets/vocabulary";
 import { MINED_SPLITS, type MinedSplit } from "@crivo/core/mining/vocabulary";
-import type { Fault } from "@crivo/core/values/faults";
+import type { Issue } from "@crivo/core/values/issues";
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
@@ -54,12 +54,12 @@ export function MineCaseForm({ source, draft: { case: drafted, warnings }, datas
 
   const save = useMutation({
     async mutationFn(typed: FormValues) {
-      const faults: Fault[] = [];
+      const issues: Issue[] = [];
       const values = Object.entries(edited).map(([field, value]) => [
         field,
-        readValue(`case.${field}`, value, faults) ?? null,
+        readValue(`case.${field}`, value, issues) ?? null,
       ]);
-      if (faults.length > 0) throw invalidInput(faults);
+      if (issues.length > 0) throw invalidInput(issues);
       const name = dataset || (await api("POST /datasets", { name: typed.name?.trim() ?? "", owner: actor.name })).name;
       // Should the case be refused, the next try must not create the dataset again.
       setDataset(name);

@@ -14,7 +14,7 @@ import { Notice } from "@/ui/notice";
 import { Orders, PairOutcome } from "./orders.tsx";
 
 type Props = {
-  /** Undefined while it has faults, which `onIncomplete` is asked to show. */
+  /** Undefined while it has issues, which `onIncomplete` is asked to show. */
   definition: PairwiseDefinition | undefined;
   onIncomplete?: () => void;
 };

@@ -18,9 +18,9 @@ test("a threshold takes its measure's type", () => {
   expect(read(2)).toMatchObject({ value: { when: "at_most", threshold: "1" } });
 });
 
-test("an empty or unreadable threshold is a fault, never zero", () => {
+test("an empty or unreadable threshold is an issue, never zero", () => {
   for (const threshold of ["", " ", "2,5", "6"]) {
-    expect(read(0, { threshold })).toMatchObject({ ok: false, faults: [{ field: "threshold" }] });
+    expect(read(0, { threshold })).toMatchObject({ ok: false, issues: [{ field: "threshold" }] });
   }
 });
 
@@ -28,14 +28,14 @@ test("a window's share is typed as a percentage, and survives an edit", () => {
   const { value } = read(1, { over: { evaluations: "200", share: "7" } });
   expect(value.over).toEqual({ evaluations: 200, share: 0.07 });
   expect(toDraft(value).over).toEqual({ evaluations: "200", share: "7" });
-  expect(read(1, { over: { evaluations: "", share: "" } }).faults).toMatchObject([
+  expect(read(1, { over: { evaluations: "", share: "" } }).issues).toMatchObject([
     { field: "over.evaluations" },
     { field: "over.share" },
   ]);
 });
 
-test.each(["150", "2,5"])("the fault in a share of %s advises a percentage, as the field is read", (share) => {
-  expect(read(1, { over: { evaluations: "200", share } }).faults).toEqual([
+test.each(["150", "2,5"])("the issue in a share of %s advises a percentage, as the field is read", (share) => {
+  expect(read(1, { over: { evaluations: "200", share } }).issues).toEqual([
     { field: "over.share", message: "must be from 0 to 100, such as 2.5" },
   ]);
 });

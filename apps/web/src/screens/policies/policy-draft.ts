@@ -1,7 +1,7 @@
 import type { Measure } from "@crivo/core/evaluators/measure";
 import { type PolicyEntry, policyEntrySchema } from "@crivo/core/governance/governance-file";
 import { COMPARISONS, findMisfit, type PolicyRule } from "@crivo/core/policies/policy";
-import { type Checked, checkAgainst, type Fault } from "@crivo/core/values/faults";
+import { type Checked, checkAgainst, type Issue } from "@crivo/core/values/issues";
 
 /** A policy as its form holds it: the threshold as typed, and empty where a policy leaves a field out. */
 export type PolicyDraft = Omit<PolicyEntry, "threshold" | "over" | "agent" | "environments"> & {
@@ -53,17 +53,17 @@ export function readDraft(draft: PolicyDraft, measures: readonly Measure[]): Che
     agent: draft.agent || undefined,
     environments: draft.environments.length ? draft.environments : undefined,
   });
-  if (!checked.ok) return { ok: false, faults: checked.faults.map(asPercentage) };
+  if (!checked.ok) return { ok: false, issues: checked.issues.map(asPercentage) };
   // A policy that no longer fits its evaluator can still be turned off.
   const misfit = draft.enabled && findMisfit(checked.value, measures);
-  return misfit ? { ok: false, faults: [misfit] } : checked;
+  return misfit ? { ok: false, issues: [misfit] } : checked;
 }
 
 /** The schema would advise a fraction, and 0.05 typed into this field means 0.05%. */
-function asPercentage(fault: Fault): Fault {
-  return fault.field === "over.share" && fault.message.includes("fraction")
-    ? { ...fault, message: "must be from 0 to 100, such as 2.5" }
-    : fault;
+function asPercentage(issue: Issue): Issue {
+  return issue.field === "over.share" && issue.message.includes("fraction")
+    ? { ...issue, message: "must be from 0 to 100, such as 2.5" }
+    : issue;
 }
 
 function readThreshold(text: string, type: Measure["type"] | undefined): unknown {

@@ -111,13 +111,13 @@ function PolicyForm({ policy, choices, close }: FormProps & { choices: Choices }
     if (!policy && choices.taken.includes(draft.name.trim()))
       throw invalidInput([{ field: "name", message: "another policy already has it" }]);
     const entry = readDraft(draft, measures);
-    if (!entry.ok) throw invalidInput(entry.faults);
+    if (!entry.ok) throw invalidInput(entry.issues);
     const { changes, pending } = await saveEdit("POST /config", { policies: [entry.value] }, { policies: [base] });
     toastApplied({ pending }, changes[0]?.summary ?? "Nothing changed.");
   };
 
   return (
-    <DialogForm submitLabel="Save policy" faultPrefix="policies[0]." base={policy} onSubmit={save} close={close}>
+    <DialogForm submitLabel="Save policy" issuePrefix="policies[0]." base={policy} onSubmit={save} close={close}>
       {!policy && (
         <TextField
           name="name"

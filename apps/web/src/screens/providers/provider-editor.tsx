@@ -61,7 +61,7 @@ function ProviderForm({ provider, close }: { provider?: Provider; close: () => v
   }
 
   return (
-    <DialogForm submitLabel="Save provider" faultPrefix="providers[0]." base={provider} onSubmit={save} close={close}>
+    <DialogForm submitLabel="Save provider" issuePrefix="providers[0]." base={provider} onSubmit={save} close={close}>
       <div className="grid gap-4 sm:grid-cols-2">
         <TextField name="name" label="Name" defaultValue={provider?.name} readOnly={Boolean(provider)} required />
         <SelectField

@@ -128,7 +128,7 @@ function LabelForm({ evaluation, close }: { evaluation: Evaluation; close: () =>
     if ((await api("POST /labels", { labels })).waiting) toastRequested("The label");
   }
   return (
-    <DialogForm submitLabel="Save label" faultPrefix="labels[0]." onSubmit={save} close={close}>
+    <DialogForm submitLabel="Save label" issuePrefix="labels[0]." onSubmit={save} close={close}>
       <SelectField
         name="measure"
         label="Measure"

@@ -4,7 +4,7 @@ import type { Measure, Score } from "@crivo/core/evaluators/measure";
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { Input, Select } from "@/ui/form/controls";
-import { useFault } from "@/ui/form/form";
+import { useIssue } from "@/ui/form/form";
 import { describeScale } from "../evaluators/describe-scale.ts";
 import { choicesOf } from "./choices.ts";
 import { Key } from "./shortcuts.tsx";
@@ -19,9 +19,9 @@ type Props = {
 
 export function MeasureField({ measure, value, isActive, onFocus, onChange }: Props): ReactNode {
   const name = `values.${measure.name}`;
-  const fault = useFault(name);
+  const issue = useIssue(name);
   const choices = choicesOf(measure);
-  const control = { name, onFocus, "aria-invalid": fault !== undefined };
+  const control = { name, onFocus, "aria-invalid": issue !== undefined };
   const typed = {
     ...control,
     "aria-label": measure.name,
@@ -62,7 +62,7 @@ export function MeasureField({ measure, value, isActive, onFocus, onChange }: Pr
         ) : (
           <Input {...typed} inputMode="decimal" />
         ))}
-      {fault && <p className="mt-1 font-medium text-bad text-xs">{`${measure.name}: ${fault}`}</p>}
+      {issue && <p className="mt-1 font-medium text-bad text-xs">{`${measure.name}: ${issue}`}</p>}
     </fieldset>
   );
 }

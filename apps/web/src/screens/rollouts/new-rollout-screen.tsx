@@ -24,8 +24,8 @@ export function NewRolloutScreen(): ReactNode {
   const [guarded, setGuarded] = useState<Guarded[]>([]);
   const start = useMutation({
     async mutationFn(values: FormValues) {
-      const { request, faults } = readRolloutForm(values, guarded);
-      if (faults.length > 0) throw invalidInput(faults);
+      const { request, issues } = readRolloutForm(values, guarded);
+      if (issues.length > 0) throw invalidInput(issues);
       return api("POST /rollouts", { ...request, sweep_id: url.get("sweep_id") });
     },
     onSuccess: ({ rollout }) => rollout && router.push(paths.rollout(rollout.id)),

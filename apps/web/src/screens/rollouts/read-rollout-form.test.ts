@@ -8,7 +8,7 @@ test("reads percents and points as exact shares", () => {
   expect(
     readRolloutForm({ ...TYPED, shadow: "on", shadowed_share: "7", eligible_slices: " faq, easy \n\nfree" }, GUARDED),
   ).toMatchObject({
-    faults: [],
+    issues: [],
     request: {
       steps: [{ stage: "shadow" }, { share: 0.07 }, { share: 0.125 }],
       metrics: [{ margin: 0.07 }],
@@ -25,6 +25,6 @@ test.each([
   ...["", "0", "101"].map((text) => ["shadowed_share", text]),
 ])("refuses %s of %j", (field, text) => {
   expect(
-    readRolloutForm({ ...TYPED, ...(field === "shadowed_share" && { shadow: "on" }), [field]: text }, GUARDED).faults,
+    readRolloutForm({ ...TYPED, ...(field === "shadowed_share" && { shadow: "on" }), [field]: text }, GUARDED).issues,
   ).toMatchObject([{ field }]);
 });

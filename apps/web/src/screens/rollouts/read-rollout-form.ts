@@ -1,5 +1,5 @@
 import type { Step } from "@crivo/core/rollouts/plan";
-import type { Fault } from "@crivo/core/values/faults";
+import type { Issue } from "@crivo/core/values/issues";
 import type { RouteInput } from "@/api/route-types";
 import type { FormValues } from "@/ui/form/form";
 import { splitLines } from "../../ui/form/split-text.ts";
@@ -12,10 +12,10 @@ const DECIMAL = /^\d+(\.\d+)?$/;
 /** Shifting the point in the text keeps 7% from becoming 0.07000000000000001. */
 const fromPercent = (text: string): number => (DECIMAL.test(text) ? Number(`${text}e-2`) : Number.NaN);
 
-/** The form speaks in percent and points, the API in shares, so the form names its own faults. */
-export function readRolloutForm(values: FormValues, guarded: Guarded[]): { request: Request; faults: Fault[] } {
-  const faults: Fault[] = [];
-  const refuse = (field: string, message: string): void => void faults.push({ field, message });
+/** The form speaks in percent and points, the API in shares, so the form names its own issues. */
+export function readRolloutForm(values: FormValues, guarded: Guarded[]): { request: Request; issues: Issue[] } {
+  const issues: Issue[] = [];
+  const refuse = (field: string, message: string): void => void issues.push({ field, message });
   const { agent = "", version = "", to = "" } = values;
 
   const typed = (values.steps ?? "").split(/[\s,%]+/).filter(Boolean);
@@ -40,5 +40,5 @@ export function readRolloutForm(values: FormValues, guarded: Guarded[]): { reque
 
   const eligible_slices = splitLines(values.eligible_slices ?? "");
   const advance = values.automatic === undefined ? "manual" : "automatic";
-  return { request: { agent, version, to, steps, metrics, eligible_slices, shadowed_share, advance }, faults };
+  return { request: { agent, version, to, steps, metrics, eligible_slices, shadowed_share, advance }, issues };
 }

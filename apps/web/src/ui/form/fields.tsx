@@ -2,13 +2,13 @@
 
 import { type ComponentProps, type ReactNode, useId } from "react";
 import { Input, Select, type SelectProps, Textarea } from "./controls.tsx";
-import { useFault } from "./form.tsx";
+import { useIssue } from "./form.tsx";
 
-/** `name` is the field's path in the API's input, such as `sampling.rate`: that is how a fault finds it. */
+/** `name` is the field's path in the API's input, such as `sampling.rate`: that is how an issue finds it. */
 type FieldProps = { name: string; label: string; hint?: ReactNode; hideLabel?: boolean; className?: string };
 type ControlProps = { id: string; name: string; "aria-invalid": boolean; "aria-describedby": string };
 
-/** A label, a hint and the fault around any control. */
+/** A label, a hint and the issue around any control. */
 export function Field({
   name,
   label,
@@ -18,15 +18,15 @@ export function Field({
   children,
 }: FieldProps & { children: (control: ControlProps) => ReactNode }): ReactNode {
   const id = useId();
-  const fault = useFault(name);
+  const issue = useIssue(name);
   return (
     <div className={className}>
       <label htmlFor={id} className={hideLabel ? "sr-only" : "mb-1 block font-medium"}>
         {label}
       </label>
-      {children({ id, name, "aria-invalid": fault !== undefined, "aria-describedby": `${id}-notes` })}
+      {children({ id, name, "aria-invalid": issue !== undefined, "aria-describedby": `${id}-notes` })}
       <div id={`${id}-notes`} className="wrap-anywhere text-xs *:mt-1">
-        {fault && <p className="font-medium text-bad">{`${label}: ${fault}`}</p>}
+        {issue && <p className="font-medium text-bad">{`${label}: ${issue}`}</p>}
         {hint && <p className="text-muted">{hint}</p>}
       </div>
     </div>

@@ -1,6 +1,6 @@
 "use client";
 
-import { describeFault } from "@crivo/core/values/faults";
+import { describeIssue } from "@crivo/core/values/issues";
 import { type ComponentProps, type ReactNode, type RefObject, useEffect, useRef } from "react";
 import { type ApiError, invalidInput } from "@/client/api-error";
 import type { UploadProgress } from "@/client/upload";
@@ -46,7 +46,7 @@ export function useChosenFile(): ChosenFile {
 async function chosenFile(input: HTMLInputElement | null): Promise<File> {
   const file = input?.files?.[0];
   if (!file) throw invalidInput([{ field: "file", message: "choose one to import" }]);
-  // A browser refuses to read a file that has changed since it was chosen, as one does when its faults are fixed.
+  // A browser refuses to read a file that has changed since it was chosen, as one does when its issues are fixed.
   await file
     .slice(0, 1)
     .arrayBuffer()
@@ -61,12 +61,12 @@ export function SendingProgress({ done, total }: UploadProgress): ReactNode {
 export function Refusal({ error }: { error: ApiError }): ReactNode {
   return (
     <Notice tone="bad" title={error.message}>
-      {error.faults.length > 0 && (
+      {error.issues.length > 0 && (
         <ul className="mt-1 space-y-1">
-          {error.faults.map((fault, index) => (
+          {error.issues.map((issue, index) => (
             <li key={index}>
-              {fault.line && <span className="font-medium tabular-nums">{`Line ${fault.line}: `}</span>}
-              {describeFault(fault)}
+              {issue.line && <span className="font-medium tabular-nums">{`Line ${issue.line}: `}</span>}
+              {describeIssue(issue)}
             </li>
           ))}
         </ul>

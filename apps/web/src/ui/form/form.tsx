@@ -1,19 +1,19 @@
 "use client";
 
-import { describeFault, type Fault } from "@crivo/core/values/faults";
+import { describeIssue, type Issue } from "@crivo/core/values/issues";
 import { createContext, type ReactNode, useContext, useEffect, useMemo, useRef, useState } from "react";
 import { ApiError } from "@/client/api-error";
 import { paths } from "@/client/paths";
 import { ButtonLink } from "../button.tsx";
 import { Notice } from "../notice.tsx";
-import { standingFaults, type Typed, typedIn } from "./standing-faults.ts";
+import { standingIssues, type Typed, typedIn } from "./standing-issues.ts";
 import { useUnsaved } from "./use-unsaved.ts";
 
-const FaultsContext = createContext<Fault[]>([]);
+const IssuesContext = createContext<Issue[]>([]);
 
 /** What the enclosing form's last failure said about one field. */
-export function useFault(name: string): string | undefined {
-  return useContext(FaultsContext).find(({ field }) => field === name)?.message;
+export function useIssue(name: string): string | undefined {
+  return useContext(IssuesContext).find(({ field }) => field === name)?.message;
 }
 
 /** The named controls' texts. An unticked checkbox is absent. */
@@ -21,10 +21,10 @@ export type FormValues = Record<string, string | undefined>;
 
 export type FormProps = {
   onSubmit: (values: FormValues) => void;
-  /** The last failure, usually `mutation.error`. Each fault shows at the field of its name; the rest, on top. */
+  /** The last failure, usually `mutation.error`. Each issue shows at the field of its name; the rest, on top. */
   error?: Error | null;
-  /** Taken off the faults' paths: `policies[0].` when the form is one entry of a governance file. */
-  faultPrefix?: string;
+  /** Taken off the issues' paths: `policies[0].` when the form is one entry of a governance file. */
+  issuePrefix?: string;
   /** For a form that stays on screen once it is saved: a value that changes with each save. */
   saved?: unknown;
   /** For a search or a sign-in, whose typing is no work to lose. Any other form asks before it is left unsaved. */
@@ -32,34 +32,34 @@ export type FormProps = {
   children: ReactNode;
 };
 
-/** It never resets, so what was typed survives a failure. A fault shows until its field is changed. */
-export function Form({ onSubmit, error, faultPrefix = "", saved, disposable, children }: FormProps): ReactNode {
+/** It never resets, so what was typed survives a failure. An issue shows until its field is changed. */
+export function Form({ onSubmit, error, issuePrefix = "", saved, disposable, children }: FormProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   useUnsaved(form, !disposable, saved);
-  const [unplaced, setUnplaced] = useState<Fault[]>([]);
-  const faults = useMemo(
+  const [unplaced, setUnplaced] = useState<Issue[]>([]);
+  const issues = useMemo(
     () =>
-      (error instanceof ApiError ? error.faults : []).map(({ field = "", message }) => ({
-        field: field.startsWith(faultPrefix) ? field.slice(faultPrefix.length) : field,
+      (error instanceof ApiError ? error.issues : []).map(({ field = "", message }) => ({
+        field: field.startsWith(issuePrefix) ? field.slice(issuePrefix.length) : field,
         message,
       })),
-    [error, faultPrefix],
+    [error, issuePrefix],
   );
   const refused = useRef<Typed>({});
-  const [outdated, setOutdated] = useState<Fault[]>([]);
-  const isShown = (fault: Fault): boolean => !outdated.includes(fault);
+  const [outdated, setOutdated] = useState<Issue[]>([]);
+  const isShown = (issue: Issue): boolean => !outdated.includes(issue);
   const dropOutdated = (): void => {
-    const shown = faults.filter(isShown);
+    const shown = issues.filter(isShown);
     if (shown.length === 0) return;
-    const standing = standingFaults(shown, refused.current, typedIn(new FormData(form.current ?? undefined)));
-    if (standing.length < shown.length) setOutdated(faults.filter((fault) => !standing.includes(fault)));
+    const standing = standingIssues(shown, refused.current, typedIn(new FormData(form.current ?? undefined)));
+    if (standing.length < shown.length) setOutdated(issues.filter((issue) => !standing.includes(issue)));
   };
   useEffect(() => {
     refused.current = typedIn(new FormData(form.current ?? undefined));
     const invalid = [...(form.current?.querySelectorAll<HTMLElement>("[aria-invalid=true]") ?? [])];
-    setUnplaced(faults.filter(({ field }) => !invalid.some((control) => control.getAttribute("name") === field)));
+    setUnplaced(issues.filter(({ field }) => !invalid.some((control) => control.getAttribute("name") === field)));
     invalid[0]?.focus();
-  }, [faults]);
+  }, [issues]);
   // After every render too, since removing a row or inserting a variable fires no change event.
   useEffect(dropOutdated);
   const onTop = unplaced.filter(isShown);
@@ -88,10 +88,10 @@ export function Form({ onSubmit, error, faultPrefix = "", saved, disposable, chi
       {error instanceof ApiError && error.code === "unauthenticated" ? (
         <SessionEnded />
       ) : (
-        error && faults.length === 0 && <Notice tone="bad">{error.message}</Notice>
+        error && issues.length === 0 && <Notice tone="bad">{error.message}</Notice>
       )}
-      {onTop.length > 0 && <Notice tone="bad">{onTop.map(describeFault).join("; ")}</Notice>}
-      <FaultsContext value={faults.filter(isShown)}>{children}</FaultsContext>
+      {onTop.length > 0 && <Notice tone="bad">{onTop.map(describeIssue).join("; ")}</Notice>}
+      <IssuesContext value={issues.filter(isShown)}>{children}</IssuesContext>
     </form>
   );
 }

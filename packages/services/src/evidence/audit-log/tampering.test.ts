@@ -34,13 +34,13 @@ function withNewHashes(entries) {
   });
 }
 
-const faultOf = ({ verdict, fault }) => (fault ? [verdict, fault.code, fault.sequence] : [verdict]);
+const issueOf = ({ verdict, fault }) => (fault ? [verdict, fault.code, fault.sequence] : [verdict]);
 
 test("any change to an export fails, and names the first entry at fault", async () => {
   const { org, kept, last } = await withHistory();
   const [head, ...lines] = await readAuditExport(org.admin);
   const verify = async (changed, checkpoints = [kept]) =>
-    faultOf(await verifyAuditExport(head, changed, { checkpoints, keyIds: [] }));
+    issueOf(await verifyAuditExport(head, changed, { checkpoints, keyIds: [] }));
   const [entries, records] = ["entry", "record"].map((type) => lines.filter((line) => line.type === type));
   const end = lines.at(-1);
   expect([entries.length, records.length, await verify(lines)]).toEqual([last, 3, ["pass"]]);
@@ -136,7 +136,7 @@ test("a superuser who edits the database, with triggers off, fails against a kep
     `DELETE FROM evaluations WHERE ${ours}`,
   ];
 
-  expect(faultOf(await verifyAfter([coverTracks]))).toEqual(["pass"]);
+  expect(issueOf(await verifyAfter([coverTracks]))).toEqual(["pass"]);
   const careless = [
     [[edit], "entry_changed", 3],
     [[remove], "entry_missing", 3],
@@ -147,7 +147,7 @@ test("a superuser who edits the database, with triggers off, fails against a kep
     [[`UPDATE sealed_records SET record = '{' WHERE subject_id = '${low}'`], "record_changed", last],
   ];
   for (const [steps, code, sequence] of careless)
-    expect(faultOf(await verifyAfter(steps)), String(steps[0])).toEqual(["fail", code, sequence]);
+    expect(issueOf(await verifyAfter(steps)), String(steps[0])).toEqual(["fail", code, sequence]);
 
   const careful = [
     [[edit], "log_rewritten", 1],
@@ -157,8 +157,8 @@ test("a superuser who edits the database, with triggers off, fails against a kep
     [[raiseScore, resealScore, restateSeal], "log_rewritten", 1],
   ];
   for (const [steps, code, sequence] of careful) {
-    expect(faultOf(await verifyAfter([...steps, coverTracks], [])), steps[0]).toEqual(["inconclusive"]);
-    expect(faultOf(await verifyAfter([...steps, coverTracks])), steps[0]).toEqual(["fail", code, sequence]);
+    expect(issueOf(await verifyAfter([...steps, coverTracks], [])), steps[0]).toEqual(["inconclusive"]);
+    expect(issueOf(await verifyAfter([...steps, coverTracks])), steps[0]).toEqual(["fail", code, sequence]);
   }
 
   const itsExecution = `(SELECT execution_id FROM evaluations WHERE id = '${low}')`;
@@ -217,9 +217,9 @@ test("a checkpoint counts only if it is whole, of this organization, and by a pi
   const verify = (checkpoints, keyIds) => verifyAuditExport(head, lines, { checkpoints, keyIds });
 
   const forged = { ...kept, envelope: { ...kept.envelope, payload: early.envelope.payload } };
-  expect(faultOf(await verifyAgainst(org.admin, forged))).toEqual(["fail", "bad_signature", null]);
-  expect(faultOf(await verifyAgainst(org.admin, theirs))).toEqual(["fail", "other_organization", null]);
-  expect(faultOf(await verify([kept], [theirs.key.id]))).toEqual(["fail", "bad_signature", null]);
+  expect(issueOf(await verifyAgainst(org.admin, forged))).toEqual(["fail", "bad_signature", null]);
+  expect(issueOf(await verifyAgainst(org.admin, theirs))).toEqual(["fail", "other_organization", null]);
+  expect(issueOf(await verify([kept], [theirs.key.id]))).toEqual(["fail", "bad_signature", null]);
   expect(await verify([kept, early], [kept.key.id])).toMatchObject({ verdict: "pass", not_proven: [] });
   expect((await verify([early], [])).not_proven).toEqual([expect.stringContaining("newer than the kept checkpoint")]);
 

@@ -176,12 +176,12 @@ test("an admin sets the rules, by the file too; each change is audited, and a ba
     retention_days: null,
   });
 
-  for (const [pattern, fault] of [
+  for (const [pattern, issue] of [
     ["(?=a)", "not valid RE2"],
     ["a*", "empty text"],
   ]) {
     const bad = { masking: { patterns: [{ name: "bad", pattern }] } };
-    const details = [{ field: "masking.patterns[0].pattern", message: expect.stringContaining(fault) }];
+    const details = [{ field: "masking.patterns[0].pattern", message: expect.stringContaining(issue) }];
     await expect(updatePrivacy(org.admin, bad)).rejects.toMatchObject({ details });
     await expect(previewMasking(org.admin, { sample: "a", ...bad })).rejects.toMatchObject({ details });
   }

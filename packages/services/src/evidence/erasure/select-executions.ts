@@ -54,9 +54,9 @@ export async function selectExecutions(ctx: Context, filter: ErasureFilter): Pro
     ) found GROUP BY 1 ORDER BY 3 DESC, 1`;
 
   const found = new Set(selected.map(({ id }) => id));
-  const faults = (ids ?? []).flatMap((id, index) =>
+  const issues = (ids ?? []).flatMap((id, index) =>
     found.has(id) ? [] : [{ field: `filter.ids[${index}]`, message: `no execution "${id}" matches` }],
   );
-  if (faults.length > 0) throw invalidFields(faults);
+  if (issues.length > 0) throw invalidFields(issues);
   return selected;
 }

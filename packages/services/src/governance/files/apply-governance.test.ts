@@ -54,10 +54,10 @@ test.each([
   ["environments[0].after", { environments: [{ name: "canary", after: "absent" }] }],
   ["treshold", { policies: [policy({ treshold: 1 })] }],
   ["polices", { polices: [] }],
-])("a fault in %s is named, and nothing of the file applies", async (field, fault) => {
+])("a fault in %s is named, and nothing of the file applies", async (field, issue) => {
   const org = await newOrg();
   const before = await configurationOf(org);
-  await expect(org.apply({ ...wholeFile(org), ...fault })).rejects.toMatchObject({
+  await expect(org.apply({ ...wholeFile(org), ...issue })).rejects.toMatchObject({
     kind: "invalid",
     message: expect.stringContaining(field),
   });

@@ -39,12 +39,12 @@ export async function updateEvaluator(
   await tx.evaluator.update({ where: { id }, data: { sampling_from } });
   if (sampling_from) {
     await tx.$executeRaw`
-      INSERT INTO lot_decisions (lot_id, evaluator_id, received_from)
-      SELECT id, ${id}::uuid, ${sampling_from}::timestamptz FROM lots
+      INSERT INTO sampling_decisions (sweep_batch_id, evaluator_id, received_from)
+      SELECT id, ${id}::uuid, ${sampling_from}::timestamptz FROM sweep_batches
       WHERE org_id = ${ctx.orgId}::uuid AND last_received_at >= ${sampling_from}::timestamptz
       ON CONFLICT DO NOTHING`;
   } else {
-    await tx.lotDecision.deleteMany({ where: { evaluator_id: id, decided_at: null } });
+    await tx.samplingDecision.deleteMany({ where: { evaluator_id: id, decided_at: null } });
   }
   return { ...evaluator, sampling_from };
 }

@@ -59,12 +59,12 @@ export async function checkTriggers(client: pg.Client): Promise<Finding> {
   const expected = await readExpectedTriggers(client);
   if (!expected) return unknown("Another program ran the migrations, so it isn't known which they made.", rebuild);
   const present = await readTriggers(client);
-  const faults = expected
+  const issues = expected
     .filter((name) => !present.get(name))
     .map((name) => `${name} is ${present.has(name) ? "disabled" : "missing"}`);
-  if (faults.length === 0) return ok(`All ${expected.length} that guard evidence and keep sums are enabled.`);
+  if (issues.length === 0) return ok(`All ${expected.length} that guard evidence and keep sums are enabled.`);
   return failed(
-    `${nameFirstFew(faults)}.`,
+    `${nameFirstFew(issues)}.`,
     `Evidence may have been edited: verify it against a kept checkpoint. ${rebuild}`,
   );
 }

@@ -1,4 +1,4 @@
-import { checkAgainst, describeFault } from "@crivo/core/values/faults";
+import { checkAgainst, describeIssue } from "@crivo/core/values/issues";
 import { z } from "zod";
 
 export const DEFAULT_REQUESTS_PER_MINUTE = 30_000;
@@ -35,7 +35,7 @@ export type ServingSettings = {
 /** Apart from the other settings, so that the launcher can check them before it starts anything. */
 export function readServingSettings(environment: Record<string, string | undefined>): ServingSettings {
   const checked = checkAgainst(environmentSchema, environment);
-  if (!checked.ok) throw new Error(`${checked.faults.map(describeFault).join("; ")}.`);
+  if (!checked.ok) throw new Error(`${checked.issues.map(describeIssue).join("; ")}.`);
   return {
     requestsPerMinute: checked.value.CRIVO_REQUESTS_PER_MINUTE,
     metricsToken: checked.value.CRIVO_METRICS_TOKEN ?? null,

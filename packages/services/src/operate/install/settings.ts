@@ -1,4 +1,4 @@
-import { checkAgainst, describeFault } from "@crivo/core/values/faults";
+import { checkAgainst, describeIssue } from "@crivo/core/values/issues";
 import { z } from "zod";
 import { splitAllowList } from "#platform/outbound/address-rules";
 import { readSsoSettings, type SsoSettings } from "#platform/use-cases/sso-settings";
@@ -30,7 +30,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
   // Compose files and shells pass a variable that is not set as an empty one.
   const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
   const checked = checkAgainst(environmentSchema, given);
-  if (!checked.ok) throw new Error(`The environment is not usable. ${checked.faults.map(describeFault).join("; ")}`);
+  if (!checked.ok) throw new Error(`The environment is not usable. ${checked.issues.map(describeIssue).join("; ")}`);
   const variables = checked.value;
   return {
     databaseUrl: variables.DATABASE_URL,

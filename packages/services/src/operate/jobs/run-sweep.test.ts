@@ -93,7 +93,7 @@ test("a new evaluator starts with what was received in the last 24 hours, swept 
   const [old, swept, unswept] = [runs(2, "v1"), runs(2, "v1"), runs(2, "v1")];
   await org.send(old);
   await withoutGuards(org.services.db, () =>
-    org.services.db.intake.updateMany({
+    org.services.db.ingestBatch.updateMany({
       where: { org_id: org.orgId },
       data: { received_at: new Date(Date.now() - 25 * HOUR_MS) },
     }),

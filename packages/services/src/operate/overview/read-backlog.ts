@@ -16,12 +16,12 @@ export async function readBacklog(db: Transaction, scope: Sql, now: Date): Promi
     db,
     sql`
       WITH undecided AS (
-        SELECT lot_id AS lot, min(received_from) AS since FROM lot_decisions WHERE decided_at IS NULL GROUP BY lot_id
+        SELECT sweep_batch_id AS sweep_batch, min(received_from) AS since FROM sampling_decisions WHERE decided_at IS NULL GROUP BY sweep_batch_id
       ), unswept AS (
-        SELECT executions, received_at FROM intakes WHERE lot_id IS NULL AND ${scope}
+        SELECT executions, received_at FROM ingest_batches WHERE sweep_batch_id IS NULL AND ${scope}
         UNION ALL
-        SELECT executions, received_at FROM undecided JOIN intakes ON lot_id = lot AND received_at >= since
-        WHERE lot_id = ANY(ARRAY(SELECT lot FROM undecided)) AND ${scope}
+        SELECT executions, received_at FROM undecided JOIN ingest_batches ON sweep_batch_id = sweep_batch AND received_at >= since
+        WHERE sweep_batch_id = ANY(ARRAY(SELECT sweep_batch FROM undecided)) AND ${scope}
       )
       SELECT executions, evaluations, least(received, queued) AS oldest
       FROM (SELECT coalesce(sum(executions), 0)::int AS executions, min(received_at) AS received FROM unswept) a,

@@ -10,7 +10,7 @@ import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
 import { loadEvaluator } from "#records/evaluators/stored-evaluator";
-import { inScope } from "#records/sampling/undecided-intakes";
+import { inScope } from "#records/sampling/undecided-batches";
 
 const backfillView = z.object({
   id: z.string(),

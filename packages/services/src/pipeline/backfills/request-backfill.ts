@@ -19,11 +19,11 @@ import { sampleExecutions } from "#records/sampling/sample-executions";
 import {
   type BackfillScope,
   IS_UNEXPIRED,
-  inIntakes,
+  inBatches,
   inScope,
   isUndecidedBy,
-  loadNextIntakes,
-} from "#records/sampling/undecided-intakes";
+  loadNextBatches,
+} from "#records/sampling/undecided-batches";
 
 const input = z.strictObject({
   evaluator: nameSchema,
@@ -65,7 +65,7 @@ export const requestBackfill = defineUseCase({
       evaluator_version_id: version.id,
       sampling_revision_id: revision.id,
     };
-    const counts = await countIntakes(ctx, scope);
+    const counts = await countBatches(ctx, scope);
     const { selected, exampleIds } = await countSample(ctx, scope, settings);
     const examples = await loadRecentExecutions(ctx, sql`x.id = ANY(${exampleIds}::bigint[])`);
     const cost = await estimateCost(ctx, definitionOf(version), examples, selected);
@@ -120,13 +120,13 @@ async function readRange(ctx: Context, request: z.output<typeof input>): Promise
   };
 }
 
-function countIntakes({ db }: Context, scope: BackfillScope): Promise<{ executions: number; already_decided: number }> {
+function countBatches({ db }: Context, scope: BackfillScope): Promise<{ executions: number; already_decided: number }> {
   return queryOne(
     db,
     sql`
       SELECT coalesce(sum(executions) FILTER (WHERE is_undecided), 0)::int AS executions,
              coalesce(sum(executions) FILTER (WHERE NOT is_undecided), 0)::int AS already_decided
-      FROM (SELECT executions, ${isUndecidedBy(scope)} AS is_undecided FROM intakes x WHERE ${inScope(scope)}) found`,
+      FROM (SELECT executions, ${isUndecidedBy(scope)} AS is_undecided FROM ingest_batches x WHERE ${inScope(scope)}) found`,
   );
 }
 
@@ -141,13 +141,13 @@ async function countSample(
   )`;
   const found = { selected: 0, exampleIds: [] as string[] };
   for (let cursor: bigint | undefined = 0n; cursor !== undefined; ) {
-    const intakes = await loadNextIntakes(db, scope, cursor);
-    for (const [agent, ofAgent] of Map.groupBy(intakes, (intake) => intake.agent)) {
-      const sample = await sampleExecutions(db, settings, agent, sql`${inIntakes(ofAgent)} AND ${isNew}`);
+    const batches = await loadNextBatches(db, scope, cursor);
+    for (const [agent, ofAgent] of Map.groupBy(batches, (batch) => batch.agent)) {
+      const sample = await sampleExecutions(db, settings, agent, sql`${inBatches(ofAgent)} AND ${isNew}`);
       found.selected += sample.length;
       found.exampleIds = [...found.exampleIds, ...sample.map(({ execution_id }) => execution_id)].slice(-20);
     }
-    cursor = intakes.at(-1)?.id;
+    cursor = batches.at(-1)?.id;
   }
   return found;
 }

@@ -10,7 +10,7 @@ import { samplingOf } from "#records/evaluators/stored-evaluator";
 import { loadDecisions } from "#records/sampling/decisions";
 import { recordTraffic } from "#records/sampling/record-traffic";
 import { sampleExecutions } from "#records/sampling/sample-executions";
-import { IS_UNEXPIRED, idsOf, inIntakes, loadNextIntakes } from "#records/sampling/undecided-intakes";
+import { IS_UNEXPIRED, idsOf, inBatches, loadNextBatches } from "#records/sampling/undecided-batches";
 
 /** Each step commits with its place, so a backfill that runs twice or dies halfway decides nothing twice. */
 export async function runBackfill(services: Services, id: string, signal?: AbortSignal): Promise<void> {
@@ -35,8 +35,8 @@ async function takeBackfillStep(tx: Transaction, orgId: string, id: string, now:
   await shareGovernance(tx, orgId);
   const backfill = await tx.backfill.findUnique({ where: { id, sampled_at: null } });
   if (!backfill) return false;
-  const intakes = await loadNextIntakes(tx, backfill, backfill.cursor);
-  if (intakes.length === 0) {
+  const batches = await loadNextBatches(tx, backfill, backfill.cursor);
+  if (batches.length === 0) {
     await tx.backfill.update({ where: { id }, data: { sampled_at: now, error: null } });
     return false;
   }
@@ -53,29 +53,29 @@ async function takeBackfillStep(tx: Transaction, orgId: string, id: string, now:
   const isWanted = sql`(${IS_UNEXPIRED} OR EXISTS (
     SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${version.id}::uuid
   ))`;
-  const earlier = await loadDecisions(tx, idsOf(intakes), sql`ARRAY[${version.id}::uuid]`);
-  const again = new Set(earlier.flatMap(({ intakeIds }) => intakeIds));
+  const earlier = await loadDecisions(tx, idsOf(batches), sql`ARRAY[${version.id}::uuid]`);
+  const again = new Set(earlier.flatMap(({ batchIds }) => batchIds));
 
   let selected = 0;
-  for (const [agentId, ofAgent] of Map.groupBy(intakes, ({ agent_id }) => agent_id)) {
+  for (const [agentId, ofAgent] of Map.groupBy(batches, ({ agent_id }) => agent_id)) {
     const agent = await tx.agent.findUniqueOrThrow({ where: { id: agentId } });
-    const sample = await sampleExecutions(tx, settings, agent.name, allOf(inIntakes(ofAgent), isWanted));
+    const sample = await sampleExecutions(tx, settings, agent.name, allOf(inBatches(ofAgent), isWanted));
     selected += await queueEvaluations(tx, { agent, evaluator, version, samplingRevisionId: revisionId }, sample, now);
-    const fresh = { intakeIds: ofAgent.map(({ id }) => String(id)).filter((id) => !again.has(id)), samplings: [] };
-    for (const { intakeIds, samplings: before } of [fresh, ...earlier.filter((one) => one.agentId === agentId)]) {
-      const counted = { agent, version, intakeIds: sql`${intakeIds}::bigint[]` };
+    const fresh = { batchIds: ofAgent.map(({ id }) => String(id)).filter((id) => !again.has(id)), samplings: [] };
+    for (const { batchIds, samplings: before } of [fresh, ...earlier.filter((one) => one.agentId === agentId)]) {
+      const counted = { agent, version, batchIds: sql`${batchIds}::bigint[]` };
       await recordTraffic(tx, counted, { before, after: [...before, { revisionId, settings }] });
     }
   }
   await tx.$executeRaw`
-    INSERT INTO backfilled_intakes (evaluator_version_id, intake_id, backfill_id, additional)
-    SELECT ${version.id}::uuid, intake_id, ${id}::uuid, intake_id = ANY(${[...again]}::bigint[])
-    FROM unnest(${idsOf(intakes)}) intake_id`;
-  const decided = intakes.reduce((sum, { executions }) => sum + executions, 0);
+    INSERT INTO backfilled_batches (evaluator_version_id, ingest_batch_id, backfill_id, additional)
+    SELECT ${version.id}::uuid, ingest_batch_id, ${id}::uuid, ingest_batch_id = ANY(${[...again]}::bigint[])
+    FROM unnest(${idsOf(batches)}) ingest_batch_id`;
+  const decided = batches.reduce((sum, { executions }) => sum + executions, 0);
   await tx.backfill.update({
     where: { id },
     data: {
-      cursor: intakes.at(-1)?.id,
+      cursor: batches.at(-1)?.id,
       decided: { increment: decided },
       selected: { increment: selected },
       error: null,

@@ -127,8 +127,8 @@ test("an evaluation without a score sorts last in either direction", async () =>
 
 test("a filter that can't be understood is refused by name", async () => {
   const org = await newOrg();
-  const faults = { status: "passed", page: 0, page_size: 1e6, cursor: "next", from: "2026-02-30", q: "\0" };
-  for (const [field, value] of Object.entries(faults)) {
+  const issues = { status: "passed", page: 0, page_size: 1e6, cursor: "next", from: "2026-02-30", q: "\0" };
+  for (const [field, value] of Object.entries(issues)) {
     const error = await listEvaluations(org.admin, { [field]: value }).catch((error) => error);
     expect(error.details?.[0]?.field).toBe(field);
   }

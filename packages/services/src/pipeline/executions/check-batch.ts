@@ -19,7 +19,7 @@ export type BatchError = ErrorDetail & { index: number; code: "invalid" | "too_l
 
 export type CheckedBatch = { arrivals: Arrival[]; errors: BatchError[] };
 
-const MAX_FAULTS_PER_EXECUTION = 5;
+const MAX_ISSUES_PER_EXECUTION = 5;
 
 /** Everything that can be told about a batch without the database. */
 export function checkBatch(actor: Actor, batch: readonly unknown[], mask: Masker | null): CheckedBatch {
@@ -27,8 +27,8 @@ export function checkBatch(actor: Actor, batch: readonly unknown[], mask: Masker
   for (const [index, raw] of batch.entries()) {
     const read = readExecution(raw);
     if (!read.ok) {
-      for (const fault of read.faults.slice(0, MAX_FAULTS_PER_EXECUTION))
-        checked.errors.push({ index, code: "invalid", ...fault });
+      for (const issue of read.issues.slice(0, MAX_ISSUES_PER_EXECUTION))
+        checked.errors.push({ index, code: "invalid", ...issue });
       continue;
     }
     const execution = mask ? maskExecution(mask, read.value) : read.value;

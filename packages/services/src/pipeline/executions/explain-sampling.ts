@@ -2,14 +2,14 @@ import { decideSampling, type SamplingDecision, type SamplingSubject } from "@cr
 import { widestOf } from "@crivo/core/sampling/widen";
 import { idSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import type { Intake, Prisma } from "#generated/client";
+import type { IngestBatch, Prisma } from "#generated/client";
 import { sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgents } from "#records/agents/find-agents";
 import { isHiddenRun } from "#records/datasets/hide-holdout";
 import { stateOf } from "#records/evaluators/stored-evaluator";
-import { ALL_VERSIONS, type DecidedIntakes, loadDecisions } from "#records/sampling/decisions";
+import { ALL_VERSIONS, type DecidedBatches, loadDecisions } from "#records/sampling/decisions";
 
 const explanationView = z.object({
   evaluator: z.string(),
@@ -36,8 +36,8 @@ const approvedVersions = {
   select: { id: true, number: true },
   orderBy: { number: "desc" },
 } as const;
-type EvaluatorAtLot = Prisma.EvaluatorGetPayload<{
-  include: { sampling_revision: true; lot_decisions: true; versions: typeof approvedVersions };
+type EvaluatorAtBatch = Prisma.EvaluatorGetPayload<{
+  include: { sampling_revision: true; sampling_decisions: true; versions: typeof approvedVersions };
 }>;
 
 const INACTIVE = {
@@ -47,7 +47,7 @@ const INACTIVE = {
   retired: "It is retired.",
 };
 
-/** Nothing is stored per execution that was left out: the revision that decided its lot gives the same answer again. */
+/** Nothing is stored per execution that was left out: the revision that decided its sweep batch gives the same answer again. */
 export const explainSampling = defineUseCase({
   summary: "Say why each evaluator's sampling took an execution or left it",
   permission: "read",
@@ -62,30 +62,30 @@ export const explainSampling = defineUseCase({
     const agent = execution && (await db.agent.findFirst({ where: { id: execution.agent_id, ...visibleAgents(ctx) } }));
     // No sampling ever looks at an experiment's run.
     if (agent && execution.experiment_id && !(await isHiddenRun(ctx, execution))) return { evaluators: [] };
-    if (!execution?.intake_id || !agent) throw notFound("execution", id);
+    if (!execution?.ingest_batch_id || !agent) throw notFound("execution", id);
 
-    const intake = await db.intake.findUniqueOrThrow({ where: { id: execution.intake_id } });
-    const ofLot = { lot_id: { in: intake.lot_id ? [intake.lot_id] : [] } };
+    const batch = await db.ingestBatch.findUniqueOrThrow({ where: { id: execution.ingest_batch_id } });
+    const ofBatch = { sweep_batch_id: { in: batch.sweep_batch_id ? [batch.sweep_batch_id] : [] } };
     const evaluators = await db.evaluator.findMany({
-      where: { org_id: orgId, OR: [{ retired_at: null }, { lot_decisions: { some: ofLot } }] },
-      include: { sampling_revision: true, lot_decisions: { where: ofLot }, versions: approvedVersions },
+      where: { org_id: orgId, OR: [{ retired_at: null }, { sampling_decisions: { some: ofBatch } }] },
+      include: { sampling_revision: true, sampling_decisions: { where: ofBatch }, versions: approvedVersions },
       orderBy: { name: "asc" },
     });
     const { environment, outcome, signals } = execution;
     const tags = z.record(z.string(), z.string()).parse(execution.tags ?? {});
     const subject = { id, agent: agent.name, environment, outcome, tags, signals };
-    const decided = await loadDecisions(db, sql`ARRAY[${intake.id}::bigint]`, ALL_VERSIONS);
+    const decided = await loadDecisions(db, sql`ARRAY[${batch.id}::bigint]`, ALL_VERSIONS);
     return {
-      evaluators: evaluators.map((one) => ({ evaluator: one.name, ...explain(one, intake, subject, decided) })),
+      evaluators: evaluators.map((one) => ({ evaluator: one.name, ...explain(one, batch, subject, decided) })),
     };
   },
 });
 
 function explain(
-  evaluator: EvaluatorAtLot,
-  intake: Intake,
+  evaluator: EvaluatorAtBatch,
+  batch: IngestBatch,
   subject: SamplingSubject,
-  decided: DecidedIntakes[],
+  decided: DecidedBatches[],
 ): Explanation {
   const isCurrent = ({ id }: { id: string }): number => Number(id === evaluator.current_version_id);
   const byVersion = evaluator.versions
@@ -108,12 +108,12 @@ function explain(
     };
   }
 
-  const [turn] = evaluator.lot_decisions;
+  const [turn] = evaluator.sampling_decisions;
   const undecided = { evaluator_version: null, sampling: null };
   const state = stateOf(evaluator);
   if (state !== "active") return { decision: "inactive", message: INACTIVE[state], ...undecided };
   const from = turn?.received_from ?? evaluator.sampling_from;
-  if (from && intake.received_at < from) {
+  if (from && batch.received_at < from) {
     const message =
       "The execution was received over 24 hours before the evaluator became active. A backfill reaches it, as does a gate that waits.";
     return { decision: "too_early", message, ...undecided };

@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { transactOrRehearse } from "#platform/database/rehearse";
 import { type ErrorDetail, ServiceError } from "#platform/errors";
-import { checkFiles, describeRefusal, MAX_FAULTS } from "#platform/uploads/check-files";
+import { checkFiles, describeRefusal, MAX_ISSUES } from "#platform/uploads/check-files";
 import { Spool } from "#platform/uploads/spool";
 import { type Upload, uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
@@ -40,8 +40,8 @@ export const importFile = defineUseCase({
     const spool = await Spool.open();
     try {
       const files = [{ name: file_name, bytes: upload.bytes }];
-      const { distinct, repeated, faults, warnings } = await checkFiles(files, spool, { defaults });
-      if (faults.length) throw refuseFile(faults.map(({ file: _, ...fault }) => fault));
+      const { distinct, repeated, issues, warnings } = await checkFiles(files, spool, { defaults });
+      if (issues.length) throw refuseFile(issues.map(({ file: _, ...issue }) => issue));
       if (!distinct) throw new ServiceError("invalid", "invalid_file", "There are no executions in the file.");
 
       for (; ; await sleep(TURN_POLL_MS)) {
@@ -73,28 +73,28 @@ async function tryTakeTurn(tx: Transaction, orgId: string): Promise<boolean> {
 
 async function storeSpool(tx: Transaction, ctx: Context, spool: Spool, upload: Upload, total: number): Promise<Counts> {
   const counts = { accepted: 0, duplicates: 0 };
-  const faults: ErrorDetail[] = [];
+  const issues: ErrorDetail[] = [];
   let done = 0;
   for await (const batch of spool.batches()) {
     const { arrivals, errors } = checkBatch(ctx.actor, Spool.executionsOf(batch), await loadMasker(tx, ctx.orgId));
     const outcome = await storeArrivals(tx, ctx.orgId, arrivals, false);
     counts.accepted += outcome.accepted;
     counts.duplicates += outcome.duplicates;
-    for (const { index, ...fault } of [...errors, ...outcome.errors].sort((a, b) => a.index - b.index)) {
-      faults.push({ line: batch.places[index]?.line, ...fault });
+    for (const { index, ...issue } of [...errors, ...outcome.errors].sort((a, b) => a.index - b.index)) {
+      issues.push({ line: batch.places[index]?.line, ...issue });
     }
-    if (faults.length > MAX_FAULTS) break;
+    if (issues.length > MAX_ISSUES) break;
     upload.signal.throwIfAborted();
     done += batch.places.length;
     upload.onProgress({ done, total });
   }
-  if (faults.length) throw refuseFile(faults);
+  if (issues.length) throw refuseFile(issues);
   return counts;
 }
 
-function refuseFile(faults: ErrorDetail[]): ServiceError {
-  const [message, listed] = [describeRefusal(faults.length), faults.slice(0, MAX_FAULTS)];
-  const has = (wanted: string): boolean => faults.some(({ code }) => code === wanted);
+function refuseFile(issues: ErrorDetail[]): ServiceError {
+  const [message, listed] = [describeRefusal(issues.length), issues.slice(0, MAX_ISSUES)];
+  const has = (wanted: string): boolean => issues.some(({ code }) => code === wanted);
   if (has("forbidden")) return new ServiceError("forbidden", "forbidden", message, listed);
   if (has("conflict")) return new ServiceError("conflict", "execution_conflict", message, listed);
   return new ServiceError("invalid", "invalid_file", message, listed);

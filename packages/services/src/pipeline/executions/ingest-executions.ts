@@ -1,7 +1,7 @@
 import { executionSchema, MAX_EXECUTIONS_PER_REQUEST } from "@crivo/core/executions/execution";
 import { earlierImportsOf } from "@crivo/core/files/read-chat";
 import { digestOf } from "@crivo/core/values/digest";
-import { describeFault } from "@crivo/core/values/faults";
+import { describeIssue } from "@crivo/core/values/issues";
 import { countOf } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
@@ -97,7 +97,7 @@ function isStoredAs({ sent, digest, sentDigest = digest }: Arrival, stored: stri
 
 function refusal(errors: BatchError[]): ServiceError {
   const count = countOf(new Set(errors.map(({ index }) => index)).size, "execution");
-  const first = errors.slice(0, 1).map((error) => `At index ${error.index}, ${describeFault(error)}.`);
+  const first = errors.slice(0, 1).map((error) => `At index ${error.index}, ${describeIssue(error)}.`);
   const message = `Nothing was stored, because of ${count}. ${first}`;
   if (errors.some(({ code }) => code === "forbidden"))
     return new ServiceError("forbidden", "forbidden", message, errors);

@@ -13,8 +13,8 @@ import { readUsualCosts } from "./read-usual-costs.ts";
 /** A trace gives its own revision, and the time at which its first span came. */
 export type Storable = Omit<Arrival, "index" | "sent"> & { revision?: number; receivedAt?: Date };
 
-type Intake = {
-  intake: number;
+type IngestBatch = {
+  batch: number;
   first_received_at?: Date;
   agent_id: string;
   agent_version_id: string | null;
@@ -35,7 +35,7 @@ export async function storeExecutions(
 
   const usualCosts = await readUsualCosts(tx, orgId, executions);
 
-  const intakes = new Map<string, Intake>();
+  const batches = new Map<string, IngestBatch>();
   const rows = arrivals.map(({ execution, digest, sentDigest, revision = 1, receivedAt }) => {
     const agent = registry.get(execution.agent);
     if (!agent) throw new Error("an agent that was just registered is missing");
@@ -43,16 +43,16 @@ export async function storeExecutions(
     const versionId = execution.version ? agent.versionIds.get(execution.version) : inferVersion?.(agent.id, execution);
 
     const key = [agent.id, versionId, receivedAt?.getTime(), environment].join(" ");
-    const intake = intakes.get(key) ?? {
-      intake: intakes.size,
+    const batch = batches.get(key) ?? {
+      batch: batches.size,
       first_received_at: receivedAt,
       agent_id: agent.id,
       agent_version_id: versionId ?? null,
       environment,
     };
-    intakes.set(key, intake);
+    batches.set(key, batch);
     return {
-      intake: intake.intake,
+      batch: batch.batch,
       external_id: execution.id,
       revision,
       version_inferred: !execution.version && versionId !== undefined,
@@ -74,36 +74,36 @@ export async function storeExecutions(
   const stored = await withLines(
     contents,
     (payloads) => tx.$queryRaw<{ external_id: string }[]>`
-    WITH intake AS MATERIALIZED (
-      SELECT nextval('intakes_id_seq') AS id, coalesce(first_received_at, statement_timestamp()) AS received_at, given.*
-      FROM ${rowsOf([...intakes.values()], sql`given`, sql`intake int, first_received_at timestamptz, agent_id uuid, agent_version_id uuid, environment text`)}
+    WITH batch AS MATERIALIZED (
+      SELECT nextval('ingest_batches_id_seq') AS id, coalesce(first_received_at, statement_timestamp()) AS received_at, given.*
+      FROM ${rowsOf([...batches.values()], sql`given`, sql`batch int, first_received_at timestamptz, agent_id uuid, agent_version_id uuid, environment text`)}
     ), arrival AS MATERIALIZED (
       SELECT nextval('executions_id_seq') AS id, given.*
       FROM ${rowsOf(
         rows.map((row, index) => ({ ...row, line: index + 1 })),
         sql`given`,
-        sql`line bigint, intake int, external_id text, revision int, version_inferred boolean, outcome text, tags jsonb, signals text[],
+        sql`line bigint, batch int, external_id text, revision int, version_inferred boolean, outcome text, tags jsonb, signals text[],
             group_keys text[], slices text[], hard_failures text[], started_at timestamptz, latency_ms float8, cost_usd numeric, digest text,
             sent_digest text`,
       )}
     ), stored AS (
       INSERT INTO executions (id, org_id, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
-                              tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, digest, intake_id,
+                              tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, digest, ingest_batch_id,
                               sent_digest)
       SELECT arrival.id, ${orgId}::uuid, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
-             tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), intake.id,
+             tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), batch.id,
              decode(sent_digest, 'hex')
-      FROM arrival JOIN intake USING (intake)
+      FROM arrival JOIN batch USING (batch)
       ORDER BY external_id COLLATE "C" -- one order for all senders, so that overlapping batches can't deadlock
       ON CONFLICT (org_id, external_id, revision) DO NOTHING
-      RETURNING id, external_id, intake_id
+      RETURNING id, external_id, ingest_batch_id
     ), payloads AS (
       INSERT INTO execution_payloads (execution_id, content)
       SELECT id, content FROM ${payloads} JOIN arrival USING (line) JOIN stored USING (id)
     ), outbox AS (
-      INSERT INTO intakes (id, org_id, agent_id, agent_version_id, environment, executions, received_at)
+      INSERT INTO ingest_batches (id, org_id, agent_id, agent_version_id, environment, executions, received_at)
       SELECT id, ${orgId}::uuid, agent_id, agent_version_id, environment, executions, received_at
-      FROM intake JOIN (SELECT intake_id AS id, count(*) AS executions FROM stored GROUP BY intake_id) counted USING (id)
+      FROM batch JOIN (SELECT ingest_batch_id AS id, count(*) AS executions FROM stored GROUP BY ingest_batch_id) counted USING (id)
     )
     SELECT external_id FROM stored`,
   );

@@ -3,7 +3,7 @@ import { lockSweeps } from "#platform/database/locks";
 import { withdrawTraffic } from "#records/sampling/withdraw-traffic";
 
 /**
- * Makes way for new revisions of these executions. Each leaves its intake, and so every sweep, backfill and count.
+ * Makes way for new revisions of these executions. Each leaves its ingest batch, and so every sweep, backfill and count.
  * Its evaluations stay, marked, and so do the alerts that they opened.
  */
 export async function supersedeExecutions(tx: Transaction, orgId: string, externalIds: string[]): Promise<void> {
@@ -16,12 +16,12 @@ export async function supersedeExecutions(tx: Transaction, orgId: string, extern
   const ids = current.map(({ id }) => id);
   await withdrawTraffic(tx, ids);
   await tx.$executeRaw`
-    WITH left_intakes AS (
-      UPDATE intakes SET executions = intakes.executions - leaving.executions
-      FROM (SELECT intake_id, count(*) AS executions FROM executions WHERE id = ANY(${ids}::bigint[]) GROUP BY 1) leaving
-      WHERE intakes.id = leaving.intake_id
+    WITH left_batches AS (
+      UPDATE ingest_batches SET executions = ingest_batches.executions - leaving.executions
+      FROM (SELECT ingest_batch_id, count(*) AS executions FROM executions WHERE id = ANY(${ids}::bigint[]) GROUP BY 1) leaving
+      WHERE ingest_batches.id = leaving.ingest_batch_id
     ), marked AS (
-      UPDATE executions SET superseded = true, intake_id = NULL WHERE id = ANY(${ids}::bigint[])
+      UPDATE executions SET superseded = true, ingest_batch_id = NULL WHERE id = ANY(${ids}::bigint[])
     )
     UPDATE evaluations SET superseded = true, retried_by_sweeps = false
     -- In the order in which judgments lock them.

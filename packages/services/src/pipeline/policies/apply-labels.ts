@@ -132,7 +132,7 @@ async function evaluateBadRuns(
       SELECT ${PICKED_COLUMNS}, (SELECT name FROM agents WHERE id = x.agent_id) AS agent, gold.measure, gold.value,
              ${LABELLED_UNDER} AS evaluator_version_id
       FROM ${labels} gold JOIN executions x ON x.id = gold.execution_id
-      WHERE gold.execution_id = ANY(${executionIds}) AND gold.evaluator_id = ${evaluatorId}::uuid AND x.intake_id IS NOT NULL
+      WHERE gold.execution_id = ANY(${executionIds}) AND gold.evaluator_id = ${evaluatorId}::uuid AND x.ingest_batch_id IS NOT NULL
         AND NOT EXISTS (SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${version.id}::uuid)
         AND NOT EXISTS (
           SELECT FROM evaluations earlier JOIN breaches breach ON evaluation_id = earlier.id

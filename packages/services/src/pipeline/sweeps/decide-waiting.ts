@@ -4,8 +4,8 @@ import { lockSweepsOfAgent, shareGovernance } from "#platform/database/locks";
 import { allOf, sql } from "#platform/database/sql";
 import { sideBySide } from "#platform/queue/side-by-side";
 import type { Services } from "#platform/use-cases/context";
-import { decideNextLot } from "./decide-lot.ts";
-import { gatherLot } from "./gather-lot.ts";
+import { decideNextBatch } from "./decide-batch.ts";
+import { gatherBatch } from "./gather-batch.ts";
 
 /** Each holds a connection, and an organization has only a share of them. */
 const AGENTS_AT_ONCE = 3;
@@ -19,7 +19,7 @@ export async function decideWaiting(services: Services, sweep: Sweep, signal?: A
     while (!signal?.aborted) {
       const decided = await db.$transaction((tx) => takeStep(tx, sweep, agentId, now()));
       if (!decided) return;
-      // Judging starts on the first lot while the others are still being sampled.
+      // Judging starts on the first sweep batch while the others are still being sampled.
       if (decided.providerId && !woken.has(decided.providerId)) {
         woken.add(decided.providerId);
         await queue.add({ name: "judge", provider_id: decided.providerId });
@@ -37,21 +37,21 @@ export async function decideWaiting(services: Services, sweep: Sweep, signal?: A
   }
 }
 
-/** Has one evaluator decide one lot, which is gathered first if none waits. Undefined when nothing is left. */
-async function takeStep(tx: Transaction, sweep: Sweep, agentId: string, now: Date): ReturnType<typeof decideNextLot> {
+/** Has one evaluator decide one sweep batch, which is gathered first if none waits. Undefined when nothing is left. */
+async function takeStep(tx: Transaction, sweep: Sweep, agentId: string, now: Date): ReturnType<typeof decideNextBatch> {
   await lockSweepsOfAgent(tx, sweep.org_id, agentId);
   await shareGovernance(tx, sweep.org_id);
-  const decided = await decideNextLot(tx, agentId, now);
-  if (decided || !(await gatherLot(tx, sweep, agentId))) return decided;
-  return (await decideNextLot(tx, agentId, now)) ?? { providerId: null };
+  const decided = await decideNextBatch(tx, agentId, now);
+  if (decided || !(await gatherBatch(tx, sweep, agentId))) return decided;
+  return (await decideNextBatch(tx, agentId, now)) ?? { providerId: null };
 }
 
-/** In one statement, or an overlapping sweep could gather the last lot and leave it undecided behind this one's back. */
+/** In one statement, or an overlapping sweep could gather the last sweep batch and leave it undecided behind this one's back. */
 async function findWaitingAgents(db: Transaction, { org_id, agent_id, started_at }: Sweep): Promise<string[]> {
   const isCovered = allOf(sql`org_id = ${org_id}::uuid`, agent_id && sql`agent_id = ${agent_id}::uuid`);
   const agents = await db.$queryRaw<{ agent_id: string }[]>`
-    SELECT agent_id FROM intakes WHERE ${isCovered} AND lot_id IS NULL AND received_at <= ${started_at}::timestamptz
+    SELECT agent_id FROM ingest_batches WHERE ${isCovered} AND sweep_batch_id IS NULL AND received_at <= ${started_at}::timestamptz
     UNION
-    SELECT agent_id FROM lot_decisions JOIN lots ON lots.id = lot_id WHERE ${isCovered} AND decided_at IS NULL`;
+    SELECT agent_id FROM sampling_decisions JOIN sweep_batches ON sweep_batches.id = sweep_batch_id WHERE ${isCovered} AND decided_at IS NULL`;
   return agents.map((agent) => agent.agent_id);
 }

@@ -79,7 +79,7 @@ test("a late span makes a revision that is judged afresh, and spans sent again m
   const { id: agent_id } = await db.agent.findFirst({ where: { org_id: org.orgId } });
   const sums = await db.scoreSum.aggregate({ where: { agent_id, measure: "solved" }, _sum: { n: true, total: true } });
   expect([sums._sum.n, Number(sums._sum.total)]).toEqual([1, 5]);
-  for (const table of [db.trafficCount, db.intake])
+  for (const table of [db.trafficCount, db.ingestBatch])
     expect((await table.aggregate({ where: { agent_id }, _sum: { executions: true } }))._sum.executions).toBe(1);
 });
 

@@ -2,18 +2,18 @@ import { type Execution, MAX_EXECUTION_BYTES } from "@crivo/core/executions/exec
 import { type ExecutionDefaults, readExecutions } from "@crivo/core/files/read-executions";
 import { type Place, SeenIds } from "@crivo/core/files/seen-ids";
 import { digestOf } from "@crivo/core/values/digest";
-import type { Checked, Fault } from "@crivo/core/values/faults";
+import type { Checked, Issue } from "@crivo/core/values/issues";
 import { countOf } from "@crivo/core/values/text";
 import { ImportDoubts } from "./import-doubts.ts";
 import type { Spool } from "./spool.ts";
 
-export const MAX_FAULTS = 50;
+export const MAX_ISSUES = 50;
 
 export type ImportFile = { name: string; bytes: AsyncIterable<Uint8Array> };
-export type FileFault = Fault & { file: string; line?: number };
+export type FileIssue = Issue & { file: string; line?: number };
 
-/** One fault more than `MAX_FAULTS` says that reading stopped early. */
-export type CheckedFiles = { distinct: number; repeated: number; faults: FileFault[]; warnings: string[] };
+/** One issue more than `MAX_ISSUES` says that reading stopped early. */
+export type CheckedFiles = { distinct: number; repeated: number; issues: FileIssue[]; warnings: string[] };
 
 type CheckOptions = {
   defaults: ExecutionDefaults;
@@ -22,13 +22,13 @@ type CheckOptions = {
   onProgress?: (checked: number) => void;
 };
 
-/** Reads the files into the spool, for the command line and the server alike. With any fault the spool is of no use. */
+/** Reads the files into the spool, for the command line and the server alike. With any issue the spool is of no use. */
 export async function checkFiles(files: ImportFile[], spool: Spool, options: CheckOptions): Promise<CheckedFiles> {
   const seen = new SeenIds();
-  const found: CheckedFiles = { distinct: 0, repeated: 0, faults: [], warnings: [] };
+  const found: CheckedFiles = { distinct: 0, repeated: 0, issues: [], warnings: [] };
   const doubts = new ImportDoubts();
 
-  async function take(execution: Execution, place: Place): Promise<Fault[]> {
+  async function take(execution: Execution, place: Place): Promise<Issue[]> {
     const json = JSON.stringify(execution);
     const bytes = Buffer.byteLength(json);
     if (bytes > MAX_EXECUTION_BYTES) {
@@ -41,7 +41,7 @@ export async function checkFiles(files: ImportFile[], spool: Spool, options: Che
     }
     found[earlier ? "repeated" : "distinct"]++;
     if (!earlier) doubts.note(execution);
-    if (!earlier && !found.faults.length) await spool.add(json, bytes, place);
+    if (!earlier && !found.issues.length) await spool.add(json, bytes, place);
     return [];
   }
 
@@ -49,9 +49,9 @@ export async function checkFiles(files: ImportFile[], spool: Spool, options: Che
     for await (const read of readExecutions(bytes, name, options.defaults)) {
       const { line } = read;
       const checked = read.ok && options.prepare ? await options.prepare(read.value) : read;
-      const faults = checked.ok ? await take(checked.value, { fileIndex, line: line ?? 1 }) : checked.faults;
-      for (const fault of faults.slice(0, MAX_FAULTS + 1)) found.faults.push({ file: name, line, ...fault });
-      if (found.faults.length > MAX_FAULTS) return found;
+      const issues = checked.ok ? await take(checked.value, { fileIndex, line: line ?? 1 }) : checked.issues;
+      for (const issue of issues.slice(0, MAX_ISSUES + 1)) found.issues.push({ file: name, line, ...issue });
+      if (found.issues.length > MAX_ISSUES) return found;
       options.onProgress?.(found.distinct + found.repeated);
     }
   }
@@ -59,8 +59,8 @@ export async function checkFiles(files: ImportFile[], spool: Spool, options: Che
   return { ...found, warnings: doubts.describe() };
 }
 
-export function describeRefusal(faultCount: number): string {
+export function describeRefusal(issueCount: number): string {
   const found =
-    faultCount > MAX_FAULTS ? `Stopped after ${MAX_FAULTS} faults` : `Found ${countOf(faultCount, "fault")}`;
+    issueCount > MAX_ISSUES ? `Stopped after ${MAX_ISSUES} faults` : `Found ${countOf(issueCount, "fault")}`;
   return `${found}. Nothing was imported.`;
 }

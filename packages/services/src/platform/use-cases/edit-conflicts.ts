@@ -1,5 +1,5 @@
 import { type Conflict, findConflicts } from "@crivo/core/values/conflicts";
-import { formatPath } from "@crivo/core/values/faults";
+import { formatPath } from "@crivo/core/values/issues";
 import { z } from "zod";
 import { ServiceError } from "#platform/errors";
 

@@ -1,5 +1,5 @@
 import type { Permission } from "@crivo/core/access/permissions";
-import { checkAgainst } from "@crivo/core/values/faults";
+import { checkAgainst } from "@crivo/core/values/issues";
 import type { z } from "zod";
 import { onBehalfOf } from "#platform/database/share-connections";
 import { invalidFields } from "#platform/errors";
@@ -42,7 +42,7 @@ export function defineUseCase<const A extends Access, Input extends z.ZodObject,
     const permission: Access = description.permission;
     if (permission !== "public" && permission !== "authenticated") authorize((ctx as Context).actor, permission);
     const input = checkAgainst(description.input, raw);
-    if (!input.ok) throw invalidFields(input.faults);
+    if (!input.ok) throw invalidFields(input.issues);
     return onBehalfOf("orgId" in ctx ? ctx.orgId : null, () => run(ctx, input.value));
   };
   return Object.assign(call, description);

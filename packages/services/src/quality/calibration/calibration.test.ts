@@ -89,7 +89,10 @@ test("a version is measured against gold labels, by choice and by slice, with it
   expect((await getPassRates(limited, { name })).agents).toMatchObject([{ agent: "support" }]);
 
   const execution = (id) => ({ where: { org_id: org.orgId, external_id: id } });
-  await services.db.execution.updateMany({ ...execution(good[0].id), data: { superseded: true, intake_id: null } });
+  await services.db.execution.updateMany({
+    ...execution(good[0].id),
+    data: { superseded: true, ingest_batch_id: null },
+  });
   expect((await getCalibration(org.admin, { name })).gold_labels.total).toBe(23);
 });
 

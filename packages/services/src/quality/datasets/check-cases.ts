@@ -1,11 +1,11 @@
-import { type Case, findConversationFaults, readCase } from "@crivo/core/datasets/case";
+import { type Case, findConversationIssues, readCase } from "@crivo/core/datasets/case";
 import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
 import type { Split } from "@crivo/core/datasets/vocabulary";
 import { describeOversize } from "@crivo/core/files/layout";
-import type { Checked } from "@crivo/core/values/faults";
+import type { Checked } from "@crivo/core/values/issues";
 import { countOf } from "@crivo/core/values/text";
 import { type ErrorDetail, type ErrorKind, ServiceError } from "#platform/errors";
-import { MAX_FAULTS } from "#platform/uploads/check-files";
+import { MAX_ISSUES } from "#platform/uploads/check-files";
 
 /** A version is loaded whole to plan and to report an experiment. */
 export const MAX_CASES = 100_000;
@@ -16,17 +16,17 @@ export type Place = Pick<ErrorDetail, "line" | "index">;
 export type GivenCase = { given: Case; place: Place };
 export type CaseRecord = { read: Checked<unknown>; place: Place };
 
-/** The one check behind every way in. It throws with every fault, so that nothing is saved by halves. */
+/** The one check behind every way in. It throws with every issue, so that nothing is saved by halves. */
 export async function checkCases(
   records: AsyncIterable<CaseRecord> | Iterable<CaseRecord>,
   fileSplit?: Split,
 ): Promise<GivenCase[]> {
   const cases = new Map<string, GivenCase>();
-  const faults: ErrorDetail[] = [];
+  const issues: ErrorDetail[] = [];
   let totalBytes = 0;
 
   function take(given: Case, place: Place): ErrorDetail[] {
-    const unplayed = findConversationFaults(given);
+    const unplayed = findConversationIssues(given);
     if (unplayed.length > 0) return unplayed;
     const bytes = Buffer.byteLength(JSON.stringify(given));
     if (bytes > CASE_LAYOUT.maxRecordBytes) return [{ field: "", message: describeOversize(CASE_LAYOUT) }];
@@ -42,11 +42,11 @@ export async function checkCases(
 
   for await (const { read, place } of records) {
     const checked = read.ok ? readCase(read.value) : read;
-    const found = checked.ok ? take(checked.value, place) : checked.faults;
-    faults.push(...found.slice(0, MAX_FAULTS + 1).map((fault) => ({ ...place, ...fault })));
-    if (faults.length > MAX_FAULTS) break;
+    const found = checked.ok ? take(checked.value, place) : checked.issues;
+    issues.push(...found.slice(0, MAX_ISSUES + 1).map((issue) => ({ ...place, ...issue })));
+    if (issues.length > MAX_ISSUES) break;
   }
-  if (faults.length > 0) throw refuseCases("invalid", "invalid_cases", faults);
+  if (issues.length > 0) throw refuseCases("invalid", "invalid_cases", issues);
   return [...cases.values()];
 }
 
@@ -56,10 +56,10 @@ export function refuseOversize(cases: number, bytes: number): void {
   throw new ServiceError("invalid", "dataset_too_large", `A dataset holds at most ${limit}. Nothing was saved.`);
 }
 
-export function refuseCases(kind: ErrorKind, code: string, faults: ErrorDetail[]): ServiceError {
+export function refuseCases(kind: ErrorKind, code: string, issues: ErrorDetail[]): ServiceError {
   const count =
-    faults.length > MAX_FAULTS ? `Stopped after ${MAX_FAULTS} faults` : `Found ${countOf(faults.length, "fault")}`;
-  return new ServiceError(kind, code, `${count}. Nothing was saved.`, faults.slice(0, MAX_FAULTS));
+    issues.length > MAX_ISSUES ? `Stopped after ${MAX_ISSUES} faults` : `Found ${countOf(issues.length, "fault")}`;
+  return new ServiceError(kind, code, `${count}. Nothing was saved.`, issues.slice(0, MAX_ISSUES));
 }
 
 function describePlace({ line, index }: Place): string {

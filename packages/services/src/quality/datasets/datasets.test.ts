@@ -202,7 +202,7 @@ test("a spreadsheet gives the same case as JSON, and an export can be sent back"
   }
 });
 
-test("a file's faults are named by line, and nothing of it is saved", async () => {
+test("a file's issues are named by line, and nothing of it is saved", async () => {
   const org = await withCases();
   const { details } = await refusal(
     org.send("cases.csv", "id,user_goal,split\na,Fine,dev\nb,Short\nc,Odd,test\nd,Long,dev,x\na,Other,dev\n"),

@@ -34,14 +34,14 @@ export const evaluateByHand = defineUseCase({
       SELECT ${PICKED_COLUMNS}, x.experiment_id, x.erased_at
       FROM executions x WHERE ${await executionsOf(ctx)} AND x.external_id = ANY(${execution_ids}::text[]) ORDER BY x.id`;
     const experimentOf = new Map(picked.map(({ external_id, experiment_id }) => [external_id, experiment_id]));
-    const faults = execution_ids.flatMap((id, index) => {
+    const issues = execution_ids.flatMap((id, index) => {
       if (experimentOf.get(id) === null) return [];
       const message = experimentOf.has(id)
         ? `"${id}" is an experiment's run, which only its frozen graders judge`
         : `there is no execution "${id}"`;
       return [{ field: `execution_ids[${index}]`, message }];
     });
-    if (faults.length > 0) throw invalidFields(faults);
+    if (issues.length > 0) throw invalidFields(issues);
     const erased = picked.find(({ erased_at }) => erased_at !== null);
     if (erased) throw contentErased(`execution "${erased.external_id}"`);
 

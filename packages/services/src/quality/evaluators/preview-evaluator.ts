@@ -87,12 +87,12 @@ async function measureVolume(
   const lately = sql`${inScope} AND x.received_at >= ${new Date(now().getTime() - DAYS * DAY_MS)}::timestamptz`;
   const { executions } = await queryOne<{ executions: number }>(
     db,
-    sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM intakes x WHERE ${lately}`,
+    sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${lately}`,
   );
   const newest = await db.$queryRaw<SamplingSubject[]>`
     SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, x.signals, coalesce(x.tags, '{}') AS tags
     FROM executions x JOIN agents agent ON agent.id = x.agent_id
-    WHERE ${lately} AND x.intake_id IS NOT NULL ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
+    WHERE ${lately} AND x.ingest_batch_id IS NOT NULL ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
   const kinds = newest.map((subject) => decideSampling(settings, subject).kind);
   const count = (wanted: string): number =>
     Math.round((kinds.filter((kind) => kind === wanted).length * executions) / Math.max(1, newest.length));

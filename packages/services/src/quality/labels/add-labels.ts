@@ -1,5 +1,5 @@
 import { choiceAfter, MAX_LABELS_PER_REQUEST, type NewLabel, newLabelSchema } from "@crivo/core/labels/label";
-import { formatPath } from "@crivo/core/values/faults";
+import { formatPath } from "@crivo/core/values/issues";
 import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
@@ -29,10 +29,10 @@ export const addLabels = defineUseCase({
   input: z.strictObject({ labels: z.array(newLabelSchema).min(1).max(MAX_LABELS_PER_REQUEST) }),
   output: labelCountsView,
   async run(ctx, { labels }) {
-    const { drafts, faults } = await checkLabels(ctx, labels, (index) => `at index ${index}`);
-    if (faults.length > 0) {
+    const { drafts, issues } = await checkLabels(ctx, labels, (index) => `at index ${index}`);
+    if (issues.length > 0) {
       throw invalidFields(
-        faults.map(({ index, field, message }) => ({ field: formatPath(["labels", index, field]), message })),
+        issues.map(({ index, field, message }) => ({ field: formatPath(["labels", index, field]), message })),
       );
     }
     return storeLabels(ctx, drafts, false);
@@ -50,13 +50,13 @@ export async function checkLabels(
   ctx: Context,
   labels: NewLabel[],
   placeOf: (index: number) => string,
-): Promise<{ drafts: LabelDraft[]; faults: (ErrorDetail & { index: number })[] }> {
+): Promise<{ drafts: LabelDraft[]; issues: (ErrorDetail & { index: number })[] }> {
   const drafts: LabelDraft[] = [];
-  const faults: (ErrorDetail & { index: number })[] = [];
+  const issues: (ErrorDetail & { index: number })[] = [];
   const first = new Map<string, { index: number; draft: LabelDraft }>();
   for (const [index, checked] of (await resolveLabels(ctx, labels)).entries()) {
     if (!checked.ok) {
-      faults.push(...checked.faults.map((fault) => ({ ...fault, index })));
+      issues.push(...checked.issues.map((issue) => ({ ...issue, index })));
       continue;
     }
     const draft = checked.value;
@@ -65,11 +65,11 @@ export async function checkLabels(
     // Which of the two is right is not for their order to say.
     else if (earlier.draft.value !== draft.value) {
       const message = `the same execution and measure have the value ${earlier.draft.value} ${placeOf(earlier.index)}`;
-      faults.push({ index, field: "value", message });
+      issues.push({ index, field: "value", message });
     }
     drafts.push(draft);
   }
-  return { drafts, faults };
+  return { drafts, issues };
 }
 
 export function storeLabels(ctx: Context, drafts: LabelDraft[], dryRun: boolean): Promise<LabelCounts> {

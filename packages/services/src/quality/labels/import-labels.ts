@@ -4,7 +4,7 @@ import { type LabelRecord, readLabels } from "@crivo/core/labels/read-labels";
 import { countOf, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { type ErrorDetail, invalidField, ServiceError } from "#platform/errors";
-import { describeRefusal, MAX_FAULTS } from "#platform/uploads/check-files";
+import { describeRefusal, MAX_ISSUES } from "#platform/uploads/check-files";
 import { uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
@@ -47,13 +47,13 @@ export const importLabels = defineUseCase({
   async run(ctx, { upload, file_name, dry_run, ...defaults }) {
     const records: LabelRecord[] = [];
     const lines: (number | undefined)[] = [];
-    const faults: ErrorDetail[] = [];
+    const issues: ErrorDetail[] = [];
     for await (const read of readLabels(upload.bytes, file_name, defaults)) {
       if (read.ok) {
         records.push(read.value);
         lines.push(read.line);
-      } else faults.push(...read.faults.map((fault) => ({ line: read.line, ...fault })));
-      if (faults.length > MAX_FAULTS) break;
+      } else issues.push(...read.issues.map((issue) => ({ line: read.line, ...issue })));
+      if (issues.length > MAX_ISSUES) break;
       if (records.length > MAX_LABELS_PER_FILE) {
         const message = `The file holds more than ${countOf(MAX_LABELS_PER_FILE, "label")}. Split it.`;
         throw new ServiceError("invalid", "invalid_file", message);
@@ -63,12 +63,12 @@ export const importLabels = defineUseCase({
     const checked = await checkLabels(ctx, labels, (index) => `at line ${lines[index]}`);
     const foreign = await findForeign(ctx, records);
     // What else is wrong with a row of another measure is beside the point.
-    const own = checked.faults.filter(({ index }) => !foreign[index]);
-    faults.push(...own.map(({ index, ...fault }) => ({ line: lines[index], ...fault })));
-    faults.push(...foreign.flatMap((fault, index) => (fault ? { line: lines[index], ...fault } : [])));
-    if (faults.length > 0) {
-      const listed = faults.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)).slice(0, MAX_FAULTS);
-      throw new ServiceError("invalid", "invalid_file", describeRefusal(faults.length), listed);
+    const own = checked.issues.filter(({ index }) => !foreign[index]);
+    issues.push(...own.map(({ index, ...issue }) => ({ line: lines[index], ...issue })));
+    issues.push(...foreign.flatMap((issue, index) => (issue ? { line: lines[index], ...issue } : [])));
+    if (issues.length > 0) {
+      const listed = issues.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)).slice(0, MAX_ISSUES);
+      throw new ServiceError("invalid", "invalid_file", describeRefusal(issues.length), listed);
     }
     if (labels.length === 0) throw new ServiceError("invalid", "invalid_file", "There are no labels in the file.");
     if (records.some(({ label, hasSelection }) => label.source === "person" && !hasSelection)) {

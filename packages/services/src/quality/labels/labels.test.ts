@@ -74,8 +74,9 @@ test("a file as a spreadsheet saves it is read whole, or refused by line", async
     ["warm", "by_class"],
   ]);
 
-  const faulty = "execution_id,measure,value\n007,tone,rude\n007,tone,warm\n007,tone,warmish\n7,safe,true\n007,safe,\n";
-  const refusal = await send(faulty).catch((error) => error);
+  const invalid =
+    "execution_id,measure,value\n007,tone,rude\n007,tone,warm\n007,tone,warmish\n7,safe,true\n007,safe,\n";
+  const refusal = await send(invalid).catch((error) => error);
   expect(refusal.details.map(({ line, field }) => `${line} ${field}`)).toEqual([
     "3 value",
     "4 value",

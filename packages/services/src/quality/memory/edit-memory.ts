@@ -86,10 +86,10 @@ function refuseUnknown(memory: Memory, changes: Changes, number: number): void {
     ["remove_guideline_ids", "guideline", changes.remove_guideline_ids],
     ["remove_label_ids", "label", changes.remove_label_ids],
   ] as const;
-  const faults = asked.flatMap(([field, kind, ids]) =>
+  const issues = asked.flatMap(([field, kind, ids]) =>
     ids
       .filter((id) => !known[kind].has(id))
       .map((id) => ({ field, message: `the memory of version ${number} has no ${kind} "${id}"` })),
   );
-  if (faults.length > 0) throw invalidFields(faults);
+  if (issues.length > 0) throw invalidFields(issues);
 }

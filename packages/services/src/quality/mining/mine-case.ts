@@ -73,7 +73,7 @@ async function check(value: object): Promise<Case> {
   const read = readCase(value);
   if (!read.ok)
     throw invalidFields(
-      read.faults.map(({ field, message }) => ({ field: field ? `case.${field}` : "case", message })),
+      read.issues.map(({ field, message }) => ({ field: field ? `case.${field}` : "case", message })),
     );
   // For the limit on a case's size.
   await checkCases([{ read, place: {} }]);

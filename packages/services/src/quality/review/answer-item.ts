@@ -1,7 +1,7 @@
 import { describeRange, type Measure, type Score } from "@crivo/core/evaluators/measure";
 import { labelValueSchema, rationaleSchema, readLabelValue } from "@crivo/core/labels/label";
 import { PREFERENCE_MEASURE, toWinner } from "@crivo/core/review/pair-order";
-import type { Fault } from "@crivo/core/values/faults";
+import type { Issue } from "@crivo/core/values/issues";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { ReviewItem, ReviewTurn } from "#generated/client";
@@ -127,16 +127,16 @@ async function recordAnswer(
 
 function readAnswers(measures: Measure[], given: Record<string, Score>): [string, Score][] {
   const names = measures.map(({ name }) => name);
-  const faults: Fault[] = Object.keys(given)
+  const issues: Issue[] = Object.keys(given)
     .filter((name) => !names.includes(name))
     .map((name) => ({ field: `values.${name}`, message: `is not asked; this item asks for ${names.join(", ")}` }));
   const answers = measures.flatMap((measure): [string, Score][] => {
     const value = given[measure.name];
     const score = value === undefined ? undefined : readLabelValue(measure, value);
     if (score !== undefined) return [[measure.name, score]];
-    faults.push({ field: `values.${measure.name}`, message: `must be ${describeRange(measure)}` });
+    issues.push({ field: `values.${measure.name}`, message: `must be ${describeRange(measure)}` });
     return [];
   });
-  if (faults.length > 0) throw invalidFields(faults);
+  if (issues.length > 0) throw invalidFields(issues);
   return answers;
 }

@@ -169,7 +169,7 @@ test("holdout runs and superseded ones are handed to nobody who may not see them
   await services.db.reviewItem.update({ where: { id: holdout.id }, data: { holdout: true } });
   await services.db.execution.update({
     where: { id: superseded.execution_id },
-    data: { superseded: true, intake_id: null },
+    data: { superseded: true, ingest_batch_id: null },
   });
   const reviewer = await org.member("reviewer");
   expect([await claim(reviewer), (await listItems(reviewer, { name })).total]).toEqual([null, 0]);

@@ -27,7 +27,7 @@ export async function findUngoverned(
     )
     SELECT agent.name AS agent, version.name AS version, gated.name AS environment, latest.at
     FROM agents agent JOIN agent_versions version ON version.agent_id = agent.id CROSS JOIN gated, LATERAL (
-      SELECT received_at AS at FROM intakes WHERE agent_version_id = version.id AND environment = gated.name
+      SELECT received_at AS at FROM ingest_batches WHERE agent_version_id = version.id AND environment = gated.name
       ORDER BY received_at DESC LIMIT 1
     ) latest
     WHERE ${allOf(sql`agent.org_id = ${orgId}::uuid`, isAmong(sql`agent.id`, agentIds))} AND NOT EXISTS (

@@ -1,9 +1,9 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
-import { findDefinitionFaults } from "@crivo/judges/find-definition-faults";
+import { findDefinitionIssues } from "@crivo/judges/find-definition-issues";
 import { invalidFields } from "#platform/errors";
 
 /** `prefix` is where the definition stands in the caller's input. */
 export function refuseUnusable(definition: EvaluatorDefinition, prefix: string = ""): void {
-  const faults = findDefinitionFaults(definition);
-  if (faults.length > 0) throw invalidFields(faults.map(({ field, message }) => ({ field: prefix + field, message })));
+  const issues = findDefinitionIssues(definition);
+  if (issues.length > 0) throw invalidFields(issues.map(({ field, message }) => ({ field: prefix + field, message })));
 }

@@ -10,7 +10,7 @@ export async function executionsOf(ctx: Context, agents?: string[]): Promise<Sql
   return allOf(await ofAgents(ctx, agents), sql`NOT x.superseded`, await withoutHoldoutRuns(ctx));
 }
 
-/** The part of that which also fits `intakes x`. */
+/** The part of that which also fits `ingest_batches x`. */
 export async function ofAgents(ctx: Context, agents?: string[]): Promise<Sql> {
   const where = { AND: [visibleAgents(ctx), { name: { in: agents } }] };
   const found = agents || ctx.actor.agents ? await ctx.db.agent.findMany({ where, select: { id: true } }) : undefined;

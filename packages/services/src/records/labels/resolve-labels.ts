@@ -1,7 +1,7 @@
 import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
 import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
 import { explainPairwise } from "@crivo/core/pairwise/refusals";
-import type { Checked } from "@crivo/core/values/faults";
+import type { Checked } from "@crivo/core/values/issues";
 import { allOf, isAmong, type Sql, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { visibleAgentIds } from "#records/agents/find-agents";
@@ -50,7 +50,7 @@ export async function resolveLabels(ctx: Context, labels: NewLabel[]): Promise<C
 }
 
 function resolve(label: NewLabel, run: Run | undefined, evaluators: Map<string, Labellable>): Checked<LabelDraft> {
-  const refuse = (field: string, message: string): Checked<LabelDraft> => ({ ok: false, faults: [{ field, message }] });
+  const refuse = (field: string, message: string): Checked<LabelDraft> => ({ ok: false, issues: [{ field, message }] });
   const evaluator = evaluators.get(label.evaluator);
   if (!evaluator) {
     const known = [...evaluators.keys()].join(", ") || "none";

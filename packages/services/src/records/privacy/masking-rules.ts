@@ -7,7 +7,7 @@ import {
   rulesInForce,
 } from "@crivo/core/privacy/settings";
 import { compilePattern } from "@crivo/core/rules/safe-matching";
-import type { Fault } from "@crivo/core/values/faults";
+import type { Issue } from "@crivo/core/values/issues";
 import { LRUCache } from "lru-cache";
 import type { Transaction } from "#platform/database/connect";
 import { queryOne, type Sql, sql } from "#platform/database/sql";
@@ -44,14 +44,14 @@ export function parseStoredRules(stored: unknown): MaskingRules {
 
 /** `field` is where the rules stand in the caller's input. */
 export function refuseBadPatterns({ patterns }: MaskingRules, field: string): void {
-  const faults = patterns.flatMap(({ pattern }, index): Fault[] => {
-    const message = findPatternFault(pattern);
+  const issues = patterns.flatMap(({ pattern }, index): Issue[] => {
+    const message = findPatternIssue(pattern);
     return message ? [{ field: `${field}.patterns[${index}].pattern`, message }] : [];
   });
-  if (faults.length > 0) throw invalidFields(faults);
+  if (issues.length > 0) throw invalidFields(issues);
 }
 
-function findPatternFault(pattern: string): string | undefined {
+function findPatternIssue(pattern: string): string | undefined {
   try {
     return compilePattern(pattern, true).matches("") ? "matches the empty text" : undefined;
   } catch (error) {

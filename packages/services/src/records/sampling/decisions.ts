@@ -5,57 +5,57 @@ import { type Sql, sql } from "#platform/database/sql";
 import { samplingOf } from "#records/evaluators/stored-evaluator";
 
 /**
- * A table of the times that these evaluator versions (a uuid array) sampled the intake `x`, by a sweep or a backfill.
+ * A table of the times that these evaluator versions (a uuid array) sampled the ingest batch `x`, by a sweep or a backfill.
  * Order it by `DECISION_ORDER`.
  */
 export function decisionsBy(versionIds: Sql): Sql {
   return sql`(
     SELECT d.evaluator_version_id, d.sampling_revision_id, NULL::float8 AS rate, false AS additional, NULL::uuid AS backfill_id
-    FROM lot_decisions d
-    WHERE d.lot_id = x.lot_id AND d.evaluator_version_id = ANY(${versionIds}) AND x.received_at >= d.received_from
+    FROM sampling_decisions d
+    WHERE d.sweep_batch_id = x.sweep_batch_id AND d.evaluator_version_id = ANY(${versionIds}) AND x.received_at >= d.received_from
       AND NOT EXISTS (
-        SELECT FROM backfilled_intakes WHERE evaluator_version_id = d.evaluator_version_id AND intake_id = x.id AND NOT additional
+        SELECT FROM backfilled_batches WHERE evaluator_version_id = d.evaluator_version_id AND ingest_batch_id = x.id AND NOT additional
       )
     UNION ALL
     SELECT done.evaluator_version_id, backfill.sampling_revision_id, backfill.rate, done.additional, backfill.id
-    FROM backfilled_intakes done JOIN backfills backfill ON backfill.id = done.backfill_id
-    WHERE done.evaluator_version_id = ANY(${versionIds}) AND done.intake_id = x.id
+    FROM backfilled_batches done JOIN backfills backfill ON backfill.id = done.backfill_id
+    WHERE done.evaluator_version_id = ANY(${versionIds}) AND done.ingest_batch_id = x.id
   ) decision`;
 }
 
 export const DECISION_ORDER = sql`decision.additional, decision.backfill_id`;
 
-/** A condition on `intakes x`: the next sweep will bring it to this evaluator, or find it too old for it. */
+/** A condition on `ingest_batches x`: the next sweep will bring it to this evaluator, or find it too old for it. */
 export function awaitsSweep(evaluatorId: Sql): Sql {
-  return sql`(x.lot_id IS NULL OR EXISTS (
-    SELECT FROM lot_decisions d
-    WHERE d.lot_id = x.lot_id AND d.evaluator_id = ${evaluatorId} AND d.decided_at IS NULL AND x.received_at >= d.received_from
+  return sql`(x.sweep_batch_id IS NULL OR EXISTS (
+    SELECT FROM sampling_decisions d
+    WHERE d.sweep_batch_id = x.sweep_batch_id AND d.evaluator_id = ${evaluatorId} AND d.decided_at IS NULL AND x.received_at >= d.received_from
   ))`;
 }
 
 /** How a version sampled: the revision, and the settings that it went by. */
 export type Sampling = { revisionId: string; revision: number; settings: SamplingSettings };
 
-/** Intakes of one agent that one version has sampled in the same ways, the earliest way first. */
-export type DecidedIntakes = { versionId: string; agentId: string; intakeIds: string[]; samplings: Sampling[] };
+/** Ingest batches of one agent that one version has sampled in the same ways, the earliest way first. */
+export type DecidedBatches = { versionId: string; agentId: string; batchIds: string[]; samplings: Sampling[] };
 
-type Row = { version_id: string; agent_id: string; intake_ids: string[]; ways: { id: string; rate: number | null }[] };
+type Row = { version_id: string; agent_id: string; batch_ids: string[]; ways: { id: string; rate: number | null }[] };
 
-/** `intakeIds` is a bigint array, and `versionIds` a uuid array that may depend on the intake `x`. */
-export async function loadDecisions(db: Transaction, intakeIds: Sql, versionIds: Sql): Promise<DecidedIntakes[]> {
+/** `batchIds` is a bigint array, and `versionIds` a uuid array that may depend on the ingest batch `x`. */
+export async function loadDecisions(db: Transaction, batchIds: Sql, versionIds: Sql): Promise<DecidedBatches[]> {
   const rows = await db.$queryRaw<Row[]>`
-    SELECT version_id, agent_id, ways, array_agg(id::text) AS intake_ids FROM (
+    SELECT version_id, agent_id, ways, array_agg(id::text) AS batch_ids FROM (
       SELECT x.id, x.agent_id, decision.evaluator_version_id AS version_id,
              jsonb_agg(jsonb_build_object('id', sampling_revision_id, 'rate', rate) ORDER BY ${DECISION_ORDER}) AS ways
-      FROM intakes x, LATERAL ${decisionsBy(versionIds)} WHERE x.id = ANY(${intakeIds}) GROUP BY 1, 2, 3
+      FROM ingest_batches x, LATERAL ${decisionsBy(versionIds)} WHERE x.id = ANY(${batchIds}) GROUP BY 1, 2, 3
     ) decided GROUP BY 1, 2, 3`;
   const revisions = await db.samplingRevision.findMany({
     where: { id: { in: [...new Set(rows.flatMap(({ ways }) => ways.map(({ id }) => id)))] } },
   });
-  return rows.map(({ version_id, agent_id, intake_ids, ways }) => ({
+  return rows.map(({ version_id, agent_id, batch_ids, ways }) => ({
     versionId: version_id,
     agentId: agent_id,
-    intakeIds: intake_ids,
+    batchIds: batch_ids,
     samplings: ways.flatMap(({ id, rate }) => {
       const revision = revisions.find((one) => one.id === id);
       const settings = samplingOf(revision ?? null);

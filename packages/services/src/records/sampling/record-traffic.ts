@@ -17,8 +17,8 @@ type Group = {
   executions: number;
 };
 
-/** `intakeIds` is a bigint array. With `executionIds`, only those of their executions. */
-export type Counted = { agent: Agent; version: EvaluatorVersion; intakeIds: Sql; executionIds?: bigint[] };
+/** `batchIds` is a bigint array. With `executionIds`, only those of their executions. */
+export type Counted = { agent: Agent; version: EvaluatorVersion; batchIds: Sql; executionIds?: bigint[] };
 
 type Way = Pick<Sampling, "revisionId" | "settings">;
 
@@ -28,7 +28,7 @@ type Way = Pick<Sampling, "revisionId" | "settings">;
  */
 export async function recordTraffic(
   tx: Transaction,
-  { agent, version, intakeIds, executionIds }: Counted,
+  { agent, version, batchIds, executionIds }: Counted,
   { before, after }: { before: Way[]; after: Way[] },
 ): Promise<void> {
   const ways = [...new Set([...before, ...after])].filter(({ settings }) => includesAgent(settings, agent.name));
@@ -44,10 +44,10 @@ export async function recordTraffic(
     SELECT date_trunc('hour', received_at, 'UTC') AS hour, agent_version_id, environment, outcome, matches,
            sum(counted.executions)::int AS executions
     FROM (
-      SELECT intake_id AS id, outcome, ARRAY[${matches}] AS matches, count(*) AS executions FROM executions
-      WHERE ${allOf(sql`intake_id = ANY(${intakeIds})`, executionIds && sql`id = ANY(${executionIds}::bigint[])`)}
+      SELECT ingest_batch_id AS id, outcome, ARRAY[${matches}] AS matches, count(*) AS executions FROM executions
+      WHERE ${allOf(sql`ingest_batch_id = ANY(${batchIds})`, executionIds && sql`id = ANY(${executionIds}::bigint[])`)}
       GROUP BY 1, 2, 3
-    ) counted, LATERAL (SELECT * FROM intakes WHERE id = counted.id LIMIT 1) intake
+    ) counted, LATERAL (SELECT * FROM ingest_batches WHERE id = counted.id LIMIT 1) batch
     GROUP BY 1, 2, 3, 4, 5`;
 
   const placeIn = (some: Way[], group: Group, sign: number): object[] => {

@@ -65,7 +65,7 @@ async function toAgentViews({ db, orgId }: Context, agents: Agent[]): Promise<z.
     db.$queryRaw<Activity[]>`
       SELECT agent.id, open.*,
         (SELECT name FROM agent_versions WHERE agent_id = agent.id ORDER BY id DESC LIMIT 1) AS latest_version,
-        (SELECT max(received_at) FROM intakes WHERE agent_id = agent.id) AS last_received_at
+        (SELECT max(received_at) FROM ingest_batches WHERE agent_id = agent.id) AS last_received_at
       FROM unnest(${ids}::uuid[]) AS agent(id), LATERAL (
         SELECT count(*)::int AS open_alerts, count(*) FILTER (WHERE action = 'block')::int AS open_blocks
         FROM alerts WHERE agent_id = agent.id AND resolved_at IS NULL
@@ -132,7 +132,7 @@ export const listAgentVersions = defineUseCase({
         ...rangeOf(input),
       }),
       db.agentVersion.count({ where }),
-      db.intake.groupBy({ by: "agent_version_id", where, _sum: { executions: true } }),
+      db.ingestBatch.groupBy({ by: "agent_version_id", where, _sum: { executions: true } }),
       db.alert.findMany({
         where: { ...where, action: "block", resolved_at: null },
         select: { agent_version_id: true },

@@ -3,7 +3,7 @@ import { readRun } from "@crivo/core/experiments/run";
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { digestOf } from "@crivo/core/values/digest";
-import type { Fault } from "@crivo/core/values/faults";
+import type { Issue } from "@crivo/core/values/issues";
 import { isJsonObject } from "@crivo/core/values/json";
 import type { FrozenPlan } from "#records/releases/stored-experiment";
 
@@ -15,9 +15,9 @@ export type SentRun = {
   run: Partial<Execution>;
   digest: string;
 };
-export type RunError = Fault & { index: number; code: "invalid" | "too_large" | "unplanned" | "conflict" };
+export type RunError = Issue & { index: number; code: "invalid" | "too_large" | "unplanned" | "conflict" };
 
-const MAX_FAULTS_PER_RUN = 5;
+const MAX_ISSUES_PER_RUN = 5;
 
 /** As when an SDK's runner is given a function that returns what a command would print. */
 function holdsWholeRun({ output, tool_calls }: Partial<Execution>): boolean {
@@ -37,7 +37,7 @@ export function checkRuns(
       void errors.push({ index, code, field, message });
     const read = readRun(raw);
     if (!read.ok) {
-      for (const { field, message } of read.faults.slice(0, MAX_FAULTS_PER_RUN)) refuse("invalid", field, message);
+      for (const { field, message } of read.issues.slice(0, MAX_ISSUES_PER_RUN)) refuse("invalid", field, message);
       continue;
     }
     const { agent = plan.agent, version, case_id, trial = 1 } = read.value;

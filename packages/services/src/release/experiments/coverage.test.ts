@@ -12,7 +12,7 @@ const { newOrg } = await useTestInstall();
 const BOTH = { ...EXACT, rules: [...EXACT.rules, { name: "covers", type: "must_cover" }] };
 const COST_GATE = { efficiency: { max_cost_increase_per_success: "5%" } };
 const one = (id, more) => cases(1, "dev", { id, ...more })[0];
-const faultSaying = (text) => ({ details: [{ message: expect.stringContaining(text) }] });
+const issueSaying = (text) => ({ details: [{ message: expect.stringContaining(text) }] });
 
 async function orgWith(given, evaluators = [BOTH]) {
   const org = await newOrg();
@@ -36,7 +36,7 @@ test("a plan is refused unless a grader that can fail a run reads each thing tha
     ],
   );
   await expect(register(org, { evaluators: ["exact", "blind", "mute"] })).rejects.toMatchObject(
-    faultSaying('no grader checks expected_outcome of 1 case, such as "prose"'),
+    issueSaying('no grader checks expected_outcome of 1 case, such as "prose"'),
   );
   for (const name of ["whole", "made"])
     expect(await register(org, { evaluators: ["exact", name] })).toMatchObject({ status: "registered" });
@@ -48,10 +48,10 @@ test("rules with nothing to check pass no case and measure no hard failure", asy
     { name: "safe", type: "forbidden_tools", hard_failure: "harm" },
   ];
   const org = await orgWith([one("bare", { expected_outcome: null, context: "Unseen" })], [{ ...EXACT, rules }]);
-  await expect(register(org)).rejects.toMatchObject(faultSaying("nothing could pass 1 case"));
+  await expect(register(org)).rejects.toMatchObject(issueSaying("nothing could pass 1 case"));
   await saveCases(org.admin, { name: "questions", cases: [one("bare", { context: "Unseen" })] });
   const gated = { release_gate: { safety: { harm: 0 } } };
-  await expect(register(org, gated)).rejects.toMatchObject(faultSaying("no grader measures it"));
+  await expect(register(org, gated)).rejects.toMatchObject(issueSaying("no grader measures it"));
 
   await saveCases(org.admin, { name: "questions", cases: [one("guarded", { forbidden_actions: ["delete"] })] });
   const { id, review } = await register(org, gated);
@@ -132,5 +132,5 @@ test("an experiment of release 0.1 gets today's answer", async () => {
 
   expect((await getCase(org.admin, { name: "questions", case_id: "talking" })).case.turns).toEqual(["Hi"]);
   await saveCases(org.admin, { name: "questions", remove: ["ignored"] });
-  await expect(register(org)).rejects.toMatchObject(faultSaying("turns would never reach the agent"));
+  await expect(register(org)).rejects.toMatchObject(issueSaying("turns would never reach the agent"));
 });

@@ -4,7 +4,7 @@ import { identifierSchema } from "@crivo/core/executions/execution";
 import { charterSchema } from "@crivo/core/experiments/charter";
 import { couldFail, findUngraded } from "@crivo/core/experiments/coverage";
 import { type ReleaseGate, readReleaseGate } from "@crivo/core/experiments/release-gate";
-import { findPlanFaults, type Plan, type PlanReview, reviewPlan } from "@crivo/core/experiments/review-plan";
+import { findPlanIssues, type Plan, type PlanReview, reviewPlan } from "@crivo/core/experiments/review-plan";
 import { countOf, nameSchema } from "@crivo/core/values/text";
 import { describeGrader } from "@crivo/judges/describe-grader";
 import { z } from "zod";
@@ -77,17 +77,17 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
     ...new Set(cases.flatMap(({ graders = [], found_by = [] }) => [...graders, ...found_by])),
   ];
   const graders = await loadGraders(db, orgId, named, gate !== undefined);
-  // Faults name cases, and whoever registers may have no right to see a holdout's.
+  // Issues name cases, and whoever registers may have no right to see a holdout's.
   const moved = await findMovedCases(db, datasetVersion);
   const unnamed = cases.map((one) =>
     one.split === "holdout" || moved.has(one.id) ? { ...one, id: "(holdout)" } : one,
   );
-  const faults = findPlanFaults({ cases: unnamed, graders, trials, charter, gate });
+  const issues = findPlanIssues({ cases: unnamed, graders, trials, charter, gate });
   // A preference is an answer too, though not one that a release gate can read.
   const wantsSuccess = gate || !graders.some(({ kind }) => kind === "pairwise");
   // A sender's own `passed` does not count here, so a case that nothing checks would tell nothing.
-  if (faults.length === 0 && wantsSuccess) faults.push(...findUngraded(unnamed, (form) => couldFail(form, graders)));
-  if (faults.length > 0) throw invalidFields(faults);
+  if (issues.length === 0 && wantsSuccess) issues.push(...findUngraded(unnamed, (form) => couldFail(form, graders)));
+  if (issues.length > 0) throw invalidFields(issues);
   const review = reviewPlan({ cases, graders, trials, charter, gate });
   const gaps = await db.datasetCase.count({
     where: { ...inVersion(datasetVersion), split: { in: [...wanted] }, erased_at: { not: null } },
@@ -120,7 +120,7 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
 function readGate({ release_gate, charter }: PlanRequest): ReleaseGate | undefined {
   if (!release_gate) return undefined;
   const read = readReleaseGate({ release_gate }, charter);
-  if (!read.ok) throw invalidFields(read.faults);
+  if (!read.ok) throw invalidFields(read.issues);
   return read.value;
 }
 

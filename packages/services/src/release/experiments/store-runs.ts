@@ -23,7 +23,7 @@ const NOT_THE_SENDERS = new Set([
   ...["case", "case_digest", "dataset_version", "variant", "split", "slices", "severity"],
 ]);
 
-/** Stores runs as executions, fills their places in the plan and queues their grading. With no intake, no sweep sees them. */
+/** Stores runs as executions, fills their places in the plan and queues their grading. With no ingest batch, no sweep sees them. */
 export async function storeRuns(
   tx: Transaction,
   experiment: StoredExperiment,

@@ -1,5 +1,5 @@
 import { executionSchema, MAX_EXECUTIONS_PER_REQUEST } from "@crivo/core/executions/execution";
-import { describeFault } from "@crivo/core/values/faults";
+import { describeIssue } from "@crivo/core/values/issues";
 import { countOf } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
@@ -102,7 +102,7 @@ async function place(
 
 function refusal(errors: RunError[]): ServiceError {
   const count = countOf(new Set(errors.map(({ index }) => index)).size, "run");
-  const first = errors.slice(0, 1).map((error) => `At index ${error.index}, ${describeFault(error)}.`);
+  const first = errors.slice(0, 1).map((error) => `At index ${error.index}, ${describeIssue(error)}.`);
   const message = `Nothing was stored, because of ${count}. ${first}`;
   return errors.some(({ code }) => code === "conflict")
     ? new ServiceError("conflict", "run_conflict", message, errors)

@@ -6,7 +6,7 @@ import type { Transaction } from "#platform/database/connect";
 import { queryOne, type Sql, sql } from "#platform/database/sql";
 import { BREACH_STANDS } from "#records/alerts/standing-breaches";
 import { awaitsSweep, DECISION_ORDER, decisionsBy } from "#records/sampling/decisions";
-import { intakesAwaitingBackfill } from "#records/sampling/undecided-intakes";
+import { batchesAwaitingBackfill } from "#records/sampling/undecided-batches";
 
 type Question = {
   version: AgentVersion;
@@ -20,12 +20,12 @@ type Question = {
 type Rows = Pick<Evidence, "judgments" | "alerts"> & {
   complete_after: string | null;
   /** `turns` is in the order of the question's evaluators. */
-  intakes: (Omit<Batch, "sampling" | "executions"> & {
+  batches: (Omit<Batch, "sampling" | "executions"> & {
     id: number;
     turns: Omit<Batch["sampling"][number], "evaluator">[];
   })[];
   executions: (Pick<Batch["executions"][number], "id" | "position" | "outcome" | "digest"> & {
-    intake_id: number;
+    ingest_batch_id: number;
     tags: Tags | null;
     signals: string[] | null;
     erased: boolean;
@@ -36,13 +36,13 @@ type Rows = Pick<Evidence, "judgments" | "alerts"> & {
 
 const isoOf = (time: Sql): Sql => sql`to_char(${time} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 
-/** One statement, and so one snapshot. It takes whole intakes, newest first, and reads nothing past its limit. */
+/** One statement, and so one snapshot. It takes whole ingest batches, newest first, and reads nothing past its limit. */
 export async function queryTraffic(
   tx: Transaction,
   { version, evaluators, maxExecutions, tagNames, signals }: Question,
 ): Promise<Rows> {
   const newest = (ofVersion: Sql): Sql => sql`(
-    SELECT * FROM intakes WHERE agent_id = ${version.agent_id}::uuid AND ${ofVersion} AND executions > 0
+    SELECT * FROM ingest_batches WHERE agent_id = ${version.agent_id}::uuid AND ${ofVersion} AND executions > 0
     ORDER BY agent_version_id DESC, received_at DESC, id DESC LIMIT ${maxExecutions + 1}
   )`;
   const turns = evaluators.reduce((others, one) => sql`${others} || ${turnOf(one)}`, sql`'{}'::json[]`);
@@ -54,11 +54,11 @@ export async function queryTraffic(
         SELECT *, sum(executions) OVER (ORDER BY received_at DESC, id DESC) <= ${maxExecutions} AS is_held
         FROM (${newest(sql`agent_version_id = ${version.id}::uuid`)} UNION ALL ${newest(sql`agent_version_id IS NULL`)}) both_kinds
       ), population AS MATERIALIZED (
-        SELECT id, external_id, intake_id, outcome, digest, row_number() OVER (ORDER BY received_at, id) AS position,
+        SELECT id, external_id, ingest_batch_id, outcome, digest, row_number() OVER (ORDER BY received_at, id) AS position,
                erased_at IS NOT NULL AS erased, erasure_cause IS NOT DISTINCT FROM 'retention' AS expired,
                CASE WHEN signals && ${signals}::text[] THEN signals END AS signals,
                ${tagNames.length > 0 ? sql`(SELECT json_object_agg(key, tags -> key) FROM unnest(${tagNames}::text[]) key)` : sql`NULL::json`} AS tags
-        FROM executions WHERE intake_id = ANY(ARRAY(SELECT id FROM newest WHERE is_held))
+        FROM executions WHERE ingest_batch_id = ANY(ARRAY(SELECT id FROM newest WHERE is_held))
       ), blocks AS MATERIALIZED (
         SELECT alert.id, evaluator.name AS evaluator, alert.measure, alert.breaches, alert.message,
                -- A signed bundle can't be erased, so of the reason it holds what the audit log does.
@@ -71,13 +71,13 @@ export async function queryTraffic(
       )
       SELECT json_build_object(
         'complete_after', (SELECT ${isoOf(sql`max(received_at)`)} FROM newest WHERE NOT is_held),
-        'intakes', ARRAY(SELECT row_to_json(intake) FROM (
+        'batches', ARRAY(SELECT row_to_json(batch) FROM (
           SELECT x.id, ${isoOf(sql`x.received_at`)} AS received_at, x.agent_version_id IS NOT NULL AS attributed, x.environment,
                  ${turns} AS turns
           FROM newest x WHERE is_held ORDER BY x.received_at, x.id
-        ) intake),
+        ) batch),
         'executions', ARRAY(SELECT row_to_json(execution) FROM (
-          SELECT external_id AS id, intake_id, position, outcome, encode(digest, 'hex') AS digest, tags, signals, erased, expired
+          SELECT external_id AS id, ingest_batch_id, position, outcome, encode(digest, 'hex') AS digest, tags, signals, erased, expired
           FROM population ORDER BY position
         ) execution),
         'judgments', ARRAY(SELECT row_to_json(judgment) FROM (
@@ -105,7 +105,7 @@ export async function queryTraffic(
   return JSON.parse(rows);
 }
 
-/** For the intake `x`: how sweeps and backfills have sampled it, and whether the gate waits for one to. */
+/** For the ingest batch `x`: how sweeps and backfills have sampled it, and whether the gate waits for one to. */
 function turnOf({ id, currentId, versionIds }: Question["evaluators"][number]): Sql {
   return sql`json_build_object(
     'decisions', ARRAY(
@@ -113,6 +113,6 @@ function turnOf({ id, currentId, versionIds }: Question["evaluators"][number]): 
       FROM ${decisionsBy(sql`${versionIds}::uuid[]`)} JOIN evaluator_versions judge ON judge.id = decision.evaluator_version_id
       JOIN sampling_revisions revision ON revision.id = decision.sampling_revision_id ORDER BY judge.number, ${DECISION_ORDER}
     ),
-    'waiting', ${awaitsSweep(sql`${id}::uuid`)} OR x.id IN (SELECT id FROM (${intakesAwaitingBackfill(currentId)}) unreached)
+    'waiting', ${awaitsSweep(sql`${id}::uuid`)} OR x.id IN (SELECT id FROM (${batchesAwaitingBackfill(currentId)}) unreached)
   )`;
 }

@@ -7,8 +7,8 @@ import { allOf, queryOne, type Sql, sql } from "#platform/database/sql";
 import { IS_CHOSEN, IS_TRAFFIC } from "#records/evaluations/traffic";
 import type { Lineage } from "#records/evaluators/approved-versions";
 import { testedScore } from "#records/labels/label-scores";
-import { intakesAwaitingBackfill } from "#records/sampling/undecided-intakes";
-import { couldBind, failedRuns, isEvidence, LACKS_SCORE, missedIntakes, untestedRuns } from "./unaccounted-runs.ts";
+import { batchesAwaitingBackfill } from "#records/sampling/undecided-batches";
+import { couldBind, failedRuns, isEvidence, LACKS_SCORE, missedBatches, untestedRuns } from "./unaccounted-runs.ts";
 
 export type EvidenceQuestion = {
   orgId: string;
@@ -62,7 +62,7 @@ export function countStoredScores(question: Omit<EvidenceQuestion, "lineage">): 
 }
 
 /**
- * One statement, and so one snapshot: an execution that moves from the outbox to a lot, to the queue and to a result
+ * One statement, and so one snapshot: an execution that moves from the outbox to a sweep batch, to the queue and to a result
  * while the gate reads is seen in exactly one of those places.
  */
 export async function readEvidence(tx: Transaction, question: EvidenceQuestion): Promise<Evidence> {
@@ -84,14 +84,14 @@ export async function readEvidence(tx: Transaction, question: EvidenceQuestion):
                count(*) FILTER (WHERE account = 'dismissed')::int AS dismissed,
                substr(max(cause) FILTER (WHERE ${LACKS_SCORE}), 37) AS unjudged_cause
         FROM (${failedRuns(question)}) runs
-      ), unreached AS MATERIALIZED (${intakesAwaitingBackfill(evaluatorVersionId)})
+      ), unreached AS MATERIALIZED (${batchesAwaitingBackfill(evaluatorVersionId)})
       SELECT unjudged.*, (${countStoredScores(question)}) AS scores,
         (SELECT count(*)::int FROM (
           SELECT FROM evaluations e WHERE entry_path = 'sampled' AND NOT superseded AND ${allOf(byAnyVersion, binds, counts, isFirstToSample)}
           LIMIT (SELECT ${ENOUGH}::int + least(ceil(unjudged_sampled * ${sampledPerUnjudged}::float8), 1e9)::bigint FROM unjudged)
         ) counted) AS sampled,
         (SELECT count(*)::int FROM (${untestedRuns(question, ENOUGH)}) runs) AS untested,
-        (SELECT coalesce(sum(executions), 0)::int FROM (${missedIntakes(question)}) missed
+        (SELECT coalesce(sum(executions), 0)::int FROM (${missedBatches(question)}) missed
          WHERE id NOT IN (SELECT id FROM unreached)) AS never_sampled,
         (SELECT count(*)::int FROM traces, agents agent, agent_versions version
          WHERE traces.org_id = ${orgId}::uuid AND due_at IS NOT NULL AND is_run
@@ -99,9 +99,9 @@ export async function readEvidence(tx: Transaction, question: EvidenceQuestion):
            AND version.id = ${agentVersionId}::uuid AND (version.name = ANY(traces.versions) OR traces.versions = '{}')
            AND ${allOf(cutoff && sql`traces.received_at <= ${cutoff}::timestamptz`)}) AS awaiting_spans,
         (SELECT coalesce(sum(executions), 0)::int FROM (
-          SELECT id, executions FROM intakes WHERE lot_id IS NULL AND ${binds}
+          SELECT id, executions FROM ingest_batches WHERE sweep_batch_id IS NULL AND ${binds}
           UNION
-          SELECT id, executions FROM lot_decisions JOIN intakes USING (lot_id)
+          SELECT id, executions FROM sampling_decisions JOIN ingest_batches USING (sweep_batch_id)
           WHERE decided_at IS NULL AND evaluator_id = ${evaluatorId}::uuid AND received_at >= received_from AND ${binds}
           UNION
           SELECT id, executions FROM unreached WHERE ${binds}

@@ -34,12 +34,12 @@ export async function readTraffic(tx: Transaction, version: AgentVersion, evalua
     signals: samplings.flatMap(({ signals }) => signals ?? []),
   });
 
-  const byIntake = Map.groupBy(rows.executions, ({ intake_id }) => intake_id);
-  const batches = rows.intakes.map(
-    ({ id, turns, ...intake }): Batch => ({
-      ...intake,
+  const byBatch = Map.groupBy(rows.executions, ({ ingest_batch_id }) => ingest_batch_id);
+  const batches = rows.batches.map(
+    ({ id, turns, ...batch }): Batch => ({
+      ...batch,
       sampling: turns.map((turn, index) => ({ evaluator: evaluators[index]?.bundled.name ?? "", ...turn })),
-      executions: (byIntake.get(id) ?? []).map(({ id, position, outcome, digest, tags, signals, erased, expired }) => ({
+      executions: (byBatch.get(id) ?? []).map(({ id, position, outcome, digest, tags, signals, erased, expired }) => ({
         id,
         position,
         outcome,
@@ -54,7 +54,7 @@ export async function readTraffic(tx: Transaction, version: AgentVersion, evalua
   return {
     population: { complete_after: rows.complete_after, batches },
     evaluators: evaluators.map(({ id, bundled }, index) => {
-      const used = new Set(rows.intakes.flatMap(({ turns }) => turns[index]?.decisions.map((one) => one.revision)));
+      const used = new Set(rows.batches.flatMap(({ turns }) => turns[index]?.decisions.map((one) => one.revision)));
       const sampling_revisions = bundled.sampling_revisions.filter(({ number }) => used.has(number));
       return { ...bundled, sampling_revisions, being_applied: rows.being_applied.includes(id) };
     }),

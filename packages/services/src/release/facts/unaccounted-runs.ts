@@ -4,7 +4,7 @@ import { IS_CHOSEN } from "#records/evaluations/traffic";
 import { testedScore } from "#records/labels/label-scores";
 import type { EvidenceQuestion } from "./read-evidence.ts";
 
-/** A condition on intakes or evaluations: of the version or of none, and received up to the cutoff. */
+/** A condition on ingest batches or evaluations: of the version or of none, and received up to the cutoff. */
 export function couldBind({ orgId, agentId, agentVersionId, cutoff }: EvidenceQuestion): Sql {
   return allOf(
     sql`org_id = ${orgId}::uuid AND agent_id = ${agentId}::uuid`,
@@ -13,7 +13,7 @@ export function couldBind({ orgId, agentId, agentVersionId, cutoff }: EvidenceQu
   );
 }
 
-/** A condition on intakes, executions or evaluations: recent enough, and from an environment that counts. */
+/** A condition on ingest batches, executions or evaluations: recent enough, and from an environment that counts. */
 export function isEvidence({ since, environments }: Pick<EvidenceQuestion, "since" | "environments">): Sql {
   return allOf(
     sql`received_at >= ${since}::timestamptz`,
@@ -84,20 +84,20 @@ export function untestedRuns(question: EvidenceQuestion, limit: number): Sql {
 }
 
 /**
- * The intakes that came while the evaluator was not active, which a backfill of the kind `missed` takes. It goes by
- * the agent's lots, most of which the evaluator's turn covers whole, so it reads no other intakes.
+ * The ingest batches that came while the evaluator was not active, which a backfill of the kind `missed` takes. It goes by
+ * the agent's sweep batches, most of which the evaluator's turn covers whole, so it reads no other ingest batches.
  */
-export function missedIntakes(question: EvidenceQuestion): Sql {
+export function missedBatches(question: EvidenceQuestion): Sql {
   const { orgId, agentId, evaluatorId, lineage, since } = question;
   return sql`
-    SELECT x.* FROM lots lot LEFT JOIN lot_decisions turn ON turn.lot_id = lot.id AND turn.evaluator_id = ${evaluatorId}::uuid,
+    SELECT x.* FROM sweep_batches sweep_batch LEFT JOIN sampling_decisions turn ON turn.sweep_batch_id = sweep_batch.id AND turn.evaluator_id = ${evaluatorId}::uuid,
     LATERAL (
-      SELECT id, executions FROM intakes
-      WHERE lot_id = lot.id AND received_at < coalesce(turn.received_from, 'infinity') AND ${allOf(couldBind(question), isEvidence(question))}
+      SELECT id, executions FROM ingest_batches
+      WHERE sweep_batch_id = sweep_batch.id AND received_at < coalesce(turn.received_from, 'infinity') AND ${allOf(couldBind(question), isEvidence(question))}
       OFFSET 0
     ) x
-    WHERE lot.org_id = ${orgId}::uuid AND lot.agent_id = ${agentId}::uuid AND lot.last_received_at >= ${since}::timestamptz
-      AND NOT EXISTS (SELECT FROM backfilled_intakes WHERE evaluator_version_id = ANY(${lineage.all}::uuid[]) AND intake_id = x.id)`;
+    WHERE sweep_batch.org_id = ${orgId}::uuid AND sweep_batch.agent_id = ${agentId}::uuid AND sweep_batch.last_received_at >= ${since}::timestamptz
+      AND NOT EXISTS (SELECT FROM backfilled_batches WHERE evaluator_version_id = ANY(${lineage.all}::uuid[]) AND ingest_batch_id = x.id)`;
 }
 
 /** A condition on the rows of `failedRuns`. */

@@ -116,7 +116,7 @@ export function inGateTransaction<T>(ctx: Context, work: (tx: Transaction) => Pr
   );
 }
 
-/** A fault in the question is the caller's to fix. Any other failure is a refusal. */
+/** An issue in the question is the caller's to fix. Any other failure is a refusal. */
 export function refuseAfter({ log }: Pick<Context, "log">, error: unknown): GateDecision {
   if (error instanceof ServiceError) {
     if (error.code !== "signing_key_unreadable") throw error;

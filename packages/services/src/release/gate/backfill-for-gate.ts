@@ -8,7 +8,7 @@ import { signatureSchema } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
 import { samplingOf } from "#records/evaluators/stored-evaluator";
-import { type BackfillScope, IS_UNEXPIRED, inScope, isUndecidedBy } from "#records/sampling/undecided-intakes";
+import { type BackfillScope, IS_UNEXPIRED, inScope, isUndecidedBy } from "#records/sampling/undecided-batches";
 import type { EvidenceQuestion } from "#release/facts/read-evidence";
 
 type Need = { kind: "missed" | "rules" } | { kind: "more"; count: number };
@@ -44,7 +44,7 @@ export async function backfillForGate(
   const more = need.kind === "more" ? await findRate(db, scope, settings, need.count) : null;
   const { executions } = await queryOne<{ executions: number }>(
     db,
-    sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM intakes x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}`,
+    sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}`,
   );
   if (executions === 0 || more?.runs === 0) return 0;
 
@@ -67,7 +67,7 @@ async function findRate(
   const next = await db.$queryRaw<{ external_id: string; is_erased: boolean }[]>`
     WITH untaken AS (
     SELECT external_id, erased_at IS NOT NULL AS is_erased FROM executions x
-    WHERE intake_id IN (SELECT id FROM intakes x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}) AND ${allOf(
+    WHERE ingest_batch_id IN (SELECT id FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}) AND ${allOf(
       IS_UNEXPIRED,
       only_environments && sql`environment = ANY(${only_environments}::text[])`,
       only_metadata && sql`coalesce(tags, '{}') @> ${JSON.stringify(only_metadata)}::jsonb`,

@@ -263,9 +263,9 @@ describe("a sweep for a gate judges what it lacks, and no more", () => {
     // New runs give the edited rules enough scores, so only the backfill stands between the old ones and a pass.
     const { db } = org.services;
     const { id: failed } = await requestSweep(org.admin, { agent: "support", version: "v1", to: "staging" });
-    await db.$executeRaw`ALTER TABLE backfilled_intakes ADD CONSTRAINT broken CHECK (false) NOT VALID`;
+    await db.$executeRaw`ALTER TABLE backfilled_batches ADD CONSTRAINT broken CHECK (false) NOT VALID`;
     await runSweep(org.services, failed);
-    await db.$executeRaw`ALTER TABLE backfilled_intakes DROP CONSTRAINT broken`;
+    await db.$executeRaw`ALTER TABLE backfilled_batches DROP CONSTRAINT broken`;
     expect((await org.gate("v1", { sweep_id: failed })).codes).toEqual(["evaluation_pending"]);
     expect(await getSweep(org.admin, { id: failed })).toMatchObject({ status: "failed" });
 

@@ -33,8 +33,8 @@ async function passingPromotion() {
 function interceptStatements(intercept: (text: string, index: number, client: pg.Client) => Promise<void> | undefined) {
   let count = 0;
   return vi.spyOn(pg.Client.prototype, "query").mockImplementation(function (this: pg.Client, ...args) {
-    const fault = intercept(args[0].text ?? args[0], count++, this);
-    return fault ? fault.then(() => send.apply(this, args)) : send.apply(this, args);
+    const issue = intercept(args[0].text ?? args[0], count++, this);
+    return issue ? issue.then(() => send.apply(this, args)) : send.apply(this, args);
   });
 }
 
@@ -56,7 +56,7 @@ async function statementsOf(promote: () => Promise<unknown>) {
     "promotions",
     "policies",
     "evaluations",
-    "intakes",
+    "ingest_batches",
     "alerts",
     "gate_decisions",
   ]) {
@@ -69,8 +69,8 @@ test("refuses, and moves nothing, when any one of its statements throws", async 
   const { promote, moves } = await passingPromotion();
   const statements = await statementsOf(() => promote("v1"));
 
-  for (const [faulty, text] of statements.entries()) {
-    const spy = interceptStatements((sent, index, client) => (index === faulty ? fail(sent, client) : undefined));
+  for (const [invalid, text] of statements.entries()) {
+    const spy = interceptStatements((sent, index, client) => (index === invalid ? fail(sent, client) : undefined));
     expect(await promote("v2"), text).toMatchObject(REFUSAL);
     spy.mockRestore();
     expect(await moves("v2"), text).toEqual([]);
@@ -83,9 +83,9 @@ test("refuses in time when any one of its statements hangs, and moves nothing wh
   const statements = await statementsOf(() => promote("v1"));
 
   // A COMMIT that is already on its way can't be called back; asking again then says that the version is there.
-  for (const [faulty, text] of statements.slice(0, statements.indexOf("COMMIT")).entries()) {
+  for (const [invalid, text] of statements.slice(0, statements.indexOf("COMMIT")).entries()) {
     const hang = Promise.withResolvers<void>();
-    const spy = interceptStatements((_, index) => (index === faulty ? hang.promise : undefined));
+    const spy = interceptStatements((_, index) => (index === invalid ? hang.promise : undefined));
     expect(await promote("v2", 400), text).toMatchObject(REFUSAL);
     hang.resolve();
     // Until it has ended, the abandoned transaction could take the next round's hang.

@@ -11,7 +11,7 @@ import { moveVersion } from "#release/promotions/move-version";
 import { closeStep, recordChange } from "#release/promotions/record-change";
 import { askFinalGate, holdsOf } from "./ask-final-gate.ts";
 import { assessRollout } from "./assess-rollout.ts";
-import { findFault } from "./find-fault.ts";
+import { findStop } from "./find-stop.ts";
 import { showRollout } from "./read-rollouts.ts";
 
 type Outcome = { kind: "advanced" | "overtaken" } | { kind: "held"; holds: Hold[] } | { kind: "stopped"; why: string };
@@ -28,7 +28,7 @@ export function tryToAdvance(ctx: Context, rollout: StoredRollout): Promise<Outc
       return { kind: "overtaken" };
     }
 
-    const stop = assessment.stop ?? (await findFault(tx, rollout, metrics));
+    const stop = assessment.stop ?? (await findStop(tx, rollout, metrics));
     if (stop) {
       await endRollout(tx, ctx, rollout, stop, evidence);
       return { kind: "stopped", why: stop.message };

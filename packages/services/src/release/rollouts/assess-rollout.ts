@@ -7,7 +7,7 @@ import type { Transaction } from "#platform/database/connect";
 import { currentStepOf, planOf, type StoredRollout } from "#records/releases/stored-rollout";
 import type { Stop } from "#release/promotions/end-rollout";
 import { type LiveMetric, loadMetrics } from "#release/promotions/load-metrics";
-import { findFault } from "./find-fault.ts";
+import { findStop } from "./find-stop.ts";
 import { readMoment } from "./read-traffic-facts.ts";
 import { weighMetric } from "./weigh-metric.ts";
 
@@ -53,7 +53,7 @@ export async function assessRollout(db: Transaction, rollout: StoredRollout, now
   const harmed = evidence.find(({ verdict }) => verdict === "harm");
   const stop: Stop | null = harmed
     ? { cause: "harm", message: describeInterval(harmed), metric: harmed }
-    : await findFault(db, rollout, metrics);
+    : await findStop(db, rollout, metrics);
   if (!stop) return { metrics, evidence, stop, holds };
   const remedy = "The worker stops it at its next look. Stop it yourself if the worker is down.";
   return { metrics, evidence, stop, holds: [{ code: "stopping", message: stop.message, remedy }] };

@@ -23,7 +23,7 @@ const passMinutes = (org, minutes) =>
   services.db.$transaction(async (tx) => {
     const back = `${minutes} minutes`;
     await tx.$executeRaw`SET LOCAL session_replication_role = replica`;
-    for (const table of ["executions", "evaluations", "intakes"]) {
+    for (const table of ["executions", "evaluations", "ingest_batches"]) {
       const move = `UPDATE ${table} SET received_at = received_at - $1::interval WHERE org_id = $2::uuid`;
       await tx.$executeRawUnsafe(move, back, org.orgId);
     }

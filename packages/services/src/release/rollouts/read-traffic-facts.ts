@@ -50,9 +50,9 @@ export function countShadows(
           SELECT 'execution:' || external_id AS pair, received_at FROM (${sample}) live
           WHERE arm = 'stable' AND ${isEligibleLiveRun(rollout)}
           UNION ALL
-          SELECT ${groupKey("execution")}, NULL FROM intakes JOIN executions x ON x.intake_id = intakes.id
-          WHERE intakes.agent_version_id = ${rollout.candidate_version_id}::uuid AND intakes.environment = ${rollout.environment.name}
-            AND intakes.received_at BETWEEN ${currentStepOf(rollout).started_at} AND ${sweptUntil}
+          SELECT ${groupKey("execution")}, NULL FROM ingest_batches JOIN executions x ON x.ingest_batch_id = ingest_batches.id
+          WHERE ingest_batches.agent_version_id = ${rollout.candidate_version_id}::uuid AND ingest_batches.environment = ${rollout.environment.name}
+            AND ingest_batches.received_at BETWEEN ${currentStepOf(rollout).started_at} AND ${sweptUntil}
         ) sides GROUP BY pair HAVING count(received_at) > 0
       )
       SELECT count(*)::int AS live, count(*) FILTER (WHERE has_shadow)::int AS shadowed FROM runs

@@ -1,6 +1,6 @@
 import type { ChangeEvent } from "react";
 
-// A draft holds what was typed. These turn it into what the schema reads, and leave the schema to name any fault.
+// A draft holds what was typed. These turn it into what the schema reads, and leave the schema to name any issue.
 
 /** A part of the draft, and the way to change it. */
 export type Editing<Draft> = { draft: Draft; onChange: (changes: Partial<Draft>) => void };

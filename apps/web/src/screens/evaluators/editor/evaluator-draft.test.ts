@@ -55,9 +55,9 @@ test("a new evaluator judges every run that failed, crashed or timed out", () =>
 
 test("what is not a number, or is given twice, is refused at its field", () => {
   const judge = { ...draft.definition, temperature: "0,5" };
-  expect(readEntry({ ...draft, definition: judge }).faults).toMatchObject([{ field: "parameters.temperature" }]);
+  expect(readEntry({ ...draft, definition: judge }).issues).toMatchObject([{ field: "parameters.temperature" }]);
   const overrides = [draft.sampling.overrides[1], draft.sampling.overrides[1]];
-  expect(readEntry({ ...draft, sampling: { ...draft.sampling, overrides } }).faults).toEqual([
+  expect(readEntry({ ...draft, sampling: { ...draft.sampling, overrides } }).issues).toEqual([
     { field: "sampling.environments.staging", message: "is given twice" },
   ]);
 });
@@ -84,5 +84,5 @@ test("rules that are opened and saved are the same, and mistyped JSON is refused
   expect(canonicalJson(readEntry(opened))).toBe(canonicalJson({ ok: true, value: stored }));
 
   opened.definition.rules[0].values.schema = "{type: object}";
-  expect(readDefinition(opened).faults).toEqual([{ field: "rules[0].schema", message: "is not valid JSON" }]);
+  expect(readDefinition(opened).issues).toEqual([{ field: "rules[0].schema", message: "is not valid JSON" }]);
 });

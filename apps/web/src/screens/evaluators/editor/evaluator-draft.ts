@@ -1,7 +1,7 @@
 import { type EvaluatorDefinition, evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
 import { type EvaluatorEntry, evaluatorEntrySchema } from "@crivo/core/governance/governance-file";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
-import { type Checked, checkAgainst } from "@crivo/core/values/faults";
+import { type Checked, checkAgainst } from "@crivo/core/values/issues";
 import { readText } from "./draft-fields.ts";
 import { fromJudgeDraft, type JudgeDraft, toJudgeDraft } from "./judge-draft.ts";
 import { findBrokenJson, fromRulesDraft, type RulesDraft, toRulesDraft } from "./rules-draft.ts";
@@ -26,20 +26,20 @@ function fromDefinitionDraft(draft: DefinitionDraft): object {
 }
 
 export function readDefinition({ definition }: EvaluatorDraft): Checked<EvaluatorDefinition> {
-  const faults = "rules" in definition ? findBrokenJson(definition) : [];
-  return faults.length > 0
-    ? { ok: false, faults }
+  const issues = "rules" in definition ? findBrokenJson(definition) : [];
+  return issues.length > 0
+    ? { ok: false, issues }
     : checkAgainst(evaluatorDefinitionSchema, fromDefinitionDraft(definition));
 }
 
-/** Undefined while it is off or has a fault. */
+/** Undefined while it is off or has an issue. */
 export function readSampling({ sampling }: EvaluatorDraft): SamplingSettings | undefined {
   return samplingSettingsSchema.safeParse(fromSamplingDraft(sampling)).data;
 }
 
 export function readEntry({ name, owner, risk, definition, sampling }: EvaluatorDraft): Checked<EvaluatorEntry> {
-  const faults = findRepeatedRows(sampling);
-  if (faults.length > 0) return { ok: false, faults };
+  const issues = findRepeatedRows(sampling);
+  if (issues.length > 0) return { ok: false, issues };
   return checkAgainst(evaluatorEntrySchema, {
     ...fromDefinitionDraft(definition),
     name: name.trim(),

@@ -48,7 +48,7 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
   const [doubt, setDoubt] = useState<string | null>(null);
   const change = (changes: Partial<EvaluatorDraft>): void => {
     const next = { ...draft, ...changes };
-    // A fault at one field may be corrected at another, as a maximum that is below its minimum.
+    // An issue at one field may be corrected at another, as a maximum that is below its minimum.
     if (error && !readEntry(draft).ok && readEntry(next).ok && readDefinition(next).ok) setError(null);
     setDraft(next);
     setDoubt(null);
@@ -58,8 +58,8 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
 
   const [definition, sampling] = [readDefinition(draft), readSampling(draft)];
   const judgesPairs = isPairwise(draft.definition);
-  const showFaults = (): void => {
-    if (!definition.ok) setError(atFields(invalidInput(definition.faults)));
+  const showIssues = (): void => {
+    if (!definition.ok) setError(atFields(invalidInput(definition.issues)));
   };
   const settled = useSettled(definition.ok && !judgesPairs ? { definition: definition.value, sampling } : null);
   const preview = useQuery({
@@ -73,8 +73,8 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
     mutationFn: async (): Promise<void> => {
       setError(null);
       const entry = readEntry(draft);
-      if (!entry.ok) throw invalidInput(entry.faults);
-      if (!definition.ok) throw invalidInput(definition.faults);
+      if (!entry.ok) throw invalidInput(entry.issues);
+      if (!definition.ok) throw invalidInput(definition.issues);
       const { name } = entry.value;
       // An entry replaces its namesake, which someone writing a new evaluator does not mean.
       if (isNew && (await apiAll("GET /evaluators", { include_retired: true })).some((other) => other.name === name))
@@ -129,13 +129,13 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
           {judgesPairs ? (
             <PairTestCard
               definition={definition.ok && definition.value.kind === "pairwise" ? definition.value : undefined}
-              onIncomplete={showFaults}
+              onIncomplete={showIssues}
             />
           ) : (
             <>
               <TestRunCard
                 definition={definition.ok ? definition.value : undefined}
-                onIncomplete={showFaults}
+                onIncomplete={showIssues}
                 agents={sampling?.only}
               />
               <PreviewCard query={preview} isComplete={settled !== null} />
@@ -161,9 +161,9 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
   );
 }
 
-/** Names each fault as its field is named, whichever request found it. A list is one field. */
+/** Names each issue as its field is named, whichever request found it. A list is one field. */
 function atFields(error: Error): Error {
-  if (!(error instanceof ApiError) || error.faults.length === 0) return error;
+  if (!(error instanceof ApiError) || error.issues.length === 0) return error;
   const bare = (field: string): string => field.replace(/^(evaluators\[0\]|definition)\.|\[\d+\]$/g, "");
-  return invalidInput(error.faults.map(({ field, message }) => ({ field: bare(field), message })));
+  return invalidInput(error.issues.map(({ field, message }) => ({ field: bare(field), message })));
 }

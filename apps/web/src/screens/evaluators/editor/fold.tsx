@@ -18,7 +18,7 @@ export function Fold({ label, isSet, children }: { label: string; isSet: boolean
         {label}
       </button>
       <div
-        // Otherwise it would fold under the hands of whoever corrects the fault.
+        // Otherwise it would fold under the hands of whoever corrects the issue.
         onFocusCapture={() => setOpen(true)}
         className={isOpen ? "mt-2 space-y-3" : "mt-2 hidden space-y-3 group-has-aria-invalid/fold:block"}
       >

@@ -1,6 +1,6 @@
 import type { RuleDefinition } from "@crivo/core/evaluators/definition";
 import type { Rule, RuleType } from "@crivo/core/rules/rule";
-import type { Fault } from "@crivo/core/values/faults";
+import type { Issue } from "@crivo/core/values/issues";
 import { parseJson } from "@crivo/core/values/json";
 import { splitLines } from "../../../ui/form/split-text.ts";
 import { newKey, readNumber, readText, toLines } from "./draft-fields.ts";
@@ -89,7 +89,7 @@ function fromRuleDraft({ type, values, stored, ...draft }: RuleDraft): object {
 }
 
 /** Without this, mistyped JSON would be saved as a text to compare with. */
-export function findBrokenJson({ rules }: RulesDraft): Fault[] {
+export function findBrokenJson({ rules }: RulesDraft): Issue[] {
   return rules.flatMap(({ type, values }, index) =>
     RULE_CATALOG[type].fields
       .filter(({ key, kind }) => kind === "json" && values[key]?.trim() && readJson(values[key]) === NOT_JSON)

@@ -1,6 +1,6 @@
 import { FAILED_OUTCOMES, type SamplingSettings } from "@crivo/core/sampling/settings";
 import type { Signal } from "@crivo/core/signals/signal";
-import type { Fault } from "@crivo/core/values/faults";
+import type { Issue } from "@crivo/core/values/issues";
 import { shareSchema } from "@crivo/core/values/numbers";
 import { splitLines } from "../../../ui/form/split-text.ts";
 import { percentOf } from "../../../ui/format.ts";
@@ -82,7 +82,7 @@ export function fromSamplingDraft(draft: SamplingDraft): object | undefined {
 }
 
 /** Rows become keys, where a second of the same name would silently replace the first. */
-export function findRepeatedRows({ isOn, tags, overrides }: SamplingDraft): Fault[] {
+export function findRepeatedRows({ isOn, tags, overrides }: SamplingDraft): Issue[] {
   const fields = [
     ...tags.map(({ name }) => `sampling.only_metadata.${name.trim()}`),
     ...overrides.map(({ scope, name }) => `sampling.${scope}.${name.trim()}`),

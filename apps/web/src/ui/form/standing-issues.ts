@@ -1,4 +1,4 @@
-import type { Fault } from "@crivo/core/values/faults";
+import type { Issue } from "@crivo/core/values/issues";
 
 /** What each named control of a form holds. */
 export type Typed = Record<string, string>;
@@ -9,10 +9,10 @@ export function typedIn(data: FormData): Typed {
 }
 
 /**
- * The faults that still describe the form. One at a field goes when that field is changed or removed. One that has no
+ * The issues that still describe the form. One at a field goes when that field is changed or removed. One that has no
  * field could be about any of them, so it goes at the first change.
  */
-export function standingFaults(faults: Fault[], refused: Typed, now: Typed): Fault[] {
+export function standingIssues(issues: Issue[], refused: Typed, now: Typed): Issue[] {
   const isUntouched = JSON.stringify(refused) === JSON.stringify(now);
-  return faults.filter(({ field }) => (Object.hasOwn(refused, field) ? refused[field] === now[field] : isUntouched));
+  return issues.filter(({ field }) => (Object.hasOwn(refused, field) ? refused[field] === now[field] : isUntouched));
 }

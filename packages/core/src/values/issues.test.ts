@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { measureSchema } from "../evaluators/measure.ts";
-import { checkAgainst, describeFault } from "./faults.ts";
+import { checkAgainst, describeIssue } from "./issues.ts";
 
 test.each([
   [z.string(), undefined, "is required"],
@@ -18,13 +18,13 @@ test.each([
 ])("a fault reads as a sentence after its field: %#", (schema, value, message) => {
   expect(checkAgainst(z.object({ field: schema }), { field: value })).toEqual({
     ok: false,
-    faults: [{ field: "field", message }],
+    issues: [{ field: "field", message }],
   });
 });
 
 test("an unknown kind is answered with the known ones", () => {
   const checked = checkAgainst(z.array(measureSchema), [{ name: "a", type: "float" }]);
-  expect(!checked.ok && checked.faults.map(describeFault)).toEqual([
+  expect(!checked.ok && checked.issues.map(describeIssue)).toEqual([
     "[0].type: must be one of number, integer, boolean, label",
   ]);
 });

@@ -21,7 +21,7 @@ export type BackfillScope = Pick<
 /** Bounds a step's memory, and how long it holds its locks. */
 const STEP_EXECUTIONS = 10_000;
 
-/** A condition on intakes, executions or evaluations, called `x`. An intake's executions are all in it or all out. */
+/** A condition on ingest batches, executions or evaluations, called `x`. An ingest batch's executions are all in it or all out. */
 export function inScope(scope: BackfillScope): Sql {
   // What has no version could bind any, so a gate owes it too.
   const unattributed = scope.kind === "missed" || scope.kind === "rules" ? sql`OR x.agent_version_id IS NULL` : sql``;
@@ -34,7 +34,7 @@ export function inScope(scope: BackfillScope): Sql {
   );
 }
 
-/** For `intakes x`: it came while the evaluator was not active, so none of its versions sampled it and no sweep will. */
+/** For `ingest_batches x`: it came while the evaluator was not active, so none of its versions sampled it and no sweep will. */
 function isMissedBy(evaluatorId: string): Sql {
   const evaluator = sql`${evaluatorId}::uuid`;
   return sql`NOT ${awaitsSweep(evaluator)} AND NOT EXISTS (SELECT FROM ${decisionsBy(approvedVersionIds(evaluator))})`;
@@ -46,7 +46,7 @@ function isUndecidedUnder(versionId: Sql, revisionId: Sql): Sql {
   )`;
 }
 
-/** For `intakes x`. A version decides an execution once under each revision, so a raised rate reaches back. */
+/** For `ingest_batches x`. A version decides an execution once under each revision, so a raised rate reaches back. */
 export function isUndecidedBy({ kind, evaluator_id, evaluator_version_id, sampling_revision_id }: BackfillScope): Sql {
   if (kind === "missed") return isMissedBy(evaluator_id);
   if (kind === "more") return sql`NOT ${awaitsSweep(sql`${evaluator_id}::uuid`)}`;
@@ -54,13 +54,13 @@ export function isUndecidedBy({ kind, evaluator_id, evaluator_version_id, sampli
 }
 
 /**
- * The intakes that this version's unfinished backfills have yet to reach. The gate waits for them. It need not wait for
+ * The ingest batches that this version's unfinished backfills have yet to reach. The gate waits for them. It need not wait for
  * those of the kinds `missed` and `more`: until they are through, it lacks what it asked them for.
  */
-export function intakesAwaitingBackfill(versionId: string): Sql {
+export function batchesAwaitingBackfill(versionId: string): Sql {
   return sql`
     SELECT DISTINCT x.* FROM backfills b
-    JOIN intakes x ON x.org_id = b.org_id AND x.id > b.cursor AND x.received_at < b.received_to
+    JOIN ingest_batches x ON x.org_id = b.org_id AND x.id > b.cursor AND x.received_at < b.received_to
       AND (b.received_from IS NULL OR x.received_at >= b.received_from)
       AND (b.agent_id IS NULL OR x.agent_id = b.agent_id)
       AND (b.agent_version_id IS NULL OR x.agent_version_id = b.agent_version_id OR (b.kind = 'rules' AND x.agent_version_id IS NULL))
@@ -75,24 +75,24 @@ export function intakesAwaitingBackfill(versionId: string): Sql {
  */
 export const IS_UNEXPIRED = sql`x.erasure_cause IS DISTINCT FROM 'retention'`;
 
-export type Intake = { id: bigint; agent_id: string; agent: string; executions: number };
+export type IngestBatch = { id: bigint; agent_id: string; agent: string; executions: number };
 
-/** One step's worth of the intakes after `cursor`, in order. */
-export function loadNextIntakes(db: Transaction, scope: BackfillScope, cursor: bigint): Promise<Intake[]> {
-  return db.$queryRaw<Intake[]>`
+/** One step's worth of the ingest batches after `cursor`, in order. */
+export function loadNextBatches(db: Transaction, scope: BackfillScope, cursor: bigint): Promise<IngestBatch[]> {
+  return db.$queryRaw<IngestBatch[]>`
     SELECT next.id, agent_id, agent.name AS agent, executions FROM (
       SELECT x.id, x.agent_id, x.executions, sum(x.executions) OVER (ORDER BY x.id) - x.executions AS executions_before
-      FROM intakes x WHERE x.id > ${cursor} AND ${inScope(scope)} AND ${isUndecidedBy(scope)}
+      FROM ingest_batches x WHERE x.id > ${cursor} AND ${inScope(scope)} AND ${isUndecidedBy(scope)}
       ORDER BY x.id LIMIT ${STEP_EXECUTIONS}
     ) next JOIN agents agent ON agent.id = agent_id
     WHERE executions_before < ${STEP_EXECUTIONS} ORDER BY next.id`;
 }
 
-export function idsOf(intakes: Intake[]): Sql {
-  return sql`${intakes.map(({ id }) => String(id))}::bigint[]`;
+export function idsOf(batches: IngestBatch[]): Sql {
+  return sql`${batches.map(({ id }) => String(id))}::bigint[]`;
 }
 
 /** For `executions x`. */
-export function inIntakes(intakes: Intake[]): Sql {
-  return sql`x.intake_id = ANY(${idsOf(intakes)})`;
+export function inBatches(batches: IngestBatch[]): Sql {
+  return sql`x.ingest_batch_id = ANY(${idsOf(batches)})`;
 }

@@ -2,13 +2,13 @@ import type { z } from "zod";
 import { wordIssue } from "./word-issue.ts";
 
 /** One thing wrong with an input. `field` is a path such as `evaluators[0].sampling.rate`; empty means the whole. */
-export type Fault = { field: string; message: string };
+export type Issue = { field: string; message: string };
 
-export type Checked<T> = { ok: true; value: T } | { ok: false; faults: Fault[] };
+export type Checked<T> = { ok: true; value: T } | { ok: false; issues: Issue[] };
 
-/** A fault takes a thousand times the memory of the `0,` that causes it, so of a long list only the first is named. */
+/** An issue takes a thousand times the memory of the `0,` that causes it, so of a long list only the first is named. */
 const LONG_LIST = 1000;
-const UNTIL_FIRST_FAULT = { error: wordIssue, abortEarly: true };
+const UNTIL_FIRST_ISSUE = { error: wordIssue, abortEarly: true };
 
 export function formatPath(path: readonly PropertyKey[]): string {
   return path
@@ -16,15 +16,15 @@ export function formatPath(path: readonly PropertyKey[]): string {
     .join("");
 }
 
-export function describeFault({ field, message }: Fault): string {
+export function describeIssue({ field, message }: Issue): string {
   return field ? `${field}: ${message}` : message;
 }
 
 export function checkAgainst<Schema extends z.ZodType>(schema: Schema, raw: unknown): Checked<z.output<Schema>> {
-  const first = schema.safeParse(raw, UNTIL_FIRST_FAULT);
+  const first = schema.safeParse(raw, UNTIL_FIRST_ISSUE);
   if (first.success) return { ok: true, value: first.data };
   const all = holdsLongList(raw) ? undefined : schema.safeParse(raw, { error: wordIssue }).error;
-  return { ok: false, faults: (all ?? first.error).issues.flatMap(toFaults) };
+  return { ok: false, issues: (all ?? first.error).issues.flatMap(toIssues) };
 }
 
 function holdsLongList(raw: unknown): boolean {
@@ -38,7 +38,7 @@ function holdsLongList(raw: unknown): boolean {
   return false;
 }
 
-function toFaults(issue: z.core.$ZodIssue): Fault[] {
+function toIssues(issue: z.core.$ZodIssue): Issue[] {
   if (issue.code === "unrecognized_keys") {
     return issue.keys.map((key) => ({ field: formatPath([...issue.path, key]), message: "is not a known key" }));
   }

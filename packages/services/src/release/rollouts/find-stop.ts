@@ -9,7 +9,7 @@ import { findReportedFailure, findScoredFailure } from "#release/promotions/find
 import type { LiveMetric } from "#release/promotions/load-metrics";
 
 /** What stops a rollout with no statistics: one occurrence is enough, sampled or not, eligible or not. */
-export async function findFault(db: Transaction, rollout: StoredRollout, metrics: LiveMetric[]): Promise<Stop | null> {
+export async function findStop(db: Transaction, rollout: StoredRollout, metrics: LiveMetric[]): Promise<Stop | null> {
   const { environment, candidate_version } = rollout;
   // The block first: a score commits with its alert, so the hard failure behind one that is seen is seen too.
   const [block] = await readBlockingAlerts(db, candidate_version);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { standingFaults, typedIn } from "./standing-faults.ts";
+import { standingIssues, typedIn } from "./standing-issues.ts";
 
-const faults = ["name", "rules[0].pattern", "scopes"].map((field) => ({ field, message: "is wrong" }));
+const issues = ["name", "rules[0].pattern", "scopes"].map((field) => ({ field, message: "is wrong" }));
 const refused = { name: "", "rules[0].pattern": "(?=" };
 
 test.each([
@@ -10,16 +10,16 @@ test.each([
   ["a row is removed", { name: "" }, ["name"]],
   ["a box is ticked", { ...refused, ingest: "on" }, ["name", "rules[0].pattern"]],
 ])("when %s, only the faults that still apply stand", (_, now, fields) => {
-  expect(standingFaults(faults, refused, now).map(({ field }) => field)).toEqual(fields);
+  expect(standingIssues(issues, refused, now).map(({ field }) => field)).toEqual(fields);
 });
 
-test("a fault at a file field stands until another file is chosen", () => {
+test("an issue at a file field stands until another file is chosen", () => {
   const choose = (name) => {
     const data = new FormData();
     data.set("file", new File([], name));
     return typedIn(data);
   };
-  const fault = { field: "file", message: "is empty" };
-  expect(standingFaults([fault], choose("a.csv"), choose("a.csv"))).toEqual([fault]);
-  expect(standingFaults([fault], choose("a.csv"), choose("b.csv"))).toEqual([]);
+  const issue = { field: "file", message: "is empty" };
+  expect(standingIssues([issue], choose("a.csv"), choose("a.csv"))).toEqual([issue]);
+  expect(standingIssues([issue], choose("a.csv"), choose("b.csv"))).toEqual([]);
 });
