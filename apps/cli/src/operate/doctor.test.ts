@@ -66,7 +66,7 @@ test("each fault is named, and none hides another", async () => {
   expect(report).toMatchObject({
     exit: 1,
     settings: expect.stringMatching(/^failed.*CRIVO_LOG_LEVEL/),
-    triggers: "failed: sweep_batches.guard is missing, promotions.guard is disabled.",
+    triggers: "failed: promotions.guard is disabled, sweep_batches.guard is missing.",
     secret_key: expect.stringMatching(/^failed.*the key of provider "main"/),
     queue: expect.stringMatching(/^failed.*ECONNREFUSED/),
     worker: "failed: No worker has taken a job since 2020-01-01T00:00:00.000Z.",

@@ -1,5 +1,5 @@
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 
 export const CHAINED_ENTRIES = sql`audit_links l JOIN audit_entries a ON a.id = l.entry_id AND a.org_id = l.org_id`;
 
@@ -29,7 +29,7 @@ type Row = Omit<ChainedEntry, "entry"> & { created_at: Date; content: string };
 /** `selection` is all that follows WHERE, on `CHAINED_ENTRIES`. */
 export async function readChainedEntries(db: Transaction, selection: Sql): Promise<ChainedEntry[]> {
   // As text, so that nothing stands between the stored JSON and its digest.
-  const rows = await db.$queryRaw<Row[]>`
+  const rows = await uncheckedRows<Row[]>(db)`
     SELECT id, sequence, hash, created_at, CASE WHEN erased_at IS NOT NULL THEN digest END AS erased_digest,
            json_build_object('organization', org_id, 'actor', actor, 'action', action, 'subject_kind', subject_kind,
                              'subject', subject, 'before', before, 'after', after)::text AS content

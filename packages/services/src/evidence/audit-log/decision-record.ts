@@ -1,5 +1,6 @@
 import { digestOf } from "@crivo/core/values/digest";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 
 /** A gate decision as a seal covers it. */
 export type DecisionRecord = {
@@ -20,7 +21,7 @@ export type DecisionRecord = {
 export async function readDecisionRecords(db: Transaction, orgId: string, ids: string[]): Promise<DecisionRecord[]> {
   if (ids.length === 0) return [];
   // Each column is named, since one that a later release adds must not change what was sealed.
-  const rows = await db.$queryRaw<{ created_at: Date; fields: string }[]>`
+  const rows = await uncheckedRows<{ created_at: Date; fields: string }[]>(db)`
     SELECT created_at,
            json_build_object('id', id, 'agent', agent, 'version', version, 'environment', environment, 'purpose', purpose,
                              'verdict', verdict, 'override', override, 'requested_by', requested_by, 'reasons', reasons,

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { digestOf } from "@crivo/core/values/digest";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 
 /** A judgment as a seal covers it. Each digest of content is null where there was none. */
 export type JudgmentRecord = {
@@ -39,7 +39,7 @@ const digestOfText = (column: Sql): Sql => sql`encode(sha256(convert_to(${column
 export async function readJudgmentRecords(db: Transaction, orgId: string, ids: string[]): Promise<JudgmentRecord[]> {
   if (ids.length === 0) return [];
   // Each LIMIT keeps its look-up on the index, however stale the statistics are.
-  const rows = await db.$queryRaw<Row[]>`
+  const rows = await uncheckedRows<Row[]>(db)`
     SELECT e.finished_at AS made_at, e.received_at, e.evaluator_version_id AS version_id,
       json_build_object(
         'id', e.id, 'status', e.status, 'scores', e.scores, 'has_unknowns', e.has_unknowns, 'confidence', e.confidence,

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { AUDIT_EXPORT_FORMAT, type ExportHead, type ExportLine, type LineOf } from "@crivo/core/evidence/audit-export";
 import { SEAL_ACTION } from "@crivo/core/evidence/chain";
 import type { Envelope } from "@crivo/core/evidence/envelope";
-import { queryOne, sql } from "#platform/database/sql";
+import { sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { readPublicKeys } from "#platform/signing/signing-keys";
 import type { Context } from "#platform/use-cases/context";
 import { type ChainedEntry, readChainedEntries } from "./chained-entries.ts";
@@ -70,7 +70,7 @@ async function readCheckpoints(
 }
 
 async function readSealed({ db, orgId }: Context, entries: ChainedEntry[]): Promise<Map<bigint, LineOf<"record">[]>> {
-  const rows = await db.$queryRaw<(RecordName & { entry_id: bigint; record: string })[]>`
+  const rows = await uncheckedRows<(RecordName & { entry_id: bigint; record: string })[]>(db)`
     SELECT entry_id, kind, subject_id, record FROM sealed_records
     WHERE entry_id = ANY(${entries.map(({ id }) => String(id))}::bigint[]) ORDER BY entry_id, position`;
   const current = new Map((await readRecords(db, orgId, rows)).map((record) => [record.id, record]));
@@ -94,7 +94,7 @@ function restate(now: EvidenceRecord | undefined, sealed: string): { record: Evi
 }
 
 async function readEnd({ db, orgId }: Context, entries: number): Promise<LineOf<"end">> {
-  const found = await queryOne<Pick<LineOf<"end">, "waiting" | "stray">>(
+  const found = await uncheckedRow<Pick<LineOf<"end">, "waiting" | "stray">>(
     db,
     sql`
       WITH made AS (

@@ -3,7 +3,7 @@ import { digestOf } from "@crivo/core/values/digest";
 import { canonicalJson } from "@crivo/core/values/json";
 import { insertEntry } from "#platform/audit/record-audit";
 import { lockSeals } from "#platform/database/locks";
-import { rowsOf, sql } from "#platform/database/sql";
+import { execute, rowsOf, sql, uncheckedRows } from "#platform/database/sql";
 import { SYSTEM } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { type RecordName, readRecords } from "./read-records.ts";
@@ -20,7 +20,7 @@ export async function sealRecords(services: Services, orgId: string, stopping?: 
 function sealBatch({ db, now }: Services, orgId: string, lastId: bigint): Promise<number> {
   return db.$transaction(async (tx) => {
     await lockSeals(tx, orgId);
-    const taken = await tx.$queryRaw<RecordName[]>`
+    const taken = await uncheckedRows<RecordName[]>(tx)`
       DELETE FROM unsealed_records WHERE id = ANY(ARRAY(
         SELECT id FROM unsealed_records WHERE org_id = ${orgId}::uuid AND id <= ${lastId} ORDER BY id LIMIT ${RECORDS_PER_SEAL}))
       RETURNING kind, subject_id`;
@@ -49,7 +49,7 @@ function sealBatch({ db, now }: Services, orgId: string, lastId: bigint): Promis
       const { kind, id, made_at } = record;
       return { position, kind, id, made_at, record: canonicalJson(record) };
     });
-    await tx.$executeRaw`
+    await execute(tx)`
       INSERT INTO sealed_records (entry_id, position, kind, subject_id, made_at, record)
       SELECT ${entryId}, r.* FROM ${rowsOf(rows, sql`r`, sql`position int, kind text, id uuid, made_at timestamptz, record text`)}`;
     return taken.length;
@@ -57,7 +57,7 @@ function sealBatch({ db, now }: Services, orgId: string, lastId: bigint): Promis
 }
 
 export async function wakeSealersAcrossOrgs({ db, queue }: Services): Promise<void> {
-  const waiting = await db.$queryRaw<{ id: string }[]>`
+  const waiting = await uncheckedRows<{ id: string }[]>(db)`
     SELECT id FROM organizations o WHERE EXISTS (SELECT FROM unsealed_records WHERE org_id = o.id)`;
   // The delay merges the jobs of workers that wake together.
   for (const { id } of waiting) await queue.add({ name: "seal", org_id: id }, 1);

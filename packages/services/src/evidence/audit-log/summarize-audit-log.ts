@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { queryOne, sql } from "#platform/database/sql";
+import { sql, uncheckedRow } from "#platform/database/sql";
 import { refuseAgentLimits } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 
@@ -14,7 +14,7 @@ export const summarizeAuditLog = defineUseCase({
   }),
   async run({ db, orgId, actor }) {
     refuseAgentLimits(actor, "the audit log");
-    return queryOne<{ entries: number; waiting: number; subject_kinds: string[] }>(
+    return uncheckedRow<{ entries: number; waiting: number; subject_kinds: string[] }>(
       db,
       sql`
         SELECT (SELECT coalesce(max(sequence), 0) FROM audit_links WHERE org_id = ${orgId}::uuid) AS entries,

@@ -3,7 +3,7 @@ import { verifyAuditExport } from "@crivo/core/evidence/verify-audit-export";
 import { digestOf } from "@crivo/core/values/digest";
 import { canonicalJson } from "@crivo/core/values/json";
 import { expect, test } from "vitest";
-import { sql } from "#platform/database/sql";
+import { execute, sql } from "#platform/database/sql";
 import { readAuditExport, verifyAgainst } from "#testing/audit-log";
 import { GOVERNED, runs } from "#testing/fixtures";
 import { useTestInstall } from "#testing/test-install";
@@ -92,7 +92,7 @@ test("a superuser who edits the database, with triggers off, fails against a kep
     let result: unknown;
     await services.db
       .$transaction(async (tx) => {
-        await tx.$executeRaw`SET LOCAL session_replication_role = replica`;
+        await execute(tx)`SET LOCAL session_replication_role = replica`;
         for (const step of steps) await (typeof step === "string" ? run(step) : step)(tx);
         const ctx = { ...org.admin, db: tx };
         const lines = (await Array.fromAsync(scanAuditLog(ctx))).flat();
@@ -124,7 +124,8 @@ test("a superuser who edits the database, with triggers off, fails against a kep
     const { entry_id: id } = await tx.sealedRecord.findFirstOrThrow({ where: { subject_id: low } });
     const rows = await tx.sealedRecord.findMany({ where: { entry_id: id }, orderBy: { position: "asc" } });
     const digest = digestOfSeal(rows.map(({ record }) => digestOf(JSON.parse(record))));
-    await tx.$executeRaw`UPDATE audit_entries SET after = after || jsonb_build_object('digest', ${digest}::text) WHERE id = ${id}`;
+    await execute(tx)`
+      UPDATE audit_entries SET after = after || jsonb_build_object('digest', ${digest}::text) WHERE id = ${id}`;
   }
   const edit = `UPDATE audit_entries SET actor = actor || '{"name": "Someone else"}' WHERE id = ${entry(3)}`;
   const remove = `DELETE FROM audit_entries WHERE id = ${entry(3)}`;

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { sealRecords } from "#evidence/audit-log/seal-records";
 import { assembleEndedTraces } from "#pipeline/traces/assemble-traces";
 import { recordAuditWithReason } from "#platform/audit/record-audit";
-import { sql } from "#platform/database/sql";
+import { execute, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import { eraseAnswers } from "#platform/idempotency/run-once";
 import type { Context } from "#platform/use-cases/context";
@@ -77,7 +77,7 @@ function eraseBatch(ctx: Context, ids: string[], { reason, by }: Request): Promi
     const isEarlier = sql`a.org_id = ${orgId}::uuid AND a.subject_kind = 'executions' AND a.subject = 'executions'
       AND jsonb_exists_any((a.after -> 'execution_ids') || coalesce(a.after -> 'erased_before', '[]'), ${ids}::text[])`;
     const replaced = by.includes("ids")
-      ? (await tx.$executeRaw`DELETE FROM audit_reasons USING audit_entries a WHERE a.id = entry_id AND ${isEarlier}`) +
+      ? (await execute(tx)`DELETE FROM audit_reasons USING audit_entries a WHERE a.id = entry_id AND ${isEarlier}`) +
         (await eraseFromEntries({ tx, orgId, mark }, isEarlier))
       : 0;
     await eraseAnswers(tx, orgId);

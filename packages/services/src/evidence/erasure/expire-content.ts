@@ -2,6 +2,7 @@ import { sealRecords } from "#evidence/audit-log/seal-records";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { lockGovernance, lockTraces } from "#platform/database/locks";
+import { execute, uncheckedRows } from "#platform/database/sql";
 import { SYSTEM } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { ERASED_IN_ONE_BATCH, eraseContent } from "#records/copies/erase-content";
@@ -22,7 +23,7 @@ export async function expireContent(services: Services, orgId: string, stopping:
 }
 
 export async function wakeExpiryAcrossOrgs({ db, queue }: Services): Promise<void> {
-  const organizations = await db.$queryRaw<{ id: string }[]>`
+  const organizations = await uncheckedRows<{ id: string }[]>(db)`
     SELECT id FROM organizations WHERE retention_days IS NOT NULL
     UNION SELECT org_id FROM memory_erasures WHERE finished_at IS NULL`;
   for (const { id } of organizations) await queue.add({ name: "expire", org_id: id }, 1);
@@ -61,7 +62,7 @@ async function pruneTraces(tx: Transaction, orgId: string, now: Date): Promise<b
   const days = await readRetentionDays(tx, orgId);
   if (days === null) return false;
   await lockTraces(tx, orgId);
-  const pruned = await tx.$executeRaw`
+  const pruned = await execute(tx)`
     WITH old AS MATERIALIZED (
       SELECT trace_id FROM traces
       WHERE org_id = ${orgId}::uuid AND revision = 0 AND due_at IS NULL AND received_at < ${cutoffOf(days, now)}::timestamptz
@@ -76,7 +77,7 @@ async function pruneTraces(tx: Transaction, orgId: string, now: Date): Promise<b
 async function pruneDeliveries(tx: Transaction, orgId: string, now: Date): Promise<boolean> {
   const days = await readRetentionDays(tx, orgId);
   if (days === null) return false;
-  const pruned = await tx.$executeRaw`
+  const pruned = await execute(tx)`
     DELETE FROM webhook_deliveries WHERE id = ANY(ARRAY(
       SELECT id FROM webhook_deliveries
       WHERE org_id = ${orgId}::uuid AND status <> 'pending' AND created_at < ${cutoffOf(days, now)}::timestamptz

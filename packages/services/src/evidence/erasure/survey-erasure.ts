@@ -1,5 +1,6 @@
 import type { ErasureResult } from "@crivo/core/privacy/erasure";
 import { countOf } from "@crivo/core/values/text";
+import { uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { countCases, followCases } from "#records/copies/find-cases";
 import { findEvaluations, findQuoting, findRemembered } from "#records/copies/find-copies";
@@ -35,7 +36,7 @@ export async function surveyErasure(ctx: Context, fresh: string[], erased: strin
 
 /** The cases that these executions are runs of, which were not made from them. */
 async function findCases({ db, orgId }: Context, ids: string[]): Promise<Stay[]> {
-  const rows = await db.$queryRaw<{ name: string; cases: string[] }[]>`
+  const rows = await uncheckedRows<{ name: string; cases: string[] }[]>(db)`
     SELECT dataset.name, array_agg(DISTINCT run.case_id ORDER BY run.case_id) AS cases FROM executions x
     JOIN experiments experiment ON experiment.id = x.experiment_id
     JOIN experiment_runs run ON run.experiment_id = x.experiment_id AND run.execution_id = x.id

@@ -1,5 +1,6 @@
 import { HOUR_MS } from "@crivo/core/time/durations";
 import type { Database, Transaction } from "#platform/database/connect";
+import { execute } from "#platform/database/sql";
 import { conflict } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 
@@ -24,9 +25,9 @@ export async function openSnapshot(ctx: Context): Promise<Snapshot> {
   const ended = ctx.db
     .$transaction(
       async (tx) => {
-        await tx.$executeRaw`SET TRANSACTION READ ONLY`;
+        await execute(tx)`SET TRANSACTION READ ONLY`;
         // It is silent for as long as its reader is slow.
-        await tx.$executeRaw`SELECT set_config('idle_in_transaction_session_timeout', ${String(MAX_DURATION_MS)}, true)`;
+        await execute(tx)`SELECT set_config('idle_in_transaction_session_timeout', ${String(MAX_DURATION_MS)}, true)`;
         opened.resolve(tx);
         await closing.promise;
       },

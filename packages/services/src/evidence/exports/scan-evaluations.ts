@@ -1,5 +1,5 @@
 import { listEvaluations, orderOf } from "#pipeline/evaluations/list-evaluations";
-import { sql } from "#platform/database/sql";
+import { execute, sql, uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { loadEvaluationRows } from "#records/evaluations/evaluation-rows";
 import { evaluationsMatching } from "#records/evaluations/filters";
@@ -17,20 +17,20 @@ export async function scanEvaluations(ctx: Context, filters: object): Promise<Sc
     total: total ?? 0,
     async *batches() {
       // Plan for reading every row, not for the first tenth.
-      await db.$executeRaw`SET LOCAL cursor_tuple_fraction = 1`;
-      await db.$executeRaw`
+      await execute(db)`SET LOCAL cursor_tuple_fraction = 1`;
+      await execute(db)`
         DECLARE exported NO SCROLL CURSOR FOR SELECT e.id FROM evaluations e WHERE ${matching} ORDER BY ${orderBy}`;
       for (;;) {
-        const ids = (await db.$queryRaw<{ id: string }[]>`FETCH 1000 FROM exported`).map(({ id }) => id);
+        const ids = (await uncheckedRows<{ id: string }[]>(db)`FETCH 1000 FROM exported`).map(({ id }) => id);
         if (ids.length === 0) break;
         yield loadEvaluationRows(ctx, { where: sql`e.id = ANY(${ids}::uuid[])`, orderBy, skip: 0, take: ids.length });
       }
-      await db.$executeRaw`CLOSE exported`;
+      await execute(db)`CLOSE exported`;
     },
     async findKeys() {
-      const scored = await db.$queryRaw<{ key: string }[]>`
+      const scored = await uncheckedRows<{ key: string }[]>(db)`
         SELECT DISTINCT jsonb_object_keys(e.scores) AS key FROM evaluations e WHERE ${matching} AND jsonb_typeof(e.scores) = 'object'`;
-      const breached = await db.$queryRaw<{ key: string }[]>`
+      const breached = await uncheckedRows<{ key: string }[]>(db)`
         SELECT DISTINCT measure AS key FROM breaches WHERE evaluation_id IN (SELECT e.id FROM evaluations e WHERE ${matching})`;
       return new Map([
         ["scores", scored.map(({ key }) => key)],

@@ -1,5 +1,6 @@
 import { MINUTE_MS } from "@crivo/core/time/durations";
 import type { User } from "#generated/client";
+import { execute, uncheckedRows } from "#platform/database/sql";
 import { RateLimitError } from "#platform/errors";
 import type { Services } from "#platform/use-cases/context";
 import { verifyPassword } from "./passwords.ts";
@@ -49,12 +50,12 @@ export async function tryPassword(services: Services, account: Account, password
 /** A refusal rolls the counts back, so it never lengthens anyone's wait. */
 async function countAttempt({ db, now }: Services, counters: Counter[]): Promise<void> {
   const at = now();
-  await db.$executeRaw`
+  await execute(db)`
     DELETE FROM password_attempts WHERE key_hash IN (
       SELECT key_hash FROM password_attempts WHERE expires_at <= ${at} FOR UPDATE SKIP LOCKED)`;
   await db.$transaction(async (tx) => {
     for (const { key, limit } of counters) {
-      const [row] = await tx.$queryRaw<{ count: number; expires_at: Date }[]>`
+      const [row] = await uncheckedRows<{ count: number; expires_at: Date }[]>(tx)`
         INSERT INTO password_attempts (key_hash, count, expires_at)
         VALUES (${hashToken(key)}, 1, ${new Date(at.getTime() + WINDOW_MS)})
         ON CONFLICT (key_hash) DO UPDATE SET count = password_attempts.count + 1

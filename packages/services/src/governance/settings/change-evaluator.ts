@@ -7,6 +7,7 @@ import { defineNamedEdit } from "#governance/changes/define-named-edit";
 import { describeRetirement, type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { mustWait, reviewProposal } from "#governance/changes/review-proposal";
 import { isGating, lifeStateOf, versionStateOf } from "#governance/changes/subjects";
+import { execute } from "#platform/database/sql";
 import { notFound, ServiceError } from "#platform/errors";
 import { signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -38,7 +39,7 @@ export async function updateEvaluator(
   const sampling_from = isActive ? new Date(ctx.now().getTime() - LOOK_BACK_MS) : null;
   await tx.evaluator.update({ where: { id }, data: { sampling_from } });
   if (sampling_from) {
-    await tx.$executeRaw`
+    await execute(tx)`
       INSERT INTO sampling_decisions (sweep_batch_id, evaluator_id, received_from)
       SELECT id, ${id}::uuid, ${sampling_from}::timestamptz FROM sweep_batches
       WHERE org_id = ${ctx.orgId}::uuid AND last_received_at >= ${sampling_from}::timestamptz

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { readWorkerHealth, workerHealthSchema } from "#pipeline/sweeps/heartbeat";
-import { allOf, isAmong, queryOne, type Sql, sql } from "#platform/database/sql";
+import { allOf, isAmong, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { getSpend, spendSchema } from "#quality/series/get-spend";
@@ -58,7 +58,7 @@ export const getOverview = defineUseCase({
         : await db.changeRequest.count({ where: { org_id: orgId, status: "pending" } }),
       reviews_waiting: await countWaitingReviews(ctx),
       ungoverned: await findUngoverned(db, orgId, agentIds),
-      ...(await queryOne<{ unjudged: number; unjudged_cause: string | null }>(
+      ...(await uncheckedRow<{ unjudged: number; unjudged_cause: string | null }>(
         db,
         sql`SELECT count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
             FROM evaluations e
@@ -76,7 +76,7 @@ export const getOverview = defineUseCase({
 });
 
 async function findBlockedVersions({ db }: Context, scope: Sql): Promise<z.output<typeof blockedView>[]> {
-  const rows = await db.$queryRaw<(Omit<z.output<typeof blockedView>, "since"> & { since: Date })[]>`
+  const rows = await uncheckedRows<(Omit<z.output<typeof blockedView>, "since"> & { since: Date })[]>(db)`
     SELECT agent.name AS agent, version.name AS version, alerts, since
     FROM (
       SELECT agent_id, agent_version_id, count(*)::int AS alerts, min(opened_at) AS since

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRow } from "#platform/database/sql";
 
 export const backlogView = z.object({
   executions: z.int().describe("Those that wait for a sweep."),
@@ -12,7 +12,9 @@ type Backlog = z.output<typeof backlogView>;
 
 /** `scope` is a condition on `org_id` and `agent_id`. It reads only waiting rows, each kind by its partial index. */
 export async function readBacklog(db: Transaction, scope: Sql, now: Date): Promise<Backlog> {
-  const { oldest, ...counts } = await queryOne<Pick<Backlog, "executions" | "evaluations"> & { oldest: Date | null }>(
+  const { oldest, ...counts } = await uncheckedRow<
+    Pick<Backlog, "executions" | "evaluations"> & { oldest: Date | null }
+  >(
     db,
     sql`
       WITH undecided AS (

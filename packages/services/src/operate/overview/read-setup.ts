@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRow } from "#platform/database/sql";
 import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
 
 export const setupView = z.object({
@@ -15,7 +15,7 @@ export const setupView = z.object({
 /** The steps from an empty organization to a governed agent. `scope` is a condition on `org_id` and `agent_id`. */
 export function readSetup(db: Transaction, orgId: string, scope: Sql): Promise<z.output<typeof setupView>> {
   const live = sql`org_id = ${orgId}::uuid AND retired_at IS NULL`;
-  return queryOne(
+  return uncheckedRow(
     db,
     sql`
       SELECT EXISTS (SELECT FROM providers WHERE ${live}) AS has_provider,

@@ -1,7 +1,7 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Backfill, Prisma } from "#generated/client";
-import { queryOne, sql } from "#platform/database/sql";
+import { sql, uncheckedRow } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { signatureSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -46,7 +46,7 @@ type LookedUp = "evaluator" | "evaluator_version" | "agent" | "version" | "queue
 async function toBackfillView({ db }: Context, backfill: Backfill): Promise<BackfillView> {
   const { id, executions, decided, selected, sampled_at, error } = backfill;
   const covered = sql`evaluator_version_id = ${backfill.evaluator_version_id}::uuid AND entry_path IN ('always', 'sampled', 'signal') AND ${inScope(backfill)}`;
-  const lookedUp = await queryOne<Pick<BackfillView, LookedUp>>(
+  const lookedUp = await uncheckedRow<Pick<BackfillView, LookedUp>>(
     db,
     sql`
       SELECT (SELECT name FROM evaluators WHERE id = ${backfill.evaluator_id}::uuid) AS evaluator,

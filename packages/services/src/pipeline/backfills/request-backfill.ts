@@ -4,7 +4,7 @@ import { z } from "zod";
 import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost";
 import { recordAudit } from "#platform/audit/record-audit";
 import { lockGovernance } from "#platform/database/locks";
-import { queryOne, sql } from "#platform/database/sql";
+import { sql, uncheckedRow } from "#platform/database/sql";
 import { conflict, invalidField } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -108,7 +108,7 @@ async function readRange(ctx: Context, request: z.output<typeof input>): Promise
   if (version === null) throw invalidField("version", `"${request.agent}" has no version "${name}"`);
 
   // The database's clock, which stamps `received_at`, rounded up as that is.
-  const { now } = await queryOne<{ now: Date }>(ctx.db, sql`SELECT clock_timestamp() + interval '2 ms' AS now`);
+  const { now } = await uncheckedRow<{ now: Date }>(ctx.db, sql`SELECT clock_timestamp() + interval '2 ms' AS now`);
   return {
     kind: "requested",
     org_id: ctx.orgId,
@@ -121,7 +121,7 @@ async function readRange(ctx: Context, request: z.output<typeof input>): Promise
 }
 
 function countBatches({ db }: Context, scope: BackfillScope): Promise<{ executions: number; already_decided: number }> {
-  return queryOne(
+  return uncheckedRow(
     db,
     sql`
       SELECT coalesce(sum(executions) FILTER (WHERE is_undecided), 0)::int AS executions,

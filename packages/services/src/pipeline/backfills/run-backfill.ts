@@ -2,7 +2,7 @@ import { atRate } from "@crivo/core/sampling/widen";
 import { applyPolicies } from "#pipeline/policies/apply-policies";
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
-import { allOf, sql } from "#platform/database/sql";
+import { allOf, execute, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { queueEvaluations } from "#records/evaluations/queue-evaluations";
 import { wakeJudges } from "#records/evaluations/wake-judges";
@@ -67,7 +67,7 @@ async function takeBackfillStep(tx: Transaction, orgId: string, id: string, now:
       await recordTraffic(tx, counted, { before, after: [...before, { revisionId, settings }] });
     }
   }
-  await tx.$executeRaw`
+  await execute(tx)`
     INSERT INTO backfilled_batches (evaluator_version_id, ingest_batch_id, backfill_id, additional)
     SELECT ${version.id}::uuid, ingest_batch_id, ${id}::uuid, ingest_batch_id = ANY(${[...again]}::bigint[])
     FROM unnest(${idsOf(batches)}) ingest_batch_id`;

@@ -3,7 +3,7 @@ import { measureSchema } from "@crivo/core/evaluators/measure";
 import { firedPolicySchema } from "@crivo/core/policies/find-breaches";
 import { actionSchema } from "@crivo/core/policies/policy";
 import { z } from "zod";
-import { allOf, queryOne, sql } from "#platform/database/sql";
+import { allOf, sql, uncheckedRow } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import {
@@ -76,7 +76,7 @@ export const getEvaluation = defineUseCase({
       }),
     ]);
     // Only then, since a rule may match the judge's own instructions too, and those were sent as they are.
-    const { is_older } = await queryOne<{ is_older: boolean }>(
+    const { is_older } = await uncheckedRow<{ is_older: boolean }>(
       db,
       sql`SELECT ${IS_OLDER_THAN_MASKING} AS is_older FROM evaluations e WHERE e.id = ${id}::uuid`,
     );

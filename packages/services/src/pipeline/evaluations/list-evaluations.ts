@@ -1,6 +1,6 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, queryOne, type Sql, sql } from "#platform/database/sql";
+import { allOf, type Sql, sql, uncheckedRow } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema, pageFields, pageOf, rangeOf } from "#platform/use-cases/page";
@@ -44,8 +44,9 @@ function placeOnScale(measure: string | undefined): Sql {
 }
 
 async function countWhere({ db }: Context, where: Sql): Promise<number> {
-  return (await queryOne<{ total: number }>(db, sql`SELECT count(*)::int AS total FROM evaluations e WHERE ${where}`))
-    .total;
+  return (
+    await uncheckedRow<{ total: number }>(db, sql`SELECT count(*)::int AS total FROM evaluations e WHERE ${where}`)
+  ).total;
 }
 
 export const listEvaluations = defineUseCase({

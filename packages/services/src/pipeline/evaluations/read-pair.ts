@@ -2,7 +2,7 @@ import { orderWinnersSchema } from "@crivo/core/pairwise/orders";
 import { z } from "zod";
 import type { Evaluation } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, sql } from "#platform/database/sql";
+import { sql, uncheckedRow } from "#platform/database/sql";
 import { type AttemptRecord, readPairPrompts } from "#records/evaluations/attempt-record";
 import { orderView, toOrderViews } from "./order-view.ts";
 
@@ -22,7 +22,7 @@ export async function readPair(
   attempts: readonly AttemptRecord[],
 ): Promise<PairView | null> {
   if (baseline_execution_id === null) return null;
-  const baseline = await queryOne<Omit<PairView, "orders">>(
+  const baseline = await uncheckedRow<Omit<PairView, "orders">>(
     db,
     sql`
       SELECT experiment_id, external_id AS baseline_execution_id,

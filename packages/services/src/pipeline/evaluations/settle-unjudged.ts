@@ -8,7 +8,7 @@ import { recordAudit } from "#platform/audit/record-audit";
 import { digestOfTyped } from "#platform/audit/typed-text";
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
-import { allOf, queryOne, type Sql, sql } from "#platform/database/sql";
+import { allOf, execute, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import { noteBy, type Signature } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -43,7 +43,7 @@ export const countSelection = defineUseCase({
   input: selectionSchema,
   output: z.object({ selected: z.int(), retryable: z.int(), dismissable: z.int() }),
   run: async (ctx, selection) =>
-    queryOne<{ selected: number; retryable: number; dismissable: number }>(
+    uncheckedRow<{ selected: number; retryable: number; dismissable: number }>(
       ctx.db,
       sql`
         SELECT count(*)::int AS selected,
@@ -102,7 +102,9 @@ type Dismissal = { where: Sql; reason: string | null; audited: object };
 
 /** The request names each evaluation, since a filter would also take in those that fail after it was asked. */
 async function mustDismissalWait(edit: Edit, { where, reason, audited }: Dismissal): Promise<boolean> {
-  const groups = await edit.tx.$queryRaw<{ agent: string; version: string | null; evaluator: string; ids: string[] }[]>`
+  const groups = await uncheckedRows<{ agent: string; version: string | null; evaluator: string; ids: string[] }[]>(
+    edit.tx,
+  )`
     SELECT (SELECT name FROM agents WHERE id = e.agent_id) AS agent,
            (SELECT name FROM agent_versions WHERE id = e.agent_version_id) AS version,
            (SELECT name FROM evaluators WHERE id = e.evaluator_id) AS evaluator,
@@ -137,7 +139,7 @@ export async function makeDismissal(
 async function dismissWhere(tx: Transaction, ctx: Context, { where, reason, audited }: Dismissal): Promise<number> {
   await shareGovernance(tx, ctx.orgId);
   const awaited = await loadAwaitedByWindows(tx, where);
-  const count = await tx.$executeRaw`
+  const count = await execute(tx)`
         UPDATE evaluations e SET dismissal = ${JSON.stringify(noteBy(ctx, reason))}::jsonb, retried_by_sweeps = false
         WHERE e.has_unknowns AND e.dismissal IS NULL AND ${where}`;
   await enforcePolicies(tx, ctx.orgId, awaited, ctx.now());
@@ -153,7 +155,7 @@ async function dismissWhere(tx: Transaction, ctx: Context, { where, reason, audi
 
 /** A window allows for errors that sweeps will retry, so it is tested again when they are given up. */
 async function loadAwaitedByWindows(tx: Transaction, where: Sql): Promise<FinishedEvaluation[]> {
-  const rows = await tx.$queryRaw<Omit<FinishedEvaluation, "scores" | "measures">[]>`
+  const rows = await uncheckedRows<Omit<FinishedEvaluation, "scores" | "measures">[]>(tx)`
     SELECT e.id, e.agent_id, (SELECT name FROM agents WHERE id = e.agent_id) AS agent, e.agent_version_id, e.environment,
            e.evaluator_id, e.evaluator_version_id
     FROM evaluations e

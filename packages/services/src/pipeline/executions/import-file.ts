@@ -4,6 +4,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { transactOrRehearse } from "#platform/database/rehearse";
+import { uncheckedRows } from "#platform/database/sql";
 import { type ErrorDetail, ServiceError } from "#platform/errors";
 import { checkFiles, describeRefusal, MAX_ISSUES } from "#platform/uploads/check-files";
 import { Spool } from "#platform/uploads/spool";
@@ -66,7 +67,7 @@ export const importFile = defineUseCase({
 
 /** Two imports that share ids could deadlock. One that waits does so without a connection, which the gate may need. */
 async function tryTakeTurn(tx: Transaction, orgId: string): Promise<boolean> {
-  const [row] = await tx.$queryRaw<{ taken: boolean }[]>`
+  const [row] = await uncheckedRows<{ taken: boolean }[]>(tx)`
     SELECT pg_try_advisory_xact_lock(hashtextextended(${`import:${orgId}`}, 0)) AS taken`;
   return row?.taken === true;
 }

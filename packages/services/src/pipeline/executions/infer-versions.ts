@@ -1,5 +1,6 @@
 import type { Execution } from "@crivo/core/executions/execution";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 import { selectHolders } from "#records/agents/find-agents";
 
 /** Agents hear of a rollout's end late, and the SDKs try for 10 minutes to deliver a run. */
@@ -19,7 +20,7 @@ export type InferVersion = (agentId: string, execution: Execution) => string | u
  * there and either may have made the run. One without a version binds both, so the guilty one never goes free.
  */
 export async function loadVersionInference(tx: Transaction, agentIds: string[]): Promise<InferVersion> {
-  const holders = await tx.$queryRaw<Held[]>`
+  const holders = await uncheckedRows<Held[]>(tx)`
     SELECT agent_id, environment, agent_version_id, (
       SELECT json_agg(json_build_object('stage', plan -> 'steps' -> (step - 1) -> 'stage', 'eligible_slices', plan -> 'eligible_slices'))
       FROM rollouts rollout JOIN environments place ON place.id = rollout.environment_id

@@ -3,7 +3,7 @@ import { erasureSchema } from "@crivo/core/privacy/settings";
 import { signalSchema } from "@crivo/core/signals/signal";
 import { idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, containing, isAmong, queryOne, type Sql, sql } from "#platform/database/sql";
+import { allOf, containing, isAmong, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf } from "#platform/use-cases/page";
@@ -70,7 +70,7 @@ async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, r
 }
 
 function loadRows({ db }: Context, where: Sql, skip: number, take: number): Promise<Row[]> {
-  return db.$queryRaw<Row[]>`
+  return uncheckedRows<Row[]>(db)`
     SELECT x.id AS position, x.external_id AS id, x.revision, x.superseded, agent.name AS agent, version.name AS version, x.version_inferred,
            x.environment, x.experiment_id, x.outcome, x.signals, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text,
            x.erased_at, x.erasure_cause
@@ -112,7 +112,7 @@ export const listExecutions = defineUseCase({
         take + 1,
       ),
       input.count
-        ? queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM executions x WHERE ${where}`)
+        ? uncheckedRow<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM executions x WHERE ${where}`)
         : null,
     ]);
     const next_cursor = rows.length > take ? String(rows[take - 1]?.position) : null;
@@ -137,7 +137,7 @@ export const getExecution = defineUseCase({
   output: shownExecutionSchema.extend(executionRowView.shape),
   async run(ctx, { id, revision }) {
     const where = allOf(await matching(ctx, {}, revision), sql`x.external_id = ${id}`);
-    const [found] = await ctx.db.$queryRaw<{ id: bigint }[]>`SELECT x.id FROM executions x WHERE ${where}`;
+    const [found] = await uncheckedRows<{ id: bigint }[]>(ctx.db)`SELECT x.id FROM executions x WHERE ${where}`;
     // The content first, so that an erasure in between shows in the row.
     const execution = found && (await readPayload(ctx.db, ctx.orgId, found.id));
     const [row] = found ? await loadRows(ctx, sql`x.id = ${found.id}`, 0, 1) : [];

@@ -1,6 +1,7 @@
 import type { Execution } from "@crivo/core/executions/execution";
 import { COST_HISTORY, usualCostOf } from "@crivo/core/signals/find-signals";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 
 /** By agent, from its latest stored executions and those that are arriving. */
 export async function readUsualCosts(
@@ -13,7 +14,7 @@ export async function readUsualCosts(
     ({ agent }) => agent,
   );
   if (priced.size === 0) return new Map();
-  const agents = await tx.$queryRaw<{ name: string; costs: number[] }[]>`
+  const agents = await uncheckedRows<{ name: string; costs: number[] }[]>(tx)`
     SELECT name, array_remove(ARRAY(
       SELECT cost_usd::float8 FROM executions WHERE agent_id = agent.id AND NOT superseded AND experiment_id IS NULL
       ORDER BY id DESC LIMIT ${COST_HISTORY}

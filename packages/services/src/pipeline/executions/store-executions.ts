@@ -3,7 +3,7 @@ import { groupKeysOf } from "@crivo/core/memory/make-episode";
 import { tagsOf } from "@crivo/core/sampling/tags";
 import { findSignals } from "@crivo/core/signals/find-signals";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, sql } from "#platform/database/sql";
+import { rowsOf, sql, uncheckedRows } from "#platform/database/sql";
 import { withLines } from "#platform/database/with-lines";
 import { registerVersions } from "#records/agents/register-versions";
 import type { Arrival } from "./check-batch.ts";
@@ -73,7 +73,7 @@ export async function storeExecutions(
   const contents = arrivals.map(({ content }) => content);
   const stored = await withLines(
     contents,
-    (payloads) => tx.$queryRaw<{ external_id: string }[]>`
+    (payloads) => uncheckedRows<{ external_id: string }[]>(tx)`
     WITH batch AS MATERIALIZED (
       SELECT nextval('ingest_batches_id_seq') AS id, coalesce(first_received_at, statement_timestamp()) AS received_at, given.*
       FROM ${rowsOf([...batches.values()], sql`given`, sql`batch int, first_received_at timestamptz, agent_id uuid, agent_version_id uuid, environment text`)}
@@ -112,7 +112,7 @@ export async function storeExecutions(
 
 /** Of the executions as they were sent, which neither masking nor erasure changes. */
 export async function loadDigests(tx: Transaction, orgId: string, ids: string[]): Promise<Map<string, string>> {
-  const rows = await tx.$queryRaw<{ external_id: string; digest: string }[]>`
+  const rows = await uncheckedRows<{ external_id: string; digest: string }[]>(tx)`
     SELECT external_id, encode(coalesce(sent_digest, digest), 'hex') AS digest FROM executions
     WHERE org_id = ${orgId}::uuid AND external_id = ANY(${ids}::text[]) AND NOT superseded`;
   return new Map(rows.map(({ external_id, digest }) => [external_id, digest]));

@@ -1,5 +1,6 @@
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps } from "#platform/database/locks";
+import { execute } from "#platform/database/sql";
 import { withdrawTraffic } from "#records/sampling/withdraw-traffic";
 
 /**
@@ -15,7 +16,7 @@ export async function supersedeExecutions(tx: Transaction, orgId: string, extern
   });
   const ids = current.map(({ id }) => id);
   await withdrawTraffic(tx, ids);
-  await tx.$executeRaw`
+  await execute(tx)`
     WITH left_batches AS (
       UPDATE ingest_batches SET executions = ingest_batches.executions - leaving.executions
       FROM (SELECT ingest_batch_id, count(*) AS executions FROM executions WHERE id = ANY(${ids}::bigint[]) GROUP BY 1) leaving

@@ -5,7 +5,7 @@ import { v7 as uuid } from "uuid";
 import { enforcePolicies } from "#pipeline/policies/enforce-policies";
 import type { Transaction } from "#platform/database/connect";
 import { shareGovernance } from "#platform/database/locks";
-import { rowsOf, sql } from "#platform/database/sql";
+import { execute, rowsOf, sql, uncheckedRows } from "#platform/database/sql";
 import { withLines } from "#platform/database/with-lines";
 import type { Services } from "#platform/use-cases/context";
 import { type ErasureState, eraseInFlight, erasureStateIn } from "#records/copies/erase-in-flight";
@@ -67,7 +67,7 @@ type Locked = ErasureState & { status: string; order_winners: OrderWinners | nul
 
 function lockEvaluations(tx: Transaction, orgId: string, judgments: Judgment[]): Promise<Locked[]> {
   const ids = judgments.map(({ evaluation }) => evaluation.id);
-  return tx.$queryRaw<Locked[]>`
+  return uncheckedRows<Locked[]>(tx)`
     SELECT id, status, order_winners, ${erasureStateIn(orgId)}
     FROM evaluations e WHERE id = ANY(${ids}::uuid[]) ORDER BY id FOR UPDATE`;
 }
@@ -101,7 +101,7 @@ async function storeAttempts(
   }));
   await withLines(
     prompts,
-    (lines) => tx.$executeRaw`
+    (lines) => execute(tx)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(rows, sql`r`, sql`line bigint, evaluation_id uuid, id uuid, started_at timestamptz, cost_usd numeric, record text`)}
     ), prompts AS (
@@ -121,7 +121,7 @@ async function storeAttempts(
 }
 
 async function storeStates(tx: Transaction, judgments: Judgment[], now: Date): Promise<void> {
-  await tx.$executeRaw`
+  await execute(tx)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
         judgments.map(toStateRow),

@@ -1,7 +1,7 @@
 import { v7 as uuid } from "uuid";
 import type { Transaction } from "#platform/database/connect";
 import { lockNamed } from "#platform/database/locks";
-import { queryOne, sql } from "#platform/database/sql";
+import { sql, uncheckedRow } from "#platform/database/sql";
 import { announceAlert } from "#records/alerts/announce-alert";
 
 type Answer = { evaluator_version_id: string; model: string };
@@ -52,7 +52,7 @@ async function noticeModel(tx: Transaction, orgId: string, answer: Answer, now: 
   if (!previous) return;
 
   const newId = uuid();
-  const { id } = await queryOne<{ id: string }>(
+  const { id } = await uncheckedRow<{ id: string }>(
     tx,
     sql`
       INSERT INTO alerts (id, org_id, kind, evaluator_id, evaluator_version, models, action, policies, breaches, opened_at, last_breach_at)

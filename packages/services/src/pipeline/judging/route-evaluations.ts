@@ -1,7 +1,7 @@
 import { type Routable, routeEvaluation } from "@crivo/core/review/route-evaluation";
 import { v7 as uuid } from "uuid";
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, rowsOf, sql } from "#platform/database/sql";
+import { rowsOf, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { loadMeasuresByVersion } from "#records/evaluators/stored-evaluator";
 import { parseQueue, type StoredQueue } from "#records/labels/stored-queue";
 
@@ -39,7 +39,7 @@ export async function routeToQueue(
   now: Date,
   toppedUpTo?: number,
 ): Promise<number> {
-  const rows = await tx.$queryRaw<Row[]>`
+  const rows = await uncheckedRows<Row[]>(tx)`
     SELECT DISTINCT ON (e.execution_id)
            e.id, e.execution_id::text, e.agent_id, e.evaluator_id, e.evaluator_version_id, e.entry_path, e.rate, e.status,
            e.scores, e.confidence, e.retried_by_sweeps, x.external_id, x.holdout, agent.risk AS agent_risk,
@@ -58,7 +58,7 @@ export async function routeToQueue(
   if (items.length === 0) return 0;
 
   const columns = sql`id uuid, evaluation_id uuid, execution_id bigint, agent_id uuid, holdout boolean, reasons text[], probability float8, position float8`;
-  const { added } = await queryOne<{ added: number }>(
+  const { added } = await uncheckedRow<{ added: number }>(
     tx,
     sql`
       WITH given AS MATERIALIZED (SELECT * FROM ${rowsOf(items, sql`given`, columns)}), stored AS (

@@ -2,7 +2,7 @@ import type { EntryPath } from "@crivo/core/evaluations/evaluation";
 import type { OrderWinners } from "@crivo/core/pairwise/orders";
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
-import { queryOne, type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { maskRecord } from "#records/evaluations/attempt-record";
 import { parseStoredExecution } from "#records/executions/read-payloads";
@@ -61,7 +61,7 @@ export async function loadWaitingEvaluations(
   except: string[],
   limit: number,
 ): Promise<WaitingEvaluation[]> {
-  const rows = await db.$queryRaw<(WaitingEvaluation & { masked_in: string | null })[]>`
+  const rows = await uncheckedRows<(WaitingEvaluation & { masked_in: string | null })[]>(db)`
     SELECT CASE WHEN ${IS_OLDER_THAN_MASKING} THEN e.org_id END AS masked_in, e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, evaluator.name AS evaluator,
            e.evaluator_version_id, e.entry_path, e.transient_failures, e.invalid_replies, prompt.content AS stored_prompt,
            (SELECT external_id FROM executions WHERE id = e.execution_id), ${memoryEpochOf(sql`e.org_id`)} AS memory_epoch,
@@ -108,7 +108,7 @@ export async function isErasedSinceLoaded({ db }: Services, loaded: WaitingEvalu
     loaded.stored_prompt === null
       ? sql`${hasPayload(sql`e.execution_id`)} AND (e.baseline_execution_id IS NULL OR ${hasPayload(sql`e.baseline_execution_id`)})`
       : sql`EXISTS (SELECT FROM evaluation_prompts WHERE evaluation_id = e.id AND content IS NOT NULL)`;
-  const kept = await db.$queryRaw<unknown[]>`
+  const kept = await uncheckedRows<unknown[]>(db)`
     SELECT 1 AS kept FROM evaluations e
     WHERE e.id = ${loaded.id}::uuid AND ${isKept} AND ${memoryEpochOf(sql`e.org_id`)} = ${loaded.memory_epoch}`;
   return kept.length === 0;
@@ -116,7 +116,7 @@ export async function isErasedSinceLoaded({ db }: Services, loaded: WaitingEvalu
 
 /** How long until the line's next evaluation may be tried; undefined if none waits. */
 export async function msUntilNextDue({ db, now }: Services, line: Sql): Promise<number | undefined> {
-  const { due } = await queryOne<{ due: Date | null }>(
+  const { due } = await uncheckedRow<{ due: Date | null }>(
     db,
     sql`SELECT min(coalesce(e.not_before, ${now()}::timestamptz)) AS due FROM evaluations e WHERE ${line}`,
   );

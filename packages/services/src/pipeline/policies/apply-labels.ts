@@ -2,7 +2,7 @@ import type { Measure } from "@crivo/core/evaluators/measure";
 import { type Breach, findBreaches, type NamedPolicy, type ScoredSubject } from "@crivo/core/policies/find-breaches";
 import type { Transaction } from "#platform/database/connect";
 import { lockAgents } from "#platform/database/locks";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { BREACH_STANDS } from "#records/alerts/standing-breaches";
 import { isEvidenceSomewhere, loadEnvironments } from "#records/environments/read-environments";
 import type { FinishedEvaluation, ScoredEvaluation } from "#records/evaluations/finished-evaluation";
@@ -56,9 +56,9 @@ async function findWaitingBreaches(
   const policies = (await loadPolicies(tx, evaluatorIds)).filter(({ rule }) => rule.action === "block" && !rule.over);
   for (const id of new Set(policies.map(({ evaluator_id }) => evaluator_id)))
     await evaluateBadRuns(tx, orgId, id, executionIds, now, WAITING_LABELS);
-  const rows = await tx.$queryRaw<
+  const rows = await uncheckedRows<
     (Omit<ScoredEvaluation, "scores"> & GivenLabel & { measure: string; judged_by: string })[]
-  >`
+  >(tx)`
     SELECT e.id, e.agent_id, (SELECT name FROM agents WHERE id = e.agent_id) AS agent, e.agent_version_id, e.environment,
            e.evaluator_id, e.evaluator_version_id AS judged_by, gold.measure, gold.value, ${LABELLED_UNDER} AS evaluator_version_id
     FROM ${WAITING_LABELS} gold JOIN evaluations e ON e.execution_id = gold.execution_id
@@ -98,7 +98,7 @@ export async function applyLabels(
 ): Promise<FinishedEvaluation[]> {
   for (const id of evaluatorIds) await evaluateBadRuns(tx, orgId, id, executionIds, now, GOLD_LABELS);
   // Queued ones are locked too, so that a judgment that commits now either sees these labels or is seen here.
-  const evaluations = await tx.$queryRaw<{ id: string }[]>`
+  const evaluations = await uncheckedRows<{ id: string }[]>(tx)`
     SELECT id FROM evaluations WHERE execution_id = ANY(${executionIds}) AND evaluator_id = ANY(${evaluatorIds}::uuid[])
     ORDER BY id FOR UPDATE`;
   return refreshLabelScores(
@@ -127,7 +127,7 @@ async function evaluateBadRuns(
   });
   if (!version) return;
 
-  const rows = await tx.$queryRaw<(PickedExecution & GivenLabel & { agent: string; measure: string })[]>`
+  const rows = await uncheckedRows<(PickedExecution & GivenLabel & { agent: string; measure: string })[]>(tx)`
     SELECT * FROM (
       SELECT ${PICKED_COLUMNS}, (SELECT name FROM agents WHERE id = x.agent_id) AS agent, gold.measure, gold.value,
              ${LABELLED_UNDER} AS evaluator_version_id

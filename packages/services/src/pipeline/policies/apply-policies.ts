@@ -1,7 +1,7 @@
 import type { PolicyApplication } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
-import { allOf, sql } from "#platform/database/sql";
+import { allOf, sql, uncheckedRows } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { isEvidenceSomewhere, loadEnvironments } from "#records/environments/read-environments";
 import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
@@ -58,7 +58,7 @@ async function loadEarlierScores(
   const policies = await loadPolicies(tx, [evaluator_id]);
   if (!policies.some(({ rule }) => rule.action === "block")) return [];
   const versions = await loadApprovedVersions(tx, evaluator_id);
-  const evaluations = await tx.$queryRaw<Omit<FinishedEvaluation, "measures">[]>`
+  const evaluations = await uncheckedRows<Omit<FinishedEvaluation, "measures">[]>(tx)`
     SELECT e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, e.evaluator_version_id,
            ${TESTED_SCORES} AS scores
     FROM evaluations e JOIN agents agent ON agent.id = e.agent_id

@@ -2,6 +2,7 @@ import { findBreaches, type NamedPolicy } from "@crivo/core/policies/find-breach
 import { ACTIONS, type Action, findMisfit } from "@crivo/core/policies/policy";
 import type { Transaction } from "#platform/database/connect";
 import { lockAgents } from "#platform/database/locks";
+import { uncheckedRows } from "#platform/database/sql";
 import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
 import { type ApprovedVersion, lineageOf, loadApprovedVersions } from "#records/evaluators/approved-versions";
 import { loadPolicies } from "#records/evaluators/stored-policies";
@@ -74,7 +75,9 @@ async function findEarlierBreaches(
   const fitting = policies.filter(({ rule }) => !findMisfit(rule, versions[0]?.measures ?? []));
   const breaches = breachesOf(evaluations, fitting);
   if (breaches.length === 0) return [];
-  const scored = await tx.$queryRaw<{ of: string; id: string; version_id: string; scores: Record<string, unknown> }[]>`
+  const scored = await uncheckedRows<{ of: string; id: string; version_id: string; scores: Record<string, unknown> }[]>(
+    tx,
+  )`
     SELECT breached.id AS of, e.id, e.evaluator_version_id AS version_id, ${TESTED_SCORES} AS scores
     FROM evaluations breached JOIN evaluations e USING (execution_id, evaluator_id)
     WHERE breached.id = ANY(${breaches.map(({ evaluation }) => evaluation.id)}::uuid[])`;

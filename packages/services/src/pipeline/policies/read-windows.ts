@@ -3,7 +3,7 @@ import type { WindowFacts } from "@crivo/core/gate/facts";
 import { isBreach, type PolicyRule, type Window } from "@crivo/core/policies/policy";
 import { currentShare, type WindowEntry, weightOf } from "@crivo/core/policies/window";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, type Sql, sql } from "#platform/database/sql";
+import { allOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { loadBreaches } from "#records/alerts/standing-breaches";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
 import type { Lineage } from "#records/evaluators/approved-versions";
@@ -90,7 +90,7 @@ export async function readEntriesAround(
   ids: string[],
 ): Promise<(Entry & { isNew: boolean })[]> {
   const { rule, over, measure, lineage, evaluatorVersionId } = subject;
-  const places = await tx.$queryRaw<Place[]>`
+  const places = await uncheckedRows<Place[]>(tx)`
     SELECT e.received_at, e.execution_id FROM evaluations e
     WHERE e.id = ANY(${ids}::uuid[]) AND ${lineage ? sql`NOT superseded` : trafficOf(subject, sql`(${IS_TRAFFIC}) OR (${IS_LABELLED_APART})`)} ORDER BY ${OLDEST_FIRST}`;
   const [first, last] = [places[0], places.at(-1)];
@@ -113,13 +113,13 @@ export async function readEntriesAround(
         WHERE ${side} AND (e.status = 'queued' OR ${testedScore(rule.measure)} IS NOT NULL)
         ORDER BY ${order} LIMIT ${over.evaluations}`,
     )}) e ORDER BY ${order} LIMIT ${over.evaluations}`;
-  const [start = first] = await tx.$queryRaw<Place[]>`
+  const [start = first] = await uncheckedRows<Place[]>(tx)`
     SELECT * FROM (${reach(upTo(first), NEWEST_FIRST)}) e ORDER BY ${OLDEST_FIRST} LIMIT 1`;
-  const [end = last] = await tx.$queryRaw<Place[]>`
+  const [end = last] = await uncheckedRows<Place[]>(tx)`
     SELECT * FROM (${reach(from(last), OLDEST_FIRST)}) e ORDER BY ${NEWEST_FIRST} LIMIT 1`;
 
   // A run that two versions sampled weighs by the greater of its chances.
-  const rows = await tx.$queryRaw<(EntryRow & Place & { evaluator_version_id: string })[]>`
+  const rows = await uncheckedRows<(EntryRow & Place & { evaluator_version_id: string })[]>(tx)`
     SELECT DISTINCT ON (${OLDEST_FIRST}) * FROM (${across(
       (source) => sql`
         SELECT ${entryColumns(rule)}, e.evaluator_version_id, e.received_at, e.execution_id FROM ${source} e
@@ -151,7 +151,7 @@ export async function readCurrentWindow(
   cutoff: Date | null,
 ): Promise<WindowFacts> {
   const { rule, over, measure } = subject;
-  const rows = await tx.$queryRaw<EntryRow[]>`
+  const rows = await uncheckedRows<EntryRow[]>(tx)`
     SELECT ${entryColumns(rule)} FROM evaluations e
     WHERE ${testedScore(rule.measure)} IS NOT NULL
       AND ${allOf(trafficOf(subject), cutoff && sql`e.received_at <= ${cutoff}::timestamptz`)}

@@ -2,7 +2,7 @@ import type { Breach } from "@crivo/core/policies/find-breaches";
 import { v7 as uuid } from "uuid";
 import type { Transaction } from "#platform/database/connect";
 import { lockAgents } from "#platform/database/locks";
-import { queryOne, rowsOf, sql } from "#platform/database/sql";
+import { execute, rowsOf, sql, uncheckedRow } from "#platform/database/sql";
 import { announceAlert } from "#records/alerts/announce-alert";
 import { loadBreaches, loadResolvedLabels } from "#records/alerts/standing-breaches";
 import type { ScoredEvaluation } from "#records/evaluations/finished-evaluation";
@@ -50,7 +50,7 @@ export async function recordBreaches(
     const alert_id = await joinAlert(tx, orgId, group, now);
     for (const { evaluation, ...breach } of group) rows.push({ ...breach, evaluation_id: evaluation.id, alert_id });
   }
-  await tx.$executeRaw`
+  await execute(tx)`
     INSERT INTO breaches (evaluation_id, measure, action, repeat, policies, alert_id, created_at)
     SELECT *, ${now}::timestamptz
     FROM ${rowsOf(rows, sql`breach`, sql`evaluation_id uuid, measure text, action text, repeat int, policies jsonb, alert_id uuid`)}`;
@@ -64,7 +64,7 @@ async function joinAlert(tx: Transaction, orgId: string, alike: EvaluationBreach
   const policies = [...new Set(fired.map(({ name }) => name))].sort();
 
   const newId = uuid();
-  const { id } = await queryOne<{ id: string }>(
+  const { id } = await uncheckedRow<{ id: string }>(
     tx,
     sql`
       INSERT INTO alerts (id, org_id, agent_id, agent_version_id, evaluator_id, measure, action, policies, breaches, opened_at, last_breach_at)

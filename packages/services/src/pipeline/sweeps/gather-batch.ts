@@ -1,6 +1,7 @@
 import { v7 as uuid } from "uuid";
 import type { Sweep } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
 
 /** Bounds a step's memory, and how long it holds its locks. */
@@ -9,7 +10,7 @@ const BATCH_EXECUTIONS = 20_000;
 /** Moves one agent's next ingest batches from the outbox into a sweep batch, and lines up every active evaluator. False if none are left. */
 export async function gatherBatch(tx: Transaction, sweep: Sweep, agentId: string): Promise<boolean> {
   const batchId = uuid();
-  const batches = await tx.$queryRaw<unknown[]>`
+  const batches = await uncheckedRows<unknown[]>(tx)`
     WITH next AS (
       SELECT id, sum(executions) OVER (ORDER BY id) - executions AS executions_before
       FROM ingest_batches

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, sql } from "#platform/database/sql";
+import { execute, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { publishEventAcrossOrgs } from "#platform/webhooks/publish-event";
 
@@ -19,7 +19,7 @@ export type WorkerHealth = z.output<typeof workerHealthSchema>;
 
 /** Stalled means that no worker has taken a job from the queue for two minutes. */
 export async function readWorkerHealth(db: Transaction): Promise<WorkerHealth> {
-  const [row] = await db.$queryRaw<{ stalled: boolean; beat_at: Date | null }[]>`
+  const [row] = await uncheckedRows<{ stalled: boolean; beat_at: Date | null }[]>(db)`
     SELECT ${IS_STALLED} AS stalled, beat_at FROM heartbeats WHERE name = 'worker'`;
   return { stalled: row?.stalled ?? true, last_seen_at: row?.beat_at?.toISOString() ?? null };
 }
@@ -27,12 +27,12 @@ export async function readWorkerHealth(db: Transaction): Promise<WorkerHealth> {
 /** It runs as a job, so that a worker that is alive but cut off from its queue counts as stalled. */
 export async function recordHeartbeat({ db }: Services): Promise<void> {
   await db.$transaction(async (tx) => {
-    const before = await queryOne<{ beat_at: Date | null; stall_reported_at: Date | null }>(
+    const before = await uncheckedRow<{ beat_at: Date | null; stall_reported_at: Date | null }>(
       tx,
       sql`INSERT INTO heartbeats (name) VALUES ('worker') ON CONFLICT (name) DO UPDATE SET name = excluded.name
           RETURNING beat_at, stall_reported_at`,
     );
-    await tx.$executeRaw`UPDATE heartbeats SET beat_at = now(), stall_reported_at = NULL WHERE name = 'worker'`;
+    await execute(tx)`UPDATE heartbeats SET beat_at = now(), stall_reported_at = NULL WHERE name = 'worker'`;
     if (!before.stall_reported_at) return;
     const data = { last_seen_at: before.beat_at?.toISOString() ?? null };
     await publishEventAcrossOrgs(tx, { type: "worker.recovered", data });
@@ -42,7 +42,7 @@ export async function recordHeartbeat({ db }: Services): Promise<void> {
 /** However many processes call it, one reports each stall. */
 export async function reportStall({ db, log }: Services): Promise<void> {
   await db.$transaction(async (tx) => {
-    const [stall] = await tx.$queryRaw<{ beat_at: Date | null }[]>`
+    const [stall] = await uncheckedRows<{ beat_at: Date | null }[]>(tx)`
       INSERT INTO heartbeats (name, stall_reported_at) VALUES ('worker', now())
       ON CONFLICT (name) DO UPDATE SET stall_reported_at = now() WHERE heartbeats.stall_reported_at IS NULL AND ${IS_STALLED}
       RETURNING beat_at`;

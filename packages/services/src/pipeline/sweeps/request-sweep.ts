@@ -2,7 +2,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Sweep } from "#generated/client";
 import { registerIfTraced } from "#pipeline/traces/register-if-traced";
-import { allOf, queryOne, sql } from "#platform/database/sql";
+import { allOf, sql, uncheckedRow } from "#platform/database/sql";
 import { invalidField, notFound, ServiceError } from "#platform/errors";
 import { authorizeAgent, refuseAgentLimits, signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -114,7 +114,7 @@ function readBacklog({ db }: Context, sweep: Sweep): Promise<Backlog> {
       JOIN evaluators evaluator ON evaluator.id = version.evaluator_id WHERE org_id = ${sweep.org_id}::uuid AND ${EVALUATOR_IS_ACTIVE}
     )`,
   );
-  return queryOne<Backlog>(
+  return uncheckedRow<Backlog>(
     db,
     sql`
       SELECT (SELECT count(*)::int FROM evaluations WHERE status = 'queued' AND ${sweep.done_at === null} AND ${covered}) AS queued,

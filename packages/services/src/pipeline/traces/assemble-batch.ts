@@ -7,7 +7,7 @@ import type { Trace } from "#generated/client";
 import { storeExecutions } from "#pipeline/executions/store-executions";
 import { supersedeExecutions } from "#pipeline/executions/supersede-executions";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, type Sql, sql } from "#platform/database/sql";
+import { execute, rowsOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { allowErasing } from "#records/privacy/copy";
 import { isErased } from "#records/privacy/erased";
@@ -38,7 +38,7 @@ export async function assembleBatch(
   orgId: string,
   where: Sql,
 ): Promise<Batch | undefined> {
-  const traces = await tx.$queryRaw<Trace[]>`
+  const traces = await uncheckedRows<Trace[]>(tx)`
     SELECT * FROM traces
     WHERE org_id = ${orgId}::uuid AND ${where} AND trace_id = ANY(ARRAY(
       SELECT trace_id FROM (
@@ -78,7 +78,7 @@ export async function assembleBatch(
     is_discarded: plan.kind === "discard",
     ...(plan.kind === "store" && stored.has(trace_id) && { agent: plan.assembled.execution.agent, spans: plan.spans }),
   }));
-  await tx.$executeRaw`
+  await execute(tx)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(rows, sql`r`, sql`trace_id text, due_at timestamptz, is_discarded boolean, agent text, spans int`)}
     ), discarded AS (
@@ -96,7 +96,7 @@ export async function assembleBatch(
 
 /** Ingest drops the spans of an erased trace, but for those that it was writing just as the erasure committed. */
 async function dropErasedSpans(tx: Transaction, orgId: string, traces: Trace[]): Promise<void> {
-  const erased = await tx.$queryRaw<{ trace_id: string }[]>`
+  const erased = await uncheckedRows<{ trace_id: string }[]>(tx)`
     SELECT trace_id FROM unnest(${traces.map(({ trace_id }) => trace_id)}::text[]) trace_id
     WHERE ${isErased(orgId, sql`trace_id`)}`;
   if (erased.length === 0) return;

@@ -1,7 +1,7 @@
 import type { Sweep, Trace } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockTraces, tryLockTraces } from "#platform/database/locks";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { sideBySide } from "#platform/queue/side-by-side";
 import { SYSTEM, signatureOf } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
@@ -45,7 +45,7 @@ function waitForLock(orgId: string): (tx: Transaction) => Promise<boolean> {
 
 /** Makes up for lost jobs, and finds the traces whose root never came. */
 export async function wakeAssemblersAcrossOrgs({ db, queue, now }: Services): Promise<void> {
-  const organizations = await db.$queryRaw<{ id: string }[]>`
+  const organizations = await uncheckedRows<{ id: string }[]>(db)`
     SELECT id FROM organizations WHERE EXISTS (SELECT FROM traces WHERE org_id = organizations.id AND due_at <= ${now()}::timestamptz)`;
   for (const { id } of organizations) await queue.add({ name: "assemble-traces", org_id: id }, 1);
 }

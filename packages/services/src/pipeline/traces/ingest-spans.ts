@@ -8,7 +8,7 @@ import { type DecodedExport, decodeExport, type Encoding } from "@crivo/traces/o
 import { ExportTooLarge, UnreadableExport } from "@crivo/traces/otlp/errors";
 import { writePart } from "@crivo/traces/part";
 import { isEntry, type Span } from "@crivo/traces/span";
-import { rowsOf, sql } from "#platform/database/sql";
+import { execute, rowsOf, sql } from "#platform/database/sql";
 import { withLines } from "#platform/database/with-lines";
 import { ServiceError } from "#platform/errors";
 import { type Actor, authorize, authorizeAgent, mayReachAgent } from "#platform/use-cases/actor";
@@ -116,7 +116,7 @@ async function storeParts({ db, orgId, actor, now }: Context, parts: Part[], con
   const late = sql`${new Date(at.getTime() + ROOTLESS_MS)}::timestamptz`;
   await withLines(
     contents,
-    (lines) => db.$executeRaw`
+    (lines) => execute(db)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
         parts.map((part, index) => ({ ...part, line: index + 1 })),

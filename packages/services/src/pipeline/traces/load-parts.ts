@@ -2,7 +2,7 @@ import { identify } from "@crivo/traces/assembly/identify";
 import { arrangeSpans, type SpanNode } from "@crivo/traces/assembly/tree";
 import { readPart } from "@crivo/traces/part";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 
 export type StoredPart = { trace_id: string; reach: string[]; content: string };
 
@@ -16,7 +16,7 @@ export function loadParts(
   traceIds: string[],
   where: Sql = sql`true`,
 ): Promise<StoredPart[]> {
-  return db.$queryRaw<StoredPart[]>`
+  return uncheckedRows<StoredPart[]>(db)`
     SELECT trace_id, reach, content FROM (
       SELECT *, sum(bytes) OVER (PARTITION BY trace_id ORDER BY has_entry DESC, position) - bytes AS bytes_before
       FROM trace_parts WHERE org_id = ${orgId}::uuid AND trace_id = ANY(${traceIds}::text[])

@@ -2,7 +2,7 @@ import { digestOf } from "@crivo/core/values/digest";
 import { isJsonObject } from "@crivo/core/values/json";
 import { toStorableText } from "@crivo/core/values/text";
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, sql } from "#platform/database/sql";
+import { sql, uncheckedRow } from "#platform/database/sql";
 import { type Actor, signatureOf } from "#platform/use-cases/actor";
 import { digestOfTyped } from "./typed-text.ts";
 
@@ -55,7 +55,7 @@ export async function insertEntry(tx: Transaction, author: Author, event: AuditE
     }),
     toStorable,
   );
-  const { id } = await queryOne<{ id: bigint }>(
+  const { id } = await uncheckedRow<{ id: bigint }>(
     tx,
     sql`
       INSERT INTO audit_entries (org_id, created_at, actor, action, subject_kind, subject, before, after, digest)

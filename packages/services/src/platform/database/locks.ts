@@ -1,4 +1,5 @@
 import type { Transaction } from "./connect.ts";
+import { execute, uncheckedRows } from "./sql.ts";
 
 // Each lock lasts until its transaction ends. Take them in the order of this file, so that none can deadlock.
 
@@ -14,7 +15,7 @@ export async function lockTraces(tx: Transaction, orgId: string): Promise<void> 
 
 /** As `lockTraces`, but for one part of them, and false instead of waiting. */
 export async function tryLockTraces(tx: Transaction, orgId: string, part: string): Promise<boolean> {
-  const [row] = await tx.$queryRaw<{ taken: boolean }[]>`
+  const [row] = await uncheckedRows<{ taken: boolean }[]>(tx)`
     SELECT pg_try_advisory_xact_lock_shared(hashtextextended(${`traces:${orgId}`}, 0))
        AND pg_try_advisory_xact_lock(hashtextextended(${`traces:${orgId}:${part}`}, 0)) AS taken`;
   return row?.taken === true;
@@ -52,9 +53,9 @@ export async function lockSeals(tx: Transaction, orgId: string): Promise<void> {
 }
 
 export async function lockNamed(tx: Transaction, name: string): Promise<void> {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${name}, 0))`;
+  await execute(tx)`SELECT pg_advisory_xact_lock(hashtextextended(${name}, 0))`;
 }
 
 async function shareNamed(tx: Transaction, name: string): Promise<void> {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock_shared(hashtextextended(${name}, 0))`;
+  await execute(tx)`SELECT pg_advisory_xact_lock_shared(hashtextextended(${name}, 0))`;
 }

@@ -1,12 +1,46 @@
-import { Prisma } from "#generated/client";
+import { type RawBuilder, type SqlBool, sql } from "kysely";
+import type { z } from "zod";
+import type { Prisma } from "#generated/client";
 import type { Transaction } from "./connect.ts";
+import { kysely } from "./kysely.ts";
 
-export type Sql = Prisma.Sql;
-export const sql = Prisma.sql;
+export { sql };
+
+/** A piece of SQL. It may hold the builder's queries, and they may hold it. */
+export type Sql<Value = unknown> = RawBuilder<Value>;
+
+/** A tag for a statement's template. */
+type Statement<Result> = (text: TemplateStringsArray, ...values: unknown[]) => Result;
+
+/** For a statement that the builder can't say plainly. Its rows are parsed, so a wrong column fails here. */
+export function queryRows<Row>(db: Transaction, row: z.ZodType<Row>): Statement<Promise<Row[]>> {
+  return async (text, ...values) => (await sql(text, ...values).execute(kysely(db))).rows.map((one) => row.parse(one));
+}
+
+/** For a statement that always gives one row, such as an aggregate. */
+export function queryRow<Row>(db: Transaction, row: z.ZodType<Row>): Statement<Promise<Row>> {
+  return async (text, ...values) => row.parse((await sql(text, ...values).execute(kysely(db))).rows[0]);
+}
+
+/** Gives the number of rows that the statement changed. */
+export function execute(db: Transaction): Statement<Prisma.PrismaPromise<number>> {
+  return (text, ...values) => {
+    const compiled = sql(text, ...values).compile(kysely(db));
+    return db.$executeRawUnsafe(compiled.sql, ...compiled.parameters);
+  };
+}
+
+export function uncheckedRows<Rows = never>(db: Transaction): Statement<Promise<Rows>> {
+  return async (text, ...values) => (await sql(text, ...values).execute(kysely(db))).rows as Rows;
+}
+
+export async function uncheckedQuery<Rows>(db: Transaction, query: Sql): Promise<Rows> {
+  return (await query.execute(kysely(db))).rows as Rows;
+}
 
 /** Joins the conditions that are given with AND. */
-export function allOf(...conditions: (Sql | false | null | undefined | "")[]): Sql {
-  return Prisma.join([sql`true`, ...conditions.filter((condition): condition is Sql => Boolean(condition))], " AND ");
+export function allOf(...conditions: (Sql | false | null | undefined | "")[]): Sql<SqlBool> {
+  return sql`${sql.join([sql`true`, ...conditions.filter(Boolean)], sql` AND `)}`;
 }
 
 /** Many rows as one parameter. `columns` is the SQL that types them, such as `id uuid, name text`. */
@@ -14,9 +48,8 @@ export function rowsOf(rows: readonly object[], alias: Sql, columns: Sql): Sql {
   return sql`json_to_recordset(${JSON.stringify(rows)}::json) AS ${alias}(${columns})`;
 }
 
-/** For a query that always gives one row, such as an aggregate. */
-export async function queryOne<Row>(db: Transaction, query: Sql): Promise<Row> {
-  const [row] = await db.$queryRaw<Row[]>(query);
+export async function uncheckedRow<Row>(db: Transaction, query: Sql): Promise<Row> {
+  const [row] = await uncheckedQuery<Row[]>(db, query);
   if (!row) throw new Error("a query that always has a row gave none");
   return row;
 }

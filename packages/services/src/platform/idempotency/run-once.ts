@@ -2,6 +2,7 @@ import { createHmac, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { canonicalJson } from "@crivo/core/values/json";
 import type { Transaction } from "#platform/database/connect";
+import { execute, uncheckedRows } from "#platform/database/sql";
 import { conflict, ServiceError } from "#platform/errors";
 import { createSecretBox } from "#platform/secrets/secret-box";
 import type { Context, Services } from "#platform/use-cases/context";
@@ -50,7 +51,7 @@ export async function runOnce(
 
   /** Without an answer, only a transaction that has written takes the key. */
   async function takeKey(tx: Transaction, answer: string | null): Promise<void> {
-    const [row] = await tx.$queryRaw<{ attempt: string }[]>`
+    const [row] = await uncheckedRows<{ attempt: string }[]>(tx)`
       INSERT INTO idempotency_keys AS held (id, org_id, fingerprint, attempt, answer, created_at)
       SELECT ${id}, ${orgId}::uuid, ${fingerprint}, ${attempt}::uuid, ${answer}::text, ${ctx.now()}::timestamptz
       WHERE ${answer !== null} OR pg_current_xact_id_if_assigned() IS NOT NULL
@@ -84,5 +85,6 @@ export async function forgetOldKeysAcrossOrgs({ db, now }: Services, id?: string
 
 /** Nobody can tell which answers quote what is erased, so all go, and those on their way. The keys stay taken. */
 export async function eraseAnswers(tx: Transaction, orgId: string): Promise<void> {
-  await tx.$executeRaw`UPDATE idempotency_keys SET answer = '' WHERE org_id = ${orgId}::uuid AND answer IS DISTINCT FROM ''`;
+  await execute(tx)`
+    UPDATE idempotency_keys SET answer = '' WHERE org_id = ${orgId}::uuid AND answer IS DISTINCT FROM ''`;
 }

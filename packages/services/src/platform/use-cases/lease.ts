@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { onBehalfOf } from "#platform/database/share-connections";
+import { execute } from "#platform/database/sql";
 import type { Services } from "./context.ts";
 
 export type Lease = { lost: AbortSignal; release(): Promise<void> };
@@ -10,12 +11,12 @@ const TERM_SECONDS = 10;
 /** Undefined while another process holds it. It is renewed until released, and lapses soon after its holder dies. */
 export async function takeLease({ db, log }: Services, name: string): Promise<Lease | undefined> {
   const holder = randomUUID();
-  const taken = await db.$executeRaw`
+  const taken = await execute(db)`
     INSERT INTO leases (name, holder, expires_at) VALUES (${name}, ${holder}::uuid, now() + make_interval(secs => ${TERM_SECONDS}))
     ON CONFLICT (name) DO UPDATE SET holder = excluded.holder, expires_at = excluded.expires_at WHERE leases.expires_at < now()`;
   if (taken === 0) return undefined;
 
-  const renew = (): Promise<number> => db.$executeRaw`
+  const renew = (): Promise<number> => execute(db)`
     UPDATE leases SET expires_at = now() + make_interval(secs => ${TERM_SECONDS}) WHERE name = ${name} AND holder = ${holder}::uuid`;
   const lost = new AbortController();
   const renewal = setInterval(async () => {

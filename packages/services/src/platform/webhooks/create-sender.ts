@@ -1,5 +1,6 @@
 import type { Prisma } from "#generated/client";
 import { onBehalfOf } from "#platform/database/share-connections";
+import { execute, uncheckedRows } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { attemptDelivery } from "./attempt-delivery.ts";
 
@@ -59,7 +60,7 @@ export function createSender(services: Services, timeoutMs: number = TIMEOUT_MS)
 }
 
 async function claimNext({ db, now }: Services, webhookId: string): Promise<string | undefined> {
-  const [claimed] = await db.$queryRaw<{ id: string }[]>`
+  const [claimed] = await uncheckedRows<{ id: string }[]>(db)`
     UPDATE webhook_deliveries SET next_attempt_at = ${new Date(now().getTime() + CLAIM_MS)}
     WHERE id = (SELECT id FROM webhook_deliveries WHERE webhook_id = ${webhookId}::uuid AND next_attempt_at <= ${now()}
                 ORDER BY next_attempt_at, id LIMIT 1 FOR UPDATE SKIP LOCKED)
@@ -86,7 +87,8 @@ async function send(services: Services, id: string, timeoutMs: number, stopping:
 
   const waitSeconds = isFinal ? undefined : RETRY_AFTER_SECONDS[(delivery.attempts as unknown[]).length];
   await db.$transaction([
-    db.$executeRaw`UPDATE webhook_deliveries SET attempts = attempts || ${JSON.stringify([attempt])}::jsonb WHERE id = ${id}::uuid`,
+    execute(db)`
+      UPDATE webhook_deliveries SET attempts = attempts || ${JSON.stringify([attempt])}::jsonb WHERE id = ${id}::uuid`,
     attempt.error === null
       ? settle("delivered", null)
       : waitSeconds === undefined

@@ -8,6 +8,7 @@ import {
   policyRuleSchema,
 } from "@crivo/core/policies/policy";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 import { conflict, invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { lockLabels } from "#quality/labels/append-labels";
@@ -46,7 +47,7 @@ export async function draftBreachLabels(
     .filter((rule) => rule.measure === measure.name && !findMisfit(rule, measures));
   const value = readRightValue(measure, rules, given);
 
-  const runs = await tx.$queryRaw<Run[]>`
+  const runs = await uncheckedRows<Run[]>(tx)`
     SELECT DISTINCT e.execution_id, x.external_id, e.agent_id, gold.value AS label, gold.id AS label_id
     FROM breaches JOIN evaluations e ON e.id = evaluation_id JOIN executions x ON x.id = e.execution_id
     LEFT JOIN ${GOLD_LABELS} gold

@@ -1,4 +1,4 @@
-import { allOf, queryOne, type Sql, sql } from "#platform/database/sql";
+import { allOf, type Sql, sql, uncheckedRow } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { withoutHoldoutRuns } from "#records/datasets/hide-holdout";
 import { executionsOf } from "#records/executions/recent-executions";
@@ -63,8 +63,9 @@ export async function visibleCasesOf(ctx: Context, versionId: string): Promise<S
 /** The labels on a measure that don't count, because the version has learned from their executions or from siblings. */
 export async function countRemembered(ctx: Context, versionId: string, measure: string): Promise<number> {
   const where = allOf(await visibleCasesOf(ctx, versionId), sql`gold.measure = ${measure}`, IS_REMEMBERED);
-  return (await queryOne<{ count: number }>(ctx.db, sql`SELECT count(*)::int FROM ${GOLD_OF_VERSIONS} WHERE ${where}`))
-    .count;
+  return (
+    await uncheckedRow<{ count: number }>(ctx.db, sql`SELECT count(*)::int FROM ${GOLD_OF_VERSIONS} WHERE ${where}`)
+  ).count;
 }
 
 /** The labels on a measure that don't count yet, because only one person stands behind them. */
@@ -73,5 +74,5 @@ export async function countWaiting(ctx: Context, versionId: string, measure: str
     SELECT count(*)::int FROM evaluator_versions version
     JOIN ${WAITING_LABELS} gold ON gold.evaluator_id = version.evaluator_id JOIN executions x ON x.id = gold.execution_id
     WHERE gold.measure = ${measure} AND ${await visibleCasesOf(ctx, versionId)}`;
-  return (await queryOne<{ count: number }>(ctx.db, waiting)).count;
+  return (await uncheckedRow<{ count: number }>(ctx.db, waiting)).count;
 }

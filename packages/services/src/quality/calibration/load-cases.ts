@@ -5,7 +5,7 @@ import { type Selection, selectionSchema } from "@crivo/core/labels/label";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { versionOrCurrentSchema } from "#records/evaluators/load-version";
@@ -99,7 +99,7 @@ export async function readCases(db: Transaction, where: Sql, measure: Measure, s
              ${IS_OUTDATED} AS "isOutdated", ${slicesOf(sliceBy)} AS slices
       FROM ${cases} CROSS JOIN LATERAL (${DRAWN}) drawn WHERE ${where} AND gold.measure = ${measure.name}`,
   );
-  const rows = await db.$queryRaw<(Omit<LabelCase, "slices"> & { slices: string[] | string | null })[]>`
+  const rows = await uncheckedRows<(Omit<LabelCase, "slices"> & { slices: string[] | string | null })[]>(db)`
     ${labelled} UNION ALL ${unanswered} ORDER BY place DESC`;
   return rows.map((row) => ({ ...row, slices: [row.slices ?? []].flat() }));
 }

@@ -9,7 +9,7 @@ import { type Measure, readScore } from "@crivo/core/evaluators/measure";
 import { decides, passes } from "@crivo/core/evaluators/passing";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { sql } from "#platform/database/sql";
+import { sql, uncheckedRows } from "#platform/database/sql";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgents } from "#records/agents/find-agents";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
@@ -34,7 +34,7 @@ export const getPassRates = defineUseCase({
     const where = sql`agent_id = ANY(${agents.map(({ id }) => id)}::uuid[]) AND evaluator_version_id = ${version.id}::uuid`;
     // Labels first: one that arrived in between would be missing from the traffic that it is part of.
     const cases = finishedOf(measure, await loadLabelCases(ctx, version, measure));
-    const tallies = await ctx.db.$queryRaw<Tally[]>`
+    const tallies = await uncheckedRows<Tally[]>(ctx.db)`
       SELECT agent_id, entry_path, rate, scores -> ${measure.name}::text AS score, count(*)::int AS scores, 0 AS executions
       FROM evaluations WHERE ${where} AND ${IS_TRAFFIC} AND status = 'scored' GROUP BY 1, 2, 3, 4
       UNION ALL

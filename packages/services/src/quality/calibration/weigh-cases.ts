@@ -10,7 +10,7 @@ import {
 } from "@crivo/core/calibration/weigh-labels";
 import { type Measure, readScore } from "@crivo/core/evaluators/measure";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, sql } from "#platform/database/sql";
+import { rowsOf, sql, uncheckedRows } from "#platform/database/sql";
 import { BY_CHANCE, type FinishedCase, type LabelCase, type StoredJudgment } from "./load-cases.ts";
 
 /** The latest judgments of one group that are counted, so that the gate's time does not grow with the traffic. */
@@ -74,7 +74,7 @@ async function countFrames(db: Transaction, measure: string, cases: readonly Lab
       ORDER BY e.received_at DESC LIMIT ${MOST_PER_GROUP}
     )`,
   );
-  return db.$queryRaw<Count[]>`
+  return uncheckedRows<Count[]>(db)`
     SELECT g.sample, g.agent_id, g.agent_version_id, g.evaluator_version_id, found.*, count(*)::int
     FROM ${rowsOf(groups, sql`g`, columns)}, LATERAL (${named} UNION ALL ${unnamed}) found
     GROUP BY 1, 2, 3, 4, 5, 6, 7`;

@@ -3,7 +3,7 @@ import { canonicalJson } from "@crivo/core/values/json";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { differingKeys } from "#governance/changes/edit-governance";
-import { queryOne, type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedQuery, uncheckedRow } from "#platform/database/sql";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { findDataset, type StoredCase, toCase } from "#records/datasets/stored-dataset";
@@ -43,10 +43,13 @@ export const diffVersions = defineUseCase({
     const differing = sql`FROM ${side(from)} a FULL JOIN ${side(to)} b USING (case_id)
       WHERE (a.digest, a.unverified) IS DISTINCT FROM (b.digest, b.unverified)`;
     const { skip, take } = rangeOf(input);
-    const pairs = await db.$queryRaw<Pair[]>(sql`
+    const pairs = await uncheckedQuery<Pair[]>(
+      db,
+      sql`
       SELECT case_id AS id, coalesce(b.split, a.split) AS split, a.content AS before, b.content AS after
-      ${differing} ORDER BY case_id OFFSET ${skip} LIMIT ${take}`);
-    const { total } = await queryOne<{ total: number }>(db, sql`SELECT count(*)::int AS total ${differing}`);
+      ${differing} ORDER BY case_id OFFSET ${skip} LIMIT ${take}`,
+    );
+    const { total } = await uncheckedRow<{ total: number }>(db, sql`SELECT count(*)::int AS total ${differing}`);
     return toPage(input, pairs.map(toChange), total);
   },
 });

@@ -2,7 +2,7 @@ import { type Severity, type Split, severitySchema, splitSchema } from "@crivo/c
 import { foldForSearch, idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Dataset, DatasetCase } from "#generated/client";
-import { allOf, containing, queryOne, type Sql, sql } from "#platform/database/sql";
+import { allOf, containing, type Sql, sql, uncheckedQuery, uncheckedRow } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { type Actor, authorize, noteSchema } from "#platform/use-cases/actor";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
@@ -61,10 +61,11 @@ export const listCases = defineUseCase({
     const columns = input.brief
       ? sql`case_id, split, summary, severity, slices, generated_by, verification`
       : sql`content`;
-    const rows = await db.$queryRaw<DatasetCase[]>(
+    const rows = await uncheckedQuery<DatasetCase[]>(
+      db,
       sql`SELECT ${columns} ${matching} ORDER BY case_id OFFSET ${skip} LIMIT ${take}`,
     );
-    const { total } = await queryOne<{ total: number }>(db, sql`SELECT count(*)::int AS total ${matching}`);
+    const { total } = await uncheckedRow<{ total: number }>(db, sql`SELECT count(*)::int AS total ${matching}`);
     return toPage(input, rows.map(input.brief ? toBrief : toCase), total);
   },
 });
@@ -102,9 +103,12 @@ export const getCase = defineUseCase({
   async run({ db, orgId, actor }, { name, version, case_id }) {
     const dataset = await findDataset(db, orgId, name);
     const number = numberIn(dataset, "version", version);
-    const [row] = await db.$queryRaw<DatasetCase[]>(sql`
+    const [row] = await uncheckedQuery<DatasetCase[]>(
+      db,
+      sql`
       SELECT content, since_version, verification, erased_at FROM dataset_cases c
-      WHERE ${knownIn(actor, dataset, number)} AND case_id = ${case_id}`);
+      WHERE ${knownIn(actor, dataset, number)} AND case_id = ${case_id}`,
+    );
     if (!row) throw notFound("case", case_id);
     if (row.erased_at) throw contentErased(`case "${case_id}"`);
     return {

@@ -6,7 +6,7 @@ import type { Dataset } from "#generated/client";
 import { recordAudit } from "#platform/audit/record-audit";
 import { digestOfTyped } from "#platform/audit/typed-text";
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, rowsOf, sql } from "#platform/database/sql";
+import { execute, rowsOf, sql, uncheckedRow } from "#platform/database/sql";
 import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { inVersion } from "#records/datasets/stored-dataset";
@@ -56,17 +56,17 @@ export async function writeVersion(
 
   const number = dataset.version + 1;
   const current = sql`dataset_id = ${dataset.id}::uuid AND until_version IS NULL`;
-  await tx.$executeRaw`
+  await execute(tx)`
     UPDATE dataset_cases SET until_version = ${number} WHERE ${current} AND case_id = ANY(${[...updated, ...remove]}::text[])`;
   for (const rows of toBatches(put)) {
-    await tx.$executeRaw`
+    await execute(tx)`
       INSERT INTO dataset_cases (dataset_id, since_version, case_id, split, severity, slices, generated_by,
         verification, summary, search_text, digest, case_digest, content)
       SELECT ${dataset.id}::uuid, ${number}::int, * FROM ${rowsOf(rows, sql`given`, CASE_COLUMNS)}`;
   }
   if (put.some(({ split }) => split === "holdout"))
-    await tx.$executeRaw`CALL link_holdout_copies(${dataset.id}::uuid, ${number}::int)`;
-  const { bytes } = await queryOne<{ bytes: number }>(
+    await execute(tx)`CALL link_holdout_copies(${dataset.id}::uuid, ${number}::int)`;
+  const { bytes } = await uncheckedRow<{ bytes: number }>(
     tx,
     sql`SELECT coalesce(sum(octet_length(content)), 0)::float8 AS bytes FROM dataset_cases WHERE ${current}`,
   );

@@ -10,7 +10,7 @@ import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { listPromptVariables } from "@crivo/judges/prompts/template";
 import { z } from "zod";
 import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost";
-import { queryOne, type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -85,11 +85,11 @@ async function measureVolume(
   inScope: Sql,
 ): Promise<z.output<typeof volumeSchema>> {
   const lately = sql`${inScope} AND x.received_at >= ${new Date(now().getTime() - DAYS * DAY_MS)}::timestamptz`;
-  const { executions } = await queryOne<{ executions: number }>(
+  const { executions } = await uncheckedRow<{ executions: number }>(
     db,
     sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${lately}`,
   );
-  const newest = await db.$queryRaw<SamplingSubject[]>`
+  const newest = await uncheckedRows<SamplingSubject[]>(db)`
     SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, x.signals, coalesce(x.tags, '{}') AS tags
     FROM executions x JOIN agents agent ON agent.id = x.agent_id
     WHERE ${lately} AND x.ingest_batch_id IS NOT NULL ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { transactOrRehearse } from "#platform/database/rehearse";
+import { uncheckedRows } from "#platform/database/sql";
 import { type ErrorDetail, invalidFields } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -94,7 +95,7 @@ async function withoutRecorded(tx: Transaction, ctx: Context, drafts: LabelDraft
     [...gold.values()].map(({ id }) => id),
   );
   for (const [key, { id }] of gold) if (outdated.has(id)) gold.delete(key);
-  const byModels = await tx.$queryRaw<LabelDraft[]>`
+  const byModels = await uncheckedRows<LabelDraft[]>(tx)`
     SELECT execution_id, evaluator_id, measure, source, annotator, value, rationale, selection, probability FROM labels
     WHERE source = 'model' AND execution_id = ANY(${drafts.map((draft) => draft.execution_id)}::bigint[]) ORDER BY seq`;
   const latest = new Map(byModels.map((label) => [voiceOf(label), label]));

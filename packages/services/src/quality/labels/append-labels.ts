@@ -4,6 +4,7 @@ import { enforceLabels } from "#pipeline/policies/apply-labels";
 import type { Author } from "#platform/audit/record-audit";
 import { type Transaction, toJsonColumn } from "#platform/database/connect";
 import { lockNamed, shareGovernance } from "#platform/database/locks";
+import { uncheckedRows } from "#platform/database/sql";
 import { signatureOf } from "#platform/use-cases/actor";
 import { GOLD_LABELS, type GoldLabel, type WaitingLabel } from "#records/labels/gold-labels";
 import { keyOf, type LabelDraft, type LabelSubject } from "#records/labels/label-draft";
@@ -21,7 +22,7 @@ export async function lockLabels(tx: Transaction, orgId: string): Promise<void> 
 export async function withoutErasedRationales(tx: Transaction, drafts: LabelDraft[]): Promise<LabelDraft[]> {
   const ids = drafts.filter(({ rationale }) => rationale !== null).map(({ execution_id }) => execution_id);
   if (ids.length === 0) return drafts;
-  const rows = await tx.$queryRaw<{ key: string }[]>`
+  const rows = await uncheckedRows<{ key: string }[]>(tx)`
     SELECT id::text AS key FROM executions WHERE id = ANY(${ids}::bigint[]) AND erased_at IS NOT NULL
     UNION
     SELECT e.execution_id || ' ' || e.evaluator_id FROM evaluations e JOIN executions baseline ON baseline.id = e.baseline_execution_id
@@ -42,7 +43,7 @@ export async function loadReplaced(
 ): Promise<Map<string, GoldLabel | WaitingLabel>> {
   const waiting = (await hasFourEyes(tx, orgId)) ? await loadWaitingLabels(tx, subjects) : [];
   const own = waiting.filter(({ created_by }) => created_by.id === actor.id);
-  const gold = await tx.$queryRaw<GoldLabel[]>`
+  const gold = await uncheckedRows<GoldLabel[]>(tx)`
     SELECT * FROM ${GOLD_LABELS} gold WHERE execution_id = ANY(${subjects.map((one) => one.execution_id)}::bigint[])`;
   return new Map([...gold, ...own].map((row) => [keyOf(row), row]));
 }

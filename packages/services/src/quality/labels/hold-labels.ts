@@ -2,6 +2,7 @@ import { choiceAfter } from "@crivo/core/labels/label";
 import { mayBack } from "#governance/changes/change-request";
 import type { Author } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 import { isSamePerson, type Signature, signatureOf } from "#platform/use-cases/actor";
 import { WAITING_LABELS, type WaitingLabel } from "#records/labels/gold-labels";
 import { keyOf, type LabelDraft, type LabelSubject } from "#records/labels/label-draft";
@@ -14,7 +15,7 @@ export function loadWaitingLabels(
   db: Transaction,
   subjects: Pick<LabelSubject, "execution_id">[],
 ): Promise<WaitingLabel[]> {
-  return db.$queryRaw`
+  return uncheckedRows(db)`
     SELECT * FROM ${WAITING_LABELS} waiting WHERE execution_id = ANY(${subjects.map((one) => one.execution_id)}::bigint[])`;
 }
 
@@ -52,7 +53,7 @@ async function loadWordsOfOthers(
   drafts: LabelDraft[],
 ): Promise<WaitingLabel[]> {
   if (drafts.length === 0 || !(await mayBack(tx, orgId, by, "labels"))) return [];
-  const reviews = await tx.$queryRaw<WaitingLabel[]>`
+  const reviews = await uncheckedRows<WaitingLabel[]>(tx)`
     SELECT * FROM labels WHERE item_id = ANY(${drafts.flatMap(({ item_id }) => item_id ?? [])}::uuid[]) AND kind = 'review'`;
   const all = [...reviews, ...(await loadWaitingLabels(tx, drafts))];
   const outdated = await findLabelsOnOtherScale(

@@ -9,6 +9,7 @@ import {
 } from "#governance/changes/change-request";
 import type { Author } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 import { type Signature, SYSTEM } from "#platform/use-cases/actor";
 import { WAITING_LABELS } from "#records/labels/gold-labels";
 import type { LabelDraft } from "#records/labels/label-draft";
@@ -55,7 +56,7 @@ export async function requestFor(
 
 /** Ends the requests in which nothing waits any more, since later labels have settled it all. */
 export async function closeEmptyRequests(tx: Transaction, { orgId, now }: Omit<Author, "actor">): Promise<void> {
-  const empty = await tx.$queryRaw<{ id: string }[]>`
+  const empty = await uncheckedRows<{ id: string }[]>(tx)`
     SELECT id FROM change_requests asked WHERE org_id = ${orgId}::uuid AND status = 'pending' AND kind = 'labels'
       AND (SELECT 1 FROM ${WAITING_LABELS} waiting WHERE waiting.request_id = asked.id LIMIT 1) IS NULL`;
   if (empty.length === 0) return;
@@ -68,7 +69,7 @@ export async function closeEmptyRequests(tx: Transaction, { orgId, now }: Omit<A
 /** A request of labels with what it holds today. Any other is left as it is. */
 export async function withLabelCounts(db: Transaction, request: ChangeRequest): Promise<ChangeRequest> {
   if (request.kind !== "labels") return request;
-  const [counts] = await db.$queryRaw<object[]>`
+  const [counts] = await uncheckedRows<object[]>(db)`
     SELECT count(*)::int AS labels, count(*) FILTER (WHERE value IS NULL)::int AS retractions,
            count(*) FILTER (WHERE value IS NOT NULL AND selection <> 'targeted')::int AS calibrating,
            count(*) FILTER (WHERE ${OVERRULES})::int AS overruling

@@ -2,7 +2,7 @@ import { labelKindSchema, labelSourceSchema, selectionSchema } from "@crivo/core
 import { idSchema, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, queryOne, type Sql, sql } from "#platform/database/sql";
+import { allOf, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { signatureSchema } from "#platform/use-cases/actor";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -41,7 +41,7 @@ const IS_GOLD = sql`EXISTS (SELECT FROM ${GOLD_LABELS} gold WHERE gold.id = l.id
 
 /** `where` is a condition on `labels l` and `executions x`. */
 export async function loadLabels(db: Transaction, where: Sql, skip: number, take: number): Promise<LabelView[]> {
-  const rows = await db.$queryRaw<(Omit<LabelView, "created_at"> & { created_at: Date })[]>`
+  const rows = await uncheckedRows<(Omit<LabelView, "created_at"> & { created_at: Date })[]>(db)`
     SELECT l.id, x.external_id AS execution_id, x.revision AS execution_revision,
            (SELECT name FROM agents WHERE id = l.agent_id) AS agent,
            (SELECT name FROM evaluators WHERE id = l.evaluator_id) AS evaluator,
@@ -89,7 +89,7 @@ export const listLabels = defineUseCase({
     );
     const { skip, take } = rangeOf(input);
     const count = sql`SELECT count(*)::int AS total FROM ${LABELS} WHERE ${where}`;
-    const { total } = await queryOne<{ total: number }>(ctx.db, count);
+    const { total } = await uncheckedRow<{ total: number }>(ctx.db, count);
     return toPage(input, await loadLabels(ctx.db, where, skip, take), total);
   },
 });

@@ -3,7 +3,7 @@ import { type ChangeRequest, mayBack, recordAnswer } from "#governance/changes/c
 import type { Edit } from "#governance/changes/edit-governance";
 import { enforceLabels } from "#pipeline/policies/apply-labels";
 import { recordAudit } from "#platform/audit/record-audit";
-import { sql } from "#platform/database/sql";
+import { execute, sql, uncheckedRows } from "#platform/database/sql";
 import { conflict, invalidField, ServiceError } from "#platform/errors";
 import { isSamePerson, noteBy, signatureOf } from "#platform/use-cases/actor";
 import type { LabelDraft } from "#records/labels/label-draft";
@@ -18,9 +18,9 @@ export async function keepSeenLabels(
   { id, requested_by }: ChangeRequest,
   seen?: number,
 ): Promise<void> {
-  const labels = await tx.$queryRaw<
+  const labels = await uncheckedRows<
     (Pick<LabelDraft, "agent_id" | "evaluator_id"> & { id: string; is_visible: boolean })[]
-  >`
+  >(tx)`
     SELECT l.id, l.agent_id, l.evaluator_id, ${await visibleExecutions(ctx)} AS is_visible
     FROM labels l JOIN executions x ON x.id = l.execution_id WHERE l.request_id = ${id}::uuid ORDER BY l.seq`;
   const holds = countOf(labels.length, "label");
@@ -39,12 +39,13 @@ export async function keepSeenLabels(
   const later = labels.slice(seen ?? labels.length);
   if (later.length === 0) return;
   const request_id = await requestFor(tx, ctx, requested_by, later, id);
-  await tx.$executeRaw`UPDATE labels SET request_id = ${request_id}::uuid WHERE id = ANY(${later.map(({ id }) => id)}::uuid[])`;
+  await execute(tx)`
+    UPDATE labels SET request_id = ${request_id}::uuid WHERE id = ANY(${later.map(({ id }) => id)}::uuid[])`;
 }
 
 /** Lets an approved request's labels decide. */
 export async function confirmLabels({ ctx, tx }: Edit, { id }: ChangeRequest): Promise<void> {
-  const labels = await tx.$queryRaw<(LabelDraft & { id: string })[]>`
+  const labels = await uncheckedRows<(LabelDraft & { id: string })[]>(tx)`
     WITH confirmed AS (UPDATE labels SET decides = true WHERE request_id = ${id}::uuid RETURNING *)
     SELECT id, execution_id, evaluator_id, measure FROM confirmed ORDER BY seq`;
   const after = { count: labels.length, first_id: labels[0]?.id, last_id: labels.at(-1)?.id };

@@ -2,7 +2,7 @@ import { readScore } from "@crivo/core/evaluators/measure";
 import { makeEpisode } from "@crivo/core/memory/make-episode";
 import type { Episode, MemorySettings } from "@crivo/core/memory/memory";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { movedRunIds } from "#records/datasets/hide-holdout";
 import { readPayloads } from "#records/executions/read-payloads";
 import { GOLD_LABELS, type GoldLabel } from "#records/labels/gold-labels";
@@ -25,7 +25,7 @@ const teachingLabels = (
 const PAYLOADS_AT_ONCE = 50;
 
 export async function readGold(db: Transaction, { evaluator, definition }: JudgeVersion): Promise<Gold> {
-  const labels = await db.$queryRaw<Pick<GoldLabel, "id" | "measure" | "value">[]>`
+  const labels = await uncheckedRows<Pick<GoldLabel, "id" | "measure" | "value">[]>(db)`
     SELECT gold.id, gold.measure, gold.value FROM ${teachingLabels(evaluator.org_id)}
     WHERE gold.evaluator_id = ${evaluator.id}::uuid ORDER BY gold.selection = 'random', gold.id`;
   const gold: Gold = { usable: [], strays: [], offScale: 0 };
@@ -49,7 +49,7 @@ export async function makeEpisodes(
 ): Promise<Episode[]> {
   const episodes: Episode[] = [];
   for (let start = 0; start < labelIds.length; start += PAYLOADS_AT_ONCE) {
-    const rows = await db.$queryRaw<Row[]>`
+    const rows = await uncheckedRows<Row[]>(db)`
       SELECT gold.id, gold.measure, gold.value, gold.rationale, gold.execution_id, (
         SELECT e.scores -> gold.measure FROM evaluations e
         WHERE e.execution_id = x.id AND e.evaluator_id = gold.evaluator_id AND NOT e.superseded

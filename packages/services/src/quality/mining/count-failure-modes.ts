@@ -1,6 +1,7 @@
 import { UNCLASSIFIED } from "@crivo/core/datasets/vocabulary";
 import { z } from "zod";
 import { readFailureModes } from "#governance/settings/failure-modes";
+import { uncheckedRows } from "#platform/database/sql";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { wholePeriods } from "#quality/series/periods";
 import { trafficFields, withTrafficFindings } from "./traffic.ts";
@@ -38,7 +39,7 @@ export const countFailureModes = defineUseCase({
   }),
   async run(ctx, { period, ...traffic }) {
     const range = wholePeriods(period, traffic, ctx.now());
-    const rows = await ctx.db.$queryRaw<Row[]>`
+    const rows = await uncheckedRows<Row[]>(ctx.db)`
       WITH ${await withTrafficFindings(ctx, { ...traffic, ...range })}
       SELECT date_trunc(${period}, x.received_at, 'UTC') AS start, kind, failure_mode, count(*)::int AS count
       FROM scope x JOIN (

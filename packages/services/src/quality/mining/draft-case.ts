@@ -2,6 +2,7 @@ import { decides } from "@crivo/core/evaluators/passing";
 import { taskFromExecution } from "@crivo/core/mining/task-from-execution";
 import { FAILED_REASONS } from "@crivo/core/mining/vocabulary";
 import { z } from "zod";
+import { uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { caseView } from "#quality/datasets/views";
@@ -57,7 +58,7 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
   else if (evaluators.length === 0)
     warnings.push("No evaluator has failed this execution. Say what is expected, and name a grader that checks it.");
 
-  const [blocked] = await db.$queryRaw<unknown[]>`
+  const [blocked] = await uncheckedRows<unknown[]>(db)`
     SELECT 1 FROM evaluations e JOIN breaches breach ON breach.evaluation_id = e.id
     WHERE e.execution_id = ${execution.id} AND breach.action = 'block' LIMIT 1`;
   return {

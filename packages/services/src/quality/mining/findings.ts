@@ -3,7 +3,7 @@ import { decides, passes } from "@crivo/core/evaluators/passing";
 import { LOW_CONFIDENCE, type MiningReason } from "@crivo/core/mining/vocabulary";
 import { readFailureModes } from "#governance/settings/failure-modes";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, type Sql, sql } from "#platform/database/sql";
+import { rowsOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { GOLD_LABELS } from "#records/labels/gold-labels";
 
@@ -121,7 +121,7 @@ export type NamedFinding = Omit<Finding, "evaluator_id"> & { evaluator: string |
 /** Both kinds of finding, for a few executions. */
 export async function readFindings(db: Transaction, orgId: string, ids: bigint[]): Promise<NamedFinding[]> {
   const list = sql`ANY(${ids}::bigint[])`;
-  return db.$queryRaw<NamedFinding[]>`
+  return uncheckedRows<NamedFinding[]>(db)`
     WITH ${await withFindings(db, orgId, sql`x.id = ${list}`, sql`e.execution_id = ${list}`)}
     SELECT DISTINCT execution_id, reason, evaluator.name AS evaluator, measure, failure_mode
     FROM (SELECT * FROM failures UNION ALL SELECT * FROM doubts) finding

@@ -1,7 +1,7 @@
 import { actionSchema } from "@crivo/core/policies/policy";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, isAmong, queryOne, sql } from "#platform/database/sql";
+import { allOf, isAmong, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgentIds } from "#records/agents/find-agents";
@@ -33,9 +33,9 @@ export const listIncidents = defineUseCase({
       input.has_case !== undefined && sql`${HAS_CASE} = ${input.has_case}`,
     )}`;
     const { skip, take } = rangeOf(input);
-    const rows = await ctx.db.$queryRaw<{ id: string; has_case: boolean }[]>`
+    const rows = await uncheckedRows<{ id: string; has_case: boolean }[]>(ctx.db)`
       SELECT alert.id, ${HAS_CASE} AS has_case ${matching} ORDER BY alert.id DESC OFFSET ${skip} LIMIT ${take}`;
-    const { total } = await queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total ${matching}`);
+    const { total } = await uncheckedRow<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total ${matching}`);
     const hasCase = new Map(rows.map(({ id, has_case }) => [id, has_case]));
     const alerts = await ctx.db.alert.findMany({
       where: { id: { in: [...hasCase.keys()] } },

@@ -1,7 +1,7 @@
 import { miningListSchema, miningReasonSchema } from "@crivo/core/mining/vocabulary";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, queryOne, sql } from "#platform/database/sql";
+import { allOf, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { wholePeriods } from "#quality/series/periods";
@@ -70,7 +70,7 @@ export const listLeads = defineUseCase({
     const order =
       input.list === "random" ? sql`sha256(convert_to(${`${input.seed}:`} || x.external_id, 'UTF8'))` : sql`-x.id`;
     const { skip, take } = rangeOf(input);
-    const rows = await db.$queryRaw<Row[]>`
+    const rows = await uncheckedRows<Row[]>(db)`
       WITH ${findings}
       SELECT x.id AS position, x.external_id AS id, agent.name AS agent, version.name AS version, x.environment,
              x.outcome, x.received_at, ${hasCase} AS has_case, page.total
@@ -81,7 +81,7 @@ export const listLeads = defineUseCase({
       LEFT JOIN agent_versions version ON version.id = x.agent_version_id
       ORDER BY page.place`;
     const count = sql`WITH ${findings} SELECT count(*)::int AS total ${matching}`;
-    const { total } = rows[0] ?? (skip === 0 ? { total: 0 } : await queryOne<{ total: number }>(db, count));
+    const { total } = rows[0] ?? (skip === 0 ? { total: 0 } : await uncheckedRow<{ total: number }>(db, count));
 
     const positions = rows.map(({ position }) => position);
     const found = Map.groupBy(await readFindings(db, orgId, positions), ({ execution_id }) => execution_id);

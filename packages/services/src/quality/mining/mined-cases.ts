@@ -1,7 +1,7 @@
 import { SPLITS } from "@crivo/core/datasets/vocabulary";
 import { idSchema, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, isAmong, queryOne, type Sql, sql } from "#platform/database/sql";
+import { allOf, isAmong, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { signatureSchema } from "#platform/use-cases/actor";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -65,10 +65,10 @@ export const listMinedCases = defineUseCase({
       input.alert_id && coversAlert(sql`${input.alert_id}::uuid`),
     )}`;
     const { skip, take } = rangeOf(input);
-    const rows = await ctx.db.$queryRaw<Row[]>`
+    const rows = await uncheckedRows<Row[]>(ctx.db)`
       SELECT dataset, case_id, split, version, execution_id, alert_id, review_item_id, created_by, created_at
       ${matching} ORDER BY created_at DESC, dataset, case_id OFFSET ${skip} LIMIT ${take}`;
-    const { total } = await queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total ${matching}`);
+    const { total } = await uncheckedRow<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total ${matching}`);
     const data = rows.map((row) => ({ ...row, created_at: row.created_at.toISOString() }));
     return toPage(input, data, total);
   },

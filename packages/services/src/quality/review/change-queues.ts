@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { ReviewQueue } from "#generated/client";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
+import { execute } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { baseField, refuseConflicts } from "#platform/use-cases/edit-conflicts";
@@ -49,7 +50,7 @@ export const updateQueue = defineUseCase({
       const { id, settings: before, retired_at } = await loadQueue(tx, ctx.orgId, name);
       refuseConflicts(base, { ...before, retired_at: retired_at?.toISOString() }, { ...settings, retired_at: null });
       // An item that someone has reviewed keeps the number that it began with.
-      await tx.$executeRaw`
+      await execute(tx)`
         UPDATE review_items SET reviewers = ${settings.reviewers} WHERE id IN (
           SELECT id FROM review_items item
           WHERE queue_id = ${id}::uuid AND status = 'open' AND reviewers <> ${settings.reviewers}

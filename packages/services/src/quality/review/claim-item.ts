@@ -3,7 +3,7 @@ import { sampleValue } from "@crivo/core/sampling/decide-sampling";
 import { MINUTE_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import type { ReviewItem } from "#generated/client";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { requirePerson } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -75,13 +75,13 @@ export const claimItem = defineUseCase({
         where: { user_id, status: { not: "reserved" }, item: { queue_id: queue.id } },
       });
       const prefersDrawn = sampleValue(`turn:${name}`, String(ended)) < 0.5;
-      const [next] = await tx.$queryRaw<(ReviewItem & { task: string; waiting: number })[]>`
+      const [next] = await uncheckedRows<(ReviewItem & { task: string; waiting: number })[]>(tx)`
         SELECT item.*, ${TASK} AS task, (count(*) OVER ())::int AS waiting FROM ${withMyTurn}
         WHERE ${unfinished} AND coalesce(mine.status, 'reserved') = 'reserved' AND ${hasPlaceFor(user_id, now)}
           AND (item.status = 'open' OR ${mayAdjudicate(ctx, user_id)})
         ORDER BY (mine.expires_at > ${now}::timestamptz) IS TRUE DESC, item.status = 'open',
                  (item.position IS NULL) = ${prefersDrawn}::boolean, item.position, item.id LIMIT 1`;
-      const [{ skipped } = { skipped: 0 }] = await tx.$queryRaw<{ skipped: number }[]>`
+      const [{ skipped } = { skipped: 0 }] = await uncheckedRows<{ skipped: number }[]>(tx)`
         SELECT count(*)::int AS skipped FROM ${withMyTurn} WHERE ${unfinished} AND mine.status = 'skipped'`;
       if (!next) return { item: null, waiting: 0, skipped };
 

@@ -5,6 +5,7 @@ import { routeToQueues } from "#pipeline/judging/route-evaluations";
 import { recordAudit } from "#platform/audit/record-audit";
 import { digestOfTyped } from "#platform/audit/typed-text";
 import { shareGovernance } from "#platform/database/locks";
+import { uncheckedRows } from "#platform/database/sql";
 import { conflict, notFound } from "#platform/errors";
 import { noteSchema, signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -17,7 +18,7 @@ type Disputable = Pick<
 >;
 
 async function loadEvaluation(ctx: Context, id: string): Promise<Disputable> {
-  const [evaluation] = await ctx.db.$queryRaw<Disputable[]>`
+  const [evaluation] = await uncheckedRows<Disputable[]>(ctx.db)`
     SELECT e.id, e.execution_id, e.baseline_execution_id, e.evaluator_id, e.status, e.superseded FROM evaluations e
     WHERE e.id = ${id}::uuid AND ${await evaluationsMatching(ctx, {})}`;
   if (!evaluation) throw notFound("evaluation", id);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { routeToQueue } from "#pipeline/judging/route-evaluations";
 import { shareGovernance } from "#platform/database/locks";
-import { allOf, sql } from "#platform/database/sql";
+import { allOf, sql, uncheckedRows } from "#platform/database/sql";
 import { dateRangeFields } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadQueue, queueNameField, refuseRetired } from "#records/labels/stored-queue";
@@ -21,7 +21,7 @@ export const fillQueue = defineUseCase({
   async run(ctx, { name, from, cursor }) {
     const queue = await loadQueue(ctx.db, ctx.orgId, name);
     refuseRetired(queue);
-    const step = await ctx.db.$queryRaw<{ id: string }[]>`
+    const step = await uncheckedRows<{ id: string }[]>(ctx.db)`
       SELECT id FROM evaluations WHERE evaluator_id = ${queue.evaluator_id}::uuid
         AND ${allOf(cursor && sql`id < ${cursor}::uuid`, from && sql`created_at >= ${from}::timestamptz`)}
       ORDER BY id DESC LIMIT ${STEP_SIZE}`;

@@ -2,6 +2,7 @@ import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/def
 import type { Measure, Score } from "@crivo/core/evaluators/measure";
 import type { ReviewItem } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 
 export type Vote = { user_id: string; measure: string; value: Score; rationale: string | null };
@@ -19,7 +20,7 @@ export async function loadQuestion(tx: Transaction, item: ReviewItem): Promise<Q
   const evaluation = await tx.evaluation.findUniqueOrThrow({ where: { id: item.evaluation_id } });
   const version = await tx.evaluatorVersion.findUniqueOrThrow({ where: { id: evaluation.evaluator_version_id } });
   const definition = definitionOf(version);
-  const votes = await tx.$queryRaw<Vote[]>`
+  const votes = await uncheckedRows<Vote[]>(tx)`
     SELECT created_by ->> 'id' AS user_id, measure, value, rationale FROM labels
     WHERE item_id = ${item.id}::uuid AND kind = 'review' ORDER BY seq`;
   const measures = measuresOf(definition).filter(

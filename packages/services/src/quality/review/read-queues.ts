@@ -1,7 +1,7 @@
 import { itemStatusSchema, queueSettingsSchema, reviewReasonSchema } from "@crivo/core/review/queue";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, queryOne, sql } from "#platform/database/sql";
+import { allOf, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -23,7 +23,7 @@ export const queueView = z.object({
 });
 
 export async function viewQueue(ctx: Context, queue: StoredQueue): Promise<z.output<typeof queueView>> {
-  const { evaluator, ...items } = await queryOne<z.output<typeof countsView> & { evaluator: string }>(
+  const { evaluator, ...items } = await uncheckedRow<z.output<typeof countsView> & { evaluator: string }>(
     ctx.db,
     sql`
       SELECT count(*) FILTER (WHERE status = 'open')::int AS open,
@@ -96,7 +96,7 @@ export const listItems = defineUseCase({
       input.status && sql`item.status = ${input.status}`,
     );
     const { skip, take } = rangeOf(input);
-    const rows = await ctx.db.$queryRaw<ItemRow[]>`
+    const rows = await uncheckedRows<ItemRow[]>(ctx.db)`
       SELECT item.id, item.status, item.reviewers, item.created_at, item.finished_at,
              (SELECT count(*)::int FROM review_turns WHERE item_id = item.id AND task = 'review' AND status = 'submitted') AS reviews,
              CASE WHEN item.status = 'done' THEN item.evaluation_id END AS evaluation_id,
@@ -109,6 +109,6 @@ export const listItems = defineUseCase({
       created_at: row.created_at.toISOString(),
       finished_at: row.finished_at?.toISOString() ?? null,
     }));
-    return toPage(input, data, (await queryOne<{ total: number }>(ctx.db, count)).total);
+    return toPage(input, data, (await uncheckedRow<{ total: number }>(ctx.db, count)).total);
   },
 });

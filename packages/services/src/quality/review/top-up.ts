@@ -4,7 +4,7 @@ import { gateSettingsSchema } from "@crivo/core/gate/environment";
 import { positionInDraw, type Routable } from "@crivo/core/review/route-evaluation";
 import { routeToQueue } from "#pipeline/judging/route-evaluations";
 import { shareGovernance } from "#platform/database/locks";
-import { queryOne, sql } from "#platform/database/sql";
+import { sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { BY_CHANCE, IS_OUTDATED } from "#quality/calibration/load-cases";
 import { assessVersion, needsCalibration } from "#quality/calibration/read-status";
@@ -27,7 +27,7 @@ type Candidate = Pick<Routable, "external_id" | "entry_path" | "rate"> & { id: s
 export async function topUp(ctx: Context, queue: StoredQueue): Promise<void> {
   const { random_share, top_up_to } = queue.settings;
   if (random_share === 0) return;
-  const { taken, waiting } = await queryOne<{ taken: number; waiting: number }>(
+  const { taken, waiting } = await uncheckedRow<{ taken: number; waiting: number }>(
     ctx.db,
     sql`
       SELECT count(*) FILTER (WHERE ${IS_TAKEN})::int AS taken,
@@ -37,7 +37,7 @@ export async function topUp(ctx: Context, queue: StoredQueue): Promise<void> {
   // The rest is too much work for every claim.
   if (taken >= top_up_to || (waiting > 0 && taken % AHEAD !== 0)) return;
   // Labels that wait may be all that the judge lacks, so it stops at a standard's worth of them.
-  const { held } = await queryOne<{ held: number }>(
+  const { held } = await uncheckedRow<{ held: number }>(
     ctx.db,
     sql`SELECT count(DISTINCT execution_id)::int AS held FROM ${WAITING_LABELS} waiting
         WHERE evaluator_id = ${queue.evaluator_id}::uuid AND selection = 'random' AND item_id IS NOT NULL`,
@@ -46,7 +46,7 @@ export async function topUp(ctx: Context, queue: StoredQueue): Promise<void> {
   const versionId = await findVersionInNeed(ctx, queue.evaluator_id);
   if (!versionId) return;
 
-  const pool = await ctx.db.$queryRaw<Candidate[]>`
+  const pool = await uncheckedRows<Candidate[]>(ctx.db)`
     SELECT e.id, x.external_id, e.entry_path, e.rate, ${await visibleExecutions(ctx)} AND NOT EXISTS (
       SELECT FROM review_items item WHERE item.queue_id = ${queue.id}::uuid AND item.execution_id = x.id AND ${IS_TAKEN}
     ) AS is_free

@@ -1,6 +1,6 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, isAmong, sql } from "#platform/database/sql";
+import { allOf, isAmong, sql, uncheckedRows } from "#platform/database/sql";
 import { dateRangeFields } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgentIds } from "#records/agents/find-agents";
@@ -44,7 +44,7 @@ export const getSpend = defineUseCase({
   async run(ctx, input) {
     const range = wholePeriods("day", input, ctx.now());
     const [from, to] = [range.from.toISOString(), range.to.toISOString()];
-    const rows = await ctx.db.$queryRaw<Row[]>`
+    const rows = await uncheckedRows<Row[]>(ctx.db)`
       SELECT to_char(s.day, 'YYYY-MM-DD') AS day, a.name AS agent, e.name AS evaluator, sum(calls)::float8 AS calls,
              sum(unpriced_calls)::float8 AS unpriced_calls, trim_scale(sum(known_cost_usd))::text AS known_cost_usd,
              CASE 0 WHEN grouping(s.day) THEN 'day' WHEN grouping(a.name) THEN 'agent' WHEN grouping(e.name) THEN 'evaluator' END AS by

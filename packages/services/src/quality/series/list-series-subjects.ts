@@ -1,6 +1,6 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, isAmong, queryOne, sql } from "#platform/database/sql";
+import { allOf, isAmong, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgentIds } from "#records/agents/find-agents";
@@ -29,11 +29,11 @@ export const listSeriesSubjects = defineUseCase({
       // Not EXISTS, which the planner may answer by reading every count.
       sql`(SELECT max(hour) FROM traffic_counts WHERE agent_id = a.id AND evaluator_id = e.id) IS NOT NULL`,
     )}`;
-    const rows = await ctx.db.$queryRaw<Row[]>`
+    const rows = await uncheckedRows<Row[]>(ctx.db)`
       SELECT a.name AS agent, e.name AS evaluator, e.id AS evaluator_id, e.current_version_id,
         ARRAY(SELECT name FROM agent_versions WHERE agent_id = a.id ORDER BY created_at DESC, name LIMIT 100) AS versions
       FROM ${pairs} ORDER BY e.retired_at IS NOT NULL, a.name, e.name OFFSET ${skip} LIMIT ${take}`;
-    const { total } = await queryOne<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM ${pairs}`);
+    const { total } = await uncheckedRow<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM ${pairs}`);
     const versions = await ctx.db.evaluatorVersion.findMany({
       where: { evaluator_id: { in: rows.map(({ evaluator_id }) => evaluator_id) } },
       orderBy: { number: "desc" },

@@ -1,6 +1,6 @@
 import type { PeriodTally } from "@crivo/core/series/segments";
 import type { Transaction } from "#platform/database/connect";
-import type { Sql } from "#platform/database/sql";
+import { type Sql, uncheckedRows } from "#platform/database/sql";
 import type { PeriodUnit } from "./periods.ts";
 
 /** One measure's running sums that meet `where`, in the order of their first appearance. One query, so one snapshot. */
@@ -10,7 +10,7 @@ export async function readTallies(
   measure: string,
   by: PeriodUnit,
 ): Promise<PeriodTally[]> {
-  const rows = await db.$queryRaw<(Omit<PeriodTally, "start"> & { start: Date })[]>`
+  const rows = await uncheckedRows<(Omit<PeriodTally, "start"> & { start: Date })[]>(db)`
     WITH parts AS (
       SELECT NULL::bigint AS id, hour, evaluator_version_id, sampling_revision_id, entry_path, rate, NULL AS answering_model,
              NULL AS label, executions, 0 AS evaluations, 0 AS queued, 0 AS n, 0 AS total, 0 AS squares

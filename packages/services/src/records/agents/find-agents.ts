@@ -1,6 +1,6 @@
 import type { Agent, Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedQuery } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { mayReachAgent } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -33,7 +33,7 @@ export type Holder = {
 
 /** The version that holds each environment: the last one moved there. */
 export function loadHolders(db: Transaction, agentIds: string[]): Promise<Holder[]> {
-  return db.$queryRaw<Holder[]>(selectHolders(agentIds));
+  return uncheckedQuery<Holder[]>(db, selectHolders(agentIds));
 }
 
 export function selectHolders(agentIds: string[]): Sql {

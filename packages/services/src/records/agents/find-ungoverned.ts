@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, isAmong, sql } from "#platform/database/sql";
+import { allOf, isAmong, sql, uncheckedRows } from "#platform/database/sql";
 
 export const ungovernedView = z.object({
   agent: z.string(),
@@ -21,7 +21,7 @@ export async function findUngoverned(
   orgId: string,
   agentIds: string[] | undefined,
 ): Promise<UngovernedDeployment[]> {
-  const rows = await db.$queryRaw<(Omit<UngovernedDeployment, "last_received_at"> & { at: Date })[]>`
+  const rows = await uncheckedRows<(Omit<UngovernedDeployment, "last_received_at"> & { at: Date })[]>(db)`
     WITH gated AS (
       SELECT id, name FROM environments WHERE org_id = ${orgId}::uuid AND retired_at IS NULL ORDER BY position OFFSET 1
     )

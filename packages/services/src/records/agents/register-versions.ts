@@ -1,4 +1,5 @@
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 
 export type VersionName = { agent: string; version?: string | undefined };
 export type Registry = Map<string, { id: string; versionIds: Map<string, string> }>;
@@ -13,7 +14,9 @@ export async function registerVersions(
   const agents = [...new Set(names.map(({ agent }) => agent))].sort();
   const versions = [...new Set(names.flatMap(({ version }) => version ?? []))];
   const read = async (): Promise<Registry> => {
-    const rows = await tx.$queryRaw<{ id: string; agent: string; version_id: string | null; version: string | null }[]>`
+    const rows = await uncheckedRows<
+      { id: string; agent: string; version_id: string | null; version: string | null }[]
+    >(tx)`
       SELECT agent.id, agent.name AS agent, version.id AS version_id, version.name AS version
       FROM agents agent
       LEFT JOIN agent_versions version ON version.agent_id = agent.id AND version.name = ANY(${versions}::text[])

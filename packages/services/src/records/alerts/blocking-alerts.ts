@@ -1,9 +1,10 @@
 import type { BlockingAlert } from "@crivo/core/gate/facts";
 import type { AgentVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 
 export function readBlockingAlerts(tx: Transaction, version: AgentVersion): Promise<BlockingAlert[]> {
-  return tx.$queryRaw<BlockingAlert[]>`
+  return uncheckedRows<BlockingAlert[]>(tx)`
     SELECT alert.id, evaluator.name AS evaluator, alert.measure, alert.breaches, alert.message,
            CASE WHEN alert.agent_version_id IS NOT NULL THEN ${version.name}::text END AS version
     FROM alerts alert LEFT JOIN evaluators evaluator ON evaluator.id = alert.evaluator_id

@@ -1,6 +1,6 @@
 import type { Action } from "@crivo/core/policies/policy";
 import type { Transaction } from "#platform/database/connect";
-import { sql } from "#platform/database/sql";
+import { sql, uncheckedRows } from "#platform/database/sql";
 
 /**
  * A condition on `breaches breach`. A resolution speaks for what was known when it was made, so a breach stops
@@ -22,7 +22,7 @@ export type StoredBreach = {
 };
 
 export function loadBreaches(db: Transaction, evaluationIds: string[]): Promise<StoredBreach[]> {
-  return db.$queryRaw<StoredBreach[]>`
+  return uncheckedRows<StoredBreach[]>(db)`
     SELECT evaluation_id, breach.measure, breach.action, ${BREACH_STANDS} AS stands, alert.resolved_at IS NOT NULL AS is_resolved
     FROM breaches breach LEFT JOIN alerts alert ON alert.id = breach.alert_id
     WHERE evaluation_id = ANY(${evaluationIds}::uuid[])`;
@@ -33,7 +33,7 @@ export function loadResolvedLabels(
   db: Transaction,
   evaluationIds: string[],
 ): Promise<(Pick<StoredBreach, "evaluation_id" | "measure" | "action"> & { alert_id: string })[]> {
-  return db.$queryRaw`
+  return uncheckedRows(db)`
     SELECT e.id AS evaluation_id, breach.measure, breach.action, breach.alert_id
     FROM evaluations e JOIN evaluations other USING (execution_id, evaluator_id)
     JOIN breaches breach ON breach.evaluation_id = other.id JOIN alerts alert ON alert.id = breach.alert_id

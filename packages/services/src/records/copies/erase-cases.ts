@@ -1,4 +1,4 @@
-import { rowsOf, sql } from "#platform/database/sql";
+import { execute, rowsOf, sql } from "#platform/database/sql";
 import { lockDataset, toCase } from "#records/datasets/stored-dataset";
 import type { Copy, Erasing } from "#records/privacy/copy";
 import { outlineCase } from "#records/releases/outlines";
@@ -22,7 +22,7 @@ async function eraseCases({ tx, orgId, executionIds, mark: { at, cause } }: Eras
   const ids = (await findMinedCases(tx, orgId, executionIds)).map(({ id }) => id);
   const stored = await tx.datasetCase.findMany({ where: { id: { in: ids } } });
   const rows = stored.map((row) => ({ id: String(row.id), content: JSON.stringify(outlineCase(toCase(row))) }));
-  await tx.$executeRaw`
+  await execute(tx)`
     WITH erased AS (
       UPDATE dataset_cases c SET content = given.content, summary = '', search_text = '', erased_at = ${at}::timestamptz
       FROM ${rowsOf(rows, sql`given`, sql`id bigint, content text`)} WHERE c.id = given.id

@@ -1,6 +1,6 @@
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, sql } from "#platform/database/sql";
+import { execute, rowsOf, sql, uncheckedRows } from "#platform/database/sql";
 import { type AttemptRecord, withoutReply } from "#records/evaluations/attempt-record";
 import { searchTextOf } from "#records/evaluations/queue-evaluations";
 import type { Copy, Mark } from "#records/privacy/copy";
@@ -17,7 +17,7 @@ export const JUDGMENTS: Copy = {
 
 /** The mark also keeps a later attempt's prompt and reply from being stored. */
 export async function erasePrompts(tx: Transaction, ids: string[], { at, cause }: Mark): Promise<void> {
-  await tx.$executeRaw`
+  await execute(tx)`
     WITH prompts AS (DELETE FROM evaluation_prompts WHERE evaluation_id = ANY(${ids}::uuid[]))
     UPDATE evaluation_texts SET erased_at = ${at}::timestamptz, erasure_cause = ${cause}
     WHERE evaluation_id = ANY(${ids}::uuid[]) AND erased_at IS NULL`;
@@ -28,7 +28,7 @@ type Row = { id: string; external_id: string; agent: string; evaluator: string; 
 /** Removes all that was sent to a judge and all that it wrote. Scores, usage and costs stay. */
 export async function eraseEvaluations(tx: Transaction, ids: string[], mark: Mark): Promise<void> {
   if (ids.length === 0) return;
-  const evaluations = await tx.$queryRaw<Row[]>`
+  const evaluations = await uncheckedRows<Row[]>(tx)`
     SELECT e.id, e.error_code AS code, e.error_message AS message,
            (SELECT external_id FROM executions WHERE id = e.execution_id),
            (SELECT name FROM agents WHERE id = e.agent_id) AS agent,
@@ -48,7 +48,7 @@ export async function eraseEvaluations(tx: Transaction, ids: string[], mark: Mar
     id,
     record: JSON.stringify(withoutReply(JSON.parse(record) as AttemptRecord)),
   }));
-  await tx.$executeRaw`
+  await execute(tx)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(rows, sql`r`, sql`id uuid, search_text text, error_message text`)}
     ), texts AS (

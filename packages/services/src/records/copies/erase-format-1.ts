@@ -1,7 +1,7 @@
 // Format 1 put typed reasons into the audit chain and into signed evidence. They lose the text and keep their digests.
 import { canonicalJson } from "@crivo/core/values/json";
 import { z } from "zod";
-import { type Sql, sql } from "#platform/database/sql";
+import { execute, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import type { Copy, Erasing } from "#records/privacy/copy";
 import { compressEvidence, unpackEvidence } from "#records/releases/pack-evidence";
 import { alertsOf } from "./erase-reasons.ts";
@@ -32,7 +32,7 @@ export async function eraseFromEntries(
 ): Promise<number> {
   const { erasable_entries } = await tx.organization.findUniqueOrThrow({ where: { id: orgId } });
   if (erasable_entries === 0) return 0;
-  return tx.$executeRaw`
+  return execute(tx)`
     UPDATE audit_entries a SET erased_at = ${mark.at}::timestamptz, after = a.after - 'reason' - 'note' #- '{filter,q}'
     FROM audit_links l
     WHERE l.entry_id = a.id AND l.org_id = ${orgId}::uuid AND l.sequence <= ${erasable_entries}
@@ -45,7 +45,7 @@ export const FORMAT_1_BUNDLES: Copy = { columns: { decision_evidence: ["content"
 
 async function eraseFromBundles(erasing: Erasing): Promise<void> {
   const { tx, orgId } = erasing;
-  const bundles = await tx.$queryRaw<{ decision_id: string; alert_ids: string[] }[]>`
+  const bundles = await uncheckedRows<{ decision_id: string; alert_ids: string[] }[]>(tx)`
     SELECT decision_id, array_agg(alert.id::text) AS alert_ids FROM alerts alert
     JOIN agents agent ON agent.id = alert.agent_id
     JOIN gate_decisions decision ON decision.org_id = alert.org_id AND decision.agent = agent.name

@@ -3,6 +3,7 @@ import { erasureCauseSchema } from "@crivo/core/privacy/settings";
 import type { MemoryErasure } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockGovernance } from "#platform/database/locks";
+import { uncheckedRows } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { allowErasing, type Copy, type Erasing } from "#records/privacy/copy";
 import { eraseEvaluations, erasePrompts } from "./erase-evaluations.ts";
@@ -50,7 +51,7 @@ export async function withoutErasedGuidelines(
   since: Date,
 ): Promise<Memory> {
   const sources = memory.guidelines.flatMap(({ source_label_ids }) => source_label_ids);
-  const rows = await tx.$queryRaw<{ id: string }[]>`
+  const rows = await uncheckedRows<{ id: string }[]>(tx)`
     SELECT label.id::text FROM labels label JOIN executions x ON x.id = label.execution_id
     WHERE label.id = ANY(${sources}::uuid[]) AND x.erasure_cause = 'request'
     UNION ALL

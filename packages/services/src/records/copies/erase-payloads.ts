@@ -1,4 +1,4 @@
-import { sql } from "#platform/database/sql";
+import { execute, sql } from "#platform/database/sql";
 import type { Copy, Erasing } from "#records/privacy/copy";
 import { revisionsOf } from "./find-copies.ts";
 
@@ -12,7 +12,7 @@ export const PAYLOADS: Copy = {
 export const TAGS: Copy = {
   columns: { executions: ["tags"] },
   async erase({ tx, orgId, executionIds, mark }) {
-    await tx.$executeRaw`
+    await execute(tx)`
       WITH wanted AS MATERIALIZED (
         SELECT DISTINCT key, value
         FROM sampling_revisions revision JOIN evaluators evaluator ON evaluator.id = revision.evaluator_id,
@@ -29,10 +29,10 @@ async function erasePayloads({ tx, orgId, executionIds: ids, evaluationIds, mark
   const revisions = revisionsOf(orgId, ids);
   const ofTraces = sql`org_id = ${orgId}::uuid AND trace_id = ANY(${ids}::text[])`;
   // First, so that the next statement sees any part whose sender held the trace's row.
-  await tx.$executeRaw`
+  await execute(tx)`
     UPDATE traces SET due_at = NULL
     WHERE org_id = ${orgId}::uuid AND trace_id = ANY(ARRAY(SELECT trace_id FROM traces WHERE ${ofTraces} ORDER BY trace_id FOR UPDATE))`;
-  await tx.$executeRaw`
+  await execute(tx)`
     WITH payloads AS (
       DELETE FROM execution_payloads WHERE execution_id = ANY(${revisions})
     ), spans AS (

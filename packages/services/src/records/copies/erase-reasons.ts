@@ -1,4 +1,4 @@
-import { type Sql, sql } from "#platform/database/sql";
+import { execute, type Sql, sql } from "#platform/database/sql";
 import type { Copy, Erasing } from "#records/privacy/copy";
 import { revisionsOf } from "./find-copies.ts";
 
@@ -28,7 +28,7 @@ export function alertsOf({ orgId, executionIds, evaluationIds }: Erasing): Sql {
 
 async function eraseReasons(erasing: Erasing): Promise<void> {
   const { tx, orgId, executionIds, evaluationIds } = erasing;
-  await tx.$executeRaw`
+  await execute(tx)`
     WITH disputed AS (
       UPDATE disputes SET reason = '' WHERE evaluation_id = ANY(${evaluationIds}::uuid[]) AND reason <> ''
     ), dismissed AS (

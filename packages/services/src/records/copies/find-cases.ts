@@ -1,6 +1,6 @@
 // The cases that an execution's content is copied to, and the runs that copy those in turn.
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 
 export type CaseRow = { id: bigint; dataset: string; case_id: string };
 
@@ -20,7 +20,7 @@ const LATER_FORMS = sql`
  * into the gap of an erased one is someone's own, and so is one that was mined from another execution.
  */
 export function findMinedCases(db: Transaction, orgId: string, executionIds: string[]): Promise<CaseRow[]> {
-  return db.$queryRaw`
+  return uncheckedRows(db)`
     WITH mined AS (
       SELECT c.id, c.case_id, c.case_digest, c.summary FROM mined_cases link
       JOIN datasets dataset ON dataset.id = link.dataset_id AND dataset.org_id = ${orgId}::uuid
@@ -49,7 +49,7 @@ export function countCases(rows: CaseRow[]): number {
 
 /** The ids of experiments' runs of the cases that meet a condition on `c`. Each holds its whole case. */
 export async function findRunsOfCases(db: Transaction, orgId: string, where: Sql): Promise<string[]> {
-  const rows = await db.$queryRaw<{ external_id: string }[]>`
+  const rows = await uncheckedRows<{ external_id: string }[]>(db)`
     SELECT x.external_id FROM experiments experiment
     JOIN dataset_cases c ON c.dataset_id = experiment.dataset_id
     JOIN experiment_runs run ON run.experiment_id = experiment.id AND run.case_id = c.case_id

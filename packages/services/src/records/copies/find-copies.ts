@@ -1,7 +1,7 @@
 // Where an execution's content is copied to. A dry run counts by these, and an erasure removes by them.
 import type { ErasureCause } from "@crivo/core/privacy/settings";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 
 /** The executions with these senders' ids, in every revision, as an array of row ids. */
 export function revisionsOf(orgId: string, executionIds: string[]): Sql {
@@ -15,7 +15,7 @@ export function findEvaluations(
   executionIds: string[],
 ): Promise<{ id: string; is_unfinished: boolean }[]> {
   const revisions = revisionsOf(orgId, executionIds);
-  return db.$queryRaw`
+  return uncheckedRows(db)`
     SELECT id, status IN ('queued', 'error') AND dismissal IS NULL AND NOT labelled AND NOT superseded AS is_unfinished
     FROM evaluations WHERE execution_id = ANY(${revisions}) OR baseline_execution_id = ANY(${revisions})`;
 }
@@ -33,12 +33,12 @@ export async function findRemembered(
   executionIds: string[],
   cause: ErasureCause,
 ): Promise<Quotes & { episodes: number }> {
-  const episodes = await db.$queryRaw<{ label_id: string; has_content: boolean }[]>`
+  const episodes = await uncheckedRows<{ label_id: string; has_content: boolean }[]>(db)`
     SELECT label_id, bool_or(input IS NOT NULL) AS has_content FROM episodes
     WHERE org_id = ${orgId}::uuid AND execution_id = ANY(${executionIds}::text[]) GROUP BY 1`;
   const label_ids = episodes.map(({ label_id }) => label_id);
   if (label_ids.length === 0) return { label_ids, guideline_ids: [], episodes: 0 };
-  const guidelines = await db.$queryRaw<{ id: string }[]>`
+  const guidelines = await uncheckedRows<{ id: string }[]>(db)`
     WITH held AS (
       SELECT g.* FROM guidelines g JOIN memories memory ON memory.id = g.memory_id
       WHERE memory.org_id = ${orgId}::uuid AND g.text <> ''
@@ -71,7 +71,7 @@ export function findQuoting(
   // As text, since a prompt may hold escapes that jsonb refuses. In its messages every quotation mark is escaped.
   const recalled = (field: string): Sql =>
     sql`substring(prompt.content from ${`"${field}":(\\[[^]]*\\])`}::text)::jsonb`;
-  return db.$queryRaw`
+  return uncheckedRows(db)`
     SELECT e.id FROM (${versions}) version
     JOIN evaluations e ON e.evaluator_id = version.evaluator_id AND e.evaluator_version_id = version.id
     JOIN evaluation_prompts prompt ON prompt.evaluation_id = e.id

@@ -1,5 +1,5 @@
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedQuery } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { MOVED_TO_HOLDOUT, mayReadHoldout } from "./holdout.ts";
 
@@ -19,7 +19,8 @@ export function movedRunIds(orgId: string): Sql {
 }
 
 export async function hasMovedCases(db: Transaction, orgId: string, experimentIds: string[]): Promise<boolean> {
-  const rows = await db.$queryRaw<unknown[]>(
+  const rows = await uncheckedQuery<unknown[]>(
+    db,
     sql`SELECT 1 AS found FROM ${runsOfMovedCases(orgId)} WHERE experiment.id = ANY(${experimentIds}::uuid[]) LIMIT 1`,
   );
   return rows.length > 0;
@@ -50,7 +51,7 @@ export async function isHiddenRun(
 /** Those of moved cases' runs. Undefined with nothing at all to hide, so that lists keep counting by their indexes alone. */
 async function findHiddenIds({ db, orgId, actor }: Context): Promise<string[] | undefined> {
   if (mayReadHoldout(actor)) return undefined;
-  const moved = await db.$queryRaw<{ execution_id: bigint }[]>(movedRunIds(orgId));
+  const moved = await uncheckedQuery<{ execution_id: bigint }[]>(db, movedRunIds(orgId));
   if (moved.length === 0 && !(await db.holdoutUse.findFirst({ where: { dataset: { org_id: orgId } } })))
     return undefined;
   return moved.map(({ execution_id }) => String(execution_id));

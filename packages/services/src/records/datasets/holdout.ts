@@ -1,6 +1,6 @@
 import type { DatasetVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedQuery } from "#platform/database/sql";
 import { type Actor, signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 
@@ -27,9 +27,12 @@ export async function findMovedCases(
   db: Transaction,
   { dataset_id, number }: Pick<DatasetVersion, "dataset_id" | "number">,
 ): Promise<Set<string>> {
-  const rows = await db.$queryRaw<{ case_id: string }[]>(sql`
+  const rows = await uncheckedQuery<{ case_id: string }[]>(
+    db,
+    sql`
     SELECT case_id FROM dataset_cases c
-    WHERE dataset_id = ${dataset_id}::uuid AND int4range(since_version, until_version) @> ${number}::int AND ${MOVED_TO_HOLDOUT}`);
+    WHERE dataset_id = ${dataset_id}::uuid AND int4range(since_version, until_version) @> ${number}::int AND ${MOVED_TO_HOLDOUT}`,
+  );
   return new Set(rows.map(({ case_id }) => case_id));
 }
 

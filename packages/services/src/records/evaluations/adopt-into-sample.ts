@@ -1,6 +1,6 @@
 import { BY_CHANCE } from "@crivo/core/sampling/widen";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, sql } from "#platform/database/sql";
+import { execute, rowsOf, sql, uncheckedRows } from "#platform/database/sql";
 import { requestPolicyApplication } from "#records/evaluators/request-application";
 import type { SampledExecution } from "#records/sampling/sample-executions";
 import type { Assignment } from "./queue-evaluations.ts";
@@ -16,7 +16,7 @@ export async function adoptIntoSample(
   taken: SampledExecution[],
 ): Promise<void> {
   const ranks = sql`${BY_CHANCE}::text[]`;
-  const adopted = await tx.$executeRaw`
+  const adopted = await execute(tx)`
     WITH picked AS MATERIALIZED (
       SELECT e.id, r.entry_path, r.rate, r.sample_value
       FROM ${rowsOf(taken, sql`r`, sql`execution_id bigint, entry_path text, rate float8, sample_value float8`)}
@@ -29,7 +29,7 @@ export async function adoptIntoSample(
     FROM picked WHERE e.id = picked.id`;
   if (adopted === 0 || version.id !== evaluator.current_version_id) return;
   // Their scores have been tested one by one, but not in the windows that they now join.
-  const windowed = await tx.$queryRaw<unknown[]>`
+  const windowed = await uncheckedRows<unknown[]>(tx)`
     SELECT id FROM policies WHERE evaluator_id = ${evaluator.id}::uuid AND retired_at IS NULL AND rule -> 'over' IS NOT NULL`;
   if (windowed.length > 0) await requestPolicyApplication(tx, [evaluator.id]);
 }

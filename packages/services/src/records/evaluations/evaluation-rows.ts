@@ -3,7 +3,7 @@ import { bySeverity } from "@crivo/core/policies/find-breaches";
 import { type Action, actionSchema } from "@crivo/core/policies/policy";
 import { erasureSchema } from "@crivo/core/privacy/settings";
 import { z } from "zod";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { noteSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { toErasure } from "#records/privacy/erased";
@@ -65,7 +65,7 @@ export async function loadEvaluationRows(
   { db, orgId }: Context,
   { where, orderBy, skip, take }: RowSelection,
 ): Promise<EvaluationRowView[]> {
-  const rows = await db.$queryRaw<Row[]>`
+  const rows = await uncheckedRows<Row[]>(db)`
     SELECT e.id, x.external_id AS execution_id, x.revision AS execution_revision, e.superseded,
            agent.name AS agent, version.name AS version, e.environment, x.outcome,
            evaluator.name AS evaluator, evaluator_version.number AS evaluator_version, e.entry_path, e.status, e.scores,

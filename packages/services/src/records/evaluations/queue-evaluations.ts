@@ -2,7 +2,7 @@ import { foldForSearch } from "@crivo/core/values/text";
 import { v7 as uuid } from "uuid";
 import type { Agent, Evaluator, EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, type Sql, sql } from "#platform/database/sql";
+import { execute, rowsOf, type Sql, sql } from "#platform/database/sql";
 import type { SampledExecution } from "#records/sampling/sample-executions";
 import { adoptIntoSample } from "./adopt-into-sample.ts";
 
@@ -34,7 +34,7 @@ export async function queueEvaluations(
     id: uuid(),
     search_text: searchTextOf({ external_id, agent: agent.name, evaluator: evaluator.name }, null),
   }));
-  const queued = await tx.$executeRaw`
+  const queued = await execute(tx)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
         rows,
@@ -60,7 +60,7 @@ export async function queueEvaluations(
 
 /** Puts errors and abstentions that meet `where` (on `evaluations e`) back in line. Their attempts stay; a score is never redone. */
 export function requeueEvaluations(tx: Transaction, where: Sql): Promise<number> {
-  return tx.$executeRaw`
+  return execute(tx)`
     UPDATE evaluations e SET
       status = 'queued', scores = NULL, has_unknowns = false, confidence = NULL, transient_failures = 0, invalid_replies = 0,
       not_before = NULL, error_code = NULL, error_message = NULL, retried_by_sweeps = false, finished_at = NULL, dismissal = NULL

@@ -1,5 +1,5 @@
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { execute, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { IS_BY_REPLACED_VERSION } from "#records/evaluators/approved-versions";
 import { requeueEvaluations } from "./queue-evaluations.ts";
 import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "./queue-picked.ts";
@@ -13,12 +13,12 @@ export const GOES_TO_CURRENT_VERSION = sql`(${IS_CHOSEN} AND ${IS_BY_REPLACED_VE
  * taken them already. Gives how many it queued. The caller holds `lockSweeps` and `shareGovernance`.
  */
 export async function passToCurrentVersion(tx: Transaction, where: Sql, now: Date): Promise<number> {
-  const runs = await tx.$queryRaw<(PickedExecution & { evaluator_id: string })[]>`
+  const runs = await uncheckedRows<(PickedExecution & { evaluator_id: string })[]>(tx)`
     SELECT ${PICKED_COLUMNS}, owed.evaluator_id
     FROM (SELECT DISTINCT e.execution_id, e.evaluator_id FROM evaluations e WHERE ${where} AND ${GOES_TO_CURRENT_VERSION}) owed
     JOIN executions x ON x.id = owed.execution_id ORDER BY x.id`;
   if (runs.length === 0) return 0;
-  await tx.$executeRaw`
+  await execute(tx)`
     UPDATE evaluations e SET retried_by_sweeps = false WHERE e.retried_by_sweeps AND ${where} AND ${GOES_TO_CURRENT_VERSION}`;
 
   let queued = 0;

@@ -1,6 +1,6 @@
 import { isSameScale, type Measure } from "@crivo/core/evaluators/measure";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { measuresOfVersion } from "./stored-evaluator.ts";
 
 export type ApprovedVersion = { id: string; number: number; digest: string; measures: Measure[] };
@@ -15,7 +15,7 @@ export type Lineage = {
 
 /** The versions that have ever been current: the current one, then the others by when they last were. */
 export async function loadApprovedVersions(db: Transaction, evaluatorId: string): Promise<ApprovedVersion[]> {
-  const rows = await db.$queryRaw<(Omit<ApprovedVersion, "measures"> & { definition: object })[]>`
+  const rows = await uncheckedRows<(Omit<ApprovedVersion, "measures"> & { definition: object })[]>(db)`
     SELECT version.id, version.number, version.digest, version.definition
     FROM evaluators evaluator JOIN evaluator_versions version ON version.evaluator_id = evaluator.id
     JOIN evaluator_approvals approval ON approval.version_id = version.id

@@ -1,5 +1,5 @@
 import type { Execution } from "@crivo/core/executions/execution";
-import { allOf, isAmong, type Sql, sql } from "#platform/database/sql";
+import { allOf, isAmong, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { visibleAgents } from "#records/agents/find-agents";
 import { withoutHoldoutRuns } from "#records/datasets/hide-holdout";
@@ -29,7 +29,7 @@ export async function loadRecentExecutions(
   where: Sql,
   limit: number = 20,
 ): Promise<Execution[]> {
-  const rows = await db.$queryRaw<{ id: bigint }[]>`
+  const rows = await uncheckedRows<{ id: bigint }[]>(db)`
     SELECT x.id FROM executions x WHERE ${where} AND x.erased_at IS NULL ORDER BY x.id DESC LIMIT ${limit}`;
   const ids = rows.map(({ id }) => id);
   const payloads = await readPayloads(db, orgId, ids);

@@ -1,6 +1,6 @@
 import { isSameScale, type Measure, readScore, type Score, type Scores } from "@crivo/core/evaluators/measure";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, type Sql, sql } from "#platform/database/sql";
+import { execute, rowsOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
 import { loadMeasuresByVersion } from "#records/evaluators/stored-evaluator";
 import { GOLD_LABELS } from "./gold-labels.ts";
@@ -55,7 +55,7 @@ function isOnOtherScale(
 /** Those of the labels that say nothing on the scale of their evaluator's current version, and so need giving again. */
 export async function findLabelsOnOtherScale(db: Transaction, ids: string[]): Promise<Set<string>> {
   if (ids.length === 0) return new Set();
-  const rows = await db.$queryRaw<(GivenLabel & { id: string; measure: string; current_id: string })[]>`
+  const rows = await uncheckedRows<(GivenLabel & { id: string; measure: string; current_id: string })[]>(db)`
     SELECT gold.id, gold.measure, gold.value, ${LABELLED_UNDER} AS evaluator_version_id, current_version_id AS current_id
     FROM labels gold JOIN evaluators evaluator ON evaluator.id = gold.evaluator_id
     WHERE gold.id = ANY(${ids}::uuid[]) AND current_version_id IS NOT NULL`;
@@ -91,7 +91,7 @@ type Row = Omit<FinishedEvaluation, "scores" | "measures"> & {
  */
 export async function refreshLabelScores(tx: Transaction, ids: string[]): Promise<FinishedEvaluation[]> {
   if (ids.length === 0) return [];
-  const rows = await tx.$queryRaw<Row[]>`
+  const rows = await uncheckedRows<Row[]>(tx)`
     SELECT e.id, e.agent_id, (SELECT name FROM agents WHERE id = e.agent_id) AS agent, e.agent_version_id, e.environment,
            e.evaluator_id, e.evaluator_version_id, e.entry_path, e.scores, e.has_unknowns, found.gold
     FROM evaluations e, LATERAL (
@@ -114,7 +114,7 @@ export async function refreshLabelScores(tx: Transaction, ids: string[]): Promis
     return { ...row, measures, scores: tested, label_scores, labelled };
   });
   const changes = refreshed.map(({ id, label_scores, labelled }) => ({ id, label_scores, labelled }));
-  await tx.$executeRaw`
+  await execute(tx)`
     UPDATE evaluations e SET label_scores = given.label_scores, labelled = given.labelled
     FROM ${rowsOf(changes, sql`given`, sql`id uuid, label_scores jsonb, labelled boolean`)}
     WHERE e.id = given.id AND e.id = ANY(${ids}::uuid[])`;

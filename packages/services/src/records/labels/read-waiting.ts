@@ -3,7 +3,7 @@ import type { GateFacts } from "@crivo/core/gate/facts";
 import type { WaitingLabels } from "@crivo/core/gate/waiting-labels";
 import { findBreaches } from "@crivo/core/policies/find-breaches";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { loadPolicies } from "#records/evaluators/stored-policies";
 import { WAITING_LABELS } from "./gold-labels.ts";
 import { type GivenLabel, LABELLED_UNDER, loadScales, readLabel, testedScore } from "./label-scores.ts";
@@ -25,7 +25,7 @@ type Objection = Group & { breaches: boolean; isWorse: boolean };
 
 /** `where` is a condition on the waiting label `gold` and its execution `x`. */
 export async function readObjections(db: Transaction, where: Sql): Promise<Objection[]> {
-  const groups = await db.$queryRaw<Group[]>`
+  const groups = await uncheckedRows<Group[]>(db)`
     SELECT gold.evaluator_id, evaluator.name AS evaluator, coalesce(judged.version_id, evaluator.current_version_id) AS judged_by,
            agent.name AS agent, x.environment, x.experiment_id IS NOT NULL AS is_experiment, gold.measure, gold.value,
            ${LABELLED_UNDER} AS evaluator_version_id, judged.score, count(*)::int
@@ -76,7 +76,7 @@ export async function readWaitingLabels(
   { settings, policies, judges, to }: GateFacts,
 ): Promise<WaitingLabels[] | undefined> {
   // Labels on any agent calibrate a judge.
-  const counts = await db.$queryRaw<Omit<WaitingLabels, "against">[]>`
+  const counts = await uncheckedRows<Omit<WaitingLabels, "against">[]>(db)`
     SELECT evaluator.name AS evaluator, count(*)::int AS labels
     FROM ${WAITING_LABELS} gold JOIN evaluators evaluator ON evaluator.id = gold.evaluator_id
     WHERE gold.org_id = ${orgId}::uuid

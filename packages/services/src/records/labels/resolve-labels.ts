@@ -2,7 +2,7 @@ import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
 import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
 import { explainPairwise } from "@crivo/core/pairwise/refusals";
 import type { Checked } from "@crivo/core/values/issues";
-import { allOf, isAmong, type Sql, sql } from "#platform/database/sql";
+import { allOf, isAmong, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { withoutHoldoutRuns } from "#records/datasets/hide-holdout";
@@ -39,7 +39,7 @@ export async function loadLabellable(ctx: Context): Promise<Map<string, Labellab
 
 /** Turns each label's names into identities, and its value into a score. */
 export async function resolveLabels(ctx: Context, labels: NewLabel[]): Promise<Checked<LabelDraft>[]> {
-  const runs = await ctx.db.$queryRaw<Run[]>`
+  const runs = await uncheckedRows<Run[]>(ctx.db)`
     SELECT x.id, x.external_id, x.agent_id, run.is_candidate IS TRUE AS is_candidate FROM executions x
     LEFT JOIN experiment_runs run ON run.experiment_id = x.experiment_id AND run.execution_id = x.id
     WHERE x.external_id = ANY(${labels.map((label) => label.execution_id)}::text[]) AND NOT x.superseded

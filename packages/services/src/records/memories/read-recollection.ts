@@ -1,6 +1,6 @@
 import { guidelineSchema, type Recollection, recollectionSchema } from "@crivo/core/memory/memory";
 import { z } from "zod";
-import { sql } from "#platform/database/sql";
+import { sql, uncheckedQuery } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { executionsOf } from "#records/executions/recent-executions";
 import { loadTextMasker } from "#records/privacy/masking-rules";
@@ -55,7 +55,8 @@ export async function readRecollection(
 
 async function findReadable(ctx: Context, executionIds: string[]): Promise<Set<string>> {
   if (ctx.actor.agents === null) return new Set(executionIds);
-  const rows = await ctx.db.$queryRaw<{ external_id: string }[]>(
+  const rows = await uncheckedQuery<{ external_id: string }[]>(
+    ctx.db,
     sql`SELECT x.external_id FROM executions x WHERE ${await executionsOf(ctx)} AND x.external_id = ANY(${executionIds}::text[])`,
   );
   return new Set(rows.map(({ external_id }) => external_id));

@@ -1,5 +1,6 @@
 import type { ErasureCause } from "@crivo/core/privacy/settings";
 import type { Transaction } from "#platform/database/connect";
+import { execute } from "#platform/database/sql";
 
 export type Mark = { at: Date; cause: ErasureCause };
 
@@ -23,5 +24,5 @@ export type Copy = {
 
 /** Until the transaction ends, the database lets content be removed from evidence. */
 export async function allowErasing(tx: Transaction): Promise<void> {
-  await tx.$executeRaw`SELECT set_config('crivo.erasing', 'on', true)`;
+  await execute(tx)`SELECT set_config('crivo.erasing', 'on', true)`;
 }

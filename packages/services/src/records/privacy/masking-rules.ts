@@ -10,7 +10,7 @@ import { compilePattern } from "@crivo/core/rules/safe-matching";
 import type { Issue } from "@crivo/core/values/issues";
 import { LRUCache } from "lru-cache";
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRow } from "#platform/database/sql";
 import { invalidFields } from "#platform/errors";
 
 const maskers = new LRUCache<string, Masker>({
@@ -20,7 +20,7 @@ const maskers = new LRUCache<string, Masker>({
 
 /** Null if nothing is masked. The rules are read for each request, so that a new rule holds at once in every process. */
 export async function loadMasker(db: Transaction, orgId: string): Promise<Masker | null> {
-  const { masking } = await queryOne<{ masking: unknown }>(
+  const { masking } = await uncheckedRow<{ masking: unknown }>(
     db,
     sql`SELECT masking FROM organizations WHERE id = ${orgId}::uuid`,
   );

@@ -3,7 +3,7 @@ import { providerSettingsSchema } from "@crivo/core/providers/provider";
 import { MINUTE_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import type { Provider } from "#generated/client";
-import { queryOne, sql } from "#platform/database/sql";
+import { sql, uncheckedRow } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 
 type Reader = Pick<Services, "db" | "now">;
@@ -19,7 +19,7 @@ export const budgetView = z.object({
 });
 
 export function readDaySpend({ db, now }: Reader, providerId: string): Promise<DaySpend> {
-  return queryOne<DaySpend>(
+  return uncheckedRow<DaySpend>(
     db,
     sql`
       SELECT trim_scale(coalesce(sum(cost_usd), 0))::text AS known_usd, coalesce(max(cost_usd), 0)::text AS dearest_usd,

@@ -1,7 +1,7 @@
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import { atRate } from "@crivo/core/sampling/widen";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { samplingOf } from "#records/evaluators/stored-evaluator";
 
 /**
@@ -43,7 +43,7 @@ type Row = { version_id: string; agent_id: string; batch_ids: string[]; ways: { 
 
 /** `batchIds` is a bigint array, and `versionIds` a uuid array that may depend on the ingest batch `x`. */
 export async function loadDecisions(db: Transaction, batchIds: Sql, versionIds: Sql): Promise<DecidedBatches[]> {
-  const rows = await db.$queryRaw<Row[]>`
+  const rows = await uncheckedRows<Row[]>(db)`
     SELECT version_id, agent_id, ways, array_agg(id::text) AS batch_ids FROM (
       SELECT x.id, x.agent_id, decision.evaluator_version_id AS version_id,
              jsonb_agg(jsonb_build_object('id', sampling_revision_id, 'rate', rate) ORDER BY ${DECISION_ORDER}) AS ways

@@ -4,7 +4,7 @@ import type { Tags } from "@crivo/core/sampling/tags";
 import { widestOf } from "@crivo/core/sampling/widen";
 import type { Agent, EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, rowsOf, type Sql, sql } from "#platform/database/sql";
+import { allOf, execute, rowsOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import type { Sampling } from "./decisions.ts";
 
 type Group = {
@@ -40,7 +40,7 @@ export async function recordTraffic(
       Object.keys(tags).length > 0 ? sql`coalesce(tags @> ${JSON.stringify(tags)}::jsonb, false)` : sql`true`,
     )
     .reduce((others, one) => sql`${others}, ${one}`);
-  const groups = await tx.$queryRaw<Group[]>`
+  const groups = await uncheckedRows<Group[]>(tx)`
     SELECT date_trunc('hour', received_at, 'UTC') AS hour, agent_version_id, environment, outcome, matches,
            sum(counted.executions)::int AS executions
     FROM (
@@ -65,7 +65,7 @@ export async function recordTraffic(
   };
   const rows = groups.flatMap((group) => [...placeIn(before, group, -1), ...placeIn(after, group, 1)]);
   if (rows.length === 0) return;
-  await tx.$executeRaw`
+  await execute(tx)`
     WITH given AS (
       SELECT hour, sampling_revision_id, agent_version_id, environment, entry_path, rate, sum(executions) AS executions
       FROM ${rowsOf(rows, sql`r`, sql`hour timestamptz, sampling_revision_id uuid, agent_version_id uuid, environment text, entry_path text, rate float8, executions int`)}

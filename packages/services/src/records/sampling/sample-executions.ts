@@ -3,7 +3,7 @@ import { candidateBounds, decideSampling } from "@crivo/core/sampling/decide-sam
 import { includesAgent, type SamplingSettings } from "@crivo/core/sampling/settings";
 import type { Tags } from "@crivo/core/sampling/tags";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 
 export type SampledExecution = {
   execution_id: string;
@@ -34,7 +34,7 @@ export async function sampleExecutions(
 ): Promise<SampledExecution[]> {
   if (!includesAgent(settings, agent)) return [];
   const { outcomes, digestBelowHex } = candidateBounds(settings, agent);
-  const candidates = await tx.$queryRaw<Candidate[]>`
+  const candidates = await uncheckedRows<Candidate[]>(tx)`
     SELECT x.id::text AS execution_id, x.external_id, x.agent_version_id, x.environment, x.received_at, x.outcome, x.signals,
            ${settings.only_metadata ? sql`x.tags` : sql`NULL::jsonb`} AS tags
     FROM executions x

@@ -1,6 +1,6 @@
 import type { Backfill } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, type Sql, sql } from "#platform/database/sql";
+import { allOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { approvedVersionIds } from "#records/evaluators/approved-versions";
 import { awaitsSweep, decisionsBy } from "./decisions.ts";
 
@@ -79,7 +79,7 @@ export type IngestBatch = { id: bigint; agent_id: string; agent: string; executi
 
 /** One step's worth of the ingest batches after `cursor`, in order. */
 export function loadNextBatches(db: Transaction, scope: BackfillScope, cursor: bigint): Promise<IngestBatch[]> {
-  return db.$queryRaw<IngestBatch[]>`
+  return uncheckedRows<IngestBatch[]>(db)`
     SELECT next.id, agent_id, agent.name AS agent, executions FROM (
       SELECT x.id, x.agent_id, x.executions, sum(x.executions) OVER (ORDER BY x.id) - x.executions AS executions_before
       FROM ingest_batches x WHERE x.id > ${cursor} AND ${inScope(scope)} AND ${isUndecidedBy(scope)}

@@ -2,6 +2,7 @@ import { riskSchema } from "@crivo/core/governance/governance-file";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Agent } from "#generated/client";
+import { uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -62,7 +63,7 @@ async function toAgentViews({ db, orgId }: Context, agents: Agent[]): Promise<z.
     loadEnvironments(db, orgId),
     loadHolders(db, ids),
     findUngoverned(db, orgId, ids),
-    db.$queryRaw<Activity[]>`
+    uncheckedRows<Activity[]>(db)`
       SELECT agent.id, open.*,
         (SELECT name FROM agent_versions WHERE agent_id = agent.id ORDER BY id DESC LIMIT 1) AS latest_version,
         (SELECT max(received_at) FROM ingest_batches WHERE agent_id = agent.id) AS last_received_at

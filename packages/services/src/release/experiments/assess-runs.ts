@@ -6,7 +6,7 @@ import type { Grade } from "@crivo/core/experiments/grade";
 import { gradeCase } from "@crivo/core/experiments/grader";
 import { describeGrader } from "@crivo/judges/describe-grader";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, sql } from "#platform/database/sql";
+import { allOf, sql, uncheckedRows } from "#platform/database/sql";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import type { RunOutline } from "#records/releases/outlines";
 import { loadCaseOutlines, loadFrozenEvaluators, type StoredExperiment } from "#records/releases/stored-experiment";
@@ -46,7 +46,7 @@ export async function assessRuns(db: Transaction, experiment: StoredExperiment, 
     graders: graders.map(({ name }) => name),
     unmeasured: findUnmeasured([...cases.values()], graders),
   };
-  const rows = await db.$queryRaw<Row[]>`
+  const rows = await uncheckedRows<Row[]>(db)`
     SELECT position, is_candidate, case_id, trial, execution_id, outline, (
       SELECT json_agg(json_build_array(evaluator_version_id, status, scores, labelled))
       FROM evaluations WHERE execution_id = run.execution_id AND entry_path = 'experiment'

@@ -1,6 +1,6 @@
 import type { Measure, Scores } from "@crivo/core/evaluators/measure";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { GOLD_LABELS } from "#records/labels/gold-labels";
 import { type GivenLabel, LABELLED_UNDER, loadScales, readLabel } from "#records/labels/label-scores";
 
@@ -20,7 +20,7 @@ export async function loadGoldScores(
   db: Transaction,
   experimentId: string,
 ): Promise<(executionId: bigint, grader: Grader) => Scores> {
-  const rows = await db.$queryRaw<Row[]>`
+  const rows = await uncheckedRows<Row[]>(db)`
     SELECT execution_id, evaluator_id, measure, value, ${LABELLED_UNDER} AS evaluator_version_id
     FROM ${GOLD_LABELS} gold WHERE gold.execution_id = ANY(${executionsOf(experimentId)})`;
   const scales = await loadScales(db, rows);

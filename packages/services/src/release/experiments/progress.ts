@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, sql } from "#platform/database/sql";
+import { sql, uncheckedRow } from "#platform/database/sql";
 import type { StoredExperiment } from "#records/releases/stored-experiment";
 
 /** `registered` has no run yet, `running` lacks some, and `grading` has them all. */
@@ -19,7 +19,7 @@ export const progressView = z.object({
 export type Progress = z.output<typeof progressView>;
 
 export function readProgress(db: Transaction, experimentId: string): Promise<Progress> {
-  return queryOne<Progress>(
+  return uncheckedRow<Progress>(
     db,
     sql`
       SELECT count(*)::int AS planned, count(run.execution_id)::int AS received,

@@ -1,6 +1,7 @@
 import { canBeJudged } from "@crivo/core/pairwise/contender";
 import type { Agent } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 import { queueEvaluations } from "#records/evaluations/queue-evaluations";
 import { loadFrozenEvaluators, type StoredExperiment } from "#records/releases/stored-experiment";
 import type { SampledExecution } from "#records/sampling/sample-executions";
@@ -23,7 +24,7 @@ export async function queuePairs(
   const judges = await loadFrozenEvaluators(tx, experiment, "pairs");
   if (judges.length === 0) return;
   const ids = arrived.map(({ execution_id }) => execution_id);
-  const completed = await tx.$queryRaw<Row[]>`
+  const completed = await uncheckedRows<Row[]>(tx)`
     SELECT x.id::text AS execution_id, x.external_id, x.agent_version_id, x.environment, x.received_at, 'experiment' AS entry_path,
            NULL::float8 AS rate, NULL::float8 AS sample_value, baseline.execution_id::text AS baseline_execution_id,
            baseline.outline AS before, candidate.outline AS after

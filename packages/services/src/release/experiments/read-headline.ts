@@ -1,7 +1,7 @@
 import type { Analysis } from "@crivo/core/experiments/analyze";
 import { LRUCache } from "lru-cache";
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, sql } from "#platform/database/sql";
+import { sql, uncheckedRow } from "#platform/database/sql";
 import type { StoredExperiment } from "#records/releases/stored-experiment";
 import { executionsOf } from "./gold-scores.ts";
 import { readLookUps } from "./look-ups.ts";
@@ -17,7 +17,7 @@ const remembered = new LRUCache<string, { inputs: string; headline: Headline }>(
  */
 export async function readHeadline(db: Transaction, experiment: StoredExperiment): Promise<Headline> {
   const { id } = experiment;
-  const grading = await queryOne<object>(
+  const grading = await uncheckedRow<object>(
     db,
     sql`SELECT max(finished_at), count(finished_at)::int, sum(attempts)::int,
                (SELECT count(*)::int FROM labels WHERE decides AND execution_id = ANY(${executionsOf(id)})) AS labels

@@ -3,6 +3,7 @@ import { pairwiseDefinitionSchema } from "@crivo/core/evaluators/definition";
 import type { OrderWinners } from "@crivo/core/pairwise/orders";
 import { type PairwiseReport, reportOnPairs } from "@crivo/core/pairwise/report";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 import { loadCaseOutlines, loadFrozenEvaluators, type StoredExperiment } from "#records/releases/stored-experiment";
 import { contenderIn, pairsOf } from "./planned-pairs.ts";
 
@@ -30,7 +31,7 @@ export async function readPairwiseReports(db: Transaction, experiment: StoredExp
 
   const reports: PairwiseReport[] = [];
   for (const version of judges) {
-    const rows = await db.$queryRaw<Row[]>`
+    const rows = await uncheckedRows<Row[]>(db)`
       SELECT candidate.case_id, baseline.outline AS before, candidate.outline AS after, e.status, e.order_winners, e.answering_model
       FROM ${pairsOf(id)}
       LEFT JOIN evaluations e ON e.execution_id = candidate.execution_id AND e.evaluator_version_id = ${version.id}::uuid

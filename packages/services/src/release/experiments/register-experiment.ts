@@ -9,7 +9,7 @@ import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { lockAgents, shareGovernance } from "#platform/database/locks";
 import { transactOrRehearse } from "#platform/database/rehearse";
-import { rowsOf, sql } from "#platform/database/sql";
+import { execute, rowsOf, sql } from "#platform/database/sql";
 import { conflict } from "#platform/errors";
 import { authorizeAgent, noteBy, signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -89,7 +89,7 @@ export const registerExperiment = defineUseCase({
         .flatMap((one) => planRuns(one, plan.trials))
         .flatMap((run) => [false, true].map((is_candidate) => ({ ...run, is_candidate })))
         .map((run, index) => ({ ...run, position: index + 1 }));
-      await tx.$executeRaw`
+      await execute(tx)`
         INSERT INTO experiment_runs (experiment_id, position, is_candidate, case_id, trial)
         SELECT ${id}::uuid, * FROM ${rowsOf(runs, sql`run`, sql`"position" int, is_candidate boolean, case_id text, trial int`)}`;
       await refuseTooManyRuns(tx, subject);

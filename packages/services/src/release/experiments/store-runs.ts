@@ -4,7 +4,7 @@ import { groupKeysOf } from "@crivo/core/memory/make-episode";
 import { findSignals } from "@crivo/core/signals/find-signals";
 import { digestOf } from "@crivo/core/values/digest";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, sql } from "#platform/database/sql";
+import { rowsOf, sql, uncheckedRows } from "#platform/database/sql";
 import { withLines } from "#platform/database/with-lines";
 import { conflict } from "#platform/errors";
 import { queueEvaluations } from "#records/evaluations/queue-evaluations";
@@ -61,7 +61,7 @@ export async function storeRuns(
 
   const stored = await withLines(
     contents,
-    (payloads) => tx.$queryRaw<SampledExecution[]>`
+    (payloads) => uncheckedRows<SampledExecution[]>(tx)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
         rows,

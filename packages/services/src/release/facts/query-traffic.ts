@@ -3,7 +3,7 @@ import type { Tags } from "@crivo/core/sampling/tags";
 import type { AgentVersion } from "#generated/client";
 import { CONTENT_GONE } from "#pipeline/judging/judge-once";
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRow } from "#platform/database/sql";
 import { BREACH_STANDS } from "#records/alerts/standing-breaches";
 import { awaitsSweep, DECISION_ORDER, decisionsBy } from "#records/sampling/decisions";
 import { batchesAwaitingBackfill } from "#records/sampling/undecided-batches";
@@ -47,7 +47,7 @@ export async function queryTraffic(
   )`;
   const turns = evaluators.reduce((others, one) => sql`${others} || ${turnOf(one)}`, sql`'{}'::json[]`);
 
-  const { rows } = await queryOne<{ rows: string }>(
+  const { rows } = await uncheckedRow<{ rows: string }>(
     tx,
     sql`
       WITH newest AS MATERIALIZED (

@@ -3,7 +3,7 @@ import type { GateSettings } from "@crivo/core/gate/environment";
 import type { Evidence } from "@crivo/core/gate/facts";
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, queryOne, type Sql, sql } from "#platform/database/sql";
+import { allOf, type Sql, sql, uncheckedRow } from "#platform/database/sql";
 import { IS_CHOSEN, IS_TRAFFIC } from "#records/evaluations/traffic";
 import type { Lineage } from "#records/evaluators/approved-versions";
 import { testedScore } from "#records/labels/label-scores";
@@ -74,7 +74,7 @@ export async function readEvidence(tx: Transaction, question: EvidenceQuestion):
     lineage.all.length > 1 &&
     sql`NOT EXISTS (SELECT FROM evaluations WHERE execution_id = e.execution_id AND ${byAnyVersion} AND entry_path = 'sampled' AND id < e.id)`;
 
-  const evidence = await queryOne<Evidence>(
+  const evidence = await uncheckedRow<Evidence>(
     tx,
     sql`
       WITH unjudged AS (

@@ -2,6 +2,7 @@ import { type GateAnswer, gateAnswerSchema } from "@crivo/core/gate/answer";
 import { decideGate, type GateDecision, refuseOnError } from "@crivo/core/gate/decide-gate";
 import { gateFactsSchema } from "@crivo/core/gate/facts";
 import type { Transaction } from "#platform/database/connect";
+import { execute } from "#platform/database/sql";
 import { ServiceError } from "#platform/errors";
 import { authorizeAgent } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -106,7 +107,7 @@ export function inGateTransaction<T>(ctx: Context, work: (tx: Transaction) => Pr
     ctx.db.$transaction(
       async (tx) => {
         // So that a stuck query lets go of its locks too.
-        await tx.$executeRaw`SELECT set_config('statement_timeout', ${String(ctx.gateDeadlineMs)}, true)`;
+        await execute(tx)`SELECT set_config('statement_timeout', ${String(ctx.gateDeadlineMs)}, true)`;
         const result = await work(tx);
         deadline.throwIfAborted();
         return result;

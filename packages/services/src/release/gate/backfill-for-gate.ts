@@ -3,7 +3,7 @@ import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import type { Sweep } from "#generated/client";
 import { runBackfill } from "#pipeline/backfills/run-backfill";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, queryOne, sql } from "#platform/database/sql";
+import { allOf, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { signatureSchema } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
@@ -42,7 +42,7 @@ export async function backfillForGate(
     received_to: new Date(sweep.started_at.getTime() + 1),
   };
   const more = need.kind === "more" ? await findRate(db, scope, settings, need.count) : null;
-  const { executions } = await queryOne<{ executions: number }>(
+  const { executions } = await uncheckedRow<{ executions: number }>(
     db,
     sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}`,
   );
@@ -64,7 +64,7 @@ async function findRate(
   { salt, only_environments, only_metadata }: SamplingSettings,
   count: number,
 ): Promise<{ rate: number; runs: number }> {
-  const next = await db.$queryRaw<{ external_id: string; is_erased: boolean }[]>`
+  const next = await uncheckedRows<{ external_id: string; is_erased: boolean }[]>(db)`
     WITH untaken AS (
     SELECT external_id, erased_at IS NOT NULL AS is_erased FROM executions x
     WHERE ingest_batch_id IN (SELECT id FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}) AND ${allOf(

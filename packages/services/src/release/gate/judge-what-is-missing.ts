@@ -5,7 +5,7 @@ import type { Sweep } from "#generated/client";
 import { CONTENT_GONE } from "#pipeline/judging/judge-once";
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
-import { allOf, queryOne, type Sql, sql } from "#platform/database/sql";
+import { allOf, type Sql, sql, uncheckedQuery, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { passToCurrentVersion } from "#records/evaluations/retry-evaluations";
@@ -68,7 +68,7 @@ async function awaitsReplacedVersions(db: Transaction, policies: Policy[]): Prom
   for (const { facts, question } of policies) {
     const replaced = question.lineage.all.filter((id) => id !== question.evaluatorVersionId);
     if (facts.awaiting_judgment === 0 || replaced.length === 0 || !question.cutoff) continue;
-    const queued = await db.$queryRaw<unknown[]>`
+    const queued = await uncheckedRows<unknown[]>(db)`
       SELECT id FROM evaluations WHERE status = 'queued' AND evaluator_version_id = ANY(${replaced}::uuid[])
         AND ${allOf(IS_CHOSEN, couldBind(question), isEvidence(question))} LIMIT 1`;
     if (queued.length > 0) return true;
@@ -100,7 +100,7 @@ function awaitsScore(question: EvidenceQuestion): Sql {
 async function countRunsToTake(db: Transaction, { facts, question }: Policy): Promise<number> {
   const { scores, needed } = countScores(facts, question.settings);
   if (scores >= needed) return 0;
-  const { scored, coming, failed } = await queryOne<{ scored: number; coming: number; failed: number }>(
+  const { scored, coming, failed } = await uncheckedRow<{ scored: number; coming: number; failed: number }>(
     db,
     sql`
       SELECT (${countStoredScores(question)}) AS scored,
@@ -143,6 +143,6 @@ async function passOnUntested(tx: Transaction, question: EvidenceQuestion, now: 
 
 /** A condition on `evaluations e`: the evaluator's, of the runs that this query gives now. */
 async function ofRuns(tx: Transaction, { evaluatorId }: EvidenceQuestion, runs: Sql): Promise<Sql> {
-  const ids = (await tx.$queryRaw<{ execution_id: bigint }[]>(runs)).map(({ execution_id }) => execution_id);
+  const ids = (await uncheckedQuery<{ execution_id: bigint }[]>(tx, runs)).map(({ execution_id }) => execution_id);
   return sql`e.evaluator_id = ${evaluatorId}::uuid AND e.execution_id = ANY(${ids}::bigint[])`;
 }

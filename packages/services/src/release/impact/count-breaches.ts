@@ -4,7 +4,7 @@ import { findWindowBreaches } from "@crivo/core/policies/window";
 import type { EvaluatorVersion } from "#generated/client";
 import { findResolved, readEntriesAround } from "#pipeline/policies/read-windows";
 import type { Transaction } from "#platform/database/connect";
-import { sql } from "#platform/database/sql";
+import { sql, uncheckedQuery } from "#platform/database/sql";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
 import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { testedScore } from "#records/labels/label-scores";
@@ -19,11 +19,14 @@ export async function countBreaches(db: Transaction, rule: PolicyRule, scored: S
   const measure = measures.find(({ name }) => name === rule.measure);
   if (!measure || findMisfit(rule, measures)) return 0;
 
-  const rows = await db.$queryRaw<{ id: string; environment: string | null; score: Score }[]>(sql`
+  const rows = await uncheckedQuery<{ id: string; environment: string | null; score: Score }[]>(
+    db,
+    sql`
     SELECT id, environment, ${testedScore(rule.measure)} AS score FROM evaluations e
     WHERE agent_id = ${agentId}::uuid AND evaluator_version_id = ${version.id}::uuid AND ${IS_TRAFFIC}
       AND agent_version_id IS NOT DISTINCT FROM ${agentVersionId}::uuid AND received_at >= ${since}::timestamptz
-      AND ${testedScore(rule.measure)} IS NOT NULL`);
+      AND ${testedScore(rule.measure)} IS NOT NULL`,
+  );
   let ids = rows
     .filter(({ environment, score }) => isInScope(rule, agent, environment) && isBreach(rule, measure, score))
     .map(({ id }) => id);

@@ -5,7 +5,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
 import { type EntryRow, entryColumns, findResolved, NEWEST_FIRST, toEntry } from "#pipeline/policies/read-windows";
-import { allOf, isAmong, sql } from "#platform/database/sql";
+import { allOf, isAmong, sql, uncheckedRows } from "#platform/database/sql";
 import { invalidField, invalidFields } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -59,7 +59,7 @@ export const previewPolicy = defineUseCase({
     const environments = await loadEnvironments(ctx.db, ctx.orgId);
     const now = ctx.now();
     const since = new Date(Math.min(+now, ...environments.map(({ settings }) => +evidenceSince(settings, now))));
-    const found = await ctx.db.$queryRaw<Row[]>`
+    const found = await uncheckedRows<Row[]>(ctx.db)`
       SELECT ${entryColumns(rule)}, e.agent_id, e.agent_version_id,
              coalesce(${isEvidenceSomewhere(environments, now)}, false) AS is_evidence
       FROM evaluations e

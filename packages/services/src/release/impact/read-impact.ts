@@ -5,7 +5,7 @@ import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
 import { countOf, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
-import { allOf, isAmong, queryOne, sql } from "#platform/database/sql";
+import { allOf, isAmong, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { readJudgeFacts } from "#quality/calibration/read-judge-facts";
@@ -75,7 +75,7 @@ export const getVersionImpact = defineUseCase({
 });
 
 async function loadSubjects(ctx: Context, { evaluator, version, since }: Change): Promise<Subject[]> {
-  return ctx.db.$queryRaw<Subject[]>`
+  return uncheckedRows<Subject[]>(ctx.db)`
     SELECT scored.agent_id, agent.name AS agent, version.id, version.name AS version,
            ARRAY(SELECT environment_id::text FROM promotions WHERE agent_id = scored.agent_id AND agent_version_id = version.id) AS reached
     FROM (
@@ -139,7 +139,7 @@ async function findLosses(ctx: Context, change: Change, subject: Subject): Promi
         windowLength: rule.over?.evaluations,
         settings,
       });
-      return (await queryOne<{ scores: number }>(ctx.db, count)).scores;
+      return (await uncheckedRow<{ scores: number }>(ctx.db, count)).scores;
     };
     const needed = Math.max(settings.min_evaluations, rule.over?.evaluations ?? 0);
     if ((await scoresBy(evaluator.current_version)) < needed) continue;

@@ -1,5 +1,6 @@
 import { readScore } from "@crivo/core/evaluators/measure";
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 import { WAITING_LABELS } from "#records/labels/gold-labels";
 import { testedScore } from "#records/labels/label-scores";
 import type { StoredRollout } from "#records/releases/stored-rollout";
@@ -9,7 +10,7 @@ import type { LiveMetric } from "./load-metrics.ts";
 /** One probe of a small index. */
 export async function findReportedFailure(db: Transaction, rollout: StoredRollout): Promise<Stop | null> {
   const { environment, candidate_version_id, started_at } = rollout;
-  const [reported] = await db.$queryRaw<{ external_id: string; hard_failures: string[] }[]>`
+  const [reported] = await uncheckedRows<{ external_id: string; hard_failures: string[] }[]>(db)`
     SELECT external_id, hard_failures FROM executions
     WHERE hard_failures <> '{}' AND agent_version_id = ${candidate_version_id}::uuid AND received_at >= ${started_at}
       AND environment = ${environment.name} AND experiment_id IS NULL
@@ -30,7 +31,7 @@ export async function findScoredFailure(
   for (const { metric, id, measure } of sources) {
     if (!measure.hard_failure?.length) continue;
     const values = measure.hard_failure.map((value) => readScore(measure, value));
-    const [scored] = await db.$queryRaw<{ external_id: string }[]>`
+    const [scored] = await uncheckedRows<{ external_id: string }[]>(db)`
       SELECT x.external_id FROM evaluations e JOIN executions x ON x.id = e.execution_id
       WHERE e.agent_id = ${rollout.agent_id}::uuid AND e.evaluator_version_id = ${id}::uuid
         AND e.agent_version_id = ${candidate_version_id}::uuid AND e.received_at >= ${started_at}

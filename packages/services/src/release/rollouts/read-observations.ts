@@ -2,7 +2,7 @@ import type { Score } from "@crivo/core/evaluators/measure";
 import { observeTurns, STRETCH_MS } from "@crivo/core/rollouts/conversations";
 import { type Arm, type Observation, type Reading, unitScore } from "@crivo/core/rollouts/weigh-scores";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import { currentStepOf, type StoredRollout } from "#records/releases/stored-rollout";
 import type { Source } from "#release/promotions/load-metrics";
 import { isEligibleLiveRun } from "./random-sample.ts";
@@ -56,7 +56,7 @@ export async function readObservations(
                json_build_object(replace(arm, 'unnamed', 'candidate'), result) AS results
         FROM sample live WHERE NOT version_inferred AND ${isEligibleLiveRun(rollout)}`;
 
-  const rows = await db.$queryRaw<Row[]>`
+  const rows = await uncheckedRows<Row[]>(db)`
     WITH sample AS MATERIALIZED (
       SELECT *, width_bucket(id, ${restartIds}::bigint[]) AS part FROM (${sample}) taken
     ), turns AS (

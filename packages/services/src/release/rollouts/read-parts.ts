@@ -1,4 +1,5 @@
 import type { Transaction } from "#platform/database/connect";
+import { uncheckedRows } from "#platform/database/sql";
 import type { StoredRollout } from "#records/releases/stored-rollout";
 import type { Source } from "#release/promotions/load-metrics";
 import { isInStepSample, randomSample } from "./random-sample.ts";
@@ -20,7 +21,7 @@ export async function readParts(
   sources: Source[],
   moment: Moment,
 ): Promise<Part[]> {
-  const starts = await db.$queryRaw<Start[]>`
+  const starts = await uncheckedRows<Start[]>(db)`
     SELECT evaluator_version_id AS id, answering_model AS model, min(execution_id) AS first_id, min(created_at) AS began_at
     FROM evaluations WHERE ${isInStepSample(
       rollout,

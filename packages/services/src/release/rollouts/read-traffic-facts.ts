@@ -1,5 +1,5 @@
 import type { Transaction } from "#platform/database/connect";
-import { queryOne, type Sql, sql } from "#platform/database/sql";
+import { type Sql, sql, uncheckedRow } from "#platform/database/sql";
 import { currentStepOf, type StoredRollout } from "#records/releases/stored-rollout";
 import { findLatestSweep } from "./find-latest-sweep.ts";
 import { groupKey, isEligibleLiveRun } from "./random-sample.ts";
@@ -18,7 +18,7 @@ export type Moment = {
 /** Read it before any sample, which then holds all that it takes to be swept. */
 export async function readMoment(db: Transaction, rollout: StoredRollout, now: Date): Promise<Moment> {
   const sweep = await findLatestSweep(db, rollout);
-  const { longest } = await queryOne<{ longest: number }>(
+  const { longest } = await uncheckedRow<{ longest: number }>(
     db,
     sql`
       SELECT coalesce(extract(epoch FROM max(span)) * 1000, 0)::float8 AS longest FROM (
@@ -42,7 +42,7 @@ export function countShadows(
   sample: Sql,
   { sweptUntil }: Moment,
 ): Promise<{ live: number; shadowed: number }> {
-  return queryOne(
+  return uncheckedRow(
     db,
     sql`
       WITH runs AS MATERIALIZED (
