@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { findFreePort } from "../apps/cli/src/machine/ports.ts";
 import { chooseAccount } from "../apps/cli/src/postgres/account.ts";
-import { findFreePort } from "../apps/cli/src/serve/ports.ts";
 import { makeSecret, type Run } from "../apps/cli/src/serve/testing/run-crivo.ts";
 import { type StandIn, startStandIn } from "../packages/judges/src/stand-in/start-stand-in.ts";
 import { asInstaller, asUser, exitWith, makeFolder, type Place, SANDBOX, start, succeed } from "./sandbox.ts";

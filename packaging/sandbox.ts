@@ -2,10 +2,10 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import { startChild } from "../apps/cli/src/machine/child.ts";
+import { isRoot } from "../apps/cli/src/machine/data-dir.ts";
 import { type Account, chooseAccount } from "../apps/cli/src/postgres/account.ts";
 import { findOrInstallPostgres } from "../apps/cli/src/postgres/install-postgres.ts";
-import { startChild } from "../apps/cli/src/serve/child.ts";
-import { isRoot } from "../apps/cli/src/serve/data-dir.ts";
 import type { Env, Run } from "../apps/cli/src/serve/testing/run-crivo.ts";
 
 export type Place = Account & { cwd: string; env: Env };

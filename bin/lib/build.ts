@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } 
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { startChild } from "../../apps/cli/src/serve/child.ts";
-import { tryLock } from "../../apps/cli/src/serve/process-lock.ts";
+import { startChild } from "../../apps/cli/src/machine/child.ts";
+import { tryLock } from "../../apps/cli/src/machine/process-lock.ts";
 import { fingerprint, isStale, ROOT, stamp, stampFile, type Target } from "./targets.mjs";
 
 const PROGRESS: Record<Target, string> = {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { type Child, startChild } from "../../../apps/cli/src/serve/child.ts";
-import { findFreePort } from "../../../apps/cli/src/serve/ports.ts";
+import { type Child, startChild } from "../../../apps/cli/src/machine/child.ts";
+import { findFreePort } from "../../../apps/cli/src/machine/ports.ts";
 import { requireCount, secondsOf, sideBySide, until } from "../measure.ts";
 import { send } from "../stack/http.ts";
 import type { Install } from "../stack/install.ts";

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { startChild } from "../../../apps/cli/src/serve/child.ts";
+import { startChild } from "../../../apps/cli/src/machine/child.ts";
 import { requireCount } from "../measure.ts";
 import type { StandIn } from "../stack/stand-in.ts";
 import type { Execution } from "../workloads/executions.ts";

@@ -1,6 +1,6 @@
 // Linux only: these read /proc.
 import { readFileSync } from "node:fs";
-import { inspectProcess } from "../../../apps/cli/src/serve/inspect-process.ts";
+import { inspectProcess } from "../../../apps/cli/src/machine/inspect-process.ts";
 import { listDescendants } from "../../../apps/cli/src/serve/testing/processes.ts";
 import { say, secondsOf } from "../measure.ts";
 

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { join } from "node:path";
-import { startChild } from "../../../apps/cli/src/serve/child.ts";
+import { startChild } from "../../../apps/cli/src/machine/child.ts";
 import { send } from "./http.ts";
 import type { Report } from "./stand-in-process.ts";
 

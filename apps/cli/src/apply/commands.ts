@@ -2,11 +2,11 @@ import { countOf } from "@crivo/core/values/text";
 import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { ProblemError } from "../client/reply.ts";
+import { readGovernanceFile } from "../project/read-governance-file.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { type ApplyOptions, applyConfig, describeApplied } from "./apply-config.ts";
-import { readGovernanceFile } from "./read-governance-file.ts";
 
 export function registerApplyCommand(program: Command): void {
   program

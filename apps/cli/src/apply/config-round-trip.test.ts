@@ -6,7 +6,7 @@ import { evaluator, policy, provider } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseGovernance } from "./read-governance-file.ts";
+import { parseGovernance } from "../project/read-governance-file.ts";
 
 const { newOrg } = await useTestInstall();
 const throughYaml = (file) => parseGovernance("crivo.yaml", formatGovernance(file), {}).config;

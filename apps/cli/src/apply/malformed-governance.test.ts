@@ -5,8 +5,8 @@ import { checkAgainst } from "@crivo/core/values/issues";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { parseGovernance } from "../project/read-governance-file.ts";
 import { CliError } from "../terminal/cli-error.ts";
-import { parseGovernance } from "./read-governance-file.ts";
 
 const EXAMPLE = readFileSync(new URL("../../../../examples/governance.yaml", import.meta.url), "utf8");
 

@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { sampleValue } from "@crivo/core/sampling/decide-sampling";
 import { startStandIn } from "@crivo/judges/stand-in/start-stand-in";
 import { expect, onTestFinished, test } from "vitest";
-import { findFreePort } from "../serve/ports.ts";
+import { findFreePort } from "../machine/ports.ts";
 import { makeDataDir, runCrivo } from "../serve/testing/run-crivo.ts";
 import { makeFolder } from "../testing/run-cli.ts";
 import { findRealJudge } from "./choose-judge.ts";

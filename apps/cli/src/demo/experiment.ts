@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Client } from "../client/client.ts";
-import { pathOf } from "../experiments/experiment.ts";
-import { listPending } from "../experiments/run-experiment.ts";
+import { pathOf } from "../client/experiment.ts";
 import { waitUntilSettled } from "../experiments/show-experiment.ts";
+import { listPending } from "../run/run-experiment.ts";
 import { INVENTED_CITATION } from "./governance.ts";
 import { AGENT, answerCase, FORESEEN_TOPICS, type Version, versionSchema } from "./sample-executions.ts";
 import { JUDGING_TIMEOUT_MS } from "./story.ts";

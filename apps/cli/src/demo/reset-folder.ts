@@ -1,7 +1,7 @@
 import { existsSync, globSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { tryLock } from "../machine/process-lock.ts";
 import { startPostgres } from "../postgres/start-postgres.ts";
-import { tryLock } from "../serve/process-lock.ts";
 import { CliError } from "../terminal/cli-error.ts";
 
 const MARKER = "SAMPLE-DATA.txt";

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { startStandIn } from "@crivo/judges/stand-in/start-stand-in";
 import { createClient } from "../client/client.ts";
-import { defaultDataDir } from "../serve/data-dir.ts";
+import { defaultDataDir } from "../machine/data-dir.ts";
+import { requireFreePort } from "../machine/ports.ts";
 import type { Address } from "../serve/environment.ts";
 import { type Lifetime, type Running, startWithLifetime } from "../serve/lifetime.ts";
-import { requireFreePort } from "../serve/ports.ts";
 import { startServer } from "../serve/start-server.ts";
 import { print, styled } from "../terminal/print.ts";
 import { type DemoJudge, describeStandIn, findRealJudge } from "./choose-judge.ts";

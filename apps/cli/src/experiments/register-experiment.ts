@@ -1,12 +1,12 @@
 import type { Split } from "@crivo/core/datasets/vocabulary";
 import { digestOf } from "@crivo/core/values/digest";
 import type { Client } from "../client/client.ts";
+import { type Experiment, experimentSchema } from "../client/experiment.ts";
 import { ProblemError } from "../client/reply.ts";
 import { findInProject, PATHS } from "../project/paths.ts";
 import { readGraders } from "../project/read-graders.ts";
 import { readProject } from "../project/read-project.ts";
 import { CliError } from "../terminal/cli-error.ts";
-import { type Experiment, experimentSchema } from "./experiment.ts";
 
 export type RegisterOptions = {
   dir: string;

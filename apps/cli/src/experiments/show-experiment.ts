@@ -4,12 +4,12 @@ import { releaseVerdictSchema } from "@crivo/core/experiments/criterion";
 import { pairwiseReportSchema } from "@crivo/core/pairwise/report";
 import { z } from "zod";
 import type { Client } from "../client/client.ts";
+import { describeProgress, experimentSchema, getExperiment, pathOf } from "../client/experiment.ts";
 import type { WaitOptions } from "../client/wait.ts";
 import { deliver, type FormatOptions } from "../report/deliver.ts";
 import { describeComparison } from "../report/describe-comparison.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { createProgress } from "../terminal/progress.ts";
-import { describeProgress, experimentSchema, getExperiment, pathOf } from "./experiment.ts";
 
 const POLL_MS = 1000;
 

@@ -3,8 +3,8 @@ import { createWriteStream, rmSync, statSync } from "node:fs";
 import type { BackupSummary } from "@crivo/services/operate/backup/inspect-backup";
 import { writeBackup } from "@crivo/services/operate/backup/write-backup";
 import manifest from "../../package.json" with { type: "json" };
+import { renameDurably } from "../machine/stored-secret.ts";
 import { projectPaths } from "../serve/project-paths.ts";
-import { renameDurably } from "../serve/stored-secret.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { withDatabase } from "./reach-database.ts";
 

@@ -8,7 +8,7 @@ import { migrateQueues } from "@crivo/services/platform/queue/backend";
 import { createEmptyDatabase, runSql } from "@crivo/services/testing/test-database";
 import { testSettings, useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, onTestFinished, test } from "vitest";
-import { findFreePort } from "../serve/ports.ts";
+import { findFreePort } from "../machine/ports.ts";
 import { checkDisk, checkNode } from "./check-machine.ts";
 import { EXIT_BY_STATUS, examineInstall } from "./doctor.ts";
 

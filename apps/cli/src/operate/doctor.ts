@@ -14,14 +14,14 @@ import {
 } from "@crivo/services/operate/doctor/finding";
 import { readSettings } from "@crivo/services/operate/install/settings";
 import { createAddressRule } from "@crivo/services/platform/outbound/address-rules";
+import { generateSecret, readLine } from "../machine/stored-secret.ts";
 import { buildEnvironment } from "../serve/environment.ts";
 import { projectPaths } from "../serve/project-paths.ts";
-import { generateSecret, readLine } from "../serve/stored-secret.ts";
+import { readKeys } from "../serve/secret-keys.ts";
 import { EXIT } from "../terminal/exit.ts";
 import { type Line, type Style, styled } from "../terminal/print.ts";
 import { checkDisk, checkNode } from "./check-machine.ts";
 import { dataDirOf, withDatabase } from "./reach-database.ts";
-import { readKeys } from "./secret-keys.ts";
 
 /** `status` is the worst of the checks that were not skipped. */
 export type Report = { status: Exclude<Status, "skipped">; checks: ({ name: string } & Finding)[] };

@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { defaultDataDir } from "../machine/data-dir.ts";
+import { tryLock } from "../machine/process-lock.ts";
+import { readLine } from "../machine/stored-secret.ts";
 import { startPostgres } from "../postgres/start-postgres.ts";
-import { defaultDataDir } from "../serve/data-dir.ts";
 import { buildEnvironment } from "../serve/environment.ts";
-import { tryLock } from "../serve/process-lock.ts";
-import { readLine } from "../serve/stored-secret.ts";
 import { CliError, describeFileError } from "../terminal/cli-error.ts";
 
 type Work<T> = (databaseUrl: string) => Promise<T>;

@@ -2,12 +2,12 @@ import { readFileSync, statSync } from "node:fs";
 import { inspectBackup } from "@crivo/services/operate/backup/inspect-backup";
 import { type Restored, restoreBackup } from "@crivo/services/operate/backup/restore-backup";
 import { createSecretBox, idOfKey } from "@crivo/services/platform/secrets/secret-box";
+import { generateSecret, writePrivateFile } from "../machine/stored-secret.ts";
 import { projectPaths } from "../serve/project-paths.ts";
-import { generateSecret, writePrivateFile } from "../serve/stored-secret.ts";
+import { readKeys, readRetiredKeys } from "../serve/secret-keys.ts";
 import { CliError, describeFileError } from "../terminal/cli-error.ts";
 import type { BackupFile } from "./back-up.ts";
 import { dataDirOf, withDatabase, withStoppedCrivo } from "./reach-database.ts";
-import { readKeys, readRetiredKeys } from "./secret-keys.ts";
 
 export type RestoreOptions = { secretKeyFile?: string[]; lostKey?: boolean; check?: boolean };
 

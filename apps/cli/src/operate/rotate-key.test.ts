@@ -11,9 +11,9 @@ import { GOVERNED, provider, runs } from "@crivo/services/testing/fixtures";
 import { createEmptyDatabase, MIGRATIONS_DIR, runSql } from "@crivo/services/testing/test-database";
 import { createTestOrg, testSettings } from "@crivo/services/testing/test-install";
 import { expect, onTestFinished, test } from "vitest";
+import { readKeys } from "../serve/secret-keys.ts";
 import { makeFolder } from "../testing/run-cli.ts";
 import { rotateKey } from "./rotate-key.ts";
-import { readKeys } from "./secret-keys.ts";
 
 const [OLD, NEW, STRANGE] = ["old", "new", "strange"].map((word) => `the-${word}-key-of-32-characters-or-more`);
 

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { rotateSecretKey } from "@crivo/services/operate/key-rotation/rotate-secret-key";
 import { requireUpToDate } from "@crivo/services/platform/database/migrate";
 import { createSecretBox, idOfKey } from "@crivo/services/platform/secrets/secret-box";
+import { generateSecret, writePrivateFile } from "../machine/stored-secret.ts";
 import { projectPaths } from "../serve/project-paths.ts";
-import { generateSecret, writePrivateFile } from "../serve/stored-secret.ts";
+import { FALLBACK_FILE, KEY_FILE, RETIRED_FOLDER, readKeys } from "../serve/secret-keys.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { requireDataDir, withDatabase, withStoppedCrivo } from "./reach-database.ts";
-import { FALLBACK_FILE, KEY_FILE, RETIRED_FOLDER, readKeys } from "./secret-keys.ts";
 
 /** `retired_key_file` is null when the keys are in the environment. */
 export type Rotation = { key_id: string; resealed: number; retired_key_file: string | null };

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, statSync } from "node:fs";
-import { isRoot } from "../serve/data-dir.ts";
+import { isRoot } from "../machine/data-dir.ts";
 
 /** Spawn options that run a program as PostgreSQL's user. Empty when that is the current user. */
 export type Account = { uid?: number; gid?: number };

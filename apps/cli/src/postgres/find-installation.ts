@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { postgresCacheDir } from "../serve/data-dir.ts";
+import { postgresCacheDir } from "../machine/data-dir.ts";
 import type { Account } from "./account.ts";
 
 export const OLDEST_MAJOR = 15;

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline/promises";
-import { isRoot, postgresCacheDir } from "../serve/data-dir.ts";
+import { isRoot, postgresCacheDir } from "../machine/data-dir.ts";
 import type { Account } from "./account.ts";
 import { findInstallation, OLDEST_MAJOR } from "./find-installation.ts";
 

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { inspectProcess } from "../serve/inspect-process.ts";
+import { inspectProcess } from "../machine/inspect-process.ts";
 
 /** What a server says of itself in postmaster.pid: its id on the first line, its status on the eighth. */
 export function readPostmaster(clusterDir: string): { pid: number; ready: boolean } | null {

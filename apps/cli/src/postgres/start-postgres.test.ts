@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { isRoot } from "../serve/data-dir.ts";
+import { isRoot } from "../machine/data-dir.ts";
 import { isAlive } from "../serve/testing/processes.ts";
 import { makeDataDir } from "../serve/testing/run-crivo.ts";
 import { startPostgres } from "./start-postgres.ts";

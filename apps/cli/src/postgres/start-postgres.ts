@@ -1,9 +1,9 @@
 import { closeSync, existsSync, openSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Child, startChild } from "../serve/child.ts";
-import { findFreePort } from "../serve/ports.ts";
-import { readOrCreateSecret, writePrivateFile } from "../serve/stored-secret.ts";
+import { type Child, startChild } from "../machine/child.ts";
+import { findFreePort } from "../machine/ports.ts";
+import { readOrCreateSecret, writePrivateFile } from "../machine/stored-secret.ts";
 import { type Account, chooseAccount, grantAccess } from "./account.ts";
 import { CLUSTER_NAME, createCluster } from "./create-cluster.ts";
 import { findOrInstallPostgres } from "./install-postgres.ts";

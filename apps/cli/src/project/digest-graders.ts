@@ -3,7 +3,7 @@ import { governanceFileSchema } from "@crivo/core/governance/governance-file";
 import { digestOf } from "@crivo/core/values/digest";
 import { checkAgainst } from "@crivo/core/values/issues";
 import { isJsonObject } from "@crivo/core/values/json";
-import { parseGovernance } from "../apply/read-governance-file.ts";
+import { parseGovernance } from "./read-governance-file.ts";
 import { definitionOf, listGraderFiles, refuseGraders } from "./read-graders.ts";
 import { readSettingsText } from "./read-settings-text.ts";
 

@@ -2,9 +2,9 @@ import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { type GovernanceFile, governanceFileSchema, type ProviderEntry } from "@crivo/core/governance/governance-file";
 import { checkAgainst } from "@crivo/core/values/issues";
 import { findDefinitionIssues } from "@crivo/judges/find-definition-issues";
-import { readGovernanceFile } from "../apply/read-governance-file.ts";
 import { CliError, type PlacedIssue } from "../terminal/cli-error.ts";
 import { listFiles } from "./read-files.ts";
+import { readGovernanceFile } from "./read-governance-file.ts";
 
 /** A judge comes with its provider. */
 export type GraderEntry = {

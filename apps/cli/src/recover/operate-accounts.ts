@@ -5,9 +5,9 @@ import { actOnDatabase } from "@crivo/services/operate/install/act-on-database";
 import { requireUpToDate } from "@crivo/services/platform/database/migrate";
 import { ServiceError } from "@crivo/services/platform/errors";
 import { DEFAULT_URL } from "../client/client.ts";
+import { readLine } from "../machine/stored-secret.ts";
 import { dataDirOf } from "../operate/reach-database.ts";
 import { projectPaths } from "../serve/project-paths.ts";
-import { readLine } from "../serve/stored-secret.ts";
 import { CliError } from "../terminal/cli-error.ts";
 
 type RecoveryLink = { email: string; url: string; expires_at: string };

@@ -10,7 +10,6 @@ import { mapGroups } from "@crivo/core/statistics/groups";
 import { countOf, foldForSearch } from "@crivo/core/values/text";
 import { describeGrader } from "@crivo/judges/describe-grader";
 import { resolveOutputFolder } from "../import/output-files.ts";
-import { judgePairs, type PairwiseOptions, readPairwiseJudges } from "../pairwise/judge-pairs.ts";
 import { digestGraders, readDefinitions } from "../project/digest-graders.ts";
 import { findInProject, PATHS } from "../project/paths.ts";
 import { readCases } from "../project/read-cases.ts";
@@ -20,6 +19,7 @@ import { createRefresher } from "../project/refresh-grades.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { printAside, styled } from "../terminal/print.ts";
 import type { ComparisonContext } from "./describe-comparison.ts";
+import { judgePairs, type PairwiseOptions, readPairwiseJudges } from "./judge-pairs.ts";
 import { GRADERS_OF, readSide, type Side, type Standard } from "./read-side.ts";
 
 export type FileOptions = { cases?: string[]; gate?: string; charter?: string; outputFiles?: string };

@@ -1,12 +1,12 @@
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
-import { PAIRS_FILE, type PairwiseOptions } from "../pairwise/judge-pairs.ts";
 import { EXIT } from "../terminal/exit.ts";
 import { nonEmpty, repeatable } from "../terminal/options.ts";
 import { compareFromFiles, type FileOptions, reportFromFiles } from "./answer-from-files.ts";
 import { addFormatOptions, deliver, type FormatOptions } from "./deliver.ts";
 import { describeComparison } from "./describe-comparison.ts";
 import { describeReport } from "./describe-figures.ts";
+import { PAIRS_FILE, type PairwiseOptions } from "./judge-pairs.ts";
 
 const RUNS = "a file of runs (JSON Lines, JSON or CSV), or a folder of such files";
 

@@ -5,8 +5,8 @@ import type { PairwiseReport } from "@crivo/core/pairwise/report";
 import { formatWithInterval } from "@crivo/core/statistics/format-interval";
 import { formatShare } from "@crivo/core/values/numbers";
 import { countOf } from "@crivo/core/values/text";
-import { describePairs } from "../pairwise/describe-pairs.ts";
 import { INTERVALS_NOTE, inReadingOrder, tabulateFigures, titleIn } from "./describe-figures.ts";
+import { describePairs } from "./describe-pairs.ts";
 import { type Document, type Section, sectionsOf } from "./document.ts";
 
 export type ComparisonContext = {

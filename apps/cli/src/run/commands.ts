@@ -2,13 +2,13 @@ import { countOf } from "@crivo/core/values/text";
 import { type Command, Option } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { splitList } from "../datasets/split-list.ts";
-import { runExperiment } from "../experiments/run-experiment.ts";
 import { directoryOption } from "../project/paths.ts";
 import { LIMITS } from "../project/read-agent.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { EXIT } from "../terminal/exit.ts";
 import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
+import { runExperiment } from "./run-experiment.ts";
 import { type RunOptions, runLocally } from "./run-locally.ts";
 import type { RunSummary } from "./run-version.ts";
 

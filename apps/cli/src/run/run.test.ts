@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, readFileSync, renameSync } from "node:fs";
 import { startStandIn } from "@crivo/judges/stand-in/start-stand-in";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
+import { inspectProcess } from "../machine/inspect-process.ts";
 import { compareFromFiles, reportFromFiles } from "../report/answer-from-files.ts";
-import { inspectProcess } from "../serve/inspect-process.ts";
 import { cases, EXACT, hideProgress, makeProject, startAgent } from "../testing/project.ts";
 import { toJsonLines } from "../testing/run-cli.ts";
 

@@ -1,6 +1,6 @@
 // Help loads this file too, so the servers' code is imported only once one of them runs.
 import { type Command, InvalidArgumentError } from "commander";
-import { defaultDataDir } from "./data-dir.ts";
+import { defaultDataDir } from "../machine/data-dir.ts";
 import type { Address } from "./environment.ts";
 import { runUntilSignal } from "./run-until-signal.ts";
 import type { Server } from "./start-server.ts";

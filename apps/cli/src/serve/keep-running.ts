@@ -1,4 +1,4 @@
-import { type Child, startChild } from "./child.ts";
+import { type Child, startChild } from "../machine/child.ts";
 
 export type Service = { stop(): Promise<void> };
 

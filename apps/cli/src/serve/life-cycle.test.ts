@@ -3,8 +3,8 @@ import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { findFreePort } from "../machine/ports.ts";
 import { startPostgres } from "../postgres/start-postgres.ts";
-import { findFreePort } from "./ports.ts";
 import { findDescendant, findDescendants, isAlive, listDescendants } from "./testing/processes.ts";
 import { makeDataDir, makeSecret, runCrivo, serveCrivo } from "./testing/run-crivo.ts";
 

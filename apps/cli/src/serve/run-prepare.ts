@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { startChild } from "./child.ts";
+import { startChild } from "../machine/child.ts";
 import type { PrepareReply } from "./prepare.ts";
 import { projectPaths } from "./project-paths.ts";
 

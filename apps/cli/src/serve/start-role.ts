@@ -1,8 +1,9 @@
 // A grown deployment runs any number of web servers and workers, which share nothing but their variables.
+
+import { requireFreePort } from "../machine/ports.ts";
 import { localUrl } from "./addresses.ts";
 import { type Address, buildEnvironment } from "./environment.ts";
 import { type Running, startWithLifetime } from "./lifetime.ts";
-import { requireFreePort } from "./ports.ts";
 import { startWeb, startWorker, waitUntilHealthy } from "./programs.ts";
 import { runPrepare } from "./run-prepare.ts";
 import { type Server, toSetupUrl } from "./start-server.ts";

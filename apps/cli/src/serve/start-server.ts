@@ -1,15 +1,15 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { KEY_FILE, readKeys } from "../operate/secret-keys.ts";
+import { requireFreePort } from "../machine/ports.ts";
+import { tryLock } from "../machine/process-lock.ts";
+import { readOrCreateSecret, writePrivateFile } from "../machine/stored-secret.ts";
 import { startPostgres } from "../postgres/start-postgres.ts";
 import { localUrl } from "./addresses.ts";
 import { type Address, buildEnvironment } from "./environment.ts";
 import { type Lifetime, type Running, startWithLifetime } from "./lifetime.ts";
-import { requireFreePort } from "./ports.ts";
-import { tryLock } from "./process-lock.ts";
 import { startWeb, startWorker, waitUntilHealthy } from "./programs.ts";
 import { runPrepare } from "./run-prepare.ts";
-import { readOrCreateSecret, writePrivateFile } from "./stored-secret.ts";
+import { KEY_FILE, readKeys } from "./secret-keys.ts";
 
 export type ServerOptions = Address & {
   dataDir: string;

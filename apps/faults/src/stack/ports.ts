@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { requireFreePort } from "../../../cli/src/serve/ports.ts";
+import { requireFreePort } from "../../../cli/src/machine/ports.ts";
 
 /** Below the range that the system hands out, so that no other program is given the port while its server is down. */
 export async function findLastingPort(): Promise<number> {

@@ -1,4 +1,4 @@
-import { type Child, startChild } from "../../../cli/src/serve/child.ts";
+import { type Child, startChild } from "../../../cli/src/machine/child.ts";
 
 export type Program = {
   signal(signal: "SIGSTOP" | "SIGCONT"): void;

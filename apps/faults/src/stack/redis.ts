@@ -1,5 +1,5 @@
 import { Redis } from "ioredis";
-import { type Child, startChild } from "../../../cli/src/serve/child.ts";
+import { type Child, startChild } from "../../../cli/src/machine/child.ts";
 import { findLastingPort } from "./ports.ts";
 
 export type RedisServer = {

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { WINNER_MEASURE } from "../pairwise/winner.ts";
-import { measureOfRule, ruleSchema } from "../rules/rule.ts";
 import { refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
 import { type Measure, measureSchema } from "./measure.ts";
+import { measureOfRule, ruleSchema } from "./rule.ts";
+import { WINNER_MEASURE } from "./winner.ts";
 
 /** Only what is set is sent, since many models refuse parameters that others need. */
 const judgeParametersSchema = z.strictObject({

@@ -11,3 +11,9 @@ export const SAMPLE_EXECUTION: Execution = {
   sources: [{ title: "Returns", text: "Unused items can be returned within 30 days of delivery." }],
   tool_calls: [{ name: "get_order", arguments: { id: 4821 }, result: { item: "kettle", days_since_delivery: 12 } }],
 };
+
+/** What a test run compares when it is given no executions. */
+export const SAMPLE_PAIR: Record<"baseline" | "candidate", typeof SAMPLE_EXECUTION> = {
+  baseline: { ...SAMPLE_EXECUTION, output: "Returns depend on our policy. Please see the help pages for details." },
+  candidate: SAMPLE_EXECUTION,
+};

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { PAIRWISE_TEMPLATE } from "../pairwise/template.ts";
 import { isJsonObject } from "../values/json.ts";
 import { judgeDefinitionSchema } from "./definition.ts";
+import { WINNER_MEASURE } from "./winner.ts";
 
 /** A judge without its model: what an evaluator can start from. */
 export const evaluatorTemplateSchema = judgeDefinitionSchema.pick({ task: true, prompt: true, measures: true }).extend({
@@ -198,6 +198,30 @@ senseless: it loops, ignores a result or an error, makes up arguments, skips a n
     measures: scale("trajectory", "Whether the steps made sense.", ["senseless", "wasteful", "sensible"]),
   },
 ];
+
+const PAIRWISE_TEMPLATE: EvaluatorTemplate = {
+  name: "preference",
+  kind: "pairwise",
+  title: "Pairwise preference",
+  needs: "An experiment, or two versions' runs of the same cases",
+  task: "Which of two answers serves the person who asked better?",
+  prompt: `Request:
+{{ input | default: "(not recorded)" }}
+
+Answer A:
+{{ a.output }}
+
+Answer B:
+{{ b.output }}
+
+Weigh these in turn, and stop at the first that sets the answers apart:
+1. Does it do what was asked, within every limit that the request sets?
+2. Is it correct, with nothing made up?
+3. Is it easy to use?
+
+Length, polish and a confident tone earn nothing. Say tie if the person would be as well served by either.`,
+  measures: [WINNER_MEASURE],
+};
 
 export const ALL_TEMPLATES: EvaluatorTemplate[] = [...EVALUATOR_TEMPLATES, PAIRWISE_TEMPLATE];
 

@@ -1,12 +1,12 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { ruleSchema } from "../evaluators/rule.ts";
 import { assessRun } from "../experiments/assess-run.ts";
 import { checkTraceCompleteness } from "../experiments/candidate-criteria.ts";
 import { reportOn } from "../experiments/report.ts";
 import { createMasker } from "../privacy/create-masker.ts";
 import { maskExecution } from "../privacy/mask-execution.ts";
 import { createGrader } from "../rules/grade.ts";
-import { ruleSchema } from "../rules/rule.ts";
 import { findSignals } from "../signals/find-signals.ts";
 import { MESSAGE_FORMS } from "../testing/message-forms.ts";
 import { readConversation } from "./conversation.ts";

@@ -1,5 +1,5 @@
-import { asData } from "../rules/read-value.ts";
 import { canonicalJson, isJsonObject } from "../values/json.ts";
+import { asData } from "../values/read-value.ts";
 import type { ToolCall } from "./execution.ts";
 
 /** `{}` is set: it is what JSON makes of a JavaScript error. */

@@ -2,9 +2,9 @@ import type { Case } from "../datasets/case.ts";
 import { expectationsOf } from "../datasets/expectations.ts";
 import type { Measure, Scores } from "../evaluators/measure.ts";
 import { decides, hardFailureNameOf } from "../evaluators/passing.ts";
+import type { Rule } from "../evaluators/rule.ts";
 import { type CasePath, casePathOf, isIdle } from "../rules/case-paths.ts";
 import { isProhibition } from "../rules/prohibitions.ts";
-import type { Rule } from "../rules/rule.ts";
 import { type Grade, gradeOf } from "./grade.ts";
 
 /** An evaluator as an experiment sees it. */

@@ -1,7 +1,7 @@
 import type { Scores } from "../evaluators/measure.ts";
+import type { Rule } from "../evaluators/rule.ts";
 import type { Execution } from "../executions/execution.ts";
 import { createGrader } from "../rules/grade.ts";
-import type { Rule } from "../rules/rule.ts";
 
 export type Regraded = { scores: Scores | null; rationale: string };
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { awaitsVerification, type Case, formsOf } from "../datasets/case.ts";
 import { HIGH_RISK } from "../datasets/vocabulary.ts";
 import { decides } from "../evaluators/passing.ts";
-import { explainPairwise } from "../pairwise/refusals.ts";
+import { explainPairwise } from "../evaluators/refusals.ts";
 import { casesToSettle, detectableChange, fewestCases } from "../statistics/paired-difference.ts";
 import { upperBound } from "../statistics/upper-bound.ts";
 import type { Issue } from "../values/issues.ts";

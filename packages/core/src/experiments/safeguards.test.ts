@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { measureSchema } from "../evaluators/measure.ts";
-import { measureOfRule, ruleSchema } from "../rules/rule.ts";
+import { measureOfRule, ruleSchema } from "../evaluators/rule.ts";
 import { analyze } from "./analyze.ts";
 import { assessRun, missingRun } from "./assess-run.ts";
 import { gradeCase } from "./grader.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { UNCLASSIFIED } from "../datasets/vocabulary.ts";
 import { judgeDefinitionSchema, pairwiseDefinitionSchema, ruleDefinitionSchema } from "../evaluators/definition.ts";
+import { PAIRWISE_HAS_NO_SAMPLING } from "../evaluators/refusals.ts";
 import { expandTemplate } from "../evaluators/templates.ts";
 import { gateSettingsSchema } from "../gate/environment.ts";
-import { PAIRWISE_HAS_NO_SAMPLING } from "../pairwise/refusals.ts";
 import { policyRuleSchema } from "../policies/policy.ts";
 import { maskingRulesSchema, retentionDaysSchema } from "../privacy/settings.ts";
 import { providerSettingsSchema } from "../providers/provider.ts";

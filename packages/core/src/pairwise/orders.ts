@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Measure } from "../evaluators/measure.ts";
-import { WINNERS, type Winner } from "./winner.ts";
+import { WINNERS, type Winner } from "../evaluators/winner.ts";
 
 /** Whose run the judge is shown as A. They are asked in this order. */
 export const ORDERS = ["baseline_first", "candidate_first"] as const;

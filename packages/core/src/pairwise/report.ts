@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Winner } from "../evaluators/winner.ts";
 import { describeDifference } from "../experiments/criterion.ts";
 import { bySplit } from "../experiments/report.ts";
 import { mapGroups } from "../statistics/groups.ts";
@@ -9,7 +10,6 @@ import { estimateSchema } from "../statistics/wilson.ts";
 import { countOf } from "../values/text.ts";
 import { type Contender, canBeJudged, isSameModel, modelsNamedBy } from "./contender.ts";
 import { ORDERS, type OrderWinners, SHOWN_AS, winnerOfBoth } from "./orders.ts";
-import type { Winner } from "./winner.ts";
 
 /** One trial of one case. A side is undefined while its run has not come. */
 export type PairResult = {

@@ -1,5 +1,5 @@
 import { isJsonObject } from "../values/json.ts";
-import { isBlank } from "./read-value.ts";
+import { isBlank } from "../values/read-value.ts";
 
 const CONTENT_KEY = /^(contents?|text|data|body|value|bytes)$/i;
 const SIZE_KEY = /^((file|content)_?)?(size|length|bytes)(_?bytes)?$/i;

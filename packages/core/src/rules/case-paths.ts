@@ -1,5 +1,5 @@
+import type { Rule } from "../evaluators/rule.ts";
 import { isJsonObject } from "../values/json.ts";
-import type { Rule } from "./rule.ts";
 
 /** The keys that lead to a part of a case, such as `expected_outcome`, then `output`. */
 export type CasePath = readonly string[];

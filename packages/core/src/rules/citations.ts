@@ -1,5 +1,5 @@
 import { isJsonObject } from "../values/json.ts";
-import { asData, isBlank, textIn } from "./read-value.ts";
+import { asData, isBlank, textIn } from "../values/read-value.ts";
 
 const CLOSING_MARKS = ".,;:!?*_";
 

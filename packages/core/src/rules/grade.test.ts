@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { ruleSchema } from "../evaluators/rule.ts";
 import { parseJson } from "../values/json.ts";
 import { findLinks } from "./citations.ts";
 import { createGrader, findRuleIssues } from "./grade.ts";
-import { ruleSchema } from "./rule.ts";
 
 const rulesOf = (rule) => [ruleSchema.parse({ name: "it", ...rule })];
 const grade = (rule, fields, links?) => createGrader(rulesOf(rule)).grade({ id: "1", agent: "a", ...fields }, links);

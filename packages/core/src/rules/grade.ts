@@ -1,13 +1,13 @@
 import type { Scores } from "../evaluators/measure.ts";
+import { outcomeRuleSchemas, type Rule, type RuleResult } from "../evaluators/rule.ts";
 import { describeEnding, endedWithoutOutput } from "../executions/crash.ts";
 import type { Execution } from "../executions/execution.ts";
 import type { Issue } from "../values/issues.ts";
+import { valueAt } from "../values/read-value.ts";
 import { isIdle } from "./case-paths.ts";
 import { findLinks } from "./citations.ts";
 import { type Check, compileOutcomeRule, type OpenedLinks, type OutcomeRule } from "./outcome-rules.ts";
-import { valueAt } from "./read-value.ts";
 import { broken } from "./result.ts";
-import { outcomeRuleSchemas, type Rule, type RuleResult } from "./rule.ts";
 import { RuleTimeout, withinTimeLimit } from "./safe-matching.ts";
 import { compileTrajectoryRule } from "./trajectory-rules.ts";
 

@@ -1,9 +1,9 @@
 // Rules run on what masking left. Where the answer lay in a secret that it hid, they can't tell.
 import { placeholderOf } from "../detection/placeholder.ts";
 import { SECRET_SIGN } from "../detection/secrets.ts";
-import { asData, textIn } from "./read-value.ts";
+import type { RuleResult } from "../evaluators/rule.ts";
+import { asData, textIn } from "../values/read-value.ts";
 import { unknown } from "./result.ts";
-import type { RuleResult } from "./rule.ts";
 
 const MASKED = placeholderOf("secret");
 

@@ -1,13 +1,13 @@
 import type { z } from "zod";
+import type { outcomeRuleSchemas, RuleResult } from "../evaluators/rule.ts";
 import type { Execution } from "../executions/execution.ts";
 import { canonicalJson } from "../values/json.ts";
+import { asData, findDifferences, isBlank, textIn, valueAt, withoutReasoning } from "../values/read-value.ts";
 import { countOf } from "../values/text.ts";
 import { namesOfSaved } from "./artifacts.ts";
 import { countCitations, findLinks } from "./citations.ts";
 import { hasMaskedSecret, hiddenByMasking, mayHaveBeen, seeksSecret } from "./masked-secrets.ts";
-import { asData, findDifferences, isBlank, textIn, valueAt, withoutReasoning } from "./read-value.ts";
 import { broken, HOLDS, holdsWithout, unknown, withExpectation, withExpectedTexts } from "./result.ts";
-import type { outcomeRuleSchemas, RuleResult } from "./rule.ts";
 import { compilePattern, compileSchema } from "./safe-matching.ts";
 import { findUncovered, foldCase, isBlankPhrase, normalizeText } from "./words.ts";
 

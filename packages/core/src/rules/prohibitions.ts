@@ -1,4 +1,4 @@
-import type { Rule, RuleType } from "./rule.ts";
+import type { Rule, RuleType } from "../evaluators/rule.ts";
 
 /** Whether an agent that does nothing keeps a rule of the type. */
 const ONLY_FORBIDS: Record<RuleType, boolean> = {

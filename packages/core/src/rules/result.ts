@@ -1,8 +1,8 @@
+import type { Rule, RuleResult } from "../evaluators/rule.ts";
 import type { Execution } from "../executions/execution.ts";
 import { isExactNumber, isJsonObject } from "../values/json.ts";
+import { textIn } from "../values/read-value.ts";
 import { casePathOf, valueInCase } from "./case-paths.ts";
-import { textIn } from "./read-value.ts";
-import type { Rule, RuleResult } from "./rule.ts";
 
 export const HOLDS: RuleResult = { holds: true, reason: "It holds." };
 

@@ -1,17 +1,17 @@
 import { Decimal } from "decimal.js";
 import type { z } from "zod";
+import type { RuleOf, RuleResult, trajectoryRuleSchemas } from "../evaluators/rule.ts";
 import { isUnpriced, UNPRICED_ADVICE } from "../executions/cost.ts";
 import { type Execution, outcomeOf, type ToolCall } from "../executions/execution.ts";
 import { readTrajectory } from "../executions/read-trajectory.ts";
 import { findLoops, findUnrecovered, hasFailed, namesTool } from "../executions/trajectory.ts";
 import { describeGaps, hidesCalls, type TrajectoryGap } from "../executions/trajectory-gap.ts";
 import { hasOutcome } from "../messages/message.ts";
+import { asData, findDifferences } from "../values/read-value.ts";
 import { countOf } from "../values/text.ts";
 import { hiddenByMasking, mayHaveBeen } from "./masked-secrets.ts";
 import type { Check } from "./outcome-rules.ts";
-import { asData, findDifferences } from "./read-value.ts";
 import { broken, HOLDS, holdsWithout, unknown, withExpectation, withExpectedTexts } from "./result.ts";
-import type { RuleOf, RuleResult, trajectoryRuleSchemas } from "./rule.ts";
 import { compileSchema } from "./safe-matching.ts";
 
 export type TrajectoryRule = z.output<(typeof trajectoryRuleSchemas)[number]>;

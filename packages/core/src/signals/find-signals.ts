@@ -3,7 +3,7 @@ import type { Execution } from "../executions/execution.ts";
 import { readTrajectory } from "../executions/read-trajectory.ts";
 import { findLoops, hasFailed } from "../executions/trajectory.ts";
 import { citesById, countCitations } from "../rules/citations.ts";
-import { isBlank } from "../rules/read-value.ts";
+import { isBlank } from "../values/read-value.ts";
 import { SIGNALS, type Signal } from "./signal.ts";
 
 /** How many of an agent's latest executions say what its usual cost is. */

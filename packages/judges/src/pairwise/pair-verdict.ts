@@ -1,4 +1,5 @@
 import type { JudgeDefinition, PairwiseDefinition } from "@crivo/core/evaluators/definition";
+import { WINNER_MEASURE, type Winner } from "@crivo/core/evaluators/winner";
 import {
   CHOICE_MEASURE,
   choiceSchema,
@@ -8,7 +9,6 @@ import {
   SHOWN_AS,
   winnerOfBoth,
 } from "@crivo/core/pairwise/orders";
-import { WINNER_MEASURE, type Winner } from "@crivo/core/pairwise/winner";
 import type { JudgeVerdict } from "../types.ts";
 import { parseVerdict } from "../verdicts/parse-verdict.ts";
 import { splitReasoning } from "../verdicts/split-reasoning.ts";

@@ -3,10 +3,10 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createTemplate } from "@crivo/services/testing/test-database";
+import { startChild } from "../../machine/child.ts";
+import { findFreePort } from "../../machine/ports.ts";
 import { startPostgres } from "../../postgres/start-postgres.ts";
-import { startChild } from "../child.ts";
 import { type Lifetime, startWithLifetime } from "../lifetime.ts";
-import { findFreePort } from "../ports.ts";
 
 async function startTestPostgres(lifetime: Lifetime): Promise<string> {
   const dataDir = realpathSync(mkdtempSync(join(tmpdir(), "crivo-postgres-")));

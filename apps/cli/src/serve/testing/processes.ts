@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { inspectProcess } from "../inspect-process.ts";
+import { inspectProcess } from "../../machine/inspect-process.ts";
 import type { Run } from "./run-crivo.ts";
 
 /** The ids of everything that a run has started, at any depth. */

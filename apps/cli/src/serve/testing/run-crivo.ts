@@ -3,8 +3,8 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Child, startChild } from "../child.ts";
-import { findFreePort } from "../ports.ts";
+import { type Child, startChild } from "../../machine/child.ts";
+import { findFreePort } from "../../machine/ports.ts";
 import { projectPaths } from "../project-paths.ts";
 
 export type Env = Record<string, string | undefined>;

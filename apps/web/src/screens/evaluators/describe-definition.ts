@@ -1,6 +1,6 @@
 import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
 import type { Measure } from "@crivo/core/evaluators/measure";
-import type { Rule } from "@crivo/core/rules/rule";
+import type { Rule } from "@crivo/core/evaluators/rule";
 import { humanize } from "@/ui/format";
 import { describeScale } from "./describe-scale.ts";
 import { RULE_CATALOG } from "./editor/rule-catalog.ts";

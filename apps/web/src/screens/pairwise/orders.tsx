@@ -1,5 +1,5 @@
+import type { Winner } from "@crivo/core/evaluators/winner";
 import { describeOrder, SHOWN_AS } from "@crivo/core/pairwise/orders";
-import type { Winner } from "@crivo/core/pairwise/winner";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";

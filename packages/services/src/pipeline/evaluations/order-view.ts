@@ -1,5 +1,5 @@
+import { WINNERS } from "@crivo/core/evaluators/winner";
 import { choiceFor, choiceSchema, ORDERS, type OrderWinners, orderSchema } from "@crivo/core/pairwise/orders";
-import { WINNERS } from "@crivo/core/pairwise/winner";
 import { rereadOrderVerdict } from "@crivo/judges/pairwise/pair-verdict";
 import type { PairPrompts } from "@crivo/judges/pairwise/render-pair";
 import { z } from "zod";

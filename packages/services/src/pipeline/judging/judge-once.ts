@@ -1,7 +1,7 @@
 import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { EvaluatorDefinition, JudgeDefinition } from "@crivo/core/evaluators/definition";
+import type { Winner } from "@crivo/core/evaluators/winner";
 import type { Order } from "@crivo/core/pairwise/orders";
-import type { Winner } from "@crivo/core/pairwise/winner";
 import type { FailedOutcome, JudgeCall, JudgeVerdict } from "@crivo/judges/types";
 import type { Services } from "#platform/use-cases/context";
 import { promptRecordSchema } from "#records/evaluations/attempt-record";

@@ -1,7 +1,7 @@
 import { evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
+import { PAIRWISE_HAS_NO_SAMPLING } from "@crivo/core/evaluators/refusals";
 import { SAMPLE_EXECUTION } from "@crivo/core/evaluators/sample-execution";
 import { executionSchema } from "@crivo/core/executions/execution";
-import { PAIRWISE_HAS_NO_SAMPLING } from "@crivo/core/pairwise/refusals";
 import { decideSampling, type SamplingSubject } from "@crivo/core/sampling/decide-sampling";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import { DAY_MS } from "@crivo/core/time/durations";

@@ -1,9 +1,9 @@
 import { pairwiseDefinitionSchema } from "@crivo/core/evaluators/definition";
+import { SAMPLE_PAIR } from "@crivo/core/evaluators/sample-execution";
+import { WINNERS } from "@crivo/core/evaluators/winner";
 import type { Execution } from "@crivo/core/executions/execution";
 import { contenderOf } from "@crivo/core/pairwise/contender";
 import { ORDERS, type OrderWinners, winnerOfBoth } from "@crivo/core/pairwise/orders";
-import { SAMPLE_PAIR } from "@crivo/core/pairwise/template";
-import { WINNERS } from "@crivo/core/pairwise/winner";
 import { idSchema } from "@crivo/core/values/text";
 import { judgeOfOneOrder, toOrderVerdict } from "@crivo/judges/pairwise/pair-verdict";
 import { renderPair } from "@crivo/judges/pairwise/render-pair";

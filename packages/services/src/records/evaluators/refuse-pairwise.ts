@@ -1,5 +1,5 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
-import { explainPairwise } from "@crivo/core/pairwise/refusals";
+import { explainPairwise } from "@crivo/core/evaluators/refusals";
 import { invalidField } from "#platform/errors";
 import { definitionOf, type StoredEvaluator } from "./stored-evaluator.ts";
 

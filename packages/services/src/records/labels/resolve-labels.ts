@@ -1,6 +1,6 @@
 import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
+import { explainPairwise } from "@crivo/core/evaluators/refusals";
 import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
-import { explainPairwise } from "@crivo/core/pairwise/refusals";
 import type { Checked } from "@crivo/core/values/issues";
 import { allOf, isAmong, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";

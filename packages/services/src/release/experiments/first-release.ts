@@ -3,10 +3,10 @@
 // Neither outlines nor scores can be edited, so its experiments are completed from their cases and payloads when read.
 import type { Case } from "@crivo/core/datasets/case";
 import type { Scores } from "@crivo/core/evaluators/measure";
+import type { Rule } from "@crivo/core/evaluators/rule";
 import { gapOf } from "@crivo/core/executions/trajectory-gap";
 import type { Grader } from "@crivo/core/experiments/grader";
 import { createRegrader, type Regraded } from "@crivo/core/experiments/regrade";
-import type { Rule } from "@crivo/core/rules/rule";
 import { LRUCache } from "lru-cache";
 import type { Transaction } from "#platform/database/connect";
 import { loadCases } from "#records/datasets/stored-dataset";

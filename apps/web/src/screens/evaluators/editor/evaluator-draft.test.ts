@@ -1,5 +1,5 @@
+import { ruleSchema } from "@crivo/core/evaluators/rule";
 import { evaluatorEntrySchema } from "@crivo/core/governance/governance-file";
-import { ruleSchema } from "@crivo/core/rules/rule";
 import { canonicalJson } from "@crivo/core/values/json";
 import { expect, test } from "vitest";
 import { readDefinition, readEntry, toDefinitionDraft } from "./evaluator-draft.ts";

@@ -1,4 +1,4 @@
-import type { RuleType } from "@crivo/core/rules/rule";
+import type { RuleType } from "@crivo/core/evaluators/rule";
 
 export type RuleField = {
   key: string;

@@ -1,5 +1,5 @@
 import type { RuleDefinition } from "@crivo/core/evaluators/definition";
-import type { Rule, RuleType } from "@crivo/core/rules/rule";
+import type { Rule, RuleType } from "@crivo/core/evaluators/rule";
 import type { Issue } from "@crivo/core/values/issues";
 import { parseJson } from "@crivo/core/values/json";
 import { splitLines } from "../../../ui/form/split-text.ts";

@@ -1,9 +1,9 @@
 import { governanceFileSchema } from "@crivo/core/governance/governance-file";
 import { formatPath, type Issue } from "@crivo/core/values/issues";
-import { expandVariables } from "../project/expand-variables.ts";
-import { readSettingsText } from "../project/read-settings-text.ts";
-import { readYaml, type YamlScalar } from "../project/read-yaml.ts";
 import { CliError, type PlacedIssue } from "../terminal/cli-error.ts";
+import { expandVariables } from "./expand-variables.ts";
+import { readSettingsText } from "./read-settings-text.ts";
+import { readYaml, type YamlScalar } from "./read-yaml.ts";
 
 export type LoadedGovernance = {
   /** The file as the JSON that the API takes. The server, which may be newer, is the one to validate it. */

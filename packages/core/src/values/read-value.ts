@@ -1,4 +1,4 @@
-import { canonicalJson, exceedsJsonDepth, isExactNumber, isJsonObject, parseJson } from "../values/json.ts";
+import { canonicalJson, exceedsJsonDepth, isExactNumber, isJsonObject, parseJson } from "./json.ts";
 
 /** Agents often give JSON as text, bare or in a code fence. Other text stays text. */
 export function asData(value: unknown): unknown {

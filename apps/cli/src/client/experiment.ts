@@ -1,6 +1,6 @@
 import { planReviewSchema } from "@crivo/core/experiments/review-plan";
 import { z } from "zod";
-import type { Client } from "../client/client.ts";
+import type { Client } from "./client.ts";
 
 /** What the commands read of an experiment. The rest is passed on. */
 export const experimentSchema = z.looseObject({

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { type Measure, measureNameSchema } from "../evaluators/measure.ts";
 import { isExactNumber } from "../values/json.ts";
 import { moneySchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
+import { type Measure, measureNameSchema } from "./measure.ts";
 
 const common = {
   /** The name of the measure that the rule gives: true when it holds. */

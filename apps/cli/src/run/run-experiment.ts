@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { Client } from "../client/client.ts";
+import { getExperiment, pathOf } from "../client/experiment.ts";
 import { resolveVersion } from "../project/read-agent.ts";
 import { readProject } from "../project/read-project.ts";
-import { makeRuns } from "../run/make-runs.ts";
-import { openAgent } from "../run/open-agent.ts";
-import type { RunOptions } from "../run/run-locally.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { printAside } from "../terminal/print.ts";
-import { getExperiment, pathOf } from "./experiment.ts";
+import { makeRuns } from "./make-runs.ts";
+import { openAgent } from "./open-agent.ts";
+import type { RunOptions } from "./run-locally.ts";
 
 const pendingSchema = z.object({
   version: z.string(),

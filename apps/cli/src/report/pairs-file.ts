@@ -1,6 +1,6 @@
 import { appendFileSync, createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import { WINNERS } from "@crivo/core/pairwise/winner";
+import { WINNERS } from "@crivo/core/evaluators/winner";
 import { z } from "zod";
 import { toJsonLine } from "../project/json-line.ts";
 import { CliError } from "../terminal/cli-error.ts";

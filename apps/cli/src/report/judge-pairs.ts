@@ -9,13 +9,13 @@ import { countOf } from "@crivo/core/values/text";
 import { judgeOfOneOrder, toOrderVerdict } from "@crivo/judges/pairwise/pair-verdict";
 import { renderPair } from "@crivo/judges/pairwise/render-pair";
 import { readGraders } from "../project/read-graders.ts";
-import type { Standard } from "../report/read-side.ts";
 import { connectJudge } from "../run/ask-judge.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { printAside } from "../terminal/print.ts";
 import { createProgress } from "../terminal/progress.ts";
 import { type MatchedRuns, matchRuns, type Sides } from "./match-runs.ts";
 import { openPairsFile, type PairsFile } from "./pairs-file.ts";
+import type { Standard } from "./read-side.ts";
 
 export const PAIRS_FILE = "pairs.jsonl";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Keys } from "@crivo/services/operate/doctor/check-secret-key";
-import { readLine } from "../serve/stored-secret.ts";
+import { readLine } from "../machine/stored-secret.ts";
 
 export const KEY_FILE = "secret-key";
 export const FALLBACK_FILE = "secret-key-fallback";

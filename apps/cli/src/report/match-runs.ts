@@ -1,6 +1,6 @@
 import { type Case, caseForTrial } from "@crivo/core/datasets/case";
 import type { Run } from "@crivo/core/experiments/run";
-import type { Side } from "../report/read-side.ts";
+import type { Side } from "./read-side.ts";
 
 export type Sides = Record<"baseline" | "candidate", Side>;
 export type MatchedRuns = { case_id: string; trial: number; split: string; baseline?: Run; candidate?: Run };

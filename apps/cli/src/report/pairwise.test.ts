@@ -2,9 +2,9 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { startStandIn } from "@crivo/judges/stand-in/start-stand-in";
 import { expect, onTestFinished, test } from "vitest";
-import { compareFromFiles } from "../report/answer-from-files.ts";
 import { EXIT } from "../terminal/exit.ts";
 import { makeFolder, runCli, toJsonLines } from "../testing/run-cli.ts";
+import { compareFromFiles } from "./answer-from-files.ts";
 
 test("compare judges pairs from files, and a second time asks only for the order that failed", async () => {
   const state = { isDown: true };

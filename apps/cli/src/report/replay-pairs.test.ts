@@ -4,8 +4,8 @@ import { getExperimentResult } from "@crivo/services/release/experiments/read-ex
 import { register, runAll, saveDataset } from "@crivo/services/testing/experiments";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";
-import { compareFromFiles } from "../report/answer-from-files.ts";
 import { makeFolder, toJsonLines } from "../testing/run-cli.ts";
+import { compareFromFiles } from "./answer-from-files.ts";
 
 /** LLMBar's Natural set with GPT-4's choices, laid out as docs/pairwise.md says. */
 const file = process.env.CRIVO_TEST_LLMBAR;

@@ -1,4 +1,4 @@
-import type { Measure } from "../evaluators/measure.ts";
+import type { Measure } from "./measure.ts";
 
 export const WINNERS = ["baseline", "tie", "candidate"] as const;
 export type Winner = (typeof WINNERS)[number];
