@@ -1,5 +1,5 @@
 import { type RawBuilder, type SqlBool, sql } from "kysely";
-import type { z } from "zod";
+import { z } from "zod";
 import type { Prisma } from "#generated/client";
 import type { Transaction } from "./connect.ts";
 import { kysely } from "./kysely.ts";
@@ -21,6 +21,25 @@ export function queryRows<Row>(db: Transaction, row: z.ZodType<Row>): Statement<
 export function queryRow<Row>(db: Transaction, row: z.ZodType<Row>): Statement<Promise<Row>> {
   return async (text, ...values) => row.parse((await sql(text, ...values).execute(kysely(db))).rows[0]);
 }
+
+/** For a statement of one column: its values. */
+export function queryColumn<Value>(db: Transaction, value: z.ZodType<Value>): Statement<Promise<Value[]>> {
+  const row = z.looseObject({}).transform((columns) => value.parse(Object.values(columns)[0]));
+  return queryRows(db, row);
+}
+
+/** Whether the statement gives any row. It must select a column. */
+export function hasRows(db: Transaction): Statement<Promise<boolean>> {
+  return async (text, ...values) => (await sql(text, ...values).execute(kysely(db))).rows.length > 0;
+}
+
+/** `from` is what follows FROM, with its conditions. */
+export async function countRows(db: Transaction, from: Sql): Promise<number> {
+  return (await queryRow(db, z.object({ count: z.int() }))`SELECT count(*)::int FROM ${from}`).count;
+}
+
+/** A time column, as the API gives it. */
+export const isoTime = z.date().transform((time) => time.toISOString());
 
 /** Gives the number of rows that the statement changed. */
 export function execute(db: Transaction): Statement<Prisma.PrismaPromise<number>> {

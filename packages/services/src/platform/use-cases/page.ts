@@ -1,4 +1,6 @@
 import { z } from "zod";
+import type { Transaction } from "#platform/database/connect";
+import { countRows, queryRows, type Sql } from "#platform/database/sql";
 
 const PAGE_SIZE = 50;
 export const MAX_PAGE_SIZE = 500;
@@ -39,6 +41,18 @@ export function rangeOf({ page, page_size }: PageRequest): { skip: number; take:
 
 export function toPage<Row>({ page, page_size }: PageRequest, data: Row[], total: number): Page<Row> {
   return { data, total, page, page_size };
+}
+
+/** One page of a list, and the count of all its rows. `from` is what follows FROM, with its conditions. */
+export async function queryPage<Row>(
+  db: Transaction,
+  row: z.ZodType<Row>,
+  request: PageRequest,
+  { select, from, orderBy }: { select: Sql; from: Sql; orderBy: Sql },
+): Promise<Page<Row>> {
+  const { skip, take } = rangeOf(request);
+  const rows = await queryRows(db, row)`SELECT ${select} FROM ${from} ORDER BY ${orderBy} OFFSET ${skip} LIMIT ${take}`;
+  return toPage(request, rows, await countRows(db, from));
 }
 
 /** For a list that is held whole in memory. */
