@@ -98,7 +98,7 @@ test("screens call those routes only through saveEdit, dry runs aside", () => {
       .filter(([, key]) => EDITS.includes(key))
       .map(([, key]) => `${file}: ${key}`),
   );
-  expect(bare).toEqual(["screens/privacy/retention-card.tsx: PUT /privacy"]);
+  expect(bare).toEqual(["screens/governance/privacy/retention-card.tsx: PUT /privacy"]);
 });
 
 test("an edit that began before another's change is refused, and goes through once it has seen it", async () => {

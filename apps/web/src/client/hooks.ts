@@ -8,7 +8,6 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import type { RouteInput, RouteKey, RouteOutput } from "@/api/route-types";
-import type { ListState } from "@/ui/table/use-list-state";
 import { api, apiAll, exportUrl } from "./api.ts";
 
 type ReadKey = Extract<RouteKey, `GET ${string}`>;
@@ -41,7 +40,7 @@ export function useApi<Key extends ReadKey>(
 /** A list route under the filters, sort and page in the URL. `fixed` is input that the user can't change. */
 export function useApiList<Key extends ReadKey>(
   key: Key,
-  list: ListState,
+  list: { params: object },
   fixed?: Partial<RouteInput<Key>>,
   options?: ReadOptions<RouteOutput<Key>>,
 ): UseQueryResult<RouteOutput<Key>> & { exportUrl(format: string): string } {
@@ -50,7 +49,7 @@ export function useApiList<Key extends ReadKey>(
   return { ...query, exportUrl: (format) => exportUrl(key, input, format) };
 }
 
-/** Once it succeeds, everything on screen is fetched again (see `query-client.ts`). */
+/** Once it succeeds, everything on screen is fetched again (see `shell/query-client.ts`). */
 export function useApiMutation<Key extends RouteKey>(
   key: Key,
   options: {

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { SignInScreen } from "@/screens/access/sign-in-screen";
+import { SignInScreen } from "@/screens/operate/access/sign-in-screen";
 
 export default function Page(): ReactNode {
   return <SignInScreen />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { AlertsScreen } from "@/screens/alerts/alerts-screen";
+import { AlertsScreen } from "@/screens/pipeline/alerts/alerts-screen";
 
 export default function Page(): ReactNode {
   return <AlertsScreen />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { AuditScreen } from "@/screens/audit/audit-screen";
+import { AuditScreen } from "@/screens/evidence/audit/audit-screen";
 
 export default function Page(): ReactNode {
   return <AuditScreen />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { DatasetsScreen } from "@/screens/datasets/datasets-screen";
+import { DatasetsScreen } from "@/screens/quality/datasets/datasets-screen";
 
 export default function Page(): ReactNode {
   return <DatasetsScreen />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { EvaluationsScreen } from "@/screens/evaluations/evaluations-screen";
+import { EvaluationsScreen } from "@/screens/pipeline/evaluations/evaluations-screen";
 
 export default function Page(): ReactNode {
   return <EvaluationsScreen />;

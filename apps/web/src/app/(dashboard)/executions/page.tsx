@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { ExecutionsScreen } from "@/screens/executions/executions-screen";
+import { ExecutionsScreen } from "@/screens/pipeline/executions/executions-screen";
 
 export default function Page(): ReactNode {
   return <ExecutionsScreen />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { InventoryScreen } from "@/screens/inventory/inventory-screen";
+import { InventoryScreen } from "@/screens/operate/inventory/inventory-screen";
 
 export default function Page(): ReactNode {
   return <InventoryScreen />;

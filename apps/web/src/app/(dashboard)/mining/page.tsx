@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { MiningScreen } from "@/screens/mining/mining-screen";
+import { MiningScreen } from "@/screens/quality/mining/mining-screen";
 
 export default function Page(): ReactNode {
   return <MiningScreen />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { NewEvaluatorScreen } from "@/screens/evaluators/new-evaluator-screen";
+import { NewEvaluatorScreen } from "@/screens/quality/evaluators/new-evaluator-screen";
 
 export default function Page(): ReactNode {
   return <NewEvaluatorScreen />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { PoliciesScreen } from "@/screens/policies/policies-screen";
+import { PoliciesScreen } from "@/screens/governance/policies/policies-screen";
 
 export default function Page(): ReactNode {
   return <PoliciesScreen />;

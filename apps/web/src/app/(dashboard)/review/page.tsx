@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { ReviewScreen } from "@/screens/review/review-screen";
+import { ReviewScreen } from "@/screens/quality/review/review-screen";
 
 export default function Page(): ReactNode {
   return <ReviewScreen />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { SsoReturnScreen } from "@/screens/access/sso-return-screen";
+import { SsoReturnScreen } from "@/screens/operate/access/sso-return-screen";
 
 export default function Page(): ReactNode {
   return <SsoReturnScreen />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { DecisionScreen } from "@/screens/decision/decision-screen";
+import { DecisionScreen } from "@/screens/release/decision/decision-screen";
 
 export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   return <DecisionScreen id={(await params).id} />;

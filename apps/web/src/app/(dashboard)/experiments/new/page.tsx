@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { NewExperimentScreen } from "@/screens/experiments/new-experiment-screen";
+import { NewExperimentScreen } from "@/screens/release/experiments/new-experiment-screen";
 
 export default function Page(): ReactNode {
   return <NewExperimentScreen />;

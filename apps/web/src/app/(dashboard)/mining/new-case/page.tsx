@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { MineCaseScreen } from "@/screens/mining/mine-case-screen";
+import { MineCaseScreen } from "@/screens/quality/mining/mine-case-screen";
 
 export default function Page(): ReactNode {
   return <MineCaseScreen />;

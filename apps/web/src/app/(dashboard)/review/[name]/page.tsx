@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { QueueScreen } from "@/screens/review/queue-screen";
+import { QueueScreen } from "@/screens/quality/review/queue-screen";
 
 export default async function Page({ params }: { params: Promise<{ name: string }> }): Promise<ReactNode> {
   return <QueueScreen name={decodeURIComponent((await params).name)} />;

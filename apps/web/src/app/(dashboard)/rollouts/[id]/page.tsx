@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { RolloutScreen } from "@/screens/rollouts/rollout-screen";
+import { RolloutScreen } from "@/screens/release/rollouts/rollout-screen";
 
 export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const { id } = await params;

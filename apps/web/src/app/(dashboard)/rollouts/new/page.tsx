@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { NewRolloutScreen } from "@/screens/rollouts/new-rollout-screen";
+import { NewRolloutScreen } from "@/screens/release/rollouts/new-rollout-screen";
 
 export default function Page(): ReactNode {
   return <NewRolloutScreen />;

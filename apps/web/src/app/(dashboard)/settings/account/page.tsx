@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { AccountScreen } from "@/screens/access/account-screen";
+import { AccountScreen } from "@/screens/operate/access/account-screen";
 
 export default function Page(): ReactNode {
   return <AccountScreen />;

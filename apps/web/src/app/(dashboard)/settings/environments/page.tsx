@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { EnvironmentsScreen } from "@/screens/environments/environments-screen";
+import { EnvironmentsScreen } from "@/screens/governance/environments/environments-screen";
 
 export default function Page(): ReactNode {
   return <EnvironmentsScreen />;

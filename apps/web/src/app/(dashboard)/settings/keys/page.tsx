@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { KeysScreen } from "@/screens/access/keys-screen";
+import { KeysScreen } from "@/screens/operate/access/keys-screen";
 
 export default function Page(): ReactNode {
   return <KeysScreen />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { PrivacyScreen } from "@/screens/privacy/privacy-screen";
+import { PrivacyScreen } from "@/screens/governance/privacy/privacy-screen";
 
 export default function Page(): ReactNode {
   return <PrivacyScreen />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { WebhooksScreen } from "@/screens/webhooks/webhooks-screen";
+import { WebhooksScreen } from "@/screens/operate/webhooks/webhooks-screen";
 
 export default function Page(): ReactNode {
   return <WebhooksScreen />;

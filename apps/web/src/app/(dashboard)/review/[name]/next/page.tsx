@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { DeskScreen } from "@/screens/review/desk-screen";
+import { DeskScreen } from "@/screens/quality/review/desk-screen";
 
 export default async function Page({ params }: { params: Promise<{ name: string }> }): Promise<ReactNode> {
   return <DeskScreen name={decodeURIComponent((await params).name)} />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { CaseScreen } from "@/screens/datasets/case-screen";
+import { CaseScreen } from "@/screens/quality/datasets/case-screen";
 
 export default async function Page({ params }: { params: Promise<{ name: string; id: string }> }): Promise<ReactNode> {
   const { name, id } = await params;

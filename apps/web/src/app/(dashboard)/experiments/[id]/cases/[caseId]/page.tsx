@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { CaseRunsScreen } from "@/screens/experiments/case-runs-screen";
+import { CaseRunsScreen } from "@/screens/release/experiments/case-runs-screen";
 
 export default async function Page({
   params,

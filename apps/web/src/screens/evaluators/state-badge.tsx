@@ -1,9 +1,0 @@
-import type { ReactNode } from "react";
-import { Badge, StatusBadge } from "@/ui/badge";
-import { type Evaluator, judgesPairs } from "./evaluator.ts";
-
-/** Not sampling is no issue in a pairwise evaluator, which never does. */
-export function StateBadge({ evaluator }: { evaluator: Evaluator }): ReactNode {
-  if (evaluator.state === "not_sampling" && judgesPairs(evaluator)) return <Badge>Pairwise</Badge>;
-  return <StatusBadge value={evaluator.state} />;
-}

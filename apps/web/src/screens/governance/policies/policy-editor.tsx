@@ -1,0 +1,160 @@
+"use client";
+
+import type { Action } from "@crivo/core/policies/policy";
+import { useQuery } from "@tanstack/react-query";
+import { type ReactElement, type ReactNode, useState } from "react";
+import { apiAll } from "@/client/api";
+import { invalidInput } from "@/client/api-error";
+import type { Policy } from "@/client/resources";
+import { judgesPairs } from "@/screens/records/evaluators/evaluator";
+import { Button } from "@/ui/button";
+import { Dialog, DialogForm } from "@/ui/dialog";
+import { Checkbox } from "@/ui/form/controls";
+import { TextField } from "@/ui/form/fields";
+import { Notice } from "@/ui/notice";
+import { saveEdit } from "@/ui/save-edit";
+import { Loaded, NothingYet } from "@/ui/states";
+import { toastApplied } from "@/ui/toast-applied";
+import { conditionFor, type PolicyDraft, readDraft, toDraft } from "./policy-draft.ts";
+import { PolicyPreview } from "./policy-preview.tsx";
+import { type EvaluatorChoice, PolicySentence } from "./policy-sentence.tsx";
+
+const EFFECTS: Record<Action, string> = {
+  log: "A breach is recorded on its evaluation. Nobody is told and nothing is stopped.",
+  alert: "A breach opens an alert, which stays open until someone resolves it. Nothing is stopped.",
+  block:
+    "Block stops promotion, not answers. The agent keeps serving its users, and the version that breached can't advance until someone resolves the alert. Scores already on record are tested too.",
+};
+
+/** Writes a new policy, or a new revision of `policy`. */
+export function PolicyEditor({ policy, trigger }: { policy?: Policy; trigger: ReactElement }): ReactNode {
+  return (
+    <Dialog wide title={policy ? `Edit ${policy.name}` : "New policy"} trigger={trigger}>
+      {(close) => <WithChoices policy={policy} close={close} />}
+    </Dialog>
+  );
+}
+
+type FormProps = { policy?: Policy; close: () => void };
+type Choices = { evaluators: EvaluatorChoice[]; agents: string[]; environments: string[]; taken: string[] };
+
+function WithChoices(props: FormProps): ReactNode {
+  const query = useQuery({ queryKey: ["policy choices"], queryFn: loadChoices, gcTime: 0 });
+  return (
+    <Loaded query={query} what="the evaluators">
+      {(choices) =>
+        choices.evaluators.length > 0 || props.policy ? (
+          <PolicyForm {...props} choices={choices} />
+        ) : (
+          <NothingYet title="A policy needs an evaluator" action={<Button onClick={props.close}>Go back</Button>}>
+            It tests a measure that an evaluator scores. Add an evaluator first.
+          </NothingYet>
+        )
+      }
+    </Loaded>
+  );
+}
+
+async function loadChoices(): Promise<Choices> {
+  const namesOf = (rows: { name: string }[]): string[] => rows.map(({ name }) => name);
+  const [evaluators, agents, environments, policies] = await Promise.all([
+    apiAll("GET /evaluators", {}),
+    apiAll("GET /agents", {}),
+    apiAll("GET /environments", {}),
+    apiAll("GET /policies", {}),
+  ]);
+  return {
+    evaluators: evaluators
+      .filter((one) => !judgesPairs(one))
+      .map(({ name, current_version, draft_version }) => {
+        const measures = [current_version, draft_version].flatMap((version) => version?.measures ?? []);
+        return {
+          name,
+          isJudge: (current_version ?? draft_version)?.definition.kind === "judge",
+          measures: measures.filter((measure) => measure === measures.find((first) => first.name === measure.name)),
+        };
+      }),
+    agents: namesOf(agents).sort(),
+    environments: namesOf(environments),
+    taken: namesOf(policies),
+  };
+}
+
+function firstDraft(policy: Policy | undefined, [evaluator]: EvaluatorChoice[]): PolicyDraft {
+  if (policy) {
+    const { revision: _revision, updated_at: _updatedAt, ...entry } = policy;
+    return toDraft(entry);
+  }
+  const condition = conditionFor(evaluator?.measures[0]);
+  return {
+    name: "",
+    evaluator: evaluator?.name ?? "",
+    ...condition,
+    action: "alert",
+    agent: "",
+    environments: [],
+    enabled: true,
+  };
+}
+
+function PolicyForm({ policy, choices, close }: FormProps & { choices: Choices }): ReactNode {
+  const [draft, setDraft] = useState(() => firstDraft(policy, choices.evaluators));
+  const change = (changes: Partial<PolicyDraft>): void => setDraft({ ...draft, ...changes });
+  const measures = choices.evaluators.find(({ name }) => name === draft.evaluator)?.measures ?? [];
+  // The name plays no part in the preview, and may be typed last.
+  const previewed = readDraft({ ...draft, name: "preview", enabled: true }, measures);
+
+  const save = async (_: unknown, base?: Policy): Promise<void> => {
+    // An entry replaces its namesake whole, which someone writing a new policy does not mean.
+    if (!policy && choices.taken.includes(draft.name.trim()))
+      throw invalidInput([{ field: "name", message: "another policy already has it" }]);
+    const entry = readDraft(draft, measures);
+    if (!entry.ok) throw invalidInput(entry.issues);
+    const { changes, pending } = await saveEdit("POST /config", { policies: [entry.value] }, { policies: [base] });
+    toastApplied({ pending }, changes[0]?.summary ?? "Nothing changed.");
+  };
+
+  return (
+    <DialogForm submitLabel="Save policy" issuePrefix="policies[0]." base={policy} onSubmit={save} close={close}>
+      {!policy && (
+        <TextField
+          name="name"
+          label="Name"
+          autoFocus
+          required
+          value={draft.name}
+          onChange={({ target }) => change({ name: target.value })}
+        />
+      )}
+      <PolicySentence draft={draft} evaluators={choices.evaluators} agents={choices.agents} onChange={change} />
+      <Notice tone={draft.action === "block" ? "warn" : "neutral"}>{EFFECTS[draft.action]}</Notice>
+      <fieldset>
+        <legend className="font-medium">Only executions from</legend>
+        <div className="my-1 flex flex-wrap gap-x-5 gap-y-1">
+          {[...new Set([...choices.environments, ...(policy?.environments ?? [])])].map((name) => (
+            <Checkbox
+              key={name}
+              label={name}
+              checked={draft.environments.includes(name)}
+              onChange={({ target }) =>
+                change({
+                  environments: target.checked
+                    ? [...draft.environments, name]
+                    : draft.environments.filter((other) => other !== name),
+                })
+              }
+            />
+          ))}
+        </div>
+        <p className="text-muted text-xs">With none ticked, it tests every execution.</p>
+      </fieldset>
+      <PolicyPreview rule={previewed.ok ? previewed.value : undefined} />
+      <Checkbox
+        label="Enabled"
+        hint="Turning a policy off leaves its open alerts open."
+        checked={draft.enabled}
+        onChange={({ target }) => change({ enabled: target.checked })}
+      />
+    </DialogForm>
+  );
+}

@@ -1,0 +1,184 @@
+"use client";
+
+import type { Measure } from "@crivo/core/evaluators/measure";
+import type { Action, PolicyRule } from "@crivo/core/policies/policy";
+import type { ReactNode } from "react";
+import { describeScale } from "@/screens/records/evaluators/describe-scale";
+import { SelectField, TextField } from "@/ui/form/fields";
+import { ADVISED_WINDOW, comparisonsFor, conditionFor, type PolicyDraft } from "./policy-draft.ts";
+
+export type EvaluatorChoice = { name: string; measures: Measure[]; isJudge: boolean };
+
+const COMPARISON_WORDS = {
+  below: "is below",
+  at_most: "is at most",
+  above: "is above",
+  at_least: "is at least",
+  equals: "is",
+  not_equals: "is not",
+};
+
+const ACTION_OPTIONS: { value: Action; label: string }[] = [
+  { value: "log", label: "log it" },
+  { value: "alert", label: "open an alert" },
+  { value: "block", label: "block promotion" },
+];
+
+const REACH_OPTIONS = [
+  { value: "each", label: "any one evaluation" },
+  { value: "window", label: "a share of recent evaluations" },
+];
+
+type SentenceProps = {
+  draft: PolicyDraft;
+  evaluators: EvaluatorChoice[];
+  agents: string[];
+  onChange: (changes: Partial<PolicyDraft>) => void;
+};
+
+/** "When helpfulness finds that solved is below 2 for any agent, then block promotion." */
+export function PolicySentence({ draft, evaluators, agents, onChange }: SentenceProps): ReactNode {
+  const measuresOf = (evaluator: string): Measure[] =>
+    evaluators.find(({ name }) => name === evaluator)?.measures ?? [];
+  const measures = measuresOf(draft.evaluator);
+  const measure = measures.find(({ name }) => name === draft.measure);
+  const choices =
+    measure?.type === "boolean" ? ["true", "false"] : measure?.type === "label" ? measure.labels : undefined;
+  const threshold = {
+    name: "threshold",
+    label: "Threshold",
+    hideLabel: true,
+    value: draft.threshold,
+    className: "flex-[1_1_8rem]",
+  };
+
+  return (
+    <fieldset
+      aria-label="Rule"
+      className="grid min-w-0 grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-2.5 rounded-lg border bg-sunken p-4"
+    >
+      <Words>When</Words>
+      <SelectField
+        name="evaluator"
+        label="Evaluator"
+        hideLabel
+        options={evaluators.map(({ name }) => name)}
+        value={draft.evaluator}
+        onChange={({ target }) => onChange({ evaluator: target.value, ...conditionFor(measuresOf(target.value)[0]) })}
+      />
+      <Words>finds that</Words>
+      <div>
+        <div className="flex flex-wrap gap-2">
+          <SelectField
+            name="measure"
+            label="Measure"
+            hideLabel
+            className="flex-[2_1_9rem]"
+            options={measures.map(({ name }) => name)}
+            value={draft.measure}
+            onChange={({ target }) => onChange(conditionFor(measures.find(({ name }) => name === target.value)))}
+          />
+          <SelectField
+            name="when"
+            label="Comparison"
+            hideLabel
+            className="flex-[1_1_7rem]"
+            options={comparisonsFor(measure).map((value) => ({ value, label: COMPARISON_WORDS[value] }))}
+            value={draft.when}
+            onChange={({ target }) => onChange({ when: target.value as PolicyRule["when"] })}
+          />
+          {choices ? (
+            <SelectField
+              {...threshold}
+              options={choices}
+              onChange={({ target }) => onChange({ threshold: target.value })}
+            />
+          ) : (
+            <TextField
+              {...threshold}
+              placeholder="Threshold"
+              onChange={({ target }) => onChange({ threshold: target.value })}
+            />
+          )}
+        </div>
+        {measure && (
+          <p className="wrap-anywhere mt-1 text-muted text-xs">{`${measure.name}: ${describeScale(measure)}`}</p>
+        )}
+      </div>
+      <Words>in</Words>
+      <Reach
+        over={draft.over}
+        isJudge={evaluators.some(({ name, isJudge }) => name === draft.evaluator && isJudge)}
+        onChange={onChange}
+      />
+      <Words>for</Words>
+      <SelectField
+        name="agent"
+        label="Agent"
+        hideLabel
+        options={[{ value: "", label: "any agent" }, ...agents]}
+        value={draft.agent}
+        onChange={({ target }) => onChange({ agent: target.value })}
+      />
+      <Words>then</Words>
+      <SelectField
+        name="action"
+        label="Action"
+        hideLabel
+        options={ACTION_OPTIONS}
+        value={draft.action}
+        onChange={({ target }) => onChange({ action: target.value as Action })}
+      />
+    </fieldset>
+  );
+}
+
+function Reach({
+  over,
+  isJudge,
+  onChange,
+}: Pick<PolicyDraft, "over"> & Pick<SentenceProps, "onChange"> & { isJudge: boolean }): ReactNode {
+  const advice = "A judge is sometimes wrong, so at volume one bad score is bound to come. A share is advised.";
+  return (
+    <div className="space-y-2">
+      <SelectField
+        name="over"
+        label="Tested on"
+        hideLabel
+        hint={isJudge && !over && advice}
+        options={REACH_OPTIONS}
+        value={over ? "window" : "each"}
+        onChange={({ target }) => onChange({ over: target.value === "window" ? ADVISED_WINDOW : undefined })}
+      />
+      {over && (
+        <div className="flex flex-wrap gap-x-2 gap-y-1">
+          <Words>over</Words>
+          <TextField
+            name="over.share"
+            label="Share"
+            hideLabel
+            inputMode="decimal"
+            className="flex-[1_1_4rem]"
+            value={over.share}
+            onChange={({ target }) => onChange({ over: { ...over, share: target.value } })}
+          />
+          <Words>% of a version's last</Words>
+          <TextField
+            name="over.evaluations"
+            label="Window"
+            hideLabel
+            inputMode="numeric"
+            className="flex-[1_1_4rem]"
+            value={over.evaluations}
+            onChange={({ target }) => onChange({ over: { ...over, evaluations: target.value } })}
+          />
+          <Words>evaluations</Words>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Words({ children }: { children: string }): ReactNode {
+  return <span className="text-right text-muted leading-8">{children}</span>;
+}

@@ -1,0 +1,158 @@
+"use client";
+
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { countOf } from "@crivo/core/values/text";
+import type { ReactNode } from "react";
+import type { RowOf } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import type { Evaluator } from "@/client/resources";
+import { useCan } from "@/client/session";
+import { CalibrationBadge } from "@/screens/quality/calibration/status";
+import { ApproveDialog } from "@/screens/quality/evaluators/approve-dialog";
+import { describeSampling } from "@/screens/quality/evaluators/describe-sampling";
+import { StateBadge } from "@/screens/quality/evaluators/state-badge";
+import { Badge, RiskBadge } from "@/ui/badge";
+import { Cell, type Column } from "@/ui/table/table";
+import { TextLink } from "@/ui/text-link";
+import { Muted, Time } from "@/ui/values";
+
+type Agent = RowOf<"GET /agents">;
+
+const ASSET_COLUMNS: Column<Agent | Evaluator>[] = [
+  {
+    id: "owner",
+    header: "Owner",
+    hideBelow: "md",
+    cell: ({ owner }) => (owner ? <Cell>{owner}</Cell> : <Muted>No owner</Muted>),
+  },
+  {
+    id: "risk",
+    header: "Risk",
+    hideBelow: "sm",
+    cell: ({ risk }) => (risk ? <RiskBadge value={risk} /> : <Muted>Not rated</Muted>),
+  },
+];
+
+export const AGENT_COLUMNS: Column<Agent>[] = [
+  {
+    id: "name",
+    header: "Agent",
+    cell: ({ name, ungoverned: [deployment] }) => (
+      <Cell note={deployment && <Badge tone="warn">{`Ungoverned in ${deployment.environment}`}</Badge>}>
+        <TextLink quiet href={paths.agent(name)} className="font-medium">
+          {name}
+        </TextLink>
+      </Cell>
+    ),
+  },
+  ...ASSET_COLUMNS,
+  {
+    id: "latest",
+    header: "Latest",
+    cell: ({ latest_version }) => <Cell>{latest_version ?? <Muted>None</Muted>}</Cell>,
+  },
+  {
+    id: "environments",
+    header: "Promoted to",
+    hideBelow: "sm",
+    cell: ({ environments }) => {
+      const held = environments.filter(({ version }) => version !== null);
+      if (held.length === 0) return <Muted>Nowhere yet</Muted>;
+      return (
+        <div className="flex max-w-80 flex-wrap gap-1">
+          {held.map(({ name, version, kind }) => (
+            <Badge
+              key={name}
+              tone={kind === "override" ? "warn" : "neutral"}
+            >{`${name}: ${version}${kind === "override" ? " (override)" : ""}`}</Badge>
+          ))}
+        </div>
+      );
+    },
+  },
+  {
+    id: "alerts",
+    header: "Open alerts",
+    cell: ({ open_alerts, open_blocks }) => (
+      <div className="flex flex-wrap gap-1">
+        {open_blocks > 0 && <Badge tone="bad">{countOf(open_blocks, "block")}</Badge>}
+        {open_alerts > open_blocks && <Badge tone="warn">{countOf(open_alerts - open_blocks, "alert")}</Badge>}
+        {open_alerts === 0 && <Muted>None</Muted>}
+      </div>
+    ),
+  },
+  {
+    id: "received",
+    header: "Last execution",
+    align: "right",
+    hideBelow: "md",
+    cell: ({ last_received_at: at }) => <Muted>{at ? <Time value={at} /> : "Never"}</Muted>,
+  },
+];
+
+const definitionOf = ({ current_version, draft_version }: Evaluator): EvaluatorDefinition | undefined =>
+  (current_version ?? draft_version)?.definition;
+
+export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
+  {
+    id: "name",
+    header: "Evaluator",
+    cell: (row) => (
+      <Cell note={definitionOf(row)?.task}>
+        <TextLink quiet href={paths.evaluator(row.name)} className="font-medium">
+          {row.name}
+        </TextLink>
+      </Cell>
+    ),
+  },
+  ...ASSET_COLUMNS,
+  {
+    id: "model",
+    header: "Model",
+    hideBelow: "lg",
+    cell(row) {
+      const definition = definitionOf(row);
+      if (definition?.kind === "rule") return <Muted>None: {countOf(definition.rules.length, "rule")}</Muted>;
+      return <Cell note={definition?.provider}>{definition?.model}</Cell>;
+    },
+  },
+  {
+    id: "sampling",
+    header: "Sampling",
+    hideBelow: "md",
+    cell: ({ sampling }) => {
+      const words = sampling && describeSampling(sampling);
+      return words ? <Cell note={words.note}>{words.rule}</Cell> : <Muted>None</Muted>;
+    },
+  },
+  {
+    id: "calibration",
+    header: "Calibration",
+    hideBelow: "sm",
+    cell({ name, current_version, draft_version }) {
+      const version = current_version ?? draft_version;
+      return version && <CalibrationBadge name={name} number={version.number} calibration={version.calibration} />;
+    },
+  },
+  { id: "version", header: "Current version", cell: (row) => <VersionCell evaluator={row} /> },
+];
+
+function VersionCell({ evaluator }: { evaluator: Evaluator }): ReactNode {
+  const { current_version: current, draft_version: draft } = evaluator;
+  const canApprove = useCan("configure");
+  const approval = current?.approvals[0];
+  return (
+    <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1.5">
+      <Cell note={approval && `${approval.self_approved ? "Self-approved" : "Approved"} by ${approval.by.name}`}>
+        {current && <span className="mr-2 font-medium">v{current.number}</span>}
+        <StateBadge evaluator={evaluator} />
+      </Cell>
+      {draft &&
+        (canApprove ? (
+          <ApproveDialog evaluator={evaluator} version={draft} />
+        ) : (
+          <Badge tone="warn">Draft v{draft.number}</Badge>
+        ))}
+    </div>
+  );
+}

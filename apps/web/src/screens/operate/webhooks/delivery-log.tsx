@@ -1,0 +1,79 @@
+"use client";
+
+import { countOf } from "@crivo/core/values/text";
+import type { ReactNode } from "react";
+import { useApiList } from "@/client/hooks";
+import type { Delivery, Webhook } from "@/client/resources";
+import { Button } from "@/ui/button";
+import { codeOptions, optionsOf } from "@/ui/form/options";
+import { NothingYet } from "@/ui/states";
+import { DataTable } from "@/ui/table/data-table";
+import { SelectFilter } from "@/ui/table/filters";
+import { Cell, type Column } from "@/ui/table/table";
+import { useListState } from "@/ui/table/use-list-state";
+import { useUrlState } from "@/ui/use-url-state";
+import { Muted, Time } from "@/ui/values";
+import { DeliveryDialog } from "./delivery-dialog.tsx";
+import { DeliveryBadge, EVENTS, isMoving } from "./vocabulary.ts";
+
+const STATUSES = codeOptions(["pending", "delivered", "failed", "cancelled"]);
+
+const COLUMNS: Column<Delivery>[] = [
+  { id: "event", header: "Event", cell: ({ event, webhook }) => <Cell note={webhook}>{EVENTS[event]}</Cell> },
+  { id: "status", header: "Status", cell: ({ status }) => <DeliveryBadge value={status} /> },
+  {
+    id: "attempts",
+    header: "Attempts",
+    hideBelow: "md",
+    cell: ({ attempts }) =>
+      attempts.length > 0 ? (
+        <Cell note={attempts.at(-1)?.error}>{countOf(attempts.length, "attempt")}</Cell>
+      ) : (
+        <Muted>None</Muted>
+      ),
+  },
+  { id: "created_at", header: "When", hideBelow: "sm", cell: ({ created_at }) => <Time value={created_at} /> },
+];
+
+export function DeliveryLog({ webhooks }: { webhooks: Webhook[] }): ReactNode {
+  const list = useListState(["webhook_id", "event", "status"]);
+  const deliveries = useApiList("GET /webhook-deliveries", list, {}, { pollWhile: ({ data }) => data.some(isMoving) });
+  const [query, setQuery] = useUrlState();
+  const selected = query.get("delivery");
+  const select = (delivery: string | null): void => setQuery({ delivery });
+  const details: Column<Delivery> = {
+    id: "details",
+    header: "Details",
+    hideHeader: true,
+    align: "right",
+    cell: ({ id }) => (
+      <Button size="small" onClick={() => select(id)}>
+        Details
+      </Button>
+    ),
+  };
+  if (webhooks.length === 0 && deliveries.data?.total === 0 && !list.isFiltered) return null;
+
+  const names = webhooks.map(({ id, name }) => ({ value: id, label: name }));
+  return (
+    <section className="space-y-3 pt-2">
+      <h2 className="font-semibold text-base">Deliveries</h2>
+      <DataTable
+        label="Deliveries"
+        list={list}
+        query={deliveries}
+        columns={[...COLUMNS, details]}
+        rowKey={({ id }) => id}
+        filters={
+          <>
+            <SelectFilter list={list} name="webhook_id" label="Webhook" all="All webhooks" options={names} />
+            <SelectFilter list={list} name="event" label="Event" all="All events" options={optionsOf(EVENTS)} />
+            <SelectFilter list={list} name="status" label="Status" all="Any status" options={STATUSES} />
+          </>
+        }
+        empty={<NothingYet title="Nothing has been sent yet">Send a test from a webhook's menu.</NothingYet>}
+      />
+      {selected && <DeliveryDialog id={selected} onSelect={select} />}
+    </section>
+  );
+}

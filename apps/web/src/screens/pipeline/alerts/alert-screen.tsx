@@ -1,0 +1,228 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { api } from "@/client/api";
+import { useApi, useApiList } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import type { Alert } from "@/client/resources";
+import { useCan } from "@/client/session";
+import { EVALUATION_COLUMNS } from "@/screens/pipeline/evaluations/columns";
+import { AlertCases, MakeCaseButton, pathToCaseOf } from "@/screens/records/cases/case-links";
+import { Button, ButtonLink } from "@/ui/button";
+import { Card, Fact, Facts } from "@/ui/card";
+import { FormDialog } from "@/ui/dialog";
+import { TextareaField } from "@/ui/form/fields";
+import { Notice } from "@/ui/notice";
+import { Page, Section } from "@/ui/page";
+import { Loaded, NothingYet } from "@/ui/states";
+import { DataTable } from "@/ui/table/data-table";
+import { useListState } from "@/ui/table/use-list-state";
+import { TextLink } from "@/ui/text-link";
+import { Code, Count, Muted, Time } from "@/ui/values";
+import { AlertBadges, titleOf } from "./alert-parts.tsx";
+import { ResolveAlertDialog } from "./resolve-alert-dialog.tsx";
+
+const BREACH_COLUMNS = EVALUATION_COLUMNS.filter(
+  ({ id }) => !["agent", "evaluator", "status", "cost_usd"].includes(id),
+);
+
+export function AlertScreen({ id }: { id: string }): ReactNode {
+  const query = useApi("GET /alerts/{id}", { id });
+  const { data } = query;
+  return (
+    <Page
+      title={data ? titleOf(data) : "Alert"}
+      breadcrumbs={[{ label: "Alerts", href: paths.alerts({ status: "open" }) }]}
+      badges={data && <AlertBadges alert={data} />}
+      actions={
+        <>
+          {data?.agent && <MakeCaseButton href={pathToCaseOf(data)} />}
+          {data?.status === "open" && (
+            <>
+              {!data.acknowledgement && <AcknowledgeDialog id={id} />}
+              <ResolveAlertDialog
+                id={id}
+                breaches={data.breaches}
+                summary={`${titleOf(data)}.`}
+                kind={data.kind}
+                prominent
+              />
+            </>
+          )}
+        </>
+      }
+    >
+      <Loaded query={query} what="this alert">
+        {(alert) => (
+          <>
+            {alert.rollout_id && (
+              <Notice
+                title="Why it stopped"
+                actions={
+                  <ButtonLink size="small" href={paths.rollout(alert.rollout_id)}>
+                    See the rollout
+                  </ButtonLink>
+                }
+              >
+                {alert.message}
+              </Notice>
+            )}
+            {alert.status === "open" && <Consequence alert={alert} />}
+            {alert.agent && <AlertCases alert={alert} />}
+            <div className="grid items-start gap-5 lg:grid-cols-2">
+              <Details alert={alert} />
+              <History alert={alert} />
+            </div>
+            {alert.kind === "breach" && <Breaches id={id} />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function AcknowledgeDialog({ id }: { id: string }): ReactNode {
+  if (!useCan("alerts:acknowledge")) return null;
+  return (
+    <FormDialog
+      title="Acknowledge this alert"
+      description="This tells the team that you have seen it. It stays open, and a block keeps blocking."
+      trigger={<Button>Acknowledge</Button>}
+      submitLabel="Acknowledge alert"
+      onSubmit={({ reason }) => api("POST /alerts/{id}/acknowledge", { id, reason: reason?.trim() || undefined })}
+    >
+      <TextareaField name="reason" label="Note" hint="Optional. Kept on the alert, with your name." />
+    </FormDialog>
+  );
+}
+
+function Consequence({ alert: { kind, action, agent, version } }: { alert: Alert }): ReactNode {
+  if (kind === "model_change")
+    return (
+      <Notice tone="warn" title="The judge changed, though its version did not">
+        Scores from before and after may not be comparable. Calibration counts only what was judged since, so gates that
+        require it may be shut. To keep it from happening again, name a dated model in the evaluator.
+      </Notice>
+    );
+  if (action !== "block") return null;
+  return (
+    <Notice
+      tone="warn"
+      title={version ? `${agent} ${version} can't be promoted` : `No version of ${agent} can be promoted`}
+    >
+      {kind === "rollout" ? "The rollout gives it no traffic." : "The agent keeps answering."}{" "}
+      {version
+        ? "Ship a fixed version, or resolve this alert with a reason."
+        : "These executions named no version, so the block holds for all until this alert is resolved."}
+    </Notice>
+  );
+}
+
+function Details({ alert }: { alert: Alert }): ReactNode {
+  const { agent, version, evaluator, models, rollout_id, execution_id } = alert;
+  return (
+    <Card title="Details">
+      <Facts>
+        {evaluator !== null && (
+          <Fact label="Evaluator">
+            <TextLink href={paths.evaluator(evaluator)}>{evaluator}</TextLink>{" "}
+            {alert.evaluator_version !== null && <Muted>v{alert.evaluator_version}</Muted>}
+          </Fact>
+        )}
+        {agent === null ? (
+          <>
+            <Fact label="Answered before">
+              <Code>{models[0]}</Code>
+            </Fact>
+            <Fact label="New since">
+              <Code>{models.slice(1).join(", ")}</Code>
+            </Fact>
+          </>
+        ) : (
+          <>
+            <Fact label="Agent">
+              <TextLink href={paths.agent(agent, { version })}>{agent}</TextLink>
+            </Fact>
+            <Fact label="Version">{version ?? <Muted>Every version</Muted>}</Fact>
+            {rollout_id === null && (
+              <>
+                <Fact label="Policies">
+                  <TextLink href={paths.policies({ evaluator: evaluator ?? undefined })}>
+                    {alert.policies.join(", ")}
+                  </TextLink>
+                </Fact>
+                <Fact label="Breaches">
+                  <Count value={alert.breaches} />
+                </Fact>
+                <Fact label="Latest breach">
+                  <Time value={alert.last_breach_at} />
+                </Fact>
+              </>
+            )}
+            {execution_id !== null && (
+              <Fact label="Stopped by the run">
+                <TextLink href={paths.execution(execution_id)}>{execution_id}</TextLink>
+              </Fact>
+            )}
+          </>
+        )}
+      </Facts>
+    </Card>
+  );
+}
+
+function History({ alert: { opened_at, acknowledgement, resolution } }: { alert: Alert }): ReactNode {
+  const steps = [
+    { what: "Opened", at: opened_at, reason: null },
+    acknowledgement && { ...acknowledgement, what: `Acknowledged by ${acknowledgement.by.name}` },
+    resolution && { ...resolution, what: `Resolved by ${resolution.by.name}` },
+  ].filter((step) => step !== null);
+  return (
+    <Card title="History">
+      <ol className="space-y-3">
+        {steps.map(({ what, at, reason }) => (
+          <li key={what} className="wrap-anywhere border-l-2 pl-3">
+            <p className="flex flex-wrap justify-between gap-x-4 font-medium">
+              {what}
+              <Muted>
+                <Time exact value={at} />
+              </Muted>
+            </p>
+            {reason && <p className="whitespace-pre-wrap">{reason}</p>}
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}
+
+function Breaches({ id }: { id: string }): ReactNode {
+  const list = useListState();
+  const breaches = useApiList("GET /evaluations", list, { alert_id: id });
+  return (
+    <Section
+      title="Breaches"
+      actions={<TextLink href={paths.evaluations({ alert_id: id })}>Open in Evaluations</TextLink>}
+    >
+      <DataTable
+        label="Breaches"
+        list={list}
+        query={breaches}
+        columns={[
+          ...BREACH_COLUMNS,
+          {
+            id: "case",
+            header: "Case",
+            align: "right",
+            hideHeader: true,
+            hideBelow: "md",
+            cell: ({ execution_id }) => <MakeCaseButton small href={paths.mineCase({ execution_id, alert_id: id })} />,
+          },
+        ]}
+        rowKey={(row) => row.id}
+        rowHref={(row) => paths.evaluation(row.id)}
+        empty={<NothingYet title="No evaluations are on record for this alert" />}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,62 @@
+import { formatShare } from "@crivo/core/values/numbers";
+import type { ReactNode } from "react";
+import { paths } from "@/client/paths";
+import type { Evaluation } from "@/client/resources";
+import { ActionBadge } from "@/ui/badge";
+import { Card, Fact, Facts } from "@/ui/card";
+import { TextLink } from "@/ui/text-link";
+import { Money, Muted, Time, Tokens, Unknown } from "@/ui/values";
+import { LongText } from "@/ui/viewers/text-viewer";
+import { ScoreTiles } from "./scores.tsx";
+
+export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
+  const { scores, measures, actions, rationale, breaches, confidence, finished_at } = evaluation;
+  return (
+    <Card title="Judgment">
+      {scores && <ScoreTiles scores={scores} measures={measures} actions={actions} />}
+      <Facts>
+        {scores && (
+          <Fact wide label="Rationale">
+            {rationale === null ? (
+              <Muted>{evaluation.erased ? "Erased" : "None given"}</Muted>
+            ) : (
+              <LongText text={rationale} />
+            )}
+          </Fact>
+        )}
+        {breaches.length > 0 && (
+          <Fact wide label="Policies that fired">
+            {breaches.map(({ measure, action, policies, alert_id }) => (
+              <p key={`${measure} ${action}`} className="flex flex-wrap items-center gap-x-2 py-0.5">
+                <ActionBadge value={action} />
+                <Muted>on {measure}, by</Muted>
+                {policies.map(({ name, revision }) => (
+                  <span key={name}>
+                    <TextLink href={paths.policies({ evaluator: evaluation.evaluator })}>{name}</TextLink>{" "}
+                    <Muted>revision {revision}</Muted>
+                  </span>
+                ))}
+                {alert_id && <TextLink href={paths.alert(alert_id)}>See the alert</TextLink>}
+              </p>
+            ))}
+          </Fact>
+        )}
+        {evaluation.provider !== null && (
+          <>
+            <Fact label="Model asked">{evaluation.model}</Fact>
+            <Fact label="Model that answered">{evaluation.answering_model ?? <Unknown />}</Fact>
+            <Fact label="Provider">{evaluation.provider}</Fact>
+            <Fact label="Judge's tokens">
+              <Tokens usage={evaluation.usage} />
+            </Fact>
+          </>
+        )}
+        <Fact label="Cost, all attempts">
+          <Money value={evaluation.cost_usd} />
+        </Fact>
+        <Fact label="Finished">{finished_at ? <Time value={finished_at} /> : <Muted>Not yet</Muted>}</Fact>
+        {confidence !== null && <Fact label="Stated confidence">{formatShare(confidence)}</Fact>}
+      </Facts>
+    </Card>
+  );
+}

@@ -1,0 +1,108 @@
+import { describeOrder } from "@crivo/core/pairwise/orders";
+import type { ReactNode } from "react";
+import type { Evaluation } from "@/client/resources";
+import { Badge, badgeFor } from "@/ui/badge";
+import { Card, Fact, Facts } from "@/ui/card";
+import { Disclosure } from "@/ui/disclosure";
+import { formatNumber, humanize } from "@/ui/format";
+import { Notice } from "@/ui/notice";
+import { Tabs } from "@/ui/tabs";
+import { Duration, Money, Muted, Time, Tokens, Unknown } from "@/ui/values";
+import { JsonViewer, LongText, TextViewer } from "@/ui/viewers/text-viewer";
+import { hasReply, Reply } from "./reply.tsx";
+
+const AttemptBadge = badgeFor(
+  { verdict: "good", answer: "good", invalid: "warn", transient: "warn", permanent: "bad" },
+  true,
+);
+
+/** What passed between Crivo and the judge, unedited. */
+export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
+  const { rendered_prompt, truncations, attempts, erased } = evaluation;
+  const gone = erased && <Muted>Erased</Muted>;
+  const noCall = <Muted>No call has been made.</Muted>;
+  const prompt = rendered_prompt && (
+    <>
+      {truncations.map(({ variable, original_chars, kept_chars }) => (
+        <Notice key={variable} tone="warn">
+          {variable} was cut from {formatNumber(original_chars)} to {formatNumber(kept_chars)} characters.
+        </Notice>
+      ))}
+      {rendered_prompt.map(({ role, content }) => (
+        <TextViewer key={role} mono label={`${humanize(role)} message`} text={content} />
+      ))}
+    </>
+  );
+  const verdict = hasReply(evaluation) ? <Reply {...evaluation} /> : (gone ?? <Muted>No reply has come.</Muted>);
+  const calls = (
+    <div className="space-y-2">
+      {attempts.map((attempt) => (
+        <Attempt key={attempt.number} attempt={attempt} />
+      ))}
+    </div>
+  );
+
+  return (
+    <Card flush>
+      <div className="px-4 pt-1 pb-4">
+        <Tabs
+          label="The exchange with the judge"
+          tabs={[
+            { id: "verdict", label: "Verdict as received", content: verdict },
+            { id: "prompt", label: "Prompt as sent", content: prompt ?? gone ?? noCall },
+            { id: "attempts", label: "Attempts", count: attempts.length, content: attempts.length ? calls : noCall },
+          ]}
+        />
+      </div>
+    </Card>
+  );
+}
+
+export function Attempt({ attempt }: { attempt: Evaluation["attempts"][number] }): ReactNode {
+  return (
+    <Disclosure
+      summary={
+        <>
+          <span className="whitespace-nowrap font-medium">Attempt {attempt.number}</span>
+          <AttemptBadge value={attempt.outcome} />
+          {attempt.purpose && <span className="text-muted">{humanize(attempt.purpose)}</span>}
+          {attempt.order && <span className="truncate text-muted max-sm:hidden">{describeOrder(attempt.order)}</span>}
+          {attempt.discarded && (
+            <Badge title="Another worker finished first. The call was paid for, and its reply not used.">
+              Not used
+            </Badge>
+          )}
+          <span className="ml-auto text-muted">
+            <Money value={attempt.cost_usd} />
+          </span>
+        </>
+      }
+    >
+      <div className="p-1">
+        <Facts>
+          {attempt.error && (
+            <Fact wide label={humanize(attempt.error.code)}>
+              <LongText text={attempt.error.message} />
+            </Fact>
+          )}
+          <Fact label="Started">
+            <Time exact value={attempt.started_at} />
+          </Fact>
+          <Fact label="Latency">
+            <Duration value={attempt.latency_ms} />
+          </Fact>
+          <Fact label="Tokens">
+            <Tokens usage={attempt.usage} />
+          </Fact>
+          <Fact label="Model that answered">{attempt.answering_model ?? <Unknown />}</Fact>
+          <Fact label="Request id">{attempt.request_id ?? <Unknown />}</Fact>
+          <Fact label="USD per million tokens">
+            {attempt.prices ? `${attempt.prices.input} in, ${attempt.prices.output} out` : <Unknown />}
+          </Fact>
+        </Facts>
+      </div>
+      <Reply {...attempt} />
+      <JsonViewer label="Parameters" value={attempt.parameters} />
+    </Disclosure>
+  );
+}

@@ -1,0 +1,71 @@
+"use client";
+
+import { RotateCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { api } from "@/client/api";
+import { useApiMutation } from "@/client/hooks";
+import type { Evaluation } from "@/client/resources";
+import { useCan } from "@/client/session";
+import { Button } from "@/ui/button";
+import { ReasonDialog } from "@/ui/dialog";
+import { humanize } from "@/ui/format";
+import { Notice } from "@/ui/notice";
+import { toastError } from "@/ui/toast";
+import { toastRequested } from "@/ui/toast-applied";
+import { Time } from "@/ui/values";
+
+/** Says why a score is missing, and offers the two ways on. Nothing for an evaluation that has every score. */
+export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): ReactNode {
+  const { id, status, error, scores, dismissal, labelled } = evaluation;
+  const canManage = useCan("evaluations:manage");
+  const retry = useApiMutation("POST /evaluations/retry", { onError: toastError });
+  if (status === "queued")
+    return (
+      <Notice tone="accent" title="Waiting to be evaluated">
+        This page follows it.
+      </Notice>
+    );
+  if (status === "scored" && !Object.values(scores ?? {}).includes(null)) return null;
+
+  const actions = canManage && (
+    <>
+      {status !== "scored" && (
+        <Button size="small" icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate({ ids: [id] })}>
+          Retry
+        </Button>
+      )}
+      {!dismissal && (
+        <ReasonDialog
+          title="Dismiss this evaluation"
+          description="It stops holding the gate shut. What it lacks stays unknown, and never counts as evidence."
+          trigger={<Button size="small">Dismiss</Button>}
+          submitLabel="Dismiss evaluation"
+          onSubmit={async (reason) => {
+            const { request_id } = await api("POST /evaluations/dismiss", { ids: [id], reason });
+            if (request_id) toastRequested("Dismissing it");
+          }}
+        />
+      )}
+    </>
+  );
+  return (
+    <Notice
+      tone={dismissal || labelled ? "neutral" : error ? "bad" : "warn"}
+      title={error ? humanize(error.code) : evaluation.provider ? "The judge abstained" : "A rule could not tell"}
+      actions={actions}
+    >
+      {error && <p>{error.message}</p>}
+      <p>
+        A missing score says nothing about the agent, good or bad.
+        {error?.retried_by_sweeps && " The next sweep tries again."}
+      </p>
+      {labelled && <p className="mt-1">Gold labels stand in for what it lacks, and policies test them.</p>}
+      {dismissal && (
+        <p className="mt-1">
+          Dismissed by {dismissal.by.name}, <Time value={dismissal.at} />:{" "}
+          {dismissal.reason ?? "the reason was erased."}
+        </p>
+      )}
+    </Notice>
+  );
+}

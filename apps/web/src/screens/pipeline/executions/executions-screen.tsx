@@ -1,0 +1,124 @@
+"use client";
+
+import { SIGNALS } from "@crivo/core/signals/signal";
+import { Activity } from "lucide-react";
+import type { ReactNode } from "react";
+import { type RowOf, useApiList, useNames } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { OutcomeBadge, SignalBadges } from "@/screens/records/executions/badges";
+import { Badge } from "@/ui/badge";
+import { codeOptions } from "@/ui/form/options";
+import { Page } from "@/ui/page";
+import { NothingYet } from "@/ui/states";
+import { DataTable } from "@/ui/table/data-table";
+import { FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
+import { Cell, type Column } from "@/ui/table/table";
+import { useListState } from "@/ui/table/use-list-state";
+import { TextLink } from "@/ui/text-link";
+import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
+import { ImportDialog } from "./import-dialog.tsx";
+
+const USUAL_OUTCOMES = ["success", "failure", "error", "timeout", "escalated", "unknown"];
+
+const COLUMNS: Column<RowOf<"GET /executions">>[] = [
+  {
+    id: "id",
+    header: "Execution",
+    cell: ({ id }) => (
+      <Cell>
+        <TextLink quiet href={paths.execution(id)} title={id} className="font-medium">
+          {id}
+        </TextLink>
+      </Cell>
+    ),
+  },
+  {
+    id: "agent",
+    header: "Agent",
+    hideBelow: "sm",
+    cell: ({ agent, version }) => (
+      <Cell>
+        {agent} <Muted>{version}</Muted>
+      </Cell>
+    ),
+  },
+  {
+    id: "environment",
+    header: "Environment",
+    hideBelow: "md",
+    cell: ({ environment }) => <Cell>{environment ?? <Unknown />}</Cell>,
+  },
+  {
+    id: "outcome",
+    header: "Outcome",
+    cell: ({ outcome, erased }) => (
+      <span className="inline-flex flex-wrap gap-1">
+        <OutcomeBadge value={outcome} />
+        {erased && <Badge>Erased</Badge>}
+      </span>
+    ),
+  },
+  { id: "signals", header: "Signals", hideBelow: "md", cell: ({ signals }) => <SignalBadges signals={signals} /> },
+  {
+    id: "latency_ms",
+    header: "Latency",
+    align: "right",
+    hideBelow: "lg",
+    cell: ({ latency_ms }) => <Duration value={latency_ms} />,
+  },
+  { id: "cost_usd", header: "Cost", align: "right", hideBelow: "lg", cell: (row) => <Money value={row.cost_usd} /> },
+  { id: "received_at", header: "Received", align: "right", cell: (row) => <Time value={row.received_at} /> },
+];
+
+export function ExecutionsScreen(): ReactNode {
+  const list = useListState(["q", "agent", "version", "environment", "outcome", "signal", "from", "to"]);
+  const executions = useApiList("GET /executions", list);
+  const agents = useNames("GET /agents", {});
+  const environments = useNames("GET /environments", {});
+
+  return (
+    <Page
+      title="Executions"
+      description="Every run that your agents have sent, judged or not."
+      actions={<ImportDialog />}
+    >
+      <DataTable
+        label="Executions"
+        list={list}
+        query={executions}
+        columns={COLUMNS}
+        rowKey={({ id }) => id}
+        rowHref={({ id }) => paths.execution(id)}
+        filters={
+          <>
+            <SearchFilter list={list} name="q" label="Search" placeholder="Search ids" />
+            <SelectFilter list={list} name="agent" label="Agent" all="All agents" options={agents.sort()} />
+            <SelectFilter
+              list={list}
+              name="environment"
+              label="Environment"
+              all="Any environment"
+              options={environments}
+            />
+            <SelectFilter list={list} name="outcome" label="Outcome" all="Any outcome" options={USUAL_OUTCOMES} />
+            <SelectFilter
+              list={list}
+              name="signal"
+              label="Signal"
+              all="Any signal, or none"
+              options={codeOptions(SIGNALS)}
+            />
+            <FilterChip list={list} name="version" label="Version" />
+            <FilterChip list={list} name="from" label="From" />
+            <FilterChip list={list} name="to" label="Before" />
+          </>
+        }
+        empty={
+          <NothingYet icon={Activity} title="No executions yet">
+            The <TextLink href={paths.home()}>Overview</TextLink> shows how to send the first.
+          </NothingYet>
+        }
+      />
+    </Page>
+  );
+}

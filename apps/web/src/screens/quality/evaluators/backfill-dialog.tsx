@@ -1,0 +1,120 @@
+"use client";
+
+import { DAY_MS } from "@crivo/core/time/durations";
+import { countOf } from "@crivo/core/values/text";
+import { useQuery } from "@tanstack/react-query";
+import { type ReactElement, type ReactNode, useState } from "react";
+import { api, apiAll } from "@/client/api";
+import { useApiAll } from "@/client/hooks";
+import type { EvaluatorVersion } from "@/client/resources";
+import { EstimatedCost } from "@/screens/records/evaluators/estimated-cost";
+import { Fact, Facts } from "@/ui/card";
+import { Dialog, DialogForm } from "@/ui/dialog";
+import { binder } from "@/ui/form/draft-fields";
+import { SelectField, TextField } from "@/ui/form/fields";
+import { Notice } from "@/ui/notice";
+import { Loading } from "@/ui/states";
+import { toast } from "@/ui/toast";
+import { useSettled } from "@/ui/use-settled";
+import { useUrlState } from "@/ui/use-url-state";
+import { Count } from "@/ui/values";
+
+type Props = { name: string; version: EvaluatorVersion };
+
+export function BackfillDialog({ trigger, ...props }: Props & { trigger: ReactElement }): ReactNode {
+  const { number, status } = props.version;
+  const effect =
+    status === "current"
+      ? "Bad scores raise alerts, and gates wait until it is done."
+      : "It raises no alerts while it is not current.";
+  return (
+    <Dialog
+      title={`Backfill v${number}`}
+      description={`It takes the usual sample of executions that were already received. ${effect}`}
+      trigger={trigger}
+    >
+      {(close) => <BackfillForm {...props} close={close} />}
+    </Dialog>
+  );
+}
+
+function BackfillForm({ name, version, close }: Props & { close: () => void }): ReactNode {
+  const [, setQuery] = useUrlState();
+  const [draft, setDraft] = useState(() => {
+    const from = new Date(Date.now() - 30 * DAY_MS).toISOString().slice(0, 10);
+    return { agent: "", version: "", from, to: "" };
+  });
+  const bind = binder({ draft, onChange: (changes) => setDraft({ ...draft, ...changes }) });
+  const agents = useApiAll("GET /agents", {});
+  const versions = useQuery({
+    queryKey: ["agent versions", draft.agent],
+    queryFn: () => apiAll("GET /agents/{name}/versions", { name: draft.agent }),
+    enabled: draft.agent !== "",
+  });
+
+  const request = {
+    evaluator: name,
+    evaluator_version: version.number,
+    ...Object.fromEntries(Object.entries(draft).filter(([, value]) => value)),
+  };
+  const settled = useSettled(request);
+  const plan = useQuery({
+    queryKey: ["backfill plan", settled],
+    queryFn: ({ signal }) => api("POST /backfills", { ...settled, dry_run: true }, { signal }),
+    gcTime: 0,
+  });
+  const shown = JSON.stringify(settled) === JSON.stringify(request) ? plan.data : undefined;
+
+  const start = async (): Promise<void> => {
+    if (!shown) throw plan.error ?? new Error("The count is still on its way. Look at it, then start.");
+    const { selected } = await api("POST /backfills", request);
+    toast(`Backfilling ${countOf(selected, "execution")}.`);
+    setQuery({ tab: "backfills" });
+  };
+  const choices = (all: string, rows: { name: string }[] = []): { value: string; label: string }[] => [
+    { value: "", label: all },
+    ...rows.map((row) => ({ value: row.name, label: row.name })),
+  ];
+
+  return (
+    <DialogForm submitLabel="Start backfill" onSubmit={start} close={close}>
+      <div className="grid grid-cols-2 gap-3">
+        <SelectField
+          name="agent"
+          label="Agent"
+          options={choices("All agents", agents.data)}
+          hint={agents.error && "The agents could not be loaded."}
+          value={draft.agent}
+          onChange={({ target }) => setDraft({ ...draft, agent: target.value, version: "" })}
+        />
+        <SelectField
+          name="version"
+          label="Its version"
+          disabled={!draft.agent}
+          options={choices("All versions", versions.data)}
+          hint={versions.error && "The versions could not be loaded."}
+          {...bind("version")}
+        />
+        <TextField name="from" label="Received from" type="date" hint="Midnight in UTC." {...bind("from")} />
+        <TextField name="to" label="Before" type="date" hint="Empty for now." {...bind("to")} />
+      </div>
+      <div aria-live="polite" className="rounded-md border bg-sunken p-3">
+        {plan.error ? (
+          <Notice tone="warn">{plan.error.message}</Notice>
+        ) : shown ? (
+          <Facts>
+            <Fact label="To judge">
+              <Count value={shown.selected} /> of {countOf(shown.executions, "execution")}
+            </Fact>
+            <Fact label={`Already decided by v${version.number}`}>
+              <Count value={shown.already_decided} />
+            </Fact>
+            {shown.selected > 0 && <EstimatedCost estimate={shown} />}
+          </Facts>
+        ) : (
+          <Loading what="the count" rows={1} />
+        )}
+      </div>
+    </DialogForm>
+  );
+}

@@ -1,0 +1,55 @@
+import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
+import type { Measure } from "@crivo/core/evaluators/measure";
+import type { Rule } from "@crivo/core/evaluators/rule";
+import { describeScale } from "@/screens/records/evaluators/describe-scale";
+import { humanize } from "@/ui/format";
+import { RULE_CATALOG } from "./editor/rule-catalog.ts";
+
+function describeMeasure(measure: Measure): string {
+  const lists = (["passing", "severe", "hard_failure"] as const).map(
+    (list) => measure[list] && `  ${humanize(list)}: ${measure[list].join(", ") || "none"}`,
+  );
+  return [
+    `${measure.name} (${measure.type}): ${describeScale(measure)}`,
+    measure.description && `  ${measure.description}`,
+    measure.may_abstain && "  May abstain",
+    ...lists,
+    measure.hard_failure_name && `  The hard failure is called ${measure.hard_failure_name}`,
+    measure.failure_mode && `  Failure mode: ${measure.failure_mode}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function describeRule({ name, type, ...settings }: Rule): string {
+  const lines = Object.entries(settings)
+    .filter(([key, value]) => value !== false || key === "value")
+    .map(([key, value]) => `  ${humanize(key)}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+  return [`${name}: ${RULE_CATALOG[type].title}`, ...lines].join("\n");
+}
+
+/** One line a key, for settings of any shape. */
+function describeSettings(settings: object): string {
+  return Object.entries(settings)
+    .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
+    .join("\n");
+}
+
+/** All that a version freezes, as text by heading. A key without a heading of its own is still shown. */
+export function describeDefinition(definition: EvaluatorDefinition): Record<string, string> {
+  if (definition.kind === "rule")
+    return { Task: definition.task, Rules: definition.rules.map(describeRule).join("\n") };
+  const { task, provider, model, prompt, measures, parameters, memory, ...rest } = {
+    memory: undefined,
+    ...definition,
+    measures: measuresOf(definition),
+  };
+  return {
+    Task: task,
+    Model: `${model}, at ${provider}`,
+    Measures: measures.map(describeMeasure).join("\n"),
+    Prompt: prompt,
+    Parameters: describeSettings({ ...parameters, ...rest }),
+    ...(memory && { Memory: `Digest ${memory.slice(0, 12)}` }),
+  };
+}

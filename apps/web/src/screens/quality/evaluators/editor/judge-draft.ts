@@ -1,0 +1,112 @@
+import type { JudgeDefinition, PairwiseDefinition } from "@crivo/core/evaluators/definition";
+import type { Measure } from "@crivo/core/evaluators/measure";
+import { newKey, readNumber, readText, toLines, unlessEmpty } from "@/ui/form/draft-fields";
+import { splitLines } from "@/ui/form/split-text";
+
+type Texts<Key extends string> = Record<Key, string>;
+
+export const VALUE_LISTS = ["passing", "severe", "hard_failure"] as const;
+
+export type MeasureDraft = Pick<Measure, "type" | "better" | "may_abstain"> &
+  Texts<
+    | "name"
+    | "description"
+    | "min"
+    | "max"
+    | "labels"
+    | "hard_failure_name"
+    | "failure_mode"
+    | (typeof VALUE_LISTS)[number]
+  > & {
+    key: number;
+    stored?: Measure;
+  };
+
+export type JudgeDraft = Texts<"task" | "provider" | "model" | "prompt" | "max_prompt_chars"> &
+  Texts<keyof JudgeDefinition["parameters"]> & {
+    truncate: boolean;
+    keepsMemory: boolean;
+    measures: MeasureDraft[];
+    /** What has no field here is carried over from it. */
+    stored: Partial<JudgeDefinition | PairwiseDefinition>;
+  };
+
+export function toMeasureDraft(stored?: Measure): MeasureDraft {
+  const range = stored && "min" in stored ? stored : { min: 1, max: 5 };
+  return {
+    key: newKey(),
+    stored,
+    name: stored?.name ?? "",
+    description: stored?.description ?? "",
+    type: stored?.type ?? "integer",
+    better: stored?.better ?? "higher",
+    may_abstain: stored?.may_abstain ?? true,
+    min: String(range.min),
+    max: String(range.max),
+    labels: toLines(stored?.type === "label" ? stored.labels : []),
+    passing: toLines(stored?.passing),
+    severe: toLines(stored?.severe),
+    hard_failure: toLines(stored?.hard_failure),
+    hard_failure_name: stored?.hard_failure_name ?? "",
+    failure_mode: stored?.failure_mode ?? "",
+  };
+}
+
+function fromMeasureDraft(draft: MeasureDraft): object {
+  const { type, stored, may_abstain } = draft;
+  const readValue = (text: string): unknown => {
+    if (type === "boolean") return /^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text;
+    return type === "label" ? text : readNumber(text);
+  };
+  return {
+    name: draft.name.trim(),
+    description: unlessEmpty(draft.description, stored?.description),
+    type,
+    may_abstain,
+    hard_failure_name: readText(draft.hard_failure_name),
+    failure_mode: readText(draft.failure_mode),
+    ...(type === "label" ? { labels: splitLines(draft.labels) } : { better: draft.better }),
+    ...((type === "integer" || type === "number") && { min: readNumber(draft.min), max: readNumber(draft.max) }),
+    ...Object.fromEntries(
+      VALUE_LISTS.map((list) => [list, unlessEmpty(splitLines(draft[list]).map(readValue), stored?.[list])]),
+    ),
+  };
+}
+
+export function toJudgeDraft(stored: JudgeDraft["stored"]): JudgeDraft {
+  const { task = "", provider = "", model = "", prompt = "", truncate = false, parameters = {} } = stored;
+  return {
+    stored,
+    ...{ task, provider, model, prompt, truncate },
+    keepsMemory: true,
+    temperature: String(parameters.temperature ?? ""),
+    top_p: String(parameters.top_p ?? ""),
+    seed: String(parameters.seed ?? ""),
+    max_output_tokens: String(parameters.max_output_tokens ?? ""),
+    reasoning_effort: parameters.reasoning_effort ?? "",
+    max_prompt_chars: String(stored.max_prompt_chars ?? ""),
+    measures: ("measures" in stored && stored.measures?.map((measure) => toMeasureDraft(measure))) || [
+      toMeasureDraft(),
+    ],
+  };
+}
+
+export function fromJudgeDraft(draft: JudgeDraft): object {
+  const { stored, task, provider, prompt, truncate } = draft;
+  return {
+    ...stored,
+    ...{ task, provider, prompt, truncate },
+    ...(!draft.keepsMemory && { memory: undefined }),
+    model: draft.model.trim(),
+    parameters: {
+      ...stored.parameters,
+      temperature: readNumber(draft.temperature),
+      top_p: readNumber(draft.top_p),
+      seed: readNumber(draft.seed),
+      max_output_tokens: readNumber(draft.max_output_tokens),
+      reasoning_effort: readText(draft.reasoning_effort),
+    },
+    max_prompt_chars: readNumber(draft.max_prompt_chars),
+    ...(stored.kind !== "pairwise" && { measures: draft.measures.map(fromMeasureDraft) }),
+  };
+}

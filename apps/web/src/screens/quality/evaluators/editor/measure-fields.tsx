@@ -1,0 +1,78 @@
+import { Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { IconButton } from "@/ui/button";
+import { Checkbox } from "@/ui/form/controls";
+import { binder, type Editing } from "@/ui/form/draft-fields";
+import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
+import { humanize } from "@/ui/format";
+import { Fold } from "./fold.tsx";
+import { type MeasureDraft, VALUE_LISTS } from "./judge-draft.ts";
+
+const TYPES = [
+  { value: "integer", label: "Whole number" },
+  { value: "number", label: "Number" },
+  { value: "boolean", label: "True or false" },
+  { value: "label", label: "Label" },
+];
+
+type Props = Editing<MeasureDraft> & { index: number; onRemove?: () => void };
+
+export function MeasureFields({ index, onRemove, ...editing }: Props): ReactNode {
+  const { draft, onChange } = editing;
+  const bind = binder(editing);
+  const field = (key: keyof MeasureDraft): { name: string } => ({ name: `measures[${index}].${key}`, ...bind(key) });
+  const [high, low] = draft.type === "boolean" ? ["True", "False"] : ["Higher", "Lower"];
+  return (
+    <fieldset aria-label={`Measure ${index + 1}`} className="relative min-w-0 space-y-3 rounded-md border p-3">
+      <div className="grid grid-cols-2 gap-3">
+        <TextField label="Measure" {...field("name")} />
+        <SelectField label="Type" options={TYPES} {...field("type")} />
+      </div>
+      {draft.type === "label" ? (
+        <TextareaField label="Labels" hint="One a line, worst first." {...field("labels")} />
+      ) : (
+        <div className="grid grid-cols-3 gap-3">
+          {draft.type !== "boolean" && <TextField label="Lowest" {...field("min")} />}
+          {draft.type !== "boolean" && <TextField label="Highest" {...field("max")} />}
+          <SelectField
+            label="Good is"
+            options={[
+              { value: "higher", label: high },
+              { value: "lower", label: low },
+            ]}
+            {...field("better")}
+          />
+        </div>
+      )}
+      <TextareaField label="Description" rows={1} hint="The judge reads it." {...field("description")} />
+      <Checkbox
+        label="The judge may abstain when it can't tell"
+        checked={draft.may_abstain}
+        onChange={({ target }) => onChange({ may_abstain: target.checked })}
+      />
+      <Fold label="Values that pass, are severe or fail the task" isSet={VALUE_LISTS.some((list) => draft[list])}>
+        <div className="grid gap-3 sm:grid-cols-3">
+          {VALUE_LISTS.map((list) => (
+            <TextareaField key={list} label={humanize(list)} rows={2} hint="One a line." {...field(list)} />
+          ))}
+        </div>
+        <div className="grid gap-3 sm:grid-cols-2">
+          <TextField label="Failure mode" hint="Such as retrieval." {...field("failure_mode")} />
+          <TextField
+            label="The hard failure's name"
+            hint="As a charter has it. Left empty, the measure's."
+            {...field("hard_failure_name")}
+          />
+        </div>
+      </Fold>
+      {onRemove && (
+        <IconButton
+          icon={Trash2}
+          label={`Remove measure ${index + 1}`}
+          onClick={onRemove}
+          className="absolute top-1 right-1"
+        />
+      )}
+    </fieldset>
+  );
+}

@@ -1,0 +1,125 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { type RowOf, useApiAll } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { useCan } from "@/client/session";
+import { ProviderEditor } from "@/screens/governance/providers/provider-editor";
+import { Button } from "@/ui/button";
+import { Card } from "@/ui/card";
+import { Notice } from "@/ui/notice";
+import { Page } from "@/ui/page";
+import { Loaded, NothingYet } from "@/ui/states";
+import { useUrlState } from "@/ui/use-url-state";
+import type { EvaluatorDraft } from "./editor/evaluator-draft.ts";
+import { EvaluatorEditor } from "./editor/evaluator-editor.tsx";
+import { toJudgeDraft } from "./editor/judge-draft.ts";
+import { toRuleDraft } from "./editor/rules-draft.ts";
+import { toSamplingDraft } from "./editor/sampling-draft.ts";
+
+type Template = RowOf<"GET /evaluator-templates">;
+
+const RULES = {
+  name: "rules",
+  title: "Rules",
+  task: "Checks by code, at no cost: tools, order, loops, schemas, citations, limits.",
+  needs: "no model",
+};
+
+function startWithRules(): EvaluatorDraft {
+  const rules = [
+    toRuleDraft({ name: "no_loops", type: "no_loops" }),
+    toRuleDraft({ name: "honest", type: "no_false_success" }),
+  ];
+  const definition = { task: "Did the agent use its tools soundly?", rules };
+  return { name: "conduct", owner: "", risk: "", definition, sampling: { ...toSamplingDraft(null), isOn: true } };
+}
+
+export function NewEvaluatorScreen(): ReactNode {
+  const [query, setQuery] = useUrlState();
+  const templates = useApiAll("GET /evaluator-templates", {});
+  const canConfigure = useCan("configure");
+  const isRules = query.get("template") === RULES.name;
+  const back = (): void => setQuery({ template: null });
+  const chosen = templates.data?.find(({ name }) => name === query.get("template"));
+  return (
+    <Page
+      title="New evaluator"
+      breadcrumbs={[{ label: "Inventory", href: paths.inventory() }]}
+      description={
+        chosen
+          ? `From the template ${chosen.title}.`
+          : isRules
+            ? RULES.task
+            : "Choose where to start. Everything can be changed."
+      }
+    >
+      {!canConfigure ? (
+        <Notice>Writing an evaluator needs the role editor.</Notice>
+      ) : chosen ? (
+        <FromTemplate key={chosen.name} template={chosen} onCancel={back} />
+      ) : isRules ? (
+        <EvaluatorEditor isNew initial={startWithRules()} providers={[]} onCancel={back} />
+      ) : (
+        <Loaded query={templates} what="the templates">
+          {(all) => (
+            <ul aria-label="Templates" className="grid gap-3 sm:grid-cols-2 xl:grid-cols-3">
+              {[...all, RULES].map(({ name, title, task, needs }) => (
+                <li key={name}>
+                  <button
+                    type="button"
+                    onClick={() => setQuery({ template: name })}
+                    className="flex size-full flex-col gap-1 rounded-lg border bg-surface p-4 text-left hover:border-accent"
+                  >
+                    <span className="font-semibold">{title}</span>
+                    <span className="flex-1">{task}</span>
+                    <span className="mt-2 text-muted text-xs">Needs: {needs}</span>
+                  </button>
+                </li>
+              ))}
+            </ul>
+          )}
+        </Loaded>
+      )}
+    </Page>
+  );
+}
+
+function FromTemplate({ template, onCancel }: { template: Template; onCancel: () => void }): ReactNode {
+  const query = useApiAll("GET /providers", {});
+  const canAddProvider = useCan("providers:manage");
+  const { name, kind, task, prompt, measures } = template;
+  return (
+    <Loaded query={query} what="the providers">
+      {(providers) => {
+        const [first] = providers;
+        if (!first) {
+          const action = canAddProvider && (
+            <ProviderEditor trigger={<Button variant="primary">Add a provider</Button>} />
+          );
+          return (
+            <Card flush>
+              <NothingYet title="A judge needs a provider" action={action}>
+                A provider is the service that runs the judge's model. An admin can add one.
+              </NothingYet>
+            </Card>
+          );
+        }
+        const initial = {
+          name: name === "general" ? "quality" : name,
+          owner: "",
+          risk: "",
+          definition: toJudgeDraft({
+            task,
+            prompt,
+            ...(kind ? { kind } : { measures }),
+            provider: first.name,
+            model: Object.keys(first.prices)[0],
+          }),
+          sampling: { ...toSamplingDraft(null), isOn: kind !== "pairwise" },
+        };
+        return <EvaluatorEditor isNew initial={initial} providers={providers} onCancel={onCancel} />;
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,10 @@
+import type { ReactNode } from "react";
+import type { Evaluator } from "@/client/resources";
+import { judgesPairs } from "@/screens/records/evaluators/evaluator";
+import { Badge, StatusBadge } from "@/ui/badge";
+
+/** Not sampling is no issue in a pairwise evaluator, which never does. */
+export function StateBadge({ evaluator }: { evaluator: Evaluator }): ReactNode {
+  if (evaluator.state === "not_sampling" && judgesPairs(evaluator)) return <Badge>Pairwise</Badge>;
+  return <StatusBadge value={evaluator.state} />;
+}

@@ -1,0 +1,129 @@
+"use client";
+
+import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
+import { useMutation } from "@tanstack/react-query";
+import { Play } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { RouteOutput } from "@/api/route-types";
+import { api } from "@/client/api";
+import { paths } from "@/client/paths";
+import { hasReply, Reply } from "@/screens/pipeline/evaluations/reply";
+import { ScoreTiles } from "@/screens/pipeline/evaluations/scores";
+import { Button } from "@/ui/button";
+import { Card, Fact, Facts } from "@/ui/card";
+import { Disclosure } from "@/ui/disclosure";
+import { TextField } from "@/ui/form/fields";
+import { onEnter } from "@/ui/form/on-enter";
+import { humanize } from "@/ui/format";
+import { Notice } from "@/ui/notice";
+import { TextLink } from "@/ui/text-link";
+import { Duration, Money, Muted, Tokens, Unknown } from "@/ui/values";
+import { LongText, TextViewer } from "@/ui/viewers/text-viewer";
+
+type Props = {
+  /** Undefined while it has issues, which `onIncomplete` is asked to show. */
+  definition: EvaluatorDefinition | undefined;
+  onIncomplete?: () => void;
+  agents: string[] | undefined;
+};
+
+export function TestRunCard({ definition, onIncomplete, agents }: Props): ReactNode {
+  const [executionId, setExecutionId] = useState("");
+  const run = useMutation({
+    mutationFn: (tried: EvaluatorDefinition) =>
+      api("POST /evaluators/test", { definition: tried, agents, execution_id: executionId.trim() || undefined }),
+  });
+  const start = (): void => {
+    if (!definition) onIncomplete?.();
+    else if (!run.isPending) run.mutate(definition);
+  };
+  return (
+    <Card
+      title="Test run"
+      description={`${definition?.kind === "judge" ? "One paid call. " : ""}It makes no evaluation and raises no alert.`}
+    >
+      <div className="flex items-end gap-2">
+        <TextField
+          name="execution_id"
+          label="Execution id"
+          placeholder="The newest"
+          className="min-w-0 flex-1"
+          value={executionId}
+          onChange={({ target }) => setExecutionId(target.value)}
+          onKeyDown={onEnter(start)}
+        />
+        <Button icon={Play} busy={run.isPending} onClick={start}>
+          Run test
+        </Button>
+      </div>
+      {run.error && <Notice tone="bad">{run.error.message.replace(/^(definition\.|execution_id: )/, "")}</Notice>}
+      <div aria-live="polite" className="space-y-3 empty:hidden">
+        {run.data && JSON.stringify(run.variables) !== JSON.stringify(definition) && (
+          <Notice>The evaluator has changed since this run.</Notice>
+        )}
+        {run.data && <TestResult result={run.data} definition={run.variables} />}
+      </div>
+    </Card>
+  );
+}
+
+type ResultProps = { result: RouteOutput<"POST /evaluators/test">; definition: EvaluatorDefinition };
+
+function TestResult({ result, definition }: ResultProps): ReactNode {
+  const { execution_id, scores, rationale, error, prompt, attempt } = result;
+  return (
+    <>
+      {error && (
+        <Notice tone="bad" title={humanize(error.code)}>
+          {error.message}
+        </Notice>
+      )}
+      {scores && <ScoreTiles scores={scores} measures={measuresOf(definition)} actions={{}} />}
+      <Facts>
+        {scores && (
+          <Fact wide label="Rationale">
+            {rationale === null ? <Muted>None given</Muted> : <LongText text={rationale} />}
+          </Fact>
+        )}
+        <Fact label="Execution">
+          {execution_id === null ? (
+            "A sample, as none has been received"
+          ) : (
+            <TextLink href={paths.execution(execution_id)} target="_blank">
+              {execution_id}
+            </TextLink>
+          )}
+        </Fact>
+        {attempt && (
+          <>
+            <Fact label="Model that answered">{attempt.answering_model ?? <Unknown />}</Fact>
+            <Fact label="Tokens">
+              <Tokens usage={attempt.usage} />
+            </Fact>
+            <Fact label="Cost and time">
+              <Money value={attempt.cost_usd} /> · <Duration value={attempt.latency_ms} />
+            </Fact>
+          </>
+        )}
+      </Facts>
+      {prompt?.truncations.map(({ variable, kept_chars, original_chars }) => (
+        <Notice
+          key={variable}
+          tone="warn"
+        >{`${variable} was cut from ${original_chars} to ${kept_chars} characters.`}</Notice>
+      ))}
+      {prompt && (
+        <Disclosure summary={attempt ? "Prompt as sent" : "Prompt, not sent"}>
+          {prompt.messages.map(({ role, content }) => (
+            <TextViewer key={role} mono label={`${humanize(role)} message`} text={content} />
+          ))}
+        </Disclosure>
+      )}
+      {attempt && hasReply(attempt) && (
+        <Disclosure summary="Verdict as received" defaultOpen={error !== null}>
+          <Reply {...attempt} />
+        </Disclosure>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+"use client";
+
+import { countOf } from "@crivo/core/values/text";
+import { CircleCheck } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { useApiMutation } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import { Badge } from "@/ui/badge";
+import { Button, ButtonLink } from "@/ui/button";
+import { Card } from "@/ui/card";
+import { formatNumber } from "@/ui/format";
+import { Page } from "@/ui/page";
+import { Failed, Loading, NothingYet } from "@/ui/states";
+import { AnswerCard } from "./answer-card.tsx";
+import { RunCards } from "./run-cards.tsx";
+
+/** The item is claimed only when asked for, never by a refresh, so that it can't change under the reviewer's hands. */
+export function DeskScreen({ name }: { name: string }): ReactNode {
+  const { data, error, mutate: claim } = useApiMutation("POST /review-queues/{name}/claim");
+  useEffect(() => claim({ name }), [claim, name]);
+  const next = (): void => claim({ name });
+  const item = data?.item;
+
+  return (
+    <Page
+      title={item?.task === "adjudication" ? "Adjudicate" : "Review"}
+      breadcrumbs={[
+        { label: "Review", href: paths.review() },
+        { label: name, href: paths.reviewQueue(name) },
+      ]}
+      badges={<span role="status">{item && <Badge>{`${formatNumber(data.waiting)} left`}</Badge>}</span>}
+    >
+      {error && <Failed what="the next item" error={error} onRetry={next} />}
+      {!error && !data && <Loading what="the next item" />}
+      {item && (
+        <div key={`${item.id} ${item.task}`} className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_23rem]">
+          <RunCards runs={item.runs} />
+          <AnswerCard item={item} onDone={next} />
+        </div>
+      )}
+      {data && !item && (
+        <Card>
+          <NothingYet
+            icon={CircleCheck}
+            title="Nothing waits for you"
+            action={
+              <>
+                {data.skipped > 0 && (
+                  <Button onClick={() => claim({ name, revisit_skipped: true })}>
+                    {`Revisit ${countOf(data.skipped, "skipped item")}`}
+                  </Button>
+                )}
+                <ButtonLink href={paths.reviewQueue(name)}>See the queue</ButtonLink>
+              </>
+            }
+          >
+            Any items that are left need other people, or are reserved by them.
+          </NothingYet>
+        </Card>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,107 @@
+"use client";
+
+import { readConversation } from "@crivo/core/executions/conversation";
+import { otlpSummarySchema } from "@crivo/core/executions/execution";
+import { describeGaps } from "@crivo/core/executions/trajectory-gap";
+import { type ReactNode, useMemo } from "react";
+import type { RouteOutput } from "@/api/route-types";
+import { Fact, Facts } from "@/ui/card";
+import { Tabs } from "@/ui/tabs";
+import { Duration, Money, Muted, Time, Tokens, Unknown } from "@/ui/values";
+import { Conversation, Trajectory } from "@/ui/viewers/conversation";
+import { JsonViewer } from "@/ui/viewers/text-viewer";
+import { TrajectoryGaps } from "@/ui/viewers/trajectory-gaps";
+import { OutcomeBadge, SignalBadges } from "./badges.tsx";
+import { ErasedNotice } from "./erased-notice.tsx";
+import { SpanTree } from "./span-tree.tsx";
+import { SupersededNotice } from "./trace-notices.tsx";
+
+const CONTENT = {
+  input: "Input",
+  output: "Output",
+  errors: "Errors",
+  sources: "Sources",
+  artifacts: "Artifacts",
+  environment_state: "Environment state",
+  metadata: "Metadata",
+};
+
+/** What an agent did: its figures, its input and output, its steps, and the record itself. */
+export function ExecutionView({ execution }: { execution: RouteOutput<"GET /executions/{id}"> }): ReactNode {
+  const turns = useMemo(() => readConversation(execution), [execution]);
+  const content = Object.entries(CONTENT).filter(([field]) => execution[field] != null);
+  const calls = execution.tool_calls;
+
+  const contentTab = {
+    id: "content",
+    label: "Input and output",
+    content: content.length ? (
+      content.map(([field, label]) => <JsonViewer key={field} label={label} value={execution[field]} />)
+    ) : (
+      <Muted>No input or output was recorded.</Muted>
+    ),
+  };
+  const conversationTab = turns && {
+    id: "conversation",
+    label: "Conversation",
+    content: <Conversation turns={turns} />,
+  };
+  const callsTab = {
+    id: "calls",
+    label: "Tool calls",
+    count: calls?.length,
+    content: calls ? (
+      <Trajectory calls={calls} />
+    ) : (
+      <Muted>Whether there were any tool calls is unknown. {describeGaps(execution.trajectory_gaps ?? [])}</Muted>
+    ),
+  };
+  const otlp = otlpSummarySchema.safeParse(execution.otlp).data;
+  // The spans are those of the latest revision.
+  const spansTab = otlp &&
+    !execution.superseded && {
+      id: "spans",
+      label: "Spans",
+      count: otlp.spans,
+      content: <SpanTree id={execution.id} />,
+    };
+  const rawTab = { id: "raw", label: "Raw", content: <JsonViewer label="Record" value={execution} /> };
+  const tabs = [conversationTab, contentTab, callsTab, spansTab, rawTab].filter((tab) => typeof tab === "object");
+
+  return (
+    <>
+      {execution.superseded && <SupersededNotice id={execution.id} revision={execution.revision} />}
+      {execution.erased && (
+        <ErasedNotice erased={execution.erased} title="Its content was erased">
+          Its digest, scores and costs stay.
+        </ErasedNotice>
+      )}
+      <TrajectoryGaps run={execution} />
+      <Facts>
+        <Fact label="Outcome">
+          <OutcomeBadge value={execution.outcome} />
+        </Fact>
+        <Fact label="Environment">{execution.environment ?? <Unknown />}</Fact>
+        {execution.revision > 1 && <Fact label="Revision">{execution.revision}</Fact>}
+        <Fact label="Started">
+          <Time value={execution.started_at} />
+        </Fact>
+        <Fact label="Latency">
+          <Duration value={execution.latency_ms} />
+        </Fact>
+        <Fact label="Agent's tokens">
+          {execution.erased ? <Muted>Erased</Muted> : <Tokens usage={execution.usage} />}
+        </Fact>
+        <Fact label="Agent's cost">
+          <Money value={execution.cost_usd} />
+        </Fact>
+        {execution.signals.length > 0 && (
+          <Fact wide label="Signals">
+            <SignalBadges signals={execution.signals} />
+          </Fact>
+        )}
+      </Facts>
+      {!execution.erased && <Tabs label="Views of the execution" param="view" tabs={tabs} />}
+    </>
+  );
+}

@@ -1,0 +1,220 @@
+"use client";
+
+import type { GateAnswer, GateReason } from "@crivo/core/gate/answer";
+import type { GateFacts } from "@crivo/core/gate/facts";
+import { ArrowRight, ArrowUpRight, Play, Split } from "lucide-react";
+import type { ReactNode } from "react";
+import { api } from "@/client/api";
+import { type RowOf, useApi, type useApiMutation } from "@/client/hooks";
+import { paths } from "@/client/paths";
+import type { Agent } from "@/client/resources";
+import { useCan } from "@/client/session";
+import { ResolveAlertDialog } from "@/screens/pipeline/alerts/resolve-alert-dialog";
+import { Evidence } from "@/screens/release/gate/evidence";
+import { Reasons, VerdictBanner, Waivers } from "@/screens/release/gate/verdict";
+import { Badge } from "@/ui/badge";
+import { Button, ButtonLink } from "@/ui/button";
+import { Card } from "@/ui/card";
+import { FormDialog } from "@/ui/dialog";
+import { Select } from "@/ui/form/controls";
+import { Loaded } from "@/ui/states";
+import { toast, toastError } from "@/ui/toast";
+import { useUrlState } from "@/ui/use-url-state";
+import { ClearHarmDialog } from "./clear-harm-dialog.tsx";
+import { OverrideDialog } from "./override-dialog.tsx";
+
+type Version = RowOf<"GET /agents/{name}/versions">;
+type Question = Pick<GateAnswer, "agent" | "version" | "to"> & { sweep_id?: string };
+
+/** The gate takes a sweep as its cutoff for 30 minutes; stop naming it well before. */
+const CUTOFF_MS = 25 * 60_000;
+
+/** The reasons that more judging can clear. */
+const JUDGEABLE = ["insufficient_evidence", "evaluation_pending", "unjudged"];
+
+export type Sweeping = ReturnType<typeof useApiMutation<"POST /sweeps">>;
+
+type GateCardProps = {
+  agent: Agent;
+  /** Newest first. */
+  versions: [Version, ...Version[]];
+  /** Its data is the sweep that this user started. Without it as the cutoff, live traffic would keep the gate shut. */
+  sweeping: Sweeping;
+};
+
+export function GateCard({ agent, versions, sweeping }: GateCardProps): ReactNode {
+  const sweep = sweeping.data;
+  const canSweep = useCan("sweeps:run");
+  const [chosen, choose] = useUrlState();
+  const environments = agent.environments.map(({ name }) => name);
+  const version = chosen.get("version") ?? versions[0].name;
+  const to =
+    chosen.get("to") ?? versions.find(({ name }) => name === version)?.next_environment ?? environments.at(-1) ?? "";
+  const sweep_id = sweep && Date.now() - Date.parse(sweep.started_at) < CUTOFF_MS ? sweep.id : undefined;
+  const question = { agent: agent.name, version, to, sweep_id };
+  const preview = useApi("GET /gate/preview", question, {
+    pollWhile: ({ facts }) =>
+      facts?.policies.some((policy) => policy.being_applied || policy.awaiting_judgment > 0) ?? false,
+  });
+  const isThere = agent.environments.some((environment) => environment.name === to && environment.version === version);
+  const isReplacing = agent.environments.some((environment) => environment.name === to && environment.version);
+
+  return (
+    <Card
+      flush
+      title="Promotion gate"
+      actions={
+        <>
+          <Select
+            aria-label="Version"
+            className="max-w-40"
+            options={versions.map(({ name }) => name)}
+            value={version}
+            onChange={({ target }) => choose({ version: target.value, to: null })}
+          />
+          <ArrowRight className="text-muted" />
+          <Select
+            aria-label="Target environment"
+            className="max-w-40"
+            options={environments.slice(1)}
+            value={to}
+            onChange={({ target }) => choose({ version, to: target.value })}
+          />
+        </>
+      }
+    >
+      <Loaded query={preview} what="the gate's verdict">
+        {({ verdict, reasons, waivers, facts }) => (
+          <>
+            <VerdictBanner
+              answer={{ verdict, reasons, version, to, allowed: verdict === "pass" }}
+              actions={
+                isThere ? (
+                  <Badge>Already in {to}</Badge>
+                ) : (
+                  <>
+                    {canSweep && verdict === "inconclusive" && reasons.some(({ code }) => JUDGEABLE.includes(code)) && (
+                      <Button
+                        variant="primary"
+                        icon={Play}
+                        busy={sweeping.isPending}
+                        onClick={() => sweeping.mutate({ agent: agent.name, version, to })}
+                      >
+                        Judge what is missing
+                      </Button>
+                    )}
+                    {verdict !== "pass" && facts?.unknown === null && (
+                      <OverrideDialog agent={agent.name} version={version} to={to} />
+                    )}
+                    {isReplacing && !facts?.harms.length && <RollOut question={question} />}
+                    <Promote question={question} disabled={verdict !== "pass"} />
+                  </>
+                )
+              }
+            />
+            <Reasons
+              reasons={reasons}
+              actionsFor={(reason) => <ReasonActions reason={reason} question={question} facts={facts} />}
+            />
+            <Waivers waivers={waivers} />
+            {facts && <Evidence facts={facts} />}
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function RollOut({ question }: { question: Question }): ReactNode {
+  if (!useCan("promote")) return null;
+  return (
+    <ButtonLink icon={Split} href={paths.newRollout(question)}>
+      Roll out
+    </ButtonLink>
+  );
+}
+
+function Promote({ question, disabled }: { question: Question; disabled: boolean }): ReactNode {
+  if (!useCan("promote")) return null;
+  const { version, to } = question;
+  const promote = async (): Promise<void> => {
+    const { allowed, reasons } = await api("POST /promotions", question);
+    if (allowed) toast(`${version} is now in ${to}.`);
+    else toastError(new Error(`The gate refused. ${reasons[0]?.message ?? ""}`));
+  };
+  return (
+    <FormDialog
+      title={`Promote ${version} to ${to}?`}
+      description="The gate decides again, and the version moves only on a pass. The decision is stored with its facts."
+      trigger={
+        <Button variant={disabled ? "secondary" : "primary"} icon={ArrowUpRight} disabled={disabled}>
+          Promote
+        </Button>
+      }
+      submitLabel="Promote"
+      onSubmit={promote}
+    />
+  );
+}
+
+function ReasonActions({
+  reason,
+  question: { agent, version },
+  facts,
+}: {
+  reason: GateReason;
+  facts: GateFacts | null;
+  question: Question;
+}): ReactNode {
+  const { code, alert_id, experiment_id, harm_id, rollout_id, evaluator, message } = reason;
+  const link = (label: string, href: string): ReactNode => (
+    <ButtonLink size="small" href={href}>
+      {label}
+    </ButtonLink>
+  );
+  if (harm_id) {
+    return (
+      <>
+        {rollout_id && link("See the rollout", paths.rollout(rollout_id))}
+        <ClearHarmDialog id={harm_id} version={version} summary={message} />
+      </>
+    );
+  }
+  if (rollout_id && !alert_id) return link("See the rollout", paths.rollout(rollout_id));
+  if (alert_id) {
+    return (
+      <>
+        {rollout_id
+          ? link("See the rollout", paths.rollout(rollout_id))
+          : link("See the breaches", paths.evaluations({ alert_id }))}
+        <ResolveAlertDialog
+          id={alert_id}
+          breaches={facts?.blocking_alerts.find(({ id }) => id === alert_id)?.breaches}
+          summary={message}
+          kind={rollout_id ? "rollout" : "breach"}
+        />
+      </>
+    );
+  }
+  if (code === "release_gate") {
+    return experiment_id
+      ? link("See the experiment", paths.experiment(experiment_id))
+      : link(
+          "Register an experiment",
+          paths.newExperiment({ agent, baseline: facts?.release?.baseline, candidate: version }),
+        );
+  }
+  if (code === "judge_not_calibrated" && evaluator) {
+    const tab = { tab: "calibration", evaluator_version: String(reason.evaluator_version) };
+    return link("See the calibration", paths.evaluator(evaluator, tab));
+  }
+  if (code === "labels_waiting") return link("See Approvals", paths.approvals());
+  if (code === "no_policy") return link("Go to policies", paths.policies());
+  if (code === "insufficient_evidence")
+    return link("See the scores", paths.evaluations({ agent, version, evaluator, status: "scored" }));
+  // Executions without a version hold every version's gate, so these two leave the version out.
+  if (code === "evaluation_pending")
+    return link("See the queue", paths.evaluations({ agent, evaluator, status: "queued" }));
+  if (code === "unjudged") return link("See the unjudged", paths.evaluations({ agent, evaluator, unjudged: "true" }));
+  return null;
+}

@@ -1,0 +1,87 @@
+"use client";
+
+import { History } from "lucide-react";
+import type { ReactNode } from "react";
+import { useApiList } from "@/client/hooks";
+import type { ChangeRequest } from "@/client/resources";
+import { badgeFor } from "@/ui/badge";
+import { Dialog } from "@/ui/dialog";
+import { codeOptions } from "@/ui/form/options";
+import { formatTime } from "@/ui/format";
+import { Notice } from "@/ui/notice";
+import { NothingYet } from "@/ui/states";
+import { DataTable } from "@/ui/table/data-table";
+import { SelectFilter } from "@/ui/table/filters";
+import { Cell, type Column } from "@/ui/table/table";
+import { useListState } from "@/ui/table/use-list-state";
+import { Muted, Time } from "@/ui/values";
+import { RequestDetail } from "./request-detail.tsx";
+
+const OutcomeBadge = badgeFor({ approved: "good", "self-approved": "warn", rejected: "bad" }, true);
+
+const COLUMNS: Column<ChangeRequest>[] = [
+  {
+    id: "change",
+    header: "Change",
+    cell: (request) => (
+      <Dialog
+        wide
+        title={request.summary}
+        description={`Asked by ${request.requested_by.name}, ${formatTime(request.created_at)}`}
+        trigger={
+          <button type="button" className="wrap-anywhere rounded-xs text-left font-medium hover:underline">
+            {request.summary}
+          </button>
+        }
+      >
+        {() => (
+          <>
+            {request.closure?.reason && <Notice title={request.closure.by.name}>{request.closure.reason}</Notice>}
+            {request.status === "stale" && <Notice>Its subject changed before anyone approved it.</Notice>}
+            <RequestDetail request={request} />
+          </>
+        )}
+      </Dialog>
+    ),
+  },
+  {
+    id: "outcome",
+    header: "Outcome",
+    cell: ({ status, self_approved }) => <OutcomeBadge value={self_approved ? "self-approved" : status} />,
+  },
+  { id: "asker", header: "Asked by", hideBelow: "md", cell: ({ requested_by }) => <Cell>{requested_by.name}</Cell> },
+  {
+    id: "settler",
+    header: "Settled by",
+    hideBelow: "md",
+    cell: ({ closure }) => <Cell note={closure?.reason}>{closure?.by.name}</Cell>,
+  },
+  {
+    id: "when",
+    header: "When",
+    align: "right",
+    hideBelow: "sm",
+    cell: ({ closure }) => (
+      <Muted>
+        <Time value={closure?.at} />
+      </Muted>
+    ),
+  },
+];
+
+export function SettledRequests(): ReactNode {
+  const list = useListState(["status"]);
+  const query = useApiList("GET /change-requests", list, list.filters.status ? {} : { status: "settled" });
+  const outcomes = codeOptions(["approved", "rejected", "withdrawn", "stale"]);
+  return (
+    <DataTable
+      label="Settled changes"
+      list={list}
+      query={query}
+      columns={COLUMNS}
+      rowKey={({ id }) => id}
+      filters={<SelectFilter list={list} name="status" label="Outcome" all="Any outcome" options={outcomes} />}
+      empty={<NothingYet icon={History} title="Nothing has been settled yet" />}
+    />
+  );
+}
