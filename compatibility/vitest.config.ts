@@ -1,8 +1,13 @@
 // For `pnpm freeze`, which runs under vitest for the tests' database and stand-in judge.
 import { defineConfig } from "vitest/config";
-import base from "../vitest.config.ts";
+import { START_SERVERS, TEST_OPTIONS } from "../vitest.config.ts";
 
 export default defineConfig({
   root: `${import.meta.dirname}/..`,
-  test: { ...base.test, include: ["apps/web/src/api/testing/freeze-format.ts"], testTimeout: 600_000 },
+  test: {
+    ...TEST_OPTIONS,
+    globalSetup: START_SERVERS,
+    include: ["apps/web/src/api/testing/freeze-format.ts"],
+    testTimeout: 600_000,
+  },
 });

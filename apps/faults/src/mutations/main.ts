@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createVitest, type TestCase } from "vitest/node";
+import { TEST_OPTIONS } from "../../../../vitest.config.ts";
 import { setup } from "../../../cli/src/serve/testing/global-setup.ts";
 import { MUTATIONS, type Mutation } from "./mutations.ts";
 
@@ -37,9 +38,11 @@ async function runHistories(mutation?: Mutation): Promise<{ passed: number; fail
   }
   const vitest = await createVitest(
     {
+      ...TEST_OPTIONS,
       root: ROOT,
+      config: false,
+      include: [TEST],
       watch: false,
-      globalSetup: [],
       // A cached module would skip the mutation, or hand it on to other tests.
       fsModuleCache: false,
       reporters: [{ onTestCaseResult }],

@@ -16,9 +16,14 @@ export async function runSql(url: string, text: string, values: unknown[] = []) 
   }
 }
 
-async function copyDatabase(template: string) {
+async function copyDatabase(template: string | undefined) {
   const serverUrl = process.env.CRIVO_TEST_DATABASE_URL;
-  if (!serverUrl) throw new Error("CRIVO_TEST_DATABASE_URL is not set; run the tests with bin/test");
+  if (!serverUrl || !template) {
+    throw new Error(
+      "This test wants a database, but runs in the pure project. Import testing/test-database with a plain `import`, " +
+        "in the test file or in a helper in a testing/ folder.",
+    );
+  }
   const name = `crivo_test_${randomBytes(6).toString("hex")}`;
   await runSql(serverUrl, `CREATE DATABASE ${name} TEMPLATE ${template} ENCODING 'UTF8'`);
   const url = new URL(serverUrl);
@@ -36,10 +41,7 @@ export async function createTemplate() {
   return { drop };
 }
 
-export function createMigratedDatabase() {
-  if (!process.env.CRIVO_TEST_TEMPLATE) throw new Error("There is no template database; run the tests with bin/test");
-  return copyDatabase(process.env.CRIVO_TEST_TEMPLATE);
-}
+export const createMigratedDatabase = () => copyDatabase(process.env.CRIVO_TEST_TEMPLATE);
 
 /** Call it at the top of a test file. The database is dropped after the file's tests. */
 export async function useEmptyDatabase() {
