@@ -27,8 +27,8 @@ export const MUTATIONS: Mutation[] = [
     name: "replaced-errors-drop-out",
     symptom: "Wrong pass",
     file: "services/src/release/facts/unaccounted-runs.ts",
-    from: "AND has_unknowns AND dismissal IS NULL",
-    to: "AND e.evaluator_version_id IN (SELECT current_version_id FROM evaluators) AND has_unknowns AND dismissal IS NULL",
+    from: "IS_DISMISSABLE} AND",
+    to: "IS_DISMISSABLE} AND e.evaluator_version_id IN (SELECT current_version_id FROM evaluators) AND",
   },
   {
     name: "retry-stays-on-old-version",

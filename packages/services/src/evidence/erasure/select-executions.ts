@@ -6,7 +6,7 @@ import { allOf, sql, uncheckedRows } from "#platform/database/sql";
 import { invalidFields } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields } from "#platform/use-cases/page";
-import { visibleExecutions } from "#records/labels/resolve-labels";
+import { visibleExecutions } from "#records/executions/visible-executions";
 
 /** Strict, and never empty: a misspelt field must not widen an erasure. */
 export const erasureFilterSchema = z

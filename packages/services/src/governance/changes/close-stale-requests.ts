@@ -8,6 +8,7 @@ import { findHolder } from "#records/agents/find-agents";
 import { readBlockingAlerts } from "#records/alerts/blocking-alerts";
 import { readStandingHarms, STANDING } from "#records/alerts/stored-harm";
 import { loadEnvironments, toEnvironmentEntry } from "#records/environments/read-environments";
+import { IS_DISMISSABLE } from "#records/evaluations/unjudged";
 import { loadEvaluator, samplingOf } from "#records/evaluators/stored-evaluator";
 import { UNCONFIRMED } from "#records/organizations/person-behind";
 import { parseStoredRules } from "#records/privacy/masking-rules";
@@ -95,8 +96,8 @@ async function isStale(tx: Transaction, orgId: string, request: ChangeRequest): 
     }
     case "dismissal": {
       const left = await uncheckedRows<unknown[]>(tx)`
-        SELECT 1 FROM evaluations
-        WHERE id = ANY(${dismissalStateSchema.parse(after).ids}::uuid[]) AND has_unknowns AND dismissal IS NULL LIMIT 1`;
+        SELECT 1 FROM evaluations e
+        WHERE id = ANY(${dismissalStateSchema.parse(after).ids}::uuid[]) AND ${IS_DISMISSABLE} LIMIT 1`;
       return left.length === 0;
     }
     case "provider": {

@@ -7,6 +7,7 @@ import { allOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { GOES_TO_CURRENT_VERSION, passToCurrentVersion } from "#records/evaluations/retry-evaluations";
+import { IS_DISMISSABLE } from "#records/evaluations/unjudged";
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { judgeWhatIsMissing } from "#release/gate/judge-what-is-missing";
 
@@ -48,7 +49,7 @@ export async function runSweep(services: Services, sweepId: string, signal?: Abo
 /** A condition on `evaluations e`. */
 function isOutageIn(sweep: Sweep): Sql {
   return allOf(
-    sql`e.org_id = ${sweep.org_id}::uuid AND e.has_unknowns AND e.dismissal IS NULL AND e.retried_by_sweeps AND NOT e.superseded`,
+    sql`e.org_id = ${sweep.org_id}::uuid AND ${IS_DISMISSABLE} AND e.retried_by_sweeps AND NOT e.superseded`,
     sweep.agent_id && sql`e.agent_id = ${sweep.agent_id}::uuid`,
   );
 }

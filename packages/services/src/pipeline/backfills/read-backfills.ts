@@ -9,6 +9,7 @@ import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
+import { NEEDS_SCORES } from "#records/evaluations/unjudged";
 import { loadEvaluator } from "#records/evaluators/stored-evaluator";
 import { inScope } from "#records/sampling/undecided-batches";
 
@@ -55,7 +56,7 @@ async function toBackfillView({ db }: Context, backfill: Backfill): Promise<Back
              (SELECT name FROM agent_versions WHERE id = ${backfill.agent_version_id}::uuid) AS version,
              (SELECT count(*)::int FROM evaluations x WHERE status = 'queued' AND ${covered}) AS queued,
              count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
-      FROM evaluations x WHERE has_unknowns AND dismissal IS NULL AND NOT labelled AND NOT superseded AND ${covered}`,
+      FROM (SELECT * FROM evaluations e WHERE e.has_unknowns AND ${NEEDS_SCORES}) x WHERE ${covered}`,
   );
   return {
     id,

@@ -16,6 +16,7 @@ import { defineUseCase } from "#platform/use-cases/use-case";
 import { evaluationFiltersSchema, evaluationsMatching } from "#records/evaluations/filters";
 import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
 import { GOES_TO_CURRENT_VERSION, retryWhere } from "#records/evaluations/retry-evaluations";
+import { IS_DISMISSABLE } from "#records/evaluations/unjudged";
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { hasFourEyes } from "#records/organizations/read-organization";
@@ -48,7 +49,7 @@ export const countSelection = defineUseCase({
       sql`
         SELECT count(*)::int AS selected,
                count(*) FILTER (WHERE e.has_unknowns AND (e.status <> 'scored' OR ${GOES_TO_CURRENT_VERSION}))::int AS retryable,
-               count(*) FILTER (WHERE e.has_unknowns AND e.dismissal IS NULL)::int AS dismissable
+               count(*) FILTER (WHERE ${IS_DISMISSABLE})::int AS dismissable
         FROM evaluations e WHERE ${await selected(ctx, selection)}`,
     ),
 });
@@ -109,7 +110,7 @@ async function mustDismissalWait(edit: Edit, { where, reason, audited }: Dismiss
            (SELECT name FROM agent_versions WHERE id = e.agent_version_id) AS version,
            (SELECT name FROM evaluators WHERE id = e.evaluator_id) AS evaluator,
            array_agg(e.id::text ORDER BY e.id) AS ids
-    FROM evaluations e WHERE e.has_unknowns AND e.dismissal IS NULL AND ${where}
+    FROM evaluations e WHERE ${IS_DISMISSABLE} AND ${where}
     GROUP BY e.agent_id, e.agent_version_id, e.evaluator_id ORDER BY 1, 2, 3`;
   const [first] = groups;
   // Nothing is left to do, and a second look could find one that has failed since.
@@ -141,7 +142,7 @@ async function dismissWhere(tx: Transaction, ctx: Context, { where, reason, audi
   const awaited = await loadAwaitedByWindows(tx, where);
   const count = await execute(tx)`
         UPDATE evaluations e SET dismissal = ${JSON.stringify(noteBy(ctx, reason))}::jsonb, retried_by_sweeps = false
-        WHERE e.has_unknowns AND e.dismissal IS NULL AND ${where}`;
+        WHERE ${IS_DISMISSABLE} AND ${where}`;
   await enforcePolicies(tx, ctx.orgId, awaited, ctx.now());
   if (count > 0) {
     await recordAudit(tx, ctx, {
@@ -159,7 +160,7 @@ async function loadAwaitedByWindows(tx: Transaction, where: Sql): Promise<Finish
     SELECT e.id, e.agent_id, (SELECT name FROM agents WHERE id = e.agent_id) AS agent, e.agent_version_id, e.environment,
            e.evaluator_id, e.evaluator_version_id
     FROM evaluations e
-    WHERE e.has_unknowns AND e.dismissal IS NULL AND e.retried_by_sweeps AND ${where}
+    WHERE ${IS_DISMISSABLE} AND e.retried_by_sweeps AND ${where}
       AND e.evaluator_id IN (SELECT evaluator_id FROM policies WHERE retired_at IS NULL AND rule -> 'over' IS NOT NULL)`;
   const byVersion = Map.groupBy(rows, (row) => row.evaluator_version_id);
   const versions = await tx.evaluatorVersion.findMany({ where: { id: { in: [...byVersion.keys()] } } });

@@ -3,14 +3,13 @@ import { erasureSchema } from "@crivo/core/privacy/settings";
 import { signalSchema } from "@crivo/core/signals/signal";
 import { idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, containing, isAmong, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { allOf, containing, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { visibleAgentIds } from "#records/agents/find-agents";
-import { withoutHoldoutRuns } from "#records/datasets/hide-holdout";
 import { readPayload } from "#records/executions/read-payloads";
+import { visibleExecutions } from "#records/executions/visible-executions";
 import { toErasure } from "#records/privacy/erased";
 
 const executionRowView = z.object({
@@ -53,12 +52,9 @@ const filtersSchema = z.strictObject({
 });
 
 async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, revision?: number): Promise<Sql> {
-  const agentIds = await visibleAgentIds(ctx, filters.agent);
   return allOf(
-    sql`x.org_id = ${ctx.orgId}::uuid`,
+    await visibleExecutions(ctx, filters.agent),
     revision ? sql`x.revision = ${revision}::int` : sql`NOT x.superseded`,
-    isAmong(sql`x.agent_id`, agentIds),
-    await withoutHoldoutRuns(ctx),
     filters.version && sql`x.agent_version_id IN (SELECT id FROM agent_versions WHERE name = ${filters.version})`,
     filters.environment && sql`x.environment = ${filters.environment}`,
     filters.outcome && sql`x.outcome = ${filters.outcome}`,

@@ -7,6 +7,7 @@ import { BREACH_STANDS } from "#records/alerts/standing-breaches";
 import { isEvidenceSomewhere, loadEnvironments } from "#records/environments/read-environments";
 import type { FinishedEvaluation, ScoredEvaluation } from "#records/evaluations/finished-evaluation";
 import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "#records/evaluations/queue-picked";
+import { IS_LIVE } from "#records/evaluations/traffic";
 import { loadPolicies } from "#records/evaluators/stored-policies";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
 import type { LabelSubject } from "#records/labels/label-draft";
@@ -64,7 +65,7 @@ async function findWaitingBreaches(
     FROM ${WAITING_LABELS} gold JOIN evaluations e ON e.execution_id = gold.execution_id
       AND e.evaluator_version_id = (SELECT current_version_id FROM evaluators WHERE id = gold.evaluator_id)
     WHERE gold.execution_id = ANY(${executionIds}) AND gold.evaluator_id = ANY(${evaluatorIds}::uuid[])
-      AND e.entry_path <> 'experiment' AND NOT e.superseded`;
+      AND ${IS_LIVE}`;
   const scales = await loadScales(tx, [...rows, ...rows.map((row) => ({ evaluator_version_id: row.judged_by }))]);
   const found = rows.flatMap((row) => {
     const own = policies.filter(({ evaluator_id }) => evaluator_id === row.evaluator_id);

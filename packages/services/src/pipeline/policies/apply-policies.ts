@@ -5,6 +5,7 @@ import { allOf, sql, uncheckedRows } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { isEvidenceSomewhere, loadEnvironments } from "#records/environments/read-environments";
 import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
+import { IS_LIVE } from "#records/evaluations/traffic";
 import { loadApprovedVersions } from "#records/evaluators/approved-versions";
 import { loadPolicies } from "#records/evaluators/stored-policies";
 import { TESTED_SCORES } from "#records/labels/label-scores";
@@ -64,7 +65,7 @@ async function loadEarlierScores(
     FROM evaluations e JOIN agents agent ON agent.id = e.agent_id
     WHERE e.evaluator_id = ${evaluator_id}::uuid AND e.id > ${cursor}::uuid AND ${allOf(
       sql`e.evaluator_version_id = ANY(${versions.map(({ id }) => id)}::uuid[])`,
-      sql`(e.status = 'scored' OR e.label_scores IS NOT NULL) AND e.entry_path <> 'experiment' AND NOT e.superseded`,
+      sql`(e.status = 'scored' OR e.label_scores IS NOT NULL) AND ${IS_LIVE}`,
       sql`(${isEvidenceSomewhere(await loadEnvironments(tx, orgId), now)})`,
     )}
     ORDER BY e.id LIMIT ${STEP_SIZE}`;

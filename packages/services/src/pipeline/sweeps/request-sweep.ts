@@ -10,6 +10,7 @@ import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgents } from "#records/agents/find-agents";
 import { loadEnvironments, pickEnvironment } from "#records/environments/read-environments";
 import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
+import { IS_LIVE } from "#records/evaluations/traffic";
 import { IS_UNJUDGED } from "#records/evaluations/unjudged";
 import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
 import { findProvidersAtBudget } from "#records/providers/read-usage";
@@ -106,8 +107,8 @@ export const getSweep = defineUseCase({
 /** Work for a draft or a paused evaluator is no sweep's, and would keep it running for ever. */
 function readBacklog({ db }: Context, sweep: Sweep): Promise<Backlog> {
   const covered = allOf(
-    sql`org_id = ${sweep.org_id}::uuid AND received_at <= ${sweep.started_at}::timestamptz AND NOT superseded`,
-    sql`entry_path <> 'experiment'`,
+    sql`org_id = ${sweep.org_id}::uuid AND received_at <= ${sweep.started_at}::timestamptz`,
+    IS_LIVE,
     sweep.agent_id && sql`agent_id = ${sweep.agent_id}::uuid`,
     sql`evaluator_version_id IN (
       SELECT version_id FROM evaluator_approvals JOIN evaluator_versions version ON version.id = version_id
@@ -117,7 +118,7 @@ function readBacklog({ db }: Context, sweep: Sweep): Promise<Backlog> {
   return uncheckedRow<Backlog>(
     db,
     sql`
-      SELECT (SELECT count(*)::int FROM evaluations WHERE status = 'queued' AND ${sweep.done_at === null} AND ${covered}) AS queued,
+      SELECT (SELECT count(*)::int FROM evaluations e WHERE status = 'queued' AND ${sweep.done_at === null} AND ${covered}) AS queued,
              count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
       FROM evaluations e WHERE ${IS_UNJUDGED} AND ${covered}`,
   );

@@ -8,7 +8,7 @@ import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "#records/eval
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "#records/evaluators/load-version";
 import { refusePairwise } from "#records/evaluators/refuse-pairwise";
-import { executionsOf } from "#records/executions/recent-executions";
+import { executionsOf } from "#records/executions/visible-executions";
 import { contentErased } from "#records/privacy/erased";
 
 export const evaluateByHand = defineUseCase({

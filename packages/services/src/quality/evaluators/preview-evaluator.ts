@@ -16,7 +16,8 @@ import { authorize } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { refuseUnusable } from "#records/evaluators/check-definition";
-import { executionsOf, loadRecentExecutions, ofAgents } from "#records/executions/recent-executions";
+import { loadRecentExecutions } from "#records/executions/recent-executions";
+import { executionsOf, ofAgents } from "#records/executions/visible-executions";
 
 const DAYS = 7;
 const MOST_DECIDED = 5000;

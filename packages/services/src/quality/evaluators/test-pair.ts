@@ -18,7 +18,8 @@ import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { type AttemptRecord, totalCostOf } from "#records/evaluations/attempt-record";
 import { refuseUnusable } from "#records/evaluators/check-definition";
-import { executionsOf, loadRecentExecutions } from "#records/executions/recent-executions";
+import { loadRecentExecutions } from "#records/executions/recent-executions";
+import { executionsOf } from "#records/executions/visible-executions";
 import { refuseErased } from "#records/privacy/erased";
 import { loadTestedProvider, makeTestCall } from "./test-call.ts";
 

@@ -6,9 +6,9 @@ import { allOf, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/dat
 import { signatureSchema } from "#platform/use-cases/actor";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { visibleExecutions } from "#records/executions/visible-executions";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
 import { JUDGE_VALUE, OVERRULES } from "#records/labels/label-scores";
-import { visibleExecutions } from "#records/labels/resolve-labels";
 
 export const scoreView = z.union([z.number(), z.boolean(), z.string()]);
 

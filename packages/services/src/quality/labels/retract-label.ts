@@ -5,7 +5,7 @@ import { digestOfTyped } from "#platform/audit/typed-text";
 import { allOf, sql } from "#platform/database/sql";
 import { conflict, notFound } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { visibleExecutions } from "#records/labels/resolve-labels";
+import { visibleExecutions } from "#records/executions/visible-executions";
 import { appendLabels, lockLabels } from "./append-labels.ts";
 import { loadLabels } from "./list-labels.ts";
 

@@ -6,9 +6,9 @@ import { recordAudit } from "#platform/audit/record-audit";
 import { execute, sql, uncheckedRows } from "#platform/database/sql";
 import { conflict, invalidField, ServiceError } from "#platform/errors";
 import { isSamePerson, noteBy, signatureOf } from "#platform/use-cases/actor";
+import { visibleExecutions } from "#records/executions/visible-executions";
 import type { LabelDraft } from "#records/labels/label-draft";
 import { readObjections } from "#records/labels/read-waiting";
-import { visibleExecutions } from "#records/labels/resolve-labels";
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { closeEmptyRequests, labelsStateSchema, requestFor } from "./label-requests.ts";
 

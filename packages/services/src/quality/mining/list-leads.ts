@@ -6,6 +6,7 @@ import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-c
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { wholePeriods } from "#quality/series/periods";
 import { mayReadHoldout } from "#records/datasets/holdout";
+import { sampleDigest } from "#records/sampling/sample-executions";
 import { readFindings } from "./findings.ts";
 import { STANDING_CASES } from "./mined-cases.ts";
 import { trafficFields, withTrafficFindings } from "./traffic.ts";
@@ -67,8 +68,7 @@ export const listLeads = defineUseCase({
       input.has_case !== undefined && sql`${hasCase} = ${input.has_case}`,
     )}`;
     // The sampling hash, so that a draw can be made again outside Crivo.
-    const order =
-      input.list === "random" ? sql`sha256(convert_to(${`${input.seed}:`} || x.external_id, 'UTF8'))` : sql`-x.id`;
+    const order = input.list === "random" ? sampleDigest(input.seed) : sql`-x.id`;
     const { skip, take } = rangeOf(input);
     const rows = await uncheckedRows<Row[]>(db)`
       WITH ${findings}

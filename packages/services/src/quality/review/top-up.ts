@@ -9,8 +9,8 @@ import type { Context } from "#platform/use-cases/context";
 import { BY_CHANCE, IS_OUTDATED } from "#quality/calibration/load-cases";
 import { assessVersion, needsCalibration } from "#quality/calibration/read-status";
 import { liveVersionsOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
+import { visibleExecutions } from "#records/executions/visible-executions";
 import { WAITING_LABELS } from "#records/labels/gold-labels";
-import { visibleExecutions } from "#records/labels/resolve-labels";
 import { type StoredQueue, visibleItems } from "#records/labels/stored-queue";
 
 /** How many runs it keeps ahead of the reviewers. */

@@ -11,9 +11,10 @@ export function visibleAgents({ orgId, actor }: Context, name?: string): Prisma.
 }
 
 /** The same as ids, for tables that are too large to join. Undefined means every agent of the organization. */
-export async function visibleAgentIds(ctx: Context, name?: string): Promise<string[] | undefined> {
-  if (name === undefined && ctx.actor.agents === null) return undefined;
-  return (await ctx.db.agent.findMany({ where: visibleAgents(ctx, name), select: { id: true } })).map(({ id }) => id);
+export async function visibleAgentIds(ctx: Context, names?: string | string[]): Promise<string[] | undefined> {
+  if (names === undefined && ctx.actor.agents === null) return undefined;
+  const where = { AND: [visibleAgents(ctx), { name: Array.isArray(names) ? { in: names } : names }] };
+  return (await ctx.db.agent.findMany({ where, select: { id: true } })).map(({ id }) => id);
 }
 
 export async function loadAgent(db: Transaction, ctx: Context, name: string): Promise<Agent> {

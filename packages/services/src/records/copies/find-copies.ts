@@ -1,7 +1,9 @@
 // Where an execution's content is copied to. A dry run counts by these, and an erasure removes by them.
+
 import type { ErasureCause } from "@crivo/core/privacy/settings";
 import type { Transaction } from "#platform/database/connect";
 import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { NEEDS_SCORES } from "#records/evaluations/unjudged";
 
 /** The executions with these senders' ids, in every revision, as an array of row ids. */
 export function revisionsOf(orgId: string, executionIds: string[]): Sql {
@@ -16,8 +18,8 @@ export function findEvaluations(
 ): Promise<{ id: string; is_unfinished: boolean }[]> {
   const revisions = revisionsOf(orgId, executionIds);
   return uncheckedRows(db)`
-    SELECT id, status IN ('queued', 'error') AND dismissal IS NULL AND NOT labelled AND NOT superseded AS is_unfinished
-    FROM evaluations WHERE execution_id = ANY(${revisions}) OR baseline_execution_id = ANY(${revisions})`;
+    SELECT id, status IN ('queued', 'error') AND ${NEEDS_SCORES} AS is_unfinished
+    FROM evaluations e WHERE execution_id = ANY(${revisions}) OR baseline_execution_id = ANY(${revisions})`;
 }
 
 export type Quotes = { label_ids: string[]; guideline_ids: string[] };

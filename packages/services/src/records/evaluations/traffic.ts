@@ -6,3 +6,6 @@ export const IS_TRAFFIC = sql`entry_path IN ('always', 'sampled') AND NOT supers
 
 /** The evaluations of runs that sampling chose. The gate passes only when each such run is accounted for. */
 export const IS_CHOSEN = sql`entry_path = ANY(${CHOSEN_PATHS}::text[]) AND NOT superseded`;
+
+/** A condition on `evaluations e`: of a run outside any experiment, in its latest revision. Policies test these. */
+export const IS_LIVE = sql`e.entry_path <> 'experiment' AND NOT e.superseded`;

@@ -1,12 +1,18 @@
 import { sql } from "#platform/database/sql";
 import { IS_BY_REPLACED_VERSION } from "#records/evaluators/approved-versions";
 
+/** A condition on `evaluations e`: it ended without some score, and nobody has dismissed it. An index holds just these. */
+export const IS_DISMISSABLE = sql`e.has_unknowns AND e.dismissal IS NULL`;
+
+/** A condition on `evaluations e`: no dismissal, label or later revision of the run makes up for a missing score. */
+export const NEEDS_SCORES = sql`e.dismissal IS NULL AND NOT e.labelled AND NOT e.superseded`;
+
 /**
  * A condition on `evaluations e`: it lacks a score, and nobody has labelled or dismissed it. One by a replaced version
  * stops counting once the current version has a result for its run, or another version a whole score.
  */
 export const IS_UNJUDGED = sql`(
-  e.has_unknowns AND e.dismissal IS NULL AND NOT e.labelled AND NOT e.superseded
+  e.has_unknowns AND ${NEEDS_SCORES}
   AND NOT (e.entry_path <> 'experiment' AND ${IS_BY_REPLACED_VERSION} AND EXISTS (
     SELECT FROM evaluations other JOIN evaluators evaluator ON evaluator.id = other.evaluator_id
     WHERE other.execution_id = e.execution_id AND other.evaluator_id = e.evaluator_id AND other.status <> 'queued' AND (

@@ -26,19 +26,23 @@ export type WaitingLabel = Omit<GoldLabel, "value"> & {
 };
 
 /**
+ * The labels that came after `label` for its execution, evaluator and measure. Only the execution is compared with `=`:
+ * just after a large import, the planner would otherwise read all of the evaluator's labels for each one.
+ */
+const LATER_LABELS = sql`
+  SELECT FROM labels later
+  WHERE later.execution_id = label.execution_id AND later.evaluator_id IS NOT DISTINCT FROM label.evaluator_id
+    AND later.measure IS NOT DISTINCT FROM label.measure AND later.seq > label.seq`;
+
+/**
  * The labels that count. For each execution, evaluator and measure that is the last that decides, unless it is a
  * retraction. With four eyes on, a label decides only once two people stand behind it.
- * Use it as a table, as in `FROM ${GOLD_LABELS} gold`. Its rows are `GoldLabel`s. Only the execution is compared with `=`:
- * just after a large import, the planner would otherwise read all of the evaluator's labels for each one.
+ * Use it as a table, as in `FROM ${GOLD_LABELS} gold`. Its rows are `GoldLabel`s.
  */
 export const GOLD_LABELS = sql`(
   SELECT id, org_id, execution_id, agent_id, evaluator_id, measure, value, rationale, selection, probability, created_at
   FROM labels label
-  WHERE decides AND value IS NOT NULL AND NOT EXISTS (
-    SELECT FROM labels later
-    WHERE later.execution_id = label.execution_id AND later.evaluator_id IS NOT DISTINCT FROM label.evaluator_id
-      AND later.measure IS NOT DISTINCT FROM label.measure AND later.decides AND later.seq > label.seq
-  )
+  WHERE decides AND value IS NOT NULL AND NOT EXISTS (${LATER_LABELS} AND later.decides)
 )`;
 
 /**
@@ -48,9 +52,6 @@ export const GOLD_LABELS = sql`(
 export const WAITING_LABELS = sql`(
   SELECT label.* FROM change_requests request JOIN labels label ON label.request_id = request.id
   WHERE request.status = 'pending' AND request.kind = 'labels' AND request.org_id = label.org_id AND NOT EXISTS (
-    SELECT FROM labels later
-    WHERE later.execution_id = label.execution_id AND later.evaluator_id IS NOT DISTINCT FROM label.evaluator_id
-      AND later.measure IS NOT DISTINCT FROM label.measure AND later.seq > label.seq
-      AND (later.decides OR (later.request_id IS NOT NULL AND later.created_by -> 'id' = label.created_by -> 'id'))
+    ${LATER_LABELS} AND (later.decides OR (later.request_id IS NOT NULL AND later.created_by -> 'id' = label.created_by -> 'id'))
   )
 )`;

@@ -2,25 +2,15 @@ import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
 import { explainPairwise } from "@crivo/core/evaluators/refusals";
 import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
 import type { Checked } from "@crivo/core/values/issues";
-import { allOf, isAmong, type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { uncheckedRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
-import { visibleAgentIds } from "#records/agents/find-agents";
-import { withoutHoldoutRuns } from "#records/datasets/hide-holdout";
 import { isPairwise } from "#records/evaluators/refuse-pairwise";
 import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "#records/evaluators/stored-evaluator";
+import { executionsOf } from "#records/executions/visible-executions";
 import type { LabelDraft } from "./label-draft.ts";
 
 type Run = { id: bigint; external_id: string; agent_id: string; is_candidate: boolean };
 type Labellable = { id: string; measures: Measure[]; judgesPairs: boolean };
-
-/** A condition on `executions x`: those that the caller may see. */
-export async function visibleExecutions(ctx: Context, agent?: string): Promise<Sql> {
-  return allOf(
-    sql`x.org_id = ${ctx.orgId}::uuid`,
-    isAmong(sql`x.agent_id`, await visibleAgentIds(ctx, agent)),
-    await withoutHoldoutRuns(ctx),
-  );
-}
 
 /** The organization's evaluators, by name. */
 export async function loadLabellable(ctx: Context): Promise<Map<string, Labellable>> {
@@ -42,8 +32,7 @@ export async function resolveLabels(ctx: Context, labels: NewLabel[]): Promise<C
   const runs = await uncheckedRows<Run[]>(ctx.db)`
     SELECT x.id, x.external_id, x.agent_id, run.is_candidate IS TRUE AS is_candidate FROM executions x
     LEFT JOIN experiment_runs run ON run.experiment_id = x.experiment_id AND run.execution_id = x.id
-    WHERE x.external_id = ANY(${labels.map((label) => label.execution_id)}::text[]) AND NOT x.superseded
-      AND ${await visibleExecutions(ctx)}`;
+    WHERE x.external_id = ANY(${labels.map((label) => label.execution_id)}::text[]) AND ${await executionsOf(ctx)}`;
   const evaluators = await loadLabellable(ctx);
   const runsById = new Map(runs.map((run) => [run.external_id, run]));
   return labels.map((label) => resolve(label, runsById.get(label.execution_id), evaluators));

@@ -2,7 +2,7 @@ import { guidelineSchema, type Recollection, recollectionSchema } from "@crivo/c
 import { z } from "zod";
 import { sql, uncheckedQuery } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
-import { executionsOf } from "#records/executions/recent-executions";
+import { executionsOf } from "#records/executions/visible-executions";
 import { loadTextMasker } from "#records/privacy/masking-rules";
 import { findHiddenLabels, withholdGuidelines } from "./hidden-episodes.ts";
 import { episodesOf, episodeView, loadMemoryOutline, maskEpisode } from "./load-memory.ts";

@@ -22,6 +22,11 @@ type Candidate = Omit<SampledExecution, "entry_path" | "rate" | "sample_value"> 
   signals: string[];
 };
 
+/** For `executions x`: the digest that `sampleValue` reads its number from, so both order runs alike. */
+export function sampleDigest(salt: string): Sql {
+  return sql`sha256(convert_to(${`${salt}:`}::text || x.external_id, 'UTF8'))`;
+}
+
 /**
  * The sample of those executions of one agent that meet `where` (on `executions x`). The database discards most of
  * them by a loose test, and `decideSampling` has the last word on the rest, so the rule is written only once.
@@ -41,7 +46,7 @@ export async function sampleExecutions(
     WHERE ${where} AND (
       x.outcome = ANY(${outcomes}::text[])
       ${settings.signals?.length ? sql`OR x.signals && ${settings.signals}::text[]` : sql``}
-      OR sha256(convert_to(${`${settings.salt}:`}::text || x.external_id, 'UTF8')) < decode(${digestBelowHex}, 'hex')
+      OR ${sampleDigest(settings.salt)} < decode(${digestBelowHex}, 'hex')
     )
     ORDER BY x.id`;
 

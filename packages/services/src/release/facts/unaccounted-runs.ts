@@ -1,6 +1,7 @@
 import { CONTENT_GONE } from "#pipeline/judging/judge-once";
 import { allOf, type Sql, sql } from "#platform/database/sql";
 import { IS_CHOSEN } from "#records/evaluations/traffic";
+import { IS_DISMISSABLE } from "#records/evaluations/unjudged";
 import { testedScore } from "#records/labels/label-scores";
 import type { EvidenceQuestion } from "./read-evidence.ts";
 
@@ -50,7 +51,7 @@ export function failedRuns(question: EvidenceQuestion): Sql {
       WHEN forced THEN 'unjudged_always'
       ELSE 'unjudged_sampled' END AS account
     FROM (
-      ${runsWith(sql`${isAlike} AND has_unknowns AND dismissal IS NULL AND ${testedScore(measure)} IS NULL`)}
+      ${runsWith(sql`${isAlike} AND ${IS_DISMISSABLE} AND ${testedScore(measure)} IS NULL`)}
       UNION ${runsWith(sql`${by(lineage.all)} AND dismissal IS NOT NULL`)}
     ) suspect, LATERAL (
       SELECT bool_or(${IS_CHOSEN}) AS chosen,

@@ -8,6 +8,7 @@ import { signatureSchema } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
 import { samplingOf } from "#records/evaluators/stored-evaluator";
+import { sampleDigest } from "#records/sampling/sample-executions";
 import { type BackfillScope, IS_UNEXPIRED, inScope, isUndecidedBy } from "#records/sampling/undecided-batches";
 import type { EvidenceQuestion } from "#release/facts/read-evidence";
 
@@ -74,7 +75,7 @@ async function findRate(
     )} AND NOT EXISTS (
       SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${scope.evaluator_version_id}::uuid AND ${IS_TRAFFIC}
     ))
-    SELECT * FROM untaken ORDER BY sha256(convert_to(${`${salt}:`}::text || external_id, 'UTF8'))
+    SELECT * FROM untaken x ORDER BY ${sampleDigest(salt)}
     LIMIT ${count + 1}::int + (SELECT count(*) FROM untaken WHERE is_erased)`;
   const places = next.flatMap(({ is_erased }, place) => (is_erased ? [] : place));
   const firstLeft = next[(places[count - 1] ?? next.length) + 1];

@@ -1,6 +1,7 @@
 import { readScore } from "@crivo/core/evaluators/measure";
 import type { Transaction } from "#platform/database/connect";
 import { uncheckedRows } from "#platform/database/sql";
+import { IS_LIVE } from "#records/evaluations/traffic";
 import { WAITING_LABELS } from "#records/labels/gold-labels";
 import { testedScore } from "#records/labels/label-scores";
 import type { StoredRollout } from "#records/releases/stored-rollout";
@@ -35,7 +36,7 @@ export async function findScoredFailure(
       SELECT x.external_id FROM evaluations e JOIN executions x ON x.id = e.execution_id
       WHERE e.agent_id = ${rollout.agent_id}::uuid AND e.evaluator_version_id = ${id}::uuid
         AND e.agent_version_id = ${candidate_version_id}::uuid AND e.received_at >= ${started_at}
-        AND e.environment = ${environment.name} AND e.entry_path <> 'experiment' AND NOT e.superseded
+        AND e.environment = ${environment.name} AND ${IS_LIVE}
         AND (${JSON.stringify(values)}::jsonb @> ${testedScore(measure.name)} OR e.execution_id IN (
           SELECT execution_id FROM ${WAITING_LABELS} waiting
           WHERE waiting.evaluator_id = (SELECT evaluator_id FROM evaluator_versions WHERE id = ${id}::uuid)
