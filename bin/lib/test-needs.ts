@@ -1,7 +1,8 @@
 // What a test file needs, read from its own text and that of the helpers in `testing/` folders that it imports.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ROOT } from "./targets.mjs";
+
+const ROOT = join(import.meta.dirname, "../..");
 
 const SIGNS = {
   database: /CRIVO_TEST_(DATABASE|REDIS)_URL/,
