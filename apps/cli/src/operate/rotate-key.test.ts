@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { listAuditEntries } from "@crivo/services/evidence/audit-log/list-audit-entries";
 import { openServices } from "@crivo/services/operate/install/open-services";
-import { readStoredSecrets, SEALED_COLUMNS } from "@crivo/services/operate/key-rotation/stored-secrets";
+import { ENCRYPTED_COLUMNS, readStoredSecrets } from "@crivo/services/operate/key-rotation/stored-secrets";
 import { migrate } from "@crivo/services/platform/database/migrate";
 import { createSecretBox, idOfKey } from "@crivo/services/platform/secrets/secret-box";
 import { rotateSigningKey } from "@crivo/services/platform/signing/signing-keys";
@@ -34,10 +34,10 @@ async function installWithSecrets() {
   const query = (text, values) => runSql(url, text, values);
   const openWith = async (...keys) => {
     const box = createSecretBox(keys[0], keys.slice(1).filter(Boolean));
-    return (await readStoredSecrets(query)).map(({ sealed, binding }) => box.open(sealed, binding));
+    return (await readStoredSecrets(query)).map(({ encrypted, binding }) => box.decrypt(encrypted, binding));
   };
   const secrets = await openWith(OLD);
-  expect(secrets).toEqual(SEALED_COLUMNS.map(() => expect.any(String)));
+  expect(secrets).toEqual(ENCRYPTED_COLUMNS.map(() => expect.any(String)));
   return { url, org, query, openWith, secrets };
 }
 
@@ -45,9 +45,9 @@ test("with the keys in the environment, every secret moves to the new key and ju
   const { url, org, query, openWith, secrets } = await installWithSecrets();
   const columns = await query(`
     SELECT table_name || '.' || column_name AS name FROM information_schema.columns
-    WHERE table_schema = 'public' AND column_name LIKE 'sealed%' AND data_type = 'text'`);
-  expect(columns.map(({ name }) => name).sort(), "add it to SEALED_COLUMNS").toEqual(
-    SEALED_COLUMNS.map(({ table, column }) => `${table}.${column}`).sort(),
+    WHERE table_schema = 'public' AND column_name LIKE 'encrypted%' AND data_type = 'text'`);
+  expect(columns.map(({ name }) => name).sort(), "add it to ENCRYPTED_COLUMNS").toEqual(
+    ENCRYPTED_COLUMNS.map(({ table, column }) => `${table}.${column}`).sort(),
   );
 
   const env = { DATABASE_URL: url, CRIVO_SECRET_KEY: NEW };

@@ -10,6 +10,7 @@ import { CliError } from "../terminal/cli-error.ts";
 import { requireDataDir, withDatabase, withStoppedCrivo } from "./reach-database.ts";
 
 /** `retired_key_file` is null when the keys are in the environment. */
+/** The output of `--json`, whose keys stay as released. `resealed` counts the secrets that were encrypted anew. */
 export type Rotation = { key_id: string; resealed: number; retired_key_file: string | null };
 
 export async function rotateKey(env: NodeJS.ProcessEnv): Promise<Rotation> {

@@ -63,7 +63,7 @@ test("requests with one key, at once or later, make one thing and all get its an
 
   const rows = await db.idempotencyKey.findMany({ where });
   for (const text of [key, secret, "ana@"]) expect(JSON.stringify(rows)).not.toContain(text);
-  expect(rows.map((row) => services.secrets.open(row.answer, row.id))).toEqual(Array(6).fill(undefined));
+  expect(rows.map((row) => services.secrets.decrypt(row.answer, row.id))).toEqual(Array(6).fill(undefined));
 });
 
 test("a key belongs to one caller and one request, for a day", async () => {

@@ -126,7 +126,7 @@ test("planted secrets are in no answer, export, log, webhook, backup or diagnosi
   await createSender(org.services).sendDue();
   const privateKeys = (await readStoredSecrets((text, values) => runSql(url.href, text, values)))
     .filter(({ table }) => table === "signing_keys")
-    .map(({ sealed, binding }) => services.secrets.open(sealed, binding).split("\n")[1].slice(-40));
+    .map(({ encrypted, binding }) => services.secrets.decrypt(encrypted, binding).split("\n")[1].slice(-40));
 
   // The secrets in requests that are refused, and in writes that the database fails.
   await signIn(`${PLANTED.password}!`);

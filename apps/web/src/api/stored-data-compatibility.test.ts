@@ -1,13 +1,21 @@
-import { readFileSync } from "node:fs";
+import { cpSync, createWriteStream, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { verifyBundle } from "@crivo/core/bundles/verify-bundle";
 import { verifyAuditExport } from "@crivo/core/evidence/verify-audit-export";
+import { readBackup } from "@crivo/services/operate/backup/backup-file";
 import { restoreBackup } from "@crivo/services/operate/backup/restore-backup";
+import { writeBackup } from "@crivo/services/operate/backup/write-backup";
+import { checkSecretKey } from "@crivo/services/operate/doctor/check-secret-key";
 import { openServices } from "@crivo/services/operate/install/open-services";
+import { rotateSecretKey } from "@crivo/services/operate/key-rotation/rotate-secret-key";
+import { readStoredSecrets } from "@crivo/services/operate/key-rotation/stored-secrets";
 import { applyPolicies } from "@crivo/services/pipeline/policies/apply-policies";
+import { migrate } from "@crivo/services/platform/database/migrate";
+import { createSecretBox, idOfKey } from "@crivo/services/platform/secrets/secret-box";
 import { findMarker } from "@crivo/services/testing/find-marker";
-import { createEmptyDatabase, MIGRATIONS_DIR } from "@crivo/services/testing/test-database";
+import { createEmptyDatabase, MIGRATIONS_DIR, runSql } from "@crivo/services/testing/test-database";
 import { testSettings } from "@crivo/services/testing/test-install";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { COMPATIBILITY_DIR, listFrozenFormats, openFixtureApi } from "./testing/frozen-formats.ts";
@@ -34,6 +42,34 @@ describe.each(listFrozenFormats())("%s", (format) => {
   test("the files that an auditor kept still verify", async () => {
     expect(await verifyExport(gunzipSync(read("audit.jsonl.gz")).toString())).toMatchObject({ verdict: "pass" });
     expect(verifyBundle(bundle)).toMatchObject({ ok: true });
+  });
+
+  test("its secrets are found before the database is migrated, and are the same afterwards", async () => {
+    const { url: databaseUrl, drop } = await createEmptyDatabase();
+    const scratch = mkdtempSync(join(tmpdir(), "crivo-format-"));
+    onTestFinished(() => drop().then(() => rmSync(scratch, { recursive: true })));
+    const backup = join(folder, "crivo.backup");
+    const migrationsDir = join(scratch, "migrations");
+    for (const { name } of await readBackup(backup, async ({ header }) => header.migrations))
+      cpSync(join(MIGRATIONS_DIR, name), join(migrationsDir, name), { recursive: true });
+    const key = fixture.credentials.secret_key;
+    await restoreBackup(backup, { databaseUrl, migrationsDir, secrets: createSecretBox(key) });
+
+    const query = (text, values) => runSql(databaseUrl, text, values);
+    const readSecrets = async () => (await readStoredSecrets(query)).map(({ column, ...secret }) => secret);
+    const examine = async (key) => (await checkSecretKey(query, { key, source: "the key" })).status;
+    const before = await readSecrets();
+    expect(new Set(before.map(({ table }) => table))).toEqual(new Set(["providers", "signing_keys", "webhooks"]));
+    const newKey = "another-key-of-32-characters-or-more";
+    expect([await examine(key), await examine(newKey)]).toEqual(["ok", "failed"]);
+    const source = { databaseUrl, migrationsDir: MIGRATIONS_DIR, release: "test" };
+    const summary = await writeBackup(source, createWriteStream(join(scratch, "again.backup")));
+    expect(summary.key_ids).toEqual([idOfKey(key)]);
+
+    await migrate(databaseUrl, MIGRATIONS_DIR);
+    expect(await readSecrets()).toEqual(before);
+    expect(await rotateSecretKey(databaseUrl, createSecretBox(newKey, [key]))).toBe(before.length);
+    expect([await examine(key), await examine(newKey)]).toEqual(["failed", "ok"]);
   });
 
   test("its backup restores, migrates, reads whole, verifies and gives the same gate answers", async () => {

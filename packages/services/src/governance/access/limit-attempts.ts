@@ -18,7 +18,7 @@ const deviceBinding = ({ email, password_hash }: Account): string => `device:${e
 
 /** Proof, for a browser to keep, that it has signed in to this account. */
 export function issueDeviceToken({ secrets }: Services, account: Account): string {
-  return secrets.seal(generateToken(), deviceBinding(account));
+  return secrets.encrypt(generateToken(), deviceBinding(account));
 }
 
 /**
@@ -27,7 +27,7 @@ export function issueDeviceToken({ secrets }: Services, account: Account): strin
  */
 export async function tryPassword(services: Services, account: Account, password: string): Promise<boolean> {
   const { source, deviceToken } = services.visitor ?? {};
-  const device = deviceToken && services.secrets.open(deviceToken, deviceBinding(account));
+  const device = deviceToken && services.secrets.decrypt(deviceToken, deviceBinding(account));
   const counters = device
     ? [{ key: `device:${device}`, limit: FAILURES_PER_ACCOUNT }]
     : [

@@ -27,11 +27,11 @@ const flowView = z.object({
 
 const refusal = (code: string, message: string): ServiceError => new ServiceError("forbidden", code, message);
 
-/** The flow is sealed and kept by the browser, so any web server can finish it, and no other browser can. */
+/** The flow is encrypted and kept by the browser, so any web server can finish it, and no other browser can. */
 async function startFlow(services: Services, purpose: Purpose): Promise<z.output<typeof flowView>> {
   const { url, challenge } = await requestIdentity(services);
   const flow: Flow = { ...purpose, challenge, expiresAt: services.now().getTime() + FLOW_MS };
-  return { url, flow: services.secrets.seal(JSON.stringify(flow), FLOW_BINDING) };
+  return { url, flow: services.secrets.encrypt(JSON.stringify(flow), FLOW_BINDING) };
 }
 
 export const describeSignInMethods = defineUseCase({
@@ -70,8 +70,8 @@ export const finishSso = defineUseCase({
   }),
   output: newSessionView,
   async run(services, input) {
-    const opened = services.secrets.open(input.flow, FLOW_BINDING);
-    const flow = opened ? (JSON.parse(opened) as Flow) : null;
+    const decrypted = services.secrets.decrypt(input.flow, FLOW_BINDING);
+    const flow = decrypted ? (JSON.parse(decrypted) as Flow) : null;
     if (!flow || flow.expiresAt <= services.now().getTime()) {
       const message = "This sign-in took too long, or began in another tab or at another address. Start again.";
       throw new ServiceError("unauthenticated", "sso_expired", message);

@@ -38,17 +38,24 @@ type NewRequest = Omit<Change, "request_id"> &
     fingerprint: string;
   };
 
-/** Stores a request that waits, and gives its id. No view shows `sealed_api_key`, and closing the request forgets it. */
+/** Stores a request that waits, and gives its id. No view shows `encrypted_api_key`, and closing the request forgets it. */
 export async function openRequest(
   tx: Transaction,
   author: Author,
   request: NewRequest,
-  { audited, sealed_api_key }: { audited?: object | undefined; sealed_api_key?: string | null | undefined } = {},
+  { audited, encrypted_api_key }: { audited?: object | undefined; encrypted_api_key?: string | null | undefined } = {},
 ): Promise<string> {
   const { kind, name, change, summary, before, after } = request;
   const states = { before: toJsonColumn(before), after: toJsonColumn(after) };
   const { id } = await tx.changeRequest.create({
-    data: { ...request, ...states, sealed_api_key, org_id: author.orgId, status: "pending", created_at: author.now() },
+    data: {
+      ...request,
+      ...states,
+      encrypted_api_key,
+      org_id: author.orgId,
+      status: "pending",
+      created_at: author.now(),
+    },
   });
   await recordAudit(tx, author, {
     action: "change_request.created",
@@ -88,7 +95,7 @@ export async function closeRequest(
   const { id, requested_by } = request;
   await tx.changeRequest.update({
     where: { id },
-    data: { sealed_api_key: null, status, self_approved, closure: noteBy(author, reason) },
+    data: { encrypted_api_key: null, status, self_approved, closure: noteBy(author, reason) },
   });
   await recordAnswer(tx, author, request, status, reason, { requested_by, self_approved });
 }

@@ -17,7 +17,7 @@ export type Proposal = Omit<Change, "request_id"> & {
   /** What the audit log gets in place of `after`, where that holds a secret or words that may have to be erased. */
   audited?: object;
   /** A provider's key, which waits beside the request. */
-  sealed_api_key?: string | null | undefined;
+  encrypted_api_key?: string | null | undefined;
   /** Who wrote the draft that is to become current. Another person who asks for that is its second person. */
   author?: { by: Signature; at: Date };
 };
@@ -28,7 +28,7 @@ export type Review = "waits" | "approved" | "self_approved";
 export async function reviewProposal(edit: Omit<Edit, "record">, proposal: Proposal): Promise<Review> {
   if (edit.reviewed) return edit.reviewed;
   const { ctx, tx } = edit;
-  const { before, after, identity, audited, sealed_api_key, author, ...change } = proposal;
+  const { before, after, identity, audited, encrypted_api_key, author, ...change } = proposal;
   const asker = signatureOf(ctx.actor);
   const fingerprint = digestOf([change.kind, change.name, change.change, before, identity ?? after]);
   const known = await tx.changeRequest.findFirst({ where: { org_id: ctx.orgId, status: "pending", fingerprint } });
@@ -54,7 +54,7 @@ export async function reviewProposal(edit: Omit<Edit, "record">, proposal: Propo
   }
 
   const id =
-    known?.id ?? (await openRequest(tx, ctx, { ...request, requested_by: asker }, { audited, sealed_api_key }));
+    known?.id ?? (await openRequest(tx, ctx, { ...request, requested_by: asker }, { audited, encrypted_api_key }));
   edit.defer({ ...change, summary: `${change.summary} It waits for a second person.`, request_id: id });
   return "waits";
 }

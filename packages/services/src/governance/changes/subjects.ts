@@ -38,8 +38,8 @@ export const resolutionStateSchema = z.object({
 
 export const dismissalStateSchema = z.object({ ids: z.array(z.string()), reason: z.string().nullable() });
 
-export function providerStateOf({ settings, sealed_api_key }: Provider): { api_key: string } {
-  return { ...providerSettingsSchema.parse(settings), api_key: sealed_api_key ? "set" : "none" };
+export function providerStateOf({ settings, encrypted_api_key }: Provider): { api_key: string } {
+  return { ...providerSettingsSchema.parse(settings), api_key: encrypted_api_key ? "set" : "none" };
 }
 
 export function versionStateOf(version: EvaluatorVersion): object {

@@ -25,7 +25,7 @@ const LOOK_BACK_MS = DAY_MS;
 
 /**
  * Every change of an evaluator's state goes through here. One that becomes active starts with what was received in
- * the last 24 hours, swept or not; one that stops being active leaves its place in line.
+ * the last 24 hours, swept or not; one that stops being active loses its queued sweep batches.
  */
 export async function updateEvaluator(
   { ctx, tx }: Edit,

@@ -25,7 +25,7 @@ export const listProviders = defineUseCase({
     const views = providers.map(async (provider) => ({
       name: provider.name,
       ...providerSettingsSchema.parse(provider.settings),
-      has_api_key: provider.sealed_api_key !== null,
+      has_api_key: provider.encrypted_api_key !== null,
       budget: await readBudget(ctx, provider),
       queued: await db.evaluation.count({ where: { status: "queued", provider_id: provider.id } }),
     }));

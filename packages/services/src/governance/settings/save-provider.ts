@@ -8,7 +8,7 @@ import { isGating, providerStateOf } from "#governance/changes/subjects";
 import { conflict, invalidField, notFound } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
 import { hasFourEyes } from "#records/organizations/read-organization";
-import { openProviderKey, providerKeyBinding, sealProviderKey } from "#records/providers/provider-key";
+import { decryptProviderKey, encryptProviderKey, providerKeyBinding } from "#records/providers/provider-key";
 
 export async function saveProvider(edit: Edit, { name, api_key, ...settings }: ProviderEntry): Promise<void> {
   const { ctx, tx } = edit;
@@ -17,7 +17,7 @@ export async function saveProvider(edit: Edit, { name, api_key, ...settings }: P
   const storedSettings = stored && providerSettingsSchema.parse(stored.settings);
   const baseUrl = baseUrlOf(settings);
 
-  if (stored?.sealed_api_key && storedSettings && api_key === undefined && baseUrlOf(storedSettings) !== baseUrl) {
+  if (stored?.encrypted_api_key && storedSettings && api_key === undefined && baseUrlOf(storedSettings) !== baseUrl) {
     throw invalidField("api_key", "must be given again, because the URL changed and a stored key never follows it");
   }
   if (api_key === undefined && !stored && settings.base_url === undefined) {
@@ -25,7 +25,7 @@ export async function saveProvider(edit: Edit, { name, api_key, ...settings }: P
   }
 
   const isNewKey =
-    api_key !== undefined && (api_key || null) !== (stored ? openProviderKey(ctx.secrets, stored) : null);
+    api_key !== undefined && (api_key || null) !== (stored ? decryptProviderKey(ctx.secrets, stored) : null);
   const before = stored ? providerStateOf(stored) : undefined;
   const after = { ...settings, api_key: isNewKey ? (api_key ? "new" : "none") : (before?.api_key ?? "none") };
   const change = describeSave("provider", name, before, after);
@@ -36,7 +36,7 @@ export async function saveProvider(edit: Edit, { name, api_key, ...settings }: P
   const key =
     api_key === undefined
       ? {}
-      : { sealed_api_key: api_key ? sealProviderKey(ctx.secrets, ctx.orgId, baseUrl, api_key) : null };
+      : { encrypted_api_key: api_key ? encryptProviderKey(ctx.secrets, ctx.orgId, baseUrl, api_key) : null };
   const isRepointed = storedSettings?.type !== settings.type || baseUrlOf(storedSettings) !== baseUrl;
   if (isRepointed && (await hasFourEyes(tx, ctx.orgId)) && (await servesGate(edit, name))) {
     const waits = await mustWait(edit, {
@@ -66,7 +66,7 @@ export async function repointProvider(
 ): Promise<void> {
   const { secrets, orgId } = edit.ctx;
   const settings = providerSettingsSchema.parse(after);
-  const held = heldKey && secrets.open(heldKey, providerKeyBinding(orgId, baseUrlOf(settings)));
+  const held = heldKey && secrets.decrypt(heldKey, providerKeyBinding(orgId, baseUrlOf(settings)));
   if (heldKey && held === undefined)
     throw conflict("request_stale", "The key in this request can't be opened any more. Reject it, and ask again.");
   return saveProvider(edit, { name, ...settings, api_key: held ?? (keyState === "none" ? "" : undefined) });
@@ -94,7 +94,7 @@ export async function retireProvider(edit: Edit, name: string): Promise<void> {
   authorize(edit.ctx.actor, "providers:manage");
   const { count } = await edit.tx.provider.updateMany({
     where: { org_id: edit.ctx.orgId, name, retired_at: null },
-    data: { retired_at: edit.ctx.now(), sealed_api_key: null },
+    data: { retired_at: edit.ctx.now(), encrypted_api_key: null },
   });
   if (count === 0) throw notFound("provider", name);
   await edit.record(describeRetirement("provider", name));

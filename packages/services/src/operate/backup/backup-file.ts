@@ -17,7 +17,7 @@ const headerSchema = formatSchema.extend({
   release: z.string(),
   created_at: z.iso.datetime(),
   migrations: z.array(z.object({ name: z.string(), checksum: z.string() })).min(1),
-  /** The secret keys under which its secrets are sealed. */
+  /** The secret keys under which its secrets are encrypted. */
   key_ids: z.array(z.string()),
   sequences: z.record(z.string(), z.string().regex(/^-?\d+$/)),
   tables: z.array(z.object({ name: z.string(), columns: z.array(z.string()) })),

@@ -1,7 +1,7 @@
 import { pipeline } from "node:stream/promises";
 import type pg from "pg";
 import { from as copyFrom } from "pg-copy-streams";
-import { resealSecrets } from "#operate/key-rotation/reseal-secrets";
+import { reencryptSecrets } from "#operate/key-rotation/reencrypt-secrets";
 import { applyMigrations, beginMigrating, findPending, readMigrations } from "#platform/database/migrate";
 import { queryOn, withClient } from "#platform/database/with-client";
 import { conflict } from "#platform/errors";
@@ -12,7 +12,7 @@ import { copyTarget, listTables, quoteAll } from "./catalogue.ts";
 export type RestoreTarget = {
   databaseUrl: string;
   migrationsDir: string;
-  /** Opens the backup's secrets, and seals them for their new home. */
+  /** Decrypts the backup's secrets, and encrypts them under the target's key. */
   secrets: SecretBox;
   /** Runs last before the commit, and calls the restore off by throwing. */
   beforeCommit?(): void;
@@ -43,7 +43,7 @@ export async function restoreBackup(path: string, target: RestoreTarget): Promis
       await applyMigrations(client, earlier);
       const tables_skipped = await withoutTriggersOrReferences(client, () => loadTables(client, reader));
       await applyMigrations(client, later);
-      const { unreadable } = await resealSecrets(queryOn(client), target.secrets);
+      const { unreadable } = await reencryptSecrets(queryOn(client), target.secrets);
       // Without statistics, the first sweeps and gate checks would scan whole tables.
       await client.query(`ANALYZE ${quoteAll((await listTables(client)).map(({ name }) => name))}`);
       target.beforeCommit?.();

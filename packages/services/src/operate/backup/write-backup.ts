@@ -7,7 +7,7 @@ import { readStoredSecrets } from "#operate/key-rotation/stored-secrets";
 import { findPending, MIGRATION_LOCK, readLedger, readMigrations } from "#platform/database/migrate";
 import { queryOn, withClient } from "#platform/database/with-client";
 import { conflict } from "#platform/errors";
-import { keyIdOfSealed } from "#platform/secrets/secret-box";
+import { keyIdOfCiphertext } from "#platform/secrets/secret-box";
 import { BACKUP_FORMAT, type BackupHeader, countRows, END_OF_TABLE } from "./backup-file.ts";
 import { copyTarget, listTables, quoteAll } from "./catalogue.ts";
 import { type BackupSummary, summarizeBackup } from "./inspect-backup.ts";
@@ -60,7 +60,7 @@ async function beginSnapshot(client: pg.Client, { migrationsDir, release }: Back
     release,
     created_at: rows[0].now.toISOString(),
     migrations,
-    key_ids: [...new Set(secrets.map(({ sealed }) => keyIdOfSealed(sealed)))].sort(),
+    key_ids: [...new Set(secrets.map(({ encrypted }) => keyIdOfCiphertext(encrypted)))].sort(),
     sequences: rows[0].sequences,
     tables,
   };

@@ -1,6 +1,6 @@
 import { nameFirstFew, readStoredSecrets } from "#operate/key-rotation/stored-secrets";
 import type { Query } from "#platform/database/with-client";
-import { createSecretBox, keyIdOfSealed } from "#platform/secrets/secret-box";
+import { createSecretBox, keyIdOfCiphertext } from "#platform/secrets/secret-box";
 import { type Finding, failed, ok, unknown, warning } from "./finding.ts";
 
 export type Keys = {
@@ -19,15 +19,15 @@ export async function checkSecretKey(query: Query, { key, fallback, source }: Ke
   }
   const box = createSecretBox(key, fallback ? [fallback] : []);
   const secrets = await readStoredSecrets(query);
-  const unreadable = secrets.filter(({ sealed, binding }) => box.open(sealed, binding) === undefined);
+  const unreadable = secrets.filter(({ encrypted, binding }) => box.decrypt(encrypted, binding) === undefined);
   if (unreadable.length > 0) {
-    const ids = [...new Set(unreadable.map(({ sealed }) => keyIdOfSealed(sealed)))].join(", ");
+    const ids = [...new Set(unreadable.map(({ encrypted }) => keyIdOfCiphertext(encrypted)))].join(", ");
     return failed(
       `${source} (id ${box.keyId}) does not open ${nameFirstFew(unreadable.map(({ label }) => label))}.`,
-      `Use the key that sealed them (id ${ids}). If it is lost, give the providers' keys and the webhooks' URLs again, and rotate the webhooks' secrets and the signing key.`,
+      `Use the key that encrypted them (id ${ids}). If it is lost, give the providers' keys and the webhooks' URLs again, and rotate the webhooks' secrets and the signing key.`,
     );
   }
-  const behind = secrets.filter(({ sealed }) => keyIdOfSealed(sealed) !== box.keyId).length;
+  const behind = secrets.filter(({ encrypted }) => keyIdOfCiphertext(encrypted) !== box.keyId).length;
   if (behind > 0) {
     return warning(
       `${behind} of ${secrets.length} stored secrets still need the fallback key.`,

@@ -18,7 +18,7 @@ export type Settings = ServingSettings & {
   databaseUrl: string;
   redisUrl: string | undefined;
   secretKey: string;
-  /** They open secrets too, and seal none. */
+  /** They decrypt secrets too, and encrypt none. */
   fallbackKeys: string[];
   outboundAllow: string[];
   publicUrl: string;

@@ -4,14 +4,14 @@ import { connectDatabase } from "#platform/database/connect";
 import { lockNamed } from "#platform/database/locks";
 import type { Query } from "#platform/database/with-client";
 import { conflict } from "#platform/errors";
-import { keyIdOfSealed, type SecretBox } from "#platform/secrets/secret-box";
+import { keyIdOfCiphertext, type SecretBox } from "#platform/secrets/secret-box";
 import { SYSTEM } from "#platform/use-cases/actor";
-import { resealSecrets } from "./reseal-secrets.ts";
+import { reencryptSecrets } from "./reencrypt-secrets.ts";
 import { nameFirstFew } from "./stored-secrets.ts";
 
 /**
  * Moves every stored secret to the box's own key, all or none, and gives how many moved. `beforeCommit` is the
- * moment to put that key on disk: everything has been opened, and nothing depends on the key yet.
+ * moment to put that key on disk: everything has been decrypted, and nothing depends on the key yet.
  */
 export async function rotateSecretKey(databaseUrl: string, box: SecretBox, beforeCommit?: () => void): Promise<number> {
   const db = connectDatabase(databaseUrl, pino({ level: "silent" }));
@@ -19,25 +19,26 @@ export async function rotateSecretKey(databaseUrl: string, box: SecretBox, befor
     return await db.$transaction(async (tx) => {
       await lockNamed(tx, "secret key");
       const query: Query = (text, values = []) => tx.$queryRawUnsafe(text, ...values);
-      const { resealed, unreadable } = await resealSecrets(query, box);
+      const { reencrypted, unreadable } = await reencryptSecrets(query, box);
       if (unreadable.length > 0) {
-        const advice = "Set CRIVO_SECRET_KEY_FALLBACK to the key that sealed them or, if that is lost, replace them.";
+        const advice =
+          "Set CRIVO_SECRET_KEY_FALLBACK to the key that encrypted them or, if that is lost, replace them.";
         throw conflict("wrong_secret_key", `Nothing was changed: no key opens ${nameFirstFew(unreadable)}. ${advice}`);
       }
-      for (const [orgId, moved] of Map.groupBy(resealed, ({ orgId }) => orgId)) {
+      for (const [orgId, moved] of Map.groupBy(reencrypted, ({ orgId }) => orgId)) {
         await recordAudit(
           tx,
           { orgId, actor: SYSTEM, now: () => new Date() },
           {
             action: "secret_key.rotated",
             subject: box.keyId,
-            before: { key_ids: [...new Set(moved.map(({ sealed }) => keyIdOfSealed(sealed)))] },
+            before: { key_ids: [...new Set(moved.map(({ encrypted }) => keyIdOfCiphertext(encrypted)))] },
             after: { key_ids: [box.keyId], secrets: moved.length },
           },
         );
       }
       beforeCommit?.();
-      return resealed.length;
+      return reencrypted.length;
     });
   } finally {
     await db.$disconnect();

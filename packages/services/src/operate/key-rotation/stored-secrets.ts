@@ -6,69 +6,70 @@ import { providerKeyBinding } from "#records/providers/provider-key";
 
 type Row = { id: string; org_id: string; name?: string; settings?: unknown; after?: Record<string, unknown> };
 
-type SealedColumn = { table: string; column: string; what: string; inUse?: string; bindingOf(row: Row): string };
+type EncryptedColumn = { table: string; column: string; what: string; inUse?: string; bindingOf(row: Row): string };
 
-export type StoredSecret = Pick<SealedColumn, "table" | "column"> & {
+export type StoredSecret = Pick<EncryptedColumn, "table" | "column"> & {
   id: string;
   orgId: string;
   /** For people, such as `the key of provider "main"`. */
   label: string;
-  sealed: string;
+  encrypted: string;
   binding: string;
 };
 
 /** Everything that the database holds under the secret key. Rotation, backups and `crivo doctor` go by this list. */
-export const SEALED_COLUMNS: SealedColumn[] = [
+export const ENCRYPTED_COLUMNS: EncryptedColumn[] = [
   {
     table: "providers",
-    column: "sealed_api_key",
+    column: "encrypted_api_key",
     what: "the key of provider",
     bindingOf: (row) => providerKeyBinding(row.org_id, baseUrlOf(providerSettingsSchema.parse(row.settings))),
   },
   {
     table: "change_requests",
-    column: "sealed_api_key",
+    column: "encrypted_api_key",
     what: "the key that waits for approval for provider",
     bindingOf: ({ org_id, after: { api_key: _, ...settings } = {} }) =>
       providerKeyBinding(org_id, baseUrlOf(providerSettingsSchema.parse(settings))),
   },
-  { table: "signing_keys", column: "sealed_private_key", what: "the signing key", bindingOf: signingKeyBinding },
+  { table: "signing_keys", column: "encrypted_private_key", what: "the signing key", bindingOf: signingKeyBinding },
   {
     table: "webhooks",
-    column: "sealed_url",
+    column: "encrypted_url",
     what: "the URL of webhook",
     bindingOf: ({ id }) => partBinding(id, "url"),
   },
   {
     table: "webhooks",
-    column: "sealed_secret",
+    column: "encrypted_secret",
     what: "the secret of webhook",
     bindingOf: ({ id }) => partBinding(id, "secret"),
   },
   {
     table: "webhooks",
-    column: "sealed_previous_secret",
+    column: "encrypted_previous_secret",
     what: "the former secret of webhook",
     inUse: "previous_secret_until > now()",
     bindingOf: ({ id }) => partBinding(id, "secret"),
   },
 ];
 
-/** Across organizations. A database that awaits migrations may lack some of the columns. */
+/** Across organizations. A database that awaits migrations may lack a column, or have it under its former name. */
 export async function readStoredSecrets(query: Query, lock: "" | "FOR NO KEY UPDATE" = ""): Promise<StoredSecret[]> {
   const secrets: StoredSecret[] = [];
-  for (const { table, column, what, inUse = "true", bindingOf } of SEALED_COLUMNS) {
-    const [exists] = await query("SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname::text = $2", [
-      table,
-      column,
-    ]);
-    if (!exists) continue;
-    const rows = await query<{ row: Row; sealed: string }>(
-      `SELECT to_jsonb(t) AS row, ${column} AS sealed FROM ${table} t WHERE ${column} <> '' AND ${inUse} ORDER BY id ${lock}`,
+  for (const { table, column: name, what, inUse = "true", bindingOf } of ENCRYPTED_COLUMNS) {
+    const [found] = await query<{ column: string }>(
+      "SELECT attname::text AS column FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname::text IN ($2, $3)",
+      [table, name, name.replace("encrypted_", "sealed_")],
     );
-    for (const { row, sealed } of rows) {
+    if (!found) continue;
+    const { column } = found;
+    const rows = await query<{ row: Row; encrypted: string }>(
+      `SELECT to_jsonb(t) AS row, ${column} AS encrypted FROM ${table} t WHERE ${column} <> '' AND ${inUse} ORDER BY id ${lock}`,
+    );
+    for (const { row, encrypted } of rows) {
       const label = `${what} "${row.name ?? row.id.slice(0, 12)}"`;
-      secrets.push({ table, column, id: row.id, orgId: row.org_id, label, sealed, binding: bindingOf(row) });
+      secrets.push({ table, column, id: row.id, orgId: row.org_id, label, encrypted, binding: bindingOf(row) });
     }
   }
   return secrets;

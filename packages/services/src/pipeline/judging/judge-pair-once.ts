@@ -15,7 +15,7 @@ import type { Judge, Problem } from "./open-judge.ts";
 import type { WaitingEvaluation } from "./waiting-evaluations.ts";
 
 /**
- * One call, for the first order that has no answer. The pair goes back in line between its orders, so each call is
+ * One call, for the first order that has no answer. The pair is queued again between its orders, so each call is
  * held to the provider's limits and committed by itself.
  */
 export async function judgePairOnce(

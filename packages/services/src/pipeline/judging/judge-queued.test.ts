@@ -165,7 +165,7 @@ test("Retry-After is honoured", async () => {
 test.each([
   ["for its turn", verdict(5)],
   ["out a Retry-After", { status: 429, headers: { "retry-after": "1" } }],
-])("what is erased while the line waits %s is not sent", async (_, firstReply) => {
+])("what is erased while the dispatcher waits %s is not sent", async (_, firstReply) => {
   const org = await governedOrg({
     provider: { concurrency: 1 },
     async answer() {
@@ -290,7 +290,7 @@ test("results commit as they arrive, and a stopped worker leaves the rest queued
   expect(org.judge.requests).toHaveLength(5);
 });
 
-test("`always` work is first in line, though it came last", async () => {
+test("`always` work is judged first, though it came last", async () => {
   const evaluators = [evaluator({ sampling: { rate: 1, always: ["failure"] } })];
   const org = await governedOrg({ provider: { concurrency: 1 } }, { evaluators });
   await org.queue(runs(18, "v1", "ordinary"));

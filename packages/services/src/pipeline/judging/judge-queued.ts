@@ -1,7 +1,7 @@
 import type { Services } from "#platform/use-cases/context";
 import { takeLease } from "#platform/use-cases/lease";
-import { ProviderLine } from "./provider-line.ts";
-import { inLineAt, msUntilNextDue } from "./waiting-evaluations.ts";
+import { ProviderDispatcher } from "./provider-dispatcher.ts";
+import { msUntilNextDue, providerQueue } from "./waiting-evaluations.ts";
 
 const ASK_AGAIN_MS = 2000;
 
@@ -13,7 +13,7 @@ export async function judgeQueued(services: Services, providerId: string, stoppi
   const lease = await takeLease(services, `provider:${providerId}`);
   if (lease) {
     try {
-      const { isAtBudget } = await new ProviderLine(services, providerId).drain(
+      const { isAtBudget } = await new ProviderDispatcher(services, providerId).drain(
         AbortSignal.any([stopping, lease.lost]),
       );
       // The worker's recovery, twice a minute, finds the work again once the day or the budget has changed.
@@ -23,7 +23,7 @@ export async function judgeQueued(services: Services, providerId: string, stoppi
     }
   }
   // Looked for after the release, so that work whose own job found the lease taken is not left waiting.
-  const dueInMs = await msUntilNextDue(services, inLineAt(providerId));
+  const dueInMs = await msUntilNextDue(services, providerQueue(providerId));
   if (dueInMs === undefined) return;
   await services.queue.add(
     { name: "judge", provider_id: providerId },

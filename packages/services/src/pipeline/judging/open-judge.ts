@@ -4,7 +4,7 @@ import { createJudgeClient } from "@crivo/judges/providers/create-judge-client";
 import type { JudgeClient } from "@crivo/judges/types";
 import type { Provider } from "#generated/client";
 import type { Services } from "#platform/use-cases/context";
-import { openProviderKey } from "#records/providers/provider-key";
+import { decryptProviderKey } from "#records/providers/provider-key";
 
 export type Problem = { code: string; message: string };
 
@@ -24,7 +24,7 @@ export function openJudge({ secrets, fetch }: Services, provider: Provider): Jud
   });
   if (provider.retired_at) return unusable("provider_retired", `Provider "${provider.name}" is retired.`);
 
-  const apiKey = openProviderKey(secrets, provider);
+  const apiKey = decryptProviderKey(secrets, provider);
   if (apiKey === undefined) {
     const cause = "CRIVO_SECRET_KEY is not the one that it was stored under";
     return unusable(

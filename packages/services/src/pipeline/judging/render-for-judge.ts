@@ -9,8 +9,8 @@ import { ServiceError } from "#platform/errors";
 import type { Services } from "#platform/use-cases/context";
 import { toAttemptRecord } from "#records/evaluations/attempt-record";
 import { openMemoryIndex } from "#records/memories/open-index";
+import { findLimitReached, recordBill } from "./direct-calls.ts";
 import { findUnpricedModel, openJudge, type Problem } from "./open-judge.ts";
-import { findLimitReached, recordBill } from "./outside-line.ts";
 
 /** No call was made, because the embedding provider is at its budget or its limit per minute. */
 type AtLimit = { kind: "at_limit" } & Problem;

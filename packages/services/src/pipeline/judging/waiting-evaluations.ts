@@ -38,7 +38,7 @@ export type WaitingEvaluation = {
 };
 
 /** Pausing or retiring an evaluator stops its spending at once; its work stays queued. */
-export function inLineAt(providerId: string): Sql {
+export function providerQueue(providerId: string): Sql {
   return sql`
     e.status = 'queued' AND e.provider_id = ${providerId}::uuid AND e.evaluator_id <> ALL(ARRAY(
       SELECT evaluator.id FROM evaluators evaluator JOIN providers provider USING (org_id)
@@ -46,7 +46,7 @@ export function inLineAt(providerId: string): Sql {
     ))`;
 }
 
-/** The line of an organization's rule evaluators. */
+/** The queue of an organization's rule evaluators. */
 export function rulesOf(orgId: string): Sql {
   return sql`
     e.status = 'queued' AND e.provider_id IS NULL AND e.evaluator_id = ANY(ARRAY(
@@ -54,10 +54,10 @@ export function rulesOf(orgId: string): Sql {
     ))`;
 }
 
-/** The next in line, `always` work first. */
+/** The front of the queue, `always` work first. */
 export async function loadWaitingEvaluations(
   { db, now }: Services,
-  line: Sql,
+  queue: Sql,
   except: string[],
   limit: number,
 ): Promise<WaitingEvaluation[]> {
@@ -73,7 +73,7 @@ export async function loadWaitingEvaluations(
            ) END AS pair
     FROM (
       SELECT * FROM evaluations e
-      WHERE ${line} AND (e.not_before IS NULL OR e.not_before <= ${now()}::timestamptz) AND e.id <> ALL(${except}::uuid[])
+      WHERE ${queue} AND (e.not_before IS NULL OR e.not_before <= ${now()}::timestamptz) AND e.id <> ALL(${except}::uuid[])
       ORDER BY e.entry_path <> 'always', e.id LIMIT ${limit}
     ) e
     JOIN agents agent ON agent.id = e.agent_id
@@ -114,11 +114,11 @@ export async function isErasedSinceLoaded({ db }: Services, loaded: WaitingEvalu
   return kept.length === 0;
 }
 
-/** How long until the line's next evaluation may be tried; undefined if none waits. */
-export async function msUntilNextDue({ db, now }: Services, line: Sql): Promise<number | undefined> {
+/** How long until the queue's next evaluation may be tried; undefined if none waits. */
+export async function msUntilNextDue({ db, now }: Services, queue: Sql): Promise<number | undefined> {
   const { due } = await uncheckedRow<{ due: Date | null }>(
     db,
-    sql`SELECT min(coalesce(e.not_before, ${now()}::timestamptz)) AS due FROM evaluations e WHERE ${line}`,
+    sql`SELECT min(coalesce(e.not_before, ${now()}::timestamptz)) AS due FROM evaluations e WHERE ${queue}`,
   );
   return due ? Math.max(0, due.getTime() - now().getTime()) : undefined;
 }

@@ -25,7 +25,7 @@ export async function decideNextBatch(
   const version = evaluator.current_version;
   const revisionId = evaluator.sampling_revision_id;
   if (!settings || !version || !revisionId)
-    throw new Error(`evaluator "${evaluator.name}" is in line without being active`);
+    throw new Error(`evaluator "${evaluator.name}" is queued without being active`);
 
   const agent = await tx.agent.findUniqueOrThrow({ where: { id: sweep_batch.agent_id } });
   const batchIds = sql`ARRAY(

@@ -7,7 +7,7 @@ import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
 /** Bounds a step's memory, and how long it holds its locks. */
 const BATCH_EXECUTIONS = 20_000;
 
-/** Moves one agent's next ingest batches from the outbox into a sweep batch, and lines up every active evaluator. False if none are left. */
+/** Moves one agent's next ingest batches from the outbox into a sweep batch, and queues it for every active evaluator. False if none are left. */
 export async function gatherBatch(tx: Transaction, sweep: Sweep, agentId: string): Promise<boolean> {
   const batchId = uuid();
   const batches = await uncheckedRows<unknown[]>(tx)`

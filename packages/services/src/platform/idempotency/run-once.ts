@@ -39,7 +39,7 @@ export async function runOnce(
         const message = "This Idempotency-Key was used for another request. Send a new key with a new request.";
         throw new ServiceError("invalid", "idempotency_key_reused", message);
       }
-      const answer = row.answer && box.open(row.answer, id);
+      const answer = row.answer && box.decrypt(row.answer, id);
       if (answer) return answer;
       if (row.answer !== null || ctx.now().getTime() - row.created_at.getTime() > ANSWER_WITHIN_MS) {
         const message = "This request has already taken effect, but its answer is not at hand. See what it did first.";
@@ -66,7 +66,7 @@ export async function runOnce(
   if (earlier) return earlier;
   try {
     const answer = JSON.stringify(await work({ ...ctx, db: beforeCommit(db, (tx) => takeKey(tx, null)) }));
-    await takeKey(db, box.seal(answer, id));
+    await takeKey(db, box.encrypt(answer, id));
     return answer;
   } catch (error) {
     // A refusal may be tried again, even if a step before it was committed.

@@ -1,12 +1,12 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
 
-/** `binding` is authenticated with the secret: what was sealed for one use can't be opened for another. */
+/** `binding` is authenticated with the secret: what was encrypted for one use can't be decrypted for another. */
 export type SecretBox = {
-  /** The id of the key that seals. */
+  /** The id of the key that encrypts. */
   keyId: string;
-  seal(secret: string, binding: string): string;
-  /** Undefined if it was sealed under another key or binding, or has been altered. */
-  open(sealed: string, binding: string): string | undefined;
+  encrypt(secret: string, binding: string): string;
+  /** Undefined if it was encrypted under another key or binding, or has been altered. */
+  decrypt(encrypted: string, binding: string): string | undefined;
 };
 
 function derive(secretKey: string, purpose: string, bytes: number): Buffer {
@@ -18,32 +18,32 @@ export function idOfKey(secretKey: string): string {
   return derive(secretKey, "key id", 4).toString("hex");
 }
 
-export function keyIdOfSealed(sealed: string): string {
-  return sealed.split(".")[1] ?? "";
+export function keyIdOfCiphertext(encrypted: string): string {
+  return encrypted.split(".")[1] ?? "";
 }
 
 /**
- * AES-256-GCM. A sealed secret is `v1.<key id>.<nonce>.<tag>.<ciphertext>`; the id says which key it needs.
- * `fallbackKeys` only open, which lets processes change keys one at a time.
+ * AES-256-GCM. An encrypted secret is `v1.<key id>.<nonce>.<tag>.<ciphertext>`; the id says which key it needs.
+ * `fallbackKeys` only decrypt, which lets processes change keys one at a time.
  */
 export function createSecretBox(secretKey: string, fallbackKeys: readonly string[] = []): SecretBox {
   const keyId = idOfKey(secretKey);
   const keys = new Map([...fallbackKeys, secretKey].map((one) => [idOfKey(one), derive(one, "secrets", 32)]));
-  const sealingKey = derive(secretKey, "secrets", 32);
+  const encryptionKey = derive(secretKey, "secrets", 32);
 
   return {
     keyId,
-    seal(secret, binding) {
+    encrypt(secret, binding) {
       const nonce = randomBytes(12);
-      const cipher = createCipheriv("aes-256-gcm", sealingKey, nonce).setAAD(Buffer.from(binding));
+      const cipher = createCipheriv("aes-256-gcm", encryptionKey, nonce).setAAD(Buffer.from(binding));
       const ciphertext = Buffer.concat([cipher.update(secret, "utf8"), cipher.final()]);
       return ["v1", keyId, ...[nonce, cipher.getAuthTag(), ciphertext].map((part) => part.toString("base64url"))].join(
         ".",
       );
     },
-    open(sealed, binding) {
-      const key = keys.get(keyIdOfSealed(sealed));
-      const [nonce, tag, ciphertext] = sealed
+    decrypt(encrypted, binding) {
+      const key = keys.get(keyIdOfCiphertext(encrypted));
+      const [nonce, tag, ciphertext] = encrypted
         .split(".")
         .slice(2)
         .map((part) => Buffer.from(part, "base64url"));

@@ -6,7 +6,7 @@ import type { Context } from "#platform/use-cases/context";
 /** A `Context` is one. */
 export type Signer = Pick<Context, "orgId" | "secrets" | "now">;
 
-/** What a private key is sealed to, so that no edit in the database can make it sign for another organization. */
+/** What a private key is bound to, so that no edit in the database can make it sign for another organization. */
 export function signingKeyBinding({ org_id, id }: Pick<SigningKey, "org_id" | "id">): string {
   return `signing key ${org_id} ${id}`;
 }
@@ -21,7 +21,7 @@ export function generateSigningKey({ orgId, secrets, now }: Signer, generation: 
     ...names,
     generation,
     public_key: publicKey,
-    sealed_private_key: secrets.seal(privateKey, signingKeyBinding(names)),
+    encrypted_private_key: secrets.encrypt(privateKey, signingKeyBinding(names)),
     created_at: now(),
     retired_at: null,
   };

@@ -8,7 +8,8 @@ import { generateSigningKey, type Signer, signingKeyBinding } from "./private-ke
 /** Signs with the organization's current key. That costs one query, and takes no lock once there is a key. */
 export async function signStatement(tx: Transaction, signer: Signer, statement: Statement): Promise<Envelope> {
   const key = await currentSigningKey(tx, signer);
-  const privateKey = key.sealed_private_key && signer.secrets.open(key.sealed_private_key, signingKeyBinding(key));
+  const privateKey =
+    key.encrypted_private_key && signer.secrets.decrypt(key.encrypted_private_key, signingKeyBinding(key));
   if (!privateKey)
     throw conflict(
       "signing_key_unreadable",

@@ -60,7 +60,10 @@ export const rotateSigningKey = defineUseCase({
     ctx.db.$transaction(async (tx) => {
       await lockGovernance(tx, ctx.orgId);
       const old = await currentSigningKey(tx, ctx);
-      await tx.signingKey.update({ where: { id: old.id }, data: { sealed_private_key: null, retired_at: ctx.now() } });
+      await tx.signingKey.update({
+        where: { id: old.id },
+        data: { encrypted_private_key: null, retired_at: ctx.now() },
+      });
       const key = await tx.signingKey.create({ data: generateSigningKey(ctx, old.generation + 1) });
       await recordAudit(tx, ctx, {
         action: "signing_key.rotated",

@@ -34,7 +34,9 @@ test("rotation is audited, destroys the old private key and leaves its signature
     { id, retired_at: null },
     { id: old, retired_at: expect.any(String) },
   ]);
-  expect(await services.db.signingKey.findUnique({ where: { id: old } })).toMatchObject({ sealed_private_key: null });
+  expect(await services.db.signingKey.findUnique({ where: { id: old } })).toMatchObject({
+    encrypted_private_key: null,
+  });
   expect((await listAuditEntries(admin, { subject_kind: "signing_key" })).data).toMatchObject([
     { action: "signing_key.rotated", before: { id: old }, after: { id } },
   ]);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Webhook, WebhookDelivery } from "#generated/client";
 import { OutboundRefusedError } from "#platform/outbound/guarded-dispatcher";
 import type { Services } from "#platform/use-cases/context";
-import { openPart, signatureHeaders } from "./webhook-secrets.ts";
+import { decryptPart, signatureHeaders } from "./webhook-secrets.ts";
 import { writeMessage } from "./write-message.ts";
 
 /** The answer's body is not kept: an error page often repeats the URL, which can be a credential. */
@@ -35,14 +35,14 @@ async function post(
   now: Date,
   signal: AbortSignal,
 ): Promise<Outcome> {
-  const url = openPart(secrets, webhook.id, "url", webhook.sealed_url);
-  const secret = openPart(secrets, webhook.id, "secret", webhook.sealed_secret);
+  const url = decryptPart(secrets, webhook.id, "url", webhook.encrypted_url);
+  const secret = decryptPart(secrets, webhook.id, "secret", webhook.encrypted_secret);
   if (!url || !secret) {
     const error = "CRIVO_SECRET_KEY has changed. Give this webhook its URL again, and rotate its secret.";
     return { status_code: null, error, isFinal: true };
   }
-  const { sealed_previous_secret: sealed, previous_secret_until: until } = webhook;
-  const previous = sealed && until && until > now && openPart(secrets, webhook.id, "secret", sealed);
+  const { encrypted_previous_secret: encrypted, previous_secret_until: until } = webhook;
+  const previous = encrypted && until && until > now && decryptPart(secrets, webhook.id, "secret", encrypted);
 
   const body = JSON.stringify(writeMessage(webhook.format, delivery, publicUrl));
   const signature = signatureHeaders(previous ? [secret, previous] : [secret], delivery.event_id, now, body);

@@ -12,7 +12,7 @@ import { baseField, refuseConflicts } from "#platform/use-cases/edit-conflicts";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { subscriptionSchema } from "./events.ts";
 import { loadWebhook, toWebhookView, visibleWebhooks, webhookView, withLastDelivery } from "./read-webhooks.ts";
-import { makeSigningSecret, sealPart } from "./webhook-secrets.ts";
+import { encryptPart, makeSigningSecret } from "./webhook-secrets.ts";
 import { formatSchema } from "./write-message.ts";
 
 const MAX_WEBHOOKS = 50;
@@ -39,8 +39,8 @@ function toAudited({ id, name, origin, format, events, enabled }: Webhook): obje
   return { id, name, origin, format, events, enabled };
 }
 
-function storeUrl(ctx: Context, id: string, url: string): Pick<Webhook, "origin" | "sealed_url"> {
-  return { origin: new URL(url).origin, sealed_url: sealPart(ctx.secrets, id, "url", url) };
+function storeUrl(ctx: Context, id: string, url: string): Pick<Webhook, "origin" | "encrypted_url"> {
+  return { origin: new URL(url).origin, encrypted_url: encryptPart(ctx.secrets, id, "url", url) };
 }
 
 function editWebhooks<T>(ctx: Context, edit: (tx: Transaction) => Promise<T>): Promise<T> {
@@ -72,9 +72,9 @@ export const createWebhook = defineUseCase({
         throw conflict("too_many_webhooks", `An organization can have ${MAX_WEBHOOKS} webhooks. Remove one first.`);
       }
       const [id, secret] = [uuid(), makeSigningSecret()];
-      const sealed = { ...storeUrl(ctx, id, url), sealed_secret: sealPart(ctx.secrets, id, "secret", secret) };
+      const encrypted = { ...storeUrl(ctx, id, url), encrypted_secret: encryptPart(ctx.secrets, id, "secret", secret) };
       const webhook = await tx.webhook.create({
-        data: { id, org_id: ctx.orgId, ...settings, ...sealed, created_at: ctx.now() },
+        data: { id, org_id: ctx.orgId, ...settings, ...encrypted, created_at: ctx.now() },
       });
       await recordAudit(tx, ctx, { action: "webhook.created", subject: webhook.name, after: toAudited(webhook) });
       return { ...toWebhookView({ ...webhook, deliveries: [] }), secret };
@@ -123,8 +123,8 @@ export const rotateWebhookSecret = defineUseCase({
       await tx.webhook.update({
         where: { id },
         data: {
-          sealed_secret: sealPart(ctx.secrets, webhook.id, "secret", secret),
-          sealed_previous_secret: overlap_hours > 0 ? webhook.sealed_secret : null,
+          encrypted_secret: encryptPart(ctx.secrets, webhook.id, "secret", secret),
+          encrypted_previous_secret: overlap_hours > 0 ? webhook.encrypted_secret : null,
           previous_secret_until: new Date(ctx.now().getTime() + overlap_hours * HOUR_MS),
         },
       });
@@ -148,9 +148,9 @@ export const removeWebhook = defineUseCase({
         data: {
           removed_at: ctx.now(),
           enabled: false,
-          sealed_url: "",
-          sealed_secret: "",
-          sealed_previous_secret: null,
+          encrypted_url: "",
+          encrypted_secret: "",
+          encrypted_previous_secret: null,
         },
       });
       await recordAudit(tx, ctx, { action: "webhook.removed", subject: webhook.name, before: toAudited(webhook) });

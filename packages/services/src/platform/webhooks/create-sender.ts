@@ -10,22 +10,22 @@ const CLAIM_MS = 30_000;
 const RETRY_AFTER_SECONDS = [5, 60, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600];
 
 export type Sender = {
-  /** Sends what is due, and resolves when the lines that this call opened are empty. Calls may overlap. It never rejects. */
+  /** Sends what is due, and resolves when the queues that this call began to send are empty. Calls may overlap. It never rejects. */
   sendDue(): Promise<void>;
   stop(): Promise<void>;
 };
 
 /**
- * Works from the deliveries table alone, so it needs no queue. Each webhook has a line of its own, so a slow endpoint
+ * Works from the deliveries table alone, so it needs no job. Each webhook has a queue of its own, so a slow endpoint
  * delays only itself. Any number of processes may send at once.
  */
 export function createSender(services: Services, timeoutMs: number = TIMEOUT_MS): Sender {
   const { db, log } = services;
-  const lines = new Map<string, Promise<void>>();
+  const senders = new Map<string, Promise<void>>();
   const stopping = new AbortController();
   const warn = (error: unknown): void => log.warn({ err: error }, "webhooks could not be sent; they stay due");
 
-  async function sendLine(webhookId: string): Promise<void> {
+  async function sendQueue(webhookId: string): Promise<void> {
     while (!stopping.signal.aborted) {
       const id = await claimNext(services, webhookId);
       if (!id) return;
@@ -33,28 +33,28 @@ export function createSender(services: Services, timeoutMs: number = TIMEOUT_MS)
     }
   }
 
-  async function openLines(): Promise<void> {
+  async function startSenders(): Promise<void> {
     const due = await db.webhookDelivery.groupBy({
       by: ["org_id", "webhook_id"],
       where: { next_attempt_at: { lte: services.now() } },
     });
-    const opened = due
-      .filter(({ webhook_id }) => !lines.has(webhook_id))
+    const started = due
+      .filter(({ webhook_id }) => !senders.has(webhook_id))
       .map(({ org_id, webhook_id }) => {
-        const line = onBehalfOf(org_id, () => sendLine(webhook_id))
+        const sender = onBehalfOf(org_id, () => sendQueue(webhook_id))
           .catch(warn)
-          .finally(() => lines.delete(webhook_id));
-        lines.set(webhook_id, line);
-        return line;
+          .finally(() => senders.delete(webhook_id));
+        senders.set(webhook_id, sender);
+        return sender;
       });
-    await Promise.all(opened);
+    await Promise.all(started);
   }
 
   return {
-    sendDue: () => openLines().catch(warn),
+    sendDue: () => startSenders().catch(warn),
     async stop() {
       stopping.abort();
-      await Promise.all(lines.values());
+      await Promise.all(senders.values());
     },
   };
 }

@@ -13,12 +13,12 @@ export function partBinding(webhookId: string, part: Part): string {
   return `webhook ${webhookId} ${part}`;
 }
 
-export function sealPart(box: SecretBox, webhookId: string, part: Part, value: string): string {
-  return box.seal(value, partBinding(webhookId, part));
+export function encryptPart(box: SecretBox, webhookId: string, part: Part, value: string): string {
+  return box.encrypt(value, partBinding(webhookId, part));
 }
 
-export function openPart(box: SecretBox, webhookId: string, part: Part, sealed: string): string | undefined {
-  return box.open(sealed, partBinding(webhookId, part));
+export function decryptPart(box: SecretBox, webhookId: string, part: Part, encrypted: string): string | undefined {
+  return box.decrypt(encrypted, partBinding(webhookId, part));
 }
 
 /** The headers of Standard Webhooks 1.0, with one signature for each secret. */

@@ -1,8 +1,8 @@
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { JudgeVerdict, PromptMessage } from "@crivo/judges/types";
 import type { Provider } from "#generated/client";
+import { findLimitReached, recordBill } from "#pipeline/judging/direct-calls";
 import { findUnpricedModel, openJudge, type Problem } from "#pipeline/judging/open-judge";
-import { findLimitReached, recordBill } from "#pipeline/judging/outside-line";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { type AttemptRecord, toAttemptRecord } from "#records/evaluations/attempt-record";
@@ -15,7 +15,7 @@ export async function loadTestedProvider({ db, orgId }: Context, name: string): 
   return provider;
 }
 
-/** One paid call outside the provider's line, within its budget and its limit per minute. It is not retried. */
+/** One paid call outside the provider's queue, within its budget and its limit per minute. It is not retried. */
 export async function makeTestCall(
   ctx: Context,
   provider: Provider,

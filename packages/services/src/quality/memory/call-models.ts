@@ -15,8 +15,8 @@ import type {
   ModelCall,
   PromptMessage,
 } from "@crivo/judges/types";
+import { findLimitReached, recordBill } from "#pipeline/judging/direct-calls";
 import { findUnpricedModel, openJudge, type Problem } from "#pipeline/judging/open-judge";
-import { findLimitReached, recordBill } from "#pipeline/judging/outside-line";
 import { conflict } from "#platform/errors";
 import type { Services } from "#platform/use-cases/context";
 import { type AttemptRecord, toAttemptRecord } from "#records/evaluations/attempt-record";

@@ -58,7 +58,7 @@ export async function queueEvaluations(
   return queued;
 }
 
-/** Puts errors and abstentions that meet `where` (on `evaluations e`) back in line. Their attempts stay; a score is never redone. */
+/** Puts errors and abstentions that meet `where` (on `evaluations e`) back in the queue. Their attempts stay; a score is never redone. */
 export function requeueEvaluations(tx: Transaction, where: Sql): Promise<number> {
   return execute(tx)`
     UPDATE evaluations e SET

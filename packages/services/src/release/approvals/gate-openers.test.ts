@@ -5,7 +5,7 @@ import { dismissEvaluations } from "#pipeline/evaluations/settle-unjudged";
 import { resolveAlert } from "#quality/alerts/answer-alert";
 import { listLabels } from "#quality/labels/list-labels";
 import { listAlerts } from "#records/alerts/read-alerts";
-import { openProviderKey } from "#records/providers/provider-key";
+import { decryptProviderKey } from "#records/providers/provider-key";
 import { evaluator, GOVERNED, policy, runs } from "#testing/fixtures";
 import { useTestInstall } from "#testing/test-install";
 import { getChangeRequest, listChangeRequests } from "./read-requests.ts";
@@ -112,13 +112,13 @@ test("repointing a block's provider waits, with a key that is never shown, and a
   const { pending } = await team.apply(file);
   expect(await team.apply(file)).toMatchObject({ changes: [], pending });
   expect((await stored()).settings).toEqual(settings);
-  expect(JSON.stringify(await getChangeRequest(team.admin, { id: pending[0].request_id }))).not.toContain("sealed");
+  expect(JSON.stringify(await getChangeRequest(team.admin, { id: pending[0].request_id }))).not.toContain("encrypted");
   expect(await team.keeps("made-up-key")).toBe(false);
 
   await team.approve(pending[0]);
   expect((await stored()).settings.base_url).toBe(file.providers[0].base_url);
-  expect(openProviderKey(services.secrets, await stored())).toBe("made-up-key");
-  expect(await db.changeRequest.count({ where: { ...team.where, sealed_api_key: { not: null } } })).toBe(0);
+  expect(decryptProviderKey(services.secrets, await stored())).toBe("made-up-key");
+  expect(await db.changeRequest.count({ where: { ...team.where, encrypted_api_key: { not: null } } })).toBe(0);
 });
 
 test("so does retiring the provider of a draft and creating it again", async () => {

@@ -70,7 +70,7 @@ export const approveChangeRequest = defineUseCase({
         return recordAnswer(tx, ctx, request, "backed", reason);
       }
       const self_approved = !fourEyes && [requested_by, ...backers].some((backer) => isSamePerson(backer, ctx.actor));
-      const heldKey = (await tx.changeRequest.findUniqueOrThrow({ where: { id } })).sealed_api_key ?? undefined;
+      const heldKey = (await tx.changeRequest.findUniqueOrThrow({ where: { id } })).encrypted_api_key ?? undefined;
       await closeRequest(tx, ctx, request, { status: "approved", reason, self_approved });
       await carryOut({ ...edit, reviewed: self_approved ? "self_approved" : "approved" }, request, heldKey);
     }),

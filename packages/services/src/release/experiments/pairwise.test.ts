@@ -5,7 +5,7 @@ import { retryEvaluations } from "#pipeline/evaluations/settle-unjudged";
 import { commitJudgments } from "#pipeline/judging/commit-judgments";
 import { judgePairOnce } from "#pipeline/judging/judge-pair-once";
 import { openJudge } from "#pipeline/judging/open-judge";
-import { inLineAt, loadWaitingEvaluations } from "#pipeline/judging/waiting-evaluations";
+import { loadWaitingEvaluations, providerQueue } from "#pipeline/judging/waiting-evaluations";
 import { getCalibration } from "#quality/calibration/get-calibration";
 import { judgeLabelled } from "#quality/calibration/judge-labelled";
 import { listCalibrationCases } from "#quality/calibration/list-cases";
@@ -171,7 +171,7 @@ test("of two workers that answer one order, the first stands, and the next goes 
   await submitRuns(org.admin, { id, runs });
   const { services } = org;
   const provider = await services.db.provider.findFirstOrThrow({ where: { org_id: org.orgId } });
-  const [waiting] = await loadWaitingEvaluations(services, inLineAt(provider.id), [], 1);
+  const [waiting] = await loadWaitingEvaluations(services, providerQueue(provider.id), [], 1);
   for (const _worker of [1, 2]) {
     const turn = await judgePairOnce(
       openJudge(services, provider),

@@ -38,7 +38,7 @@ export async function judgeWhatIsMissing(
   if (owed.length > 0) policies = await readOpenPolicies(services, sweep);
 
   let toppedUp = 0;
-  // More runs first: a failed judgment that is back in line would pass for a score on its way.
+  // More runs first: a failed judgment that is queued again would pass for a score on its way.
   for (const policy of policies) {
     const count = await countRunsToTake(services.db, policy);
     if (count > 0) toppedUp += await backfillForGate(services, sweep, policy.question, { kind: "more", count }, signal);

@@ -11,16 +11,16 @@ import { type Judgment, judgeOnce } from "./judge-once.ts";
 import { judgePairOnce } from "./judge-pair-once.ts";
 import { type Judge, openJudge } from "./open-judge.ts";
 import {
-  inLineAt,
   isErasedSinceLoaded,
   loadWaitingEvaluations,
+  providerQueue,
   type WaitingEvaluation,
 } from "./waiting-evaluations.ts";
 
 const POLL_MS = 250;
-/** How often calls made outside the line, such as test runs, are looked for. */
+/** How often calls made outside the dispatcher, such as test runs, are looked for. */
 const CATCH_UP_MS = 10_000;
-/** How long calls in flight may take to finish once the line is told to stop. */
+/** How long calls in flight may take to finish once the dispatcher is told to stop. */
 const GRACE_MS = 5000;
 /** A commit costs as much as several judgments, so results that trickle in are gathered for this long. */
 const GATHER_MS = 100;
@@ -33,7 +33,7 @@ type Task = { evaluation: WaitingEvaluation; definition: z.output<typeof definit
  * Keeps one provider at its limits. Loading, calling and committing overlap, so the model never waits for the
  * database; results that arrive during one commit share the next.
  */
-export class ProviderLine {
+export class ProviderDispatcher {
   readonly #services: Services;
   readonly #providerId: string;
   readonly #definitions = new Map<string, Task["definition"]>();
@@ -98,7 +98,7 @@ export class ProviderLine {
       this.#allowance.start(this.#services.now());
       this.#start("calls", () => this.#call(judge, task));
     }
-    // A line that a limit holds back still reads its provider now and then, in case the limit was raised.
+    // A dispatcher that a limit holds back still reads its provider now and then, in case the limit was raised.
     const needsLoad = this.#ready.length < concurrency || Date.now() >= this.#nextCatchUpAt;
     if (this.#running.loads === 0 && needsLoad && !this.#isAtBudget && Date.now() >= this.#nextLoadAt) {
       this.#start("loads", () => this.#load());
@@ -117,7 +117,7 @@ export class ProviderLine {
     const limit = Math.max(16, judge.settings.concurrency);
     const evaluations = await loadWaitingEvaluations(
       this.#services,
-      inLineAt(this.#providerId),
+      providerQueue(this.#providerId),
       [...this.#inHand],
       limit,
     );

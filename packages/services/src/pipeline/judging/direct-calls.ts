@@ -5,7 +5,7 @@ import { type AttemptRecord, withoutReply } from "#records/evaluations/attempt-r
 import { readBudget, readLastMinutesStarts } from "#records/providers/read-usage";
 import type { Judge, Problem } from "./open-judge.ts";
 
-/** For a call made outside the provider's line, which keeps its own count. */
+/** For a call that does not go through the provider's dispatcher, which keeps its own count. */
 export async function findLimitReached(ctx: Services, { provider, settings }: Judge): Promise<Problem | undefined> {
   if ((await readBudget(ctx, provider))?.is_spent) {
     const message = `The daily budget of provider "${provider.name}" is spent. Raise it, or wait for midnight in UTC.`;
