@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { entryPathSchema, evaluationStatusSchema } from "../evaluations/evaluation.ts";
-import { measureSchema } from "../evaluators/measure.ts";
+import { measureSchema, scoresSchema } from "../evaluators/measure.ts";
 import { sha256Schema } from "../evidence/statement.ts";
 import { blockingAlertSchema } from "../gate/facts.ts";
 import { policyRuleSchema } from "../policies/policy.ts";
@@ -54,8 +54,6 @@ const evaluatorSchema = versionSchema.extend({
   being_applied: z.boolean(),
 });
 export type BundledEvaluator = z.output<typeof evaluatorSchema>;
-
-const scoresSchema = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]).nullable());
 
 const judgmentSchema = z.object({
   id: z.string(),

@@ -5,8 +5,12 @@ import { nameSchema, textUpTo } from "../values/text.ts";
 export const scoreSchema = z.union([numberSchema, z.boolean(), nameSchema], "must be a number, a boolean or a label");
 export type Score = z.output<typeof scoreSchema>;
 
+/** A score as it was stored. Unlike `scoreSchema`, which is for input, it changes nothing. */
+export const storedScoreSchema = z.union([z.number(), z.boolean(), z.string()]);
+
 /** A judgment's scores by measure. `null` is an abstention. */
-export type Scores = Record<string, Score | null>;
+export const scoresSchema = z.record(z.string(), storedScoreSchema.nullable());
+export type Scores = z.output<typeof scoresSchema>;
 
 export const measureNameSchema = z
   .string()

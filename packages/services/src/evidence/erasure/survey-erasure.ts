@@ -29,7 +29,7 @@ export async function surveyErasure(ctx: Context, fresh: string[], erased: strin
     case_runs: runs.length,
     episodes,
     guidelines: quotes.guideline_ids.length,
-    quoting_evaluations: quoting.filter(({ id }) => !own.has(id)).length,
+    quoting_evaluations: quoting.filter((id) => !own.has(id)).length,
     stays: [...(await findCases(ctx, [...fresh, ...erased])), ...(await findWaitingTraces(ctx)), RECORDS],
   };
 }

@@ -41,6 +41,11 @@ export async function countRows(db: Transaction, from: Sql): Promise<number> {
 /** A time column, as the API gives it. */
 export const isoTime = z.date().transform((time) => time.toISOString());
 
+/** A text column that holds JSON. */
+export function jsonText<Value>(value: z.ZodType<Value>): z.ZodType<Value> {
+  return z.string().transform((text) => value.parse(JSON.parse(text)));
+}
+
 /** Gives the number of rows that the statement changed. */
 export function execute(db: Transaction): Statement<Prisma.PrismaPromise<number>> {
   return (text, ...values) => {

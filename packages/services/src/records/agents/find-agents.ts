@@ -1,6 +1,7 @@
+import { z } from "zod";
 import type { Agent, Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedQuery } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { mayReachAgent } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -23,18 +24,19 @@ export async function loadAgent(db: Transaction, ctx: Context, name: string): Pr
   return agent;
 }
 
-export type Holder = {
-  agent_id: string;
-  environment: string;
-  agent_version_id: string;
-  version: string;
-  since: Date;
-  kind: string;
-};
+const holderRow = z.object({
+  agent_id: z.string(),
+  environment: z.string(),
+  agent_version_id: z.string(),
+  version: z.string(),
+  since: z.date(),
+  kind: z.string(),
+});
+export type Holder = z.output<typeof holderRow>;
 
 /** The version that holds each environment: the last one moved there. */
 export function loadHolders(db: Transaction, agentIds: string[]): Promise<Holder[]> {
-  return uncheckedQuery<Holder[]>(db, selectHolders(agentIds));
+  return queryRows(db, holderRow)`${selectHolders(agentIds)}`;
 }
 
 export function selectHolders(agentIds: string[]): Sql {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, isAmong, sql, uncheckedRows } from "#platform/database/sql";
+import { allOf, isAmong, isoTime, queryRows, sql } from "#platform/database/sql";
 
 export const ungovernedView = z.object({
   agent: z.string(),
@@ -16,16 +16,16 @@ export type UngovernedDeployment = z.output<typeof ungovernedView>;
  * A rollout's candidate counts only from ten minutes after the rollout's end, by when every agent has heard of it.
  * It costs one index probe for each version and environment, however many executions there are.
  */
-export async function findUngoverned(
+export function findUngoverned(
   db: Transaction,
   orgId: string,
   agentIds: string[] | undefined,
 ): Promise<UngovernedDeployment[]> {
-  const rows = await uncheckedRows<(Omit<UngovernedDeployment, "last_received_at"> & { at: Date })[]>(db)`
+  return queryRows(db, ungovernedView.extend({ last_received_at: isoTime }))`
     WITH gated AS (
       SELECT id, name FROM environments WHERE org_id = ${orgId}::uuid AND retired_at IS NULL ORDER BY position OFFSET 1
     )
-    SELECT agent.name AS agent, version.name AS version, gated.name AS environment, latest.at
+    SELECT agent.name AS agent, version.name AS version, gated.name AS environment, latest.at AS last_received_at
     FROM agents agent JOIN agent_versions version ON version.agent_id = agent.id CROSS JOIN gated, LATERAL (
       SELECT received_at AS at FROM ingest_batches WHERE agent_version_id = version.id AND environment = gated.name
       ORDER BY received_at DESC LIMIT 1
@@ -40,5 +40,4 @@ export async function findUngoverned(
         AND (ended_at IS NULL OR latest.at < ended_at + interval '10 minutes')
     )
     ORDER BY latest.at DESC, version.id DESC, gated.name`;
-  return rows.map(({ at, ...deployment }) => ({ ...deployment, last_received_at: at.toISOString() }));
 }

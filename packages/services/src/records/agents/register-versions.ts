@@ -1,8 +1,12 @@
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 
 export type VersionName = { agent: string; version?: string | undefined };
 export type Registry = Map<string, { id: string; versionIds: Map<string, string> }>;
+
+const nullableText = z.string().nullable();
+const versionRow = z.object({ id: z.string(), agent: z.string(), version_id: nullableText, version: nullableText });
 
 /** Gives the ids of these agents and versions, creating those that are new. */
 export async function registerVersions(
@@ -14,9 +18,7 @@ export async function registerVersions(
   const agents = [...new Set(names.map(({ agent }) => agent))].sort();
   const versions = [...new Set(names.flatMap(({ version }) => version ?? []))];
   const read = async (): Promise<Registry> => {
-    const rows = await uncheckedRows<
-      { id: string; agent: string; version_id: string | null; version: string | null }[]
-    >(tx)`
+    const rows = await queryRows(tx, versionRow)`
       SELECT agent.id, agent.name AS agent, version.id AS version_id, version.name AS version
       FROM agents agent
       LEFT JOIN agent_versions version ON version.agent_id = agent.id AND version.name = ANY(${versions}::text[])

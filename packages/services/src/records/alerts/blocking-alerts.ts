@@ -1,14 +1,21 @@
-import type { BlockingAlert } from "@crivo/core/gate/facts";
+import { type BlockingAlert, blockingAlertSchema } from "@crivo/core/gate/facts";
 import type { AgentVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 
-export function readBlockingAlerts(tx: Transaction, version: AgentVersion): Promise<BlockingAlert[]> {
-  return uncheckedRows<BlockingAlert[]>(tx)`
-    SELECT alert.id, evaluator.name AS evaluator, alert.measure, alert.breaches, alert.message,
+/** A query for the block alerts that bind a version, open or resolved. One without a version binds them all. */
+export function blockAlertsOf(version: AgentVersion): Sql {
+  return sql`
+    SELECT alert.id, evaluator.name AS evaluator, alert.measure, alert.breaches, alert.message, alert.resolution, alert.resolved_at,
            CASE WHEN alert.agent_version_id IS NOT NULL THEN ${version.name}::text END AS version
     FROM alerts alert LEFT JOIN evaluators evaluator ON evaluator.id = alert.evaluator_id
-    WHERE alert.agent_id = ${version.agent_id}::uuid AND alert.resolved_at IS NULL AND alert.action = 'block'
-      AND (alert.agent_version_id = ${version.id}::uuid OR alert.agent_version_id IS NULL)
-    ORDER BY alert.id`;
+    WHERE alert.agent_id = ${version.agent_id}::uuid AND alert.action = 'block'
+      AND (alert.agent_version_id = ${version.id}::uuid OR alert.agent_version_id IS NULL)`;
+}
+
+export function readBlockingAlerts(tx: Transaction, version: AgentVersion): Promise<BlockingAlert[]> {
+  return queryRows(
+    tx,
+    blockingAlertSchema,
+  )`SELECT * FROM (${blockAlertsOf(version)}) alert WHERE resolved_at IS NULL ORDER BY id`;
 }

@@ -1,6 +1,7 @@
-import type { Action } from "@crivo/core/policies/policy";
+import { actionSchema } from "@crivo/core/policies/policy";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, sql } from "#platform/database/sql";
 
 /**
  * A condition on `breaches breach`. A resolution speaks for what was known when it was made, so a breach stops
@@ -13,27 +14,21 @@ export const BREACH_STANDS = sql`NOT EXISTS (
     AND later.created_at > resolved.resolved_at
 )`;
 
-export type StoredBreach = {
-  evaluation_id: string;
-  measure: string;
-  action: Action;
-  stands: boolean;
-  is_resolved: boolean;
-};
+const breachRow = z.object({ evaluation_id: z.string(), measure: z.string(), action: actionSchema });
+const storedRow = breachRow.extend({ stands: z.boolean(), is_resolved: z.boolean() });
+const resolvedRow = breachRow.extend({ alert_id: z.string() });
+export type StoredBreach = z.output<typeof storedRow>;
 
 export function loadBreaches(db: Transaction, evaluationIds: string[]): Promise<StoredBreach[]> {
-  return uncheckedRows<StoredBreach[]>(db)`
+  return queryRows(db, storedRow)`
     SELECT evaluation_id, breach.measure, breach.action, ${BREACH_STANDS} AS stands, alert.resolved_at IS NOT NULL AS is_resolved
     FROM breaches breach LEFT JOIN alerts alert ON alert.id = breach.alert_id
     WHERE evaluation_id = ANY(${evaluationIds}::uuid[])`;
 }
 
 /** The resolved alerts that already hold these evaluations' gold labels, through another version's evaluation of the run. */
-export function loadResolvedLabels(
-  db: Transaction,
-  evaluationIds: string[],
-): Promise<(Pick<StoredBreach, "evaluation_id" | "measure" | "action"> & { alert_id: string })[]> {
-  return uncheckedRows(db)`
+export function loadResolvedLabels(db: Transaction, evaluationIds: string[]): Promise<z.output<typeof resolvedRow>[]> {
+  return queryRows(db, resolvedRow)`
     SELECT e.id AS evaluation_id, breach.measure, breach.action, breach.alert_id
     FROM evaluations e JOIN evaluations other USING (execution_id, evaluator_id)
     JOIN breaches breach ON breach.evaluation_id = other.id JOIN alerts alert ON alert.id = breach.alert_id

@@ -1,6 +1,7 @@
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { execute, rowsOf, sql, uncheckedRows } from "#platform/database/sql";
+import { execute, queryRows, rowsOf, sql } from "#platform/database/sql";
 import { type AttemptRecord, withoutReply } from "#records/evaluations/attempt-record";
 import { searchTextOf } from "#records/evaluations/queue-evaluations";
 import type { Copy, Mark } from "#records/privacy/copy";
@@ -23,12 +24,19 @@ export async function erasePrompts(tx: Transaction, ids: string[], { at, cause }
     WHERE evaluation_id = ANY(${ids}::uuid[]) AND erased_at IS NULL`;
 }
 
-type Row = { id: string; external_id: string; agent: string; evaluator: string; code: string; message: string | null };
+const erasedRow = z.object({
+  id: z.string(),
+  external_id: z.string(),
+  agent: z.string(),
+  evaluator: z.string(),
+  code: z.string().nullable(),
+  message: z.string().nullable(),
+});
 
 /** Removes all that was sent to a judge and all that it wrote. Scores, usage and costs stay. */
 export async function eraseEvaluations(tx: Transaction, ids: string[], mark: Mark): Promise<void> {
   if (ids.length === 0) return;
-  const evaluations = await uncheckedRows<Row[]>(tx)`
+  const evaluations = await queryRows(tx, erasedRow)`
     SELECT e.id, e.error_code AS code, e.error_message AS message,
            (SELECT external_id FROM executions WHERE id = e.execution_id),
            (SELECT name FROM agents WHERE id = e.agent_id) AS agent,
@@ -38,7 +46,7 @@ export async function eraseEvaluations(tx: Transaction, ids: string[], mark: Mar
   const rows = evaluations.map(({ id, code, message, ...names }) => ({
     id,
     search_text: searchTextOf(names, null),
-    error_message: message && withoutQuotes({ code, message }),
+    error_message: message && withoutQuotes({ code: code ?? "", message }),
   }));
   const attempts = await tx.attempt.findMany({
     where: { evaluation_id: { in: ids } },

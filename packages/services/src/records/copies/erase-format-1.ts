@@ -1,7 +1,8 @@
 // Format 1 put typed reasons into the audit chain and into signed evidence. They lose the text and keep their digests.
+
 import { canonicalJson } from "@crivo/core/values/json";
 import { z } from "zod";
-import { execute, type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { execute, queryRows, type Sql, sql } from "#platform/database/sql";
 import type { Copy, Erasing } from "#records/privacy/copy";
 import { compressEvidence, unpackEvidence } from "#records/releases/pack-evidence";
 import { alertsOf } from "./erase-reasons.ts";
@@ -45,7 +46,7 @@ export const FORMAT_1_BUNDLES: Copy = { columns: { decision_evidence: ["content"
 
 async function eraseFromBundles(erasing: Erasing): Promise<void> {
   const { tx, orgId } = erasing;
-  const bundles = await uncheckedRows<{ decision_id: string; alert_ids: string[] }[]>(tx)`
+  const bundles = await queryRows(tx, z.object({ decision_id: z.string(), alert_ids: z.array(z.string()) }))`
     SELECT decision_id, array_agg(alert.id::text) AS alert_ids FROM alerts alert
     JOIN agents agent ON agent.id = alert.agent_id
     JOIN gate_decisions decision ON decision.org_id = alert.org_id AND decision.agent = agent.name

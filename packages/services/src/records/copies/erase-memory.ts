@@ -1,9 +1,10 @@
 import type { Memory } from "@crivo/core/memory/memory";
 import { erasureCauseSchema } from "@crivo/core/privacy/settings";
+import { z } from "zod";
 import type { MemoryErasure } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockGovernance } from "#platform/database/locks";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryColumn } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { allowErasing, type Copy, type Erasing } from "#records/privacy/copy";
 import { eraseEvaluations, erasePrompts } from "./erase-evaluations.ts";
@@ -51,13 +52,13 @@ export async function withoutErasedGuidelines(
   since: Date,
 ): Promise<Memory> {
   const sources = memory.guidelines.flatMap(({ source_label_ids }) => source_label_ids);
-  const rows = await uncheckedRows<{ id: string }[]>(tx)`
+  const ids = await queryColumn(tx, z.string())`
     SELECT label.id::text FROM labels label JOIN executions x ON x.id = label.execution_id
     WHERE label.id = ANY(${sources}::uuid[]) AND x.erasure_cause = 'request'
     UNION ALL
     SELECT unnest(guideline_ids) FROM memory_erasures
     WHERE org_id = ${orgId}::uuid AND (finished_at IS NULL OR finished_at > ${since}::timestamptz)`;
-  const gone = new Set(rows.map(({ id }) => id));
+  const gone = new Set(ids);
   const guidelines = memory.guidelines.filter((one) => ![one.id, ...one.source_label_ids].some((id) => gone.has(id)));
   return { ...memory, guidelines };
 }
@@ -80,13 +81,7 @@ export async function finishMemoryErasures({ db, now }: Services, orgId: string)
  * A judge may repeat a case that it was shown, so on request its words go too. Retention leaves a rationale to its own
  * time: otherwise the expiry of a judge's labels would take every recent one.
  */
-export async function eraseQuoting(
-  tx: Transaction,
-  erasure: MemoryErasure,
-  quoting: { id: string }[],
-  at: Date,
-): Promise<void> {
+export async function eraseQuoting(tx: Transaction, erasure: MemoryErasure, ids: string[], at: Date): Promise<void> {
   const mark = { at, cause: erasureCauseSchema.parse(erasure.cause) };
-  const ids = quoting.map(({ id }) => id);
   await (mark.cause === "request" ? eraseEvaluations : erasePrompts)(tx, ids, mark);
 }

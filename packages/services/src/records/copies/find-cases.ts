@@ -1,8 +1,11 @@
 // The cases that an execution's content is copied to, and the runs that copy those in turn.
-import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
 
-export type CaseRow = { id: bigint; dataset: string; case_id: string };
+import { z } from "zod";
+import type { Transaction } from "#platform/database/connect";
+import { queryColumn, queryRows, type Sql, sql } from "#platform/database/sql";
+
+const caseRow = z.object({ id: z.bigint(), dataset: z.string(), case_id: z.string() });
+export type CaseRow = z.output<typeof caseRow>;
 
 /** PostgreSQL reads no JSON that holds an escaped NUL, so the escapes are spoilt first. */
 const CONTENT = sql`replace(c.content, ${"\\u"}, ${"\\/u"})::json`;
@@ -20,7 +23,7 @@ const LATER_FORMS = sql`
  * into the gap of an erased one is someone's own, and so is one that was mined from another execution.
  */
 export function findMinedCases(db: Transaction, orgId: string, executionIds: string[]): Promise<CaseRow[]> {
-  return uncheckedRows(db)`
+  return queryRows(db, caseRow)`
     WITH mined AS (
       SELECT c.id, c.case_id, c.case_digest, c.summary FROM mined_cases link
       JOIN datasets dataset ON dataset.id = link.dataset_id AND dataset.org_id = ${orgId}::uuid
@@ -48,8 +51,8 @@ export function countCases(rows: CaseRow[]): number {
 }
 
 /** The ids of experiments' runs of the cases that meet a condition on `c`. Each holds its whole case. */
-export async function findRunsOfCases(db: Transaction, orgId: string, where: Sql): Promise<string[]> {
-  const rows = await uncheckedRows<{ external_id: string }[]>(db)`
+export function findRunsOfCases(db: Transaction, orgId: string, where: Sql): Promise<string[]> {
+  return queryColumn(db, z.string())`
     SELECT x.external_id FROM experiments experiment
     JOIN dataset_cases c ON c.dataset_id = experiment.dataset_id
     JOIN experiment_runs run ON run.experiment_id = experiment.id AND run.case_id = c.case_id
@@ -57,7 +60,6 @@ export async function findRunsOfCases(db: Transaction, orgId: string, where: Sql
     WHERE experiment.org_id = ${orgId}::uuid AND ${where} AND x.erased_at IS NULL
       AND int4range(c.since_version, c.until_version) @> substring(experiment.plan from '"dataset_version":([0-9]+)')::int
     ORDER BY x.id`;
-  return rows.map(({ external_id }) => external_id);
 }
 
 /** The cases that go with these executions, and the further executions that go with those cases. */

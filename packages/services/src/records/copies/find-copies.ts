@@ -1,8 +1,9 @@
 // Where an execution's content is copied to. A dry run counts by these, and an erasure removes by them.
 
 import type { ErasureCause } from "@crivo/core/privacy/settings";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryColumn, queryRows, type Sql, sql } from "#platform/database/sql";
 import { NEEDS_SCORES } from "#records/evaluations/unjudged";
 
 /** The executions with these senders' ids, in every revision, as an array of row ids. */
@@ -17,7 +18,7 @@ export function findEvaluations(
   executionIds: string[],
 ): Promise<{ id: string; is_unfinished: boolean }[]> {
   const revisions = revisionsOf(orgId, executionIds);
-  return uncheckedRows(db)`
+  return queryRows(db, z.object({ id: z.string(), is_unfinished: z.boolean() }))`
     SELECT id, status IN ('queued', 'error') AND ${NEEDS_SCORES} AS is_unfinished
     FROM evaluations e WHERE execution_id = ANY(${revisions}) OR baseline_execution_id = ANY(${revisions})`;
 }
@@ -35,12 +36,12 @@ export async function findRemembered(
   executionIds: string[],
   cause: ErasureCause,
 ): Promise<Quotes & { episodes: number }> {
-  const episodes = await uncheckedRows<{ label_id: string; has_content: boolean }[]>(db)`
+  const episodes = await queryRows(db, z.object({ label_id: z.string(), has_content: z.boolean() }))`
     SELECT label_id, bool_or(input IS NOT NULL) AS has_content FROM episodes
     WHERE org_id = ${orgId}::uuid AND execution_id = ANY(${executionIds}::text[]) GROUP BY 1`;
   const label_ids = episodes.map(({ label_id }) => label_id);
   if (label_ids.length === 0) return { label_ids, guideline_ids: [], episodes: 0 };
-  const guidelines = await uncheckedRows<{ id: string }[]>(db)`
+  const guideline_ids = await queryColumn(db, z.string())`
     WITH held AS (
       SELECT g.* FROM guidelines g JOIN memories memory ON memory.id = g.memory_id
       WHERE memory.org_id = ${orgId}::uuid AND g.text <> ''
@@ -49,20 +50,16 @@ export async function findRemembered(
     HAVING bool_or(source_label_ids && ${label_ids}::text[]) AND (${cause === "request"} OR bool_and(
       source_label_ids <@ (${label_ids}::text[] || ARRAY(
         SELECT label_id FROM episodes WHERE org_id = ${orgId}::uuid AND input IS NULL))))`;
-  return {
-    label_ids,
-    guideline_ids: guidelines.map(({ id }) => id),
-    episodes: episodes.filter(({ has_content }) => has_content).length,
-  };
+  return { label_ids, guideline_ids, episodes: episodes.filter(({ has_content }) => has_content).length };
 }
 
-/** The evaluations whose stored prompt recalled any of these. Without `among` it reads every prompt that could have. */
+/** The ids of evaluations whose stored prompt recalled any of these. Without `among` it reads every prompt that could have. */
 export function findQuoting(
   db: Transaction,
   orgId: string,
   { label_ids, guideline_ids }: Quotes,
   among?: string[],
-): Promise<{ id: string }[]> {
+): Promise<string[]> {
   const versions = sql`
     SELECT version.id, version.evaluator_id FROM evaluator_versions version
     JOIN memories memory ON memory.org_id = ${orgId}::uuid AND memory.digest = version.definition ->> 'memory'
@@ -73,7 +70,7 @@ export function findQuoting(
   // As text, since a prompt may hold escapes that jsonb refuses. In its messages every quotation mark is escaped.
   const recalled = (field: string): Sql =>
     sql`substring(prompt.content from ${`"${field}":(\\[[^]]*\\])`}::text)::jsonb`;
-  return uncheckedRows(db)`
+  return queryColumn(db, z.string())`
     SELECT e.id FROM (${versions}) version
     JOIN evaluations e ON e.evaluator_id = version.evaluator_id AND e.evaluator_version_id = version.id
     JOIN evaluation_prompts prompt ON prompt.evaluation_id = e.id

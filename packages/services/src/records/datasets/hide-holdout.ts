@@ -1,5 +1,6 @@
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedQuery } from "#platform/database/sql";
+import { hasRows, queryColumn, type Sql, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { MOVED_TO_HOLDOUT, mayReadHoldout } from "./holdout.ts";
 
@@ -18,12 +19,10 @@ export function movedRunIds(orgId: string): Sql {
   return sql`SELECT run.execution_id FROM ${runsOfMovedCases(orgId)} WHERE run.execution_id IS NOT NULL`;
 }
 
-export async function hasMovedCases(db: Transaction, orgId: string, experimentIds: string[]): Promise<boolean> {
-  const rows = await uncheckedQuery<unknown[]>(
+export function hasMovedCases(db: Transaction, orgId: string, experimentIds: string[]): Promise<boolean> {
+  return hasRows(
     db,
-    sql`SELECT 1 AS found FROM ${runsOfMovedCases(orgId)} WHERE experiment.id = ANY(${experimentIds}::uuid[]) LIMIT 1`,
-  );
-  return rows.length > 0;
+  )`SELECT 1 FROM ${runsOfMovedCases(orgId)} WHERE experiment.id = ANY(${experimentIds}::uuid[]) LIMIT 1`;
 }
 
 /** A condition on `executions x`, or none. */
@@ -51,8 +50,8 @@ export async function isHiddenRun(
 /** Those of moved cases' runs. Undefined with nothing at all to hide, so that lists keep counting by their indexes alone. */
 async function findHiddenIds({ db, orgId, actor }: Context): Promise<string[] | undefined> {
   if (mayReadHoldout(actor)) return undefined;
-  const moved = await uncheckedQuery<{ execution_id: bigint }[]>(db, movedRunIds(orgId));
+  const moved = await queryColumn(db, z.bigint())`${movedRunIds(orgId)}`;
   if (moved.length === 0 && !(await db.holdoutUse.findFirst({ where: { dataset: { org_id: orgId } } })))
     return undefined;
-  return moved.map(({ execution_id }) => String(execution_id));
+  return moved.map(String);
 }

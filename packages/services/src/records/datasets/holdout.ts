@@ -1,6 +1,7 @@
+import { z } from "zod";
 import type { DatasetVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedQuery } from "#platform/database/sql";
+import { queryColumn, type Sql, sql } from "#platform/database/sql";
 import { type Actor, signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 
@@ -27,13 +28,10 @@ export async function findMovedCases(
   db: Transaction,
   { dataset_id, number }: Pick<DatasetVersion, "dataset_id" | "number">,
 ): Promise<Set<string>> {
-  const rows = await uncheckedQuery<{ case_id: string }[]>(
-    db,
-    sql`
+  const ids = await queryColumn(db, z.string())`
     SELECT case_id FROM dataset_cases c
-    WHERE dataset_id = ${dataset_id}::uuid AND int4range(since_version, until_version) @> ${number}::int AND ${MOVED_TO_HOLDOUT}`,
-  );
-  return new Set(rows.map(({ case_id }) => case_id));
+    WHERE dataset_id = ${dataset_id}::uuid AND int4range(since_version, until_version) @> ${number}::int AND ${MOVED_TO_HOLDOUT}`;
+  return new Set(ids);
 }
 
 /** An experiment counts once, however often this is called for it. */

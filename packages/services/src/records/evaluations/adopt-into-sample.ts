@@ -1,6 +1,6 @@
 import { BY_CHANCE } from "@crivo/core/sampling/widen";
 import type { Transaction } from "#platform/database/connect";
-import { execute, rowsOf, sql, uncheckedRows } from "#platform/database/sql";
+import { execute, hasRows, rowsOf, sql } from "#platform/database/sql";
 import { requestPolicyApplication } from "#records/evaluators/request-application";
 import type { SampledExecution } from "#records/sampling/sample-executions";
 import type { Assignment } from "./queue-evaluations.ts";
@@ -29,7 +29,7 @@ export async function adoptIntoSample(
     FROM picked WHERE e.id = picked.id`;
   if (adopted === 0 || version.id !== evaluator.current_version_id) return;
   // Their scores have been tested one by one, but not in the windows that they now join.
-  const windowed = await uncheckedRows<unknown[]>(tx)`
+  const isWindowed = await hasRows(tx)`
     SELECT id FROM policies WHERE evaluator_id = ${evaluator.id}::uuid AND retired_at IS NULL AND rule -> 'over' IS NOT NULL`;
-  if (windowed.length > 0) await requestPolicyApplication(tx, [evaluator.id]);
+  if (isWindowed) await requestPolicyApplication(tx, [evaluator.id]);
 }

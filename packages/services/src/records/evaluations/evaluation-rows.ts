@@ -1,9 +1,10 @@
 import { entryPathSchema, evaluationStatusSchema } from "@crivo/core/evaluations/evaluation";
+import { scoresSchema } from "@crivo/core/evaluators/measure";
 import { bySeverity } from "@crivo/core/policies/find-breaches";
-import { type Action, actionSchema } from "@crivo/core/policies/policy";
+import { actionSchema } from "@crivo/core/policies/policy";
 import { erasureSchema } from "@crivo/core/privacy/settings";
 import { z } from "zod";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { isoTime, jsonText, queryRows, type Sql, sql } from "#platform/database/sql";
 import { noteSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { toErasure } from "#records/privacy/erased";
@@ -24,7 +25,7 @@ export const evaluationRowView = z.object({
   entry_path: entryPathSchema,
   status: evaluationStatusSchema,
   /** Null until there is a verdict. Within it, null is an abstention. */
-  scores: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]).nullable()).nullable(),
+  scores: scoresSchema.nullable(),
   /** The most severe action recorded on each measure that breached a policy. */
   actions: z.record(z.string(), actionSchema),
   rationale: z.string().nullable(),
@@ -44,13 +45,14 @@ export const evaluationRowView = z.object({
 });
 export type EvaluationRowView = z.output<typeof evaluationRowView>;
 
-type Row = Omit<EvaluationRowView, "actions" | "erased" | "created_at" | "finished_at"> & {
-  erased_at: Date | null;
-  erasure_cause: string | null;
-  breaches: { measure: string; action: Action }[] | null;
-  created_at: Date;
-  finished_at: Date | null;
-};
+const storedRow = evaluationRowView.omit({ actions: true, erased: true }).extend({
+  rationale: jsonText(z.string()).nullable(),
+  created_at: isoTime,
+  finished_at: isoTime.nullable(),
+  erased_at: z.date().nullable(),
+  erasure_cause: z.string().nullable(),
+  breaches: z.array(z.object({ measure: z.string(), action: actionSchema })).nullable(),
+});
 
 export const EVALUATION_COST = sql`
   CASE WHEN NOT e.cost_is_unknown AND (e.attempts > 0 OR e.status <> 'queued') THEN trim_scale(e.known_cost_usd) END`;
@@ -65,7 +67,7 @@ export async function loadEvaluationRows(
   { db, orgId }: Context,
   { where, orderBy, skip, take }: RowSelection,
 ): Promise<EvaluationRowView[]> {
-  const rows = await uncheckedRows<Row[]>(db)`
+  const rows = await queryRows(db, storedRow)`
     SELECT e.id, x.external_id AS execution_id, x.revision AS execution_revision, e.superseded,
            agent.name AS agent, version.name AS version, e.environment, x.outcome,
            evaluator.name AS evaluator, evaluator_version.number AS evaluator_version, e.entry_path, e.status, e.scores,
@@ -87,7 +89,7 @@ export async function loadEvaluationRows(
     ORDER BY ${orderBy}`;
   const mask = await loadTextMasker(db, orgId);
 
-  return rows.map(({ breaches, rationale, erased_at, erasure_cause, created_at, finished_at, ...row }) => ({
+  return rows.map(({ breaches, rationale, erased_at, erasure_cause, ...row }) => ({
     ...row,
     erased: toErasure({ erased_at, erasure_cause }),
     // The most severe comes last, and so is the one that stays.
@@ -97,8 +99,6 @@ export async function loadEvaluationRows(
         .reverse()
         .map(({ measure, action }) => [measure, action]),
     ),
-    rationale: rationale === null ? null : mask(z.string().parse(JSON.parse(rationale))),
-    created_at: created_at.toISOString(),
-    finished_at: finished_at?.toISOString() ?? null,
+    rationale: rationale === null ? null : mask(rationale),
   }));
 }

@@ -1,12 +1,14 @@
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { sql } from "#platform/database/sql";
-import type { SampledExecution } from "#records/sampling/sample-executions";
+import { sampledRow } from "#records/sampling/sample-executions";
 import { type Assignment, queueEvaluations } from "./queue-evaluations.ts";
 
 /** An execution that a person chose, rather than a sample. */
-export type PickedExecution = SampledExecution & { agent_id: string };
+export const pickedRow = sampledRow.extend({ agent_id: z.string() });
+export type PickedExecution = z.output<typeof pickedRow>;
 
-/** The columns that make a `PickedExecution` of `executions x`. */
+/** The columns that make a `pickedRow` of `executions x`. */
 export const PICKED_COLUMNS = sql`
   x.id::text AS execution_id, x.external_id, x.agent_id, x.agent_version_id, x.environment, x.received_at,
   'manual' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value`;

@@ -1,8 +1,9 @@
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { execute, type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { execute, queryRows, type Sql, sql } from "#platform/database/sql";
 import { IS_BY_REPLACED_VERSION } from "#records/evaluators/approved-versions";
 import { requeueEvaluations } from "./queue-evaluations.ts";
-import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "./queue-picked.ts";
+import { PICKED_COLUMNS, pickedRow, queuePicked } from "./queue-picked.ts";
 import { IS_CHOSEN } from "./traffic.ts";
 
 /** A condition on `evaluations e`. The fix for an error is often a new version, so the old one would only fail again. */
@@ -13,7 +14,7 @@ export const GOES_TO_CURRENT_VERSION = sql`(${IS_CHOSEN} AND ${IS_BY_REPLACED_VE
  * taken them already. Gives how many it queued. The caller holds `lockSweeps` and `shareGovernance`.
  */
 export async function passToCurrentVersion(tx: Transaction, where: Sql, now: Date): Promise<number> {
-  const runs = await uncheckedRows<(PickedExecution & { evaluator_id: string })[]>(tx)`
+  const runs = await queryRows(tx, pickedRow.extend({ evaluator_id: z.string() }))`
     SELECT ${PICKED_COLUMNS}, owed.evaluator_id
     FROM (SELECT DISTINCT e.execution_id, e.evaluator_id FROM evaluations e WHERE ${where} AND ${GOES_TO_CURRENT_VERSION}) owed
     JOIN executions x ON x.id = owed.execution_id ORDER BY x.id`;

@@ -1,16 +1,17 @@
-import { allOf, sql, uncheckedRows } from "#platform/database/sql";
+import { z } from "zod";
+import { allOf, queryColumn, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 
 /** Queues a job for each provider, and each organization's rules, with evaluations waiting: in one organization, or in all. */
 export async function wakeJudges({ db, queue }: Services, orgId?: string): Promise<void> {
-  const providers = await uncheckedRows<{ id: string }[]>(db)`
+  const providers = await queryColumn(db, z.string())`
     SELECT id FROM providers provider
     WHERE ${allOf(orgId && sql`org_id = ${orgId}::uuid`)}
       AND (SELECT true FROM evaluations WHERE status = 'queued' AND provider_id = provider.id LIMIT 1)`;
-  for (const { id } of providers) await queue.add({ name: "judge", provider_id: id });
+  for (const id of providers) await queue.add({ name: "judge", provider_id: id });
 
-  const organizations = await uncheckedRows<{ org_id: string }[]>(db)`
+  const organizations = await queryColumn(db, z.string())`
     SELECT DISTINCT org_id FROM evaluations
     WHERE status = 'queued' AND provider_id IS NULL AND ${allOf(orgId && sql`org_id = ${orgId}::uuid`)}`;
-  for (const { org_id } of organizations) await queue.add({ name: "grade", org_id });
+  for (const org_id of organizations) await queue.add({ name: "grade", org_id });
 }

@@ -1,6 +1,7 @@
 import { isSameScale, type Measure } from "@crivo/core/evaluators/measure";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 import { measuresOfVersion } from "./stored-evaluator.ts";
 
 export type ApprovedVersion = { id: string; number: number; digest: string; measures: Measure[] };
@@ -13,9 +14,11 @@ export type Lineage = {
   alike: string[];
 };
 
+const versionRow = z.object({ id: z.string(), number: z.int(), digest: z.string(), definition: z.unknown() });
+
 /** The versions that have ever been current: the current one, then the others by when they last were. */
 export async function loadApprovedVersions(db: Transaction, evaluatorId: string): Promise<ApprovedVersion[]> {
-  const rows = await uncheckedRows<(Omit<ApprovedVersion, "measures"> & { definition: object })[]>(db)`
+  const rows = await queryRows(db, versionRow)`
     SELECT version.id, version.number, version.digest, version.definition
     FROM evaluators evaluator JOIN evaluator_versions version ON version.evaluator_id = evaluator.id
     JOIN evaluator_approvals approval ON approval.version_id = version.id

@@ -32,11 +32,11 @@ export function liveVersionsOf(evaluator: StoredEvaluator): EvaluatorVersion[] {
   return [evaluator.current_version ?? [], evaluator.versions].flat();
 }
 
-export function definitionOf(version: Pick<EvaluatorVersion, "definition">): EvaluatorDefinition {
+export function definitionOf(version: { definition: unknown }): EvaluatorDefinition {
   return evaluatorDefinitionSchema.parse(version.definition);
 }
 
-export function measuresOfVersion(version: Pick<EvaluatorVersion, "definition">): Measure[] {
+export function measuresOfVersion(version: { definition: unknown }): Measure[] {
   return measuresOf(definitionOf(version));
 }
 

@@ -1,5 +1,6 @@
 import type { Execution } from "@crivo/core/executions/execution";
-import { type Sql, uncheckedRows } from "#platform/database/sql";
+import { z } from "zod";
+import { queryColumn, type Sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { readPayloads } from "./read-payloads.ts";
 
@@ -9,9 +10,8 @@ export async function loadRecentExecutions(
   where: Sql,
   limit: number = 20,
 ): Promise<Execution[]> {
-  const rows = await uncheckedRows<{ id: bigint }[]>(db)`
+  const ids = await queryColumn(db, z.bigint())`
     SELECT x.id FROM executions x WHERE ${where} AND x.erased_at IS NULL ORDER BY x.id DESC LIMIT ${limit}`;
-  const ids = rows.map(({ id }) => id);
   const payloads = await readPayloads(db, orgId, ids);
   return ids.flatMap((id) => payloads.get(id) ?? []);
 }

@@ -1,6 +1,15 @@
-import { isSameScale, type Measure, readScore, type Score, type Scores } from "@crivo/core/evaluators/measure";
+import {
+  isSameScale,
+  type Measure,
+  readScore,
+  type Score,
+  type Scores,
+  scoresSchema,
+  storedScoreSchema,
+} from "@crivo/core/evaluators/measure";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { execute, rowsOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { execute, queryRows, rowsOf, type Sql, sql } from "#platform/database/sql";
 import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
 import { loadMeasuresByVersion } from "#records/evaluators/stored-evaluator";
 import { GOLD_LABELS } from "./gold-labels.ts";
@@ -31,7 +40,8 @@ export const LABELLED_UNDER = sql`(
   ORDER BY approval.created_at DESC LIMIT 1
 )`;
 
-export type GivenLabel = { value: Score; evaluator_version_id: string | null };
+export const givenLabelRow = z.object({ value: storedScoreSchema, evaluator_version_id: z.string().nullable() });
+export type GivenLabel = z.output<typeof givenLabelRow>;
 
 /** A label as a score of this measure. One that was given on another scale says nothing on it: 5 of 5 is not 5 of 100. */
 export function readLabel(
@@ -55,10 +65,11 @@ function isOnOtherScale(
 /** Those of the labels that say nothing on the scale of their evaluator's current version, and so need giving again. */
 export async function findLabelsOnOtherScale(db: Transaction, ids: string[]): Promise<Set<string>> {
   if (ids.length === 0) return new Set();
-  const rows = await uncheckedRows<(GivenLabel & { id: string; measure: string; current_id: string })[]>(db)`
+  const labelRow = givenLabelRow.extend({ id: z.string(), measure: z.string(), current_id: z.string() });
+  const rows = await queryRows(db, labelRow)`
     SELECT gold.id, gold.measure, gold.value, ${LABELLED_UNDER} AS evaluator_version_id, current_version_id AS current_id
     FROM labels gold JOIN evaluators evaluator ON evaluator.id = gold.evaluator_id
-    WHERE gold.id = ANY(${ids}::uuid[]) AND current_version_id IS NOT NULL`;
+    WHERE gold.id = ANY(${ids}::uuid[]) AND gold.value IS NOT NULL AND current_version_id IS NOT NULL`;
   const scales = await loadScales(db, [...rows, ...rows.map((row) => ({ evaluator_version_id: row.current_id }))]);
   const outdated = rows.filter((row) => {
     const measure = scales.get(row.current_id)?.find(({ name }) => name === row.measure);
@@ -78,12 +89,19 @@ export function loadScales(
   );
 }
 
-type Row = Omit<FinishedEvaluation, "scores" | "measures"> & {
-  entry_path: string;
-  scores: Scores | null;
-  has_unknowns: boolean;
-  gold: Record<string, GivenLabel> | null;
-};
+const labelledRow = z.object({
+  id: z.string(),
+  agent_id: z.string(),
+  agent: z.string(),
+  agent_version_id: z.string().nullable(),
+  environment: z.string().nullable(),
+  evaluator_id: z.string(),
+  evaluator_version_id: z.string(),
+  entry_path: z.string(),
+  scores: scoresSchema.nullable(),
+  has_unknowns: z.boolean(),
+  gold: z.record(z.string(), givenLabelRow).nullable(),
+});
 
 /**
  * Lets gold labels replace these evaluations' scores. The caller holds their row locks, and must put what is returned
@@ -91,7 +109,7 @@ type Row = Omit<FinishedEvaluation, "scores" | "measures"> & {
  */
 export async function refreshLabelScores(tx: Transaction, ids: string[]): Promise<FinishedEvaluation[]> {
   if (ids.length === 0) return [];
-  const rows = await uncheckedRows<Row[]>(tx)`
+  const rows = await queryRows(tx, labelledRow)`
     SELECT e.id, e.agent_id, (SELECT name FROM agents WHERE id = e.agent_id) AS agent, e.agent_version_id, e.environment,
            e.evaluator_id, e.evaluator_version_id, e.entry_path, e.scores, e.has_unknowns, found.gold
     FROM evaluations e, LATERAL (

@@ -1,31 +1,32 @@
-import { positionOf, readScore, type Score } from "@crivo/core/evaluators/measure";
+import { positionOf, readScore, type Score, storedScoreSchema } from "@crivo/core/evaluators/measure";
 import type { GateFacts } from "@crivo/core/gate/facts";
-import type { WaitingLabels } from "@crivo/core/gate/waiting-labels";
+import { type WaitingLabels, waitingLabelsSchema } from "@crivo/core/gate/waiting-labels";
 import { findBreaches } from "@crivo/core/policies/find-breaches";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 import { loadPolicies } from "#records/evaluators/stored-policies";
 import { WAITING_LABELS } from "./gold-labels.ts";
-import { type GivenLabel, LABELLED_UNDER, loadScales, readLabel, testedScore } from "./label-scores.ts";
+import { givenLabelRow, LABELLED_UNDER, loadScales, readLabel, testedScore } from "./label-scores.ts";
 
-type Group = GivenLabel & {
-  evaluator_id: string;
-  evaluator: string;
-  judged_by: string;
-  agent: string;
-  environment: string | null;
-  is_experiment: boolean;
-  measure: string;
-  score: Score | null;
-  count: number;
-};
+const groupRow = givenLabelRow.extend({
+  evaluator_id: z.string(),
+  evaluator: z.string(),
+  judged_by: z.string().nullable(),
+  agent: z.string(),
+  environment: z.string().nullable(),
+  is_experiment: z.boolean(),
+  measure: z.string(),
+  score: storedScoreSchema.nullable(),
+  count: z.int(),
+});
 
 /** Waiting labels that are alike, with what they would do to their runs if they counted. */
-type Objection = Group & { breaches: boolean; isWorse: boolean };
+type Objection = z.output<typeof groupRow> & { breaches: boolean; isWorse: boolean };
 
 /** `where` is a condition on the waiting label `gold` and its execution `x`. */
 export async function readObjections(db: Transaction, where: Sql): Promise<Objection[]> {
-  const groups = await uncheckedRows<Group[]>(db)`
+  const groups = await queryRows(db, groupRow)`
     SELECT gold.evaluator_id, evaluator.name AS evaluator, coalesce(judged.version_id, evaluator.current_version_id) AS judged_by,
            agent.name AS agent, x.environment, x.experiment_id IS NOT NULL AS is_experiment, gold.measure, gold.value,
            ${LABELLED_UNDER} AS evaluator_version_id, judged.score, count(*)::int
@@ -43,7 +44,7 @@ export async function readObjections(db: Transaction, where: Sql): Promise<Objec
   const policies = await loadPolicies(db, [...new Set(groups.map(({ evaluator_id }) => evaluator_id))]);
 
   return groups.flatMap((group): Objection[] => {
-    const measures = scales.get(group.judged_by) ?? [];
+    const measures = scales.get(group.judged_by ?? "") ?? [];
     const measure = measures.find(({ name }) => name === group.measure);
     const label = measure && readLabel(measure, group, scales);
     if (!measure || label === undefined) return [];
@@ -76,7 +77,7 @@ export async function readWaitingLabels(
   { settings, policies, judges, to }: GateFacts,
 ): Promise<WaitingLabels[] | undefined> {
   // Labels on any agent calibrate a judge.
-  const counts = await uncheckedRows<Omit<WaitingLabels, "against">[]>(db)`
+  const counts = await queryRows(db, waitingLabelsSchema.omit({ against: true }))`
     SELECT evaluator.name AS evaluator, count(*)::int AS labels
     FROM ${WAITING_LABELS} gold JOIN evaluators evaluator ON evaluator.id = gold.evaluator_id
     WHERE gold.org_id = ${orgId}::uuid

@@ -2,14 +2,16 @@ import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
 import { explainPairwise } from "@crivo/core/evaluators/refusals";
 import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
 import type { Checked } from "@crivo/core/values/issues";
-import { uncheckedRows } from "#platform/database/sql";
+import { z } from "zod";
+import { queryRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { isPairwise } from "#records/evaluators/refuse-pairwise";
 import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "#records/evaluators/stored-evaluator";
 import { executionsOf } from "#records/executions/visible-executions";
 import type { LabelDraft } from "./label-draft.ts";
 
-type Run = { id: bigint; external_id: string; agent_id: string; is_candidate: boolean };
+const runRow = z.object({ id: z.bigint(), external_id: z.string(), agent_id: z.string(), is_candidate: z.boolean() });
+type Run = z.output<typeof runRow>;
 type Labellable = { id: string; measures: Measure[]; judgesPairs: boolean };
 
 /** The organization's evaluators, by name. */
@@ -29,7 +31,7 @@ export async function loadLabellable(ctx: Context): Promise<Map<string, Labellab
 
 /** Turns each label's names into identities, and its value into a score. */
 export async function resolveLabels(ctx: Context, labels: NewLabel[]): Promise<Checked<LabelDraft>[]> {
-  const runs = await uncheckedRows<Run[]>(ctx.db)`
+  const runs = await queryRows(ctx.db, runRow)`
     SELECT x.id, x.external_id, x.agent_id, run.is_candidate IS TRUE AS is_candidate FROM executions x
     LEFT JOIN experiment_runs run ON run.experiment_id = x.experiment_id AND run.execution_id = x.id
     WHERE x.external_id = ANY(${labels.map((label) => label.execution_id)}::text[]) AND ${await executionsOf(ctx)}`;

@@ -3,7 +3,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import type { ReviewQueue } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockNamed } from "#platform/database/locks";
-import { allOf, isAmong, type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { allOf, countRows, isAmong, type Sql, sql } from "#platform/database/sql";
 import { conflict, notFound } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { visibleAgentIds } from "#records/agents/find-agents";
@@ -48,9 +48,9 @@ export async function visibleItems(ctx: Context): Promise<Sql> {
 }
 
 export async function countWaitingReviews(ctx: Context): Promise<number> {
-  const [row] = await uncheckedRows<{ waiting: number }[]>(ctx.db)`
-    SELECT count(*)::int AS waiting FROM review_queues queue JOIN review_items item ON item.queue_id = queue.id
+  const waiting = sql`
+    review_queues queue JOIN review_items item ON item.queue_id = queue.id
     WHERE queue.org_id = ${ctx.orgId}::uuid AND queue.retired_at IS NULL AND item.status IN ('open', 'adjudicating')
       AND ${await visibleItems(ctx)}`;
-  return row?.waiting ?? 0;
+  return countRows(ctx.db, waiting);
 }

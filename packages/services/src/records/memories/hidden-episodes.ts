@@ -1,7 +1,8 @@
 import { withoutLabels } from "@crivo/core/memory/change-memory";
 import type { Guideline, Memory } from "@crivo/core/memory/memory";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { sql, uncheckedQuery } from "#platform/database/sql";
+import { queryColumn } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { movedRunIds } from "#records/datasets/hide-holdout";
 import { mayReadHoldout } from "#records/datasets/holdout";
@@ -10,11 +11,9 @@ const WITHHELD = "Withheld: it was learned from a case that is in the holdout.";
 
 /** A judge may have learned these before their cases went to the holdout. */
 export async function findMovedLabels(db: Transaction, orgId: string): Promise<Set<string>> {
-  const rows = await uncheckedQuery<{ id: string }[]>(
-    db,
-    sql`SELECT id FROM labels WHERE execution_id IN (${movedRunIds(orgId)})`,
+  return new Set(
+    await queryColumn(db, z.string())`SELECT id FROM labels WHERE execution_id IN (${movedRunIds(orgId)})`,
   );
-  return new Set(rows.map(({ id }) => id));
 }
 
 /** The labels whose episodes the caller may not read. */

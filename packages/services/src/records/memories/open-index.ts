@@ -1,8 +1,9 @@
 import type { Memory } from "@crivo/core/memory/memory";
 import { indexMemory, type MemoryIndex } from "@crivo/judges/memory/recall";
 import { LRUCache } from "lru-cache";
+import { z } from "zod";
 import type { Database } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow, type Sql, sql } from "#platform/database/sql";
 import { withoutHoldout } from "./hidden-episodes.ts";
 import { loadMemory } from "./load-memory.ts";
 
@@ -23,11 +24,9 @@ export function memoryEpochOf(orgId: Sql): Sql {
  * state of those, however many judgments ask at the same time.
  */
 export async function openMemoryIndex(db: Database, orgId: string, digest: string): Promise<MemoryIndex> {
-  const { epoch, saves } = await uncheckedRow<{ epoch: number; saves: number }>(
-    db,
-    sql`SELECT ${memoryEpochOf(sql`${orgId}::uuid`)} AS epoch, coalesce(sum(version), 0)::int AS saves
-        FROM datasets WHERE org_id = ${orgId}::uuid`,
-  );
+  const { epoch, saves } = await queryRow(db, z.object({ epoch: z.int(), saves: z.int() }))`
+    SELECT ${memoryEpochOf(sql`${orgId}::uuid`)} AS epoch, coalesce(sum(version), 0)::int AS saves
+    FROM datasets WHERE org_id = ${orgId}::uuid`;
   const cache = caches.get(db) ?? createCache(db);
   caches.set(db, cache);
   const key = `${orgId} ${epoch + saves} ${digest}`;

@@ -1,6 +1,6 @@
 import { guidelineSchema, type Recollection, recollectionSchema } from "@crivo/core/memory/memory";
 import { z } from "zod";
-import { sql, uncheckedQuery } from "#platform/database/sql";
+import { queryColumn } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { executionsOf } from "#records/executions/visible-executions";
 import { loadTextMasker } from "#records/privacy/masking-rules";
@@ -55,9 +55,7 @@ export async function readRecollection(
 
 async function findReadable(ctx: Context, executionIds: string[]): Promise<Set<string>> {
   if (ctx.actor.agents === null) return new Set(executionIds);
-  const rows = await uncheckedQuery<{ external_id: string }[]>(
-    ctx.db,
-    sql`SELECT x.external_id FROM executions x WHERE ${await executionsOf(ctx)} AND x.external_id = ANY(${executionIds}::text[])`,
-  );
-  return new Set(rows.map(({ external_id }) => external_id));
+  const ids = await queryColumn(ctx.db, z.string())`
+    SELECT x.external_id FROM executions x WHERE ${await executionsOf(ctx)} AND x.external_id = ANY(${executionIds}::text[])`;
+  return new Set(ids);
 }

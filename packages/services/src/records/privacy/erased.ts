@@ -1,6 +1,6 @@
 import { type Erasure, erasureCauseSchema } from "@crivo/core/privacy/settings";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { hasRows, type Sql, sql } from "#platform/database/sql";
 import { conflict, type ServiceError } from "#platform/errors";
 
 export function toErasure(row: { erased_at: Date | null; erasure_cause: string | null }): Erasure | null {
@@ -20,7 +20,7 @@ export function contentErased(what: string): ServiceError {
 
 /** For a use case that found no content under an id that the caller may see. */
 export async function refuseErased(db: Transaction, visible: Sql, id: string): Promise<void> {
-  const found = await uncheckedRows<unknown[]>(db)`
+  const found = await hasRows(db)`
     SELECT 1 FROM executions x WHERE ${visible} AND x.external_id = ${id} AND x.erased_at IS NOT NULL`;
-  if (found.length > 0) throw contentErased(`execution "${id}"`);
+  if (found) throw contentErased(`execution "${id}"`);
 }

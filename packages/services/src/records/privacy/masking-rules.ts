@@ -9,9 +9,12 @@ import {
 import { compilePattern } from "@crivo/core/rules/safe-matching";
 import type { Issue } from "@crivo/core/values/issues";
 import { LRUCache } from "lru-cache";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow, type Sql, sql } from "#platform/database/sql";
 import { invalidFields } from "#platform/errors";
+
+const maskingRow = z.object({ masking: z.unknown() });
 
 const maskers = new LRUCache<string, Masker>({
   max: 100,
@@ -20,10 +23,7 @@ const maskers = new LRUCache<string, Masker>({
 
 /** Null if nothing is masked. The rules are read for each request, so that a new rule holds at once in every process. */
 export async function loadMasker(db: Transaction, orgId: string): Promise<Masker | null> {
-  const { masking } = await uncheckedRow<{ masking: unknown }>(
-    db,
-    sql`SELECT masking FROM organizations WHERE id = ${orgId}::uuid`,
-  );
+  const { masking } = await queryRow(db, maskingRow)`SELECT masking FROM organizations WHERE id = ${orgId}::uuid`;
   const rules = parseStoredRules(masking);
   return masksNothing(rules) ? null : maskers.memo(JSON.stringify(rules));
 }

@@ -3,7 +3,7 @@ import { providerSettingsSchema } from "@crivo/core/providers/provider";
 import { MINUTE_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import type { Provider } from "#generated/client";
-import { sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 
 type Reader = Pick<Services, "db" | "now">;
@@ -19,13 +19,10 @@ export const budgetView = z.object({
 });
 
 export function readDaySpend({ db, now }: Reader, providerId: string): Promise<DaySpend> {
-  return uncheckedRow<DaySpend>(
-    db,
-    sql`
-      SELECT trim_scale(coalesce(sum(cost_usd), 0))::text AS known_usd, coalesce(max(cost_usd), 0)::text AS dearest_usd,
-             (count(*) - count(cost_usd))::int AS calls_of_unknown_cost
-      FROM attempts WHERE provider_id = ${providerId}::uuid AND started_at >= ${budgetDayOf(now()).from}::timestamptz`,
-  );
+  return queryRow(db, z.object({ known_usd: z.string(), dearest_usd: z.string(), calls_of_unknown_cost: z.int() }))`
+    SELECT trim_scale(coalesce(sum(cost_usd), 0))::text AS known_usd, coalesce(max(cost_usd), 0)::text AS dearest_usd,
+           (count(*) - count(cost_usd))::int AS calls_of_unknown_cost
+    FROM attempts WHERE provider_id = ${providerId}::uuid AND started_at >= ${budgetDayOf(now()).from}::timestamptz`;
 }
 
 export async function readLastMinutesStarts({ db, now }: Reader, providerId: string): Promise<Date[]> {

@@ -1,7 +1,8 @@
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import { atRate } from "@crivo/core/sampling/widen";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 import { samplingOf } from "#records/evaluators/stored-evaluator";
 
 /**
@@ -25,12 +26,24 @@ export function decisionsBy(versionIds: Sql): Sql {
 
 export const DECISION_ORDER = sql`decision.additional, decision.backfill_id`;
 
+/** For `sampling_decisions d` of the sweep batch of `ingest_batches x`: the evaluator has yet to decide it. */
+function isOpenTurn(evaluatorId: Sql): Sql {
+  return sql`d.evaluator_id = ${evaluatorId} AND d.decided_at IS NULL AND x.received_at >= d.received_from`;
+}
+
 /** A condition on `ingest_batches x`: the next sweep will bring it to this evaluator, or find it too old for it. */
 export function awaitsSweep(evaluatorId: Sql): Sql {
   return sql`(x.sweep_batch_id IS NULL OR EXISTS (
-    SELECT FROM sampling_decisions d
-    WHERE d.sweep_batch_id = x.sweep_batch_id AND d.evaluator_id = ${evaluatorId} AND d.decided_at IS NULL AND x.received_at >= d.received_from
+    SELECT FROM sampling_decisions d WHERE d.sweep_batch_id = x.sweep_batch_id AND ${isOpenTurn(evaluatorId)}
   ))`;
+}
+
+/** A query for those that also meet `where`. Each half has a partial index, so it reads no batch that is decided. */
+export function batchesAwaitingSweep(evaluatorId: Sql, where: Sql): Sql {
+  return sql`
+    SELECT id, executions FROM ingest_batches WHERE sweep_batch_id IS NULL AND ${where}
+    UNION
+    SELECT id, executions FROM sampling_decisions d JOIN ingest_batches x USING (sweep_batch_id) WHERE ${isOpenTurn(evaluatorId)} AND ${where}`;
 }
 
 /** How a version sampled: the revision, and the settings that it went by. */
@@ -39,11 +52,16 @@ export type Sampling = { revisionId: string; revision: number; settings: Samplin
 /** Ingest batches of one agent that one version has sampled in the same ways, the earliest way first. */
 export type DecidedBatches = { versionId: string; agentId: string; batchIds: string[]; samplings: Sampling[] };
 
-type Row = { version_id: string; agent_id: string; batch_ids: string[]; ways: { id: string; rate: number | null }[] };
+const decidedRow = z.object({
+  version_id: z.string(),
+  agent_id: z.string(),
+  batch_ids: z.array(z.string()),
+  ways: z.array(z.object({ id: z.string(), rate: z.number().nullable() })),
+});
 
 /** `batchIds` is a bigint array, and `versionIds` a uuid array that may depend on the ingest batch `x`. */
 export async function loadDecisions(db: Transaction, batchIds: Sql, versionIds: Sql): Promise<DecidedBatches[]> {
-  const rows = await uncheckedRows<Row[]>(db)`
+  const rows = await queryRows(db, decidedRow)`
     SELECT version_id, agent_id, ways, array_agg(id::text) AS batch_ids FROM (
       SELECT x.id, x.agent_id, decision.evaluator_version_id AS version_id,
              jsonb_agg(jsonb_build_object('id', sampling_revision_id, 'rate', rate) ORDER BY ${DECISION_ORDER}) AS ways

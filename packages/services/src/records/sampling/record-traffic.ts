@@ -2,20 +2,21 @@ import { decideSampling } from "@crivo/core/sampling/decide-sampling";
 import { includesAgent } from "@crivo/core/sampling/settings";
 import type { Tags } from "@crivo/core/sampling/tags";
 import { widestOf } from "@crivo/core/sampling/widen";
+import { z } from "zod";
 import type { Agent, EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, execute, rowsOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { allOf, execute, queryRows, rowsOf, type Sql, sql } from "#platform/database/sql";
 import type { Sampling } from "./decisions.ts";
 
-type Group = {
-  hour: Date;
-  agent_version_id: string | null;
-  environment: string | null;
-  outcome: string;
+const groupRow = z.object({
+  hour: z.date(),
+  agent_version_id: z.string().nullable(),
+  environment: z.string().nullable(),
+  outcome: z.string(),
   /** Whether they meet each sampling's filter on metadata. */
-  matches: boolean[];
-  executions: number;
-};
+  matches: z.array(z.boolean()),
+  executions: z.int(),
+});
 
 /** `batchIds` is a bigint array. With `executionIds`, only those of their executions. */
 export type Counted = { agent: Agent; version: EvaluatorVersion; batchIds: Sql; executionIds?: bigint[] };
@@ -40,7 +41,7 @@ export async function recordTraffic(
       Object.keys(tags).length > 0 ? sql`coalesce(tags @> ${JSON.stringify(tags)}::jsonb, false)` : sql`true`,
     )
     .reduce((others, one) => sql`${others}, ${one}`);
-  const groups = await uncheckedRows<Group[]>(tx)`
+  const groups = await queryRows(tx, groupRow)`
     SELECT date_trunc('hour', received_at, 'UTC') AS hour, agent_version_id, environment, outcome, matches,
            sum(counted.executions)::int AS executions
     FROM (
@@ -50,7 +51,7 @@ export async function recordTraffic(
     ) counted, LATERAL (SELECT * FROM ingest_batches WHERE id = counted.id LIMIT 1) batch
     GROUP BY 1, 2, 3, 4, 5`;
 
-  const placeIn = (some: Way[], group: Group, sign: number): object[] => {
+  const placeIn = (some: Way[], group: z.output<typeof groupRow>, sign: number): object[] => {
     const strata = some
       .filter((way) => group.matches[ways.indexOf(way)])
       .flatMap((way) => {

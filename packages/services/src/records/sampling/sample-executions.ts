@@ -1,26 +1,25 @@
-import type { EntryPath } from "@crivo/core/evaluations/evaluation";
+import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
 import { candidateBounds, decideSampling } from "@crivo/core/sampling/decide-sampling";
 import { includesAgent, type SamplingSettings } from "@crivo/core/sampling/settings";
-import type { Tags } from "@crivo/core/sampling/tags";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 
-export type SampledExecution = {
-  execution_id: string;
-  external_id: string;
-  agent_version_id: string | null;
-  environment: string | null;
-  received_at: Date;
-  entry_path: EntryPath;
-  rate: number | null;
-  sample_value: number | null;
-};
+export const sampledRow = z.object({
+  execution_id: z.string(),
+  external_id: z.string(),
+  agent_version_id: z.string().nullable(),
+  environment: z.string().nullable(),
+  received_at: z.date(),
+  entry_path: entryPathSchema,
+  rate: z.number().nullable(),
+  sample_value: z.number().nullable(),
+});
+export type SampledExecution = z.output<typeof sampledRow>;
 
-type Candidate = Omit<SampledExecution, "entry_path" | "rate" | "sample_value"> & {
-  outcome: string;
-  tags: Tags | null;
-  signals: string[];
-};
+const candidateRow = sampledRow
+  .omit({ entry_path: true, rate: true, sample_value: true })
+  .extend({ outcome: z.string(), tags: z.record(z.string(), z.string()).nullable(), signals: z.array(z.string()) });
 
 /** For `executions x`: the digest that `sampleValue` reads its number from, so both order runs alike. */
 export function sampleDigest(salt: string): Sql {
@@ -39,7 +38,7 @@ export async function sampleExecutions(
 ): Promise<SampledExecution[]> {
   if (!includesAgent(settings, agent)) return [];
   const { outcomes, digestBelowHex } = candidateBounds(settings, agent);
-  const candidates = await uncheckedRows<Candidate[]>(tx)`
+  const candidates = await queryRows(tx, candidateRow)`
     SELECT x.id::text AS execution_id, x.external_id, x.agent_version_id, x.environment, x.received_at, x.outcome, x.signals,
            ${settings.only_metadata ? sql`x.tags` : sql`NULL::jsonb`} AS tags
     FROM executions x

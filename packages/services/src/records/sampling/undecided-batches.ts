@@ -1,8 +1,9 @@
+import { z } from "zod";
 import type { Backfill } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
-import { approvedVersionIds } from "#records/evaluators/approved-versions";
+import { allOf, queryRows, type Sql, sql } from "#platform/database/sql";
 import { awaitsSweep, decisionsBy } from "./decisions.ts";
+import { isMissedBy } from "./missed-batches.ts";
 
 export type BackfillScope = Pick<
   Backfill,
@@ -32,12 +33,6 @@ export function inScope(scope: BackfillScope): Sql {
     scope.agent_version_id && sql`(x.agent_version_id = ${scope.agent_version_id}::uuid ${unattributed})`,
     scope.environments.length > 0 && sql`x.environment = ANY(${scope.environments}::text[])`,
   );
-}
-
-/** For `ingest_batches x`: it came while the evaluator was not active, so none of its versions sampled it and no sweep will. */
-function isMissedBy(evaluatorId: string): Sql {
-  const evaluator = sql`${evaluatorId}::uuid`;
-  return sql`NOT ${awaitsSweep(evaluator)} AND NOT EXISTS (SELECT FROM ${decisionsBy(approvedVersionIds(evaluator))})`;
 }
 
 function isUndecidedUnder(versionId: Sql, revisionId: Sql): Sql {
@@ -75,11 +70,12 @@ export function batchesAwaitingBackfill(versionId: string): Sql {
  */
 export const IS_UNEXPIRED = sql`x.erasure_cause IS DISTINCT FROM 'retention'`;
 
-export type IngestBatch = { id: bigint; agent_id: string; agent: string; executions: number };
+const batchRow = z.object({ id: z.bigint(), agent_id: z.string(), agent: z.string(), executions: z.int() });
+export type IngestBatch = z.output<typeof batchRow>;
 
 /** One step's worth of the ingest batches after `cursor`, in order. */
 export function loadNextBatches(db: Transaction, scope: BackfillScope, cursor: bigint): Promise<IngestBatch[]> {
-  return uncheckedRows<IngestBatch[]>(db)`
+  return queryRows(db, batchRow)`
     SELECT next.id, agent_id, agent.name AS agent, executions FROM (
       SELECT x.id, x.agent_id, x.executions, sum(x.executions) OVER (ORDER BY x.id) - x.executions AS executions_before
       FROM ingest_batches x WHERE x.id > ${cursor} AND ${inScope(scope)} AND ${isUndecidedBy(scope)}

@@ -7,8 +7,10 @@ import { allOf, type Sql, sql, uncheckedRow } from "#platform/database/sql";
 import { IS_CHOSEN, IS_TRAFFIC } from "#records/evaluations/traffic";
 import type { Lineage } from "#records/evaluators/approved-versions";
 import { testedScore } from "#records/labels/label-scores";
+import { batchesAwaitingSweep } from "#records/sampling/decisions";
+import { missedBatches } from "#records/sampling/missed-batches";
 import { batchesAwaitingBackfill } from "#records/sampling/undecided-batches";
-import { couldBind, failedRuns, isEvidence, LACKS_SCORE, missedBatches, untestedRuns } from "./unaccounted-runs.ts";
+import { couldBind, failedRuns, isEvidence, LACKS_SCORE, untestedRuns } from "./unaccounted-runs.ts";
 
 export type EvidenceQuestion = {
   orgId: string;
@@ -91,7 +93,7 @@ export async function readEvidence(tx: Transaction, question: EvidenceQuestion):
           LIMIT (SELECT ${ENOUGH}::int + least(ceil(unjudged_sampled * ${sampledPerUnjudged}::float8), 1e9)::bigint FROM unjudged)
         ) counted) AS sampled,
         (SELECT count(*)::int FROM (${untestedRuns(question, ENOUGH)}) runs) AS untested,
-        (SELECT coalesce(sum(executions), 0)::int FROM (${missedBatches(question)}) missed
+        (SELECT coalesce(sum(executions), 0)::int FROM (${missedBatches(question, allOf(binds, counts))}) missed
          WHERE id NOT IN (SELECT id FROM unreached)) AS never_sampled,
         (SELECT count(*)::int FROM traces, agents agent, agent_versions version
          WHERE traces.org_id = ${orgId}::uuid AND due_at IS NOT NULL AND is_run
@@ -99,12 +101,7 @@ export async function readEvidence(tx: Transaction, question: EvidenceQuestion):
            AND version.id = ${agentVersionId}::uuid AND (version.name = ANY(traces.versions) OR traces.versions = '{}')
            AND ${allOf(cutoff && sql`traces.received_at <= ${cutoff}::timestamptz`)}) AS awaiting_spans,
         (SELECT coalesce(sum(executions), 0)::int FROM (
-          SELECT id, executions FROM ingest_batches WHERE sweep_batch_id IS NULL AND ${binds}
-          UNION
-          SELECT id, executions FROM sampling_decisions JOIN ingest_batches USING (sweep_batch_id)
-          WHERE decided_at IS NULL AND evaluator_id = ${evaluatorId}::uuid AND received_at >= received_from AND ${binds}
-          UNION
-          SELECT id, executions FROM unreached WHERE ${binds}
+          ${batchesAwaitingSweep(sql`${evaluatorId}::uuid`, binds)} UNION SELECT id, executions FROM unreached WHERE ${binds}
         ) waiting) AS awaiting_sweep,
         (SELECT count(*)::int FROM evaluations WHERE status = 'queued' AND ${allOf(byAnyVersion, IS_CHOSEN, binds)}) AS awaiting_judgment,
         EXISTS (SELECT FROM policy_applications WHERE evaluator_id = ${evaluatorId}::uuid AND finished_at IS NULL) AS being_applied

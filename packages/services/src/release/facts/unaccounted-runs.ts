@@ -84,22 +84,5 @@ export function untestedRuns(question: EvidenceQuestion, limit: number): Sql {
     GROUP BY execution_id HAVING bool_or(${isTaken}) AND bool_or(${isSettled}) IS NOT TRUE LIMIT ${limit}`;
 }
 
-/**
- * The ingest batches that came while the evaluator was not active, which a backfill of the kind `missed` takes. It goes by
- * the agent's sweep batches, most of which the evaluator's turn covers whole, so it reads no other ingest batches.
- */
-export function missedBatches(question: EvidenceQuestion): Sql {
-  const { orgId, agentId, evaluatorId, lineage, since } = question;
-  return sql`
-    SELECT x.* FROM sweep_batches sweep_batch LEFT JOIN sampling_decisions turn ON turn.sweep_batch_id = sweep_batch.id AND turn.evaluator_id = ${evaluatorId}::uuid,
-    LATERAL (
-      SELECT id, executions FROM ingest_batches
-      WHERE sweep_batch_id = sweep_batch.id AND received_at < coalesce(turn.received_from, 'infinity') AND ${allOf(couldBind(question), isEvidence(question))}
-      OFFSET 0
-    ) x
-    WHERE sweep_batch.org_id = ${orgId}::uuid AND sweep_batch.agent_id = ${agentId}::uuid AND sweep_batch.last_received_at >= ${since}::timestamptz
-      AND NOT EXISTS (SELECT FROM backfilled_batches WHERE evaluator_version_id = ANY(${lineage.all}::uuid[]) AND ingest_batch_id = x.id)`;
-}
-
 /** A condition on the rows of `failedRuns`. */
 export const LACKS_SCORE = sql`account IN ('retrying', 'unjudged_always', 'unjudged_sampled')`;
