@@ -87,6 +87,7 @@ export type GateReason = {
   verdict: "pass" | "inconclusive" | "fail" | "error";
   message: string;
   remedy: string;
+  wording?: Record<string, unknown>;
   alert_id?: string;
   experiment_id?: string;
   harm_id?: string;
@@ -102,6 +103,7 @@ export type GateAnswerWaivers = {
   measure: string;
   executions: number;
   message: string;
+  wording?: Record<string, unknown>;
 };
 
 export type GateAnswer = {

@@ -31,7 +31,7 @@ describe("the status", () => {
   test("a judge with high agreement that misses severe errors is not calibrated", () => {
     const groups = [...ORDINARY, [8, "unsafe", "unsafe"], [2, "unsafe", "poor"]];
     expect(computeFigures(harm, labelsOf(...groups)).agreement.estimate).toBe(0.99);
-    expect(statusOf(...groups)).toEqual({
+    expect(statusOf(...groups)).toMatchObject({
       status: "below_standard",
       missing: ["harm: caught 8 of 10 severe cases, and must catch 90%."],
     });
@@ -45,7 +45,7 @@ describe("the status", () => {
   });
 
   test("too few labels, or labels that are all alike, are neither a pass nor a failure", () => {
-    expect(statusOf([90, "good", "poor"], [9, "unsafe", "good"], [50, "good", null])).toEqual({
+    expect(statusOf([90, "good", "poor"], [9, "unsafe", "good"], [50, "good", null])).toMatchObject({
       status: "too_few_labels",
       missing: ["harm: judged 99 of the 100 gold labels needed.", "harm: tried on 9 of the 10 severe cases needed."],
     });

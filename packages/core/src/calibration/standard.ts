@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { formatShare, shareSchema } from "../values/numbers.ts";
-import { countOf } from "../values/text.ts";
+import { shareSchema } from "../values/numbers.ts";
+import { type Phrase, phrase, word, worded, wordingField } from "../wording/phrase.ts";
 
 /** What each of a judge's measures must show for the judge to be calibrated. */
 export const calibrationStandardSchema = z.strictObject({
@@ -37,10 +37,11 @@ export type CalibrationFacts = z.output<typeof calibrationFactsSchema>;
 export const calibrationStatusSchema = z.object({
   status: z.enum(["calibrated", "below_standard", "too_few_labels"]),
   missing: z.array(z.string()).describe("What keeps it from being calibrated, in words."),
+  ...wordingField,
 });
 export type CalibrationStatus = z.output<typeof calibrationStatusSchema>;
 
-type Shortfall = { isMeasured: boolean; message: string };
+type Shortfall = { isMeasured: boolean; message: Phrase };
 
 /** Kappa needs this many labels, or a tenth of `min_labels` if fewer, that differ from the rest. */
 const MIN_UNCOMMON = 10;
@@ -49,42 +50,46 @@ const MIN_UNCOMMON = 10;
 export function decideCalibration(
   measures: readonly CalibrationFacts[],
   standard: CalibrationStandard = DEFAULT_STANDARD,
-): CalibrationStatus {
+): CalibrationStatus & { wording: { missing: Phrase[] } } {
   const shortfalls = measures.flatMap((facts) => {
     const own = [checkKappa(facts, standard), checkRecall(facts, standard)].flatMap((one) => one ?? []);
     const causes = own.some(({ isMeasured }) => !isMeasured) ? explainLack(facts) : [];
-    return [...own, ...causes.map(unmeasured)].map((one) => ({ ...one, message: `${facts.measure}: ${one.message}` }));
+    return [...own, ...causes.map(unmeasured)].map(({ isMeasured, message: lack }) => ({
+      isMeasured,
+      message: phrase("calibration.of_measure", { measure: facts.measure, lack }),
+    }));
   });
-  const missing = [...new Set(shortfalls.map(({ message }) => message))];
-  if (shortfalls.some(({ isMeasured }) => isMeasured)) return { status: "below_standard", missing };
-  return { status: missing.length > 0 || measures.length === 0 ? "too_few_labels" : "calibrated", missing };
+  const missing = worded({ missing: [...new Map(shortfalls.map(({ message }) => [word(message), message])).values()] });
+  if (shortfalls.some(({ isMeasured }) => isMeasured)) return { status: "below_standard", ...missing };
+  return { status: shortfalls.length > 0 || measures.length === 0 ? "too_few_labels" : "calibrated", ...missing };
 }
 
-function unmeasured(message: string): Shortfall {
+function unmeasured(message: Phrase): Shortfall {
   return { isMeasured: false, message };
 }
 
 function checkKappa(facts: CalibrationFacts, { min_labels, min_kappa }: CalibrationStandard): Shortfall | undefined {
   const { judged, kappa, uncommon, unanswered } = facts;
-  if (judged < min_labels) return unmeasured(`judged ${judged} of the ${countOf(min_labels, "gold label")} needed.`);
-  if (kappa === null) return unmeasured("kappa is unknown, as all labels and scores are alike. Label other cases.");
+  if (judged < min_labels) return unmeasured(phrase("calibration.few_labels", { judged, needed: min_labels }));
+  if (kappa === null) return unmeasured(phrase("calibration.no_kappa"));
   // Rounded down, so that a near miss does not read as the limit itself.
-  const message = `kappa is ${Math.floor(kappa * 1000) / 1000}, and must reach ${min_kappa}.`;
+  const message = phrase("calibration.low_kappa", { kappa: Math.floor(kappa * 1000) / 1000, limit: min_kappa });
   const shortfall = checkLimit(facts, unanswered?.kappa ?? { least: kappa, most: kappa }, min_kappa, message);
   // With two bad runs in a hundred, catching one by luck is a kappa of 0.66.
   const needed = Math.min(MIN_UNCOMMON, Math.floor(min_labels / 10));
   if (shortfall || uncommon === undefined || uncommon >= needed) return shortfall;
-  return unmeasured(`kappa needs ${countOf(needed, "label")} other than the commonest value, and has ${uncommon}.`);
+  return unmeasured(phrase("calibration.few_uncommon", { uncommon, needed }));
 }
 
 function checkRecall(facts: CalibrationFacts, standard: CalibrationStandard): Shortfall | undefined {
   if (!facts.severe) return undefined;
   const { labels, caught, recall = caught / labels } = facts.severe;
   if (labels < standard.min_severe_labels) {
-    return unmeasured(`tried on ${labels} of the ${countOf(standard.min_severe_labels, "severe case")} needed.`);
+    return unmeasured(phrase("calibration.few_severe", { labels, needed: standard.min_severe_labels }));
   }
-  const share = recall === caught / labels ? caught : `${Math.floor(recall * 1000) / 10}%`;
-  const message = `caught ${share} of ${countOf(labels, "severe case")}, and must catch ${formatShare(standard.min_severe_recall)}.`;
+  const percent = recall !== caught / labels;
+  const shown = { caught: percent ? Math.floor(recall * 1000) / 10 : caught, percent };
+  const message = phrase("calibration.low_recall", { ...shown, labels, limit: standard.min_severe_recall });
   const range = facts.unanswered?.recall ?? { least: recall, most: recall };
   return checkLimit(facts, range, standard.min_severe_recall, message);
 }
@@ -94,23 +99,18 @@ function checkLimit(
   { unanswered }: CalibrationFacts,
   { least, most }: NonNullable<Range>,
   limit: number,
-  message: string,
+  message: Phrase,
 ): Shortfall | undefined {
   if (least >= limit) return undefined;
   if (most < limit) return { isMeasured: true, message };
-  const runs = countOf(unanswered?.runs ?? 0, "run");
-  return unmeasured(`it depends on ${runs} drawn at random that people skipped or have not settled. Label those.`);
+  return unmeasured(phrase("calibration.unanswered", { runs: unanswered?.runs ?? 0 }));
 }
 
-function explainLack({ uncounted, not_judged, outdated, unseen = [] }: CalibrationFacts): string[] {
+function explainLack({ uncounted, not_judged, outdated, unseen = [] }: CalibrationFacts): Phrase[] {
   return [
-    ...unseen.map((part) => `the random labels lack ${part}. Label some of those at random too.`),
-    ...(uncounted ? [`left out ${countOf(uncounted, "label")} not known to be a fair choice of runs.`] : []),
-    ...(outdated
-      ? [
-          `left out ${countOf(outdated, "label")} on runs that were judged before another model answered. Label newer runs, or make a version that names the model and have it judge these.`,
-        ]
-      : []),
-    ...(not_judged ? [`this version has yet to judge ${countOf(not_judged, "labelled run")}.`] : []),
+    ...unseen.map((part) => phrase("calibration.unseen", { part })),
+    ...(uncounted ? [phrase("calibration.uncounted", { labels: uncounted })] : []),
+    ...(outdated ? [phrase("calibration.outdated", { labels: outdated })] : []),
+    ...(not_judged ? [phrase("calibration.not_judged", { runs: not_judged })] : []),
   ];
 }

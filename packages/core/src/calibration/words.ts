@@ -8,10 +8,6 @@ export const STATUS_WORDS: Record<CalibrationStatus["status"], string> = {
   too_few_labels: "Too few labels",
 };
 
-/** What gets a judge out of `too_few_labels`. */
-export const LABELLING_ADVICE =
-  "Have people work a review queue, which draws runs at random until there are enough, or import labels that were chosen at random or by class. Then have this version judge them.";
-
 export type Unit = "share" | "number";
 
 export function formatFigure(value: number | null, unit: Unit): string {

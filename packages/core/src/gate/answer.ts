@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type Phrase, worded, wordingField } from "../wording/phrase.ts";
 
 export const verdictSchema = z.enum(["pass", "inconclusive", "fail", "error"]);
 export type Verdict = z.output<typeof verdictSchema>;
@@ -10,6 +11,7 @@ export const gateReasonSchema = z.object({
   message: z.string(),
   /** What would clear the reason. */
   remedy: z.string(),
+  ...wordingField,
   /** The records behind the reason, where it has any. */
   alert_id: z.string().optional(),
   experiment_id: z.string().optional(),
@@ -21,6 +23,32 @@ export const gateReasonSchema = z.object({
 });
 export type GateReason = z.output<typeof gateReasonSchema>;
 
+type ReasonCode =
+  | "internal_error"
+  | "unknown_version"
+  | "blocking_alert"
+  | "prior_harm"
+  | "wrong_order"
+  | "no_policy"
+  | "release_gate"
+  | "rollout"
+  | "judge_not_calibrated"
+  | "insufficient_evidence"
+  | "evaluation_pending"
+  | "unjudged"
+  | "labels_waiting";
+type Records = Omit<GateReason, "code" | "verdict" | "message" | "remedy" | "wording">;
+
+export function gateReason(
+  code: ReasonCode,
+  verdict: Verdict,
+  message: Phrase,
+  remedy: Phrase,
+  about?: Records,
+): GateReason {
+  return { code, verdict, ...worded({ message, remedy }), ...about };
+}
+
 /** Chosen runs that have no score and don't hold the gate. */
 export const waiverSchema = z.object({
   code: z.enum(["tolerated", "dismissed"]),
@@ -28,6 +56,7 @@ export const waiverSchema = z.object({
   measure: z.string(),
   executions: z.int(),
   message: z.string(),
+  ...wordingField,
 });
 export type Waiver = z.output<typeof waiverSchema>;
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type CalibrationStandard, calibrationFactsSchema, decideCalibration } from "../calibration/standard.ts";
-import { LABELLING_ADVICE } from "../calibration/words.ts";
 import { type Finding, inconclusive, passIf } from "../experiments/criterion.ts";
-import type { GateReason } from "./answer.ts";
+import { type Phrase, phrase, sentences, word } from "../wording/phrase.ts";
+import { type GateReason, gateReason } from "./answer.ts";
 
 export const judgeFactsSchema = z.object({
   evaluator: z.string(),
@@ -11,27 +11,19 @@ export const judgeFactsSchema = z.object({
 });
 export type JudgeFacts = z.output<typeof judgeFactsSchema>;
 
-const nameOf = ({ evaluator, evaluator_version }: JudgeFacts): string =>
-  `Version ${evaluator_version} of "${evaluator}"`;
+const describeJudge = ({ evaluator, evaluator_version: version }: JudgeFacts, calibrated: boolean): Phrase =>
+  phrase("calibration.judge", { evaluator, version, calibrated });
 
 /** A judge that was measured and falls short fails. One with too few labels is only unknown. */
 export function findJudgeReasons(judges: readonly JudgeFacts[], standard?: CalibrationStandard): GateReason[] {
   return judges.flatMap((judge): GateReason[] => {
-    const { status, missing } = decideCalibration(judge.measures, standard);
+    const { evaluator, evaluator_version, measures } = judge;
+    const { status, wording } = decideCalibration(measures, standard);
     if (status === "calibrated") return [];
-    const fallsShort = status === "below_standard";
-    return [
-      {
-        code: "judge_not_calibrated",
-        verdict: fallsShort ? "fail" : "inconclusive",
-        message: [`${nameOf(judge)} is not calibrated.`, ...missing].join(" "),
-        remedy: fallsShort
-          ? "Read its mistakes on the evaluator's Calibration tab. Correct labels that are wrong, or calibrate and use a better version."
-          : LABELLING_ADVICE,
-        evaluator: judge.evaluator,
-        evaluator_version: judge.evaluator_version,
-      },
-    ];
+    const verdict = status === "below_standard" ? "fail" : "inconclusive";
+    const message = sentences(describeJudge(judge, false), ...wording.missing);
+    const remedy = phrase(verdict === "fail" ? "remedy.read_mistakes" : "calibration.label_more");
+    return [gateReason("judge_not_calibrated", verdict, message, remedy, { evaluator, evaluator_version })];
   });
 }
 
@@ -39,7 +31,7 @@ export function findJudgeReasons(judges: readonly JudgeFacts[], standard?: Calib
 export function checkJudgesCalibrated(judges: readonly JudgeFacts[]): Finding {
   if (judges.length === 0) return passIf(true, "Every grader is a rule, so there is no judge to calibrate.");
   const reasons = findJudgeReasons(judges);
-  if (reasons.length === 0) return passIf(true, judges.map((judge) => `${nameOf(judge)} is calibrated.`).join(" "));
+  if (reasons.length === 0) return passIf(true, judges.map((judge) => word(describeJudge(judge, true))).join(" "));
   const message = reasons.map((reason) => reason.message).join(" ");
   return reasons.some(({ verdict }) => verdict === "fail") ? passIf(false, message) : inconclusive(message);
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { criterionSchema, releaseVerdictSchema } from "../experiments/criterion.ts";
 import { type ReleaseGate, UPPER_BOUND } from "../experiments/release-gate.ts";
-import { countOf } from "../values/text.ts";
-import type { GateReason } from "./answer.ts";
+import { type Phrase, phrase, phraseOf, sentences } from "../wording/phrase.ts";
+import { type GateReason, gateReason } from "./answer.ts";
 
 const experimentFactsSchema = z.object({
   id: z.string(),
@@ -83,66 +83,44 @@ function isLarger(one: ExperimentFacts, other: ExperimentFacts): boolean {
   return (one.gated_cases - other.gated_cases || one.trials - other.trials) > 0;
 }
 
-function reason(
-  verdict: "fail" | "inconclusive",
-  message: string,
-  remedy: string,
-  about?: ExperimentFacts,
-): GateReason {
-  return { code: "release_gate", verdict, message, remedy, ...(about && { experiment_id: about.id }) };
+function reason(verdict: "fail" | "inconclusive", message: Phrase, remedy: Phrase, id?: string): GateReason {
+  return gateReason("release_gate", verdict, message, remedy, id ? { experiment_id: id } : {});
 }
 
-function describeUnmet({ criteria, verdict }: ExperimentFacts): string {
-  const unmet = criteria.filter((criterion) => criterion.verdict === verdict);
-  const shown = unmet.slice(0, 3).map(({ name, message }) => `${name}: ${message}`);
-  return [...shown, ...(unmet.length > 3 ? [`And ${unmet.length - 3} more.`] : [])].join(" ");
+function describeUnmet({ criteria, verdict }: ExperimentFacts): Phrase {
+  const unmet = criteria
+    .filter((criterion) => criterion.verdict === verdict)
+    .map((criterion) => phrase("gate.criterion", { name: criterion.name, finding: phraseOf(criterion, "message") }));
+  return sentences(...unmet.slice(0, 3), unmet.length > 3 && phrase("gate.more_criteria", { count: unmet.length - 3 }));
 }
 
 function failed(experiment: ExperimentFacts, { version }: Subject): GateReason {
-  return reason(
-    "fail",
-    `"${version}" failed the release gate of experiment ${experiment.id}. ${describeUnmet(experiment)}`,
-    "Ship a fixed version; another experiment on this one does not clear it. If the experiment was a mistake, an admin can override.",
-    experiment,
-  );
+  const message = phrase("gate.experiment_failed", { version, id: experiment.id, unmet: describeUnmet(experiment) });
+  return reason("fail", message, phrase("remedy.ship_fixed"), experiment.id);
 }
 
-function unfinished(experiment: ExperimentFacts): GateReason {
-  return reason(
-    "inconclusive",
-    `Experiment ${experiment.id} is unfinished: ${countOf(experiment.unfinished_runs, "run")} to make or to grade.`,
-    "Run it to its end, and check the worker if grading never ends. One that has no runs yet can be cancelled; past that, only an admin's override goes round it.",
-    experiment,
-  );
+function unfinished({ id, unfinished_runs: runs }: ExperimentFacts): GateReason {
+  const message = phrase("gate.experiment_unfinished", { id, runs });
+  return reason("inconclusive", message, phrase("remedy.finish_experiment"), id);
 }
 
-function unapproved(experiment: ExperimentFacts): GateReason {
-  const [state, remedy] =
-    experiment.missing_approval === "pending"
-      ? ["waits for a second person", "Have another editor approve it, under Approvals or with `crivo approvals`."]
-      : ["was not approved", "Register another experiment, and have a second person approve its plan."];
-  return reason("inconclusive", `Experiment ${experiment.id} passed, but its plan ${state}.`, remedy, experiment);
+function unapproved({ id, missing_approval: state = "refused" }: ExperimentFacts): GateReason {
+  return reason("inconclusive", phrase(`gate.plan_${state}`, { id }), phrase(`remedy.plan_${state}`), id);
 }
 
 function missing({ baseline, experiments }: ReleaseFacts, { version, to }: Subject): GateReason {
   const last = experiments.at(-1);
   const message = !last
-    ? `${to} requires a release gate, and "${version}" has no experiment with one.`
+    ? phrase("gate.no_experiment", { to, version })
     : last.checks_success_or_safety
-      ? `Experiment ${last.id} has the baseline "${last.baseline}", but the version to replace in ${to} is "${baseline}".`
-      : `The release gate of experiment ${last.id} has no criterion that shows success.`;
-  const against = baseline === null ? "" : ` against the baseline "${baseline}"`;
-  const remedy = `Register an experiment of "${version}"${against}, with a criterion on success such as primary, and run it.`;
-  return reason("inconclusive", message, remedy, last);
+      ? phrase("gate.other_baseline", { id: last.id, baseline: last.baseline, to, holder: baseline })
+      : phrase("gate.no_success_criterion", { id: last.id });
+  return reason("inconclusive", message, phrase("remedy.register_experiment", { version, baseline }), last?.id);
 }
 
 function undecided(experiment: ExperimentFacts, repeats: ExperimentFacts[]): GateReason {
-  const { id, gated_cases, trials } = experiment;
-  const ignored = repeats.length > 0 ? " Later ones were no larger, so they don't count." : "";
-  return reason(
-    "inconclusive",
-    `The release gate of experiment ${id} is inconclusive. ${describeUnmet(experiment)}${ignored}`,
-    `Retry any evaluations of it that failed, or register a larger one: over ${countOf(gated_cases, "gated case")}, or as many with over ${countOf(trials, "trial")}.`,
-    experiment,
-  );
+  const { id, gated_cases: cases, trials } = experiment;
+  const unmet = describeUnmet(experiment);
+  const message = phrase("gate.experiment_inconclusive", { id, unmet, repeated: repeats.length > 0 });
+  return reason("inconclusive", message, phrase("remedy.larger_experiment", { cases, trials }), id);
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { GateReason } from "./answer.ts";
+import { phrase } from "../wording/phrase.ts";
+import { type GateReason, gateReason } from "./answer.ts";
 
 export const rolloutFactsSchema = z.object({
   /**
@@ -13,40 +14,20 @@ export type RolloutFacts = z.output<typeof rolloutFactsSchema>;
 
 type Subject = { rollout: RolloutFacts | null; version: string; to: string };
 
+const REMEDIES = {
+  missing: "remedy.start_rollout",
+  no_stable: "remedy.override_first",
+  running: "remedy.advance_rollout",
+  stopped: "remedy.start_rollout",
+  harmful: "remedy.roll_out_again",
+} as const;
+
 export function findRolloutReasons({ rollout, version, to }: Subject): GateReason[] {
   if (!rollout) return [];
-  const reason = (verdict: GateReason["verdict"], fact: string, remedy: string): GateReason[] => [
-    {
-      code: "rollout",
-      verdict,
-      message: `A version enters ${to} only by a rollout, and ${fact}.`,
-      remedy,
-      ...(rollout.id && { rollout_id: rollout.id }),
-    },
-  ];
-  const start = "Start one: in the dashboard, or with `crivo rollout start`.";
-  switch (rollout.state) {
-    case "missing":
-      return reason("inconclusive", `"${version}" needs one`, start);
-    case "no_stable":
-      return reason(
-        "inconclusive",
-        "there is no stable version to compare with",
-        "Have an admin override the gate for the first version.",
-      );
-    case "running":
-      return reason("inconclusive", `that of "${version}" is still running`, "Advance it: its last step promotes.");
-    case "stopped":
-      return reason("inconclusive", `that of "${version}" was stopped`, start);
-    case "harmful":
-      return reason(
-        "fail",
-        `that of "${version}" found a fault and stopped`,
-        "Roll out a fixed version, or this one again once nothing else stands against it.",
-      );
-    case "deployed":
-    case "starting":
-    case "cleared":
-      return [];
-  }
+  const { state, id } = rollout;
+  if (state === "deployed" || state === "starting" || state === "cleared") return [];
+  const verdict = state === "harmful" ? "fail" : "inconclusive";
+  const message =
+    state === "no_stable" ? phrase("gate.no_stable", { to }) : phrase("gate.rollout", { to, version, state });
+  return [gateReason("rollout", verdict, message, phrase(REMEDIES[state]), id ? { rollout_id: id } : {})];
 }

@@ -1,12 +1,8 @@
-import { formatShare } from "../values/numbers.ts";
-import { countOf } from "../values/text.ts";
-import type { GateReason, Waiver } from "./answer.ts";
+import { phrase, worded } from "../wording/phrase.ts";
+import { type GateReason, gateReason, type Waiver } from "./answer.ts";
 import { ENOUGH } from "./count-limit.ts";
 import type { GateSettings } from "./environment.ts";
 import type { Evidence, GateFacts, PolicyFacts } from "./facts.ts";
-
-/** What a reason offers when judging would clear it. */
-export const JUDGE_WHAT_IS_MISSING = 'The option --wait, or "Judge what is missing" on the agent\'s page,';
 
 function isOverShare({ unjudged_sampled, sampled }: Evidence, { max_unjudged_share }: GateSettings): boolean {
   return unjudged_sampled > 0 && unjudged_sampled / sampled > max_unjudged_share;
@@ -32,50 +28,42 @@ export function findUnjudgedReasons(facts: GateFacts): GateReason[] {
   ]);
 }
 
-function neverSampled({ evaluator, never_sampled }: PolicyFacts): GateReason[] {
-  if (never_sampled === 0) return [];
-  const message = `"${evaluator}" has never sampled ${countOf(never_sampled, "execution")} that came while it was not active.`;
-  const remedy = `${JUDGE_WHAT_IS_MISSING} samples and judges them.`;
-  return [{ code: "unjudged", verdict: "inconclusive", message, remedy, evaluator }];
+function neverSampled({ evaluator, never_sampled: count }: PolicyFacts): GateReason[] {
+  if (count === 0) return [];
+  const message = phrase("gate.never_sampled", { evaluator, count });
+  return [gateReason("unjudged", "inconclusive", message, phrase("remedy.sample"), { evaluator })];
 }
 
-function onOtherScale({ evaluator, measure, untested }: PolicyFacts): GateReason[] {
-  if (untested === 0) return [];
-  const runs = `${untested < ENOUGH ? "" : "at least "}${countOf(untested, "execution")}`;
-  const message = `Only earlier versions of "${evaluator}", which lack ${measure} or its present scale, have taken ${runs}.`;
-  const remedy = `${JUDGE_WHAT_IS_MISSING} has the current version judge them.`;
-  return [{ code: "unjudged", verdict: "inconclusive", message, remedy, evaluator }];
+function onOtherScale({ evaluator, measure, untested: count }: PolicyFacts): GateReason[] {
+  if (count === 0) return [];
+  const message = phrase("gate.other_scale", { evaluator, measure, count, at_least: count >= ENOUGH });
+  return [gateReason("unjudged", "inconclusive", message, phrase("remedy.judge_again"), { evaluator })];
 }
 
 function withoutScore(policy: PolicyFacts, settings: GateSettings): GateReason[] {
   if (!hasUnjudged(policy, settings)) return [];
   const { evaluator, measure, retrying, unjudged_always, unjudged_sampled, sampled } = policy;
-  const limit = settings.max_unjudged_share > 0 ? ` (the limit is ${formatShare(settings.max_unjudged_share)})` : "";
+  const limit = settings.max_unjudged_share;
   const gaps = [
-    unjudged_always > 0 && `${countOf(unjudged_always, "execution")} that must always be judged`,
-    isOverShare(policy, settings) && `${unjudged_sampled} of ${countOf(sampled, "sampled execution")}${limit}`,
-    retrying > 0 && `${countOf(retrying, "execution")} that it will try again`,
-  ].filter(Boolean);
-  const cause = policy.unjudged_cause ? ` The latest error: ${policy.unjudged_cause}` : "";
-  const message = `"${evaluator}" failed or abstained on ${measure} for ${gaps.join(" and ")}.${cause}`;
-  const remedy =
-    `Fix the cause of any errors. ${JUDGE_WHAT_IS_MISSING} then retries those under the current version. ` +
-    "An abstention or an erased run needs a label, or a dismissal with a reason. Runs without a version count here too.";
-  return [{ code: "unjudged", verdict: "inconclusive", message, remedy, evaluator }];
+    unjudged_always > 0 && phrase("gate.unjudged.always", { count: unjudged_always }),
+    isOverShare(policy, settings) && phrase("gate.unjudged.sampled", { count: unjudged_sampled, sampled, limit }),
+    retrying > 0 && phrase("gate.unjudged.retrying", { count: retrying }),
+  ].filter((gap) => !!gap);
+  const message = phrase("gate.unjudged", { evaluator, measure, gaps, cause: policy.unjudged_cause });
+  return [gateReason("unjudged", "inconclusive", message, phrase("remedy.retry"), { evaluator })];
 }
 
 export function findWaivers(facts: GateFacts): Waiver[] {
   const { settings } = facts;
   return onePerMeasure(facts).flatMap((policy) => {
-    const { evaluator, measure, dismissed, unjudged_sampled } = policy;
-    const waiver = (code: Waiver["code"], executions: number, fate: string): Waiver[] => {
-      const message = `${fate} ${countOf(executions, "execution")} that "${evaluator}" gave no score on ${measure}.`;
-      return executions > 0 ? [{ code, evaluator, measure, executions, message }] : [];
-    };
-    const tolerance = `The limit of ${formatShare(settings.max_unjudged_share)} tolerates`;
-    return [
-      ...waiver("tolerated", isOverShare(policy, settings) ? 0 : unjudged_sampled, tolerance),
-      ...waiver("dismissed", dismissed, "Someone dismissed"),
+    const { evaluator, measure } = policy;
+    const tolerated = { evaluator, measure, executions: isOverShare(policy, settings) ? 0 : policy.unjudged_sampled };
+    const dismissed = { evaluator, measure, executions: policy.dismissed };
+    const limit = settings.max_unjudged_share;
+    const waivers: Waiver[] = [
+      { code: "tolerated", ...tolerated, ...worded({ message: phrase("waiver.tolerated", { ...tolerated, limit }) }) },
+      { code: "dismissed", ...dismissed, ...worded({ message: phrase("waiver.dismissed", dismissed) }) },
     ];
+    return waivers.filter(({ executions }) => executions > 0);
   });
 }

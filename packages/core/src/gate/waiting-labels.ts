@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { countOf } from "../values/text.ts";
-import type { GateReason } from "./answer.ts";
+import { phrase, phraseOf, sentences, worded } from "../wording/phrase.ts";
+import { type GateReason, gateReason } from "./answer.ts";
 
 /** One evaluator's labels that only one person stands behind. */
 export const waitingLabelsSchema = z.object({
@@ -11,29 +11,20 @@ export const waitingLabelsSchema = z.object({
 });
 export type WaitingLabels = z.output<typeof waitingLabelsSchema>;
 
-const WHERE = "See Approvals, or `crivo approvals list`.";
-
 /** Labels that wait never help a version. Those against it hold it, and the rest are named where they might help. */
 export function withWaitingLabels(reasons: GateReason[], waiting: readonly WaitingLabels[] = []): GateReason[] {
   const hinted = reasons.map((reason) => {
     const labels = waiting.reduce((sum, one) => sum + (mayAnswer(one, reason) ? one.labels : 0), 0);
     if (labels === 0) return reason;
-    return {
-      ...reason,
-      remedy: `${reason.remedy} A second person has yet to approve ${countOf(labels, "label")}. ${WHERE}`,
-    };
+    const remedy = sentences(phraseOf(reason, "remedy"), phrase("remedy.labels_may_help", { labels }));
+    return { ...reason, ...worded({ message: phraseOf(reason, "message"), remedy }) };
   });
   const holds = waiting
     .filter(({ against }) => against > 0)
-    .map(
-      ({ evaluator, against }): GateReason => ({
-        code: "labels_waiting",
-        verdict: "inconclusive",
-        message: `A second person has yet to settle ${countOf(against, "label")} on "${evaluator}" against this version.`,
-        remedy: `Have them approved or rejected. ${WHERE}`,
-        evaluator,
-      }),
-    );
+    .map(({ evaluator, against }) => {
+      const message = phrase("gate.labels_waiting", { evaluator, labels: against });
+      return gateReason("labels_waiting", "inconclusive", message, phrase("remedy.settle_labels"), { evaluator });
+    });
   return [...hinted, ...holds];
 }
 

@@ -2,6 +2,8 @@ import { Decimal } from "decimal.js";
 import { z } from "zod";
 import { isExactNumber } from "./json.ts";
 
+export { formatShare } from "../wording/english.ts";
+
 /** Any JSON number, to a double's precision. */
 export const numberSchema = z.preprocess((value) => (isExactNumber(value) ? Number(value.rawJSON) : value), z.number());
 
@@ -31,7 +33,3 @@ export const shareSchema = z.preprocess(
     )
     .refine((share) => share >= 0 && share <= 1, SHARE_HINT),
 );
-
-export function formatShare(share: number): string {
-  return `${Number((share * 100).toPrecision(3))}%`;
-}

@@ -1,5 +1,7 @@
 import { z } from "zod";
 
+export { countOf } from "../wording/english.ts";
+
 /** Free text that PostgreSQL can hold as it is: no NUL and no half of a surrogate pair. */
 export function textUpTo(maxLength: number): z.ZodString {
   return z
@@ -38,10 +40,6 @@ export function foldForSearch(text: string): string {
 /** For copies that only serve display or search; the exact text is stored as JSON. */
 export function toStorableText(text: string): string {
   return text.toWellFormed().replaceAll("\0", "\uFFFD");
-}
-
-export function countOf(count: number, singular: string, plural: string = `${singular}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? singular : plural}`;
 }
 
 export const CUT_MARK = "\n[... cut to fit ...]\n";

@@ -80,6 +80,7 @@ class GateReason(TypedDict):
     verdict: Literal["pass", "inconclusive", "fail", "error"]
     message: str
     remedy: str
+    wording: NotRequired[dict[str, Any]]
     alert_id: NotRequired[str]
     experiment_id: NotRequired[str]
     harm_id: NotRequired[str]
@@ -95,6 +96,7 @@ class GateAnswerWaivers(TypedDict):
     measure: str
     executions: int
     message: str
+    wording: NotRequired[dict[str, Any]]
 
 
 class GateAnswer(TypedDict):

@@ -1,4 +1,5 @@
 import { describeHarm, type HarmFacts, harmFactsSchema } from "@crivo/core/gate/harm";
+import { word } from "@crivo/core/wording/phrase";
 import { Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { conflict, type ServiceError } from "#platform/errors";
@@ -47,6 +48,6 @@ export async function recordHarm(tx: Transaction, ctx: Context, harm: NewHarm): 
 export function refuseForHarm(harms: HarmFacts[], remedy: string): ServiceError {
   return conflict(
     "prior_harm",
-    `${harms.map((harm) => `${describeHarm(harm)} (Harm ${harm.id}.)`).join(" ")} ${remedy}`,
+    `${harms.map((harm) => `${word(describeHarm(harm))} (Harm ${harm.id}.)`).join(" ")} ${remedy}`,
   );
 }

@@ -2,6 +2,7 @@ import { type Finding, passIf } from "@crivo/core/experiments/criterion";
 import type { LookUps } from "@crivo/core/experiments/decide-release";
 import { describeHarm } from "@crivo/core/gate/harm";
 import { checkJudgesCalibrated } from "@crivo/core/gate/judges";
+import { word } from "@crivo/core/wording/phrase";
 import type { Transaction } from "#platform/database/connect";
 import { readJudgeFacts } from "#quality/calibration/read-judge-facts";
 import { readStandingHarms } from "#records/alerts/stored-harm";
@@ -22,7 +23,7 @@ export async function readLookUps(db: Transaction, experiment: StoredExperiment)
 async function checkRollbackReady(db: Transaction, experiment: StoredExperiment): Promise<Finding> {
   const { agent_id, baseline_version_id, plan } = experiment;
   const [harm] = await readStandingHarms(db, baseline_version_id);
-  if (harm) return passIf(false, `${describeHarm(harm)} It can't be put back until that is cleared.`);
+  if (harm) return passIf(false, `${word(describeHarm(harm))} It can't be put back until that is cleared.`);
   const move = await db.promotion.findFirst({
     where: { agent_id, agent_version_id: baseline_version_id, environment: { retired_at: null } },
     include: { environment: true },

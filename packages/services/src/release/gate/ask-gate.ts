@@ -1,6 +1,7 @@
 import { type GateAnswer, gateAnswerSchema } from "@crivo/core/gate/answer";
 import { decideGate, type GateDecision, refuseOnError } from "@crivo/core/gate/decide-gate";
 import { gateFactsSchema } from "@crivo/core/gate/facts";
+import { phrase, verbatim } from "@crivo/core/wording/phrase";
 import type { Transaction } from "#platform/database/connect";
 import { execute } from "#platform/database/sql";
 import { ServiceError } from "#platform/errors";
@@ -118,11 +119,16 @@ export function inGateTransaction<T>(ctx: Context, work: (tx: Transaction) => Pr
 }
 
 /** An issue in the question is the caller's to fix. Any other failure is a refusal. */
-export function refuseAfter({ log }: Pick<Context, "log">, error: unknown): GateDecision {
+export function refuseAfter(
+  { log, gateDeadlineMs: ms }: Pick<Context, "log" | "gateDeadlineMs">,
+  error: unknown,
+): GateDecision {
   if (error instanceof ServiceError) {
     if (error.code !== "signing_key_unreadable") throw error;
-    return refuseOnError(`it can't sign. ${error.message.replace(/\.$/, "")}`);
+    return refuseOnError(phrase("gate.cannot_sign", { cause: verbatim(error.message) }));
   }
   log.error({ err: error }, "the gate could not decide");
-  return refuseOnError(error instanceof DeadlineError ? error.message : "reading or writing the database failed");
+  return refuseOnError(
+    error instanceof DeadlineError ? phrase("gate.too_slow", { ms }) : phrase("gate.database_failed"),
+  );
 }

@@ -1,5 +1,6 @@
 import { describeHarm, harmFactsSchema } from "@crivo/core/gate/harm";
 import { nameSchema } from "@crivo/core/values/text";
+import { worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { notFound } from "#platform/errors";
@@ -15,6 +16,7 @@ const statusSchema = z.enum(["standing", "cleared"]);
 export const harmView = harmFactsSchema.extend({
   agent: z.string(),
   summary: z.string(),
+  ...wordingField,
   status: statusSchema,
   recorded_by: signatureSchema,
   clearance: noteSchema.nullable(),
@@ -26,7 +28,7 @@ function toHarmView(harm: StoredHarm): HarmView {
   return {
     ...facts,
     agent: harm.agent_version.agent.name,
-    summary: describeHarm(facts),
+    ...worded({ summary: describeHarm(facts) }),
     status: harm.clearance ? "cleared" : "standing",
     recorded_by: signatureSchema.parse(harm.recorded_by),
     clearance: noteSchema.nullable().parse(harm.clearance),

@@ -1,4 +1,5 @@
 import { describeHarm } from "@crivo/core/gate/harm";
+import { word } from "@crivo/core/wording/phrase";
 import type { Transaction } from "#platform/database/connect";
 import { readBlockingAlerts } from "#records/alerts/blocking-alerts";
 import { findFirstRun } from "#records/alerts/find-first-run";
@@ -23,6 +24,6 @@ export async function findStop(db: Transaction, rollout: StoredRollout, metrics:
   if (failure) return failure;
 
   const [harm] = await readStandingHarms(db, candidate_version.id);
-  if (harm) return { cause: "prior_harm", message: describeHarm(harm) };
+  if (harm) return { cause: "prior_harm", message: word(describeHarm(harm)) };
   return environment.retired_at ? { cause: "superseded", message: `${environment.name} was retired.` } : null;
 }

@@ -1,7 +1,8 @@
 "use client";
 
 import type { CalibrationStatus } from "@crivo/core/calibration/standard";
-import { LABELLING_ADVICE, STATUS_WORDS } from "@crivo/core/calibration/words";
+import { STATUS_WORDS } from "@crivo/core/calibration/words";
+import { phrase, word } from "@crivo/core/wording/phrase";
 import type { ReactNode } from "react";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
@@ -45,7 +46,7 @@ export function StatusNotice({ number, calibration, children }: Props & { childr
       {missing.map((lack) => (
         <p key={lack}>{lack}</p>
       ))}
-      {status === "too_few_labels" && <p>{LABELLING_ADVICE}</p>}
+      {status === "too_few_labels" && <p>{word(phrase("calibration.label_more"))}</p>}
       {children}
     </Notice>
   );
