@@ -1,5 +1,3 @@
-"use client";
-
 import {
   keepPreviousData,
   type UseMutationResult,
@@ -10,7 +8,8 @@ import {
 import type { RouteInput, RouteKey, RouteOutput } from "@/api/route-types";
 import { api, apiAll, exportUrl } from "./api.ts";
 
-type ReadKey = Extract<RouteKey, `GET ${string}`>;
+/** The few POSTs here change nothing: their input is too large for an address. */
+type ReadKey = Extract<RouteKey, `GET ${string}` | `POST /${string}/${"preview" | "selection"}`>;
 
 type ReadOptions<Data> = {
   enabled?: boolean;
@@ -37,16 +36,31 @@ export function useApi<Key extends ReadKey>(
   });
 }
 
-/** A list route under the filters, sort and page in the URL. `fixed` is input that the user can't change. */
-export function useApiList<Key extends ReadKey>(
+/** What a change would do, and cost. It is never cached, since the person decides by it. */
+export function useDryRun<Key extends RouteKey>(
   key: Key,
-  list: { params: object },
+  input: RouteInput<Key>,
+  enabled = true,
+): UseQueryResult<RouteOutput<Key>> {
+  const dryRun = { ...(input as object), dry_run: true } as RouteInput<Key>;
+  return useQuery({
+    queryKey: [key, dryRun],
+    queryFn: ({ signal }) => api(key, dryRun, { signal }),
+    enabled,
+    gcTime: 0,
+  });
+}
+
+/** A list route under the filters, sort and page in the URL. `fixed` is input that the user can't change. */
+export function useApiList<Key extends ReadKey, List extends { params: object }>(
+  key: Key,
+  list: List,
   fixed?: Partial<RouteInput<Key>>,
   options?: ReadOptions<RouteOutput<Key>>,
-): UseQueryResult<RouteOutput<Key>> & { exportUrl(format: string): string } {
+): UseQueryResult<RouteOutput<Key>> & { list: List; exportUrl(format: string): string } {
   const input = { ...list.params, ...fixed };
   const query = useApi(key, input as RouteInput<Key>, { keepPrevious: true, ...options });
-  return { ...query, exportUrl: (format) => exportUrl(key, input, format) };
+  return { ...query, list, exportUrl: (format) => exportUrl(key, input, format) };
 }
 
 /** Once it succeeds, everything on screen is fetched again (see `shell/query-client.ts`). */

@@ -17,6 +17,7 @@ export type EvaluatorVersion = NonNullable<Evaluator["current_version"]>;
 export type Experiment = RouteOutput<"GET /experiments/{id}">;
 export type ExperimentResult = RouteOutput<"GET /experiments/{id}/result">;
 export type Label = RowOf<"GET /labels">;
+export type Member = RowOf<"GET /members">;
 export type Overview = RouteOutput<"GET /overview">;
 export type Policy = RowOf<"GET /policies">;
 export type Provider = RowOf<"GET /providers">;

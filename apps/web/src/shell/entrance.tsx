@@ -1,18 +1,10 @@
 import type { ReactNode } from "react";
 import { Logo } from "./logo.tsx";
 
+type EntranceProps = { title: string; description?: ReactNode; footer?: ReactNode; children: ReactNode };
+
 /** The frame of the pages that need no session. */
-export function Entrance({
-  title,
-  description,
-  footer,
-  children,
-}: {
-  title: string;
-  description?: ReactNode;
-  footer?: ReactNode;
-  children: ReactNode;
-}): ReactNode {
+export function Entrance({ title, description, footer, children }: EntranceProps): ReactNode {
   return (
     <main className="mx-auto max-w-sm px-4 pt-[14vh] pb-10">
       <title>{title.includes("Crivo") ? title : `${title} · Crivo`}</title>

@@ -1,5 +1,3 @@
-"use client";
-
 import { ChevronsUpDown, Plus, RotateCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";

@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { LoaderCircle, type LucideIcon } from "lucide-react";
+import { LoaderCircle, type LucideIcon, Plus } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { Link } from "./link.tsx";
 
@@ -73,4 +73,14 @@ export function IconButton({
       <Icon />
     </button>
   );
+}
+
+/** A page's main action, which makes a record. */
+export function NewButton(props: ComponentProps<"button">): ReactNode {
+  return <Button variant="primary" icon={Plus} {...props} />;
+}
+
+/** Adds a row to a list in a form. */
+export function AddButton(props: ComponentProps<"button">): ReactNode {
+  return <Button size="small" icon={Plus} {...props} />;
 }

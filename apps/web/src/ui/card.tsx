@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
-import { type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
+import { Count, Time } from "./values.tsx";
 
 type CardProps = {
   title?: ReactNode;
@@ -46,5 +47,21 @@ export function Fact({ label, wide, children }: { label: string; wide?: boolean;
       <dt className="text-muted text-xs">{label}</dt>
       <dd className="wrap-anywhere mt-0.5">{children}</dd>
     </div>
+  );
+}
+
+export function CountFact({ label, value }: { label: string; value: number | null | undefined }): ReactNode {
+  return (
+    <Fact label={label}>
+      <Count value={value} />
+    </Fact>
+  );
+}
+
+export function TimeFact({ label, ...time }: { label: string } & ComponentProps<typeof Time>): ReactNode {
+  return (
+    <Fact label={label}>
+      <Time {...time} />
+    </Fact>
   );
 }

@@ -1,11 +1,9 @@
-"use client";
-
 import type { Conflict } from "@crivo/core/values/conflicts";
 import { formatPath } from "@crivo/core/values/issues";
 import { canonicalJson } from "@crivo/core/values/json";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "./button.tsx";
-import { Dialog, DialogActions } from "./dialog.tsx";
+import { CloseButton, Dialog, DialogActions } from "./dialog.tsx";
 import { humanize } from "./format.ts";
 import { Muted } from "./values.tsx";
 
@@ -41,12 +39,12 @@ export function ConflictDialog(): ReactNode {
       description="Nothing is saved yet. Choose which value stays. The rest of your edit is saved with it."
       onClose={() => question.answer()}
     >
-      {(close) => <Choices {...question} close={close} />}
+      <Choices {...question} />
     </Dialog>
   );
 }
 
-function Choices({ conflicts, canKeep, answer, close }: Question & { close: () => void }): ReactNode {
+function Choices({ conflicts, canKeep, answer }: Question): ReactNode {
   // Theirs, wherever this person changed nothing.
   const [kept, setKept] = useState(() =>
     conflicts.filter((one) => canKeep(one) && canonicalJson(one.base) === canonicalJson(one.sent)),
@@ -82,7 +80,7 @@ function Choices({ conflicts, canKeep, answer, close }: Question & { close: () =
         );
       })}
       <DialogActions>
-        <Button onClick={close}>Back to the form</Button>
+        <CloseButton>Back to the form</CloseButton>
         <Button variant="primary" onClick={() => answer(kept)}>
           Save these choices
         </Button>

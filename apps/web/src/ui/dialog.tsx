@@ -1,10 +1,16 @@
-"use client";
-
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { type ReactElement, type ReactNode, useRef, useState } from "react";
+import {
+  type ComponentProps,
+  createContext,
+  type ReactElement,
+  type ReactNode,
+  useContext,
+  useRef,
+  useState,
+} from "react";
 import { Button, IconButton } from "./button.tsx";
 import { TextareaField } from "./form/fields.tsx";
 import { Form, type FormValues } from "./form/form.tsx";
@@ -19,6 +25,13 @@ type DialogProps = {
   wide?: boolean;
 };
 
+const CloseContext = createContext(() => {});
+
+/** Closes the dialog around the caller, with no question about unsaved work. */
+export function useCloseDialog(): () => void {
+  return useContext(CloseContext);
+}
+
 /** Its content is mounted only while it is open, so each opening starts afresh. */
 export function Dialog({
   title,
@@ -27,7 +40,7 @@ export function Dialog({
   onClose,
   wide,
   children,
-}: DialogProps & { children: (close: () => void) => ReactNode }): ReactNode {
+}: DialogProps & { children: ReactNode }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const close = (): void => {
     setOpen(false);
@@ -54,7 +67,9 @@ export function Dialog({
             {description && (
               <Radix.Description className="wrap-anywhere mt-1 text-muted">{description}</Radix.Description>
             )}
-            <div className="mt-4 space-y-4">{children(close)}</div>
+            <div className="mt-4 space-y-4">
+              <CloseContext value={close}>{children}</CloseContext>
+            </div>
             <IconButton icon={X} label="Close" onClick={dismiss} className="absolute top-4 right-4" />
           </Radix.Content>
         </Radix.Overlay>
@@ -65,6 +80,21 @@ export function Dialog({
 
 export function DialogActions({ children }: { children: ReactNode }): ReactNode {
   return <div className="flex flex-wrap justify-end gap-2 pt-1">{children}</div>;
+}
+
+export function CloseButton(props: ComponentProps<typeof Button>): ReactNode {
+  return <Button onClick={useCloseDialog()} {...props} />;
+}
+
+export function SubmitActions({ label, busy, danger }: { label: string; busy: boolean; danger?: boolean }): ReactNode {
+  return (
+    <DialogActions>
+      <CloseButton>Cancel</CloseButton>
+      <Button type="submit" variant={danger ? "danger" : "primary"} busy={busy}>
+        {label}
+      </Button>
+    </DialogActions>
+  );
 }
 
 type DialogFormProps<Base = undefined> = {
@@ -85,10 +115,10 @@ export function DialogForm<Base = undefined>({
   danger,
   issuePrefix,
   onSubmit,
-  close,
   staysOpen,
   children,
-}: DialogFormProps<Base> & { close: () => void; staysOpen?: boolean }): ReactNode {
+}: DialogFormProps<Base> & { staysOpen?: boolean }): ReactNode {
+  const close = useCloseDialog();
   const queries = useQueryClient();
   const [opened] = useState(base as Base);
   const submit = useMutation({
@@ -102,12 +132,7 @@ export function DialogForm<Base = undefined>({
   return (
     <Form onSubmit={submit.mutate} error={submit.error} issuePrefix={issuePrefix}>
       {children}
-      <DialogActions>
-        <Button onClick={close}>Cancel</Button>
-        <Button type="submit" variant={danger ? "danger" : "primary"} busy={submit.isPending}>
-          {submitLabel}
-        </Button>
-      </DialogActions>
+      <SubmitActions label={submitLabel} busy={submit.isPending} danger={danger} />
     </Form>
   );
 }
@@ -123,7 +148,7 @@ export function FormDialog<Base = undefined>({
 }: DialogProps & DialogFormProps<Base>): ReactNode {
   return (
     <Dialog {...{ title, description, trigger, onClose, wide }}>
-      {(close) => <DialogForm {...form} close={close} />}
+      <DialogForm {...form} />
     </Dialog>
   );
 }
@@ -144,4 +169,8 @@ export function ReasonDialog({
 
 export function ReasonField(): ReactNode {
   return <TextareaField name="reason" label="Reason" hint="Kept in the audit log, with your name." required />;
+}
+
+export function OptionalReasonField(): ReactNode {
+  return <TextareaField name="reason" label="Reason" hint="Optional. Kept in the audit log, with your name." />;
 }

@@ -1,19 +1,11 @@
-"use client";
-
 import { clsx } from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
+type DisclosureProps = { summary: ReactNode; defaultOpen?: boolean; children: ReactNode };
+
 /** A row that opens. Its content is mounted only while open, so thousands of them stay cheap. */
-export function Disclosure({
-  summary,
-  defaultOpen = false,
-  children,
-}: {
-  summary: ReactNode;
-  defaultOpen?: boolean;
-  children: ReactNode;
-}): ReactNode {
+export function Disclosure({ summary, defaultOpen = false, children }: DisclosureProps): ReactNode {
   const [isOpen, setOpen] = useState(defaultOpen);
   return (
     <div className="min-w-0 rounded-md border">

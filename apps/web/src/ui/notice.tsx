@@ -2,14 +2,29 @@ import { clsx } from "clsx";
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { TONES, type Tone } from "./badge.tsx";
+import { ButtonLink } from "./button.tsx";
 
 const ICONS = { neutral: Info, accent: Info, good: CircleCheck, warn: TriangleAlert, bad: CircleAlert };
 
-type NoticeProps = { tone?: Tone; title?: ReactNode; actions?: ReactNode; children?: ReactNode };
+type NoticeProps = {
+  tone?: Tone;
+  title?: ReactNode;
+  actions?: ReactNode;
+  /** For the usual action, a link to where the matter is dealt with. */
+  link?: { label: string; href: string };
+  children?: ReactNode;
+};
 
 /** A message that stays on the page. A `bad` one is announced to screen readers. */
-export function Notice({ tone = "neutral", title, actions, children }: NoticeProps): ReactNode {
+export function Notice({ tone = "neutral", title, link, actions, children }: NoticeProps): ReactNode {
   const Icon = ICONS[tone];
+  const buttons = link ? (
+    <ButtonLink size="small" href={link.href}>
+      {link.label}
+    </ButtonLink>
+  ) : (
+    actions
+  );
   return (
     <div
       role={tone === "bad" ? "alert" : undefined}
@@ -22,7 +37,15 @@ export function Notice({ tone = "neutral", title, actions, children }: NoticePro
           {children && <div className="text-ink">{children}</div>}
         </div>
       </div>
-      {actions && <div className="flex flex-wrap gap-2 text-ink">{actions}</div>}
+      {buttons && <div className="flex flex-wrap gap-2 text-ink">{buttons}</div>}
     </div>
   );
+}
+
+export function Warnings({ warnings }: { warnings: string[] }): ReactNode {
+  return warnings.map((warning) => (
+    <Notice key={warning} tone="warn">
+      {warning}
+    </Notice>
+  ));
 }

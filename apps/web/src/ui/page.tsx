@@ -46,16 +46,10 @@ export function Page({ title, description, breadcrumbs, badges, actions, childre
   );
 }
 
+type SectionProps = { title: string; actions?: ReactNode; children: ReactNode };
+
 /** A titled part of a page, for content that brings its own frame, such as a `DataTable`. */
-export function Section({
-  title,
-  actions,
-  children,
-}: {
-  title: string;
-  actions?: ReactNode;
-  children: ReactNode;
-}): ReactNode {
+export function Section({ title, actions, children }: SectionProps): ReactNode {
   return (
     <div className="space-y-2 pt-1">
       <div className="flex flex-wrap items-center justify-between gap-2">

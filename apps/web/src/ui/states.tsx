@@ -1,5 +1,3 @@
-"use client";
-
 import type { UseQueryResult } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { CircleAlert, FileQuestion, Inbox, Lock, type LucideIcon, RotateCw, SearchX } from "lucide-react";

@@ -1,5 +1,3 @@
-"use client";
-
 import { Tabs as Radix } from "radix-ui";
 import { type ReactNode, useRef } from "react";
 import { formatNumber } from "./format.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { CircleAlert, CircleCheck, Hourglass, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { IconButton } from "./button.tsx";

@@ -1,16 +1,12 @@
-"use client";
-
 import { useEffect, useState } from "react";
 
-const PAUSE_MS = 400;
-
 /** The value once typing has paused. It must be plain JSON. */
-export function useSettled<Value>(value: Value): Value {
+export function useSettled<Value>(value: Value, pauseMs = 400): Value {
   const text = JSON.stringify(value);
   const [settled, setSettled] = useState(text);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), PAUSE_MS);
+    const timer = setTimeout(() => setSettled(text), pauseMs);
     return () => clearTimeout(timer);
-  }, [text]);
+  }, [text, pauseMs]);
   return JSON.parse(settled) as Value;
 }

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useSyncExternalStore } from "react";
 import { formatAge, formatDuration, formatMoney, formatNumber, formatTime, UNKNOWN } from "./format.ts";
 
@@ -54,11 +52,9 @@ export function Time({ value, exact }: Of<string> & { exact?: boolean }): ReactN
   );
 }
 
-export function Tokens({
-  usage,
-}: {
-  usage?: { input_tokens?: number | null; output_tokens?: number | null } | null;
-}): ReactNode {
+type TokensProps = { usage?: { input_tokens?: number | null; output_tokens?: number | null } | null };
+
+export function Tokens({ usage }: TokensProps): ReactNode {
   if (!usage) return <Unknown />;
   return (
     <span className="tabular-nums">{`${formatNumber(usage.input_tokens)} in, ${formatNumber(usage.output_tokens)} out`}</span>

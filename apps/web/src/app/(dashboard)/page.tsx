@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { OverviewScreen } from "@/screens/operate/overview/overview-screen";
-
-export default function Page(): ReactNode {
-  return <OverviewScreen />;
-}
+export { OverviewScreen as default } from "@/screens/operate/overview/overview-screen";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { formatPeriod, type PeriodUnit, periodMs } from "./periods.ts";
 

@@ -1,4 +1,5 @@
 import type { ChangeEvent } from "react";
+import { useState } from "react";
 
 // A draft holds what was typed. These turn it into what the schema reads, and leave the schema to name any issue.
 
@@ -13,6 +14,13 @@ export function binder<Draft>({ draft, onChange }: Editing<Draft>): (key: keyof 
     value: String(draft[key] ?? ""),
     onChange: ({ target }) => onChange({ [key]: target.value } as Partial<Draft>),
   });
+}
+
+/** The state of a form whose fields depend on each other. Any other form leaves its state to the controls. */
+export function useDraft<Draft>(initial: Draft | (() => Draft)): Editing<Draft> & { bind(key: keyof Draft): Binding } {
+  const [draft, setDraft] = useState(initial);
+  const onChange = (changes: Partial<Draft>): void => setDraft((was) => ({ ...was, ...changes }));
+  return { draft, onChange, bind: binder({ draft, onChange }) };
 }
 
 /** The rows of a list, each with its own way to change. */

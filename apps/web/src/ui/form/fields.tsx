@@ -1,7 +1,5 @@
-"use client";
-
-import { type ComponentProps, type ReactNode, useId } from "react";
-import { Input, Select, type SelectProps, Textarea } from "./controls.tsx";
+import { type ComponentType, type ReactNode, useId } from "react";
+import { Input, Select, Textarea } from "./controls.tsx";
 import { useIssue } from "./form.tsx";
 
 /** `name` is the field's path in the API's input, such as `sampling.rate`: that is how an issue finds it. */
@@ -33,34 +31,15 @@ export function Field({
   );
 }
 
-export function TextField({
-  name,
-  label,
-  hint,
-  hideLabel,
-  className,
-  ...rest
-}: FieldProps & ComponentProps<"input">): ReactNode {
-  return (
-    <Field {...{ name, label, hint, hideLabel, className }}>{(control) => <Input {...control} {...rest} />}</Field>
+/** Puts a `Field` around a control. */
+function fieldOf<Props extends object>(Control: ComponentType<Props>): ComponentType<FieldProps & Props> {
+  return ({ name, label, hint, hideLabel, className, ...rest }) => (
+    <Field {...{ name, label, hint, hideLabel, className }}>
+      {(control) => <Control {...control} {...(rest as Props)} />}
+    </Field>
   );
 }
 
-export function TextareaField({
-  name,
-  label,
-  hint,
-  hideLabel,
-  className,
-  ...rest
-}: FieldProps & ComponentProps<"textarea">): ReactNode {
-  return (
-    <Field {...{ name, label, hint, hideLabel, className }}>{(control) => <Textarea {...control} {...rest} />}</Field>
-  );
-}
-
-export function SelectField({ name, label, hint, hideLabel, className, ...rest }: FieldProps & SelectProps): ReactNode {
-  return (
-    <Field {...{ name, label, hint, hideLabel, className }}>{(control) => <Select {...control} {...rest} />}</Field>
-  );
-}
+export const TextField = fieldOf(Input);
+export const TextareaField = fieldOf(Textarea);
+export const SelectField = fieldOf(Select);

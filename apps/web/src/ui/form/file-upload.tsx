@@ -1,5 +1,3 @@
-"use client";
-
 import { describeIssue } from "@crivo/core/values/issues";
 import { type ComponentProps, type ReactNode, type RefObject, useEffect, useRef } from "react";
 import { type ApiError, invalidInput } from "@/client/api-error";

@@ -1,5 +1,3 @@
-"use client";
-
 import { describeIssue, type Issue } from "@crivo/core/values/issues";
 import { createContext, type ReactNode, useContext, useEffect, useMemo, useRef, useState } from "react";
 import { ApiError } from "@/client/api-error";

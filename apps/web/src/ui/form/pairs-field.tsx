@@ -1,8 +1,7 @@
-"use client";
-
-import { Plus, X } from "lucide-react";
+import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, IconButton } from "../button.tsx";
+import { AddButton, IconButton } from "../button.tsx";
+import { binder, editRows } from "./draft-fields.ts";
 import { TextField } from "./fields.tsx";
 
 export type Pair = { key: string; value: string };
@@ -31,7 +30,7 @@ export function PairsField({
 }: PairsFieldProps): ReactNode {
   return (
     <div className="space-y-2">
-      {pairs.map((pair, index) => (
+      {editRows(pairs, onChange).map((row, index) => (
         <div key={index} className="flex items-start gap-2">
           <TextField
             name={`${name}[${index}]`}
@@ -39,28 +38,24 @@ export function PairsField({
             hideLabel={index > 0}
             list={keyList}
             className="min-w-0 flex-2"
-            value={pair.key}
-            onChange={({ target }) => onChange(pairs.with(index, { ...pair, key: target.value }))}
+            {...binder(row)("key")}
           />
           <TextField
-            name={`${name}.${pair.key.trim()}`}
+            name={`${name}.${row.draft.key.trim()}`}
             label={valueLabel}
             hideLabel={index > 0}
             className="min-w-0 flex-3"
-            value={pair.value}
-            onChange={({ target }) => onChange(pairs.with(index, { ...pair, value: target.value }))}
+            {...binder(row)("value")}
           />
           <IconButton
             icon={X}
-            label={`Remove ${pair.key || "this row"}`}
+            label={`Remove ${row.draft.key || "this row"}`}
             className={index === 0 ? "mt-6.5" : "mt-0.5"}
-            onClick={() => onChange(pairs.toSpliced(index, 1))}
+            onClick={row.onRemove}
           />
         </div>
       ))}
-      <Button size="small" icon={Plus} onClick={() => onChange([...pairs, { key: "", value: "" }])}>
-        {addLabel}
-      </Button>
+      <AddButton onClick={() => onChange([...pairs, { key: "", value: "" }])}>{addLabel}</AddButton>
     </div>
   );
 }

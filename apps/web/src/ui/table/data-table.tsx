@@ -1,5 +1,3 @@
-"use client";
-
 import type { UseQueryResult } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
@@ -14,9 +12,8 @@ import type { ListState } from "./use-list-state.ts";
 type ListAnswer<Row> = { data: Row[]; total: number | null; page: number; page_size: number };
 
 type DataTableProps<Row> = Omit<TableProps<Row>, "rows" | "sort" | "onSort"> & {
-  list: ListState;
   /** From `useApiList`. */
-  query: UseQueryResult<ListAnswer<Row>> & { exportUrl?: (format: string) => string };
+  query: UseQueryResult<ListAnswer<Row>> & { list: ListState; exportUrl?: (format: string) => string };
   /** The total, where a request of its own brings it so that the rows need not wait. */
   count?: UseQueryResult<{ total: number }>;
   /** A `NothingYet`, for when the list is empty without any filter. */
@@ -31,7 +28,6 @@ type DataTableProps<Row> = Omit<TableProps<Row>, "rows" | "sort" | "onSort"> & {
 
 /** A list route as a table: its filters, its pages, its export, and its four states other than rows. */
 export function DataTable<Row extends object>({
-  list,
   query,
   count,
   empty,
@@ -40,6 +36,7 @@ export function DataTable<Row extends object>({
   toolbar,
   ...table
 }: DataTableProps<Row>): ReactNode {
+  const { list } = query;
   const what = table.label.toLowerCase();
   const hasToolbar = Boolean(filters || actions);
   const exportMenu = query.exportUrl && Boolean(query.data?.data.length) && (

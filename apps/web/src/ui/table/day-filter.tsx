@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useId, useState } from "react";
 import { Input } from "../form/controls.tsx";
 import { FilterChip } from "./filters.tsx";

@@ -1,5 +1,3 @@
-"use client";
-
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { saveFrom } from "@/client/save-file";

@@ -1,5 +1,3 @@
-"use client";
-
 import { clsx } from "clsx";
 import { Search, X } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";

@@ -1,5 +1,3 @@
-"use client";
-
 import {
   createColumnHelper,
   functionalUpdate,
@@ -11,12 +9,13 @@ import { clsx } from "clsx";
 import { ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type MouseEvent, type ReactNode, useMemo } from "react";
+import { TextLink } from "../text-link.tsx";
 import { mayLeave } from "../unsaved-work.ts";
 import type { Sort } from "./use-list-state.ts";
 
 export type Column<Row> = {
-  /** For a sortable column, the API's `sort` value. */
-  id: string;
+  /** Only a sortable column needs one: the API's `sort` value. */
+  id?: string;
   header: string;
   cell: (row: Row) => ReactNode;
   /** The order that the first click asks for. Left out, the column doesn't sort. */
@@ -33,7 +32,8 @@ export type TableProps<Row> = {
   label: string;
   columns: Column<Row>[];
   rows: Row[];
-  rowKey: (row: Row) => string;
+  /** Needed only for rows that have neither an `id` nor a unique `name`. */
+  rowKey?: (row: Row) => string;
   /** Where a click on the row leads. Give one cell the same link, for keyboards. */
   rowHref?: (row: Row) => string;
   sort?: Sort;
@@ -43,6 +43,10 @@ export type TableProps<Row> = {
 const HIDDEN_BELOW = { sm: "@max-md:hidden", md: "@max-3xl:hidden", lg: "@max-5xl:hidden" };
 const SORT_ICONS = { asc: ArrowUp, desc: ArrowDown, none: ChevronsUpDown };
 const features = tableFeatures({ rowSortingFeature });
+
+function usualKey({ id, name }: { id?: unknown; name?: unknown }, index: number): string {
+  return String(id ?? name ?? index);
+}
 
 function cellClass({ align, hideBelow }: Pick<Column<never>, "align" | "hideBelow">): string {
   return clsx(
@@ -67,9 +71,9 @@ export function Table<Row extends object>({
   const definitions = useMemo(() => {
     const helper = createColumnHelper<typeof features, Row>();
     return helper.columns(
-      columns.map(({ id, sortFirst }) =>
+      columns.map(({ id, sortFirst }, index) =>
         helper.accessor((row): unknown => row, {
-          id,
+          id: id ?? String(index),
           enableSorting: sortFirst !== undefined,
           sortDescFirst: sortFirst === "desc",
         }),
@@ -80,7 +84,7 @@ export function Table<Row extends object>({
     features,
     columns: definitions,
     data: rows,
-    getRowId: rowKey,
+    getRowId: rowKey ?? usualKey,
     manualSorting: true,
     enableMultiSort: false,
     enableSorting: onSort !== undefined,
@@ -106,13 +110,13 @@ export function Table<Row extends object>({
       <table aria-label={label} className="w-full">
         <thead>
           <tr className="bg-sunken text-muted text-xs">
-            {columns.map((column) => {
-              const model = table.getColumn(column.id);
+            {columns.map((column, index) => {
+              const model = table.getColumn(column.id ?? String(index));
               const order = model?.getIsSorted() || "none";
               const Icon = SORT_ICONS[order];
               return (
                 <th
-                  key={column.id}
+                  key={index}
                   scope="col"
                   aria-sort={order === "none" ? undefined : `${order}ending`}
                   className={clsx("h-9 whitespace-nowrap font-medium", cellClass(column))}
@@ -144,8 +148,8 @@ export function Table<Row extends object>({
               onClick={rowHref && ((event) => follow(event, rowHref(original)))}
               className={clsx("border-t", rowHref && "cursor-pointer hover:bg-sunken")}
             >
-              {columns.map((column) => (
-                <td key={column.id} className={clsx("h-10 py-2", cellClass(column))}>
+              {columns.map((column, index) => (
+                <td key={index} className={clsx("h-10 py-2", cellClass(column))}>
                   {column.cell(original)}
                 </td>
               ))}
@@ -170,5 +174,18 @@ export function Cell({ note, children }: { note?: ReactNode; children: ReactNode
         </div>
       )}
     </div>
+  );
+}
+
+type LinkCellProps = { href: string; text: ReactNode; title?: string; note?: ReactNode };
+
+/** The cell that names a row and links to it. */
+export function LinkCell({ text, note, ...link }: LinkCellProps): ReactNode {
+  return (
+    <Cell note={note}>
+      <TextLink quiet {...link} className="font-medium">
+        {text}
+      </TextLink>
+    </Cell>
   );
 }

@@ -1,5 +1,3 @@
-"use client";
-
 import { type SetUrlState, useUrlState } from "../use-url-state.ts";
 
 export type Sort = { by: string; order: "asc" | "desc" };

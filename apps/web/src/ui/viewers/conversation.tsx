@@ -1,5 +1,3 @@
-"use client";
-
 import type { Turn } from "@crivo/core/executions/conversation";
 import type { ToolCall } from "@crivo/core/executions/execution";
 import { hasFailed } from "@crivo/core/executions/trajectory";

@@ -1,5 +1,3 @@
-"use client";
-
 import { clsx } from "clsx";
 import { type ReactNode, useMemo, useState } from "react";
 import { Button } from "../button.tsx";

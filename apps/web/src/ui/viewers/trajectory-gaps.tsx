@@ -4,7 +4,7 @@ import { Notice } from "../notice.tsx";
 
 type Run = { tool_calls?: unknown[]; trajectory_gaps?: TrajectoryGap[] };
 
-/** Why the calls on show may not be all that happened. A run that recorded none has no need of a warning. */
+/** Why the calls on show may not be all that happened. A run that records no calls at all gets no warning. */
 export function TrajectoryGaps({ run }: { run: Run }): ReactNode {
   const { tool_calls, trajectory_gaps: gaps = [] } = run;
   if (gaps.every(({ kind }) => kind === "not_recorded" && !tool_calls)) return null;

@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { AlertsScreen } from "@/screens/pipeline/alerts/alerts-screen";
-
-export default function Page(): ReactNode {
-  return <AlertsScreen />;
-}
+export { AlertsScreen as default } from "@/screens/pipeline/alerts/alerts-screen";

@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { ApprovalsScreen } from "@/screens/release/approvals/approvals-screen";
-
-export default function Page(): ReactNode {
-  return <ApprovalsScreen />;
-}
+export { ApprovalsScreen as default } from "@/screens/release/approvals/approvals-screen";

@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { AuditScreen } from "@/screens/evidence/audit/audit-screen";
-
-export default function Page(): ReactNode {
-  return <AuditScreen />;
-}
+export { AuditScreen as default } from "@/screens/evidence/audit/audit-screen";

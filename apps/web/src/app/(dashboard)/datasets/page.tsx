@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { DatasetsScreen } from "@/screens/quality/datasets/datasets-screen";
-
-export default function Page(): ReactNode {
-  return <DatasetsScreen />;
-}
+export { DatasetsScreen as default } from "@/screens/quality/datasets/datasets-screen";

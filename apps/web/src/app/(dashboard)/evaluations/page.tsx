@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { EvaluationsScreen } from "@/screens/pipeline/evaluations/evaluations-screen";
-
-export default function Page(): ReactNode {
-  return <EvaluationsScreen />;
-}
+export { EvaluationsScreen as default } from "@/screens/pipeline/evaluations/evaluations-screen";

@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { ExecutionsScreen } from "@/screens/pipeline/executions/executions-screen";
-
-export default function Page(): ReactNode {
-  return <ExecutionsScreen />;
-}
+export { ExecutionsScreen as default } from "@/screens/pipeline/executions/executions-screen";

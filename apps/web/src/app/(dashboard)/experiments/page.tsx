@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { ExperimentsScreen } from "@/screens/release/experiments/experiments-screen";
-
-export default function Page(): ReactNode {
-  return <ExperimentsScreen />;
-}
+export { ExperimentsScreen as default } from "@/screens/release/experiments/experiments-screen";

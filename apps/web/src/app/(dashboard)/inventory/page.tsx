@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { InventoryScreen } from "@/screens/operate/inventory/inventory-screen";
-
-export default function Page(): ReactNode {
-  return <InventoryScreen />;
-}
+export { InventoryScreen as default } from "@/screens/operate/inventory/inventory-screen";

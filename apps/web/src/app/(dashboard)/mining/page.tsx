@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { MiningScreen } from "@/screens/quality/mining/mining-screen";
-
-export default function Page(): ReactNode {
-  return <MiningScreen />;
-}
+export { MiningScreen as default } from "@/screens/quality/mining/mining-screen";

@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { PoliciesScreen } from "@/screens/governance/policies/policies-screen";
-
-export default function Page(): ReactNode {
-  return <PoliciesScreen />;
-}
+export { PoliciesScreen as default } from "@/screens/governance/policies/policies-screen";

@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { ReviewScreen } from "@/screens/quality/review/review-screen";
-
-export default function Page(): ReactNode {
-  return <ReviewScreen />;
-}
+export { ReviewScreen as default } from "@/screens/quality/review/review-screen";

@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { RolloutsScreen } from "@/screens/release/rollouts/rollouts-screen";
-
-export default function Page(): ReactNode {
-  return <RolloutsScreen />;
-}
+export { RolloutsScreen as default } from "@/screens/release/rollouts/rollouts-screen";

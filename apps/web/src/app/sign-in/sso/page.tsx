@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { SsoReturnScreen } from "@/screens/operate/access/sso-return-screen";
-
-export default function Page(): ReactNode {
-  return <SsoReturnScreen />;
-}
+export { SsoReturnScreen as default } from "@/screens/operate/access/sso-return-screen";

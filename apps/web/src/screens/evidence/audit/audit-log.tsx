@@ -1,5 +1,3 @@
-"use client";
-
 import { ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi, useApiList } from "@/client/hooks";
@@ -7,17 +5,17 @@ import type { AuditEntry } from "@/client/resources";
 import { Checkbox } from "@/ui/form/controls";
 import { codeOptions, optionsOf } from "@/ui/form/options";
 import { NothingYet } from "@/ui/states";
+import { timeColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { DayFilter } from "@/ui/table/day-filter";
 import { FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
-import { Count, Muted, Time } from "@/ui/values";
+import { Count, Muted } from "@/ui/values";
 import { ACTOR_TYPES, EntryDialog } from "./entry-dialog.tsx";
 
 const COLUMNS: Column<AuditEntry>[] = [
   {
-    id: "sequence",
     header: "Entry",
     hideBelow: "sm",
     cell: ({ sequence }) => (
@@ -26,25 +24,14 @@ const COLUMNS: Column<AuditEntry>[] = [
       </Muted>
     ),
   },
-  { id: "action", header: "What", cell: (entry) => <EntryDialog entry={entry} /> },
-  { id: "subject", header: "Subject", cell: ({ subject }) => <Cell>{subject}</Cell> },
+  { header: "What", cell: (entry) => <EntryDialog entry={entry} /> },
+  { header: "Subject", cell: ({ subject }) => <Cell>{subject}</Cell> },
   {
-    id: "actor",
     header: "Who",
     hideBelow: "md",
     cell: ({ actor }) => <Cell note={actor.type === "api_key" && ACTOR_TYPES.api_key}>{actor.name}</Cell>,
   },
-  {
-    id: "when",
-    header: "When",
-    align: "right",
-    hideBelow: "sm",
-    cell: ({ created_at }) => (
-      <Muted>
-        <Time value={created_at} exact />
-      </Muted>
-    ),
-  },
+  timeColumn("When", ({ created_at }) => created_at, { align: "right", hideBelow: "sm", exact: true }),
 ];
 
 const ACTOR_OPTIONS = optionsOf(ACTOR_TYPES);
@@ -56,10 +43,8 @@ export function AuditLog(): ReactNode {
   return (
     <DataTable
       label="Audit entries"
-      list={list}
       query={query}
       columns={COLUMNS}
-      rowKey={({ id }) => id}
       filters={
         <>
           <SearchFilter list={list} name="q" label="Search the log" />

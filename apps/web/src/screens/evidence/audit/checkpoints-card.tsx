@@ -1,16 +1,15 @@
-"use client";
-
 import { Download, Stamp } from "lucide-react";
 import type { ReactNode } from "react";
 import { type RowOf, useApiList, useApiMutation } from "@/client/hooks";
 import { saveFile } from "@/client/save-file";
 import { Button } from "@/ui/button";
 import { NothingYet } from "@/ui/states";
+import { actionColumn, timeColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { toast, toastError } from "@/ui/toast";
-import { Code, Count, Muted, Time } from "@/ui/values";
+import { Code, Count } from "@/ui/values";
 
 type Checkpoint = RowOf<"GET /audit/checkpoints">;
 
@@ -19,35 +18,21 @@ function saveCheckpoint({ sequence, file }: Checkpoint): void {
 }
 
 const COLUMNS: Column<Checkpoint>[] = [
-  { id: "sequence", header: "Up to entry", cell: ({ sequence }) => <Count value={sequence} /> },
-  { id: "hash", header: "Hash", hideBelow: "sm", cell: ({ hash }) => <Code>{hash.slice(0, 16)}</Code> },
-  { id: "key", header: "Signed with", hideBelow: "lg", cell: ({ key_id }) => <Code>{key_id.slice(0, 16)}</Code> },
-  { id: "by", header: "Taken by", hideBelow: "md", cell: ({ created_by }) => <Cell>{created_by.name}</Cell> },
-  {
-    id: "when",
-    header: "When",
-    cell: ({ created_at }) => (
-      <Muted>
-        <Time value={created_at} />
-      </Muted>
-    ),
-  },
-  {
-    id: "download",
-    header: "Download",
-    hideHeader: true,
-    align: "right",
-    cell: (checkpoint) => (
-      <Button
-        size="small"
-        icon={Download}
-        aria-label={`Download the checkpoint at entry ${checkpoint.sequence}`}
-        onClick={() => saveCheckpoint(checkpoint)}
-      >
-        Download
-      </Button>
-    ),
-  },
+  { header: "Up to entry", cell: ({ sequence }) => <Count value={sequence} /> },
+  { header: "Hash", hideBelow: "sm", cell: ({ hash }) => <Code>{hash.slice(0, 16)}</Code> },
+  { header: "Signed with", hideBelow: "lg", cell: ({ key_id }) => <Code>{key_id.slice(0, 16)}</Code> },
+  { header: "Taken by", hideBelow: "md", cell: ({ created_by }) => <Cell>{created_by.name}</Cell> },
+  timeColumn("When", ({ created_at }) => created_at),
+  actionColumn("Download", (checkpoint) => (
+    <Button
+      size="small"
+      icon={Download}
+      aria-label={`Download the checkpoint at entry ${checkpoint.sequence}`}
+      onClick={() => saveCheckpoint(checkpoint)}
+    >
+      Download
+    </Button>
+  )),
 ];
 
 export function CheckpointsCard(): ReactNode {
@@ -63,10 +48,8 @@ export function CheckpointsCard(): ReactNode {
   return (
     <DataTable
       label="Checkpoints"
-      list={list}
       query={query}
       columns={COLUMNS}
-      rowKey={({ id }) => id}
       filters={
         <div>
           <h2 className="font-semibold">Checkpoints</h2>

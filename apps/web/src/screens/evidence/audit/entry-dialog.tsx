@@ -1,14 +1,12 @@
-"use client";
-
 import { isJsonObject } from "@crivo/core/values/json";
 import type { ReactNode } from "react";
 import type { AuditEntry } from "@/client/resources";
 import { BeforeAfter } from "@/screens/release/approvals/before-after";
-import { Fact, Facts } from "@/ui/card";
+import { Fact, Facts, TimeFact } from "@/ui/card";
 import { Dialog } from "@/ui/dialog";
 import { Disclosure } from "@/ui/disclosure";
 import { formatNumber, humanize } from "@/ui/format";
-import { Code, Muted, Time } from "@/ui/values";
+import { Code, Muted } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 
 export const ACTOR_TYPES = { user: "Person", api_key: "API key", system: "Crivo itself" };
@@ -29,24 +27,18 @@ export function EntryDialog({ entry }: { entry: AuditEntry }): ReactNode {
         </button>
       }
     >
-      {() => (
-        <>
-          <Facts>
-            <Fact label="Subject">{subject}</Fact>
-            <Fact label={ACTOR_TYPES[actor.type]}>{actor.name}</Fact>
-            <Fact label="When">
-              <Time value={created_at} exact />
-            </Fact>
-            <Fact label="Hash" wide>
-              <Code>{hash}</Code>
-            </Fact>
-          </Facts>
-          {(before !== null || after !== null) && <BeforeAfter before={toState(before)} after={toState(after)} />}
-          <Disclosure summary={<Muted>The entry as JSON</Muted>}>
-            <JsonViewer label="Entry" value={entry} />
-          </Disclosure>
-        </>
-      )}
+      <Facts>
+        <Fact label="Subject">{subject}</Fact>
+        <Fact label={ACTOR_TYPES[actor.type]}>{actor.name}</Fact>
+        <TimeFact label="When" value={created_at} exact />
+        <Fact label="Hash" wide>
+          <Code>{hash}</Code>
+        </Fact>
+      </Facts>
+      {(before !== null || after !== null) && <BeforeAfter before={toState(before)} after={toState(after)} />}
+      <Disclosure summary={<Muted>The entry as JSON</Muted>}>
+        <JsonViewer label="Entry" value={entry} />
+      </Disclosure>
     </Dialog>
   );
 }

@@ -1,5 +1,3 @@
-"use client";
-
 import { Download, KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
@@ -12,14 +10,13 @@ import { Card } from "@/ui/card";
 import { CopyButton } from "@/ui/copy-button";
 import { FormDialog } from "@/ui/dialog";
 import { Loaded, NothingYet } from "@/ui/states";
+import { timeColumn } from "@/ui/table/columns";
 import { type Column, Table } from "@/ui/table/table";
-import { Muted, Time } from "@/ui/values";
 
 type SigningKey = RowOf<"GET /signing-keys">;
 
 const COLUMNS: Column<SigningKey>[] = [
   {
-    id: "id",
     header: "Key",
     cell: ({ id }) => (
       <div className="flex items-center gap-1">
@@ -29,21 +26,10 @@ const COLUMNS: Column<SigningKey>[] = [
     ),
   },
   {
-    id: "state",
     header: "State",
     cell: ({ retired_at }) => (retired_at ? <Badge>Retired</Badge> : <Badge tone="good">In use</Badge>),
   },
-  {
-    id: "made",
-    header: "Made",
-    align: "right",
-    hideBelow: "md",
-    cell: ({ created_at }) => (
-      <Muted>
-        <Time value={created_at} exact />
-      </Muted>
-    ),
-  },
+  timeColumn("Made", ({ created_at }) => created_at, { align: "right", hideBelow: "md", exact: true }),
 ];
 
 export function SigningKeysCard(): ReactNode {
@@ -77,7 +63,7 @@ export function SigningKeysCard(): ReactNode {
       <Loaded query={keys} what="the signing keys">
         {(rows) =>
           rows.length > 0 ? (
-            <Table label="Signing keys" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} />
+            <Table label="Signing keys" columns={COLUMNS} rows={rows} />
           ) : (
             <NothingYet icon={KeyRound} title="Nothing has been signed yet">
               The first key is made with the first checkpoint or gate decision.

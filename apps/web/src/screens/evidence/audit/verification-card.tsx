@@ -1,5 +1,3 @@
-"use client";
-
 import { parseKeptCheckpoints } from "@crivo/core/evidence/kept-checkpoints";
 import { countOf } from "@crivo/core/values/text";
 import { useMutation } from "@tanstack/react-query";

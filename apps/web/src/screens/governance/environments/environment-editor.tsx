@@ -1,5 +1,3 @@
-"use client";
-
 import { type CalibrationStandard, DEFAULT_STANDARD } from "@crivo/core/calibration/standard";
 import { type ReactElement, type ReactNode, useState } from "react";
 import { invalidInput } from "@/client/api-error";
@@ -126,13 +124,9 @@ export function EnvironmentEditor({ environment, all, trigger }: EditorProps): R
   );
 }
 
-function CalibrationFields({
-  isRequired,
-  standard,
-}: {
-  isRequired: boolean;
-  standard: CalibrationStandard;
-}): ReactNode {
+type CalibrationFieldsProps = { isRequired: boolean; standard: CalibrationStandard };
+
+function CalibrationFields({ isRequired, standard }: CalibrationFieldsProps): ReactNode {
   const [isTicked, setTicked] = useState(isRequired);
   return (
     <>

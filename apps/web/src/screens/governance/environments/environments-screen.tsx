@@ -1,14 +1,14 @@
 "use client";
 
 import { countOf } from "@crivo/core/values/text";
-import { ArrowDown, ArrowUp, Plus } from "lucide-react";
+import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApiAll } from "@/client/hooks";
 import type { Environment } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { SettingsPage } from "@/screens/governance/settings/settings-page";
-import { Button, IconButton } from "@/ui/button";
+import { Button, IconButton, NewButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
 import { percentOf } from "@/ui/format";
@@ -25,17 +25,7 @@ export function EnvironmentsScreen(): ReactNode {
       section="environments"
       description="A version passes through these in order. Each sets what the gate asks of a version that is to enter it."
       actions={
-        canEdit &&
-        query.data && (
-          <EnvironmentEditor
-            all={query.data}
-            trigger={
-              <Button variant="primary" icon={Plus}>
-                New environment
-              </Button>
-            }
-          />
-        )
+        canEdit && query.data && <EnvironmentEditor all={query.data} trigger={<NewButton>New environment</NewButton>} />
       }
     >
       <Card flush>

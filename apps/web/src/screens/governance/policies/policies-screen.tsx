@@ -1,17 +1,18 @@
 "use client";
 
 import { describeCondition, describeWindow } from "@crivo/core/policies/policy";
-import { Archive, History, Pencil, Plus, Scale } from "lucide-react";
+import { Archive, History, Pencil, Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApiList } from "@/client/hooks";
 import type { Policy } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { ActionBadge, Badge } from "@/ui/badge";
-import { Button, IconButton } from "@/ui/button";
+import { IconButton, NewButton } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
+import { actionColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { FilterChip } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
@@ -23,7 +24,6 @@ import { PolicyRevisionsDialog } from "./policy-revisions.tsx";
 
 const COLUMNS: Column<Policy>[] = [
   {
-    id: "name",
     header: "Policy",
     cell: (policy) => (
       <Cell note={<span className="@md:hidden">{describeCondition(policy)}</span>}>
@@ -34,7 +34,6 @@ const COLUMNS: Column<Policy>[] = [
     ),
   },
   {
-    id: "when",
     header: "When",
     hideBelow: "sm",
     cell: (policy) => (
@@ -45,7 +44,6 @@ const COLUMNS: Column<Policy>[] = [
     ),
   },
   {
-    id: "scope",
     header: "For",
     hideBelow: "md",
     cell: ({ agent, environments }) => (
@@ -53,7 +51,6 @@ const COLUMNS: Column<Policy>[] = [
     ),
   },
   {
-    id: "action",
     header: "Then",
     cell: ({ action, enabled }) => (
       <div className="flex flex-wrap gap-1">
@@ -63,7 +60,6 @@ const COLUMNS: Column<Policy>[] = [
     ),
   },
   {
-    id: "revision",
     header: "Revision",
     hideBelow: "md",
     cell: ({ revision, updated_at }) => (
@@ -77,38 +73,26 @@ const COLUMNS: Column<Policy>[] = [
   },
 ];
 
-const REVISIONS: Column<Policy> = {
-  id: "revisions",
-  header: "Revisions",
-  hideHeader: true,
-  align: "right",
-  cell: ({ name }) => (
-    <PolicyRevisionsDialog name={name} trigger={<IconButton icon={History} label={`Revisions of ${name}`} />} />
-  ),
-};
+const REVISIONS: Column<Policy> = actionColumn("Revisions", ({ name }) => (
+  <PolicyRevisionsDialog name={name} trigger={<IconButton icon={History} label={`Revisions of ${name}`} />} />
+));
 
-const CONTROLS: Column<Policy> = {
-  id: "controls",
-  header: "Controls",
-  hideHeader: true,
-  align: "right",
-  cell: (policy) => (
-    <div className="flex justify-end gap-0.5">
-      {REVISIONS.cell(policy)}
-      <PolicyEditor policy={policy} trigger={<IconButton icon={Pencil} label={`Edit ${policy.name}`} />} />
-      <FormDialog
-        danger
-        title={`Retire ${policy.name}?`}
-        description="It stops testing scores and no longer covers any agent. Its revisions are kept, and its open alerts stay open."
-        trigger={<IconButton icon={Archive} label={`Retire ${policy.name}`} />}
-        submitLabel="Retire policy"
-        onSubmit={async () =>
-          toastApplied(await api("POST /policies/{name}/retire", { name: policy.name }), `Retired ${policy.name}.`)
-        }
-      />
-    </div>
-  ),
-};
+const CONTROLS: Column<Policy> = actionColumn("Controls", (policy) => (
+  <div className="flex justify-end gap-0.5">
+    {REVISIONS.cell(policy)}
+    <PolicyEditor policy={policy} trigger={<IconButton icon={Pencil} label={`Edit ${policy.name}`} />} />
+    <FormDialog
+      danger
+      title={`Retire ${policy.name}?`}
+      description="It stops testing scores and no longer covers any agent. Its revisions are kept, and its open alerts stay open."
+      trigger={<IconButton icon={Archive} label={`Retire ${policy.name}`} />}
+      submitLabel="Retire policy"
+      onSubmit={async () =>
+        toastApplied(await api("POST /policies/{name}/retire", { name: policy.name }), `Retired ${policy.name}.`)
+      }
+    />
+  </div>
+));
 
 export function PoliciesScreen(): ReactNode {
   const list = useListState(["evaluator"]);
@@ -118,24 +102,12 @@ export function PoliciesScreen(): ReactNode {
     <Page
       title="Policies"
       description="What happens when a score crosses a line. Block stops a version's promotion, never its answers."
-      actions={
-        canEdit && (
-          <PolicyEditor
-            trigger={
-              <Button variant="primary" icon={Plus}>
-                New policy
-              </Button>
-            }
-          />
-        )
-      }
+      actions={canEdit && <PolicyEditor trigger={<NewButton>New policy</NewButton>} />}
     >
       <DataTable
         label="Policies"
-        list={list}
         query={policies}
         columns={[...COLUMNS, canEdit ? CONTROLS : REVISIONS]}
-        rowKey={({ name }) => name}
         filters={list.isFiltered && <FilterChip list={list} name="evaluator" label="Evaluator" />}
         empty={
           <NothingYet icon={Scale} title="No policies yet">

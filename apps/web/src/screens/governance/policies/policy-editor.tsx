@@ -1,15 +1,14 @@
-"use client";
-
 import type { Action } from "@crivo/core/policies/policy";
 import { useQuery } from "@tanstack/react-query";
-import { type ReactElement, type ReactNode, useState } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { apiAll } from "@/client/api";
 import { invalidInput } from "@/client/api-error";
 import type { Policy } from "@/client/resources";
 import { judgesPairs } from "@/screens/records/evaluators/evaluator";
-import { Button } from "@/ui/button";
-import { Dialog, DialogForm } from "@/ui/dialog";
+import { CloseButton, Dialog, DialogForm } from "@/ui/dialog";
+import { ChoicesField } from "@/ui/form/choices-field";
 import { Checkbox } from "@/ui/form/controls";
+import { useDraft } from "@/ui/form/draft-fields";
 import { TextField } from "@/ui/form/fields";
 import { Notice } from "@/ui/notice";
 import { saveEdit } from "@/ui/save-edit";
@@ -30,12 +29,12 @@ const EFFECTS: Record<Action, string> = {
 export function PolicyEditor({ policy, trigger }: { policy?: Policy; trigger: ReactElement }): ReactNode {
   return (
     <Dialog wide title={policy ? `Edit ${policy.name}` : "New policy"} trigger={trigger}>
-      {(close) => <WithChoices policy={policy} close={close} />}
+      <WithChoices policy={policy} />
     </Dialog>
   );
 }
 
-type FormProps = { policy?: Policy; close: () => void };
+type FormProps = { policy?: Policy };
 type Choices = { evaluators: EvaluatorChoice[]; agents: string[]; environments: string[]; taken: string[] };
 
 function WithChoices(props: FormProps): ReactNode {
@@ -46,7 +45,7 @@ function WithChoices(props: FormProps): ReactNode {
         choices.evaluators.length > 0 || props.policy ? (
           <PolicyForm {...props} choices={choices} />
         ) : (
-          <NothingYet title="A policy needs an evaluator" action={<Button onClick={props.close}>Go back</Button>}>
+          <NothingYet title="A policy needs an evaluator" action={<CloseButton>Go back</CloseButton>}>
             It tests a measure that an evaluator scores. Add an evaluator first.
           </NothingYet>
         )
@@ -97,9 +96,8 @@ function firstDraft(policy: Policy | undefined, [evaluator]: EvaluatorChoice[]):
   };
 }
 
-function PolicyForm({ policy, choices, close }: FormProps & { choices: Choices }): ReactNode {
-  const [draft, setDraft] = useState(() => firstDraft(policy, choices.evaluators));
-  const change = (changes: Partial<PolicyDraft>): void => setDraft({ ...draft, ...changes });
+function PolicyForm({ policy, choices }: FormProps & { choices: Choices }): ReactNode {
+  const { draft, onChange: change, bind } = useDraft(() => firstDraft(policy, choices.evaluators));
   const measures = choices.evaluators.find(({ name }) => name === draft.evaluator)?.measures ?? [];
   // The name plays no part in the preview, and may be typed last.
   const previewed = readDraft({ ...draft, name: "preview", enabled: true }, measures);
@@ -115,39 +113,17 @@ function PolicyForm({ policy, choices, close }: FormProps & { choices: Choices }
   };
 
   return (
-    <DialogForm submitLabel="Save policy" issuePrefix="policies[0]." base={policy} onSubmit={save} close={close}>
-      {!policy && (
-        <TextField
-          name="name"
-          label="Name"
-          autoFocus
-          required
-          value={draft.name}
-          onChange={({ target }) => change({ name: target.value })}
-        />
-      )}
+    <DialogForm submitLabel="Save policy" issuePrefix="policies[0]." base={policy} onSubmit={save}>
+      {!policy && <TextField name="name" label="Name" autoFocus required {...bind("name")} />}
       <PolicySentence draft={draft} evaluators={choices.evaluators} agents={choices.agents} onChange={change} />
       <Notice tone={draft.action === "block" ? "warn" : "neutral"}>{EFFECTS[draft.action]}</Notice>
-      <fieldset>
-        <legend className="font-medium">Only executions from</legend>
-        <div className="my-1 flex flex-wrap gap-x-5 gap-y-1">
-          {[...new Set([...choices.environments, ...(policy?.environments ?? [])])].map((name) => (
-            <Checkbox
-              key={name}
-              label={name}
-              checked={draft.environments.includes(name)}
-              onChange={({ target }) =>
-                change({
-                  environments: target.checked
-                    ? [...draft.environments, name]
-                    : draft.environments.filter((other) => other !== name),
-                })
-              }
-            />
-          ))}
-        </div>
-        <p className="text-muted text-xs">With none ticked, it tests every execution.</p>
-      </fieldset>
+      <ChoicesField
+        label="Only executions from"
+        hint="With none ticked, it tests every execution."
+        options={[...choices.environments, ...(policy?.environments ?? [])]}
+        chosen={draft.environments}
+        onChange={(environments) => change({ environments })}
+      />
       <PolicyPreview rule={previewed.ok ? previewed.value : undefined} />
       <Checkbox
         label="Enabled"

@@ -1,44 +1,31 @@
-"use client";
-
 import type { PolicyRule } from "@crivo/core/policies/policy";
 import { formatShare } from "@crivo/core/values/numbers";
 import { countOf } from "@crivo/core/values/text";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useState } from "react";
+import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
-import { api } from "@/client/api";
+import { useApi } from "@/client/hooks";
 import { Badge } from "@/ui/badge";
 import { Card } from "@/ui/card";
 import { formatNumber } from "@/ui/format";
 import { Loaded } from "@/ui/states";
+import { useSettled } from "@/ui/use-settled";
 import { Muted } from "@/ui/values";
 
 type Preview = RouteOutput<"POST /policies/preview">;
 
-const TYPING_PAUSE_MS = 300;
 const VERSIONS_SHOWN = 8;
 
 /** `rule` is undefined while the form does not hold a whole one. */
 export function PolicyPreview({ rule }: { rule: PolicyRule | undefined }): ReactNode {
-  const typed = rule && JSON.stringify(rule);
-  const [asked, setAsked] = useState(typed);
-  useEffect(() => {
-    const timer = setTimeout(() => setAsked(typed), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
-  const query = useQuery({
-    queryKey: ["POST /policies/preview", asked],
-    queryFn: ({ signal }) => api("POST /policies/preview", JSON.parse(asked ?? "{}"), { signal }),
-    enabled: asked !== undefined,
-    placeholderData: keepPreviousData,
-  });
+  const asked = useSettled(rule ?? null, 300);
+  const query = useApi("POST /policies/preview", asked as PolicyRule, { enabled: asked !== null, keepPrevious: true });
 
   return (
     <Card title="What it would have fired on">
       {rule ? (
         <div
           aria-live="polite"
-          aria-busy={asked !== typed || query.isPlaceholderData}
+          aria-busy={JSON.stringify(asked) !== JSON.stringify(rule) || query.isPlaceholderData}
           className="space-y-2 aria-busy:opacity-60"
         >
           <Loaded query={query} what="the preview">

@@ -1,5 +1,3 @@
-"use client";
-
 import { describeCondition } from "@crivo/core/policies/policy";
 import type { ReactElement, ReactNode } from "react";
 import { useApi } from "@/client/hooks";
@@ -11,7 +9,7 @@ import { Muted, Time } from "@/ui/values";
 export function PolicyRevisionsDialog({ name, trigger }: { name: string; trigger: ReactElement }): ReactNode {
   return (
     <Dialog wide title={`Revisions of ${name}`} trigger={trigger}>
-      {() => <Revisions name={name} />}
+      <Revisions name={name} />
     </Dialog>
   );
 }

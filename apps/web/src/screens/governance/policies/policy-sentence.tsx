@@ -1,9 +1,8 @@
-"use client";
-
 import type { Measure } from "@crivo/core/evaluators/measure";
-import type { Action, PolicyRule } from "@crivo/core/policies/policy";
+import type { Action } from "@crivo/core/policies/policy";
 import type { ReactNode } from "react";
 import { describeScale } from "@/screens/records/evaluators/describe-scale";
+import { binder } from "@/ui/form/draft-fields";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { ADVISED_WINDOW, comparisonsFor, conditionFor, type PolicyDraft } from "./policy-draft.ts";
 
@@ -38,6 +37,7 @@ type SentenceProps = {
 
 /** "When helpfulness finds that solved is below 2 for any agent, then block promotion." */
 export function PolicySentence({ draft, evaluators, agents, onChange }: SentenceProps): ReactNode {
+  const bind = binder({ draft, onChange });
   const measuresOf = (evaluator: string): Measure[] =>
     evaluators.find(({ name }) => name === evaluator)?.measures ?? [];
   const measures = measuresOf(draft.evaluator);
@@ -48,7 +48,7 @@ export function PolicySentence({ draft, evaluators, agents, onChange }: Sentence
     name: "threshold",
     label: "Threshold",
     hideLabel: true,
-    value: draft.threshold,
+    ...bind("threshold"),
     className: "flex-[1_1_8rem]",
   };
 
@@ -84,21 +84,12 @@ export function PolicySentence({ draft, evaluators, agents, onChange }: Sentence
             hideLabel
             className="flex-[1_1_7rem]"
             options={comparisonsFor(measure).map((value) => ({ value, label: COMPARISON_WORDS[value] }))}
-            value={draft.when}
-            onChange={({ target }) => onChange({ when: target.value as PolicyRule["when"] })}
+            {...bind("when")}
           />
           {choices ? (
-            <SelectField
-              {...threshold}
-              options={choices}
-              onChange={({ target }) => onChange({ threshold: target.value })}
-            />
+            <SelectField {...threshold} options={choices} />
           ) : (
-            <TextField
-              {...threshold}
-              placeholder="Threshold"
-              onChange={({ target }) => onChange({ threshold: target.value })}
-            />
+            <TextField {...threshold} placeholder="Threshold" />
           )}
         </div>
         {measure && (
@@ -117,18 +108,10 @@ export function PolicySentence({ draft, evaluators, agents, onChange }: Sentence
         label="Agent"
         hideLabel
         options={[{ value: "", label: "any agent" }, ...agents]}
-        value={draft.agent}
-        onChange={({ target }) => onChange({ agent: target.value })}
+        {...bind("agent")}
       />
       <Words>then</Words>
-      <SelectField
-        name="action"
-        label="Action"
-        hideLabel
-        options={ACTION_OPTIONS}
-        value={draft.action}
-        onChange={({ target }) => onChange({ action: target.value as Action })}
-      />
+      <SelectField name="action" label="Action" hideLabel options={ACTION_OPTIONS} {...bind("action")} />
     </fieldset>
   );
 }

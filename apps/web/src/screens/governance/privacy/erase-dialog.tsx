@@ -1,5 +1,3 @@
-"use client";
-
 import { describeErasure, type ErasureResult } from "@crivo/core/privacy/erasure";
 import { countOf } from "@crivo/core/values/text";
 import { Eraser } from "lucide-react";
@@ -9,7 +7,7 @@ import { api } from "@/client/api";
 import { useApiMutation } from "@/client/hooks";
 import { useCan } from "@/client/session";
 import { Button } from "@/ui/button";
-import { Dialog, DialogActions, DialogForm } from "@/ui/dialog";
+import { CloseButton, Dialog, DialogActions, DialogForm } from "@/ui/dialog";
 import { TextareaField } from "@/ui/form/fields";
 import { Notice } from "@/ui/notice";
 import { toastError } from "@/ui/toast";
@@ -26,33 +24,26 @@ export function EraseDialog({ filter, survey, onClose }: Props): ReactNode {
   const title = done ? "Erased" : isAnyLeft ? "Erase for good?" : "Nothing to erase";
   return (
     <Dialog wide title={title} onClose={onClose}>
-      {(close) => (
-        <>
-          <Summary result={done ?? survey} />
-          {done || !isAnyLeft ? (
-            <DialogActions>
-              <Button autoFocus onClick={close}>
-                Done
-              </Button>
-            </DialogActions>
-          ) : (
-            <DialogForm
-              danger
-              staysOpen
-              close={close}
-              submitLabel={`Erase ${countOf(survey.executions || survey.already_erased, "execution")}`}
-              onSubmit={async ({ reason }) => setDone(await api("POST /erasures", { filter, reason }))}
-            >
-              <TextareaField
-                required
-                name="reason"
-                label="Reason"
-                rows={2}
-                hint="Kept in the audit log for good, so give a ticket's number rather than a person's name."
-              />
-            </DialogForm>
-          )}
-        </>
+      <Summary result={done ?? survey} />
+      {done || !isAnyLeft ? (
+        <DialogActions>
+          <CloseButton autoFocus>Done</CloseButton>
+        </DialogActions>
+      ) : (
+        <DialogForm
+          danger
+          staysOpen
+          submitLabel={`Erase ${countOf(survey.executions || survey.already_erased, "execution")}`}
+          onSubmit={async ({ reason }) => setDone(await api("POST /erasures", { filter, reason }))}
+        >
+          <TextareaField
+            required
+            name="reason"
+            label="Reason"
+            rows={2}
+            hint="Kept in the audit log for good, so give a ticket's number rather than a person's name."
+          />
+        </DialogForm>
       )}
     </Dialog>
   );

@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { useApiMutation } from "@/client/hooks";
 import { Button } from "@/ui/button";

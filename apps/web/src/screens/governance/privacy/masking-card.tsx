@@ -1,5 +1,3 @@
-"use client";
-
 import { MASK_KINDS, type MaskingRules, type MaskKind } from "@crivo/core/privacy/settings";
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
 import { useMutation } from "@tanstack/react-query";
@@ -9,6 +7,7 @@ import { useApiMutation } from "@/client/hooks";
 import { Button } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/card";
 import { ChoicesField } from "@/ui/form/choices-field";
+import { binder } from "@/ui/form/draft-fields";
 import { TextareaField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
 import { splitLines } from "@/ui/form/split-text";
@@ -64,6 +63,7 @@ export function MaskingCard({ rules }: { rules: MaskingRules }): ReactNode {
     setDraft({ ...draft, ...changes });
     if (!preview.error) preview.reset();
   };
+  const bind = binder({ draft, onChange: change });
   const masking = {
     kinds: MASK_KINDS.filter((kind) => draft.kinds.includes(kind)),
     patterns: draft.patterns,
@@ -89,15 +89,13 @@ export function MaskingCard({ rules }: { rules: MaskingRules }): ReactNode {
             name="masking.fields"
             label="Fields to hide whole"
             hint="One on each line, such as metadata.customer. A name matches at any depth."
-            value={draft.fields}
-            onChange={({ target }) => change({ fields: target.value })}
+            {...bind("fields")}
           />
           <TextareaField
             name="sample"
             label="Sample"
             hint="A text, or an execution as JSON, to try these rules on. It is not stored."
-            value={draft.sample}
-            onChange={({ target }) => change({ sample: target.value })}
+            {...bind("sample")}
           />
         </div>
         <div aria-live="polite" className="empty:hidden">

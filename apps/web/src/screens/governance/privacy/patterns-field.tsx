@@ -1,9 +1,8 @@
-"use client";
-
 import type { MaskingRules } from "@crivo/core/privacy/settings";
-import { Plus, X } from "lucide-react";
+import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, IconButton } from "@/ui/button";
+import { AddButton, IconButton } from "@/ui/button";
+import { binder, editRows } from "@/ui/form/draft-fields";
 import { TextField } from "@/ui/form/fields";
 
 type Patterns = MaskingRules["patterns"];
@@ -12,7 +11,7 @@ type Props = { patterns: Patterns; onChange: (patterns: Patterns) => void };
 export function PatternsField({ patterns, onChange }: Props): ReactNode {
   return (
     <div className="space-y-2">
-      {patterns.map((row, index) => (
+      {editRows(patterns, onChange).map((row, index) => (
         <div key={index} className="flex items-start gap-2">
           <TextField
             name={`masking.patterns[${index}].name`}
@@ -20,8 +19,7 @@ export function PatternsField({ patterns, onChange }: Props): ReactNode {
             hideLabel={index > 0}
             placeholder="order"
             className="min-w-0 flex-2"
-            value={row.name}
-            onChange={({ target }) => onChange(patterns.with(index, { ...row, name: target.value }))}
+            {...binder(row)("name")}
           />
           <TextField
             name={`masking.patterns[${index}].pattern`}
@@ -30,20 +28,17 @@ export function PatternsField({ patterns, onChange }: Props): ReactNode {
             placeholder="ORD-\d{6}"
             spellCheck={false}
             className="min-w-0 flex-3"
-            value={row.pattern}
-            onChange={({ target }) => onChange(patterns.with(index, { ...row, pattern: target.value }))}
+            {...binder(row)("pattern")}
           />
           <IconButton
             icon={X}
-            label={`Remove ${row.name || "this pattern"}`}
+            label={`Remove ${row.draft.name || "this pattern"}`}
             className={index === 0 ? "mt-6.5" : "mt-0.5"}
-            onClick={() => onChange(patterns.toSpliced(index, 1))}
+            onClick={row.onRemove}
           />
         </div>
       ))}
-      <Button size="small" icon={Plus} onClick={() => onChange([...patterns, { name: "", pattern: "" }])}>
-        Add a pattern
-      </Button>
+      <AddButton onClick={() => onChange([...patterns, { name: "", pattern: "" }])}>Add a pattern</AddButton>
     </div>
   );
 }

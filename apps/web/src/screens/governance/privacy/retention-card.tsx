@@ -1,5 +1,3 @@
-"use client";
-
 import { countOf } from "@crivo/core/values/text";
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
@@ -14,7 +12,7 @@ import { saveEdit } from "@/ui/save-edit";
 import { toast } from "@/ui/toast";
 import { toastApplied } from "@/ui/toast-applied";
 
-/** What is no number goes as 0, which is refused. As NaN it would be sent as null, which means for ever. */
+/** Text that is not a number is sent as 0, which is refused. NaN would be sent as null, which means for ever. */
 function readDays(text: string): number | null {
   return text.trim() === "" ? null : Number(text) || 0;
 }

@@ -1,10 +1,8 @@
-"use client";
-
 import type { ModelPrices } from "@crivo/core/providers/provider";
-import { Plus, X } from "lucide-react";
+import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { invalidInput } from "@/client/api-error";
-import { Button, IconButton } from "@/ui/button";
+import { AddButton, IconButton } from "@/ui/button";
 import { TextField } from "@/ui/form/fields";
 
 type PriceRow = Partial<ModelPrices> & { key: number; model: string };
@@ -69,13 +67,9 @@ export function PriceFields({ rows, onChange }: { rows: PriceRow[]; onChange: (r
           />
         </div>
       ))}
-      <Button
-        size="small"
-        icon={Plus}
-        onClick={() => onChange([...rows, { key: (rows.at(-1)?.key ?? 0) + 1, model: "" }])}
-      >
+      <AddButton onClick={() => onChange([...rows, { key: (rows.at(-1)?.key ?? 0) + 1, model: "" }])}>
         Price a model
-      </Button>
+      </AddButton>
     </fieldset>
   );
 }

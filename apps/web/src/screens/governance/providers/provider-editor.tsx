@@ -1,5 +1,3 @@
-"use client";
-
 import { DEFAULT_BASE_URLS } from "@crivo/core/providers/provider";
 import { type ReactElement, type ReactNode, useState } from "react";
 import type { RouteInput } from "@/api/route-types";
@@ -26,7 +24,7 @@ const CAP_FIELDS = [{ value: "", label: "By host" }, "max_completion_tokens", "m
 const NUMBERS = ["concurrency", "requests_per_minute", "max_attempts", "timeout_seconds"];
 const TEXTS = ["name", "type", "base_url", "api_key", "daily_budget_usd", "structured_output", "max_tokens_field"];
 
-/** An empty field is left out, and text that is no number is sent as it is, for the server to name. */
+/** An empty field is left out. Text that is not a number is sent as typed, so that the server reports it. */
 function readSettings(values: FormValues): Record<string, unknown> {
   const entries = [...TEXTS, ...NUMBERS].flatMap((name) => {
     const text = values[name]?.trim();
@@ -38,12 +36,12 @@ function readSettings(values: FormValues): Record<string, unknown> {
 export function ProviderEditor({ provider, trigger }: { provider?: Provider; trigger: ReactElement }): ReactNode {
   return (
     <Dialog wide title={provider ? `Edit ${provider.name}` : "New provider"} trigger={trigger}>
-      {(close) => <ProviderForm provider={provider} close={close} />}
+      <ProviderForm provider={provider} />
     </Dialog>
   );
 }
 
-function ProviderForm({ provider, close }: { provider?: Provider; close: () => void }): ReactNode {
+function ProviderForm({ provider }: { provider?: Provider }): ReactNode {
   const [type, setType] = useState(provider?.type ?? "openai");
   const [prices, setPrices] = useState(() => toPriceRows(provider?.prices ?? {}));
 
@@ -59,7 +57,7 @@ function ProviderForm({ provider, close }: { provider?: Provider; close: () => v
   }
 
   return (
-    <DialogForm submitLabel="Save provider" issuePrefix="providers[0]." base={provider} onSubmit={save} close={close}>
+    <DialogForm submitLabel="Save provider" issuePrefix="providers[0]." base={provider} onSubmit={save}>
       <div className="grid gap-4 sm:grid-cols-2">
         <TextField name="name" label="Name" defaultValue={provider?.name} readOnly={Boolean(provider)} required />
         <SelectField

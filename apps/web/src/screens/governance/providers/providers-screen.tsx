@@ -1,7 +1,7 @@
 "use client";
 
 import { baseUrlOf } from "@crivo/core/providers/provider";
-import { Archive, Pencil, Plug, Plus } from "lucide-react";
+import { Archive, Pencil, Plug } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApiList } from "@/client/hooks";
@@ -9,20 +9,20 @@ import type { Provider } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { SettingsPage } from "@/screens/governance/settings/settings-page";
 import { Badge } from "@/ui/badge";
-import { Button, IconButton } from "@/ui/button";
+import { IconButton, NewButton } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
 import { formatMoney, formatNumber, formatTime } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { NothingYet } from "@/ui/states";
+import { actionColumn, countColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
-import { Count, Muted } from "@/ui/values";
+import { Muted } from "@/ui/values";
 import { ProviderEditor } from "./provider-editor.tsx";
 
 const COLUMNS: Column<Provider>[] = [
   {
-    id: "name",
     header: "Provider",
     cell: (provider) => (
       <Cell note={baseUrlOf(provider)}>
@@ -30,14 +30,8 @@ const COLUMNS: Column<Provider>[] = [
       </Cell>
     ),
   },
+  { header: "Key", hideBelow: "md", cell: ({ has_api_key }) => (has_api_key ? "Stored" : <Muted>None</Muted>) },
   {
-    id: "key",
-    header: "Key",
-    hideBelow: "md",
-    cell: ({ has_api_key }) => (has_api_key ? "Stored" : <Muted>None</Muted>),
-  },
-  {
-    id: "limits",
     header: "Limits",
     hideBelow: "md",
     cell: ({ concurrency, requests_per_minute: perMinute }) => (
@@ -45,7 +39,6 @@ const COLUMNS: Column<Provider>[] = [
     ),
   },
   {
-    id: "budget",
     header: "Today's budget",
     hideBelow: "sm",
     cell: ({ budget, daily_budget_usd }) =>
@@ -58,38 +51,28 @@ const COLUMNS: Column<Provider>[] = [
         <Muted>No limit</Muted>
       ),
   },
-  { id: "queued", header: "Queued", align: "right", cell: ({ queued }) => <Count value={queued} /> },
+  countColumn("Queued", ({ queued }) => queued),
 ];
 
-const CONTROLS: Column<Provider> = {
-  id: "controls",
-  header: "Controls",
-  hideHeader: true,
-  align: "right",
-  cell: (provider) => (
-    <div className="flex justify-end gap-0.5">
-      <ProviderEditor provider={provider} trigger={<IconButton icon={Pencil} label={`Edit ${provider.name}`} />} />
-      <FormDialog
-        danger
-        title={`Retire ${provider.name}?`}
-        description="Its key is forgotten. The judgments that it made are kept."
-        trigger={<IconButton icon={Archive} label={`Retire ${provider.name}`} />}
-        submitLabel="Retire provider"
-        onSubmit={() => api("POST /providers/{name}/retire", { name: provider.name })}
-      />
-    </div>
-  ),
-};
+const CONTROLS: Column<Provider> = actionColumn("Controls", (provider) => (
+  <div className="flex justify-end gap-0.5">
+    <ProviderEditor provider={provider} trigger={<IconButton icon={Pencil} label={`Edit ${provider.name}`} />} />
+    <FormDialog
+      danger
+      title={`Retire ${provider.name}?`}
+      description="Its key is forgotten. The judgments that it made are kept."
+      trigger={<IconButton icon={Archive} label={`Retire ${provider.name}`} />}
+      submitLabel="Retire provider"
+      onSubmit={() => api("POST /providers/{name}/retire", { name: provider.name })}
+    />
+  </div>
+));
 
 export function ProvidersScreen(): ReactNode {
   const list = useListState();
   const providers = useApiList("GET /providers", list);
   const canEdit = useCan("providers:manage");
-  const add = (
-    <Button variant="primary" icon={Plus}>
-      New provider
-    </Button>
-  );
+  const add = <NewButton>New provider</NewButton>;
   return (
     <SettingsPage
       section="providers"
@@ -107,10 +90,8 @@ export function ProvidersScreen(): ReactNode {
       )}
       <DataTable
         label="Providers"
-        list={list}
         query={providers}
         columns={canEdit ? [...COLUMNS, CONTROLS] : COLUMNS}
-        rowKey={({ name }) => name}
         empty={
           <NothingYet icon={Plug} title="No providers yet">
             A judge needs one: OpenAI, Anthropic, or any server with OpenAI's API. {!canEdit && "An admin can add it."}

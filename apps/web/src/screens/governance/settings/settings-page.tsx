@@ -1,5 +1,3 @@
-"use client";
-
 import type { Permission } from "@crivo/core/access/permissions";
 import type { ReactNode } from "react";
 import { paths } from "@/client/paths";

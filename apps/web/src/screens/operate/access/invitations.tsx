@@ -1,5 +1,3 @@
-"use client";
-
 import type { Role } from "@crivo/core/access/permissions";
 import { UserPlus } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -11,35 +9,26 @@ import { Dialog, DialogForm, FormDialog } from "@/ui/dialog";
 import { TextField } from "@/ui/form/fields";
 import { humanize } from "@/ui/format";
 import { Loaded } from "@/ui/states";
+import { actionColumn } from "@/ui/table/columns";
 import { Cell, type Column, Table } from "@/ui/table/table";
 import { Time } from "@/ui/values";
 import { RoleField } from "./role-field.tsx";
 import { ShownOnce } from "./shown-once.tsx";
 
 const COLUMNS: Column<RowOf<"GET /invitations">>[] = [
-  {
-    id: "email",
-    header: "Invited",
-    cell: ({ email, created_by }) => <Cell note={`by ${created_by.name}`}>{email}</Cell>,
-  },
-  { id: "role", header: "Role", cell: ({ role }) => humanize(role) },
-  { id: "expires", header: "Expires", hideBelow: "md", cell: ({ expires_at }) => <Time value={expires_at} exact /> },
-  {
-    id: "actions",
-    header: "Actions",
-    hideHeader: true,
-    align: "right",
-    cell: ({ id, email }) => (
-      <FormDialog
-        title={`Revoke the invitation of ${email}?`}
-        description="Its link stops working. You can invite them again."
-        submitLabel="Revoke invitation"
-        danger
-        trigger={<Button size="small">Revoke</Button>}
-        onSubmit={() => api("POST /invitations/{id}/revoke", { id })}
-      />
-    ),
-  },
+  { header: "Invited", cell: ({ email, created_by }) => <Cell note={`by ${created_by.name}`}>{email}</Cell> },
+  { header: "Role", cell: ({ role }) => humanize(role) },
+  { header: "Expires", hideBelow: "md", cell: ({ expires_at }) => <Time value={expires_at} exact /> },
+  actionColumn("Actions", ({ id, email }) => (
+    <FormDialog
+      title={`Revoke the invitation of ${email}?`}
+      description="Its link stops working. You can invite them again."
+      submitLabel="Revoke invitation"
+      danger
+      trigger={<Button size="small">Revoke</Button>}
+      onSubmit={() => api("POST /invitations/{id}/revoke", { id })}
+    />
+  )),
 ];
 
 export function InvitationsCard(): ReactNode {
@@ -55,7 +44,7 @@ export function InvitationsCard(): ReactNode {
           rows.length === 0 ? (
             <p className="p-4 text-muted">No invitation is waiting to be accepted.</p>
           ) : (
-            <Table label="Invitations" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} />
+            <Table label="Invitations" columns={COLUMNS} rows={rows} />
           )
         }
       </Loaded>
@@ -71,17 +60,17 @@ export function InviteDialog(): ReactNode {
   );
   return (
     <Dialog title="Invite a person" description="Crivo sends no mail. You get a link to pass on." trigger={trigger}>
-      {(close) => <InviteSteps close={close} />}
+      <InviteSteps />
     </Dialog>
   );
 }
 
-function InviteSteps({ close }: { close: () => void }): ReactNode {
+function InviteSteps(): ReactNode {
   const [role, setRole] = useState<Role>("viewer");
   const [url, setUrl] = useState<string | null>(null);
   if (url) {
     return (
-      <ShownOnce secret={url} what="the link" close={close}>
+      <ShownOnce secret={url} what="the link">
         It works once, for 7 days, for whoever holds it.
       </ShownOnce>
     );
@@ -89,7 +78,6 @@ function InviteSteps({ close }: { close: () => void }): ReactNode {
   return (
     <DialogForm
       submitLabel="Create link"
-      close={close}
       staysOpen
       onSubmit={async ({ email = "" }) => setUrl((await api("POST /invitations", { email, role })).url)}
     >

@@ -10,6 +10,7 @@ import { Badge, badgeFor } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
 import { NothingYet } from "@/ui/states";
+import { actionColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
@@ -26,13 +27,8 @@ function stateOf({ revoked_at, expires_at }: Key): "revoked" | "expired" | "acti
 }
 
 const COLUMNS: Column<Key>[] = [
+  { header: "Key", cell: ({ name, hint, created_by }) => <Cell note={`…${hint}, by ${created_by.name}`}>{name}</Cell> },
   {
-    id: "name",
-    header: "Key",
-    cell: ({ name, hint, created_by }) => <Cell note={`…${hint}, by ${created_by.name}`}>{name}</Cell>,
-  },
-  {
-    id: "scopes",
     header: "Scopes",
     hideBelow: "sm",
     cell: ({ scopes }) => (
@@ -44,30 +40,24 @@ const COLUMNS: Column<Key>[] = [
     ),
   },
   {
-    id: "agents",
     header: "Agents",
     hideBelow: "md",
     cell: ({ agents }) => (agents.length > 0 ? <Cell>{agents.join(", ")}</Cell> : <Muted>All</Muted>),
   },
   {
-    id: "used",
     header: "Last used",
     hideBelow: "md",
     cell: ({ last_used_at }) => (last_used_at ? <Time value={last_used_at} /> : <Muted>Never</Muted>),
   },
   {
-    id: "expires",
     header: "Expires",
     hideBelow: "md",
     cell: ({ expires_at }) => (expires_at ? <Time value={expires_at} exact /> : <Muted>Never</Muted>),
   },
-  { id: "state", header: "State", cell: (key) => <StateBadge value={stateOf(key)} /> },
-  {
-    id: "actions",
-    header: "Actions",
-    hideHeader: true,
-    align: "right",
-    cell: (key) =>
+  { header: "State", cell: (key) => <StateBadge value={stateOf(key)} /> },
+  actionColumn(
+    "Actions",
+    (key) =>
       stateOf(key) === "active" && (
         <FormDialog
           title={`Revoke ${key.name}?`}
@@ -78,7 +68,7 @@ const COLUMNS: Column<Key>[] = [
           onSubmit={() => api("POST /api-keys/{id}/revoke", { id: key.id })}
         />
       ),
-  },
+  ),
 ];
 
 export function KeysScreen(): ReactNode {
@@ -93,10 +83,8 @@ export function KeysScreen(): ReactNode {
     >
       <DataTable
         label="Keys"
-        list={list}
         query={keys}
         columns={COLUMNS}
-        rowKey={({ id }) => id}
         empty={
           <NothingYet icon={KeyRound} title="No keys yet">
             An agent needs a key with the scope ingest to send its executions.

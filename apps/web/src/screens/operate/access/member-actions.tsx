@@ -1,9 +1,8 @@
-"use client";
-
 import { type Permission, permissionsOfMember, scopesExceed } from "@crivo/core/access/permissions";
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
-import { type RowOf, useApiAll } from "@/client/hooks";
+import { useApiAll } from "@/client/hooks";
+import type { Member } from "@/client/resources";
 import { useSession } from "@/client/session";
 import { Button } from "@/ui/button";
 import { Dialog, DialogForm, FormDialog } from "@/ui/dialog";
@@ -12,8 +11,6 @@ import { saveEdit } from "@/ui/save-edit";
 import { Loaded } from "@/ui/states";
 import { loadPage } from "@/ui/unsaved-work";
 import { RoleField } from "./role-field.tsx";
-
-type Member = RowOf<"GET /members">;
 
 export function MemberActions({ member }: { member: Member }): ReactNode {
   const { actor, organization } = useSession();
@@ -33,7 +30,7 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
       )}
       {member.role !== "admin" && <HoldoutDialog member={member} />}
       <Dialog title={`Change the role of ${member.name}`} trigger={<Button size="small">Change role</Button>}>
-        {(close) => <RoleForm member={member} close={close} onChanged={reloadIfSelf} />}
+        <RoleForm member={member} onChanged={reloadIfSelf} />
       </Dialog>
       <FormDialog
         title={isSelf ? `Leave ${organization.name}?` : `Remove ${member.name}?`}
@@ -49,20 +46,11 @@ export function MemberActions({ member }: { member: Member }): ReactNode {
   );
 }
 
-function RoleForm({
-  member,
-  close,
-  onChanged,
-}: {
-  member: Member;
-  close: () => void;
-  onChanged: () => void;
-}): ReactNode {
+function RoleForm({ member, onChanged }: { member: Member; onChanged: () => void }): ReactNode {
   const [role, setRole] = useState(member.role);
   return (
     <DialogForm
       submitLabel="Save role"
-      close={close}
       base={member}
       onSubmit={(_, base) => saveEdit("PUT /members/{id}/role", { id: member.id, role }, base).then(onChanged)}
     >

@@ -1,12 +1,14 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { type RowOf, useApiList } from "@/client/hooks";
+import { useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import type { Member } from "@/client/resources";
 import { useCan, useSession } from "@/client/session";
 import { SettingsPage } from "@/screens/governance/settings/settings-page";
 import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
+import { actionColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
@@ -15,12 +17,9 @@ import { Muted, Time } from "@/ui/values";
 import { InvitationsCard, InviteDialog } from "./invitations.tsx";
 import { MemberActions } from "./member-actions.tsx";
 
-type Member = RowOf<"GET /members">;
-
 const COLUMNS: Column<Member>[] = [
-  { id: "name", header: "Member", cell: (member) => <MemberName {...member} /> },
+  { header: "Member", cell: (member) => <MemberName {...member} /> },
   {
-    id: "role",
     header: "Role",
     cell: ({ role, holdout, confirmed }) => (
       <>
@@ -34,17 +33,11 @@ const COLUMNS: Column<Member>[] = [
       </>
     ),
   },
-  { id: "joined", header: "Joined", hideBelow: "md", cell: ({ joined_at }) => <Time value={joined_at} /> },
+  { header: "Joined", hideBelow: "md", cell: ({ joined_at }) => <Time value={joined_at} /> },
 ];
 const MANAGED_COLUMNS: Column<Member>[] = [
   ...COLUMNS,
-  {
-    id: "actions",
-    header: "Actions",
-    hideHeader: true,
-    align: "right",
-    cell: (member) => <MemberActions member={member} />,
-  },
+  actionColumn("Actions", (member) => <MemberActions member={member} />),
 ];
 
 export function MembersScreen(): ReactNode {
@@ -59,10 +52,8 @@ export function MembersScreen(): ReactNode {
     >
       <DataTable
         label="Members"
-        list={list}
         query={members}
         columns={canManage ? MANAGED_COLUMNS : COLUMNS}
-        rowKey={({ id }) => id}
         empty={<NothingYet title="No members yet" />}
       />
       {canManage && <InvitationsCard />}

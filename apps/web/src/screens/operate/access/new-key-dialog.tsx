@@ -1,11 +1,8 @@
-"use client";
-
 import { SCOPES, type Scope } from "@crivo/core/access/permissions";
 import { DAY_MS } from "@crivo/core/time/durations";
-import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
-import { Button } from "@/ui/button";
+import { NewButton } from "@/ui/button";
 import { Dialog, DialogForm } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
@@ -30,25 +27,21 @@ const LIFETIMES = [
 ];
 
 export function NewKeyDialog(): ReactNode {
-  const trigger = (
-    <Button variant="primary" icon={Plus}>
-      New key
-    </Button>
-  );
+  const trigger = <NewButton>New key</NewButton>;
   return (
     <Dialog title="New API key" trigger={trigger} wide>
-      {(close) => <NewKeySteps close={close} />}
+      <NewKeySteps />
     </Dialog>
   );
 }
 
-function NewKeySteps({ close }: { close: () => void }): ReactNode {
+function NewKeySteps(): ReactNode {
   const [secret, setSecret] = useState<string | null>(null);
   // Not the time of the click, or a second click would be another request, and make another key.
   const [openedAt] = useState(Date.now);
   if (secret) {
     return (
-      <ShownOnce secret={secret} what="the key" close={close}>
+      <ShownOnce secret={secret} what="the key">
         Send it as <Code>Authorization: Bearer KEY</Code>, or set <Code>CRIVO_API_KEY</Code> for the CLI.
       </ShownOnce>
     );
@@ -63,7 +56,7 @@ function NewKeySteps({ close }: { close: () => void }): ReactNode {
     setSecret(key);
   };
   return (
-    <DialogForm submitLabel="Create key" close={close} staysOpen onSubmit={create}>
+    <DialogForm submitLabel="Create key" staysOpen onSubmit={create}>
       <div className="grid gap-4 sm:grid-cols-2">
         <TextField name="name" label="Name" hint="What will use it." required />
         <SelectField name="expires_at" label="Expires" options={LIFETIMES} defaultValue="90" />

@@ -1,5 +1,3 @@
-"use client";
-
 import { ROLES, type Role } from "@crivo/core/access/permissions";
 import type { ReactNode } from "react";
 import { SelectField } from "@/ui/form/fields";

@@ -1,5 +1,3 @@
-"use client";
-
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi, useApiMutation } from "@/client/hooks";

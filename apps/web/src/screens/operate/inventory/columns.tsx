@@ -1,5 +1,3 @@
-"use client";
-
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
@@ -12,21 +10,14 @@ import { ApproveDialog } from "@/screens/quality/evaluators/approve-dialog";
 import { describeSampling } from "@/screens/quality/evaluators/describe-sampling";
 import { StateBadge } from "@/screens/quality/evaluators/state-badge";
 import { Badge, RiskBadge } from "@/ui/badge";
-import { Cell, type Column } from "@/ui/table/table";
-import { TextLink } from "@/ui/text-link";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { Muted, Time } from "@/ui/values";
 
 type Agent = RowOf<"GET /agents">;
 
 const ASSET_COLUMNS: Column<Agent | Evaluator>[] = [
+  { header: "Owner", hideBelow: "md", cell: ({ owner }) => (owner ? <Cell>{owner}</Cell> : <Muted>No owner</Muted>) },
   {
-    id: "owner",
-    header: "Owner",
-    hideBelow: "md",
-    cell: ({ owner }) => (owner ? <Cell>{owner}</Cell> : <Muted>No owner</Muted>),
-  },
-  {
-    id: "risk",
     header: "Risk",
     hideBelow: "sm",
     cell: ({ risk }) => (risk ? <RiskBadge value={risk} /> : <Muted>Not rated</Muted>),
@@ -35,24 +26,18 @@ const ASSET_COLUMNS: Column<Agent | Evaluator>[] = [
 
 export const AGENT_COLUMNS: Column<Agent>[] = [
   {
-    id: "name",
     header: "Agent",
     cell: ({ name, ungoverned: [deployment] }) => (
-      <Cell note={deployment && <Badge tone="warn">{`Ungoverned in ${deployment.environment}`}</Badge>}>
-        <TextLink quiet href={paths.agent(name)} className="font-medium">
-          {name}
-        </TextLink>
-      </Cell>
+      <LinkCell
+        href={paths.agent(name)}
+        text={name}
+        note={deployment && <Badge tone="warn">{`Ungoverned in ${deployment.environment}`}</Badge>}
+      />
     ),
   },
   ...ASSET_COLUMNS,
+  { header: "Latest", cell: ({ latest_version }) => <Cell>{latest_version ?? <Muted>None</Muted>}</Cell> },
   {
-    id: "latest",
-    header: "Latest",
-    cell: ({ latest_version }) => <Cell>{latest_version ?? <Muted>None</Muted>}</Cell>,
-  },
-  {
-    id: "environments",
     header: "Promoted to",
     hideBelow: "sm",
     cell: ({ environments }) => {
@@ -71,7 +56,6 @@ export const AGENT_COLUMNS: Column<Agent>[] = [
     },
   },
   {
-    id: "alerts",
     header: "Open alerts",
     cell: ({ open_alerts, open_blocks }) => (
       <div className="flex flex-wrap gap-1">
@@ -82,7 +66,6 @@ export const AGENT_COLUMNS: Column<Agent>[] = [
     ),
   },
   {
-    id: "received",
     header: "Last execution",
     align: "right",
     hideBelow: "md",
@@ -95,19 +78,11 @@ const definitionOf = ({ current_version, draft_version }: Evaluator): EvaluatorD
 
 export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
   {
-    id: "name",
     header: "Evaluator",
-    cell: (row) => (
-      <Cell note={definitionOf(row)?.task}>
-        <TextLink quiet href={paths.evaluator(row.name)} className="font-medium">
-          {row.name}
-        </TextLink>
-      </Cell>
-    ),
+    cell: (row) => <LinkCell href={paths.evaluator(row.name)} text={row.name} note={definitionOf(row)?.task} />,
   },
   ...ASSET_COLUMNS,
   {
-    id: "model",
     header: "Model",
     hideBelow: "lg",
     cell(row) {
@@ -117,7 +92,6 @@ export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
     },
   },
   {
-    id: "sampling",
     header: "Sampling",
     hideBelow: "md",
     cell: ({ sampling }) => {
@@ -126,7 +100,6 @@ export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
     },
   },
   {
-    id: "calibration",
     header: "Calibration",
     hideBelow: "sm",
     cell({ name, current_version, draft_version }) {
@@ -134,7 +107,7 @@ export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
       return version && <CalibrationBadge name={name} number={version.number} calibration={version.calibration} />;
     },
   },
-  { id: "version", header: "Current version", cell: (row) => <VersionCell evaluator={row} /> },
+  { header: "Current version", cell: (row) => <VersionCell evaluator={row} /> },
 ];
 
 function VersionCell({ evaluator }: { evaluator: Evaluator }): ReactNode {

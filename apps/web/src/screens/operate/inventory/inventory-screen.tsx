@@ -35,10 +35,8 @@ export function InventoryScreen(): ReactNode {
       <Section title="Agents">
         <DataTable
           label="Agents"
-          list={agentList}
           query={agents}
           columns={AGENT_COLUMNS}
-          rowKey={({ name }) => name}
           rowHref={({ name }) => paths.agent(name)}
           empty={
             <NothingYet icon={Bot} title="No agents yet">
@@ -50,11 +48,9 @@ export function InventoryScreen(): ReactNode {
       <Section title="Evaluators">
         <DataTable
           label="Evaluators"
-          list={evaluatorList}
           query={evaluators}
           columns={EVALUATOR_COLUMNS}
           rowHref={({ name }) => paths.evaluator(name)}
-          rowKey={({ name }) => name}
           empty={
             <NothingYet icon={Gavel} title="No evaluators yet">
               Start one from a template, or load a governance file with <Code>crivo apply governance.yaml</Code>

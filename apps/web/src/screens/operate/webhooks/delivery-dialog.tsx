@@ -1,11 +1,9 @@
-"use client";
-
 import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi, useApiMutation } from "@/client/hooks";
 import type { Delivery } from "@/client/resources";
 import { Button } from "@/ui/button";
-import { Fact, Facts } from "@/ui/card";
+import { Fact, Facts, TimeFact } from "@/ui/card";
 import { Dialog, DialogActions } from "@/ui/dialog";
 import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
@@ -18,37 +16,31 @@ export function DeliveryDialog({ id, onSelect }: { id: string; onSelect: (id: st
   const redeliver = useApiMutation("POST /webhook-deliveries/{id}/redeliver", { onSuccess: ({ id }) => onSelect(id) });
   return (
     <Dialog title="Delivery" wide onClose={() => onSelect(null)}>
-      {() => (
-        <Loaded query={query} what="the delivery">
-          {(delivery) => (
-            <>
-              <Facts>
-                <Fact label="Event">{EVENTS[delivery.event]}</Fact>
-                <Fact label="Webhook">{delivery.webhook}</Fact>
-                <Fact label="Status">
-                  <DeliveryBadge value={delivery.status} />
-                </Fact>
-                {delivery.next_attempt_at && (
-                  <Fact label="Next attempt">
-                    <Time value={delivery.next_attempt_at} exact />
-                  </Fact>
-                )}
-                <Fact label="Event id" wide>
-                  <Code>{delivery.event_id}</Code>
-                </Fact>
-              </Facts>
-              {delivery.attempts.length > 0 && <Attempts attempts={delivery.attempts} />}
-              <JsonViewer label="Body" value={delivery.body} />
-              {redeliver.error && <Notice tone="bad">{redeliver.error.message}</Notice>}
-              <DialogActions>
-                <Button icon={RotateCw} busy={redeliver.isPending} onClick={() => redeliver.mutate({ id })}>
-                  Redeliver
-                </Button>
-              </DialogActions>
-            </>
-          )}
-        </Loaded>
-      )}
+      <Loaded query={query} what="the delivery">
+        {(delivery) => (
+          <>
+            <Facts>
+              <Fact label="Event">{EVENTS[delivery.event]}</Fact>
+              <Fact label="Webhook">{delivery.webhook}</Fact>
+              <Fact label="Status">
+                <DeliveryBadge value={delivery.status} />
+              </Fact>
+              {delivery.next_attempt_at && <TimeFact label="Next attempt" value={delivery.next_attempt_at} exact />}
+              <Fact label="Event id" wide>
+                <Code>{delivery.event_id}</Code>
+              </Fact>
+            </Facts>
+            {delivery.attempts.length > 0 && <Attempts attempts={delivery.attempts} />}
+            <JsonViewer label="Body" value={delivery.body} />
+            {redeliver.error && <Notice tone="bad">{redeliver.error.message}</Notice>}
+            <DialogActions>
+              <Button icon={RotateCw} busy={redeliver.isPending} onClick={() => redeliver.mutate({ id })}>
+                Redeliver
+              </Button>
+            </DialogActions>
+          </>
+        )}
+      </Loaded>
     </Dialog>
   );
 }

@@ -1,5 +1,3 @@
-"use client";
-
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
@@ -7,6 +5,7 @@ import type { Delivery, Webhook } from "@/client/resources";
 import { Button } from "@/ui/button";
 import { codeOptions, optionsOf } from "@/ui/form/options";
 import { NothingYet } from "@/ui/states";
+import { actionColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
@@ -19,10 +18,9 @@ import { DeliveryBadge, EVENTS, isMoving } from "./vocabulary.ts";
 const STATUSES = codeOptions(["pending", "delivered", "failed", "cancelled"]);
 
 const COLUMNS: Column<Delivery>[] = [
-  { id: "event", header: "Event", cell: ({ event, webhook }) => <Cell note={webhook}>{EVENTS[event]}</Cell> },
-  { id: "status", header: "Status", cell: ({ status }) => <DeliveryBadge value={status} /> },
+  { header: "Event", cell: ({ event, webhook }) => <Cell note={webhook}>{EVENTS[event]}</Cell> },
+  { header: "Status", cell: ({ status }) => <DeliveryBadge value={status} /> },
   {
-    id: "attempts",
     header: "Attempts",
     hideBelow: "md",
     cell: ({ attempts }) =>
@@ -32,7 +30,7 @@ const COLUMNS: Column<Delivery>[] = [
         <Muted>None</Muted>
       ),
   },
-  { id: "created_at", header: "When", hideBelow: "sm", cell: ({ created_at }) => <Time value={created_at} /> },
+  { header: "When", hideBelow: "sm", cell: ({ created_at }) => <Time value={created_at} /> },
 ];
 
 export function DeliveryLog({ webhooks }: { webhooks: Webhook[] }): ReactNode {
@@ -41,17 +39,11 @@ export function DeliveryLog({ webhooks }: { webhooks: Webhook[] }): ReactNode {
   const [query, setQuery] = useUrlState();
   const selected = query.get("delivery");
   const select = (delivery: string | null): void => setQuery({ delivery });
-  const details: Column<Delivery> = {
-    id: "details",
-    header: "Details",
-    hideHeader: true,
-    align: "right",
-    cell: ({ id }) => (
-      <Button size="small" onClick={() => select(id)}>
-        Details
-      </Button>
-    ),
-  };
+  const details: Column<Delivery> = actionColumn("Details", ({ id }) => (
+    <Button size="small" onClick={() => select(id)}>
+      Details
+    </Button>
+  ));
   if (webhooks.length === 0 && deliveries.data?.total === 0 && !list.isFiltered) return null;
 
   const names = webhooks.map(({ id, name }) => ({ value: id, label: name }));
@@ -60,10 +52,8 @@ export function DeliveryLog({ webhooks }: { webhooks: Webhook[] }): ReactNode {
       <h2 className="font-semibold text-base">Deliveries</h2>
       <DataTable
         label="Deliveries"
-        list={list}
         query={deliveries}
         columns={[...COLUMNS, details]}
-        rowKey={({ id }) => id}
         filters={
           <>
             <SelectFilter list={list} name="webhook_id" label="Webhook" all="All webhooks" options={names} />

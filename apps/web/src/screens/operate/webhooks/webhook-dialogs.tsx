@@ -1,11 +1,8 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import type { Webhook } from "@/client/resources";
-import { Button } from "@/ui/button";
 import { Snippet } from "@/ui/copy-button";
-import { Dialog, DialogActions, FormDialog } from "@/ui/dialog";
+import { CloseButton, Dialog, DialogActions, FormDialog } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
@@ -112,16 +109,10 @@ export function SecretDialog({ webhook, onClose }: Closable & { webhook: WithSec
       : "Give it to a Standard Webhooks library to check that a delivery came from Crivo.";
   return (
     <Dialog title={`Signing secret of ${webhook.name}`} description={`It is shown only now. ${use}`} onClose={onClose}>
-      {(close) => (
-        <>
-          <Snippet text={webhook.secret} what="the secret" />
-          <DialogActions>
-            <Button variant="primary" onClick={close}>
-              Done
-            </Button>
-          </DialogActions>
-        </>
-      )}
+      <Snippet text={webhook.secret} what="the secret" />
+      <DialogActions>
+        <CloseButton variant="primary">Done</CloseButton>
+      </DialogActions>
     </Dialog>
   );
 }

@@ -2,19 +2,20 @@
 
 import { countOf } from "@crivo/core/values/text";
 import { useMutation } from "@tanstack/react-query";
-import { Ellipsis, KeyRound, Pause, Pencil, Play, Plus, Send, Trash2, Webhook as WebhookIcon } from "lucide-react";
+import { Ellipsis, KeyRound, Pause, Pencil, Play, Send, Trash2, Webhook as WebhookIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApi, useApiMutation } from "@/client/hooks";
 import type { Webhook } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { SettingsPage } from "@/screens/governance/settings/settings-page";
 import { Badge } from "@/ui/badge";
-import { Button, IconButton } from "@/ui/button";
+import { IconButton, NewButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/menu";
 import { Notice } from "@/ui/notice";
 import { saveEdit } from "@/ui/save-edit";
 import { Loaded, NothingYet } from "@/ui/states";
+import { actionColumn } from "@/ui/table/columns";
 import { Cell, type Column, Table } from "@/ui/table/table";
 import { toast, toastError } from "@/ui/toast";
 import { Muted, Time } from "@/ui/values";
@@ -31,11 +32,7 @@ export function WebhooksScreen(): ReactNode {
   const [task, setTask] = useState<Task>();
   const [revealed, setRevealed] = useState<WithSecret>();
   const dialog = { onClose: () => setTask(undefined), onSecret: setRevealed };
-  const add = (
-    <Button variant="primary" icon={Plus} onClick={() => setTask({ kind: "edit" })}>
-      Add webhook
-    </Button>
-  );
+  const add = <NewButton onClick={() => setTask({ kind: "edit" })}>Add webhook</NewButton>;
 
   return (
     <SettingsPage section="webhooks" description={DESCRIPTION} actions={canManage && add}>
@@ -55,20 +52,14 @@ function Webhooks({ onTask }: { onTask: (task: Task) => void }): ReactNode {
     {},
     { pollWhile: ({ data }) => data.some(({ last_delivery }) => last_delivery?.status === "pending") },
   );
-  const actions: Column<Webhook> = {
-    id: "actions",
-    header: "Actions",
-    hideHeader: true,
-    align: "right",
-    cell: (webhook) => <Actions webhook={webhook} onTask={onTask} />,
-  };
+  const actions: Column<Webhook> = actionColumn("Actions", (webhook) => <Actions webhook={webhook} onTask={onTask} />);
   return (
     <>
       <Card flush>
         <Loaded query={webhooks} what="webhooks">
           {({ data }) =>
             data.length > 0 ? (
-              <Table label="Webhooks" columns={[...COLUMNS, actions]} rows={data} rowKey={({ id }) => id} />
+              <Table label="Webhooks" columns={[...COLUMNS, actions]} rows={data} />
             ) : (
               <NothingYet icon={WebhookIcon} title="No webhooks yet">
                 Add one to hear of a block or a refused release without opening Crivo.
@@ -83,9 +74,8 @@ function Webhooks({ onTask }: { onTask: (task: Task) => void }): ReactNode {
 }
 
 const COLUMNS: Column<Webhook>[] = [
-  { id: "name", header: "Webhook", cell: ({ name, origin }) => <Cell note={`${origin}/…`}>{name}</Cell> },
+  { header: "Webhook", cell: ({ name, origin }) => <Cell note={`${origin}/…`}>{name}</Cell> },
   {
-    id: "enabled",
     header: "State",
     cell: ({ enabled }) => (
       <Badge dot tone={enabled ? "good" : "neutral"}>
@@ -93,9 +83,8 @@ const COLUMNS: Column<Webhook>[] = [
       </Badge>
     ),
   },
-  { id: "format", header: "Format", hideBelow: "md", cell: ({ format }) => FORMATS[format] },
+  { header: "Format", hideBelow: "md", cell: ({ format }) => FORMATS[format] },
   {
-    id: "events",
     header: "Events",
     hideBelow: "md",
     cell: ({ events }) => (
@@ -103,7 +92,6 @@ const COLUMNS: Column<Webhook>[] = [
     ),
   },
   {
-    id: "last",
     header: "Last delivery",
     hideBelow: "sm",
     cell: ({ last_delivery: last }) =>

@@ -2,28 +2,29 @@
 
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
-import { useApi, useApiList } from "@/client/hooks";
+import { type RowOf, useApi, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { Alert } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { EVALUATION_COLUMNS } from "@/screens/pipeline/evaluations/columns";
 import { AlertCases, MakeCaseButton, pathToCaseOf } from "@/screens/records/cases/case-links";
-import { Button, ButtonLink } from "@/ui/button";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Button } from "@/ui/button";
+import { Card, CountFact, Fact, Facts, TimeFact } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
 import { TextareaField } from "@/ui/form/fields";
 import { Notice } from "@/ui/notice";
 import { Page, Section } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
+import { actionColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
-import { Code, Count, Muted, Time } from "@/ui/values";
+import { Code, Muted, Time } from "@/ui/values";
 import { AlertBadges, titleOf } from "./alert-parts.tsx";
 import { ResolveAlertDialog } from "./resolve-alert-dialog.tsx";
 
 const BREACH_COLUMNS = EVALUATION_COLUMNS.filter(
-  ({ id }) => !["agent", "evaluator", "status", "cost_usd"].includes(id),
+  ({ id = "" }) => !["agent", "evaluator", "status", "cost_usd"].includes(id),
 );
 
 export function AlertScreen({ id }: { id: string }): ReactNode {
@@ -56,14 +57,7 @@ export function AlertScreen({ id }: { id: string }): ReactNode {
         {(alert) => (
           <>
             {alert.rollout_id && (
-              <Notice
-                title="Why it stopped"
-                actions={
-                  <ButtonLink size="small" href={paths.rollout(alert.rollout_id)}>
-                    See the rollout
-                  </ButtonLink>
-                }
-              >
+              <Notice title="Why it stopped" link={{ label: "See the rollout", href: paths.rollout(alert.rollout_id) }}>
                 {alert.message}
               </Notice>
             )}
@@ -151,12 +145,8 @@ function Details({ alert }: { alert: Alert }): ReactNode {
                     {alert.policies.join(", ")}
                   </TextLink>
                 </Fact>
-                <Fact label="Breaches">
-                  <Count value={alert.breaches} />
-                </Fact>
-                <Fact label="Latest breach">
-                  <Time value={alert.last_breach_at} />
-                </Fact>
+                <CountFact label="Breaches" value={alert.breaches} />
+                <TimeFact label="Latest breach" value={alert.last_breach_at} />
               </>
             )}
             {execution_id !== null && (
@@ -206,20 +196,15 @@ function Breaches({ id }: { id: string }): ReactNode {
     >
       <DataTable
         label="Breaches"
-        list={list}
         query={breaches}
         columns={[
           ...BREACH_COLUMNS,
-          {
-            id: "case",
-            header: "Case",
-            align: "right",
-            hideHeader: true,
-            hideBelow: "md",
-            cell: ({ execution_id }) => <MakeCaseButton small href={paths.mineCase({ execution_id, alert_id: id })} />,
-          },
+          actionColumn<RowOf<"GET /evaluations">>(
+            "Case",
+            ({ execution_id }) => <MakeCaseButton small href={paths.mineCase({ execution_id, alert_id: id })} />,
+            { hideBelow: "md" },
+          ),
         ]}
-        rowKey={(row) => row.id}
         rowHref={(row) => paths.evaluation(row.id)}
         empty={<NothingYet title="No evaluations are on record for this alert" />}
       />

@@ -2,26 +2,30 @@
 
 import { Bell } from "lucide-react";
 import type { ReactNode } from "react";
-import { useApiList, useNames } from "@/client/hooks";
+import { useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { Alert } from "@/client/resources";
+import { NameFilter } from "@/screens/records/lists/name-filter";
 import { codeOptions } from "@/ui/form/options";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
+import { timeColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { FilterChip, SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column } from "@/ui/table/table";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
-import { Count, Muted, Time } from "@/ui/values";
+import { Count, Muted } from "@/ui/values";
 import { AlertBadges, titleOf } from "./alert-parts.tsx";
 
 const COLUMNS: Column<Alert>[] = [
   {
-    id: "alert",
     header: "Alert",
     cell: (alert) => (
-      <Cell
+      <LinkCell
+        href={paths.alert(alert.id)}
+        text={titleOf(alert)}
+        title={titleOf(alert)}
         note={
           alert.kind === "model_change" ? (
             alert.models.join(" → ")
@@ -32,16 +36,11 @@ const COLUMNS: Column<Alert>[] = [
             </>
           )
         }
-      >
-        <TextLink quiet href={paths.alert(alert.id)} title={titleOf(alert)} className="font-medium">
-          {titleOf(alert)}
-        </TextLink>
-      </Cell>
+      />
     ),
   },
-  { id: "status", header: "Status", cell: (alert) => <AlertBadges alert={alert} /> },
+  { header: "Status", cell: (alert) => <AlertBadges alert={alert} /> },
   {
-    id: "agent",
     header: "Agent",
     hideBelow: "sm",
     cell: ({ agent, version }) => (
@@ -50,34 +49,22 @@ const COLUMNS: Column<Alert>[] = [
       </Cell>
     ),
   },
-  { id: "evaluator", header: "Evaluator", hideBelow: "md", cell: ({ evaluator }) => <Cell>{evaluator}</Cell> },
+  { header: "Evaluator", hideBelow: "md", cell: ({ evaluator }) => <Cell>{evaluator}</Cell> },
   {
-    id: "breaches",
     header: "Breaches",
     align: "right",
     hideBelow: "md",
     cell: ({ kind, breaches }) => (kind === "breach" ? <Count value={breaches} /> : <Muted>None</Muted>),
   },
-  {
-    id: "opened_at",
-    header: "Opened",
-    align: "right",
-    hideBelow: "md",
-    cell: ({ opened_at }) => (
-      <Muted>
-        <Time value={opened_at} />
-      </Muted>
-    ),
-  },
+  timeColumn("Opened", ({ opened_at }) => opened_at, { align: "right", hideBelow: "md" }),
 ];
 
 export function AlertsScreen(): ReactNode {
   const list = useListState(["status", "action", "kind", "agent", "evaluator", "version"]);
-  const alerts = useApiList("GET /alerts", list);
-  const agents = useNames("GET /agents", {});
-  const evaluators = useNames("GET /evaluators", { include_retired: true });
+
   // The sidebar leads to the open ones, and having none of those is good news, not a failed search.
   const isInbox = list.filters.status === "open" && Object.keys(list.filters).length === 1;
+  const alerts = useApiList("GET /alerts", isInbox ? { ...list, isFiltered: false } : list);
 
   return (
     <Page
@@ -86,10 +73,8 @@ export function AlertsScreen(): ReactNode {
     >
       <DataTable
         label="Alerts"
-        list={isInbox ? { ...list, isFiltered: false } : list}
         query={alerts}
         columns={COLUMNS}
-        rowKey={({ id }) => id}
         rowHref={({ id }) => paths.alert(id)}
         filters={
           <>
@@ -114,14 +99,8 @@ export function AlertsScreen(): ReactNode {
               all="Any kind"
               options={codeOptions(["breach", "model_change", "rollout"])}
             />
-            <SelectFilter list={list} name="agent" label="Agent" all="All agents" options={agents.sort()} />
-            <SelectFilter
-              list={list}
-              name="evaluator"
-              label="Evaluator"
-              all="All evaluators"
-              options={evaluators.sort()}
-            />
+            <NameFilter list={list} name="agent" />
+            <NameFilter list={list} name="evaluator" />
             <FilterChip list={list} name="version" label="Version" />
           </>
         }

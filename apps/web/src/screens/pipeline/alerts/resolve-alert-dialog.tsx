@@ -1,5 +1,3 @@
-"use client";
-
 import { describeRange } from "@crivo/core/evaluators/measure";
 import { useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";

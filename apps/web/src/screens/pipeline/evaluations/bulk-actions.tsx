@@ -1,11 +1,9 @@
-"use client";
-
 import { countOf } from "@crivo/core/values/text";
-import { useQuery } from "@tanstack/react-query";
 import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RouteInput } from "@/api/route-types";
 import { api } from "@/client/api";
+import { useApi } from "@/client/hooks";
 import { Button } from "@/ui/button";
 import { FormDialog, ReasonDialog } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
@@ -38,10 +36,7 @@ export function BulkActions({ selection, pageIds, filter, total }: BulkProps): R
 }
 
 function Actions({ chosen, onDone }: { chosen: RouteInput<"POST /evaluations/retry">; onDone: () => void }): ReactNode {
-  const { data, error } = useQuery({
-    queryKey: ["POST /evaluations/selection", chosen],
-    queryFn: ({ signal }) => api("POST /evaluations/selection", chosen, { signal }),
-  });
+  const { data, error } = useApi("POST /evaluations/selection", chosen);
   if (error) return <p role="alert" className="text-bad">{`The selection could not be counted. ${error.message}`}</p>;
   if (!data) return <p className="text-muted sm:ml-auto">Counting…</p>;
 

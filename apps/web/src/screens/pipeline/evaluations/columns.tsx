@@ -4,9 +4,10 @@ import type { RowOf } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { ActionBadge, Badge, StatusBadge } from "@/ui/badge";
 import { humanize } from "@/ui/format";
-import { Cell, type Column } from "@/ui/table/table";
+import { timeColumn } from "@/ui/table/columns";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { TextLink } from "@/ui/text-link";
-import { Money, Muted, Time } from "@/ui/values";
+import { Money, Muted } from "@/ui/values";
 import { InlineScores } from "./scores.tsx";
 
 type Row = RowOf<"GET /evaluations">;
@@ -37,11 +38,7 @@ export const EVALUATION_COLUMNS: Column<Row>[] = [
     sortFirst: "asc",
     cell: (row) => (
       <>
-        <Cell>
-          <TextLink quiet href={paths.evaluation(row.id)} title={row.execution_id} className="font-medium">
-            {row.execution_id}
-          </TextLink>
-        </Cell>
+        <LinkCell href={paths.evaluation(row.id)} text={row.execution_id} title={row.execution_id} />
         {/* A phone has no room for the scores' own column. */}
         <div className="text-xs @md:hidden">
           <Result evaluation={row} />
@@ -75,12 +72,7 @@ export const EVALUATION_COLUMNS: Column<Row>[] = [
     ),
   },
   { id: "status", header: "Status", sortFirst: "asc", cell: (row) => <EvaluationBadges evaluation={row} /> },
-  {
-    id: "score",
-    header: "Scores",
-    hideBelow: "sm",
-    cell: (row) => <Result evaluation={row} />,
-  },
+  { id: "score", header: "Scores", hideBelow: "sm", cell: (row) => <Result evaluation={row} /> },
   {
     id: "entry_path",
     header: "Path",
@@ -95,16 +87,10 @@ export const EVALUATION_COLUMNS: Column<Row>[] = [
     hideBelow: "md",
     cell: ({ cost_usd }) => <Money value={cost_usd} />,
   },
-  {
+  timeColumn("Created", ({ created_at }) => created_at, {
     id: "created_at",
-    header: "Created",
     sortFirst: "asc",
     align: "right",
     hideBelow: "md",
-    cell: ({ created_at }) => (
-      <Muted>
-        <Time value={created_at} />
-      </Muted>
-    ),
-  },
+  }),
 ];

@@ -5,9 +5,10 @@ import { ACTIONS } from "@crivo/core/policies/policy";
 import { ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RouteInput } from "@/api/route-types";
-import { type RowOf, useApi, useApiAll, useApiList, useNames } from "@/client/hooks";
+import { type RowOf, useApi, useApiAll, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
+import { NameFilter } from "@/screens/records/lists/name-filter";
 import { Checkbox, Select } from "@/ui/form/controls";
 import { codeOptions } from "@/ui/form/options";
 import { Page } from "@/ui/page";
@@ -46,7 +47,6 @@ const COLUMNS = EVALUATION_COLUMNS.map(
 
 function selectColumn(selection: Selection): Column<Row> {
   return {
-    id: "select",
     header: "Select",
     hideHeader: true,
     cell: ({ id, execution_id }) => (
@@ -71,7 +71,6 @@ export function EvaluationsScreen(): ReactNode {
   ]);
   const [url, setUrl] = useUrlState();
   const known = useApiAll("GET /evaluators", { include_retired: true });
-  const evaluators = known.data?.map(({ name }) => name) ?? [];
   const measures = (known.data ?? [])
     .filter(({ name }) => name === (list.filters.evaluator ?? name))
     .flatMap(({ current_version, draft_version }) => (current_version ?? draft_version)?.measures ?? [])
@@ -85,7 +84,6 @@ export function EvaluationsScreen(): ReactNode {
     { enabled: !(isByScore && known.isPending) },
   );
   const count = useApi("GET /evaluations/count", list.filters as RouteInput<"GET /evaluations/count">);
-  const agents = useNames("GET /agents", {});
   const canManage = useCan("evaluations:manage");
   const pageIds = evaluations.data?.data.map(({ id }) => id) ?? [];
   const selection = useSelection(list.filters, pageIds);
@@ -94,7 +92,6 @@ export function EvaluationsScreen(): ReactNode {
     <Page title="Evaluations" description="Each is one evaluator's judgment of one execution.">
       <DataTable
         label="Evaluations"
-        list={list}
         query={evaluations}
         count={count}
         columns={canManage ? [selectColumn(selection), ...COLUMNS] : COLUMNS}
@@ -104,19 +101,12 @@ export function EvaluationsScreen(): ReactNode {
             <BulkActions selection={selection} pageIds={pageIds} filter={list.filters} total={count.data?.total} />
           )
         }
-        rowKey={({ id }) => id}
         rowHref={({ id }) => paths.evaluation(id)}
         filters={
           <>
             <SearchFilter list={list} name="q" label="Search" placeholder="Search ids, names and rationales" />
-            <SelectFilter list={list} name="agent" label="Agent" all="All agents" options={agents.sort()} />
-            <SelectFilter
-              list={list}
-              name="evaluator"
-              label="Evaluator"
-              all="All evaluators"
-              options={evaluators.sort()}
-            />
+            <NameFilter list={list} name="agent" />
+            <NameFilter list={list} name="evaluator" />
             <SelectFilter
               list={list}
               name="status"

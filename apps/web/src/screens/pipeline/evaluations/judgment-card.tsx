@@ -5,8 +5,9 @@ import type { Evaluation } from "@/client/resources";
 import { ActionBadge } from "@/ui/badge";
 import { Card, Fact, Facts } from "@/ui/card";
 import { TextLink } from "@/ui/text-link";
-import { Money, Muted, Time, Tokens, Unknown } from "@/ui/values";
+import { Money, Muted, Time } from "@/ui/values";
 import { LongText } from "@/ui/viewers/text-viewer";
+import { ModelFacts } from "./exchange.tsx";
 import { ScoreTiles } from "./scores.tsx";
 
 export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
@@ -41,16 +42,7 @@ export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactN
             ))}
           </Fact>
         )}
-        {evaluation.provider !== null && (
-          <>
-            <Fact label="Model asked">{evaluation.model}</Fact>
-            <Fact label="Model that answered">{evaluation.answering_model ?? <Unknown />}</Fact>
-            <Fact label="Provider">{evaluation.provider}</Fact>
-            <Fact label="Judge's tokens">
-              <Tokens usage={evaluation.usage} />
-            </Fact>
-          </>
-        )}
+        {evaluation.provider !== null && <ModelFacts evaluation={evaluation} />}
         <Fact label="Cost, all attempts">
           <Money value={evaluation.cost_usd} />
         </Fact>

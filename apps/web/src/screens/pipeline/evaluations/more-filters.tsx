@@ -1,9 +1,8 @@
-"use client";
-
 import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
 import { SlidersHorizontal } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useApi, useNames } from "@/client/hooks";
+import { useApi } from "@/client/hooks";
+import { NameFilter } from "@/screens/records/lists/name-filter";
 import { Button } from "@/ui/button";
 import { codeOptions } from "@/ui/form/options";
 import { DayFilter } from "@/ui/table/day-filter";
@@ -31,7 +30,6 @@ export function MoreFilters({ list }: { list: ListState }): ReactNode {
 
 function Controls({ list }: { list: ListState }): ReactNode {
   const { agent = "", version } = list.filters;
-  const environments = useNames("GET /environments", {});
   const versions = useApi("GET /agents/{name}/versions", { name: agent, page_size: 500 }, { enabled: agent !== "" });
   return (
     <>
@@ -43,7 +41,7 @@ function Controls({ list }: { list: ListState }): ReactNode {
         options={codeOptions(entryPathSchema.options)}
       />
       <SelectFilter list={list} name="unjudged" label="Unjudged" all="Judged or not" options={UNJUDGED_OPTIONS} />
-      <SelectFilter list={list} name="environment" label="Environment" all="All environments" options={environments} />
+      <NameFilter list={list} name="environment" />
       <SelectFilter
         list={list}
         name="version"

@@ -5,11 +5,9 @@ import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { Badge } from "@/ui/badge";
 import { Disclosure } from "@/ui/disclosure";
-import { formatNumber, humanize } from "@/ui/format";
-import { Notice } from "@/ui/notice";
 import { Money, Muted } from "@/ui/values";
-import { LongText, TextViewer } from "@/ui/viewers/text-viewer";
-import { hasReply, Reply } from "./reply.tsx";
+import { LongText } from "@/ui/viewers/text-viewer";
+import { hasReply, Prompt, Reply, Truncations } from "./exchange.tsx";
 
 export type OrderView = RouteOutput<"POST /evaluators/test-pair">["orders"][number];
 
@@ -76,16 +74,10 @@ function OneOrder({
         ) : (
           <LongText text={rationale} />
         ))}
-      {truncations.map(({ variable, original_chars, kept_chars }) => (
-        <Notice key={variable} tone="warn">
-          {variable} was cut from {formatNumber(original_chars)} to {formatNumber(kept_chars)} characters.
-        </Notice>
-      ))}
+      <Truncations truncations={truncations} />
       {rendered_prompt && (
         <Disclosure summary={attempts > 0 ? "Prompt as sent" : "Prompt, not sent"}>
-          {rendered_prompt.map(({ role, content }) => (
-            <TextViewer key={role} mono label={`${humanize(role)} message`} text={content} />
-          ))}
+          <Prompt messages={rendered_prompt} />
         </Disclosure>
       )}
       {hasReply(rest) && (

@@ -1,5 +1,3 @@
-"use client";
-
 import type { Case } from "@crivo/core/datasets/case";
 import { winnerOfBoth } from "@crivo/core/pairwise/orders";
 import type { ReactNode } from "react";
@@ -11,8 +9,9 @@ import { Card, Fact, Facts } from "@/ui/card";
 import { humanize } from "@/ui/format";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
-import { Money, Muted, Tokens, Unknown } from "@/ui/values";
+import { Money, Muted } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
+import { ModelFacts } from "./exchange.tsx";
 import { Orders, PairOutcome } from "./orders.tsx";
 import { Attempt } from "./record-card.tsx";
 
@@ -48,12 +47,7 @@ export function PairEvaluation({ evaluation, pair }: Props): ReactNode {
       </Card>
       <Card title="Calls">
         <Facts>
-          <Fact label="Model asked">{evaluation.model}</Fact>
-          <Fact label="Model that answered">{evaluation.answering_model ?? <Unknown />}</Fact>
-          <Fact label="Provider">{evaluation.provider}</Fact>
-          <Fact label="Judge's tokens">
-            <Tokens usage={evaluation.usage} />
-          </Fact>
+          <ModelFacts evaluation={evaluation} />
           <Fact label="Cost, all attempts">
             <Money value={evaluation.cost_usd} />
           </Fact>

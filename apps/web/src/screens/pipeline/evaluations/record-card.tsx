@@ -2,14 +2,13 @@ import { describeOrder } from "@crivo/core/pairwise/orders";
 import type { ReactNode } from "react";
 import type { Evaluation } from "@/client/resources";
 import { Badge, badgeFor } from "@/ui/badge";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, Fact, Facts, TimeFact } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
-import { formatNumber, humanize } from "@/ui/format";
-import { Notice } from "@/ui/notice";
+import { humanize } from "@/ui/format";
 import { Tabs } from "@/ui/tabs";
-import { Duration, Money, Muted, Time, Tokens, Unknown } from "@/ui/values";
-import { JsonViewer, LongText, TextViewer } from "@/ui/viewers/text-viewer";
-import { hasReply, Reply } from "./reply.tsx";
+import { Duration, Money, Muted, Tokens, Unknown } from "@/ui/values";
+import { JsonViewer, LongText } from "@/ui/viewers/text-viewer";
+import { hasReply, Prompt, Reply, Truncations } from "./exchange.tsx";
 
 const AttemptBadge = badgeFor(
   { verdict: "good", answer: "good", invalid: "warn", transient: "warn", permanent: "bad" },
@@ -23,14 +22,8 @@ export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNod
   const noCall = <Muted>No call has been made.</Muted>;
   const prompt = rendered_prompt && (
     <>
-      {truncations.map(({ variable, original_chars, kept_chars }) => (
-        <Notice key={variable} tone="warn">
-          {variable} was cut from {formatNumber(original_chars)} to {formatNumber(kept_chars)} characters.
-        </Notice>
-      ))}
-      {rendered_prompt.map(({ role, content }) => (
-        <TextViewer key={role} mono label={`${humanize(role)} message`} text={content} />
-      ))}
+      <Truncations truncations={truncations} />
+      <Prompt messages={rendered_prompt} />
     </>
   );
   const verdict = hasReply(evaluation) ? <Reply {...evaluation} /> : (gone ?? <Muted>No reply has come.</Muted>);
@@ -85,9 +78,7 @@ export function Attempt({ attempt }: { attempt: Evaluation["attempts"][number] }
               <LongText text={attempt.error.message} />
             </Fact>
           )}
-          <Fact label="Started">
-            <Time exact value={attempt.started_at} />
-          </Fact>
+          <TimeFact label="Started" exact value={attempt.started_at} />
           <Fact label="Latency">
             <Duration value={attempt.latency_ms} />
           </Fact>

@@ -29,16 +29,10 @@ export function InlineScores({ scores, actions }: { scores: Scores | null; actio
   );
 }
 
+type ScoreTilesProps = { scores: Scores; measures: Measure[]; actions: Actions };
+
 /** One tile a measure: the score, where it stands on its scale, and the action that policies recorded. */
-export function ScoreTiles({
-  scores,
-  measures,
-  actions,
-}: {
-  scores: Scores;
-  measures: Measure[];
-  actions: Actions;
-}): ReactNode {
+export function ScoreTiles({ scores, measures, actions }: ScoreTilesProps): ReactNode {
   return (
     <ul aria-label="Scores" className="grid grid-cols-[repeat(auto-fit,minmax(10rem,1fr))] gap-3">
       {measures.map((measure) => {

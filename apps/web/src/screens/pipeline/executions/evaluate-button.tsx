@@ -1,5 +1,3 @@
-"use client";
-
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
@@ -22,12 +20,12 @@ export function EvaluateButton({ executionId }: { executionId: string }): ReactN
       description="A hand-picked execution can raise an alert. It is not evidence for a gate, unless the sample takes it too."
       trigger={<Button>Evaluate</Button>}
     >
-      {(close) => <EvaluateForm executionId={executionId} close={close} />}
+      <EvaluateForm executionId={executionId} />
     </Dialog>
   );
 }
 
-function EvaluateForm({ executionId, close }: { executionId: string; close: () => void }): ReactNode {
+function EvaluateForm({ executionId }: { executionId: string }): ReactNode {
   const router = useRouter();
   const query = useApiAll("GET /evaluators", {});
   const evaluate = async ({ evaluator = "" }: FormValues): Promise<void> => {
@@ -44,7 +42,7 @@ function EvaluateForm({ executionId, close }: { executionId: string; close: () =
             action={<ButtonLink href={paths.newEvaluator()}>New evaluator</ButtonLink>}
           />
         ) : (
-          <DialogForm submitLabel="Evaluate" onSubmit={evaluate} close={close}>
+          <DialogForm submitLabel="Evaluate" onSubmit={evaluate}>
             <SelectField name="evaluator" label="Evaluator" options={names.sort()} />
           </DialogForm>
         );

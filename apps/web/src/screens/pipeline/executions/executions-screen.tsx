@@ -3,16 +3,17 @@
 import { SIGNALS } from "@crivo/core/signals/signal";
 import { Activity } from "lucide-react";
 import type { ReactNode } from "react";
-import { type RowOf, useApiList, useNames } from "@/client/hooks";
+import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { OutcomeBadge, SignalBadges } from "@/screens/records/executions/badges";
+import { NameFilter } from "@/screens/records/lists/name-filter";
 import { Badge } from "@/ui/badge";
 import { codeOptions } from "@/ui/form/options";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column } from "@/ui/table/table";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Duration, Money, Muted, Time, Unknown } from "@/ui/values";
@@ -21,19 +22,8 @@ import { ImportDialog } from "./import-dialog.tsx";
 const USUAL_OUTCOMES = ["success", "failure", "error", "timeout", "escalated", "unknown"];
 
 const COLUMNS: Column<RowOf<"GET /executions">>[] = [
+  { header: "Execution", cell: ({ id }) => <LinkCell href={paths.execution(id)} text={id} title={id} /> },
   {
-    id: "id",
-    header: "Execution",
-    cell: ({ id }) => (
-      <Cell>
-        <TextLink quiet href={paths.execution(id)} title={id} className="font-medium">
-          {id}
-        </TextLink>
-      </Cell>
-    ),
-  },
-  {
-    id: "agent",
     header: "Agent",
     hideBelow: "sm",
     cell: ({ agent, version }) => (
@@ -42,14 +32,8 @@ const COLUMNS: Column<RowOf<"GET /executions">>[] = [
       </Cell>
     ),
   },
+  { header: "Environment", hideBelow: "md", cell: ({ environment }) => <Cell>{environment ?? <Unknown />}</Cell> },
   {
-    id: "environment",
-    header: "Environment",
-    hideBelow: "md",
-    cell: ({ environment }) => <Cell>{environment ?? <Unknown />}</Cell>,
-  },
-  {
-    id: "outcome",
     header: "Outcome",
     cell: ({ outcome, erased }) => (
       <span className="inline-flex flex-wrap gap-1">
@@ -58,23 +42,15 @@ const COLUMNS: Column<RowOf<"GET /executions">>[] = [
       </span>
     ),
   },
-  { id: "signals", header: "Signals", hideBelow: "md", cell: ({ signals }) => <SignalBadges signals={signals} /> },
-  {
-    id: "latency_ms",
-    header: "Latency",
-    align: "right",
-    hideBelow: "lg",
-    cell: ({ latency_ms }) => <Duration value={latency_ms} />,
-  },
-  { id: "cost_usd", header: "Cost", align: "right", hideBelow: "lg", cell: (row) => <Money value={row.cost_usd} /> },
-  { id: "received_at", header: "Received", align: "right", cell: (row) => <Time value={row.received_at} /> },
+  { header: "Signals", hideBelow: "md", cell: ({ signals }) => <SignalBadges signals={signals} /> },
+  { header: "Latency", align: "right", hideBelow: "lg", cell: ({ latency_ms }) => <Duration value={latency_ms} /> },
+  { header: "Cost", align: "right", hideBelow: "lg", cell: (row) => <Money value={row.cost_usd} /> },
+  { header: "Received", align: "right", cell: (row) => <Time value={row.received_at} /> },
 ];
 
 export function ExecutionsScreen(): ReactNode {
   const list = useListState(["q", "agent", "version", "environment", "outcome", "signal", "from", "to"]);
   const executions = useApiList("GET /executions", list);
-  const agents = useNames("GET /agents", {});
-  const environments = useNames("GET /environments", {});
 
   return (
     <Page
@@ -84,22 +60,14 @@ export function ExecutionsScreen(): ReactNode {
     >
       <DataTable
         label="Executions"
-        list={list}
         query={executions}
         columns={COLUMNS}
-        rowKey={({ id }) => id}
         rowHref={({ id }) => paths.execution(id)}
         filters={
           <>
             <SearchFilter list={list} name="q" label="Search" placeholder="Search ids" />
-            <SelectFilter list={list} name="agent" label="Agent" all="All agents" options={agents.sort()} />
-            <SelectFilter
-              list={list}
-              name="environment"
-              label="Environment"
-              all="Any environment"
-              options={environments}
-            />
+            <NameFilter list={list} name="agent" />
+            <NameFilter list={list} name="environment" all="Any environment" />
             <SelectFilter list={list} name="outcome" label="Outcome" all="Any outcome" options={USUAL_OUTCOMES} />
             <SelectFilter
               list={list}

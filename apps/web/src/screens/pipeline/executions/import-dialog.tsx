@@ -1,5 +1,3 @@
-"use client";
-
 import { countOf } from "@crivo/core/values/text";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
@@ -7,7 +5,7 @@ import { ApiError } from "@/client/api-error";
 import { useCan } from "@/client/session";
 import { type UploadProgress, upload } from "@/client/upload";
 import { Button } from "@/ui/button";
-import { Dialog, DialogActions } from "@/ui/dialog";
+import { CloseButton, Dialog, DialogActions, SubmitActions, useCloseDialog } from "@/ui/dialog";
 import { TextField } from "@/ui/form/fields";
 import { FileField, Refusal, SendingProgress, useChosenFile } from "@/ui/form/file-upload";
 import { Form, type FormValues } from "@/ui/form/form";
@@ -25,12 +23,13 @@ export function ImportDialog(): ReactNode {
       description="All of the file is stored, or none of it. Executions that are already here are skipped."
       trigger={<Button>Import</Button>}
     >
-      {(close) => <ImportForm close={close} />}
+      <ImportForm />
     </Dialog>
   );
 }
 
-function ImportForm({ close }: { close: () => void }): ReactNode {
+function ImportForm(): ReactNode {
+  const close = useCloseDialog();
   const { fileInput, takeFile } = useChosenFile();
   const [progress, setProgress] = useState<UploadProgress>();
 
@@ -51,7 +50,7 @@ function ImportForm({ close }: { close: () => void }): ReactNode {
   // Issues in the file are about its fields, not about this form's fields of the same names.
   const refusal = send.error instanceof ApiError && send.error.code !== "invalid_input" ? send.error : undefined;
 
-  if (send.data?.warnings) return <Warnings warnings={send.data.warnings} close={close} />;
+  if (send.data?.warnings) return <Unread warnings={send.data.warnings} />;
   return (
     <Form onSubmit={(values) => send.isPending || send.mutate(values)} error={refusal ? null : send.error}>
       <FileField
@@ -70,17 +69,12 @@ function ImportForm({ close }: { close: () => void }): ReactNode {
       </fieldset>
       {send.isPending && progress && <ImportProgress {...progress} />}
       {refusal && <Refusal error={refusal} />}
-      <DialogActions>
-        <Button onClick={close}>Cancel</Button>
-        <Button type="submit" variant="primary" busy={send.isPending}>
-          Import file
-        </Button>
-      </DialogActions>
+      <SubmitActions label="Import file" busy={send.isPending} />
     </Form>
   );
 }
 
-function Warnings({ warnings, close }: { warnings: string[]; close: () => void }): ReactNode {
+function Unread({ warnings }: { warnings: string[] }): ReactNode {
   return (
     <div className="space-y-4">
       <Notice tone="warn" title="The file is stored, but not all of it could be read">
@@ -91,9 +85,7 @@ function Warnings({ warnings, close }: { warnings: string[]; close: () => void }
         </ul>
       </Notice>
       <DialogActions>
-        <Button variant="primary" onClick={close}>
-          Done
-        </Button>
+        <CloseButton variant="primary">Done</CloseButton>
       </DialogActions>
     </div>
   );

@@ -1,5 +1,3 @@
-"use client";
-
 import { selectionSchema } from "@crivo/core/labels/label";
 import { countOf } from "@crivo/core/values/text";
 import { Scale } from "lucide-react";
@@ -26,7 +24,7 @@ import { PassRateCard } from "./pass-rate-card.tsx";
 import { type Report, SlicesCard } from "./slices-card.tsx";
 import { StatusNotice } from "./status.tsx";
 
-/** A cell of one matrix means nothing in another. */
+/** Clears the chosen cell of the confusion matrix, for when another matrix is shown. */
 const NO_CELL = { cases_human: null, cases_judge: null, cases_result: null, cases_page: null };
 
 export function CalibrationTab({ evaluator }: { evaluator: EvaluatorDetail }): ReactNode {

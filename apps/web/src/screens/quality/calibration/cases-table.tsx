@@ -1,5 +1,3 @@
-"use client";
-
 import { formatShare } from "@crivo/core/values/numbers";
 import type { ReactNode } from "react";
 import type { RouteInput } from "@/api/route-types";
@@ -11,9 +9,8 @@ import { Section } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { FilterChip, SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column } from "@/ui/table/table";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
-import { TextLink } from "@/ui/text-link";
 import { Muted, Unknown } from "@/ui/values";
 import { CASES_ID } from "./confusion-matrix.tsx";
 import { SELECTION_WORDS } from "./figures.tsx";
@@ -28,25 +25,16 @@ const hrefOf = ({ evaluation_id, execution_id }: Case): string =>
 
 const COLUMNS: Column<Case>[] = [
   {
-    id: "execution",
     header: "Execution",
-    cell: (row) => (
-      <Cell note={SELECTION_WORDS[row.selection]}>
-        <TextLink quiet href={hrefOf(row)} className="font-medium">
-          {row.execution_id}
-        </TextLink>
-      </Cell>
-    ),
+    cell: (row) => <LinkCell href={hrefOf(row)} text={row.execution_id} note={SELECTION_WORDS[row.selection]} />,
   },
   {
-    id: "result",
     header: "Result",
     cell: ({ result, missed_severe }) =>
       missed_severe ? <Badge tone="bad">Missed severe</Badge> : <ResultBadge value={result} />,
   },
-  { id: "human", header: "People", cell: (row) => <Cell note={row.human_rationale}>{String(row.human)}</Cell> },
+  { header: "People", cell: (row) => <Cell note={row.human_rationale}>{String(row.human)}</Cell> },
   {
-    id: "judge",
     header: "Judge",
     cell: ({ judge, is_error, judge_rationale }) => (
       <Cell note={judge_rationale}>
@@ -55,7 +43,6 @@ const COLUMNS: Column<Case>[] = [
     ),
   },
   {
-    id: "confidence",
     header: "Confidence",
     align: "right",
     hideBelow: "md",
@@ -71,7 +58,6 @@ export function CasesTable({ subject }: { subject: Subject }): ReactNode {
       <Section title="Cases, confident mistakes first">
         <DataTable
           label="Cases"
-          list={list}
           query={query}
           columns={COLUMNS}
           rowKey={({ execution_id }) => execution_id}

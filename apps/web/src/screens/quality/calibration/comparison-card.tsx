@@ -1,5 +1,3 @@
-"use client";
-
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { useApi } from "@/client/hooks";

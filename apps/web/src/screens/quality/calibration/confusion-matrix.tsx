@@ -1,5 +1,3 @@
-"use client";
-
 import type { Figures } from "@crivo/core/calibration/figures";
 import { countOf } from "@crivo/core/values/text";
 import { clsx } from "clsx";

@@ -1,21 +1,16 @@
-"use client";
-
 import type { Figures } from "@crivo/core/calibration/figures";
 import { describeFigures } from "@crivo/core/calibration/words";
 import type { ReactNode } from "react";
 import { Fact, Facts } from "@/ui/card";
+import { countColumn } from "@/ui/table/columns";
 import { Cell, type Column, Table } from "@/ui/table/table";
-import { Count, Unknown } from "@/ui/values";
+import { Unknown } from "@/ui/values";
 
 export const SELECTION_WORDS = { random: "At random", by_class: "By class", targeted: "Targeted" };
 
-export function Figure({
-  words: [estimate, interval],
-  large,
-}: {
-  words: [string, string];
-  large?: boolean;
-}): ReactNode {
+type FigureProps = { words: [string, string]; large?: boolean };
+
+export function Figure({ words: [estimate, interval], large }: FigureProps): ReactNode {
   if (!interval) return <Unknown />;
   return (
     <span className="block whitespace-nowrap tabular-nums">
@@ -39,26 +34,19 @@ export function FigureFacts({ figures }: { figures: Figures }): ReactNode {
 
 type Group = { name: string; figures: Figures };
 
-export function FiguresTable({
-  label,
-  heading,
-  groups,
-}: {
-  label: string;
-  heading: string;
-  groups: Group[];
-}): ReactNode {
+type FiguresTableProps = { label: string; heading: string; groups: Group[] };
+
+export function FiguresTable({ label, heading, groups }: FiguresTableProps): ReactNode {
   const columns: Column<Group>[] = [
-    { id: "name", header: heading, cell: ({ name }) => <Cell>{name}</Cell> },
-    { id: "labels", header: "Labels", align: "right", cell: ({ figures }) => <Count value={figures.labels} /> },
+    { header: heading, cell: ({ name }) => <Cell>{name}</Cell> },
+    countColumn("Labels", ({ figures }) => figures.labels),
     ...describeFigures(groups.map(({ figures }) => figures)).map(
       ({ name, format }): Column<Group> => ({
-        id: name,
         header: name,
         align: "right",
         cell: ({ figures }) => <Figure words={format(figures)} />,
       }),
     ),
   ];
-  return <Table label={label} columns={columns} rows={groups} rowKey={({ name }) => name} />;
+  return <Table label={label} columns={columns} rows={groups} />;
 }

@@ -1,9 +1,7 @@
-"use client";
-
 import { countOf } from "@crivo/core/values/text";
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
+import { useDryRun } from "@/client/hooks";
 import { EstimatedCost } from "@/screens/records/evaluators/estimated-cost";
 import { Button } from "@/ui/button";
 import { Fact, Facts } from "@/ui/card";
@@ -22,25 +20,20 @@ export function JudgeLabelledDialog(request: Props): ReactNode {
       description="It takes those with a gold label on any of its measures. They stay out of traffic estimates."
       trigger={<Button size="small">Judge them</Button>}
     >
-      {(close) => <JudgeForm request={request} close={close} />}
+      <JudgeForm request={request} />
     </Dialog>
   );
 }
 
-function JudgeForm({ request, close }: { request: Props; close: () => void }): ReactNode {
-  const plan = useQuery({
-    queryKey: ["labelled plan", request],
-    queryFn: ({ signal }) =>
-      api("POST /evaluators/{name}/calibration/judge", { ...request, dry_run: true }, { signal }),
-    gcTime: 0,
-  });
+function JudgeForm({ request }: { request: Props }): ReactNode {
+  const plan = useDryRun("POST /evaluators/{name}/calibration/judge", request);
   const start = async (): Promise<void> => {
     if (!plan.data) throw plan.error ?? new Error("The count is still on its way. Look at it, then start.");
     const { executions } = await api("POST /evaluators/{name}/calibration/judge", request);
     toast(`Judging ${countOf(executions, "execution")}.`);
   };
   return (
-    <DialogForm submitLabel="Start judging" onSubmit={start} close={close}>
+    <DialogForm submitLabel="Start judging" onSubmit={start}>
       <Loaded query={plan} what="the count">
         {(shown) => (
           <>

@@ -1,5 +1,3 @@
-"use client";
-
 import { formatEstimate } from "@crivo/core/calibration/words";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";

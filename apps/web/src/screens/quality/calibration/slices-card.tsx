@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { Card } from "@/ui/card";

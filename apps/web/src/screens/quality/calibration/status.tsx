@@ -1,5 +1,3 @@
-"use client";
-
 import type { CalibrationStatus } from "@crivo/core/calibration/standard";
 import { STATUS_WORDS } from "@crivo/core/calibration/words";
 import { phrase, word } from "@crivo/core/wording/phrase";

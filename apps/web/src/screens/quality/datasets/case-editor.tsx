@@ -1,27 +1,21 @@
-"use client";
-
 import { SEVERITIES, VARIANT_KINDS } from "@crivo/core/datasets/vocabulary";
 import { findConflicts } from "@crivo/core/values/conflicts";
 import { useMutation } from "@tanstack/react-query";
-import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { api } from "@/client/api";
 import { ApiError, invalidInput } from "@/client/api-error";
-import { useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
-import { Button, ButtonLink } from "@/ui/button";
+import { AddButton, Button, ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
-import { ChoicesField } from "@/ui/form/choices-field";
+import { editRows, useDraft } from "@/ui/form/draft-fields";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
 import { codeOptions } from "@/ui/form/options";
 import { settleConflicts } from "@/ui/save-edit";
-import { Loaded } from "@/ui/states";
 import {
-  type CaseDraft,
   readCaseDraft,
   type StoredCase,
   type TypedField,
@@ -29,6 +23,7 @@ import {
   toVariantDraft,
   type VariantDraft,
 } from "./case-draft.ts";
+import { GradersField } from "./graders-field.tsx";
 import { splitOptions } from "./split-options.ts";
 import { toastSaved } from "./toast-saved.ts";
 import { ValueField } from "./value-field.tsx";
@@ -56,18 +51,11 @@ async function saveCase(
 export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): ReactNode {
   // What was read when editing began. A refresh must not move it, or another's change would be overwritten unseen.
   const [{ stored, version }] = useState(opened);
-  const [draft, setDraft] = useState(() => toCaseDraft(stored ?? { split: "dev" }));
+  const { draft, onChange: edit, bind: bindValue } = useDraft(() => toCaseDraft(stored ?? { split: "dev" }));
   const router = useRouter();
-  const evaluators = useApiAll("GET /evaluators", {});
+
   const hasHoldout = useCan("holdout:read");
-  const edit = (change: Partial<CaseDraft>): void => setDraft((was) => ({ ...was, ...change }));
-  const bind = (
-    name: TypedField,
-  ): { name: string; value: string; onChange: (event: { target: { value: string } }) => void } => ({
-    name,
-    value: draft[name],
-    onChange: ({ target }) => edit({ [name]: target.value }),
-  });
+  const bind = (name: TypedField): { name: string } => ({ name, ...bindValue(name) });
 
   const save = useMutation({
     mutationFn({ note }: FormValues) {
@@ -145,17 +133,7 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
             <TextField {...bind("required_tools")} label="Required tools" />
             <TextField {...bind("allowed_tools")} label="Allowed tools" hint="Left empty, any tool is allowed." />
             <TextField {...bind("forbidden_actions")} label="Forbidden tools" hint="Calling one is a hard failure." />
-            <Loaded query={evaluators} what="the evaluators">
-              {(all) => (
-                <ChoicesField
-                  label="Graders"
-                  hint="With none ticked, every evaluator of the experiment must pass."
-                  options={all.map(({ name }) => name)}
-                  chosen={draft.graders}
-                  onChange={(graders) => edit({ graders })}
-                />
-              )}
-            </Loaded>
+            <GradersField chosen={draft.graders} onChange={(graders) => edit({ graders })} />
           </Card>
         </div>
       </div>
@@ -170,17 +148,12 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
   );
 }
 
-function VariantsCard({
-  variants,
-  onChange,
-}: {
-  variants: VariantDraft[];
-  onChange: (variants: VariantDraft[]) => void;
-}): ReactNode {
+type VariantsCardProps = { variants: VariantDraft[]; onChange: (variants: VariantDraft[]) => void };
+
+function VariantsCard({ variants, onChange }: VariantsCardProps): ReactNode {
   return (
     <Card title="Variants" description="Each runs once, as a further trial. What it gives replaces the case's own.">
-      {variants.map((variant, index) => {
-        const edit = (change: Partial<VariantDraft>): void => onChange(variants.with(index, { ...variant, ...change }));
+      {editRows(variants, onChange).map(({ draft: variant, onChange: edit, onRemove }, index) => {
         const name = `variants[${index}]`;
         return (
           <fieldset key={index} aria-label={`Variant ${index + 1}`} className="min-w-0 space-y-3 border-b pb-3">
@@ -192,7 +165,7 @@ function VariantsCard({
                 value={variant.kind}
                 onChange={({ target }) => edit({ kind: target.value })}
               />
-              <Button size="small" onClick={() => onChange(variants.toSpliced(index, 1))}>
+              <Button size="small" onClick={onRemove}>
                 Remove variant
               </Button>
             </div>
@@ -211,9 +184,7 @@ function VariantsCard({
           </fieldset>
         );
       })}
-      <Button size="small" icon={Plus} onClick={() => onChange([...variants, toVariantDraft({ kind: "reworded" })])}>
-        Add a variant
-      </Button>
+      <AddButton onClick={() => onChange([...variants, toVariantDraft({ kind: "reworded" })])}>Add a variant</AddButton>
     </Card>
   );
 }

@@ -9,7 +9,7 @@ import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { SourceCard } from "@/screens/records/cases/case-links";
-import { Button, ButtonLink } from "@/ui/button";
+import { Button } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
 import { TextField } from "@/ui/form/fields";
@@ -108,11 +108,7 @@ function CaseView({ name, found }: { name: string; found: Found }): ReactNode {
       {found.version < found.latest_version && (
         <Notice
           title={`As it was in version ${found.version}`}
-          actions={
-            <ButtonLink size="small" href={paths.datasetCase(name, id)}>
-              Go to the latest
-            </ButtonLink>
-          }
+          link={{ label: "Go to the latest", href: paths.datasetCase(name, id) }}
         />
       )}
       {generated_by && <Verification name={name} found={found} />}

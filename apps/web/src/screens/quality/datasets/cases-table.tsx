@@ -1,5 +1,3 @@
-"use client";
-
 import { SEVERITIES } from "@crivo/core/datasets/vocabulary";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
@@ -23,13 +21,9 @@ import { splitOptions } from "./split-options.ts";
 const KEY = "GET /datasets/{name}/cases";
 type Row = RowOf<typeof KEY>;
 
-export function CasesTable({
-  dataset,
-  version,
-}: {
-  dataset: RouteOutput<"GET /datasets/{name}">;
-  version?: string;
-}): ReactNode {
+type CasesTableProps = { dataset: RouteOutput<"GET /datasets/{name}">; version?: string };
+
+export function CasesTable({ dataset, version }: CasesTableProps): ReactNode {
   const { name, counts, slices } = dataset;
   const list = useListState(["q", "split", "severity", "slice", "unverified"]);
   const query = useApiList(KEY, list, { name, version, brief: true });
@@ -38,7 +32,6 @@ export function CasesTable({
 
   const columns: Column<Row>[] = [
     {
-      id: "id",
       header: "Case",
       cell: (row) => (
         <Cell
@@ -55,18 +48,12 @@ export function CasesTable({
       ),
     },
     {
-      id: "goal",
       header: "Goal",
       cell: ({ user_goal }) => <p className="wrap-anywhere line-clamp-2 max-w-xl">{String(user_goal)}</p>,
     },
-    { id: "split", header: "Split", cell: ({ split }) => humanize(split) },
-    {
-      id: "severity",
-      header: "Severity",
-      hideBelow: "md",
-      cell: ({ severity }) => severity && <RiskBadge value={severity} />,
-    },
-    { id: "slices", header: "Slices", hideBelow: "md", cell: (row) => <Cell>{row.slices?.join(", ")}</Cell> },
+    { header: "Split", cell: ({ split }) => humanize(split) },
+    { header: "Severity", hideBelow: "md", cell: ({ severity }) => severity && <RiskBadge value={severity} /> },
+    { header: "Slices", hideBelow: "md", cell: (row) => <Cell>{row.slices?.join(", ")}</Cell> },
   ];
   return (
     <>
@@ -79,11 +66,9 @@ export function CasesTable({
       )}
       <DataTable
         label="Cases"
-        list={list}
         // The table shows the start of each case; an export holds all of it.
         query={{ ...query, exportUrl: (format) => exportUrl(KEY, { ...list.params, name, version }, format) }}
         columns={columns}
-        rowKey={({ id }) => id}
         rowHref={hrefOf}
         filters={
           <>

@@ -1,5 +1,3 @@
-"use client";
-
 import { useRouter } from "next/navigation";
 import type { ReactElement, ReactNode } from "react";
 import { api } from "@/client/api";

@@ -53,11 +53,7 @@ export function DatasetScreen({ name }: { name: string }): ReactNode {
             {isOld && (
               <Notice
                 title={`As it was in version ${version}`}
-                actions={
-                  <ButtonLink size="small" href={paths.dataset(name)}>
-                    Go to the latest
-                  </ButtonLink>
-                }
+                link={{ label: "Go to the latest", href: paths.dataset(name) }}
               />
             )}
             <Summary dataset={dataset} version={version} />
@@ -115,11 +111,7 @@ function Summary({ dataset, version }: { dataset: Dataset; version?: string }): 
         <Notice
           tone="warn"
           title={`Not verified: ${countOf(counts.unverified, "generated case")}`}
-          actions={
-            <ButtonLink size="small" href={paths.dataset(name, { version, unverified: "true" })}>
-              Show them
-            </ButtonLink>
-          }
+          link={{ label: "Show them", href: paths.dataset(name, { version, unverified: "true" }) }}
         >
           A case that a model wrote stays out of release gates until a person verifies it.
         </Notice>

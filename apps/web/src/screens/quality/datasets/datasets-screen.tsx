@@ -1,19 +1,20 @@
 "use client";
 
 import { SPLITS } from "@crivo/core/datasets/vocabulary";
-import { Database, Plus } from "lucide-react";
+import { Database } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { Dataset } from "@/client/resources";
 import { useCan } from "@/client/session";
-import { Button } from "@/ui/button";
+import { NewButton } from "@/ui/button";
 import { humanize } from "@/ui/format";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
+import { countColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column } from "@/ui/table/table";
+import { type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Count, Muted } from "@/ui/values";
@@ -21,28 +22,11 @@ import { DatasetDialog } from "./dataset-dialog.tsx";
 import { RefreshDate } from "./refresh-date.tsx";
 
 const COLUMNS: Column<Dataset>[] = [
-  {
-    id: "name",
-    header: "Dataset",
-    cell: ({ name, owner }) => (
-      <Cell note={owner}>
-        <TextLink quiet href={paths.dataset(name)} className="font-medium">
-          {name}
-        </TextLink>
-      </Cell>
-    ),
-  },
-  {
-    id: "version",
-    header: "Version",
-    align: "right",
-    hideBelow: "sm",
-    cell: ({ version }) => version || <Muted>None</Muted>,
-  },
-  { id: "cases", header: "Cases", align: "right", cell: ({ counts }) => <Count value={counts.cases} /> },
+  { header: "Dataset", cell: ({ name, owner }) => <LinkCell href={paths.dataset(name)} text={name} note={owner} /> },
+  { header: "Version", align: "right", hideBelow: "sm", cell: ({ version }) => version || <Muted>None</Muted> },
+  countColumn("Cases", ({ counts }) => counts.cases),
   ...SPLITS.map(
     (split): Column<Dataset> => ({
-      id: split,
       header: humanize(split),
       align: "right",
       hideBelow: "md",
@@ -53,14 +37,8 @@ const COLUMNS: Column<Dataset>[] = [
       ),
     }),
   ),
-  {
-    id: "uses",
-    header: "Holdout uses",
-    align: "right",
-    hideBelow: "lg",
-    cell: ({ holdout_uses }) => <Count value={holdout_uses} />,
-  },
-  { id: "refresh", header: "Refresh by", cell: (dataset) => <RefreshDate {...dataset} /> },
+  countColumn("Holdout uses", ({ holdout_uses }) => holdout_uses, { hideBelow: "lg" }),
+  { header: "Refresh by", cell: (dataset) => <RefreshDate {...dataset} /> },
 ];
 
 export function DatasetsScreen(): ReactNode {
@@ -70,24 +48,12 @@ export function DatasetsScreen(): ReactNode {
     <Page
       title="Datasets"
       description="The cases on which versions are compared. Every change makes a new version, so a result keeps the cases that it was measured on."
-      actions={
-        useCan("configure") && (
-          <DatasetDialog
-            trigger={
-              <Button variant="primary" icon={Plus}>
-                New dataset
-              </Button>
-            }
-          />
-        )
-      }
+      actions={useCan("configure") && <DatasetDialog trigger={<NewButton>New dataset</NewButton>} />}
     >
       <DataTable
         label="Datasets"
-        list={list}
         query={query}
         columns={COLUMNS}
-        rowKey={({ name }) => name}
         rowHref={({ name }) => paths.dataset(name)}
         filters={
           <SelectFilter

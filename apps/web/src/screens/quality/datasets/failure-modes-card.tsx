@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { useApi } from "@/client/hooks";
 import { useCan } from "@/client/session";

@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import type { Dataset } from "@/client/resources";
 import { Badge } from "@/ui/badge";

@@ -1,5 +1,3 @@
-"use client";
-
 import type { Split } from "@crivo/core/datasets/vocabulary";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
@@ -8,7 +6,7 @@ import type { Dataset } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { type UploadProgress, upload } from "@/client/upload";
 import { Button } from "@/ui/button";
-import { Dialog, DialogActions } from "@/ui/dialog";
+import { Dialog, SubmitActions, useCloseDialog } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { FileField, Refusal, SendingProgress, useChosenFile } from "@/ui/form/file-upload";
@@ -25,12 +23,13 @@ export function UploadDialog({ dataset }: { dataset: Dataset }): ReactNode {
       description="All of the file becomes one new version, or nothing is saved. A case with a known id is replaced."
       trigger={<Button>Upload</Button>}
     >
-      {(close) => <UploadForm dataset={dataset} close={close} />}
+      <UploadForm dataset={dataset} />
     </Dialog>
   );
 }
 
-function UploadForm({ dataset: { name, version }, close }: { dataset: Dataset; close: () => void }): ReactNode {
+function UploadForm({ dataset: { name, version } }: { dataset: Dataset }): ReactNode {
+  const close = useCloseDialog();
   const { fileInput, takeFile } = useChosenFile();
   const [progress, setProgress] = useState<UploadProgress>();
   const [preview, setPreview] = useState<Preview>();
@@ -93,12 +92,7 @@ function UploadForm({ dataset: { name, version }, close }: { dataset: Dataset; c
       {preview && <UploadPreview preview={preview} />}
       {send.isPending && progress && <SendingProgress {...progress} />}
       {refusal && <Refusal error={refusal} />}
-      <DialogActions>
-        <Button onClick={close}>Cancel</Button>
-        <Button type="submit" variant="primary" busy={send.isPending}>
-          {preview ? "Save cases" : "Check file"}
-        </Button>
-      </DialogActions>
+      <SubmitActions label={preview ? "Save cases" : "Check file"} busy={send.isPending} />
     </Form>
   );
 }

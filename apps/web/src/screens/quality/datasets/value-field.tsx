@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { Select } from "@/ui/form/controls";
 import { TextareaField } from "@/ui/form/fields";

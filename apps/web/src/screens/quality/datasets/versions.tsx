@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
@@ -9,12 +7,13 @@ import { badgeFor } from "@/ui/badge";
 import { Select } from "@/ui/form/controls";
 import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
+import { actionColumn, countColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { useUrlState } from "@/ui/use-url-state";
-import { Code, Count, Time } from "@/ui/values";
+import { Code, Time } from "@/ui/values";
 
 type Change = RowOf<"GET /datasets/{name}/diff">;
 
@@ -25,7 +24,6 @@ export function VersionsTable({ name }: { name: string }): ReactNode {
   const query = useApiList("GET /datasets/{name}/versions", list, { name });
   const columns: Column<RowOf<"GET /datasets/{name}/versions">>[] = [
     {
-      id: "number",
       header: "Version",
       cell: ({ number, note }) => (
         <Cell note={note}>
@@ -35,20 +33,12 @@ export function VersionsTable({ name }: { name: string }): ReactNode {
         </Cell>
       ),
     },
+    countColumn("Cases", ({ counts }) => counts.cases, { hideBelow: "sm" }),
     {
-      id: "cases",
-      header: "Cases",
-      align: "right",
-      hideBelow: "sm",
-      cell: ({ counts }) => <Count value={counts.cases} />,
-    },
-    {
-      id: "author",
       header: "Saved by",
       cell: ({ created_by, created_at }) => <Cell note={<Time value={created_at} />}>{created_by.name}</Cell>,
     },
     {
-      id: "digest",
       header: "Digest",
       hideBelow: "md",
       cell: ({ digest }) => (
@@ -57,20 +47,13 @@ export function VersionsTable({ name }: { name: string }): ReactNode {
         </span>
       ),
     },
-    {
-      id: "changes",
-      header: "Changes",
-      hideHeader: true,
-      align: "right",
-      cell: ({ number }) => (
-        <TextLink href={paths.dataset(name, { tab: "changes", to_version: String(number) })}>Changes</TextLink>
-      ),
-    },
+    actionColumn("Changes", ({ number }) => (
+      <TextLink href={paths.dataset(name, { tab: "changes", to_version: String(number) })}>Changes</TextLink>
+    )),
   ];
   return (
     <DataTable
       label="Versions"
-      list={list}
       query={query}
       columns={columns}
       rowKey={({ number }) => String(number)}
@@ -101,7 +84,6 @@ export function ChangesTable({ dataset: { name, version: latest } }: { dataset: 
 
   const columns: Column<Change>[] = [
     {
-      id: "id",
       header: "Case",
       cell: ({ id, change, split }) => (
         <Cell note={humanize(split)}>
@@ -116,16 +98,14 @@ export function ChangesTable({ dataset: { name, version: latest } }: { dataset: 
         </Cell>
       ),
     },
-    { id: "change", header: "Change", hideBelow: "sm", cell: ({ change }) => <ChangeBadge value={change} /> },
-    { id: "fields", header: "What differs", cell: (change) => <Fields {...change} /> },
+    { header: "Change", hideBelow: "sm", cell: ({ change }) => <ChangeBadge value={change} /> },
+    { header: "What differs", cell: (change) => <Fields {...change} /> },
   ];
   return (
     <DataTable
       label="Changes"
-      list={list}
       query={query}
       columns={columns}
-      rowKey={({ id }) => id}
       filters={
         <>
           {choose("From", "from_version", from_version)} to {choose("To", "to_version", to_version)}

@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactElement, ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApi } from "@/client/hooks";

@@ -1,16 +1,15 @@
-"use client";
-
 import { DAY_MS } from "@crivo/core/time/durations";
 import { countOf } from "@crivo/core/values/text";
 import { useQuery } from "@tanstack/react-query";
-import { type ReactElement, type ReactNode, useState } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { api, apiAll } from "@/client/api";
-import { useApiAll } from "@/client/hooks";
+import { useApiAll, useDryRun } from "@/client/hooks";
 import type { EvaluatorVersion } from "@/client/resources";
 import { EstimatedCost } from "@/screens/records/evaluators/estimated-cost";
-import { Fact, Facts } from "@/ui/card";
+import { CountFact, Fact, Facts } from "@/ui/card";
 import { Dialog, DialogForm } from "@/ui/dialog";
-import { binder } from "@/ui/form/draft-fields";
+import type { Option } from "@/ui/form/controls";
+import { useDraft } from "@/ui/form/draft-fields";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Notice } from "@/ui/notice";
 import { Loading } from "@/ui/states";
@@ -33,18 +32,18 @@ export function BackfillDialog({ trigger, ...props }: Props & { trigger: ReactEl
       description={`It takes the usual sample of executions that were already received. ${effect}`}
       trigger={trigger}
     >
-      {(close) => <BackfillForm {...props} close={close} />}
+      <BackfillForm {...props} />
     </Dialog>
   );
 }
 
-function BackfillForm({ name, version, close }: Props & { close: () => void }): ReactNode {
+function BackfillForm({ name, version }: Props): ReactNode {
   const [, setQuery] = useUrlState();
-  const [draft, setDraft] = useState(() => {
+  const { draft, onChange, bind } = useDraft(() => {
     const from = new Date(Date.now() - 30 * DAY_MS).toISOString().slice(0, 10);
     return { agent: "", version: "", from, to: "" };
   });
-  const bind = binder({ draft, onChange: (changes) => setDraft({ ...draft, ...changes }) });
+
   const agents = useApiAll("GET /agents", {});
   const versions = useQuery({
     queryKey: ["agent versions", draft.agent],
@@ -58,11 +57,7 @@ function BackfillForm({ name, version, close }: Props & { close: () => void }): 
     ...Object.fromEntries(Object.entries(draft).filter(([, value]) => value)),
   };
   const settled = useSettled(request);
-  const plan = useQuery({
-    queryKey: ["backfill plan", settled],
-    queryFn: ({ signal }) => api("POST /backfills", { ...settled, dry_run: true }, { signal }),
-    gcTime: 0,
-  });
+  const plan = useDryRun("POST /backfills", settled);
   const shown = JSON.stringify(settled) === JSON.stringify(request) ? plan.data : undefined;
 
   const start = async (): Promise<void> => {
@@ -71,13 +66,13 @@ function BackfillForm({ name, version, close }: Props & { close: () => void }): 
     toast(`Backfilling ${countOf(selected, "execution")}.`);
     setQuery({ tab: "backfills" });
   };
-  const choices = (all: string, rows: { name: string }[] = []): { value: string; label: string }[] => [
+  const choices = (all: string, rows: { name: string }[] = []): Option[] => [
     { value: "", label: all },
-    ...rows.map((row) => ({ value: row.name, label: row.name })),
+    ...rows.map((row) => row.name),
   ];
 
   return (
-    <DialogForm submitLabel="Start backfill" onSubmit={start} close={close}>
+    <DialogForm submitLabel="Start backfill" onSubmit={start}>
       <div className="grid grid-cols-2 gap-3">
         <SelectField
           name="agent"
@@ -85,7 +80,7 @@ function BackfillForm({ name, version, close }: Props & { close: () => void }): 
           options={choices("All agents", agents.data)}
           hint={agents.error && "The agents could not be loaded."}
           value={draft.agent}
-          onChange={({ target }) => setDraft({ ...draft, agent: target.value, version: "" })}
+          onChange={({ target }) => onChange({ agent: target.value, version: "" })}
         />
         <SelectField
           name="version"
@@ -106,9 +101,7 @@ function BackfillForm({ name, version, close }: Props & { close: () => void }): 
             <Fact label="To judge">
               <Count value={shown.selected} /> of {countOf(shown.executions, "execution")}
             </Fact>
-            <Fact label={`Already decided by v${version.number}`}>
-              <Count value={shown.already_decided} />
-            </Fact>
+            <CountFact label={`Already decided by v${version.number}`} value={shown.already_decided} />
             {shown.selected > 0 && <EstimatedCost estimate={shown} />}
           </Facts>
         ) : (

@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
@@ -46,9 +44,8 @@ const PURPOSES: Record<Backfill["kind"], string> = {
 };
 
 const COLUMNS: Column<Backfill>[] = [
-  { id: "version", header: "Version", cell: ({ evaluator_version }) => `v${evaluator_version}` },
+  { header: "Version", cell: ({ evaluator_version }) => `v${evaluator_version}` },
   {
-    id: "scope",
     header: "Executions",
     cell: ({ kind, agent, version, from, to }) => (
       <div className="wrap-anywhere">
@@ -57,9 +54,8 @@ const COLUMNS: Column<Backfill>[] = [
       </div>
     ),
   },
-  { id: "progress", header: "Progress", cell: (backfill) => <BackfillProgress backfill={backfill} /> },
+  { header: "Progress", cell: (backfill) => <BackfillProgress backfill={backfill} /> },
   {
-    id: "started",
     header: "Started",
     hideBelow: "md",
     cell: ({ created_at, requested_by }) => (
@@ -81,10 +77,8 @@ export function BackfillsTab({ name }: { name: string }): ReactNode {
   return (
     <DataTable
       label="Backfills"
-      list={list}
       query={query}
       columns={COLUMNS}
-      rowKey={({ id }) => id}
       empty={
         <NothingYet title="No backfills yet">
           A backfill has a version judge earlier executions. Start one under Versions.

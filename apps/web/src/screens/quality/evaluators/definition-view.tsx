@@ -1,5 +1,3 @@
-"use client";
-
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { clsx } from "clsx";
 import { type ReactNode, useMemo } from "react";

@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { type RowOf, useApiAll } from "@/client/hooks";
 import { Card } from "@/ui/card";
@@ -19,9 +17,9 @@ function describeEntry({ action, subject_kind, after }: Entry): string {
 }
 
 const COLUMNS: Column<Entry>[] = [
-  { id: "change", header: "Change", cell: describeEntry },
-  { id: "by", header: "By", cell: ({ actor }) => <span className="wrap-anywhere">{actor.name}</span> },
-  { id: "when", header: "When", align: "right", cell: ({ created_at }) => <Time value={created_at} /> },
+  { header: "Change", cell: describeEntry },
+  { header: "By", cell: ({ actor }) => <span className="wrap-anywhere">{actor.name}</span> },
+  { header: "When", align: "right", cell: ({ created_at }) => <Time value={created_at} /> },
 ];
 
 export function HistoryTab({ name }: { name: string }): ReactNode {
@@ -35,7 +33,6 @@ export function HistoryTab({ name }: { name: string }): ReactNode {
             columns={COLUMNS}
             // An agent or a policy may have the same name.
             rows={entries.filter(({ subject_kind }) => subject_kind === "evaluator" || subject_kind === "sampling")}
-            rowKey={({ id }) => id}
           />
         )}
       </Loaded>

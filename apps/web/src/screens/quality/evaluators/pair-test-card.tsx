@@ -1,5 +1,3 @@
-"use client";
-
 import type { PairwiseDefinition } from "@crivo/core/evaluators/definition";
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";

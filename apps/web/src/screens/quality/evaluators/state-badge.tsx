@@ -3,7 +3,7 @@ import type { Evaluator } from "@/client/resources";
 import { judgesPairs } from "@/screens/records/evaluators/evaluator";
 import { Badge, StatusBadge } from "@/ui/badge";
 
-/** Not sampling is no issue in a pairwise evaluator, which never does. */
+/** A pairwise evaluator never samples, so it gets no warning for that. */
 export function StateBadge({ evaluator }: { evaluator: Evaluator }): ReactNode {
   if (evaluator.state === "not_sampling" && judgesPairs(evaluator)) return <Badge>Pairwise</Badge>;
   return <StatusBadge value={evaluator.state} />;

@@ -1,5 +1,3 @@
-"use client";
-
 import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
@@ -7,7 +5,7 @@ import { type ReactNode, useState } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { api } from "@/client/api";
 import { paths } from "@/client/paths";
-import { hasReply, Reply } from "@/screens/pipeline/evaluations/reply";
+import { hasReply, Prompt, Reply, Truncations } from "@/screens/pipeline/evaluations/exchange";
 import { ScoreTiles } from "@/screens/pipeline/evaluations/scores";
 import { Button } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/card";
@@ -18,7 +16,7 @@ import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { TextLink } from "@/ui/text-link";
 import { Duration, Money, Muted, Tokens, Unknown } from "@/ui/values";
-import { LongText, TextViewer } from "@/ui/viewers/text-viewer";
+import { LongText } from "@/ui/viewers/text-viewer";
 
 type Props = {
   /** Undefined while it has issues, which `onIncomplete` is asked to show. */
@@ -106,17 +104,10 @@ function TestResult({ result, definition }: ResultProps): ReactNode {
           </>
         )}
       </Facts>
-      {prompt?.truncations.map(({ variable, kept_chars, original_chars }) => (
-        <Notice
-          key={variable}
-          tone="warn"
-        >{`${variable} was cut from ${original_chars} to ${kept_chars} characters.`}</Notice>
-      ))}
+      {prompt && <Truncations truncations={prompt.truncations} />}
       {prompt && (
         <Disclosure summary={attempt ? "Prompt as sent" : "Prompt, not sent"}>
-          {prompt.messages.map(({ role, content }) => (
-            <TextViewer key={role} mono label={`${humanize(role)} message`} text={content} />
-          ))}
+          <Prompt messages={prompt.messages} />
         </Disclosure>
       )}
       {attempt && hasReply(attempt) && (

@@ -1,15 +1,12 @@
-"use client";
-
 import type { MemorySettings } from "@crivo/core/memory/memory";
-import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { api } from "@/client/api";
-import { useApiAll } from "@/client/hooks";
+import { useApiAll, useDryRun } from "@/client/hooks";
 import { EstimatedCost } from "@/screens/records/evaluators/estimated-cost";
 import { Button } from "@/ui/button";
 import { Fact, Facts } from "@/ui/card";
 import { Dialog, DialogForm } from "@/ui/dialog";
-import { binder, readNumber } from "@/ui/form/draft-fields";
+import { readNumber, useDraft } from "@/ui/form/draft-fields";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Notice } from "@/ui/notice";
 import { Loading } from "@/ui/states";
@@ -27,17 +24,17 @@ export function AlignDialog(props: Props): ReactNode {
       description="It makes a draft that remembers the gold labels. Nothing changes until that is approved."
       trigger={<Button variant="primary">{props.settings ? "Align again" : "Align"}</Button>}
     >
-      {(close) => <AlignForm {...props} close={close} />}
+      <AlignForm {...props} />
     </Dialog>
   );
 }
 
-function AlignForm({ subject, settings, close }: Props & { close: () => void }): ReactNode {
+function AlignForm({ subject, settings }: Props): ReactNode {
   const [, setUrl] = useUrlState();
   const providers = useApiAll("GET /providers", {}).data ?? [];
   const earlier = settings?.embedding;
-  const [draft, setDraft] = useState({ provider: earlier?.provider ?? "", model: earlier?.model ?? "", most: "" });
-  const bind = binder({ draft, onChange: (change) => setDraft({ ...draft, ...change }) });
+  const { draft, bind } = useDraft({ provider: earlier?.provider ?? "", model: earlier?.model ?? "", most: "" });
+
   const { provider, model } = draft;
   const isUnchanged = provider === earlier?.provider && model === earlier.model;
   const request = {
@@ -47,12 +44,7 @@ function AlignForm({ subject, settings, close }: Props & { close: () => void }):
   };
   const settled = useSettled(request);
   const isComplete = settled.settings.embedding?.model !== "";
-  const plan = useQuery({
-    queryKey: ["alignment plan", settled],
-    queryFn: ({ signal }) => api("POST /evaluators/{name}/alignments", { ...settled, dry_run: true }, { signal }),
-    enabled: isComplete,
-    gcTime: 0,
-  });
+  const plan = useDryRun("POST /evaluators/{name}/alignments", settled, isComplete);
   const start = async (): Promise<void> => {
     if (plan.isLoading || JSON.stringify(settled) !== JSON.stringify(request))
       throw new Error("The estimate is still on its way. Look at it, then start.");
@@ -61,7 +53,7 @@ function AlignForm({ subject, settings, close }: Props & { close: () => void }):
     setUrl(showingVersion(null));
   };
   return (
-    <DialogForm submitLabel="Start aligning" onSubmit={start} close={close}>
+    <DialogForm submitLabel="Start aligning" onSubmit={start}>
       <SelectField
         name="settings.embedding.provider"
         label="Find similar cases"

@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
@@ -10,9 +8,8 @@ import { Section } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { FilterChip, SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column } from "@/ui/table/table";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
-import { TextLink } from "@/ui/text-link";
 import { Muted } from "@/ui/values";
 import { TextViewer } from "@/ui/viewers/text-viewer";
 import { type Subject, useMemoryEdit } from "./use-memory-edit.ts";
@@ -24,30 +21,14 @@ type Props = { subject: Subject; canEdit: boolean };
 
 const COLUMNS: Column<Episode>[] = [
   {
-    id: "execution",
     header: "Execution",
     cell: ({ execution_id, measure }) => (
-      <Cell note={measure}>
-        <TextLink quiet href={paths.execution(execution_id)} className="font-medium">
-          {execution_id}
-        </TextLink>
-      </Cell>
+      <LinkCell href={paths.execution(execution_id)} text={execution_id} note={measure} />
     ),
   },
+  { header: "Input and output", hideBelow: "md", cell: (row) => <Cell note={row.output}>{row.input}</Cell> },
+  { header: "People", hideBelow: "sm", cell: (row) => <Cell note={row.rationale}>{String(row.value)}</Cell> },
   {
-    id: "case",
-    header: "Input and output",
-    hideBelow: "md",
-    cell: (row) => <Cell note={row.output}>{row.input}</Cell>,
-  },
-  {
-    id: "value",
-    header: "People",
-    hideBelow: "sm",
-    cell: (row) => <Cell note={row.rationale}>{String(row.value)}</Cell>,
-  },
-  {
-    id: "judge",
     header: "Judge",
     cell: ({ judge_value, judge_was_wrong }) => {
       if (judge_value === null) return <Muted>No score</Muted>;
@@ -60,7 +41,6 @@ export function EpisodesTable({ subject, canEdit }: Props): ReactNode {
   const list = useListState(["guideline", "judge_was_wrong"], "episodes_");
   const query = useApiList("GET /evaluators/{name}/memory/episodes", list, subject);
   const open: Column<Episode> = {
-    id: "open",
     header: "Episode",
     align: "right",
     cell: (episode) => <EpisodeDialog {...{ episode, subject, canEdit }} />,
@@ -70,7 +50,6 @@ export function EpisodesTable({ subject, canEdit }: Props): ReactNode {
       <Section title="Episodes">
         <DataTable
           label="Episodes"
-          list={list}
           query={query}
           columns={[...COLUMNS, open]}
           rowKey={({ label_id }) => label_id}
@@ -112,23 +91,17 @@ function EpisodeDialog({ episode, subject, canEdit }: Props & { episode: Episode
       description={`People gave ${episode.measure} the score ${episode.value}.`}
       trigger={<Button size="small">Open</Button>}
     >
-      {(close) =>
-        canEdit ? (
-          <DialogForm
-            submitLabel="Draft without it"
-            close={close}
-            onSubmit={() => edit({ remove_label_ids: [episode.label_id] })}
-          >
-            {texts}
-            <p className="text-muted text-xs">
-              Guidelines that rest on this label alone go with it. Unless you retract the label too, the next alignment
-              brings it back.
-            </p>
-          </DialogForm>
-        ) : (
-          texts
-        )
-      }
+      {canEdit ? (
+        <DialogForm submitLabel="Draft without it" onSubmit={() => edit({ remove_label_ids: [episode.label_id] })}>
+          {texts}
+          <p className="text-muted text-xs">
+            Guidelines that rest on this label alone go with it. Unless you retract the label too, the next alignment
+            brings it back.
+          </p>
+        </DialogForm>
+      ) : (
+        texts
+      )}
     </Dialog>
   );
 }

@@ -1,5 +1,3 @@
-"use client";
-
 import type { Guideline } from "@crivo/core/memory/memory";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";

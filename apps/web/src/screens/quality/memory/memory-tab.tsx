@@ -1,5 +1,3 @@
-"use client";
-
 import { ADVISED_LABELS, MIN_LABELS } from "@crivo/core/memory/memory";
 import { countOf } from "@crivo/core/values/text";
 import { useQueryClient } from "@tanstack/react-query";
@@ -12,13 +10,13 @@ import type { EvaluatorDetail } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { StudyCard } from "@/screens/quality/study/study-card";
 import { ButtonLink } from "@/ui/button";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, CountFact, Fact, Facts } from "@/ui/card";
 import { Select } from "@/ui/form/controls";
 import { Notice } from "@/ui/notice";
 import { Progress } from "@/ui/progress";
 import { Loaded, NothingYet } from "@/ui/states";
 import { useUrlState } from "@/ui/use-url-state";
-import { Count, Money, Time } from "@/ui/values";
+import { Money, Time } from "@/ui/values";
 import { AlignDialog } from "./align-dialog.tsx";
 import { EpisodesTable } from "./episodes-table.tsx";
 import { GuidelinesCard } from "./guidelines-card.tsx";
@@ -137,15 +135,9 @@ function Summary({ memory, newLabels }: { memory: MemoryView; newLabels: number 
       )}
       <Card title="Memory" description={<span title={memory.digest}>Digest {memory.digest.slice(0, 12)}</span>}>
         <Facts>
-          <Fact label="Episodes">
-            <Count value={memory.episodes} />
-          </Fact>
-          <Fact label="Judge was wrong in">
-            <Count value={memory.mistakes} />
-          </Fact>
-          <Fact label="Labels not yet in it">
-            <Count value={newLabels} />
-          </Fact>
+          <CountFact label="Episodes" value={memory.episodes} />
+          <CountFact label="Judge was wrong in" value={memory.mistakes} />
+          <CountFact label="Labels not yet in it" value={newLabels} />
           <Fact label="A judgment sees up to">
             {countOf(settings.k, "case")} and {countOf(settings.guidelines_sent, "guideline")}
           </Fact>

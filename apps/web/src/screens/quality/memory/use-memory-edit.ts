@@ -1,5 +1,3 @@
-"use client";
-
 import type { RouteInput } from "@/api/route-types";
 import { api } from "@/client/api";
 import { toast } from "@/ui/toast";
@@ -8,7 +6,7 @@ import { useUrlState } from "@/ui/use-url-state";
 export type Subject = { name: string; evaluator_version: number };
 type Changes = Omit<RouteInput<"POST /evaluators/{name}/memory/edits">, keyof Subject>;
 
-/** One version's guideline may not be in another. */
+/** The URL's changes that show a version. They drop the guideline filter, which belongs to the version before. */
 export function showingVersion(number: number | null): Record<string, string | null> {
   return { evaluator_version: number === null ? null : String(number), episodes_guideline: null, episodes_page: null };
 }

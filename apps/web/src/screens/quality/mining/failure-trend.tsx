@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { useApi } from "@/client/hooks";
@@ -9,6 +7,7 @@ import { formatPeriod, type PeriodUnit, periodMs } from "@/ui/charts/periods";
 import { Disclosure } from "@/ui/disclosure";
 import { formatNumber } from "@/ui/format";
 import { Loaded } from "@/ui/states";
+import { countColumn } from "@/ui/table/columns";
 import { type Column, Table } from "@/ui/table/table";
 import { Count } from "@/ui/values";
 
@@ -111,24 +110,17 @@ function Bars({ counts: { period, from, to, periods }, mode }: { counts: Counts;
 }
 
 function Figures({ counts: { period, periods, failure_modes } }: { counts: Counts }): ReactNode {
-  const count = (id: string, header: string, of: (one: Period) => number): Column<Period> => ({
-    id,
-    header,
-    align: "right",
-    cell: (one) => <Count value={of(one)} />,
-  });
   const columns: Column<Period>[] = [
     {
-      id: "start",
       header: "From (UTC)",
       cell: ({ start }) => <span className="whitespace-nowrap">{formatPeriod(start, period)}</span>,
     },
-    count("executions", "Received", ({ executions }) => executions),
-    count("judged", "Judged", ({ judged }) => judged),
-    count("failed", "Failed", ({ failed }) => failed),
+    countColumn("Received", ({ executions }) => executions),
+    countColumn("Judged", ({ judged }) => judged),
+    countColumn("Failed", ({ failed }) => failed),
     ...failure_modes
       .filter(({ executions }) => executions > 0)
-      .map(({ failure_mode }, index) => count(`mode_${index}`, failure_mode, (one) => failedIn(one, failure_mode))),
+      .map(({ failure_mode }) => countColumn<Period>(failure_mode, (one) => failedIn(one, failure_mode))),
   ];
   return (
     <Table label="Failures over time" columns={columns} rows={periods.toReversed()} rowKey={({ start }) => start} />

@@ -1,5 +1,3 @@
-"use client";
-
 import { LOW_CONFIDENCE, type MiningList, type MiningReason } from "@crivo/core/mining/vocabulary";
 import { Pickaxe, Shuffle } from "lucide-react";
 import type { ReactNode } from "react";
@@ -10,12 +8,12 @@ import { Badge, badgeFor, type Tone } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import type { PeriodUnit } from "@/ui/charts/periods";
 import { NothingYet } from "@/ui/states";
+import { timeColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { FilterChip, SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column } from "@/ui/table/table";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
-import { TextLink } from "@/ui/text-link";
-import { Muted, Time } from "@/ui/values";
+import { Muted } from "@/ui/values";
 import { FailureTrend, type Traffic } from "./failure-trend.tsx";
 
 type Lead = RowOf<"GET /mining/executions">;
@@ -58,18 +56,12 @@ function distinct(findings: Lead["findings"], field: keyof Lead["findings"][numb
 
 const COLUMNS: Column<Lead>[] = [
   {
-    id: "execution",
     header: "Execution",
     cell: ({ id, agent, version }) => (
-      <Cell note={`${agent} ${version ?? ""}`}>
-        <TextLink quiet href={paths.execution(id)} title={id} className="font-medium">
-          {id}
-        </TextLink>
-      </Cell>
+      <LinkCell href={paths.execution(id)} text={id} title={id} note={`${agent} ${version ?? ""}`} />
     ),
   },
   {
-    id: "findings",
     header: "Found",
     hideBelow: "sm",
     cell: ({ findings }) => (
@@ -82,7 +74,6 @@ const COLUMNS: Column<Lead>[] = [
     ),
   },
   {
-    id: "evaluators",
     header: "By",
     hideBelow: "md",
     cell: ({ findings }) => (
@@ -90,22 +81,11 @@ const COLUMNS: Column<Lead>[] = [
     ),
   },
   {
-    id: "modes",
     header: "Failure mode",
     hideBelow: "lg",
     cell: ({ findings }) => <Cell>{distinct(findings, "failure_mode").join(", ")}</Cell>,
   },
-  {
-    id: "received_at",
-    header: "Received",
-    align: "right",
-    hideBelow: "md",
-    cell: ({ received_at }) => (
-      <Muted>
-        <Time value={received_at} />
-      </Muted>
-    ),
-  },
+  timeColumn("Received", ({ received_at }) => received_at, { align: "right", hideBelow: "md" }),
 ];
 
 type LeadsTabProps = { name: MiningList; traffic: Traffic; period: PeriodUnit; alertId?: string };
@@ -116,7 +96,6 @@ export function LeadsTab({ name, traffic, period, alertId }: LeadsTabProps): Rea
   const draw = useListState(["seed"], "random_");
   const leads = useApiList("GET /mining/executions", list, { list: name, ...traffic, ...draw.filters });
   const caseColumn: Column<Lead> = {
-    id: "case",
     header: "Case",
     align: "right",
     cell: ({ id, has_case }) =>
@@ -139,10 +118,8 @@ export function LeadsTab({ name, traffic, period, alertId }: LeadsTabProps): Rea
       )}
       <DataTable
         label="Executions"
-        list={list}
         query={leads}
         columns={[...COLUMNS, caseColumn]}
-        rowKey={({ id }) => id}
         rowHref={({ id }) => paths.execution(id)}
         filters={
           <>

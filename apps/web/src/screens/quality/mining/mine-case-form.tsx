@@ -1,5 +1,3 @@
-"use client";
-
 import { SEVERITIES } from "@crivo/core/datasets/vocabulary";
 import { MINED_SPLITS, type MinedSplit } from "@crivo/core/mining/vocabulary";
 import type { Issue } from "@crivo/core/values/issues";
@@ -9,19 +7,17 @@ import { type ReactNode, useState } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { api } from "@/client/api";
 import { invalidInput } from "@/client/api-error";
-import { useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useSession } from "@/client/session";
 import { readValue, toValueDraft, type ValueDraft } from "@/screens/quality/datasets/case-draft";
+import { GradersField } from "@/screens/quality/datasets/graders-field";
 import { ValueField } from "@/screens/quality/datasets/value-field";
 import { Button } from "@/ui/button";
-import { ChoicesField } from "@/ui/form/choices-field";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
 import { codeOptions } from "@/ui/form/options";
 import { splitNames } from "@/ui/form/split-text";
-import { Notice } from "@/ui/notice";
-import { Loaded } from "@/ui/states";
+import { Warnings } from "@/ui/notice";
 import { toast } from "@/ui/toast";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 
@@ -45,7 +41,7 @@ type MineCaseFormProps = {
 export function MineCaseForm({ source, draft: { case: drafted, warnings }, datasets }: MineCaseFormProps): ReactNode {
   const router = useRouter();
   const { actor } = useSession();
-  const evaluators = useApiAll("GET /evaluators", {});
+
   const [dataset, setDataset] = useState(datasets[0] ?? "");
   const [graders, setGraders] = useState<string[]>([]);
   // What the execution gave may be megabytes, so it reaches a text box, and the request, only to be changed.
@@ -84,11 +80,7 @@ export function MineCaseForm({ source, draft: { case: drafted, warnings }, datas
 
   return (
     <Form onSubmit={save.mutate} error={save.error}>
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings warnings={warnings} />
       <div className="grid gap-3 sm:grid-cols-2">
         <SelectField
           name="dataset"
@@ -129,17 +121,7 @@ export function MineCaseForm({ source, draft: { case: drafted, warnings }, datas
         );
       })}
       <TextField name="case.slices" label="Slices" hint="With commas between them." defaultValue={slices} />
-      <Loaded query={evaluators} what="the evaluators">
-        {(all) => (
-          <ChoicesField
-            label="Graders"
-            hint="With none ticked, every evaluator of the experiment must pass."
-            options={all.map(({ name }) => name)}
-            chosen={graders}
-            onChange={setGraders}
-          />
-        )}
-      </Loaded>
+      <GradersField chosen={graders} onChange={setGraders} />
       <p className="text-muted text-xs">
         A dataset's versions never change, so take personal data out before you save.
       </p>

@@ -1,8 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useApi, useNames } from "@/client/hooks";
+import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { NameFilter } from "@/screens/records/lists/name-filter";
 import { periodMs } from "@/ui/charts/periods";
 import { Notice } from "@/ui/notice";
 import { Page } from "@/ui/page";
@@ -31,8 +32,6 @@ export function MiningScreen(): ReactNode {
   const from = new Date(Date.now() - (days - 1) * periodMs("day")).toISOString().slice(0, 10);
   const shared = { traffic: { ...named, from }, period: days > 2 ? ("day" as const) : ("hour" as const), alertId };
 
-  const agents = useNames("GET /agents", {});
-  const environments = useNames("GET /environments", {});
   const uncovered = useApi("GET /mining/incidents", { agent: named.agent, has_case: false, page_size: 1 });
 
   return (
@@ -46,16 +45,10 @@ export function MiningScreen(): ReactNode {
         </Notice>
       )}
       <div className="flex flex-wrap items-center gap-2">
-        <SelectFilter list={scope} name="agent" label="Agent" all="All agents" options={agents.sort()} />
+        <NameFilter list={scope} name="agent" />
         {url.get("tab") !== "incidents" && (
           <>
-            <SelectFilter
-              list={scope}
-              name="environment"
-              label="Environment"
-              all="All environments"
-              options={environments}
-            />
+            <NameFilter list={scope} name="environment" />
             <SelectFilter list={scope} name="days" label="Received" all={`Last ${USUAL_DAYS} days`} options={RANGES} />
             <FilterChip list={scope} name="version" label="Version" />
           </>

@@ -1,20 +1,18 @@
-"use client";
-
 import type { Score } from "@crivo/core/evaluators/measure";
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { ApiError } from "@/client/api-error";
 import { useApiMutation } from "@/client/hooks";
 import type { ReviewItem } from "@/client/resources";
 import { choicesOf } from "@/screens/records/labels/choices";
-import { MeasureField } from "@/screens/records/labels/measure-field";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
 import { TextareaField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
-import { Key, ShortcutsDialog, useShortcuts } from "@/ui/shortcuts";
 import { Muted } from "@/ui/values";
 import { LongText } from "@/ui/viewers/text-viewer";
+import { MeasureField } from "./measure-field.tsx";
+import { Key, ShortcutsDialog, useShortcuts } from "./shortcuts.tsx";
 
 /** It starts empty for each item, and the server takes no answer that lacks a value: nothing is submitted unseen. */
 export function AnswerCard({ item, onDone }: { item: ReviewItem; onDone: () => void }): ReactNode {

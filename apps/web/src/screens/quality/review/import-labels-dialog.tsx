@@ -1,5 +1,3 @@
-"use client";
-
 import type { LabelSource, Selection } from "@crivo/core/labels/label";
 import { countOf } from "@crivo/core/values/text";
 import { useMutation } from "@tanstack/react-query";
@@ -9,7 +7,7 @@ import { useNames } from "@/client/hooks";
 import { useCan } from "@/client/session";
 import { upload } from "@/client/upload";
 import { Button } from "@/ui/button";
-import { Dialog, DialogActions } from "@/ui/dialog";
+import { Dialog, SubmitActions, useCloseDialog } from "@/ui/dialog";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { FileField, Refusal, useChosenFile } from "@/ui/form/file-upload";
 import { Form, type FormValues } from "@/ui/form/form";
@@ -36,13 +34,14 @@ export function ImportLabelsDialog(): ReactNode {
       description="All of the file is stored, or none of it. A person's label replaces the gold label before it."
       trigger={<Button>Import labels</Button>}
     >
-      {(close) => <ImportForm close={close} />}
+      <ImportForm />
     </Dialog>
   );
 }
 
-function ImportForm({ close }: { close: () => void }): ReactNode {
+function ImportForm(): ReactNode {
   const evaluators = useNames("GET /evaluators", {});
+  const close = useCloseDialog();
   const { fileInput, takeFile } = useChosenFile();
 
   const send = useMutation({
@@ -89,12 +88,7 @@ function ImportForm({ close }: { close: () => void }): ReactNode {
         </div>
       </fieldset>
       {refusal && <Refusal error={refusal} />}
-      <DialogActions>
-        <Button onClick={close}>Cancel</Button>
-        <Button type="submit" variant="primary" busy={send.isPending}>
-          Import file
-        </Button>
-      </DialogActions>
+      <SubmitActions label="Import file" busy={send.isPending} />
     </Form>
   );
 }

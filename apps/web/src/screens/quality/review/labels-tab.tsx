@@ -1,36 +1,28 @@
-"use client";
-
 import { labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
 import { Tags } from "lucide-react";
 import type { ReactNode } from "react";
-import { useApiList, useNames } from "@/client/hooks";
+import { useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { Label } from "@/client/resources";
 import { authorOf, LabelBadge, LabelValue } from "@/screens/records/labels/label-parts";
+import { NameFilter } from "@/screens/records/lists/name-filter";
 import { codeOptions } from "@/ui/form/options";
 import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column } from "@/ui/table/table";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
-import { TextLink } from "@/ui/text-link";
 import { Muted, Time } from "@/ui/values";
 
 export const LABEL_COLUMNS: Column<Label>[] = [
   {
-    id: "execution",
     header: "Execution",
     cell: ({ execution_id, evaluator }) => (
-      <Cell note={evaluator}>
-        <TextLink quiet href={paths.execution(execution_id)} className="font-medium">
-          {execution_id}
-        </TextLink>
-      </Cell>
+      <LinkCell href={paths.execution(execution_id)} text={execution_id} note={evaluator} />
     ),
   },
   {
-    id: "value",
     header: "Label",
     cell: (label) => (
       <Cell note={label.rationale}>
@@ -39,21 +31,19 @@ export const LABEL_COLUMNS: Column<Label>[] = [
     ),
   },
   {
-    id: "judge",
     header: "Judge",
     cell: ({ judge_value }) => (judge_value === null ? <Muted>No score</Muted> : String(judge_value)),
   },
-  { id: "standing", header: "Standing", cell: (label) => <LabelBadge label={label} /> },
-  { id: "selection", header: "Chosen", hideBelow: "md", cell: ({ selection }) => humanize(selection) },
-  { id: "author", header: "By", hideBelow: "md", cell: (label) => <Cell>{authorOf(label)}</Cell> },
-  { id: "time", header: "Given", align: "right", hideBelow: "md", cell: (label) => <Time value={label.created_at} /> },
+  { header: "Standing", cell: (label) => <LabelBadge label={label} /> },
+  { header: "Chosen", hideBelow: "md", cell: ({ selection }) => humanize(selection) },
+  { header: "By", hideBelow: "md", cell: (label) => <Cell>{authorOf(label)}</Cell> },
+  { header: "Given", align: "right", hideBelow: "md", cell: (label) => <Time value={label.created_at} /> },
 ];
 
 /** Every label, or those of one `evaluator`. */
 export function LabelsTab({ evaluator }: { evaluator?: string }): ReactNode {
   // An evaluator's other tabs have lists too.
   const list = useListState(["evaluator", "gold", "source", "selection"], evaluator ? "labels_" : "");
-  const evaluators = useNames("GET /evaluators", { include_retired: true });
   const [sources, selections] = [codeOptions(labelSourceSchema.options), codeOptions(selectionSchema.options)];
   const standings = [
     { value: "true", label: "Gold" },
@@ -62,21 +52,11 @@ export function LabelsTab({ evaluator }: { evaluator?: string }): ReactNode {
   return (
     <DataTable
       label="Labels"
-      list={list}
       query={useApiList("GET /labels", list, evaluator ? { evaluator } : {})}
       columns={LABEL_COLUMNS}
-      rowKey={({ id }) => id}
       filters={
         <>
-          {!evaluator && (
-            <SelectFilter
-              list={list}
-              name="evaluator"
-              label="Evaluator"
-              all="All evaluators"
-              options={evaluators.sort()}
-            />
-          )}
+          {!evaluator && <NameFilter list={list} name="evaluator" />}
           <SelectFilter list={list} name="gold" label="Standing" all="Any standing" options={standings} />
           <SelectFilter list={list} name="source" label="Source" all="Any source" options={sources} />
           <SelectFilter list={list} name="selection" label="Chosen" all="However chosen" options={selections} />

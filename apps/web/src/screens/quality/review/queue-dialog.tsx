@@ -1,5 +1,3 @@
-"use client";
-
 import { riskSchema } from "@crivo/core/governance/governance-file";
 import { queueSettingsSchema } from "@crivo/core/review/queue";
 import { countOf } from "@crivo/core/values/text";

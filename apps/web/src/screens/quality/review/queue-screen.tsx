@@ -13,18 +13,19 @@ import { Figure } from "@/screens/quality/calibration/figures";
 import { MakeCaseButton } from "@/screens/records/cases/case-links";
 import { Badge, badgeFor } from "@/ui/badge";
 import { Button, ButtonLink } from "@/ui/button";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, CountFact, Fact, Facts } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
 import { codeOptions } from "@/ui/form/options";
 import { humanize, percentOf } from "@/ui/format";
 import { Page, Section } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
+import { actionColumn, countColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column, Table } from "@/ui/table/table";
+import { Cell, type Column, LinkCell, Table } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
-import { Count, Muted, Time } from "@/ui/values";
+import { Muted, Time } from "@/ui/values";
 import { QueueDialog, RULES } from "./queue-dialog.tsx";
 
 type QueueDetail = RouteOutput<"GET /review-queues/{name}">;
@@ -33,48 +34,33 @@ type Item = RowOf<"GET /review-queues/{name}/items">;
 const ItemBadge = badgeFor({ open: "accent", adjudicating: "warn", done: "good", withdrawn: "neutral" }, true);
 
 const AGREEMENT_COLUMNS: Column<QueueDetail["agreement"][number]>[] = [
-  { id: "measure", header: "Measure", cell: ({ measure }) => <Cell>{measure}</Cell> },
-  { id: "items", header: "Items", align: "right", cell: ({ items }) => <Count value={items} /> },
+  { header: "Measure", cell: ({ measure }) => <Cell>{measure}</Cell> },
+  countColumn("Items", ({ items }) => items),
   {
-    id: "unanimous",
     header: "All agree",
     align: "right",
     cell: (row) => <Figure words={formatEstimate(wilson(row.unanimous, row.items), "share")} />,
   },
-  {
-    id: "kappa",
-    header: "Fleiss' kappa",
-    align: "right",
-    cell: ({ kappa }) => kappa?.toFixed(2) ?? <Muted>Undefined</Muted>,
-  },
+  { header: "Fleiss' kappa", align: "right", cell: ({ kappa }) => kappa?.toFixed(2) ?? <Muted>Undefined</Muted> },
 ];
 
 const ITEM_COLUMNS: Column<Item>[] = [
   {
-    id: "execution",
     header: "Execution",
     cell: ({ evaluation_id, execution_id, reasons }) =>
       evaluation_id ? (
-        <Cell note={reasons?.map(humanize).join(", ")}>
-          <TextLink quiet href={paths.evaluation(evaluation_id)} className="font-medium">
-            {execution_id}
-          </TextLink>
-        </Cell>
+        <LinkCell href={paths.evaluation(evaluation_id)} text={execution_id} note={reasons?.map(humanize).join(", ")} />
       ) : (
         <Muted>Hidden until done</Muted>
       ),
   },
-  { id: "status", header: "Status", cell: ({ status }) => <ItemBadge value={status} /> },
-  { id: "reviews", header: "Reviews", align: "right", cell: ({ reviews, reviewers }) => `${reviews} of ${reviewers}` },
-  { id: "came", header: "Came", align: "right", hideBelow: "sm", cell: (item) => <Time value={item.created_at} /> },
-  {
-    id: "case",
-    header: "Case",
-    align: "right",
-    hideHeader: true,
-    cell: ({ id, status }) =>
-      status === "done" && <MakeCaseButton small href={paths.mineCase({ review_item_id: id })} />,
-  },
+  { header: "Status", cell: ({ status }) => <ItemBadge value={status} /> },
+  { header: "Reviews", align: "right", cell: ({ reviews, reviewers }) => `${reviews} of ${reviewers}` },
+  { header: "Came", align: "right", hideBelow: "sm", cell: (item) => <Time value={item.created_at} /> },
+  actionColumn(
+    "Case",
+    ({ id, status }) => status === "done" && <MakeCaseButton small href={paths.mineCase({ review_item_id: id })} />,
+  ),
 ];
 
 export function QueueScreen({ name }: { name: string }): ReactNode {
@@ -162,15 +148,9 @@ function Summary({ queue }: { queue: QueueDetail }): ReactNode {
   return (
     <Card title="Queue">
       <Facts>
-        <Fact label="To review">
-          <Count value={queue.items.open} />
-        </Fact>
-        <Fact label="To adjudicate">
-          <Count value={queue.items.adjudicating} />
-        </Fact>
-        <Fact label="Done">
-          <Count value={queue.items.done} />
-        </Fact>
+        <CountFact label="To review" value={queue.items.open} />
+        <CountFact label="To adjudicate" value={queue.items.adjudicating} />
+        <CountFact label="Done" value={queue.items.done} />
         <Fact wide label="Takes">
           {takes.join(" · ") || "Nothing"}
         </Fact>
@@ -186,10 +166,8 @@ function Items({ name }: { name: string }): ReactNode {
     <Section title="Items">
       <DataTable
         label="Items"
-        list={list}
         query={useApiList("GET /review-queues/{name}/items", list, { name })}
         columns={ITEM_COLUMNS}
-        rowKey={({ id }) => id}
         filters={<SelectFilter list={list} name="status" label="Status" all="Any status" options={statuses} />}
         empty={<NothingYet title="No items yet">They come as the evaluator judges, and as people review.</NothingYet>}
       />

@@ -10,41 +10,25 @@ import { Badge } from "@/ui/badge";
 import { ButtonLink } from "@/ui/button";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
+import { actionColumn, countColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
-import { Cell, type Column } from "@/ui/table/table";
+import { type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { Tabs } from "@/ui/tabs";
-import { TextLink } from "@/ui/text-link";
-import { Count } from "@/ui/values";
 import { ImportLabelsDialog } from "./import-labels-dialog.tsx";
 import { LabelsTab } from "./labels-tab.tsx";
 import { QueueDialog } from "./queue-dialog.tsx";
 
-const countColumn = (id: keyof Queue["items"], header: string, hideBelow?: "sm"): Column<Queue> => ({
-  id,
-  header,
-  hideBelow,
-  align: "right",
-  cell: ({ items }) => <Count value={items[id]} />,
-});
-
 const COLUMNS: Column<Queue>[] = [
   {
-    id: "name",
     header: "Queue",
-    cell: ({ name, evaluator }) => (
-      <Cell note={evaluator}>
-        <TextLink quiet href={paths.reviewQueue(name)} className="font-medium">
-          {name}
-        </TextLink>
-      </Cell>
-    ),
+    cell: ({ name, evaluator }) => <LinkCell href={paths.reviewQueue(name)} text={name} note={evaluator} />,
   },
-  { id: "reviewers", header: "Reviewers", align: "right", hideBelow: "md", cell: ({ reviewers }) => reviewers },
-  countColumn("open", "To review"),
-  countColumn("adjudicating", "To adjudicate", "sm"),
-  countColumn("done", "Done", "sm"),
-  { id: "start", header: "Start", hideHeader: true, align: "right", cell: (queue) => <StartCell queue={queue} /> },
+  { header: "Reviewers", align: "right", hideBelow: "md", cell: ({ reviewers }) => reviewers },
+  countColumn("To review", ({ items }) => items.open),
+  countColumn("To adjudicate", ({ items }) => items.adjudicating, { hideBelow: "sm" }),
+  countColumn("Done", ({ items }) => items.done, { hideBelow: "sm" }),
+  actionColumn("Start", (queue) => <StartCell queue={queue} />),
 ];
 
 function StartCell({ queue: { name, items, retired_at } }: { queue: Queue }): ReactNode {
@@ -86,10 +70,8 @@ function QueuesTab(): ReactNode {
   return (
     <DataTable
       label="Queues"
-      list={list}
       query={useApiList("GET /review-queues", list)}
       columns={COLUMNS}
-      rowKey={({ name }) => name}
       rowHref={({ name }) => paths.reviewQueue(name)}
       empty={
         <NothingYet icon={ClipboardCheck} title="No review queues yet">

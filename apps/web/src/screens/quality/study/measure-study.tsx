@@ -9,11 +9,11 @@ import { ChangePlot } from "./change-plot.tsx";
 const FindingBadge = badgeFor({ gain: "good", loss: "bad", unknown: "warn" });
 
 const COLUMNS: Column<ArmResult>[] = [
-  { id: "arm", header: "Memory", cell: ({ arm }) => ARM_NAMES[arm] },
-  { id: "scored", header: "Scored", align: "right", hideBelow: "sm", cell: ({ scored }) => scored },
-  { id: "error", header: "Mean error", align: "right", cell: (row) => formatError(row.mean_absolute_error) },
-  { id: "change", header: "Change (95%)", align: "right", hideBelow: "sm", cell: formatChange },
-  { id: "finding", header: "Finding", cell: ({ finding }) => finding && <FindingBadge value={finding} /> },
+  { header: "Memory", cell: ({ arm }) => ARM_NAMES[arm] },
+  { header: "Scored", align: "right", hideBelow: "sm", cell: ({ scored }) => scored },
+  { header: "Mean error", align: "right", cell: (row) => formatError(row.mean_absolute_error) },
+  { header: "Change (95%)", align: "right", hideBelow: "sm", cell: formatChange },
+  { header: "Finding", cell: ({ finding }) => finding && <FindingBadge value={finding} /> },
 ];
 
 export function MeasureStudy({ result }: { result: MeasureResult }): ReactNode {

@@ -1,19 +1,15 @@
-"use client";
-
 import { FOLDS } from "@crivo/core/study/result";
 import { countOf } from "@crivo/core/values/text";
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { api } from "@/client/api";
-import { type RowOf, useApi, useApiMutation } from "@/client/hooks";
+import { type RowOf, useApi, useApiMutation, useDryRun } from "@/client/hooks";
 import { useCan } from "@/client/session";
 import { EstimatedCost } from "@/screens/records/evaluators/estimated-cost";
 import { Button } from "@/ui/button";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, CountFact, Facts } from "@/ui/card";
 import { Notice } from "@/ui/notice";
 import { Progress } from "@/ui/progress";
 import { Loaded } from "@/ui/states";
-import { Count, Money } from "@/ui/values";
+import { Money } from "@/ui/values";
 import { MeasureStudy } from "./measure-study.tsx";
 
 type Subject = { name: string; evaluator_version: number };
@@ -82,12 +78,7 @@ function Study({ study, earlier }: StudyProps): ReactNode {
 
 function StartStudy({ subject, label }: { subject: Subject; label: string }): ReactNode {
   const [isAsked, setAsked] = useState(false);
-  const plan = useQuery({
-    queryKey: ["study plan", subject],
-    queryFn: ({ signal }) => api("POST /evaluators/{name}/memory-studies", { ...subject, dry_run: true }, { signal }),
-    enabled: isAsked,
-    gcTime: 0,
-  });
+  const plan = useDryRun("POST /evaluators/{name}/memory-studies", subject, isAsked);
   const start = useApiMutation("POST /evaluators/{name}/memory-studies");
   if (!isAsked)
     return (
@@ -100,12 +91,8 @@ function StartStudy({ subject, label }: { subject: Subject; label: string }): Re
       {(shown) => (
         <div className="space-y-3 rounded-md border bg-sunken p-3">
           <Facts>
-            <Fact label="Labels">
-              <Count value={shown.labels} />
-            </Fact>
-            <Fact label="Judgments to make">
-              <Count value={shown.judgments} />
-            </Fact>
+            <CountFact label="Labels" value={shown.labels} />
+            <CountFact label="Judgments to make" value={shown.judgments} />
             <EstimatedCost estimate={shown} />
           </Facts>
           {start.error && <Notice tone="bad">{start.error.message}</Notice>}

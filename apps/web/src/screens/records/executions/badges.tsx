@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/ui/badge";
 import { humanize } from "@/ui/format";

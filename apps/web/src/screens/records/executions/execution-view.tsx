@@ -1,13 +1,11 @@
-"use client";
-
 import { readConversation } from "@crivo/core/executions/conversation";
 import { otlpSummarySchema } from "@crivo/core/executions/execution";
 import { describeGaps } from "@crivo/core/executions/trajectory-gap";
 import { type ReactNode, useMemo } from "react";
 import type { RouteOutput } from "@/api/route-types";
-import { Fact, Facts } from "@/ui/card";
+import { Fact, Facts, TimeFact } from "@/ui/card";
 import { Tabs } from "@/ui/tabs";
-import { Duration, Money, Muted, Time, Tokens, Unknown } from "@/ui/values";
+import { Duration, Money, Muted, Tokens, Unknown } from "@/ui/values";
 import { Conversation, Trajectory } from "@/ui/viewers/conversation";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 import { TrajectoryGaps } from "@/ui/viewers/trajectory-gaps";
@@ -83,9 +81,7 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
         </Fact>
         <Fact label="Environment">{execution.environment ?? <Unknown />}</Fact>
         {execution.revision > 1 && <Fact label="Revision">{execution.revision}</Fact>}
-        <Fact label="Started">
-          <Time value={execution.started_at} />
-        </Fact>
+        <TimeFact label="Started" value={execution.started_at} />
         <Fact label="Latency">
           <Duration value={execution.latency_ms} />
         </Fact>

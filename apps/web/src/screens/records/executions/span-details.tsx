@@ -1,12 +1,10 @@
-"use client";
-
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { useApi } from "@/client/hooks";
-import { Fact, Facts } from "@/ui/card";
+import { Fact, Facts, TimeFact } from "@/ui/card";
 import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
-import { Time, Tokens } from "@/ui/values";
+import { Tokens } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 
 export function SpanDetails({ id, spanId }: { id: string; spanId: string }): ReactNode {
@@ -19,9 +17,7 @@ export function SpanDetails({ id, spanId }: { id: string; spanId: string }): Rea
             <Facts>
               <Fact label="Name">{span.name || "(no name)"}</Fact>
               <Fact label="Span id">{span.id}</Fact>
-              <Fact label="Started">
-                <Time value={span.started_at} />
-              </Fact>
+              <TimeFact label="Started" value={span.started_at} />
               {span.model && <Fact label="Model">{span.model}</Fact>}
               {span.usage && (
                 <Fact label="Tokens">

@@ -1,5 +1,3 @@
-"use client";
-
 import { clsx } from "clsx";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
@@ -34,14 +32,8 @@ function Tree({ id, spans }: { id: string; spans: Span[] }): ReactNode {
   const chosen = url.get("span");
   const [search, setSearch] = useState("");
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
-  const [limit, setLimit] = useState(
-    () =>
-      PAGE +
-      Math.max(
-        0,
-        spans.findIndex((span) => span.id === chosen),
-      ),
-  );
+  const place = spans.findIndex((span) => span.id === chosen);
+  const [limit, setLimit] = useState(PAGE + Math.max(0, place));
   const timeline = useMemo(() => timelineOf(spans), [spans]);
   const parents = useMemo(() => new Set(spans.map(({ parent_id }) => parent_id)), [spans]);
   const rows = useMemo(() => (search ? matching(spans, search) : unfolded(spans, folded)), [spans, search, folded]);

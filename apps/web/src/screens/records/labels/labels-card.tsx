@@ -1,5 +1,3 @@
-"use client";
-
 import { describeRange } from "@crivo/core/evaluators/measure";
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
@@ -112,13 +110,13 @@ function Actions({ evaluation }: { evaluation: Evaluation }): ReactNode {
         description="It becomes the gold label. Where the judge gave no score, policies test it instead."
         trigger={<Button size="small">Add label</Button>}
       >
-        {(close) => <LabelForm evaluation={evaluation} close={close} />}
+        <LabelForm evaluation={evaluation} />
       </Dialog>
     </>
   );
 }
 
-function LabelForm({ evaluation, close }: { evaluation: Evaluation; close: () => void }): ReactNode {
+function LabelForm({ evaluation }: { evaluation: Evaluation }): ReactNode {
   const { execution_id, evaluator, measures } = evaluation;
   const [measure, setMeasure] = useState(measures[0]);
   if (!measure) return null;
@@ -128,7 +126,7 @@ function LabelForm({ evaluation, close }: { evaluation: Evaluation; close: () =>
     if ((await api("POST /labels", { labels })).waiting) toastRequested("The label");
   }
   return (
-    <DialogForm submitLabel="Save label" issuePrefix="labels[0]." onSubmit={save} close={close}>
+    <DialogForm submitLabel="Save label" issuePrefix="labels[0]." onSubmit={save}>
       <SelectField
         name="measure"
         label="Measure"

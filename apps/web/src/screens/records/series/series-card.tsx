@@ -1,8 +1,7 @@
-"use client";
-
 import { ChartLine } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type RowOf, useApi, useApiAll, useNames } from "@/client/hooks";
+import { type RowOf, useApi, useApiAll } from "@/client/hooks";
+import { NameFilter } from "@/screens/records/lists/name-filter";
 import { Card } from "@/ui/card";
 import { type PeriodUnit, periodMs } from "@/ui/charts/periods";
 import { type Option, Select } from "@/ui/form/controls";
@@ -49,17 +48,12 @@ export function SeriesCard(owner: { agent: string } | { evaluator: string }): Re
   );
 }
 
-function ChosenSeries({
-  subjects,
-  choose,
-}: {
-  subjects: [Subject, ...Subject[]];
-  choose: "agent" | "evaluator";
-}): ReactNode {
+type ChosenSeriesProps = { subjects: [Subject, ...Subject[]]; choose: "agent" | "evaluator" };
+
+function ChosenSeries({ subjects, choose }: ChosenSeriesProps): ReactNode {
   const [query, setQuery] = useUrlState();
   const chosen = (name: string): string | null => query.get(PREFIX + name);
   const list = useListState(["version", "environment"], PREFIX);
-  const environments = useNames("GET /environments", {});
   const [openedAt] = useState(Date.now);
 
   const subject = subjects.find((one) => one[choose] === chosen(choose)) ?? subjects[0];
@@ -92,13 +86,7 @@ function ChosenSeries({
         {select("measure", "Series measure", measure, subject.measures)}
         {label !== undefined && select("label", "Series label", label, labels)}
         <SelectFilter list={list} name="version" label="Series version" all="All versions" options={subject.versions} />
-        <SelectFilter
-          list={list}
-          name="environment"
-          label="Series environment"
-          all="All environments"
-          options={environments}
-        />
+        <NameFilter list={list} name="environment" label="Series environment" />
         {select("range", "Series range", range, RANGES)}
       </div>
       <Loaded query={series} what="the series">

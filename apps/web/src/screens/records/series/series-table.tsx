@@ -33,7 +33,6 @@ type SeriesTableProps = {
 export function SeriesTable({ of, rows, unit, label, filters }: SeriesTableProps): ReactNode {
   const columns: Column<SeriesRow>[] = [
     {
-      id: "when",
       header: of === "segments" ? "Segment" : "Period (UTC)",
       cell: ({ number, segment, point }) =>
         of === "periods" ? (
@@ -51,7 +50,6 @@ export function SeriesTable({ of, rows, unit, label, filters }: SeriesTableProps
         ),
     },
     ...POPULATIONS.map(({ key, name }) => ({
-      id: key,
       header: name,
       cell: (row: SeriesRow) => <PopulationCell row={row} of={key} label={label} filters={filters} />,
     })),

@@ -1,5 +1,3 @@
-"use client";
-
 import { DAY_MS } from "@crivo/core/time/durations";
 import { countOf } from "@crivo/core/values/text";
 import { Coins } from "lucide-react";
@@ -13,9 +11,10 @@ import { formatPeriod } from "@/ui/charts/periods";
 import { Disclosure } from "@/ui/disclosure";
 import { formatMoney } from "@/ui/format";
 import { Loaded, NothingYet } from "@/ui/states";
+import { countColumn } from "@/ui/table/columns";
 import { Cell, Table } from "@/ui/table/table";
 import { TextLink } from "@/ui/text-link";
-import { Count, Money, Muted, Unknown } from "@/ui/values";
+import { Money, Muted, Unknown } from "@/ui/values";
 
 type Report = RouteOutput<"GET /spend">;
 type Spend = Report["total"];
@@ -149,9 +148,9 @@ function SpendTable<Row extends Spend>({ header, rows, name }: SpendTableProps<R
       rows={rows}
       rowKey={(row) => `${rows.indexOf(row)}`}
       columns={[
-        { id: "name", header, cell: (row) => <Cell>{name(row)}</Cell> },
-        { id: "calls", header: "Calls", align: "right", cell: ({ calls }) => <Count value={calls} /> },
-        { id: "cost", header: "Cost", align: "right", cell: (row) => <Cost spend={row} /> },
+        { header, cell: (row) => <Cell>{name(row)}</Cell> },
+        countColumn<Row>("Calls", ({ calls }) => calls),
+        { header: "Cost", align: "right", cell: (row) => <Cost spend={row} /> },
       ]}
     />
   );

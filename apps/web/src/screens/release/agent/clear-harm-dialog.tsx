@@ -1,12 +1,10 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
-import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { Button } from "@/ui/button";
 import { ReasonDialog } from "@/ui/dialog";
-import { toast, toastWaiting } from "@/ui/toast";
+import { toast } from "@/ui/toast";
+import { toastRequested } from "@/ui/toast-applied";
 
 /** A Clear button, for those who may. `summary` says what the version did. */
 export function ClearHarmDialog({ id, version, summary }: { id: string; version: string; summary: string }): ReactNode {
@@ -14,7 +12,7 @@ export function ClearHarmDialog({ id, version, summary }: { id: string; version:
   const clear = async (reason: string): Promise<void> => {
     const { status } = await api("POST /harms/{id}/clear", { id, reason });
     if (status === "cleared") toast(`That no longer stands against ${version}.`);
-    else toastWaiting("Clearing it waits for a second person.", { label: "See Approvals", href: paths.approvals() });
+    else toastRequested("Clearing it");
   };
   return (
     <ReasonDialog

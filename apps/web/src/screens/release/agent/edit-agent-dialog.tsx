@@ -1,5 +1,3 @@
-"use client";
-
 import { riskSchema } from "@crivo/core/governance/governance-file";
 import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";

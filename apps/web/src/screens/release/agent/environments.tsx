@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";

@@ -1,5 +1,3 @@
-"use client";
-
 import type { GateAnswer, GateReason } from "@crivo/core/gate/answer";
 import type { GateFacts } from "@crivo/core/gate/facts";
 import { ArrowRight, ArrowUpRight, Play, Split } from "lucide-react";
@@ -157,15 +155,9 @@ function Promote({ question, disabled }: { question: Question; disabled: boolean
   );
 }
 
-function ReasonActions({
-  reason,
-  question: { agent, version },
-  facts,
-}: {
-  reason: GateReason;
-  facts: GateFacts | null;
-  question: Question;
-}): ReactNode {
+type ReasonActionsProps = { reason: GateReason; facts: GateFacts | null; question: Question };
+
+function ReasonActions({ reason, question: { agent, version }, facts }: ReasonActionsProps): ReactNode {
   const { code, alert_id, experiment_id, harm_id, rollout_id, evaluator, message } = reason;
   const link = (label: string, href: string): ReactNode => (
     <ButtonLink size="small" href={href}>

@@ -1,5 +1,3 @@
-"use client";
-
 import { countOf } from "@crivo/core/values/text";
 import { History as HistoryIcon } from "lucide-react";
 import type { ReactNode } from "react";
@@ -8,12 +6,13 @@ import { paths } from "@/client/paths";
 import { Badge, badgeFor, VerdictBadge } from "@/ui/badge";
 import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
+import { countColumn, timeColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
-import { Cell, type Column } from "@/ui/table/table";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { Tabs } from "@/ui/tabs";
 import { TextLink } from "@/ui/text-link";
-import { Count, Muted, Time } from "@/ui/values";
+import { Muted } from "@/ui/values";
 import { ManifestDialog } from "./manifest-dialog.tsx";
 
 type Move = RowOf<"GET /promotions">;
@@ -41,22 +40,12 @@ function Route({ version, to, decision }: { version: string; to: string; decisio
   );
 }
 
-const WHEN: Column<{ created_at: string }> = {
-  id: "when",
-  header: "When",
-  align: "right",
-  cell: ({ created_at }) => (
-    <Muted>
-      <Time value={created_at} />
-    </Muted>
-  ),
-};
+const WHEN: Column<{ created_at: string }> = timeColumn("When", ({ created_at }) => created_at, { align: "right" });
 
 const MOVE_COLUMNS: Column<Move>[] = [
-  { id: "route", header: "Version", cell: (move) => <Route {...move} decision={move.decision_id} /> },
-  { id: "kind", header: "Move", cell: ({ kind }) => <MoveBadge value={kind} /> },
+  { header: "Version", cell: (move) => <Route {...move} decision={move.decision_id} /> },
+  { header: "Move", cell: ({ kind }) => <MoveBadge value={kind} /> },
   {
-    id: "reason",
     header: "Reason",
     hideBelow: "sm",
     cell: ({ kind, reason, open_blocks }) => (
@@ -66,14 +55,13 @@ const MOVE_COLUMNS: Column<Move>[] = [
       </div>
     ),
   },
-  { id: "by", header: "By", hideBelow: "md", cell: ({ moved_by }) => <Cell>{moved_by.name}</Cell> },
+  { header: "By", hideBelow: "md", cell: ({ moved_by }) => <Cell>{moved_by.name}</Cell> },
   WHEN,
 ];
 
 const DECISION_COLUMNS: Column<Decision>[] = [
-  { id: "route", header: "Version", cell: (decision) => <Route {...decision} decision={decision.id} /> },
+  { header: "Version", cell: (decision) => <Route {...decision} decision={decision.id} /> },
   {
-    id: "verdict",
     header: "Outcome",
     cell: ({ verdict, override }) => (
       <Cell note={override && `The gate said: ${verdict}`}>
@@ -82,15 +70,14 @@ const DECISION_COLUMNS: Column<Decision>[] = [
     ),
   },
   {
-    id: "reasons",
     header: "Reasons",
     hideBelow: "sm",
     cell: ({ reasons }) => (
       <Cell>{[...new Set(reasons.map(({ code }) => humanize(code)))].join(", ") || <Muted>None</Muted>}</Cell>
     ),
   },
-  { id: "purpose", header: "Asked as", hideBelow: "md", cell: ({ purpose }) => humanize(purpose) },
-  { id: "by", header: "By", hideBelow: "md", cell: ({ requested_by }) => <Cell>{requested_by.name}</Cell> },
+  { header: "Asked as", hideBelow: "md", cell: ({ purpose }) => humanize(purpose) },
+  { header: "By", hideBelow: "md", cell: ({ requested_by }) => <Cell>{requested_by.name}</Cell> },
   { ...WHEN, hideBelow: "sm" },
 ];
 
@@ -115,9 +102,7 @@ function Moves({ agent }: { agent: string }): ReactNode {
       Promotions, rollbacks and overrides are listed here.
     </NothingYet>
   );
-  return (
-    <DataTable label="Moves" list={list} query={query} columns={MOVE_COLUMNS} rowKey={({ id }) => id} empty={empty} />
-  );
+  return <DataTable label="Moves" query={query} columns={MOVE_COLUMNS} empty={empty} />;
 }
 
 function Decisions({ agent }: { agent: string }): ReactNode {
@@ -131,11 +116,9 @@ function Decisions({ agent }: { agent: string }): ReactNode {
   return (
     <DataTable
       label="Decisions"
-      list={list}
       query={query}
       columns={DECISION_COLUMNS}
       rowHref={({ id }) => paths.decision(id)}
-      rowKey={({ id }) => id}
       empty={empty}
     />
   );
@@ -146,35 +129,18 @@ function Versions({ agent }: { agent: string }): ReactNode {
   const query = useApiList("GET /agents/{name}/versions", list, { name: agent });
   const columns: Column<Version>[] = [
     {
-      id: "name",
       header: "Version",
-      cell: ({ name }) => (
-        <Cell>
-          <TextLink quiet href={paths.agent(agent, { version: name, tab: "versions" })} className="font-medium">
-            {name}
-          </TextLink>
-        </Cell>
-      ),
+      cell: ({ name }) => <LinkCell href={paths.agent(agent, { version: name, tab: "versions" })} text={name} />,
     },
-    { id: "reached", header: "Has reached", hideBelow: "sm", cell: ({ reached }) => <Cell>{reached.join(", ")}</Cell> },
+    { header: "Has reached", hideBelow: "sm", cell: ({ reached }) => <Cell>{reached.join(", ")}</Cell> },
     {
-      id: "blocks",
       header: "Open blocks",
       cell: ({ open_blocks }) =>
         open_blocks ? <Badge tone="bad">{countOf(open_blocks, "block")}</Badge> : <Muted>None</Muted>,
     },
-    { id: "manifest", header: "Manifest", cell: (version) => <ManifestDialog {...version} /> },
-    { id: "executions", header: "Executions", align: "right", cell: ({ executions }) => <Count value={executions} /> },
+    { header: "Manifest", cell: (version) => <ManifestDialog {...version} /> },
+    countColumn("Executions", ({ executions }) => executions),
     { ...WHEN, header: "First seen", hideBelow: "sm" },
   ];
-  return (
-    <DataTable
-      label="Versions"
-      list={list}
-      query={query}
-      columns={columns}
-      rowKey={({ name }) => name}
-      empty={<NothingYet title="No versions yet" />}
-    />
-  );
+  return <DataTable label="Versions" query={query} columns={columns} empty={<NothingYet title="No versions yet" />} />;
 }

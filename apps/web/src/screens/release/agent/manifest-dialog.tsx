@@ -19,11 +19,9 @@ export function ManifestDialog({ name, manifest }: RowOf<"GET /agents/{name}/ver
         </Button>
       }
     >
-      {() =>
-        Object.entries(manifest).map(([part, value]) => (
-          <TextViewer mono key={part} label={humanize(part)} text={[value].flat().join("\n")} />
-        ))
-      }
+      {Object.entries(manifest).map(([part, value]) => (
+        <TextViewer mono key={part} label={humanize(part)} text={[value].flat().join("\n")} />
+      ))}
     </Dialog>
   );
 }

@@ -1,13 +1,10 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { Button } from "@/ui/button";
-import { Dialog, DialogForm } from "@/ui/dialog";
-import { TextareaField } from "@/ui/form/fields";
+import { Dialog, DialogForm, ReasonField } from "@/ui/dialog";
 import type { FormValues } from "@/ui/form/form";
 import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
@@ -25,13 +22,13 @@ export function OverrideDialog(props: OverrideProps): ReactNode {
       description={`${version} will hold ${to} whatever the gate says. It is recorded as an override, with the gate's own verdict, and never counts as a pass.`}
       trigger={<Button size={adopt ? "small" : "normal"}>{adopt ? "Adopt" : "Override"}</Button>}
     >
-      {(close) => <OverrideForm {...props} close={close} />}
+      <OverrideForm {...props} />
     </Dialog>
   );
 }
 
 /** It names only the harms that it shows, so the server refuses it if another has come since. */
-function OverrideForm({ agent, version, to, adopt, close }: OverrideProps & { close: () => void }): ReactNode {
+function OverrideForm({ agent, version, to, adopt }: OverrideProps): ReactNode {
   const query = useApiAll("GET /harms", { agent, version, status: "standing" });
   const override = async ({ reason = "" }: FormValues): Promise<void> => {
     const despite = query.data?.map(({ id }) => id);
@@ -47,14 +44,13 @@ function OverrideForm({ agent, version, to, adopt, close }: OverrideProps & { cl
           danger
           submitLabel={harms.length > 0 ? "Override despite the harm" : usualLabel}
           onSubmit={override}
-          close={close}
         >
           {harms.map(({ id, summary }) => (
             <Notice key={id} tone="bad" title={`Harm stands against ${version}`}>
               {summary} An override doesn't clear it.
             </Notice>
           ))}
-          <TextareaField name="reason" label="Reason" hint="Kept in the audit log, with your name." required />
+          <ReasonField />
         </DialogForm>
       )}
     </Loaded>

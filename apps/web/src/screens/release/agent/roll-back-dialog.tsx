@@ -1,12 +1,10 @@
-"use client";
-
 import { Redo2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import type { RowOf } from "@/client/hooks";
 import { Button } from "@/ui/button";
-import { Dialog, DialogForm, FormDialog } from "@/ui/dialog";
-import { SelectField, TextareaField } from "@/ui/form/fields";
+import { Dialog, DialogForm, FormDialog, OptionalReasonField } from "@/ui/dialog";
+import { SelectField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
 import { Notice } from "@/ui/notice";
 import { toast } from "@/ui/toast";
@@ -21,8 +19,6 @@ type RollBackProps = {
   harms: RowOf<"GET /harms">[];
 };
 
-const REASON = <TextareaField name="reason" label="Reason" hint="Optional. Kept in the audit log, with your name." />;
-
 /** Roll back, and Undo once the version that a rollback removed has been cleared. */
 export function RollBackActions({ agent, to, moves, harms }: RollBackProps): ReactNode {
   const [last, beforeLast] = moves;
@@ -31,7 +27,7 @@ export function RollBackActions({ agent, to, moves, harms }: RollBackProps): Rea
   const earlier = [...new Set(moves.map(({ version }) => version))].filter((version) => version !== holder);
   const sound = earlier.filter((version) => !harms.some((harm) => harm.version === version));
   const removed = last.kind === "rollback" ? beforeLast.version : null;
-  // Even once cleared, the version just removed is nobody's choice by default.
+  // The version that the last rollback removed is never preselected, even after it is cleared.
   const usual = sound.find((version) => version !== removed);
 
   const rollBack = async ({ version, reason }: FormValues, undo?: boolean): Promise<void> => {
@@ -50,36 +46,30 @@ export function RollBackActions({ agent, to, moves, harms }: RollBackProps): Rea
           </Button>
         }
       >
-        {(close) => (
-          <>
-            {sound.length === 0 && (
-              <p className="font-medium">Harm stands against every version that held {to} before.</p>
-            )}
-            {harms
-              .filter(({ version }) => earlier.includes(version))
-              .map((harm) => (
-                <Notice
-                  key={harm.id}
-                  tone="warn"
-                  title={`${harm.version} can't be put back`}
-                  actions={<ClearHarmDialog {...harm} />}
-                >
-                  {harm.summary}
-                </Notice>
-              ))}
-            {sound.length > 0 && (
-              <DialogForm danger submitLabel="Roll back" onSubmit={(values) => rollBack(values)} close={close}>
-                <SelectField
-                  name="version"
-                  label="Version to put back"
-                  options={usual ? sound : [{ value: "", label: "Choose a version" }, ...sound]}
-                  defaultValue={usual ?? ""}
-                  required
-                />
-                {REASON}
-              </DialogForm>
-            )}
-          </>
+        {sound.length === 0 && <p className="font-medium">Harm stands against every version that held {to} before.</p>}
+        {harms
+          .filter(({ version }) => earlier.includes(version))
+          .map((harm) => (
+            <Notice
+              key={harm.id}
+              tone="warn"
+              title={`${harm.version} can't be put back`}
+              actions={<ClearHarmDialog {...harm} />}
+            >
+              {harm.summary}
+            </Notice>
+          ))}
+        {sound.length > 0 && (
+          <DialogForm danger submitLabel="Roll back" onSubmit={(values) => rollBack(values)}>
+            <SelectField
+              name="version"
+              label="Version to put back"
+              options={usual ? sound : [{ value: "", label: "Choose a version" }, ...sound]}
+              defaultValue={usual ?? ""}
+              required
+            />
+            <OptionalReasonField />
+          </DialogForm>
         )}
       </Dialog>
       {removed && sound.includes(removed) && (
@@ -94,7 +84,7 @@ export function RollBackActions({ agent, to, moves, harms }: RollBackProps): Rea
           submitLabel={`Put ${removed} back`}
           onSubmit={(values) => rollBack({ ...values, version: removed }, true)}
         >
-          {REASON}
+          <OptionalReasonField />
         </FormDialog>
       )}
     </div>

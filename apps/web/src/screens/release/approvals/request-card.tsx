@@ -1,5 +1,3 @@
-"use client";
-
 import { countOf } from "@crivo/core/values/text";
 import { Check } from "lucide-react";
 import { type ReactNode, useState } from "react";

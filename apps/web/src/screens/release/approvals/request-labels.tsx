@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
 import { LABEL_COLUMNS } from "@/screens/quality/review/labels-tab";
@@ -26,10 +24,8 @@ export function RequestLabels({ id, counts }: { id: string; counts: Record<strin
       </Facts>
       <DataTable
         label="Labels"
-        list={list}
         query={useApiList("GET /labels", list, { request_id: id, page_size: 10 })}
-        columns={LABEL_COLUMNS.filter((column) => column.id !== "author")}
-        rowKey={(label) => label.id}
+        columns={LABEL_COLUMNS.filter((column) => column.header !== "By")}
         filters={<SelectFilter list={list} name="overruling" label="Stance" all="All labels" options={STANCES} />}
         empty={<p className="p-4 text-muted">They are on the holdout's runs, which you may not read.</p>}
       />

@@ -1,5 +1,3 @@
-"use client";
-
 import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
@@ -10,18 +8,17 @@ import { codeOptions } from "@/ui/form/options";
 import { formatTime } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { NothingYet } from "@/ui/states";
+import { timeColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
-import { Muted, Time } from "@/ui/values";
 import { RequestDetail } from "./request-detail.tsx";
 
 const OutcomeBadge = badgeFor({ approved: "good", "self-approved": "warn", rejected: "bad" }, true);
 
 const COLUMNS: Column<ChangeRequest>[] = [
   {
-    id: "change",
     header: "Change",
     cell: (request) => (
       <Dialog
@@ -34,39 +31,23 @@ const COLUMNS: Column<ChangeRequest>[] = [
           </button>
         }
       >
-        {() => (
-          <>
-            {request.closure?.reason && <Notice title={request.closure.by.name}>{request.closure.reason}</Notice>}
-            {request.status === "stale" && <Notice>Its subject changed before anyone approved it.</Notice>}
-            <RequestDetail request={request} />
-          </>
-        )}
+        {request.closure?.reason && <Notice title={request.closure.by.name}>{request.closure.reason}</Notice>}
+        {request.status === "stale" && <Notice>Its subject changed before anyone approved it.</Notice>}
+        <RequestDetail request={request} />
       </Dialog>
     ),
   },
   {
-    id: "outcome",
     header: "Outcome",
     cell: ({ status, self_approved }) => <OutcomeBadge value={self_approved ? "self-approved" : status} />,
   },
-  { id: "asker", header: "Asked by", hideBelow: "md", cell: ({ requested_by }) => <Cell>{requested_by.name}</Cell> },
+  { header: "Asked by", hideBelow: "md", cell: ({ requested_by }) => <Cell>{requested_by.name}</Cell> },
   {
-    id: "settler",
     header: "Settled by",
     hideBelow: "md",
     cell: ({ closure }) => <Cell note={closure?.reason}>{closure?.by.name}</Cell>,
   },
-  {
-    id: "when",
-    header: "When",
-    align: "right",
-    hideBelow: "sm",
-    cell: ({ closure }) => (
-      <Muted>
-        <Time value={closure?.at} />
-      </Muted>
-    ),
-  },
+  timeColumn("When", ({ closure }) => closure?.at, { align: "right", hideBelow: "sm" }),
 ];
 
 export function SettledRequests(): ReactNode {
@@ -76,10 +57,8 @@ export function SettledRequests(): ReactNode {
   return (
     <DataTable
       label="Settled changes"
-      list={list}
       query={query}
       columns={COLUMNS}
-      rowKey={({ id }) => id}
       filters={<SelectFilter list={list} name="status" label="Outcome" all="Any outcome" options={outcomes} />}
       empty={<NothingYet icon={History} title="Nothing has been settled yet" />}
     />

@@ -9,13 +9,12 @@ import { Evidence } from "@/screens/release/gate/evidence";
 import { Reasons, Waivers } from "@/screens/release/gate/verdict";
 import { VerdictBadge } from "@/ui/badge";
 import { ButtonLink } from "@/ui/button";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, CountFact, Fact, Facts, TimeFact } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Page } from "@/ui/page";
 import { Loaded } from "@/ui/states";
-import { Count, Time } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 import { ProofCard } from "./proof-card.tsx";
 
@@ -68,9 +67,7 @@ function VerdictCard({ decision }: { decision: Decision }): ReactNode {
           </Fact>
           <Fact label="Asked as">{humanize(purpose)}</Fact>
           <Fact label="Asked by">{requested_by.name}</Fact>
-          <Fact label="When">
-            <Time exact value={created_at} />
-          </Fact>
+          <TimeFact label="When" exact value={created_at} />
         </Facts>
         {replayed_verdict !== verdict && (
           <Notice tone="bad">The stored facts no longer give the stored verdict.</Notice>
@@ -98,18 +95,12 @@ function FactsCard({ facts }: Pick<Decision, "facts">): ReactNode {
     <Card flush title="The facts, as they were then">
       <div className="p-4">
         <Facts>
-          <Fact label="Scores needed">
-            <Count value={settings.min_evaluations} />
-          </Fact>
-          <Fact label="Days that a score counts">
-            <Count value={settings.max_evidence_days} />
-          </Fact>
+          <CountFact label="Scores needed" value={settings.min_evaluations} />
+          <CountFact label="Days that a score counts" value={settings.max_evidence_days} />
           <Fact label="Scores from">{settings.evidence_from?.join(", ") ?? "Any environment"}</Fact>
           <Fact label="Unjudged allowed">{formatShare(settings.max_unjudged_share)}</Fact>
           <Fact label="Calibrated judges">{settings.require_calibrated_judges ? "Required" : "Not required"}</Fact>
-          <Fact label="Open blocks">
-            <Count value={facts.unknown ? null : blocking_alerts.length} />
-          </Fact>
+          <CountFact label="Open blocks" value={facts.unknown ? null : blocking_alerts.length} />
         </Facts>
       </div>
       <Evidence facts={facts} />

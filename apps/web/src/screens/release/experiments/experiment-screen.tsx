@@ -12,7 +12,7 @@ import { Card } from "@/ui/card";
 import { Snippet } from "@/ui/copy-button";
 import { ReasonDialog } from "@/ui/dialog";
 import { humanize } from "@/ui/format";
-import { Notice } from "@/ui/notice";
+import { Notice, Warnings } from "@/ui/notice";
 import { Page } from "@/ui/page";
 import { Progress } from "@/ui/progress";
 import { Loaded } from "@/ui/states";
@@ -122,20 +122,12 @@ function Outcome({ id }: { id: string }): ReactNode {
               <Notice
                 tone="warn"
                 title={`A grader failed on ${countOf(progress.grader_errors, "run")}`}
-                actions={
-                  <ButtonLink size="small" href={paths.evaluations({ agent, status: "error" })}>
-                    See the errors
-                  </ButtonLink>
-                }
+                link={{ label: "See the errors", href: paths.evaluations({ agent, status: "error" }) }}
               >
                 Retrying those evaluations may change the result.
               </Notice>
             )}
-            {analysis.warnings.map((warning) => (
-              <Notice key={warning} tone="warn">
-                {warning}
-              </Notice>
-            ))}
+            <Warnings warnings={analysis.warnings} />
             <Notice title="Component gain">
               {analysis.component_gain?.message ??
                 "Give both versions a manifest to see which component the difference comes from."}

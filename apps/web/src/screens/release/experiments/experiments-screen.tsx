@@ -2,17 +2,18 @@
 
 import { FlaskConical, Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { type RowOf, useApiList, useNames } from "@/client/hooks";
+import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
+import { NameFilter } from "@/screens/records/lists/name-filter";
 import { VerdictBadge } from "@/ui/badge";
 import { ButtonLink } from "@/ui/button";
 import { formatNumber } from "@/ui/format";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { FilterChip, SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column } from "@/ui/table/table";
+import { FilterChip } from "@/ui/table/filters";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Time } from "@/ui/values";
@@ -23,18 +24,16 @@ type Row = RowOf<"GET /experiments">;
 
 const COLUMNS: Column<Row>[] = [
   {
-    id: "name",
     header: "Experiment",
     cell: (row) => (
-      <Cell note={row.name ? `${row.agent}: ${row.candidate} against ${row.baseline}` : row.agent}>
-        <TextLink quiet href={paths.experiment(row.id)} className="font-medium">
-          {titleOf(row)}
-        </TextLink>
-      </Cell>
+      <LinkCell
+        href={paths.experiment(row.id)}
+        text={titleOf(row)}
+        note={row.name ? `${row.agent}: ${row.candidate} against ${row.baseline}` : row.agent}
+      />
     ),
   },
   {
-    id: "verdict",
     header: "Verdict",
     cell: ({ verdict, status, progress }) =>
       verdict ? (
@@ -52,7 +51,6 @@ const COLUMNS: Column<Row>[] = [
       ),
   },
   {
-    id: "difference",
     header: "Success, in points",
     hideBelow: "sm",
     cell: ({ status, difference, review }) =>
@@ -63,13 +61,11 @@ const COLUMNS: Column<Row>[] = [
       ),
   },
   {
-    id: "dataset",
     header: "Dataset",
     hideBelow: "md",
     cell: ({ dataset, dataset_version }) => <Cell note={`Version ${dataset_version}`}>{dataset}</Cell>,
   },
   {
-    id: "created",
     header: "Registered",
     hideBelow: "md",
     cell: ({ created_at, created_by }) => (
@@ -83,8 +79,6 @@ const COLUMNS: Column<Row>[] = [
 export function ExperimentsScreen(): ReactNode {
   const list = useListState(["agent", "dataset", "candidate"]);
   const query = useApiList("GET /experiments", list);
-  const agents = useNames("GET /agents", {});
-  const datasets = useNames("GET /datasets", {});
   return (
     <Page
       title="Experiments"
@@ -99,15 +93,13 @@ export function ExperimentsScreen(): ReactNode {
     >
       <DataTable
         label="Experiments"
-        list={list}
         query={query}
         columns={COLUMNS}
-        rowKey={({ id }) => id}
         rowHref={({ id }) => paths.experiment(id)}
         filters={
           <>
-            <SelectFilter list={list} name="agent" label="Agent" all="All agents" options={agents} />
-            <SelectFilter list={list} name="dataset" label="Dataset" all="All datasets" options={datasets} />
+            <NameFilter list={list} name="agent" />
+            <NameFilter list={list} name="dataset" />
             <FilterChip list={list} name="candidate" label="Candidate" />
           </>
         }

@@ -90,9 +90,9 @@ export function FiguresTable({ baseline, candidate }: { baseline: Side; candidat
     ),
   ];
   const columns: Column<Row>[] = [
-    { id: "figure", header: "Figure", cell: ({ label }) => <span className="wrap-anywhere">{label}</span> },
-    { id: "baseline", header: `Baseline, ${baseline.version}`, cell: ({ show }) => show(baseline.figures) },
-    { id: "candidate", header: `Candidate, ${candidate.version}`, cell: ({ show }) => show(candidate.figures) },
+    { header: "Figure", cell: ({ label }) => <span className="wrap-anywhere">{label}</span> },
+    { header: `Baseline, ${baseline.version}`, cell: ({ show }) => show(baseline.figures) },
+    { header: `Candidate, ${candidate.version}`, cell: ({ show }) => show(candidate.figures) },
   ];
   return <Table label="Figures" columns={columns} rows={rows} rowKey={({ label }) => label} />;
 }

@@ -1,5 +1,3 @@
-"use client";
-
 import { SPLITS } from "@crivo/core/datasets/vocabulary";
 import type { ReactNode } from "react";
 import { Card } from "@/ui/card";

@@ -81,15 +81,9 @@ function PlanForm({ initial }: { initial: PlanDraft }): ReactNode {
   );
 }
 
-function FreezeDialog({
-  request,
-  plan,
-  onClose,
-}: {
-  request: PlanRequest;
-  plan: Experiment;
-  onClose: () => void;
-}): ReactNode {
+type FreezeDialogProps = { request: PlanRequest; plan: Experiment; onClose: () => void };
+
+function FreezeDialog({ request, plan, onClose }: FreezeDialogProps): ReactNode {
   const router = useRouter();
   const register = async (): Promise<void> => {
     // Exactly what was reviewed, even if a newer version of the dataset or of an evaluator has come since.

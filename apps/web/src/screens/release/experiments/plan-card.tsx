@@ -1,11 +1,9 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { paths } from "@/client/paths";
 import type { Experiment } from "@/client/resources";
 import { Card, Fact, Facts } from "@/ui/card";
 import { humanize } from "@/ui/format";
-import { Notice } from "@/ui/notice";
+import { Notice, Warnings } from "@/ui/notice";
 import { TextLink } from "@/ui/text-link";
 import { Code, Muted, Time } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
@@ -18,11 +16,7 @@ export function PlanReview({ experiment: { review } }: Props): ReactNode {
       <Notice tone="accent" title={`What the ${review.split} split can detect`}>
         {review.power}
       </Notice>
-      {review.warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings warnings={review.warnings} />
     </div>
   );
 }

@@ -1,5 +1,3 @@
-"use client";
-
 import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
 import { hardFailureNameOf } from "@crivo/core/evaluators/passing";
 import type { ReactNode } from "react";

@@ -6,7 +6,7 @@ import { paths } from "@/client/paths";
 import { ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { formatNumber, humanize } from "@/ui/format";
-import { Notice } from "@/ui/notice";
+import { Warnings } from "@/ui/notice";
 import { TextLink } from "@/ui/text-link";
 import { ForestPlot } from "./forest-plot.tsx";
 
@@ -60,11 +60,7 @@ export function PreferenceCard({ experiment: { id, baseline, candidate }, report
             Not judged. {unjudged.map(([cause, count]) => `${cause}: ${formatNumber(count)}.`).join(" ")}
           </p>
         )}
-        {report.warnings.map((warning) => (
-          <Notice key={warning} tone="warn">
-            {warning}
-          </Notice>
-        ))}
+        <Warnings warnings={report.warnings} />
       </div>
       {report.preference && (
         <>

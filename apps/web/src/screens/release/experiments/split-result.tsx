@@ -1,5 +1,3 @@
-"use client";
-
 import type { Contrast } from "@crivo/core/experiments/compare";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
@@ -122,7 +120,6 @@ function Cases({ result: { id, analysis }, split }: Props): ReactNode {
   );
   const columns: Column<CaseRow>[] = [
     {
-      id: "case",
       header: "Case",
       cell: (row) => (
         <Cell note={row.slices.join(", ")}>
@@ -132,11 +129,10 @@ function Cases({ result: { id, analysis }, split }: Props): ReactNode {
         </Cell>
       ),
     },
-    { id: "change", header: "Change", cell: ({ change }) => <ChangeBadge value={change} /> },
-    { id: "baseline", header: "Baseline passed", hideBelow: "sm", cell: ({ baseline }) => tally(baseline) },
-    { id: "candidate", header: "Candidate passed", cell: ({ candidate }) => tally(candidate) },
+    { header: "Change", cell: ({ change }) => <ChangeBadge value={change} /> },
+    { header: "Baseline passed", hideBelow: "sm", cell: ({ baseline }) => tally(baseline) },
+    { header: "Candidate passed", cell: ({ candidate }) => tally(candidate) },
     {
-      id: "hard",
       header: "Candidate's hard failures",
       hideBelow: "md",
       cell: ({ hard_failures }) => <Cell>{hard_failures.join(", ")}</Cell>,
@@ -146,7 +142,6 @@ function Cases({ result: { id, analysis }, split }: Props): ReactNode {
     <Section title="Cases, regressions first">
       <DataTable
         label="Cases"
-        list={list}
         query={query}
         columns={columns}
         rowKey={({ case_id }) => case_id}

@@ -1,13 +1,9 @@
-"use client";
-
 import type { Criterion, ReleaseVerdict } from "@crivo/core/experiments/criterion";
-import { clsx } from "clsx";
-import { Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { paths } from "@/client/paths";
 import type { ExperimentResult } from "@/client/resources";
-import { VERDICT_LOOKS } from "@/screens/release/gate/verdict";
-import { TONES, VerdictBadge } from "@/ui/badge";
+import { Banner } from "@/screens/release/gate/verdict";
+import { VerdictBadge } from "@/ui/badge";
 import { ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { humanize } from "@/ui/format";
@@ -41,35 +37,21 @@ function titleOf({ name }: Criterion): string {
   return TITLES.get(name) ?? (prefix ? `${prefix} ${rest.join(".")}` : humanize(rest.at(-1) ?? section));
 }
 
-export function VerdictCard({
-  result: { verdict, agent, candidate, analysis },
-}: {
-  result: ExperimentResult;
-}): ReactNode {
-  const { tone, icon: Icon } = verdict ? VERDICT_LOOKS[verdict] : { tone: "neutral" as const, icon: Scale };
+type VerdictCardProps = { result: ExperimentResult };
+
+export function VerdictCard({ result: { verdict, agent, candidate, analysis } }: VerdictCardProps): ReactNode {
   const criteria = analysis.criteria?.toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict));
   return (
     <Card flush>
-      <div className={clsx("flex flex-wrap items-center gap-x-4 gap-y-3 p-4", TONES[tone])}>
-        <div role="status" className="flex min-w-0 flex-[1_1_18rem] items-center gap-3">
-          <Icon className="size-8" />
-          <div className="wrap-anywhere">
-            <p className="font-semibold text-base">
-              {verdict
-                ? `${humanize(verdict)}: ${candidate} ${HEADLINES[verdict]}`
-                : "A report only: no release gate was registered"}
-            </p>
-            <p className="text-ink">
-              On the {analysis.split} split: {analysis.conclusion}
-            </p>
-          </div>
-        </div>
-        {verdict && (
-          <ButtonLink className="text-ink" href={paths.agent(agent, { version: candidate })}>
-            See the promotion gate
-          </ButtonLink>
-        )}
-      </div>
+      <Banner
+        verdict={verdict}
+        title={verdict ? `${candidate} ${HEADLINES[verdict]}` : "A report only: no release gate was registered"}
+        actions={
+          verdict && <ButtonLink href={paths.agent(agent, { version: candidate })}>See the promotion gate</ButtonLink>
+        }
+      >
+        On the {analysis.split} split: {analysis.conclusion}
+      </Banner>
       {criteria && (
         <ul aria-label="Criteria" className="divide-y">
           {criteria.map((criterion) => (

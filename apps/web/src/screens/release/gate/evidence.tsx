@@ -2,9 +2,10 @@ import type { GateFacts, PolicyFacts } from "@crivo/core/gate/facts";
 import type { ReactNode } from "react";
 import { paths } from "@/client/paths";
 import { formatNumber } from "@/ui/format";
+import { countColumn } from "@/ui/table/columns";
 import { Cell, type Column, Table } from "@/ui/table/table";
 import { TextLink } from "@/ui/text-link";
-import { Count, Muted, Time } from "@/ui/values";
+import { Muted, Time } from "@/ui/values";
 import { formatScoreCount } from "./score-count.ts";
 
 /** What each block policy that covers the agent has to go on. */
@@ -12,9 +13,8 @@ export function Evidence({ facts }: { facts: GateFacts }): ReactNode {
   const { agent, version, settings, policies, cutoff } = facts;
   if (policies.length === 0) return null;
   const columns: Column<PolicyFacts>[] = [
-    { id: "policy", header: "Block policy", cell: ({ name, condition }) => <Cell note={condition}>{name}</Cell> },
+    { header: "Block policy", cell: ({ name, condition }) => <Cell note={condition}>{name}</Cell> },
     {
-      id: "evaluator",
       header: "Evaluator",
       hideBelow: "sm",
       cell: ({ evaluator, evaluator_version: number }) => (
@@ -24,7 +24,6 @@ export function Evidence({ facts }: { facts: GateFacts }): ReactNode {
       ),
     },
     {
-      id: "scores",
       header: "Scores",
       align: "right",
       cell: ({ scores, evaluator, window }) => (
@@ -34,26 +33,18 @@ export function Evidence({ facts }: { facts: GateFacts }): ReactNode {
         </TextLink>
       ),
     },
-    {
-      id: "waiting",
-      header: "Waiting",
-      align: "right",
+    countColumn("Waiting", (policy) => policy.never_sampled + policy.awaiting_sweep + policy.awaiting_judgment, {
       hideBelow: "sm",
-      cell: (policy) => <Count value={policy.never_sampled + policy.awaiting_sweep + policy.awaiting_judgment} />,
-    },
-    {
-      id: "unjudged",
-      header: "Unjudged",
-      align: "right",
-      hideBelow: "sm",
-      cell: (policy) => (
-        <Count value={policy.untested + policy.retrying + policy.unjudged_always + policy.unjudged_sampled} />
-      ),
-    },
+    }),
+    countColumn(
+      "Unjudged",
+      (policy) => policy.untested + policy.retrying + policy.unjudged_always + policy.unjudged_sampled,
+      { hideBelow: "sm" },
+    ),
   ];
   return (
     <div className="border-t">
-      <Table label="Evidence" columns={columns} rows={policies} rowKey={({ name }) => name} />
+      <Table label="Evidence" columns={columns} rows={policies} />
       {cutoff && (
         <p className="border-t px-4 py-2 text-muted text-xs">
           Executions received after <Time exact value={cutoff} /> are not waited for.

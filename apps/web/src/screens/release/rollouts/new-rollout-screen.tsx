@@ -156,13 +156,9 @@ function StepFields(): ReactNode {
   );
 }
 
-function MetricFields({
-  guarded,
-  onChange,
-}: {
-  guarded: Guarded[];
-  onChange: (guarded: Guarded[]) => void;
-}): ReactNode {
+type MetricFieldsProps = { guarded: Guarded[]; onChange: (guarded: Guarded[]) => void };
+
+function MetricFields({ guarded, onChange }: MetricFieldsProps): ReactNode {
   const evaluators = useApiAll("GET /evaluators", {});
   return (
     <Card

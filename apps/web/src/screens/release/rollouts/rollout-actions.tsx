@@ -1,5 +1,3 @@
-"use client";
-
 import type { Rollout } from "@crivo/core/rollouts/rollout";
 import { formatShare } from "@crivo/core/values/numbers";
 import { ArrowUpRight, Undo2 } from "lucide-react";
@@ -7,8 +5,7 @@ import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { useCan } from "@/client/session";
 import { Button } from "@/ui/button";
-import { FormDialog } from "@/ui/dialog";
-import { TextareaField } from "@/ui/form/fields";
+import { FormDialog, OptionalReasonField } from "@/ui/dialog";
 
 export function RolloutActions({ rollout }: { rollout: Rollout }): ReactNode {
   if (!useCan("promote")) return null;
@@ -24,7 +21,7 @@ export function RolloutActions({ rollout }: { rollout: Rollout }): ReactNode {
         submitLabel="Stop rollout"
         onSubmit={({ reason }) => api("POST /rollouts/{id}/stop", { id, reason: reason?.trim() || undefined })}
       >
-        <TextareaField name="reason" label="Reason" hint="Optional. Kept in the audit log, with your name." />
+        <OptionalReasonField />
       </FormDialog>
       <FormDialog
         title={

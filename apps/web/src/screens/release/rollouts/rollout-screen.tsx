@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { ButtonLink } from "@/ui/button";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, Fact, Facts, TimeFact } from "@/ui/card";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Page } from "@/ui/page";
@@ -110,11 +110,7 @@ function Details({ rollout }: { rollout: Rollout }): ReactNode {
         <Fact label="Started">
           <Time value={rollout.started_at} />, by {rollout.started_by}
         </Fact>
-        {ended_at && (
-          <Fact label="Ended">
-            <Time value={ended_at} />
-          </Fact>
-        )}
+        {ended_at && <TimeFact label="Ended" value={ended_at} />}
         <Fact label="Gate decisions">
           <span className="flex gap-3">
             <TextLink href={paths.decision(rollout.start_decision_id)}>Start</TextLink>

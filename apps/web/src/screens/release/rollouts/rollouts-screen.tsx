@@ -3,9 +3,10 @@
 import { formatShare } from "@crivo/core/values/numbers";
 import { Plus, Split } from "lucide-react";
 import type { ReactNode } from "react";
-import { type RowOf, useApiList, useNames } from "@/client/hooks";
+import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
+import { NameFilter } from "@/screens/records/lists/name-filter";
 import { ButtonLink } from "@/ui/button";
 import { codeOptions } from "@/ui/form/options";
 import { humanize } from "@/ui/format";
@@ -13,26 +14,23 @@ import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column } from "@/ui/table/table";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
-import { TextLink } from "@/ui/text-link";
 import { Time } from "@/ui/values";
 import { RolloutBadge, titleOf } from "./rollout-parts.tsx";
 
 const COLUMNS: Column<RowOf<"GET /rollouts">>[] = [
   {
-    id: "rollout",
     header: "Rollout",
     cell: (row) => (
-      <Cell note={`${row.agent}, replacing ${row.stable_version}`}>
-        <TextLink quiet href={paths.rollout(row.id)} className="font-medium">
-          {titleOf(row)}
-        </TextLink>
-      </Cell>
+      <LinkCell
+        href={paths.rollout(row.id)}
+        text={titleOf(row)}
+        note={`${row.agent}, replacing ${row.stable_version}`}
+      />
     ),
   },
   {
-    id: "status",
     header: "Status",
     cell: ({ status, stop }) => (
       <Cell note={stop && humanize(stop.cause)}>
@@ -41,15 +39,13 @@ const COLUMNS: Column<RowOf<"GET /rollouts">>[] = [
     ),
   },
   {
-    id: "stage",
     header: "Stage",
     hideBelow: "sm",
     cell: ({ status, stage, step }) =>
       status === "completed" ? <Cell>Full</Cell> : <Cell note={`Step ${step}`}>{humanize(stage)}</Cell>,
   },
-  { id: "share", header: "Share", align: "right", hideBelow: "sm", cell: ({ share }) => formatShare(share) },
+  { header: "Share", align: "right", hideBelow: "sm", cell: ({ share }) => formatShare(share) },
   {
-    id: "started",
     header: "Started",
     hideBelow: "md",
     cell: ({ started_at, started_by }) => (
@@ -63,7 +59,6 @@ const COLUMNS: Column<RowOf<"GET /rollouts">>[] = [
 export function RolloutsScreen(): ReactNode {
   const list = useListState(["agent", "status"]);
   const query = useApiList("GET /rollouts", list);
-  const agents = useNames("GET /agents", {});
   const statuses = codeOptions(["running", "completed", "stopped"]);
   return (
     <Page
@@ -79,14 +74,12 @@ export function RolloutsScreen(): ReactNode {
     >
       <DataTable
         label="Rollouts"
-        list={list}
         query={query}
         columns={COLUMNS}
-        rowKey={({ id }) => id}
         rowHref={({ id }) => paths.rollout(id)}
         filters={
           <>
-            <SelectFilter list={list} name="agent" label="Agent" all="All agents" options={agents} />
+            <NameFilter list={list} name="agent" />
             <SelectFilter list={list} name="status" label="Status" all="Any status" options={statuses} />
           </>
         }

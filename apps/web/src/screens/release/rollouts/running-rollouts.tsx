@@ -1,9 +1,6 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
-import { ButtonLink } from "@/ui/button";
 import { Notice } from "@/ui/notice";
 import { nameOfStep, titleOf } from "./rollout-parts.tsx";
 
@@ -13,11 +10,7 @@ export function RunningRollouts({ agent }: { agent: string }): ReactNode {
       key={rollout.id}
       tone="accent"
       title={`Rolling out ${titleOf(rollout)}`}
-      actions={
-        <ButtonLink size="small" href={paths.rollout(rollout.id)}>
-          See the rollout
-        </ButtonLink>
-      }
+      link={{ label: "See the rollout", href: paths.rollout(rollout.id) }}
     >
       {`${nameOfStep(rollout)}, beside ${rollout.stable_version}.`}
     </Notice>

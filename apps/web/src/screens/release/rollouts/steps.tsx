@@ -5,9 +5,9 @@ import { countOf } from "@crivo/core/values/text";
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { paths } from "@/client/paths";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, CountFact, Fact, Facts } from "@/ui/card";
 import { TextLink } from "@/ui/text-link";
-import { Count, Muted, Time, Unknown } from "@/ui/values";
+import { Muted, Time, Unknown } from "@/ui/values";
 import { IntervalPlot } from "./interval-plot.tsx";
 import { nameOfStep, RolloutBadge } from "./rollout-parts.tsx";
 
@@ -92,16 +92,13 @@ function Metric({ metric, step, rollout }: { metric: MetricEvidence; step: StepV
           <Fact label="Margin, in points">{formatPoints(-metric.margin)}</Fact>
           <Fact label={`Stable, ${rollout.stable_version}`}>{arm(rollout.stable_version, stable)}</Fact>
           <Fact label={`Candidate, ${rollout.candidate_version}`}>{arm(rollout.candidate_version, candidate)}</Fact>
-          <Fact label="Unjudged">
-            <Count value={stable.unjudged + candidate.unjudged} />
-          </Fact>
-          <Fact label="Waiting">
-            <Count value={metric.waiting} />
-          </Fact>
+          <CountFact label="Unjudged" value={stable.unjudged + candidate.unjudged} />
+          <CountFact label="Waiting" value={metric.waiting} />
           {metric.left_out && (
-            <Fact label={step.stage === "shadow" ? "Without a shadow" : "Without a version"}>
-              <Count value={metric.left_out.runs} />
-            </Fact>
+            <CountFact
+              label={step.stage === "shadow" ? "Without a shadow" : "Without a version"}
+              value={metric.left_out.runs}
+            />
           )}
           {answering_models.length > 0 && <Fact label="Judged by">{answering_models.join(", ")}</Fact>}
         </Facts>

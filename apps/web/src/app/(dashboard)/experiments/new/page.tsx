@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { NewExperimentScreen } from "@/screens/release/experiments/new-experiment-screen";
-
-export default function Page(): ReactNode {
-  return <NewExperimentScreen />;
-}
+export { NewExperimentScreen as default } from "@/screens/release/experiments/new-experiment-screen";

@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { AccountScreen } from "@/screens/operate/access/account-screen";
-
-export default function Page(): ReactNode {
-  return <AccountScreen />;
-}
+export { AccountScreen as default } from "@/screens/operate/access/account-screen";

@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { EnvironmentsScreen } from "@/screens/governance/environments/environments-screen";
-
-export default function Page(): ReactNode {
-  return <EnvironmentsScreen />;
-}
+export { EnvironmentsScreen as default } from "@/screens/governance/environments/environments-screen";

@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { KeysScreen } from "@/screens/operate/access/keys-screen";
-
-export default function Page(): ReactNode {
-  return <KeysScreen />;
-}
+export { KeysScreen as default } from "@/screens/operate/access/keys-screen";

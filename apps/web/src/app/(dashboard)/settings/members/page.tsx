@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { MembersScreen } from "@/screens/operate/access/members-screen";
-
-export default function Page(): ReactNode {
-  return <MembersScreen />;
-}
+export { MembersScreen as default } from "@/screens/operate/access/members-screen";

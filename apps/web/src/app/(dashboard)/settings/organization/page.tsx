@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { OrganizationScreen } from "@/screens/operate/access/organization-screen";
-
-export default function Page(): ReactNode {
-  return <OrganizationScreen />;
-}
+export { OrganizationScreen as default } from "@/screens/operate/access/organization-screen";

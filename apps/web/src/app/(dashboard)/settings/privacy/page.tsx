@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { PrivacyScreen } from "@/screens/governance/privacy/privacy-screen";
-
-export default function Page(): ReactNode {
-  return <PrivacyScreen />;
-}
+export { PrivacyScreen as default } from "@/screens/governance/privacy/privacy-screen";

@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { ProvidersScreen } from "@/screens/governance/providers/providers-screen";
-
-export default function Page(): ReactNode {
-  return <ProvidersScreen />;
-}
+export { ProvidersScreen as default } from "@/screens/governance/providers/providers-screen";

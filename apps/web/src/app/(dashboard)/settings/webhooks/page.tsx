@@ -1,6 +1,1 @@
-import type { ReactNode } from "react";
-import { WebhooksScreen } from "@/screens/operate/webhooks/webhooks-screen";
-
-export default function Page(): ReactNode {
-  return <WebhooksScreen />;
-}
+export { WebhooksScreen as default } from "@/screens/operate/webhooks/webhooks-screen";

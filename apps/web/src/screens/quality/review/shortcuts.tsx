@@ -1,7 +1,5 @@
-"use client";
-
 import { type ReactNode, useLayoutEffect } from "react";
-import { Dialog } from "./dialog.tsx";
+import { Dialog } from "@/ui/dialog";
 
 const SHORTCUTS = {
   "0 to 9": "Choose a value, and go to the next measure",
@@ -21,18 +19,16 @@ export function Key({ children }: { children: ReactNode }): ReactNode {
 export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
-      {() => (
-        <dl className="space-y-2">
-          {Object.entries(SHORTCUTS).map(([keys, does]) => (
-            <div key={keys} className="flex gap-3">
-              <dt className="w-20 shrink-0">
-                <Key>{keys}</Key>
-              </dt>
-              <dd>{does}</dd>
-            </div>
-          ))}
-        </dl>
-      )}
+      <dl className="space-y-2">
+        {Object.entries(SHORTCUTS).map(([keys, does]) => (
+          <div key={keys} className="flex gap-3">
+            <dt className="w-20 shrink-0">
+              <Key>{keys}</Key>
+            </dt>
+            <dd>{does}</dd>
+          </div>
+        ))}
+      </dl>
     </Dialog>
   );
 }

@@ -1,13 +1,11 @@
-"use client";
-
 import type { Measure, Score } from "@crivo/core/evaluators/measure";
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { describeScale } from "@/screens/records/evaluators/describe-scale";
+import { choicesOf } from "@/screens/records/labels/choices";
 import { Input, Select } from "@/ui/form/controls";
 import { useIssue } from "@/ui/form/form";
-import { Key } from "@/ui/shortcuts";
-import { choicesOf } from "./choices.ts";
+import { Key } from "./shortcuts.tsx";
 
 type Props = {
   measure: Measure;
