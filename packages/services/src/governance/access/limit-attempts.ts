@@ -1,6 +1,7 @@
 import { MINUTE_MS } from "@crivo/core/time/durations";
+import { z } from "zod";
 import type { User } from "#generated/client";
-import { execute, uncheckedRows } from "#platform/database/sql";
+import { execute, queryRow } from "#platform/database/sql";
 import { RateLimitError } from "#platform/errors";
 import type { Services } from "#platform/use-cases/context";
 import { verifyPassword } from "./passwords.ts";
@@ -55,12 +56,12 @@ async function countAttempt({ db, now }: Services, counters: Counter[]): Promise
       SELECT key_hash FROM password_attempts WHERE expires_at <= ${at} FOR UPDATE SKIP LOCKED)`;
   await db.$transaction(async (tx) => {
     for (const { key, limit } of counters) {
-      const [row] = await uncheckedRows<{ count: number; expires_at: Date }[]>(tx)`
+      const row = await queryRow(tx, z.object({ count: z.int(), expires_at: z.date() }))`
         INSERT INTO password_attempts (key_hash, count, expires_at)
         VALUES (${hashToken(key)}, 1, ${new Date(at.getTime() + WINDOW_MS)})
         ON CONFLICT (key_hash) DO UPDATE SET count = password_attempts.count + 1
         RETURNING count, expires_at`;
-      if (!row || row.count <= limit) continue;
+      if (row.count <= limit) continue;
       const seconds = Math.max(1, Math.ceil((row.expires_at.getTime() - at.getTime()) / 1000));
       const wait = seconds <= 60 ? "a minute" : `${Math.ceil(seconds / 60)} minutes`;
       throw new RateLimitError("too_many_attempts", `Too many wrong passwords. Try again in ${wait}.`, seconds);

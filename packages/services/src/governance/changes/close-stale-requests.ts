@@ -2,7 +2,7 @@ import { policyRuleSchema } from "@crivo/core/policies/policy";
 import { canonicalJson } from "@crivo/core/values/json";
 import type { Author } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { hasRows } from "#platform/database/sql";
 import { SYSTEM } from "#platform/use-cases/actor";
 import { findHolder } from "#records/agents/find-agents";
 import { readBlockingAlerts } from "#records/alerts/blocking-alerts";
@@ -95,10 +95,10 @@ async function isStale(tx: Transaction, orgId: string, request: ChangeRequest): 
       return (await tx.alert.count({ where: { id, resolved_at: null, breaches, last_breach_at } })) === 0;
     }
     case "dismissal": {
-      const left = await uncheckedRows<unknown[]>(tx)`
+      const isAnyLeft = await hasRows(tx)`
         SELECT 1 FROM evaluations e
         WHERE id = ANY(${dismissalStateSchema.parse(after).ids}::uuid[]) AND ${IS_DISMISSABLE} LIMIT 1`;
-      return left.length === 0;
+      return !isAnyLeft;
     }
     case "provider": {
       const provider = await tx.provider.findFirst({ where: { org_id: orgId, name, retired_at: null } });

@@ -1,8 +1,9 @@
 import { digestOf } from "@crivo/core/values/digest";
 import { isJsonObject } from "@crivo/core/values/json";
 import { toStorableText } from "@crivo/core/values/text";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow } from "#platform/database/sql";
 import { type Actor, signatureOf } from "#platform/use-cases/actor";
 import { digestOfTyped } from "./typed-text.ts";
 
@@ -55,14 +56,11 @@ export async function insertEntry(tx: Transaction, author: Author, event: AuditE
     }),
     toStorable,
   );
-  const { id } = await uncheckedRow<{ id: bigint }>(
-    tx,
-    sql`
-      INSERT INTO audit_entries (org_id, created_at, actor, action, subject_kind, subject, before, after, digest)
-      SELECT *, ${digestOf(entry)} FROM jsonb_to_record(${JSON.stringify(entry)}::jsonb) AS entry(
-        organization uuid, created_at timestamptz, actor jsonb, action text, subject_kind text, subject text, before jsonb, after jsonb)
-      RETURNING id`,
-  );
+  const { id } = await queryRow(tx, z.object({ id: z.bigint() }))`
+    INSERT INTO audit_entries (org_id, created_at, actor, action, subject_kind, subject, before, after, digest)
+    SELECT *, ${digestOf(entry)} FROM jsonb_to_record(${JSON.stringify(entry)}::jsonb) AS entry(
+      organization uuid, created_at timestamptz, actor jsonb, action text, subject_kind text, subject text, before jsonb, after jsonb)
+    RETURNING id`;
   return id;
 }
 

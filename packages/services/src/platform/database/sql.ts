@@ -22,10 +22,11 @@ export function queryRow<Row>(db: Transaction, row: z.ZodType<Row>): Statement<P
   return async (text, ...values) => row.parse((await sql(text, ...values).execute(kysely(db))).rows[0]);
 }
 
+const onlyColumn = z.looseObject({}).transform((columns) => Object.values(columns)[0]);
+
 /** For a statement of one column: its values. */
 export function queryColumn<Value>(db: Transaction, value: z.ZodType<Value>): Statement<Promise<Value[]>> {
-  const row = z.looseObject({}).transform((columns) => value.parse(Object.values(columns)[0]));
-  return queryRows(db, row);
+  return queryRows(db, onlyColumn.pipe(value));
 }
 
 /** Whether the statement gives any row. It must select a column. */

@@ -1,8 +1,9 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { canonicalJson } from "@crivo/core/values/json";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { execute, uncheckedRows } from "#platform/database/sql";
+import { execute, queryColumn } from "#platform/database/sql";
 import { conflict, ServiceError } from "#platform/errors";
 import { createSecretBox } from "#platform/secrets/secret-box";
 import type { Context, Services } from "#platform/use-cases/context";
@@ -51,14 +52,14 @@ export async function runOnce(
 
   /** Without an answer, only a transaction that has written takes the key. */
   async function takeKey(tx: Transaction, answer: string | null): Promise<void> {
-    const [row] = await uncheckedRows<{ attempt: string }[]>(tx)`
+    const [holder] = await queryColumn(tx, z.string())`
       INSERT INTO idempotency_keys AS held (id, org_id, fingerprint, attempt, answer, created_at)
       SELECT ${id}, ${orgId}::uuid, ${fingerprint}, ${attempt}::uuid, ${answer}::text, ${ctx.now()}::timestamptz
       WHERE ${answer !== null} OR pg_current_xact_id_if_assigned() IS NOT NULL
       ON CONFLICT (id) DO UPDATE
       SET answer = CASE WHEN held.attempt = excluded.attempt THEN coalesce(held.answer, excluded.answer) ELSE held.answer END
       RETURNING attempt`;
-    if (row && row.attempt !== attempt) throw new Error("another request took this idempotency key first");
+    if (holder && holder !== attempt) throw new Error("another request took this idempotency key first");
   }
 
   await forgetOldKeysAcrossOrgs(ctx, id);

@@ -1,6 +1,7 @@
+import { z } from "zod";
 import type { Prisma } from "#generated/client";
 import { onBehalfOf } from "#platform/database/share-connections";
-import { execute, uncheckedRows } from "#platform/database/sql";
+import { execute, queryColumn } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { attemptDelivery } from "./attempt-delivery.ts";
 
@@ -60,12 +61,12 @@ export function createSender(services: Services, timeoutMs: number = TIMEOUT_MS)
 }
 
 async function claimNext({ db, now }: Services, webhookId: string): Promise<string | undefined> {
-  const [claimed] = await uncheckedRows<{ id: string }[]>(db)`
+  const [id] = await queryColumn(db, z.string())`
     UPDATE webhook_deliveries SET next_attempt_at = ${new Date(now().getTime() + CLAIM_MS)}
     WHERE id = (SELECT id FROM webhook_deliveries WHERE webhook_id = ${webhookId}::uuid AND next_attempt_at <= ${now()}
                 ORDER BY next_attempt_at, id LIMIT 1 FOR UPDATE SKIP LOCKED)
     RETURNING id`;
-  return claimed?.id;
+  return id;
 }
 
 async function send(services: Services, id: string, timeoutMs: number, stopping: AbortSignal): Promise<void> {

@@ -7,8 +7,9 @@ import {
   type PolicyRule,
   policyRuleSchema,
 } from "@crivo/core/policies/policy";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 import { conflict, invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { lockLabels } from "#quality/labels/append-labels";
@@ -18,13 +19,13 @@ import { GOLD_LABELS } from "#records/labels/gold-labels";
 import type { LabelDraft } from "#records/labels/label-draft";
 import { findLabelsOnOtherScale } from "#records/labels/label-scores";
 
-type Run = {
-  execution_id: bigint;
-  external_id: string;
-  agent_id: string;
-  label: Score | null;
-  label_id: string | null;
-};
+const runRow = z.object({
+  execution_id: z.bigint(),
+  external_id: z.string(),
+  agent_id: z.string(),
+  label: z.unknown(),
+  label_id: z.string().nullable(),
+});
 
 /** The gold labels that say the judge was wrong about an alert's runs: one for each that has none. Takes `lockLabels`. */
 export async function draftBreachLabels(
@@ -47,7 +48,7 @@ export async function draftBreachLabels(
     .filter((rule) => rule.measure === measure.name && !findMisfit(rule, measures));
   const value = readRightValue(measure, rules, given);
 
-  const runs = await uncheckedRows<Run[]>(tx)`
+  const runs = await queryRows(tx, runRow)`
     SELECT DISTINCT e.execution_id, x.external_id, e.agent_id, gold.value AS label, gold.id AS label_id
     FROM breaches JOIN evaluations e ON e.id = evaluation_id JOIN executions x ON x.id = e.execution_id
     LEFT JOIN ${GOLD_LABELS} gold
@@ -57,7 +58,7 @@ export async function draftBreachLabels(
     tx,
     runs.flatMap(({ label_id }) => label_id ?? []),
   );
-  const labelOf = ({ label, label_id }: Run): Score | undefined =>
+  const labelOf = ({ label, label_id }: z.output<typeof runRow>): Score | undefined =>
     outdated.has(label_id ?? "") ? undefined : readScore(measure, label);
   for (const run of runs) {
     const label = labelOf(run);

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost";
 import { recordAudit } from "#platform/audit/record-audit";
-import { sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, sql } from "#platform/database/sql";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "#records/evaluations/queue-picked";
+import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { loadVersion, refuseIdle } from "#records/evaluators/load-version";
 import { refusePairwise } from "#records/evaluators/refuse-pairwise";
@@ -34,7 +34,7 @@ export const judgeLabelled = defineUseCase({
     refusePairwise(evaluator, "can't judge labelled runs again. Name it in a new experiment");
     refuseIdle(evaluator);
     const measures = measuresOfVersion(version).map((measure) => measure.name);
-    const unasked = await uncheckedRows<(PickedExecution & { is_run: boolean })[]>(ctx.db)`
+    const unasked = await queryRows(ctx.db, pickedRow.extend({ is_run: z.boolean() }))`
       SELECT DISTINCT ON (x.id) ${PICKED_COLUMNS}, x.experiment_id IS NOT NULL AS is_run
       FROM ${LABELLED_CASES}
       WHERE ${await visibleCasesOf(ctx, version.id)} AND e.id IS NULL AND x.erased_at IS NULL

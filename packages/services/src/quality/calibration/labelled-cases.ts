@@ -1,4 +1,4 @@
-import { allOf, type Sql, sql, uncheckedRow } from "#platform/database/sql";
+import { allOf, countRows, type Sql, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { executionsOf } from "#records/executions/visible-executions";
 import { reachedDraws, WAS_SKIPPED } from "#records/labels/drawn-items";
@@ -33,7 +33,7 @@ export const LABELLED_CASES = sql`${GOLD_OF_VERSIONS} AND ${AS_JUDGED}`;
 
 /**
  * In the same shape, the runs that were drawn at random and have no gold label: skipped, disagreed on, retracted or
- * waiting. A review that waits and agrees with the judge hides no miss, so its run is as one that nobody has come to.
+ * waiting. A waiting review that agrees with the judge can't hide a judge's error, so its run counts as not yet reached.
  */
 export function unansweredCases(measure: string): Sql {
   return sql`
@@ -62,16 +62,13 @@ export async function visibleCasesOf(ctx: Context, versionId: string): Promise<S
 /** The labels on a measure that don't count, because the version has learned from their executions or from siblings. */
 export async function countRemembered(ctx: Context, versionId: string, measure: string): Promise<number> {
   const where = allOf(await visibleCasesOf(ctx, versionId), sql`gold.measure = ${measure}`, IS_REMEMBERED);
-  return (
-    await uncheckedRow<{ count: number }>(ctx.db, sql`SELECT count(*)::int FROM ${GOLD_OF_VERSIONS} WHERE ${where}`)
-  ).count;
+  return countRows(ctx.db, sql`${GOLD_OF_VERSIONS} WHERE ${where}`);
 }
 
 /** The labels on a measure that don't count yet, because only one person stands behind them. */
 export async function countWaiting(ctx: Context, versionId: string, measure: string): Promise<number> {
-  const waiting = sql`
-    SELECT count(*)::int FROM evaluator_versions version
+  const waiting = sql`evaluator_versions version
     JOIN ${WAITING_LABELS} gold ON gold.evaluator_id = version.evaluator_id JOIN executions x ON x.id = gold.execution_id
     WHERE gold.measure = ${measure} AND ${await visibleCasesOf(ctx, versionId)}`;
-  return (await uncheckedRow<{ count: number }>(ctx.db, waiting)).count;
+  return countRows(ctx.db, waiting);
 }

@@ -1,11 +1,11 @@
 import type { Case } from "@crivo/core/calibration/assess-measure";
-import type { Path } from "@crivo/core/calibration/weigh-labels";
 import { type Measure, readScore, type Score } from "@crivo/core/evaluators/measure";
-import { type Selection, selectionSchema } from "@crivo/core/labels/label";
+import { selectionSchema } from "@crivo/core/labels/label";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { versionOrCurrentSchema } from "#records/evaluators/load-version";
@@ -39,34 +39,40 @@ export const IS_OUTDATED = sql`EXISTS (
     AND e.finished_at IS NOT NULL AND newer.model IS DISTINCT FROM e.answering_model
 )`;
 
-export type StoredJudgment = Path & {
-  agent_id: string;
-  agent_version_id: string | null;
-  evaluator_version_id: string;
-  score: unknown;
-};
+export const judgmentRow = z.object({
+  agent_id: z.string(),
+  agent_version_id: z.string().nullable(),
+  evaluator_version_id: z.string(),
+  entry_path: z.string(),
+  rate: z.number().nullable(),
+  score: z.unknown(),
+});
+export type StoredJudgment = z.output<typeof judgmentRow>;
 
-export type LabelCase = Path & {
+const caseRow = z.object({
   /** Null for a run that was drawn and has no gold label. */
-  label_id: string | null;
-  value: unknown;
-  execution_id: string;
-  agent_id: string;
-  received_at: Date;
-  isExperiment: boolean;
-  selection: Selection;
-  probability: number | null;
+  label_id: z.string().nullable(),
+  value: z.unknown(),
+  execution_id: z.string(),
+  agent_id: z.string(),
+  received_at: z.date(),
+  isExperiment: z.boolean(),
+  selection: selectionSchema,
+  probability: z.number().nullable(),
   /** Whether a queue drew it. */
-  isDrawn: boolean;
+  isDrawn: z.boolean(),
   /** The judgment, by any version, that stood when the run was labelled. The rest is of this version's own. */
-  seen: StoredJudgment | null;
-  evaluation_id: string | null;
-  status: string | null;
-  isOutdated: boolean;
-  score: unknown;
-  confidence: number | null;
-  slices: string[];
-};
+  seen: judgmentRow.nullable(),
+  evaluation_id: z.string().nullable(),
+  entry_path: z.string().nullable(),
+  rate: z.number().nullable(),
+  status: z.string().nullable(),
+  isOutdated: z.boolean(),
+  score: z.unknown(),
+  confidence: z.number().nullable(),
+  slices: z.preprocess((given) => [given ?? []].flat(), z.array(z.string())),
+});
+export type LabelCase = z.output<typeof caseRow>;
 
 export type FinishedCase = LabelCase & Pick<Case, "human" | "judge" | "isError">;
 
@@ -88,7 +94,7 @@ const SEEN = sql`
   ORDER BY e.created_at > gold.created_at, e.id DESC LIMIT 1`;
 
 /** Every gold label on the measure, whether the version has judged it or not, and the draws that lack one. */
-export async function readCases(db: Transaction, where: Sql, measure: Measure, sliceBy?: string): Promise<LabelCase[]> {
+export function readCases(db: Transaction, where: Sql, measure: Measure, sliceBy?: string): Promise<LabelCase[]> {
   const [labelled, unanswered] = [LABELLED_CASES, unansweredCases(measure.name)].map(
     (cases) => sql`
       SELECT x.id::float8 AS place, gold.id AS label_id, gold.value, x.external_id AS execution_id, x.agent_id, x.received_at,
@@ -99,9 +105,7 @@ export async function readCases(db: Transaction, where: Sql, measure: Measure, s
              ${IS_OUTDATED} AS "isOutdated", ${slicesOf(sliceBy)} AS slices
       FROM ${cases} CROSS JOIN LATERAL (${DRAWN}) drawn WHERE ${where} AND gold.measure = ${measure.name}`,
   );
-  const rows = await uncheckedRows<(Omit<LabelCase, "slices"> & { slices: string[] | string | null })[]>(db)`
-    ${labelled} UNION ALL ${unanswered} ORDER BY place DESC`;
-  return rows.map((row) => ({ ...row, slices: [row.slices ?? []].flat() }));
+  return queryRows(db, caseRow)`${labelled} UNION ALL ${unanswered} ORDER BY place DESC`;
 }
 
 /** Those of one version that the caller may see. */

@@ -9,14 +9,24 @@ import { type Measure, readScore } from "@crivo/core/evaluators/measure";
 import { decides, passes } from "@crivo/core/evaluators/passing";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, sql } from "#platform/database/sql";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgents } from "#records/agents/find-agents";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
 import { loadVersion } from "#records/evaluators/load-version";
-import { calibrationFields, type FinishedCase, findMeasure, finishedOf, loadLabelCases } from "./load-cases.ts";
+import {
+  calibrationFields,
+  type FinishedCase,
+  findMeasure,
+  finishedOf,
+  judgmentRow,
+  loadLabelCases,
+} from "./load-cases.ts";
 
-type Tally = Path & { agent_id: string; score: unknown; scores: number; executions: number };
+const tallyRow = judgmentRow
+  .pick({ agent_id: true, entry_path: true, rate: true, score: true })
+  .extend({ scores: z.int(), executions: z.int() });
+type Tally = z.output<typeof tallyRow>;
 
 export const getPassRates = defineUseCase({
   summary: "Get each agent's pass rate on one measure, as judged and corrected for the judge's errors",
@@ -34,7 +44,7 @@ export const getPassRates = defineUseCase({
     const where = sql`agent_id = ANY(${agents.map(({ id }) => id)}::uuid[]) AND evaluator_version_id = ${version.id}::uuid`;
     // Labels first: one that arrived in between would be missing from the traffic that it is part of.
     const cases = finishedOf(measure, await loadLabelCases(ctx, version, measure));
-    const tallies = await uncheckedRows<Tally[]>(ctx.db)`
+    const tallies = await queryRows(ctx.db, tallyRow)`
       SELECT agent_id, entry_path, rate, scores -> ${measure.name}::text AS score, count(*)::int AS scores, 0 AS executions
       FROM evaluations WHERE ${where} AND ${IS_TRAFFIC} AND status = 'scored' GROUP BY 1, 2, 3, 4
       UNION ALL

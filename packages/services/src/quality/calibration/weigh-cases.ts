@@ -9,9 +9,10 @@ import {
   weighLabels,
 } from "@crivo/core/calibration/weigh-labels";
 import { type Measure, readScore } from "@crivo/core/evaluators/measure";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, sql, uncheckedRows } from "#platform/database/sql";
-import { BY_CHANCE, type FinishedCase, type LabelCase, type StoredJudgment } from "./load-cases.ts";
+import { queryRows, rowsOf, sql } from "#platform/database/sql";
+import { BY_CHANCE, type FinishedCase, judgmentRow, type LabelCase, type StoredJudgment } from "./load-cases.ts";
 
 /** The latest judgments of one group that are counted, so that the gate's time does not grow with the traffic. */
 const MOST_PER_GROUP = 20_000;
@@ -46,7 +47,8 @@ function groupOf({ agent_id, agent_version_id, evaluator_version_id }: StoredJud
   return `${agent_id} ${agent_version_id} ${evaluator_version_id}`;
 }
 
-type Count = StoredJudgment & { sample: string; count: number };
+const countRow = judgmentRow.extend({ sample: z.string(), count: z.int() });
+type Count = z.output<typeof countRow>;
 
 /** What each random sample was drawn from: the judgments of the versions that it has labels on, over the time it spans. */
 async function countFrames(db: Transaction, measure: string, cases: readonly LabelCase[]): Promise<Count[]> {
@@ -74,7 +76,7 @@ async function countFrames(db: Transaction, measure: string, cases: readonly Lab
       ORDER BY e.received_at DESC LIMIT ${MOST_PER_GROUP}
     )`,
   );
-  return uncheckedRows<Count[]>(db)`
+  return queryRows(db, countRow)`
     SELECT g.sample, g.agent_id, g.agent_version_id, g.evaluator_version_id, found.*, count(*)::int
     FROM ${rowsOf(groups, sql`g`, columns)}, LATERAL (${named} UNION ALL ${unnamed}) found
     GROUP BY 1, 2, 3, 4, 5, 6, 7`;

@@ -1,10 +1,10 @@
-import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
+import { SPLITS } from "@crivo/core/datasets/vocabulary";
 import { canonicalJson } from "@crivo/core/values/json";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { differingKeys } from "#governance/changes/edit-governance";
-import { type Sql, sql, uncheckedQuery, uncheckedRow } from "#platform/database/sql";
-import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { type Sql, sql } from "#platform/database/sql";
+import { pageFields, pageOf, queryPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { findDataset, type StoredCase, toCase } from "#records/datasets/stored-dataset";
 import { readableIn } from "./read-cases.ts";
@@ -21,7 +21,9 @@ const changeView = z.object({
     .describe("Each value as text, cut at 2,000 characters."),
 });
 
-type Pair = { id: string; split: Split; before: string | null; after: string | null };
+const pairRow = changeView
+  .pick({ id: true, split: true })
+  .extend({ before: z.string().nullable(), after: z.string().nullable() });
 
 export const diffVersions = defineUseCase({
   summary: "List the cases that differ between two versions of a dataset, among those that you may read",
@@ -40,21 +42,16 @@ export const diffVersions = defineUseCase({
     const side = (number: number): Sql => sql`(
       SELECT case_id, split, digest, verification IS NULL AS unverified, content FROM dataset_cases c
       WHERE ${readableIn(actor, dataset, number)})`;
-    const differing = sql`FROM ${side(from)} a FULL JOIN ${side(to)} b USING (case_id)
-      WHERE (a.digest, a.unverified) IS DISTINCT FROM (b.digest, b.unverified)`;
-    const { skip, take } = rangeOf(input);
-    const pairs = await uncheckedQuery<Pair[]>(
-      db,
-      sql`
-      SELECT case_id AS id, coalesce(b.split, a.split) AS split, a.content AS before, b.content AS after
-      ${differing} ORDER BY case_id OFFSET ${skip} LIMIT ${take}`,
-    );
-    const { total } = await uncheckedRow<{ total: number }>(db, sql`SELECT count(*)::int AS total ${differing}`);
-    return toPage(input, pairs.map(toChange), total);
+    return queryPage(db, pairRow.transform(toChange), input, {
+      select: sql`case_id AS id, coalesce(b.split, a.split) AS split, a.content AS before, b.content AS after`,
+      from: sql`${side(from)} a FULL JOIN ${side(to)} b USING (case_id)
+        WHERE (a.digest, a.unverified) IS DISTINCT FROM (b.digest, b.unverified)`,
+      orderBy: sql`case_id`,
+    });
   },
 });
 
-function toChange({ id, split, before, after }: Pair): z.output<typeof changeView> {
+function toChange({ id, split, before, after }: z.output<typeof pairRow>): z.output<typeof changeView> {
   const read = (content: string | null): Partial<StoredCase> => (content ? toCase({ content }) : {});
   const [was, is] = [read(before), read(after)];
   const fields = differingKeys(was, is).filter((field) => field !== "id");

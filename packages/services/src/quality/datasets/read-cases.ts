@@ -1,11 +1,12 @@
-import { type Severity, type Split, severitySchema, splitSchema } from "@crivo/core/datasets/vocabulary";
+import { severitySchema, splitSchema } from "@crivo/core/datasets/vocabulary";
 import { foldForSearch, idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
-import type { Dataset, DatasetCase } from "#generated/client";
-import { allOf, containing, type Sql, sql, uncheckedQuery, uncheckedRow } from "#platform/database/sql";
+import type { Dataset } from "#generated/client";
+import { kysely } from "#platform/database/kysely";
+import { allOf, containing, type Sql, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { type Actor, authorize, noteSchema } from "#platform/use-cases/actor";
-import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { flagSchema, pageFields, pageOf, queryPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { MOVED_TO_HOLDOUT, mayReadHoldout } from "#records/datasets/holdout";
 import { findDataset, toCase } from "#records/datasets/stored-dataset";
@@ -24,12 +25,28 @@ export function knownIn(actor: Actor, dataset: Dataset, number: number): Sql {
   return allOf(presentIn(dataset, number), !mayReadHoldout(actor) && outsideHoldout);
 }
 
-/** Without the erased ones, so that no export or run takes a gap for a case. */
+/** Without the erased ones, so that no export or run treats an erased case's outline as a case. */
 export function readableIn(actor: Actor, dataset: Dataset, number: number): Sql {
   return allOf(knownIn(actor, dataset, number), sql`c.erased_at IS NULL`);
 }
 
 const inDataset = { name: nameSchema, version: datasetVersionSchema.optional().describe("By default the latest.") };
+
+const briefRow = z
+  .object({
+    id: z.string(),
+    split: splitSchema,
+    user_goal: z.string(),
+    slices: z.array(z.string()),
+    severity: severitySchema.nullable(),
+    generated_by: z.string().nullable(),
+    verification: z.unknown(),
+  })
+  .transform(({ severity, generated_by, verification, ...brief }) => ({
+    ...brief,
+    ...(severity && { severity }),
+    ...(generated_by && { generated_by, verified: verification !== null }),
+  }));
 
 export const listCases = defineUseCase({
   summary: "List a dataset's cases, by id; holdout cases only with the permission",
@@ -49,7 +66,7 @@ export const listCases = defineUseCase({
     const { split, severity, slice, unverified, q } = input;
     if (split === "holdout") authorize(actor, "holdout:read");
     const dataset = await findDataset(db, orgId, input.name);
-    const matching = sql`FROM dataset_cases c WHERE ${allOf(
+    const from = sql`dataset_cases c WHERE ${allOf(
       readableIn(actor, dataset, numberIn(dataset, "version", input.version)),
       split && sql`split = ${split}`,
       severity && sql`severity = ${severity}`,
@@ -57,37 +74,12 @@ export const listCases = defineUseCase({
       unverified !== undefined && sql`(generated_by IS NOT NULL AND verification IS NULL) = ${unverified}`,
       q && sql`search_text LIKE ${containing(foldForSearch(q))}`,
     )}`;
-    const { skip, take } = rangeOf(input);
-    const columns = input.brief
-      ? sql`case_id, split, summary, severity, slices, generated_by, verification`
-      : sql`content`;
-    const rows = await uncheckedQuery<DatasetCase[]>(
-      db,
-      sql`SELECT ${columns} ${matching} ORDER BY case_id OFFSET ${skip} LIMIT ${take}`,
-    );
-    const { total } = await uncheckedRow<{ total: number }>(db, sql`SELECT count(*)::int AS total ${matching}`);
-    return toPage(input, rows.map(input.brief ? toBrief : toCase), total);
+    const [row, select] = input.brief
+      ? [briefRow, sql`case_id AS id, split, summary AS user_goal, slices, severity, generated_by, verification`]
+      : [z.object({ content: z.string() }).transform(toCase), sql`content`];
+    return queryPage<z.output<typeof caseView>>(db, row, input, { select, from, orderBy: sql`case_id` });
   },
 });
-
-function toBrief({
-  case_id,
-  split,
-  summary,
-  severity,
-  slices,
-  generated_by,
-  verification,
-}: DatasetCase): z.output<typeof caseView> {
-  return {
-    id: case_id,
-    split: split as Split,
-    user_goal: summary,
-    slices,
-    ...(severity && { severity: severity as Severity }),
-    ...(generated_by && { generated_by, verified: verification !== null }),
-  };
-}
 
 export const getCase = defineUseCase({
   summary: "Get a case, and who verified it",
@@ -103,12 +95,11 @@ export const getCase = defineUseCase({
   async run({ db, orgId, actor }, { name, version, case_id }) {
     const dataset = await findDataset(db, orgId, name);
     const number = numberIn(dataset, "version", version);
-    const [row] = await uncheckedQuery<DatasetCase[]>(
-      db,
-      sql`
-      SELECT content, since_version, verification, erased_at FROM dataset_cases c
-      WHERE ${knownIn(actor, dataset, number)} AND case_id = ${case_id}`,
-    );
+    const row = await kysely(db)
+      .selectFrom("dataset_cases as c")
+      .select(["content", "since_version", "verification", "erased_at"])
+      .where(allOf(knownIn(actor, dataset, number), sql`case_id = ${case_id}`))
+      .executeTakeFirst();
     if (!row) throw notFound("case", case_id);
     if (row.erased_at) throw contentErased(`case "${case_id}"`);
     return {

@@ -2,7 +2,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Dataset } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { sql, uncheckedQuery } from "#platform/database/sql";
+import { queryColumn } from "#platform/database/sql";
 import { signatureSchema } from "#platform/use-cases/actor";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -88,22 +88,11 @@ export const getDataset = defineUseCase({
   async run({ db, orgId, actor, now }, { name, version }) {
     const dataset = await findDataset(db, orgId, name);
     const number = numberIn(dataset, "version", version);
-    const slices = await uncheckedQuery<{ slice: string }[]>(
-      db,
-      sql`
-      SELECT DISTINCT unnest(slices) AS slice FROM dataset_cases c
-      WHERE ${readableIn(actor, dataset, number)} ORDER BY 1 LIMIT ${MAX_SLICES}`,
-    );
-    const gaps = await uncheckedQuery<{ case_id: string }[]>(
-      db,
-      sql`
-      SELECT case_id FROM dataset_cases c WHERE ${knownIn(actor, dataset, number)} AND erased_at IS NOT NULL ORDER BY 1`,
-    );
-    return {
-      ...(await describeDataset(db, dataset, now(), number)),
-      slices: slices.map(({ slice }) => slice),
-      erased_cases: gaps.map(({ case_id }) => case_id),
-    };
+    const slices = await queryColumn(db, z.string())`
+      SELECT DISTINCT unnest(slices) FROM dataset_cases c WHERE ${readableIn(actor, dataset, number)} ORDER BY 1 LIMIT ${MAX_SLICES}`;
+    const erased_cases = await queryColumn(db, z.string())`
+      SELECT case_id FROM dataset_cases c WHERE ${knownIn(actor, dataset, number)} AND erased_at IS NOT NULL ORDER BY 1`;
+    return { ...(await describeDataset(db, dataset, now(), number)), slices, erased_cases };
   },
 });
 

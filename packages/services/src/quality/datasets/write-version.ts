@@ -6,7 +6,7 @@ import type { Dataset } from "#generated/client";
 import { recordAudit } from "#platform/audit/record-audit";
 import { digestOfTyped } from "#platform/audit/typed-text";
 import type { Transaction } from "#platform/database/connect";
-import { execute, rowsOf, sql, uncheckedRow } from "#platform/database/sql";
+import { execute, queryRow, rowsOf, sql } from "#platform/database/sql";
 import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { inVersion } from "#records/datasets/stored-dataset";
@@ -66,10 +66,8 @@ export async function writeVersion(
   }
   if (put.some(({ split }) => split === "holdout"))
     await execute(tx)`CALL link_holdout_copies(${dataset.id}::uuid, ${number}::int)`;
-  const { bytes } = await uncheckedRow<{ bytes: number }>(
-    tx,
-    sql`SELECT coalesce(sum(octet_length(content)), 0)::float8 AS bytes FROM dataset_cases WHERE ${current}`,
-  );
+  const { bytes } = await queryRow(tx, z.object({ bytes: z.number() }))`
+    SELECT coalesce(sum(octet_length(content)), 0)::float8 AS bytes FROM dataset_cases WHERE ${current}`;
   refuseOversize(heads.size, bytes);
 
   const digest = digestOf([...heads].map(([id, head]) => `${head.digest} ${head.verification !== null} ${id}`).sort());

@@ -1,10 +1,10 @@
 import { idSchema, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 import { invalidFields } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "#records/evaluations/queue-picked";
+import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "#records/evaluators/load-version";
 import { refusePairwise } from "#records/evaluators/refuse-pairwise";
@@ -29,9 +29,8 @@ export const evaluateByHand = defineUseCase({
     refusePairwise(evaluator, "can't judge an execution by itself");
     refuseIdle(evaluator);
     await refuseReplaced(ctx.db, { evaluator, version });
-    const picked = await uncheckedRows<(PickedExecution & { experiment_id: string | null; erased_at: Date | null })[]>(
-      ctx.db,
-    )`
+    const row = pickedRow.extend({ experiment_id: z.string().nullable(), erased_at: z.date().nullable() });
+    const picked = await queryRows(ctx.db, row)`
       SELECT ${PICKED_COLUMNS}, x.experiment_id, x.erased_at
       FROM executions x WHERE ${await executionsOf(ctx)} AND x.external_id = ANY(${execution_ids}::text[]) ORDER BY x.id`;
     const experimentOf = new Map(picked.map(({ external_id, experiment_id }) => [external_id, experiment_id]));
@@ -53,7 +52,7 @@ export const evaluateByHand = defineUseCase({
       return count;
     });
     await wakeJudges(ctx, ctx.orgId);
-    const evaluations = await uncheckedRows<{ id: string; execution_id: string }[]>(ctx.db)`
+    const evaluations = await queryRows(ctx.db, z.object({ id: z.string(), execution_id: z.string() }))`
       SELECT e.id, x.external_id AS execution_id FROM evaluations e JOIN executions x ON x.id = e.execution_id
       WHERE e.evaluator_version_id = ${version.id}::uuid AND e.execution_id = ANY(${picked.map((one) => one.execution_id)}::bigint[])
       ORDER BY x.id`;

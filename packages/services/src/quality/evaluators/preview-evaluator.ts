@@ -2,15 +2,18 @@ import { evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
 import { PAIRWISE_HAS_NO_SAMPLING } from "@crivo/core/evaluators/refusals";
 import { SAMPLE_EXECUTION } from "@crivo/core/evaluators/sample-execution";
 import { executionSchema } from "@crivo/core/executions/execution";
-import { decideSampling, type SamplingSubject } from "@crivo/core/sampling/decide-sampling";
+import { decideSampling } from "@crivo/core/sampling/decide-sampling";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
+import { tagsOf } from "@crivo/core/sampling/tags";
 import { DAY_MS } from "@crivo/core/time/durations";
+import { isJsonObject } from "@crivo/core/values/json";
 import { listExecutionVariables } from "@crivo/judges/prompts/list-variables";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { listPromptVariables } from "@crivo/judges/prompts/template";
 import { z } from "zod";
 import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost";
-import { type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { kysely } from "#platform/database/kysely";
+import { allOf, queryRow, type Sql, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -21,7 +24,7 @@ import { executionsOf, ofAgents } from "#records/executions/visible-executions";
 
 const DAYS = 7;
 const MOST_DECIDED = 5000;
-/** A prompt may well be ready for these before they come. Where it can't do without one, it is unrenderable. */
+/** A prompt may read these though no recent execution has them. If it needs one, it counts as unrenderable instead. */
 const KNOWN_VARIABLES = [...Object.keys(executionSchema.shape), "trajectory", "conversation", "case"];
 
 const volumeSchema = z.object({
@@ -86,15 +89,19 @@ async function measureVolume(
   inScope: Sql,
 ): Promise<z.output<typeof volumeSchema>> {
   const lately = sql`${inScope} AND x.received_at >= ${new Date(now().getTime() - DAYS * DAY_MS)}::timestamptz`;
-  const { executions } = await uncheckedRow<{ executions: number }>(
-    db,
-    sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${lately}`,
+  const { executions } = await queryRow(db, volumeSchema.pick({ executions: true }))`
+    SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${lately}`;
+  const newest = await kysely(db)
+    .selectFrom("executions as x")
+    .innerJoin("agents as agent", "agent.id", "x.agent_id")
+    .select(["x.external_id as id", "agent.name as agent", "x.environment", "x.outcome", "x.signals", "x.tags"])
+    .where(allOf(lately, sql`x.ingest_batch_id IS NOT NULL`))
+    .orderBy("x.id", "desc")
+    .limit(Math.min(executions, MOST_DECIDED))
+    .execute();
+  const kinds = newest.map(
+    (run) => decideSampling(settings, { ...run, tags: tagsOf(isJsonObject(run.tags) ? run.tags : {}) }).kind,
   );
-  const newest = await uncheckedRows<SamplingSubject[]>(db)`
-    SELECT x.external_id AS id, agent.name AS agent, x.environment, x.outcome, x.signals, coalesce(x.tags, '{}') AS tags
-    FROM executions x JOIN agents agent ON agent.id = x.agent_id
-    WHERE ${lately} AND x.ingest_batch_id IS NOT NULL ORDER BY x.id DESC LIMIT ${Math.min(executions, MOST_DECIDED)}`;
-  const kinds = newest.map((subject) => decideSampling(settings, subject).kind);
   const count = (wanted: string): number =>
     Math.round((kinds.filter((kind) => kind === wanted).length * executions) / Math.max(1, newest.length));
   return {

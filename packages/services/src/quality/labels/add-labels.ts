@@ -4,10 +4,11 @@ import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { transactOrRehearse } from "#platform/database/rehearse";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 import { type ErrorDetail, invalidFields } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { labelRow } from "#records/labels/gold-labels";
 import { keyOf, type LabelDraft } from "#records/labels/label-draft";
 import { findLabelsOnOtherScale } from "#records/labels/label-scores";
 import { resolveLabels } from "#records/labels/resolve-labels";
@@ -40,8 +41,8 @@ export const addLabels = defineUseCase({
   },
 });
 
-/** People speak with one voice, the gold label. Each model has its own. */
-function voiceOf(
+/** What a new label replaces: all people share one gold label for a measure of a run, while each model has its own label. */
+function slotOf(
   label: Pick<LabelDraft, "execution_id" | "evaluator_id" | "measure" | "annotator"> & { source: string },
 ): string {
   return label.source === "person" ? keyOf(label) : `${keyOf(label)} ${JSON.stringify(label.annotator)}`;
@@ -61,9 +62,9 @@ export async function checkLabels(
       continue;
     }
     const draft = checked.value;
-    const earlier = first.get(voiceOf(draft));
-    if (!earlier) first.set(voiceOf(draft), { index, draft });
-    // Which of the two is right is not for their order to say.
+    const earlier = first.get(slotOf(draft));
+    if (!earlier) first.set(slotOf(draft), { index, draft });
+    // Two values for one label are refused, since their order in the file doesn't say which is right.
     else if (earlier.draft.value !== draft.value) {
       const message = `the same execution and measure have the value ${earlier.draft.value} ${placeOf(earlier.index)}`;
       issues.push({ index, field: "value", message });
@@ -76,7 +77,7 @@ export async function checkLabels(
 export function storeLabels(ctx: Context, drafts: LabelDraft[], dryRun: boolean): Promise<LabelCounts> {
   return transactOrRehearse(ctx.db, dryRun, async (tx) => {
     await lockLabels(tx, ctx.orgId);
-    const distinct = [...Map.groupBy(drafts, voiceOf).values()].flatMap((alike) => alike.slice(0, 1));
+    const distinct = [...Map.groupBy(drafts, slotOf).values()].flatMap((alike) => alike.slice(0, 1));
     const fresh = await withoutRecorded(tx, ctx, await withoutErasedRationales(tx, distinct));
     const counts = { accepted: fresh.length, duplicates: drafts.length - fresh.length };
     if (fresh.length === 0) return counts;
@@ -95,12 +96,11 @@ async function withoutRecorded(tx: Transaction, ctx: Context, drafts: LabelDraft
     [...gold.values()].map(({ id }) => id),
   );
   for (const [key, { id }] of gold) if (outdated.has(id)) gold.delete(key);
-  const byModels = await uncheckedRows<LabelDraft[]>(tx)`
-    SELECT execution_id, evaluator_id, measure, source, annotator, value, rationale, selection, probability FROM labels
-    WHERE source = 'model' AND execution_id = ANY(${drafts.map((draft) => draft.execution_id)}::bigint[]) ORDER BY seq`;
-  const latest = new Map(byModels.map((label) => [voiceOf(label), label]));
+  const byModels = await queryRows(tx, labelRow)`
+    SELECT * FROM labels WHERE source = 'model' AND execution_id = ANY(${drafts.map((draft) => draft.execution_id)}::bigint[]) ORDER BY seq`;
+  const latest = new Map(byModels.map((label) => [slotOf(label), label]));
   return drafts.filter((draft) => {
-    const recorded = (draft.decides ? gold : latest).get(voiceOf(draft));
+    const recorded = (draft.decides ? gold : latest).get(slotOf(draft));
     if (recorded?.value !== draft.value) return true;
     const { selection, probability } = choiceAfter(recorded, draft);
     const isNewRationale = draft.rationale !== null && draft.rationale !== recorded.rationale;

@@ -1,12 +1,13 @@
 import { choiceAfter } from "@crivo/core/labels/label";
 import { v7 as uuid } from "uuid";
+import { z } from "zod";
 import { enforceLabels } from "#pipeline/policies/apply-labels";
 import type { Author } from "#platform/audit/record-audit";
 import { type Transaction, toJsonColumn } from "#platform/database/connect";
 import { lockNamed, shareGovernance } from "#platform/database/locks";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryColumn, queryRows } from "#platform/database/sql";
 import { signatureOf } from "#platform/use-cases/actor";
-import { GOLD_LABELS, type GoldLabel, type WaitingLabel } from "#records/labels/gold-labels";
+import { GOLD_LABELS, type GoldLabel, goldLabelRow, type WaitingLabel } from "#records/labels/gold-labels";
 import { keyOf, type LabelDraft, type LabelSubject } from "#records/labels/label-draft";
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { type HeldDraft, holdLabels, loadWaitingLabels } from "./hold-labels.ts";
@@ -22,12 +23,12 @@ export async function lockLabels(tx: Transaction, orgId: string): Promise<void> 
 export async function withoutErasedRationales(tx: Transaction, drafts: LabelDraft[]): Promise<LabelDraft[]> {
   const ids = drafts.filter(({ rationale }) => rationale !== null).map(({ execution_id }) => execution_id);
   if (ids.length === 0) return drafts;
-  const rows = await uncheckedRows<{ key: string }[]>(tx)`
+  const keys = await queryColumn(tx, z.string())`
     SELECT id::text AS key FROM executions WHERE id = ANY(${ids}::bigint[]) AND erased_at IS NOT NULL
     UNION
     SELECT e.execution_id || ' ' || e.evaluator_id FROM evaluations e JOIN executions baseline ON baseline.id = e.baseline_execution_id
     WHERE e.execution_id = ANY(${ids}::bigint[]) AND baseline.erased_at IS NOT NULL`;
-  const erased = new Set(rows.map(({ key }) => key));
+  const erased = new Set(keys);
   return drafts.map((draft) =>
     erased.has(`${draft.execution_id}`) || erased.has(`${draft.execution_id} ${draft.evaluator_id}`)
       ? { ...draft, rationale: null }
@@ -43,7 +44,7 @@ export async function loadReplaced(
 ): Promise<Map<string, GoldLabel | WaitingLabel>> {
   const waiting = (await hasFourEyes(tx, orgId)) ? await loadWaitingLabels(tx, subjects) : [];
   const own = waiting.filter(({ created_by }) => created_by.id === actor.id);
-  const gold = await uncheckedRows<GoldLabel[]>(tx)`
+  const gold = await queryRows(tx, goldLabelRow)`
     SELECT * FROM ${GOLD_LABELS} gold WHERE execution_id = ANY(${subjects.map((one) => one.execution_id)}::bigint[])`;
   return new Map([...gold, ...own].map((row) => [keyOf(row), row]));
 }

@@ -2,9 +2,9 @@ import { choiceAfter } from "@crivo/core/labels/label";
 import { mayBack } from "#governance/changes/change-request";
 import type { Author } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 import { isSamePerson, type Signature, signatureOf } from "#platform/use-cases/actor";
-import { WAITING_LABELS, type WaitingLabel } from "#records/labels/gold-labels";
+import { labelRow, WAITING_LABELS, type WaitingLabel } from "#records/labels/gold-labels";
 import { keyOf, type LabelDraft, type LabelSubject } from "#records/labels/label-draft";
 import { findLabelsOnOtherScale } from "#records/labels/label-scores";
 import { requestFor } from "./label-requests.ts";
@@ -15,7 +15,7 @@ export function loadWaitingLabels(
   db: Transaction,
   subjects: Pick<LabelSubject, "execution_id">[],
 ): Promise<WaitingLabel[]> {
-  return uncheckedRows(db)`
+  return queryRows(db, labelRow)`
     SELECT * FROM ${WAITING_LABELS} waiting WHERE execution_id = ANY(${subjects.map((one) => one.execution_id)}::bigint[])`;
 }
 
@@ -53,7 +53,7 @@ async function loadWordsOfOthers(
   drafts: LabelDraft[],
 ): Promise<WaitingLabel[]> {
   if (drafts.length === 0 || !(await mayBack(tx, orgId, by, "labels"))) return [];
-  const reviews = await uncheckedRows<WaitingLabel[]>(tx)`
+  const reviews = await queryRows(tx, labelRow)`
     SELECT * FROM labels WHERE item_id = ANY(${drafts.flatMap(({ item_id }) => item_id ?? [])}::uuid[]) AND kind = 'review'`;
   const all = [...reviews, ...(await loadWaitingLabels(tx, drafts))];
   const outdated = await findLabelsOnOtherScale(
@@ -61,7 +61,7 @@ async function loadWordsOfOthers(
     all.map(({ id }) => id),
   );
   const words: WaitingLabel[] = [];
-  // Who counts as a person can change between two of their acts. A file's labels are one act.
+  // Someone's right to back a label can change over time, so it is checked once for each request or file that they sent.
   const acts = Map.groupBy(all, ({ created_by, created_at }) => `${created_by.id} ${created_at.getTime()}`);
   for (const [first, ...rest] of acts.values()) {
     if (!first || isSamePerson(first.created_by, by)) continue;

@@ -9,7 +9,7 @@ import {
 } from "#governance/changes/change-request";
 import type { Author } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryColumn, queryRow } from "#platform/database/sql";
 import { type Signature, SYSTEM } from "#platform/use-cases/actor";
 import { WAITING_LABELS } from "#records/labels/gold-labels";
 import type { LabelDraft } from "#records/labels/label-draft";
@@ -56,11 +56,11 @@ export async function requestFor(
 
 /** Ends the requests in which nothing waits any more, since later labels have settled it all. */
 export async function closeEmptyRequests(tx: Transaction, { orgId, now }: Omit<Author, "actor">): Promise<void> {
-  const empty = await uncheckedRows<{ id: string }[]>(tx)`
+  const empty = await queryColumn(tx, z.string())`
     SELECT id FROM change_requests asked WHERE org_id = ${orgId}::uuid AND status = 'pending' AND kind = 'labels'
       AND (SELECT 1 FROM ${WAITING_LABELS} waiting WHERE waiting.request_id = asked.id LIMIT 1) IS NULL`;
   if (empty.length === 0) return;
-  for (const row of await tx.changeRequest.findMany({ where: { id: { in: empty.map(({ id }) => id) } } })) {
+  for (const row of await tx.changeRequest.findMany({ where: { id: { in: empty } } })) {
     const ending = { status: "stale", reason: "Later labels have confirmed or replaced them all." } as const;
     await closeRequest(tx, { orgId, now, actor: SYSTEM }, toChangeRequest(row), ending);
   }
@@ -69,7 +69,7 @@ export async function closeEmptyRequests(tx: Transaction, { orgId, now }: Omit<A
 /** A request of labels with what it holds today. Any other is left as it is. */
 export async function withLabelCounts(db: Transaction, request: ChangeRequest): Promise<ChangeRequest> {
   if (request.kind !== "labels") return request;
-  const [counts] = await uncheckedRows<object[]>(db)`
+  const counts = await queryRow(db, z.record(z.string(), z.int()))`
     SELECT count(*)::int AS labels, count(*) FILTER (WHERE value IS NULL)::int AS retractions,
            count(*) FILTER (WHERE value IS NOT NULL AND selection <> 'targeted')::int AS calibrating,
            count(*) FILTER (WHERE ${OVERRULES})::int AS overruling

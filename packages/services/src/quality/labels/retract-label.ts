@@ -21,7 +21,7 @@ export const retractLabel = defineUseCase({
     const where = allOf(await visibleExecutions(ctx), sql`l.id = ${id}::uuid`);
     return ctx.db.$transaction(async (tx) => {
       await lockLabels(tx, ctx.orgId);
-      const [label] = await loadLabels(tx, where, 0, 1);
+      const [label] = (await loadLabels(tx, where, { page: 1, page_size: 1 })).data;
       if (!label) throw notFound("label", id);
       if (!label.gold) throw conflict("not_gold", "Only the gold label in force can be retracted, and this is not it.");
 

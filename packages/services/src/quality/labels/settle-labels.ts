@@ -1,13 +1,14 @@
 import { countOf } from "@crivo/core/values/text";
+import { z } from "zod";
 import { type ChangeRequest, mayBack, recordAnswer } from "#governance/changes/change-request";
 import type { Edit } from "#governance/changes/edit-governance";
 import { enforceLabels } from "#pipeline/policies/apply-labels";
 import { recordAudit } from "#platform/audit/record-audit";
-import { execute, sql, uncheckedRows } from "#platform/database/sql";
+import { execute, queryRows, sql } from "#platform/database/sql";
 import { conflict, invalidField, ServiceError } from "#platform/errors";
 import { isSamePerson, noteBy, signatureOf } from "#platform/use-cases/actor";
 import { visibleExecutions } from "#records/executions/visible-executions";
-import type { LabelDraft } from "#records/labels/label-draft";
+import { labelRow } from "#records/labels/gold-labels";
 import { readObjections } from "#records/labels/read-waiting";
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { closeEmptyRequests, labelsStateSchema, requestFor } from "./label-requests.ts";
@@ -18,9 +19,8 @@ export async function keepSeenLabels(
   { id, requested_by }: ChangeRequest,
   seen?: number,
 ): Promise<void> {
-  const labels = await uncheckedRows<
-    (Pick<LabelDraft, "agent_id" | "evaluator_id"> & { id: string; is_visible: boolean })[]
-  >(tx)`
+  const row = z.object({ id: z.string(), agent_id: z.string(), evaluator_id: z.string(), is_visible: z.boolean() });
+  const labels = await queryRows(tx, row)`
     SELECT l.id, l.agent_id, l.evaluator_id, ${await visibleExecutions(ctx)} AS is_visible
     FROM labels l JOIN executions x ON x.id = l.execution_id WHERE l.request_id = ${id}::uuid ORDER BY l.seq`;
   const holds = countOf(labels.length, "label");
@@ -45,9 +45,9 @@ export async function keepSeenLabels(
 
 /** Lets an approved request's labels decide. */
 export async function confirmLabels({ ctx, tx }: Edit, { id }: ChangeRequest): Promise<void> {
-  const labels = await uncheckedRows<(LabelDraft & { id: string })[]>(tx)`
+  const labels = await queryRows(tx, labelRow)`
     WITH confirmed AS (UPDATE labels SET decides = true WHERE request_id = ${id}::uuid RETURNING *)
-    SELECT id, execution_id, evaluator_id, measure FROM confirmed ORDER BY seq`;
+    SELECT * FROM confirmed ORDER BY seq`;
   const after = { count: labels.length, first_id: labels[0]?.id, last_id: labels.at(-1)?.id };
   await recordAudit(tx, ctx, { action: "labels.confirmed", subject: id, after });
   await enforceLabels(tx, ctx.orgId, labels, [], ctx.now());

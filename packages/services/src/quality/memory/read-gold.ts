@@ -1,11 +1,12 @@
 import { readScore } from "@crivo/core/evaluators/measure";
 import { makeEpisode } from "@crivo/core/memory/make-episode";
 import type { Episode, MemorySettings } from "@crivo/core/memory/memory";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 import { movedRunIds } from "#records/datasets/hide-holdout";
 import { readPayloads } from "#records/executions/read-payloads";
-import { GOLD_LABELS, type GoldLabel } from "#records/labels/gold-labels";
+import { GOLD_LABELS, goldLabelRow } from "#records/labels/gold-labels";
 import type { JudgeVersion } from "./memory-version.ts";
 
 export type Gold = {
@@ -25,7 +26,7 @@ const teachingLabels = (
 const PAYLOADS_AT_ONCE = 50;
 
 export async function readGold(db: Transaction, { evaluator, definition }: JudgeVersion): Promise<Gold> {
-  const labels = await uncheckedRows<Pick<GoldLabel, "id" | "measure" | "value">[]>(db)`
+  const labels = await queryRows(db, goldLabelRow.pick({ id: true, measure: true, value: true }))`
     SELECT gold.id, gold.measure, gold.value FROM ${teachingLabels(evaluator.org_id)}
     WHERE gold.evaluator_id = ${evaluator.id}::uuid ORDER BY gold.selection = 'random', gold.id`;
   const gold: Gold = { usable: [], strays: [], offScale: 0 };
@@ -38,7 +39,7 @@ export async function readGold(db: Transaction, { evaluator, definition }: Judge
   return gold;
 }
 
-type Row = Pick<GoldLabel, "id" | "measure" | "value" | "rationale"> & { execution_id: bigint; score: unknown };
+const episodeRow = goldLabelRow.extend({ score: z.unknown() });
 
 /** Of those labels that are still gold. A draft has seldom judged anything, so another version's score stands in. */
 export async function makeEpisodes(
@@ -49,8 +50,8 @@ export async function makeEpisodes(
 ): Promise<Episode[]> {
   const episodes: Episode[] = [];
   for (let start = 0; start < labelIds.length; start += PAYLOADS_AT_ONCE) {
-    const rows = await uncheckedRows<Row[]>(db)`
-      SELECT gold.id, gold.measure, gold.value, gold.rationale, gold.execution_id, (
+    const rows = await queryRows(db, episodeRow)`
+      SELECT gold.*, (
         SELECT e.scores -> gold.measure FROM evaluations e
         WHERE e.execution_id = x.id AND e.evaluator_id = gold.evaluator_id AND NOT e.superseded
           AND e.scores ->> gold.measure IS NOT NULL

@@ -3,7 +3,7 @@ import { distilGuidelines } from "@crivo/judges/memory/distil";
 import { crossValidate, type StudyJudgment, type StudyModels } from "@crivo/judges/study/cross-validate";
 import type { MemoryStudy } from "#generated/client";
 import { CONTENT_GONE } from "#pipeline/judging/judge-once";
-import { uncheckedRows } from "#platform/database/sql";
+import { hasRows } from "#platform/database/sql";
 import { conflict, ServiceError } from "#platform/errors";
 import type { Services } from "#platform/use-cases/context";
 import { takeLease } from "#platform/use-cases/lease";
@@ -70,9 +70,9 @@ async function openStudyModels(
       const data = { study_id: study.id, key, result: JSON.stringify(result) };
       await db.$transaction(async (tx) => {
         // An erasure ends the study and deletes its steps, and none may be added after that.
-        const running = await uncheckedRows<unknown[]>(tx)`
+        const isRunning = await hasRows(tx)`
           SELECT 1 FROM memory_studies WHERE id = ${study.id}::uuid AND finished_at IS NULL FOR SHARE`;
-        if (running.length === 0) throw contentErased("a case of its memory");
+        if (!isRunning) throw contentErased("a case of its memory");
         if (result !== null) await tx.memoryStudyStep.createMany({ data, skipDuplicates: true });
       });
       return result;

@@ -1,7 +1,7 @@
 import { UNCLASSIFIED } from "@crivo/core/datasets/vocabulary";
 import { z } from "zod";
 import { readFailureModes } from "#governance/settings/failure-modes";
-import { uncheckedRows } from "#platform/database/sql";
+import { isoTime, queryRows } from "#platform/database/sql";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { wholePeriods } from "#quality/series/periods";
 import { trafficFields, withTrafficFindings } from "./traffic.ts";
@@ -9,12 +9,13 @@ import { trafficFields, withTrafficFindings } from "./traffic.ts";
 const countsView = z.array(z.object({ failure_mode: z.string(), executions: z.int() }));
 const unitSchema = z.enum(["hour", "day"]);
 
-type Row = {
-  start: Date;
-  kind: "executions" | "judged" | "failed" | "mode";
-  failure_mode: string | null;
-  count: number;
-};
+const countRow = z.object({
+  start: isoTime,
+  kind: z.enum(["executions", "judged", "failed", "mode"]),
+  failure_mode: z.string().nullable(),
+  count: z.int(),
+});
+type Row = z.output<typeof countRow>;
 
 export const countFailureModes = defineUseCase({
   summary: "Count the failed executions that were found, by failure mode and by day or hour",
@@ -39,7 +40,7 @@ export const countFailureModes = defineUseCase({
   }),
   async run(ctx, { period, ...traffic }) {
     const range = wholePeriods(period, traffic, ctx.now());
-    const rows = await uncheckedRows<Row[]>(ctx.db)`
+    const rows = await queryRows(ctx.db, countRow)`
       WITH ${await withTrafficFindings(ctx, { ...traffic, ...range })}
       SELECT date_trunc(${period}, x.received_at, 'UTC') AS start, kind, failure_mode, count(*)::int AS count
       FROM scope x JOIN (
@@ -60,7 +61,7 @@ export const countFailureModes = defineUseCase({
       from: range.from.toISOString(),
       to: range.to.toISOString(),
       failure_modes: byMode(rows),
-      periods: [...Map.groupBy(rows, ({ start }) => start.toISOString())].map(([start, some]) => ({
+      periods: [...Map.groupBy(rows, ({ start }) => start)].map(([start, some]) => ({
         start,
         executions: sum(some, "executions"),
         judged: sum(some, "judged"),

@@ -2,7 +2,7 @@ import { decides } from "@crivo/core/evaluators/passing";
 import { taskFromExecution } from "@crivo/core/mining/task-from-execution";
 import { FAILED_REASONS } from "@crivo/core/mining/vocabulary";
 import { z } from "zod";
-import { uncheckedRows } from "#platform/database/sql";
+import { hasRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { caseView } from "#quality/datasets/views";
@@ -58,7 +58,7 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
   else if (evaluators.length === 0)
     warnings.push("No evaluator has failed this execution. Say what is expected, and name a grader that checks it.");
 
-  const [blocked] = await uncheckedRows<unknown[]>(db)`
+  const isBlocked = await hasRows(db)`
     SELECT 1 FROM evaluations e JOIN breaches breach ON breach.evaluation_id = e.id
     WHERE e.execution_id = ${execution.id} AND breach.action = 'block' LIMIT 1`;
   return {
@@ -66,7 +66,7 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
     case: {
       id: execution.external_id,
       ...taskFromExecution(run),
-      ...((Boolean(blocked) || reported.length > 0 || alert?.action === "block") && { severity: "critical" as const }),
+      ...((isBlocked || reported.length > 0 || alert?.action === "block") && { severity: "critical" as const }),
       ...(run.slices && { slices: run.slices }),
       // Not as `graders`, which would excuse a later version from every other evaluator.
       ...(found_by.length > 0 && { found_by }),

@@ -1,7 +1,7 @@
 import { idSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Alert, Execution } from "#generated/client";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 import { conflict, invalidField, notFound } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { visibleAgents } from "#records/agents/find-agents";
@@ -54,7 +54,7 @@ async function findCause({ db }: Context, alert: Alert | null): Promise<string> 
 }
 
 async function findReviewed(ctx: Context, id: string): Promise<string> {
-  const [item] = await uncheckedRows<{ status: string; external_id: string }[]>(ctx.db)`
+  const [item] = await queryRows(ctx.db, z.object({ status: z.string(), external_id: z.string() }))`
     SELECT item.status, x.external_id FROM review_items item JOIN executions x ON x.id = item.execution_id
     WHERE item.id = ${id}::uuid AND x.org_id = ${ctx.orgId}::uuid AND ${await visibleItems(ctx)}`;
   if (!item) throw notFound("review item", id);

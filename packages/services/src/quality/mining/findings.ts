@@ -1,25 +1,26 @@
 import { readScore, type Score } from "@crivo/core/evaluators/measure";
 import { decides, passes } from "@crivo/core/evaluators/passing";
-import { LOW_CONFIDENCE, type MiningReason } from "@crivo/core/mining/vocabulary";
+import { LOW_CONFIDENCE, miningReasonSchema } from "@crivo/core/mining/vocabulary";
+import { z } from "zod";
 import { readFailureModes } from "#governance/settings/failure-modes";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, rowsOf, type Sql, sql } from "#platform/database/sql";
 import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { GOLD_LABELS } from "#records/labels/gold-labels";
 
 /** One thing that speaks against an execution, or casts doubt on its judgment. */
-export type Finding = {
-  execution_id: bigint;
-  reason: MiningReason;
-  evaluator_id: string | null;
-  measure: string | null;
+export const findingView = z.object({
+  reason: miningReasonSchema,
+  evaluator: z.string().nullable(),
+  measure: z.string().nullable(),
   /** One of the organization's taxonomy. */
-  failure_mode: string | null;
-};
+  failure_mode: z.string().nullable(),
+});
+const findingRow = findingView.extend({ execution_id: z.bigint() });
 
 /**
  * The clauses of a WITH. `scope` has the `executions x` that meet the condition; `failures` and `doubts` have their
- * `Finding`s. PostgreSQL works out only those that the query reads. `within` says the same of `evaluations e`, as far
+ * findings. PostgreSQL works out only those that the query reads. `within` says the same of `evaluations e`, as far
  * as it can, so that their indexes serve.
  */
 export async function withFindings(db: Transaction, orgId: string, executions: Sql, within: Sql): Promise<Sql> {
@@ -116,12 +117,14 @@ async function describeMeasures(db: Transaction, org_id: string, modes: string[]
   );
 }
 
-export type NamedFinding = Omit<Finding, "evaluator_id"> & { evaluator: string | null };
-
 /** Both kinds of finding, for a few executions. */
-export async function readFindings(db: Transaction, orgId: string, ids: bigint[]): Promise<NamedFinding[]> {
+export async function readFindings(
+  db: Transaction,
+  orgId: string,
+  ids: bigint[],
+): Promise<z.output<typeof findingRow>[]> {
   const list = sql`ANY(${ids}::bigint[])`;
-  return uncheckedRows<NamedFinding[]>(db)`
+  return queryRows(db, findingRow)`
     WITH ${await withFindings(db, orgId, sql`x.id = ${list}`, sql`e.execution_id = ${list}`)}
     SELECT DISTINCT execution_id, reason, evaluator.name AS evaluator, measure, failure_mode
     FROM (SELECT * FROM failures UNION ALL SELECT * FROM doubts) finding

@@ -1,8 +1,8 @@
 import { actionSchema } from "@crivo/core/policies/policy";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, isAmong, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
-import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { allOf, isAmong, sql } from "#platform/database/sql";
+import { flagSchema, pageFields, pageOf, queryPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { alertView, toAlertView, withNames } from "#records/alerts/read-alerts";
@@ -25,24 +25,25 @@ export const listIncidents = defineUseCase({
   }),
   output: pageOf(alertView.extend({ has_case: z.boolean() })),
   async run(ctx, input) {
-    const matching = sql`FROM alerts alert WHERE ${allOf(
+    const from = sql`alerts alert WHERE ${allOf(
       sql`alert.org_id = ${ctx.orgId}::uuid AND alert.agent_id IS NOT NULL AND alert.resolved_at IS NOT NULL`,
       sql`NOT ${IS_ECHO}`,
       isAmong(sql`alert.agent_id`, await visibleAgentIds(ctx, input.agent)),
       input.action && sql`alert.action = ${input.action}`,
       input.has_case !== undefined && sql`${HAS_CASE} = ${input.has_case}`,
     )}`;
-    const { skip, take } = rangeOf(input);
-    const rows = await uncheckedRows<{ id: string; has_case: boolean }[]>(ctx.db)`
-      SELECT alert.id, ${HAS_CASE} AS has_case ${matching} ORDER BY alert.id DESC OFFSET ${skip} LIMIT ${take}`;
-    const { total } = await uncheckedRow<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total ${matching}`);
-    const hasCase = new Map(rows.map(({ id, has_case }) => [id, has_case]));
+    const page = await queryPage(ctx.db, z.object({ id: z.string(), has_case: z.boolean() }), input, {
+      select: sql`alert.id, ${HAS_CASE} AS has_case`,
+      from,
+      orderBy: sql`alert.id DESC`,
+    });
+    const hasCase = new Map(page.data.map(({ id, has_case }) => [id, has_case]));
     const alerts = await ctx.db.alert.findMany({
       where: { id: { in: [...hasCase.keys()] } },
       include: withNames,
       orderBy: { id: "desc" },
     });
     const data = alerts.map((alert) => ({ ...toAlertView(alert), has_case: hasCase.get(alert.id) === true }));
-    return toPage(input, data, total);
+    return { ...page, data };
   },
 });

@@ -1,13 +1,13 @@
-import { miningListSchema, miningReasonSchema } from "@crivo/core/mining/vocabulary";
+import { miningListSchema } from "@crivo/core/mining/vocabulary";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { allOf, countRows, isoTime, queryRows, sql } from "#platform/database/sql";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { wholePeriods } from "#quality/series/periods";
 import { mayReadHoldout } from "#records/datasets/holdout";
 import { sampleDigest } from "#records/sampling/sample-executions";
-import { readFindings } from "./findings.ts";
+import { findingView, readFindings } from "./findings.ts";
 import { STANDING_CASES } from "./mined-cases.ts";
 import { trafficFields, withTrafficFindings } from "./traffic.ts";
 
@@ -18,21 +18,12 @@ const leadView = z.object({
   environment: z.string().nullable(),
   outcome: z.string(),
   received_at: z.iso.datetime(),
-  findings: z.array(
-    z.object({
-      reason: miningReasonSchema,
-      evaluator: z.string().nullable(),
-      measure: z.string().nullable(),
-      failure_mode: z.string().nullable(),
-    }),
-  ),
+  findings: z.array(findingView),
   has_case: z.boolean(),
 });
-type Row = Omit<z.output<typeof leadView>, "received_at" | "findings"> & {
-  position: bigint;
-  received_at: Date;
-  total: number;
-};
+const leadRow = leadView
+  .omit({ findings: true })
+  .extend({ received_at: isoTime, position: z.bigint(), total: z.int() });
 
 const MEMBERS = {
   failed: sql`x.id IN (SELECT execution_id FROM failures)`,
@@ -70,7 +61,7 @@ export const listLeads = defineUseCase({
     // The sampling hash, so that a draw can be made again outside Crivo.
     const order = input.list === "random" ? sampleDigest(input.seed) : sql`-x.id`;
     const { skip, take } = rangeOf(input);
-    const rows = await uncheckedRows<Row[]>(db)`
+    const rows = await queryRows(db, leadRow)`
       WITH ${findings}
       SELECT x.id AS position, x.external_id AS id, agent.name AS agent, version.name AS version, x.environment,
              x.outcome, x.received_at, ${hasCase} AS has_case, page.total
@@ -80,14 +71,13 @@ export const listLeads = defineUseCase({
       JOIN agents agent ON agent.id = x.agent_id
       LEFT JOIN agent_versions version ON version.id = x.agent_version_id
       ORDER BY page.place`;
-    const count = sql`WITH ${findings} SELECT count(*)::int AS total ${matching}`;
-    const { total } = rows[0] ?? (skip === 0 ? { total: 0 } : await uncheckedRow<{ total: number }>(db, count));
+    const count = sql`(WITH ${findings} SELECT ${matching}) leads`;
+    const total = rows[0]?.total ?? (skip === 0 ? 0 : await countRows(db, count));
 
     const positions = rows.map(({ position }) => position);
     const found = Map.groupBy(await readFindings(db, orgId, positions), ({ execution_id }) => execution_id);
-    const data = rows.map(({ position, total: _, received_at, ...row }) => ({
+    const data = rows.map(({ position, total: _, ...row }) => ({
       ...row,
-      received_at: received_at.toISOString(),
       findings: (found.get(position) ?? []).map(({ execution_id: _, ...finding }) => finding),
     }));
     return toPage(input, data, total);

@@ -1,14 +1,14 @@
 import { SPLITS } from "@crivo/core/datasets/vocabulary";
 import { idSchema, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, isAmong, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { allOf, isAmong, isoTime, type Sql, sql } from "#platform/database/sql";
 import { signatureSchema } from "#platform/use-cases/actor";
-import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { pageFields, pageOf, queryPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { mayReadHoldout } from "#records/datasets/holdout";
 
-/** As a table: the mined cases that their dataset's latest version still has. One that was removed or erased guards nothing. */
+/** As a table: the mined cases that their dataset's latest version still has. A removed or erased case tests nothing. */
 export const STANDING_CASES = sql`(
   SELECT link.*, dataset.org_id, dataset.name AS dataset, c.split
   FROM mined_cases link JOIN datasets dataset ON dataset.id = link.dataset_id
@@ -40,7 +40,7 @@ const minedCaseView = z.object({
   created_by: signatureSchema,
   created_at: z.iso.datetime(),
 });
-type Row = Omit<z.output<typeof minedCaseView>, "created_at"> & { created_at: Date };
+const minedCaseRow = minedCaseView.extend({ created_at: isoTime });
 
 export const listMinedCases = defineUseCase({
   summary: "List the cases that were made from executions and are still in their dataset, each with its source",
@@ -54,7 +54,7 @@ export const listMinedCases = defineUseCase({
   }),
   output: pageOf(minedCaseView),
   async run(ctx, input) {
-    const matching = sql`FROM ${STANDING_CASES} mined WHERE ${allOf(
+    const from = sql`${STANDING_CASES} mined WHERE ${allOf(
       sql`mined.org_id = ${ctx.orgId}::uuid`,
       isAmong(sql`mined.agent_id`, await visibleAgentIds(ctx)),
       // The source would give away what a case asks, once it has been moved to the holdout.
@@ -64,12 +64,10 @@ export const listMinedCases = defineUseCase({
       input.execution_id && sql`mined.execution_id = ${input.execution_id}`,
       input.alert_id && coversAlert(sql`${input.alert_id}::uuid`),
     )}`;
-    const { skip, take } = rangeOf(input);
-    const rows = await uncheckedRows<Row[]>(ctx.db)`
-      SELECT dataset, case_id, split, version, execution_id, alert_id, review_item_id, created_by, created_at
-      ${matching} ORDER BY created_at DESC, dataset, case_id OFFSET ${skip} LIMIT ${take}`;
-    const { total } = await uncheckedRow<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total ${matching}`);
-    const data = rows.map((row) => ({ ...row, created_at: row.created_at.toISOString() }));
-    return toPage(input, data, total);
+    return queryPage(ctx.db, minedCaseRow, input, {
+      select: sql`*`,
+      from,
+      orderBy: sql`created_at DESC, dataset, case_id`,
+    });
   },
 });

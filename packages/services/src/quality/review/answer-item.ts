@@ -7,7 +7,7 @@ import { z } from "zod";
 import type { ReviewItem, ReviewTurn } from "#generated/client";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { hasRows, queryColumn } from "#platform/database/sql";
 import { conflict, invalidFields, notFound } from "#platform/errors";
 import { requirePerson } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -29,11 +29,11 @@ async function endTurn(
   work?: (tx: Transaction, held: Held) => Promise<void>,
 ): Promise<{ id: string }> {
   const user_id = requirePerson(ctx.actor);
-  const [found] = await uncheckedRows<{ name: string }[]>(ctx.db)`
+  const [name] = await queryColumn(ctx.db, z.string())`
     SELECT queue.name FROM review_items item JOIN review_queues queue ON queue.id = item.queue_id
     WHERE item.id = ${id}::uuid AND queue.org_id = ${ctx.orgId}::uuid AND ${await visibleItems(ctx)}`;
-  if (!found) throw notFound("review item", id);
-  const queue = await loadQueue(ctx.db, ctx.orgId, found.name);
+  if (!name) throw notFound("review item", id);
+  const queue = await loadQueue(ctx.db, ctx.orgId, name);
   refuseRetired(queue);
 
   await ctx.db.$transaction(async (tx) => {
@@ -77,10 +77,10 @@ export const submitReview = defineUseCase({
   output: z.object({ id: z.string() }),
   run: (ctx, { id, values, rationale }) =>
     endTurn(ctx, id, "submitted", async (tx, held) => {
-      // A reservation that ran out still serves while nobody has taken its place.
-      const free = await uncheckedRows<unknown[]>(tx)`
+      // An expired reservation is still accepted if nobody else has taken the place.
+      const isFree = await hasRows(tx)`
         SELECT 1 FROM review_items item WHERE id = ${id}::uuid AND ${hasPlaceFor(held.turn.user_id, ctx.now())}`;
-      if (free.length === 0) throw conflict("not_reserved", "Your reservation ran out, and another took your place.");
+      if (!isFree) throw conflict("not_reserved", "Your reservation ran out, and another took your place.");
       await recordAnswer(tx, ctx, held, values, rationale || null);
     }),
 });

@@ -2,8 +2,7 @@ import { randomInt } from "node:crypto";
 import { sampleValue } from "@crivo/core/sampling/decide-sampling";
 import { MINUTE_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
-import type { ReviewItem } from "#generated/client";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { countRows, queryRows, type Sql, sql } from "#platform/database/sql";
 import { requirePerson } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -75,24 +74,24 @@ export const claimItem = defineUseCase({
         where: { user_id, status: { not: "reserved" }, item: { queue_id: queue.id } },
       });
       const prefersDrawn = sampleValue(`turn:${name}`, String(ended)) < 0.5;
-      const [next] = await uncheckedRows<(ReviewItem & { task: string; waiting: number })[]>(tx)`
-        SELECT item.*, ${TASK} AS task, (count(*) OVER ())::int AS waiting FROM ${withMyTurn}
+      const [next] = await queryRows(tx, z.object({ id: z.string(), task: z.string(), waiting: z.int() }))`
+        SELECT item.id, ${TASK} AS task, (count(*) OVER ())::int AS waiting FROM ${withMyTurn}
         WHERE ${unfinished} AND coalesce(mine.status, 'reserved') = 'reserved' AND ${hasPlaceFor(user_id, now)}
           AND (item.status = 'open' OR ${mayAdjudicate(ctx, user_id)})
         ORDER BY (mine.expires_at > ${now}::timestamptz) IS TRUE DESC, item.status = 'open',
                  (item.position IS NULL) = ${prefersDrawn}::boolean, item.position, item.id LIMIT 1`;
-      const [{ skipped } = { skipped: 0 }] = await uncheckedRows<{ skipped: number }[]>(tx)`
-        SELECT count(*)::int AS skipped FROM ${withMyTurn} WHERE ${unfinished} AND mine.status = 'skipped'`;
+      const skipped = await countRows(tx, sql`${withMyTurn} WHERE ${unfinished} AND mine.status = 'skipped'`);
       if (!next) return { item: null, waiting: 0, skipped };
 
       const key = { item_id: next.id, task: next.task, user_id };
       const expires_at = new Date(now.getTime() + queue.settings.reservation_minutes * MINUTE_MS);
-      const turn = await tx.reviewTurn.upsert({
+      const { item, ...turn } = await tx.reviewTurn.upsert({
         where: { item_id_task_user_id: key },
         create: { ...key, status: "reserved", expires_at, swapped: randomInt(2) === 1 },
         update: { expires_at },
+        include: { item: true },
       });
-      return { item: await showItem(tx, next, turn), waiting: next.waiting, skipped };
+      return { item: await showItem(tx, item, turn), waiting: next.waiting, skipped };
     });
   },
 });

@@ -5,24 +5,18 @@ import { routeToQueues } from "#pipeline/judging/route-evaluations";
 import { recordAudit } from "#platform/audit/record-audit";
 import { digestOfTyped } from "#platform/audit/typed-text";
 import { shareGovernance } from "#platform/database/locks";
-import { uncheckedRows } from "#platform/database/sql";
+import { hasRows } from "#platform/database/sql";
 import { conflict, notFound } from "#platform/errors";
 import { noteSchema, signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { evaluationsMatching } from "#records/evaluations/filters";
 
-type Disputable = Pick<
-  Evaluation,
-  "id" | "execution_id" | "baseline_execution_id" | "evaluator_id" | "status" | "superseded"
->;
-
-async function loadEvaluation(ctx: Context, id: string): Promise<Disputable> {
-  const [evaluation] = await uncheckedRows<Disputable[]>(ctx.db)`
-    SELECT e.id, e.execution_id, e.baseline_execution_id, e.evaluator_id, e.status, e.superseded FROM evaluations e
-    WHERE e.id = ${id}::uuid AND ${await evaluationsMatching(ctx, {})}`;
-  if (!evaluation) throw notFound("evaluation", id);
-  return evaluation;
+async function loadEvaluation(ctx: Context, id: string): Promise<Evaluation> {
+  const isVisible = await hasRows(ctx.db)`
+    SELECT 1 FROM evaluations e WHERE e.id = ${id}::uuid AND ${await evaluationsMatching(ctx, {})}`;
+  if (!isVisible) throw notFound("evaluation", id);
+  return ctx.db.evaluation.findUniqueOrThrow({ where: { id } });
 }
 
 export const listDisputes = defineUseCase({

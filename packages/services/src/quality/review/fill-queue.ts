@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { routeToQueue } from "#pipeline/judging/route-evaluations";
 import { shareGovernance } from "#platform/database/locks";
-import { allOf, sql, uncheckedRows } from "#platform/database/sql";
 import { dateRangeFields } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadQueue, queueNameField, refuseRetired } from "#records/labels/stored-queue";
@@ -21,10 +20,13 @@ export const fillQueue = defineUseCase({
   async run(ctx, { name, from, cursor }) {
     const queue = await loadQueue(ctx.db, ctx.orgId, name);
     refuseRetired(queue);
-    const step = await uncheckedRows<{ id: string }[]>(ctx.db)`
-      SELECT id FROM evaluations WHERE evaluator_id = ${queue.evaluator_id}::uuid
-        AND ${allOf(cursor && sql`id < ${cursor}::uuid`, from && sql`created_at >= ${from}::timestamptz`)}
-      ORDER BY id DESC LIMIT ${STEP_SIZE}`;
+    const where = { evaluator_id: queue.evaluator_id, id: { lt: cursor }, created_at: { gte: from } };
+    const step = await ctx.db.evaluation.findMany({
+      where,
+      select: { id: true },
+      orderBy: { id: "desc" },
+      take: STEP_SIZE,
+    });
     const ids = step.map(({ id }) => id);
     const added = await ctx.db.$transaction(async (tx) => {
       // Or an item could be added just after an erasure had withdrawn the others.

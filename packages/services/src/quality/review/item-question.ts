@@ -1,11 +1,14 @@
 import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
 import type { Measure, Score } from "@crivo/core/evaluators/measure";
+import { z } from "zod";
 import type { ReviewItem } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
+import { goldLabelRow } from "#records/labels/gold-labels";
 
-export type Vote = { user_id: string; measure: string; value: Score; rationale: string | null };
+const voteRow = goldLabelRow.pick({ measure: true, value: true, rationale: true }).extend({ user_id: z.string() });
+type Vote = z.output<typeof voteRow>;
 
 /** What an item asks. It is that of the evaluator version that brought it, so that all its reviewers answer the same. */
 export type Question = {
@@ -20,7 +23,7 @@ export async function loadQuestion(tx: Transaction, item: ReviewItem): Promise<Q
   const evaluation = await tx.evaluation.findUniqueOrThrow({ where: { id: item.evaluation_id } });
   const version = await tx.evaluatorVersion.findUniqueOrThrow({ where: { id: evaluation.evaluator_version_id } });
   const definition = definitionOf(version);
-  const votes = await uncheckedRows<Vote[]>(tx)`
+  const votes = await queryRows(tx, voteRow)`
     SELECT created_by ->> 'id' AS user_id, measure, value, rationale FROM labels
     WHERE item_id = ${item.id}::uuid AND kind = 'review' ORDER BY seq`;
   const measures = measuresOf(definition).filter(

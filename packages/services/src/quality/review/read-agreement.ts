@@ -1,6 +1,6 @@
 import { fleissKappa } from "@crivo/core/statistics/fleiss-kappa";
 import { z } from "zod";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { visibleItems } from "#records/labels/stored-queue";
 
@@ -13,7 +13,7 @@ export const agreementView = z.object({
 
 /** Only items that have all their reviews count, or a change in the figures would tell a reviewer what another said. */
 export async function readAgreement(ctx: Context, queueId: string): Promise<z.output<typeof agreementView>[]> {
-  const rows = await uncheckedRows<{ measure: string; ratings: string[] }[]>(ctx.db)`
+  const rows = await queryRows(ctx.db, z.object({ measure: z.string(), ratings: z.array(z.string()) }))`
     SELECT label.measure, array_agg(label.value::text) AS ratings
     FROM review_items item JOIN labels label ON label.item_id = item.id AND label.kind = 'review'
     WHERE item.queue_id = ${queueId}::uuid AND item.status IN ('adjudicating', 'done') AND item.reviewers > 1 AND ${await visibleItems(ctx)}

@@ -1,9 +1,9 @@
 import { itemStatusSchema, queueSettingsSchema, reviewReasonSchema } from "@crivo/core/review/queue";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { allOf, isoTime, queryRow, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
-import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { pageFields, pageOf, queryPage, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadQueue, parseQueue, queueNameField, type StoredQueue, visibleItems } from "#records/labels/stored-queue";
 import { agreementView, readAgreement } from "./read-agreement.ts";
@@ -23,15 +23,12 @@ export const queueView = z.object({
 });
 
 export async function viewQueue(ctx: Context, queue: StoredQueue): Promise<z.output<typeof queueView>> {
-  const { evaluator, ...items } = await uncheckedRow<z.output<typeof countsView> & { evaluator: string }>(
-    ctx.db,
-    sql`
-      SELECT count(*) FILTER (WHERE status = 'open')::int AS open,
-             count(*) FILTER (WHERE status = 'adjudicating')::int AS adjudicating,
-             count(*) FILTER (WHERE status = 'done')::int AS done,
-             (SELECT name FROM evaluators WHERE id = ${queue.evaluator_id}::uuid) AS evaluator
-      FROM review_items item WHERE queue_id = ${queue.id}::uuid AND ${await visibleItems(ctx)}`,
-  );
+  const { evaluator, ...items } = await queryRow(ctx.db, countsView.extend({ evaluator: z.string() }))`
+    SELECT count(*) FILTER (WHERE status = 'open')::int AS open,
+           count(*) FILTER (WHERE status = 'adjudicating')::int AS adjudicating,
+           count(*) FILTER (WHERE status = 'done')::int AS done,
+           (SELECT name FROM evaluators WHERE id = ${queue.evaluator_id}::uuid) AS evaluator
+    FROM review_items item WHERE queue_id = ${queue.id}::uuid AND ${await visibleItems(ctx)}`;
   const times = { created_at: queue.created_at.toISOString(), retired_at: queue.retired_at?.toISOString() ?? null };
   return { name: queue.name, evaluator, ...queue.settings, items, ...times };
 }
@@ -78,10 +75,7 @@ const itemView = z.object({
   created_at: z.iso.datetime(),
   finished_at: z.iso.datetime().nullable(),
 });
-type ItemRow = Omit<z.output<typeof itemView>, "created_at" | "finished_at"> & {
-  created_at: Date;
-  finished_at: Date | null;
-};
+const itemRow = itemView.extend({ created_at: isoTime, finished_at: isoTime.nullable() });
 
 export const listItems = defineUseCase({
   summary: "List a queue's items. Why one came, and what it is about, stay hidden until it is done",
@@ -95,20 +89,12 @@ export const listItems = defineUseCase({
       await visibleItems(ctx),
       input.status && sql`item.status = ${input.status}`,
     );
-    const { skip, take } = rangeOf(input);
-    const rows = await uncheckedRows<ItemRow[]>(ctx.db)`
-      SELECT item.id, item.status, item.reviewers, item.created_at, item.finished_at,
-             (SELECT count(*)::int FROM review_turns WHERE item_id = item.id AND task = 'review' AND status = 'submitted') AS reviews,
-             CASE WHEN item.status = 'done' THEN item.evaluation_id END AS evaluation_id,
-             (SELECT external_id FROM executions WHERE id = item.execution_id AND item.status = 'done') AS execution_id,
-             CASE WHEN item.status = 'done' THEN item.reasons END AS reasons
-      FROM review_items item WHERE ${where} ORDER BY item.id DESC OFFSET ${skip} LIMIT ${take}`;
-    const count = sql`SELECT count(*)::int AS total FROM review_items item WHERE ${where}`;
-    const data = rows.map((row) => ({
-      ...row,
-      created_at: row.created_at.toISOString(),
-      finished_at: row.finished_at?.toISOString() ?? null,
-    }));
-    return toPage(input, data, (await uncheckedRow<{ total: number }>(ctx.db, count)).total);
+    const select = sql`item.id, item.status, item.reviewers, item.created_at, item.finished_at,
+      (SELECT count(*)::int FROM review_turns WHERE item_id = item.id AND task = 'review' AND status = 'submitted') AS reviews,
+      CASE WHEN item.status = 'done' THEN item.evaluation_id END AS evaluation_id,
+      (SELECT external_id FROM executions WHERE id = item.execution_id AND item.status = 'done') AS execution_id,
+      CASE WHEN item.status = 'done' THEN item.reasons END AS reasons`;
+    const from = sql`review_items item WHERE ${where}`;
+    return queryPage(ctx.db, itemRow, input, { select, from, orderBy: sql`item.id DESC` });
   },
 });

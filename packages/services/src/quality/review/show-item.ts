@@ -1,4 +1,4 @@
-import { measureSchema } from "@crivo/core/evaluators/measure";
+import { measureSchema, storedScoreSchema } from "@crivo/core/evaluators/measure";
 import { showExecution, shownExecutionSchema } from "@crivo/core/executions/show-execution";
 import { isInstruction } from "@crivo/core/messages/read-message";
 import { inShownOrder, PREFERENCE_MEASURE, toPreference } from "@crivo/core/review/pair-order";
@@ -6,7 +6,6 @@ import { reviewTaskSchema } from "@crivo/core/review/queue";
 import { z } from "zod";
 import type { ReviewItem, ReviewTurn } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { scoreView } from "#quality/labels/list-labels";
 import { readPayload } from "#records/executions/read-payloads";
 import { contentErased } from "#records/privacy/erased";
 import { loadQuestion } from "./item-question.ts";
@@ -40,7 +39,7 @@ export const reservedItemView = z.object({
   reviews: z
     .array(
       z.object({
-        values: z.record(z.string(), scoreView),
+        values: z.record(z.string(), storedScoreSchema),
         rationale: z.string().nullable(),
         reversed: z.boolean().describe("Whether the rationale's A is your B. The values are in your order."),
       }),

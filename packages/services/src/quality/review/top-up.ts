@@ -1,10 +1,12 @@
 import { lacksLabels } from "@crivo/core/calibration/lacks-labels";
 import { DEFAULT_STANDARD } from "@crivo/core/calibration/standard";
+import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
 import { gateSettingsSchema } from "@crivo/core/gate/environment";
-import { positionInDraw, type Routable } from "@crivo/core/review/route-evaluation";
+import { positionInDraw } from "@crivo/core/review/route-evaluation";
+import { z } from "zod";
 import { routeToQueue } from "#pipeline/judging/route-evaluations";
 import { shareGovernance } from "#platform/database/locks";
-import { sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { queryRow, queryRows, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { BY_CHANCE, IS_OUTDATED } from "#quality/calibration/load-cases";
 import { assessVersion, needsCalibration } from "#quality/calibration/read-status";
@@ -21,32 +23,33 @@ const POOL = 20_000;
 /** A condition on `review_items item`: it has been handed to someone. */
 const IS_TAKEN = sql`(item.status <> 'open' OR EXISTS (SELECT FROM review_turns WHERE item_id = item.id))`;
 
-type Candidate = Pick<Routable, "external_id" | "entry_path" | "rate"> & { id: string; is_free: boolean };
+const candidateRow = z.object({
+  id: z.string(),
+  external_id: z.string(),
+  entry_path: entryPathSchema,
+  rate: z.number().nullable(),
+  is_free: z.boolean(),
+});
 
 /** While the judge lacks labels, draws the next runs in the queue's random order, which its share alone may not reach. */
 export async function topUp(ctx: Context, queue: StoredQueue): Promise<void> {
   const { random_share, top_up_to } = queue.settings;
   if (random_share === 0) return;
-  const { taken, waiting } = await uncheckedRow<{ taken: number; waiting: number }>(
-    ctx.db,
-    sql`
-      SELECT count(*) FILTER (WHERE ${IS_TAKEN})::int AS taken,
-             count(*) FILTER (WHERE NOT ${IS_TAKEN} AND ${await visibleItems(ctx)})::int AS waiting
-      FROM review_items item WHERE queue_id = ${queue.id}::uuid AND position IS NOT NULL`,
-  );
-  // The rest is too much work for every claim.
+  const { taken, waiting } = await queryRow(ctx.db, z.object({ taken: z.int(), waiting: z.int() }))`
+    SELECT count(*) FILTER (WHERE ${IS_TAKEN})::int AS taken,
+           count(*) FILTER (WHERE NOT ${IS_TAKEN} AND ${await visibleItems(ctx)})::int AS waiting
+    FROM review_items item WHERE queue_id = ${queue.id}::uuid AND position IS NOT NULL`;
+  // Drawing is too slow to do on every claim, so it runs when nothing waits, and at every tenth item.
   if (taken >= top_up_to || (waiting > 0 && taken % AHEAD !== 0)) return;
-  // Labels that wait may be all that the judge lacks, so it stops at a standard's worth of them.
-  const { held } = await uncheckedRow<{ held: number }>(
-    ctx.db,
-    sql`SELECT count(DISTINCT execution_id)::int AS held FROM ${WAITING_LABELS} waiting
-        WHERE evaluator_id = ${queue.evaluator_id}::uuid AND selection = 'random' AND item_id IS NOT NULL`,
-  );
+  // Once approved, the waiting labels may be enough, so it stops when there are as many as the standard needs.
+  const { held } = await queryRow(ctx.db, z.object({ held: z.int() }))`
+    SELECT count(DISTINCT execution_id)::int AS held FROM ${WAITING_LABELS} waiting
+    WHERE evaluator_id = ${queue.evaluator_id}::uuid AND selection = 'random' AND item_id IS NOT NULL`;
   if (held >= DEFAULT_STANDARD.min_labels) return;
   const versionId = await findVersionInNeed(ctx, queue.evaluator_id);
   if (!versionId) return;
 
-  const pool = await uncheckedRows<Candidate[]>(ctx.db)`
+  const pool = await queryRows(ctx.db, candidateRow)`
     SELECT e.id, x.external_id, e.entry_path, e.rate, ${await visibleExecutions(ctx)} AND NOT EXISTS (
       SELECT FROM review_items item WHERE item.queue_id = ${queue.id}::uuid AND item.execution_id = x.id AND ${IS_TAKEN}
     ) AS is_free

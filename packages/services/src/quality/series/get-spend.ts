@@ -1,6 +1,6 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, isAmong, sql, uncheckedRows } from "#platform/database/sql";
+import { allOf, isAmong, queryRows, sql } from "#platform/database/sql";
 import { dateRangeFields } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgentIds } from "#records/agents/find-agents";
@@ -14,12 +14,12 @@ export const spendSchema = z.object({
 });
 type Spend = z.output<typeof spendSchema>;
 
-type Row = Omit<Spend, "cost_usd"> & {
-  by: "day" | "agent" | "evaluator" | null;
-  day: string;
-  agent: string | null;
-  evaluator: string | null;
-};
+const spendRow = spendSchema.omit({ cost_usd: true }).extend({
+  by: z.enum(["day", "agent", "evaluator"]).nullable(),
+  day: z.string().nullable(),
+  agent: z.string().nullable(),
+  evaluator: z.string().nullable(),
+});
 
 const nameOrTestRuns = z.string().nullable().describe("Null for test runs, alignments and studies.");
 
@@ -44,7 +44,7 @@ export const getSpend = defineUseCase({
   async run(ctx, input) {
     const range = wholePeriods("day", input, ctx.now());
     const [from, to] = [range.from.toISOString(), range.to.toISOString()];
-    const rows = await uncheckedRows<Row[]>(ctx.db)`
+    const rows = await queryRows(ctx.db, spendRow)`
       SELECT to_char(s.day, 'YYYY-MM-DD') AS day, a.name AS agent, e.name AS evaluator, sum(calls)::float8 AS calls,
              sum(unpriced_calls)::float8 AS unpriced_calls, trim_scale(sum(known_cost_usd))::text AS known_cost_usd,
              CASE 0 WHEN grouping(s.day) THEN 'day' WHEN grouping(a.name) THEN 'agent' WHEN grouping(e.name) THEN 'evaluator' END AS by
@@ -56,12 +56,12 @@ export const getSpend = defineUseCase({
       )}
       GROUP BY GROUPING SETS ((), (s.day), (a.name), (e.name)) HAVING count(*) > 0
       ORDER BY s.day, sum(known_cost_usd) DESC, 4 DESC, 2, 3`;
-    const grouped = (by: Row["by"]): Row[] => rows.filter((row) => row.by === by);
+    const grouped = (by: "agent" | "evaluator" | null): typeof rows => rows.filter((row) => row.by === by);
     return {
       from,
       to,
       total: toSpend(grouped(null)[0] ?? NOTHING),
-      by_day: grouped("day").map((row) => ({ day: row.day, ...toSpend(row) })),
+      by_day: rows.flatMap((row) => (row.day ? { day: row.day, ...toSpend(row) } : [])),
       by_evaluator: grouped("evaluator").map((row) => ({ evaluator: row.evaluator, ...toSpend(row) })),
       by_agent: grouped("agent").map((row) => ({ agent: row.agent, ...toSpend(row) })),
     };

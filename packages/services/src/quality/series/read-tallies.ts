@@ -1,16 +1,28 @@
 import type { PeriodTally } from "@crivo/core/series/segments";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, uncheckedRows } from "#platform/database/sql";
+import { isoTime, queryRows, type Sql } from "#platform/database/sql";
 import type { PeriodUnit } from "./periods.ts";
 
+const tallyRow = z.object({
+  start: isoTime,
+  evaluator_version: z.int(),
+  sampling_revision: z.int(),
+  entry_path: z.enum(["always", "sampled"]),
+  rate: z.number(),
+  answering_model: z.string().nullable(),
+  label: z.string().nullable(),
+  executions: z.int(),
+  evaluations: z.int(),
+  queued: z.int(),
+  n: z.int(),
+  total: z.number(),
+  squares: z.number(),
+});
+
 /** One measure's running sums that meet `where`, in the order of their first appearance. One query, so one snapshot. */
-export async function readTallies(
-  db: Transaction,
-  where: Sql,
-  measure: string,
-  by: PeriodUnit,
-): Promise<PeriodTally[]> {
-  const rows = await uncheckedRows<(Omit<PeriodTally, "start"> & { start: Date })[]>(db)`
+export function readTallies(db: Transaction, where: Sql, measure: string, by: PeriodUnit): Promise<PeriodTally[]> {
+  return queryRows(db, tallyRow)`
     WITH parts AS (
       SELECT NULL::bigint AS id, hour, evaluator_version_id, sampling_revision_id, entry_path, rate, NULL AS answering_model,
              NULL AS label, executions, 0 AS evaluations, 0 AS queued, 0 AS n, 0 AS total, 0 AS squares
@@ -32,5 +44,4 @@ export async function readTallies(
     JOIN sampling_revisions revision ON revision.id = sampling_revision_id
     WHERE executions + evaluations + n > 0
     ORDER BY first_hour, revision.number, first_id`;
-  return rows.map((row) => ({ ...row, start: row.start.toISOString() }));
 }

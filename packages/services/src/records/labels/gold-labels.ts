@@ -1,29 +1,33 @@
-import type { Score } from "@crivo/core/evaluators/measure";
-import type { Selection } from "@crivo/core/labels/label";
+import { storedScoreSchema } from "@crivo/core/evaluators/measure";
+import { selectionSchema } from "@crivo/core/labels/label";
+import { z } from "zod";
 import { sql } from "#platform/database/sql";
-import type { Signature } from "#platform/use-cases/actor";
+import { signatureSchema } from "#platform/use-cases/actor";
 
-export type GoldLabel = {
-  id: string;
-  org_id: string;
-  execution_id: bigint;
-  agent_id: string;
-  evaluator_id: string;
-  measure: string;
+export const goldLabelRow = z.object({
+  id: z.string(),
+  execution_id: z.bigint(),
+  evaluator_id: z.string(),
+  measure: z.string(),
   /** Valid when it was given. A later version of the measure may have another range, so pass it through `readScore`. */
-  value: Score;
-  rationale: string | null;
-  selection: Selection;
+  value: storedScoreSchema,
+  rationale: z.string().nullable(),
+  selection: selectionSchema,
   /** With `random`, the chance that the execution had of being chosen. Null if the sender gave none. */
-  probability: number | null;
-  created_at: Date;
-};
+  probability: z.number().nullable(),
+  created_at: z.date(),
+});
+export type GoldLabel = z.output<typeof goldLabelRow>;
 
-export type WaitingLabel = Omit<GoldLabel, "value"> & {
-  value: Score | null;
-  item_id: string | null;
-  created_by: Signature;
-};
+/** Any row of `labels`. A retraction has no value. */
+export const labelRow = goldLabelRow.extend({
+  value: storedScoreSchema.nullable(),
+  source: z.string(),
+  annotator: z.string().nullable(),
+  item_id: z.string().nullable(),
+  created_by: signatureSchema,
+});
+export type WaitingLabel = z.output<typeof labelRow>;
 
 /**
  * The labels that came after `label` for its execution, evaluator and measure. Only the execution is compared with `=`:
