@@ -1,14 +1,15 @@
 import { measuresOf } from "@crivo/core/evaluators/definition";
-import type { OrderWinners } from "@crivo/core/pairwise/orders";
+import { orderWinnersSchema } from "@crivo/core/pairwise/orders";
 import { toStorableText } from "@crivo/core/values/text";
 import { v7 as uuid } from "uuid";
+import { z } from "zod";
 import { enforcePolicies } from "#pipeline/policies/enforce-policies";
 import type { Transaction } from "#platform/database/connect";
 import { shareGovernance } from "#platform/database/locks";
-import { execute, rowsOf, sql, uncheckedRows } from "#platform/database/sql";
+import { execute, queryRows, rowsOf, sql } from "#platform/database/sql";
 import { withLines } from "#platform/database/with-lines";
 import type { Services } from "#platform/use-cases/context";
-import { type ErasureState, eraseInFlight, erasureStateIn } from "#records/copies/erase-in-flight";
+import { eraseInFlight, erasureStateIn, erasureStateRow } from "#records/copies/erase-in-flight";
 import { toAttemptRecord } from "#records/evaluations/attempt-record";
 import { searchTextOf } from "#records/evaluations/queue-evaluations";
 import { refreshLabelScores } from "#records/labels/label-scores";
@@ -63,11 +64,12 @@ export async function commitJudgments(
   countJudgments(metrics, judgments, committed);
 }
 
-type Locked = ErasureState & { status: string; order_winners: OrderWinners | null };
+const lockedRow = erasureStateRow.extend({ status: z.string(), order_winners: orderWinnersSchema.nullable() });
+type Locked = z.output<typeof lockedRow>;
 
 function lockEvaluations(tx: Transaction, orgId: string, judgments: Judgment[]): Promise<Locked[]> {
   const ids = judgments.map(({ evaluation }) => evaluation.id);
-  return uncheckedRows<Locked[]>(tx)`
+  return queryRows(tx, lockedRow)`
     SELECT id, status, order_winners, ${erasureStateIn(orgId)}
     FROM evaluations e WHERE id = ANY(${ids}::uuid[]) ORDER BY id FOR UPDATE`;
 }

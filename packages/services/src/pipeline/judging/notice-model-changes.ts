@@ -1,7 +1,8 @@
 import { v7 as uuid } from "uuid";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { lockNamed } from "#platform/database/locks";
-import { sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow } from "#platform/database/sql";
 import { announceAlert } from "#records/alerts/announce-alert";
 
 type Answer = { evaluator_version_id: string; model: string };
@@ -52,15 +53,12 @@ async function noticeModel(tx: Transaction, orgId: string, answer: Answer, now: 
   if (!previous) return;
 
   const newId = uuid();
-  const { id } = await uncheckedRow<{ id: string }>(
-    tx,
-    sql`
-      INSERT INTO alerts (id, org_id, kind, evaluator_id, evaluator_version, models, action, policies, breaches, opened_at, last_breach_at)
-      VALUES (${newId}::uuid, ${orgId}::uuid, 'model_change', ${version.evaluator_id}::uuid, ${version.number},
-              ${[previous.model, model]}::text[], 'alert', '{}', 0, ${now}, ${now})
-      ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id) WHERE resolved_at IS NULL DO UPDATE
-      SET models = alerts.models || ${model}::text, last_breach_at = excluded.last_breach_at
-      RETURNING id`,
-  );
+  const { id } = await queryRow(tx, z.object({ id: z.string() }))`
+    INSERT INTO alerts (id, org_id, kind, evaluator_id, evaluator_version, models, action, policies, breaches, opened_at, last_breach_at)
+    VALUES (${newId}::uuid, ${orgId}::uuid, 'model_change', ${version.evaluator_id}::uuid, ${version.number},
+            ${[previous.model, model]}::text[], 'alert', '{}', 0, ${now}, ${now})
+    ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id) WHERE resolved_at IS NULL DO UPDATE
+    SET models = alerts.models || ${model}::text, last_breach_at = excluded.last_breach_at
+    RETURNING id`;
   if (id === newId) await announceAlert(tx, orgId, "alert.opened", id);
 }

@@ -1,18 +1,31 @@
-import { type Routable, routeEvaluation } from "@crivo/core/review/route-evaluation";
+import { entryPathSchema, evaluationStatusSchema } from "@crivo/core/evaluations/evaluation";
+import { scoresSchema } from "@crivo/core/evaluators/measure";
+import { routeEvaluation } from "@crivo/core/review/route-evaluation";
 import { v7 as uuid } from "uuid";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { queryRow, queryRows, rowsOf, sql } from "#platform/database/sql";
 import { loadMeasuresByVersion } from "#records/evaluators/stored-evaluator";
 import { parseQueue, type StoredQueue } from "#records/labels/stored-queue";
 
-type Row = Routable & {
-  id: string;
-  execution_id: string;
-  agent_id: string;
-  holdout: boolean;
-  evaluator_id: string;
-  evaluator_version_id: string;
-};
+const routableRow = z.object({
+  id: z.string(),
+  execution_id: z.string(),
+  agent_id: z.string(),
+  evaluator_id: z.string(),
+  evaluator_version_id: z.string(),
+  entry_path: entryPathSchema,
+  rate: z.number().nullable(),
+  status: evaluationStatusSchema,
+  scores: scoresSchema.nullable(),
+  confidence: z.number().nullable(),
+  retried_by_sweeps: z.boolean(),
+  external_id: z.string(),
+  holdout: z.boolean(),
+  agent_risk: z.string().nullable(),
+  has_alert: z.boolean(),
+  is_disputed: z.boolean(),
+});
 
 /** Offers evaluations to their evaluators' queues, once their breaches are stored. */
 export async function routeToQueues(
@@ -39,7 +52,7 @@ export async function routeToQueue(
   now: Date,
   toppedUpTo?: number,
 ): Promise<number> {
-  const rows = await uncheckedRows<Row[]>(tx)`
+  const rows = await queryRows(tx, routableRow)`
     SELECT DISTINCT ON (e.execution_id)
            e.id, e.execution_id::text, e.agent_id, e.evaluator_id, e.evaluator_version_id, e.entry_path, e.rate, e.status,
            e.scores, e.confidence, e.retried_by_sweeps, x.external_id, x.holdout, agent.risk AS agent_risk,
@@ -58,20 +71,17 @@ export async function routeToQueue(
   if (items.length === 0) return 0;
 
   const columns = sql`id uuid, evaluation_id uuid, execution_id bigint, agent_id uuid, holdout boolean, reasons text[], probability float8, position float8`;
-  const { added } = await uncheckedRow<{ added: number }>(
-    tx,
-    sql`
-      WITH given AS MATERIALIZED (SELECT * FROM ${rowsOf(items, sql`given`, columns)}), stored AS (
-        INSERT INTO review_items AS item
-          (id, evaluation_id, execution_id, agent_id, holdout, reasons, probability, position, queue_id, reviewers, status, created_at)
-        SELECT *, ${queue.id}::uuid, ${queue.settings.reviewers}::int, 'open', ${now}::timestamptz FROM given ORDER BY execution_id
-        ON CONFLICT (queue_id, execution_id) DO UPDATE
-        SET reasons = ARRAY(SELECT DISTINCT unnest(item.reasons || excluded.reasons) ORDER BY 1),
-            probability = greatest(item.probability, excluded.probability), position = least(item.position, excluded.position)
-        WHERE NOT item.reasons @> excluded.reasons OR item.probability < excluded.probability
-        RETURNING id
-      )
-      SELECT count(*)::int AS added FROM stored JOIN given USING (id)`,
-  );
+  const { added } = await queryRow(tx, z.object({ added: z.int() }))`
+    WITH given AS MATERIALIZED (SELECT * FROM ${rowsOf(items, sql`given`, columns)}), stored AS (
+      INSERT INTO review_items AS item
+        (id, evaluation_id, execution_id, agent_id, holdout, reasons, probability, position, queue_id, reviewers, status, created_at)
+      SELECT *, ${queue.id}::uuid, ${queue.settings.reviewers}::int, 'open', ${now}::timestamptz FROM given ORDER BY execution_id
+      ON CONFLICT (queue_id, execution_id) DO UPDATE
+      SET reasons = ARRAY(SELECT DISTINCT unnest(item.reasons || excluded.reasons) ORDER BY 1),
+          probability = greatest(item.probability, excluded.probability), position = least(item.position, excluded.position)
+      WHERE NOT item.reasons @> excluded.reasons OR item.probability < excluded.probability
+      RETURNING id
+    )
+    SELECT count(*)::int AS added FROM stored JOIN given USING (id)`;
   return added;
 }

@@ -1,41 +1,48 @@
-import type { EntryPath } from "@crivo/core/evaluations/evaluation";
-import type { OrderWinners } from "@crivo/core/pairwise/orders";
+import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
+import { orderWinnersSchema } from "@crivo/core/pairwise/orders";
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
-import { type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { z } from "zod";
+import { hasRows, queryRow, queryRows, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { maskRecord } from "#records/evaluations/attempt-record";
 import { parseStoredExecution } from "#records/executions/read-payloads";
 import { memoryEpochOf } from "#records/memories/open-index";
 import { IS_OLDER_THAN_MASKING, loadMasker } from "#records/privacy/masking-rules";
 
-/** A queued evaluation with all that judging it takes. */
-export type WaitingEvaluation = {
-  id: string;
-  agent_id: string;
-  agent: string;
-  agent_version_id: string | null;
-  environment: string | null;
-  evaluator_id: string;
-  evaluator: string;
-  evaluator_version_id: string;
-  entry_path: EntryPath;
-  external_id: string;
-  transient_failures: number;
-  invalid_replies: number;
+const waitingRow = z.object({
+  id: z.string(),
+  agent_id: z.string(),
+  agent: z.string(),
+  agent_version_id: z.string().nullable(),
+  environment: z.string().nullable(),
+  evaluator_id: z.string(),
+  evaluator: z.string(),
+  evaluator_version_id: z.string(),
+  entry_path: entryPathSchema,
+  external_id: z.string(),
+  transient_failures: z.int(),
+  invalid_replies: z.int(),
   /** See `memoryEpochOf`. */
-  memory_epoch: number;
+  memory_epoch: z.int(),
   /** The prompt of an earlier attempt, or else the execution to render one from. Both are JSON text. */
-  stored_prompt: string | null;
-  payload: string | null;
+  stored_prompt: z.string().nullable(),
+  payload: z.string().nullable(),
   /** Null unless the evaluator is pairwise. */
-  pair: {
-    baseline_payload: string | null;
-    winners: OrderWinners | null;
-    /** The records of the attempts so far, as JSON text, once an order has been answered. */
-    attempts: string[];
-  } | null;
-};
+  pair: z
+    .object({
+      baseline_payload: z.string().nullable(),
+      winners: orderWinnersSchema.nullable(),
+      /** The records of the attempts so far, as JSON text, once an order has been answered. */
+      attempts: z.array(z.string()),
+    })
+    .nullable(),
+  /** The organization, if its masking rules are newer than the content. */
+  masked_in: z.string().nullable(),
+});
+
+/** A queued evaluation with all that judging it takes. */
+export type WaitingEvaluation = Omit<z.output<typeof waitingRow>, "masked_in">;
 
 /** Pausing or retiring an evaluator stops its spending at once; its work stays queued. */
 export function providerQueue(providerId: string): Sql {
@@ -61,7 +68,7 @@ export async function loadWaitingEvaluations(
   except: string[],
   limit: number,
 ): Promise<WaitingEvaluation[]> {
-  const rows = await uncheckedRows<(WaitingEvaluation & { masked_in: string | null })[]>(db)`
+  const rows = await queryRows(db, waitingRow)`
     SELECT CASE WHEN ${IS_OLDER_THAN_MASKING} THEN e.org_id END AS masked_in, e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, evaluator.name AS evaluator,
            e.evaluator_version_id, e.entry_path, e.transient_failures, e.invalid_replies, prompt.content AS stored_prompt,
            (SELECT external_id FROM executions WHERE id = e.execution_id), ${memoryEpochOf(sql`e.org_id`)} AS memory_epoch,
@@ -108,17 +115,14 @@ export async function isErasedSinceLoaded({ db }: Services, loaded: WaitingEvalu
     loaded.stored_prompt === null
       ? sql`${hasPayload(sql`e.execution_id`)} AND (e.baseline_execution_id IS NULL OR ${hasPayload(sql`e.baseline_execution_id`)})`
       : sql`EXISTS (SELECT FROM evaluation_prompts WHERE evaluation_id = e.id AND content IS NOT NULL)`;
-  const kept = await uncheckedRows<unknown[]>(db)`
+  return !(await hasRows(db)`
     SELECT 1 AS kept FROM evaluations e
-    WHERE e.id = ${loaded.id}::uuid AND ${isKept} AND ${memoryEpochOf(sql`e.org_id`)} = ${loaded.memory_epoch}`;
-  return kept.length === 0;
+    WHERE e.id = ${loaded.id}::uuid AND ${isKept} AND ${memoryEpochOf(sql`e.org_id`)} = ${loaded.memory_epoch}`);
 }
 
 /** How long until the queue's next evaluation may be tried; undefined if none waits. */
 export async function msUntilNextDue({ db, now }: Services, queue: Sql): Promise<number | undefined> {
-  const { due } = await uncheckedRow<{ due: Date | null }>(
-    db,
-    sql`SELECT min(coalesce(e.not_before, ${now()}::timestamptz)) AS due FROM evaluations e WHERE ${queue}`,
-  );
+  const { due } = await queryRow(db, z.object({ due: z.date().nullable() }))`
+    SELECT min(coalesce(e.not_before, ${now()}::timestamptz)) AS due FROM evaluations e WHERE ${queue}`;
   return due ? Math.max(0, due.getTime() - now().getTime()) : undefined;
 }

@@ -1,4 +1,5 @@
-import type { ErasureCause } from "@crivo/core/privacy/settings";
+import { erasureCauseSchema } from "@crivo/core/privacy/settings";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { type Sql, sql } from "#platform/database/sql";
 import { memoryEpochOf } from "#records/memories/open-index";
@@ -7,7 +8,12 @@ import { eraseEvaluations } from "./erase-evaluations.ts";
 import { eraseQuoting } from "./erase-memory.ts";
 import { findQuoting } from "./find-copies.ts";
 
-export type ErasureState = { id: string; erasure_cause: ErasureCause | null; memory_epoch: number };
+export const erasureStateRow = z.object({
+  id: z.string(),
+  erasure_cause: erasureCauseSchema.nullable(),
+  memory_epoch: z.int(),
+});
+type ErasureState = z.output<typeof erasureStateRow>;
 
 /** Its columns for `evaluations e`, which a commit reads with its locks so that they cost no round trip. */
 export function erasureStateIn(orgId: string): Sql {
