@@ -1,6 +1,6 @@
+import { DEFAULT_URL } from "@crivo/sdk/internal/transport";
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
-import { DEFAULT_URL } from "./client/client.ts";
 
 type Group = [commands: string[], load: () => Promise<(program: Command) => void>];
 

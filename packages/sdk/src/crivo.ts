@@ -34,7 +34,7 @@ export class Crivo {
   readonly #shadows: Shadows;
 
   constructor({ url, apiKey, agent, version, environment, ...options }: CrivoOptions = {}) {
-    this.#transport = new Transport(url, apiKey);
+    this.#transport = new Transport({ url, apiKey });
     this.#recorder = new Recorder(this.#transport, options);
     this.#shadows = new Shadows(options);
     this.#defaults = { agent, version, environment };

@@ -4,7 +4,7 @@ import type { ExperimentResult, IngestResult, PendingRun } from "./api-types.ts"
 import { CrivoError } from "./errors.ts";
 import type { ExperimentAgent, ExperimentOptions } from "./experiment-types.ts";
 import type { Run } from "./run.ts";
-import { isObject, isTransient, readReply, type Transport } from "./transport.ts";
+import { isObject, readReply, type Transport } from "./transport.ts";
 import { runTrial } from "./trial.ts";
 
 const REQUEST_TIMEOUT_MS = 60_000;
@@ -39,18 +39,9 @@ export async function runExperiment(
 /** Every request here is safe to repeat: a run that is sent twice is a duplicate. */
 function askPatiently(transport: Transport, base: string, patienceMs: number): Ask {
   return async (path, fits, body) => {
-    const until = Date.now() + patienceMs;
-    for (let delayMs = 200; ; delayMs = Math.min(delayMs * 2, 10_000)) {
-      try {
-        const method = body ? "POST" : "GET";
-        const reply = await transport.send({ method, path: base + path, body, timeoutMs: REQUEST_TIMEOUT_MS });
-        delayMs = Math.max(delayMs, reply.retryAfterMs);
-        return readReply(reply, fits);
-      } catch (error) {
-        if (!isTransient(error) || Date.now() + delayMs > until) throw error;
-      }
-      await sleep(delayMs);
-    }
+    const retry = { firstDelayMs: 200, times: Infinity, until: Date.now() + patienceMs };
+    const request = { path: base + path, body, timeoutMs: REQUEST_TIMEOUT_MS, retry };
+    return readReply(await transport.send({ method: body ? "POST" : "GET", ...request }), fits);
   };
 }
 

@@ -40,9 +40,10 @@ type Path = "gate/checks" | "promotions";
 export async function passGate(transport: Transport, path: Path, options: GateOptions): Promise<GateAnswer> {
   const { agent, version, to, wait, timeoutMs = 900_000 } = options;
   const question = { agent, version, to };
-  const answer = wait
-    ? await sweepAndAsk(transport, path, question, Date.now() + timeoutMs)
-    : await ask(transport, path, question);
+  const until = Date.now() + timeoutMs;
+  const ask = async (sweep_id?: string): Promise<GateAnswer> =>
+    readAnswer(await post(transport, path, { ...question, sweep_id }), question, path === "promotions");
+  const answer = await (wait ? sweepAndAsk({ sweep: () => sweepFor(transport, question, until), ask }, until) : ask());
   if (!answer.allowed) throw new GateRefusedError(answer);
   return answer;
 }
@@ -65,10 +66,10 @@ function post(transport: Transport, path: string, body: object): Promise<Reply> 
   return transport.send({ method: "POST", path, body: JSON.stringify(body), timeoutMs: REQUEST_TIMEOUT_MS });
 }
 
-async function ask(transport: Transport, path: Path, question: GateQuestion): Promise<GateAnswer> {
-  const reply = await post(transport, path, question);
+/** Throws unless the reply answers this question, and its status and all its fields agree. */
+export function readAnswer(reply: Reply, asked: GateQuestion, promotes: boolean): GateAnswer {
   if (!isAnswer(reply.body)) throw toFailure(reply);
-  const contradiction = findContradiction(reply.body, reply.status, path, question);
+  const contradiction = findContradiction(reply.body, reply.status, asked, promotes);
   if (contradiction) throw untrusted(reply, contradiction);
   return reply.body;
 }
@@ -88,45 +89,65 @@ function isAnswer(body: unknown): body is GateAnswer {
   );
 }
 
-function findContradiction(answer: GateAnswer, status: number, path: Path, asked: GateQuestion): string | undefined {
+function findContradiction(
+  answer: GateAnswer,
+  status: number,
+  asked: GateQuestion,
+  promotes: boolean,
+): string | undefined {
   const { verdict, allowed, moved } = answer;
   const isAsked = (["agent", "version", "to"] as const).every((name) => answer[name] && answer[name] === asked[name]);
-  if (!isAsked) return "it is about another agent, version or environment";
+  if (!isAsked) return `it is about ${answer.agent} ${answer.version} to ${answer.to}, which was not asked`;
   if (status !== STATUS_BY_VERDICT.get(verdict)) return `its status contradicts the verdict "${verdict}"`;
   if (allowed !== (verdict === "pass")) return `allowed is ${allowed} though the verdict is "${verdict}"`;
   if (verdict !== "error" && !answer.decision_id) return "it names no stored decision";
   if (allowed && answer.reasons.some((reason) => reason.verdict !== "pass")) return "it passes with a reason to refuse";
   if (!allowed && moved) return "it refuses and says that the version moved";
-  if (allowed && path === "promotions" && moved === undefined) return "it does not say whether the version moved";
+  if (allowed && promotes && moved === undefined) return "it does not say whether the version moved";
   return undefined;
 }
 
+type WaitingSteps<Answer> = {
+  /** Gives the sweep once it is done, or undefined if there is nothing to sweep. */
+  sweep(): Promise<{ id: string; topped_up?: number | null } | undefined>;
+  ask(sweepId?: string): Promise<Answer>;
+  onPending?(): void;
+};
+
 /** Has what the gate lacks judged, then asks with that sweep as the cutoff, for as long as work is still pending. */
-async function sweepAndAsk(transport: Transport, path: Path, asked: GateQuestion, until: number): Promise<GateAnswer> {
+export async function sweepAndAsk<Answer extends { verdict: string; reasons: { code: string }[] }>(
+  { sweep, ask, onPending }: WaitingSteps<Answer>,
+  until: number,
+): Promise<Answer> {
   for (let round = 1; ; round++) {
     const cutoffExpiresAt = Date.now() + CUTOFF_LIFE_MS;
-    const started = await post(transport, "sweeps", asked);
-    const { code, status } = toFailure(started);
-    // There is nothing to sweep, and the gate has its own answer for that.
-    if (code !== "unexpected_reply" && (status === 404 || status === 422)) return ask(transport, path, asked);
-    const { id } = readReply<Sweep>(started, (sweep) => typeof sweep.id === "string" && sweep.id !== "");
-    const { topped_up } = await awaitSweep(transport, id, until);
+    const swept = await sweep();
+    if (!swept) return ask();
 
     // Each question stores a decision, so the pauses grow.
     for (let delayMs = 500; Date.now() < cutoffExpiresAt; delayMs = Math.min(delayMs * 2, 15_000)) {
-      const answer = await ask(transport, path, { ...asked, sweep_id: id });
+      const answer = await ask(swept.id);
       const has = (code: string): boolean => answer.reasons.some((reason) => reason.code === code);
       if (answer.verdict !== "inconclusive" || Date.now() + delayMs > until) return answer;
       if (!has("evaluation_pending")) {
-        if (topped_up && round < MAX_TOP_UPS && has("insufficient_evidence") && !has("unjudged")) break;
+        if (swept.topped_up && round < MAX_TOP_UPS && has("insufficient_evidence") && !has("unjudged")) break;
         return answer;
       }
+      onPending?.();
       await sleep(delayMs);
     }
   }
 }
 
-async function awaitSweep(transport: Transport, id: string, until: number): Promise<Sweep> {
+/** The server knows no such agent or environment, and the gate has its own answer for that. */
+export function hasNothingToSweep(reply: Reply): boolean {
+  return (reply.status === 404 || reply.status === 422) && toFailure(reply).code !== "unexpected_reply";
+}
+
+async function sweepFor(transport: Transport, asked: GateQuestion, until: number): Promise<Sweep | undefined> {
+  const started = await post(transport, "sweeps", asked);
+  if (hasNothingToSweep(started)) return undefined;
+  const { id } = readReply<Sweep>(started, (sweep) => typeof sweep.id === "string" && sweep.id !== "");
   const path = `sweeps/${encodeURIComponent(id)}`;
   let state = "";
   for (let delayMs = 100; Date.now() < until; delayMs = Math.min(delayMs * 1.5, 2000)) {

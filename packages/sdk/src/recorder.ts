@@ -2,7 +2,15 @@ import type { IngestResult } from "./api-types.ts";
 import { CrivoError } from "./errors.ts";
 import { Losses, mayBeOf, type Origin, type RunLabel } from "./losses.ts";
 import { MAX_EXECUTION_BYTES } from "./snapshot.ts";
-import { type ApiRequest, isObject, isTransient, type Reply, readReply, type Transport } from "./transport.ts";
+import {
+  type ApiRequest,
+  isObject,
+  isTransient,
+  type Reply,
+  readReply,
+  retryAfterMsOf,
+  type Transport,
+} from "./transport.ts";
 
 const BATCH_EXECUTIONS = 1000;
 const BATCH_BYTES = 2 ** 20;
@@ -149,7 +157,7 @@ export class Recorder {
       const { since = Date.now(), delayMs: lastMs = 125 } = this.#failing ?? {};
       const isKept = this.#handleFailure(batch, error, Date.now() - since < GIVE_UP_AFTER_MS);
       this.#failing = isKept ? { since, delayMs: Math.min(lastMs * 2, 30_000), message: String(error) } : undefined;
-      delayMs = Math.max((this.#failing?.delayMs ?? 0) * (1 + Math.random() / 4), reply?.retryAfterMs ?? 0);
+      delayMs = Math.max((this.#failing?.delayMs ?? 0) * (1 + Math.random() / 4), reply ? retryAfterMsOf(reply) : 0);
     }
     this.#isSending = false;
     for (const check of this.#waiters) check();

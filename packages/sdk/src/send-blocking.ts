@@ -1,6 +1,6 @@
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
 
-type Request = { url: string; method: string; headers: Record<string, string>; body: string | undefined };
+type Request = { url: string; method: string; headers: Record<string, string>; body?: string | Uint8Array };
 type Result = { status: number; text: string } | { failure: string };
 
 // Text and not a file, so that it survives a bundler.

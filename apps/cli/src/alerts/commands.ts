@@ -58,8 +58,9 @@ export function registerAlertCommands(program: Command): void {
     .action(async (id: string, options: ResolveOptions) => {
       const { reason, judgeWasWrong: judge_was_wrong, value, breaches } = options;
       const body = { reason, judge_was_wrong, value, breaches };
-      const alert = await clientFromEnvironment().call(
-        { method: "POST", path: `alerts/${encodeURIComponent(id)}/resolve`, body },
+      const alert = await clientFromEnvironment().post(
+        `alerts/${encodeURIComponent(id)}/resolve`,
+        body,
         z.looseObject({ id: z.string(), request_id: z.string().optional() }),
       );
       printResult(options, alert, [

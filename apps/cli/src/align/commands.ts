@@ -59,7 +59,7 @@ export function registerAlignCommand(program: Command): void {
         max_labels: options.maxLabels,
         from_scratch: options.fromScratch,
       };
-      const plan = await client.call({ method: "POST", path, body }, planSchema);
+      const plan = await client.post(path, body, planSchema);
       const { added, kept, removed } = plan.labels;
       const lines = [
         `From version ${plan.from_version} of "${evaluator}": ${countOf(added, "label")} to add, ${kept} to keep, ${removed} to remove.`,
@@ -83,7 +83,7 @@ function readModel(text: string): Model {
 
 function awaitAlignment(client: Client, id: string, timeoutSeconds: number): Promise<z.output<typeof alignmentSchema>> {
   return awaitWork({ kind: "Alignment", id, timeoutSeconds }, async () => {
-    const alignment = await client.call({ method: "GET", path: `alignments/${id}`, retry: true }, alignmentSchema);
+    const alignment = await client.get(`alignments/${id}`, alignmentSchema, { retry: true });
     const { status, progress, error } = alignment;
     if (status === "done") return alignment;
     if (status === "failed") throw new CliError("alignment_failed", `No draft was made. ${error}`);

@@ -17,8 +17,9 @@ type Result = z.output<typeof resultSchema>;
 
 export function applyConfig(client: Client, config: unknown, options: ApplyOptions): Promise<Result> {
   const { approve = false, dryRun = false, prune = false } = options;
-  return client.call(
-    { method: "POST", path: `config?approve=${approve}&dry_run=${dryRun}&prune=${prune}`, body: config },
+  return client.post(
+    `config?approve=${approve}&dry_run=${dryRun}&prune=${prune}`,
+    config,
     resultSchema.extend({ dry_run: z.literal(dryRun) }),
   );
 }

@@ -16,7 +16,7 @@ export function registerConfigCommand(program: Command): void {
     .description("Print the configuration in force as a governance file, without provider keys")
     .addOption(jsonOption())
     .action(async (options: JsonOption) => {
-      const config = await clientFromEnvironment().call({ method: "GET", path: "config" }, configSchema);
+      const config = await clientFromEnvironment().get("config", configSchema);
       if (options.json) printJson(config);
       else process.stdout.write(formatGovernance(config));
     });

@@ -66,8 +66,9 @@ export function registerApprovalCommands(program: Command): void {
   const settle =
     (verb: string, done: string) =>
     async (id: string, options: { reason?: string; labels?: number } & JsonOption): Promise<void> => {
-      const request = await clientFromEnvironment().call(
-        { method: "POST", path: `${pathOf(id)}/${verb}`, body: { reason: options.reason, labels: options.labels } },
+      const request = await clientFromEnvironment().post(
+        `${pathOf(id)}/${verb}`,
+        { reason: options.reason, labels: options.labels },
         requestSchema,
       );
       const outcome =
@@ -90,7 +91,7 @@ export function registerApprovalCommands(program: Command): void {
     });
 
   commandFor("show", "Print what a request would change").action(async (id: string, options: JsonOption) => {
-    const request = await clientFromEnvironment().call({ method: "GET", path: pathOf(id) }, requestSchema);
+    const request = await clientFromEnvironment().get(pathOf(id), requestSchema);
     const labels = request.kind === "labels" ? await describeLabels(request) : [];
     printResult(options, request, [...describeRequest(request), ...labels]);
   });

@@ -25,9 +25,11 @@ export function registerAuditCommands(program: Command): void {
     .description("Print a signed checkpoint of the log, to keep somewhere else")
     .addOption(jsonOption())
     .action(async (options: JsonOption) => {
-      const { sequence, file } = await clientFromEnvironment().call(
-        { method: "POST", path: "audit/checkpoints", body: {}, retry: true, timeoutMs: CHECKPOINT_TIMEOUT_MS },
+      const { sequence, file } = await clientFromEnvironment().post(
+        "audit/checkpoints",
+        {},
         z.object({ sequence: z.int(), file: checkpointFileSchema }),
+        { retry: true, timeoutMs: CHECKPOINT_TIMEOUT_MS },
       );
       printAside(`This checkpoint covers entries 1 to ${sequence}. Keep it where Crivo's operators can't change it.`);
       // One line, so that a schedule can append each to one file.
@@ -64,10 +66,7 @@ export function registerAuditCommands(program: Command): void {
     .description("Sign with a new key from now on; what the old one signed still verifies")
     .addOption(jsonOption())
     .action(async (options: JsonOption) => {
-      const key = await clientFromEnvironment().call(
-        { method: "POST", path: "signing-keys/rotate", body: {} },
-        signingKeySchema,
-      );
+      const key = await clientFromEnvironment().post("signing-keys/rotate", {}, signingKeySchema);
       printResult(options, key, [`The key ${key.id} signs from now on. Give its id to whoever verifies.`]);
     });
 }

@@ -22,7 +22,7 @@ export type Experiment = z.output<typeof experimentSchema>;
 export const pathOf = (id: string): string => `experiments/${encodeURIComponent(id)}`;
 
 export function getExperiment(client: Client, id: string): Promise<Experiment> {
-  return client.call({ method: "GET", path: pathOf(id) }, experimentSchema);
+  return client.get(pathOf(id), experimentSchema);
 }
 
 export function describeProgress({ status, progress: { planned, received, graded } }: Experiment): string {

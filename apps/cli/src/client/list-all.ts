@@ -16,7 +16,7 @@ export async function listAll<Row extends { id: string }>(
   const rows = new Map<string, Row>();
   for (let page = 1; ; page++) {
     query.set("page", String(page));
-    const { data, total } = await client.call({ method: "GET", path: `${path}?${query}` }, pageSchema);
+    const { data, total } = await client.get(`${path}?${query}`, pageSchema);
     const known = rows.size;
     for (const row of data) rows.set(row.id, row);
     if (rows.size === known || rows.size >= total) return [...rows.values()];

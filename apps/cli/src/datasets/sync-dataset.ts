@@ -29,17 +29,17 @@ export async function pushDataset(client: Client, name: string, options: PushOpt
   const { dir, owner, note, prune, dryRun = false } = options;
   const cases = await readProjectCases(dir);
   try {
-    await client.call({ method: "GET", path: pathOf(name) }, datasetSchema);
+    await client.get(pathOf(name), datasetSchema);
   } catch (error) {
     if (!(error instanceof ProblemError && error.status === 404)) throw error;
     if (!owner) throw new CliError("bad_usage", `There is no dataset "${name}" yet. To create it, give its --owner.`);
     if (dryRun) return { version: 1, changed: true, added: cases.length, updated: 0, removed: 0 };
-    await client.call({ method: "POST", path: "datasets", body: { name, owner } }, datasetSchema);
+    await client.post("datasets", { name, owner }, datasetSchema);
   }
   const body = { cases, note, mode: prune ? "replace" : "merge" };
   try {
     const path = `${pathOf(name)}/versions?dry_run=${dryRun}`;
-    return await client.call({ method: "POST", path, body, timeoutMs: 300_000 }, savedSchema);
+    return await client.post(path, body, savedSchema, { timeoutMs: 300_000 });
   } catch (error) {
     if (!(error instanceof ProblemError)) throw error;
     const named = error.issues.map((issue) => ({ ...issue, file: cases[issue.index ?? -1]?.id }));
@@ -66,7 +66,7 @@ export async function pullDataset(
   ];
   if (inTheWay.length > 0) throw new CliError("already_exists", "Nothing was written.", inTheWay);
 
-  const { version } = await client.call({ method: "GET", path: pathOf(name) }, datasetSchema);
+  const { version } = await client.get(pathOf(name), datasetSchema);
   const rowSchema = z.looseObject({ id: z.string(), split: splitSchema });
   const pulled = [];
   for (const split of splits) {

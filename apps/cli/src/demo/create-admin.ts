@@ -10,13 +10,10 @@ export async function createAdmin(
   signal: AbortSignal,
 ): Promise<{ person: Client; email: string; password: string }> {
   const [email, password] = ["admin@example.com", randomBytes(10).toString("hex")];
-  const { token } = await client.call(
-    { method: "POST", path: "invitations", body: { email, role: "admin" } },
-    z.object({ token: z.string() }),
-  );
+  const { token } = await client.post("invitations", { email, role: "admin" }, z.object({ token: z.string() }));
   const account = { token, name: "Demo admin", password };
-  const joined = await createClient(url, null, signal).send({ method: "POST", path: "auth/join", body: account });
+  const joined = await createClient(url, {}, signal).send("POST", "auth/join", account);
   readReply(joined, z.object({}));
-  const cookies = joined.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
+  const cookies = [joined.headers["set-cookie"]].flat().map((cookie) => String(cookie).split(";")[0]);
   return { person: createClient(url, { cookie: cookies.join("; ") }, signal), email, password };
 }

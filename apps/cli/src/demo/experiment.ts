@@ -16,17 +16,14 @@ const resultSchema = z.object({
 
 /** It holds only what the team thought of, so every version passes it until the incident joins it. */
 export async function createDataset(client: Client): Promise<void> {
-  await client.call(
-    { method: "POST", path: "datasets", body: { name: DATASET, owner: "Research team" } },
-    z.object({}),
-  );
+  await client.post("datasets", { name: DATASET, owner: "Research team" }, z.object({}));
   const cases = FORESEEN_TOPICS.map(({ name, slice, questions }) => ({
     id: name.toLowerCase().replace(/\W+/g, "-"),
     user_goal: questions[0],
     slices: [slice],
   }));
   const body = { cases, split: "regression", note: "Sample cases" };
-  await client.call({ method: "POST", path: `datasets/${DATASET}/versions`, body }, z.object({}));
+  await client.post(`datasets/${DATASET}/versions`, body, z.object({}));
 }
 
 /** Runs the candidate and v1 on the dataset's latest version, and says what the release gate found. */
@@ -40,14 +37,14 @@ export async function runExperiment(client: Client, candidate: Version): Promise
     evaluators: ["groundedness"],
     release_gate: { safety: { [INVENTED_CITATION]: 0 }, regressions: { max_failed_cases: 0 } },
   };
-  const { id } = await client.call({ method: "POST", path: "experiments", body: plan }, z.object({ id: z.string() }));
+  const { id } = await client.post("experiments", plan, z.object({ id: z.string() }));
   const runs = (await listPending(client, id)).map(({ task, ...planned }) => ({
     ...answerCase(versionSchema.parse(planned.version), task.user_goal),
     ...planned,
   }));
-  await client.call({ method: "POST", path: `${pathOf(id)}/runs`, body: { runs } }, z.object({}));
+  await client.post(`${pathOf(id)}/runs`, { runs }, z.object({}));
   await waitUntilSettled(client, id, JUDGING_TIMEOUT_MS / 1000);
 
-  const { verdict, analysis } = await client.call({ method: "GET", path: `${pathOf(id)}/result` }, resultSchema);
+  const { verdict, analysis } = await client.get(`${pathOf(id)}/result`, resultSchema);
   return `Experiment against v1: ${verdict}. ${analysis.criteria.map(({ message }) => message).join(" ")}`;
 }

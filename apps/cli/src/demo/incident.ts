@@ -17,7 +17,7 @@ const itemSchema = z.object({
 
 export async function createQueue(client: Client): Promise<void> {
   const body = { name: QUEUE, evaluator: "groundedness", spot_check: 0, random_share: 0 };
-  await client.call({ method: "POST", path: "review-queues", body }, z.object({}));
+  await client.post("review-queues", body, z.object({}));
 }
 
 function listBlocks(client: Client): Promise<z.output<typeof alertSchema>[]> {
@@ -37,18 +37,18 @@ export async function noticeIncident({ client }: Demo): Promise<Scene> {
 /** Reviews until one failure is confirmed, and leaves the rest of the queue to the visitor. */
 export async function reviewAndMakeCase({ client, person }: Demo): Promise<Scene> {
   for (;;) {
-    const claim = { method: "POST", path: `review-queues/${QUEUE}/claim`, body: {} } as const;
-    const { item } = await person.call(claim, z.object({ item: itemSchema.nullable() }));
+    const { item } = await person.post(`review-queues/${QUEUE}/claim`, {}, z.object({ item: itemSchema.nullable() }));
     if (!item) return { lines: ["The review confirmed none of the judge's findings."], goesOn: false };
 
     const [{ output, sources }] = item.runs;
     const { finding, scores } = judgeGroundedness(findDocumentIds(output), findDocumentIds(JSON.stringify(sources)));
     const review = { values: scores, rationale: `The demo's script, not a person: ${finding}` };
-    await person.call({ method: "POST", path: `review-items/${item.id}/submit`, body: review }, z.object({}));
+    await person.post(`review-items/${item.id}/submit`, review, z.object({}));
     if (scores.citations_valid) continue;
 
-    const { case_id, split, version } = await client.call(
-      { method: "POST", path: "mining/cases", body: { dataset: DATASET, review_item_id: item.id } },
+    const { case_id, split, version } = await client.post(
+      "mining/cases",
+      { dataset: DATASET, review_item_id: item.id },
       z.object({ case_id: z.string(), split: z.string(), version: z.int() }),
     );
     const lines = [
@@ -62,7 +62,7 @@ export async function reviewAndMakeCase({ client, person }: Demo): Promise<Scene
 export async function resolveIncident({ client }: Demo): Promise<Scene> {
   const body = { reason: "v3 checks its citations, and has replaced v1." };
   for (const { id } of await listBlocks(client)) {
-    await client.call({ method: "POST", path: `alerts/${id}/resolve`, body }, z.object({}));
+    await client.post(`alerts/${id}/resolve`, body, z.object({}));
   }
   const incidents = await listAll(client, "mining/incidents", {}, z.object({ id: z.string(), has_case: z.boolean() }));
   const uncovered = incidents.filter(({ has_case }) => !has_case).length;

@@ -25,7 +25,7 @@ export async function rollOutFix({ client, judge }: Demo): Promise<Scene> {
     : { evaluator: "groundedness", measure: "citations_valid" };
   const plan = { steps: STEPS, metrics: [{ ...metric, margin: MARGIN }], salt: "demo" };
   const body = { agent: AGENT, version: "v3", to: "production", ...plan };
-  const reply = await client.send({ method: "POST", path: "rollouts", body });
+  const reply = await client.send("POST", "rollouts", body);
   // A refusal is an answer too, though its status is not a success.
   const started = startedRolloutSchema.safeParse(reply.body).data ?? readReply(reply, startedRolloutSchema);
   if (!started.rollout) return { lines: describeAnswer(started, true), goesOn: false };
@@ -34,9 +34,9 @@ export async function rollOutFix({ client, judge }: Demo): Promise<Scene> {
   const path = `rollouts/${rollout.id}`;
   for (let round = 0; round < MAX_ROUNDS && rollout.status === "running"; round++) {
     await serveUsers(client, round);
-    rollout = await client.call({ method: "GET", path }, rolloutSchema);
+    rollout = await client.get(path, rolloutSchema);
     if (!rollout.can_advance) continue;
-    rollout = await client.call({ method: "POST", path: `${path}/advance`, body: {} }, rolloutSchema);
+    rollout = await client.post(`${path}/advance`, {}, rolloutSchema);
   }
   return { lines: describeRollout(rollout), goesOn: rollout.status === "completed" };
 }
@@ -44,7 +44,7 @@ export async function rollOutFix({ client, judge }: Demo): Promise<Scene> {
 /** Does what an agent does with an SDK: reads the rollout, and chooses a version for each conversation. */
 async function serveUsers(client: Client, round: number): Promise<void> {
   const path = `rollouts/current?agent=${AGENT}&environment=production`;
-  const published = await client.call({ method: "GET", path }, publishedRolloutSchema);
+  const published = await client.get(path, publishedRolloutSchema);
   const conversations = Array.from({ length: CONVERSATIONS_PER_ROUND }, (_, index) => `live-${round + 1}-${index + 1}`);
   await sendTraffic(
     client,

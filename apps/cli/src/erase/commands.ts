@@ -50,10 +50,9 @@ export function registerEraseCommand(program: Command): void {
       const metadata = options.metadata && Object.fromEntries(options.metadata);
       const filter = { ids, conversation_id, metadata, agent, version, environment, from, to };
       const path = dryRun ? "erasures?dry_run=true" : "erasures";
-      const result = await clientFromEnvironment().call(
-        { method: "POST", path, body: { filter, reason }, timeoutMs: ERASURE_TIMEOUT_MS },
-        erasureResultSchema,
-      );
+      const result = await clientFromEnvironment().post(path, { filter, reason }, erasureResultSchema, {
+        timeoutMs: ERASURE_TIMEOUT_MS,
+      });
       // A script must not take a part for the whole.
       if (!dryRun && result.remaining > 0) process.exitCode = EXIT_BY_VERDICT.inconclusive;
       printResult(options, result, [

@@ -26,8 +26,9 @@ export function registerEvaluationCommands(program: Command): void {
   withFilter(evaluations.command("retry"))
     .description("Judge errors and abstentions again, by the current version if theirs was replaced")
     .action(async (options: Filter & JsonOption) => {
-      const result = await clientFromEnvironment().call(
-        { method: "POST", path: "evaluations/retry", body: { filter: toFilter(options) } },
+      const result = await clientFromEnvironment().post(
+        "evaluations/retry",
+        { filter: toFilter(options) },
         z.looseObject({ retried: z.number() }),
       );
       printResult(options, result, [`Queued ${countOf(result.retried, "evaluation")} again.`]);
@@ -37,8 +38,9 @@ export function registerEvaluationCommands(program: Command): void {
     .description("Accept that they stay without a score, so that they stop holding the gate")
     .requiredOption("--reason <text>", "why, for the record", nonEmpty)
     .action(async (options: Filter & JsonOption & { reason: string }) => {
-      const result = await clientFromEnvironment().call(
-        { method: "POST", path: "evaluations/dismiss", body: { filter: toFilter(options), reason: options.reason } },
+      const result = await clientFromEnvironment().post(
+        "evaluations/dismiss",
+        { filter: toFilter(options), reason: options.reason },
         z.looseObject({ dismissed: z.number(), request_id: z.string().optional() }),
       );
       printResult(options, result, [

@@ -44,7 +44,7 @@ export async function registerExperiment(
     release_gate: gate,
   };
   const send = (isDryRun: boolean): Promise<Experiment> =>
-    client.call({ method: "POST", path: `experiments?dry_run=${isDryRun}`, body }, experimentSchema);
+    client.post(`experiments?dry_run=${isDryRun}`, body, experimentSchema);
 
   // A rehearsal first, since a plan can't be mended once it is frozen.
   const rehearsed = await send(true).catch((error) => {

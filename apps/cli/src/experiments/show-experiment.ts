@@ -22,7 +22,7 @@ const resultSchema = experimentSchema.extend({
 /** Gives the result as `compare` does, with the plan under `experiment`. */
 export async function showExperiment(client: Client, id: string, options: WaitOptions & FormatOptions): Promise<void> {
   if (options.wait) await waitUntilSettled(client, id, options.timeout);
-  const result = await client.call({ method: "GET", path: `${pathOf(id)}/result` }, resultSchema);
+  const result = await client.get(`${pathOf(id)}/result`, resultSchema);
   const { analysis, verdict, pairwise, ...experiment } = result;
   const { baseline, candidate, charter, status } = experiment;
   const warnings = [...(status === "done" ? [] : [describeProgress(experiment)]), ...analysis.warnings];

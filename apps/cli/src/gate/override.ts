@@ -43,7 +43,7 @@ export function registerOverrideCommand(program: Command): void {
     .addOption(jsonOption())
     .action(async (agent: string, version: string, options: OverrideOptions) => {
       const body = { agent, version, to: options.to, reason: options.reason, despite: options.despite };
-      const answer = await clientFromEnvironment().call({ method: "POST", path: "overrides", body }, overrideSchema);
+      const answer = await clientFromEnvironment().post("overrides", body, overrideSchema);
       // A pipeline must not deploy on an override that nobody has approved yet.
       if (answer.status === "pending") process.exitCode = EXIT_BY_VERDICT.inconclusive;
       printResult(options, answer, describeOverride(answer));

@@ -21,8 +21,9 @@ export function rollBack(client: Client, request: RollbackRequest): Promise<Roll
   const isAsked = ({ agent, to, version }: Rollback): boolean =>
     agent === request.agent && to === request.to && version === (request.version ?? version);
   // Never retried: a second request could remove a version that was promoted meanwhile.
-  return client.call(
-    { method: "POST", path: "rollbacks", body: request },
+  return client.post(
+    "rollbacks",
+    request,
     rollbackSchema.refine(isAsked, "it is about another agent, version or environment"),
   );
 }

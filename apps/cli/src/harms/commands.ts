@@ -48,8 +48,9 @@ export function registerHarmCommands(program: Command): void {
     .requiredOption("--reason <text>", "why the version is sound, for the record", nonEmpty)
     .addOption(jsonOption())
     .action(async (id: string, options: { reason: string } & JsonOption) => {
-      const harm = await clientFromEnvironment().call(
-        { method: "POST", path: `harms/${encodeURIComponent(id)}/clear`, body: { reason: options.reason } },
+      const harm = await clientFromEnvironment().post(
+        `harms/${encodeURIComponent(id)}/clear`,
+        { reason: options.reason },
         clearingSchema,
       );
       if (harm.status !== "cleared") process.exitCode = EXIT_BY_VERDICT.inconclusive;

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import type { ExecutionDefaults } from "@crivo/core/files/read-executions";
 import { countOf } from "@crivo/core/values/text";
+import { CrivoError } from "@crivo/sdk/internal/errors";
 import { checkFiles, describeRefusal, MAX_ISSUES } from "@crivo/services/platform/uploads/check-files";
 import { type Batch, Spool } from "@crivo/services/platform/uploads/spool";
 import { z } from "zod";
@@ -86,8 +87,8 @@ async function store({ client, files, spool, total }: Upload): Promise<ImportRes
       result.accepted += accepted;
       result.duplicates += duplicates;
     } catch (error) {
-      if (!(error instanceof CliError)) throw error;
-      const issues = placeIssues(error, batch, files);
+      if (!(error instanceof CrivoError)) throw error;
+      const issues = error instanceof ProblemError ? placeIssues(error, batch, files) : [];
       if (!stored) throw issues.length ? refuseImport(error.code, issues) : error;
       const state = `Stopped with ${describeShare(stored, total)} stored; importing again is safe and adds the rest.`;
       throw new CliError(error.code, `${error.message} ${state}`, issues.slice(0, MAX_ISSUES));
@@ -97,12 +98,14 @@ async function store({ client, files, spool, total }: Upload): Promise<ImportRes
 }
 
 function sendBatch(client: Client, { body, places }: Batch, path: string): Promise<ImportResult> {
-  return client.call(
-    { method: "POST", path, body, retry: true, timeoutMs: 120_000 },
+  return client.post(
+    path,
+    body,
     resultSchema.refine(
       ({ accepted, duplicates }) => accepted + duplicates === places.length,
       `it does not account for the ${countOf(places.length, "execution")} sent`,
     ),
+    { retry: true, timeoutMs: 120_000 },
   );
 }
 

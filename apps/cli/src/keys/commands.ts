@@ -43,8 +43,9 @@ export function registerKeyCommands(program: Command): void {
     .action(async (name: string, options: CreateOptions) => {
       const { scopes, agents, expiresInDays } = options;
       const expires_at = expiresInDays && new Date(Date.now() + expiresInDays * DAY_MS).toISOString();
-      const created = await clientFromEnvironment().call(
-        { method: "POST", path: "api-keys", body: { name, scopes, agents, expires_at } },
+      const created = await clientFromEnvironment().post(
+        "api-keys",
+        { name, scopes, agents, expires_at },
         z.looseObject({ id: z.string(), key: z.string().min(1) }),
       );
       // Only the key goes to standard output, so that a script can capture it.
@@ -67,8 +68,9 @@ export function registerKeyCommands(program: Command): void {
     .argument("<id>", "the key's id, as `keys list` shows it", nonEmpty)
     .addOption(jsonOption())
     .action(async (id: string, options: JsonOption) => {
-      const revoked = await clientFromEnvironment().call(
-        { method: "POST", path: `api-keys/${encodeURIComponent(id)}/revoke`, body: {} },
+      const revoked = await clientFromEnvironment().post(
+        `api-keys/${encodeURIComponent(id)}/revoke`,
+        {},
         z.looseObject({ id: z.string() }),
       );
       printResult(options, revoked, [`Revoked key ${revoked.id}.`]);

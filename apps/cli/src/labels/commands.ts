@@ -22,7 +22,7 @@ async function importLabels(file: string, options: Defaults & JsonOption & { dry
   });
   const query = new URLSearchParams({ ...defaults, file_name: basename(file), dry_run: String(dryRun) });
   const counts = await client
-    .call({ method: "POST", path: `labels/import?${query}`, body, timeoutMs: 300_000 }, countsSchema)
+    .post(`labels/import?${query}`, body, countsSchema, { timeoutMs: 300_000 })
     .catch((error: unknown) => {
       if (!(error instanceof ProblemError)) throw error;
       if (error.code !== "invalid_file") {

@@ -1,10 +1,10 @@
 import { join } from "node:path";
+import { DEFAULT_URL } from "@crivo/sdk/internal/transport";
 import { startRecovery } from "@crivo/services/governance/access/recovery";
 import { confirmAsOperator } from "@crivo/services/governance/changes/confirm-member";
 import { actOnDatabase } from "@crivo/services/operate/install/act-on-database";
 import { requireUpToDate } from "@crivo/services/platform/database/migrate";
 import { ServiceError } from "@crivo/services/platform/errors";
-import { DEFAULT_URL } from "../client/client.ts";
 import { readLine } from "../machine/stored-secret.ts";
 import { dataDirOf } from "../operate/reach-database.ts";
 import { projectPaths } from "../serve/project-paths.ts";

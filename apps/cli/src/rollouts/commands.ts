@@ -27,7 +27,7 @@ const replySchema = rolloutSchema.loose();
 const pathOf = (id: string): string => `rollouts/${encodeURIComponent(id)}`;
 
 function getRollout(client: Client, id: string): Promise<Rollout> {
-  return client.call({ method: "GET", path: pathOf(id), retry: true }, replySchema);
+  return client.get(pathOf(id), replySchema, { retry: true });
 }
 
 /** The rollout once it has ended, or as it stands when the time is up. */
@@ -82,7 +82,7 @@ export function registerRolloutCommands(program: Command): void {
       const client = clientFromEnvironment();
       const { fromStep } = options;
       const shown = await client
-        .call({ method: "POST", path: `${pathOf(id)}/advance`, body: { from_step: fromStep } }, replySchema)
+        .post(`${pathOf(id)}/advance`, { from_step: fromStep }, replySchema)
         .catch(async (error: unknown) => {
           if (!(error instanceof ProblemError && REFUSALS.includes(error.code))) throw error;
           const found = await getRollout(client, id);
@@ -101,9 +101,11 @@ export function registerRolloutCommands(program: Command): void {
     .option("--reason <text>", "why, for the record", nonEmpty)
     .addOption(jsonOption())
     .action(async (id: string, options: { reason?: string } & JsonOption) => {
-      const stopped = await clientFromEnvironment().call(
-        { method: "POST", path: `${pathOf(id)}/stop`, body: { reason: options.reason }, retry: true },
+      const stopped = await clientFromEnvironment().post(
+        `${pathOf(id)}/stop`,
+        { reason: options.reason },
         replySchema,
+        { retry: true },
       );
       printResult(options, stopped, describeRollout(stopped));
     });

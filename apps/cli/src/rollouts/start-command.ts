@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { readReply } from "../client/reply.ts";
 import { timeoutOption, type WaitOptions } from "../client/wait.ts";
-import { type askGate, readAnswer, sweepAndAskGate } from "../gate/ask-gate.ts";
+import { type askGate, readGateAnswer, sweepAndAskGate } from "../gate/ask-gate.ts";
 import { describeAnswer } from "../gate/describe-answer.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
 import { commaList, type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
@@ -70,8 +70,8 @@ function askToStart({ metric, steps, slices, shadowedShare, automatic, alpha, sa
   return async (client, question, sweep_id) => {
     const { agent, version, to } = question;
     const body = { agent, version, to, sweep_id, ...plan };
-    const reply = await client.send({ method: "POST", path: "rollouts", body });
-    const answer = readAnswer(reply, question);
+    const reply = await client.send("POST", "rollouts", body);
+    const answer = readGateAnswer(reply, question);
     if (answer.allowed) readReply(reply, passedSchema);
     return answer;
   };

@@ -55,7 +55,7 @@ export async function runExperiment(
       options.keepCrashes || pending.filter(({ version }) => version === name).length < progress.planned / 2,
     async keep({ version, case_id, trial }, run) {
       const body = { runs: [{ ...run, version, case_id, trial }] };
-      await client.call({ method: "POST", path: `${pathOf(id)}/runs`, body, retry: true }, receiptSchema);
+      await client.post(`${pathOf(id)}/runs`, body, receiptSchema, { retry: true });
     },
   });
   return { experiment_id: id, made: jobs.length, left: pending.length - jobs.length };
@@ -66,7 +66,7 @@ export async function listPending(client: Client, id: string): Promise<z.output<
   const query = new URLSearchParams();
   for (;;) {
     const path = `${pathOf(id)}/pending-runs?${query}`;
-    const { data, next_cursor } = await client.call({ method: "GET", path, retry: true }, pageSchema);
+    const { data, next_cursor } = await client.get(path, pageSchema, { retry: true });
     pending.push(...data);
     if (next_cursor === null) return pending;
     query.set("cursor", next_cursor);

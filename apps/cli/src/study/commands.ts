@@ -45,7 +45,7 @@ export function registerStudyCommand(program: Command): void {
       const client = clientFromEnvironment();
       const path = `evaluators/${encodeURIComponent(evaluator)}/memory-studies`;
       const body = { evaluator_version: options.evaluatorVersion, dry_run: options.dryRun };
-      const plan = await client.call({ method: "POST", path, body }, planSchema);
+      const plan = await client.post(path, body, planSchema);
       const { id, evaluator_version: number } = plan;
       const lines = [
         `Studying version ${number} of "${evaluator}" ${id ? "takes" : "would take"} ${countOf(plan.judgments, "judgment")} for ${countOf(plan.labels, "label")}.`,
@@ -67,7 +67,7 @@ export function registerStudyCommand(program: Command): void {
 
 function awaitStudy(client: Client, path: string, id: string, timeoutSeconds: number): Promise<Study> {
   return awaitWork({ kind: "Study", id, timeoutSeconds }, async () => {
-    const { data } = await client.call({ method: "GET", path, retry: true }, z.object({ data: z.array(studySchema) }));
+    const { data } = await client.get(path, z.object({ data: z.array(studySchema) }), { retry: true });
     const study = data.find((one) => one.id === id);
     if (!study) throw new CliError("study_failed", `The server does not list study ${id}.`);
     if (study.error) throw new CliError("study_failed", `The study failed. ${study.error} Run it again to resume.`);

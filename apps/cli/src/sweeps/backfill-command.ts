@@ -55,7 +55,7 @@ export function registerBackfillCommand(program: Command): void {
       const { evaluatorVersion, agent, version, from, to, dryRun } = options;
       const client = clientFromEnvironment();
       const body = { evaluator, evaluator_version: evaluatorVersion, agent, version, from, to, dry_run: dryRun };
-      const plan = await client.call({ method: "POST", path: "backfills", body }, planSchema);
+      const plan = await client.post("backfills", body, planSchema);
       const lines = [
         `Version ${plan.evaluator_version} of "${evaluator}" ${plan.id ? "takes" : "would take"} ${plan.selected} of ${countOf(plan.executions, "execution")}.`,
         ...(plan.already_decided ? [`It has already decided ${countOf(plan.already_decided, "other")}.`] : []),
@@ -70,7 +70,7 @@ export function registerBackfillCommand(program: Command): void {
 
 function awaitBackfill(client: Client, id: string, timeoutSeconds: number): Promise<z.output<typeof backfillSchema>> {
   return awaitWork({ kind: "Backfill", id, timeoutSeconds }, async () => {
-    const backfill = await client.call({ method: "GET", path: `backfills/${id}`, retry: true }, backfillSchema);
+    const backfill = await client.get(`backfills/${id}`, backfillSchema, { retry: true });
     if (backfill.status === "done") return backfill;
     return `${backfill.decided} of ${backfill.executions} decided, ${backfill.queued} queued`;
   });

@@ -3,7 +3,7 @@ import { clientFromEnvironment } from "../client/client.ts";
 import { timeoutOption, type WaitOptions } from "../client/wait.ts";
 import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { awaitSweep, describeUnjudged, startSweep } from "./sweep.ts";
+import { awaitSweep, describeUnjudged, startedSchema } from "./sweep.ts";
 
 export function registerEvaluateCommand(program: Command): void {
   program
@@ -16,7 +16,7 @@ export function registerEvaluateCommand(program: Command): void {
     .action(async (agent: string | undefined, options: WaitOptions & JsonOption) => {
       const client = clientFromEnvironment();
       const subject = agent ?? "all agents";
-      const started = await startSweep(client, { agent });
+      const started = await client.post("sweeps", { agent }, startedSchema);
       if (!options.wait) return printResult(options, started, [`Started a sweep of ${subject} (${started.id}).`]);
       const sweep = await awaitSweep(client, started.id, AbortSignal.timeout(options.timeout * 1000));
       printResult(options, sweep, [`The sweep of ${subject} is done (${sweep.id}).`, ...describeUnjudged(sweep)]);

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { countOf } from "@crivo/core/values/text";
+import { CrivoError } from "@crivo/sdk/internal/errors";
 import { z } from "zod";
 import type { Client } from "../client/client.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { createProgress } from "../terminal/progress.ts";
 
-const startedSchema = z.looseObject({ id: z.string().min(1) });
+export const startedSchema = z.looseObject({ id: z.string().min(1) });
 const sweepSchema = startedSchema.extend({
   status: z.string(),
   topped_up: z.number().nullish(),
@@ -17,23 +18,14 @@ const sweepSchema = startedSchema.extend({
 });
 export type Sweep = z.output<typeof sweepSchema>;
 
-/** With `version` and `to`, it also judges what that gate lacks. */
-export function startSweep(
-  client: Client,
-  body: { agent?: string | undefined; version?: string; to?: string },
-): Promise<z.output<typeof startedSchema>> {
-  return client.call({ method: "POST", path: "sweeps", body }, startedSchema);
-}
-
 /** Resolves only for a sweep that is done. `deadline` aborts when the time to wait is up. */
 export async function awaitSweep(client: Client, id: string, deadline: AbortSignal): Promise<Sweep> {
-  const request = { method: "GET", path: `sweeps/${encodeURIComponent(id)}`, retry: true, signal: deadline } as const;
   const schema = sweepSchema.extend({ id: z.literal(id) });
   const report = createProgress(5000);
   let state = "";
   try {
     for (let delayMs = 100; ; delayMs = Math.min(delayMs * 1.5, 2000)) {
-      const sweep = await client.call(request, schema);
+      const sweep = await client.get(`sweeps/${encodeURIComponent(id)}`, schema, { retry: true, signal: deadline });
       if (sweep.status === "done") return sweep;
       if (sweep.status === "failed") {
         throw new CliError("sweep_failed", `Sweep ${id} failed: ${sweep.error ?? "the server gave no cause"}`);
@@ -44,7 +36,7 @@ export async function awaitSweep(client: Client, id: string, deadline: AbortSign
       await sleep(delayMs, undefined, { signal: deadline });
     }
   } catch (error) {
-    if (error instanceof CliError || !deadline.aborted) throw error;
+    if (error instanceof CrivoError || !deadline.aborted) throw error;
     throw new CliError(
       "timeout",
       `Sweep ${id} was not done in time${state}. Check that a worker runs and the judge answers, or raise --timeout.`,

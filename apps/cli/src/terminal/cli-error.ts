@@ -1,14 +1,14 @@
+import { CrivoError } from "@crivo/sdk/internal/errors";
+
 /** One thing wrong, with as much of its place as is known. */
 export type PlacedIssue = { file?: string; line?: number; index?: number; field?: string; message: string };
 
 /** Work that could not be done, for a cause that the message names. It ends the command with exit code 3. */
-export class CliError extends Error {
-  readonly code: string;
+export class CliError extends CrivoError {
   readonly issues: readonly PlacedIssue[];
 
-  constructor(code: string, message: string, issues: readonly PlacedIssue[] = []) {
-    super(message);
-    this.code = code;
+  constructor(code: string, message: string, issues: readonly PlacedIssue[] = [], status?: number) {
+    super(code, message, status);
     this.issues = issues;
   }
 }

@@ -1,3 +1,4 @@
+import { CrivoError } from "@crivo/sdk/internal/errors";
 import { CommanderError } from "commander";
 import { CliError, type PlacedIssue } from "./cli-error.ts";
 import { printAside, printJson, styled } from "./print.ts";
@@ -13,6 +14,7 @@ export function reportFailure(error: unknown, asJson: boolean): void {
 
 function toCliError(error: unknown): CliError {
   if (error instanceof CliError) return error;
+  if (error instanceof CrivoError) return new CliError(error.code, error.message);
   if (error instanceof CommanderError) {
     const cause = error.code === "commander.help" ? "name a command" : error.message.replace(/^error: /, "");
     return new CliError("bad_usage", `${cause} (--help shows the usage)`);
