@@ -1,4 +1,4 @@
-import { CommanderError } from "commander";
+import { CommanderError } from "@commander-js/extra-typings";
 import { createProgram } from "./program.ts";
 import { EXIT } from "./terminal/exit.ts";
 import { reportFailure } from "./terminal/report-failure.ts";

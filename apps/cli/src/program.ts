@@ -1,5 +1,5 @@
+import { Command } from "@commander-js/extra-typings";
 import { DEFAULT_URL } from "@crivo/sdk/internal/transport";
-import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 
 type Group = [commands: string[], load: () => Promise<(program: Command) => void>];

@@ -129,10 +129,10 @@ export class Transport {
 
   async #read(response: IncomingMessage): Promise<Reply> {
     const { statusCode: status = 0, headers } = response;
-    return { server: this.server, status, headers, body: this.#parse(await readText(response)) };
+    return { server: this.server, status, headers, body: this.#parse(await readText(response, MAX_REPLY_BYTES)) };
   }
 
-  #parse(text: string): unknown {
+  #parse(text: string = ""): unknown {
     try {
       return (this.#options.parseJson ?? JSON.parse)(text);
     } catch {
@@ -170,12 +170,13 @@ export function parseServerUrl(text: string): string {
   throw new CrivoError("bad_usage", `CRIVO_URL must be an http or https address such as ${DEFAULT_URL}.`);
 }
 
-async function readText(response: IncomingMessage): Promise<string> {
-  const chunks: Buffer[] = [];
+/** Undefined if it is longer than `maxBytes`. */
+export async function readText(body: AsyncIterable<Uint8Array>, maxBytes: number): Promise<string | undefined> {
+  const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of response) {
+  for await (const chunk of body) {
     size += chunk.length;
-    if (size > MAX_REPLY_BYTES) return "";
+    if (size > maxBytes) return undefined;
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();

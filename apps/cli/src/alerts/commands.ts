@@ -1,8 +1,8 @@
-import type { Command } from "commander";
+import type { Command } from "@commander-js/extra-typings";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
 import { listAll } from "../client/list-all.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult, toTable } from "../terminal/print.ts";
 
 const alertSchema = z.looseObject({
@@ -17,8 +17,6 @@ const alertSchema = z.looseObject({
   rollout_id: z.string().nullish(),
   models: z.array(z.string()).default([]),
 });
-
-type ResolveOptions = { reason: string; judgeWasWrong?: boolean; value?: string; breaches?: number } & JsonOption;
 
 const HEADINGS = ["ID", "STATUS", "ACTION", "AGENT", "VERSION", "EVALUATOR", "MEASURE", "BREACHES"];
 
@@ -39,7 +37,7 @@ export function registerAlertCommands(program: Command): void {
     .option("--agent <agent>", "only this agent's", nonEmpty)
     .option("--status <status>", "only those that are open, or resolved", nonEmpty)
     .addOption(jsonOption())
-    .action(async (options: { agent?: string; status?: string } & JsonOption) => {
+    .action(async (options) => {
       const filters = { agent: options.agent, status: options.status };
       const data = await listAll(clientFromEnvironment(), "alerts", filters, alertSchema);
       const lines = data.length ? toTable(HEADINGS, data.map(toRow)) : ["No alerts match."];
@@ -55,7 +53,7 @@ export function registerAlertCommands(program: Command): void {
     .option("--value <score>", "that label, unless only one value is no breach", nonEmpty)
     .option("--breaches <count>", "how many breaches you saw; if more have joined, nothing is resolved", Number)
     .addOption(jsonOption())
-    .action(async (id: string, options: ResolveOptions) => {
+    .action(async (id, options) => {
       const { reason, judgeWasWrong: judge_was_wrong, value, breaches } = options;
       const body = { reason, judge_was_wrong, value, breaches };
       const alert = await clientFromEnvironment().post(

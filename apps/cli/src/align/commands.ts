@@ -1,11 +1,11 @@
+import { type Command, InvalidArgumentError } from "@commander-js/extra-typings";
 import { countOf } from "@crivo/core/values/text";
-import { type Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import { type Client, clientFromEnvironment } from "../client/client.ts";
-import { awaitWork, timeoutOption, type WaitOptions } from "../client/wait.ts";
+import { awaitWork, timeoutOption } from "../client/wait.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { describeCost } from "../terminal/describe-cost.ts";
-import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
+import { jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 
 const planSchema = z.looseObject({
@@ -24,15 +24,6 @@ const alignmentSchema = z.looseObject({
 });
 
 type Model = { provider: string; model: string };
-type Options = WaitOptions &
-  JsonOption & {
-    evaluatorVersion?: number;
-    embedding?: Model | false;
-    distiller?: Model;
-    maxLabels?: number;
-    fromScratch?: true;
-    dryRun?: true;
-  };
 
 export function registerAlignCommand(program: Command): void {
   program
@@ -49,7 +40,7 @@ export function registerAlignCommand(program: Command): void {
     .option("--wait", "return once the draft is made")
     .addOption(timeoutOption())
     .addOption(jsonOption())
-    .action(async (evaluator: string, options: Options) => {
+    .action(async (evaluator, options) => {
       const client = clientFromEnvironment();
       const path = `evaluators/${encodeURIComponent(evaluator)}/alignments${options.dryRun ? "?dry_run=true" : ""}`;
       const body = {

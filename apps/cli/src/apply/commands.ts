@@ -1,12 +1,12 @@
+import type { Command } from "@commander-js/extra-typings";
 import { countOf } from "@crivo/core/values/text";
-import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { ProblemError } from "../client/reply.ts";
 import { readGovernanceFile } from "../project/read-governance-file.ts";
 import { CliError } from "../terminal/cli-error.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { type ApplyOptions, applyConfig, describeApplied } from "./apply-config.ts";
+import { applyConfig, describeApplied } from "./apply-config.ts";
 
 export function registerApplyCommand(program: Command): void {
   program
@@ -17,7 +17,7 @@ export function registerApplyCommand(program: Command): void {
     .option("--dry-run", "print what would change, and change nothing")
     .option("--prune", "retire what the file lacks")
     .addOption(jsonOption())
-    .action(async (file: string, options: ApplyOptions & JsonOption) => {
+    .action(async (file, options) => {
       const { config, place } = await readGovernanceFile(file);
       const result = await applyConfig(clientFromEnvironment(), config, options).catch((error: unknown) => {
         if (!(error instanceof ProblemError && error.issues.length)) throw error;

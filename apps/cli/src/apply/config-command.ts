@@ -1,8 +1,8 @@
+import type { Command } from "@commander-js/extra-typings";
 import { formatGovernance } from "@crivo/core/governance/format-governance";
-import type { Command } from "commander";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
-import { type JsonOption, jsonOption } from "../terminal/options.ts";
+import { jsonOption } from "../terminal/options.ts";
 import { printJson } from "../terminal/print.ts";
 
 /** A record, so that the sections stay in the server's order. */
@@ -15,7 +15,7 @@ export function registerConfigCommand(program: Command): void {
     .command("config")
     .description("Print the configuration in force as a governance file, without provider keys")
     .addOption(jsonOption())
-    .action(async (options: JsonOption) => {
+    .action(async (options) => {
       const config = await clientFromEnvironment().get("config", configSchema);
       if (options.json) printJson(config);
       else process.stdout.write(formatGovernance(config));

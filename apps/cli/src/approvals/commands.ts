@@ -1,5 +1,5 @@
+import type { Command } from "@commander-js/extra-typings";
 import { compareStates } from "@crivo/core/governance/compare-states";
-import type { Command } from "commander";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
 import { listAll } from "../client/list-all.ts";
@@ -57,7 +57,7 @@ async function describeLabels({ id, status, after }: Request): Promise<Line[]> {
 
 export function registerApprovalCommands(program: Command): void {
   const approvals = program.command("approvals").description("Read and settle changes that wait for a second person");
-  const commandFor = (name: string, description: string): Command =>
+  const commandFor = (name: string, description: string): Command<[string], JsonOption> =>
     approvals
       .command(name)
       .description(description)
@@ -83,14 +83,14 @@ export function registerApprovalCommands(program: Command): void {
     .description("List change requests, newest first")
     .option("--status <status>", "pending, approved, rejected, withdrawn, stale or settled", nonEmpty, "pending")
     .addOption(jsonOption())
-    .action(async (options: { status: string } & JsonOption) => {
+    .action(async (options) => {
       const data = await listAll(clientFromEnvironment(), "change-requests", { status: options.status }, requestSchema);
       const rows = data.map(({ id, status, requested_by, summary }) => [id, status, requested_by.name, summary]);
       const lines = rows.length ? toTable(["ID", "STATUS", "ASKED BY", "CHANGE"], rows) : ["No requests match."];
       printResult(options, { data, total: data.length }, lines);
     });
 
-  commandFor("show", "Print what a request would change").action(async (id: string, options: JsonOption) => {
+  commandFor("show", "Print what a request would change").action(async (id, options) => {
     const request = await clientFromEnvironment().get(pathOf(id), requestSchema);
     const labels = request.kind === "labels" ? await describeLabels(request) : [];
     printResult(options, request, [...describeRequest(request), ...labels]);

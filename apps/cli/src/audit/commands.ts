@@ -1,10 +1,10 @@
+import type { Command } from "@commander-js/extra-typings";
 import { checkpointFileSchema } from "@crivo/core/evidence/checkpoint";
-import type { Command } from "commander";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
 import { listAll } from "../client/list-all.ts";
 import { CliError } from "../terminal/cli-error.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printAside, printResult, toTable } from "../terminal/print.ts";
 import { registerDecisionCommands } from "./decision-commands.ts";
 import { downloadExport } from "./download-export.ts";
@@ -24,7 +24,7 @@ export function registerAuditCommands(program: Command): void {
     .command("checkpoint")
     .description("Print a signed checkpoint of the log, to keep somewhere else")
     .addOption(jsonOption())
-    .action(async (options: JsonOption) => {
+    .action(async (options) => {
       const { sequence, file } = await clientFromEnvironment().post(
         "audit/checkpoints",
         {},
@@ -41,7 +41,7 @@ export function registerAuditCommands(program: Command): void {
     .description("Save the whole log, with its sealed records, checkpoints and public keys")
     .option("--out <file>", "where to save it (default: standard output)", nonEmpty)
     .addOption(jsonOption())
-    .action(async (options: { out?: string } & JsonOption) => {
+    .action(async (options) => {
       const { out: file, json } = options;
       if (json && !file) throw new CliError("bad_usage", "--json needs --out, since an export is not one JSON value.");
       const { entries } = await downloadExport(clientFromEnvironment(), file);
@@ -55,7 +55,7 @@ export function registerAuditCommands(program: Command): void {
     .command("keys")
     .description("List the keys that sign checkpoints and decisions")
     .addOption(jsonOption())
-    .action(async (options: JsonOption) => {
+    .action(async (options) => {
       const data = await listAll(clientFromEnvironment(), "signing-keys", {}, signingKeySchema);
       const rows = data.map(({ id, created_at, retired_at }) => [id, created_at, retired_at ?? "in use"]);
       printResult(options, { data, total: data.length }, toTable(["ID", "MADE", "RETIRED"], rows));
@@ -65,7 +65,7 @@ export function registerAuditCommands(program: Command): void {
     .command("rotate-key")
     .description("Sign with a new key from now on; what the old one signed still verifies")
     .addOption(jsonOption())
-    .action(async (options: JsonOption) => {
+    .action(async (options) => {
       const key = await clientFromEnvironment().post("signing-keys/rotate", {}, signingKeySchema);
       printResult(options, key, [`The key ${key.id} signs from now on. Give its id to whoever verifies.`]);
     });

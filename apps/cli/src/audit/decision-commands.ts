@@ -1,11 +1,11 @@
 import { buffer } from "node:stream/consumers";
+import { type Command, InvalidArgumentError } from "@commander-js/extra-typings";
 import { bundleSchema } from "@crivo/core/bundles/bundle";
 import { envelopeSchema } from "@crivo/core/evidence/envelope";
-import { type Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
 import { CliError } from "../terminal/cli-error.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { parseLine } from "./read-lines.ts";
 import { saveWhole } from "./save-whole.ts";
@@ -28,7 +28,7 @@ export function registerDecisionCommands(audit: Command): void {
       .argument("<decision>", "the decision's id", decisionId)
       .option("--out <file>", "where to save it (default: standard output)", nonEmpty)
       .addOption(jsonOption())
-      .action(async (decision_id: string, options: { out?: string } & JsonOption) => {
+      .action(async (decision_id, options) => {
         const { out: file } = options;
         const bytes = await buffer(await clientFromEnvironment().download(`gate/decisions/${decision_id}/${name}`));
         if (!schema.safeParse(parseLine(bytes.toString())).success)

@@ -13,7 +13,7 @@ const KEY_ID = /^[0-9a-f]{64}$/i;
 export type HeldTrust = Trust & { keys: PublicKey[] };
 
 /** A file that gives nothing to trust is an error, or an emptied one would quietly weaken the check. */
-export async function readTrust(checkpointFiles: string[], idsOrFiles: string[]): Promise<HeldTrust> {
+export async function readTrust(checkpointFiles: string[] = [], idsOrFiles: string[] = []): Promise<HeldTrust> {
   const { ids = [], files = [] } = Object.groupBy(idsOrFiles, (one) => (KEY_ID.test(one) ? "ids" : "files"));
   const keys = (await Promise.all(files.map(readKeys))).flat();
   return {

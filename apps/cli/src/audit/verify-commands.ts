@@ -1,6 +1,6 @@
+import { type Command, InvalidArgumentError } from "@commander-js/extra-typings";
 import { parseBuildDigest } from "@crivo/core/bundles/decision-statement";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "@crivo/core/time/durations";
-import { type Command, InvalidArgumentError } from "commander";
 import { EXIT, EXIT_BY_VERDICT } from "../terminal/exit.ts";
 import { type JsonOption, jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
 import { printResult, styled } from "../terminal/print.ts";
@@ -10,15 +10,6 @@ import { verifyFile } from "./verify-file.ts";
 import { verifyPass } from "./verify-pass.ts";
 
 const UNITS_MS: Record<string, number> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
-
-type VerifyOptions = { checkpoint?: string[]; key?: string[] } & JsonOption;
-type PassOptions = VerifyOptions & {
-  agent: string;
-  version: string;
-  environment: string;
-  buildDigest?: string;
-  maxAge?: number;
-};
 
 function durationMs(text: string): number {
   const [, count, unit = ""] = /^([1-9]\d{0,8})([a-z])$/.exec(text) ?? [];
@@ -34,7 +25,7 @@ function sha256(text: string): string {
 }
 
 export function registerVerifyCommands(audit: Command): void {
-  const verifying = (name: string): Command =>
+  const verifying = (name: string): Command<[string], { checkpoint?: string[]; key?: string[] } & JsonOption> =>
     audit
       .command(name)
       .argument("<file>", "what to verify", nonEmpty)
@@ -44,8 +35,8 @@ export function registerVerifyCommands(audit: Command): void {
 
   verifying("verify")
     .description("Verify that an export, an evidence bundle or a signed statement is authentic, with no server")
-    .action(async (file: string, options: VerifyOptions) => {
-      const verification = await verifyFile(file, await readTrust(options.checkpoint ?? [], options.key ?? []));
+    .action(async (file, options) => {
+      const verification = await verifyFile(file, await readTrust(options.checkpoint, options.key));
       printResult(options, verification, describeVerification(verification));
       process.exitCode = EXIT_BY_VERDICT[verification.verdict];
     });
@@ -57,9 +48,9 @@ export function registerVerifyCommands(audit: Command): void {
     .requiredOption("--environment <name>", "where it is to run", nonEmpty)
     .option("--build-digest <sha256>", "the digest of the artifact to deploy", sha256)
     .option("--max-age <duration>", "how old the decision may be, such as 30m, 12h or 7d", durationMs)
-    .action(async (file: string, options: PassOptions) => {
+    .action(async (file, options) => {
       const { agent, version, environment, buildDigest, maxAge: maxAgeMs } = options;
-      const trust = await readTrust(options.checkpoint ?? [], options.key ?? []);
+      const trust = await readTrust(options.checkpoint, options.key);
       const result = await verifyPass(file, trust, { agent, version, environment, buildDigest, maxAgeMs }, new Date());
       const { allowed, decision, problems } = result;
       printResult(options, result, [

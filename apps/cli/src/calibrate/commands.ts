@@ -1,11 +1,10 @@
+import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { foldLabel, type GivenScale, MAX_CATEGORIES } from "@crivo/core/calibration/label-table";
 import { selectionSchema } from "@crivo/core/labels/label";
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { commaList, type JsonOption, jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
+import { commaList, jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { calibrateFile } from "./calibrate-file.ts";
 import { describeCalibration } from "./describe-calibration.ts";
-import type { LabelOptions } from "./read-labels.ts";
 
 export function registerCalibrateCommand(program: Command): void {
   program
@@ -26,7 +25,7 @@ export function registerCalibrateCommand(program: Command): void {
     )
     .option("--probability <column>", "with random: each row's chance of being chosen, if they differ", nonEmpty)
     .addOption(jsonOption())
-    .action(async (file: string, options: LabelOptions & JsonOption) => {
+    .action(async (file, options) => {
       const result = await calibrateFile(file, options);
       printResult(options, result.json, describeCalibration(result));
     });

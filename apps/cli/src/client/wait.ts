@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Option } from "commander";
+import { Option } from "@commander-js/extra-typings";
 import { CliError } from "../terminal/cli-error.ts";
 import { wholeNumberFrom } from "../terminal/options.ts";
 import { createProgress } from "../terminal/progress.ts";
 
 export type WaitOptions = { wait?: boolean; timeout: number };
 
-export function timeoutOption(): Option {
+export function timeoutOption(): Option<"--timeout <seconds>", undefined, number, number> {
   return new Option("--timeout <seconds>", "how long --wait may take")
     .argParser(wholeNumberFrom(1, 86_400))
     .default(900)

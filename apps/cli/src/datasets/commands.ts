@@ -1,10 +1,10 @@
+import type { Command } from "@commander-js/extra-typings";
 import { countOf } from "@crivo/core/values/text";
-import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { directoryOption } from "../project/paths.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { type PullOptions, type PushOptions, pullDataset, pushDataset } from "./sync-dataset.ts";
+import { pullDataset, pushDataset } from "./sync-dataset.ts";
 
 export function registerDatasetCommands(program: Command): void {
   const datasets = program.command("datasets").description("Move cases between a directory and the server");
@@ -19,7 +19,7 @@ export function registerDatasetCommands(program: Command): void {
     .option("--prune", "remove the cases that the directory lacks")
     .option("--dry-run", "print what would change, and change nothing")
     .addOption(jsonOption())
-    .action(async (name: string, options: PushOptions & JsonOption) => {
+    .action(async (name, options) => {
       const saved = await pushDataset(clientFromEnvironment(), name, options);
       const { version, changed, added, updated, removed } = saved;
       const lead = `${options.dryRun ? "Dry run: would save" : "Saved"} version ${version} of ${name}`;
@@ -38,7 +38,7 @@ export function registerDatasetCommands(program: Command): void {
     .option("--holdout", "write holdout too")
     .option("--force", "replace the files that are there")
     .addOption(jsonOption())
-    .action(async (name: string, options: PullOptions & JsonOption) => {
+    .action(async (name, options) => {
       const pulled = await pullDataset(clientFromEnvironment(), name, options);
       printResult(options, pulled, [
         `Wrote version ${pulled.version} of ${name}${options.holdout ? "" : ", without holdout"}:`,

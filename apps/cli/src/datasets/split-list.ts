@@ -1,5 +1,5 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { SPLITS, type Split, splitSchema } from "@crivo/core/datasets/vocabulary";
-import { InvalidArgumentError } from "commander";
 import { commaList } from "../terminal/options.ts";
 
 export function splitList(text: string, earlier: Split[] = []): Split[] {

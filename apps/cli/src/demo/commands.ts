@@ -1,6 +1,5 @@
-import type { Command } from "commander";
+import type { Command } from "@commander-js/extra-typings";
 import { withAddress } from "../serve/commands.ts";
-import type { Address } from "../serve/environment.ts";
 import { runUntilSignal } from "../serve/run-until-signal.ts";
 import { print } from "../terminal/print.ts";
 
@@ -8,7 +7,7 @@ export function registerDemoCommand(program: Command): void {
   withAddress(program.command("demo"))
     .description("Run Crivo on sample data of its own, and follow a failure in production to its fix")
     .option("--exit", "stop after the story rather than keep serving")
-    .action(async (options: Address & { exit?: boolean }) => {
+    .action(async (options) => {
       // Loaded late, so that the client commands start quickly.
       const { startDemo } = await import("./start-demo.ts");
       await runUntilSignal(async (signal) => {

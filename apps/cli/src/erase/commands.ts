@@ -1,20 +1,14 @@
+import { type Command, InvalidArgumentError } from "@commander-js/extra-typings";
 import { describeErasure, erasureResultSchema } from "@crivo/core/privacy/erasure";
-import { type Command, InvalidArgumentError } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
-import { type JsonOption, jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
+import { jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
 import { printResult, styled } from "../terminal/print.ts";
 
 const ERASURE_TIMEOUT_MS = 900_000;
 
 type Pair = [key: string, value: string];
-type Options = JsonOption &
-  Partial<Record<"conversation" | "agent" | "version" | "environment" | "from" | "to" | "reason", string>> & {
-    id?: string[];
-    metadata?: Pair[];
-    dryRun?: true;
-  };
 
 function metadataPairs(text: string, earlier: Pair[] = []): Pair[] {
   const [, key, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
@@ -44,7 +38,7 @@ export function registerEraseCommand(program: Command): void {
     .option("--reason <text>", "why; it stays in the audit log, so name nobody", nonEmpty)
     .option("--dry-run", "print what would go and what would stay, and erase nothing")
     .addOption(jsonOption())
-    .action(async (options: Options) => {
+    .action(async (options) => {
       const { id: ids, conversation: conversation_id, agent, version, environment, from, to, reason, dryRun } = options;
       if (!reason && !dryRun) throw new CliError("bad_usage", "Give --reason to erase, or --dry-run to count first.");
       const metadata = options.metadata && Object.fromEntries(options.metadata);

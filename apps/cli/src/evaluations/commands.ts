@@ -1,5 +1,5 @@
+import type { Command } from "@commander-js/extra-typings";
 import { countOf } from "@crivo/core/values/text";
-import type { Command } from "commander";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
 import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
@@ -7,7 +7,7 @@ import { printResult } from "../terminal/print.ts";
 
 type Filter = { agent?: string; version?: string; evaluator?: string };
 
-function withFilter(command: Command): Command {
+function withFilter(command: Command): Command<[], Filter & JsonOption> {
   return command
     .option("--agent <agent>", "only this agent's", nonEmpty)
     .option("--version <version>", "only those of this version of the agent", nonEmpty)
@@ -25,7 +25,7 @@ export function registerEvaluationCommands(program: Command): void {
 
   withFilter(evaluations.command("retry"))
     .description("Judge errors and abstentions again, by the current version if theirs was replaced")
-    .action(async (options: Filter & JsonOption) => {
+    .action(async (options) => {
       const result = await clientFromEnvironment().post(
         "evaluations/retry",
         { filter: toFilter(options) },
@@ -37,7 +37,7 @@ export function registerEvaluationCommands(program: Command): void {
   withFilter(evaluations.command("dismiss"))
     .description("Accept that they stay without a score, so that they stop holding the gate")
     .requiredOption("--reason <text>", "why, for the record", nonEmpty)
-    .action(async (options: Filter & JsonOption & { reason: string }) => {
+    .action(async (options) => {
       const result = await clientFromEnvironment().post(
         "evaluations/dismiss",
         { filter: toFilter(options), reason: options.reason },

@@ -1,14 +1,14 @@
+import type { Command } from "@commander-js/extra-typings";
 import { countOf } from "@crivo/core/values/text";
-import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
-import { timeoutOption, type WaitOptions } from "../client/wait.ts";
+import { timeoutOption } from "../client/wait.ts";
 import { splitList } from "../datasets/split-list.ts";
 import { directoryOption } from "../project/paths.ts";
 import { LIMITS } from "../project/read-agent.ts";
-import { addFormatOptions, type FormatOptions } from "../report/deliver.ts";
-import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
+import { addFormatOptions } from "../report/deliver.ts";
+import { jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult, styled } from "../terminal/print.ts";
-import { type RegisterOptions, registerExperiment } from "./register-experiment.ts";
+import { registerExperiment } from "./register-experiment.ts";
 import { showExperiment } from "./show-experiment.ts";
 
 export function registerExperimentCommands(program: Command): void {
@@ -29,7 +29,7 @@ export function registerExperimentCommands(program: Command): void {
     .option("--trials <n>", "runs of each case (default: agent.yaml's, or 3)", wholeNumberFrom(1, LIMITS.trials))
     .option("--dry-run", "review the plan, and register nothing")
     .addOption(jsonOption())
-    .action(async (baseline: string, candidate: string, options: RegisterOptions & JsonOption) => {
+    .action(async (baseline, candidate, options) => {
       const experiment = await registerExperiment(clientFromEnvironment(), { baseline, candidate }, options);
       const { id, dataset, dataset_version, splits, progress, review } = experiment;
       const plan = `${countOf(progress.planned, "run")} on version ${dataset_version} of ${dataset} (${splits.join(", ")})`;
@@ -47,7 +47,5 @@ export function registerExperimentCommands(program: Command): void {
     .argument("<id>", "the experiment's id", nonEmpty)
     .option("--wait", "first wait until every run has come and is graded")
     .addOption(timeoutOption());
-  addFormatOptions(show).action((id: string, options: WaitOptions & FormatOptions) =>
-    showExperiment(clientFromEnvironment(), id, options),
-  );
+  addFormatOptions(show).action((id, options) => showExperiment(clientFromEnvironment(), id, options));
 }

@@ -1,17 +1,15 @@
+import type { Command } from "@commander-js/extra-typings";
 import type { GateAnswer } from "@crivo/core/gate/answer";
-import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
-import { timeoutOption, type WaitOptions } from "../client/wait.ts";
+import { timeoutOption } from "../client/wait.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { askGate, sweepAndAskGate } from "./ask-gate.ts";
 import { describeAnswer } from "./describe-answer.ts";
 import { registerOverrideCommand } from "./override.ts";
-import { describeRollback, type RollbackRequest, rollBack } from "./roll-back.ts";
+import { describeRollback, rollBack } from "./roll-back.ts";
 import { withSummary } from "./summary.ts";
-
-type QuestionOptions = { to: string; summary?: string } & WaitOptions & JsonOption;
 
 export function registerGateCommands(program: Command): void {
   defineQuestion(program.command("gate").description("Ask whether a version may enter an environment"), false);
@@ -27,7 +25,7 @@ export function registerGateCommands(program: Command): void {
     .option("--undo", "take back the last rollback, which removed --version, holding nothing against the holder")
     .option("--reason <text>", "why, for the record", nonEmpty)
     .addOption(jsonOption())
-    .action(async (agent: string, options: Omit<RollbackRequest, "agent"> & JsonOption) => {
+    .action(async (agent, options) => {
       const { to, version, reason, undo } = options;
       const rollback = await rollBack(clientFromEnvironment(), { agent, to, version, reason, undo });
       printResult(options, rollback, describeRollback(rollback));
@@ -43,7 +41,7 @@ function defineQuestion(command: Command, promote: boolean): void {
     .addOption(timeoutOption())
     .option("--summary <file>", "add the answer to this file as Markdown, as for $GITHUB_STEP_SUMMARY", nonEmpty)
     .addOption(jsonOption())
-    .action(async (agent: string, version: string, options: QuestionOptions) => {
+    .action(async (agent, version, options) => {
       const question = { agent, version, to: options.to, promote };
       const ask = async (): Promise<GateAnswer> => {
         const client = clientFromEnvironment();

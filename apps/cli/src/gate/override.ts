@@ -1,8 +1,8 @@
-import type { Command } from "commander";
+import type { Command } from "@commander-js/extra-typings";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { type Line, printResult, styled } from "../terminal/print.ts";
 
 const overrideSchema = z.looseObject({
@@ -14,8 +14,6 @@ const overrideSchema = z.looseObject({
   decision_id: z.string().nullable(),
   request_id: z.string().nullable(),
 });
-
-type OverrideOptions = { to: string; reason: string; despite?: string[] } & JsonOption;
 
 function describeOverride(answer: z.output<typeof overrideSchema>): Line[] {
   const { status, agent, version, to, gate, decision_id, request_id } = answer;
@@ -41,7 +39,7 @@ export function registerOverrideCommand(program: Command): void {
     .requiredOption("--reason <text>", "why, for the record", nonEmpty)
     .option("--despite <id...>", "each harm that stands against the version, as a refusal names it")
     .addOption(jsonOption())
-    .action(async (agent: string, version: string, options: OverrideOptions) => {
+    .action(async (agent, version, options) => {
       const body = { agent, version, to: options.to, reason: options.reason, despite: options.despite };
       const answer = await clientFromEnvironment().post("overrides", body, overrideSchema);
       // A pipeline must not deploy on an override that nobody has approved yet.

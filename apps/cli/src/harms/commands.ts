@@ -1,9 +1,9 @@
-import type { Command } from "commander";
+import type { Command } from "@commander-js/extra-typings";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
 import { listAll } from "../client/list-all.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { type Line, printResult, styled, toTable } from "../terminal/print.ts";
 
 const harmSchema = z.looseObject({
@@ -33,7 +33,7 @@ export function registerHarmCommands(program: Command): void {
     .option("--agent <agent>", "only this agent's", nonEmpty)
     .option("--status <status>", "only those that are standing, or cleared", nonEmpty)
     .addOption(jsonOption())
-    .action(async (options: { agent?: string; status?: string } & JsonOption) => {
+    .action(async (options) => {
       const filters = { agent: options.agent, status: options.status };
       const data = await listAll(clientFromEnvironment(), "harms", filters, harmSchema);
       const rows = data.map(({ id, status, agent, summary }) => [id, status, agent, summary]);
@@ -47,7 +47,7 @@ export function registerHarmCommands(program: Command): void {
     .argument("<id>", "the harm's id", nonEmpty)
     .requiredOption("--reason <text>", "why the version is sound, for the record", nonEmpty)
     .addOption(jsonOption())
-    .action(async (id: string, options: { reason: string } & JsonOption) => {
+    .action(async (id, options) => {
       const harm = await clientFromEnvironment().post(
         `harms/${encodeURIComponent(id)}/clear`,
         { reason: options.reason },

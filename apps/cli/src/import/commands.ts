@@ -1,9 +1,9 @@
+import type { Command } from "@commander-js/extra-typings";
 import { countOf } from "@crivo/core/values/text";
-import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
-import { type ImportOptions, importFiles } from "./import-files.ts";
+import { importFiles } from "./import-files.ts";
 
 export function registerImportCommand(program: Command): void {
   program
@@ -15,7 +15,7 @@ export function registerImportCommand(program: Command): void {
     .option("--environment <name>", "for records that name no environment", nonEmpty)
     .option("--output-files <folder>", "take each output as the path of a file in this folder, and read it", nonEmpty)
     .addOption(jsonOption())
-    .action(async (files: string[], options: ImportOptions & JsonOption) => {
+    .action(async (files, options) => {
       const result = await importFiles(clientFromEnvironment(), files, options);
       const duplicates = result.duplicates ? `; skipped ${countOf(result.duplicates, "duplicate")}` : "";
       printResult(options, result, [

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Command } from "commander";
+import type { Command } from "@commander-js/extra-typings";
 import { CliError } from "../terminal/cli-error.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { makeStarterFiles, NEXT_COMMANDS } from "./starter-files.ts";
 
@@ -12,7 +12,7 @@ export function registerInitCommand(program: Command): void {
     .description("Start an evaluation: a charter, cases, graders, a gate and a sample agent")
     .argument("[dir]", "where to write it", nonEmpty, "agent-eval")
     .addOption(jsonOption())
-    .action((directory: string, options: JsonOption) => {
+    .action((directory, options) => {
       const files = writeStarterFiles(directory);
       const quoted = /^[\w./-]+$/.test(directory) ? directory : `'${directory.replaceAll("'", "'\\''")}'`;
       const next = [...(directory === "." ? [] : [`cd ${quoted}`]), ...NEXT_COMMANDS];

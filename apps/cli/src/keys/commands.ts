@@ -1,9 +1,9 @@
+import type { Command } from "@commander-js/extra-typings";
 import { DAY_MS } from "@crivo/core/time/durations";
-import type { Command } from "commander";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
 import { listAll } from "../client/list-all.ts";
-import { commaList, type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
+import { commaList, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printAside, printResult, toTable } from "../terminal/print.ts";
 
 const keySchema = z.looseObject({
@@ -23,8 +23,6 @@ function toRow({ id, name, scopes, agents, expires_at, revoked_at }: z.output<ty
   return [id, name, scopes.join(","), agents?.join(",") || "(all)", expires_at?.slice(0, 10) ?? "never", state];
 }
 
-type CreateOptions = { scopes: string[]; agents?: string[]; expiresInDays?: number } & JsonOption;
-
 export function registerKeyCommands(program: Command): void {
   const keys = program.command("keys").description("Create, list and revoke API keys");
 
@@ -40,7 +38,7 @@ export function registerKeyCommands(program: Command): void {
     .option("--agents <list>", "limit the key to these agents", commaList)
     .option("--expires-in-days <days>", "let the key expire (default: never)", wholeNumberFrom(1, 36_500))
     .addOption(jsonOption())
-    .action(async (name: string, options: CreateOptions) => {
+    .action(async (name, options) => {
       const { scopes, agents, expiresInDays } = options;
       const expires_at = expiresInDays && new Date(Date.now() + expiresInDays * DAY_MS).toISOString();
       const created = await clientFromEnvironment().post(
@@ -57,7 +55,7 @@ export function registerKeyCommands(program: Command): void {
     .command("list")
     .description("List keys, without their secrets")
     .addOption(jsonOption())
-    .action(async (options: JsonOption) => {
+    .action(async (options) => {
       const data = await listAll(clientFromEnvironment(), "api-keys", {}, keySchema);
       printResult(options, { data, total: data.length }, toTable(HEADINGS, data.map(toRow)));
     });
@@ -67,7 +65,7 @@ export function registerKeyCommands(program: Command): void {
     .description("Stop a key from working, for good")
     .argument("<id>", "the key's id, as `keys list` shows it", nonEmpty)
     .addOption(jsonOption())
-    .action(async (id: string, options: JsonOption) => {
+    .action(async (id, options) => {
       const revoked = await clientFromEnvironment().post(
         `api-keys/${encodeURIComponent(id)}/revoke`,
         {},

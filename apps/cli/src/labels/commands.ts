@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
+import { type Command, Option } from "@commander-js/extra-typings";
 import { labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
 import { countOf } from "@crivo/core/values/text";
-import { type Command, Option } from "commander";
 import { z } from "zod";
 import { clientFromEnvironment } from "../client/client.ts";
 import { ProblemError } from "../client/reply.ts";

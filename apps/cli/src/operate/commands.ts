@@ -1,10 +1,9 @@
-// Every command loads this file, so the database's code is imported only when it is needed.
-import type { Command } from "commander";
+// Help loads this file too, so the database's code is imported only when it is needed.
+import type { Command } from "@commander-js/extra-typings";
 import { EXIT } from "../terminal/exit.ts";
-import { type JsonOption, jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
+import { jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
 import { printAside, printResult } from "../terminal/print.ts";
 import type { BackupFile } from "./back-up.ts";
-import type { RestoreOptions } from "./restore.ts";
 
 async function rethrowExplained(error: unknown): Promise<never> {
   throw (await import("./explain-failure.ts")).explainFailure(error);
@@ -24,7 +23,7 @@ export function registerOperateCommands(program: Command): void {
     .argument("<file>", "the file to write", nonEmpty)
     .option("--force", "replace the file if it exists")
     .addOption(jsonOption())
-    .action(async (file: string, options: JsonOption & { force?: boolean }) => {
+    .action(async (file, options) => {
       const { backUp } = await import("./back-up.ts");
       // An orderly exit removes the unfinished file.
       for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(EXIT.undecided));
@@ -45,7 +44,7 @@ export function registerOperateCommands(program: Command): void {
     .option("--lost-key", "restore even though the stored secrets can't be opened")
     .option("--check", "only check the file and the key")
     .addOption(jsonOption())
-    .action(async (file: string, options: JsonOption & RestoreOptions) => {
+    .action(async (file, options) => {
       const { restore } = await import("./restore.ts");
       const result = await restore(process.env, file, options).catch(rethrowExplained);
       printResult(options, result, [
@@ -60,7 +59,7 @@ export function registerOperateCommands(program: Command): void {
     .command("doctor")
     .description("On the server: check the install, and say how to mend what is wrong")
     .addOption(jsonOption())
-    .action(async (options: JsonOption) => {
+    .action(async (options) => {
       const { describeReport, EXIT_BY_STATUS, examineInstall } = await import("./doctor.ts");
       const report = await examineInstall(process.env);
       printResult(options, report, describeReport(report));
@@ -73,7 +72,7 @@ export function registerOperateCommands(program: Command): void {
     .command("rotate")
     .description("Encrypt every stored secret under a new key")
     .addOption(jsonOption())
-    .action(async (options: JsonOption) => {
+    .action(async (options) => {
       const { rotateKey } = await import("./rotate-key.ts");
       const rotation = await rotateKey(process.env).catch(rethrowExplained);
       printResult(options, rotation, [

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Option } from "commander";
+import { Option } from "@commander-js/extra-typings";
 import { nonEmpty } from "../terminal/options.ts";
 
 /** What an evaluation's directory holds. */
@@ -18,6 +18,6 @@ export function findInProject(directory: string, part: keyof typeof PATHS): stri
   return existsSync(path) ? path : undefined;
 }
 
-export function directoryOption(): Option {
+export function directoryOption(): Option<"--dir <folder>", undefined, string, string> {
   return new Option("--dir <folder>", "the evaluation's directory").argParser(nonEmpty).default(".");
 }

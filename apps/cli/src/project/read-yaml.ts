@@ -96,7 +96,7 @@ export function readYaml(file: string, text: string): YamlFile {
   return { toData, lineOf };
 }
 
-/** The parser loses its place at a line that is out of step, and then issues the good lines that follow. */
+/** The parser loses its place at a line that is out of step, and then reports errors in the good lines after it. */
 function dropEchoes(errors: YAMLError[]): YAMLError[] {
   const first = errors.findIndex(isOutOfStep);
   return first < 0 ? errors : errors.slice(0, first + 1);

@@ -1,5 +1,5 @@
-import type { Command } from "commander";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import type { Command } from "@commander-js/extra-typings";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printAside, printResult } from "../terminal/print.ts";
 
 export function registerAccountCommands(program: Command): void {
@@ -8,8 +8,8 @@ export function registerAccountCommands(program: Command): void {
     .description("On the server: sign a person out everywhere, and print a one-time link that sets a new password")
     .argument("<email>", "the address of the account", nonEmpty)
     .addOption(jsonOption())
-    .action(async (email: string, options: JsonOption) => {
-      // Every command loads this file, so the database's code is imported only when it is needed.
+    .action(async (email, options) => {
+      // Help loads this file too, so the database's code is imported only when it is needed.
       const { makeRecoveryLink } = await import("./operate-accounts.ts");
       const link = await makeRecoveryLink(process.env, email);
       printAside(`${link.email} is signed out everywhere. Give them this link; it works once, for an hour.`);
@@ -21,7 +21,7 @@ export function registerAccountCommands(program: Command): void {
     .argument("<email>", "the address of the member", nonEmpty)
     .option("--organization <name or id>", "which one, if they wait in several", nonEmpty)
     .addOption(jsonOption())
-    .action(async (email: string, options: JsonOption & { organization?: string }) => {
+    .action(async (email, options) => {
       const { confirmMember } = await import("./operate-accounts.ts");
       const member = await confirmMember(process.env, email, options.organization);
       printResult(options, member, [`${member.email} is confirmed in ${member.organization}.`]);

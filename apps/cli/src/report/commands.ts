@@ -1,12 +1,12 @@
 import { setFlagsFromString } from "node:v8";
-import type { Command } from "commander";
+import type { Command } from "@commander-js/extra-typings";
 import { EXIT } from "../terminal/exit.ts";
 import { nonEmpty, repeatable } from "../terminal/options.ts";
 import { compareFromFiles, type FileOptions, reportFromFiles } from "./answer-from-files.ts";
 import { addFormatOptions, deliver, type FormatOptions } from "./deliver.ts";
 import { describeComparison } from "./describe-comparison.ts";
 import { describeReport } from "./describe-figures.ts";
-import { PAIRS_FILE, type PairwiseOptions } from "./judge-pairs.ts";
+import { PAIRS_FILE } from "./judge-pairs.ts";
 
 const RUNS = "a file of runs (JSON Lines, JSON or CSV), or a folder of such files";
 
@@ -14,7 +14,7 @@ export function registerReportCommands(program: Command): void {
   addOptions(program.command("report"))
     .description("Give one version's figures, from files")
     .argument("<runs>", RUNS, nonEmpty)
-    .action(async (runs: string, options: FileOptions & FormatOptions) => {
+    .action(async (runs, options) => {
       const { name, report } = await reportFromFiles(runs, options);
       await deliver(report, describeReport(name, report), options);
     });
@@ -33,7 +33,7 @@ export function registerReportCommands(program: Command): void {
       `where their calls are kept, so that none is paid for twice (default: ${PAIRS_FILE})`,
       nonEmpty,
     )
-    .action(async (baseline: string, candidate: string, options: FileOptions & PairwiseOptions & FormatOptions) => {
+    .action(async (baseline, candidate, options) => {
       const { analysis, context } = await compareFromFiles([baseline, candidate], options);
       await deliver(analysis, describeComparison(analysis, context), options);
       if (!analysis.verdict && analysis.pairwise.some(({ unjudged }) => unjudged.error > 0))
@@ -41,7 +41,7 @@ export function registerReportCommands(program: Command): void {
     });
 }
 
-function addOptions(command: Command): Command {
+function addOptions(command: Command): Command<[], FileOptions & FormatOptions> {
   command
     .option("--cases <path>", "a file or folder of cases; may be repeated", repeatable)
     .option("--charter <file>", "hold each run to this charter's constraints", nonEmpty)

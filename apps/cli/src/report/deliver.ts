@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, extname } from "node:path";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option, type OptionValues } from "@commander-js/extra-typings";
 import { CliError } from "../terminal/cli-error.ts";
 import { EXIT, EXIT_BY_VERDICT } from "../terminal/exit.ts";
 import { type JsonOption, jsonOption } from "../terminal/options.ts";
@@ -30,12 +30,15 @@ function addOutFile(file: string, earlier: OutFile[] = []): OutFile[] {
   return [...earlier, { file, format }];
 }
 
-export function addFormatOptions(command: Command): Command {
+export function addFormatOptions<Args extends unknown[], Options extends OptionValues>(
+  command: Command<Args, Options>,
+): Command<Args, Options & FormatOptions> {
   const formats = ["text", "json", ...Object.keys(RENDERERS)];
-  return command
+  command
     .addOption(new Option("--format <format>", "what to print").choices(formats).default("text").conflicts("json"))
     .option("--out <file>", "also write a .html, .md, .xml (JUnit) or .json file; may be repeated", addOutFile)
     .addOption(jsonOption());
+  return command as Command<Args, Options & FormatOptions>;
 }
 
 /** Writes the files, prints the result, and sets the exit code by its verdict. */

@@ -4,7 +4,7 @@ import type { Estimate } from "@crivo/core/statistics/wilson";
 export type Table = { headings: string[]; rows: string[][] };
 
 /** A difference from -1 to 1 for each row of the table beside it. */
-export type Plot = (Estimate | null)[];
+type Plot = (Estimate | null)[];
 
 export type Section = { title: string; note?: string | undefined; table: Table; plot?: Plot };
 

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Command } from "@commander-js/extra-typings";
 import { type Rollout, rolloutSchema, rolloutSummarySchema } from "@crivo/core/rollouts/rollout";
-import type { Command } from "commander";
 import { type Client, clientFromEnvironment } from "../client/client.ts";
 import { listAll } from "../client/list-all.ts";
 import { ProblemError } from "../client/reply.ts";
-import { timeoutOption, type WaitOptions } from "../client/wait.ts";
+import { timeoutOption } from "../client/wait.ts";
 import { EXIT } from "../terminal/exit.ts";
-import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
+import { jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { createProgress } from "../terminal/progress.ts";
 import { describeRollout, describeRollouts } from "./describe-rollout.ts";
@@ -53,7 +53,7 @@ export function registerRolloutCommands(program: Command): void {
     .option("--environment <environment>", "only those into this environment", nonEmpty)
     .option("--status <status>", "only those that are running, completed or stopped", nonEmpty)
     .addOption(jsonOption())
-    .action(async ({ json, ...filters }: { agent?: string; environment?: string; status?: string } & JsonOption) => {
+    .action(async ({ json, ...filters }) => {
       const data = await listAll(clientFromEnvironment(), "rollouts", filters, rolloutSummarySchema.loose());
       printResult({ json }, { data, total: data.length }, describeRollouts(data));
     });
@@ -65,7 +65,7 @@ export function registerRolloutCommands(program: Command): void {
     .option("--wait", "wait until it ends")
     .addOption(timeoutOption())
     .addOption(jsonOption())
-    .action(async (id: string, options: WaitOptions & JsonOption) => {
+    .action(async (id, options) => {
       const client = clientFromEnvironment();
       const shown = await (options.wait ? awaitEnd(client, id, options.timeout * 1000) : getRollout(client, id));
       process.exitCode = EXIT_BY_STATUS[shown.status];
@@ -78,7 +78,7 @@ export function registerRolloutCommands(program: Command): void {
     .argument("<id>", "the rollout's id", nonEmpty)
     .option("--from-step <number>", "pass only this step, so that a repeat is harmless", wholeNumberFrom(1, 10))
     .addOption(jsonOption())
-    .action(async (id: string, options: { fromStep?: number } & JsonOption) => {
+    .action(async (id, options) => {
       const client = clientFromEnvironment();
       const { fromStep } = options;
       const shown = await client
@@ -100,7 +100,7 @@ export function registerRolloutCommands(program: Command): void {
     .argument("<id>", "the rollout's id", nonEmpty)
     .option("--reason <text>", "why, for the record", nonEmpty)
     .addOption(jsonOption())
-    .action(async (id: string, options: { reason?: string } & JsonOption) => {
+    .action(async (id, options) => {
       const stopped = await clientFromEnvironment().post(
         `${pathOf(id)}/stop`,
         { reason: options.reason },

@@ -1,8 +1,8 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { MAX_MARGIN, type Step } from "@crivo/core/rollouts/plan";
-import { InvalidArgumentError } from "commander";
 import { commaList } from "../terminal/options.ts";
 
-export type MetricOption = { evaluator: string; measure: string; margin?: number };
+type MetricOption = { evaluator: string; measure: string; margin?: number };
 
 /** `5%` or `0.05`. A bare `5` is refused, since it could mean either. */
 export function share(text: string, atMost?: number): number {

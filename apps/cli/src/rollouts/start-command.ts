@@ -1,28 +1,15 @@
-import type { Step } from "@crivo/core/rollouts/plan";
+import type { Command } from "@commander-js/extra-typings";
 import { rolloutSchema, startedRolloutSchema } from "@crivo/core/rollouts/rollout";
-import type { Command } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { readReply } from "../client/reply.ts";
-import { timeoutOption, type WaitOptions } from "../client/wait.ts";
+import { timeoutOption } from "../client/wait.ts";
 import { type askGate, readGateAnswer, sweepAndAskGate } from "../gate/ask-gate.ts";
 import { describeAnswer } from "../gate/describe-answer.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
-import { commaList, type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { commaList, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { describeRollout } from "./describe-rollout.ts";
-import { type MetricOption, metricList, share, stepList } from "./plan-options.ts";
-
-type StartOptions = WaitOptions &
-  JsonOption & {
-    to: string;
-    metric: MetricOption[];
-    steps?: Step[];
-    slices?: string[];
-    shadowedShare?: number;
-    automatic?: boolean;
-    alpha?: number;
-    salt?: string;
-  };
+import { metricList, share, stepList } from "./plan-options.ts";
 
 const passedSchema = startedRolloutSchema.extend({ rollout: rolloutSchema });
 
@@ -49,10 +36,12 @@ export function registerStartCommand(rollout: Command): void {
     .option("--wait", "first judge whatever the gate lacks of the runs so far, and ignore later traffic")
     .addOption(timeoutOption())
     .addOption(jsonOption())
-    .action(async (agent: string, version: string, options: StartOptions) => {
+    .action(async (agent, version, options) => {
       const client = clientFromEnvironment();
       const question = { agent, version, to: options.to, promote: false };
-      const ask = askToStart(options);
+      const { metric: metrics, steps, slices: eligible_slices, shadowedShare: shadowed_share, alpha, salt } = options;
+      const advance = options.automatic ? "automatic" : "manual";
+      const ask = askToStart({ metrics, steps, eligible_slices, shadowed_share, advance, alpha, salt });
       const answer = await (options.wait
         ? sweepAndAskGate(client, question, options.timeout * 1000, ask)
         : ask(client, question));
@@ -64,9 +53,7 @@ export function registerStartCommand(rollout: Command): void {
     });
 }
 
-function askToStart({ metric, steps, slices, shadowedShare, automatic, alpha, salt }: StartOptions): typeof askGate {
-  const advance = automatic ? "automatic" : "manual";
-  const plan = { metrics: metric, steps, eligible_slices: slices, shadowed_share: shadowedShare, advance, alpha, salt };
+function askToStart(plan: object): typeof askGate {
   return async (client, question, sweep_id) => {
     const { agent, version, to } = question;
     const body = { agent, version, to, sweep_id, ...plan };

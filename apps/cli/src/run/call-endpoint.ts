@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { request as http, type IncomingMessage } from "node:http";
 import { request as https } from "node:https";
+import { describeNetworkError, readText } from "@crivo/sdk/internal/transport";
 import { type Call, MAX_REPLY_BYTES, TOO_LONG } from "./call.ts";
 
 /** Not `fetch`, which gives up after five minutes and does not tell whether it ever connected. */
@@ -24,19 +25,13 @@ export function createEndpointCall(url: string, headers: Record<string, string>)
         }),
       );
       const [response] = (await once(request.end(task), "response")) as [IncomingMessage];
-      const chunks: Buffer[] = [];
-      let size = 0;
-      for await (const chunk of response) {
-        chunks.push(chunk);
-        size += chunk.length;
-        if (size > MAX_REPLY_BYTES) return { kind: "crashed", cause: TOO_LONG };
-      }
-      const [text, status = 0] = [Buffer.concat(chunks).toString(), response.statusCode];
+      const text = await readText(response, MAX_REPLY_BYTES);
+      if (text === undefined) return { kind: "crashed", cause: TOO_LONG };
+      const status = response.statusCode ?? 0;
       if (status >= 200 && status < 300) return { kind: "replied", text };
       return { kind: "crashed", cause: `it answered HTTP ${status}: ${text.slice(0, 2000)}` };
     } catch (error) {
-      const { message, code } = error as NodeJS.ErrnoException;
-      return { kind: isConnected ? "crashed" : "unreachable", cause: message || code || "the connection failed" };
+      return { kind: isConnected ? "crashed" : "unreachable", cause: describeNetworkError(error) };
     }
   };
 }

@@ -1,15 +1,15 @@
+import { type Command, Option } from "@commander-js/extra-typings";
 import { countOf } from "@crivo/core/values/text";
-import { type Command, Option } from "commander";
 import { clientFromEnvironment } from "../client/client.ts";
 import { splitList } from "../datasets/split-list.ts";
 import { directoryOption } from "../project/paths.ts";
 import { LIMITS } from "../project/read-agent.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { EXIT } from "../terminal/exit.ts";
-import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
+import { jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { runExperiment } from "./run-experiment.ts";
-import { type RunOptions, runLocally } from "./run-locally.ts";
+import { runLocally } from "./run-locally.ts";
 import type { RunSummary } from "./run-version.ts";
 
 export function registerRunCommand(program: Command): void {
@@ -42,7 +42,7 @@ export function registerRunCommand(program: Command): void {
     )
     .option("--keep-crashes", "count crashes as failed runs even if the agent never answers")
     .addOption(jsonOption())
-    .action(async (versions: string[], options: RunOptions & JsonOption & { experiment?: string }) => {
+    .action(async (versions, options) => {
       if ((options.command || options.url) && versions.length !== 1) {
         throw new CliError("bad_usage", "--command and --url call one version. Name exactly one.");
       }

@@ -1,17 +1,17 @@
 // Help loads this file too, so the servers' code is imported only once one of them runs.
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError } from "@commander-js/extra-typings";
 import { defaultDataDir } from "../machine/data-dir.ts";
 import type { Address } from "./environment.ts";
 import { runUntilSignal } from "./run-until-signal.ts";
 import type { Server } from "./start-server.ts";
 
-export function parsePort(text: string): number {
+function parsePort(text: string): number {
   const port = /^\d+$/.test(text) ? Number(text) : 0;
   if (port < 1 || port > 65_535) throw new InvalidArgumentError("A port is a whole number from 1 to 65535.");
   return port;
 }
 
-export function withAddress(command: Command): Command {
+export function withAddress(command: Command): Command<[], Address> {
   return command
     .option("--port <port>", "the port to listen on", parsePort, 3000)
     .option("--host <host>", "the address to listen on; 0.0.0.0 for all", "127.0.0.1");
@@ -26,7 +26,7 @@ function announce(server: Server): Server {
 export function registerServeCommands(program: Command): void {
   withAddress(program.command("serve"))
     .description("Run the database, the web server and the worker on this machine")
-    .action(async (address: Address) => {
+    .action(async (address) => {
       const { startServer } = await import("./start-server.ts");
       const dataDir = process.env.CRIVO_DATA_DIR || defaultDataDir("data");
       console.error(`Starting Crivo, with its data in ${dataDir}`);
@@ -35,7 +35,7 @@ export function registerServeCommands(program: Command): void {
 
   withAddress(program.command("web"))
     .description("Run only the dashboard and the API, on DATABASE_URL")
-    .action(async (address: Address) => {
+    .action(async (address) => {
       const { startWebRole } = await import("./start-role.ts");
       await runUntilSignal((signal) => startWebRole(address, signal).then(announce));
     });

@@ -1,12 +1,12 @@
+import type { Command } from "@commander-js/extra-typings";
 import { measureResultSchema } from "@crivo/core/study/result";
 import { countOf } from "@crivo/core/values/text";
-import type { Command } from "commander";
 import { z } from "zod";
 import { type Client, clientFromEnvironment } from "../client/client.ts";
-import { awaitWork, timeoutOption, type WaitOptions } from "../client/wait.ts";
+import { awaitWork, timeoutOption } from "../client/wait.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { describeCost } from "../terminal/describe-cost.ts";
-import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
+import { jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { describeMeasureStudy } from "./describe-study.ts";
 
@@ -29,8 +29,6 @@ const studySchema = z.looseObject({
 });
 type Study = z.output<typeof studySchema>;
 
-type Options = WaitOptions & JsonOption & { evaluatorVersion?: number; dryRun?: true };
-
 export function registerStudyCommand(program: Command): void {
   program
     .command("study")
@@ -41,7 +39,7 @@ export function registerStudyCommand(program: Command): void {
     .option("--wait", "return once it is done, with its result")
     .addOption(timeoutOption())
     .addOption(jsonOption())
-    .action(async (evaluator: string, options: Options) => {
+    .action(async (evaluator, options) => {
       const client = clientFromEnvironment();
       const path = `evaluators/${encodeURIComponent(evaluator)}/memory-studies`;
       const body = { evaluator_version: options.evaluatorVersion, dry_run: options.dryRun };

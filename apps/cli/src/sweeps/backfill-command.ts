@@ -1,10 +1,10 @@
+import type { Command } from "@commander-js/extra-typings";
 import { countOf } from "@crivo/core/values/text";
-import type { Command } from "commander";
 import { z } from "zod";
 import { type Client, clientFromEnvironment } from "../client/client.ts";
-import { awaitWork, timeoutOption, type WaitOptions } from "../client/wait.ts";
+import { awaitWork, timeoutOption } from "../client/wait.ts";
 import { describeCost } from "../terminal/describe-cost.ts";
-import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
+import { jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { describeUnjudged } from "./sweep.ts";
 
@@ -27,16 +27,6 @@ const backfillSchema = z.looseObject({
   unjudged_cause: z.string().nullable(),
 });
 
-type Options = WaitOptions &
-  JsonOption & {
-    evaluatorVersion?: number;
-    agent?: string;
-    version?: string;
-    from?: string;
-    to?: string;
-    dryRun?: true;
-  };
-
 export function registerBackfillCommand(program: Command): void {
   program
     .command("backfill")
@@ -51,7 +41,7 @@ export function registerBackfillCommand(program: Command): void {
     .option("--wait", "return once everything is judged")
     .addOption(timeoutOption())
     .addOption(jsonOption())
-    .action(async (evaluator: string, options: Options) => {
+    .action(async (evaluator, options) => {
       const { evaluatorVersion, agent, version, from, to, dryRun } = options;
       const client = clientFromEnvironment();
       const body = { evaluator, evaluator_version: evaluatorVersion, agent, version, from, to, dry_run: dryRun };

@@ -1,7 +1,7 @@
-import type { Command } from "commander";
+import type { Command } from "@commander-js/extra-typings";
 import { clientFromEnvironment } from "../client/client.ts";
-import { timeoutOption, type WaitOptions } from "../client/wait.ts";
-import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
+import { timeoutOption } from "../client/wait.ts";
+import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { awaitSweep, describeUnjudged, startedSchema } from "./sweep.ts";
 
@@ -13,7 +13,7 @@ export function registerEvaluateCommand(program: Command): void {
     .option("--wait", "return once nothing that the sweep covers is queued")
     .addOption(timeoutOption())
     .addOption(jsonOption())
-    .action(async (agent: string | undefined, options: WaitOptions & JsonOption) => {
+    .action(async (agent, options) => {
       const client = clientFromEnvironment();
       const subject = agent ?? "all agents";
       const started = await client.post("sweeps", { agent }, startedSchema);

@@ -1,8 +1,8 @@
-import { InvalidArgumentError, Option } from "commander";
+import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
 
 export type JsonOption = { json?: boolean };
 
-export function jsonOption(): Option {
+export function jsonOption(): Option<"--json"> {
   return new Option("--json", "print the result as JSON");
 }
 

@@ -1,5 +1,5 @@
+import { CommanderError } from "@commander-js/extra-typings";
 import { CrivoError } from "@crivo/sdk/internal/errors";
-import { CommanderError } from "commander";
 import { CliError, type PlacedIssue } from "./cli-error.ts";
 import { printAside, printJson, styled } from "./print.ts";
 

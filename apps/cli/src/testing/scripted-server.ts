@@ -2,14 +2,15 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { listenUntilTestEnds } from "@crivo/core/testing/listen";
 
-export type ScriptedRequest = { path: string; body: string };
+export type ScriptedRequest = { path: string; body: string; key?: string | string[] };
 export type ScriptedAnswer = { status?: number; headers?: Record<string, string>; body: unknown };
 
 /** A server that says what the real one never would. It is closed when the test ends. */
 export async function startScriptedServer(answer: (request: ScriptedRequest) => ScriptedAnswer) {
   const requests: ScriptedRequest[] = [];
   const server = createServer(async (incoming, response) => {
-    const request = { path: (incoming.url ?? "").replace("/api/v1/", ""), body: await text(incoming) };
+    const path = (incoming.url ?? "").replace("/api/v1/", "");
+    const request = { path, body: await text(incoming), key: incoming.headers["idempotency-key"] };
     requests.push(request);
     const { status = 200, headers, body } = answer(request);
     response.writeHead(status, headers).end(typeof body === "string" ? body : JSON.stringify(body));

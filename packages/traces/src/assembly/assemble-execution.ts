@@ -5,7 +5,7 @@ import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { contentOf, errorOf } from "../conventions/read-span.ts";
 import { isEntry } from "../span.ts";
 import { type Charge, findCharges, sumUsage } from "./count-usage.ts";
-import { findConversation, findName, gatherMetadata, identify, toName } from "./identify.ts";
+import { CONVERSATION_ATTRIBUTES, findName, gatherMetadata, identify, toName } from "./identify.ts";
 import { readDialogue, type Step } from "./read-dialogue.ts";
 import { readToolCalls } from "./read-tool-calls.ts";
 import { hasEnded, isRun, prune, type SpanNode } from "./tree.ts";
@@ -54,7 +54,7 @@ export function assembleExecution(
     id: traceId,
     ...identify(steps),
     outcome: toName(findName(steps, "crivo.outcome")?.toLowerCase()) ?? (errorOf(root.span) ? "error" : "unknown"),
-    conversation_id: findConversation(steps),
+    conversation_id: findName(steps, ...CONVERSATION_ATTRIBUTES),
     ...timeOf(steps),
     ...readDialogue(steps),
     ...readToolCalls(steps),

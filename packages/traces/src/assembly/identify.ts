@@ -57,10 +57,6 @@ export function identify(nodes: readonly SpanNode[]): Identity {
   };
 }
 
-export function findConversation(nodes: readonly SpanNode[]): string | undefined {
-  return findName(nodes, ...CONVERSATION_ATTRIBUTES);
-}
-
 /** Where spans disagree, the outer one wins. */
 export function gatherMetadata(nodes: readonly SpanNode[]): Record<string, unknown> | undefined {
   const resources = new Set(nodes.map(({ span }) => span.resource));

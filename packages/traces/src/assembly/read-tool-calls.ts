@@ -1,11 +1,11 @@
 import type { Execution, ToolCall } from "@crivo/core/executions/execution";
 import { gapOf, keepFirstGaps, type TrajectoryGap } from "@crivo/core/executions/trajectory-gap";
 import { quote } from "@crivo/core/messages/fields";
-import { hasOutcome, type Result } from "@crivo/core/messages/message";
+import { type Call, hasOutcome, type Result } from "@crivo/core/messages/message";
 import { OpenCalls } from "@crivo/core/messages/open-calls";
 import { canonicalJson } from "@crivo/core/values/json";
 import { parsedIfStructured } from "../conventions/attributes.ts";
-import { type Message, type RequestedCall, UNNAMED } from "../conventions/messages.ts";
+import { type Message, UNNAMED } from "../conventions/messages.ts";
 import { errorOf } from "../conventions/read-span.ts";
 import type { Step } from "./read-dialogue.ts";
 import { above, type SpanNode } from "./tree.ts";
@@ -14,7 +14,7 @@ import { above, type SpanNode } from "./tree.ts";
 const MAX_CANDIDATES = 50;
 
 type Timed = { at: number; call: ToolCall };
-type Request = Timed & { call: RequestedCall; isRun?: true };
+type Request = Timed & { call: Call; isRun?: true };
 
 /**
  * A call that a model asked for and the span that ran it are one call. Calls in a prompt belong to earlier turns, so
@@ -69,7 +69,7 @@ export function readToolCalls(steps: readonly Step[]): Pick<Execution, "tool_cal
 }
 
 /** Copies, each with its result if the reply has that too, as for a tool that the provider runs. */
-function callsIn(reply: readonly Message[]): RequestedCall[] {
+function callsIn(reply: readonly Message[]): Call[] {
   const open = new OpenCalls();
   return reply.flatMap(({ calls, answers }) => {
     if (answers) open.answer(answers);
@@ -95,7 +95,7 @@ function byTime(a: Timed, b: Timed): number {
 
 /** By id where both have one; else the oldest open request for that tool, preferring one with the same arguments. */
 function takeRequest(
-  run: RequestedCall,
+  run: Call,
   byId: Map<string | undefined, Request[]>,
   byName: Map<string, Request[]>,
 ): Request | undefined {

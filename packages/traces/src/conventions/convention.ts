@@ -1,5 +1,6 @@
+import type { Call } from "@crivo/core/messages/message";
 import type { Span } from "../span.ts";
-import type { Message, RequestedCall } from "./messages.ts";
+import type { Message } from "./messages.ts";
 
 export const SPAN_KINDS = ["agent", "model", "tool", "retrieval", "embedding", "evaluator", "step", "other"] as const;
 export type SpanKind = (typeof SPAN_KINDS)[number];
@@ -10,7 +11,7 @@ export type Content = {
   output?: unknown;
   prompt?: Message[];
   reply?: Message[];
-  call?: RequestedCall;
+  call?: Call;
   sources?: unknown[];
 };
 

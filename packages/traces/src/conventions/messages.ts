@@ -5,13 +5,11 @@ import { readPart } from "@crivo/core/messages/read-part";
 import { isJsonObject } from "@crivo/core/values/json";
 import { parsed, parsedIfStructured, textOf } from "./attributes.ts";
 
-export type RequestedCall = Call;
-
 /** Core's reading of a message, in which a tool's result is a message of its own and a structured answer stays data. */
 export type Message = { role: string; content?: unknown; calls: Call[]; answers?: Result; unread?: string[] };
 
 /** The call that a tool span ran. */
-export function requestedCall(id: unknown, name: unknown, args: unknown): RequestedCall {
+export function requestedCall(id: unknown, name: unknown, args: unknown): Call {
   return { id: textOf(id), name: textOf(name) ?? UNNAMED, arguments: parsedIfStructured(args) };
 }
 
