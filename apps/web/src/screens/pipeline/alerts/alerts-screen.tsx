@@ -99,8 +99,8 @@ export function AlertsScreen(): ReactNode {
               all="Any kind"
               options={codeOptions(["breach", "model_change", "rollout"])}
             />
-            <NameFilter list={list} name="agent" />
-            <NameFilter list={list} name="evaluator" />
+            <NameFilter list={list} name="agent" sorted />
+            <NameFilter list={list} name="evaluator" sorted />
             <FilterChip list={list} name="version" label="Version" />
           </>
         }

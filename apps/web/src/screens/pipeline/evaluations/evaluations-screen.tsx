@@ -105,8 +105,8 @@ export function EvaluationsScreen(): ReactNode {
         filters={
           <>
             <SearchFilter list={list} name="q" label="Search" placeholder="Search ids, names and rationales" />
-            <NameFilter list={list} name="agent" />
-            <NameFilter list={list} name="evaluator" />
+            <NameFilter list={list} name="agent" sorted />
+            <NameFilter list={list} name="evaluator" sorted />
             <SelectFilter
               list={list}
               name="status"

@@ -66,7 +66,7 @@ export function ExecutionsScreen(): ReactNode {
         filters={
           <>
             <SearchFilter list={list} name="q" label="Search" placeholder="Search ids" />
-            <NameFilter list={list} name="agent" />
+            <NameFilter list={list} name="agent" sorted />
             <NameFilter list={list} name="environment" all="Any environment" />
             <SelectFilter list={list} name="outcome" label="Outcome" all="Any outcome" options={USUAL_OUTCOMES} />
             <SelectFilter

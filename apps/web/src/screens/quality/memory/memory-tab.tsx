@@ -22,7 +22,7 @@ import { EpisodesTable } from "./episodes-table.tsx";
 import { GuidelinesCard } from "./guidelines-card.tsx";
 import { showingVersion } from "./use-memory-edit.ts";
 
-export type MemoryView = NonNullable<RouteOutput<"GET /evaluators/{name}/memory">["memory"]>;
+type MemoryView = NonNullable<RouteOutput<"GET /evaluators/{name}/memory">["memory"]>;
 type Alignment = RowOf<"GET /evaluators/{name}/alignments">;
 
 const STEPS: Partial<Record<Alignment["status"], string>> = {

@@ -45,7 +45,7 @@ export function MiningScreen(): ReactNode {
         </Notice>
       )}
       <div className="flex flex-wrap items-center gap-2">
-        <NameFilter list={scope} name="agent" />
+        <NameFilter list={scope} name="agent" sorted />
         {url.get("tab") !== "incidents" && (
           <>
             <NameFilter list={scope} name="environment" />

@@ -10,13 +10,19 @@ const KINDS = {
   evaluator: { route: "GET /evaluators", label: "Evaluator", all: "All evaluators" },
 } as const;
 
-type Props<Name extends string> = { list: ListState<NoInfer<Name>>; name: Name; label?: string; all?: string };
+type Props<Name extends string> = {
+  list: ListState<NoInfer<Name>>;
+  name: Name;
+  label?: string;
+  all?: string;
+  /** Otherwise the API's order: environments as they are promoted through, the others newest first. */
+  sorted?: boolean;
+};
 
 /** Filters a list by one agent, dataset, environment or evaluator, and fetches their names itself. */
-export function NameFilter<Name extends keyof typeof KINDS>(props: Props<Name>): ReactNode {
+export function NameFilter<Name extends keyof typeof KINDS>({ sorted, ...props }: Props<Name>): ReactNode {
   const { route, ...words } = KINDS[props.name as keyof typeof KINDS];
   const names = useNames(route, props.name === "evaluator" ? { include_retired: true } : {});
-  // Environments keep the order of promotion, and datasets come newest first.
-  const isSorted = props.name === "agent" || props.name === "evaluator";
-  return <SelectFilter {...words} {...props} options={isSorted ? names.sort() : names} />;
+
+  return <SelectFilter {...words} {...props} options={sorted ? names.sort() : names} />;
 }

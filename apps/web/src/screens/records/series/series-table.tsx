@@ -19,7 +19,7 @@ import {
 } from "./describe-series.ts";
 
 /** A whole segment, or one of its periods. */
-export type SeriesRow = { number: number; segment: Segment; point: Point };
+type SeriesRow = { number: number; segment: Segment; point: Point };
 
 type SeriesTableProps = {
   of: "segments" | "periods";
