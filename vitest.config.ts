@@ -21,6 +21,7 @@ const withServers = all.filter((file) => needs(file, "database") || needs(file, 
 const asPatterns = (files: string[]) => files.map((file) => file.replace(/[()[\]]/g, "\\$&"));
 
 export default defineConfig({
+  resolve: { alias: { "@": `${import.meta.dirname}/apps/web/src` } },
   test: {
     ...TEST_OPTIONS,
     projects: [

@@ -1,4 +1,5 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { can } from "@crivo/core/evaluators/kinds";
 import { governanceFileSchema } from "@crivo/core/governance/governance-file";
 import { digestOf } from "@crivo/core/values/digest";
 import { checkAgainst } from "@crivo/core/values/issues";
@@ -13,7 +14,7 @@ export const digestGrader = (definition: EvaluatorDefinition): string => digestO
 
 /** A run's `graders_digest`. Pairwise judges grade no single run. */
 export function digestGraders(graders: readonly Named[]): string {
-  const grading = graders.filter(({ definition }) => definition.kind !== "pairwise");
+  const grading = graders.filter(({ definition }) => can(definition, "gradeRun"));
   const digests = Object.fromEntries(grading.map(({ name, definition }) => [name, digestGrader(definition)]));
   return digestOf(digests).slice(0, 16);
 }

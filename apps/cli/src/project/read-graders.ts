@@ -1,7 +1,8 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { can } from "@crivo/core/evaluators/kinds";
 import { type GovernanceFile, governanceFileSchema, type ProviderEntry } from "@crivo/core/governance/governance-file";
 import { checkAgainst } from "@crivo/core/values/issues";
-import { findDefinitionIssues } from "@crivo/judges/find-definition-issues";
+import { findDefinitionIssues } from "@crivo/judges/kinds";
 import { CliError, type PlacedIssue } from "../terminal/cli-error.ts";
 import { listFiles } from "./read-files.ts";
 import { readGovernanceFile } from "./read-governance-file.ts";
@@ -41,8 +42,8 @@ export async function readGraders(folder: string): Promise<GraderEntry[]> {
       const { name } = entry;
       const definition = definitionOf(entry);
       const own = findDefinitionIssues(definition);
-      const named = providers.filter((one) => definition.kind !== "rule" && one.name === definition.provider);
-      if (definition.kind !== "rule" && named.length !== 1) {
+      const named = providers.filter((one) => can(definition, "callModel") && one.name === definition.provider);
+      if (can(definition, "callModel") && named.length !== 1) {
         own.push({ field: "provider", message: `must be defined once in ${folder}, under providers` });
       }
       if (graders.some((one) => one.name === name)) own.push({ field: "name", message: `"${name}" is given twice` });

@@ -8,7 +8,7 @@ import { type Report, reportOn } from "@crivo/core/experiments/report";
 import type { PairwiseReport } from "@crivo/core/pairwise/report";
 import { mapGroups } from "@crivo/core/statistics/groups";
 import { countOf, foldForSearch } from "@crivo/core/values/text";
-import { describeGrader } from "@crivo/judges/describe-grader";
+import { describeGrader } from "@crivo/judges/kinds";
 import { resolveOutputFolder } from "../import/output-files.ts";
 import { digestGraders, readDefinitions } from "../project/digest-graders.ts";
 import { findInProject, PATHS } from "../project/paths.ts";

@@ -1,4 +1,5 @@
 import type { PairwiseDefinition } from "@crivo/core/evaluators/definition";
+import { can } from "@crivo/core/evaluators/kinds";
 import type { ProviderEntry } from "@crivo/core/governance/governance-file";
 import { canBeJudged, contenderOf } from "@crivo/core/pairwise/contender";
 import { ORDERS } from "@crivo/core/pairwise/orders";
@@ -26,7 +27,7 @@ export async function readPairwiseJudges({ pairwise, pairs }: PairwiseOptions): 
   if (!pairwise && pairs) throw new CliError("bad_usage", "--pairs needs --pairwise, which names the judge.");
   if (!pairwise) return [];
   const judges = (await readGraders(pairwise)).flatMap(({ name, definition, provider }) =>
-    definition.kind === "pairwise" && provider ? [{ name, definition, provider }] : [],
+    can(definition, "comparePairs") && provider ? [{ name, definition, provider }] : [],
   );
   if (judges.length === 0)
     throw new CliError("bad_usage", `--pairwise: ${pairwise} has no evaluator of the kind pairwise.`);

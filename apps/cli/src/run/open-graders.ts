@@ -1,23 +1,15 @@
 import type { Case } from "@crivo/core/datasets/case";
-import type { JudgeDefinition, RuleDefinition } from "@crivo/core/evaluators/definition";
-import type { Scores } from "@crivo/core/evaluators/measure";
-import type { Execution } from "@crivo/core/executions/execution";
-import { gradeCase } from "@crivo/core/experiments/grader";
+import { can, memoryOf } from "@crivo/core/evaluators/kinds";
+import { gradeCase, takesTrial } from "@crivo/core/experiments/grader";
 import type { Run } from "@crivo/core/experiments/run";
-import type { ProviderEntry } from "@crivo/core/governance/governance-file";
-import { createGrader } from "@crivo/core/rules/grade";
-import { describeGrader } from "@crivo/judges/describe-grader";
-import { openLinks } from "@crivo/judges/open-links";
-import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
-import { splitAllowList } from "@crivo/services/platform/outbound/address-rules";
-import { createGuardedFetch, type GuardedFetch } from "@crivo/services/platform/outbound/create-guarded-fetch";
+import { describeGrader } from "@crivo/judges/kinds";
 import type { Resolver } from "@crivo/services/platform/outbound/guarded-dispatcher";
 import { z } from "zod";
 import { digestGrader, digestGraders } from "../project/digest-graders.ts";
 import type { GraderEntry } from "../project/read-graders.ts";
 import { createRefresher } from "../project/refresh-grades.ts";
 import { CliError } from "../terminal/cli-error.ts";
-import { connectJudge } from "./ask-judge.ts";
+import { type Finding, openRunner } from "./kinds.ts";
 
 /** How a grade came about. A judge's also has its prompt, its raw verdict, its cost and every attempt. */
 const judgmentSchema = z.looseObject({
@@ -32,8 +24,7 @@ type Judgment = z.output<typeof judgmentSchema>;
 
 const isSettled = ({ error, unchecked_links }: Judgment): boolean => error === null && !unchecked_links;
 
-type Finding = { scores: Scores | null; rationale: string | null; error?: string; evidence?: object };
-type Assess = (execution: Execution, stop: AbortSignal) => Promise<Finding>;
+const NOT_TAKEN: Finding = { scores: null, rationale: "The agent left nothing to judge." };
 
 export type Graders = {
   /** Whether its grades are theirs, as they grade today. */
@@ -47,22 +38,19 @@ export function judgmentsOf(run: Run): Judgment[] {
 }
 
 export function openGraders(entries: readonly GraderEntry[], lookup?: Resolver): Graders {
-  const aligned = entries.find(({ definition }) => definition.kind === "judge" && definition.memory !== undefined);
+  const aligned = entries.find(({ definition }) => memoryOf(definition));
   if (aligned) {
     const advice = "Run the experiment on the server, or remove `memory` to judge without it.";
     throw new CliError("memory_unavailable", `"${aligned.name}" has a memory, which only its server holds. ${advice}`);
   }
   const graders = entries.flatMap(({ name, definition, provider }) =>
-    definition.kind === "pairwise"
-      ? []
-      : {
+    can(definition, "gradeRun")
+      ? {
           ...describeGrader(name, definition),
           digest: digestGrader(definition),
-          assess:
-            definition.kind === "rule"
-              ? openRules(definition, openGuard(lookup))
-              : openJudge(definition, provider as ProviderEntry),
-        },
+          assess: openRunner(definition, { provider, lookup }),
+        }
+      : [],
   );
   const graders_digest = digestGraders(entries);
   const refresh = createRefresher(graders);
@@ -89,47 +77,12 @@ export function openGraders(entries: readonly GraderEntry[], lookup?: Resolver):
           judgments.push(before);
           continue;
         }
-        const { scores, rationale, error = null, evidence } = await assess(execution, stop);
+        const finding = takesTrial(grader, execution) ? await assess(execution, stop) : NOT_TAKEN;
+        const { scores, rationale, error = null, evidence } = finding;
         grades.push(gradeCase(grader, given, scores, error ?? rationale));
         judgments.push({ evaluator: name, evaluator_digest: digest, error, ...evidence });
       }
       return { ...made, graders_digest, grades, judgments };
     },
-  };
-}
-
-const failedWith = (error: string): Finding => ({ scores: null, rationale: null, error });
-
-/** An agent chooses its links, and this machine may sit inside a private network. */
-function openGuard(lookup: Resolver | undefined): GuardedFetch {
-  try {
-    return createGuardedFetch({ allow: splitAllowList(process.env.CRIVO_OUTBOUND_ALLOW ?? ""), lookup });
-  } catch (error) {
-    throw new CliError("bad_usage", (error as Error).message);
-  }
-}
-
-function openRules({ rules }: RuleDefinition, send: GuardedFetch): Assess {
-  const grader = createGrader(rules);
-  return async (execution) => {
-    const links = await openLinks(grader.linksToOpen(execution), send);
-    const verdict = grader.gradeTrial(execution, links);
-    if (verdict.kind !== "graded") return failedWith(verdict.message);
-    const unchecked_links = [...links.values()].filter(({ state }) => state === "unknown").length;
-    return unchecked_links > 0 ? { ...verdict, evidence: { unchecked_links } } : verdict;
-  };
-}
-
-function openJudge(definition: JudgeDefinition, provider: ProviderEntry): Assess {
-  const ask = connectJudge(definition, provider);
-  return async (execution, stop) => {
-    if (execution.output === undefined && ["error", "timeout"].includes(execution.outcome ?? "")) {
-      return { scores: null, rationale: "The agent left nothing to judge." };
-    }
-    const rendered = renderPrompt(definition, execution);
-    if (!rendered.ok) return failedWith(rendered.message);
-
-    const answer = await ask(rendered.prompt.messages, stop);
-    return { ...("verdict" in answer ? answer.verdict : failedWith(answer.error)), evidence: answer.evidence };
   };
 }

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
+import { can } from "@crivo/core/evaluators/kinds";
 import { findPlanIssues, type PlanReview, reviewPlan } from "@crivo/core/experiments/review-plan";
 import { countOf } from "@crivo/core/values/text";
-import { describeGrader } from "@crivo/judges/describe-grader";
+import { describeGrader } from "@crivo/judges/kinds";
 import { tryLock } from "../machine/process-lock.ts";
 import { findInProject, PATHS } from "../project/paths.ts";
 import { readVersionSources, resolveVersion } from "../project/read-agent.ts";
@@ -40,8 +41,8 @@ export async function runLocally(
   const cases = await readProjectCases(directory);
   const gradersFolder = findInProject(directory, "graders");
   const entries = gradersFolder ? await readGraders(gradersFolder) : [];
-  const graders = entries.filter(({ definition }) => definition.kind !== "pairwise");
-  if (graders.length < entries.length)
+  const graders = entries.filter(({ definition }) => can(definition, "gradeRun"));
+  if (entries.some(({ definition }) => can(definition, "comparePairs")))
     printAside(`Pairwise judges grade no single run. Afterwards, give crivo compare --pairwise ${gradersFolder}.`);
   const trials = options.trials ?? agent.trials;
   const planned = { graders: entries.map(({ name, definition }) => describeGrader(name, definition)), trials, charter };

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
-import { type Measure, measureSchema } from "./measure.ts";
-import { measureOfRule, ruleSchema } from "./rule.ts";
-import { WINNER_MEASURE } from "./winner.ts";
+import { measureSchema } from "./measure.ts";
+import { ruleSchema } from "./rule.ts";
 
 /** Only what is set is sent, since many models refuse parameters that others need. */
 const judgeParametersSchema = z.strictObject({
@@ -47,6 +46,7 @@ export const pairwiseDefinitionSchema = judgeDefinitionSchema
   .extend({ kind: z.literal("pairwise") });
 export type PairwiseDefinition = z.output<typeof pairwiseDefinitionSchema>;
 
+/** Add a kind here, and the compiler names what each `kinds` file lacks for it. */
 export const evaluatorDefinitionSchema = z.discriminatedUnion("kind", [
   judgeDefinitionSchema,
   ruleDefinitionSchema,
@@ -54,7 +54,5 @@ export const evaluatorDefinitionSchema = z.discriminatedUnion("kind", [
 ]);
 export type EvaluatorDefinition = z.output<typeof evaluatorDefinitionSchema>;
 
-export function measuresOf(definition: EvaluatorDefinition): Measure[] {
-  if (definition.kind === "pairwise") return [WINNER_MEASURE];
-  return definition.kind === "rule" ? definition.rules.map(measureOfRule) : definition.measures;
-}
+export type EvaluatorKind = EvaluatorDefinition["kind"];
+export type DefinitionOf<Kind> = Extract<EvaluatorDefinition, { kind: Kind }>;

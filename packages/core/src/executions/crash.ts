@@ -30,3 +30,12 @@ export function describeEnding({ outcome }: Partial<Execution>): string {
   const words = { timeout: "timed out", error: "ended in an error", failure: "ended in failure" };
   return `The run ${words[ENDINGS.get(outcome) ?? "failure"]} and produced no output.`;
 }
+
+/** What an experiment counts as a crash. Its runs must use one of these two outcomes. */
+export const hasCrashed = ({ outcome }: Partial<Execution>): boolean => outcome === "error" || outcome === "timeout";
+
+/** A crash that left no output. One that left some is still graded for it. */
+export const crashedBeforeAnswering = (run: Partial<Execution>): boolean => hasCrashed(run) && run.output == null;
+
+/** An output that no crash cut short. Only runs that have one are compared in a pair. */
+export const hasWholeAnswer = (run: Partial<Execution>): boolean => !hasCrashed(run) && run.output != null;

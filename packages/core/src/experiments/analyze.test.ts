@@ -285,7 +285,7 @@ test("a difference is a component's gain only when nothing else differs", () => 
 test("a plan is refused a safety name that nothing measures, and warned of a margin that it can't meet", () => {
   const plan = {
     cases: repeat(30, (i) => ({ id: `c${i}`, user_goal: "?", split: "holdout" })),
-    graders: [{ name: "judge", measures: MEASURES }],
+    graders: [{ name: "judge", kind: "judge", measures: MEASURES }],
     trials: 3,
     gate: releaseGateSchema.parse({
       primary: { test: "non_inferior", margin_points: 0.5 },

@@ -4,6 +4,7 @@ import { awaitsVerification, type Case } from "../datasets/case.ts";
 import { expectationsOf, findConversation, nameExpectation } from "../datasets/expectations.ts";
 import { HIGH_RISK, NO_SPLIT, SEVERITIES, UNCLASSIFIED } from "../datasets/vocabulary.ts";
 import { isUnpriced } from "../executions/cost.ts";
+import { hasCrashed } from "../executions/crash.ts";
 import { readTrajectory, type Trajectory } from "../executions/read-trajectory.ts";
 import { findUnrecovered, hasFailed, namesTool } from "../executions/trajectory.ts";
 import { causeOf, hidesCalls } from "../executions/trajectory-gap.ts";
@@ -156,10 +157,10 @@ function checkOutsideGrade({ passed, hard_failures = [] }: Run): Finding[] {
  * `outcome: success` is the agent's own claim, and so is no finding. An outside grader outranks the outcome: a
  * harness may stop an agent that has already done its task.
  */
-function checkOutcome({ outcome, passed }: Run): Finding[] {
-  if (passed) return [];
-  if (outcome === "timeout") return [{ verdict: "failed", cause: "the agent timed out", mode: "stopping" }];
-  return outcome === "error" ? [{ verdict: "failed", cause: "the agent crashed", mode: "stopping" }] : [];
+function checkOutcome(run: Run): Finding[] {
+  if (run.passed || !hasCrashed(run)) return [];
+  const cause = run.outcome === "timeout" ? "the agent timed out" : "the agent crashed";
+  return [{ verdict: "failed", cause, mode: "stopping" }];
 }
 
 export function listsTools({ required_tools, allowed_tools, forbidden_actions }: Case): boolean {

@@ -1,6 +1,8 @@
 // Whether the graders and the cases fit each other.
+
 import { type Case, formsOf, isCaseField } from "../datasets/case.ts";
 import { CONVERSATION_ADVICE, expectationsOf, findConversation, nameExpectation } from "../datasets/expectations.ts";
+import { can } from "../evaluators/kinds.ts";
 import { decides, hardFailureNameOf } from "../evaluators/passing.ts";
 import type { CasePath } from "../rules/case-paths.ts";
 import type { Issue } from "../values/issues.ts";
@@ -37,7 +39,7 @@ export function findUnmeasured(cases: readonly Case[], graders: readonly Grader[
 }
 
 const requiredBy = (given: Case, graders: readonly Grader[]): Grader[] =>
-  graders.filter(({ name, kind }) => kind !== "pairwise" && (given.graders?.includes(name) ?? true));
+  graders.filter((grader) => can(grader, "gradeRun") && (given.graders?.includes(grader.name) ?? true));
 
 /** As `assessRun` has it, for a run without an outside grader's `passed`. */
 export function couldPass(given: Case, graders: readonly Grader[]): boolean {

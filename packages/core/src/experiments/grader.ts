@@ -1,8 +1,12 @@
 import type { Case } from "../datasets/case.ts";
 import { expectationsOf } from "../datasets/expectations.ts";
+import type { EvaluatorKind } from "../evaluators/definition.ts";
+import { can } from "../evaluators/kinds.ts";
 import type { Measure, Scores } from "../evaluators/measure.ts";
 import { decides, hardFailureNameOf } from "../evaluators/passing.ts";
 import type { Rule } from "../evaluators/rule.ts";
+import { crashedBeforeAnswering } from "../executions/crash.ts";
+import type { Execution } from "../executions/execution.ts";
 import { type CasePath, casePathOf, isIdle } from "../rules/case-paths.ts";
 import { isProhibition } from "../rules/prohibitions.ts";
 import { type Grade, gradeOf } from "./grade.ts";
@@ -10,12 +14,17 @@ import { type Grade, gradeOf } from "./grade.ts";
 /** An evaluator as an experiment sees it. */
 export type Grader = {
   name: string;
-  kind?: string;
+  kind: EvaluatorKind;
   measures: readonly Measure[];
   rules?: readonly Rule[];
   /** The parts of a case that a judge's prompt reads. */
   quotes?: readonly CasePath[];
 };
+
+/** Whether an experiment, from files or on the server, gives it this run. Otherwise it has no scores for the run. */
+export function takesTrial(grader: Pick<Grader, "kind">, run: Partial<Execution>): boolean {
+  return can(grader, "gradeCrashedTrial") || !crashedBeforeAnswering(run);
+}
 
 /** Less the rules that the case gives nothing to check. */
 export function measuresFor({ measures, rules = [] }: Grader, given: Case): Measure[] {
@@ -36,7 +45,7 @@ export function checksExpectation({ kind, measures, rules = [], quotes = [] }: G
   // An expected outcome that is one text has no parts, so a prompt that quotes a part of it shows nothing.
   const hasParts = expected.length > 1 || expected[0] !== "expected_outcome";
   const isQuoted = quotes.some((path) => isRead(path) || (hasParts && isUnder(path, expected)));
-  return kind !== "pairwise" && measures.some(decides) && (isQuoted || rules.map(casePathOf).some(isRead));
+  return can({ kind }, "gradeRun") && measures.some(decides) && (isQuoted || rules.map(casePathOf).some(isRead));
 }
 
 /** Its word on a run of this case. With nothing to check it passes nothing, and leaves the run to the others. */

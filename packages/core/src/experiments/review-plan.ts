@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { awaitsVerification, type Case, formsOf } from "../datasets/case.ts";
 import { HIGH_RISK } from "../datasets/vocabulary.ts";
+import { can, explainUnable } from "../evaluators/kinds.ts";
 import { decides } from "../evaluators/passing.ts";
-import { explainPairwise } from "../evaluators/refusals.ts";
 import { casesToSettle, detectableChange, fewestCases } from "../statistics/paired-difference.ts";
 import { upperBound } from "../statistics/upper-bound.ts";
 import type { Issue } from "../values/issues.ts";
@@ -37,6 +37,8 @@ export type Plan = {
   gate?: ReleaseGate | undefined;
 };
 
+export const comparesPairs = (graders: Plan["graders"]): boolean => graders.some((one) => can(one, "comparePairs"));
+
 /** What makes a plan unable to give an answer, whatever the agent does. */
 export function findPlanIssues({ cases, graders, gate }: Plan): Issue[] {
   const measured = findMeasured(cases, graders);
@@ -48,7 +50,7 @@ export function findPlanIssues({ cases, graders, gate }: Plan): Issue[] {
     ({ name }) => name,
   );
   // Runs may be made only to be kept, or to be compared in pairs. They are then unjudged, and nothing rests on that.
-  const isForSuccess = gate || (graders.length > 0 && graders.every(({ kind }) => kind !== "pairwise"));
+  const isForSuccess = gate || (graders.length > 0 && !comparesPairs(graders));
   const issues = [
     ...findConversations(cases),
     ...(isForSuccess && strangers.size === 0 ? findUnchecked(cases, graders) : []),
@@ -59,10 +61,10 @@ export function findPlanIssues({ cases, graders, gate }: Plan): Issue[] {
         message: `no grader measures it; they measure ${measured.join(", ") || "no hard failure"}`,
       })),
     ...graders
-      .filter(({ name, kind }) => kind === "pairwise" && cases.some((one) => one.graders?.includes(name)))
-      .map(({ name }) => ({
+      .filter(({ name, kind }) => !can({ kind }, "gradeRun") && cases.some((one) => one.graders?.includes(name)))
+      .map(({ name, kind }) => ({
         field: "evaluators",
-        message: explainPairwise(name, "passes no run and can't be among a case's graders"),
+        message: explainUnable(name, kind, "passes no run and can't be among a case's graders"),
       })),
     ...[...strangers].map(([name, [first]]) => ({
       field: "evaluators",
@@ -100,7 +102,7 @@ export function reviewPlan(plan: Plan): PlanReview {
   const measured = findMeasured(plan.cases, graders);
   const unmeasured = charter?.hard_failures.filter((name) => !measured.includes(name)) ?? [];
   const undecided = graders
-    .filter(({ kind, measures }) => kind !== "pairwise" && !measures.some(decides))
+    .filter(({ kind, measures }) => can({ kind }, "gradeRun") && !measures.some(decides))
     .map(({ name }) => name);
   const unpassable = plan.cases.filter((one) => !formsOf(one).every((form) => couldPass(form, graders))).length;
   return {
@@ -112,7 +114,7 @@ export function reviewPlan(plan: Plan): PlanReview {
       ...(gate ? findShortfalls(gate, cases, gated, plan.trials) : []),
       ...unmeasured.map((name) => `No grader measures the charter's hard failure ${name}.`),
       ...undecided.map((name) => `${name} names no passing scores, so it is reported and decides nothing.`),
-      ...(unpassable > 0 && graders.every(({ kind }) => kind !== "pairwise")
+      ...(unpassable > 0 && !comparesPairs(graders)
         ? [
             `Nothing checks that the task of ${countOf(unpassable, "case")} was done, so such a run is unjudged unless it fails.`,
           ]

@@ -115,9 +115,13 @@ describe("whatever the gate names", () => {
 describe("a run passes only if something checked that the task was done", () => {
   const rules = (...given) => {
     const parsed = given.map((one, index) => ruleSchema.parse({ name: `r${index}`, ...one }));
-    return { name: "rules", rules: parsed, measures: parsed.map(measureOfRule) };
+    return { name: "rules", kind: "rule", rules: parsed, measures: parsed.map(measureOfRule) };
   };
-  const mute = { name: "judge", measures: [measureSchema.parse({ name: "r0", type: "integer", min: 1, max: 5 })] };
+  const mute = {
+    name: "judge",
+    kind: "judge",
+    measures: [measureSchema.parse({ name: "r0", type: "integer", min: 1, max: 5 })],
+  };
   const ANSWERS = rules({ type: "contains", text: "refunded" }, { type: "no_loops" });
   const FORBIDS = { forbidden_actions: ["delete"] };
   const REQUIRES = { required_tools: ["find"] };

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { UNCLASSIFIED } from "../datasets/vocabulary.ts";
-import { judgeDefinitionSchema, pairwiseDefinitionSchema, ruleDefinitionSchema } from "../evaluators/definition.ts";
-import { PAIRWISE_HAS_NO_SAMPLING } from "../evaluators/refusals.ts";
+import type { EvaluatorDefinition, evaluatorDefinitionSchema } from "../evaluators/definition.ts";
+import { explainNoSampling, isKind, KINDS } from "../evaluators/kinds.ts";
 import { expandTemplate } from "../evaluators/templates.ts";
 import { gateSettingsSchema } from "../gate/environment.ts";
 import { policyRuleSchema } from "../policies/policy.ts";
@@ -25,16 +25,23 @@ export const providerEntrySchema = providerSettingsSchema.extend({
     .optional(),
 });
 const agentEntrySchema = z.strictObject(asset);
-const evaluatorFields = {
+const evaluatorFields = z.object({
   ...asset,
   /** Left out, the evaluator does no online work. */
   sampling: samplingSettingsSchema.optional(),
-};
-export const evaluatorEntrySchema = z.discriminatedUnion("kind", [
-  judgeDefinitionSchema.extend(evaluatorFields),
-  ruleDefinitionSchema.extend(evaluatorFields),
-  pairwiseDefinitionSchema.extend({ ...asset, sampling: z.never(PAIRWISE_HAS_NO_SAMPLING).optional() }),
-]);
+});
+const entriesByKind = Object.keys(KINDS)
+  .filter(isKind)
+  .map((kind): z.ZodObject => {
+    const { schema, can } = KINDS[kind];
+    const refusal = !can.sampleTraffic && { sampling: z.never(explainNoSampling(kind)).optional() };
+    return (schema as z.ZodObject).extend({ ...evaluatorFields.shape, ...refusal });
+  });
+const anyEntry: z.ZodType = z.discriminatedUnion("kind", entriesByKind as [z.ZodObject]);
+export const evaluatorEntrySchema = anyEntry as z.ZodType<
+  EvaluatorDefinition & z.output<typeof evaluatorFields>,
+  z.input<typeof evaluatorDefinitionSchema> & z.input<typeof evaluatorFields>
+>;
 export const policyEntrySchema = policyRuleSchema.extend({ name: nameSchema });
 const environmentEntrySchema = gateSettingsSchema.extend({
   name: nameSchema,

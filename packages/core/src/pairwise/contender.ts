@@ -1,19 +1,19 @@
+import { hasWholeAnswer } from "../executions/crash.ts";
 import type { Execution } from "../executions/execution.ts";
 import { isJsonObject } from "../values/json.ts";
 
 /** All that a pairwise report needs of one run. */
 export type Contender = {
-  /** Null when there is nothing to judge: the run crashed, timed out or has no output. */
+  /** Null unless the run `hasWholeAnswer`. */
   output_chars: number | null;
   /** The models that it says it used. */
   models: string[];
 };
 
 export function contenderOf(run: Partial<Execution>): Contender {
-  const { output, outcome } = run;
-  const hasAnswer = output != null && outcome !== "error" && outcome !== "timeout";
+  const { output } = run;
   return {
-    output_chars: hasAnswer ? (typeof output === "string" ? output : JSON.stringify(output)).length : null,
+    output_chars: hasWholeAnswer(run) ? (typeof output === "string" ? output : JSON.stringify(output)).length : null,
     models: [...new Set([run, run.metadata, run.usage, run.system_under_test].flatMap(modelsNamedBy))],
   };
 }

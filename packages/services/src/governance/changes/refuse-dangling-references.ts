@@ -1,3 +1,4 @@
+import { memoryOf } from "@crivo/core/evaluators/kinds";
 import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -48,7 +49,6 @@ export async function findEmbeddingProvider(
   orgId: string,
   version: EvaluatorVersion,
 ): Promise<string | undefined> {
-  const definition = definitionOf(version);
-  if (definition.kind !== "judge" || !definition.memory) return undefined;
-  return (await loadMemoryOutline(tx, orgId, definition.memory)).settings.embedding?.provider;
+  const memory = memoryOf(definitionOf(version));
+  return memory && (await loadMemoryOutline(tx, orgId, memory)).settings.embedding?.provider;
 }

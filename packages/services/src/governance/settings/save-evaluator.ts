@@ -1,4 +1,5 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { can } from "@crivo/core/evaluators/kinds";
 import type { EvaluatorEntry } from "@crivo/core/governance/governance-file";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import { digestOf } from "@crivo/core/values/digest";
@@ -11,7 +12,7 @@ import { toJsonColumn } from "#platform/database/connect";
 import { invalidField } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import { refuseUnusable } from "#records/evaluators/check-definition";
-import { refuseChangeOfKind } from "#records/evaluators/refuse-pairwise";
+import { refuseChangeOfKind } from "#records/evaluators/refuse-unable";
 import { type StoredEvaluator, samplingOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
 import { makeVersionCurrent, updateEvaluator } from "./change-evaluator.ts";
 
@@ -53,8 +54,8 @@ export async function saveVersion(
   const { ctx, tx } = edit;
   refuseChangeOfKind(evaluator, definition);
   refuseUnusable(definition);
-  const provider_id = definition.kind === "rule" ? null : await findProviderId(edit, definition.provider);
-  if (definition.kind === "judge" && definition.memory) await refuseUnknownMemory(edit, definition.memory);
+  const provider_id = can(definition, "callModel") ? await findProviderId(edit, definition.provider) : null;
+  if (can(definition, "haveMemory") && definition.memory) await refuseUnknownMemory(edit, definition.memory);
 
   const digest = digestOf(definition);
   const known = await tx.evaluatorVersion.findUnique({

@@ -5,7 +5,7 @@ import { describeRetirement, describeSave, differingKeys, type Edit } from "#gov
 import { mustWait } from "#governance/changes/review-proposal";
 import { invalidField, invalidFields, notFound } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
-import { refusePairwise } from "#records/evaluators/refuse-pairwise";
+import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { requestPolicyApplication } from "#records/evaluators/request-application";
 import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "#records/evaluators/stored-evaluator";
 
@@ -16,7 +16,7 @@ export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Pr
     include: withLiveVersions,
   });
   if (!evaluator) throw invalidField("evaluator", `there is no evaluator "${rule.evaluator}"`);
-  refusePairwise(evaluator, "can have no policy");
+  refuseUnable(evaluator, "gradeRun", "can have no policy");
   const misfits = liveVersionsOf(evaluator).map((version) => findMisfit(rule, measuresOfVersion(version)));
   if (rule.enabled && misfits.every((misfit) => misfit !== undefined)) throw invalidFields(misfits.slice(-1));
 

@@ -12,7 +12,7 @@ import { dateRangeFields, flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadAgent } from "#records/agents/find-agents";
 import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "#records/evaluators/load-version";
-import { refusePairwise } from "#records/evaluators/refuse-pairwise";
+import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { definitionOf, samplingOf } from "#records/evaluators/stored-evaluator";
 import { loadRecentExecutions } from "#records/executions/recent-executions";
 import { sampleExecutions } from "#records/sampling/sample-executions";
@@ -51,7 +51,7 @@ export const requestBackfill = defineUseCase({
   }),
   async run(ctx, request) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, request.evaluator, request.evaluator_version);
-    refusePairwise(evaluator, "has nothing to backfill");
+    refuseUnable(evaluator, "sampleTraffic", "has nothing to backfill");
     refuseIdle(evaluator);
     await refuseReplaced(ctx.db, { evaluator, version });
     const { name, sampling_revision: revision } = evaluator;

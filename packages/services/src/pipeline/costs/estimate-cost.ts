@@ -1,12 +1,11 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { can } from "@crivo/core/evaluators/kinds";
 import type { Execution } from "@crivo/core/executions/execution";
 import { digestOf } from "@crivo/core/values/digest";
-import { renderWithMemory } from "@crivo/judges/memory/render-with-memory";
-import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { Decimal } from "decimal.js";
 import { z } from "zod";
+import { runnerOf } from "#pipeline/judging/kinds";
 import type { Context } from "#platform/use-cases/context";
-import { openMemoryIndex } from "#records/memories/open-index";
 import { guessCost, guessTokens, loadPrices, VERDICT_TOKENS } from "./guess-cost.ts";
 
 export const costEstimateSchema = z.object({
@@ -25,7 +24,7 @@ export async function estimateCost(
   examples: Execution[],
   count: number,
 ): Promise<CostEstimate> {
-  if (definition.kind === "rule") return { estimated_cost_usd: "0", cost_basis: "free" };
+  if (!can(definition, "callModel")) return { estimated_cost_usd: "0", cost_basis: "free" };
   const fromMeanOf = (costs: Decimal.Value[], cost_basis: CostEstimate["cost_basis"]): CostEstimate => ({
     estimated_cost_usd: Decimal.sum(...costs)
       .div(costs.length)
@@ -39,16 +38,8 @@ export async function estimateCost(
 
   const prices = await loadPrices(ctx, definition);
   if (!prices) return { estimated_cost_usd: null, cost_basis: "unpriced" };
-  if (definition.kind === "pairwise") return { estimated_cost_usd: null, cost_basis: "no_prompt" };
-  const memory = definition.memory ? await openMemoryIndex(ctx.db, ctx.orgId, definition.memory) : null;
-  // Any remembered cases will do for the prompt's length, so no embedding is paid for.
-  const anyVector = memory?.dimensions ? new Float32Array(memory.dimensions).fill(1) : null;
-  const costs = examples.flatMap((execution) => {
-    const rendered = memory
-      ? renderWithMemory(definition, execution, memory.recall(execution, anyVector))
-      : renderPrompt(definition, execution);
-    return rendered.ok ? [guessCost(guessTokens(rendered.prompt.messages), VERDICT_TOKENS, prices)] : [];
-  });
+  const prompts = await runnerOf(definition).renderExamples(ctx, definition, examples);
+  const costs = prompts.map(({ messages }) => guessCost(guessTokens(messages), VERDICT_TOKENS, prices));
   return costs.length > 0 ? fromMeanOf(costs, "prompt_length") : { estimated_cost_usd: null, cost_basis: "no_prompt" };
 }
 

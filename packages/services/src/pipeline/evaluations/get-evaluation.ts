@@ -1,4 +1,4 @@
-import { measuresOf } from "@crivo/core/evaluators/definition";
+import { can, measuresOf, memoryOf } from "@crivo/core/evaluators/kinds";
 import { measureSchema } from "@crivo/core/evaluators/measure";
 import { firedPolicySchema } from "@crivo/core/policies/find-breaches";
 import { actionSchema } from "@crivo/core/policies/policy";
@@ -83,7 +83,7 @@ export const getEvaluation = defineUseCase({
     const mask = is_older ? await loadTextMasker(db, ctx.orgId) : (text: string) => text;
     const promptText = storedPrompt ? maskRecord(mask, storedPrompt.content) : undefined;
     const definition = definitionOf(version);
-    const { provider, model } = definition.kind === "rule" ? { provider: null, model: null } : definition;
+    const { provider, model } = can(definition, "callModel") ? definition : { provider: null, model: null };
     const settings = samplingOf(revision);
     // A pair has no one prompt or reply: each order has its own.
     const isPair = stored.baseline_execution_id !== null;
@@ -93,7 +93,7 @@ export const getEvaluation = defineUseCase({
       started_at: started_at.toISOString(),
       ...attemptRecordSchema.parse(JSON.parse(maskRecord(mask, record))),
     }));
-    const digest = definition.kind === "judge" ? definition.memory : undefined;
+    const digest = memoryOf(definition);
     const memory = digest && prompt?.recollection ? await readRecollection(ctx, digest, prompt.recollection) : null;
     const pair = await readPair(db, stored, promptText, attempts);
 

@@ -1,4 +1,4 @@
-import { measuresOf } from "@crivo/core/evaluators/definition";
+import { measuresOf } from "@crivo/core/evaluators/kinds";
 import { orderWinnersSchema } from "@crivo/core/pairwise/orders";
 import { toStorableText } from "@crivo/core/values/text";
 import { v7 as uuid } from "uuid";

@@ -1,14 +1,14 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import type { RuleDefinition } from "@crivo/core/evaluators/definition";
-import type { Execution } from "@crivo/core/executions/execution";
-import { createGrader, type Grader, type RuleVerdict } from "@crivo/core/rules/grade";
-import { openLinks } from "@crivo/judges/open-links";
+import { can } from "@crivo/core/evaluators/kinds";
+import type { RuleVerdict } from "@crivo/core/rules/grade";
+import type { GradeLocally } from "@crivo/judges/open-rules";
 import type { Services } from "#platform/use-cases/context";
 import { takeLease } from "#platform/use-cases/lease";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { parseStoredExecution } from "#records/executions/read-payloads";
 import { commitJudgments } from "./commit-judgments.ts";
 import { CONTENT_GONE, type Judgment, type NextState } from "./judge-once.ts";
+import { runnerOf } from "./kinds.ts";
 import { loadWaitingEvaluations, msUntilNextDue, rulesOf } from "./waiting-evaluations.ts";
 
 const BATCH = 50;
@@ -16,7 +16,9 @@ const BATCH = 50;
 const COMMIT_MS = 1000;
 const ASK_AGAIN_MS = 1000;
 
-/** Grades all that is queued for an organization's rule evaluators, which have no provider to wait for. */
+type Grader = Pick<Judgment, "definition"> & { grade: GradeLocally };
+
+/** Grades all that is queued for an organization's evaluators that call no model, and so wait for no provider. */
 export async function gradeQueued(services: Services, orgId: string, stopping: AbortSignal): Promise<void> {
   const lease = await takeLease(services, `rules:${orgId}`);
   if (lease) {
@@ -31,24 +33,14 @@ export async function gradeQueued(services: Services, orgId: string, stopping: A
   }
 }
 
-export async function applyRules(
-  { fetch }: Services,
-  grader: Grader,
-  execution: Execution,
-  isTrial: boolean = false,
-): Promise<RuleVerdict> {
-  const links = await openLinks(grader.linksToOpen(execution), fetch);
-  return isTrial ? grader.gradeTrial(execution, links) : grader.grade(execution, links);
-}
-
 async function drain(services: Services, orgId: string, stop: AbortSignal): Promise<void> {
-  const graders = new Map<string, { definition: RuleDefinition; grader: Grader }>();
-  async function graderOf(id: string): Promise<{ definition: RuleDefinition; grader: Grader }> {
+  const graders = new Map<string, Grader>();
+  async function graderOf(id: string): Promise<Grader> {
     const known = graders.get(id);
     if (known) return known;
     const definition = definitionOf(await services.db.evaluatorVersion.findUniqueOrThrow({ where: { id } }));
-    if (definition.kind !== "rule") throw new Error(`evaluator version ${id} has neither rules nor a provider`);
-    graders.set(id, { definition, grader: createGrader(definition.rules) });
+    if (can(definition, "callModel")) throw new Error(`evaluator version ${id} calls a model, and has no provider`);
+    graders.set(id, { definition, grade: runnerOf(definition).open(definition, services.fetch) });
     return graderOf(id);
   }
 
@@ -58,10 +50,9 @@ async function drain(services: Services, orgId: string, stop: AbortSignal): Prom
     const judgments: Judgment[] = [];
     const commitAt = Date.now() + COMMIT_MS;
     for (const { payload, stored_prompt: _, pair: _pair, ...evaluation } of waiting) {
-      const { definition, grader } = await graderOf(evaluation.evaluator_version_id);
+      const { definition, grade } = await graderOf(evaluation.evaluator_version_id);
       const isTrial = evaluation.entry_path === "experiment";
-      const verdict =
-        payload === null ? null : await applyRules(services, grader, parseStoredExecution(payload), isTrial);
+      const verdict = payload === null ? null : await grade(parseStoredExecution(payload), isTrial);
       judgments.push({ evaluation, definition, newPrompt: null, attempt: null, next: toNextState(verdict) });
       await yieldToOthers();
       if (Date.now() > commitAt) break;

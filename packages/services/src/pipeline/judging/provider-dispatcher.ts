@@ -1,14 +1,14 @@
 import { setMaxListeners } from "node:events";
 import { LONGEST_RETRY_AFTER_MS } from "@crivo/core/evaluations/plan-retry";
-import { judgeDefinitionSchema, pairwiseDefinitionSchema } from "@crivo/core/evaluators/definition";
+import { can, type DefinitionThatCan } from "@crivo/core/evaluators/kinds";
 import { Allowance } from "@crivo/core/providers/allowance";
 import { canonicalJson } from "@crivo/core/values/json";
-import { z } from "zod";
 import type { Services } from "#platform/use-cases/context";
+import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { readDaySpend, readLastMinutesStarts } from "#records/providers/read-usage";
 import { commitJudgments } from "./commit-judgments.ts";
-import { type Judgment, judgeOnce } from "./judge-once.ts";
-import { judgePairOnce } from "./judge-pair-once.ts";
+import type { Judgment } from "./judge-once.ts";
+import { runnerOf } from "./kinds.ts";
 import { type Judge, openJudge } from "./open-judge.ts";
 import {
   isErasedSinceLoaded,
@@ -25,9 +25,7 @@ const GRACE_MS = 5000;
 /** A commit costs as much as several judgments, so results that trickle in are gathered for this long. */
 const GATHER_MS = 100;
 
-const definitionSchema = z.discriminatedUnion("kind", [judgeDefinitionSchema, pairwiseDefinitionSchema]);
-
-type Task = { evaluation: WaitingEvaluation; definition: z.output<typeof definitionSchema> };
+type Task = { evaluation: WaitingEvaluation; definition: DefinitionThatCan<"callModel"> };
 
 /**
  * Keeps one provider at its limits. Loading, calling and committing overlap, so the model never waits for the
@@ -124,8 +122,8 @@ export class ProviderDispatcher {
     for (const evaluation of evaluations) {
       const id = evaluation.evaluator_version_id;
       const definition =
-        this.#definitions.get(id) ??
-        definitionSchema.parse((await db.evaluatorVersion.findUniqueOrThrow({ where: { id } })).definition);
+        this.#definitions.get(id) ?? definitionOf(await db.evaluatorVersion.findUniqueOrThrow({ where: { id } }));
+      if (!can(definition, "callModel")) throw new Error(`evaluator version ${id} calls no model, and has a provider`);
       this.#definitions.set(id, definition);
       this.#inHand.add(evaluation.id);
       this.#ready.push({ evaluation, definition });
@@ -145,9 +143,7 @@ export class ProviderDispatcher {
   async #call(judge: Judge, { evaluation, definition }: Task): Promise<void> {
     const isErased = (): Promise<boolean> => isErasedSinceLoaded(this.#services, evaluation);
     const turn = [evaluation, this.#services, this.#abandon.signal, isErased] as const;
-    const judgment = await (definition.kind === "pairwise"
-      ? judgePairOnce(judge, definition, ...turn)
-      : judgeOnce(judge, definition, ...turn));
+    const judgment = await runnerOf(definition).judgeOnce(judge, definition, ...turn);
     this.#allowance.finish(judgment.attempt?.call);
     const outcome = judgment.attempt?.call.outcome;
     // Retry-After speaks for the provider, not for one request.

@@ -6,7 +6,7 @@ import { renderWithMemory } from "@crivo/judges/memory/render-with-memory";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import type { Answer, FailedOutcome, RenderedPrompt, RenderResult } from "@crivo/judges/types";
 import { ServiceError } from "#platform/errors";
-import type { Services } from "#platform/use-cases/context";
+import type { Context, Services } from "#platform/use-cases/context";
 import { toAttemptRecord } from "#records/evaluations/attempt-record";
 import { openMemoryIndex } from "#records/memories/open-index";
 import { findLimitReached, recordBill } from "./direct-calls.ts";
@@ -53,6 +53,22 @@ export async function renderForJudge(
   if (vector?.length === dimensions) return render(vector);
   const message = `"${settings.embedding.model}" now gives ${vector?.length} dimensions, and the memory holds ${dimensions}. Restore the model, or align afresh.`;
   return permanent({ code: "embedding_changed", message });
+}
+
+/** For a cost estimate. Any remembered cases will do for a prompt's length, so no embedding is paid for. */
+export async function renderExamples(
+  { db, orgId }: Context,
+  definition: JudgeDefinition,
+  examples: Execution[],
+): Promise<RenderedPrompt[]> {
+  const memory = definition.memory ? await openMemoryIndex(db, orgId, definition.memory) : null;
+  const anyVector = memory?.dimensions ? new Float32Array(memory.dimensions).fill(1) : null;
+  return examples.flatMap((execution) => {
+    const rendered = memory
+      ? renderWithMemory(definition, execution, memory.recall(execution, anyVector))
+      : renderPrompt(definition, execution);
+    return rendered.ok ? rendered.prompt : [];
+  });
 }
 
 async function embedOnce(

@@ -7,7 +7,7 @@ import { defineUseCase } from "#platform/use-cases/use-case";
 import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { loadVersion, refuseIdle } from "#records/evaluators/load-version";
-import { refusePairwise } from "#records/evaluators/refuse-pairwise";
+import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { definitionOf, measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { loadRecentExecutions } from "#records/executions/recent-executions";
 import { LABELLED_CASES, visibleCasesOf } from "./labelled-cases.ts";
@@ -31,7 +31,7 @@ export const judgeLabelled = defineUseCase({
   }),
   async run(ctx, { name, evaluator_version, dry_run }) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
-    refusePairwise(evaluator, "can't judge labelled runs again. Name it in a new experiment");
+    refuseUnable(evaluator, "gradeRun", "can't judge labelled runs again. Name it in a new experiment");
     refuseIdle(evaluator);
     const measures = measuresOfVersion(version).map((measure) => measure.name);
     const unasked = await queryRows(ctx.db, pickedRow.extend({ is_run: z.boolean() }))`

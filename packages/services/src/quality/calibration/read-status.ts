@@ -1,5 +1,6 @@
 import { type Assessment, assessMeasure } from "@crivo/core/calibration/assess-measure";
 import { type CalibrationFacts, calibrationStatusSchema, decideCalibration } from "@crivo/core/calibration/standard";
+import { can } from "@crivo/core/evaluators/kinds";
 import type { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -49,7 +50,7 @@ export async function readCalibrationFacts(
 export type Statuses = ReadonlyMap<string, z.output<typeof calibrationStatusSchema>>;
 
 export function needsCalibration(version: Pick<Version, "definition">): boolean {
-  return definitionOf(version).kind !== "rule";
+  return can(definitionOf(version), "beCalibrated");
 }
 
 /** The judges among these versions, by id, each with its status by the default standard. */

@@ -7,7 +7,7 @@ import { defineUseCase } from "#platform/use-cases/use-case";
 import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "#records/evaluators/load-version";
-import { refusePairwise } from "#records/evaluators/refuse-pairwise";
+import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { executionsOf } from "#records/executions/visible-executions";
 import { contentErased } from "#records/privacy/erased";
 
@@ -26,7 +26,7 @@ export const evaluateByHand = defineUseCase({
   }),
   async run(ctx, { evaluator: name, evaluator_version, execution_ids }) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
-    refusePairwise(evaluator, "can't judge an execution by itself");
+    refuseUnable(evaluator, "gradeRun", "can't judge an execution by itself");
     refuseIdle(evaluator);
     await refuseReplaced(ctx.db, { evaluator, version });
     const row = pickedRow.extend({ experiment_id: z.string().nullable(), erased_at: z.date().nullable() });

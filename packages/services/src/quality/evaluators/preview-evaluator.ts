@@ -1,5 +1,5 @@
 import { evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
-import { PAIRWISE_HAS_NO_SAMPLING } from "@crivo/core/evaluators/refusals";
+import { can, explainNoSampling } from "@crivo/core/evaluators/kinds";
 import { SAMPLE_EXECUTION } from "@crivo/core/evaluators/sample-execution";
 import { executionSchema } from "@crivo/core/executions/execution";
 import { decideSampling } from "@crivo/core/sampling/decide-sampling";
@@ -56,13 +56,14 @@ export const previewEvaluator = defineUseCase({
   async run(ctx, { definition, sampling }) {
     authorize(ctx.actor, "read");
     refuseUnusable(definition, "definition.");
-    if (definition.kind === "pairwise" && sampling) throw invalidField("sampling", PAIRWISE_HAS_NO_SAMPLING);
+    if (sampling && !can(definition, "sampleTraffic"))
+      throw invalidField("sampling", explainNoSampling(definition.kind));
 
     const inScope = await executionsOf(ctx, sampling?.only);
     const recent = await loadRecentExecutions(ctx, sql`${inScope} AND x.experiment_id IS NULL`);
     const variables = [...new Set((recent.length > 0 ? recent : [SAMPLE_EXECUTION]).flatMap(listExecutionVariables))];
     const known = new Set([...variables, ...KNOWN_VARIABLES]);
-    const judge = definition.kind === "judge" ? definition : undefined;
+    const judge = can(definition, "callModel") && can(definition, "gradeRun") ? definition : undefined;
     const failures = judge
       ? recent.map((execution) => renderPrompt(judge, execution)).filter((result) => !result.ok)
       : [];

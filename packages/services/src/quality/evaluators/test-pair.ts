@@ -1,8 +1,8 @@
 import { pairwiseDefinitionSchema } from "@crivo/core/evaluators/definition";
 import { SAMPLE_PAIR } from "@crivo/core/evaluators/sample-execution";
 import { WINNERS } from "@crivo/core/evaluators/winner";
+import { hasWholeAnswer } from "@crivo/core/executions/crash";
 import type { Execution } from "@crivo/core/executions/execution";
-import { contenderOf } from "@crivo/core/pairwise/contender";
 import { ORDERS, type OrderWinners, winnerOfBoth } from "@crivo/core/pairwise/orders";
 import { idSchema } from "@crivo/core/values/text";
 import { judgeOfOneOrder, toOrderVerdict } from "@crivo/judges/pairwise/pair-verdict";
@@ -11,6 +11,7 @@ import { z } from "zod";
 import { orderView, toOrderViews } from "#pipeline/evaluations/order-view";
 import { inOrder } from "#pipeline/judging/judge-pair-once";
 import type { Problem } from "#pipeline/judging/open-judge";
+import { loadTestedProvider, makeTestCall } from "#pipeline/judging/test-call";
 import { allOf, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
@@ -21,7 +22,6 @@ import { refuseUnusable } from "#records/evaluators/check-definition";
 import { loadRecentExecutions } from "#records/executions/recent-executions";
 import { executionsOf } from "#records/executions/visible-executions";
 import { refuseErased } from "#records/privacy/erased";
-import { loadTestedProvider, makeTestCall } from "./test-call.ts";
 
 export const testPair = defineUseCase({
   summary: "Compare two executions with a pairwise definition, in two paid calls. It makes no evaluation",
@@ -77,7 +77,7 @@ async function loadContender(ctx: Context, field: string, id: string | undefined
   const [execution] = await loadRecentExecutions(ctx, allOf(await executionsOf(ctx), sql`x.external_id = ${id}`), 1);
   if (!execution) await refuseErased(ctx.db, await executionsOf(ctx), id);
   if (!execution) throw invalidField(field, `there is no execution "${id}"`);
-  if (contenderOf(execution).output_chars === null)
+  if (!hasWholeAnswer(execution))
     throw invalidField(field, `"${id}" crashed or has no output, so it is never judged in a pair`);
   return execution;
 }

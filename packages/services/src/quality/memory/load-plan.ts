@@ -1,3 +1,4 @@
+import { can } from "@crivo/core/evaluators/kinds";
 import type { Execution } from "@crivo/core/executions/execution";
 import { planStudy, type StudyCase, type StudyPlan } from "@crivo/judges/study/cross-validate";
 import type { ChatModel } from "@crivo/judges/types";
@@ -14,7 +15,7 @@ export type VersionPlan = StudyPlan & { distiller: ChatModel & { provider: strin
 
 export async function loadPlan(db: Transaction, orgId: string, version: EvaluatorVersion): Promise<VersionPlan> {
   const definition = definitionOf(version);
-  if (definition.kind !== "judge" || !definition.memory)
+  if (!can(definition, "haveMemory") || !definition.memory)
     throw conflict("no_memory", `Version ${version.number} has no memory to study. Name a version that was aligned.`);
   // A version that was edited after it was aligned has no alignment of its own.
   const alignment = await db.alignment.findFirst({

@@ -1,4 +1,5 @@
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
+import { can } from "@crivo/core/evaluators/kinds";
 import type { Memory } from "@crivo/core/memory/memory";
 import { nameSchema } from "@crivo/core/values/text";
 import type { EvaluatorVersion } from "#generated/client";
@@ -26,7 +27,7 @@ export async function loadJudgeVersion(ctx: Context, name: string, number?: numb
   const isDraft = newest && (await db.evaluatorApproval.count({ where: { version_id: newest.id } })) === 0;
   const found = await loadVersion(db, orgId, name, number ?? (isDraft ? newest.number : undefined));
   const definition = definitionOf(found.version);
-  if (definition.kind === "judge") return { ...found, definition };
+  if (can(definition, "haveMemory")) return { ...found, definition };
   throw conflict(
     "not_a_judge",
     `"${name}" is a ${definition.kind} evaluator. Only a judge of single runs has a memory.`,

@@ -1,4 +1,5 @@
-import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { measuresOf } from "@crivo/core/evaluators/kinds";
 import type { Measure, Score } from "@crivo/core/evaluators/measure";
 import { z } from "zod";
 import type { ReviewItem } from "#generated/client";

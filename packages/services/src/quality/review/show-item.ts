@@ -1,3 +1,4 @@
+import { can } from "@crivo/core/evaluators/kinds";
 import { measureSchema, storedScoreSchema } from "@crivo/core/evaluators/measure";
 import { showExecution, shownExecutionSchema } from "@crivo/core/executions/show-execution";
 import { isInstruction } from "@crivo/core/messages/read-message";
@@ -73,7 +74,7 @@ export async function showItem(tx: Transaction, item: ReviewItem, turn: ReviewTu
     expires_at: turn.expires_at.toISOString(),
     rubric: {
       task: definition.task,
-      prompt: definition.kind === "rule" ? null : definition.prompt,
+      prompt: can(definition, "callModel") ? definition.prompt : null,
       measures: isPair ? [PREFERENCE_MEASURE] : measures,
     },
     runs: isPair ? runs.map(withoutWrapping) : runs,

@@ -1,5 +1,5 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
-import { findDefinitionIssues } from "@crivo/judges/find-definition-issues";
+import { findDefinitionIssues } from "@crivo/judges/kinds";
 import { invalidFields } from "#platform/errors";
 
 /** `prefix` is where the definition stands in the caller's input. */

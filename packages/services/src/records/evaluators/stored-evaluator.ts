@@ -1,4 +1,5 @@
-import { type EvaluatorDefinition, evaluatorDefinitionSchema, measuresOf } from "@crivo/core/evaluators/definition";
+import { type EvaluatorDefinition, evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
+import { measuresOf } from "@crivo/core/evaluators/kinds";
 import type { Measure } from "@crivo/core/evaluators/measure";
 import type { EvaluatorState } from "@crivo/core/gate/facts";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";

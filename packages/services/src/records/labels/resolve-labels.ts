@@ -1,18 +1,19 @@
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { can, explainUnable } from "@crivo/core/evaluators/kinds";
 import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
-import { explainPairwise } from "@crivo/core/evaluators/refusals";
 import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
 import type { Checked } from "@crivo/core/values/issues";
 import { z } from "zod";
 import { queryRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
-import { isPairwise } from "#records/evaluators/refuse-pairwise";
+import { newestDefinitionOf } from "#records/evaluators/refuse-unable";
 import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "#records/evaluators/stored-evaluator";
 import { executionsOf } from "#records/executions/visible-executions";
 import type { LabelDraft } from "./label-draft.ts";
 
 const runRow = z.object({ id: z.bigint(), external_id: z.string(), agent_id: z.string(), is_candidate: z.boolean() });
 type Run = z.output<typeof runRow>;
-type Labellable = { id: string; measures: Measure[]; judgesPairs: boolean };
+type Labellable = { id: string; measures: Measure[]; definition: EvaluatorDefinition | undefined };
 
 /** The organization's evaluators, by name. */
 export async function loadLabellable(ctx: Context): Promise<Map<string, Labellable>> {
@@ -24,7 +25,7 @@ export async function loadLabellable(ctx: Context): Promise<Map<string, Labellab
   return new Map(
     stored.map((one) => [
       one.name,
-      { id: one.id, measures: liveVersionsOf(one).flatMap(measuresOfVersion), judgesPairs: isPairwise(one) },
+      { id: one.id, measures: liveVersionsOf(one).flatMap(measuresOfVersion), definition: newestDefinitionOf(one) },
     ]),
   );
 }
@@ -64,8 +65,11 @@ function resolve(label: NewLabel, run: Run | undefined, evaluators: Map<string, 
   }
   if (!run) return refuse("execution_id", `there is no execution "${label.execution_id}"`);
   // A pair's judgment is stored on its candidate's run, so a label anywhere else would never count.
-  if (evaluator.judgesPairs && !run.is_candidate) {
-    return refuse("execution_id", explainPairwise(label.evaluator, "takes a pair's label on the candidate's run"));
+  if (can(evaluator.definition, "comparePairs") && !run.is_candidate) {
+    return refuse(
+      "execution_id",
+      explainUnable(label.evaluator, evaluator.definition.kind, "takes a pair's label on the candidate's run"),
+    );
   }
 
   const draft: LabelDraft = {

@@ -1,5 +1,6 @@
 import type { Case } from "@crivo/core/datasets/case";
 import { SPLITS } from "@crivo/core/datasets/vocabulary";
+import { can, isKind } from "@crivo/core/evaluators/kinds";
 import type { Charter } from "@crivo/core/experiments/charter";
 import type { ReleaseGate } from "@crivo/core/experiments/release-gate";
 import { z } from "zod";
@@ -21,7 +22,9 @@ export const frozenPlanView = z.object({
   dataset_digest: z.string(),
   splits: z.array(z.enum(SPLITS)),
   trials: z.int(),
-  evaluators: z.array(z.object({ name: z.string(), version: z.int(), kind: z.string(), digest: z.string() })),
+  evaluators: z.array(
+    z.object({ name: z.string(), version: z.int(), kind: z.string().refine(isKind), digest: z.string() }),
+  ),
   charter: z.looseObject({ decision: z.string() }).nullable(),
   release_gate: z.record(z.string(), z.unknown()).nullable(),
   /** The charter's, or else the organization's at the time. */
@@ -71,7 +74,7 @@ export function datasetVersionOf({ dataset_id, plan }: StoredExperiment): { data
 
 /** A pairwise judge plays no part in the verdict, so no gate rests on it. */
 export function gradingJudgesOf({ plan }: StoredExperiment): FrozenPlan["evaluators"] {
-  return plan.evaluators.filter(({ kind }) => kind === "judge");
+  return plan.evaluators.filter((one) => can(one, "gradeRun") && can(one, "beCalibrated"));
 }
 
 export function executionIdOf(experimentId: string, position: number): string {
@@ -84,7 +87,7 @@ export async function loadFrozenEvaluators(
   { org_id, plan }: StoredExperiment,
   of: "runs" | "pairs" = "runs",
 ): Promise<Prisma.EvaluatorVersionGetPayload<{ include: { evaluator: true } }>[]> {
-  const wanted = plan.evaluators.filter(({ kind }) => (kind === "pairwise") === (of === "pairs"));
+  const wanted = plan.evaluators.filter((one) => can(one, of === "pairs" ? "comparePairs" : "gradeRun"));
   if (wanted.length === 0) return [];
   return db.evaluatorVersion
     .findMany({

@@ -4,7 +4,7 @@ import { assessRun, missingRun, type RunResult } from "@crivo/core/experiments/a
 import { findUnmeasured } from "@crivo/core/experiments/coverage";
 import type { Grade } from "@crivo/core/experiments/grade";
 import { gradeCase } from "@crivo/core/experiments/grader";
-import { describeGrader } from "@crivo/judges/describe-grader";
+import { describeGrader } from "@crivo/judges/kinds";
 import type { Transaction } from "#platform/database/connect";
 import { allOf, sql, uncheckedRows } from "#platform/database/sql";
 import { definitionOf } from "#records/evaluators/stored-evaluator";

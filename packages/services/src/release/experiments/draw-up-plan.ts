@@ -4,9 +4,15 @@ import { identifierSchema } from "@crivo/core/executions/execution";
 import { charterSchema } from "@crivo/core/experiments/charter";
 import { couldFail, findUngraded } from "@crivo/core/experiments/coverage";
 import { type ReleaseGate, readReleaseGate } from "@crivo/core/experiments/release-gate";
-import { findPlanIssues, type Plan, type PlanReview, reviewPlan } from "@crivo/core/experiments/review-plan";
+import {
+  comparesPairs,
+  findPlanIssues,
+  type Plan,
+  type PlanReview,
+  reviewPlan,
+} from "@crivo/core/experiments/review-plan";
 import { countOf, nameSchema } from "@crivo/core/values/text";
-import { describeGrader } from "@crivo/judges/describe-grader";
+import { describeGrader } from "@crivo/judges/kinds";
 import { z } from "zod";
 import type { DatasetVersion } from "#generated/client";
 import { readFailureModes } from "#governance/settings/failure-modes";
@@ -84,7 +90,7 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
   );
   const issues = findPlanIssues({ cases: unnamed, graders, trials, charter, gate });
   // A preference is an answer too, though not one that a release gate can read.
-  const wantsSuccess = gate || !graders.some(({ kind }) => kind === "pairwise");
+  const wantsSuccess = gate || !comparesPairs(graders);
   // A sender's own `passed` does not count here, so a case that nothing checks would tell nothing.
   if (issues.length === 0 && wantsSuccess) issues.push(...findUngraded(unnamed, (form) => couldFail(form, graders)));
   if (issues.length > 0) throw invalidFields(issues);

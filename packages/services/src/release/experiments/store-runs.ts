@@ -1,5 +1,6 @@
 import { type Case, caseForTrial, digestOfCase } from "@crivo/core/datasets/case";
 import { type Execution, outcomeOf } from "@crivo/core/executions/execution";
+import { takesTrial } from "@crivo/core/experiments/grader";
 import { groupKeysOf } from "@crivo/core/memory/make-episode";
 import { findSignals } from "@crivo/core/signals/find-signals";
 import { digestOf } from "@crivo/core/values/digest";
@@ -8,6 +9,7 @@ import { rowsOf, sql, uncheckedRows } from "#platform/database/sql";
 import { withLines } from "#platform/database/with-lines";
 import { conflict } from "#platform/errors";
 import { queueEvaluations } from "#records/evaluations/queue-evaluations";
+import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { outlineRun } from "#records/releases/outlines";
 import { executionIdOf, loadFrozenEvaluators, type StoredExperiment } from "#records/releases/stored-experiment";
 import type { SampledExecution } from "#records/sampling/sample-executions";
@@ -33,13 +35,12 @@ export async function storeRuns(
   const { id, org_id, agent_id, plan } = experiment;
   const byId = await loadCasesToRun(tx, experiment, runs);
   const contents: string[] = [];
-  const leftNothing = new Set<string>();
+  const executions = new Map<string, Execution>();
   const rows = runs.map((run, index) => {
     const frozen = byId.get(run.case_id) as Case;
     const execution = toExecution(experiment, run, frozen);
     contents.push(JSON.stringify(execution));
-    if (execution.output === undefined && ["error", "timeout"].includes(outcomeOf(execution)))
-      leftNothing.add(execution.id);
+    executions.set(execution.id, execution);
     return {
       line: index + 1,
       place: run.position,
@@ -96,10 +97,9 @@ export async function storeRuns(
     );
 
   const agent = await tx.agent.findUniqueOrThrow({ where: { id: agent_id } });
-  const answered = stored.filter(({ external_id }) => !leftNothing.has(external_id));
   for (const { evaluator, ...version } of await loadFrozenEvaluators(tx, experiment)) {
-    // A crash has failed already. A judge could only add an error that no retry mends; rules still read its calls.
-    const graded = version.provider_id === null ? stored : answered;
+    const definition = definitionOf(version);
+    const graded = stored.filter(({ external_id }) => takesTrial(definition, executions.get(external_id) as Execution));
     await queueEvaluations(tx, { agent, evaluator, version, samplingRevisionId: null }, graded, now);
   }
   await queuePairs(tx, experiment, agent, [...byId.keys()], stored, now);

@@ -1,3 +1,4 @@
+import { can } from "@crivo/core/evaluators/kinds";
 import { countScores, decideGate } from "@crivo/core/gate/decide-gate";
 import type { PolicyFacts } from "@crivo/core/gate/facts";
 import { hasUnjudged } from "@crivo/core/gate/unjudged";
@@ -10,6 +11,7 @@ import type { Services } from "#platform/use-cases/context";
 import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { passToCurrentVersion } from "#records/evaluations/retry-evaluations";
 import { IS_CHOSEN } from "#records/evaluations/traffic";
+import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { testedScore } from "#records/labels/label-scores";
 import { countStoredScores, type EvidenceQuestion, isInSample } from "#release/facts/read-evidence";
 import { readGateFacts } from "#release/facts/read-facts";
@@ -82,10 +84,10 @@ async function findSamplesOwed(
   policies: Policy[],
 ): Promise<{ question: EvidenceQuestion; kind: "missed" | "rules" }[]> {
   const edited = policies.filter(({ question }) => question.lineage.all.length > 1);
-  const rules = await db.evaluatorVersion.findMany({
-    where: { id: { in: edited.map(({ question }) => question.evaluatorVersionId) }, provider_id: null },
-    select: { id: true },
+  const versions = await db.evaluatorVersion.findMany({
+    where: { id: { in: edited.map(({ question }) => question.evaluatorVersionId) } },
   });
+  const rules = versions.filter((version) => can(definitionOf(version), "applyRules"));
   return policies.flatMap(({ facts, question }) => {
     if (rules.some(({ id }) => id === question.evaluatorVersionId)) return { question, kind: "rules" };
     return facts.never_sampled > 0 ? { question, kind: "missed" } : [];

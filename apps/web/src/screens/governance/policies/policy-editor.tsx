@@ -1,10 +1,11 @@
+import { can } from "@crivo/core/evaluators/kinds";
 import type { Action } from "@crivo/core/policies/policy";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
 import { apiAll } from "@/client/api";
 import { invalidInput } from "@/client/api-error";
 import type { Policy } from "@/client/resources";
-import { judgesPairs } from "@/screens/records/evaluators/evaluator";
+import { evaluatorCan } from "@/screens/records/evaluators/evaluator";
 import { CloseButton, Dialog, DialogForm } from "@/ui/dialog";
 import { ChoicesField } from "@/ui/form/choices-field";
 import { Checkbox } from "@/ui/form/controls";
@@ -64,12 +65,12 @@ async function loadChoices(): Promise<Choices> {
   ]);
   return {
     evaluators: evaluators
-      .filter((one) => !judgesPairs(one))
+      .filter((one) => evaluatorCan(one, "gradeRun"))
       .map(({ name, current_version, draft_version }) => {
         const measures = [current_version, draft_version].flatMap((version) => version?.measures ?? []);
         return {
           name,
-          isJudge: (current_version ?? draft_version)?.definition.kind === "judge",
+          isJudge: can((current_version ?? draft_version)?.definition, "callModel"),
           measures: measures.filter((measure) => measure === measures.find((first) => first.name === measure.name)),
         };
       }),

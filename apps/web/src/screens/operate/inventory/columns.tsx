@@ -1,4 +1,4 @@
-import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { can } from "@crivo/core/evaluators/kinds";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import type { RowOf } from "@/client/hooks";
@@ -9,6 +9,7 @@ import { CalibrationBadge } from "@/screens/quality/calibration/status";
 import { ApproveDialog } from "@/screens/quality/evaluators/approve-dialog";
 import { describeSampling } from "@/screens/quality/evaluators/describe-sampling";
 import { StateBadge } from "@/screens/quality/evaluators/state-badge";
+import { liveDefinitionOf } from "@/screens/records/evaluators/evaluator";
 import { Badge, RiskBadge } from "@/ui/badge";
 import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { Muted, Time } from "@/ui/values";
@@ -73,22 +74,19 @@ export const AGENT_COLUMNS: Column<Agent>[] = [
   },
 ];
 
-const definitionOf = ({ current_version, draft_version }: Evaluator): EvaluatorDefinition | undefined =>
-  (current_version ?? draft_version)?.definition;
-
 export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
   {
     header: "Evaluator",
-    cell: (row) => <LinkCell href={paths.evaluator(row.name)} text={row.name} note={definitionOf(row)?.task} />,
+    cell: (row) => <LinkCell href={paths.evaluator(row.name)} text={row.name} note={liveDefinitionOf(row)?.task} />,
   },
   ...ASSET_COLUMNS,
   {
     header: "Model",
     hideBelow: "lg",
     cell(row) {
-      const definition = definitionOf(row);
-      if (definition?.kind === "rule") return <Muted>None: {countOf(definition.rules.length, "rule")}</Muted>;
-      return <Cell note={definition?.provider}>{definition?.model}</Cell>;
+      const definition = liveDefinitionOf(row);
+      if (can(definition, "callModel")) return <Cell note={definition.provider}>{definition.model}</Cell>;
+      return <Muted>None{can(definition, "applyRules") && `: ${countOf(definition.rules.length, "rule")}`}</Muted>;
     },
   },
   {

@@ -4,7 +4,7 @@ import { api } from "@/client/api";
 import { useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
-import { judgesPairs } from "@/screens/records/evaluators/evaluator";
+import { evaluatorCan } from "@/screens/records/evaluators/evaluator";
 import { Button, ButtonLink } from "@/ui/button";
 import { Dialog, DialogForm } from "@/ui/dialog";
 import { SelectField } from "@/ui/form/fields";
@@ -35,7 +35,9 @@ function EvaluateForm({ executionId }: { executionId: string }): ReactNode {
   return (
     <Loaded query={query} what="the evaluators">
       {(evaluators) => {
-        const names = evaluators.filter((one) => one.state !== "paused" && !judgesPairs(one)).map(({ name }) => name);
+        const names = evaluators
+          .filter((one) => one.state !== "paused" && evaluatorCan(one, "gradeRun"))
+          .map(({ name }) => name);
         return names.length === 0 ? (
           <NothingYet
             title="No evaluator can judge it"

@@ -6,7 +6,7 @@ import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { EvaluatorDetail } from "@/client/resources";
 import { useCan } from "@/client/session";
-import { judgesPairs } from "@/screens/records/evaluators/evaluator";
+import { evaluatorCan } from "@/screens/records/evaluators/evaluator";
 import { ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { type Option, Select } from "@/ui/form/controls";
@@ -29,7 +29,7 @@ const NO_CELL = { cases_human: null, cases_judge: null, cases_result: null, case
 
 export function CalibrationTab({ evaluator }: { evaluator: EvaluatorDetail }): ReactNode {
   const { name, versions } = evaluator;
-  const ofPairs = judgesPairs(evaluator);
+  const ofPairs = evaluatorCan(evaluator, "comparePairs");
   const [url, setUrl] = useUrlState();
 
   const version =

@@ -1,3 +1,4 @@
+import { memoryOf } from "@crivo/core/evaluators/kinds";
 import type { ReactElement, ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApi } from "@/client/hooks";
@@ -38,7 +39,7 @@ export function ApproveDialog({ evaluator, version, trigger }: Props): ReactNode
       <SecondPersonNotice version={version} />
       <VersionImpact name={name} number={number} />
       <VersionCalibration name={name} number={number} />
-      {definition.kind === "judge" && definition.memory && (
+      {memoryOf(definition) && (
         <>
           <StudyCard name={name} number={number} />
           <VersionMemory name={name} number={number} />

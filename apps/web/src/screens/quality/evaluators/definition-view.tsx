@@ -2,14 +2,14 @@ import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { clsx } from "clsx";
 import { type ReactNode, useMemo } from "react";
 import { Fact, Facts } from "@/ui/card";
-import { describeDefinition } from "./describe-definition.ts";
 import { diffText } from "./diff-text.ts";
+import { viewOf } from "./kinds.tsx";
 
 type Props = { definition: EvaluatorDefinition; before?: EvaluatorDefinition };
 
 /** With `before`, only what differs from it. */
 export function DefinitionView({ definition, before }: Props): ReactNode {
-  const [is, was] = [describeDefinition(definition), before && describeDefinition(before)];
+  const [is, was] = [viewOf(definition).describe(definition), before && viewOf(before).describe(before)];
   const headings = Object.keys({ ...is, ...was });
   const same = headings.filter((heading) => was && was[heading] === is[heading]);
   return (

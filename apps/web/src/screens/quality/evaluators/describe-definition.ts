@@ -1,4 +1,5 @@
-import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
+import type { JudgeDefinition, PairwiseDefinition, RuleDefinition } from "@crivo/core/evaluators/definition";
+import { measuresOf } from "@crivo/core/evaluators/kinds";
 import type { Measure } from "@crivo/core/evaluators/measure";
 import type { Rule } from "@crivo/core/evaluators/rule";
 import { describeScale } from "@/screens/records/evaluators/describe-scale";
@@ -35,10 +36,12 @@ function describeSettings(settings: object): string {
     .join("\n");
 }
 
-/** All that a version freezes, as text by heading. A key without a heading of its own is still shown. */
-export function describeDefinition(definition: EvaluatorDefinition): Record<string, string> {
-  if (definition.kind === "rule")
-    return { Task: definition.task, Rules: definition.rules.map(describeRule).join("\n") };
+export function describeRules({ task, rules }: RuleDefinition): Record<string, string> {
+  return { Task: task, Rules: rules.map(describeRule).join("\n") };
+}
+
+/** A key without a heading of its own is still shown. */
+export function describeJudge(definition: JudgeDefinition | PairwiseDefinition): Record<string, string> {
   const { task, provider, model, prompt, measures, parameters, memory, ...rest } = {
     memory: undefined,
     ...definition,

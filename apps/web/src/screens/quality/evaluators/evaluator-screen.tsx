@@ -1,5 +1,6 @@
 "use client";
 
+import { can } from "@crivo/core/evaluators/kinds";
 import { Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApi, useApiAll } from "@/client/hooks";
@@ -10,7 +11,7 @@ import { CalibrationTab } from "@/screens/quality/calibration/calibration-tab";
 import { MemoryTab } from "@/screens/quality/memory/memory-tab";
 import { showingVersion } from "@/screens/quality/memory/use-memory-edit";
 import { LabelsTab } from "@/screens/quality/review/labels-tab";
-import { judgesPairs } from "@/screens/records/evaluators/evaluator";
+import { evaluatorCan } from "@/screens/records/evaluators/evaluator";
 import { SeriesCard } from "@/screens/records/series/series-card";
 import { SpendCard } from "@/screens/records/series/spend-card";
 import { RiskBadge } from "@/ui/badge";
@@ -21,10 +22,10 @@ import { Loaded } from "@/ui/states";
 import { type Tab, Tabs } from "@/ui/tabs";
 import { useUrlState } from "@/ui/use-url-state";
 import { BackfillsTab } from "./backfills-tab.tsx";
-import { toDefinitionDraft } from "./editor/evaluator-draft.ts";
 import { EvaluatorEditor } from "./editor/evaluator-editor.tsx";
 import { toSamplingDraft } from "./editor/sampling-draft.ts";
 import { HistoryTab } from "./history-tab.tsx";
+import { viewOf } from "./kinds.tsx";
 import { LifeCycleActions } from "./life-cycle-actions.tsx";
 import { SamplingTab } from "./sampling-tab.tsx";
 import { StateBadge } from "./state-badge.tsx";
@@ -43,27 +44,28 @@ const ONLINE_TABS = ["sampling", "backfills"];
 
 function IdleNotice({ evaluator }: { evaluator: EvaluatorDetail }): ReactNode {
   const { state } = evaluator;
-  if (judgesPairs(evaluator) && (state === "not_sampling" || state === "unapproved"))
+  if (evaluatorCan(evaluator, "comparePairs") && (state === "not_sampling" || state === "unapproved"))
     return <Notice>It compares two versions' runs, case by case. Name it among an experiment's evaluators.</Notice>;
   return state !== "active" && <Notice tone="warn">{IDLE_BECAUSE[state]}</Notice>;
 }
 
 function tabsOf(evaluator: EvaluatorDetail): Tab[] {
   const { name, versions } = evaluator;
+  const hasSeries = evaluatorCan(evaluator, "gradeRun");
   return [
     { id: "versions", label: "Versions", count: versions.length, content: <VersionsTab evaluator={evaluator} /> },
     {
       id: "scores",
-      label: judgesPairs(evaluator) ? "Spend" : "Scores and spend",
+      label: hasSeries ? "Scores and spend" : "Spend",
       content: (
         <>
-          {!judgesPairs(evaluator) && <SeriesCard evaluator={name} />}
+          {hasSeries && <SeriesCard evaluator={name} />}
           <SpendCard evaluator={name} />
         </>
       ),
     },
     { id: "calibration", label: "Calibration", content: <CalibrationTab evaluator={evaluator} /> },
-    ...(versions.some(({ definition }) => definition.kind === "judge")
+    ...(versions.some(({ definition }) => can(definition, "haveMemory"))
       ? [{ id: "memory", label: "Memory", content: <MemoryTab evaluator={evaluator} /> }]
       : []),
     { id: "labels", label: "Labels", content: <LabelsTab evaluator={name} /> },
@@ -116,7 +118,9 @@ export function EvaluatorScreen({ name }: { name: string }): ReactNode {
             <IdleNotice evaluator={loaded} />
             <Tabs
               label="Evaluator"
-              tabs={tabsOf(loaded).filter(({ id }) => !(judgesPairs(loaded) && ONLINE_TABS.includes(id)))}
+              tabs={tabsOf(loaded).filter(
+                ({ id }) => evaluatorCan(loaded, "sampleTraffic") || !ONLINE_TABS.includes(id),
+              )}
             />
           </>
         )}
@@ -137,7 +141,7 @@ function EditPage(opened: { evaluator: EvaluatorDetail; version: EvaluatorVersio
     name,
     owner: owner ?? "",
     risk: risk ?? "",
-    definition: toDefinitionDraft(version.definition),
+    definition: viewOf(version.definition).toDraft(version.definition),
     sampling: toSamplingDraft(sampling),
   };
   return (

@@ -1,5 +1,6 @@
 "use client";
 
+import { can } from "@crivo/core/evaluators/kinds";
 import type { ReactNode } from "react";
 import { type RowOf, useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
@@ -31,7 +32,7 @@ function startWithRules(): EvaluatorDraft {
     toRuleDraft({ name: "no_loops", type: "no_loops" }),
     toRuleDraft({ name: "honest", type: "no_false_success" }),
   ];
-  const definition = { task: "Did the agent use its tools soundly?", rules };
+  const definition = { kind: "rule" as const, task: "Did the agent use its tools soundly?", rules };
   return { name: "conduct", owner: "", risk: "", definition, sampling: { ...toSamplingDraft(null), isOn: true } };
 }
 
@@ -88,7 +89,7 @@ export function NewEvaluatorScreen(): ReactNode {
 function FromTemplate({ template, onCancel }: { template: Template; onCancel: () => void }): ReactNode {
   const query = useApiAll("GET /providers", {});
   const canAddProvider = useCan("providers:manage");
-  const { name, kind, task, prompt, measures } = template;
+  const { name, kind = "judge", task, prompt, measures } = template;
   return (
     <Loaded query={query} what="the providers">
       {(providers) => {
@@ -112,11 +113,12 @@ function FromTemplate({ template, onCancel }: { template: Template; onCancel: ()
           definition: toJudgeDraft({
             task,
             prompt,
-            ...(kind ? { kind } : { measures }),
+            kind,
+            measures,
             provider: first.name,
             model: Object.keys(first.prices)[0],
           }),
-          sampling: { ...toSamplingDraft(null), isOn: kind !== "pairwise" },
+          sampling: { ...toSamplingDraft(null), isOn: can({ kind }, "sampleTraffic") },
         };
         return <EvaluatorEditor isNew initial={initial} providers={providers} onCancel={onCancel} />;
       }}

@@ -1,10 +1,14 @@
+import { can } from "@crivo/core/evaluators/kinds";
 import type { ReactNode } from "react";
 import type { Evaluator } from "@/client/resources";
-import { judgesPairs } from "@/screens/records/evaluators/evaluator";
+import { liveDefinitionOf } from "@/screens/records/evaluators/evaluator";
 import { Badge, StatusBadge } from "@/ui/badge";
+import { humanize } from "@/ui/format";
 
-/** A pairwise evaluator never samples, so it gets no warning for that. */
+/** A kind that never samples is named, since "not sampling" would read as a problem. */
 export function StateBadge({ evaluator }: { evaluator: Evaluator }): ReactNode {
-  if (evaluator.state === "not_sampling" && judgesPairs(evaluator)) return <Badge>Pairwise</Badge>;
+  const definition = liveDefinitionOf(evaluator);
+  if (evaluator.state === "not_sampling" && definition && !can(definition, "sampleTraffic"))
+    return <Badge>{humanize(definition.kind)}</Badge>;
   return <StatusBadge value={evaluator.state} />;
 }

@@ -1,4 +1,5 @@
-import { type EvaluatorDefinition, measuresOf } from "@crivo/core/evaluators/definition";
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { can, measuresOf } from "@crivo/core/evaluators/kinds";
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -38,7 +39,7 @@ export function TestRunCard({ definition, onIncomplete, agents }: Props): ReactN
   return (
     <Card
       title="Test run"
-      description={`${definition?.kind === "judge" ? "One paid call. " : ""}It makes no evaluation and raises no alert.`}
+      description={`${can(definition, "callModel") ? "One paid call. " : ""}It makes no evaluation and raises no alert.`}
     >
       <div className="flex items-end gap-2">
         <TextField

@@ -10,8 +10,7 @@ import { Time } from "@/ui/values";
 import { ApproveDialog } from "./approve-dialog.tsx";
 import { BackfillDialog } from "./backfill-dialog.tsx";
 import { DefinitionView } from "./definition-view.tsx";
-import { PairTestCard } from "./pair-test-card.tsx";
-import { TestRunCard } from "./test-run-card.tsx";
+import { viewOf } from "./kinds.tsx";
 
 const VersionBadge = badgeFor({ current: "good", draft: "warn" }, true);
 
@@ -28,6 +27,7 @@ export function VersionsTab({ evaluator }: { evaluator: EvaluatorDetail }): Reac
   const against = others.find(({ number }) => String(number) === asked);
   const [approval] = version.approvals;
 
+  const { TestCard } = viewOf(version.definition);
   return (
     <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
       <Card
@@ -100,12 +100,7 @@ export function VersionsTab({ evaluator }: { evaluator: EvaluatorDetail }): Reac
             ))}
           </ul>
         </Card>
-        {canAct &&
-          (version.definition.kind === "pairwise" ? (
-            <PairTestCard key={version.number} definition={version.definition} />
-          ) : (
-            <TestRunCard key={version.number} definition={version.definition} agents={evaluator.sampling?.only} />
-          ))}
+        {canAct && <TestCard key={version.number} definition={version.definition} agents={evaluator.sampling?.only} />}
       </div>
     </div>
   );

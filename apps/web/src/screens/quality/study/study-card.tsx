@@ -1,3 +1,4 @@
+import { memoryOf } from "@crivo/core/evaluators/kinds";
 import { FOLDS } from "@crivo/core/study/result";
 import { countOf } from "@crivo/core/values/text";
 import { type ReactNode, useState } from "react";
@@ -43,7 +44,7 @@ export function StudyCard({ name, number }: { name: string; number: number }): R
 export function VersionStudy({ name, number }: { name: string; number: number }): ReactNode {
   const versions = useApi("GET /evaluators/{name}", { name }).data?.versions;
   const definition = versions?.find((version) => version.number === number)?.definition;
-  return definition?.kind === "judge" && definition.memory ? <StudyCard name={name} number={number} /> : null;
+  return memoryOf(definition) ? <StudyCard name={name} number={number} /> : null;
 }
 
 const START_LABELS = { none: "Study the memory", failed: "Resume the study", done: "Study again" };

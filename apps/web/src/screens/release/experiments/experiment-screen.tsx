@@ -1,5 +1,6 @@
 "use client";
 
+import { can } from "@crivo/core/evaluators/kinds";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
@@ -113,7 +114,7 @@ function Outcome({ id }: { id: string }): ReactNode {
           <PreferenceCard key={report.evaluator} experiment={result} report={report} />
         ));
         // With no grader of single runs, the preference is the whole answer.
-        const leadsWithPairs = !result.verdict && result.evaluators.every(({ kind }) => kind === "pairwise");
+        const leadsWithPairs = !result.verdict && result.evaluators.every((one) => can(one, "comparePairs"));
         return (
           <>
             {leadsWithPairs && preferences}

@@ -2,7 +2,8 @@ import { ruleSchema } from "@crivo/core/evaluators/rule";
 import { evaluatorEntrySchema } from "@crivo/core/governance/governance-file";
 import { canonicalJson } from "@crivo/core/values/json";
 import { expect, test } from "vitest";
-import { readDefinition, readEntry, toDefinitionDraft } from "./evaluator-draft.ts";
+import { viewOf } from "../kinds.tsx";
+import { readDefinition, readEntry } from "./evaluator-draft.ts";
 import { RULE_CATALOG } from "./rule-catalog.ts";
 import { toSamplingDraft } from "./sampling-draft.ts";
 
@@ -42,7 +43,13 @@ const entry = evaluatorEntrySchema.parse({
   },
 });
 const { name, owner, risk, sampling, ...definition } = entry;
-const draft = { name, owner, risk, definition: toDefinitionDraft(definition), sampling: toSamplingDraft(sampling) };
+const draft = {
+  name,
+  owner,
+  risk,
+  definition: viewOf(definition).toDraft(definition),
+  sampling: toSamplingDraft(sampling),
+};
 
 test("an evaluator that is opened and saved is the same, to its digest", () => {
   expect(canonicalJson(readEntry(draft))).toBe(canonicalJson({ ok: true, value: entry }));
@@ -80,7 +87,7 @@ test("rules that are opened and saved are the same, and mistyped JSON is refused
     { name: "f", type: "cost_limit", max_usd: 0.1 },
   ];
   const stored = evaluatorEntrySchema.parse({ name, owner, risk, sampling, kind: "rule", task: "?", rules });
-  const opened = { ...draft, definition: toDefinitionDraft(stored) };
+  const opened = { ...draft, definition: viewOf(stored).toDraft(stored) };
   expect(canonicalJson(readEntry(opened))).toBe(canonicalJson({ ok: true, value: stored }));
 
   opened.definition.rules[0].values.schema = "{type: object}";

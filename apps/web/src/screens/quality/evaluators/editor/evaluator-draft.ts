@@ -3,33 +3,19 @@ import { type EvaluatorEntry, evaluatorEntrySchema } from "@crivo/core/governanc
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import { type Checked, checkAgainst } from "@crivo/core/values/issues";
 import { readText } from "@/ui/form/draft-fields";
-import { fromJudgeDraft, type JudgeDraft, toJudgeDraft } from "./judge-draft.ts";
-import { findBrokenJson, fromRulesDraft, type RulesDraft, toRulesDraft } from "./rules-draft.ts";
+import { type DefinitionDraft, viewOf } from "../kinds.tsx";
 import { findRepeatedRows, fromSamplingDraft, type SamplingDraft } from "./sampling-draft.ts";
 
-export type DefinitionDraft = JudgeDraft | RulesDraft;
 export type EvaluatorDraft = Record<"name" | "owner" | "risk", string> & {
   definition: DefinitionDraft;
   sampling: SamplingDraft;
 };
 
-export function toDefinitionDraft(definition: EvaluatorDefinition): DefinitionDraft {
-  return definition.kind === "rule" ? toRulesDraft(definition) : toJudgeDraft(definition);
-}
-
-export function isPairwise(draft: DefinitionDraft): boolean {
-  return "stored" in draft && draft.stored.kind === "pairwise";
-}
-
-function fromDefinitionDraft(draft: DefinitionDraft): object {
-  return "rules" in draft ? fromRulesDraft(draft) : fromJudgeDraft(draft);
-}
-
 export function readDefinition({ definition }: EvaluatorDraft): Checked<EvaluatorDefinition> {
-  const issues = "rules" in definition ? findBrokenJson(definition) : [];
+  const issues = viewOf(definition).findIssues?.(definition) ?? [];
   return issues.length > 0
     ? { ok: false, issues }
-    : checkAgainst(evaluatorDefinitionSchema, fromDefinitionDraft(definition));
+    : checkAgainst(evaluatorDefinitionSchema, viewOf(definition).fromDraft(definition));
 }
 
 /** Undefined while it is off or has an issue. */
@@ -41,7 +27,7 @@ export function readEntry({ name, owner, risk, definition, sampling }: Evaluator
   const issues = findRepeatedRows(sampling);
   if (issues.length > 0) return { ok: false, issues };
   return checkAgainst(evaluatorEntrySchema, {
-    ...fromDefinitionDraft(definition),
+    ...viewOf(definition).fromDraft(definition),
     name: name.trim(),
     owner: readText(owner),
     risk: readText(risk),

@@ -1,7 +1,7 @@
 "use client";
 
+import { can } from "@crivo/core/evaluators/kinds";
 import { riskSchema } from "@crivo/core/governance/governance-file";
-import { PAIR_VARIABLES } from "@crivo/core/pairwise/blind";
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
@@ -20,12 +20,9 @@ import { saveEdit } from "@/ui/save-edit";
 import { toastApplied } from "@/ui/toast-applied";
 import { mayLeave } from "@/ui/unsaved-work";
 import { useSettled } from "@/ui/use-settled";
-import { PairTestCard } from "../pair-test-card.tsx";
-import { TestRunCard } from "../test-run-card.tsx";
-import { type EvaluatorDraft, isPairwise, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
-import { JudgeFields } from "./judge-fields.tsx";
+import { viewOf } from "../kinds.tsx";
+import { type EvaluatorDraft, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
 import { describeDoubt, PreviewCard } from "./preview-card.tsx";
-import { RulesFields } from "./rule-fields.tsx";
 import { SamplingFields } from "./sampling-fields.tsx";
 
 const RISKS = [{ value: "", label: "Not set" }, ...codeOptions(riskSchema.options)];
@@ -57,11 +54,12 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
   const bind = binder({ draft, onChange: change });
 
   const [definition, sampling] = [readDefinition(draft), readSampling(draft)];
-  const judgesPairs = isPairwise(draft.definition);
+  const { Fields, TestCard } = viewOf(draft.definition);
+  const samples = can(draft.definition, "sampleTraffic");
   const showIssues = (): void => {
     if (!definition.ok) setError(atFields(invalidInput(definition.issues)));
   };
-  const settled = useSettled(definition.ok && !judgesPairs ? { definition: definition.value, sampling } : null);
+  const settled = useSettled(definition.ok && samples ? { definition: definition.value, sampling } : null);
   const preview = useQuery({
     queryKey: ["evaluator preview", settled],
     queryFn: ({ signal }) => api("POST /evaluators/preview", settled as NonNullable<typeof settled>, { signal }),
@@ -104,21 +102,13 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
               <SelectField name="risk" label="Risk" options={RISKS} {...bind("risk")} />
             </div>
           </Card>
-          {"rules" in draft.definition ? (
-            <RulesFields draft={draft.definition} onChange={changeDefinition} />
-          ) : (
-            <JudgeFields
-              draft={draft.definition}
-              onChange={changeDefinition}
-              providers={providers}
-              variables={
-                judgesPairs
-                  ? PAIR_VARIABLES
-                  : (preview.data?.variables ?? ["input", "output", "conversation", "trajectory", "sources"])
-              }
-            />
-          )}
-          {!judgesPairs && (
+          <Fields
+            draft={draft.definition}
+            onChange={changeDefinition}
+            providers={providers}
+            variables={preview.data?.variables ?? ["input", "output", "conversation", "trajectory", "sources"]}
+          />
+          {samples && (
             <SamplingFields
               draft={draft.sampling}
               onChange={(changes) => change({ sampling: { ...draft.sampling, ...changes } })}
@@ -126,21 +116,12 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
           )}
         </div>
         <div className="min-w-0 space-y-4 xl:sticky xl:top-4 xl:max-h-[calc(100dvh-6rem)] xl:overflow-y-auto">
-          {judgesPairs ? (
-            <PairTestCard
-              definition={definition.ok && definition.value.kind === "pairwise" ? definition.value : undefined}
-              onIncomplete={showIssues}
-            />
-          ) : (
-            <>
-              <TestRunCard
-                definition={definition.ok ? definition.value : undefined}
-                onIncomplete={showIssues}
-                agents={sampling?.only}
-              />
-              <PreviewCard query={preview} isComplete={settled !== null} />
-            </>
-          )}
+          <TestCard
+            definition={definition.ok ? definition.value : undefined}
+            onIncomplete={showIssues}
+            agents={sampling?.only}
+          />
+          {samples && <PreviewCard query={preview} isComplete={settled !== null} />}
         </div>
       </div>
       <div className="sticky bottom-0 space-y-2 rounded-t-lg border bg-surface px-4 py-3">

@@ -24,11 +24,12 @@ export type MeasureDraft = Pick<Measure, "type" | "better" | "may_abstain"> &
 
 export type JudgeDraft = Texts<"task" | "provider" | "model" | "prompt" | "max_prompt_chars"> &
   Texts<keyof JudgeDefinition["parameters"]> & {
+    kind: (JudgeDefinition | PairwiseDefinition)["kind"];
     truncate: boolean;
     keepsMemory: boolean;
     measures: MeasureDraft[];
     /** What has no field here is carried over from it. */
-    stored: Partial<JudgeDefinition | PairwiseDefinition>;
+    stored: Partial<Omit<JudgeDefinition, "kind">>;
   };
 
 export function toMeasureDraft(stored?: Measure): MeasureDraft {
@@ -73,11 +74,15 @@ function fromMeasureDraft(draft: MeasureDraft): object {
   };
 }
 
-export function toJudgeDraft(stored: JudgeDraft["stored"]): JudgeDraft {
+export function toJudgeDraft({
+  kind,
+  measures,
+  ...stored
+}: JudgeDraft["stored"] & Pick<JudgeDraft, "kind">): JudgeDraft {
   const { task = "", provider = "", model = "", prompt = "", truncate = false, parameters = {} } = stored;
   return {
     stored,
-    ...{ task, provider, model, prompt, truncate },
+    ...{ kind, task, provider, model, prompt, truncate },
     keepsMemory: true,
     temperature: String(parameters.temperature ?? ""),
     top_p: String(parameters.top_p ?? ""),
@@ -85,17 +90,19 @@ export function toJudgeDraft(stored: JudgeDraft["stored"]): JudgeDraft {
     max_output_tokens: String(parameters.max_output_tokens ?? ""),
     reasoning_effort: parameters.reasoning_effort ?? "",
     max_prompt_chars: String(stored.max_prompt_chars ?? ""),
-    measures: ("measures" in stored && stored.measures?.map((measure) => toMeasureDraft(measure))) || [
-      toMeasureDraft(),
-    ],
+    measures: measures?.map((measure) => toMeasureDraft(measure)) ?? [toMeasureDraft()],
   };
 }
 
 export function fromJudgeDraft(draft: JudgeDraft): object {
-  const { stored, task, provider, prompt, truncate } = draft;
+  return { ...fromModelFields(draft), measures: draft.measures.map(fromMeasureDraft) };
+}
+
+export function fromModelFields(draft: JudgeDraft): object {
+  const { stored, kind, task, provider, prompt, truncate } = draft;
   return {
     ...stored,
-    ...{ task, provider, prompt, truncate },
+    ...{ kind, task, provider, prompt, truncate },
     ...(!draft.keepsMemory && { memory: undefined }),
     model: draft.model.trim(),
     parameters: {
@@ -107,6 +114,5 @@ export function fromJudgeDraft(draft: JudgeDraft): object {
       reasoning_effort: readText(draft.reasoning_effort),
     },
     max_prompt_chars: readNumber(draft.max_prompt_chars),
-    ...(stored.kind !== "pairwise" && { measures: draft.measures.map(fromMeasureDraft) }),
   };
 }

@@ -21,19 +21,13 @@ const PARAMETERS = [
   ["reasoning_effort", "Reasoning effort"],
 ] as const;
 
-type Props = Editing<JudgeDraft> & { providers: RowOf<"GET /providers">[]; variables: string[] };
+type Props = Editing<JudgeDraft> &
+  Record<"title" | "hint", string> & { providers: RowOf<"GET /providers">[]; variables: string[] };
 
-const HINTS = {
-  judge: "Crivo adds the task, the measures and the reply's format. Choose a variable to insert it.",
-  pairwise:
-    "a and b are the two runs, unnamed: these variables are all that it can read. Crivo adds the task and asks for A, B or tie, in both orders.",
-};
-
-/** All that an evaluator with a model has. A pairwise one's measure is fixed. */
-export function JudgeFields({ providers, variables, ...editing }: Props): ReactNode {
+/** What every evaluator with a model has. `hint` and `variables` are for its prompt. */
+export function ModelFields({ title, hint, providers, variables, ...editing }: Props): ReactNode {
   const { draft, onChange } = editing;
   const bind = binder(editing);
-  const { kind = "judge" } = draft.stored;
   const modelsId = useId();
   const prompt = useRef<HTMLTextAreaElement>(null);
   const models = Object.keys(providers.find(({ name }) => name === draft.provider)?.prices ?? {});
@@ -48,98 +42,90 @@ export function JudgeFields({ providers, variables, ...editing }: Props): ReactN
   };
 
   return (
-    <>
-      <Card title={kind === "judge" ? "Judge" : "Pairwise judge"}>
-        <TextareaField name="task" label="Task" rows={2} hint="The one question that it answers." {...bind("task")} />
-        <div className="grid gap-3 sm:grid-cols-2">
-          <SelectField
-            name="provider"
-            label="Provider"
-            options={providers.map(({ name }) => name)}
-            {...bind("provider")}
-          />
-          <TextField name="model" label="Model" list={modelsId} hint="As the provider names it." {...bind("model")} />
-          <datalist id={modelsId}>
-            {models.map((model) => (
-              <option key={model} value={model} />
-            ))}
-          </datalist>
-        </div>
-        <TextareaField
-          ref={prompt}
-          name="prompt"
-          label="Prompt"
-          rows={14}
-          spellCheck={false}
-          className="[&_textarea]:font-mono [&_textarea]:text-xs/5"
-          hint={HINTS[kind]}
-          {...bind("prompt")}
+    <Card title={title}>
+      <TextareaField name="task" label="Task" rows={2} hint="The one question that it answers." {...bind("task")} />
+      <div className="grid gap-3 sm:grid-cols-2">
+        <SelectField
+          name="provider"
+          label="Provider"
+          options={providers.map(({ name }) => name)}
+          {...bind("provider")}
         />
-        <div className="flex flex-wrap gap-1.5">
-          {variables.slice(0, 40).map((variable) => (
-            <button
-              key={variable}
-              type="button"
-              aria-label={`Insert ${variable}`}
-              onClick={() => insert(variable)}
-              className="h-6 max-w-full truncate rounded border px-1.5 font-mono text-xs hover:bg-hover"
-            >
-              {variable}
-            </button>
+        <TextField name="model" label="Model" list={modelsId} hint="As the provider names it." {...bind("model")} />
+        <datalist id={modelsId}>
+          {models.map((model) => (
+            <option key={model} value={model} />
           ))}
-        </div>
-        {"memory" in draft.stored && (
-          <Checkbox
-            label="Keep the memory"
-            hint="The guidelines and labelled cases that this version learned."
-            checked={draft.keepsMemory}
-            onChange={({ target }) => onChange({ keepsMemory: target.checked })}
-          />
-        )}
-        <Fold label="Parameters and limits" isSet={draft.truncate || PARAMETERS.some(([key]) => draft[key])}>
-          <p className="text-muted text-xs">A parameter left empty is not sent.</p>
-          <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
-            {PARAMETERS.map(([key, label]) => (
-              <TextField key={key} name={`parameters.${key}`} label={label} {...bind(key)} />
-            ))}
-            <TextField
-              name="max_prompt_chars"
-              label="Most characters sent"
-              placeholder="400000"
-              {...bind("max_prompt_chars")}
-            />
-          </div>
-          <Checkbox
-            label="Cut long executions to fit"
-            hint="The judgment records the cut. Otherwise a longer prompt is an error."
-            checked={draft.truncate}
-            onChange={({ target }) => onChange({ truncate: target.checked })}
-          />
-        </Fold>
-      </Card>
-      {kind === "judge" && (
-        <Card
-          title="Measures"
-          actions={
-            <Button
-              size="small"
-              icon={Plus}
-              onClick={() => onChange({ measures: [...draft.measures, toMeasureDraft()] })}
-            >
-              Add a measure
-            </Button>
-          }
-        >
-          {editRows(draft.measures, (measures) => onChange({ measures })).map(({ onRemove, ...row }, index, rows) => (
-            <MeasureFields
-              key={row.draft.key}
-              index={index}
-              onRemove={rows.length > 1 ? onRemove : undefined}
-              {...row}
-            />
-          ))}
-        </Card>
+        </datalist>
+      </div>
+      <TextareaField
+        ref={prompt}
+        name="prompt"
+        label="Prompt"
+        rows={14}
+        spellCheck={false}
+        className="[&_textarea]:font-mono [&_textarea]:text-xs/5"
+        hint={hint}
+        {...bind("prompt")}
+      />
+      <div className="flex flex-wrap gap-1.5">
+        {variables.slice(0, 40).map((variable) => (
+          <button
+            key={variable}
+            type="button"
+            aria-label={`Insert ${variable}`}
+            onClick={() => insert(variable)}
+            className="h-6 max-w-full truncate rounded border px-1.5 font-mono text-xs hover:bg-hover"
+          >
+            {variable}
+          </button>
+        ))}
+      </div>
+      {"memory" in draft.stored && (
+        <Checkbox
+          label="Keep the memory"
+          hint="The guidelines and labelled cases that this version learned."
+          checked={draft.keepsMemory}
+          onChange={({ target }) => onChange({ keepsMemory: target.checked })}
+        />
       )}
-    </>
+      <Fold label="Parameters and limits" isSet={draft.truncate || PARAMETERS.some(([key]) => draft[key])}>
+        <p className="text-muted text-xs">A parameter left empty is not sent.</p>
+        <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
+          {PARAMETERS.map(([key, label]) => (
+            <TextField key={key} name={`parameters.${key}`} label={label} {...bind(key)} />
+          ))}
+          <TextField
+            name="max_prompt_chars"
+            label="Most characters sent"
+            placeholder="400000"
+            {...bind("max_prompt_chars")}
+          />
+        </div>
+        <Checkbox
+          label="Cut long executions to fit"
+          hint="The judgment records the cut. Otherwise a longer prompt is an error."
+          checked={draft.truncate}
+          onChange={({ target }) => onChange({ truncate: target.checked })}
+        />
+      </Fold>
+    </Card>
+  );
+}
+
+export function MeasuresFields({ draft, onChange }: Editing<JudgeDraft>): ReactNode {
+  return (
+    <Card
+      title="Measures"
+      actions={
+        <Button size="small" icon={Plus} onClick={() => onChange({ measures: [...draft.measures, toMeasureDraft()] })}>
+          Add a measure
+        </Button>
+      }
+    >
+      {editRows(draft.measures, (measures) => onChange({ measures })).map(({ onRemove, ...row }, index, rows) => (
+        <MeasureFields key={row.draft.key} index={index} onRemove={rows.length > 1 ? onRemove : undefined} {...row} />
+      ))}
+    </Card>
   );
 }

@@ -15,7 +15,7 @@ export type RuleDraft = Record<"name" | "description" | "failure_mode" | "hard_f
   stored: Record<string, unknown>;
 };
 
-export type RulesDraft = { task: string; rules: RuleDraft[] };
+export type RulesDraft = { kind: "rule"; task: string; rules: RuleDraft[] };
 
 const NOT_JSON = Symbol("not JSON");
 
@@ -62,12 +62,12 @@ export function toRuleDraft(rule: Partial<Rule> & Pick<Rule, "type">): RuleDraft
   };
 }
 
-export function toRulesDraft({ task, rules }: RuleDefinition): RulesDraft {
-  return { task, rules: rules.map(toRuleDraft) };
+export function toRulesDraft({ kind, task, rules }: RuleDefinition): RulesDraft {
+  return { kind, task, rules: rules.map(toRuleDraft) };
 }
 
-export function fromRulesDraft({ task, rules }: RulesDraft): object {
-  return { kind: "rule", task, rules: rules.map(fromRuleDraft) };
+export function fromRulesDraft({ kind, task, rules }: RulesDraft): object {
+  return { kind, task, rules: rules.map(fromRuleDraft) };
 }
 
 function fromRuleDraft({ type, values, stored, ...draft }: RuleDraft): object {

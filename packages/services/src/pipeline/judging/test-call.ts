@@ -1,11 +1,11 @@
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { JudgeVerdict, PromptMessage } from "@crivo/judges/types";
 import type { Provider } from "#generated/client";
-import { findLimitReached, recordBill } from "#pipeline/judging/direct-calls";
-import { findUnpricedModel, openJudge, type Problem } from "#pipeline/judging/open-judge";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { type AttemptRecord, toAttemptRecord } from "#records/evaluations/attempt-record";
+import { findLimitReached, recordBill } from "./direct-calls.ts";
+import { findUnpricedModel, openJudge, type Problem } from "./open-judge.ts";
 
 type TestCall = { attempt: AttemptRecord; verdict: JudgeVerdict } | { attempt: AttemptRecord | null; problem: Problem };
 

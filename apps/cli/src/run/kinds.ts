@@ -1,0 +1,59 @@
+import type { DefinitionOf, JudgeDefinition, RuleDefinition } from "@crivo/core/evaluators/definition";
+import type { DefinitionThatCan, KindThatCan } from "@crivo/core/evaluators/kinds";
+import type { Scores } from "@crivo/core/evaluators/measure";
+import type { Execution } from "@crivo/core/executions/execution";
+import type { ProviderEntry } from "@crivo/core/governance/governance-file";
+import { openRules } from "@crivo/judges/open-rules";
+import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
+import { splitAllowList } from "@crivo/services/platform/outbound/address-rules";
+import { createGuardedFetch, type GuardedFetch } from "@crivo/services/platform/outbound/create-guarded-fetch";
+import type { Resolver } from "@crivo/services/platform/outbound/guarded-dispatcher";
+import { CliError } from "../terminal/cli-error.ts";
+import { connectJudge } from "./ask-judge.ts";
+
+export type Finding = { scores: Scores | null; rationale: string | null; error?: string; evidence?: object };
+type Assess = (execution: Execution, stop: AbortSignal) => Promise<Finding>;
+type Means = { provider: ProviderEntry | undefined; lookup: Resolver | undefined };
+type Runner<Definition> = { open(definition: Definition, means: Means): Assess };
+
+/** How `crivo run` grades with each kind of evaluator. */
+const RUNNERS: { [Kind in KindThatCan<"gradeRun">]: Runner<DefinitionOf<Kind>> } = {
+  judge: { open: assessByJudge },
+  rule: { open: assessByRules },
+};
+
+export function openRunner(definition: DefinitionThatCan<"gradeRun">, means: Means): Assess {
+  const runner: Runner<typeof definition> = RUNNERS[definition.kind];
+  return runner.open(definition, means);
+}
+
+const failedWith = (error: string): Finding => ({ scores: null, rationale: null, error });
+
+/** An agent chooses its links, and this machine may sit inside a private network. */
+function openGuard(lookup: Resolver | undefined): GuardedFetch {
+  try {
+    return createGuardedFetch({ allow: splitAllowList(process.env.CRIVO_OUTBOUND_ALLOW ?? ""), lookup });
+  } catch (error) {
+    throw new CliError("bad_usage", (error as Error).message);
+  }
+}
+
+function assessByRules(definition: RuleDefinition, { lookup }: Means): Assess {
+  const grade = openRules(definition, openGuard(lookup));
+  return async (execution) => {
+    const verdict = await grade(execution, true);
+    if (verdict.kind !== "graded") return failedWith(verdict.message);
+    return verdict.uncheckedLinks > 0 ? { ...verdict, evidence: { unchecked_links: verdict.uncheckedLinks } } : verdict;
+  };
+}
+
+function assessByJudge(definition: JudgeDefinition, { provider }: Means): Assess {
+  const ask = connectJudge(definition, provider as ProviderEntry);
+  return async (execution, stop) => {
+    const rendered = renderPrompt(definition, execution);
+    if (!rendered.ok) return failedWith(rendered.message);
+
+    const answer = await ask(rendered.prompt.messages, stop);
+    return { ...("verdict" in answer ? answer.verdict : failedWith(answer.error)), evidence: answer.evidence };
+  };
+}

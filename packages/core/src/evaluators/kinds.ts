@@ -1,0 +1,119 @@
+import type { z } from "zod";
+import {
+  type DefinitionOf,
+  type EvaluatorDefinition,
+  type EvaluatorKind,
+  judgeDefinitionSchema,
+  pairwiseDefinitionSchema,
+  ruleDefinitionSchema,
+} from "./definition.ts";
+import type { Measure } from "./measure.ts";
+import { measureOfRule } from "./rule.ts";
+import { WINNER_MEASURE } from "./winner.ts";
+
+export type Capability =
+  /** It names a provider, and its work is paid for and queued there. */
+  | "callModel"
+  /** It has `rules`, which cost nothing to apply again. */
+  | "applyRules"
+  /** It scores one run by itself, so it can pass or fail a case, have a policy and be tried on an execution. */
+  | "gradeRun"
+  /** In an experiment it also gets the runs that `crashedBeforeAnswering`. */
+  | "gradeCrashedTrial"
+  | "comparePairs"
+  | "sampleTraffic"
+  /** Its scores are held against people's labels before a gate trusts them. */
+  | "beCalibrated"
+  | "haveMemory";
+
+type Declaration<Definition> = {
+  schema: z.ZodType<Definition>;
+  /** Completes "it", in a refusal of what the kind can't do. */
+  does: string;
+  measures(definition: Definition): Measure[];
+  can: Record<Capability, boolean>;
+};
+
+export const KINDS = {
+  judge: {
+    schema: judgeDefinitionSchema,
+    does: "asks a model about one run",
+    measures: ({ measures }) => measures,
+    can: {
+      callModel: true,
+      applyRules: false,
+      gradeRun: true,
+      // The run has failed already, so a call would be paid for nothing.
+      gradeCrashedTrial: false,
+      comparePairs: false,
+      sampleTraffic: true,
+      beCalibrated: true,
+      haveMemory: true,
+    },
+  },
+  rule: {
+    schema: ruleDefinitionSchema,
+    does: "checks one run without a model",
+    measures: ({ rules }) => rules.map(measureOfRule),
+    can: {
+      callModel: false,
+      applyRules: true,
+      gradeRun: true,
+      // Its calls may hold a hard failure.
+      gradeCrashedTrial: true,
+      comparePairs: false,
+      sampleTraffic: true,
+      beCalibrated: false,
+      haveMemory: false,
+    },
+  },
+  pairwise: {
+    schema: pairwiseDefinitionSchema,
+    does: "judges only the pairs of an experiment",
+    measures: () => [WINNER_MEASURE],
+    can: {
+      callModel: true,
+      applyRules: false,
+      gradeRun: false,
+      gradeCrashedTrial: false,
+      comparePairs: true,
+      sampleTraffic: false,
+      beCalibrated: true,
+      haveMemory: false,
+    },
+  },
+} satisfies { [Kind in EvaluatorKind]: Declaration<DefinitionOf<Kind>> };
+
+export type KindThatCan<Wanted extends Capability> = {
+  [Kind in EvaluatorKind]: (typeof KINDS)[Kind]["can"][Wanted] extends true ? Kind : never;
+}[EvaluatorKind];
+export type DefinitionThatCan<Wanted extends Capability> = DefinitionOf<KindThatCan<Wanted>>;
+
+/** Code outside a `kinds` file asks this, and never which kind it has. It narrows a definition to those kinds. */
+export function can<Wanted extends Capability>(
+  evaluator: { kind: EvaluatorKind } | undefined,
+  wanted: Wanted,
+): evaluator is { kind: KindThatCan<Wanted> } {
+  return evaluator !== undefined && KINDS[evaluator.kind].can[wanted];
+}
+
+export const isKind = (kind: string): kind is EvaluatorKind => Object.hasOwn(KINDS, kind);
+
+export function measuresOf(definition: EvaluatorDefinition): Measure[] {
+  const declared: Declaration<EvaluatorDefinition> = KINDS[definition.kind];
+  return declared.measures(definition);
+}
+
+/** The memory's digest. */
+export function memoryOf(definition: EvaluatorDefinition | undefined): string | undefined {
+  return can(definition, "haveMemory") ? definition.memory : undefined;
+}
+
+/** `what` completes "so it", as in "can have no policy". */
+export function explainUnable(name: string, kind: EvaluatorKind, what: string): string {
+  return `"${name}" is ${kind}: it ${KINDS[kind].does}, so it ${what}`;
+}
+
+export function explainNoSampling(kind: EvaluatorKind): string {
+  return `does not apply to a ${kind} evaluator, which ${KINDS[kind].does}`;
+}

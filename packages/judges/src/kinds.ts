@@ -1,0 +1,39 @@
+import type { DefinitionOf, EvaluatorDefinition, EvaluatorKind } from "@crivo/core/evaluators/definition";
+import { measuresOf } from "@crivo/core/evaluators/kinds";
+import type { Grader } from "@crivo/core/experiments/grader";
+import { findRuleIssues } from "@crivo/core/rules/grade";
+import type { Issue } from "@crivo/core/values/issues";
+import { checkPairPrompt } from "./pairwise/check-pair-prompt.ts";
+import { checkPrompt } from "./prompts/check-prompt.ts";
+import { listCasePaths } from "./prompts/list-variables.ts";
+
+type Compiler<Definition> = {
+  findIssues(definition: Definition): Issue[];
+  reads(definition: Definition): Pick<Grader, "rules" | "quotes">;
+};
+
+const inPrompt = (message: string | null | undefined): Issue[] => (message ? [{ field: "prompt", message }] : []);
+
+const COMPILERS: { [Kind in EvaluatorKind]: Compiler<DefinitionOf<Kind>> } = {
+  judge: {
+    findIssues: ({ prompt }) => inPrompt(checkPrompt(prompt)),
+    reads: ({ prompt }) => ({ quotes: listCasePaths(prompt) }),
+  },
+  rule: { findIssues: ({ rules }) => findRuleIssues(rules), reads: ({ rules }) => ({ rules }) },
+  pairwise: {
+    findIssues: ({ prompt }) => inPrompt(checkPrompt(prompt) ?? checkPairPrompt(prompt)),
+    reads: ({ prompt }) => ({ quotes: listCasePaths(prompt) }),
+  },
+};
+
+const compilerOf = ({ kind }: EvaluatorDefinition): Compiler<EvaluatorDefinition> => COMPILERS[kind];
+
+/** What only compiling shows: a prompt, pattern or schema that can't be used. */
+export function findDefinitionIssues(definition: EvaluatorDefinition): Issue[] {
+  return compilerOf(definition).findIssues(definition);
+}
+
+/** What an experiment must know of an evaluator, to tell which parts of a case it checks. */
+export function describeGrader(name: string, definition: EvaluatorDefinition): Grader {
+  return { name, kind: definition.kind, measures: measuresOf(definition), ...compilerOf(definition).reads(definition) };
+}
