@@ -7,7 +7,7 @@ import { policyRuleSchema } from "../policies/policy.ts";
 import { samplingSettingsSchema } from "../sampling/settings.ts";
 import { experimentsSchema } from "./experiments.ts";
 
-const executionSchema = z.object({
+export const executionSchema = z.object({
   id: z.string(),
   /** Its place in the order of arrival, from 1. */
   position: z.int(),
@@ -27,7 +27,7 @@ export type BundledExecution = z.output<typeof executionSchema>;
 const decisionSchema = z.object({ version: z.int(), revision: z.int(), rate: z.number().nullable() });
 
 /** Executions that arrived together, and were therefore sampled together. */
-const batchSchema = z.object({
+export const batchSchema = z.object({
   received_at: z.iso.datetime(),
   /** False if they have no version, and so count against every version and for none. */
   attributed: z.boolean(),
@@ -55,7 +55,7 @@ const evaluatorSchema = versionSchema.extend({
 });
 export type BundledEvaluator = z.output<typeof evaluatorSchema>;
 
-const judgmentSchema = z.object({
+export const judgmentSchema = z.object({
   id: z.string(),
   evaluator: z.string(),
   evaluator_version: z.int(),
@@ -75,7 +75,7 @@ const judgmentSchema = z.object({
 });
 export type Judgment = z.output<typeof judgmentSchema>;
 
-const alertSchema = blockingAlertSchema.extend({
+export const alertSchema = blockingAlertSchema.extend({
   resolution: z.looseObject({ at: z.string(), reason: z.string().nullable() }).nullable(),
 });
 

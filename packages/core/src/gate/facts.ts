@@ -28,7 +28,7 @@ export type BlockingAlert = z.output<typeof blockingAlertSchema>;
  * Executions that no version could be found for count as pending and unjudged for every version, since a breach of
  * theirs would bind every version. They never count as scores.
  */
-const evidenceSchema = z.object({
+export const evidenceSchema = z.object({
   /** Counting stops once it is well past what the environment asks for. */
   scores: z.int(),
   /** Traces with stored spans that no execution holds yet. */

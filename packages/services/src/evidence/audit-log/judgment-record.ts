@@ -1,36 +1,44 @@
 import { hash } from "node:crypto";
 import { digestOf } from "@crivo/core/values/digest";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { isoTime, jsonText, queryRows, type Sql, sql } from "#platform/database/sql";
+
+const text = z.string().nullable();
+
+/** What is only digested stays unchecked, so that a value that was tampered with reaches the verifier. */
+const fieldsSchema = z.strictObject({
+  id: z.string(),
+  status: z.string(),
+  scores: z.unknown(),
+  has_unknowns: z.boolean(),
+  confidence: z.unknown(),
+  answering_model: text,
+  order_winners: z.unknown(),
+  environment: text,
+  agent: text,
+  version: text,
+  evaluator: text,
+  execution: z.strictObject({ id: text, revision: z.int().nullable(), digest: text }),
+  baseline_digest: text,
+  content: z.strictObject({ execution: text, prompt: text, rationale: text }),
+});
+
+const judgmentRow = z.object({
+  made_at: isoTime.nullable(),
+  received_at: isoTime,
+  version_id: z.string(),
+  fields: jsonText(fieldsSchema),
+  attempts: z.array(z.object({ id: z.string(), cost_usd: text, record: z.string() })),
+});
 
 /** A judgment as a seal covers it. Each digest of content is null where there was none. */
-export type JudgmentRecord = {
+export type JudgmentRecord = Omit<z.output<typeof fieldsSchema>, "evaluator"> & {
   kind: "judgment";
-  id: string;
   made_at: string | null;
-  status: string;
-  scores: unknown;
-  has_unknowns: boolean;
-  confidence: number | null;
-  answering_model: string | null;
-  order_winners: unknown;
-  agent: string | null;
-  version: string | null;
-  environment: string | null;
   received_at: string;
-  execution: { id: string | null; revision: number | null; digest: string | null };
-  baseline_digest: string | null;
   evaluator: { name: string | null; version: number | null; digest: string | null };
-  content: { execution: string | null; prompt: string | null; rationale: string | null };
   attempts: { id: string; cost_usd: string | null; raw_verdict: string | null; reasoning?: string }[];
-};
-
-type Row = {
-  made_at: Date | null;
-  received_at: Date;
-  version_id: string;
-  fields: string;
-  attempts: { id: string; cost_usd: string | null; record: string }[];
 };
 
 const digestOfText = (column: Sql): Sql => sql`encode(sha256(convert_to(${column}, 'UTF8')), 'hex')`;
@@ -39,7 +47,7 @@ const digestOfText = (column: Sql): Sql => sql`encode(sha256(convert_to(${column
 export async function readJudgmentRecords(db: Transaction, orgId: string, ids: string[]): Promise<JudgmentRecord[]> {
   if (ids.length === 0) return [];
   // Each LIMIT keeps its look-up on the index, however stale the statistics are.
-  const rows = await uncheckedRows<Row[]>(db)`
+  const rows = await queryRows(db, judgmentRow)`
     SELECT e.finished_at AS made_at, e.received_at, e.evaluator_version_id AS version_id,
       json_build_object(
         'id', e.id, 'status', e.status, 'scores', e.scores, 'has_unknowns', e.has_unknowns, 'confidence', e.confidence,
@@ -66,17 +74,13 @@ export async function readJudgmentRecords(db: Transaction, orgId: string, ids: s
   const versionOf = new Map(
     versions.map(({ id, number, definition }) => [id, { version: number, digest: digestOf(definition) }]),
   );
-  return rows.map((row) => {
-    const fields = JSON.parse(row.fields);
-    return {
-      ...fields,
-      kind: "judgment",
-      made_at: row.made_at?.toISOString() ?? null,
-      received_at: row.received_at.toISOString(),
-      evaluator: { name: fields.evaluator, version: null, digest: null, ...versionOf.get(row.version_id) },
-      attempts: row.attempts.map(({ record, ...attempt }) => ({ ...attempt, ...digestReply(record) })),
-    };
-  });
+  return rows.map(({ fields, version_id, attempts, ...times }) => ({
+    ...fields,
+    kind: "judgment",
+    ...times,
+    evaluator: { name: fields.evaluator, version: null, digest: null, ...versionOf.get(version_id) },
+    attempts: attempts.map(({ record, ...attempt }) => ({ ...attempt, ...digestReply(record) })),
+  }));
 }
 
 type ReplyDigests = Pick<JudgmentRecord["attempts"][number], "raw_verdict" | "reasoning">;

@@ -1,7 +1,7 @@
 import { SEAL_ACTION } from "@crivo/core/evidence/chain";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, containing, sql, uncheckedRow } from "#platform/database/sql";
+import { allOf, containing, countRows, sql } from "#platform/database/sql";
 import { refuseAgentLimits, signatureSchema } from "#platform/use-cases/actor";
 import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -51,12 +51,9 @@ export const listAuditEntries = defineUseCase({
         (SELECT reason FROM audit_reasons WHERE entry_id = a.id)) ILIKE ${containing(q)}`,
     );
     const { skip, take } = rangeOf(input);
-    const [entries, { total }] = await Promise.all([
+    const [entries, total] = await Promise.all([
       readChainedEntries(ctx.db, sql`${where} ORDER BY l.sequence DESC LIMIT ${take} OFFSET ${skip}`),
-      uncheckedRow<{ total: number }>(
-        ctx.db,
-        sql`SELECT count(*)::int AS total FROM ${CHAINED_ENTRIES} WHERE ${where}`,
-      ),
+      countRows(ctx.db, sql`${CHAINED_ENTRIES} WHERE ${where}`),
     ]);
     const reasons = await ctx.db.auditReason.findMany({ where: { entry_id: { in: entries.map(({ id }) => id) } } });
     const withReason = (id: bigint, after: unknown): unknown => {

@@ -1,23 +1,33 @@
 import { hash } from "node:crypto";
 import { AUDIT_EXPORT_FORMAT, type ExportHead, type ExportLine, type LineOf } from "@crivo/core/evidence/audit-export";
-import { SEAL_ACTION } from "@crivo/core/evidence/chain";
+import { RECORD_KINDS, SEAL_ACTION } from "@crivo/core/evidence/chain";
 import type { Envelope } from "@crivo/core/evidence/envelope";
-import { sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { z } from "zod";
+import { queryRow, sql } from "#platform/database/sql";
 import { readPublicKeys } from "#platform/signing/signing-keys";
 import type { Context } from "#platform/use-cases/context";
 import { type ChainedEntry, readChainedEntries } from "./chained-entries.ts";
 import { type JudgmentRecord, restateJudgment } from "./judgment-record.ts";
-import { type EvidenceRecord, type RecordName, readRecords } from "./read-records.ts";
+import { type EvidenceRecord, readRecords } from "./read-records.ts";
 import { RECORDS_PER_SEAL } from "./seal-records.ts";
 
 const ENTRIES_PER_READ = 500;
+
+/** A kind that was tampered with is exported as it is, for the verifier to name. */
+type RecordLine = Omit<LineOf<"record">, "kind"> & { kind: string };
+type Line = ExportLine | RecordLine;
+
+const endRow = z.object({
+  waiting: z.int(),
+  stray: z.object({ kind: z.enum(RECORD_KINDS), id: z.string() }).nullable(),
+});
 
 export async function readExportHead({ db, orgId }: Context): Promise<ExportHead> {
   return { format: AUDIT_EXPORT_FORMAT, version: 1, organization: orgId, keys: await readPublicKeys(db, orgId) };
 }
 
 /** The lines after an export's first, some at a time. `ctx` must be a snapshot's. */
-export async function* scanAuditLog(ctx: Context): AsyncGenerator<ExportLine[]> {
+export async function* scanAuditLog(ctx: Context): AsyncGenerator<Line[]> {
   let last = 0;
   for (;;) {
     const entries = await readChainedEntries(
@@ -30,7 +40,7 @@ export async function* scanAuditLog(ctx: Context): AsyncGenerator<ExportLine[]> 
 
     for (const group of inGroups(entries)) {
       const records = await readSealed(ctx, group);
-      yield group.flatMap(({ id, sequence, hash, entry, erased_digest }): ExportLine[] => [
+      yield group.flatMap(({ id, sequence, hash, entry, erased_digest }): Line[] => [
         { type: "entry", sequence, hash, entry, ...(erased_digest && { erased_digest }) },
         ...(records.get(id) ?? []),
         ...[checkpoints.get(sequence) ?? []].flat(),
@@ -69,12 +79,13 @@ async function readCheckpoints(
   );
 }
 
-async function readSealed({ db, orgId }: Context, entries: ChainedEntry[]): Promise<Map<bigint, LineOf<"record">[]>> {
-  const rows = await uncheckedRows<(RecordName & { entry_id: bigint; record: string })[]>(db)`
-    SELECT entry_id, kind, subject_id, record FROM sealed_records
-    WHERE entry_id = ANY(${entries.map(({ id }) => String(id))}::bigint[]) ORDER BY entry_id, position`;
+async function readSealed({ db, orgId }: Context, entries: ChainedEntry[]): Promise<Map<bigint, RecordLine[]>> {
+  const rows = await db.sealedRecord.findMany({
+    where: { entry_id: { in: entries.map(({ id }) => id) } },
+    orderBy: [{ entry_id: "asc" }, { position: "asc" }],
+  });
   const current = new Map((await readRecords(db, orgId, rows)).map((record) => [record.id, record]));
-  const toLine = ({ kind, subject_id: id, record }: (typeof rows)[number]): LineOf<"record"> => ({
+  const toLine = ({ kind, subject_id: id, record }: (typeof rows)[number]): RecordLine => ({
     type: "record",
     kind,
     id,
@@ -94,21 +105,18 @@ function restate(now: EvidenceRecord | undefined, sealed: string): { record: Evi
 }
 
 async function readEnd({ db, orgId }: Context, entries: number): Promise<LineOf<"end">> {
-  const found = await uncheckedRow<Pick<LineOf<"end">, "waiting" | "stray">>(
-    db,
-    sql`
-      WITH made AS (
-        SELECT 'judgment' AS kind, id, finished_at AS made_at FROM evaluations
-        WHERE org_id = ${orgId}::uuid AND status IN ('scored', 'abstained')
-        UNION ALL SELECT 'decision', id, created_at FROM gate_decisions WHERE org_id = ${orgId}::uuid
-      ), strays AS MATERIALIZED (
-        SELECT kind, id FROM made WHERE NOT EXISTS (
-          SELECT FROM sealed_records s JOIN audit_links l ON l.entry_id = s.entry_id AND l.org_id = ${orgId}::uuid
-          WHERE s.subject_id = made.id AND s.made_at = made.made_at)
-        EXCEPT SELECT kind, subject_id FROM unsealed_records WHERE org_id = ${orgId}::uuid
-      )
-      SELECT (SELECT count(*)::int FROM unsealed_records WHERE org_id = ${orgId}::uuid) AS waiting,
-             (SELECT to_json(s) FROM strays s ORDER BY id LIMIT 1) AS stray`,
-  );
+  const found = await queryRow(db, endRow)`
+    WITH made AS (
+      SELECT 'judgment' AS kind, id, finished_at AS made_at FROM evaluations
+      WHERE org_id = ${orgId}::uuid AND status IN ('scored', 'abstained')
+      UNION ALL SELECT 'decision', id, created_at FROM gate_decisions WHERE org_id = ${orgId}::uuid
+    ), strays AS MATERIALIZED (
+      SELECT kind, id FROM made WHERE NOT EXISTS (
+        SELECT FROM sealed_records s JOIN audit_links l ON l.entry_id = s.entry_id AND l.org_id = ${orgId}::uuid
+        WHERE s.subject_id = made.id AND s.made_at = made.made_at)
+      EXCEPT SELECT kind, subject_id FROM unsealed_records WHERE org_id = ${orgId}::uuid
+    )
+    SELECT (SELECT count(*)::int FROM unsealed_records WHERE org_id = ${orgId}::uuid) AS waiting,
+           (SELECT to_json(s) FROM strays s ORDER BY id LIMIT 1) AS stray`;
   return { type: "end", entries, ...found };
 }

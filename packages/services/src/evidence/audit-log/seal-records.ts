@@ -1,12 +1,13 @@
 import { digestOfSeal, SEAL_ACTION } from "@crivo/core/evidence/chain";
 import { digestOf } from "@crivo/core/values/digest";
 import { canonicalJson } from "@crivo/core/values/json";
+import { z } from "zod";
 import { insertEntry } from "#platform/audit/record-audit";
 import { lockSeals } from "#platform/database/locks";
-import { execute, rowsOf, sql, uncheckedRows } from "#platform/database/sql";
+import { execute, queryColumn, queryRows, rowsOf, sql } from "#platform/database/sql";
 import { SYSTEM } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
-import { type RecordName, readRecords } from "./read-records.ts";
+import { readRecords } from "./read-records.ts";
 
 export const RECORDS_PER_SEAL = 1000;
 
@@ -20,7 +21,7 @@ export async function sealRecords(services: Services, orgId: string, stopping?: 
 function sealBatch({ db, now }: Services, orgId: string, lastId: bigint): Promise<number> {
   return db.$transaction(async (tx) => {
     await lockSeals(tx, orgId);
-    const taken = await uncheckedRows<RecordName[]>(tx)`
+    const taken = await queryRows(tx, z.object({ kind: z.string(), subject_id: z.string() }))`
       DELETE FROM unsealed_records WHERE id = ANY(ARRAY(
         SELECT id FROM unsealed_records WHERE org_id = ${orgId}::uuid AND id <= ${lastId} ORDER BY id LIMIT ${RECORDS_PER_SEAL}))
       RETURNING kind, subject_id`;
@@ -57,8 +58,8 @@ function sealBatch({ db, now }: Services, orgId: string, lastId: bigint): Promis
 }
 
 export async function wakeSealersAcrossOrgs({ db, queue }: Services): Promise<void> {
-  const waiting = await uncheckedRows<{ id: string }[]>(db)`
+  const waiting = await queryColumn(db, z.string())`
     SELECT id FROM organizations o WHERE EXISTS (SELECT FROM unsealed_records WHERE org_id = o.id)`;
   // The delay merges the jobs of workers that wake together.
-  for (const { id } of waiting) await queue.add({ name: "seal", org_id: id }, 1);
+  for (const id of waiting) await queue.add({ name: "seal", org_id: id }, 1);
 }

@@ -1,8 +1,9 @@
+import { z } from "zod";
 import { sealRecords } from "#evidence/audit-log/seal-records";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { lockGovernance, lockTraces } from "#platform/database/locks";
-import { execute, uncheckedRows } from "#platform/database/sql";
+import { execute, queryColumn } from "#platform/database/sql";
 import { SYSTEM } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { ERASED_IN_ONE_BATCH, eraseContent } from "#records/copies/erase-content";
@@ -23,10 +24,10 @@ export async function expireContent(services: Services, orgId: string, stopping:
 }
 
 export async function wakeExpiryAcrossOrgs({ db, queue }: Services): Promise<void> {
-  const organizations = await uncheckedRows<{ id: string }[]>(db)`
+  const organizations = await queryColumn(db, z.string())`
     SELECT id FROM organizations WHERE retention_days IS NOT NULL
     UNION SELECT org_id FROM memory_erasures WHERE finished_at IS NULL`;
-  for (const { id } of organizations) await queue.add({ name: "expire", org_id: id }, 1);
+  for (const id of organizations) await queue.add({ name: "expire", org_id: id }, 1);
 }
 
 /** Read for each batch, so that lifting the period stops an expiry that has begun. */

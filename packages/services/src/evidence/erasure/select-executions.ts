@@ -2,7 +2,7 @@ import { conversationKeyOf } from "@crivo/core/memory/make-episode";
 import { MAX_TAG_LENGTH } from "@crivo/core/sampling/tags";
 import { idSchema, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, sql, uncheckedRows } from "#platform/database/sql";
+import { allOf, queryRows, sql } from "#platform/database/sql";
 import { invalidFields } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields } from "#platform/use-cases/page";
@@ -26,7 +26,8 @@ export const erasureFilterSchema = z
   .refine((filter) => Object.values(filter).some((value) => value !== undefined), "must have at least one condition");
 export type ErasureFilter = z.output<typeof erasureFilterSchema>;
 
-export type Selected = { id: string; is_erased: boolean; is_shadow: boolean };
+const selectedRow = z.object({ id: z.string(), is_erased: z.boolean(), is_shadow: z.boolean() });
+export type Selected = z.output<typeof selectedRow>;
 
 /**
  * An execution matches if any revision does. A shadow run was given the same input, so it goes with the run that it
@@ -44,7 +45,7 @@ export async function selectExecutions(ctx: Context, filter: ErasureFilter): Pro
     from && sql`x.received_at >= ${from}::timestamptz`,
     to && sql`x.received_at < ${to}::timestamptz`,
   );
-  const selected = await uncheckedRows<Selected[]>(ctx.db)`
+  const selected = await queryRows(ctx.db, selectedRow)`
     WITH matching AS MATERIALIZED (SELECT x.external_id, x.erased_at FROM executions x WHERE ${matches})
     SELECT external_id AS id, bool_and(erased_at IS NOT NULL) AS is_erased, bool_and(is_shadow) AS is_shadow FROM (
       SELECT *, false AS is_shadow FROM matching

@@ -1,6 +1,7 @@
 import type { ErasureResult } from "@crivo/core/privacy/erasure";
 import { countOf } from "@crivo/core/values/text";
-import { uncheckedRows } from "#platform/database/sql";
+import { z } from "zod";
+import { queryRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { countCases, followCases } from "#records/copies/find-cases";
 import { findEvaluations, findQuoting, findRemembered } from "#records/copies/find-copies";
@@ -36,18 +37,15 @@ export async function surveyErasure(ctx: Context, fresh: string[], erased: strin
 
 /** The cases that these executions are runs of, which were not made from them. */
 async function findCases({ db, orgId }: Context, ids: string[]): Promise<Stay[]> {
-  const rows = await uncheckedRows<{ name: string; cases: string[] }[]>(db)`
+  const rows = await queryRows(db, z.object({ name: z.string(), cases: z.array(z.string()) }))`
     SELECT dataset.name, array_agg(DISTINCT run.case_id ORDER BY run.case_id) AS cases FROM executions x
     JOIN experiments experiment ON experiment.id = x.experiment_id
     JOIN experiment_runs run ON run.experiment_id = x.experiment_id AND run.execution_id = x.id
     JOIN datasets dataset ON dataset.id = experiment.dataset_id
     WHERE x.org_id = ${orgId}::uuid AND x.external_id = ANY(${ids}::text[]) GROUP BY 1 ORDER BY 1`;
   return rows.map(({ name, cases }) => {
-    const named =
-      cases
-        .slice(0, 20)
-        .map((id) => `"${id}"`)
-        .join(", ") + (cases.length > 20 ? " and more" : "");
+    const quoted = cases.slice(0, 20).map((id) => `"${id}"`);
+    const named = quoted.join(", ") + (cases.length > 20 ? " and more" : "");
     const message = `Dataset "${name}" keeps ${countOf(cases.length, "case")} that these are runs of (${named}). A mined case goes with the execution that it was mined from.`;
     return { kind: "dataset_case", message };
   });

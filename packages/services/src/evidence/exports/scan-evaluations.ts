@@ -1,5 +1,6 @@
+import { z } from "zod";
 import { listEvaluations, orderOf } from "#pipeline/evaluations/list-evaluations";
-import { execute, sql, uncheckedRows } from "#platform/database/sql";
+import { execute, queryColumn, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { loadEvaluationRows } from "#records/evaluations/evaluation-rows";
 import { evaluationsMatching } from "#records/evaluations/filters";
@@ -21,21 +22,18 @@ export async function scanEvaluations(ctx: Context, filters: object): Promise<Sc
       await execute(db)`
         DECLARE exported NO SCROLL CURSOR FOR SELECT e.id FROM evaluations e WHERE ${matching} ORDER BY ${orderBy}`;
       for (;;) {
-        const ids = (await uncheckedRows<{ id: string }[]>(db)`FETCH 1000 FROM exported`).map(({ id }) => id);
+        const ids = await queryColumn(db, z.string())`FETCH 1000 FROM exported`;
         if (ids.length === 0) break;
         yield loadEvaluationRows(ctx, { where: sql`e.id = ANY(${ids}::uuid[])`, orderBy, skip: 0, take: ids.length });
       }
       await execute(db)`CLOSE exported`;
     },
     async findKeys() {
-      const scored = await uncheckedRows<{ key: string }[]>(db)`
-        SELECT DISTINCT jsonb_object_keys(e.scores) AS key FROM evaluations e WHERE ${matching} AND jsonb_typeof(e.scores) = 'object'`;
-      const breached = await uncheckedRows<{ key: string }[]>(db)`
-        SELECT DISTINCT measure AS key FROM breaches WHERE evaluation_id IN (SELECT e.id FROM evaluations e WHERE ${matching})`;
-      return new Map([
-        ["scores", scored.map(({ key }) => key)],
-        ["actions", breached.map(({ key }) => key)],
-      ]);
+      const scores = await queryColumn(db, z.string())`
+        SELECT DISTINCT jsonb_object_keys(e.scores) FROM evaluations e WHERE ${matching} AND jsonb_typeof(e.scores) = 'object'`;
+      const actions = await queryColumn(db, z.string())`
+        SELECT DISTINCT measure FROM breaches WHERE evaluation_id IN (SELECT e.id FROM evaluations e WHERE ${matching})`;
+      return new Map(Object.entries({ scores, actions }));
     },
   };
 }

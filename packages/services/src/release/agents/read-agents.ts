@@ -2,7 +2,7 @@ import { riskSchema } from "@crivo/core/governance/governance-file";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Agent } from "#generated/client";
-import { uncheckedRows } from "#platform/database/sql";
+import { isoTime, queryRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -49,13 +49,12 @@ const agentVersionView = z.object({
   next_environment: z.string().nullable(),
 });
 
-type Activity = {
-  id: string;
-  latest_version: string | null;
-  last_received_at: Date | null;
-  open_alerts: number;
-  open_blocks: number;
-};
+const activityView = agentView.pick({
+  latest_version: true,
+  last_received_at: true,
+  open_alerts: true,
+  open_blocks: true,
+});
 
 async function toAgentViews({ db, orgId }: Context, agents: Agent[]): Promise<z.output<typeof agentView>[]> {
   const ids = agents.map(({ id }) => id);
@@ -63,7 +62,7 @@ async function toAgentViews({ db, orgId }: Context, agents: Agent[]): Promise<z.
     loadEnvironments(db, orgId),
     loadHolders(db, ids),
     findUngoverned(db, orgId, ids),
-    uncheckedRows<Activity[]>(db)`
+    queryRows(db, activityView.extend({ id: z.string(), last_received_at: isoTime.nullable() }))`
       SELECT agent.id, open.*,
         (SELECT name FROM agent_versions WHERE agent_id = agent.id ORDER BY id DESC LIMIT 1) AS latest_version,
         (SELECT max(received_at) FROM ingest_batches WHERE agent_id = agent.id) AS last_received_at
@@ -72,25 +71,19 @@ async function toAgentViews({ db, orgId }: Context, agents: Agent[]): Promise<z.
         FROM alerts WHERE agent_id = agent.id AND resolved_at IS NULL
       ) open`,
   ]);
-  return agents.map((agent) => {
-    const activity = activities.find(({ id }) => id === agent.id);
-    return {
-      name: agent.name,
-      owner: agent.owner,
-      risk: riskSchema.nullable().parse(agent.risk),
-      created_at: agent.created_at.toISOString(),
-      latest_version: activity?.latest_version ?? null,
-      last_received_at: activity?.last_received_at?.toISOString() ?? null,
-      open_alerts: activity?.open_alerts ?? 0,
-      open_blocks: activity?.open_blocks ?? 0,
-      ungoverned: ungoverned.filter((deployment) => deployment.agent === agent.name),
-      environments: environments.map(({ name }) => {
-        const holder = holders.find(({ agent_id, environment }) => agent_id === agent.id && environment === name);
-        const kind = holder ? promotionKindSchema.parse(holder.kind) : null;
-        return { name, version: holder?.version ?? null, since: holder?.since.toISOString() ?? null, kind };
-      }),
-    };
-  });
+  return agents.map((agent) => ({
+    name: agent.name,
+    owner: agent.owner,
+    risk: riskSchema.nullable().parse(agent.risk),
+    created_at: agent.created_at.toISOString(),
+    ...activityView.parse(activities.find(({ id }) => id === agent.id)),
+    ungoverned: ungoverned.filter((deployment) => deployment.agent === agent.name),
+    environments: environments.map(({ name }) => {
+      const holder = holders.find(({ agent_id, environment }) => agent_id === agent.id && environment === name);
+      const kind = holder ? promotionKindSchema.parse(holder.kind) : null;
+      return { name, version: holder?.version ?? null, since: holder?.since.toISOString() ?? null, kind };
+    }),
+  }));
 }
 
 export const listAgents = defineUseCase({

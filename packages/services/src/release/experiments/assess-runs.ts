@@ -1,12 +1,13 @@
 import { type Case, caseForTrial } from "@crivo/core/datasets/case";
-import type { Scores } from "@crivo/core/evaluators/measure";
+import { scoresSchema } from "@crivo/core/evaluators/measure";
 import { assessRun, missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
 import { findUnmeasured } from "@crivo/core/experiments/coverage";
 import type { Grade } from "@crivo/core/experiments/grade";
 import { gradeCase } from "@crivo/core/experiments/grader";
 import { describeGrader } from "@crivo/judges/kinds";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, sql, uncheckedRows } from "#platform/database/sql";
+import { allOf, queryRows, sql } from "#platform/database/sql";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import type { RunOutline } from "#records/releases/outlines";
 import { loadCaseOutlines, loadFrozenEvaluators, type StoredExperiment } from "#records/releases/stored-experiment";
@@ -20,17 +21,17 @@ export type AssessedRun = { position: number; is_candidate: boolean; result: Run
 export type Assessment = { runs: AssessedRun[]; progress: Progress };
 
 /** The evaluator version's id, the status, the scores, and whether labels stand in for all that is unknown. */
-type Evaluation = [string, string, Scores | null, boolean];
+const evaluationRow = z.tuple([z.string(), z.string(), scoresSchema.nullable(), z.boolean()]);
 
-type Row = {
-  position: number;
-  is_candidate: boolean;
-  case_id: string;
-  trial: number;
-  execution_id: bigint | null;
-  outline: string | null;
-  evaluations: Evaluation[] | null;
-};
+const runRow = z.object({
+  position: z.int(),
+  is_candidate: z.boolean(),
+  case_id: z.string(),
+  trial: z.int(),
+  execution_id: z.bigint().nullable(),
+  outline: z.string().nullable(),
+  evaluations: z.array(evaluationRow).nullable(),
+});
 
 /** Every planned run, or those of one case. Runs and grades come from one statement, and so from one snapshot. */
 export async function assessRuns(db: Transaction, experiment: StoredExperiment, caseId?: string): Promise<Assessment> {
@@ -46,7 +47,7 @@ export async function assessRuns(db: Transaction, experiment: StoredExperiment, 
     graders: graders.map(({ name }) => name),
     unmeasured: findUnmeasured([...cases.values()], graders),
   };
-  const rows = await uncheckedRows<Row[]>(db)`
+  const rows = await queryRows(db, runRow)`
     SELECT position, is_candidate, case_id, trial, execution_id, outline, (
       SELECT json_agg(json_build_array(evaluator_version_id, status, scores, labelled))
       FROM evaluations WHERE execution_id = run.execution_id AND entry_path = 'experiment'
@@ -54,8 +55,10 @@ export async function assessRuns(db: Transaction, experiment: StoredExperiment, 
     FROM experiment_runs run
     WHERE ${allOf(sql`experiment_id = ${id}::uuid`, caseId && sql`case_id = ${caseId}`)} ORDER BY position`;
 
-  const evaluationOf = ({ evaluations }: Row, versionId: string): Evaluation | undefined =>
-    evaluations?.find(([one]) => one === versionId);
+  const evaluationOf = (
+    { evaluations }: z.output<typeof runRow>,
+    versionId: string,
+  ): z.output<typeof evaluationRow> | undefined => evaluations?.find(([one]) => one === versionId);
   const stored = rows.flatMap((row): StoredRun[] => {
     const { position, execution_id, outline } = row;
     if (outline === null || execution_id === null) return [];

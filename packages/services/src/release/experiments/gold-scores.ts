@@ -1,11 +1,13 @@
 import type { Measure, Scores } from "@crivo/core/evaluators/measure";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 import { GOLD_LABELS } from "#records/labels/gold-labels";
-import { type GivenLabel, LABELLED_UNDER, loadScales, readLabel } from "#records/labels/label-scores";
+import { givenLabelRow, LABELLED_UNDER, loadScales, readLabel } from "#records/labels/label-scores";
 
 type Grader = { evaluator_id: string; measures: readonly Measure[] };
-type Row = GivenLabel & { execution_id: bigint; evaluator_id: string; measure: string };
+
+const labelRow = givenLabelRow.extend({ execution_id: z.bigint(), evaluator_id: z.string(), measure: z.string() });
 
 /** A bigint array. */
 export function executionsOf(experimentId: string): Sql {
@@ -20,7 +22,7 @@ export async function loadGoldScores(
   db: Transaction,
   experimentId: string,
 ): Promise<(executionId: bigint, grader: Grader) => Scores> {
-  const rows = await uncheckedRows<Row[]>(db)`
+  const rows = await queryRows(db, labelRow)`
     SELECT execution_id, evaluator_id, measure, value, ${LABELLED_UNDER} AS evaluator_version_id
     FROM ${GOLD_LABELS} gold WHERE gold.execution_id = ANY(${executionsOf(experimentId)})`;
   const scales = await loadScales(db, rows);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow } from "#platform/database/sql";
 import type { StoredExperiment } from "#records/releases/stored-experiment";
 
 /** `registered` has no run yet, `running` lacks some, and `grading` has them all. */
@@ -19,18 +19,15 @@ export const progressView = z.object({
 export type Progress = z.output<typeof progressView>;
 
 export function readProgress(db: Transaction, experimentId: string): Promise<Progress> {
-  return uncheckedRow<Progress>(
-    db,
-    sql`
-      SELECT count(*)::int AS planned, count(run.execution_id)::int AS received,
-             count(run.execution_id) FILTER (WHERE grades.waits IS NOT TRUE)::int AS graded,
-             count(*) FILTER (WHERE grades.failed)::int AS grader_errors
-      FROM experiment_runs run, LATERAL (
-        SELECT bool_or(status = 'queued') AS waits, bool_or(status = 'error' AND NOT labelled) AS failed
-        FROM evaluations WHERE execution_id = run.execution_id AND entry_path = 'experiment'
-      ) grades
-      WHERE run.experiment_id = ${experimentId}::uuid`,
-  );
+  return queryRow(db, progressView)`
+    SELECT count(*)::int AS planned, count(run.execution_id)::int AS received,
+           count(run.execution_id) FILTER (WHERE grades.waits IS NOT TRUE)::int AS graded,
+           count(*) FILTER (WHERE grades.failed)::int AS grader_errors
+    FROM experiment_runs run, LATERAL (
+      SELECT bool_or(status = 'queued') AS waits, bool_or(status = 'error' AND NOT labelled) AS failed
+      FROM evaluations WHERE execution_id = run.execution_id AND entry_path = 'experiment'
+    ) grades
+    WHERE run.experiment_id = ${experimentId}::uuid`;
 }
 
 export function statusOf(

@@ -1,13 +1,15 @@
 import { canBeJudged } from "@crivo/core/pairwise/contender";
+import { z } from "zod";
 import type { Agent } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 import { queueEvaluations } from "#records/evaluations/queue-evaluations";
+import { PICKED_COLUMNS, pickedRow } from "#records/evaluations/queue-picked";
 import { loadFrozenEvaluators, type StoredExperiment } from "#records/releases/stored-experiment";
 import type { SampledExecution } from "#records/sampling/sample-executions";
 import { contenderIn, pairsOf } from "./planned-pairs.ts";
 
-type Row = SampledExecution & { baseline_execution_id: string; before: string; after: string };
+const pairRow = pickedRow.extend({ baseline_execution_id: z.string(), before: z.string(), after: z.string() });
 
 /**
  * Queues the pairs that these new runs complete. Runs are stored under their experiment's lock, so of two that race,
@@ -24,16 +26,14 @@ export async function queuePairs(
   const judges = await loadFrozenEvaluators(tx, experiment, "pairs");
   if (judges.length === 0) return;
   const ids = arrived.map(({ execution_id }) => execution_id);
-  const completed = await uncheckedRows<Row[]>(tx)`
-    SELECT x.id::text AS execution_id, x.external_id, x.agent_version_id, x.environment, x.received_at, 'experiment' AS entry_path,
-           NULL::float8 AS rate, NULL::float8 AS sample_value, baseline.execution_id::text AS baseline_execution_id,
-           baseline.outline AS before, candidate.outline AS after
+  const completed = await queryRows(tx, pairRow)`
+    SELECT ${PICKED_COLUMNS}, baseline.execution_id::text AS baseline_execution_id, baseline.outline AS before, candidate.outline AS after
     FROM ${pairsOf(experiment.id)} JOIN executions x ON x.id = candidate.execution_id
     WHERE candidate.case_id = ANY(${caseIds}::text[]) AND baseline.execution_id IS NOT NULL
       AND (baseline.execution_id = ANY(${ids}::bigint[]) OR candidate.execution_id = ANY(${ids}::bigint[]))
     ORDER BY candidate.position`;
   const pairs = completed.flatMap(({ before, after, ...pair }) =>
-    canBeJudged(contenderIn(before), contenderIn(after)) ? [pair] : [],
+    canBeJudged(contenderIn(before), contenderIn(after)) ? { ...pair, entry_path: "experiment" as const } : [],
   );
   for (const { evaluator, ...version } of judges)
     await queueEvaluations(tx, { agent, evaluator, version, samplingRevisionId: null }, pairs, now);

@@ -1,7 +1,8 @@
 import type { Analysis } from "@crivo/core/experiments/analyze";
 import { LRUCache } from "lru-cache";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow } from "#platform/database/sql";
 import type { StoredExperiment } from "#records/releases/stored-experiment";
 import { executionsOf } from "./gold-scores.ts";
 import { readLookUps } from "./look-ups.ts";
@@ -9,6 +10,7 @@ import { type Result, readResult } from "./read-result.ts";
 
 export type Headline = Pick<Result, "verdict"> & Pick<Analysis, "difference">;
 
+const gradingRow = z.object({ max: z.date().nullable(), count: z.int(), sum: z.int().nullable(), labels: z.int() });
 const remembered = new LRUCache<string, { inputs: string; headline: Headline }>({ max: 1000 });
 
 /**
@@ -17,12 +19,10 @@ const remembered = new LRUCache<string, { inputs: string; headline: Headline }>(
  */
 export async function readHeadline(db: Transaction, experiment: StoredExperiment): Promise<Headline> {
   const { id } = experiment;
-  const grading = await uncheckedRow<object>(
-    db,
-    sql`SELECT max(finished_at), count(finished_at)::int, sum(attempts)::int,
-               (SELECT count(*)::int FROM labels WHERE decides AND execution_id = ANY(${executionsOf(id)})) AS labels
-        FROM evaluations WHERE execution_id = ANY(${executionsOf(id)})`,
-  );
+  const grading = await queryRow(db, gradingRow)`
+    SELECT max(finished_at), count(finished_at)::int, sum(attempts)::int,
+           (SELECT count(*)::int FROM labels WHERE decides AND execution_id = ANY(${executionsOf(id)})) AS labels
+    FROM evaluations WHERE execution_id = ANY(${executionsOf(id)})`;
   const inputs = JSON.stringify([grading, await readLookUps(db, experiment)]);
   const known = remembered.get(id);
   if (known?.inputs === inputs) return known.headline;

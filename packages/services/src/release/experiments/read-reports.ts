@@ -1,20 +1,21 @@
 import { NO_SPLIT } from "@crivo/core/datasets/vocabulary";
 import { pairwiseDefinitionSchema } from "@crivo/core/evaluators/definition";
-import type { OrderWinners } from "@crivo/core/pairwise/orders";
+import { orderWinnersSchema } from "@crivo/core/pairwise/orders";
 import { type PairwiseReport, reportOnPairs } from "@crivo/core/pairwise/report";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 import { loadCaseOutlines, loadFrozenEvaluators, type StoredExperiment } from "#records/releases/stored-experiment";
 import { contenderIn, pairsOf } from "./planned-pairs.ts";
 
-type Row = {
-  case_id: string;
-  before: string | null;
-  after: string | null;
-  status: string | null;
-  order_winners: OrderWinners | null;
-  answering_model: string | null;
-};
+const pairRow = z.object({
+  case_id: z.string(),
+  before: z.string().nullable(),
+  after: z.string().nullable(),
+  status: z.string().nullable(),
+  order_winners: orderWinnersSchema.nullable(),
+  answering_model: z.string().nullable(),
+});
 
 /** They name no case, so they can be shown to someone who may not read a holdout. */
 export async function readPairwiseReports(db: Transaction, experiment: StoredExperiment): Promise<PairwiseReport[]> {
@@ -31,7 +32,7 @@ export async function readPairwiseReports(db: Transaction, experiment: StoredExp
 
   const reports: PairwiseReport[] = [];
   for (const version of judges) {
-    const rows = await uncheckedRows<Row[]>(db)`
+    const rows = await queryRows(db, pairRow)`
       SELECT candidate.case_id, baseline.outline AS before, candidate.outline AS after, e.status, e.order_winners, e.answering_model
       FROM ${pairsOf(id)}
       LEFT JOIN evaluations e ON e.execution_id = candidate.execution_id AND e.evaluator_version_id = ${version.id}::uuid

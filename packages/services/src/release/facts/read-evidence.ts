@@ -1,9 +1,10 @@
 import { ENOUGH, scoreCountLimit } from "@crivo/core/gate/count-limit";
 import type { GateSettings } from "@crivo/core/gate/environment";
-import type { Evidence } from "@crivo/core/gate/facts";
+import { type Evidence, evidenceSchema } from "@crivo/core/gate/facts";
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, type Sql, sql, uncheckedRow } from "#platform/database/sql";
+import { allOf, queryRow, type Sql, sql } from "#platform/database/sql";
 import { IS_CHOSEN, IS_TRAFFIC } from "#records/evaluations/traffic";
 import type { Lineage } from "#records/evaluators/approved-versions";
 import { testedScore } from "#records/labels/label-scores";
@@ -44,6 +45,15 @@ export const NO_EVIDENCE: Evidence = {
   sampled: 0,
 };
 
+/** Without the defaults that old decisions need, which would read a missing column as a count of zero. */
+const evidenceRow = evidenceSchema.required().extend({
+  never_sampled: z.int(),
+  untested: z.int(),
+  retrying: z.int(),
+  dismissed: z.int(),
+  unjudged_cause: z.string().nullable(),
+});
+
 /**
  * A condition on `evaluations e`: the current version's sample of the agent's version, which is the evidence. It ends
  * at the cutoff, as the unjudged runs do, or an early sweep would count the good runs and not the failed ones.
@@ -55,9 +65,9 @@ export function isInSample(question: Omit<EvidenceQuestion, "lineage">): Sql {
     AND ${allOf(isEvidence(question), cutoff && sql`received_at <= ${cutoff}::timestamptz`)}`;
 }
 
-/** A query that gives `scores`. */
-export function countStoredScores(question: Omit<EvidenceQuestion, "lineage">): Sql {
-  return sql`SELECT count(*)::int AS scores FROM (
+/** The scores that count as evidence, up to the limit that the gate counts to, as a table. */
+export function storedScores(question: Omit<EvidenceQuestion, "lineage">): Sql {
+  return sql`(
     SELECT FROM evaluations e WHERE ${isInSample(question)} AND ${testedScore(question.measure)} IS NOT NULL
     LIMIT ${Math.max(scoreCountLimit(question.settings), question.windowLength ?? 0)}
   ) counted`;
@@ -76,37 +86,34 @@ export async function readEvidence(tx: Transaction, question: EvidenceQuestion):
     lineage.all.length > 1 &&
     sql`NOT EXISTS (SELECT FROM evaluations WHERE execution_id = e.execution_id AND ${byAnyVersion} AND entry_path = 'sampled' AND id < e.id)`;
 
-  const evidence = await uncheckedRow<Evidence>(
-    tx,
-    sql`
-      WITH unjudged AS (
-        SELECT count(*) FILTER (WHERE account = 'retrying')::int AS retrying,
-               count(*) FILTER (WHERE account = 'unjudged_always')::int AS unjudged_always,
-               count(*) FILTER (WHERE account = 'unjudged_sampled')::int AS unjudged_sampled,
-               count(*) FILTER (WHERE account = 'dismissed')::int AS dismissed,
-               substr(max(cause) FILTER (WHERE ${LACKS_SCORE}), 37) AS unjudged_cause
-        FROM (${failedRuns(question)}) runs
-      ), unreached AS MATERIALIZED (${batchesAwaitingBackfill(evaluatorVersionId)})
-      SELECT unjudged.*, (${countStoredScores(question)}) AS scores,
-        (SELECT count(*)::int FROM (
-          SELECT FROM evaluations e WHERE entry_path = 'sampled' AND NOT superseded AND ${allOf(byAnyVersion, binds, counts, isFirstToSample)}
-          LIMIT (SELECT ${ENOUGH}::int + least(ceil(unjudged_sampled * ${sampledPerUnjudged}::float8), 1e9)::bigint FROM unjudged)
-        ) counted) AS sampled,
-        (SELECT count(*)::int FROM (${untestedRuns(question, ENOUGH)}) runs) AS untested,
-        (SELECT coalesce(sum(executions), 0)::int FROM (${missedBatches(question, allOf(binds, counts))}) missed
-         WHERE id NOT IN (SELECT id FROM unreached)) AS never_sampled,
-        (SELECT count(*)::int FROM traces, agents agent, agent_versions version
-         WHERE traces.org_id = ${orgId}::uuid AND due_at IS NOT NULL AND is_run
-           AND agent.id = ${agentId}::uuid AND agent.name = ANY(traces.agents)
-           AND version.id = ${agentVersionId}::uuid AND (version.name = ANY(traces.versions) OR traces.versions = '{}')
-           AND ${allOf(cutoff && sql`traces.received_at <= ${cutoff}::timestamptz`)}) AS awaiting_spans,
-        (SELECT coalesce(sum(executions), 0)::int FROM (
-          ${batchesAwaitingSweep(sql`${evaluatorId}::uuid`, binds)} UNION SELECT id, executions FROM unreached WHERE ${binds}
-        ) waiting) AS awaiting_sweep,
-        (SELECT count(*)::int FROM evaluations WHERE status = 'queued' AND ${allOf(byAnyVersion, IS_CHOSEN, binds)}) AS awaiting_judgment,
-        EXISTS (SELECT FROM policy_applications WHERE evaluator_id = ${evaluatorId}::uuid AND finished_at IS NULL) AS being_applied
-      FROM unjudged`,
-  );
+  const evidence = await queryRow(tx, evidenceRow)`
+    WITH unjudged AS (
+      SELECT count(*) FILTER (WHERE account = 'retrying')::int AS retrying,
+             count(*) FILTER (WHERE account = 'unjudged_always')::int AS unjudged_always,
+             count(*) FILTER (WHERE account = 'unjudged_sampled')::int AS unjudged_sampled,
+             count(*) FILTER (WHERE account = 'dismissed')::int AS dismissed,
+             substr(max(cause) FILTER (WHERE ${LACKS_SCORE}), 37) AS unjudged_cause
+      FROM (${failedRuns(question)}) runs
+    ), unreached AS MATERIALIZED (${batchesAwaitingBackfill(evaluatorVersionId)})
+    SELECT unjudged.*, (SELECT count(*)::int FROM ${storedScores(question)}) AS scores,
+      (SELECT count(*)::int FROM (
+        SELECT FROM evaluations e WHERE entry_path = 'sampled' AND NOT superseded AND ${allOf(byAnyVersion, binds, counts, isFirstToSample)}
+        LIMIT (SELECT ${ENOUGH}::int + least(ceil(unjudged_sampled * ${sampledPerUnjudged}::float8), 1e9)::bigint FROM unjudged)
+      ) counted) AS sampled,
+      (SELECT count(*)::int FROM (${untestedRuns(question, ENOUGH)}) runs) AS untested,
+      (SELECT coalesce(sum(executions), 0)::int FROM (${missedBatches(question, allOf(binds, counts))}) missed
+       WHERE id NOT IN (SELECT id FROM unreached)) AS never_sampled,
+      (SELECT count(*)::int FROM traces, agents agent, agent_versions version
+       WHERE traces.org_id = ${orgId}::uuid AND due_at IS NOT NULL AND is_run
+         AND agent.id = ${agentId}::uuid AND agent.name = ANY(traces.agents)
+         AND version.id = ${agentVersionId}::uuid AND (version.name = ANY(traces.versions) OR traces.versions = '{}')
+         AND ${allOf(cutoff && sql`traces.received_at <= ${cutoff}::timestamptz`)}) AS awaiting_spans,
+      (SELECT coalesce(sum(executions), 0)::int FROM (
+        ${batchesAwaitingSweep(sql`${evaluatorId}::uuid`, binds)} UNION SELECT id, executions FROM unreached WHERE ${binds}
+      ) waiting) AS awaiting_sweep,
+      (SELECT count(*)::int FROM evaluations WHERE status = 'queued' AND ${allOf(byAnyVersion, IS_CHOSEN, binds)}) AS awaiting_judgment,
+      EXISTS (SELECT FROM policy_applications WHERE evaluator_id = ${evaluatorId}::uuid AND finished_at IS NULL) AS being_applied
+    FROM unjudged`;
   // A decision is kept for ever, so it takes the latest error without anything that might quote an execution.
   const [code = "", ...words] = evidence.unjudged_cause?.split(" ") ?? [];
   return { ...evidence, unjudged_cause: evidence.unjudged_cause && withoutQuotes({ code, message: words.join(" ") }) };

@@ -23,7 +23,7 @@ export async function readTraffic(tx: Transaction, version: AgentVersion, evalua
   const evaluators = await loadEvaluators(tx, evaluatorIds);
   const samplings = evaluators.flatMap(({ bundled }) => bundled.sampling_revisions.map(({ settings }) => settings));
   const filters = samplings.flatMap(({ only_metadata }) => Object.entries(only_metadata ?? {}));
-  const matching = (tags: Tags | null): Tags =>
+  const matching = (tags: Record<string, string | null> | null): Tags =>
     Object.fromEntries(filters.filter(([key, value]) => tags?.[key] === value));
 
   const rows = await queryTraffic(tx, {

@@ -1,9 +1,10 @@
 import { sampleValue } from "@crivo/core/sampling/decide-sampling";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
+import { z } from "zod";
 import type { Sweep } from "#generated/client";
 import { runBackfill } from "#pipeline/backfills/run-backfill";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { allOf, queryRow, queryRows, sql } from "#platform/database/sql";
 import { signatureSchema } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
@@ -14,7 +15,7 @@ import type { EvidenceQuestion } from "#release/facts/read-evidence";
 
 type Need = { kind: "missed" | "rules" } | { kind: "more"; count: number };
 
-/** Samples, within a policy's evidence, what its evaluator has yet to, or `count` more runs. Gives how many more it took. */
+/** Backfills a policy's evidence with the runs not yet sampled, or with `count` more runs. Gives how many more it took. */
 export async function backfillForGate(
   services: Services,
   sweep: Sweep,
@@ -43,10 +44,8 @@ export async function backfillForGate(
     received_to: new Date(sweep.started_at.getTime() + 1),
   };
   const more = need.kind === "more" ? await findRate(db, scope, settings, need.count) : null;
-  const { executions } = await uncheckedRow<{ executions: number }>(
-    db,
-    sql`SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}`,
-  );
+  const { executions } = await queryRow(db, z.object({ executions: z.int() }))`
+    SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}`;
   if (executions === 0 || more?.runs === 0) return 0;
 
   const requested_by = signatureSchema.parse(sweep.requested_by);
@@ -65,7 +64,7 @@ async function findRate(
   { salt, only_environments, only_metadata }: SamplingSettings,
   count: number,
 ): Promise<{ rate: number; runs: number }> {
-  const next = await uncheckedRows<{ external_id: string; is_erased: boolean }[]>(db)`
+  const next = await queryRows(db, z.object({ external_id: z.string(), is_erased: z.boolean() }))`
     WITH untaken AS (
     SELECT external_id, erased_at IS NOT NULL AS is_erased FROM executions x
     WHERE ingest_batch_id IN (SELECT id FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}) AND ${allOf(

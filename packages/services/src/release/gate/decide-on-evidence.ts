@@ -17,19 +17,16 @@ import type { Decided } from "./store-decision.ts";
 export async function decideOnEvidence(
   tx: Transaction,
   orgId: string,
-  { facts: read, version, experiments }: GateReading,
+  { facts: read, version, experiments }: Pick<GateReading, "facts" | "version" | "experiments">,
 ): Promise<Decided> {
   if (!version) throw new Error("a version that does not exist has no evidence");
   const policies = await tx.policy.findMany({
     where: { org_id: orgId, name: { in: read.policies.map(({ name }) => name) } },
     orderBy: { name: "asc" },
   });
+  const evaluatorIds = policies.map(({ evaluator_id }) => evaluator_id);
   const evidence: Evidence = {
-    ...(await readTraffic(
-      tx,
-      version,
-      policies.map(({ evaluator_id }) => evaluator_id),
-    )),
+    ...(await readTraffic(tx, version, evaluatorIds)),
     policies: policies.map(({ name, revision, rule }) => ({ name, revision, rule: policyRuleSchema.parse(rule) })),
     experiments: { salt: randomBytes(16).toString("hex"), finished: experiments.map(withoutCauses) },
   };

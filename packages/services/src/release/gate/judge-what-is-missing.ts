@@ -2,18 +2,19 @@ import { can } from "@crivo/core/evaluators/kinds";
 import { countScores, decideGate } from "@crivo/core/gate/decide-gate";
 import type { PolicyFacts } from "@crivo/core/gate/facts";
 import { hasUnjudged } from "@crivo/core/gate/unjudged";
+import { z } from "zod";
 import type { Sweep } from "#generated/client";
 import { CONTENT_GONE } from "#pipeline/judging/judge-once";
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
-import { allOf, type Sql, sql, uncheckedQuery, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { allOf, hasRows, queryColumn, queryRow, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { passToCurrentVersion } from "#records/evaluations/retry-evaluations";
 import { IS_CHOSEN } from "#records/evaluations/traffic";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { testedScore } from "#records/labels/label-scores";
-import { countStoredScores, type EvidenceQuestion, isInSample } from "#release/facts/read-evidence";
+import { type EvidenceQuestion, isInSample, storedScores } from "#release/facts/read-evidence";
 import { readGateFacts } from "#release/facts/read-facts";
 import { couldBind, failedRuns, isEvidence, LACKS_SCORE, untestedRuns } from "#release/facts/unaccounted-runs";
 import { backfillForGate } from "./backfill-for-gate.ts";
@@ -65,15 +66,15 @@ async function readOpenPolicies({ db, now }: Services, sweep: Sweep): Promise<Po
   return policies.flatMap(({ facts, question }) => (question ? [{ facts, question }] : []));
 }
 
-/** A sweep that is too old to set a cutoff has nobody waiting for it, and waits no longer itself. */
+/** Always false for a sweep that is too old to set a cutoff, since nobody waits for its result. */
 async function awaitsReplacedVersions(db: Transaction, policies: Policy[]): Promise<boolean> {
   for (const { facts, question } of policies) {
     const replaced = question.lineage.all.filter((id) => id !== question.evaluatorVersionId);
     if (facts.awaiting_judgment === 0 || replaced.length === 0 || !question.cutoff) continue;
-    const queued = await uncheckedRows<unknown[]>(db)`
+    const isQueued = await hasRows(db)`
       SELECT id FROM evaluations WHERE status = 'queued' AND evaluator_version_id = ANY(${replaced}::uuid[])
         AND ${allOf(IS_CHOSEN, couldBind(question), isEvidence(question))} LIMIT 1`;
-    if (queued.length > 0) return true;
+    if (isQueued) return true;
   }
   return false;
 }
@@ -94,7 +95,7 @@ async function findSamplesOwed(
   });
 }
 
-/** For `evaluations e`: in the evidence, but for a score. */
+/** For `evaluations e`: it is in the sample, and lacks a score. */
 function awaitsScore(question: EvidenceQuestion): Sql {
   return sql`${isInSample(question)} AND ${testedScore(question.measure)} IS NULL AND dismissal IS NULL`;
 }
@@ -102,20 +103,18 @@ function awaitsScore(question: EvidenceQuestion): Sql {
 async function countRunsToTake(db: Transaction, { facts, question }: Policy): Promise<number> {
   const { scores, needed } = countScores(facts, question.settings);
   if (scores >= needed) return 0;
-  const { scored, coming, failed } = await uncheckedRow<{ scored: number; coming: number; failed: number }>(
-    db,
-    sql`
-      SELECT (${countStoredScores(question)}) AS scored,
-             count(*) FILTER (WHERE status = 'queued' OR retried_by_sweeps)::int AS coming,
-             count(*) FILTER (WHERE status <> 'queued' AND NOT retried_by_sweeps AND error_code IS DISTINCT FROM ${CONTENT_GONE.code})::int AS failed
-      FROM evaluations e WHERE ${awaitsScore(question)}`,
-  );
-  // Failed runs that hold the gate will get a score or a label. If all have failed, more would only fail too.
+  const counts = z.object({ scored: z.int(), coming: z.int(), failed: z.int() });
+  const { scored, coming, failed } = await queryRow(db, counts)`
+    SELECT (SELECT count(*)::int FROM ${storedScores(question)}) AS scored,
+           count(*) FILTER (WHERE status = 'queued' OR retried_by_sweeps)::int AS coming,
+           count(*) FILTER (WHERE status <> 'queued' AND NOT retried_by_sweeps AND error_code IS DISTINCT FROM ${CONTENT_GONE.code})::int AS failed
+    FROM evaluations e WHERE ${awaitsScore(question)}`;
+  // Failed runs that block the gate will get a score or a label. If all have failed, more would only fail too.
   const isOwed = scored === 0 || hasUnjudged(facts, question.settings);
   return needed - scored - coming - (isOwed ? failed : 0);
 }
 
-/** An abstention is an answer, and asking until it changes would only buy a score. It waits for a person. */
+/** Abstentions are not retried: asking until the judge answers would force a score. They wait for a person. */
 async function retryFailures(tx: Transaction, { facts, question }: Policy, now: Date): Promise<void> {
   const { orgId, evaluatorVersionId, settings } = question;
   const { scores, needed } = countScores(facts, settings);
@@ -127,11 +126,7 @@ async function retryFailures(tx: Transaction, { facts, question }: Policy, now: 
   const canBeJudged = sql`e.status = 'error' AND e.dismissal IS NULL AND e.error_code <> ${CONTENT_GONE.code}`;
   if (scores < needed) await requeueEvaluations(tx, allOf(awaitsScore(question), canBeJudged));
   if (!isHeld) return;
-  const isOwed = await ofRuns(
-    tx,
-    question,
-    sql`SELECT execution_id FROM (${failedRuns(question)}) runs WHERE ${LACKS_SCORE}`,
-  );
+  const isOwed = await ofRuns(tx, question, failedRuns(question), LACKS_SCORE);
   await requeueEvaluations(tx, allOf(isOwed, sql`e.evaluator_version_id = ${evaluatorVersionId}::uuid`, canBeJudged));
   await passToCurrentVersion(tx, isOwed, now);
 }
@@ -143,8 +138,13 @@ async function passOnUntested(tx: Transaction, question: EvidenceQuestion, now: 
   return (await passToCurrentVersion(tx, await ofRuns(tx, question, untestedRuns(question, STEP_RUNS)), now)) > 0;
 }
 
-/** A condition on `evaluations e`: the evaluator's, of the runs that this query gives now. */
-async function ofRuns(tx: Transaction, { evaluatorId }: EvidenceQuestion, runs: Sql): Promise<Sql> {
-  const ids = (await uncheckedQuery<{ execution_id: bigint }[]>(tx, runs)).map(({ execution_id }) => execution_id);
+/** A condition on `evaluations e`: the evaluator's, of the runs that this query gives now and that meet `where`. */
+async function ofRuns(
+  tx: Transaction,
+  { evaluatorId }: EvidenceQuestion,
+  runs: Sql,
+  where: Sql = allOf(),
+): Promise<Sql> {
+  const ids = await queryColumn(tx, z.bigint())`SELECT execution_id FROM (${runs}) runs WHERE ${where}`;
   return sql`e.evaluator_id = ${evaluatorId}::uuid AND e.execution_id = ANY(${ids}::bigint[])`;
 }

@@ -23,7 +23,7 @@ const drawn = await fc.sample(histories, search);
 const REDUCING_MS = Number(process.env.CRIVO_REDUCE_SECONDS ?? 90) * 1000;
 
 test.for(drawn.map((history, index) => [index + 1, history]))(
-  "history %i has no wrong pass and no dead end",
+  "history %i has no wrong pass, no dead end, and no count that a bundle would count otherwise",
   async ([, whole]) => {
     const thrown = await play(whole).catch((error) => error);
     if (!thrown) return;
@@ -50,5 +50,7 @@ test.runIf(search.seed === 1 && search.numRuns >= HISTORIES)(
     expect(TO_REACH.filter((what) => !reached.has(what))).toEqual([]);
     for (const what of ["pass", "fail", "inconclusive", "good version through"])
       expect(reached.get(what), what).toBeGreaterThan(2 * HISTORIES);
+    for (const verdict of ["pass", "fail", "inconclusive"])
+      expect(reached.get(`recounted ${verdict}`), verdict).toBeGreaterThan(HISTORIES);
   },
 );

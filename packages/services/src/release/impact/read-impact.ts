@@ -1,11 +1,11 @@
 import { covers, evidenceEnvironments } from "@crivo/core/gate/coverage";
 import { findJudgeReasons, type JudgeFacts } from "@crivo/core/gate/judges";
 import type { NamedPolicy } from "@crivo/core/policies/find-breaches";
-import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { findMisfit } from "@crivo/core/policies/policy";
 import { countOf, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
-import { allOf, isAmong, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { allOf, countRows, isAmong, queryRows, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { readJudgeFacts } from "#quality/calibration/read-judge-facts";
@@ -14,7 +14,8 @@ import { type Environment, evidenceSince, loadEnvironments } from "#records/envi
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
 import { loadVersion, type VersionOfEvaluator, versionNumberSchema } from "#records/evaluators/load-version";
 import { measuresOfVersion, samplingOf } from "#records/evaluators/stored-evaluator";
-import { countStoredScores } from "#release/facts/read-evidence";
+import { loadPolicies } from "#records/evaluators/stored-policies";
+import { storedScores } from "#release/facts/read-evidence";
 import { countBreaches } from "./count-breaches.ts";
 
 const MOST_VERSIONS = 50;
@@ -32,7 +33,10 @@ const shutGateSchema = z.object({
 type ShutGate = z.output<typeof shutGateSchema>;
 
 /** An agent version. `reached` has the ids of the environments that it was ever moved to. */
-type Subject = { agent_id: string; agent: string; id: string | null; version: string | null; reached: string[] };
+const subjectRow = shutGateSchema
+  .pick({ agent: true, version: true })
+  .extend({ agent_id: z.string(), id: z.string().nullable(), reached: z.array(z.string()) });
+type Subject = z.output<typeof subjectRow>;
 type Change = VersionOfEvaluator & {
   policies: NamedPolicy[];
   environments: Environment[];
@@ -52,10 +56,7 @@ export const getVersionImpact = defineUseCase({
   }),
   async run(ctx, { name, number }) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, number);
-    const stored = await ctx.db.policy.findMany({ where: { evaluator_id: evaluator.id, retired_at: null } });
-    const policies = stored
-      .map(({ name, revision, rule }) => ({ name, revision, rule: policyRuleSchema.parse(rule) }))
-      .filter(({ rule }) => rule.enabled && rule.action === "block");
+    const policies = (await loadPolicies(ctx.db, [evaluator.id])).filter(({ rule }) => rule.action === "block");
     const block_policies = policies.map((policy) => policy.name);
     if (policies.length === 0 || version.id === evaluator.current_version_id)
       return { block_policies, gates: [], is_complete: true };
@@ -75,7 +76,7 @@ export const getVersionImpact = defineUseCase({
 });
 
 async function loadSubjects(ctx: Context, { evaluator, version, since }: Change): Promise<Subject[]> {
-  return uncheckedRows<Subject[]>(ctx.db)`
+  return queryRows(ctx.db, subjectRow)`
     SELECT scored.agent_id, agent.name AS agent, version.id, version.name AS version,
            ARRAY(SELECT environment_id::text FROM promotions WHERE agent_id = scored.agent_id AND agent_version_id = version.id) AS reached
     FROM (
@@ -106,13 +107,8 @@ async function findLosses(ctx: Context, change: Change, subject: Subject): Promi
   const { evaluator, environments } = change;
   const { agent, version, id: agentVersionId } = subject;
   // Every version starts in the first environment.
-  const next =
-    environments[
-      Math.max(
-        0,
-        environments.findLastIndex(({ id }) => subject.reached.includes(id)),
-      ) + 1
-    ];
+  const furthest = environments.findLastIndex(({ id }) => subject.reached.includes(id));
+  const next = environments[Math.max(0, furthest) + 1];
   if (!next || !agentVersionId || !evaluator.current_version) return [];
   const { name: to, settings } = next;
   const target = { agent, to, order: environments.map(({ name }) => name), evidenceFrom: settings.evidence_from };
@@ -126,7 +122,7 @@ async function findLosses(ctx: Context, change: Change, subject: Subject): Promi
     const misfitOf = (by: EvaluatorVersion): string | undefined => findMisfit(rule, measuresOfVersion(by))?.message;
     const scoresBy = async (by: EvaluatorVersion): Promise<number> => {
       if (misfitOf(by)) return 0;
-      const count = countStoredScores({
+      const scores = storedScores({
         orgId: ctx.orgId,
         agentId: subject.agent_id,
         agentVersionId,
@@ -139,7 +135,7 @@ async function findLosses(ctx: Context, change: Change, subject: Subject): Promi
         windowLength: rule.over?.evaluations,
         settings,
       });
-      return (await uncheckedRow<{ scores: number }>(ctx.db, count)).scores;
+      return countRows(ctx.db, scores);
     };
     const needed = Math.max(settings.min_evaluations, rule.over?.evaluations ?? 0);
     if ((await scoresBy(evaluator.current_version)) < needed) continue;

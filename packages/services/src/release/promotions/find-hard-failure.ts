@@ -1,6 +1,7 @@
 import { readScore } from "@crivo/core/evaluators/measure";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryColumn, queryRows } from "#platform/database/sql";
 import { IS_LIVE } from "#records/evaluations/traffic";
 import { WAITING_LABELS } from "#records/labels/gold-labels";
 import { testedScore } from "#records/labels/label-scores";
@@ -8,10 +9,12 @@ import type { StoredRollout } from "#records/releases/stored-rollout";
 import type { Stop } from "./end-rollout.ts";
 import type { LiveMetric } from "./load-metrics.ts";
 
+const reportRow = z.object({ external_id: z.string(), hard_failures: z.array(z.string()) });
+
 /** One probe of a small index. */
 export async function findReportedFailure(db: Transaction, rollout: StoredRollout): Promise<Stop | null> {
   const { environment, candidate_version_id, started_at } = rollout;
-  const [reported] = await uncheckedRows<{ external_id: string; hard_failures: string[] }[]>(db)`
+  const [reported] = await queryRows(db, reportRow)`
     SELECT external_id, hard_failures FROM executions
     WHERE hard_failures <> '{}' AND agent_version_id = ${candidate_version_id}::uuid AND received_at >= ${started_at}
       AND environment = ${environment.name} AND experiment_id IS NULL
@@ -32,7 +35,7 @@ export async function findScoredFailure(
   for (const { metric, id, measure } of sources) {
     if (!measure.hard_failure?.length) continue;
     const values = measure.hard_failure.map((value) => readScore(measure, value));
-    const [scored] = await uncheckedRows<{ external_id: string }[]>(db)`
+    const [run] = await queryColumn(db, z.string())`
       SELECT x.external_id FROM evaluations e JOIN executions x ON x.id = e.execution_id
       WHERE e.agent_id = ${rollout.agent_id}::uuid AND e.evaluator_version_id = ${id}::uuid
         AND e.agent_version_id = ${candidate_version_id}::uuid AND e.received_at >= ${started_at}
@@ -43,9 +46,9 @@ export async function findScoredFailure(
             AND waiting.measure = ${measure.name} AND ${JSON.stringify(values)}::jsonb @> waiting.value
         ))
       LIMIT 1`;
-    if (!scored) continue;
-    const message = `"${metric.evaluator}" scored a hard failure on ${measure.name} for the candidate's run "${scored.external_id}".`;
-    return { cause: "hard_failure", message, metric, execution_id: scored.external_id };
+    if (run === undefined) continue;
+    const message = `"${metric.evaluator}" scored a hard failure on ${measure.name} for the candidate's run "${run}".`;
+    return { cause: "hard_failure", message, metric, execution_id: run };
   }
   return null;
 }

@@ -1,8 +1,9 @@
-import type { Score } from "@crivo/core/evaluators/measure";
+import { storedScoreSchema } from "@crivo/core/evaluators/measure";
 import { observeTurns, STRETCH_MS } from "@crivo/core/rollouts/conversations";
-import { type Arm, type Observation, type Reading, unitScore } from "@crivo/core/rollouts/weigh-scores";
+import { type Observation, type Reading, unitScore } from "@crivo/core/rollouts/weigh-scores";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 import { currentStepOf, type StoredRollout } from "#records/releases/stored-rollout";
 import type { Source } from "#release/promotions/load-metrics";
 import { isEligibleLiveRun } from "./random-sample.ts";
@@ -11,16 +12,21 @@ import type { Moment } from "./read-traffic-facts.ts";
 /** For each arm of an interval. It bounds the work of a look, which reads the step from its start. */
 const MAX_SCORES = 50_000;
 
-type Result = { score: Score | null; state: "waiting" | "behind" | "unjudged" | "dismissed" };
+const resultSchema = z.object({
+  score: storedScoreSchema.nullable(),
+  state: z.enum(["waiting", "behind", "unjudged", "dismissed"]),
+});
+type Result = z.output<typeof resultSchema>;
 
-type Row = {
-  part: number;
-  arm: Arm | "pair" | "unnamed";
+const unitRow = z.object({
+  part: z.int(),
+  arm: z.enum(["stable", "candidate", "pair", "unnamed"]),
   /** Null for a run that is of no conversation. */
-  began_at: Date | null;
-  span_ms: number;
-  turns: Partial<Record<Arm, Result>>[];
-};
+  began_at: z.date().nullable(),
+  span_ms: z.number(),
+  turns: z.array(z.strictObject({ stable: resultSchema, candidate: resultSchema }).partial()),
+});
+type Row = z.output<typeof unitRow>;
 
 export type Observed = {
   observations: Observation[];
@@ -56,7 +62,7 @@ export async function readObservations(
                json_build_object(replace(arm, 'unnamed', 'candidate'), result) AS results
         FROM sample live WHERE NOT version_inferred AND ${isEligibleLiveRun(rollout)}`;
 
-  const rows = await uncheckedRows<Row[]>(db)`
+  const rows = await queryRows(db, unitRow)`
     WITH sample AS MATERIALIZED (
       SELECT *, width_bucket(id, ${restartIds}::bigint[]) AS part FROM (${sample}) taken
     ), turns AS (

@@ -1,5 +1,6 @@
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 import type { StoredRollout } from "#records/releases/stored-rollout";
 import type { Source } from "#release/promotions/load-metrics";
 import { isInStepSample, randomSample } from "./random-sample.ts";
@@ -9,7 +10,7 @@ import type { Moment } from "./read-traffic-facts.ts";
 /** What one judge gave in a step, which has an interval of its own. `models` are its version's, up to its own. */
 export type Part = Observed & { source: Source; models: string[] };
 
-type Start = { id: string; model: string | null; first_id: bigint; began_at: Date };
+const startRow = z.object({ id: z.string(), model: z.string().nullable(), first_id: z.bigint(), began_at: z.date() });
 
 /**
  * The current step's sample in the order in which its parts began. One begins with each evaluator version, and where a
@@ -21,12 +22,10 @@ export async function readParts(
   sources: Source[],
   moment: Moment,
 ): Promise<Part[]> {
-  const starts = await uncheckedRows<Start[]>(db)`
+  const ids = sources.map(({ id }) => id);
+  const starts = await queryRows(db, startRow)`
     SELECT evaluator_version_id AS id, answering_model AS model, min(execution_id) AS first_id, min(created_at) AS began_at
-    FROM evaluations WHERE ${isInStepSample(
-      rollout,
-      sources.map(({ id }) => id),
-    )} GROUP BY 1, 2 ORDER BY first_id`;
+    FROM evaluations WHERE ${isInStepSample(rollout, ids)} GROUP BY 1, 2 ORDER BY first_id`;
 
   const parts: (Part & { beganAt: number })[] = [];
   for (const source of sources) {

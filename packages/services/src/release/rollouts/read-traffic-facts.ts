@@ -1,5 +1,6 @@
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow, type Sql } from "#platform/database/sql";
 import { currentStepOf, type StoredRollout } from "#records/releases/stored-rollout";
 import { findLatestSweep } from "./find-latest-sweep.ts";
 import { groupKey, isEligibleLiveRun } from "./random-sample.ts";
@@ -15,20 +16,17 @@ export type Moment = {
   conversationMs: number;
 };
 
-/** Read it before any sample, which then holds all that it takes to be swept. */
+/** Read it before any sample, so that the sample holds every run that came before `sweptUntil`. */
 export async function readMoment(db: Transaction, rollout: StoredRollout, now: Date): Promise<Moment> {
   const sweep = await findLatestSweep(db, rollout);
-  const { longest } = await uncheckedRow<{ longest: number }>(
-    db,
-    sql`
-      SELECT coalesce(extract(epoch FROM max(span)) * 1000, 0)::float8 AS longest FROM (
-        SELECT max(received_at) - min(received_at) AS span FROM (
-          SELECT received_at, environment, ${groupKey("conversation")} AS conversation, ${groupKey("execution")} AS shadow_of
-          FROM executions x WHERE agent_id = ${rollout.agent_id}::uuid ORDER BY id DESC LIMIT ${RECENT_RUNS}
-        ) recent
-        WHERE environment = ${rollout.environment.name} AND conversation IS NOT NULL AND shadow_of IS NULL GROUP BY conversation
-      ) conversations`,
-  );
+  const { longest } = await queryRow(db, z.object({ longest: z.number() }))`
+    SELECT coalesce(extract(epoch FROM max(span)) * 1000, 0)::float8 AS longest FROM (
+      SELECT max(received_at) - min(received_at) AS span FROM (
+        SELECT received_at, environment, ${groupKey("conversation")} AS conversation, ${groupKey("execution")} AS shadow_of
+        FROM executions x WHERE agent_id = ${rollout.agent_id}::uuid ORDER BY id DESC LIMIT ${RECENT_RUNS}
+      ) recent
+      WHERE environment = ${rollout.environment.name} AND conversation IS NOT NULL AND shadow_of IS NULL GROUP BY conversation
+    ) conversations`;
   return { now, sweptUntil: sweep?.started_at ?? new Date(0), conversationMs: longest };
 }
 
@@ -42,20 +40,17 @@ export function countShadows(
   sample: Sql,
   { sweptUntil }: Moment,
 ): Promise<{ live: number; shadowed: number }> {
-  return uncheckedRow(
-    db,
-    sql`
-      WITH runs AS MATERIALIZED (
-        SELECT min(received_at) AS received_at, bool_or(received_at IS NULL) AS has_shadow FROM (
-          SELECT 'execution:' || external_id AS pair, received_at FROM (${sample}) live
-          WHERE arm = 'stable' AND ${isEligibleLiveRun(rollout)}
-          UNION ALL
-          SELECT ${groupKey("execution")}, NULL FROM ingest_batches JOIN executions x ON x.ingest_batch_id = ingest_batches.id
-          WHERE ingest_batches.agent_version_id = ${rollout.candidate_version_id}::uuid AND ingest_batches.environment = ${rollout.environment.name}
-            AND ingest_batches.received_at BETWEEN ${currentStepOf(rollout).started_at} AND ${sweptUntil}
-        ) sides GROUP BY pair HAVING count(received_at) > 0
-      )
-      SELECT count(*)::int AS live, count(*) FILTER (WHERE has_shadow)::int AS shadowed FROM runs
-      WHERE received_at >= coalesce((SELECT min(received_at) FROM runs WHERE has_shadow), '-infinity')`,
-  );
+  return queryRow(db, z.object({ live: z.int(), shadowed: z.int() }))`
+    WITH runs AS MATERIALIZED (
+      SELECT min(received_at) AS received_at, bool_or(received_at IS NULL) AS has_shadow FROM (
+        SELECT 'execution:' || external_id AS pair, received_at FROM (${sample}) live
+        WHERE arm = 'stable' AND ${isEligibleLiveRun(rollout)}
+        UNION ALL
+        SELECT ${groupKey("execution")}, NULL FROM ingest_batches JOIN executions x ON x.ingest_batch_id = ingest_batches.id
+        WHERE ingest_batches.agent_version_id = ${rollout.candidate_version_id}::uuid AND ingest_batches.environment = ${rollout.environment.name}
+          AND ingest_batches.received_at BETWEEN ${currentStepOf(rollout).started_at} AND ${sweptUntil}
+      ) sides GROUP BY pair HAVING count(received_at) > 0
+    )
+    SELECT count(*)::int AS live, count(*) FILTER (WHERE has_shadow)::int AS shadowed FROM runs
+    WHERE received_at >= coalesce((SELECT min(received_at) FROM runs WHERE has_shadow), '-infinity')`;
 }

@@ -3,6 +3,7 @@ import { expect } from "vitest";
 import { getEvidenceBundle } from "#evidence/bundles/read-bundle";
 import { getSweep } from "#pipeline/sweeps/request-sweep";
 import { previewGate } from "#release/gate/ask-gate";
+import { decideOnEvidence } from "#release/gate/decide-on-evidence";
 import { getGateDecision } from "#release/gate/read-history";
 import type { useTestInstall } from "../test-install.ts";
 import { expectBundleToAgree } from "../verify-promotion.ts";
@@ -19,7 +20,7 @@ export type Stage = Pick<Awaited<ReturnType<typeof useTestInstall>>, "newOrg"> &
 };
 
 type Answer = { verdict: string; reasons: { code: string; message: string }[] };
-type Game = World & Pick<Stage, "reach"> & { staged?: Version };
+type Game = World & Pick<Stage, "reach"> & { staged?: Version; recounts: [recounted: unknown, counted: unknown][] };
 
 /** As many as `--wait` takes. */
 const MAX_ROUNDS = 5;
@@ -69,6 +70,19 @@ async function promote(game: Game, version: Version): Promise<void> {
   reach("promotion's bundle");
 }
 
+/** Asks the gate, and recounts its facts from the evidence that a bundle would hold, whatever the verdict. */
+async function preview(game: Game, name: Version): Promise<void> {
+  const { db, orgId } = game.org.admin;
+  const answer = await previewGate(game.org.admin, { agent: "support", version: name, to: "staging" });
+  checkAnswer(game, name, answer);
+  const { facts } = answer;
+  if (!facts || facts.unknown) return;
+  const version = await db.agentVersion.findFirstOrThrow({ where: { name, agent: { org_id: orgId } } });
+  const recounted = await decideOnEvidence(db, orgId, { facts, version, experiments: [] });
+  game.recounts.push([recounted.facts, facts]);
+  game.reach(`recounted ${answer.verdict}`);
+}
+
 const isQuestion = (event: Event): event is Question => ["wait", "promote", "override"].includes(event.kind);
 
 async function playEvent(game: Game, event: Event): Promise<boolean> {
@@ -98,7 +112,7 @@ export async function playHistory({ newOrg, setClocksAhead, reach }: Stage, { se
   const record = new OracleRecord(setup);
   await setClocksAhead(0);
   const org = await newOrg({ answer: judgeBy(record), provider: { max_attempts: 1 } });
-  const game = { org, record, setClocksAhead, reach };
+  const game: Game = { org, record, setClocksAhead, reach, recounts: [] };
   await applySettings(game);
   if (setup.tolerant) await org.apply({ environments: [{ name: "staging", max_unjudged_share: 1 }] });
   await org.work();
@@ -112,6 +126,8 @@ export async function playHistory({ newOrg, setClocksAhead, reach }: Stage, { se
     for (const kind of kindsOf(event)) reach(kind);
     record.noteAlerts();
     for (const version of VERSIONS.filter((name) => record.runs.some((run) => run.version === name)))
-      checkAnswer(game, version, await previewGate(org.admin, { agent: "support", version, to: "staging" }));
+      await preview(game, version);
   }
+  // Last, so that a miscount which leads to a wrong pass is reported as one.
+  for (const [recounted, counted] of game.recounts) expect(recounted, "the bundle's recount").toEqual(counted);
 }
