@@ -32,12 +32,7 @@ export function openJudge({ secrets, fetch }: Services, provider: Provider): Jud
       `The key of provider "${provider.name}" can't be read: ${cause}. Give the key again.`,
     );
   }
-  const client = createJudgeClient({
-    settings,
-    apiKey,
-    fetch: (url, init) => fetch(url, { ...init, readWhole: true }),
-  });
-  return { provider, settings, client };
+  return { provider, settings, client: createJudgeClient({ settings, apiKey, fetch }) };
 }
 
 /** A budget can't be held to calls whose cost is never known. */

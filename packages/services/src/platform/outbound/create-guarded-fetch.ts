@@ -1,15 +1,8 @@
 import { lookup as lookUpInDns } from "node:dns/promises";
-import {
-  buildConnector,
-  type Dispatcher,
-  interceptors,
-  type RequestInit as UndiciInit,
-  fetch as undiciFetch,
-} from "undici";
+import { buildConnector, type Dispatcher, type RequestInit as UndiciInit, fetch as undiciFetch } from "undici";
 import { createAddressRule } from "./address-rules.ts";
 import {
   createGuardedDispatcher,
-  MAX_RESPONSE_BYTES,
   type OpenConnector,
   OutboundRefusedError,
   type Resolver,
@@ -17,13 +10,10 @@ import {
 
 export type GuardOptions = { allow: string[]; lookup?: Resolver; openConnector?: OpenConnector };
 
-/** `readWhole` is for a request whose body is text, and whose answer is of no use until it is complete. */
-type GuardedInit = RequestInit & { readWhole?: boolean };
-export type GuardedFetch = (input: string | URL | Request, init?: GuardedInit) => Promise<Response>;
+export type GuardedFetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 export const MAX_REDIRECTS = 5;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
-const BODILESS_STATUSES = new Set([204, 205, 304]);
 // A key can travel under any name, so another origin gets only these.
 const HARMLESS_HEADERS = ["accept", "content-type", "user-agent"];
 
@@ -39,10 +29,6 @@ export function createGuardedFetch({
   openConnector = buildConnector,
 }: GuardOptions): GuardedFetch {
   const dispatcher = createGuardedDispatcher(createAddressRule(allow), lookup, openConnector);
-  const decompressing = dispatcher.compose(
-    interceptors.decompress({ skipErrorResponses: false, maxSize: MAX_RESPONSE_BYTES }),
-  );
-
   return async (input, init = {}) => {
     let url = new URL(input instanceof Request ? input.url : input);
     let request = input instanceof Request ? await toInit(new Request(input, init)) : init;
@@ -50,7 +36,7 @@ export function createGuardedFetch({
       if (url.protocol !== "http:" && url.protocol !== "https:") {
         throw new OutboundRefusedError(`Crivo calls http and https URLs only, not ${url.protocol}`);
       }
-      const response = await (init.readWhole ? sendWhole(url, request, decompressing) : send(url, request, dispatcher));
+      const response = await send(url, request, dispatcher);
       const location = REDIRECT_STATUSES.has(response.status) ? response.headers.get("location") : null;
       if (location === null || request.redirect === "manual") return response;
 
@@ -73,28 +59,6 @@ async function send(url: URL, request: RequestInit, dispatcher: Dispatcher): Pro
     // fetch hides every cause behind "fetch failed".
     throw error instanceof Error && error.cause instanceof OutboundRefusedError ? error.cause : error;
   }
-}
-
-/** It takes half the processor time of `send`, which passes both bodies through web streams. */
-async function sendWhole(
-  url: URL,
-  { method = "GET", headers, body, signal }: RequestInit,
-  dispatcher: Dispatcher,
-): Promise<Response> {
-  const reply = await dispatcher.request({
-    origin: url.origin,
-    path: url.pathname + url.search,
-    method,
-    headers: Object.fromEntries(new Headers(headers)),
-    body: body as string | undefined,
-    signal,
-  });
-  const bytes = await reply.body.arrayBuffer();
-  const status = reply.statusCode;
-  return new Response(BODILESS_STATUSES.has(status) ? null : bytes, {
-    status,
-    headers: reply.headers as Record<string, string>,
-  });
 }
 
 /** The request to send after a redirect. Its method changes as the Fetch standard says. */

@@ -1,6 +1,6 @@
 import type { LookupAddress } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
-import { Agent, type buildConnector } from "undici";
+import { Agent, type buildConnector, type Dispatcher, interceptors } from "undici";
 import { type AddressRule, withoutBrackets } from "./address-rules.ts";
 
 /** Every address of a host name. */
@@ -27,7 +27,7 @@ export function createGuardedDispatcher(
   mayConnect: AddressRule,
   resolve: Resolver,
   openConnector: OpenConnector,
-): Agent {
+): Dispatcher {
   async function resolveAllowed(hostname: string): Promise<[LookupAddress, ...LookupAddress[]]> {
     const addresses = await resolve(hostname);
     if (addresses.length === 0) throw Object.assign(new Error(`${hostname} has no address`), { code: "ENOTFOUND" });
@@ -44,7 +44,7 @@ export function createGuardedDispatcher(
   };
   const connect = openConnector({ lookup });
 
-  return new Agent({
+  const agent = new Agent({
     maxResponseSize: MAX_RESPONSE_BYTES,
     headersTimeout: MAX_SILENCE_MS,
     bodyTimeout: MAX_SILENCE_MS,
@@ -55,6 +55,8 @@ export function createGuardedDispatcher(
       else connect(options, callback);
     },
   });
+  // A compressed answer can unfold to a thousand times its size, and `fetch` would set no limit on that.
+  return agent.compose(interceptors.decompress({ skipErrorResponses: false, maxSize: MAX_RESPONSE_BYTES }));
 }
 
 function refuse(host: string): OutboundRefusedError {

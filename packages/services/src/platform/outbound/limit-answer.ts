@@ -1,9 +1,6 @@
 const MIB = 2 ** 20;
 
-/**
- * Reads the answer whole, and gives it back unless it is larger than this. The guard counts bytes as they arrive, and
- * a compressed answer can unfold to a thousand times as many.
- */
+/** Reads the answer whole, and gives it back unless it is larger than this once decompressed. */
 export async function limitAnswer(response: Response, maxMib: number): Promise<Response> {
   if (!response.body) return response;
   const chunks: Uint8Array[] = [];
