@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { ROLES, SCOPES } from "@crivo/core/access/permissions";
 import { createApiKey } from "@crivo/services/governance/access/api-keys";
 import { startSession } from "@crivo/services/governance/access/sessions";
+import { transactInBulk } from "@crivo/services/platform/database/bulk";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";
 import { createApi } from "./create-api.ts";
@@ -193,22 +194,20 @@ test("no route shows or changes another organization's records, whichever field 
   async function send(route, input, headers) {
     let answer: { status: number; text: string; rows?: Set<string> };
     const undo = new Error("undo");
-    await services.db
-      .$transaction(async (tx) => {
-        const db = new Proxy(tx, {
-          get: (_, name) =>
-            name === "$transaction" ? (work) => (Array.isArray(work) ? Promise.all(work) : work(db)) : tx[name],
-        });
-        const fetch = (url, init) =>
-          String(url.url ?? url).startsWith(`${ours.judge.url}/`) ? services.fetch(url, init) : Promise.reject(undo);
-        current = { ...ours.services, db, fetch, now: () => now };
-        const response = await api.fetch(toRequest(route, input, headers));
-        answer = { status: response.status, text: await response.text() };
-        const [{ wrote }] = await tx.$queryRaw`SELECT pg_current_xact_id_if_assigned() IS NOT NULL AS wrote`;
-        if (wrote) answer.rows = await rowsIn(tx);
-        throw undo;
-      })
-      .catch((error) => expect(error, `${route.key} ${JSON.stringify(input)}`).toBe(undo));
+    await transactInBulk(services.db, async (tx) => {
+      const db = new Proxy(tx, {
+        get: (_, name) =>
+          name === "$transaction" ? (work) => (Array.isArray(work) ? Promise.all(work) : work(db)) : tx[name],
+      });
+      const fetch = (url, init) =>
+        String(url.url ?? url).startsWith(`${ours.judge.url}/`) ? services.fetch(url, init) : Promise.reject(undo);
+      current = { ...ours.services, db, fetch, now: () => now };
+      const response = await api.fetch(toRequest(route, input, headers));
+      answer = { status: response.status, text: await response.text() };
+      const [{ wrote }] = await tx.$queryRaw`SELECT pg_current_xact_id_if_assigned() IS NOT NULL AS wrote`;
+      if (wrote) answer.rows = await rowsIn(tx);
+      throw undo;
+    }).catch((error) => expect(error, `${route.key} ${JSON.stringify(input)}`).toBe(undo));
     return answer;
   }
 

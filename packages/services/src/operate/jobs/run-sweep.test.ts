@@ -6,6 +6,7 @@ import { listExecutions } from "#pipeline/executions/read-executions";
 import { storeExecutions } from "#pipeline/executions/store-executions";
 import { getSweep, requestSweep } from "#pipeline/sweeps/request-sweep";
 import { startScheduledSweepsAcrossOrgs } from "#pipeline/sweeps/start-scheduled-sweeps";
+import { transactInBulk } from "#platform/database/bulk";
 import { evaluator, GOVERNED, HOUR_MS, runs } from "#testing/fixtures";
 import { type TestOrg, useTestInstall } from "#testing/test-install";
 import { withoutGuards } from "#testing/without-guards";
@@ -23,7 +24,7 @@ test("sweeps an execution that commits after later ones were swept", async () =>
   await org.send(runs(1, "v1"));
   const [late] = runs(1, "v1");
 
-  await org.services.db.$transaction(async (tx) => {
+  await transactInBulk(org.services.db, async (tx) => {
     // It takes the lower id and the earlier time, and stays invisible while a later batch is swept.
     await storeExecutions(tx, org.orgId, checkBatch(org.admin.actor, [late]).arrivals);
     await org.judged(runs(10, "v1"));

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { HOUR_MS } from "@crivo/core/time/durations";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
+import type { BulkTransaction } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { transactOrRehearse } from "#platform/database/rehearse";
 import { uncheckedRows } from "#platform/database/sql";
@@ -48,7 +49,7 @@ export const importFile = defineUseCase({
       for (; ; await sleep(TURN_POLL_MS)) {
         upload.signal.throwIfAborted();
         upload.onProgress({ done: 0, total: distinct });
-        const store = async (tx: Transaction): Promise<Counts | undefined> =>
+        const store = async (tx: BulkTransaction): Promise<Counts | undefined> =>
           (await tryTakeTurn(tx, ctx.orgId)) ? storeSpool(tx, ctx, spool, upload, distinct) : undefined;
         const counts = await transactOrRehearse(ctx.db, dry_run, store, MAX_STORING_MS);
         if (!counts) continue;
@@ -72,7 +73,13 @@ async function tryTakeTurn(tx: Transaction, orgId: string): Promise<boolean> {
   return row?.taken === true;
 }
 
-async function storeSpool(tx: Transaction, ctx: Context, spool: Spool, upload: Upload, total: number): Promise<Counts> {
+async function storeSpool(
+  tx: BulkTransaction,
+  ctx: Context,
+  spool: Spool,
+  upload: Upload,
+  total: number,
+): Promise<Counts> {
   const counts = { accepted: 0, duplicates: 0 };
   const issues: ErrorDetail[] = [];
   let done = 0;

@@ -4,7 +4,7 @@ import { digestOf } from "@crivo/core/values/digest";
 import { describeIssue } from "@crivo/core/values/issues";
 import { countOf } from "@crivo/core/values/text";
 import { z } from "zod";
-import type { Transaction } from "#platform/database/connect";
+import type { BulkTransaction } from "#platform/database/bulk";
 import { transactOrRehearse } from "#platform/database/rehearse";
 import { ServiceError } from "#platform/errors";
 import { flagSchema } from "#platform/use-cases/page";
@@ -59,7 +59,7 @@ export const ingestExecutions = defineUseCase({
 });
 
 export async function storeArrivals(
-  tx: Transaction,
+  tx: BulkTransaction,
   orgId: string,
   arrivals: Arrival[],
   skipKnown: boolean,

@@ -2,9 +2,10 @@ import { outcomeOf } from "@crivo/core/executions/execution";
 import { groupKeysOf } from "@crivo/core/memory/make-episode";
 import { tagsOf } from "@crivo/core/sampling/tags";
 import { findSignals } from "@crivo/core/signals/find-signals";
+import { z } from "zod";
+import { type BulkTransaction, linesOf, queryInBulk } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
-import { rowsOf, sql, uncheckedRows } from "#platform/database/sql";
-import { withLines } from "#platform/database/with-lines";
+import { queryRows, rowsOf, sql } from "#platform/database/sql";
 import { registerVersions } from "#records/agents/register-versions";
 import type { Arrival } from "./check-batch.ts";
 import { loadVersionInference } from "./infer-versions.ts";
@@ -23,7 +24,7 @@ type IngestBatch = {
 
 /** Stores executions with distinct ids, their payloads and their outbox rows in one statement. Gives the ids that were new. */
 export async function storeExecutions(
-  tx: Transaction,
+  tx: BulkTransaction,
   orgId: string,
   arrivals: readonly Storable[],
 ): Promise<Set<string>> {
@@ -36,7 +37,7 @@ export async function storeExecutions(
   const usualCosts = await readUsualCosts(tx, orgId, executions);
 
   const batches = new Map<string, IngestBatch>();
-  const rows = arrivals.map(({ execution, digest, sentDigest, revision = 1, receivedAt }) => {
+  const rows = arrivals.map(({ execution, digest, sentDigest, revision = 1, receivedAt }, index) => {
     const agent = registry.get(execution.agent);
     if (!agent) throw new Error("an agent that was just registered is missing");
     const environment = execution.environment ?? null;
@@ -52,6 +53,7 @@ export async function storeExecutions(
     };
     batches.set(key, batch);
     return {
+      line: index + 1,
       batch: batch.batch,
       external_id: execution.id,
       revision,
@@ -71,16 +73,14 @@ export async function storeExecutions(
   });
 
   const contents = arrivals.map(({ content }) => content);
-  const stored = await withLines(
-    contents,
-    (payloads) => uncheckedRows<{ external_id: string }[]>(tx)`
+  const stored = await queryInBulk(tx, z.object({ external_id: z.string() }))`
     WITH batch AS MATERIALIZED (
       SELECT nextval('ingest_batches_id_seq') AS id, coalesce(first_received_at, statement_timestamp()) AS received_at, given.*
       FROM ${rowsOf([...batches.values()], sql`given`, sql`batch int, first_received_at timestamptz, agent_id uuid, agent_version_id uuid, environment text`)}
     ), arrival AS MATERIALIZED (
       SELECT nextval('executions_id_seq') AS id, given.*
       FROM ${rowsOf(
-        rows.map((row, index) => ({ ...row, line: index + 1 })),
+        rows,
         sql`given`,
         sql`line bigint, batch int, external_id text, revision int, version_inferred boolean, outcome text, tags jsonb, signals text[],
             group_keys text[], slices text[], hard_failures text[], started_at timestamptz, latency_ms float8, cost_usd numeric, digest text,
@@ -99,20 +99,19 @@ export async function storeExecutions(
       RETURNING id, external_id, ingest_batch_id
     ), payloads AS (
       INSERT INTO execution_payloads (execution_id, content)
-      SELECT id, content FROM ${payloads} JOIN arrival USING (line) JOIN stored USING (id)
+      SELECT id, content FROM ${linesOf(contents)} JOIN arrival USING (line) JOIN stored USING (id)
     ), outbox AS (
       INSERT INTO ingest_batches (id, org_id, agent_id, agent_version_id, environment, executions, received_at)
       SELECT id, ${orgId}::uuid, agent_id, agent_version_id, environment, executions, received_at
       FROM batch JOIN (SELECT ingest_batch_id AS id, count(*) AS executions FROM stored GROUP BY ingest_batch_id) counted USING (id)
     )
-    SELECT external_id FROM stored`,
-  );
+    SELECT external_id FROM stored`;
   return new Set(stored.map(({ external_id }) => external_id));
 }
 
 /** Of the executions as they were sent, which neither masking nor erasure changes. */
 export async function loadDigests(tx: Transaction, orgId: string, ids: string[]): Promise<Map<string, string>> {
-  const rows = await uncheckedRows<{ external_id: string; digest: string }[]>(tx)`
+  const rows = await queryRows(tx, z.object({ external_id: z.string(), digest: z.string() }))`
     SELECT external_id, encode(coalesce(sent_digest, digest), 'hex') AS digest FROM executions
     WHERE org_id = ${orgId}::uuid AND external_id = ANY(${ids}::text[]) AND NOT superseded`;
   return new Map(rows.map(({ external_id, digest }) => [external_id, digest]));

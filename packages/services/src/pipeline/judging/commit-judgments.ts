@@ -4,10 +4,10 @@ import { toStorableText } from "@crivo/core/values/text";
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import { enforcePolicies } from "#pipeline/policies/enforce-policies";
+import { type BulkTransaction, executeInBulk, linesOf, transactInBulk } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { shareGovernance } from "#platform/database/locks";
-import { execute, queryRows, rowsOf, sql } from "#platform/database/sql";
-import { withLines } from "#platform/database/with-lines";
+import { queryRows, rowsOf, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { eraseInFlight, erasureStateIn, erasureStateRow } from "#records/copies/erase-in-flight";
 import { toAttemptRecord } from "#records/evaluations/attempt-record";
@@ -24,7 +24,7 @@ export async function commitJudgments(
   provider: { org_id: string; id: string | null },
   judgments: Judgment[],
 ): Promise<void> {
-  const committed = await db.$transaction(async (tx) => {
+  const committed = await transactInBulk(db, async (tx) => {
     await shareGovernance(tx, provider.org_id);
     // Another worker may have finished an evaluation meanwhile. Its result stands, and this attempt only adds its cost.
     const locked = await lockEvaluations(tx, provider.org_id, judgments);
@@ -85,7 +85,7 @@ function findQueued(locked: Locked[], judgments: Judgment[]): Set<string> {
 }
 
 async function storeAttempts(
-  tx: Transaction,
+  tx: BulkTransaction,
   providerId: string | null,
   judgments: Judgment[],
   stillQueued: Set<string>,
@@ -101,18 +101,15 @@ async function storeAttempts(
       record: JSON.stringify({ ...toAttemptRecord(attempt.call, !stillQueued.has(evaluation.id)), order: order?.name }),
     }),
   }));
-  await withLines(
-    prompts,
-    (lines) => execute(tx)`
+  await executeInBulk(tx)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(rows, sql`r`, sql`line bigint, evaluation_id uuid, id uuid, started_at timestamptz, cost_usd numeric, record text`)}
     ), prompts AS (
       INSERT INTO evaluation_prompts (evaluation_id, content)
-      SELECT evaluation_id, content FROM ${lines} JOIN given USING (line) WHERE content <> '' ON CONFLICT DO NOTHING
+      SELECT evaluation_id, content FROM ${linesOf(prompts)} JOIN given USING (line) WHERE content <> '' ON CONFLICT DO NOTHING
     )
     INSERT INTO attempts (id, evaluation_id, provider_id, started_at, cost_usd, record)
-    SELECT id, evaluation_id, ${providerId}::uuid, started_at, cost_usd, record FROM given WHERE id IS NOT NULL`,
-  );
+    SELECT id, evaluation_id, ${providerId}::uuid, started_at, cost_usd, record FROM given WHERE id IS NOT NULL`;
 
   for (const { evaluation, attempt } of judgments) {
     if (!attempt || stillQueued.has(evaluation.id)) continue;
@@ -122,8 +119,8 @@ async function storeAttempts(
   }
 }
 
-async function storeStates(tx: Transaction, judgments: Judgment[], now: Date): Promise<void> {
-  await execute(tx)`
+async function storeStates(tx: BulkTransaction, judgments: Judgment[], now: Date): Promise<void> {
+  await executeInBulk(tx)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
         judgments.map(toStateRow),

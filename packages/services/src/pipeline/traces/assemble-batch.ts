@@ -6,6 +6,7 @@ import { hasEnded } from "@crivo/traces/assembly/tree";
 import type { Trace } from "#generated/client";
 import { storeExecutions } from "#pipeline/executions/store-executions";
 import { supersedeExecutions } from "#pipeline/executions/supersede-executions";
+import type { BulkTransaction } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { execute, rowsOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
@@ -34,7 +35,7 @@ export type Batch = { lastTraceId: string; stored: Trace[] };
  */
 export async function assembleBatch(
   services: Services,
-  tx: Transaction,
+  tx: BulkTransaction,
   orgId: string,
   where: Sql,
 ): Promise<Batch | undefined> {

@@ -1,4 +1,5 @@
 import type { Sweep, Trace } from "#generated/client";
+import { transactInBulk } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { lockTraces, tryLockTraces } from "#platform/database/locks";
 import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
@@ -60,7 +61,7 @@ async function assembleAll(
 ): Promise<void> {
   let cursor = "";
   while (!signal?.aborted) {
-    const step = await services.db.$transaction(async (tx) => {
+    const step = await transactInBulk(services.db, async (tx) => {
       if (!(await lock(tx))) return undefined;
       const batch = await assembleBatch(services, tx, orgId, sql`${where} AND trace_id > ${cursor}`);
       return batch && { ...batch, sweepIds: await repeatSweeps(services, tx, batch.stored, sweep) };

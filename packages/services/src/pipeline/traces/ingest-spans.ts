@@ -8,8 +8,8 @@ import { type DecodedExport, decodeExport, type Encoding } from "@crivo/traces/o
 import { ExportTooLarge, UnreadableExport } from "@crivo/traces/otlp/errors";
 import { writePart } from "@crivo/traces/part";
 import { isEntry, type Span } from "@crivo/traces/span";
-import { execute, rowsOf, sql } from "#platform/database/sql";
-import { withLines } from "#platform/database/with-lines";
+import { type BulkTransaction, executeInBulk, linesOf, transactInBulk } from "#platform/database/bulk";
+import { rowsOf, sql } from "#platform/database/sql";
 import { ServiceError } from "#platform/errors";
 import { type Actor, authorize, authorizeAgent, mayReachAgent } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -39,7 +39,7 @@ export async function ingestSpans(ctx: Context, body: Uint8Array, encoding: Enco
   // The decoded spans are gone before the next wait, so the garbage collector never has to move them.
   const { parts, contents, taken, rejections } = toParts(ctx.actor, decode(body, encoding), mask);
   if (parts.length > 0) {
-    await storeParts(ctx, parts, contents);
+    await transactInBulk(ctx.db, (tx) => storeParts(tx, ctx, parts, contents));
     ctx.metrics.spans.inc(taken);
     await ctx.queue.add({ name: "assemble-traces", org_id: ctx.orgId }, QUIET_MS);
   }
@@ -110,13 +110,16 @@ function describe(actor: Actor, spans: Span[]): Omit<Part, "trace_id" | "digest"
 }
 
 /** One statement for the request. Rows are written in one order by all senders, so that they can't deadlock. */
-async function storeParts({ db, orgId, actor, now }: Context, parts: Part[], contents: string[]): Promise<void> {
+async function storeParts(
+  tx: BulkTransaction,
+  { orgId, actor, now }: Context,
+  parts: Part[],
+  contents: string[],
+): Promise<void> {
   const at = now();
   const soon = sql`${new Date(at.getTime() + QUIET_MS)}::timestamptz`;
   const late = sql`${new Date(at.getTime() + ROOTLESS_MS)}::timestamptz`;
-  await withLines(
-    contents,
-    (lines) => execute(db)`
+  await executeInBulk(tx)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
         parts.map((part, index) => ({ ...part, line: index + 1 })),
@@ -126,7 +129,7 @@ async function storeParts({ db, orgId, actor, now }: Context, parts: Part[], con
     ), stored AS (
       INSERT INTO trace_parts (org_id, trace_id, digest, has_entry, reach, bytes, content)
       SELECT ${orgId}::uuid, trace_id, decode(digest, 'hex'), has_entry, ${actor.agents ?? []}::text[], bytes, content
-      FROM ${lines} JOIN given USING (line)
+      FROM ${linesOf(contents)} JOIN given USING (line)
       WHERE NOT ${isErased(orgId, sql`given.trace_id`)}
       ORDER BY trace_id
       ON CONFLICT DO NOTHING
@@ -144,6 +147,5 @@ async function storeParts({ db, orgId, actor, now }: Context, parts: Part[], con
       agents = ARRAY(SELECT DISTINCT unnest(t.agents || excluded.agents)),
       versions = ARRAY(SELECT DISTINCT unnest(t.versions || excluded.versions)),
       bytes = t.bytes + excluded.bytes,
-      due_at = CASE WHEN t.has_entry THEN ${soon} ELSE excluded.due_at END`,
-  );
+      due_at = CASE WHEN t.has_entry THEN ${soon} ELSE excluded.due_at END`;
 }

@@ -1,10 +1,7 @@
-import { PrismaPg } from "@prisma/adapter-pg";
 import type { Logger } from "pino";
 import { Prisma, PrismaClient } from "#generated/client";
-import { keepForgettingQueries } from "./forget-queries.ts";
+import { createPoolAdapter } from "./pool-adapter.ts";
 import { applySessionSettings } from "./session-settings.ts";
-import { shareConnections } from "./share-connections.ts";
-import { LinesClient } from "./with-lines.ts";
 
 export type Database = PrismaClient;
 export type Transaction = Prisma.TransactionClient;
@@ -17,27 +14,12 @@ const TRANSACTION_MS = 120_000;
  */
 const IDLE_LIMIT_MS = TRANSACTION_MS + 10_000;
 
-class SharedPrismaPg extends PrismaPg {
-  override async connect(): ReturnType<PrismaPg["connect"]> {
-    const adapter = await super.connect();
-    shareConnections(adapter.underlyingDriver());
-    return adapter;
-  }
-}
-
 export function connectDatabase(connectionString: string, log: Logger, idleLimitMs: number = IDLE_LIMIT_MS): Database {
-  keepForgettingQueries();
-  const adapter = new SharedPrismaPg(
-    {
-      connectionString,
-      Client: LinesClient,
-      max: 12,
-      connectionTimeoutMillis: 10_000,
-      // Compiling queries this short costs more than it saves.
-      onConnect: (client) =>
-        applySessionSettings(client, { jit: "off", idle_in_transaction_session_timeout: String(idleLimitMs) }),
-    },
-    { onPoolError: (error) => log.warn({ err: error }, "an idle database connection was lost") },
+  // Compiling queries this short costs more than it saves.
+  const settings = { jit: "off", idle_in_transaction_session_timeout: String(idleLimitMs) };
+  const adapter = createPoolAdapter(
+    { connectionString, onConnect: (client) => applySessionSettings(client, settings) },
+    (error) => log.warn({ err: error }, "an idle database connection was lost"),
   );
   return new PrismaClient({ adapter, transactionOptions: { maxWait: 30_000, timeout: TRANSACTION_MS } });
 }

@@ -1,4 +1,5 @@
-import type { Database, Transaction } from "./connect.ts";
+import { type BulkTransaction, transactInBulk } from "./bulk.ts";
+import type { Database } from "./connect.ts";
 
 const REHEARSED = new Error("a dry run is rolled back");
 
@@ -6,12 +7,13 @@ const REHEARSED = new Error("a dry run is rolled back");
 export async function transactOrRehearse<T>(
   db: Database,
   dryRun: boolean,
-  work: (tx: Transaction) => Promise<T>,
+  work: (tx: BulkTransaction) => Promise<T>,
   timeoutMs?: number,
 ): Promise<T> {
   let result: T | undefined;
   try {
-    await db.$transaction(
+    await transactInBulk(
+      db,
       async (tx) => {
         result = await work(tx);
         if (dryRun) throw REHEARSED;

@@ -1,7 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type pg from "pg";
 
-// Next.js loads this module once for each of its bundles, and they all use one pool.
+// Next.js loads this module once for pages and once for route handlers, and both use one pool.
 const shared = globalThis as { crivoOrganization?: AsyncLocalStorage<string | null> };
 shared.crivoOrganization ??= new AsyncLocalStorage();
 const organization = shared.crivoOrganization;
@@ -12,38 +11,35 @@ export function onBehalfOf<Result>(orgId: string | null, work: () => Promise<Res
   return organization.run(orgId, async () => await work());
 }
 
-type Waiter = { orgId: string | null; admit(): void };
-type Callback = (error: Error | undefined, client?: pg.PoolClient, release?: pg.PoolClient["release"]) => void;
+type Loan<Connection> = { connection: Connection; giveBack(): void };
 
 /**
  * Keeps one organization from taking the whole pool. It gets another connection only while it holds fewer than twice
  * as many as are free: alone, 8 of 12; a second then 3, and a third the last. Whoever holds fewest is served first.
  */
-export function shareConnections(pool: pg.Pool): void {
+export function shareConnections<Connection>(all: Connection[], waitMs: number): () => Promise<Loan<Connection>> {
+  type Waiter = { orgId: string | null; admit(connection: Connection): void };
+  // The last one back is the next one out, so that those which are not needed stay idle and close.
+  const free = [...all];
   const held = new Map<string | null, number>();
-  const holders = new WeakMap<pg.PoolClient, string | null>();
   const waiters = new Set<Waiter>();
-  let free = pool.options.max;
 
-  function count(orgId: string | null, change: 1 | -1): void {
-    held.set(orgId, (held.get(orgId) ?? 0) + change);
-    free -= change;
-  }
+  const count = (orgId: string | null, change: 1 | -1): unknown => held.set(orgId, (held.get(orgId) ?? 0) + change);
   // The install's own statements, such as finding a request's key, serve everyone and never wait for a share.
   const loadOf = ({ orgId }: Waiter): number => (orgId === null ? 0 : (held.get(orgId) ?? 0));
 
   function admitWaiters(): void {
     while (waiters.size > 0) {
       const next = waiters.values().reduce((first, other) => (loadOf(other) < loadOf(first) ? other : first));
-      if (loadOf(next) >= 2 * free) return;
+      if (loadOf(next) >= 2 * free.length) return;
       waiters.delete(next);
       count(next.orgId, 1);
-      next.admit();
+      next.admit(free.pop() as Connection);
     }
   }
 
-  function awaitTurn(orgId: string | null): Promise<void> {
-    const { promise, resolve, reject } = Promise.withResolvers<void>();
+  function awaitTurn(orgId: string | null): Promise<Connection> {
+    const { promise, resolve, reject } = Promise.withResolvers<Connection>();
     const waiter = { orgId, admit: resolve };
     waiters.add(waiter);
     admitWaiters();
@@ -51,33 +47,18 @@ export function shareConnections(pool: pg.Pool): void {
     const timeout = setTimeout(() => {
       waiters.delete(waiter);
       reject(new Error("no database connection came free in time"));
-    }, pool.options.connectionTimeoutMillis);
+    }, waitMs);
     return promise.finally(() => clearTimeout(timeout));
   }
 
-  function giveBack(orgId: string | null): void {
-    count(orgId, -1);
-    admitWaiters();
-  }
-
-  const connect: () => Promise<pg.PoolClient> = pool.connect.bind(pool);
-  async function connectInTurn(): Promise<pg.PoolClient> {
+  return async () => {
     const orgId = organization.getStore() ?? null;
-    await awaitTurn(orgId);
-    try {
-      const client = await connect();
-      holders.set(client, orgId);
-      return client;
-    } catch (error) {
-      giveBack(orgId);
-      throw error;
+    const connection = await awaitTurn(orgId);
+    function giveBack(): void {
+      free.push(connection);
+      count(orgId, -1);
+      admitWaiters();
     }
-  }
-
-  // `pool.query` connects with a callback, and a transaction without one.
-  pool.connect = ((callback?: Callback) => {
-    if (!callback) return connectInTurn();
-    return void connectInTurn().then((client) => callback(undefined, client, client.release), callback);
-  }) as pg.Pool["connect"];
-  pool.on("release", (_, client) => giveBack(holders.get(client) ?? null));
+    return { connection, giveBack };
+  };
 }

@@ -10,7 +10,7 @@ export { sql };
 export type Sql<Value = unknown> = RawBuilder<Value>;
 
 /** A tag for a statement's template. */
-type Statement<Result> = (text: TemplateStringsArray, ...values: unknown[]) => Result;
+export type Statement<Result> = (text: TemplateStringsArray, ...values: unknown[]) => Result;
 
 /** For a statement that the builder can't say plainly. Its rows are parsed, so a wrong column fails here. */
 export function queryRows<Row>(db: Transaction, row: z.ZodType<Row>): Statement<Promise<Row[]>> {

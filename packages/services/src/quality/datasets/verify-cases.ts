@@ -1,5 +1,6 @@
 import { countOf, idSchema, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
+import { transactInBulk } from "#platform/database/bulk";
 import { conflict, invalidField, notFound } from "#platform/errors";
 import { noteBy, requirePerson } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -19,7 +20,7 @@ export const verifyCases = defineUseCase({
   }),
   output: savedView,
   run: (ctx, { name, case_ids, version }) =>
-    ctx.db.$transaction(async (tx) => {
+    transactInBulk(ctx.db, async (tx) => {
       requirePerson(ctx.actor);
       const dataset = await lockDataset(tx, ctx.orgId, name);
       const read = await loadHeads(tx, dataset.id, numberIn(dataset, "version", version));

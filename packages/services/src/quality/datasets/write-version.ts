@@ -5,6 +5,7 @@ import { z } from "zod";
 import type { Dataset } from "#generated/client";
 import { recordAudit } from "#platform/audit/record-audit";
 import { digestOfTyped } from "#platform/audit/typed-text";
+import { type BulkTransaction, executeInBulk } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { execute, queryRow, rowsOf, sql } from "#platform/database/sql";
 import { signatureOf } from "#platform/use-cases/actor";
@@ -40,7 +41,7 @@ export async function loadHeads(tx: Transaction, dataset_id: string, number: num
 
 /** Call it under `lockDataset`. Without a change it writes nothing. */
 export async function writeVersion(
-  tx: Transaction,
+  tx: BulkTransaction,
   ctx: Context,
   dataset: Dataset,
   latest: Heads,
@@ -59,7 +60,7 @@ export async function writeVersion(
   await execute(tx)`
     UPDATE dataset_cases SET until_version = ${number} WHERE ${current} AND case_id = ANY(${[...updated, ...remove]}::text[])`;
   for (const rows of toBatches(put)) {
-    await execute(tx)`
+    await executeInBulk(tx)`
       INSERT INTO dataset_cases (dataset_id, since_version, case_id, split, severity, slices, generated_by,
         verification, summary, search_text, digest, case_digest, content)
       SELECT ${dataset.id}::uuid, ${number}::int, * FROM ${rowsOf(rows, sql`given`, CASE_COLUMNS)}`;

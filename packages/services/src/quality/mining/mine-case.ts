@@ -3,6 +3,7 @@ import { MINED_SPLITS } from "@crivo/core/mining/vocabulary";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
+import { transactInBulk } from "#platform/database/bulk";
 import { shareGovernance } from "#platform/database/locks";
 import { invalidField, invalidFields, ServiceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
@@ -42,7 +43,7 @@ export const mineCase = defineUseCase({
     const { execution_id, ...draft } = await draftCase(ctx, source);
     const given = await check({ ...draft.case, ...changes, split });
 
-    return ctx.db.$transaction(async (tx) => {
+    return transactInBulk(ctx.db, async (tx) => {
       await shareGovernance(tx, ctx.orgId);
       if ((await tx.execution.count({ where: { id: source.execution.id, erased_at: null } })) === 0)
         throw contentErased(`execution "${execution_id}"`);

@@ -4,15 +4,14 @@ import { takesTrial } from "@crivo/core/experiments/grader";
 import { groupKeysOf } from "@crivo/core/memory/make-episode";
 import { findSignals } from "@crivo/core/signals/find-signals";
 import { digestOf } from "@crivo/core/values/digest";
-import type { Transaction } from "#platform/database/connect";
-import { rowsOf, sql, uncheckedRows } from "#platform/database/sql";
-import { withLines } from "#platform/database/with-lines";
+import { z } from "zod";
+import { type BulkTransaction, linesOf, queryInBulk } from "#platform/database/bulk";
+import { rowsOf, sql } from "#platform/database/sql";
 import { conflict } from "#platform/errors";
 import { queueEvaluations } from "#records/evaluations/queue-evaluations";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { outlineRun } from "#records/releases/outlines";
 import { executionIdOf, loadFrozenEvaluators, type StoredExperiment } from "#records/releases/stored-experiment";
-import type { SampledExecution } from "#records/sampling/sample-executions";
 import { loadCasesToRun } from "./cases-to-run.ts";
 import type { SentRun } from "./check-runs.ts";
 import { queuePairs } from "./queue-pairs.ts";
@@ -25,9 +24,17 @@ const NOT_THE_SENDERS = new Set([
   ...["case", "case_digest", "dataset_version", "variant", "split", "slices", "severity"],
 ]);
 
+const storedRow = z.object({
+  execution_id: z.string(),
+  external_id: z.string(),
+  agent_version_id: z.string(),
+  received_at: z.date(),
+});
+const UNSAMPLED = { environment: null, entry_path: "experiment", rate: null, sample_value: null } as const;
+
 /** Stores runs as executions, fills their places in the plan and queues their grading. With no ingest batch, no sweep sees them. */
 export async function storeRuns(
-  tx: Transaction,
+  tx: BulkTransaction,
   experiment: StoredExperiment,
   runs: PlacedRun[],
   now: Date,
@@ -60,9 +67,7 @@ export async function storeRuns(
     };
   });
 
-  const stored = await withLines(
-    contents,
-    (payloads) => uncheckedRows<SampledExecution[]>(tx)`
+  const inserted = await queryInBulk(tx, storedRow)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
         rows,
@@ -80,16 +85,14 @@ export async function storeRuns(
       RETURNING id, external_id, agent_version_id, received_at
     ), payloads AS (
       INSERT INTO execution_payloads (execution_id, content)
-      SELECT stored.id, content FROM ${payloads} JOIN given USING (line) JOIN stored USING (external_id)
+      SELECT stored.id, content FROM ${linesOf(contents)} JOIN given USING (line) JOIN stored USING (external_id)
     ), filled AS (
       UPDATE experiment_runs run SET execution_id = stored.id, digest = given.sent_digest, outline = given.outline
       FROM given JOIN stored USING (external_id)
       WHERE run.experiment_id = ${id}::uuid AND run.position = given.place AND run.position = ANY(ARRAY(SELECT place FROM given))
     )
-    SELECT id::text AS execution_id, external_id, agent_version_id, NULL::text AS environment, received_at,
-           'experiment' AS entry_path, NULL::float8 AS rate, NULL::float8 AS sample_value
-    FROM stored ORDER BY id`,
-  );
+    SELECT id AS execution_id, external_id, agent_version_id, received_at FROM stored ORDER BY id`;
+  const stored = inserted.map((row) => ({ ...row, ...UNSAMPLED }));
   if (stored.length < runs.length)
     throw conflict(
       "execution_conflict",

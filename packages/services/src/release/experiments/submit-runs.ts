@@ -2,6 +2,7 @@ import { executionSchema, MAX_EXECUTIONS_PER_REQUEST } from "@crivo/core/executi
 import { describeIssue } from "@crivo/core/values/issues";
 import { countOf } from "@crivo/core/values/text";
 import { z } from "zod";
+import { transactInBulk } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { shareGovernance } from "#platform/database/locks";
 import { ServiceError } from "#platform/errors";
@@ -46,7 +47,7 @@ export const submitRuns = defineUseCase({
   async run(ctx, { id, runs, partial }) {
     authorize(ctx.actor, "executions:write");
     const checked = checkRuns((await loadExperiment(ctx.db, ctx, id)).plan, runs, await loadMasker(ctx.db, ctx.orgId));
-    const outcome = await ctx.db.$transaction(async (tx) => {
+    const outcome = await transactInBulk(ctx.db, async (tx) => {
       // So that an erasure of a case either comes first or finds these runs.
       await shareGovernance(tx, ctx.orgId);
       await lockExperiment(tx, id);
