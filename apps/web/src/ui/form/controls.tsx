@@ -53,3 +53,14 @@ export function Checkbox({
     </label>
   );
 }
+
+/** Suggestions for a field that takes other values too. */
+export function Suggestions({ id, values = [] }: { id: string; values?: readonly string[] }): ReactNode {
+  return (
+    <datalist id={id}>
+      {[...new Set(values)].map((value) => (
+        <option key={value} value={value} />
+      ))}
+    </datalist>
+  );
+}

@@ -22,7 +22,7 @@ import { Loaded } from "@/ui/states";
 import { type Tab, Tabs } from "@/ui/tabs";
 import { useUrlState } from "@/ui/use-url-state";
 import { BackfillsTab } from "./backfills-tab.tsx";
-import { EvaluatorEditor } from "./editor/evaluator-editor.tsx";
+import { EvaluatorEditor } from "./evaluator-editor.tsx";
 import { toSamplingDraft } from "./editor/sampling-draft.ts";
 import { HistoryTab } from "./history-tab.tsx";
 import { viewOf } from "./kinds.tsx";

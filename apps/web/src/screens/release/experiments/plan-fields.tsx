@@ -1,3 +1,4 @@
+import { Suggestions } from "@/ui/form/controls";
 import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
 import { hardFailureNameOf } from "@crivo/core/evaluators/passing";
 import type { ReactNode } from "react";
@@ -11,17 +12,6 @@ import { formatNumber, humanize } from "@/ui/format";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
 import type { PlanEditing } from "./plan-draft.ts";
-
-/** Suggestions for a field that takes other values too. */
-function Suggestions({ id, values = [] }: { id: string; values?: readonly string[] }): ReactNode {
-  return (
-    <datalist id={id}>
-      {[...new Set(values)].map((value) => (
-        <option key={value} value={value} />
-      ))}
-    </datalist>
-  );
-}
 
 export function ComparisonFields({ draft, edit, bind }: PlanEditing): ReactNode {
   const { agent, dataset, dataset_version } = draft.fields;

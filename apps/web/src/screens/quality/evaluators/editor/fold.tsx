@@ -1,9 +1,7 @@
-"use client";
-
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-/** Lesser fields. They stay in the form while folded, and unfold when one of them is at fault. */
+/** Less important fields. They stay in the form while folded, and unfold when one of them has an issue. */
 export function Fold({ label, isSet, children }: { label: string; isSet: boolean; children: ReactNode }): ReactNode {
   const [isOpen, setOpen] = useState(isSet);
   return (
@@ -18,7 +16,7 @@ export function Fold({ label, isSet, children }: { label: string; isSet: boolean
         {label}
       </button>
       <div
-        // Otherwise it would fold under the hands of whoever corrects the issue.
+        // Otherwise it would fold again as soon as the issue is corrected, in the middle of typing.
         onFocusCapture={() => setOpen(true)}
         className={isOpen ? "mt-2 space-y-3" : "mt-2 hidden space-y-3 group-has-aria-invalid/fold:block"}
       >

@@ -1,5 +1,5 @@
-"use client";
-
+import { AddButton } from "@/ui/button";
+import { Suggestions } from "@/ui/form/controls";
 import { Plus } from "lucide-react";
 import { type ReactNode, useId, useRef } from "react";
 import { flushSync } from "react-dom";
@@ -52,11 +52,7 @@ export function ModelFields({ title, hint, providers, variables, ...editing }: P
           {...bind("provider")}
         />
         <TextField name="model" label="Model" list={modelsId} hint="As the provider names it." {...bind("model")} />
-        <datalist id={modelsId}>
-          {models.map((model) => (
-            <option key={model} value={model} />
-          ))}
-        </datalist>
+        <Suggestions id={modelsId} values={models} />
       </div>
       <TextareaField
         ref={prompt}
@@ -118,9 +114,7 @@ export function MeasuresFields({ draft, onChange }: Editing<JudgeDraft>): ReactN
     <Card
       title="Measures"
       actions={
-        <Button size="small" icon={Plus} onClick={() => onChange({ measures: [...draft.measures, toMeasureDraft()] })}>
-          Add a measure
-        </Button>
+        <AddButton onClick={() => onChange({ measures: [...draft.measures, toMeasureDraft()] })}>Add a measure</AddButton>
       }
     >
       {editRows(draft.measures, (measures) => onChange({ measures })).map(({ onRemove, ...row }, index, rows) => (

@@ -1,3 +1,4 @@
+import { RowFieldset } from "./row-fieldset.tsx";
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "@/ui/button";
@@ -23,7 +24,7 @@ export function MeasureFields({ index, onRemove, ...editing }: Props): ReactNode
   const field = (key: keyof MeasureDraft): { name: string } => ({ name: `measures[${index}].${key}`, ...bind(key) });
   const [high, low] = draft.type === "boolean" ? ["True", "False"] : ["Higher", "Lower"];
   return (
-    <fieldset aria-label={`Measure ${index + 1}`} className="relative min-w-0 space-y-3 rounded-md border p-3">
+    <RowFieldset label={`Measure ${index + 1}`} onRemove={onRemove}>
       <div className="grid grid-cols-2 gap-3">
         <TextField label="Measure" {...field("name")} />
         <SelectField label="Type" options={TYPES} {...field("type")} />
@@ -65,14 +66,6 @@ export function MeasureFields({ index, onRemove, ...editing }: Props): ReactNode
           />
         </div>
       </Fold>
-      {onRemove && (
-        <IconButton
-          icon={Trash2}
-          label={`Remove measure ${index + 1}`}
-          onClick={onRemove}
-          className="absolute top-1 right-1"
-        />
-      )}
-    </fieldset>
+      </RowFieldset>
   );
 }

@@ -1,3 +1,4 @@
+import { CountFact } from "@/ui/card";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
@@ -52,16 +53,12 @@ function Findings({ preview }: { preview: Preview }): ReactNode {
         <p className="text-muted">No executions were received in that time, so there is nothing to go by.</p>
       ) : (
         <Facts>
-          <Fact label="Received">
-            <Count value={volume.executions} />
-          </Fact>
+          <CountFact label="Received" value={volume.executions} />
           <Fact label="Judged">
             {volume.is_extrapolated && "about "}
             <Count value={volume.always + volume.sampled + volume.signal} />
           </Fact>
-          <Fact label="Of those, by outcome">
-            <Count value={volume.always} />
-          </Fact>
+          <CountFact label="Of those, by outcome" value={volume.always} />
           <EstimatedCost estimate={volume} />
         </Facts>
       )}

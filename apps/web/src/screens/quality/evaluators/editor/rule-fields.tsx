@@ -1,3 +1,5 @@
+import { AddButton } from "@/ui/button";
+import { RowFieldset } from "./row-fieldset.tsx";
 import { Plus, Trash2 } from "lucide-react";
 import type { ChangeEvent, ReactNode } from "react";
 import { Button, IconButton } from "@/ui/button";
@@ -27,27 +29,19 @@ export function RulesFields(editing: Editing<RulesDraft>): ReactNode {
           {...row}
         />
       ))}
-      <Button
-        size="small"
-        icon={Plus}
-        onClick={() => onChange({ rules: [...draft.rules, toRuleDraft({ type: "contains" })] })}
-      >
-        Add a rule
-      </Button>
+      <AddButton onClick={() => onChange({ rules: [...draft.rules, toRuleDraft({ type: "contains" })] })}>Add a rule</AddButton>
     </Card>
   );
 }
 
-function RuleFields({
-  index,
-  onRemove,
-  ...editing
-}: Editing<RuleDraft> & { index: number; onRemove?: () => void }): ReactNode {
+type RuleFieldsProps = Editing<RuleDraft> & { index: number; onRemove?: () => void };
+
+function RuleFields({ index, onRemove, ...editing }: RuleFieldsProps): ReactNode {
   const { draft, onChange } = editing;
   const bind = binder(editing);
   const named = (key: keyof RuleDraft): { name: string } => ({ name: `rules[${index}].${key}`, ...bind(key) });
   return (
-    <fieldset aria-label={`Rule ${index + 1}`} className="relative min-w-0 space-y-3 rounded-md border p-3">
+    <RowFieldset label={`Rule ${index + 1}`} onRemove={onRemove}>
       <div className="grid gap-3 sm:grid-cols-2">
         <TextField label="Measure" {...named("name")} />
         <SelectField label="Holds when" options={TYPES} {...named("type")} />
@@ -83,15 +77,7 @@ function RuleFields({
           )}
         </div>
       </Fold>
-      {onRemove && (
-        <IconButton
-          icon={Trash2}
-          label={`Remove rule ${index + 1}`}
-          onClick={onRemove}
-          className="absolute top-1 right-1"
-        />
-      )}
-    </fieldset>
+      </RowFieldset>
   );
 }
 

@@ -14,7 +14,7 @@ export type OverrideDraft = {
   rate: string;
   always: string | null;
 };
-export type TagDraft = { key: number; name: string; value: string };
+type TagDraft = { key: number; name: string; value: string };
 
 export type SamplingDraft = Record<"rate" | "always" | "salt" | "only" | "only_environments", string> & {
   isOn: boolean;

@@ -1,3 +1,5 @@
+import { AddButton } from "@/ui/button";
+import { RowFieldset } from "./row-fieldset.tsx";
 import { SIGNALS } from "@crivo/core/signals/signal";
 import { Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -76,22 +78,14 @@ export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
                 <IconButton icon={Trash2} label="Remove this filter" onClick={onRemove} className="mt-6.5" />
               </div>
             ))}
-            <Button
-              size="small"
-              icon={Plus}
-              onClick={() => onChange({ tags: [...tags, { key: newKey(), name: "", value: "" }] })}
-            >
-              Filter by metadata
-            </Button>
+            <AddButton onClick={() => onChange({ tags: [...tags, { key: newKey(), name: "", value: "" }] })}>Filter by metadata</AddButton>
           </Fold>
           <Fold label="Overrides" isSet={overrides.length > 0}>
             <p className="text-muted text-xs">An agent's override wins over an environment's.</p>
             {editRows(overrides, (rows) => onChange({ overrides: rows })).map((row) => (
               <OverrideFields key={row.draft.key} {...row} />
             ))}
-            <Button size="small" icon={Plus} onClick={addOverride}>
-              Add an override
-            </Button>
+            <AddButton onClick={addOverride}>Add an override</AddButton>
           </Fold>
         </>
       )}
@@ -104,7 +98,7 @@ function OverrideFields({ onRemove, ...editing }: Editing<OverrideDraft> & { onR
   const bind = binder(editing);
   const path = `sampling.${draft.scope}.${draft.name.trim()}`;
   return (
-    <fieldset aria-label={`Override for ${draft.name}`} className="relative min-w-0 space-y-3 rounded-md border p-3">
+    <RowFieldset label={`Override for ${draft.name}`} removeLabel="Remove this override" onRemove={onRemove}>
       <div className="grid gap-3 sm:grid-cols-3">
         <SelectField name="override scope" label="For" options={SCOPES} {...bind("scope")} />
         <TextField name={path} label="Named" {...bind("name")} />
@@ -124,7 +118,6 @@ function OverrideFields({ onRemove, ...editing }: Editing<OverrideDraft> & { onR
           {...bind("always")}
         />
       )}
-      <IconButton icon={Trash2} label="Remove this override" onClick={onRemove} className="absolute top-1 right-1" />
-    </fieldset>
+      </RowFieldset>
   );
 }

@@ -1,5 +1,4 @@
-"use client";
-
+import { useApi } from "@/client/hooks";
 import { can } from "@crivo/core/evaluators/kinds";
 import { riskSchema } from "@crivo/core/governance/governance-file";
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
@@ -20,10 +19,10 @@ import { saveEdit } from "@/ui/save-edit";
 import { toastApplied } from "@/ui/toast-applied";
 import { mayLeave } from "@/ui/unsaved-work";
 import { useSettled } from "@/ui/use-settled";
-import { viewOf } from "../kinds.tsx";
+import { viewOf } from "./kinds.tsx";
 import { type EvaluatorDraft, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
-import { describeDoubt, PreviewCard } from "./preview-card.tsx";
-import { SamplingFields } from "./sampling-fields.tsx";
+import { describeDoubt, PreviewCard } from "./editor/preview-card.tsx";
+import { SamplingFields } from "./editor/sampling-fields.tsx";
 
 const RISKS = [{ value: "", label: "Not set" }, ...codeOptions(riskSchema.options)];
 
@@ -60,12 +59,7 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
     if (!definition.ok) setError(atFields(invalidInput(definition.issues)));
   };
   const settled = useSettled(definition.ok && samples ? { definition: definition.value, sampling } : null);
-  const preview = useQuery({
-    queryKey: ["evaluator preview", settled],
-    queryFn: ({ signal }) => api("POST /evaluators/preview", settled as NonNullable<typeof settled>, { signal }),
-    enabled: settled !== null,
-    placeholderData: keepPreviousData,
-  });
+  const preview = useApi("POST /evaluators/preview", settled as NonNullable<typeof settled>, { enabled: settled !== null, keepPrevious: true });
 
   const save = useMutation({
     mutationFn: async (): Promise<void> => {
