@@ -67,6 +67,7 @@ export type IngestResultErrors = {
   code: string;
   field: string;
   message: string;
+  wording?: Record<string, unknown>;
 };
 
 export type IngestResult = {

@@ -1,8 +1,9 @@
 import { createReadStream } from "node:fs";
 import type { ExecutionDefaults } from "@crivo/core/files/read-executions";
 import { countOf } from "@crivo/core/values/text";
+import { phrase, word } from "@crivo/core/wording/phrase";
 import { CrivoError } from "@crivo/sdk/internal/errors";
-import { checkFiles, describeRefusal, MAX_ISSUES } from "@crivo/services/platform/uploads/check-files";
+import { checkFiles, countFaults, MAX_ISSUES } from "@crivo/services/platform/uploads/check-files";
 import { type Batch, Spool } from "@crivo/services/platform/uploads/spool";
 import { z } from "zod";
 import type { Client } from "../client/client.ts";
@@ -52,7 +53,7 @@ async function* readBytes(file: string): AsyncGenerator<Uint8Array> {
 }
 
 function refuseImport(code: string, issues: PlacedIssue[]): CliError {
-  return new CliError(code, describeRefusal(issues.length), issues.slice(0, MAX_ISSUES));
+  return new CliError(code, word(phrase("invalid_file", countFaults(issues))), issues.slice(0, MAX_ISSUES));
 }
 
 /** Finds what only the server knows, such as an id stored with other content, before anything is stored. */

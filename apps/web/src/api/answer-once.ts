@@ -22,8 +22,7 @@ export async function answerOnce(
     return undefined;
   // The draft quotes a key, and most clients don't.
   const key = header.replace(/^"(.*)"$/, "$1");
-  if (!IDEMPOTENCY_KEY.pattern.test(key))
-    throw invalidField(IDEMPOTENCY_KEY.name, "must be 1 to 255 ASCII characters, such as a UUID");
+  if (!IDEMPOTENCY_KEY.pattern.test(key)) throw invalidField(IDEMPOTENCY_KEY.name, "issue.idempotency_key");
   const request = [route.method, route.path, input];
   const answer = await runOnce(ctx, { credential, key, request }, (keyed) => route.useCase(keyed, input));
   return http.body(answer, route.status ?? 200, { "content-type": "application/json" });

@@ -1,3 +1,4 @@
+import { phrase } from "@crivo/core/wording/phrase";
 import { isHealthy } from "@crivo/services/operate/install/check-health";
 import { METRICS_TYPE, scrapeMetrics } from "@crivo/services/operate/monitoring/scrape-metrics";
 import { ServiceError } from "@crivo/services/platform/errors";
@@ -21,7 +22,7 @@ export function createApi(getServices: () => Services): Hono<ApiEnv> {
     try {
       decodeURIComponent(new URL(http.req.url).pathname);
     } catch {
-      return problem(400, "malformed_path", "The path is not percent-encoded UTF-8. Write a % in a name as %25.");
+      return problem(400, "malformed_path", phrase("malformed_path"));
     }
     return next();
   });
@@ -29,7 +30,7 @@ export function createApi(getServices: () => Services): Hono<ApiEnv> {
   api.get("/api/health", async (http) =>
     (await isHealthy(http.var.services))
       ? http.json({ status: "ok" })
-      : problem(503, "unavailable", "The database can't be reached."),
+      : problem(503, "unavailable", phrase("unavailable")),
   );
   api.get("/api/health/live", (http) => http.json({ status: "ok" }));
   api.get("/api/metrics", async (http) => {
@@ -51,17 +52,13 @@ export function createApi(getServices: () => Services): Hono<ApiEnv> {
     problem(
       404,
       "no_such_route",
-      `There is no route ${http.req.method} ${http.req.path}. See ${API_PREFIX}/openapi.json.`,
+      phrase("no_such_route", { method: http.req.method, path: http.req.path, prefix: API_PREFIX }),
     ),
   );
   api.onError((error, http) => {
     if (error instanceof ServiceError) return problemOf(error);
     http.var.services.log.error({ err: error }, "a request failed");
-    return problem(
-      500,
-      "internal_error",
-      `The request failed on an internal error, which the server's log names under ${http.var.requestId}. Try again.`,
-    );
+    return problem(500, "internal_error", phrase("internal_error", { request_id: http.var.requestId }));
   });
   return api;
 }

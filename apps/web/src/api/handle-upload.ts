@@ -1,5 +1,6 @@
 import { MAX_UPLOAD_BYTES } from "@crivo/core/files/upload";
-import { ServiceError } from "@crivo/services/platform/errors";
+import { phrase } from "@crivo/core/wording/phrase";
+import { ServiceError, serviceError } from "@crivo/services/platform/errors";
 import type { Upload } from "@crivo/services/platform/uploads/upload";
 import type { Context } from "@crivo/services/platform/use-cases/context";
 import type { Context as HttpContext } from "hono";
@@ -56,14 +57,14 @@ export async function handleUpload(http: HttpContext, ctx: Context, route: Route
 function toProblem({ log }: Context, error: unknown): Response {
   if (error instanceof ServiceError) return problemOf(error);
   log.error({ err: error }, "an upload failed");
-  return problem(500, "internal_error", "The upload failed on an internal error, which the server's log names.");
+  return problem(500, "internal_error", phrase("internal_error.upload"));
 }
 
 function refuseUnreadable(headers: Headers): void {
   if (Number(headers.get("content-length")) > MAX_UPLOAD_BYTES) throw tooLarge();
   refuseEncoded(headers);
   if (/^multipart\//i.test(headers.get("content-type") ?? "")) {
-    throw new ServiceError("malformed", "malformed_body", "Send the file itself as the body (curl -T), not a form.");
+    throw serviceError("malformed_body.form");
   }
 }
 
@@ -83,10 +84,9 @@ async function* read({ body }: Request): AsyncGenerator<Uint8Array> {
 }
 
 function tooLarge(): ServiceError {
-  const message = `The file is larger than ${MAX_UPLOAD_BYTES / 2 ** 30} GiB. Use crivo import, which has no limit.`;
-  return new ServiceError("too_large", "body_too_large", message);
+  return serviceError("body_too_large.file", { gib: MAX_UPLOAD_BYTES / 2 ** 30 });
 }
 
 function cutShort(): ServiceError {
-  return new ServiceError("malformed", "malformed_body", "The upload was cut short. Nothing was stored.");
+  return serviceError("malformed_body.upload");
 }

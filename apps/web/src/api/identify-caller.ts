@@ -1,5 +1,5 @@
-import { authenticateKey, authenticateSession, unauthenticated } from "@crivo/services/governance/access/authenticate";
-import { conflict, ServiceError } from "@crivo/services/platform/errors";
+import { authenticateKey, authenticateSession } from "@crivo/services/governance/access/authenticate";
+import { serviceError } from "@crivo/services/platform/errors";
 import type { Context, Services } from "@crivo/services/platform/use-cases/context";
 import type { Context as HttpContext } from "hono";
 import { getCookie } from "hono/cookie";
@@ -11,10 +11,7 @@ export async function identifyCaller(http: HttpContext, services: Services): Pro
   const ctx = await authenticate(http, services);
   const expected = http.req.header("crivo-organization");
   if (expected === undefined || expected === ctx.orgId) return ctx;
-  throw conflict(
-    "organization_changed",
-    "You are now in another organization than this page shows, so nothing was done.",
-  );
+  throw serviceError("organization_changed");
 }
 
 const readApiKey = (http: HttpContext): string | undefined =>
@@ -30,7 +27,7 @@ async function authenticate(http: HttpContext, services: Services): Promise<Cont
   const token = getCookie(http, sessionCookieName(services));
   if (!token) {
     countAgainstAddress(http, services);
-    throw unauthenticated("Send an API key as `Authorization: Bearer KEY`, or sign in.");
+    throw serviceError("unauthenticated");
   }
   refuseOtherSites(http, services);
   return authenticateWithinRate(http, services, token, authenticateSession);
@@ -44,9 +41,5 @@ export function refuseOtherSites(http: HttpContext, { publicUrl }: Services): vo
   const isOwn = (host: string | undefined): boolean =>
     host !== undefined && (host === http.req.header("host") || host === new URL(publicUrl).host);
   if (site === "same-origin" && (origin === undefined || isOwn(URL.parse(origin)?.host))) return;
-  throw new ServiceError(
-    "forbidden",
-    "cross_site_request",
-    "This request came from another site. Behind a proxy, set CRIVO_PUBLIC_URL.",
-  );
+  throw serviceError("cross_site_request");
 }

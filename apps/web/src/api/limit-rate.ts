@@ -1,3 +1,4 @@
+import { phrase } from "@crivo/core/wording/phrase";
 import { hashToken } from "@crivo/services/governance/access/tokens";
 import { RateLimitError } from "@crivo/services/platform/errors";
 import type { Context, Services } from "@crivo/services/platform/use-cases/context";
@@ -16,12 +17,12 @@ export async function authenticateWithinRate(
 ): Promise<Context> {
   const caller = `secret:${hashToken(secret)}`;
   if (services.requestLimiter.knows(caller)) {
-    count(services, caller, "key or session");
+    count(services, caller, "credentials");
     return authenticate(services, secret);
   }
   countAgainstAddress(http, services);
   const ctx = await authenticate(services, secret);
-  count(services, caller, "key or session");
+  count(services, caller, "credentials");
   return ctx;
 }
 
@@ -29,10 +30,8 @@ export function countAgainstAddress(http: HttpContext, services: Services): void
   count(services, `address:${hashToken(readVisitor(http, services).source ?? "")}`, "address");
 }
 
-function count({ requestLimiter, now }: Services, caller: string, kind: string): void {
+function count({ requestLimiter, now }: Services, caller: string, by: "address" | "credentials"): void {
   const seconds = requestLimiter.take(caller, now());
   if (seconds === 0) return;
-  const limit = `${requestLimiter.perMinute.toLocaleString("en-US")} requests a minute (CRIVO_REQUESTS_PER_MINUTE)`;
-  const message = `This ${kind} is past the limit of ${limit}. Nothing was done. Try again in ${seconds} s.`;
-  throw new RateLimitError("too_many_requests", message, seconds);
+  throw new RateLimitError(phrase("too_many_requests", { by, limit: requestLimiter.perMinute, seconds }), seconds);
 }

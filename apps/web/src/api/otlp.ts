@@ -3,7 +3,7 @@ import { gunzip, inflate } from "node:zlib";
 import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
 import { type ExportAnswer, ingestSpans } from "@crivo/services/pipeline/traces/ingest-spans";
 import { onBehalfOf } from "@crivo/services/platform/database/share-connections";
-import { RateLimitError, ServiceError } from "@crivo/services/platform/errors";
+import { RateLimitError, ServiceError, serviceError } from "@crivo/services/platform/errors";
 import { authorize } from "@crivo/services/platform/use-cases/actor";
 import type { Services } from "@crivo/services/platform/use-cases/context";
 import type { Encoding } from "@crivo/traces/otlp/decode-export";
@@ -66,14 +66,9 @@ async function decompress(body: Buffer, compression: string): Promise<Buffer> {
     return (await DECOMPRESSORS.get(compression)?.(body, { maxOutputLength: MAX_REQUEST_BYTES })) ?? body;
   } catch (error) {
     if (error instanceof RangeError) {
-      const message = `The body is larger than ${MAX_REQUEST_BYTES / 2 ** 20} MiB once decompressed.`;
-      throw new ServiceError("too_large", "body_too_large", message);
+      throw serviceError("body_too_large.unpacked", { mib: MAX_REQUEST_BYTES / 2 ** 20 });
     }
-    throw new ServiceError(
-      "malformed",
-      "malformed_body",
-      `The body is not ${compression}: ${(error as Error).message}.`,
-    );
+    throw serviceError("malformed_body.compression", { compression, cause: (error as Error).message });
   }
 }
 

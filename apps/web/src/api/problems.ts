@@ -1,6 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import { type Conflict, conflictSchema } from "@crivo/core/values/conflicts";
-import { type ErrorDetail, type ErrorKind, RateLimitError, type ServiceError } from "@crivo/services/platform/errors";
+import type { ErrorKind } from "@crivo/core/wording/errors";
+import { type Phrase, worded, wordingField } from "@crivo/core/wording/phrase";
+import { type ErrorDetail, RateLimitError, type ServiceError } from "@crivo/services/platform/errors";
 import { EditConflictError } from "@crivo/services/platform/use-cases/edit-conflicts";
 import { z } from "zod";
 
@@ -22,6 +24,7 @@ export const problemSchema = z.object({
   status: z.int(),
   code: z.string(),
   detail: z.string(),
+  ...wordingField,
   errors: z
     .array(
       z.object({
@@ -30,6 +33,7 @@ export const problemSchema = z.object({
         code: z.string().optional(),
         field: z.string(),
         message: z.string(),
+        ...wordingField,
       }),
     )
     .optional(),
@@ -39,7 +43,7 @@ export const problemSchema = z.object({
 export function problem(
   status: number,
   code: string,
-  detail: string,
+  detail: Phrase,
   errors: ErrorDetail[] = [],
   conflicts?: Conflict[],
 ): Response {
@@ -48,7 +52,7 @@ export function problem(
     title: STATUS_CODES[status],
     status,
     code,
-    detail,
+    ...worded({ detail }),
     ...(errors.length > 0 && { errors }),
     conflicts,
   };
@@ -61,7 +65,7 @@ export function problem(
 
 export function problemOf(error: ServiceError): Response {
   const conflicts = error instanceof EditConflictError ? error.conflicts : undefined;
-  const response = problem(STATUS_OF[error.kind], error.code, error.message, error.details, conflicts);
+  const response = problem(STATUS_OF[error.kind], error.code, error.phrase, error.details, conflicts);
   if (error instanceof RateLimitError) response.headers.set("retry-after", String(error.retryAfterSeconds));
   return response;
 }

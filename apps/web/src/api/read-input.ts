@@ -2,7 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
 import { exceedsJsonDepth, isJsonObject, MAX_JSON_DEPTH, parseJson } from "@crivo/core/values/json";
 import { findShapeIssue } from "@crivo/core/values/json-shape";
-import { invalidField, ServiceError } from "@crivo/services/platform/errors";
+import { type Phrase, phrase, verbatim } from "@crivo/core/wording/phrase";
+import { invalidField, type ServiceError, serviceError } from "@crivo/services/platform/errors";
 import type { Context as HttpContext } from "hono";
 import type { Route } from "./route.ts";
 
@@ -15,9 +16,9 @@ export async function readInput(http: HttpContext, route: Route): Promise<Record
   const query = [...new URL(http.req.url).searchParams].filter(([, value]) => value !== "");
   for (const [index, [name]] of query.entries()) {
     if (!route.queryNames.includes(name)) {
-      throw invalidField(name, `is not a query parameter here; ${route.queryNames.join(", ") || "none"} can be given`);
+      throw invalidField(name, "issue.not_a_parameter", { known: route.queryNames });
     }
-    if (query.findIndex(([other]) => other === name) < index) throw invalidField(name, "is given twice");
+    if (query.findIndex(([other]) => other === name) < index) throw invalidField(name, "issue.twice");
   }
   const body = route.method === "GET" || route.upload ? {} : await readBody(http.req.raw, route);
   return { ...body, ...Object.fromEntries(query), ...http.req.param() };
@@ -33,37 +34,34 @@ async function readBody(request: Request, route: Route): Promise<Record<string, 
   if (bytes.length === 0) return {};
 
   const body = parseBody(bytes);
-  if (!isJsonObject(body)) throw invalidField("", "the body must be a JSON object");
+  if (!isJsonObject(body)) throw invalidField("", "issue.body_not_object");
   // A batch's entries are measured one by one, so that the error can say which.
-  if (!route.large && exceedsJsonDepth(body))
-    throw invalidField("", `the body is nested more than ${MAX_JSON_DEPTH} levels deep`);
+  if (!route.large && exceedsJsonDepth(body)) throw invalidField("", "issue.body_too_deep", { most: MAX_JSON_DEPTH });
   return body;
 }
 
 export function refuseEncoded(headers: Headers): void {
   if ((headers.get("content-encoding") ?? "identity") === "identity") return;
-  throw new ServiceError("malformed", "unsupported_encoding", "Send the body without a Content-Encoding.");
+  throw serviceError("unsupported_encoding");
 }
 
 function parseBody(bytes: Buffer): unknown {
-  const refuse = (cause: string): ServiceError => new ServiceError("malformed", "malformed_body", `The body ${cause}.`);
-  if (!isUtf8(bytes)) throw refuse("is not UTF-8");
+  const refuse = (issue: Phrase): ServiceError => serviceError("malformed_body.issue", { issue });
+  if (!isUtf8(bytes)) throw refuse(phrase("issue.not_utf8"));
   const text = new TextDecoder().decode(bytes);
   const shapeIssue = findShapeIssue(text);
-  if (shapeIssue) throw refuse(shapeIssue);
+  if (shapeIssue) throw refuse(verbatim(shapeIssue));
   try {
     return parseJson(text);
   } catch (error) {
-    throw refuse(error instanceof SyntaxError ? `is not JSON: ${error.message}` : "is nested too deeply");
+    throw refuse(
+      error instanceof SyntaxError ? phrase("issue.not_json", { cause: error.message }) : phrase("issue.nested"),
+    );
   }
 }
 
 export async function readBytes(request: Request, limit: number): Promise<Buffer> {
-  const tooLarge = (): ServiceError => {
-    const size = limit < 2 ** 20 ? `${limit / 2 ** 10} KiB` : `${limit / 2 ** 20} MiB`;
-    return new ServiceError("too_large", "body_too_large", `The body is larger than ${size}.`);
-  };
-  if (Number(request.headers.get("content-length")) > limit) throw tooLarge();
+  if (Number(request.headers.get("content-length")) > limit) throw serviceError("body_too_large", { bytes: limit });
 
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -74,8 +72,8 @@ export async function readBytes(request: Request, limit: number): Promise<Buffer
       chunks.push(chunk);
     }
   } catch {
-    throw new ServiceError("malformed", "malformed_body", "The body was cut short.");
+    throw serviceError("malformed_body.cut_short");
   }
-  if (size > limit) throw tooLarge();
+  if (size > limit) throw serviceError("body_too_large", { bytes: limit });
   return Buffer.concat(chunks, size);
 }

@@ -28,8 +28,6 @@ export type Capability =
 
 type Declaration<Definition> = {
   schema: z.ZodType<Definition>;
-  /** Completes "it", in a refusal of what the kind can't do. */
-  does: string;
   measures(definition: Definition): Measure[];
   can: Record<Capability, boolean>;
 };
@@ -37,7 +35,6 @@ type Declaration<Definition> = {
 export const KINDS = {
   judge: {
     schema: judgeDefinitionSchema,
-    does: "asks a model about one run",
     measures: ({ measures }) => measures,
     can: {
       callModel: true,
@@ -53,7 +50,6 @@ export const KINDS = {
   },
   rule: {
     schema: ruleDefinitionSchema,
-    does: "checks one run without a model",
     measures: ({ rules }) => rules.map(measureOfRule),
     can: {
       callModel: false,
@@ -69,7 +65,6 @@ export const KINDS = {
   },
   pairwise: {
     schema: pairwiseDefinitionSchema,
-    does: "judges only the pairs of an experiment",
     measures: () => [WINNER_MEASURE],
     can: {
       callModel: true,
@@ -107,13 +102,4 @@ export function measuresOf(definition: EvaluatorDefinition): Measure[] {
 /** The memory's digest. */
 export function memoryOf(definition: EvaluatorDefinition | undefined): string | undefined {
   return can(definition, "haveMemory") ? definition.memory : undefined;
-}
-
-/** `what` completes "so it", as in "can have no policy". */
-export function explainUnable(name: string, kind: EvaluatorKind, what: string): string {
-  return `"${name}" is ${kind}: it ${KINDS[kind].does}, so it ${what}`;
-}
-
-export function explainNoSampling(kind: EvaluatorKind): string {
-  return `does not apply to a ${kind} evaluator, which ${KINDS[kind].does}`;
 }

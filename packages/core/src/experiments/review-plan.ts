@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { awaitsVerification, type Case, formsOf } from "../datasets/case.ts";
 import { HIGH_RISK } from "../datasets/vocabulary.ts";
-import { can, explainUnable } from "../evaluators/kinds.ts";
+import { can } from "../evaluators/kinds.ts";
 import { decides } from "../evaluators/passing.ts";
 import { casesToSettle, detectableChange, fewestCases } from "../statistics/paired-difference.ts";
 import { upperBound } from "../statistics/upper-bound.ts";
 import type { Issue } from "../values/issues.ts";
 import { formatShare } from "../values/numbers.ts";
 import { countOf } from "../values/text.ts";
+import { phrase, word } from "../wording/phrase.ts";
 import { assessRun, type RunResult } from "./assess-run.ts";
 import type { Charter } from "./charter.ts";
 import { couldPass, describeUnread, findConversations, findMeasured, findUnchecked, findUngraded } from "./coverage.ts";
@@ -64,7 +65,7 @@ export function findPlanIssues({ cases, graders, gate }: Plan): Issue[] {
       .filter(({ name, kind }) => !can({ kind }, "gradeRun") && cases.some((one) => one.graders?.includes(name)))
       .map(({ name, kind }) => ({
         field: "evaluators",
-        message: explainUnable(name, kind, "passes no run and can't be among a case's graders"),
+        message: word(phrase("issue.unable", { name, kind, use: "grade" })),
       })),
     ...[...strangers].map(([name, [first]]) => ({
       field: "evaluators",

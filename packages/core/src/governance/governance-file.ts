@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { UNCLASSIFIED } from "../datasets/vocabulary.ts";
 import type { EvaluatorDefinition, evaluatorDefinitionSchema } from "../evaluators/definition.ts";
-import { explainNoSampling, isKind, KINDS } from "../evaluators/kinds.ts";
+import { isKind, KINDS } from "../evaluators/kinds.ts";
 import { expandTemplate } from "../evaluators/templates.ts";
 import { gateSettingsSchema } from "../gate/environment.ts";
 import { policyRuleSchema } from "../policies/policy.ts";
@@ -10,6 +10,7 @@ import { providerSettingsSchema } from "../providers/provider.ts";
 import { samplingSettingsSchema } from "../sampling/settings.ts";
 import { refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema } from "../values/text.ts";
+import { phrase, word } from "../wording/phrase.ts";
 
 export const riskSchema = z.enum(["low", "medium", "high", "critical"]);
 
@@ -34,7 +35,7 @@ const entriesByKind = Object.keys(KINDS)
   .filter(isKind)
   .map((kind): z.ZodObject => {
     const { schema, can } = KINDS[kind];
-    const refusal = !can.sampleTraffic && { sampling: z.never(explainNoSampling(kind)).optional() };
+    const refusal = !can.sampleTraffic && { sampling: z.never(word(phrase("issue.no_sampling", { kind }))).optional() };
     return (schema as z.ZodObject).extend({ ...evaluatorFields.shape, ...refusal });
   });
 const anyEntry: z.ZodType = z.discriminatedUnion("kind", entriesByKind as [z.ZodObject]);

@@ -1,8 +1,18 @@
 import type { z } from "zod";
+import {
+  type Key,
+  type ParamsOf,
+  type Phrase,
+  phrase,
+  phraseOf,
+  type Wording,
+  word,
+  worded,
+} from "../wording/phrase.ts";
 import { wordIssue } from "./word-issue.ts";
 
 /** One thing wrong with an input. `field` is a path such as `evaluators[0].sampling.rate`; empty means the whole. */
-export type Issue = { field: string; message: string };
+export type Issue = { field: string; message: string; wording?: Wording };
 
 export type Checked<T> = { ok: true; value: T } | { ok: false; issues: Issue[] };
 
@@ -16,9 +26,19 @@ export function formatPath(path: readonly PropertyKey[]): string {
     .join("");
 }
 
-export function describeIssue({ field, message }: Issue): string {
-  return field ? `${field}: ${message}` : message;
+export function issueOf(field: string, message: Phrase): Issue {
+  return { field, ...worded({ message }) };
 }
+
+export function issueAt<K extends Key>(field: string, key: K, ...params: ParamsOf<K>): Issue {
+  return issueOf(field, phrase(key, ...params));
+}
+
+export function issuePhrase(issue: Issue): Phrase {
+  return phrase("issue.at", { field: issue.field, issue: phraseOf(issue, "message") });
+}
+
+export const describeIssue = (issue: Issue): string => word(issuePhrase(issue));
 
 export function checkAgainst<Schema extends z.ZodType>(schema: Schema, raw: unknown): Checked<z.output<Schema>> {
   const first = schema.safeParse(raw, UNTIL_FIRST_ISSUE);

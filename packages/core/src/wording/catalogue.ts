@@ -1,6 +1,8 @@
 import { CALIBRATION } from "./calibration.ts";
 import type { Words } from "./english.ts";
+import { ERRORS } from "./errors.ts";
 import { GATE } from "./gate.ts";
+import { ISSUES } from "./issues.ts";
 
 /** Keys and parameters are stored and signed, so give an entry a new key when its parameters change. */
 export const ENGLISH = {
@@ -9,6 +11,8 @@ export const ENGLISH = {
   sentences: (p: { parts: Words[] }) => p.parts.join(" "),
   ...CALIBRATION,
   ...GATE,
+  ...ERRORS,
+  ...ISSUES,
 };
 
 /** Another language is another object of this type. */

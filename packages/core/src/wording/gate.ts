@@ -28,7 +28,6 @@ export const GATE = {
   "gate.too_slow": (p: { ms: number }) => `${p.ms / 1000} seconds passed`,
   "gate.database_failed": "reading or writing the database failed",
   "remedy.ask_again": "Ask again. If it persists, check the database and the server's log.",
-  unknown_agent: (p: { agent: string }) => `There is no agent "${p.agent}".`,
   "gate.unknown_version": (p: { agent: string; version: string }) => `"${p.agent}" has no version "${p.version}".`,
   "remedy.check_spelling": "Check the spelling, or send executions of this version first.",
   "gate.rollout_alert": (p: { why: Words }) => `A block alert is open since a rollout stopped. ${p.why}`,

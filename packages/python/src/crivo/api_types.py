@@ -60,6 +60,7 @@ class IngestResultErrors(TypedDict):
     code: str
     field: str
     message: str
+    wording: NotRequired[dict[str, Any]]
 
 
 class IngestResult(TypedDict):

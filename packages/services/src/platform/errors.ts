@@ -1,21 +1,25 @@
-import { describeIssue, type Issue } from "@crivo/core/values/issues";
-
-export type ErrorKind =
-  "malformed" | "unauthenticated" | "forbidden" | "not_found" | "conflict" | "too_large" | "invalid" | "rate_limited";
+import { type Issue, issueAt, issuePhrase } from "@crivo/core/values/issues";
+import { ERRORS_BY_KIND, type ErrorKey, type ErrorKind } from "@crivo/core/wording/errors";
+import { type Key, type ParamsOf, type Phrase, phrase, word } from "@crivo/core/wording/phrase";
 
 /** In a batch, `index` is the position of the entry at fault; in a file, `line` is. */
 export type ErrorDetail = Issue & { index?: number; line?: number; code?: string };
+
+const KINDS = Object.keys(ERRORS_BY_KIND) as ErrorKind[];
 
 /** Work that could not be done for a reason that the caller can act on. `code` is stable. */
 export class ServiceError extends Error {
   readonly kind: ErrorKind;
   readonly code: string;
+  readonly phrase: Phrase;
   readonly details: ErrorDetail[];
 
-  constructor(kind: ErrorKind, code: string, message: string, details: ErrorDetail[] = []) {
-    super(message);
-    this.kind = kind;
+  /** The phrase's key gives the kind and the code. Only a model's failure brings a code of its own. */
+  constructor(why: Phrase<ErrorKey>, details: ErrorDetail[] = [], code: string = why.key.replace(/\..*/, "")) {
+    super(word(why));
+    this.kind = KINDS.find((kind) => why.key in ERRORS_BY_KIND[kind]) as ErrorKind;
     this.code = code;
+    this.phrase = why;
     this.details = details;
   }
 }
@@ -23,29 +27,40 @@ export class ServiceError extends Error {
 export class RateLimitError extends ServiceError {
   readonly retryAfterSeconds: number;
 
-  constructor(code: string, message: string, retryAfterSeconds: number) {
-    super("rate_limited", code, message);
+  constructor(why: Phrase<keyof typeof ERRORS_BY_KIND.rate_limited>, retryAfterSeconds: number) {
+    super(why);
     this.retryAfterSeconds = retryAfterSeconds;
   }
 }
 
+export function serviceError<K extends ErrorKey>(key: K, ...params: ParamsOf<K>): ServiceError {
+  return new ServiceError(phrase(key, ...params));
+}
+
 const MAX_DETAILS = 100;
 
-export function invalidField(field: string, message: string): ServiceError {
-  return invalidFields([{ field, message }]);
+export function invalidField<K extends Key>(field: string, key: K, ...params: ParamsOf<K>): ServiceError {
+  return invalidFields([issueAt(field, key, ...params)]);
 }
 
 export function invalidFields(issues: Issue[]): ServiceError {
-  const more = issues.length > 3 ? `; and ${issues.length - 3} more` : "";
-  const message = issues.slice(0, 3).map(describeIssue).join("; ") + more;
-  return new ServiceError("invalid", "invalid_input", message, issues.slice(0, MAX_DETAILS));
+  const shown = issues.slice(0, 3).map(issuePhrase);
+  const why = phrase("invalid_input", { issues: shown, more: issues.length - shown.length });
+  return new ServiceError(why, issues.slice(0, MAX_DETAILS));
 }
 
 /** Another organization's record gets this answer too. */
-export function notFound(kind: string, name: string): ServiceError {
-  return new ServiceError("not_found", "not_found", `There is no ${kind} "${name}".`);
+export function notFound(kind: ParamsOf<"not_found">[0]["kind"], name: string): ServiceError {
+  return serviceError("not_found", { kind, name });
 }
 
-export function conflict(code: string, message: string): ServiceError {
-  return new ServiceError("conflict", code, message);
+/** For a batch of which nothing is stored. */
+export function refuseBatch(
+  key: "forbidden.batch" | "execution_conflict" | "invalid_executions" | "run_conflict" | "invalid_runs",
+  of: "execution" | "run",
+  errors: (ErrorDetail & { index: number })[],
+): ServiceError {
+  const [first] = errors as [(typeof errors)[number]];
+  const count = new Set(errors.map(({ index }) => index)).size;
+  return new ServiceError(phrase(key, { of, count, index: first.index, first: issuePhrase(first) }), errors);
 }

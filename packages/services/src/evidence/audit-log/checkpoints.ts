@@ -40,7 +40,7 @@ export const createCheckpoint = defineUseCase({
   input: z.strictObject({}),
   output: checkpointView,
   async run(ctx) {
-    refuseAgentLimits(ctx.actor, "the audit log");
+    refuseAgentLimits(ctx.actor, "audit_log");
     const { db, orgId: org_id } = ctx;
     await sealRecords(ctx, org_id);
 
@@ -68,7 +68,7 @@ export const listCheckpoints = defineUseCase({
   input: z.strictObject(pageFields),
   output: pageOf(checkpointView),
   async run(ctx, input) {
-    refuseAgentLimits(ctx.actor, "the audit log");
+    refuseAgentLimits(ctx.actor, "audit_log");
     const where = { org_id: ctx.orgId };
     const rows = await ctx.db.auditCheckpoint.findMany({ where, orderBy: { sequence: "desc" }, ...rangeOf(input) });
     const [total, keys] = await Promise.all([

@@ -12,7 +12,7 @@ export const exportAuditLog = defineUseCase({
   input: z.strictObject({}),
   output: z.custom<ReadableStream<Uint8Array>>(),
   async run(ctx) {
-    refuseAgentLimits(ctx.actor, "the audit log");
+    refuseAgentLimits(ctx.actor, "audit_log");
     const snapshot = await openSnapshot(ctx);
     return toStream(writeLines(snapshot.ctx), snapshot, IDLE_MS);
   },

@@ -35,7 +35,7 @@ export const listAuditEntries = defineUseCase({
   }),
   output: pageOf(auditEntryView),
   async run(ctx, input) {
-    refuseAgentLimits(ctx.actor, "the audit log");
+    refuseAgentLimits(ctx.actor, "audit_log");
     const { subject_kind, subject, action, actor_type, from, to, q, seals } = input;
     const where = allOf(
       sql`l.org_id = ${ctx.orgId}::uuid`,

@@ -15,7 +15,7 @@ export const summarizeAuditLog = defineUseCase({
   input: z.strictObject({}),
   output: summaryView,
   async run({ db, orgId, actor }) {
-    refuseAgentLimits(actor, "the audit log");
+    refuseAgentLimits(actor, "audit_log");
     return queryRow(db, summaryView)`
       SELECT (SELECT coalesce(max(sequence), 0) FROM audit_links WHERE org_id = ${orgId}::uuid) AS entries,
              (SELECT count(*)::int FROM unsealed_records WHERE org_id = ${orgId}::uuid) AS waiting,

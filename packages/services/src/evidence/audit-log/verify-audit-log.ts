@@ -15,7 +15,7 @@ export const verifyAuditLog = defineUseCase({
   }),
   output: verificationSchema,
   async run(ctx, { checkpoints }) {
-    refuseAgentLimits(ctx.actor, "the audit log");
+    refuseAgentLimits(ctx.actor, "audit_log");
     const snapshot = await openSnapshot(ctx);
     async function* lines(): AsyncGenerator<unknown> {
       for await (const some of scanAuditLog(snapshot.ctx)) yield* some;

@@ -2,7 +2,7 @@ import { BUNDLE_FORMAT, type Bundle, bundleSchema } from "@crivo/core/bundles/bu
 import type { BundledExperiments } from "@crivo/core/bundles/experiments";
 import { envelopeSchema } from "@crivo/core/evidence/envelope";
 import { z } from "zod";
-import { conflict, ServiceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { readPublicKeys } from "#platform/signing/signing-keys";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -30,11 +30,7 @@ export const getEvidenceBundle = defineUseCase({
   async run(ctx, { id }): Promise<Bundle> {
     const decision = await loadDecision(ctx, id);
     const stored = await ctx.db.decisionEvidence.findUnique({ where: { decision_id: id } });
-    if (!stored)
-      throw conflict(
-        "no_bundle",
-        `Decision ${id} moved no version, so it has no evidence bundle. It does have a signed statement.`,
-      );
+    if (!stored) throw serviceError("no_bundle", { id });
 
     const evidence = await unpackEvidence(stored.content);
     if (signedDecisionOf(decision).evidence?.holdout && !mayReadHoldout(ctx.actor)) evidence.experiments = null;
@@ -56,7 +52,5 @@ async function refuseMovedCases({ db, orgId, actor }: Context, experiments?: Bun
   if (!experiments || mayReadHoldout(actor)) return;
   const ids = experiments.finished.map(({ id }) => id);
   if (!(await hasMovedCases(db, orgId, ids))) return;
-  const message =
-    "This bundle has runs of cases that have since gone to the holdout, so it takes holdout access, or a key with the scope holdout. The signed statement does not.";
-  throw new ServiceError("forbidden", "forbidden", message);
+  throw serviceError("forbidden.bundle");
 }

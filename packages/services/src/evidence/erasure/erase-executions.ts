@@ -28,7 +28,7 @@ export const eraseExecutions = defineUseCase({
   }),
   output: erasureResultSchema,
   async run(ctx, { filter, reason, dry_run }) {
-    if (!dry_run && !reason) throw invalidField("reason", "must give a reason");
+    if (!dry_run && !reason) throw invalidField("reason", "issue.no_reason");
     await assembleEndedTraces(ctx, ctx.orgId);
     const { erased = [], fresh = [] } = Object.groupBy(await selectExecutions(ctx, filter), ({ is_erased }) =>
       is_erased ? "erased" : "fresh",

@@ -1,5 +1,6 @@
 import { conversationKeyOf } from "@crivo/core/memory/make-episode";
 import { MAX_TAG_LENGTH } from "@crivo/core/sampling/tags";
+import { issueAt } from "@crivo/core/values/issues";
 import { idSchema, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import { allOf, queryRows, sql } from "#platform/database/sql";
@@ -56,7 +57,7 @@ export async function selectExecutions(ctx: Context, filter: ErasureFilter): Pro
 
   const found = new Set(selected.map(({ id }) => id));
   const issues = (ids ?? []).flatMap((id, index) =>
-    found.has(id) ? [] : [{ field: `filter.ids[${index}]`, message: `no execution "${id}" matches` }],
+    found.has(id) ? [] : [issueAt(`filter.ids[${index}]`, "issue.no_match", { id })],
   );
   if (issues.length > 0) throw invalidFields(issues);
   return selected;

@@ -27,8 +27,7 @@ export async function findColumns(row: z.ZodType, scan: Scan): Promise<Column[]>
 async function findOwnColumns(row: z.ZodType, scan: Scan): Promise<Column[]> {
   if (!(row instanceof z.ZodObject && row.def.catchall instanceof z.ZodUnknown)) return [];
   const keys = (await readKeys(scan, [[]])).get("") ?? [];
-  if (keys.length > MAX_KEYS)
-    throw invalidField("format", `the rows have over ${MAX_KEYS} fields; export them as jsonl`);
+  if (keys.length > MAX_KEYS) throw invalidField("format", "issue.many_fields", { most: MAX_KEYS });
   return keys.filter((key) => !Object.hasOwn(row.shape, key)).map((key) => [key]);
 }
 

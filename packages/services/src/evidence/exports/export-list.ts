@@ -47,9 +47,9 @@ export async function exportList(
   idleMs: number = IDLE_MS,
 ): Promise<ListExport> {
   const format = exportFormatSchema.safeParse(asked).data;
-  if (!format) throw invalidField("format", `must be ${exportFormatSchema.options.join(" or ")}`);
+  if (!format) throw invalidField("format", "issue.either", { options: exportFormatSchema.options });
   const paging = ["page", "page_size", "cursor"].find((name) => name in filters);
-  if (paging) throw invalidField(paging, "can't be given with format, since an export holds every row that matches");
+  if (paging) throw invalidField(paging, "issue.paged_export");
 
   const snapshot = await openSnapshot(ctx);
   try {

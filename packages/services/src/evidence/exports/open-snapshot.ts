@@ -1,7 +1,7 @@
 import { HOUR_MS } from "@crivo/core/time/durations";
 import type { Database, Transaction } from "#platform/database/connect";
 import { execute } from "#platform/database/sql";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 
 /** Each holds one of the pool's connections for as long as its download lasts, and the gate needs the others. */
@@ -16,7 +16,7 @@ export type Snapshot = { ctx: Context; close(): Promise<void> };
 export async function openSnapshot(ctx: Context): Promise<Snapshot> {
   const count = (change: number): void => void openCounts.set(ctx.db, (openCounts.get(ctx.db) ?? 0) + change);
   if ((openCounts.get(ctx.db) ?? 0) >= MAX_OPEN) {
-    throw conflict("too_many_exports", `${MAX_OPEN} exports are running already. Try again when one has ended.`);
+    throw serviceError("too_many_exports", { most: MAX_OPEN });
   }
   count(1);
 

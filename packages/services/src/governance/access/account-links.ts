@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { AccountLink, Organization, Prisma } from "#generated/client";
 import type { Author } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
-import { ServiceError } from "#platform/errors";
+import { type ServiceError, serviceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { generateToken, hashToken } from "./tokens.ts";
@@ -36,8 +36,7 @@ export function openAt(now: Date): Prisma.AccountLinkWhereInput {
 }
 
 export function linkNotValid(): ServiceError {
-  const message = "This link has been used or withdrawn, has expired, or never existed. Ask for a new one.";
-  return new ServiceError("not_found", "link_not_valid", message);
+  return serviceError("link_not_valid");
 }
 
 /** A link to join by. A set-up link belongs to the organization that a bootstrap key made, if there is one. */

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { ApiKey } from "#generated/client";
 import { type Author, recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
-import { invalidField, notFound, ServiceError } from "#platform/errors";
+import { invalidField, notFound, serviceError } from "#platform/errors";
 import { signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -72,17 +72,12 @@ export const createApiKey = defineUseCase({
   output: apiKeyView.extend({ key: z.string() }),
   async run(ctx, spec) {
     if (spec.agents.length > 0 && spec.scopes.some((scope) => scope === "configure" || scope === "admin")) {
-      throw invalidField(
-        "agents",
-        "can't limit a key with the scope configure or admin, which act on the whole organization",
-      );
+      throw invalidField("agents", "issue.limited_key");
     }
-    if (spec.expires_at && new Date(spec.expires_at) <= ctx.now())
-      throw invalidField("expires_at", "must be in the future");
+    if (spec.expires_at && new Date(spec.expires_at) <= ctx.now()) throw invalidField("expires_at", "issue.future");
     // Whoever holds the account today could keep the key, which would count as the person who is confirmed later.
     if (ctx.actor.user_id && !(await personBehind(ctx.db, ctx.orgId, ctx.actor))) {
-      const message = "You can make keys once another member has confirmed who you are, under Approvals.";
-      throw new ServiceError("forbidden", "second_person_needed", message);
+      throw serviceError("second_person_needed.keys");
     }
     const secret = `crivo_${generateToken()}`;
     const key = await ctx.db.$transaction((tx) => storeApiKey(tx, ctx, spec, secret));
@@ -115,7 +110,7 @@ export const revokeApiKey = defineUseCase({
         data: { revoked_at: ctx.now() },
       });
       const key = await tx.apiKey.findUnique({ where });
-      if (!key) throw notFound("API key", id);
+      if (!key) throw notFound("api_key", id);
       if (count > 0) await recordAudit(tx, ctx, { action: "api_key.revoked", subject: id, before: { name: key.name } });
       return toApiKeyView(key);
     }),

@@ -1,23 +1,19 @@
 import { permissionsOfMember, permissionsOfScopes, roleSchema, scopeSchema } from "@crivo/core/access/permissions";
 import { MINUTE_MS } from "@crivo/core/time/durations";
-import { ServiceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { personOf, signatureSchema } from "#platform/use-cases/actor";
 import type { Context, Services } from "#platform/use-cases/context";
 import { hashToken } from "./tokens.ts";
 
 const LAST_USE_PRECISION_MS = MINUTE_MS;
 
-export function unauthenticated(message: string): ServiceError {
-  return new ServiceError("unauthenticated", "unauthenticated", message);
-}
-
 export async function authenticateKey(services: Services, secret: string): Promise<Context> {
   const now = services.now();
   const key = await services.db.apiKey.findUnique({ where: { key_hash: hashToken(secret) } });
-  if (!key) throw unauthenticated("This API key is not known.");
-  if (key.revoked_at) throw unauthenticated("This API key has been revoked.");
+  if (!key) throw serviceError("unauthenticated.unknown_key");
+  if (key.revoked_at) throw serviceError("unauthenticated.revoked");
   if (key.expires_at && key.expires_at <= now)
-    throw unauthenticated(`This API key expired at ${key.expires_at.toISOString()}.`);
+    throw serviceError("unauthenticated.expired", { at: key.expires_at.toISOString() });
 
   if (now.getTime() - (key.last_used_at?.getTime() ?? 0) > LAST_USE_PRECISION_MS) {
     await services.db.apiKey.update({ where: { id: key.id }, data: { last_used_at: now } });
@@ -43,7 +39,7 @@ export async function authenticateSession(services: Services, token: string): Pr
     include: { user: { include: { memberships: true } } },
   });
   const membership = session?.user.memberships.find(({ org_id }) => org_id === session.org_id);
-  if (!session || !membership) throw unauthenticated("Your session has ended. Sign in again.");
+  if (!session || !membership) throw serviceError("unauthenticated.session_ended");
   const permissions = permissionsOfMember({ role: roleSchema.parse(membership.role), holdout: membership.holdout });
   return {
     ...services,

@@ -1,6 +1,7 @@
 import { nameSchema } from "@crivo/core/values/text";
+import { type Phrase, phrase, verbatim, word } from "@crivo/core/wording/phrase";
 import * as oidc from "openid-client";
-import { ServiceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { limitAnswer } from "#platform/outbound/limit-answer";
 import type { Services } from "#platform/use-cases/context";
 import type { SsoSettings } from "#platform/use-cases/sso-settings";
@@ -63,14 +64,14 @@ export function proveIdentity(services: Services, challenge: Challenge, query: s
 
 async function withProvider<T>(services: Services, work: (client: oidc.Configuration) => Promise<T>): Promise<T> {
   const { sso, log } = services;
-  if (!sso) throw new ServiceError("conflict", "sso_not_set_up", "Single sign-on is not set up on this server.");
+  if (!sso) throw serviceError("sso_not_set_up");
   try {
     return await work(await discover(services, sso));
   } catch (error) {
     const cause = describeFailure(error);
     // Not the error itself, which can carry the provider's tokens.
-    log.warn({ cause }, "single sign-on failed");
-    throw new ServiceError("unauthenticated", "sso_failed", `Signing in with ${sso.name} failed: ${cause}`);
+    log.warn({ cause: word(cause) }, "single sign-on failed");
+    throw serviceError("sso_failed", { name: sso.name, cause });
   }
 }
 
@@ -88,10 +89,10 @@ function discover({ fetch }: Services, { issuer, clientId, clientSecret }: SsoSe
   });
 }
 
-function describeFailure(error: unknown): string {
+function describeFailure(error: unknown): Phrase {
   if (error instanceof oidc.AuthorizationResponseError || error instanceof oidc.ResponseBodyError) {
-    return `it answered "${error.error}"${error.error_description ? ` (${error.error_description})` : ""}`;
+    return phrase("sso.answered", { error: error.error, description: error.error_description ?? null });
   }
-  if (!(error instanceof Error)) return String(error);
-  return error.cause instanceof Error ? `${error.message} (${error.cause.message})` : error.message;
+  if (!(error instanceof Error)) return verbatim(String(error));
+  return verbatim(error.cause instanceof Error ? `${error.message} (${error.cause.message})` : error.message);
 }

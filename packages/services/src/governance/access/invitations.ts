@@ -4,7 +4,7 @@ import type { Prisma } from "#generated/client";
 import { type Author, recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { lockMembers } from "#platform/database/locks";
-import { conflict, notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 import { signatureSchema } from "#platform/use-cases/actor";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -35,7 +35,7 @@ export const inviteMember = defineUseCase({
     ctx.db.$transaction(async (tx) => {
       await lockMembers(tx);
       if (await tx.membership.count({ where: { org_id: ctx.orgId, user: { email } } })) {
-        throw conflict("already_member", `${email} is already a member.`);
+        throw serviceError("already_member", { email });
       }
       await revokeInvitations(tx, ctx, { email });
       const link = await createAccountLink(tx, ctx, { kind: "invitation", org_id: ctx.orgId, email, role });
@@ -75,7 +75,7 @@ export const revokeInvitation = defineUseCase({
       await lockMembers(tx);
       const link = await tx.accountLink.findFirst({ where: { id, org_id: ctx.orgId, kind: "invitation" } });
       if (!link) throw notFound("invitation", id);
-      if (link.used_at) throw conflict("already_member", `${link.email} has already joined with this invitation.`);
+      if (link.used_at) throw serviceError("already_member.joined", { email: link.email });
       await revokeInvitations(tx, ctx, { id });
       return { id };
     }),

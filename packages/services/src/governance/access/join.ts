@@ -5,7 +5,7 @@ import { askConfirmation } from "#governance/changes/confirm-member";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { lockGovernance, lockMembers } from "#platform/database/locks";
-import { conflict, invalidField } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import { personOf, signatureSchema } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { findOpenLink, linkTokenSchema, spendLink } from "./account-links.ts";
@@ -28,7 +28,7 @@ export async function admitByLink(
     data: { org_id: orgId, user_id: user.id, role },
     skipDuplicates: true,
   });
-  if (count === 0) throw conflict("already_member", "You are already a member. Sign in instead.");
+  if (count === 0) throw serviceError("already_member.you");
   await spendLink(tx, now(), link.id);
   const author = { orgId, actor: personOf(user), now };
   await recordAudit(tx, author, { action: "member.joined", subject: user.email, after: { role } });
@@ -54,14 +54,14 @@ export const join = defineUseCase({
   async run(services, input) {
     const { db, now } = services;
     const email = (await findOpenLink(db, now(), input.token)).email ?? input.email;
-    if (!email) throw invalidField("email", "is required");
+    if (!email) throw invalidField("email", "issue.required");
     const existing = await db.user.findUnique({ where: { email } });
     // Any admin can invite any address, so a link alone must never open an account that exists.
     if (existing && !(await tryPassword(services, existing, input.password))) {
-      throw invalidField("password", "is not the password of your existing account");
+      throw invalidField("password", "issue.other_password");
     }
     const name = existing?.name ?? input.name;
-    if (!name) throw invalidField("name", "is required");
+    if (!name) throw invalidField("name", "issue.required");
     const password_hash = existing ? existing.password_hash : await hashPassword(input.password);
 
     return db.$transaction(async (tx) => {
@@ -69,7 +69,7 @@ export const join = defineUseCase({
       const link = await findOpenLink(tx, now(), input.token);
       const current = await tx.user.findUnique({ where: { email } });
       if (current?.password_hash !== existing?.password_hash) {
-        throw conflict("account_changed", "Your account changed a moment ago. Reload the page.");
+        throw serviceError("account_changed");
       }
       const user = current ?? (await tx.user.create({ data: { email, name, password_hash } }));
       const orgId =

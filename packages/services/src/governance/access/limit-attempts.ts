@@ -1,4 +1,5 @@
 import { MINUTE_MS } from "@crivo/core/time/durations";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { User } from "#generated/client";
 import { execute, queryRow } from "#platform/database/sql";
@@ -63,8 +64,7 @@ async function countAttempt({ db, now }: Services, counters: Counter[]): Promise
         RETURNING count, expires_at`;
       if (row.count <= limit) continue;
       const seconds = Math.max(1, Math.ceil((row.expires_at.getTime() - at.getTime()) / 1000));
-      const wait = seconds <= 60 ? "a minute" : `${Math.ceil(seconds / 60)} minutes`;
-      throw new RateLimitError("too_many_attempts", `Too many wrong passwords. Try again in ${wait}.`, seconds);
+      throw new RateLimitError(phrase("too_many_attempts", { minutes: Math.ceil(seconds / 60) }), seconds);
     }
   });
 }

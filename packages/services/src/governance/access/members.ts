@@ -12,7 +12,7 @@ import { askConfirmation, hasMoreSay } from "#governance/changes/confirm-member"
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { lockGovernance, lockMembers } from "#platform/database/locks";
-import { conflict, notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 import { refuseAgentLimits, signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { baseField, refuseConflicts } from "#platform/use-cases/edit-conflicts";
@@ -49,7 +49,7 @@ export const listMembers = defineUseCase({
   input: z.strictObject(pageFields),
   output: pageOf(memberView),
   async run({ db, orgId, actor }, input) {
-    refuseAgentLimits(actor, "the list of members");
+    refuseAgentLimits(actor, "members");
     const where = { org_id: orgId };
     const members = await db.membership.findMany({
       where,
@@ -141,7 +141,7 @@ async function lockMember(tx: Transaction, org_id: string, user_id: string): Pro
 
 async function refuseLosingLastAdmin(tx: Transaction, { org_id, role, user }: Member): Promise<void> {
   if (role !== "admin" || (await tx.membership.count({ where: { org_id, role } })) > 1) return;
-  throw conflict("last_admin", `${user.name} is the only admin. Make someone else an admin first.`);
+  throw serviceError("last_admin", { name: user.name });
 }
 
 /** A person has seen the keys and links that they made, and could use them to take back what they have lost. */

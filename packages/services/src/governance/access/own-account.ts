@@ -93,7 +93,7 @@ export const changePassword = defineUseCase({
   async run(ctx, { current_password = "", password }) {
     const user = await ctx.db.user.findUniqueOrThrow({ where: { id: requirePerson(ctx.actor) } });
     if (user.password_hash && !(await tryPassword(ctx, user, current_password))) {
-      throw invalidField("current_password", "is wrong");
+      throw invalidField("current_password", "issue.wrong");
     }
     const hash = await hashPassword(password);
     return ctx.db.$transaction(async (tx) => {

@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { User } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockMembers } from "#platform/database/locks";
-import { ServiceError } from "#platform/errors";
+import { type ServiceError, serviceError } from "#platform/errors";
 import { signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -45,12 +45,11 @@ export async function startSession(
 export async function firstOrganizationOf(db: Transaction, { id, email }: User): Promise<string> {
   const membership = await db.membership.findFirst({ where: { user_id: id }, orderBy: { created_at: "asc" } });
   if (membership) return membership.org_id;
-  const message = `${email} is not a member of any organization here. Ask an admin for an invitation.`;
-  throw new ServiceError("forbidden", "not_invited", message);
+  throw serviceError("not_invited", { email });
 }
 
 function wrongCredentials(): ServiceError {
-  return new ServiceError("unauthenticated", "wrong_credentials", "The email address or the password is wrong.");
+  return serviceError("wrong_credentials");
 }
 
 /** Checking a password is slow. One that was replaced meanwhile must open nothing. */

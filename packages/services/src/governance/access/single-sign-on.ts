@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { AccountLink, User } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockMembers } from "#platform/database/locks";
-import { ServiceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { personOf, requirePerson } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -24,8 +24,6 @@ const flowView = z.object({
   url: z.string().describe("Where to send the browser."),
   flow: z.string().describe("A secret to keep in that browser, for POST /auth/sso/finish."),
 });
-
-const refusal = (code: string, message: string): ServiceError => new ServiceError("forbidden", code, message);
 
 /** The flow is encrypted and kept by the browser, so any web server can finish it, and no other browser can. */
 async function startFlow(services: Services, purpose: Purpose): Promise<z.output<typeof flowView>> {
@@ -73,8 +71,7 @@ export const finishSso = defineUseCase({
     const decrypted = services.secrets.decrypt(input.flow, FLOW_BINDING);
     const flow = decrypted ? (JSON.parse(decrypted) as Flow) : null;
     if (!flow || flow.expiresAt <= services.now().getTime()) {
-      const message = "This sign-in took too long, or began in another tab or at another address. Start again.";
-      throw new ServiceError("unauthenticated", "sso_expired", message);
+      throw serviceError("sso_expired");
     }
     return signInWithIdentity(services, await proveIdentity(services, flow.challenge, input.query), flow);
   },
@@ -90,12 +87,12 @@ export function signInWithIdentity(
   return db.$transaction(async (tx) => {
     await lockMembers(tx);
     const session = purpose.sessionId ? await tx.session.findUnique({ where: { id: purpose.sessionId } }) : null;
-    if (purpose.sessionId && !session) throw refusal("sso_expired", "Your session has ended. Sign in again.");
+    if (purpose.sessionId && !session) throw serviceError("sso_expired.session");
     const { issuer, subject } = identity;
     const known = await tx.identity.findFirst({ where: { issuer, subject }, include: { user: true } });
     const user = known?.user ?? (await linkIdentity(tx, now, identity, session !== null));
     if (session && session.user_id !== user.id) {
-      throw refusal("sso_other_address", "The identity that you chose has another address than this account.");
+      throw serviceError("sso_other_address");
     }
 
     const invitation = await chooseInvitation(tx, now(), user, identity, purpose.invitation);
@@ -113,20 +110,14 @@ async function linkIdentity(
   isSignedIn: boolean,
 ): Promise<User> {
   if (!email) {
-    throw refusal(
-      "email_not_verified",
-      "Your provider has not verified your email address, so Crivo can't match you to an account or an invitation.",
-    );
+    throw serviceError("email_not_verified");
   }
   let user =
     (await tx.user.findUnique({ where: { email } })) ??
     (await tx.user.create({ data: { email, name: name ?? email } }));
   // An address can pass to a new employee, who must not inherit the account.
   if (await tx.identity.count({ where: { user_id: user.id, issuer } })) {
-    throw refusal(
-      "identity_conflict",
-      `The account of ${email} is linked to another identity at your provider. Ask whoever runs Crivo for a recovery link.`,
-    );
+    throw serviceError("identity_conflict", { email });
   }
   await tx.identity.create({ data: { issuer, subject, user_id: user.id } });
   // Any admin can invite an address and choose its password, so the password may not be this person's.
@@ -149,7 +140,7 @@ async function chooseInvitation(
     const link = await findOpenLink(tx, now, token);
     if (link.kind !== "invitation") throw linkNotValid();
     if (link.email === email || link.email === user.email) return link;
-    throw refusal("sso_other_address", `This invitation is for ${link.email}, but you signed in as ${user.email}.`);
+    throw serviceError("sso_other_address.invitation", { invited: link.email, email: user.email });
   }
   if (!email || (await tx.membership.count({ where: { user_id: user.id } }))) return null;
   return tx.accountLink.findFirst({ where: { kind: "invitation", email, ...openAt(now) }, orderBy: { id: "desc" } });

@@ -4,7 +4,7 @@ import type { User } from "#generated/client";
 import { type Author, recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { lockGovernance } from "#platform/database/locks";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { type Signature, SYSTEM } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { personBehind, UNCONFIRMED } from "#records/organizations/person-behind";
@@ -74,13 +74,10 @@ export function confirmAsOperator(
     });
     const orgs = waiting.map(({ org }) => org).filter(({ id, name }) => [undefined, id, name].includes(organization));
     const [org] = orgs;
-    if (!org) {
-      const where = organization ? ` in "${organization}"` : "";
-      throw conflict("not_waiting", `No member with the address ${email} waits to be confirmed${where}.`);
-    }
+    if (!org) throw serviceError("not_waiting", { email, organization: organization ?? null });
     if (orgs.length > 1) {
       const choices = orgs.map(({ id, name }) => `${id} (${name})`).join(", ");
-      throw conflict("several_organizations", `${email} waits in ${choices}. Choose one with --organization.`);
+      throw serviceError("several_organizations", { email, choices });
     }
     await lockGovernance(tx, org.id);
     const author = { orgId: org.id, now, actor: { ...SYSTEM, name: "The server's operator" } };

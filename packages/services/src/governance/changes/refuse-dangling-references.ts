@@ -1,8 +1,9 @@
 import { memoryOf } from "@crivo/core/evaluators/kinds";
 import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { issuePhrase } from "@crivo/core/values/issues";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { ServiceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import {
   definitionOf,
   liveVersionsOf,
@@ -13,9 +14,6 @@ import { loadMemoryOutline } from "#records/memories/load-memory";
 
 /** Checks the configuration as a whole, so that no order of edits can leave a policy or an evaluator pointing at nothing. */
 export async function refuseDanglingReferences(tx: Transaction, orgId: string): Promise<void> {
-  const refuse = (message: string): never => {
-    throw new ServiceError("invalid", "in_use", message);
-  };
   const providers = await tx.provider.findMany({ where: { org_id: orgId, retired_at: { not: null } } });
   const evaluators = await tx.evaluator.findMany({
     where: { org_id: orgId },
@@ -27,18 +25,16 @@ export async function refuseDanglingReferences(tx: Transaction, orgId: string): 
     const embedder = providers.length > 0 && versions[0] && (await findEmbeddingProvider(tx, orgId, versions[0]));
     const retired = providers.find(({ id, name }) => id === versions[0]?.provider_id || name === embedder);
     if (retired && !evaluator.retired_at) {
-      refuse(`Evaluator "${evaluator.name}" needs provider "${retired.name}", which would be retired.`);
+      throw serviceError("in_use.provider", { evaluator: evaluator.name, provider: retired.name });
     }
     for (const policy of evaluator.policies) {
       if (evaluator.retired_at)
-        refuse(`Policy "${policy.name}" needs evaluator "${evaluator.name}", which would be retired.`);
+        throw serviceError("in_use.evaluator", { policy: policy.name, evaluator: evaluator.name });
       const rule = policyRuleSchema.parse(policy.rule);
       const misfits = versions.map((version) => findMisfit(rule, measuresOfVersion(version)));
-      if (rule.enabled && misfits.every(Boolean)) {
-        const [misfit] = misfits;
-        refuse(
-          `Policy "${policy.name}" would no longer fit its evaluator (${misfit?.field}: ${misfit?.message}). Change or retire it too.`,
-        );
+      const [misfit] = misfits;
+      if (rule.enabled && misfit && misfits.every(Boolean)) {
+        throw serviceError("in_use.misfit", { policy: policy.name, misfit: issuePhrase(misfit) });
       }
     }
   }

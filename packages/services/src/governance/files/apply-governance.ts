@@ -58,7 +58,11 @@ async function saveEach<Section extends Exclude<keyof GovernanceFile, "organizat
     } catch (error) {
       if (!(error instanceof ServiceError) || error.details.length === 0) throw error;
       throw invalidFields(
-        error.details.map(({ field, message }) => ({ field: `${section}[${index}].${field}`, message })),
+        error.details.map(({ field, message, wording }) => ({
+          field: `${section}[${index}].${field}`,
+          message,
+          wording,
+        })),
       );
     }
   }

@@ -37,7 +37,7 @@ export const exportGovernance = defineUseCase({
   }),
   run: ({ db, orgId, actor }) =>
     db.$transaction(async (tx) => {
-      refuseAgentLimits(actor, "the whole configuration");
+      refuseAgentLimits(actor, "configuration");
       await shareGovernance(tx, orgId);
       const live = { where: { org_id: orgId, retired_at: null }, orderBy: { name: "asc" } } as const;
       const described = { org_id: orgId, OR: [{ owner: { not: null } }, { risk: { not: null } }] };

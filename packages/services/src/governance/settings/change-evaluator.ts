@@ -8,7 +8,7 @@ import { describeRetirement, type Edit, editGovernance } from "#governance/chang
 import { mustWait, reviewProposal } from "#governance/changes/review-proposal";
 import { isGating, lifeStateOf, versionStateOf } from "#governance/changes/subjects";
 import { execute } from "#platform/database/sql";
-import { notFound, ServiceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { versionNumberSchema } from "#records/evaluators/load-version";
@@ -104,12 +104,7 @@ async function refuseWhileNeeded({ ctx, tx }: Edit, { id, name }: StoredEvaluato
   const policy = await tx.policy.findFirst({
     where: { evaluator_id: id, retired_at: null, name: { notIn: leaving.map((request) => request.name) } },
   });
-  if (policy)
-    throw new ServiceError(
-      "invalid",
-      "in_use",
-      `Policy "${policy.name}" needs evaluator "${name}", which would be retired.`,
-    );
+  if (policy) throw serviceError("in_use.evaluator", { policy: policy.name, evaluator: name });
 }
 
 export async function retireEvaluator(edit: Edit, name: string): Promise<void> {
@@ -154,7 +149,7 @@ export async function approveVersion(edit: Edit, name: string, number: number): 
   const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
   refuseRetired(evaluator);
   const version = await edit.tx.evaluatorVersion.findFirst({ where: { evaluator_id: evaluator.id, number } });
-  if (!version) throw notFound(`version ${number} of evaluator`, name);
+  if (!version) throw serviceError("not_found.evaluator_version", { name, number });
   await makeVersionCurrent(edit, evaluator, version);
 }
 

@@ -4,7 +4,7 @@ import { canonicalJson } from "@crivo/core/values/json";
 import { defineNamedEdit } from "#governance/changes/define-named-edit";
 import { describeRetirement, describeSave, type Edit } from "#governance/changes/edit-governance";
 import { mustWait, type Proposal } from "#governance/changes/review-proposal";
-import { conflict, invalidField, notFound } from "#platform/errors";
+import { invalidField, notFound, serviceError } from "#platform/errors";
 import { type Environment, loadEnvironments, toEnvironmentEntry } from "#records/environments/read-environments";
 import { requestPolicyApplication } from "#records/evaluators/request-application";
 
@@ -91,8 +91,8 @@ function arrange(oldOrder: string[], entries: EnvironmentEntry[]): string[] {
   entries.forEach(({ name, after }, index) => {
     if (after === undefined) return;
     const field = `environments[${index}].after`;
-    if (!names.includes(after)) throw invalidField(field, `there is no environment "${after}"`);
-    if (follower.has(after)) throw invalidField(field, `"${follower.get(after)}" already comes after "${after}"`);
+    if (!names.includes(after)) throw invalidField(field, "issue.no_environment", { name: after });
+    if (follower.has(after)) throw invalidField(field, "issue.followed", { follower: follower.get(after), after });
     follower.set(after, name);
   });
 
@@ -100,7 +100,7 @@ function arrange(oldOrder: string[], entries: EnvironmentEntry[]): string[] {
     name === undefined ? [] : [name, ...chainFrom(follower.get(name))];
   const order = names.filter((name) => ![...follower.values()].includes(name)).flatMap(chainFrom);
   const circular = entries.findIndex(({ name }) => !order.includes(name));
-  if (circular >= 0) throw invalidField(`environments[${circular}].after`, "puts the environments in a circle");
+  if (circular >= 0) throw invalidField(`environments[${circular}].after`, "issue.circle");
   return order;
 }
 
@@ -108,7 +108,7 @@ export async function retireEnvironment(edit: Edit, name: string): Promise<void>
   const environments = await loadEnvironments(edit.tx, edit.ctx.orgId);
   const environment = environments.find((candidate) => candidate.name === name);
   if (!environment) throw notFound("environment", name);
-  if (environments.length <= 2) throw conflict("too_few_environments", "A promotion needs at least two environments.");
+  if (environments.length <= 2) throw serviceError("too_few_environments");
   const proposal = { ...describeRetirement("environment", name), summary: `Retire environment "${name}".` };
   if (await mustWait(edit, { ...proposal, before: { name, ...environment.settings }, after: null })) return;
   await edit.tx.environment.update({ where: { id: environment.id }, data: { retired_at: edit.ctx.now() } });

@@ -83,16 +83,14 @@ export async function saveVersion(
 
 async function refuseUnknownMemory({ ctx, tx }: Edit, digest: string): Promise<void> {
   if (await tx.memory.count({ where: { org_id: ctx.orgId, digest } })) return;
-  throw invalidField("memory", "this organization holds no memory with that digest; leave it out, and align here");
+  throw invalidField("memory", "issue.no_memory");
 }
 
 async function findProviderId({ ctx, tx }: Edit, wanted: string): Promise<string> {
   const providers = await tx.provider.findMany({ where: { org_id: ctx.orgId, retired_at: null } });
   const provider = providers.find(({ name }) => name === wanted);
   if (provider) return provider.id;
-  const known =
-    providers.length > 0 ? `the providers are ${providers.map(({ name }) => name).join(", ")}` : "add one first";
-  throw invalidField("provider", `there is no provider "${wanted}"; ${known}`);
+  throw invalidField("provider", "issue.provider_unknown", { name: wanted, known: providers.map(({ name }) => name) });
 }
 
 export async function saveSampling(

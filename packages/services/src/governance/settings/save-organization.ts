@@ -19,8 +19,7 @@ export async function saveOrganization(edit: Edit, { four_eyes }: OrganizationEn
     if (await mustWait(edit, { ...change, ...states, summary: "Turn four eyes off." })) return;
     await confirmMembers(tx, { ...ctx, actor: SYSTEM });
   } else if ((await countMembersWith(tx, ctx.orgId, "configure")) < 2) {
-    const message = "needs two members who are editors or admins, or nothing could be approved; invite one first";
-    throw invalidField("organization.four_eyes", message);
+    throw invalidField("organization.four_eyes", "issue.four_eyes");
   } else if ((await countMembersWith(tx, ctx.orgId, "override")) < 2) {
     summary += " Overriding the gate, and turning this off, will need a second admin.";
   }

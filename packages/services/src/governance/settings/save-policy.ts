@@ -15,8 +15,8 @@ export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Pr
     where: { org_id: ctx.orgId, name: rule.evaluator, retired_at: null },
     include: withLiveVersions,
   });
-  if (!evaluator) throw invalidField("evaluator", `there is no evaluator "${rule.evaluator}"`);
-  refuseUnable(evaluator, "gradeRun", "can have no policy");
+  if (!evaluator) throw invalidField("evaluator", "issue.no_evaluator", { name: rule.evaluator });
+  refuseUnable(evaluator, "gradeRun", "policy");
   const misfits = liveVersionsOf(evaluator).map((version) => findMisfit(rule, measuresOfVersion(version)));
   if (rule.enabled && misfits.every((misfit) => misfit !== undefined)) throw invalidFields(misfits.slice(-1));
 

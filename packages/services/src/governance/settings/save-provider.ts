@@ -5,7 +5,7 @@ import { describeRetirement, describeSave, type Edit } from "#governance/changes
 import { findEmbeddingProvider } from "#governance/changes/refuse-dangling-references";
 import { mustWait } from "#governance/changes/review-proposal";
 import { isGating, providerStateOf } from "#governance/changes/subjects";
-import { conflict, invalidField, notFound } from "#platform/errors";
+import { invalidField, notFound, serviceError } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { decryptProviderKey, encryptProviderKey, providerKeyBinding } from "#records/providers/provider-key";
@@ -18,10 +18,10 @@ export async function saveProvider(edit: Edit, { name, api_key, ...settings }: P
   const baseUrl = baseUrlOf(settings);
 
   if (stored?.encrypted_api_key && storedSettings && api_key === undefined && baseUrlOf(storedSettings) !== baseUrl) {
-    throw invalidField("api_key", "must be given again, because the URL changed and a stored key never follows it");
+    throw invalidField("api_key", "issue.key_again");
   }
   if (api_key === undefined && !stored && settings.base_url === undefined) {
-    throw invalidField("api_key", `is required for ${baseUrl}`);
+    throw invalidField("api_key", "issue.key_required", { url: baseUrl });
   }
 
   const isNewKey =
@@ -67,8 +67,7 @@ export async function repointProvider(
   const { secrets, orgId } = edit.ctx;
   const settings = providerSettingsSchema.parse(after);
   const held = heldKey && secrets.decrypt(heldKey, providerKeyBinding(orgId, baseUrlOf(settings)));
-  if (heldKey && held === undefined)
-    throw conflict("request_stale", "The key in this request can't be opened any more. Reject it, and ask again.");
+  if (heldKey && held === undefined) throw serviceError("request_stale.key");
   return saveProvider(edit, { name, ...settings, api_key: held ?? (keyState === "none" ? "" : undefined) });
 }
 

@@ -4,7 +4,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
-import { conflict, ServiceError } from "#platform/errors";
+import { ServiceError, serviceError } from "#platform/errors";
 
 export const BACKUP_FORMAT = { format: "crivo-backup", version: 1 } as const;
 export const END_OF_TABLE = "\\.\n";
@@ -32,10 +32,7 @@ export type BackupReader = {
   readEnd(): Promise<void>;
 };
 
-const notABackup = (): ServiceError =>
-  new ServiceError("malformed", "not_a_backup", "This is not a file that `crivo backup` wrote, or it was unpacked.");
-const damaged = (cause: string): ServiceError =>
-  new ServiceError("malformed", "damaged_backup", `The backup is damaged: ${cause}. Use another copy.`);
+const notABackup = (): ServiceError => serviceError("not_a_backup");
 
 /** Reads in constant memory, but for the longest row. */
 export async function readBackup<T>(path: string, read: (reader: BackupReader) => Promise<T>): Promise<T> {
@@ -73,7 +70,7 @@ export async function readBackup<T>(path: string, read: (reader: BackupReader) =
   async function* readTable(): AsyncGenerator<Buffer> {
     for (;;) {
       const lines = await nextLines();
-      if (!lines) throw damaged("it is cut short");
+      if (!lines) throw serviceError("damaged_backup", { damage: "cut_short" });
       // COPY doubles a value's backslashes, so no row looks like the closing line.
       const isOver = lines.toString("latin1", 0, END_OF_TABLE.length) === END_OF_TABLE;
       const end = isOver ? 0 : lines.indexOf(`\n${END_OF_TABLE}`) + 1 || lines.length;
@@ -84,7 +81,7 @@ export async function readBackup<T>(path: string, read: (reader: BackupReader) =
   }
 
   async function readEnd(): Promise<void> {
-    if (await nextChunk()) throw damaged("it goes on after its last table");
+    if (await nextChunk()) throw serviceError("damaged_backup", { damage: "too_long" });
   }
 
   try {
@@ -107,7 +104,9 @@ export function countRows(rows: Buffer): number {
 function explainZlibError(error: NodeJS.ErrnoException): never {
   if (!error.code?.startsWith("Z_")) throw error;
   if (error.message === "incorrect header check") throw notABackup();
-  throw damaged(error.code === "Z_BUF_ERROR" ? "it is cut short" : `gzip reports "${error.message}"`);
+  throw error.code === "Z_BUF_ERROR"
+    ? serviceError("damaged_backup", { damage: "cut_short" })
+    : serviceError("damaged_backup.gzip", { error: error.message });
 }
 
 function parseHeader(line: string): BackupHeader {
@@ -116,8 +115,8 @@ function parseHeader(line: string): BackupHeader {
     const given: unknown = JSON.parse(line);
     const { version } = formatSchema.parse(given);
     if (version <= BACKUP_FORMAT.version) return headerSchema.parse(given);
-    throw conflict("newer_release", `This backup has format ${version}, so a newer Crivo made it. Upgrade Crivo.`);
+    throw serviceError("newer_release.backup", { format: version });
   } catch (error) {
-    throw error instanceof ServiceError ? error : damaged("its first line can't be read");
+    throw error instanceof ServiceError ? error : serviceError("damaged_backup", { damage: "header" });
   }
 }

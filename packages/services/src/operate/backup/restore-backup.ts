@@ -4,7 +4,7 @@ import { from as copyFrom } from "pg-copy-streams";
 import { reencryptSecrets } from "#operate/key-rotation/reencrypt-secrets";
 import { applyMigrations, beginMigrating, findPending, readMigrations } from "#platform/database/migrate";
 import { queryOn, withClient } from "#platform/database/with-client";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import type { SecretBox } from "#platform/secrets/secret-box";
 import { type BackupReader, readBackup } from "./backup-file.ts";
 import { copyTarget, listTables, quoteAll } from "./catalogue.ts";
@@ -35,8 +35,7 @@ export async function restoreBackup(path: string, target: RestoreTarget): Promis
       await beginMigrating(client);
       const [present] = await listTables(client);
       if (present) {
-        const advice = "Restore into a new data folder or a new database, before Crivo first starts on it.";
-        throw conflict("target_not_empty", `The database is not empty: it has the table ${present.name}. ${advice}`);
+        throw serviceError("target_not_empty", { table: present.name });
       }
 
       const earlier = known.filter((migration) => !later.includes(migration));

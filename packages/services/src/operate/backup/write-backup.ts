@@ -6,7 +6,7 @@ import { to as copyTo } from "pg-copy-streams";
 import { readStoredSecrets } from "#operate/key-rotation/stored-secrets";
 import { findPending, MIGRATION_LOCK, readLedger, readMigrations } from "#platform/database/migrate";
 import { queryOn, withClient } from "#platform/database/with-client";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { keyIdOfCiphertext } from "#platform/secrets/secret-box";
 import { BACKUP_FORMAT, type BackupHeader, countRows, END_OF_TABLE } from "./backup-file.ts";
 import { copyTarget, listTables, quoteAll } from "./catalogue.ts";
@@ -45,7 +45,7 @@ async function beginSnapshot(client: pg.Client, { migrationsDir, release }: Back
   await client.query(`SELECT pg_advisory_lock_shared(${MIGRATION_LOCK})`);
   await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
   const migrations = await readLedger(client);
-  if (migrations.length === 0) throw conflict("empty_database", "Crivo has never run on this database.");
+  if (migrations.length === 0) throw serviceError("empty_database");
   findPending(await readMigrations(migrationsDir), migrations, "database");
   const tables = await listTables(client);
   await client.query(`LOCK TABLE ${quoteAll(tables.map(({ name }) => name))} IN ACCESS SHARE MODE`);

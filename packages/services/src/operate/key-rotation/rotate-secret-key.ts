@@ -3,7 +3,7 @@ import { recordAudit } from "#platform/audit/record-audit";
 import { connectDatabase } from "#platform/database/connect";
 import { lockNamed } from "#platform/database/locks";
 import type { Query } from "#platform/database/with-client";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { keyIdOfCiphertext, type SecretBox } from "#platform/secrets/secret-box";
 import { SYSTEM } from "#platform/use-cases/actor";
 import { reencryptSecrets } from "./reencrypt-secrets.ts";
@@ -21,9 +21,7 @@ export async function rotateSecretKey(databaseUrl: string, box: SecretBox, befor
       const query: Query = (text, values = []) => tx.$queryRawUnsafe(text, ...values);
       const { reencrypted, unreadable } = await reencryptSecrets(query, box);
       if (unreadable.length > 0) {
-        const advice =
-          "Set CRIVO_SECRET_KEY_FALLBACK to the key that encrypted them or, if that is lost, replace them.";
-        throw conflict("wrong_secret_key", `Nothing was changed: no key opens ${nameFirstFew(unreadable)}. ${advice}`);
+        throw serviceError("wrong_secret_key", { secrets: nameFirstFew(unreadable) });
       }
       for (const [orgId, moved] of Map.groupBy(reencrypted, ({ orgId }) => orgId)) {
         await recordAudit(

@@ -1,7 +1,6 @@
 import { hash, timingSafeEqual } from "node:crypto";
 import { Registry } from "prom-client";
-import { unauthenticated } from "#governance/access/authenticate";
-import { ServiceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import type { Services } from "#platform/use-cases/context";
 import { readInstallMetricsAcrossOrgs } from "./read-install-metrics.ts";
 
@@ -18,11 +17,11 @@ export async function scrapeMetrics(
 ): Promise<string> {
   const { metrics, metricsToken } = services;
   if (!metricsToken) {
-    throw new ServiceError("not_found", "metrics_off", "Metrics are off. Set CRIVO_METRICS_TOKEN to turn them on.");
+    throw serviceError("metrics_off");
   }
   const given = authorization?.match(/^Bearer +(.+)$/i)?.[1] ?? "";
   if (!timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", metricsToken, "buffer"))) {
-    throw unauthenticated("Send CRIVO_METRICS_TOKEN as `Authorization: Bearer TOKEN`.");
+    throw serviceError("unauthenticated.metrics");
   }
   const install = role === "web" ? [await readInstallMetricsAcrossOrgs(services)] : [];
   return Registry.merge([metrics.registry, ...install]).metrics();

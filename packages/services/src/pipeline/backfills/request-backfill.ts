@@ -5,7 +5,7 @@ import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost"
 import { recordAudit } from "#platform/audit/record-audit";
 import { lockGovernance } from "#platform/database/locks";
 import { sql, uncheckedRow } from "#platform/database/sql";
-import { conflict, invalidField } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields, flagSchema } from "#platform/use-cases/page";
@@ -51,13 +51,12 @@ export const requestBackfill = defineUseCase({
   }),
   async run(ctx, request) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, request.evaluator, request.evaluator_version);
-    refuseUnable(evaluator, "sampleTraffic", "has nothing to backfill");
+    refuseUnable(evaluator, "sampleTraffic", "backfill");
     refuseIdle(evaluator);
     await refuseReplaced(ctx.db, { evaluator, version });
     const { name, sampling_revision: revision } = evaluator;
     const settings = samplingOf(revision);
-    if (!revision || !settings)
-      throw conflict("not_sampling", `Evaluator "${name}" has no sampling settings. Give it some first.`);
+    if (!revision || !settings) throw serviceError("not_sampling", { name });
 
     const scope = {
       ...(await readRange(ctx, request)),
@@ -100,12 +99,12 @@ type Range = Omit<BackfillScope, "evaluator_id" | "evaluator_version_id" | "samp
 
 async function readRange(ctx: Context, request: z.output<typeof input>): Promise<Range> {
   const { from, to, version: name } = request;
-  if (from && to && from >= to) throw invalidField("to", "must be after from");
+  if (from && to && from >= to) throw invalidField("to", "issue.after_from");
   const agent = request.agent ? await loadAgent(ctx.db, ctx, request.agent) : undefined;
-  if (name && !agent) throw invalidField("version", "needs an agent");
+  if (name && !agent) throw invalidField("version", "issue.needs_agent");
   const version =
     agent && name ? await ctx.db.agentVersion.findFirst({ where: { agent_id: agent.id, name } }) : undefined;
-  if (version === null) throw invalidField("version", `"${request.agent}" has no version "${name}"`);
+  if (version === null) throw invalidField("version", "issue.no_version", { agent: request.agent, version: name });
 
   // The database's clock, which stamps `received_at`, rounded up as that is.
   const { now } = await uncheckedRow<{ now: Date }>(ctx.db, sql`SELECT clock_timestamp() + interval '2 ms' AS now`);

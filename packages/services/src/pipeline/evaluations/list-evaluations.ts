@@ -20,7 +20,7 @@ export const evaluationOrderSchema = z.strictObject({
 export function orderOf({ sort, measure, order }: z.output<typeof evaluationOrderSchema>): Sql {
   const direction = order === "asc" ? sql`ASC` : sql`DESC`;
   if (sort === "created_at") return sql`e.id ${direction}`;
-  if (sort === "score" && !measure) throw invalidField("measure", "is required with sort=score");
+  if (sort === "score" && !measure) throw invalidField("measure", "issue.sort_measure");
   const key = {
     execution_id: sql`(SELECT external_id FROM executions WHERE id = e.execution_id)`,
     agent: sql`(SELECT name FROM agents WHERE id = e.agent_id)`,
@@ -61,7 +61,7 @@ export const listEvaluations = defineUseCase({
   output: pageOf(evaluationRowView).extend({ total: z.int().nullable(), next_cursor: z.string().nullable() }),
   async run(ctx, input) {
     const { cursor, sort, page, page_size } = input;
-    if (cursor && sort !== "created_at") throw invalidField("cursor", "works only with sort=created_at");
+    if (cursor && sort !== "created_at") throw invalidField("cursor", "issue.sort_cursor");
     const matching = await evaluationsMatching(ctx, input);
     const pastCursor = cursor && (input.order === "asc" ? sql`e.id > ${cursor}::uuid` : sql`e.id < ${cursor}::uuid`);
     const { skip, take } = rangeOf(input);

@@ -29,7 +29,7 @@ const selectionSchema = z.strictObject({
 });
 
 async function selected(ctx: Context, { ids, filter }: z.output<typeof selectionSchema>): Promise<Sql> {
-  if (!ids === !filter) throw invalidField("ids", "give either ids or filter");
+  if (!ids === !filter) throw invalidField("ids", "issue.ids_or_filter");
   return allOf(await evaluationsMatching(ctx, filter ?? {}), ids && sql`e.id = ANY(${ids}::uuid[])`);
 }
 

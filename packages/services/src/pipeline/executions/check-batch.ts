@@ -2,6 +2,7 @@ import { type Execution, MAX_EXECUTION_BYTES, readExecution } from "@crivo/core/
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { digestOf } from "@crivo/core/values/digest";
+import { issueAt } from "@crivo/core/values/issues";
 import type { ErrorDetail } from "#platform/errors";
 import { type Actor, mayReachAgent } from "#platform/use-cases/actor";
 
@@ -37,15 +38,16 @@ export function checkBatch(actor: Actor, batch: readonly unknown[], mask: Masker
       checked.errors.push({
         index,
         code: "too_large",
-        field: "",
-        message: `is larger than ${MAX_EXECUTION_BYTES / 2 ** 20} MiB${execution === read.value ? "" : " once masked"}`,
+        ...issueAt("", "issue.too_large_masked", {
+          mib: MAX_EXECUTION_BYTES / 2 ** 20,
+          as_sent: execution === read.value,
+        }),
       });
     } else if (!mayReachAgent(actor, execution.agent)) {
       checked.errors.push({
         index,
         code: "forbidden",
-        field: "agent",
-        message: `this key can't send executions of "${execution.agent}"`,
+        ...issueAt("agent", "issue.key_limited", { agent: execution.agent }),
       });
     } else {
       const sentDigest = execution === read.value ? undefined : digestOf(read.value);

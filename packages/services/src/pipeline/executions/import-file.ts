@@ -6,8 +6,8 @@ import type { BulkTransaction } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { transactOrRehearse } from "#platform/database/rehearse";
 import { uncheckedRows } from "#platform/database/sql";
-import { type ErrorDetail, ServiceError } from "#platform/errors";
-import { checkFiles, describeRefusal, MAX_ISSUES } from "#platform/uploads/check-files";
+import { type ErrorDetail, type ServiceError, serviceError } from "#platform/errors";
+import { checkFiles, MAX_ISSUES, refuseFaults } from "#platform/uploads/check-files";
 import { Spool } from "#platform/uploads/spool";
 import { type Upload, uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
@@ -44,7 +44,7 @@ export const importFile = defineUseCase({
       const files = [{ name: file_name, bytes: upload.bytes }];
       const { distinct, repeated, issues, warnings } = await checkFiles(files, spool, { defaults });
       if (issues.length) throw refuseFile(issues.map(({ file: _, ...issue }) => issue));
-      if (!distinct) throw new ServiceError("invalid", "invalid_file", "There are no executions in the file.");
+      if (!distinct) throw serviceError("invalid_file.no_executions");
 
       for (; ; await sleep(TURN_POLL_MS)) {
         upload.signal.throwIfAborted();
@@ -101,9 +101,9 @@ async function storeSpool(
 }
 
 function refuseFile(issues: ErrorDetail[]): ServiceError {
-  const [message, listed] = [describeRefusal(issues.length), issues.slice(0, MAX_ISSUES)];
   const has = (wanted: string): boolean => issues.some(({ code }) => code === wanted);
-  if (has("forbidden")) return new ServiceError("forbidden", "forbidden", message, listed);
-  if (has("conflict")) return new ServiceError("conflict", "execution_conflict", message, listed);
-  return new ServiceError("invalid", "invalid_file", message, listed);
+  return refuseFaults(
+    has("forbidden") ? "forbidden.file" : has("conflict") ? "execution_conflict.file" : "invalid_file",
+    issues,
+  );
 }

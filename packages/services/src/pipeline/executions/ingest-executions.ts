@@ -1,12 +1,12 @@
 import { executionSchema, MAX_EXECUTIONS_PER_REQUEST } from "@crivo/core/executions/execution";
 import { earlierImportsOf } from "@crivo/core/files/read-chat";
 import { digestOf } from "@crivo/core/values/digest";
-import { describeIssue } from "@crivo/core/values/issues";
-import { countOf } from "@crivo/core/values/text";
+import { issueAt } from "@crivo/core/values/issues";
+import { wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { BulkTransaction } from "#platform/database/bulk";
 import { transactOrRehearse } from "#platform/database/rehearse";
-import { ServiceError } from "#platform/errors";
+import { refuseBatch, type ServiceError } from "#platform/errors";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadMasker } from "#records/privacy/masking-rules";
@@ -34,7 +34,9 @@ export const ingestExecutions = defineUseCase({
   output: z.object({
     accepted: z.int(),
     duplicates: z.int(),
-    errors: z.array(z.object({ index: z.int(), code: z.string(), field: z.string(), message: z.string() })),
+    errors: z.array(
+      z.object({ index: z.int(), code: z.string(), field: z.string(), message: z.string(), ...wordingField }),
+    ),
   }),
   async run(ctx, { executions, partial, dry_run }) {
     const { arrivals, errors } = checkBatch(ctx.actor, executions, await loadMasker(ctx.db, ctx.orgId));
@@ -85,8 +87,7 @@ export async function storeArrivals(
   const errors = others
     .filter((arrival) => !isStoredAs(arrival, digests.get(arrival.execution.id)))
     .map(({ index, execution: { id } }): BatchError => {
-      const where = stored.has(id) ? "comes earlier in this batch" : "is already stored";
-      return { index, code: "conflict", field: "id", message: `"${id}" ${where} with other content` };
+      return { index, code: "conflict", ...issueAt("id", "issue.id_conflict", { id, in_batch: stored.has(id) }) };
     });
   return { accepted: stored.size, duplicates: others.length - errors.length, errors };
 }
@@ -96,12 +97,7 @@ function isStoredAs({ sent, digest, sentDigest = digest }: Arrival, stored: stri
 }
 
 function refusal(errors: BatchError[]): ServiceError {
-  const count = countOf(new Set(errors.map(({ index }) => index)).size, "execution");
-  const first = errors.slice(0, 1).map((error) => `At index ${error.index}, ${describeIssue(error)}.`);
-  const message = `Nothing was stored, because of ${count}. ${first}`;
-  if (errors.some(({ code }) => code === "forbidden"))
-    return new ServiceError("forbidden", "forbidden", message, errors);
-  if (errors.some(({ code }) => code === "conflict"))
-    return new ServiceError("conflict", "execution_conflict", message, errors);
-  return new ServiceError("invalid", "invalid_executions", message, errors);
+  const has = (wanted: string): boolean => errors.some(({ code }) => code === wanted);
+  const key = has("forbidden") ? "forbidden.batch" : has("conflict") ? "execution_conflict" : "invalid_executions";
+  return refuseBatch(key, "execution", errors);
 }

@@ -11,7 +11,7 @@ type TestCall = { attempt: AttemptRecord; verdict: JudgeVerdict } | { attempt: A
 
 export async function loadTestedProvider({ db, orgId }: Context, name: string): Promise<Provider> {
   const provider = await db.provider.findFirst({ where: { org_id: orgId, name } });
-  if (!provider) throw invalidField("definition.provider", `there is no provider "${name}"`);
+  if (!provider) throw invalidField("definition.provider", "issue.no_provider", { name });
   return provider;
 }
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Sweep } from "#generated/client";
 import { registerIfTraced } from "#pipeline/traces/register-if-traced";
 import { allOf, sql, uncheckedRow } from "#platform/database/sql";
-import { invalidField, notFound, ServiceError } from "#platform/errors";
+import { invalidField, notFound, serviceError } from "#platform/errors";
 import { authorizeAgent, refuseAgentLimits, signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -68,14 +68,13 @@ export const requestSweep = defineUseCase({
   output: sweepView,
   async run(ctx, { agent: name, version, to }) {
     const absent = Object.entries({ agent: name, version, to }).find(([, value]) => !value);
-    if (absent && (version || to))
-      throw invalidField(absent[0], "is needed: a gate is that of an agent, a version and to");
+    if (absent && (version || to)) throw invalidField(absent[0], "issue.gate_incomplete");
     if (to) pickEnvironment(await loadEnvironments(ctx.db, ctx.orgId), to);
     if (name) authorizeAgent(ctx.actor, name);
-    else refuseAgentLimits(ctx.actor, "every agent");
+    else refuseAgentLimits(ctx.actor, "agents");
     if (name) await registerIfTraced(ctx, name);
     const agent = name ? await ctx.db.agent.findFirst({ where: visibleAgents(ctx, name) }) : undefined;
-    if (agent === null) throw new ServiceError("not_found", "unknown_agent", `There is no agent "${name}".`);
+    if (agent === null) throw serviceError("unknown_agent", { agent: name });
 
     const sweep = await ctx.db.sweep.create({
       data: { org_id: ctx.orgId, agent_id: agent?.id, version, to, requested_by: signatureOf(ctx.actor) },

@@ -10,7 +10,7 @@ import { writePart } from "@crivo/traces/part";
 import { isEntry, type Span } from "@crivo/traces/span";
 import { type BulkTransaction, executeInBulk, linesOf, transactInBulk } from "#platform/database/bulk";
 import { rowsOf, sql } from "#platform/database/sql";
-import { ServiceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { type Actor, authorize, authorizeAgent, mayReachAgent } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { isErased } from "#records/privacy/erased";
@@ -73,8 +73,7 @@ function toParts(
     const content = masked === spans ? sent : writePart(masked);
     const size = Buffer.byteLength(content);
     bytes += size;
-    if (bytes > MAX_STORED_BYTES)
-      throw new ServiceError("too_large", "body_too_large", "The spans are too large to store. Send smaller batches.");
+    if (bytes > MAX_STORED_BYTES) throw serviceError("body_too_large.spans");
     // Of what was sent, so that the same request adds nothing after the rules have changed.
     const digest = hash("sha256", JSON.stringify(actor.agents) + sent);
     parts.push({ trace_id: traceId, digest, bytes: size, ...description });
@@ -91,8 +90,8 @@ function decode(body: Uint8Array, encoding: Encoding): DecodedExport {
   try {
     return decodeExport(body, encoding);
   } catch (error) {
-    if (error instanceof ExportTooLarge) throw new ServiceError("too_large", "body_too_large", error.message);
-    if (error instanceof UnreadableExport) throw new ServiceError("malformed", "malformed_body", error.message);
+    if (error instanceof ExportTooLarge) throw serviceError("body_too_large.export", { cause: error.message });
+    if (error instanceof UnreadableExport) throw serviceError("malformed_body.spans", { cause: error.message });
     throw error;
   }
 }

@@ -2,7 +2,7 @@ import { hash, randomUUID } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type pg from "pg";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { notingTriggers } from "./triggers.ts";
 import { withClient } from "./with-client.ts";
 
@@ -55,13 +55,11 @@ export function findPending(known: Migration[], applied: AppliedMigration[], wha
   const checksums = new Map(known.map(({ name, checksum }) => [name, checksum]));
   const foreign = applied.find(({ name }) => !checksums.has(name));
   if (foreign) {
-    const message = `This ${what} has the migration ${foreign.name}, so a newer Crivo or another program made it.`;
-    throw conflict("newer_release", `${message} Upgrade Crivo, or use another ${what}.`);
+    throw serviceError("newer_release", { what, name: foreign.name });
   }
   const edited = applied.find(({ name, checksum }) => checksums.get(name) !== checksum);
   if (edited) {
-    const message = `The migration ${edited.name} has been edited since it was applied to this ${what}.`;
-    throw conflict("migration_edited", `${message} Put prisma/migrations/${edited.name} back as it was released.`);
+    throw serviceError("migration_edited", { name: edited.name, what });
   }
   return known.filter((migration) => !applied.some(({ name }) => name === migration.name));
 }
@@ -93,7 +91,7 @@ export async function applyMigrations(client: pg.Client, migrations: Migration[]
 export async function requireUpToDate(connectionString: string, migrationsDir: string): Promise<void> {
   const applied = await withClient(connectionString, readLedger);
   if (findPending(await readMigrations(migrationsDir), applied, "database").length > 0) {
-    throw conflict("migrations_pending", "This release has not migrated the database yet. Start Crivo on it first.");
+    throw serviceError("migrations_pending");
   }
 }
 

@@ -4,7 +4,7 @@ import { canonicalJson } from "@crivo/core/values/json";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { execute, queryColumn } from "#platform/database/sql";
-import { conflict, ServiceError } from "#platform/errors";
+import { ServiceError, serviceError } from "#platform/errors";
 import { createSecretBox } from "#platform/secrets/secret-box";
 import type { Context, Services } from "#platform/use-cases/context";
 import { beforeCommit } from "./before-commit.ts";
@@ -37,14 +37,12 @@ export async function runOnce(
       const row = await db.idempotencyKey.findUnique({ where: { id } });
       if (!row) return undefined;
       if (row.fingerprint !== fingerprint) {
-        const message = "This Idempotency-Key was used for another request. Send a new key with a new request.";
-        throw new ServiceError("invalid", "idempotency_key_reused", message);
+        throw serviceError("idempotency_key_reused");
       }
       const answer = row.answer && box.decrypt(row.answer, id);
       if (answer) return answer;
       if (row.answer !== null || ctx.now().getTime() - row.created_at.getTime() > ANSWER_WITHIN_MS) {
-        const message = "This request has already taken effect, but its answer is not at hand. See what it did first.";
-        throw conflict("answer_unavailable", message);
+        throw serviceError("answer_unavailable");
       }
       await sleep(POLL_MS);
     }

@@ -2,7 +2,7 @@ import { type Envelope, signEnvelope } from "@crivo/core/evidence/envelope";
 import type { Statement } from "@crivo/core/evidence/statement";
 import type { SigningKey } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { generateSigningKey, type Signer, signingKeyBinding } from "./private-key.ts";
 
 /** Signs with the organization's current key. That costs one query, and takes no lock once there is a key. */
@@ -10,11 +10,7 @@ export async function signStatement(tx: Transaction, signer: Signer, statement: 
   const key = await currentSigningKey(tx, signer);
   const privateKey =
     key.encrypted_private_key && signer.secrets.decrypt(key.encrypted_private_key, signingKeyBinding(key));
-  if (!privateKey)
-    throw conflict(
-      "signing_key_unreadable",
-      "The signing key can't be opened with this CRIVO_SECRET_KEY. Set the one that it was stored under, or make a new signing key with `crivo audit rotate-key`.",
-    );
+  if (!privateKey) throw serviceError("signing_key_unreadable");
   return signEnvelope(statement, { id: key.id, privateKey });
 }
 

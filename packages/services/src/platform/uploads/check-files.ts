@@ -2,8 +2,9 @@ import { type Execution, MAX_EXECUTION_BYTES } from "@crivo/core/executions/exec
 import { type ExecutionDefaults, readExecutions } from "@crivo/core/files/read-executions";
 import { type Place, SeenIds } from "@crivo/core/files/seen-ids";
 import { digestOf } from "@crivo/core/values/digest";
-import type { Checked, Issue } from "@crivo/core/values/issues";
-import { countOf } from "@crivo/core/values/text";
+import { type Checked, type Issue, issueAt } from "@crivo/core/values/issues";
+import { phrase } from "@crivo/core/wording/phrase";
+import { type ErrorDetail, ServiceError } from "#platform/errors";
 import { ImportDoubts } from "./import-doubts.ts";
 import type { Spool } from "./spool.ts";
 
@@ -32,12 +33,12 @@ export async function checkFiles(files: ImportFile[], spool: Spool, options: Che
     const json = JSON.stringify(execution);
     const bytes = Buffer.byteLength(json);
     if (bytes > MAX_EXECUTION_BYTES) {
-      return [{ field: "", message: `is larger than the limit of ${MAX_EXECUTION_BYTES / 2 ** 20} MiB` }];
+      return [issueAt("", "issue.over_limit", { mib: MAX_EXECUTION_BYTES / 2 ** 20 })];
     }
     const earlier = seen.add(execution.id, digestOf(execution), place);
     if (earlier && !earlier.isSame) {
-      const first = files.length > 1 ? `${files[earlier.fileIndex]?.name}:${earlier.line}` : `line ${earlier.line}`;
-      return [{ field: "id", message: `"${execution.id}" is also at ${first}, with other content` }];
+      const file = files.length > 1 ? (files[earlier.fileIndex]?.name ?? null) : null;
+      return [issueAt("id", "issue.also_at", { id: execution.id, file, line: earlier.line })];
     }
     found[earlier ? "repeated" : "distinct"]++;
     if (!earlier) doubts.note(execution);
@@ -59,8 +60,14 @@ export async function checkFiles(files: ImportFile[], spool: Spool, options: Che
   return { ...found, warnings: doubts.describe() };
 }
 
-export function describeRefusal(issueCount: number): string {
-  const found =
-    issueCount > MAX_ISSUES ? `Stopped after ${MAX_ISSUES} faults` : `Found ${countOf(issueCount, "fault")}`;
-  return `${found}. Nothing was imported.`;
+type FaultsKey =
+  "forbidden.file" | "execution_conflict.file" | "invalid_file" | "forbidden.cases" | "case_conflict" | "invalid_cases";
+
+/** For a file or a list of cases, of which nothing is stored. */
+export function refuseFaults(key: FaultsKey, issues: ErrorDetail[]): ServiceError {
+  return new ServiceError(phrase(key, countFaults(issues)), issues.slice(0, MAX_ISSUES));
+}
+
+export function countFaults({ length }: unknown[]): { count: number; stopped: boolean } {
+  return { count: Math.min(length, MAX_ISSUES), stopped: length > MAX_ISSUES };
 }

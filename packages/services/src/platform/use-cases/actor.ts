@@ -1,6 +1,7 @@
 import { GRANTS, type Permission, scopesWith } from "@crivo/core/access/permissions";
+import type { Spanning } from "@crivo/core/wording/errors";
 import { z } from "zod";
-import { ServiceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 
 /** How records name whoever acted. */
 export const signatureSchema = z.object({
@@ -40,11 +41,8 @@ export function isSamePerson(a: Signature, b: Signature): boolean {
 
 export function authorize(actor: Actor, permission: Permission): void {
   if (actor.permissions.includes(permission)) return;
-  const need =
-    actor.type === "api_key"
-      ? `a key with the scope ${scopesWith(permission).join(" or ")}`
-      : `the role ${GRANTS[permission].role}${permission === "holdout:read" ? ", or holdout access from an admin" : ""}`;
-  throw new ServiceError("forbidden", "forbidden", `This needs ${need}.`);
+  if (actor.type === "api_key") throw serviceError("forbidden.scope", { scopes: scopesWith(permission) });
+  throw serviceError("forbidden.role", { role: GRANTS[permission].role, holdout: permission === "holdout:read" });
 }
 
 export function mayReachAgent(actor: Actor, agent: string): boolean {
@@ -52,17 +50,12 @@ export function mayReachAgent(actor: Actor, agent: string): boolean {
 }
 
 export function authorizeAgent(actor: Actor, agent: string): void {
-  if (!mayReachAgent(actor, agent)) refuseAgentLimits(actor, `"${agent}"`);
+  if (!mayReachAgent(actor, agent)) throw serviceError("forbidden.agent", { agents: actor.agents ?? [], agent });
 }
 
 /** For what spans every agent. */
-export function refuseAgentLimits(actor: Actor, what: string): void {
-  if (actor.agents === null) return;
-  throw new ServiceError(
-    "forbidden",
-    "forbidden",
-    `This key is limited to ${actor.agents.join(", ")} and can't reach ${what}.`,
-  );
+export function refuseAgentLimits(actor: Actor, what: Spanning): void {
+  if (actor.agents !== null) throw serviceError("forbidden.all_agents", { agents: actor.agents, what });
 }
 
 export function personOf({ id, name }: { id: string; name: string }): Actor {
@@ -72,5 +65,5 @@ export function personOf({ id, name }: { id: string; name: string }): Actor {
 /** For what concerns a person's own account, which a key that they made must not reach. Answers their id. */
 export function requirePerson(actor: Actor): string {
   if (actor.type === "user" && actor.id) return actor.id;
-  throw new ServiceError("forbidden", "session_required", "This needs a signed-in person, not an API key.");
+  throw serviceError("session_required");
 }

@@ -1,5 +1,6 @@
 import { type Conflict, findConflicts } from "@crivo/core/values/conflicts";
 import { formatPath } from "@crivo/core/values/issues";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { ServiceError } from "#platform/errors";
 
@@ -15,8 +16,7 @@ export class EditConflictError extends ServiceError {
   readonly conflicts: Conflict[];
 
   constructor(conflicts: Conflict[]) {
-    const fields = conflicts.map(({ path }) => formatPath(path)).join(", ");
-    super("conflict", "edit_conflict", `Nothing was saved, because ${fields} changed after this edit began.`);
+    super(phrase("edit_conflict", { fields: conflicts.map(({ path }) => formatPath(path)) }));
     this.conflicts = conflicts;
   }
 }

@@ -6,7 +6,7 @@ import type { Webhook } from "#generated/client";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { lockNamed } from "#platform/database/locks";
-import { conflict, invalidField } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { baseField, refuseConflicts } from "#platform/use-cases/edit-conflicts";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -52,7 +52,7 @@ function editWebhooks<T>(ctx: Context, edit: (tx: Transaction) => Promise<T>): P
 
 async function refuseTakenName(tx: Transaction, ctx: Context, name: string): Promise<void> {
   const taken = await tx.webhook.count({ where: { ...visibleWebhooks(ctx), name, removed_at: null } });
-  if (taken > 0) throw invalidField("name", "is already the name of a webhook");
+  if (taken > 0) throw invalidField("name", "issue.webhook_taken");
 }
 
 async function cancelPending(tx: Transaction, webhook_id: string): Promise<void> {
@@ -69,7 +69,7 @@ export const createWebhook = defineUseCase({
     editWebhooks(ctx, async (tx) => {
       await refuseTakenName(tx, ctx, settings.name);
       if ((await tx.webhook.count({ where: { org_id: ctx.orgId, removed_at: null } })) >= MAX_WEBHOOKS) {
-        throw conflict("too_many_webhooks", `An organization can have ${MAX_WEBHOOKS} webhooks. Remove one first.`);
+        throw serviceError("too_many_webhooks", { most: MAX_WEBHOOKS });
       }
       const [id, secret] = [uuid(), makeSigningSecret()];
       const encrypted = { ...storeUrl(ctx, id, url), encrypted_secret: encryptPart(ctx.secrets, id, "secret", secret) };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Prisma } from "#generated/client";
-import { conflict, notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
@@ -96,7 +96,7 @@ export const redeliver = defineUseCase({
   output: deliveryView,
   async run(ctx, { id }) {
     const delivery = await loadDelivery(ctx, id);
-    if (delivery.webhook.removed_at) throw conflict("webhook_removed", "This delivery's webhook has been removed.");
+    if (delivery.webhook.removed_at) throw serviceError("webhook_removed");
     return addDelivery(ctx, toDelivery({ id: delivery.webhook_id, org_id: ctx.orgId }, delivery, ctx.now()));
   },
 });

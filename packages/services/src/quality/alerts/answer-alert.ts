@@ -1,5 +1,5 @@
 import { labelValueSchema } from "@crivo/core/labels/label";
-import { countOf, reasonSchema } from "@crivo/core/values/text";
+import { reasonSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { Prisma } from "#generated/client";
 import { closeStaleRequests } from "#governance/changes/close-stale-requests";
@@ -9,7 +9,7 @@ import { resolutionStateSchema } from "#governance/changes/subjects";
 import { recordAudit } from "#platform/audit/record-audit";
 import { digestOfTyped } from "#platform/audit/typed-text";
 import type { Transaction } from "#platform/database/connect";
-import { conflict, invalidField, type ServiceError } from "#platform/errors";
+import { invalidField, type ServiceError, serviceError } from "#platform/errors";
 import { noteBy, type Signature } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -34,7 +34,7 @@ export const resolveAlert = defineUseCase({
   }),
   async run(ctx, resolution) {
     if (resolution.value !== undefined && !resolution.judge_was_wrong)
-      throw invalidField("value", "applies only with judge_was_wrong");
+      throw invalidField("value", "issue.judge_was_right");
     if (!(await hasFourEyes(ctx.db, ctx.orgId)))
       return ctx.db.$transaction((tx) => makeResolution(tx, ctx, resolution));
     const { pending } = await editGovernance(ctx, (edit) => proposeResolution(edit, resolution));
@@ -105,12 +105,11 @@ export async function makeResolution(
 }
 
 function changed({ breaches }: AlertView): ServiceError {
-  const holds = countOf(breaches, "breach", "breaches");
-  return conflict("alert_changed", `The alert now holds ${holds}. Look at the new ones, then resolve it again.`);
+  return serviceError("alert_changed", { breaches });
 }
 
 function refuseResolved({ resolution }: AlertView): void {
-  if (resolution) throw conflict("already_resolved", `${resolution.by.name} has already resolved this alert.`);
+  if (resolution) throw serviceError("already_resolved", { name: resolution.by.name });
 }
 
 export const acknowledgeAlert = defineUseCase({

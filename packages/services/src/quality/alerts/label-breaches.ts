@@ -10,7 +10,7 @@ import {
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows } from "#platform/database/sql";
-import { conflict, invalidField } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { lockLabels } from "#quality/labels/append-labels";
 import type { AlertView } from "#records/alerts/read-alerts";
@@ -35,12 +35,13 @@ export async function draftBreachLabels(
   { value: given, reason }: { value?: Score | undefined; reason: string | null },
 ): Promise<LabelDraft[]> {
   if (alert.kind !== "breach" || alert.evaluator === null)
-    throw invalidField("judge_was_wrong", "applies only to an alert that scores opened");
+    throw invalidField("judge_was_wrong", "issue.not_from_scores");
   await lockLabels(tx, ctx.orgId);
   const evaluator = await loadEvaluator(tx, ctx.orgId, alert.evaluator);
   const measures = evaluator.current_version ? measuresOfVersion(evaluator.current_version) : [];
   const measure = measures.find(({ name }) => name === alert.measure);
-  if (!measure) throw invalidField("judge_was_wrong", `"${evaluator.name}" no longer has the measure ${alert.measure}`);
+  if (!measure)
+    throw invalidField("judge_was_wrong", "issue.measure_gone", { evaluator: evaluator.name, measure: alert.measure });
 
   const policies = await tx.policy.findMany({ where: { evaluator_id: evaluator.id, name: { in: alert.policies } } });
   const rules = policies
@@ -63,8 +64,7 @@ export async function draftBreachLabels(
   for (const run of runs) {
     const label = labelOf(run);
     if (label === undefined || !rules.some((rule) => isBreach(rule, measure, label))) continue;
-    const message = `A person labelled "${run.external_id}" ${label}, so it is not the judge's word that stands against it.`;
-    throw conflict("labelled_bad", `${message} Correct that label, or resolve the alert for another reason.`);
+    throw serviceError("labelled_bad", { id: run.external_id, label });
   }
 
   return runs
@@ -97,11 +97,11 @@ function readRightValue(measure: Measure, rules: PolicyRule[], given: Score | un
 
   const value = given === undefined ? undefined : readLabelValue(measure, given);
   if (value === undefined)
-    throw invalidField("value", `must say what ${measure.name} should have been: ${describeRange(measure)}`);
+    throw invalidField("value", "issue.say_value", { measure: measure.name, range: describeRange(measure) });
   const breached = breachedBy(value);
   if (breached) {
     const condition = describeCondition({ ...breached, over: undefined });
-    throw invalidField("value", `is a breach too (${condition}), so the judge was right to raise the alert`);
+    throw invalidField("value", "issue.breach_too", { condition });
   }
   return value;
 }

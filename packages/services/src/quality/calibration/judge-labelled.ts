@@ -31,7 +31,7 @@ export const judgeLabelled = defineUseCase({
   }),
   async run(ctx, { name, evaluator_version, dry_run }) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
-    refuseUnable(evaluator, "gradeRun", "can't judge labelled runs again. Name it in a new experiment");
+    refuseUnable(evaluator, "gradeRun", "rejudge");
     refuseIdle(evaluator);
     const measures = measuresOfVersion(version).map((measure) => measure.name);
     const unasked = await queryRows(ctx.db, pickedRow.extend({ is_run: z.boolean() }))`

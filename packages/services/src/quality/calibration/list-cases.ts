@@ -45,7 +45,7 @@ export const listCalibrationCases = defineUseCase({
     const { names, placeOf } = categoriesOf(measure);
     for (const field of ["human", "judge"] as const) {
       const category = input[field];
-      if (category && !names.includes(category)) throw invalidField(field, `must be one of ${names.join(", ")}`);
+      if (category && !names.includes(category)) throw invalidField(field, "issue.one_of", { options: names });
     }
 
     const cases = labelledOf(finishedOf(measure, await loadLabelCases(ctx, version, measure))).flatMap((one) => {

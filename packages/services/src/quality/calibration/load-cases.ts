@@ -80,7 +80,10 @@ export function findMeasure(version: EvaluatorVersion, name: string | undefined)
   const measures = measuresOfVersion(version);
   const measure = name === undefined ? measures[0] : measures.find((one) => one.name === name);
   if (measure) return measure;
-  throw invalidField("measure", `version ${version.number} has ${measures.map((one) => one.name).join(", ")}`);
+  throw invalidField("measure", "issue.version_has", {
+    number: version.number,
+    measures: measures.map((one) => one.name),
+  });
 }
 
 const DRAWN = sql`

@@ -2,10 +2,9 @@ import { type Case, findConversationIssues, readCase } from "@crivo/core/dataset
 import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
 import type { Split } from "@crivo/core/datasets/vocabulary";
 import { describeOversize } from "@crivo/core/files/layout";
-import type { Checked } from "@crivo/core/values/issues";
-import { countOf } from "@crivo/core/values/text";
-import { type ErrorDetail, type ErrorKind, ServiceError } from "#platform/errors";
-import { MAX_ISSUES } from "#platform/uploads/check-files";
+import { type Checked, issueAt } from "@crivo/core/values/issues";
+import { type ErrorDetail, serviceError } from "#platform/errors";
+import { MAX_ISSUES, refuseFaults } from "#platform/uploads/check-files";
 
 /** A version is loaded whole to plan and to report an experiment. */
 export const MAX_CASES = 100_000;
@@ -31,9 +30,17 @@ export async function checkCases(
     const bytes = Buffer.byteLength(JSON.stringify(given));
     if (bytes > CASE_LAYOUT.maxRecordBytes) return [{ field: "", message: describeOversize(CASE_LAYOUT) }];
     const earlier = cases.get(given.id);
-    if (earlier) return [{ field: "id", message: `"${given.id}" is also at ${describePlace(earlier.place)}` }];
+    if (earlier)
+      return [
+        issueAt("id", "issue.case_also_at", {
+          id: given.id,
+          in_list: earlier.place.line === undefined,
+          index: earlier.place.index,
+          line: earlier.place.line,
+        }),
+      ];
     if (fileSplit && (given.split ?? fileSplit) !== fileSplit)
-      return [{ field: "split", message: `is ${given.split}, and the file is named after ${fileSplit}` }];
+      return [issueAt("split", "issue.split_of_file", { split: given.split, named: fileSplit })];
     cases.set(given.id, { given, place });
     totalBytes += bytes;
     refuseOversize(cases.size, totalBytes);
@@ -46,22 +53,11 @@ export async function checkCases(
     issues.push(...found.slice(0, MAX_ISSUES + 1).map((issue) => ({ ...place, ...issue })));
     if (issues.length > MAX_ISSUES) break;
   }
-  if (issues.length > 0) throw refuseCases("invalid", "invalid_cases", issues);
+  if (issues.length > 0) throw refuseFaults("invalid_cases", issues);
   return [...cases.values()];
 }
 
 export function refuseOversize(cases: number, bytes: number): void {
   if (cases <= MAX_CASES && bytes <= MAX_DATASET_BYTES) return;
-  const limit = `${countOf(MAX_CASES, "case")} and ${MAX_DATASET_BYTES / 2 ** 20} MiB`;
-  throw new ServiceError("invalid", "dataset_too_large", `A dataset holds at most ${limit}. Nothing was saved.`);
-}
-
-export function refuseCases(kind: ErrorKind, code: string, issues: ErrorDetail[]): ServiceError {
-  const count =
-    issues.length > MAX_ISSUES ? `Stopped after ${MAX_ISSUES} faults` : `Found ${countOf(issues.length, "fault")}`;
-  return new ServiceError(kind, code, `${count}. Nothing was saved.`, issues.slice(0, MAX_ISSUES));
-}
-
-function describePlace({ line, index }: Place): string {
-  return line === undefined ? `cases[${index}]` : `line ${line}`;
+  throw serviceError("dataset_too_large", { cases: MAX_CASES, mib: MAX_DATASET_BYTES / 2 ** 20 });
 }

@@ -1,10 +1,13 @@
 import { type Case, digestOfCase } from "@crivo/core/datasets/case";
 import type { Split } from "@crivo/core/datasets/vocabulary";
 import { digestOf } from "@crivo/core/values/digest";
+import { issueAt, issueOf } from "@crivo/core/values/issues";
+import { phrase } from "@crivo/core/wording/phrase";
 import type { ErrorDetail } from "#platform/errors";
+import { refuseFaults } from "#platform/uploads/check-files";
 import type { Note } from "#platform/use-cases/actor";
 import type { StoredCase } from "#records/datasets/stored-dataset";
-import { type GivenCase, type Place, refuseCases } from "./check-cases.ts";
+import type { GivenCase, Place } from "./check-cases.ts";
 
 /** What is known of a stored case without reading its content. */
 export type Head = {
@@ -30,8 +33,6 @@ export type SaveRequest = {
   copies?: ReadonlySet<string>;
 };
 
-const NEEDS_HOLDOUT = "takes holdout access, or a key with the scope holdout";
-
 /**
  * A three-way merge: what the request changes in `base`, the version that its author read, is done to `latest`.
  * It throws where both changed one case, and where the holdout would be touched without the permission.
@@ -51,7 +52,7 @@ export function planChanges(request: SaveRequest, base: Heads, latest: Heads): C
   const isUntouched = (id: string, place: Place): boolean => {
     if (base.get(id)?.digest === latest.get(id)?.digest) return true;
     const what = !base.has(id) ? "added" : latest.has(id) ? "changed" : "removed";
-    refused.conflict.push({ ...place, field: "", message: `someone else has ${what} "${id}" since you read it` });
+    refused.conflict.push({ ...place, ...issueAt("", "issue.edited_meanwhile", { change: what, id }) });
     return false;
   };
 
@@ -59,11 +60,11 @@ export function planChanges(request: SaveRequest, base: Heads, latest: Heads): C
     const { id } = given;
     // Decided before any comparison, or the answer would tell whether a guess at the content was right.
     if ((given.split ?? request.split) === "holdout" && !request.mayReadHoldout) {
-      refused.forbidden.push({ ...place, field: "split", message: `putting a case in the holdout ${NEEDS_HOLDOUT}` });
+      refused.forbidden.push({ ...place, ...issueAt("split", "issue.into_holdout") });
     } else if (isHidden(id)) {
-      refused.forbidden.push({ ...place, field: "id", message: `using the id "${id}" ${NEEDS_HOLDOUT}` });
+      refused.forbidden.push({ ...place, ...issueAt("id", "issue.holdout_id", { id }) });
     } else if (mode === "add" && latest.has(id)) {
-      refused.conflict.push({ ...place, field: "id", message: `there is a case "${id}" already` });
+      refused.conflict.push({ ...place, ...issueAt("id", "issue.case_exists", { id }) });
     } else {
       const revision = toRevision(given, request.split, latest.get(id));
       const isAsRead =
@@ -77,16 +78,16 @@ export function planChanges(request: SaveRequest, base: Heads, latest: Heads): C
 
   const givenIds = new Set(cases.map(({ given }) => given.id));
   for (const [index, id] of request.remove.entries()) {
-    const message = givenIds.has(id) ? `"${id}" is also among the cases to save` : `there is no case "${id}"`;
-    if (givenIds.has(id) || !isVisible(id)) refused.invalid.push({ field: `remove[${index}]`, message });
+    const message = givenIds.has(id) ? phrase("issue.also_saved", { id }) : phrase("issue.no_case", { id });
+    if (givenIds.has(id) || !isVisible(id)) refused.invalid.push(issueOf(`remove[${index}]`, message));
   }
   for (const id of new Set(mode === "replace" ? base.keys() : request.remove)) {
     if (isVisible(id) && !givenIds.has(id) && latest.has(id) && isUntouched(id, {})) changes.remove.push(id);
   }
 
-  if (refused.forbidden.length > 0) throw refuseCases("forbidden", "forbidden", refused.forbidden);
-  if (refused.invalid.length > 0) throw refuseCases("invalid", "invalid_cases", refused.invalid);
-  if (refused.conflict.length > 0) throw refuseCases("conflict", "case_conflict", refused.conflict);
+  if (refused.forbidden.length > 0) throw refuseFaults("forbidden.cases", refused.forbidden);
+  if (refused.invalid.length > 0) throw refuseFaults("invalid_cases", refused.invalid);
+  if (refused.conflict.length > 0) throw refuseFaults("case_conflict", refused.conflict);
   return changes;
 }
 

@@ -4,13 +4,12 @@ import { z } from "zod";
 import type { Dataset } from "#generated/client";
 import { kysely } from "#platform/database/kysely";
 import { allOf, containing, type Sql, sql } from "#platform/database/sql";
-import { notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 import { type Actor, authorize, noteSchema } from "#platform/use-cases/actor";
 import { flagSchema, pageFields, pageOf, queryPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { MOVED_TO_HOLDOUT, mayReadHoldout } from "#records/datasets/holdout";
 import { findDataset, toCase } from "#records/datasets/stored-dataset";
-import { contentErased } from "#records/privacy/erased";
 import { caseView, datasetVersionSchema, numberIn } from "./views.ts";
 
 /** Conditions on `dataset_cases c`. */
@@ -101,7 +100,7 @@ export const getCase = defineUseCase({
       .where(allOf(knownIn(actor, dataset, number), sql`case_id = ${case_id}`))
       .executeTakeFirst();
     if (!row) throw notFound("case", case_id);
-    if (row.erased_at) throw contentErased(`case "${case_id}"`);
+    if (row.erased_at) throw serviceError("content_erased.named", { kind: "case", id: case_id });
     return {
       case: toCase(row),
       version: number,

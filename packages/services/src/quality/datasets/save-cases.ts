@@ -5,7 +5,7 @@ import { readRecords } from "@crivo/core/files/read-records";
 import { idSchema, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import { transactOrRehearse } from "#platform/database/rehearse";
-import { invalidField, ServiceError } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import { uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
@@ -47,8 +47,7 @@ export const saveCases = defineUseCase({
   }),
   output: placedView,
   async run(ctx, { cases, remove, ...options }) {
-    if (options.mode === "replace" && cases.length === 0)
-      throw invalidField("cases", "must not be empty with the mode replace");
+    if (options.mode === "replace" && cases.length === 0) throw invalidField("cases", "issue.replace_nothing");
     const given = await checkCases(cases.map((value, index) => ({ read: { ok: true, value }, place: { index } })));
     return save(ctx, options, given, remove);
   },
@@ -65,13 +64,13 @@ export const importCases = defineUseCase({
     // As in a directory of cases. Otherwise holdout.csv would land in dev, for everyone to read.
     const fileSplit = splitNamedBy(file_name);
     if (fileSplit && (options.split ?? fileSplit) !== fileSplit)
-      throw invalidField("split", `the file is named after ${fileSplit}; choose that, or rename it`);
+      throw invalidField("split", "issue.file_split", { split: fileSplit });
     await findDataset(ctx.db, ctx.orgId, options.name);
     const given = await checkCases(readFile(upload.bytes, file_name), fileSplit);
-    if (given.length === 0) throw new ServiceError("invalid", "invalid_cases", "There are no cases in the file.");
+    if (given.length === 0) throw serviceError("invalid_cases.none");
     const split = options.split ?? fileSplit;
     if (!split && mentionsHoldout(file_name) && given.some((one) => !one.given.split))
-      throw invalidField("split", "the file's name mentions the holdout, so choose the split for its cases");
+      throw invalidField("split", "issue.file_holdout");
     upload.signal.throwIfAborted();
     return save(ctx, { ...options, split }, given, []);
   },

@@ -1,4 +1,6 @@
+import { issueAt } from "@crivo/core/values/issues";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { Dataset } from "#generated/client";
 import { differingKeys } from "#governance/changes/edit-governance";
@@ -32,8 +34,8 @@ export const createDataset = defineUseCase({
     ctx.db.$transaction(async (tx) => {
       await lockNamed(tx, `dataset:${ctx.orgId}:${name}`);
       if (await tx.dataset.count({ where: { org_id: ctx.orgId, name } })) {
-        const details = [{ field: "name", message: "is taken by another dataset" }];
-        throw new ServiceError("conflict", "dataset_exists", `There is a dataset "${name}" already.`, details);
+        const details = [issueAt("name", "issue.dataset_taken")];
+        throw new ServiceError(phrase("dataset_exists", { name }), details);
       }
       const dataset = await tx.dataset.create({
         data: { ...given, org_id: ctx.orgId, name, refresh_by: toDate(refresh_by), created_at: ctx.now() },

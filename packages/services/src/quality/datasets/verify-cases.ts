@@ -1,7 +1,7 @@
 import { countOf, idSchema, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { transactInBulk } from "#platform/database/bulk";
-import { conflict, invalidField, notFound } from "#platform/errors";
+import { invalidField, notFound, serviceError } from "#platform/errors";
 import { noteBy, requirePerson } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { mayReadHoldout } from "#records/datasets/holdout";
@@ -28,13 +28,9 @@ export const verifyCases = defineUseCase({
       for (const id of case_ids) {
         const head = latest.get(id);
         if (!head || (head.split === "holdout" && !mayReadHoldout(ctx.actor))) throw notFound("case", id);
-        if (!head.generated_by)
-          throw invalidField("case_ids", `"${id}" was not written by a model, so it needs no verifying`);
+        if (!head.generated_by) throw invalidField("case_ids", "issue.not_generated", { id });
         if (head.case_digest !== read.get(id)?.case_digest) {
-          throw conflict(
-            "case_conflict",
-            `"${id}" has changed since version ${version}. Read it again, then verify it.`,
-          );
+          throw serviceError("case_conflict.changed", { id, version });
         }
       }
 

@@ -9,7 +9,7 @@ export const datasetVersionSchema = wholeNumber(0, 2 ** 31 - 1);
 
 export function numberIn(dataset: Dataset, field: string, number: number | undefined): number {
   if (number === undefined || number <= dataset.version) return number ?? dataset.version;
-  throw invalidField(field, `"${dataset.name}" has no version ${number}; its latest is ${dataset.version}`);
+  throw invalidField(field, "issue.no_dataset_version", { name: dataset.name, number, latest: dataset.version });
 }
 
 export const countsSchema = z.object({

@@ -1,15 +1,16 @@
+import { issueOf } from "@crivo/core/values/issues";
 import { idSchema, nameSchema } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
 import { queryRows } from "#platform/database/sql";
-import { invalidFields } from "#platform/errors";
+import { invalidFields, serviceError } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "#records/evaluators/load-version";
 import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { executionsOf } from "#records/executions/visible-executions";
-import { contentErased } from "#records/privacy/erased";
 
 export const evaluateByHand = defineUseCase({
   summary: "Judge hand-picked executions. They enter by the path manual, and stay out of traffic estimates",
@@ -26,7 +27,7 @@ export const evaluateByHand = defineUseCase({
   }),
   async run(ctx, { evaluator: name, evaluator_version, execution_ids }) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
-    refuseUnable(evaluator, "gradeRun", "can't judge an execution by itself");
+    refuseUnable(evaluator, "gradeRun", "judge");
     refuseIdle(evaluator);
     await refuseReplaced(ctx.db, { evaluator, version });
     const row = pickedRow.extend({ experiment_id: z.string().nullable(), erased_at: z.date().nullable() });
@@ -37,13 +38,13 @@ export const evaluateByHand = defineUseCase({
     const issues = execution_ids.flatMap((id, index) => {
       if (experimentOf.get(id) === null) return [];
       const message = experimentOf.has(id)
-        ? `"${id}" is an experiment's run, which only its frozen graders judge`
-        : `there is no execution "${id}"`;
-      return [{ field: `execution_ids[${index}]`, message }];
+        ? phrase("issue.frozen_graders", { id })
+        : phrase("issue.no_execution", { id });
+      return [issueOf(`execution_ids[${index}]`, message)];
     });
     if (issues.length > 0) throw invalidFields(issues);
     const erased = picked.find(({ erased_at }) => erased_at !== null);
-    if (erased) throw contentErased(`execution "${erased.external_id}"`);
+    if (erased) throw serviceError("content_erased.named", { kind: "execution", id: erased.external_id });
 
     const queued = await ctx.db.$transaction(async (tx) => {
       const count = await queuePicked(tx, { evaluator, version }, picked, ctx.now());

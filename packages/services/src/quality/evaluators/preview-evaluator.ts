@@ -1,5 +1,5 @@
 import { evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
-import { can, explainNoSampling } from "@crivo/core/evaluators/kinds";
+import { can } from "@crivo/core/evaluators/kinds";
 import { SAMPLE_EXECUTION } from "@crivo/core/evaluators/sample-execution";
 import { executionSchema } from "@crivo/core/executions/execution";
 import { decideSampling } from "@crivo/core/sampling/decide-sampling";
@@ -57,7 +57,7 @@ export const previewEvaluator = defineUseCase({
     authorize(ctx.actor, "read");
     refuseUnusable(definition, "definition.");
     if (sampling && !can(definition, "sampleTraffic"))
-      throw invalidField("sampling", explainNoSampling(definition.kind));
+      throw invalidField("sampling", "issue.no_sampling", { kind: definition.kind });
 
     const inScope = await executionsOf(ctx, sampling?.only);
     const recent = await loadRecentExecutions(ctx, sql`${inScope} AND x.experiment_id IS NULL`);

@@ -28,12 +28,8 @@ export const testEvaluator = defineUseCase({
     authorize(ctx.actor, "read");
     refuseUnusable(definition, "definition.");
     const { kind } = definition;
-    if (!can(definition, "gradeRun")) {
-      const need = can(definition, "comparePairs")
-        ? "needs two executions: use POST /evaluators/test-pair"
-        : "has no test run";
-      throw invalidField("definition.kind", `a ${kind} evaluator ${need}`);
-    }
+    if (!can(definition, "gradeRun"))
+      throw invalidField("definition.kind", "issue.no_test_run", { kind, for_pairs: can(definition, "comparePairs") });
 
     const where = allOf(
       await executionsOf(ctx, execution_id ? undefined : agents),
@@ -41,7 +37,7 @@ export const testEvaluator = defineUseCase({
     );
     const [execution] = await loadRecentExecutions(ctx, where, 1);
     if (execution_id && !execution) await refuseErased(ctx.db, where, execution_id);
-    if (execution_id && !execution) throw invalidField("execution_id", `there is no execution "${execution_id}"`);
+    if (execution_id && !execution) throw invalidField("execution_id", "issue.no_execution", { id: execution_id });
     const outcome = await runnerOf(definition).test(ctx, definition, execution ?? SAMPLE_EXECUTION);
     return { execution_id: execution?.id ?? null, ...outcome };
   },

@@ -73,11 +73,10 @@ export const testPair = defineUseCase({
 });
 
 async function loadContender(ctx: Context, field: string, id: string | undefined): Promise<Execution> {
-  if (!id) throw invalidField(field, "is needed too: a pair has two executions");
+  if (!id) throw invalidField(field, "issue.half_pair");
   const [execution] = await loadRecentExecutions(ctx, allOf(await executionsOf(ctx), sql`x.external_id = ${id}`), 1);
   if (!execution) await refuseErased(ctx.db, await executionsOf(ctx), id);
-  if (!execution) throw invalidField(field, `there is no execution "${id}"`);
-  if (!hasWholeAnswer(execution))
-    throw invalidField(field, `"${id}" crashed or has no output, so it is never judged in a pair`);
+  if (!execution) throw invalidField(field, "issue.no_execution", { id });
+  if (!hasWholeAnswer(execution)) throw invalidField(field, "issue.unpairable", { id });
   return execution;
 }

@@ -1,5 +1,5 @@
 import { choiceAfter, MAX_LABELS_PER_REQUEST, type NewLabel, newLabelSchema } from "@crivo/core/labels/label";
-import { formatPath } from "@crivo/core/values/issues";
+import { formatPath, issueAt } from "@crivo/core/values/issues";
 import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
@@ -31,10 +31,10 @@ export const addLabels = defineUseCase({
   input: z.strictObject({ labels: z.array(newLabelSchema).min(1).max(MAX_LABELS_PER_REQUEST) }),
   output: labelCountsView,
   async run(ctx, { labels }) {
-    const { drafts, issues } = await checkLabels(ctx, labels, (index) => `at index ${index}`);
+    const { drafts, issues } = await checkLabels(ctx, labels, (index) => ({ unit: "index", at: index }));
     if (issues.length > 0) {
       throw invalidFields(
-        issues.map(({ index, field, message }) => ({ field: formatPath(["labels", index, field]), message })),
+        issues.map(({ index, ...issue }) => ({ ...issue, field: formatPath(["labels", index, issue.field]) })),
       );
     }
     return storeLabels(ctx, drafts, false);
@@ -51,7 +51,7 @@ function slotOf(
 export async function checkLabels(
   ctx: Context,
   labels: NewLabel[],
-  placeOf: (index: number) => string,
+  placeOf: (index: number) => { unit: "index" | "line"; at: number },
 ): Promise<{ drafts: LabelDraft[]; issues: (ErrorDetail & { index: number })[] }> {
   const drafts: LabelDraft[] = [];
   const issues: (ErrorDetail & { index: number })[] = [];
@@ -66,8 +66,8 @@ export async function checkLabels(
     if (!earlier) first.set(slotOf(draft), { index, draft });
     // Two values for one label are refused, since their order in the file doesn't say which is right.
     else if (earlier.draft.value !== draft.value) {
-      const message = `the same execution and measure have the value ${earlier.draft.value} ${placeOf(earlier.index)}`;
-      issues.push({ index, field: "value", message });
+      const { unit, at } = placeOf(earlier.index);
+      issues.push({ index, ...issueAt("value", "issue.other_value", { value: earlier.draft.value, unit, at }) });
     }
     drafts.push(draft);
   }

@@ -1,10 +1,10 @@
 import { findMeasureName, labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
 import { findForeignRows } from "@crivo/core/labels/naming-columns";
 import { type LabelRecord, readLabels } from "@crivo/core/labels/read-labels";
-import { countOf, nameSchema } from "@crivo/core/values/text";
+import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { type ErrorDetail, invalidField, ServiceError } from "#platform/errors";
-import { describeRefusal, MAX_ISSUES } from "#platform/uploads/check-files";
+import { type ErrorDetail, invalidField, serviceError } from "#platform/errors";
+import { MAX_ISSUES, refuseFaults } from "#platform/uploads/check-files";
 import { uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
@@ -13,9 +13,6 @@ import { loadLabellable } from "#records/labels/resolve-labels";
 import { checkLabels, labelCountsView, storeLabels } from "./add-labels.ts";
 
 export const MAX_LABELS_PER_FILE = 20_000;
-
-const SELECTION_QUESTION =
-  "must be given: random (runs chosen without a look at them or their scores), by_class (for their true value, found without the judge) or targeted (any other way, or not known). Targeted labels are gold, but calibrate no judge";
 
 async function findForeign(ctx: Context, records: LabelRecord[]): Promise<(ErrorDetail | undefined)[]> {
   const evaluators = await loadLabellable(ctx);
@@ -55,24 +52,25 @@ export const importLabels = defineUseCase({
       } else issues.push(...read.issues.map((issue) => ({ line: read.line, ...issue })));
       if (issues.length > MAX_ISSUES) break;
       if (records.length > MAX_LABELS_PER_FILE) {
-        const message = `The file holds more than ${countOf(MAX_LABELS_PER_FILE, "label")}. Split it.`;
-        throw new ServiceError("invalid", "invalid_file", message);
+        throw serviceError("invalid_file.many_labels", { most: MAX_LABELS_PER_FILE });
       }
     }
     const labels = records.map(({ label }) => label);
-    const checked = await checkLabels(ctx, labels, (index) => `at line ${lines[index]}`);
+    const checked = await checkLabels(ctx, labels, (index) => ({ unit: "line", at: lines[index] ?? 0 }));
     const foreign = await findForeign(ctx, records);
     // What else is wrong with a row of another measure is beside the point.
     const own = checked.issues.filter(({ index }) => !foreign[index]);
     issues.push(...own.map(({ index, ...issue }) => ({ line: lines[index], ...issue })));
     issues.push(...foreign.flatMap((issue, index) => (issue ? { line: lines[index], ...issue } : [])));
     if (issues.length > 0) {
-      const listed = issues.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)).slice(0, MAX_ISSUES);
-      throw new ServiceError("invalid", "invalid_file", describeRefusal(issues.length), listed);
+      throw refuseFaults(
+        "invalid_file",
+        issues.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
+      );
     }
-    if (labels.length === 0) throw new ServiceError("invalid", "invalid_file", "There are no labels in the file.");
+    if (labels.length === 0) throw serviceError("invalid_file.no_labels");
     if (records.some(({ label, hasSelection }) => label.source === "person" && !hasSelection)) {
-      throw invalidField("selection", SELECTION_QUESTION);
+      throw invalidField("selection", "issue.selection");
     }
     upload.signal.throwIfAborted();
     upload.onProgress({ done: 0, total: labels.length });

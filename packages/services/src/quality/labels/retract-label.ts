@@ -3,7 +3,7 @@ import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
 import { digestOfTyped } from "#platform/audit/typed-text";
 import { allOf, sql } from "#platform/database/sql";
-import { conflict, notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleExecutions } from "#records/executions/visible-executions";
 import { appendLabels, lockLabels } from "./append-labels.ts";
@@ -23,7 +23,7 @@ export const retractLabel = defineUseCase({
       await lockLabels(tx, ctx.orgId);
       const [label] = (await loadLabels(tx, where, { page: 1, page_size: 1 })).data;
       if (!label) throw notFound("label", id);
-      if (!label.gold) throw conflict("not_gold", "Only the gold label in force can be retracted, and this is not it.");
+      if (!label.gold) throw serviceError("not_gold");
 
       const { execution_id, agent_id, evaluator_id } = await tx.label.findUniqueOrThrow({ where: { id } });
       const { measure, selection, probability, value } = label;

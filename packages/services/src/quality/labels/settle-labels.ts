@@ -1,11 +1,10 @@
-import { countOf } from "@crivo/core/values/text";
 import { z } from "zod";
 import { type ChangeRequest, mayBack, recordAnswer } from "#governance/changes/change-request";
 import type { Edit } from "#governance/changes/edit-governance";
 import { enforceLabels } from "#pipeline/policies/apply-labels";
 import { recordAudit } from "#platform/audit/record-audit";
 import { execute, queryRows, sql } from "#platform/database/sql";
-import { conflict, invalidField, ServiceError } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import { isSamePerson, noteBy, signatureOf } from "#platform/use-cases/actor";
 import { visibleExecutions } from "#records/executions/visible-executions";
 import { labelRow } from "#records/labels/gold-labels";
@@ -23,18 +22,14 @@ export async function keepSeenLabels(
   const labels = await queryRows(tx, row)`
     SELECT l.id, l.agent_id, l.evaluator_id, ${await visibleExecutions(ctx)} AS is_visible
     FROM labels l JOIN executions x ON x.id = l.execution_id WHERE l.request_id = ${id}::uuid ORDER BY l.seq`;
-  const holds = countOf(labels.length, "label");
   const { after } = await tx.changeRequest.findUniqueOrThrow({ where: { id } });
   if (seen === undefined && labels.length > labelsStateSchema.parse(after).labels) {
-    throw conflict(
-      "request_grew",
-      `Labels have joined it, and it holds ${holds}. Look at them, and say how many you saw in "labels".`,
-    );
+    throw serviceError("request_grew", { labels: labels.length });
   }
   if (seen !== undefined && seen > labels.length)
-    throw invalidField("labels", `is more than the ${holds} that it holds`);
+    throw invalidField("labels", "issue.more_labels", { labels: labels.length });
   if (labels.slice(0, seen).some(({ is_visible }) => !is_visible)) {
-    throw new ServiceError("forbidden", "forbidden", "Some are on the holdout's runs, so this needs holdout access.");
+    throw serviceError("forbidden.holdout_labels");
   }
   const later = labels.slice(seen ?? labels.length);
   if (later.length === 0) return;
@@ -68,8 +63,7 @@ export async function isFirstRejection({ ctx, tx }: Edit, request: ChangeRequest
   const first = request.closure?.by;
   const stands = first !== undefined && (await mayBack(tx, ctx.orgId, first, "policy"));
   if (!(await mayBack(tx, ctx.orgId, by, "policy")) || (stands && isSamePerson(first, by))) {
-    const message = "Some of these labels speak against a version, so another person must reject them too.";
-    throw new ServiceError("forbidden", "second_person_needed", message);
+    throw serviceError("second_person_needed.labels");
   }
   if (stands) return false;
   await tx.changeRequest.update({ where: { id }, data: { closure: noteBy(ctx, reason) } });

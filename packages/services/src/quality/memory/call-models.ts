@@ -3,6 +3,7 @@ import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { EmbeddingSettings } from "@crivo/core/memory/memory";
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
+import { phrase, verbatim } from "@crivo/core/wording/phrase";
 import type { Ask } from "@crivo/judges/memory/distil";
 import type { Embed } from "@crivo/judges/memory/embed-episodes";
 import { sumCosts } from "@crivo/judges/prices/compute-cost";
@@ -17,7 +18,7 @@ import type {
 } from "@crivo/judges/types";
 import { findLimitReached, recordBill } from "#pipeline/judging/direct-calls";
 import { findUnpricedModel, openJudge, type Problem } from "#pipeline/judging/open-judge";
-import { conflict } from "#platform/errors";
+import { ServiceError, serviceError } from "#platform/errors";
 import type { Services } from "#platform/use-cases/context";
 import { type AttemptRecord, toAttemptRecord } from "#records/evaluations/attempt-record";
 
@@ -51,15 +52,15 @@ export function openModelCalls(services: Services, orgId: string, signal?: Abort
     while (true) {
       // Read each time, so that a changed key or budget holds at once.
       const provider = await services.db.provider.findFirst({ where: { org_id: orgId, name } });
-      if (!provider) throw conflict("provider_missing", `There is no provider "${name}".`);
+      if (!provider) throw serviceError("provider_missing", { name });
       const judge = openJudge(services, provider);
-      if (!judge.client) throw conflict(judge.problem.code, judge.problem.message);
+      if (!judge.client) throw unusable(judge.problem);
       const limit = findUnpricedModel(judge, model) ?? (await findLimitReached(services, judge));
       if (limit?.code === "rate_limited") {
         await sleep(RATE_LIMIT_POLL_MS, undefined, { signal });
         continue;
       }
-      if (limit) throw conflict(limit.code, limit.message);
+      if (limit) throw unusable(limit);
 
       const startedAt = services.now();
       const call = await send(judge.client);
@@ -77,12 +78,12 @@ export function openModelCalls(services: Services, orgId: string, signal?: Abort
   return {
     askWith: (model) => async (question) =>
       answerOrThrow(
-        "Distilling",
+        "distillation",
         await callWithRetries(model, "distillation", (client) => client.ask(model, question, signal)),
       ),
     embedWith: (model) => async (texts) =>
       answerOrThrow(
-        "Embedding",
+        "embedding",
         await callWithRetries(model, "embedding", (client) => client.embed(model, texts, signal)),
       ),
     async judge(definition, messages) {
@@ -97,7 +98,11 @@ export function openModelCalls(services: Services, orgId: string, signal?: Abort
   };
 }
 
-function answerOrThrow<Value>(step: string, answer: Answer<Value>): Value {
+function answerOrThrow<Value>(step: "distillation" | "embedding", answer: Answer<Value>): Value {
   if (answer.kind === "answer") return answer.value;
-  throw conflict(answer.code, `${step} failed. ${withoutQuotes(answer)}`);
+  throw new ServiceError(phrase("model_failed", { step, cause: withoutQuotes(answer) }), [], answer.code);
+}
+
+function unusable({ code, message }: { code: string; message: string }): ServiceError {
+  return new ServiceError(phrase("judge_unusable", { cause: verbatim(message) }), [], code);
 }

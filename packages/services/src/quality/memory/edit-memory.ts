@@ -1,10 +1,11 @@
 import { withoutLabels } from "@crivo/core/memory/change-memory";
 import { type Guideline, guidelineTextSchema, type Memory } from "@crivo/core/memory/memory";
+import { issueAt } from "@crivo/core/values/issues";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { editGovernance } from "#governance/changes/edit-governance";
 import { recordAudit } from "#platform/audit/record-audit";
-import { conflict, invalidField, invalidFields } from "#platform/errors";
+import { invalidField, invalidFields, serviceError } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { findMovedLabels, notDrawnFrom } from "#records/memories/hidden-episodes";
 import { loadMemory } from "#records/memories/load-memory";
@@ -33,7 +34,7 @@ export const editMemory = defineUseCase({
   async run(ctx, { name, evaluator_version, ...changes }) {
     const from = await loadJudgeVersion(ctx, name, evaluator_version);
     const { number } = from.version;
-    if (!from.definition.memory) throw conflict("no_memory", `Version ${number} of "${name}" has no memory.`);
+    if (!from.definition.memory) throw serviceError("no_memory", { number, name });
     const before = await loadMemory(ctx.db, ctx.orgId, from.definition.memory);
     refuseUnknown(before, changes, number);
 
@@ -76,7 +77,7 @@ function rewrite(guideline: Guideline, { rewrite_guidelines }: Changes): Guideli
 
 function refuseUnknown(memory: Memory, changes: Changes, number: number): void {
   if (Object.values(changes).every((list) => list.length === 0))
-    throw invalidField("rewrite_guidelines", "is needed, unless remove_guideline_ids or remove_label_ids is given");
+    throw invalidField("rewrite_guidelines", "issue.no_edit");
   const known = {
     guideline: new Set(memory.guidelines.map(({ id }) => id)),
     label: new Set(memory.episodes.map(({ label_id }) => label_id)),
@@ -87,9 +88,7 @@ function refuseUnknown(memory: Memory, changes: Changes, number: number): void {
     ["remove_label_ids", "label", changes.remove_label_ids],
   ] as const;
   const issues = asked.flatMap(([field, kind, ids]) =>
-    ids
-      .filter((id) => !known[kind].has(id))
-      .map((id) => ({ field, message: `the memory of version ${number} has no ${kind} "${id}"` })),
+    ids.filter((id) => !known[kind].has(id)).map((id) => issueAt(field, "issue.not_in_memory", { number, kind, id })),
   );
   if (issues.length > 0) throw invalidFields(issues);
 }

@@ -32,7 +32,7 @@ export async function estimateAlignment(
   if (embedding) {
     const field = "settings.embedding.provider";
     const provider = await loadProvider(ctx, field, embedding.provider);
-    if (provider.type === "anthropic") throw invalidField(field, "must be OpenAI-compatible to give embeddings");
+    if (provider.type === "anthropic") throw invalidField(field, "issue.no_embeddings");
     const texts = [...kept.episodes, ...added].filter(({ vector }) => vector === null).map(searchTextOf);
     costs.push(
       costOf(
@@ -50,7 +50,7 @@ export async function estimateAlignment(
 
 async function loadProvider({ db, orgId }: Context, field: string, name: string): Promise<ProviderSettings> {
   const provider = await db.provider.findFirst({ where: { org_id: orgId, name, retired_at: null } });
-  if (!provider) throw invalidField(field, `there is no provider "${name}"`);
+  if (!provider) throw invalidField(field, "issue.no_provider", { name });
   return providerSettingsSchema.parse(provider.settings);
 }
 

@@ -4,7 +4,7 @@ import { planStudy, type StudyCase, type StudyPlan } from "@crivo/judges/study/c
 import type { ChatModel } from "@crivo/judges/types";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { readPayload } from "#records/executions/read-payloads";
 import { withoutHoldout } from "#records/memories/hidden-episodes";
@@ -16,7 +16,7 @@ export type VersionPlan = StudyPlan & { distiller: ChatModel & { provider: strin
 export async function loadPlan(db: Transaction, orgId: string, version: EvaluatorVersion): Promise<VersionPlan> {
   const definition = definitionOf(version);
   if (!can(definition, "haveMemory") || !definition.memory)
-    throw conflict("no_memory", `Version ${version.number} has no memory to study. Name a version that was aligned.`);
+    throw serviceError("no_memory.study", { number: version.number });
   // A version that was edited after it was aligned has no alignment of its own.
   const alignment = await db.alignment.findFirst({
     where: { evaluator_id: version.evaluator_id, made_version: { lte: version.number } },

@@ -5,7 +5,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Edit } from "#governance/changes/edit-governance";
 import { saveVersion } from "#governance/settings/save-evaluator";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { refuseAgentLimits } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { loadVersion, type VersionOfEvaluator, versionNumberSchema } from "#records/evaluators/load-version";
@@ -22,16 +22,13 @@ export type JudgeVersion = VersionOfEvaluator & { definition: JudgeDefinition };
 /** The draft comes first, so that two alignments or edits in a row add up. */
 export async function loadJudgeVersion(ctx: Context, name: string, number?: number): Promise<JudgeVersion> {
   const { db, orgId } = ctx;
-  refuseAgentLimits(ctx.actor, "a memory, which holds every agent's cases");
+  refuseAgentLimits(ctx.actor, "memory");
   const [newest] = (await loadEvaluator(db, orgId, name)).versions;
   const isDraft = newest && (await db.evaluatorApproval.count({ where: { version_id: newest.id } })) === 0;
   const found = await loadVersion(db, orgId, name, number ?? (isDraft ? newest.number : undefined));
   const definition = definitionOf(found.version);
   if (can(definition, "haveMemory")) return { ...found, definition };
-  throw conflict(
-    "not_a_judge",
-    `"${name}" is a ${definition.kind} evaluator. Only a judge of single runs has a memory.`,
-  );
+  throw serviceError("not_a_judge", { name, kind: definition.kind });
 }
 
 /** A memory with no episode left is no memory. */

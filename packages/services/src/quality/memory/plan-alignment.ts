@@ -1,10 +1,11 @@
 import { withoutLabels } from "@crivo/core/memory/change-memory";
 import { ADVISED_LABELS, type Memory, MIN_LABELS, memorySettingsSchema } from "@crivo/core/memory/memory";
 import { canonicalJson } from "@crivo/core/values/json";
-import { countOf, nameSchema } from "@crivo/core/values/text";
+import { nameSchema } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import type { ChatModel } from "@crivo/judges/types";
 import { z } from "zod";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { findMovedLabels, notDrawnFrom } from "#records/memories/hidden-episodes";
 import { loadMemory } from "#records/memories/load-memory";
@@ -61,16 +62,13 @@ export function distillingModelOf(
 
 export function refuseTooFew(count: number, gold: Gold, { version, definition }: JudgeVersion): void {
   if (count >= MIN_LABELS) return;
-  const quoted = (names: string[]): string => [...new Set(names)].map((name) => `"${name}"`).join(", ");
-  const measures = quoted(definition.measures.map(({ name }) => name));
-  const sentences = [
-    `Aligning needs at least ${MIN_LABELS} gold labels, and has ${count}. About ${ADVISED_LABELS} are advised.`,
-    gold.strays.length > 0 &&
-      `It left out ${countOf(gold.strays.length, "label")} under ${quoted(gold.strays)}, which matches no measure: version ${version.number} has ${measures}.`,
-    gold.offScale > 0 && `It left out ${countOf(gold.offScale, "label")} that this version's scale does not hold.`,
-  ];
-  throw conflict(
-    gold.strays.length > 0 ? "labels_match_no_measure" : "too_few_labels",
-    sentences.filter(Boolean).join(" "),
-  );
+  const { strays, offScale } = gold;
+  const [names, measures] = [[...new Set(strays)], definition.measures.map(({ name }) => name)];
+  const left_out = [
+    strays.length > 0 &&
+      phrase("labels.no_such_measure", { count: strays.length, names, number: version.number, measures }),
+    offScale > 0 && phrase("labels.off_scale", { count: offScale }),
+  ].filter((part) => !!part);
+  const key = strays.length > 0 ? "labels_match_no_measure" : "too_few_labels";
+  throw serviceError(key, { count, least: MIN_LABELS, advised: ADVISED_LABELS, left_out });
 }

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { costEstimateSchema } from "#pipeline/costs/estimate-cost";
 import { recordAudit } from "#platform/audit/record-audit";
 import { lockNamed } from "#platform/database/locks";
-import { conflict, invalidField } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
@@ -70,7 +70,7 @@ export const requestAlignment = defineUseCase({
     const [taken, stale] = [unknown.slice(0, input.max_labels), staleLabelsOf(earlier, gold)];
     refuseTooFew(known.size + taken.length, gold, from);
     if (taken.length + stale.length === 0 && canonicalJson(settings) === canonicalJson(earlier?.settings))
-      throw conflict("nothing_to_learn", `Version ${version.number} already remembers every gold label.`);
+      throw serviceError("nothing_to_learn", { number: version.number });
 
     const added = await makeEpisodes(ctx.db, from, taken, settings);
     const labels = {
@@ -92,7 +92,7 @@ export const requestAlignment = defineUseCase({
     const { id } = await ctx.db.$transaction(async (tx) => {
       await lockNamed(tx, `alignment:${evaluator.id}`);
       if (await tx.alignment.count({ where: { evaluator_id: evaluator.id, finished_at: null } }))
-        throw conflict("alignment_running", `"${name}" is being aligned already. Wait for that to finish.`);
+        throw serviceError("alignment_running", { name });
       const after = { from_version: version.number, ...request, labels };
       await recordAudit(tx, ctx, { action: "evaluator.alignment_requested", subject: name, after });
       return tx.alignment.create({
@@ -117,10 +117,7 @@ function settingsAfter(earlier: Memory | undefined, given: z.output<typeof given
   const stated = Object.entries(given).filter(([, value]) => value !== undefined);
   const settings = memorySettingsSchema.parse({ ...earlier?.settings, ...Object.fromEntries(stated) });
   if (earlier && settings.max_text_chars !== earlier.settings.max_text_chars)
-    throw invalidField(
-      "settings.max_text_chars",
-      "can change only with from_scratch, since cases are already cut to it",
-    );
+    throw invalidField("settings.max_text_chars", "issue.from_scratch");
   return settings;
 }
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { costEstimateSchema } from "#pipeline/costs/estimate-cost";
 import { recordAudit } from "#platform/audit/record-audit";
 import { lockGovernance } from "#platform/database/locks";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -30,8 +30,7 @@ export const requestStudy = defineUseCase({
     const plan = await loadPlan(ctx.db, ctx.orgId, version);
     const groups = new Set(plan.cases.map(({ group }) => group)).size;
     if (groups < FEWEST_CASES) {
-      const message = `A study takes labels on ${FEWEST_CASES} separate cases, and version ${version.number} has them on ${groups}. Label more, and align again.`;
-      throw conflict("too_few_labels", message);
+      throw serviceError("too_few_labels.study", { least: FEWEST_CASES, number: version.number, groups });
     }
 
     const subject = { evaluator_id: evaluator.id, evaluator_version_id: version.id };

@@ -7,7 +7,7 @@ import { Decimal } from "decimal.js";
 import type { Alignment, Prisma } from "#generated/client";
 import { editGovernance } from "#governance/changes/edit-governance";
 import { recordAudit } from "#platform/audit/record-audit";
-import { ServiceError } from "#platform/errors";
+import { ServiceError, serviceError } from "#platform/errors";
 import { signatureSchema } from "#platform/use-cases/actor";
 import type { Context, Services } from "#platform/use-cases/context";
 import { takeLease } from "#platform/use-cases/lease";
@@ -104,8 +104,7 @@ async function learn(
 }
 
 function vectorsChanged(dimensions: number | undefined): ServiceError {
-  const message = `The embedding model no longer gives vectors of ${dimensions} dimensions. Align from scratch.`;
-  return new ServiceError("conflict", "embedding_changed", message);
+  return serviceError("embedding_changed", { dimensions });
 }
 
 async function commit(ctx: Context, { id, created_at }: Alignment, from: JudgeVersion, learned: Memory): Promise<void> {

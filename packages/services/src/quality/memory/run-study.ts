@@ -4,10 +4,9 @@ import { crossValidate, type StudyJudgment, type StudyModels } from "@crivo/judg
 import type { MemoryStudy } from "#generated/client";
 import { CONTENT_GONE } from "#pipeline/judging/judge-once";
 import { hasRows } from "#platform/database/sql";
-import { conflict, ServiceError } from "#platform/errors";
+import { ServiceError, serviceError } from "#platform/errors";
 import type { Services } from "#platform/use-cases/context";
 import { takeLease } from "#platform/use-cases/lease";
-import { contentErased } from "#records/privacy/erased";
 import { type ModelCalls, openModelCalls } from "./call-models.ts";
 import { loadExecutionOf, loadPlan, type VersionPlan } from "./load-plan.ts";
 
@@ -72,7 +71,7 @@ async function openStudyModels(
         // An erasure ends the study and deletes its steps, and none may be added after that.
         const isRunning = await hasRows(tx)`
           SELECT 1 FROM memory_studies WHERE id = ${study.id}::uuid AND finished_at IS NULL FOR SHARE`;
-        if (!isRunning) throw contentErased("a case of its memory");
+        if (!isRunning) throw serviceError("content_erased.memory");
         if (result !== null) await tx.memoryStudyStep.createMany({ data, skipDuplicates: true });
       });
       return result;
@@ -101,7 +100,7 @@ async function openStudyModels(
         const failure = "problem" in answer && { unjudged: { increment: 1 }, unjudged_cause: answer.problem.message };
         const now = await db.memoryStudy.update({ where, data: { judged: { increment: 1 }, ...failure } });
         if (now.unjudged === now.judged && now.judged >= HOPELESS_FAILURES)
-          throw conflict("no_verdicts", `The judge gave no verdict on the first cases. ${now.unjudged_cause}`);
+          throw serviceError("no_verdicts", { cause: now.unjudged_cause });
         return "verdict" in answer ? answer.verdict.scores : null;
       }),
   };

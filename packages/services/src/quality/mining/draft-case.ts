@@ -3,12 +3,12 @@ import { taskFromExecution } from "@crivo/core/mining/task-from-execution";
 import { FAILED_REASONS } from "@crivo/core/mining/vocabulary";
 import { z } from "zod";
 import { hasRows } from "#platform/database/sql";
+import { serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { caseView } from "#quality/datasets/views";
 import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { readPayload } from "#records/executions/read-payloads";
-import { contentErased } from "#records/privacy/erased";
 import { findSource, type Source, sourceFields } from "./find-source.ts";
 import { readFindings } from "./findings.ts";
 
@@ -29,7 +29,7 @@ export const getCaseDraft = defineUseCase({
 
 export async function draftCase({ db, orgId }: Context, { execution, alert }: Source): Promise<Draft> {
   const run = await readPayload(db, orgId, execution.id);
-  if (!run) throw contentErased(`execution "${execution.external_id}"`);
+  if (!run) throw serviceError("content_erased.named", { kind: "execution", id: execution.external_id });
   const failures = (await readFindings(db, orgId, [execution.id])).filter(({ reason }) =>
     FAILED_REASONS.some((failed) => failed === reason),
   );

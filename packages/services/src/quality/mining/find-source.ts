@@ -2,7 +2,7 @@ import { idSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Alert, Execution } from "#generated/client";
 import { queryRows } from "#platform/database/sql";
-import { conflict, invalidField, notFound } from "#platform/errors";
+import { invalidField, notFound, serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { visibleAgents } from "#records/agents/find-agents";
 import { findFirstRun } from "#records/alerts/find-first-run";
@@ -21,7 +21,7 @@ export type Source = { execution: Execution; alert: Alert | null };
 
 /** The execution, in its latest revision, that a case is to be made from. */
 export async function findSource(ctx: Context, { execution_id, review_item_id, alert_id }: SourceIds): Promise<Source> {
-  if (execution_id && review_item_id) throw invalidField("execution_id", "can't be given with review_item_id");
+  if (execution_id && review_item_id) throw invalidField("execution_id", "issue.with_review_item");
   const alert = alert_id ? await findAlert(ctx, alert_id) : null;
   const id = review_item_id ? await findReviewed(ctx, review_item_id) : (execution_id ?? (await findCause(ctx, alert)));
 
@@ -32,24 +32,23 @@ export async function findSource(ctx: Context, { execution_id, review_item_id, a
     execution && (await ctx.db.agent.findFirst({ where: { id: execution.agent_id, ...visibleAgents(ctx) } }));
   if (!execution || !agent || (await isHiddenRun(ctx, execution))) throw notFound("execution", id);
   // It would also copy a holdout case to where everyone can read it.
-  if (execution.experiment_id)
-    throw conflict("experiment_run", "This is an experiment's run, so it has a case already.");
+  if (execution.experiment_id) throw serviceError("experiment_run");
   if (alert && alert.agent_id !== agent.id)
-    throw invalidField("execution_id", `is a run of "${agent.name}", and the alert is about another agent`);
+    throw invalidField("execution_id", "issue.other_agent", { name: agent.name });
   return { execution, alert };
 }
 
 async function findAlert(ctx: Context, id: string): Promise<Alert> {
   const alert = await ctx.db.alert.findFirst({ where: { id, ...visibleAlerts(ctx) } });
   if (!alert) throw notFound("alert", id);
-  if (!alert.agent_id) throw invalidField("alert_id", "is about a judge, so there is no execution behind it");
+  if (!alert.agent_id) throw invalidField("alert_id", "issue.judge_alert");
   return alert;
 }
 
 async function findCause({ db }: Context, alert: Alert | null): Promise<string> {
-  if (!alert) throw invalidField("execution_id", "is required without review_item_id or alert_id");
+  if (!alert) throw invalidField("execution_id", "issue.no_source");
   const first = await findFirstRun(db, alert.id);
-  if (!first) throw invalidField("execution_id", "is required, since this alert points to no single execution");
+  if (!first) throw invalidField("execution_id", "issue.no_single_execution");
   return first;
 }
 
@@ -57,8 +56,8 @@ async function findReviewed(ctx: Context, id: string): Promise<string> {
   const [item] = await queryRows(ctx.db, z.object({ status: z.string(), external_id: z.string() }))`
     SELECT item.status, x.external_id FROM review_items item JOIN executions x ON x.id = item.execution_id
     WHERE item.id = ${id}::uuid AND x.org_id = ${ctx.orgId}::uuid AND ${await visibleItems(ctx)}`;
-  if (!item) throw notFound("review item", id);
+  if (!item) throw notFound("review_item", id);
   // Its execution leads to the judge's verdict, which its reviewers must not see.
-  if (item.status !== "done") throw conflict("review_not_done", "This item stays blind until its review is done.");
+  if (item.status !== "done") throw serviceError("review_not_done");
   return item.external_id;
 }

@@ -1,18 +1,19 @@
 import { type Case, readCase } from "@crivo/core/datasets/case";
 import { MINED_SPLITS } from "@crivo/core/mining/vocabulary";
+import { issueAt } from "@crivo/core/values/issues";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
 import { transactInBulk } from "#platform/database/bulk";
 import { shareGovernance } from "#platform/database/locks";
-import { invalidField, invalidFields, ServiceError } from "#platform/errors";
+import { invalidField, invalidFields, ServiceError, serviceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { checkCases } from "#quality/datasets/check-cases";
 import { toRevision } from "#quality/datasets/plan-changes";
 import { loadHeads, writeVersion } from "#quality/datasets/write-version";
 import { lockDataset } from "#records/datasets/stored-dataset";
-import { contentErased } from "#records/privacy/erased";
 import { draftCase } from "./draft-case.ts";
 import { findSource, sourceFields } from "./find-source.ts";
 
@@ -38,7 +39,7 @@ export const mineCase = defineUseCase({
     warnings: z.array(z.string()).describe("Those of the draft, unless you named the graders."),
   }),
   async run(ctx, { dataset: name, split, case: changes, note, ...ids }) {
-    if ((changes.split ?? split) !== split) throw invalidField("case.split", `differs from split, which is ${split}`);
+    if ((changes.split ?? split) !== split) throw invalidField("case.split", "issue.other_split", { split });
     const source = await findSource(ctx, ids);
     const { execution_id, ...draft } = await draftCase(ctx, source);
     const given = await check({ ...draft.case, ...changes, split });
@@ -46,12 +47,12 @@ export const mineCase = defineUseCase({
     return transactInBulk(ctx.db, async (tx) => {
       await shareGovernance(tx, ctx.orgId);
       if ((await tx.execution.count({ where: { id: source.execution.id, erased_at: null } })) === 0)
-        throw contentErased(`execution "${execution_id}"`);
+        throw serviceError("content_erased.named", { kind: "execution", id: execution_id });
       const dataset = await lockDataset(tx, ctx.orgId, name);
       const latest = await loadHeads(tx, dataset.id, dataset.version);
       if (latest.has(given.id)) {
-        const details = [{ field: "case.id", message: "is taken by a case of this dataset" }];
-        throw new ServiceError("conflict", "case_conflict", `"${name}" has a case "${given.id}" already.`, details);
+        const details = [issueAt("case.id", "issue.case_taken")];
+        throw new ServiceError(phrase("case_conflict.exists", { name, id: given.id }), details);
       }
       const { version } = await writeVersion(tx, ctx, dataset, latest, {
         put: [toRevision(given, split, undefined)],
@@ -74,7 +75,7 @@ async function check(value: object): Promise<Case> {
   const read = readCase(value);
   if (!read.ok)
     throw invalidFields(
-      read.issues.map(({ field, message }) => ({ field: field ? `case.${field}` : "case", message })),
+      read.issues.map((issue) => ({ ...issue, field: issue.field ? `case.${issue.field}` : "case" })),
     );
   // For the limit on a case's size.
   await checkCases([{ read, place: {} }]);

@@ -1,21 +1,20 @@
 import { describeRange, type Measure, type Score } from "@crivo/core/evaluators/measure";
 import { labelValueSchema, rationaleSchema, readLabelValue } from "@crivo/core/labels/label";
 import { PREFERENCE_MEASURE, toWinner } from "@crivo/core/review/pair-order";
-import type { Issue } from "@crivo/core/values/issues";
+import { type Issue, issueAt } from "@crivo/core/values/issues";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { ReviewItem, ReviewTurn } from "#generated/client";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { hasRows, queryColumn } from "#platform/database/sql";
-import { conflict, invalidFields, notFound } from "#platform/errors";
+import { invalidFields, notFound, serviceError } from "#platform/errors";
 import { requirePerson } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { appendLabels, lockLabels } from "#quality/labels/append-labels";
 import type { LabelDraft } from "#records/labels/label-draft";
 import { loadQueue, lockQueue, refuseRetired, type StoredQueue, visibleItems } from "#records/labels/stored-queue";
-import { contentErased } from "#records/privacy/erased";
 import { hasPlaceFor } from "./claim-item.ts";
 import { loadQuestion, valuesOf } from "./item-question.ts";
 
@@ -32,7 +31,7 @@ async function endTurn(
   const [name] = await queryColumn(ctx.db, z.string())`
     SELECT queue.name FROM review_items item JOIN review_queues queue ON queue.id = item.queue_id
     WHERE item.id = ${id}::uuid AND queue.org_id = ${ctx.orgId}::uuid AND ${await visibleItems(ctx)}`;
-  if (!name) throw notFound("review item", id);
+  if (!name) throw notFound("review_item", id);
   const queue = await loadQueue(ctx.db, ctx.orgId, name);
   refuseRetired(queue);
 
@@ -42,14 +41,14 @@ async function endTurn(
       where: { id },
       include: { turns: { where: { user_id } } },
     });
-    if (item.status === "withdrawn") throw contentErased("this item's execution");
+    if (item.status === "withdrawn") throw serviceError("content_erased.item");
     const task = item.status === "open" ? "review" : "adjudication";
     const turn = turns.find((one) => one.task === task && one.status === "reserved");
     if (!turn || item.status === "done") {
       if (turns.some((one) => one.status === "submitted")) {
-        throw conflict("already_reviewed", "You have already answered this item.");
+        throw serviceError("already_reviewed");
       }
-      throw conflict("not_reserved", "You hold no reservation on this item, or it ran out and others took your place.");
+      throw serviceError("not_reserved");
     }
     await work?.(tx, { queue, item, turn });
     const data = { status, was_skipped: turn.was_skipped || status === "skipped" };
@@ -80,7 +79,7 @@ export const submitReview = defineUseCase({
       // An expired reservation is still accepted if nobody else has taken the place.
       const isFree = await hasRows(tx)`
         SELECT 1 FROM review_items item WHERE id = ${id}::uuid AND ${hasPlaceFor(held.turn.user_id, ctx.now())}`;
-      if (!isFree) throw conflict("not_reserved", "Your reservation ran out, and another took your place.");
+      if (!isFree) throw serviceError("not_reserved.ran_out");
       await recordAnswer(tx, ctx, held, values, rationale || null);
     }),
 });
@@ -130,12 +129,12 @@ function readAnswers(measures: Measure[], given: Record<string, Score>): [string
   const names = measures.map(({ name }) => name);
   const issues: Issue[] = Object.keys(given)
     .filter((name) => !names.includes(name))
-    .map((name) => ({ field: `values.${name}`, message: `is not asked; this item asks for ${names.join(", ")}` }));
+    .map((name) => issueAt(`values.${name}`, "issue.not_asked", { names }));
   const answers = measures.flatMap((measure): [string, Score][] => {
     const value = given[measure.name];
     const score = value === undefined ? undefined : readLabelValue(measure, value);
     if (score !== undefined) return [[measure.name, score]];
-    issues.push({ field: `values.${measure.name}`, message: `must be ${describeRange(measure)}` });
+    issues.push(issueAt(`values.${measure.name}`, "issue.in_range", { range: describeRange(measure) }));
     return [];
   });
   if (issues.length > 0) throw invalidFields(issues);

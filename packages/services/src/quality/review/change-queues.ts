@@ -28,12 +28,12 @@ export const createQueue = defineUseCase({
     change(ctx, async (tx) => {
       const org_id = ctx.orgId;
       const stored = await tx.evaluator.findUnique({ where: { org_id_name: { org_id, name: evaluator } } });
-      if (!stored) throw invalidField("evaluator", `there is no evaluator "${evaluator}"`);
+      if (!stored) throw invalidField("evaluator", "issue.no_evaluator", { name: evaluator });
       const [queue] = await tx.reviewQueue.createManyAndReturn({
         data: { org_id, name, evaluator_id: stored.id, settings, created_at: ctx.now() },
         skipDuplicates: true,
       });
-      if (!queue) throw invalidField("name", `there is already a queue "${name}"`);
+      if (!queue) throw invalidField("name", "issue.queue_taken", { name });
       await recordAudit(tx, ctx, { action: "review_queue.created", subject: name, after: { evaluator, ...settings } });
       return queue;
     }),

@@ -6,7 +6,7 @@ import { recordAudit } from "#platform/audit/record-audit";
 import { digestOfTyped } from "#platform/audit/typed-text";
 import { shareGovernance } from "#platform/database/locks";
 import { hasRows } from "#platform/database/sql";
-import { conflict, notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 import { noteSchema, signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -44,8 +44,8 @@ export const disputeEvaluation = defineUseCase({
   async run(ctx, { id, reason }) {
     const evaluation = await loadEvaluation(ctx, id);
     const { execution_id, evaluator_id, status, superseded } = evaluation;
-    if (status === "queued") throw conflict("not_judged", "This evaluation has no result to dispute yet.");
-    if (superseded) throw conflict("superseded", "This execution has a later revision. Dispute that one's evaluation.");
+    if (status === "queued") throw serviceError("not_judged");
+    if (superseded) throw serviceError("superseded");
 
     return ctx.db.$transaction(async (tx) => {
       await shareGovernance(tx, ctx.orgId);
@@ -58,7 +58,7 @@ export const disputeEvaluation = defineUseCase({
         data: { ...dispute, created_by: signatureOf(actor), created_at: ctx.now() },
         skipDuplicates: true,
       });
-      if (count === 0) throw conflict("already_disputed", "You have already disputed this evaluation.");
+      if (count === 0) throw serviceError("already_disputed");
       await routeToQueues(tx, [evaluation], ctx.now());
       await recordAudit(tx, ctx, {
         action: "evaluation.disputed",

@@ -7,8 +7,8 @@ import { reviewTaskSchema } from "@crivo/core/review/queue";
 import { z } from "zod";
 import type { ReviewItem, ReviewTurn } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
+import { serviceError } from "#platform/errors";
 import { readPayload } from "#records/executions/read-payloads";
-import { contentErased } from "#records/privacy/erased";
 import { loadQuestion } from "./item-question.ts";
 
 /** What the agent was asked and did. Ids, versions and metadata are left out: they lead to the verdict, or name a side. */
@@ -84,7 +84,7 @@ export async function showItem(tx: Transaction, item: ReviewItem, turn: ReviewTu
 
 async function loadRun(tx: Transaction, orgId: string, id: bigint): Promise<z.output<typeof runView>> {
   const payload = await readPayload(tx, orgId, id);
-  if (!payload) throw contentErased("this item's execution");
+  if (!payload) throw serviceError("content_erased.item");
   const execution = showExecution(payload);
   const shown = Object.entries(execution).filter(([field]) => Object.hasOwn(runView.shape, field));
   return Object.fromEntries(shown);

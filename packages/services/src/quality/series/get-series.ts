@@ -49,7 +49,7 @@ export const getSeries = defineUseCase({
     const versions = await db.evaluatorVersion.findMany({ where: { evaluator_id: evaluator.id } });
     const measures = new Map(versions.map((version) => [version.number, measuresOfVersion(version)]));
     const names = new Set([...measures.values()].flat().map(({ name }) => name));
-    if (!names.has(input.measure)) throw invalidField("measure", `must be one of ${[...names].join(", ")}`);
+    if (!names.has(input.measure)) throw invalidField("measure", "issue.one_of", { options: [...names] });
 
     const where = allOf(
       sql`agent_id = ${agent.id}::uuid AND evaluator_id = ${evaluator.id}::uuid`,

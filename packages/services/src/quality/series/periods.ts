@@ -13,8 +13,9 @@ export function wholePeriods(unit: PeriodUnit, { from, to }: Partial<TimeRange>,
   const { ms, usual, most } = PERIODS[unit];
   const end = Math.ceil((to?.getTime() ?? now.getTime() + 1) / ms);
   const start = from ? Math.floor(from.getTime() / ms) : end - usual;
-  if (start >= end || (from && to && from >= to)) throw invalidField("from", `must be before ${to ? "to" : "now"}`);
-  if (end - start > most) throw invalidField("from", `gives ${end - start} ${unit}s, and the limit is ${most}`);
+  if (start >= end || (from && to && from >= to))
+    throw invalidField("from", "issue.before_end", { has_end: to !== undefined });
+  if (end - start > most) throw invalidField("from", "issue.many_periods", { count: end - start, unit, most });
   return { from: new Date(start * ms), to: new Date(end * ms) };
 }
 

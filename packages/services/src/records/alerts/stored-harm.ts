@@ -1,8 +1,7 @@
 import { describeHarm, type HarmFacts, harmFactsSchema } from "@crivo/core/gate/harm";
-import { word } from "@crivo/core/wording/phrase";
+import { type Phrase, phrase, sentences } from "@crivo/core/wording/phrase";
 import { Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { conflict, type ServiceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 
@@ -44,10 +43,7 @@ export async function recordHarm(tx: Transaction, ctx: Context, harm: NewHarm): 
   return id;
 }
 
-/** For a way in that asks no gate. */
-export function refuseForHarm(harms: HarmFacts[], remedy: string): ServiceError {
-  return conflict(
-    "prior_harm",
-    `${harms.map((harm) => `${word(describeHarm(harm))} (Harm ${harm.id}.)`).join(" ")} ${remedy}`,
-  );
+/** For the error of a way in that asks no gate. */
+export function describeHarms(harms: HarmFacts[]): Phrase {
+  return sentences(...harms.map((harm) => phrase("harm.with_id", { harm: describeHarm(harm), id: harm.id })));
 }

@@ -4,7 +4,7 @@ import { parseJson } from "@crivo/core/values/json";
 import type { Dataset, DatasetVersion, Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockNamed } from "#platform/database/locks";
-import { notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 
 /** On the server a case always has its split, and `verified` is true only on a signed-in person's word. */
 export type StoredCase = Case & { split: Split };
@@ -28,8 +28,7 @@ export async function findDatasetVersion(
   const version = await db.datasetVersion.findUnique({
     where: { dataset_id_number: { dataset_id: dataset.id, number: number ?? dataset.version } },
   });
-  if (!version)
-    throw notFound(number === undefined ? "version yet of the dataset" : `version ${number} of the dataset`, name);
+  if (!version) throw serviceError("not_found.dataset_version", { name, number: number ?? null });
   return { dataset, version };
 }
 

@@ -1,5 +1,7 @@
 import { type GateSettings, gateSettingsSchema } from "@crivo/core/gate/environment";
 import { DAY_MS } from "@crivo/core/time/durations";
+import { issueOf } from "@crivo/core/values/issues";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { allOf, type Sql, sql } from "#platform/database/sql";
@@ -26,8 +28,8 @@ export function toEnvironmentEntry({ name, settings }: Environment): GateSetting
 export function pickEnvironment(environments: readonly Environment[], name: string, field: string = "to"): Environment {
   const environment = environments.find((candidate) => candidate.name === name);
   if (environment) return environment;
-  const message = `There is no environment "${name}". The environments are ${environments.map((known) => known.name).join(", ")}.`;
-  throw new ServiceError("invalid", "unknown_environment", message, [{ field, message }]);
+  const why = phrase("unknown_environment", { name, known: environments.map((known) => known.name) });
+  throw new ServiceError(why, [issueOf(field, why)]);
 }
 
 /** Evidence ages from when its execution was received: judging an old execution again doesn't make it recent. */

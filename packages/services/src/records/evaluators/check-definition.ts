@@ -5,5 +5,5 @@ import { invalidFields } from "#platform/errors";
 /** `prefix` is where the definition stands in the caller's input. */
 export function refuseUnusable(definition: EvaluatorDefinition, prefix: string = ""): void {
   const issues = findDefinitionIssues(definition);
-  if (issues.length > 0) throw invalidFields(issues.map(({ field, message }) => ({ field: prefix + field, message })));
+  if (issues.length > 0) throw invalidFields(issues.map((issue) => ({ ...issue, field: prefix + issue.field })));
 }

@@ -1,6 +1,6 @@
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { conflict, notFound } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { wholeNumber } from "#platform/use-cases/page";
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { loadEvaluator, refuseRetired, type StoredEvaluator } from "./stored-evaluator.ts";
@@ -22,21 +22,19 @@ export async function loadVersion(
     number === undefined
       ? (evaluator.current_version ?? evaluator.versions[0])
       : await db.evaluatorVersion.findFirst({ where: { evaluator_id: evaluator.id, number } });
-  if (!version) throw notFound(`version ${number} of evaluator`, name);
+  if (!version) throw serviceError("not_found.evaluator_version", { name, number });
   return { evaluator, version };
 }
 
 /** Work queued for a paused or retired evaluator would only wait, and hold the gate while it did. */
 export function refuseIdle(evaluator: StoredEvaluator): void {
   refuseRetired(evaluator);
-  if (evaluator.paused_at)
-    throw conflict("evaluator_paused", `Evaluator "${evaluator.name}" is paused. Resume it first.`);
+  if (evaluator.paused_at) throw serviceError("evaluator_paused", { name: evaluator.name });
 }
 
 /** A replaced version's score accounts for a run, so one person could have it clear what the current one can't judge. */
 export async function refuseReplaced(db: Transaction, { evaluator, version }: VersionOfEvaluator): Promise<void> {
   if (version.id === evaluator.current_version_id || !(await hasFourEyes(db, evaluator.org_id))) return;
   if ((await db.evaluatorApproval.count({ where: { version_id: version.id } })) === 0) return;
-  const message = `Version ${version.number} of "${evaluator.name}" was replaced. With four eyes on, it judges runs only once it is current again.`;
-  throw conflict("version_replaced", message);
+  throw serviceError("version_replaced", { number: version.number, name: evaluator.name });
 }

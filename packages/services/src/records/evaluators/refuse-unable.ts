@@ -1,5 +1,6 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
-import { type Capability, can, explainUnable } from "@crivo/core/evaluators/kinds";
+import { type Capability, can } from "@crivo/core/evaluators/kinds";
+import type { Use } from "@crivo/core/wording/issues";
 import { invalidField } from "#platform/errors";
 import { definitionOf, type StoredEvaluator } from "./stored-evaluator.ts";
 
@@ -10,15 +11,19 @@ export function newestDefinitionOf({ versions: [newest] }: StoredEvaluator): Eva
   return newest && definitionOf(newest);
 }
 
-/** `what` completes "so it", as in "can have no policy". */
-export function refuseUnable(evaluator: StoredEvaluator, wanted: (typeof LASTING)[number], what: string): void {
+export function refuseUnable(evaluator: StoredEvaluator, wanted: (typeof LASTING)[number], use: Use): void {
   const kind = newestDefinitionOf(evaluator)?.kind;
-  if (kind && !can({ kind }, wanted)) throw invalidField("evaluator", explainUnable(evaluator.name, kind, what));
+  if (kind && !can({ kind }, wanted))
+    throw invalidField("evaluator", "issue.unable", { name: evaluator.name, kind, use });
 }
 
 export function refuseChangeOfKind(evaluator: StoredEvaluator, after: EvaluatorDefinition): void {
   const before = newestDefinitionOf(evaluator);
   if (!before || LASTING.every((capability) => can(before, capability) === can(after, capability))) return;
-  const change = can(before, "sampleTraffic") ? `can't become ${after.kind}` : `is ${before.kind}, and stays so`;
-  throw invalidField("kind", `"${evaluator.name}" ${change}. Give this evaluator another name`);
+  const is_new = can(before, "sampleTraffic");
+  throw invalidField("kind", "issue.change_of_kind", {
+    name: evaluator.name,
+    kind: (is_new ? after : before).kind,
+    is_new,
+  });
 }

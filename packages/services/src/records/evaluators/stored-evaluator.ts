@@ -6,7 +6,7 @@ import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampl
 import type { Evaluator, EvaluatorVersion, Prisma, SamplingRevision } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { sql } from "#platform/database/sql";
-import { conflict, notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 
 export const withLiveVersions = {
   current_version: true,
@@ -63,5 +63,5 @@ export async function loadMeasuresByVersion(
 }
 
 export function refuseRetired({ name, retired_at }: StoredEvaluator): void {
-  if (retired_at) throw conflict("evaluator_retired", `Evaluator "${name}" is retired.`);
+  if (retired_at) throw serviceError("evaluator_retired", { name });
 }

@@ -1,8 +1,9 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
-import { can, explainUnable } from "@crivo/core/evaluators/kinds";
+import { can } from "@crivo/core/evaluators/kinds";
 import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
 import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
-import type { Checked } from "@crivo/core/values/issues";
+import { type Checked, issueOf } from "@crivo/core/values/issues";
+import { type Phrase, phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { queryRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
@@ -42,33 +43,42 @@ export async function resolveLabels(ctx: Context, labels: NewLabel[]): Promise<C
 }
 
 function resolve(label: NewLabel, run: Run | undefined, evaluators: Map<string, Labellable>): Checked<LabelDraft> {
-  const refuse = (field: string, message: string): Checked<LabelDraft> => ({ ok: false, issues: [{ field, message }] });
+  const refuse = (field: string, message: Phrase): Checked<LabelDraft> => ({
+    ok: false,
+    issues: [issueOf(field, message)],
+  });
   const evaluator = evaluators.get(label.evaluator);
   if (!evaluator) {
-    const known = [...evaluators.keys()].join(", ") || "none";
-    return refuse("evaluator", `there is no evaluator "${label.evaluator}"; there are ${known}`);
+    return refuse(
+      "evaluator",
+      phrase("issue.evaluator_unknown", { name: label.evaluator, known: [...evaluators.keys()] }),
+    );
   }
   const names = [...new Set(evaluator.measures.map(({ name }) => name))];
   const measure = findMeasureName(names, label.measure);
   if (!measure) {
-    const cause = label.measure ? `has no measure "${label.measure}"` : "has several measures, so name one";
-    return refuse("measure", `"${label.evaluator}" ${cause}; it has ${names.join(", ")}`);
+    return refuse(
+      "measure",
+      label.measure
+        ? phrase("issue.no_measure", { evaluator: label.evaluator, measure: label.measure, known: names })
+        : phrase("issue.which_measure", { evaluator: label.evaluator, known: names }),
+    );
   }
   const scales = evaluator.measures.filter(({ name }) => name === measure);
   const value = scales.map((scale) => readLabelValue(scale, label.value)).find((score) => score !== undefined);
   if (value === undefined) {
     const ranges = [...new Set(scales.map(describeRange))].join(" or ");
-    return refuse("value", `${JSON.stringify(label.value)} is not a value of "${measure}"; it must be ${ranges}`);
+    return refuse("value", phrase("issue.not_a_value", { value: JSON.stringify(label.value), measure, ranges }));
   }
   if (label.probability !== undefined && label.selection !== "random") {
-    return refuse("probability", "applies only when selection is random");
+    return refuse("probability", phrase("issue.only_random"));
   }
-  if (!run) return refuse("execution_id", `there is no execution "${label.execution_id}"`);
+  if (!run) return refuse("execution_id", phrase("issue.no_execution", { id: label.execution_id }));
   // A pair's judgment is stored on its candidate's run, so a label anywhere else would never count.
   if (can(evaluator.definition, "comparePairs") && !run.is_candidate) {
     return refuse(
       "execution_id",
-      explainUnable(label.evaluator, evaluator.definition.kind, "takes a pair's label on the candidate's run"),
+      phrase("issue.unable", { name: label.evaluator, kind: evaluator.definition.kind, use: "label" }),
     );
   }
 

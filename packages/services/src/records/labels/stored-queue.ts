@@ -4,7 +4,7 @@ import type { ReviewQueue } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockNamed } from "#platform/database/locks";
 import { allOf, countRows, isAmong, type Sql, sql } from "#platform/database/sql";
-import { conflict, notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { movedRunIds } from "#records/datasets/hide-holdout";
@@ -20,12 +20,12 @@ export function parseQueue(queue: ReviewQueue): StoredQueue {
 
 export async function loadQueue(db: Transaction, orgId: string, name: string): Promise<StoredQueue> {
   const queue = await db.reviewQueue.findUnique({ where: { org_id_name: { org_id: orgId, name } } });
-  if (!queue) throw notFound("review queue", name);
+  if (!queue) throw notFound("review_queue", name);
   return parseQueue(queue);
 }
 
 export function refuseRetired({ name, retired_at }: StoredQueue): void {
-  if (retired_at) throw conflict("queue_retired", `The queue "${name}" is retired. Saving it opens it again.`);
+  if (retired_at) throw serviceError("queue_retired", { name });
 }
 
 /** Whoever takes or gives up a place on an item holds it, so that places are counted by one at a time. */

@@ -1,7 +1,7 @@
 import { type Erasure, erasureCauseSchema } from "@crivo/core/privacy/settings";
 import type { Transaction } from "#platform/database/connect";
 import { hasRows, type Sql, sql } from "#platform/database/sql";
-import { conflict, type ServiceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 
 export function toErasure(row: { erased_at: Date | null; erasure_cause: string | null }): Erasure | null {
   return row.erased_at && { at: row.erased_at.toISOString(), cause: erasureCauseSchema.parse(row.erasure_cause) };
@@ -14,13 +14,9 @@ export function isErased(orgId: string, executionId: Sql): Sql {
   ) IS NOT NULL`;
 }
 
-export function contentErased(what: string): ServiceError {
-  return conflict("content_erased", `The content of ${what} was erased.`);
-}
-
 /** For a use case that found no content under an id that the caller may see. */
 export async function refuseErased(db: Transaction, visible: Sql, id: string): Promise<void> {
   const found = await hasRows(db)`
     SELECT 1 FROM executions x WHERE ${visible} AND x.external_id = ${id} AND x.erased_at IS NOT NULL`;
-  if (found) throw contentErased(`execution "${id}"`);
+  if (found) throw serviceError("content_erased.named", { kind: "execution", id });
 }

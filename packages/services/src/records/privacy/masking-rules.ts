@@ -7,7 +7,8 @@ import {
   rulesInForce,
 } from "@crivo/core/privacy/settings";
 import { compilePattern } from "@crivo/core/rules/safe-matching";
-import type { Issue } from "@crivo/core/values/issues";
+import { type Issue, issueOf } from "@crivo/core/values/issues";
+import { type Phrase, phrase } from "@crivo/core/wording/phrase";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
@@ -46,15 +47,15 @@ export function parseStoredRules(stored: unknown): MaskingRules {
 export function refuseBadPatterns({ patterns }: MaskingRules, field: string): void {
   const issues = patterns.flatMap(({ pattern }, index): Issue[] => {
     const message = findPatternIssue(pattern);
-    return message ? [{ field: `${field}.patterns[${index}].pattern`, message }] : [];
+    return message ? [issueOf(`${field}.patterns[${index}].pattern`, message)] : [];
   });
   if (issues.length > 0) throw invalidFields(issues);
 }
 
-function findPatternIssue(pattern: string): string | undefined {
+function findPatternIssue(pattern: string): Phrase | undefined {
   try {
-    return compilePattern(pattern, true).matches("") ? "matches the empty text" : undefined;
+    return compilePattern(pattern, true).matches("") ? phrase("issue.matches_empty") : undefined;
   } catch (error) {
-    return `is not valid RE2, which has no look-around or back-references: ${(error as Error).message}`;
+    return phrase("issue.not_re2", { cause: (error as Error).message });
   }
 }

@@ -7,7 +7,7 @@ import { z } from "zod";
 import type { Experiment, Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockNamed } from "#platform/database/locks";
-import { conflict, notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 import { mayReachAgent } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 
@@ -65,7 +65,7 @@ export function lockExperiment(tx: Transaction, id: string): Promise<void> {
 }
 
 export function refuseCancelled({ id, cancellation }: StoredExperiment): void {
-  if (cancellation) throw conflict("experiment_cancelled", `Experiment ${id} was cancelled. Register a new one.`);
+  if (cancellation) throw serviceError("experiment_cancelled", { id });
 }
 
 export function datasetVersionOf({ dataset_id, plan }: StoredExperiment): { dataset_id: string; number: number } {

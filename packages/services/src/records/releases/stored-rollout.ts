@@ -2,7 +2,7 @@ import { type Plan, planSchema, type Step, shareOf } from "@crivo/core/rollouts/
 import { type RolloutSummary, rolloutStatusSchema, rolloutSummarySchema } from "@crivo/core/rollouts/rollout";
 import type { Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { conflict, notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 import { signatureSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { visibleAgents } from "#records/agents/find-agents";
@@ -25,7 +25,7 @@ export async function loadRollout(db: Transaction, ctx: Context, id: string): Pr
 }
 
 export function refuseEnded({ status }: StoredRollout): void {
-  if (status !== "running") throw conflict("rollout_ended", `This rollout has already ${status}.`);
+  if (status !== "running") throw serviceError("rollout_ended", { status });
 }
 
 export function planOf(rollout: Pick<StoredRollout, "plan">): Plan {

@@ -3,7 +3,7 @@ import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import { Prisma } from "#generated/client";
 import { recordAudit } from "#platform/audit/record-audit";
-import { conflict, invalidField } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import { authorizeAgent } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { registerVersions } from "#records/agents/register-versions";
@@ -27,7 +27,7 @@ export const setManifest = defineUseCase({
   output: z.object({ agent: z.string(), version: z.string(), manifest: manifestSchema }),
   async run(ctx, { name: agent, version, ...manifest }) {
     authorizeAgent(ctx.actor, agent);
-    if (Object.keys(manifest).length === 0) throw invalidField("", "a manifest must name at least one component");
+    if (Object.keys(manifest).length === 0) throw invalidField("", "issue.empty_manifest");
     await ctx.db.$transaction(async (tx) => {
       await registerVersions(tx, ctx.orgId, [{ agent, version }]);
       const where = { name: version, agent: { org_id: ctx.orgId, name: agent } };
@@ -39,7 +39,7 @@ export const setManifest = defineUseCase({
         return recordAudit(tx, ctx, { action: "agent.manifest_set", subject: agent, after: { version, manifest } });
       const stored = await tx.agentVersion.findFirstOrThrow({ where });
       if (canonicalJson(stored.manifest) !== canonicalJson(manifest)) {
-        throw conflict("manifest_fixed", `"${version}" already has another manifest. Give the change a new version.`);
+        throw serviceError("manifest_fixed", { version });
       }
     });
     return { agent, version, manifest };

@@ -82,7 +82,7 @@ function toRequestView(request: ChangeRequest, standing: Standing): RequestView 
 
 export async function loadRequest(db: Transaction, ctx: Context, id: string): Promise<RequestView> {
   const row = await db.changeRequest.findFirst({ where: { ...visibleTo(ctx), id } });
-  if (!row) throw notFound("change request", id);
+  if (!row) throw notFound("change_request", id);
   return toRequestView(await withLabelCounts(db, toChangeRequest(row)), await readStanding(db, ctx));
 }
 

@@ -1,10 +1,11 @@
 import { reasonSchema } from "@crivo/core/values/text";
+import { verbatim } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { closeRequest, permissionToSettle, recordAnswer } from "#governance/changes/change-request";
 import { closeStaleRequests } from "#governance/changes/close-stale-requests";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { lockAgents } from "#platform/database/locks";
-import { conflict, ServiceError } from "#platform/errors";
+import { type ServiceError, serviceError } from "#platform/errors";
 import { authorize, isSamePerson, signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -33,11 +34,8 @@ async function settle(
     if (request.status === "pending") return act(edit, request);
     refusal =
       request.status === "stale"
-        ? conflict(
-            "request_stale",
-            "Its subject has changed, or whoever asked has lost the role. Ask for the change again.",
-          )
-        : conflict("request_settled", `This request is already ${request.status}.`);
+        ? serviceError("request_stale")
+        : serviceError("request_settled", { status: request.status });
   });
   if (refusal) throw refusal;
   return loadRequest(ctx.db, ctx, id);
@@ -60,7 +58,7 @@ export const approveChangeRequest = defineUseCase({
       const { tx } = edit;
       authorize(ctx.actor, permissionToSettle(request.kind));
       if (request.approval_refusal)
-        throw new ServiceError("forbidden", "second_person_needed", request.approval_refusal);
+        throw serviceError("second_person_needed.approval", { why: verbatim(request.approval_refusal) });
       if (request.kind === "labels") await keepSeenLabels(edit, request, labels);
 
       const { backers, requested_by } = request;
@@ -96,8 +94,7 @@ export const withdrawChangeRequest = defineUseCase({
   output: requestView,
   run: (ctx, { id }) =>
     settle(ctx, id, ({ tx }, request) => {
-      if (!request.may_withdraw)
-        throw new ServiceError("forbidden", "forbidden", "Only whoever asked can withdraw it. Reject it instead.");
+      if (!request.may_withdraw) throw serviceError("forbidden.withdraw");
       return closeRequest(tx, ctx, request, { status: "withdrawn" });
     }),
 });

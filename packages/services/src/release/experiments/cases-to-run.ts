@@ -1,6 +1,6 @@
 import type { Case } from "@crivo/core/datasets/case";
 import type { Transaction } from "#platform/database/connect";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { loadCases } from "#records/datasets/stored-dataset";
 import { datasetVersionOf, type StoredExperiment } from "#records/releases/stored-experiment";
 
@@ -12,10 +12,6 @@ export async function loadCasesToRun(
 ): Promise<Map<string, Case>> {
   const ids = [...new Set(runs.map(({ case_id }) => case_id))];
   const cases = await loadCases(db, datasetVersionOf(experiment), { ids });
-  if (cases.length < ids.length)
-    throw conflict(
-      "content_erased",
-      "A case of this experiment was erased before all its runs came. Cancel it and register another, which leaves the case out.",
-    );
+  if (cases.length < ids.length) throw serviceError("content_erased.experiment");
   return new Map(cases.map((one) => [one.id, one]));
 }

@@ -3,8 +3,9 @@ import { readRun } from "@crivo/core/experiments/run";
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { digestOf } from "@crivo/core/values/digest";
-import type { Issue } from "@crivo/core/values/issues";
+import { type Issue, issueOf } from "@crivo/core/values/issues";
 import { isJsonObject } from "@crivo/core/values/json";
+import { type Phrase, phrase } from "@crivo/core/wording/phrase";
 import type { FrozenPlan } from "#records/releases/stored-experiment";
 
 export type SentRun = {
@@ -33,27 +34,27 @@ export function checkRuns(
   const sent: SentRun[] = [];
   const errors: RunError[] = [];
   for (const [index, raw] of batch.entries()) {
-    const refuse = (code: RunError["code"], field: string, message: string): void =>
-      void errors.push({ index, code, field, message });
+    const refuse = (code: RunError["code"], field: string, message: Phrase): void =>
+      void errors.push({ index, code, ...issueOf(field, message) });
     const read = readRun(raw);
     if (!read.ok) {
-      for (const { field, message } of read.issues.slice(0, MAX_ISSUES_PER_RUN)) refuse("invalid", field, message);
+      for (const issue of read.issues.slice(0, MAX_ISSUES_PER_RUN)) errors.push({ index, code: "invalid", ...issue });
       continue;
     }
     const { agent = plan.agent, version, case_id, trial = 1 } = read.value;
     const masked = mask ? maskExecution(mask, read.value) : read.value;
     if (Buffer.byteLength(JSON.stringify(masked)) > MAX_EXECUTION_BYTES) {
-      refuse("too_large", "", `is larger than ${MAX_EXECUTION_BYTES / 2 ** 20} MiB`);
+      refuse("too_large", "", phrase("issue.too_large", { mib: MAX_EXECUTION_BYTES / 2 ** 20 }));
     } else if (holdsWholeRun(read.value)) {
-      refuse(
-        "invalid",
-        "output",
-        "is a whole run, whose tools' results would be graded as the answer. Give the answer alone, and tool_calls beside it",
-      );
+      refuse("invalid", "output", phrase("issue.whole_run"));
     } else if (agent !== plan.agent) {
-      refuse("unplanned", "agent", `must be "${plan.agent}"`);
+      refuse("unplanned", "agent", phrase("issue.exactly", { value: plan.agent }));
     } else if (version !== plan.baseline && version !== plan.candidate) {
-      refuse("unplanned", "version", `must be "${plan.baseline}" or "${plan.candidate}"`);
+      refuse(
+        "unplanned",
+        "version",
+        phrase("issue.either_version", { baseline: plan.baseline, candidate: plan.candidate }),
+      );
     } else {
       const digest = digestOf({ ...read.value, agent, trial });
       sent.push({ index, version, case_id, trial, run: { ...masked, agent, trial }, digest });

@@ -63,7 +63,7 @@ type Grader = FrozenPlan["evaluators"][number] & Plan["graders"][number];
 /** Resolves every name to what it means now, and refuses a plan that could give no answer. */
 export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRequest): Promise<DrawnPlan> {
   const { name = null, agent, baseline, candidate, dataset, trials, charter } = request;
-  if (baseline === candidate) throw invalidField("candidate", "must be another version than the baseline");
+  if (baseline === candidate) throw invalidField("candidate", "issue.same_version");
   const gate = readGate(request);
   const { version: datasetVersion } = await findDatasetVersion(db, orgId, dataset, request.dataset_version);
   const wanted = request.splits ?? SPLITS.filter((split) => gate || split !== "holdout");
@@ -71,13 +71,10 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
   const splits = SPLITS.filter((split) => cases.some((one) => one.split === split));
   const empty = cases.length === 0 ? wanted : (request.splits?.filter((split) => !splits.includes(split)) ?? []);
   if (empty.length > 0)
-    throw invalidField("splits", `version ${datasetVersion.number} of "${dataset}" has no case in ${empty.join(", ")}`);
+    throw invalidField("splits", "issue.empty_splits", { number: datasetVersion.number, dataset, splits: empty });
   const planned = 2 * cases.reduce((sum, one) => sum + planRuns(one, trials).length, 0);
   if (planned > MAX_PLANNED_RUNS)
-    throw invalidField(
-      "trials",
-      `the plan has ${countOf(planned, "run")}, and the most is ${countOf(MAX_PLANNED_RUNS, "run")}`,
-    );
+    throw invalidField("trials", "issue.many_runs", { runs: planned, most: MAX_PLANNED_RUNS });
 
   const named = request.evaluators ?? [
     ...new Set(cases.flatMap(({ graders = [], found_by = [] }) => [...graders, ...found_by])),
@@ -100,10 +97,7 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
   });
   if (gaps > 0) review.warnings.push(`The plan leaves out ${countOf(gaps, "erased case")} of this dataset version.`);
   if (gate && review.gated_cases === 0)
-    throw invalidField(
-      "release_gate.split",
-      `the gate reads ${review.split}, in which the plan has no case that counts`,
-    );
+    throw invalidField("release_gate.split", "issue.gate_split", { split: review.split });
 
   const plan: FrozenPlan = {
     name,
@@ -140,15 +134,12 @@ async function loadGraders(
   for (const [index, entry] of named.entries()) {
     const field = `evaluators[${index}]`;
     const { name, version: number } = typeof entry === "string" ? { name: entry, version: undefined } : entry;
-    if (graders.some((grader) => grader.name === name)) throw invalidField(field, `"${name}" is named twice`);
+    if (graders.some((grader) => grader.name === name)) throw invalidField(field, "issue.named_twice", { name });
     const { evaluator, version } = await loadVersion(db, orgId, name, number);
     refuseIdle(evaluator);
     // Or a draft that nobody has seen could open an environment, past four_eyes.
     if (isGated && (await db.evaluatorApproval.count({ where: { version: { id: version.id } } })) === 0)
-      throw invalidField(
-        field,
-        `version ${version.number} of "${name}" is a draft. Approve it before a release gate relies on it`,
-      );
+      throw invalidField(field, "issue.draft_grader", { number: version.number, name });
     graders.push({ ...describeGrader(name, definitionOf(version)), version: version.number, digest: version.digest });
   }
   return graders;

@@ -53,7 +53,7 @@ export const listPendingRuns = defineUseCase({
     if (ctx.actor.type === "user" && experiment.plan.splits.includes("holdout")) authorize(ctx.actor, "holdout:read");
     const { baseline, candidate, trials } = experiment.plan;
     if (version && version !== baseline && version !== candidate)
-      throw invalidField("version", `must be "${baseline}" or "${candidate}"`);
+      throw invalidField("version", "issue.either_version", { baseline, candidate });
 
     const where = { experiment_id: id, execution_id: null, is_candidate: version ? version === candidate : undefined };
     const { skip, take } = rangeOf(input);

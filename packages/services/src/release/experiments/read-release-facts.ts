@@ -1,7 +1,6 @@
 import type { BundledExperiment } from "@crivo/core/bundles/experiments";
 import { planReviewSchema } from "@crivo/core/experiments/review-plan";
 import { checksSuccess, type ExperimentFacts, findReleaseReasons, type ReleaseFacts } from "@crivo/core/gate/release";
-import { countOf } from "@crivo/core/values/text";
 import type { AgentVersion } from "#generated/client";
 import { findMissingApproval } from "#governance/changes/plans";
 import type { Transaction } from "#platform/database/connect";
@@ -50,8 +49,7 @@ export async function refuseTooManyRuns(tx: Transaction, candidate: Candidate): 
   const ids = (await loadGated(tx, candidate)).map(({ id }) => id);
   const runs = await tx.experimentRun.count({ where: { experiment_id: { in: ids } } });
   if (runs <= MAX_GATED_RUNS) return;
-  const message = `its experiments with a release gate would have ${countOf(runs, "run")}, and the most is ${countOf(MAX_GATED_RUNS, "run")}`;
-  throw invalidField("candidate", message);
+  throw invalidField("candidate", "issue.many_gated_runs", { runs, most: MAX_GATED_RUNS });
 }
 
 async function readExperiments(

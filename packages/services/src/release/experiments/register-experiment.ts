@@ -10,7 +10,7 @@ import type { Transaction } from "#platform/database/connect";
 import { lockAgents, shareGovernance } from "#platform/database/locks";
 import { transactOrRehearse } from "#platform/database/rehearse";
 import { execute, rowsOf, sql } from "#platform/database/sql";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { authorizeAgent, noteBy, signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
@@ -162,8 +162,7 @@ export const cancelExperiment = defineUseCase({
       const experiment = await loadExperiment(tx, ctx, id);
       const progress = await readProgress(tx, id);
       if (progress.received > 0 && !(await isStranded(tx, experiment))) {
-        const message = `Experiment ${id} has runs, so it can't be cancelled. Finish it. If it was a mistake, an admin can override the promotion gate with a reason.`;
-        throw conflict("experiment_started", message);
+        throw serviceError("experiment_started", { id });
       }
       if (experiment.cancellation) return toExperimentView(experiment, progress);
       const cancellation = noteBy(ctx, reason);

@@ -7,7 +7,7 @@ import { digestOf } from "@crivo/core/values/digest";
 import { z } from "zod";
 import { type BulkTransaction, linesOf, queryInBulk } from "#platform/database/bulk";
 import { rowsOf, sql } from "#platform/database/sql";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { queueEvaluations } from "#records/evaluations/queue-evaluations";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { outlineRun } from "#records/releases/outlines";
@@ -94,10 +94,7 @@ export async function storeRuns(
     SELECT id AS execution_id, external_id, agent_version_id, received_at FROM stored ORDER BY id`;
   const stored = inserted.map((row) => ({ ...row, ...UNSAMPLED }));
   if (stored.length < runs.length)
-    throw conflict(
-      "execution_conflict",
-      `An ordinary execution has taken an id that begins "experiment-${id}-". Nothing was stored.`,
-    );
+    throw serviceError("execution_conflict.experiment", { id });
 
   const agent = await tx.agent.findUniqueOrThrow({ where: { id: agent_id } });
   for (const { evaluator, ...version } of await loadFrozenEvaluators(tx, experiment)) {

@@ -1,11 +1,11 @@
 import { executionSchema, MAX_EXECUTIONS_PER_REQUEST } from "@crivo/core/executions/execution";
-import { describeIssue } from "@crivo/core/values/issues";
-import { countOf } from "@crivo/core/values/text";
+import { issueAt } from "@crivo/core/values/issues";
+import { wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { transactInBulk } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { shareGovernance } from "#platform/database/locks";
-import { ServiceError } from "#platform/errors";
+import { refuseBatch, type ServiceError } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -42,7 +42,9 @@ export const submitRuns = defineUseCase({
   output: z.object({
     accepted: z.int(),
     duplicates: z.int(),
-    errors: z.array(z.object({ index: z.int(), code: z.string(), field: z.string(), message: z.string() })),
+    errors: z.array(
+      z.object({ index: z.int(), code: z.string(), field: z.string(), message: z.string(), ...wordingField }),
+    ),
   }),
   async run(ctx, { id, runs, partial }) {
     authorize(ctx.actor, "executions:write");
@@ -81,31 +83,23 @@ async function place(
     const trials = byCase.get(case_id)?.filter(({ is_candidate }) => is_candidate === (version === plan.candidate));
     const slot = trials?.find((one) => one.trial === trial);
     if (!trials) {
-      errors.push({ index, code: "unplanned", field: "case_id", message: `the experiment has no case "${case_id}"` });
+      errors.push({ index, code: "unplanned", ...issueAt("case_id", "issue.unplanned_case", { case_id }) });
     } else if (!slot) {
-      errors.push({
-        index,
-        code: "unplanned",
-        field: "trial",
-        message: `must be from 1 to ${trials.length} for this case`,
-      });
+      errors.push({ index, code: "unplanned", ...issueAt("trial", "issue.trial_range", { most: trials.length }) });
     } else if (slot.digest === null) {
       slot.digest = digest;
       fresh.push({ ...run, position: slot.position });
     } else if (slot.digest !== digest) {
-      const where = slot.execution_id === null ? "comes earlier in this batch" : "is already stored";
-      const message = `trial ${trial} of "${case_id}" by "${version}" ${where} with other content`;
-      errors.push({ index, code: "conflict", field: "", message });
+      errors.push({
+        index,
+        code: "conflict",
+        ...issueAt("", "issue.run_conflict", { trial, case_id, version, in_batch: slot.execution_id === null }),
+      });
     }
   }
   return { fresh, duplicates: sent.length - fresh.length - errors.length, errors };
 }
 
 function refusal(errors: RunError[]): ServiceError {
-  const count = countOf(new Set(errors.map(({ index }) => index)).size, "run");
-  const first = errors.slice(0, 1).map((error) => `At index ${error.index}, ${describeIssue(error)}.`);
-  const message = `Nothing was stored, because of ${count}. ${first}`;
-  return errors.some(({ code }) => code === "conflict")
-    ? new ServiceError("conflict", "run_conflict", message, errors)
-    : new ServiceError("invalid", "invalid_runs", message, errors);
+  return refuseBatch(errors.some(({ code }) => code === "conflict") ? "run_conflict" : "invalid_runs", "run", errors);
 }

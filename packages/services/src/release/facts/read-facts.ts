@@ -122,7 +122,7 @@ async function readCutoff(
   const sweep = await tx.sweep.findFirst({
     where: { id: sweep_id, org_id: orgId, OR: [{ agent_id: null }, { agent: { name: agent } }] },
   });
-  if (!sweep) throw invalidField("sweep_id", `is not a sweep that covers "${agent}"`);
+  if (!sweep) throw invalidField("sweep_id", "issue.other_sweep", { agent });
   return now.getTime() - sweep.started_at.getTime() <= CUTOFF_LIFETIME_MS ? sweep.started_at : null;
 }
 

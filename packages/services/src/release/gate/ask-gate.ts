@@ -1,7 +1,7 @@
 import { type GateAnswer, gateAnswerSchema } from "@crivo/core/gate/answer";
 import { decideGate, type GateDecision, refuseOnError } from "@crivo/core/gate/decide-gate";
 import { gateFactsSchema } from "@crivo/core/gate/facts";
-import { phrase, verbatim } from "@crivo/core/wording/phrase";
+import { phrase } from "@crivo/core/wording/phrase";
 import type { Transaction } from "#platform/database/connect";
 import { execute } from "#platform/database/sql";
 import { ServiceError } from "#platform/errors";
@@ -125,7 +125,7 @@ export function refuseAfter(
 ): GateDecision {
   if (error instanceof ServiceError) {
     if (error.code !== "signing_key_unreadable") throw error;
-    return refuseOnError(phrase("gate.cannot_sign", { cause: verbatim(error.message) }));
+    return refuseOnError(phrase("gate.cannot_sign", { cause: error.phrase }));
   }
   log.error({ err: error }, "the gate could not decide");
   return refuseOnError(

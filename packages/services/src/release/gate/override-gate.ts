@@ -4,11 +4,11 @@ import { reasonSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { reviewProposal } from "#governance/changes/review-proposal";
-import { notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 import { authorizeAgent, type Signature, signatureOf } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadHolders } from "#records/agents/find-agents";
-import { refuseForHarm } from "#records/alerts/stored-harm";
+import { describeHarms } from "#records/alerts/stored-harm";
 import { gateQuestionSchema, readGateFacts } from "#release/facts/read-facts";
 import { moveVersion } from "#release/promotions/move-version";
 import { decideOnEvidence } from "./decide-on-evidence.ts";
@@ -50,7 +50,9 @@ export async function overrideGate(
   const reading = await readGateFacts(tx, ctx, question);
   const { facts, version, environment } = reading;
   if (!version)
-    throw facts.unknown === "agent" ? notFound("agent", agent) : notFound(`version "${name}" of agent`, agent);
+    throw facts.unknown === "agent"
+      ? notFound("agent", agent)
+      : serviceError("not_found.agent_version", { agent, name });
   const gate = wordOf(decideGate(facts));
   const unmoved = { ...question, gate, decision_id: null };
 
@@ -59,7 +61,7 @@ export async function overrideGate(
   // By id, so that a retried override can't undo the rollback that came after it.
   const harms = facts.harms.map(({ id }) => id);
   if (harms.some((id) => !despite.includes(id)))
-    throw refuseForHarm(facts.harms, "To move it all the same, name each harm in `despite` (--despite ID).");
+    throw serviceError("prior_harm.override", { harms: describeHarms(facts.harms) });
   const openBlocks = facts.blocking_alerts;
   const review = await reviewProposal(edit, {
     kind: "override",

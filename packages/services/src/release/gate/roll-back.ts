@@ -5,12 +5,12 @@ import { z } from "zod";
 import type { AgentVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockAgents } from "#platform/database/locks";
-import { conflict, invalidField } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import { authorizeAgent } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadAgent } from "#records/agents/find-agents";
 import { readBlockingAlerts } from "#records/alerts/blocking-alerts";
-import { readStandingHarms, recordHarm, refuseForHarm } from "#records/alerts/stored-harm";
+import { describeHarms, readStandingHarms, recordHarm } from "#records/alerts/stored-harm";
 import { loadEnvironments, pickEnvironment } from "#records/environments/read-environments";
 import { stopRolloutsOf } from "#release/promotions/end-rollout";
 import { moveVersion } from "#release/promotions/move-version";
@@ -49,7 +49,7 @@ export const rollBack = defineUseCase({
     ctx.db.$transaction(async (tx) => {
       const { agent, to, undo, reason = null } = request;
       authorizeAgent(ctx.actor, agent);
-      if (undo && !request.version) throw invalidField("version", "is required to undo a rollback");
+      if (undo && !request.version) throw invalidField("version", "issue.undo_version");
       const environment = pickEnvironment(await loadEnvironments(tx, ctx.orgId), to);
       const { id: agent_id } = await loadAgent(tx, ctx, agent);
       await lockAgents(tx, [agent_id]);
@@ -93,15 +93,14 @@ async function chooseVersion(tx: Transaction, moves: Moves, request: z.output<ty
   if (last && (wanted ? last.agent_version.name === wanted : last.kind === "rollback"))
     return { version: last.agent_version, passed_over: [] };
   if (undo && (last?.kind !== "rollback" || earlier[0]?.agent_version.name !== wanted))
-    throw conflict("nothing_to_undo", `The last move in ${to} is not a rollback that removed "${wanted}".`);
+    throw serviceError("nothing_to_undo", { to, version: wanted });
 
   const holders = new Map(earlier.map(({ agent_version }) => [agent_version.name, agent_version]));
   const candidates = [...holders.values()].filter(({ name }) =>
     wanted ? name === wanted : name !== last?.agent_version.name,
   );
   if (candidates.length === 0) {
-    const why = wanted ? `"${wanted}" never held ${to}` : `No earlier version of "${agent}" held ${to}`;
-    throw conflict("never_held", `${why}, so there is nothing to roll back to. Promote a version instead.`);
+    throw wanted ? serviceError("never_held", { version: wanted, to }) : serviceError("never_held.none", { agent, to });
   }
 
   const against: HarmFacts[] = [];
@@ -110,9 +109,5 @@ async function chooseVersion(tx: Transaction, moves: Moves, request: z.output<ty
     if (harms.length === 0) return { version, passed_over: [...new Set(against.map((harm) => harm.version))] };
     against.push(...harms);
   }
-  const others = wanted ? "" : `No other version has held ${to}. `;
-  throw refuseForHarm(
-    against,
-    `${others}To put it back, have an editor clear the harm with \`crivo harms clear\`, or an admin override the gate.`,
-  );
+  throw serviceError("prior_harm.rollback", { harms: describeHarms(against), only_in: wanted ? null : to });
 }

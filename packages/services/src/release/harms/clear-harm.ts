@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { reviewProposal } from "#governance/changes/review-proposal";
 import { recordAudit } from "#platform/audit/record-audit";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { noteBy, type Signature, signatureOf } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { harmView, loadHarm } from "./read-harms.ts";
@@ -18,7 +18,7 @@ export async function makeClearance(
 ): Promise<void> {
   const { ctx, tx } = edit;
   const { agent, version, environment, cause, summary, clearance } = await loadHarm(tx, ctx, id);
-  if (clearance) throw conflict("already_cleared", `${clearance.by.name} has already cleared this harm.`);
+  if (clearance) throw serviceError("already_cleared", { name: clearance.by.name });
   const review = await reviewProposal(edit, {
     kind: "clearance",
     name: agent,

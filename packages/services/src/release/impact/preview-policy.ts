@@ -86,7 +86,7 @@ async function findTestable(ctx: Context, rule: PolicyRule): Promise<{ version: 
     where: { org_id: ctx.orgId, name: rule.evaluator, retired_at: null },
     include: withLiveVersions,
   });
-  if (!evaluator) throw invalidField("evaluator", `there is no evaluator "${rule.evaluator}"`);
+  if (!evaluator) throw invalidField("evaluator", "issue.no_evaluator", { name: rule.evaluator });
   const misfits = [];
   for (const version of liveVersionsOf(evaluator)) {
     const measures = measuresOfVersion(version);

@@ -1,6 +1,7 @@
 import { advanceRolloutSchema, type Hold, rolloutSchema } from "@crivo/core/rollouts/rollout";
+import { phraseOf, sentences, verbatim } from "@crivo/core/wording/phrase";
 import { lockAgents, shareGovernance } from "#platform/database/locks";
-import { conflict, invalidField } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { isAtLastStep, loadRollout, planOf, refuseEnded, type StoredRollout } from "#records/releases/stored-rollout";
@@ -76,22 +77,22 @@ export const advanceRollout = defineUseCase({
     const rollout = await loadRollout(ctx.db, ctx, id);
     const steps = planOf(rollout).steps.length;
     if (from_step !== undefined && from_step > steps)
-      throw invalidField("from_step", `is past this rollout's last step, which is ${steps}`);
+      throw invalidField("from_step", "issue.past_last_step", { steps });
     refuseEnded(rollout);
     if (from_step !== undefined && from_step !== rollout.step) {
-      throw conflict("rollout_moved", `This rollout is at step ${rollout.step}, not ${from_step}.`);
+      throw serviceError("rollout_moved.step", { step: rollout.step, asked: from_step });
     }
     const outcome = await tryToAdvance(ctx, rollout);
     switch (outcome.kind) {
       case "advanced":
         return showRollout(ctx, id);
       case "overtaken":
-        throw conflict("rollout_moved", "This rollout has just been advanced or stopped.");
+        throw serviceError("rollout_moved");
       case "stopped":
-        throw conflict("rollout_ended", `This rollout has stopped. ${outcome.why}`);
+        throw serviceError("rollout_ended.stopped", { why: verbatim(outcome.why) });
       case "held": {
-        const reasons = outcome.holds.map(({ message }) => message).join(" ");
-        throw conflict("rollout_held", `This rollout can't advance yet. ${reasons}`);
+        const reasons = sentences(...outcome.holds.map((hold) => phraseOf(hold, "message")));
+        throw serviceError("rollout_held", { reasons });
       }
     }
   },

@@ -1,10 +1,11 @@
 import { decideGate } from "@crivo/core/gate/decide-gate";
 import { startedRolloutSchema, startRolloutSchema } from "@crivo/core/rollouts/rollout";
+import { verbatim } from "@crivo/core/wording/phrase";
 import { v7 as uuid } from "uuid";
 import type { AgentVersion } from "#generated/client";
 import { mustPlanWait } from "#governance/changes/plans";
 import type { Transaction } from "#platform/database/connect";
-import { conflict, invalidField } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import { authorizeAgent, signatureOf } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { findHolder } from "#records/agents/find-agents";
@@ -30,7 +31,11 @@ export const startRollout = defineUseCase({
       const { facts, environment, version: candidate } = await readGateFacts(tx, ctx, question);
       const metrics = await loadMetrics(tx, ctx.orgId, plan.metrics, { agent, environment: to });
       for (const [index, { metric, unavailable }] of metrics.entries()) {
-        if (unavailable) throw invalidField(`metrics[${index}]`, `"${metric.evaluator}" ${unavailable}`);
+        if (unavailable)
+          throw invalidField(`metrics[${index}]`, "issue.unavailable", {
+            evaluator: metric.evaluator,
+            why: verbatim(unavailable),
+          });
       }
       const stableId = candidate && (await findStableVersion(tx, candidate, environment));
 
@@ -84,15 +89,14 @@ async function findStableVersion(tx: Transaction, candidate: AgentVersion, envir
   const { name: to } = environment;
   const holder = await findHolder(tx, agent_id, to);
   if (!holder) {
-    const way = environment.settings.require_rollout ? "Have an admin override the gate for" : "Promote";
-    throw conflict("no_stable_version", `No version holds ${to}, so there is none to compare with. ${way} the first.`);
+    throw serviceError("no_stable_version", { to, needs_override: environment.settings.require_rollout });
   }
   if (holder.agent_version_id === candidate.id) {
-    throw conflict("already_deployed", `"${candidate.name}" already holds ${to}.`);
+    throw serviceError("already_deployed", { name: candidate.name, to });
   }
   const running = await tx.rollout.findFirst({
     where: { agent_id, environment_id: environment.id, status: "running" },
   });
-  if (running) throw conflict("rollout_running", `Rollout ${running.id} is running in ${to}. Stop it first.`);
+  if (running) throw serviceError("rollout_running", { id: running.id, to });
   return holder.agent_version_id;
 }

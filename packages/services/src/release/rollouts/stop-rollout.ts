@@ -1,7 +1,7 @@
 import { type MetricEvidence, rolloutSchema, stopRolloutSchema } from "@crivo/core/rollouts/rollout";
 import { closeStaleRequests } from "#governance/changes/close-stale-requests";
 import { lockAgents } from "#platform/database/locks";
-import { conflict } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadRollout, type StoredRollout } from "#records/releases/stored-rollout";
@@ -41,6 +41,6 @@ export const stopRollout = defineUseCase({
     }
     const rollout = await showRollout(ctx, id);
     if (rollout.status === "stopped") return rollout;
-    throw conflict("rollout_ended", `This rollout has completed. Roll ${rollout.environment} back instead.`);
+    throw serviceError("rollout_ended.completed", { environment: rollout.environment });
   },
 });
