@@ -52,10 +52,14 @@ export class Allowance {
     this.#starts.push(now.getTime());
   }
 
-  /** `call` is undefined when none was made after all. */
-  finish(call: { costUsd: string | null } | undefined): void {
+  /** `attempt` is null when no call was made after all. Else it counts from when it was sent, which may be later. */
+  finish(reservedAt: Date, attempt: { startedAt: Date; call: { costUsd: string | null } } | null): void {
     this.#inFlight--;
-    if (!call) return void this.#starts.pop();
+    const reserved = this.#starts.lastIndexOf(reservedAt.getTime());
+    if (reserved >= 0) this.#starts.splice(reserved, 1);
+    if (!attempt) return;
+    const { startedAt, call } = attempt;
+    this.#starts.splice(this.#starts.findLastIndex((at) => at <= startedAt.getTime()) + 1, 0, startedAt.getTime());
     this.#spent = this.#spent.plus(call.costUsd ?? this.#dearest);
     this.#dearest = Decimal.max(this.#dearest, call.costUsd ?? 0);
     this.#hasSeenCost ||= call.costUsd !== null;

@@ -1,9 +1,18 @@
 import type { Services } from "#platform/use-cases/context";
 import { takeLease } from "#platform/use-cases/lease";
-import { ProviderDispatcher } from "./provider-dispatcher.ts";
+import { ProviderDispatcher, type Timers } from "./provider-dispatcher.ts";
+import { providerWork } from "./provider-work.ts";
 import { msUntilNextDue, providerQueue } from "./waiting-evaluations.ts";
 
 const ASK_AGAIN_MS = 2000;
+
+const TIMERS: Timers = {
+  now: () => Date.now(),
+  after(ms, run) {
+    const timer = setTimeout(run, ms);
+    return () => clearTimeout(timer);
+  },
+};
 
 /**
  * Judges all that is queued for a provider. One worker at a time holds a provider, which is what keeps its limits
@@ -13,9 +22,8 @@ export async function judgeQueued(services: Services, providerId: string, stoppi
   const lease = await takeLease(services, `provider:${providerId}`);
   if (lease) {
     try {
-      const { isAtBudget } = await new ProviderDispatcher(services, providerId).drain(
-        AbortSignal.any([stopping, lease.lost]),
-      );
+      const dispatcher = new ProviderDispatcher(providerWork(services, providerId), TIMERS);
+      const { isAtBudget } = await dispatcher.drain(AbortSignal.any([stopping, lease.lost]));
       // The worker's recovery, twice a minute, finds the work again once the day or the budget has changed.
       if (isAtBudget) return;
     } finally {

@@ -1,43 +1,44 @@
 import { setMaxListeners } from "node:events";
 import { LONGEST_RETRY_AFTER_MS } from "@crivo/core/evaluations/plan-retry";
-import { can, type DefinitionThatCan } from "@crivo/core/evaluators/kinds";
-import { Allowance } from "@crivo/core/providers/allowance";
-import { canonicalJson } from "@crivo/core/values/json";
-import type { Services } from "#platform/use-cases/context";
-import { definitionOf } from "#records/evaluators/stored-evaluator";
-import { readDaySpend, readLastMinutesStarts } from "#records/providers/read-usage";
-import { commitJudgments } from "./commit-judgments.ts";
+import { Allowance, type DaySpend } from "@crivo/core/providers/allowance";
 import type { Judgment } from "./judge-once.ts";
-import { runnerOf } from "./kinds.ts";
-import { type Judge, openJudge } from "./open-judge.ts";
-import {
-  isErasedSinceLoaded,
-  loadWaitingEvaluations,
-  providerQueue,
-  type WaitingEvaluation,
-} from "./waiting-evaluations.ts";
+import type { Judge } from "./open-judge.ts";
 
 const POLL_MS = 250;
-/** How often calls made outside the dispatcher, such as test runs, are looked for. */
+/** How often it looks for calls made elsewhere, such as test runs, and loads anew what has not started. */
 const CATCH_UP_MS = 10_000;
 /** How long calls in flight may take to finish once the dispatcher is told to stop. */
 const GRACE_MS = 5000;
 /** A commit costs as much as several judgments, so results that trickle in are gathered for this long. */
 const GATHER_MS = 100;
 
-type Task = { evaluation: WaitingEvaluation; definition: DefinitionThatCan<"callModel"> };
+/** One turn at the evaluation with this id. */
+export type Task = { id: string; call(judge: Judge, abandon: AbortSignal): Promise<Judgment> };
+
+/** All that the dispatcher asks of the database and the provider. */
+export type ProviderWork = {
+  /** The clock of the stored records, which the limits go by. */
+  now(): Date;
+  /** Gives `known` back while the provider is unchanged. */
+  openJudge(known: Judge | undefined): Promise<Judge>;
+  readUsage(): Promise<{ spend: DaySpend; starts: Date[] }>;
+  load(except: string[], limit: number): Promise<Task[]>;
+  commit(judge: Judge, judgments: Judgment[]): Promise<void>;
+};
+
+/** For the dispatcher's own waits, in milliseconds. `after` gives a function that cancels it. */
+export type Timers = { now(): number; after(ms: number, run: () => void): () => void };
 
 /**
  * Keeps one provider at its limits. Loading, calling and committing overlap, so the model never waits for the
  * database; results that arrive during one commit share the next.
  */
 export class ProviderDispatcher {
-  readonly #services: Services;
-  readonly #providerId: string;
-  readonly #definitions = new Map<string, Task["definition"]>();
+  readonly #work: ProviderWork;
+  readonly #timers: Timers;
   readonly #abandon = new AbortController();
   /** Loaded and not yet committed, and so still `queued` in the database. */
-  readonly #inHand = new Set<string>();
+  readonly #loadedIds = new Set<string>();
   readonly #running = { loads: 0, calls: 0, commits: 0 };
   readonly #allowance = new Allowance();
   #nextCatchUpAt = 0;
@@ -45,16 +46,17 @@ export class ProviderDispatcher {
   #judge: Judge | undefined;
   #ready: Task[] = [];
   #finished: Judgment[] = [];
-  #isDry = false;
+  /** Whether the last load found all that is due. */
+  #isAllLoaded = false;
   #nextLoadAt = 0;
   #quietUntil = 0;
   #nextCommitAt = 0;
   #failure: { error: unknown } | undefined;
   #wake = (): void => undefined;
 
-  constructor(services: Services, providerId: string) {
-    this.#services = services;
-    this.#providerId = providerId;
+  constructor(work: ProviderWork, timers: Timers) {
+    this.#work = work;
+    this.#timers = timers;
     setMaxListeners(0, this.#abandon.signal);
   }
 
@@ -63,18 +65,18 @@ export class ProviderDispatcher {
    * in the database.
    */
   async drain(stop: AbortSignal): Promise<{ isAtBudget: boolean }> {
-    let grace: NodeJS.Timeout | undefined;
+    let cancelGrace: (() => void) | undefined;
     while (true) {
       const isStopping = stop.aborted || this.#failure !== undefined;
-      if (isStopping) grace ??= setTimeout(() => this.#abandon.abort(), GRACE_MS);
+      if (isStopping) cancelGrace ??= this.#timers.after(GRACE_MS, () => this.#abandon.abort());
       else this.#feed();
       this.#commit();
 
       const isIdle = Object.values(this.#running).every((count) => count === 0);
-      if (isIdle && (isStopping || this.#isAtBudget || (this.#isDry && this.#ready.length === 0))) break;
+      if (isIdle && (isStopping || this.#isAtBudget || (this.#isAllLoaded && this.#ready.length === 0))) break;
       await this.#nextEvent();
     }
-    clearTimeout(grace);
+    cancelGrace?.();
     if (this.#failure) throw this.#failure.error;
     return { isAtBudget: this.#isAtBudget };
   }
@@ -87,88 +89,78 @@ export class ProviderDispatcher {
       judge &&
       this.#running.calls < concurrency &&
       this.#finished.length < 2 * concurrency &&
-      Date.now() >= this.#quietUntil
+      this.#timers.now() >= this.#quietUntil
     ) {
-      const answer = this.#allowance.ask(judge.settings, this.#services.now());
+      const answer = this.#allowance.ask(judge.settings, this.#work.now());
       this.#isAtBudget = answer === "spent";
       const task = answer === "go" && this.#ready.shift();
       if (!task) break;
-      this.#allowance.start(this.#services.now());
       this.#start("calls", () => this.#call(judge, task));
     }
     // A dispatcher that a limit holds back still reads its provider now and then, in case the limit was raised.
-    const needsLoad = this.#ready.length < concurrency || Date.now() >= this.#nextCatchUpAt;
-    if (this.#running.loads === 0 && needsLoad && !this.#isAtBudget && Date.now() >= this.#nextLoadAt) {
+    const needsLoad = this.#ready.length < concurrency || this.#timers.now() >= this.#nextCatchUpAt;
+    if (this.#running.loads === 0 && needsLoad && !this.#isAtBudget && this.#timers.now() >= this.#nextLoadAt) {
       this.#start("loads", () => this.#load());
     }
   }
 
   async #load(): Promise<void> {
-    const { db } = this.#services;
-    const provider = await db.provider.findUniqueOrThrow({ where: { id: this.#providerId } });
-    const hasChanged = canonicalJson(provider) !== canonicalJson(this.#judge?.provider) || provider.retired_at;
-    const judge = this.#judge && !hasChanged ? this.#judge : openJudge(this.#services, provider);
-    if (judge !== this.#judge || Date.now() >= this.#nextCatchUpAt) await this.#catchUp(judge);
+    const judge = await this.#work.openJudge(this.#judge);
+    if (judge !== this.#judge || this.#timers.now() >= this.#nextCatchUpAt) {
+      await this.#catchUp(judge);
+      // While a limit held these back, their evaluator may have been paused, or `always` work may have come.
+      for (const { id } of this.#ready.splice(0)) this.#loadedIds.delete(id);
+    }
     this.#judge = judge;
     if (this.#ready.length >= judge.settings.concurrency) return;
 
     const limit = Math.max(16, judge.settings.concurrency);
-    const evaluations = await loadWaitingEvaluations(
-      this.#services,
-      providerQueue(this.#providerId),
-      [...this.#inHand],
-      limit,
-    );
-    for (const evaluation of evaluations) {
-      const id = evaluation.evaluator_version_id;
-      const definition =
-        this.#definitions.get(id) ?? definitionOf(await db.evaluatorVersion.findUniqueOrThrow({ where: { id } }));
-      if (!can(definition, "callModel")) throw new Error(`evaluator version ${id} calls no model, and has a provider`);
-      this.#definitions.set(id, definition);
-      this.#inHand.add(evaluation.id);
-      this.#ready.push({ evaluation, definition });
-    }
-    this.#isDry = evaluations.length < limit;
-    this.#nextLoadAt = this.#isDry ? Date.now() + POLL_MS : 0;
+    // Set first, so that a commit which queues something again during the load can overrule it.
+    this.#isAllLoaded = true;
+    const tasks = await this.#work.load([...this.#loadedIds], limit);
+    for (const { id } of tasks) this.#loadedIds.add(id);
+    this.#ready.push(...tasks);
+    this.#isAllLoaded &&= tasks.length < limit;
+    this.#nextLoadAt = this.#isAllLoaded ? this.#timers.now() + POLL_MS : 0;
   }
 
   async #catchUp({ settings }: Judge): Promise<void> {
-    this.#nextCatchUpAt = Date.now() + CATCH_UP_MS;
+    this.#nextCatchUpAt = this.#timers.now() + CATCH_UP_MS;
     if (settings.daily_budget_usd === undefined && settings.requests_per_minute === undefined) return;
-    const now = this.#services.now();
-    const spend = await readDaySpend(this.#services, this.#providerId);
-    this.#allowance.catchUp(spend, await readLastMinutesStarts(this.#services, this.#providerId), now);
+    const now = this.#work.now();
+    const { spend, starts } = await this.#work.readUsage();
+    this.#allowance.catchUp(spend, starts, now);
   }
 
-  async #call(judge: Judge, { evaluation, definition }: Task): Promise<void> {
-    const isErased = (): Promise<boolean> => isErasedSinceLoaded(this.#services, evaluation);
-    const turn = [evaluation, this.#services, this.#abandon.signal, isErased] as const;
-    const judgment = await runnerOf(definition).judgeOnce(judge, definition, ...turn);
-    this.#allowance.finish(judgment.attempt?.call);
+  async #call(judge: Judge, task: Task): Promise<void> {
+    const reservedAt = this.#work.now();
+    this.#allowance.start(reservedAt);
+    const judgment = await task.call(judge, this.#abandon.signal);
+    this.#allowance.finish(reservedAt, judgment.attempt);
     const outcome = judgment.attempt?.call.outcome;
-    // Retry-After speaks for the provider, not for one request.
+    // Retry-After applies to every call to the provider.
     if (outcome?.kind === "transient" && outcome.retryAfterMs) {
       this.#quietUntil = Math.max(
         this.#quietUntil,
-        Date.now() + Math.min(outcome.retryAfterMs, LONGEST_RETRY_AFTER_MS),
+        this.#timers.now() + Math.min(outcome.retryAfterMs, LONGEST_RETRY_AFTER_MS),
       );
     }
     this.#finished.push(judgment);
   }
 
   #commit(): void {
-    if (!this.#judge || this.#running.commits > 0 || this.#finished.length === 0) return;
-    const { provider, settings } = this.#judge;
-    const isWorthWaiting = this.#running.calls > 0 && this.#finished.length < settings.concurrency;
-    if (isWorthWaiting && Date.now() < this.#nextCommitAt) return;
-    this.#nextCommitAt = Date.now() + GATHER_MS;
+    const judge = this.#judge;
+    if (!judge || this.#running.commits > 0 || this.#finished.length === 0) return;
+    const isWorthWaiting = this.#running.calls > 0 && this.#finished.length < judge.settings.concurrency;
+    if (isWorthWaiting && this.#timers.now() < this.#nextCommitAt) return;
+    this.#nextCommitAt = this.#timers.now() + GATHER_MS;
     const judgments = this.#finished.splice(0);
     this.#start("commits", async () => {
-      await commitJudgments(this.#services, provider, judgments);
-      for (const { evaluation } of judgments) this.#inHand.delete(evaluation.id);
+      await this.#work.commit(judge, judgments);
+      for (const { evaluation } of judgments) this.#loadedIds.delete(evaluation.id);
       // A pair whose first order was answered is due again at once, and so is what an erasure kept from being sent.
       if (judgments.some(({ order, attempt, next }) => (order?.winner || !attempt) && next.kind === "again")) {
-        this.#isDry = false;
+        this.#isAllLoaded = false;
         this.#nextLoadAt = 0;
       }
     });
@@ -188,9 +180,9 @@ export class ProviderDispatcher {
 
   async #nextEvent(): Promise<void> {
     const { promise, resolve } = Promise.withResolvers<void>();
-    const poll = setTimeout(resolve, POLL_MS);
+    const cancelPoll = this.#timers.after(POLL_MS, resolve);
     this.#wake = resolve;
     await promise;
-    clearTimeout(poll);
+    cancelPoll();
   }
 }

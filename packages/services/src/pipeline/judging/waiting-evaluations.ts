@@ -44,7 +44,7 @@ const waitingRow = z.object({
 /** A queued evaluation with all that judging it takes. */
 export type WaitingEvaluation = Omit<z.output<typeof waitingRow>, "masked_in">;
 
-/** Pausing or retiring an evaluator stops its spending at once; its work stays queued. */
+/** Pausing or retiring an evaluator stops its spending within seconds; its work stays queued. */
 export function providerQueue(providerId: string): Sql {
   return sql`
     e.status = 'queued' AND e.provider_id = ${providerId}::uuid AND e.evaluator_id <> ALL(ARRAY(

@@ -1,0 +1,56 @@
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { can } from "@crivo/core/evaluators/kinds";
+import { canonicalJson } from "@crivo/core/values/json";
+import type { Services } from "#platform/use-cases/context";
+import { definitionOf } from "#records/evaluators/stored-evaluator";
+import { readDaySpend, readLastMinutesStarts } from "#records/providers/read-usage";
+import { commitJudgments } from "./commit-judgments.ts";
+import { runnerOf } from "./kinds.ts";
+import { openJudge } from "./open-judge.ts";
+import type { ProviderWork, Task } from "./provider-dispatcher.ts";
+import {
+  isErasedSinceLoaded,
+  loadWaitingEvaluations,
+  providerQueue,
+  type WaitingEvaluation,
+} from "./waiting-evaluations.ts";
+
+/** Connects a dispatcher to the database and to the provider's models. */
+export function providerWork(services: Services, providerId: string): ProviderWork {
+  const { db } = services;
+  const definitions = new Map<string, EvaluatorDefinition>();
+
+  async function toTask(evaluation: WaitingEvaluation): Promise<Task> {
+    const id = evaluation.evaluator_version_id;
+    const definition =
+      definitions.get(id) ?? definitionOf(await db.evaluatorVersion.findUniqueOrThrow({ where: { id } }));
+    if (!can(definition, "callModel")) throw new Error(`evaluator version ${id} calls no model, and has a provider`);
+    definitions.set(id, definition);
+    const isErased = (): Promise<boolean> => isErasedSinceLoaded(services, evaluation);
+    return {
+      id: evaluation.id,
+      call: (judge, abandon) =>
+        runnerOf(definition).judgeOnce(judge, definition, evaluation, services, abandon, isErased),
+    };
+  }
+
+  return {
+    now: () => services.now(),
+    async openJudge(known) {
+      const provider = await db.provider.findUniqueOrThrow({ where: { id: providerId } });
+      const hasChanged = canonicalJson(provider) !== canonicalJson(known?.provider) || provider.retired_at;
+      return known && !hasChanged ? known : openJudge(services, provider);
+    },
+    readUsage: async () => ({
+      spend: await readDaySpend(services, providerId),
+      starts: await readLastMinutesStarts(services, providerId),
+    }),
+    async load(except, limit) {
+      const tasks: Task[] = [];
+      for (const evaluation of await loadWaitingEvaluations(services, providerQueue(providerId), except, limit))
+        tasks.push(await toTask(evaluation));
+      return tasks;
+    },
+    commit: ({ provider }, judgments) => commitJudgments(services, provider, judgments),
+  };
+}
