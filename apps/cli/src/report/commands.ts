@@ -1,6 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "@commander-js/extra-typings";
 import { EXIT } from "../terminal/exit.ts";
+import { heapGrowthFlag } from "../terminal/heap-growth.ts";
 import { nonEmpty, repeatable } from "../terminal/options.ts";
 import { compareFromFiles, type FileOptions, reportFromFiles } from "./answer-from-files.ts";
 import { addFormatOptions, deliver, type FormatOptions } from "./deliver.ts";
@@ -47,7 +48,6 @@ function addOptions(command: Command): Command<[], FileOptions & FormatOptions> 
     .option("--charter <file>", "hold each run to this charter's constraints", nonEmpty)
     .option("--gate <file>", "a release gate: its split leads, and compare gives its verdict", nonEmpty)
     .option("--output-files <folder>", "take each output as the path of a file in this folder, and read it", nonEmpty);
-  // Left alone, V8 lets the garbage of reading grow to several times the results that are kept.
-  command.hook("preAction", () => setFlagsFromString("--heap-growing-percent=30"));
+  command.hook("preAction", () => setFlagsFromString(heapGrowthFlag(process.env, 30)));
   return addFormatOptions(command);
 }

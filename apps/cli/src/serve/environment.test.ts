@@ -24,6 +24,7 @@ test.each([
   ["CRIVO_BOOTSTRAP_API_KEY", "short"],
   ["DATABASE_URL", "mysql://crivo:secret@db/crivo"],
   ["REDIS_URL", "redis:6379"],
+  ["CRIVO_HEAP_GROWTH_PERCENT", "50%"],
   ["CRIVO_PUBLIC_URL", "crivo.example.com"],
 ])("a bad %s is refused by name", (name, value) => {
   expect(() => buildEnvironment({ [name]: value }, null)).toThrow(name);

@@ -1,5 +1,6 @@
 import { readServingSettings } from "@crivo/services/operate/install/serving-settings";
 import { readSsoSettings } from "@crivo/services/platform/use-cases/sso-settings";
+import { heapGrowthFlag } from "../terminal/heap-growth.ts";
 import { isLoopback, localUrl } from "./addresses.ts";
 
 export type Address = { host: string; port: number };
@@ -31,6 +32,7 @@ export function buildEnvironment(given: NodeJS.ProcessEnv, address: Address | nu
   // Read only to fail now, with one clear message, rather than in the web server.
   readSsoSettings(env);
   readServingSettings(env);
+  heapGrowthFlag(env, 0);
 
   const publicUrl = env.CRIVO_PUBLIC_URL ?? (address ? localUrl(address.host, address.port) : undefined);
   return {

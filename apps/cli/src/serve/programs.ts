@@ -1,5 +1,6 @@
 import { get } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { heapGrowthFlag } from "../terminal/heap-growth.ts";
 import { localUrl } from "./addresses.ts";
 import type { Address } from "./environment.ts";
 import { keepRunning } from "./keep-running.ts";
@@ -8,26 +9,26 @@ import { projectPaths } from "./project-paths.ts";
 
 const READY_TIMEOUT_MS = 120_000;
 
-/**
- * Left alone, V8 sizes its young generation by the machine's memory, and lets garbage in the old one grow to several
- * times what is in use. Lower figures cost throughput; higher ones take a large import past 500 MB.
- */
-const heapFlags = (youngMebibytes: number, growthPercent: number): string[] => [
-  `--max-semi-space-size=${youngMebibytes}`,
-  `--heap-growing-percent=${growthPercent}`,
-];
-
-/** Once it has freed a large block, glibc's malloc keeps all such blocks: some 60 MiB that only starting had needed. */
-const MALLOC_LIMITS = { MALLOC_MMAP_THRESHOLD_: String(2 ** 20), MALLOC_TRIM_THRESHOLD_: String(2 * 2 ** 20) };
+/** Defaults, which the operator's variables outrank. Lower figures cost throughput; higher ones take a large import past 500 MB. */
+export function withMemoryDefaults(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return {
+    // Once it has freed a large block, glibc's malloc keeps all such blocks: some 60 MiB that only starting had needed.
+    MALLOC_MMAP_THRESHOLD_: String(2 ** 20),
+    MALLOC_TRIM_THRESHOLD_: String(2 * 2 ** 20),
+    ...env,
+    // V8 would size its young generation by the machine's memory. Of two such options, the later counts.
+    NODE_OPTIONS: `--max-semi-space-size=32 ${env.NODE_OPTIONS ?? ""}`,
+  };
+}
 
 export function startWeb(lifetime: Lifetime, env: NodeJS.ProcessEnv, { host, port }: Address, quiet: boolean): void {
   const stopped = new AbortController();
   const web = keepRunning({
     name: "web server",
     script: projectPaths.web,
-    nodeFlags: heapFlags(32, 100),
+    nodeFlags: [heapGrowthFlag(env, 100)],
     // Longer than a load balancer's usual 60 s, or it would send requests down connections that are closing.
-    env: { KEEP_ALIVE_TIMEOUT: "65000", ...MALLOC_LIMITS, ...env, HOSTNAME: host, PORT: String(port) },
+    env: { KEEP_ALIVE_TIMEOUT: "65000", ...withMemoryDefaults(env), HOSTNAME: host, PORT: String(port) },
     quiet,
     stopGraceMs: 5_000,
     // It begins to watch the worker at its first request, which on a quiet install might never come.
@@ -42,8 +43,8 @@ export function startWorker(lifetime: Lifetime, env: NodeJS.ProcessEnv, quiet: b
   const worker = keepRunning({
     name: "worker",
     script: projectPaths.worker,
-    nodeFlags: heapFlags(32, 60),
-    env: { ...MALLOC_LIMITS, ...env },
+    nodeFlags: [heapGrowthFlag(env, 60)],
+    env: withMemoryDefaults(env),
     quiet,
     stopGraceMs: 15_000,
     onGiveUp: lifetime.fail,
