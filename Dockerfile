@@ -10,6 +10,7 @@ ENV NODE_ENV=production NEXT_TELEMETRY_DISABLED=1
 # The CLI finds the other programs from the folder that holds pnpm-workspace.yaml.
 COPY --from=build /app/LICENSE /app/pnpm-workspace.yaml ./
 COPY --from=build /app/prisma/migrations prisma/migrations
+COPY --from=build /app/prisma/triggers prisma/triggers
 COPY --from=build /app/apps/cli/dist apps/cli/dist
 COPY --from=build /app/apps/worker/dist apps/worker/dist
 COPY --from=build /app/apps/web/.next/standalone apps/web/.next/standalone

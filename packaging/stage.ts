@@ -9,7 +9,14 @@ const STAGE = join(ROOT, "dist");
 const WEB = "apps/web/.next/standalone";
 
 // The CLI finds the other programs from the folder that holds pnpm-workspace.yaml.
-const SHIPPED = ["pnpm-workspace.yaml", "prisma/migrations", "apps/cli/dist", "apps/worker/dist", WEB];
+const SHIPPED = [
+  "pnpm-workspace.yaml",
+  "prisma/migrations",
+  "prisma/triggers",
+  "apps/cli/dist",
+  "apps/worker/dist",
+  WEB,
+];
 const LEFT_OUT = ["node_modules", ".crivo-fingerprint"];
 
 // Where Next looks for the packages that it does not bundle.

@@ -7,7 +7,11 @@ ALTER TABLE executions RENAME intake_id TO ingest_batch_id;
 ALTER TABLE backfilled_batches RENAME intake_id TO ingest_batch_id;
 ALTER TABLE ingest_batches RENAME lot_id TO sweep_batch_id;
 ALTER TABLE sampling_decisions RENAME lot_id TO sweep_batch_id;
-ALTER TRIGGER allow_change_lot_id ON ingest_batches RENAME TO allow_change_sweep_batch_id;
+
+-- These triggers have a renamed column in their message.
+DROP TRIGGER allow_change_lot_id ON ingest_batches;
+CALL allow_change('ingest_batches', '{sweep_batch_id}', 'OLD.sweep_batch_id IS NULL');
+CALL allow_change('executions', '{superseded, ingest_batch_id}', 'NOT OLD.superseded AND NEW.superseded AND NEW.ingest_batch_id IS NULL');
 
 -- Indexes and foreign keys, to the names that Prisma derives.
 CREATE FUNCTION pg_temp.renamed(old text) RETURNS text LANGUAGE sql AS $$

@@ -53,6 +53,7 @@ export async function examineInstall(env: NodeJS.ProcessEnv): Promise<Report> {
         databaseUrl,
         redisUrl: env.REDIS_URL,
         migrationsDir: projectPaths.migrations,
+        triggersDir: projectPaths.triggers,
         keys: readKeys(env, dataDir),
         outboundAllow: (env.CRIVO_OUTBOUND_ALLOW ?? served("outbound-allow") ?? "").split(/[\s,]+/),
       }),

@@ -14,6 +14,7 @@ export const projectPaths = {
   launcher: join(root, "bin/crivo"),
   migrations: join(root, "prisma/migrations"),
   prepare: join(root, "apps/cli/dist/prepare.mjs"),
+  triggers: join(root, "prisma/triggers"),
   web: join(root, "apps/web/.next/standalone/apps/web/server.js"),
   worker: join(root, "apps/worker/dist/main.mjs"),
 };

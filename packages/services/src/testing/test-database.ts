@@ -5,6 +5,7 @@ import { afterAll } from "vitest";
 import { migrate } from "#platform/database/migrate";
 
 export const MIGRATIONS_DIR = fileURLToPath(new URL("../../../../prisma/migrations", import.meta.url));
+export const TRIGGERS_DIR = fileURLToPath(new URL("../../../../prisma/triggers", import.meta.url));
 
 export async function runSql(url: string, text: string, values: unknown[] = []) {
   const client = new pg.Client(url);

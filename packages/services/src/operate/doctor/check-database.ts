@@ -54,10 +54,14 @@ export async function checkMigrations(client: pg.Client, migrationsDir: string):
   }
 }
 
-export async function checkTriggers(client: pg.Client): Promise<Finding> {
+export async function checkTriggers(client: pg.Client, migrationsDir: string, triggersDir: string): Promise<Finding> {
   const rebuild = "`crivo backup`, then `crivo restore` into a new database, makes them all afresh.";
-  const expected = await readExpectedTriggers(client);
-  if (!expected) return unknown("Another program ran the migrations, so it isn't known which they made.", rebuild);
+  if ((await checkMigrations(client, migrationsDir)).status !== "ok")
+    return unknown(
+      "This release knows its own triggers only, and the database has other migrations.",
+      "Mend `migrations` first.",
+    );
+  const expected = await readExpectedTriggers(triggersDir);
   const present = await readTriggers(client);
   const issues = expected
     .filter((name) => !present.get(name))

@@ -21,7 +21,12 @@ export const DATABASE_CHECKS = [
 ] as const;
 export type DatabaseCheck = (typeof DATABASE_CHECKS)[number];
 
-export type Install = QueueLocation & { migrationsDir: string; keys: Keys; outboundAllow: string[] };
+export type Install = QueueLocation & {
+  migrationsDir: string;
+  triggersDir: string;
+  keys: Keys;
+  outboundAllow: string[];
+};
 
 /** Throws only if the database can't be reached. A check that breaks is unknown, and the others go on. */
 export function examineDatabase(install: Install): Promise<Record<DatabaseCheck, Finding>> {
@@ -32,7 +37,7 @@ export function examineDatabase(install: Install): Promise<Record<DatabaseCheck,
       postgres: () => checkPostgres(client),
       extensions: () => checkExtensions(client),
       migrations: () => checkMigrations(client, install.migrationsDir),
-      triggers: () => checkTriggers(client),
+      triggers: () => checkTriggers(client, install.migrationsDir, install.triggersDir),
       secret_key: () => checkSecretKey(queryOn(client), install.keys),
       queue: () => checkQueue(install),
       worker: () => checkWorker(db, new Date()),

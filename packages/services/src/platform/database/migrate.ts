@@ -3,7 +3,6 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type pg from "pg";
 import { serviceError } from "#platform/errors";
-import { notingTriggers } from "./triggers.ts";
 import { withClient } from "./with-client.ts";
 
 export type AppliedMigration = { name: string; checksum: string };
@@ -71,20 +70,17 @@ export async function beginMigrating(client: pg.Client): Promise<void> {
 }
 
 export async function applyMigrations(client: pg.Client, migrations: Migration[]): Promise<void> {
-  const last = migrations.at(-1);
-  if (!last) return;
+  if (migrations.length === 0) return;
   await client.query(CREATE_LEDGER);
-  await notingTriggers(client, last.name, async () => {
-    for (const { name, script, checksum } of migrations) {
-      await client.query(script).catch((cause: Error) => {
-        throw new Error(`The migration ${name} failed, and nothing was changed: ${cause.message}`, { cause });
-      });
-      await client.query(
-        `INSERT INTO ${LEDGER} (id, checksum, migration_name, finished_at, applied_steps_count) VALUES ($1, $2, $3, now(), 1)`,
-        [randomUUID(), checksum, name],
-      );
-    }
-  });
+  for (const { name, script, checksum } of migrations) {
+    await client.query(script).catch((cause: Error) => {
+      throw new Error(`The migration ${name} failed, and nothing was changed: ${cause.message}`, { cause });
+    });
+    await client.query(
+      `INSERT INTO ${LEDGER} (id, checksum, migration_name, finished_at, applied_steps_count) VALUES ($1, $2, $3, now(), 1)`,
+      [randomUUID(), checksum, name],
+    );
+  }
 }
 
 /** For a command that uses a database without migrating it. */

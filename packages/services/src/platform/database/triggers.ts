@@ -1,3 +1,5 @@
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
 import type pg from "pg";
 
 /** Whether each trigger of Crivo's schema fires, by `<table>.<trigger>`. */
@@ -10,31 +12,24 @@ export async function readTriggers(client: pg.Client): Promise<Map<string, boole
   return new Map(rows.map(({ name, fires }) => [name, fires]));
 }
 
-// Migrations make triggers in loops, so only running them tells which there should be. The ledger's `logs` keeps that.
-const NOTE = "triggers: ";
-
-/** Undefined if Crivo did not run the migrations itself. */
-export async function readExpectedTriggers(client: pg.Client): Promise<string[] | undefined> {
-  const { rows } = await client.query<{ logs: string }>(
-    "SELECT logs FROM _prisma_migrations WHERE starts_with(logs, $1)",
-    [NOTE],
-  );
-  return rows[0] && JSON.parse(rows[0].logs.slice(NOTE.length));
+/** The files that define this release's triggers, in an order in which they can be run. */
+export async function readTriggerScripts(triggersDir: string): Promise<string[]> {
+  const files = (await readdir(triggersDir, { recursive: true })).filter((file) => file.endsWith(".sql"));
+  return Promise.all(files.sort().map((file) => readFile(join(triggersDir, file), "utf8")));
 }
 
-/** Only what `migrate` itself adds or drops counts, so a trigger that went missing stays missed after an upgrade. */
-export async function notingTriggers(
-  client: pg.Client,
-  lastMigration: string,
-  migrate: () => Promise<void>,
-): Promise<void> {
-  const before = new Set((await readTriggers(client)).keys());
-  await migrate();
-  const after = new Set((await readTriggers(client)).keys());
-  const expected = new Set((await readExpectedTriggers(client)) ?? before);
-  const names = [...expected.difference(before.difference(after)).union(after.difference(before))].sort();
-  await client.query(
-    "UPDATE _prisma_migrations SET logs = CASE WHEN migration_name = $1 THEN $2 END WHERE migration_name = $1 OR starts_with(logs, $3)",
-    [lastMigration, NOTE + JSON.stringify(names), NOTE],
-  );
+/** The statements that make a trigger, and its name. The procedures are in `guards.sql`. */
+const STATEMENTS: [RegExp, string][] = [
+  [/^CREATE (?:CONSTRAINT )?TRIGGER (\w+)[^;]+?\sON (\w+)/gm, "$2.$1"],
+  [/^CALL allow_change\('(\w+)',\s*'\{(\w+)/gm, "$1.allow_change_$2"],
+  [/^CALL allow_delete\('(\w+)'/gm, "$1.allow_delete"],
+  [/^CALL guard_table\('(\w+)'/gm, "$1.guard"],
+];
+
+/** Named as `readTriggers` names them. */
+export async function readExpectedTriggers(triggersDir: string): Promise<string[]> {
+  const text = (await readTriggerScripts(triggersDir)).join("\n");
+  return STATEMENTS.flatMap(
+    ([pattern, name]) => text.match(pattern)?.map((one) => one.replace(pattern, name)) ?? [],
+  ).sort();
 }

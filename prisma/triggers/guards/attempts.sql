@@ -1,0 +1,2 @@
+CALL allow_change('attempts', '{record}', 'is_erasing()');
+CALL guard_table('attempts');

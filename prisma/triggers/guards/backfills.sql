@@ -1,0 +1,2 @@
+CALL allow_change('backfills', '{cursor, decided, selected, sampled_at, error}', 'OLD.sampled_at IS NULL');
+CALL guard_table('backfills');

@@ -1,0 +1,1 @@
+CALL guard_table('gate_decisions');

@@ -1,0 +1,1 @@
+CALL guard_table('memory_episodes');

@@ -1,0 +1,2 @@
+CALL allow_change('rollouts', '{status, step, stop, promotion_decision_id, ended_at}', $$OLD.status = 'running' AND NEW.step >= OLD.step$$);
+CALL guard_table('rollouts');
