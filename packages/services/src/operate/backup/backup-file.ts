@@ -4,6 +4,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
+import { tableSchema } from "./catalogue.ts";
 import { ServiceError, serviceError } from "#platform/errors";
 
 export const BACKUP_FORMAT = { format: "crivo-backup", version: 1 } as const;
@@ -20,7 +21,7 @@ const headerSchema = formatSchema.extend({
   /** The secret keys under which its secrets are encrypted. */
   key_ids: z.array(z.string()),
   sequences: z.record(z.string(), z.string().regex(/^-?\d+$/)),
-  tables: z.array(z.object({ name: z.string(), columns: z.array(z.string()) })),
+  tables: z.array(tableSchema),
 });
 export type BackupHeader = z.output<typeof headerSchema>;
 

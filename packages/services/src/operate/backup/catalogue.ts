@@ -1,11 +1,13 @@
 import pg from "pg";
+import { z } from "zod";
 import { LEDGER } from "#platform/database/migrate";
 
-export type Table = { name: string; columns: string[] };
+export const tableSchema = z.object({ name: z.string(), columns: z.array(z.string()) });
+export type Table = z.output<typeof tableSchema>;
 
 /** The tables of Crivo's schema. The queue has a schema of its own, and holds nothing that a worker can't find again. */
 export async function listTables(client: pg.Client): Promise<Table[]> {
-  const { rows } = await client.query<Table>(
+  const { rows } = await client.query(
     `SELECT c.relname AS name, array(
        SELECT attname::text FROM pg_attribute
        WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum) AS columns
@@ -15,7 +17,7 @@ export async function listTables(client: pg.Client): Promise<Table[]> {
      ORDER BY c.relname`,
     [LEDGER],
   );
-  return rows;
+  return z.array(tableSchema).parse(rows);
 }
 
 export function quoteAll(names: string[]): string {

@@ -1,6 +1,7 @@
 import { pipeline } from "node:stream/promises";
 import type pg from "pg";
 import { from as copyFrom } from "pg-copy-streams";
+import { z } from "zod";
 import { reencryptSecrets } from "#operate/key-rotation/reencrypt-secrets";
 import { applyMigrations, beginMigrating, findPending, readMigrations } from "#platform/database/migrate";
 import { queryOn, withClient } from "#platform/database/with-client";
@@ -77,7 +78,7 @@ async function loadTables(client: pg.Client, { header, readTable, readEnd }: Bac
  * key back checks it. Unlike `session_replication_role`, this needs no superuser.
  */
 async function withoutTriggersOrReferences<T>(client: pg.Client, load: () => Promise<T>): Promise<T> {
-  const { rows } = await client.query<{ off: string; on: string }>(`
+  const { rows } = await client.query(`
     WITH ours AS (SELECT oid::regclass AS name FROM pg_class WHERE relnamespace = quote_ident(current_schema())::regnamespace)
     SELECT format('ALTER TABLE %s DISABLE TRIGGER %I', name, tgname) AS off,
            format('ALTER TABLE %s ENABLE %s TRIGGER %I', name, CASE tgenabled WHEN 'A' THEN 'ALWAYS' WHEN 'R' THEN 'REPLICA' END, tgname) AS "on"
@@ -86,8 +87,9 @@ async function withoutTriggersOrReferences<T>(client: pg.Client, load: () => Pro
     SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', name, conname),
            format('ALTER TABLE %s ADD CONSTRAINT %I %s', name, conname, pg_get_constraintdef(c.oid))
     FROM pg_constraint c JOIN ours ON name = conrelid WHERE contype = 'f'`);
-  await client.query(rows.map(({ off }) => off).join(";"));
+  const switches = z.array(z.object({ off: z.string(), on: z.string() })).parse(rows);
+  await client.query(switches.map(({ off }) => off).join(";"));
   const loaded = await load();
-  await client.query(rows.map(({ on }) => on).join(";"));
+  await client.query(switches.map(({ on }) => on).join(";"));
   return loaded;
 }

@@ -3,8 +3,10 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import type pg from "pg";
 import { to as copyTo } from "pg-copy-streams";
+import { z } from "zod";
 import { readStoredSecrets } from "#operate/key-rotation/stored-secrets";
 import { findPending, MIGRATION_LOCK, readLedger, readMigrations } from "#platform/database/migrate";
+import { isoTime } from "#platform/database/sql";
 import { queryOn, withClient } from "#platform/database/with-client";
 import { serviceError } from "#platform/errors";
 import { keyIdOfCiphertext } from "#platform/secrets/secret-box";
@@ -52,16 +54,19 @@ async function beginSnapshot(client: pg.Client, { migrationsDir, release }: Back
   await client.query(`SELECT pg_advisory_unlock_shared(${MIGRATION_LOCK})`);
 
   const { rows } = await client.query(`
-    SELECT now(), coalesce(json_object_agg(sequencename, last_value::text), '{}') AS sequences
+    SELECT now() AS created_at, coalesce(json_object_agg(sequencename, last_value::text), '{}') AS sequences
     FROM pg_sequences WHERE schemaname = current_schema() AND last_value IS NOT NULL`);
+  const { created_at, sequences } = z
+    .object({ created_at: isoTime, sequences: z.record(z.string(), z.string()) })
+    .parse(rows[0]);
   const secrets = await readStoredSecrets(queryOn(client));
   return {
     ...BACKUP_FORMAT,
     release,
-    created_at: rows[0].now.toISOString(),
+    created_at,
     migrations,
     key_ids: [...new Set(secrets.map(({ encrypted }) => keyIdOfCiphertext(encrypted)))].sort(),
-    sequences: rows[0].sequences,
+    sequences,
     tables,
   };
 }

@@ -1,4 +1,5 @@
 import type pg from "pg";
+import { z } from "zod";
 import { nameFirstFew } from "#operate/key-rotation/stored-secrets";
 import { findPending, readLedger, readMigrations, refuseUnfitServer } from "#platform/database/migrate";
 import { readExpectedTriggers, readTriggers } from "#platform/database/triggers";
@@ -8,6 +9,8 @@ import { causeOf, type Finding, failed, ok, unknown, warning } from "./finding.t
 const EXTENSION = "pg_trgm";
 const DURABILITY_SETTINGS = ["fsync", "full_page_writes", "synchronous_commit", "autovacuum"];
 const SKEW_SECONDS = { warning: 5, failed: 60 };
+
+const serverRow = z.object({ version: z.string(), is_read_only: z.boolean(), off: z.array(z.string()) });
 
 export async function checkPostgres(client: pg.Client): Promise<Finding> {
   try {
@@ -21,7 +24,7 @@ export async function checkPostgres(client: pg.Client): Promise<Finding> {
             array(SELECT name FROM unnest($1::text[]) name WHERE current_setting(name) = 'off') AS off`,
     [DURABILITY_SETTINGS],
   );
-  const { version, is_read_only, off } = rows[0];
+  const { version, is_read_only, off } = serverRow.parse(rows[0]);
   if (is_read_only) return failed(`PostgreSQL ${version} is read-only.`, "Point DATABASE_URL at a writable primary.");
   if (off.length === 0) return ok(`PostgreSQL ${version} takes writes, and keeps them through a power cut.`);
   return warning(
@@ -34,8 +37,9 @@ export async function checkExtensions(client: pg.Client): Promise<Finding> {
   const { rows } = await client.query("SELECT installed_version FROM pg_available_extensions WHERE name = $1", [
     EXTENSION,
   ]);
-  if (!rows[0]) return failed(`This PostgreSQL has no ${EXTENSION}.`, "Install PostgreSQL's contrib package.");
-  if (rows[0].installed_version) return ok(`${EXTENSION} is installed.`);
+  const [found] = z.array(z.object({ installed_version: z.string().nullable() })).parse(rows);
+  if (!found) return failed(`This PostgreSQL has no ${EXTENSION}.`, "Install PostgreSQL's contrib package.");
+  if (found.installed_version) return ok(`${EXTENSION} is installed.`);
   return warning(
     `${EXTENSION} is not in this database.`,
     `Crivo adds it on its first start. If its role may not, have the owner run CREATE EXTENSION ${EXTENSION}.`,
@@ -78,7 +82,8 @@ export async function checkClock(client: pg.Client, now: () => Date): Promise<Fi
   const { rows } = await client.query(
     "SELECT clock_timestamp() AS now, (SELECT created_at FROM audit_entries ORDER BY id DESC LIMIT 1) AS latest",
   );
-  const theirs: number = rows[0].now.getTime();
+  const { now: clock, latest } = z.object({ now: z.date(), latest: z.date().nullable() }).parse(rows[0]);
+  const theirs = clock.getTime();
   // The database read its clock at some point of the round trip, so only what lies outside that counts.
   const skew = Math.round(Math.max(0, sent - theirs, theirs - now().getTime()) / 1000);
   const fix = "Keep every machine's clock by NTP. Sweeps, expiry and the gate's cutoff go by it.";
@@ -86,8 +91,8 @@ export async function checkClock(client: pg.Client, now: () => Date): Promise<Fi
     const finding = skew > SKEW_SECONDS.failed ? failed : warning;
     return finding(`This machine's clock and the database's differ by ${skew} seconds.`, fix);
   }
-  if (rows[0].latest && rows[0].latest.getTime() - theirs > SKEW_SECONDS.failed * 1000) {
-    return failed(`The latest audit entry is dated ${rows[0].latest.toISOString()}, which is yet to come.`, fix);
+  if (latest && latest.getTime() - theirs > SKEW_SECONDS.failed * 1000) {
+    return failed(`The latest audit entry is dated ${latest.toISOString()}, which is yet to come.`, fix);
   }
   return ok("This machine's clock agrees with the database's.");
 }

@@ -3,7 +3,7 @@ import { applyPolicies } from "#pipeline/policies/apply-policies";
 import { decideWaiting } from "#pipeline/sweeps/decide-waiting";
 import { assembleTracesFor } from "#pipeline/traces/assemble-traces";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
-import { allOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { allOf, hasRows, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { GOES_TO_CURRENT_VERSION, passToCurrentVersion } from "#records/evaluations/retry-evaluations";
@@ -56,9 +56,9 @@ function isOutageIn(sweep: Sweep): Sql {
 
 /** It looks first, since the lock would hold up every other sweep of the organization. */
 async function passOnOutages({ db, now }: Services, sweep: Sweep): Promise<void> {
-  const found = await uncheckedRows<unknown[]>(db)`
+  const isAny = await hasRows(db)`
     SELECT id FROM evaluations e WHERE ${isOutageIn(sweep)} AND ${GOES_TO_CURRENT_VERSION} LIMIT 1`;
-  if (found.length === 0) return;
+  if (!isAny) return;
   await db.$transaction(async (tx) => {
     await lockSweeps(tx, sweep.org_id);
     await shareGovernance(tx, sweep.org_id);

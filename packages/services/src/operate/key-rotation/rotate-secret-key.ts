@@ -1,6 +1,8 @@
+import { CompiledQuery } from "kysely";
 import { pino } from "pino";
 import { recordAudit } from "#platform/audit/record-audit";
 import { connectDatabase } from "#platform/database/connect";
+import { kysely } from "#platform/database/kysely";
 import { lockNamed } from "#platform/database/locks";
 import type { Query } from "#platform/database/with-client";
 import { serviceError } from "#platform/errors";
@@ -18,7 +20,8 @@ export async function rotateSecretKey(databaseUrl: string, box: SecretBox, befor
   try {
     return await db.$transaction(async (tx) => {
       await lockNamed(tx, "secret key");
-      const query: Query = (text, values = []) => tx.$queryRawUnsafe(text, ...values);
+      const query: Query = async (text, values) =>
+        (await kysely(tx).executeQuery(CompiledQuery.raw(text, values))).rows;
       const { reencrypted, unreadable } = await reencryptSecrets(query, box);
       if (unreadable.length > 0) {
         throw serviceError("wrong_secret_key", { secrets: nameFirstFew(unreadable) });

@@ -1,10 +1,18 @@
 import { baseUrlOf, providerSettingsSchema } from "@crivo/core/providers/provider";
+import { z } from "zod";
 import type { Query } from "#platform/database/with-client";
 import { signingKeyBinding } from "#platform/signing/private-key";
 import { partBinding } from "#platform/webhooks/webhook-secrets";
 import { providerKeyBinding } from "#records/providers/provider-key";
 
-type Row = { id: string; org_id: string; name?: string; settings?: unknown; after?: Record<string, unknown> };
+const holderRow = z.object({
+  id: z.string(),
+  org_id: z.string(),
+  name: z.string().optional(),
+  settings: z.unknown().optional(),
+  after: z.looseObject({}).optional(),
+});
+type Row = z.output<typeof holderRow>;
 
 type EncryptedColumn = { table: string; column: string; what: string; inUse?: string; bindingOf(row: Row): string };
 
@@ -58,16 +66,16 @@ export const ENCRYPTED_COLUMNS: EncryptedColumn[] = [
 export async function readStoredSecrets(query: Query, lock: "" | "FOR NO KEY UPDATE" = ""): Promise<StoredSecret[]> {
   const secrets: StoredSecret[] = [];
   for (const { table, column: name, what, inUse = "true", bindingOf } of ENCRYPTED_COLUMNS) {
-    const [found] = await query<{ column: string }>(
+    const [found] = await query(
       "SELECT attname::text AS column FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname::text IN ($2, $3)",
       [table, name, name.replace("encrypted_", "sealed_")],
     );
     if (!found) continue;
-    const { column } = found;
-    const rows = await query<{ row: Row; encrypted: string }>(
+    const { column } = z.object({ column: z.string() }).parse(found);
+    const rows = await query(
       `SELECT to_jsonb(t) AS row, ${column} AS encrypted FROM ${table} t WHERE ${column} <> '' AND ${inUse} ORDER BY id ${lock}`,
     );
-    for (const { row, encrypted } of rows) {
+    for (const { row, encrypted } of z.array(z.object({ row: holderRow, encrypted: z.string() })).parse(rows)) {
       const label = `${what} "${row.name ?? row.id.slice(0, 12)}"`;
       secrets.push({ table, column, id: row.id, orgId: row.org_id, label, encrypted, binding: bindingOf(row) });
     }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { readWorkerHealth, workerHealthSchema } from "#pipeline/sweeps/heartbeat";
-import { allOf, isAmong, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { allOf, isAmong, isoTime, queryRow, queryRows, type Sql, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { getSpend, spendSchema } from "#quality/series/get-spend";
@@ -9,7 +9,7 @@ import { findUngoverned, ungovernedView } from "#records/agents/find-ungoverned"
 import { visibleAlerts } from "#records/alerts/read-alerts";
 import { withoutHoldoutEvaluations } from "#records/datasets/hide-holdout";
 import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
-import { IS_UNJUDGED } from "#records/evaluations/unjudged";
+import { IS_UNJUDGED, outstandingRow } from "#records/evaluations/unjudged";
 import { countWaitingReviews } from "#records/labels/stored-queue";
 import { findProvidersAtBudget } from "#records/providers/read-usage";
 import { nextTickAfter } from "#records/sampling/schedule";
@@ -50,6 +50,9 @@ export const getOverview = defineUseCase({
     const now = ctx.now();
     const agentIds = await visibleAgentIds(ctx);
     const scope = allOf(sql`org_id = ${orgId}::uuid`, isAmong(sql`agent_id`, agentIds));
+    const unjudged = await queryRow(db, outstandingRow.omit({ queued: true }))`
+      SELECT count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
+      FROM evaluations e WHERE ${IS_UNJUDGED} AND ${allOf(scope, await withoutHoldoutEvaluations(ctx))}`;
     return {
       blocked_versions: await findBlockedVersions(ctx, scope),
       open_alerts: await db.alert.count({ where: { ...visibleAlerts(ctx), resolved_at: null } }),
@@ -58,12 +61,7 @@ export const getOverview = defineUseCase({
         : await db.changeRequest.count({ where: { org_id: orgId, status: "pending" } }),
       reviews_waiting: await countWaitingReviews(ctx),
       ungoverned: await findUngoverned(db, orgId, agentIds),
-      ...(await uncheckedRow<{ unjudged: number; unjudged_cause: string | null }>(
-        db,
-        sql`SELECT count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
-            FROM evaluations e
-            WHERE ${IS_UNJUDGED} AND ${allOf(scope, await withoutHoldoutEvaluations(ctx))}`,
-      )),
+      ...unjudged,
       providers_at_budget: await findProvidersAtBudget(ctx, orgId),
       spend_today: (await getSpend(ctx, { from: now.toISOString() })).total,
       backlog: await readBacklog(db, scope, now),
@@ -75,8 +73,8 @@ export const getOverview = defineUseCase({
   },
 });
 
-async function findBlockedVersions({ db }: Context, scope: Sql): Promise<z.output<typeof blockedView>[]> {
-  const rows = await uncheckedRows<(Omit<z.output<typeof blockedView>, "since"> & { since: Date })[]>(db)`
+function findBlockedVersions({ db }: Context, scope: Sql): Promise<z.output<typeof blockedView>[]> {
+  return queryRows(db, blockedView.extend({ since: isoTime }))`
     SELECT agent.name AS agent, version.name AS version, alerts, since
     FROM (
       SELECT agent_id, agent_version_id, count(*)::int AS alerts, min(opened_at) AS since
@@ -84,7 +82,6 @@ async function findBlockedVersions({ db }: Context, scope: Sql): Promise<z.outpu
     ) blocks
     JOIN agents agent ON agent.id = blocks.agent_id LEFT JOIN agent_versions version ON version.id = blocks.agent_version_id
     ORDER BY since DESC, 1, 2`;
-  return rows.map((row) => ({ ...row, since: row.since.toISOString() }));
 }
 
 /** The last one that a worker saw through or failed. One that was only asked for says nothing of the worker. */

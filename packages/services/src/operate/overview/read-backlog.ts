@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow, type Sql } from "#platform/database/sql";
 
 export const backlogView = z.object({
   executions: z.int().describe("Those that wait for a sweep."),
@@ -12,23 +12,19 @@ type Backlog = z.output<typeof backlogView>;
 
 /** `scope` is a condition on `org_id` and `agent_id`. It reads only waiting rows, each kind by its partial index. */
 export async function readBacklog(db: Transaction, scope: Sql, now: Date): Promise<Backlog> {
-  const { oldest, ...counts } = await uncheckedRow<
-    Pick<Backlog, "executions" | "evaluations"> & { oldest: Date | null }
-  >(
-    db,
-    sql`
-      WITH undecided AS (
-        SELECT sweep_batch_id AS sweep_batch, min(received_from) AS since FROM sampling_decisions WHERE decided_at IS NULL GROUP BY sweep_batch_id
-      ), unswept AS (
-        SELECT executions, received_at FROM ingest_batches WHERE sweep_batch_id IS NULL AND ${scope}
-        UNION ALL
-        SELECT executions, received_at FROM undecided JOIN ingest_batches ON sweep_batch_id = sweep_batch AND received_at >= since
-        WHERE sweep_batch_id = ANY(ARRAY(SELECT sweep_batch FROM undecided)) AND ${scope}
-      )
-      SELECT executions, evaluations, least(received, queued) AS oldest
-      FROM (SELECT coalesce(sum(executions), 0)::int AS executions, min(received_at) AS received FROM unswept) a,
-           (SELECT count(*)::int AS evaluations, min(created_at) AS queued FROM evaluations WHERE status = 'queued' AND ${scope}) b`,
-  );
+  const row = backlogView.pick({ executions: true, evaluations: true }).extend({ oldest: z.date().nullable() });
+  const { oldest, ...counts } = await queryRow(db, row)`
+    WITH undecided AS (
+      SELECT sweep_batch_id AS sweep_batch, min(received_from) AS since FROM sampling_decisions WHERE decided_at IS NULL GROUP BY sweep_batch_id
+    ), unswept AS (
+      SELECT executions, received_at FROM ingest_batches WHERE sweep_batch_id IS NULL AND ${scope}
+      UNION ALL
+      SELECT executions, received_at FROM undecided JOIN ingest_batches ON sweep_batch_id = sweep_batch AND received_at >= since
+      WHERE sweep_batch_id = ANY(ARRAY(SELECT sweep_batch FROM undecided)) AND ${scope}
+    )
+    SELECT executions, evaluations, least(received, queued) AS oldest
+    FROM (SELECT coalesce(sum(executions), 0)::int AS executions, min(received_at) AS received FROM unswept) a,
+         (SELECT count(*)::int AS evaluations, min(created_at) AS queued FROM evaluations WHERE status = 'queued' AND ${scope}) b`;
   return {
     ...counts,
     oldest_at: oldest?.toISOString() ?? null,

@@ -1,7 +1,7 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Backfill, Prisma } from "#generated/client";
-import { sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { signatureSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -9,7 +9,7 @@ import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
-import { NEEDS_SCORES } from "#records/evaluations/unjudged";
+import { NEEDS_SCORES, outstandingRow } from "#records/evaluations/unjudged";
 import { loadEvaluator } from "#records/evaluators/stored-evaluator";
 import { inScope } from "#records/sampling/undecided-batches";
 
@@ -42,22 +42,21 @@ const backfillView = z.object({
   error: z.string().nullable(),
 });
 type BackfillView = z.output<typeof backfillView>;
-type LookedUp = "evaluator" | "evaluator_version" | "agent" | "version" | "queued" | "unjudged" | "unjudged_cause";
+const lookedUpRow = backfillView
+  .pick({ evaluator: true, evaluator_version: true, agent: true, version: true })
+  .extend(outstandingRow.shape);
 
 async function toBackfillView({ db }: Context, backfill: Backfill): Promise<BackfillView> {
   const { id, executions, decided, selected, sampled_at, error } = backfill;
   const covered = sql`evaluator_version_id = ${backfill.evaluator_version_id}::uuid AND entry_path IN ('always', 'sampled', 'signal') AND ${inScope(backfill)}`;
-  const lookedUp = await uncheckedRow<Pick<BackfillView, LookedUp>>(
-    db,
-    sql`
-      SELECT (SELECT name FROM evaluators WHERE id = ${backfill.evaluator_id}::uuid) AS evaluator,
-             (SELECT number FROM evaluator_versions WHERE id = ${backfill.evaluator_version_id}::uuid) AS evaluator_version,
-             (SELECT name FROM agents WHERE id = ${backfill.agent_id}::uuid) AS agent,
-             (SELECT name FROM agent_versions WHERE id = ${backfill.agent_version_id}::uuid) AS version,
-             (SELECT count(*)::int FROM evaluations x WHERE status = 'queued' AND ${covered}) AS queued,
-             count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
-      FROM (SELECT * FROM evaluations e WHERE e.has_unknowns AND ${NEEDS_SCORES}) x WHERE ${covered}`,
-  );
+  const lookedUp = await queryRow(db, lookedUpRow)`
+    SELECT (SELECT name FROM evaluators WHERE id = ${backfill.evaluator_id}::uuid) AS evaluator,
+           (SELECT number FROM evaluator_versions WHERE id = ${backfill.evaluator_version_id}::uuid) AS evaluator_version,
+           (SELECT name FROM agents WHERE id = ${backfill.agent_id}::uuid) AS agent,
+           (SELECT name FROM agent_versions WHERE id = ${backfill.agent_version_id}::uuid) AS version,
+           (SELECT count(*)::int FROM evaluations x WHERE status = 'queued' AND ${covered}) AS queued,
+           count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
+    FROM (SELECT * FROM evaluations e WHERE e.has_unknowns AND ${NEEDS_SCORES}) x WHERE ${covered}`;
   return {
     id,
     status: sampled_at && lookedUp.queued === 0 ? "done" : "running",

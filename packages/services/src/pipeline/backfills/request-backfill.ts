@@ -4,7 +4,7 @@ import { z } from "zod";
 import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost";
 import { recordAudit } from "#platform/audit/record-audit";
 import { lockGovernance } from "#platform/database/locks";
-import { sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow, sql } from "#platform/database/sql";
 import { invalidField, serviceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -107,7 +107,8 @@ async function readRange(ctx: Context, request: z.output<typeof input>): Promise
   if (version === null) throw invalidField("version", "issue.no_version", { agent: request.agent, version: name });
 
   // The database's clock, which stamps `received_at`, rounded up as that is.
-  const { now } = await uncheckedRow<{ now: Date }>(ctx.db, sql`SELECT clock_timestamp() + interval '2 ms' AS now`);
+  const clockRow = z.object({ now: z.date() });
+  const { now } = await queryRow(ctx.db, clockRow)`SELECT clock_timestamp() + interval '2 ms' AS now`;
   return {
     kind: "requested",
     org_id: ctx.orgId,
@@ -120,13 +121,10 @@ async function readRange(ctx: Context, request: z.output<typeof input>): Promise
 }
 
 function countBatches({ db }: Context, scope: BackfillScope): Promise<{ executions: number; already_decided: number }> {
-  return uncheckedRow(
-    db,
-    sql`
-      SELECT coalesce(sum(executions) FILTER (WHERE is_undecided), 0)::int AS executions,
-             coalesce(sum(executions) FILTER (WHERE NOT is_undecided), 0)::int AS already_decided
-      FROM (SELECT executions, ${isUndecidedBy(scope)} AS is_undecided FROM ingest_batches x WHERE ${inScope(scope)}) found`,
-  );
+  return queryRow(db, z.object({ executions: z.int(), already_decided: z.int() }))`
+    SELECT coalesce(sum(executions) FILTER (WHERE is_undecided), 0)::int AS executions,
+           coalesce(sum(executions) FILTER (WHERE NOT is_undecided), 0)::int AS already_decided
+    FROM (SELECT executions, ${isUndecidedBy(scope)} AS is_undecided FROM ingest_batches x WHERE ${inScope(scope)}) found`;
 }
 
 /** Walks the steps that the job will, so the count is exact. */

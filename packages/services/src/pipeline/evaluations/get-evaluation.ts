@@ -3,7 +3,7 @@ import { measureSchema } from "@crivo/core/evaluators/measure";
 import { firedPolicySchema } from "@crivo/core/policies/find-breaches";
 import { actionSchema } from "@crivo/core/policies/policy";
 import { z } from "zod";
-import { allOf, sql, uncheckedRow } from "#platform/database/sql";
+import { allOf, hasRows, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import {
@@ -75,12 +75,11 @@ export const getEvaluation = defineUseCase({
         omit: { evaluation_id: true },
       }),
     ]);
-    // Only then, since a rule may match the judge's own instructions too, and those were sent as they are.
-    const { is_older } = await uncheckedRow<{ is_older: boolean }>(
+    // Newer ones were masked at ingest. Masking them again could hide the judge's own instructions, which were sent as they are.
+    const isOlder = await hasRows(
       db,
-      sql`SELECT ${IS_OLDER_THAN_MASKING} AS is_older FROM evaluations e WHERE e.id = ${id}::uuid`,
-    );
-    const mask = is_older ? await loadTextMasker(db, ctx.orgId) : (text: string) => text;
+    )`SELECT 1 FROM evaluations e WHERE e.id = ${id}::uuid AND ${IS_OLDER_THAN_MASKING}`;
+    const mask = isOlder ? await loadTextMasker(db, ctx.orgId) : (text: string) => text;
     const promptText = storedPrompt ? maskRecord(mask, storedPrompt.content) : undefined;
     const definition = definitionOf(version);
     const { provider, model } = can(definition, "callModel") ? definition : { provider: null, model: null };

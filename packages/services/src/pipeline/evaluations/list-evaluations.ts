@@ -1,6 +1,6 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, type Sql, sql, uncheckedRow } from "#platform/database/sql";
+import { allOf, countRows, type Sql, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema, pageFields, pageOf, rangeOf } from "#platform/use-cases/page";
@@ -43,10 +43,8 @@ function placeOnScale(measure: string | undefined): Sql {
     (${places}) -> (e.evaluator_version_id::text || (e.scores ->> ${measure}::text)), nullif(e.scores -> ${measure}::text, 'null'))`;
 }
 
-async function countWhere({ db }: Context, where: Sql): Promise<number> {
-  return (
-    await uncheckedRow<{ total: number }>(db, sql`SELECT count(*)::int AS total FROM evaluations e WHERE ${where}`)
-  ).total;
+function countWhere({ db }: Context, where: Sql): Promise<number> {
+  return countRows(db, sql`evaluations e WHERE ${where}`);
 }
 
 export const listEvaluations = defineUseCase({

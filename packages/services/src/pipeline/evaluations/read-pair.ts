@@ -2,7 +2,7 @@ import { orderWinnersSchema } from "@crivo/core/pairwise/orders";
 import { z } from "zod";
 import type { Evaluation } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { sql, uncheckedRow } from "#platform/database/sql";
+import { queryRow } from "#platform/database/sql";
 import { type AttemptRecord, readPairPrompts } from "#records/evaluations/attempt-record";
 import { orderView, toOrderViews } from "./order-view.ts";
 
@@ -22,13 +22,10 @@ export async function readPair(
   attempts: readonly AttemptRecord[],
 ): Promise<PairView | null> {
   if (baseline_execution_id === null) return null;
-  const baseline = await uncheckedRow<Omit<PairView, "orders">>(
-    db,
-    sql`
-      SELECT experiment_id, external_id AS baseline_execution_id,
-             (SELECT name FROM agent_versions WHERE id = x.agent_version_id) AS baseline_version
-      FROM executions x WHERE id = ${baseline_execution_id}::bigint`,
-  );
+  const baseline = await queryRow(db, pairView.omit({ orders: true }))`
+    SELECT experiment_id, external_id AS baseline_execution_id,
+           (SELECT name FROM agent_versions WHERE id = x.agent_version_id) AS baseline_version
+    FROM executions x WHERE id = ${baseline_execution_id}::bigint`;
   const prompts = storedPrompt ? readPairPrompts(storedPrompt) : null;
   return { ...baseline, orders: toOrderViews(orderWinnersSchema.parse(order_winners ?? {}), prompts, attempts) };
 }

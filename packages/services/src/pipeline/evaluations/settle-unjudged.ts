@@ -8,17 +8,17 @@ import { recordAudit } from "#platform/audit/record-audit";
 import { digestOfTyped } from "#platform/audit/typed-text";
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
-import { allOf, execute, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { allOf, execute, queryRow, queryRows, type Sql, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import { noteBy, type Signature } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { evaluationFiltersSchema, evaluationsMatching } from "#records/evaluations/filters";
-import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
+import { FINISHED_COLUMNS, type FinishedEvaluation, finishedRow } from "#records/evaluations/finished-evaluation";
 import { GOES_TO_CURRENT_VERSION, retryWhere } from "#records/evaluations/retry-evaluations";
 import { IS_DISMISSABLE } from "#records/evaluations/unjudged";
 import { wakeJudges } from "#records/evaluations/wake-judges";
-import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
+import { loadMeasuresByVersion } from "#records/evaluators/stored-evaluator";
 import { hasFourEyes } from "#records/organizations/read-organization";
 
 const selectionSchema = z.strictObject({
@@ -38,20 +38,19 @@ function toAudited({ ids, filter }: z.output<typeof selectionSchema>): object {
   return { ids, filter: filter?.q ? { ...filter, q: undefined, q_digest: digestOfTyped(filter.q) } : filter };
 }
 
+const countsView = z.object({ selected: z.int(), retryable: z.int(), dismissable: z.int() });
+
 export const countSelection = defineUseCase({
   summary: "Count a selection, and how much of it a retry or a dismissal would reach",
   permission: "read",
   input: selectionSchema,
-  output: z.object({ selected: z.int(), retryable: z.int(), dismissable: z.int() }),
+  output: countsView,
   run: async (ctx, selection) =>
-    uncheckedRow<{ selected: number; retryable: number; dismissable: number }>(
-      ctx.db,
-      sql`
-        SELECT count(*)::int AS selected,
-               count(*) FILTER (WHERE e.has_unknowns AND (e.status <> 'scored' OR ${GOES_TO_CURRENT_VERSION}))::int AS retryable,
-               count(*) FILTER (WHERE ${IS_DISMISSABLE})::int AS dismissable
-        FROM evaluations e WHERE ${await selected(ctx, selection)}`,
-    ),
+    queryRow(ctx.db, countsView)`
+      SELECT count(*)::int AS selected,
+             count(*) FILTER (WHERE e.has_unknowns AND (e.status <> 'scored' OR ${GOES_TO_CURRENT_VERSION}))::int AS retryable,
+             count(*) FILTER (WHERE ${IS_DISMISSABLE})::int AS dismissable
+      FROM evaluations e WHERE ${await selected(ctx, selection)}`,
 });
 
 export const retryEvaluations = defineUseCase({
@@ -99,13 +98,18 @@ export const dismissEvaluations = defineUseCase({
   },
 });
 
+const groupRow = z.object({
+  agent: z.string(),
+  version: z.string().nullable(),
+  evaluator: z.string(),
+  ids: z.array(z.string()),
+});
+
 type Dismissal = { where: Sql; reason: string | null; audited: object };
 
 /** The request names each evaluation, since a filter would also take in those that fail after it was asked. */
 async function mustDismissalWait(edit: Edit, { where, reason, audited }: Dismissal): Promise<boolean> {
-  const groups = await uncheckedRows<{ agent: string; version: string | null; evaluator: string; ids: string[] }[]>(
-    edit.tx,
-  )`
+  const groups = await queryRows(edit.tx, groupRow)`
     SELECT (SELECT name FROM agents WHERE id = e.agent_id) AS agent,
            (SELECT name FROM agent_versions WHERE id = e.agent_version_id) AS version,
            (SELECT name FROM evaluators WHERE id = e.evaluator_id) AS evaluator,
@@ -156,16 +160,10 @@ async function dismissWhere(tx: Transaction, ctx: Context, { where, reason, audi
 
 /** A window allows for errors that sweeps will retry, so it is tested again when they are given up. */
 async function loadAwaitedByWindows(tx: Transaction, where: Sql): Promise<FinishedEvaluation[]> {
-  const rows = await uncheckedRows<Omit<FinishedEvaluation, "scores" | "measures">[]>(tx)`
-    SELECT e.id, e.agent_id, (SELECT name FROM agents WHERE id = e.agent_id) AS agent, e.agent_version_id, e.environment,
-           e.evaluator_id, e.evaluator_version_id
-    FROM evaluations e
+  const rows = await queryRows(tx, finishedRow)`
+    SELECT ${FINISHED_COLUMNS} FROM evaluations e
     WHERE ${IS_DISMISSABLE} AND e.retried_by_sweeps AND ${where}
       AND e.evaluator_id IN (SELECT evaluator_id FROM policies WHERE retired_at IS NULL AND rule -> 'over' IS NOT NULL)`;
-  const byVersion = Map.groupBy(rows, (row) => row.evaluator_version_id);
-  const versions = await tx.evaluatorVersion.findMany({ where: { id: { in: [...byVersion.keys()] } } });
-  return versions.flatMap((version) => {
-    const measures = measuresOfVersion(version);
-    return (byVersion.get(version.id) ?? []).map((row) => ({ ...row, scores: {}, measures }));
-  });
+  const measures = await loadMeasuresByVersion(tx, rows);
+  return rows.map((row) => ({ ...row, scores: {}, measures: measures.get(row.evaluator_version_id) ?? [] }));
 }

@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { BulkTransaction } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { transactOrRehearse } from "#platform/database/rehearse";
-import { uncheckedRows } from "#platform/database/sql";
+import { hasRows } from "#platform/database/sql";
 import { type ErrorDetail, type ServiceError, serviceError } from "#platform/errors";
 import { checkFiles, MAX_ISSUES, refuseFaults } from "#platform/uploads/check-files";
 import { Spool } from "#platform/uploads/spool";
@@ -67,10 +67,8 @@ export const importFile = defineUseCase({
 });
 
 /** Two imports that share ids could deadlock. One that waits does so without a connection, which the gate may need. */
-async function tryTakeTurn(tx: Transaction, orgId: string): Promise<boolean> {
-  const [row] = await uncheckedRows<{ taken: boolean }[]>(tx)`
-    SELECT pg_try_advisory_xact_lock(hashtextextended(${`import:${orgId}`}, 0)) AS taken`;
-  return row?.taken === true;
+function tryTakeTurn(tx: Transaction, orgId: string): Promise<boolean> {
+  return hasRows(tx)`SELECT 1 WHERE pg_try_advisory_xact_lock(hashtextextended(${`import:${orgId}`}, 0))`;
 }
 
 async function storeSpool(

@@ -3,7 +3,7 @@ import { erasureSchema } from "@crivo/core/privacy/settings";
 import { signalSchema } from "@crivo/core/signals/signal";
 import { idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, containing, type Sql, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { allOf, containing, countRows, isoTime, queryColumn, queryRows, type Sql, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf } from "#platform/use-cases/page";
@@ -32,14 +32,20 @@ const executionRowView = z.object({
   cost_usd: z.string().nullable(),
   erased: erasureSchema.nullable().describe("Set once its content is gone. It then has no fields but a list's."),
 });
-type ExecutionRowView = z.output<typeof executionRowView>;
-type Row = Omit<ExecutionRowView, "started_at" | "received_at" | "erased"> & {
-  erased_at: Date | null;
-  erasure_cause: string | null;
-  position: bigint;
-  started_at: Date | null;
-  received_at: Date;
-};
+
+const storedRow = executionRowView
+  .omit({ erased: true })
+  .extend({
+    position: z.bigint(),
+    started_at: isoTime.nullable(),
+    received_at: isoTime,
+    erased_at: z.date().nullable(),
+    erasure_cause: z.string().nullable(),
+  })
+  .transform(({ position, erased_at, erasure_cause, ...row }) => ({
+    position,
+    view: { ...row, erased: toErasure({ erased_at, erasure_cause }) },
+  }));
 
 const filtersSchema = z.strictObject({
   agent: nameSchema.optional(),
@@ -65,8 +71,8 @@ async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, r
   );
 }
 
-function loadRows({ db }: Context, where: Sql, skip: number, take: number): Promise<Row[]> {
-  return uncheckedRows<Row[]>(db)`
+function loadRows({ db }: Context, where: Sql, skip: number, take: number): Promise<z.output<typeof storedRow>[]> {
+  return queryRows(db, storedRow)`
     SELECT x.id AS position, x.external_id AS id, x.revision, x.superseded, agent.name AS agent, version.name AS version, x.version_inferred,
            x.environment, x.experiment_id, x.outcome, x.signals, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text,
            x.erased_at, x.erasure_cause
@@ -74,15 +80,6 @@ function loadRows({ db }: Context, where: Sql, skip: number, take: number): Prom
     JOIN agents agent ON agent.id = x.agent_id
     LEFT JOIN agent_versions version ON version.id = x.agent_version_id
     ORDER BY x.id DESC`;
-}
-
-function toRowView({ position: _, started_at, received_at, erased_at, erasure_cause, ...row }: Row): ExecutionRowView {
-  return {
-    ...row,
-    erased: toErasure({ erased_at, erasure_cause }),
-    started_at: started_at?.toISOString() ?? null,
-    received_at: received_at.toISOString(),
-  };
 }
 
 export const listExecutions = defineUseCase({
@@ -100,20 +97,14 @@ export const listExecutions = defineUseCase({
   async run(ctx, input) {
     const where = await matching(ctx, input);
     const { skip, take } = rangeOf(input);
-    const [rows, counted] = await Promise.all([
-      loadRows(
-        ctx,
-        allOf(where, input.cursor && sql`x.id < ${input.cursor}::bigint`),
-        input.cursor ? 0 : skip,
-        take + 1,
-      ),
-      input.count
-        ? uncheckedRow<{ total: number }>(ctx.db, sql`SELECT count(*)::int AS total FROM executions x WHERE ${where}`)
-        : null,
+    const pastCursor = allOf(where, input.cursor && sql`x.id < ${input.cursor}::bigint`);
+    const [rows, total] = await Promise.all([
+      loadRows(ctx, pastCursor, input.cursor ? 0 : skip, take + 1),
+      input.count ? countRows(ctx.db, sql`executions x WHERE ${where}`) : null,
     ]);
     const next_cursor = rows.length > take ? String(rows[take - 1]?.position) : null;
     const { page, page_size } = input;
-    return { data: rows.slice(0, take).map(toRowView), total: counted?.total ?? null, page, page_size, next_cursor };
+    return { data: rows.slice(0, take).map(({ view }) => view), total, page, page_size, next_cursor };
   },
 });
 
@@ -133,16 +124,13 @@ export const getExecution = defineUseCase({
   output: shownExecutionSchema.extend(executionRowView.shape),
   async run(ctx, { id, revision }) {
     const where = allOf(await matching(ctx, {}, revision), sql`x.external_id = ${id}`);
-    const [found] = await uncheckedRows<{ id: bigint }[]>(ctx.db)`SELECT x.id FROM executions x WHERE ${where}`;
+    const [position] = await queryColumn(ctx.db, z.bigint())`SELECT x.id FROM executions x WHERE ${where}`;
+    if (position === undefined) throw notFound("execution", id);
     // The content first, so that an erasure in between shows in the row.
-    const execution = found && (await readPayload(ctx.db, ctx.orgId, found.id));
-    const [row] = found ? await loadRows(ctx, sql`x.id = ${found.id}`, 0, 1) : [];
+    const execution = await readPayload(ctx.db, ctx.orgId, position);
+    const [row] = await loadRows(ctx, sql`x.id = ${position}`, 0, 1);
     if (!row) throw notFound("execution", id);
-    if (row.erased_at || !execution) return toRowView(row);
-    return {
-      ...showExecution(execution),
-      ...toRowView(row),
-      started_at: execution.started_at ?? null,
-    };
+    if (row.view.erased || !execution) return row.view;
+    return { ...showExecution(execution), ...row.view, started_at: execution.started_at ?? null };
   },
 });

@@ -1,7 +1,10 @@
 import type { Execution } from "@crivo/core/executions/execution";
 import { COST_HISTORY, usualCostOf } from "@crivo/core/signals/find-signals";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
+
+const costsRow = z.object({ name: z.string(), costs: z.array(z.number()) });
 
 /** By agent, from its latest stored executions and those that are arriving. */
 export async function readUsualCosts(
@@ -14,7 +17,7 @@ export async function readUsualCosts(
     ({ agent }) => agent,
   );
   if (priced.size === 0) return new Map();
-  const agents = await uncheckedRows<{ name: string; costs: number[] }[]>(tx)`
+  const agents = await queryRows(tx, costsRow)`
     SELECT name, array_remove(ARRAY(
       SELECT cost_usd::float8 FROM executions WHERE agent_id = agent.id AND NOT superseded AND experiment_id IS NULL
       ORDER BY id DESC LIMIT ${COST_HISTORY}

@@ -1,19 +1,21 @@
 import type { Measure } from "@crivo/core/evaluators/measure";
 import { type Breach, findBreaches, type NamedPolicy, type ScoredSubject } from "@crivo/core/policies/find-breaches";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { lockAgents } from "#platform/database/locks";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryColumn, queryRows, type Sql, sql } from "#platform/database/sql";
 import { BREACH_STANDS } from "#records/alerts/standing-breaches";
 import { isEvidenceSomewhere, loadEnvironments } from "#records/environments/read-environments";
-import type { FinishedEvaluation, ScoredEvaluation } from "#records/evaluations/finished-evaluation";
-import { PICKED_COLUMNS, type PickedExecution, queuePicked } from "#records/evaluations/queue-picked";
+import { FINISHED_COLUMNS, type FinishedEvaluation, finishedRow } from "#records/evaluations/finished-evaluation";
+import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
 import { IS_LIVE } from "#records/evaluations/traffic";
 import { loadPolicies } from "#records/evaluators/stored-policies";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
 import type { LabelSubject } from "#records/labels/label-draft";
 import {
+  GIVEN_LABEL,
   type GivenLabel,
-  LABELLED_UNDER,
+  givenLabelRow,
   loadScales,
   readLabel,
   refreshLabelScores,
@@ -47,7 +49,7 @@ export async function enforceLabels(
   await recordBreaches(tx, orgId, objections, now);
 }
 
-/** One person's word is enough to block, though it replaces no score. */
+/** A label that still waits for a second person can block, though it replaces no score. */
 async function findWaitingBreaches(
   tx: Transaction,
   orgId: string,
@@ -57,19 +59,17 @@ async function findWaitingBreaches(
   const policies = (await loadPolicies(tx, evaluatorIds)).filter(({ rule }) => rule.action === "block" && !rule.over);
   for (const id of new Set(policies.map(({ evaluator_id }) => evaluator_id)))
     await evaluateBadRuns(tx, orgId, id, executionIds, now, WAITING_LABELS);
-  const rows = await uncheckedRows<
-    (Omit<ScoredEvaluation, "scores"> & GivenLabel & { measure: string; judged_by: string })[]
-  >(tx)`
-    SELECT e.id, e.agent_id, (SELECT name FROM agents WHERE id = e.agent_id) AS agent, e.agent_version_id, e.environment,
-           e.evaluator_id, e.evaluator_version_id AS judged_by, gold.measure, gold.value, ${LABELLED_UNDER} AS evaluator_version_id
+  const waitingRow = finishedRow.extend({ measure: z.string(), label: givenLabelRow });
+  const rows = await queryRows(tx, waitingRow)`
+    SELECT ${FINISHED_COLUMNS}, gold.measure, ${GIVEN_LABEL} AS label
     FROM ${WAITING_LABELS} gold JOIN evaluations e ON e.execution_id = gold.execution_id
       AND e.evaluator_version_id = (SELECT current_version_id FROM evaluators WHERE id = gold.evaluator_id)
     WHERE gold.execution_id = ANY(${executionIds}) AND gold.evaluator_id = ANY(${evaluatorIds}::uuid[])
-      AND ${IS_LIVE}`;
-  const scales = await loadScales(tx, [...rows, ...rows.map((row) => ({ evaluator_version_id: row.judged_by }))]);
+      AND gold.value IS NOT NULL AND ${IS_LIVE}`;
+  const scales = await loadScales(tx, [...rows, ...rows.map(({ label }) => label)]);
   const found = rows.flatMap((row) => {
     const own = policies.filter(({ evaluator_id }) => evaluator_id === row.evaluator_id);
-    return breachesOf(own, scales, row.judged_by, row).map((breach) => ({ ...breach, evaluation: row }));
+    return breachesOf(own, scales, row.evaluator_version_id, row).map((breach) => ({ ...breach, evaluation: row }));
   });
   // Several people may have labelled one run.
   return [...new Map(found.map((one) => [`${one.evaluation.id} ${one.measure}`, one])).values()];
@@ -79,12 +79,12 @@ function breachesOf(
   policies: readonly NamedPolicy[],
   scales: Map<string, Measure[]>,
   versionId: string,
-  label: GivenLabel & Omit<ScoredSubject, "scores"> & { measure: string },
+  { label, ...run }: Omit<ScoredSubject, "scores"> & { measure: string; label: GivenLabel },
 ): Breach[] {
   const measures = scales.get(versionId) ?? [];
-  const measure = measures.find(({ name }) => name === label.measure);
-  const scores = { [label.measure]: (measure && readLabel(measure, label, scales)) ?? null };
-  return findBreaches(policies, measures, { ...label, scores });
+  const measure = measures.find(({ name }) => name === run.measure);
+  const scores = { [run.measure]: (measure && readLabel(measure, label, scales)) ?? null };
+  return findBreaches(policies, measures, { ...run, scores });
 }
 
 /**
@@ -99,16 +99,13 @@ export async function applyLabels(
 ): Promise<FinishedEvaluation[]> {
   for (const id of evaluatorIds) await evaluateBadRuns(tx, orgId, id, executionIds, now, GOLD_LABELS);
   // Queued ones are locked too, so that a judgment that commits now either sees these labels or is seen here.
-  const evaluations = await uncheckedRows<{ id: string }[]>(tx)`
+  const ids = await queryColumn(tx, z.string())`
     SELECT id FROM evaluations WHERE execution_id = ANY(${executionIds}) AND evaluator_id = ANY(${evaluatorIds}::uuid[])
     ORDER BY id FOR UPDATE`;
-  return refreshLabelScores(
-    tx,
-    evaluations.map(({ id }) => id),
-  );
+  return refreshLabelScores(tx, ids);
 }
 
-/** A breach is an evaluation's, so a run that the sample left out gets one when its label breaches a block policy. */
+/** A breach belongs to an evaluation, so a run that the sample left out gets one when its label breaches a block policy. */
 async function evaluateBadRuns(
   tx: Transaction,
   orgId: string,
@@ -128,11 +125,11 @@ async function evaluateBadRuns(
   });
   if (!version) return;
 
-  const rows = await uncheckedRows<(PickedExecution & GivenLabel & { agent: string; measure: string })[]>(tx)`
+  const runRow = pickedRow.extend({ agent: z.string(), measure: z.string(), label: givenLabelRow });
+  const rows = await queryRows(tx, runRow)`
     SELECT * FROM (
-      SELECT ${PICKED_COLUMNS}, (SELECT name FROM agents WHERE id = x.agent_id) AS agent, gold.measure, gold.value,
-             ${LABELLED_UNDER} AS evaluator_version_id
-      FROM ${labels} gold JOIN executions x ON x.id = gold.execution_id
+      SELECT ${PICKED_COLUMNS}, (SELECT name FROM agents WHERE id = x.agent_id) AS agent, gold.measure, ${GIVEN_LABEL} AS label
+      FROM ${labels} gold JOIN executions x ON x.id = gold.execution_id AND gold.value IS NOT NULL
       WHERE gold.execution_id = ANY(${executionIds}) AND gold.evaluator_id = ${evaluatorId}::uuid AND x.ingest_batch_id IS NOT NULL
         AND NOT EXISTS (SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${version.id}::uuid)
         AND NOT EXISTS (
@@ -141,7 +138,7 @@ async function evaluateBadRuns(
             AND ${BREACH_STANDS}
         )
     ) e WHERE ${isEvidenceSomewhere(await loadEnvironments(tx, orgId), now)} ORDER BY execution_id::bigint`;
-  const scales = await loadScales(tx, [{ evaluator_version_id: version.id }, ...rows]);
+  const scales = await loadScales(tx, [{ evaluator_version_id: version.id }, ...rows.map(({ label }) => label)]);
   const bad = rows.filter((row) => breachesOf(policies, scales, version.id, row).length > 0);
   await queuePicked(tx, { evaluator, version }, [...new Map(bad.map((run) => [run.execution_id, run])).values()], now);
 }

@@ -1,10 +1,11 @@
+import { scoresSchema } from "@crivo/core/evaluators/measure";
 import type { PolicyApplication } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
-import { allOf, sql, uncheckedRows } from "#platform/database/sql";
+import { allOf, queryRows, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { isEvidenceSomewhere, loadEnvironments } from "#records/environments/read-environments";
-import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
+import { FINISHED_COLUMNS, type FinishedEvaluation, finishedRow } from "#records/evaluations/finished-evaluation";
 import { IS_LIVE } from "#records/evaluations/traffic";
 import { loadApprovedVersions } from "#records/evaluators/approved-versions";
 import { loadPolicies } from "#records/evaluators/stored-policies";
@@ -17,7 +18,7 @@ const STEP_SIZE = 2000;
 /** Sorts before every evaluation's id. */
 const FIRST_ID = "00000000-0000-0000-0000-000000000000";
 
-/** Bad scores must not pass for being older than the rule. Works in steps, each committed with its place. */
+/** Tests earlier scores against a new or changed policy. Works in steps, each committed with its cursor. */
 export async function applyPolicies(services: Services, orgId: string, signal?: AbortSignal): Promise<void> {
   let hasMore = true;
   while (hasMore && !signal?.aborted)
@@ -59,10 +60,8 @@ async function loadEarlierScores(
   const policies = await loadPolicies(tx, [evaluator_id]);
   if (!policies.some(({ rule }) => rule.action === "block")) return [];
   const versions = await loadApprovedVersions(tx, evaluator_id);
-  const evaluations = await uncheckedRows<Omit<FinishedEvaluation, "measures">[]>(tx)`
-    SELECT e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, e.evaluator_version_id,
-           ${TESTED_SCORES} AS scores
-    FROM evaluations e JOIN agents agent ON agent.id = e.agent_id
+  const evaluations = await queryRows(tx, finishedRow.extend({ scores: scoresSchema }))`
+    SELECT ${FINISHED_COLUMNS}, ${TESTED_SCORES} AS scores FROM evaluations e
     WHERE e.evaluator_id = ${evaluator_id}::uuid AND e.id > ${cursor}::uuid AND ${allOf(
       sql`e.evaluator_version_id = ANY(${versions.map(({ id }) => id)}::uuid[])`,
       sql`(e.status = 'scored' OR e.label_scores IS NOT NULL) AND ${IS_LIVE}`,

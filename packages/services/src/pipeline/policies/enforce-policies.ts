@@ -1,8 +1,10 @@
+import { scoresSchema } from "@crivo/core/evaluators/measure";
 import { findBreaches, type NamedPolicy } from "@crivo/core/policies/find-breaches";
 import { ACTIONS, type Action, findMisfit } from "@crivo/core/policies/policy";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { lockAgents } from "#platform/database/locks";
-import { uncheckedRows } from "#platform/database/sql";
+import { queryRows } from "#platform/database/sql";
 import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
 import { type ApprovedVersion, lineageOf, loadApprovedVersions } from "#records/evaluators/approved-versions";
 import { loadPolicies } from "#records/evaluators/stored-policies";
@@ -75,9 +77,8 @@ async function findEarlierBreaches(
   const fitting = policies.filter(({ rule }) => !findMisfit(rule, versions[0]?.measures ?? []));
   const breaches = breachesOf(evaluations, fitting);
   if (breaches.length === 0) return [];
-  const scored = await uncheckedRows<{ of: string; id: string; version_id: string; scores: Record<string, unknown> }[]>(
-    tx,
-  )`
+  const row = z.object({ of: z.string(), id: z.string(), version_id: z.string(), scores: scoresSchema });
+  const scored = await queryRows(tx, row)`
     SELECT breached.id AS of, e.id, e.evaluator_version_id AS version_id, ${TESTED_SCORES} AS scores
     FROM evaluations breached JOIN evaluations e USING (execution_id, evaluator_id)
     WHERE breached.id = ANY(${breaches.map(({ evaluation }) => evaluation.id)}::uuid[])`;

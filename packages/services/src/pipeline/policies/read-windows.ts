@@ -1,9 +1,10 @@
-import type { Measure, Score } from "@crivo/core/evaluators/measure";
+import { type Measure, storedScoreSchema } from "@crivo/core/evaluators/measure";
 import type { WindowFacts } from "@crivo/core/gate/facts";
 import { isBreach, type PolicyRule, type Window } from "@crivo/core/policies/policy";
 import { currentShare, type WindowEntry, weightOf } from "@crivo/core/policies/window";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { allOf, queryRows, type Sql, sql } from "#platform/database/sql";
 import { loadBreaches } from "#records/alerts/standing-breaches";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
 import type { Lineage } from "#records/evaluators/approved-versions";
@@ -21,14 +22,15 @@ export type WindowSubject = {
   measure: Measure;
 };
 
-export type EntryRow = {
-  id: string;
-  entry_path: string;
-  rate: number | null;
-  status: string;
-  retried_by_sweeps: boolean;
-  score: Score | null;
-};
+export const entryRow = z.object({
+  id: z.string(),
+  entry_path: z.string(),
+  rate: z.number().nullable(),
+  status: z.string(),
+  retried_by_sweeps: z.boolean(),
+  score: storedScoreSchema.nullable(),
+});
+export type EntryRow = z.output<typeof entryRow>;
 export type Entry = WindowEntry & { id: string };
 
 export function entryColumns({ measure }: PolicyRule): Sql {
@@ -78,7 +80,9 @@ function sourcesOf(subject: WindowSubject): Sql[] {
   );
 }
 
-type Place = { received_at: Date; execution_id: bigint };
+const placeRow = z.object({ received_at: z.date(), execution_id: z.bigint() });
+type Place = z.output<typeof placeRow>;
+const placedEntryRow = entryRow.extend({ ...placeRow.shape, evaluator_version_id: z.string() });
 
 /**
  * The runs of these evaluations, what lies between them, and as much on either side as a window that spans one can
@@ -90,7 +94,7 @@ export async function readEntriesAround(
   ids: string[],
 ): Promise<(Entry & { isNew: boolean })[]> {
   const { rule, over, measure, lineage, evaluatorVersionId } = subject;
-  const places = await uncheckedRows<Place[]>(tx)`
+  const places = await queryRows(tx, placeRow)`
     SELECT e.received_at, e.execution_id FROM evaluations e
     WHERE e.id = ANY(${ids}::uuid[]) AND ${lineage ? sql`NOT superseded` : trafficOf(subject, sql`(${IS_TRAFFIC}) OR (${IS_LABELLED_APART})`)} ORDER BY ${OLDEST_FIRST}`;
   const [first, last] = [places[0], places.at(-1)];
@@ -113,13 +117,13 @@ export async function readEntriesAround(
         WHERE ${side} AND (e.status = 'queued' OR ${testedScore(rule.measure)} IS NOT NULL)
         ORDER BY ${order} LIMIT ${over.evaluations}`,
     )}) e ORDER BY ${order} LIMIT ${over.evaluations}`;
-  const [start = first] = await uncheckedRows<Place[]>(tx)`
+  const [start = first] = await queryRows(tx, placeRow)`
     SELECT * FROM (${reach(upTo(first), NEWEST_FIRST)}) e ORDER BY ${OLDEST_FIRST} LIMIT 1`;
-  const [end = last] = await uncheckedRows<Place[]>(tx)`
+  const [end = last] = await queryRows(tx, placeRow)`
     SELECT * FROM (${reach(from(last), OLDEST_FIRST)}) e ORDER BY ${NEWEST_FIRST} LIMIT 1`;
 
   // A run that two versions sampled weighs by the greater of its chances.
-  const rows = await uncheckedRows<(EntryRow & Place & { evaluator_version_id: string })[]>(tx)`
+  const rows = await queryRows(tx, placedEntryRow)`
     SELECT DISTINCT ON (${OLDEST_FIRST}) * FROM (${across(
       (source) => sql`
         SELECT ${entryColumns(rule)}, e.evaluator_version_id, e.received_at, e.execution_id FROM ${source} e
@@ -151,7 +155,7 @@ export async function readCurrentWindow(
   cutoff: Date | null,
 ): Promise<WindowFacts> {
   const { rule, over, measure } = subject;
-  const rows = await uncheckedRows<EntryRow[]>(tx)`
+  const rows = await queryRows(tx, entryRow)`
     SELECT ${entryColumns(rule)} FROM evaluations e
     WHERE ${testedScore(rule.measure)} IS NOT NULL
       AND ${allOf(trafficOf(subject), cutoff && sql`e.received_at <= ${cutoff}::timestamptz`)}

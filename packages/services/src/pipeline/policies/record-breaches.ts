@@ -1,14 +1,15 @@
 import type { Breach } from "@crivo/core/policies/find-breaches";
 import { v7 as uuid } from "uuid";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { lockAgents } from "#platform/database/locks";
-import { execute, rowsOf, sql, uncheckedRow } from "#platform/database/sql";
+import { execute, queryRow, rowsOf, sql } from "#platform/database/sql";
 import { announceAlert } from "#records/alerts/announce-alert";
 import { loadBreaches, loadResolvedLabels } from "#records/alerts/standing-breaches";
-import type { ScoredEvaluation } from "#records/evaluations/finished-evaluation";
+import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
 
 export type EvaluationBreach = Breach & {
-  evaluation: Pick<ScoredEvaluation, "id" | "agent_id" | "agent_version_id" | "evaluator_id">;
+  evaluation: Pick<FinishedEvaluation, "id" | "agent_id" | "agent_version_id" | "evaluator_id">;
 };
 
 function keyOf({ evaluation_id, measure, action }: { evaluation_id: string; measure: string; action: string }): string {
@@ -64,17 +65,14 @@ async function joinAlert(tx: Transaction, orgId: string, alike: EvaluationBreach
   const policies = [...new Set(fired.map(({ name }) => name))].sort();
 
   const newId = uuid();
-  const { id } = await uncheckedRow<{ id: string }>(
-    tx,
-    sql`
-      INSERT INTO alerts (id, org_id, agent_id, agent_version_id, evaluator_id, measure, action, policies, breaches, opened_at, last_breach_at)
-      VALUES (${newId}::uuid, ${orgId}::uuid, ${evaluation.agent_id}::uuid, ${evaluation.agent_version_id}::uuid,
-              ${evaluation.evaluator_id}::uuid, ${measure}, ${action}, ${policies}::text[], ${alike.length}, ${now}, ${now})
-      ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id) WHERE resolved_at IS NULL DO UPDATE
-      SET breaches = alerts.breaches + excluded.breaches, last_breach_at = excluded.last_breach_at,
-          policies = ARRAY(SELECT DISTINCT unnest(alerts.policies || excluded.policies) ORDER BY 1)
-      RETURNING id`,
-  );
+  const { id } = await queryRow(tx, z.object({ id: z.string() }))`
+    INSERT INTO alerts (id, org_id, agent_id, agent_version_id, evaluator_id, measure, action, policies, breaches, opened_at, last_breach_at)
+    VALUES (${newId}::uuid, ${orgId}::uuid, ${evaluation.agent_id}::uuid, ${evaluation.agent_version_id}::uuid,
+            ${evaluation.evaluator_id}::uuid, ${measure}, ${action}, ${policies}::text[], ${alike.length}, ${now}, ${now})
+    ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id) WHERE resolved_at IS NULL DO UPDATE
+    SET breaches = alerts.breaches + excluded.breaches, last_breach_at = excluded.last_breach_at,
+        policies = ARRAY(SELECT DISTINCT unnest(alerts.policies || excluded.policies) ORDER BY 1)
+    RETURNING id`;
   if (id === newId) await announceAlert(tx, orgId, "alert.opened", id);
   return id;
 }

@@ -1,7 +1,8 @@
+import { z } from "zod";
 import type { Sweep } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockSweepsOfAgent, shareGovernance } from "#platform/database/locks";
-import { allOf, sql, uncheckedRows } from "#platform/database/sql";
+import { allOf, queryColumn, sql } from "#platform/database/sql";
 import { sideBySide } from "#platform/queue/side-by-side";
 import type { Services } from "#platform/use-cases/context";
 import { decideNextBatch } from "./decide-batch.ts";
@@ -47,11 +48,10 @@ async function takeStep(tx: Transaction, sweep: Sweep, agentId: string, now: Dat
 }
 
 /** In one statement, or an overlapping sweep could gather the last sweep batch and leave it undecided behind this one's back. */
-async function findWaitingAgents(db: Transaction, { org_id, agent_id, started_at }: Sweep): Promise<string[]> {
+function findWaitingAgents(db: Transaction, { org_id, agent_id, started_at }: Sweep): Promise<string[]> {
   const isCovered = allOf(sql`org_id = ${org_id}::uuid`, agent_id && sql`agent_id = ${agent_id}::uuid`);
-  const agents = await uncheckedRows<{ agent_id: string }[]>(db)`
+  return queryColumn(db, z.string())`
     SELECT agent_id FROM ingest_batches WHERE ${isCovered} AND sweep_batch_id IS NULL AND received_at <= ${started_at}::timestamptz
     UNION
     SELECT agent_id FROM sampling_decisions JOIN sweep_batches ON sweep_batches.id = sweep_batch_id WHERE ${isCovered} AND decided_at IS NULL`;
-  return agents.map((agent) => agent.agent_id);
 }

@@ -1,16 +1,16 @@
 import { v7 as uuid } from "uuid";
 import type { Sweep } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { uncheckedRows } from "#platform/database/sql";
+import { hasRows } from "#platform/database/sql";
 import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
 
 /** Bounds a step's memory, and how long it holds its locks. */
 const BATCH_EXECUTIONS = 20_000;
 
 /** Moves one agent's next ingest batches from the outbox into a sweep batch, and queues it for every active evaluator. False if none are left. */
-export async function gatherBatch(tx: Transaction, sweep: Sweep, agentId: string): Promise<boolean> {
+export function gatherBatch(tx: Transaction, sweep: Sweep, agentId: string): Promise<boolean> {
   const batchId = uuid();
-  const batches = await uncheckedRows<unknown[]>(tx)`
+  return hasRows(tx)`
     WITH next AS (
       SELECT id, sum(executions) OVER (ORDER BY id) - executions AS executions_before
       FROM ingest_batches
@@ -31,5 +31,4 @@ export async function gatherBatch(tx: Transaction, sweep: Sweep, agentId: string
       WHERE evaluator.org_id = ${sweep.org_id}::uuid AND ${EVALUATOR_IS_ACTIVE}
     )
     SELECT id FROM sweep_batch`;
-  return batches.length > 0;
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { execute, sql, uncheckedRow, uncheckedRows } from "#platform/database/sql";
+import { execute, isoTime, queryRow, queryRows, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { publishEventAcrossOrgs } from "#platform/webhooks/publish-event";
 
@@ -17,37 +17,34 @@ export const workerHealthSchema = z.object({
 });
 export type WorkerHealth = z.output<typeof workerHealthSchema>;
 
+const lastSeenRow = z.object({ last_seen_at: isoTime.nullable() });
+
 /** Stalled means that no worker has taken a job from the queue for two minutes. */
 export async function readWorkerHealth(db: Transaction): Promise<WorkerHealth> {
-  const [row] = await uncheckedRows<{ stalled: boolean; beat_at: Date | null }[]>(db)`
-    SELECT ${IS_STALLED} AS stalled, beat_at FROM heartbeats WHERE name = 'worker'`;
-  return { stalled: row?.stalled ?? true, last_seen_at: row?.beat_at?.toISOString() ?? null };
+  const [health] = await queryRows(db, workerHealthSchema.extend(lastSeenRow.shape))`
+    SELECT ${IS_STALLED} AS stalled, beat_at AS last_seen_at FROM heartbeats WHERE name = 'worker'`;
+  return health ?? { stalled: true, last_seen_at: null };
 }
 
 /** It runs as a job, so that a worker that is alive but cut off from its queue counts as stalled. */
 export async function recordHeartbeat({ db }: Services): Promise<void> {
   await db.$transaction(async (tx) => {
-    const before = await uncheckedRow<{ beat_at: Date | null; stall_reported_at: Date | null }>(
-      tx,
-      sql`INSERT INTO heartbeats (name) VALUES ('worker') ON CONFLICT (name) DO UPDATE SET name = excluded.name
-          RETURNING beat_at, stall_reported_at`,
-    );
+    const { was_reported, ...data } = await queryRow(tx, lastSeenRow.extend({ was_reported: z.boolean() }))`
+      INSERT INTO heartbeats (name) VALUES ('worker') ON CONFLICT (name) DO UPDATE SET name = excluded.name
+      RETURNING beat_at AS last_seen_at, stall_reported_at IS NOT NULL AS was_reported`;
     await execute(tx)`UPDATE heartbeats SET beat_at = now(), stall_reported_at = NULL WHERE name = 'worker'`;
-    if (!before.stall_reported_at) return;
-    const data = { last_seen_at: before.beat_at?.toISOString() ?? null };
-    await publishEventAcrossOrgs(tx, { type: "worker.recovered", data });
+    if (was_reported) await publishEventAcrossOrgs(tx, { type: "worker.recovered", data });
   });
 }
 
 /** However many processes call it, one reports each stall. */
 export async function reportStall({ db, log }: Services): Promise<void> {
   await db.$transaction(async (tx) => {
-    const [stall] = await uncheckedRows<{ beat_at: Date | null }[]>(tx)`
+    const [data] = await queryRows(tx, lastSeenRow)`
       INSERT INTO heartbeats (name, stall_reported_at) VALUES ('worker', now())
       ON CONFLICT (name) DO UPDATE SET stall_reported_at = now() WHERE heartbeats.stall_reported_at IS NULL AND ${IS_STALLED}
-      RETURNING beat_at`;
-    if (!stall) return;
-    const data = { last_seen_at: stall.beat_at?.toISOString() ?? null };
+      RETURNING beat_at AS last_seen_at`;
+    if (!data) return;
     log.error(data, "the worker has stalled");
     await publishEventAcrossOrgs(tx, { type: "worker.stalled", data });
   });

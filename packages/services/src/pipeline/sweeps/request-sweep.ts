@@ -2,7 +2,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Sweep } from "#generated/client";
 import { registerIfTraced } from "#pipeline/traces/register-if-traced";
-import { allOf, sql, uncheckedRow } from "#platform/database/sql";
+import { allOf, queryRow, sql } from "#platform/database/sql";
 import { invalidField, notFound, serviceError } from "#platform/errors";
 import { authorizeAgent, refuseAgentLimits, signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -11,7 +11,7 @@ import { visibleAgents } from "#records/agents/find-agents";
 import { loadEnvironments, pickEnvironment } from "#records/environments/read-environments";
 import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
 import { IS_LIVE } from "#records/evaluations/traffic";
-import { IS_UNJUDGED } from "#records/evaluations/unjudged";
+import { IS_UNJUDGED, outstandingRow } from "#records/evaluations/unjudged";
 import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
 import { findProvidersAtBudget } from "#records/providers/read-usage";
 
@@ -36,7 +36,7 @@ const sweepView = z.object({
   error: z.string().nullable(),
 });
 
-type Backlog = Pick<z.output<typeof sweepView>, "queued" | "unjudged" | "unjudged_cause">;
+type Backlog = z.output<typeof outstandingRow>;
 
 function toSweepView(sweep: Sweep, agent: string | null, backlog: Backlog): z.output<typeof sweepView> {
   return {
@@ -114,11 +114,8 @@ function readBacklog({ db }: Context, sweep: Sweep): Promise<Backlog> {
       JOIN evaluators evaluator ON evaluator.id = version.evaluator_id WHERE org_id = ${sweep.org_id}::uuid AND ${EVALUATOR_IS_ACTIVE}
     )`,
   );
-  return uncheckedRow<Backlog>(
-    db,
-    sql`
-      SELECT (SELECT count(*)::int FROM evaluations e WHERE status = 'queued' AND ${sweep.done_at === null} AND ${covered}) AS queued,
-             count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
-      FROM evaluations e WHERE ${IS_UNJUDGED} AND ${covered}`,
-  );
+  return queryRow(db, outstandingRow)`
+    SELECT (SELECT count(*)::int FROM evaluations e WHERE status = 'queued' AND ${sweep.done_at === null} AND ${covered}) AS queued,
+           count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
+    FROM evaluations e WHERE ${IS_UNJUDGED} AND ${covered}`;
 }

@@ -3,12 +3,14 @@ import type { Masker } from "@crivo/core/privacy/create-masker";
 import { JUDGE_OPENING } from "@crivo/judges/prompts/system-message";
 import { type Assembled, assembleExecution } from "@crivo/traces/assembly/assemble-execution";
 import { hasEnded } from "@crivo/traces/assembly/tree";
+import { z } from "zod";
 import type { Trace } from "#generated/client";
 import { storeExecutions } from "#pipeline/executions/store-executions";
 import { supersedeExecutions } from "#pipeline/executions/supersede-executions";
 import type { BulkTransaction } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
-import { execute, rowsOf, type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { kysely } from "#platform/database/kysely";
+import { allOf, execute, queryColumn, rowsOf, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { allowErasing } from "#records/privacy/copy";
 import { isErased } from "#records/privacy/erased";
@@ -39,15 +41,13 @@ export async function assembleBatch(
   orgId: string,
   where: Sql,
 ): Promise<Batch | undefined> {
-  const traces = await uncheckedRows<Trace[]>(tx)`
-    SELECT * FROM traces
-    WHERE org_id = ${orgId}::uuid AND ${where} AND trace_id = ANY(ARRAY(
-      SELECT trace_id FROM (
-        SELECT trace_id, sum(bytes) OVER (ORDER BY trace_id) - bytes AS bytes_before FROM traces
-        WHERE org_id = ${orgId}::uuid AND due_at IS NOT NULL AND ${where} ORDER BY trace_id LIMIT ${BATCH_TRACES}
-      ) next WHERE bytes_before < ${BATCH_BYTES}
-    ))
-    ORDER BY trace_id FOR UPDATE`;
+  const isNext = sql`trace_id = ANY(ARRAY(
+    SELECT trace_id FROM (
+      SELECT trace_id, sum(bytes) OVER (ORDER BY trace_id) - bytes AS bytes_before FROM traces
+      WHERE org_id = ${orgId}::uuid AND due_at IS NOT NULL AND ${where} ORDER BY trace_id LIMIT ${BATCH_TRACES}
+    ) next WHERE bytes_before < ${BATCH_BYTES}))`;
+  const next = kysely(tx).selectFrom("traces").selectAll().where("org_id", "=", orgId).where(allOf(where, isNext));
+  const traces = await next.orderBy("trace_id").forUpdate().execute();
   const last = traces.at(-1);
   if (!last) return undefined;
 
@@ -97,12 +97,12 @@ export async function assembleBatch(
 
 /** Ingest drops the spans of an erased trace, but for those that it was writing just as the erasure committed. */
 async function dropErasedSpans(tx: Transaction, orgId: string, traces: Trace[]): Promise<void> {
-  const erased = await uncheckedRows<{ trace_id: string }[]>(tx)`
+  const erased = await queryColumn(tx, z.string())`
     SELECT trace_id FROM unnest(${traces.map(({ trace_id }) => trace_id)}::text[]) trace_id
     WHERE ${isErased(orgId, sql`trace_id`)}`;
   if (erased.length === 0) return;
   await allowErasing(tx);
-  await tx.tracePart.deleteMany({ where: { org_id: orgId, trace_id: { in: erased.map((one) => one.trace_id) } } });
+  await tx.tracePart.deleteMany({ where: { org_id: orgId, trace_id: { in: erased } } });
 }
 
 function planFor({ now, log }: Services, trace: Trace, parts: StoredPart[], price: Pricer, mask: Masker | null): Plan {

@@ -1,8 +1,9 @@
+import { z } from "zod";
 import type { Sweep, Trace } from "#generated/client";
 import { transactInBulk } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { lockTraces, tryLockTraces } from "#platform/database/locks";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryColumn, type Sql, sql } from "#platform/database/sql";
 import { sideBySide } from "#platform/queue/side-by-side";
 import { SYSTEM, signatureOf } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
@@ -46,9 +47,9 @@ function waitForLock(orgId: string): (tx: Transaction) => Promise<boolean> {
 
 /** Makes up for lost jobs, and finds the traces whose root never came. */
 export async function wakeAssemblersAcrossOrgs({ db, queue, now }: Services): Promise<void> {
-  const organizations = await uncheckedRows<{ id: string }[]>(db)`
+  const orgIds = await queryColumn(db, z.string())`
     SELECT id FROM organizations WHERE EXISTS (SELECT FROM traces WHERE org_id = organizations.id AND due_at <= ${now()}::timestamptz)`;
-  for (const { id } of organizations) await queue.add({ name: "assemble-traces", org_id: id }, 1);
+  for (const id of orgIds) await queue.add({ name: "assemble-traces", org_id: id }, 1);
 }
 
 async function assembleAll(

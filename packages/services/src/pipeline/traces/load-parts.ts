@@ -1,10 +1,12 @@
 import { identify } from "@crivo/traces/assembly/identify";
 import { arrangeSpans, type SpanNode } from "@crivo/traces/assembly/tree";
 import { readPart } from "@crivo/traces/part";
+import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql, uncheckedRows } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 
-export type StoredPart = { trace_id: string; reach: string[]; content: string };
+const partRow = z.object({ trace_id: z.string(), reach: z.array(z.string()), content: z.string() });
+export type StoredPart = z.output<typeof partRow>;
 
 /** How much of one trace is read. The parts that hold its root come first. */
 export const MAX_TRACE_BYTES = 64 * 2 ** 20;
@@ -16,7 +18,7 @@ export function loadParts(
   traceIds: string[],
   where: Sql = sql`true`,
 ): Promise<StoredPart[]> {
-  return uncheckedRows<StoredPart[]>(db)`
+  return queryRows(db, partRow)`
     SELECT trace_id, reach, content FROM (
       SELECT *, sum(bytes) OVER (PARTITION BY trace_id ORDER BY has_entry DESC, position) - bytes AS bytes_before
       FROM trace_parts WHERE org_id = ${orgId}::uuid AND trace_id = ANY(${traceIds}::text[])

@@ -2,7 +2,7 @@ import pg from "pg";
 import { applySessionSettings } from "./session-settings.ts";
 
 /** Runs one statement and gives its rows. A plain connection and a Prisma transaction can both serve as one. */
-export type Query = <Row>(text: string, values?: unknown[]) => Promise<Row[]>;
+export type Query = (text: string, values?: unknown[]) => Promise<unknown[]>;
 
 export function queryOn(client: pg.Client): Query {
   return async (text, values) => (await client.query(text, values)).rows;

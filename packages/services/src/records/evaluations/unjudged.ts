@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { sql } from "#platform/database/sql";
 import { IS_BY_REPLACED_VERSION } from "#records/evaluators/approved-versions";
 
@@ -21,3 +22,6 @@ export const IS_UNJUDGED = sql`(
     )
   ))
 )`;
+
+/** How many evaluations wait for a judge, how many are unjudged, and the latest error among those. */
+export const outstandingRow = z.object({ queued: z.int(), unjudged: z.int(), unjudged_cause: z.string().nullable() });

@@ -10,7 +10,7 @@ import {
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { execute, queryRows, rowsOf, type Sql, sql } from "#platform/database/sql";
-import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
+import { FINISHED_COLUMNS, type FinishedEvaluation, finishedRow } from "#records/evaluations/finished-evaluation";
 import { loadMeasuresByVersion } from "#records/evaluators/stored-evaluator";
 import { GOLD_LABELS } from "./gold-labels.ts";
 
@@ -40,6 +40,8 @@ export const LABELLED_UNDER = sql`(
   ORDER BY approval.created_at DESC LIMIT 1
 )`;
 
+/** For a row `gold` of labels: a `GivenLabel`, as JSON. */
+export const GIVEN_LABEL = sql`jsonb_build_object('value', gold.value, 'evaluator_version_id', ${LABELLED_UNDER})`;
 export const givenLabelRow = z.object({ value: storedScoreSchema, evaluator_version_id: z.string().nullable() });
 export type GivenLabel = z.output<typeof givenLabelRow>;
 
@@ -89,14 +91,7 @@ export function loadScales(
   );
 }
 
-const labelledRow = z.object({
-  id: z.string(),
-  agent_id: z.string(),
-  agent: z.string(),
-  agent_version_id: z.string().nullable(),
-  environment: z.string().nullable(),
-  evaluator_id: z.string(),
-  evaluator_version_id: z.string(),
+const labelledRow = finishedRow.extend({
   entry_path: z.string(),
   scores: scoresSchema.nullable(),
   has_unknowns: z.boolean(),
@@ -110,10 +105,9 @@ const labelledRow = z.object({
 export async function refreshLabelScores(tx: Transaction, ids: string[]): Promise<FinishedEvaluation[]> {
   if (ids.length === 0) return [];
   const rows = await queryRows(tx, labelledRow)`
-    SELECT e.id, e.agent_id, (SELECT name FROM agents WHERE id = e.agent_id) AS agent, e.agent_version_id, e.environment,
-           e.evaluator_id, e.evaluator_version_id, e.entry_path, e.scores, e.has_unknowns, found.gold
+    SELECT ${FINISHED_COLUMNS}, e.entry_path, e.scores, e.has_unknowns, found.gold
     FROM evaluations e, LATERAL (
-      SELECT jsonb_object_agg(measure, jsonb_build_object('value', value, 'evaluator_version_id', ${LABELLED_UNDER})) AS gold
+      SELECT jsonb_object_agg(measure, ${GIVEN_LABEL}) AS gold
       FROM ${GOLD_LABELS} gold WHERE gold.execution_id = e.execution_id AND gold.evaluator_id = e.evaluator_id
     ) found
     WHERE e.id = ANY(${ids}::uuid[]) AND (e.label_scores IS NOT NULL OR found.gold IS NOT NULL)`;
