@@ -6,6 +6,9 @@ import { expect, test } from "vitest";
 import { makeFolder } from "./testing/run-cli.ts";
 
 const ROOT = join(import.meta.dirname, "../../..");
+const CONFIG = Object.fromEntries(
+  ["biome.json", "no-raw-sql.grit"].map((name) => [name, readFileSync(join(ROOT, name), "utf8")]),
+);
 const importing = (source) => `export { thing } from "${source}";\n`;
 
 const REFUSED = [
@@ -42,11 +45,21 @@ const ALLOWED = [
   ["apps/faults/src", "pg"],
 ];
 
+/** Gives the files that each rule refuses. */
+function lint(folder) {
+  const flags = ["lint", "--vcs-enabled=false", "--reporter=github", "--max-diagnostics=none"];
+  const { stdout } = spawnSync(join(ROOT, "node_modules/.bin/biome"), flags, { cwd: folder, encoding: "utf8" });
+  return (rule) => {
+    const found = stdout.matchAll(new RegExp(`^::error title=[\\w/]*${rule},file=.*?((?:apps|packages)/[^,]+)`, "gm"));
+    return [...new Set([...found].map(([, path]) => path))].sort();
+  };
+}
+
 test("the linter refuses each import that points the wrong way, and no other", () => {
   const pathOf = ([folder, source]) => `${folder}/${source.replace(/\W/g, "_")}.ts`;
   const folder = makeFolder({
     ...Object.fromEntries([...REFUSED, ...ALLOWED].map((one) => [pathOf(one), importing(one[1])])),
-    "biome.json": readFileSync(join(ROOT, "biome.json"), "utf8"),
+    ...CONFIG,
     "packages/core/src/global.ts": "export const home = process.env.HOME;\n",
     "packages/core/src/one.ts": importing("./other.ts"),
     "packages/core/src/other.ts": importing("./one.ts"),
@@ -54,17 +67,28 @@ test("the linter refuses each import that points the wrong way, and no other", (
     "packages/traces/src/undeclared.ts": importing("ai"),
   });
 
-  const flags = ["lint", "--vcs-enabled=false", "--reporter=github", "--max-diagnostics=none"];
-  const { stdout } = spawnSync(join(ROOT, "node_modules/.bin/biome"), flags, { cwd: folder, encoding: "utf8" });
-  const refusedBy = (rule) => {
-    const found = stdout.matchAll(
-      new RegExp(`^::error title=lint/\\w+/${rule},file=.*?((?:apps|packages)/[^,]+)`, "gm"),
-    );
-    return [...new Set([...found].map(([, path]) => path))].sort();
-  };
-
+  const refusedBy = lint(folder);
   expect(refusedBy("noRestrictedImports")).toEqual(REFUSED.map(pathOf).sort());
   expect(refusedBy("noRestrictedGlobals")).toEqual(["packages/core/src/global.ts"]);
   expect(refusedBy("noImportCycles")).toEqual(["packages/core/src/one.ts", "packages/core/src/other.ts"]);
   expect(refusedBy("noUndeclaredDependencies")).toContain("packages/traces/src/undeclared.ts");
+});
+
+test("the linter refuses Prisma's raw queries in product code outside the database folder", () => {
+  const raw = "export const rows = db.$queryRaw`SELECT 1`;\n";
+  const refused = {
+    "apps/worker/src/query.ts": raw,
+    "packages/services/src/quality/execute.ts": "await ctx.db.$executeRaw`SELECT 1`;\n",
+    "packages/services/src/quality/execute-unsafe.ts": 'await tx?.$executeRawUnsafe("SELECT 1");\n',
+    "packages/services/src/quality/query-unsafe.ts": 'await db.$queryRawUnsafe<Row[]>("SELECT 1");\n',
+  };
+  const folder = makeFolder({
+    ...CONFIG,
+    ...refused,
+    "packages/services/src/platform/database/driver.ts": raw,
+    "packages/services/src/quality/query.test.ts": raw,
+    "packages/services/src/quality/transaction.ts": "await db.$transaction([]);\n",
+    "packages/services/src/testing/query.ts": raw,
+  });
+  expect(lint(folder)("plugin")).toEqual(Object.keys(refused).sort());
 });
