@@ -24,7 +24,8 @@ const runRow = z.object({
   external_id: z.string(),
   agent_id: z.string(),
   label: z.unknown(),
-  label_id: z.string().nullable(),
+  /** The gold label's, if the run has one. */
+  id: z.string().nullable(),
 });
 
 /** The gold labels that say the judge was wrong about an alert's runs: one for each that has none. Takes `lockLabels`. */
@@ -50,17 +51,14 @@ export async function draftBreachLabels(
   const value = readRightValue(measure, rules, given);
 
   const runs = await queryRows(tx, runRow)`
-    SELECT DISTINCT e.execution_id, x.external_id, e.agent_id, gold.value AS label, gold.id AS label_id
+    SELECT DISTINCT e.execution_id, x.external_id, e.agent_id, gold.value AS label, gold.id
     FROM breaches JOIN evaluations e ON e.id = evaluation_id JOIN executions x ON x.id = e.execution_id
     LEFT JOIN ${GOLD_LABELS} gold
       ON gold.execution_id = e.execution_id AND gold.evaluator_id = e.evaluator_id AND gold.measure = breaches.measure
     WHERE alert_id = ${alert.id}::uuid AND NOT e.superseded ORDER BY e.execution_id`;
-  const outdated = await findLabelsOnOtherScale(
-    tx,
-    runs.flatMap(({ label_id }) => label_id ?? []),
-  );
-  const labelOf = ({ label, label_id }: z.output<typeof runRow>): Score | undefined =>
-    outdated.has(label_id ?? "") ? undefined : readScore(measure, label);
+  const outdated = await findLabelsOnOtherScale(tx, runs);
+  const labelOf = ({ label, id }: z.output<typeof runRow>): Score | undefined =>
+    outdated.has(id ?? "") ? undefined : readScore(measure, label);
   for (const run of runs) {
     const label = labelOf(run);
     if (label === undefined || !rules.some((rule) => isBreach(rule, measure, label))) continue;

@@ -91,10 +91,7 @@ export function storeLabels(ctx: Context, drafts: LabelDraft[], dryRun: boolean)
 
 async function withoutRecorded(tx: Transaction, ctx: Context, drafts: LabelDraft[]): Promise<LabelDraft[]> {
   const gold = await loadReplaced(tx, ctx, drafts);
-  const outdated = await findLabelsOnOtherScale(
-    tx,
-    [...gold.values()].map(({ id }) => id),
-  );
+  const outdated = await findLabelsOnOtherScale(tx, [...gold.values()]);
   for (const [key, { id }] of gold) if (outdated.has(id)) gold.delete(key);
   const byModels = await queryRows(tx, labelRow)`
     SELECT * FROM labels WHERE source = 'model' AND execution_id = ANY(${drafts.map((draft) => draft.execution_id)}::bigint[]) ORDER BY seq`;

@@ -56,10 +56,7 @@ async function loadWordsOfOthers(
   const reviews = await queryRows(tx, labelRow)`
     SELECT * FROM labels WHERE item_id = ANY(${drafts.flatMap(({ item_id }) => item_id ?? [])}::uuid[]) AND kind = 'review'`;
   const all = [...reviews, ...(await loadWaitingLabels(tx, drafts))];
-  const outdated = await findLabelsOnOtherScale(
-    tx,
-    all.map(({ id }) => id),
-  );
+  const outdated = await findLabelsOnOtherScale(tx, all);
   const words: WaitingLabel[] = [];
   // Someone's right to back a label can change over time, so it is checked once for each request or file that they sent.
   const acts = Map.groupBy(all, ({ created_by, created_at }) => `${created_by.id} ${created_at.getTime()}`);

@@ -65,7 +65,8 @@ function isOnOtherScale(
 }
 
 /** Those of the labels that say nothing on the scale of their evaluator's current version, and so need giving again. */
-export async function findLabelsOnOtherScale(db: Transaction, ids: string[]): Promise<Set<string>> {
+export async function findLabelsOnOtherScale(db: Transaction, labels: { id: string | null }[]): Promise<Set<string>> {
+  const ids = labels.flatMap(({ id }) => id ?? []);
   if (ids.length === 0) return new Set();
   const labelRow = givenLabelRow.extend({ id: z.string(), measure: z.string(), current_id: z.string() });
   const rows = await queryRows(db, labelRow)`
