@@ -4,8 +4,8 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
-import { tableSchema } from "./catalogue.ts";
 import { ServiceError, serviceError } from "#platform/errors";
+import { tableSchema } from "./catalogue.ts";
 
 export const BACKUP_FORMAT = { format: "crivo-backup", version: 1 } as const;
 export const END_OF_TABLE = "\\.\n";

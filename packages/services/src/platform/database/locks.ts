@@ -1,5 +1,6 @@
+import { z } from "zod";
 import type { Transaction } from "./connect.ts";
-import { execute, uncheckedRows } from "./sql.ts";
+import { execute, queryColumn } from "./sql.ts";
 
 // Each lock lasts until its transaction ends. Take them in the order of this file, so that none can deadlock.
 
@@ -15,10 +16,10 @@ export async function lockTraces(tx: Transaction, orgId: string): Promise<void> 
 
 /** As `lockTraces`, but for one part of them, and false instead of waiting. */
 export async function tryLockTraces(tx: Transaction, orgId: string, part: string): Promise<boolean> {
-  const [row] = await uncheckedRows<{ taken: boolean }[]>(tx)`
+  const [isTaken] = await queryColumn(tx, z.boolean())`
     SELECT pg_try_advisory_xact_lock_shared(hashtextextended(${`traces:${orgId}`}, 0))
-       AND pg_try_advisory_xact_lock(hashtextextended(${`traces:${orgId}:${part}`}, 0)) AS taken`;
-  return row?.taken === true;
+       AND pg_try_advisory_xact_lock(hashtextextended(${`traces:${orgId}:${part}`}, 0))`;
+  return isTaken === true;
 }
 
 /** Keeps out every step of an organization's sweeps. */

@@ -55,14 +55,6 @@ export function execute(db: Transaction): Statement<Prisma.PrismaPromise<number>
   };
 }
 
-export function uncheckedRows<Rows = never>(db: Transaction): Statement<Promise<Rows>> {
-  return async (text, ...values) => (await sql(text, ...values).execute(kysely(db))).rows as Rows;
-}
-
-export async function uncheckedQuery<Rows>(db: Transaction, query: Sql): Promise<Rows> {
-  return (await query.execute(kysely(db))).rows as Rows;
-}
-
 /** Joins the conditions that are given with AND. */
 export function allOf(...conditions: (Sql | false | null | undefined | "")[]): Sql<SqlBool> {
   return sql`${sql.join([sql`true`, ...conditions.filter(Boolean)], sql` AND `)}`;
@@ -71,12 +63,6 @@ export function allOf(...conditions: (Sql | false | null | undefined | "")[]): S
 /** Many rows as one parameter. `columns` is the SQL that types them, such as `id uuid, name text`. */
 export function rowsOf(rows: readonly object[], alias: Sql, columns: Sql): Sql {
   return sql`json_to_recordset(${JSON.stringify(rows)}::json) AS ${alias}(${columns})`;
-}
-
-export async function uncheckedRow<Row>(db: Transaction, query: Sql): Promise<Row> {
-  const [row] = await uncheckedQuery<Row[]>(db, query);
-  if (!row) throw new Error("a query that always has a row gave none");
-  return row;
 }
 
 /** A LIKE pattern that finds the text anywhere, with `%` and `_` as plain characters. */

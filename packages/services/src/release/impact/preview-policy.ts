@@ -4,8 +4,8 @@ import { currentShare, findWindowBreaches, isScored } from "@crivo/core/policies
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
-import { type EntryRow, entryColumns, findResolved, NEWEST_FIRST, toEntry } from "#pipeline/policies/read-windows";
-import { allOf, isAmong, sql, uncheckedRows } from "#platform/database/sql";
+import { entryColumns, entryRow, findResolved, NEWEST_FIRST, toEntry } from "#pipeline/policies/read-windows";
+import { allOf, isAmong, queryRows, sql } from "#platform/database/sql";
 import { invalidField, invalidFields } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -38,7 +38,12 @@ const versionPreview = z.object({
 });
 type VersionPreview = z.output<typeof versionPreview>;
 
-type Row = EntryRow & { agent_id: string; agent_version_id: string | null; is_evidence: boolean };
+const previewRow = entryRow.extend({
+  agent_id: z.string(),
+  agent_version_id: z.string().nullable(),
+  is_evidence: z.boolean(),
+});
+type Row = z.output<typeof previewRow>;
 
 export const previewPolicy = defineUseCase({
   summary: "Show what a policy would have fired on, and the promotions that it would block; nothing is stored",
@@ -59,7 +64,7 @@ export const previewPolicy = defineUseCase({
     const environments = await loadEnvironments(ctx.db, ctx.orgId);
     const now = ctx.now();
     const since = new Date(Math.min(+now, ...environments.map(({ settings }) => +evidenceSince(settings, now))));
-    const found = await uncheckedRows<Row[]>(ctx.db)`
+    const found = await queryRows(ctx.db, previewRow)`
       SELECT ${entryColumns(rule)}, e.agent_id, e.agent_version_id,
              coalesce(${isEvidenceSomewhere(environments, now)}, false) AS is_evidence
       FROM evaluations e
