@@ -3,7 +3,7 @@ import { can } from "@crivo/core/evaluators/kinds";
 import type { RuleVerdict } from "@crivo/core/rules/grade";
 import type { GradeLocally } from "@crivo/judges/open-rules";
 import type { Services } from "#platform/use-cases/context";
-import { takeLease } from "#platform/use-cases/lease";
+import { withLease } from "#platform/use-cases/lease";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { parseStoredExecution } from "#records/executions/read-payloads";
 import { commitJudgments } from "./commit-judgments.ts";
@@ -20,14 +20,7 @@ type Grader = Pick<Judgment, "definition"> & { grade: GradeLocally };
 
 /** Grades all that is queued for an organization's evaluators that call no model, and so wait for no provider. */
 export async function gradeQueued(services: Services, orgId: string, stopping: AbortSignal): Promise<void> {
-  const lease = await takeLease(services, `rules:${orgId}`);
-  if (lease) {
-    try {
-      await drain(services, orgId, AbortSignal.any([stopping, lease.lost]));
-    } finally {
-      await lease.release();
-    }
-  }
+  await withLease(services, `rules:${orgId}`, stopping, (stop) => drain(services, orgId, stop));
   if ((await msUntilNextDue(services, rulesOf(orgId))) !== undefined) {
     await services.queue.add({ name: "grade", org_id: orgId }, ASK_AGAIN_MS);
   }

@@ -1,5 +1,5 @@
 import type { Services } from "#platform/use-cases/context";
-import { takeLease } from "#platform/use-cases/lease";
+import { withLease } from "#platform/use-cases/lease";
 import { ProviderDispatcher, type Timers } from "./provider-dispatcher.ts";
 import { providerWork } from "./provider-work.ts";
 import { msUntilNextDue, providerQueue } from "./waiting-evaluations.ts";
@@ -19,22 +19,13 @@ const TIMERS: Timers = {
  * across workers; different providers are judged side by side.
  */
 export async function judgeQueued(services: Services, providerId: string, stopping: AbortSignal): Promise<void> {
-  const lease = await takeLease(services, `provider:${providerId}`);
-  if (lease) {
-    try {
-      const dispatcher = new ProviderDispatcher(providerWork(services, providerId), TIMERS);
-      const { isAtBudget } = await dispatcher.drain(AbortSignal.any([stopping, lease.lost]));
-      // The worker's recovery, twice a minute, finds the work again once the day or the budget has changed.
-      if (isAtBudget) return;
-    } finally {
-      await lease.release();
-    }
-  }
+  const dispatcher = new ProviderDispatcher(providerWork(services, providerId), TIMERS);
+  const drained = await withLease(services, `provider:${providerId}`, stopping, (stop) => dispatcher.drain(stop));
+  // The worker's recovery, twice a minute, finds the work again once the day or the budget has changed.
+  if (drained?.isAtBudget) return;
   // Looked for after the release, so that work whose own job found the lease taken is not left waiting.
   const dueInMs = await msUntilNextDue(services, providerQueue(providerId));
   if (dueInMs === undefined) return;
-  await services.queue.add(
-    { name: "judge", provider_id: providerId },
-    lease ? dueInMs : Math.max(dueInMs, ASK_AGAIN_MS),
-  );
+  const delayMs = drained ? dueInMs : Math.max(dueInMs, ASK_AGAIN_MS);
+  await services.queue.add({ name: "judge", provider_id: providerId }, delayMs);
 }

@@ -3,13 +3,19 @@ import { onBehalfOf } from "#platform/database/share-connections";
 import { execute } from "#platform/database/sql";
 import type { Services } from "./context.ts";
 
-export type Lease = { lost: AbortSignal; release(): Promise<void> };
-
 const RENEW_MS = 2000;
 const TERM_SECONDS = 10;
 
-/** Undefined while another process holds it. It is renewed until released, and lapses soon after its holder dies. */
-export async function takeLease({ db, log }: Services, name: string): Promise<Lease | undefined> {
+/**
+ * Gives undefined, without doing the work, while another process holds the lease. It is renewed until the work ends,
+ * and lapses soon after its holder dies. `stop` fires on `stopping`, or when the lease is lost.
+ */
+export async function withLease<Result>(
+  { db, log }: Services,
+  name: string,
+  stopping: AbortSignal,
+  work: (stop: AbortSignal) => Promise<Result>,
+): Promise<Result | undefined> {
   const holder = randomUUID();
   const taken = await execute(db)`
     INSERT INTO leases (name, holder, expires_at) VALUES (${name}, ${holder}::uuid, now() + make_interval(secs => ${TERM_SECONDS}))
@@ -29,11 +35,10 @@ export async function takeLease({ db, log }: Services, name: string): Promise<Le
     }
   }, RENEW_MS);
 
-  return {
-    lost: lost.signal,
-    async release() {
-      clearInterval(renewal);
-      await db.lease.deleteMany({ where: { name, holder } });
-    },
-  };
+  try {
+    return await work(AbortSignal.any([stopping, lost.signal]));
+  } finally {
+    clearInterval(renewal);
+    await db.lease.deleteMany({ where: { name, holder } });
+  }
 }

@@ -10,7 +10,7 @@ import { recordAudit } from "#platform/audit/record-audit";
 import { ServiceError, serviceError } from "#platform/errors";
 import { signatureSchema } from "#platform/use-cases/actor";
 import type { Context, Services } from "#platform/use-cases/context";
-import { takeLease } from "#platform/use-cases/lease";
+import { withLease } from "#platform/use-cases/lease";
 import { withoutErasedGuidelines } from "#records/copies/erase-memory";
 import { type ModelCalls, openModelCalls } from "./call-models.ts";
 import { draftWithMemory, type JudgeVersion, loadJudgeVersion } from "./memory-version.ts";
@@ -28,14 +28,10 @@ type Report = (progress: Prisma.AlignmentUpdateManyMutationInput) => Promise<voi
 
 /** The draft commits with the alignment's end. One that is cut short starts again, and its cost adds up. */
 export async function runAlignment(services: Services, id: string, stopping: AbortSignal): Promise<void> {
-  const lease = await takeLease(services, `alignment:${id}`);
-  if (!lease) return;
-  try {
+  await withLease(services, `alignment:${id}`, stopping, async (stop) => {
     const alignment = await services.db.alignment.findUnique({ where: { id, finished_at: null } });
-    if (alignment) await align(services, alignment, AbortSignal.any([stopping, lease.lost]));
-  } finally {
-    await lease.release();
-  }
+    if (alignment) await align(services, alignment, stop);
+  });
 }
 
 async function align(services: Services, alignment: Alignment, signal: AbortSignal): Promise<void> {

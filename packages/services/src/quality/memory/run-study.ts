@@ -6,7 +6,7 @@ import { CONTENT_GONE } from "#pipeline/judging/judge-once";
 import { hasRows } from "#platform/database/sql";
 import { ServiceError, serviceError } from "#platform/errors";
 import type { Services } from "#platform/use-cases/context";
-import { takeLease } from "#platform/use-cases/lease";
+import { withLease } from "#platform/use-cases/lease";
 import { type ModelCalls, openModelCalls } from "./call-models.ts";
 import { loadExecutionOf, loadPlan, type VersionPlan } from "./load-plan.ts";
 
@@ -17,10 +17,11 @@ const HOPELESS_FAILURES = 10;
 
 /** Each paid answer is stored at once, so a study that dies or fails halfway goes on from there. */
 export async function runStudy(services: Services, id: string, stopping: AbortSignal): Promise<void> {
+  await withLease(services, `study:${id}`, stopping, (stop) => finishStudy(services, id, stop));
+}
+
+async function finishStudy(services: Services, id: string, signal: AbortSignal): Promise<void> {
   const { db } = services;
-  const lease = await takeLease(services, `study:${id}`);
-  if (!lease) return;
-  const signal = AbortSignal.any([stopping, lease.lost]);
   try {
     const study = await db.memoryStudy.findUnique({ where: { id, finished_at: null } });
     if (!study) return;
@@ -40,8 +41,6 @@ export async function runStudy(services: Services, id: string, stopping: AbortSi
     if (!isExplained) services.log.error({ err: cause, study_id: id }, "a study failed");
     const error = isExplained ? cause.message : "It met an internal error, which the worker's log names.";
     await db.memoryStudy.updateMany({ where: { id, finished_at: null }, data: { error, finished_at: services.now() } });
-  } finally {
-    await lease.release();
   }
 }
 
