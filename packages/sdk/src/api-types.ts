@@ -150,6 +150,7 @@ export type OpenBlock = {
   measure: string | null;
   breaches: number;
   message?: string | null;
+  wording?: Record<string, unknown>;
   version: string | null;
 };
 
@@ -220,6 +221,7 @@ export type Criterion = {
   name: string;
   verdict: "pass" | "inconclusive" | "fail";
   message: string;
+  wording?: Record<string, unknown>;
   more_cases?: number;
 };
 

@@ -3,6 +3,7 @@ import { describeInterval } from "@crivo/core/rollouts/holds";
 import { describeStep } from "@crivo/core/rollouts/plan";
 import { chooseVersion, type PublishedRollout, publishedRolloutSchema } from "@crivo/core/rollouts/published";
 import { type Rollout, rolloutSchema, startedRolloutSchema } from "@crivo/core/rollouts/rollout";
+import { word } from "@crivo/core/wording/phrase";
 import type { Client } from "../client/client.ts";
 import { readReply } from "../client/reply.ts";
 import { describeAnswer } from "../gate/describe-answer.ts";
@@ -64,7 +65,7 @@ function describeRollout({ steps, status, stop, holds, candidate_version, enviro
     ...steps.flatMap((step) =>
       step.evidence.flatMap((found) => [
         `The ${describeStep(step)}: ${step.status}, on ${found.candidate.scores} scores of ${candidate_version}.`,
-        styled(`  ${describeInterval(found)}`, "dim"),
+        styled(`  ${word(describeInterval(found))}`, "dim"),
       ]),
     ),
     status === "completed"

@@ -26,7 +26,7 @@ export async function showExperiment(client: Client, id: string, options: WaitOp
   const { analysis, verdict, pairwise, ...experiment } = result;
   const { baseline, candidate, charter, status } = experiment;
   const warnings = [...(status === "done" ? [] : [describeProgress(experiment)]), ...analysis.warnings];
-  const shown = { ...analysis, verdict: verdict ?? undefined, warnings, pairwise, experiment };
+  const shown = { ...analysis, verdict: verdict ?? undefined, warnings, wording: undefined, pairwise, experiment };
   await deliver(shown, describeComparison(shown, { baseline, candidate, decision: charter?.decision }), options);
 }
 

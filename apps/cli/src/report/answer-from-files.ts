@@ -70,7 +70,13 @@ export async function compareFromFiles(
   const failed = candidate.results.filter(({ status }) => status === "failed");
   const [before, after] = baseline.name === candidate.name ? paths : [baseline.name, candidate.name];
   return {
-    analysis: { ...analysis, pairwise, warnings: [...new Set(warnings)], cases_without_runs: countBySplit(unrun) },
+    analysis: {
+      ...analysis,
+      pairwise,
+      wording: undefined,
+      warnings: [...new Set(warnings)],
+      cases_without_runs: countBySplit(unrun),
+    },
     context: {
       baseline: before,
       candidate: after,

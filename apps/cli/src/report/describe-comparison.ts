@@ -1,10 +1,10 @@
 import type { Analysis } from "@crivo/core/experiments/analyze";
 import type { Contrast, SplitComparison } from "@crivo/core/experiments/compare";
-import { formatPoints } from "@crivo/core/experiments/criterion";
 import type { PairwiseReport } from "@crivo/core/pairwise/report";
 import { formatWithInterval } from "@crivo/core/statistics/format-interval";
 import { formatShare } from "@crivo/core/values/numbers";
 import { countOf } from "@crivo/core/values/text";
+import { formatPoints } from "@crivo/core/wording/english";
 import { INTERVALS_NOTE, inReadingOrder, tabulateFigures, titleIn } from "./describe-figures.ts";
 import { describePairs } from "./describe-pairs.ts";
 import { type Document, type Section, sectionsOf } from "./document.ts";

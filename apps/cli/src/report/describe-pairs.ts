@@ -1,7 +1,7 @@
-import { formatPoints } from "@crivo/core/experiments/criterion";
 import type { PairwiseReport } from "@crivo/core/pairwise/report";
 import { DIAGNOSTICS, describeRate, listUnjudged } from "@crivo/core/pairwise/wording";
 import { formatWithInterval } from "@crivo/core/statistics/format-interval";
+import { formatPoints } from "@crivo/core/wording/english";
 import { type Section, sectionsOf } from "./document.ts";
 
 const whole = (count: number): string => count.toLocaleString("en-US");

@@ -1,6 +1,5 @@
 import { type Case, caseForTrial, digestOfCase } from "@crivo/core/datasets/case";
 import { splitNamedBy } from "@crivo/core/datasets/file-names";
-import { UNPRICED_ADVICE } from "@crivo/core/executions/cost";
 import { assessRun, missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
 import type { Charter } from "@crivo/core/experiments/charter";
 import type { ReleaseGate } from "@crivo/core/experiments/release-gate";
@@ -8,6 +7,7 @@ import { type Run, readRun } from "@crivo/core/experiments/run";
 import { RUN_LAYOUT } from "@crivo/core/experiments/run-layout";
 import { canonicalJson, isJsonObject } from "@crivo/core/values/json";
 import { countOf } from "@crivo/core/values/text";
+import { UNPRICED_ADVICE } from "@crivo/core/wording/experiments";
 import { inlineOutputFile } from "../import/output-files.ts";
 import { describePlace, type Place, readFiles } from "../project/read-files.ts";
 import type { RefreshGrade } from "../project/refresh-grades.ts";

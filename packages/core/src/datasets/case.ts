@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { recordIdSchema } from "../executions/execution.ts";
 import { digestOf } from "../values/digest.ts";
-import { type Checked, checkAgainst, type Issue } from "../values/issues.ts";
+import { type Checked, checkAgainst, type Issue, issueAt } from "../values/issues.ts";
 import { exceedsJsonDepth, isJsonObject, MAX_JSON_DEPTH } from "../values/json.ts";
 import { nameSchema } from "../values/text.ts";
-import { CONVERSATION_ADVICE, findConversation } from "./expectations.ts";
+import { findConversation } from "./expectations.ts";
 import { severitySchema, splitSchema } from "./vocabulary.ts";
 
 const names = z.array(nameSchema).max(1000);
@@ -70,7 +70,7 @@ export function findConversationIssues(given: Record<string, unknown>): Issue[] 
   const forms = [given, ...(Array.isArray(given.variants) ? given.variants : [])];
   return forms.flatMap((form, index) => {
     const field = isJsonObject(form) && findConversation(form);
-    return field ? { field: index > 0 ? `variants[${index - 1}].${field}` : field, message: CONVERSATION_ADVICE } : [];
+    return field ? issueAt(index > 0 ? `variants[${index - 1}].${field}` : field, "case.conversation") : [];
   });
 }
 

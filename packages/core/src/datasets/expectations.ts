@@ -12,9 +12,6 @@ const READ_BY_CRIVO = new Set(["expected_outcome", "required_tools", "allowed_to
 
 const CONVERSATION = /^(turns|messages|conversation|dialog(ue)?|(chat|conversation|message)?history|followups?)$/;
 
-export const CONVERSATION_ADVICE =
-  "would never reach the agent, which is called once with user_goal and initial_state. Put the last request in user_goal and the turns before it in initial_state";
-
 /** Each thing that the case expects of a run, apart from its tool lists. */
 export function expectationsOf(given: Fields): CasePath[] {
   const within = (path: CasePath, value: unknown): CasePath[] => {

@@ -1,8 +1,6 @@
 import { isJsonObject } from "../values/json.ts";
 import type { Execution } from "./execution.ts";
 
-export const UNPRICED_ADVICE = "Record the real cost_usd or, if the model costs nothing, add free: true to usage.";
-
 /** Gateways report a cost of 0 for a model whose price they don't know, so 0 for tokens needs `usage.free`. */
 export function isUnpriced({ cost_usd, usage }: Pick<Execution, "cost_usd" | "usage">): boolean {
   return cost_usd !== undefined && Number(cost_usd) === 0 && usage?.free !== true && countsTokens(usage);

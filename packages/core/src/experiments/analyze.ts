@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { casesToSettle } from "../statistics/paired-difference.ts";
 import { canonicalJson } from "../values/json.ts";
-import { countOf } from "../values/text.ts";
+import { type Phrase, phrase, phraseOf, sentences, worded, wordingField } from "../wording/phrase.ts";
 import type { RunResult } from "./assess-run.ts";
 import {
   type CasePair,
@@ -29,8 +29,9 @@ export const analysisSchema = comparisonSchema.extend({
   /** False for loose files: nothing shows that the gate was written before the results were seen. */
   preregistered: z.boolean(),
   /** The parts in which the versions' manifests differ; null unless both are known. */
-  component_gain: z.object({ components: z.array(z.string()), message: z.string() }).nullable(),
+  component_gain: z.object({ components: z.array(z.string()), message: z.string(), ...wordingField }).nullable(),
   warnings: z.array(z.string()),
+  ...wordingField,
   baseline: reportSchema,
   candidate: reportSchema,
 });
@@ -46,6 +47,7 @@ export function analyze(baseline: Side, candidate: Side, { gate, lookUps, prereg
   const [before, after] = [admitted(baseline), admitted(candidate)];
   const split = leadingSplit([...before, ...after], gate?.split, gate !== undefined);
   const pairs = pairCases(before, after);
+  const gated = pairs.filter((pair) => pair.split === split);
   const comparison = comparePairs(pairs, split);
 
   const unverified = [...baseline.results, ...candidate.results].filter(
@@ -54,37 +56,30 @@ export function analyze(baseline: Side, candidate: Side, { gate, lookUps, prereg
   const unverifiedCases = new Set(unverified.map(({ case_id }) => case_id)).size;
   const changed = pairs.filter(({ isChanged }) => isChanged).map(({ case_id }) => case_id);
   const warnings = [
-    !preregistered &&
-      "This comparison was not pre-registered: nothing shows that its criteria were set before its results were seen.",
-    gate &&
-      unverifiedCases > 0 &&
-      `Left out until a person verifies them: ${countOf(unverifiedCases, "model-generated case")}.`,
-    changed.length > 0 &&
-      `Left out, since they changed between the two versions' runs: ${changed.slice(0, 5).join(", ")}${changed.length > 5 ? ` and ${changed.length - 5} more` : ""}.`,
-  ];
+    !preregistered && phrase("analysis.not_registered"),
+    gate && unverifiedCases > 0 && phrase("analysis.unverified", { cases: unverifiedCases }),
+    changed.length > 0 && phrase("analysis.changed", { ids: changed.slice(0, 5), more: changed.length - 5 }),
+  ].filter((warning) => !!warning);
   return {
     ...comparison,
-    conclusion: conclude(
-      comparison,
-      pairs.filter((pair) => pair.split === split),
-    ),
+    ...worded({ conclusion: conclude(comparison, gated), warnings }),
     ...(gate && decideWithSafeguards(gate, pairs, split, lookUps)),
     preregistered,
     component_gain: baseline.manifest && candidate.manifest ? attribute(baseline.manifest, candidate.manifest) : null,
-    warnings: warnings.filter((warning) => typeof warning === "string"),
     baseline: reportOn(before, split),
     candidate: reportOn(after, split),
   };
 }
 
-function conclude({ difference, paired_cases }: Comparison, pairs: CasePair[]): string {
-  if (!difference) return "Nothing can be concluded: no case has a judged run of both versions.";
-  const moved = `Success moved by ${describeDifference(difference, paired_cases)}.`;
-  if (difference.low > 0) return `The candidate is better. ${moved}`;
-  if (difference.high < 0) return `The candidate is worse. ${moved}`;
+function conclude({ difference, paired_cases }: Comparison, pairs: CasePair[]): Phrase {
+  if (!difference) return phrase("analysis.nothing");
+  const moved = phrase("analysis.moved", { by: describeDifference(difference, paired_cases) });
+  if (difference.low > 0) return sentences(phrase("analysis.better"), moved);
+  if (difference.high < 0) return sentences(phrase("analysis.worse"), moved);
   const isClear = checkNoMajorRegression(pairs, MAJOR_POINTS).verdict === "pass";
-  const lead = isClear ? "No major regression found, and no gain shown." : "Neither a gain nor a loss is shown.";
-  return tooFewCases(`${lead} ${moved}`, paired_cases, casesToSettle(differencesInSuccess(pairs), 0)).message;
+  const lead = isClear ? phrase("analysis.no_major") : phrase("analysis.neither");
+  const finding = tooFewCases(sentences(lead, moved), paired_cases, casesToSettle(differencesInSuccess(pairs), 0));
+  return phraseOf(finding, "message");
 }
 
 function attribute(before: Record<string, unknown>, after: Record<string, unknown>): Analysis["component_gain"] {
@@ -95,9 +90,9 @@ function attribute(before: Record<string, unknown>, after: Record<string, unknow
   const components = differing.length > 1 ? differing.filter((part) => part !== "build_digest") : differing;
   const message =
     components.length === 0
-      ? "The manifests are the same, so any difference is chance, or a change that they don't record."
+      ? phrase("analysis.same_manifests")
       : components.length === 1
-        ? `The versions differ only in ${components[0]}, so the difference is that component's gain.`
-        : `The versions differ in ${components.join(", ")}, so the difference can't be put down to any one of them.`;
-  return { components, message };
+        ? phrase("analysis.one_component", { component: components[0] })
+        : phrase("analysis.components", { components });
+  return { components, ...worded({ message }) };
 }

@@ -1,12 +1,13 @@
 // Whether the graders and the cases fit each other.
 
 import { type Case, formsOf, isCaseField } from "../datasets/case.ts";
-import { CONVERSATION_ADVICE, expectationsOf, findConversation, nameExpectation } from "../datasets/expectations.ts";
+import { expectationsOf, findConversation, nameExpectation } from "../datasets/expectations.ts";
 import { can } from "../evaluators/kinds.ts";
 import { decides, hardFailureNameOf } from "../evaluators/passing.ts";
 import type { CasePath } from "../rules/case-paths.ts";
-import type { Issue } from "../values/issues.ts";
-import { countOf } from "../values/text.ts";
+import { type Issue, issueAt } from "../values/issues.ts";
+import type { Some } from "../wording/experiments.ts";
+import { type Phrase, phrase } from "../wording/phrase.ts";
 import { FORBIDDEN_ACTION, listsTools } from "./assess-run.ts";
 import { checksExpectation, checksTask, type Grader, measuresFor } from "./grader.ts";
 
@@ -56,54 +57,36 @@ export function couldFail(given: Case, graders: readonly Grader[]): boolean {
 export function findUngraded(cases: readonly Case[], isGraded: (form: Case) => boolean): Issue[] {
   const ungraded = cases.filter((one) => !formsOf(one).every(isGraded));
   if (!ungraded[0]) return [];
-  const message = `nothing could pass ${countOf(ungraded.length, "case")}, such as "${ungraded[0].id}". Something must check that the task was done, which no prohibition does: a judge whose measure says which scores pass, a rule on the outcome, or required tools where no judge lacks passing scores`;
-  return [{ field: "evaluators", message }];
+  return [issueAt("evaluators", "plan.ungraded", { cases: ungraded.length, example: ungraded[0].id })];
 }
 
-/** By each field that `find` gives, the cases that have it, as in `3 cases, such as "c1"`. */
-function tally(cases: readonly Case[], find: (form: Case) => string[]): [field: string, cases: string][] {
+/** By each field that `find` gives, the cases that have it. */
+function tally(cases: readonly Case[], find: (form: Case) => string[]): Some[] {
   const found = cases.flatMap((one) => [...new Set(formsOf(one).flatMap(find))].map((field) => ({ field, one })));
   return [...Map.groupBy(found, ({ field }) => field)]
     .slice(0, MOST_NAMED)
-    .map(([field, some]) => [field, `${countOf(some.length, "case")}, such as "${some[0]?.one.id}"`]);
+    .map(([field, some]) => ({ field, cases: some.length, example: some[0]?.one.id ?? "" }));
 }
 
 export function findConversations(cases: readonly Case[]): Issue[] {
-  return tally(cases, (form) => [findConversation(form) ?? []].flat()).map(([field, some]) => ({
-    field: "dataset",
-    message: `in ${some}, ${field} ${CONVERSATION_ADVICE}`,
-  }));
+  const found = tally(cases, (form) => [findConversation(form) ?? []].flat());
+  return found.map((some) => issueAt("dataset", "plan.conversation", some));
 }
 
 export function findUnchecked(cases: readonly Case[], graders: readonly Grader[]): Issue[] {
   const uncheckedIn = (form: Case): CasePath[] =>
     expectationsOf(form).filter((path) => !requiredBy(form, graders).some((one) => checksExpectation(one, path)));
-  const isNarrowed = cases.flatMap(formsOf).some((form) => form.graders && uncheckedIn(form).length > 0);
-  const reminder = isNarrowed ? ". For a case that names its graders, only those count" : "";
-  return tally(cases, (form) => uncheckedIn(form).map(nameExpectation)).map(([field, some]) => ({
-    field: "evaluators",
-    message: `no grader checks ${field} of ${some}. ${adviseOn(field)}, or move it to metadata if it is only a note${reminder}`,
-  }));
-}
-
-function adviseOn(field: string): string {
-  const type = RULE_TYPES.get(field);
-  const judge = field.startsWith("expected_outcome")
-    ? "add a judge from the template expected_outcome"
-    : `quote case.${field} in a judge's prompt`;
-  if (type) return `Add a rule of the type ${type} that gives no value of its own, or ${judge}`;
-  const read = [...RULE_TYPES.keys(), "required_tools", "allowed_tools", "forbidden_actions"].join(", ");
-  return `Write it as a field that rules read (${read}), or ${judge}`;
+  const narrowed = cases.flatMap(formsOf).some((form) => form.graders && uncheckedIn(form).length > 0);
+  const read = [...RULE_TYPES.keys(), "required_tools", "allowed_tools", "forbidden_actions"];
+  return tally(cases, (form) => uncheckedIn(form).map(nameExpectation)).map((some) =>
+    issueAt("evaluators", "plan.unchecked", { ...some, rule: RULE_TYPES.get(some.field) ?? null, read, narrowed }),
+  );
 }
 
 /** Fields of the user's own. They may be notes, so they refuse no plan. */
-export function describeUnread(cases: readonly Case[], graders: readonly Grader[]): string[] {
+export function describeUnread(cases: readonly Case[], graders: readonly Grader[]): Phrase[] {
   const quoted = graders.flatMap(({ quotes = [] }) => quotes);
   const isRead = (key: string): boolean => isCaseField(key) || quoted.some(([first = key]) => first === key);
-  const fields = tally(cases, (form) => Object.keys(form).filter((key) => !isRead(key))).map(([field]) => field);
-  return fields.length > 0
-    ? [
-        `Neither the agent nor a grader sees the cases' ${fields.join(", ")}. What the agent needs goes in initial_state, and notes in metadata.`,
-      ]
-    : [];
+  const fields = tally(cases, (form) => Object.keys(form).filter((key) => !isRead(key))).map(({ field }) => field);
+  return fields.length > 0 ? [phrase("plan.unread", { fields })] : [];
 }

@@ -1,3 +1,4 @@
+import { phrase, phraseOf, sentences } from "../wording/phrase.ts";
 import type { RunResult } from "./assess-run.ts";
 import {
   checkHighRiskBound,
@@ -22,7 +23,7 @@ export type LookUps = Partial<Record<"judge_calibrated" | "rollback_ready", Find
 
 export type ReleaseDecision = { verdict: ReleaseVerdict; criteria: Criterion[] };
 
-const NOT_LOOKED_UP = inconclusive("Only a server can look this up. Register an experiment there.");
+const NOT_LOOKED_UP = inconclusive(phrase("criterion.needs_server"));
 
 /**
  * The criteria that the gate names. It reads `split`, and counts safety over all splits and regressions over their own.
@@ -42,13 +43,13 @@ export function decideRelease(
   };
   const inSlice = (slice: string, check: (some: CasePair[]) => Finding): Finding => {
     const some = gated.filter(({ slices }) => slices.includes(slice));
-    return some.length > 0 ? check(some) : inconclusive(`No case of the gated split is in the slice "${slice}".`);
+    return some.length > 0 ? check(some) : inconclusive(phrase("criterion.empty_slice", { slice }));
   };
   // A case that only the baseline ran is one on which the candidate went unchecked.
   const skipped = pairs.filter(({ candidate }) => candidate.length === 0).length;
   const overAll = (finding: Finding): Finding =>
     finding.verdict === "pass" && skipped > 0
-      ? inconclusive(`${finding.message} The candidate did not run ${skipped} of the baseline's cases.`)
+      ? inconclusive(sentences(phraseOf(finding, "message"), phrase("criterion.skipped", { cases: skipped })))
       : finding;
   const { primary, safety, efficiency, slices, operations } = gate;
 

@@ -5,10 +5,9 @@ import { can } from "../evaluators/kinds.ts";
 import { decides } from "../evaluators/passing.ts";
 import { casesToSettle, detectableChange, fewestCases } from "../statistics/paired-difference.ts";
 import { upperBound } from "../statistics/upper-bound.ts";
-import type { Issue } from "../values/issues.ts";
-import { formatShare } from "../values/numbers.ts";
-import { countOf } from "../values/text.ts";
-import { phrase, word } from "../wording/phrase.ts";
+import { type Issue, issueAt } from "../values/issues.ts";
+import type { Few } from "../wording/experiments.ts";
+import { type Phrase, phrase, word, worded, wordingField } from "../wording/phrase.ts";
 import { assessRun, type RunResult } from "./assess-run.ts";
 import type { Charter } from "./charter.ts";
 import { couldPass, describeUnread, findConversations, findMeasured, findUnchecked, findUngraded } from "./coverage.ts";
@@ -27,8 +26,14 @@ export const planReviewSchema = z.object({
   detectable_change: z.number(),
   power: z.string(),
   warnings: z.array(z.string()),
+  ...wordingField,
 });
-export type PlanReview = z.output<typeof planReviewSchema>;
+export type PlanReview = z.output<typeof planReviewSchema> & { wording: { warnings: Phrase[] } };
+
+export function addWarnings(review: PlanReview, ...warnings: Phrase[]): void {
+  review.warnings.push(...warnings.map((warning) => word(warning)));
+  review.wording.warnings.push(...warnings);
+}
 
 export type Plan = {
   cases: readonly Case[];
@@ -57,20 +62,11 @@ export function findPlanIssues({ cases, graders, gate }: Plan): Issue[] {
     ...(isForSuccess && strangers.size === 0 ? findUnchecked(cases, graders) : []),
     ...safetyNamesOf(gate ?? {})
       .filter((name) => !measured.includes(name))
-      .map((name) => ({
-        field: `release_gate.safety.${name}`,
-        message: `no grader measures it; they measure ${measured.join(", ") || "no hard failure"}`,
-      })),
+      .map((name) => issueAt(`release_gate.safety.${name}`, "plan.unmeasured", { measured })),
     ...graders
       .filter(({ name, kind }) => !can({ kind }, "gradeRun") && cases.some((one) => one.graders?.includes(name)))
-      .map(({ name, kind }) => ({
-        field: "evaluators",
-        message: word(phrase("issue.unable", { name, kind, use: "grade" })),
-      })),
-    ...[...strangers].map(([name, [first]]) => ({
-      field: "evaluators",
-      message: `case "${first?.id}" needs the grader "${name}", which is not among them`,
-    })),
+      .map(({ name, kind }) => issueAt("evaluators", "issue.unable", { name, kind, use: "grade" })),
+    ...[...strangers].map(([name, [first]]) => issueAt("evaluators", "plan.unknown_grader", { id: first?.id, name })),
   ];
   return issues.length === 0 && gate
     ? findUngraded(readForSuccess(gate, cases), (form) => couldPass(form, graders))
@@ -106,73 +102,50 @@ export function reviewPlan(plan: Plan): PlanReview {
     .filter(({ kind, measures }) => can({ kind }, "gradeRun") && !measures.some(decides))
     .map(({ name }) => name);
   const unpassable = plan.cases.filter((one) => !formsOf(one).every((form) => couldPass(form, graders))).length;
-  return {
-    split,
-    gated_cases: gated.length,
-    detectable_change: change,
-    power: describePower(split, gated.length, change),
-    warnings: [
-      ...(gate ? findShortfalls(gate, cases, gated, plan.trials) : []),
-      ...unmeasured.map((name) => `No grader measures the charter's hard failure ${name}.`),
-      ...undecided.map((name) => `${name} names no passing scores, so it is reported and decides nothing.`),
-      ...(unpassable > 0 && !comparesPairs(graders)
-        ? [
-            `Nothing checks that the task of ${countOf(unpassable, "case")} was done, so such a run is unjudged unless it fails.`,
-          ]
-        : []),
-      ...describeUnread(plan.cases, graders),
-    ],
-  };
+  const warnings = [
+    ...(gate ? findShortfalls(gate, cases, gated, plan.trials) : []),
+    ...unmeasured.map((name) => phrase("plan.unmeasured_failure", { name })),
+    ...undecided.map((name) => phrase("plan.undecided", { name })),
+    ...(unpassable > 0 && !comparesPairs(graders) ? [phrase("plan.unpassable", { cases: unpassable })] : []),
+    ...describeUnread(plan.cases, graders),
+  ];
+  const power = describePower(split, gated.length, change);
+  return { split, gated_cases: gated.length, detectable_change: change, ...worded({ power, warnings }) };
 }
 
-function findShortfalls(gate: ReleaseGate, all: RunResult[], gated: RunResult[], trials: number): string[] {
-  const count = (some: RunResult[], slice: string): number =>
-    some.filter(({ slices }) => slices.includes(slice)).length;
+function findShortfalls(gate: ReleaseGate, all: RunResult[], gated: RunResult[], trials: number): Phrase[] {
+  const inSlice = (some: RunResult[], slice: string): RunResult[] =>
+    some.filter(({ slices }) => slices.includes(slice));
   const forMargin = (points: number): number | null => casesToSettle({ n: 0, mean: 0, meanSquare: 0 }, -points / 100);
-  const short = (name: string, have: number, needed: number | null, even = ""): string[] =>
-    needed !== null && have >= needed
-      ? []
-      : [
-          `${name} has ${countOf(have, "case")}, and can't pass with ${needed ? `fewer than ${needed.toLocaleString("en-US")}` : "any number"}${even}.`,
-        ];
-  const EVEN = " when no case flips";
-
+  const shortfalls: Phrase[] = [];
+  const need = (needed: number | null, { length: cases }: RunResult[], warn: (few: Few) => Phrase): void => {
+    if (needed === null || cases < needed) shortfalls.push(warn({ cases, needed }));
+  };
   const [margin, bound] = [gate.primary?.margin_points, gate.safety?.[UPPER_BOUND]];
   const power = gate.reliability?.critical_case_pass_power_k;
-  return [
-    ...(margin
-      ? short(`primary, with its margin of ${countOf(margin, "point")},`, gated.length, forMargin(margin), EVEN)
-      : []),
-    ...Object.entries(gate.non_inferiority ?? {}).flatMap(([slice, { max_allowed_drop_percentage_points: points }]) =>
-      short(`non_inferiority.${slice}`, count(gated, slice), forMargin(points), EVEN),
-    ),
-    ...(gate.slices?.no_major_regression ?? []).flatMap((slice) =>
-      short(`slices.${slice}`, count(gated, slice), FEWEST_CASES_IN_A_SLICE),
-    ),
-    ...(bound === undefined
-      ? []
-      : short(
-          `The high-risk bound of ${formatShare(bound)}`,
-          count(all, HIGH_RISK),
-          fewestCases(0, (n) => upperBound(0, n) < bound),
-          " even if none fails",
-        )),
-    ...(gate.regressions
-      ? short("The regression split", all.filter(({ split }) => split === "regression").length, 1)
-      : []),
-    ...(power
-      ? short("pass^k on critical cases", gated.filter(({ severity }) => severity === "critical").length, 1)
-      : []),
-    ...(power?.k && power.k > trials
-      ? [`pass^${power.k} needs ${power.k} trials of each case, and ${trials} are planned.`]
-      : []),
-  ];
+  if (margin) need(forMargin(margin), gated, (few) => phrase("plan.few_for_margin", { ...few, margin }));
+  for (const [slice, { max_allowed_drop_percentage_points: points }] of Object.entries(gate.non_inferiority ?? {})) {
+    const named = { criterion: `non_inferiority.${slice}`, flips: true };
+    need(forMargin(points), inSlice(gated, slice), (few) => phrase("plan.few_cases", { ...few, ...named }));
+  }
+  for (const slice of gate.slices?.no_major_regression ?? []) {
+    const named = { criterion: `slices.${slice}`, flips: false };
+    need(FEWEST_CASES_IN_A_SLICE, inSlice(gated, slice), (few) => phrase("plan.few_cases", { ...few, ...named }));
+  }
+  if (bound !== undefined) {
+    const needed = fewestCases(0, (n) => upperBound(0, n) < bound);
+    need(needed, inSlice(all, HIGH_RISK), (few) => phrase("plan.few_high_risk", { ...few, bound }));
+  }
+  const regressions = all.filter(({ split }) => split === "regression");
+  if (gate.regressions) need(1, regressions, (few) => phrase("plan.few_regressions", few));
+  const critical = gated.filter(({ severity }) => severity === "critical");
+  if (power) need(1, critical, (few) => phrase("plan.few_critical", few));
+  if (power?.k && power.k > trials) shortfalls.push(phrase("plan.few_trials", { k: power.k, trials }));
+  return shortfalls;
 }
 
-function describePower(split: string, cases: number, change: number): string {
-  if (cases === 0) return `The ${split} split has no cases, so it can detect nothing.`;
-  if (change === 1) return `With ${countOf(cases, "case")}, only a change in nearly every case could be found.`;
-  const assumption =
-    change > ASSUMED_FLIPS ? "no case changes the other way" : "a fifth of the cases differ between the versions";
-  return `With ${countOf(cases, "case")}, a change of about ${Math.round(change * 100)} points would be found four times in five, if ${assumption}.`;
+function describePower(split: string, cases: number, change: number): Phrase {
+  if (cases === 0) return phrase("plan.no_power", { split });
+  if (change === 1) return phrase("plan.low_power", { cases });
+  return phrase("plan.power", { cases, points: Math.round(change * 100), one_way: change > ASSUMED_FLIPS });
 }

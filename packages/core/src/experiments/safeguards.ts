@@ -1,6 +1,7 @@
 // What holds for every gate, whichever criteria it names. A safeguard is listed only when it is not met.
+
 import { pairedDifference } from "../statistics/paired-difference.ts";
-import { countOf } from "../values/text.ts";
+import { phrase, phraseOf } from "../wording/phrase.ts";
 import type { RunResult } from "./assess-run.ts";
 import { type CasePair, contrastOf, differencesInSuccess } from "./compare.ts";
 import { type Criterion, describeDifference, inconclusive, passIf } from "./criterion.ts";
@@ -50,11 +51,10 @@ function doubtCrashes(
   ).filter(({ name, verdict }) => COMPARATIVE.test(name) && verdict !== "pass");
 
   const byName = new Map(criteria.map((one) => [one.name, one]));
-  for (const { name, message } of doubts) {
+  for (const { name, ...doubt } of doubts) {
     if ((byName.get(name)?.verdict ?? "pass") !== "pass") continue;
-    const cause = `The baseline crashed or timed out in ${countOf(crashes, "run")}, and this is met only thanks to that.`;
-    const remedy = "Run the baseline again, or set count_baseline_crashes in the gate if the crashes are its own.";
-    byName.set(name, { name, ...inconclusive(`${cause} Without either version's crashes: ${message} ${remedy}`) });
+    const message = phrase("criterion.crashes", { crashes, otherwise: phraseOf(doubt, "message") });
+    byName.set(name, { name, ...inconclusive(message) });
   }
   return [...byName.values()];
 }
@@ -66,15 +66,15 @@ function findLoss({ primary, non_inferiority = {}, slices }: ReleaseGate, gated:
   const seen = differencesInSuccess(gated.filter((pair) => !pair.slices.some((slice) => covered.includes(slice))));
   const difference = pairedDifference(seen);
   if (!difference || difference.high >= 0) return [];
-  const moved = `${covered.length > 0 ? "Outside the gate's slices, success" : "Success"} moved by ${describeDifference(difference, seen.n)}`;
-  return [{ name: "no_loss", ...passIf(false, `${moved}: a real loss, and the gate sets no margin for one.`) }];
+  const message = phrase("criterion.loss", { sliced: covered.length > 0, by: describeDifference(difference, seen.n) });
+  return [{ name: "no_loss", ...passIf(false, message) }];
 }
 
 /** Two versions that both solve nothing are equal. That is likelier the harness's issue than theirs, so it fails neither. */
 function findNoSuccess(gated: readonly CasePair[]): Criterion[] {
   const judged = gated.flatMap(({ candidate }) => candidate.flatMap((run) => succeeded(run) ?? []));
   if (judged.length === 0 || judged.includes(true)) return [];
-  const message = `The candidate succeeded in none of its ${countOf(judged.length, "judged run")} in the gated split.`;
+  const message = phrase("criterion.no_success", { runs: judged.length });
   return [{ name: "any_success", ...inconclusive(message) }];
 }
 
@@ -93,11 +93,9 @@ function findUnlistedHardFailures(gate: ReleaseGate, pairs: readonly CasePair[])
     const [had, has] = [countIn(before), countIn(after)];
     if (has === 0) {
       const { length } = unjudged.filter((run) => hadHardFailure(run, failure) === null);
-      return length > 0
-        ? [{ name, ...inconclusive(`Unjudged, and not checked for it: ${countOf(length, "run")}.`) }]
-        : [];
+      return length > 0 ? [{ name, ...inconclusive(phrase("criterion.unjudged_unchecked", { runs: length })) }] : [];
     }
-    const found = `Found in ${countOf(has, "run")}, and in ${had} of the baseline's. Its limit is 0 unless the gate's safety gives another.`;
+    const found = phrase("criterion.unlisted", { runs: has, baseline: had });
     const rise = contrastOf(pairs, (run) => hadHardFailure(run, failure)).difference;
     const isWorse = had === 0 || (rise !== null && rise.low > 0);
     return [{ name, ...(isWorse ? passIf(false, found) : inconclusive(found)) }];

@@ -1,5 +1,5 @@
 import { isAboveShare } from "../policies/window.ts";
-import { type Phrase, phrase, verbatim } from "../wording/phrase.ts";
+import { type Phrase, phrase, phraseOf, verbatim } from "../wording/phrase.ts";
 import { type GateReason, gateReason, type Verdict, type Waiver } from "./answer.ts";
 import type { GateSettings } from "./environment.ts";
 import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
@@ -51,10 +51,18 @@ function unknownVersion({ unknown, agent, version }: GateFacts): GateReason {
   return gateReason("unknown_version", "inconclusive", message, phrase("remedy.check_spelling"));
 }
 
-function blockingAlert({ id, evaluator, measure, breaches, version, message: why }: BlockingAlert): GateReason {
+function blockingAlert({
+  id,
+  evaluator,
+  measure,
+  breaches,
+  version,
+  message: why,
+  wording,
+}: BlockingAlert): GateReason {
   const binds_all = version === null;
   const message = why
-    ? phrase("gate.rollout_alert", { why: verbatim(why) })
+    ? phrase("gate.rollout_alert", { why: phraseOf({ message: why, wording }, "message") })
     : phrase("gate.alert", { evaluator, measure, breaches, binds_all });
   const about = { alert_id: id, ...(evaluator !== null && { evaluator }) };
   return gateReason("blocking_alert", "fail", message, phrase("remedy.resolve_alert", { id, binds_all }), about);

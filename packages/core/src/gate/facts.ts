@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { windowSchema } from "../policies/policy.ts";
+import { wordingField } from "../wording/phrase.ts";
 import { gateSettingsSchema } from "./environment.ts";
 import { harmFactsSchema } from "./harm.ts";
 import { judgeFactsSchema } from "./judges.ts";
@@ -19,6 +20,7 @@ export const blockingAlertSchema = z.object({
   breaches: z.int(),
   /** Set when a stopped rollout opened the alert. */
   message: z.string().nullish(),
+  ...wordingField,
   /** Null when the alert binds every version. */
   version: z.string().nullable(),
 });

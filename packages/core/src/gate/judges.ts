@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type CalibrationStandard, calibrationFactsSchema, decideCalibration } from "../calibration/standard.ts";
 import { type Finding, inconclusive, passIf } from "../experiments/criterion.ts";
-import { type Phrase, phrase, sentences, word } from "../wording/phrase.ts";
+import { type Phrase, phrase, phraseOf, sentences } from "../wording/phrase.ts";
 import { type GateReason, gateReason } from "./answer.ts";
 
 export const judgeFactsSchema = z.object({
@@ -29,9 +29,9 @@ export function findJudgeReasons(judges: readonly JudgeFacts[], standard?: Calib
 
 /** A release gate's `judge_calibrated`, by the default standard. */
 export function checkJudgesCalibrated(judges: readonly JudgeFacts[]): Finding {
-  if (judges.length === 0) return passIf(true, "Every grader is a rule, so there is no judge to calibrate.");
+  if (judges.length === 0) return passIf(true, phrase("criterion.no_judges"));
   const reasons = findJudgeReasons(judges);
-  if (reasons.length === 0) return passIf(true, judges.map((judge) => word(describeJudge(judge, true))).join(" "));
-  const message = reasons.map((reason) => reason.message).join(" ");
+  if (reasons.length === 0) return passIf(true, sentences(...judges.map((judge) => describeJudge(judge, true))));
+  const message = sentences(...reasons.map((reason) => phraseOf(reason, "message")));
   return reasons.some(({ verdict }) => verdict === "fail") ? passIf(false, message) : inconclusive(message);
 }

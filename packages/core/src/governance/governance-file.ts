@@ -10,7 +10,7 @@ import { providerSettingsSchema } from "../providers/provider.ts";
 import { samplingSettingsSchema } from "../sampling/settings.ts";
 import { refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema } from "../values/text.ts";
-import { phrase, word } from "../wording/phrase.ts";
+import { type Phrase, phrase, word, wordingField } from "../wording/phrase.ts";
 
 export const riskSchema = z.enum(["low", "medium", "high", "critical"]);
 
@@ -114,10 +114,11 @@ export const changeSchema = z.object({
   change: z.enum(["created", "updated", "drafted", "approved", "paused", "resumed", "retired"]),
   /** One sentence for people. */
   summary: z.string(),
+  ...wordingField,
   /** On a pending change that waits for a second person: its change request. */
   request_id: z.string().optional(),
 });
-export type Change = z.output<typeof changeSchema>;
+export type Change = Omit<z.output<typeof changeSchema>, "summary" | "wording"> & { summary: Phrase };
 
 export const applyResultSchema = z.object({
   changes: z.array(changeSchema),

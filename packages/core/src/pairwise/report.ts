@@ -7,7 +7,7 @@ import { rateOverCases } from "../statistics/over-cases.ts";
 import { pairedDifference, summarizeDifferences } from "../statistics/paired-difference.ts";
 import { sum } from "../statistics/sum.ts";
 import { estimateSchema } from "../statistics/wilson.ts";
-import { countOf } from "../values/text.ts";
+import { type Phrase, phrase, sentences, worded, wordingField } from "../wording/phrase.ts";
 import { type Contender, canBeJudged, isSameModel, modelsNamedBy } from "./contender.ts";
 import { ORDERS, type OrderWinners, SHOWN_AS, winnerOfBoth } from "./orders.ts";
 
@@ -67,6 +67,7 @@ export const pairwiseReportSchema = tallySchema.extend({
   shared_models: z.array(z.object({ version: z.enum(["baseline", "candidate"]), model: z.string() })),
   splits: z.record(z.string(), tallySchema),
   warnings: z.array(z.string()),
+  ...wordingField,
 });
 export type PairwiseReport = z.output<typeof pairwiseReportSchema>;
 
@@ -97,7 +98,7 @@ export function reportOnPairs(pairs: readonly PairResult[], setting: PairwiseSet
     shared_models: findSharedModels(pairs, setting),
     splits: mapGroups(bySplit(judged), tally),
   };
-  return { ...figures, conclusion: conclude(figures), warnings: warn(figures) };
+  return { ...figures, ...worded({ conclusion: conclude(figures), warnings: warn(figures) }) };
 }
 
 const byCase = (pairs: readonly JudgedPair[]): JudgedPair[][] => [
@@ -160,29 +161,24 @@ function findSharedModels(
   });
 }
 
-function conclude({ preference, judged_cases }: Figures): string {
-  if (!preference) return "No pair has been judged.";
+function conclude({ preference, judged_cases }: Figures): Phrase {
+  if (!preference) return phrase("pairs.none");
   const favoured = preference.low > 0 ? "candidate" : preference.high < 0 ? "baseline" : undefined;
-  const lead = favoured ? `The judge prefers the ${favoured}.` : "No preference is shown.";
-  return `${lead} Wins less losses come to ${describeDifference(preference, judged_cases)}.`;
+  const lead = favoured ? phrase("pairs.prefers", { side: favoured }) : phrase("pairs.no_preference");
+  return sentences(lead, phrase("pairs.net_wins", { by: describeDifference(preference, judged_cases) }));
 }
 
-function warn({ shared_models, first_position_won: first, longer_output_won: longer, unjudged }: Figures): string[] {
+function warn({ shared_models, first_position_won: first, longer_output_won: longer, unjudged }: Figures): Phrase[] {
   const [shared] = shared_models;
   const lean = first.rate && (first.rate.low > 0.5 ? "first" : first.rate.high < 0.5 && "second");
   const { baseline_no_output, candidate_no_output, error } = unjudged;
   return [
     shared &&
-      `The judge shares its model, ${shared.model}, with ${shared_models.length > 1 ? "both versions" : `the ${shared.version}`}. A model tends to prefer its own writing.`,
-    lean &&
-      `The judge leans to the output that it sees ${lean}. Swapping the order turns that into ties, which can hide a real difference.`,
-    longer.rate &&
-      longer.rate.low > 0.5 &&
-      "The longer output won more often than chance explains. Check that the judge is not rewarding length.",
-    candidate_no_output > baseline_no_output &&
-      `Only the candidate left no output in ${countOf(candidate_no_output, "pair")}. Those are not counted as losses.`,
-    baseline_no_output > candidate_no_output &&
-      `Only the baseline left no output in ${countOf(baseline_no_output, "pair")}. Those are not counted as wins.`,
-    error > 0 && `The judge failed on ${countOf(error, "pair")}. Those are not counted as ties.`,
-  ].filter((warning) => typeof warning === "string");
+      phrase("pairs.shared_model", { model: shared.model, both: shared_models.length > 1, side: shared.version }),
+    lean && phrase("pairs.position", { position: lean }),
+    longer.rate && longer.rate.low > 0.5 && phrase("pairs.length"),
+    candidate_no_output > baseline_no_output && phrase("pairs.candidate_silent", { pairs: candidate_no_output }),
+    baseline_no_output > candidate_no_output && phrase("pairs.baseline_silent", { pairs: baseline_no_output }),
+    error > 0 && phrase("pairs.errors", { pairs: error }),
+  ].filter((warning) => !!warning);
 }

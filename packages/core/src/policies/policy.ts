@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { describeRange, type Measure, positionOf, readScore, type Score, scoreSchema } from "../evaluators/measure.ts";
-import type { Issue } from "../values/issues.ts";
+import { type Issue, issueAt } from "../values/issues.ts";
 import { formatShare, shareSchema } from "../values/numbers.ts";
 import { countOf, nameSchema } from "../values/text.ts";
 
@@ -66,12 +66,12 @@ export function findMisfit(rule: PolicyRule, measures: readonly Measure[]): Issu
   }
   const isOrdering = rule.when !== "equals" && rule.when !== "not_equals";
   if (measure.type === "boolean" && isOrdering) {
-    return { field: "when", message: `must be equals or not_equals, since "${measure.name}" is true or false` };
+    return issueAt("when", "issue.not_boolean_test", { name: measure.name });
   }
   // "Below 2.5" is a fair thing to ask of whole numbers.
   const scale: Measure = measure.type === "integer" && isOrdering ? { ...measure, type: "number" } : measure;
   if (readScore(scale, rule.threshold) === undefined) {
-    return { field: "threshold", message: `must be ${describeRange(scale)}` };
+    return issueAt("threshold", "issue.in_range", { range: describeRange(scale) });
   }
   return undefined;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { countOf } from "../values/text.ts";
+import { wordingField } from "../wording/phrase.ts";
 
 export const MAX_ERASED_AT_ONCE = 10_000;
 
@@ -18,7 +19,9 @@ export const erasureResultSchema = z.object({
   guidelines: z.int().describe("Those that have any of these executions among their sources."),
   quoting_evaluations: z.int().describe("Of other executions, whose prompts quoted those episodes or guidelines."),
   stays: z
-    .array(z.object({ kind: z.enum(["dataset_case", "waiting_traces", "records"]), message: z.string() }))
+    .array(
+      z.object({ kind: z.enum(["dataset_case", "waiting_traces", "records"]), message: z.string(), ...wordingField }),
+    )
     .describe("Where something of them may remain."),
 });
 export type ErasureResult = z.output<typeof erasureResultSchema>;

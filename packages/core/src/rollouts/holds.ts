@@ -1,5 +1,4 @@
-import { formatShare } from "../values/numbers.ts";
-import { countOf } from "../values/text.ts";
+import { type Phrase, phrase, sentences, worded } from "../wording/phrase.ts";
 import { dependsOnLeftOut } from "./left-out.ts";
 import type { Stage } from "./plan.ts";
 import type { Hold, MetricEvidence } from "./rollout.ts";
@@ -7,84 +6,48 @@ import type { Hold, MetricEvidence } from "./rollout.ts";
 export type MetricFacts = {
   evidence: MetricEvidence;
   /** Why the evaluator gives this rollout no scores now, as the end of a sentence about it. */
-  unavailable: string | null;
+  unavailable: Phrase | null;
   /** Whether a sampled run's judgment has failed and awaits another try, or is overdue. */
   isBehind: boolean;
 };
 
-const points = (difference: number): string => String(Number((difference * 100).toFixed(1)));
-
-export function describeInterval({ evaluator, measure, interval, margin, carried_harm }: MetricEvidence): string {
-  if (carried_harm) {
-    return `With the scores from before its interval started again, the candidate is worse on ${measure} of "${evaluator}" by more than the margin of ${points(margin)} points.`;
-  }
-  const difference = interval
-    ? `lies between ${points(interval.lower)} and ${points(interval.upper)} points`
-    : "is not known yet";
-  return `The candidate's difference on ${measure} of "${evaluator}" ${difference}; the margin is ${points(-margin)}.`;
+export function hold(code: string, message: Phrase, remedy: Phrase): Hold {
+  return { code, ...worded({ message, remedy }) };
 }
 
-/** What keeps one metric from letting its step pass. Harm is no hold: it stops the rollout. */
-export function findMetricHolds(facts: MetricFacts, stage: Stage, maxUnjudgedShare: number): Hold[] {
-  const { evidence, unavailable, isBehind } = facts;
-  const { evaluator, measure, stable, candidate } = evidence;
-  if (unavailable) {
-    const remedy = "Have it sample this traffic again, or stop the rollout and start one with other metrics.";
-    return [{ code: "evaluator_unavailable", message: `"${evaluator}" ${unavailable}.`, remedy }];
-  }
+export function describeInterval({ evaluator, measure, interval, margin, carried_harm }: MetricEvidence): Phrase {
+  if (carried_harm) return phrase("metric.carried_harm", { evaluator, measure, margin });
+  const bounds: [number, number] | null = interval && [interval.lower, interval.upper];
+  return phrase("metric.interval", { evaluator, measure, margin, bounds });
+}
 
+/** What keeps one metric from letting its step pass. Harm is not listed here, because it stops the rollout. */
+export function findMetricHolds(facts: MetricFacts, stage: Stage, limit: number): Hold[] {
+  const { evidence, unavailable, isBehind } = facts;
+  const { evaluator, measure, stable, candidate, waiting, left_out } = evidence;
+  if (unavailable) {
+    const remedy = phrase("remedy.sample_again");
+    return [hold("evaluator_unavailable", phrase("hold.unavailable", { evaluator, why: unavailable }), remedy)];
+  }
   const holds: Hold[] = [];
-  if (isBehind) {
-    holds.push({
-      code: "judge_behind",
-      message: `"${evaluator}" has failed on a sampled run or is late with it, and no later score counts before it.`,
-      remedy: "Check its provider. Crivo tries again by itself.",
-    });
-  }
+  const shadow = stage === "shadow";
+  if (isBehind)
+    holds.push(hold("judge_behind", phrase("hold.judge_behind", { evaluator }), phrase("remedy.check_provider")));
   // Arm by arm, or the stable version's volume would hide a candidate whose runs can't be judged.
-  for (const [name, { scores, unjudged }] of Object.entries({ "stable version": stable, candidate })) {
-    if (unjudged === 0 || unjudged / (scores + unjudged) <= maxUnjudgedShare) continue;
-    holds.push({
-      code: "unjudged",
-      message: `"${evaluator}" failed or abstained on ${measure} for ${unjudged} of the ${name}'s ${countOf(scores + unjudged, "sampled run or conversation", "sampled runs or conversations")} (the limit is ${formatShare(maxUnjudgedShare)}).`,
-      remedy: "Fix the cause and retry those evaluations, give their runs a gold label, or dismiss them with a reason.",
-    });
+  for (const [arm, { scores, unjudged }] of Object.entries({ stable, candidate })) {
+    if (unjudged === 0 || unjudged / (scores + unjudged) <= limit) continue;
+    const message = phrase("hold.unjudged", { evaluator, measure, arm, unjudged, sampled: scores + unjudged, limit });
+    holds.push(hold("unjudged", message, phrase("remedy.settle_unjudged")));
   }
-  if (dependsOnLeftOut(evidence)) holds.push(holdForLeftOut(evidence, stage));
+  if (dependsOnLeftOut(evidence)) {
+    const code = shadow ? "shadows_missing" : "versions_missing";
+    const leftOut = { evaluator, measure, runs: left_out?.runs ?? 0, weight: left_out?.weight ?? 0 };
+    holds.push(hold(code, phrase(`hold.${code}`, leftOut), phrase(`remedy.${code}`)));
+  }
   if (evidence.verdict === "undecided") {
-    const [counted, check] =
-      stage === "shadow"
-        ? [countOf(candidate.scores, "pair"), "that shadow runs carry shadow_of, and that both runs are sampled"]
-        : [
-            `${countOf(candidate.scores, "score")} of the candidate and ${stable.scores.toLocaleString("en-US")} of the stable version`,
-            "that runs name their version",
-          ];
-    const waiting =
-      evidence.waiting > 0
-        ? `, and ${evidence.waiting.toLocaleString("en-US")} more waiting for a judgment or for a conversation to end`
-        : "";
-    holds.push({
-      code: "undecided",
-      message: `${describeInterval(evidence)} This step has ${counted}${waiting}.`,
-      remedy: `Wait for more scores, or sample more. If none come, check the runs' environment and slices, and ${check}.`,
-    });
+    const counts = phrase("hold.undecided", { shadow, candidate: candidate.scores, stable: stable.scores, waiting });
+    const message = sentences(describeInterval(evidence), counts);
+    holds.push(hold("undecided", message, phrase("remedy.more_scores", { shadow })));
   }
   return holds;
-}
-
-function holdForLeftOut({ evaluator, measure, left_out }: MetricEvidence, stage: Stage): Hold {
-  const runs = left_out?.runs ?? 0;
-  const risk = `They could hide a drop of ${points(left_out?.weight ?? 0)} points on ${measure} of "${evaluator}", which could take the candidate past its margin.`;
-  return stage === "shadow"
-    ? {
-        code: "shadows_missing",
-        message: `${countOf(runs, "sampled live run has", "sampled live runs have")} no shadow. ${risk}`,
-        remedy:
-          "Record every shadow with its version, and one that gave no answer as a timeout. If you shadow only some requests on purpose, start a rollout that gives their share.",
-      }
-    : {
-        code: "versions_missing",
-        message: `${countOf(runs, "sampled run names", "sampled runs name")} no version, and may be the candidate's. ${risk}`,
-        remedy: "Name the version on every run, also on one that crashes. Those without weigh less as others come.",
-      };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { gateAnswerSchema } from "../gate/answer.ts";
 import { nameSchema, reasonSchema, textUpTo } from "../values/text.ts";
+import { wordingField } from "../wording/phrase.ts";
 import { planSchema, stageSchema } from "./plan.ts";
 
 export const rolloutStatusSchema = z.enum(["running", "completed", "stopped"]);
@@ -59,6 +60,7 @@ const holdSchema = z.object({
   code: z.string(),
   message: z.string(),
   remedy: z.string(),
+  ...wordingField,
 });
 export type Hold = z.output<typeof holdSchema>;
 
@@ -78,7 +80,9 @@ export const rolloutSummarySchema = z.object({
   started_at: z.iso.datetime(),
   started_by: z.string(),
   ended_at: z.iso.datetime().nullable(),
-  stop: z.object({ cause: stopCauseSchema, message: z.string(), alert_id: z.string().nullable() }).nullable(),
+  stop: z
+    .object({ cause: stopCauseSchema, message: z.string(), ...wordingField, alert_id: z.string().nullable() })
+    .nullable(),
 });
 export type RolloutSummary = z.output<typeof rolloutSummarySchema>;
 

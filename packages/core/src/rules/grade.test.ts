@@ -407,7 +407,7 @@ test.each([
   [{ type: "json_schema", schema: { multipleOf: 0 } }, /multipleOf must be > 0/],
   [{ type: "argument_schema", tool: "a", schema: { $async: true } }, /\$async/],
 ])("%j is refused when it is saved", (rule, message) => {
-  expect(findRuleIssues(rulesOf(rule))).toEqual([
+  expect(findRuleIssues(rulesOf(rule))).toMatchObject([
     { field: expect.stringMatching(/^rules\[0\]\./), message: expect.stringMatching(message) },
   ]);
 });

@@ -1,7 +1,7 @@
 import { Decimal } from "decimal.js";
 import type { z } from "zod";
 import type { RuleOf, RuleResult, trajectoryRuleSchemas } from "../evaluators/rule.ts";
-import { isUnpriced, UNPRICED_ADVICE } from "../executions/cost.ts";
+import { isUnpriced } from "../executions/cost.ts";
 import { type Execution, outcomeOf, type ToolCall } from "../executions/execution.ts";
 import { readTrajectory } from "../executions/read-trajectory.ts";
 import { findLoops, findUnrecovered, hasFailed, namesTool } from "../executions/trajectory.ts";
@@ -9,6 +9,7 @@ import { describeGaps, hidesCalls, type TrajectoryGap } from "../executions/traj
 import { hasOutcome } from "../messages/message.ts";
 import { asData, findDifferences } from "../values/read-value.ts";
 import { countOf } from "../values/text.ts";
+import { UNPRICED_ADVICE } from "../wording/experiments.ts";
 import { hiddenByMasking, mayHaveBeen } from "./masked-secrets.ts";
 import type { Check } from "./outcome-rules.ts";
 import { broken, HOLDS, holdsWithout, unknown, withExpectation, withExpectedTexts } from "./result.ts";

@@ -16,7 +16,7 @@ test.each([
   [z.guid(), "7", "must be an id that Crivo gave"],
   [z.string().min(1, "must name it"), "", "must name it"],
 ])("a fault reads as a sentence after its field: %#", (schema, value, message) => {
-  expect(checkAgainst(z.object({ field: schema }), { field: value })).toEqual({
+  expect(checkAgainst(z.object({ field: schema }), { field: value })).toMatchObject({
     ok: false,
     issues: [{ field: "field", message }],
   });

@@ -9,7 +9,7 @@ import {
   word,
   worded,
 } from "../wording/phrase.ts";
-import { wordIssue } from "./word-issue.ts";
+import { phraseOfHint, wordIssue } from "./word-issue.ts";
 
 /** One thing wrong with an input. `field` is a path such as `evaluators[0].sampling.rate`; empty means the whole. */
 export type Issue = { field: string; message: string; wording?: Wording };
@@ -60,10 +60,10 @@ function holdsLongList(raw: unknown): boolean {
 
 function toIssues(issue: z.core.$ZodIssue): Issue[] {
   if (issue.code === "unrecognized_keys") {
-    return issue.keys.map((key) => ({ field: formatPath([...issue.path, key]), message: "is not a known key" }));
+    return issue.keys.map((key) => issueAt(formatPath([...issue.path, key]), "issue.unknown_key"));
   }
   const message = issue.code === "invalid_key" ? issue.issues[0]?.message : undefined;
-  return [{ field: formatPath(issue.path), message: message ?? issue.message }];
+  return [issueOf(formatPath(issue.path), phraseOfHint(message ?? issue.message))];
 }
 
 /** A zod check for lists whose entries are known by name. */

@@ -1,13 +1,14 @@
 import { Decimal } from "decimal.js";
 import { z } from "zod";
 import { isExactNumber } from "./json.ts";
+import { hint } from "./word-issue.ts";
 
 export { formatShare } from "../wording/english.ts";
 
 /** Any JSON number, to a double's precision. */
 export const numberSchema = z.preprocess((value) => (isExactNumber(value) ? Number(value.rawJSON) : value), z.number());
 
-const MONEY_HINT = 'must be an amount from 0 to below 1e12, such as 0.04 or "0.04"';
+const MONEY_HINT = hint("issue.money");
 
 /** US dollars: a string or a number on the way in, a plain decimal string from then on. */
 export const moneySchema = z.preprocess(
@@ -21,7 +22,7 @@ export const moneySchema = z.preprocess(
     .transform((value) => new Decimal(value).toFixed()),
 );
 
-const SHARE_HINT = 'must be a fraction from 0 to 1, or a percentage such as "5%"';
+const SHARE_HINT = hint("issue.share");
 
 /** A share written as `0.05` or `5%`, read as a fraction. */
 export const shareSchema = z.preprocess(

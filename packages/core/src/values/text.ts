@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { hint } from "./word-issue.ts";
 
 export { countOf } from "../wording/english.ts";
 
@@ -7,16 +8,16 @@ export function textUpTo(maxLength: number): z.ZodString {
   return z
     .string()
     .max(maxLength)
-    .refine((text) => !text.includes("\0") && text.isWellFormed(), "must not hold NUL or broken Unicode");
+    .refine((text) => !text.includes("\0") && text.isWellFormed(), hint("issue.bad_unicode"));
 }
 
 /** One segment of a URL, where `.` and `..` can't be written. */
 function segmentUpTo(maxLength: number): z.ZodString {
   return textUpTo(maxLength)
-    .min(1, "must not be empty")
-    .refine((name) => !/\p{Cc}/u.test(name), "must not hold control characters")
-    .refine((name) => name === name.trim(), "must not start or end with a space")
-    .refine((name) => name !== "." && name !== "..", 'must not be "." or ".."');
+    .min(1, hint("issue.empty"))
+    .refine((name) => !/\p{Cc}/u.test(name), hint("issue.control"))
+    .refine((name) => name === name.trim(), hint("issue.padded"))
+    .refine((name) => name !== "." && name !== "..", hint("issue.dots"));
 }
 
 /** An identifier that a user chooses. */
@@ -30,7 +31,7 @@ export const MAX_ID_CHARS = 500;
  */
 export const idSchema = segmentUpTo(MAX_ID_CHARS);
 
-export const reasonSchema = textUpTo(2000).trim().min(1, "must give a reason");
+export const reasonSchema = textUpTo(2000).trim().min(1, hint("issue.no_reason"));
 
 /** The form in which search compares text: lower case, without accents. */
 export function foldForSearch(text: string): string {

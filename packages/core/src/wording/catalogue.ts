@@ -1,8 +1,12 @@
 import { CALIBRATION } from "./calibration.ts";
+import { CHANGES } from "./changes.ts";
 import type { Words } from "./english.ts";
 import { ERRORS } from "./errors.ts";
+import { CRITERIA, PLANS } from "./experiments.ts";
 import { GATE } from "./gate.ts";
 import { ISSUES } from "./issues.ts";
+import { NOTES } from "./notes.ts";
+import { ROLLOUTS } from "./rollouts.ts";
 
 /** Keys and parameters are stored and signed, so give an entry a new key when its parameters change. */
 export const ENGLISH = {
@@ -13,6 +17,11 @@ export const ENGLISH = {
   ...GATE,
   ...ERRORS,
   ...ISSUES,
+  ...CRITERIA,
+  ...PLANS,
+  ...ROLLOUTS,
+  ...CHANGES,
+  ...NOTES,
 };
 
 /** Another language is another object of this type. */

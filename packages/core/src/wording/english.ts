@@ -8,3 +8,8 @@ export function countOf(count: number, singular: string, plural: string = `${sin
 export function formatShare(share: number): string {
   return `${Number((share * 100).toPrecision(3))}%`;
 }
+
+export function formatPoints(share: number): string {
+  const points = Number((share * 100).toFixed(1));
+  return `${points > 0 ? "+" : ""}${points}`;
+}

@@ -2,7 +2,7 @@ import { countOf, formatShare, type Words } from "./english.ts";
 
 const JUDGE_MISSING = 'The option --wait, or "Judge what is missing" on the agent\'s page,';
 const SEE_APPROVALS = "See Approvals, or `crivo approvals list`.";
-const IDLE = {
+export const IDLE = {
   unapproved: "has no approved version",
   not_sampling: "samples nothing",
   paused: "is paused",

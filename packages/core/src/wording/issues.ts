@@ -18,6 +18,26 @@ const UNABLE = {
 export type Use = keyof typeof UNABLE;
 const NEEDS_HOLDOUT = "takes holdout access, or a key with the scope holdout";
 
+const TYPES: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  object: "an object",
+  record: "an object",
+};
+
+export const FORMATS: Record<string, string> = {
+  guid: "an id that Crivo gave",
+  uuid: "an id that Crivo gave",
+  datetime: "an ISO 8601 time with its zone",
+  date: "a date such as 2026-01-31",
+  url: "a URL",
+};
+
+const SIZED: Record<string, [string, string]> = { string: ["character", "characters"], array: ["entry", "entries"] };
+
 /** What is wrong with an input. Each follows the name of its field. */
 export const ISSUES = {
   "issue.at": (p: { field: string; issue: Words }) => (p.field ? `${p.field}: ${p.issue}` : p.issue),
@@ -170,4 +190,19 @@ export const ISSUES = {
   "issue.past_last_step": (p: { steps: number }) => `is past this rollout's last step, which is ${p.steps}`,
   "issue.unavailable": (p: { evaluator: string; why: Words }) => `"${p.evaluator}" ${p.why}`,
   "issue.no_reason": "must give a reason",
+  "issue.type": (p: { expected: string }) => `must be ${TYPES[p.expected] ?? p.expected}`,
+  "issue.format": (p: { format: string }) => `must be ${FORMATS[p.format]}`,
+  "issue.bound": (p: { of: string; bound: number; is: "at_least" | "above" | "at_most" | "below" }) => {
+    const [relation, unit] = [p.is.replace("_", " "), SIZED[p.of]];
+    return unit ? `must have ${relation} ${countOf(p.bound, ...unit)}` : `must be ${relation} ${p.bound}`;
+  },
+  "issue.empty": "must not be empty",
+  "issue.not_boolean_test": (p: { name: string }) => `must be equals or not_equals, since "${p.name}" is true or false`,
+  "issue.unknown_key": "is not a known key",
+  "issue.money": 'must be an amount from 0 to below 1e12, such as 0.04 or "0.04"',
+  "issue.share": 'must be a fraction from 0 to 1, or a percentage such as "5%"',
+  "issue.bad_unicode": "must not hold NUL or broken Unicode",
+  "issue.control": "must not hold control characters",
+  "issue.padded": "must not start or end with a space",
+  "issue.dots": 'must not be "." or ".."',
 };

@@ -143,6 +143,7 @@ class OpenBlock(TypedDict):
     measure: str | None
     breaches: int
     message: NotRequired[str | None]
+    wording: NotRequired[dict[str, Any]]
     version: str | None
 
 
@@ -213,6 +214,7 @@ class Criterion(TypedDict):
     name: str
     verdict: Literal["pass", "inconclusive", "fail"]
     message: str
+    wording: NotRequired[dict[str, Any]]
     more_cases: NotRequired[int]
 
 

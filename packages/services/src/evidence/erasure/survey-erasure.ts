@@ -1,5 +1,5 @@
 import type { ErasureResult } from "@crivo/core/privacy/erasure";
-import { countOf } from "@crivo/core/values/text";
+import { phrase, worded } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { queryRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
@@ -9,11 +9,7 @@ import { findEvaluations, findQuoting, findRemembered } from "#records/copies/fi
 type Stay = ErasureResult["stays"][number];
 type Survey = Omit<ErasureResult, "dry_run" | "executions" | "shadow_runs" | "already_erased" | "remaining">;
 
-const RECORDS: Stay = {
-  kind: "records",
-  message:
-    "Ids, digests, scores, costs, and the names of slices, hard failures and an experiment's tools all stay. So do copies in backups and exports, and at model providers.",
-};
+const RECORDS: Stay = { kind: "records", ...worded({ message: phrase("stays.records") }) };
 
 /** What erasing `fresh` removes, and what stays of those and of the ones that were erased before. */
 export async function surveyErasure(ctx: Context, fresh: string[], erased: string[]): Promise<Survey> {
@@ -44,10 +40,8 @@ async function findCases({ db, orgId }: Context, ids: string[]): Promise<Stay[]>
     JOIN datasets dataset ON dataset.id = experiment.dataset_id
     WHERE x.org_id = ${orgId}::uuid AND x.external_id = ANY(${ids}::text[]) GROUP BY 1 ORDER BY 1`;
   return rows.map(({ name, cases }) => {
-    const quoted = cases.slice(0, 20).map((id) => `"${id}"`);
-    const named = quoted.join(", ") + (cases.length > 20 ? " and more" : "");
-    const message = `Dataset "${name}" keeps ${countOf(cases.length, "case")} that these are runs of (${named}). A mined case goes with the execution that it was mined from.`;
-    return { kind: "dataset_case", message };
+    const message = phrase("stays.cases", { dataset: name, count: cases.length, ids: cases.slice(0, 20) });
+    return { kind: "dataset_case", ...worded({ message }) };
   });
 }
 
@@ -56,6 +50,6 @@ async function findWaitingTraces({ db, orgId, actor }: Context): Promise<Stay[]>
   const count = await db.trace.count({
     where: { org_id: orgId, revision: 0, due_at: { not: null }, is_run: true, agents },
   });
-  const message = `${countOf(count, "traced run")} had not ended yet. Like any later run, those are stored as usual.`;
-  return count > 0 ? [{ kind: "waiting_traces", message }] : [];
+  const message = phrase("stays.traces", { count });
+  return count > 0 ? [{ kind: "waiting_traces", ...worded({ message }) }] : [];
 }

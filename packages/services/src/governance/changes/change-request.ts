@@ -1,5 +1,6 @@
 import { type Permission, permissionsOfRole, roleSchema } from "@crivo/core/access/permissions";
 import { type Change, changeSchema } from "@crivo/core/governance/governance-file";
+import { word, worded } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { ChangeRequest as Row } from "#generated/client";
 import { type Author, recordAudit, recordAuditWithReason } from "#platform/audit/record-audit";
@@ -50,6 +51,7 @@ export async function openRequest(
   const { id } = await tx.changeRequest.create({
     data: {
       ...request,
+      ...worded({ summary }),
       ...states,
       encrypted_api_key,
       org_id: author.orgId,
@@ -61,7 +63,7 @@ export async function openRequest(
     action: "change_request.created",
     subject: id,
     before,
-    after: { kind, name, change, summary, after: audited ?? after },
+    after: { kind, name, change, summary: word(summary), after: audited ?? after },
   });
   return id;
 }

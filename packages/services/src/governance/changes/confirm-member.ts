@@ -1,5 +1,6 @@
 import { type Role, roleSchema } from "@crivo/core/access/permissions";
 import { digestOf } from "@crivo/core/values/digest";
+import { phrase } from "@crivo/core/wording/phrase";
 import type { User } from "#generated/client";
 import { type Author, recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
@@ -42,7 +43,7 @@ export async function askConfirmation(
   await openRequest(tx, author, {
     ...subject,
     change: "updated",
-    summary: `Confirm that ${user.email} is ${user.name}.`,
+    summary: phrase("change.confirm_member", { email: user.email, name: user.name }),
     before: null,
     after: { id: user.id, name: user.name, role },
     fingerprint: digestOf(subject),

@@ -1,5 +1,6 @@
 import type { ApplyResult, Change } from "@crivo/core/governance/governance-file";
 import { canonicalJson } from "@crivo/core/values/json";
+import { phrase, worded } from "@crivo/core/wording/phrase";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { lockGovernance } from "#platform/database/locks";
@@ -33,11 +34,12 @@ export async function editGovernance(
       ctx,
       tx,
       async record(made, states) {
-        result.changes.push(made);
+        result.changes.push({ ...made, ...worded({ summary: made.summary }) });
         await recordAudit(tx, ctx, { action: `${made.kind}.${made.change}`, subject: made.name, ...states });
       },
       // A dry run's requests are rolled back with the rest.
-      defer: (waiting) => result.pending.push(dryRun ? { ...waiting, request_id: undefined } : waiting),
+      defer: ({ summary, request_id, ...waiting }) =>
+        result.pending.push({ ...waiting, ...worded({ summary }), ...(request_id && !dryRun && { request_id }) }),
     });
     await refuseDanglingReferences(tx, ctx.orgId);
     if (result.changes.length > 0) await closeStaleRequests(tx, ctx);
@@ -61,12 +63,12 @@ export function describeSave(
   before: object | undefined,
   after: object,
 ): Change | undefined {
-  if (!before) return { kind, name, change: "created", summary: `Created ${kind} "${name}".` };
+  if (!before) return { kind, name, change: "created", summary: phrase("change.created", { kind, name }) };
   const keys = differingKeys(before, after);
   if (keys.length === 0) return undefined;
-  return { kind, name, change: "updated", summary: `Changed ${keys.join(", ")} of ${kind} "${name}".` };
+  return { kind, name, change: "updated", summary: phrase("change.updated", { keys, kind, name }) };
 }
 
 export function describeRetirement(kind: Change["kind"], name: string): Change {
-  return { kind, name, change: "retired", summary: `Retired ${kind} "${name}".` };
+  return { kind, name, change: "retired", summary: phrase("change.retired", { kind, name }) };
 }

@@ -1,4 +1,5 @@
 import { canonicalJson } from "@crivo/core/values/json";
+import type { Phrase } from "@crivo/core/wording/phrase";
 import type { Transaction } from "#platform/database/connect";
 import type { Context } from "#platform/use-cases/context";
 import { hasFourEyes } from "#records/organizations/read-organization";
@@ -8,7 +9,7 @@ import { mustWait } from "./review-proposal.ts";
 type Subject = { kind: "experiment" | "rollout"; agent: string; id: string };
 
 type PlanProposal = Subject & {
-  summary: string;
+  summary: Phrase;
   baseline: string;
   candidate: string;
   /** All that decides what counts as a pass. */

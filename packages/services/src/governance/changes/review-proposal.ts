@@ -1,5 +1,6 @@
 import type { Change } from "@crivo/core/governance/governance-file";
 import { digestOf } from "@crivo/core/values/digest";
+import { phrase, sentences, worded } from "@crivo/core/wording/phrase";
 import { toJsonColumn } from "#platform/database/connect";
 import { isSamePerson, noteBy, type Signature, signatureOf } from "#platform/use-cases/actor";
 import { personBehind } from "#records/organizations/person-behind";
@@ -47,7 +48,14 @@ export async function reviewProposal(edit: Omit<Edit, "record">, proposal: Propo
       const settled = { ...ending, requested_by: author?.by ?? asker, closure: noteBy(ctx, null) };
       const states = { before: toJsonColumn(before), after: toJsonColumn(after) };
       await tx.changeRequest.create({
-        data: { ...request, ...states, ...settled, org_id: ctx.orgId, created_at: ctx.now() },
+        data: {
+          ...request,
+          ...worded({ summary: change.summary }),
+          ...states,
+          ...settled,
+          org_id: ctx.orgId,
+          created_at: ctx.now(),
+        },
       });
     }
     return self_approved ? "self_approved" : "approved";
@@ -55,7 +63,7 @@ export async function reviewProposal(edit: Omit<Edit, "record">, proposal: Propo
 
   const id =
     known?.id ?? (await openRequest(tx, ctx, { ...request, requested_by: asker }, { audited, encrypted_api_key }));
-  edit.defer({ ...change, summary: `${change.summary} It waits for a second person.`, request_id: id });
+  edit.defer({ ...change, summary: sentences(change.summary, phrase("change.waits")), request_id: id });
   return "waits";
 }
 

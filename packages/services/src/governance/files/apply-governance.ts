@@ -1,4 +1,5 @@
 import { applyResultSchema, type GovernanceFile, governanceFileSchema } from "@crivo/core/governance/governance-file";
+import { phrase } from "@crivo/core/wording/phrase";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { retireEvaluator } from "#governance/settings/change-evaluator";
 import { saveFailureModes } from "#governance/settings/failure-modes";
@@ -97,6 +98,6 @@ async function pruneProvider(edit: Edit, { id, name }: { id: string; name: strin
     where: { org_id: ctx.orgId, status: "pending", kind: "evaluator", name: { in: users.map((user) => user.name) } },
   });
   if (waiting === 0 || !(await hasFourEyes(tx, ctx.orgId))) return retireProvider(edit, name);
-  const summary = `Provider "${name}" stays while an evaluator needs it. Apply again once that change is approved.`;
+  const summary = phrase("change.provider_stays", { name });
   edit.defer({ kind: "provider", name, change: "retired", summary });
 }

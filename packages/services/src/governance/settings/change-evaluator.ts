@@ -1,6 +1,7 @@
 import { applyResultSchema } from "@crivo/core/governance/governance-file";
 import { DAY_MS } from "@crivo/core/time/durations";
 import { nameSchema } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { EvaluatorVersion, Prisma } from "#generated/client";
 import { defineNamedEdit } from "#governance/changes/define-named-edit";
@@ -63,7 +64,7 @@ export async function makeVersionCurrent(
     kind: "evaluator",
     name,
     change: "approved",
-    summary: `Make version ${version.number} of evaluator "${name}" current${isDraft ? "" : " again"}.`,
+    summary: phrase("change.make_current", { number: version.number, name, is_draft: isDraft }),
     before: replaced && versionStateOf(replaced),
     after: versionStateOf(version),
     // Going back is a new decision, in which whoever once wrote the version has had no say.
@@ -80,7 +81,7 @@ export async function makeVersionCurrent(
       kind: "evaluator",
       name,
       change: "approved",
-      summary: `Made version ${version.number} of evaluator "${name}" current.`,
+      summary: phrase("change.made_current", { number: version.number, name }),
     },
     {
       before: replaced && { version: replaced.number, digest: replaced.digest },
@@ -91,7 +92,7 @@ export async function makeVersionCurrent(
 
 async function mustWaitToStop(edit: Edit, evaluator: StoredEvaluator, change: "paused" | "retired"): Promise<boolean> {
   const { name } = evaluator;
-  const summary = `${change === "paused" ? "Pause" : "Retire"} evaluator "${name}", on which a gate may rest.`;
+  const summary = phrase("change.idle_evaluator", { pause: change === "paused", name });
   const states = { before: lifeStateOf(evaluator), after: { state: change } };
   return (
     (await isGating(edit.tx, evaluator)) && mustWait(edit, { kind: "evaluator", name, change, summary, ...states })
@@ -123,7 +124,7 @@ export async function setPaused(edit: Edit, name: string, paused: boolean): Prom
   if (paused === (evaluator.paused_at !== null)) return;
   if (paused && (await mustWaitToStop(edit, evaluator, "paused"))) return;
   await updateEvaluator(edit, evaluator.id, { paused_at: paused ? edit.ctx.now() : null });
-  const summary = `${paused ? "Paused" : "Resumed"} evaluator "${name}".`;
+  const summary = phrase("change.paused", { paused, name });
   await edit.record({ kind: "evaluator", name, change: paused ? "paused" : "resumed", summary });
 }
 

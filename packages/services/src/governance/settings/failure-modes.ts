@@ -1,4 +1,5 @@
 import { DEFAULT_FAILURE_MODES } from "@crivo/core/datasets/vocabulary";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { differingKeys, type Edit } from "#governance/changes/edit-governance";
 import type { Transaction } from "#platform/database/connect";
@@ -26,6 +27,6 @@ export async function saveFailureModes(edit: Edit, failure_modes: string[] | und
   const states = { before: { failure_modes: await readFailureModes(tx, ctx.orgId) }, after: { failure_modes } };
   if (differingKeys(states.before, states.after).length === 0) return;
   await tx.organization.update({ where: { id: ctx.orgId }, data: { failure_modes } });
-  const summary = `The failure modes are now ${failure_modes.join(", ")}.`;
+  const summary = phrase("change.failure_modes", { failure_modes });
   await edit.record({ kind: "organization", name: "failure_modes", change: "updated", summary }, states);
 }

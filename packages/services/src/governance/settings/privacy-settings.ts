@@ -1,7 +1,7 @@
 import { applyResultSchema, type OrganizationEntry } from "@crivo/core/governance/governance-file";
 import { maskingRulesSchema, retentionDaysSchema, rulesInForce } from "@crivo/core/privacy/settings";
 import { canonicalJson } from "@crivo/core/values/json";
-import { countOf } from "@crivo/core/values/text";
+import { type Phrase, phrase, sentences } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { mustWait } from "#governance/changes/review-proposal";
@@ -63,7 +63,7 @@ export async function savePrivacy(
   const masking = given && rulesInForce(given);
 
   // Both can keep from a judge the very text that it would fail.
-  const waits = async (name: keyof typeof before, value: unknown, summary: string): Promise<boolean> =>
+  const waits = async (name: keyof typeof before, value: unknown, summary: Phrase): Promise<boolean> =>
     (await hasFourEyes(tx, ctx.orgId)) &&
     mustWait(edit, {
       kind: "organization",
@@ -77,12 +77,12 @@ export async function savePrivacy(
   if (masking && canonicalJson(masking) !== canonicalJson(before.masking)) {
     authorize(ctx.actor, "organization:manage");
     refuseBadPatterns(masking, `${fieldPrefix}masking`);
-    if (!(await waits("masking", masking, "Change the masking rules, and so what judges and rules can read."))) {
+    if (!(await waits("masking", masking, phrase("change.mask")))) {
       await tx.organization.update({ where, data: { masking: toJsonColumn(masking), masking_changed_at: ctx.now() } });
       // Workers then load afresh the memories and the waiting payloads that they hold.
       await tx.memoryErasure.create({ data: { org_id: ctx.orgId, cause: "retention", finished_at: ctx.now() } });
       const rules = [...masking.kinds, ...masking.patterns.map(({ name }) => name), ...masking.fields];
-      const summary = `Executions ${rules.length > 0 ? `have ${rules.join(", ")}` : "are not"} masked.`;
+      const summary = phrase("change.masked", { rules });
       await edit.record(
         { kind: "organization", name: "masking", change: "updated", summary },
         { before: before.masking, after: masking },
@@ -94,7 +94,7 @@ export async function savePrivacy(
     authorize(ctx.actor, "organization:manage");
     const summary = await describeRetention(edit, retention_days);
     const isShorter = (retention_days ?? Infinity) < (before.retention_days ?? Infinity);
-    if (isShorter && (await waits("retention_days", retention_days, `Shorten the retention period. ${summary}`)))
+    if (isShorter && (await waits("retention_days", retention_days, sentences(phrase("change.shorten"), summary))))
       return;
     await tx.organization.update({ where, data: { retention_days } });
     await edit.record(
@@ -104,10 +104,10 @@ export async function savePrivacy(
   }
 }
 
-async function describeRetention({ ctx, tx }: Edit, days: number | null): Promise<string> {
-  if (days === null) return "Content is kept for ever.";
+async function describeRetention({ ctx, tx }: Edit, days: number | null): Promise<Phrase> {
+  if (days === null) return phrase("change.kept_for_ever");
   const count = await tx.execution.count({
     where: { ...expiredExecutions(ctx.orgId, days, ctx.now()), superseded: false },
   });
-  return `Content is kept for ${countOf(days, "day")}. That ends it for ${countOf(count, "stored execution")}.`;
+  return phrase("change.kept", { days, executions: count });
 }

@@ -1,6 +1,7 @@
 import { DEFAULT_ENVIRONMENTS, type GateSettings, gateSettingsSchema } from "@crivo/core/gate/environment";
 import type { EnvironmentEntry } from "@crivo/core/governance/governance-file";
 import { canonicalJson } from "@crivo/core/values/json";
+import { phrase } from "@crivo/core/wording/phrase";
 import { defineNamedEdit } from "#governance/changes/define-named-edit";
 import { describeRetirement, describeSave, type Edit } from "#governance/changes/edit-governance";
 import { mustWait, type Proposal } from "#governance/changes/review-proposal";
@@ -65,13 +66,11 @@ function propose(stored: Environment[], entries: EnvironmentEntry[], order: stri
 
   const names = changed.map(({ name }) => name);
   const isNew = names.length > 0 && !names.some((name) => oldOrder.includes(name));
-  const which = `environment${names.length > 1 ? "s" : ""} ${names.map((name) => `"${name}"`).join(", ")}`;
-  const what = names.length === 0 ? "the order of the environments" : isReordered ? `${which}, and the order` : which;
   return {
     kind: "environment",
     name: (names.length > 0 ? names : order).join(", "),
     change: isNew ? "created" : "updated",
-    summary: isNew ? `Create ${which}.` : `Change ${what}.`,
+    summary: phrase("change.environments", { names, is_new: isNew, reordered: isReordered }),
     before: {
       ...(isReordered && { order: oldOrder }),
       environments: names.flatMap((name) => all.filter((old) => old.name === name)),
@@ -109,7 +108,10 @@ export async function retireEnvironment(edit: Edit, name: string): Promise<void>
   const environment = environments.find((candidate) => candidate.name === name);
   if (!environment) throw notFound("environment", name);
   if (environments.length <= 2) throw serviceError("too_few_environments");
-  const proposal = { ...describeRetirement("environment", name), summary: `Retire environment "${name}".` };
+  const proposal = {
+    ...describeRetirement("environment", name),
+    summary: phrase("change.retire_environment", { name }),
+  };
   if (await mustWait(edit, { ...proposal, before: { name, ...environment.settings }, after: null })) return;
   await edit.tx.environment.update({ where: { id: environment.id }, data: { retired_at: edit.ctx.now() } });
   await edit.record(describeRetirement("environment", name), { before: environment.settings });

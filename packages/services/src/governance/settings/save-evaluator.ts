@@ -4,6 +4,7 @@ import type { EvaluatorEntry } from "@crivo/core/governance/governance-file";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import { digestOf } from "@crivo/core/values/digest";
 import { canonicalJson } from "@crivo/core/values/json";
+import { phrase } from "@crivo/core/wording/phrase";
 import type { EvaluatorVersion, Prisma } from "#generated/client";
 import { describeSave, differingKeys, type Edit } from "#governance/changes/edit-governance";
 import { mustWait } from "#governance/changes/review-proposal";
@@ -25,7 +26,7 @@ export async function saveEvaluator(edit: Edit, entry: EvaluatorEntry, approve: 
   if (approve) {
     await makeVersionCurrent(edit, evaluator, version);
   } else if (version.id !== evaluator.current_version_id) {
-    const summary = `Version ${version.number} of evaluator "${name}" waits for approval.`;
+    const summary = phrase("change.draft_waits", { number: version.number, name });
     edit.defer({ kind: "evaluator", name, change: "approved", summary });
   }
 }
@@ -66,7 +67,7 @@ export async function saveVersion(
   const { name } = evaluator;
   const number = (evaluator.versions[0]?.number ?? 0) + 1;
   await edit.record(
-    { kind: "evaluator", name, change: "drafted", summary: `Drafted version ${number} of evaluator "${name}".` },
+    { kind: "evaluator", name, change: "drafted", summary: phrase("change.drafted", { number, name }) },
     { after: { version: number, digest } },
   );
   return tx.evaluatorVersion.create({
@@ -103,7 +104,7 @@ export async function saveSampling(
 
   const { name } = evaluator;
   const change = { kind: "sampling", name, change: before ? "updated" : "created" } as const;
-  const proposal = { ...change, summary: `${after ? "Change" : "Remove"} the sampling of evaluator "${name}".` };
+  const proposal = { ...change, summary: phrase("change.sample", { keeps: after !== null, name }) };
   if ((await isGating(edit.tx, evaluator)) && (await mustWait(edit, { ...proposal, before, after }))) return;
 
   const number = (evaluator.sampling_revision?.number ?? 0) + 1;
@@ -117,7 +118,7 @@ export async function saveSampling(
   });
   await updateEvaluator(edit, evaluator.id, { sampling_revision_id: revision.id });
 
-  const what = !after ? "Removed" : before ? `Changed ${differingKeys(before, after).join(", ")} in` : "Set";
-  const summary = `${what} the sampling of evaluator "${name}" (revision ${number}).`;
+  const keys = before && after && differingKeys(before, after);
+  const summary = phrase("change.sampled", { name, revision: number, removed: !after, keys });
   await edit.record({ ...change, summary }, { before, after });
 }

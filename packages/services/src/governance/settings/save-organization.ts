@@ -1,4 +1,5 @@
 import type { OrganizationEntry } from "@crivo/core/governance/governance-file";
+import { type Phrase, phrase, sentences } from "@crivo/core/wording/phrase";
 import { confirmMembers } from "#governance/changes/confirm-member";
 import type { Edit } from "#governance/changes/edit-governance";
 import { mustWait } from "#governance/changes/review-proposal";
@@ -14,14 +15,14 @@ export async function saveOrganization(edit: Edit, { four_eyes }: OrganizationEn
   const change = { kind: "organization", name: "four_eyes", change: "updated" } as const;
   const states = { before: { four_eyes: !four_eyes }, after: { four_eyes } };
 
-  let summary = `Turned four eyes ${four_eyes ? "on" : "off"}.`;
+  let summary: Phrase = phrase("change.four_eyes", { on: four_eyes });
   if (!four_eyes) {
-    if (await mustWait(edit, { ...change, ...states, summary: "Turn four eyes off." })) return;
+    if (await mustWait(edit, { ...change, ...states, summary: phrase("change.end_four_eyes") })) return;
     await confirmMembers(tx, { ...ctx, actor: SYSTEM });
   } else if ((await countMembersWith(tx, ctx.orgId, "configure")) < 2) {
     throw invalidField("organization.four_eyes", "issue.four_eyes");
   } else if ((await countMembersWith(tx, ctx.orgId, "override")) < 2) {
-    summary += " Overriding the gate, and turning this off, will need a second admin.";
+    summary = sentences(summary, phrase("change.second_admin"));
   }
   await tx.organization.update({ where: { id: ctx.orgId }, data: { four_eyes } });
   await edit.record({ ...change, summary }, states);

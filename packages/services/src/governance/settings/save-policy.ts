@@ -1,5 +1,6 @@
 import type { PolicyEntry } from "@crivo/core/governance/governance-file";
 import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { phrase } from "@crivo/core/wording/phrase";
 import { defineNamedEdit } from "#governance/changes/define-named-edit";
 import { describeRetirement, describeSave, differingKeys, type Edit } from "#governance/changes/edit-governance";
 import { mustWait } from "#governance/changes/review-proposal";
@@ -27,8 +28,8 @@ export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Pr
   if (!change) return;
   if (before?.action === "block" || rule.action === "block") {
     const summary = before
-      ? `Change ${differingKeys(before, rule).join(", ")} of policy "${name}".`
-      : `Create block policy "${name}".`;
+      ? phrase("change.policy", { keys: differingKeys(before, rule), name })
+      : phrase("change.create_policy", { name });
     if (await mustWait(edit, { ...change, summary, before: before ?? null, after: rule })) return;
   }
 
@@ -51,7 +52,7 @@ export async function retirePolicy(edit: Edit, name: string): Promise<void> {
   const policy = await edit.tx.policy.findFirst({ where: { org_id: edit.ctx.orgId, name, retired_at: null } });
   if (!policy) throw notFound("policy", name);
   const before = policyRuleSchema.parse(policy.rule);
-  const proposal = { ...describeRetirement("policy", name), summary: `Retire block policy "${name}".` };
+  const proposal = { ...describeRetirement("policy", name), summary: phrase("change.retire_policy", { name }) };
   if (before.action === "block" && (await mustWait(edit, { ...proposal, before, after: null }))) return;
   await edit.tx.policy.update({ where: { id: policy.id }, data: { retired_at: edit.ctx.now() } });
   await edit.record(describeRetirement("policy", name), { before: policy.rule });

@@ -1,5 +1,6 @@
 import type { ProviderEntry } from "@crivo/core/governance/governance-file";
 import { baseUrlOf, providerSettingsSchema } from "@crivo/core/providers/provider";
+import { phrase } from "@crivo/core/wording/phrase";
 import { defineNamedEdit } from "#governance/changes/define-named-edit";
 import { describeRetirement, describeSave, type Edit } from "#governance/changes/edit-governance";
 import { findEmbeddingProvider } from "#governance/changes/refuse-dangling-references";
@@ -41,7 +42,7 @@ export async function saveProvider(edit: Edit, { name, api_key, ...settings }: P
   if (isRepointed && (await hasFourEyes(tx, ctx.orgId)) && (await servesGate(edit, name))) {
     const waits = await mustWait(edit, {
       ...change,
-      summary: `Point provider "${name}" at ${baseUrl}.`,
+      summary: phrase("change.provider_url", { name, url: baseUrl }),
       before: before ?? null,
       after: { ...after, ...(api_key ? { api_key: "new" } : {}) },
       identity: [after, api_key ?? null],

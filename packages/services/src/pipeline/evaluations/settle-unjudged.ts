@@ -1,4 +1,5 @@
-import { countOf, reasonSchema } from "@crivo/core/values/text";
+import { reasonSchema } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { mustWait } from "#governance/changes/review-proposal";
@@ -125,7 +126,7 @@ async function mustDismissalWait(edit: Edit, { where, reason, audited }: Dismiss
     // One that spans agents has no name, so that no key which is limited to some of them can approve it.
     name: groups.every(({ agent }) => agent === first.agent) ? first.agent : "",
     change: "created",
-    summary: `Dismiss ${countOf(ids.length, "evaluation")} without a score.`,
+    summary: phrase("change.dismiss", { count: ids.length }),
     before: { unjudged: groups.map(({ ids, ...group }) => ({ ...group, count: ids.length })) },
     after: { ids, reason },
     identity: ids,

@@ -1,6 +1,7 @@
 import { decideSampling, type SamplingDecision, type SamplingSubject } from "@crivo/core/sampling/decide-sampling";
 import { widestOf } from "@crivo/core/sampling/widen";
 import { idSchema } from "@crivo/core/values/text";
+import { type Phrase, phrase, worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { IngestBatch, Prisma } from "#generated/client";
 import { sql } from "#platform/database/sql";
@@ -24,6 +25,7 @@ const explanationView = z.object({
     "inactive",
   ]),
   message: z.string(),
+  ...wordingField,
   /** The version for which a sweep or a backfill decided; null while none has. */
   evaluator_version: z.int().nullable(),
   /** The arithmetic of the decision, unless a filter made it or none has been made. */
@@ -39,13 +41,6 @@ const approvedVersions = {
 type EvaluatorAtBatch = Prisma.EvaluatorGetPayload<{
   include: { sampling_revision: true; sampling_decisions: true; versions: typeof approvedVersions };
 }>;
-
-const INACTIVE = {
-  unapproved: "It has no approved version.",
-  not_sampling: "It has no sampling settings, so it does no online work.",
-  paused: "It is paused.",
-  retired: "It is retired.",
-};
 
 /** Nothing is stored per execution that was left out: the revision that decided its sweep batch gives the same answer again. */
 export const explainSampling = defineUseCase({
@@ -101,7 +96,7 @@ function explain(
     const { settings, revision } = decision;
     return {
       decision: decision.kind,
-      message: describeDecision(decision, subject, revision),
+      ...worded({ message: describeDecision(decision, subject, revision) }),
       evaluator_version: decision.number,
       sampling:
         "rate" in decision ? { rate: decision.rate, salt: settings.salt, value: decision.value, revision } : null,
@@ -111,27 +106,27 @@ function explain(
   const [turn] = evaluator.sampling_decisions;
   const undecided = { evaluator_version: null, sampling: null };
   const state = stateOf(evaluator);
-  if (state !== "active") return { decision: "inactive", message: INACTIVE[state], ...undecided };
+  if (state !== "active")
+    return { decision: "inactive", ...worded({ message: phrase(`sampling.${state}`) }), ...undecided };
   const from = turn?.received_from ?? evaluator.sampling_from;
   if (from && batch.received_at < from) {
-    const message =
-      "The execution was received over 24 hours before the evaluator became active. A backfill reaches it, as does a gate that waits.";
-    return { decision: "too_early", message, ...undecided };
+    const message = phrase("sampling.too_early");
+    return { decision: "too_early", ...worded({ message }), ...undecided };
   }
-  return { decision: "awaiting_sweep", message: "The next sweep will decide.", ...undecided };
+  return { decision: "awaiting_sweep", ...worded({ message: phrase("sampling.awaiting_sweep") }), ...undecided };
 }
 
-function describeDecision(decision: SamplingDecision, { outcome }: SamplingSubject, revision: number): string {
+function describeDecision(decision: SamplingDecision, { outcome }: SamplingSubject, revision: number): Phrase {
   switch (decision.kind) {
     case "always":
-      return `The outcome "${outcome}" is one that it always judges.`;
+      return phrase("sampling.always", { outcome });
     case "sampled":
-      return `The execution's value, ${decision.value}, is below the rate, ${decision.rate}.`;
+      return phrase("sampling.sampled", { value: decision.value, rate: decision.rate });
     case "signal":
-      return "The sample left the execution out, but it has a signal that the evaluator takes.";
+      return phrase("sampling.signal");
     case "not_sampled":
-      return `The execution's value, ${decision.value}, is not below the rate, ${decision.rate}.`;
+      return phrase("sampling.left_out", { value: decision.value, rate: decision.rate });
     case "filtered":
-      return `The execution's ${decision.filter} is outside the filter of sampling revision ${revision}.`;
+      return phrase("sampling.filtered", { filter: decision.filter, revision });
   }
 }

@@ -1,5 +1,6 @@
 import { labelValueSchema } from "@crivo/core/labels/label";
 import { reasonSchema } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { Prisma } from "#generated/client";
 import { closeStaleRequests } from "#governance/changes/close-stale-requests";
@@ -61,7 +62,7 @@ async function proposeResolution(edit: Edit, resolution: Resolution): Promise<vo
       kind: "resolution",
       name: agent,
       change: "created",
-      summary: `Resolve the alert that blocks ${version ?? "every version"} of "${agent}".`,
+      summary: phrase("change.resolve_alert", { agent, version }),
       before: { version, evaluator, measure, breaches, last_breach_at },
       after: { ...asked, reason },
       identity: asked,

@@ -1,4 +1,5 @@
 import { digestOf } from "@crivo/core/values/digest";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import {
   type ChangeRequest,
@@ -40,7 +41,7 @@ export async function requestFor(
   const open = known.map(toChangeRequest).find((one) => one.backers[0]?.id === backers[0]?.id);
   if (open) return open.id;
 
-  const summary = `Count the labels that ${asker.name} gave "${name}" on "${evaluator}".`;
+  const summary = phrase("change.count_labels", { by: asker.name, agent: name, evaluator });
   const states = { before: null, after: { evaluator, labels: labels.length } };
   return openRequest(tx, author, {
     kind: "labels",

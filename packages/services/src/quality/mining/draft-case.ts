@@ -1,6 +1,7 @@
 import { decides } from "@crivo/core/evaluators/passing";
 import { taskFromExecution } from "@crivo/core/mining/task-from-execution";
 import { FAILED_REASONS } from "@crivo/core/mining/vocabulary";
+import { type Phrase, phrase, worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { hasRows } from "#platform/database/sql";
 import { serviceError } from "#platform/errors";
@@ -16,6 +17,7 @@ const draftView = z.object({
   execution_id: z.string(),
   case: caseView.partial({ split: true, user_goal: true }),
   warnings: z.array(z.string()).describe("Why an experiment might not see this failure come back."),
+  ...wordingField,
 });
 export type Draft = z.output<typeof draftView>;
 
@@ -39,24 +41,18 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
     orderBy: { name: "asc" },
   });
 
-  const [found_by, warnings] = [[] as string[], [] as string[]];
+  const [found_by, warnings] = [[] as string[], [] as Phrase[]];
   for (const { name, current_version } of evaluators) {
     const measures = (current_version ? measuresOfVersion(current_version) : []).filter((measure) =>
       failures.some((failure) => failure.evaluator === name && failure.measure === measure.name),
     );
     if (measures.some(decides)) found_by.push(name);
     for (const measure of measures.filter((one) => !decides(one)))
-      warnings.push(
-        `The measure "${measure.name}" of ${name} has no passing scores, so it can't fail this case: experiments ignore policies.`,
-      );
+      warnings.push(phrase("mining.undecided", { measure: measure.name, evaluator: name }));
   }
   const reported = run.hard_failures ?? [];
-  if (evaluators.length === 0 && reported.length > 0)
-    warnings.push(
-      `No evaluator has failed this execution, which reported ${reported.join(", ")} as a hard failure. Have the agent report that in experiments too, or name a grader that checks for it.`,
-    );
-  else if (evaluators.length === 0)
-    warnings.push("No evaluator has failed this execution. Say what is expected, and name a grader that checks it.");
+  if (evaluators.length === 0 && reported.length > 0) warnings.push(phrase("mining.reported", { failures: reported }));
+  else if (evaluators.length === 0) warnings.push(phrase("mining.not_failed"));
 
   const isBlocked = await hasRows(db)`
     SELECT 1 FROM evaluations e JOIN breaches breach ON breach.evaluation_id = e.id
@@ -71,6 +67,6 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
       // Not as `graders`, which would excuse a later version from every other evaluator.
       ...(found_by.length > 0 && { found_by }),
     },
-    warnings,
+    ...worded({ warnings }),
   };
 }

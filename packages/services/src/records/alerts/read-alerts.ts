@@ -1,5 +1,6 @@
 import { actionSchema } from "@crivo/core/policies/policy";
 import { nameSchema } from "@crivo/core/values/text";
+import { wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -31,6 +32,7 @@ export const alertView = z.object({
   /** For a stopped rollout: which one, why, and the run that stopped it, if one run did. */
   rollout_id: z.string().nullable(),
   message: z.string().nullable(),
+  ...wordingField,
   execution_id: z.string().nullable(),
   policies: z.array(z.string()),
   breaches: z.int(),
@@ -57,6 +59,7 @@ export function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof with
     measure: alert.measure,
     rollout_id: alert.rollout_id,
     message: alert.message,
+    wording: wordingField.wording.parse(alert.wording),
     execution_id: alert.execution_id,
     policies: alert.policies,
     breaches: alert.breaches,

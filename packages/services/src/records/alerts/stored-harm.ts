@@ -30,7 +30,7 @@ export async function readStandingHarms(db: Transaction, agentVersionId: string)
   return harms.map(toHarmFacts);
 }
 
-type NewHarm = Pick<HarmFacts, "cause" | "message" | "rollout_id"> & {
+type NewHarm = Pick<HarmFacts, "cause" | "message" | "wording" | "rollout_id"> & {
   agent_version_id: string;
   environment_id: string;
 };

@@ -1,4 +1,5 @@
 import { permissionsOfRole, roleSchema } from "@crivo/core/access/permissions";
+import { type Phrase, phrase, sentences, word } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { Prisma } from "#generated/client";
 import {
@@ -50,31 +51,29 @@ async function readStanding(db: Transaction, { orgId, actor }: Context): Promise
   };
 }
 
-const WAY_ON =
-  " Fewer than two confirmed editors or admins are left, so the server's operator must confirm one with `crivo confirm EMAIL`.";
-
-function findApprovalRefusal(request: ChangeRequest, standing: Standing): string | null {
+function findApprovalRefusal(request: ChangeRequest, standing: Standing): Phrase | null {
   const { actor, fourEyes, personal, approvers } = standing;
   const permission = permissionToSettle(request.kind);
-  if (request.status !== "pending") return `It is already ${request.status}.`;
-  if (!actor.permissions.includes(permission))
-    return `It takes an ${permission === "configure" ? "editor" : "admin"} to approve this.`;
+  if (request.status !== "pending") return phrase("approval.settled", { status: request.status });
+  if (!actor.permissions.includes(permission)) return phrase("approval.role", { editor: permission === "configure" });
   if (!fourEyes) return null;
-  if (!actor.user_id) return "This key belongs to nobody, so it can't be a second person. Use one that a member made.";
-  const wayOn = approvers < 2 ? WAY_ON : "";
-  if (!personal) return `You can't be a second person until another member has confirmed who you are.${wayOn}`;
-  if (!personal.includes(permission)) return "A key counts as its creator, who may no longer approve this.";
+  if (!actor.user_id) return phrase("approval.nobody");
+  const wayOn = approvers < 2 && phrase("approval.few_approvers");
+  if (!personal) return sentences(phrase("approval.unconfirmed"), wayOn);
+  if (!personal.includes(permission)) return phrase("approval.creator");
   if (request.backers.some((backer) => isSamePerson(backer, actor)))
-    return `You, or a key of yours, already stand behind this. Another person must approve it.${wayOn}`;
+    return sentences(phrase("approval.same_person"), wayOn);
   return null;
 }
 
 function toRequestView(request: ChangeRequest, standing: Standing): RequestView {
   const { actor } = standing;
+  const refusal = findApprovalRefusal(request, standing);
   const mayEnd = request.status === "pending" && actor.permissions.includes("configure");
   return {
     ...request,
-    approval_refusal: findApprovalRefusal(request, standing),
+    approval_refusal: refusal && word(refusal),
+    wording: { ...request.wording, ...(refusal && { approval_refusal: refusal }) },
     may_reject: mayEnd && actor.permissions.includes(permissionToSettle(request.kind)),
     may_withdraw: mayEnd && isSamePerson(request.requested_by, actor),
   };

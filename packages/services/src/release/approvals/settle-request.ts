@@ -1,5 +1,5 @@
 import { reasonSchema } from "@crivo/core/values/text";
-import { verbatim } from "@crivo/core/wording/phrase";
+import { phraseOf } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { closeRequest, permissionToSettle, recordAnswer } from "#governance/changes/change-request";
 import { closeStaleRequests } from "#governance/changes/close-stale-requests";
@@ -57,8 +57,11 @@ export const approveChangeRequest = defineUseCase({
     settle(ctx, id, async (edit, request) => {
       const { tx } = edit;
       authorize(ctx.actor, permissionToSettle(request.kind));
-      if (request.approval_refusal)
-        throw serviceError("second_person_needed.approval", { why: verbatim(request.approval_refusal) });
+      const { approval_refusal } = request;
+      if (approval_refusal)
+        throw serviceError("second_person_needed.approval", {
+          why: phraseOf({ ...request, approval_refusal }, "approval_refusal"),
+        });
       if (request.kind === "labels") await keepSeenLabels(edit, request, labels);
 
       const { backers, requested_by } = request;

@@ -5,13 +5,15 @@ import { charterSchema } from "@crivo/core/experiments/charter";
 import { couldFail, findUngraded } from "@crivo/core/experiments/coverage";
 import { type ReleaseGate, readReleaseGate } from "@crivo/core/experiments/release-gate";
 import {
+  addWarnings,
   comparesPairs,
   findPlanIssues,
   type Plan,
   type PlanReview,
   reviewPlan,
 } from "@crivo/core/experiments/review-plan";
-import { countOf, nameSchema } from "@crivo/core/values/text";
+import { nameSchema } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import { describeGrader } from "@crivo/judges/kinds";
 import { z } from "zod";
 import type { DatasetVersion } from "#generated/client";
@@ -95,7 +97,7 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
   const gaps = await db.datasetCase.count({
     where: { ...inVersion(datasetVersion), split: { in: [...wanted] }, erased_at: { not: null } },
   });
-  if (gaps > 0) review.warnings.push(`The plan leaves out ${countOf(gaps, "erased case")} of this dataset version.`);
+  if (gaps > 0) addWarnings(review, phrase("plan.erased", { cases: gaps }));
   if (gate && review.gated_cases === 0)
     throw invalidField("release_gate.split", "issue.gate_split", { split: review.split });
 

@@ -2,7 +2,7 @@ import { type Finding, passIf } from "@crivo/core/experiments/criterion";
 import type { LookUps } from "@crivo/core/experiments/decide-release";
 import { describeHarm } from "@crivo/core/gate/harm";
 import { checkJudgesCalibrated } from "@crivo/core/gate/judges";
-import { word } from "@crivo/core/wording/phrase";
+import { phrase } from "@crivo/core/wording/phrase";
 import type { Transaction } from "#platform/database/connect";
 import { readJudgeFacts } from "#quality/calibration/read-judge-facts";
 import { readStandingHarms } from "#records/alerts/stored-harm";
@@ -23,13 +23,13 @@ export async function readLookUps(db: Transaction, experiment: StoredExperiment)
 async function checkRollbackReady(db: Transaction, experiment: StoredExperiment): Promise<Finding> {
   const { agent_id, baseline_version_id, plan } = experiment;
   const [harm] = await readStandingHarms(db, baseline_version_id);
-  if (harm) return passIf(false, `${word(describeHarm(harm))} It can't be put back until that is cleared.`);
+  if (harm) return passIf(false, phrase("criterion.harmed", { harm: describeHarm(harm) }));
   const move = await db.promotion.findFirst({
     where: { agent_id, agent_version_id: baseline_version_id, environment: { retired_at: null } },
     include: { environment: true },
     orderBy: { environment: { position: "desc" } },
   });
   return move
-    ? passIf(true, `"${plan.baseline}" has held ${move.environment.name}, and can be put back there.`)
-    : passIf(false, `"${plan.baseline}" never held an environment, so there is nothing to roll back to.`);
+    ? passIf(true, phrase("criterion.can_roll_back", { baseline: plan.baseline, environment: move.environment.name }))
+    : passIf(false, phrase("criterion.never_held", { baseline: plan.baseline }));
 }

@@ -1,6 +1,7 @@
 import type { BundledExperiment } from "@crivo/core/bundles/experiments";
 import { planReviewSchema } from "@crivo/core/experiments/review-plan";
 import { checksSuccess, type ExperimentFacts, findReleaseReasons, type ReleaseFacts } from "@crivo/core/gate/release";
+import { type Phrase, phrase, phraseOf } from "@crivo/core/wording/phrase";
 import type { AgentVersion } from "#generated/client";
 import { findMissingApproval } from "#governance/changes/plans";
 import type { Transaction } from "#platform/database/connect";
@@ -98,16 +99,16 @@ export async function warnOfShutGates(
   orgId: string,
   candidate: Candidate,
   planned: Planned,
-): Promise<string[]> {
+): Promise<Phrase[]> {
   const requiring = (await loadEnvironments(tx, orgId)).filter(({ settings }) => settings.require_release_gate);
   if (requiring.length === 0 || !planned.plan.release_gate) return [];
   const passed: ExperimentFacts = { ...describePlan(planned), unfinished_runs: 0, verdict: "pass", criteria: [] };
   const experiments = [...(await readExperiments(tx, candidate)).experiments, passed];
-  const warnings: string[] = [];
+  const warnings: Phrase[] = [];
   for (const { id, name } of requiring) {
     const release = { baseline: await readReplaced(tx, candidate, id), experiments };
     const [reason] = findReleaseReasons(release, { version: planned.plan.candidate, to: name });
-    if (reason) warnings.push(`A pass would not open ${name}. ${reason.message}`);
+    if (reason) warnings.push(phrase("plan.shut_gate", { environment: name, why: phraseOf(reason, "message") }));
   }
   return warnings;
 }

@@ -1,6 +1,8 @@
 import { planRuns } from "@crivo/core/datasets/case";
+import { addWarnings } from "@crivo/core/experiments/review-plan";
 import { digestOf } from "@crivo/core/values/digest";
 import { reasonSchema } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import { closeStaleRequests } from "#governance/changes/close-stale-requests";
@@ -65,9 +67,9 @@ export const registerExperiment = defineUseCase({
 
       const id = uuid();
       const subject = { id: candidate_version_id, agent_id: known.id };
-      review.warnings.push(...(await warnOfShutGates(tx, ctx.orgId, subject, { id, digest, plan, review })));
+      addWarnings(review, ...(await warnOfShutGates(tx, ctx.orgId, subject, { id, digest, plan, review })));
       if (plan.release_gate && (await askToApprove(tx, ctx, id, candidate_version_id, drawn)))
-        review.warnings.push("With four eyes on, a pass counts only once a second person has approved this plan.");
+        addWarnings(review, phrase("plan.four_eyes"));
       await tx.experiment.createMany({
         data: {
           id,
@@ -136,7 +138,13 @@ async function askToApprove(
     baseline,
     candidate,
     isFirstTry,
-    summary: `Let ${isFirstTry ? "an" : "another"} experiment on version ${plan.dataset_version} of "${plan.dataset}" open the gate for ${agent} ${candidate}.`,
+    summary: phrase("change.experiment", {
+      first: isFirstTry,
+      number: plan.dataset_version,
+      dataset: plan.dataset,
+      agent,
+      candidate,
+    }),
     plan: { ...plan, cases: Object.fromEntries(sizes), erased_cases: gaps },
   });
 }

@@ -1,6 +1,7 @@
 import { gateReasonSchema, verdictSchema } from "@crivo/core/gate/answer";
 import { decideGate, type GateDecision } from "@crivo/core/gate/decide-gate";
 import { reasonSchema } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { reviewProposal } from "#governance/changes/review-proposal";
@@ -67,7 +68,7 @@ export async function overrideGate(
     kind: "override",
     name: agent,
     change: "created",
-    summary: `Override the gate to put ${name} of "${agent}" in ${to}.`,
+    summary: phrase("change.override", { version: name, agent, to }),
     before: { to, version: holder?.version ?? null },
     after: { to, version: name, reason, gate, open_blocks: openBlocks, despite: harms },
     identity: [name, [...openBlocks.map(({ id }) => id), ...harms]],

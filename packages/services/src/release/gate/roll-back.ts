@@ -1,6 +1,7 @@
 import { blockingAlertSchema } from "@crivo/core/gate/facts";
 import type { HarmFacts } from "@crivo/core/gate/harm";
 import { nameSchema, reasonSchema } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { AgentVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -81,7 +82,7 @@ export const rollBack = defineUseCase({
         message: reason,
         rollout_id: null,
       });
-      await stopRolloutsOf(tx, ctx, removed, `"${removed.name}" was rolled back out of ${to}.`);
+      await stopRolloutsOf(tx, ctx, removed, phrase("stop.rolled_back", { version: removed.name, environment: to }));
       return { ...answer, harm_id };
     }),
 });

@@ -1,4 +1,5 @@
 import { reasonSchema } from "@crivo/core/values/text";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { reviewProposal } from "#governance/changes/review-proposal";
@@ -23,7 +24,7 @@ export async function makeClearance(
     kind: "clearance",
     name: agent,
     change: "created",
-    summary: `Clear ${version} of "${agent}" of the harm that it did in ${environment}.`,
+    summary: phrase("change.clear_harm", { version, agent, environment }),
     before: { harm: summary },
     after: { id, version, reason },
     identity: id,

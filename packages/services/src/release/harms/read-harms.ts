@@ -1,6 +1,6 @@
 import { describeHarm, harmFactsSchema } from "@crivo/core/gate/harm";
 import { nameSchema } from "@crivo/core/values/text";
-import { worded, wordingField } from "@crivo/core/wording/phrase";
+import { word } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { notFound } from "#platform/errors";
@@ -16,7 +16,6 @@ const statusSchema = z.enum(["standing", "cleared"]);
 export const harmView = harmFactsSchema.extend({
   agent: z.string(),
   summary: z.string(),
-  ...wordingField,
   status: statusSchema,
   recorded_by: signatureSchema,
   clearance: noteSchema.nullable(),
@@ -25,10 +24,12 @@ export type HarmView = z.output<typeof harmView>;
 
 function toHarmView(harm: StoredHarm): HarmView {
   const facts = toHarmFacts(harm);
+  const summary = describeHarm(facts);
   return {
     ...facts,
     agent: harm.agent_version.agent.name,
-    ...worded({ summary: describeHarm(facts) }),
+    summary: word(summary),
+    wording: { ...facts.wording, summary },
     status: harm.clearance ? "cleared" : "standing",
     recorded_by: signatureSchema.parse(harm.recorded_by),
     clearance: noteSchema.nullable().parse(harm.clearance),

@@ -1,8 +1,11 @@
+import type { GateReason } from "@crivo/core/gate/answer";
 import { covers, evidenceEnvironments } from "@crivo/core/gate/coverage";
 import { findJudgeReasons, type JudgeFacts } from "@crivo/core/gate/judges";
 import type { NamedPolicy } from "@crivo/core/policies/find-breaches";
 import { findMisfit } from "@crivo/core/policies/policy";
-import { countOf, nameSchema } from "@crivo/core/values/text";
+import type { Issue } from "@crivo/core/values/issues";
+import { nameSchema } from "@crivo/core/values/text";
+import { phrase, phraseOf, worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
 import { allOf, countRows, isAmong, queryRows, sql } from "#platform/database/sql";
@@ -29,6 +32,7 @@ const shutGateSchema = z.object({
   code: z.enum(["blocking_alert", "insufficient_evidence", "judge_not_calibrated"]),
   policy: z.string(),
   message: z.string(),
+  ...wordingField,
 });
 type ShutGate = z.output<typeof shutGateSchema>;
 
@@ -97,8 +101,8 @@ async function findBlocks({ db }: Context, change: Change, subject: Subject): Pr
   for (const { name: policy, rule } of change.policies) {
     const breaches = await countBreaches(db, rule, { ...subject, version: change.version, since: change.since });
     if (breaches === 0) continue;
-    const message = `Policy "${policy}" would block it on ${countOf(breaches, "score")} by version ${change.version.number}.`;
-    gates.push({ agent, version, to: null, code: "blocking_alert", policy, message });
+    const message = phrase("impact.blocks", { policy, scores: breaches, number: change.version.number });
+    gates.push({ agent, version, to: null, code: "blocking_alert", policy, ...worded({ message }) });
   }
   return gates;
 }
@@ -117,9 +121,16 @@ async function findLosses(ctx: Context, change: Change, subject: Subject): Promi
   const gates: ShutGate[] = [];
   const lost = findLostCalibration(change, next);
   if (lost && covering[0])
-    gates.push({ agent, version, to, code: "judge_not_calibrated", policy: covering[0].name, message: lost });
+    gates.push({
+      agent,
+      version,
+      to,
+      code: "judge_not_calibrated",
+      policy: covering[0].name,
+      ...worded({ message: phraseOf(lost, "message") }),
+    });
   for (const { name: policy, rule } of covering) {
-    const misfitOf = (by: EvaluatorVersion): string | undefined => findMisfit(rule, measuresOfVersion(by))?.message;
+    const misfitOf = (by: EvaluatorVersion): Issue | undefined => findMisfit(rule, measuresOfVersion(by));
     const scoresBy = async (by: EvaluatorVersion): Promise<number> => {
       if (misfitOf(by)) return 0;
       const scores = storedScores({
@@ -143,15 +154,15 @@ async function findLosses(ctx: Context, change: Change, subject: Subject): Promi
     if (scores >= needed) continue;
     const misfit = misfitOf(change.version);
     const message = misfit
-      ? `Policy "${policy}" could no longer be tested: ${misfit}.`
-      : `Policy "${policy}" has enough evidence today, and would have ${scores} of the ${countOf(needed, "score")} it needs.`;
-    gates.push({ agent, version, to, code: "insufficient_evidence", policy, message });
+      ? phrase("impact.misfit", { policy, misfit: phraseOf(misfit, "message") })
+      : phrase("impact.few_scores", { policy, scores, needed });
+    gates.push({ agent, version, to, code: "insufficient_evidence", policy, ...worded({ message }) });
   }
   return gates;
 }
 
-function findLostCalibration({ judges }: Change, { settings }: Environment): string | undefined {
+function findLostCalibration({ judges }: Change, { settings }: Environment): GateReason | undefined {
   const { require_calibrated_judges, calibration_standard } = settings;
   if (!require_calibrated_judges || findJudgeReasons(judges.before, calibration_standard).length > 0) return undefined;
-  return findJudgeReasons(judges.after, calibration_standard)[0]?.message;
+  return findJudgeReasons(judges.after, calibration_standard)[0];
 }

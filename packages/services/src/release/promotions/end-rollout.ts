@@ -1,4 +1,5 @@
 import type { MetricEvidence, StopCause } from "@crivo/core/rollouts/rollout";
+import { type Phrase, phrase, worded } from "@crivo/core/wording/phrase";
 import type { AgentVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import type { Context } from "#platform/use-cases/context";
@@ -11,11 +12,11 @@ import { closeStep, recordChange } from "./record-change.ts";
 
 export type Stop = {
   cause: StopCause;
-  message: string;
+  message: Phrase;
   metric?: { evaluator: string; measure: string };
   execution_id?: string | null;
   /** On a stop for a block: the hard failure that came with it, which resolving that block must not clear. */
-  hard_failure?: string | undefined;
+  hard_failure?: Phrase | undefined;
 };
 
 /** A candidate that a block stopped is already barred, and a second block would only be one more to resolve. */
@@ -39,7 +40,7 @@ export async function endRollout(
   await closeStep(tx, ctx, rollout, evidence);
   await tx.rollout.update({
     where: { id: rollout.id },
-    data: { status: "stopped", ended_at: ctx.now(), stop: { cause, message, alert_id } },
+    data: { status: "stopped", ended_at: ctx.now(), stop: { cause, ...worded({ message }), alert_id } },
   });
   await recordChange(tx, ctx, "stopped", rollout.id);
 }
@@ -51,7 +52,7 @@ async function recordHarmOf(tx: Transaction, ctx: Context, rollout: StoredRollou
     agent_version_id: rollout.candidate_version_id,
     environment_id: rollout.environment_id,
     cause: cause === "harm" ? "harm" : "hard_failure",
-    message: hard_failure ?? message,
+    ...worded({ message: hard_failure ?? message }),
     rollout_id: rollout.id,
   });
 }
@@ -71,7 +72,7 @@ async function openAlert(tx: Transaction, ctx: Context, rollout: StoredRollout, 
       evaluator_id: evaluator?.id,
       measure: stop.metric?.measure,
       rollout_id: rollout.id,
-      message: stop.message,
+      ...worded({ message: stop.message }),
       execution_id: stop.execution_id,
       action,
       policies: [],
@@ -98,7 +99,7 @@ export async function supersedeRollout(
   if (!rollout) return;
   // Getting in ahead of the worker must not spare a candidate its hard failure.
   const failure = await findReportedFailure(tx, rollout);
-  const message = `"${moved.name}" was moved into ${environment.name}.`;
+  const message = phrase("stop.moved", { version: moved.name, environment: environment.name });
   // Without evidence, since reading it would slow a rollback.
   await endRollout(tx, ctx, rollout, failure ?? { cause: "superseded", message }, []);
 }
@@ -108,7 +109,7 @@ export async function stopRolloutsOf(
   tx: Transaction,
   ctx: Context,
   version: AgentVersion,
-  message: string,
+  message: Phrase,
 ): Promise<void> {
   const rollouts = await tx.rollout.findMany({
     where: { agent_id: version.agent_id, candidate_version_id: version.id, status: "running" },

@@ -1,4 +1,5 @@
 import { readScore } from "@crivo/core/evaluators/measure";
+import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryColumn, queryRows } from "#platform/database/sql";
@@ -20,7 +21,7 @@ export async function findReportedFailure(db: Transaction, rollout: StoredRollou
       AND environment = ${environment.name} AND experiment_id IS NULL
     ORDER BY received_at LIMIT 1`;
   if (!reported) return null;
-  const message = `The candidate's run "${reported.external_id}" reported the hard failure ${reported.hard_failures[0]}.`;
+  const message = phrase("stop.reported", { run: reported.external_id, failure: reported.hard_failures[0] });
   return { cause: "hard_failure", message, execution_id: reported.external_id };
 }
 
@@ -47,7 +48,7 @@ export async function findScoredFailure(
         ))
       LIMIT 1`;
     if (run === undefined) continue;
-    const message = `"${metric.evaluator}" scored a hard failure on ${measure.name} for the candidate's run "${run}".`;
+    const message = phrase("stop.scored", { evaluator: metric.evaluator, measure: measure.name, run });
     return { cause: "hard_failure", message, metric, execution_id: run };
   }
   return null;

@@ -1,6 +1,7 @@
 import type { Measure } from "@crivo/core/evaluators/measure";
 import type { Metric } from "@crivo/core/rollouts/plan";
 import { includesAgent, samplingRuleFor } from "@crivo/core/sampling/settings";
+import { type Phrase, phrase } from "@crivo/core/wording/phrase";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { loadApprovedVersions } from "#records/evaluators/approved-versions";
@@ -17,15 +18,7 @@ export type LiveMetric = {
   /** The latest first. */
   sources: Source[];
   /** Why it gives no scores now, as the end of a sentence about the evaluator. */
-  unavailable: string | null;
-};
-
-const IDLE = {
-  unapproved: "has no approved version",
-  not_sampling: "samples nothing",
-  paused: "is paused",
-  retired: "is retired",
-  active: null,
+  unavailable: Phrase | null;
 };
 
 export async function loadMetrics(
@@ -45,10 +38,11 @@ export async function loadMetrics(
       includesAgent(sampling, agent) &&
       (sampling.only_environments?.includes(environment) ?? true) &&
       samplingRuleFor(sampling, agent, environment).rate > 0;
+    const state = stateOf(evaluator);
     const unavailable =
-      IDLE[stateOf(evaluator)] ??
-      (measure ? null : `has no measure "${metric.measure}" in its current version`) ??
-      (takesSample ? null : `takes no random sample of "${agent}" in ${environment}`);
+      (state === "active" ? null : phrase("metric.idle", { state })) ??
+      (measure ? null : phrase("metric.no_measure", { measure: metric.measure })) ??
+      (takesSample ? null : phrase("metric.no_sample", { agent, environment }));
     const sources = (await loadApprovedVersions(db, evaluator.id)).flatMap(({ id, measures }) =>
       measures.filter(({ name }) => name === metric.measure).map((own) => ({ id, measure: own })),
     );

@@ -1,5 +1,5 @@
 import { advanceRolloutSchema, type Hold, rolloutSchema } from "@crivo/core/rollouts/rollout";
-import { phraseOf, sentences, verbatim } from "@crivo/core/wording/phrase";
+import { type Phrase, phraseOf, sentences } from "@crivo/core/wording/phrase";
 import { lockAgents, shareGovernance } from "#platform/database/locks";
 import { invalidField, serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
@@ -15,7 +15,7 @@ import { assessRollout } from "./assess-rollout.ts";
 import { findStop } from "./find-stop.ts";
 import { showRollout } from "./read-rollouts.ts";
 
-type Outcome = { kind: "advanced" | "overtaken" } | { kind: "held"; holds: Hold[] } | { kind: "stopped"; why: string };
+type Outcome = { kind: "advanced" | "overtaken" } | { kind: "held"; holds: Hold[] } | { kind: "stopped"; why: Phrase };
 
 /** Stops the rollout if it must stop, and otherwise passes its step if nothing holds it. */
 export function tryToAdvance(ctx: Context, rollout: StoredRollout): Promise<Outcome> {
@@ -89,7 +89,7 @@ export const advanceRollout = defineUseCase({
       case "overtaken":
         throw serviceError("rollout_moved");
       case "stopped":
-        throw serviceError("rollout_ended.stopped", { why: verbatim(outcome.why) });
+        throw serviceError("rollout_ended.stopped", { why: outcome.why });
       case "held": {
         const reasons = sentences(...outcome.holds.map((hold) => phraseOf(hold, "message")));
         throw serviceError("rollout_held", { reasons });

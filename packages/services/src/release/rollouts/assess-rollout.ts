@@ -1,6 +1,7 @@
 import { gateSettingsSchema } from "@crivo/core/gate/environment";
-import { describeInterval, findMetricHolds } from "@crivo/core/rollouts/holds";
+import { describeInterval, findMetricHolds, hold } from "@crivo/core/rollouts/holds";
 import type { Hold, MetricEvidence } from "@crivo/core/rollouts/rollout";
+import { phrase } from "@crivo/core/wording/phrase";
 import { findMissingApproval } from "#governance/changes/plans";
 import { readWorkerHealth } from "#pipeline/sweeps/heartbeat";
 import type { Transaction } from "#platform/database/connect";
@@ -13,18 +14,10 @@ import { weighMetric } from "./weigh-metric.ts";
 
 export type Assessment = { metrics: LiveMetric[]; evidence: MetricEvidence[]; stop: Stop | null; holds: Hold[] };
 
-const WORKER_STALLED: Hold = {
-  code: "worker_stalled",
-  message: "No worker is running, so the latest traffic has not been looked at.",
-  remedy: "Start the worker.",
-};
-
+const WORKER_STALLED = hold("worker_stalled", phrase("hold.worker_stalled"), phrase("remedy.start_worker"));
 const UNAPPROVED = {
-  pending: {
-    message: "Its plan waits for a second person.",
-    remedy: "Have another editor approve it, under Approvals or with `crivo approvals`.",
-  },
-  refused: { message: "Its plan was not approved.", remedy: "Stop it, and start another." },
+  pending: hold("unapproved", phrase("hold.plan_pending"), phrase("remedy.plan_pending")),
+  refused: hold("unapproved", phrase("hold.plan_refused"), phrase("remedy.start_another")),
 };
 
 /** Works the current step out from its start, so that a retried or dismissed evaluation counts as it now stands. */
@@ -42,7 +35,7 @@ export async function assessRollout(db: Transaction, rollout: StoredRollout, now
     agent: place.agent,
     id: rollout.id,
   });
-  if (missing) holds.push({ code: "unapproved", ...UNAPPROVED[missing] });
+  if (missing) holds.push(UNAPPROVED[missing]);
   const moment = await readMoment(db, rollout, now);
   for (const metric of metrics) {
     const facts = await weighMetric(db, rollout, metric, moment);
@@ -55,6 +48,6 @@ export async function assessRollout(db: Transaction, rollout: StoredRollout, now
     ? { cause: "harm", message: describeInterval(harmed), metric: harmed }
     : await findStop(db, rollout, metrics);
   if (!stop) return { metrics, evidence, stop, holds };
-  const remedy = "The worker stops it at its next look. Stop it yourself if the worker is down.";
-  return { metrics, evidence, stop, holds: [{ code: "stopping", message: stop.message, remedy }] };
+  const remedy = phrase("remedy.await_stop");
+  return { metrics, evidence, stop, holds: [hold("stopping", stop.message, remedy)] };
 }

@@ -1,5 +1,5 @@
 import { describeHarm } from "@crivo/core/gate/harm";
-import { word } from "@crivo/core/wording/phrase";
+import { phrase } from "@crivo/core/wording/phrase";
 import type { Transaction } from "#platform/database/connect";
 import { readBlockingAlerts } from "#records/alerts/blocking-alerts";
 import { findFirstRun } from "#records/alerts/find-first-run";
@@ -16,14 +16,15 @@ export async function findStop(db: Transaction, rollout: StoredRollout, metrics:
   const [block] = await readBlockingAlerts(db, candidate_version);
   const failure = (await findReportedFailure(db, rollout)) ?? (await findScoredFailure(db, rollout, metrics));
   if (block) {
-    const subject = block.measure ? `on ${block.measure} of "${block.evaluator}"` : "from another rollout";
-    const message = `A block ${subject} binds the candidate (alert ${block.id}).`;
+    const message = phrase("stop.block", { id: block.id, measure: block.measure, evaluator: block.evaluator });
     const execution_id = await findFirstRun(db, block.id);
     return { cause: "blocking_alert", message, execution_id, hard_failure: failure?.message };
   }
   if (failure) return failure;
 
   const [harm] = await readStandingHarms(db, candidate_version.id);
-  if (harm) return { cause: "prior_harm", message: word(describeHarm(harm)) };
-  return environment.retired_at ? { cause: "superseded", message: `${environment.name} was retired.` } : null;
+  if (harm) return { cause: "prior_harm", message: describeHarm(harm) };
+  return environment.retired_at
+    ? { cause: "superseded", message: phrase("stop.retired", { environment: environment.name }) }
+    : null;
 }

@@ -1,6 +1,6 @@
 import { decideGate } from "@crivo/core/gate/decide-gate";
 import { startedRolloutSchema, startRolloutSchema } from "@crivo/core/rollouts/rollout";
-import { verbatim } from "@crivo/core/wording/phrase";
+import { phrase } from "@crivo/core/wording/phrase";
 import { v7 as uuid } from "uuid";
 import type { AgentVersion } from "#generated/client";
 import { mustPlanWait } from "#governance/changes/plans";
@@ -34,7 +34,7 @@ export const startRollout = defineUseCase({
         if (unavailable)
           throw invalidField(`metrics[${index}]`, "issue.unavailable", {
             evaluator: metric.evaluator,
-            why: verbatim(unavailable),
+            why: unavailable,
           });
       }
       const stableId = candidate && (await findStableVersion(tx, candidate, environment));
@@ -54,7 +54,7 @@ export const startRollout = defineUseCase({
           isFirstTry,
           baseline: (await tx.agentVersion.findUniqueOrThrow({ where: { id: stableId } })).name,
           candidate: version,
-          summary: `Let ${isFirstTry ? "a" : "another"} rollout take ${agent} ${version} into ${to}.`,
+          summary: phrase("change.rollout", { first: isFirstTry, agent, version, to }),
           plan: { to, ...plan },
         });
       }

@@ -1,4 +1,5 @@
 import { type MetricEvidence, rolloutSchema, stopRolloutSchema } from "@crivo/core/rollouts/rollout";
+import { phrase } from "@crivo/core/wording/phrase";
 import { closeStaleRequests } from "#governance/changes/close-stale-requests";
 import { lockAgents } from "#platform/database/locks";
 import { serviceError } from "#platform/errors";
@@ -35,7 +36,7 @@ export const stopRollout = defineUseCase({
     const seen = await loadRollout(ctx.db, ctx, id);
     if (seen.status === "running") {
       const { stop, evidence } = await assessRollout(ctx.db, seen, ctx.now());
-      const message = `${ctx.actor.name} stopped it${reason ? `: ${reason}` : "."}`;
+      const message = phrase("stop.manual", { by: ctx.actor.name, reason: reason ?? null });
       // Getting in ahead of the worker must not spare a harmful candidate its block.
       await stopIfRunning(ctx, seen, stop ?? { cause: "manual", message }, evidence);
     }

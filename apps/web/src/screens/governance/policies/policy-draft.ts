@@ -62,7 +62,7 @@ export function readDraft(draft: PolicyDraft, measures: readonly Measure[]): Che
 /** The schema would advise a fraction, and 0.05 typed into this field means 0.05%. */
 function asPercentage(issue: Issue): Issue {
   return issue.field === "over.share" && issue.message.includes("fraction")
-    ? { ...issue, message: "must be from 0 to 100, such as 2.5" }
+    ? { field: issue.field, message: "must be from 0 to 100, such as 2.5" }
     : issue;
 }
 

@@ -1,6 +1,6 @@
-import { formatPoints } from "@crivo/core/experiments/criterion";
 import type { Estimate } from "@crivo/core/statistics/wilson";
 import { formatShare } from "@crivo/core/values/numbers";
+import { formatPoints } from "@crivo/core/wording/english";
 import type { ReactNode } from "react";
 import { badgeFor } from "@/ui/badge";
 import { Unknown } from "@/ui/values";

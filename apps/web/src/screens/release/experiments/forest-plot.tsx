@@ -1,5 +1,5 @@
-import { formatPoints } from "@crivo/core/experiments/criterion";
 import type { Estimate } from "@crivo/core/statistics/wilson";
+import { formatPoints } from "@crivo/core/wording/english";
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { TextLink } from "@/ui/text-link";

@@ -1,6 +1,6 @@
-import { formatPoints } from "@crivo/core/experiments/criterion";
 import type { MetricEvidence } from "@crivo/core/rollouts/rollout";
 import { countOf } from "@crivo/core/values/text";
+import { formatPoints } from "@crivo/core/wording/english";
 import type { ReactNode } from "react";
 
 /** Half the height of the plot: the smallest that holds the margin and the latest interval with room to spare. */

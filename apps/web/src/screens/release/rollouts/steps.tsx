@@ -1,7 +1,7 @@
-import { formatPoints } from "@crivo/core/experiments/criterion";
 import type { MetricEvidence, Rollout, StepView } from "@crivo/core/rollouts/rollout";
 import { formatShare } from "@crivo/core/values/numbers";
 import { countOf } from "@crivo/core/values/text";
+import { formatPoints } from "@crivo/core/wording/english";
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { paths } from "@/client/paths";

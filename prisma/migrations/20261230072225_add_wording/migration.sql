@@ -1,0 +1,8 @@
+-- AlterTable
+ALTER TABLE "change_requests" ADD COLUMN     "wording" JSONB NOT NULL DEFAULT '{}';
+
+-- AlterTable
+ALTER TABLE "harms" ADD COLUMN     "wording" JSONB NOT NULL DEFAULT '{}';
+
+-- AlterTable
+ALTER TABLE "alerts" ADD COLUMN     "wording" JSONB NOT NULL DEFAULT '{}';
