@@ -1,4 +1,4 @@
-// The rules of docs/architecture.md live in biome.json, where a mistyped glob would let everything pass.
+// The rules of docs/architecture.md live in biome.json and .dependency-cruiser.js, where a mistyped glob would let everything pass.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -91,4 +91,42 @@ test("the linter refuses Prisma's raw queries in product code outside the databa
     "packages/services/src/testing/query.ts": raw,
   });
   expect(lint(folder)("plugin")).toEqual(Object.keys(refused).sort());
+});
+
+test("dependency-cruiser refuses a later layer, a circle of folders and a stray folder, by types too", () => {
+  const [services, screens] = ["packages/services/src", "apps/web/src/screens"];
+  const copy = (path) => [path, readFileSync(join(ROOT, path), "utf8")];
+  const thing = "export const thing = 1;\n";
+  const folder = makeFolder({
+    ...Object.fromEntries(
+      [
+        ".dependency-cruiser.js",
+        "package.json",
+        "tsconfig.base.json",
+        "apps/web/tsconfig.json",
+        "packages/services/package.json",
+      ].map(copy),
+    ),
+    [`${services}/records/agents/wrong.ts`]: 'import type { thing } from "#release/gate/thing";\n',
+    [`${services}/release/gate/thing.ts`]: thing,
+    [`${services}/operate/jobs/right.ts`]: importing("#release/gate/thing"),
+    [`${services}/stray/thing.ts`]: thing,
+    [`${screens}/records/lists/wrong.ts`]: importing("@/screens/release/gate/thing"),
+    [`${screens}/release/gate/thing.ts`]: thing,
+    "packages/core/src/one/first.ts": importing("../other/thing.ts"),
+    "packages/core/src/one/thing.ts": thing,
+    "packages/core/src/other/second.ts": importing("../one/thing.ts"),
+    "packages/core/src/other/thing.ts": thing,
+  });
+
+  const flags = ["--output-type=json", "packages", "apps"];
+  const { stdout } = spawnSync(join(ROOT, "node_modules/.bin/depcruise"), flags, { cwd: folder, encoding: "utf8" });
+  const found = JSON.parse(stdout).summary.violations.map(({ rule, from }) => `${rule.severity} ${rule.name} ${from}`);
+  expect(found.sort()).toEqual([
+    "error circle-of-folders packages/core/src/one",
+    "error circle-of-folders packages/core/src/other",
+    `error imports-a-later-layer ${screens}/records/lists/wrong.ts`,
+    `error imports-a-later-layer ${services}/records/agents/wrong.ts`,
+    `error outside-the-layers ${services}/stray/thing.ts`,
+  ]);
 });
