@@ -11,7 +11,7 @@ const REQUEST_TIMEOUT_MS = 30_000;
 /** The gate takes a sweep as its cutoff for 30 minutes; this leaves a margin. */
 const CUTOFF_LIFE_MS = 28 * 60_000;
 
-/** A run that was taken for its score may give none, and another is then needed. This bounds what that can cost. */
+/** A run that is judged to add a score may give none, and then another is needed. This limits how often that repeats. */
 const MAX_TOP_UPS = 5;
 
 export type GateOptions = Omit<GateQuestion, "sweep_id"> & {

@@ -1,6 +1,6 @@
-/** Past this many, a loss can't be made good, and its memory stops growing. */
+/** Past this many lost runs their ids are not kept, so memory stays bounded and the loss can't be cleared. */
 const MAX_IDS = 10_000;
-/** A run that names no version may be any version's, but must not bar every later one for good. */
+/** A lost run without a version could belong to any, but must not block every later version for ever. */
 const UNNAMED_LIFE_MS = 24 * 3600_000;
 
 /** Whose run it is. A name that is missing or can't be read is undefined. */

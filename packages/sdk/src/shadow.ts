@@ -7,7 +7,7 @@ export type ShadowOptions = {
   shadowTimeoutMs?: number;
 };
 
-/** Records each shadow, answered or not. A rollout would otherwise compare only the requests that a candidate copes with. */
+/** Records every shadow run, answered or not. Otherwise a rollout would compare only the requests that the candidate handles. */
 export class Shadows {
   readonly #options: ShadowOptions;
   #running = 0;

@@ -31,7 +31,7 @@ export async function verifyFile(path: string, trust: HeldTrust): Promise<Verifi
     throw refuse(
       "does not begin as a file of `crivo audit export` does, and is no whole evidence bundle or signed statement",
     );
-  // Or the verdict on the first would pass for one on all.
+  // Refuses a file of several records, or the first one's verdict would be taken for all of them.
   if (!(await lines.next()).done) throw refuse("holds more than one JSON value. Verify each by itself");
   if (format !== BUNDLE_FORMAT && envelope) return verifyStatementFile(path, envelope, trust);
   if (version !== 1) throw refuse(`is a bundle of version ${JSON.stringify(version)}, and this release reads 1`);

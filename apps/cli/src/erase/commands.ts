@@ -47,7 +47,7 @@ export function registerEraseCommand(program: Command): void {
       const result = await clientFromEnvironment().post(path, { filter, reason }, erasureResultSchema, {
         timeoutMs: ERASURE_TIMEOUT_MS,
       });
-      // A script must not take a part for the whole.
+      // Exits with 2, so that a script can't take a partial erasure for a complete one.
       if (!dryRun && result.remaining > 0) process.exitCode = EXIT_BY_VERDICT.inconclusive;
       printResult(options, result, [
         ...describeErasure(result),

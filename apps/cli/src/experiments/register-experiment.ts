@@ -46,7 +46,7 @@ export async function registerExperiment(
   const send = (isDryRun: boolean): Promise<Experiment> =>
     client.post(`experiments?dry_run=${isDryRun}`, body, experimentSchema);
 
-  // A rehearsal first, since a plan can't be mended once it is frozen.
+  // A dry run first, since a plan can't be changed once it is registered.
   const rehearsed = await send(true).catch((error) => {
     const lacksGrader = error instanceof ProblemError && error.status === 404 && /evaluator/i.test(error.message);
     throw lacksGrader ? new CliError(error.code, `${error.message} ${APPLY}`) : error;

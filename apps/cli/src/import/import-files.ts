@@ -35,7 +35,7 @@ export async function importFiles(client: Client, files: string[], options: Impo
     if (!distinct) throw new CliError("invalid_file", `There are no executions in ${files.join(", ")}.`);
 
     const upload = { client, files, spool, total: distinct };
-    // The server stores a batch whole or not at all, so a single one needs no rehearsal.
+    // The server stores a batch whole or not at all, so a single one needs no dry run.
     if (spool.batchCount > 1) await rehearse(upload);
     const { accepted, duplicates } = await store(upload);
     return { accepted, duplicates: duplicates + repeated, ...(warnings.length > 0 && { warnings }) };

@@ -26,7 +26,7 @@ export function registerInitCommand(program: Command): void {
     });
 }
 
-/** Writes all of them or, if one is there already, none: sample cases must not come to stand among real ones. */
+/** Writes nothing if any of the files exists, so that sample cases never get mixed with real ones. */
 function writeStarterFiles(directory: string): string[] {
   const files = makeStarterFiles();
   const taken = Object.keys(files)

@@ -27,7 +27,7 @@ export async function clearLeftover(clusterDir: string, signal?: AbortSignal): P
   }
   while (isOurs()) await sleep(25, undefined, { signal });
 
-  // PostgreSQL takes any process with that id, even an unreaped one, for a rival. Its shared memory still guards
-  // the cluster against a real one.
+  // PostgreSQL would refuse to start while any process has that id, even a zombie. Its shared memory still stops a real
+  // second server.
   rmSync(join(clusterDir, "postmaster.pid"), { force: true });
 }

@@ -69,7 +69,7 @@ export function resolveVersion(
 
   const { command, url } = checked.value;
   const stamp = (text: string): string => stampFile(directory, text);
-  // A charter describes the candidate, so it speaks for any version but its baseline.
+  // A charter describes the candidate, so its `system_under_test` applies to every version but the baseline.
   const isCandidate = charter?.baseline && !`-${charter.baseline}`.endsWith(`-${version}`);
   const parts = entry?.system_under_test ?? (isCandidate ? charter.system_under_test : undefined);
   const manifest =

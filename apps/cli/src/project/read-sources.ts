@@ -60,7 +60,7 @@ function listAround(folder: string): string[] {
   return [...kept, ...below].map((path) => resolve(folder, path));
 }
 
-/** A new file is no change: it matters only once an old one is changed to use it. */
+/** A new file does not count as a change: it matters only once an existing file is edited to use it. */
 export function findChanged(directory: string, sources: Sources): string[] {
   return Object.keys(sources).filter((path) => digestFile(resolve(directory, path)) !== sources[path]);
 }

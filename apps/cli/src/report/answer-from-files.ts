@@ -52,7 +52,7 @@ export async function compareFromFiles(
   refuseUnlikeSides(baseline, candidate);
   const results = [...baseline.results, ...candidate.results];
   const unrun = findUnrun(standard, results);
-  // To a gate, the cases given are the plan: leaving the hard ones out must not help.
+  // A gate expects a run of every case that was given, so that leaving out the hard ones can't help.
   for (const side of gate ? [baseline, candidate] : []) {
     for (const one of findUnrun(standard, side.results))
       side.results.push(missingRun({ case_id: one.id, trial: 1 }, one));

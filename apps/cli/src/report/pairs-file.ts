@@ -28,7 +28,7 @@ export async function openPairsFile(path: string): Promise<PairsFile> {
   for await (const line of createInterface({ input: createReadStream(path), crlfDelay: Number.POSITIVE_INFINITY })) {
     if (!line.trim()) continue;
     const call = readCall(line);
-    // A kill can leave half a line, whose order is asked again. Anything else is not ours to write into.
+    // A killed run can leave half a line, and that order is asked again. Any other content means that this is not our file.
     if (!call && !line.startsWith('{"digest"')) throw refuse("holds something other than a pairwise judge's calls");
     isTorn = !call;
     if (call?.winner) answered.set(call.digest, call);

@@ -141,7 +141,7 @@ function caseMetBy({ variant, trial = 1, planned_runs }: Run, given: Case): Case
   return caseForTrial(given, variants.findIndex(({ kind }) => kind === variant) + 1, 0);
 }
 
-/** What was found by an earlier standard says nothing of today's, for safety as much as for success. */
+/** Results from other graders or an older charter are ignored, for safety as well as for success. */
 function withdraw(result: RunResult, cause: string): RunResult {
   return { ...result, status: "unjudged", cause, failure_mode: null, hard_failures: [], checked_for: [], scaled: {} };
 }

@@ -4,7 +4,7 @@ import { MAX_EXECUTION_BYTES } from "@crivo/core/executions/execution";
 export const MAX_REPLY_BYTES = MAX_EXECUTION_BYTES / 4;
 export const TOO_LONG = `its reply is longer than the limit of ${MAX_REPLY_BYTES / 2 ** 20} MiB`;
 
-/** `crashed` is a failed run. `unreachable` is no run at all: the agent never got the task. */
+/** `crashed` counts as a failed run. `unreachable` counts as no run, since the agent never got the task. */
 export type CallResult = { kind: "replied"; text: string } | { kind: "crashed" | "unreachable"; cause: string };
 
 /** Once `signal` aborts, the call ends soon, with any result. */

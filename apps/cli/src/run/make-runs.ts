@@ -17,7 +17,7 @@ export type Work<Job> = {
   keep(job: Job, run: Attempt["run"]): Promise<void>;
 };
 
-/** An agent that does nothing but crash is misconfigured, not bad, so its crashes are kept only once it has answered. */
+/** An agent that only ever crashes is probably misconfigured, so its crashes are recorded only once it has answered. */
 export async function makeRuns<Job extends Task>({
   jobs,
   concurrency,

@@ -1,6 +1,6 @@
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
 
-/** What an agent may say of its own run. `passed`, `grades` and the like are not its to give. */
+/** The fields that an agent may set on its own run. It may not set `passed`, `grades` and the like. */
 const AGENT_FIELDS = [
   ...["output", "final_output", "outcome", "messages", "tool_calls", "usage", "cost_usd", "sources", "artifacts"],
   ...["environment_state", "errors", "retry_count", "stop_reason", "metadata", "conversation_id"],

@@ -36,7 +36,7 @@ export type Runner = {
   version: AgentVersion;
   agent: Agent;
   folder: RunFolder;
-  /** The files that the agent may read, as they are now, and those that were otherwise for the runs so far. */
+  /** The files that the agent may read, as they are now, and those that have changed since the earlier runs. */
   sources: { now: Sources; changed: string[] };
 };
 
@@ -132,7 +132,7 @@ export async function runVersion(runner: Runner, plan: RunPlan): Promise<RunSumm
       }),
     );
   }
-  // Files that came since may be the agent's own work. They are taken in only when an edit may have put them to use.
+  // New files may have been written by the agent. They are added only when an edit may have started to use them.
   const keepsRuns = keptElsewhere + summary.kept > 0;
   if (!keepsRuns || sources.changed.length > 0 || !folder.readSources()) folder.writeSources(sources.now);
   for (const split of plan.splits) folder.markUnfinished(split);

@@ -36,7 +36,7 @@ export function setSessionCookies(http: HttpContext, services: Services, session
 
 export function readVisitor(http: HttpContext, services: Services): Visitor {
   return {
-    // The last entry is the nearest proxy's word. Where there is no such header, Next.js fills in the peer's address.
+    // The last entry was added by the nearest proxy. Where there is no such header, Next.js fills in the peer's address.
     source: http.req.header("x-forwarded-for")?.split(",").at(-1)?.trim(),
     deviceToken: getCookie(http, cookieName(services, "device")),
   };

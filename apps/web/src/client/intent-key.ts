@@ -4,7 +4,7 @@ let last: Intent | undefined;
 /** Whether the user's latest act was the second click of a double click, or a key that is held down. */
 let isEcho = false;
 
-// A click without a count is a key's.
+// A click with no count came from the keyboard.
 globalThis.addEventListener?.("click", ({ detail }) => (isEcho = detail === 0 ? isEcho : detail > 1), true);
 globalThis.addEventListener?.("keydown", ({ repeat }) => (isEcho = repeat), true);
 

@@ -45,7 +45,7 @@ export function ConflictDialog(): ReactNode {
 }
 
 function Choices({ conflicts, canKeep, answer }: Question): ReactNode {
-  // Theirs, wherever this person changed nothing.
+  // Where this person changed nothing, the other person's value is preselected.
   const [kept, setKept] = useState(() =>
     conflicts.filter((one) => canKeep(one) && canonicalJson(one.base) === canonicalJson(one.sent)),
   );

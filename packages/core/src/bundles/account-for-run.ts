@@ -18,7 +18,7 @@ export function accountFor({ judgments, speaker, measure, alike }: Run): Account
   if (!judgments.some((one) => alike.includes(one.evaluator_version) && one.status !== "queued")) return "untested";
   if (chosen.some((one) => one.retried_by_sweeps && (!speaker || one.evaluator_version === alike[0])))
     return "retrying";
-  // Or erasing a run would spare it the stricter version that chose it.
+  // Otherwise erasing a run would let it escape the stricter evaluator version that sampled it.
   if (speaker && !chosen.some((one) => one.content_erased && one.evaluator_version === alike[0])) return "scored";
   const isForced = chosen.some(({ entry_path }) => entry_path === "always" || entry_path === "signal");
   return isForced ? "unjudged_always" : "unjudged_sampled";

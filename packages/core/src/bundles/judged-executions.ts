@@ -6,7 +6,7 @@ import type { Batch, BundledEvaluator, Evidence, Judgment } from "./evidence.ts"
 /** An execution with its judgments by one evaluator's versions. */
 export type Judged = { batch: Batch; judgments: Judgment[] };
 
-/** Oldest first. A judgment without an execution is the sample check's to name. */
+/** Oldest first. A judgment without an execution is reported by the sample check. */
 export function joinJudgments({ population, judgments }: Evidence, evaluator: string): Judged[] {
   const byExecution = Map.groupBy(
     judgments.filter((judgment) => judgment.evaluator === evaluator),
@@ -34,7 +34,7 @@ export function versionsAlike(evaluator: BundledEvaluator, measure: Measure): nu
     .map(({ version }) => version);
 }
 
-/** Gives the judgment that speaks for an execution: that of the latest version to have scored it on this scale. */
+/** Gives an execution's deciding judgment: that of the latest version to have scored it on this scale. */
 export function findSpeaker(evaluator: BundledEvaluator, measure: Measure): (judged: Judged) => Judgment | undefined {
   const versions = versionsAlike(evaluator, measure);
   return ({ judgments }) =>

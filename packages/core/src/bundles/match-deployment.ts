@@ -19,7 +19,7 @@ export type Deployment = {
 
 export type Mismatch = { code: "outcome" | "agent" | "version" | "environment" | "build" | "age"; message: string };
 
-/** A rollout begins before the candidate has had any traffic. Only its last step, a `promotion`, is leave to deploy. */
+/** A rollout starts before the candidate has had any traffic. Only its last step, a `promotion`, permits a deployment. */
 export function onlyStartsRollout({ purpose, outcome }: SignedDecision): boolean {
   return purpose === "rollout" && outcome === "passed";
 }

@@ -48,7 +48,7 @@ export function verifyBundle(file: unknown, trustedKeys?: readonly PublicKey[]):
   ]);
 }
 
-/** The signature, and that the facts give the verdict. Without a bundle, the facts themselves are the signer's word. */
+/** Checks the signature, and that the facts give the verdict. Without a bundle, the facts themselves are taken on trust. */
 export function verifyDecision(envelope: Envelope, keys: readonly PublicKey[]): DecisionReport {
   const opened = verifyEnvelope(envelope, keys);
   const keyId = opened.ok ? opened.keyId : null;

@@ -19,7 +19,7 @@ export type Case = Omit<Labelled, "human" | "judge"> & {
 
 export type Assessment = { figures: Figures; facts: CalibrationFacts };
 
-/** The gap between two intervals of kappa or recall that is more than a set of easier cases explains. */
+/** Intervals of kappa or recall that lie further apart than this can't be explained by an easier set of cases. */
 const CLEARLY_APART = 0.05;
 
 const kappaOf = ({ kappa, weighted_kappa }: Figures): Estimate | null => weighted_kappa ?? kappa;

@@ -79,7 +79,7 @@ export function computeFigures(measure: Measure, labels: readonly Labelled[], ha
   const judged = toCounted(labels.filter(isJudged)).filter(isJudged);
   const table = tableOf(judged);
   const isOrdered = hasOrder && names.length > 2;
-  // One that the judge left unscored got past it too.
+  // A severe case that the judge left unscored counts as missed.
   const severe = toCounted(labels.filter(({ human }) => isSevere(measure, human)));
   const isCaught = ({ judge }: Labelled): boolean => isSevere(measure, judge);
 

@@ -2,8 +2,8 @@ import type { Assessment } from "./assess-measure.ts";
 import { type CalibrationStandard, decideCalibration } from "./standard.ts";
 
 /**
- * Whether more random labels could get a judge calibrated: it has too few, or it falls short by no more than chance
- * explains. What skipped runs leave open is not mended by drawing others.
+ * Whether more random labels could get a judge calibrated: it has too few, or it falls short only by chance. More
+ * labels don't help where skipped runs are the cause.
  */
 export function lacksLabels(measures: readonly Assessment[], standard: CalibrationStandard): boolean {
   const asMeasured = measures.map(({ facts }) => ({ ...facts, unanswered: undefined }));

@@ -3,7 +3,7 @@ import { effectiveSize, toEffectiveWeights, totalWeight } from "../statistics/ef
 import { isFairDraw } from "../statistics/fair-draw.ts";
 import { formatShare } from "../values/numbers.ts";
 
-/** A sample with no label in this much of what it was drawn from says nothing of the whole. */
+/** A sample can't represent its population if a part of this size has no label. */
 const MOST_UNSEEN = 0.02;
 
 export type Path = { entry_path: string | null; rate: number | null };
@@ -74,7 +74,7 @@ function balancePaths(members: Member[], frame: FrameCount[]): Balanced {
   const sizes = sizesBy(frame, nameOf, (one) => one.count / chanceOfEntry(one));
   const chanceOf = ({ isDrawn, probability, judgment }: Member): number =>
     isDrawn ? 1 : (probability ?? (isOfJudged && judgment ? chanceOfEntry(judgment) : 1));
-  // A queue's chances hold only once all its items are done. Until then, what has been done of each path is the chance.
+  // A queue's recorded chances are right only once all its items are done. Until then, the share done of each path is used.
   const isForced = members.some(({ isDrawn }) => isDrawn);
   return balance(
     members.map((member) => ({ ...member, weight: 1 / chanceOf(member) })),
@@ -113,7 +113,7 @@ function balance(members: Member[], { cellOf, sizesOf }: Cells, isForced: boolea
   const seen = sizesBy(members, cellOf, ({ weight }) => weight);
   const spread = members.flatMap((member): [string, number][] => {
     const sizes = sizesOf(member);
-    // A label that its frame does not hold stands for itself.
+    // A label whose cell is not in the frame keeps its own weight.
     if (!sizes.has(cellOf(member))) return [[cellOf(member), member.weight]];
     const whole = sizes.values().reduce((total, size) => total + size, 0);
     return [...sizes].map(([cell, size]) => [cell, (member.weight * size) / whole]);

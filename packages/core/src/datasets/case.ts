@@ -65,7 +65,7 @@ export function readCase(raw: unknown): Checked<Case> {
     : { ok: true, value: given as Case };
 }
 
-/** No issue of a case that is only read, since another harness may have played its turns. */
+/** Not an error for a case that is only read, since another harness may have played its turns. */
 export function findConversationIssues(given: Record<string, unknown>): Issue[] {
   const forms = [given, ...(Array.isArray(given.variants) ? given.variants : [])];
   return forms.flatMap((form, index) => {

@@ -32,7 +32,7 @@ const CODE =
   /^(?:[a-z_][a-z_.]*(?:\([a-z_.]*\)*|\[[a-z_]*\]?)$|(?:self|this|os|process|config|settings|env|args|req|request|user)\.[a-z_.]+\)*$|(?:[a-z_.]*[_.])?(?:key|secret|password|token)[)}]*$)/i;
 const CAMEL_CASE_NAME = /^[a-z][A-Za-z]*(?:Key|Secret|Password|Token)[)}]*$/;
 const isLiteral = (text: string): boolean => isValue(text) && !CODE.test(text) && !CAMEL_CASE_NAME.test(text);
-/** Where no program stands, a name such as `my_secret_key` is the secret itself. */
+/** Outside source code, a value such as `my_secret_key` is the secret itself and not a variable. */
 const isBareValue = (text: string): boolean => isValue(text) && !/^[$%]|[([]|^[a-z_]+\.[a-z_.]+$/i.test(text);
 
 /** As in `user:pass`. A path, an address or an ARN only says where credentials are. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 /**
  * Only `always` and `sampled` evaluations are evidence for the gate, or part of a traffic estimate. A `retry` is of a
- * run that sampling chose for an earlier version of the evaluator: such runs are the hard ones, and no fair sample.
+ * run that an earlier evaluator version failed to score. Those runs are the hard ones, so they are not a fair sample.
  */
 export const entryPathSchema = z.enum(["always", "sampled", "manual", "signal", "retry", "experiment"]);
 export type EntryPath = z.output<typeof entryPathSchema>;

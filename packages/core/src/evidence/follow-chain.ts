@@ -84,7 +84,7 @@ export function followChain(
     seal = { ...claimed, digests: [] };
   }
 
-  /** Nothing covers what is left of an erased entry, so a kept checkpoint says which entries can be one. */
+  /** No hash covers the rest of an erased entry, so a kept checkpoint limits which entries may be erased. */
   function mayBeErased(sequence: number, kind: unknown): boolean {
     return (
       KINDS_WITH_TYPED_TEXT.has(kind) && kept.every(({ erasable_entries = sequence }) => sequence <= erasable_entries)

@@ -1,7 +1,7 @@
 import { readConversation } from "./conversation.ts";
 import { type Execution, otlpSummarySchema } from "./execution.ts";
 
-/** An outcome is the sender's own word, so the usual others for each ending count too. */
+/** Senders choose their own words for an outcome, so the usual synonyms count too. */
 const ENDINGS = new Map<string | undefined, "error" | "timeout" | "failure">([
   ...["error", "errored", "crash", "crashed", "exception"].map((word) => [word, "error"] as const),
   ...["timeout", "timed_out"].map((word) => [word, "timeout"] as const),
@@ -9,7 +9,7 @@ const ENDINGS = new Map<string | undefined, "error" | "timeout" | "failure">([
 ]);
 
 /**
- * Whether the run gave no answer, as opposed to one that was not recorded. The first is the agent's issue and is
+ * Whether the run gave no answer, as opposed to one that was not recorded. The first is the agent's failure and is
  * judged; the second is unknown. Only the outcome tells them apart, since `errors` may be ones that the run survived.
  */
 export function endedWithoutOutput(execution: Partial<Execution>): boolean {

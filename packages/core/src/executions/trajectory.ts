@@ -51,7 +51,10 @@ export function findUnrecovered(calls: readonly ToolCall[]): ToolCall[] {
   return calls.filter((call, index) => hasFailed(call) && index > (lastSuccess.get(call.name) ?? -1));
 }
 
-/** The tools that were called alike and answered alike more than `maxRepeats` times. Polling that gets news is no loop. */
+/**
+ * The tools that got the same call and gave the same result more than `maxRepeats` times. Polling with changing results
+ * is not a loop.
+ */
 export function findLoops(calls: readonly ToolCall[], maxRepeats: number): string[] {
   const repeated = [...Map.groupBy(calls, ({ name }) => name).values()].filter(({ length }) => length > maxRepeats);
   const alike = Map.groupBy(repeated.flat(), (call) =>

@@ -154,7 +154,7 @@ function checkOutsideGrade({ passed, hard_failures = [] }: Run): Finding[] {
 }
 
 /**
- * `outcome: success` is the agent's own claim, and so is no finding. An outside grader outranks the outcome: a
+ * `outcome: success` is only the agent's own claim, so it proves nothing. An outside grader outranks the outcome: a
  * harness may stop an agent that has already done its task.
  */
 function checkOutcome(run: Run): Finding[] {
@@ -201,7 +201,7 @@ function checkGrades({ grades = [], passed }: Run, required: readonly string[] |
     const cause = verdict === "failed" ? `${evaluator} failed it` : `${evaluator} gave no verdict`;
     return verdict === "scored" || verdict === "passed" ? [] : [{ verdict, cause, mode }];
   });
-  // An outside grader's `passed` speaks for the case's graders, unless Crivo's own have run.
+  // An outside grader's `passed` replaces the case's graders, unless Crivo's own have run.
   const absent =
     passed !== undefined && grades.length === 0
       ? []
@@ -223,7 +223,10 @@ function checkTaskDone({ grades = [], passed }: Run, given?: Case, required?: re
   return [{ verdict: "unjudged", cause: isForbidden ? "only prohibitions were checked" : "nothing graded it" }];
 }
 
-/** A pass speaks for the whole case. An outside grader's `passed` is taken to, as are grades that don't say what they read. */
+/**
+ * A pass must cover all that the case expects. An outside grader's `passed` is assumed to, as are grades that don't say
+ * what they checked.
+ */
 function checkCoverage({ grades = [], passed }: Run, given: Case): Finding[] {
   if (passed !== undefined) return [];
   const conversation = findConversation(given);
@@ -237,7 +240,7 @@ function checkCoverage({ grades = [], passed }: Run, given: Case): Finding[] {
     : [];
 }
 
-/** Where two graders look for one hard failure, it counts as checked only if neither was blind. */
+/** Where two graders look for one hard failure, it counts as checked only if both could check it. */
 function namesChecked({ grades = [] }: Run): string[] {
   const unchecked = new Set(grades.flatMap(({ unchecked_for }) => unchecked_for));
   return [...new Set(grades.flatMap(({ checked_for }) => checked_for)).difference(unchecked)];

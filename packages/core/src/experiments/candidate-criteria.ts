@@ -72,7 +72,7 @@ export function checkPassPower(
 }
 
 export function checkTraceCompleteness(runs: readonly RunResult[], limit: number): Finding {
-  // A run that never came has no trace to be complete or not.
+  // A run that never arrived is left out, since it has no trace.
   const made = runs.filter(({ is_missing }) => !is_missing);
   if (made.length === 0) return inconclusive(phrase("criterion.no_runs"));
   const traced = made.filter(({ calls }) => calls !== null).length;

@@ -18,7 +18,7 @@ import {
 } from "./paired-criteria.ts";
 import { type ReleaseGate, safetyNamesOf, UPPER_BOUND } from "./release-gate.ts";
 
-/** What a server looks up. Files can't, and a gate can't declare it. */
+/** Facts that only a server can look up. Files have none, and a gate can't declare them. */
 export type LookUps = Partial<Record<"judge_calibrated" | "rollback_ready", Finding>>;
 
 export type ReleaseDecision = { verdict: ReleaseVerdict; criteria: Criterion[] };

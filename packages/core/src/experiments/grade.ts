@@ -3,7 +3,7 @@ import { type Measure, type Scores, scoreSchema } from "../evaluators/measure.ts
 import { decides, hardFailureNameOf, isAmong, passes, scaleScore, scoredMeasures } from "../evaluators/passing.ts";
 import { nameSchema } from "../values/text.ts";
 
-/** One evaluator's word on one run. */
+/** One evaluator's verdict on one run. */
 export const gradeSchema = z.object({
   evaluator: nameSchema,
   /** `scored` is for an evaluator that names no passing scores, or that the case gave nothing to check. */

@@ -48,7 +48,7 @@ export function checksExpectation({ kind, measures, rules = [], quotes = [] }: G
   return can({ kind }, "gradeRun") && measures.some(decides) && (isQuoted || rules.map(casePathOf).some(isRead));
 }
 
-/** Its word on a run of this case. With nothing to check it passes nothing, and leaves the run to the others. */
+/** Its grade for a run of this case. With nothing to check it gives no pass, and the other graders decide. */
 export function gradeCase(grader: Grader, given: Case, scores: Scores | null, rationale: string | null): Grade {
   const measures = measuresFor(grader, given);
   const idle = grader.measures.filter((measure) => !measures.includes(measure));

@@ -14,7 +14,7 @@ const runFieldsSchema = z.object({
   /** Taken from the case where there is one. */
   split: splitSchema.optional(),
   severity: severitySchema.optional(),
-  /** An outside grader's word on what kind of failure it was. */
+  /** The kind of failure, as an outside grader named it. */
   failure_mode: nameSchema.optional(),
   /** Which case, exactly, was run; by `digestOfCase`. */
   case_digest: nameSchema.optional(),

@@ -70,7 +70,7 @@ function findLoss({ primary, non_inferiority = {}, slices }: ReleaseGate, gated:
   return [{ name: "no_loss", ...passIf(false, message) }];
 }
 
-/** Two versions that both solve nothing are equal. That is likelier the harness's issue than theirs, so it fails neither. */
+/** Two versions that both solve nothing are equal. The harness is the likelier cause, so neither fails. */
 function findNoSuccess(gated: readonly CasePair[]): Criterion[] {
   const judged = gated.flatMap(({ candidate }) => candidate.flatMap((run) => succeeded(run) ?? []));
   if (judged.length === 0 || judged.includes(true)) return [];
@@ -78,7 +78,10 @@ function findNoSuccess(gated: readonly CasePair[]): Criterion[] {
   return [{ name: "any_success", ...inconclusive(message) }];
 }
 
-/** A failure stands for ever, so one that the baseline has too only holds the candidate back, unless it surely rose. */
+/**
+ * A failed experiment is permanent, so a hard failure that the baseline has too is only inconclusive, unless its rate
+ * clearly rose.
+ */
 function findUnlistedHardFailures(gate: ReleaseGate, pairs: readonly CasePair[]): Criterion[] {
   const [before, after] = [pairs.flatMap(({ baseline }) => baseline), pairs.flatMap(({ candidate }) => candidate)];
   const names = new Set([

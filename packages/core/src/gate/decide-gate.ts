@@ -111,7 +111,7 @@ function insufficientEvidence({ settings, version }: GateFacts, facts: PolicyFac
   );
 }
 
-/** A window fires only once the judgments within it are in. Until then it must not pass for lack of an alert. */
+/** A window raises its alert only once all its judgments are in. Until then, the lack of an alert must not be a pass. */
 function windowAwaitsAlert({ blocking_alerts }: GateFacts, policy: PolicyFacts): GateReason[] {
   const { name, evaluator, measure, window } = policy;
   if (window?.breach_share == null || window.unresolved_breaches === 0) return [];

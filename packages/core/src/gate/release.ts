@@ -31,8 +31,8 @@ export const releaseFactsSchema = z.object({
 export type ReleaseFacts = z.output<typeof releaseFactsSchema>;
 
 /**
- * An agent that does nothing is safe, cheap, fast and fully traced. `slices` does not count either: it passes on an
- * estimate, which a real drop meets half the time.
+ * An agent that does nothing is safe, cheap, fast and fully traced, so those criteria don't check success. Nor does
+ * `slices`: it tests a point estimate, which a real drop passes half the time.
  */
 export function checksSuccess({
   primary,
@@ -62,7 +62,7 @@ export function findReleaseReasons(release: ReleaseFacts, subject: Subject): Gat
   return deciding.verdict === "pass" ? [] : [undecided(deciding, fitting.slice(fitting.indexOf(deciding) + 1))];
 }
 
-/** The earliest of the largest. Were it the latest, chance would pass any version that is tried often enough. */
+/** The earliest of the largest experiments decides. If the latest did, any version would pass by chance when tried often enough. */
 export function findDecidingExperiment(release: ReleaseFacts): ExperimentFacts | undefined {
   return findLargest(fittingOf(release).filter(counts));
 }

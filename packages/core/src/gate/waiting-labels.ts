@@ -11,7 +11,7 @@ export const waitingLabelsSchema = z.object({
 });
 export type WaitingLabels = z.output<typeof waitingLabelsSchema>;
 
-/** Labels that wait never help a version. Those against it hold it, and the rest are named where they might help. */
+/** Labels that wait for a second person never help a version. Bad ones hold the gate, and the others are mentioned in remedies. */
 export function withWaitingLabels(reasons: GateReason[], waiting: readonly WaitingLabels[] = []): GateReason[] {
   const hinted = reasons.map((reason) => {
     const labels = waiting.reduce((sum, one) => sum + (mayAnswer(one, reason) ? one.labels : 0), 0);

@@ -7,14 +7,17 @@ export function weighMissingShadows(live: number, shadowed: number, shadowedShar
   return { runs: live - shadowed, weight: live > 0 ? Math.max(0, 1 - shadowed / (live * shadowedShare)) : 0 };
 }
 
-/** At worst the candidate made just those of the runs without a version that score below its mean. */
+/** The worst case: the candidate made exactly those runs without a version that score below its mean. */
 export function weighUnnamedRuns(scores: readonly number[], candidate: MetricEvidence["candidate"]): LeftOut {
   const shortfalls = scores.map((score) => (candidate.mean ?? 0) - score).filter((shortfall) => shortfall > 0);
   const total = shortfalls.reduce((sum, shortfall) => sum + shortfall, 0);
   return { runs: scores.length, weight: total > 0 ? total / (candidate.scores + shortfalls.length) : 0 };
 }
 
-/** Whether it would miss its margin if all that is left out went against it. Until it has cleared, an equal one would. */
+/**
+ * Whether the candidate would miss its margin if every run that is left out counted against it. Before the metric has
+ * cleared, an equal candidate is assumed.
+ */
 export function dependsOnLeftOut({ left_out, verdict, interval, margin }: MetricEvidence): boolean {
   if (!left_out?.weight) return false;
   const lower = verdict === "cleared" && interval ? interval.lower : 0;

@@ -82,7 +82,7 @@ export type Plan = z.output<typeof planSchema>;
 
 type Budget = Pick<Plan, "alpha" | "steps" | "metrics">;
 
-/** Of a metric's part of alpha at one step. Most steps never restart, so the first interval gets most. */
+/** The share of a metric's alpha at one step that its first interval gets. It is large, since most steps never restart. */
 const SPENDING = { first: 0.9, restarts: 0.05, carried: 0.05 };
 
 /** Each metric starts afresh at each step, so each such pair gets an equal part of the rollout's alpha. */

@@ -7,8 +7,8 @@ import { planSchema, stageSchema } from "./plan.ts";
 export const rolloutStatusSchema = z.enum(["running", "completed", "stopped"]);
 
 /**
- * The first four are Crivo's own stops. `prior_harm`: the candidate did harm elsewhere. `superseded`: a version was
- * moved into the environment, or it was retired.
+ * Crivo stops a rollout by itself for the first four. `prior_harm`: the candidate did harm elsewhere. `superseded`: a
+ * version was moved into the environment, or it was retired.
  */
 const stopCauseSchema = z.enum(["harm", "hard_failure", "blocking_alert", "prior_harm", "manual", "superseded"]);
 export type StopCause = z.output<typeof stopCauseSchema>;

@@ -13,7 +13,7 @@ import { compileTrajectoryRule } from "./trajectory-rules.ts";
 
 export type RuleVerdict =
   | { kind: "graded"; scores: Scores; rationale: string; results: Record<string, RuleResult> }
-  /** The grader's issue, and so no score for or against the agent. */
+  /** The grader failed, so there is no score for or against the agent. */
   | { kind: "error"; code: "rule_timeout"; message: string };
 
 export type Grader = {
@@ -31,7 +31,7 @@ function isOutcomeRule(rule: Rule): rule is OutcomeRule {
   return OUTCOME_TYPES.has(rule.type);
 }
 
-/** A crash's output is not unknown: there is none. What asks for something in it is broken; what forbids something holds. */
+/** A crashed run's output is known to be empty. So a rule that requires something fails, and one that forbids something holds. */
 function orNoAnswer(rule: OutcomeRule, check: Check): Check {
   if (!("field" in rule) || rule.field.split(".")[0] !== "output") return check;
   return (execution, links) => {

@@ -116,7 +116,8 @@ function onText(
   what: string,
   isIn: (value: unknown) => boolean,
 ): Check {
-  // A password may be any word, and an answer seldom has one. Calls carry them in every run.
+  // A forbidden word in an answer may be a masked password. That is not assumed of tool calls, which carry secrets in every
+  // run.
   const guardsAnswer = negate && field.split(".")[0] === "output" && !sought.includes(" ");
   const mayBeMasked = guardsAnswer || seeksSecret(sought, isIn);
   return (negate ? onFieldOrWhole : onField)(field, (value) => {

@@ -78,7 +78,8 @@ export function compileSchema(schema: unknown): (value: unknown, name: string) =
   addFormats.default(ajv);
   ajv.addVocabulary(ANNOTATIONS).removeKeyword("multipleOf").addKeyword(MULTIPLE_OF);
   const validate: ValidateFunction = ajv.compile(withPlainNumbers(keywords) as object);
-  // To the standard, any text has all the required properties. Nobody who lists them means that.
+  // In JSON Schema, `required` accepts any value that is not an object. Whoever lists required properties expects an
+  // object.
   const wantsObject = !("type" in keywords) && ("required" in keywords || "properties" in keywords);
   return (value, name) => {
     if (wantsObject && !isJsonObject(value)) return `${name} must be object`;

@@ -93,7 +93,7 @@ export function compileTrajectoryRule(rule: TrajectoryRule): Check {
 
 type Test = (calls: ToolCall[], execution: Execution, gaps: TrajectoryGap[]) => RuleResult;
 
-/** The answer that no further call could change, and that so stands when only some of the calls are known. */
+/** The result that no further call could change, which is therefore known even from an incomplete trajectory. */
 type Final = "holds" | "broken" | "neither";
 
 /** For a rule on names and arguments. An empty trajectory without gaps is a run without calls. */
@@ -141,7 +141,7 @@ function checkOrder(order: string[], calls: ToolCall[], gaps: TrajectoryGap[]): 
   return early.length === 0 && lacksResult ? unknown(describeGaps(gaps)) : holdsWithout(early, "Out of order");
 }
 
-/** Where a call of the tool worked, those that failed are not what the agent did with it. */
+/** If any call of the tool worked, its failed calls are ignored. */
 function checkArguments(rule: RuleOf<"expected_arguments">, calls: ToolCall[], execution: Execution): RuleResult {
   return withExpectation(rule, rule.arguments, execution, (expected) => {
     const tried = calls.filter(({ name }) => name === rule.tool);
@@ -162,7 +162,7 @@ function unknownArguments(tool: string): RuleResult {
   return unknown(`The arguments of a call of ${tool} were not recorded.`);
 }
 
-/** A failed call is no issue of an agent whose outcome admits that the task was not done. */
+/** A failed call is not held against an agent whose outcome admits that the task was not done. */
 function unlessAdmitted(failed: ToolCall[], execution: Execution, lead: string): RuleResult {
   const outcome = outcomeOf(execution);
   if (failed.length === 0 || ADMISSION.test(outcome)) return HOLDS;

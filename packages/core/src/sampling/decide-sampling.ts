@@ -37,7 +37,7 @@ export function decideSampling(settings: SamplingSettings, subject: SamplingSubj
   // Forced outcomes skip the rate, so they never use up the random sample.
   if (always.includes(outcome)) return { kind: "always", rate, value };
   if (value < rate) return { kind: "sampled", rate, value };
-  // Only after the rate has had its say, so that the sample stays a random one.
+  // Signals are checked after the rate, so that the sample stays random.
   const isFlagged = settings.signals?.some((signal) => subject.signals?.includes(signal));
   return { kind: isFlagged ? "signal" : "not_sampled", rate, value };
 }

@@ -17,7 +17,7 @@ export const samplingSettingsSchema = z.strictObject({
   salt: textUpTo(200).default(""),
   /** Executions with any of these signals are judged even when the sample leaves them out. */
   signals: z.array(signalSchema).max(50).optional(),
-  /** Filters: an execution outside any of them is not this evaluator's business. */
+  /** Filters: the evaluator ignores an execution that is outside any of them. */
   only: z.array(nameSchema).min(1).optional(),
   only_environments: z.array(nameSchema).min(1).optional(),
   only_metadata: z.record(nameSchema, tagValue).optional(),

@@ -25,7 +25,7 @@ export const measureResultSchema = z.object({
   labels: z.int(),
   /** Siblings, such as the trials of one case, count once. */
   cases: z.int(),
-  /** That of `both`: it is not the best of three tries. */
+  /** The finding of the arm `both`, fixed in advance, so that it is not the best of three tries. */
   finding: findingSchema,
   arms: z.array(armResultSchema),
 });

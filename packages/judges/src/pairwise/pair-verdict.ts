@@ -45,7 +45,7 @@ export function joinOrders(verdicts: Record<Order, OrderVerdict>): JudgeVerdict 
   return {
     scores: { [WINNER_MEASURE.name]: winner },
     rationale: [...(agree ? [] : ["The two orders disagree, so it is a tie."]), ...reasons].join("\n\n") || null,
-    // What the judge said of two contrary answers is no confidence in the tie.
+    // If the two orders disagree, the judge's confidence in each says nothing about the resulting tie.
     confidence:
       agree && first.confidence !== null && second.confidence !== null
         ? Math.min(first.confidence, second.confidence)

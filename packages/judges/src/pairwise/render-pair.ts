@@ -14,7 +14,7 @@ const UNLIKE_INPUTS = {
   message: "The two runs have different inputs and no case in common, so they did not answer the same request.",
 };
 
-/** Both orders or neither, so that no call is paid for whose twin could never be made. */
+/** Renders both orders or neither, so that no call is paid for when the other order could never be asked. */
 export function renderPair(definition: PairwiseDefinition, pair: RunPair): RenderedPair {
   const system = writePairwiseSystemMessage(definition);
   const prompts: Partial<PairPrompts> = {};

@@ -16,7 +16,7 @@ function quoteBriefly(name: string, value: unknown): Quotation {
   return new Quotation(name, text.length > MAX_QUOTED_CHARS ? cutMiddle(text, MAX_QUOTED_CHARS) : text);
 }
 
-/** A crash also leaves out whatever the run would have recorded at its end, and must be judged all the same. */
+/** A crashed run lacks the fields that it would have recorded at its end, and must be judged all the same. */
 export function standInForCrash(variable: string): string {
   return /^output\b/.test(variable) ? NO_OUTPUT : "(not recorded)";
 }

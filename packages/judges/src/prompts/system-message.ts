@@ -2,7 +2,7 @@ import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
 import { FENCE_INSTRUCTION } from "./fence.ts";
 
-/** By this a traced call of a judge is known, and left unjudged. */
+/** Identifies a judge's own call in a trace, so that it is not judged in turn. */
 export const JUDGE_OPENING = "You judge one run of an AI agent";
 
 /** The same for every execution, so that a provider can cache it. */

@@ -54,7 +54,7 @@ export function createAnthropicProtocol({ settings, apiKey, fetch }: ProviderCon
     authToken: null,
     webhookKey: null,
     logLevel: "off",
-    // Traced to Crivo, a judge's calls would be judged in their turn.
+    // If these calls were traced to Crivo, they would be judged too.
     openTelemetry: false,
     maxRetries: 0,
     timeout: Math.ceil(settings.timeout_seconds * 1000),

@@ -29,9 +29,9 @@ export function findPromptCut(messages: PromptMessage[], usage: Usage | null): F
 
 function isTooFew({ input_tokens, cached_input_tokens, cache_write_tokens }: Usage, text: string): boolean {
   const guess = text.length / GUESSED_CHARS_PER_TOKEN;
-  // A count that is a context's very size is suspect already, and gets no margin.
+  // A token count that equals a usual context size suggests a cut, so no margin is allowed.
   if (isContextSize(input_tokens) && Math.abs(input_tokens - guess) > 16) return input_tokens < leastTokensIn(text);
-  // A gateway may have left cached tokens out of its count with nothing to show for it.
+  // A gateway may have left cached tokens out of its count without saying so.
   const counted = input_tokens + cached_input_tokens + cache_write_tokens;
   const atMost = Math.max(counted / MARGIN, counted + MIN_MISSING_TOKENS);
   return atMost < guess && atMost < leastTokensIn(text);

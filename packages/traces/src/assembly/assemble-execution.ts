@@ -88,7 +88,7 @@ function findGaps(nodes: readonly SpanNode[], { isCut }: AssemblyOptions): Trace
 
 function timeOf(steps: readonly Step[]): Pick<Execution, "started_at" | "latency_ms"> {
   const timed = steps.map(({ span }) => span).filter(({ start_us, end_us }) => start_us > 0 && end_us >= start_us);
-  // Work that outlives the root did not keep the caller waiting.
+  // Latency ends with the root span, since later work did not keep the caller waiting.
   const spans = timed[0]?.parent_id === null ? timed.slice(0, 1) : timed;
   if (spans.length === 0) return {};
   const start = spans.reduce((least, { start_us }) => Math.min(least, start_us), Infinity);

@@ -30,7 +30,7 @@ export function findCharges(nodes: readonly SpanNode[]): Charge[] {
   return charges;
 }
 
-/** A sum with an unknown term is unknown. A cache count that is left out is none. */
+/** A sum with an unknown term is unknown. A cache count that is left out is 0. */
 export function sumUsage(charges: readonly Charge[]): SpanUsage | undefined {
   const sum = (field: keyof SpanUsage, needs: "every" | "some"): number | undefined =>
     charges[needs](({ usage }) => usage?.[field] !== undefined)

@@ -21,7 +21,7 @@ const FLAG_REMOTE = 0x200n;
 const INCOMING_KINDS = new Set<unknown>([2, 5, "SPAN_KIND_SERVER", "SPAN_KIND_CONSUMER"]);
 const ERROR_CODES = new Set<unknown>([2, "STATUS_CODE_ERROR"]);
 
-/** One bad span costs only itself. Throws `UnreadableExport` or `ExportTooLarge` when the whole request is at fault. */
+/** A bad span is rejected alone. Throws `UnreadableExport` or `ExportTooLarge` when the whole request is bad. */
 export function decodeExport(body: Uint8Array, encoding: Encoding): DecodedExport {
   const request = encoding === "protobuf" ? decodeProtobuf(body) : decodeJson(body);
   if (!isJsonObject(request)) throw new UnreadableExport("The body must be a JSON object.");

@@ -100,8 +100,8 @@ function digestReply(attemptRecord: string): ReplyDigests {
 }
 
 /**
- * The record to hold against a seal: what the database has now, but for what may rightly have changed. Content that was
- * removed keeps its sealed digest, later attempts are left out, and an abstention that was retried keeps its outcome.
+ * The record to compare with a seal: what the database has now, except for changes that are allowed. Removed content
+ * keeps its sealed digest, later attempts are left out, and a retried abstention keeps its outcome.
  */
 export function restateJudgment(
   now: JudgmentRecord,

@@ -47,7 +47,10 @@ export const getEvidenceBundle = defineUseCase({
   },
 });
 
-/** A decision that was signed before the move allows no withholding, and its bundle would then read as tampered with. */
+/**
+ * A decision that was signed before the cases moved does not allow its experiments to be withheld, so the bundle would
+ * look tampered with.
+ */
 async function refuseMovedCases({ db, orgId, actor }: Context, experiments?: BundledExperiments): Promise<void> {
   if (!experiments || mayReadHoldout(actor)) return;
   const ids = experiments.finished.map(({ id }) => id);

@@ -26,7 +26,7 @@ export async function openSnapshot(ctx: Context): Promise<Snapshot> {
     .$transaction(
       async (tx) => {
         await execute(tx)`SET TRANSACTION READ ONLY`;
-        // It is silent for as long as its reader is slow.
+        // The transaction stays idle while its reader is slow.
         await execute(tx)`SELECT set_config('idle_in_transaction_session_timeout', ${String(MAX_DURATION_MS)}, true)`;
         opened.resolve(tx);
         await closing.promise;

@@ -144,7 +144,7 @@ async function refuseLosingLastAdmin(tx: Transaction, { org_id, role, user }: Me
   throw serviceError("last_admin", { name: user.name });
 }
 
-/** A person has seen the keys and links that they made, and could use them to take back what they have lost. */
+/** A member knows the keys and links that they made, and could use them to regain the access that they lost. */
 async function revokeBeyond(tx: Transaction, ctx: Context, member: Member, kept: Permission[]): Promise<string[]> {
   const theirs = { created_by: { path: ["user_id"], equals: member.user_id } };
   if (!kept.includes("members:manage")) await revokeInvitations(tx, ctx, theirs);

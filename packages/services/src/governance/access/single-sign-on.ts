@@ -128,7 +128,7 @@ async function linkIdentity(
   return user;
 }
 
-/** Without its link, an invitation is taken only by someone who would otherwise have nowhere to go. */
+/** Without its link, an invitation is accepted only for someone who belongs to no organization. */
 async function chooseInvitation(
   tx: Transaction,
   now: Date,

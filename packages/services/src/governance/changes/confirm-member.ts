@@ -12,7 +12,7 @@ import { personBehind, UNCONFIRMED } from "#records/organizations/person-behind"
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { closeRequest, openRequest, toChangeRequest } from "./change-request.ts";
 
-// An editor can confirm an admin, so asking again when one is made an admin would stop nobody.
+// An editor can confirm an admin, so a second confirmation on becoming an admin would add no protection.
 const SAY: Record<Role, number> = { viewer: 0, reviewer: 1, editor: 2, admin: 2 };
 
 /** Whether a role can be the second person in something that another can't. */
@@ -61,7 +61,7 @@ export async function confirmMembers(tx: Transaction, author: Author, email?: st
   await tx.membership.updateMany({ where, data: { confirmed_at: author.now() } });
 }
 
-/** The way on for a team with no second person left. No route leads here: it takes whoever holds the database. */
+/** For a team with no second person left. It has no route: only whoever has the database can run it. */
 export function confirmAsOperator(
   { db, now }: Pick<Services, "db" | "now">,
   address: string,

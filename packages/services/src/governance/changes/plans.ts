@@ -14,7 +14,7 @@ type PlanProposal = Subject & {
   candidate: string;
   /** All that decides what counts as a pass. */
   plan: object;
-  /** Another try may be a way round what the first one found, so it is always looked at. */
+  /** A second attempt may be a way round the first one's failure, so it always needs approval. */
   isFirstTry: boolean;
 };
 

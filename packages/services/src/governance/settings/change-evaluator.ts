@@ -67,7 +67,7 @@ export async function makeVersionCurrent(
     summary: phrase("change.make_current", { number: version.number, name, is_draft: isDraft }),
     before: replaced && versionStateOf(replaced),
     after: versionStateOf(version),
-    // Going back is a new decision, in which whoever once wrote the version has had no say.
+    // Returning to an earlier version is a new decision, so that version's author does not count as a second person.
     ...(isDraft && { author: { by: signatureSchema.parse(version.created_by), at: version.created_at } }),
   });
   if (review === "waits") return;
@@ -117,7 +117,7 @@ export async function retireEvaluator(edit: Edit, name: string): Promise<void> {
   await edit.record(describeRetirement("evaluator", name));
 }
 
-/** Its block policies keep covering, without evidence, so their gates shut. */
+/** Its block policies still apply and get no evidence, so their gates shut. */
 export async function setPaused(edit: Edit, name: string, paused: boolean): Promise<void> {
   const evaluator = await loadEvaluator(edit.tx, edit.ctx.orgId, name);
   refuseRetired(evaluator);

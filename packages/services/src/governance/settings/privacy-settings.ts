@@ -62,7 +62,7 @@ export async function savePrivacy(
   const before = await readPrivacy(tx, ctx.orgId);
   const masking = given && rulesInForce(given);
 
-  // Both can keep from a judge the very text that it would fail.
+  // Masking and retention can both hide from a judge the text that it would fail.
   const waits = async (name: keyof typeof before, value: unknown, summary: Phrase): Promise<boolean> =>
     (await hasFourEyes(tx, ctx.orgId)) &&
     mustWait(edit, {

@@ -7,7 +7,7 @@ const WATCH_MS = 5000;
 /** A dead worker can't report itself, so each web process watches it, and sends the webhooks while it is stalled. */
 export function watchWorker(services: Services, everyMs: number = WATCH_MS): { stop(): Promise<void> } {
   const sender = createSender(services);
-  // When a whole install starts, the last heartbeat is old through no issue of the worker.
+  // When a whole install starts, the last heartbeat is old although the worker is healthy.
   const patientUntil = services.now().getTime() + STALLED_AFTER_MS;
 
   async function look(): Promise<void> {

@@ -84,7 +84,7 @@ function findBlockedVersions({ db }: Context, scope: Sql): Promise<z.output<type
     ORDER BY since DESC, 1, 2`;
 }
 
-/** The last one that a worker saw through or failed. One that was only asked for says nothing of the worker. */
+/** The last sweep that a worker finished or failed. One that was only requested says nothing about the worker. */
 async function findLastSweep(
   { db, orgId }: Context,
   agentIds: string[] | undefined,

@@ -12,7 +12,7 @@ import { recordTraffic } from "#records/sampling/record-traffic";
 import { sampleExecutions } from "#records/sampling/sample-executions";
 import { IS_UNEXPIRED, idsOf, inBatches, loadNextBatches } from "#records/sampling/undecided-batches";
 
-/** Each step commits with its place, so a backfill that runs twice or dies halfway decides nothing twice. */
+/** Each step commits with its cursor, so a backfill that runs twice or dies halfway decides nothing twice. */
 export async function runBackfill(services: Services, id: string, signal?: AbortSignal): Promise<void> {
   const { db } = services;
   const backfill = await db.backfill.findUnique({ where: { id, sampled_at: null } });

@@ -25,7 +25,7 @@ import { type EvaluationBreach, recordBreaches } from "./record-breaches.ts";
 
 type Labelled = { evaluatorIds: string[]; executionIds: Sql };
 
-/** Puts before the policies the labels that have just come to decide, and those that have begun to wait. */
+/** Tests against the policies the labels that have just become gold, and those that have begun to wait for a second person. */
 export async function enforceLabels(
   tx: Transaction,
   orgId: string,

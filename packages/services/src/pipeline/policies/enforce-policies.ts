@@ -33,7 +33,7 @@ export async function enforcePolicies(
       tx,
       finished.map(({ agent_id }) => agent_id),
     );
-  // The judgment of part of a run opens no alert once the rest has come.
+  // A superseded evaluation, of a trace that has since grown, opens no alert.
   const superseded = await tx.evaluation.findMany({
     where: { id: { in: finished.map(({ id }) => id) }, superseded: true },
     select: { id: true },

@@ -109,7 +109,7 @@ export async function readEntriesAround(
     sql`e.received_at >= ${received_at}::timestamptz AND (e.received_at > ${received_at}::timestamptz OR e.execution_id >= ${execution_id}::bigint)`;
   const upTo = ({ received_at, execution_id }: Place): Sql =>
     sql`e.received_at <= ${received_at}::timestamptz AND (e.received_at < ${received_at}::timestamptz OR e.execution_id <= ${execution_id}::bigint)`;
-  // A queued one takes a score's place here: no window reaches past it, and a backlog is then never read.
+  // A queued evaluation counts towards the limit: no window reaches past it, so a backlog is never read.
   const reach = (side: Sql, order: Sql): Sql => sql`
     SELECT * FROM (${across(
       (source) => sql`

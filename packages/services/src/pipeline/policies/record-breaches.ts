@@ -39,7 +39,7 @@ export async function recordBreaches(
     const row = { ...breach, evaluation_id: evaluation.id };
     const earlier = stored.get(keyOf(row)) ?? [];
     if (earlier.some(({ stands }) => stands)) continue;
-    // A label is one statement, however many versions evaluate its run, so its resolution holds for them all.
+    // A resolved label stays resolved for every evaluator version that evaluates its run.
     const alert_id = resolved.get(keyOf(row));
     if (alert_id) rows.push({ ...row, repeat: earlier.length, alert_id });
     else fresh.push({ ...breach, evaluation, repeat: earlier.length });

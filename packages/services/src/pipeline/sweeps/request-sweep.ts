@@ -103,7 +103,7 @@ export const getSweep = defineUseCase({
   },
 });
 
-/** Work for a draft or a paused evaluator is no sweep's, and would keep it running for ever. */
+/** Evaluations of a draft or a paused evaluator are left out, or the sweep would never finish. */
 function readBacklog({ db }: Context, sweep: Sweep): Promise<Backlog> {
   const covered = allOf(
     sql`org_id = ${sweep.org_id}::uuid AND received_at <= ${sweep.started_at}::timestamptz`,

@@ -25,7 +25,7 @@ const BATCH_BYTES = 16 * 2 ** 20;
 type Plan =
   | { kind: "store"; assembled: Assembled; spans: number }
   | { kind: "wait"; until: Date }
-  /** It is no run, or holds nothing that its execution lacks. */
+  /** The trace is not a run, or adds nothing to its execution. */
   | { kind: "rest" }
   | { kind: "discard" };
 
@@ -117,7 +117,7 @@ function planFor({ now, log }: Services, trace: Trace, parts: StoredPart[], pric
     if (!hasEnded(nodes) && now() < after(ROOTLESS_MS)) return { kind: "wait", until: after(ROOTLESS_MS) };
     const assembled = assembleExecution(trace.trace_id, nodes, { judgeOpening: JUDGE_OPENING, price, isCut, mask });
     if (!assembled) return { kind: "rest" };
-    // An upgrade asked whether "no calls" was right. If so, the execution and its scores stand.
+    // A migration queued this trace to check its "no tool calls". If that was right, the execution and its scores stay.
     const { tool_calls, trajectory_gaps } = assembled.execution;
     const isConfirmed = nodes.length === -trace.spans && tool_calls?.length === 0 && !trajectory_gaps;
     return isConfirmed ? { kind: "rest" } : { kind: "store", assembled, spans: nodes.length };

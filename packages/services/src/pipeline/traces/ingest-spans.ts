@@ -62,7 +62,8 @@ function toParts(
   let refusedAgent: string | undefined;
   for (const [traceId, spans] of traces) {
     const { agent, ...description } = describe(actor, spans);
-    // Without its root a part may name a sub-agent or only its service, so assembly has the last word on limits.
+    // Without its root span a part may name a sub-agent or only its service, so a key's agent limits are enforced at
+    // assembly.
     if (description.is_run && !mayReachAgent(actor, agent) && spans.some(({ parent_id }) => parent_id === null)) {
       refusedAgent = agent;
       for (const _ of spans) rejections.push(`This key can't send spans of "${agent}".`);

@@ -18,8 +18,8 @@ const POLL_MS = 50;
 type KeyedRequest = { credential: string; key: string; request: unknown };
 
 /**
- * Does `work` once for a key, and gives every request with that key its answer, as JSON. The key is taken in the very
- * transaction that writes, so no crash can part the two: a twin's transaction waits there, and is rolled back.
+ * Does `work` once for a key, and gives every request with that key its answer, as JSON. The key is inserted in the
+ * transaction that writes, so a crash can't separate them: a duplicate's transaction waits there, and is rolled back.
  * The row's digests and its answer are keyed with the credential, so nobody else can read them, Crivo included.
  */
 export async function runOnce(
@@ -70,7 +70,7 @@ export async function runOnce(
   } catch (error) {
     // A refusal may be tried again, even if a step before it was committed.
     if (error instanceof ServiceError) await db.idempotencyKey.deleteMany({ where: { id, attempt } });
-    // A twin fails in any way, such as on a name that the first has just taken.
+    // A duplicate request can fail in any way, such as on a name that the first has just taken.
     const twin = await db.idempotencyKey.findFirst({ where: { id, attempt: { not: attempt } } });
     const answer = twin && (await findAnswer());
     if (answer) return answer;
@@ -82,7 +82,7 @@ export async function forgetOldKeysAcrossOrgs({ db, now }: Services, id?: string
   await db.idempotencyKey.deleteMany({ where: { id, created_at: { lte: new Date(now().getTime() - KEPT_MS) } } });
 }
 
-/** Nobody can tell which answers quote what is erased, so all go, and those on their way. The keys stay taken. */
+/** There is no telling which answers quote erased content, so all are dropped, also those being written. The keys stay used. */
 export async function eraseAnswers(tx: Transaction, orgId: string): Promise<void> {
   await execute(tx)`
     UPDATE idempotency_keys SET answer = '' WHERE org_id = ${orgId}::uuid AND answer IS DISTINCT FROM ''`;

@@ -1,7 +1,7 @@
 import type { Database } from "#platform/database/connect";
 import type { Job } from "./jobs.ts";
 
-/** Whose job it is. Null for the install's own jobs, and for one that names no record. */
+/** The organization that a job belongs to. Null for the install's own jobs, and for one that names no record. */
 export async function findOrganizationOf(db: Database, job: Job): Promise<string | null> {
   return (await findSubject(db, job))?.org_id ?? null;
 }

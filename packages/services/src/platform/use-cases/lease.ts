@@ -27,7 +27,8 @@ export async function withLease<Result>(
   const lost = new AbortController();
   const renewal = setInterval(async () => {
     try {
-      // Behind its organization's other statements it could lapse, and a second worker would call the provider.
+      // Renewed outside the organization's share of connections. Otherwise it could lapse, and a second worker would call
+      // the provider.
       if ((await onBehalfOf(null, renew)) === 0) lost.abort();
     } catch (error) {
       log.warn({ err: error, lease: name }, "a lease could not be renewed");

@@ -35,7 +35,7 @@ export const compareVersions = defineUseCase({
     const theirs = finishedOf(otherMeasure, await loadLabelCases(ctx, other, otherMeasure));
     const twins = new Map(theirs.map((one) => [one.execution_id, one]));
     const ours = finishedOf(measure, await loadLabelCases(ctx, version, measure));
-    // One set of weights for both, so that neither gains by having made the flags.
+    // Both versions use the same weights, so that neither gains from having flagged the labelled runs.
     const weighed = await weighCases(
       ctx.db,
       measure,

@@ -91,7 +91,7 @@ export function planChanges(request: SaveRequest, base: Heads, latest: Heads): C
   return changes;
 }
 
-/** `verified` is never taken from the input, and leaving `generated_by` out does not make a case a person's work. */
+/** `verified` is never taken from the input, and a case stays model-written even if `generated_by` is left out. */
 export function toRevision(
   { verified: _, ...given }: Case,
   defaultSplit: Split | undefined,

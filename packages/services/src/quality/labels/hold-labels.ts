@@ -19,7 +19,10 @@ export function loadWaitingLabels(
     SELECT * FROM ${WAITING_LABELS} waiting WHERE execution_id = ANY(${subjects.map((one) => one.execution_id)}::bigint[])`;
 }
 
-/** With four eyes on: a draft that another person has said too still decides. The rest join their author's requests. */
+/**
+ * With four eyes on, a label becomes gold at once only if another person has given the same. The rest wait in their
+ * author's request.
+ */
 export async function holdLabels(tx: Transaction, author: Author, drafts: LabelDraft[]): Promise<HeldDraft[]> {
   const signature = signatureOf(author.actor);
   const deciding = drafts.filter(({ decides }) => decides);
@@ -38,7 +41,7 @@ export async function holdLabels(tx: Transaction, author: Author, drafts: LabelD
   return labels;
 }
 
-/** How a run was chosen decides whether its label calibrates, so that takes two as well, unless a queue chose it. */
+/** How a run was chosen decides whether its label calibrates, so two people must agree on that too, unless a queue chose it. */
 function agree(first: WaitingLabel, second: LabelDraft): boolean {
   if (first.value !== second.value) return false;
   if (first.selection === second.selection && first.probability === second.probability) return true;

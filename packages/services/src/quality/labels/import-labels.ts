@@ -58,7 +58,7 @@ export const importLabels = defineUseCase({
     const labels = records.map(({ label }) => label);
     const checked = await checkLabels(ctx, labels, (index) => ({ unit: "line", at: lines[index] ?? 0 }));
     const foreign = await findForeign(ctx, records);
-    // What else is wrong with a row of another measure is beside the point.
+    // A row of another measure gets only that error.
     const own = checked.issues.filter(({ index }) => !foreign[index]);
     issues.push(...own.map(({ index, ...issue }) => ({ line: lines[index], ...issue })));
     issues.push(...foreign.flatMap((issue, index) => (issue ? { line: lines[index], ...issue } : [])));

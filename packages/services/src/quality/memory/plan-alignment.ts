@@ -29,7 +29,8 @@ export async function loadEarlierMemory(
 ): Promise<Memory | undefined> {
   if (!definition.memory || fromScratch) return undefined;
   const memory = await loadMemory(db, orgId, definition.memory);
-  // A moved case's episodes go as stale ones do. A guideline with a second source would outlive them.
+  // Episodes of cases that moved to the holdout are dropped like stale ones, and so are guidelines that they are one source
+  // of.
   return { ...memory, guidelines: notDrawnFrom(memory.guidelines, await findMovedLabels(db, orgId)) };
 }
 

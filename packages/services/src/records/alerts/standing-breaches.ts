@@ -4,8 +4,8 @@ import type { Transaction } from "#platform/database/connect";
 import { queryRows, sql } from "#platform/database/sql";
 
 /**
- * A condition on `breaches breach`. A resolution speaks for what was known when it was made, so a breach stops
- * standing when its run's gold label changes afterwards. If the run is then still bad, it breaches anew.
+ * A condition on `breaches breach`. A resolution covers only what was known at the time, so a breach no longer stands
+ * once its run's gold label changes. If the run is then still bad, it breaches again.
  */
 export const BREACH_STANDS = sql`NOT EXISTS (
   SELECT FROM alerts resolved, evaluations breached, labels later

@@ -78,8 +78,8 @@ export async function finishMemoryErasures({ db, now }: Services, orgId: string)
 }
 
 /**
- * A judge may repeat a case that it was shown, so on request its words go too. Retention leaves a rationale to its own
- * time: otherwise the expiry of a judge's labels would take every recent one.
+ * A judge may repeat a case that it was shown, so an erasure on request also removes what it wrote. Retention removes a
+ * rationale only when its own execution expires, or expiring old labels would take every recent rationale.
  */
 export async function eraseQuoting(tx: Transaction, erasure: MemoryErasure, ids: string[], at: Date): Promise<void> {
   const mark = { at, cause: erasureCauseSchema.parse(erasure.cause) };

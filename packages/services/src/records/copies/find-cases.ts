@@ -7,7 +7,7 @@ import { queryColumn, queryRows, type Sql, sql } from "#platform/database/sql";
 const caseRow = z.object({ id: z.bigint(), dataset: z.string(), case_id: z.string() });
 export type CaseRow = z.output<typeof caseRow>;
 
-/** PostgreSQL reads no JSON that holds an escaped NUL, so the escapes are spoilt first. */
+/** PostgreSQL can't parse JSON that holds an escaped NUL, so those escapes are replaced first. */
 const CONTENT = sql`replace(c.content, ${"\\u"}, ${"\\/u"})::json`;
 
 /** The forms `c` of a case from its form `first` on, until another case is mined under its id. */

@@ -14,8 +14,8 @@ const isInHoldout = (datasetId: Sql, caseId: Sql): Sql => sql`(
   ORDER BY later.since_version DESC LIMIT 1) = 'holdout'`;
 
 /**
- * A condition on `dataset_cases c`: the case, or one that it is a copy of, went to the holdout after this revision, and
- * has not come out. Removing it from there does not bring it out.
+ * A condition on `dataset_cases c`: the case, or one that it is a copy of, went to the holdout after this revision and
+ * is still there. Deleting it from the holdout does not make it readable.
  */
 export const MOVED_TO_HOLDOUT = sql`(c.split <> 'holdout' AND (
   c.until_version IS NOT NULL AND ${isInHoldout(sql`c.dataset_id`, sql`c.case_id`)} OR EXISTS (

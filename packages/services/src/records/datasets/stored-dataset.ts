@@ -6,7 +6,7 @@ import type { Transaction } from "#platform/database/connect";
 import { lockNamed } from "#platform/database/locks";
 import { notFound, serviceError } from "#platform/errors";
 
-/** On the server a case always has its split, and `verified` is true only on a signed-in person's word. */
+/** On the server a case always has its split, and `verified` is true only if a signed-in person set it. */
 export type StoredCase = Case & { split: Split };
 
 export type FoundVersion = { dataset: Dataset; version: DatasetVersion };

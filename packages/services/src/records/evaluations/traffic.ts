@@ -1,7 +1,7 @@
 import { CHOSEN_PATHS } from "@crivo/core/evaluations/evaluation";
 import { sql } from "#platform/database/sql";
 
-/** The evaluations that speak for an agent's traffic: the gate's evidence, a policy's window and a series. */
+/** The evaluations that represent an agent's traffic: the gate's evidence, a policy's window and a series. */
 export const IS_TRAFFIC = sql`entry_path IN ('always', 'sampled') AND NOT superseded`;
 
 /** The evaluations of runs that sampling chose. The gate passes only when each such run is accounted for. */

@@ -30,7 +30,7 @@ export const JUDGE_VALUE = sql`(
   ORDER BY e.id DESC LIMIT 1
 )`;
 
-/** A condition on `labels l`: it says something else than the judge, or speaks where the judge did not. */
+/** A condition on `labels l`: it differs from the judge's score, or the judge gave none. */
 export const OVERRULES = sql`(l.value IS NULL OR l.value IS DISTINCT FROM ${JUDGE_VALUE})`;
 
 /** For a row `gold` of `GOLD_LABELS`: the version that was current when it was given, if any was. */

@@ -7,14 +7,14 @@ export const UNCONFIRMED = { unconfirmed_at: { not: null }, confirmed_at: null }
 
 export function isConfirmed({ created_at, unconfirmed_at, confirmed_at }: Membership, at?: Date): boolean {
   if (!unconfirmed_at) return true;
-  // Else leaving and joining again would make good what was done unconfirmed.
+  // Otherwise leaving and joining again would validate what was done while unconfirmed.
   if (at && at < unconfirmed_at) return at >= created_at;
   return confirmed_at !== null && (!at || at >= confirmed_at);
 }
 
 /**
- * The member who stands behind an act made now, or `at` an earlier time. Null when it could have been anyone's, and so
- * is never one of two people: that of a key that no member made, of a member who was not confirmed, or of one who left.
+ * The member responsible for an act made now, or `at` an earlier time. Null if it can't be attributed, so that it never
+ * counts as one of two people: the act of a key that no member made, of an unconfirmed member, or of one who left.
  */
 export async function personBehind(
   db: Transaction,

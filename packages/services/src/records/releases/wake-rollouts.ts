@@ -3,7 +3,7 @@ import type { Context, Services } from "#platform/use-cases/context";
 
 async function wake({ db, queue }: Services, where: Prisma.RolloutWhereInput): Promise<void> {
   const running = await db.rollout.findMany({ where: { ...where, status: "running" }, select: { id: true } });
-  // The delay merges the looks that several callers ask for together.
+  // The delay merges the jobs that several callers queue together.
   await Promise.all(running.map(({ id }) => queue.add({ name: "rollout", rollout_id: id }, 1)));
 }
 

@@ -24,7 +24,7 @@ const STEP_EXECUTIONS = 10_000;
 
 /** A condition on ingest batches, executions or evaluations, called `x`. An ingest batch's executions are all in it or all out. */
 export function inScope(scope: BackfillScope): Sql {
-  // What has no version could bind any, so a gate owes it too.
+  // A run without a version could belong to any, so every version's gate needs it judged.
   const unattributed = scope.kind === "missed" || scope.kind === "rules" ? sql`OR x.agent_version_id IS NULL` : sql``;
   return allOf(
     sql`x.org_id = ${scope.org_id}::uuid AND x.received_at < ${scope.received_to}::timestamptz`,
@@ -49,8 +49,8 @@ export function isUndecidedBy({ kind, evaluator_id, evaluator_version_id, sampli
 }
 
 /**
- * The ingest batches that this version's unfinished backfills have yet to reach. The gate waits for them. It need not wait for
- * those of the kinds `missed` and `more`: until they are through, it lacks what it asked them for.
+ * The ingest batches that this version's unfinished backfills have yet to reach. The gate waits for them, except in
+ * backfills of the kinds `missed` and `more`: those were started because it lacks evidence, so it stays shut anyway.
  */
 export function batchesAwaitingBackfill(versionId: string): Sql {
   return sql`

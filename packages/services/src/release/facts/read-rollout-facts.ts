@@ -18,7 +18,7 @@ export async function readRolloutFacts(
     where: { agent_id, environment_id: environment.id, candidate_version_id: id },
     orderBy: { id: "desc" },
   });
-  // A completed one was spent on the promotion that it made.
+  // A completed rollout is ignored: it has already been used for its promotion.
   if (!latest || latest.status === "completed") return { state: "missing", id: null };
   const stop = rolloutSummarySchema.shape.stop.parse(latest.stop);
   return { state: stop ? (stop.alert_id ? "harmful" : "stopped") : "running", id: latest.id };

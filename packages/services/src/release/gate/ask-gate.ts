@@ -118,7 +118,7 @@ export function inGateTransaction<T>(ctx: Context, work: (tx: Transaction) => Pr
   );
 }
 
-/** An issue in the question is the caller's to fix. Any other failure is a refusal. */
+/** Invalid input is an error for the caller to fix. Any other failure is a refusal. */
 export function refuseAfter(
   { log, gateDeadlineMs: ms }: Pick<Context, "log" | "gateDeadlineMs">,
   error: unknown,

@@ -62,7 +62,7 @@ export async function storeDecision(
   });
   if (evidence) await db.decisionEvidence.createMany({ data: { decision_id: id, content: evidence.content } });
 
-  // An override has an event of its own, and so has a rollout's start, which no listener must take for leave to deploy.
+  // An override and a rollout's start have events of their own, so that no listener takes them for permission to deploy.
   if (!override && !(purpose === "rollout" && allowed))
     await publishEvent(db, ctx.orgId, {
       type: allowed ? "gate.passed" : "gate.refused",

@@ -97,7 +97,7 @@ export async function supersedeRollout(
     include: withParts,
   });
   if (!rollout) return;
-  // Getting in ahead of the worker must not spare a candidate its hard failure.
+  // Check for a hard failure that the worker has not seen yet, so that moving a version can't hide it.
   const failure = await findReportedFailure(tx, rollout);
   const message = phrase("stop.moved", { version: moved.name, environment: environment.name });
   // Without evidence, since reading it would slow a rollback.

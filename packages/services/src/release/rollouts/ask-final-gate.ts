@@ -9,8 +9,8 @@ import { findLatestSweep } from "./find-latest-sweep.ts";
 export type FinalGate = GateReading & { question: GateQuestion; decision: GateDecision; holds: Hold[] };
 
 /**
- * The gate's word on a candidate whose last step has cleared. Live traffic always leaves something unswept, so the
- * latest sweep is the cutoff.
+ * The gate's answer for a candidate whose last step has cleared. Live traffic always has unswept runs, so the latest
+ * sweep is the cutoff.
  */
 export async function askFinalGate(tx: Transaction, ctx: Context, rollout: StoredRollout): Promise<FinalGate> {
   const sweep = await findLatestSweep(tx, rollout);

@@ -12,7 +12,7 @@ import type { LiveMetric } from "#release/promotions/load-metrics";
 /** What stops a rollout with no statistics: one occurrence is enough, sampled or not, eligible or not. */
 export async function findStop(db: Transaction, rollout: StoredRollout, metrics: LiveMetric[]): Promise<Stop | null> {
   const { environment, candidate_version } = rollout;
-  // The block first: a score commits with its alert, so the hard failure behind one that is seen is seen too.
+  // The block is read first. A score commits with its alert, so if the block is visible, so is the hard failure behind it.
   const [block] = await readBlockingAlerts(db, candidate_version);
   const failure = (await findReportedFailure(db, rollout)) ?? (await findScoredFailure(db, rollout, metrics));
   if (block) {

@@ -36,8 +36,9 @@ export function isEligibleLiveRun(rollout: StoredRollout): Sql {
 }
 
 /**
- * The runs of the current step that one of a metric's `sources` sampled, and no later one. Retries are no fair sample,
- * so one that went to another version stands in for the failed judgment here, and joins no interval of that version.
+ * The runs of the current step that one of a metric's `sources` sampled, and no later one. Retries are not a fair
+ * sample, so a retry under another version replaces the failed judgment here, and is left out of that version's
+ * interval.
  */
 export function randomSample(rollout: StoredRollout, source: Source, sources: Source[], now: Date): Sql {
   const later = sources.slice(0, sources.indexOf(source)).map(({ id }) => id);

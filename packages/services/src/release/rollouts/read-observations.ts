@@ -9,7 +9,7 @@ import type { Source } from "#release/promotions/load-metrics";
 import { isEligibleLiveRun } from "./random-sample.ts";
 import type { Moment } from "./read-traffic-facts.ts";
 
-/** For each arm of an interval. It bounds the work of a look, which reads the step from its start. */
+/** For each arm of an interval. It limits the work of each check, which reads the step from its start. */
 const MAX_SCORES = 50_000;
 
 const resultSchema = z.object({

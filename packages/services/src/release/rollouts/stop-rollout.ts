@@ -37,7 +37,7 @@ export const stopRollout = defineUseCase({
     if (seen.status === "running") {
       const { stop, evidence } = await assessRollout(ctx.db, seen, ctx.now());
       const message = phrase("stop.manual", { by: ctx.actor.name, reason: reason ?? null });
-      // Getting in ahead of the worker must not spare a harmful candidate its block.
+      // Check for harm that the worker has not seen yet, so that stopping by hand can't avoid the block.
       await stopIfRunning(ctx, seen, stop ?? { cause: "manual", message }, evidence);
     }
     const rollout = await showRollout(ctx, id);
