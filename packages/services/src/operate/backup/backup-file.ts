@@ -4,6 +4,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
+import { appliedMigrationSchema } from "#platform/database/migrate";
 import { ServiceError, serviceError } from "#platform/errors";
 import { tableSchema } from "./catalogue.ts";
 
@@ -17,7 +18,7 @@ const formatSchema = z.object({ format: z.literal(BACKUP_FORMAT.format), version
 const headerSchema = formatSchema.extend({
   release: z.string(),
   created_at: z.iso.datetime(),
-  migrations: z.array(z.object({ name: z.string(), checksum: z.string() })).min(1),
+  migrations: z.array(appliedMigrationSchema).min(1),
   /** The secret keys under which its secrets are encrypted. */
   key_ids: z.array(z.string()),
   sequences: z.record(z.string(), z.string().regex(/^-?\d+$/)),

@@ -2,10 +2,12 @@ import { hash, randomUUID } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type pg from "pg";
+import { z } from "zod";
 import { serviceError } from "#platform/errors";
 import { withClient } from "./with-client.ts";
 
-export type AppliedMigration = { name: string; checksum: string };
+export const appliedMigrationSchema = z.object({ name: z.string(), checksum: z.string() });
+export type AppliedMigration = z.output<typeof appliedMigrationSchema>;
 export type Migration = AppliedMigration & { script: string };
 
 export const LEDGER = "_prisma_migrations";
@@ -46,7 +48,8 @@ export async function readMigrations(migrationsDir: string): Promise<Migration[]
 /** Empty for a database that Crivo has never opened. */
 export async function readLedger(client: pg.Client): Promise<AppliedMigration[]> {
   if (!(await client.query("SELECT to_regclass($1) AS ledger", [LEDGER])).rows[0].ledger) return [];
-  return (await client.query(`SELECT migration_name AS name, checksum FROM ${LEDGER} ORDER BY 1`)).rows;
+  const { rows } = await client.query(`SELECT migration_name AS name, checksum FROM ${LEDGER} ORDER BY 1`);
+  return z.array(appliedMigrationSchema).parse(rows);
 }
 
 /** Refuses what this release did not make: its queries could misread such data, or damage it. */
@@ -92,10 +95,10 @@ export async function requireUpToDate(connectionString: string, migrationsDir: s
 }
 
 export async function refuseUnfitServer(client: pg.Client): Promise<void> {
-  const { rows } = await client.query<{ major: number; encoding: string }>(
+  const { rows } = await client.query(
     "SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_encoding') AS encoding",
   );
-  for (const { major, encoding } of rows) {
+  for (const { major, encoding } of z.array(z.object({ major: z.int(), encoding: z.string() })).parse(rows)) {
     if (major < OLDEST_POSTGRES)
       throw new Error(`Crivo needs PostgreSQL ${OLDEST_POSTGRES} or later; this is ${major}.`);
     if (encoding !== "UTF8")

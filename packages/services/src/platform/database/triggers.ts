@@ -1,15 +1,17 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type pg from "pg";
+import { z } from "zod";
 
 /** Whether each trigger of Crivo's schema fires, by `<table>.<trigger>`. */
 export async function readTriggers(client: pg.Client): Promise<Map<string, boolean>> {
-  const { rows } = await client.query<{ name: string; fires: boolean }>(`
+  const { rows } = await client.query(`
     SELECT relname || '.' || tgname AS name,
            tgenabled IN ('A', CASE current_setting('session_replication_role') WHEN 'replica' THEN 'R' ELSE 'O' END::"char") AS fires
     FROM pg_trigger JOIN pg_class c ON c.oid = tgrelid
     WHERE relnamespace = quote_ident(current_schema())::regnamespace AND NOT tgisinternal`);
-  return new Map(rows.map(({ name, fires }) => [name, fires]));
+  const triggers = z.array(z.object({ name: z.string(), fires: z.boolean() })).parse(rows);
+  return new Map(triggers.map(({ name, fires }) => [name, fires]));
 }
 
 /** The files that define this release's triggers, in an order in which they can be run. */
