@@ -70,7 +70,8 @@ export async function queryTraffic(
       FROM executions x WHERE ingest_batch_id = ANY(ARRAY(SELECT id FROM newest WHERE is_held))
     ), blocks AS MATERIALIZED (
       -- A signed bundle can't be erased, so it holds only a digest of the reason, as the audit log does.
-      SELECT id, evaluator, measure, breaches, message, version, resolution || jsonb_build_object('reason', NULL, 'reason_digest',
+      SELECT id, evaluator, measure, breaches, message, wording, version,
+             resolution || jsonb_build_object('reason', NULL, 'reason_digest',
                encode(sha256(convert_to(nullif(resolution -> 'reason', 'null')::text, 'UTF8')), 'hex')) AS resolution
       FROM (${blockAlertsOf(version)}) alert
     )
