@@ -6,19 +6,13 @@ import { z } from "zod";
 import { hasRows, queryRow, queryRows, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { maskRecord } from "#records/evaluations/attempt-record";
+import { finishedRow } from "#records/evaluations/finished-evaluation";
 import { parseStoredExecution } from "#records/executions/read-payloads";
 import { memoryEpochOf } from "#records/memories/open-index";
 import { IS_OLDER_THAN_MASKING, loadMasker } from "#records/privacy/masking-rules";
 
-const waitingRow = z.object({
-  id: z.string(),
-  agent_id: z.string(),
-  agent: z.string(),
-  agent_version_id: z.string().nullable(),
-  environment: z.string().nullable(),
-  evaluator_id: z.string(),
+const waitingRow = finishedRow.extend({
   evaluator: z.string(),
-  evaluator_version_id: z.string(),
   entry_path: entryPathSchema,
   external_id: z.string(),
   transient_failures: z.int(),
