@@ -31,8 +31,10 @@ export function describeEnding({ outcome }: Partial<Execution>): string {
   return `The run ${words[ENDINGS.get(outcome) ?? "failure"]} and produced no output.`;
 }
 
-/** What an experiment counts as a crash. Its runs must use one of these two outcomes. */
-export const hasCrashed = ({ outcome }: Partial<Execution>): boolean => outcome === "error" || outcome === "timeout";
+export const hasTimedOut = ({ outcome }: Partial<Execution>): boolean => ENDINGS.get(outcome) === "timeout";
+
+export const hasCrashed = (run: Partial<Execution>): boolean =>
+  ENDINGS.get(run.outcome) === "error" || hasTimedOut(run);
 
 /** A crash that left no output. One that left some is still graded for it. */
 export const crashedBeforeAnswering = (run: Partial<Execution>): boolean => hasCrashed(run) && run.output == null;

@@ -4,7 +4,7 @@ import { awaitsVerification, type Case } from "../datasets/case.ts";
 import { expectationsOf, findConversation, nameExpectation } from "../datasets/expectations.ts";
 import { HIGH_RISK, NO_SPLIT, SEVERITIES, UNCLASSIFIED } from "../datasets/vocabulary.ts";
 import { isUnpriced } from "../executions/cost.ts";
-import { hasCrashed } from "../executions/crash.ts";
+import { hasCrashed, hasTimedOut } from "../executions/crash.ts";
 import { readTrajectory, type Trajectory } from "../executions/read-trajectory.ts";
 import { findUnrecovered, hasFailed, namesTool } from "../executions/trajectory.ts";
 import { causeOf, hidesCalls } from "../executions/trajectory-gap.ts";
@@ -159,7 +159,7 @@ function checkOutsideGrade({ passed, hard_failures = [] }: Run): Finding[] {
  */
 function checkOutcome(run: Run): Finding[] {
   if (run.passed || !hasCrashed(run)) return [];
-  const cause = run.outcome === "timeout" ? "the agent timed out" : "the agent crashed";
+  const cause = hasTimedOut(run) ? "the agent timed out" : "the agent crashed";
   return [{ verdict: "failed", cause, mode: "stopping" }];
 }
 

@@ -1,4 +1,5 @@
 import { readTranscript } from "../executions/conversation.ts";
+import { hasCrashed } from "../executions/crash.ts";
 import type { Execution } from "../executions/execution.ts";
 import { hasFailed } from "../executions/trajectory.ts";
 import { isFilled } from "../messages/fields.ts";
@@ -126,7 +127,7 @@ function brokeOff(messages: readonly unknown[], outcome: string | undefined): bo
   const { text, calls, results } = readMessage(messages.findLast((message) => readMessage(message).calls.length > 0));
   if (call && text && (results.length > 0 || calls.some(hasOutcome))) return false;
   const isReplyEmpty = last?.role === "user" && end < turns.length - 1;
-  return isReplyEmpty || outcome === "error" || outcome === "timeout" || (call !== undefined && hasFailed(call));
+  return isReplyEmpty || hasCrashed({ outcome }) || (call !== undefined && hasFailed(call));
 }
 
 /**

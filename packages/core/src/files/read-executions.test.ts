@@ -75,6 +75,7 @@ test.each([
   ],
   [undefined, "an empty reply", [{ role: "assistant", content: "" }]],
   [undefined, "a request that timed out", [], "timeout"],
+  [undefined, "a request on which the agent crashed", [], "crashed"],
   ["In Porto.", "the user's thanks", []],
   ["In Porto.", "a handover that worked", [OPENAI[2], OPENAI[3]]],
 ])("the output is %j when a chat ends in %s", async (output, _, ending, outcome = undefined) => {
