@@ -60,9 +60,7 @@ export function checkCostIncrease(pairs: readonly CasePair[], percentage: string
   const [before, after] = sides.map(costPerSuccess);
   const unpriced = sides.flat().filter(({ is_unpriced }) => is_unpriced).length;
   if (unpriced > 0) return inconclusive(phrase("criterion.unpriced", { runs: unpriced }));
-  if (!before || !after) {
-    return findUnrecorded(sides, "cost_usd") ?? inconclusive(phrase("criterion.no_cost"));
-  }
+  if (!before || !after) return findUnrecorded(sides, "cost_usd") ?? inconclusive(phrase("criterion.no_cost"));
   const dollars = (amount: Decimal): string => amount.toSignificantDigits(4).toFixed();
   return passIf(
     after

@@ -74,8 +74,7 @@ function findLoss({ primary, non_inferiority = {}, slices }: ReleaseGate, gated:
 function findNoSuccess(gated: readonly CasePair[]): Criterion[] {
   const judged = gated.flatMap(({ candidate }) => candidate.flatMap((run) => succeeded(run) ?? []));
   if (judged.length === 0 || judged.includes(true)) return [];
-  const message = phrase("criterion.no_success", { runs: judged.length });
-  return [{ name: "any_success", ...inconclusive(message) }];
+  return [{ name: "any_success", ...inconclusive(phrase("criterion.no_success", { runs: judged.length })) }];
 }
 
 /**

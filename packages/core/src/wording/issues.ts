@@ -1,4 +1,5 @@
 import { countOf, type Words } from "./english.ts";
+import { count, list, number, t, when, words } from "./template.ts";
 
 /** What each kind of evaluator does. */
 const DOES = {
@@ -45,7 +46,7 @@ export const ISSUES = {
     `"${p.name}" is ${p.kind}: it ${DOES[p.kind]}, so it ${UNABLE[p.use]}`,
   "issue.no_sampling": (p: { kind: Kind }) => `does not apply to a ${p.kind} evaluator, which ${DOES[p.kind]}`,
   "issue.into_holdout": `putting a case in the holdout ${NEEDS_HOLDOUT}`,
-  "issue.holdout_id": (p: { id: string }) => `using the id "${p.id}" ${NEEDS_HOLDOUT}`,
+  "issue.holdout_id": t`using the id "${"id"}" ${() => NEEDS_HOLDOUT}`,
   "issue.not_a_parameter": (p: { known: readonly string[] }) =>
     `is not a query parameter here; ${p.known.join(", ") || "none"} can be given`,
   "issue.provider_unknown": (p: { name: string; known: string[] }) =>
@@ -55,28 +56,28 @@ export const ISSUES = {
   "issue.idempotency_key": "must be 1 to 255 ASCII characters, such as a UUID",
   "issue.twice": "is given twice",
   "issue.body_not_object": "the body must be a JSON object",
-  "issue.body_too_deep": (p: { most: number }) => `the body is nested more than ${p.most} levels deep`,
+  "issue.body_too_deep": t`the body is nested more than ${number("most")} levels deep`,
   "issue.not_utf8": "is not UTF-8",
-  "issue.not_json": (p: { cause: string }) => `is not JSON: ${p.cause}`,
+  "issue.not_json": t`is not JSON: ${"cause"}`,
   "issue.nested": "is nested too deeply",
-  "issue.no_match": (p: { id: string }) => `no execution "${p.id}" matches`,
-  "issue.many_fields": (p: { most: number }) => `the rows have over ${p.most} fields; export them as jsonl`,
-  "issue.either": (p: { options: readonly string[] }) => `must be ${p.options.join(" or ")}`,
+  "issue.no_match": t`no execution "${"id"}" matches`,
+  "issue.many_fields": t`the rows have over ${number("most")} fields; export them as jsonl`,
+  "issue.either": t`must be ${list("options", " or ")}`,
   "issue.paged_export": "can't be given with format, since an export holds every row that matches",
   "issue.limited_key": "can't limit a key with the scope configure or admin, which act on the whole organization",
   "issue.future": "must be in the future",
   "issue.required": "is required",
   "issue.other_password": "is not the password of your existing account",
   "issue.wrong": "is wrong",
-  "issue.no_environment": (p: { name: string }) => `there is no environment "${p.name}"`,
+  "issue.no_environment": t`there is no environment "${"name"}"`,
   "issue.followed": (p: { follower: string | undefined; after: string }) =>
     `"${p.follower}" already comes after "${p.after}"`,
   "issue.circle": "puts the environments in a circle",
   "issue.no_memory": "this organization holds no memory with that digest; leave it out, and align here",
   "issue.four_eyes": "needs two members who are editors or admins, or nothing could be approved; invite one first",
-  "issue.no_evaluator": (p: { name: string }) => `there is no evaluator "${p.name}"`,
+  "issue.no_evaluator": t`there is no evaluator "${"name"}"`,
   "issue.key_again": "must be given again, because the URL changed and a stored key never follows it",
-  "issue.key_required": (p: { url: string }) => `is required for ${p.url}`,
+  "issue.key_required": t`is required for ${"url"}`,
   "issue.after_from": "must be after from",
   "issue.needs_agent": "needs an agent",
   "issue.no_version": (p: { agent: string | undefined; version: string | undefined }) =>
@@ -84,13 +85,11 @@ export const ISSUES = {
   "issue.sort_measure": "is required with sort=score",
   "issue.sort_cursor": "works only with sort=created_at",
   "issue.ids_or_filter": "give either ids or filter",
-  "issue.too_large_masked": (p: { mib: number; as_sent: boolean }) =>
-    `is larger than ${p.mib} MiB${p.as_sent ? "" : " once masked"}`,
-  "issue.key_limited": (p: { agent: string }) => `this key can't send executions of "${p.agent}"`,
-  "issue.id_conflict": (p: { id: string; in_batch: boolean }) =>
-    `"${p.id}" ${p.in_batch ? "comes earlier in this batch" : "is already stored"} with other content`,
+  "issue.too_large_masked": t`is larger than ${number("mib")} MiB${when("as_sent", "", " once masked")}`,
+  "issue.key_limited": t`this key can't send executions of "${"agent"}"`,
+  "issue.id_conflict": t`"${"id"}" ${when("in_batch", "comes earlier in this batch", "is already stored")} with other content`,
   "issue.gate_incomplete": "is needed: a gate is that of an agent, a version and to",
-  "issue.over_limit": (p: { mib: number }) => `is larger than the limit of ${p.mib} MiB`,
+  "issue.over_limit": t`is larger than the limit of ${number("mib")} MiB`,
   "issue.also_at": (p: { id: string; file: string | null; line: number }) =>
     `"${p.id}" is also at ${p.file === null ? "line " : `${p.file}:`}${p.line}, with other content`,
   "issue.webhook_taken": "is already the name of a webhook",
@@ -98,97 +97,82 @@ export const ISSUES = {
   "issue.not_from_scores": "applies only to an alert that scores opened",
   "issue.measure_gone": (p: { evaluator: string; measure: string | null }) =>
     `"${p.evaluator}" no longer has the measure ${p.measure}`,
-  "issue.say_value": (p: { measure: string; range: string }) =>
-    `must say what ${p.measure} should have been: ${p.range}`,
-  "issue.breach_too": (p: { condition: string }) =>
-    `is a breach too (${p.condition}), so the judge was right to raise the alert`,
-  "issue.one_of": (p: { options: readonly string[] }) => `must be one of ${p.options.join(", ")}`,
-  "issue.version_has": (p: { number: number; measures: readonly string[] }) =>
-    `version ${p.number} has ${p.measures.join(", ")}`,
+  "issue.say_value": t`must say what ${"measure"} should have been: ${"range"}`,
+  "issue.breach_too": t`is a breach too (${"condition"}), so the judge was right to raise the alert`,
+  "issue.one_of": t`must be one of ${list("options")}`,
+  "issue.version_has": t`version ${number("number")} has ${list("measures")}`,
   "issue.case_also_at": (p: { id: string; in_list: boolean; index: number | undefined; line: number | undefined }) =>
     `"${p.id}" is also at ${p.in_list ? `cases[${p.index}]` : `line ${p.line}`}`,
   "issue.split_of_file": (p: { split: string | undefined; named: string }) =>
     `is ${p.split}, and the file is named after ${p.named}`,
   "issue.edited_meanwhile": (p: { change: "added" | "changed" | "removed"; id: string }) =>
     `someone else has ${p.change} "${p.id}" since you read it`,
-  "issue.case_exists": (p: { id: string }) => `there is a case "${p.id}" already`,
-  "issue.also_saved": (p: { id: string }) => `"${p.id}" is also among the cases to save`,
-  "issue.no_case": (p: { id: string }) => `there is no case "${p.id}"`,
+  "issue.case_exists": t`there is a case "${"id"}" already`,
+  "issue.also_saved": t`"${"id"}" is also among the cases to save`,
+  "issue.no_case": t`there is no case "${"id"}"`,
   "issue.replace_nothing": "must not be empty with the mode replace",
-  "issue.file_split": (p: { split: string }) => `the file is named after ${p.split}; choose that, or rename it`,
+  "issue.file_split": t`the file is named after ${"split"}; choose that, or rename it`,
   "issue.file_holdout": "the file's name mentions the holdout, so choose the split for its cases",
   "issue.dataset_taken": "is taken by another dataset",
-  "issue.not_generated": (p: { id: string }) => `"${p.id}" was not written by a model, so it needs no verifying`,
-  "issue.no_dataset_version": (p: { name: string; number: number; latest: number }) =>
-    `"${p.name}" has no version ${p.number}; its latest is ${p.latest}`,
-  "issue.frozen_graders": (p: { id: string }) =>
-    `"${p.id}" is an experiment's run, which only its frozen graders judge`,
-  "issue.no_execution": (p: { id: string }) => `there is no execution "${p.id}"`,
-  "issue.no_provider": (p: { name: string }) => `there is no provider "${p.name}"`,
+  "issue.not_generated": t`"${"id"}" was not written by a model, so it needs no verifying`,
+  "issue.no_dataset_version": t`"${"name"}" has no version ${number("number")}; its latest is ${number("latest")}`,
+  "issue.frozen_graders": t`"${"id"}" is an experiment's run, which only its frozen graders judge`,
+  "issue.no_execution": t`there is no execution "${"id"}"`,
+  "issue.no_provider": t`there is no provider "${"name"}"`,
   "issue.no_test_run": (p: { kind: Kind; for_pairs: boolean }) =>
     `a ${p.kind} evaluator ${p.for_pairs ? "needs two executions: use POST /evaluators/test-pair" : "has no test run"}`,
   "issue.half_pair": "is needed too: a pair has two executions",
-  "issue.unpairable": (p: { id: string }) => `"${p.id}" crashed or has no output, so it is never judged in a pair`,
+  "issue.unpairable": t`"${"id"}" crashed or has no output, so it is never judged in a pair`,
   "issue.other_value": (p: { value: string | number | boolean | null; unit: "index" | "line"; at: number }) =>
     `the same execution and measure have the value ${p.value} at ${p.unit} ${p.at}`,
   "issue.selection":
     "must be given: random (runs chosen without a look at them or their scores), by_class (for their true value, found without the judge) or targeted (any other way, or not known). Targeted labels are gold, but calibrate no judge",
-  "issue.more_labels": (p: { labels: number }) => `is more than the ${countOf(p.labels, "label")} that it holds`,
+  "issue.more_labels": t`is more than the ${count("labels", "label")} that it holds`,
   "issue.no_edit": "is needed, unless remove_guideline_ids or remove_label_ids is given",
   "issue.not_in_memory": (p: { number: number; kind: "guideline" | "label"; id: string }) =>
     `the memory of version ${p.number} has no ${p.kind} "${p.id}"`,
   "issue.no_embeddings": "must be OpenAI-compatible to give embeddings",
   "issue.from_scratch": "can change only with from_scratch, since cases are already cut to it",
   "issue.with_review_item": "can't be given with review_item_id",
-  "issue.other_agent": (p: { name: string }) => `is a run of "${p.name}", and the alert is about another agent`,
+  "issue.other_agent": t`is a run of "${"name"}", and the alert is about another agent`,
   "issue.judge_alert": "is about a judge, so there is no execution behind it",
   "issue.no_source": "is required without review_item_id or alert_id",
   "issue.no_single_execution": "is required, since this alert points to no single execution",
-  "issue.other_split": (p: { split: string }) => `differs from split, which is ${p.split}`,
+  "issue.other_split": t`differs from split, which is ${"split"}`,
   "issue.case_taken": "is taken by a case of this dataset",
-  "issue.not_asked": (p: { names: readonly string[] }) => `is not asked; this item asks for ${p.names.join(", ")}`,
-  "issue.in_range": (p: { range: string }) => `must be ${p.range}`,
-  "issue.queue_taken": (p: { name: string }) => `there is already a queue "${p.name}"`,
-  "issue.before_end": (p: { has_end: boolean }) => `must be before ${p.has_end ? "to" : "now"}`,
-  "issue.many_periods": (p: { count: number; unit: string; most: number }) =>
-    `gives ${p.count} ${p.unit}s, and the limit is ${p.most}`,
+  "issue.not_asked": t`is not asked; this item asks for ${list("names")}`,
+  "issue.in_range": t`must be ${"range"}`,
+  "issue.queue_taken": t`there is already a queue "${"name"}"`,
+  "issue.before_end": t`must be before ${when("has_end", "to", "now")}`,
+  "issue.many_periods": t`gives ${number("count")} ${"unit"}s, and the limit is ${number("most")}`,
   "issue.change_of_kind": (p: { name: string; kind: Kind; is_new: boolean }) =>
     `"${p.name}" ${p.is_new ? `can't become ${p.kind}` : `is ${p.kind}, and stays so`}. Give this evaluator another name`,
-  "issue.no_measure": (p: { evaluator: string; measure: string; known: readonly string[] }) =>
-    `"${p.evaluator}" has no measure "${p.measure}"; it has ${p.known.join(", ")}`,
-  "issue.which_measure": (p: { evaluator: string; known: readonly string[] }) =>
-    `"${p.evaluator}" has several measures, so name one; it has ${p.known.join(", ")}`,
-  "issue.not_a_value": (p: { value: string; measure: string; ranges: string }) =>
-    `${p.value} is not a value of "${p.measure}"; it must be ${p.ranges}`,
+  "issue.no_measure": t`"${"evaluator"}" has no measure "${"measure"}"; it has ${list("known")}`,
+  "issue.which_measure": t`"${"evaluator"}" has several measures, so name one; it has ${list("known")}`,
+  "issue.not_a_value": t`${"value"} is not a value of "${"measure"}"; it must be ${"ranges"}`,
   "issue.only_random": "applies only when selection is random",
   "issue.matches_empty": "matches the empty text",
-  "issue.not_re2": (p: { cause: string }) =>
-    `is not valid RE2, which has no look-around or back-references: ${p.cause}`,
+  "issue.not_re2": t`is not valid RE2, which has no look-around or back-references: ${"cause"}`,
   "issue.empty_manifest": "a manifest must name at least one component",
-  "issue.too_large": (p: { mib: number }) => `is larger than ${p.mib} MiB`,
+  "issue.too_large": t`is larger than ${number("mib")} MiB`,
   "issue.whole_run":
     "is a whole run, whose tools' results would be graded as the answer. Give the answer alone, and tool_calls beside it",
-  "issue.exactly": (p: { value: string }) => `must be "${p.value}"`,
-  "issue.either_version": (p: { baseline: string; candidate: string }) => `must be "${p.baseline}" or "${p.candidate}"`,
+  "issue.exactly": t`must be "${"value"}"`,
+  "issue.either_version": t`must be "${"baseline"}" or "${"candidate"}"`,
   "issue.same_version": "must be another version than the baseline",
-  "issue.empty_splits": (p: { number: number; dataset: string; splits: readonly string[] }) =>
-    `version ${p.number} of "${p.dataset}" has no case in ${p.splits.join(", ")}`,
-  "issue.many_runs": (p: { runs: number; most: number }) =>
-    `the plan has ${countOf(p.runs, "run")}, and the most is ${countOf(p.most, "run")}`,
-  "issue.gate_split": (p: { split: string }) => `the gate reads ${p.split}, in which the plan has no case that counts`,
-  "issue.named_twice": (p: { name: string }) => `"${p.name}" is named twice`,
-  "issue.draft_grader": (p: { number: number; name: string }) =>
-    `version ${p.number} of "${p.name}" is a draft. Approve it before a release gate relies on it`,
-  "issue.many_gated_runs": (p: { runs: number; most: number }) =>
-    `its experiments with a release gate would have ${countOf(p.runs, "run")}, and the most is ${countOf(p.most, "run")}`,
-  "issue.unplanned_case": (p: { case_id: string }) => `the experiment has no case "${p.case_id}"`,
-  "issue.trial_range": (p: { most: number }) => `must be from 1 to ${p.most} for this case`,
-  "issue.run_conflict": (p: { trial: number; case_id: string; version: string; in_batch: boolean }) =>
-    `trial ${p.trial} of "${p.case_id}" by "${p.version}" ${p.in_batch ? "comes earlier in this batch" : "is already stored"} with other content`,
-  "issue.other_sweep": (p: { agent: string }) => `is not a sweep that covers "${p.agent}"`,
+  "issue.empty_splits": t`version ${number("number")} of "${"dataset"}" has no case in ${list("splits")}`,
+  "issue.many_runs": t`the plan has ${count("runs", "run")}, and the most is ${count("most", "run")}`,
+  "issue.gate_split": t`the gate reads ${"split"}, in which the plan has no case that counts`,
+  "issue.named_twice": t`"${"name"}" is named twice`,
+  "issue.draft_grader": t`version ${number("number")} of "${"name"}" is a draft. Approve it before a release gate relies on it`,
+  "issue.many_gated_runs": t`its experiments with a release gate would have ${count("runs", "run")}, and the most is ${count("most", "run")}`,
+  "issue.unplanned_case": t`the experiment has no case "${"case_id"}"`,
+  "issue.trial_range": t`must be from 1 to ${number("most")} for this case`,
+  "issue.run_conflict": t`trial ${number("trial")} of "${"case_id"}" by "${"version"}" ${when("in_batch", "comes earlier in this batch", "is already stored")} with other content`,
+  "issue.other_sweep": t`is not a sweep that covers "${"agent"}"`,
   "issue.undo_version": "is required to undo a rollback",
-  "issue.past_last_step": (p: { steps: number }) => `is past this rollout's last step, which is ${p.steps}`,
-  "issue.unavailable": (p: { evaluator: string; why: Words }) => `"${p.evaluator}" ${p.why}`,
+  "issue.past_last_step": t`is past this rollout's last step, which is ${number("steps")}`,
+  "issue.unavailable": t`"${"evaluator"}" ${words("why")}`,
   "issue.no_reason": "must give a reason",
   "issue.type": (p: { expected: string }) => `must be ${TYPES[p.expected] ?? p.expected}`,
   "issue.format": (p: { format: string }) => `must be ${FORMATS[p.format]}`,
@@ -197,7 +181,7 @@ export const ISSUES = {
     return unit ? `must have ${relation} ${countOf(p.bound, ...unit)}` : `must be ${relation} ${p.bound}`;
   },
   "issue.empty": "must not be empty",
-  "issue.not_boolean_test": (p: { name: string }) => `must be equals or not_equals, since "${p.name}" is true or false`,
+  "issue.not_boolean_test": t`must be equals or not_equals, since "${"name"}" is true or false`,
   "issue.unknown_key": "is not a known key",
   "issue.money": 'must be an amount from 0 to below 1e12, such as 0.04 or "0.04"',
   "issue.share": 'must be a fraction from 0 to 1, or a percentage such as "5%"',

@@ -1,4 +1,5 @@
-import { countOf, type Words } from "./english.ts";
+import { countOf } from "./english.ts";
+import { count, list, number, t, words } from "./template.ts";
 
 /** Explanations and warnings beside an answer. */
 export const NOTES = {
@@ -10,29 +11,20 @@ export const NOTES = {
     `Dataset "${p.dataset}" keeps ${countOf(p.count, "case")} that these are runs of ("${p.ids.join('", "')}"${p.count > p.ids.length ? " and more" : ""}). A mined case goes with the execution that it was mined from.`,
   "stays.records":
     "Ids, digests, scores, costs, and the names of slices, hard failures and an experiment's tools all stay. So do copies in backups and exports, and at model providers.",
-  "stays.traces": (p: { count: number }) =>
-    `${countOf(p.count, "traced run")} had not ended yet. Like any later run, those are stored as usual.`,
+  "stays.traces": t`${count("count", "traced run")} had not ended yet. Like any later run, those are stored as usual.`,
   "sampling.too_early":
     "The execution was received over 24 hours before the evaluator became active. A backfill reaches it, as does a gate that waits.",
   "sampling.awaiting_sweep": "The next sweep will decide.",
   "sampling.always": (p: { outcome: string | null }) => `The outcome "${p.outcome}" is one that it always judges.`,
-  "sampling.sampled": (p: { value: number; rate: number }) =>
-    `The execution's value, ${p.value}, is below the rate, ${p.rate}.`,
+  "sampling.sampled": t`The execution's value, ${number("value")}, is below the rate, ${number("rate")}.`,
   "sampling.signal": "The sample left the execution out, but it has a signal that the evaluator takes.",
-  "sampling.left_out": (p: { value: number; rate: number }) =>
-    `The execution's value, ${p.value}, is not below the rate, ${p.rate}.`,
-  "sampling.filtered": (p: { filter: string; revision: number }) =>
-    `The execution's ${p.filter} is outside the filter of sampling revision ${p.revision}.`,
-  "mining.undecided": (p: { measure: string; evaluator: string }) =>
-    `The measure "${p.measure}" of ${p.evaluator} has no passing scores, so it can't fail this case: experiments ignore policies.`,
-  "mining.reported": (p: { failures: readonly string[] }) =>
-    `No evaluator has failed this execution, which reported ${p.failures.join(", ")} as a hard failure. Have the agent report that in experiments too, or name a grader that checks for it.`,
+  "sampling.left_out": t`The execution's value, ${number("value")}, is not below the rate, ${number("rate")}.`,
+  "sampling.filtered": t`The execution's ${"filter"} is outside the filter of sampling revision ${number("revision")}.`,
+  "mining.undecided": t`The measure "${"measure"}" of ${"evaluator"} has no passing scores, so it can't fail this case: experiments ignore policies.`,
+  "mining.reported": t`No evaluator has failed this execution, which reported ${list("failures")} as a hard failure. Have the agent report that in experiments too, or name a grader that checks for it.`,
   "mining.not_failed":
     "No evaluator has failed this execution. Say what is expected, and name a grader that checks it.",
-  "impact.blocks": (p: { policy: string; scores: number; number: number }) =>
-    `Policy "${p.policy}" would block it on ${countOf(p.scores, "score")} by version ${p.number}.`,
-  "impact.misfit": (p: { policy: string; misfit: Words }) =>
-    `Policy "${p.policy}" could no longer be tested: ${p.misfit}.`,
-  "impact.few_scores": (p: { policy: string; scores: number; needed: number }) =>
-    `Policy "${p.policy}" has enough evidence today, and would have ${p.scores} of the ${countOf(p.needed, "score")} it needs.`,
+  "impact.blocks": t`Policy "${"policy"}" would block it on ${count("scores", "score")} by version ${number("number")}.`,
+  "impact.misfit": t`Policy "${"policy"}" could no longer be tested: ${words("misfit")}.`,
+  "impact.few_scores": t`Policy "${"policy"}" has enough evidence today, and would have ${number("scores")} of the ${count("needed", "score")} it needs.`,
 };

@@ -1,5 +1,6 @@
-import { countOf, formatShare, type Words } from "./english.ts";
+import { countOf, formatShare } from "./english.ts";
 import { IDLE } from "./gate.ts";
+import { count, t, when, words } from "./template.ts";
 
 type Metric = { evaluator: string; measure: string };
 type LeftOut = Metric & { runs: number; weight: number };
@@ -19,14 +20,11 @@ export const ROLLOUTS = {
     `"${p.evaluator}" failed or abstained on ${p.measure} for ${p.unjudged} of the ${p.arm === "stable" ? "stable version" : "candidate"}'s ${countOf(p.sampled, "sampled run or conversation", "sampled runs or conversations")} (the limit is ${formatShare(p.limit)}).`,
   "hold.undecided": (p: { shadow: boolean; candidate: number; stable: number; waiting: number }) =>
     `This step has ${p.shadow ? countOf(p.candidate, "pair") : `${countOf(p.candidate, "score")} of the candidate and ${p.stable.toLocaleString("en-US")} of the stable version`}${p.waiting > 0 ? `, and ${p.waiting.toLocaleString("en-US")} more waiting for a judgment or for a conversation to end` : ""}.`,
-  "remedy.more_scores": (p: { shadow: boolean }) =>
-    `Wait for more scores, or sample more. If none come, check the runs' environment and slices, and ${p.shadow ? "that shadow runs carry shadow_of, and that both runs are sampled" : "that runs name their version"}.`,
-  "hold.shadows_missing": (p: LeftOut) =>
-    `${countOf(p.runs, "sampled live run has", "sampled live runs have")} no shadow. ${risk(p)}`,
+  "remedy.more_scores": t`Wait for more scores, or sample more. If none come, check the runs' environment and slices, and ${when("shadow", "that shadow runs carry shadow_of, and that both runs are sampled", "that runs name their version")}.`,
+  "hold.shadows_missing": t`${count("runs", "sampled live run has", "sampled live runs have")} no shadow. ${risk}`,
   "remedy.shadows_missing":
     "Record every shadow with its version, and one that gave no answer as a timeout. If you shadow only some requests on purpose, start a rollout that gives their share.",
-  "hold.versions_missing": (p: LeftOut) =>
-    `${countOf(p.runs, "sampled run names", "sampled runs name")} no version, and may be the candidate's. ${risk(p)}`,
+  "hold.versions_missing": t`${count("runs", "sampled run names", "sampled runs name")} no version, and may be the candidate's. ${risk}`,
   "remedy.versions_missing":
     "Name the version on every run, also on one that crashes. Those without weigh less as others come.",
   "hold.plan_pending": "Its plan waits for a second person.",
@@ -36,24 +34,20 @@ export const ROLLOUTS = {
   "stop.block": (p: { id: string; measure: string | null; evaluator: string | null }) =>
     `A block ${p.measure ? `on ${p.measure} of "${p.evaluator}"` : "from another rollout"} binds the candidate (alert ${p.id}).`,
   "remedy.sample_again": "Have it sample this traffic again, or stop the rollout and start one with other metrics.",
-  "hold.unavailable": (p: { evaluator: string; why: Words }) => `"${p.evaluator}" ${p.why}.`,
-  "hold.judge_behind": (p: { evaluator: string }) =>
-    `"${p.evaluator}" has failed on a sampled run or is late with it, and no later score counts before it.`,
+  "hold.unavailable": t`"${"evaluator"}" ${words("why")}.`,
+  "hold.judge_behind": t`"${"evaluator"}" has failed on a sampled run or is late with it, and no later score counts before it.`,
   "remedy.check_provider": "Check its provider. Crivo tries again by itself.",
   "remedy.settle_unjudged":
     "Fix the cause and retry those evaluations, give their runs a gold label, or dismiss them with a reason.",
-  "stop.rolled_back": (p: { version: string; environment: string }) =>
-    `"${p.version}" was rolled back out of ${p.environment}.`,
-  "stop.moved": (p: { version: string; environment: string }) => `"${p.version}" was moved into ${p.environment}.`,
+  "stop.rolled_back": t`"${"version"}" was rolled back out of ${"environment"}.`,
+  "stop.moved": t`"${"version"}" was moved into ${"environment"}.`,
   "stop.reported": (p: { run: string; failure: string | undefined }) =>
     `The candidate's run "${p.run}" reported the hard failure ${p.failure}.`,
-  "stop.scored": (p: { evaluator: string; measure: string; run: string }) =>
-    `"${p.evaluator}" scored a hard failure on ${p.measure} for the candidate's run "${p.run}".`,
-  "metric.no_measure": (p: { measure: string }) => `has no measure "${p.measure}" in its current version`,
-  "metric.no_sample": (p: { agent: string; environment: string }) =>
-    `takes no random sample of "${p.agent}" in ${p.environment}`,
+  "stop.scored": t`"${"evaluator"}" scored a hard failure on ${"measure"} for the candidate's run "${"run"}".`,
+  "metric.no_measure": t`has no measure "${"measure"}" in its current version`,
+  "metric.no_sample": t`takes no random sample of "${"agent"}" in ${"environment"}`,
   "hold.worker_stalled": "No worker is running, so the latest traffic has not been looked at.",
   "remedy.start_worker": "Start the worker.",
   "remedy.await_stop": "The worker stops it at its next look. Stop it yourself if the worker is down.",
-  "stop.retired": (p: { environment: string }) => `${p.environment} was retired.`,
+  "stop.retired": t`${"environment"} was retired.`,
 };

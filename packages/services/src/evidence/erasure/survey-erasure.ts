@@ -50,6 +50,5 @@ async function findWaitingTraces({ db, orgId, actor }: Context): Promise<Stay[]>
   const count = await db.trace.count({
     where: { org_id: orgId, revision: 0, due_at: { not: null }, is_run: true, agents },
   });
-  const message = phrase("stays.traces", { count });
-  return count > 0 ? [{ kind: "waiting_traces", ...worded({ message }) }] : [];
+  return count > 0 ? [{ kind: "waiting_traces", ...worded({ message: phrase("stays.traces", { count }) }) }] : [];
 }

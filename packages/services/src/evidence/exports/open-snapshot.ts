@@ -15,9 +15,7 @@ export type Snapshot = { ctx: Context; close(): Promise<void> };
 /** A context in which the database and the clock stand still, so that reading page by page neither repeats nor loses a row. */
 export async function openSnapshot(ctx: Context): Promise<Snapshot> {
   const count = (change: number): void => void openCounts.set(ctx.db, (openCounts.get(ctx.db) ?? 0) + change);
-  if ((openCounts.get(ctx.db) ?? 0) >= MAX_OPEN) {
-    throw serviceError("too_many_exports", { most: MAX_OPEN });
-  }
+  if ((openCounts.get(ctx.db) ?? 0) >= MAX_OPEN) throw serviceError("too_many_exports", { most: MAX_OPEN });
   count(1);
 
   const opened = Promise.withResolvers<Transaction>();

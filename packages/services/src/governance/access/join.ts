@@ -68,9 +68,7 @@ export const join = defineUseCase({
       await lockMembers(tx);
       const link = await findOpenLink(tx, now(), input.token);
       const current = await tx.user.findUnique({ where: { email } });
-      if (current?.password_hash !== existing?.password_hash) {
-        throw serviceError("account_changed");
-      }
+      if (current?.password_hash !== existing?.password_hash) throw serviceError("account_changed");
       const user = current ?? (await tx.user.create({ data: { email, name, password_hash } }));
       const orgId =
         link.org?.id ?? (await createOrganization(tx, { actor: personOf(user), now }, input.organization ?? "Default"));

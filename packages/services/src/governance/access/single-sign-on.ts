@@ -70,9 +70,7 @@ export const finishSso = defineUseCase({
   async run(services, input) {
     const decrypted = services.secrets.decrypt(input.flow, FLOW_BINDING);
     const flow = decrypted ? (JSON.parse(decrypted) as Flow) : null;
-    if (!flow || flow.expiresAt <= services.now().getTime()) {
-      throw serviceError("sso_expired");
-    }
+    if (!flow || flow.expiresAt <= services.now().getTime()) throw serviceError("sso_expired");
     return signInWithIdentity(services, await proveIdentity(services, flow.challenge, input.query), flow);
   },
 });
@@ -91,9 +89,7 @@ export function signInWithIdentity(
     const { issuer, subject } = identity;
     const known = await tx.identity.findFirst({ where: { issuer, subject }, include: { user: true } });
     const user = known?.user ?? (await linkIdentity(tx, now, identity, session !== null));
-    if (session && session.user_id !== user.id) {
-      throw serviceError("sso_other_address");
-    }
+    if (session && session.user_id !== user.id) throw serviceError("sso_other_address");
 
     const invitation = await chooseInvitation(tx, now(), user, identity, purpose.invitation);
     if (invitation?.org_id) await admitByLink(tx, now, user, invitation, invitation.org_id);
@@ -109,9 +105,7 @@ async function linkIdentity(
   { issuer, subject, verifiedEmail: email, name }: ProvenIdentity,
   isSignedIn: boolean,
 ): Promise<User> {
-  if (!email) {
-    throw serviceError("email_not_verified");
-  }
+  if (!email) throw serviceError("email_not_verified");
   let user =
     (await tx.user.findUnique({ where: { email } })) ??
     (await tx.user.create({ data: { email, name: name ?? email } }));

@@ -98,6 +98,5 @@ async function pruneProvider(edit: Edit, { id, name }: { id: string; name: strin
     where: { org_id: ctx.orgId, status: "pending", kind: "evaluator", name: { in: users.map((user) => user.name) } },
   });
   if (waiting === 0 || !(await hasFourEyes(tx, ctx.orgId))) return retireProvider(edit, name);
-  const summary = phrase("change.provider_stays", { name });
-  edit.defer({ kind: "provider", name, change: "retired", summary });
+  edit.defer({ kind: "provider", name, change: "retired", summary: phrase("change.provider_stays", { name }) });
 }

@@ -35,9 +35,7 @@ export async function restoreBackup(path: string, target: RestoreTarget): Promis
       const later = findPending(known, reader.header.migrations, "backup");
       await beginMigrating(client);
       const [present] = await listTables(client);
-      if (present) {
-        throw serviceError("target_not_empty", { table: present.name });
-      }
+      if (present) throw serviceError("target_not_empty", { table: present.name });
 
       const earlier = known.filter((migration) => !later.includes(migration));
       await applyMigrations(client, earlier);

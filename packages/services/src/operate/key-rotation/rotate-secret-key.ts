@@ -23,9 +23,7 @@ export async function rotateSecretKey(databaseUrl: string, box: SecretBox, befor
       const query: Query = async (text, values) =>
         (await kysely(tx).executeQuery(CompiledQuery.raw(text, values))).rows;
       const { reencrypted, unreadable } = await reencryptSecrets(query, box);
-      if (unreadable.length > 0) {
-        throw serviceError("wrong_secret_key", { secrets: nameFirstFew(unreadable) });
-      }
+      if (unreadable.length > 0) throw serviceError("wrong_secret_key", { secrets: nameFirstFew(unreadable) });
       for (const [orgId, moved] of Map.groupBy(reencrypted, ({ orgId }) => orgId)) {
         await recordAudit(
           tx,

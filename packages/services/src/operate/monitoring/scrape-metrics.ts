@@ -16,9 +16,7 @@ export async function scrapeMetrics(
   authorization: string | undefined,
 ): Promise<string> {
   const { metrics, metricsToken } = services;
-  if (!metricsToken) {
-    throw serviceError("metrics_off");
-  }
+  if (!metricsToken) throw serviceError("metrics_off");
   const given = authorization?.match(/^Bearer +(.+)$/i)?.[1] ?? "";
   if (!timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", metricsToken, "buffer"))) {
     throw serviceError("unauthenticated.metrics");

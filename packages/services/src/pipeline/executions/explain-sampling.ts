@@ -110,8 +110,7 @@ function explain(
     return { decision: "inactive", ...worded({ message: phrase(`sampling.${state}`) }), ...undecided };
   const from = turn?.received_from ?? evaluator.sampling_from;
   if (from && batch.received_at < from) {
-    const message = phrase("sampling.too_early");
-    return { decision: "too_early", ...worded({ message }), ...undecided };
+    return { decision: "too_early", ...worded({ message: phrase("sampling.too_early") }), ...undecided };
   }
   return { decision: "awaiting_sweep", ...worded({ message: phrase("sampling.awaiting_sweep") }), ...undecided };
 }

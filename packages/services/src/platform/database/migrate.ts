@@ -56,13 +56,9 @@ export async function readLedger(client: pg.Client): Promise<AppliedMigration[]>
 export function findPending(known: Migration[], applied: AppliedMigration[], what: "database" | "backup"): Migration[] {
   const checksums = new Map(known.map(({ name, checksum }) => [name, checksum]));
   const foreign = applied.find(({ name }) => !checksums.has(name));
-  if (foreign) {
-    throw serviceError("newer_release", { what, name: foreign.name });
-  }
+  if (foreign) throw serviceError("newer_release", { what, name: foreign.name });
   const edited = applied.find(({ name, checksum }) => checksums.get(name) !== checksum);
-  if (edited) {
-    throw serviceError("migration_edited", { name: edited.name, what });
-  }
+  if (edited) throw serviceError("migration_edited", { name: edited.name, what });
   return known.filter((migration) => !applied.some(({ name }) => name === migration.name));
 }
 

@@ -36,9 +36,7 @@ export async function runOnce(
     for (;;) {
       const row = await db.idempotencyKey.findUnique({ where: { id } });
       if (!row) return undefined;
-      if (row.fingerprint !== fingerprint) {
-        throw serviceError("idempotency_key_reused");
-      }
+      if (row.fingerprint !== fingerprint) throw serviceError("idempotency_key_reused");
       const answer = row.answer && box.decrypt(row.answer, id);
       if (answer) return answer;
       if (row.answer !== null || ctx.now().getTime() - row.created_at.getTime() > ANSWER_WITHIN_MS) {

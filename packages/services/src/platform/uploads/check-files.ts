@@ -32,9 +32,7 @@ export async function checkFiles(files: ImportFile[], spool: Spool, options: Che
   async function take(execution: Execution, place: Place): Promise<Issue[]> {
     const json = JSON.stringify(execution);
     const bytes = Buffer.byteLength(json);
-    if (bytes > MAX_EXECUTION_BYTES) {
-      return [issueAt("", "issue.over_limit", { mib: MAX_EXECUTION_BYTES / 2 ** 20 })];
-    }
+    if (bytes > MAX_EXECUTION_BYTES) return [issueAt("", "issue.over_limit", { mib: MAX_EXECUTION_BYTES / 2 ** 20 })];
     const earlier = seen.add(execution.id, digestOf(execution), place);
     if (earlier && !earlier.isSame) {
       const file = files.length > 1 ? (files[earlier.fileIndex]?.name ?? null) : null;

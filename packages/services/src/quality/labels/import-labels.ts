@@ -62,12 +62,11 @@ export const importLabels = defineUseCase({
     const own = checked.issues.filter(({ index }) => !foreign[index]);
     issues.push(...own.map(({ index, ...issue }) => ({ line: lines[index], ...issue })));
     issues.push(...foreign.flatMap((issue, index) => (issue ? { line: lines[index], ...issue } : [])));
-    if (issues.length > 0) {
+    if (issues.length > 0)
       throw refuseFaults(
         "invalid_file",
         issues.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
       );
-    }
     if (labels.length === 0) throw serviceError("invalid_file.no_labels");
     if (records.some(({ label, hasSelection }) => label.source === "person" && !hasSelection)) {
       throw invalidField("selection", "issue.selection");

@@ -28,9 +28,7 @@ export async function keepSeenLabels(
   }
   if (seen !== undefined && seen > labels.length)
     throw invalidField("labels", "issue.more_labels", { labels: labels.length });
-  if (labels.slice(0, seen).some(({ is_visible }) => !is_visible)) {
-    throw serviceError("forbidden.holdout_labels");
-  }
+  if (labels.slice(0, seen).some(({ is_visible }) => !is_visible)) throw serviceError("forbidden.holdout_labels");
   const later = labels.slice(seen ?? labels.length);
   if (later.length === 0) return;
   const request_id = await requestFor(tx, ctx, requested_by, later, id);

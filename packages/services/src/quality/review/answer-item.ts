@@ -45,9 +45,7 @@ async function endTurn(
     const task = item.status === "open" ? "review" : "adjudication";
     const turn = turns.find((one) => one.task === task && one.status === "reserved");
     if (!turn || item.status === "done") {
-      if (turns.some((one) => one.status === "submitted")) {
-        throw serviceError("already_reviewed");
-      }
+      if (turns.some((one) => one.status === "submitted")) throw serviceError("already_reviewed");
       throw serviceError("not_reserved");
     }
     await work?.(tx, { queue, item, turn });

@@ -38,9 +38,7 @@ export const setManifest = defineUseCase({
       if (count > 0)
         return recordAudit(tx, ctx, { action: "agent.manifest_set", subject: agent, after: { version, manifest } });
       const stored = await tx.agentVersion.findFirstOrThrow({ where });
-      if (canonicalJson(stored.manifest) !== canonicalJson(manifest)) {
-        throw serviceError("manifest_fixed", { version });
-      }
+      if (canonicalJson(stored.manifest) !== canonicalJson(manifest)) throw serviceError("manifest_fixed", { version });
     });
     return { agent, version, manifest };
   },

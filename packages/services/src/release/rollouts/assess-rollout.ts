@@ -48,6 +48,5 @@ export async function assessRollout(db: Transaction, rollout: StoredRollout, now
     ? { cause: "harm", message: describeInterval(harmed), metric: harmed }
     : await findStop(db, rollout, metrics);
   if (!stop) return { metrics, evidence, stop, holds };
-  const remedy = phrase("remedy.await_stop");
-  return { metrics, evidence, stop, holds: [hold("stopping", stop.message, remedy)] };
+  return { metrics, evidence, stop, holds: [hold("stopping", stop.message, phrase("remedy.await_stop"))] };
 }

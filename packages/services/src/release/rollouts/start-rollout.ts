@@ -88,12 +88,8 @@ async function findStableVersion(tx: Transaction, candidate: AgentVersion, envir
   const { agent_id } = candidate;
   const { name: to } = environment;
   const holder = await findHolder(tx, agent_id, to);
-  if (!holder) {
-    throw serviceError("no_stable_version", { to, needs_override: environment.settings.require_rollout });
-  }
-  if (holder.agent_version_id === candidate.id) {
-    throw serviceError("already_deployed", { name: candidate.name, to });
-  }
+  if (!holder) throw serviceError("no_stable_version", { to, needs_override: environment.settings.require_rollout });
+  if (holder.agent_version_id === candidate.id) throw serviceError("already_deployed", { name: candidate.name, to });
   const running = await tx.rollout.findFirst({
     where: { agent_id, environment_id: environment.id, status: "running" },
   });
