@@ -7,6 +7,8 @@ import { z } from "zod";
 export const entryPathSchema = z.enum(["always", "sampled", "manual", "signal", "retry", "experiment"]);
 export type EntryPath = z.output<typeof entryPathSchema>;
 
+export const TRAFFIC_PATHS: readonly string[] = ["always", "sampled"] satisfies EntryPath[];
+
 /** The paths of the runs that sampling chose. The gate accounts for each of those. */
 export const CHOSEN_PATHS: readonly EntryPath[] = ["always", "sampled", "signal", "retry"];
 

@@ -19,7 +19,7 @@ import { FINISHED_COLUMNS, type FinishedEvaluation, finishedRow } from "#records
 import { GOES_TO_CURRENT_VERSION, retryWhere } from "#records/evaluations/retry-evaluations";
 import { IS_DISMISSABLE } from "#records/evaluations/unjudged";
 import { wakeJudges } from "#records/evaluations/wake-judges";
-import { loadMeasuresByVersion } from "#records/evaluators/stored-evaluator";
+import { loadScales } from "#records/evaluators/stored-evaluator";
 import { hasFourEyes } from "#records/organizations/read-organization";
 
 const selectionSchema = z.strictObject({
@@ -165,6 +165,6 @@ async function loadAwaitedByWindows(tx: Transaction, where: Sql): Promise<Finish
     SELECT ${FINISHED_COLUMNS} FROM evaluations e
     WHERE ${IS_DISMISSABLE} AND e.retried_by_sweeps AND ${where}
       AND e.evaluator_id IN (SELECT evaluator_id FROM policies WHERE retired_at IS NULL AND rule -> 'over' IS NOT NULL)`;
-  const measures = await loadMeasuresByVersion(tx, rows);
+  const measures = await loadScales(tx, rows);
   return rows.map((row) => ({ ...row, scores: {}, measures: measures.get(row.evaluator_version_id) ?? [] }));
 }

@@ -5,7 +5,7 @@ import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRow, queryRows, rowsOf, sql } from "#platform/database/sql";
-import { loadMeasuresByVersion } from "#records/evaluators/stored-evaluator";
+import { loadScales } from "#records/evaluators/stored-evaluator";
 import { parseQueue, type StoredQueue } from "#records/labels/stored-queue";
 
 const routableRow = z.object({
@@ -62,7 +62,7 @@ export async function routeToQueue(
     WHERE e.id = ANY(${ids}::uuid[]) AND e.status <> 'queued' AND NOT e.superseded AND x.erased_at IS NULL
       AND (SELECT erased_at FROM executions WHERE id = e.baseline_execution_id) IS NULL
     ORDER BY e.execution_id, e.id DESC`;
-  const measures = await loadMeasuresByVersion(tx, rows);
+  const measures = await loadScales(tx, rows);
   const items = rows.flatMap((row) => {
     const routing = routeEvaluation(queue, measures.get(row.evaluator_version_id) ?? [], row, toppedUpTo);
     const { id: evaluation_id, execution_id, agent_id, holdout } = row;

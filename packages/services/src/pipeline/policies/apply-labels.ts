@@ -9,6 +9,7 @@ import { isEvidenceSomewhere, loadEnvironments } from "#records/environments/rea
 import { FINISHED_COLUMNS, type FinishedEvaluation, finishedRow } from "#records/evaluations/finished-evaluation";
 import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
 import { IS_LIVE } from "#records/evaluations/traffic";
+import { loadScales } from "#records/evaluators/stored-evaluator";
 import { loadPolicies } from "#records/evaluators/stored-policies";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
 import type { LabelSubject } from "#records/labels/label-draft";
@@ -16,7 +17,6 @@ import {
   GIVEN_LABEL,
   type GivenLabel,
   givenLabelRow,
-  loadScales,
   readLabel,
   refreshLabelScores,
 } from "#records/labels/label-scores";

@@ -65,7 +65,7 @@ async function loadEarlierScores(
     WHERE e.evaluator_id = ${evaluator_id}::uuid AND e.id > ${cursor}::uuid AND ${allOf(
       sql`e.evaluator_version_id = ANY(${versions.map(({ id }) => id)}::uuid[])`,
       sql`(e.status = 'scored' OR e.label_scores IS NOT NULL) AND ${IS_LIVE}`,
-      sql`(${isEvidenceSomewhere(await loadEnvironments(tx, orgId), now)})`,
+      isEvidenceSomewhere(await loadEnvironments(tx, orgId), now),
     )}
     ORDER BY e.id LIMIT ${STEP_SIZE}`;
   const measuresOf = new Map(versions.map(({ id, measures }) => [id, measures]));

@@ -1,3 +1,4 @@
+import { TRAFFIC_PATHS } from "@crivo/core/evaluations/evaluation";
 import { type Measure, storedScoreSchema } from "@crivo/core/evaluators/measure";
 import type { WindowFacts } from "@crivo/core/gate/facts";
 import { isBreach, type PolicyRule, type Window } from "@crivo/core/policies/policy";
@@ -43,7 +44,7 @@ const OLDEST_FIRST = sql`e.received_at, e.execution_id`;
 
 export function toEntry(row: EntryRow, rule: PolicyRule, measure: Measure): Entry {
   const known = { id: row.id, weight: weightOf(row) };
-  if (row.entry_path !== "always" && row.entry_path !== "sampled")
+  if (!TRAFFIC_PATHS.includes(row.entry_path))
     return {
       ...known,
       state: row.score !== null && isBreach(rule, measure, row.score) ? "labelled_breach" : "unscored",

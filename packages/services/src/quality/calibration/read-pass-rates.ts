@@ -5,6 +5,7 @@ import {
   type TrafficStratum,
 } from "@crivo/core/calibration/corrected-pass-rate";
 import { describePath, type Path } from "@crivo/core/calibration/weigh-labels";
+import { TRAFFIC_PATHS } from "@crivo/core/evaluations/evaluation";
 import { type Measure, readScore } from "@crivo/core/evaluators/measure";
 import { decides, passes } from "@crivo/core/evaluators/passing";
 import { nameSchema } from "@crivo/core/values/text";
@@ -70,7 +71,7 @@ export const getPassRates = defineUseCase({
 const OUTSIDE = "";
 
 function stratumOf(path: Path): string {
-  return path.entry_path === "always" || path.entry_path === "sampled" ? describePath(path) : OUTSIDE;
+  return TRAFFIC_PATHS.includes(path.entry_path ?? "") ? describePath(path) : OUTSIDE;
 }
 
 function toStratum(measure: Measure, name: string, tallies: Tally[], cases?: FinishedCase[]): TrafficStratum {

@@ -14,8 +14,6 @@ export function blockAlertsOf(version: AgentVersion): Sql {
 }
 
 export function readBlockingAlerts(tx: Transaction, version: AgentVersion): Promise<BlockingAlert[]> {
-  return queryRows(
-    tx,
-    blockingAlertSchema,
-  )`SELECT * FROM (${blockAlertsOf(version)}) alert WHERE resolved_at IS NULL ORDER BY id`;
+  return queryRows(tx, blockingAlertSchema)`
+    SELECT * FROM (${blockAlertsOf(version)}) alert WHERE resolved_at IS NULL ORDER BY id`;
 }

@@ -46,28 +46,15 @@ export type AlertView = z.output<typeof alertView>;
 export const withNames = { agent: true, agent_version: { select: { name: true } }, evaluator: true } as const;
 
 export function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof withNames }>): AlertView {
-  return {
-    id: alert.id,
-    kind: kindSchema.parse(alert.kind),
+  return alertView.parse({
+    ...alert,
     status: alert.resolved_at ? "resolved" : "open",
-    action: actionSchema.parse(alert.action),
     agent: alert.agent?.name ?? null,
     version: alert.agent_version?.name ?? null,
     evaluator: alert.evaluator?.name ?? null,
-    evaluator_version: alert.evaluator_version,
-    models: alert.models,
-    measure: alert.measure,
-    rollout_id: alert.rollout_id,
-    message: alert.message,
-    wording: wordingField.wording.parse(alert.wording),
-    execution_id: alert.execution_id,
-    policies: alert.policies,
-    breaches: alert.breaches,
     opened_at: alert.opened_at.toISOString(),
     last_breach_at: alert.last_breach_at.toISOString(),
-    acknowledgement: noteSchema.nullable().parse(alert.acknowledgement),
-    resolution: noteSchema.nullable().parse(alert.resolution),
-  };
+  });
 }
 
 /** An alert without an agent is for those who see every agent. */

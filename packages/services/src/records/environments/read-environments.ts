@@ -37,16 +37,20 @@ export function evidenceSince(settings: GateSettings, now: Date): Date {
   return new Date(now.getTime() - settings.max_evidence_days * DAY_MS);
 }
 
-/** A condition on `evaluations e`. */
-export function isEvidenceSomewhere(environments: Environment[], now: Date): Sql {
-  return environments.reduce(
-    (others, { settings }) =>
-      sql`${others} OR (${allOf(
-        sql`e.received_at >= ${evidenceSince(settings, now)}::timestamptz`,
-        settings.evidence_from && sql`e.environment = ANY(${settings.evidence_from}::text[])`,
-      )})`,
-    sql`false`,
+/** A condition on ingest batches, executions or evaluations: recent enough, and from an environment that counts. */
+export function isEvidence({ since, environments }: { since: Date; environments?: string[] | null }): Sql {
+  return allOf(
+    sql`received_at >= ${since}::timestamptz`,
+    environments && sql`environment = ANY(${environments}::text[])`,
   );
+}
+
+/** The same for the gate of any of these environments. */
+export function isEvidenceSomewhere(environments: Environment[], now: Date): Sql {
+  const conditions = environments.map(({ settings }) =>
+    isEvidence({ since: evidenceSince(settings, now), environments: settings.evidence_from }),
+  );
+  return sql`(${sql.join([sql`false`, ...conditions], sql` OR `)})`;
 }
 
 export const listEnvironments = defineUseCase({

@@ -1,8 +1,8 @@
-import { CHOSEN_PATHS } from "@crivo/core/evaluations/evaluation";
+import { CHOSEN_PATHS, TRAFFIC_PATHS } from "@crivo/core/evaluations/evaluation";
 import { sql } from "#platform/database/sql";
 
 /** The evaluations that represent an agent's traffic: the gate's evidence, a policy's window and a series. */
-export const IS_TRAFFIC = sql`entry_path IN ('always', 'sampled') AND NOT superseded`;
+export const IS_TRAFFIC = sql`entry_path IN (${sql.join(TRAFFIC_PATHS.map(sql.lit))}) AND NOT superseded`;
 
 /** The evaluations of runs that sampling chose. The gate passes only when each such run is accounted for. */
 export const IS_CHOSEN = sql`entry_path = ANY(${CHOSEN_PATHS}::text[]) AND NOT superseded`;

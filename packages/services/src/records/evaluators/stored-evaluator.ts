@@ -52,12 +52,12 @@ export function stateOf(evaluator: Evaluator & { sampling_revision: SamplingRevi
   return evaluator.sampling_revision?.settings ? "active" : "not_sampling";
 }
 
-/** The measures of the versions that made these evaluations, by the version's id. */
-export async function loadMeasuresByVersion(
+/** The measures of the versions that these evaluations or labels name, by the version's id. */
+export async function loadScales(
   db: Transaction,
-  evaluations: { evaluator_version_id: string }[],
+  named: { evaluator_version_id: string | null }[],
 ): Promise<Map<string, Measure[]>> {
-  const ids = [...new Set(evaluations.map((evaluation) => evaluation.evaluator_version_id))];
+  const ids = [...new Set(named.flatMap(({ evaluator_version_id }) => evaluator_version_id ?? []))];
   const versions = await db.evaluatorVersion.findMany({ where: { id: { in: ids } } });
   return new Map(versions.map((version) => [version.id, measuresOfVersion(version)]));
 }

@@ -11,7 +11,7 @@ import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { execute, queryRows, rowsOf, type Sql, sql } from "#platform/database/sql";
 import { FINISHED_COLUMNS, type FinishedEvaluation, finishedRow } from "#records/evaluations/finished-evaluation";
-import { loadMeasuresByVersion } from "#records/evaluators/stored-evaluator";
+import { loadScales } from "#records/evaluators/stored-evaluator";
 import { GOLD_LABELS } from "./gold-labels.ts";
 
 /** What policies test of `evaluations e`: the gold label or, where there is none, the judge's score. Else SQL's null. */
@@ -79,17 +79,6 @@ export async function findLabelsOnOtherScale(db: Transaction, labels: { id: stri
     return measure && isOnOtherScale(measure, row, scales);
   });
   return new Set(outdated.map(({ id }) => id));
-}
-
-/** The measures that `readLabel` needs for these labels, and those of the other versions that are named. */
-export function loadScales(
-  db: Transaction,
-  named: { evaluator_version_id: string | null }[],
-): Promise<Map<string, Measure[]>> {
-  return loadMeasuresByVersion(
-    db,
-    named.flatMap(({ evaluator_version_id }) => (evaluator_version_id ? { evaluator_version_id } : [])),
-  );
 }
 
 const labelledRow = finishedRow.extend({

@@ -5,9 +5,10 @@ import { findBreaches } from "@crivo/core/policies/find-breaches";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, type Sql, sql } from "#platform/database/sql";
+import { loadScales } from "#records/evaluators/stored-evaluator";
 import { loadPolicies } from "#records/evaluators/stored-policies";
 import { WAITING_LABELS } from "./gold-labels.ts";
-import { givenLabelRow, LABELLED_UNDER, loadScales, readLabel, testedScore } from "./label-scores.ts";
+import { givenLabelRow, LABELLED_UNDER, readLabel, testedScore } from "./label-scores.ts";
 
 const groupRow = givenLabelRow.extend({
   evaluator_id: z.string(),

@@ -39,13 +39,12 @@ export async function recordTraffic(
     .map(filterOf)
     .map((tags) =>
       Object.keys(tags).length > 0 ? sql`coalesce(tags @> ${JSON.stringify(tags)}::jsonb, false)` : sql`true`,
-    )
-    .reduce((others, one) => sql`${others}, ${one}`);
+    );
   const groups = await queryRows(tx, groupRow)`
     SELECT date_trunc('hour', received_at, 'UTC') AS hour, agent_version_id, environment, outcome, matches,
            sum(counted.executions)::int AS executions
     FROM (
-      SELECT ingest_batch_id AS id, outcome, ARRAY[${matches}] AS matches, count(*) AS executions FROM executions
+      SELECT ingest_batch_id AS id, outcome, ARRAY[${sql.join(matches)}] AS matches, count(*) AS executions FROM executions
       WHERE ${allOf(sql`ingest_batch_id = ANY(${batchIds})`, executionIds && sql`id = ANY(${executionIds}::bigint[])`)}
       GROUP BY 1, 2, 3
     ) counted, LATERAL (SELECT * FROM ingest_batches WHERE id = counted.id LIMIT 1) batch

@@ -2,8 +2,9 @@ import type { Measure, Scores } from "@crivo/core/evaluators/measure";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, type Sql, sql } from "#platform/database/sql";
+import { loadScales } from "#records/evaluators/stored-evaluator";
 import { GOLD_LABELS } from "#records/labels/gold-labels";
-import { givenLabelRow, LABELLED_UNDER, loadScales, readLabel } from "#records/labels/label-scores";
+import { givenLabelRow, LABELLED_UNDER, readLabel } from "#records/labels/label-scores";
 
 type Grader = { evaluator_id: string; measures: readonly Measure[] };
 

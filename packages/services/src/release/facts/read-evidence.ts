@@ -5,13 +5,14 @@ import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { allOf, queryRow, type Sql, sql } from "#platform/database/sql";
+import { isEvidence } from "#records/environments/read-environments";
 import { IS_CHOSEN, IS_TRAFFIC } from "#records/evaluations/traffic";
 import type { Lineage } from "#records/evaluators/approved-versions";
 import { testedScore } from "#records/labels/label-scores";
 import { batchesAwaitingSweep } from "#records/sampling/decisions";
 import { missedBatches } from "#records/sampling/missed-batches";
 import { batchesAwaitingBackfill } from "#records/sampling/undecided-batches";
-import { couldBind, failedRuns, isEvidence, LACKS_SCORE, untestedRuns } from "./unaccounted-runs.ts";
+import { couldBind, failedRuns, LACKS_SCORE, untestedRuns } from "./unaccounted-runs.ts";
 
 export type EvidenceQuestion = {
   orgId: string;

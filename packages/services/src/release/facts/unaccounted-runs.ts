@@ -1,5 +1,6 @@
 import { CONTENT_GONE } from "#pipeline/judging/judge-once";
 import { allOf, type Sql, sql } from "#platform/database/sql";
+import { isEvidence } from "#records/environments/read-environments";
 import { IS_CHOSEN } from "#records/evaluations/traffic";
 import { IS_DISMISSABLE } from "#records/evaluations/unjudged";
 import { testedScore } from "#records/labels/label-scores";
@@ -11,14 +12,6 @@ export function couldBind({ orgId, agentId, agentVersionId, cutoff }: EvidenceQu
     sql`org_id = ${orgId}::uuid AND agent_id = ${agentId}::uuid`,
     sql`(agent_version_id = ${agentVersionId}::uuid OR agent_version_id IS NULL)`,
     cutoff && sql`received_at <= ${cutoff}::timestamptz`,
-  );
-}
-
-/** A condition on ingest batches, executions or evaluations: recent enough, and from an environment that counts. */
-export function isEvidence({ since, environments }: Pick<EvidenceQuestion, "since" | "environments">): Sql {
-  return allOf(
-    sql`received_at >= ${since}::timestamptz`,
-    environments && sql`environment = ANY(${environments}::text[])`,
   );
 }
 

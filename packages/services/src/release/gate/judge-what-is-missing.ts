@@ -9,6 +9,7 @@ import type { Transaction } from "#platform/database/connect";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
 import { allOf, hasRows, queryColumn, queryRow, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
+import { isEvidence } from "#records/environments/read-environments";
 import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { passToCurrentVersion } from "#records/evaluations/retry-evaluations";
 import { IS_CHOSEN } from "#records/evaluations/traffic";
@@ -16,7 +17,7 @@ import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { testedScore } from "#records/labels/label-scores";
 import { type EvidenceQuestion, isInSample, storedScores } from "#release/facts/read-evidence";
 import { readGateFacts } from "#release/facts/read-facts";
-import { couldBind, failedRuns, isEvidence, LACKS_SCORE, untestedRuns } from "#release/facts/unaccounted-runs";
+import { couldBind, failedRuns, LACKS_SCORE, untestedRuns } from "#release/facts/unaccounted-runs";
 import { backfillForGate } from "./backfill-for-gate.ts";
 
 /** Bounds a step's memory, and how long it holds its locks. */

@@ -13,6 +13,7 @@ import { visibleAgentIds } from "#records/agents/find-agents";
 import {
   type Environment,
   evidenceSince,
+  isEvidence,
   isEvidenceSomewhere,
   loadEnvironments,
 } from "#records/environments/read-environments";
@@ -69,9 +70,9 @@ export const previewPolicy = defineUseCase({
              coalesce(${isEvidenceSomewhere(environments, now)}, false) AS is_evidence
       FROM evaluations e
       WHERE e.evaluator_id = ${version.evaluator_id}::uuid AND e.evaluator_version_id = ${version.id}::uuid AND ${allOf(
-        sql`${IS_TRAFFIC} AND e.received_at >= ${since}::timestamptz`,
+        IS_TRAFFIC,
+        isEvidence({ since, environments: rule.environments }),
         isAmong(sql`e.agent_id`, await visibleAgentIds(ctx, rule.agent)),
-        rule.environments && sql`e.environment = ANY(${rule.environments}::text[])`,
       )}
       ORDER BY ${NEWEST_FIRST} LIMIT ${NEWEST_TESTED + 1}`;
     const rows = found.slice(0, NEWEST_TESTED).reverse();
@@ -113,12 +114,9 @@ async function previewVersions(
   const entries = rows.map((row) => ({ ...row, ...toEntry(row, rule, measure) }));
   const isBreach = ({ state }: { state: string }): boolean => state === "breach";
   const isTested = ({ is_evidence }: Row): boolean => is_evidence || rule.action !== "block";
+  const breachIds = entries.filter(isBreach).map(({ id }) => id);
   const [resolved, agents, versions] = await Promise.all([
-    findResolved(
-      db,
-      rule,
-      entries.filter(isBreach).map(({ id }) => id),
-    ),
+    findResolved(db, rule, breachIds),
     db.agent.findMany({ where: { id: { in: [...new Set(rows.map((row) => row.agent_id))] } } }),
     db.agentVersion.findMany({
       where: { id: { in: [...new Set(rows.flatMap((row) => row.agent_version_id ?? []))] } },
