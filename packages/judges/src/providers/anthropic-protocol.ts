@@ -10,6 +10,7 @@ import {
   thoughtSchema,
   tokenCountSchema,
   withoutUnset,
+  withoutVariable,
 } from "./protocol.ts";
 
 // The API requires a cap, and thinking counts against it.
@@ -38,16 +39,8 @@ const messageSchema = z.object({
   usage: usageSchema.nullable().catch(null),
 });
 
-/** The SDK adds ANTHROPIC_CUSTOM_HEADERS to every request, and has no option against it. */
-class IsolatedAnthropic extends Anthropic {
-  constructor(options: ClientOptions) {
-    super(options);
-    (this as unknown as { _options: ClientOptions })._options.defaultHeaders = options.defaultHeaders;
-  }
-}
-
 export function createAnthropicProtocol({ settings, apiKey, fetch }: ProviderConnection): Protocol {
-  const client = new IsolatedAnthropic({
+  const options: ClientOptions = {
     baseURL: baseUrlOf(settings),
     apiKey: apiKey || NO_KEY,
     defaultHeaders: apiKey ? {} : { authorization: null, "x-api-key": null },
@@ -59,7 +52,8 @@ export function createAnthropicProtocol({ settings, apiKey, fetch }: ProviderCon
     maxRetries: 0,
     timeout: Math.ceil(settings.timeout_seconds * 1000),
     fetch,
-  });
+  };
+  const client = withoutVariable("ANTHROPIC_CUSTOM_HEADERS", () => new Anthropic(options));
 
   return {
     requestIdHeader: "request-id",

@@ -3,7 +3,7 @@ import OpenAI, { type ClientOptions } from "openai";
 import { z } from "zod";
 import type { ProviderConnection } from "../types.ts";
 import { openAiUsageSchema } from "./openai-usage.ts";
-import { NO_KEY, type Protocol, type Reply, thoughtSchema, withoutUnset } from "./protocol.ts";
+import { NO_KEY, type Protocol, type Reply, thoughtSchema, withoutUnset, withoutVariable } from "./protocol.ts";
 
 const OPENAI_HOST = /(^|\.)api\.openai\.com$/;
 const AZURE_HOST = /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/;
@@ -42,14 +42,6 @@ const completionSchema = z.object({
   usage: openAiUsageSchema.nullable().catch(null),
 });
 
-/** The SDK adds OPENAI_CUSTOM_HEADERS to every request, and has no option against it. */
-class IsolatedOpenAI extends OpenAI {
-  constructor(options: ClientOptions) {
-    super(options);
-    this._options.defaultHeaders = options.defaultHeaders;
-  }
-}
-
 export function createOpenAiProtocol({ settings, apiKey, fetch }: ProviderConnection): Protocol {
   const baseURL = baseUrlOf(settings);
   const { hostname } = new URL(baseURL);
@@ -57,7 +49,7 @@ export function createOpenAiProtocol({ settings, apiKey, fetch }: ProviderConnec
   // OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
   const capField =
     settings.max_tokens_field ?? (isOpenAi || AZURE_HOST.test(hostname) ? "max_completion_tokens" : "max_tokens");
-  const client = new IsolatedOpenAI({
+  const options: ClientOptions = {
     baseURL,
     apiKey: apiKey || NO_KEY,
     defaultHeaders: apiKey ? {} : { authorization: null },
@@ -69,7 +61,8 @@ export function createOpenAiProtocol({ settings, apiKey, fetch }: ProviderConnec
     maxRetries: 0,
     timeout: Math.ceil(settings.timeout_seconds * 1000),
     fetch,
-  });
+  };
+  const client = withoutVariable("OPENAI_CUSTOM_HEADERS", () => new OpenAI(options));
 
   return {
     requestIdHeader: "x-request-id",

@@ -39,3 +39,14 @@ export const NO_KEY = "none";
 export function withoutUnset(parameters: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(parameters).filter(([, value]) => value !== undefined));
 }
+
+/** An SDK adds the headers in this variable to every request, and has no option against it. It reads it once, in `create`. */
+export function withoutVariable<Client>(name: string, create: () => Client): Client {
+  const value = process.env[name];
+  delete process.env[name];
+  try {
+    return create();
+  } finally {
+    if (value !== undefined) process.env[name] = value;
+  }
+}
