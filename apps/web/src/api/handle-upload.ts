@@ -27,7 +27,7 @@ export async function handleUpload(http: HttpContext, ctx: Context, route: Route
     } catch (error) {
       // A browser reads no answer until it has sent everything.
       if (error instanceof ServiceError && error.kind !== "too_large") for await (const _ of read(request));
-      throw request.signal.aborted ? cutShort() : error;
+      throw request.signal.aborted ? serviceError("malformed_body.upload") : error;
     }
   };
   if (!request.headers.get("accept")?.includes(PROGRESS_TYPE)) return http.json((await run(() => {})) as object);
@@ -78,15 +78,11 @@ async function* read({ body }: Request): AsyncGenerator<Uint8Array> {
       yield chunk;
     }
   } catch {
-    throw cutShort();
+    throw serviceError("malformed_body.upload");
   }
   if (size > MAX_UPLOAD_BYTES) throw tooLarge();
 }
 
 function tooLarge(): ServiceError {
   return serviceError("body_too_large.file", { gib: MAX_UPLOAD_BYTES / 2 ** 30 });
-}
-
-function cutShort(): ServiceError {
-  return serviceError("malformed_body.upload");
 }

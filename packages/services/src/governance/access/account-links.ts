@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { AccountLink, Organization, Prisma } from "#generated/client";
 import type { Author } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
-import { type ServiceError, serviceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { generateToken, hashToken } from "./tokens.ts";
@@ -35,10 +35,6 @@ export function openAt(now: Date): Prisma.AccountLinkWhereInput {
   return { used_at: null, revoked_at: null, expires_at: { gt: now } };
 }
 
-export function linkNotValid(): ServiceError {
-  return serviceError("link_not_valid");
-}
-
 /** A link to join by. A set-up link belongs to the organization that a bootstrap key made, if there is one. */
 export async function findOpenLink(
   db: Transaction,
@@ -49,14 +45,14 @@ export async function findOpenLink(
     where: { token_hash: hashToken(token), kind: { in: ["setup", "invitation"] }, ...openAt(now) },
     include: { org: true },
   });
-  if (!link || (link.kind === "setup" && (await db.user.count()) > 0)) throw linkNotValid();
+  if (!link || (link.kind === "setup" && (await db.user.count()) > 0)) throw serviceError("link_not_valid");
   return link.kind === "setup" ? { ...link, org: await db.organization.findFirst({ orderBy: { id: "asc" } }) } : link;
 }
 
 /** Fails if another request has used or revoked the link since it was read. */
 export async function spendLink(tx: Transaction, now: Date, id: string): Promise<void> {
   const { count } = await tx.accountLink.updateMany({ where: { id, ...openAt(now) }, data: { used_at: now } });
-  if (count === 0) throw linkNotValid();
+  if (count === 0) throw serviceError("link_not_valid");
 }
 
 export const describeAccountLink = defineUseCase({

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { lockMembers } from "#platform/database/locks";
-import { notFound } from "#platform/errors";
+import { notFound, serviceError } from "#platform/errors";
 import { personOf, SYSTEM } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { createAccountLink, linkNotValid, linkTokenSchema, openAt, spendLink } from "./account-links.ts";
+import { createAccountLink, linkTokenSchema, openAt, spendLink } from "./account-links.ts";
 import { auditAccount, endAccess, replacePassword } from "./own-account.ts";
 import { hashPassword, passwordSchema } from "./passwords.ts";
 import { firstOrganizationOf, newSessionView, startSession } from "./sessions.ts";
@@ -41,7 +41,7 @@ export const recoverAccount = defineUseCase({
       where: { token_hash: hashToken(token), kind: "recovery", ...openAt(now()) },
     });
     const user = link?.email && (await db.user.findUnique({ where: { email: link.email } }));
-    if (!link || !user) throw linkNotValid();
+    if (!link || !user) throw serviceError("link_not_valid");
     const hash = await hashPassword(password);
     const recovered = await db.$transaction(async (tx) => {
       await lockMembers(tx);

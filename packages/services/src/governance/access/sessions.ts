@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { User } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { lockMembers } from "#platform/database/locks";
-import { type ServiceError, serviceError } from "#platform/errors";
+import { serviceError } from "#platform/errors";
 import { signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -48,14 +48,10 @@ export async function firstOrganizationOf(db: Transaction, { id, email }: User):
   throw serviceError("not_invited", { email });
 }
 
-function wrongCredentials(): ServiceError {
-  return serviceError("wrong_credentials");
-}
-
 /** Checking a password is slow. One that was replaced meanwhile must open nothing. */
 export async function refuseIfPasswordChanged(tx: Transaction, { id, password_hash }: User): Promise<void> {
   await lockMembers(tx);
-  if ((await tx.user.count({ where: { id, password_hash } })) === 0) throw wrongCredentials();
+  if ((await tx.user.count({ where: { id, password_hash } })) === 0) throw serviceError("wrong_credentials");
 }
 
 export const signIn = defineUseCase({
@@ -66,7 +62,7 @@ export const signIn = defineUseCase({
   async run(services, { email, password }) {
     const user = await services.db.user.findUnique({ where: { email } });
     const isRight = await tryPassword(services, user ?? { email, password_hash: null }, password);
-    if (!user || !isRight) throw wrongCredentials();
+    if (!user || !isRight) throw serviceError("wrong_credentials");
     return services.db.$transaction(async (tx) => {
       await refuseIfPasswordChanged(tx, user);
       return startSession(tx, services, user, await firstOrganizationOf(tx, user));

@@ -7,7 +7,7 @@ import { serviceError } from "#platform/errors";
 import { personOf, requirePerson } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { findOpenLink, linkNotValid, linkTokenSchema, openAt } from "./account-links.ts";
+import { findOpenLink, linkTokenSchema, openAt } from "./account-links.ts";
 import { type Challenge, type ProvenIdentity, proveIdentity, requestIdentity } from "./identity-provider.ts";
 import { admitByLink } from "./join.ts";
 import { auditAccount, replacePassword } from "./own-account.ts";
@@ -132,7 +132,7 @@ async function chooseInvitation(
 ): Promise<AccountLink | null> {
   if (token) {
     const link = await findOpenLink(tx, now, token);
-    if (link.kind !== "invitation") throw linkNotValid();
+    if (link.kind !== "invitation") throw serviceError("link_not_valid");
     if (link.email === email || link.email === user.email) return link;
     throw serviceError("sso_other_address.invitation", { invited: link.email, email: user.email });
   }

@@ -34,8 +34,6 @@ export type BackupReader = {
   readEnd(): Promise<void>;
 };
 
-const notABackup = (): ServiceError => serviceError("not_a_backup");
-
 /** Reads in constant memory, but for the longest row. */
 export async function readBackup<T>(path: string, read: (reader: BackupReader) => Promise<T>): Promise<T> {
   const text = pipeline(createReadStream(path), createGunzip({ chunkSize: 2 ** 18 }), () => {});
@@ -88,7 +86,7 @@ export async function readBackup<T>(path: string, read: (reader: BackupReader) =
 
   try {
     const lines = await nextLines(MAX_HEADER_BYTES);
-    if (!lines) throw notABackup();
+    if (!lines) throw serviceError("not_a_backup");
     const end = lines.indexOf(NEWLINE) + 1;
     putBack(lines.subarray(end));
     return await read({ header: parseHeader(lines.toString("utf8", 0, end)), readTable, readEnd });
@@ -105,14 +103,14 @@ export function countRows(rows: Buffer): number {
 
 function explainZlibError(error: NodeJS.ErrnoException): never {
   if (!error.code?.startsWith("Z_")) throw error;
-  if (error.message === "incorrect header check") throw notABackup();
+  if (error.message === "incorrect header check") throw serviceError("not_a_backup");
   throw error.code === "Z_BUF_ERROR"
     ? serviceError("damaged_backup", { damage: "cut_short" })
     : serviceError("damaged_backup.gzip", { error: error.message });
 }
 
 function parseHeader(line: string): BackupHeader {
-  if (!line.startsWith(`{"format":"${BACKUP_FORMAT.format}"`)) throw notABackup();
+  if (!line.startsWith(`{"format":"${BACKUP_FORMAT.format}"`)) throw serviceError("not_a_backup");
   try {
     const given: unknown = JSON.parse(line);
     const { version } = formatSchema.parse(given);

@@ -83,7 +83,7 @@ async function learn(
     episodes = await embedEpisodes(episodes, async (texts) => {
       const vectors = await embed(texts);
       dimensions ??= vectors[0]?.length;
-      if (vectors.some(({ length }) => length !== dimensions)) throw vectorsChanged(dimensions);
+      if (vectors.some(({ length }) => length !== dimensions)) throw serviceError("embedding_changed", { dimensions });
       await report({ step_done: { increment: texts.length } });
       return vectors;
     });
@@ -97,10 +97,6 @@ async function learn(
     return answer;
   };
   return { settings, episodes, guidelines: await distilGuidelines(distillation, ask) };
-}
-
-function vectorsChanged(dimensions: number | undefined): ServiceError {
-  return serviceError("embedding_changed", { dimensions });
 }
 
 async function commit(ctx: Context, { id, created_at }: Alignment, from: JudgeVersion, learned: Memory): Promise<void> {

@@ -327,11 +327,13 @@ test("the upgrade finds the rollbacks and stops that were stored before, unless 
   stopped.jobs.length = 0;
   await stopped.sweep();
   expect((await stopRollout(stopped.admin, { id })).stop.cause).toBe("blocking_alert");
-  const recorded = (await stopped.standing()).map(({ id, created_at, summary, ...harm }) => harm);
+  const recorded = (await stopped.standing()).map(({ id, created_at, summary, wording, ...harm }) => harm);
 
   const { script } = (await readMigrations(MIGRATIONS_DIR)).find(({ name }) => name.endsWith("record_harms"));
   await services.db.$executeRaw`DROP TABLE harms`;
   await runSql(databaseUrl, script);
+  // A later migration adds this column, which the rows from before leave empty.
+  await runSql(databaseUrl, "ALTER TABLE harms ADD wording jsonb NOT NULL DEFAULT '{}'");
 
   expect(await rolledBack.standing()).toMatchObject([{ version: "v3", cause: "rollback", message: "Times out" }]);
   expect(await wentOn.standing()).toEqual([]);
