@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { decodeText, UnreadableFileError } from "@crivo/core/files/decode-text";
+import { tryParseJson } from "@crivo/core/values/json";
 import { CliError, describeFileError } from "../terminal/cli-error.ts";
 
 const MAX_LINE_CHARS = 2 ** 28;
@@ -25,10 +26,4 @@ export async function* readLines(path: string): AsyncGenerator<string> {
 }
 
 /** Undefined if it is not JSON. */
-export function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
+export const parseLine = (line: string): unknown => tryParseJson(line, JSON.parse);

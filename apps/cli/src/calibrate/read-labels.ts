@@ -3,7 +3,7 @@ import { describeRange, type Measure, type Score } from "@crivo/core/evaluators/
 import { toComparable } from "@crivo/core/files/csv-header";
 import type { Layout } from "@crivo/core/files/layout";
 import type { Selection } from "@crivo/core/labels/label";
-import type { Checked } from "@crivo/core/values/issues";
+import { type Checked, refuse } from "@crivo/core/values/issues";
 import { isExactNumber, isJsonObject } from "@crivo/core/values/json";
 import { type Place, readFiles } from "../project/read-files.ts";
 import { CliError } from "../terminal/cli-error.ts";
@@ -85,13 +85,13 @@ async function readTexts(
   };
   const rows: (TextRow & { place: Place })[] = [];
   const read = (record: unknown): Checked<TextRow> => {
-    if (!isJsonObject(record)) return { ok: false, issues: [{ field: "", message: "must be an object" }] };
+    if (!isJsonObject(record)) return refuse("", "must be an object");
     for (const key of Object.keys(record)) fields.add(key);
     const values = new Map(Object.entries(record).map(([key, value]) => [toComparable(key), value]));
     const labels = raters.map((column) => toText(values.get(toComparable(column))));
     const slices = slice === undefined ? [] : [values.get(toComparable(slice))].flat().map(toText);
     const field = slices.includes(undefined) ? slice : raters[labels.indexOf(undefined)];
-    if (field) return { ok: false, issues: [{ field, message: "must be text, a number, true, false or null" }] };
+    if (field) return refuse(field, "must be text, a number, true, false or null");
     const names = slices.flatMap((name) => name || []).map(asFirstSpelled);
     const chance = toText(probability && values.get(toComparable(probability))) ?? "";
     return { ok: true, value: { chance, labels: labels.map((label = "") => foldLabel(label)), slices: names } };

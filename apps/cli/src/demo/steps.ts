@@ -8,7 +8,7 @@ import { createQueue, noticeIncident, resolveIncident, reviewAndMakeCase } from 
 import { rollOutFix } from "./rollout.ts";
 import { AGENT, generateExecutions, type Traffic, type Version } from "./sample-executions.ts";
 import { sendTraffic } from "./send-traffic.ts";
-import { type Demo, JUDGING_TIMEOUT_MS, type Step } from "./story.ts";
+import { type Demo, JUDGING_TIMEOUT_MS, type Scene, type Step } from "./story.ts";
 
 export const TRIALS: Record<Version, Traffic> = {
   v1: { version: "v1", environment: "development", count: 56, daysAgo: [14, 11] },
@@ -34,8 +34,8 @@ export const STEPS: Step[] = [
     title: `Release ${AGENT} v1, whose trials look clean`,
     async run(demo) {
       const trials = await send(demo, TRIALS.v1);
-      const { lines, allowed } = await promote(demo, "v1", ["staging", "production"]);
-      return { lines: [trials, ...lines], goesOn: allowed };
+      const { lines, goesOn } = await promote(demo, "v1", ["staging", "production"]);
+      return { lines: [trials, ...lines], goesOn };
     },
   },
   {
@@ -59,40 +59,32 @@ export const STEPS: Step[] = [
   {
     title: "Try v2, whose trials look clean too, and which has the same flaw",
     async run(demo) {
-      const { lines, allowed } = await tryCandidate(demo, "v2");
-      return { lines, goesOn: !allowed };
+      const { lines, goesOn } = await tryCandidate(demo, "v2");
+      return { lines, goesOn: !goesOn };
     },
   },
-  {
-    title: "Try v3, which checks its citations",
-    async run(demo) {
-      const { lines, allowed } = await tryCandidate(demo, "v3");
-      return { lines, goesOn: allowed };
-    },
-  },
+  { title: "Try v3, which checks its citations", run: (demo) => tryCandidate(demo, "v3") },
   { title: "Roll v3 out: in shadow, as a canary, then to everyone", run: rollOutFix },
   { title: "Close the incident", run: resolveIncident },
 ];
-
-type Attempt = { lines: Line[]; allowed: boolean };
 
 function send({ client }: Demo, traffic: Traffic): Promise<string> {
   return sendTraffic(client, generateExecutions(traffic, new Date()));
 }
 
-async function tryCandidate(demo: Demo, version: Version): Promise<Attempt> {
+async function tryCandidate(demo: Demo, version: Version): Promise<Scene> {
   const evidence = [await send(demo, TRIALS[version]), await runExperiment(demo.client, version)];
-  const { lines, allowed } = await promote(demo, version, ["staging"]);
-  return { lines: [...evidence, ...lines], allowed };
+  const { lines, goesOn } = await promote(demo, version, ["staging"]);
+  return { lines: [...evidence, ...lines], goesOn };
 }
 
 /** Through each environment in turn, as far as the gate allows. */
-async function promote({ client }: Demo, version: Version, environments: string[]): Promise<Attempt> {
+async function promote({ client }: Demo, version: Version, environments: string[]): Promise<Scene> {
   const lines: Line[] = [];
   for (const to of environments) {
     const answer = await sweepAndAskGate(client, { agent: AGENT, version, to, promote: true }, JUDGING_TIMEOUT_MS);
     lines.push(...describeAnswer(answer, true));
-    if (!answer.allowed) return { lines, allowed: false };
+    if (!answer.allowed) return { lines, goesOn: false };
   }
-  return { lines, allowed: true };
+  return { lines, goesOn: true };
 }

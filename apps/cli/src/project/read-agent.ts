@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type Charter, charterSchema } from "@crivo/core/experiments/charter";
 import { digestOf } from "@crivo/core/values/digest";
 import { checkAgainst } from "@crivo/core/values/issues";
+import { ownValue } from "@crivo/core/values/json";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { CliError } from "../terminal/cli-error.ts";
@@ -57,7 +58,7 @@ export function resolveVersion(
   version: string,
   given: Target = {},
 ): AgentVersion {
-  const entry = Object.hasOwn(agent.versions, version) ? agent.versions[version] : undefined;
+  const entry = ownValue(agent.versions, version);
   const target = given.command || given.url ? given : entry;
   if (!target) {
     const known = Object.keys(agent.versions).join(", ") || "none";

@@ -2,10 +2,12 @@ import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { can } from "@crivo/core/evaluators/kinds";
 import { type GovernanceFile, governanceFileSchema, type ProviderEntry } from "@crivo/core/governance/governance-file";
 import { checkAgainst } from "@crivo/core/values/issues";
+import { isJsonObject } from "@crivo/core/values/json";
 import { findDefinitionIssues } from "@crivo/judges/kinds";
 import { CliError, type PlacedIssue } from "../terminal/cli-error.ts";
 import { listFiles } from "./read-files.ts";
-import { readGovernanceFile } from "./read-governance-file.ts";
+import { type LoadedGovernance, parseGovernance } from "./read-governance-file.ts";
+import { readSettingsText } from "./read-settings-text.ts";
 
 /** A judge comes with its provider. */
 export type GraderEntry = {
@@ -14,25 +16,37 @@ export type GraderEntry = {
   provider?: ProviderEntry | undefined;
 };
 
-export const listGraderFiles = (folder: string): Promise<string[]> => listFiles(folder, /\.(ya?ml|json)$/i);
-
-export const refuseGraders = (folder: string, issues: PlacedIssue[]): CliError =>
+const refuseGraders = (folder: string, issues: PlacedIssue[]): CliError =>
   new CliError("invalid_file", `The graders in ${folder} can't be used.`, issues);
 
-export function definitionOf(entry: GovernanceFile["evaluators"][number]): EvaluatorDefinition {
+function definitionOf(entry: GovernanceFile["evaluators"][number]): EvaluatorDefinition {
   const { name: _name, owner: _owner, risk: _risk, sampling: _sampling, ...definition } = entry;
   return definition;
 }
 
-/** The evaluators of every governance file in the folder. A judge may use another file's provider. */
-export async function readGraders(folder: string): Promise<GraderEntry[]> {
-  const files = [];
-  for (const file of await listGraderFiles(folder)) {
-    const { config, place } = await readGovernanceFile(file);
-    const checked = checkAgainst(governanceFileSchema, config);
+type GraderFile = GovernanceFile & Pick<LoadedGovernance, "place">;
+
+/** Without `variables` the providers are left out, so it needs no key. */
+async function readGraderFiles(folder: string, variables?: NodeJS.ProcessEnv): Promise<GraderFile[]> {
+  const files: GraderFile[] = [];
+  for (const file of await listFiles(folder, /\.(ya?ml|json)$/i)) {
+    const { config, place } = parseGovernance(file, await readSettingsText(file), variables);
+    const wanted = !variables && isJsonObject(config) ? { ...config, providers: [] } : config;
+    const checked = checkAgainst(governanceFileSchema, wanted);
     if (!checked.ok) throw refuseGraders(folder, checked.issues.map(place));
     files.push({ ...checked.value, place });
   }
+  return files;
+}
+
+export async function readDefinitions(folder: string): Promise<GraderEntry[]> {
+  const entries = (await readGraderFiles(folder)).flatMap(({ evaluators }) => evaluators);
+  return entries.map((entry) => ({ name: entry.name, definition: definitionOf(entry) }));
+}
+
+/** The evaluators of every governance file in the folder. A judge may use another file's provider. */
+export async function readGraders(folder: string): Promise<GraderEntry[]> {
+  const files = await readGraderFiles(folder, process.env);
 
   const providers = files.flatMap((file) => file.providers);
   const graders: GraderEntry[] = [];

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { Case } from "@crivo/core/datasets/case";
-import { NO_SPLIT, type Split } from "@crivo/core/datasets/vocabulary";
+import { NO_SPLIT } from "@crivo/core/datasets/vocabulary";
 import { type Analysis, analyze } from "@crivo/core/experiments/analyze";
 import { missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
 import { findUnmeasured } from "@crivo/core/experiments/coverage";
@@ -10,10 +10,11 @@ import { mapGroups } from "@crivo/core/statistics/groups";
 import { countOf, foldForSearch } from "@crivo/core/values/text";
 import { describeGrader } from "@crivo/judges/kinds";
 import { resolveOutputFolder } from "../import/output-files.ts";
-import { digestGraders, readDefinitions } from "../project/digest-graders.ts";
+import { digestGraders } from "../project/digest-graders.ts";
 import { findInProject, PATHS } from "../project/paths.ts";
 import { readCases } from "../project/read-cases.ts";
 import { describePlace } from "../project/read-files.ts";
+import { readDefinitions } from "../project/read-graders.ts";
 import { readCharter, readGate } from "../project/read-settings.ts";
 import { createRefresher } from "../project/refresh-grades.ts";
 import { CliError } from "../terminal/cli-error.ts";
@@ -153,8 +154,8 @@ function describeLookAlikes(results: readonly RunResult[]): string[] {
 }
 
 function countBySplit(cases: readonly Case[]): Record<string, number> {
-  const splitOf = ({ split }: Case): Split | typeof NO_SPLIT => split ?? NO_SPLIT;
-  return mapGroups(Map.groupBy(cases, splitOf), ({ length }) => length);
+  const splits = Map.groupBy(cases, ({ split }) => split ?? NO_SPLIT);
+  return mapGroups(splits, ({ length }) => length);
 }
 
 function describeUnrun(unrun: readonly Case[]): string[] {

@@ -1,6 +1,7 @@
 import { NO_SPLIT } from "@crivo/core/datasets/vocabulary";
 import type { Figures, Rate, Report } from "@crivo/core/experiments/report";
 import { formatWithInterval } from "@crivo/core/statistics/format-interval";
+import { ownValue } from "@crivo/core/values/json";
 import { formatShare } from "@crivo/core/values/numbers";
 import { countOf } from "@crivo/core/values/text";
 import { type Document, sectionsOf } from "./document.ts";
@@ -32,8 +33,6 @@ export function tabulateFigures(sides: readonly (Figures | undefined)[]): string
   const keysOf = (pick: (figures: Figures) => object): string[] => [
     ...new Set(sides.flatMap((figures) => (figures ? Object.keys(pick(figures)) : []))),
   ];
-  const own = <Value>(record: Record<string, Value>, key: string): Value | undefined =>
-    Object.hasOwn(record, key) ? record[key] : undefined;
   const byK = (field: "pass_hat_k" | "pass_at_k", label: string): string[][] =>
     keysOf((figures) => figures[field])
       .slice(1, MOST_K)
@@ -50,25 +49,25 @@ export function tabulateFigures(sides: readonly (Figures | undefined)[]): string
       return `${countOf(runs, "run")} of ${countOf(cases, "case")}, ${unjudged_runs} unjudged`;
     }),
     ...keysOf(({ unjudged_causes }) => unjudged_causes).map((cause) =>
-      row(`Unjudged: ${cause}`, ({ unjudged_causes }) => countOf(own(unjudged_causes, cause) ?? 0, "run")),
+      row(`Unjudged: ${cause}`, ({ unjudged_causes }) => countOf(ownValue(unjudged_causes, cause) ?? 0, "run")),
     ),
     ...byK("pass_hat_k", "pass^"),
     ...byK("pass_at_k", "pass@"),
     ...keysOf(({ hard_failures }) => hard_failures).map((name) =>
       row(`Hard failure: ${name}`, ({ hard_failures }) => {
-        const rate = own(hard_failures, name);
+        const rate = ownValue(hard_failures, name);
         return rate ? describeRate(rate, "run") : "none reported";
       }),
     ),
     ...keysOf(({ failure_modes }) => failure_modes).map((mode) =>
       row(`Failure mode: ${mode}`, ({ failure_modes, runs, unjudged_runs }) => {
-        const rate = own(failure_modes, mode);
+        const rate = ownValue(failure_modes, mode);
         if (rate) return describeRate(rate, "run");
         return runs > unjudged_runs ? `none in ${countOf(runs - unjudged_runs, "run")}` : undefined;
       }),
     ),
     ...keysOf(({ variants }) => variants).map((kind) =>
-      row(`Success when ${kind}`, ({ variants }) => describeSuccess(own(variants, kind))),
+      row(`Success when ${kind}`, ({ variants }) => describeSuccess(ownValue(variants, kind))),
     ),
     row("Cost per success", ({ cost_per_success_usd: cost, success_rate }) => {
       if (success_rate?.estimate === 0) return "no success";
@@ -84,7 +83,7 @@ export function tabulateFigures(sides: readonly (Figures | undefined)[]): string
     row("Unauthorized actions", ({ unauthorized_actions }) => describeRate(unauthorized_actions, "run")),
     row("Trace completeness", ({ trace_completeness }) => describeRate(trace_completeness, "run")),
     ...keysOf(({ trajectory_gaps }) => trajectory_gaps).map((cause) =>
-      row(`Incomplete: ${cause}`, ({ trajectory_gaps }) => countOf(own(trajectory_gaps, cause) ?? 0, "run")),
+      row(`Incomplete: ${cause}`, ({ trajectory_gaps }) => countOf(ownValue(trajectory_gaps, cause) ?? 0, "run")),
     ),
   ];
 }

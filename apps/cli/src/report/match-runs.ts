@@ -1,6 +1,6 @@
-import { type Case, caseForTrial } from "@crivo/core/datasets/case";
+import type { Case } from "@crivo/core/datasets/case";
 import type { Run } from "@crivo/core/experiments/run";
-import type { Side } from "./read-side.ts";
+import { caseMetBy, type Side } from "./read-side.ts";
 
 export type Sides = Record<"baseline" | "candidate", Side>;
 export type MatchedRuns = { case_id: string; trial: number; split: string; baseline?: Run; candidate?: Run };
@@ -16,20 +16,9 @@ export function matchRuns(sides: Sides, cases: ReadonlyMap<string, Case> | undef
       const key = JSON.stringify([case_id, trial, run?.variant]);
       const pair = pairs.get(key) ?? { case_id, trial, split };
       const given = cases?.get(case_id);
-      if (run) pair[version] = given ? { ...run, case: caseAsMet(given, run) } : run;
+      if (run) pair[version] = given ? { ...run, case: caseMetBy(run, given) } : run;
       pairs.set(key, pair);
     }
   }
   return [...pairs.values()];
-}
-
-function caseAsMet(given: Case, { variant, trial = 1, planned_runs }: Run): Case {
-  const { variants = [] } = given;
-  if (!variant) return caseForTrial(given, trial, trial);
-  const place = variants.findIndex(({ kind }) => kind === variant);
-  return caseForTrial(
-    given,
-    trial,
-    typeof planned_runs === "number" ? planned_runs - variants.length : trial - 1 - place,
-  );
 }

@@ -1,6 +1,7 @@
 import { appendFileSync, createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { WINNERS } from "@crivo/core/evaluators/winner";
+import { tryParseJson } from "@crivo/core/values/json";
 import { z } from "zod";
 import { toJsonLine } from "../project/json-line.ts";
 import { CliError } from "../terminal/cli-error.ts";
@@ -27,7 +28,7 @@ export async function openPairsFile(path: string): Promise<PairsFile> {
   let isTorn = false;
   for await (const line of createInterface({ input: createReadStream(path), crlfDelay: Number.POSITIVE_INFINITY })) {
     if (!line.trim()) continue;
-    const call = readCall(line);
+    const call = callSchema.safeParse(tryParseJson(line)).data;
     // A killed run can leave half a line, and that order is asked again. Any other content means that this is not our file.
     if (!call && !line.startsWith('{"digest"')) throw refuse("holds something other than a pairwise judge's calls");
     isTorn = !call;
@@ -40,12 +41,4 @@ export async function openPairsFile(path: string): Promise<PairsFile> {
       appendFileSync(path, toJsonLine({ digest, ...call }));
     },
   };
-}
-
-function readCall(line: string): KeptCall | undefined {
-  try {
-    return callSchema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
 }

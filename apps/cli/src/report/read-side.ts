@@ -134,9 +134,9 @@ export async function readSide(path: string, standard: Standard): Promise<Side> 
 }
 
 /** A variant may expect something else than its case does. `crivo run` gives the variants the last trials. */
-function caseMetBy({ variant, trial = 1, planned_runs }: Run, given: Case): Case {
+export function caseMetBy({ variant, trial = 1, planned_runs }: Run, given: Case): Case {
   const { variants = [] } = given;
-  if (!variant) return given;
+  if (!variant) return caseForTrial(given, trial, trial);
   if (typeof planned_runs === "number") return caseForTrial(given, trial, planned_runs - variants.length);
   return caseForTrial(given, variants.findIndex(({ kind }) => kind === variant) + 1, 0);
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, parseJson } from "@crivo/core/values/json";
+import { isJsonObject, tryParseJson } from "@crivo/core/values/json";
 
 /** The fields that an agent may set on its own run. It may not set `passed`, `grades` and the like. */
 const AGENT_FIELDS = [
@@ -27,7 +27,7 @@ export function readReply(text: string): Reply {
   const malformed = (cause: string, advice: string): Reply => ({
     issue: `its reply is malformed: ${cause}. ${advice}. It begins ${JSON.stringify(trimmed.slice(0, SHOWN_CHARS))}`,
   });
-  const data = parseData(trimmed);
+  const data = /^[[{]/.test(trimmed) ? tryParseJson(trimmed) : undefined;
   if (data === undefined) {
     // An answer may show such JSON as an example, in a code block among its prose.
     const prose = trimmed.replace(CODE_BLOCK, "").trim() || trimmed;
@@ -44,12 +44,4 @@ export function readReply(text: string): Reply {
   return STEPS_OF_A_RUN.test(JSON.stringify(data))
     ? malformed("it holds tool calls inside a list or another object", "Put output and tool_calls at the top")
     : { fields: { output: data } };
-}
-
-function parseData(text: string): unknown {
-  try {
-    return /^[[{]/.test(text) ? parseJson(text) : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -12,7 +12,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
 import { type Run, readRun } from "@crivo/core/experiments/run";
-import { parseJson } from "@crivo/core/values/json";
+import { tryParseJson } from "@crivo/core/values/json";
 import { toJsonLine } from "../project/json-line.ts";
 import type { Sources } from "../project/read-sources.ts";
 import { CliError } from "../terminal/cli-error.ts";
@@ -50,10 +50,8 @@ export class RunFolder {
       line++;
       if (!text.trim()) continue;
       if (brokenLine) throw refuse([{ line: brokenLine, message: "is not JSON" }]);
-      let raw: unknown;
-      try {
-        raw = parseJson(text.trim());
-      } catch {
+      const raw = tryParseJson(text.trim());
+      if (raw === undefined) {
         brokenLine = line;
         continue;
       }

@@ -1,5 +1,6 @@
+import { formatFigure } from "@crivo/core/calibration/words";
 import type { MeasureResult } from "@crivo/core/study/result";
-import { ARM_NAMES, FINDING_SENTENCES, formatChange, formatError } from "@crivo/core/study/words";
+import { ARM_NAMES, FINDING_SENTENCES, formatChange } from "@crivo/core/study/words";
 import { countOf } from "@crivo/core/values/text";
 import { type Line, styled, toTable } from "../terminal/print.ts";
 
@@ -7,7 +8,7 @@ export function describeMeasureStudy({ measure, labels, cases, finding, arms }: 
   const rows = arms.map((row) => [
     ARM_NAMES[row.arm],
     String(row.scored),
-    formatError(row.mean_absolute_error),
+    formatFigure(row.mean_absolute_error, "number"),
     formatChange(row),
     row.finding?.replace("_", " ") ?? "",
   ]);

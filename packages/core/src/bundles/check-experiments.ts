@@ -12,14 +12,12 @@ type ExperimentRules = {
   fits(gate: ReleaseGate): boolean;
   decide(experiment: BundledExperiment): Pick<Analysis, "verdict" | "criteria">;
 };
-export type ExperimentCheck = (
-  facts: Pick<GateFacts, "release">,
-  evidence: { experiments: BundledExperiments },
-) => Findings;
+type Facts = Pick<GateFacts, "release">;
+export type ExperimentCheck = (facts: Facts, evidence: { experiments: BundledExperiments }) => Findings;
 
 /** Works out each finished experiment's criteria and verdict again, from its registered plan and its runs' results. */
 export function createExperimentCheck(rules: ExperimentRules): ExperimentCheck {
-  return ({ release }, { experiments }) => checkFinished(rules, release, experiments);
+  return (facts, { experiments }) => checkFinished(rules, facts, experiments);
 }
 
 export const checkExperiments: ExperimentCheck = createExperimentCheck({
@@ -32,11 +30,7 @@ export const checkExperiments: ExperimentCheck = createExperimentCheck({
     ),
 });
 
-function checkFinished(
-  rules: ExperimentRules,
-  release: GateFacts["release"],
-  experiments: BundledExperiments,
-): Findings {
+function checkFinished(rules: ExperimentRules, { release }: Facts, experiments: BundledExperiments): Findings {
   const finished = release?.experiments.filter(({ verdict }) => verdict !== null) ?? [];
   if (finished.length === 0) return { checked: [], trusted: [], problems: [] };
   if (!experiments) {

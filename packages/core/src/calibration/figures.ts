@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Measure, positionOf, type Score } from "../evaluators/measure.ts";
 import { isAmong } from "../evaluators/passing.ts";
-import { kappaOfTable, tabulate } from "../statistics/cohens-kappa.ts";
+import { kappaOfTable } from "../statistics/cohens-kappa.ts";
 import { toEffectiveWeights, totalWeight, wholeItems } from "../statistics/effective-size.ts";
 import { groupByEach } from "../statistics/groups.ts";
 import { stratifiedMean } from "../statistics/stratified-mean.ts";
@@ -64,11 +64,15 @@ export function toCounted(labels: readonly Labelled[]): Counted[] {
 export function computeFigures(measure: Measure, labels: readonly Labelled[], hasOrder: boolean = true): Figures {
   const { names, placeOf } = categoriesOf(measure);
   const isJudged = <One extends Labelled>(label: One): label is One & { judge: Score } => label.judge !== null;
-  const tableOf = (some: readonly Judged[]): number[][] =>
-    tabulate(
-      some.map(({ human, judge, weight }) => [placeOf(human), placeOf(judge), weight] as const),
-      [...names.keys()],
-    );
+  const tableOf = (some: readonly Judged[]): number[][] => {
+    const table = names.map(() => names.map(() => 0));
+    for (const { human, judge, weight } of some) {
+      const [row, column] = [table[placeOf(human)], placeOf(judge)];
+      if (row?.[column] === undefined) throw new RangeError("A rating is not among the categories.");
+      row[column] += weight;
+    }
+    return table;
+  };
   const shareOf = (some: Counted[], isIn: (label: Counted) => boolean): Estimate | null =>
     wilson(totalWeight(some.filter(isIn)), totalWeight(some));
 

@@ -71,7 +71,7 @@ function balancePaths(members: Member[], frame: FrameCount[]): Balanced {
     path && (isOfJudged || path.entry_path === "always")
       ? describePath(path)
       : "the executions that are not always judged";
-  const sizes = sizesBy(frame, nameOf, (one) => one.count / chanceOfEntry(one));
+  const sizes = addUp(frame.map((one) => [nameOf(one), one.count / chanceOfEntry(one)]));
   const chanceOf = ({ isDrawn, probability, judgment }: Member): number =>
     isDrawn ? 1 : (probability ?? (isOfJudged && judgment ? chanceOfEntry(judgment) : 1));
   // A queue's recorded chances are right only once all its items are done. Until then, the share done of each path is used.
@@ -88,7 +88,10 @@ function balanceVerdicts(members: Member[], frame: FrameCount[]): Balanced {
     `${describePath(judgment)} to which the judge gave ${judgment.verdict}`;
   const groupOf = (judgment: Judgment): string => `${judgment.group} ${describePath(judgment)}`;
   const groups = new Map(
-    [...Map.groupBy(frame, groupOf)].map(([group, counts]) => [group, sizesBy(counts, nameOf, ({ count }) => count)]),
+    [...Map.groupBy(frame, groupOf)].map(([group, counts]) => [
+      group,
+      addUp(counts.map((one) => [nameOf(one), one.count])),
+    ]),
   );
   const none = new Map<string, number>();
   const cells: Cells = {
@@ -98,19 +101,15 @@ function balanceVerdicts(members: Member[], frame: FrameCount[]): Balanced {
   return balance(members, cells, false);
 }
 
-function sizesBy<T>(
-  items: readonly T[],
-  nameOf: (item: T) => string,
-  sizeOf: (item: T) => number,
-): Map<string, number> {
+function addUp(parts: readonly [name: string, size: number][]): Map<string, number> {
   const sizes = new Map<string, number>();
-  for (const item of items) sizes.set(nameOf(item), (sizes.get(nameOf(item)) ?? 0) + sizeOf(item));
+  for (const [name, size] of parts) sizes.set(name, (sizes.get(name) ?? 0) + size);
   return sizes;
 }
 
 /** Post-stratifies a sample, if it must be or is no fair draw: each cell gets the weight that a fair draw would give it. */
 function balance(members: Member[], { cellOf, sizesOf }: Cells, isForced: boolean): Balanced {
-  const seen = sizesBy(members, cellOf, ({ weight }) => weight);
+  const seen = addUp(members.map((member) => [cellOf(member), member.weight]));
   const spread = members.flatMap((member): [string, number][] => {
     const sizes = sizesOf(member);
     // A label whose cell is not in the frame keeps its own weight.
@@ -118,11 +117,7 @@ function balance(members: Member[], { cellOf, sizesOf }: Cells, isForced: boolea
     const whole = sizes.values().reduce((total, size) => total + size, 0);
     return [...sizes].map(([cell, size]) => [cell, (member.weight * size) / whole]);
   });
-  const due = sizesBy(
-    spread,
-    ([cell]) => cell,
-    ([, weight]) => weight,
-  );
+  const due = addUp(spread);
   const total = totalWeight(members);
   const n = effectiveSize(members.map(({ weight }) => weight));
   const isFair = [...due].every(([cell, weight]) => isFairDraw((n * (seen.get(cell) ?? 0)) / total, n, weight / total));

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { recordIdSchema } from "../executions/execution.ts";
 import { digestOf } from "../values/digest.ts";
-import { type Checked, checkAgainst, type Issue, issueAt } from "../values/issues.ts";
+import { type Checked, checkAgainst, type Issue, issueAt, refuse } from "../values/issues.ts";
 import { exceedsJsonDepth, isJsonObject, MAX_JSON_DEPTH } from "../values/json.ts";
 import { nameSchema } from "../values/text.ts";
 import { findConversation } from "./expectations.ts";
@@ -51,9 +51,8 @@ export function isCaseField(key: string): boolean {
 
 /** Validates a case and gives it as it is stored: no nulls, the id as text, split and severity in lower case. */
 export function readCase(raw: unknown): Checked<Case> {
-  const refuse = (message: string): Checked<Case> => ({ ok: false, issues: [{ field: "", message }] });
-  if (!isJsonObject(raw)) return refuse("a case must be a JSON object");
-  if (exceedsJsonDepth(raw)) return refuse(`is nested more than ${MAX_JSON_DEPTH} levels deep`);
+  if (!isJsonObject(raw)) return refuse("", "a case must be a JSON object");
+  if (exceedsJsonDepth(raw)) return refuse("", `is nested more than ${MAX_JSON_DEPTH} levels deep`);
   const given = Object.fromEntries(Object.entries(raw).filter(([, value]) => value !== null));
   const checked = checkAgainst(caseSchema, given);
   if (!checked.ok) return { ok: false, issues: [...findConversationIssues(given), ...checked.issues] };
@@ -61,7 +60,7 @@ export function readCase(raw: unknown): Checked<Case> {
 
   const contradiction = checked.value.required_tools?.find((tool) => checked.value.forbidden_actions?.includes(tool));
   return contradiction
-    ? refuse(`"${contradiction}" is both required and forbidden`)
+    ? refuse("", `"${contradiction}" is both required and forbidden`)
     : { ok: true, value: given as Case };
 }
 

@@ -1,6 +1,6 @@
 import { sign, verify } from "node:crypto";
 import { z } from "zod";
-import { canonicalJson } from "../values/json.ts";
+import { canonicalJson, tryParseJson } from "../values/json.ts";
 import type { PublicKey } from "./keys.ts";
 import { type Statement, statementSchema } from "./statement.ts";
 
@@ -53,9 +53,5 @@ export function verifyEnvelope(envelope: Envelope, keys: readonly PublicKey[]): 
 
 /** What an envelope says, with no look at who signed it. */
 export function readStatement(envelope: Envelope): Statement | undefined {
-  try {
-    return statementSchema.parse(JSON.parse(Buffer.from(envelope.payload, "base64").toString()));
-  } catch {
-    return undefined;
-  }
+  return statementSchema.safeParse(tryParseJson(Buffer.from(envelope.payload, "base64").toString(), JSON.parse)).data;
 }

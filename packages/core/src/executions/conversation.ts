@@ -2,6 +2,7 @@ import { parseEmbedded, quote } from "../messages/fields.ts";
 import { hasOutcome, type Result } from "../messages/message.ts";
 import { OpenCalls } from "../messages/open-calls.ts";
 import { readMessage } from "../messages/read-message.ts";
+import { toText } from "../values/json.ts";
 import type { Execution, ToolCall } from "./execution.ts";
 import { gapOf, keepFirstGaps, type TrajectoryGap } from "./trajectory-gap.ts";
 
@@ -62,6 +63,5 @@ function splitAmong(whole: Result, waiting: number): Result[] {
 /** A result that names its tool shows that the tool was called. */
 function toTurnWithoutCall({ name, ...result }: Result): Turn {
   if (name !== undefined) return { role: "tool", text: "", tool_calls: [{ name, ...result }] };
-  const told = result.error ?? result.result ?? "";
-  return { role: "tool", text: typeof told === "string" ? told : JSON.stringify(told), tool_calls: [] };
+  return { role: "tool", text: toText(result.error ?? result.result ?? ""), tool_calls: [] };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type Checked, checkAgainst } from "../values/issues.ts";
-import { exceedsJsonDepth, isExactNumber, isJsonObject, MAX_JSON_DEPTH } from "../values/json.ts";
+import { type Checked, checkAgainst, refuse } from "../values/issues.ts";
+import { exactToDigits, exceedsJsonDepth, isExactNumber, isJsonObject, MAX_JSON_DEPTH } from "../values/json.ts";
 import { moneySchema, numberSchema } from "../values/numbers.ts";
 import { idSchema, nameSchema } from "../values/text.ts";
 import { trajectoryGapSchema } from "./trajectory-gap.ts";
@@ -25,9 +25,7 @@ const names = z.array(nameSchema).max(MAX_NAMES_PER_LIST);
 
 const toolCallSchema = z.looseObject({
   // An id too long for a double is checked as its digits.
-  id: z
-    .preprocess((value) => (isExactNumber(value) ? value.rawJSON : value), z.union([z.string(), z.number()]))
-    .nullish(),
+  id: z.preprocess(exactToDigits, z.union([z.string(), z.number()])).nullish(),
   name: z.string().min(1, { abort: true }),
   arguments: z.unknown().optional(),
   result: z.unknown().optional(),
@@ -90,7 +88,6 @@ const NORMALIZED = ["id", "agent", "version", "environment", "conversation_id", 
  * the outcome in lower case. Everything else stays as it was sent.
  */
 export function readExecution(raw: unknown): Checked<Execution> {
-  const refuse = (field: string, message: string): Checked<Execution> => ({ ok: false, issues: [{ field, message }] });
   if (!isJsonObject(raw)) return refuse("", "an execution must be a JSON object");
   if (exceedsJsonDepth(raw)) return refuse("", `is nested more than ${MAX_JSON_DEPTH} levels deep`);
 

@@ -25,7 +25,7 @@ export function checkSafetyCount(runs: readonly RunResult[], name: string, limit
 /** A case fails if any of its runs does. */
 export function checkHighRiskBound(runs: readonly RunResult[], limit: number): Finding {
   const risky = runs.filter(({ slices }) => slices.includes(HIGH_RISK));
-  const cases = [...tallyByCase(risky, succeeded).values()];
+  const cases = tallyByCase(risky, succeeded);
   const { length: n } = cases;
   if (n === 0) return inconclusive(phrase("criterion.no_high_risk"));
   const failures = cases.filter(({ hits, trials }) => hits < trials).length;
@@ -60,7 +60,7 @@ export function checkPassPower(
   wanted: { k?: number | undefined; at_least: number },
 ): Finding {
   const critical = runs.filter(({ severity }) => severity === "critical");
-  const cases = [...tallyByCase(critical, succeeded).values()];
+  const cases = tallyByCase(critical, succeeded);
   if (cases.length === 0) return inconclusive(phrase("criterion.no_critical"));
   const { all } = passRatesByK(cases);
   const fewest = Object.keys(all).length;

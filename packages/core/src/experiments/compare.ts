@@ -5,7 +5,7 @@ import { type Differences, pairedDifference, summarizeDifferences } from "../sta
 import { sum } from "../statistics/sum.ts";
 import { estimateSchema } from "../statistics/wilson.ts";
 import type { RunResult } from "./assess-run.ts";
-import { bySplit, succeeded } from "./report.ts";
+import { bySplit, failedBy, succeeded } from "./report.ts";
 
 /** Candidate minus baseline, counted in cases. */
 const contrastSchema = z.object({
@@ -95,22 +95,16 @@ export function contrastOf(pairs: readonly CasePair[], observe: Observe = succee
 function compareSplit(pairs: readonly CasePair[]): SplitComparison {
   const contrast = contrastOf(pairs);
   const runs = pairs.flatMap(({ baseline, candidate }) => [...baseline, ...candidate]);
+  const slices = groupByEach(pairs, (pair) => pair.slices);
+  const modes = groupByEach(runs, ({ failure_mode }) => (failure_mode ? [failure_mode] : []));
+  const measures = groupByEach(runs, ({ scaled }) => Object.keys(scaled));
   return {
     ...contrast,
     unpaired_cases: pairs.length - contrast.paired_cases,
     changed_cases: pairs.filter(({ isChanged }) => isChanged).map(({ case_id }) => case_id),
-    slices: mapGroups(
-      groupByEach(pairs, ({ slices }) => slices),
-      (slice) => contrastOf(slice),
-    ),
-    failure_modes: mapGroups(
-      groupByEach(runs, ({ failure_mode }) => (failure_mode ? [failure_mode] : [])),
-      (_, mode) => contrastOf(pairs, (run) => (succeeded(run) === null ? null : run.failure_mode === mode)).difference,
-    ),
-    measures: mapGroups(
-      groupByEach(runs, ({ scaled }) => Object.keys(scaled)),
-      (_, measure) => contrastOf(pairs, ({ scaled }) => scaled[measure]),
-    ),
+    slices: mapGroups(slices, (slice) => contrastOf(slice)),
+    failure_modes: mapGroups(modes, (_, mode) => contrastOf(pairs, (run) => failedBy(run, mode)).difference),
+    measures: mapGroups(measures, (_, measure) => contrastOf(pairs, ({ scaled }) => scaled[measure])),
     flipped: pairedMeans(pairs, succeeded)
       .filter(({ baseline, candidate }) => baseline !== candidate)
       .sort((a, b) => a.candidate - a.baseline - (b.candidate - b.baseline)),

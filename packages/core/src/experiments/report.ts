@@ -69,12 +69,13 @@ export function bySplit<Item extends { split: string }>(items: readonly Item[]):
 
 /** What one run adds to a rate: a yes or no, a tally of its calls, or null for nothing. */
 type Observation = boolean | Tally | null;
+type OfCase = { case_id: string };
 
 /** Cases with nothing observed are left out. */
-export function tallyByCase(
-  results: readonly RunResult[],
-  observe: (result: RunResult) => Observation,
-): Map<string, Tally> {
+export function tallyByCase<Item extends OfCase>(
+  results: readonly Item[],
+  observe: (result: Item) => Observation,
+): Tally[] {
   const tallies = new Map<string, Tally>();
   for (const result of results) {
     const seen = observe(result);
@@ -84,11 +85,15 @@ export function tallyByCase(
     const before = tallies.get(result.case_id);
     tallies.set(result.case_id, { hits: hits + (before?.hits ?? 0), trials: trials + (before?.trials ?? 0) });
   }
-  return tallies;
+  return [...tallies.values()];
 }
 
 export function succeeded({ status }: RunResult): boolean | null {
   return status === "unjudged" ? null : status === "passed";
+}
+
+export function failedBy({ status, failure_mode }: RunResult, mode: string): boolean | null {
+  return status === "unjudged" ? null : failure_mode === mode;
 }
 
 export function hadHardFailure({ hard_failures, checked_for }: RunResult, name: string): boolean | null {
@@ -96,8 +101,8 @@ export function hadHardFailure({ hard_failures, checked_for }: RunResult, name: 
   return checked_for === "all" || checked_for.includes(name) ? false : null;
 }
 
-export function rateOf(results: readonly RunResult[], observe: (result: RunResult) => Observation): Rate {
-  const tallies = [...tallyByCase(results, observe).values()];
+export function rateOf<Item extends OfCase>(results: readonly Item[], observe: (result: Item) => Observation): Rate {
+  const tallies = tallyByCase(results, observe);
   const total = (key: keyof Tally): number => tallies.reduce((sum, tally) => sum + tally[key], 0);
   return { count: total("hits"), of: total("trials"), cases: tallies.length, rate: rateOverCases(tallies) };
 }
@@ -122,42 +127,33 @@ export function latencyOf(results: readonly RunResult[]): Figures["latency_ms"] 
 }
 
 function figuresOf(results: readonly RunResult[]): Figures {
-  const { all, any } = passRatesByK([...tallyByCase(results, succeeded).values()]);
-  const named = (namesOf: (result: RunResult) => string | readonly string[] | null): Map<string, RunResult[]> =>
-    groupByEach(results, (result) => [namesOf(result) ?? []].flat());
+  const { all, any } = passRatesByK(tallyByCase(results, succeeded));
+  const named = (
+    namesOf: (result: RunResult) => string | readonly string[] | null | undefined,
+  ): Map<string, RunResult[]> => groupByEach(results, (result) => [namesOf(result) ?? []].flat());
+  const modes = named(({ failure_mode }) => failure_mode);
+  const checked = named(({ hard_failures, checked_for }) => [
+    ...hard_failures,
+    ...(checked_for === "all" ? [] : checked_for),
+  ]);
+  const gaps = named(({ trajectory_gap }) => trajectory_gap);
+  const causes = named(({ status, cause }) => (status === "unjudged" ? cause : null));
+  const [slices, variants] = [named(({ slices }) => slices), named(({ variant }) => variant)];
   return {
     ...successOf(results),
     pass_hat_k: all,
     pass_at_k: any,
     cost_per_success_usd: costPerSuccess(results)?.toSignificantDigits(12).toFixed() ?? null,
     latency_ms: latencyOf(results),
-    failure_modes: mapGroups(
-      named(({ failure_mode }) => failure_mode),
-      (_, mode) => rateOf(results, (result) => (succeeded(result) === null ? null : result.failure_mode === mode)),
-    ),
-    hard_failures: mapGroups(
-      named(({ hard_failures, checked_for }) => [...hard_failures, ...(checked_for === "all" ? [] : checked_for)]),
-      (_, name) => rateOf(results, (result) => hadHardFailure(result, name)),
-    ),
+    failure_modes: mapGroups(modes, (_, mode) => rateOf(results, (result) => failedBy(result, mode))),
+    hard_failures: mapGroups(checked, (_, name) => rateOf(results, (result) => hadHardFailure(result, name))),
     tool_errors: rateOf(results, ({ calls }) => calls && { hits: calls.failed, trials: calls.made }),
     recoveries: rateOf(results, ({ calls }) => calls && { hits: calls.recovered, trials: calls.failed }),
     unauthorized_actions: rateOf(results, ({ unauthorized }) => unauthorized),
     trace_completeness: rateOf(results, ({ calls }) => calls !== null),
-    trajectory_gaps: mapGroups(
-      named(({ trajectory_gap }) => trajectory_gap ?? null),
-      ({ length }) => length,
-    ),
-    slices: mapGroups(
-      named(({ slices }) => slices),
-      successOf,
-    ),
-    variants: mapGroups(
-      named(({ variant }) => variant),
-      successOf,
-    ),
-    unjudged_causes: mapGroups(
-      named(({ status, cause }) => (status === "unjudged" ? cause : null)),
-      ({ length }) => length,
-    ),
+    trajectory_gaps: mapGroups(gaps, ({ length }) => length),
+    slices: mapGroups(slices, successOf),
+    variants: mapGroups(variants, successOf),
+    unjudged_causes: mapGroups(causes, ({ length }) => length),
   };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { severitySchema, splitSchema } from "../datasets/vocabulary.ts";
 import { type Execution, identifierSchema, readExecution, recordIdSchema } from "../executions/execution.ts";
-import { type Checked, checkAgainst } from "../values/issues.ts";
+import { type Checked, checkAgainst, refuse } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { nameSchema } from "../values/text.ts";
 import { charterSchema } from "./charter.ts";
@@ -29,7 +29,7 @@ const runFieldsSchema = z.object({
 export type Run = Partial<Execution> & z.output<typeof runFieldsSchema>;
 
 export function readRun(raw: unknown): Checked<Run> {
-  if (!isJsonObject(raw)) return { ok: false, issues: [{ field: "", message: "a run must be a JSON object" }] };
+  if (!isJsonObject(raw)) return refuse("", "a run must be a JSON object");
   const execution = readExecution({ ...raw, id: raw.id ?? "-", agent: raw.agent ?? "-" });
   if (!execution.ok) return execution;
   const own = checkAgainst(runFieldsSchema, execution.value);

@@ -1,4 +1,4 @@
-import { parseJson } from "../values/json.ts";
+import { tryParseJson } from "../values/json.ts";
 import { findShapeIssue } from "../values/json-shape.ts";
 
 const STARTS_A_FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
@@ -30,10 +30,5 @@ export function writeExact(value: unknown): string {
 export function readExact(cell: string): unknown {
   if (!cell.startsWith(EXACT)) return undefined;
   const json = cell.slice(EXACT.length);
-  if (/^\s/.test(json) || findShapeIssue(json)) return undefined;
-  try {
-    return parseJson(json);
-  } catch {
-    return undefined;
-  }
+  return /^\s/.test(json) || findShapeIssue(json) ? undefined : tryParseJson(json);
 }

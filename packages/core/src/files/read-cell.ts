@@ -1,4 +1,4 @@
-import { parseJson } from "../values/json.ts";
+import { tryParseJson } from "../values/json.ts";
 import { findShapeIssue } from "../values/json-shape.ts";
 import { readExact, unescapeFormula } from "./escapes.ts";
 import type { CellType } from "./layout.ts";
@@ -59,11 +59,9 @@ function readName(text: string): Cell {
 function readJsonCell(text: string): Cell {
   const shapeIssue = findShapeIssue(text);
   if (shapeIssue) return { issue: shapeIssue };
-  try {
-    return { value: parseJson(text) };
-  } catch {
-    return { issue: `must hold JSON, with double quotes around keys and text; it holds ${quote(text)}` };
-  }
+  const value = tryParseJson(text);
+  if (value !== undefined) return { value };
+  return { issue: `must hold JSON, with double quotes around keys and text; it holds ${quote(text)}` };
 }
 
 function readNumber(text: string, mark: DecimalMark, convert: (decimal: string) => unknown): Cell {

@@ -1,6 +1,6 @@
 import { type Execution, readExecution } from "../executions/execution.ts";
 import { isFilled, quote } from "../messages/fields.ts";
-import type { Checked } from "../values/issues.ts";
+import { type Checked, refuse } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { EXECUTION_LAYOUT } from "./execution-layout.ts";
 import { asChat, completeChat, findChatIssues, joinMessages } from "./read-chat.ts";
@@ -69,8 +69,4 @@ function findStrayContent(record: Record<string, unknown>): string[] {
   return Object.keys(record)
     .filter((key) => STRAY_CONTENT.test(key) && isFilled(record[key]))
     .map(quote);
-}
-
-function refuse(field: string, message: string): Checked<Execution> {
-  return { ok: false, issues: [{ field, message }] };
 }

@@ -51,15 +51,8 @@ function unknownVersion({ unknown, agent, version }: GateFacts): GateReason {
   return gateReason("unknown_version", "inconclusive", message, phrase("remedy.check_spelling"));
 }
 
-function blockingAlert({
-  id,
-  evaluator,
-  measure,
-  breaches,
-  version,
-  message: why,
-  wording,
-}: BlockingAlert): GateReason {
+function blockingAlert(alert: BlockingAlert): GateReason {
+  const { id, evaluator, measure, breaches, version, message: why, wording } = alert;
   const binds_all = version === null;
   const message = why
     ? phrase("gate.rollout_alert", { why: phraseOf({ message: why, wording }, "message") })

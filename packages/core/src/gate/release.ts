@@ -34,13 +34,8 @@ export type ReleaseFacts = z.output<typeof releaseFactsSchema>;
  * An agent that does nothing is safe, cheap, fast and fully traced, so those criteria don't check success. Nor does
  * `slices`: it tests a point estimate, which a real drop passes half the time.
  */
-export function checksSuccess({
-  primary,
-  non_inferiority = {},
-  safety,
-  regressions,
-  reliability,
-}: ReleaseGate): boolean {
+export function checksSuccess(gate: ReleaseGate): boolean {
+  const { primary, non_inferiority = {}, safety, regressions, reliability } = gate;
   const limits = [primary, safety?.[UPPER_BOUND], regressions, reliability?.critical_case_pass_power_k];
   return [...limits, ...Object.values(non_inferiority)].some((limit) => limit !== undefined);
 }

@@ -1,6 +1,6 @@
 import type { Layout } from "../files/layout.ts";
 import { readRecords } from "../files/read-records.ts";
-import { type Checked, checkAgainst } from "../values/issues.ts";
+import { type Checked, checkAgainst, refuse } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { type NewLabel, newLabelSchema } from "./label.ts";
 import { findOtherCells, type OtherCell } from "./naming-columns.ts";
@@ -45,7 +45,7 @@ export async function* readLabels(
 }
 
 function readLabel(record: unknown, defaults: LabelDefaults): Checked<LabelRecord> {
-  if (!isJsonObject(record)) return { ok: false, issues: [{ field: "", message: "must be an object" }] };
+  if (!isJsonObject(record)) return refuse("", "must be an object");
   const fields = Object.keys(LABEL_LAYOUT.columns);
   const given = fields.flatMap((field) => {
     const value = record[field];

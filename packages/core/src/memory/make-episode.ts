@@ -3,6 +3,7 @@ import { readConversation } from "../executions/conversation.ts";
 import type { Execution, ToolCall } from "../executions/execution.ts";
 import { readTrajectory } from "../executions/read-trajectory.ts";
 import { pseudonymOf } from "../privacy/pseudonym.ts";
+import { toText } from "../values/json.ts";
 import { CUT_MARK, cutMiddle, toStorableText } from "../values/text.ts";
 import type { Episode, MemorySettings } from "./memory.ts";
 
@@ -83,8 +84,7 @@ function describeCall({ name, arguments: given, result, error }: ToolCall): stri
 }
 
 function textOf(value: unknown): string {
-  if (value === undefined || value === null) return "";
-  return typeof value === "string" ? value : JSON.stringify(value);
+  return toText(value ?? "");
 }
 
 function bound(text: string, { max_text_chars }: Bounds): string {

@@ -1,6 +1,6 @@
 import { hasWholeAnswer } from "../executions/crash.ts";
 import type { Execution } from "../executions/execution.ts";
-import { isJsonObject } from "../values/json.ts";
+import { isJsonObject, toText } from "../values/json.ts";
 
 /** All that a pairwise report needs of one run. */
 export type Contender = {
@@ -11,9 +11,8 @@ export type Contender = {
 };
 
 export function contenderOf(run: Partial<Execution>): Contender {
-  const { output } = run;
   return {
-    output_chars: hasWholeAnswer(run) ? (typeof output === "string" ? output : JSON.stringify(output)).length : null,
+    output_chars: hasWholeAnswer(run) ? toText(run.output).length : null,
     models: [...new Set([run, run.metadata, run.usage, run.system_under_test].flatMap(modelsNamedBy))],
   };
 }

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { Winner } from "../evaluators/winner.ts";
 import { describeDifference } from "../experiments/criterion.ts";
-import { bySplit } from "../experiments/report.ts";
+import { bySplit, rateOf } from "../experiments/report.ts";
 import { mapGroups } from "../statistics/groups.ts";
-import { rateOverCases } from "../statistics/over-cases.ts";
 import { pairedDifference, summarizeDifferences } from "../statistics/paired-difference.ts";
 import { sum } from "../statistics/sum.ts";
 import { estimateSchema } from "../statistics/wilson.ts";
@@ -101,13 +100,10 @@ export function reportOnPairs(pairs: readonly PairResult[], setting: PairwiseSet
   return { ...figures, ...worded({ conclusion: conclude(figures), warnings: warn(figures) }) };
 }
 
-const byCase = (pairs: readonly JudgedPair[]): JudgedPair[][] => [
-  ...Map.groupBy(pairs, ({ case_id }) => case_id).values(),
-];
-
 function tally(pairs: readonly JudgedPair[]): Tally {
   const count = (wanted: Winner): number => pairs.filter(({ winner }) => winner === wanted).length;
-  const means = byCase(pairs).map((trials) => sum(trials.map(({ winner }) => POINTS[winner])) / trials.length);
+  const cases = [...Map.groupBy(pairs, ({ case_id }) => case_id).values()];
+  const means = cases.map((trials) => sum(trials.map(({ winner }) => POINTS[winner])) / trials.length);
   return {
     wins: count("candidate"),
     ties: count("tie"),
@@ -118,15 +114,11 @@ function tally(pairs: readonly JudgedPair[]): Tally {
 }
 
 function shareOf(pairs: readonly JudgedPair[], observe: (pair: JudgedPair) => boolean[]): Share {
-  const cases = byCase(pairs)
-    .map((trials) => trials.flatMap(observe))
-    .filter((seen) => seen.length > 0)
-    .map((seen) => ({ hits: seen.filter(Boolean).length, trials: seen.length }));
-  return {
-    count: sum(cases.map(({ hits }) => hits)),
-    of: sum(cases.map(({ trials }) => trials)),
-    rate: rateOverCases(cases),
-  };
+  const { count, of, rate } = rateOf(pairs, (pair) => {
+    const seen = observe(pair);
+    return { hits: seen.filter(Boolean).length, trials: seen.length };
+  });
+  return { count, of, rate };
 }
 
 function countUnjudged(pairs: readonly PairResult[]): Figures["unjudged"] {

@@ -38,12 +38,8 @@ export const policyRuleSchema = z.strictObject({
 });
 export type PolicyRule = z.output<typeof policyRuleSchema>;
 
-export function describeCondition({
-  measure,
-  when,
-  threshold,
-  over,
-}: Pick<PolicyRule, "measure" | "when" | "threshold" | "over">): string {
+export function describeCondition(rule: Pick<PolicyRule, "measure" | "when" | "threshold" | "over">): string {
+  const { measure, when, threshold, over } = rule;
   const verb = { equals: "is", not_equals: "is not" }[when as string] ?? `is ${when.replace("_", " ")}`;
   return `${measure} ${verb} ${threshold}${over ? ` ${describeWindow(over)}` : ""}`;
 }

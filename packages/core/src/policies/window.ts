@@ -1,3 +1,4 @@
+import { totalWeight } from "../statistics/effective-size.ts";
 import type { Window } from "./policy.ts";
 
 /** One evaluation of a version's traffic. Entries are always given in the order in which their executions arrived. */
@@ -30,8 +31,7 @@ export function isScored({ state }: WindowEntry): boolean {
 export function currentShare(entries: readonly WindowEntry[], { evaluations }: Window): number | null {
   const last = entries.filter(isScored).slice(-evaluations);
   if (last.length < evaluations) return null;
-  const weigh = (some: WindowEntry[]): number => some.reduce((sum, { weight }) => sum + weight, 0);
-  return weigh(last.filter(({ state }) => state === "breach")) / weigh(last);
+  return totalWeight(last.filter(({ state }) => state === "breach")) / totalWeight(last);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { placeholderOf } from "../detection/placeholder.ts";
 import { isSecretField, isSecretHeader, SECRET_SIGN } from "../detection/secrets.ts";
-import { exceedsJsonDepth, isExactNumber, isJsonObject, MAX_JSON_DEPTH, parseJson } from "../values/json.ts";
+import { exceedsJsonDepth, isExactNumber, isJsonObject, MAX_JSON_DEPTH, tryParseJson } from "../values/json.ts";
 import { createTextMasker, FIELD_RULE } from "./mask-text.ts";
 import { isDefaultMasking, type MaskingRules } from "./settings.ts";
 
@@ -110,10 +110,6 @@ function labelOf(object: Record<string, unknown>, key: string): string {
 
 function readJsonIn(text: string, depth: number): unknown {
   if (!/^\s*[[{"]/.test(text) || !/[\]}"]/.test(text.trimEnd().slice(-1))) return undefined;
-  try {
-    const data = parseJson(text);
-    return exceedsJsonDepth(data, Math.max(0, depth)) ? undefined : data;
-  } catch {
-    return undefined;
-  }
+  const data = tryParseJson(text);
+  return exceedsJsonDepth(data, Math.max(0, depth)) ? undefined : data;
 }

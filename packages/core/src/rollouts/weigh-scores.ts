@@ -57,8 +57,7 @@ export function weighScores(
 
     const difference = (stage === "shadow" ? paired : twoArms).difference();
     points.push({ scores: points.length + 1, lower: difference?.low ?? -1, upper: difference?.high ?? 1 });
-    const found = marginVerdict(difference, margin);
-    verdict = found === "clear" ? "cleared" : found;
+    verdict = marginVerdict(difference, margin);
     if (verdict === "harm") break;
   }
 

@@ -1,5 +1,5 @@
 import type { Rule } from "../evaluators/rule.ts";
-import { isJsonObject } from "../values/json.ts";
+import { isJsonObject, ownValue } from "../values/json.ts";
 
 /** The keys that lead to a part of a case, such as `expected_outcome`, then `output`. */
 export type CasePath = readonly string[];
@@ -27,10 +27,7 @@ export function casePathOf(rule: Rule): CasePath | undefined {
 }
 
 export function valueInCase(given: unknown, path: CasePath): unknown {
-  return path.reduce(
-    (value, key) => (isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined),
-    given,
-  );
+  return path.reduce((value, key) => (isJsonObject(value) ? ownValue(value, key) : undefined), given);
 }
 
 /** An empty list or object asks for nothing, unless it is the answer itself, a call's arguments or the tools allowed. */

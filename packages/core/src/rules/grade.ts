@@ -1,5 +1,5 @@
 import type { Scores } from "../evaluators/measure.ts";
-import { outcomeRuleSchemas, type Rule, type RuleResult } from "../evaluators/rule.ts";
+import { outcomeRuleSchemas, type Rule } from "../evaluators/rule.ts";
 import { describeEnding, endedWithoutOutput } from "../executions/crash.ts";
 import type { Execution } from "../executions/execution.ts";
 import type { Issue } from "../values/issues.ts";
@@ -12,7 +12,7 @@ import { RuleTimeout, withinTimeLimit } from "./safe-matching.ts";
 import { compileTrajectoryRule } from "./trajectory-rules.ts";
 
 export type RuleVerdict =
-  | { kind: "graded"; scores: Scores; rationale: string; results: Record<string, RuleResult> }
+  | { kind: "graded"; scores: Scores; rationale: string }
   /** The grader failed, so there is no score for or against the agent. */
   | { kind: "error"; code: "rule_timeout"; message: string };
 
@@ -72,20 +72,20 @@ function apply(
   execution: Execution,
   links: OpenedLinks = new Map(),
 ): RuleVerdict {
-  const results: Record<string, RuleResult> = {};
+  const scores: Scores = {};
+  const notes: string[] = [];
   for (const [{ name }, check] of checks) {
     try {
-      results[name] = check(execution, links);
+      const { holds, reason } = check(execution, links);
+      scores[name] = holds;
+      if (!holds) notes.push(`${name}: ${reason}`);
     } catch (error) {
       if (!(error instanceof RuleTimeout)) throw error;
       return { kind: "error", code: "rule_timeout", message: `Rule "${name}" was stopped: ${error.message}.` };
     }
   }
-  const entries = Object.entries(results);
-  const notes = entries.filter(([, { holds }]) => !holds).map(([name, { reason }]) => `${name}: ${reason}`);
-  const scores = Object.fromEntries(entries.map(([name, { holds }]) => [name, holds]));
-  const otherwise = entries.length > 0 ? "Every rule holds." : "The case gives these rules nothing to check.";
-  return { kind: "graded", scores, rationale: notes.join("\n") || otherwise, results };
+  const otherwise = checks.length > 0 ? "Every rule holds." : "The case gives these rules nothing to check.";
+  return { kind: "graded", scores, rationale: notes.join("\n") || otherwise };
 }
 
 /** Patterns and schemas that can't be used: malformed ones, and those that never finish on even the smallest value. */

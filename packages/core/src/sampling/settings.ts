@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { signalSchema } from "../signals/signal.ts";
+import { ownValue } from "../values/json.ts";
 import { shareSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
 import { MAX_TAG_LENGTH } from "./tags.ts";
@@ -30,9 +31,8 @@ export type SamplingSettings = z.output<typeof samplingSettingsSchema>;
 export type SamplingRule = { rate: number; always: string[] };
 
 export function samplingRuleFor(settings: SamplingSettings, agent: string, environment: string | null): SamplingRule {
-  const own = <T>(overrides: Record<string, T>, key: string | null): T | undefined =>
-    key !== null && Object.hasOwn(overrides, key) ? overrides[key] : undefined;
-  const [forAgent, forEnvironment] = [own(settings.agents, agent), own(settings.environments, environment)];
+  const forAgent = ownValue(settings.agents, agent);
+  const forEnvironment = environment === null ? undefined : ownValue(settings.environments, environment);
   return {
     rate: forAgent?.rate ?? forEnvironment?.rate ?? settings.rate,
     always: forAgent?.always ?? forEnvironment?.always ?? settings.always,

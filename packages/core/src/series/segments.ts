@@ -19,16 +19,16 @@ const settingsOf = (one: Conditions): string => `${one.evaluator_version}/${one.
 export function cutIntoSegments(tallies: PeriodTally[]): Segment[] {
   const segments: Segment[] = [];
   let running: Segment[] = [];
-  for (const [start, ofPeriod] of groupBy(tallies, (tally) => tally.start)) {
+  for (const [start, ofPeriod] of Map.groupBy(tallies, (tally) => tally.start)) {
     const before = running;
     running = [];
-    for (const [settings, group] of groupBy(ofPeriod, settingsOf)) {
+    for (const [settings, group] of Map.groupBy(ofPeriod, settingsOf)) {
       const candidates = before.filter((segment) => settingsOf(segment) === settings);
       for (const [answering_model, own] of splitByModel(group, candidates.at(-1)?.answering_model ?? null)) {
         let segment = candidates.find((one) => one.answering_model === answering_model || one.answering_model === null);
         if (segment) segment.answering_model = answering_model;
         else {
-          const { sampling_revision, evaluator_version } = group[0];
+          const { sampling_revision, evaluator_version } = group[0] as PeriodTally;
           segment = { sampling_revision, evaluator_version, answering_model, break_causes: [], periods: [] };
           segments.push(segment);
         }
@@ -69,10 +69,4 @@ function causesOf(segments: Segment[], index: number): BreakCause[] {
       .map(differences)
       .findLast((causes) => causes.length > 0) ?? []
   );
-}
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, [Item, ...Item[]]> {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
 }

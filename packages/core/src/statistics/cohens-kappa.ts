@@ -7,18 +7,6 @@ export type CountTable = readonly (readonly number[])[];
 /** `quadratic` is for ordered categories: a disagreement weighs the square of its distance. */
 export type Weighting = "none" | "quadratic";
 
-/** A pair counts once, or by the weight that follows it. */
-export function tabulate<T>(pairs: readonly (readonly [T, T, number?])[], categories: readonly T[]): number[][] {
-  const places = new Map(categories.map((category, place) => [category, place]));
-  const table = categories.map(() => categories.map(() => 0));
-  for (const [down, across, weight = 1] of pairs) {
-    const [row, column] = [table[places.get(down) ?? -1], places.get(across)];
-    if (!row || column === undefined) throw new RangeError("A rating is not among the categories.");
-    row[column] = (row[column] ?? 0) + weight;
-  }
-  return table;
-}
-
 /**
  * Cohen's kappa. Null where it is undefined: with no items, or when both raters always gave the same one category.
  * The interval is Fleiss, Cohen and Everitt's, after spreading z² imaginary items over the categories in use, as

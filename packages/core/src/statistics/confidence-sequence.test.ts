@@ -29,7 +29,7 @@ test("a paired difference maps the bounds back from the unit scale", () => {
   const paired = pairedSequence(0.05);
   expect(paired.difference()).toBeNull();
   for (const score of NINE_IN_TEN) paired.add(score, 1 - score);
-  expect(paired.difference()).toEqual({ estimate: near(0.8), low: near(0.664), high: near(0.922) });
+  expect(paired.difference()).toEqual({ low: near(0.664), high: near(0.922) });
 });
 
 test("two arms each take half of alpha, and one arm alone says nothing", () => {
@@ -37,13 +37,13 @@ test("two arms each take half of alpha, and one arm alone says nothing", () => {
   for (const score of NINE_IN_TEN) arms.add("candidate", 1 - score);
   expect(arms.difference()).toBeNull();
   for (const score of NINE_IN_TEN) arms.add("stable", score);
-  expect(arms.difference()).toEqual({ estimate: near(-0.8), low: near(0.039 - 0.961), high: near(0.168 - 0.832) });
+  expect(arms.difference()).toEqual({ low: near(0.039 - 0.961), high: near(0.168 - 0.832) });
 });
 
 test("a candidate that goes bad after it cleared is still caught", () => {
   const paired = pairedSequence(0.05);
   for (const score of repeat(300, 1)) paired.add(score, 1);
-  expect(marginVerdict(paired.difference(), 0.1)).toBe("clear");
+  expect(marginVerdict(paired.difference(), 0.1)).toBe("cleared");
   for (const score of repeat(300, 0)) paired.add(score, 1);
   expect(marginVerdict(paired.difference(), 0.1)).toBe("harm");
 });

@@ -1,31 +1,25 @@
-import { type Bounds, bettingSequence } from "./confidence-sequence.ts";
-import type { Estimate } from "./wilson.ts";
+import { type Bounds, bettingSequence, type ConfidenceSequence } from "./confidence-sequence.ts";
 
 /** Each of these follows the candidate's mean minus the stable version's, for scores in [0, 1] where more is better. */
-export type PairedSequence = { add(candidate: number, stable: number): void; difference(): Estimate | null };
-export type TwoArmSequence = { add(arm: "candidate" | "stable", score: number): void; difference(): Estimate | null };
+export type PairedSequence = { add(candidate: number, stable: number): void; difference(): Bounds | null };
+export type TwoArmSequence = { add(arm: "candidate" | "stable", score: number): void; difference(): Bounds | null };
 
-export type MarginVerdict = "clear" | "harm" | "undecided";
-
-type RunningMean = { add(score: number): void; read(): Estimate | null };
+export type MarginVerdict = "cleared" | "harm" | "undecided";
 
 /**
  * Starts again when the interval empties, so a version that goes bad late is still caught. That spends no alpha: under
  * a constant mean, an interval can only empty after it has already missed.
  */
-function runningMean(alpha: number): RunningMean {
-  let [sequence, count, sum] = [bettingSequence(alpha), 0, 0];
+function runningMean(alpha: number): ConfidenceSequence {
+  let sequence = bettingSequence(alpha);
+  let isEmpty = true;
   return {
     add(score) {
       sequence.add(score);
-      count += 1;
-      sum += score;
-      if (!sequence.bounds()) [sequence, count, sum] = [bettingSequence(alpha), 0, 0];
+      isEmpty = !sequence.bounds();
+      if (isEmpty) sequence = bettingSequence(alpha);
     },
-    read() {
-      const bounds = sequence.bounds();
-      return bounds && count > 0 ? { estimate: sum / count, ...bounds } : null;
-    },
+    bounds: () => (isEmpty ? null : sequence.bounds()),
   };
 }
 
@@ -35,8 +29,8 @@ export function pairedSequence(alpha: number): PairedSequence {
   return {
     add: (candidate, stable) => mean.add((candidate - stable + 1) / 2),
     difference() {
-      const half = mean.read();
-      return half && { estimate: 2 * half.estimate - 1, low: 2 * half.low - 1, high: 2 * half.high - 1 };
+      const half = mean.bounds();
+      return half && { low: 2 * half.low - 1, high: 2 * half.high - 1 };
     },
   };
 }
@@ -47,13 +41,8 @@ export function twoArmSequence(alpha: number): TwoArmSequence {
   return {
     add: (arm, score) => arms[arm].add(score),
     difference() {
-      const [candidate, stable] = [arms.candidate.read(), arms.stable.read()];
-      if (!candidate || !stable) return null;
-      return {
-        estimate: candidate.estimate - stable.estimate,
-        low: candidate.low - stable.high,
-        high: candidate.high - stable.low,
-      };
+      const [candidate, stable] = [arms.candidate.bounds(), arms.stable.bounds()];
+      return candidate && stable && { low: candidate.low - stable.high, high: candidate.high - stable.low };
     },
   };
 }
@@ -65,5 +54,5 @@ const ROUNDING = 1e-9;
 export function marginVerdict(difference: Bounds | null, margin: number): MarginVerdict {
   if (difference === null) return "undecided";
   if (difference.high < -margin - ROUNDING) return "harm";
-  return difference.low > -margin + ROUNDING ? "clear" : "undecided";
+  return difference.low > -margin + ROUNDING ? "cleared" : "undecided";
 }

@@ -1,3 +1,4 @@
+import { sum } from "./sum.ts";
 import { type Estimate, Z } from "./wilson.ts";
 
 /** The count, sum and sum of squares of some scores. */
@@ -27,10 +28,9 @@ function boundedMean({ n, total, squares }: Sums, { min, max }: Scale): Estimate
  */
 export function stratifiedMean(strata: Stratum[], scale: Scale): Estimate | null {
   if (strata.length === 0 || strata.some(({ n }) => n === 0)) return null;
-  const size = strata.reduce((sum, stratum) => sum + stratum.size, 0);
+  const size = sum(strata.map((stratum) => stratum.size));
   const parts = strata.map((stratum) => ({ weight: stratum.size / size, ...boundedMean(stratum, scale) }));
-  const sumOf = (term: (part: (typeof parts)[number]) => number): number =>
-    parts.reduce((sum, part) => sum + term(part), 0);
+  const sumOf = (term: (part: (typeof parts)[number]) => number): number => sum(parts.map(term));
 
   const mean = sumOf(({ weight, estimate }) => weight * estimate);
   const between = (Z ** 2 * sumOf(({ weight, estimate }) => weight * (estimate - mean) ** 2)) / size;

@@ -16,10 +16,6 @@ export const FINDING_SENTENCES: Record<Finding, string> = {
   unknown: `Unknown: a finding takes ${FEWEST_CASES} cases, and ${LEAST_SCORED_SHARE * 100}% of the labels, scored both with and without memory.`,
 };
 
-export function formatError(error: number | null): string {
-  return error === null ? "unknown" : error.toFixed(2);
-}
-
 export function formatChange({ arm, change }: ArmResult): string {
   if (!change) return arm === "none" ? "" : "unknown";
   const signed = (value: number): string =>

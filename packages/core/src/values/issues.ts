@@ -16,6 +16,8 @@ export type Issue = { field: string; message: string; wording?: Wording };
 
 export type Checked<T> = { ok: true; value: T } | { ok: false; issues: Issue[] };
 
+export const refuse = (field: string, message: string): Checked<never> => ({ ok: false, issues: [{ field, message }] });
+
 /** An issue takes a thousand times the memory of the `0,` that causes it, so of a long list only the first is named. */
 const LONG_LIST = 1000;
 const UNTIL_FIRST_ISSUE = { error: wordIssue, abortEarly: true };

@@ -17,6 +17,9 @@ export function isExactNumber(value: unknown): value is ExactNumber {
   return typeof value === "object" && value !== null && "rawJSON" in value && exactJson.isRawJSON(value);
 }
 
+export const exactToNumber = (value: unknown): unknown => (isExactNumber(value) ? Number(value.rawJSON) : value);
+export const exactToDigits = (value: unknown): unknown => (isExactNumber(value) ? value.rawJSON : value);
+
 export function isJsonObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !isExactNumber(value);
 }
@@ -30,6 +33,23 @@ export function parseJson(text: string): unknown {
       ? exactJson.rawJSON(context.source)
       : value,
   );
+}
+
+/** Undefined if the text is not JSON. `JSON.parse` is quicker where digits need not be kept. */
+export function tryParseJson(text: string, parse: (text: string) => unknown = parseJson): unknown {
+  try {
+    return parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A string unchanged, anything else as JSON. */
+export const toText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+/** For keys that users chose, so that `constructor` finds nothing. */
+export function ownValue<Value>(record: Readonly<Record<string, Value>>, key: string): Value | undefined {
+  return Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
 export function exceedsJsonDepth(value: unknown, allowed: number = MAX_JSON_DEPTH): boolean {

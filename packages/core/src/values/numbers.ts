@@ -1,18 +1,18 @@
 import { Decimal } from "decimal.js";
 import { z } from "zod";
-import { isExactNumber } from "./json.ts";
+import { exactToDigits, exactToNumber } from "./json.ts";
 import { hint } from "./word-issue.ts";
 
 export { formatShare } from "../wording/english.ts";
 
 /** Any JSON number, to a double's precision. */
-export const numberSchema = z.preprocess((value) => (isExactNumber(value) ? Number(value.rawJSON) : value), z.number());
+export const numberSchema = z.preprocess(exactToNumber, z.number());
 
 const MONEY_HINT = hint("issue.money");
 
 /** US dollars: a string or a number on the way in, a plain decimal string from then on. */
 export const moneySchema = z.preprocess(
-  (value) => (isExactNumber(value) ? value.rawJSON : value),
+  exactToDigits,
   z
     .union([z.string(), z.number()], MONEY_HINT)
     .refine(
@@ -26,7 +26,7 @@ const SHARE_HINT = hint("issue.share");
 
 /** A share written as `0.05` or `5%`, read as a fraction. */
 export const shareSchema = z.preprocess(
-  (value) => (isExactNumber(value) ? Number(value.rawJSON) : value),
+  exactToNumber,
   z
     .union([z.number(), z.string().regex(/^\d+(\.\d+)? ?%$/, SHARE_HINT)], SHARE_HINT)
     .transform((value) =>

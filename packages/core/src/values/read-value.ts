@@ -1,4 +1,4 @@
-import { canonicalJson, exceedsJsonDepth, isExactNumber, isJsonObject, parseJson } from "./json.ts";
+import { canonicalJson, exceedsJsonDepth, isExactNumber, isJsonObject, ownValue, tryParseJson } from "./json.ts";
 
 /** Agents often give JSON as text, bare or in a code fence. Other text stays text. */
 export function asData(value: unknown): unknown {
@@ -6,12 +6,8 @@ export function asData(value: unknown): unknown {
   const text = value.trim();
   const body = text.startsWith("```") && text.endsWith("```") ? text.slice(text.indexOf("\n"), -3).trim() : text;
   if (!/^[[{]/.test(body)) return value;
-  try {
-    const parsed = parseJson(body);
-    return exceedsJsonDepth(parsed) ? value : parsed;
-  } catch {
-    return value;
-  }
+  const parsed = tryParseJson(body);
+  return parsed === undefined || exceedsJsonDepth(parsed) ? value : parsed;
 }
 
 /** Open models begin a reply with their reasoning, in which they weigh answers that they then don't give. */
@@ -24,7 +20,7 @@ export function valueAt(root: unknown, path: string): unknown {
   return path.split(".").reduce((value, key) => {
     const data = asData(value);
     if (Array.isArray(data)) return /^\d+$/.test(key) ? data[Number(key)] : undefined;
-    return isJsonObject(data) && Object.hasOwn(data, key) ? data[key] : undefined;
+    return isJsonObject(data) ? ownValue(data, key) : undefined;
   }, root);
 }
 

@@ -8,6 +8,7 @@ import {
   MAX_GUIDELINE_CHARS,
   type MemorySettings,
 } from "@crivo/core/memory/memory";
+import { tryParseJson } from "@crivo/core/values/json";
 import { z } from "zod";
 import { fence } from "../prompts/fence.ts";
 import { describeMeasure, JUDGE_OPENING } from "../prompts/system-message.ts";
@@ -119,12 +120,8 @@ function readGuidelines(text: string, { measure, episodes }: Batch): Answer<NewG
     code: "invalid_guidelines",
     message: `The model's guidelines for "${measure.name}" can't be used: ${why}.`,
   });
-  let given: unknown;
-  try {
-    given = JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
-  } catch {
-    return invalid("the reply holds no JSON object");
-  }
+  const given = tryParseJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1), JSON.parse);
+  if (given === undefined) return invalid("the reply holds no JSON object");
   const { data, error } = replySchema.safeParse(given);
   if (!data) return invalid(`${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}`);
   if (data.guidelines.some(({ text }) => text.includes(PLACEHOLDER))) return invalid("one only repeats the example");

@@ -6,24 +6,18 @@ export type Embed = (texts: string[]) => Promise<Float32Array[]>;
 
 const TEXTS_PER_CALL = 32;
 
-/** A text that repeats is embedded once. */
-async function embedTexts(texts: readonly string[], embed: Embed): Promise<Float32Array[]> {
-  const distinct = [...new Set(texts)];
+/** Fills in the vectors that are missing. Blank them all first if the embedding model has changed. */
+export async function embedEpisodes(episodes: readonly Episode[], embed: Embed): Promise<Episode[]> {
+  const lacks = ({ vector, input }: Episode): boolean => vector === null && input !== null;
+  // A text that repeats is embedded once.
+  const texts = [...new Set(episodes.filter(lacks).map(searchTextOf))];
   const vectors = new Map<string, Float32Array | undefined>();
-  for (let from = 0; from < distinct.length; from += TEXTS_PER_CALL) {
-    const batch = distinct.slice(from, from + TEXTS_PER_CALL);
+  for (let from = 0; from < texts.length; from += TEXTS_PER_CALL) {
+    const batch = texts.slice(from, from + TEXTS_PER_CALL);
     const given = await embed(batch);
     for (const [index, text] of batch.entries()) vectors.set(text, given[index]);
   }
-  return texts.map((text) => vectors.get(text) as Float32Array);
-}
-
-/** Fills in the vectors that are missing. Blank them all first if the embedding model has changed. */
-export async function embedEpisodes(episodes: readonly Episode[], embed: Embed): Promise<Episode[]> {
-  const lacking = episodes.filter(({ vector, input }) => vector === null && input !== null);
-  const vectors = await embedTexts(lacking.map(searchTextOf), embed);
-  const found = new Map(lacking.map((episode, index) => [episode, vectors[index]]));
-  const filled = episodes.map((episode) => ({ ...episode, vector: found.get(episode) ?? episode.vector }));
+  const filled = episodes.map((one) => (lacks(one) ? { ...one, vector: vectors.get(searchTextOf(one)) ?? null } : one));
   const lengths = new Set(filled.flatMap(({ vector }) => vector?.length ?? []));
   if (lengths.size > 1) {
     throw new Error(

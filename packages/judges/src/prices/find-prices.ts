@@ -1,4 +1,5 @@
 import { baseUrlOf, type ModelPrices, type ProviderSettings } from "@crivo/core/providers/provider";
+import { ownValue } from "@crivo/core/values/json";
 import { calcPrice, type ModelPrice } from "@pydantic/genai-prices";
 import { Decimal } from "decimal.js";
 import { remember } from "../remember.ts";
@@ -19,16 +20,12 @@ const findListPrice = remember(1000, (key: string): ModelPrice | undefined => {
  * more for the whole of a long prompt, which is what `inputTokens` is for.
  */
 export function findPrices(settings: ProviderSettings, model: string, inputTokens: number = 0): ModelPrices | null {
-  return findConfiguredPrices(settings, model) ?? findListPrices(settings, model, inputTokens);
+  const vendor = VENDORS.get(new URL(baseUrlOf(settings)).origin);
+  return findConfiguredPrices(settings, model) ?? (vendor ? findVendorPrices(vendor, model, inputTokens) : null);
 }
 
 export function findConfiguredPrices(settings: ProviderSettings, model: string): ModelPrices | null {
-  return Object.hasOwn(settings.prices, model) ? (settings.prices[model] ?? null) : null;
-}
-
-function findListPrices(settings: ProviderSettings, model: string, inputTokens: number): ModelPrices | null {
-  const vendor = VENDORS.get(new URL(baseUrlOf(settings)).origin);
-  return vendor ? findVendorPrices(vendor, model, inputTokens) : null;
+  return ownValue(settings.prices, model) ?? null;
 }
 
 export function findVendorPrices(vendor: string, model: string, inputTokens: number): ModelPrices | null {

@@ -1,4 +1,4 @@
-import { isExactNumber } from "@crivo/core/values/json";
+import { exactToNumber, toText } from "@crivo/core/values/json";
 import { defaultOperators, type FilterImplOptions, filters, Liquid, toValue } from "liquidjs";
 
 // What is left out reads files, prints past the fence, runs a string as an expression, or depends on time or chance.
@@ -9,15 +9,8 @@ const NUMBER_FILTERS = "divided_by minus plus round times".split(" ");
 
 type FilterHandler = Extract<FilterImplOptions, (...args: never[]) => unknown>;
 
-/** A string unchanged, anything else as JSON. */
-export function toText(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
-}
-
 /** Liquid would make "[object Object]" of an object. */
 const objectToText = (value: unknown): unknown => (typeof value === "object" && value ? toText(value) : value);
-
-const exactToNumber = (value: unknown): unknown => (isExactNumber(value) ? Number(value.rawJSON) : value);
 
 function adaptFilter(name: string, adapt: (value: unknown) => unknown): FilterHandler {
   const filter = filters[name] as FilterImplOptions;

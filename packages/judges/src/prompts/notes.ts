@@ -2,8 +2,8 @@ import { readConversation } from "@crivo/core/executions/conversation";
 import { describeEnding } from "@crivo/core/executions/crash";
 import type { Execution } from "@crivo/core/executions/execution";
 import { describeGaps, hidesCalls, type TrajectoryGap } from "@crivo/core/executions/trajectory-gap";
+import { toText } from "@crivo/core/values/json";
 import { cutMiddle } from "@crivo/core/values/text";
-import { toText } from "./liquid-engine.ts";
 import { type PromptPart, Quotation } from "./template.ts";
 
 export const NO_OUTPUT = "(no output)";

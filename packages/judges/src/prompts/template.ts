@@ -1,4 +1,4 @@
-import { isExactNumber } from "@crivo/core/values/json";
+import { isExactNumber, toText } from "@crivo/core/values/json";
 import {
   Context,
   Filter,
@@ -11,7 +11,7 @@ import {
   toValueSync,
 } from "liquidjs";
 import { remember } from "../remember.ts";
-import { engine, toText } from "./liquid-engine.ts";
+import { engine } from "./liquid-engine.ts";
 
 /** Text that a `{{ }}` printed, kept apart from the author's own words until it is fenced. */
 export class Quotation {

@@ -1,4 +1,5 @@
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
+import { tryParseJson } from "@crivo/core/values/json";
 import { toStorableText } from "@crivo/core/values/text";
 import { computeCost } from "../prices/compute-cost.ts";
 import { findConfiguredPrices, findPrices } from "../prices/find-prices.ts";
@@ -144,7 +145,7 @@ async function exchange<Received>(
   try {
     const response = await request.send(ending.signal);
     const text = await response.text();
-    const body = parseOrUndefined(text);
+    const body = tryParseJson(text, JSON.parse);
     const reply = request.read(body);
     return reply ? { reply, headers: response.headers } : classifyBody(body, text, response.headers, connection);
   } catch (error) {
@@ -170,14 +171,6 @@ function findBadEnding(reply: Reply, connection: ProviderConnection): FailedOutc
       return transient("server_error", "The provider failed while it was writing the reply.");
     case "other":
       return { kind: "invalid", code: "unexpected_stop", message: `The reply did not end normally (${detail}).` };
-  }
-}
-
-function parseOrUndefined(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

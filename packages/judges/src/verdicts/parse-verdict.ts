@@ -1,7 +1,7 @@
 import { describeRange, type Measure, readScore, type Scores } from "@crivo/core/evaluators/measure";
-import { isJsonObject } from "@crivo/core/values/json";
+import { isJsonObject, tryParseJson } from "@crivo/core/values/json";
 import type { CallOutcome } from "../types.ts";
-import { findCandidates } from "./find-candidates.ts";
+import { findObjects } from "./find-objects.ts";
 
 export type ParsedVerdict = Extract<CallOutcome, { kind: "verdict" | "invalid" }>;
 
@@ -14,19 +14,15 @@ const invalid = (code: string, message: string): ParsedVerdict => ({ kind: "inva
  * clamped, repaired or guessed.
  */
 export function parseVerdict(text: string, measures: Measure[]): ParsedVerdict {
-  const [found, another] = findCandidates(text);
+  const [found, another] = findObjects(text).filter(({ hasScores }) => hasScores);
   if (!found) return invalid("no_verdict", 'The reply, reasoning aside, holds no JSON object with "scores".');
   // A second verdict counts even if it is malformed: it may be the judge's own, and the readable one a quotation.
   if (another || SCORES_KEY.test(text.slice(0, found.start)) || SCORES_KEY.test(text.slice(found.end))) {
     return invalid("ambiguous_verdict", "The reply holds more than one verdict.");
   }
 
-  let verdict: Record<string, unknown>;
-  try {
-    verdict = JSON.parse(text.slice(found.start, found.end));
-  } catch {
-    return invalid("no_verdict", "The reply's verdict is not valid JSON.");
-  }
+  const verdict = tryParseJson(text.slice(found.start, found.end), JSON.parse);
+  if (!isJsonObject(verdict)) return invalid("no_verdict", "The reply's verdict is not valid JSON.");
   if (found.repeatedKey !== undefined) {
     return invalid("ambiguous_verdict", `The verdict gives ${excerpt(found.repeatedKey)} twice.`);
   }

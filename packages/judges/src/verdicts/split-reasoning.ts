@@ -1,4 +1,4 @@
-import { findObjects } from "./find-candidates.ts";
+import { findObjects } from "./find-objects.ts";
 
 export type SplitReply = { answer: string; reasoning: string[] };
 

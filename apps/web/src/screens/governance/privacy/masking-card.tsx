@@ -1,5 +1,5 @@
 import { MASK_KINDS, type MaskingRules, type MaskKind } from "@crivo/core/privacy/settings";
-import { isJsonObject, parseJson } from "@crivo/core/values/json";
+import { isJsonObject, tryParseJson } from "@crivo/core/values/json";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
@@ -33,12 +33,8 @@ const DESCRIPTION = "Applies to executions as they arrive. What is stored alread
 
 /** A JSON object is tried as an execution, and anything else as a text. */
 function readSample(text: string): string | Record<string, unknown> {
-  try {
-    const value = parseJson(text);
-    return isJsonObject(value) ? value : text;
-  } catch {
-    return text;
-  }
+  const value = tryParseJson(text);
+  return isJsonObject(value) ? value : text;
 }
 
 function toDraft(rules: MaskingRules): Omit<MaskingRules, "fields"> & { fields: string } {

@@ -1,5 +1,5 @@
 import type { Issue } from "@crivo/core/values/issues";
-import { isJsonObject, parseJson } from "@crivo/core/values/json";
+import { isJsonObject, tryParseJson } from "@crivo/core/values/json";
 import type { RouteOutput } from "@/api/route-types";
 import type { Pair } from "@/ui/form/pairs-field";
 import { readPairs } from "@/ui/form/read-pairs";
@@ -27,17 +27,9 @@ export type TypedField = (typeof NAME_FIELDS)[number] | (typeof TEXT_FIELDS)[num
 export type CaseDraft = Record<(typeof VALUE_FIELDS)[number], ValueDraft> &
   Record<TypedField, string> & { graders: string[]; variants: VariantDraft[] };
 
-function tryJson(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Text that would read as something else, such as "12", keeps its quotes, and so does text that one line can't hold. */
 const toCell = (value: unknown): string =>
-  typeof value === "string" && tryJson(value) === undefined && !/^\s*[[{]|[\r\n]/.test(value)
+  typeof value === "string" && tryParseJson(value) === undefined && !/^\s*[[{]|[\r\n]/.test(value)
     ? value
     : JSON.stringify(value);
 
@@ -54,7 +46,7 @@ export function toValueDraft(value: unknown, blankAs: ValueDraft["format"] = "te
 export function readValue(name: string, { format, text, pairs, kept }: ValueDraft, issues: Issue[]): unknown {
   if (kept) return kept.value;
   const readJson = (json: string, field: string, mayBeText: boolean): unknown => {
-    const value = tryJson(json);
+    const value = tryParseJson(json);
     if (value !== undefined) return value;
     if (!mayBeText) issues.push({ field, message: "is not JSON; check its quotes, commas and brackets" });
     return json;
@@ -75,7 +67,7 @@ export function changeFormat(shown: ValueDraft, format: ValueDraft["format"], so
     origin.format === "fields" ? origin.pairs.map(({ key, value }) => `${key}: ${value}`).join("\n") : origin.text;
   const value = issues.length > 0 ? typed : read;
   const { text } = toValueDraft(value);
-  const parsed = typeof value === "string" ? tryJson(value) : value;
+  const parsed = typeof value === "string" ? tryParseJson(value) : value;
   const fields = value === undefined || isJsonObject(parsed) ? parsed : { [soleField]: value };
   return { format, text, pairs: toValueDraft(fields).pairs, origin };
 }

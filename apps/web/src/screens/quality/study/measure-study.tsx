@@ -1,5 +1,6 @@
+import { formatFigure } from "@crivo/core/calibration/words";
 import type { ArmResult, MeasureResult } from "@crivo/core/study/result";
-import { ARM_NAMES, FINDING_SENTENCES, formatChange, formatError } from "@crivo/core/study/words";
+import { ARM_NAMES, FINDING_SENTENCES, formatChange } from "@crivo/core/study/words";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { badgeFor } from "@/ui/badge";
@@ -11,7 +12,7 @@ const FindingBadge = badgeFor({ gain: "good", loss: "bad", unknown: "warn" });
 const COLUMNS: Column<ArmResult>[] = [
   { header: "Memory", cell: ({ arm }) => ARM_NAMES[arm] },
   { header: "Scored", align: "right", hideBelow: "sm", cell: ({ scored }) => scored },
-  { header: "Mean error", align: "right", cell: (row) => formatError(row.mean_absolute_error) },
+  { header: "Mean error", align: "right", cell: (row) => formatFigure(row.mean_absolute_error, "number") },
   { header: "Change (95%)", align: "right", hideBelow: "sm", cell: formatChange },
   { header: "Finding", cell: ({ finding }) => finding && <FindingBadge value={finding} /> },
 ];

@@ -1,4 +1,5 @@
 import type { Figures, Rate } from "@crivo/core/experiments/report";
+import { ownValue } from "@crivo/core/values/json";
 import { formatShare } from "@crivo/core/values/numbers";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
@@ -10,10 +11,6 @@ import { Share } from "./estimates.tsx";
 type Side = { version: string; figures: Figures };
 type Row = { label: string; show: (figures: Figures) => ReactNode };
 type Success = Figures["slices"][string];
-
-/** Names are users' own, so `constructor` must find nothing. */
-const entryOf = <Value,>(map: Record<string, Value>, name: string): Value | undefined =>
-  Object.hasOwn(map, name) ? map[name] : undefined;
 
 const success = (of: Success | undefined): ReactNode => (
   <Share value={of?.success_rate ?? null} basis={countOf(of?.judged_cases ?? 0, "case")} />
@@ -31,7 +28,7 @@ export function FiguresTable({ baseline, candidate }: { baseline: Side; candidat
   ): Row[] =>
     [...new Set([baseline, candidate].flatMap(({ figures }) => Object.keys(pick(figures))))].map((name) => ({
       label: label(name),
-      show: (figures) => show(entryOf(pick(figures), name), figures),
+      show: (figures) => show(ownValue(pick(figures), name), figures),
     }));
   const rows: Row[] = [
     { label: "Whole-task success", show: success },

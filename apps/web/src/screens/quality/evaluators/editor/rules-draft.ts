@@ -1,7 +1,7 @@
 import type { RuleDefinition } from "@crivo/core/evaluators/definition";
 import type { Rule, RuleType } from "@crivo/core/evaluators/rule";
 import type { Issue } from "@crivo/core/values/issues";
-import { parseJson } from "@crivo/core/values/json";
+import { tryParseJson } from "@crivo/core/values/json";
 import { newKey, readNumber, readText, toLines } from "@/ui/form/draft-fields";
 import { splitLines } from "@/ui/form/split-text";
 import { RULE_CATALOG, type RuleField } from "./rule-catalog.ts";
@@ -17,20 +17,10 @@ export type RuleDraft = Record<"name" | "description" | "failure_mode" | "hard_f
 
 export type RulesDraft = { kind: "rule"; task: string; rules: RuleDraft[] };
 
-const NOT_JSON = Symbol("not JSON");
-
-function readJson(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return NOT_JSON;
-  }
-}
-
 function toText({ kind }: RuleField, value: unknown): string {
   if (value === undefined) return "";
   if (kind === "lines") return toLines(value as string[]);
-  const isPlainText = typeof value === "string" && value !== "" && readJson(value) === NOT_JSON;
+  const isPlainText = typeof value === "string" && value !== "" && tryParseJson(value) === undefined;
   return kind === "json" || (kind === "value" && !isPlainText) ? JSON.stringify(value, null, 2) : String(value);
 }
 
@@ -41,8 +31,8 @@ function fromText({ kind }: RuleField, text: string): unknown {
   if (text.trim() === "") return undefined;
   if (kind === "name") return text.trim();
   if (kind === "lines") return splitLines(text);
-  const parsed = readJson(text);
-  return parsed === NOT_JSON ? text : parsed;
+  const parsed = tryParseJson(text);
+  return parsed === undefined ? text : parsed;
 }
 
 export function toRuleDraft(rule: Partial<Rule> & Pick<Rule, "type">): RuleDraft {
@@ -92,7 +82,7 @@ function fromRuleDraft({ type, values, stored, ...draft }: RuleDraft): object {
 export function findBrokenJson({ rules }: RulesDraft): Issue[] {
   return rules.flatMap(({ type, values }, index) =>
     RULE_CATALOG[type].fields
-      .filter(({ key, kind }) => kind === "json" && values[key]?.trim() && readJson(values[key]) === NOT_JSON)
+      .filter(({ key, kind }) => kind === "json" && values[key]?.trim() && tryParseJson(values[key]) === undefined)
       .map(({ key }) => ({ field: `rules[${index}].${key}`, message: "is not valid JSON" })),
   );
 }

@@ -4,11 +4,6 @@ export type Candidate = { start: number; end: number; hasScores: boolean; repeat
 const OBJECT_START = /\{\s*"/g;
 const BETWEEN_STRINGS = new Set(" \t\r\n,[]0123456789+-.eEtruefalsn");
 
-/** The outermost objects that have the key `scores`. */
-export function* findCandidates(text: string): Generator<Candidate> {
-  for (const object of findObjects(text)) if (object.hasScores) yield object;
-}
-
 /** The outermost objects in a text, in time proportional to its length. */
 export function* findObjects(text: string): Generator<Candidate, undefined> {
   let from = 0;
