@@ -59,8 +59,8 @@ export const STEPS: Step[] = [
   {
     title: "Try v2, whose trials look clean too, and which has the same flaw",
     async run(demo) {
-      const { lines, goesOn } = await tryCandidate(demo, "v2");
-      return { lines, goesOn: !goesOn };
+      const { lines, goesOn: wasAllowed } = await tryCandidate(demo, "v2");
+      return { lines, goesOn: !wasAllowed };
     },
   },
   { title: "Try v3, which checks its citations", run: (demo) => tryCandidate(demo, "v3") },
