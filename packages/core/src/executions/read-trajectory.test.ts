@@ -20,8 +20,11 @@ const says = (content, more = {}) => ({ role: "assistant", content, ...more });
 const calls = (name, id = name) => says(null, { tool_calls: [{ id, function: { name, arguments: "{}" } }] });
 const answers = (id, content = "ok") => ({ role: "tool", tool_call_id: id, content });
 const kindsOf = (execution) => readTrajectory(execution).gaps.map(({ kind }) => kind);
-const check = (rule, fields) =>
-  createGrader([ruleSchema.parse({ name: "it", ...rule })]).grade({ id: "1", agent: "a", ...fields }).results.it;
+function check(rule, fields) {
+  const grader = createGrader([ruleSchema.parse({ name: "it", ...rule })]);
+  const { scores, rationale } = grader.grade({ id: "1", agent: "a", ...fields });
+  return { holds: scores.it, reason: rationale.replace(/^it: /, "") };
+}
 const NO_CANCELS = { type: "forbidden_tools", tools: ["cancel"] };
 
 describe.each(Object.entries(MESSAGE_FORMS))("%s", (_, messages) => {
