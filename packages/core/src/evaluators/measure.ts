@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { numberSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
+import { type Phrase, phrase, word } from "../wording/phrase.ts";
 
 export const scoreSchema = z.union([numberSchema, z.boolean(), nameSchema], "must be a number, a boolean or a label");
 export type Score = z.output<typeof scoreSchema>;
@@ -84,15 +85,11 @@ export function isSameScale(a: Measure, b: Measure): boolean {
   return scaleOf(a) === scaleOf(b);
 }
 
-export function describeRange(measure: Measure): string {
-  switch (measure.type) {
-    case "boolean":
-      return "true or false";
-    case "label":
-      return `one of ${measure.labels.map((label) => JSON.stringify(label)).join(", ")}`;
-    case "integer":
-      return `an integer from ${measure.min} to ${measure.max}`;
-    case "number":
-      return `a number from ${measure.min} to ${measure.max}`;
-  }
+export function rangeOf(measure: Measure): Phrase {
+  if (measure.type === "boolean") return phrase("range.boolean");
+  if (measure.type === "label") return phrase("range.label", { labels: measure.labels });
+  return phrase(`range.${measure.type}`, { min: measure.min, max: measure.max });
 }
+
+/** In English, as a judge's prompt has it. */
+export const describeRange = (measure: Measure): string => word(rangeOf(measure));

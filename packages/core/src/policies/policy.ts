@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { describeRange, type Measure, positionOf, readScore, type Score, scoreSchema } from "../evaluators/measure.ts";
+import { type Measure, positionOf, rangeOf, readScore, type Score, scoreSchema } from "../evaluators/measure.ts";
 import { type Issue, issueAt } from "../values/issues.ts";
 import { formatShare, shareSchema } from "../values/numbers.ts";
 import { countOf, nameSchema } from "../values/text.ts";
@@ -57,8 +57,8 @@ export function isInScope(rule: PolicyRule, agent: string, environment: string |
 export function findMisfit(rule: PolicyRule, measures: readonly Measure[]): Issue | undefined {
   const measure = measures.find(({ name }) => name === rule.measure);
   if (!measure) {
-    const names = measures.map(({ name }) => name).join(", ");
-    return { field: "measure", message: `"${rule.evaluator}" has no measure "${rule.measure}"; it has ${names}` };
+    const known = measures.map(({ name }) => name);
+    return issueAt("measure", "issue.no_measure", { evaluator: rule.evaluator, measure: rule.measure, known });
   }
   const isOrdering = rule.when !== "equals" && rule.when !== "not_equals";
   if (measure.type === "boolean" && isOrdering) {
@@ -67,7 +67,7 @@ export function findMisfit(rule: PolicyRule, measures: readonly Measure[]): Issu
   // "Below 2.5" is a fair thing to ask of whole numbers.
   const scale: Measure = measure.type === "integer" && isOrdering ? { ...measure, type: "number" } : measure;
   if (readScore(scale, rule.threshold) === undefined) {
-    return issueAt("threshold", "issue.in_range", { range: describeRange(scale) });
+    return issueAt("threshold", "issue.in_range", { range: rangeOf(scale) });
   }
   return undefined;
 }

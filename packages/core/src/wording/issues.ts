@@ -97,7 +97,7 @@ export const ISSUES = {
   "issue.not_from_scores": "applies only to an alert that scores opened",
   "issue.measure_gone": (p: { evaluator: string; measure: string | null }) =>
     `"${p.evaluator}" no longer has the measure ${p.measure}`,
-  "issue.say_value": t`must say what ${"measure"} should have been: ${"range"}`,
+  "issue.say_value": t`must say what ${"measure"} should have been: ${words("range")}`,
   "issue.breach_too": t`is a breach too (${"condition"}), so the judge was right to raise the alert`,
   "issue.one_of": t`must be one of ${list("options")}`,
   "issue.version_has": t`version ${number("number")} has ${list("measures")}`,
@@ -141,7 +141,7 @@ export const ISSUES = {
   "issue.other_split": t`differs from split, which is ${"split"}`,
   "issue.case_taken": "is taken by a case of this dataset",
   "issue.not_asked": t`is not asked; this item asks for ${list("names")}`,
-  "issue.in_range": t`must be ${"range"}`,
+  "issue.in_range": t`must be ${words("range")}`,
   "issue.queue_taken": t`there is already a queue "${"name"}"`,
   "issue.before_end": t`must be before ${when("has_end", "to", "now")}`,
   "issue.many_periods": t`gives ${number("count")} ${"unit"}s, and the limit is ${number("most")}`,
@@ -149,7 +149,8 @@ export const ISSUES = {
     `"${p.name}" ${p.is_new ? `can't become ${p.kind}` : `is ${p.kind}, and stays so`}. Give this evaluator another name`,
   "issue.no_measure": t`"${"evaluator"}" has no measure "${"measure"}"; it has ${list("known")}`,
   "issue.which_measure": t`"${"evaluator"}" has several measures, so name one; it has ${list("known")}`,
-  "issue.not_a_value": t`${"value"} is not a value of "${"measure"}"; it must be ${"ranges"}`,
+  "issue.not_a_value": (p: { value: string; measure: string; ranges: Words[] }) =>
+    `${p.value} is not a value of "${p.measure}"; it must be ${[...new Set(p.ranges)].join(" or ")}`,
   "issue.only_random": "applies only when selection is random",
   "issue.matches_empty": "matches the empty text",
   "issue.not_re2": t`is not valid RE2, which has no look-around or back-references: ${"cause"}`,
@@ -189,4 +190,8 @@ export const ISSUES = {
   "issue.control": "must not hold control characters",
   "issue.padded": "must not start or end with a space",
   "issue.dots": 'must not be "." or ".."',
+  "range.boolean": "true or false",
+  "range.label": (p: { labels: string[] }) => `one of ${p.labels.map((label) => JSON.stringify(label)).join(", ")}`,
+  "range.integer": t`an integer from ${number("min")} to ${number("max")}`,
+  "range.number": t`a number from ${number("min")} to ${number("max")}`,
 };

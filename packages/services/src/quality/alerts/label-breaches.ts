@@ -1,4 +1,4 @@
-import { describeRange, type Measure, readScore, type Score } from "@crivo/core/evaluators/measure";
+import { type Measure, rangeOf, readScore, type Score } from "@crivo/core/evaluators/measure";
 import { readLabelValue } from "@crivo/core/labels/label";
 import {
   describeCondition,
@@ -95,7 +95,7 @@ function readRightValue(measure: Measure, rules: PolicyRule[], given: Score | un
 
   const value = given === undefined ? undefined : readLabelValue(measure, given);
   if (value === undefined)
-    throw invalidField("value", "issue.say_value", { measure: measure.name, range: describeRange(measure) });
+    throw invalidField("value", "issue.say_value", { measure: measure.name, range: rangeOf(measure) });
   const breached = breachedBy(value);
   if (breached) {
     const condition = describeCondition({ ...breached, over: undefined });

@@ -1,4 +1,4 @@
-import { describeRange, type Measure, type Score } from "@crivo/core/evaluators/measure";
+import { type Measure, rangeOf, type Score } from "@crivo/core/evaluators/measure";
 import { labelValueSchema, rationaleSchema, readLabelValue } from "@crivo/core/labels/label";
 import { PREFERENCE_MEASURE, toWinner } from "@crivo/core/review/pair-order";
 import { type Issue, issueAt } from "@crivo/core/values/issues";
@@ -132,7 +132,7 @@ function readAnswers(measures: Measure[], given: Record<string, Score>): [string
     const value = given[measure.name];
     const score = value === undefined ? undefined : readLabelValue(measure, value);
     if (score !== undefined) return [[measure.name, score]];
-    issues.push(issueAt(`values.${measure.name}`, "issue.in_range", { range: describeRange(measure) }));
+    issues.push(issueAt(`values.${measure.name}`, "issue.in_range", { range: rangeOf(measure) }));
     return [];
   });
   if (issues.length > 0) throw invalidFields(issues);

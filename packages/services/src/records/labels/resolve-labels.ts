@@ -1,6 +1,6 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { can } from "@crivo/core/evaluators/kinds";
-import { describeRange, type Measure } from "@crivo/core/evaluators/measure";
+import { type Measure, rangeOf } from "@crivo/core/evaluators/measure";
 import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
 import { type Checked, issueOf } from "@crivo/core/values/issues";
 import { type Phrase, phrase } from "@crivo/core/wording/phrase";
@@ -67,7 +67,7 @@ function resolve(label: NewLabel, run: Run | undefined, evaluators: Map<string, 
   const scales = evaluator.measures.filter(({ name }) => name === measure);
   const value = scales.map((scale) => readLabelValue(scale, label.value)).find((score) => score !== undefined);
   if (value === undefined) {
-    const ranges = [...new Set(scales.map(describeRange))].join(" or ");
+    const ranges = scales.map(rangeOf);
     return refuse("value", phrase("issue.not_a_value", { value: JSON.stringify(label.value), measure, ranges }));
   }
   if (label.probability !== undefined && label.selection !== "random") {
