@@ -1,20 +1,11 @@
-import { type ExportFormat, exportList } from "@crivo/services/evidence/exports/export-list";
+import type { ExportFormat } from "@crivo/services/evidence/exports/export-list";
 import type { Context } from "@crivo/services/platform/use-cases/context";
 import type { Context as HttpContext } from "hono";
 import type { Route } from "./route.ts";
 
 export const EXPORT_TYPES = { csv: "text/csv", jsonl: "application/jsonl" } satisfies Record<ExportFormat, string>;
 
-/** A list route's answer to `?format=`. */
-export async function answerWithExport(
-  http: HttpContext,
-  ctx: Context,
-  route: Route,
-  input: Record<string, unknown>,
-): Promise<Response> {
-  return answerWithFile(http, ctx, route, await exportList(ctx, route.useCase, input));
-}
-
+/** For a list's `?format=`, and for a route that answers in JSON Lines. */
 export async function answerWithFile(
   http: HttpContext,
   ctx: Context,

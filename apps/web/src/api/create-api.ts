@@ -48,12 +48,8 @@ export function createApi(getServices: () => Services): Hono<ApiEnv> {
   }
   for (const signal of OTLP_SIGNALS) api.post(`/v1/${signal}`, (http) => handleOtlp(http, http.var.services, signal));
 
-  api.notFound((http) =>
-    problem(
-      404,
-      "no_such_route",
-      phrase("no_such_route", { method: http.req.method, path: http.req.path, prefix: API_PREFIX }),
-    ),
+  api.notFound(({ req: { method, path } }) =>
+    problem(404, "no_such_route", phrase("no_such_route", { method, path, prefix: API_PREFIX })),
   );
   api.onError((error, http) => {
     if (error instanceof ServiceError) return problemOf(error);

@@ -1,4 +1,5 @@
 import type { GateAnswer, Verdict } from "@crivo/core/gate/answer";
+import { exportList } from "@crivo/services/evidence/exports/export-list";
 import { newSessionView } from "@crivo/services/governance/access/sessions";
 import { authorize } from "@crivo/services/platform/use-cases/actor";
 import type { Context, Services } from "@crivo/services/platform/use-cases/context";
@@ -7,7 +8,7 @@ import { withinDeadline } from "@crivo/services/release/gate/within-deadline";
 import type { Context as HttpContext } from "hono";
 import { deleteCookie } from "hono/cookie";
 import { answerOnce } from "./answer-once.ts";
-import { answerWithExport, answerWithFile } from "./answer-with-export.ts";
+import { answerWithFile } from "./answer-with-export.ts";
 import { handleUpload } from "./handle-upload.ts";
 import { identifyCaller, refuseOtherSites } from "./identify-caller.ts";
 import { countAgainstAddress } from "./limit-rate.ts";
@@ -25,7 +26,8 @@ export async function handleRoute(http: HttpContext, services: Services, route: 
   if (route.reply === "gate") return answerForGate(http, services, route);
   const ctx = await admit(http, { ...services, visitor: readVisitor(http, services) }, route);
   const input = await readInput(http, route);
-  if (route.isList && "format" in input) return answerWithExport(http, ctx, route, input);
+  if (route.isList && "format" in input)
+    return answerWithFile(http, ctx, route, await exportList(ctx, route.useCase, input));
   if (route.upload) return handleUpload(http, ctx, route);
   const once = await answerOnce(http, ctx, route, input);
   if (once) return once;

@@ -63,9 +63,7 @@ function toProblem({ log }: Context, error: unknown): Response {
 function refuseUnreadable(headers: Headers): void {
   if (Number(headers.get("content-length")) > MAX_UPLOAD_BYTES) throw tooLarge();
   refuseEncoded(headers);
-  if (/^multipart\//i.test(headers.get("content-type") ?? "")) {
-    throw serviceError("malformed_body.form");
-  }
+  if (/^multipart\//i.test(headers.get("content-type") ?? "")) throw serviceError("malformed_body.form");
 }
 
 /** Reads on from where the last reader stopped. */

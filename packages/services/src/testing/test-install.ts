@@ -5,7 +5,7 @@ import { startStandIn } from "@crivo/judges/stand-in/start-stand-in";
 import { afterAll, onTestFinished } from "vitest";
 import { createApiKey } from "#governance/access/api-keys";
 import { authenticateKey } from "#governance/access/authenticate";
-import { createOrganization } from "#governance/access/create-organization";
+import { createOrganization } from "#governance/access/organizations";
 import { applyGovernance } from "#governance/files/apply-governance";
 import { openServices } from "#operate/install/open-services";
 import { readSettings } from "#operate/install/settings";

@@ -1,3 +1,7 @@
+import { addLabels } from "@crivo/services/quality/labels/add-labels";
+import { importLabels } from "@crivo/services/quality/labels/import-labels";
+import { listLabels } from "@crivo/services/quality/labels/list-labels";
+import { retractLabel } from "@crivo/services/quality/labels/retract-label";
 import { skipItem, submitReview } from "@crivo/services/quality/review/answer-item";
 import { createQueue, retireQueue, updateQueue } from "@crivo/services/quality/review/change-queues";
 import { claimItem } from "@crivo/services/quality/review/claim-item";
@@ -7,6 +11,15 @@ import { getQueue, listItems, listQueues } from "@crivo/services/quality/review/
 import type { RouteTable } from "../route.ts";
 
 export const reviewRoutes = {
+  "GET /labels": { useCase: listLabels },
+  "POST /labels": { useCase: addLabels, large: true },
+  "POST /labels/import": {
+    useCase: importLabels,
+    query: ["file_name", "evaluator", "measure", "source", "annotator", "selection", "dry_run"],
+    upload: true,
+  },
+  "POST /labels/{id}/retract": { useCase: retractLabel },
+
   "GET /review-queues": { useCase: listQueues },
   "POST /review-queues": { useCase: createQueue },
   "GET /review-queues/{name}": { useCase: getQueue },

@@ -8,7 +8,7 @@ import { SYSTEM } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { ERASED_IN_ONE_BATCH, eraseContent } from "#records/copies/erase-content";
 import { finishMemoryErasures } from "#records/copies/erase-memory";
-import { cutoffOf, expiredExecutions } from "#records/privacy/expired";
+import { cutoffOf, expiredExecutions } from "#records/privacy/erased";
 
 const PRUNED_IN_ONE_BATCH = 2000;
 

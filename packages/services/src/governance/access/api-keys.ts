@@ -8,6 +8,7 @@ import { invalidField, notFound, serviceError } from "#platform/errors";
 import { signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import { personBehind } from "#records/organizations/person-behind";
 import { generateToken, hashToken } from "./tokens.ts";
 
@@ -30,21 +31,6 @@ const apiKeyView = z.object({
   last_used_at: z.iso.datetime().nullable(),
   revoked_at: z.iso.datetime().nullable(),
 });
-
-function toApiKeyView(key: ApiKey): z.output<typeof apiKeyView> {
-  return {
-    id: key.id,
-    name: key.name,
-    hint: key.hint,
-    scopes: scopeSchema.array().parse(key.scopes),
-    agents: key.agents,
-    created_by: signatureSchema.parse(key.created_by),
-    created_at: key.created_at.toISOString(),
-    expires_at: key.expires_at?.toISOString() ?? null,
-    last_used_at: key.last_used_at?.toISOString() ?? null,
-    revoked_at: key.revoked_at?.toISOString() ?? null,
-  };
-}
 
 export async function storeApiKey(
   tx: Transaction,
@@ -81,7 +67,7 @@ export const createApiKey = defineUseCase({
     }
     const secret = `crivo_${generateToken()}`;
     const key = await ctx.db.$transaction((tx) => storeApiKey(tx, ctx, spec, secret));
-    return { ...toApiKeyView(key), key: secret };
+    return { ...toView(apiKeyView, key), key: secret };
   },
 });
 
@@ -93,7 +79,8 @@ export const listApiKeys = defineUseCase({
   async run({ db, orgId }, input) {
     const where = { org_id: orgId };
     const keys = await db.apiKey.findMany({ where, orderBy: { id: "desc" }, ...rangeOf(input) });
-    return toPage(input, keys.map(toApiKeyView), await db.apiKey.count({ where }));
+    const views = keys.map((key) => toView(apiKeyView, key));
+    return toPage(input, views, await db.apiKey.count({ where }));
   },
 });
 
@@ -112,6 +99,6 @@ export const revokeApiKey = defineUseCase({
       const key = await tx.apiKey.findUnique({ where });
       if (!key) throw notFound("api_key", id);
       if (count > 0) await recordAudit(tx, ctx, { action: "api_key.revoked", subject: id, before: { name: key.name } });
-      return toApiKeyView(key);
+      return toView(apiKeyView, key);
     }),
 });

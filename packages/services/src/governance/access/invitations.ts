@@ -8,6 +8,7 @@ import { notFound, serviceError } from "#platform/errors";
 import { signatureSchema } from "#platform/use-cases/actor";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import { createAccountLink, openAt } from "./account-links.ts";
 import { emailSchema } from "./sessions.ts";
 
@@ -60,7 +61,7 @@ export const listInvitations = defineUseCase({
   async run({ db, orgId, now }, input) {
     const where = { org_id: orgId, kind: "invitation", ...openAt(now()) };
     const links = await db.accountLink.findMany({ where, orderBy: { id: "desc" }, ...rangeOf(input) });
-    const rows = links.map((link) => invitationView.parse({ ...link, expires_at: link.expires_at.toISOString() }));
+    const rows = links.map((link) => toView(invitationView, link));
     return toPage(input, rows, await db.accountLink.count({ where }));
   },
 });

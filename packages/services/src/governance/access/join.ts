@@ -9,8 +9,8 @@ import { invalidField, serviceError } from "#platform/errors";
 import { personOf, signatureSchema } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { findOpenLink, linkTokenSchema, spendLink } from "./account-links.ts";
-import { createOrganization } from "./create-organization.ts";
 import { tryPassword } from "./limit-attempts.ts";
+import { createOrganization } from "./organizations.ts";
 import { hashPassword, passwordSchema } from "./passwords.ts";
 import { emailSchema, newSessionView, startSession } from "./sessions.ts";
 

@@ -18,6 +18,7 @@ import type { Context } from "#platform/use-cases/context";
 import { baseField, refuseConflicts } from "#platform/use-cases/edit-conflicts";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import { isConfirmed } from "#records/organizations/person-behind";
 import { revokeInvitations } from "./invitations.ts";
 
@@ -37,10 +38,8 @@ const changedMemberView = memberView.extend({
 });
 
 function toMemberView(member: Member): z.output<typeof memberView> {
-  const { user, role, holdout, created_at } = member;
-  const { id, name, email } = user;
-  const confirmed = isConfirmed(member);
-  return { id, name, email, role: roleSchema.parse(role), holdout, confirmed, joined_at: created_at.toISOString() };
+  const { user, role, holdout, created_at: joined_at } = member;
+  return toView(memberView, { ...user, role, holdout, confirmed: isConfirmed(member), joined_at });
 }
 
 export const listMembers = defineUseCase({

@@ -1,14 +1,15 @@
 import { roleSchema } from "@crivo/core/access/permissions";
+import { DEFAULT_ENVIRONMENTS, gateSettingsSchema } from "@crivo/core/gate/environment";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { recordAudit } from "#platform/audit/record-audit";
+import { type Author, recordAudit } from "#platform/audit/record-audit";
+import type { Transaction } from "#platform/database/connect";
 import { lockGovernance } from "#platform/database/locks";
 import { notFound } from "#platform/errors";
 import { requirePerson } from "#platform/use-cases/actor";
 import { baseField, refuseConflicts } from "#platform/use-cases/edit-conflicts";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { createOrganization } from "./create-organization.ts";
 
 const organizationView = z.object({ id: z.string(), name: z.string() });
 
@@ -81,3 +82,15 @@ export const switchOrganization = defineUseCase({
     return { id: org_id, name: membership.org.name };
   },
 });
+
+export async function createOrganization(
+  tx: Transaction,
+  author: Omit<Author, "orgId">,
+  name: string,
+): Promise<string> {
+  const settings = gateSettingsSchema.parse({});
+  const environments = DEFAULT_ENVIRONMENTS.map((environment, position) => ({ name: environment, position, settings }));
+  const { id } = await tx.organization.create({ data: { name, environments: { createMany: { data: environments } } } });
+  await recordAudit(tx, { ...author, orgId: id }, { action: "organization.created", subject: name });
+  return id;
+}

@@ -94,10 +94,7 @@ export const describeCaller = defineUseCase({
     permissions: z.array(permissionSchema),
   }),
   async run({ db, orgId, actor }) {
-    const organization = await db.organization.findUniqueOrThrow({
-      where: { id: orgId },
-      select: { id: true, name: true },
-    });
+    const { id, name } = await db.organization.findUniqueOrThrow({ where: { id: orgId } });
     const membership =
       actor.type === "user" && actor.id
         ? await db.membership.findFirst({ where: { org_id: orgId, user_id: actor.id }, include: { user: true } })
@@ -106,7 +103,7 @@ export const describeCaller = defineUseCase({
       actor: signatureOf(actor),
       email: membership?.user.email ?? null,
       role: membership && roleSchema.parse(membership.role),
-      organization,
+      organization: { id, name },
       permissions: [...actor.permissions],
     };
   },

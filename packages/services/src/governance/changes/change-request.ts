@@ -2,10 +2,11 @@ import { type Permission, permissionsOfRole, roleSchema } from "@crivo/core/acce
 import { type Change, changeSchema } from "@crivo/core/governance/governance-file";
 import { word, worded } from "@crivo/core/wording/phrase";
 import { z } from "zod";
-import type { ChangeRequest as Row } from "#generated/client";
+import type { Prisma, ChangeRequest as Row } from "#generated/client";
 import { type Author, recordAudit, recordAuditWithReason } from "#platform/audit/record-audit";
 import { type Transaction, toJsonColumn } from "#platform/database/connect";
 import { noteBy, noteSchema, type Signature, signatureSchema } from "#platform/use-cases/actor";
+import { toView } from "#platform/use-cases/view";
 import { personBehind } from "#records/organizations/person-behind";
 
 export const requestStatusSchema = z.enum(["pending", "approved", "rejected", "withdrawn", "stale"]);
@@ -29,7 +30,7 @@ export const changeRequestSchema = changeSchema.omit({ request_id: true }).exten
 export type ChangeRequest = z.output<typeof changeRequestSchema>;
 
 export function toChangeRequest(row: Row): ChangeRequest {
-  return changeRequestSchema.parse({ ...row, created_at: row.created_at.toISOString() });
+  return toView(changeRequestSchema, row);
 }
 
 type NewRequest = Omit<Change, "request_id"> &
@@ -39,6 +40,17 @@ type NewRequest = Omit<Change, "request_id"> &
     fingerprint: string;
   };
 
+export function storeRequest(
+  tx: Transaction,
+  author: Author,
+  request: NewRequest,
+  state: Pick<Prisma.ChangeRequestUncheckedCreateInput, "status" | "closure" | "self_approved" | "encrypted_api_key">,
+): Promise<Row> {
+  const { summary, before, after } = request;
+  const columns = { ...worded({ summary }), before: toJsonColumn(before), after: toJsonColumn(after), ...state };
+  return tx.changeRequest.create({ data: { ...request, ...columns, org_id: author.orgId, created_at: author.now() } });
+}
+
 /** Stores a request that waits, and gives its id. No view shows `encrypted_api_key`, and closing the request forgets it. */
 export async function openRequest(
   tx: Transaction,
@@ -47,18 +59,7 @@ export async function openRequest(
   { audited, encrypted_api_key }: { audited?: object | undefined; encrypted_api_key?: string | null | undefined } = {},
 ): Promise<string> {
   const { kind, name, change, summary, before, after } = request;
-  const states = { before: toJsonColumn(before), after: toJsonColumn(after) };
-  const { id } = await tx.changeRequest.create({
-    data: {
-      ...request,
-      ...worded({ summary }),
-      ...states,
-      encrypted_api_key,
-      org_id: author.orgId,
-      status: "pending",
-      created_at: author.now(),
-    },
-  });
+  const { id } = await storeRequest(tx, author, request, { status: "pending", encrypted_api_key });
   await recordAudit(tx, author, {
     action: "change_request.created",
     subject: id,

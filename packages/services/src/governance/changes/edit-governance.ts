@@ -1,11 +1,15 @@
 import type { ApplyResult, Change } from "@crivo/core/governance/governance-file";
+import { applyResultSchema } from "@crivo/core/governance/governance-file";
 import { canonicalJson } from "@crivo/core/values/json";
+import { nameSchema } from "@crivo/core/values/text";
 import { phrase, worded } from "@crivo/core/wording/phrase";
+import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { lockGovernance } from "#platform/database/locks";
 import { transactOrRehearse } from "#platform/database/rehearse";
 import type { Context } from "#platform/use-cases/context";
+import { defineUseCase, type UseCase } from "#platform/use-cases/use-case";
 import { closeStaleRequests } from "./close-stale-requests.ts";
 import { refuseDanglingReferences } from "./refuse-dangling-references.ts";
 
@@ -71,4 +75,21 @@ export function describeSave(
 
 export function describeRetirement(kind: Change["kind"], name: string): Change {
   return { kind, name, change: "retired", summary: phrase("change.retired", { kind, name }) };
+}
+
+const namedInput = z.strictObject({ name: nameSchema });
+
+/** A use case that makes one change to one named part of the configuration. */
+export function defineNamedEdit<const A extends "configure" | "providers:manage">(
+  summary: string,
+  permission: A,
+  change: (edit: Edit, name: string) => Promise<void>,
+): UseCase<A, typeof namedInput, typeof applyResultSchema> {
+  return defineUseCase({
+    summary,
+    permission,
+    input: namedInput,
+    output: applyResultSchema,
+    run: (ctx, { name }) => editGovernance(ctx as Context, (edit) => change(edit, name)),
+  });
 }

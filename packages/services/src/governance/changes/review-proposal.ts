@@ -1,11 +1,10 @@
 import type { Change } from "@crivo/core/governance/governance-file";
 import { digestOf } from "@crivo/core/values/digest";
-import { phrase, sentences, worded } from "@crivo/core/wording/phrase";
-import { toJsonColumn } from "#platform/database/connect";
+import { phrase, sentences } from "@crivo/core/wording/phrase";
 import { isSamePerson, noteBy, type Signature, signatureOf } from "#platform/use-cases/actor";
 import { personBehind } from "#records/organizations/person-behind";
 import { hasFourEyes } from "#records/organizations/read-organization";
-import { closeRequest, mayBack, openRequest, toChangeRequest } from "./change-request.ts";
+import { closeRequest, mayBack, openRequest, storeRequest, toChangeRequest } from "./change-request.ts";
 import type { Edit } from "./edit-governance.ts";
 
 /** A change that four eyes cover. `summary` is an order: "Retire policy "floor"." */
@@ -45,18 +44,8 @@ export async function reviewProposal(edit: Omit<Edit, "record">, proposal: Propo
     const ending = { status: "approved", self_approved } as const;
     if (known) await closeRequest(tx, ctx, toChangeRequest(known), ending);
     else {
-      const settled = { ...ending, requested_by: author?.by ?? asker, closure: noteBy(ctx, null) };
-      const states = { before: toJsonColumn(before), after: toJsonColumn(after) };
-      await tx.changeRequest.create({
-        data: {
-          ...request,
-          ...worded({ summary: change.summary }),
-          ...states,
-          ...settled,
-          org_id: ctx.orgId,
-          created_at: ctx.now(),
-        },
-      });
+      const requested_by = author?.by ?? asker;
+      await storeRequest(tx, ctx, { ...request, requested_by }, { ...ending, closure: noteBy(ctx, null) });
     }
     return self_approved ? "self_approved" : "approved";
   }

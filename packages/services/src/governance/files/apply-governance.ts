@@ -58,32 +58,21 @@ async function saveEach<Section extends Exclude<keyof GovernanceFile, "organizat
       await save(entry);
     } catch (error) {
       if (!(error instanceof ServiceError) || error.details.length === 0) throw error;
-      throw invalidFields(
-        error.details.map(({ field, message, wording }) => ({
-          field: `${section}[${index}].${field}`,
-          message,
-          wording,
-        })),
-      );
+      throw invalidFields(error.details.map((issue) => ({ ...issue, field: `${section}[${index}].${issue.field}` })));
     }
   }
 }
 
 async function retireWhatIsMissing(edit: Edit, file: GovernanceFile): Promise<void> {
-  const missingFrom = (
-    entries: { name: string }[],
-  ): { where: { org_id: string; retired_at: null; name: { notIn: string[] } } } => ({
-    where: { org_id: edit.ctx.orgId, retired_at: null, name: { notIn: entries.map(({ name }) => name) } },
+  const { ctx, tx } = edit;
+  const missing = (section: Exclude<keyof GovernanceFile, "organization">): { where: object } => ({
+    where: { org_id: ctx.orgId, retired_at: null, name: { notIn: file[section].map(({ name }) => name) } },
   });
-  for (const { name } of await edit.tx.policy.findMany(missingFrom(file.policies))) await retirePolicy(edit, name);
-  for (const { name } of await edit.tx.evaluator.findMany(missingFrom(file.evaluators)))
-    await retireEvaluator(edit, name);
-  for (const provider of await edit.tx.provider.findMany(missingFrom(file.providers)))
-    await pruneProvider(edit, provider);
-  await pruneEnvironments(
-    edit,
-    (await edit.tx.environment.findMany(missingFrom(file.environments))).map(({ name }) => name),
-  );
+  for (const { name } of await tx.policy.findMany(missing("policies"))) await retirePolicy(edit, name);
+  for (const { name } of await tx.evaluator.findMany(missing("evaluators"))) await retireEvaluator(edit, name);
+  for (const provider of await tx.provider.findMany(missing("providers"))) await pruneProvider(edit, provider);
+  const environments = (await tx.environment.findMany(missing("environments"))).map(({ name }) => name);
+  await pruneEnvironments(edit, environments);
 }
 
 /** With four eyes, the evaluator that the file retires or moves off this provider may still be waiting. */

@@ -4,8 +4,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { EvaluatorVersion, Prisma } from "#generated/client";
-import { defineNamedEdit } from "#governance/changes/define-named-edit";
-import { describeRetirement, type Edit, editGovernance } from "#governance/changes/edit-governance";
+import { defineNamedEdit, describeRetirement, type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { mustWait, reviewProposal } from "#governance/changes/review-proposal";
 import { isGating, lifeStateOf, versionStateOf } from "#governance/changes/subjects";
 import { execute } from "#platform/database/sql";
@@ -13,7 +12,6 @@ import { serviceError } from "#platform/errors";
 import { signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { versionNumberSchema } from "#records/evaluators/load-version";
-import { requestPolicyApplication } from "#records/evaluators/request-application";
 import {
   loadEvaluator,
   refuseRetired,
@@ -21,6 +19,7 @@ import {
   stateOf,
   withLiveVersions,
 } from "#records/evaluators/stored-evaluator";
+import { requestPolicyApplication } from "#records/evaluators/stored-policies";
 
 const LOOK_BACK_MS = DAY_MS;
 
@@ -60,10 +59,9 @@ export async function makeVersionCurrent(
   const { name, current_version: replaced } = evaluator;
   const approved_by = signatureOf(edit.ctx.actor);
   const isDraft = (await edit.tx.evaluatorApproval.count({ where: { version_id: version.id } })) === 0;
+  const change = { kind: "evaluator", name, change: "approved" } as const;
   const review = await reviewProposal(edit, {
-    kind: "evaluator",
-    name,
-    change: "approved",
+    ...change,
     summary: phrase("change.make_current", { number: version.number, name, is_draft: isDraft }),
     before: replaced && versionStateOf(replaced),
     after: versionStateOf(version),
@@ -77,12 +75,7 @@ export async function makeVersionCurrent(
   await updateEvaluator(edit, evaluator.id, { current_version_id: version.id });
   await requestPolicyApplication(edit.tx, [evaluator.id]);
   await edit.record(
-    {
-      kind: "evaluator",
-      name,
-      change: "approved",
-      summary: phrase("change.made_current", { number: version.number, name }),
-    },
+    { ...change, summary: phrase("change.made_current", { number: version.number, name }) },
     {
       before: replaced && { version: replaced.number, digest: replaced.digest },
       after: { version: version.number, digest: version.digest, self_approved },

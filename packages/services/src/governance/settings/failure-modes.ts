@@ -6,10 +6,7 @@ import type { Transaction } from "#platform/database/connect";
 import { defineUseCase } from "#platform/use-cases/use-case";
 
 export async function readFailureModes(db: Transaction, orgId: string): Promise<string[]> {
-  const { failure_modes } = await db.organization.findUniqueOrThrow({
-    where: { id: orgId },
-    select: { failure_modes: true },
-  });
+  const { failure_modes } = await db.organization.findUniqueOrThrow({ where: { id: orgId } });
   return failure_modes.length > 0 ? failure_modes : DEFAULT_FAILURE_MODES;
 }
 

@@ -8,7 +8,5 @@ export const listEvaluatorTemplates = defineUseCase({
   permission: "read",
   input: z.strictObject(pageFields),
   output: pageOf(evaluatorTemplateSchema),
-  async run(_ctx, input) {
-    return cutPage(input, ALL_TEMPLATES);
-  },
+  run: async (_ctx, input) => cutPage(input, ALL_TEMPLATES),
 });

@@ -1,6 +1,8 @@
 import { applyResultSchema, type OrganizationEntry } from "@crivo/core/governance/governance-file";
+import { createMasker } from "@crivo/core/privacy/create-masker";
+import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { maskingRulesSchema, retentionDaysSchema, rulesInForce } from "@crivo/core/privacy/settings";
-import { canonicalJson } from "@crivo/core/values/json";
+import { canonicalJson, exceedsJsonDepth, MAX_JSON_DEPTH } from "@crivo/core/values/json";
 import { type Phrase, phrase, sentences } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
@@ -11,7 +13,7 @@ import { baseField, refuseConflicts } from "#platform/use-cases/edit-conflicts";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { hasFourEyes } from "#records/organizations/read-organization";
-import { expiredExecutions } from "#records/privacy/expired";
+import { expiredExecutions } from "#records/privacy/erased";
 import { parseStoredRules, refuseBadPatterns } from "#records/privacy/masking-rules";
 
 export const privacySettingsSchema = z.object({ masking: maskingRulesSchema, retention_days: retentionDaysSchema });
@@ -111,3 +113,22 @@ async function describeRetention({ ctx, tx }: Edit, days: number | null): Promis
   });
   return phrase("change.kept", { days, executions: count });
 }
+
+export const previewMasking = defineUseCase({
+  summary: "Show a text or an execution as masking would store it. Nothing is stored",
+  permission: "organization:manage",
+  input: z.strictObject({
+    sample: z
+      .union([z.string(), z.record(z.string(), z.unknown())], "must be a text or an execution")
+      .refine((sample) => !exceedsJsonDepth(sample), `is nested more than ${MAX_JSON_DEPTH} levels deep`),
+    masking: maskingRulesSchema.optional().describe("Left out, the rules in force."),
+  }),
+  output: z.object({ masked: z.unknown(), changed: z.boolean() }),
+  async run({ db, orgId }, { sample, masking }) {
+    const rules = masking ? rulesInForce(masking) : (await readPrivacy(db, orgId)).masking;
+    refuseBadPatterns(rules, "masking");
+    const mask = createMasker(rules);
+    const masked = typeof sample === "string" ? mask("", sample) : maskExecution(mask, sample);
+    return { masked, changed: masked !== sample };
+  },
+});

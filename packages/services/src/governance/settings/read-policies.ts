@@ -6,8 +6,15 @@ import { notFound } from "#platform/errors";
 import { signatureSchema } from "#platform/use-cases/actor";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 
 const policyView = policyRuleSchema.extend({ name: z.string(), revision: z.int(), updated_at: z.iso.datetime() });
+const policyHistoryView = policyView.extend({
+  retired_at: z.iso.datetime().nullable(),
+  revisions: z.array(
+    z.object({ number: z.int(), rule: policyRuleSchema, created_by: signatureSchema, created_at: z.iso.datetime() }),
+  ),
+});
 
 function toPolicyView({ name, rule, revision, updated_at }: Policy): z.output<typeof policyView> {
   return { name, ...policyRuleSchema.parse(rule), revision, updated_at: updated_at.toISOString() };
@@ -29,27 +36,14 @@ export const getPolicy = defineUseCase({
   summary: "Get a policy with its revisions",
   permission: "read",
   input: z.strictObject({ name: nameSchema }),
-  output: policyView.extend({
-    retired_at: z.iso.datetime().nullable(),
-    revisions: z.array(
-      z.object({ number: z.int(), rule: policyRuleSchema, created_by: signatureSchema, created_at: z.iso.datetime() }),
-    ),
-  }),
+  output: policyHistoryView,
   async run({ db, orgId }, { name }) {
     const policy = await db.policy.findFirst({
       where: { org_id: orgId, name },
       include: { revisions: { orderBy: { number: "desc" } } },
     });
     if (!policy) throw notFound("policy", name);
-    return {
-      ...toPolicyView(policy),
-      retired_at: policy.retired_at?.toISOString() ?? null,
-      revisions: policy.revisions.map(({ number, rule, created_by, created_at }) => ({
-        number,
-        rule: policyRuleSchema.parse(rule),
-        created_by: signatureSchema.parse(created_by),
-        created_at: created_at.toISOString(),
-      })),
-    };
+    const { retired_at, revisions } = policy;
+    return toView(policyHistoryView, { ...toPolicyView(policy), retired_at, revisions });
   },
 });

@@ -2,12 +2,11 @@ import { DEFAULT_ENVIRONMENTS, type GateSettings, gateSettingsSchema } from "@cr
 import type { EnvironmentEntry } from "@crivo/core/governance/governance-file";
 import { canonicalJson } from "@crivo/core/values/json";
 import { phrase } from "@crivo/core/wording/phrase";
-import { defineNamedEdit } from "#governance/changes/define-named-edit";
-import { describeRetirement, describeSave, type Edit } from "#governance/changes/edit-governance";
+import { defineNamedEdit, describeRetirement, describeSave, type Edit } from "#governance/changes/edit-governance";
 import { mustWait, type Proposal } from "#governance/changes/review-proposal";
 import { invalidField, notFound, serviceError } from "#platform/errors";
 import { type Environment, loadEnvironments, toEnvironmentEntry } from "#records/environments/read-environments";
-import { requestPolicyApplication } from "#records/evaluators/request-application";
+import { requestPolicyApplication } from "#records/evaluators/stored-policies";
 
 export async function saveEnvironments(edit: Edit, entries: EnvironmentEntry[]): Promise<void> {
   const { ctx, tx } = edit;
@@ -43,14 +42,9 @@ export async function saveEnvironments(edit: Edit, entries: EnvironmentEntry[]):
   }
   // Scores that have just become evidence may never have been tested against today's policies.
   if (countsOtherScores) {
-    const evaluators = await tx.evaluator.findMany({
-      where: { org_id: ctx.orgId, retired_at: null },
-      select: { id: true },
-    });
-    await requestPolicyApplication(
-      tx,
-      evaluators.map(({ id }) => id),
-    );
+    const evaluators = await tx.evaluator.findMany({ where: { org_id: ctx.orgId, retired_at: null } });
+    const ids = evaluators.map(({ id }) => id);
+    await requestPolicyApplication(tx, ids);
   }
 }
 
@@ -108,22 +102,18 @@ export async function retireEnvironment(edit: Edit, name: string): Promise<void>
   const environment = environments.find((candidate) => candidate.name === name);
   if (!environment) throw notFound("environment", name);
   if (environments.length <= 2) throw serviceError("too_few_environments");
-  const proposal = {
-    ...describeRetirement("environment", name),
-    summary: phrase("change.retire_environment", { name }),
-  };
-  if (await mustWait(edit, { ...proposal, before: { name, ...environment.settings }, after: null })) return;
+  const change = describeRetirement("environment", name);
+  const proposal = { ...change, summary: phrase("change.retire_environment", { name }) };
+  if (await mustWait(edit, { ...proposal, before: toEnvironmentEntry(environment), after: null })) return;
   await edit.tx.environment.update({ where: { id: environment.id }, data: { retired_at: edit.ctx.now() } });
-  await edit.record(describeRetirement("environment", name), { before: environment.settings });
+  await edit.record(change, { before: environment.settings });
 }
 
 /** A file that names only production must not remove the steps before it, so the default three are reset instead. */
 export async function pruneEnvironments(edit: Edit, names: string[]): Promise<void> {
   const defaults = names.filter((name) => DEFAULT_ENVIRONMENTS.includes(name));
-  await saveEnvironments(
-    edit,
-    defaults.map((name) => ({ name, ...gateSettingsSchema.parse({}) })),
-  );
+  const reset = defaults.map((name) => ({ name, ...gateSettingsSchema.parse({}) }));
+  await saveEnvironments(edit, reset);
   for (const name of names.filter((name) => !defaults.includes(name))) await retireEnvironment(edit, name);
 }
 

@@ -12,8 +12,7 @@ import { isGating } from "#governance/changes/subjects";
 import { toJsonColumn } from "#platform/database/connect";
 import { invalidField } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
-import { refuseUnusable } from "#records/evaluators/check-definition";
-import { refuseChangeOfKind } from "#records/evaluators/refuse-unable";
+import { refuseChangeOfKind, refuseUnusable } from "#records/evaluators/refuse-unable";
 import { type StoredEvaluator, samplingOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
 import { makeVersionCurrent, updateEvaluator } from "./change-evaluator.ts";
 

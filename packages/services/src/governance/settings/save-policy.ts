@@ -1,14 +1,19 @@
 import type { PolicyEntry } from "@crivo/core/governance/governance-file";
 import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
 import { phrase } from "@crivo/core/wording/phrase";
-import { defineNamedEdit } from "#governance/changes/define-named-edit";
-import { describeRetirement, describeSave, differingKeys, type Edit } from "#governance/changes/edit-governance";
+import {
+  defineNamedEdit,
+  describeRetirement,
+  describeSave,
+  differingKeys,
+  type Edit,
+} from "#governance/changes/edit-governance";
 import { mustWait } from "#governance/changes/review-proposal";
 import { invalidField, invalidFields, notFound } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import { refuseUnable } from "#records/evaluators/refuse-unable";
-import { requestPolicyApplication } from "#records/evaluators/request-application";
 import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "#records/evaluators/stored-evaluator";
+import { requestPolicyApplication } from "#records/evaluators/stored-policies";
 
 export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Promise<void> {
   const { ctx, tx } = edit;

@@ -1,8 +1,7 @@
 import type { ProviderEntry } from "@crivo/core/governance/governance-file";
 import { baseUrlOf, providerSettingsSchema } from "@crivo/core/providers/provider";
 import { phrase } from "@crivo/core/wording/phrase";
-import { defineNamedEdit } from "#governance/changes/define-named-edit";
-import { describeRetirement, describeSave, type Edit } from "#governance/changes/edit-governance";
+import { defineNamedEdit, describeRetirement, describeSave, type Edit } from "#governance/changes/edit-governance";
 import { findEmbeddingProvider } from "#governance/changes/refuse-dangling-references";
 import { mustWait } from "#governance/changes/review-proposal";
 import { isGating, providerStateOf } from "#governance/changes/subjects";

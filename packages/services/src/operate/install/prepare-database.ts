@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { createAccountLink } from "#governance/access/account-links";
 import { storeApiKey } from "#governance/access/api-keys";
-import { createOrganization } from "#governance/access/create-organization";
+import { createOrganization } from "#governance/access/organizations";
 import { connectDatabase } from "#platform/database/connect";
 import { lockMembers } from "#platform/database/locks";
 import { migrate } from "#platform/database/migrate";

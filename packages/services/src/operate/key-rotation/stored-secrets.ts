@@ -1,7 +1,7 @@
 import { baseUrlOf, providerSettingsSchema } from "@crivo/core/providers/provider";
 import { z } from "zod";
 import type { Query } from "#platform/database/with-client";
-import { signingKeyBinding } from "#platform/signing/private-key";
+import { signingKeyBinding } from "#platform/signing/sign-statement";
 import { partBinding } from "#platform/webhooks/webhook-secrets";
 import { providerKeyBinding } from "#records/providers/provider-key";
 

@@ -7,6 +7,7 @@ import { signatureSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
 import { NEEDS_SCORES, outstandingRow } from "#records/evaluations/unjudged";
@@ -47,7 +48,6 @@ const lookedUpRow = backfillView
   .extend(outstandingRow.shape);
 
 async function toBackfillView({ db }: Context, backfill: Backfill): Promise<BackfillView> {
-  const { id, executions, decided, selected, sampled_at, error } = backfill;
   const covered = sql`evaluator_version_id = ${backfill.evaluator_version_id}::uuid AND entry_path IN ('always', 'sampled', 'signal') AND ${inScope(backfill)}`;
   const lookedUp = await queryRow(db, lookedUpRow)`
     SELECT (SELECT name FROM evaluators WHERE id = ${backfill.evaluator_id}::uuid) AS evaluator,
@@ -57,21 +57,9 @@ async function toBackfillView({ db }: Context, backfill: Backfill): Promise<Back
            (SELECT count(*)::int FROM evaluations x WHERE status = 'queued' AND ${covered}) AS queued,
            count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
     FROM (SELECT * FROM evaluations e WHERE e.has_unknowns AND ${NEEDS_SCORES}) x WHERE ${covered}`;
-  return {
-    id,
-    status: sampled_at && lookedUp.queued === 0 ? "done" : "running",
-    kind: backfillView.shape.kind.parse(backfill.kind),
-    ...lookedUp,
-    from: backfill.received_from?.toISOString() ?? null,
-    to: backfill.received_to.toISOString(),
-    requested_by: signatureSchema.parse(backfill.requested_by),
-    created_at: backfill.created_at.toISOString(),
-    executions,
-    decided,
-    selected,
-    sampled_at: sampled_at?.toISOString() ?? null,
-    error,
-  };
+  const status = backfill.sampled_at && lookedUp.queued === 0 ? "done" : "running";
+  const range = { from: backfill.received_from, to: backfill.received_to };
+  return toView(backfillView, { ...backfill, ...lookedUp, ...range, status });
 }
 
 async function visibleBackfills(ctx: Context): Promise<Prisma.BackfillWhereInput> {

@@ -14,7 +14,7 @@ import { loadAgent } from "#records/agents/find-agents";
 import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "#records/evaluators/load-version";
 import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { definitionOf, samplingOf } from "#records/evaluators/stored-evaluator";
-import { loadRecentExecutions } from "#records/executions/recent-executions";
+import { loadRecentExecutions } from "#records/executions/read-payloads";
 import { sampleExecutions } from "#records/sampling/sample-executions";
 import {
   type BackfillScope,
@@ -74,12 +74,8 @@ export const requestBackfill = defineUseCase({
     const { id } = await ctx.db.$transaction(async (tx) => {
       // So that a gate decides either before the backfill or knowing of it.
       await lockGovernance(tx, ctx.orgId);
-      const range = {
-        agent: request.agent,
-        version: request.version,
-        from: scope.received_from,
-        to: scope.received_to,
-      };
+      const { received_from: from, received_to: to } = scope;
+      const range = { agent: request.agent, version: request.version, from, to };
       await recordAudit(tx, ctx, { action: "evaluator.backfilled", subject: name, after: { ...range, ...plan } });
       return tx.backfill.create({
         data: {

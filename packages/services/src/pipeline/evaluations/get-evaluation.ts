@@ -2,10 +2,12 @@ import { can, measuresOf, memoryOf } from "@crivo/core/evaluators/kinds";
 import { measureSchema } from "@crivo/core/evaluators/measure";
 import { firedPolicySchema } from "@crivo/core/policies/find-breaches";
 import { actionSchema } from "@crivo/core/policies/policy";
+import { sum } from "@crivo/core/statistics/sum";
 import { z } from "zod";
 import { allOf, hasRows, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import {
   type AttemptRecord,
   attemptRecordSchema,
@@ -19,7 +21,7 @@ import { evaluationsMatching } from "#records/evaluations/filters";
 import { definitionOf, samplingOf } from "#records/evaluators/stored-evaluator";
 import { readRecollection, recollectionView } from "#records/memories/read-recollection";
 import { IS_OLDER_THAN_MASKING, loadTextMasker } from "#records/privacy/masking-rules";
-import { pairView, readPair } from "./read-pair.ts";
+import { pairView, readPair } from "./order-view.ts";
 
 const evaluationView = evaluationRowView.extend({
   evaluator_digest: z.string(),
@@ -69,16 +71,11 @@ export const getEvaluation = defineUseCase({
       sampling_revision_id ? db.samplingRevision.findUnique({ where: { id: sampling_revision_id } }) : null,
       db.evaluationPrompt.findUnique({ where: { evaluation_id: id } }),
       db.attempt.findMany({ where: { evaluation_id: id }, orderBy: { id: "asc" } }),
-      db.breach.findMany({
-        where: { evaluation_id: id },
-        orderBy: { created_at: "asc" },
-        omit: { evaluation_id: true },
-      }),
+      db.breach.findMany({ where: { evaluation_id: id }, orderBy: { created_at: "asc" } }),
     ]);
     // Newer ones were masked at ingest. Masking them again could hide the judge's own instructions, which were sent as they are.
-    const isOlder = await hasRows(
-      db,
-    )`SELECT 1 FROM evaluations e WHERE e.id = ${id}::uuid AND ${IS_OLDER_THAN_MASKING}`;
+    const isOlder = await hasRows(db)`
+      SELECT 1 FROM evaluations e WHERE e.id = ${id}::uuid AND ${IS_OLDER_THAN_MASKING}`;
     const mask = isOlder ? await loadTextMasker(db, ctx.orgId) : (text: string) => text;
     const promptText = storedPrompt ? maskRecord(mask, storedPrompt.content) : undefined;
     const definition = definitionOf(version);
@@ -110,9 +107,7 @@ export const getEvaluation = defineUseCase({
         revision && settings && rate !== null && sample_value !== null
           ? { rate, salt: settings.salt, value: sample_value, revision: revision.number }
           : null,
-      breaches: evaluationView.shape.breaches.parse(
-        breaches.map((breach) => ({ ...breach, created_at: breach.created_at.toISOString() })),
-      ),
+      breaches: toView(evaluationView.shape.breaches, breaches),
       attempts,
       memory,
       pair,
@@ -123,12 +118,11 @@ export const getEvaluation = defineUseCase({
 function sumUsage(attempts: AttemptRecord[]): z.output<typeof usageSchema> | null {
   const usages = attempts.flatMap(({ usage }) => usage ?? []);
   if (usages.length === 0) return null;
-  const sum = (key: keyof z.output<typeof usageSchema>): number =>
-    usages.reduce((total, usage) => total + usage[key], 0);
+  const total = (key: keyof z.output<typeof usageSchema>): number => sum(usages.map((usage) => usage[key]));
   return {
-    input_tokens: sum("input_tokens"),
-    cached_input_tokens: sum("cached_input_tokens"),
-    cache_write_tokens: sum("cache_write_tokens"),
-    output_tokens: sum("output_tokens"),
+    input_tokens: total("input_tokens"),
+    cached_input_tokens: total("cached_input_tokens"),
+    cache_write_tokens: total("cache_write_tokens"),
+    output_tokens: total("output_tokens"),
   };
 }

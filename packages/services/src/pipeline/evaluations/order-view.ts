@@ -1,9 +1,25 @@
 import { WINNERS } from "@crivo/core/evaluators/winner";
-import { choiceFor, choiceSchema, ORDERS, type OrderWinners, orderSchema } from "@crivo/core/pairwise/orders";
+import {
+  choiceFor,
+  choiceSchema,
+  ORDERS,
+  type OrderWinners,
+  orderSchema,
+  orderWinnersSchema,
+} from "@crivo/core/pairwise/orders";
 import { rereadOrderVerdict } from "@crivo/judges/pairwise/pair-verdict";
 import type { PairPrompts } from "@crivo/judges/pairwise/render-pair";
 import { z } from "zod";
-import { type AttemptRecord, lastReplyIn, promptRecordSchema, totalCostOf } from "#records/evaluations/attempt-record";
+import type { Evaluation } from "#generated/client";
+import type { Transaction } from "#platform/database/connect";
+import { queryRow } from "#platform/database/sql";
+import {
+  type AttemptRecord,
+  lastReplyIn,
+  promptRecordSchema,
+  readPairPrompts,
+  totalCostOf,
+} from "#records/evaluations/attempt-record";
 
 export const orderView = z.object({
   order: orderSchema,
@@ -46,4 +62,28 @@ export function toOrderViews(
       cost_usd: totalCostOf(own),
     };
   });
+}
+
+export const pairView = z.object({
+  experiment_id: z.string().nullable(),
+  baseline_execution_id: z.string(),
+  baseline_version: z.string().nullable(),
+  orders: z.array(orderView),
+});
+type PairView = z.output<typeof pairView>;
+
+/** Null for an evaluation that is not pairwise. */
+export async function readPair(
+  db: Transaction,
+  { baseline_execution_id, order_winners }: Evaluation,
+  storedPrompt: string | undefined,
+  attempts: readonly AttemptRecord[],
+): Promise<PairView | null> {
+  if (baseline_execution_id === null) return null;
+  const baseline = await queryRow(db, pairView.omit({ orders: true }))`
+    SELECT experiment_id, external_id AS baseline_execution_id,
+           (SELECT name FROM agent_versions WHERE id = x.agent_version_id) AS baseline_version
+    FROM executions x WHERE id = ${baseline_execution_id}::bigint`;
+  const prompts = storedPrompt ? readPairPrompts(storedPrompt) : null;
+  return { ...baseline, orders: toOrderViews(orderWinnersSchema.parse(order_winners ?? {}), prompts, attempts) };
 }

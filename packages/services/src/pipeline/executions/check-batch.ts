@@ -2,7 +2,7 @@ import { type Execution, MAX_EXECUTION_BYTES, readExecution } from "@crivo/core/
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { digestOf } from "@crivo/core/values/digest";
-import { issueAt } from "@crivo/core/values/issues";
+import { type Issue, issueAt } from "@crivo/core/values/issues";
 import type { ErrorDetail } from "#platform/errors";
 import { type Actor, mayReachAgent } from "#platform/use-cases/actor";
 
@@ -26,31 +26,21 @@ const MAX_ISSUES_PER_EXECUTION = 5;
 export function checkBatch(actor: Actor, batch: readonly unknown[], mask: Masker | null): CheckedBatch {
   const checked: CheckedBatch = { arrivals: [], errors: [] };
   for (const [index, raw] of batch.entries()) {
+    const refuse = (code: BatchError["code"], issue: Issue): unknown => checked.errors.push({ index, code, ...issue });
     const read = readExecution(raw);
     if (!read.ok) {
-      for (const issue of read.issues.slice(0, MAX_ISSUES_PER_EXECUTION))
-        checked.errors.push({ index, code: "invalid", ...issue });
+      for (const issue of read.issues.slice(0, MAX_ISSUES_PER_EXECUTION)) refuse("invalid", issue);
       continue;
     }
     const execution = mask ? maskExecution(mask, read.value) : read.value;
+    const as_sent = execution === read.value;
     const content = JSON.stringify(execution);
     if (Buffer.byteLength(content) > MAX_EXECUTION_BYTES) {
-      checked.errors.push({
-        index,
-        code: "too_large",
-        ...issueAt("", "issue.too_large_masked", {
-          mib: MAX_EXECUTION_BYTES / 2 ** 20,
-          as_sent: execution === read.value,
-        }),
-      });
+      refuse("too_large", issueAt("", "issue.too_large_masked", { mib: MAX_EXECUTION_BYTES / 2 ** 20, as_sent }));
     } else if (!mayReachAgent(actor, execution.agent)) {
-      checked.errors.push({
-        index,
-        code: "forbidden",
-        ...issueAt("agent", "issue.key_limited", { agent: execution.agent }),
-      });
+      refuse("forbidden", issueAt("agent", "issue.key_limited", { agent: execution.agent }));
     } else {
-      const sentDigest = execution === read.value ? undefined : digestOf(read.value);
+      const sentDigest = as_sent ? undefined : digestOf(read.value);
       checked.arrivals.push({ index, execution, content, digest: digestOf(execution), sentDigest, sent: read.value });
     }
   }

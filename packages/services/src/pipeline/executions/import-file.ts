@@ -54,11 +54,7 @@ export const importFile = defineUseCase({
         const counts = await transactOrRehearse(ctx.db, dry_run, store, MAX_STORING_MS);
         if (!counts) continue;
         if (!dry_run) ctx.metrics.executions.inc({ source: "file" }, counts.accepted);
-        return {
-          accepted: counts.accepted,
-          duplicates: counts.duplicates + repeated,
-          ...(warnings.length > 0 && { warnings }),
-        };
+        return { ...counts, duplicates: counts.duplicates + repeated, ...(warnings.length > 0 && { warnings }) };
       }
     } finally {
       await spool.close();

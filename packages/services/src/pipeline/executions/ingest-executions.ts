@@ -50,12 +50,8 @@ export const ingestExecutions = defineUseCase({
       return { ...outcome, errors: [...errors, ...outcome.errors].sort((a, b) => a.index - b.index) };
     });
     if (!dry_run) ctx.metrics.executions.inc({ source: "batch" }, answer.accepted);
-    const failed = arrivals.filter(({ execution }) => execution.hard_failures?.length);
-    if (!dry_run && failed.length > 0)
-      await wakeRolloutsOf(
-        ctx,
-        failed.map(({ execution }) => execution.agent),
-      );
+    const failing = arrivals.flatMap(({ execution }) => (execution.hard_failures?.length ? execution.agent : []));
+    if (!dry_run && failing.length > 0) await wakeRolloutsOf(ctx, failing);
     return answer;
   },
 });
@@ -76,14 +72,8 @@ export async function storeArrivals(
   const others = arrivals.filter(
     (arrival) => firsts.get(arrival.execution.id) !== arrival || !stored.has(arrival.execution.id),
   );
-  const digests =
-    others.length > 0
-      ? await loadDigests(
-          tx,
-          orgId,
-          others.map(({ execution }) => execution.id),
-        )
-      : known;
+  const otherIds = others.map(({ execution }) => execution.id);
+  const digests = otherIds.length > 0 ? await loadDigests(tx, orgId, otherIds) : known;
   const errors = others
     .filter((arrival) => !isStoredAs(arrival, digests.get(arrival.execution.id)))
     .map(({ index, execution: { id } }): BatchError => {

@@ -1,7 +1,7 @@
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps } from "#platform/database/locks";
 import { execute } from "#platform/database/sql";
-import { withdrawTraffic } from "#records/sampling/withdraw-traffic";
+import { withdrawTraffic } from "#records/sampling/record-traffic";
 
 /**
  * Makes way for new revisions of these executions. Each leaves its ingest batch, and so every sweep, backfill and count.

@@ -8,13 +8,15 @@ import { type BulkTransaction, executeInBulk, linesOf, transactInBulk } from "#p
 import type { Transaction } from "#platform/database/connect";
 import { shareGovernance } from "#platform/database/locks";
 import { queryRows, rowsOf, sql } from "#platform/database/sql";
+import type { Metrics } from "#platform/telemetry/metrics";
 import type { Services } from "#platform/use-cases/context";
 import { eraseInFlight, erasureStateIn, erasureStateRow } from "#records/copies/erase-in-flight";
 import { toAttemptRecord } from "#records/evaluations/attempt-record";
 import { searchTextOf } from "#records/evaluations/queue-evaluations";
 import { refreshLabelScores } from "#records/labels/label-scores";
-import { countJudgments } from "./count-judgments.ts";
+import { chargeEvaluation } from "./direct-calls.ts";
 import type { Judgment } from "./judge-once.ts";
+import { statusOf } from "./judge-once.ts";
 import { noticeModelChanges } from "./notice-model-changes.ts";
 import { routeToQueues } from "./route-evaluations.ts";
 
@@ -35,25 +37,20 @@ export async function commitJudgments(
     const epoch = Math.min(...judgments.map(({ evaluation }) => evaluation.memory_epoch));
     await eraseInFlight(tx, provider.org_id, locked, epoch, now());
 
-    const finished = current.flatMap(({ evaluation, definition, next }) =>
-      next.kind !== "again" && evaluation.entry_path !== "experiment"
-        ? [
-            {
-              ...evaluation,
-              measures: measuresOf(definition),
-              scores: next.kind === "judged" ? next.verdict.scores : {},
-            },
-          ]
-        : [],
-    );
-    const ended = current.flatMap(({ evaluation, next }) => (next.kind === "again" ? [] : [evaluation]));
-    const withLabels = await refreshLabelScores(
-      tx,
-      ended.map(({ id }) => id),
-    );
+    const ended = current.filter(({ next }) => next.kind !== "again");
+    const finished = ended
+      .filter(({ evaluation }) => evaluation.entry_path !== "experiment")
+      .map(({ evaluation, definition, next }) => ({
+        ...evaluation,
+        measures: measuresOf(definition),
+        scores: next.kind === "judged" ? next.verdict.scores : {},
+      }));
+    const evaluations = ended.map(({ evaluation }) => evaluation);
+    const ids = evaluations.map(({ id }) => id);
+    const withLabels = await refreshLabelScores(tx, ids);
     const tested = new Map([...finished, ...withLabels].map((one) => [one.id, one]));
     await enforcePolicies(tx, provider.org_id, [...tested.values()], now());
-    await routeToQueues(tx, ended, now());
+    await routeToQueues(tx, evaluations, now());
     const answers = current.flatMap(({ evaluation, attempt, next }) => {
       const model = answeringModelOf(attempt);
       return model && next.kind === "judged" ? [{ evaluator_version_id: evaluation.evaluator_version_id, model }] : [];
@@ -112,10 +109,7 @@ async function storeAttempts(
     SELECT id, evaluation_id, ${providerId}::uuid, started_at, cost_usd, record FROM given WHERE id IS NOT NULL`;
 
   for (const { evaluation, attempt } of judgments) {
-    if (!attempt || stillQueued.has(evaluation.id)) continue;
-    const { costUsd } = attempt.call;
-    const cost = costUsd === null ? { cost_is_unknown: true } : { known_cost_usd: { increment: costUsd } };
-    await tx.evaluation.update({ where: { id: evaluation.id }, data: { attempts: { increment: 1 }, ...cost } });
+    if (attempt && !stillQueued.has(evaluation.id)) await chargeEvaluation(tx, evaluation.id, attempt.call.costUsd);
   }
 }
 
@@ -176,16 +170,27 @@ function toStateRow({ evaluation, attempt, next, order }: Judgment): object {
     }
     case "judged": {
       const { scores, confidence, rationale } = next.verdict;
-      const abstentions = Object.values(scores).map((score) => score === null);
       return {
         ...row,
-        status: abstentions.every(Boolean) ? "abstained" : "scored",
-        has_unknowns: abstentions.some(Boolean),
+        status: statusOf(scores),
+        has_unknowns: Object.values(scores).includes(null),
         scores,
         confidence,
         rationale: rationale === null ? null : JSON.stringify(rationale),
         search_text: searchTextOf(evaluation, rationale),
       };
     }
+  }
+}
+
+/** Every call counts. An evaluation counts only where this worker's result was the one that stood. */
+function countJudgments(metrics: Metrics, made: Judgment[], committed: Judgment[]): void {
+  for (const { attempt } of made) {
+    if (attempt)
+      metrics.judgeCallSeconds.observe({ outcome: attempt.call.outcome.kind }, attempt.call.latencyMs / 1000);
+  }
+  for (const { next } of committed) {
+    if (next.kind === "again") continue;
+    metrics.judgments.inc({ status: next.kind === "error" ? "error" : statusOf(next.verdict.scores) });
   }
 }

@@ -13,10 +13,8 @@ export async function findLimitReached(ctx: Services, { provider, settings }: Ju
   }
   const limit = settings.requests_per_minute;
   if (limit === undefined || (await readLastMinutesStarts(ctx, provider.id)).length < limit) return undefined;
-  return {
-    code: "rate_limited",
-    message: `Provider "${provider.name}" is at its limit per minute. Try again shortly.`,
-  };
+  const message = `Provider "${provider.name}" is at its limit per minute. Try again shortly.`;
+  return { code: "rate_limited", message };
 }
 
 /** Only the bill is kept: the reply may quote an execution, and nothing would ever erase it here. */
@@ -31,4 +29,10 @@ export async function recordBill(
   await db.attempt.create({
     data: { id: uuid(), evaluation_id, provider_id, started_at, cost_usd: attempt.cost_usd, record },
   });
+}
+
+/** Counts a call towards an evaluation's attempts and cost, and leaves its state alone. */
+export async function chargeEvaluation(tx: Transaction, id: string, costUsd: string | null): Promise<void> {
+  const cost = costUsd === null ? { cost_is_unknown: true } : { known_cost_usd: { increment: costUsd } };
+  await tx.evaluation.updateMany({ where: { id }, data: { attempts: { increment: 1 }, ...cost } });
 }

@@ -1,5 +1,6 @@
 import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { EvaluatorDefinition, JudgeDefinition } from "@crivo/core/evaluators/definition";
+import type { Scores } from "@crivo/core/evaluators/measure";
 import type { Winner } from "@crivo/core/evaluators/winner";
 import type { Order } from "@crivo/core/pairwise/orders";
 import type { FailedOutcome, JudgeCall, JudgeVerdict } from "@crivo/judges/types";
@@ -22,6 +23,10 @@ export type NextState =
   | { kind: "judged"; verdict: JudgeVerdict }
   | { kind: "again"; notBefore: Date }
   | { kind: "error"; problem: Problem; retriedBySweeps: boolean };
+
+export function statusOf(scores: Scores): "scored" | "abstained" {
+  return Object.values(scores).every((score) => score === null) ? "abstained" : "scored";
+}
 
 /** What came of one turn at an evaluation, ready to be committed. */
 export type Judgment = {

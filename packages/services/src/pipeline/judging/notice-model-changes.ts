@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { lockNamed } from "#platform/database/locks";
 import { queryRow } from "#platform/database/sql";
-import { announceAlert } from "#records/alerts/announce-alert";
+import { announceAlert } from "#records/alerts/read-alerts";
 
 type Answer = { evaluator_version_id: string; model: string };
 

@@ -16,21 +16,15 @@ export type Judge = { provider: Provider; settings: ProviderSettings } & (
 
 export function openJudge({ secrets, fetch }: Services, provider: Provider): Judge {
   const settings = providerSettingsSchema.parse(provider.settings);
-  const unusable = (code: string, message: string): Judge => ({
-    provider,
-    settings,
-    client: null,
-    problem: { code, message },
-  });
-  if (provider.retired_at) return unusable("provider_retired", `Provider "${provider.name}" is retired.`);
+  const unusable = (problem: Problem): Judge => ({ provider, settings, client: null, problem });
+  if (provider.retired_at)
+    return unusable({ code: "provider_retired", message: `Provider "${provider.name}" is retired.` });
 
   const apiKey = decryptProviderKey(secrets, provider);
   if (apiKey === undefined) {
     const cause = "CRIVO_SECRET_KEY is not the one that it was stored under";
-    return unusable(
-      "provider_key_unreadable",
-      `The key of provider "${provider.name}" can't be read: ${cause}. Give the key again.`,
-    );
+    const message = `The key of provider "${provider.name}" can't be read: ${cause}. Give the key again.`;
+    return unusable({ code: "provider_key_unreadable", message });
   }
   return { provider, settings, client: createJudgeClient({ settings, apiKey, fetch }) };
 }

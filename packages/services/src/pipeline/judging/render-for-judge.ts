@@ -9,7 +9,7 @@ import { ServiceError } from "#platform/errors";
 import type { Context, Services } from "#platform/use-cases/context";
 import { toAttemptRecord } from "#records/evaluations/attempt-record";
 import { openMemoryIndex } from "#records/memories/open-index";
-import { findLimitReached, recordBill } from "./direct-calls.ts";
+import { chargeEvaluation, findLimitReached, recordBill } from "./direct-calls.ts";
 import { findUnpricedModel, openJudge, type Problem } from "./open-judge.ts";
 
 /** No call was made, because the embedding provider is at its budget or its limit per minute. */
@@ -91,16 +91,9 @@ async function embedOnce(
   const call = await embedder.client.embed(model, [text], signal);
   // Committed at once: it is paid for, whatever becomes of the judge's call.
   await services.db.$transaction(async (tx) => {
-    const cost = call.costUsd === null ? { cost_is_unknown: true } : { known_cost_usd: { increment: call.costUsd } };
-    if (evaluationId)
-      await tx.evaluation.updateMany({ where: { id: evaluationId }, data: { attempts: { increment: 1 }, ...cost } });
-    await recordBill(
-      tx,
-      provider.id,
-      startedAt,
-      { ...toAttemptRecord(call, false), purpose: "embedding" },
-      evaluationId,
-    );
+    if (evaluationId) await chargeEvaluation(tx, evaluationId, call.costUsd);
+    const attempt = { ...toAttemptRecord(call, false), purpose: "embedding" } as const;
+    await recordBill(tx, provider.id, startedAt, attempt, evaluationId);
   });
   return call.outcome;
 }

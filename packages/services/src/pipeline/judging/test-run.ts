@@ -1,11 +1,12 @@
 import type { JudgeDefinition, RuleDefinition } from "@crivo/core/evaluators/definition";
-import { type Scores, scoreSchema } from "@crivo/core/evaluators/measure";
+import { scoreSchema } from "@crivo/core/evaluators/measure";
 import type { Execution } from "@crivo/core/executions/execution";
 import { openRules } from "@crivo/judges/open-rules";
 import { z } from "zod";
 import type { Context } from "#platform/use-cases/context";
 import { attemptRecordSchema, promptRecordSchema } from "#records/evaluations/attempt-record";
 import { readRecollection } from "#records/memories/read-recollection";
+import { statusOf } from "./judge-once.ts";
 import type { Problem } from "./open-judge.ts";
 import { renderForJudge } from "./render-for-judge.ts";
 import { loadTestedProvider, makeTestCall } from "./test-call.ts";
@@ -25,14 +26,13 @@ export type TestRun = Omit<z.output<typeof testRunView>, "execution_id">;
 
 export async function testRules(ctx: Context, definition: RuleDefinition, execution: Execution): Promise<TestRun> {
   const verdict = await openRules(definition, ctx.fetch)(execution, false);
-  const blank = { scores: null, rationale: null, error: null, prompt: null, attempt: null };
-  if (verdict.kind === "error")
-    return { ...blank, status: "error", error: { code: verdict.code, message: verdict.message } };
-  return { ...blank, status: statusOf(verdict.scores), scores: verdict.scores, rationale: verdict.rationale };
+  if (verdict.kind === "error") return failedWith(verdict);
+  const { scores, rationale } = verdict;
+  return { status: statusOf(scores), scores, rationale, error: null, prompt: null, attempt: null };
 }
 
-function statusOf(scores: Scores): TestRun["status"] {
-  return Object.values(scores).every((score) => score === null) ? "abstained" : "scored";
+function failedWith({ code, message }: Problem): TestRun {
+  return { status: "error", scores: null, rationale: null, error: { code, message }, prompt: null, attempt: null };
 }
 
 export async function testJudge(ctx: Context, definition: JudgeDefinition, execution: Execution): Promise<TestRun> {
@@ -41,17 +41,9 @@ export async function testJudge(ctx: Context, definition: JudgeDefinition, execu
   const recollection = rendered.kind === "prompt" && rendered.prompt.recollection;
   const seen = definition.memory && recollection ? await readRecollection(ctx, definition.memory, recollection) : null;
   const prompt = rendered.kind === "prompt" && !seen?.withheld_episodes ? rendered.prompt : null;
-  const failed = ({ code, message }: Problem, attempt: TestRun["attempt"] = null): TestRun => ({
-    status: "error",
-    scores: null,
-    rationale: null,
-    error: { code, message },
-    prompt,
-    attempt,
-  });
-  if (rendered.kind !== "prompt") return failed(rendered);
+  if (rendered.kind !== "prompt") return { ...failedWith(rendered), prompt };
   const call = await makeTestCall(ctx, provider, definition, rendered.prompt.messages);
-  if ("problem" in call) return failed(call.problem, call.attempt);
+  if ("problem" in call) return { ...failedWith(call.problem), prompt, attempt: call.attempt };
 
   const { scores, rationale } = call.verdict;
   return { status: statusOf(scores), scores, rationale, error: null, prompt, attempt: call.attempt };

@@ -39,12 +39,9 @@ export async function enforceLabels(
   });
   const objections = waiting.length === 0 ? [] : await findWaitingBreaches(tx, orgId, labelledBy(waiting), now);
   const finished = await applyLabels(tx, orgId, labelledBy(deciding), now);
+  const agentIds = [...finished, ...objections.map(({ evaluation }) => evaluation)].map(({ agent_id }) => agent_id);
   // In one go, since the two steps below would take their agents' locks in no common order.
-  if (objections.length > 0)
-    await lockAgents(
-      tx,
-      [...finished, ...objections.map(({ evaluation }) => evaluation)].map(({ agent_id }) => agent_id),
-    );
+  if (objections.length > 0) await lockAgents(tx, agentIds);
   await enforcePolicies(tx, orgId, finished, now);
   await recordBreaches(tx, orgId, objections, now);
 }

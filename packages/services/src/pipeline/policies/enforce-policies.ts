@@ -27,12 +27,9 @@ export async function enforcePolicies(
   const byEvaluator = Map.groupBy(finished, ({ evaluator_id }) => evaluator_id);
   const inForce = await loadPolicies(tx, [...byEvaluator.keys()]);
   const windowed = inForce.filter(({ rule }) => rule.over && actions.includes(rule.action));
+  const agentIds = finished.map(({ agent_id }) => agent_id);
   // All in one go, since the steps below would take their agents' locks in no common order.
-  if (windowed.length > 0)
-    await lockAgents(
-      tx,
-      finished.map(({ agent_id }) => agent_id),
-    );
+  if (windowed.length > 0) await lockAgents(tx, agentIds);
   // A superseded evaluation, of a trace that has since grown, opens no alert.
   const superseded = await tx.evaluation.findMany({
     where: { id: { in: finished.map(({ id }) => id) }, superseded: true },

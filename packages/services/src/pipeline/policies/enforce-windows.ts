@@ -35,10 +35,8 @@ export async function findWindowedBreaches(
 /** A window adds its action only where that is more severe than what the score has set off already. */
 export async function withoutMilder(tx: Transaction, breaches: EvaluationBreach[]): Promise<EvaluationBreach[]> {
   if (breaches.length === 0) return [];
-  const stored = await loadBreaches(
-    tx,
-    breaches.map(({ evaluation }) => evaluation.id),
-  );
+  const ids = breaches.map(({ evaluation }) => evaluation.id);
+  const stored = await loadBreaches(tx, ids);
   const standing = Map.groupBy(
     stored.filter(({ stands }) => stands),
     ({ evaluation_id, measure }) => `${evaluation_id} ${measure}`,

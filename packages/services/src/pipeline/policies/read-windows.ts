@@ -139,14 +139,10 @@ export async function readEntriesAround(
   const entries = rows.map((row) => ({ ...toEntry(row, rule, measure), isNew: fresh.has(row.execution_id) }));
 
   // The resolved breaches of a judge that was replaced must not weigh on its successor's.
-  const earlier = entries.filter(
-    ({ state }, index) => state === "breach" && rows[index]?.evaluator_version_id !== evaluatorVersionId,
-  );
-  const settled = await findResolved(
-    tx,
-    rule,
-    earlier.map(({ id }) => id),
-  );
+  const earlier = entries
+    .filter(({ state }, index) => state === "breach" && rows[index]?.evaluator_version_id !== evaluatorVersionId)
+    .map(({ id }) => id);
+  const settled = await findResolved(tx, rule, earlier);
   return entries.map((entry) => (settled.has(entry.id) ? { ...entry, state: "good" } : entry));
 }
 

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { lockAgents } from "#platform/database/locks";
 import { execute, queryRow, rowsOf, sql } from "#platform/database/sql";
-import { announceAlert } from "#records/alerts/announce-alert";
+import { announceAlert } from "#records/alerts/read-alerts";
 import { loadBreaches, loadResolvedLabels } from "#records/alerts/standing-breaches";
 import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
 
@@ -24,10 +24,8 @@ export async function recordBreaches(
   now: Date,
 ): Promise<void> {
   if (breaches.length === 0) return;
-  await lockAgents(
-    tx,
-    breaches.map(({ evaluation }) => evaluation.agent_id),
-  );
+  const agentIds = breaches.map(({ evaluation }) => evaluation.agent_id);
+  await lockAgents(tx, agentIds);
 
   const ids = breaches.map(({ evaluation }) => evaluation.id);
   const stored = Map.groupBy(await loadBreaches(tx, ids), keyOf);

@@ -1,12 +1,13 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Sweep } from "#generated/client";
-import { registerIfTraced } from "#pipeline/traces/register-if-traced";
+import { registerIfTraced } from "#pipeline/traces/assemble-traces";
 import { allOf, queryRow, sql } from "#platform/database/sql";
 import { invalidField, notFound, serviceError } from "#platform/errors";
 import { authorizeAgent, refuseAgentLimits, signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import { visibleAgents } from "#records/agents/find-agents";
 import { loadEnvironments, pickEnvironment } from "#records/environments/read-environments";
 import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
@@ -39,20 +40,9 @@ const sweepView = z.object({
 type Backlog = z.output<typeof outstandingRow>;
 
 function toSweepView(sweep: Sweep, agent: string | null, backlog: Backlog): z.output<typeof sweepView> {
-  return {
-    id: sweep.id,
-    status: sweep.error ? "failed" : sweep.sampled_at && backlog.queued === 0 ? "done" : "running",
-    agent,
-    version: sweep.version,
-    to: sweep.to,
-    topped_up: sweep.topped_up,
-    scheduled: sweep.tick !== null,
-    started_at: sweep.started_at.toISOString(),
-    sampled_at: sweep.sampled_at?.toISOString() ?? null,
-    ...backlog,
-    providers_at_budget: [],
-    error: sweep.error,
-  };
+  const status = sweep.error ? "failed" : sweep.sampled_at && backlog.queued === 0 ? "done" : "running";
+  const scheduled = sweep.tick !== null;
+  return toView(sweepView, { ...sweep, ...backlog, status, agent, scheduled, providers_at_budget: [] });
 }
 
 export const requestSweep = defineUseCase({

@@ -6,7 +6,8 @@ import { lockTraces, tryLockTraces } from "#platform/database/locks";
 import { queryColumn, type Sql, sql } from "#platform/database/sql";
 import { sideBySide } from "#platform/queue/side-by-side";
 import { SYSTEM, signatureOf } from "#platform/use-cases/actor";
-import type { Services } from "#platform/use-cases/context";
+import type { Context, Services } from "#platform/use-cases/context";
+import { registerVersions } from "#records/agents/register-versions";
 import { CUTOFF_LIFETIME_MS } from "#records/sampling/schedule";
 import { assembleBatch } from "./assemble-batch.ts";
 
@@ -19,11 +20,7 @@ const HALVES = { low: sql`trace_id < '8'`, high: sql`trace_id >= '8'` };
 export async function assembleDueTraces(services: Services, orgId: string, signal?: AbortSignal): Promise<void> {
   const isDue = sql`due_at <= ${services.now()}::timestamptz`;
   const lanes = Object.entries(HALVES).map(([half, isInHalf]) =>
-    assembleAll(services, orgId, sql`${isDue} AND ${isInHalf}`, signal, undefined, async (tx) => {
-      if (await tryLockTraces(tx, orgId, half)) return true;
-      await services.queue.add({ name: "assemble-traces", org_id: orgId }, BUSY_RETRY_MS);
-      return false;
-    }),
+    assembleAll(services, orgId, sql`${isDue} AND ${isInHalf}`, { signal, half }),
   );
   await sideBySide(lanes);
 }
@@ -32,17 +29,13 @@ export async function assembleDueTraces(services: Services, orgId: string, signa
 export async function assembleTracesFor(services: Services, sweep: Sweep, signal?: AbortSignal): Promise<void> {
   const isCovered = sql`is_run AND received_at <= ${sweep.started_at}::timestamptz
     AND (has_entry OR due_at <= ${services.now()}::timestamptz)`;
-  await assembleAll(services, sweep.org_id, isCovered, signal, sweep, waitForLock(sweep.org_id));
+  await assembleAll(services, sweep.org_id, isCovered, { signal, sweep });
 }
 
 /** So that a filter on executions reaches every run that has ended. */
 export async function assembleEndedTraces(services: Services, orgId: string): Promise<void> {
   const hasEnded = sql`is_run AND (has_entry OR due_at <= ${services.now()}::timestamptz)`;
-  await assembleAll(services, orgId, hasEnded, undefined, undefined, waitForLock(orgId));
-}
-
-function waitForLock(orgId: string): (tx: Transaction) => Promise<boolean> {
-  return (tx) => lockTraces(tx, orgId).then(() => true);
+  await assembleAll(services, orgId, hasEnded);
 }
 
 /** Makes up for lost jobs, and finds the traces whose root never came. */
@@ -52,18 +45,21 @@ export async function wakeAssemblersAcrossOrgs({ db, queue, now }: Services): Pr
   for (const id of orgIds) await queue.add({ name: "assemble-traces", org_id: id }, 1);
 }
 
+/** With `half` it locks only that half, and comes back later if it is busy. Without, it waits for all the traces. */
 async function assembleAll(
   services: Services,
   orgId: string,
   where: Sql,
-  signal: AbortSignal | undefined,
-  sweep: Sweep | undefined,
-  lock: (tx: Transaction) => Promise<boolean>,
+  { signal, sweep, half }: { signal?: AbortSignal; sweep?: Sweep; half?: string } = {},
 ): Promise<void> {
   let cursor = "";
   while (!signal?.aborted) {
     const step = await transactInBulk(services.db, async (tx) => {
-      if (!(await lock(tx))) return undefined;
+      if (!half) await lockTraces(tx, orgId);
+      else if (!(await tryLockTraces(tx, orgId, half))) {
+        await services.queue.add({ name: "assemble-traces", org_id: orgId }, BUSY_RETRY_MS);
+        return undefined;
+      }
       const batch = await assembleBatch(services, tx, orgId, sql`${where} AND trace_id > ${cursor}`);
       return batch && { ...batch, sweepIds: await repeatSweeps(services, tx, batch.stored, sweep) };
     });
@@ -92,4 +88,13 @@ async function repeatSweeps({ now }: Services, tx: Transaction, stored: Trace[],
     data: passed.map(({ org_id, agent_id, started_at }) => ({ org_id, agent_id, started_at, requested_by })),
   });
   return repeats.map(({ id }) => id);
+}
+
+/** An agent whose first traces came a moment ago has no execution yet, and a sweep must still cover it. */
+export async function registerIfTraced({ db, orgId }: Context, agent: string): Promise<void> {
+  if (await db.agent.count({ where: { org_id: orgId, name: agent } })) return;
+  const waiting = await db.trace.findFirst({
+    where: { org_id: orgId, due_at: { not: null }, is_run: true, agents: { has: agent } },
+  });
+  if (waiting) await registerVersions(db, orgId, [{ agent }]);
 }

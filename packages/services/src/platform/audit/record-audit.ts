@@ -5,7 +5,6 @@ import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRow } from "#platform/database/sql";
 import { type Actor, signatureOf } from "#platform/use-cases/actor";
-import { digestOfTyped } from "./typed-text.ts";
 
 /** Who acts, in which organization, and when. A `Context` is one. */
 export type Author = { orgId: string; actor: Actor; now(): Date };
@@ -69,4 +68,12 @@ function toStorable(_key: string, value: unknown): unknown {
   if (typeof value === "string") return toStorableText(value);
   if (!isJsonObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, member]) => [toStorableText(key), member]));
+}
+
+/**
+ * What a person types about an execution may quote it, and the chain can't be edited. So an entry holds only this
+ * digest, and the text stays on the record that it explains, where an erasure reaches it.
+ */
+export function digestOfTyped(text: string | null | undefined): string | null {
+  return text ? digestOf(text) : null;
 }

@@ -6,8 +6,8 @@ import type { Transaction } from "#platform/database/connect";
 import { lockGovernance } from "#platform/database/locks";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { generateSigningKey } from "./private-key.ts";
-import { currentSigningKey } from "./sign-statement.ts";
+import { toView } from "#platform/use-cases/view";
+import { currentSigningKey, generateSigningKey } from "./sign-statement.ts";
 
 const signingKeyView = z.object({
   id: z.string().describe("SHA-256 of the public key in DER. Signatures name it as their `keyid`."),
@@ -17,14 +17,8 @@ const signingKeyView = z.object({
   retired_at: z.iso.datetime().nullable(),
 });
 
-function toView({ id, public_key, created_at, retired_at }: SigningKey): z.output<typeof signingKeyView> {
-  return {
-    id,
-    algorithm: "ed25519",
-    public_key,
-    created_at: created_at.toISOString(),
-    retired_at: retired_at?.toISOString() ?? null,
-  };
+function toKeyView(key: SigningKey): z.output<typeof signingKeyView> {
+  return toView(signingKeyView, { ...key, algorithm: "ed25519" });
 }
 
 /** Every key that the organization has had, oldest first, as exports carry them. */
@@ -43,11 +37,8 @@ export const listSigningKeys = defineUseCase({
   output: pageOf(signingKeyView),
   async run(ctx, input) {
     const where = { org_id: ctx.orgId };
-    const [keys, total] = await Promise.all([
-      ctx.db.signingKey.findMany({ where, orderBy: { generation: "desc" }, ...rangeOf(input) }),
-      ctx.db.signingKey.count({ where }),
-    ]);
-    return toPage(input, keys.map(toView), total);
+    const keys = await ctx.db.signingKey.findMany({ where, orderBy: { generation: "desc" }, ...rangeOf(input) });
+    return toPage(input, keys.map(toKeyView), await ctx.db.signingKey.count({ where }));
   },
 });
 
@@ -71,6 +62,6 @@ export const rotateSigningKey = defineUseCase({
         before: { id: old.id },
         after: { id: key.id },
       });
-      return toView(key);
+      return toKeyView(key);
     }),
 });

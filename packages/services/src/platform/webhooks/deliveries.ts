@@ -5,6 +5,7 @@ import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import { attemptSchema } from "./attempt-delivery.ts";
 import { eventTypeSchema } from "./events.ts";
 import { toDelivery, toStoredEvent } from "./publish-event.ts";
@@ -28,12 +29,7 @@ const include = { webhook: { select: { name: true, format: true, removed_at: tru
 type StoredDelivery = Prisma.WebhookDeliveryGetPayload<{ include: typeof include }>;
 
 function toDeliveryView(delivery: StoredDelivery): DeliveryView {
-  return deliveryView.parse({
-    ...delivery,
-    webhook: delivery.webhook.name,
-    next_attempt_at: delivery.next_attempt_at?.toISOString() ?? null,
-    created_at: delivery.created_at.toISOString(),
-  });
+  return toView(deliveryView, { ...delivery, webhook: delivery.webhook.name });
 }
 
 async function loadDelivery(ctx: Context, id: string): Promise<StoredDelivery> {
@@ -58,11 +54,8 @@ export const listDeliveries = defineUseCase({
   output: pageOf(deliveryView),
   async run(ctx, input) {
     const where = { ...visibleWebhooks(ctx), webhook_id: input.webhook_id, event: input.event, status: input.status };
-    const [deliveries, total] = await Promise.all([
-      ctx.db.webhookDelivery.findMany({ where, include, orderBy: { id: "desc" }, ...rangeOf(input) }),
-      ctx.db.webhookDelivery.count({ where }),
-    ]);
-    return toPage(input, deliveries.map(toDeliveryView), total);
+    const rows = await ctx.db.webhookDelivery.findMany({ where, include, orderBy: { id: "desc" }, ...rangeOf(input) });
+    return toPage(input, rows.map(toDeliveryView), await ctx.db.webhookDelivery.count({ where }));
   },
 });
 

@@ -6,6 +6,7 @@ import { refuseAgentLimits } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import { subscriptionSchema } from "./events.ts";
 import { formatSchema } from "./write-message.ts";
 
@@ -28,11 +29,7 @@ export const withLastDelivery = {
 export type StoredWebhook = Prisma.WebhookGetPayload<{ include: typeof withLastDelivery }>;
 
 export function toWebhookView({ deliveries: [last], ...webhook }: StoredWebhook): z.output<typeof webhookView> {
-  return webhookView.parse({
-    ...webhook,
-    created_at: webhook.created_at.toISOString(),
-    last_delivery: last ? { ...last, created_at: last.created_at.toISOString() } : null,
-  });
+  return toView(webhookView, { ...webhook, last_delivery: last ?? null });
 }
 
 /** A webhook hears of every agent, so a key that is limited to some has none. */

@@ -7,16 +7,14 @@ import { closeStaleRequests } from "#governance/changes/close-stale-requests";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { mustWait } from "#governance/changes/review-proposal";
 import { resolutionStateSchema } from "#governance/changes/subjects";
-import { recordAudit } from "#platform/audit/record-audit";
-import { digestOfTyped } from "#platform/audit/typed-text";
+import { digestOfTyped, recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
 import { invalidField, type ServiceError, serviceError } from "#platform/errors";
 import { noteBy, type Signature } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { appendLabels } from "#quality/labels/append-labels";
-import { announceAlert } from "#records/alerts/announce-alert";
-import { type AlertView, alertView, loadAlert } from "#records/alerts/read-alerts";
+import { type AlertView, alertView, announceAlert, loadAlert } from "#records/alerts/read-alerts";
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { draftBreachLabels } from "./label-breaches.ts";
 

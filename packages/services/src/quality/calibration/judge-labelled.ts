@@ -9,7 +9,7 @@ import { wakeJudges } from "#records/evaluations/wake-judges";
 import { loadVersion, refuseIdle } from "#records/evaluators/load-version";
 import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { definitionOf, measuresOfVersion } from "#records/evaluators/stored-evaluator";
-import { loadRecentExecutions } from "#records/executions/recent-executions";
+import { loadRecentExecutions } from "#records/executions/read-payloads";
 import { LABELLED_CASES, visibleCasesOf } from "./labelled-cases.ts";
 import { calibrationFields } from "./load-cases.ts";
 

@@ -9,8 +9,8 @@ import { allOf, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { refuseUnusable } from "#records/evaluators/check-definition";
-import { loadRecentExecutions } from "#records/executions/recent-executions";
+import { refuseUnusable } from "#records/evaluators/refuse-unable";
+import { loadRecentExecutions } from "#records/executions/read-payloads";
 import { executionsOf } from "#records/executions/visible-executions";
 import { refuseErased } from "#records/privacy/erased";
 

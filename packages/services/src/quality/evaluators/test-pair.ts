@@ -18,8 +18,8 @@ import { authorize } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { type AttemptRecord, totalCostOf } from "#records/evaluations/attempt-record";
-import { refuseUnusable } from "#records/evaluators/check-definition";
-import { loadRecentExecutions } from "#records/executions/recent-executions";
+import { refuseUnusable } from "#records/evaluators/refuse-unable";
+import { loadRecentExecutions } from "#records/executions/read-payloads";
 import { executionsOf } from "#records/executions/visible-executions";
 import { refuseErased } from "#records/privacy/erased";
 

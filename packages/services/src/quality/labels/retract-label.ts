@@ -1,7 +1,6 @@
 import { reasonSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { recordAudit } from "#platform/audit/record-audit";
-import { digestOfTyped } from "#platform/audit/typed-text";
+import { digestOfTyped, recordAudit } from "#platform/audit/record-audit";
 import { allOf, sql } from "#platform/database/sql";
 import { notFound, serviceError } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";

@@ -9,6 +9,8 @@ import { noteSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
+import { publishEvent } from "#platform/webhooks/publish-event";
 import { visibleAgents } from "#records/agents/find-agents";
 
 const statusSchema = z.enum(["open", "resolved"]);
@@ -46,14 +48,12 @@ export type AlertView = z.output<typeof alertView>;
 export const withNames = { agent: true, agent_version: { select: { name: true } }, evaluator: true } as const;
 
 export function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof withNames }>): AlertView {
-  return alertView.parse({
+  return toView(alertView, {
     ...alert,
     status: alert.resolved_at ? "resolved" : "open",
     agent: alert.agent?.name ?? null,
     version: alert.agent_version?.name ?? null,
     evaluator: alert.evaluator?.name ?? null,
-    opened_at: alert.opened_at.toISOString(),
-    last_breach_at: alert.last_breach_at.toISOString(),
   });
 }
 
@@ -93,11 +93,8 @@ export const listAlerts = defineUseCase({
       }),
       ...(input.status && { resolved_at: input.status === "open" ? null : { not: null } }),
     };
-    const [alerts, total] = await Promise.all([
-      ctx.db.alert.findMany({ where, include: withNames, orderBy: { id: "desc" }, ...rangeOf(input) }),
-      ctx.db.alert.count({ where }),
-    ]);
-    return toPage(input, alerts.map(toAlertView), total);
+    const rows = await ctx.db.alert.findMany({ where, include: withNames, orderBy: { id: "desc" }, ...rangeOf(input) });
+    return toPage(input, rows.map(toAlertView), await ctx.db.alert.count({ where }));
   },
 });
 
@@ -108,3 +105,16 @@ export const getAlert = defineUseCase({
   output: alertView,
   run: (ctx, { id }) => loadAlert(ctx.db, ctx, id),
 });
+
+/** Call it in the transaction that opens or resolves the alert. */
+export function announceAlert(
+  tx: Transaction,
+  orgId: string,
+  type: "alert.opened" | "alert.resolved",
+  id: string,
+): Promise<void> {
+  return publishEvent(tx, orgId, {
+    type,
+    data: async () => toAlertView(await tx.alert.findUniqueOrThrow({ where: { id }, include: withNames })),
+  });
+}

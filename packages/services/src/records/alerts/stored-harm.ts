@@ -4,6 +4,7 @@ import { Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
+import { toView } from "#platform/use-cases/view";
 
 const named = { select: { name: true } } as const;
 export const withNames = { agent_version: { select: { name: true, agent: named } }, environment: named } as const;
@@ -12,12 +13,7 @@ export type StoredHarm = Prisma.HarmGetPayload<{ include: typeof withNames }>;
 export const STANDING = { clearance: { equals: Prisma.DbNull } } as const;
 
 export function toHarmFacts(harm: StoredHarm): HarmFacts {
-  return harmFactsSchema.parse({
-    ...harm,
-    version: harm.agent_version.name,
-    environment: harm.environment.name,
-    created_at: harm.created_at.toISOString(),
-  });
+  return toView(harmFactsSchema, { ...harm, version: harm.agent_version.name, environment: harm.environment.name });
 }
 
 /** What nobody has cleared yet, from any environment, retired ones too. */

@@ -20,9 +20,8 @@ export function movedRunIds(orgId: string): Sql {
 }
 
 export function hasMovedCases(db: Transaction, orgId: string, experimentIds: string[]): Promise<boolean> {
-  return hasRows(
-    db,
-  )`SELECT 1 FROM ${runsOfMovedCases(orgId)} WHERE experiment.id = ANY(${experimentIds}::uuid[]) LIMIT 1`;
+  return hasRows(db)`
+    SELECT 1 FROM ${runsOfMovedCases(orgId)} WHERE experiment.id = ANY(${experimentIds}::uuid[]) LIMIT 1`;
 }
 
 /** A condition on `executions x`, or none. */

@@ -1,7 +1,7 @@
 import { BY_CHANCE } from "@crivo/core/sampling/widen";
 import type { Transaction } from "#platform/database/connect";
 import { execute, hasRows, rowsOf, sql } from "#platform/database/sql";
-import { requestPolicyApplication } from "#records/evaluators/request-application";
+import { requestPolicyApplication } from "#records/evaluators/stored-policies";
 import type { SampledExecution } from "#records/sampling/sample-executions";
 import type { Assignment } from "./queue-evaluations.ts";
 

@@ -1,7 +1,8 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { type Capability, can } from "@crivo/core/evaluators/kinds";
 import type { Use } from "@crivo/core/wording/issues";
-import { invalidField } from "#platform/errors";
+import { findDefinitionIssues } from "@crivo/judges/kinds";
+import { invalidField, invalidFields } from "#platform/errors";
 import { definitionOf, type StoredEvaluator } from "./stored-evaluator.ts";
 
 /** Sampling, policies and labels belong to an evaluator, not to a version, so all its versions agree on these. */
@@ -21,9 +22,12 @@ export function refuseChangeOfKind(evaluator: StoredEvaluator, after: EvaluatorD
   const before = newestDefinitionOf(evaluator);
   if (!before || LASTING.every((capability) => can(before, capability) === can(after, capability))) return;
   const is_new = can(before, "sampleTraffic");
-  throw invalidField("kind", "issue.change_of_kind", {
-    name: evaluator.name,
-    kind: (is_new ? after : before).kind,
-    is_new,
-  });
+  const { kind } = is_new ? after : before;
+  throw invalidField("kind", "issue.change_of_kind", { name: evaluator.name, kind, is_new });
+}
+
+/** `prefix` is where the definition stands in the caller's input. */
+export function refuseUnusable(definition: EvaluatorDefinition, prefix: string = ""): void {
+  const issues = findDefinitionIssues(definition);
+  if (issues.length > 0) throw invalidFields(issues.map((issue) => ({ ...issue, field: prefix + issue.field })));
 }

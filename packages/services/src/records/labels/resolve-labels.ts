@@ -2,8 +2,8 @@ import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { can } from "@crivo/core/evaluators/kinds";
 import { type Measure, rangeOf } from "@crivo/core/evaluators/measure";
 import { findMeasureName, type NewLabel, readLabelValue } from "@crivo/core/labels/label";
-import { type Checked, issueOf } from "@crivo/core/values/issues";
-import { type Phrase, phrase } from "@crivo/core/wording/phrase";
+import { type Checked, issueAt } from "@crivo/core/values/issues";
+import type { Key, ParamsOf } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { queryRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
@@ -42,45 +42,33 @@ export async function resolveLabels(ctx: Context, labels: NewLabel[]): Promise<C
   return labels.map((label) => resolve(label, runsById.get(label.execution_id), evaluators));
 }
 
+function refuse<K extends Key>(field: string, key: K, ...params: ParamsOf<K>): Checked<LabelDraft> {
+  return { ok: false, issues: [issueAt(field, key, ...params)] };
+}
+
 function resolve(label: NewLabel, run: Run | undefined, evaluators: Map<string, Labellable>): Checked<LabelDraft> {
-  const refuse = (field: string, message: Phrase): Checked<LabelDraft> => ({
-    ok: false,
-    issues: [issueOf(field, message)],
-  });
-  const evaluator = evaluators.get(label.evaluator);
-  if (!evaluator) {
-    return refuse(
-      "evaluator",
-      phrase("issue.evaluator_unknown", { name: label.evaluator, known: [...evaluators.keys()] }),
-    );
-  }
-  const names = [...new Set(evaluator.measures.map(({ name }) => name))];
-  const measure = findMeasureName(names, label.measure);
+  const name = label.evaluator;
+  const evaluator = evaluators.get(name);
+  if (!evaluator) return refuse("evaluator", "issue.evaluator_unknown", { name, known: [...evaluators.keys()] });
+  const known = [...new Set(evaluator.measures.map((one) => one.name))];
+  const measure = findMeasureName(known, label.measure);
   if (!measure) {
-    return refuse(
-      "measure",
-      label.measure
-        ? phrase("issue.no_measure", { evaluator: label.evaluator, measure: label.measure, known: names })
-        : phrase("issue.which_measure", { evaluator: label.evaluator, known: names }),
-    );
+    return label.measure
+      ? refuse("measure", "issue.no_measure", { evaluator: name, measure: label.measure, known })
+      : refuse("measure", "issue.which_measure", { evaluator: name, known });
   }
-  const scales = evaluator.measures.filter(({ name }) => name === measure);
+  const scales = evaluator.measures.filter((one) => one.name === measure);
   const value = scales.map((scale) => readLabelValue(scale, label.value)).find((score) => score !== undefined);
   if (value === undefined) {
     const ranges = scales.map(rangeOf);
-    return refuse("value", phrase("issue.not_a_value", { value: JSON.stringify(label.value), measure, ranges }));
+    return refuse("value", "issue.not_a_value", { value: JSON.stringify(label.value), measure, ranges });
   }
-  if (label.probability !== undefined && label.selection !== "random") {
-    return refuse("probability", phrase("issue.only_random"));
-  }
-  if (!run) return refuse("execution_id", phrase("issue.no_execution", { id: label.execution_id }));
+  if (label.probability !== undefined && label.selection !== "random")
+    return refuse("probability", "issue.only_random");
+  if (!run) return refuse("execution_id", "issue.no_execution", { id: label.execution_id });
   // A pair's judgment is stored on its candidate's run, so a label anywhere else would never count.
-  if (can(evaluator.definition, "comparePairs") && !run.is_candidate) {
-    return refuse(
-      "execution_id",
-      phrase("issue.unable", { name: label.evaluator, kind: evaluator.definition.kind, use: "label" }),
-    );
-  }
+  if (can(evaluator.definition, "comparePairs") && !run.is_candidate)
+    return refuse("execution_id", "issue.unable", { name, kind: evaluator.definition.kind, use: "label" });
 
   const draft: LabelDraft = {
     execution_id: run.id,

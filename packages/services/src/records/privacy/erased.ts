@@ -1,4 +1,6 @@
 import { type Erasure, erasureCauseSchema } from "@crivo/core/privacy/settings";
+import { DAY_MS } from "@crivo/core/time/durations";
+import type { Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { hasRows, type Sql, sql } from "#platform/database/sql";
 import { serviceError } from "#platform/errors";
@@ -19,4 +21,13 @@ export async function refuseErased(db: Transaction, visible: Sql, id: string): P
   const found = await hasRows(db)`
     SELECT 1 FROM executions x WHERE ${visible} AND x.external_id = ${id} AND x.erased_at IS NOT NULL`;
   if (found) throw serviceError("content_erased.named", { kind: "execution", id });
+}
+
+export function cutoffOf(retentionDays: number, now: Date): Date {
+  return new Date(now.getTime() - retentionDays * DAY_MS);
+}
+
+/** By when they were received: a sender's own dates may be anything. */
+export function expiredExecutions(orgId: string, retentionDays: number, now: Date): Prisma.ExecutionWhereInput {
+  return { org_id: orgId, erased_at: null, received_at: { lt: cutoffOf(retentionDays, now) } };
 }

@@ -89,10 +89,9 @@ export async function loadFrozenEvaluators(
 ): Promise<Prisma.EvaluatorVersionGetPayload<{ include: { evaluator: true } }>[]> {
   const wanted = plan.evaluators.filter((one) => can(one, of === "pairs" ? "comparePairs" : "gradeRun"));
   if (wanted.length === 0) return [];
-  return db.evaluatorVersion
-    .findMany({
-      where: { OR: wanted.map(({ name, version }) => ({ number: version, evaluator: { org_id, name } })) },
-      include: { evaluator: true },
-    })
-    .then((versions) => wanted.flatMap(({ name }) => versions.filter(({ evaluator }) => evaluator.name === name)));
+  const versions = await db.evaluatorVersion.findMany({
+    where: { OR: wanted.map(({ name, version }) => ({ number: version, evaluator: { org_id, name } })) },
+    include: { evaluator: true },
+  });
+  return wanted.flatMap(({ name }) => versions.filter(({ evaluator }) => evaluator.name === name));
 }

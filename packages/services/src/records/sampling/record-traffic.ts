@@ -7,6 +7,7 @@ import type { Agent, EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { allOf, execute, queryRows, rowsOf, type Sql, sql } from "#platform/database/sql";
 import type { Sampling } from "./decisions.ts";
+import { ALL_VERSIONS, loadDecisions } from "./decisions.ts";
 
 const groupRow = z.object({
   hour: z.date(),
@@ -87,4 +88,15 @@ export async function recordTraffic(
     SELECT ${agent.id}::uuid, ${version.evaluator_id}::uuid, hour, ${version.id}::uuid, sampling_revision_id, agent_version_id,
            environment, entry_path, rate, executions
     FROM placed WHERE id IS NULL`;
+}
+
+/** Takes executions back out of the traffic that sweeps and backfills have counted. */
+export async function withdrawTraffic(tx: Transaction, executionIds: bigint[]): Promise<void> {
+  const batches = sql`ARRAY(SELECT ingest_batch_id FROM executions WHERE id = ANY(${executionIds}::bigint[]))`;
+  for (const { agentId, versionId, batchIds, samplings } of await loadDecisions(tx, batches, ALL_VERSIONS)) {
+    const agent = await tx.agent.findUniqueOrThrow({ where: { id: agentId } });
+    const version = await tx.evaluatorVersion.findUniqueOrThrow({ where: { id: versionId } });
+    const counted = { agent, version, batchIds: sql`${batchIds}::bigint[]`, executionIds };
+    await recordTraffic(tx, counted, { before: samplings, after: [] });
+  }
 }

@@ -3,7 +3,7 @@ import { type Phrase, phrase, worded } from "@crivo/core/wording/phrase";
 import type { AgentVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import type { Context } from "#platform/use-cases/context";
-import { announceAlert } from "#records/alerts/announce-alert";
+import { announceAlert } from "#records/alerts/read-alerts";
 import { recordHarm } from "#records/alerts/stored-harm";
 import type { Environment } from "#records/environments/read-environments";
 import { type StoredRollout, withParts } from "#records/releases/stored-rollout";

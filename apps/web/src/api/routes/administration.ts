@@ -1,3 +1,8 @@
+import { createCheckpoint, listCheckpoints } from "@crivo/services/evidence/audit-log/checkpoints";
+import { exportAuditLog } from "@crivo/services/evidence/audit-log/export-audit-log";
+import { listAuditEntries } from "@crivo/services/evidence/audit-log/list-audit-entries";
+import { summarizeAuditLog } from "@crivo/services/evidence/audit-log/summarize-audit-log";
+import { verifyAuditLog } from "@crivo/services/evidence/audit-log/verify-audit-log";
 import { describeAccountLink } from "@crivo/services/governance/access/account-links";
 import { createApiKey, listApiKeys, revokeApiKey } from "@crivo/services/governance/access/api-keys";
 import { inviteMember, listInvitations, revokeInvitation } from "@crivo/services/governance/access/invitations";
@@ -23,9 +28,43 @@ import {
   startLinkingSso,
   startSso,
 } from "@crivo/services/governance/access/single-sign-on";
+import { listProviders } from "@crivo/services/governance/settings/list-providers";
+import { retireProviderByName } from "@crivo/services/governance/settings/save-provider";
+import { listSigningKeys, rotateSigningKey } from "@crivo/services/platform/signing/signing-keys";
+import {
+  createWebhook,
+  removeWebhook,
+  rotateWebhookSecret,
+  updateWebhook,
+} from "@crivo/services/platform/webhooks/change-webhooks";
+import { getDelivery, listDeliveries, redeliver, sendTestEvent } from "@crivo/services/platform/webhooks/deliveries";
+import { getWebhook, listWebhooks } from "@crivo/services/platform/webhooks/read-webhooks";
 import type { RouteTable } from "../route.ts";
 
-export const accessRoutes = {
+export const administrationRoutes = {
+  "GET /providers": { useCase: listProviders },
+  "POST /providers/{name}/retire": { useCase: retireProviderByName },
+
+  "GET /webhooks": { useCase: listWebhooks },
+  "POST /webhooks": { useCase: createWebhook },
+  "GET /webhooks/{id}": { useCase: getWebhook },
+  "PUT /webhooks/{id}": { useCase: updateWebhook },
+  "POST /webhooks/{id}/test": { useCase: sendTestEvent, status: 202 },
+  "POST /webhooks/{id}/rotate-secret": { useCase: rotateWebhookSecret },
+  "POST /webhooks/{id}/remove": { useCase: removeWebhook },
+  "GET /webhook-deliveries": { useCase: listDeliveries },
+  "GET /webhook-deliveries/{id}": { useCase: getDelivery },
+  "POST /webhook-deliveries/{id}/redeliver": { useCase: redeliver, status: 202 },
+
+  "GET /audit": { useCase: listAuditEntries },
+  "GET /audit/summary": { useCase: summarizeAuditLog },
+  "GET /audit/export": { useCase: exportAuditLog, reply: "lines" },
+  "POST /audit/verify": { useCase: verifyAuditLog, repeatable: true },
+  "GET /audit/checkpoints": { useCase: listCheckpoints },
+  "POST /audit/checkpoints": { useCase: createCheckpoint, repeatable: true },
+  "GET /signing-keys": { useCase: listSigningKeys },
+  "POST /signing-keys/rotate": { useCase: rotateSigningKey },
+
   "GET /api-keys": { useCase: listApiKeys },
   "POST /api-keys": { useCase: createApiKey },
   "POST /api-keys/{id}/revoke": { useCase: revokeApiKey },

@@ -1,0 +1,62 @@
+import { eraseExecutions } from "@crivo/services/evidence/erasure/erase-executions";
+import { getPrivacy, previewMasking, updatePrivacy } from "@crivo/services/governance/settings/privacy-settings";
+import { getOverview } from "@crivo/services/operate/overview/get-overview";
+import { getEvaluation } from "@crivo/services/pipeline/evaluations/get-evaluation";
+import { countEvaluations, listEvaluations } from "@crivo/services/pipeline/evaluations/list-evaluations";
+import {
+  countSelection,
+  dismissEvaluations,
+  retryEvaluations,
+} from "@crivo/services/pipeline/evaluations/settle-unjudged";
+import { explainSampling } from "@crivo/services/pipeline/executions/explain-sampling";
+import { importFile } from "@crivo/services/pipeline/executions/import-file";
+import { ingestExecutions } from "@crivo/services/pipeline/executions/ingest-executions";
+import { getExecution, listExecutions } from "@crivo/services/pipeline/executions/read-executions";
+import { getSweep, requestSweep } from "@crivo/services/pipeline/sweeps/request-sweep";
+import { getSpan, listSpans } from "@crivo/services/pipeline/traces/read-spans";
+import { acknowledgeAlert, resolveAlert } from "@crivo/services/quality/alerts/answer-alert";
+import { getSeries } from "@crivo/services/quality/series/get-series";
+import { getSpend } from "@crivo/services/quality/series/get-spend";
+import { listSeriesSubjects } from "@crivo/services/quality/series/list-series-subjects";
+import { getAlert, listAlerts } from "@crivo/services/records/alerts/read-alerts";
+import type { RouteTable } from "../route.ts";
+
+export const trafficRoutes = {
+  "POST /executions": { useCase: ingestExecutions, query: ["partial", "dry_run"], large: true, repeatable: true },
+  "GET /executions": { useCase: listExecutions },
+  "GET /executions/{id}": { useCase: getExecution },
+  "GET /executions/{id}/sampling": { useCase: explainSampling },
+  "GET /executions/{id}/spans": { useCase: listSpans },
+  "GET /executions/{id}/spans/{span_id}": { useCase: getSpan },
+
+  "GET /privacy": { useCase: getPrivacy },
+  "PUT /privacy": { useCase: updatePrivacy, query: ["dry_run"] },
+  "POST /privacy/masking-preview": { useCase: previewMasking, repeatable: true },
+  "POST /erasures": { useCase: eraseExecutions, query: ["dry_run"], repeatable: true },
+
+  "POST /imports": {
+    useCase: importFile,
+    query: ["file_name", "agent", "version", "environment", "dry_run"],
+    upload: true,
+  },
+
+  "POST /sweeps": { useCase: requestSweep, status: 202 },
+  "GET /sweeps/{id}": { useCase: getSweep },
+
+  "GET /evaluations": { useCase: listEvaluations },
+  "GET /evaluations/count": { useCase: countEvaluations },
+  "POST /evaluations/selection": { useCase: countSelection, repeatable: true },
+  "POST /evaluations/retry": { useCase: retryEvaluations },
+  "POST /evaluations/dismiss": { useCase: dismissEvaluations },
+  "GET /evaluations/{id}": { useCase: getEvaluation },
+
+  "GET /overview": { useCase: getOverview },
+  "GET /series": { useCase: getSeries },
+  "GET /series/subjects": { useCase: listSeriesSubjects },
+  "GET /spend": { useCase: getSpend },
+
+  "GET /alerts": { useCase: listAlerts },
+  "GET /alerts/{id}": { useCase: getAlert },
+  "POST /alerts/{id}/acknowledge": { useCase: acknowledgeAlert },
+  "POST /alerts/{id}/resolve": { useCase: resolveAlert },
+} as const satisfies RouteTable;
