@@ -1,8 +1,6 @@
 import { createCheckpoint, listCheckpoints } from "@crivo/services/evidence/audit-log/checkpoints";
-import { exportAuditLog } from "@crivo/services/evidence/audit-log/export-audit-log";
-import { listAuditEntries } from "@crivo/services/evidence/audit-log/list-audit-entries";
-import { summarizeAuditLog } from "@crivo/services/evidence/audit-log/summarize-audit-log";
-import { verifyAuditLog } from "@crivo/services/evidence/audit-log/verify-audit-log";
+import { exportAuditLog, verifyAuditLog } from "@crivo/services/evidence/audit-log/export-audit-log";
+import { listAuditEntries, summarizeAuditLog } from "@crivo/services/evidence/audit-log/list-audit-entries";
 import { describeAccountLink } from "@crivo/services/governance/access/account-links";
 import { createApiKey, listApiKeys, revokeApiKey } from "@crivo/services/governance/access/api-keys";
 import { inviteMember, listInvitations, revokeInvitation } from "@crivo/services/governance/access/invitations";

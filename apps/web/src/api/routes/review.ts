@@ -3,10 +3,9 @@ import { importLabels } from "@crivo/services/quality/labels/import-labels";
 import { listLabels } from "@crivo/services/quality/labels/list-labels";
 import { retractLabel } from "@crivo/services/quality/labels/retract-label";
 import { skipItem, submitReview } from "@crivo/services/quality/review/answer-item";
-import { createQueue, retireQueue, updateQueue } from "@crivo/services/quality/review/change-queues";
+import { createQueue, fillQueue, retireQueue, updateQueue } from "@crivo/services/quality/review/change-queues";
 import { claimItem } from "@crivo/services/quality/review/claim-item";
 import { disputeEvaluation, listDisputes } from "@crivo/services/quality/review/disputes";
-import { fillQueue } from "@crivo/services/quality/review/fill-queue";
 import { getQueue, listItems, listQueues } from "@crivo/services/quality/review/read-queues";
 import type { RouteTable } from "../route.ts";
 

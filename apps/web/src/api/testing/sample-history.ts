@@ -9,9 +9,8 @@ import { createWebhook } from "@crivo/services/platform/webhooks/change-webhooks
 import { addLabels } from "@crivo/services/quality/labels/add-labels";
 import { requestAlignment } from "@crivo/services/quality/memory/request-alignment";
 import { mineCase } from "@crivo/services/quality/mining/mine-case";
-import { createQueue } from "@crivo/services/quality/review/change-queues";
+import { createQueue, fillQueue } from "@crivo/services/quality/review/change-queues";
 import { disputeEvaluation } from "@crivo/services/quality/review/disputes";
-import { fillQueue } from "@crivo/services/quality/review/fill-queue";
 import { setManifest } from "@crivo/services/release/agents/set-manifest";
 import { overrideVersion } from "@crivo/services/release/gate/override-gate";
 import { rollBack } from "@crivo/services/release/gate/roll-back";

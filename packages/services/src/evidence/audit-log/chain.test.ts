@@ -9,9 +9,8 @@ import { readAuditExport, verifyAgainst } from "#testing/audit-log";
 import { evaluator, GOVERNED, runs, verdict } from "#testing/fixtures";
 import { useTestInstall } from "#testing/test-install";
 import { createCheckpoint, listCheckpoints } from "./checkpoints.ts";
-import { listAuditEntries } from "./list-audit-entries.ts";
+import { listAuditEntries, summarizeAuditLog } from "./list-audit-entries.ts";
 import { RECORDS_PER_SEAL, sealRecords } from "./seal-records.ts";
-import { summarizeAuditLog } from "./summarize-audit-log.ts";
 
 const { services, newOrg } = await useTestInstall();
 const { db } = services;

@@ -71,14 +71,8 @@ export const listCheckpoints = defineUseCase({
     refuseAgentLimits(ctx.actor, "audit_log");
     const where = { org_id: ctx.orgId };
     const rows = await ctx.db.auditCheckpoint.findMany({ where, orderBy: { sequence: "desc" }, ...rangeOf(input) });
-    const [total, keys] = await Promise.all([
-      ctx.db.auditCheckpoint.count({ where }),
-      readPublicKeys(ctx.db, ctx.orgId),
-    ]);
-    return toPage(
-      input,
-      rows.map((row) => toView(row, keys)),
-      total,
-    );
+    const keys = await readPublicKeys(ctx.db, ctx.orgId);
+    const views = rows.map((row) => toView(row, keys));
+    return toPage(input, views, await ctx.db.auditCheckpoint.count({ where }));
   },
 });

@@ -4,7 +4,7 @@ import { type DecisionRecord, readDecisionRecords } from "./decision-record.ts";
 import { type JudgmentRecord, readJudgmentRecords } from "./judgment-record.ts";
 
 export type EvidenceRecord = JudgmentRecord | DecisionRecord;
-export type RecordName = { kind: string; subject_id: string };
+type RecordName = { kind: string; subject_id: string };
 
 /** Each named record once, as it is now. One that is gone is left out. */
 export async function readRecords(db: Transaction, orgId: string, names: RecordName[]): Promise<EvidenceRecord[]> {

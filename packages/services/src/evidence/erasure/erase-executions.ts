@@ -35,17 +35,14 @@ export const eraseExecutions = defineUseCase({
     );
     const taken = fresh.slice(0, MAX_ERASED_AT_ONCE);
     const ids = taken.map(({ id }) => id);
+    const erasedIds = erased.map(({ id }) => id);
     const result = {
       dry_run,
       executions: taken.length,
       shadow_runs: taken.filter(({ is_shadow }) => is_shadow).length,
       already_erased: erased.length,
       remaining: fresh.length - taken.length,
-      ...(await surveyErasure(
-        ctx,
-        ids,
-        erased.map(({ id }) => id),
-      )),
+      ...(await surveyErasure(ctx, ids, erasedIds)),
     };
     if (dry_run || !reason) return result;
 
@@ -54,7 +51,7 @@ export const eraseExecutions = defineUseCase({
     // Not the filter's values, which may be the very thing that is to go.
     const by = Object.keys(filter);
     // Those that were erased before come too, since retention leaves cases. An erased case's runs go in the next round.
-    let round = [...ids, ...erased.map(({ id }) => id)];
+    let round = [...ids, ...erasedIds];
     do {
       for (let start = 0; start < round.length; start += ERASED_IN_ONE_BATCH)
         await eraseBatch(ctx, round.slice(start, start + ERASED_IN_ONE_BATCH), { reason, by });
@@ -83,13 +80,7 @@ function eraseBatch(ctx: Context, ids: string[], { reason, by }: Request): Promi
     await eraseAnswers(tx, orgId);
     if (execution_ids.length + cases + replaced === 0) return;
     const erased_before = ids.filter((id) => !execution_ids.includes(id));
-    const after = {
-      by,
-      count: execution_ids.length,
-      execution_ids,
-      erased_before,
-      cases,
-    };
+    const after = { by, count: execution_ids.length, execution_ids, erased_before, cases };
     await recordAuditWithReason(tx, ctx, { action: "executions.erased", subject: "executions", after }, reason);
   });
 }

@@ -50,11 +50,8 @@ async function expireExecutions(tx: Transaction, orgId: string, now: Date): Prom
   const ids = oldest.map(({ external_id }) => external_id);
   const erased = await eraseContent(tx, orgId, ids, { at: now, cause: "retention" });
   const after = { retention_days, received_before: cutoffOf(retention_days, now).toISOString(), count: erased.length };
-  await recordAudit(
-    tx,
-    { orgId, actor: SYSTEM, now: () => now },
-    { action: "executions.expired", subject: "executions", after },
-  );
+  const author = { orgId, actor: SYSTEM, now: () => now };
+  await recordAudit(tx, author, { action: "executions.expired", subject: "executions", after });
   return true;
 }
 

@@ -1,4 +1,5 @@
 import { isJsonObject } from "@crivo/core/values/json";
+import { stringify } from "csv-stringify/sync";
 import { z } from "zod";
 import { invalidField } from "#platform/errors";
 import type { Scan } from "./scan-list.ts";
@@ -58,4 +59,13 @@ async function readKeys(scan: Scan, maps: Column[]): Promise<Map<string, string[
     }
   }
   return new Map(found.map(({ path, keys }) => [path.join("."), [...keys]]));
+}
+
+/** Without it, Excel reads a file in the system's legacy encoding. */
+export const BYTE_ORDER_MARK = "\uFEFF";
+
+/** The cells come from `writeCell` or `writeField`, which keep formulas from running. */
+export function writeCsv(rows: string[][]): string {
+  // Some spreadsheets split on semicolons and tabs too.
+  return stringify(rows, { record_delimiter: "windows", quoted_match: /[;\t\r\n]/ });
 }

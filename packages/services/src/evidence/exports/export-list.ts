@@ -7,12 +7,11 @@ import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import type { AnyUseCase } from "#platform/use-cases/use-case";
 import { listCases } from "#quality/datasets/read-cases";
-import { type Column, findColumns, valueAt } from "./csv-columns.ts";
+import { BYTE_ORDER_MARK, type Column, findColumns, valueAt, writeCsv } from "./csv-columns.ts";
 import { openSnapshot } from "./open-snapshot.ts";
 import { scanEvaluations } from "./scan-evaluations.ts";
 import { rowSchemaOf, type Scan, scanPages } from "./scan-list.ts";
 import { IDLE_MS, toStream } from "./to-stream.ts";
-import { BYTE_ORDER_MARK, writeCsv } from "./write-csv.ts";
 
 export const exportFormatSchema = z.enum(["csv", "jsonl"]);
 export type ExportFormat = z.output<typeof exportFormatSchema>;

@@ -2,7 +2,7 @@ import { pipeline } from "node:stream/promises";
 import type pg from "pg";
 import { from as copyFrom } from "pg-copy-streams";
 import { z } from "zod";
-import { reencryptSecrets } from "#operate/key-rotation/reencrypt-secrets";
+import { reencryptSecrets } from "#operate/key-rotation/stored-secrets";
 import { applyMigrations, beginMigrating, findPending, readMigrations } from "#platform/database/migrate";
 import { queryOn, withClient } from "#platform/database/with-client";
 import { serviceError } from "#platform/errors";

@@ -2,7 +2,7 @@ import { pino } from "pino";
 import { connectDatabase } from "#platform/database/connect";
 import type { Services } from "#platform/use-cases/context";
 
-/** For the CLI, which has a database's URL and none of a server's other settings. */
+/** For a command that has a database's URL and none of a server's other settings. */
 export async function actOnDatabase<Result>(
   databaseUrl: string,
   act: (services: Pick<Services, "db" | "now">) => Promise<Result>,

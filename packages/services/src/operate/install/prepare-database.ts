@@ -1,12 +1,11 @@
-import { pino } from "pino";
 import { createAccountLink } from "#governance/access/account-links";
 import { storeApiKey } from "#governance/access/api-keys";
 import { createOrganization } from "#governance/access/organizations";
-import { connectDatabase } from "#platform/database/connect";
 import { lockMembers } from "#platform/database/locks";
 import { migrate } from "#platform/database/migrate";
 import { migrateQueues, type QueueLocation } from "#platform/queue/backend";
 import { SYSTEM } from "#platform/use-cases/actor";
+import { actOnDatabase } from "./act-on-database.ts";
 
 export type Preparation = QueueLocation & {
   migrationsDir: string;
@@ -26,11 +25,9 @@ export async function prepareDatabase(options: Preparation): Promise<{ setupToke
   await migrate(databaseUrl, options.migrationsDir);
   await migrateQueues(options);
 
-  const db = connectDatabase(databaseUrl, pino({ level: "silent" }));
-  try {
-    return await db.$transaction(async (tx) => {
+  return actOnDatabase(databaseUrl, ({ db, now }) =>
+    db.$transaction(async (tx) => {
       await lockMembers(tx);
-      const now = (): Date => new Date();
       if (bootstrapApiKey && (await tx.organization.count()) === 0) {
         const orgId = await createOrganization(tx, { actor: SYSTEM, now }, bootstrapOrganization || "Default");
         const key = { name: "bootstrap", scopes: ["admin" as const], agents: [] };
@@ -38,8 +35,6 @@ export async function prepareDatabase(options: Preparation): Promise<{ setupToke
       }
       if ((await tx.user.count()) > 0) return { setupToken: null };
       return { setupToken: (await createAccountLink(tx, { actor: SYSTEM, now }, { kind: "setup" })).token };
-    });
-  } finally {
-    await db.$disconnect();
-  }
+    }),
+  );
 }

@@ -13,7 +13,7 @@ import type { Services } from "#platform/use-cases/context";
 import { runAlignment } from "#quality/memory/run-alignment";
 import { runStudy } from "#quality/memory/run-study";
 import { wakeRolloutsAcrossOrgs } from "#records/releases/wake-rollouts";
-import { watchRollout } from "#release/rollouts/watch-rollout";
+import { watchRollout } from "#release/rollouts/advance-rollout";
 import { runSweep } from "./run-sweep.ts";
 
 /** The jobs that can give a rollout new scores or alerts. */

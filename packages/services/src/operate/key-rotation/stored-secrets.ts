@@ -1,6 +1,7 @@
 import { baseUrlOf, providerSettingsSchema } from "@crivo/core/providers/provider";
 import { z } from "zod";
 import type { Query } from "#platform/database/with-client";
+import { keyIdOfCiphertext, type SecretBox } from "#platform/secrets/secret-box";
 import { signingKeyBinding } from "#platform/signing/sign-statement";
 import { partBinding } from "#platform/webhooks/webhook-secrets";
 import { providerKeyBinding } from "#records/providers/provider-key";
@@ -85,4 +86,24 @@ export async function readStoredSecrets(query: Query, lock: "" | "FOR NO KEY UPD
 
 export function nameFirstFew(labels: string[]): string {
   return labels.slice(0, 5).join(", ") + (labels.length > 5 ? `, and ${labels.length - 5} more` : "");
+}
+
+/** Encrypts every stored secret under the box's own key. Call it in a transaction: it locks the rows that it reads. */
+export async function reencryptSecrets(
+  query: Query,
+  box: SecretBox,
+): Promise<{ reencrypted: StoredSecret[]; unreadable: string[] }> {
+  const reencrypted: StoredSecret[] = [];
+  const unreadable: string[] = [];
+  for (const stored of await readStoredSecrets(query, "FOR NO KEY UPDATE")) {
+    const { table, column, id, encrypted, binding, label } = stored;
+    const secret = box.decrypt(encrypted, binding);
+    if (secret === undefined) {
+      unreadable.push(label);
+    } else if (keyIdOfCiphertext(encrypted) !== box.keyId) {
+      await query(`UPDATE ${table} SET ${column} = $1 WHERE id::text = $2`, [box.encrypt(secret, binding), id]);
+      reencrypted.push(stored);
+    }
+  }
+  return { reencrypted, unreadable };
 }

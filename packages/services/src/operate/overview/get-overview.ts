@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { readWorkerHealth, workerHealthSchema } from "#pipeline/sweeps/heartbeat";
+import type { Transaction } from "#platform/database/connect";
 import { allOf, isAmong, isoTime, queryRow, queryRows, type Sql, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -10,11 +11,32 @@ import { visibleAlerts } from "#records/alerts/read-alerts";
 import { withoutHoldoutEvaluations } from "#records/datasets/hide-holdout";
 import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
 import { IS_UNJUDGED, outstandingRow } from "#records/evaluations/unjudged";
+import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
 import { countWaitingReviews } from "#records/labels/stored-queue";
 import { findProvidersAtBudget } from "#records/providers/read-usage";
 import { nextTickAfter } from "#records/sampling/schedule";
 import { backlogView, readBacklog } from "./read-backlog.ts";
-import { readSetup, setupView } from "./read-setup.ts";
+
+const setupView = z.object({
+  has_provider: z.boolean(),
+  has_executions: z.boolean(),
+  has_active_evaluator: z.boolean(),
+  idle_evaluator: z.string().nullable().describe("The newest one that is unapproved, paused or without sampling."),
+  has_score: z.boolean(),
+  has_block_policy: z.boolean(),
+});
+
+/** The steps from an empty organization to a governed agent. `scope` is a condition on `org_id` and `agent_id`. */
+function readSetup(db: Transaction, orgId: string, scope: Sql): Promise<z.output<typeof setupView>> {
+  const live = sql`org_id = ${orgId}::uuid AND retired_at IS NULL`;
+  return queryRow(db, setupView)`
+    SELECT EXISTS (SELECT FROM providers WHERE ${live}) AS has_provider,
+      EXISTS (SELECT FROM executions WHERE ${scope}) AS has_executions,
+      EXISTS (SELECT FROM evaluators evaluator WHERE ${live} AND ${EVALUATOR_IS_ACTIVE}) AS has_active_evaluator,
+      (SELECT name FROM evaluators evaluator WHERE ${live} AND NOT (${EVALUATOR_IS_ACTIVE}) ORDER BY id DESC LIMIT 1) AS idle_evaluator,
+      EXISTS (SELECT FROM evaluations WHERE ${scope} AND status = 'scored') AS has_score,
+      EXISTS (SELECT FROM policies WHERE ${live} AND rule ->> 'action' = 'block') AS has_block_policy`;
+}
 
 const blockedView = z.object({
   agent: z.string(),

@@ -9,7 +9,7 @@ import { mustWait } from "#governance/changes/review-proposal";
 import { resolutionStateSchema } from "#governance/changes/subjects";
 import { digestOfTyped, recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
-import { invalidField, type ServiceError, serviceError } from "#platform/errors";
+import { invalidField, serviceError } from "#platform/errors";
 import { noteBy, type Signature } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -50,7 +50,7 @@ async function proposeResolution(edit: Edit, resolution: Resolution): Promise<vo
   if (action === "block" && agent !== null) {
     // What could never be approved is refused now.
     refuseResolved(alert);
-    if ((resolution.breaches ?? breaches) !== breaches) throw changed(alert);
+    if ((resolution.breaches ?? breaches) !== breaches) throw serviceError("alert_changed", { breaches });
     const [label] = resolution.judge_was_wrong ? await draftBreachLabels(tx, ctx, alert, resolution) : [];
 
     await closeStaleRequests(tx, ctx, { kind: "resolution", name: agent });
@@ -88,7 +88,7 @@ export async function makeResolution(
   const alert = await loadAlert(tx, ctx, id);
   if (count === 0) {
     refuseResolved(alert);
-    throw changed(alert);
+    throw serviceError("alert_changed", { breaches: alert.breaches });
   }
   const { kind, agent, version, evaluator, measure, action, breaches, models } = alert;
   const before =
@@ -101,10 +101,6 @@ export async function makeResolution(
   });
   await announceAlert(tx, ctx.orgId, "alert.resolved", id);
   return alert;
-}
-
-function changed({ breaches }: AlertView): ServiceError {
-  return serviceError("alert_changed", { breaches });
 }
 
 function refuseResolved({ resolution }: AlertView): void {

@@ -65,26 +65,23 @@ export async function draftBreachLabels(
     throw serviceError("labelled_bad", { id: run.external_id, label });
   }
 
-  return runs
-    .filter((run) => labelOf(run) === undefined)
-    .map(
-      ({ execution_id, agent_id }): LabelDraft => ({
-        execution_id,
-        agent_id,
-        evaluator_id: evaluator.id,
-        measure: measure.name,
-        value,
-        rationale: reason,
-        source: "person",
-        annotator: null,
-        kind: "direct",
-        decides: true,
-        // The judge chose these runs, so they say nothing of how often it errs.
-        selection: "targeted",
-        probability: null,
-        item_id: null,
-      }),
-    );
+  const unlabelled = runs.filter((run) => labelOf(run) === undefined);
+  return unlabelled.map(({ execution_id, agent_id }) => ({
+    execution_id,
+    agent_id,
+    evaluator_id: evaluator.id,
+    measure: measure.name,
+    value,
+    rationale: reason,
+    source: "person",
+    annotator: null,
+    kind: "direct",
+    decides: true,
+    // The judge chose these runs, so they say nothing of how often it errs.
+    selection: "targeted",
+    probability: null,
+    item_id: null,
+  }));
 }
 
 function readRightValue(measure: Measure, rules: PolicyRule[], given: Score | undefined): Score {

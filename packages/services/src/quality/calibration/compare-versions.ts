@@ -36,11 +36,8 @@ export const compareVersions = defineUseCase({
     const twins = new Map(theirs.map((one) => [one.execution_id, one]));
     const ours = finishedOf(measure, await loadLabelCases(ctx, version, measure));
     // Both versions use the same weights, so that neither gains from having flagged the labelled runs.
-    const weighed = await weighCases(
-      ctx.db,
-      measure,
-      ours.filter((one) => twins.get(one.execution_id)?.label_id === one.label_id),
-    );
+    const shared = ours.filter((one) => twins.get(one.execution_id)?.label_id === one.label_id);
+    const weighed = await weighCases(ctx.db, measure, shared);
     const own = weighed.labels.filter(({ selection }) => !input.selection || selection === input.selection);
     const others = own.map((one) => ({ ...one, ...twins.get(one.execution_id) }));
 

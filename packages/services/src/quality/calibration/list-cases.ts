@@ -5,7 +5,7 @@ import { selectionSchema } from "@crivo/core/labels/label";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { invalidField } from "#platform/errors";
-import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { cutPage, flagSchema, pageFields, pageOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadVersion } from "#records/evaluators/load-version";
 import { loadTextMasker } from "#records/privacy/masking-rules";
@@ -66,8 +66,7 @@ export const listCalibrationCases = defineUseCase({
         Number(b.missed_severe) - Number(a.missed_severe),
     );
 
-    const { skip, take } = rangeOf(input);
-    const shown = cases.slice(skip, skip + take);
+    const shown = cutPage(input, cases).data;
     const labels = await ctx.db.label.findMany({ where: { id: { in: shown.map(({ label_id }) => label_id) } } });
     const texts = await ctx.db.evaluationText.findMany({
       where: { evaluation_id: { in: shown.flatMap(({ evaluation_id }) => evaluation_id ?? []) } },

@@ -53,10 +53,8 @@ export const getPassRates = defineUseCase({
       WHERE ${where} AND evaluator_id = ${version.evaluator_id}::uuid GROUP BY 1, 2, 3 HAVING sum(executions) > 0`;
 
     const rates = agents.flatMap(({ id, name }) => {
-      const own = Map.groupBy(
-        cases.filter(({ agent_id }) => agent_id === id),
-        stratumOf,
-      );
+      const labelled = cases.filter(({ agent_id }) => agent_id === id);
+      const own = Map.groupBy(labelled, stratumOf);
       const traffic = tallies.filter(({ agent_id }) => agent_id === id);
       const strata = [...Map.groupBy(traffic, stratumOf)]
         .map(([stratum, some]) => toStratum(measure, stratum, some, own.get(stratum)))
@@ -87,14 +85,13 @@ function toStratum(measure: Measure, name: string, tallies: Tally[], cases?: Fin
 }
 
 function toPassLabels(measure: Measure, cases: FinishedCase[] = []): PassLabel[] {
-  return cases.flatMap(({ human, judge, selection, probability }) =>
-    judge === null || judge === undefined
-      ? []
-      : {
-          human: human === null ? null : passes(measure, human),
-          judge: passes(measure, judge),
-          selection,
-          probability,
-        },
-  );
+  return cases.flatMap(({ human, judge = null, selection, probability }) => {
+    if (judge === null) return [];
+    return {
+      human: human === null ? null : passes(measure, human),
+      judge: passes(measure, judge),
+      selection,
+      probability,
+    };
+  });
 }

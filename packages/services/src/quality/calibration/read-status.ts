@@ -1,6 +1,7 @@
 import { type Assessment, assessMeasure } from "@crivo/core/calibration/assess-measure";
 import { type CalibrationFacts, calibrationStatusSchema, decideCalibration } from "@crivo/core/calibration/standard";
 import { can } from "@crivo/core/evaluators/kinds";
+import type { JudgeFacts } from "@crivo/core/gate/judges";
 import type { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -31,20 +32,9 @@ export async function assessVersion(db: Transaction, version: Version): Promise<
   return assessments;
 }
 
-/** What each version's status rests on, by its id. */
-export async function readCalibrationFacts(
-  db: Transaction,
-  versions: readonly Version[],
-): Promise<Map<string, CalibrationFacts[]>> {
-  const found = new Map<string, CalibrationFacts[]>();
-  for (const version of versions) {
-    const measures = await assessVersion(db, version);
-    found.set(
-      version.id,
-      measures.map(({ facts }) => facts),
-    );
-  }
-  return found;
+/** What a version's status rests on. */
+async function readCalibrationFacts(db: Transaction, version: Version): Promise<CalibrationFacts[]> {
+  return (await assessVersion(db, version)).map(({ facts }) => facts);
 }
 
 export type Statuses = ReadonlyMap<string, z.output<typeof calibrationStatusSchema>>;
@@ -55,6 +45,29 @@ export function needsCalibration(version: Pick<Version, "definition">): boolean 
 
 /** The judges among these versions, by id, each with its status by the default standard. */
 export async function readStatuses(db: Transaction, versions: readonly Version[]): Promise<Statuses> {
-  const facts = await readCalibrationFacts(db, versions.filter(needsCalibration));
-  return new Map([...facts].map(([id, measures]) => [id, decideCalibration(measures)]));
+  const statuses = new Map<string, z.output<typeof calibrationStatusSchema>>();
+  for (const version of versions.filter(needsCalibration))
+    statuses.set(version.id, decideCalibration(await readCalibrationFacts(db, version)));
+  return statuses;
+}
+
+type NamedVersion = { name: string; version: number };
+
+/** The calibration of each judge among these evaluator versions, once each. Rules are left out. */
+export async function readJudgeFacts(
+  db: Transaction,
+  org_id: string,
+  named: readonly NamedVersion[],
+): Promise<JudgeFacts[]> {
+  const versions = await db.evaluatorVersion.findMany({
+    where: { OR: named.map(({ name, version }) => ({ number: version, evaluator: { org_id, name } })) },
+    include: { evaluator: true },
+    orderBy: [{ evaluator: { name: "asc" } }, { number: "asc" }],
+  });
+  const judges: JudgeFacts[] = [];
+  for (const version of versions.filter(needsCalibration)) {
+    const measures = await readCalibrationFacts(db, version);
+    judges.push({ evaluator: version.evaluator.name, evaluator_version: version.number, measures });
+  }
+  return judges;
 }

@@ -29,12 +29,8 @@ export async function weighCases(
   const toJudgment = (stored: StoredJudgment): Judgment => {
     const { entry_path, rate } = stored;
     const score = readScore(measure, stored.score);
-    return {
-      group: groupOf(stored),
-      entry_path,
-      rate,
-      verdict: (score !== undefined && names[placeOf(score)]) || "no score",
-    };
+    const verdict = (score !== undefined && names[placeOf(score)]) || "no score";
+    return { group: groupOf(stored), entry_path, rate, verdict };
   };
   const counts = await countFrames(db, measure.name, cases);
   const frame = counts.map(({ sample, count, ...stored }): FrameCount => ({ sample, count, ...toJudgment(stored) }));

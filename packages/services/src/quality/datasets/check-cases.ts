@@ -30,15 +30,10 @@ export async function checkCases(
     const bytes = Buffer.byteLength(JSON.stringify(given));
     if (bytes > CASE_LAYOUT.maxRecordBytes) return [{ field: "", message: describeOversize(CASE_LAYOUT) }];
     const earlier = cases.get(given.id);
-    if (earlier)
-      return [
-        issueAt("id", "issue.case_also_at", {
-          id: given.id,
-          in_list: earlier.place.line === undefined,
-          index: earlier.place.index,
-          line: earlier.place.line,
-        }),
-      ];
+    if (earlier) {
+      const { index, line } = earlier.place;
+      return [issueAt("id", "issue.case_also_at", { id: given.id, in_list: line === undefined, index, line })];
+    }
     if (fileSplit && (given.split ?? fileSplit) !== fileSplit)
       return [issueAt("split", "issue.split_of_file", { split: given.split, named: fileSplit })];
     cases.set(given.id, { given, place });

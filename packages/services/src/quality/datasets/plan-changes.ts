@@ -23,7 +23,7 @@ export type Heads = ReadonlyMap<string, Head>;
 export type Revision = Head & { content: StoredCase };
 export type Changes = { put: Revision[]; remove: string[] };
 
-export type SaveRequest = {
+type SaveRequest = {
   cases: GivenCase[];
   remove: readonly string[];
   mode: "merge" | "add" | "replace";

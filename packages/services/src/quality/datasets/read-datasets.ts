@@ -96,32 +96,25 @@ export const getDataset = defineUseCase({
   },
 });
 
+const versionView = z.object({
+  number: z.int(),
+  digest: z.string(),
+  note: z.string().nullable(),
+  counts: countsSchema,
+  created_by: signatureSchema,
+  created_at: z.iso.datetime(),
+});
+
 export const listDatasetVersions = defineUseCase({
   summary: "List a dataset's versions",
   permission: "read",
   input: z.strictObject({ name: nameSchema, ...pageFields }),
-  output: pageOf(
-    z.object({
-      number: z.int(),
-      digest: z.string(),
-      note: z.string().nullable(),
-      counts: countsSchema,
-      created_by: signatureSchema,
-      created_at: z.iso.datetime(),
-    }),
-  ),
+  output: pageOf(versionView),
   async run({ db, orgId }, input) {
     const dataset = await findDataset(db, orgId, input.name);
     const where = { dataset_id: dataset.id, number: { lte: dataset.version } };
     const versions = await db.datasetVersion.findMany({ where, orderBy: { number: "desc" }, ...rangeOf(input) });
-    const data = versions.map(({ number, digest, note, counts, created_by, created_at }) => ({
-      number,
-      digest,
-      note,
-      counts: countsSchema.parse(counts),
-      created_by: signatureSchema.parse(created_by),
-      created_at: created_at.toISOString(),
-    }));
+    const data = versions.map((row) => versionView.parse({ ...row, created_at: row.created_at.toISOString() }));
     return toPage(input, data, dataset.version);
   },
 });

@@ -1,6 +1,6 @@
 import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
 import { mentionsHoldout, splitNamedBy } from "@crivo/core/datasets/file-names";
-import { splitSchema } from "@crivo/core/datasets/vocabulary";
+import { SPLITS, splitSchema } from "@crivo/core/datasets/vocabulary";
 import { readRecords } from "@crivo/core/files/read-records";
 import { idSchema, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
@@ -13,10 +13,30 @@ import { defineUseCase } from "#platform/use-cases/use-case";
 import { findMovedCases, mayReadHoldout } from "#records/datasets/holdout";
 import { findDataset, lockDataset } from "#records/datasets/stored-dataset";
 import { type CaseRecord, checkCases, type GivenCase, MAX_CASES } from "./check-cases.ts";
-import { countPlacements, placementsView } from "./placements.ts";
-import { planChanges } from "./plan-changes.ts";
+import { type Changes, type Heads, planChanges } from "./plan-changes.ts";
 import { datasetVersionSchema, numberIn } from "./views.ts";
 import { loadHeads, savedView, writeVersion } from "./write-version.ts";
+
+const placementsView = z
+  .array(
+    z.object({ from: z.enum(SPLITS).nullable().describe("Null for new cases."), to: z.enum(SPLITS), cases: z.int() }),
+  )
+  .describe("How many of the given cases go from which split to which.");
+
+function countPlacements(cases: GivenCase[], latest: Heads, { put }: Changes): z.output<typeof placementsView> {
+  const saved = new Map(put.map(({ content, split }) => [content.id, split]));
+  const moves = cases.map(({ given: { id } }) => {
+    const from = latest.get(id)?.split ?? null;
+    return { from, to: saved.get(id) ?? from };
+  });
+  return SPLITS.flatMap((to) =>
+    [null, ...SPLITS].map((from) => ({
+      from,
+      to,
+      cases: moves.filter((move) => move.from === from && move.to === to).length,
+    })),
+  ).filter(({ cases }) => cases > 0);
+}
 
 const saveSchema = z.strictObject({
   name: nameSchema,
@@ -56,9 +76,7 @@ export const saveCases = defineUseCase({
 export const importCases = defineUseCase({
   summary: "Save a file of cases, sent as the body, as one new version of a dataset",
   permission: "configure",
-  input: saveSchema.extend({
-    ...uploadFields,
-  }),
+  input: saveSchema.extend(uploadFields),
   output: placedView,
   async run(ctx, { upload, file_name, ...options }) {
     // As in a directory of cases. Otherwise holdout.csv would land in dev, for everyone to read.

@@ -71,17 +71,8 @@ export async function writeVersion(
   refuseOversize(heads.size, bytes);
 
   const digest = digestOf([...heads].map(([id, head]) => `${head.digest} ${head.verification !== null} ${id}`).sort());
-  await tx.datasetVersion.create({
-    data: {
-      dataset_id: dataset.id,
-      number,
-      digest,
-      note,
-      counts,
-      created_by: signatureOf(ctx.actor),
-      created_at: ctx.now(),
-    },
-  });
+  const signed = { created_by: signatureOf(ctx.actor), created_at: ctx.now() };
+  await tx.datasetVersion.create({ data: { dataset_id: dataset.id, number, digest, note, counts, ...signed } });
   await tx.dataset.update({ where: { id: dataset.id }, data: { version: number } });
   // Counts only: every member reads the audit log, and a note may quote a case that is erased later.
   const after = { version: number, digest, note_digest: digestOfTyped(note), ...tally };

@@ -67,19 +67,15 @@ export const previewEvaluator = defineUseCase({
     const failures = judge
       ? recent.map((execution) => renderPrompt(judge, execution)).filter((result) => !result.ok)
       : [];
-    const volume = sampling && (await measureVolume(ctx, sampling, await ofAgents(ctx, sampling.only)));
+    const counts = sampling && (await measureVolume(ctx, sampling, await ofAgents(ctx, sampling.only)));
+    const taken = counts ? counts.always + counts.sampled + counts.signal : 0;
     return {
       examined: recent.length,
       variables,
       unknown_variables: listPromptVariables(judge?.prompt ?? "").filter((name) => !known.has(name)),
       unrenderable: failures.length,
       unrenderable_cause: failures[0]?.message ?? null,
-      volume: volume
-        ? {
-            ...volume,
-            ...(await estimateCost(ctx, definition, recent, volume.always + volume.sampled + volume.signal)),
-          }
-        : null,
+      volume: counts ? { ...counts, ...(await estimateCost(ctx, definition, recent, taken)) } : null,
     };
   },
 });

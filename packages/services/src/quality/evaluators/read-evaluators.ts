@@ -97,10 +97,8 @@ export const listEvaluators = defineUseCase({
     const where = { org_id: orgId, ...(!input.include_retired && { retired_at: null }) };
     const include = { ...forView, versions: { ...forView.versions, take: 1 } };
     const evaluators = await db.evaluator.findMany({ where, include, orderBy: { id: "desc" }, ...rangeOf(input) });
-    const statuses = await readStatuses(
-      db,
-      evaluators.flatMap(({ current_version, versions }) => [current_version ?? [], versions].flat()),
-    );
+    const shown = evaluators.flatMap(({ current_version, versions }) => [current_version ?? [], versions].flat());
+    const statuses = await readStatuses(db, shown);
     const rows = evaluators.map((evaluator) => toEvaluatorView(evaluator, statuses));
     return toPage(input, rows, await db.evaluator.count({ where }));
   },

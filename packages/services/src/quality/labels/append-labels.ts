@@ -60,11 +60,8 @@ export async function appendLabels(
   isApproved: boolean = false,
 ): Promise<{ ids: string[]; waiting: number; request_id?: string | undefined }> {
   const { orgId, actor, now } = author;
-  const replaced = await loadReplaced(
-    tx,
-    author,
-    drafts.filter(({ decides }) => decides),
-  );
+  const wouldDecide = drafts.filter(({ decides }) => decides);
+  const replaced = await loadReplaced(tx, author, wouldDecide);
   const signed = { org_id: orgId, created_by: signatureOf(actor), created_at: now() };
   const given = (await withoutErasedRationales(tx, drafts)).map((draft) => ({
     ...draft,
@@ -76,13 +73,8 @@ export async function appendLabels(
   await tx.label.createMany({ data });
 
   const waiting = labels.filter(({ request_id }) => request_id);
-  await enforceLabels(
-    tx,
-    orgId,
-    labels.filter(({ decides }) => decides),
-    waiting,
-    now(),
-  );
+  const deciding = labels.filter(({ decides }) => decides);
+  await enforceLabels(tx, orgId, deciding, waiting, now());
   await closeEmptyRequests(tx, author);
   return { ids: data.map(({ id }) => id), waiting: waiting.length, request_id: waiting[0]?.request_id };
 }

@@ -22,10 +22,8 @@ async function findForeign(ctx: Context, records: LabelRecord[]): Promise<(Error
     // Without a measure the row is refused anyway.
     return { evaluator, measure: measure ?? "", others: measure ? others : [] };
   });
-  return findForeignRows(
-    rows,
-    [...evaluators.keys()].flatMap((name) => [name, ...measuresOf(name)]),
-  );
+  const known = [...evaluators.keys()].flatMap((name) => [name, ...measuresOf(name)]);
+  return findForeignRows(rows, known);
 }
 
 export const importLabels = defineUseCase({
@@ -62,11 +60,8 @@ export const importLabels = defineUseCase({
     const own = checked.issues.filter(({ index }) => !foreign[index]);
     issues.push(...own.map(({ index, ...issue }) => ({ line: lines[index], ...issue })));
     issues.push(...foreign.flatMap((issue, index) => (issue ? { line: lines[index], ...issue } : [])));
-    if (issues.length > 0)
-      throw refuseFaults(
-        "invalid_file",
-        issues.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
-      );
+    issues.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+    if (issues.length > 0) throw refuseFaults("invalid_file", issues);
     if (labels.length === 0) throw serviceError("invalid_file.no_labels");
     if (records.some(({ label, hasSelection }) => label.source === "person" && !hasSelection)) {
       throw invalidField("selection", "issue.selection");

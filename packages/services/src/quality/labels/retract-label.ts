@@ -27,10 +27,7 @@ export const retractLabel = defineUseCase({
       const { execution_id, agent_id, evaluator_id } = await tx.label.findUniqueOrThrow({ where: { id } });
       const { measure, selection, probability, value } = label;
       const subject = { execution_id, agent_id, evaluator_id, measure, selection, probability, item_id: null };
-      const {
-        ids: [retractionId = ""],
-        request_id,
-      } = await appendLabels(tx, ctx, [
+      const { ids, request_id } = await appendLabels(tx, ctx, [
         {
           ...subject,
           value: null,
@@ -48,7 +45,7 @@ export const retractLabel = defineUseCase({
         before,
         after: { reason_digest: digestOfTyped(reason), request_id },
       });
-      return { id: retractionId, request_id };
+      return { id: ids[0] ?? "", request_id };
     });
   },
 });

@@ -51,10 +51,8 @@ export const editMemory = defineUseCase({
         where: { org_id: ctx.orgId, input: null },
         select: { label_id: true },
       });
-      after = withoutLabels(
-        after,
-        erased.map(({ label_id }) => label_id),
-      );
+      const erasedIds = erased.map(({ label_id }) => label_id);
+      after = withoutLabels(after, erasedIds);
       made = (await draftWithMemory(edit, from, after)).number;
       if (made === number) return;
       // Ids alone: the audit log can't be erased, and a guideline may quote a case.

@@ -59,11 +59,8 @@ export async function makeEpisodes(
       ) AS score
       FROM ${teachingLabels(evaluator.org_id)}
       WHERE gold.id = ANY(${labelIds.slice(start, start + PAYLOADS_AT_ONCE)}::uuid[]) ORDER BY gold.id`;
-    const payloads = await readPayloads(
-      db,
-      evaluator.org_id,
-      rows.map(({ execution_id }) => execution_id),
-    );
+    const executionIds = rows.map(({ execution_id }) => execution_id);
+    const payloads = await readPayloads(db, evaluator.org_id, executionIds);
     for (const { id, rationale, execution_id, score, ...label } of rows) {
       const execution = payloads.get(execution_id);
       const measure = definition.measures.find(({ name }) => name === label.measure);

@@ -84,10 +84,7 @@ export const listEpisodes = defineUseCase({
       ...rangeOf(input),
     });
     const mask = await loadTextMasker(db, orgId);
-    return toPage(
-      input,
-      rows.map((row) => maskEpisode(mask, episodeView.parse(row))),
-      await db.episode.count({ where }),
-    );
+    const views = rows.map((row) => maskEpisode(mask, episodeView.parse(row)));
+    return toPage(input, views, await db.episode.count({ where }));
   },
 });

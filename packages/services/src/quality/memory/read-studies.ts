@@ -29,23 +29,15 @@ const studyView = z.object({
 });
 
 function toStudyView(study: MemoryStudy, evaluator_version: number): z.output<typeof studyView> {
-  const { id, judgments, judged, unjudged, unjudged_cause, finished_at, error } = study;
-  const ending = error === null ? "done" : "failed";
-  return {
-    id,
-    status: finished_at ? ending : "running",
+  const ending = study.error === null ? "done" : "failed";
+  return studyView.parse({
+    ...study,
+    status: study.finished_at ? ending : "running",
     evaluator_version,
-    requested_by: signatureSchema.parse(study.requested_by),
     created_at: study.created_at.toISOString(),
-    finished_at: finished_at?.toISOString() ?? null,
-    judgments,
-    judged,
-    unjudged,
-    unjudged_cause,
+    finished_at: study.finished_at?.toISOString() ?? null,
     cost_usd: study.cost_is_unknown ? null : study.known_cost_usd.toFixed(),
-    error,
-    measures: studyView.shape.measures.parse(study.measures),
-  };
+  });
 }
 
 export const listStudies = defineUseCase({

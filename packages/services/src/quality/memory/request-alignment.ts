@@ -11,9 +11,15 @@ import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { refuseRetired } from "#records/evaluators/stored-evaluator";
-import { estimateAlignment } from "./estimate-alignment.ts";
 import { loadJudgeVersion, memoryVersionFields } from "./memory-version.ts";
-import { carryOver, distillerSchema, loadEarlierMemory, refuseTooFew, staleLabelsOf } from "./plan-alignment.ts";
+import {
+  carryOver,
+  distillerSchema,
+  estimateAlignment,
+  loadEarlierMemory,
+  refuseTooFew,
+  staleLabelsOf,
+} from "./plan-alignment.ts";
 import { type Gold, makeEpisodes, readGold } from "./read-gold.ts";
 
 const MAX_NEW_LABELS = 5000;

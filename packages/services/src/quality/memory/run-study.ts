@@ -10,7 +10,7 @@ import { withLease } from "#platform/use-cases/lease";
 import { type ModelCalls, openModelCalls } from "./call-models.ts";
 import { loadExecutionOf, loadPlan, type VersionPlan } from "./load-plan.ts";
 
-/** A study's calls come on top of the provider's own line. */
+/** A study's calls come on top of the provider's own queue. */
 const MOST_LANES = 4;
 /** A judge that fails on this many before its first verdict is taken to be broken. */
 const HOPELESS_FAILURES = 10;

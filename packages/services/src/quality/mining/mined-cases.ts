@@ -64,10 +64,7 @@ export const listMinedCases = defineUseCase({
       input.execution_id && sql`mined.execution_id = ${input.execution_id}`,
       input.alert_id && coversAlert(sql`${input.alert_id}::uuid`),
     )}`;
-    return queryPage(ctx.db, minedCaseRow, input, {
-      select: sql`*`,
-      from,
-      orderBy: sql`created_at DESC, dataset, case_id`,
-    });
+    const orderBy = sql`created_at DESC, dataset, case_id`;
+    return queryPage(ctx.db, minedCaseRow, input, { select: sql`*`, from, orderBy });
   },
 });

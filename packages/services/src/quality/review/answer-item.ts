@@ -16,7 +16,7 @@ import { appendLabels, lockLabels } from "#quality/labels/append-labels";
 import type { LabelDraft } from "#records/labels/label-draft";
 import { loadQueue, lockQueue, refuseRetired, type StoredQueue, visibleItems } from "#records/labels/stored-queue";
 import { hasPlaceFor } from "./claim-item.ts";
-import { loadQuestion, valuesOf } from "./item-question.ts";
+import { loadQuestion, valuesOf } from "./show-item.ts";
 
 type Held = { queue: StoredQueue; item: ReviewItem; turn: ReviewTurn };
 
@@ -44,10 +44,8 @@ async function endTurn(
     if (item.status === "withdrawn") throw serviceError("content_erased.item");
     const task = item.status === "open" ? "review" : "adjudication";
     const turn = turns.find((one) => one.task === task && one.status === "reserved");
-    if (!turn || item.status === "done") {
-      if (turns.some((one) => one.status === "submitted")) throw serviceError("already_reviewed");
-      throw serviceError("not_reserved");
-    }
+    if (!turn || item.status === "done")
+      throw serviceError(turns.some((one) => one.status === "submitted") ? "already_reviewed" : "not_reserved");
     await work?.(tx, { queue, item, turn });
     const data = { status, was_skipped: turn.was_skipped || status === "skipped" };
     await tx.reviewTurn.update({ where: { item_id_task_user_id: { item_id: id, task, user_id } }, data });

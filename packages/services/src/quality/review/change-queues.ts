@@ -2,14 +2,17 @@ import { queueSettingsSchema } from "@crivo/core/review/queue";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { ReviewQueue } from "#generated/client";
+import { routeToQueue } from "#pipeline/judging/route-evaluations";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
+import { shareGovernance } from "#platform/database/locks";
 import { execute } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { baseField, refuseConflicts } from "#platform/use-cases/edit-conflicts";
+import { dateRangeFields } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { loadQueue, lockQueue, parseQueue, queueNameField } from "#records/labels/stored-queue";
+import { loadQueue, lockQueue, parseQueue, queueNameField, refuseRetired } from "#records/labels/stored-queue";
 import { queueView, viewQueue } from "./read-queues.ts";
 
 async function change(
@@ -73,4 +76,36 @@ export const retireQueue = defineUseCase({
       if (!retired_at) await recordAudit(tx, ctx, { action: "review_queue.retired", subject: name });
       return tx.reviewQueue.update({ where: { id }, data: { retired_at: retired_at ?? ctx.now() } });
     }),
+});
+
+const STEP_SIZE = 5000;
+
+export const fillQueue = defineUseCase({
+  summary:
+    "Offer a queue the evaluations that already exist, newest first and 5,000 a call. Repeating adds nothing twice",
+  permission: "configure",
+  input: z.strictObject({
+    ...queueNameField,
+    from: dateRangeFields.from.describe("Only those made from this time on."),
+    cursor: z.guid().optional().describe("The next_cursor of the call before."),
+  }),
+  output: z.object({ examined: z.int(), added: z.int(), next_cursor: z.string().nullable() }),
+  async run(ctx, { name, from, cursor }) {
+    const queue = await loadQueue(ctx.db, ctx.orgId, name);
+    refuseRetired(queue);
+    const where = { evaluator_id: queue.evaluator_id, id: { lt: cursor }, created_at: { gte: from } };
+    const step = await ctx.db.evaluation.findMany({
+      where,
+      select: { id: true },
+      orderBy: { id: "desc" },
+      take: STEP_SIZE,
+    });
+    const ids = step.map(({ id }) => id);
+    const added = await ctx.db.$transaction(async (tx) => {
+      // Or an item could be added just after an erasure had withdrawn the others.
+      await shareGovernance(tx, ctx.orgId);
+      return routeToQueue(tx, queue, ids, ctx.now());
+    });
+    return { examined: ids.length, added, next_cursor: ids[STEP_SIZE - 1] ?? null };
+  },
 });

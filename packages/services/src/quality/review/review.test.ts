@@ -7,10 +7,9 @@ import { listLabels } from "#quality/labels/list-labels";
 import { evaluator, policy, runs } from "#testing/fixtures";
 import { useTestInstall } from "#testing/test-install";
 import { skipItem, submitReview } from "./answer-item.ts";
-import { createQueue, retireQueue, updateQueue } from "./change-queues.ts";
+import { createQueue, fillQueue, retireQueue, updateQueue } from "./change-queues.ts";
 import { claimItem } from "./claim-item.ts";
 import { disputeEvaluation } from "./disputes.ts";
-import { fillQueue } from "./fill-queue.ts";
 import { getQueue, listItems } from "./read-queues.ts";
 
 const { newOrg, services } = await useTestInstall();

@@ -1,5 +1,6 @@
-import { can } from "@crivo/core/evaluators/kinds";
-import { measureSchema, storedScoreSchema } from "@crivo/core/evaluators/measure";
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { can, measuresOf } from "@crivo/core/evaluators/kinds";
+import { type Measure, measureSchema, type Score, storedScoreSchema } from "@crivo/core/evaluators/measure";
 import { showExecution, shownExecutionSchema } from "@crivo/core/executions/show-execution";
 import { isInstruction } from "@crivo/core/messages/read-message";
 import { inShownOrder, PREFERENCE_MEASURE, toPreference } from "@crivo/core/review/pair-order";
@@ -7,9 +8,40 @@ import { reviewTaskSchema } from "@crivo/core/review/queue";
 import { z } from "zod";
 import type { ReviewItem, ReviewTurn } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
+import { queryRows } from "#platform/database/sql";
 import { serviceError } from "#platform/errors";
+import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { readPayload } from "#records/executions/read-payloads";
-import { loadQuestion } from "./item-question.ts";
+import { goldLabelRow } from "#records/labels/gold-labels";
+
+const voteRow = goldLabelRow.pick({ measure: true, value: true, rationale: true }).extend({ user_id: z.string() });
+type Vote = z.output<typeof voteRow>;
+
+/** What an item asks. It is that of the evaluator version that brought it, so that all its reviewers answer the same. */
+export type Question = {
+  definition: EvaluatorDefinition;
+  /** Those that are still open: for an adjudicator, the ones on which the reviewers differ. */
+  measures: Measure[];
+  baselineExecutionId: bigint | null;
+  votes: Vote[];
+};
+
+export async function loadQuestion(tx: Transaction, item: ReviewItem): Promise<Question> {
+  const evaluation = await tx.evaluation.findUniqueOrThrow({ where: { id: item.evaluation_id } });
+  const version = await tx.evaluatorVersion.findUniqueOrThrow({ where: { id: evaluation.evaluator_version_id } });
+  const definition = definitionOf(version);
+  const votes = await queryRows(tx, voteRow)`
+    SELECT created_by ->> 'id' AS user_id, measure, value, rationale FROM labels
+    WHERE item_id = ${item.id}::uuid AND kind = 'review' ORDER BY seq`;
+  const measures = measuresOf(definition).filter(
+    ({ name }) => item.status === "open" || new Set(valuesOf(votes, name)).size > 1,
+  );
+  return { definition, measures, baselineExecutionId: evaluation.baseline_execution_id, votes };
+}
+
+export function valuesOf(votes: Vote[], measure: string): Score[] {
+  return votes.filter((vote) => vote.measure === measure).map(({ value }) => value);
+}
 
 /** What the agent was asked and did. Ids, versions and metadata are left out: they lead to the verdict, or name a side. */
 const runView = z.object({

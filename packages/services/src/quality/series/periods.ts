@@ -1,9 +1,9 @@
+import { DAY_MS, HOUR_MS } from "@crivo/core/time/durations";
 import { invalidField } from "#platform/errors";
 
-const HOUR_MS = 3600_000;
 const PERIODS = {
   hour: { ms: HOUR_MS, usual: 48, most: 14 * 24 },
-  day: { ms: 24 * HOUR_MS, usual: 30, most: 400 },
+  day: { ms: DAY_MS, usual: 30, most: 400 },
 };
 export type PeriodUnit = keyof typeof PERIODS;
 export type TimeRange = { from: Date; to: Date };

@@ -50,11 +50,8 @@ export function checkRuns(
     } else if (agent !== plan.agent) {
       refuse("unplanned", "agent", phrase("issue.exactly", { value: plan.agent }));
     } else if (version !== plan.baseline && version !== plan.candidate) {
-      refuse(
-        "unplanned",
-        "version",
-        phrase("issue.either_version", { baseline: plan.baseline, candidate: plan.candidate }),
-      );
+      const { baseline, candidate } = plan;
+      refuse("unplanned", "version", phrase("issue.either_version", { baseline, candidate }));
     } else {
       const digest = digestOf({ ...read.value, agent, trial });
       sent.push({ index, version, case_id, trial, run: { ...masked, agent, trial }, digest });

@@ -116,9 +116,8 @@ export const getExperimentCase = defineUseCase({
     const { runs } = await assessRuns(db, experiment, case_id);
     const [pair] = pairCases(resultsOf(runs, false), resultsOf(runs, true));
     const [whole] = await loadCases(db, datasetVersionOf(experiment), { ids: [case_id] });
-    const [frozen] = whole
-      ? [whole]
-      : await loadCases(db, datasetVersionOf(experiment), { ids: [case_id], withErased: true });
+    const frozen =
+      whole ?? (await loadCases(db, datasetVersionOf(experiment), { ids: [case_id], withErased: true }))[0];
     const mayRead = await loadMayRead(ctx, experiment);
     if (!pair || !frozen || !mayRead(pair)) throw notFound("case", case_id);
 

@@ -1,11 +1,13 @@
-import { analysisSchema } from "@crivo/core/experiments/analyze";
+import { type Analysis, analysisSchema } from "@crivo/core/experiments/analyze";
 import { releaseVerdictSchema } from "@crivo/core/experiments/criterion";
 import { planReviewSchema } from "@crivo/core/experiments/review-plan";
 import { pairwiseReportSchema } from "@crivo/core/pairwise/report";
 import { nameSchema } from "@crivo/core/values/text";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
+import { queryRow } from "#platform/database/sql";
 import { noteSchema, signatureSchema } from "#platform/use-cases/actor";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -18,10 +20,10 @@ import {
   loadExperiments,
   type StoredExperiment,
 } from "#records/releases/stored-experiment";
+import { executionsOf } from "./gold-scores.ts";
 import { experimentStatusSchema, type Progress, progressView, readProgress, statusOf } from "./progress.ts";
-import { readHeadline } from "./read-headline.ts";
 import { readPairwiseReports } from "./read-reports.ts";
-import { readResult } from "./read-result.ts";
+import { type Result, readLookUps, readResult } from "./read-result.ts";
 
 export const experimentView = frozenPlanView.extend({
   id: z.string(),
@@ -123,3 +125,28 @@ export const listExperiments = defineUseCase({
     return toPage(input, rows, await db.experiment.count({ where }));
   },
 });
+
+type Headline = Pick<Result, "verdict"> & Pick<Analysis, "difference">;
+
+const gradingRow = z.object({ max: z.date().nullable(), count: z.int(), sum: z.int().nullable(), labels: z.int() });
+const remembered = new LRUCache<string, { inputs: string; headline: Headline }>({ max: 1000 });
+
+/**
+ * For lists, which would else assess every run of every finished experiment on each poll. The gate never uses it.
+ * Once all runs are in, only a retried evaluation, a label or a look-up can change the result.
+ */
+async function readHeadline(db: Transaction, experiment: StoredExperiment): Promise<Headline> {
+  const { id } = experiment;
+  const grading = await queryRow(db, gradingRow)`
+    SELECT max(finished_at), count(finished_at)::int, sum(attempts)::int,
+           (SELECT count(*)::int FROM labels WHERE decides AND execution_id = ANY(${executionsOf(id)})) AS labels
+    FROM evaluations WHERE execution_id = ANY(${executionsOf(id)})`;
+  const inputs = JSON.stringify([grading, await readLookUps(db, experiment)]);
+  const known = remembered.get(id);
+  if (known?.inputs === inputs) return known.headline;
+
+  const { verdict, analysis } = await readResult(db, experiment, false);
+  const headline = { verdict, difference: analysis.difference };
+  remembered.set(id, { inputs, headline });
+  return headline;
+}

@@ -77,12 +77,9 @@ async function readExperiments(
 
 type Planned = Pick<StoredExperiment, "id" | "digest" | "plan" | "review">;
 
-function describePlan({
-  id,
-  digest,
-  plan,
-  review,
-}: Planned): Omit<ExperimentFacts, "unfinished_runs" | "verdict" | "criteria"> {
+type PlanFacts = Omit<ExperimentFacts, "unfinished_runs" | "verdict" | "criteria">;
+
+function describePlan({ id, digest, plan, review }: Planned): PlanFacts {
   return {
     id,
     digest,

@@ -7,6 +7,7 @@ import type { Transaction } from "#platform/database/connect";
 import { queryRows } from "#platform/database/sql";
 import { loadCaseOutlines, loadFrozenEvaluators, type StoredExperiment } from "#records/releases/stored-experiment";
 import { contenderIn, pairsOf } from "./planned-pairs.ts";
+import { readManifest } from "./read-result.ts";
 
 const pairRow = z.object({
   case_id: z.string(),
@@ -23,11 +24,9 @@ export async function readPairwiseReports(db: Transaction, experiment: StoredExp
   if (judges.length === 0) return [];
   const { id, plan, baseline_version_id, candidate_version_id } = experiment;
   const cases = await loadCaseOutlines(db, id);
-  const manifestOf = async (versionId: string): Promise<unknown> =>
-    (await db.agentVersion.findUniqueOrThrow({ where: { id: versionId } })).manifest;
   const manifests = {
-    baseline: [await manifestOf(baseline_version_id)],
-    candidate: [await manifestOf(candidate_version_id), plan.charter?.system_under_test],
+    baseline: [await readManifest(db, baseline_version_id)],
+    candidate: [await readManifest(db, candidate_version_id), plan.charter?.system_under_test],
   };
 
   const reports: PairwiseReport[] = [];

@@ -14,7 +14,7 @@ import { outlineRun } from "#records/releases/outlines";
 import { executionIdOf, loadFrozenEvaluators, type StoredExperiment } from "#records/releases/stored-experiment";
 import { loadCasesToRun } from "./cases-to-run.ts";
 import type { SentRun } from "./check-runs.ts";
-import { queuePairs } from "./queue-pairs.ts";
+import { queuePairs } from "./planned-pairs.ts";
 
 export type PlacedRun = SentRun & { position: number };
 
@@ -93,8 +93,7 @@ export async function storeRuns(
     )
     SELECT id AS execution_id, external_id, agent_version_id, received_at FROM stored ORDER BY id`;
   const stored = inserted.map((row) => ({ ...row, ...UNSAMPLED }));
-  if (stored.length < runs.length)
-    throw serviceError("execution_conflict.experiment", { id });
+  if (stored.length < runs.length) throw serviceError("execution_conflict.experiment", { id });
 
   const agent = await tx.agent.findUniqueOrThrow({ where: { id: agent_id } });
   for (const { evaluator, ...version } of await loadFrozenEvaluators(tx, experiment)) {

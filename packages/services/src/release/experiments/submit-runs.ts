@@ -5,7 +5,7 @@ import { z } from "zod";
 import { transactInBulk } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { shareGovernance } from "#platform/database/locks";
-import { refuseBatch, type ServiceError } from "#platform/errors";
+import { refuseBatch } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -57,7 +57,8 @@ export const submitRuns = defineUseCase({
       refuseCancelled(experiment);
       const { fresh, duplicates, errors: misplaced } = await place(tx, experiment, checked.sent);
       const errors = [...checked.errors, ...misplaced].sort((a, b) => a.index - b.index);
-      if (errors.length > 0 && !partial) throw refusal(errors);
+      const key = errors.some(({ code }) => code === "conflict") ? "run_conflict" : "invalid_runs";
+      if (errors.length > 0 && !partial) throw refuseBatch(key, "run", errors);
       if (fresh.length > 0) await storeRuns(tx, experiment, fresh, ctx.now());
       return { accepted: fresh.length, duplicates, errors };
     });
@@ -90,16 +91,9 @@ async function place(
       slot.digest = digest;
       fresh.push({ ...run, position: slot.position });
     } else if (slot.digest !== digest) {
-      errors.push({
-        index,
-        code: "conflict",
-        ...issueAt("", "issue.run_conflict", { trial, case_id, version, in_batch: slot.execution_id === null }),
-      });
+      const conflict = { trial, case_id, version, in_batch: slot.execution_id === null };
+      errors.push({ index, code: "conflict", ...issueAt("", "issue.run_conflict", conflict) });
     }
   }
   return { fresh, duplicates: sent.length - fresh.length - errors.length, errors };
-}
-
-function refusal(errors: RunError[]): ServiceError {
-  return refuseBatch(errors.some(({ code }) => code === "conflict") ? "run_conflict" : "invalid_runs", "run", errors);
 }

@@ -2,6 +2,8 @@ import type { BundledExperiment } from "@crivo/core/bundles/experiments";
 import type { GateFacts } from "@crivo/core/gate/facts";
 import type { JudgeFacts } from "@crivo/core/gate/judges";
 import { findDecidingExperiment } from "@crivo/core/gate/release";
+import type { RolloutFacts } from "@crivo/core/gate/rollout";
+import { rolloutSummarySchema } from "@crivo/core/rollouts/rollout";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { AgentVersion } from "#generated/client";
@@ -9,7 +11,8 @@ import type { Transaction } from "#platform/database/connect";
 import { lockAgents, shareGovernance } from "#platform/database/locks";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
-import { readJudgeFacts } from "#quality/calibration/read-judge-facts";
+import { readJudgeFacts } from "#quality/calibration/read-status";
+import { findHolder } from "#records/agents/find-agents";
 import { readBlockingAlerts } from "#records/alerts/blocking-alerts";
 import { readStandingHarms } from "#records/alerts/stored-harm";
 import {
@@ -23,7 +26,6 @@ import { gradingJudgesOf, loadExperiments } from "#records/releases/stored-exper
 import { CUTOFF_LIFETIME_MS } from "#records/sampling/schedule";
 import { readReleaseFacts } from "#release/experiments/read-release-facts";
 import { type PolicyReading, readPolicies } from "./read-policies.ts";
-import { readRolloutFacts } from "./read-rollout-facts.ts";
 
 export const gateQuestionSchema = z.strictObject({
   agent: nameSchema,
@@ -151,4 +153,23 @@ async function readJudges(tx: Transaction, orgId: string, { policies, release }:
     ),
     ...experiments.flatMap(gradingJudgesOf),
   ]);
+}
+
+async function readRolloutFacts(
+  tx: Transaction,
+  { id, agent_id }: AgentVersion,
+  environment: Environment,
+): Promise<RolloutFacts> {
+  const holder = await findHolder(tx, agent_id, environment.name);
+  if (!holder) return { state: "no_stable", id: null };
+  if (holder.agent_version_id === id) return { state: "deployed", id: null };
+
+  const latest = await tx.rollout.findFirst({
+    where: { agent_id, environment_id: environment.id, candidate_version_id: id },
+    orderBy: { id: "desc" },
+  });
+  // A completed rollout is ignored: it has already been used for its promotion.
+  if (!latest || latest.status === "completed") return { state: "missing", id: null };
+  const stop = rolloutSummarySchema.shape.stop.parse(latest.stop);
+  return { state: stop ? (stop.alert_id ? "harmful" : "stopped") : "running", id: latest.id };
 }

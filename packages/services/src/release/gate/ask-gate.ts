@@ -8,7 +8,7 @@ import { ServiceError } from "#platform/errors";
 import { authorizeAgent } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { loadHolders } from "#records/agents/find-agents";
+import { findHolder } from "#records/agents/find-agents";
 import { type GateQuestion, type GateReading, gateQuestionSchema, readGateFacts } from "#release/facts/read-facts";
 import { moveVersion } from "#release/promotions/move-version";
 import { decideOnEvidence } from "./decide-on-evidence.ts";
@@ -78,14 +78,7 @@ async function askGate(ctx: Context, question: GateQuestion, purpose: Purpose): 
       const { decision } = decided;
       const decisionId = await storeDecision(tx, ctx, question, purpose, decided);
       if (!mayMove || !decision.allowed || !reading.version) return answer(decision, decisionId, false);
-      const move = {
-        agent,
-        version: reading.version,
-        environment: reading.environment,
-        decisionId,
-        reason: null,
-        openBlocks: [],
-      };
+      const move = { agent, version: reading.version, environment: reading.environment, decisionId };
       return answer(decision, decisionId, await moveVersion(tx, ctx, { ...move, kind: "promotion" }));
     });
   } catch (error) {
@@ -98,8 +91,8 @@ async function askGate(ctx: Context, question: GateQuestion, purpose: Purpose): 
 }
 
 async function isHolder(tx: Transaction, { version, environment }: GateReading): Promise<boolean> {
-  const holders = version ? await loadHolders(tx, [version.agent_id]) : [];
-  return holders.some((held) => held.environment === environment.name && held.agent_version_id === version?.id);
+  if (!version) return false;
+  return (await findHolder(tx, version.agent_id, environment.name))?.agent_version_id === version.id;
 }
 
 /** Once the deadline has passed the caller has been refused, so the transaction must never commit. */

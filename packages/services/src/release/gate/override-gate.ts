@@ -8,7 +8,7 @@ import { reviewProposal } from "#governance/changes/review-proposal";
 import { notFound, serviceError } from "#platform/errors";
 import { authorizeAgent, type Signature, signatureOf } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { loadHolders } from "#records/agents/find-agents";
+import { findHolder } from "#records/agents/find-agents";
 import { describeHarms } from "#records/alerts/stored-harm";
 import { gateQuestionSchema, readGateFacts } from "#release/facts/read-facts";
 import { moveVersion } from "#release/promotions/move-version";
@@ -57,7 +57,7 @@ export async function overrideGate(
   const gate = wordOf(decideGate(facts));
   const unmoved = { ...question, gate, decision_id: null };
 
-  const holder = (await loadHolders(tx, [version.agent_id])).find((held) => held.environment === to);
+  const holder = await findHolder(tx, version.agent_id, to);
   if (holder?.version === name) return { ...unmoved, status: "unchanged" };
   // By id, so that a retried override can't undo the rollback that came after it.
   const harms = facts.harms.map(({ id }) => id);

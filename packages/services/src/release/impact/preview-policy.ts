@@ -124,27 +124,24 @@ async function previewVersions(
     }),
   ]);
 
-  const previews = [...Map.groupBy(entries, (entry) => entry.agent_version_id ?? entry.agent_id).values()].map(
-    (own) => {
-      const version = versions.find(({ id }) => id === own[0]?.agent_version_id);
-      const [scores, breaches] = [own.filter(isScored).length, own.filter(isBreach)];
-      const caught = over ? findWindowBreaches(own, over, isTested) : breaches.filter(isTested);
-      const fired = caught.filter(({ id }) => !resolved.has(id)).length;
-      const ahead = environments
-        .slice(1)
-        .filter(({ id }) => !version?.promotions.some((move) => move.environment_id === id));
-      return {
-        agent: agents.find(({ id }) => id === own[0]?.agent_id)?.name ?? "",
-        version: version?.name ?? null,
-        scores,
-        breaches: breaches.length,
-        fired,
-        window: over
-          ? { missing: Math.max(0, over.evaluations - scores), breach_share: currentShare(own, over) }
-          : null,
-        blocked_from: fired > 0 && rule.action === "block" ? ahead.map(({ name }) => name) : [],
-      };
-    },
-  );
+  const byVersion = Map.groupBy(entries, (entry) => entry.agent_version_id ?? entry.agent_id);
+  const previews = [...byVersion.values()].map((own) => {
+    const version = versions.find(({ id }) => id === own[0]?.agent_version_id);
+    const [scores, breaches] = [own.filter(isScored).length, own.filter(isBreach)];
+    const caught = over ? findWindowBreaches(own, over, isTested) : breaches.filter(isTested);
+    const fired = caught.filter(({ id }) => !resolved.has(id)).length;
+    const ahead = environments
+      .slice(1)
+      .filter(({ id }) => !version?.promotions.some((move) => move.environment_id === id));
+    return {
+      agent: agents.find(({ id }) => id === own[0]?.agent_id)?.name ?? "",
+      version: version?.name ?? null,
+      scores,
+      breaches: breaches.length,
+      fired,
+      window: over ? { missing: Math.max(0, over.evaluations - scores), breach_share: currentShare(own, over) } : null,
+      blocked_from: fired > 0 && rule.action === "block" ? ahead.map(({ name }) => name) : [],
+    };
+  });
   return previews.sort((a, b) => b.fired - a.fired || b.scores - a.scores);
 }

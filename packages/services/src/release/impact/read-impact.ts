@@ -11,7 +11,7 @@ import type { EvaluatorVersion } from "#generated/client";
 import { allOf, countRows, isAmong, queryRows, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { readJudgeFacts } from "#quality/calibration/read-judge-facts";
+import { readJudgeFacts } from "#quality/calibration/read-status";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { type Environment, evidenceSince, loadEnvironments } from "#records/environments/read-environments";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
@@ -120,15 +120,10 @@ async function findLosses(ctx: Context, change: Change, subject: Subject): Promi
 
   const gates: ShutGate[] = [];
   const lost = findLostCalibration(change, next);
-  if (lost && covering[0])
-    gates.push({
-      agent,
-      version,
-      to,
-      code: "judge_not_calibrated",
-      policy: covering[0].name,
-      ...worded({ message: phraseOf(lost, "message") }),
-    });
+  if (lost && covering[0]) {
+    const message = phraseOf(lost, "message");
+    gates.push({ agent, version, to, code: "judge_not_calibrated", policy: covering[0].name, ...worded({ message }) });
+  }
   for (const { name: policy, rule } of covering) {
     const misfitOf = (by: EvaluatorVersion): Issue | undefined => findMisfit(rule, measuresOfVersion(by));
     const scoresBy = async (by: EvaluatorVersion): Promise<number> => {

@@ -7,7 +7,7 @@ import type { Transaction } from "#platform/database/connect";
 import { signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { publishEvent } from "#platform/webhooks/publish-event";
-import { loadHolders } from "#records/agents/find-agents";
+import { findHolder } from "#records/agents/find-agents";
 import type { Environment } from "#records/environments/read-environments";
 import { supersedeRollout } from "./end-rollout.ts";
 
@@ -26,8 +26,9 @@ export type Move = {
   version: AgentVersion;
   environment: Environment;
   decisionId: string | null;
-  reason: string | null;
-  openBlocks: BlockingAlert[];
+  /** A promotion has neither a reason nor open blocks. */
+  reason?: string | null;
+  openBlocks?: BlockingAlert[];
 };
 
 const AUDIT_ACTIONS = {
@@ -39,13 +40,11 @@ const AUDIT_ACTIONS = {
 
 /** Call it with the agent locked. False if the version already holds the environment. */
 export async function moveVersion(tx: Transaction, ctx: Context, move: Move): Promise<boolean> {
-  const { kind, version, environment, reason } = move;
-  const holder = (await loadHolders(tx, [version.agent_id])).find(
-    (candidate) => candidate.environment === environment.name,
-  );
+  const { kind, version, environment, reason = null, openBlocks = [] } = move;
+  const holder = await findHolder(tx, version.agent_id, environment.name);
   if (holder?.agent_version_id === version.id) return false;
 
-  const record = { decision_id: move.decisionId, reason, open_blocks: move.openBlocks };
+  const record = { decision_id: move.decisionId, reason, open_blocks: openBlocks };
   await tx.promotion.create({
     data: {
       ...record,

@@ -2,18 +2,26 @@ import { advanceRolloutSchema, type Hold, rolloutSchema } from "@crivo/core/roll
 import { type Phrase, phraseOf, sentences } from "@crivo/core/wording/phrase";
 import { lockAgents, shareGovernance } from "#platform/database/locks";
 import { invalidField, serviceError } from "#platform/errors";
-import type { Context } from "#platform/use-cases/context";
+import { SYSTEM } from "#platform/use-cases/actor";
+import type { Context, Services } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { isAtLastStep, loadRollout, planOf, refuseEnded, type StoredRollout } from "#records/releases/stored-rollout";
+import {
+  isAtLastStep,
+  loadRollout,
+  planOf,
+  refuseEnded,
+  type StoredRollout,
+  withParts,
+} from "#records/releases/stored-rollout";
 import { decideOnEvidence } from "#release/gate/decide-on-evidence";
 import { storeDecision } from "#release/gate/store-decision";
 import { endRollout } from "#release/promotions/end-rollout";
 import { moveVersion } from "#release/promotions/move-version";
 import { closeStep, recordChange } from "#release/promotions/record-change";
 import { askFinalGate, holdsOf } from "./ask-final-gate.ts";
-import { assessRollout } from "./assess-rollout.ts";
-import { findStop } from "./find-stop.ts";
+import { assessRollout, findStop } from "./assess-rollout.ts";
 import { showRollout } from "./read-rollouts.ts";
+import { stopIfRunning } from "./stop-rollout.ts";
 
 type Outcome = { kind: "advanced" | "overtaken" } | { kind: "held"; holds: Hold[] } | { kind: "stopped"; why: Phrase };
 
@@ -61,8 +69,6 @@ export function tryToAdvance(ctx: Context, rollout: StoredRollout): Promise<Outc
       version: rollout.candidate_version,
       environment: gate.environment,
       decisionId,
-      reason: null,
-      openBlocks: [],
     });
     return { kind: "advanced" };
   });
@@ -97,3 +103,14 @@ export const advanceRollout = defineUseCase({
     }
   },
 });
+
+/** Checks each rollout once: it stops any that must stop, and advances an automatic one that may. */
+export async function watchRollout(services: Services, id: string): Promise<void> {
+  const rollout = await services.db.rollout.findUnique({ where: { id, status: "running" }, include: withParts });
+  if (!rollout) return;
+  const ctx = { ...services, orgId: rollout.org_id, actor: SYSTEM };
+  // Most checks change nothing, and so take no lock.
+  const { stop, holds, evidence } = await assessRollout(ctx.db, rollout, ctx.now());
+  if (stop) await stopIfRunning(ctx, rollout, stop, evidence);
+  else if (holds.length === 0 && planOf(rollout).advance === "automatic") await tryToAdvance(ctx, rollout);
+}

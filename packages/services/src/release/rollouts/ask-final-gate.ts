@@ -4,7 +4,7 @@ import type { Transaction } from "#platform/database/connect";
 import type { Context } from "#platform/use-cases/context";
 import type { StoredRollout } from "#records/releases/stored-rollout";
 import { type GateQuestion, type GateReading, readGateFacts } from "#release/facts/read-facts";
-import { findLatestSweep } from "./find-latest-sweep.ts";
+import { findLatestSweep } from "./read-traffic-facts.ts";
 
 export type FinalGate = GateReading & { question: GateQuestion; decision: GateDecision; holds: Hold[] };
 

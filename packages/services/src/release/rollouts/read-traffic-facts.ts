@@ -1,8 +1,8 @@
 import { z } from "zod";
+import type { Sweep } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { queryRow, type Sql } from "#platform/database/sql";
 import { currentStepOf, type StoredRollout } from "#records/releases/stored-rollout";
-import { findLatestSweep } from "./find-latest-sweep.ts";
 import { groupKey, isEligibleLiveRun } from "./random-sample.ts";
 
 /** How many of the agent's latest runs tell how long its conversations last. */
@@ -53,4 +53,12 @@ export function countShadows(
     )
     SELECT count(*)::int AS live, count(*) FILTER (WHERE has_shadow)::int AS shadowed FROM runs
     WHERE received_at >= coalesce((SELECT min(received_at) FROM runs WHERE has_shadow), '-infinity')`;
+}
+
+/** All of the agent's runs that came before its start have been sampled. */
+export function findLatestSweep(db: Transaction, { org_id, agent_id }: StoredRollout): Promise<Sweep | null> {
+  return db.sweep.findFirst({
+    where: { org_id, sampled_at: { not: null }, OR: [{ agent_id: null }, { agent_id }] },
+    orderBy: { id: "desc" },
+  });
 }
