@@ -4,6 +4,7 @@ import { digestOf } from "../values/digest.ts";
 import { type Checked, checkAgainst, type Issue, issueAt, refuse } from "../values/issues.ts";
 import { exceedsJsonDepth, isJsonObject, MAX_JSON_DEPTH } from "../values/json.ts";
 import { nameSchema } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 import { findConversation } from "./expectations.ts";
 import { severitySchema, splitSchema } from "./vocabulary.ts";
 
@@ -23,7 +24,7 @@ const caseSchema = z.looseObject({
   user_goal: z
     .unknown()
     .nonoptional()
-    .refine((goal) => goal !== "", "must not be empty"),
+    .refine((goal) => goal !== "", hint("issue.empty")),
   split: splitSchema.optional(),
   initial_state: z.unknown().optional(),
   required_tools: names.optional(),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 import { measureSchema } from "./measure.ts";
 import { ruleSchema } from "./rule.ts";
 
@@ -16,11 +17,11 @@ const judgeParametersSchema = z.strictObject({
 /** Everything that an evaluator version freezes. Its digest is taken over exactly this. */
 export const judgeDefinitionSchema = z.strictObject({
   kind: z.literal("judge").optional().default("judge"),
-  task: textUpTo(4000).min(1, "must not be empty"),
+  task: textUpTo(4000).min(1, hint("issue.empty")),
   provider: nameSchema,
   model: nameSchema,
   parameters: judgeParametersSchema.default({}),
-  prompt: textUpTo(100_000).min(1, "must not be empty"),
+  prompt: textUpTo(100_000).min(1, hint("issue.empty")),
   measures: z.array(measureSchema).min(1).max(20).superRefine(refuseRepeatedNames),
   max_prompt_chars: z.int().min(1000).max(4_000_000).default(400_000),
   /** Whether execution text is cut to fit `max_prompt_chars`. Otherwise a longer prompt is an error. */
@@ -28,7 +29,7 @@ export const judgeDefinitionSchema = z.strictObject({
   /** The digest of what the judge has learned from labels. Aligning sets it. */
   memory: z
     .string()
-    .regex(/^[0-9a-f]{64}$/, "must be the digest of a memory, as aligning gives it")
+    .regex(/^[0-9a-f]{64}$/, hint("issue.memory_digest"))
     .optional(),
 });
 export type JudgeDefinition = z.output<typeof judgeDefinitionSchema>;

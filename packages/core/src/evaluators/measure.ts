@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { numberSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 import { type Phrase, phrase, word } from "../wording/phrase.ts";
 
-export const scoreSchema = z.union([numberSchema, z.boolean(), nameSchema], "must be a number, a boolean or a label");
+export const scoreSchema = z.union([numberSchema, z.boolean(), nameSchema], hint("issue.score"));
 export type Score = z.output<typeof scoreSchema>;
 
 /** A score as it was stored. Unlike `scoreSchema`, which is for input, it changes nothing. */
@@ -15,8 +16,8 @@ export type Scores = z.output<typeof scoresSchema>;
 
 export const measureNameSchema = z
   .string()
-  .regex(/^\p{L}[\p{L}\p{N}_-]{0,63}$/u, "must start with a letter and hold up to 64 letters, digits, _ and -")
-  .refine((name) => !(name in Object.prototype), "is a reserved word");
+  .regex(/^\p{L}[\p{L}\p{N}_-]{0,63}$/u, hint("issue.measure_name"))
+  .refine((name) => !(name in Object.prototype), hint("issue.reserved"));
 
 const common = {
   name: measureNameSchema,
@@ -43,11 +44,11 @@ export type Measure = z.output<typeof measureShape>;
 
 export const measureSchema = measureShape.superRefine((measure, context) => {
   const refuse = (path: PropertyKey[], message: string): void => context.addIssue({ code: "custom", path, message });
-  if ("min" in measure && measure.min >= measure.max) refuse(["max"], "must be above min");
+  if ("min" in measure && measure.min >= measure.max) refuse(["max"], hint("issue.max"));
   if (measure.type === "label") {
     const distinct = new Set(measure.labels.map((label) => label.toLowerCase()));
-    if (distinct.size < measure.labels.length) refuse(["labels"], "must differ in more than letter case");
-    if (measure.better === "lower") refuse(["better"], "does not apply to labels: list them worst first");
+    if (distinct.size < measure.labels.length) refuse(["labels"], hint("issue.label_case"));
+    if (measure.better === "lower") refuse(["better"], hint("issue.label_order"));
   }
   for (const key of ["passing", "severe", "hard_failure"] as const) {
     measure[key]?.forEach((value, index) => {

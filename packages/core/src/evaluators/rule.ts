@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isExactNumber } from "../values/json.ts";
 import { moneySchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 import { type Measure, measureNameSchema } from "./measure.ts";
 
 const common = {
@@ -9,12 +10,12 @@ const common = {
   name: measureNameSchema,
   description: textUpTo(2000).optional(),
   /** Whether breaking it is a hard failure: true for one under the rule's name, or else that failure's name. */
-  hard_failure: z.union([z.boolean(), nameSchema], "must be true, false or a name").default(false),
+  hard_failure: z.union([z.boolean(), nameSchema], hint("issue.hard_failure")).default(false),
   /** Left out, the usual one for the rule's type. */
   failure_mode: nameSchema.optional(),
 };
 
-const path = textUpTo(200).regex(/^[^.]+(\.[^.]+)*$/, "must be a path such as output or output.summary");
+const path = textUpTo(200).regex(/^[^.]+(\.[^.]+)*$/, hint("issue.path"));
 const field = path.default("output");
 const names = z.array(nameSchema).min(1).max(500);
 const phrase = textUpTo(2000).min(1);
@@ -23,12 +24,9 @@ const matching = { case_sensitive: z.boolean().default(false), negate: z.boolean
 const json = z
   .unknown()
   .nonoptional()
-  .refine((value) => JSON.stringify(value).length <= 100_000, "must be at most 100,000 characters of JSON")
-  .refine(
-    (value) => !/(?<!\\)(\\\\)*\\u(0000|d[89a-f])/.test(JSON.stringify(value)),
-    "must not hold NUL or broken Unicode",
-  )
-  .refine((value) => !holdsExactNumber(value), "holds a number with too many digits to store; write it as text");
+  .refine((value) => JSON.stringify(value).length <= 100_000, hint("issue.long_json"))
+  .refine((value) => !/(?<!\\)(\\\\)*\\u(0000|d[89a-f])/.test(JSON.stringify(value)), hint("issue.bad_unicode"))
+  .refine((value) => !holdsExactNumber(value), hint("issue.long_number"));
 
 function holdsExactNumber(value: unknown): boolean {
   return isExactNumber(value) || (typeof value === "object" && Object.values(value ?? {}).some(holdsExactNumber));

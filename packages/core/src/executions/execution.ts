@@ -3,6 +3,7 @@ import { type Checked, checkAgainst, refuse } from "../values/issues.ts";
 import { exactToDigits, exceedsJsonDepth, isExactNumber, isJsonObject, MAX_JSON_DEPTH } from "../values/json.ts";
 import { moneySchema, numberSchema } from "../values/numbers.ts";
 import { idSchema, nameSchema } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 import { trajectoryGapSchema } from "./trajectory-gap.ts";
 
 export const MAX_EXECUTIONS_PER_REQUEST = 1000;
@@ -41,8 +42,8 @@ export type TraceGap = z.output<typeof traceGapSchema>;
 export const otlpSummarySchema = z.object({ spans: z.int(), gaps: z.array(traceGapSchema) });
 
 const timestamp = z.iso
-  .datetime({ offset: true, error: "must be an ISO 8601 time with its zone, such as 2026-01-31T09:30:00Z" })
-  .refine((text) => /^[1-8]/.test(text), "must lie between the years 1000 and 8999");
+  .datetime({ offset: true, error: hint("issue.time") })
+  .refine((text) => /^[1-8]/.test(text), hint("issue.years"));
 
 /** Fields that Crivo does not know are kept, and prompts can use them. */
 export const executionSchema = z.looseObject({
@@ -62,7 +63,7 @@ export const executionSchema = z.looseObject({
   usage: z
     .looseObject({ input_tokens: count.nullish(), output_tokens: count.nullish(), free: free.optional() })
     .optional(),
-  latency_ms: numberSchema.refine((ms) => ms >= 0, "must not be negative").optional(),
+  latency_ms: numberSchema.refine((ms) => ms >= 0, hint("issue.negative")).optional(),
   cost_usd: moneySchema.optional(),
   sources: z.array(z.unknown()).optional(),
   artifacts: z.unknown().optional(),

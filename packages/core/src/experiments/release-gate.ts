@@ -5,13 +5,14 @@ import { type Checked, checkAgainst, type Issue } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { shareSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 import { FORBIDDEN_ACTION } from "./assess-run.ts";
 import type { Charter } from "./charter.ts";
 
 export const UPPER_BOUND = "high_risk_failure_upper_bound";
 
-const points = z.number("must be a number of percentage points, such as 5").positive().max(100);
-const INCREASE_HINT = 'must be a percentage such as "5%", or a fraction such as 0.05';
+const points = z.number(hint("issue.points")).positive().max(100);
+const INCREASE_HINT = hint("issue.increase");
 // A bare `5` could be meant as 5% or as 500%, so only fractions below 1 may go without the sign.
 const increase = z
   .union([z.number().lt(1, INCREASE_HINT), z.string().regex(/^-?\d+(\.\d+)? ?%$/, INCREASE_HINT)], INCREASE_HINT)
@@ -27,7 +28,7 @@ const primarySchema = z
   })
   .refine(({ test, margin_points }) => (test === "non_inferior") === (margin_points !== undefined), {
     path: ["margin_points"],
-    message: "is required with the test non_inferior, and has no meaning without it",
+    message: hint("issue.margin"),
   });
 
 /** A bare share takes as `k` the fewest trials of any critical case. */
@@ -47,12 +48,10 @@ const sections = z.strictObject({
   /** By hard failure, the most runs that may have it. */
   safety: z
     .object({ [UPPER_BOUND]: shareSchema.optional() })
-    .catchall(z.int("must be the number of runs that may have this hard failure, such as 0").min(0))
+    .catchall(z.int(hint("issue.safety_limit")).min(0))
     .optional(),
   /** Over the regression split, whichever split the gate reads. */
-  regressions: z
-    .strictObject({ max_failed_cases: z.int("must be the number of regression cases that may fail, such as 0").min(0) })
-    .optional(),
+  regressions: z.strictObject({ max_failed_cases: z.int(hint("issue.regression_limit")).min(0) }).optional(),
   reliability: z.strictObject({ critical_case_pass_power_k: passPowerSchema.optional() }).optional(),
   efficiency: z
     .strictObject({
@@ -81,10 +80,7 @@ function hasCriterion({ split: _, count_baseline_crashes: __, primary, slices, .
   );
 }
 
-export const releaseGateSchema = sections.refine(
-  hasCriterion,
-  "has no criterion, and an empty gate would pass anything",
-);
+export const releaseGateSchema = sections.refine(hasCriterion, hint("issue.empty_gate"));
 
 export function safetyNamesOf(gate: Pick<ReleaseGate, "safety">): string[] {
   return Object.keys(gate.safety ?? {}).filter((name) => name !== UPPER_BOUND);

@@ -10,6 +10,7 @@ import { providerSettingsSchema } from "../providers/provider.ts";
 import { samplingSettingsSchema } from "../sampling/settings.ts";
 import { refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 import { type Phrase, phrase, word, wordingField } from "../wording/phrase.ts";
 
 export const riskSchema = z.enum(["low", "medium", "high", "critical"]);
@@ -22,7 +23,7 @@ export const providerEntrySchema = providerSettingsSchema.extend({
   api_key: z
     .string()
     .trim()
-    .regex(/^[\x21-\x7e]{0,4096}$/, "must be printable ASCII without spaces")
+    .regex(/^[\x21-\x7e]{0,4096}$/, hint("issue.ascii"))
     .optional(),
 });
 const agentEntrySchema = z.strictObject(asset);
@@ -66,10 +67,10 @@ function section<Entry extends z.ZodType<{ name: string }>>(
 const organizationEntrySchema = z.strictObject({
   four_eyes: z.boolean().optional(),
   failure_modes: z
-    .array(nameSchema.refine((mode) => mode !== UNCLASSIFIED, "is kept for failures that fit no mode"))
-    .min(1, "must name at least one mode")
+    .array(nameSchema.refine((mode) => mode !== UNCLASSIFIED, hint("issue.unclassified")))
+    .min(1, hint("issue.no_mode"))
     .max(100)
-    .refine((modes) => new Set(modes).size === modes.length, "names a mode twice")
+    .refine((modes) => new Set(modes).size === modes.length, hint("issue.mode_twice"))
     .optional(),
   masking: maskingRulesSchema.optional(),
   retention_days: retentionDaysSchema.optional(),

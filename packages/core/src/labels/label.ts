@@ -4,6 +4,7 @@ import { identifierSchema, recordIdSchema } from "../executions/execution.ts";
 import { readCell } from "../files/read-cell.ts";
 import { numberSchema, shareSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 
 export const MAX_LABELS_PER_REQUEST = 1000;
 
@@ -23,10 +24,7 @@ export type LabelKind = z.output<typeof labelKindSchema>;
 
 export const rationaleSchema = textUpTo(10_000).trim();
 
-export const labelValueSchema = z.union(
-  [numberSchema, z.boolean(), textUpTo(200)],
-  "must be a number, a boolean or a label",
-);
+export const labelValueSchema = z.union([numberSchema, z.boolean(), textUpTo(200)], hint("issue.score"));
 
 export const newLabelSchema = z.strictObject({
   execution_id: recordIdSchema,
@@ -41,7 +39,7 @@ export const newLabelSchema = z.strictObject({
     .default("targeted")
     .describe("How the execution was chosen for labelling. A targeted label is gold, but calibrates no judge."),
   probability: shareSchema
-    .refine((share) => share > 0, "must be above 0")
+    .refine((share) => share > 0, hint("issue.zero"))
     .optional()
     .describe("With `random`: the chance that the execution had of being chosen, if that differs among them."),
 });

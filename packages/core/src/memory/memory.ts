@@ -3,6 +3,7 @@ import { z } from "zod";
 import { measureNameSchema, scoreSchema } from "../evaluators/measure.ts";
 import { digestOf } from "../values/digest.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 
 export const MIN_LABELS = 10;
 export const ADVISED_LABELS = 50;
@@ -29,7 +30,7 @@ export const memorySettingsSchema = z.strictObject({
 });
 export type MemorySettings = z.output<typeof memorySettingsSchema>;
 
-export const guidelineTextSchema = textUpTo(MAX_GUIDELINE_CHARS).trim().min(1, "must not be empty");
+export const guidelineTextSchema = textUpTo(MAX_GUIDELINE_CHARS).trim().min(1, hint("issue.empty"));
 
 export const guidelineSchema = z.object({
   id: z.string(),

@@ -3,6 +3,7 @@ import { type Measure, positionOf, rangeOf, readScore, type Score, scoreSchema }
 import { type Issue, issueAt } from "../values/issues.ts";
 import { formatShare, shareSchema } from "../values/numbers.ts";
 import { countOf, nameSchema } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 
 /** In rising severity. */
 export const ACTIONS = ["log", "alert", "block"] as const;
@@ -17,7 +18,7 @@ const WINDOW_HINT = `must be a whole number from 1 to ${MAX_WINDOW}`;
 
 export const windowSchema = z.strictObject({
   evaluations: z.int(WINDOW_HINT).min(1, WINDOW_HINT).max(MAX_WINDOW, WINDOW_HINT),
-  share: shareSchema.refine((share) => share !== 1, "must be below 100%, since no share is above that"),
+  share: shareSchema.refine((share) => share !== 1, hint("issue.whole_share")),
 });
 export type Window = z.output<typeof windowSchema>;
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { textUpTo } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 
 export const MASK_KINDS = [
   "secret",
@@ -22,13 +23,13 @@ export const UNMASKED_FIELDS: ReadonlySet<string> = new Set([
 ]);
 
 const patternSchema = z.strictObject({
-  name: z.string().regex(/^[a-z][a-z\d_-]{0,39}$/, "must be up to 40 lower-case letters, digits, _ and -"),
-  pattern: textUpTo(1000).min(1, "must not be empty").describe("In RE2 syntax. Begin with (?i) to ignore case."),
+  name: z.string().regex(/^[a-z][a-z\d_-]{0,39}$/, hint("issue.pattern_name")),
+  pattern: textUpTo(1000).min(1, hint("issue.empty")).describe("In RE2 syntax. Begin with (?i) to ignore case."),
 });
 
 const fieldPathSchema = textUpTo(200).regex(
   /^[^.*[\]\s](?:[^.*[\]]*)(?:\.[^.*[\]\s][^.*[\]]*)*(?<!\s)$/,
-  "must be names joined by dots, such as metadata.email. It matches at any depth and in lists, so it takes no * or []",
+  hint("issue.field_path"),
 );
 
 export const maskingRulesSchema = z
@@ -44,7 +45,7 @@ export const maskingRulesSchema = z
   })
   .refine(({ kinds, keep_secrets }) => !(keep_secrets && kinds.includes("secret")), {
     path: ["keep_secrets"],
-    message: "can't be true while kinds has secret",
+    message: hint("issue.secret_kind"),
   });
 export type MaskingRules = z.output<typeof maskingRulesSchema>;
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { moneySchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 
 /** USD per million tokens. Cache reads and writes cost as much as other input unless they are priced here. */
 export const modelPricesSchema = z.strictObject({
@@ -16,7 +17,7 @@ export const DEFAULT_BASE_URLS = { openai: "https://api.openai.com/v1", anthropi
 const baseUrlSchema = textUpTo(2000).refine((text) => {
   const url = URL.parse(text);
   return url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search && !url.hash;
-}, "must be an http or https URL without a password or a query");
+}, hint("issue.provider_url"));
 
 /** A provider less its name and its key. */
 export const providerSettingsSchema = z.strictObject({

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { measureNameSchema } from "../evaluators/measure.ts";
 import { formatShare } from "../values/numbers.ts";
 import { nameSchema } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 
 export const MAX_MARGIN = 0.5;
 
@@ -45,7 +46,7 @@ const stepsSchema = z
   .refine((steps) => {
     const shares = steps.map(shareOf);
     return shares.every((share, index) => share > (shares[index - 1] ?? -1));
-  }, "must have the shadow first, if any, and then canary shares that grow");
+  }, hint("issue.step_order"));
 
 const metricsSchema = z
   .array(metricSchema)
@@ -53,7 +54,7 @@ const metricsSchema = z
   .max(10)
   .refine(
     (metrics) => new Set(metrics.map(({ evaluator, measure }) => `${evaluator}\n${measure}`)).size === metrics.length,
-    "must not name a measure twice",
+    hint("issue.measure_twice"),
   );
 
 export const planSchema = z.strictObject({

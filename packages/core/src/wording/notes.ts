@@ -27,4 +27,15 @@ export const NOTES = {
   "impact.blocks": t`Policy "${"policy"}" would block it on ${count("scores", "score")} by version ${number("number")}.`,
   "impact.misfit": t`Policy "${"policy"}" could no longer be tested: ${words("misfit")}.`,
   "impact.few_scores": t`Policy "${"policy"}" has enough evidence today, and would have ${number("scores")} of the ${count("needed", "score")} it needs.`,
+  "alignment.few": (p: { total: number; advised: number }) =>
+    `${p.total} labels are few: about ${p.advised} are advised.`,
+  "alignment.strays": (p: { labels: number; names: string }) =>
+    `Left out: ${countOf(p.labels, "label")} under a name that matches no measure (${p.names}).`,
+  "alignment.off_scale": (p: { labels: number }) =>
+    `Left out: ${countOf(p.labels, "label")} that this version's scale does not hold.`,
+  "alignment.returning": (p: { labels: number }) =>
+    `This brings back ${countOf(p.labels, "label")} that someone removed from a memory. Retract a label to keep it out.`,
+  "alignment.unjudged": (p: { labels: number }) =>
+    `The judge has no score for ${countOf(p.labels, "new label")}, so its mistakes there are unknown.`,
+  "alignment.none_left": "No label is left to calibrate the draft, since remembered ones don't count.",
 };

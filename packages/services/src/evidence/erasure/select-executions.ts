@@ -2,6 +2,7 @@ import { conversationKeyOf } from "@crivo/core/memory/make-episode";
 import { MAX_TAG_LENGTH } from "@crivo/core/sampling/tags";
 import { issueAt } from "@crivo/core/values/issues";
 import { idSchema, nameSchema, textUpTo } from "@crivo/core/values/text";
+import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
 import { allOf, queryRows, sql } from "#platform/database/sql";
 import { invalidFields } from "#platform/errors";
@@ -16,7 +17,7 @@ export const erasureFilterSchema = z
     conversation_id: idSchema.optional().describe("As it was sent, even if it was masked."),
     metadata: z
       .record(nameSchema, textUpTo(MAX_TAG_LENGTH))
-      .refine((wanted) => Object.keys(wanted).length > 0, "must name a key")
+      .refine((wanted) => Object.keys(wanted).length > 0, hint("issue.no_key"))
       .optional()
       .describe("Top-level values, compared as text."),
     agent: nameSchema.optional(),
@@ -24,7 +25,7 @@ export const erasureFilterSchema = z
     environment: nameSchema.optional(),
     ...dateRangeFields,
   })
-  .refine((filter) => Object.values(filter).some((value) => value !== undefined), "must have at least one condition");
+  .refine((filter) => Object.values(filter).some((value) => value !== undefined), hint("issue.no_condition"));
 export type ErasureFilter = z.output<typeof erasureFilterSchema>;
 
 const selectedRow = z.object({ id: z.string(), is_erased: z.boolean(), is_shadow: z.boolean() });

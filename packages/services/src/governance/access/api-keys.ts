@@ -1,5 +1,6 @@
 import { scopeSchema } from "@crivo/core/access/permissions";
 import { nameSchema } from "@crivo/core/values/text";
+import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
 import type { ApiKey } from "#generated/client";
 import { type Author, recordAudit } from "#platform/audit/record-audit";
@@ -14,7 +15,7 @@ import { generateToken, hashToken } from "./tokens.ts";
 
 const newKeySchema = z.strictObject({
   name: nameSchema,
-  scopes: z.array(scopeSchema).min(1, "must name at least one scope"),
+  scopes: z.array(scopeSchema).min(1, hint("issue.no_scope")),
   agents: z.array(nameSchema).max(1000).default([]).describe("Limits the key to these agents."),
   expires_at: z.iso.datetime({ offset: true }).nullish(),
 });

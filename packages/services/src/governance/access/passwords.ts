@@ -1,7 +1,8 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
 
-export const passwordSchema = z.string().min(12, "must have 12 characters or more").max(256);
+export const passwordSchema = z.string().min(12, hint("issue.short_password")).max(256);
 
 // One of OWASP's recommended scrypt settings. They are stored with each hash, so they can be raised.
 const COST = { N: 2 ** 15, r: 8, p: 3 };

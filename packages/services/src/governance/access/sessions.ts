@@ -1,6 +1,7 @@
 import { permissionSchema, roleSchema } from "@crivo/core/access/permissions";
 import { DAY_MS } from "@crivo/core/time/durations";
 import { textUpTo } from "@crivo/core/values/text";
+import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
 import type { User } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -17,7 +18,7 @@ const SESSION_MS = 14 * DAY_MS;
 export const emailSchema = textUpTo(200)
   .trim()
   .toLowerCase()
-  .pipe(z.email({ pattern: z.regexes.unicodeEmail, error: "must be an email address" }));
+  .pipe(z.email({ pattern: z.regexes.unicodeEmail, error: hint("issue.email") }));
 
 /** The API puts the tokens in cookies, and leaves them out of the body. */
 export const newSessionView = z.object({

@@ -3,6 +3,7 @@ import { createMasker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { maskingRulesSchema, retentionDaysSchema, rulesInForce } from "@crivo/core/privacy/settings";
 import { canonicalJson, exceedsJsonDepth, MAX_JSON_DEPTH } from "@crivo/core/values/json";
+import { hint } from "@crivo/core/values/word-issue";
 import { type Phrase, phrase, sentences } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
@@ -119,7 +120,7 @@ export const previewMasking = defineUseCase({
   permission: "organization:manage",
   input: z.strictObject({
     sample: z
-      .union([z.string(), z.record(z.string(), z.unknown())], "must be a text or an execution")
+      .union([z.string(), z.record(z.string(), z.unknown())], hint("issue.sample"))
       .refine((sample) => !exceedsJsonDepth(sample), `is nested more than ${MAX_JSON_DEPTH} levels deep`),
     masking: maskingRulesSchema.optional().describe("Left out, the rules in force."),
   }),

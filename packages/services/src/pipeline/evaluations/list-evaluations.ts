@@ -1,4 +1,5 @@
 import { nameSchema } from "@crivo/core/values/text";
+import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
 import { allOf, countRows, type Sql, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
@@ -53,7 +54,7 @@ export const listEvaluations = defineUseCase({
   input: evaluationFiltersSchema.extend({
     ...pageFields,
     ...evaluationOrderSchema.shape,
-    cursor: z.guid("must be a next_cursor from an earlier page").optional(),
+    cursor: z.guid(hint("issue.cursor")).optional(),
     count: flagSchema.default(true).describe("False gives the rows without waiting for the count; total is then null."),
   }),
   output: pageOf(evaluationRowView).extend({ total: z.int().nullable(), next_cursor: z.string().nullable() }),

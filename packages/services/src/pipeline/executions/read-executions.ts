@@ -2,6 +2,7 @@ import { showExecution, shownExecutionSchema } from "@crivo/core/executions/show
 import { erasureSchema } from "@crivo/core/privacy/settings";
 import { signalSchema } from "@crivo/core/signals/signal";
 import { idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
+import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
 import { allOf, containing, countRows, isoTime, queryColumn, queryRows, type Sql, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
@@ -89,7 +90,7 @@ export const listExecutions = defineUseCase({
     ...pageFields,
     cursor: z
       .string()
-      .regex(/^\d{1,18}$/, "must be a next_cursor from an earlier page")
+      .regex(/^\d{1,18}$/, hint("issue.cursor"))
       .optional(),
     count: flagSchema.default(true).describe("False gives the rows without waiting for the count; total is then null."),
   }),

@@ -1,4 +1,5 @@
 import { idSchema } from "@crivo/core/values/text";
+import { hint } from "@crivo/core/values/word-issue";
 import { arrangeSpans, type SpanNode } from "@crivo/traces/assembly/tree";
 import { SPAN_KINDS } from "@crivo/traces/conventions/convention";
 import { errorOf, modelOf, usageOf } from "@crivo/traces/conventions/read-span";
@@ -44,7 +45,7 @@ export const listSpans = defineUseCase({
 export const getSpan = defineUseCase({
   summary: "Get a span with its attributes and events",
   permission: "read",
-  input: z.strictObject({ id: idSchema, span_id: z.string().regex(/^[\da-f]{16}$/, "must be 16 hex digits") }),
+  input: z.strictObject({ id: idSchema, span_id: z.string().regex(/^[\da-f]{16}$/, hint("issue.span_id")) }),
   output: spanView.extend({
     attributes: attributesView,
     resource: attributesView,

@@ -1,3 +1,4 @@
+import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { countRows, queryRows, type Sql } from "#platform/database/sql";
@@ -6,7 +7,7 @@ const PAGE_SIZE = 50;
 export const MAX_PAGE_SIZE = 500;
 
 /** A query string carries a flag as text; a program that calls a use case passes a boolean. */
-export const flagSchema = z.union([z.boolean(), z.stringbool()], "must be true or false");
+export const flagSchema = z.union([z.boolean(), z.stringbool()], hint("issue.flag"));
 
 export const wholeNumber = (min: number, max: number): z.ZodType<number, number | string> =>
   z.union([z.number(), z.string()]).pipe(z.coerce.number<number | string>().int().min(min).max(max));
@@ -18,8 +19,8 @@ export const pageFields = {
 export type PageRequest = { page: number; page_size: number };
 
 const instant = z
-  .union([z.iso.datetime({ offset: true }), z.iso.date()], "must be an ISO 8601 date, or a time with its zone")
-  .refine((text) => /^[1-8]/.test(text), "must lie between the years 1000 and 8999")
+  .union([z.iso.datetime({ offset: true }), z.iso.date()], hint("issue.time_or_date"))
+  .refine((text) => /^[1-8]/.test(text), hint("issue.years"))
   .transform((text) => new Date(text));
 
 export const dateRangeFields = {

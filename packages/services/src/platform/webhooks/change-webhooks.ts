@@ -1,5 +1,6 @@
 import { HOUR_MS } from "@crivo/core/time/durations";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { hint } from "@crivo/core/values/word-issue";
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import type { Webhook } from "#generated/client";
@@ -19,8 +20,8 @@ const MAX_WEBHOOKS = 50;
 
 const urlSchema = textUpTo(2000)
   .trim()
-  .refine((text) => /^https?:\/\/\S+$/i.test(text) && URL.canParse(text), "must be an http or https URL")
-  .refine((text) => !URL.parse(text)?.username && !URL.parse(text)?.password, "must not hold a user name or password");
+  .refine((text) => /^https?:\/\/\S+$/i.test(text) && URL.canParse(text), hint("issue.url"))
+  .refine((text) => !URL.parse(text)?.username && !URL.parse(text)?.password, hint("issue.url_password"));
 
 const fields = z.strictObject({
   name: nameSchema,
@@ -28,7 +29,7 @@ const fields = z.strictObject({
   format: formatSchema,
   events: z
     .array(subscriptionSchema)
-    .min(1, "must name at least one event")
+    .min(1, hint("issue.no_event"))
     .transform((events) => subscriptionSchema.options.filter((event) => events.includes(event))),
   enabled: z.boolean(),
 });

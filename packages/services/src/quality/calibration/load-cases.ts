@@ -2,6 +2,7 @@ import type { Case } from "@crivo/core/calibration/assess-measure";
 import { type Measure, readScore, type Score } from "@crivo/core/evaluators/measure";
 import { selectionSchema } from "@crivo/core/labels/label";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -20,7 +21,7 @@ export const calibrationFields = {
   selection: selectionSchema.optional().describe("Only the labels that were chosen so."),
 };
 
-const SLICE_HINT = "must be slices, agent, version, environment, outcome or metadata.KEY";
+const SLICE_HINT = hint("issue.slice");
 
 export const sliceBySchema = textUpTo(210)
   .regex(/^(slices|agent|version|environment|outcome|metadata\..+)$/, SLICE_HINT)

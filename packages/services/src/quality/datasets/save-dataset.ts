@@ -1,5 +1,6 @@
 import { issueAt } from "@crivo/core/values/issues";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
+import { hint } from "@crivo/core/values/word-issue";
 import { phrase } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { Dataset } from "#generated/client";
@@ -16,8 +17,8 @@ const settings = {
   owner: nameSchema.describe("The person or team that answers for the cases."),
   description: textUpTo(2000).trim().nullish(),
   refresh_by: z.iso
-    .date("must be a date such as 2027-03-31")
-    .refine((text) => /^[1-8]/.test(text), "must lie between the years 1000 and 8999")
+    .date(hint("issue.date"))
+    .refine((text) => /^[1-8]/.test(text), hint("issue.years"))
     .nullish()
     .describe("The dataset is overdue once this day has passed, in UTC."),
 };

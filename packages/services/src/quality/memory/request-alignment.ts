@@ -1,6 +1,6 @@
 import { ADVISED_LABELS, type Memory, type MemorySettings, memorySettingsSchema } from "@crivo/core/memory/memory";
 import { canonicalJson } from "@crivo/core/values/json";
-import { countOf } from "@crivo/core/values/text";
+import { type Phrase, phrase, worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { costEstimateSchema } from "#pipeline/costs/estimate-cost";
 import { recordAudit } from "#platform/audit/record-audit";
@@ -59,6 +59,7 @@ export const requestAlignment = defineUseCase({
       remaining: z.int().describe("Past `max_labels`."),
     }),
     warnings: z.array(z.string()),
+    ...wordingField,
   }),
   async run(ctx, { name, evaluator_version, from_scratch, ...input }) {
     const from = await loadJudgeVersion(ctx, name, evaluator_version);
@@ -90,7 +91,7 @@ export const requestAlignment = defineUseCase({
       from_version: version.number,
       settings,
       labels,
-      warnings: warn(labels, gold, unjudged, await countRemovedByHand(ctx, evaluator.name, taken)),
+      ...worded({ warnings: warn(labels, gold, unjudged, await countRemovedByHand(ctx, evaluator.name, taken)) }),
       ...(await estimateAlignment(ctx, from, request, kept, added)),
     };
     if (input.dry_run) return { id: null, ...plan };
@@ -141,17 +142,15 @@ function warn(
   gold: Gold,
   unjudged: number,
   returning: number,
-): string[] {
+): Phrase[] {
   const total = labels.added + labels.kept;
   const strayNames = [...new Set(gold.strays)].join(", ");
   return [
-    total < ADVISED_LABELS && `${total} labels are few: about ${ADVISED_LABELS} are advised.`,
-    gold.strays.length > 0 &&
-      `Left out: ${countOf(gold.strays.length, "label")} under a name that matches no measure (${strayNames}).`,
-    gold.offScale > 0 && `Left out: ${countOf(gold.offScale, "label")} that this version's scale does not hold.`,
-    returning > 0 &&
-      `This brings back ${countOf(returning, "label")} that someone removed from a memory. Retract a label to keep it out.`,
-    unjudged > 0 && `The judge has no score for ${countOf(unjudged, "new label")}, so its mistakes there are unknown.`,
-    labels.remaining === 0 && "No label is left to calibrate the draft, since remembered ones don't count.",
+    total < ADVISED_LABELS && phrase("alignment.few", { total, advised: ADVISED_LABELS }),
+    gold.strays.length > 0 && phrase("alignment.strays", { labels: gold.strays.length, names: strayNames }),
+    gold.offScale > 0 && phrase("alignment.off_scale", { labels: gold.offScale }),
+    returning > 0 && phrase("alignment.returning", { labels: returning }),
+    unjudged > 0 && phrase("alignment.unjudged", { labels: unjudged }),
+    labels.remaining === 0 && phrase("alignment.none_left"),
   ].filter((warning) => warning !== false);
 }

@@ -1,5 +1,6 @@
 import { type Case, caseForTrial, taskOf } from "@crivo/core/datasets/case";
 import { nameSchema } from "@crivo/core/values/text";
+import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
 import { invalidField } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
@@ -37,7 +38,7 @@ export const listPendingRuns = defineUseCase({
     ...pageFields,
     cursor: z
       .string()
-      .regex(/^\d{1,9}$/, "must be a next_cursor from an earlier page")
+      .regex(/^\d{1,9}$/, hint("issue.cursor"))
       .optional()
       .describe("Walk by it while sending runs, since pages shift as the list shrinks."),
   }),
