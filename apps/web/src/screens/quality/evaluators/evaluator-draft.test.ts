@@ -2,10 +2,10 @@ import { ruleSchema } from "@crivo/core/evaluators/rule";
 import { evaluatorEntrySchema } from "@crivo/core/governance/governance-file";
 import { canonicalJson } from "@crivo/core/values/json";
 import { expect, test } from "vitest";
-import { viewOf } from "./kinds.tsx";
-import { readDefinition, readEntry } from "./evaluator-draft.ts";
 import { RULE_CATALOG } from "./editor/rule-catalog.ts";
 import { toSamplingDraft } from "./editor/sampling-draft.ts";
+import { readDefinition, readEntry } from "./evaluator-draft.ts";
+import { viewOf } from "./kinds.tsx";
 
 const entry = evaluatorEntrySchema.parse({
   name: "quality",

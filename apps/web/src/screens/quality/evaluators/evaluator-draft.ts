@@ -3,8 +3,8 @@ import { type EvaluatorEntry, evaluatorEntrySchema } from "@crivo/core/governanc
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import { type Checked, checkAgainst } from "@crivo/core/values/issues";
 import { readText } from "@/ui/form/draft-fields";
-import { type DefinitionDraft, viewOf } from "./kinds.tsx";
 import { findRepeatedRows, fromSamplingDraft, type SamplingDraft } from "./editor/sampling-draft.ts";
+import { type DefinitionDraft, viewOf } from "./kinds.tsx";
 
 export type EvaluatorDraft = Record<"name" | "owner" | "risk", string> & {
   definition: DefinitionDraft;

@@ -1,12 +1,12 @@
-import { useApi } from "@/client/hooks";
 import { can } from "@crivo/core/evaluators/kinds";
 import { riskSchema } from "@crivo/core/governance/governance-file";
-import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { api, apiAll } from "@/client/api";
 import { ApiError, invalidInput } from "@/client/api-error";
 import type { RowOf } from "@/client/hooks";
+import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
@@ -19,10 +19,10 @@ import { saveEdit } from "@/ui/save-edit";
 import { toastApplied } from "@/ui/toast-applied";
 import { mayLeave } from "@/ui/unsaved-work";
 import { useSettled } from "@/ui/use-settled";
-import { viewOf } from "./kinds.tsx";
-import { type EvaluatorDraft, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
 import { describeDoubt, PreviewCard } from "./editor/preview-card.tsx";
 import { SamplingFields } from "./editor/sampling-fields.tsx";
+import { type EvaluatorDraft, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
+import { viewOf } from "./kinds.tsx";
 
 const RISKS = [{ value: "", label: "Not set" }, ...codeOptions(riskSchema.options)];
 
@@ -59,7 +59,10 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
     if (!definition.ok) setError(atFields(invalidInput(definition.issues)));
   };
   const settled = useSettled(definition.ok && samples ? { definition: definition.value, sampling } : null);
-  const preview = useApi("POST /evaluators/preview", settled as NonNullable<typeof settled>, { enabled: settled !== null, keepPrevious: true });
+  const preview = useApi("POST /evaluators/preview", settled as NonNullable<typeof settled>, {
+    enabled: settled !== null,
+    keepPrevious: true,
+  });
 
   const save = useMutation({
     mutationFn: async (): Promise<void> => {

@@ -12,11 +12,11 @@ import { Notice } from "@/ui/notice";
 import { Page } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
 import { useUrlState } from "@/ui/use-url-state";
-import type { EvaluatorDraft } from "./evaluator-draft.ts";
-import { EvaluatorEditor } from "./evaluator-editor.tsx";
 import { toJudgeDraft } from "./editor/judge-draft.ts";
 import { toRuleDraft } from "./editor/rules-draft.ts";
 import { toSamplingDraft } from "./editor/sampling-draft.ts";
+import type { EvaluatorDraft } from "./evaluator-draft.ts";
+import { EvaluatorEditor } from "./evaluator-editor.tsx";
 
 type Template = RowOf<"GET /evaluator-templates">;
 

@@ -1,4 +1,3 @@
-import { Suggestions } from "@/ui/form/controls";
 import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
 import { hardFailureNameOf } from "@crivo/core/evaluators/passing";
 import type { ReactNode } from "react";
@@ -6,6 +5,7 @@ import { useApi, useApiAll, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Card } from "@/ui/card";
 import { ChoicesField } from "@/ui/form/choices-field";
+import { Suggestions } from "@/ui/form/controls";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import { PairsField } from "@/ui/form/pairs-field";
 import { formatNumber, humanize } from "@/ui/format";

@@ -1,12 +1,9 @@
-import { AddButton } from "@/ui/button";
-import { Suggestions } from "@/ui/form/controls";
-import { Plus } from "lucide-react";
 import { type ReactNode, useId, useRef } from "react";
 import { flushSync } from "react-dom";
 import type { RowOf } from "@/client/hooks";
-import { Button } from "@/ui/button";
+import { AddButton } from "@/ui/button";
 import { Card } from "@/ui/card";
-import { Checkbox } from "@/ui/form/controls";
+import { Checkbox, Suggestions } from "@/ui/form/controls";
 import { binder, type Editing, editRows } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import { Fold } from "./fold.tsx";
@@ -114,7 +111,9 @@ export function MeasuresFields({ draft, onChange }: Editing<JudgeDraft>): ReactN
     <Card
       title="Measures"
       actions={
-        <AddButton onClick={() => onChange({ measures: [...draft.measures, toMeasureDraft()] })}>Add a measure</AddButton>
+        <AddButton onClick={() => onChange({ measures: [...draft.measures, toMeasureDraft()] })}>
+          Add a measure
+        </AddButton>
       }
     >
       {editRows(draft.measures, (measures) => onChange({ measures })).map(({ onRemove, ...row }, index, rows) => (

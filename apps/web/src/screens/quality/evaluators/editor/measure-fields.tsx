@@ -1,13 +1,11 @@
-import { RowFieldset } from "./row-fieldset.tsx";
-import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { IconButton } from "@/ui/button";
 import { Checkbox } from "@/ui/form/controls";
 import { binder, type Editing } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import { humanize } from "@/ui/format";
 import { Fold } from "./fold.tsx";
 import { type MeasureDraft, VALUE_LISTS } from "./judge-draft.ts";
+import { RowFieldset } from "./row-fieldset.tsx";
 
 const TYPES = [
   { value: "integer", label: "Whole number" },
@@ -66,6 +64,6 @@ export function MeasureFields({ index, onRemove, ...editing }: Props): ReactNode
           />
         </div>
       </Fold>
-      </RowFieldset>
+    </RowFieldset>
   );
 }

@@ -1,9 +1,8 @@
-import { CountFact } from "@/ui/card";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { EstimatedCost } from "@/screens/records/evaluators/estimated-cost";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, CountFact, Fact, Facts } from "@/ui/card";
 import { Notice } from "@/ui/notice";
 import { Loading } from "@/ui/states";
 import { Count } from "@/ui/values";

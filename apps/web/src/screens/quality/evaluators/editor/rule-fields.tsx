@@ -1,13 +1,11 @@
-import { AddButton } from "@/ui/button";
-import { RowFieldset } from "./row-fieldset.tsx";
-import { Plus, Trash2 } from "lucide-react";
 import type { ChangeEvent, ReactNode } from "react";
-import { Button, IconButton } from "@/ui/button";
+import { AddButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Checkbox } from "@/ui/form/controls";
 import { binder, type Editing, editRows } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import { Fold } from "./fold.tsx";
+import { RowFieldset } from "./row-fieldset.tsx";
 import { RULE_CATALOG, type RuleField } from "./rule-catalog.ts";
 import { type RuleDraft, type RulesDraft, toRuleDraft } from "./rules-draft.ts";
 
@@ -29,7 +27,9 @@ export function RulesFields(editing: Editing<RulesDraft>): ReactNode {
           {...row}
         />
       ))}
-      <AddButton onClick={() => onChange({ rules: [...draft.rules, toRuleDraft({ type: "contains" })] })}>Add a rule</AddButton>
+      <AddButton onClick={() => onChange({ rules: [...draft.rules, toRuleDraft({ type: "contains" })] })}>
+        Add a rule
+      </AddButton>
     </Card>
   );
 }
@@ -77,7 +77,7 @@ function RuleFields({ index, onRemove, ...editing }: RuleFieldsProps): ReactNode
           )}
         </div>
       </Fold>
-      </RowFieldset>
+    </RowFieldset>
   );
 }
 

@@ -1,15 +1,14 @@
-import { AddButton } from "@/ui/button";
-import { RowFieldset } from "./row-fieldset.tsx";
 import { SIGNALS } from "@crivo/core/signals/signal";
-import { Plus, Trash2 } from "lucide-react";
+import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, IconButton } from "@/ui/button";
+import { AddButton, IconButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Checkbox } from "@/ui/form/controls";
 import { binder, type Editing, editRows, newKey } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import { humanize } from "@/ui/format";
 import { Fold } from "./fold.tsx";
+import { RowFieldset } from "./row-fieldset.tsx";
 import type { OverrideDraft, SamplingDraft } from "./sampling-draft.ts";
 
 const SCOPES = [
@@ -78,7 +77,9 @@ export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
                 <IconButton icon={Trash2} label="Remove this filter" onClick={onRemove} className="mt-6.5" />
               </div>
             ))}
-            <AddButton onClick={() => onChange({ tags: [...tags, { key: newKey(), name: "", value: "" }] })}>Filter by metadata</AddButton>
+            <AddButton onClick={() => onChange({ tags: [...tags, { key: newKey(), name: "", value: "" }] })}>
+              Filter by metadata
+            </AddButton>
           </Fold>
           <Fold label="Overrides" isSet={overrides.length > 0}>
             <p className="text-muted text-xs">An agent's override wins over an environment's.</p>
@@ -118,6 +119,6 @@ function OverrideFields({ onRemove, ...editing }: Editing<OverrideDraft> & { onR
           {...bind("always")}
         />
       )}
-      </RowFieldset>
+    </RowFieldset>
   );
 }
