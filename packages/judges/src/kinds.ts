@@ -2,7 +2,8 @@ import type { DefinitionOf, EvaluatorDefinition, EvaluatorKind } from "@crivo/co
 import { measuresOf } from "@crivo/core/evaluators/kinds";
 import type { Grader } from "@crivo/core/experiments/grader";
 import { findRuleIssues } from "@crivo/core/rules/grade";
-import type { Issue } from "@crivo/core/values/issues";
+import { type Issue, issueOf } from "@crivo/core/values/issues";
+import { type Phrase, verbatim } from "@crivo/core/wording/phrase";
 import { checkPairPrompt } from "./pairwise/check-pair-prompt.ts";
 import { checkPrompt } from "./prompts/check-prompt.ts";
 import { listCasePaths } from "./prompts/list-variables.ts";
@@ -12,16 +13,21 @@ type Compiler<Definition> = {
   reads(definition: Definition): Pick<Grader, "rules" | "quotes">;
 };
 
-const inPrompt = (message: string | null | undefined): Issue[] => (message ? [{ field: "prompt", message }] : []);
+/** A syntax issue is in the template engine's own words. */
+function findPromptIssues(prompt: string, check?: (prompt: string) => Phrase | undefined): Issue[] {
+  const syntax = checkPrompt(prompt);
+  const message = syntax ? verbatim(syntax) : check?.(prompt);
+  return message ? [issueOf("prompt", message)] : [];
+}
 
 const COMPILERS: { [Kind in EvaluatorKind]: Compiler<DefinitionOf<Kind>> } = {
   judge: {
-    findIssues: ({ prompt }) => inPrompt(checkPrompt(prompt)),
+    findIssues: ({ prompt }) => findPromptIssues(prompt),
     reads: ({ prompt }) => ({ quotes: listCasePaths(prompt) }),
   },
   rule: { findIssues: ({ rules }) => findRuleIssues(rules), reads: ({ rules }) => ({ rules }) },
   pairwise: {
-    findIssues: ({ prompt }) => inPrompt(checkPrompt(prompt) ?? checkPairPrompt(prompt)),
+    findIssues: ({ prompt }) => findPromptIssues(prompt, checkPairPrompt),
     reads: ({ prompt }) => ({ quotes: listCasePaths(prompt) }),
   },
 };

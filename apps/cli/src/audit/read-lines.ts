@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { decodeText, UnreadableFileError } from "@crivo/core/files/decode-text";
 import { tryParseJson } from "@crivo/core/values/json";
+import { verbatim } from "@crivo/core/wording/phrase";
 import { CliError, describeFileError } from "../terminal/cli-error.ts";
 
 const MAX_LINE_CHARS = 2 ** 28;
@@ -12,7 +13,7 @@ export async function* readLines(path: string): AsyncGenerator<string> {
     for await (const chunk of decodeText(createReadStream(path))) {
       const [rest = "", ...lines] = chunk.split("\n");
       pending += rest;
-      if (pending.length > MAX_LINE_CHARS) throw new UnreadableFileError("has a line of over 256 MiB");
+      if (pending.length > MAX_LINE_CHARS) throw new UnreadableFileError(verbatim("has a line of over 256 MiB"));
       for (const line of lines) {
         if (pending.trim()) yield pending;
         pending = line;

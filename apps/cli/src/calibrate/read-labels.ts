@@ -85,13 +85,13 @@ async function readTexts(
   };
   const rows: (TextRow & { place: Place })[] = [];
   const read = (record: unknown): Checked<TextRow> => {
-    if (!isJsonObject(record)) return refuse("", "must be an object");
+    if (!isJsonObject(record)) return refuse("", "issue.type", { expected: "object" });
     for (const key of Object.keys(record)) fields.add(key);
     const values = new Map(Object.entries(record).map(([key, value]) => [toComparable(key), value]));
     const labels = raters.map((column) => toText(values.get(toComparable(column))));
     const slices = slice === undefined ? [] : [values.get(toComparable(slice))].flat().map(toText);
     const field = slices.includes(undefined) ? slice : raters[labels.indexOf(undefined)];
-    if (field) return refuse(field, "must be text, a number, true, false or null");
+    if (field) return refuse(field, "verbatim", { text: "must be text, a number, true, false or null" });
     const names = slices.flatMap((name) => name || []).map(asFirstSpelled);
     const chance = toText(probability && values.get(toComparable(probability))) ?? "";
     return { ok: true, value: { chance, labels: labels.map((label = "") => foldLabel(label)), slices: names } };

@@ -38,7 +38,11 @@ export async function importFiles(client: Client, files: string[], options: Impo
     // The server stores a batch whole or not at all, so a single one needs no dry run.
     if (spool.batchCount > 1) await rehearse(upload);
     const { accepted, duplicates } = await store(upload);
-    return { accepted, duplicates: duplicates + repeated, ...(warnings.length > 0 && { warnings }) };
+    return {
+      accepted,
+      duplicates: duplicates + repeated,
+      ...(warnings.length > 0 && { warnings: warnings.map((warning) => word(warning)) }),
+    };
   } finally {
     await spool.close();
   }

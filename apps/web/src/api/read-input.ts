@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
 import { exceedsJsonDepth, isJsonObject, MAX_JSON_DEPTH, parseJson } from "@crivo/core/values/json";
 import { findShapeIssue } from "@crivo/core/values/json-shape";
-import { type Phrase, phrase, verbatim } from "@crivo/core/wording/phrase";
+import { type Phrase, phrase } from "@crivo/core/wording/phrase";
 import { invalidField, type ServiceError, serviceError } from "@crivo/services/platform/errors";
 import type { Context as HttpContext } from "hono";
 import type { Route } from "./route.ts";
@@ -50,7 +50,7 @@ function parseBody(bytes: Buffer): unknown {
   if (!isUtf8(bytes)) throw refuse(phrase("issue.not_utf8"));
   const text = new TextDecoder().decode(bytes);
   const shapeIssue = findShapeIssue(text);
-  if (shapeIssue) throw refuse(verbatim(shapeIssue));
+  if (shapeIssue) throw refuse(shapeIssue);
   try {
     return parseJson(text);
   } catch (error) {

@@ -4,6 +4,7 @@ import type { PublicKey } from "../evidence/keys.ts";
 import type { GateFacts } from "../gate/facts.ts";
 import { digestOf } from "../values/digest.ts";
 import { checkAgainst } from "../values/issues.ts";
+import { word } from "../wording/phrase.ts";
 import { bundleSchema } from "./bundle.ts";
 import {
   DECISION_PREDICATE_TYPE,
@@ -54,7 +55,7 @@ export function verifyDecision(envelope: Envelope, keys: readonly PublicKey[]): 
   const keyId = opened.ok ? opened.keyId : null;
   const signature = opened.ok
     ? { checked: [`The signature, by the key ${keyId}.`], trusted: [], problems: [] }
-    : failure("signature", `The decision ${opened.problem}.`);
+    : failure("signature", `The decision ${word(opened.problem)}.`);
   const stop = (findings: Findings): DecisionReport => conclude(keyId, null, [signature, findings]);
 
   const statement = readStatement(envelope);

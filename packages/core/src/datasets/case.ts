@@ -52,8 +52,8 @@ export function isCaseField(key: string): boolean {
 
 /** Validates a case and gives it as it is stored: no nulls, the id as text, split and severity in lower case. */
 export function readCase(raw: unknown): Checked<Case> {
-  if (!isJsonObject(raw)) return refuse("", "a case must be a JSON object");
-  if (exceedsJsonDepth(raw)) return refuse("", `is nested more than ${MAX_JSON_DEPTH} levels deep`);
+  if (!isJsonObject(raw)) return refuse("", "record.not_object", { kind: "case" });
+  if (exceedsJsonDepth(raw)) return refuse("", "record.too_deep", { most: MAX_JSON_DEPTH });
   const given = Object.fromEntries(Object.entries(raw).filter(([, value]) => value !== null));
   const checked = checkAgainst(caseSchema, given);
   if (!checked.ok) return { ok: false, issues: [...findConversationIssues(given), ...checked.issues] };
@@ -61,7 +61,7 @@ export function readCase(raw: unknown): Checked<Case> {
 
   const contradiction = checked.value.required_tools?.find((tool) => checked.value.forbidden_actions?.includes(tool));
   return contradiction
-    ? refuse("", `"${contradiction}" is both required and forbidden`)
+    ? refuse("", "record.contradiction", { tool: contradiction })
     : { ok: true, value: given as Case };
 }
 

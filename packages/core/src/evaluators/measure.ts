@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { addIssue } from "../values/issues.ts";
 import { numberSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
@@ -43,16 +44,17 @@ const measureShape = z.discriminatedUnion("type", [
 export type Measure = z.output<typeof measureShape>;
 
 export const measureSchema = measureShape.superRefine((measure, context) => {
-  const refuse = (path: PropertyKey[], message: string): void => context.addIssue({ code: "custom", path, message });
-  if ("min" in measure && measure.min >= measure.max) refuse(["max"], hint("issue.max"));
+  const refuse = (path: PropertyKey[], message: Phrase): void => addIssue(context, path, message);
+  if ("min" in measure && measure.min >= measure.max) refuse(["max"], phrase("issue.max"));
   if (measure.type === "label") {
     const distinct = new Set(measure.labels.map((label) => label.toLowerCase()));
-    if (distinct.size < measure.labels.length) refuse(["labels"], hint("issue.label_case"));
-    if (measure.better === "lower") refuse(["better"], hint("issue.label_order"));
+    if (distinct.size < measure.labels.length) refuse(["labels"], phrase("issue.label_case"));
+    if (measure.better === "lower") refuse(["better"], phrase("issue.label_order"));
   }
   for (const key of ["passing", "severe", "hard_failure"] as const) {
     measure[key]?.forEach((value, index) => {
-      if (readScore(measure, value) === undefined) refuse([key, index], `must be ${describeRange(measure)}`);
+      if (readScore(measure, value) === undefined)
+        refuse([key, index], phrase("issue.in_range", { range: rangeOf(measure) }));
     });
   }
 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isJsonObject } from "../values/json.ts";
+import { hint } from "../values/word-issue.ts";
 import { judgeDefinitionSchema } from "./definition.ts";
 import { WINNER_MEASURE } from "./winner.ts";
 
@@ -232,7 +233,7 @@ export function expandTemplate(entry: unknown, context: z.RefinementCtx): unknow
   const template = ALL_TEMPLATES.find(({ name }) => name === wanted);
   if (template?.kind) return { kind: template.kind, task: template.task, prompt: template.prompt, ...own };
   if (template) return { task: template.task, prompt: template.prompt, measures: template.measures, ...own };
-  const message = `must be one of ${ALL_TEMPLATES.map(({ name }) => name).join(", ")}`;
+  const message = hint("issue.one_of", { options: ALL_TEMPLATES.map(({ name }) => name) });
   context.addIssue({ code: "custom", path: ["template"], message });
   return own;
 }

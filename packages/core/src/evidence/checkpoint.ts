@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { hint } from "../values/word-issue.ts";
+import { type Phrase, phrase } from "../wording/phrase.ts";
 import { type Envelope, envelopeSchema, verifyEnvelope } from "./envelope.ts";
 import { type PublicKey, publicKeySchema } from "./keys.ts";
 import { makeStatement, type Statement } from "./statement.ts";
@@ -20,7 +22,7 @@ export type Checkpoint = z.output<typeof predicateSchema> & { hash: string };
 /** A checkpoint as it is kept. All that it claims is inside the envelope. */
 export const checkpointFileSchema = z.object({
   format: z.literal(CHECKPOINT_FORMAT),
-  version: z.literal(1, "must be 1, the only version that this release reads"),
+  version: z.literal(1, hint("envelope.version")),
   key: publicKeySchema,
   envelope: envelopeSchema,
 });
@@ -30,7 +32,7 @@ export function stateCheckpoint({ hash, ...predicate }: Checkpoint): Statement {
   return makeStatement([{ name: "audit-log", digest: { sha256: hash } }], CHECKPOINT_TYPE, predicate);
 }
 
-export type OpenedCheckpoint = { ok: true; checkpoint: Checkpoint; keyId: string } | { ok: false; problem: string };
+export type OpenedCheckpoint = { ok: true; checkpoint: Checkpoint; keyId: string } | { ok: false; problem: Phrase };
 
 export function openCheckpoint(envelope: Envelope, keys: readonly PublicKey[]): OpenedCheckpoint {
   const opened = verifyEnvelope(envelope, keys);
@@ -40,5 +42,5 @@ export function openCheckpoint(envelope: Envelope, keys: readonly PublicKey[]): 
   const hash = subject[0]?.digest.sha256;
   return predicateType === CHECKPOINT_TYPE && claim && hash
     ? { ok: true, checkpoint: { ...claim, hash }, keyId: opened.keyId }
-    : { ok: false, problem: "signs something other than a checkpoint" };
+    : { ok: false, problem: phrase("envelope.no_checkpoint") };
 }

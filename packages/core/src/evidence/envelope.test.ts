@@ -25,7 +25,10 @@ test("encodes the example of the DSSE protocol, and counts bytes", () => {
 test("gives the statement back only to those who trust its signer", () => {
   const envelope = signEnvelope(statement, key);
   expect(verifyEnvelope(envelope, [other, key])).toEqual({ ok: true, statement, keyId: key.id });
-  expect(verifyEnvelope(envelope, [other])).toEqual({ ok: false, problem: expect.stringContaining(key.id) });
+  expect(verifyEnvelope(envelope, [other])).toEqual({
+    ok: false,
+    problem: { key: "envelope.untrusted", params: { key: key.id } },
+  });
   expect(verifyEnvelope(envelope, []).ok).toBe(false);
 });
 
@@ -37,7 +40,7 @@ test("refuses a changed payload, a cut signature and a signature under another's
     signEnvelope(statement, { id: key.id, privateKey: other.privateKey }),
   ];
   for (const one of changed)
-    expect(verifyEnvelope(one, [key, other])).toEqual({ ok: false, problem: "does not match its signature" });
+    expect(verifyEnvelope(one, [key, other])).toEqual({ ok: false, problem: { key: "envelope.bad_signature" } });
 });
 
 test("refuses a key that carries another key's id", () => {

@@ -1,6 +1,7 @@
 import { sign, verify } from "node:crypto";
 import { z } from "zod";
 import { canonicalJson, tryParseJson } from "../values/json.ts";
+import { type Phrase, phrase } from "../wording/phrase.ts";
 import type { PublicKey } from "./keys.ts";
 import { type Statement, statementSchema } from "./statement.ts";
 
@@ -14,7 +15,7 @@ export const envelopeSchema = z.object({
 });
 export type Envelope = z.output<typeof envelopeSchema>;
 
-export type OpenedEnvelope = { ok: true; statement: Statement; keyId: string } | { ok: false; problem: string };
+export type OpenedEnvelope = { ok: true; statement: Statement; keyId: string } | { ok: false; problem: Phrase };
 
 /** DSSE's pre-authentication encoding: the bytes that are signed. */
 export function encodeForSigning(payloadType: string, payload: Buffer): Buffer {
@@ -38,17 +39,19 @@ export function verifyEnvelope(envelope: Envelope, keys: readonly PublicKey[]): 
   const signed = encodeForSigning(envelope.payloadType, Buffer.from(envelope.payload, "base64"));
   const named = keys.filter(({ id }) => envelope.signatures.some(({ keyid }) => keyid === id));
   if (named.length === 0)
-    return { ok: false, problem: `is signed by the key ${envelope.signatures[0]?.keyid}, which is not a trusted one` };
+    return { ok: false, problem: phrase("envelope.untrusted", { key: envelope.signatures[0]?.keyid ?? "" }) };
 
   const signer = named.find(({ id, public_key }) =>
     envelope.signatures.some(
       ({ keyid, sig }) => keyid === id && verify(null, signed, public_key, Buffer.from(sig, "base64")),
     ),
   );
-  if (!signer) return { ok: false, problem: "does not match its signature" };
+  if (!signer) return { ok: false, problem: phrase("envelope.bad_signature") };
 
   const statement = readStatement(envelope);
-  return statement ? { ok: true, statement, keyId: signer.id } : { ok: false, problem: "holds no in-toto statement" };
+  return statement
+    ? { ok: true, statement, keyId: signer.id }
+    : { ok: false, problem: phrase("envelope.no_statement") };
 }
 
 /** What an envelope says, with no look at who signed it. */

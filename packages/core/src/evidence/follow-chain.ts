@@ -1,16 +1,18 @@
 import { z } from "zod";
 import { digestOf } from "../values/digest.ts";
-import { countOf } from "../values/text.ts";
+import { type Phrase, phrase, word } from "../wording/phrase.ts";
 import type { ExportHead, ExportLine, LineOf } from "./audit-export.ts";
 import { CHAIN_START, digestOfSeal, hashLink, SEAL_ACTION } from "./chain.ts";
 import { type Checkpoint, openCheckpoint } from "./checkpoint.ts";
 
 export class ChainError extends Error {
   readonly code: string;
+  readonly phrase: Phrase;
   readonly sequence: number | null;
 
-  constructor(code: string, sequence: number | null, message: string) {
-    super(message);
+  constructor(code: string, sequence: number | null, message: Phrase) {
+    super(word(message));
+    this.phrase = message;
     this.code = code;
     this.sequence = sequence;
   }
@@ -62,25 +64,21 @@ export function followChain(
   function takeEntry({ sequence, hash, entry, erased_digest }: LineOf<"entry">): void {
     const due = progress.entries + 1;
     if (sequence !== due)
-      throw new ChainError(
-        "entry_missing",
-        due,
-        `Entry ${due} is missing or out of order: ${sequence} is in its place.`,
-      );
+      throw new ChainError("entry_missing", due, phrase("audit.entry_missing", { at: due, sequence }));
     const digest = (mayBeErased(sequence, entry.subject_kind) && erased_digest) || digestOf(entry);
     if (entry.organization !== head.organization || hash !== hashLink(sequence, lastHash, digest))
-      throw new ChainError("entry_changed", due, `Entry ${due} does not match its hash.`);
+      throw new ChainError("entry_changed", due, phrase("audit.entry_changed", { at: due }));
     if (digest === erased_digest) progress.erasedEntries.push(sequence);
 
     for (const checkpoint of keptAt.get(sequence) ?? []) {
-      if (checkpoint.hash !== hash) throw rewritten(sequence, `the kept checkpoint of ${checkpoint.created_at}`);
+      if (checkpoint.hash !== hash) throw rewritten(sequence, phrase("witness.kept", { time: checkpoint.created_at }));
       progress.keptUpTo = checkpoint;
     }
     progress.entries = sequence;
     lastHash = hash;
     if (entry.action !== SEAL_ACTION) return;
     const claimed = sealSchema.safeParse(entry.after).data;
-    if (!claimed) throw new ChainError("seal_changed", due, `Entry ${due} is a seal without a count and a digest.`);
+    if (!claimed) throw new ChainError("seal_changed", due, phrase("audit.bad_seal", { at: due }));
     seal = { ...claimed, digests: [] };
   }
 
@@ -92,20 +90,18 @@ export function followChain(
   }
 
   /** Hashes that were computed again hide which entry changed, so all since the last kept checkpoint are in doubt. */
-  function rewritten(sequence: number, witness: string): ChainError {
+  function rewritten(sequence: number, witness: Phrase): ChainError {
     const first = Math.min((progress.keptUpTo?.sequence ?? 0) + 1, sequence);
-    const which =
-      first === sequence ? `Entry ${first} is not the one` : `Entries ${first} to ${sequence} are not those`;
-    return new ChainError("log_rewritten", first, `${which} that ${witness} saw: the log was rewritten.`);
+    return new ChainError("log_rewritten", first, phrase("audit.rewritten", { first, last: sequence, witness }));
   }
 
   function takeRecord({ kind, id, digest, record, erased }: LineOf<"record">): void {
     const at = progress.entries;
     if (!seal || seal.digests.length >= seal.records)
-      throw new ChainError("seal_changed", at, `Entry ${at} does not seal the ${kind} ${id}, which follows it.`);
-    if (!record) throw new ChainError("record_missing", at, `The ${kind} ${id}, which entry ${at} seals, is gone.`);
+      throw new ChainError("seal_changed", at, phrase("audit.not_in_seal", { at, kind, id }));
+    if (!record) throw new ChainError("record_missing", at, phrase("audit.record_missing", { at, kind, id }));
     if (record.kind !== kind || record.id !== id || digestOf(record) !== digest)
-      throw new ChainError("record_changed", at, `The ${kind} ${id} has changed since entry ${at} sealed it.`);
+      throw new ChainError("record_changed", at, phrase("audit.record_changed", { at, kind, id }));
     seal.digests.push(digest);
     progress.records++;
     if (erased) progress.erased++;
@@ -114,12 +110,8 @@ export function followChain(
   function closeEntry(): void {
     const at = progress.entries;
     if (seal && (seal.digests.length !== seal.records || digestOfSeal(seal.digests) !== seal.digest)) {
-      const found = seal.digests.length === seal.records ? "others" : seal.digests.length;
-      throw new ChainError(
-        "seal_changed",
-        at,
-        `Entry ${at} seals ${countOf(seal.records, "record")}, and ${found} follow it.`,
-      );
+      const found = seal.digests.length === seal.records ? null : seal.digests.length;
+      throw new ChainError("seal_changed", at, phrase("audit.seal_differs", { at, records: seal.records, found }));
     }
     seal = undefined;
     if (progress.keptUpTo?.sequence === at) progress.recordsKept = progress.records;
@@ -128,34 +120,35 @@ export function followChain(
   function takeCheckpoint({ envelope }: LineOf<"checkpoint">): void {
     const at = progress.entries;
     const opened = openCheckpoint(envelope, head.keys);
-    if (!opened.ok) throw new ChainError("bad_signature", at, `The checkpoint after entry ${at} ${opened.problem}.`);
+    if (!opened.ok)
+      throw new ChainError("bad_signature", at, phrase("audit.bad_checkpoint", { at, problem: opened.problem }));
     const { sequence, hash, organization, created_at } = opened.checkpoint;
-    if (sequence > at) throw truncated(sequence, `its own checkpoint of ${created_at}`);
+    if (sequence > at) throw truncated(sequence, phrase("witness.own", { names_log: false, time: created_at }));
     if (sequence !== at || hash !== lastHash || organization !== head.organization)
-      throw rewritten(sequence, `the log's own checkpoint of ${created_at}`);
+      throw rewritten(sequence, phrase("witness.own", { names_log: true, time: created_at }));
     if (pinnedKeyIds.includes(opened.keyId)) progress.signedUpTo = at;
   }
 
-  function truncated(sequence: number, witness: string): ChainError {
+  function truncated(sequence: number, witness: Phrase): ChainError {
     const first = progress.entries + 1;
-    return new ChainError("log_truncated", first, `The log lacks entry ${first}, though ${witness} saw ${sequence}.`);
+    return new ChainError("log_truncated", first, phrase("audit.truncated", { first, witness, sequence }));
   }
 
   function takeEnd(end: LineOf<"end">): void {
     const beyond = kept.find(({ sequence }) => sequence > progress.entries);
-    if (beyond) throw truncated(beyond.sequence, `the kept checkpoint of ${beyond.created_at}`);
-    if (end.entries !== progress.entries) throw truncated(end.entries, "its last line");
+    if (beyond) throw truncated(beyond.sequence, phrase("witness.kept", { time: beyond.created_at }));
+    if (end.entries !== progress.entries) throw truncated(end.entries, phrase("witness.last_line"));
     if (end.stray)
       throw new ChainError(
         "record_unsealed",
         null,
-        `The ${end.stray.kind} ${end.stray.id} is in no seal, and awaits none.`,
+        phrase("audit.record_unsealed", { kind: end.stray.kind, id: end.stray.id }),
       );
     progress.end = end;
   }
 
   function take(line: ExportLine): void {
-    if (progress.end) throw new ChainError("malformed", null, "The export goes on after its last line.");
+    if (progress.end) throw new ChainError("malformed", null, phrase("audit.past_end"));
     if (line.type !== "record") closeEntry();
     if (line.type === "entry") takeEntry(line);
     else if (line.type === "record") takeRecord(line);

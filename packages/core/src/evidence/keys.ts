@@ -1,5 +1,6 @@
 import { createPublicKey, hash } from "node:crypto";
 import { z } from "zod";
+import { hint } from "../values/word-issue.ts";
 import { sha256Schema } from "./statement.ts";
 
 /** SHA-256 of the key's DER form (SubjectPublicKeyInfo). Undefined unless `pem` is an Ed25519 key. */
@@ -19,6 +20,6 @@ export const publicKeySchema = z
   .object({ id: sha256Schema, public_key: z.string() })
   .refine(({ id, public_key }) => keyIdOf(public_key) === id, {
     path: ["public_key"],
-    message: "is not the Ed25519 key that its id names",
+    message: hint("envelope.wrong_key"),
   });
 export type PublicKey = z.output<typeof publicKeySchema>;

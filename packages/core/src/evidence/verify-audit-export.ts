@@ -1,6 +1,6 @@
-import { checkAgainst, describeIssue } from "../values/issues.ts";
+import { checkAgainst, type Issue, issuePhrase } from "../values/issues.ts";
 import { exceedsJsonDepth, MAX_JSON_DEPTH } from "../values/json.ts";
-import { countOf } from "../values/text.ts";
+import { phrase, worded } from "../wording/phrase.ts";
 import { type ExportHead, exportHeadSchema, exportLineSchema } from "./audit-export.ts";
 import { type Checkpoint, type CheckpointFile, openCheckpoint } from "./checkpoint.ts";
 import { ChainError, followChain, type Progress } from "./follow-chain.ts";
@@ -21,69 +21,59 @@ export async function verifyAuditExport(
   try {
     const head = checkAgainst(exportHeadSchema, firstLine);
     if (!head.ok)
-      throw new ChainError("malformed", null, `The first line is wrong: ${head.issues.map(describeIssue)[0]}.`);
+      throw new ChainError(
+        "malformed",
+        null,
+        phrase("audit.bad_head", { issue: issuePhrase(head.issues[0] as Issue) }),
+      );
     const kept = trust.checkpoints.map((file) => openKept(file, head.value, trust));
     const { progress, take } = followChain(head.value, kept, trust.keyIds);
-    const brokenOff = (code: string, how: string): ChainError =>
-      new ChainError(code, progress.entries + 1, `After entry ${progress.entries}, ${how}.`);
+    const brokenOff = (code: string, how: "audit.bad_line" | "audit.broken_off"): ChainError =>
+      new ChainError(code, progress.entries + 1, phrase(how, { at: progress.entries }));
 
     for await (const given of lines) {
       const line = exceedsJsonDepth(given, MAX_DEPTH) ? undefined : exportLineSchema.safeParse(given).data;
-      if (!line) throw brokenOff("malformed", "there is a line that no export has");
+      if (!line) throw brokenOff("malformed", "audit.bad_line");
       take(line);
     }
-    if (!progress.end) throw brokenOff("log_truncated", "the export breaks off without its last line");
+    if (!progress.end) throw brokenOff("log_truncated", "audit.broken_off");
     return conclude(progress, progress.end.waiting, trust);
   } catch (error) {
     if (!(error instanceof ChainError)) throw error;
-    const { code, sequence, message } = error;
-    return { verdict: "fail", fault: { code, sequence, message }, proven: [], not_proven: [] };
+    const fault = { code: error.code, sequence: error.sequence, ...worded({ message: error.phrase }) };
+    return { verdict: "fail", fault, proven: [], not_proven: [] };
   }
 }
 
 function openKept({ key, envelope }: CheckpointFile, { organization }: ExportHead, { keyIds }: Trust): Checkpoint {
   const opened = openCheckpoint(envelope, keyIds.length === 0 || keyIds.includes(key.id) ? [key] : []);
-  if (!opened.ok) throw new ChainError("bad_signature", null, `The kept checkpoint ${opened.problem}.`);
+  if (!opened.ok)
+    throw new ChainError("bad_signature", null, phrase("audit.bad_kept_checkpoint", { problem: opened.problem }));
   if (opened.checkpoint.organization !== organization)
     throw new ChainError(
       "other_organization",
       null,
-      `The kept checkpoint is of the organization ${opened.checkpoint.organization}, and the log of ${organization}.`,
+      phrase("audit.other_organization", { kept: opened.checkpoint.organization, organization }),
     );
   return opened.checkpoint;
 }
-
-const entriesBetween = (first: number, last: number): string =>
-  first === last ? `Entry ${first}` : `Entries ${first} to ${last}`;
 
 function conclude(progress: Progress, waiting: number, trust: Trust): Verification {
   const { entries, records, erased, erasedEntries, keptUpTo, recordsKept, signedUpTo } = progress;
   const keptEntries = keptUpTo?.sequence ?? 0;
   const proven = [
-    `The log agrees with itself: ${countOf(entries, "entry", "entries")} and ${countOf(records, "sealed record")}.`,
+    phrase("audit.consistent", { entries, records }),
     keptUpTo &&
-      `${entriesBetween(1, keptEntries)}, with ${countOf(recordsKept, "sealed record")}: unchanged since the kept checkpoint of ${keptUpTo.created_at}.`,
-    signedUpTo > keptEntries && `${entriesBetween(keptEntries + 1, signedUpTo)}: as a trusted key signed them.`,
-  ];
-  const notProven = [
-    !keptUpTo &&
-      "That the log was not rewritten or cut short. Whoever can do that can compute its hashes too, so only a checkpoint that was kept elsewhere shows it.",
-    !keptUpTo &&
-      signedUpTo === 0 &&
-      `Where the log comes from: ${trust.keyIds.length > 0 ? "no checkpoint in it is signed by a trusted key" : "no trusted key was given"}.`,
-    keptUpTo &&
-      keptEntries < entries &&
-      `${entriesBetween(keptEntries + 1, entries)}: newer than the kept checkpoint, which can't vouch for them.`,
-    waiting > 0 && `${countOf(waiting, "judgment or decision", "judgments and decisions")}: not sealed yet.`,
-    erased > 0 && `The content of ${countOf(erased, "judgment")}: it was removed, and only its digests remain.`,
-    erasedEntries.length > 0 &&
-      `What ${erasedEntries.length === 1 ? "entry" : "entries"} ${erasedEntries.join(", ")} said: an erasure took typed text, so the rest is the server's word.`,
-  ];
-  const given = (lines: unknown[]): string[] => lines.filter((line) => typeof line === "string");
-  return {
-    verdict: keptUpTo ? "pass" : "inconclusive",
-    fault: null,
-    proven: given(proven),
-    not_proven: given(notProven),
-  };
+      phrase("audit.unchanged", { first: 1, last: keptEntries, records: recordsKept, time: keptUpTo.created_at }),
+    signedUpTo > keptEntries && phrase("audit.signed", { first: keptEntries + 1, last: signedUpTo }),
+  ].filter((finding) => !!finding);
+  const not_proven = [
+    !keptUpTo && phrase("audit.no_checkpoint"),
+    !keptUpTo && signedUpTo === 0 && phrase("audit.unknown_origin", { has_keys: trust.keyIds.length > 0 }),
+    keptUpTo && keptEntries < entries && phrase("audit.newer", { first: keptEntries + 1, last: entries }),
+    waiting > 0 && phrase("audit.waiting", { count: waiting }),
+    erased > 0 && phrase("audit.erased_content", { count: erased }),
+    erasedEntries.length > 0 && phrase("audit.erased_entries", { entries: erasedEntries.map(String) }),
+  ].filter((finding) => !!finding);
+  return { verdict: keptUpTo ? "pass" : "inconclusive", fault: null, ...worded({ proven, not_proven }) };
 }

@@ -89,15 +89,15 @@ const NORMALIZED = ["id", "agent", "version", "environment", "conversation_id", 
  * the outcome in lower case. Everything else stays as it was sent.
  */
 export function readExecution(raw: unknown): Checked<Execution> {
-  if (!isJsonObject(raw)) return refuse("", "an execution must be a JSON object");
-  if (exceedsJsonDepth(raw)) return refuse("", `is nested more than ${MAX_JSON_DEPTH} levels deep`);
+  if (!isJsonObject(raw)) return refuse("", "record.not_object", { kind: "execution" });
+  if (exceedsJsonDepth(raw)) return refuse("", "record.too_deep", { most: MAX_JSON_DEPTH });
 
   // A null says no more than a field left out.
   const sent = Object.fromEntries(Object.entries(raw).filter(([, value]) => value !== null));
   for (const [alias, field] of Object.entries(ALIASES)) {
     if (!(alias in sent)) continue;
     if (field in sent && JSON.stringify(sent[field]) !== JSON.stringify(sent[alias])) {
-      return refuse(alias, `is another name for ${field}, and the two differ`);
+      return refuse(alias, "record.alias_differs", { field });
     }
     sent[field] = sent[alias];
     delete sent[alias];

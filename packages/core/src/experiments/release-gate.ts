@@ -1,7 +1,7 @@
 import { Decimal } from "decimal.js";
 import { z } from "zod";
 import { splitSchema } from "../datasets/vocabulary.ts";
-import { type Checked, checkAgainst, type Issue } from "../values/issues.ts";
+import { type Checked, checkAgainst, issueAt } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { shareSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
@@ -92,12 +92,9 @@ export function readReleaseGate(file: unknown, charter?: Pick<Charter, "hard_fai
   const safety = isJsonObject(file) && isJsonObject(file.release_gate) ? file.release_gate.safety : undefined;
   const known = [...new Set([...(charter?.hard_failures ?? []), FORBIDDEN_ACTION])];
   const strangers = charter && isJsonObject(safety) ? safetyNamesOf({ safety: safety as ReleaseGate["safety"] }) : [];
-  const issues: Issue[] = strangers
+  const issues = strangers
     .filter((name) => !known.includes(name))
-    .map((name) => ({
-      field: `release_gate.safety.${name}`,
-      message: `is not one of the charter's hard failures: ${known.join(", ")}`,
-    }));
+    .map((name) => issueAt(`release_gate.safety.${name}`, "definition.not_in_charter", { known }));
   if (checked.ok && issues.length === 0) return { ok: true, value: checked.value.release_gate };
   return { ok: false, issues: [...(checked.ok ? [] : checked.issues), ...issues] };
 }

@@ -29,7 +29,7 @@ const runFieldsSchema = z.object({
 export type Run = Partial<Execution> & z.output<typeof runFieldsSchema>;
 
 export function readRun(raw: unknown): Checked<Run> {
-  if (!isJsonObject(raw)) return refuse("", "a run must be a JSON object");
+  if (!isJsonObject(raw)) return refuse("", "record.not_object", { kind: "run" });
   const execution = readExecution({ ...raw, id: raw.id ?? "-", agent: raw.agent ?? "-" });
   if (!execution.ok) return execution;
   const own = checkAgainst(runFieldsSchema, execution.value);

@@ -1,4 +1,5 @@
 import { parse } from "csv-parse/sync";
+import { phrase } from "../wording/phrase.ts";
 import { UnreadableFileError } from "./decode-text.ts";
 import { readExact } from "./escapes.ts";
 import type { CellType, Layout } from "./layout.ts";
@@ -28,10 +29,8 @@ export function findHeader(head: string, layout: Layout): Header | undefined {
   const [best] = candidates.sort((a, b) => a.missing.length - b.missing.length || a.line - b.line || b.width - a.width);
   const lacking = best?.missing.filter((field) => !defaultedFields.includes(field));
   if (!best || !lacking?.length) return best;
-  const names = lacking.map((field) => `"${field}"`).join(" or ");
-  const real = splitLine(best.text, best.delimiter).filter(Boolean).slice(0, 50).join(", ");
-  const hint = layout.areKeyFieldsChosen ? `. Its columns are: ${real}` : "";
-  throw new UnreadableFileError(`was read as CSV, and its header has no column named ${names}${hint}`, best.line);
+  const columns = layout.areKeyFieldsChosen ? splitLine(best.text, best.delimiter).filter(Boolean).slice(0, 50) : null;
+  throw new UnreadableFileError(phrase("csv.no_column", { names: lacking, columns }), best.line);
 }
 
 function splitLine(text: string, delimiter: string): string[] {
@@ -58,13 +57,14 @@ export function readColumns(headings: string[], line: number, layout: Layout): C
 
   const names = new Set<string>();
   for (const { name } of columns) {
-    if (name && names.has(name)) throw new UnreadableFileError(`the header has two columns named "${name}"`, line);
+    if (name && names.has(name)) throw new UnreadableFileError(phrase("csv.column_twice", { name }), line);
     names.add(name);
   }
   const spread = columns.find(
     ({ field, member }) => member && names.has(field) && !layout.spreadFields?.includes(field),
   );
-  if (spread) throw new UnreadableFileError(`the header has both "${spread.field}" and "${spread.name}"`, line);
+  if (spread)
+    throw new UnreadableFileError(phrase("csv.whole_and_member", { field: spread.field, name: spread.name }), line);
   return columns;
 }
 

@@ -1,11 +1,15 @@
+import { type Phrase, phrase, word } from "../wording/phrase.ts";
+
 const NEWLINE = 0x0a;
 
 /** An issue after which nothing more of the file can be read. */
 export class UnreadableFileError extends Error {
+  readonly phrase: Phrase;
   readonly line: number | undefined;
 
-  constructor(message: string, line?: number) {
-    super(message);
+  constructor(message: Phrase, line?: number) {
+    super(word(message));
+    this.phrase = message;
     this.line = line;
   }
 }
@@ -18,10 +22,7 @@ export async function* decodeText(bytes: AsyncIterable<Uint8Array>): AsyncGenera
     try {
       return decoder.decode(piece, { stream: piece !== undefined });
     } catch {
-      throw new UnreadableFileError(
-        'is not UTF-8 text; save it as UTF-8 (in a spreadsheet, "CSV UTF-8"), or unpack it if it is compressed',
-        line,
-      );
+      throw new UnreadableFileError(phrase("file.not_utf8"), line);
     }
   };
 

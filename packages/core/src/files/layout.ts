@@ -1,4 +1,5 @@
-import type { Issue } from "../values/issues.ts";
+import { type Issue, issueOf } from "../values/issues.ts";
+import { type Phrase, phrase } from "../wording/phrase.ts";
 
 /** How a CSV cell is read. JSON has types of its own and needs none of this. */
 export type CellType =
@@ -51,10 +52,10 @@ export type FileRecord =
     }
   | { ok: false; line?: number; issues: Issue[] };
 
-export function invalidRecord(line: number | undefined, message: string): FileRecord {
-  return { ok: false, line, issues: [{ field: "", message }] };
+export function invalidRecord(line: number | undefined, message: Phrase): FileRecord {
+  return { ok: false, line, issues: [issueOf("", message)] };
 }
 
-export function describeOversize({ maxRecordBytes }: Layout): string {
-  return `the record that starts here is larger than the limit of ${maxRecordBytes / 2 ** 20} MiB`;
+export function describeOversize({ maxRecordBytes }: Layout): Phrase {
+  return phrase("file.oversize", { mib: maxRecordBytes / 2 ** 20 });
 }

@@ -1,5 +1,6 @@
 import { parseJson } from "../values/json.ts";
 import { findShapeIssue } from "../values/json-shape.ts";
+import { phrase } from "../wording/phrase.ts";
 import { type FileRecord, invalidRecord } from "./layout.ts";
 
 /** Parses text that starts on `line`. An issue is placed on its own line where the parser gives one. */
@@ -9,9 +10,10 @@ export function parseJsonRecord(text: string, line: number): FileRecord {
   try {
     return { ok: true, line, value: parseJson(text) };
   } catch (error) {
-    if (error instanceof RangeError) return invalidRecord(line, "is nested too deeply");
+    if (error instanceof RangeError) return invalidRecord(line, phrase("issue.nested"));
     const { message } = error as SyntaxError;
     const linesIn = Number(/\(line (\d+) column \d+\)$/.exec(message)?.[1] ?? 1) - 1;
-    return invalidRecord(line + linesIn, `is not valid JSON: ${message.replace(/( in JSON)? at position \d+.*$/, "")}`);
+    const cause = message.replace(/( in JSON)? at position \d+.*$/, "");
+    return invalidRecord(line + linesIn, phrase("json.invalid", { cause }));
   }
 }

@@ -1,11 +1,12 @@
 import { tryParseJson } from "../values/json.ts";
 import { findShapeIssue } from "../values/json-shape.ts";
+import { type Phrase, phrase } from "../wording/phrase.ts";
 import { readExact, unescapeFormula } from "./escapes.ts";
 import type { CellType } from "./layout.ts";
 import { type DecimalMark, readDecimal } from "./read-decimal.ts";
 
 /** A value of undefined is a cell that says nothing. */
-export type Cell = { value: unknown } | { issue: string };
+export type Cell = { value: unknown } | { issue: Phrase };
 
 const NOTHING: Cell = { value: undefined };
 
@@ -36,7 +37,7 @@ export function readCell(text: string, type: CellType, mark: DecimalMark): Cell 
     case "boolean":
       if (/^(true|t|yes|y|1(\.0)?)$/i.test(trimmed)) return { value: true };
       if (/^(false|f|no|n|0(\.0)?)$/i.test(trimmed)) return { value: false };
-      return { issue: `${quote(trimmed)} is neither true nor false` };
+      return { issue: phrase("cell.not_boolean", { text: shorten(trimmed) }) };
     case "time":
       return { value: toIsoTime(trimmed) };
     case "names":
@@ -49,9 +50,7 @@ export function readCell(text: string, type: CellType, mark: DecimalMark): Cell 
 }
 
 function readName(text: string): Cell {
-  if (/^\d[.,]\d+E\+\d\d$/.test(text)) {
-    return { issue: `${quote(text)} is a long number that a spreadsheet has rounded; export the column as text` };
-  }
+  if (/^\d[.,]\d+E\+\d\d$/.test(text)) return { issue: phrase("cell.rounded", { text: shorten(text) }) };
   // Exports write ="007" to stop a spreadsheet from dropping the zeros.
   return { value: /^="(.*)"$/.exec(text)?.[1] ?? text };
 }
@@ -61,15 +60,15 @@ function readJsonCell(text: string): Cell {
   if (shapeIssue) return { issue: shapeIssue };
   const value = tryParseJson(text);
   if (value !== undefined) return { value };
-  return { issue: `must hold JSON, with double quotes around keys and text; it holds ${quote(text)}` };
+  return { issue: phrase("cell.not_json", { text: shorten(text) }) };
 }
 
 function readNumber(text: string, mark: DecimalMark, convert: (decimal: string) => unknown): Cell {
   const [reading, another] = readDecimal(text, mark);
-  if (reading === undefined) return { issue: `${quote(text)} is not a number` };
+  if (reading === undefined) return { issue: phrase("cell.not_number", { text: shorten(text) }) };
   if (another === undefined) return { value: convert(reading) };
   const [whole, fraction] = reading.includes(".") ? [another, reading] : [reading, another];
-  return { issue: `${quote(text)} could be ${whole} or ${fraction}; write ${whole} or ${fraction}0` };
+  return { issue: phrase("cell.ambiguous", { text: shorten(text), whole, fraction }) };
 }
 
 /** Takes the forms that SQL and data frames print. A time without a zone stays as it is, to be refused. */
@@ -80,6 +79,6 @@ function toIsoTime(text: string): string {
   return `${date}T${time}${seconds}${zoneHours ? `${zoneHours}:${zoneMinutes}` : "Z"}`;
 }
 
-function quote(text: string): string {
-  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}...` : text);
+function shorten(text: string): string {
+  return text.length > 40 ? `${text.slice(0, 40)}...` : text;
 }

@@ -6,8 +6,9 @@ import { isFilled } from "../messages/fields.ts";
 import { hasOutcome, type Message } from "../messages/message.ts";
 import { isKnownRole, readMessage } from "../messages/read-message.ts";
 import { digestOf } from "../values/digest.ts";
-import type { Issue } from "../values/issues.ts";
+import { type Issue, issueAt } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
+import { phrase } from "../wording/phrase.ts";
 import { firstReleaseExchange } from "./first-release-chat.ts";
 import { describeOversize, type FileRecord, invalidRecord, type Layout } from "./layout.ts";
 
@@ -56,9 +57,9 @@ export async function* joinMessages(records: AsyncIterable<FileRecord>, layout: 
       chat.size += JSON.stringify(record.value).length;
       if (chat.size <= layout.maxRecordBytes) chat.messages.push(record.value);
     } else if (chat) {
-      yield invalidRecord(record.line, 'is in a list of chat messages, and has no "role"');
+      yield invalidRecord(record.line, phrase("chat.no_role"));
     } else if (isMessage(record.value) && !("id" in (record.value as Fields))) {
-      yield invalidRecord(record.line, 'is a single chat message; put each conversation in {"messages": [...]}');
+      yield invalidRecord(record.line, phrase("chat.single_message"));
     } else {
       yield record;
     }
@@ -80,22 +81,22 @@ export function asChat(record: Fields): Fields | undefined {
 /** What would have the input or the output read from the wrong message, or from none. */
 export function findChatIssues(chat: Execution): Issue[] {
   const messages = (chat.messages ?? []).map((message) => readMessage(message));
-  if (!messages.length) return [{ field: "messages", message: "must not be empty" }];
-  const issueAt = (index: number, consequence: string): Issue[] => [
-    { field: `messages[${index}]`, message: `${messages[index]?.unread[0]}, so ${consequence}` },
-  ];
+  if (!messages.length) return [issueAt("messages", "issue.empty")];
+  const causeAt = (index: number): string => messages[index]?.unread[0] ?? "";
   const stranger = messages.findIndex(({ role }) => !isKnownRole(role));
   const wanted = SIDES.filter(([field]) => chat[field] === undefined);
-  if (stranger >= 0 && wanted.length > 0) return issueAt(stranger, "the chat's input and output can't be told");
+  if (stranger >= 0 && wanted.length > 0)
+    return [issueAt(`messages[${stranger}]`, "chat.unknown_speaker", { cause: causeAt(stranger) })];
 
   for (const [field, role] of wanted) {
     const index = findSpeech(messages, role, ({ text, unread }) => Boolean(text) || unread.length > 0);
-    if (index >= 0 && !messages[index]?.text) return issueAt(index, `the chat's ${field} can't be read`);
+    if (index >= 0 && !messages[index]?.text)
+      return [issueAt(`messages[${index}]`, "chat.unread", { cause: causeAt(index), field })];
   }
   const isEmpty =
     wanted.length === SIDES.length &&
     !messages.some(({ role, text, calls }) => calls.length > 0 || (text && role !== "system"));
-  return isEmpty ? [{ field: "messages", message: "have no text or tool call of the user or the agent" }] : [];
+  return isEmpty ? [issueAt("messages", "chat.silent")] : [];
 }
 
 /** The user's first message that fits, or the agent's last. */

@@ -1,6 +1,6 @@
 import { CsvError, parse } from "csv-parse";
-import type { Issue } from "../values/issues.ts";
-import { countOf } from "../values/text.ts";
+import { type Issue, issueAt, issueOf } from "../values/issues.ts";
+import { phrase } from "../wording/phrase.ts";
 import { type Column, findHeader, type Header, readColumns } from "./csv-header.ts";
 import { UnreadableFileError } from "./decode-text.ts";
 import { describeOversize, type FileRecord, invalidRecord, type Layout } from "./layout.ts";
@@ -10,7 +10,7 @@ import { type DecimalMark, findDecimalMark } from "./read-decimal.ts";
 type Row = { line: number; cells: string[]; raw: string };
 type Table = { headings: string[]; columns: Column[]; decimalMark: DecimalMark };
 
-const UNCLOSED_QUOTE = "a quote that opens in this row is not closed";
+const UNCLOSED_QUOTE = phrase("csv.unclosed_quote");
 
 /** `head` is the start of `text`, in which the header is looked for. */
 export async function* readCsv(text: AsyncIterable<string>, head: string, layout: Layout): AsyncGenerator<FileRecord> {
@@ -92,8 +92,8 @@ function toRecord(row: Row, { columns, decimalMark }: Table, { hasEscapes }: Lay
   if (hasSwallowedRows(row)) return invalidRecord(line, UNCLOSED_QUOTE);
   const namedWidth = columns.findLastIndex(({ name }) => name) + 1;
   if (cells.length < namedWidth || cells.length > columns.length) {
-    const hint = cells.length > columns.length ? "; put text that holds the separator in double quotes" : "";
-    return invalidRecord(line, `has ${countOf(cells.length, "field")} where the header has ${namedWidth}${hint}`);
+    const is_wider = cells.length > columns.length;
+    return invalidRecord(line, phrase("csv.width", { fields: cells.length, width: namedWidth, is_wider }));
   }
 
   const issues: Issue[] = [];
@@ -102,14 +102,14 @@ function toRecord(row: Row, { columns, decimalMark }: Table, { hasEscapes }: Lay
     columns.some((column, index) => column.name === field && cells[index]?.trim());
   columns.forEach(({ name, field, member, type }, index) => {
     const cell = (hasEscapes ? readEscapedCell : readCell)(cells[index] ?? "", type, decimalMark);
-    if ("issue" in cell) issues.push({ field: name, message: cell.issue });
+    if ("issue" in cell) issues.push(issueOf(name, cell.issue));
     else if (cell.value === undefined) return;
-    else if (member && givenWhole(field)) issues.push({ field: name, message: `can't be given beside ${field}` });
+    else if (member && givenWhole(field)) issues.push(issueAt(name, "csv.beside", { field }));
     else if (member) fields.set(field, { ...(fields.get(field) as object | undefined), [member]: cell.value });
     else if (field) fields.set(field, cell.value);
     // Data frames write their row numbers first, under no heading.
     else if (index > 0 || !/^\d+$/.test(String(cell.value))) {
-      issues.push({ field: "", message: `column ${index + 1} has a value but no heading` });
+      issues.push(issueAt("", "csv.no_heading", { column: index + 1 }));
     }
   });
   return issues.length ? { ok: false, line, issues } : { ok: true, line, value: Object.fromEntries(fields) };

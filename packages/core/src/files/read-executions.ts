@@ -41,17 +41,17 @@ function toExecution(record: unknown, { agent, version, environment }: Execution
     environment: record.environment ?? environment ?? null,
   };
   if (record.agent == null && typeof record.id === "string" && TOTALS.test(record.id)) {
-    return refuse("id", `"${record.id}" looks like a row of totals; remove it, or give it an agent if it is a run`);
+    return refuse("id", "record.totals", { id: record.id });
   }
   if (!chat) {
     const checked = readExecution(filled);
     // One that names its agent was written for Crivo, and its own fields may be meant for a prompt.
     const strays = checked.ok && record.agent == null && lacksContent(checked.value) ? findStrayContent(record) : [];
     if (strays.length === 0) return checked;
-    return refuse("", `has no input, output or messages, but has ${strays.join(", ")}; rename those that hold them`);
+    return refuse("", "record.stray_content", { fields: strays });
   }
 
-  if (filled.agent === null) return refuse("agent", "a chat names none, so give the import an agent (--agent)");
+  if (filled.agent === null) return refuse("agent", "chat.no_agent");
   const checked = readExecution({ ...filled, id: record.id ?? "chat" });
   if (!checked.ok) return checked;
   const issues = findChatIssues(checked.value);

@@ -1,4 +1,5 @@
 import { isJsonObject } from "../values/json.ts";
+import { type Phrase, phrase } from "../wording/phrase.ts";
 import { UnreadableFileError } from "./decode-text.ts";
 import { describeOversize, type FileRecord, invalidRecord, type Layout } from "./layout.ts";
 import { parseJsonRecord } from "./parse-json-record.ts";
@@ -40,7 +41,7 @@ class JsonSplitter {
       const character = chunk[at] as string;
       const object = this.#object;
       if (character === "\n") {
-        if (this.#inString) this.#refuse("a string is not closed by the end of this line");
+        if (this.#inString) this.#refuse(phrase("json.open_string"));
         this.#line++;
       } else if (this.#inString) {
         this.#inString = this.#isEscaped || character !== '"';
@@ -71,8 +72,7 @@ class JsonSplitter {
   end(): void {
     const line = this.#object?.line ?? this.#list?.line;
     if (line === undefined) return;
-    const kind = this.#object ? "object" : "list";
-    throw new UnreadableFileError(`the ${kind} that starts here is never closed; is the file cut short?`, line);
+    throw new UnreadableFileError(phrase("json.unclosed", { is_object: this.#object !== undefined }), line);
   }
 
   #readBetweenRecords(character: string): void {
@@ -94,8 +94,7 @@ class JsonSplitter {
       this.#list = list.outer;
       this.#listNumber++;
     } else {
-      const expected = list?.last === "item" ? '"," or "]"' : 'a record that starts with "{"';
-      this.#refuse(`expected ${expected}, found ${JSON.stringify(character)}`);
+      this.#refuse(phrase("json.unexpected", { after_item: list?.last === "item", text: character }));
     }
   }
 
@@ -120,10 +119,7 @@ class JsonSplitter {
     if (!isWrapper) yield record.ok && this.#list ? { ...record, list: this.#listNumber } : record;
     else if (!record.ok) yield { ...record, line: object.line };
     else if (this.#isRecord(record.value)) {
-      yield invalidRecord(
-        object.line,
-        `is both a record and a list of "${this.#layout.listKey}"; put it in [ ] if it is one record`,
-      );
+      yield invalidRecord(object.line, phrase("json.record_and_list", { key: this.#layout.listKey }));
     }
   }
 
@@ -131,7 +127,7 @@ class JsonSplitter {
     return isJsonObject(value) && this.#layout.keyFields.every((field) => field in value);
   }
 
-  #refuse(cause: string): never {
-    throw new UnreadableFileError(`is not valid JSON: ${cause}`, this.#line);
+  #refuse(issue: Phrase): never {
+    throw new UnreadableFileError(issue, this.#line);
   }
 }

@@ -34,7 +34,7 @@ export async function* readRecords(
     }
   } catch (error) {
     if (!(error instanceof UnreadableFileError)) throw error;
-    yield invalidRecord(error.line, error.message);
+    yield invalidRecord(error.line, error.phrase);
   } finally {
     await chunks.return(undefined);
   }

@@ -1,5 +1,5 @@
 import { toComparable } from "../files/csv-header.ts";
-import type { Issue } from "../values/issues.ts";
+import { type Issue, issueAt } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 
 /** Other tools' headings for what a score is a score of, as `fold` spells them. */
@@ -43,9 +43,6 @@ export function findForeignRows(rows: readonly Row[], known: readonly string[]):
   return rows.map(({ evaluator, measure, others }) => {
     const own = [measure, evaluator, evaluator + measure].map(fold);
     const cell = others.find(({ column, text, names }) => (names || naming.has(column)) && !own.includes(fold(text)));
-    const advice =
-      "Head the column measure or evaluator and keep only the rows to import, or remove it if it names neither";
-    const message = `says ${JSON.stringify(cell?.text)}, but the row would become a label of "${measure}" of "${evaluator}". ${advice}`;
-    return cell && { field: cell.column, message };
+    return cell && issueAt(cell.column, "record.foreign_label", { text: cell.text, measure, evaluator });
   });
 }

@@ -45,7 +45,7 @@ export async function* readLabels(
 }
 
 function readLabel(record: unknown, defaults: LabelDefaults): Checked<LabelRecord> {
-  if (!isJsonObject(record)) return refuse("", "must be an object");
+  if (!isJsonObject(record)) return refuse("", "issue.type", { expected: "object" });
   const fields = Object.keys(LABEL_LAYOUT.columns);
   const given = fields.flatMap((field) => {
     const value = record[field];

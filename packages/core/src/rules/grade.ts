@@ -2,7 +2,7 @@ import type { Scores } from "../evaluators/measure.ts";
 import { outcomeRuleSchemas, type Rule } from "../evaluators/rule.ts";
 import { describeEnding, endedWithoutOutput } from "../executions/crash.ts";
 import type { Execution } from "../executions/execution.ts";
-import type { Issue } from "../values/issues.ts";
+import { type Issue, issueAt } from "../values/issues.ts";
 import { valueAt } from "../values/read-value.ts";
 import { isIdle } from "./case-paths.ts";
 import { findLinks } from "./citations.ts";
@@ -100,15 +100,9 @@ export function findRuleIssues(rules: readonly Rule[]): Issue[] {
       }
     } catch (error) {
       const cause = (error as Error).message.slice(0, 300);
-      const hint = /perl syntax|escape sequence|named capture/i.test(cause)
-        ? "; patterns are RE2's, which has no look-around or back-references"
-        : "";
-      return [
-        {
-          field: `rules[${index}].${"schema" in rule ? "schema" : "pattern"}`,
-          message: `can't be used: ${cause}${hint}`,
-        },
-      ];
+      const needs_re2 = /perl syntax|escape sequence|named capture/i.test(cause);
+      const field = `rules[${index}].${"schema" in rule ? "schema" : "pattern"}`;
+      return [issueAt(field, "definition.unusable_rule", { cause, needs_re2 })];
     }
   }
   return [];

@@ -16,7 +16,9 @@ export type Issue = { field: string; message: string; wording?: Wording };
 
 export type Checked<T> = { ok: true; value: T } | { ok: false; issues: Issue[] };
 
-export const refuse = (field: string, message: string): Checked<never> => ({ ok: false, issues: [{ field, message }] });
+export function refuse<K extends Key>(field: string, key: K, ...params: ParamsOf<K>): Checked<never> {
+  return { ok: false, issues: [issueAt(field, key, ...params)] };
+}
 
 /** An issue takes a thousand times the memory of the `0,` that causes it, so of a long list only the first is named. */
 const LONG_LIST = 1000;
@@ -64,16 +66,21 @@ function toIssues(issue: z.core.$ZodIssue): Issue[] {
   if (issue.code === "unrecognized_keys") {
     return issue.keys.map((key) => issueAt(formatPath([...issue.path, key]), "issue.unknown_key"));
   }
+  if (issue.code === "custom" && issue.params?.phrase) return [issueOf(formatPath(issue.path), issue.params.phrase)];
   const message = issue.code === "invalid_key" ? issue.issues[0]?.message : undefined;
   return [issueOf(formatPath(issue.path), phraseOfHint(message ?? issue.message))];
+}
+
+/** For a zod check whose message quotes the input, and so can't be a `hint`. */
+export function addIssue(context: z.RefinementCtx, path: PropertyKey[], said: Phrase): void {
+  context.addIssue({ code: "custom", path, message: word(said), params: { phrase: said } });
 }
 
 /** A zod check for lists whose entries are known by name. */
 export function refuseRepeatedNames(entries: readonly { name: string }[], context: z.RefinementCtx): void {
   const seen = new Set<string>();
   entries.forEach(({ name }, index) => {
-    if (seen.has(name))
-      context.addIssue({ code: "custom", path: [index, "name"], message: `"${name}" is given twice` });
+    if (seen.has(name)) addIssue(context, [index, "name"], phrase("definition.name_twice", { name }));
     seen.add(name);
   });
 }

@@ -1,3 +1,5 @@
+import { type Phrase, phrase } from "../wording/phrase.ts";
+
 export const MAX_JSON_CONTAINERS = 4_000_000;
 
 /** Far past what any record may have. Up to here a text is parsed, so that the error can name the record at fault. */
@@ -9,7 +11,7 @@ const ALWAYS_PARSED_CHARS = 2 ** 20;
  * Why a text must not be given to `JSON.parse`, which spends up to a hundred times its size on brackets: within the
  * limit on bytes, that is enough to end the process.
  */
-export function findShapeIssue(text: string): string | undefined {
+export function findShapeIssue(text: string): Phrase | undefined {
   if (text.length <= ALWAYS_PARSED_CHARS) return undefined;
   let depth = 0;
   let containers = 0;
@@ -18,9 +20,8 @@ export function findShapeIssue(text: string): string | undefined {
     if (char === '"') at = endOfString(text, at);
     else if (char === "]" || char === "}") depth--;
     else if (char === "[" || char === "{") {
-      if (++depth > MAX_PARSED_DEPTH) return "is nested too deeply";
-      if (++containers > MAX_JSON_CONTAINERS)
-        return `holds more than ${MAX_JSON_CONTAINERS.toLocaleString("en-US")} lists and objects`;
+      if (++depth > MAX_PARSED_DEPTH) return phrase("issue.nested");
+      if (++containers > MAX_JSON_CONTAINERS) return phrase("json.many_containers", { most: MAX_JSON_CONTAINERS });
     }
   }
   return undefined;

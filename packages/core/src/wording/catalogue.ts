@@ -1,8 +1,10 @@
+import { AUDIT } from "./audit.ts";
 import { CALIBRATION } from "./calibration.ts";
 import { CHANGES } from "./changes.ts";
 import type { Words } from "./english.ts";
 import { ERRORS } from "./errors.ts";
 import { CRITERIA, PLANS } from "./experiments.ts";
+import { FILES } from "./files.ts";
 import { GATE } from "./gate.ts";
 import { ISSUES } from "./issues.ts";
 import { NOTES } from "./notes.ts";
@@ -17,6 +19,8 @@ export const ENGLISH = {
   ...GATE,
   ...ERRORS,
   ...ISSUES,
+  ...FILES,
+  ...AUDIT,
   ...CRITERIA,
   ...PLANS,
   ...ROLLOUTS,

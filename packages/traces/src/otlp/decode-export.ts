@@ -1,5 +1,6 @@
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
 import { findShapeIssue } from "@crivo/core/values/json-shape";
+import { word } from "@crivo/core/wording/phrase";
 import type { Attributes, Span } from "../span.ts";
 import { ExportTooLarge, UnreadableExport } from "./errors.ts";
 import { decodeProtobuf } from "./protobuf.ts";
@@ -54,7 +55,7 @@ function decodeJson(body: Uint8Array): unknown {
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(body);
     const shapeIssue = findShapeIssue(text);
-    if (shapeIssue) throw new ExportTooLarge(`The body ${shapeIssue}.`);
+    if (shapeIssue) throw new ExportTooLarge(`The body ${word(shapeIssue)}.`);
     // The exact parser is several times slower, and would be set off by every time sent as a string.
     return /"\s*:\s*-?\d{16}/.test(text) ? parseJson(text) : JSON.parse(text);
   } catch (error) {

@@ -121,7 +121,7 @@ export const previewMasking = defineUseCase({
   input: z.strictObject({
     sample: z
       .union([z.string(), z.record(z.string(), z.unknown())], hint("issue.sample"))
-      .refine((sample) => !exceedsJsonDepth(sample), `is nested more than ${MAX_JSON_DEPTH} levels deep`),
+      .refine((sample) => !exceedsJsonDepth(sample), hint("record.too_deep", { most: MAX_JSON_DEPTH })),
     masking: maskingRulesSchema.optional().describe("Left out, the rules in force."),
   }),
   output: z.object({ masked: z.unknown(), changed: z.boolean() }),

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HOUR_MS } from "@crivo/core/time/durations";
 import { nameSchema } from "@crivo/core/values/text";
+import { worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { BulkTransaction } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
@@ -36,6 +37,7 @@ export const importFile = defineUseCase({
     accepted: z.int(),
     duplicates: z.int(),
     warnings: z.array(z.string()).optional().describe("What could not be read in executions that were accepted."),
+    ...wordingField,
   }),
   async run(ctx, { upload, file_name, dry_run, ...defaults }) {
     // The file waits on disk, so that a slow sender holds no connection to the database.
@@ -54,7 +56,11 @@ export const importFile = defineUseCase({
         const counts = await transactOrRehearse(ctx.db, dry_run, store, MAX_STORING_MS);
         if (!counts) continue;
         if (!dry_run) ctx.metrics.executions.inc({ source: "file" }, counts.accepted);
-        return { ...counts, duplicates: counts.duplicates + repeated, ...(warnings.length > 0 && { warnings }) };
+        return {
+          ...counts,
+          duplicates: counts.duplicates + repeated,
+          ...(warnings.length > 0 && worded({ warnings })),
+        };
       }
     } finally {
       await spool.close();

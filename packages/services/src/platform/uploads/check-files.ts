@@ -3,7 +3,7 @@ import { type ExecutionDefaults, readExecutions } from "@crivo/core/files/read-e
 import { type Place, SeenIds } from "@crivo/core/files/seen-ids";
 import { digestOf } from "@crivo/core/values/digest";
 import { type Checked, type Issue, issueAt } from "@crivo/core/values/issues";
-import { phrase } from "@crivo/core/wording/phrase";
+import { type Phrase, phrase } from "@crivo/core/wording/phrase";
 import { type ErrorDetail, ServiceError } from "#platform/errors";
 import { ImportDoubts } from "./import-doubts.ts";
 import type { Spool } from "./spool.ts";
@@ -14,7 +14,7 @@ export type ImportFile = { name: string; bytes: AsyncIterable<Uint8Array> };
 export type FileIssue = Issue & { file: string; line?: number };
 
 /** One issue more than `MAX_ISSUES` says that reading stopped early. */
-export type CheckedFiles = { distinct: number; repeated: number; issues: FileIssue[]; warnings: string[] };
+export type CheckedFiles = { distinct: number; repeated: number; issues: FileIssue[]; warnings: Phrase[] };
 
 type CheckOptions = {
   defaults: ExecutionDefaults;

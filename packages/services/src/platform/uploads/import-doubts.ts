@@ -2,26 +2,28 @@ import type { Execution } from "@crivo/core/executions/execution";
 import { readTrajectory } from "@crivo/core/executions/read-trajectory";
 import { hidesCalls } from "@crivo/core/executions/trajectory-gap";
 import { lacksContent } from "@crivo/core/files/read-executions";
-import { countOf } from "@crivo/core/values/text";
+import { type Phrase, phrase, verbatim } from "@crivo/core/wording/phrase";
+
+type Describe = (count: number) => Phrase;
 
 /** Executions that are sound, and in which Crivo finds less than their sender may think. They are stored, not in silence. */
 export class ImportDoubts {
-  readonly #found = new Map<string, { count: number; first: string }>();
+  readonly #found = new Map<string, { count: number; describe: Describe }>();
 
   note(execution: Execution): void {
-    if (lacksContent(execution)) this.#add("No input, output, messages or tool calls", `"${execution.id}".`);
+    const { id } = execution;
+    if (lacksContent(execution)) this.#add("content", (count) => phrase("import.no_content", { count, id }));
     const gap = execution.messages && readTrajectory(execution).gaps.find(hidesCalls);
-    if (gap) this.#add("Tool calls are unknown", `"${execution.id}": ${gap.reason}`);
+    if (gap) this.#add("calls", (count) => phrase("import.unknown_calls", { count, id, why: verbatim(gap.reason) }));
   }
 
-  describe(): string[] {
-    return [...this.#found].map(
-      ([what, { count, first }]) => `${what} in ${countOf(count, "execution")}, first in ${first}`,
-    );
+  describe(): Phrase[] {
+    return [...this.#found.values()].map(({ count, describe }) => describe(count));
   }
 
-  #add(what: string, example: string): void {
-    const { count = 0, first = example } = this.#found.get(what) ?? {};
-    this.#found.set(what, { count: count + 1, first });
+  /** The first execution of each kind is the example. */
+  #add(kind: string, own: Describe): void {
+    const { count = 0, describe = own } = this.#found.get(kind) ?? {};
+    this.#found.set(kind, { count: count + 1, describe });
   }
 }

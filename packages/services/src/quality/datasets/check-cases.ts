@@ -2,7 +2,7 @@ import { type Case, findConversationIssues, readCase } from "@crivo/core/dataset
 import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
 import type { Split } from "@crivo/core/datasets/vocabulary";
 import { describeOversize } from "@crivo/core/files/layout";
-import { type Checked, issueAt } from "@crivo/core/values/issues";
+import { type Checked, issueAt, issueOf } from "@crivo/core/values/issues";
 import { type ErrorDetail, serviceError } from "#platform/errors";
 import { MAX_ISSUES, refuseFaults } from "#platform/uploads/check-files";
 
@@ -28,7 +28,7 @@ export async function checkCases(
     const unplayed = findConversationIssues(given);
     if (unplayed.length > 0) return unplayed;
     const bytes = Buffer.byteLength(JSON.stringify(given));
-    if (bytes > CASE_LAYOUT.maxRecordBytes) return [{ field: "", message: describeOversize(CASE_LAYOUT) }];
+    if (bytes > CASE_LAYOUT.maxRecordBytes) return [issueOf("", describeOversize(CASE_LAYOUT))];
     const earlier = cases.get(given.id);
     if (earlier) {
       const { index, line } = earlier.place;
