@@ -2,7 +2,7 @@ import { constants } from "node:fs";
 import { open, realpath, stat } from "node:fs/promises";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { type Execution, MAX_EXECUTION_BYTES } from "@crivo/core/executions/execution";
-import type { Checked } from "@crivo/core/values/issues";
+import { type Checked, issueAt } from "@crivo/core/values/issues";
 import { CliError, describeFileError } from "../terminal/cli-error.ts";
 
 /** The folder's real path, against which those of its files are compared. */
@@ -19,7 +19,7 @@ export async function inlineOutputFile<Item extends Partial<Execution>>(
 ): Promise<Checked<Item>> {
   const { output } = execution;
   if (output === undefined) return { ok: true, value: execution };
-  const refuse = (message: string): Checked<Item> => ({ ok: false, issues: [{ field: "output", message }] });
+  const refuse = (text: string): Checked<Item> => ({ ok: false, issues: [issueAt("output", "verbatim", { text })] });
   if (typeof output !== "string" || !output || output.length > 4096 || output.includes("\0")) {
     return refuse("must be the path of a file, since --output-files is given");
   }

@@ -1,5 +1,5 @@
 import { governanceFileSchema } from "@crivo/core/governance/governance-file";
-import { formatPath, type Issue } from "@crivo/core/values/issues";
+import { formatPath, type TextIssue } from "@crivo/core/values/issues";
 import { CliError, type PlacedIssue } from "../terminal/cli-error.ts";
 import { expandVariables } from "./expand-variables.ts";
 import { readSettingsText } from "./read-settings-text.ts";
@@ -8,7 +8,7 @@ import { readYaml, type YamlScalar } from "./read-yaml.ts";
 export type LoadedGovernance = {
   /** The file as the JSON that the API takes. The server, which may be newer, is the one to validate it. */
   config: unknown;
-  place(issue: Partial<Issue> & { message: string }): PlacedIssue;
+  place(issue: Partial<TextIssue> & { message: string }): PlacedIssue;
 };
 
 export async function readGovernanceFile(file: string): Promise<LoadedGovernance> {
@@ -31,7 +31,7 @@ export function parseGovernance(file: string, text: string, variables?: NodeJS.P
     mismatches.flatMap((issue) => (issue.code === "invalid_type" ? [[formatPath(issue.path), issue.expected]] : [])),
   );
 
-  const issues: Issue[] = [];
+  const issues: TextIssue[] = [];
   const config = yaml.toData((scalar) => {
     const field = formatPath(scalar.path);
     const wanted = wantedTypes.get(field);

@@ -1,7 +1,7 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { can } from "@crivo/core/evaluators/kinds";
 import { type GovernanceFile, governanceFileSchema, type ProviderEntry } from "@crivo/core/governance/governance-file";
-import { checkAgainst } from "@crivo/core/values/issues";
+import { checkAgainst, type TextIssue } from "@crivo/core/values/issues";
 import { isJsonObject } from "@crivo/core/values/json";
 import { findDefinitionIssues } from "@crivo/judges/kinds";
 import { CliError, type PlacedIssue } from "../terminal/cli-error.ts";
@@ -55,7 +55,7 @@ export async function readGraders(folder: string): Promise<GraderEntry[]> {
     evaluators.forEach((entry, index) => {
       const { name } = entry;
       const definition = definitionOf(entry);
-      const own = findDefinitionIssues(definition);
+      const own: TextIssue[] = findDefinitionIssues(definition);
       const named = providers.filter((one) => can(definition, "callModel") && one.name === definition.provider);
       if (can(definition, "callModel") && named.length !== 1) {
         own.push({ field: "provider", message: `must be defined once in ${folder}, under providers` });

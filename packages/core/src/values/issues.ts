@@ -12,9 +12,12 @@ import {
 import { phraseOfHint, wordIssue } from "./word-issue.ts";
 
 /** One thing wrong with an input. `field` is a path such as `evaluators[0].sampling.rate`; empty means the whole. */
-export type Issue = { field: string; message: string; wording?: Wording };
+export type Issue = { field: string; message: string; wording: { message: Phrase } };
 
-export type Checked<T> = { ok: true; value: T } | { ok: false; issues: Issue[] };
+/** An issue that may be only text: one that a client found itself, or read from an answer. */
+export type TextIssue = { field: string; message: string; wording?: Wording };
+
+export type Checked<T, I = Issue> = { ok: true; value: T } | { ok: false; issues: I[] };
 
 export function refuse<K extends Key>(field: string, key: K, ...params: ParamsOf<K>): Checked<never> {
   return { ok: false, issues: [issueAt(field, key, ...params)] };
@@ -38,11 +41,11 @@ export function issueAt<K extends Key>(field: string, key: K, ...params: ParamsO
   return issueOf(field, phrase(key, ...params));
 }
 
-export function issuePhrase(issue: Issue): Phrase {
+export function issuePhrase(issue: TextIssue): Phrase {
   return phrase("issue.at", { field: issue.field, issue: phraseOf(issue, "message") });
 }
 
-export const describeIssue = (issue: Issue): string => word(issuePhrase(issue));
+export const describeIssue = (issue: TextIssue): string => word(issuePhrase(issue));
 
 export function checkAgainst<Schema extends z.ZodType>(schema: Schema, raw: unknown): Checked<z.output<Schema>> {
   const first = schema.safeParse(raw, UNTIL_FIRST_ISSUE);

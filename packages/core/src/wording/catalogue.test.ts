@@ -1,7 +1,8 @@
 import { globSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { checkAgainst } from "../values/issues.ts";
+import { readCell } from "../files/read-cell.ts";
+import { checkAgainst, refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema } from "../values/text.ts";
 import { ENGLISH } from "./catalogue.ts";
 import { phrase, phraseOf, sentences, verbatim, word, worded } from "./phrase.ts";
@@ -47,4 +48,14 @@ test("no two files define one key, since the later would silently win", () => {
   const source = files.map((file) => readFileSync(file, "utf8")).join("\n");
   const definitions = (key) => source.split("\n").filter((line) => line.startsWith(`  "${key}":`)).length;
   expect(Object.keys(ENGLISH).filter((key) => key.includes(".") && definitions(key) !== 1)).toEqual([]);
+});
+
+test("an issue that quotes the input has a key too", () => {
+  const schema = z.array(z.object({ name: z.string() })).superRefine(refuseRepeatedNames);
+  const [{ message, wording }] = checkAgainst(schema, [{ name: "a" }, { name: "a" }]).issues;
+  expect([message, wording.message.key]).toEqual(['"a" is given twice', "definition.name_twice"]);
+});
+
+test("the parameters of a cell's issue hold no more of the cell than its text shows", () => {
+  expect(readCell("x".repeat(1000), "number", ".").issue.params).toEqual({ text: `${"x".repeat(40)}...` });
 });

@@ -1,4 +1,4 @@
-import { describeIssue, type Issue } from "@crivo/core/values/issues";
+import { describeIssue, type TextIssue } from "@crivo/core/values/issues";
 import { createContext, type ReactNode, useContext, useEffect, useMemo, useRef, useState } from "react";
 import { ApiError } from "@/client/api-error";
 import { paths } from "@/client/paths";
@@ -7,7 +7,7 @@ import { Notice } from "../notice.tsx";
 import { standingIssues, type Typed, typedIn } from "./standing-issues.ts";
 import { useUnsaved } from "./use-unsaved.ts";
 
-const IssuesContext = createContext<Issue[]>([]);
+const IssuesContext = createContext<TextIssue[]>([]);
 
 /** What the enclosing form's last failure said about one field. */
 export function useIssue(name: string): string | undefined {
@@ -34,7 +34,7 @@ export type FormProps = {
 export function Form({ onSubmit, error, issuePrefix = "", saved, disposable, children }: FormProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   useUnsaved(form, !disposable, saved);
-  const [unplaced, setUnplaced] = useState<Issue[]>([]);
+  const [unplaced, setUnplaced] = useState<TextIssue[]>([]);
   const issues = useMemo(
     () =>
       (error instanceof ApiError ? error.issues : []).map(({ field = "", message }) => ({
@@ -44,8 +44,8 @@ export function Form({ onSubmit, error, issuePrefix = "", saved, disposable, chi
     [error, issuePrefix],
   );
   const refused = useRef<Typed>({});
-  const [outdated, setOutdated] = useState<Issue[]>([]);
-  const isShown = (issue: Issue): boolean => !outdated.includes(issue);
+  const [outdated, setOutdated] = useState<TextIssue[]>([]);
+  const isShown = (issue: TextIssue): boolean => !outdated.includes(issue);
   const dropOutdated = (): void => {
     const shown = issues.filter(isShown);
     if (shown.length === 0) return;

@@ -1,11 +1,11 @@
-import type { Issue } from "@crivo/core/values/issues";
+import type { TextIssue } from "@crivo/core/values/issues";
 import type { Pair } from "./pairs-field.tsx";
 
 /** Undefined without a filled row. A value with no name, or a name given twice, would be lost, so each is an issue. */
 export function readPairs<Value>(
   name: string,
   pairs: Pair[],
-  issues: Issue[],
+  issues: TextIssue[],
   readValue: (text: string, field: string) => Value,
 ): Record<string, Value> | undefined {
   const entries = new Map<string, Value>();

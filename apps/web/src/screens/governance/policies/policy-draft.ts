@@ -1,7 +1,7 @@
 import type { Measure } from "@crivo/core/evaluators/measure";
 import { type PolicyEntry, policyEntrySchema } from "@crivo/core/governance/governance-file";
 import { COMPARISONS, findMisfit, type PolicyRule } from "@crivo/core/policies/policy";
-import { type Checked, checkAgainst, type Issue } from "@crivo/core/values/issues";
+import { type Checked, checkAgainst, type TextIssue } from "@crivo/core/values/issues";
 
 /** A policy as its form holds it: the threshold as typed, and empty where a policy leaves a field out. */
 export type PolicyDraft = Omit<PolicyEntry, "threshold" | "over" | "agent" | "environments"> & {
@@ -40,7 +40,7 @@ export function toDraft(policy: PolicyEntry): PolicyDraft {
   };
 }
 
-export function readDraft(draft: PolicyDraft, measures: readonly Measure[]): Checked<PolicyEntry> {
+export function readDraft(draft: PolicyDraft, measures: readonly Measure[]): Checked<PolicyEntry, TextIssue> {
   const type = measures.find(({ name }) => name === draft.measure)?.type;
   const checked = checkAgainst(policyEntrySchema, {
     ...draft,
@@ -60,7 +60,7 @@ export function readDraft(draft: PolicyDraft, measures: readonly Measure[]): Che
 }
 
 /** The schema would advise a fraction, and 0.05 typed into this field means 0.05%. */
-function asPercentage(issue: Issue): Issue {
+function asPercentage(issue: TextIssue): TextIssue {
   return issue.field === "over.share" && issue.message.includes("fraction")
     ? { field: issue.field, message: "must be from 0 to 100, such as 2.5" }
     : issue;

@@ -1,4 +1,4 @@
-import type { Issue } from "@crivo/core/values/issues";
+import type { TextIssue } from "@crivo/core/values/issues";
 import { isJsonObject, tryParseJson } from "@crivo/core/values/json";
 import type { RouteOutput } from "@/api/route-types";
 import type { Pair } from "@/ui/form/pairs-field";
@@ -43,7 +43,7 @@ export function toValueDraft(value: unknown, blankAs: ValueDraft["format"] = "te
   return { format, text, pairs, kept: { value } };
 }
 
-export function readValue(name: string, { format, text, pairs, kept }: ValueDraft, issues: Issue[]): unknown {
+export function readValue(name: string, { format, text, pairs, kept }: ValueDraft, issues: TextIssue[]): unknown {
   if (kept) return kept.value;
   const readJson = (json: string, field: string, mayBeText: boolean): unknown => {
     const value = tryParseJson(json);
@@ -61,7 +61,7 @@ export function readValue(name: string, { format, text, pairs, kept }: ValueDraf
 export function changeFormat(shown: ValueDraft, format: ValueDraft["format"], soleField = "text"): ValueDraft {
   const origin = shown.origin ?? shown;
   if (origin.format === format) return origin;
-  const issues: Issue[] = [];
+  const issues: TextIssue[] = [];
   const read = readValue("", origin, issues);
   const typed =
     origin.format === "fields" ? origin.pairs.map(({ key, value }) => `${key}: ${value}`).join("\n") : origin.text;
@@ -99,8 +99,8 @@ export function toCaseDraft(stored: Partial<StoredCase>): CaseDraft {
 }
 
 /** A field that was not touched stays exactly as it was, and so do those that the form doesn't know. */
-export function readCaseDraft(draft: CaseDraft, stored: Partial<StoredCase>): { value: object; issues: Issue[] } {
-  const issues: Issue[] = [];
+export function readCaseDraft(draft: CaseDraft, stored: Partial<StoredCase>): { value: object; issues: TextIssue[] } {
+  const issues: TextIssue[] = [];
   const before = toCaseDraft(stored);
   const value: Record<string, unknown> = { ...stored };
   const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);

@@ -1,6 +1,6 @@
 import type { DefinitionOf, EvaluatorDefinition, EvaluatorKind } from "@crivo/core/evaluators/definition";
 import { PAIR_VARIABLES } from "@crivo/core/pairwise/blind";
-import type { Issue } from "@crivo/core/values/issues";
+import type { TextIssue } from "@crivo/core/values/issues";
 import type { ReactNode } from "react";
 import type { RowOf } from "@/client/hooks";
 import type { Editing } from "@/ui/form/draft-fields";
@@ -22,7 +22,7 @@ type View<Definition, Draft> = {
   /** Unchecked: the kind's schema reads it next. */
   fromDraft(draft: Draft): object;
   /** What that schema can't see. */
-  findIssues?(draft: Draft): Issue[];
+  findIssues?(draft: Draft): TextIssue[];
   /** `variables` are those that recent executions offer to a prompt. */
   Fields(props: Editing<Draft> & { providers: RowOf<"GET /providers">[]; variables: string[] }): ReactNode;
   TestCard(props: {

@@ -1,6 +1,6 @@
 import { SEVERITIES } from "@crivo/core/datasets/vocabulary";
 import { MINED_SPLITS, type MinedSplit } from "@crivo/core/mining/vocabulary";
-import type { Issue } from "@crivo/core/values/issues";
+import type { TextIssue } from "@crivo/core/values/issues";
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
@@ -50,7 +50,7 @@ export function MineCaseForm({ source, draft: { case: drafted, warnings }, datas
 
   const save = useMutation({
     async mutationFn(typed: FormValues) {
-      const issues: Issue[] = [];
+      const issues: TextIssue[] = [];
       const values = Object.entries(edited).map(([field, value]) => [
         field,
         readValue(`case.${field}`, value, issues) ?? null,

@@ -1,7 +1,7 @@
 import type { Split } from "@crivo/core/datasets/vocabulary";
 import type { Charter } from "@crivo/core/experiments/charter";
 import { type ReleaseGate, UPPER_BOUND } from "@crivo/core/experiments/release-gate";
-import type { Issue } from "@crivo/core/values/issues";
+import type { TextIssue } from "@crivo/core/values/issues";
 import type { RouteInput } from "@/api/route-types";
 import type { Experiment } from "@/client/resources";
 import type { Pair } from "@/ui/form/pairs-field";
@@ -101,8 +101,8 @@ export function toPlanDraft(earlier: Partial<Experiment>, isCopy: boolean): Plan
   };
 }
 
-export function readPlanDraft(draft: PlanDraft): { request: PlanRequest; issues: Issue[] } {
-  const issues: Issue[] = [];
+export function readPlanDraft(draft: PlanDraft): { request: PlanRequest; issues: TextIssue[] } {
+  const issues: TextIssue[] = [];
   const request: Tree = draft.isGated ? { release_gate: {} } : {};
   const set = (path: string, value: unknown): void => {
     if (value === undefined) return;

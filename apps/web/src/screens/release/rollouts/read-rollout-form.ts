@@ -1,5 +1,5 @@
 import type { Step } from "@crivo/core/rollouts/plan";
-import type { Issue } from "@crivo/core/values/issues";
+import type { TextIssue } from "@crivo/core/values/issues";
 import type { RouteInput } from "@/api/route-types";
 import type { FormValues } from "@/ui/form/form";
 import { splitLines } from "@/ui/form/split-text";
@@ -13,8 +13,8 @@ const DECIMAL = /^\d+(\.\d+)?$/;
 const fromPercent = (text: string): number => (DECIMAL.test(text) ? Number(`${text}e-2`) : Number.NaN);
 
 /** The form speaks in percent and points, the API in shares, so the form names its own issues. */
-export function readRolloutForm(values: FormValues, guarded: Guarded[]): { request: Request; issues: Issue[] } {
-  const issues: Issue[] = [];
+export function readRolloutForm(values: FormValues, guarded: Guarded[]): { request: Request; issues: TextIssue[] } {
+  const issues: TextIssue[] = [];
   const refuse = (field: string, message: string): void => void issues.push({ field, message });
   const { agent = "", version = "", to = "" } = values;
 

@@ -1,6 +1,6 @@
 import type { RuleDefinition } from "@crivo/core/evaluators/definition";
 import type { Rule, RuleType } from "@crivo/core/evaluators/rule";
-import type { Issue } from "@crivo/core/values/issues";
+import type { TextIssue } from "@crivo/core/values/issues";
 import { tryParseJson } from "@crivo/core/values/json";
 import { newKey, readNumber, readText, toLines } from "@/ui/form/draft-fields";
 import { splitLines } from "@/ui/form/split-text";
@@ -79,7 +79,7 @@ function fromRuleDraft({ type, values, stored, ...draft }: RuleDraft): object {
 }
 
 /** Without this, mistyped JSON would be saved as a text to compare with. */
-export function findBrokenJson({ rules }: RulesDraft): Issue[] {
+export function findBrokenJson({ rules }: RulesDraft): TextIssue[] {
   return rules.flatMap(({ type, values }, index) =>
     RULE_CATALOG[type].fields
       .filter(({ key, kind }) => kind === "json" && values[key]?.trim() && tryParseJson(values[key]) === undefined)

@@ -1,6 +1,6 @@
 import { FAILED_OUTCOMES, type SamplingSettings } from "@crivo/core/sampling/settings";
 import type { Signal } from "@crivo/core/signals/signal";
-import type { Issue } from "@crivo/core/values/issues";
+import type { TextIssue } from "@crivo/core/values/issues";
 import { shareSchema } from "@crivo/core/values/numbers";
 import { newKey, readNumber, toLines, unlessEmpty } from "@/ui/form/draft-fields";
 import { splitLines } from "@/ui/form/split-text";
@@ -82,7 +82,7 @@ export function fromSamplingDraft(draft: SamplingDraft): object | undefined {
 }
 
 /** Rows become keys, where a second of the same name would silently replace the first. */
-export function findRepeatedRows({ isOn, tags, overrides }: SamplingDraft): Issue[] {
+export function findRepeatedRows({ isOn, tags, overrides }: SamplingDraft): TextIssue[] {
   const fields = [
     ...tags.map(({ name }) => `sampling.only_metadata.${name.trim()}`),
     ...overrides.map(({ scope, name }) => `sampling.${scope}.${name.trim()}`),
