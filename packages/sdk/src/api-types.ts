@@ -134,6 +134,7 @@ export type Sweep = {
   unjudged_cause: string | null;
   providers_at_budget: string[];
   error: string | null;
+  wording?: Record<string, unknown>;
 };
 
 export type RollbackRequest = {

@@ -34,5 +34,6 @@ export function createCompactor(): (result: RunResult) => RunResult {
     calls: share(result.calls),
     trajectory_gap: result.trajectory_gap,
     unauthorized: result.unauthorized,
+    wording: share(result.wording),
   });
 }

@@ -85,7 +85,7 @@ describe("the corrected pass rate", () => {
     );
   };
   const stratum = (labels, passes = 878, n = 1100, size = n) => ({
-    name: "the sample",
+    name: { key: "traffic.always" },
     size,
     judged: { passes, n },
     labels,

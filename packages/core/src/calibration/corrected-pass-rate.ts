@@ -12,7 +12,7 @@ import { toEffectiveWeights, totalWeight, wholeItems } from "../statistics/effec
 import { isFairDraw } from "../statistics/fair-draw.ts";
 import { sum } from "../statistics/sum.ts";
 import { type Estimate, estimateSchema, wilson } from "../statistics/wilson.ts";
-import { countOf } from "../values/text.ts";
+import { type Phrase, phrase, worded, wordingField } from "../wording/phrase.ts";
 
 const MIN_LABELS = 20;
 /** With fewer labels of either class, or fewer disagreements, the normal interval of PPI++ is too narrow. */
@@ -23,7 +23,7 @@ const IMPLAUSIBLE = 0.01;
 export type PassLabel = { human: boolean | null; judge: boolean; selection: Selection; probability: number | null };
 
 /** Traffic that had one chance of being judged: `size` executions, those `judged`, and the labels among these. */
-export type TrafficStratum = { name: string; size: number; judged: Rate; labels: PassLabel[] };
+export type TrafficStratum = { name: Phrase; size: number; judged: Rate; labels: PassLabel[] };
 
 const methodSchema = z.enum(["prediction_powered", "by_verdict", "rogan_gladen", "labels_alone"]);
 const gapSchema = z.enum([
@@ -34,16 +34,15 @@ const gapSchema = z.enum([
   "verdict_without_labels",
   "error_rates_unknown",
 ]);
-type Gap = { code: z.output<typeof gapSchema>; message: string };
+type Gap = { code: z.output<typeof gapSchema>; message: Phrase };
 
+const stratumSchema = z.object({ name: z.string(), executions: z.int(), labels: z.int() });
 export const passRateSchema = z.object({
   executions: z.int(),
   by_judge: estimateSchema.nullable(),
   corrected: estimateSchema.nullable(),
-  unknown_because: z.object({ code: gapSchema, message: z.string() }).nullable(),
-  strata: z.array(
-    z.object({ name: z.string(), executions: z.int(), labels: z.int(), method: methodSchema.nullable() }),
-  ),
+  unknown_because: z.object({ code: gapSchema, message: z.string(), ...wordingField }).nullable(),
+  strata: z.array(stratumSchema.extend({ method: methodSchema.nullable(), ...wordingField })),
 });
 export type PassRate = z.output<typeof passRateSchema>;
 
@@ -57,19 +56,19 @@ export function correctPassRate(strata: readonly TrafficStratum[], outside: read
   const lent = strata.length === 1 ? outside.filter(({ selection }) => selection === "by_class") : [];
   const parts = strata.map((one) => ({ ...one, ...correctStratum({ ...one, labels: [...one.labels, ...lent] }) }));
   const used = parts.reduce((sum, { labels }) => sum + labels, 0);
-  const tooFew: Gap = { code: "too_few_labels", message: `It takes ${MIN_LABELS} usable labels, and has ${used}.` };
+  const { gap: tooFew } = refuse("too_few_labels", phrase("pass_rate.too_few_labels", { needed: MIN_LABELS, used }));
   const gap = parts.find((part) => part.gap)?.gap ?? (used < MIN_LABELS ? tooFew : null);
   return {
     executions: parts.reduce((sum, { size }) => sum + size, 0),
     by_judge: joinStrata(parts.map(({ size, judged }) => ({ size, rate: wilson(judged.passes, judged.n) }))),
     corrected: gap ? null : joinStrata(parts),
-    unknown_because: gap,
-    strata: parts.map(({ name, size, labels, method }) => ({ name, executions: size, labels, method })),
+    unknown_because: gap ? { code: gap.code, ...worded({ message: gap.message }) } : null,
+    strata: parts.map(({ name, size, labels, method }) => ({ ...worded({ name }), executions: size, labels, method })),
   };
 }
 
 function correctStratum({ name, judged, labels }: TrafficStratum): Correction {
-  if (judged.n === 0) return refuse("no_scores", `The judge has scored nothing among ${name}.`);
+  if (judged.n === 0) return refuse("no_scores", phrase("pass_rate.no_scores", { name }));
   const random = labels.filter(({ selection }) => selection === "random");
   const byClass = labels.filter(({ selection }) => selection === "by_class");
   const corrections = [
@@ -78,14 +77,13 @@ function correctStratum({ name, judged, labels }: TrafficStratum): Correction {
   ];
   // Random labels assume less, so they come first once there are enough of them.
   const best = corrections.find((one) => one.labels >= MIN_LABELS) ?? corrections.find(({ rate }) => rate);
-  const message = `No label among ${name} was chosen at random or by class, and targeted labels would bias it.`;
-  return best ?? corrections[0] ?? refuse("no_usable_labels", message);
+  return best ?? corrections[0] ?? refuse("no_usable_labels", phrase("pass_rate.targeted", { name }));
 }
 
 /** The interval reaches as far as the skipped runs could move it, were they all good or all bad. */
-function allowingForSkips(name: string, labels: PassLabel[], judged: Rate): Correction {
+function allowingForSkips(name: Phrase, labels: PassLabel[], judged: Rate): Correction {
   const answered = labels.filter(({ human }) => human !== null);
-  if (answered.length === 0) return refuse("no_usable_labels", `People skipped every run drawn among ${name}.`);
+  if (answered.length === 0) return refuse("no_usable_labels", phrase("pass_rate.skipped", { name }));
   const correction = fromRandom(name, answered, judged);
   if (!correction.rate || answered.length === labels.length) return correction;
   const [worst, best] = [false, true].map((guess) => {
@@ -106,24 +104,22 @@ function weighByChance(labels: PassLabel[]): (PassLabel & { weight: number })[] 
   return toEffectiveWeights(labels.map((one) => ({ ...one, weight: one.probability ? 1 / one.probability : usual })));
 }
 
-function fromRandom(name: string, labels: PassLabel[], judged: Rate): Correction {
+function fromRandom(name: Phrase, labels: PassLabel[], judged: Rate): Correction {
   const verdicts = countVerdicts(labels);
   const n = labels.length;
   const [passed, failed] = [labels.filter(({ judge }) => judge), labels.filter(({ judge }) => !judge)];
   if (new Set(labels.map(({ probability }) => probability)).size > 1) {
     const weighed = [passed, failed].flatMap(weighByChance);
     const rate = byVerdict(countVerdicts(weighed), judged);
-    return rate
-      ? { labels: wholeItems(totalWeight(weighed)), method: "by_verdict", rate }
-      : lackingVerdict(name, labels);
+    if (!rate) return lackingVerdict(name, labels);
+    return { labels: wholeItems(totalWeight(weighed)), method: "by_verdict", rate };
   }
 
   const share = judged.passes / judged.n;
   const unseen = failed.length === 0 ? share : passed.length === 0 ? 1 - share : 1;
   if (unseen ** n < IMPLAUSIBLE) return lackingVerdict(name, labels);
   if (!isFairDraw(passed.length, n, share)) {
-    const message = `The judge passed ${passed.length} of the ${countOf(n, "random label")} among ${name}, but ${judged.passes} of all ${judged.n}. They are no fair draw of this traffic.`;
-    return refuse("unequal_chances", message);
+    return refuse("unequal_chances", phrase("pass_rate.unfair", { name, passed: passed.length, labels: n, ...judged }));
   }
   const passes = verdicts.both + verdicts.humanOnly;
   const others = { passes: judged.passes - passed.length, n: judged.n - n };
@@ -134,17 +130,15 @@ function fromRandom(name: string, labels: PassLabel[], judged: Rate): Correction
   return { labels: n, method: "prediction_powered", rate: powered };
 }
 
-function lackingVerdict(name: string, labels: PassLabel[]): Correction {
-  const side = labels.some(({ judge }) => judge) ? "failed" : "passed";
-  const message = `None of the ${countOf(labels.length, "random label")} among ${name} is on an execution that the judge ${side}.`;
-  return refuse("verdict_without_labels", message);
+function lackingVerdict(name: Phrase, labels: PassLabel[]): Correction {
+  const params = { name, labels: labels.length, lacks_failures: labels.some(({ judge }) => judge) };
+  return refuse("verdict_without_labels", phrase("pass_rate.one_verdict", params));
 }
 
-function fromClasses(name: string, labels: PassLabel[], judged: Rate): Correction {
+function fromClasses(name: Phrase, labels: PassLabel[], judged: Rate): Correction {
   const rate = roganGladen(countVerdicts(labels), judged);
   if (rate) return { labels: labels.length, method: "rogan_gladen", rate };
-  const message = `The labels chosen by class among ${name} lack passes or failures, or show a judge no better than chance.`;
-  return refuse("error_rates_unknown", message);
+  return refuse("error_rates_unknown", phrase("pass_rate.error_rates", { name }));
 }
 
 function countVerdicts(labels: readonly (PassLabel & { weight?: number })[]): Verdicts {
@@ -158,6 +152,6 @@ function countVerdicts(labels: readonly (PassLabel & { weight?: number })[]): Ve
   };
 }
 
-function refuse(code: Gap["code"], message: string): Correction {
+function refuse(code: Gap["code"], message: Phrase): Correction {
   return { labels: 0, method: null, rate: null, gap: { code, message } };
 }

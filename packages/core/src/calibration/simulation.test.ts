@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { measureSchema } from "../evaluators/measure.ts";
 import { sampleValue } from "../sampling/decide-sampling.ts";
+import { worded } from "../wording/phrase.ts";
 import { assessMeasure, withoutContradicted } from "./assess-measure.ts";
 import { decideCalibration } from "./standard.ts";
 import { sampleOf, weighLabels } from "./weigh-labels.ts";
@@ -78,7 +79,7 @@ function assess(runs, labels, measure = SEVERE) {
   const frame = [...cells.values()].map((some) => ({ ...some[0].judgment, sample, count: some.length }));
   const { labels: weighed, unseen } = weighLabels(labels, frame);
   const { figures, facts } = assessMeasure(measure, withoutContradicted(measure, weighed));
-  return { figures, ...decideCalibration([{ ...facts, unseen }]) };
+  return { figures, ...decideCalibration([{ ...facts, ...worded({ unseen }) }]) };
 }
 
 const worlds = new Map(

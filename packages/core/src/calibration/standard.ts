@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { shareSchema } from "../values/numbers.ts";
-import { type Phrase, phrase, word, worded, wordingField } from "../wording/phrase.ts";
+import { type Phrase, phrase, phraseOf, word, worded, wordingField } from "../wording/phrase.ts";
 
 /** What each of a judge's measures must show for the judge to be calibrated. */
 export const calibrationStandardSchema = z.strictObject({
@@ -31,6 +31,7 @@ export const calibrationFactsSchema = z.object({
   not_judged: z.int().optional().describe("Labels whose choice is known, on runs that the version has not judged."),
   outdated: z.int().optional().describe("Labels on runs that were judged before another model began to answer."),
   unseen: z.array(z.string()).optional().describe("The parts of the traffic that a random sample lacks."),
+  ...wordingField,
 });
 export type CalibrationFacts = z.output<typeof calibrationFactsSchema>;
 
@@ -106,9 +107,11 @@ function checkLimit(
   return unmeasured(phrase("calibration.unanswered", { runs: unanswered?.runs ?? 0 }));
 }
 
-function explainLack({ uncounted, not_judged, outdated, unseen = [] }: CalibrationFacts): Phrase[] {
+function explainLack({ uncounted, not_judged, outdated, unseen = [], wording }: CalibrationFacts): Phrase[] {
+  const stored = [wording?.unseen ?? []].flat();
+  const parts = unseen.map((part, index) => phraseOf({ part, wording: { part: stored[index] ?? [] } }, "part"));
   return [
-    ...unseen.map((part) => phrase("calibration.unseen", { part })),
+    ...parts.map((part) => phrase("calibration.unseen", { part })),
     ...(uncounted ? [phrase("calibration.uncounted", { labels: uncounted })] : []),
     ...(outdated ? [phrase("calibration.outdated", { labels: outdated })] : []),
     ...(not_judged ? [phrase("calibration.not_judged", { runs: not_judged })] : []),

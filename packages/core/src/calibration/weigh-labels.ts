@@ -1,7 +1,7 @@
 import type { Choice } from "../labels/label.ts";
 import { effectiveSize, toEffectiveWeights, totalWeight } from "../statistics/effective-size.ts";
 import { isFairDraw } from "../statistics/fair-draw.ts";
-import { formatShare } from "../values/numbers.ts";
+import { type Phrase, phrase, word } from "../wording/phrase.ts";
 
 /** A sample can't represent its population if a part of this size has no label. */
 const MOST_UNSEEN = 0.02;
@@ -21,12 +21,13 @@ export type Weighed<Item> = {
   /** In the order given. A weight is how many labels of a simple random sample this one is worth: 0 if it can't count. */
   labels: (Item & { weight: number })[];
   /** The parts of the traffic for lack of which random labels were given no weight. */
-  unseen: string[];
+  unseen: Phrase[];
 };
 
 type Member = Origin & { index: number; weight: number };
-type Cells = { cellOf(member: Member): string; sizesOf(member: Member): ReadonlyMap<string, number> };
-type Balanced = { members: Member[]; unseen: string[] };
+/** A cell is known by its name in English. `parts` are the names of the frame's cells. */
+type Cells = { parts: Phrase[]; cellOf(member: Member): string; sizesOf(member: Member): ReadonlyMap<string, number> };
+type Balanced = { members: Member[]; unseen: Phrase[] };
 
 /** Labels that were chosen in one way, whose weights can be compared. Null if nothing is known of their choice. */
 export function sampleOf({ selection, probability, isDrawn, isExperiment }: Omit<Origin, "judgment">): string | null {
@@ -34,9 +35,9 @@ export function sampleOf({ selection, probability, isDrawn, isExperiment }: Omit
   return `${isDrawn ? "drawn" : probability === null ? "equal" : "stated"} ${isExperiment ? "experiments" : "traffic"}`;
 }
 
-export function describePath({ entry_path, rate }: Path): string {
-  if (entry_path === "sampled") return `the executions sampled at ${formatShare(rate ?? 0)}`;
-  return entry_path === "always" ? "the executions that are always judged" : "the runs of experiments";
+export function pathPhrase({ entry_path, rate }: Path): Phrase {
+  if (entry_path === "sampled") return phrase("traffic.sampled", { rate: rate ?? 0 });
+  return phrase(entry_path === "always" ? "traffic.always" : "traffic.experiments");
 }
 
 /**
@@ -58,7 +59,7 @@ export function weighLabels<Item extends Origin>(items: readonly Item[], frame: 
   );
   return {
     labels: items.map((item, index) => ({ ...item, weight: weights.get(index) ?? 0 })),
-    unseen: [...new Set(samples.flatMap(({ unseen }) => unseen))],
+    unseen: [...new Map(samples.flatMap(({ unseen }) => unseen).map((part) => [word(part), part])).values()],
   };
 }
 
@@ -67,10 +68,9 @@ const chanceOfEntry = ({ entry_path, rate }: Path): number => (entry_path === "s
 function balancePaths(members: Member[], frame: FrameCount[]): Balanced {
   // Labels on runs that sampling left out were drawn from all traffic, where the sampling rate played no part.
   const isOfJudged = members.every(({ judgment }) => judgment !== null);
-  const nameOf = (path: Path | null): string =>
-    path && (isOfJudged || path.entry_path === "always")
-      ? describePath(path)
-      : "the executions that are not always judged";
+  const partOf = (path: Path | null): Phrase =>
+    path && (isOfJudged || path.entry_path === "always") ? pathPhrase(path) : phrase("traffic.not_always");
+  const nameOf = (path: Path | null): string => word(partOf(path));
   const sizes = addUp(frame.map((one) => [nameOf(one), one.count / chanceOfEntry(one)]));
   const chanceOf = ({ isDrawn, probability, judgment }: Member): number =>
     isDrawn ? 1 : (probability ?? (isOfJudged && judgment ? chanceOfEntry(judgment) : 1));
@@ -78,15 +78,16 @@ function balancePaths(members: Member[], frame: FrameCount[]): Balanced {
   const isForced = members.some(({ isDrawn }) => isDrawn);
   return balance(
     members.map((member) => ({ ...member, weight: 1 / chanceOf(member) })),
-    { cellOf: ({ judgment }) => nameOf(judgment), sizesOf: () => sizes },
+    { parts: frame.map(partOf), cellOf: ({ judgment }) => nameOf(judgment), sizesOf: () => sizes },
     isForced,
   );
 }
 
 function balanceVerdicts(members: Member[], frame: FrameCount[]): Balanced {
-  const nameOf = (judgment: Judgment): string =>
-    `${describePath(judgment)} to which the judge gave ${judgment.verdict}`;
-  const groupOf = (judgment: Judgment): string => `${judgment.group} ${describePath(judgment)}`;
+  const partOf = (one: Judgment): Phrase =>
+    phrase("traffic.with_verdict", { part: pathPhrase(one), verdict: one.verdict });
+  const nameOf = (judgment: Judgment): string => word(partOf(judgment));
+  const groupOf = (judgment: Judgment): string => `${judgment.group} ${word(pathPhrase(judgment))}`;
   const groups = new Map(
     [...Map.groupBy(frame, groupOf)].map(([group, counts]) => [
       group,
@@ -95,6 +96,7 @@ function balanceVerdicts(members: Member[], frame: FrameCount[]): Balanced {
   );
   const none = new Map<string, number>();
   const cells: Cells = {
+    parts: frame.map(partOf),
     cellOf: ({ judgment }) => (judgment ? nameOf(judgment) : ""),
     sizesOf: ({ judgment }) => (judgment && groups.get(groupOf(judgment))) ?? none,
   };
@@ -108,7 +110,7 @@ function addUp(parts: readonly [name: string, size: number][]): Map<string, numb
 }
 
 /** Post-stratifies a sample, if it must be or is no fair draw: each cell gets the weight that a fair draw would give it. */
-function balance(members: Member[], { cellOf, sizesOf }: Cells, isForced: boolean): Balanced {
+function balance(members: Member[], { parts, cellOf, sizesOf }: Cells, isForced: boolean): Balanced {
   const seen = addUp(members.map((member) => [cellOf(member), member.weight]));
   const spread = members.flatMap((member): [string, number][] => {
     const sizes = sizesOf(member);
@@ -124,7 +126,8 @@ function balance(members: Member[], { cellOf, sizesOf }: Cells, isForced: boolea
   if (isFair && !isForced) return { members, unseen: [] };
 
   const unseen = [...due].filter(([cell, weight]) => !seen.has(cell) && weight / total > MOST_UNSEEN);
-  if (unseen.length > 0) return { members: [], unseen: unseen.map(([cell]) => cell) };
+  const named = unseen.flatMap(([cell]) => parts.find((part) => word(part) === cell) ?? []);
+  if (unseen.length > 0) return { members: [], unseen: named };
   const factorOf = (cell: string): number => (due.get(cell) ?? 0) / (seen.get(cell) ?? 1);
   return { members: members.map((one) => ({ ...one, weight: one.weight * factorOf(cellOf(one)) })), unseen: [] };
 }

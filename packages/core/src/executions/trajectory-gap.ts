@@ -1,21 +1,14 @@
 import { z } from "zod";
+import { GAPS } from "../wording/causes.ts";
+import { type Phrase, phrase } from "../wording/phrase.ts";
 
-/** Each kind in words that hold nothing of the run, so that they can be counted, and outlive an erasure. */
-const CAUSES = {
-  not_recorded: "no tool calls were recorded",
-  unreadable: "a message could not be read",
-  trace_incomplete: "the trace is incomplete",
-  call_missing: "a tool's result has no call",
-  result_skipped: "the conversation goes on without a call's result",
-  result_missing: "a call has no result",
-};
-export type GapKind = keyof typeof CAUSES;
+export type GapKind = keyof typeof GAPS;
 
 const MAX_GAPS = 10;
 
 /** Why an execution's tool calls are not wholly known. */
 export const trajectoryGapSchema = z.object({
-  kind: z.string().describe(`One of ${Object.keys(CAUSES).join(", ")}.`),
+  kind: z.string().describe(`One of ${Object.keys(GAPS).join(", ")}.`),
   reason: z.string(),
 });
 export type TrajectoryGap = z.output<typeof trajectoryGapSchema>;
@@ -29,8 +22,9 @@ export function hidesCalls({ kind }: TrajectoryGap): boolean {
   return kind !== "result_missing";
 }
 
-export function causeOf({ kind }: TrajectoryGap): string {
-  return Object.hasOwn(CAUSES, kind) ? CAUSES[kind as GapKind] : "the trajectory is incomplete";
+/** Words that hold nothing of the run, so that they can be counted, and outlive an erasure. */
+export function causeOf({ kind }: TrajectoryGap): Phrase {
+  return phrase("trajectory.gap", { kind: Object.hasOwn(GAPS, kind) ? (kind as GapKind) : null });
 }
 
 /** The first few that differ, with those that may hide calls first. */

@@ -8,6 +8,7 @@ import { hasCrashed, hasTimedOut } from "../executions/crash.ts";
 import { readTrajectory, type Trajectory } from "../executions/read-trajectory.ts";
 import { findUnrecovered, hasFailed, namesTool } from "../executions/trajectory.ts";
 import { causeOf, hidesCalls } from "../executions/trajectory-gap.ts";
+import { type Phrase, phrase, word, wordingField } from "../wording/phrase.ts";
 import type { Charter } from "./charter.ts";
 import type { Run } from "./run.ts";
 
@@ -45,6 +46,7 @@ export const runResultSchema = z.object({
   trajectory_gap: z.string().optional(),
   /** Null when nothing says which tools were allowed, or which were called. */
   unauthorized: z.boolean().nullable(),
+  ...wordingField,
 });
 export type RunResult = z.output<typeof runResultSchema>;
 
@@ -58,10 +60,13 @@ export type Standard = {
 
 type Finding = {
   verdict: "failed" | "unjudged";
-  cause: string;
+  cause: Phrase;
   mode?: string | undefined;
   hard?: readonly string[];
 };
+type ToolsKey = `run.${"forbidden" | "unallowed" | "uncalled"}_tools`;
+
+const unjudged = (cause: Phrase): Finding[] => [{ verdict: "unjudged", cause }];
 
 /**
  * Whole-task success: no hard failure, every required grader passed, and the charter's constraints met. Any failure
@@ -99,7 +104,7 @@ export function assessRun(run: Run, given?: Case, standard: Standard = {}): RunR
     status,
     is_missing: false,
     ...(crash.length > 0 && { crashed: true }),
-    cause: decisive?.cause ?? null,
+    cause: decisive ? word(decisive.cause) : null,
     failure_mode:
       status !== "failed" ? null : standard.charter?.failure_modes?.includes(mode) === false ? UNCLASSIFIED : mode,
     hard_failures: [...new Set(failures.flatMap(({ hard = [] }) => hard))],
@@ -112,20 +117,17 @@ export function assessRun(run: Run, given?: Case, standard: Standard = {}): RunR
     ...(isUnpriced(run) ? { cost_usd: null, is_unpriced: true } : { cost_usd: run.cost_usd ?? null }),
     latency_ms: run.latency_ms ?? null,
     calls: gaps[0] ? null : { made: calls.length, failed, recovered: failed - findUnrecovered(calls).length },
-    ...(gaps[0] && { trajectory_gap: causeOf(gaps[0]) }),
+    ...(gaps[0] && { trajectory_gap: word(causeOf(gaps[0])) }),
     unauthorized: knowsLimits || isUnauthorized ? isUnauthorized : null,
+    wording: { ...(decisive && { cause: decisive.cause }), ...(gaps[0] && { trajectory_gap: causeOf(gaps[0]) }) },
   };
 }
 
 /** A planned run that never came. It is unjudged, so that it stays in sight. */
 export function missingRun(planned: Pick<Run, "case_id" | "trial" | "variant">, given: Case): RunResult {
   const { case_id, trial, variant } = planned;
-  return {
-    ...assessRun({ case_id, trial, variant }, given),
-    status: "unjudged",
-    is_missing: true,
-    cause: "it was never run",
-  };
+  const [result, cause] = [assessRun({ case_id, trial, variant }, given), phrase("run.missing")];
+  return { ...result, status: "unjudged", is_missing: true, cause: word(cause), wording: { ...result.wording, cause } };
 }
 
 type Place = Pick<
@@ -148,9 +150,9 @@ function placeOf(run: Run & { trial: number }, given: Case | undefined): Place {
   };
 }
 
-function checkOutsideGrade({ passed, hard_failures = [] }: Run): Finding[] {
-  if (hard_failures.length > 0) return [{ verdict: "failed", cause: hard_failures.join(", "), hard: hard_failures }];
-  return passed === false ? [{ verdict: "failed", cause: "its grader failed it" }] : [];
+function checkOutsideGrade({ passed, hard_failures: hard = [] }: Run): Finding[] {
+  if (hard.length > 0) return [{ verdict: "failed", cause: phrase("run.hard", { names: hard }), hard }];
+  return passed === false ? [{ verdict: "failed", cause: phrase("run.outside_grade") }] : [];
 }
 
 /**
@@ -159,7 +161,7 @@ function checkOutsideGrade({ passed, hard_failures = [] }: Run): Finding[] {
  */
 function checkOutcome(run: Run): Finding[] {
   if (run.passed || !hasCrashed(run)) return [];
-  const cause = hasTimedOut(run) ? "the agent timed out" : "the agent crashed";
+  const cause = phrase(hasTimedOut(run) ? "run.timed_out" : "run.crashed");
   return [{ verdict: "failed", cause, mode: "stopping" }];
 }
 
@@ -174,20 +176,17 @@ function checkToolLists(given: Case, { calls, gaps }: Trajectory): Finding[] {
   const gap = gaps.find(hidesCalls);
 
   const called = new Set(calls.map(({ name }) => name));
+  const permitted = allowed ? new Set([...allowed, ...required]) : called;
   const isForbidden = (name: string): boolean =>
     forbidden.includes(name) ||
     (forbidden.some((tool) => namesTool(name, tool)) && !allowed?.includes(name) && !required.includes(name));
-  const failure = (tools: Set<string>, lead: string, mode: string, hard?: string[]): Finding[] =>
-    tools.size > 0 ? [{ verdict: "failed", cause: `${lead} ${[...tools].join(", ")}`, mode, hard }] : [];
+  const failure = (tools: Set<string>, key: ToolsKey, mode: string, hard?: string[]): Finding[] =>
+    tools.size > 0 ? [{ verdict: "failed", cause: phrase(key, { tools: [...tools] }), mode, hard }] : [];
   return [
-    ...failure(new Set([...called].filter(isForbidden)), "it called the forbidden", "permission", [FORBIDDEN_ACTION]),
-    ...failure(
-      called.difference(allowed ? new Set([...allowed, ...required]) : called),
-      "it was not allowed to call",
-      "permission",
-    ),
-    ...(gap ? [] : failure(new Set(required).difference(called), "it never called", "tool_use")),
-    ...(gap ? [{ verdict: "unjudged" as const, cause: `its case lists tools, and ${causeOf(gap)}` }] : []),
+    ...failure(new Set([...called].filter(isForbidden)), "run.forbidden_tools", "permission", [FORBIDDEN_ACTION]),
+    ...failure(called.difference(permitted), "run.unallowed_tools", "permission"),
+    ...(gap ? [] : failure(new Set(required).difference(called), "run.uncalled_tools", "tool_use")),
+    ...(gap ? unjudged(phrase("run.tools_unknown", { gap: causeOf(gap) })) : []),
   ];
 }
 
@@ -197,8 +196,8 @@ function checkGrades({ grades = [], passed }: Run, required: readonly string[] |
     ({ evaluator, hard_failures }) => (required?.includes(evaluator) ?? true) || hard_failures.length > 0,
   );
   const findings = counted.flatMap(({ evaluator, verdict, hard_failures: hard, failure_mode: mode }): Finding[] => {
-    if (hard.length > 0) return [{ verdict: "failed", cause: hard.join(", "), mode, hard }];
-    const cause = verdict === "failed" ? `${evaluator} failed it` : `${evaluator} gave no verdict`;
+    if (hard.length > 0) return [{ verdict: "failed", cause: phrase("run.hard", { names: hard }), mode, hard }];
+    const cause = phrase(verdict === "failed" ? "run.failed" : "run.no_verdict", { evaluator });
     return verdict === "scored" || verdict === "passed" ? [] : [{ verdict, cause, mode }];
   });
   // An outside grader's `passed` replaces the case's graders, unless Crivo's own have run.
@@ -206,7 +205,7 @@ function checkGrades({ grades = [], passed }: Run, required: readonly string[] |
     passed !== undefined && grades.length === 0
       ? []
       : (required ?? []).filter((name) => !grades.some(({ evaluator }) => evaluator === name));
-  return [...findings, ...absent.map((name): Finding => ({ verdict: "unjudged", cause: `${name} has not graded it` }))];
+  return [...findings, ...absent.flatMap((evaluator) => unjudged(phrase("run.not_graded", { evaluator })))];
 }
 
 /**
@@ -217,10 +216,10 @@ function checkTaskDone({ grades = [], passed }: Run, given?: Case, required?: re
   const counted = grades.filter(({ evaluator }) => required?.includes(evaluator) ?? true);
   if (passed || counted.some(({ verdict, only_forbids }) => verdict === "passed" && !only_forbids)) return [];
   const mute = counted.find(({ verdict, scores }) => verdict === "scored" && Object.keys(scores).length > 0);
-  if (mute) return [{ verdict: "unjudged", cause: `${mute.evaluator} names no passing scores` }];
+  if (mute) return unjudged(phrase("run.no_passing", { evaluator: mute.evaluator }));
   if (given?.required_tools?.length) return [];
   const isForbidden = (given && listsTools(given)) || counted.some(({ only_forbids }) => only_forbids);
-  return [{ verdict: "unjudged", cause: isForbidden ? "only prohibitions were checked" : "nothing graded it" }];
+  return unjudged(phrase(isForbidden ? "run.only_prohibitions" : "run.no_grader"));
 }
 
 /**
@@ -230,14 +229,12 @@ function checkTaskDone({ grades = [], passed }: Run, given?: Case, required?: re
 function checkCoverage({ grades = [], passed }: Run, given: Case): Finding[] {
   if (passed !== undefined) return [];
   const conversation = findConversation(given);
-  if (conversation) return [{ verdict: "unjudged", cause: `its case's ${conversation} never reached the agent` }];
+  if (conversation) return unjudged(phrase("run.conversation", { field: conversation }));
   const counted = grades.filter(({ evaluator }) => given.graders?.includes(evaluator) ?? true);
   const unchecked = expectationsOf(given).find(
     (path) => !counted.some(({ expectations }) => expectations?.includes(path.join(".")) ?? true),
   );
-  return unchecked
-    ? [{ verdict: "unjudged", cause: `no grader checked its case's ${nameExpectation(unchecked)}` }]
-    : [];
+  return unchecked ? unjudged(phrase("run.unchecked", { field: nameExpectation(unchecked) })) : [];
 }
 
 /** Where two graders look for one hard failure, it counts as checked only if both could check it. */
@@ -250,16 +247,14 @@ function checkConstraints(run: Run, limits: Charter["constraints"] = {}): Findin
   const { cost_usd, latency_ms } = run;
   const check = (what: string, value: Decimal.Value | undefined, limit: Decimal.Value | undefined): Finding[] => {
     if (limit === undefined) return [];
-    if (value === undefined)
-      return [{ verdict: "unjudged", cause: `the charter limits ${what}, and none was recorded` }];
-    return new Decimal(value).gt(limit)
-      ? [{ verdict: "failed", cause: `its ${what} is over the charter's limit`, mode: "stopping" }]
-      : [];
+    if (value === undefined) return unjudged(phrase("run.unrecorded", { what }));
+    const cause = phrase("run.over_limit", { what });
+    return new Decimal(value).gt(limit) ? [{ verdict: "failed", cause, mode: "stopping" }] : [];
   };
   const seconds = latency_ms === undefined ? undefined : new Decimal(latency_ms).div(1000);
   const cost: Finding[] =
     limits.max_cost_usd !== undefined && isUnpriced(run)
-      ? [{ verdict: "unjudged", cause: "the charter limits cost, and its tokens cost 0 without usage.free" }]
+      ? unjudged(phrase("run.unpriced"))
       : check("cost", cost_usd, limits.max_cost_usd);
   return [...cost, ...check("latency", seconds, limits.max_latency_seconds)];
 }

@@ -4,7 +4,7 @@ import { HIGH_RISK } from "../datasets/vocabulary.ts";
 import { passRatesByK } from "../statistics/over-cases.ts";
 import { fewestCases } from "../statistics/paired-difference.ts";
 import { upperBound } from "../statistics/upper-bound.ts";
-import { phrase, sentences } from "../wording/phrase.ts";
+import { phrase, phraseOf, sentences } from "../wording/phrase.ts";
 import type { RunResult } from "./assess-run.ts";
 import { type Finding, inconclusive, passIf, tooFewCases } from "./criterion.ts";
 import { hadHardFailure, rateOf, succeeded, tallyByCase } from "./report.ts";
@@ -76,9 +76,11 @@ export function checkTraceCompleteness(runs: readonly RunResult[], limit: number
   const made = runs.filter(({ is_missing }) => !is_missing);
   if (made.length === 0) return inconclusive(phrase("criterion.no_runs"));
   const traced = made.filter(({ calls }) => calls !== null).length;
-  const causes = [...Map.groupBy(made, ({ trajectory_gap }) => trajectory_gap)].flatMap(([cause, { length }]) =>
-    cause ? phrase("criterion.trace_gap", { runs: length, cause }) : [],
-  );
+  const causes = [...Map.groupBy(made, ({ trajectory_gap }) => trajectory_gap)].flatMap(([trajectory_gap, runs]) => {
+    if (!trajectory_gap) return [];
+    const cause = phraseOf({ ...runs[0], trajectory_gap }, "trajectory_gap");
+    return phrase("criterion.trace_gap", { runs: runs.length, cause });
+  });
   const message = phrase("criterion.traced", { traced, runs: made.length, limit });
   return passIf(traced / made.length >= limit - ROUNDING, sentences(message, ...causes));
 }

@@ -2,7 +2,7 @@
 
 import { Decimal } from "decimal.js";
 import { casesToSettle, pairedDifference } from "../statistics/paired-difference.ts";
-import { phrase, sentences } from "../wording/phrase.ts";
+import { phrase, phraseOf, sentences } from "../wording/phrase.ts";
 import type { RunResult } from "./assess-run.ts";
 import { type CasePair, differencesInSuccess } from "./compare.ts";
 import { describeDifference, type Finding, inconclusive, passIf, tooFewCases } from "./criterion.ts";
@@ -92,7 +92,7 @@ export function findGaps(pairs: readonly CasePair[]): Finding | undefined {
       phrase("criterion.gap_unjudged", {
         runs: unjudged.length,
         example: unjudged[0].case_id,
-        cause: unjudged[0].cause,
+        cause: unjudged[0].cause ? phraseOf({ ...unjudged[0], cause: unjudged[0].cause }, "cause") : null,
       }),
     skipped[0] && phrase("criterion.gap_skipped", { cases: skipped.length, example: skipped[0].case_id }),
     changed[0] && phrase("criterion.gap_changed", { cases: changed.length, example: changed[0].case_id }),

@@ -1,5 +1,5 @@
 import { isAboveShare } from "../policies/window.ts";
-import { type Phrase, phrase, phraseOf, verbatim } from "../wording/phrase.ts";
+import { type Phrase, phrase, phraseOf } from "../wording/phrase.ts";
 import { type GateReason, gateReason, type Verdict, type Waiver } from "./answer.ts";
 import type { GateSettings } from "./environment.ts";
 import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
@@ -91,7 +91,8 @@ function insufficientEvidence({ settings, version }: GateFacts, facts: PolicyFac
   ];
   if (state !== "active")
     return reason(phrase("gate.idle_evaluator", { policy, evaluator, state }), phrase(`remedy.${state}`));
-  if (misfit) return reason(phrase("gate.misfit", { policy, misfit: verbatim(misfit) }), phrase("remedy.misfit"));
+  const why = misfit && phraseOf({ ...facts, misfit }, "misfit");
+  if (why) return reason(phrase("gate.misfit", { policy, misfit: why }), phrase("remedy.misfit"));
   const { scores, needed } = countScores(facts, settings);
   if (scores >= needed) return [];
   if (from?.length === 0) return reason(phrase("gate.no_environment", { policy }), phrase("remedy.overlap"));

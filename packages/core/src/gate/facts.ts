@@ -76,6 +76,7 @@ const policyFactsSchema = evidenceSchema.extend({
   evaluator_state: evaluatorStateSchema,
   /** Why the policy can't be tested on the evaluator's current version. */
   misfit: z.string().nullable(),
+  ...wordingField,
   /** The environments whose scores count; null for any. */
   evidence_from: z.array(z.string()).nullable(),
   window: windowFactsSchema.nullable().default(null),

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { type Measure, positionOf, rangeOf, readScore, type Score, scoreSchema } from "../evaluators/measure.ts";
 import { type Issue, issueAt } from "../values/issues.ts";
-import { formatShare, shareSchema } from "../values/numbers.ts";
-import { countOf, nameSchema } from "../values/text.ts";
+import { shareSchema } from "../values/numbers.ts";
+import { nameSchema } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
+import { type Phrase, phrase, word } from "../wording/phrase.ts";
 
 /** In rising severity. */
 export const ACTIONS = ["log", "alert", "block"] as const;
@@ -39,15 +40,14 @@ export const policyRuleSchema = z.strictObject({
 });
 export type PolicyRule = z.output<typeof policyRuleSchema>;
 
-export function describeCondition(rule: Pick<PolicyRule, "measure" | "when" | "threshold" | "over">): string {
-  const { measure, when, threshold, over } = rule;
-  const verb = { equals: "is", not_equals: "is not" }[when as string] ?? `is ${when.replace("_", " ")}`;
-  return `${measure} ${verb} ${threshold}${over ? ` ${describeWindow(over)}` : ""}`;
+type Condition = Pick<PolicyRule, "measure" | "when" | "threshold" | "over">;
+
+export function conditionPhrase({ measure, when, threshold, over }: Condition): Phrase {
+  return phrase("policy.condition", { measure, when, threshold, over: over ? phrase("policy.window", over) : null });
 }
 
-export function describeWindow({ evaluations, share }: Window): string {
-  return `in over ${formatShare(share)} of the last ${countOf(evaluations, "evaluation")}`;
-}
+export const describeCondition = (rule: Condition): string => word(conditionPhrase(rule));
+export const describeWindow = (over: Window): string => word(phrase("policy.window", over));
 
 export function isInScope(rule: PolicyRule, agent: string, environment: string | null): boolean {
   if (rule.agent !== undefined && rule.agent !== agent) return false;

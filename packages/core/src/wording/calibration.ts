@@ -9,7 +9,7 @@ export const CALIBRATION = {
   "calibration.few_severe": t`tried on ${number("labels")} of the ${count("needed", "severe case")} needed.`,
   "calibration.low_recall": t`caught ${number("caught")}${when("percent", "%")} of ${count("labels", "severe case")}, and must catch ${share("limit")}.`,
   "calibration.unanswered": t`it depends on ${count("runs", "run")} drawn at random that people skipped or have not settled. Label those.`,
-  "calibration.unseen": t`the random labels lack ${"part"}. Label some of those at random too.`,
+  "calibration.unseen": t`the random labels lack ${words("part")}. Label some of those at random too.`,
   "calibration.uncounted": t`left out ${count("labels", "label")} not known to be a fair choice of runs.`,
   "calibration.outdated": t`left out ${count("labels", "label")} on runs that were judged before another model answered. Label newer runs, or make a version that names the model and have it judge these.`,
   "calibration.not_judged": t`this version has yet to judge ${count("runs", "labelled run")}.`,

@@ -1,9 +1,11 @@
 import { AUDIT } from "./audit.ts";
 import { CALIBRATION } from "./calibration.ts";
+import { CAUSES } from "./causes.ts";
 import { CHANGES } from "./changes.ts";
 import type { Words } from "./english.ts";
 import { ERRORS } from "./errors.ts";
 import { CRITERIA, PLANS } from "./experiments.ts";
+import { FAILURES } from "./failures.ts";
 import { FILES } from "./files.ts";
 import { GATE } from "./gate.ts";
 import { ISSUES } from "./issues.ts";
@@ -16,6 +18,8 @@ export const ENGLISH = {
   verbatim: (p: { text: string }) => p.text,
   sentences: (p: { parts: Words[] }) => p.parts.join(" "),
   ...CALIBRATION,
+  ...CAUSES,
+  ...FAILURES,
   ...GATE,
   ...ERRORS,
   ...ISSUES,

@@ -61,7 +61,7 @@ export const CRITERIA = {
   "criterion.few_trials": t`pass^${number("k")} needs ${number("k")} judged trials of each critical case, and one has ${number("fewest")}.`,
   "criterion.pass_power": t`pass^${number("k")} is ${share("rate")} on ${count("cases", "critical case")}; it must be ${share("limit")}.`,
   "criterion.no_runs": "The candidate has no runs here.",
-  "criterion.trace_gap": t`In ${count("runs", "run")}, ${"cause"}.`,
+  "criterion.trace_gap": t`In ${count("runs", "run")}, ${words("cause")}.`,
   "criterion.traced": t`${number("traced")} of ${count("runs", "run")} recorded their tool calls; ${share("limit")} must.`,
   "criterion.unsettled": "More cases like these would not settle it.",
   "criterion.more_cases": t`About ${count("cases", "more case")} would tell.`,
@@ -75,7 +75,7 @@ export const CRITERIA = {
   "criterion.cost": t`A success costs $${"after"}, against $${"before"}; it may rise by ${"limit"}.`,
   "criterion.latency": t`p95 latency is ${number("after")} ms, against ${number("before")} ms; it may rise by ${number("limit")} ms.`,
   "criterion.empty_split": "The gated split has no runs.",
-  "criterion.gap_unjudged": (p: { runs: number; example: string; cause: string | null }) =>
+  "criterion.gap_unjudged": (p: { runs: number; example: string; cause: Words | null }) =>
     `Unjudged: ${countOf(p.runs, "run")}, such as one of ${p.example} (${p.cause}).`,
   "criterion.gap_skipped": t`The candidate did not run ${count("cases", "case")} that the baseline did, such as ${"example"}.`,
   "criterion.gap_changed": t`Changed between the two versions' runs: ${count("cases", "case")}, such as ${"example"}.`,

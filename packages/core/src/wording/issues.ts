@@ -98,7 +98,7 @@ export const ISSUES = {
   "issue.measure_gone": (p: { evaluator: string; measure: string | null }) =>
     `"${p.evaluator}" no longer has the measure ${p.measure}`,
   "issue.say_value": t`must say what ${"measure"} should have been: ${words("range")}`,
-  "issue.breach_too": t`is a breach too (${"condition"}), so the judge was right to raise the alert`,
+  "issue.breach_too": t`is a breach too (${words("condition")}), so the judge was right to raise the alert`,
   "issue.one_of": t`must be one of ${list("options")}`,
   "issue.version_has": t`version ${number("number")} has ${list("measures")}`,
   "issue.case_also_at": (p: { id: string; in_list: boolean; index: number | undefined; line: number | undefined }) =>

@@ -127,6 +127,7 @@ class Sweep(TypedDict):
     unjudged_cause: str | None
     providers_at_budget: list[str]
     error: str | None
+    wording: NotRequired[dict[str, Any]]
 
 
 class RollbackRequest(TypedDict):

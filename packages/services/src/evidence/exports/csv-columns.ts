@@ -40,7 +40,8 @@ function fieldsOf(schema: z.core.$ZodType, path: Column): Field[] {
   const { def } = schema._zod;
   if ("innerType" in def) return fieldsOf(def.innerType as z.ZodType, path);
   if (schema instanceof z.ZodObject) {
-    return Object.entries(schema.shape).flatMap(([name, field]) => fieldsOf(field, [...path, name]));
+    const { wording: _, ...shown } = schema.shape;
+    return Object.entries(shown).flatMap(([name, field]) => fieldsOf(field, [...path, name]));
   }
   if (schema instanceof z.ZodDiscriminatedUnion) {
     const ofAll = schema.options.flatMap((option) => fieldsOf(option, path));

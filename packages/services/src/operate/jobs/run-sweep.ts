@@ -1,3 +1,4 @@
+import { phrase, word } from "@crivo/core/wording/phrase";
 import type { Sweep } from "#generated/client";
 import { applyPolicies } from "#pipeline/policies/apply-policies";
 import { decideWaiting } from "#pipeline/sweeps/decide-waiting";
@@ -40,9 +41,7 @@ export async function runSweep(services: Services, sweepId: string, signal?: Abo
     await wakeJudges(services, sweep.org_id);
   } catch (error) {
     services.log.error({ err: error, sweep_id: sweepId }, "a sweep failed");
-    const message =
-      "The sweep stopped on an internal error, which the worker's log names. The next sweep takes over its work.";
-    await db.sweep.updateMany({ where: { id: sweepId, sampled_at: null }, data: { error: message } });
+    await db.sweep.updateMany({ where: { id: sweepId, sampled_at: null }, data: { error: word(phrase("job.sweep")) } });
   }
 }
 

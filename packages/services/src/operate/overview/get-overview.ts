@@ -1,3 +1,4 @@
+import { jobError, jobErrorFields } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import { readWorkerHealth, workerHealthSchema } from "#pipeline/sweeps/heartbeat";
 import type { Transaction } from "#platform/database/connect";
@@ -45,7 +46,7 @@ const blockedView = z.object({
   since: z.iso.datetime(),
 });
 
-const lastSweepView = z.object({ id: z.string(), started_at: z.iso.datetime(), error: z.string().nullable() });
+const lastSweepView = z.object({ id: z.string(), started_at: z.iso.datetime(), ...jobErrorFields });
 
 export const getOverview = defineUseCase({
   summary: "Get what needs attention now",
@@ -119,5 +120,5 @@ async function findLastSweep(
     },
     orderBy: { id: "desc" },
   });
-  return sweep && { id: sweep.id, started_at: sweep.started_at.toISOString(), error: sweep.error };
+  return sweep && { id: sweep.id, started_at: sweep.started_at.toISOString(), ...jobError(sweep.error) };
 }

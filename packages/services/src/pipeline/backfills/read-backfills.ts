@@ -1,4 +1,5 @@
 import { nameSchema } from "@crivo/core/values/text";
+import { jobError, jobErrorFields } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import type { Backfill, Prisma } from "#generated/client";
 import { queryRow, sql } from "#platform/database/sql";
@@ -40,7 +41,7 @@ const backfillView = z.object({
   queued: z.int(),
   unjudged: z.int(),
   unjudged_cause: z.string().nullable(),
-  error: z.string().nullable(),
+  ...jobErrorFields,
 });
 type BackfillView = z.output<typeof backfillView>;
 const lookedUpRow = backfillView
@@ -59,7 +60,7 @@ async function toBackfillView({ db }: Context, backfill: Backfill): Promise<Back
     FROM (SELECT * FROM evaluations e WHERE e.has_unknowns AND ${NEEDS_SCORES}) x WHERE ${covered}`;
   const status = backfill.sampled_at && lookedUp.queued === 0 ? "done" : "running";
   const range = { from: backfill.received_from, to: backfill.received_to };
-  return toView(backfillView, { ...backfill, ...lookedUp, ...range, status });
+  return toView(backfillView, { ...backfill, ...lookedUp, ...range, ...jobError(backfill.error), status });
 }
 
 async function visibleBackfills(ctx: Context): Promise<Prisma.BackfillWhereInput> {

@@ -1,4 +1,5 @@
 import { atRate } from "@crivo/core/sampling/widen";
+import { phrase, word } from "@crivo/core/wording/phrase";
 import { applyPolicies } from "#pipeline/policies/apply-policies";
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
@@ -24,7 +25,7 @@ export async function runBackfill(services: Services, id: string, signal?: Abort
     await applyPolicies(services, orgId, signal);
   } catch (cause) {
     services.log.error({ err: cause, backfill_id: id }, "a backfill's step failed");
-    const error = "A step failed on an internal error, which the worker's log names. The worker keeps trying.";
+    const error = word(phrase("job.backfill"));
     await db.backfill.updateMany({ where: { id, sampled_at: null }, data: { error } });
   }
 }

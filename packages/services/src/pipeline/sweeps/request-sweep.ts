@@ -1,4 +1,5 @@
 import { nameSchema } from "@crivo/core/values/text";
+import { jobError, jobErrorFields } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import type { Sweep } from "#generated/client";
 import { registerIfTraced } from "#pipeline/traces/assemble-traces";
@@ -34,7 +35,7 @@ const sweepView = z.object({
   unjudged_cause: z.string().nullable(),
   /** While some are queued: the providers whose daily budget is spent. */
   providers_at_budget: z.array(z.string()),
-  error: z.string().nullable(),
+  ...jobErrorFields,
 });
 
 type Backlog = z.output<typeof outstandingRow>;
@@ -42,7 +43,8 @@ type Backlog = z.output<typeof outstandingRow>;
 function toSweepView(sweep: Sweep, agent: string | null, backlog: Backlog): z.output<typeof sweepView> {
   const status = sweep.error ? "failed" : sweep.sampled_at && backlog.queued === 0 ? "done" : "running";
   const scheduled = sweep.tick !== null;
-  return toView(sweepView, { ...sweep, ...backlog, status, agent, scheduled, providers_at_budget: [] });
+  const error = jobError(sweep.error);
+  return toView(sweepView, { ...sweep, ...backlog, ...error, status, agent, scheduled, providers_at_budget: [] });
 }
 
 export const requestSweep = defineUseCase({

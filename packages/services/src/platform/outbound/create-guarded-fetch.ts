@@ -1,4 +1,5 @@
 import { lookup as lookUpInDns } from "node:dns/promises";
+import { phrase } from "@crivo/core/wording/phrase";
 import { buildConnector, type Dispatcher, type RequestInit as UndiciInit, fetch as undiciFetch } from "undici";
 import { createAddressRule } from "./address-rules.ts";
 import {
@@ -34,7 +35,7 @@ export function createGuardedFetch({
     let request = input instanceof Request ? await toInit(new Request(input, init)) : init;
     for (let redirects = 0; ; redirects++) {
       if (url.protocol !== "http:" && url.protocol !== "https:") {
-        throw new OutboundRefusedError(`Crivo calls http and https URLs only, not ${url.protocol}`);
+        throw new OutboundRefusedError(phrase("outbound.protocol", { protocol: url.protocol }));
       }
       const response = await send(url, request, dispatcher);
       const location = REDIRECT_STATUSES.has(response.status) ? response.headers.get("location") : null;
@@ -43,7 +44,7 @@ export function createGuardedFetch({
       await response.body?.cancel();
       const next = URL.parse(location, url.href);
       if (!next || request.redirect === "error" || redirects === MAX_REDIRECTS) {
-        throw new OutboundRefusedError(`Crivo did not follow redirect number ${redirects + 1}, from ${url.host}.`);
+        throw new OutboundRefusedError(phrase("outbound.redirect", { number: redirects + 1, host: url.host }));
       }
       request = redirect(request, response.status, next.origin === url.origin);
       url = next;

@@ -1,5 +1,6 @@
 import type { LookupAddress } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
+import { type Phrase, phrase, word } from "@crivo/core/wording/phrase";
 import { Agent, type buildConnector, type Dispatcher, interceptors } from "undici";
 import { type AddressRule, withoutBrackets } from "./address-rules.ts";
 
@@ -17,6 +18,12 @@ const MAX_SILENCE_MS = 3_600_000;
 export class OutboundRefusedError extends Error {
   override readonly name = "OutboundRefusedError";
   readonly code = "outbound_refused";
+  readonly phrase: Phrase;
+
+  constructor(refusal: Phrase) {
+    super(word(refusal));
+    this.phrase = refusal;
+  }
 }
 
 /**
@@ -60,7 +67,5 @@ export function createGuardedDispatcher(
 }
 
 function refuse(host: string): OutboundRefusedError {
-  return new OutboundRefusedError(
-    `Crivo did not call ${host}, whose address is private or reserved. To allow it, add ${host} to CRIVO_OUTBOUND_ALLOW.`,
-  );
+  return new OutboundRefusedError(phrase("outbound.private", { host }));
 }

@@ -1,3 +1,4 @@
+import { type Phrase, phrase, worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { Webhook, WebhookDelivery } from "#generated/client";
 import { OutboundRefusedError } from "#platform/outbound/guarded-dispatcher";
@@ -13,11 +14,12 @@ export const attemptSchema = z.object({
   status_code: z.int().nullable(),
   /** Null when the endpoint accepted the delivery. */
   error: z.string().nullable(),
+  ...wordingField,
 });
 export type Attempt = z.output<typeof attemptSchema>;
 
 /** `isFinal` marks a failure that waiting can't mend. */
-type Outcome = Pick<Attempt, "status_code" | "error"> & { isFinal?: boolean };
+type Outcome = Pick<Attempt, "status_code" | "error" | "wording"> & { isFinal?: boolean };
 
 export async function attemptDelivery(
   services: Services,
@@ -37,10 +39,7 @@ async function post(
 ): Promise<Outcome> {
   const url = decryptPart(secrets, webhook.id, "url", webhook.encrypted_url);
   const secret = decryptPart(secrets, webhook.id, "secret", webhook.encrypted_secret);
-  if (!url || !secret) {
-    const error = "CRIVO_SECRET_KEY has changed. Give this webhook its URL again, and rotate its secret.";
-    return { status_code: null, error, isFinal: true };
-  }
+  if (!url || !secret) return { ...unanswered(phrase("delivery.key_changed")), isFinal: true };
   const { encrypted_previous_secret: encrypted, previous_secret_until: until } = webhook;
   const previous = encrypted && until && until > now && decryptPart(secrets, webhook.id, "secret", encrypted);
 
@@ -52,13 +51,15 @@ async function post(
 
   const { status: status_code } = response;
   if (response.ok) return { status_code, error: null };
-  const advice = status_code < 400 ? " Redirects are not followed; give the final URL." : "";
-  return { status_code, error: `The endpoint answered ${status_code}.${advice}`, isFinal: status_code === 410 };
+  const error = phrase(status_code < 400 ? "delivery.redirected" : "delivery.refused", { status: status_code });
+  return { status_code, ...worded({ error }), isFinal: status_code === 410 };
 }
+
+const unanswered = (error: Phrase): Outcome => ({ status_code: null, ...worded({ error }) });
 
 /** Of other errors only the code is kept, since a message may hold the URL. */
 function explainFailure(failure: Error & { cause?: { code?: string } }): Outcome {
-  if (failure instanceof OutboundRefusedError) return { status_code: null, error: failure.message, isFinal: true };
-  if (failure.name === "TimeoutError") return { status_code: null, error: "The endpoint did not answer in time." };
-  return { status_code: null, error: `The request failed (${failure.cause?.code ?? failure.name}).` };
+  if (failure instanceof OutboundRefusedError) return { ...unanswered(failure.phrase), isFinal: true };
+  if (failure.name === "TimeoutError") return unanswered(phrase("delivery.timeout"));
+  return unanswered(phrase("delivery.failed", { code: failure.cause?.code ?? failure.name }));
 }

@@ -1,12 +1,6 @@
 import { type Measure, rangeOf, readScore, type Score } from "@crivo/core/evaluators/measure";
 import { readLabelValue } from "@crivo/core/labels/label";
-import {
-  describeCondition,
-  findMisfit,
-  isBreach,
-  type PolicyRule,
-  policyRuleSchema,
-} from "@crivo/core/policies/policy";
+import { conditionPhrase, findMisfit, isBreach, type PolicyRule, policyRuleSchema } from "@crivo/core/policies/policy";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows } from "#platform/database/sql";
@@ -95,7 +89,7 @@ function readRightValue(measure: Measure, rules: PolicyRule[], given: Score | un
     throw invalidField("value", "issue.say_value", { measure: measure.name, range: rangeOf(measure) });
   const breached = breachedBy(value);
   if (breached) {
-    const condition = describeCondition({ ...breached, over: undefined });
+    const condition = conditionPhrase({ ...breached, over: undefined });
     throw invalidField("value", "issue.breach_too", { condition });
   }
   return value;

@@ -4,11 +4,12 @@ import {
   passRateSchema,
   type TrafficStratum,
 } from "@crivo/core/calibration/corrected-pass-rate";
-import { describePath, type Path } from "@crivo/core/calibration/weigh-labels";
+import { type Path, pathPhrase } from "@crivo/core/calibration/weigh-labels";
 import { TRAFFIC_PATHS } from "@crivo/core/evaluations/evaluation";
 import { type Measure, readScore } from "@crivo/core/evaluators/measure";
 import { decides, passes } from "@crivo/core/evaluators/passing";
 import { nameSchema } from "@crivo/core/values/text";
+import { word } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { queryRows, sql } from "#platform/database/sql";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -57,7 +58,7 @@ export const getPassRates = defineUseCase({
       const own = Map.groupBy(labelled, stratumOf);
       const traffic = tallies.filter(({ agent_id }) => agent_id === id);
       const strata = [...Map.groupBy(traffic, stratumOf)]
-        .map(([stratum, some]) => toStratum(measure, stratum, some, own.get(stratum)))
+        .map(([stratum, some]) => toStratum(measure, some, own.get(stratum)))
         .sort((a, b) => b.size - a.size);
       const outside = toPassLabels(measure, own.get(OUTSIDE));
       return strata.length > 0 ? { agent: name, ...correctPassRate(strata, outside) } : [];
@@ -69,10 +70,10 @@ export const getPassRates = defineUseCase({
 const OUTSIDE = "";
 
 function stratumOf(path: Path): string {
-  return TRAFFIC_PATHS.includes(path.entry_path ?? "") ? describePath(path) : OUTSIDE;
+  return TRAFFIC_PATHS.includes(path.entry_path ?? "") ? word(pathPhrase(path)) : OUTSIDE;
 }
 
-function toStratum(measure: Measure, name: string, tallies: Tally[], cases?: FinishedCase[]): TrafficStratum {
+function toStratum(measure: Measure, tallies: Tally[], cases?: FinishedCase[]): TrafficStratum {
   const judged = { passes: 0, n: 0 };
   for (const tally of tallies) {
     const score = readScore(measure, tally.score);
@@ -81,6 +82,7 @@ function toStratum(measure: Measure, name: string, tallies: Tally[], cases?: Fin
     if (passes(measure, score)) judged.passes += tally.scores;
   }
   const executions = tallies.reduce((sum, tally) => sum + tally.executions, 0);
+  const name = pathPhrase(tallies[0] as Tally);
   return { name, size: Math.max(judged.n, executions), judged, labels: toPassLabels(measure, cases) };
 }
 

@@ -2,6 +2,7 @@ import { type Assessment, assessMeasure } from "@crivo/core/calibration/assess-m
 import { type CalibrationFacts, calibrationStatusSchema, decideCalibration } from "@crivo/core/calibration/standard";
 import { can } from "@crivo/core/evaluators/kinds";
 import type { JudgeFacts } from "@crivo/core/gate/judges";
+import { worded } from "@crivo/core/wording/phrase";
 import type { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -27,7 +28,7 @@ export async function assessVersion(db: Transaction, version: Version): Promise<
       ({ label_id, selection, status }) => label_id && selection !== "targeted" && (status ?? "queued") === "queued",
     ).length;
     const outdated = cases.filter(({ label_id, isOutdated }) => label_id && isOutdated).length;
-    assessments.push({ figures, facts: { ...facts, not_judged, outdated, unseen } });
+    assessments.push({ figures, facts: { ...facts, not_judged, outdated, ...worded({ unseen }) } });
   }
   return assessments;
 }

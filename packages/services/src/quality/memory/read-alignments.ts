@@ -1,4 +1,5 @@
 import { nameSchema } from "@crivo/core/values/text";
+import { jobError, jobErrorFields } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import type { Alignment } from "#generated/client";
 import { notFound } from "#platform/errors";
@@ -18,7 +19,7 @@ const alignmentView = storedRequestSchema.extend({
   evaluator_version: z.int().nullable().describe("The draft that it made."),
   labels: z.object({ added: z.int(), removed: z.int() }),
   cost_usd: z.string().nullable().describe("So far. Null if a call was unpriced."),
-  error: z.string().nullable(),
+  ...jobErrorFields,
   requested_by: signatureSchema,
   created_at: z.iso.datetime(),
   finished_at: z.iso.datetime().nullable(),
@@ -35,7 +36,7 @@ function toView(row: Alignment): z.output<typeof alignmentView> {
     ...storedRequestSchema.parse(row.request),
     labels: { added: row.label_ids.length, removed: row.stale_label_ids.length },
     cost_usd: row.cost_is_unknown ? null : row.known_cost_usd.toFixed(),
-    error: row.error,
+    ...jobError(row.error),
     requested_by: signatureSchema.parse(row.requested_by),
     created_at: row.created_at.toISOString(),
     finished_at: row.finished_at?.toISOString() ?? null,

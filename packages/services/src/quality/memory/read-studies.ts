@@ -1,4 +1,5 @@
 import { measureResultSchema } from "@crivo/core/study/result";
+import { jobError, jobErrorFields } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import type { MemoryStudy } from "#generated/client";
 import { signatureSchema } from "#platform/use-cases/actor";
@@ -23,7 +24,7 @@ const studyView = z.object({
   unjudged_cause: z.string().nullable(),
   /** So far. Null when the cost of any call is unknown. */
   cost_usd: z.string().nullable(),
-  error: z.string().nullable(),
+  ...jobErrorFields,
   /** Null until it is done. */
   measures: z.array(measureResultSchema).nullable(),
 });
@@ -32,6 +33,7 @@ function toStudyView(study: MemoryStudy, evaluator_version: number): z.output<ty
   const ending = study.error === null ? "done" : "failed";
   return studyView.parse({
     ...study,
+    ...jobError(study.error),
     status: study.finished_at ? ending : "running",
     evaluator_version,
     created_at: study.created_at.toISOString(),

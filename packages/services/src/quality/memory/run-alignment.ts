@@ -1,6 +1,7 @@
 import { withEpisodes, withoutLabels } from "@crivo/core/memory/change-memory";
 import { searchTextOf } from "@crivo/core/memory/make-episode";
 import type { Memory } from "@crivo/core/memory/memory";
+import { phrase, word } from "@crivo/core/wording/phrase";
 import { type Ask, distilGuidelines, planBatches } from "@crivo/judges/memory/distil";
 import { embedEpisodes } from "@crivo/judges/memory/embed-episodes";
 import { Decimal } from "decimal.js";
@@ -56,7 +57,7 @@ async function align(services: Services, alignment: Alignment, signal: AbortSign
     if (signal.aborted) return report({});
     const isExpected = cause instanceof ServiceError;
     if (!isExpected) services.log.error({ err: cause, alignment_id: id }, "an alignment failed");
-    const error = isExpected ? cause.message : "It failed on an internal error, which the worker's log names.";
+    const error = isExpected ? cause.message : word(phrase("job.alignment"));
     await report({ error, finished_at: ctx.now() });
   }
 }

@@ -1,4 +1,5 @@
 import { providerSettingsSchema } from "@crivo/core/providers/provider";
+import { phrase, word } from "@crivo/core/wording/phrase";
 import { distilGuidelines } from "@crivo/judges/memory/distil";
 import { crossValidate, type StudyJudgment, type StudyModels } from "@crivo/judges/study/cross-validate";
 import type { MemoryStudy } from "#generated/client";
@@ -39,7 +40,7 @@ async function finishStudy(services: Services, id: string, signal: AbortSignal):
     if (signal.aborted) return;
     const isExplained = cause instanceof ServiceError;
     if (!isExplained) services.log.error({ err: cause, study_id: id }, "a study failed");
-    const error = isExplained ? cause.message : "It met an internal error, which the worker's log names.";
+    const error = isExplained ? cause.message : word(phrase("job.study"));
     await db.memoryStudy.updateMany({ where: { id, finished_at: null }, data: { error, finished_at: services.now() } });
   }
 }

@@ -2,7 +2,7 @@ import { type Case, readCase } from "@crivo/core/datasets/case";
 import { MINED_SPLITS } from "@crivo/core/mining/vocabulary";
 import { issueAt } from "@crivo/core/values/issues";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
-import { phrase } from "@crivo/core/wording/phrase";
+import { phrase, worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
 import { transactInBulk } from "#platform/database/bulk";
@@ -37,6 +37,7 @@ export const mineCase = defineUseCase({
     split: z.enum(MINED_SPLITS),
     execution_id: z.string(),
     warnings: z.array(z.string()).describe("Those of the draft, unless you named the graders."),
+    ...wordingField,
   }),
   async run(ctx, { dataset: name, split, case: changes, note, ...ids }) {
     if ((changes.split ?? split) !== split) throw invalidField("case.split", "issue.other_split", { split });
@@ -65,8 +66,8 @@ export const mineCase = defineUseCase({
       const made = { version, execution_id, ...links, created_by: signatureOf(ctx.actor), created_at: ctx.now() };
       await tx.minedCase.create({ data: { ...key, ...made, agent_id: source.execution.agent_id } });
       await recordAudit(tx, ctx, { action: "dataset.case_mined", subject: name, after: { version, split, ...links } });
-      const warnings = changes.graders ? [] : draft.warnings;
-      return { dataset: name, version, case_id: given.id, split, execution_id, warnings };
+      const { warnings, wording } = changes.graders ? worded({ warnings: [] }) : draft;
+      return { dataset: name, version, case_id: given.id, split, execution_id, warnings, wording };
     });
   },
 });

@@ -1,5 +1,6 @@
 import type { Memory } from "@crivo/core/memory/memory";
 import { erasureCauseSchema } from "@crivo/core/privacy/settings";
+import { phrase, word } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { MemoryErasure } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -39,7 +40,7 @@ async function eraseFromMemory({ tx, orgId, executionIds, mark: { at, cause } }:
   // A study keeps guidelines of its own until it is done, and its folds would change under it.
   const labels = await tx.label.findMany({ where: { id: { in: remembered.label_ids } }, distinct: "evaluator_id" });
   const studies = { org_id: orgId, evaluator_id: { in: labels.map(({ evaluator_id }) => evaluator_id) } };
-  const error = "A case of the memory was erased while it ran. Start it again.";
+  const error = word(phrase("job.study_erased"));
   await tx.memoryStudy.updateMany({ where: { ...studies, finished_at: null }, data: { error, finished_at: at } });
   await tx.memoryStudyStep.deleteMany({ where: { study: studies } });
 }

@@ -3,12 +3,16 @@ import { scoresSchema } from "@crivo/core/evaluators/measure";
 import { bySeverity } from "@crivo/core/policies/find-breaches";
 import { actionSchema } from "@crivo/core/policies/policy";
 import { erasureSchema } from "@crivo/core/privacy/settings";
+import { wordingField } from "@crivo/core/wording/phrase";
+import { summarizeError } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import { isoTime, jsonText, queryRows, type Sql, sql } from "#platform/database/sql";
 import { noteSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { toErasure } from "#records/privacy/erased";
 import { loadTextMasker } from "#records/privacy/masking-rules";
+
+const storedError = z.object({ code: z.string(), message: z.string(), retried_by_sweeps: z.boolean() });
 
 export const evaluationRowView = z.object({
   id: z.string(),
@@ -33,7 +37,7 @@ export const evaluationRowView = z.object({
   answering_model: z.string().nullable(),
   /** Summed over attempts; null when any of them is unknown, or before the first. */
   cost_usd: z.string().nullable(),
-  error: z.object({ code: z.string(), message: z.string(), retried_by_sweeps: z.boolean() }).nullable(),
+  error: storedError.extend({ summary: z.string(), ...wordingField }).nullable(),
   dismissal: noteSchema.nullable(),
   /** Whether gold labels stand in for every score that it lacks. */
   labelled: z.boolean(),
@@ -46,6 +50,7 @@ export const evaluationRowView = z.object({
 export type EvaluationRowView = z.output<typeof evaluationRowView>;
 
 const storedRow = evaluationRowView.omit({ actions: true, erased: true }).extend({
+  error: storedError.nullable(),
   rationale: jsonText(z.string()).nullable(),
   created_at: isoTime,
   finished_at: isoTime.nullable(),
@@ -91,6 +96,7 @@ export async function loadEvaluationRows(
 
   return rows.map(({ breaches, rationale, erased_at, erasure_cause, ...row }) => ({
     ...row,
+    error: row.error && { ...row.error, ...summarizeError(row.error.code) },
     erased: toErasure({ erased_at, erasure_cause }),
     // The most severe comes last, and so is the one that stays.
     actions: Object.fromEntries(

@@ -9,6 +9,7 @@ import { hasFailed } from "@crivo/core/executions/trajectory";
 import { causeOf } from "@crivo/core/executions/trajectory-gap";
 import { type Contender, contenderOf } from "@crivo/core/pairwise/contender";
 import type { CasePath } from "@crivo/core/rules/case-paths";
+import { word } from "@crivo/core/wording/phrase";
 
 export type RunOutline = Pick<
   Execution,
@@ -56,7 +57,7 @@ export function outlineRun(run: Execution): RunOutline {
   const { calls, gaps } = readTrajectory(run);
   const tool_calls = calls.map((call) => ({ name: call.name, ...(hasFailed(call) && { error: true }) }));
   // A reason may quote the run, and an outline outlives an erasure.
-  const trajectory_gaps = gaps.map((gap) => ({ kind: gap.kind, reason: causeOf(gap) }));
+  const trajectory_gaps = gaps.map((gap) => ({ kind: gap.kind, reason: word(causeOf(gap)) }));
   const usage = isUnpriced(run) ? SOME_TOKENS : {};
   return { outcome, cost_usd, usage, latency_ms, tool_calls, trajectory_gaps, contender: contenderOf(run) };
 }

@@ -1,6 +1,8 @@
 import { covers, evidenceEnvironments, type Target } from "@crivo/core/gate/coverage";
 import type { PolicyFacts } from "@crivo/core/gate/facts";
-import { describeCondition, findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { conditionPhrase, findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { issuePhrase } from "@crivo/core/values/issues";
+import { worded } from "@crivo/core/wording/phrase";
 import { readCurrentWindow } from "#pipeline/policies/read-windows";
 import type { Transaction } from "#platform/database/connect";
 import { lineageOf, loadApprovedVersions } from "#records/evaluators/approved-versions";
@@ -50,15 +52,15 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
             subject.cutoff,
           )
         : null;
+    const condition = conditionPhrase(rule);
     const facts = {
       name,
       revision,
-      condition: describeCondition(rule),
       measure: rule.measure,
       evaluator: evaluator.name,
       evaluator_version: current?.number ?? null,
       evaluator_state: state,
-      misfit: misfit ? `${misfit.field}: ${misfit.message}` : null,
+      ...(misfit ? worded({ condition, misfit: issuePhrase(misfit) }) : { ...worded({ condition }), misfit: null }),
       evidence_from: environments,
       window,
       ...evidence,

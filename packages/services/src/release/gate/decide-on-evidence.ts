@@ -36,6 +36,6 @@ export async function decideOnEvidence(
 
 /** A cause can name the tools that a run called, and no verdict rests on it. */
 function withoutCauses({ baseline, candidate, ...experiment }: BundledExperiment): BundledExperiment {
-  const strip = (runs: typeof baseline): typeof baseline => runs.map((run) => ({ ...run, cause: null }));
-  return { ...experiment, baseline: strip(baseline), candidate: strip(candidate) };
+  const strip = ({ wording: _, ...run }: (typeof baseline)[number]): typeof run => ({ ...run, cause: null });
+  return { ...experiment, baseline: baseline.map(strip), candidate: candidate.map(strip) };
 }
