@@ -36,6 +36,7 @@ export const LABELLED_CASES = sql`${GOLD_OF_VERSIONS} AND ${AS_JUDGED}`;
  * waiting. A waiting review that agrees with the judge can't hide a judge's error, so its run counts as not yet reached.
  */
 export function unansweredCases(measure: string): Sql {
+  // The LIMIT fixes the join order. With stale statistics the planner would read all the draws for each execution.
   return sql`
     evaluator_versions version
     CROSS JOIN LATERAL (
@@ -51,7 +52,7 @@ export function unansweredCases(measure: string): Sql {
           AND judged.evaluator_version_id = version.id AND judged.scores -> waiting.measure = waiting.value
       ))
     ) gold
-    JOIN executions x ON x.id = gold.execution_id AND NOT x.superseded AND x.erased_at IS NULL AND ${AS_JUDGED}`;
+    JOIN LATERAL (SELECT * FROM executions WHERE id = gold.execution_id LIMIT 1) x ON NOT x.superseded AND x.erased_at IS NULL AND ${AS_JUDGED}`;
 }
 
 /** A condition on `LABELLED_CASES`: one version's, as far as the caller may see them. */
