@@ -9,7 +9,7 @@ import { runnerOf } from "./kinds.ts";
 import { openJudge } from "./open-judge.ts";
 import type { ProviderWork, Task } from "./provider-dispatcher.ts";
 import {
-  isErasedSinceLoaded,
+  createErasureCheck,
   loadWaitingEvaluations,
   providerQueue,
   type WaitingEvaluation,
@@ -18,6 +18,7 @@ import {
 /** Connects a dispatcher to the database and to the provider's models. */
 export function providerWork(services: Services, providerId: string): ProviderWork {
   const { db } = services;
+  const checkErasure = createErasureCheck(services);
   const definitions = new Map<string, EvaluatorDefinition>();
 
   async function toTask(evaluation: WaitingEvaluation): Promise<Task> {
@@ -26,7 +27,7 @@ export function providerWork(services: Services, providerId: string): ProviderWo
       definitions.get(id) ?? definitionOf(await db.evaluatorVersion.findUniqueOrThrow({ where: { id } }));
     if (!can(definition, "callModel")) throw new Error(`evaluator version ${id} calls no model, and has a provider`);
     definitions.set(id, definition);
-    const isErased = (): Promise<boolean> => isErasedSinceLoaded(services, evaluation);
+    const isErased = (): Promise<boolean> => checkErasure(evaluation);
     return {
       id: evaluation.id,
       call: (judge, abandon) =>

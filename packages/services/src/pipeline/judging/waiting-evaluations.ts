@@ -1,9 +1,10 @@
+import { setImmediate } from "node:timers/promises";
 import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
 import { orderWinnersSchema } from "@crivo/core/pairwise/orders";
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { z } from "zod";
-import { hasRows, queryRow, queryRows, type Sql, sql } from "#platform/database/sql";
+import { queryColumn, queryRow, queryRows, rowsOf, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { maskRecord } from "#records/evaluations/attempt-record";
 import { finishedRow } from "#records/evaluations/finished-evaluation";
@@ -101,17 +102,39 @@ function maskWaiting(
   };
 }
 
-/** Whether an erasure has taken any of the content that was loaded with the evaluation, or changed a memory. */
-export async function isErasedSinceLoaded({ db }: Services, loaded: WaitingEvaluation): Promise<boolean> {
+/**
+ * Gives a check of whether an erasure has taken any content that was loaded with an evaluation, or changed a memory.
+ * The checks of one turn of the event loop share a query.
+ */
+export function createErasureCheck(services: Services): (loaded: WaitingEvaluation) => Promise<boolean> {
+  let asked: WaitingEvaluation[] = [];
+  let intact: Promise<string[]> | undefined;
+  return async (loaded) => {
+    asked.push(loaded);
+    intact ??= setImmediate().then(() => {
+      const batch = asked;
+      [asked, intact] = [[], undefined];
+      return findIntact(services, batch);
+    });
+    return !(await intact).includes(loaded.id);
+  };
+}
+
+function findIntact({ db }: Services, loaded: WaitingEvaluation[]): Promise<string[]> {
+  const rows = loaded.map(({ id, memory_epoch, stored_prompt }) => ({
+    id,
+    memory_epoch,
+    has_prompt: stored_prompt !== null,
+  }));
+  // Scalar subqueries, which the planner can't turn into scans of these large tables.
   const hasPayload = (id: Sql): Sql =>
-    sql`EXISTS (SELECT FROM execution_payloads WHERE execution_id = ${id} AND content IS NOT NULL)`;
-  const isKept =
-    loaded.stored_prompt === null
-      ? sql`${hasPayload(sql`e.execution_id`)} AND (e.baseline_execution_id IS NULL OR ${hasPayload(sql`e.baseline_execution_id`)})`
-      : sql`EXISTS (SELECT FROM evaluation_prompts WHERE evaluation_id = e.id AND content IS NOT NULL)`;
-  return !(await hasRows(db)`
-    SELECT 1 AS kept FROM evaluations e
-    WHERE e.id = ${loaded.id}::uuid AND ${isKept} AND ${memoryEpochOf(sql`e.org_id`)} = ${loaded.memory_epoch}`);
+    sql`(SELECT content IS NOT NULL FROM execution_payloads WHERE execution_id = ${id})`;
+  return queryColumn(db, z.string())`
+    SELECT e.id FROM ${rowsOf(rows, sql`loaded`, sql`id uuid, memory_epoch int, has_prompt boolean`)},
+      LATERAL (SELECT id, org_id, execution_id, baseline_execution_id FROM evaluations WHERE id = loaded.id LIMIT 1) e
+    WHERE ${memoryEpochOf(sql`e.org_id`)} = loaded.memory_epoch AND CASE
+      WHEN loaded.has_prompt THEN (SELECT content IS NOT NULL FROM evaluation_prompts WHERE evaluation_id = e.id)
+      ELSE ${hasPayload(sql`e.execution_id`)} AND (e.baseline_execution_id IS NULL OR ${hasPayload(sql`e.baseline_execution_id`)}) END`;
 }
 
 /** How long until the queue's next evaluation may be tried; undefined if none waits. */
