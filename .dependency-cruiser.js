@@ -13,7 +13,10 @@ function layers(root, order) {
     {
       name: "outside-the-layers",
       from: {},
-      module: { path: `^${root}/(?!(${order.join("|")})/|proxy\\.ts)`, numberOfDependentsLessThan: 100 },
+      module: {
+        path: `^${root}/(?!(${order.join("|")})/|(proxy|instrumentation-client)\\.ts)`,
+        numberOfDependentsLessThan: 100,
+      },
     },
   ];
 }
