@@ -23,6 +23,8 @@ test("an OIDC provider signs in the invited and nobody else, and the operator ca
   provider.admit(crivo.url);
   const refusal = page.getByRole("main").getByRole("alert");
   async function signInFrom(url: string, login: string) {
+    // A page that is still open would find its session gone, and go to sign-in with its own address as `next`.
+    await page.goto("about:blank");
     await page.context().clearCookies();
     await page.goto(url);
     await page.getByRole("button", { name: "Continue with Test provider" }).click();
