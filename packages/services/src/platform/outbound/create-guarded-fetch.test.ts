@@ -12,13 +12,13 @@ import { createGuardedFetch } from "./create-guarded-fetch.ts";
 const toLoopback = async () => [{ address: "127.0.0.1", family: 4 }];
 const post = { method: "POST", body: "payload", headers: { authorization: "Bearer key", "x-api-key": "key" } };
 
-async function serve(respond = (response) => response.end("ok")) {
+async function serve(respond = (response) => response.end("ok"), port = 0) {
   const seen = { port: 0, connections: 0, requests: [] };
   const server = createServer(async (request, response) => {
     seen.requests.push({ method: request.method, headers: request.headers, body: await text(request) });
     respond(response, request);
   }).on("connection", () => seen.connections++);
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(port, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
   seen.port = server.address().port;
   return seen;
@@ -46,6 +46,18 @@ test("a Request is sent whole", async () => {
 });
 
 const guard = (...allow) => createGuardedFetch({ allow, lookup: toLoopback });
+
+test("cancelling an answer that has no end closes its connection", async () => {
+  const { promise: closed, resolve } = Promise.withResolvers();
+  const server = await serve((response) => response.on("close", () => resolve(true)).write("more"));
+  await (await guard("loopback")(`http://models.test:${server.port}`)).body.cancel();
+  expect(await closed).toBe(true);
+});
+
+test("a port that browsers block is reached", async () => {
+  const server = await serve(undefined, 10080);
+  expect(await (await guard("loopback")(`http://models.test:${server.port}`, post)).text()).toBe("ok");
+});
 
 test.each([
   ["gzip", gzipSync],

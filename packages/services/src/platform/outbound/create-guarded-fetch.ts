@@ -1,6 +1,7 @@
 import { lookup as lookUpInDns } from "node:dns/promises";
+import type { Readable } from "node:stream";
 import { phrase } from "@crivo/core/wording/phrase";
-import { buildConnector, type Dispatcher, type RequestInit as UndiciInit, fetch as undiciFetch } from "undici";
+import { buildConnector, type Dispatcher } from "undici";
 import { createAddressRule } from "./address-rules.ts";
 import {
   createGuardedDispatcher,
@@ -15,6 +16,8 @@ export type GuardedFetch = (input: string | URL | Request, init?: RequestInit) =
 
 export const MAX_REDIRECTS = 5;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+const BODILESS_STATUSES = new Set([204, 205, 304]);
+const DEFAULT_HEADERS = { accept: "*/*", "user-agent": "crivo" };
 // A key can travel under any name, so another origin gets only these.
 const HARMLESS_HEADERS = ["accept", "content-type", "user-agent"];
 
@@ -52,14 +55,38 @@ export function createGuardedFetch({
   };
 }
 
-async function send(url: URL, request: RequestInit, dispatcher: Dispatcher): Promise<Response> {
+/** Not undici's `fetch`, which refuses ports that browsers block, such as 6000, where people do run models. */
+async function send(url: URL, init: RequestInit, dispatcher: Dispatcher): Promise<Response> {
+  const { method = "GET", headers, body = null, signal } = init;
   try {
-    const response = await undiciFetch(url, { ...(request as UndiciInit), redirect: "manual", dispatcher });
-    return response as unknown as Response;
-  } catch (error) {
-    // fetch hides every cause behind "fetch failed".
-    throw error instanceof Error && error.cause instanceof OutboundRefusedError ? error.cause : error;
+    const reply = await dispatcher.request({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method: method.toUpperCase(),
+      headers: { ...DEFAULT_HEADERS, ...Object.fromEntries(new Headers(headers)) },
+      body: body === null || typeof body === "string" ? body : await new Response(body).bytes(),
+      signal,
+    });
+    const answer = { status: reply.statusCode, headers: reply.headers as Record<string, string> };
+    if (!BODILESS_STATUSES.has(answer.status)) return new Response(toWebStream(reply.body), answer);
+    await reply.body.dump();
+    return new Response(null, answer);
+  } catch (cause) {
+    // Callers, the providers' SDKs among them, expect the errors of `fetch`.
+    throw signal?.aborted || cause instanceof OutboundRefusedError ? cause : new TypeError("fetch failed", { cause });
   }
+}
+
+/** `Readable.toWeb` throws, past any `catch`, when a body that has arrived is cancelled unread. */
+function toWebStream(body: Readable): ReadableStream<Uint8Array> {
+  const chunks = body[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(stream) {
+      const { done, value } = await chunks.next();
+      return done ? stream.close() : stream.enqueue(value);
+    },
+    cancel: () => void body.destroy(),
+  });
 }
 
 /** The request to send after a redirect. Its method changes as the Fetch standard says. */
@@ -73,7 +100,6 @@ function redirect(request: RequestInit, status: number, sameOrigin: boolean): Re
     : { ...request, headers };
 }
 
-/** undici's fetch does not know Node's own `Request`. */
 async function toInit(request: Request): Promise<RequestInit> {
   const { method, headers, signal } = request;
   return { method, headers, signal, redirect: request.redirect, body: request.body && (await request.arrayBuffer()) };

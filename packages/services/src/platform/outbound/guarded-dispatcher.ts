@@ -62,7 +62,7 @@ export function createGuardedDispatcher(
       else connect(options, callback);
     },
   });
-  // A compressed answer can unfold to a thousand times its size, and `fetch` would set no limit on that.
+  // A compressed answer can unfold to a thousand times its size.
   return agent.compose(interceptors.decompress({ skipErrorResponses: false, maxSize: MAX_RESPONSE_BYTES }));
 }
 
