@@ -64,7 +64,7 @@ async function send(url: URL, init: RequestInit, dispatcher: Dispatcher): Promis
       path: url.pathname + url.search,
       method: method.toUpperCase(),
       headers: { ...DEFAULT_HEADERS, ...Object.fromEntries(new Headers(headers)) },
-      body: body === null || typeof body === "string" ? body : await new Response(body).bytes(),
+      body: body === null || typeof body === "string" ? body : Buffer.from(await new Response(body).arrayBuffer()),
       signal,
     });
     const answer = { status: reply.statusCode, headers: reply.headers as Record<string, string> };
