@@ -12,7 +12,7 @@ export function budgetDayOf(moment: Date): { from: Date; until: Date } {
   return { from: new Date(from), until: new Date(from + DAY_MS) };
 }
 
-/** An unknown cost is not zero: such a call is held to have cost as much as the day's dearest. */
+/** An unknown cost is not zero: such a call counts as much as the day's most expensive one. */
 export function countedAgainstBudget(spend: DaySpend): Decimal {
   return new Decimal(spend.dearest_usd).times(spend.calls_of_unknown_cost).plus(spend.known_usd);
 }
@@ -26,7 +26,7 @@ export class Allowance {
   #inFlight = 0;
   #starts: number[] = [];
 
-  /** The record lags behind this process's own calls and holds those of others, so the higher figure stands. */
+  /** The database lags behind this process's calls but includes those of others, so the higher figure is used. */
   catchUp(spend: DaySpend, recentStarts: readonly Date[], now: Date): void {
     this.#moveTo(now);
     this.#spent = Decimal.max(this.#spent, countedAgainstBudget(spend));

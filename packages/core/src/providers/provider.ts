@@ -12,7 +12,11 @@ export const modelPricesSchema = z.strictObject({
 });
 export type ModelPrices = z.output<typeof modelPricesSchema>;
 
-export const DEFAULT_BASE_URLS = { openai: "https://api.openai.com/v1", anthropic: "https://api.anthropic.com" };
+/** The APIs that Crivo speaks. Other code reads what it needs here, so a new one is never taken for another. */
+export const PROVIDER_TYPES = {
+  openai: { label: "OpenAI, or a compatible server", baseUrl: "https://api.openai.com/v1", hasEmbeddings: true },
+  anthropic: { label: "Anthropic", baseUrl: "https://api.anthropic.com", hasEmbeddings: false },
+} satisfies Record<ProviderSettings["type"], object>;
 
 const baseUrlSchema = textUpTo(2000).refine((text) => {
   const url = URL.parse(text);
@@ -38,5 +42,5 @@ export const providerSettingsSchema = z.strictObject({
 export type ProviderSettings = z.output<typeof providerSettingsSchema>;
 
 export function baseUrlOf(settings: Pick<ProviderSettings, "type" | "base_url">): string {
-  return settings.base_url ?? DEFAULT_BASE_URLS[settings.type];
+  return settings.base_url ?? PROVIDER_TYPES[settings.type].baseUrl;
 }

@@ -187,6 +187,14 @@ test("each case is embedded once, until the embedding model changes", async () =
   expect([settings.k, ...episodes.map(({ vector }) => vector.length)]).toEqual([3, ...Array(11).fill(16)]);
 });
 
+test("a provider whose API has no embeddings is refused before anything is paid for", async () => {
+  const { org, align } = await setUp();
+  await org.apply({ providers: [provider(org.judge.url, { name: "chat", type: "anthropic" })] });
+  await expect(align({ settings: { embedding: { provider: "chat", model: "stand-in" } } })).rejects.toThrow(
+    "to give embeddings",
+  );
+});
+
 test("a provider can't be retired while the current version embeds with it", async () => {
   const { org, align } = await setUp();
   await org.apply({ providers: [provider(org.judge.url, { name: "vectors" })] });

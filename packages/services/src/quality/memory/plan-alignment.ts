@@ -1,7 +1,7 @@
 import { withoutLabels } from "@crivo/core/memory/change-memory";
 import { searchTextOf } from "@crivo/core/memory/make-episode";
 import { ADVISED_LABELS, type Episode, type Memory, MIN_LABELS, memorySettingsSchema } from "@crivo/core/memory/memory";
-import { type ProviderSettings, providerSettingsSchema } from "@crivo/core/providers/provider";
+import { PROVIDER_TYPES, type ProviderSettings, providerSettingsSchema } from "@crivo/core/providers/provider";
 import { canonicalJson } from "@crivo/core/values/json";
 import { nameSchema } from "@crivo/core/values/text";
 import { phrase } from "@crivo/core/wording/phrase";
@@ -96,7 +96,7 @@ export async function estimateAlignment(
   if (embedding) {
     const field = "settings.embedding.provider";
     const provider = await loadProvider(ctx, field, embedding.provider);
-    if (provider.type === "anthropic") throw invalidField(field, "issue.no_embeddings");
+    if (!PROVIDER_TYPES[provider.type].hasEmbeddings) throw invalidField(field, "issue.no_embeddings");
     const texts = [...kept.episodes, ...added].filter(({ vector }) => vector === null).map(searchTextOf);
     const distinct = [...new Set(texts)].map((content) => ({ content }));
     costs.push(costOf(provider, embedding.model, distinct, 0));

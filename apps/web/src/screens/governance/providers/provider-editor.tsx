@@ -1,4 +1,4 @@
-import { DEFAULT_BASE_URLS } from "@crivo/core/providers/provider";
+import { PROVIDER_TYPES } from "@crivo/core/providers/provider";
 import { type ReactElement, type ReactNode, useState } from "react";
 import type { RouteInput } from "@/api/route-types";
 import { apiAll } from "@/client/api";
@@ -12,10 +12,7 @@ import { saveEdit } from "@/ui/save-edit";
 import { toastApplied } from "@/ui/toast-applied";
 import { PriceFields, readPrices, toPriceRows } from "./price-fields.tsx";
 
-const TYPES = [
-  { value: "openai", label: "OpenAI, or a compatible server" },
-  { value: "anthropic", label: "Anthropic" },
-];
+const TYPES = Object.entries(PROVIDER_TYPES).map(([value, { label }]) => ({ value, label }));
 const OUTPUT_MODES = [
   { value: "json_schema", label: "Send a schema" },
   { value: "none", label: "Send none" },
@@ -71,7 +68,7 @@ function ProviderForm({ provider }: { provider?: Provider }): ReactNode {
           name="base_url"
           label="Base URL"
           defaultValue={provider?.base_url}
-          placeholder={DEFAULT_BASE_URLS[type]}
+          placeholder={PROVIDER_TYPES[type].baseUrl}
           hint="Leave it empty for the vendor's own."
         />
         <div className="space-y-2">

@@ -1,4 +1,5 @@
 import type { MemorySettings } from "@crivo/core/memory/memory";
+import { PROVIDER_TYPES } from "@crivo/core/providers/provider";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApiAll, useDryRun } from "@/client/hooks";
@@ -60,7 +61,7 @@ function AlignForm({ subject, settings }: Props): ReactNode {
         options={[
           { value: "", label: "By their words" },
           ...providers
-            .filter(({ type }) => type !== "anthropic")
+            .filter(({ type }) => PROVIDER_TYPES[type].hasEmbeddings)
             .map(({ name }) => ({ value: name, label: `By embeddings from ${name}` })),
         ]}
         {...bind("provider")}
