@@ -3,7 +3,7 @@ import type { ExecutionDefaults } from "@crivo/core/files/read-executions";
 import { countOf } from "@crivo/core/values/text";
 import { phrase, word } from "@crivo/core/wording/phrase";
 import { CrivoError } from "@crivo/sdk/internal/errors";
-import { checkFiles, countFaults, MAX_ISSUES } from "@crivo/services/platform/uploads/check-files";
+import { checkFiles, countIssues, MAX_ISSUES } from "@crivo/services/platform/uploads/check-files";
 import { type Batch, Spool } from "@crivo/services/platform/uploads/spool";
 import { z } from "zod";
 import type { Client } from "../client/client.ts";
@@ -57,7 +57,7 @@ async function* readBytes(file: string): AsyncGenerator<Uint8Array> {
 }
 
 function refuseImport(code: string, issues: PlacedIssue[]): CliError {
-  return new CliError(code, word(phrase("invalid_file", countFaults(issues))), issues.slice(0, MAX_ISSUES));
+  return new CliError(code, word(phrase("invalid_file", countIssues(issues))), issues.slice(0, MAX_ISSUES));
 }
 
 /** Finds what only the server knows, such as an id stored with other content, before anything is stored. */

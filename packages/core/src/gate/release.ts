@@ -8,7 +8,7 @@ const experimentFactsSchema = z.object({
   id: z.string(),
   digest: z.string(),
   baseline: z.string(),
-  /** By `checksSuccess`. Under version 1 of the rules, safety would do. */
+  /** By `checksSuccess`. Version 1 of the rules accepted safety criteria alone. */
   checks_success_or_safety: z.boolean(),
   gated_cases: z.int(),
   trials: z.int(),
@@ -17,7 +17,7 @@ const experimentFactsSchema = z.object({
   /** Null while it is unfinished. */
   verdict: releaseVerdictSchema.nullable(),
   criteria: z.array(criterionSchema),
-  /** With four eyes: no second person has approved its plan. It can then shut the gate, but not open it. */
+  /** With four eyes: no second person has approved its plan. It can then block a promotion, but not allow one. */
   missing_approval: z.enum(["pending", "refused"]).optional(),
 });
 export type ExperimentFacts = z.output<typeof experimentFactsSchema>;

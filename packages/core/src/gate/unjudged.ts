@@ -13,7 +13,7 @@ export function hasUnjudged(evidence: Evidence, settings: GateSettings): boolean
   return evidence.retrying > 0 || evidence.unjudged_always > 0 || isOverShare(evidence, settings);
 }
 
-/** Policies that read the same scores lack the same ones. */
+/** Policies that read the same scores have the same unjudged runs, so those are reported once. */
 function onePerMeasure({ policies }: GateFacts): PolicyFacts[] {
   const keyOf = (one: PolicyFacts): string =>
     JSON.stringify([one.evaluator, one.measure, one.evidence_from, one.misfit]);

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { phrase, phraseOf, sentences, worded } from "../wording/phrase.ts";
 import { type GateReason, gateReason } from "./answer.ts";
 
-/** One evaluator's labels that only one person stands behind. */
+/** One evaluator's labels that still need a second person's approval. */
 export const waitingLabelsSchema = z.object({
   evaluator: z.string(),
   labels: z.int(),
-  /** Those of them that speak against this version, where the gate would read them. */
+  /** Those that the gate would count against this version once they are approved. */
   against: z.int(),
 });
 export type WaitingLabels = z.output<typeof waitingLabelsSchema>;

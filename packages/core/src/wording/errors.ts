@@ -55,11 +55,11 @@ const DAMAGE = {
   header: "its first line can't be read",
 };
 
-type Faults = { count: number; stopped: boolean };
-const faults = (p: Faults): string =>
+type IssueCount = { count: number; stopped: boolean };
+const issuesFound = (p: IssueCount): string =>
   p.stopped ? `Stopped after ${p.count} faults` : `Found ${countOf(p.count, "fault")}`;
-const refusedFile = (p: Faults): string => `${faults(p)}. Nothing was imported.`;
-const refusedCases = (p: Faults): string => `${faults(p)}. Nothing was saved.`;
+const refusedFile = (p: IssueCount): string => `${issuesFound(p)}. Nothing was imported.`;
+const refusedCases = (p: IssueCount): string => `${issuesFound(p)}. Nothing was saved.`;
 const refusedBatch = (p: { of: "execution" | "run"; count: number; index: number; first: Words }): string =>
   `Nothing was stored, because of ${countOf(p.count, p.of)}. At index ${p.index}, ${p.first}.`;
 const tooFewLabels = (p: { count: number; least: number; advised: number; left_out: Words[] }): string =>

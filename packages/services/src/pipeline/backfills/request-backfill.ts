@@ -72,7 +72,7 @@ export const requestBackfill = defineUseCase({
     if (request.dry_run) return { id: null, ...plan };
 
     const { id } = await ctx.db.$transaction(async (tx) => {
-      // So that a gate decides either before the backfill or knowing of it.
+      // Under this lock, a gate decision either comes before the backfill or sees it.
       await lockGovernance(tx, ctx.orgId);
       const { received_from: from, received_to: to } = scope;
       const range = { agent: request.agent, version: request.version, from, to };
@@ -123,7 +123,7 @@ function countBatches({ db }: Context, scope: BackfillScope): Promise<{ executio
     FROM (SELECT executions, ${isUndecidedBy(scope)} AS is_undecided FROM ingest_batches x WHERE ${inScope(scope)}) found`;
 }
 
-/** Walks the steps that the job will, so the count is exact. */
+/** Takes the same steps as the job will, so the count is exact. */
 async function countSample(
   { db }: Context,
   scope: BackfillScope,

@@ -8,7 +8,7 @@ import type { Transaction } from "#platform/database/connect";
 import { transactOrRehearse } from "#platform/database/rehearse";
 import { hasRows } from "#platform/database/sql";
 import { type ErrorDetail, type ServiceError, serviceError } from "#platform/errors";
-import { checkFiles, MAX_ISSUES, refuseFaults } from "#platform/uploads/check-files";
+import { checkFiles, MAX_ISSUES, refuseWithIssues } from "#platform/uploads/check-files";
 import { Spool } from "#platform/uploads/spool";
 import { type Upload, uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
@@ -102,7 +102,7 @@ async function storeSpool(
 
 function refuseFile(issues: ErrorDetail[]): ServiceError {
   const has = (wanted: string): boolean => issues.some(({ code }) => code === wanted);
-  return refuseFaults(
+  return refuseWithIssues(
     has("forbidden") ? "forbidden.file" : has("conflict") ? "execution_conflict.file" : "invalid_file",
     issues,
   );

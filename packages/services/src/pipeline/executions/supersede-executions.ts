@@ -4,11 +4,11 @@ import { execute } from "#platform/database/sql";
 import { withdrawTraffic } from "#records/sampling/record-traffic";
 
 /**
- * Makes way for new revisions of these executions. Each leaves its ingest batch, and so every sweep, backfill and count.
- * Its evaluations stay, marked, and so do the alerts that they opened.
+ * Marks these executions as superseded, before their new revisions are stored. Each leaves its ingest batch, and so
+ * every sweep, backfill and count. Its evaluations stay, marked, and so do the alerts that they opened.
  */
 export async function supersedeExecutions(tx: Transaction, orgId: string, externalIds: string[]): Promise<void> {
-  // Or a sweep could queue an evaluation of a revision just after its evaluations were marked.
+  // Without this lock, a sweep could queue an evaluation of a revision just after its evaluations were marked.
   await lockSweeps(tx, orgId);
   const current = await tx.execution.findMany({
     where: { org_id: orgId, external_id: { in: externalIds }, superseded: false },

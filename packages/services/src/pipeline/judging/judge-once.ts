@@ -82,7 +82,7 @@ export async function judgeOnce(
     rendered = { kind: "prompt", prompt: promptRecordSchema.parse(JSON.parse(stored_prompt)) };
   else if (payload === null) return withoutCall(CONTENT_GONE);
   else {
-    // A memory sends the execution to be embedded.
+    // Recalling from a memory sends the execution to the embedding provider.
     if (definition.memory !== undefined && (await isErased())) return { ...uncalled, next: againIn(0) };
     const payer = { orgId: judge.provider.org_id, evaluationId: evaluation.id };
     rendered = await renderForJudge(services, payer, definition, parseStoredExecution(payload), signal);

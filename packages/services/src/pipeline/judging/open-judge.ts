@@ -29,7 +29,7 @@ export function openJudge({ secrets, fetch }: Services, provider: Provider): Jud
   return { provider, settings, client: createJudgeClient({ settings, apiKey, fetch }) };
 }
 
-/** A budget can't be held to calls whose cost is never known. */
+/** A budget can't be enforced when the calls' cost is unknown. */
 export function findUnpricedModel({ provider, settings }: Judge, model: string): Problem | undefined {
   if (settings.daily_budget_usd === undefined || findPrices(settings, model)) return undefined;
   const message = `Provider "${provider.name}" has a daily budget, and no prices for "${model}" to count against it. Add them.`;

@@ -25,7 +25,7 @@ const permanent = ({ code, message }: Problem): FailedOutcome => ({ kind: "perma
 const toRendering = (result: RenderResult): Rendering =>
   result.ok ? { kind: "prompt", prompt: result.prompt } : permanent(result);
 
-/** The prompt, with what the judge's memory recalls. If the embedding fails so does this: words never take its place. */
+/** The prompt, with what the judge's memory recalls. It fails if the embedding does, and never falls back to word search. */
 export async function renderForJudge(
   services: Services,
   payer: Payer,
@@ -33,7 +33,7 @@ export async function renderForJudge(
   execution: Execution,
   signal?: AbortSignal,
 ): Promise<Rendering> {
-  // What can't be rendered without a memory is not worth an embedding.
+  // Don't pay for an embedding if the prompt fails to render even without a memory.
   const plain = renderPrompt(definition, execution);
   if (!plain.ok || definition.memory === undefined) return toRendering(plain);
   const index = await openMemoryIndex(services.db, payer.orgId, definition.memory).catch((error: unknown) => {

@@ -27,7 +27,7 @@ const routableRow = z.object({
   is_disputed: z.boolean(),
 });
 
-/** Offers evaluations to their evaluators' queues, once their breaches are stored. */
+/** Routes evaluations to their evaluators' review queues, once their breaches are stored. */
 export async function routeToQueues(
   tx: Transaction,
   evaluations: { id: string; evaluator_id: string }[],

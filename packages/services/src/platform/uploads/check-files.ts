@@ -58,14 +58,14 @@ export async function checkFiles(files: ImportFile[], spool: Spool, options: Che
   return { ...found, warnings: doubts.describe() };
 }
 
-type FaultsKey =
+type RefusalKey =
   "forbidden.file" | "execution_conflict.file" | "invalid_file" | "forbidden.cases" | "case_conflict" | "invalid_cases";
 
 /** For a file or a list of cases, of which nothing is stored. */
-export function refuseFaults(key: FaultsKey, issues: ErrorDetail[]): ServiceError {
-  return new ServiceError(phrase(key, countFaults(issues)), issues.slice(0, MAX_ISSUES));
+export function refuseWithIssues(key: RefusalKey, issues: ErrorDetail[]): ServiceError {
+  return new ServiceError(phrase(key, countIssues(issues)), issues.slice(0, MAX_ISSUES));
 }
 
-export function countFaults({ length }: unknown[]): { count: number; stopped: boolean } {
+export function countIssues({ length }: unknown[]): { count: number; stopped: boolean } {
   return { count: Math.min(length, MAX_ISSUES), stopped: length > MAX_ISSUES };
 }

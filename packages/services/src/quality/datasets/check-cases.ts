@@ -4,7 +4,7 @@ import type { Split } from "@crivo/core/datasets/vocabulary";
 import { describeOversize } from "@crivo/core/files/layout";
 import { type Checked, issueAt, issueOf } from "@crivo/core/values/issues";
 import { type ErrorDetail, serviceError } from "#platform/errors";
-import { MAX_ISSUES, refuseFaults } from "#platform/uploads/check-files";
+import { MAX_ISSUES, refuseWithIssues } from "#platform/uploads/check-files";
 
 /** A version is loaded whole to plan and to report an experiment. */
 export const MAX_CASES = 100_000;
@@ -48,7 +48,7 @@ export async function checkCases(
     issues.push(...found.slice(0, MAX_ISSUES + 1).map((issue) => ({ ...place, ...issue })));
     if (issues.length > MAX_ISSUES) break;
   }
-  if (issues.length > 0) throw refuseFaults("invalid_cases", issues);
+  if (issues.length > 0) throw refuseWithIssues("invalid_cases", issues);
   return [...cases.values()];
 }
 

@@ -4,7 +4,7 @@ import { digestOf } from "@crivo/core/values/digest";
 import { issueAt, issueOf } from "@crivo/core/values/issues";
 import { phrase } from "@crivo/core/wording/phrase";
 import type { ErrorDetail } from "#platform/errors";
-import { refuseFaults } from "#platform/uploads/check-files";
+import { refuseWithIssues } from "#platform/uploads/check-files";
 import type { Note } from "#platform/use-cases/actor";
 import type { StoredCase } from "#records/datasets/stored-dataset";
 import type { GivenCase, Place } from "./check-cases.ts";
@@ -85,9 +85,9 @@ export function planChanges(request: SaveRequest, base: Heads, latest: Heads): C
     if (isVisible(id) && !givenIds.has(id) && latest.has(id) && isUntouched(id, {})) changes.remove.push(id);
   }
 
-  if (refused.forbidden.length > 0) throw refuseFaults("forbidden.cases", refused.forbidden);
-  if (refused.invalid.length > 0) throw refuseFaults("invalid_cases", refused.invalid);
-  if (refused.conflict.length > 0) throw refuseFaults("case_conflict", refused.conflict);
+  if (refused.forbidden.length > 0) throw refuseWithIssues("forbidden.cases", refused.forbidden);
+  if (refused.invalid.length > 0) throw refuseWithIssues("invalid_cases", refused.invalid);
+  if (refused.conflict.length > 0) throw refuseWithIssues("case_conflict", refused.conflict);
   return changes;
 }
 

@@ -4,7 +4,7 @@ import { type LabelRecord, readLabels } from "@crivo/core/labels/read-labels";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { type ErrorDetail, invalidField, serviceError } from "#platform/errors";
-import { MAX_ISSUES, refuseFaults } from "#platform/uploads/check-files";
+import { MAX_ISSUES, refuseWithIssues } from "#platform/uploads/check-files";
 import { uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
@@ -61,7 +61,7 @@ export const importLabels = defineUseCase({
     issues.push(...own.map(({ index, ...issue }) => ({ line: lines[index], ...issue })));
     issues.push(...foreign.flatMap((issue, index) => (issue ? { line: lines[index], ...issue } : [])));
     issues.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-    if (issues.length > 0) throw refuseFaults("invalid_file", issues);
+    if (issues.length > 0) throw refuseWithIssues("invalid_file", issues);
     if (labels.length === 0) throw serviceError("invalid_file.no_labels");
     if (records.some(({ label, hasSelection }) => label.source === "person" && !hasSelection)) {
       throw invalidField("selection", "issue.selection");

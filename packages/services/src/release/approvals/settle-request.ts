@@ -25,7 +25,7 @@ async function settle(
     const { tx } = edit;
     const { kind, name } = await loadRequest(tx, ctx, id);
     if (kind === "override") {
-      // So that no block opens between the look for new ones and the move.
+      // Locked, so that no block alert opens between the check for new ones and the move.
       const agent = await tx.agent.findFirstOrThrow({ where: { org_id: ctx.orgId, name } });
       await lockAgents(tx, [agent.id]);
     }

@@ -88,7 +88,7 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
     one.split === "holdout" || moved.has(one.id) ? { ...one, id: "(holdout)" } : one,
   );
   const issues = findPlanIssues({ cases: unnamed, graders, trials, charter, gate });
-  // A preference is an answer too, though not one that a release gate can read.
+  // A pairwise comparison alone is a valid plan, though a release gate can't use it.
   const wantsSuccess = gate || !comparesPairs(graders);
   // A sender's own `passed` does not count here, so a case that nothing checks would tell nothing.
   if (issues.length === 0 && wantsSuccess) issues.push(...findUngraded(unnamed, (form) => couldFail(form, graders)));
@@ -139,7 +139,7 @@ async function loadGraders(
     if (graders.some((grader) => grader.name === name)) throw invalidField(field, "issue.named_twice", { name });
     const { evaluator, version } = await loadVersion(db, orgId, name, number);
     refuseIdle(evaluator);
-    // Or a draft that nobody has seen could open an environment, past four_eyes.
+    // Otherwise an unreviewed draft could pass a release gate, bypassing four_eyes.
     if (isGated && (await db.evaluatorApproval.count({ where: { version: { id: version.id } } })) === 0)
       throw invalidField(field, "issue.draft_grader", { number: version.number, name });
     graders.push({ ...describeGrader(name, definitionOf(version)), version: version.number, digest: version.digest });

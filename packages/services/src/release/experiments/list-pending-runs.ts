@@ -46,7 +46,7 @@ export const listPendingRuns = defineUseCase({
   async run(ctx, input) {
     const { db } = ctx;
     const { id, version, cursor } = input;
-    // Said now, and not after the agent has been paid to run.
+    // Refused here, before running the agent has cost anything.
     authorize(ctx.actor, "executions:write");
     const experiment = await loadExperiment(db, ctx, id);
     refuseCancelled(experiment);

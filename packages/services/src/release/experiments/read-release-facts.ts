@@ -26,7 +26,7 @@ export async function readReleaseFacts(
   return { release: { baseline, experiments }, finished };
 }
 
-/** The holder. If that is the candidate, the one before it, so that a repeated promotion is judged as the first was. */
+/** The version in the environment. If that is the candidate, the one before it, so a repeated promotion is judged as the first was. */
 async function readReplaced(
   tx: Transaction,
   { id, agent_id }: Candidate,

@@ -77,7 +77,7 @@ export async function readLookUps(db: Transaction, experiment: StoredExperiment)
   };
 }
 
-/** A rollback can only put back a version that held the environment before, and that no harm stands against. */
+/** A rollback can only put back a version that held the environment before, and that has no uncleared harm. */
 async function checkRollbackReady(db: Transaction, experiment: StoredExperiment): Promise<Finding> {
   const { agent_id, baseline_version_id, plan } = experiment;
   const [harm] = await readStandingHarms(db, baseline_version_id);

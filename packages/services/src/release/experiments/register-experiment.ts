@@ -56,7 +56,7 @@ export const registerExperiment = defineUseCase({
       const [baseline_version_id, candidate_version_id] = names.map(({ version }) => known?.versionIds.get(version));
       if (!known || !baseline_version_id || !candidate_version_id)
         throw new Error("a version that was just registered is missing");
-      // A promotion then comes wholly before the experiment, or is held by it.
+      // Under this lock, a promotion either commits before the experiment is registered or sees it.
       await lockAgents(tx, [known.id]);
 
       const digest = digestOf(plan);

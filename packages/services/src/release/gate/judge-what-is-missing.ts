@@ -42,7 +42,7 @@ export async function judgeWhatIsMissing(
   if (owed.length > 0) policies = await readOpenPolicies(services, sweep);
 
   let toppedUp = 0;
-  // More runs first: a failed judgment that is queued again would pass for a score on its way.
+  // Take more runs before retrying: a failed judgment that is queued again would be counted as a coming score.
   for (const policy of policies) {
     const count = await countRunsToTake(services.db, policy);
     if (count > 0) toppedUp += await backfillForGate(services, sweep, policy.question, { kind: "more", count }, signal);
@@ -53,7 +53,7 @@ export async function judgeWhatIsMissing(
   return toppedUp;
 }
 
-/** None if something stands against the version, since no score would then let it through. */
+/** None if the gate already fails the version, since more scores would not change that. */
 async function readOpenPolicies({ db, now }: Services, sweep: Sweep): Promise<Policy[]> {
   const { agent_id, version, to, org_id: orgId } = sweep;
   const isAskable =

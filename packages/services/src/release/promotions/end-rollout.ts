@@ -104,7 +104,7 @@ export async function supersedeRollout(
   await endRollout(tx, ctx, rollout, failure ?? { cause: "superseded", message }, []);
 }
 
-/** Takes other environments' traffic from a version that has just done harm, with no worker. The agent is locked. */
+/** Stops the other rollouts of a version that has just done harm, without waiting for the worker. The agent is locked. */
 export async function stopRolloutsOf(
   tx: Transaction,
   ctx: Context,

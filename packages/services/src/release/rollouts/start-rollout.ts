@@ -83,7 +83,7 @@ export const startRollout = defineUseCase({
   },
 });
 
-/** Refuses what leaves no room for this rollout. The agent is locked. */
+/** Throws if this rollout can't start. The agent is locked. */
 async function findStableVersion(tx: Transaction, candidate: AgentVersion, environment: Environment): Promise<string> {
   const { agent_id } = candidate;
   const { name: to } = environment;
