@@ -80,7 +80,16 @@ export function NewButton(props: ComponentProps<"button">): ReactNode {
   return <Button variant="primary" icon={Plus} {...props} />;
 }
 
+export function NewLink(props: ComponentProps<typeof Link>): ReactNode {
+  return <ButtonLink variant="primary" icon={Plus} {...props} />;
+}
+
 /** Adds a row to a list in a form. */
 export function AddButton(props: ComponentProps<"button">): ReactNode {
   return <Button size="small" icon={Plus} {...props} />;
+}
+
+/** A form's main action. */
+export function SubmitButton(props: ComponentProps<typeof Button>): ReactNode {
+  return <Button type="submit" variant="primary" {...props} />;
 }

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
-import { type ComponentProps, type ReactNode, useId } from "react";
-import { Count, Time } from "./values.tsx";
+import { type ComponentType, type ReactNode, useId } from "react";
+import { Count, Duration, Money, Time, Tokens } from "./values.tsx";
 
 type CardProps = {
   title?: ReactNode;
@@ -50,18 +50,17 @@ export function Fact({ label, wide, children }: { label: string; wide?: boolean;
   );
 }
 
-export function CountFact({ label, value }: { label: string; value: number | null | undefined }): ReactNode {
-  return (
+/** Puts a `Fact` around a value. */
+function factOf<Props extends object>(Value: ComponentType<Props>): ComponentType<{ label: string } & Props> {
+  return ({ label, ...rest }) => (
     <Fact label={label}>
-      <Count value={value} />
+      <Value {...(rest as Props)} />
     </Fact>
   );
 }
 
-export function TimeFact({ label, ...time }: { label: string } & ComponentProps<typeof Time>): ReactNode {
-  return (
-    <Fact label={label}>
-      <Time {...time} />
-    </Fact>
-  );
-}
+export const CountFact = factOf(Count);
+export const DurationFact = factOf(Duration);
+export const MoneyFact = factOf(Money);
+export const TimeFact = factOf(Time);
+export const TokensFact = factOf(Tokens);

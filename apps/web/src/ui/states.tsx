@@ -4,6 +4,7 @@ import { CircleAlert, FileQuestion, Inbox, Lock, type LucideIcon, RotateCw, Sear
 import type { ReactNode } from "react";
 import { ApiError } from "@/client/api-error";
 import { Button } from "./button.tsx";
+import { Card } from "./card.tsx";
 import { Notice } from "./notice.tsx";
 
 export function Loading({ what, rows = 4 }: { what: string; rows?: number }): ReactNode {
@@ -42,9 +43,10 @@ function Message({
   );
 }
 
-/** The request succeeded and there is nothing. Say how the first one comes to be. */
-export function NothingYet(props: MessageProps): ReactNode {
-  return <Message {...props} />;
+/** The request succeeded and there is nothing. Say how the first one comes to be. Outside a card, it is `framed`. */
+export function NothingYet({ framed, ...props }: MessageProps & { framed?: boolean }): ReactNode {
+  const message = <Message {...props} />;
+  return framed ? <Card flush>{message}</Card> : message;
 }
 
 export function NoMatch({ what, onClear }: { what: string; onClear: () => void }): ReactNode {

@@ -16,6 +16,16 @@ export function binder<Draft>({ draft, onChange }: Editing<Draft>): (key: keyof 
   });
 }
 
+type FlagBinding = { checked: boolean; onChange: (event: ChangeEvent<{ checked: boolean }>) => void };
+
+/** `<Checkbox {...bindFlag(editing, "isOn")} />`. */
+export function bindFlag<Draft>({ draft, onChange }: Editing<Draft>, key: keyof Draft): FlagBinding {
+  return {
+    checked: Boolean(draft[key]),
+    onChange: ({ target }) => onChange({ [key]: target.checked } as Partial<Draft>),
+  };
+}
+
 /** The state of a form whose fields depend on each other. Any other form leaves its state to the controls. */
 export function useDraft<Draft>(initial: Draft | (() => Draft)): Editing<Draft> & { bind(key: keyof Draft): Binding } {
   const [draft, setDraft] = useState(initial);

@@ -3,6 +3,8 @@ import { Search, X } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { IconButton } from "../button.tsx";
 import { Input, type Option, Select } from "../form/controls.tsx";
+import { codeOptions } from "../form/options.ts";
+import { humanize } from "../format.ts";
 import type { ListState } from "./use-list-state.ts";
 
 type FilterProps<Filter extends string> = { list: ListState<Filter>; name: NoInfer<Filter>; label: string };
@@ -59,8 +61,8 @@ export function SearchFilter<Filter extends string>({
 }
 
 type SelectFilterProps<Filter extends string> = FilterProps<Filter> & {
-  /** What no choice reads as, such as "All agents". */
-  all: string;
+  /** What no choice reads as. By default "Any status", for the label "Status". */
+  all?: string;
   options: readonly Option[];
 };
 
@@ -68,7 +70,7 @@ export function SelectFilter<Filter extends string>({
   list,
   name,
   label,
-  all,
+  all = `Any ${label.toLowerCase()}`,
   options,
 }: SelectFilterProps<Filter>): ReactNode {
   const value = list.filters[name] ?? "";
@@ -81,6 +83,13 @@ export function SelectFilter<Filter extends string>({
       className={clsx("max-sm:flex-[1_1_40%] sm:max-w-44", value && "*:first:border-accent *:first:bg-accent-soft")}
     />
   );
+}
+
+type CodeFilterProps<Filter extends string> = Omit<FilterProps<Filter>, "label"> & { codes: readonly string[] };
+
+/** Filters by one of Crivo's own codes, under the filter's name in words. */
+export function CodeFilter<Filter extends string>({ codes, ...filter }: CodeFilterProps<Filter>): ReactNode {
+  return <SelectFilter {...filter} label={humanize(filter.name)} options={codeOptions(codes)} />;
 }
 
 /** Shows a filter that a link has set and that has no control, so that no filter acts unseen. */

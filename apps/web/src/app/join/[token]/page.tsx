@@ -1,6 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { JoinScreen } from "@/screens/operate/access/join-screen";
 
-export default async function Page({ params }: { params: Promise<{ token: string }> }): Promise<ReactNode> {
-  return <JoinScreen token={decodeURIComponent((await params).token)} />;
-}
+export default pageOf(JoinScreen);

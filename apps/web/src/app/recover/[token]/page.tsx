@@ -1,6 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { RecoverScreen } from "@/screens/operate/access/recover-screen";
 
-export default async function Page({ params }: { params: Promise<{ token: string }> }): Promise<ReactNode> {
-  return <RecoverScreen token={decodeURIComponent((await params).token)} />;
-}
+export default pageOf(RecoverScreen);

@@ -48,7 +48,7 @@ export function AuditLog(): ReactNode {
       filters={
         <>
           <SearchFilter list={list} name="q" label="Search the log" />
-          <SelectFilter list={list} name="subject_kind" label="Kind" all="Any kind" options={codeOptions(kinds)} />
+          <SelectFilter list={list} name="subject_kind" label="Kind" options={codeOptions(kinds)} />
           <SelectFilter list={list} name="actor_type" label="Who" all="Anyone" options={ACTOR_OPTIONS} />
           <DayFilter list={list} name="from" label="From" />
           <DayFilter list={list} name="to" label="Before" />

@@ -1,20 +1,27 @@
 import { Download, Stamp } from "lucide-react";
 import type { ReactNode } from "react";
-import { type RowOf, useApiList, useApiMutation } from "@/client/hooks";
+import { api } from "@/client/api";
+import { type RowOf, useApiList } from "@/client/hooks";
 import { saveFile } from "@/client/save-file";
+import { ActionButton } from "@/ui/action-button";
 import { Button } from "@/ui/button";
 import { NothingYet } from "@/ui/states";
 import { actionColumn, timeColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
-import { toast, toastError } from "@/ui/toast";
+import { toast } from "@/ui/toast";
 import { Code, Count } from "@/ui/values";
 
 type Checkpoint = RowOf<"GET /audit/checkpoints">;
 
 function saveCheckpoint({ sequence, file }: Checkpoint): void {
   saveFile(`checkpoint-${sequence}.json`, `${JSON.stringify(file)}\n`, "application/json");
+}
+
+async function takeCheckpoint(): Promise<void> {
+  saveCheckpoint(await api("POST /audit/checkpoints", {}));
+  toast("Checkpoint saved. Keep it where Crivo's operators can't change it.");
 }
 
 const COLUMNS: Column<Checkpoint>[] = [
@@ -38,13 +45,6 @@ const COLUMNS: Column<Checkpoint>[] = [
 export function CheckpointsCard(): ReactNode {
   const list = useListState([], "checkpoints_");
   const { exportUrl: _, ...query } = useApiList("GET /audit/checkpoints", list);
-  const take = useApiMutation("POST /audit/checkpoints", {
-    onError: toastError,
-    onSuccess(checkpoint) {
-      saveCheckpoint(checkpoint);
-      toast("Checkpoint saved. Keep it where Crivo's operators can't change it.");
-    },
-  });
   return (
     <DataTable
       label="Checkpoints"
@@ -57,9 +57,9 @@ export function CheckpointsCard(): ReactNode {
         </div>
       }
       actions={
-        <Button icon={Stamp} busy={take.isPending} onClick={() => take.mutate({})}>
+        <ActionButton icon={Stamp} run={takeCheckpoint}>
           Take a checkpoint
-        </Button>
+        </ActionButton>
       }
       empty={
         <NothingYet icon={Stamp} title="No checkpoint has been taken">

@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
 import { useApiMutation } from "@/client/hooks";
-import { Button } from "@/ui/button";
+import { Button, SubmitButton } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/card";
 import { ChoicesField } from "@/ui/form/choices-field";
 import { binder } from "@/ui/form/draft-fields";
@@ -103,9 +103,7 @@ export function MaskingCard({ rules }: { rules: MaskingRules }): ReactNode {
           )}
         </div>
         <div className="flex flex-wrap gap-2">
-          <Button type="submit" variant="primary" busy={save.isPending}>
-            Save rules
-          </Button>
+          <SubmitButton busy={save.isPending}>Save rules</SubmitButton>
           <Button
             busy={preview.isPending}
             onClick={() => preview.mutate({ masking, sample: readSample(draft.sample) })}

@@ -1,11 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { saveFile } from "@/client/save-file";
-import { Button } from "@/ui/button";
+import { ActionButton } from "@/ui/action-button";
 import { Card } from "@/ui/card";
-import { toastError } from "@/ui/toast";
 import { Code } from "@/ui/values";
 
 async function downloadConfiguration(): Promise<void> {
@@ -15,16 +13,15 @@ async function downloadConfiguration(): Promise<void> {
 }
 
 export function ConfigurationCard(): ReactNode {
-  const download = useMutation({ mutationFn: downloadConfiguration, onError: toastError });
   return (
     <Card title="Configuration">
       <p className="max-w-3xl text-muted">
         What is in force, as a governance file to keep under version control and load with <Code>crivo apply</Code>.
         Provider keys and drafts of approved evaluators are left out.
       </p>
-      <Button icon={Download} busy={download.isPending} onClick={() => download.mutate()}>
+      <ActionButton icon={Download} run={downloadConfiguration}>
         Download governance.yaml
-      </Button>
+      </ActionButton>
     </Card>
   );
 }

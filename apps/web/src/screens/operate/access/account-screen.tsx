@@ -2,16 +2,18 @@
 
 import { type ReactNode, useState } from "react";
 import type { RouteOutput } from "@/api/route-types";
+import { api } from "@/client/api";
 import { useApi, useApiMutation } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { SettingsPage } from "@/screens/governance/settings/settings-page";
+import { ActionButton } from "@/ui/action-button";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { TextField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
 import { Loaded } from "@/ui/states";
-import { toast, toastError } from "@/ui/toast";
+import { toast } from "@/ui/toast";
 import { NameForm } from "./name-form.tsx";
 import { leaveForProvider } from "./sso-flow.ts";
 
@@ -91,10 +93,8 @@ function PasswordCard({ has_password }: Account): ReactNode {
 }
 
 function SsoCard({ name, linked }: NonNullable<Account["sso"]>): ReactNode {
-  const link = useApiMutation("POST /account/sso", {
-    onSuccess: (started) => leaveForProvider(started, paths.settings("account")),
-    onError: toastError,
-  });
+  const link = async (): Promise<void> =>
+    leaveForProvider(await api("POST /account/sso", {}), paths.settings("account"));
   return (
     <Card
       title="Single sign-on"
@@ -105,11 +105,7 @@ function SsoCard({ name, linked }: NonNullable<Account["sso"]>): ReactNode {
           ? `You can sign in with ${name}.`
           : `Link ${name} here to keep your password too. If you first use it from the sign-in page, it replaces your password.`}
       </p>
-      {!linked && (
-        <Button busy={link.isPending} onClick={() => link.mutate({})}>
-          Link {name}
-        </Button>
-      )}
+      {!linked && <ActionButton run={link}>Link {name}</ActionButton>}
     </Card>
   );
 }

@@ -8,7 +8,7 @@ import { ApiError } from "@/client/api-error";
 import { useApiMutation } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Entrance } from "@/shell/entrance";
-import { Button, ButtonLink } from "@/ui/button";
+import { ButtonLink, SubmitButton } from "@/ui/button";
 import { TextField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
 import { Loaded } from "@/ui/states";
@@ -81,9 +81,9 @@ function JoinForm({ token, link }: { token: string; link: RouteOutput<"POST /aut
         hint={link.has_account ? "The one of the account that you already have." : "At least 12 characters."}
         required
       />
-      <Button type="submit" variant="primary" busy={join.isPending || join.isSuccess} className="w-full">
+      <SubmitButton busy={join.isPending || join.isSuccess} className="w-full">
         {link.kind === "setup" ? "Create account" : "Join"}
-      </Button>
+      </SubmitButton>
     </Form>
   );
 }

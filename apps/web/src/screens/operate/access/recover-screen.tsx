@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useApiMutation } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Entrance } from "@/shell/entrance";
-import { Button } from "@/ui/button";
+import { SubmitButton } from "@/ui/button";
 import { TextField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
 
@@ -23,9 +23,9 @@ export function RecoverScreen({ token }: { token: string }): ReactNode {
           autoFocus
           required
         />
-        <Button type="submit" variant="primary" busy={recover.isPending || recover.isSuccess} className="w-full">
+        <SubmitButton busy={recover.isPending || recover.isSuccess} className="w-full">
           Set password and sign in
-        </Button>
+        </SubmitButton>
       </Form>
     </Entrance>
   );

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useApiMutation } from "@/client/hooks";
 import { destinationOf } from "@/client/paths";
 import { Entrance } from "@/shell/entrance";
-import { Button } from "@/ui/button";
+import { SubmitButton } from "@/ui/button";
 import { TextField } from "@/ui/form/fields";
 import { Form } from "@/ui/form/form";
 import { Code } from "@/ui/values";
@@ -35,9 +35,9 @@ export function SignInScreen(): ReactNode {
       >
         <TextField name="email" label="Email" type="email" autoComplete="username" autoFocus required />
         <TextField name="password" label="Password" type="password" autoComplete="current-password" required />
-        <Button type="submit" variant="primary" busy={signIn.isPending || signIn.isSuccess} className="w-full">
+        <SubmitButton busy={signIn.isPending || signIn.isSuccess} className="w-full">
           Sign in
-        </Button>
+        </SubmitButton>
       </Form>
     </Entrance>
   );

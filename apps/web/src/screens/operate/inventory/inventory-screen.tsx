@@ -1,11 +1,11 @@
 "use client";
 
-import { Bot, Gavel, Plus } from "lucide-react";
+import { Bot, Gavel } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
-import { ButtonLink } from "@/ui/button";
+import { NewLink } from "@/ui/button";
 import { Page, Section } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
@@ -24,13 +24,7 @@ export function InventoryScreen(): ReactNode {
     <Page
       title="Inventory"
       description="The agents under governance, and the evaluators that judge them."
-      actions={
-        canConfigure && (
-          <ButtonLink variant="primary" icon={Plus} href={paths.newEvaluator()}>
-            New evaluator
-          </ButtonLink>
-        )
-      }
+      actions={canConfigure && <NewLink href={paths.newEvaluator()}>New evaluator</NewLink>}
     >
       <Section title="Agents">
         <DataTable

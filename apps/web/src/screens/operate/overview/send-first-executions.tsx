@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
+import { api } from "@/client/api";
 import { useApiMutation } from "@/client/hooks";
 import { useCan } from "@/client/session";
+import { ActionButton } from "@/ui/action-button";
 import { Button } from "@/ui/button";
 import { Snippet } from "@/ui/copy-button";
 import { toast, toastError } from "@/ui/toast";
@@ -9,15 +11,13 @@ import { SAMPLE_AGENT, sampleExecutions } from "./sample-executions.ts";
 export function SendFirstExecutions({ onKey }: { onKey: (key: string) => void }): ReactNode {
   const canMakeKeys = useCan("keys:manage");
   const key = useApiMutation("POST /api-keys", { onSuccess: (made) => onKey(made.key), onError: toastError });
-  const samples = useApiMutation("POST /executions", {
-    onSuccess: ({ accepted }) => toast(`Sent ${accepted} made-up executions as ${SAMPLE_AGENT}.`),
-    onError: toastError,
-  });
+  async function sendSamples(): Promise<void> {
+    const { accepted } = await api("POST /executions", { executions: sampleExecutions() });
+    toast(`Sent ${accepted} made-up executions as ${SAMPLE_AGENT}.`);
+  }
   return (
     <div className="flex flex-wrap items-center gap-2">
-      <Button busy={samples.isPending} onClick={() => samples.mutate({ executions: sampleExecutions() })}>
-        Send sample executions
-      </Button>
+      <ActionButton run={sendSamples}>Send sample executions</ActionButton>
       {canMakeKeys && !key.data && (
         <Button busy={key.isPending} onClick={() => key.mutate({ name: "First executions", scopes: ["ingest"] })}>
           Create a key for my agent

@@ -3,11 +3,11 @@ import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
 import type { Delivery, Webhook } from "@/client/resources";
 import { Button } from "@/ui/button";
-import { codeOptions, optionsOf } from "@/ui/form/options";
+import { optionsOf } from "@/ui/form/options";
 import { NothingYet } from "@/ui/states";
 import { actionColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
-import { SelectFilter } from "@/ui/table/filters";
+import { CodeFilter, SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { useUrlState } from "@/ui/use-url-state";
@@ -15,7 +15,7 @@ import { Muted, Time } from "@/ui/values";
 import { DeliveryDialog } from "./delivery-dialog.tsx";
 import { DeliveryBadge, EVENTS, isMoving } from "./vocabulary.ts";
 
-const STATUSES = codeOptions(["pending", "delivered", "failed", "cancelled"]);
+const STATUSES = ["pending", "delivered", "failed", "cancelled"];
 
 const COLUMNS: Column<Delivery>[] = [
   { header: "Event", cell: ({ event, webhook }) => <Cell note={webhook}>{EVENTS[event]}</Cell> },
@@ -58,7 +58,7 @@ export function DeliveryLog({ webhooks }: { webhooks: Webhook[] }): ReactNode {
           <>
             <SelectFilter list={list} name="webhook_id" label="Webhook" all="All webhooks" options={names} />
             <SelectFilter list={list} name="event" label="Event" all="All events" options={optionsOf(EVENTS)} />
-            <SelectFilter list={list} name="status" label="Status" all="Any status" options={STATUSES} />
+            <CodeFilter list={list} name="status" codes={STATUSES} />
           </>
         }
         empty={<NothingYet title="Nothing has been sent yet">Send a test from a webhook's menu.</NothingYet>}

@@ -6,12 +6,11 @@ import { useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { Alert } from "@/client/resources";
 import { NameFilter } from "@/screens/records/lists/name-filter";
-import { codeOptions } from "@/ui/form/options";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { timeColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
-import { FilterChip, SelectFilter } from "@/ui/table/filters";
+import { CodeFilter, FilterChip } from "@/ui/table/filters";
 import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
@@ -78,27 +77,9 @@ export function AlertsScreen(): ReactNode {
         rowHref={({ id }) => paths.alert(id)}
         filters={
           <>
-            <SelectFilter
-              list={list}
-              name="status"
-              label="Status"
-              all="Any status"
-              options={codeOptions(["open", "resolved"])}
-            />
-            <SelectFilter
-              list={list}
-              name="action"
-              label="Action"
-              all="Any action"
-              options={codeOptions(["alert", "block"])}
-            />
-            <SelectFilter
-              list={list}
-              name="kind"
-              label="Kind"
-              all="Any kind"
-              options={codeOptions(["breach", "model_change", "rollout"])}
-            />
+            <CodeFilter list={list} name="status" codes={["open", "resolved"]} />
+            <CodeFilter list={list} name="action" codes={["alert", "block"]} />
+            <CodeFilter list={list} name="kind" codes={["breach", "model_change", "rollout"]} />
             <NameFilter list={list} name="agent" sorted />
             <NameFilter list={list} name="evaluator" sorted />
             <FilterChip list={list} name="version" label="Version" />

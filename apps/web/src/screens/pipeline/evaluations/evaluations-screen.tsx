@@ -10,11 +10,10 @@ import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { NameFilter } from "@/screens/records/lists/name-filter";
 import { Checkbox, Select } from "@/ui/form/controls";
-import { codeOptions } from "@/ui/form/options";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { FilterChip, SearchFilter, SelectFilter } from "@/ui/table/filters";
+import { CodeFilter, FilterChip, SearchFilter } from "@/ui/table/filters";
 import type { Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { useUrlState } from "@/ui/use-url-state";
@@ -107,14 +106,8 @@ export function EvaluationsScreen(): ReactNode {
             <SearchFilter list={list} name="q" label="Search" placeholder="Search ids, names and rationales" />
             <NameFilter list={list} name="agent" sorted />
             <NameFilter list={list} name="evaluator" sorted />
-            <SelectFilter
-              list={list}
-              name="status"
-              label="Status"
-              all="Any status"
-              options={codeOptions(evaluationStatusSchema.options)}
-            />
-            <SelectFilter list={list} name="action" label="Action" all="Any action" options={codeOptions(ACTIONS)} />
+            <CodeFilter list={list} name="status" codes={evaluationStatusSchema.options} />
+            <CodeFilter list={list} name="action" codes={ACTIONS} />
             <MoreFilters list={list} />
             {measure && (
               <Select

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { Evaluation } from "@/client/resources";
-import { Fact } from "@/ui/card";
+import { Fact, TokensFact } from "@/ui/card";
 import { formatNumber, humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
-import { Tokens, Unknown } from "@/ui/values";
+import { Unknown } from "@/ui/values";
 import { TextViewer } from "@/ui/viewers/text-viewer";
 
 export type JudgeReply = { raw_verdict: string | null; reasoning: string | null };
@@ -41,9 +41,7 @@ export function ModelFacts({ evaluation }: { evaluation: Evaluation }): ReactNod
       <Fact label="Model asked">{evaluation.model}</Fact>
       <Fact label="Model that answered">{evaluation.answering_model ?? <Unknown />}</Fact>
       <Fact label="Provider">{evaluation.provider}</Fact>
-      <Fact label="Judge's tokens">
-        <Tokens usage={evaluation.usage} />
-      </Fact>
+      <TokensFact label="Judge's tokens" usage={evaluation.usage} />
     </>
   );
 }

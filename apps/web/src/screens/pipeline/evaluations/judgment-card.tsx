@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { paths } from "@/client/paths";
 import type { Evaluation } from "@/client/resources";
 import { ActionBadge } from "@/ui/badge";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, Fact, Facts, MoneyFact } from "@/ui/card";
 import { TextLink } from "@/ui/text-link";
-import { Money, Muted, Time } from "@/ui/values";
+import { Muted, Time } from "@/ui/values";
 import { LongText } from "@/ui/viewers/text-viewer";
 import { ModelFacts } from "./exchange.tsx";
 import { ScoreTiles } from "./scores.tsx";
@@ -43,9 +43,7 @@ export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactN
           </Fact>
         )}
         {evaluation.provider !== null && <ModelFacts evaluation={evaluation} />}
-        <Fact label="Cost, all attempts">
-          <Money value={evaluation.cost_usd} />
-        </Fact>
+        <MoneyFact label="Cost, all attempts" value={evaluation.cost_usd} />
         <Fact label="Finished">{finished_at ? <Time value={finished_at} /> : <Muted>Not yet</Muted>}</Fact>
         {confidence !== null && <Fact label="Stated confidence">{formatShare(confidence)}</Fact>}
       </Facts>

@@ -5,11 +5,11 @@ import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { Evaluation } from "@/client/resources";
 import { Badge } from "@/ui/badge";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, Facts, MoneyFact } from "@/ui/card";
 import { humanize } from "@/ui/format";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
-import { Money, Muted } from "@/ui/values";
+import { Muted } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 import { ModelFacts } from "./exchange.tsx";
 import { Orders, PairOutcome } from "./orders.tsx";
@@ -48,9 +48,7 @@ export function PairEvaluation({ evaluation, pair }: Props): ReactNode {
       <Card title="Calls">
         <Facts>
           <ModelFacts evaluation={evaluation} />
-          <Fact label="Cost, all attempts">
-            <Money value={evaluation.cost_usd} />
-          </Fact>
+          <MoneyFact label="Cost, all attempts" value={evaluation.cost_usd} />
         </Facts>
         {evaluation.attempts.map((attempt) => (
           <Attempt key={attempt.number} attempt={attempt} />

@@ -2,11 +2,11 @@ import { describeOrder } from "@crivo/core/pairwise/orders";
 import type { ReactNode } from "react";
 import type { Evaluation } from "@/client/resources";
 import { Badge, badgeFor } from "@/ui/badge";
-import { Card, Fact, Facts, TimeFact } from "@/ui/card";
+import { Card, DurationFact, Fact, Facts, TimeFact, TokensFact } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
 import { humanize } from "@/ui/format";
 import { Tabs } from "@/ui/tabs";
-import { Duration, Money, Muted, Tokens, Unknown } from "@/ui/values";
+import { Money, Muted, Unknown } from "@/ui/values";
 import { JsonViewer, LongText } from "@/ui/viewers/text-viewer";
 import { hasReply, Prompt, Reply, Truncations } from "./exchange.tsx";
 
@@ -79,12 +79,8 @@ export function Attempt({ attempt }: { attempt: Evaluation["attempts"][number] }
             </Fact>
           )}
           <TimeFact label="Started" exact value={attempt.started_at} />
-          <Fact label="Latency">
-            <Duration value={attempt.latency_ms} />
-          </Fact>
-          <Fact label="Tokens">
-            <Tokens usage={attempt.usage} />
-          </Fact>
+          <DurationFact label="Latency" value={attempt.latency_ms} />
+          <TokensFact label="Tokens" usage={attempt.usage} />
           <Fact label="Model that answered">{attempt.answering_model ?? <Unknown />}</Fact>
           <Fact label="Request id">{attempt.request_id ?? <Unknown />}</Fact>
           <Fact label="USD per million tokens">

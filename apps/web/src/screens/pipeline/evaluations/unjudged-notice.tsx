@@ -1,14 +1,13 @@
 import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
-import { useApiMutation } from "@/client/hooks";
 import type { Evaluation } from "@/client/resources";
 import { useCan } from "@/client/session";
+import { ActionButton } from "@/ui/action-button";
 import { Button } from "@/ui/button";
 import { ReasonDialog } from "@/ui/dialog";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
-import { toastError } from "@/ui/toast";
 import { toastRequested } from "@/ui/toast-applied";
 import { Time } from "@/ui/values";
 
@@ -16,7 +15,6 @@ import { Time } from "@/ui/values";
 export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): ReactNode {
   const { id, status, error, scores, dismissal, labelled } = evaluation;
   const canManage = useCan("evaluations:manage");
-  const retry = useApiMutation("POST /evaluations/retry", { onError: toastError });
   if (status === "queued")
     return (
       <Notice tone="accent" title="Waiting to be evaluated">
@@ -28,9 +26,9 @@ export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): Reac
   const actions = canManage && (
     <>
       {status !== "scored" && (
-        <Button size="small" icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate({ ids: [id] })}>
+        <ActionButton size="small" icon={RotateCw} run={() => api("POST /evaluations/retry", { ids: [id] })}>
           Retry
-        </Button>
+        </ActionButton>
       )}
       {!dismissal && (
         <ReasonDialog

@@ -68,7 +68,7 @@ export function ExecutionsScreen(): ReactNode {
             <SearchFilter list={list} name="q" label="Search" placeholder="Search ids" />
             <NameFilter list={list} name="agent" sorted />
             <NameFilter list={list} name="environment" all="Any environment" />
-            <SelectFilter list={list} name="outcome" label="Outcome" all="Any outcome" options={USUAL_OUTCOMES} />
+            <SelectFilter list={list} name="outcome" label="Outcome" options={USUAL_OUTCOMES} />
             <SelectFilter
               list={list}
               name="signal"

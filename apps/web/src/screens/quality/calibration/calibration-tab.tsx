@@ -143,14 +143,13 @@ function Findings({ subject, against, report, ofPairs }: FindingsProps): ReactNo
   const { figures, by_selection, gold_labels, measure } = report;
   if (gold_labels.total === 0) {
     return (
-      <Card flush>
-        <NothingYet
-          icon={Scale}
-          title={`No ${gold_labels.remembered > 0 ? "other " : ""}gold labels on ${measure.name} yet`}
-        >
-          Calibration compares the judge with people. Label executions in a review queue, or send labels by API.
-        </NothingYet>
-      </Card>
+      <NothingYet
+        framed
+        icon={Scale}
+        title={`No ${gold_labels.remembered > 0 ? "other " : ""}gold labels on ${measure.name} yet`}
+      >
+        Calibration compares the judge with people. Label executions in a review queue, or send labels by API.
+      </NothingYet>
     );
   }
   if (by_selection.every((one) => one.figures.labels === 0)) return null;

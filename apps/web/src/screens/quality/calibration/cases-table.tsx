@@ -4,11 +4,10 @@ import type { RouteInput } from "@/api/route-types";
 import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Badge, badgeFor } from "@/ui/badge";
-import { codeOptions } from "@/ui/form/options";
 import { Section } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { FilterChip, SelectFilter } from "@/ui/table/filters";
+import { CodeFilter, FilterChip, SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { Muted, Unknown } from "@/ui/values";
@@ -64,18 +63,11 @@ export function CasesTable({ subject }: { subject: Subject }): ReactNode {
           rowHref={hrefOf}
           filters={
             <>
-              <SelectFilter
-                list={list}
-                name="result"
-                label="Result"
-                all="Any result"
-                options={codeOptions(["mistake", "unjudged", "agreed"])}
-              />
+              <CodeFilter list={list} name="result" codes={["mistake", "unjudged", "agreed"]} />
               <SelectFilter
                 list={list}
                 name="missed_severe"
                 label="Severity"
-                all="Any severity"
                 options={[{ value: "true", label: "Missed severe" }]}
               />
               <FilterChip list={list} name="human" label="People" />

@@ -8,7 +8,7 @@ import { api } from "@/client/api";
 import { ApiError, invalidInput } from "@/client/api-error";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
-import { AddButton, Button, ButtonLink } from "@/ui/button";
+import { AddButton, Button, ButtonLink, SubmitButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { editRows, useDraft } from "@/ui/form/draft-fields";
 import { SelectField, TextField } from "@/ui/form/fields";
@@ -139,9 +139,7 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
       </div>
       <div className="flex flex-wrap items-end gap-2">
         <TextField name="note" label="Note for this version" className="min-w-0 max-w-md flex-[1_1_16rem]" />
-        <Button type="submit" variant="primary" busy={save.isPending}>
-          Save case
-        </Button>
+        <SubmitButton busy={save.isPending}>Save case</SubmitButton>
         <ButtonLink href={stored ? paths.datasetCase(dataset, stored.id) : paths.dataset(dataset)}>Cancel</ButtonLink>
       </div>
     </Form>

@@ -101,8 +101,11 @@ function CaseView({ name, found }: { name: string; found: Found }): ReactNode {
   const { id, split, severity, slices, graders, required_tools, allowed_tools, forbidden_actions, ...content } =
     found.case;
   const { user_goal, initial_state, expected_outcome, variants, generated_by, verified: _, ...others } = content;
-  const listed = (names: string[] | undefined, without: string): ReactNode =>
-    names ? names.join(", ") || "None" : <Muted>{without}</Muted>;
+  const listed = (label: string, names: string[] | undefined, without: string): ReactNode => (
+    <Fact wide label={label}>
+      {names ? names.join(", ") || "None" : <Muted>{without}</Muted>}
+    </Fact>
+  );
   return (
     <>
       {found.version < found.latest_version && (
@@ -132,21 +135,11 @@ function CaseView({ name, found }: { name: string; found: Found }): ReactNode {
                   Version {found.changed_in}
                 </TextLink>
               </Fact>
-              <Fact wide label="Slices">
-                {listed(slices, "None")}
-              </Fact>
-              <Fact wide label="Required tools">
-                {listed(required_tools, "None")}
-              </Fact>
-              <Fact wide label="Allowed tools">
-                {listed(allowed_tools, "Any")}
-              </Fact>
-              <Fact wide label="Forbidden tools">
-                {listed(forbidden_actions, "None")}
-              </Fact>
-              <Fact wide label="Graders">
-                {listed(graders, "All of the experiment's")}
-              </Fact>
+              {listed("Slices", slices, "None")}
+              {listed("Required tools", required_tools, "None")}
+              {listed("Allowed tools", allowed_tools, "Any")}
+              {listed("Forbidden tools", forbidden_actions, "None")}
+              {listed("Graders", graders, "All of the experiment's")}
             </Facts>
           </Card>
           {found.version === found.latest_version && <SourceCard dataset={name} caseId={id} />}

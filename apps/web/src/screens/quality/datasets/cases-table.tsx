@@ -7,12 +7,11 @@ import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { Badge, RiskBadge } from "@/ui/badge";
-import { codeOptions } from "@/ui/form/options";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { SearchFilter, SelectFilter } from "@/ui/table/filters";
+import { CodeFilter, SearchFilter, SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
@@ -74,13 +73,7 @@ export function CasesTable({ dataset, version }: CasesTableProps): ReactNode {
           <>
             <SearchFilter list={list} name="q" label="Search cases" />
             <SelectFilter list={list} name="split" label="Split" all="All splits" options={splitOptions(hasHoldout)} />
-            <SelectFilter
-              list={list}
-              name="severity"
-              label="Severity"
-              all="Any severity"
-              options={codeOptions(SEVERITIES)}
-            />
+            <CodeFilter list={list} name="severity" codes={SEVERITIES} />
             <SelectFilter list={list} name="slice" label="Slice" all="All slices" options={slices} />
             <SelectFilter
               list={list}

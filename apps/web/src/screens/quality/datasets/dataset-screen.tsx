@@ -2,14 +2,13 @@
 
 import { SPLITS } from "@crivo/core/datasets/vocabulary";
 import { countOf } from "@crivo/core/values/text";
-import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { Dataset } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { Badge } from "@/ui/badge";
-import { Button, ButtonLink } from "@/ui/button";
+import { Button, NewLink } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/card";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
@@ -34,9 +33,7 @@ export function DatasetScreen({ name }: { name: string }): ReactNode {
     <>
       <DatasetDialog dataset={shown} trigger={<Button>Edit</Button>} />
       <UploadDialog dataset={shown} />
-      <ButtonLink variant="primary" icon={Plus} href={paths.newCase(name)}>
-        New case
-      </ButtonLink>
+      <NewLink href={paths.newCase(name)}>New case</NewLink>
     </>
   );
   return (

@@ -9,7 +9,7 @@ import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
 import { actionColumn, countColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
-import { Cell, type Column } from "@/ui/table/table";
+import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { useUrlState } from "@/ui/use-url-state";
@@ -26,11 +26,7 @@ export function VersionsTable({ name }: { name: string }): ReactNode {
     {
       header: "Version",
       cell: ({ number, note }) => (
-        <Cell note={note}>
-          <TextLink quiet href={paths.dataset(name, { version: String(number) })} className="font-medium">
-            Version {number}
-          </TextLink>
-        </Cell>
+        <LinkCell href={paths.dataset(name, { version: String(number) })} text={`Version ${number}`} note={note} />
       ),
     },
     countColumn("Cases", ({ counts }) => counts.cases, { hideBelow: "sm" }),

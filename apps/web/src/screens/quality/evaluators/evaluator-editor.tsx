@@ -8,7 +8,7 @@ import { ApiError, invalidInput } from "@/client/api-error";
 import type { RowOf } from "@/client/hooks";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
-import { Button } from "@/ui/button";
+import { Button, SubmitButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { binder } from "@/ui/form/draft-fields";
 import { SelectField, TextField } from "@/ui/form/fields";
@@ -130,9 +130,7 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
             A change to what it checks is a draft until someone approves it.
           </p>
           <Button onClick={() => mayLeave() && onCancel()}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={save.isPending}>
-            {doubt ? "Save anyway" : "Save"}
-          </Button>
+          <SubmitButton busy={save.isPending}>{doubt ? "Save anyway" : "Save"}</SubmitButton>
         </div>
       </div>
     </Form>

@@ -7,7 +7,6 @@ import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { ProviderEditor } from "@/screens/governance/providers/provider-editor";
 import { Button } from "@/ui/button";
-import { Card } from "@/ui/card";
 import { Notice } from "@/ui/notice";
 import { Page } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
@@ -99,11 +98,9 @@ function FromTemplate({ template, onCancel }: { template: Template; onCancel: ()
             <ProviderEditor trigger={<Button variant="primary">Add a provider</Button>} />
           );
           return (
-            <Card flush>
-              <NothingYet title="A judge needs a provider" action={action}>
-                A provider is the service that runs the judge's model. An admin can add one.
-              </NothingYet>
-            </Card>
+            <NothingYet framed title="A judge needs a provider" action={action}>
+              A provider is the service that runs the judge's model. An admin can add one.
+            </NothingYet>
           );
         }
         const initial = {

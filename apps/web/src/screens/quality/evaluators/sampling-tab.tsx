@@ -11,9 +11,9 @@ import { Muted, Time } from "@/ui/values";
 export function SamplingTab({ evaluator }: { evaluator: EvaluatorDetail }): ReactNode {
   if (evaluator.sampling_revisions.length === 0) {
     return (
-      <Card flush>
-        <NothingYet title="It samples nothing">Edit the evaluator to have it judge incoming executions.</NothingYet>
-      </Card>
+      <NothingYet framed title="It samples nothing">
+        Edit the evaluator to have it judge incoming executions.
+      </NothingYet>
     );
   }
   return evaluator.sampling_revisions.map(({ number, settings, created_at, created_by }) => (

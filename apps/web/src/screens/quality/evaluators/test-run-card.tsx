@@ -9,14 +9,14 @@ import { paths } from "@/client/paths";
 import { hasReply, Prompt, Reply, Truncations } from "@/screens/pipeline/evaluations/exchange";
 import { ScoreTiles } from "@/screens/pipeline/evaluations/scores";
 import { Button } from "@/ui/button";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, Fact, Facts, TokensFact } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
 import { TextField } from "@/ui/form/fields";
 import { onEnter } from "@/ui/form/on-enter";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { TextLink } from "@/ui/text-link";
-import { Duration, Money, Muted, Tokens, Unknown } from "@/ui/values";
+import { Duration, Money, Muted, Unknown } from "@/ui/values";
 import { LongText } from "@/ui/viewers/text-viewer";
 
 type Props = {
@@ -96,9 +96,7 @@ function TestResult({ result, definition }: ResultProps): ReactNode {
         {attempt && (
           <>
             <Fact label="Model that answered">{attempt.answering_model ?? <Unknown />}</Fact>
-            <Fact label="Tokens">
-              <Tokens usage={attempt.usage} />
-            </Fact>
+            <TokensFact label="Tokens" usage={attempt.usage} />
             <Fact label="Cost and time">
               <Money value={attempt.cost_usd} /> · <Duration value={attempt.latency_ms} />
             </Fact>

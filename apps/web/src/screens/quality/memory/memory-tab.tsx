@@ -72,12 +72,10 @@ export function MemoryTab({ evaluator }: { evaluator: EvaluatorDetail }): ReactN
                 <EpisodesTable subject={subject} canEdit={canEdit} />
               </>
             ) : (
-              <Card flush>
-                <NothingYet icon={Brain} title={`Version ${evaluator_version} has no memory`}>
-                  Aligning drafts a version that learns from gold labels. It takes {MIN_LABELS}, and about{" "}
-                  {ADVISED_LABELS} are advised. This judge has {new_labels}.
-                </NothingYet>
-              </Card>
+              <NothingYet framed icon={Brain} title={`Version ${evaluator_version} has no memory`}>
+                Aligning drafts a version that learns from gold labels. It takes {MIN_LABELS}, and about{" "}
+                {ADVISED_LABELS} are advised. This judge has {new_labels}.
+              </NothingYet>
             )}
           </>
         );

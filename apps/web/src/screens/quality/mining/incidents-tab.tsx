@@ -5,11 +5,10 @@ import { paths } from "@/client/paths";
 import { titleOf } from "@/screens/pipeline/alerts/alert-parts";
 import { MakeCaseButton, pathToCaseOf } from "@/screens/records/cases/case-links";
 import { ActionBadge } from "@/ui/badge";
-import { codeOptions } from "@/ui/form/options";
 import { NothingYet } from "@/ui/states";
 import { timeColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
-import { SelectFilter } from "@/ui/table/filters";
+import { CodeFilter } from "@/ui/table/filters";
 import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 
@@ -37,7 +36,7 @@ const COLUMNS: Column<RowOf<"GET /mining/incidents">>[] = [
 
 export function IncidentsTab({ agent }: { agent?: string }): ReactNode {
   const list = useListState(["action"], "incidents_");
-  const actions = codeOptions(["alert", "block"]);
+
   return (
     <>
       <p className="text-muted">Resolved alerts that have no case yet, of any age and environment.</p>
@@ -46,7 +45,7 @@ export function IncidentsTab({ agent }: { agent?: string }): ReactNode {
         query={useApiList("GET /mining/incidents", list, { agent, has_case: false })}
         columns={COLUMNS}
         rowHref={({ id }) => paths.alert(id)}
-        filters={<SelectFilter list={list} name="action" label="Action" all="Any action" options={actions} />}
+        filters={<CodeFilter list={list} name="action" codes={["alert", "block"]} />}
         empty={<NothingYet icon={CircleCheck} title="No resolved incident lacks a case" />}
       />
     </>

@@ -12,7 +12,7 @@ import { useSession } from "@/client/session";
 import { readValue, toValueDraft, type ValueDraft } from "@/screens/quality/datasets/case-draft";
 import { GradersField } from "@/screens/quality/datasets/graders-field";
 import { ValueField } from "@/screens/quality/datasets/value-field";
-import { Button } from "@/ui/button";
+import { Button, SubmitButton } from "@/ui/button";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
 import { codeOptions } from "@/ui/form/options";
@@ -126,9 +126,7 @@ export function MineCaseForm({ source, draft: { case: drafted, warnings }, datas
         A dataset's versions never change, so take personal data out before you save.
       </p>
       <div className="flex gap-2">
-        <Button type="submit" variant="primary" busy={save.isPending}>
-          Save case
-        </Button>
+        <SubmitButton busy={save.isPending}>Save case</SubmitButton>
         <Button onClick={() => router.back()}>Cancel</Button>
       </div>
     </Form>

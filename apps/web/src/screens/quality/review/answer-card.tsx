@@ -4,7 +4,7 @@ import { ApiError } from "@/client/api-error";
 import { useApiMutation } from "@/client/hooks";
 import type { ReviewItem } from "@/client/resources";
 import { choicesOf } from "@/screens/records/labels/choices";
-import { Button } from "@/ui/button";
+import { Button, SubmitButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
 import { TextareaField } from "@/ui/form/fields";
@@ -94,9 +94,7 @@ export function AnswerCard({ item, onDone }: { item: ReviewItem; onDone: () => v
           ))}
           <TextareaField name="rationale" label="Rationale" rows={2} placeholder="Optional. Press R to write one." />
           <div className="flex items-center gap-2">
-            <Button type="submit" variant="primary" busy={submit.isPending}>
-              Submit
-            </Button>
+            <SubmitButton busy={submit.isPending}>Submit</SubmitButton>
             <Key>Ctrl+Enter</Key>
             <Button className="ml-auto" busy={skip.isPending} onClick={giveBack}>
               Skip <Key>S</Key>

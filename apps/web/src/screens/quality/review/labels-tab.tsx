@@ -57,8 +57,8 @@ export function LabelsTab({ evaluator }: { evaluator?: string }): ReactNode {
       filters={
         <>
           {!evaluator && <NameFilter list={list} name="evaluator" sorted />}
-          <SelectFilter list={list} name="gold" label="Standing" all="Any standing" options={standings} />
-          <SelectFilter list={list} name="source" label="Source" all="Any source" options={sources} />
+          <SelectFilter list={list} name="gold" label="Standing" options={standings} />
+          <SelectFilter list={list} name="source" label="Source" options={sources} />
           <SelectFilter list={list} name="selection" label="Chosen" all="However chosen" options={selections} />
         </>
       }

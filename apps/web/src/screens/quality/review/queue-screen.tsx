@@ -15,13 +15,12 @@ import { Badge, badgeFor } from "@/ui/badge";
 import { Button, ButtonLink } from "@/ui/button";
 import { Card, CountFact, Fact, Facts } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
-import { codeOptions } from "@/ui/form/options";
 import { humanize, percentOf } from "@/ui/format";
 import { Page, Section } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
 import { actionColumn, countColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
-import { SelectFilter } from "@/ui/table/filters";
+import { CodeFilter } from "@/ui/table/filters";
 import { Cell, type Column, LinkCell, Table } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
@@ -161,14 +160,13 @@ function Summary({ queue }: { queue: QueueDetail }): ReactNode {
 
 function Items({ name }: { name: string }): ReactNode {
   const list = useListState(["status"]);
-  const statuses = codeOptions(itemStatusSchema.options);
   return (
     <Section title="Items">
       <DataTable
         label="Items"
         query={useApiList("GET /review-queues/{name}/items", list, { name })}
         columns={ITEM_COLUMNS}
-        filters={<SelectFilter list={list} name="status" label="Status" all="Any status" options={statuses} />}
+        filters={<CodeFilter list={list} name="status" codes={itemStatusSchema.options} />}
         empty={<NothingYet title="No items yet">They come as the evaluator judges, and as people review.</NothingYet>}
       />
     </Section>

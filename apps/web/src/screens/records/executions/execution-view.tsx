@@ -3,9 +3,9 @@ import { otlpSummarySchema } from "@crivo/core/executions/execution";
 import { describeGaps } from "@crivo/core/executions/trajectory-gap";
 import { type ReactNode, useMemo } from "react";
 import type { RouteOutput } from "@/api/route-types";
-import { Fact, Facts, TimeFact } from "@/ui/card";
+import { DurationFact, Fact, Facts, MoneyFact, TimeFact } from "@/ui/card";
 import { Tabs } from "@/ui/tabs";
-import { Duration, Money, Muted, Tokens, Unknown } from "@/ui/values";
+import { Muted, Tokens, Unknown } from "@/ui/values";
 import { Conversation, Trajectory } from "@/ui/viewers/conversation";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 import { TrajectoryGaps } from "@/ui/viewers/trajectory-gaps";
@@ -82,15 +82,11 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
         <Fact label="Environment">{execution.environment ?? <Unknown />}</Fact>
         {execution.revision > 1 && <Fact label="Revision">{execution.revision}</Fact>}
         <TimeFact label="Started" value={execution.started_at} />
-        <Fact label="Latency">
-          <Duration value={execution.latency_ms} />
-        </Fact>
+        <DurationFact label="Latency" value={execution.latency_ms} />
         <Fact label="Agent's tokens">
           {execution.erased ? <Muted>Erased</Muted> : <Tokens usage={execution.usage} />}
         </Fact>
-        <Fact label="Agent's cost">
-          <Money value={execution.cost_usd} />
-        </Fact>
+        <MoneyFact label="Agent's cost" value={execution.cost_usd} />
         {execution.signals.length > 0 && (
           <Fact wide label="Signals">
             <SignalBadges signals={execution.signals} />

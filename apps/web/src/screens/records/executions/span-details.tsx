@@ -1,10 +1,9 @@
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { useApi } from "@/client/hooks";
-import { Fact, Facts, TimeFact } from "@/ui/card";
+import { Fact, Facts, TimeFact, TokensFact } from "@/ui/card";
 import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
-import { Tokens } from "@/ui/values";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
 
 export function SpanDetails({ id, spanId }: { id: string; spanId: string }): ReactNode {
@@ -19,11 +18,7 @@ export function SpanDetails({ id, spanId }: { id: string; spanId: string }): Rea
               <Fact label="Span id">{span.id}</Fact>
               <TimeFact label="Started" value={span.started_at} />
               {span.model && <Fact label="Model">{span.model}</Fact>}
-              {span.usage && (
-                <Fact label="Tokens">
-                  <Tokens usage={span.usage} />
-                </Fact>
-              )}
+              {span.usage && <TokensFact label="Tokens" usage={span.usage} />}
             </Facts>
             {span.dropped_attributes > 0 && (
               <Notice tone="warn">The sender dropped {countOf(span.dropped_attributes, "attribute")}.</Notice>

@@ -11,7 +11,6 @@ import { SpendCard } from "@/screens/records/series/spend-card";
 import { RunningRollouts } from "@/screens/release/rollouts/running-rollouts";
 import { RiskBadge } from "@/ui/badge";
 import { Button, ButtonLink } from "@/ui/button";
-import { Card } from "@/ui/card";
 import { Page } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
 import { toastError } from "@/ui/toast";
@@ -90,11 +89,9 @@ function Gate({ agent, sweeping }: { agent: Agent; sweeping: Sweeping }): ReactN
         latest ? (
           <GateCard agent={agent} versions={[latest, ...earlier]} sweeping={sweeping} />
         ) : (
-          <Card flush>
-            <NothingYet icon={Tag} title="No versions yet">
-              A version appears with the first execution that names it.
-            </NothingYet>
-          </Card>
+          <NothingYet framed icon={Tag} title="No versions yet">
+            A version appears with the first execution that names it.
+          </NothingYet>
         )
       }
     </Loaded>

@@ -71,11 +71,9 @@ function Drafts({ evaluators, pending }: DraftsProps): ReactNode {
   if (drafts.length === 0) {
     return (
       pending.length === 0 && (
-        <Card flush>
-          <NothingYet icon={UserCheck} title="Nothing waits for approval">
-            Evaluator drafts, and changes that need a second person, appear here.
-          </NothingYet>
-        </Card>
+        <NothingYet framed icon={UserCheck} title="Nothing waits for approval">
+          Evaluator drafts, and changes that need a second person, appear here.
+        </NothingYet>
       )
     );
   }

@@ -2,32 +2,29 @@ import { countOf } from "@crivo/core/values/text";
 import { Check } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/client/api";
-import { useApiMutation } from "@/client/hooks";
 import type { ChangeRequest } from "@/client/resources";
+import { ActionButton } from "@/ui/action-button";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { ReasonDialog } from "@/ui/dialog";
 import { Notice } from "@/ui/notice";
-import { toast, toastError } from "@/ui/toast";
+import { toast } from "@/ui/toast";
 import { Time } from "@/ui/values";
 import { RequestDetail } from "./request-detail.tsx";
 
 export function RequestCard({ request }: { request: ChangeRequest }): ReactNode {
   const { id, summary, requested_by, backers, created_at, approval_refusal, may_reject, may_withdraw } = request;
-  const approve = useApiMutation("POST /change-requests/{id}/approve", {
-    onSuccess: ({ status }) =>
-      toast(status === "pending" ? "You back it. One more person must approve." : "Approved, and now in force."),
-    onError: toastError,
-  });
-  const withdraw = useApiMutation("POST /change-requests/{id}/withdraw", {
-    onSuccess: () => toast("Withdrawn."),
-    onError: toastError,
-  });
   // The list is fetched again by itself, and labels that join meanwhile must not be approved unseen.
   const labels = request.kind === "labels" ? Number(request.after?.labels) : 0;
   const [shown, setShown] = useState(labels);
   const seen = Math.min(shown, labels);
   const others = backers.filter((backer) => backer.id !== requested_by.id).map(({ name }) => name);
+  const withdraw = (): Promise<unknown> =>
+    api("POST /change-requests/{id}/withdraw", { id }).then(() => toast("Withdrawn."));
+  async function approve(): Promise<void> {
+    const { status } = await api("POST /change-requests/{id}/approve", { id, labels: seen || undefined });
+    toast(status === "pending" ? "You back it. One more person must approve." : "Approved, and now in force.");
+  }
 
   return (
     <Card
@@ -55,11 +52,7 @@ export function RequestCard({ request }: { request: ChangeRequest }): ReactNode 
       )}
       <div className="flex flex-wrap items-center justify-end gap-2">
         {approval_refusal && <p className="flex-[1_1_16rem] text-muted">{approval_refusal}</p>}
-        {may_withdraw && (
-          <Button busy={withdraw.isPending} onClick={() => withdraw.mutate({ id })}>
-            Withdraw
-          </Button>
-        )}
+        {may_withdraw && <ActionButton run={withdraw}>Withdraw</ActionButton>}
         {may_reject && !may_withdraw && (
           <ReasonDialog
             danger
@@ -71,14 +64,9 @@ export function RequestCard({ request }: { request: ChangeRequest }): ReactNode 
           />
         )}
         {!approval_refusal && (
-          <Button
-            variant="primary"
-            icon={Check}
-            busy={approve.isPending}
-            onClick={() => approve.mutate({ id, labels: seen || undefined })}
-          >
+          <ActionButton variant="primary" icon={Check} run={approve}>
             {seen ? `Approve ${countOf(seen, "label")}` : "Approve"}
-          </Button>
+          </ActionButton>
         )}
       </div>
     </Card>

@@ -59,7 +59,7 @@ export function SettledRequests(): ReactNode {
       label="Settled changes"
       query={query}
       columns={COLUMNS}
-      filters={<SelectFilter list={list} name="status" label="Outcome" all="Any outcome" options={outcomes} />}
+      filters={<SelectFilter list={list} name="status" label="Outcome" options={outcomes} />}
       empty={<NothingYet icon={History} title="Nothing has been settled yet" />}
     />
   );

@@ -1,14 +1,16 @@
-import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { saveFile } from "@/client/save-file";
-import { Button } from "@/ui/button";
+import { ActionButton } from "@/ui/action-button";
 import { Card } from "@/ui/card";
-import { toastError } from "@/ui/toast";
 import { Code } from "@/ui/values";
 
 export function ProofCard({ id, hasBundle }: { id: string; hasBundle: boolean }): ReactNode {
+  async function download(kind: "bundle" | "statement"): Promise<void> {
+    const file = await api(`GET /gate/decisions/{id}/${kind}`, { id });
+    saveFile(`crivo-${kind}-${id}.json`, `${JSON.stringify(file)}\n`, "application/json");
+  }
   return (
     <Card title="For an auditor">
       <p className="max-w-3xl text-muted">
@@ -18,24 +20,15 @@ export function ProofCard({ id, hasBundle }: { id: string; hasBundle: boolean })
         <Code>crivo audit verify</Code> checks it with no server.
       </p>
       <div className="flex flex-wrap gap-2">
-        {hasBundle && <DownloadButton id={id} kind="bundle" label="Download the evidence bundle" />}
-        <DownloadButton id={id} kind="statement" label="Download the signed statement" />
+        {hasBundle && (
+          <ActionButton icon={Download} run={() => download("bundle")}>
+            Download the evidence bundle
+          </ActionButton>
+        )}
+        <ActionButton icon={Download} run={() => download("statement")}>
+          Download the signed statement
+        </ActionButton>
       </div>
     </Card>
-  );
-}
-
-function DownloadButton({ id, kind, label }: { id: string; kind: "bundle" | "statement"; label: string }): ReactNode {
-  const download = useMutation({
-    mutationFn: async () => {
-      const file = await api(`GET /gate/decisions/{id}/${kind}`, { id });
-      saveFile(`crivo-${kind}-${id}.json`, `${JSON.stringify(file)}\n`, "application/json");
-    },
-    onError: toastError,
-  });
-  return (
-    <Button icon={Download} busy={download.isPending} onClick={() => download.mutate()}>
-      {label}
-    </Button>
   );
 }

@@ -6,13 +6,13 @@ import type { RouteOutput } from "@/api/route-types";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { OutcomeBadge } from "@/screens/records/executions/badges";
-import { Card, Fact, Facts } from "@/ui/card";
+import { Card, DurationFact, Fact, Facts, MoneyFact } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
 import { Page } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/tabs";
 import { TextLink } from "@/ui/text-link";
-import { Duration, Money, Muted } from "@/ui/values";
+import { Muted } from "@/ui/values";
 import { Conversation, Trajectory } from "@/ui/viewers/conversation";
 import { JsonViewer, LongText } from "@/ui/viewers/text-viewer";
 import { TrajectoryGaps } from "@/ui/viewers/trajectory-gaps";
@@ -99,12 +99,8 @@ function RunCard({ title, run }: { title: string; run: Run }): ReactNode {
             <Fact label="Outcome that it claims">
               <OutcomeBadge value={execution.outcome ?? "unknown"} />
             </Fact>
-            <Fact label="Latency">
-              <Duration value={run.latency_ms} />
-            </Fact>
-            <Fact label="Cost">
-              <Money value={run.cost_usd} />
-            </Fact>
+            <DurationFact label="Latency" value={run.latency_ms} />
+            <MoneyFact label="Cost" value={run.cost_usd} />
           </Facts>
           {execution.output == null ? (
             <p>

@@ -1,13 +1,13 @@
 "use client";
 
-import { FlaskConical, Plus } from "lucide-react";
+import { FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
 import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { NameFilter } from "@/screens/records/lists/name-filter";
 import { VerdictBadge } from "@/ui/badge";
-import { ButtonLink } from "@/ui/button";
+import { NewLink } from "@/ui/button";
 import { formatNumber } from "@/ui/format";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
@@ -83,13 +83,7 @@ export function ExperimentsScreen(): ReactNode {
     <Page
       title="Experiments"
       description="Can one version replace another? Both run the same cases, under criteria that were fixed beforehand."
-      actions={
-        useCan("configure") && (
-          <ButtonLink variant="primary" icon={Plus} href={paths.newExperiment(list.filters)}>
-            New experiment
-          </ButtonLink>
-        )
-      }
+      actions={useCan("configure") && <NewLink href={paths.newExperiment(list.filters)}>New experiment</NewLink>}
     >
       <DataTable
         label="Experiments"

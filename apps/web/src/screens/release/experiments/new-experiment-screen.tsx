@@ -9,7 +9,7 @@ import { invalidInput } from "@/client/api-error";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { Experiment } from "@/client/resources";
-import { Button, ButtonLink } from "@/ui/button";
+import { ButtonLink, SubmitButton } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
 import { Form } from "@/ui/form/form";
 import { Page } from "@/ui/page";
@@ -69,9 +69,7 @@ function PlanForm({ initial }: { initial: PlanDraft }): ReactNode {
         <CharterFields {...editing} />
         <GateFields {...editing} />
         <div className="flex flex-wrap items-center gap-2">
-          <Button type="submit" variant="primary" busy={review.isPending}>
-            Review the plan
-          </Button>
+          <SubmitButton busy={review.isPending}>Review the plan</SubmitButton>
           <ButtonLink href={paths.experiments()}>Cancel</ButtonLink>
           {review.error && <span className="text-bad">Not reviewed. The reason is above.</span>}
         </div>

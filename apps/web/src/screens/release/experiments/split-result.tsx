@@ -6,13 +6,12 @@ import { paths } from "@/client/paths";
 import type { ExperimentResult } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { Card } from "@/ui/card";
-import { codeOptions } from "@/ui/form/options";
 import { formatNumber } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Section } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { SelectFilter } from "@/ui/table/filters";
+import { CodeFilter, SelectFilter } from "@/ui/table/filters";
 import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
@@ -148,13 +147,7 @@ function Cases({ result: { id, analysis }, split }: Props): ReactNode {
         rowHref={hrefOf}
         filters={
           <>
-            <SelectFilter
-              list={list}
-              name="change"
-              label="Change"
-              all="Any change"
-              options={codeOptions(["regressed", "improved", "same", "unpaired"])}
-            />
+            <CodeFilter list={list} name="change" codes={["regressed", "improved", "same", "unpaired"]} />
             <SelectFilter
               list={list}
               name="slice"

@@ -8,7 +8,7 @@ import { invalidInput } from "@/client/api-error";
 import { useApi, useApiAll, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Reasons, VerdictBanner } from "@/screens/release/gate/verdict";
-import { Button, ButtonLink } from "@/ui/button";
+import { ButtonLink, SubmitButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
@@ -48,9 +48,7 @@ export function NewRolloutScreen(): ReactNode {
             </Card>
           )}
           <div className="flex flex-wrap items-center gap-2">
-            <Button type="submit" variant="primary" busy={start.isPending}>
-              Start rollout
-            </Button>
+            <SubmitButton busy={start.isPending}>Start rollout</SubmitButton>
             <ButtonLink href={paths.rollouts()}>Cancel</ButtonLink>
             {start.error && <span className="text-bad">Not started. The reason is above.</span>}
           </div>

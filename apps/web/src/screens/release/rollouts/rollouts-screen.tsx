@@ -1,19 +1,18 @@
 "use client";
 
 import { formatShare } from "@crivo/core/values/numbers";
-import { Plus, Split } from "lucide-react";
+import { Split } from "lucide-react";
 import type { ReactNode } from "react";
 import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { NameFilter } from "@/screens/records/lists/name-filter";
-import { ButtonLink } from "@/ui/button";
-import { codeOptions } from "@/ui/form/options";
+import { NewLink } from "@/ui/button";
 import { humanize } from "@/ui/format";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
-import { SelectFilter } from "@/ui/table/filters";
+import { CodeFilter } from "@/ui/table/filters";
 import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { Time } from "@/ui/values";
@@ -59,17 +58,12 @@ const COLUMNS: Column<RowOf<"GET /rollouts">>[] = [
 export function RolloutsScreen(): ReactNode {
   const list = useListState(["agent", "status"]);
   const query = useApiList("GET /rollouts", list);
-  const statuses = codeOptions(["running", "completed", "stopped"]);
   return (
     <Page
       title="Rollouts"
       description="A version meets real traffic a step at a time. Clear harm sets its share to zero."
       actions={
-        useCan("promote") && (
-          <ButtonLink variant="primary" icon={Plus} href={paths.newRollout({ agent: list.filters.agent })}>
-            New rollout
-          </ButtonLink>
-        )
+        useCan("promote") && <NewLink href={paths.newRollout({ agent: list.filters.agent })}>New rollout</NewLink>
       }
     >
       <DataTable
@@ -80,7 +74,7 @@ export function RolloutsScreen(): ReactNode {
         filters={
           <>
             <NameFilter list={list} name="agent" />
-            <SelectFilter list={list} name="status" label="Status" all="Any status" options={statuses} />
+            <CodeFilter list={list} name="status" codes={["running", "completed", "stopped"]} />
           </>
         }
         empty={

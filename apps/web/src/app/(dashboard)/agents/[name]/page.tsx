@@ -1,6 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { AgentScreen } from "@/screens/release/agent/agent-screen";
 
-export default async function Page({ params }: { params: Promise<{ name: string }> }): Promise<ReactNode> {
-  return <AgentScreen name={decodeURIComponent((await params).name)} />;
-}
+export default pageOf(AgentScreen);

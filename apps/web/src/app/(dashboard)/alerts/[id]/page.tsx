@@ -1,6 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { AlertScreen } from "@/screens/pipeline/alerts/alert-screen";
 
-export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  return <AlertScreen id={decodeURIComponent((await params).id)} />;
-}
+export default pageOf(AlertScreen);

@@ -1,6 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { DecisionScreen } from "@/screens/release/decision/decision-screen";
 
-export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  return <DecisionScreen id={(await params).id} />;
-}
+export default pageOf(DecisionScreen);

@@ -1,6 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { EvaluationScreen } from "@/screens/pipeline/evaluations/evaluation-screen";
 
-export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  return <EvaluationScreen id={decodeURIComponent((await params).id)} />;
-}
+export default pageOf(EvaluationScreen);

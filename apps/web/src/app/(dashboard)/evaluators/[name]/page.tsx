@@ -1,6 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { EvaluatorScreen } from "@/screens/quality/evaluators/evaluator-screen";
 
-export default async function Page({ params }: { params: Promise<{ name: string }> }): Promise<ReactNode> {
-  return <EvaluatorScreen name={decodeURIComponent((await params).name)} />;
-}
+export default pageOf(EvaluatorScreen);

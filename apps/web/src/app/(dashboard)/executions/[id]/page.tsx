@@ -1,6 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { ExecutionScreen } from "@/screens/pipeline/executions/execution-screen";
 
-export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  return <ExecutionScreen id={decodeURIComponent((await params).id)} />;
-}
+export default pageOf(ExecutionScreen);

@@ -1,6 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { QueueScreen } from "@/screens/quality/review/queue-screen";
 
-export default async function Page({ params }: { params: Promise<{ name: string }> }): Promise<ReactNode> {
-  return <QueueScreen name={decodeURIComponent((await params).name)} />;
-}
+export default pageOf(QueueScreen);

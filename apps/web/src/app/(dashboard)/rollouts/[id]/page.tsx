@@ -1,7 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { RolloutScreen } from "@/screens/release/rollouts/rollout-screen";
 
-export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  const { id } = await params;
-  return <RolloutScreen id={decodeURIComponent(id)} />;
-}
+export default pageOf(RolloutScreen);

@@ -4,7 +4,7 @@ import type { RowOf } from "@/client/hooks";
 import { AddButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Checkbox, Suggestions } from "@/ui/form/controls";
-import { binder, type Editing, editRows } from "@/ui/form/draft-fields";
+import { binder, bindFlag, type Editing, editRows } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import { Fold } from "./fold.tsx";
 import { type JudgeDraft, toMeasureDraft } from "./judge-draft.ts";
@@ -78,8 +78,7 @@ export function ModelFields({ title, hint, providers, variables, ...editing }: P
         <Checkbox
           label="Keep the memory"
           hint="The guidelines and labelled cases that this version learned."
-          checked={draft.keepsMemory}
-          onChange={({ target }) => onChange({ keepsMemory: target.checked })}
+          {...bindFlag(editing, "keepsMemory")}
         />
       )}
       <Fold label="Parameters and limits" isSet={draft.truncate || PARAMETERS.some(([key]) => draft[key])}>
@@ -98,8 +97,7 @@ export function ModelFields({ title, hint, providers, variables, ...editing }: P
         <Checkbox
           label="Cut long executions to fit"
           hint="The judgment records the cut. Otherwise a longer prompt is an error."
-          checked={draft.truncate}
-          onChange={({ target }) => onChange({ truncate: target.checked })}
+          {...bindFlag(editing, "truncate")}
         />
       </Fold>
     </Card>

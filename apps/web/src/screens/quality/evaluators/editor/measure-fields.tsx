@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Checkbox } from "@/ui/form/controls";
-import { binder, type Editing } from "@/ui/form/draft-fields";
+import { binder, bindFlag, type Editing } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import { humanize } from "@/ui/format";
 import { Fold } from "./fold.tsx";
@@ -17,7 +17,7 @@ const TYPES = [
 type Props = Editing<MeasureDraft> & { index: number; onRemove?: () => void };
 
 export function MeasureFields({ index, onRemove, ...editing }: Props): ReactNode {
-  const { draft, onChange } = editing;
+  const { draft } = editing;
   const bind = binder(editing);
   const field = (key: keyof MeasureDraft): { name: string } => ({ name: `measures[${index}].${key}`, ...bind(key) });
   const [high, low] = draft.type === "boolean" ? ["True", "False"] : ["Higher", "Lower"];
@@ -44,11 +44,7 @@ export function MeasureFields({ index, onRemove, ...editing }: Props): ReactNode
         </div>
       )}
       <TextareaField label="Description" rows={1} hint="The judge reads it." {...field("description")} />
-      <Checkbox
-        label="The judge may abstain when it can't tell"
-        checked={draft.may_abstain}
-        onChange={({ target }) => onChange({ may_abstain: target.checked })}
-      />
+      <Checkbox label="The judge may abstain when it can't tell" {...bindFlag(editing, "may_abstain")} />
       <Fold label="Values that pass, are severe or fail the task" isSet={VALUE_LISTS.some((list) => draft[list])}>
         <div className="grid gap-3 sm:grid-cols-3">
           {VALUE_LISTS.map((list) => (

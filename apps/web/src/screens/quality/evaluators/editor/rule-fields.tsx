@@ -2,7 +2,7 @@ import type { ChangeEvent, ReactNode } from "react";
 import { AddButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Checkbox } from "@/ui/form/controls";
-import { binder, type Editing, editRows } from "@/ui/form/draft-fields";
+import { binder, bindFlag, type Editing, editRows } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import { Fold } from "./fold.tsx";
 import { RowFieldset } from "./row-fieldset.tsx";
@@ -55,11 +55,7 @@ function RuleFields({ index, onRemove, ...editing }: RuleFieldsProps): ReactNode
           />
         ))}
       </div>
-      <Checkbox
-        label="Breaking it is a hard failure"
-        checked={draft.isHard}
-        onChange={({ target }) => onChange({ isHard: target.checked })}
-      />
+      <Checkbox label="Breaking it is a hard failure" {...bindFlag(editing, "isHard")} />
       <Fold
         label="Description and failure mode"
         isSet={Boolean(draft.description || draft.failure_mode || draft.hard_failure_name)}

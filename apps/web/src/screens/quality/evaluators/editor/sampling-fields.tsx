@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { AddButton, IconButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Checkbox } from "@/ui/form/controls";
-import { binder, type Editing, editRows, newKey } from "@/ui/form/draft-fields";
+import { binder, bindFlag, type Editing, editRows, newKey } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import { humanize } from "@/ui/format";
 import { Fold } from "./fold.tsx";
@@ -28,11 +28,7 @@ export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
       title="Sampling"
       description="It belongs to no version: a change applies to the current one, from the next sweep."
     >
-      <Checkbox
-        label="Judge incoming executions"
-        checked={draft.isOn}
-        onChange={({ target }) => onChange({ isOn: target.checked })}
-      />
+      <Checkbox label="Judge incoming executions" {...bindFlag(editing, "isOn")} />
       {draft.isOn && (
         <>
           <div className="grid gap-3 sm:grid-cols-3">

@@ -1,7 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { NewCaseScreen } from "@/screens/quality/datasets/case-screen";
 
-export default async function Page({ params }: { params: Promise<{ name: string }> }): Promise<ReactNode> {
-  const { name } = await params;
-  return <NewCaseScreen name={decodeURIComponent(name)} />;
-}
+export default pageOf(NewCaseScreen);

@@ -1,6 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { DeskScreen } from "@/screens/quality/review/desk-screen";
 
-export default async function Page({ params }: { params: Promise<{ name: string }> }): Promise<ReactNode> {
-  return <DeskScreen name={decodeURIComponent((await params).name)} />;
-}
+export default pageOf(DeskScreen);

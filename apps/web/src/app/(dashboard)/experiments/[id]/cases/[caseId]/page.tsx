@@ -1,11 +1,4 @@
-import type { ReactNode } from "react";
+import { pageOf } from "@/app/page-of";
 import { CaseRunsScreen } from "@/screens/release/experiments/case-runs-screen";
 
-export default async function Page({
-  params,
-}: {
-  params: Promise<{ id: string; caseId: string }>;
-}): Promise<ReactNode> {
-  const { id, caseId } = await params;
-  return <CaseRunsScreen id={decodeURIComponent(id)} caseId={decodeURIComponent(caseId)} />;
-}
+export default pageOf(CaseRunsScreen);
