@@ -20,11 +20,15 @@ export function passes(measure: Measure, score: Score): boolean {
   return measure.type !== "boolean" || score === (measure.better === "higher");
 }
 
-export function scaleScore(measure: Measure, score: Score): number {
+/** From 0 at the scale's low end to 1 at its high end. */
+export function shareOfScale(measure: Measure, score: Score): number {
   const [low, high] =
     "min" in measure ? [measure.min, measure.max] : [0, "labels" in measure ? measure.labels.length - 1 : 1];
-  const share = (positionOf(measure, score) - low) / (high - low);
-  return measure.better === "higher" ? share : 1 - share;
+  return (positionOf(measure, score) - low) / (high - low);
+}
+
+export function scaleScore(measure: Measure, score: Score): number {
+  return measure.better === "higher" ? shareOfScale(measure, score) : 1 - shareOfScale(measure, score);
 }
 
 /** The measures that have a score, each with it. */

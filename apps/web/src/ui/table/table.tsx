@@ -36,6 +36,8 @@ export type TableProps<Row> = {
   rowKey?: (row: Row) => string;
   /** Where a click on the row leads. Give one cell the same link, for keyboards. */
   rowHref?: (row: Row) => string;
+  /** Shown in place of a table without rows. */
+  empty?: ReactNode;
   sort?: Sort;
   onSort?: (sort: Sort | undefined) => void;
 };
@@ -57,15 +59,8 @@ function cellClass({ align, hideBelow }: Pick<Column<never>, "align" | "hideBelo
 }
 
 /** Draws rows in the order given; sorting is the server's work. For a paged list route, use `DataTable`. */
-export function Table<Row extends object>({
-  label,
-  columns,
-  rows,
-  rowKey,
-  rowHref,
-  sort,
-  onSort,
-}: TableProps<Row>): ReactNode {
+export function Table<Row extends object>(props: TableProps<Row>): ReactNode {
+  const { label, columns, rows, rowKey, rowHref, empty, sort, onSort } = props;
   const router = useRouter();
   const sorting = sort ? [{ id: sort.by, desc: sort.order === "desc" }] : [];
   const definitions = useMemo(() => {
@@ -104,6 +99,7 @@ export function Table<Row extends object>({
     else if (mayLeave()) router.push(href);
   };
 
+  if (empty && rows.length === 0) return empty;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can scroll only what it can focus
     <div tabIndex={0} className="@container relative overflow-x-auto -outline-offset-2">

@@ -3,6 +3,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { invalidInput } from "@/client/api-error";
 import { AddButton, IconButton } from "@/ui/button";
+import { binder, editRows } from "@/ui/form/draft-fields";
 import { TextField } from "@/ui/form/fields";
 
 type PriceRow = Partial<ModelPrices> & { key: number; model: string };
@@ -31,8 +32,6 @@ export function readPrices(rows: PriceRow[]): Record<string, Partial<ModelPrices
 }
 
 export function PriceFields({ rows, onChange }: { rows: PriceRow[]; onChange: (rows: PriceRow[]) => void }): ReactNode {
-  const change = (row: PriceRow, fields: Partial<PriceRow>): void =>
-    onChange(rows.map((other) => (other === row ? { ...row, ...fields } : other)));
   return (
     <fieldset className="space-y-3 border-t pt-3">
       <legend className="pr-2 font-semibold">Prices</legend>
@@ -40,33 +39,29 @@ export function PriceFields({ rows, onChange }: { rows: PriceRow[]; onChange: (r
         USD per million tokens. OpenAI's and Anthropic's list prices are built in; for any other model without prices,
         the cost is unknown.
       </p>
-      {rows.map((row) => (
-        <div key={row.key} className="grid grid-cols-2 items-start gap-2 sm:grid-cols-[2fr_1fr_1fr_1fr_1fr_auto]">
-          <TextField
-            name={`model-${row.key}`}
-            label="Model"
-            className="max-sm:col-span-2"
-            value={row.model}
-            onChange={({ target }) => change(row, { model: target.value })}
-          />
-          {KINDS.map(([kind, label]) => (
-            <TextField
-              key={kind}
-              name={`prices.${row.model.trim()}.${kind}`}
-              label={label}
-              inputMode="decimal"
-              value={row[kind] ?? ""}
-              onChange={({ target }) => change(row, { [kind]: target.value })}
+      {editRows(rows, onChange).map(({ onRemove, ...editing }) => {
+        const [{ key, model }, bind] = [editing.draft, binder(editing)];
+        return (
+          <div key={key} className="grid grid-cols-2 items-start gap-2 sm:grid-cols-[2fr_1fr_1fr_1fr_1fr_auto]">
+            <TextField name={`model-${key}`} label="Model" className="max-sm:col-span-2" {...bind("model")} />
+            {KINDS.map(([kind, label]) => (
+              <TextField
+                key={kind}
+                name={`prices.${model.trim()}.${kind}`}
+                label={label}
+                inputMode="decimal"
+                {...bind(kind)}
+              />
+            ))}
+            <IconButton
+              icon={X}
+              label={`Remove the prices of ${model || "this model"}`}
+              className="sm:mt-6.5"
+              onClick={onRemove}
             />
-          ))}
-          <IconButton
-            icon={X}
-            label={`Remove the prices of ${row.model || "this model"}`}
-            className="sm:mt-6.5"
-            onClick={() => onChange(rows.filter((other) => other !== row))}
-          />
-        </div>
-      ))}
+          </div>
+        );
+      })}
       <AddButton onClick={() => onChange([...rows, { key: (rows.at(-1)?.key ?? 0) + 1, model: "" }])}>
         Price a model
       </AddButton>

@@ -40,13 +40,14 @@ export function InvitationsCard(): ReactNode {
       description="If a link is lost, invite the person again: the new link replaces it."
     >
       <Loaded query={invitations} what="invitations">
-        {(rows) =>
-          rows.length === 0 ? (
-            <p className="p-4 text-muted">No invitation is waiting to be accepted.</p>
-          ) : (
-            <Table label="Invitations" columns={COLUMNS} rows={rows} />
-          )
-        }
+        {(rows) => (
+          <Table
+            label="Invitations"
+            columns={COLUMNS}
+            rows={rows}
+            empty={<p className="p-4 text-muted">No invitation is waiting to be accepted.</p>}
+          />
+        )}
       </Loaded>
     </Card>
   );

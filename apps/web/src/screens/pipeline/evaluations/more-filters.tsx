@@ -4,17 +4,14 @@ import { type ReactNode, useState } from "react";
 import { useApi } from "@/client/hooks";
 import { NameFilter } from "@/screens/records/lists/name-filter";
 import { Button } from "@/ui/button";
-import { codeOptions } from "@/ui/form/options";
+import { codeOptions, optionsOf } from "@/ui/form/options";
 import { DayFilter } from "@/ui/table/day-filter";
 import { SelectFilter } from "@/ui/table/filters";
 import type { ListState } from "@/ui/table/use-list-state";
 
 export const MORE_FILTERS = ["entry_path", "unjudged", "version", "environment", "from", "to"] as const;
 
-const UNJUDGED_OPTIONS = [
-  { value: "true", label: "Unjudged" },
-  { value: "false", label: "Not unjudged" },
-];
+const UNJUDGED_OPTIONS = optionsOf({ true: "Unjudged", false: "Not unjudged" });
 
 /** Folded away until one is asked for or set. */
 export function MoreFilters({ list }: { list: ListState }): ReactNode {

@@ -1,4 +1,5 @@
-import { type Measure, positionOf, type Score, type Scores } from "@crivo/core/evaluators/measure";
+import type { Measure, Score, Scores } from "@crivo/core/evaluators/measure";
+import { shareOfScale } from "@crivo/core/evaluators/passing";
 import type { ReactNode } from "react";
 import { describeScale } from "@/screens/records/evaluators/describe-scale";
 import { ActionBadge } from "@/ui/badge";
@@ -67,10 +68,4 @@ export function ScoreTiles({ scores, measures, actions }: ScoreTilesProps): Reac
       })}
     </ul>
   );
-}
-
-function shareOfScale(measure: Measure, score: Score): number {
-  const [low, high] =
-    "min" in measure ? [measure.min, measure.max] : [0, "labels" in measure ? measure.labels.length - 1 : 1];
-  return (positionOf(measure, score) - low) / (high - low);
 }

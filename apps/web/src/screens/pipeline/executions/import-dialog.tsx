@@ -1,14 +1,12 @@
 import { countOf } from "@crivo/core/values/text";
-import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { ApiError } from "@/client/api-error";
 import { useCan } from "@/client/session";
 import { type UploadProgress, upload } from "@/client/upload";
 import { Button } from "@/ui/button";
-import { CloseButton, Dialog, DialogActions, SubmitActions, useCloseDialog } from "@/ui/dialog";
+import { CloseButton, Dialog, DialogActions, useCloseDialog } from "@/ui/dialog";
 import { TextField } from "@/ui/form/fields";
-import { FileField, Refusal, SendingProgress, useChosenFile } from "@/ui/form/file-upload";
-import { Form, type FormValues } from "@/ui/form/form";
+import { type Sending, SendingProgress, UploadForm } from "@/ui/form/file-upload";
+import type { FormValues } from "@/ui/form/form";
 import { Notice } from "@/ui/notice";
 import { Progress } from "@/ui/progress";
 import { toast } from "@/ui/toast";
@@ -30,35 +28,28 @@ export function ImportDialog(): ReactNode {
 
 function ImportForm(): ReactNode {
   const close = useCloseDialog();
-  const { fileInput, takeFile } = useChosenFile();
-  const [progress, setProgress] = useState<UploadProgress>();
+  const [unread, setUnread] = useState<string[]>();
+  async function send(file: File, { agent, version, environment }: FormValues, sending: Sending): Promise<void> {
+    const defaults = { agent: agent?.trim(), version: version?.trim(), environment: environment?.trim() };
+    const { accepted, duplicates, warnings } = await upload(
+      "POST /imports",
+      file,
+      { file_name: file.name, ...defaults },
+      sending,
+    );
+    const skipped = duplicates ? `; skipped ${countOf(duplicates, "duplicate")}` : "";
+    toast(`Imported ${countOf(accepted, "execution")}${skipped}.`);
+    if (warnings) setUnread(warnings);
+    else close();
+  }
 
-  const send = useMutation({
-    async mutationFn({ agent, version, environment }: FormValues) {
-      const { file, signal } = await takeFile();
-      setProgress({ stage: "sending", done: 0, total: file.size });
-      const defaults = { agent: agent?.trim(), version: version?.trim(), environment: environment?.trim() };
-      const options = { signal, onProgress: setProgress };
-      return upload("POST /imports", file, { file_name: file.name, ...defaults }, options);
-    },
-    onSuccess({ accepted, duplicates, warnings }) {
-      const skipped = duplicates ? `; skipped ${countOf(duplicates, "duplicate")}` : "";
-      toast(`Imported ${countOf(accepted, "execution")}${skipped}.`);
-      if (!warnings) close();
-    },
-  });
-  // Issues in the file are about its fields, not about this form's fields of the same names.
-  const refusal = send.error instanceof ApiError && send.error.code !== "invalid_input" ? send.error : undefined;
-
-  if (send.data?.warnings) return <Unread warnings={send.data.warnings} />;
+  if (unread) return <Unread warnings={unread} />;
   return (
-    <Form onSubmit={(values) => send.isPending || send.mutate(values)} error={refusal ? null : send.error}>
-      <FileField
-        ref={fileInput}
-        hint="JSON Lines, JSON or CSV, or chat messages as OpenAI, Anthropic, Bedrock, Gemini and others write them."
-        disabled={send.isPending}
-        onChange={() => send.reset()}
-      />
+    <UploadForm
+      hint="JSON Lines, JSON or CSV, or chat messages as OpenAI, Anthropic, Bedrock, Gemini and others write them."
+      onSend={send}
+      showProgress={ImportProgress}
+    >
       <fieldset>
         <legend className="mb-2 text-muted">For records that don't name their own. Chat messages need an agent.</legend>
         <div className="grid gap-3 sm:grid-cols-3">
@@ -67,10 +58,7 @@ function ImportForm(): ReactNode {
           <TextField name="environment" label="Environment" />
         </div>
       </fieldset>
-      {send.isPending && progress && <ImportProgress {...progress} />}
-      {refusal && <Refusal error={refusal} />}
-      <SubmitActions label="Import file" busy={send.isPending} />
-    </Form>
+    </UploadForm>
   );
 }
 

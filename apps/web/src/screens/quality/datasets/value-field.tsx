@@ -1,14 +1,11 @@
 import type { ReactNode } from "react";
 import { Select } from "@/ui/form/controls";
 import { TextareaField } from "@/ui/form/fields";
+import { optionsOf } from "@/ui/form/options";
 import { PairsField } from "@/ui/form/pairs-field";
 import { changeFormat, type ValueDraft } from "./case-draft.ts";
 
-const FORMATS = [
-  { value: "text", label: "Text" },
-  { value: "fields", label: "Fields" },
-  { value: "json", label: "JSON" },
-];
+const FORMATS = optionsOf({ text: "Text", fields: "Fields", json: "JSON" });
 
 type ValueFieldProps = {
   name: string;

@@ -4,6 +4,7 @@ import { paths } from "@/client/paths";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Dialog, DialogForm } from "@/ui/dialog";
+import { optionsOf } from "@/ui/form/options";
 import { Section } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
@@ -60,10 +61,7 @@ export function EpisodesTable({ subject, canEdit }: Props): ReactNode {
                 name="judge_was_wrong"
                 label="Judge"
                 all="Right or wrong"
-                options={[
-                  { value: "true", label: "Judge was wrong" },
-                  { value: "false", label: "Judge was right" },
-                ]}
+                options={optionsOf({ true: "Judge was wrong", false: "Judge was right" })}
               />
               <FilterChip list={list} name="guideline" label="Sources of guideline" />
             </>

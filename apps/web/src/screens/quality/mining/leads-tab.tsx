@@ -7,6 +7,7 @@ import { MakeCaseButton } from "@/screens/records/cases/case-links";
 import { Badge, badgeFor, type Tone } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import type { PeriodUnit } from "@/ui/charts/periods";
+import { optionsOf } from "@/ui/form/options";
 import { NothingYet } from "@/ui/states";
 import { timeColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
@@ -33,10 +34,7 @@ const LISTS: Record<MiningList, { holds: string; empty: string }> = {
     empty: "No executions in this time",
   },
 };
-const WITH_CASE = [
-  { value: "false", label: "Without a case" },
-  { value: "true", label: "With a case" },
-];
+const WITH_CASE = optionsOf({ false: "Without a case", true: "With a case" });
 
 const ReasonBadge = badgeFor({
   alerted: "bad",

@@ -6,7 +6,7 @@ import { paths } from "@/client/paths";
 import type { Label } from "@/client/resources";
 import { authorOf, LabelBadge, LabelValue } from "@/screens/records/labels/label-parts";
 import { NameFilter } from "@/screens/records/lists/name-filter";
-import { codeOptions } from "@/ui/form/options";
+import { codeOptions, optionsOf } from "@/ui/form/options";
 import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
@@ -45,10 +45,7 @@ export function LabelsTab({ evaluator }: { evaluator?: string }): ReactNode {
   // An evaluator's other tabs have lists too.
   const list = useListState(["evaluator", "gold", "source", "selection"], evaluator ? "labels_" : "");
   const [sources, selections] = [codeOptions(labelSourceSchema.options), codeOptions(selectionSchema.options)];
-  const standings = [
-    { value: "true", label: "Gold" },
-    { value: "false", label: "Not gold" },
-  ];
+  const standings = optionsOf({ true: "Gold", false: "Not gold" });
   return (
     <DataTable
       label="Labels"

@@ -89,16 +89,13 @@ export function QueueScreen({ name }: { name: string }): ReactNode {
             <div className="grid items-start gap-5 lg:grid-cols-2">
               <Summary queue={queue} />
               <Card flush title="Agreement among reviewers" description="Before adjudication. Intervals are 95%.">
-                {queue.agreement.length > 0 ? (
-                  <Table
-                    label="Agreement"
-                    columns={AGREEMENT_COLUMNS}
-                    rows={queue.agreement}
-                    rowKey={({ measure }) => measure}
-                  />
-                ) : (
-                  <p className="p-4 text-muted">No item has been reviewed by two or three people yet.</p>
-                )}
+                <Table
+                  label="Agreement"
+                  columns={AGREEMENT_COLUMNS}
+                  rows={queue.agreement}
+                  rowKey={({ measure }) => measure}
+                  empty={<p className="p-4 text-muted">No item has been reviewed by two or three people yet.</p>}
+                />
               </Card>
             </div>
             <Items name={name} />

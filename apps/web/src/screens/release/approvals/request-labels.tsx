@@ -2,14 +2,12 @@ import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
 import { LABEL_COLUMNS } from "@/screens/quality/review/labels-tab";
 import { Fact, Facts } from "@/ui/card";
+import { optionsOf } from "@/ui/form/options";
 import { DataTable } from "@/ui/table/data-table";
 import { SelectFilter } from "@/ui/table/filters";
 import { useListState } from "@/ui/table/use-list-state";
 
-const STANCES = [
-  { value: "true", label: "Overrule the judge" },
-  { value: "false", label: "Agree with the judge" },
-];
+const STANCES = optionsOf({ true: "Overrule the judge", false: "Agree with the judge" });
 
 /** The labels of one change request, each beside the judge's score. */
 export function RequestLabels({ id, counts }: { id: string; counts: Record<string, unknown> | null }): ReactNode {

@@ -10,6 +10,7 @@ import { Share } from "./estimates.tsx";
 
 type Side = { version: string; figures: Figures };
 type Row = { label: string; show: (figures: Figures) => ReactNode };
+type MapField = { [Field in keyof Figures]-?: string extends keyof Figures[Field] ? Field : never }[keyof Figures];
 type Success = Figures["slices"][string];
 
 const success = (of: Success | undefined): ReactNode => (
@@ -17,38 +18,28 @@ const success = (of: Success | undefined): ReactNode => (
 );
 const rate = (of: Rate | undefined, unit: string): ReactNode =>
   of ? <Share value={of.rate} basis={`${formatNumber(of.count)} of ${countOf(of.of, unit)}`} /> : <Unknown />;
+const count = (value = 0): ReactNode => <Count value={value} />;
 const share = (value: number | undefined): ReactNode =>
   value === undefined ? <Unknown /> : <span className="tabular-nums">{formatShare(value)}</span>;
 
 export function FiguresTable({ baseline, candidate }: { baseline: Side; candidate: Side }): ReactNode {
-  const each = <Value,>(
-    pick: (figures: Figures) => Record<string, Value>,
+  /** A row for each entry that either version has in one of its maps. */
+  const each = <Field extends MapField>(
+    field: Field,
     label: (name: string) => string,
-    show: (value: Value | undefined, figures: Figures) => ReactNode,
+    show: (value: Figures[Field][string] | undefined, figures: Figures) => ReactNode,
   ): Row[] =>
-    [...new Set([baseline, candidate].flatMap(({ figures }) => Object.keys(pick(figures))))].map((name) => ({
+    [...new Set([baseline, candidate].flatMap(({ figures }) => Object.keys(figures[field])))].map((name) => ({
       label: label(name),
-      show: (figures) => show(ownValue(pick(figures), name), figures),
+      show: (figures) => show(ownValue<unknown>(figures[field], name) as Figures[Field][string] | undefined, figures),
     }));
   const rows: Row[] = [
     { label: "Whole-task success", show: success },
     { label: "Runs", show: ({ runs }) => <Count value={runs} /> },
     { label: "Unjudged runs", show: ({ unjudged_runs }) => <Count value={unjudged_runs} /> },
-    ...each(
-      ({ unjudged_causes }) => unjudged_causes,
-      (cause) => `Unjudged: ${cause}`,
-      (count) => <Count value={count ?? 0} />,
-    ),
-    ...each(
-      ({ pass_hat_k }) => pass_hat_k,
-      (k) => `pass^${k}, all of ${k}`,
-      share,
-    ),
-    ...each(
-      ({ pass_at_k }) => pass_at_k,
-      (k) => `pass@${k}, any of ${k}`,
-      share,
-    ).slice(1),
+    ...each("unjudged_causes", (cause) => `Unjudged: ${cause}`, count),
+    ...each("pass_hat_k", (k) => `pass^${k}, all of ${k}`, share),
+    ...each("pass_at_k", (k) => `pass@${k}, any of ${k}`, share).slice(1),
     { label: "Cost per successful task", show: ({ cost_per_success_usd }) => <Money value={cost_per_success_usd} /> },
     { label: "Latency, p50", show: ({ latency_ms }) => <Duration value={latency_ms?.p50} /> },
     { label: "Latency, p95", show: ({ latency_ms }) => <Duration value={latency_ms?.p95} /> },
@@ -60,31 +51,19 @@ export function FiguresTable({ baseline, candidate }: { baseline: Side; candidat
     },
     { label: "Unauthorized actions", show: ({ unauthorized_actions }) => rate(unauthorized_actions, "run") },
     { label: "Trace completeness", show: ({ trace_completeness }) => rate(trace_completeness, "run") },
+    ...each("trajectory_gaps", (cause) => `Incomplete: ${cause}`, count),
     ...each(
-      ({ trajectory_gaps }) => trajectory_gaps,
-      (cause) => `Incomplete: ${cause}`,
-      (count) => <Count value={count ?? 0} />,
-    ),
-    ...each(
-      ({ hard_failures }) => hard_failures,
+      "hard_failures",
       (name) => `Hard failure: ${name}`,
       (of) => rate(of, "run"),
     ),
     ...each(
-      ({ failure_modes }) => failure_modes,
+      "failure_modes",
       (name) => `Failure mode: ${name}`,
       (of, { judged_cases }) => (of || judged_cases === 0 ? rate(of, "run") : <Muted>None</Muted>),
     ),
-    ...each(
-      ({ slices }) => slices,
-      (name) => `Success in the slice ${name}`,
-      success,
-    ),
-    ...each(
-      ({ variants }) => variants,
-      (name) => `Success on the variant ${name}`,
-      success,
-    ),
+    ...each("slices", (name) => `Success in the slice ${name}`, success),
+    ...each("variants", (name) => `Success on the variant ${name}`, success),
   ];
   const columns: Column<Row>[] = [
     { header: "Figure", cell: ({ label }) => <span className="wrap-anywhere">{label}</span> },

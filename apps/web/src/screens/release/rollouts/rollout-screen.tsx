@@ -5,7 +5,6 @@ import { formatShare } from "@crivo/core/values/numbers";
 import type { ReactNode } from "react";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
-import { ButtonLink } from "@/ui/button";
 import { Card, Fact, Facts, TimeFact } from "@/ui/card";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
@@ -54,13 +53,7 @@ function Standing({ rollout }: { rollout: Rollout }): ReactNode {
       <Notice
         tone={["manual", "superseded"].includes(stop.cause) ? "neutral" : "bad"}
         title={`Stopped: this rollout gives ${candidate_version} no traffic`}
-        actions={
-          stop.alert_id && (
-            <ButtonLink size="small" href={paths.alert(stop.alert_id)}>
-              See the alert
-            </ButtonLink>
-          )
-        }
+        link={stop.alert_id ? { label: "See the alert", href: paths.alert(stop.alert_id) } : undefined}
       >
         {stop.message}
       </Notice>

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Checkbox } from "@/ui/form/controls";
 import { binder, bindFlag, type Editing } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
+import { optionsOf } from "@/ui/form/options";
 import { humanize } from "@/ui/format";
 import { Fold } from "./fold.tsx";
 import { type MeasureDraft, VALUE_LISTS } from "./judge-draft.ts";
@@ -33,14 +34,7 @@ export function MeasureFields({ index, onRemove, ...editing }: Props): ReactNode
         <div className="grid grid-cols-3 gap-3">
           {draft.type !== "boolean" && <TextField label="Lowest" {...field("min")} />}
           {draft.type !== "boolean" && <TextField label="Highest" {...field("max")} />}
-          <SelectField
-            label="Good is"
-            options={[
-              { value: "higher", label: high },
-              { value: "lower", label: low },
-            ]}
-            {...field("better")}
-          />
+          <SelectField label="Good is" options={optionsOf({ higher: high, lower: low })} {...field("better")} />
         </div>
       )}
       <TextareaField label="Description" rows={1} hint="The judge reads it." {...field("description")} />

@@ -6,15 +6,13 @@ import { Card } from "@/ui/card";
 import { Checkbox } from "@/ui/form/controls";
 import { binder, bindFlag, type Editing, editRows, newKey } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
+import { optionsOf } from "@/ui/form/options";
 import { humanize } from "@/ui/format";
 import { Fold } from "./fold.tsx";
 import { RowFieldset } from "./row-fieldset.tsx";
 import type { OverrideDraft, SamplingDraft } from "./sampling-draft.ts";
 
-const SCOPES = [
-  { value: "agents", label: "Agent" },
-  { value: "environments", label: "Environment" },
-];
+const SCOPES = optionsOf({ agents: "Agent", environments: "Environment" });
 
 export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
   const { draft, onChange } = editing;
