@@ -6,6 +6,7 @@ import {
   Output,
   ParseError,
   type Template,
+  Tokenizer,
   TypeGuards,
   toValue,
   toValueSync,
@@ -61,6 +62,12 @@ export const listPromptVariables = remember(500, (prompt: string): string[] =>
   engine.globalVariablesSync(prompt, { partials: false }),
 );
 
+const QUOTE = new Tokenizer("| quote").readFilter() as Filter["token"];
+
+/**
+ * Ends each `{{ }}` with a filter of its own. Liquid's `outputEscape` is not told which variable it prints, and a filter
+ * added to the source would be lost after a stray word, where Liquid stops reading, leaving the text unfenced.
+ */
 function quoteOutputs(templates: Template[]): void {
   for (const template of templates) {
     if (template.children) quoteOutputs(toValueSync(template.children(false, true)));
@@ -85,8 +92,7 @@ function quoteOutputs(templates: Template[]): void {
       const canHoldWords = typeof value === "string" || (typeof value === "object" && !isExactNumber(value));
       return canHoldWords ? new Quotation(variable, text) : text;
     }
-    const token = { name: "quote", args: [] } as unknown as Filter["token"];
-    template.value.filters.push(new Filter(token, quote, engine));
+    template.value.filters.push(new Filter(QUOTE, quote, engine));
   }
 }
 
