@@ -1,8 +1,14 @@
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { isoTime, jsonText, queryRows, type Sql, sql } from "#platform/database/sql";
+import { kysely } from "#platform/database/kysely";
+import { isoTime, jsonText, queryRows } from "#platform/database/sql";
 
-export const CHAINED_ENTRIES = sql`audit_links l JOIN audit_entries a ON a.id = l.entry_id AND a.org_id = l.org_id`;
+/** A query on an organization's entries, `a`, and their links in its chain, `l`. */
+export const chainOf = (db: Transaction, orgId: string) =>
+  kysely(db)
+    .selectFrom("audit_links as l")
+    .innerJoin("audit_entries as a", (join) => join.onRef("a.id", "=", "l.entry_id").onRef("a.org_id", "=", "l.org_id"))
+    .where("l.org_id", "=", orgId);
 
 /** With `created_at`, what an entry's digest covers. */
 const contentSchema = z.strictObject({
@@ -28,12 +34,11 @@ const entryRow = z
   .transform(({ created_at, content, ...link }) => ({ ...link, entry: { created_at, ...content } }));
 export type ChainedEntry = z.output<typeof entryRow>;
 
-/** `selection` is all that follows WHERE, on `CHAINED_ENTRIES`. */
-export function readChainedEntries(db: Transaction, selection: Sql): Promise<ChainedEntry[]> {
+export function readChainedEntries(db: Transaction, selection: ReturnType<typeof chainOf>): Promise<ChainedEntry[]> {
   // As text, so that nothing stands between the stored JSON and its digest.
   return queryRows(db, entryRow)`
     SELECT id, sequence, hash, created_at, CASE WHEN erased_at IS NOT NULL THEN digest END AS erased_digest,
            json_build_object('organization', org_id, 'actor', actor, 'action', action, 'subject_kind', subject_kind,
                              'subject', subject, 'before', before, 'after', after)::text AS content
-    FROM (SELECT a.*, l.sequence, l.hash FROM ${CHAINED_ENTRIES} WHERE ${selection}) page`;
+    FROM ${selection.selectAll("a").select(["l.sequence", "l.hash"])} page`;
 }

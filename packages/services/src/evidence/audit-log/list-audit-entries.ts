@@ -1,11 +1,12 @@
 import { SEAL_ACTION } from "@crivo/core/evidence/chain";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, containing, countRows, queryRow, sql } from "#platform/database/sql";
+import { countOf } from "#platform/database/kysely";
+import { allOf, containing, queryRow, sql } from "#platform/database/sql";
 import { refuseAgentLimits, signatureSchema } from "#platform/use-cases/actor";
 import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { CHAINED_ENTRIES, readChainedEntries } from "./chained-entries.ts";
+import { chainOf, readChainedEntries } from "./chained-entries.ts";
 
 const auditEntryView = z.object({
   id: z.string(),
@@ -19,6 +20,9 @@ const auditEntryView = z.object({
   after: z.unknown(),
   hash: z.string(),
 });
+
+const SEARCHED_TEXT = sql`concat_ws(E'\n', a.actor ->> 'name', a.action, a.subject, a.before, a.after,
+  (SELECT reason FROM audit_reasons WHERE entry_id = a.id))`;
 
 export const listAuditEntries = defineUseCase({
   summary: "List the audit log, newest first",
@@ -37,24 +41,19 @@ export const listAuditEntries = defineUseCase({
   async run(ctx, input) {
     refuseAgentLimits(ctx.actor, "audit_log");
     const { subject_kind, subject, action, actor_type, from, to, q, seals } = input;
-    const where = allOf(
-      sql`l.org_id = ${ctx.orgId}::uuid`,
-      !seals && !subject_kind && !action && sql`a.action <> ${SEAL_ACTION}`,
-      subject_kind && sql`a.subject_kind = ${subject_kind}`,
-      subject && sql`a.subject = ${subject}`,
-      action && sql`a.action = ${action}`,
-      actor_type && sql`a.actor ->> 'type' = ${actor_type}`,
-      from && sql`a.created_at >= ${from}`,
-      to && sql`a.created_at < ${to}`,
-      q &&
-        sql`concat_ws(E'\n', a.actor ->> 'name', a.action, a.subject, a.before, a.after,
-        (SELECT reason FROM audit_reasons WHERE entry_id = a.id)) ILIKE ${containing(q)}`,
+    const matching = chainOf(ctx.db, ctx.orgId).where((eb) =>
+      allOf(
+        !seals && !subject_kind && !action && eb("a.action", "<>", SEAL_ACTION),
+        eb.and({ subject_kind, subject, action }),
+        actor_type && eb(sql`${eb.ref("a.actor")} ->> 'type'`, "=", actor_type),
+        from && eb("a.created_at", ">=", from),
+        to && eb("a.created_at", "<", to),
+        q && eb(SEARCHED_TEXT, "ilike", containing(q)),
+      ),
     );
     const { skip, take } = rangeOf(input);
-    const [entries, total] = await Promise.all([
-      readChainedEntries(ctx.db, sql`${where} ORDER BY l.sequence DESC LIMIT ${take} OFFSET ${skip}`),
-      countRows(ctx.db, sql`${CHAINED_ENTRIES} WHERE ${where}`),
-    ]);
+    const page = matching.orderBy("l.sequence", "desc").offset(skip).limit(take);
+    const [entries, total] = await Promise.all([readChainedEntries(ctx.db, page), countOf(matching)]);
     const reasons = await ctx.db.auditReason.findMany({ where: { entry_id: { in: entries.map(({ id }) => id) } } });
     const withReason = (id: bigint, after: unknown): unknown => {
       const reason = reasons.find(({ entry_id }) => entry_id === id)?.reason;

@@ -3,10 +3,10 @@ import { AUDIT_EXPORT_FORMAT, type ExportHead, type ExportLine, type LineOf } fr
 import { RECORD_KINDS, SEAL_ACTION } from "@crivo/core/evidence/chain";
 import type { Envelope } from "@crivo/core/evidence/envelope";
 import { z } from "zod";
-import { queryRow, sql } from "#platform/database/sql";
+import { queryRow } from "#platform/database/sql";
 import { readPublicKeys } from "#platform/signing/signing-keys";
 import type { Context } from "#platform/use-cases/context";
-import { type ChainedEntry, readChainedEntries } from "./chained-entries.ts";
+import { type ChainedEntry, chainOf, readChainedEntries } from "./chained-entries.ts";
 import { type JudgmentRecord, restateJudgment } from "./judgment-record.ts";
 import { type EvidenceRecord, readRecords } from "./read-records.ts";
 import { RECORDS_PER_SEAL } from "./seal-records.ts";
@@ -30,10 +30,8 @@ export async function readExportHead({ db, orgId }: Context): Promise<ExportHead
 export async function* scanAuditLog(ctx: Context): AsyncGenerator<Line[]> {
   let last = 0;
   for (;;) {
-    const entries = await readChainedEntries(
-      ctx.db,
-      sql`l.org_id = ${ctx.orgId}::uuid AND l.sequence > ${last} ORDER BY l.sequence LIMIT ${ENTRIES_PER_READ}`,
-    );
+    const next = chainOf(ctx.db, ctx.orgId).where("l.sequence", ">", last).orderBy("l.sequence");
+    const entries = await readChainedEntries(ctx.db, next.limit(ENTRIES_PER_READ));
     const checkpoints = await readCheckpoints(ctx, last, entries.at(-1)?.sequence);
     // With no entry left, any checkpoint is one of entries that are gone.
     if (entries.length === 0) return yield [...checkpoints.values(), await readEnd(ctx, last)];

@@ -3,11 +3,11 @@ import { verifyAuditExport } from "@crivo/core/evidence/verify-audit-export";
 import { digestOf } from "@crivo/core/values/digest";
 import { canonicalJson } from "@crivo/core/values/json";
 import { expect, test } from "vitest";
-import { execute, sql } from "#platform/database/sql";
+import { execute } from "#platform/database/sql";
 import { readAuditExport, verifyAgainst } from "#testing/audit-log";
 import { GOVERNED, runs } from "#testing/fixtures";
 import { useTestInstall } from "#testing/test-install";
-import { readChainedEntries } from "./chained-entries.ts";
+import { chainOf, readChainedEntries } from "./chained-entries.ts";
 import { createCheckpoint } from "./checkpoints.ts";
 import { readExportHead, scanAuditLog } from "./scan-audit-log.ts";
 
@@ -105,7 +105,7 @@ test("a superuser who edits the database, with triggers off, fails against a kep
 
   /** What a careful forger does last: number and hash the chain afresh, and drop the checkpoints that would tell. */
   async function coverTracks(tx) {
-    const entries = await readChainedEntries(tx, sql`l.org_id = ${org.orgId}::uuid ORDER BY l.sequence`);
+    const entries = await readChainedEntries(tx, chainOf(tx, org.orgId).orderBy("l.sequence"));
     const where = { org_id: org.orgId };
     await tx.auditLink.deleteMany({ where });
     await tx.auditCheckpoint.deleteMany({ where });

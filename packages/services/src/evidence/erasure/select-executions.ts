@@ -4,11 +4,12 @@ import { issueAt } from "@crivo/core/values/issues";
 import { idSchema, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
+import { onExecutions } from "#platform/database/kysely";
 import { allOf, queryRows, sql } from "#platform/database/sql";
 import { invalidFields } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields } from "#platform/use-cases/page";
-import { visibleExecutions } from "#records/executions/visible-executions";
+import { executionsMatching, visibleExecutions } from "#records/executions/visible-executions";
 
 /** Strict, and never empty: a misspelt field must not widen an erasure. */
 export const erasureFilterSchema = z
@@ -36,16 +37,12 @@ export type Selected = z.output<typeof selectedRow>;
  * shadows, and before it: once that one has lost its tags, an erasure that was cut short would not find it again.
  */
 export async function selectExecutions(ctx: Context, filter: ErasureFilter): Promise<Selected[]> {
-  const { ids, conversation_id, metadata, version, environment, from, to } = filter;
+  const { ids, conversation_id, metadata } = filter;
   const matches = allOf(
-    await visibleExecutions(ctx, filter.agent),
-    ids && sql`x.external_id = ANY(${ids}::text[])`,
-    conversation_id && sql`x.group_keys @> ARRAY[${conversationKeyOf(conversation_id)}::text]`,
-    metadata && sql`x.tags @> ${JSON.stringify(metadata)}::jsonb`,
-    version && sql`x.agent_version_id IN (SELECT id FROM agent_versions WHERE name = ${version})`,
-    environment && sql`x.environment = ${environment}`,
-    from && sql`x.received_at >= ${from}::timestamptz`,
-    to && sql`x.received_at < ${to}::timestamptz`,
+    await executionsMatching(ctx, filter),
+    ids && onExecutions("x.external_id", "=", sql<string>`ANY(${ids}::text[])`),
+    conversation_id && onExecutions("x.group_keys", "@>", onExecutions.val([conversationKeyOf(conversation_id)])),
+    metadata && onExecutions("x.tags", "@>", JSON.stringify(metadata)),
   );
   const selected = await queryRows(ctx.db, selectedRow)`
     WITH matching AS MATERIALIZED (SELECT x.external_id, x.erased_at FROM executions x WHERE ${matches})

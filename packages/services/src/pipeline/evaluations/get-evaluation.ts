@@ -4,6 +4,7 @@ import { firedPolicySchema } from "@crivo/core/policies/find-breaches";
 import { actionSchema } from "@crivo/core/policies/policy";
 import { sum } from "@crivo/core/statistics/sum";
 import { z } from "zod";
+import { onEvaluations } from "#platform/database/kysely";
 import { allOf, hasRows, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -60,7 +61,7 @@ export const getEvaluation = defineUseCase({
   output: evaluationView,
   async run(ctx, { id }) {
     const { db } = ctx;
-    const where = allOf(await evaluationsMatching(ctx, {}), sql`e.id = ${id}::uuid`);
+    const where = allOf(await evaluationsMatching(ctx, {}), onEvaluations("e.id", "=", id));
     const [row] = await loadEvaluationRows(ctx, { where, orderBy: sql`e.id`, skip: 0, take: 1 });
     if (!row) throw notFound("evaluation", id);
 

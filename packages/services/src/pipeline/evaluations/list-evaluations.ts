@@ -1,7 +1,8 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
-import { allOf, countRows, type Sql, sql } from "#platform/database/sql";
+import { countOf, onEvaluations as eb, kysely } from "#platform/database/kysely";
+import { allOf, type Condition, type Sql, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema, pageFields, pageOf, rangeOf } from "#platform/use-cases/page";
@@ -23,10 +24,10 @@ export function orderOf({ sort, measure, order }: z.output<typeof evaluationOrde
   if (sort === "created_at") return sql`e.id ${direction}`;
   if (sort === "score" && !measure) throw invalidField("measure", "issue.sort_measure");
   const key = {
-    execution_id: sql`(SELECT external_id FROM executions WHERE id = e.execution_id)`,
-    agent: sql`(SELECT name FROM agents WHERE id = e.agent_id)`,
-    evaluator: sql`(SELECT name FROM evaluators WHERE id = e.evaluator_id)`,
-    status: sql`e.status`,
+    execution_id: eb.selectFrom("executions").select("external_id").whereRef("id", "=", "e.execution_id"),
+    agent: eb.selectFrom("agents").select("name").whereRef("id", "=", "e.agent_id"),
+    evaluator: eb.selectFrom("evaluators").select("name").whereRef("id", "=", "e.evaluator_id"),
+    status: eb.ref("e.status"),
     cost_usd: EVALUATION_COST,
     score: placeOnScale(measure),
   }[sort];
@@ -44,8 +45,8 @@ function placeOnScale(measure: string | undefined): Sql {
     (${places}) -> (e.evaluator_version_id::text || (e.scores ->> ${measure}::text)), nullif(e.scores -> ${measure}::text, 'null'))`;
 }
 
-function countWhere({ db }: Context, where: Sql): Promise<number> {
-  return countRows(db, sql`evaluations e WHERE ${where}`);
+function countWhere({ db }: Context, where: Condition): Promise<number> {
+  return countOf(kysely(db).selectFrom("evaluations as e").where(where));
 }
 
 export const listEvaluations = defineUseCase({
@@ -62,7 +63,7 @@ export const listEvaluations = defineUseCase({
     const { cursor, sort, page, page_size } = input;
     if (cursor && sort !== "created_at") throw invalidField("cursor", "issue.sort_cursor");
     const matching = await evaluationsMatching(ctx, input);
-    const pastCursor = cursor && (input.order === "asc" ? sql`e.id > ${cursor}::uuid` : sql`e.id < ${cursor}::uuid`);
+    const pastCursor = cursor && eb("e.id", input.order === "asc" ? ">" : "<", cursor);
     const { skip, take } = rangeOf(input);
 
     const [rows, total] = await Promise.all([

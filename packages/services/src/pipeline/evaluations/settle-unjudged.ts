@@ -7,8 +7,9 @@ import type { dismissalStateSchema } from "#governance/changes/subjects";
 import { enforcePolicies } from "#pipeline/policies/enforce-policies";
 import { digestOfTyped, recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
+import { onEvaluations } from "#platform/database/kysely";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
-import { allOf, execute, queryRow, queryRows, type Sql, sql } from "#platform/database/sql";
+import { allOf, execute, isAmong, queryRow, queryRows, type Sql, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import { noteBy, type Signature } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
@@ -30,7 +31,7 @@ const selectionSchema = z.strictObject({
 
 async function selected(ctx: Context, { ids, filter }: z.output<typeof selectionSchema>): Promise<Sql> {
   if (!ids === !filter) throw invalidField("ids", "issue.ids_or_filter");
-  return allOf(await evaluationsMatching(ctx, filter ?? {}), ids && sql`e.id = ANY(${ids}::uuid[])`);
+  return allOf(await evaluationsMatching(ctx, filter ?? {}), isAmong(onEvaluations.ref("e.id"), ids));
 }
 
 /** A search may be for the very words that are erased later. */

@@ -4,13 +4,15 @@ import { signalSchema } from "@crivo/core/signals/signal";
 import { idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
-import { allOf, containing, countRows, isoTime, queryColumn, queryRows, type Sql, sql } from "#platform/database/sql";
+import { countOf, kysely, onExecutions } from "#platform/database/kysely";
+import { allOf, type Condition, containing } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import { readPayload } from "#records/executions/read-payloads";
-import { visibleExecutions } from "#records/executions/visible-executions";
+import { executionsMatching } from "#records/executions/visible-executions";
 import { toErasure } from "#records/privacy/erased";
 
 const executionRowView = z.object({
@@ -33,20 +35,7 @@ const executionRowView = z.object({
   cost_usd: z.string().nullable(),
   erased: erasureSchema.nullable().describe("Set once its content is gone. It then has no fields but a list's."),
 });
-
-const storedRow = executionRowView
-  .omit({ erased: true })
-  .extend({
-    position: z.bigint(),
-    started_at: isoTime.nullable(),
-    received_at: isoTime,
-    erased_at: z.date().nullable(),
-    erasure_cause: z.string().nullable(),
-  })
-  .transform(({ position, erased_at, erasure_cause, ...row }) => ({
-    position,
-    view: { ...row, erased: toErasure({ erased_at, erasure_cause }) },
-  }));
+type Listed = { position: bigint; view: z.output<typeof executionRowView> };
 
 const filtersSchema = z.strictObject({
   agent: nameSchema.optional(),
@@ -58,29 +47,33 @@ const filtersSchema = z.strictObject({
   ...dateRangeFields,
 });
 
-async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, revision?: number): Promise<Sql> {
+async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, revision?: number): Promise<Condition> {
   return allOf(
-    await visibleExecutions(ctx, filters.agent),
-    revision ? sql`x.revision = ${revision}::int` : sql`NOT x.superseded`,
-    filters.version && sql`x.agent_version_id IN (SELECT id FROM agent_versions WHERE name = ${filters.version})`,
-    filters.environment && sql`x.environment = ${filters.environment}`,
-    filters.outcome && sql`x.outcome = ${filters.outcome}`,
-    filters.signal && sql`x.signals @> ARRAY[${filters.signal}::text]`,
-    filters.q && sql`x.external_id ILIKE ${containing(filters.q)}`,
-    filters.from && sql`x.received_at >= ${filters.from}::timestamptz`,
-    filters.to && sql`x.received_at < ${filters.to}::timestamptz`,
+    await executionsMatching(ctx, filters),
+    revision ? onExecutions("x.revision", "=", revision) : onExecutions.not(onExecutions.ref("x.superseded")),
+    filters.outcome && onExecutions("x.outcome", "=", filters.outcome),
+    filters.signal && onExecutions("x.signals", "@>", onExecutions.val([filters.signal])),
+    filters.q && onExecutions("x.external_id", "ilike", containing(filters.q)),
   );
 }
 
-function loadRows({ db }: Context, where: Sql, skip: number, take: number): Promise<z.output<typeof storedRow>[]> {
-  return queryRows(db, storedRow)`
-    SELECT x.id AS position, x.external_id AS id, x.revision, x.superseded, agent.name AS agent, version.name AS version, x.version_inferred,
-           x.environment, x.experiment_id, x.outcome, x.signals, x.started_at, x.received_at, x.latency_ms, x.cost_usd::text,
-           x.erased_at, x.erasure_cause
-    FROM (SELECT * FROM executions x WHERE ${where} ORDER BY x.id DESC OFFSET ${skip} LIMIT ${take}) x
-    JOIN agents agent ON agent.id = x.agent_id
-    LEFT JOIN agent_versions version ON version.id = x.agent_version_id
-    ORDER BY x.id DESC`;
+/** Picks the page first, and joins names to those rows only. */
+async function loadRows({ db }: Context, where: Condition, skip: number, take: number): Promise<Listed[]> {
+  const page = kysely(db).selectFrom("executions as x").selectAll().where(where).orderBy("x.id", "desc");
+  const rows = await kysely(db)
+    .selectFrom(page.offset(skip).limit(take).as("x"))
+    .innerJoin("agents as agent", "agent.id", "x.agent_id")
+    .leftJoin("agent_versions as version", "version.id", "x.agent_version_id")
+    .select(["x.id as position", "x.external_id as id", "x.revision", "x.superseded", "x.erased_at", "x.erasure_cause"])
+    .select(["agent.name as agent", "version.name as version", "x.version_inferred", "x.environment"])
+    .select(["x.experiment_id", "x.outcome", "x.signals", "x.started_at", "x.received_at", "x.latency_ms"])
+    .select((eb) => eb.cast("x.cost_usd", "text").as("cost_usd"))
+    .orderBy("x.id", "desc")
+    .execute();
+  return rows.map((row) => ({
+    position: row.position,
+    view: toView(executionRowView, { ...row, erased: toErasure(row) }),
+  }));
 }
 
 export const listExecutions = defineUseCase({
@@ -98,10 +91,10 @@ export const listExecutions = defineUseCase({
   async run(ctx, input) {
     const where = await matching(ctx, input);
     const { skip, take } = rangeOf(input);
-    const pastCursor = allOf(where, input.cursor && sql`x.id < ${input.cursor}::bigint`);
+    const pastCursor = allOf(where, input.cursor && onExecutions("x.id", "<", BigInt(input.cursor)));
     const [rows, total] = await Promise.all([
       loadRows(ctx, pastCursor, input.cursor ? 0 : skip, take + 1),
-      input.count ? countRows(ctx.db, sql`executions x WHERE ${where}`) : null,
+      input.count ? countOf(kysely(ctx.db).selectFrom("executions as x").where(where)) : null,
     ]);
     const next_cursor = rows.length > take ? String(rows[take - 1]?.position) : null;
     const { page, page_size } = input;
@@ -124,12 +117,12 @@ export const getExecution = defineUseCase({
   }),
   output: shownExecutionSchema.extend(executionRowView.shape),
   async run(ctx, { id, revision }) {
-    const where = allOf(await matching(ctx, {}, revision), sql`x.external_id = ${id}`);
-    const [position] = await queryColumn(ctx.db, z.bigint())`SELECT x.id FROM executions x WHERE ${where}`;
-    if (position === undefined) throw notFound("execution", id);
+    const where = allOf(await matching(ctx, {}, revision), onExecutions("x.external_id", "=", id));
+    const found = await kysely(ctx.db).selectFrom("executions as x").select("x.id").where(where).executeTakeFirst();
+    if (!found) throw notFound("execution", id);
     // The content first, so that an erasure in between shows in the row.
-    const execution = await readPayload(ctx.db, ctx.orgId, position);
-    const [row] = await loadRows(ctx, sql`x.id = ${position}`, 0, 1);
+    const execution = await readPayload(ctx.db, ctx.orgId, found.id);
+    const [row] = await loadRows(ctx, allOf(onExecutions("x.id", "=", found.id)), 0, 1);
     if (!row) throw notFound("execution", id);
     if (row.view.erased || !execution) return row.view;
     return { ...showExecution(execution), ...row.view, started_at: execution.started_at ?? null };

@@ -2,16 +2,26 @@ import {
   type CompiledQuery,
   type DatabaseConnection,
   DummyDriver,
+  expressionBuilder,
   Kysely,
   PostgresAdapter,
   PostgresIntrospector,
   PostgresQueryCompiler,
   type QueryResult,
+  type SelectQueryBuilder,
+  sql,
 } from "kysely";
 import type { DB } from "#generated/tables/types";
 import type { Transaction } from "./connect.ts";
 
 export type Tables = DB;
+
+// Checked expressions outside a query, on the alias that each table has in every statement.
+export const onExecutions = expressionBuilder<Tables & { x: Tables["executions"] }, "x">();
+export const onEvaluations = expressionBuilder<Tables & { e: Tables["evaluations"] }, "e">();
+export const onLabels = expressionBuilder<Tables & { l: Tables["labels"] }, "l">();
+
+export const COUNT = sql<number>`count(*)::int`.as("count");
 
 /** Runs statements in Prisma's transaction, which Prisma begins and ends. */
 class PrismaDriver extends DummyDriver implements DatabaseConnection {
@@ -48,4 +58,12 @@ export function kysely(db: Transaction): Kysely<Tables> {
       createQueryCompiler: () => new PostgresQueryCompiler(),
     },
   });
+}
+
+/** How many rows a query without groups or a limit gives. */
+export async function countOf<From, Alias extends keyof From, Row>(
+  query: SelectQueryBuilder<From, Alias, Row>,
+): Promise<number> {
+  const counting = query.clearSelect().clearOrderBy().select(COUNT).$castTo<{ count: number }>();
+  return (await counting.executeTakeFirstOrThrow()).count;
 }

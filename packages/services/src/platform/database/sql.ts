@@ -1,4 +1,4 @@
-import { type RawBuilder, type SqlBool, sql } from "kysely";
+import { type Expression, type RawBuilder, type SqlBool, sql } from "kysely";
 import { z } from "zod";
 import type { Prisma } from "#generated/client";
 import type { Transaction } from "./connect.ts";
@@ -8,6 +8,7 @@ export { sql };
 
 /** A piece of SQL. It may hold the builder's queries, and they may hold it. */
 export type Sql<Value = unknown> = RawBuilder<Value>;
+export type Condition = Sql<SqlBool>;
 
 /** A tag for a statement's template. */
 export type Statement<Result> = (text: TemplateStringsArray, ...values: unknown[]) => Result;
@@ -34,7 +35,7 @@ export function hasRows(db: Transaction): Statement<Promise<boolean>> {
   return async (text, ...values) => (await sql(text, ...values).execute(kysely(db))).rows.length > 0;
 }
 
-/** `from` is what follows FROM, with its conditions. */
+/** `from` is what follows FROM, with its conditions. For a query of the builder's, use `countOf`. */
 export async function countRows(db: Transaction, from: Sql): Promise<number> {
   return (await queryRow(db, z.object({ count: z.int() }))`SELECT count(*)::int FROM ${from}`).count;
 }
@@ -56,7 +57,7 @@ export function execute(db: Transaction): Statement<Prisma.PrismaPromise<number>
 }
 
 /** Joins the conditions that are given with AND. */
-export function allOf(...conditions: (Sql | false | null | undefined | "")[]): Sql<SqlBool> {
+export function allOf(...conditions: (Expression<unknown> | false | null | undefined | "")[]): Condition {
   return sql`${sql.join([sql`true`, ...conditions.filter(Boolean)], sql` AND `)}`;
 }
 
@@ -71,7 +72,7 @@ export function containing(text: string): string {
 }
 
 /** With one id, `=` lets the index give rows in order, which `ANY` does not. */
-export function isAmong(column: Sql, ids: string[] | undefined): Sql | undefined {
+export function isAmong(column: Expression<unknown>, ids: string[] | undefined): Sql | undefined {
   if (!ids) return undefined;
   return ids.length === 1 ? sql`${column} = ${ids[0]}::uuid` : sql`${column} = ANY(${ids}::uuid[])`;
 }

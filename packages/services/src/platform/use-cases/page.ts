@@ -1,7 +1,7 @@
 import { hint } from "@crivo/core/values/word-issue";
+import type { SelectQueryBuilder, Simplify } from "kysely";
 import { z } from "zod";
-import type { Transaction } from "#platform/database/connect";
-import { countRows, queryRows, type Sql } from "#platform/database/sql";
+import { countOf } from "#platform/database/kysely";
 
 const PAGE_SIZE = 50;
 export const MAX_PAGE_SIZE = 500;
@@ -44,16 +44,15 @@ export function toPage<Row>({ page, page_size }: PageRequest, data: Row[], total
   return { data, total, page, page_size };
 }
 
-/** One page of a list, and the count of all its rows. `from` is what follows FROM, with its conditions. */
-export async function queryPage<Row>(
-  db: Transaction,
-  row: z.ZodType<Row>,
+/** One page of an ordered query, and the count of all its rows. */
+export async function queryPage<From, Alias extends keyof From, Row, Item>(
+  query: SelectQueryBuilder<From, Alias, Row>,
   request: PageRequest,
-  { select, from, orderBy }: { select: Sql; from: Sql; orderBy: Sql },
-): Promise<Page<Row>> {
+  toItem: (row: Simplify<Row>) => Item,
+): Promise<Page<Item>> {
   const { skip, take } = rangeOf(request);
-  const rows = await queryRows(db, row)`SELECT ${select} FROM ${from} ORDER BY ${orderBy} OFFSET ${skip} LIMIT ${take}`;
-  return toPage(request, rows, await countRows(db, from));
+  const rows = await query.offset(skip).limit(take).execute();
+  return toPage(request, rows.map(toItem), await countOf(query));
 }
 
 /** For a list that is held whole in memory. */

@@ -3,7 +3,7 @@ import { canonicalJson } from "@crivo/core/values/json";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { differingKeys } from "#governance/changes/edit-governance";
-import { type Sql, sql } from "#platform/database/sql";
+import { kysely } from "#platform/database/kysely";
 import { pageFields, pageOf, queryPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { findDataset, type StoredCase, toCase } from "#records/datasets/stored-dataset";
@@ -21,9 +21,7 @@ const changeView = z.object({
     .describe("Each value as text, cut at 2,000 characters."),
 });
 
-const pairRow = changeView
-  .pick({ id: true, split: true })
-  .extend({ before: z.string().nullable(), after: z.string().nullable() });
+type Pair = { id: string; split: string; before: string | null; after: string | null };
 
 export const diffVersions = defineUseCase({
   summary: "List the cases that differ between two versions of a dataset, among those that you may read",
@@ -39,25 +37,29 @@ export const diffVersions = defineUseCase({
     const dataset = await findDataset(db, orgId, input.name);
     const to = numberIn(dataset, "to_version", input.to_version);
     const from = numberIn(dataset, "from_version", input.from_version ?? Math.max(0, to - 1));
-    const side = (number: number): Sql => sql`(
-      SELECT case_id, split, digest, verification IS NULL AS unverified, content FROM dataset_cases c
-      WHERE ${readableIn(actor, dataset, number)})`;
-    return queryPage(db, pairRow.transform(toChange), input, {
-      select: sql`case_id AS id, coalesce(b.split, a.split) AS split, a.content AS before, b.content AS after`,
-      from: sql`${side(from)} a FULL JOIN ${side(to)} b USING (case_id)
-        WHERE (a.digest, a.unverified) IS DISTINCT FROM (b.digest, b.unverified)`,
-      orderBy: sql`case_id`,
-    });
+    const cases = kysely(db)
+      .selectFrom("dataset_cases as c")
+      .select((eb) => ["case_id", "split", "digest", eb("verification", "is", null).as("unverified"), "content"]);
+    const pairs = kysely(db)
+      .selectFrom(cases.where(readableIn(actor, dataset, from)).as("a"))
+      .fullJoin(cases.where(readableIn(actor, dataset, to)).as("b"), "b.case_id", "a.case_id")
+      .select((eb) => eb.fn.coalesce("b.case_id", "a.case_id").$notNull().as("id"))
+      .select((eb) => eb.fn.coalesce("b.split", "a.split").$notNull().as("split"))
+      .select(["a.content as before", "b.content as after"])
+      .where((eb) =>
+        eb(eb.refTuple("a.digest", "a.unverified"), "is distinct from", eb.refTuple("b.digest", "b.unverified")),
+      );
+    return queryPage(pairs.orderBy("id"), input, toChange);
   },
 });
 
-function toChange({ id, split, before, after }: z.output<typeof pairRow>): z.output<typeof changeView> {
+function toChange({ id, split, before, after }: Pair): z.output<typeof changeView> {
   const read = (content: string | null): Partial<StoredCase> => (content ? toCase({ content }) : {});
   const [was, is] = [read(before), read(after)];
   const fields = differingKeys(was, is).filter((field) => field !== "id");
   return {
     id,
-    split,
+    split: changeView.shape.split.parse(split),
     change: !before ? "added" : after ? "changed" : "removed",
     fields: fields.map((field) => ({ field, before: toText(was, field), after: toText(is, field) })),
   };

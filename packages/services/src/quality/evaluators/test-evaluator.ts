@@ -5,14 +5,13 @@ import { idSchema, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { runnerOf } from "#pipeline/judging/kinds";
 import { testRunView } from "#pipeline/judging/test-run";
-import { allOf, sql } from "#platform/database/sql";
+import { sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { refuseUnusable } from "#records/evaluators/refuse-unable";
-import { loadRecentExecutions } from "#records/executions/read-payloads";
+import { loadNamedExecution, loadRecentExecutions } from "#records/executions/read-payloads";
 import { executionsOf } from "#records/executions/visible-executions";
-import { refuseErased } from "#records/privacy/erased";
 
 export const testEvaluator = defineUseCase({
   summary: "Judge one execution with any definition. A judge makes one paid call. It makes no evaluation and no alert",
@@ -31,13 +30,9 @@ export const testEvaluator = defineUseCase({
     if (!can(definition, "gradeRun"))
       throw invalidField("definition.kind", "issue.no_test_run", { kind, for_pairs: can(definition, "comparePairs") });
 
-    const where = allOf(
-      await executionsOf(ctx, execution_id ? undefined : agents),
-      execution_id ? sql`x.external_id = ${execution_id}` : sql`x.experiment_id IS NULL`,
-    );
-    const [execution] = await loadRecentExecutions(ctx, where, 1);
-    if (execution_id && !execution) await refuseErased(ctx.db, where, execution_id);
-    if (execution_id && !execution) throw invalidField("execution_id", "issue.no_execution", { id: execution_id });
+    const [execution] = execution_id
+      ? [await loadNamedExecution(ctx, "execution_id", execution_id)]
+      : await loadRecentExecutions(ctx, sql`${await executionsOf(ctx, agents)} AND x.experiment_id IS NULL`, 1);
     const outcome = await runnerOf(definition).test(ctx, definition, execution ?? SAMPLE_EXECUTION);
     return { execution_id: execution?.id ?? null, ...outcome };
   },

@@ -12,16 +12,13 @@ import { orderView, toOrderViews } from "#pipeline/evaluations/order-view";
 import { inOrder } from "#pipeline/judging/judge-pair-once";
 import type { Problem } from "#pipeline/judging/open-judge";
 import { loadTestedProvider, makeTestCall } from "#pipeline/judging/test-call";
-import { allOf, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { type AttemptRecord, totalCostOf } from "#records/evaluations/attempt-record";
 import { refuseUnusable } from "#records/evaluators/refuse-unable";
-import { loadRecentExecutions } from "#records/executions/read-payloads";
-import { executionsOf } from "#records/executions/visible-executions";
-import { refuseErased } from "#records/privacy/erased";
+import { loadNamedExecution } from "#records/executions/read-payloads";
 
 export const testPair = defineUseCase({
   summary: "Compare two executions with a pairwise definition, in two paid calls. It makes no evaluation",
@@ -74,9 +71,7 @@ export const testPair = defineUseCase({
 
 async function loadContender(ctx: Context, field: string, id: string | undefined): Promise<Execution> {
   if (!id) throw invalidField(field, "issue.half_pair");
-  const [execution] = await loadRecentExecutions(ctx, allOf(await executionsOf(ctx), sql`x.external_id = ${id}`), 1);
-  if (!execution) await refuseErased(ctx.db, await executionsOf(ctx), id);
-  if (!execution) throw invalidField(field, "issue.no_execution", { id });
+  const execution = await loadNamedExecution(ctx, field, id);
   if (!hasWholeAnswer(execution)) throw invalidField(field, "issue.unpairable", { id });
   return execution;
 }

@@ -3,10 +3,12 @@ import { labelKindSchema, labelSourceSchema, selectionSchema } from "@crivo/core
 import { idSchema, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, isoTime, type Sql, sql } from "#platform/database/sql";
+import { onLabels as eb, kysely, onExecutions } from "#platform/database/kysely";
+import { allOf, type Condition, sql } from "#platform/database/sql";
 import { signatureSchema } from "#platform/use-cases/actor";
 import { flagSchema, type Page, type PageRequest, pageFields, pageOf, queryPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import { visibleExecutions } from "#records/executions/visible-executions";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
 import { JUDGE_VALUE, OVERRULES } from "#records/labels/label-scores";
@@ -33,24 +35,28 @@ const labelView = z.object({
   created_by: signatureSchema,
   created_at: z.iso.datetime(),
 });
-const labelViewRow = labelView.extend({ created_at: isoTime });
+type LabelView = z.output<typeof labelView>;
 
 const IS_GOLD = sql`EXISTS (SELECT FROM ${GOLD_LABELS} gold WHERE gold.id = l.id)`;
+const IS_WAITING = sql`EXISTS (SELECT FROM ${WAITING_LABELS} waiting WHERE waiting.id = l.id)`;
+const SHOWN_AS_A = sql`(
+  SELECT CASE WHEN turn.swapped THEN 'candidate' ELSE 'baseline' END
+  FROM review_turns turn JOIN review_items item ON item.id = turn.item_id JOIN evaluations e ON e.id = item.evaluation_id
+  WHERE turn.item_id = l.item_id AND turn.task = l.kind AND turn.user_id::text = l.created_by ->> 'id'
+    AND e.baseline_execution_id IS NOT NULL)`;
 
 /** `where` is a condition on `labels l` and `executions x`. */
-export function loadLabels(db: Transaction, where: Sql, page: PageRequest): Promise<Page<z.output<typeof labelView>>> {
-  const select = sql`l.id, x.external_id AS execution_id, x.revision AS execution_revision,
-    (SELECT name FROM agents WHERE id = l.agent_id) AS agent,
-    (SELECT name FROM evaluators WHERE id = l.evaluator_id) AS evaluator,
-    l.measure, l.value, l.rationale, ${IS_GOLD} AS gold, l.request_id, ${JUDGE_VALUE} AS judge_value,
-    EXISTS (SELECT FROM ${WAITING_LABELS} waiting WHERE waiting.id = l.id) AS waiting, l.kind, l.source, l.annotator, l.selection, l.probability,
-    (SELECT CASE WHEN turn.swapped THEN 'candidate' ELSE 'baseline' END
-     FROM review_turns turn JOIN review_items item ON item.id = turn.item_id JOIN evaluations e ON e.id = item.evaluation_id
-     WHERE turn.item_id = l.item_id AND turn.task = l.kind AND turn.user_id::text = l.created_by ->> 'id'
-       AND e.baseline_execution_id IS NOT NULL) AS shown_as_a,
-    l.created_by, l.created_at`;
-  const from = sql`labels l JOIN executions x ON x.id = l.execution_id WHERE ${where}`;
-  return queryPage(db, labelViewRow, page, { select, from, orderBy: sql`l.id DESC` });
+export function loadLabels(db: Transaction, where: Condition, page: PageRequest): Promise<Page<LabelView>> {
+  const labels = kysely(db)
+    .selectFrom("labels as l")
+    .innerJoin("executions as x", "x.id", "l.execution_id")
+    .select(["l.id", "x.external_id as execution_id", "x.revision as execution_revision", "l.measure", "l.value"])
+    .select(["l.rationale", "l.request_id", "l.kind", "l.source", "l.annotator", "l.selection", "l.probability"])
+    .select(["l.created_by", "l.created_at", IS_GOLD.as("gold"), IS_WAITING.as("waiting")])
+    .select([JUDGE_VALUE.as("judge_value"), SHOWN_AS_A.as("shown_as_a")])
+    .select(eb.selectFrom("agents").select("name").whereRef("id", "=", "l.agent_id").as("agent"))
+    .select(eb.selectFrom("evaluators").select("name").whereRef("id", "=", "l.evaluator_id").as("evaluator"));
+  return queryPage(labels.where(where).orderBy("l.id", "desc"), page, (row) => toView(labelView, row));
 }
 
 export const listLabels = defineUseCase({
@@ -70,19 +76,17 @@ export const listLabels = defineUseCase({
   }),
   output: pageOf(labelView),
   async run(ctx, input) {
+    const { request_id, measure, source, selection } = input;
+    const evaluators = eb.selectFrom("evaluators").select("evaluators.id");
     const where = allOf(
-      sql`l.org_id = ${ctx.orgId}::uuid`,
+      eb.and({ "l.org_id": ctx.orgId, request_id, measure, source, selection }),
       await visibleExecutions(ctx, input.agent),
       sql`NOT EXISTS (SELECT FROM review_items item WHERE item.id = l.item_id AND item.status <> 'done' AND NOT l.decides
                AND l.request_id IS NULL)`,
-      input.request_id && sql`l.request_id = ${input.request_id}::uuid`,
-      input.overruling !== undefined && sql`${OVERRULES} = ${input.overruling}`,
-      input.execution_id && sql`x.external_id = ${input.execution_id}`,
-      input.evaluator && sql`l.evaluator_id IN (SELECT id FROM evaluators WHERE name = ${input.evaluator})`,
-      input.measure && sql`l.measure = ${input.measure}`,
-      input.source && sql`l.source = ${input.source}`,
-      input.selection && sql`l.selection = ${input.selection}`,
-      input.gold !== undefined && sql`${IS_GOLD} = ${input.gold}`,
+      input.overruling !== undefined && eb(OVERRULES, "=", input.overruling),
+      input.execution_id && onExecutions("x.external_id", "=", input.execution_id),
+      input.evaluator && eb("l.evaluator_id", "in", evaluators.where("name", "=", input.evaluator)),
+      input.gold !== undefined && eb(IS_GOLD, "=", input.gold),
     );
     return loadLabels(ctx.db, where, input);
   },

@@ -1,7 +1,8 @@
 import { reasonSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { digestOfTyped, recordAudit } from "#platform/audit/record-audit";
-import { allOf, sql } from "#platform/database/sql";
+import { onLabels } from "#platform/database/kysely";
+import { allOf } from "#platform/database/sql";
 import { notFound, serviceError } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleExecutions } from "#records/executions/visible-executions";
@@ -17,7 +18,7 @@ export const retractLabel = defineUseCase({
     request_id: z.string().optional().describe("Set when it waits for a second person. The label still counts."),
   }),
   async run(ctx, { id, reason }) {
-    const where = allOf(await visibleExecutions(ctx), sql`l.id = ${id}::uuid`);
+    const where = allOf(await visibleExecutions(ctx), onLabels("l.id", "=", id));
     return ctx.db.$transaction(async (tx) => {
       await lockLabels(tx, ctx.orgId);
       const [label] = (await loadLabels(tx, where, { page: 1, page_size: 1 })).data;

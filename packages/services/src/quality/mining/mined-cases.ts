@@ -1,22 +1,29 @@
 import { SPLITS } from "@crivo/core/datasets/vocabulary";
 import { idSchema, nameSchema } from "@crivo/core/values/text";
+import { expressionBuilder } from "kysely";
 import { z } from "zod";
-import { allOf, isAmong, isoTime, type Sql, sql } from "#platform/database/sql";
+import { kysely, type Tables } from "#platform/database/kysely";
+import { allOf, isAmong, type Sql, sql } from "#platform/database/sql";
 import { signatureSchema } from "#platform/use-cases/actor";
 import { pageFields, pageOf, queryPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { mayReadHoldout } from "#records/datasets/holdout";
 
 /** As a table: the mined cases that their dataset's latest version still has. A removed or erased case tests nothing. */
-export const STANDING_CASES = sql`(
-  SELECT link.*, dataset.org_id, dataset.name AS dataset, c.split
-  FROM mined_cases link JOIN datasets dataset ON dataset.id = link.dataset_id
-  JOIN dataset_cases c ON c.dataset_id = link.dataset_id AND c.case_id = link.case_id AND c.until_version IS NULL
-  WHERE c.erased_at IS NULL AND NOT EXISTS (
+export const STANDING_CASES = expressionBuilder<Tables>()
+  .selectFrom("mined_cases as link")
+  .innerJoin("datasets as dataset", "dataset.id", "link.dataset_id")
+  .innerJoin("dataset_cases as c", (join) =>
+    join.onRef("c.dataset_id", "=", "link.dataset_id").onRef("c.case_id", "=", "link.case_id"),
+  )
+  .selectAll("link")
+  .select(["dataset.org_id", "dataset.name as dataset", "c.split"])
+  .where((eb) => eb.and({ "c.until_version": null, "c.erased_at": null }))
+  .where(sql<boolean>`NOT EXISTS (
     SELECT FROM mined_cases later
-    WHERE later.dataset_id = link.dataset_id AND later.case_id = link.case_id AND later.version > link.version)
-)`;
+    WHERE later.dataset_id = link.dataset_id AND later.case_id = link.case_id AND later.version > link.version)`);
 
 /** A condition on `mined`: it was made from this alert or, by any way, from a run that set it off. */
 export function coversAlert(alertId: Sql): Sql {
@@ -40,7 +47,6 @@ const minedCaseView = z.object({
   created_by: signatureSchema,
   created_at: z.iso.datetime(),
 });
-const minedCaseRow = minedCaseView.extend({ created_at: isoTime });
 
 export const listMinedCases = defineUseCase({
   summary: "List the cases that were made from executions and are still in their dataset, each with its source",
@@ -54,17 +60,21 @@ export const listMinedCases = defineUseCase({
   }),
   output: pageOf(minedCaseView),
   async run(ctx, input) {
-    const from = sql`${STANDING_CASES} mined WHERE ${allOf(
-      sql`mined.org_id = ${ctx.orgId}::uuid`,
-      isAmong(sql`mined.agent_id`, await visibleAgentIds(ctx)),
-      // The source would give away what a case asks, once it has been moved to the holdout.
-      !mayReadHoldout(ctx.actor) && sql`mined.split <> 'holdout'`,
-      input.dataset && sql`mined.dataset = ${input.dataset}`,
-      input.case_id && sql`mined.case_id = ${input.case_id}`,
-      input.execution_id && sql`mined.execution_id = ${input.execution_id}`,
-      input.alert_id && coversAlert(sql`${input.alert_id}::uuid`),
-    )}`;
-    const orderBy = sql`created_at DESC, dataset, case_id`;
-    return queryPage(ctx.db, minedCaseRow, input, { select: sql`*`, from, orderBy });
+    const { dataset, case_id, execution_id, alert_id } = input;
+    const agentIds = await visibleAgentIds(ctx);
+    const cases = kysely(ctx.db)
+      .selectFrom(STANDING_CASES.as("mined"))
+      .selectAll()
+      .where((eb) =>
+        allOf(
+          eb.and({ org_id: ctx.orgId, dataset, case_id, execution_id }),
+          isAmong(eb.ref("agent_id"), agentIds),
+          // The source would give away what a case asks, once it has been moved to the holdout.
+          !mayReadHoldout(ctx.actor) && eb("split", "<>", "holdout"),
+          alert_id && coversAlert(sql`${alert_id}::uuid`),
+        ),
+      );
+    const ordered = cases.orderBy("created_at", "desc").orderBy("dataset").orderBy("case_id");
+    return queryPage(ordered, input, (row) => toView(minedCaseView, row));
   },
 });

@@ -2,10 +2,12 @@ import { itemStatusSchema, queueSettingsSchema, reviewReasonSchema } from "@criv
 import { fleissKappa } from "@crivo/core/statistics/fleiss-kappa";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, isoTime, queryRow, queryRows, sql } from "#platform/database/sql";
+import { COUNT, kysely } from "#platform/database/kysely";
+import { queryRow, queryRows } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { pageFields, pageOf, queryPage, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { toView } from "#platform/use-cases/view";
 import { loadQueue, parseQueue, queueNameField, type StoredQueue, visibleItems } from "#records/labels/stored-queue";
 
 const agreementView = z.object({
@@ -97,7 +99,6 @@ const itemView = z.object({
   created_at: z.iso.datetime(),
   finished_at: z.iso.datetime().nullable(),
 });
-const itemRow = itemView.extend({ created_at: isoTime, finished_at: isoTime.nullable() });
 
 export const listItems = defineUseCase({
   summary: "List a queue's items. Why one came, and what it is about, stay hidden until it is done",
@@ -106,17 +107,24 @@ export const listItems = defineUseCase({
   output: pageOf(itemView),
   async run(ctx, input) {
     const queue = await loadQueue(ctx.db, ctx.orgId, input.name);
-    const where = allOf(
-      sql`item.queue_id = ${queue.id}::uuid`,
-      await visibleItems(ctx),
-      input.status && sql`item.status = ${input.status}`,
+    const items = kysely(ctx.db)
+      .selectFrom("review_items as item")
+      .select(["id", "status", "reviewers", "evaluation_id", "reasons", "created_at", "finished_at"])
+      .select((eb) => [
+        eb.selectFrom("executions").select("external_id").whereRef("id", "=", "item.execution_id").as("execution_id"),
+        eb
+          .selectFrom("review_turns as turn")
+          .select(COUNT)
+          .whereRef("turn.item_id", "=", "item.id")
+          .where("turn.task", "=", "review")
+          .where("turn.status", "=", "submitted")
+          .as("reviews"),
+      ])
+      .where((eb) => eb.and({ queue_id: queue.id, status: input.status }))
+      .where(await visibleItems(ctx));
+    const hidden = { evaluation_id: null, execution_id: null, reasons: null };
+    return queryPage(items.orderBy("id", "desc"), input, (row) =>
+      toView(itemView, row.status === "done" ? row : { ...row, ...hidden }),
     );
-    const select = sql`item.id, item.status, item.reviewers, item.created_at, item.finished_at,
-      (SELECT count(*)::int FROM review_turns WHERE item_id = item.id AND task = 'review' AND status = 'submitted') AS reviews,
-      CASE WHEN item.status = 'done' THEN item.evaluation_id END AS evaluation_id,
-      (SELECT external_id FROM executions WHERE id = item.execution_id AND item.status = 'done') AS execution_id,
-      CASE WHEN item.status = 'done' THEN item.reasons END AS reasons`;
-    const from = sql`review_items item WHERE ${where}`;
-    return queryPage(ctx.db, itemRow, input, { select, from, orderBy: sql`item.id DESC` });
   },
 });

@@ -2,9 +2,11 @@ import { measureSchema } from "@crivo/core/evaluators/measure";
 import { describePopulations, populationsSchema } from "@crivo/core/series/populations";
 import { breakCauseSchema, cutIntoSegments, type PeriodTally } from "@crivo/core/series/segments";
 import { nameSchema } from "@crivo/core/values/text";
+import { expressionBuilder } from "kysely";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { allOf, isoTime, queryRows, type Sql, sql } from "#platform/database/sql";
+import type { Tables } from "#platform/database/kysely";
+import { allOf, isAmong, isoTime, queryRows, type Sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import { dateRangeFields } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -51,14 +53,14 @@ export const getSeries = defineUseCase({
     const names = new Set([...measures.values()].flat().map(({ name }) => name));
     if (!names.has(input.measure)) throw invalidField("measure", "issue.one_of", { options: [...names] });
 
+    const eb = expressionBuilder<Tables, "traffic_counts" | "score_sums">();
+    const agentVersions = eb.selectFrom("agent_versions").select("agent_versions.id").where("agent_id", "=", agent.id);
+    const wanted = versions.filter(({ number }) => number === input.evaluator_version).map(({ id }) => id);
     const where = allOf(
-      sql`agent_id = ${agent.id}::uuid AND evaluator_id = ${evaluator.id}::uuid`,
-      sql`hour >= ${from}::timestamptz AND hour < ${to}::timestamptz`,
-      input.environment && sql`environment = ${input.environment}`,
-      input.version &&
-        sql`agent_version_id = (SELECT id FROM agent_versions WHERE agent_id = ${agent.id}::uuid AND name = ${input.version})`,
-      input.evaluator_version !== undefined &&
-        sql`evaluator_version_id = ${versions.find(({ number }) => number === input.evaluator_version)?.id ?? null}::uuid`,
+      eb.and({ agent_id: agent.id, evaluator_id: evaluator.id, environment: input.environment }),
+      eb("hour", ">=", from).and("hour", "<", to),
+      input.version && eb("agent_version_id", "=", agentVersions.where("name", "=", input.version)),
+      input.evaluator_version !== undefined && isAmong(eb.ref("evaluator_version_id"), wanted),
     );
     const segments = cutIntoSegments(await readTallies(db, where, input.measure, by)).flatMap(
       ({ periods, ...segment }) => {

@@ -1,5 +1,6 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
+import { kysely } from "#platform/database/kysely";
 import { allOf, isAmong, sql } from "#platform/database/sql";
 import { pageFields, pageOf, queryPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -13,25 +14,27 @@ const subjectView = z.object({
   versions: z.array(z.string()).describe("The agent's newest 100."),
 });
 
-const subjectRow = subjectView.omit({ measures: true }).extend({ id: z.string(), current_id: z.string().nullable() });
-
 export const listSeriesSubjects = defineUseCase({
   summary: "List the pairs of agent and evaluator that have a series",
   permission: "read",
   input: z.strictObject({ agent: nameSchema.optional(), evaluator: nameSchema.optional(), ...pageFields }),
   output: pageOf(subjectView),
   async run(ctx, input) {
-    const from = sql`agents a JOIN evaluators e USING (org_id) WHERE ${allOf(
-      sql`org_id = ${ctx.orgId}::uuid`,
-      isAmong(sql`a.id`, await visibleAgentIds(ctx, input.agent)),
-      input.evaluator && sql`e.name = ${input.evaluator}`,
+    const agentIds = await visibleAgentIds(ctx, input.agent);
+    const subjects = kysely(ctx.db)
+      .selectFrom("agents as a")
+      .innerJoin("evaluators as e", "e.org_id", "a.org_id")
+      .select(["a.name as agent", "e.name as evaluator", "e.id", "e.current_version_id as current_id"])
+      .select((eb) => {
+        const names = eb.selectFrom("agent_versions").select("name").whereRef("agent_id", "=", "a.id");
+        return sql<string[]>`ARRAY${names.orderBy("created_at", "desc").orderBy("name").limit(100)}`.as("versions");
+      })
+      .where((eb) => eb.and({ "a.org_id": ctx.orgId, "e.name": input.evaluator }))
+      .where((eb) => allOf(isAmong(eb.ref("a.id"), agentIds)))
       // Not EXISTS, which the planner may answer by reading every count.
-      sql`(SELECT max(hour) FROM traffic_counts WHERE agent_id = a.id AND evaluator_id = e.id) IS NOT NULL`,
-    )}`;
-    const select = sql`a.name AS agent, e.name AS evaluator, e.id, e.current_version_id AS current_id,
-      ARRAY(SELECT name FROM agent_versions WHERE agent_id = a.id ORDER BY created_at DESC, name LIMIT 100) AS versions`;
-    const orderBy = sql`e.retired_at IS NOT NULL, a.name, e.name`;
-    const page = await queryPage(ctx.db, subjectRow, input, { select, from, orderBy });
+      .where(sql`(SELECT max(hour) FROM traffic_counts WHERE agent_id = a.id AND evaluator_id = e.id)`, "is not", null)
+      .orderBy((eb) => eb("e.retired_at", "is not", null));
+    const page = await queryPage(subjects.orderBy("a.name").orderBy("e.name"), input, (row) => row);
     const versions = await ctx.db.evaluatorVersion.findMany({
       where: { evaluator_id: { in: page.data.map(({ id }) => id) } },
       orderBy: { number: "desc" },

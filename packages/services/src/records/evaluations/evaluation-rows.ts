@@ -5,14 +5,14 @@ import { actionSchema } from "@crivo/core/policies/policy";
 import { erasureSchema } from "@crivo/core/privacy/settings";
 import { wordingField } from "@crivo/core/wording/phrase";
 import { summarizeError } from "@crivo/core/wording/stored-errors";
+import { jsonArrayFrom } from "kysely/helpers/postgres";
 import { z } from "zod";
-import { isoTime, jsonText, queryRows, type Sql, sql } from "#platform/database/sql";
+import { kysely } from "#platform/database/kysely";
+import { type Condition, type Sql, sql } from "#platform/database/sql";
 import { noteSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { toErasure } from "#records/privacy/erased";
 import { loadTextMasker } from "#records/privacy/masking-rules";
-
-const storedError = z.object({ code: z.string(), message: z.string(), retried_by_sweeps: z.boolean() });
 
 export const evaluationRowView = z.object({
   id: z.string(),
@@ -37,7 +37,15 @@ export const evaluationRowView = z.object({
   answering_model: z.string().nullable(),
   /** Summed over attempts; null when any of them is unknown, or before the first. */
   cost_usd: z.string().nullable(),
-  error: storedError.extend({ summary: z.string(), ...wordingField }).nullable(),
+  error: z
+    .object({
+      code: z.string(),
+      message: z.string(),
+      retried_by_sweeps: z.boolean(),
+      summary: z.string(),
+      ...wordingField,
+    })
+    .nullable(),
   dismissal: noteSchema.nullable(),
   /** Whether gold labels stand in for every score that it lacks. */
   labelled: z.boolean(),
@@ -49,15 +57,7 @@ export const evaluationRowView = z.object({
 });
 export type EvaluationRowView = z.output<typeof evaluationRowView>;
 
-const storedRow = evaluationRowView.omit({ actions: true, erased: true }).extend({
-  error: storedError.nullable(),
-  rationale: jsonText(z.string()).nullable(),
-  created_at: isoTime,
-  finished_at: isoTime.nullable(),
-  erased_at: z.date().nullable(),
-  erasure_cause: z.string().nullable(),
-  breaches: z.array(z.object({ measure: z.string(), action: actionSchema })).nullable(),
-});
+const breachesSchema = z.array(z.object({ measure: z.string(), action: actionSchema }));
 
 export const EVALUATION_COST = sql`
   CASE WHEN NOT e.cost_is_unknown AND (e.attempts > 0 OR e.status <> 'queued') THEN trim_scale(e.known_cost_usd) END`;
@@ -65,46 +65,50 @@ export const EVALUATION_COST = sql`
 /** An aggregate over evaluations: the error of the newest one that has any. An id's text sorts by its time. */
 export const LATEST_CAUSE = sql`substr(max((id::text || error_message) COLLATE "C"), 37)`;
 
-export type RowSelection = { where: Sql; orderBy: Sql; skip: number; take: number };
+export type RowSelection = { where: Condition; orderBy: Sql; skip: number; take: number };
 
 /** Picks the page from the narrow table first, and joins names and texts to those rows only. */
 export async function loadEvaluationRows(
   { db, orgId }: Context,
   { where, orderBy, skip, take }: RowSelection,
 ): Promise<EvaluationRowView[]> {
-  const rows = await queryRows(db, storedRow)`
-    SELECT e.id, x.external_id AS execution_id, x.revision AS execution_revision, e.superseded,
-           agent.name AS agent, version.name AS version, e.environment, x.outcome,
-           evaluator.name AS evaluator, evaluator_version.number AS evaluator_version, e.entry_path, e.status, e.scores,
-           CASE WHEN e.scores IS NOT NULL THEN text.rationale END AS rationale,
-           e.confidence, e.answering_model, (${EVALUATION_COST})::text AS cost_usd,
-           CASE WHEN e.status = 'error' THEN
-             json_build_object('code', e.error_code, 'message', e.error_message, 'retried_by_sweeps', e.retried_by_sweeps)
-           END AS error,
-           (SELECT json_agg(json_build_object('measure', measure, 'action', action)) FROM breaches WHERE evaluation_id = e.id) AS breaches,
-           e.dismissal, e.labelled, e.created_at, e.finished_at, text.erased_at, text.erasure_cause
-    FROM (SELECT e.id FROM evaluations e WHERE ${where} ORDER BY ${orderBy} OFFSET ${skip} LIMIT ${take}) page
-    JOIN evaluations e ON e.id = page.id
-    JOIN executions x ON x.id = e.execution_id
-    JOIN agents agent ON agent.id = e.agent_id
-    LEFT JOIN agent_versions version ON version.id = e.agent_version_id
-    JOIN evaluators evaluator ON evaluator.id = e.evaluator_id
-    JOIN evaluator_versions evaluator_version ON evaluator_version.id = e.evaluator_version_id
-    JOIN evaluation_texts text ON text.evaluation_id = e.id
-    ORDER BY ${orderBy}`;
+  const page = kysely(db).selectFrom("evaluations as e").select("e.id").where(where).orderBy(orderBy);
+  const rows = await kysely(db)
+    .selectFrom(page.offset(skip).limit(take).as("page"))
+    .innerJoin("evaluations as e", "e.id", "page.id")
+    .innerJoin("executions as x", "x.id", "e.execution_id")
+    .innerJoin("agents as agent", "agent.id", "e.agent_id")
+    .leftJoin("agent_versions as version", "version.id", "e.agent_version_id")
+    .innerJoin("evaluators as evaluator", "evaluator.id", "e.evaluator_id")
+    .innerJoin("evaluator_versions as evaluator_version", "evaluator_version.id", "e.evaluator_version_id")
+    .innerJoin("evaluation_texts as text", "text.evaluation_id", "e.id")
+    .select(["e.id", "x.external_id as execution_id", "x.revision as execution_revision", "e.superseded", "x.outcome"])
+    .select(["agent.name as agent", "version.name as version", "e.environment", "e.entry_path", "e.status"])
+    .select(["evaluator.name as evaluator", "evaluator_version.number as evaluator_version", "e.answering_model"])
+    .select(["e.scores", "e.confidence", "e.dismissal", "e.labelled", "e.created_at", "e.finished_at"])
+    .select(["e.error_code", "e.error_message", "e.retried_by_sweeps", "text.erased_at", "text.erasure_cause"])
+    .select((eb) => [
+      eb.case().when("e.scores", "is not", null).then(eb.ref("text.rationale")).end().as("rationale"),
+      eb.cast(EVALUATION_COST, "text").as("cost_usd"),
+      jsonArrayFrom(eb.selectFrom("breaches").select(["measure", "action"]).whereRef("evaluation_id", "=", "e.id")).as(
+        "breaches",
+      ),
+    ])
+    .orderBy(orderBy)
+    .execute();
   const mask = await loadTextMasker(db, orgId);
 
-  return rows.map(({ breaches, rationale, erased_at, erasure_cause, ...row }) => ({
-    ...row,
-    error: row.error && { ...row.error, ...summarizeError(row.error.code) },
-    erased: toErasure({ erased_at, erasure_cause }),
+  return rows.map(({ error_code: code, error_message: message, retried_by_sweeps, ...row }) => {
     // The most severe comes last, and so is the one that stays.
-    actions: Object.fromEntries(
-      (breaches ?? [])
-        .sort(bySeverity)
-        .reverse()
-        .map(({ measure, action }) => [measure, action]),
-    ),
-    rationale: rationale === null ? null : mask(rationale),
-  }));
+    const breaches = breachesSchema.parse(row.breaches).sort(bySeverity).reverse();
+    return evaluationRowView.parse({
+      ...row,
+      actions: Object.fromEntries(breaches.map(({ measure, action }) => [measure, action])),
+      rationale: row.rationale && mask(JSON.parse(row.rationale)),
+      error: row.status === "error" ? { code, message, retried_by_sweeps, ...summarizeError(code ?? "") } : null,
+      erased: toErasure(row),
+      created_at: row.created_at.toISOString(),
+      finished_at: row.finished_at?.toISOString() ?? null,
+    } satisfies Record<keyof EvaluationRowView, unknown>);
+  });
 }

@@ -2,7 +2,8 @@ import { entryPathSchema, evaluationStatusSchema } from "@crivo/core/evaluations
 import { actionSchema } from "@crivo/core/policies/policy";
 import { foldForSearch, idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, containing, isAmong, type Sql, sql } from "#platform/database/sql";
+import { onEvaluations as eb } from "#platform/database/kysely";
+import { allOf, type Condition, containing, isAmong, type Sql, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields, flagSchema } from "#platform/use-cases/page";
 import { visibleAgentIds } from "#records/agents/find-agents";
@@ -43,7 +44,7 @@ export const evaluationFiltersSchema = z.strictObject({
 export type EvaluationFilters = z.output<typeof evaluationFiltersSchema>;
 
 /** A condition on `evaluations e`. Names become ids first, so that the planner knows how many rows each has. */
-export async function evaluationsMatching(ctx: Context, filters: EvaluationFilters): Promise<Sql> {
+export async function evaluationsMatching(ctx: Context, filters: EvaluationFilters): Promise<Condition> {
   const { db, orgId } = ctx;
   const select = { id: true };
   const evaluator = { org_id: orgId, name: filters.evaluator };
@@ -58,41 +59,43 @@ export async function evaluationsMatching(ctx: Context, filters: EvaluationFilte
       : undefined,
   ]);
   const idsOf = (rows: { id: string }[] | undefined): string[] | undefined => rows?.map(({ id }) => id);
+  const { scored, unscored, label, execution_id, experiment_id, sampling_revision, action, alert_id, q } = filters;
+  const scoreOf = (measure: string): Sql => sql`${eb.ref("e.scores")} ->> ${measure}::text`;
+  const revisions = eb.selectFrom("sampling_revisions").select("sampling_revisions.id");
+  const executions = eb.selectFrom("executions").select("executions.id").where("org_id", "=", orgId);
+  const runs = eb.selectFrom("experiment_runs").select("execution_id");
+  const breaches = eb.selectFrom("breaches").select("evaluation_id");
+  const texts = eb.selectFrom("evaluation_texts").select("evaluation_id");
 
   return allOf(
     // An agent's or evaluator's id already implies the organization, and without it their own index can count alone.
-    !agentIds && !evaluators && sql`e.org_id = ${orgId}::uuid`,
-    isAmong(sql`e.agent_id`, agentIds),
+    !agentIds && !evaluators && eb("e.org_id", "=", orgId),
+    isAmong(eb.ref("e.agent_id"), agentIds),
     await withoutHoldoutEvaluations(ctx),
-    isAmong(sql`e.agent_version_id`, idsOf(versions)),
-    isAmong(sql`e.evaluator_id`, idsOf(evaluators)),
-    isAmong(sql`e.evaluator_version_id`, idsOf(evaluatorVersions)),
-    filters.environment && sql`e.environment = ${filters.environment}`,
-    filters.sampling_revision !== undefined &&
-      sql`e.sampling_revision_id IN (SELECT id FROM sampling_revisions WHERE number = ${filters.sampling_revision})`,
-    filters.answering_model && sql`e.answering_model = ${filters.answering_model}`,
-    filters.traffic !== undefined && sql`(${IS_TRAFFIC}) = ${filters.traffic}`,
-    filters.scored && sql`e.scores ->> ${filters.scored}::text IS NOT NULL`,
-    filters.label &&
-      sql`EXISTS (
-        SELECT FROM jsonb_each_text(e.scores) WHERE value = ${filters.label} AND key = coalesce(${filters.scored ?? null}::text, key)
-      )`,
-    filters.unscored && sql`e.status <> 'queued' AND e.scores ->> ${filters.unscored}::text IS NULL`,
-    filters.received_from && sql`e.received_at >= ${filters.received_from}::timestamptz`,
-    filters.received_to && sql`e.received_at < ${filters.received_to}::timestamptz`,
-    filters.execution_id &&
-      sql`e.execution_id IN (SELECT id FROM executions WHERE org_id = ${orgId}::uuid AND external_id = ${filters.execution_id})`,
-    filters.experiment_id &&
-      sql`e.execution_id IN (SELECT execution_id FROM experiment_runs WHERE experiment_id = ${filters.experiment_id}::uuid)`,
-    filters.entry_path && sql`e.entry_path = ${filters.entry_path}`,
-    filters.status && sql`e.status = ${filters.status}`,
-    filters.unjudged !== undefined && (filters.unjudged ? IS_UNJUDGED : sql`NOT ${IS_UNJUDGED}`),
-    filters.superseded !== undefined && sql`e.superseded = ${filters.superseded}`,
-    filters.action && sql`e.id IN (SELECT evaluation_id FROM breaches WHERE action = ${filters.action})`,
-    filters.alert_id && sql`e.id IN (SELECT evaluation_id FROM breaches WHERE alert_id = ${filters.alert_id}::uuid)`,
-    filters.q &&
-      sql`e.id IN (SELECT evaluation_id FROM evaluation_texts WHERE search_text LIKE ${containing(foldForSearch(filters.q))})`,
-    filters.from && sql`e.created_at >= ${filters.from}::timestamptz`,
-    filters.to && sql`e.created_at < ${filters.to}::timestamptz`,
+    isAmong(eb.ref("e.agent_version_id"), idsOf(versions)),
+    isAmong(eb.ref("e.evaluator_id"), idsOf(evaluators)),
+    isAmong(eb.ref("e.evaluator_version_id"), idsOf(evaluatorVersions)),
+    filters.environment && eb("e.environment", "=", filters.environment),
+    sampling_revision !== undefined &&
+      eb("e.sampling_revision_id", "in", revisions.where("number", "=", sampling_revision)),
+    filters.answering_model && eb("e.answering_model", "=", filters.answering_model),
+    filters.traffic !== undefined && eb(eb.parens(IS_TRAFFIC), "=", filters.traffic),
+    scored && eb(scoreOf(scored), "is not", null),
+    label &&
+      sql`EXISTS (SELECT FROM jsonb_each_text(e.scores) WHERE value = ${label} AND key = coalesce(${scored ?? null}::text, key))`,
+    unscored && eb("e.status", "<>", "queued").and(scoreOf(unscored), "is", null),
+    filters.received_from && eb("e.received_at", ">=", filters.received_from),
+    filters.received_to && eb("e.received_at", "<", filters.received_to),
+    execution_id && eb("e.execution_id", "in", executions.where("external_id", "=", execution_id)),
+    experiment_id && eb("e.execution_id", "in", runs.where("experiment_id", "=", experiment_id)),
+    filters.entry_path && eb("e.entry_path", "=", filters.entry_path),
+    filters.status && eb("e.status", "=", filters.status),
+    filters.unjudged !== undefined && (filters.unjudged ? IS_UNJUDGED : eb.not(IS_UNJUDGED)),
+    filters.superseded !== undefined && eb("e.superseded", "=", filters.superseded),
+    action && eb("e.id", "in", breaches.where("action", "=", action)),
+    alert_id && eb("e.id", "in", breaches.where("alert_id", "=", alert_id)),
+    q && eb("e.id", "in", texts.where("search_text", "like", containing(foldForSearch(q)))),
+    filters.from && eb("e.created_at", ">=", filters.from),
+    filters.to && eb("e.created_at", "<", filters.to),
   );
 }

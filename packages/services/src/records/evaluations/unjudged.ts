@@ -12,7 +12,7 @@ export const NEEDS_SCORES = sql`e.dismissal IS NULL AND NOT e.labelled AND NOT e
  * A condition on `evaluations e`: it lacks a score, and nobody has labelled or dismissed it. One by a replaced version
  * stops counting once the current version has a result for its run, or another version a whole score.
  */
-export const IS_UNJUDGED = sql`(
+export const IS_UNJUDGED = sql<boolean>`(
   e.has_unknowns AND ${NEEDS_SCORES}
   AND NOT (e.entry_path <> 'experiment' AND ${IS_BY_REPLACED_VERSION} AND EXISTS (
     SELECT FROM evaluations other JOIN evaluators evaluator ON evaluator.id = other.evaluator_id

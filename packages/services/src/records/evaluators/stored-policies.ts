@@ -2,7 +2,6 @@ import type { NamedPolicy } from "@crivo/core/policies/find-breaches";
 import { policyRuleSchema } from "@crivo/core/policies/policy";
 import type { Transaction } from "#platform/database/connect";
 import { kysely } from "#platform/database/kysely";
-import { allOf, sql } from "#platform/database/sql";
 
 export type PolicyInForce = NamedPolicy & { evaluator_id: string; current_version_id: string | null };
 
@@ -12,7 +11,8 @@ export async function loadPolicies(tx: Transaction, evaluatorIds: string[]): Pro
     .selectFrom("evaluators as evaluator")
     .innerJoin("policies as policy", "policy.evaluator_id", "evaluator.id")
     .select(["evaluator_id", "current_version_id", "policy.name", "revision", "rule"])
-    .where(allOf(sql`evaluator.id = ANY(${evaluatorIds}::uuid[]) AND policy.org_id = evaluator.org_id`))
+    .where("evaluator.id", "=", (eb) => eb.fn.any(eb.val(evaluatorIds)))
+    .whereRef("policy.org_id", "=", "evaluator.org_id")
     .where("policy.retired_at", "is", null)
     .orderBy("policy.name")
     .execute();

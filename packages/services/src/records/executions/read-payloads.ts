@@ -1,11 +1,14 @@
 import type { Execution } from "@crivo/core/executions/execution";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { parseJson } from "@crivo/core/values/json";
-import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { queryColumn, type Sql } from "#platform/database/sql";
+import { kysely, onExecutions } from "#platform/database/kysely";
+import { allOf, type Condition } from "#platform/database/sql";
+import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
+import { refuseErased } from "#records/privacy/erased";
 import { loadMasker } from "#records/privacy/masking-rules";
+import { executionsOf } from "./visible-executions.ts";
 
 /** Stored payloads were validated on their way in. */
 export function parseStoredExecution(content: string): Execution {
@@ -29,13 +32,18 @@ export async function readPayload(db: Transaction, orgId: string, id: bigint): P
 }
 
 /** The contents of the newest executions that meet `where` and still have any. */
-export async function loadRecentExecutions(
-  { db, orgId }: Context,
-  where: Sql,
-  limit: number = 20,
-): Promise<Execution[]> {
-  const ids = await queryColumn(db, z.bigint())`
-    SELECT x.id FROM executions x WHERE ${where} AND x.erased_at IS NULL ORDER BY x.id DESC LIMIT ${limit}`;
-  const payloads = await readPayloads(db, orgId, ids);
+export async function loadRecentExecutions(ctx: Context, where: Condition, limit: number = 20): Promise<Execution[]> {
+  const kept = kysely(ctx.db).selectFrom("executions as x").select("x.id").where(where).where("erased_at", "is", null);
+  const ids = (await kept.orderBy("x.id", "desc").limit(limit).execute()).map(({ id }) => id);
+  const payloads = await readPayloads(ctx.db, ctx.orgId, ids);
   return ids.flatMap((id) => payloads.get(id) ?? []);
+}
+
+/** The content of the execution whose id the caller gave in `field`. */
+export async function loadNamedExecution(ctx: Context, field: string, id: string): Promise<Execution> {
+  const visible = await executionsOf(ctx);
+  const [execution] = await loadRecentExecutions(ctx, allOf(visible, onExecutions("x.external_id", "=", id)), 1);
+  if (execution) return execution;
+  await refuseErased(ctx.db, visible, id);
+  throw invalidField(field, "issue.no_execution", { id });
 }

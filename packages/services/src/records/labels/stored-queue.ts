@@ -2,8 +2,9 @@ import { type QueueSettings, queueSettingsSchema } from "@crivo/core/review/queu
 import { nameSchema } from "@crivo/core/values/text";
 import type { ReviewQueue } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
+import { countOf, kysely } from "#platform/database/kysely";
 import { lockNamed } from "#platform/database/locks";
-import { allOf, countRows, isAmong, type Sql, sql } from "#platform/database/sql";
+import { allOf, type Condition, isAmong, type Sql, sql } from "#platform/database/sql";
 import { notFound, serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { visibleAgentIds } from "#records/agents/find-agents";
@@ -39,7 +40,7 @@ export function isOutsideHoldout(orgId: string): Sql {
 }
 
 /** A condition on `review_items item`: those that the caller may see, of runs that have no later revision. */
-export async function visibleItems(ctx: Context): Promise<Sql> {
+export async function visibleItems(ctx: Context): Promise<Condition> {
   return allOf(
     isAmong(sql`item.agent_id`, await visibleAgentIds(ctx)),
     !mayReadHoldout(ctx.actor) && isOutsideHoldout(ctx.orgId),
@@ -48,9 +49,10 @@ export async function visibleItems(ctx: Context): Promise<Sql> {
 }
 
 export async function countWaitingReviews(ctx: Context): Promise<number> {
-  const waiting = sql`
-    review_queues queue JOIN review_items item ON item.queue_id = queue.id
-    WHERE queue.org_id = ${ctx.orgId}::uuid AND queue.retired_at IS NULL AND item.status IN ('open', 'adjudicating')
-      AND ${await visibleItems(ctx)}`;
-  return countRows(ctx.db, waiting);
+  const waiting = kysely(ctx.db)
+    .selectFrom("review_queues as queue")
+    .innerJoin("review_items as item", "item.queue_id", "queue.id")
+    .where((eb) => eb.and({ "queue.org_id": ctx.orgId, "queue.retired_at": null }))
+    .where("item.status", "in", ["open", "adjudicating"]);
+  return countOf(waiting.where(await visibleItems(ctx)));
 }
