@@ -1,7 +1,6 @@
 import type { Command } from "@commander-js/extra-typings";
 import { countOf } from "@crivo/core/values/text";
-import { clientFromEnvironment } from "../client/client.ts";
-import { ProblemError } from "../client/reply.ts";
+import { clientFromEnvironment, ProblemError } from "../client/client.ts";
 import { readGovernanceFile } from "../project/read-governance-file.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { jsonOption, nonEmpty } from "../terminal/options.ts";

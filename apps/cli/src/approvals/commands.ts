@@ -1,8 +1,7 @@
 import type { Command } from "@commander-js/extra-typings";
 import { compareStates } from "@crivo/core/governance/compare-states";
 import { z } from "zod";
-import { clientFromEnvironment } from "../client/client.ts";
-import { listAll } from "../client/list-all.ts";
+import { clientFromEnvironment, listAll } from "../client/client.ts";
 import { type JsonOption, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { type Line, printResult, styled, toTable } from "../terminal/print.ts";
 

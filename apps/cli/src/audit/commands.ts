@@ -1,8 +1,7 @@
 import type { Command } from "@commander-js/extra-typings";
 import { checkpointFileSchema } from "@crivo/core/evidence/checkpoint";
 import { z } from "zod";
-import { clientFromEnvironment } from "../client/client.ts";
-import { listAll } from "../client/list-all.ts";
+import { clientFromEnvironment, listAll } from "../client/client.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printAside, printResult, toTable } from "../terminal/print.ts";

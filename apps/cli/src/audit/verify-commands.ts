@@ -6,8 +6,7 @@ import { type JsonOption, jsonOption, nonEmpty, repeatable } from "../terminal/o
 import { printResult, styled } from "../terminal/print.ts";
 import { describeDecision, describeVerification } from "./describe-verification.ts";
 import { readTrust } from "./read-trust.ts";
-import { verifyFile } from "./verify-file.ts";
-import { verifyPass } from "./verify-pass.ts";
+import { verifyFile, verifyPass } from "./verify-file.ts";
 
 const UNITS_MS: Record<string, number> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 

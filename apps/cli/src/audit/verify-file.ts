@@ -1,4 +1,11 @@
 import { BUNDLE_FORMAT } from "@crivo/core/bundles/bundle";
+import type { Problem } from "@crivo/core/bundles/findings";
+import {
+  type Deployment,
+  findMismatches,
+  type Mismatch,
+  type SignedDecision,
+} from "@crivo/core/bundles/match-deployment";
 import { AUDIT_EXPORT_FORMAT } from "@crivo/core/evidence/audit-export";
 import { CHECKPOINT_FORMAT } from "@crivo/core/evidence/checkpoint";
 import { envelopeSchema } from "@crivo/core/evidence/envelope";
@@ -41,4 +48,28 @@ export async function verifyFile(path: string, trust: HeldTrust): Promise<Verifi
 
 async function* parseEach(lines: AsyncIterable<string>): AsyncGenerator<unknown> {
   for await (const line of lines) yield parseLine(line);
+}
+
+export type PassVerification = {
+  allowed: boolean;
+  problems: (Problem | Mismatch)[];
+  /** Null unless the file is authentic. */
+  decision: SignedDecision | null;
+};
+
+export async function verifyPass(
+  path: string,
+  trust: HeldTrust,
+  deployment: Deployment,
+  now: Date,
+): Promise<PassVerification> {
+  if (trust.keyIds.length === 0 && trust.checkpoints.length === 0)
+    throw new CliError("bad_usage", "Anyone can sign a pass. Name the signer with --key or --checkpoint.");
+  const verification = await verifyFile(path, trust);
+  if (!("decision" in verification))
+    throw new CliError("bad_input", `${path} is an export of the audit log. Give a statement or an evidence bundle.`);
+  const { decision } = verification;
+  if (!decision) return { allowed: false, problems: verification.problems, decision };
+  const problems = findMismatches(decision, deployment, now);
+  return { allowed: problems.length === 0, problems, decision };
 }

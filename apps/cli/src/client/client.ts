@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { checkAgainst, describeIssue } from "@crivo/core/values/issues";
 import { parseJson } from "@crivo/core/values/json";
 import {
   DEFAULT_URL,
@@ -6,11 +7,12 @@ import {
   parseServerUrl,
   type Reply,
   Transport,
+  toFailure,
+  untrusted,
 } from "@crivo/sdk/internal/transport";
-import type { z } from "zod";
+import { z } from "zod";
 import { CliError } from "../terminal/cli-error.ts";
 import { printAside, styled } from "../terminal/print.ts";
-import { readReply } from "./reply.ts";
 
 const RETRY = { firstDelayMs: 500, times: 5 };
 const RATE_LIMIT_MS = 60_000;
@@ -70,4 +72,56 @@ export function createClient(url: string, credentials: string | Record<string, s
     download: (path) =>
       transport.download({ method: "GET", path, timeoutMs: DOWNLOAD_SILENCE_MS, signal: cancel }).then(explainBreak),
   };
+}
+
+const issueSchema = z.object({
+  index: z.int().optional(),
+  line: z.int().optional(),
+  field: z.string().optional(),
+  message: z.string(),
+});
+const problemSchema = z.object({ errors: z.array(issueSchema) });
+
+/** The server understood the request and refused it. */
+export class ProblemError extends CliError {}
+
+export function readReply<Body>(reply: Reply, schema: z.ZodType<Body>): Body {
+  if (reply.status < 200 || reply.status > 299 || reply.body === undefined) throw toError(reply);
+  const checked = checkAgainst(schema, reply.body);
+  if (checked.ok) return checked.value;
+  throw untrusted(reply, checked.issues.slice(0, 3).map(describeIssue).join("; "));
+}
+
+/** The error for a reply that does not hold what was asked for, with the issues that a refusal lists. */
+export function toError(reply: Reply): Error {
+  const failure = toFailure(reply);
+  if (failure.code === "unexpected_reply") return failure;
+  return new ProblemError(
+    failure.code,
+    failure.message,
+    problemSchema.safeParse(reply.body).data?.errors,
+    reply.status,
+  );
+}
+
+/** Every row of a list, page after page. */
+export async function listAll<Row extends { id: string }>(
+  client: Client,
+  path: string,
+  filters: Record<string, string | undefined>,
+  rowSchema: z.ZodType<Row>,
+): Promise<Row[]> {
+  const pageSchema = z.object({ data: z.array(rowSchema), total: z.int() });
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(filters)) if (value !== undefined) query.set(name, value);
+
+  // By id, since a row that is added meanwhile pushes another onto the next page.
+  const rows = new Map<string, Row>();
+  for (let page = 1; ; page++) {
+    query.set("page", String(page));
+    const { data, total } = await client.get(`${path}?${query}`, pageSchema);
+    const known = rows.size;
+    for (const row of data) rows.set(row.id, row);
+    if (rows.size === known || rows.size >= total) return [...rows.values()];
+  }
 }

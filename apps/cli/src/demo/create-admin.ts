@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
-import { type Client, createClient } from "../client/client.ts";
-import { readReply } from "../client/reply.ts";
+import { type Client, createClient, readReply } from "../client/client.ts";
 
 /** The account that the visitor will use, with a client that is signed in to it. */
 export async function createAdmin(

@@ -1,7 +1,6 @@
 import { countOf } from "@crivo/core/values/text";
 import { z } from "zod";
-import type { Client } from "../client/client.ts";
-import { listAll } from "../client/list-all.ts";
+import { type Client, listAll } from "../client/client.ts";
 import { styled } from "../terminal/print.ts";
 import { DATASET } from "./experiment.ts";
 import { findDocumentIds, judgeGroundedness } from "./stand-in-judge.ts";

@@ -1,8 +1,7 @@
 import type { Split } from "@crivo/core/datasets/vocabulary";
 import { digestOf } from "@crivo/core/values/digest";
-import type { Client } from "../client/client.ts";
+import { type Client, ProblemError } from "../client/client.ts";
 import { type Experiment, experimentSchema } from "../client/experiment.ts";
-import { ProblemError } from "../client/reply.ts";
 import { findInProject, PATHS } from "../project/paths.ts";
 import { readGraders } from "../project/read-graders.ts";
 import { readProject } from "../project/read-project.ts";

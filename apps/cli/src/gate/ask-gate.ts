@@ -1,8 +1,7 @@
 import { type GateAnswer, gateAnswerSchema } from "@crivo/core/gate/answer";
 import { hasNothingToSweep, readAnswer, sweepAndAsk } from "@crivo/sdk/internal/gate";
 import type { Reply } from "@crivo/sdk/internal/transport";
-import type { Client } from "../client/client.ts";
-import { readReply, toError } from "../client/reply.ts";
+import { type Client, readReply, toError } from "../client/client.ts";
 import { awaitSweep, type Sweep, startedSchema } from "../sweeps/sweep.ts";
 import { createProgress } from "../terminal/progress.ts";
 

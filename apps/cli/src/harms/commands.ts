@@ -1,7 +1,6 @@
 import type { Command } from "@commander-js/extra-typings";
 import { z } from "zod";
-import { clientFromEnvironment } from "../client/client.ts";
-import { listAll } from "../client/list-all.ts";
+import { clientFromEnvironment, listAll } from "../client/client.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
 import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { type Line, printResult, styled, toTable } from "../terminal/print.ts";

@@ -1,8 +1,7 @@
 import type { Command } from "@commander-js/extra-typings";
 import { DAY_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
-import { clientFromEnvironment } from "../client/client.ts";
-import { listAll } from "../client/list-all.ts";
+import { clientFromEnvironment, listAll } from "../client/client.ts";
 import { commaList, jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";
 import { printAside, printResult, toTable } from "../terminal/print.ts";
 

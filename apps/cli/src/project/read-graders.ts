@@ -1,6 +1,7 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { can } from "@crivo/core/evaluators/kinds";
 import { type GovernanceFile, governanceFileSchema, type ProviderEntry } from "@crivo/core/governance/governance-file";
+import { digestOf } from "@crivo/core/values/digest";
 import { checkAgainst, type TextIssue } from "@crivo/core/values/issues";
 import { isJsonObject } from "@crivo/core/values/json";
 import { findDefinitionIssues } from "@crivo/judges/kinds";
@@ -67,4 +68,13 @@ export async function readGraders(folder: string): Promise<GraderEntry[]> {
   }
   if (issues.length > 0) throw refuseGraders(folder, issues);
   return graders;
+}
+
+export const digestGrader = (definition: EvaluatorDefinition): string => digestOf(definition).slice(0, 16);
+
+/** A run's `graders_digest`. Pairwise judges grade no single run. */
+export function digestGraders(graders: readonly GraderEntry[]): string {
+  const grading = graders.filter(({ definition }) => can(definition, "gradeRun"));
+  const digests = Object.fromEntries(grading.map(({ name, definition }) => [name, digestGrader(definition)]));
+  return digestOf(digests).slice(0, 16);
 }

@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "@commander-js/extra-typings";
 import { type Rollout, rolloutSchema, rolloutSummarySchema } from "@crivo/core/rollouts/rollout";
-import { type Client, clientFromEnvironment } from "../client/client.ts";
-import { listAll } from "../client/list-all.ts";
-import { ProblemError } from "../client/reply.ts";
+import { type Client, clientFromEnvironment, listAll, ProblemError } from "../client/client.ts";
 import { timeoutOption } from "../client/wait.ts";
 import { EXIT } from "../terminal/exit.ts";
 import { jsonOption, nonEmpty, wholeNumberFrom } from "../terminal/options.ts";

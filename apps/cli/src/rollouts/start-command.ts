@@ -1,7 +1,6 @@
 import type { Command } from "@commander-js/extra-typings";
 import { rolloutSchema, startedRolloutSchema } from "@crivo/core/rollouts/rollout";
-import { clientFromEnvironment } from "../client/client.ts";
-import { readReply } from "../client/reply.ts";
+import { clientFromEnvironment, readReply } from "../client/client.ts";
 import { timeoutOption } from "../client/wait.ts";
 import { type askGate, readGateAnswer, sweepAndAskGate } from "../gate/ask-gate.ts";
 import { describeAnswer } from "../gate/describe-answer.ts";

@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import { ChevronDown } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
+import { humanize } from "../format.ts";
 
 const CONTROL =
   "w-full min-w-0 rounded-md border border-line-strong bg-raised px-2.5 text-ink shadow-xs -outline-offset-1 placeholder:text-muted disabled:opacity-60 aria-invalid:border-bad aria-invalid:outline-bad";
@@ -63,4 +64,14 @@ export function Suggestions({ id, values = [] }: { id: string; values?: readonly
       ))}
     </datalist>
   );
+}
+
+/** Options for Crivo's own codes, in words. */
+export function codeOptions(codes: readonly string[]): Option[] {
+  return codes.map((value) => ({ value, label: humanize(value) }));
+}
+
+/** Options from a map of values to their labels. */
+export function optionsOf(labels: Record<string, string>): Option[] {
+  return Object.entries(labels).map(([value, label]) => ({ value, label }));
 }

@@ -1,5 +1,4 @@
-import type { ChangeEvent } from "react";
-import { useState } from "react";
+import { type ChangeEvent, useState } from "react";
 
 // A draft holds what was typed. These turn it into what the schema reads, and leave the schema to name any issue.
 
@@ -60,4 +59,13 @@ export const toLines = (values: readonly unknown[] = []): string => values.join(
 export function unlessEmpty<T extends object | string>(value: T, stored?: object | string): T | undefined {
   const isEmpty = (one: object | string): boolean => Object.keys(one).length === 0;
   return isEmpty(value) && (stored === undefined || !isEmpty(stored)) ? undefined : value;
+}
+
+/** Ids and names may hold commas and spaces, so a list of them has one on each line. */
+export function splitLines(text: string): string[] {
+  return text.split("\n").flatMap((line) => line.trim() || []);
+}
+
+export function splitNames(text: string): string[] {
+  return [...new Set(text.split(",").flatMap((name) => name.trim() || []))];
 }

@@ -1,9 +1,8 @@
 import { clsx } from "clsx";
 import { Search, X } from "lucide-react";
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from "react";
 import { IconButton } from "../button.tsx";
-import { Input, type Option, Select } from "../form/controls.tsx";
-import { codeOptions } from "../form/options.ts";
+import { codeOptions, Input, type Option, Select } from "../form/controls.tsx";
 import { humanize } from "../format.ts";
 import type { ListState } from "./use-list-state.ts";
 
@@ -105,5 +104,31 @@ export function FilterChip<Filter extends string>({ list, name, label }: FilterP
         onClick={() => list.setFilter(name, "")}
       />
     </span>
+  );
+}
+
+export function DayFilter({ list, name, label }: { list: ListState; name: string; label: string }): ReactNode {
+  const id = useId();
+  // A year is typed digit by digit, and the years on the way are not meant.
+  const [unfinished, setUnfinished] = useState<string>();
+  const value = list.filters[name] ?? "";
+  if (value && !/^\d{4}-\d\d-\d\d$/.test(value)) return <FilterChip list={list} name={name} label={label} />;
+  const change = (day: string): void => {
+    setUnfinished(day.startsWith("0") ? day : undefined);
+    if (!day.startsWith("0")) list.setFilter(name, day);
+  };
+  return (
+    <div className="flex items-center gap-1.5">
+      <label htmlFor={id} className="whitespace-nowrap text-muted">
+        {label} (UTC)
+      </label>
+      <Input
+        id={id}
+        type="date"
+        max="8999-12-31"
+        value={unfinished ?? value}
+        onChange={({ target }) => change(target.value)}
+      />
+    </div>
   );
 }

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { useApiMutation } from "@/client/hooks";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
+import { splitLines } from "@/ui/form/draft-fields";
 import { TextareaField, TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
-import { splitLines } from "@/ui/form/split-text";
 import { EraseDialog, type ErasureFilter } from "./erase-dialog.tsx";
 
 /** Half a pair is sent as it is, for the API to refuse: leaving it out would widen the erasure. */

@@ -5,9 +5,9 @@ import { api } from "@/client/api";
 import { NewButton } from "@/ui/button";
 import { Dialog, DialogForm } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
+import { splitLines } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
-import { splitLines } from "@/ui/form/split-text";
 import { Code } from "@/ui/values";
 import { ShownOnce } from "./shown-once.tsx";
 

@@ -1,7 +1,7 @@
 import { ROLES, type Role } from "@crivo/core/access/permissions";
 import type { ReactNode } from "react";
+import { codeOptions } from "@/ui/form/controls";
 import { SelectField } from "@/ui/form/fields";
-import { codeOptions } from "@/ui/form/options";
 
 const MEANINGS: Record<Role, string> = {
   viewer: "Reads every record, and changes nothing.",

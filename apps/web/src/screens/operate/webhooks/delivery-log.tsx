@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
 import type { Delivery, Webhook } from "@/client/resources";
 import { Button } from "@/ui/button";
-import { optionsOf } from "@/ui/form/options";
+import { optionsOf } from "@/ui/form/controls";
 import { NothingYet } from "@/ui/states";
 import { actionColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";

@@ -3,10 +3,9 @@ import { api } from "@/client/api";
 import type { Webhook } from "@/client/resources";
 import { Snippet } from "@/ui/copy-button";
 import { CloseButton, Dialog, DialogActions, FormDialog } from "@/ui/dialog";
-import { Checkbox } from "@/ui/form/controls";
+import { Checkbox, optionsOf } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
-import { optionsOf } from "@/ui/form/options";
 import { saveEdit } from "@/ui/save-edit";
 import { FORMATS, SUBSCRIPTIONS, type Subscription } from "./vocabulary.ts";
 

@@ -4,9 +4,8 @@ import { type ReactNode, useState } from "react";
 import { useApi } from "@/client/hooks";
 import { NameFilter } from "@/screens/records/lists/name-filter";
 import { Button } from "@/ui/button";
-import { codeOptions, optionsOf } from "@/ui/form/options";
-import { DayFilter } from "@/ui/table/day-filter";
-import { SelectFilter } from "@/ui/table/filters";
+import { codeOptions, optionsOf } from "@/ui/form/controls";
+import { DayFilter, SelectFilter } from "@/ui/table/filters";
 import type { ListState } from "@/ui/table/use-list-state";
 
 export const MORE_FILTERS = ["entry_path", "unjudged", "version", "environment", "from", "to"] as const;

@@ -8,7 +8,7 @@ import { paths } from "@/client/paths";
 import { OutcomeBadge, SignalBadges } from "@/screens/records/executions/badges";
 import { NameFilter } from "@/screens/records/lists/name-filter";
 import { Badge } from "@/ui/badge";
-import { codeOptions } from "@/ui/form/options";
+import { codeOptions } from "@/ui/form/controls";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";

@@ -1,9 +1,9 @@
 import type { TextIssue } from "@crivo/core/values/issues";
 import { isJsonObject, tryParseJson } from "@crivo/core/values/json";
 import type { RouteOutput } from "@/api/route-types";
+import { splitNames } from "@/ui/form/draft-fields";
 import type { Pair } from "@/ui/form/pairs-field";
 import { readPairs } from "@/ui/form/read-pairs";
-import { splitNames } from "@/ui/form/split-text";
 
 export type StoredCase = RouteOutput<"GET /datasets/{name}/cases/{case_id}">["case"];
 

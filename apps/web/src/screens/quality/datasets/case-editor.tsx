@@ -10,10 +10,10 @@ import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { AddButton, Button, ButtonLink, SubmitButton } from "@/ui/button";
 import { Card } from "@/ui/card";
+import { codeOptions } from "@/ui/form/controls";
 import { editRows, useDraft } from "@/ui/form/draft-fields";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
-import { codeOptions } from "@/ui/form/options";
 import { settleConflicts } from "@/ui/save-edit";
 import {
   readCaseDraft,

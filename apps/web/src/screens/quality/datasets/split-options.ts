@@ -1,6 +1,5 @@
 import { SPLITS } from "@crivo/core/datasets/vocabulary";
-import type { Option } from "@/ui/form/controls";
-import { codeOptions } from "@/ui/form/options";
+import { codeOptions, type Option } from "@/ui/form/controls";
 
 export function splitOptions(hasHoldout: boolean): Option[] {
   return codeOptions(SPLITS.filter((split) => hasHoldout || split !== "holdout"));

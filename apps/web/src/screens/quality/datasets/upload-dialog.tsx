@@ -1,5 +1,7 @@
 import type { Split } from "@crivo/core/datasets/vocabulary";
+import { countOf } from "@crivo/core/values/text";
 import { type ReactNode, useState } from "react";
+import type { RouteOutput } from "@/api/route-types";
 import type { Dataset } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { upload } from "@/client/upload";
@@ -9,9 +11,9 @@ import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { type Sending, SendingProgress, UploadForm } from "@/ui/form/file-upload";
 import type { FormValues } from "@/ui/form/form";
+import { Notice } from "@/ui/notice";
 import { splitOptions } from "./split-options.ts";
-import { toastSaved } from "./toast-saved.ts";
-import { type Preview, UploadPreview } from "./upload-preview.tsx";
+import { describeChanges, toastSaved } from "./toast-saved.ts";
 
 export function UploadDialog({ dataset }: { dataset: Dataset }): ReactNode {
   return (
@@ -71,5 +73,31 @@ function CasesForm({ dataset: { name, version } }: { dataset: Dataset }): ReactN
         </>
       )}
     </UploadForm>
+  );
+}
+
+type Preview = RouteOutput<"POST /datasets/{name}/imports">;
+
+function describePlacement({ from, to, cases }: Preview["placements"][number]): string {
+  if (from === null) return `To ${to}: ${countOf(cases, "new case")}`;
+  return from === to
+    ? `Staying in ${to}: ${countOf(cases, "case")}`
+    : `From ${from} to ${to}: ${countOf(cases, "case")}`;
+}
+
+function UploadPreview({ preview }: { preview: Preview }): ReactNode {
+  const opensHoldout = preview.placements.some(({ from, to }) => from === "holdout" && to !== "holdout");
+  return (
+    <Notice tone={opensHoldout || preview.removed > 0 ? "warn" : "neutral"} title="Nothing is saved yet">
+      <ul aria-label="Where the cases go" className="my-1 space-y-1">
+        {preview.placements.map(describePlacement).map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+      <p>
+        {preview.changed ? `Saving makes a new version: ${describeChanges(preview)}.` : "Saving would change nothing."}
+        {opensHoldout && " Every member can read a case that leaves the holdout."}
+      </p>
+    </Notice>
   );
 }

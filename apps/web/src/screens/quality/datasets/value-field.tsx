@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import { Select } from "@/ui/form/controls";
+import { optionsOf, Select } from "@/ui/form/controls";
 import { TextareaField } from "@/ui/form/fields";
-import { optionsOf } from "@/ui/form/options";
 import { PairsField } from "@/ui/form/pairs-field";
 import { changeFormat, type ValueDraft } from "./case-draft.ts";
 

@@ -4,7 +4,7 @@ import { paths } from "@/client/paths";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Dialog, DialogForm } from "@/ui/dialog";
-import { optionsOf } from "@/ui/form/options";
+import { optionsOf } from "@/ui/form/controls";
 import { Section } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";

@@ -7,7 +7,7 @@ import { MakeCaseButton } from "@/screens/records/cases/case-links";
 import { Badge, badgeFor, type Tone } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import type { PeriodUnit } from "@/ui/charts/periods";
-import { optionsOf } from "@/ui/form/options";
+import { optionsOf } from "@/ui/form/controls";
 import { NothingYet } from "@/ui/states";
 import { timeColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";

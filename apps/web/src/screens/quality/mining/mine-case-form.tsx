@@ -13,10 +13,10 @@ import { readValue, toValueDraft, type ValueDraft } from "@/screens/quality/data
 import { GradersField } from "@/screens/quality/datasets/graders-field";
 import { ValueField } from "@/screens/quality/datasets/value-field";
 import { Button, SubmitButton } from "@/ui/button";
+import { codeOptions } from "@/ui/form/controls";
+import { splitNames } from "@/ui/form/draft-fields";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { Form, type FormValues } from "@/ui/form/form";
-import { codeOptions } from "@/ui/form/options";
-import { splitNames } from "@/ui/form/split-text";
 import { Warnings } from "@/ui/notice";
 import { toast } from "@/ui/toast";
 import { JsonViewer } from "@/ui/viewers/text-viewer";

@@ -6,10 +6,10 @@ import { useCan } from "@/client/session";
 import { upload } from "@/client/upload";
 import { Button } from "@/ui/button";
 import { Dialog, useCloseDialog } from "@/ui/dialog";
+import { optionsOf } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { type Sending, UploadForm } from "@/ui/form/file-upload";
 import type { FormValues } from "@/ui/form/form";
-import { optionsOf } from "@/ui/form/options";
 import { toast } from "@/ui/toast";
 import { toastRequested } from "@/ui/toast-applied";
 

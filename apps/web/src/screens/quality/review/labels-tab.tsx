@@ -6,7 +6,7 @@ import { paths } from "@/client/paths";
 import type { Label } from "@/client/resources";
 import { authorOf, LabelBadge, LabelValue } from "@/screens/records/labels/label-parts";
 import { NameFilter } from "@/screens/records/lists/name-filter";
-import { codeOptions, optionsOf } from "@/ui/form/options";
+import { codeOptions, optionsOf } from "@/ui/form/controls";
 import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";

@@ -3,8 +3,11 @@ import { otlpSummarySchema } from "@crivo/core/executions/execution";
 import { describeGaps } from "@crivo/core/executions/trajectory-gap";
 import { type ReactNode, useMemo } from "react";
 import type { RouteOutput } from "@/api/route-types";
+import { paths } from "@/client/paths";
 import { DurationFact, Fact, Facts, MoneyFact, TimeFact } from "@/ui/card";
+import { Notice } from "@/ui/notice";
 import { Tabs } from "@/ui/tabs";
+import { TextLink } from "@/ui/text-link";
 import { Muted, Tokens, Unknown } from "@/ui/values";
 import { Conversation, Trajectory } from "@/ui/viewers/conversation";
 import { JsonViewer } from "@/ui/viewers/text-viewer";
@@ -12,7 +15,6 @@ import { TrajectoryGaps } from "@/ui/viewers/trajectory-gaps";
 import { OutcomeBadge, SignalBadges } from "./badges.tsx";
 import { ErasedNotice } from "./erased-notice.tsx";
 import { SpanTree } from "./span-tree.tsx";
-import { SupersededNotice } from "./trace-notices.tsx";
 
 const CONTENT = {
   input: "Input",
@@ -95,5 +97,16 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
       </Facts>
       {!execution.erased && <Tabs label="Views of the execution" param="view" tabs={tabs} />}
     </>
+  );
+}
+
+function SupersededNotice({ id, revision }: { id: string; revision: number }): ReactNode {
+  return (
+    <Notice title={`Revision ${revision} was superseded`}>
+      More spans came afterwards, so its evaluations count for nothing.{" "}
+      <TextLink href={paths.execution(id)} className="underline">
+        See the latest revision
+      </TextLink>
+    </Notice>
   );
 }

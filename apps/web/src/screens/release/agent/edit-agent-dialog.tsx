@@ -5,9 +5,9 @@ import type { Agent } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { Button } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
+import { codeOptions } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
-import { codeOptions } from "@/ui/form/options";
 import { saveEdit } from "@/ui/save-edit";
 import { toastApplied } from "@/ui/toast-applied";
 

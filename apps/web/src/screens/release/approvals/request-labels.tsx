@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
 import { LABEL_COLUMNS } from "@/screens/quality/review/labels-tab";
 import { Fact, Facts } from "@/ui/card";
-import { optionsOf } from "@/ui/form/options";
+import { optionsOf } from "@/ui/form/controls";
 import { DataTable } from "@/ui/table/data-table";
 import { SelectFilter } from "@/ui/table/filters";
 import { useListState } from "@/ui/table/use-list-state";

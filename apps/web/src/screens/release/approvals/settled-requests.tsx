@@ -4,7 +4,7 @@ import { useApiList } from "@/client/hooks";
 import type { ChangeRequest } from "@/client/resources";
 import { badgeFor } from "@/ui/badge";
 import { Dialog } from "@/ui/dialog";
-import { codeOptions } from "@/ui/form/options";
+import { codeOptions } from "@/ui/form/controls";
 import { formatTime } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { NothingYet } from "@/ui/states";

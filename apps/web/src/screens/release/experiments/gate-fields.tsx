@@ -1,9 +1,8 @@
 import { SPLITS } from "@crivo/core/datasets/vocabulary";
 import type { ReactNode } from "react";
 import { Card } from "@/ui/card";
-import { Checkbox } from "@/ui/form/controls";
+import { Checkbox, codeOptions } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
-import { codeOptions } from "@/ui/form/options";
 import { PairsField } from "@/ui/form/pairs-field";
 import { type FieldName, isAsked, type PlanEditing } from "./plan-draft.ts";
 

@@ -4,9 +4,9 @@ import { type ReleaseGate, UPPER_BOUND } from "@crivo/core/experiments/release-g
 import type { TextIssue } from "@crivo/core/values/issues";
 import type { RouteInput } from "@/api/route-types";
 import type { Experiment } from "@/client/resources";
+import { splitNames } from "@/ui/form/draft-fields";
 import type { Pair } from "@/ui/form/pairs-field";
 import { readPairs } from "@/ui/form/read-pairs";
-import { splitNames } from "@/ui/form/split-text";
 import { percentOf } from "@/ui/format";
 
 export type PlanRequest = RouteInput<"POST /experiments">;

@@ -1,8 +1,8 @@
 import type { Step } from "@crivo/core/rollouts/plan";
 import type { TextIssue } from "@crivo/core/values/issues";
 import type { RouteInput } from "@/api/route-types";
+import { splitLines } from "@/ui/form/draft-fields";
 import type { FormValues } from "@/ui/form/form";
-import { splitLines } from "@/ui/form/split-text";
 
 type Request = RouteInput<"POST /rollouts">;
 export type Guarded = { evaluator: string; measure: string };

@@ -1,7 +1,6 @@
 import type { JudgeDefinition, PairwiseDefinition } from "@crivo/core/evaluators/definition";
 import type { Measure } from "@crivo/core/evaluators/measure";
-import { newKey, readNumber, readText, toLines, unlessEmpty } from "@/ui/form/draft-fields";
-import { splitLines } from "@/ui/form/split-text";
+import { newKey, readNumber, readText, splitLines, toLines, unlessEmpty } from "@/ui/form/draft-fields";
 
 type Texts<Key extends string> = Record<Key, string>;
 

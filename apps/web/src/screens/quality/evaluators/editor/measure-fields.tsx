@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
-import { Checkbox } from "@/ui/form/controls";
+import { Checkbox, optionsOf } from "@/ui/form/controls";
 import { binder, bindFlag, type Editing } from "@/ui/form/draft-fields";
 import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
-import { optionsOf } from "@/ui/form/options";
 import { humanize } from "@/ui/format";
 import { Fold } from "./fold.tsx";
 import { type MeasureDraft, VALUE_LISTS } from "./judge-draft.ts";

@@ -2,8 +2,7 @@ import type { RuleDefinition } from "@crivo/core/evaluators/definition";
 import type { Rule, RuleType } from "@crivo/core/evaluators/rule";
 import type { TextIssue } from "@crivo/core/values/issues";
 import { tryParseJson } from "@crivo/core/values/json";
-import { newKey, readNumber, readText, toLines } from "@/ui/form/draft-fields";
-import { splitLines } from "@/ui/form/split-text";
+import { newKey, readNumber, readText, splitLines, toLines } from "@/ui/form/draft-fields";
 import { RULE_CATALOG, type RuleField } from "./rule-catalog.ts";
 
 export type RuleDraft = Record<"name" | "description" | "failure_mode" | "hard_failure_name", string> & {

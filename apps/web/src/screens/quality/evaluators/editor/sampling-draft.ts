@@ -2,8 +2,7 @@ import { FAILED_OUTCOMES, type SamplingSettings } from "@crivo/core/sampling/set
 import type { Signal } from "@crivo/core/signals/signal";
 import type { TextIssue } from "@crivo/core/values/issues";
 import { shareSchema } from "@crivo/core/values/numbers";
-import { newKey, readNumber, toLines, unlessEmpty } from "@/ui/form/draft-fields";
-import { splitLines } from "@/ui/form/split-text";
+import { newKey, readNumber, splitLines, toLines, unlessEmpty } from "@/ui/form/draft-fields";
 import { percentOf } from "@/ui/format";
 
 /** `always` is null where the override leaves the general list in force. */
