@@ -1,9 +1,12 @@
 import { UNCLASSIFIED } from "@crivo/core/datasets/vocabulary";
 import { nameSchema } from "@crivo/core/values/text";
+import { expressionBuilder } from "kysely";
+import type { Tables } from "#platform/database/kysely";
 import { allOf, isAmong, type Sql, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields } from "#platform/use-cases/page";
 import { visibleAgentIds } from "#records/agents/find-agents";
+import type { ExecutionFilters } from "#records/executions/visible-executions";
 import { withFindings } from "./findings.ts";
 
 export const trafficFields = {
@@ -12,25 +15,27 @@ export const trafficFields = {
   environment: nameSchema.optional(),
   ...dateRangeFields,
 };
-type Traffic = { agent?: string; version?: string; environment?: string; from: Date; to?: Date };
 
 /**
  * `withFindings` for the traffic that the caller may see, which leaves out the runs of experiments. It adds `modes`:
  * each failed execution once for each of its failure modes, or once as unclassified.
  */
-export async function withTrafficFindings(ctx: Context, traffic: Traffic): Promise<Sql> {
+export async function withTrafficFindings(ctx: Context, traffic: ExecutionFilters & { from: Date }): Promise<Sql> {
   const { agent, version, environment, from, to } = traffic;
   const agentIds = await visibleAgentIds(ctx, agent);
-  const matching = (row: Sql): Sql =>
+  const eb = expressionBuilder<Tables & { x: Tables["executions"]; e: Tables["evaluations"] }, "x" | "e">();
+  const versions = eb.selectFrom("agent_versions").select("agent_versions.id");
+  const matching = (row: "x" | "e"): Sql =>
     allOf(
-      sql`NOT ${row}.superseded AND ${row}.received_at >= ${from}::timestamptz`,
-      to && sql`${row}.received_at < ${to}::timestamptz`,
-      isAmong(sql`${row}.agent_id`, agentIds),
-      version && sql`${row}.agent_version_id IN (SELECT id FROM agent_versions WHERE name = ${version})`,
-      environment && sql`${row}.environment = ${environment}`,
+      eb.not(eb.ref(`${row}.superseded`)),
+      eb(`${row}.received_at`, ">=", from),
+      to && eb(`${row}.received_at`, "<", to),
+      isAmong(eb.ref(`${row}.agent_id`), agentIds),
+      version && eb(`${row}.agent_version_id`, "in", versions.where("name", "=", version)),
+      environment && eb(`${row}.environment`, "=", environment),
     );
-  const executions = sql`x.experiment_id IS NULL AND ${matching(sql`x`)}`;
-  const evaluations = sql`e.entry_path <> 'experiment' AND ${matching(sql`e`)}`;
+  const executions = allOf(eb("x.experiment_id", "is", null), matching("x"));
+  const evaluations = allOf(eb("e.entry_path", "<>", "experiment"), matching("e"));
   return sql`${await withFindings(ctx.db, ctx.orgId, executions, evaluations)},
     modes AS (
       SELECT execution_id, unnest(coalesce(

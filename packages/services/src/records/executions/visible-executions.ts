@@ -20,10 +20,10 @@ export async function executionsOf(ctx: Context, agents?: string[]): Promise<Con
   return allOf(await visibleExecutions(ctx, agents), sql`NOT x.superseded`);
 }
 
-type Filters = { agent?: string; version?: string; environment?: string; from?: Date; to?: Date };
+export type ExecutionFilters = { agent?: string; version?: string; environment?: string; from?: Date; to?: Date };
 
 /** `visibleExecutions`, narrowed by the filters that the list and an erasure share. */
-export async function executionsMatching(ctx: Context, filters: Filters): Promise<Condition> {
+export async function executionsMatching(ctx: Context, filters: ExecutionFilters): Promise<Condition> {
   const { agent, version, environment, from, to } = filters;
   const versions = onExecutions.selectFrom("agent_versions").select("agent_versions.id");
   return allOf(
