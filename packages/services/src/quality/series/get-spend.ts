@@ -1,6 +1,7 @@
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
-import { allOf, isAmong, queryRows, sql } from "#platform/database/sql";
+import { kysely } from "#platform/database/kysely";
+import { allOf, isAmong, sql } from "#platform/database/sql";
 import { dateRangeFields } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgentIds } from "#records/agents/find-agents";
@@ -14,12 +15,8 @@ export const spendSchema = z.object({
 });
 type Spend = z.output<typeof spendSchema>;
 
-const spendRow = spendSchema.omit({ cost_usd: true }).extend({
-  by: z.enum(["day", "agent", "evaluator"]).nullable(),
-  day: z.string().nullable(),
-  agent: z.string().nullable(),
-  evaluator: z.string().nullable(),
-});
+const GROUPED_BY = sql<"day" | "agent" | "evaluator" | null>`
+  CASE 0 WHEN grouping(s.day) THEN 'day' WHEN grouping(a.name) THEN 'agent' WHEN grouping(e.name) THEN 'evaluator' END`;
 
 const nameOrTestRuns = z.string().nullable().describe("Null for test runs, alignments and studies.");
 
@@ -43,23 +40,29 @@ export const getSpend = defineUseCase({
   }),
   async run(ctx, input) {
     const range = wholePeriods("day", input, ctx.now());
-    const [from, to] = [range.from.toISOString(), range.to.toISOString()];
-    const rows = await queryRows(ctx.db, spendRow)`
-      SELECT to_char(s.day, 'YYYY-MM-DD') AS day, a.name AS agent, e.name AS evaluator, sum(calls)::float8 AS calls,
-             sum(unpriced_calls)::float8 AS unpriced_calls, trim_scale(sum(known_cost_usd))::text AS known_cost_usd,
-             CASE 0 WHEN grouping(s.day) THEN 'day' WHEN grouping(a.name) THEN 'agent' WHEN grouping(e.name) THEN 'evaluator' END AS by
-      FROM spend_sums s LEFT JOIN agents a ON a.id = s.agent_id LEFT JOIN evaluators e ON e.id = s.evaluator_id
-      WHERE ${allOf(
-        sql`s.org_id = ${ctx.orgId}::uuid AND s.day >= ${from.slice(0, 10)}::date AND s.day < ${to.slice(0, 10)}::date`,
-        isAmong(sql`s.agent_id`, await visibleAgentIds(ctx, input.agent)),
-        input.evaluator && sql`e.name = ${input.evaluator}`,
-      )}
-      GROUP BY GROUPING SETS ((), (s.day), (a.name), (e.name)) HAVING count(*) > 0
-      ORDER BY s.day, sum(known_cost_usd) DESC, 4 DESC, 2, 3`;
+    const agentIds = await visibleAgentIds(ctx, input.agent);
+    const rows = await kysely(ctx.db)
+      .selectFrom("spend_sums as s")
+      .leftJoin("agents as a", "a.id", "s.agent_id")
+      .leftJoin("evaluators as e", "e.id", "s.evaluator_id")
+      .select(["a.name as agent", "e.name as evaluator", GROUPED_BY.as("by")])
+      .select((eb) => [
+        eb.fn<string | null>("to_char", ["s.day", sql.lit("YYYY-MM-DD")]).as("day"),
+        eb.cast<number>(eb.fn.sum("calls"), "float8").as("calls"),
+        eb.cast<number>(eb.fn.sum("unpriced_calls"), "float8").as("unpriced_calls"),
+        eb.cast<string>(eb.fn("trim_scale", [eb.fn.sum("known_cost_usd")]), "text").as("known_cost_usd"),
+      ])
+      .where((eb) => eb.and({ "s.org_id": ctx.orgId, "e.name": input.evaluator }))
+      .where((eb) => eb("s.day", ">=", range.from).and("s.day", "<", range.to))
+      .where((eb) => allOf(isAmong(eb.ref("s.agent_id"), agentIds)))
+      .groupBy(sql`GROUPING SETS ((), (s.day), (a.name), (e.name))`)
+      .having((eb) => eb.fn.countAll(), ">", 0)
+      .orderBy(sql`s.day, sum(known_cost_usd) DESC, sum(calls) DESC, a.name, e.name`)
+      .execute();
     const grouped = (by: "agent" | "evaluator" | null): typeof rows => rows.filter((row) => row.by === by);
     return {
-      from,
-      to,
+      from: range.from.toISOString(),
+      to: range.to.toISOString(),
       total: toSpend(grouped(null)[0] ?? NOTHING),
       by_day: rows.flatMap((row) => (row.day ? { day: row.day, ...toSpend(row) } : [])),
       by_evaluator: grouped("evaluator").map((row) => ({ evaluator: row.evaluator, ...toSpend(row) })),
