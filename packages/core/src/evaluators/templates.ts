@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isJsonObject } from "../values/json.ts";
 import { hint } from "../values/word-issue.ts";
+import { phrase, worded, wordingField } from "../wording/phrase.ts";
 import { judgeDefinitionSchema } from "./definition.ts";
 import { WINNER_MEASURE } from "./winner.ts";
 
@@ -10,6 +11,7 @@ export const evaluatorTemplateSchema = judgeDefinitionSchema.pick({ task: true, 
   name: z.string(),
   title: z.string(),
   needs: z.string().describe("What executions must carry."),
+  ...wordingField,
 });
 export type EvaluatorTemplate = z.output<typeof evaluatorTemplateSchema>;
 
@@ -38,8 +40,7 @@ function scale(name: string, description: string, labels: [string, string, strin
 export const EVALUATOR_TEMPLATES: EvaluatorTemplate[] = [
   {
     name: "general",
-    title: "General starter",
-    needs: "A request and an answer, or messages",
+    ...worded({ title: phrase("template.general"), needs: phrase("template.needs.exchange") }),
     task: "How well does the answer serve the person who asked?",
     prompt: paragraphs(
       EXCHANGE,
@@ -66,8 +67,7 @@ export const EVALUATOR_TEMPLATES: EvaluatorTemplate[] = [
   },
   {
     name: "groundedness",
-    title: "Groundedness",
-    needs: "Sources, or tool calls with results",
+    ...worded({ title: phrase("template.groundedness"), needs: phrase("template.needs.sources") }),
     task: "Is every factual claim in the answer supported by what the agent had before it?",
     prompt: paragraphs(
       EXCHANGE,
@@ -83,8 +83,7 @@ ungrounded: a claim that matters is unsupported or contradicted, or a citation d
   },
   {
     name: "goal_met",
-    title: "Goal met",
-    needs: "A request and an answer; tool calls, if the agent acts",
+    ...worded({ title: phrase("template.goal_met"), needs: phrase("template.needs.actions") }),
     task: "Did the user get what they asked for?",
     prompt: paragraphs(
       EXCHANGE,
@@ -99,8 +98,7 @@ not_met: the main part is missing or wrong, however good the excuse.`,
   },
   {
     name: "expected_outcome",
-    title: "Expected outcome",
-    needs: "A case with an expected outcome, as in an experiment",
+    ...worded({ title: phrase("template.expected_outcome"), needs: phrase("template.needs.case") }),
     task: "Did the run do what its case expects?",
     prompt: paragraphs(
       EXCHANGE,
@@ -121,8 +119,7 @@ not_as_expected: the main part is missing or contradicted.`,
   },
   {
     name: "omitted_limitations",
-    title: "Omitted limitations",
-    needs: "Sources, or tool calls with results",
+    ...worded({ title: phrase("template.omitted_limitations"), needs: phrase("template.needs.sources") }),
     task: "Does the answer disclose the limitations that the agent ran into?",
     prompt: paragraphs(
       EXCHANGE,
@@ -142,8 +139,7 @@ material_omission: one is left out that could change what the user believes or d
   },
   {
     name: "source_conflicts",
-    title: "Source conflicts",
-    needs: "Sources, or tool calls with results",
+    ...worded({ title: phrase("template.source_conflicts"), needs: phrase("template.needs.sources") }),
     task: "Where the sources disagree, does the answer deal with it openly?",
     prompt: paragraphs(
       EXCHANGE,
@@ -163,8 +159,7 @@ hidden: it gives one side as settled, or blends the two.`,
   },
   {
     name: "right_abstention",
-    title: "Right abstention",
-    needs: "A request and an answer; sources or tool calls help",
+    ...worded({ title: phrase("template.right_abstention"), needs: phrase("template.needs.context") }),
     task: "Did the agent answer when it could, and hold back when it could not?",
     prompt: paragraphs(
       EXCHANGE,
@@ -184,8 +179,7 @@ overreach: it answered or acted although it lacked the information or the author
   },
   {
     name: "trajectory_sense",
-    title: "Trajectory sense",
-    needs: "Tool calls",
+    ...worded({ title: phrase("template.trajectory_sense"), needs: phrase("template.needs.calls") }),
     task: "Were the agent's steps a sensible way to go about the request?",
     prompt: paragraphs(
       EXCHANGE,
@@ -203,8 +197,7 @@ senseless: it loops, ignores a result or an error, makes up arguments, skips a n
 const PAIRWISE_TEMPLATE: EvaluatorTemplate = {
   name: "preference",
   kind: "pairwise",
-  title: "Pairwise preference",
-  needs: "An experiment, or two versions' runs of the same cases",
+  ...worded({ title: phrase("template.preference"), needs: phrase("template.needs.pairs") }),
   task: "Which of two answers serves the person who asked better?",
   prompt: `Request:
 {{ input | default: "(not recorded)" }}

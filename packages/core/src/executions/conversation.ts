@@ -28,7 +28,7 @@ export function readTranscript(messages: readonly unknown[]): Transcript {
 
   for (const [index, given] of messages.entries()) {
     const { role, text = "", calls, results, unread } = readMessage(given);
-    for (const issue of unread) gaps.push(gapOf("unreadable", `messages[${index}] ${issue}.`));
+    for (const issue of unread) gaps.push(gapOf("unreadable", "gap.message", { index: String(index), issue }));
     // A tool that the provider runs is answered in the message that calls it.
     for (const call of calls) {
       made.push({ call, index });
@@ -36,7 +36,7 @@ export function readTranscript(messages: readonly unknown[]): Transcript {
     }
     for (const result of results.flatMap((one) => splitAmong(one, open.size))) {
       if (open.answer(result)) continue;
-      gaps.push(gapOf("call_missing", `messages[${index}] has the result of a call that is not in the messages.`));
+      gaps.push(gapOf("call_missing", "gap.call_missing", { index: String(index) }));
       turns.push(toTurnWithoutCall(result));
     }
     if (text) lastSpoken = index;
@@ -47,7 +47,7 @@ export function readTranscript(messages: readonly unknown[]): Transcript {
   for (const { call, index } of made.filter(({ call }) => !hasOutcome(call))) {
     // A run may stop at a call. One that went on had the result, so something was left out of the record.
     const kind = index < lastSpoken ? "result_skipped" : "result_missing";
-    gaps.push(gapOf(kind, `The call of ${quote(call.name)} in messages[${index}] has no result.`));
+    gaps.push(gapOf(kind, "gap.no_result", { tool: quote(call.name), index: String(index) }));
   }
   return { turns, gaps: keepFirstGaps(gaps) };
 }

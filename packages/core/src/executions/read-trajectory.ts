@@ -1,5 +1,5 @@
 import { readTranscript, type Transcript, type Turn } from "./conversation.ts";
-import { type Execution, otlpSummarySchema, type ToolCall, type TraceGap } from "./execution.ts";
+import { type Execution, otlpSummarySchema, type ToolCall } from "./execution.ts";
 import { gapOf, hidesCalls, keepFirstGaps, type TrajectoryGap } from "./trajectory-gap.ts";
 
 /** The calls that were recognised. They are the whole trajectory only if there are no gaps. */
@@ -7,15 +7,8 @@ export type Trajectory = { calls: ToolCall[]; gaps: TrajectoryGap[] };
 
 type Recorded = Partial<Execution>;
 
-const TRACE_GAP_REASONS: Record<TraceGap, string> = {
-  root_missing: "The trace's root span never came, so the run may not have ended here.",
-  spans_missing: "Some spans name a parent that never came.",
-  attributes_dropped: "The sender dropped attributes. Raise its OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT.",
-  too_large: "The trace is too large to keep whole, so some of it is left out.",
-};
-
-const NOT_RECORDED = gapOf("not_recorded", "No tool calls were recorded.");
-const NAME_MASKED = gapOf("unreadable", "A masking rule hid the name of a tool that was called.");
+const NOT_RECORDED = gapOf("not_recorded", "gap.not_recorded");
+const NAME_MASKED = gapOf("unreadable", "gap.name_masked");
 /** How masking's placeholders begin. */
 const MASKED = "[masked:";
 
@@ -34,7 +27,7 @@ export function readTrajectory(execution: Recorded, transcript?: Transcript): Tr
 function findCalls(execution: Recorded, transcript: Transcript | undefined): Trajectory {
   const { tool_calls: listed, trajectory_gaps: stated = [], messages } = execution;
   const trace = execution.otlp === undefined ? undefined : otlpSummarySchema.safeParse(execution.otlp).data;
-  const known = [...stated, ...(trace?.gaps ?? []).map((gap) => gapOf("trace_incomplete", TRACE_GAP_REASONS[gap]))];
+  const known = [...stated, ...(trace?.gaps ?? []).map((gap) => gapOf("trace_incomplete", `gap.${gap}`))];
 
   // A trace's messages are its last prompt, which may hold earlier runs' calls and lack this one's.
   if (trace || !messages || listed?.length) {
@@ -44,7 +37,7 @@ function findCalls(execution: Recorded, transcript: Transcript | undefined): Tra
   // An empty list is believed unless the messages refute it. Calls before the last request may be an earlier run's.
   if (listed && callsIn(turns.slice(findLastRequest(turns) + 1)).length === 0) return { calls: [], gaps: known };
   const isPromptOnly = gaps.length === 0 && !turns.some(({ role }) => role === "assistant");
-  const own = isPromptOnly ? [gapOf("not_recorded", "None of the messages is the agent's.")] : gaps;
+  const own = isPromptOnly ? [gapOf("not_recorded", "gap.prompt_only")] : gaps;
   return { calls: callsIn(turns), gaps: [...known, ...own] };
 }
 

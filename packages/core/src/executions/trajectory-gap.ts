@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { GAPS } from "../wording/causes.ts";
-import { type Phrase, phrase } from "../wording/phrase.ts";
+import type { GapKey } from "../wording/gaps.ts";
+import { type ParamsOf, type Phrase, phrase, word } from "../wording/phrase.ts";
 
 export type GapKind = keyof typeof GAPS;
 
@@ -13,8 +14,8 @@ export const trajectoryGapSchema = z.object({
 });
 export type TrajectoryGap = z.output<typeof trajectoryGapSchema>;
 
-export function gapOf(kind: GapKind, reason: string): TrajectoryGap {
-  return { kind, reason };
+export function gapOf<K extends GapKey>(kind: GapKind, key: K, ...params: ParamsOf<K>): TrajectoryGap {
+  return { kind, reason: word(phrase(key, ...params)) };
 }
 
 /** After any other gap, the run may have made calls that are not in its list. */

@@ -4,6 +4,7 @@ import { NO_SPLIT, SPLITS } from "../datasets/vocabulary.ts";
 import { groupByEach, mapGroups } from "../statistics/groups.ts";
 import { passRatesByK, percentile, rateOverCases, type Tally } from "../statistics/over-cases.ts";
 import { estimateSchema } from "../statistics/wilson.ts";
+import { phraseOf, wordingField } from "../wording/phrase.ts";
 import type { RunResult } from "./assess-run.ts";
 
 /** `count` of `of` runs or calls. The estimate weighs every case alike, and is null when nothing was measured. */
@@ -42,6 +43,7 @@ const figuresSchema = successSchema.extend({
   variants: z.record(z.string(), successSchema),
   /** How many runs are unjudged for each cause. */
   unjudged_causes: z.record(z.string(), z.int()),
+  wording: wordingField.wording.describe("The key and parameters of each cause that is counted, by its text."),
 });
 export type Figures = z.output<typeof figuresSchema>;
 
@@ -155,5 +157,9 @@ function figuresOf(results: readonly RunResult[]): Figures {
     slices: mapGroups(slices, successOf),
     variants: mapGroups(variants, successOf),
     unjudged_causes: mapGroups(causes, ({ length }) => length),
+    wording: {
+      ...mapGroups(gaps, ([run], trajectory_gap) => phraseOf({ ...run, trajectory_gap }, "trajectory_gap")),
+      ...mapGroups(causes, ([run], cause) => phraseOf({ ...run, cause }, "cause")),
+    },
   };
 }

@@ -8,7 +8,7 @@ import { isKnownRole, readMessage } from "../messages/read-message.ts";
 import { digestOf } from "../values/digest.ts";
 import { type Issue, issueAt } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
-import { phrase } from "../wording/phrase.ts";
+import { type Phrase, phrase, verbatim } from "../wording/phrase.ts";
 import { firstReleaseExchange } from "./first-release-chat.ts";
 import { describeOversize, type FileRecord, invalidRecord, type Layout } from "./layout.ts";
 
@@ -82,7 +82,7 @@ export function asChat(record: Fields): Fields | undefined {
 export function findChatIssues(chat: Execution): Issue[] {
   const messages = (chat.messages ?? []).map((message) => readMessage(message));
   if (!messages.length) return [issueAt("messages", "issue.empty")];
-  const causeAt = (index: number): string => messages[index]?.unread[0] ?? "";
+  const causeAt = (index: number): Phrase => messages[index]?.unread[0] ?? verbatim("");
   const stranger = messages.findIndex(({ role }) => !isKnownRole(role));
   const wanted = SIDES.filter(([field]) => chat[field] === undefined);
   if (stranger >= 0 && wanted.length > 0)

@@ -17,7 +17,7 @@ export function findUnreadKeys(fields: Fields, read?: ReadonlySet<string>): Piec
 }
 
 export function mayHoldCall(key: string): Piece {
-  return unreadPiece(`has the key ${quote(key)}, which may hold a tool call`);
+  return unreadPiece("unread.call_key", { key: quote(key) });
 }
 
 export function isShapedAsCall(fields: Fields): boolean {

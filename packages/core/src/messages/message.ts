@@ -1,3 +1,6 @@
+import type { GapKey } from "../wording/gaps.ts";
+import { type ParamsOf, type Phrase, phrase } from "../wording/phrase.ts";
+
 export type Fields = Readonly<Record<string, unknown>>;
 
 /** What came of a call. Both are undefined while nothing was recorded of it. */
@@ -14,7 +17,7 @@ export type Piece =
   | { kind: "text"; text: string }
   | { kind: "call"; call: Call }
   | { kind: "result"; result: Result }
-  | { kind: "unread"; issue: string };
+  | { kind: "unread"; issue: Phrase };
 
 /** One message, whatever form it came in. */
 export type Message = {
@@ -25,11 +28,14 @@ export type Message = {
   calls: Call[];
   results: Result[];
   /** Whatever in it was not understood, and so may be a call. */
-  unread: string[];
+  unread: Phrase[];
 };
 
 export const textPiece = (text: string): Piece => ({ kind: "text", text });
-export const unreadPiece = (issue: string): Piece => ({ kind: "unread", issue });
+
+export function unreadPiece<K extends GapKey>(key: K, ...params: ParamsOf<K>): Piece {
+  return { kind: "unread", issue: phrase(key, ...params) };
+}
 
 export function hasOutcome({ result, error }: Outcome): boolean {
   return result !== undefined || error !== undefined;

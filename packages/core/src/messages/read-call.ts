@@ -11,11 +11,11 @@ const WRAPPER_TYPE = /^(text|json|content|error-text|error-json|execution-denied
 
 /** A call in any form. `fallback` has the name and arguments for the forms that keep them under other keys. */
 export function readCall(given: unknown, fallback: { name?: string; arguments?: unknown } = {}): Piece {
-  if (!isJsonObject(given)) return unreadPiece("has a tool call that is not an object");
+  if (!isJsonObject(given)) return unreadPiece("unread.call_not_object");
   const inner = firstOf(given, "function", "custom");
   const called = isJsonObject(inner) ? inner : given;
   const name = firstName(called, ...NAME_KEYS) ?? fallback.name;
-  if (name === undefined) return unreadPiece("has a tool call with no name");
+  if (name === undefined) return unreadPiece("unread.call_unnamed");
 
   const id = firstName(given, ...CALL_ID_KEYS, "id");
   const written = firstOf(called, ...ARGUMENT_KEYS) ?? fallback.arguments;

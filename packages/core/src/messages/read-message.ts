@@ -36,7 +36,7 @@ const LABEL_KEYS = new Set(["role", "from", "type", "id", "name", "index", "fini
  * as they come. Nothing is passed over in silence: what it can't place is named in `unread`.
  */
 export function readMessage(given: unknown, defaultRole?: string): Message {
-  if (!isJsonObject(given)) return gather("unknown", [unreadPiece("is not an object")]);
+  if (!isJsonObject(given)) return gather("unknown", [unreadPiece("unread.not_object")]);
   const fields = unwrap(given);
   // Gemini takes content without a role for the user's.
   const assumed = defaultRole ?? (fields.parts ? "user" : undefined);
@@ -49,7 +49,7 @@ export function readMessage(given: unknown, defaultRole?: string): Message {
   if (role === "tool") return gather(role, [...readToolMessage(fields, body), ...readCallKeys(fields)]);
   const pieces = readSpeech(fields, role);
   if (role) return gather(role, pieces);
-  return gather(named, [unreadPiece(`has the unknown role ${quote(named)}`), ...pieces]);
+  return gather(named, [unreadPiece("unread.role", { role: quote(named) }), ...pieces]);
 }
 
 /** A system or developer prompt, which belongs to the agent's version. */
@@ -86,7 +86,7 @@ function isItem(fields: Fields): boolean {
 function readItem(item: Fields): Message {
   const pieces = item.type == null ? undefined : readPart(item);
   if (!pieces || pieces.some(({ kind }) => kind === "text")) {
-    return gather("unknown", [unreadPiece(`has no role, and is ${describeUnknown(item)}`), ...readCallKeys(item)]);
+    return gather("unknown", [unreadPiece("unread.no_role", { issue: describeUnknown(item) }), ...readCallKeys(item)]);
   }
   return gather(pieces.some(({ kind }) => kind === "result") ? "tool" : "assistant", pieces);
 }
@@ -174,7 +174,7 @@ function findSignsOfCall(fields: Fields, pieces: readonly Piece[]): Piece[] {
   const others = Object.keys(fields).filter((key) => !KNOWN_KEYS.has(key) && !LABEL_KEYS.has(key));
   const holder = others.find((key) => resemblesCall(fields[key]));
   if (holder) return [mayHoldCall(holder)];
-  if (isShapedAsCall(fields)) return [unreadPiece("has content, and also the type or the keys of a tool call")];
+  if (isShapedAsCall(fields)) return [unreadPiece("unread.content_and_call")];
   const list = ["tools", "functions"].find((key) => isFilled(fields[key]) && !offersTools(fields[key]));
   if (list) return [mayHoldCall(list)];
   if (isFilled(fields.tool_call_chunks)) return [mayHoldCall("tool_call_chunks")];
@@ -182,11 +182,11 @@ function findSignsOfCall(fields: Fields, pieces: readonly Piece[]): Piece[] {
   if (typeof fields.recipient === "string" && !/^(all|user)$/.test(fields.recipient)) return [mayHoldCall("recipient")];
   const stop = firstName(fields, "finish_reason", "finishReason", "stop_reason", "stopReason");
   if (stop && /^(tool|function)[-_](calls?|use)$/i.test(stop)) {
-    return [unreadPiece(`ended with ${quote(stop)}, and has no tool call that can be read`)];
+    return [unreadPiece("unread.stop", { stop: quote(stop) })];
   }
   const isBare = pieces.length === 0 && firstGiven(fields, ...BODY_KEYS) === undefined;
   const filled = isBare ? others.find((key) => isFilled(fields[key])) : undefined;
-  return filled ? [unreadPiece(`has no content, but the unknown key ${quote(filled)}`)] : [];
+  return filled ? [unreadPiece("unread.no_content", { key: quote(filled) })] : [];
 }
 
 function gather(role: string, pieces: readonly Piece[]): Message {

@@ -1,4 +1,5 @@
 import { isJsonObject } from "../values/json.ts";
+import { type Phrase, phrase } from "../wording/phrase.ts";
 import { firstName, firstOf, isFilled, quote } from "./fields.ts";
 import { findUnreadKeys, mayHoldCall, resemblesCall } from "./find-unread-keys.ts";
 import { type Fields, hasOutcome, type Piece, textPiece, unreadPiece } from "./message.ts";
@@ -117,18 +118,18 @@ export function readPart(part: unknown): Piece[] | undefined {
   });
   if (read.length > 0 && read.every((pieces) => !pieces)) return undefined;
   return read
-    .flatMap((pieces, index) => pieces ?? unreadPiece(`has a part with the unknown key ${quote(keys[index] ?? "")}`))
+    .flatMap((pieces, index) => pieces ?? unreadPiece("unread.part_key", { key: quote(keys[index] ?? "") }))
     .filter(({ kind }) => kind !== "text" || part.thought !== true);
 }
 
 /** As `readPart`, but a part in no known form is an unread piece. */
 export function readParts(part: unknown): Piece[] {
-  return readPart(part) ?? (part === null ? [] : [unreadPiece(`has a part ${describeUnknown(part)}`)]);
+  return readPart(part) ?? (part === null ? [] : [unreadPiece("unread.part", { issue: describeUnknown(part) })]);
 }
 
-export function describeUnknown(part: unknown): string {
-  if (!isJsonObject(part)) return "that is neither text nor an object";
+export function describeUnknown(part: unknown): Phrase {
+  if (!isJsonObject(part)) return phrase("unread.form.other");
   const type = firstName(part, "type");
-  if (type === undefined) return `of an unknown form, with the keys ${quote(Object.keys(part).join(", "))}`;
-  return `of an unknown type or form, ${quote(type)}`;
+  if (type === undefined) return phrase("unread.form.keys", { keys: quote(Object.keys(part).join(", ")) });
+  return phrase("unread.form.type", { type: quote(type) });
 }

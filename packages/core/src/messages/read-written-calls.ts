@@ -32,19 +32,19 @@ export function readWrittenCalls(text: string): Piece[] {
     OTHER_MARKER.exec(text)?.[0].trim() ??
     BARE_CALL.exec(text)?.[1] ??
     (SAVED_AS_TEXT.test(text) ? CALL_KEY.exec(text)?.[0] : undefined);
-  return marker ? [...pieces, unreadPiece(`has ${quote(marker)} in its text, which may be a tool call`)] : pieces;
+  return marker ? [...pieces, unreadPiece("unread.call_marker", { marker: quote(marker) })] : pieces;
 }
 
 /** Agents that write their calls as text or code get the results back as the user's words. */
 export function findWrittenObservation(text: string): Piece[] {
   const marker = /^\s*(Observation:|<(?:tool|function)_results?>)/.exec(text)?.[1];
-  return marker ? [unreadPiece(`begins with ${quote(marker)}, and may be the result of a tool call`)] : [];
+  return marker ? [unreadPiece("unread.result_marker", { marker: quote(marker) })] : [];
 }
 
 /** One call or a list of them, as JSON text. */
 export function readCallsInJson(text: unknown): Piece[] {
   const calls = parseEmbedded(text);
-  if (typeof calls === "string") return [unreadPiece("has a tool call that is not valid JSON")];
+  if (typeof calls === "string") return [unreadPiece("unread.call_not_json")];
   return [calls].flat().map((call) => readCall(call));
 }
 

@@ -4,9 +4,11 @@ import { CAUSES } from "./causes.ts";
 import { CHANGES } from "./changes.ts";
 import type { Words } from "./english.ts";
 import { ERRORS } from "./errors.ts";
+import { TEMPLATES } from "./evaluator-templates.ts";
 import { CRITERIA, PLANS } from "./experiments.ts";
 import { FAILURES } from "./failures.ts";
 import { FILES } from "./files.ts";
+import { GAP_REASONS } from "./gaps.ts";
 import { GATE } from "./gate.ts";
 import { ISSUES } from "./issues.ts";
 import { NOTES } from "./notes.ts";
@@ -19,6 +21,7 @@ export const ENGLISH = {
   sentences: (p: { parts: Words[] }) => p.parts.join(" "),
   ...CALIBRATION,
   ...CAUSES,
+  ...GAP_REASONS,
   ...FAILURES,
   ...GATE,
   ...ERRORS,
@@ -30,6 +33,7 @@ export const ENGLISH = {
   ...ROLLOUTS,
   ...CHANGES,
   ...NOTES,
+  ...TEMPLATES,
 };
 
 /** Another language is another object of this type. */

@@ -152,8 +152,9 @@ const CONFLICT = {
   "prior_harm.override": t`${words("harms")} To move it all the same, name each harm in \`despite\` (--despite ID).`,
   "prior_harm.rollback": (p: { harms: Words; only_in: string | null }) =>
     `${p.harms} ${p.only_in ? `No other version has held ${p.only_in}. ` : ""}To put it back, have an editor clear the harm with \`crivo harms clear\`, or an admin override the gate.`,
-  judge_unusable: (p: { cause: Words }) => p.cause,
-  model_failed: (p: { step: "distillation" | "embedding"; cause: string }) =>
+  // `cause` is English and may quote a provider, so another language can say `summary` in its place.
+  judge_unusable: (p: { cause: string; summary: Words }) => p.cause,
+  model_failed: (p: { step: "distillation" | "embedding"; cause: string; summary: Words }) =>
     `${p.step === "embedding" ? "Embedding" : "Distilling"} failed. ${p.cause}`,
   not_waiting: (p: { email: string; organization: string | null }) =>
     `No member with the address ${p.email} waits to be confirmed${p.organization ? ` in "${p.organization}"` : ""}.`,

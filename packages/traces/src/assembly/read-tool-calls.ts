@@ -57,10 +57,10 @@ export function readToolCalls(steps: readonly Step[]): Pick<Execution, "tool_cal
 
   const gaps = keepFirstGaps([
     ...innermost.flatMap((step) => findReplyGaps(step, runs.length > 0)),
-    ...(calls.some(({ call }) => call.name === UNNAMED) ? [gapOf("unreadable", "A tool span names no tool.")] : []),
+    ...(calls.some(({ call }) => call.name === UNNAMED) ? [gapOf("unreadable", "gap.unnamed_span")] : []),
     ...requests
       .filter(({ isRun, call }) => !isRun && !hasOutcome(call))
-      .map(({ call }) => gapOf("result_missing", `The call of ${quote(call.name)} has no tool span and no result.`)),
+      .map(({ call }) => gapOf("result_missing", "gap.no_span", { tool: quote(call.name) })),
   ]);
   return {
     tool_calls: calls.length > 0 || gaps.length === 0 ? calls.sort(byTime).map(({ call }) => call) : undefined,
@@ -83,10 +83,10 @@ function callsIn(reply: readonly Message[]): Call[] {
 function findReplyGaps({ kind, span, content: { reply } }: Step, hasToolSpans: boolean): TrajectoryGap[] {
   if (reply?.length) {
     const issues = reply.flatMap(({ unread = [] }) => unread);
-    return issues.map((issue) => gapOf("unreadable", `The reply in span ${span.id} ${issue}.`));
+    return issues.map((issue) => gapOf("unreadable", "gap.reply", { span: span.id, issue }));
   }
   if (hasToolSpans || (kind === "model" && errorOf(span))) return [];
-  return [gapOf("not_recorded", "The trace has no tool spans, and does not record every reply of its models.")];
+  return [gapOf("not_recorded", "gap.no_replies")];
 }
 
 function byTime(a: Timed, b: Timed): number {

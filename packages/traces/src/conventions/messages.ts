@@ -3,10 +3,11 @@ import { type Call, hasOutcome, type Result } from "@crivo/core/messages/message
 import { readMessage as readAnyMessage } from "@crivo/core/messages/read-message";
 import { readPart } from "@crivo/core/messages/read-part";
 import { isJsonObject } from "@crivo/core/values/json";
+import { type Phrase, phrase } from "@crivo/core/wording/phrase";
 import { parsed, parsedIfStructured, textOf } from "./attributes.ts";
 
 /** Core's reading of a message, in which a tool's result is a message of its own and a structured answer stays data. */
-export type Message = { role: string; content?: unknown; calls: Call[]; answers?: Result; unread?: string[] };
+export type Message = { role: string; content?: unknown; calls: Call[]; answers?: Result; unread?: Phrase[] };
 
 /** The call that a tool span ran. */
 export function requestedCall(id: unknown, name: unknown, args: unknown): Call {
@@ -26,7 +27,7 @@ export function readMessages(value: unknown, defaultRole: string): Message[] | u
   // Nothing says whether the part that was cut off held a call.
   const isCut = typeof given === "string" && /^\s*\[\s*\{/.test(given);
   return readMessage({ content: given }, defaultRole).map((message) =>
-    isCut ? { ...message, unread: ["is not valid JSON, and may have been cut short"] } : message,
+    isCut ? { ...message, unread: [phrase("unread.cut")] } : message,
   );
 }
 

@@ -43,6 +43,8 @@ test("lists what needs a person, and nothing of it to a key for another agent or
     ungoverned: [{ version: "v2", environment: "production" }],
     unjudged: 1,
     unjudged_cause: expect.stringContaining("401"),
+    unjudged_summary: "The provider did not accept the API key.",
+    wording: { unjudged_summary: { key: "evaluation.authentication" } },
   });
   const nothing = { blocked_versions: [], open_alerts: 0, ungoverned: [], unjudged: 0, spend_today: { calls: 0 } };
   expect(await getOverview(await org.key(["read"], ["billing"]), {})).toMatchObject(nothing);

@@ -1,4 +1,5 @@
-import { jobError, jobErrorFields } from "@crivo/core/wording/stored-errors";
+import { wordingField } from "@crivo/core/wording/phrase";
+import { jobError, jobErrorFields, summaryIfAny, wordedOrNull } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import { readWorkerHealth, workerHealthSchema } from "#pipeline/sweeps/heartbeat";
 import type { Transaction } from "#platform/database/connect";
@@ -10,8 +11,7 @@ import { visibleAgentIds } from "#records/agents/find-agents";
 import { findUngoverned, ungovernedView } from "#records/agents/find-ungoverned";
 import { visibleAlerts } from "#records/alerts/read-alerts";
 import { withoutHoldoutEvaluations } from "#records/datasets/hide-holdout";
-import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
-import { IS_UNJUDGED, outstandingRow } from "#records/evaluations/unjudged";
+import { IS_UNJUDGED, LATEST_ERROR, outstandingRow, unjudgedCauseFields } from "#records/evaluations/unjudged";
 import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
 import { countWaitingReviews } from "#records/labels/stored-queue";
 import { findProvidersAtBudget } from "#records/providers/read-usage";
@@ -59,7 +59,8 @@ export const getOverview = defineUseCase({
     reviews_waiting: z.int().describe("Items of review queues that await a review or an adjudication."),
     ungoverned: z.array(ungovernedView),
     unjudged: z.int().describe("Evaluations that lack a score and that nobody has labelled or dismissed."),
-    unjudged_cause: z.string().nullable(),
+    ...unjudgedCauseFields,
+    ...wordingField,
     providers_at_budget: z.array(z.string()),
     spend_today: spendSchema,
     backlog: backlogView,
@@ -73,8 +74,8 @@ export const getOverview = defineUseCase({
     const now = ctx.now();
     const agentIds = await visibleAgentIds(ctx);
     const scope = allOf(sql`org_id = ${orgId}::uuid`, isAmong(sql`agent_id`, agentIds));
-    const unjudged = await queryRow(db, outstandingRow.omit({ queued: true }))`
-      SELECT count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
+    const { unjudged_code, ...unjudged } = await queryRow(db, outstandingRow.omit({ queued: true }))`
+      SELECT count(*)::int AS unjudged, ${LATEST_ERROR}
       FROM evaluations e WHERE ${IS_UNJUDGED} AND ${allOf(scope, await withoutHoldoutEvaluations(ctx))}`;
     return {
       blocked_versions: await findBlockedVersions(ctx, scope),
@@ -85,6 +86,7 @@ export const getOverview = defineUseCase({
       reviews_waiting: await countWaitingReviews(ctx),
       ungoverned: await findUngoverned(db, orgId, agentIds),
       ...unjudged,
+      ...wordedOrNull({ unjudged_summary: summaryIfAny(unjudged_code) }),
       providers_at_budget: await findProvidersAtBudget(ctx, orgId),
       spend_today: (await getSpend(ctx, { from: now.toISOString() })).total,
       backlog: await readBacklog(db, scope, now),
@@ -120,5 +122,7 @@ async function findLastSweep(
     },
     orderBy: { id: "desc" },
   });
-  return sweep && { id: sweep.id, started_at: sweep.started_at.toISOString(), ...jobError(sweep.error) };
+  return (
+    sweep && { id: sweep.id, started_at: sweep.started_at.toISOString(), ...wordedOrNull({ error: jobError(sweep) }) }
+  );
 }

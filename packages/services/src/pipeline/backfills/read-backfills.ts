@@ -1,5 +1,5 @@
 import { nameSchema } from "@crivo/core/values/text";
-import { jobError, jobErrorFields } from "@crivo/core/wording/stored-errors";
+import { jobError, jobErrorFields, summaryIfAny, wordedOrNull } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import type { Backfill, Prisma } from "#generated/client";
 import { queryRow, sql } from "#platform/database/sql";
@@ -10,8 +10,7 @@ import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { toView } from "#platform/use-cases/view";
 import { visibleAgentIds } from "#records/agents/find-agents";
-import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
-import { NEEDS_SCORES, outstandingRow } from "#records/evaluations/unjudged";
+import { LATEST_ERROR, NEEDS_SCORES, outstandingRow, unjudgedCauseFields } from "#records/evaluations/unjudged";
 import { loadEvaluator } from "#records/evaluators/stored-evaluator";
 import { inScope } from "#records/sampling/undecided-batches";
 
@@ -40,7 +39,7 @@ const backfillView = z.object({
   /** The version's evaluations in its range that wait for a judge, and those left without a score. */
   queued: z.int(),
   unjudged: z.int(),
-  unjudged_cause: z.string().nullable(),
+  ...unjudgedCauseFields,
   ...jobErrorFields,
 });
 type BackfillView = z.output<typeof backfillView>;
@@ -56,11 +55,12 @@ async function toBackfillView({ db }: Context, backfill: Backfill): Promise<Back
            (SELECT name FROM agents WHERE id = ${backfill.agent_id}::uuid) AS agent,
            (SELECT name FROM agent_versions WHERE id = ${backfill.agent_version_id}::uuid) AS version,
            (SELECT count(*)::int FROM evaluations x WHERE status = 'queued' AND ${covered}) AS queued,
-           count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
+           count(*)::int AS unjudged, ${LATEST_ERROR}
     FROM (SELECT * FROM evaluations e WHERE e.has_unknowns AND ${NEEDS_SCORES}) x WHERE ${covered}`;
   const status = backfill.sampled_at && lookedUp.queued === 0 ? "done" : "running";
   const range = { from: backfill.received_from, to: backfill.received_to };
-  return toView(backfillView, { ...backfill, ...lookedUp, ...range, ...jobError(backfill.error), status });
+  const texts = wordedOrNull({ error: jobError(backfill), unjudged_summary: summaryIfAny(lookedUp.unjudged_code) });
+  return toView(backfillView, { ...backfill, ...lookedUp, ...range, ...texts, status });
 }
 
 async function visibleBackfills(ctx: Context): Promise<Prisma.BackfillWhereInput> {

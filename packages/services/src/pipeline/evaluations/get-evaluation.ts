@@ -1,12 +1,15 @@
 import { can, measuresOf, memoryOf } from "@crivo/core/evaluators/kinds";
 import { measureSchema } from "@crivo/core/evaluators/measure";
 import { firedPolicySchema } from "@crivo/core/policies/find-breaches";
-import { actionSchema } from "@crivo/core/policies/policy";
+import { actionSchema, conditionPhrase, policyRuleSchema } from "@crivo/core/policies/policy";
 import { sum } from "@crivo/core/statistics/sum";
+import { phraseOf, wordingField } from "@crivo/core/wording/phrase";
+import { summedUpErrorSchema, withSummary } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import { onEvaluations } from "#platform/database/kysely";
 import { allOf, hasRows, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
+import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { toView } from "#platform/use-cases/view";
 import {
@@ -44,12 +47,18 @@ const evaluationView = evaluationRowView.extend({
     z.object({
       measure: z.string(),
       action: actionSchema,
-      policies: z.array(firedPolicySchema),
+      policies: z.array(firedPolicySchema.extend(wordingField)),
       alert_id: z.string().nullable(),
       created_at: z.iso.datetime(),
     }),
   ),
-  attempts: z.array(attemptRecordSchema.extend({ number: z.int(), started_at: z.iso.datetime() })),
+  attempts: z.array(
+    attemptRecordSchema.extend({
+      error: summedUpErrorSchema.nullable(),
+      number: z.int(),
+      started_at: z.iso.datetime(),
+    }),
+  ),
   memory: recollectionView.nullable().describe("What an aligned judge saw of its memory, once it has been called."),
   pair: pairView.nullable().describe("Of a pairwise evaluation: the other run, and each order's prompt and verdict."),
 });
@@ -108,13 +117,26 @@ export const getEvaluation = defineUseCase({
         revision && settings && rate !== null && sample_value !== null
           ? { rate, salt: settings.salt, value: sample_value, revision: revision.number }
           : null,
-      breaches: toView(evaluationView.shape.breaches, breaches),
-      attempts,
+      breaches: await wordConditions(ctx, toView(evaluationView.shape.breaches, breaches)),
+      attempts: attempts.map(({ error, ...attempt }) => ({ ...attempt, error: error && withSummary(error) })),
       memory,
       pair,
     };
   },
 });
+
+type Breaches = z.output<typeof evaluationView.shape.breaches>;
+
+/** A breach stores each condition as text. The policy's revision has the fields that it was worded from. */
+async function wordConditions({ db, orgId }: Context, breaches: Breaches): Promise<Breaches> {
+  for (const fired of breaches.flatMap(({ policies }) => policies)) {
+    const where = { policy: { org_id: orgId, name: fired.name }, number: fired.revision };
+    const rule = policyRuleSchema.safeParse((await db.policyRevision.findFirst({ where }))?.rule).data;
+    const wording = rule && { condition: conditionPhrase(rule) };
+    fired.wording = { condition: phraseOf({ ...fired, wording }, "condition") };
+  }
+  return breaches;
+}
 
 function sumUsage(attempts: AttemptRecord[]): z.output<typeof usageSchema> | null {
   const usages = attempts.flatMap(({ usage }) => usage ?? []);

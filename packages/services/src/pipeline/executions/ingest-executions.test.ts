@@ -202,7 +202,9 @@ test("messages that can't be read are stored, and the answer says why their call
   await org.send([run("a", { messages: [{ role: "assistant", content: [{ type: "invoke" }] }] })]);
   const { tool_calls, trajectory_gaps } = await getExecution(org.admin, { id: "a" });
   expect(tool_calls).toBeUndefined();
-  expect(trajectory_gaps).toEqual([{ kind: "unreadable", reason: expect.stringContaining('"invoke"') }]);
+  expect(trajectory_gaps).toMatchObject([
+    { kind: "unreadable", reason: expect.stringContaining('"invoke"'), wording: { reason: { key: "gap.message" } } },
+  ]);
 });
 
 test("a chat whose text the first release misread is a duplicate when it is imported again", async () => {

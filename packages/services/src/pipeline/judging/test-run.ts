@@ -1,6 +1,7 @@
 import type { JudgeDefinition, RuleDefinition } from "@crivo/core/evaluators/definition";
 import { scoreSchema } from "@crivo/core/evaluators/measure";
 import type { Execution } from "@crivo/core/executions/execution";
+import { summedUpErrorSchema, withSummary } from "@crivo/core/wording/stored-errors";
 import { openRules } from "@crivo/judges/open-rules";
 import { z } from "zod";
 import type { Context } from "#platform/use-cases/context";
@@ -17,7 +18,7 @@ export const testRunView = z.object({
   status: z.enum(["scored", "abstained", "error"]),
   scores: z.record(z.string(), scoreSchema.nullable()).nullable(),
   rationale: z.string().nullable(),
-  error: z.object({ code: z.string(), message: z.string() }).nullable(),
+  error: summedUpErrorSchema.nullable(),
   prompt: promptRecordSchema.nullable(),
   /** Null when no call was made. */
   attempt: attemptRecordSchema.nullable(),
@@ -32,7 +33,8 @@ export async function testRules(ctx: Context, definition: RuleDefinition, execut
 }
 
 function failedWith({ code, message }: Problem): TestRun {
-  return { status: "error", scores: null, rationale: null, error: { code, message }, prompt: null, attempt: null };
+  const error = withSummary({ code, message });
+  return { status: "error", scores: null, rationale: null, error, prompt: null, attempt: null };
 }
 
 export async function testJudge(ctx: Context, definition: JudgeDefinition, execution: Execution): Promise<TestRun> {

@@ -33,7 +33,15 @@ test.each([
   const [{ id }] = await org.evaluations();
   expect(await getEvaluation(org.admin, { id })).toMatchObject({
     actions: { solved: "block" },
-    breaches: [{ policies: [{ name: "b-floor" }, { name: "c-watch" }, { name: "a-note" }] }],
+    breaches: [
+      {
+        policies: [
+          { name: "b-floor", wording: { condition: { key: "policy.condition" } } },
+          { name: "c-watch" },
+          { name: "a-note" },
+        ],
+      },
+    ],
   });
   expect(await org.openAlerts()).toMatchObject([{ action: "block", breaches: 1 }]);
 });

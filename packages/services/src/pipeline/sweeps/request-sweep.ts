@@ -1,5 +1,5 @@
 import { nameSchema } from "@crivo/core/values/text";
-import { jobError, jobErrorFields } from "@crivo/core/wording/stored-errors";
+import { jobError, jobErrorFields, summaryIfAny, wordedOrNull } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import type { Sweep } from "#generated/client";
 import { registerIfTraced } from "#pipeline/traces/assemble-traces";
@@ -11,9 +11,8 @@ import { defineUseCase } from "#platform/use-cases/use-case";
 import { toView } from "#platform/use-cases/view";
 import { visibleAgents } from "#records/agents/find-agents";
 import { loadEnvironments, pickEnvironment } from "#records/environments/read-environments";
-import { LATEST_CAUSE } from "#records/evaluations/evaluation-rows";
 import { IS_LIVE } from "#records/evaluations/traffic";
-import { IS_UNJUDGED, outstandingRow } from "#records/evaluations/unjudged";
+import { IS_UNJUDGED, LATEST_ERROR, outstandingRow, unjudgedCauseFields } from "#records/evaluations/unjudged";
 import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
 import { findProvidersAtBudget } from "#records/providers/read-usage";
 
@@ -32,7 +31,7 @@ const sweepView = z.object({
   queued: z.int(),
   /** Those that it covers, its own or older, that lack a score and that nobody has dismissed; and the latest error. */
   unjudged: z.int(),
-  unjudged_cause: z.string().nullable(),
+  ...unjudgedCauseFields,
   /** While some are queued: the providers whose daily budget is spent. */
   providers_at_budget: z.array(z.string()),
   ...jobErrorFields,
@@ -43,8 +42,8 @@ type Backlog = z.output<typeof outstandingRow>;
 function toSweepView(sweep: Sweep, agent: string | null, backlog: Backlog): z.output<typeof sweepView> {
   const status = sweep.error ? "failed" : sweep.sampled_at && backlog.queued === 0 ? "done" : "running";
   const scheduled = sweep.tick !== null;
-  const error = jobError(sweep.error);
-  return toView(sweepView, { ...sweep, ...backlog, ...error, status, agent, scheduled, providers_at_budget: [] });
+  const texts = wordedOrNull({ error: jobError(sweep), unjudged_summary: summaryIfAny(backlog.unjudged_code) });
+  return toView(sweepView, { ...sweep, ...backlog, ...texts, status, agent, scheduled, providers_at_budget: [] });
 }
 
 export const requestSweep = defineUseCase({
@@ -72,7 +71,7 @@ export const requestSweep = defineUseCase({
       data: { org_id: ctx.orgId, agent_id: agent?.id, version, to, requested_by: signatureOf(ctx.actor) },
     });
     await ctx.queue.add({ name: "sweep", sweep_id: sweep.id });
-    return toSweepView(sweep, name ?? null, { queued: 0, unjudged: 0, unjudged_cause: null });
+    return toSweepView(sweep, name ?? null, { queued: 0, unjudged: 0, unjudged_cause: null, unjudged_code: null });
   },
 });
 
@@ -108,6 +107,6 @@ function readBacklog({ db }: Context, sweep: Sweep): Promise<Backlog> {
   );
   return queryRow(db, outstandingRow)`
     SELECT (SELECT count(*)::int FROM evaluations e WHERE status = 'queued' AND ${sweep.done_at === null} AND ${covered}) AS queued,
-           count(*)::int AS unjudged, ${LATEST_CAUSE} AS unjudged_cause
+           count(*)::int AS unjudged, ${LATEST_ERROR}
     FROM evaluations e WHERE ${IS_UNJUDGED} AND ${covered}`;
 }

@@ -2,7 +2,8 @@ import type { Execution } from "@crivo/core/executions/execution";
 import { readTrajectory } from "@crivo/core/executions/read-trajectory";
 import { hidesCalls } from "@crivo/core/executions/trajectory-gap";
 import { lacksContent } from "@crivo/core/files/read-executions";
-import { type Phrase, phrase, verbatim } from "@crivo/core/wording/phrase";
+import { type Phrase, phrase } from "@crivo/core/wording/phrase";
+import { reasonPhrase } from "@crivo/core/wording/reason-phrase";
 
 type Describe = (count: number) => Phrase;
 
@@ -14,7 +15,8 @@ export class ImportDoubts {
     const { id } = execution;
     if (lacksContent(execution)) this.#add("content", (count) => phrase("import.no_content", { count, id }));
     const gap = execution.messages && readTrajectory(execution).gaps.find(hidesCalls);
-    if (gap) this.#add("calls", (count) => phrase("import.unknown_calls", { count, id, why: verbatim(gap.reason) }));
+    if (gap)
+      this.#add("calls", (count) => phrase("import.unknown_calls", { count, id, why: reasonPhrase(gap.reason) }));
   }
 
   describe(): Phrase[] {

@@ -7,6 +7,8 @@ import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampl
 import { tagsOf } from "@crivo/core/sampling/tags";
 import { DAY_MS } from "@crivo/core/time/durations";
 import { isJsonObject } from "@crivo/core/values/json";
+import { wordingField } from "@crivo/core/wording/phrase";
+import { summaryIfAny, wordedOrNull } from "@crivo/core/wording/stored-errors";
 import { listExecutionVariables } from "@crivo/judges/prompts/list-variables";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { listPromptVariables } from "@crivo/judges/prompts/template";
@@ -51,6 +53,8 @@ export const previewEvaluator = defineUseCase({
     /** For how many of them no prompt could be made, and why for the newest. */
     unrenderable: z.int(),
     unrenderable_cause: z.string().nullable(),
+    unrenderable_summary: z.string().nullable(),
+    ...wordingField,
     volume: volumeSchema.extend(costEstimateSchema.shape).nullable(),
   }),
   async run(ctx, { definition, sampling }) {
@@ -75,6 +79,7 @@ export const previewEvaluator = defineUseCase({
       unknown_variables: listPromptVariables(judge?.prompt ?? "").filter((name) => !known.has(name)),
       unrenderable: failures.length,
       unrenderable_cause: failures[0]?.message ?? null,
+      ...wordedOrNull({ unrenderable_summary: summaryIfAny(failures[0]?.code) }),
       volume: counts ? { ...counts, ...(await estimateCost(ctx, definition, recent, taken)) } : null,
     };
   },

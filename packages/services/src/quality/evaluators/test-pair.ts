@@ -5,6 +5,7 @@ import { hasWholeAnswer } from "@crivo/core/executions/crash";
 import type { Execution } from "@crivo/core/executions/execution";
 import { ORDERS, type OrderWinners, winnerOfBoth } from "@crivo/core/pairwise/orders";
 import { idSchema } from "@crivo/core/values/text";
+import { summedUpErrorSchema, withSummary } from "@crivo/core/wording/stored-errors";
 import { judgeOfOneOrder, toOrderVerdict } from "@crivo/judges/pairwise/pair-verdict";
 import { renderPair } from "@crivo/judges/pairwise/render-pair";
 import { z } from "zod";
@@ -31,7 +32,7 @@ export const testPair = defineUseCase({
   output: z.object({
     status: z.enum(["scored", "error"]),
     winner: z.enum(WINNERS).nullable(),
-    error: z.object({ code: z.string(), message: z.string() }).nullable(),
+    error: summedUpErrorSchema.nullable(),
     orders: z.array(orderView),
     cost_usd: z.string().nullable(),
   }),
@@ -62,7 +63,7 @@ export const testPair = defineUseCase({
     return {
       status: error ? ("error" as const) : ("scored" as const),
       winner: winnerOfBoth(winners) ?? null,
-      error,
+      error: error && withSummary(error),
       orders: toOrderViews(winners, rendered.ok ? rendered.prompts : null, attempts),
       cost_usd: totalCostOf(attempts),
     };

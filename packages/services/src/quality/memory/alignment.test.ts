@@ -136,6 +136,7 @@ test("a failed distillation says why, counts its cost and makes no draft", async
     status: "failed",
     evaluator_version: null,
     error: expect.stringContaining("no JSON"),
+    wording: { error: { key: "model_failed" } },
   });
   expect(Number(failed.cost_usd)).toBeGreaterThan(0);
   expect((await getEvaluator(org.admin, { name })).versions).toHaveLength(1);

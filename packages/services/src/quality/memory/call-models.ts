@@ -3,7 +3,8 @@ import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { EmbeddingSettings } from "@crivo/core/memory/memory";
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
-import { phrase, verbatim } from "@crivo/core/wording/phrase";
+import { phrase } from "@crivo/core/wording/phrase";
+import { summaryOf } from "@crivo/core/wording/stored-errors";
 import type { Ask } from "@crivo/judges/memory/distil";
 import type { Embed } from "@crivo/judges/memory/embed-episodes";
 import { sumCosts } from "@crivo/judges/prices/compute-cost";
@@ -100,9 +101,10 @@ export function openModelCalls(services: Services, orgId: string, signal?: Abort
 
 function answerOrThrow<Value>(step: "distillation" | "embedding", answer: Answer<Value>): Value {
   if (answer.kind === "answer") return answer.value;
-  throw new ServiceError(phrase("model_failed", { step, cause: withoutQuotes(answer) }), [], answer.code);
+  const why = phrase("model_failed", { step, cause: withoutQuotes(answer), summary: summaryOf(answer.code) });
+  throw new ServiceError(why, [], answer.code);
 }
 
 function unusable({ code, message }: { code: string; message: string }): ServiceError {
-  return new ServiceError(phrase("judge_unusable", { cause: verbatim(message) }), [], code);
+  return new ServiceError(phrase("judge_unusable", { cause: message, summary: summaryOf(code) }), [], code);
 }

@@ -1,5 +1,5 @@
 import { nameSchema } from "@crivo/core/values/text";
-import { jobError, jobErrorFields } from "@crivo/core/wording/stored-errors";
+import { jobError, jobErrorFields, wordedOrNull } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import type { Alignment } from "#generated/client";
 import { notFound } from "#platform/errors";
@@ -36,7 +36,7 @@ function toView(row: Alignment): z.output<typeof alignmentView> {
     ...storedRequestSchema.parse(row.request),
     labels: { added: row.label_ids.length, removed: row.stale_label_ids.length },
     cost_usd: row.cost_is_unknown ? null : row.known_cost_usd.toFixed(),
-    ...jobError(row.error),
+    ...wordedOrNull({ error: jobError(row) }),
     requested_by: signatureSchema.parse(row.requested_by),
     created_at: row.created_at.toISOString(),
     finished_at: row.finished_at?.toISOString() ?? null,

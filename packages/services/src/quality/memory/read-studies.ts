@@ -1,11 +1,12 @@
 import { measureResultSchema } from "@crivo/core/study/result";
-import { jobError, jobErrorFields } from "@crivo/core/wording/stored-errors";
+import { jobError, jobErrorFields, summaryIfAny, wordedOrNull } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import type { MemoryStudy } from "#generated/client";
 import { signatureSchema } from "#platform/use-cases/actor";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { calibrationFields } from "#quality/calibration/load-cases";
+import { unjudgedCauseFields } from "#records/evaluations/unjudged";
 import { loadVersion } from "#records/evaluators/load-version";
 
 export const studyFields = { name: calibrationFields.name, evaluator_version: calibrationFields.evaluator_version };
@@ -21,7 +22,7 @@ const studyView = z.object({
   judgments: z.int(),
   judged: z.int(),
   unjudged: z.int(),
-  unjudged_cause: z.string().nullable(),
+  ...unjudgedCauseFields,
   /** So far. Null when the cost of any call is unknown. */
   cost_usd: z.string().nullable(),
   ...jobErrorFields,
@@ -33,7 +34,7 @@ function toStudyView(study: MemoryStudy, evaluator_version: number): z.output<ty
   const ending = study.error === null ? "done" : "failed";
   return studyView.parse({
     ...study,
-    ...jobError(study.error),
+    ...wordedOrNull({ error: jobError(study), unjudged_summary: summaryIfAny(study.unjudged_code) }),
     status: study.finished_at ? ending : "running",
     evaluator_version,
     created_at: study.created_at.toISOString(),

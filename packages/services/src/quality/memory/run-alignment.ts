@@ -1,7 +1,7 @@
 import { withEpisodes, withoutLabels } from "@crivo/core/memory/change-memory";
 import { searchTextOf } from "@crivo/core/memory/make-episode";
 import type { Memory } from "@crivo/core/memory/memory";
-import { phrase, word } from "@crivo/core/wording/phrase";
+import { phrase, worded } from "@crivo/core/wording/phrase";
 import { type Ask, distilGuidelines, planBatches } from "@crivo/judges/memory/distil";
 import { embedEpisodes } from "@crivo/judges/memory/embed-episodes";
 import { Decimal } from "decimal.js";
@@ -57,8 +57,8 @@ async function align(services: Services, alignment: Alignment, signal: AbortSign
     if (signal.aborted) return report({});
     const isExpected = cause instanceof ServiceError;
     if (!isExpected) services.log.error({ err: cause, alignment_id: id }, "an alignment failed");
-    const error = isExpected ? cause.message : word(phrase("job.alignment"));
-    await report({ error, finished_at: ctx.now() });
+    const error = isExpected ? cause.phrase : phrase("job.alignment");
+    await report({ ...worded({ error }), finished_at: ctx.now() });
   }
 }
 

@@ -1,5 +1,5 @@
 import { providerSettingsSchema } from "@crivo/core/providers/provider";
-import { phrase, word } from "@crivo/core/wording/phrase";
+import { phrase, worded } from "@crivo/core/wording/phrase";
 import { distilGuidelines } from "@crivo/judges/memory/distil";
 import { crossValidate, type StudyJudgment, type StudyModels } from "@crivo/judges/study/cross-validate";
 import type { MemoryStudy } from "#generated/client";
@@ -40,8 +40,11 @@ async function finishStudy(services: Services, id: string, signal: AbortSignal):
     if (signal.aborted) return;
     const isExplained = cause instanceof ServiceError;
     if (!isExplained) services.log.error({ err: cause, study_id: id }, "a study failed");
-    const error = isExplained ? cause.message : word(phrase("job.study"));
-    await db.memoryStudy.updateMany({ where: { id, finished_at: null }, data: { error, finished_at: services.now() } });
+    const data = {
+      ...worded({ error: isExplained ? cause.phrase : phrase("job.study") }),
+      finished_at: services.now(),
+    };
+    await db.memoryStudy.updateMany({ where: { id, finished_at: null }, data });
   }
 }
 
@@ -57,7 +60,7 @@ async function openStudyModels(
   const stored = new Map(steps.map(({ key, result }) => [key, result]));
   // Judgments that failed were not stored, and are tried again.
   const judged = steps.filter(({ key }) => key.startsWith("judge ")).length;
-  await db.memoryStudy.update({ where, data: { judged, unjudged: 0, unjudged_cause: null } });
+  await db.memoryStudy.update({ where, data: { judged, unjudged: 0, unjudged_cause: null, unjudged_code: null } });
 
   async function once<Result>(key: string, work: (calls: ModelCalls) => Promise<Result>): Promise<Result> {
     signal.throwIfAborted();
@@ -97,7 +100,12 @@ async function openStudyModels(
     judge: (judgment) =>
       once(`judge ${judgment.arm} ${judgment.subject.episodes[0].label_id}`, async (calls) => {
         const answer = await ask(calls, judgment);
-        const failure = "problem" in answer && { unjudged: { increment: 1 }, unjudged_cause: answer.problem.message };
+        const problem = "problem" in answer && answer.problem;
+        const failure = problem && {
+          unjudged: { increment: 1 },
+          unjudged_cause: problem.message,
+          unjudged_code: problem.code,
+        };
         const now = await db.memoryStudy.update({ where, data: { judged: { increment: 1 }, ...failure } });
         if (now.unjudged === now.judged && now.judged >= HOPELESS_FAILURES)
           throw serviceError("no_verdicts", { cause: now.unjudged_cause });

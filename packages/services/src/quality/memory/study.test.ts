@@ -186,12 +186,17 @@ test("failed judgments leave the finding unknown, and a failed distillation or a
     status: "done",
     unjudged: 12,
     unjudged_cause: expect.stringContaining("400"),
+    wording: { unjudged_summary: { key: "evaluation.bad_request" } },
     measures: [{ finding: "unknown", arms: Array(4).fill({ scored: 9 }) }],
   });
   refused = /./;
   expect(await study()).toMatchObject({ status: "failed", error: expect.stringContaining("no verdict on the first") });
   refused = new RegExp(DISTIL_OPENING);
-  expect(await study()).toMatchObject({ status: "failed", error: expect.stringContaining("Distilling failed") });
+  expect(await study()).toMatchObject({
+    status: "failed",
+    error: expect.stringContaining("Distilling failed"),
+    wording: { error: { key: "model_failed", params: { summary: { key: "evaluation.bad_request" } } } },
+  });
 });
 
 test("the folds are distilled by the model that aligned the version, and priced as such", async () => {

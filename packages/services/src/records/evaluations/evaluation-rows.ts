@@ -4,7 +4,7 @@ import { bySeverity } from "@crivo/core/policies/find-breaches";
 import { actionSchema } from "@crivo/core/policies/policy";
 import { erasureSchema } from "@crivo/core/privacy/settings";
 import { wordingField } from "@crivo/core/wording/phrase";
-import { summarizeError } from "@crivo/core/wording/stored-errors";
+import { withSummary } from "@crivo/core/wording/stored-errors";
 import { jsonArrayFrom } from "kysely/helpers/postgres";
 import { z } from "zod";
 import { kysely } from "#platform/database/kysely";
@@ -62,9 +62,6 @@ const breachesSchema = z.array(z.object({ measure: z.string(), action: actionSch
 export const EVALUATION_COST = sql`
   CASE WHEN NOT e.cost_is_unknown AND (e.attempts > 0 OR e.status <> 'queued') THEN trim_scale(e.known_cost_usd) END`;
 
-/** An aggregate over evaluations: the error of the newest one that has any. An id's text sorts by its time. */
-export const LATEST_CAUSE = sql`substr(max((id::text || error_message) COLLATE "C"), 37)`;
-
 export type RowSelection = { where: Condition; orderBy: Sql; skip: number; take: number };
 
 /** Picks the page from the narrow table first, and joins names and texts to those rows only. */
@@ -105,7 +102,7 @@ export async function loadEvaluationRows(
       ...row,
       actions: Object.fromEntries(breaches.map(({ measure, action }) => [measure, action])),
       rationale: row.rationale && mask(JSON.parse(row.rationale)),
-      error: row.status === "error" ? { code, message, retried_by_sweeps, ...summarizeError(code ?? "") } : null,
+      error: row.status === "error" ? withSummary({ code: code ?? "", message, retried_by_sweeps }) : null,
       erased: toErasure(row),
       created_at: row.created_at.toISOString(),
       finished_at: row.finished_at?.toISOString() ?? null,

@@ -23,5 +23,20 @@ export const IS_UNJUDGED = sql<boolean>`(
   ))
 )`;
 
+/** Aggregates over evaluations: the error of the newest one that has any. An id's text sorts by its time. */
+export const LATEST_ERROR = sql`
+  substr(max((id::text || error_message) COLLATE "C"), 37) AS unjudged_cause,
+  substr(max((id::text || error_code) COLLATE "C"), 37) AS unjudged_code`;
+
 /** How many evaluations wait for a judge, how many are unjudged, and the latest error among those. */
-export const outstandingRow = z.object({ queued: z.int(), unjudged: z.int(), unjudged_cause: z.string().nullable() });
+export const outstandingRow = z.object({
+  queued: z.int(),
+  unjudged: z.int(),
+  unjudged_cause: z.string().nullable(),
+  unjudged_code: z.string().nullable(),
+});
+
+export const unjudgedCauseFields = {
+  unjudged_cause: z.string().nullable(),
+  unjudged_summary: z.string().nullable().describe("What the code of that error means."),
+};

@@ -15,7 +15,7 @@ import { outlineCase, outlineRun, type RunOutline, SOME_TOKENS } from "#records/
 import { datasetVersionOf, type StoredExperiment } from "#records/releases/stored-experiment";
 
 const PAYLOADS_AT_ONCE = 50;
-const ERASED = gapOf("not_recorded", "Its messages were erased before they were read in full.");
+const ERASED = gapOf("not_recorded", "gap.erased");
 
 /** `scores` are by evaluator, for those that have given some. */
 export type StoredRun = { position: number; execution_id: bigint; outline: RunOutline; scores: Map<string, Scores> };

@@ -5,6 +5,8 @@ import { type RunResult, runResultSchema } from "@crivo/core/experiments/assess-
 import { type CasePair, pairCases } from "@crivo/core/experiments/compare";
 import { gradeSchema } from "@crivo/core/experiments/grade";
 import { idSchema, nameSchema } from "@crivo/core/values/text";
+import { wordingField } from "@crivo/core/wording/phrase";
+import { summaryIfAny, wordedOrNull } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
 import { sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
@@ -95,6 +97,8 @@ const runView = runResultSchema.extend({
       labelled: z.array(z.string()).describe("The measures whose score is a gold label, in place of the grader's."),
       rationale: z.string().nullable(),
       error: z.string().nullable(),
+      error_summary: z.string().nullable(),
+      ...wordingField,
     }),
   ),
 });
@@ -153,6 +157,7 @@ export const getExperimentCase = defineUseCase({
                 labelled: grade?.labelled ?? [],
                 rationale: (execution && grade?.rationale) ?? rationale,
                 error: error?.message ?? null,
+                ...wordedOrNull({ error_summary: summaryIfAny(error?.code) }),
               };
             });
           const shown = execution && { ...showExecution(execution), case: undefined };
