@@ -132,6 +132,7 @@ export type Sweep = {
   queued: number;
   unjudged: number;
   unjudged_cause: string | null;
+  unjudged_summary: string | null;
   providers_at_budget: string[];
   error: string | null;
   wording?: Record<string, unknown>;

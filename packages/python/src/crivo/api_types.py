@@ -125,6 +125,7 @@ class Sweep(TypedDict):
     queued: int
     unjudged: int
     unjudged_cause: str | None
+    unjudged_summary: str | None
     providers_at_budget: list[str]
     error: str | None
     wording: NotRequired[dict[str, Any]]
