@@ -107,12 +107,40 @@ export type GateAnswerWaivers = {
   wording?: Record<string, unknown>;
 };
 
+export type GateAnswerRisksPlan = {
+  action: "judge" | "send" | "review" | "label";
+  runs: number;
+  cost_usd?: string | null;
+};
+
+export type GateAnswerRisks = {
+  policy: string;
+  evaluator: string;
+  basis: "truth" | "judged";
+  unchecked: boolean;
+  runs: number;
+  breaches: number;
+  unknown: number;
+  low: number;
+  high: number;
+  at_most: number | null;
+  confidence: number;
+  verdict: "pass" | "inconclusive" | "fail";
+  route: "scores" | "as_flagged" | "flags_reviewed" | "own_labels";
+  message: string;
+  grounds: string[];
+  assumptions: string[];
+  plan: GateAnswerRisksPlan[];
+  wording?: Record<string, unknown>;
+};
+
 export type GateAnswer = {
   decision_id: string | null;
   allowed: boolean;
   verdict: "pass" | "inconclusive" | "fail" | "error";
   reasons: GateReason[];
   waivers?: GateAnswerWaivers[];
+  risks?: GateAnswerRisks[];
   agent: string;
   version: string;
   to: string;

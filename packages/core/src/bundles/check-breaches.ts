@@ -16,6 +16,12 @@ export function checkBreaches(facts: GateFacts, evidence: Evidence): Findings {
     const measure = evaluator?.measures.find(({ name }) => name === policy.measure);
     // Each of these shuts the gate by itself.
     if (!rule || !evaluator || !measure || policy.misfit || evaluator.being_applied) continue;
+    if (rule.risk) {
+      trusted.push(
+        `That the bounds of policy "${policy.name}" opened an alert whenever they were over its limit before.`,
+      );
+      continue;
+    }
     if (rule.over) {
       trusted.push(
         `That the windows of policy "${policy.name}" before the latest opened the alerts that they should have.`,

@@ -48,7 +48,8 @@ const describeVersion = (evaluator: string, version: number): string => `version
 
 const isSampled = ({ entry_path }: Judgment): boolean => entry_path !== "manual" && entry_path !== "retry";
 
-function deciderOf(
+/** How one version of the evaluator decided the executions of a batch, each time that it did. */
+export function deciderOf(
   { sampling, environment }: Batch,
   evaluator: BundledEvaluator,
   version: number,
@@ -91,7 +92,10 @@ function compare(decision: Decided | undefined, judgment: Judgment | undefined):
   if (decision.kind === "filtered" || decision.kind === "not_sampled")
     return judgment && isSampled(judgment) ? `has a judgment, and is not in the sample ${under}` : undefined;
   if (!judgment) return `is in the sample, and its judgment was left out ${under}`;
-  if (judgment.entry_path === decision.kind && judgment.rate === decision.rate) return undefined;
+  if (judgment.entry_path === decision.kind && judgment.rate === decision.rate) {
+    const { sample_value = decision.value } = judgment;
+    return sample_value === decision.value ? undefined : `has the sample value ${decision.value}, not ${sample_value}`;
+  }
   // Judgments stored in format 1 stayed `manual` when a signal chose their run too.
   if (decision.kind === "signal" && judgment.entry_path === "manual") return undefined;
   return `enters by ${decision.kind} at the rate ${decision.rate} ${under}, and its judgment says ${judgment.entry_path} at ${judgment.rate}`;

@@ -17,6 +17,8 @@ export const executionSchema = z.object({
   tags: z.record(z.string(), z.string()).optional(),
   /** Left out unless a sampling revision names one of them. */
   signals: z.array(z.string()).optional(),
+  /** Executions that share a number are turns of one conversation, or trials of one case. */
+  groups: z.array(z.int()).optional(),
   erased: z.literal(true).optional(),
   /** It was erased by the retention period. */
   expired: z.literal(true).optional(),
@@ -62,6 +64,7 @@ export const judgmentSchema = z.object({
   execution_id: z.string(),
   entry_path: entryPathSchema.exclude(["experiment"]),
   rate: z.number().nullable(),
+  sample_value: z.number().nullable().optional(),
   status: evaluationStatusSchema,
   retried_by_sweeps: z.boolean(),
   scores: scoresSchema.nullable(),

@@ -4,7 +4,7 @@ import { DAY_MS } from "../time/durations.ts";
 import type { Batch, BundledEvaluator, Evidence, Judgment } from "./evidence.ts";
 
 /** An execution with its judgments by one evaluator's versions. */
-export type Judged = { batch: Batch; judgments: Judgment[] };
+export type Judged = { batch: Batch; groups: number[]; judgments: Judgment[] };
 
 /** Oldest first. A judgment without an execution is reported by the sample check. */
 export function joinJudgments({ population, judgments }: Evidence, evaluator: string): Judged[] {
@@ -14,9 +14,9 @@ export function joinJudgments({ population, judgments }: Evidence, evaluator: st
   );
   return population.batches
     .flatMap((batch) =>
-      batch.executions.flatMap(({ id, position }) => {
+      batch.executions.flatMap(({ id, position, groups = [] }) => {
         const own = byExecution.get(id);
-        return own ? [{ batch, position, judgments: own }] : [];
+        return own ? [{ batch, position, groups, judgments: own }] : [];
       }),
     )
     .sort((a, b) => a.position - b.position);

@@ -15,6 +15,7 @@ import {
   testedScore,
   versionsAlike,
 } from "./judged-executions.ts";
+import { recountRisk } from "./recount-risk.ts";
 
 export type Recount = {
   facts: GateFacts;
@@ -103,6 +104,9 @@ function recountPolicy(
   settle("sampled", Math.min(sampled.length, sampledLimit), spansEvidence);
   settle("awaiting_sweep", unswept, isWhole);
   settle("awaiting_judgment", queued.length, isWhole);
+  if (policy.risk && spansEvidence)
+    recounted.risk = recountRisk(policy.risk, { policy, rule, evaluator, measure }, facts, evidence);
+  else if (policy.risk) takeOnTrust("risk");
   return { ...recounted, being_applied: evaluator.being_applied };
 }
 

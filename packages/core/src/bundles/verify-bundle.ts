@@ -123,6 +123,8 @@ function listPremises({ policies, judges, rollout }: GateFacts): string[] {
     "That the population, the block alerts, the standing harms and the policies are all there were, and that the scores are the judges' own.",
     "The environment's settings, the evaluators' states, and which environments the version had reached.",
     policies.length > 0 && "The count of traces that were still arriving.",
+    policies.some(({ risk }) => risk?.is_judge && risk.basis === "truth") &&
+      "The counts of the labels that were drawn at random or by class, which measure the judge.",
     judges.length > 0 && "The judges' calibration figures.",
     rollout && "The rollout's state, and the intervals that cleared its steps.",
   ].filter((premise) => typeof premise === "string");

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Phrase, worded, wordingField } from "../wording/phrase.ts";
+import { riskReportSchema } from "./risk.ts";
 
 export const verdictSchema = z.enum(["pass", "inconclusive", "fail", "error"]);
 export type Verdict = z.output<typeof verdictSchema>;
@@ -34,6 +35,8 @@ type ReasonCode =
   | "rollout"
   | "judge_not_calibrated"
   | "insufficient_evidence"
+  | "risk_exceeded"
+  | "risk_unproven"
   | "evaluation_pending"
   | "unjudged"
   | "labels_waiting";
@@ -67,6 +70,7 @@ export const gateAnswerSchema = z.object({
   verdict: verdictSchema,
   reasons: z.array(gateReasonSchema),
   waivers: z.array(waiverSchema).optional().describe("What was tolerated or dismissed, and so was never judged."),
+  risks: z.array(riskReportSchema).optional().describe("What each covering policy's evidence establishes."),
   agent: z.string(),
   version: z.string(),
   to: z.string(),

@@ -6,11 +6,18 @@ import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
 import { findHarmReasons } from "./harm.ts";
 import { findJudgeReasons } from "./judges.ts";
 import { findReleaseReasons } from "./release.ts";
+import { describePlan, isRiskPolicy, type RiskReport, reportRisk } from "./risk.ts";
 import { findRolloutReasons } from "./rollout.ts";
 import { findUnjudgedReasons, findWaivers } from "./unjudged.ts";
 import { withWaitingLabels } from "./waiting-labels.ts";
 
-export type GateDecision = { verdict: Verdict; allowed: boolean; reasons: GateReason[]; waivers: Waiver[] };
+export type GateDecision = {
+  verdict: Verdict;
+  allowed: boolean;
+  reasons: GateReason[];
+  waivers: Waiver[];
+  risks: RiskReport[];
+};
 
 const WORST_FIRST: Verdict[] = ["error", "fail", "inconclusive"];
 
@@ -18,6 +25,7 @@ const WORST_FIRST: Verdict[] = ["error", "fail", "inconclusive"];
 export function decideGate(facts: GateFacts): GateDecision {
   if (facts.unknown) return conclude([unknownVersion(facts)]);
   const onePerEvaluator = new Map(facts.policies.map((one) => [JSON.stringify([one.evaluator, one.misfit]), one]));
+  const reports = facts.policies.map((one) => one.risk && reportRisk(one, one.risk, facts.version, isPending(one)));
   const reasons = [
     ...facts.blocking_alerts.map(blockingAlert),
     ...findHarmReasons(facts.harms),
@@ -28,11 +36,24 @@ export function decideGate(facts: GateFacts): GateDecision {
     ...findRolloutReasons(facts),
     ...findJudgeReasons(facts.judges, facts.settings.calibration_standard),
     ...facts.policies.flatMap((policy) => insufficientEvidence(facts, policy)),
+    ...facts.policies.flatMap((policy, index) => riskNotShown(policy, reports[index])),
     ...facts.policies.flatMap((policy) => windowAwaitsAlert(facts, policy)),
     ...[...onePerEvaluator.values()].flatMap(evaluationPending),
     ...findUnjudgedReasons(facts),
   ];
-  return conclude(withWaitingLabels(reasons, facts.waiting_labels), findWaivers(facts));
+  const all = withWaitingLabels(reasons, facts.waiting_labels);
+  const risks = reports.flatMap((report) => (report ? withVerdict(report, all) : []));
+  return conclude(all, findWaivers(facts), risks);
+}
+
+/** Bounds decide only a risk policy. Any other has the verdict of the reasons that name it or its evaluator. */
+function withVerdict(report: RiskReport, reasons: GateReason[]): RiskReport {
+  if (report.at_most !== null) return report;
+  const own = reasons.filter(({ policy, evaluator }) =>
+    policy ? policy === report.policy : evaluator === report.evaluator,
+  );
+  const verdict = own.some((reason) => reason.verdict === "fail") ? "fail" : own.length > 0 ? "inconclusive" : "pass";
+  return { ...report, verdict };
 }
 
 /** The decision when the facts could not be read. */
@@ -40,9 +61,9 @@ export function refuseOnError(cause: Phrase): GateDecision {
   return conclude([gateReason("internal_error", "error", phrase("gate.error", { cause }), phrase("remedy.ask_again"))]);
 }
 
-function conclude(reasons: GateReason[], waivers: Waiver[] = []): GateDecision {
+function conclude(reasons: GateReason[], waivers: Waiver[] = [], risks: RiskReport[] = []): GateDecision {
   const verdict = WORST_FIRST.find((worst) => reasons.some((reason) => reason.verdict === worst)) ?? "pass";
-  return { verdict, allowed: reasons.length === 0, reasons, waivers };
+  return { verdict, allowed: reasons.length === 0, reasons, waivers, risks };
 }
 
 function unknownVersion({ unknown, agent, version }: GateFacts): GateReason {
@@ -93,9 +114,9 @@ function insufficientEvidence({ settings, version }: GateFacts, facts: PolicyFac
     return reason(phrase("gate.idle_evaluator", { policy, evaluator, state }), phrase(`remedy.${state}`));
   const why = misfit && phraseOf({ ...facts, misfit }, "misfit");
   if (why) return reason(phrase("gate.misfit", { policy, misfit: why }), phrase("remedy.misfit"));
-  const { scores, needed } = countScores(facts, settings);
-  if (scores >= needed) return [];
   if (from?.length === 0) return reason(phrase("gate.no_environment", { policy }), phrase("remedy.overlap"));
+  const { scores, needed } = countScores(facts, settings);
+  if (scores >= needed || isRiskPolicy(facts)) return [];
   const missing = needed - scores;
   const isAlreadySent = facts.retrying + facts.unjudged_always + facts.unjudged_sampled >= missing;
   const counted = { version, evaluator, number: facts.evaluator_version, from, days: settings.max_evidence_days };
@@ -104,6 +125,20 @@ function insufficientEvidence({ settings, version }: GateFacts, facts: PolicyFac
     isAlreadySent ? phrase("remedy.score_sampled") : phrase("remedy.judge_more", { missing, from }),
   );
 }
+
+function riskNotShown(policy: PolicyFacts, report: RiskReport | undefined): GateReason[] {
+  // Without a working evaluator there is no sample, and `insufficient_evidence` says why.
+  const hasEvidence = policy.evaluator_state === "active" && !policy.misfit && policy.evidence_from?.length !== 0;
+  if (!report || report.at_most === null || report.verdict === "pass" || !hasEvidence) return [];
+  const about = { policy: policy.name, evaluator: policy.evaluator };
+  const message = phrase("gate.risk", { policy: policy.name, finding: phraseOf(report, "message") });
+  return report.verdict === "fail"
+    ? [gateReason("risk_exceeded", "fail", message, phrase("remedy.risk.exceeded"), about)]
+    : [gateReason("risk_unproven", "inconclusive", message, describePlan(report.plan, isPending(policy)), about)];
+}
+
+const isPending = ({ awaiting_sweep, awaiting_judgment, never_sampled }: PolicyFacts): boolean =>
+  awaiting_sweep + awaiting_judgment + never_sampled > 0;
 
 /** A window raises its alert only once all its judgments are in. Until then, the lack of an alert must not be a pass. */
 function windowAwaitsAlert({ blocking_alerts }: GateFacts, policy: PolicyFacts): GateReason[] {

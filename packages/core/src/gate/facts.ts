@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { windowSchema } from "../policies/policy.ts";
+import { riskFactsSchema } from "../risk/facts.ts";
 import { wordingField } from "../wording/phrase.ts";
 import { gateSettingsSchema } from "./environment.ts";
 import { harmFactsSchema } from "./harm.ts";
@@ -80,6 +81,8 @@ const policyFactsSchema = evidenceSchema.extend({
   /** The environments whose scores count; null for any. */
   evidence_from: z.array(z.string()).nullable(),
   window: windowFactsSchema.nullable().default(null),
+  /** Left out of decisions made in format 1. */
+  risk: riskFactsSchema.optional(),
 });
 export type PolicyFacts = z.output<typeof policyFactsSchema>;
 

@@ -3,6 +3,7 @@ import { type GateReason, gateReason, type Waiver } from "./answer.ts";
 import { ENOUGH } from "./count-limit.ts";
 import type { GateSettings } from "./environment.ts";
 import type { Evidence, GateFacts, PolicyFacts } from "./facts.ts";
+import { isRiskPolicy } from "./risk.ts";
 
 function isOverShare({ unjudged_sampled, sampled }: Evidence, { max_unjudged_share }: GateSettings): boolean {
   return unjudged_sampled > 0 && unjudged_sampled / sampled > max_unjudged_share;
@@ -14,18 +15,21 @@ export function hasUnjudged(evidence: Evidence, settings: GateSettings): boolean
 }
 
 /** Policies that read the same scores have the same unjudged runs, so those are reported once. */
-function onePerMeasure({ policies }: GateFacts): PolicyFacts[] {
+function onePerMeasure(policies: PolicyFacts[]): PolicyFacts[] {
   const keyOf = (one: PolicyFacts): string =>
     JSON.stringify([one.evaluator, one.measure, one.evidence_from, one.misfit]);
   return [...new Map(policies.map((policy) => [keyOf(policy), policy])).values()];
 }
 
+/** A risk policy's bounds count its unjudged runs against a pass, so they neither hold the gate nor need a waiver. */
+const mustAccount = ({ policies }: GateFacts): PolicyFacts[] =>
+  onePerMeasure(policies.filter((policy) => !isRiskPolicy(policy)));
+
 export function findUnjudgedReasons(facts: GateFacts): GateReason[] {
-  return onePerMeasure(facts).flatMap((policy) => [
-    ...neverSampled(policy),
-    ...onOtherScale(policy),
-    ...withoutScore(policy, facts.settings),
-  ]);
+  return [
+    ...onePerMeasure(facts.policies).flatMap(neverSampled),
+    ...mustAccount(facts).flatMap((policy) => [...onOtherScale(policy), ...withoutScore(policy, facts.settings)]),
+  ];
 }
 
 function neverSampled({ evaluator, never_sampled: count }: PolicyFacts): GateReason[] {
@@ -55,7 +59,7 @@ function withoutScore(policy: PolicyFacts, settings: GateSettings): GateReason[]
 
 export function findWaivers(facts: GateFacts): Waiver[] {
   const { settings } = facts;
-  return onePerMeasure(facts).flatMap((policy) => {
+  return mustAccount(facts).flatMap((policy) => {
     const { evaluator, measure } = policy;
     const tolerated = { evaluator, measure, executions: isOverShare(policy, settings) ? 0 : policy.unjudged_sampled };
     const dismissed = { evaluator, measure, executions: policy.dismissed };

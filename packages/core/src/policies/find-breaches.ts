@@ -34,7 +34,10 @@ export function asFired({ name, revision, rule }: NamedPolicy): FiredPolicy {
   return { name, revision, action: rule.action, condition: describeCondition(rule) };
 }
 
-/** Tests one evaluation against the policies that have no window. A measure without a score breaches nothing. */
+/**
+ * Tests one evaluation against the policies that have no window. A risk policy only logs the breach, and a measure
+ * without a score breaches nothing.
+ */
 export function findBreaches(
   policies: readonly NamedPolicy[],
   measures: readonly Measure[],
@@ -47,7 +50,7 @@ export function findBreaches(
       .filter(({ rule }) => rule.enabled && !rule.over && rule.measure === measure.name)
       .filter(({ rule }) => isInScope(rule, subject.agent, subject.environment) && !findMisfit(rule, measures))
       .filter(({ rule }) => isBreach(rule, measure, score))
-      .map(asFired)
+      .map((policy): FiredPolicy => ({ ...asFired(policy), ...(policy.rule.risk && { action: "log" }) }))
       .sort(bySeverity);
     return fired[0] ? [{ measure: measure.name, action: fired[0].action, policies: fired }] : [];
   });

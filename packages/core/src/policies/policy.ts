@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Measure, positionOf, rangeOf, readScore, type Score, scoreSchema } from "../evaluators/measure.ts";
-import { type Issue, issueAt } from "../values/issues.ts";
+import { riskLimitSchema } from "../risk/limit.ts";
+import { addIssue, type Issue, issueAt } from "../values/issues.ts";
 import { shareSchema } from "../values/numbers.ts";
 import { nameSchema } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
@@ -24,27 +25,44 @@ export const windowSchema = z.strictObject({
 export type Window = z.output<typeof windowSchema>;
 
 /** Everything that a policy revision freezes. */
-export const policyRuleSchema = z.strictObject({
-  evaluator: nameSchema,
-  measure: nameSchema,
-  when: z.enum(COMPARISONS),
-  threshold: scoreSchema,
-  /** Left out, each evaluation is tested by itself. */
-  over: windowSchema.optional(),
-  action: actionSchema,
-  /** Left out, the policy holds for the whole organization. */
-  agent: nameSchema.optional(),
-  /** Left out, it tests executions from any environment, or none. */
-  environments: z.array(nameSchema).min(1).optional(),
-  enabled: z.boolean().default(true),
-});
+export const policyRuleSchema = z
+  .strictObject({
+    evaluator: nameSchema,
+    measure: nameSchema,
+    when: z.enum(COMPARISONS),
+    threshold: scoreSchema,
+    /** Without one of these two, each evaluation is tested by itself. */
+    over: windowSchema.optional(),
+    risk: riskLimitSchema.optional(),
+    action: actionSchema,
+    /** Left out, the policy holds for the whole organization. */
+    agent: nameSchema.optional(),
+    /** Left out, it tests executions from any environment, or none. */
+    environments: z.array(nameSchema).min(1).optional(),
+    enabled: z.boolean().default(true),
+  })
+  .superRefine(({ risk, over, action }, context) => {
+    if (risk && over) addIssue(context, ["risk"], phrase("issue.risk.over"));
+    if (risk && action === "log") addIssue(context, ["risk"], phrase("issue.risk.log"));
+  });
 export type PolicyRule = z.output<typeof policyRuleSchema>;
 
-type Condition = Pick<PolicyRule, "measure" | "when" | "threshold" | "over">;
+type Condition = Pick<PolicyRule, "measure" | "when" | "threshold" | "over" | "risk">;
 
-export function conditionPhrase({ measure, when, threshold, over }: Condition): Phrase {
-  return phrase("policy.condition", { measure, when, threshold, over: over ? phrase("policy.window", over) : null });
+export function conditionPhrase({ measure, when, threshold, over, risk }: Condition): Phrase {
+  const share = over ? phrase("policy.window", over) : risk && phrase("policy.risk", { at_most: risk.at_most });
+  return phrase("policy.condition", { measure, when, threshold, over: share ?? null });
 }
+
+/** Whether it goes by a share of the runs, so that one bad score sets nothing off. */
+export const testsShare = ({ over, risk }: Pick<Condition, "over" | "risk">): boolean => Boolean(over ?? risk);
+
+/** The same rule, as a test of each score by itself. */
+export const forEachScore = <Rule extends Condition>(rule: Rule): Rule => ({
+  ...rule,
+  over: undefined,
+  risk: undefined,
+});
 
 export const describeCondition = (rule: Condition): string => word(conditionPhrase(rule));
 export const describeWindow = (over: Window): string => word(phrase("policy.window", over));

@@ -12,6 +12,7 @@ import { GAP_REASONS } from "./gaps.ts";
 import { GATE } from "./gate.ts";
 import { ISSUES } from "./issues.ts";
 import { NOTES } from "./notes.ts";
+import { RISK } from "./risk.ts";
 import { ROLLOUTS } from "./rollouts.ts";
 
 /** Keys and parameters are stored and signed, so give an entry a new key when its parameters change. */
@@ -24,6 +25,7 @@ export const ENGLISH = {
   ...GAP_REASONS,
   ...FAILURES,
   ...GATE,
+  ...RISK,
   ...ERRORS,
   ...ISSUES,
   ...FILES,

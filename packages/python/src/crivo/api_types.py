@@ -100,12 +100,40 @@ class GateAnswerWaivers(TypedDict):
     wording: NotRequired[dict[str, Any]]
 
 
+class GateAnswerRisksPlan(TypedDict):
+    action: Literal["judge", "send", "review", "label"]
+    runs: int
+    cost_usd: NotRequired[str | None]
+
+
+class GateAnswerRisks(TypedDict):
+    policy: str
+    evaluator: str
+    basis: Literal["truth", "judged"]
+    unchecked: bool
+    runs: int
+    breaches: int
+    unknown: int
+    low: float
+    high: float
+    at_most: float | None
+    confidence: float
+    verdict: Literal["pass", "inconclusive", "fail"]
+    route: Literal["scores", "as_flagged", "flags_reviewed", "own_labels"]
+    message: str
+    grounds: list[str]
+    assumptions: list[str]
+    plan: list[GateAnswerRisksPlan]
+    wording: NotRequired[dict[str, Any]]
+
+
 class GateAnswer(TypedDict):
     decision_id: str | None
     allowed: bool
     verdict: Literal["pass", "inconclusive", "fail", "error"]
     reasons: list[GateReason]
     waivers: NotRequired[list[GateAnswerWaivers]]
+    risks: NotRequired[list[GateAnswerRisks]]
     agent: str
     version: str
     to: str

@@ -34,7 +34,7 @@ export async function runSweep(services: Services, sweepId: string, signal?: Abo
     await db.$transaction(async (tx) => {
       const { count } = await tx.sweep.updateMany({
         where: { id: sweepId, sampled_at: null },
-        data: { sampled_at: services.now(), topped_up },
+        data: { sampled_at: services.now(), topped_up: { increment: topped_up } },
       });
       if (count > 0) await requeueEvaluations(tx, sql`${isOutageIn(sweep)} AND NOT ${GOES_TO_CURRENT_VERSION}`);
     });

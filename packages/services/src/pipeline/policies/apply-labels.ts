@@ -1,5 +1,6 @@
 import type { Measure } from "@crivo/core/evaluators/measure";
 import { type Breach, findBreaches, type NamedPolicy, type ScoredSubject } from "@crivo/core/policies/find-breaches";
+import { forEachScore, testsShare } from "@crivo/core/policies/policy";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { lockAgents } from "#platform/database/locks";
@@ -53,7 +54,9 @@ async function findWaitingBreaches(
   { evaluatorIds, executionIds }: Labelled,
   now: Date,
 ): Promise<EvaluationBreach[]> {
-  const policies = (await loadPolicies(tx, evaluatorIds)).filter(({ rule }) => rule.action === "block" && !rule.over);
+  const policies = (await loadPolicies(tx, evaluatorIds)).filter(
+    ({ rule }) => rule.action === "block" && !testsShare(rule),
+  );
   for (const id of new Set(policies.map(({ evaluator_id }) => evaluator_id)))
     await evaluateBadRuns(tx, orgId, id, executionIds, now, WAITING_LABELS);
   const waitingRow = finishedRow.extend({ measure: z.string(), label: givenLabelRow });
@@ -111,10 +114,10 @@ async function evaluateBadRuns(
   now: Date,
   labels: Sql,
 ): Promise<void> {
-  // A window needs it too, to count the run.
+  // A window needs it too, to count the run. A risk policy goes by its sample alone.
   const policies = (await loadPolicies(tx, [evaluatorId]))
-    .filter(({ rule }) => rule.action === "block")
-    .map((policy) => ({ ...policy, rule: { ...policy.rule, over: undefined } }));
+    .filter(({ rule }) => rule.action === "block" && !rule.risk)
+    .map((policy) => ({ ...policy, rule: forEachScore(policy.rule) }));
   if (policies.length === 0) return;
   const { current_version: version, ...evaluator } = await tx.evaluator.findUniqueOrThrow({
     where: { id: evaluatorId },

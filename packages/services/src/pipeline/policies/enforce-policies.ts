@@ -1,6 +1,6 @@
 import { scoresSchema } from "@crivo/core/evaluators/measure";
-import { findBreaches, type NamedPolicy } from "@crivo/core/policies/find-breaches";
-import { ACTIONS, type Action, findMisfit } from "@crivo/core/policies/policy";
+import { bySeverity, findBreaches, type NamedPolicy } from "@crivo/core/policies/find-breaches";
+import { ACTIONS, type Action, findMisfit, testsShare } from "@crivo/core/policies/policy";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { lockAgents } from "#platform/database/locks";
@@ -9,6 +9,7 @@ import type { FinishedEvaluation } from "#records/evaluations/finished-evaluatio
 import { type ApprovedVersion, lineageOf, loadApprovedVersions } from "#records/evaluators/approved-versions";
 import { loadPolicies } from "#records/evaluators/stored-policies";
 import { TESTED_SCORES } from "#records/labels/label-scores";
+import { findRiskBreaches } from "./enforce-risks.ts";
 import { findWindowedBreaches, withoutMilder } from "./enforce-windows.ts";
 import { type EvaluationBreach, recordBreaches } from "./record-breaches.ts";
 
@@ -26,10 +27,10 @@ export async function enforcePolicies(
   if (finished.length === 0) return;
   const byEvaluator = Map.groupBy(finished, ({ evaluator_id }) => evaluator_id);
   const inForce = await loadPolicies(tx, [...byEvaluator.keys()]);
-  const windowed = inForce.filter(({ rule }) => rule.over && actions.includes(rule.action));
+  const byShare = inForce.filter(({ rule }) => testsShare(rule) && actions.includes(rule.action));
   const agentIds = finished.map(({ agent_id }) => agent_id);
   // All in one go, since the steps below would take their agents' locks in no common order.
-  if (windowed.length > 0) await lockAgents(tx, agentIds);
+  if (byShare.length > 0) await lockAgents(tx, agentIds);
   // A superseded evaluation, of a trace that has since grown, opens no alert.
   const superseded = await tx.evaluation.findMany({
     where: { id: { in: finished.map(({ id }) => id) }, superseded: true },
@@ -37,25 +38,39 @@ export async function enforcePolicies(
   });
   const ignored = new Set(superseded.map(({ id }) => id));
 
-  const [single, inWindows]: [EvaluationBreach[][], EvaluationBreach[][]] = [[], []];
+  const [single, inShares]: [EvaluationBreach[][], EvaluationBreach[][]] = [[], []];
   for (const [evaluatorId, policies] of Map.groupBy(inForce, ({ evaluator_id }) => evaluator_id)) {
     const own = byEvaluator.get(evaluatorId) ?? [];
-    const ownWindowed = policies.filter((policy) => windowed.includes(policy));
+    const ownByShare = policies.filter((policy) => byShare.includes(policy));
     const isCurrent = (one: FinishedEvaluation): boolean =>
       one.evaluator_version_id === policies[0]?.current_version_id;
-    const versions =
-      ownWindowed.length === 0 && own.every(isCurrent) ? [] : await loadApprovedVersions(tx, evaluatorId);
+    const versions = ownByShare.length === 0 && own.every(isCurrent) ? [] : await loadApprovedVersions(tx, evaluatorId);
     const tested = own.filter(({ id }) => !ignored.has(id));
     const others = tested.filter((one) => !isCurrent(one));
     single.push(
       breachesOf(tested.filter(isCurrent), policies),
       await findEarlierBreaches(tx, others, policies, versions),
     );
-    inWindows.push(await findWindowedBreaches(tx, own, ownWindowed, versions));
+    const [windowed, bounded] = [
+      ownByShare.filter(({ rule }) => rule.over),
+      ownByShare.filter(({ rule }) => rule.risk),
+    ];
+    inShares.push(
+      await findWindowedBreaches(tx, own, windowed, versions),
+      await findRiskBreaches(tx, orgId, own, bounded, versions, now),
+    );
   }
   const recorded = single.flat().filter(({ action }) => actions.includes(action));
   await recordBreaches(tx, orgId, recorded, now);
-  await recordBreaches(tx, orgId, await withoutMilder(tx, inWindows.flat()), now);
+  await recordBreaches(tx, orgId, await withoutMilder(tx, mergeBreaches(inShares.flat())), now);
+}
+
+/** One breach for each score, with the most severe action and every policy that fired. */
+function mergeBreaches(breaches: EvaluationBreach[]): EvaluationBreach[] {
+  const byScore = Map.groupBy(breaches.toSorted(bySeverity), (one) => `${one.evaluation.id} ${one.measure}`);
+  return [...byScore.values()].flatMap((same) =>
+    same.slice(0, 1).map((first) => ({ ...first, policies: same.flatMap(({ policies }) => policies) })),
+  );
 }
 
 function breachesOf(evaluations: FinishedEvaluation[], policies: readonly NamedPolicy[]): EvaluationBreach[] {

@@ -19,20 +19,13 @@ export async function findWindowedBreaches(
   versions: ApprovedVersion[],
 ): Promise<EvaluationBreach[]> {
   const approved = finished.filter((one) => versions.some(({ id }) => id === one.evaluator_version_id));
-  const breaches = new Map<string, EvaluationBreach>();
-  for (const group of Map.groupBy(approved, (one) => `${one.agent_id} ${one.agent_version_id}`).values()) {
-    for (const policy of policies.toSorted((a, b) => bySeverity(a.rule, b.rule))) {
-      for (const breach of await testWindows(tx, policy, group, versions)) {
-        const key = `${breach.evaluation.id} ${breach.measure}`;
-        if (breaches.has(key)) breaches.get(key)?.policies.push(...breach.policies);
-        else breaches.set(key, breach);
-      }
-    }
-  }
-  return [...breaches.values()];
+  const breaches: EvaluationBreach[][] = [];
+  for (const group of Map.groupBy(approved, (one) => `${one.agent_id} ${one.agent_version_id}`).values())
+    for (const policy of policies) breaches.push(await testWindows(tx, policy, group, versions));
+  return breaches.flat();
 }
 
-/** A window adds its action only where that is more severe than what the score has set off already. */
+/** A window or a bound adds its action only where that is more severe than what the score has set off already. */
 export async function withoutMilder(tx: Transaction, breaches: EvaluationBreach[]): Promise<EvaluationBreach[]> {
   if (breaches.length === 0) return [];
   const ids = breaches.map(({ evaluation }) => evaluation.id);

@@ -1,6 +1,13 @@
 import { type Measure, rangeOf, readScore, type Score } from "@crivo/core/evaluators/measure";
 import { readLabelValue } from "@crivo/core/labels/label";
-import { conditionPhrase, findMisfit, isBreach, type PolicyRule, policyRuleSchema } from "@crivo/core/policies/policy";
+import {
+  conditionPhrase,
+  findMisfit,
+  forEachScore,
+  isBreach,
+  type PolicyRule,
+  policyRuleSchema,
+} from "@crivo/core/policies/policy";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows } from "#platform/database/sql";
@@ -89,7 +96,7 @@ function readRightValue(measure: Measure, rules: PolicyRule[], given: Score | un
     throw invalidField("value", "issue.say_value", { measure: measure.name, range: rangeOf(measure) });
   const breached = breachedBy(value);
   if (breached) {
-    const condition = conditionPhrase({ ...breached, over: undefined });
+    const condition = conditionPhrase(forEachScore(breached));
     throw invalidField("value", "issue.breach_too", { condition });
   }
   return value;

@@ -7,9 +7,15 @@ import { pairedDifference } from "@crivo/core/statistics/paired-difference";
 import { estimateSchema } from "@crivo/core/statistics/wilson";
 import { z } from "zod";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import {
+  calibrationFields,
+  findMeasure,
+  finishedOf,
+  labelledOf,
+  loadLabelCases,
+} from "#records/calibration/load-cases";
+import { weighCases } from "#records/calibration/weigh-cases";
 import { loadVersion, versionNumberSchema } from "#records/evaluators/load-version";
-import { calibrationFields, findMeasure, finishedOf, labelledOf, loadLabelCases } from "./load-cases.ts";
-import { weighCases } from "./weigh-cases.ts";
 
 const sideView = z.object({ evaluator_version: z.int(), figures: figuresSchema });
 

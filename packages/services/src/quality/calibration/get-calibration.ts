@@ -4,11 +4,17 @@ import { measureSchema, readScore } from "@crivo/core/evaluators/measure";
 import { selectionSchema } from "@crivo/core/labels/label";
 import { z } from "zod";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { countRemembered, countWaiting } from "#records/calibration/labelled-cases";
+import {
+  calibrationFields,
+  findMeasure,
+  finishedOf,
+  loadLabelCases,
+  sliceBySchema,
+} from "#records/calibration/load-cases";
+import { weighCases } from "#records/calibration/weigh-cases";
 import { loadVersion } from "#records/evaluators/load-version";
-import { countRemembered, countWaiting } from "./labelled-cases.ts";
-import { calibrationFields, findMeasure, finishedOf, loadLabelCases, sliceBySchema } from "./load-cases.ts";
 import { readStatuses, statusView } from "./read-status.ts";
-import { weighCases } from "./weigh-cases.ts";
 
 const MAX_SLICES = 100;
 

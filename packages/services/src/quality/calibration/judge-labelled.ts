@@ -4,14 +4,14 @@ import { recordAudit } from "#platform/audit/record-audit";
 import { queryRows, sql } from "#platform/database/sql";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { LABELLED_CASES, visibleCasesOf } from "#records/calibration/labelled-cases";
+import { calibrationFields } from "#records/calibration/load-cases";
 import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { loadVersion, refuseIdle } from "#records/evaluators/load-version";
 import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { definitionOf, measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { loadRecentExecutions } from "#records/executions/read-payloads";
-import { LABELLED_CASES, visibleCasesOf } from "./labelled-cases.ts";
-import { calibrationFields } from "./load-cases.ts";
 
 const MAX_AT_ONCE = 5000;
 

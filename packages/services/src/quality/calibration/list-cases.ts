@@ -7,9 +7,15 @@ import { z } from "zod";
 import { invalidField } from "#platform/errors";
 import { cutPage, flagSchema, pageFields, pageOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import {
+  calibrationFields,
+  findMeasure,
+  finishedOf,
+  labelledOf,
+  loadLabelCases,
+} from "#records/calibration/load-cases";
 import { loadVersion } from "#records/evaluators/load-version";
 import { loadTextMasker } from "#records/privacy/masking-rules";
-import { calibrationFields, findMeasure, finishedOf, labelledOf, loadLabelCases } from "./load-cases.ts";
 
 const RESULTS = ["mistake", "unjudged", "agreed"] as const;
 

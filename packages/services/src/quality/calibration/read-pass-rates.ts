@@ -14,8 +14,6 @@ import { z } from "zod";
 import { queryRows, sql } from "#platform/database/sql";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgents } from "#records/agents/find-agents";
-import { IS_TRAFFIC } from "#records/evaluations/traffic";
-import { loadVersion } from "#records/evaluators/load-version";
 import {
   calibrationFields,
   type FinishedCase,
@@ -23,7 +21,9 @@ import {
   finishedOf,
   judgmentRow,
   loadLabelCases,
-} from "./load-cases.ts";
+} from "#records/calibration/load-cases";
+import { IS_TRAFFIC } from "#records/evaluations/traffic";
+import { loadVersion } from "#records/evaluators/load-version";
 
 const tallyRow = judgmentRow
   .pick({ agent_id: true, entry_path: true, rate: true, score: true })

@@ -1,15 +1,14 @@
 import { type Assessment, assessMeasure } from "@crivo/core/calibration/assess-measure";
 import { type CalibrationFacts, calibrationStatusSchema, decideCalibration } from "@crivo/core/calibration/standard";
-import { can } from "@crivo/core/evaluators/kinds";
 import type { JudgeFacts } from "@crivo/core/gate/judges";
 import { worded } from "@crivo/core/wording/phrase";
 import type { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { sql } from "#platform/database/sql";
-import { definitionOf, measuresOfVersion } from "#records/evaluators/stored-evaluator";
-import { finishedOf, readCases } from "./load-cases.ts";
-import { weighCases } from "./weigh-cases.ts";
+import { finishedOf, readCases } from "#records/calibration/load-cases";
+import { weighCases } from "#records/calibration/weigh-cases";
+import { isJudge, measuresOfVersion } from "#records/evaluators/stored-evaluator";
 
 type Version = Pick<EvaluatorVersion, "id" | "definition">;
 
@@ -40,14 +39,10 @@ async function readCalibrationFacts(db: Transaction, version: Version): Promise<
 
 export type Statuses = ReadonlyMap<string, z.output<typeof calibrationStatusSchema>>;
 
-export function needsCalibration(version: Pick<Version, "definition">): boolean {
-  return can(definitionOf(version), "beCalibrated");
-}
-
 /** The judges among these versions, by id, each with its status by the default standard. */
 export async function readStatuses(db: Transaction, versions: readonly Version[]): Promise<Statuses> {
   const statuses = new Map<string, z.output<typeof calibrationStatusSchema>>();
-  for (const version of versions.filter(needsCalibration))
+  for (const version of versions.filter(isJudge))
     statuses.set(version.id, decideCalibration(await readCalibrationFacts(db, version)));
   return statuses;
 }
@@ -66,7 +61,7 @@ export async function readJudgeFacts(
     orderBy: [{ evaluator: { name: "asc" } }, { number: "asc" }],
   });
   const judges: JudgeFacts[] = [];
-  for (const version of versions.filter(needsCalibration)) {
+  for (const version of versions.filter(isJudge)) {
     const measures = await readCalibrationFacts(db, version);
     judges.push({ evaluator: version.evaluator.name, evaluator_version: version.number, measures });
   }

@@ -5,7 +5,7 @@ import type { MemoryStudy } from "#generated/client";
 import { signatureSchema } from "#platform/use-cases/actor";
 import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { calibrationFields } from "#quality/calibration/load-cases";
+import { calibrationFields } from "#records/calibration/load-cases";
 import { unjudgedCauseFields } from "#records/evaluations/unjudged";
 import { loadVersion } from "#records/evaluators/load-version";
 

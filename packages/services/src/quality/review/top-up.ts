@@ -8,9 +8,9 @@ import { routeToQueue } from "#pipeline/judging/route-evaluations";
 import { shareGovernance } from "#platform/database/locks";
 import { queryRow, queryRows, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
-import { BY_CHANCE, IS_OUTDATED } from "#quality/calibration/load-cases";
-import { assessVersion, needsCalibration } from "#quality/calibration/read-status";
-import { liveVersionsOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
+import { assessVersion } from "#quality/calibration/read-status";
+import { BY_CHANCE, IS_OUTDATED } from "#records/calibration/load-cases";
+import { isJudge, liveVersionsOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
 import { visibleExecutions } from "#records/executions/visible-executions";
 import { WAITING_LABELS } from "#records/labels/gold-labels";
 import { type StoredQueue, visibleItems } from "#records/labels/stored-queue";
@@ -73,7 +73,7 @@ export async function topUp(ctx: Context, queue: StoredQueue): Promise<void> {
 async function findVersionInNeed({ db, orgId }: Context, evaluatorId: string): Promise<string | undefined> {
   const evaluator = await db.evaluator.findUniqueOrThrow({ where: { id: evaluatorId }, include: withLiveVersions });
   const [version] = liveVersionsOf(evaluator);
-  if (!version || !needsCalibration(version)) return undefined;
+  if (!version || !isJudge(version)) return undefined;
   const environments = await db.environment.findMany({ where: { org_id: orgId, retired_at: null } });
   const required = environments.flatMap(({ settings }) => {
     const { require_calibrated_judges, calibration_standard } = gateSettingsSchema.parse(settings);

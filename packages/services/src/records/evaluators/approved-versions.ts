@@ -2,9 +2,9 @@ import { isSameScale, type Measure } from "@crivo/core/evaluators/measure";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, type Sql, sql } from "#platform/database/sql";
-import { measuresOfVersion } from "./stored-evaluator.ts";
+import { isJudge, measuresOfVersion } from "./stored-evaluator.ts";
 
-export type ApprovedVersion = { id: string; number: number; digest: string; measures: Measure[] };
+export type ApprovedVersion = { id: string; number: number; digest: string; measures: Measure[]; isJudge: boolean };
 
 /** The ids of an evaluator's versions that are or were current, each list with the latest first. */
 export type Lineage = {
@@ -24,7 +24,11 @@ export async function loadApprovedVersions(db: Transaction, evaluatorId: string)
     JOIN evaluator_approvals approval ON approval.version_id = version.id
     WHERE evaluator.id = ${evaluatorId}::uuid GROUP BY evaluator.id, version.id
     ORDER BY version.id = evaluator.current_version_id DESC, max(approval.created_at) DESC, version.number DESC`;
-  return rows.map(({ definition, ...version }) => ({ ...version, measures: measuresOfVersion({ definition }) }));
+  return rows.map(({ definition, ...version }) => ({
+    ...version,
+    measures: measuresOfVersion({ definition }),
+    isJudge: isJudge({ definition }),
+  }));
 }
 
 export function lineageOf(versions: readonly ApprovedVersion[], measure: string): Lineage {

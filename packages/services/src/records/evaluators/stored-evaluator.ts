@@ -1,5 +1,5 @@
 import { type EvaluatorDefinition, evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
-import { measuresOf } from "@crivo/core/evaluators/kinds";
+import { can, measuresOf } from "@crivo/core/evaluators/kinds";
 import type { Measure } from "@crivo/core/evaluators/measure";
 import type { EvaluatorState } from "@crivo/core/gate/facts";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
@@ -64,4 +64,9 @@ export async function loadScales(
 
 export function refuseRetired({ name, retired_at }: StoredEvaluator): void {
   if (retired_at) throw serviceError("evaluator_retired", { name });
+}
+
+/** Whether its scores may be wrong, and so need measuring against people's labels. */
+export function isJudge(version: { definition: unknown }): boolean {
+  return can(definitionOf(version), "beCalibrated");
 }

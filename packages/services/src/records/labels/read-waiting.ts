@@ -2,6 +2,7 @@ import { positionOf, readScore, type Score, storedScoreSchema } from "@crivo/cor
 import type { GateFacts } from "@crivo/core/gate/facts";
 import { type WaitingLabels, waitingLabelsSchema } from "@crivo/core/gate/waiting-labels";
 import { findBreaches } from "@crivo/core/policies/find-breaches";
+import { forEachScore, testsShare } from "@crivo/core/policies/policy";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, type Sql, sql } from "#platform/database/sql";
@@ -54,11 +55,11 @@ export async function readObjections(db: Transaction, where: Sql): Promise<Objec
       ({ evaluator_id, rule }) => evaluator_id === group.evaluator_id && rule.action === "block",
     );
     const breaches = blocks.some((policy) => {
-      const single = [{ ...policy, rule: { ...policy.rule, over: undefined } }];
+      const single = [{ ...policy, rule: forEachScore(policy.rule) }];
       const isBad = (value: Score | null): boolean =>
         findBreaches(single, measures, { ...group, scores: { [measure.name]: value } }).length > 0;
-      // A window has already counted a run whose score is as bad.
-      return isBad(label) && !(policy.rule.over && isBad(score ?? null));
+      // A window or a bound has already counted a run whose score is as bad.
+      return isBad(label) && !(testsShare(policy.rule) && isBad(score ?? null));
     });
     const rise = score === undefined ? 0 : positionOf(measure, label) - positionOf(measure, score);
     return [

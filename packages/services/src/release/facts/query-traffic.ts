@@ -32,7 +32,8 @@ const rowsSchema = z.strictObject({
   ),
   executions: z.array(
     z.strictObject({
-      ...executionSchema.shape,
+      ...executionSchema.omit({ groups: true }).shape,
+      group_keys: z.array(z.string()).nullable(),
       ingest_batch_id: z.int(),
       tags: z.record(z.string(), z.string().nullable()).nullable(),
       signals: z.array(z.string()).nullable(),
@@ -63,7 +64,7 @@ export async function queryTraffic(
       SELECT *, sum(executions) OVER (ORDER BY received_at DESC, id DESC) <= ${maxExecutions} AS is_held
       FROM (${newest(sql`agent_version_id = ${version.id}::uuid`)} UNION ALL ${newest(sql`agent_version_id IS NULL`)}) both_kinds
     ), population AS MATERIALIZED (
-      SELECT id, external_id, ingest_batch_id, outcome, digest, row_number() OVER (ORDER BY received_at, id) AS position,
+      SELECT id, external_id, ingest_batch_id, outcome, digest, group_keys, row_number() OVER (ORDER BY received_at, id) AS position,
              erased_at IS NOT NULL AS erased, NOT (${IS_UNEXPIRED}) AS expired,
              CASE WHEN signals && ${signals}::text[] THEN signals END AS signals,
              ${tagNames.length > 0 ? sql`(SELECT json_object_agg(key, tags -> key) FROM unnest(${tagNames}::text[]) key)` : sql`NULL::json`} AS tags
@@ -83,12 +84,12 @@ export async function queryTraffic(
         FROM newest x WHERE is_held ORDER BY x.received_at, x.id
       ) batch),
       'executions', ARRAY(SELECT row_to_json(execution) FROM (
-        SELECT external_id AS id, ingest_batch_id, position, outcome, encode(digest, 'hex') AS digest, tags, signals, erased, expired
+        SELECT external_id AS id, ingest_batch_id, position, outcome, encode(digest, 'hex') AS digest, group_keys, tags, signals, erased, expired
         FROM population ORDER BY position
       ) execution),
       'judgments', ARRAY(SELECT row_to_json(judgment) FROM (
         SELECT e.id, evaluator.name AS evaluator, judge.number AS evaluator_version, x.external_id AS execution_id, e.entry_path,
-               e.rate, e.status, e.retried_by_sweeps, e.scores, e.label_scores, e.dismissal IS NOT NULL AS dismissed,
+               e.rate, e.sample_value, e.status, e.retried_by_sweeps, e.scores, e.label_scores, e.dismissal IS NOT NULL AS dismissed,
                e.error_code IS NOT DISTINCT FROM ${CONTENT_GONE.code} AS content_erased,
                ARRAY(
                  SELECT json_build_object('measure', measure, 'alert_id', alert_id) FROM breaches breach

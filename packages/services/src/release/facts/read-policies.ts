@@ -6,13 +6,19 @@ import { worded } from "@crivo/core/wording/phrase";
 import { readCurrentWindow } from "#pipeline/policies/read-windows";
 import type { Transaction } from "#platform/database/connect";
 import { lineageOf, loadApprovedVersions } from "#records/evaluators/approved-versions";
-import { measuresOfVersion, samplingOf, stateOf } from "#records/evaluators/stored-evaluator";
+import { isJudge, measuresOfVersion, samplingOf, stateOf } from "#records/evaluators/stored-evaluator";
+import { emptyRisk, type RiskReading, readRisk } from "#records/risk/read-risk";
+import type { RiskSubject } from "#records/risk/read-sample";
 import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
 
 type Subject = Omit<EvidenceQuestion, "evaluatorId" | "evaluatorVersionId" | "lineage" | "measure" | "environments">;
 
-/** `question` is null for a policy whose evaluator can give it no evidence. */
-export type PolicyReading = { facts: PolicyFacts; question: EvidenceQuestion | null };
+/** `question` and `risk` are null for a policy whose evaluator can give it no evidence. */
+export type PolicyReading = {
+  facts: PolicyFacts;
+  question: EvidenceQuestion | null;
+  risk: (RiskReading & { subject: RiskSubject }) | null;
+};
 
 /** The block policies that cover a promotion, each with its evidence. */
 export async function readPolicies(tx: Transaction, target: Target, subject: Subject): Promise<PolicyReading[]> {
@@ -52,6 +58,10 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
             subject.cutoff,
           )
         : null;
+    const earlierVersionIds = question?.lineage.all.slice(1) ?? [];
+    const bounded = question && measure && { ...question, earlierVersionIds, rule, measure };
+    const byJudge = current !== null && isJudge(current);
+    const risk = bounded ? { ...(await readRisk(tx, bounded, byJudge)), subject: bounded } : null;
     const condition = conditionPhrase(rule);
     const facts = {
       name,
@@ -63,9 +73,10 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
       ...(misfit ? worded({ condition, misfit: issuePhrase(misfit) }) : { ...worded({ condition }), misfit: null }),
       evidence_from: environments,
       window,
+      risk: risk?.facts ?? emptyRisk(rule, byJudge),
       ...evidence,
     };
-    readings.push({ facts, question });
+    readings.push({ facts, question, risk });
   }
   return readings;
 }

@@ -34,21 +34,28 @@ export async function readTraffic(tx: Transaction, version: AgentVersion, evalua
     signals: samplings.flatMap(({ signals }) => signals ?? []),
   });
 
+  // A key can name a case, so the bundle has a number in its place.
+  const groups = new Map(
+    [...new Set(rows.executions.flatMap(({ group_keys }) => group_keys ?? []))].map((key, index) => [key, index]),
+  );
   const byBatch = Map.groupBy(rows.executions, ({ ingest_batch_id }) => ingest_batch_id);
   const batches = rows.batches.map(
     ({ id, turns, ...batch }): Batch => ({
       ...batch,
       sampling: turns.map((turn, index) => ({ evaluator: evaluators[index]?.bundled.name ?? "", ...turn })),
-      executions: (byBatch.get(id) ?? []).map(({ id, position, outcome, digest, tags, signals, erased, expired }) => ({
-        id,
-        position,
-        outcome,
-        digest,
-        ...(filters.length > 0 && { tags: matching(tags) }),
-        ...(signals && { signals }),
-        ...(erased && { erased }),
-        ...(expired && { expired }),
-      })),
+      executions: (byBatch.get(id) ?? []).map(
+        ({ id, position, outcome, digest, group_keys, tags, signals, erased, expired }) => ({
+          id,
+          position,
+          outcome,
+          digest,
+          ...(filters.length > 0 && { tags: matching(tags) }),
+          ...(signals && { signals }),
+          ...(group_keys?.length && { groups: group_keys.flatMap((key) => groups.get(key) ?? []) }),
+          ...(erased && { erased }),
+          ...(expired && { expired }),
+        }),
+      ),
     }),
   );
   return {

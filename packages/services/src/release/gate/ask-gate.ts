@@ -41,18 +41,18 @@ export const previewGate = defineUseCase({
   permission: "read",
   input: gateQuestionSchema,
   output: gateAnswerSchema
-    .pick({ verdict: true, reasons: true, waivers: true })
+    .pick({ verdict: true, reasons: true, waivers: true, risks: true })
     .required()
     .extend({ facts: gateFactsSchema.nullable() }),
   async run(ctx, question) {
     authorizeAgent(ctx.actor, question.agent);
     try {
       const { facts } = await inGateTransaction(ctx, (tx) => readGateFacts(tx, ctx, question));
-      const { verdict, reasons, waivers } = decideGate(facts);
-      return { verdict, reasons, waivers, facts };
+      const { verdict, reasons, waivers, risks } = decideGate(facts);
+      return { verdict, reasons, waivers, risks, facts };
     } catch (error) {
-      const { verdict, reasons, waivers } = refuseAfter(ctx, error);
-      return { verdict, reasons, waivers, facts: null };
+      const { verdict, reasons, waivers, risks } = refuseAfter(ctx, error);
+      return { verdict, reasons, waivers, risks, facts: null };
     }
   },
 });

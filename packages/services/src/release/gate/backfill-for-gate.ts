@@ -1,5 +1,6 @@
 import { sampleValue } from "@crivo/core/sampling/decide-sampling";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
+import { HOUR_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import type { Sweep } from "#generated/client";
 import { runBackfill } from "#pipeline/backfills/run-backfill";
@@ -13,7 +14,8 @@ import { sampleDigest } from "#records/sampling/sample-executions";
 import { type BackfillScope, IS_UNEXPIRED, inScope, isUndecidedBy } from "#records/sampling/undecided-batches";
 import type { EvidenceQuestion } from "#release/facts/read-evidence";
 
-type Need = { kind: "missed" | "rules" } | { kind: "more"; count: number };
+/** Bounds need one rate for all of the traffic that has been swept, even where raising it takes no run. */
+type Need = ({ kind: "missed" | "rules" } | { kind: "more"; count: number }) & { forBounds?: true };
 
 /** Backfills a policy's evidence with the runs not yet sampled, or with `count` more runs. Gives how many more it took. */
 export async function backfillForGate(
@@ -40,13 +42,13 @@ export async function backfillForGate(
     agent_version_id: question.agentVersionId,
     environments: question.environments ?? [],
     received_from: question.since,
-    // The range leaves out its end, and a sweep covers its start.
-    received_to: new Date(sweep.started_at.getTime() + 1),
+    // The range leaves out its end, and a sweep covers its start. Bounds count the traffic by whole hours.
+    received_to: new Date(sweep.started_at.getTime() + (need.forBounds ? HOUR_MS : 1)),
   };
   const more = need.kind === "more" ? await findRate(db, scope, settings, need.count) : null;
   const { executions } = await queryRow(db, z.object({ executions: z.int() }))`
     SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}`;
-  if (executions === 0 || more?.runs === 0) return 0;
+  if (executions === 0 || (more?.runs === 0 && !need.forBounds)) return 0;
 
   const requested_by = signatureSchema.parse(sweep.requested_by);
   const { id } = await db.backfill.create({

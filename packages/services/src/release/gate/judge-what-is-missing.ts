@@ -1,6 +1,7 @@
 import { can } from "@crivo/core/evaluators/kinds";
 import { countScores, decideGate } from "@crivo/core/gate/decide-gate";
 import type { PolicyFacts } from "@crivo/core/gate/facts";
+import { isRiskPolicy, type RiskReport } from "@crivo/core/gate/risk";
 import { hasUnjudged } from "@crivo/core/gate/unjudged";
 import { z } from "zod";
 import type { Sweep } from "#generated/client";
@@ -19,16 +20,18 @@ import { type EvidenceQuestion, isInSample, storedScores } from "#release/facts/
 import { readGateFacts } from "#release/facts/read-facts";
 import { couldBind, failedRuns, LACKS_SCORE, untestedRuns } from "#release/facts/unaccounted-runs";
 import { backfillForGate } from "./backfill-for-gate.ts";
+import { judgeForRisks } from "./judge-for-risks.ts";
 
 /** Bounds a step's memory, and how long it holds its locks. */
 const STEP_RUNS = 10_000;
 
-type Policy = { facts: PolicyFacts; question: EvidenceQuestion };
+type Policy = { facts: PolicyFacts; question: EvidenceQuestion; report: RiskReport | undefined };
 
 /**
  * Queues the judging that a version's gate lacks, and no more: the sample of what an evaluator missed, the chosen
  * runs without a score, and further stored runs while the scores are too few. Gives how many of the last it took,
- * or `too_early` while replaced versions are still judging: what they fail on is missing too.
+ * or `too_early` while replaced versions are still judging, since what they fail on is missing too, and while a risk
+ * policy's rounds go on.
  */
 export async function judgeWhatIsMissing(
   services: Services,
@@ -40,6 +43,7 @@ export async function judgeWhatIsMissing(
   const owed = await findSamplesOwed(services.db, policies);
   for (const { question, kind } of owed) await backfillForGate(services, sweep, question, { kind }, signal);
   if (owed.length > 0) policies = await readOpenPolicies(services, sweep);
+  if (await judgeForRisks(services, sweep, policies, signal)) return "too_early";
 
   let toppedUp = 0;
   // Take more runs before retrying: a failed judgment that is queued again would be counted as a coming score.
@@ -48,7 +52,7 @@ export async function judgeWhatIsMissing(
     if (count > 0) toppedUp += await backfillForGate(services, sweep, policy.question, { kind: "more", count }, signal);
   }
   for (const policy of policies) await services.db.$transaction((tx) => retryFailures(tx, policy, services.now()));
-  for (const { question } of policies.filter(({ facts }) => facts.untested > 0))
+  for (const { question } of policies.filter(({ facts }) => facts.untested > 0 && !isRiskPolicy(facts)))
     while (!signal?.aborted && (await services.db.$transaction((tx) => passOnUntested(tx, question, services.now()))));
   return toppedUp;
 }
@@ -63,8 +67,11 @@ async function readOpenPolicies({ db, now }: Services, sweep: Sweep): Promise<Po
   const { facts, policies } = await db.$transaction((tx) =>
     readGateFacts(tx, { orgId, now }, { agent, version, to, sweep_id: sweep.id }),
   );
-  if (decideGate(facts).verdict === "fail") return [];
-  return policies.flatMap(({ facts, question }) => (question ? [{ facts, question }] : []));
+  const { verdict, risks } = decideGate(facts);
+  if (verdict === "fail") return [];
+  return policies.flatMap(({ facts, question }) =>
+    question ? { facts, question, report: risks.find(({ policy }) => policy === facts.name) } : [],
+  );
 }
 
 /** Always false for a sweep that is too old to set a cutoff, since nobody waits for its result. */
@@ -103,7 +110,7 @@ function awaitsScore(question: EvidenceQuestion): Sql {
 
 async function countRunsToTake(db: Transaction, { facts, question }: Policy): Promise<number> {
   const { scores, needed } = countScores(facts, question.settings);
-  if (scores >= needed) return 0;
+  if (scores >= needed || isRiskPolicy(facts)) return 0;
   const counts = z.object({ scored: z.int(), coming: z.int(), failed: z.int() });
   const { scored, coming, failed } = await queryRow(db, counts)`
     SELECT (SELECT count(*)::int FROM ${storedScores(question)}) AS scored,
@@ -116,16 +123,18 @@ async function countRunsToTake(db: Transaction, { facts, question }: Policy): Pr
 }
 
 /** Abstentions are not retried: asking until the judge answers would force a score. They wait for a person. */
-async function retryFailures(tx: Transaction, { facts, question }: Policy, now: Date): Promise<void> {
+async function retryFailures(tx: Transaction, { facts, question, report }: Policy, now: Date): Promise<void> {
   const { orgId, evaluatorVersionId, settings } = question;
   const { scores, needed } = countScores(facts, settings);
-  const isHeld = hasUnjudged(facts, settings);
-  if (!isHeld && scores >= needed) return;
+  const isBounded = isRiskPolicy(facts);
+  const isHeld = !isBounded && hasUnjudged(facts, settings);
+  const lacksScores = isBounded ? report?.verdict === "inconclusive" : scores < needed;
+  if (!isHeld && !lacksScores) return;
   await lockSweeps(tx, orgId);
   await shareGovernance(tx, orgId);
 
   const canBeJudged = sql`e.status = 'error' AND e.dismissal IS NULL AND e.error_code <> ${CONTENT_GONE.code}`;
-  if (scores < needed) await requeueEvaluations(tx, allOf(awaitsScore(question), canBeJudged));
+  if (lacksScores) await requeueEvaluations(tx, allOf(awaitsScore(question), canBeJudged));
   if (!isHeld) return;
   const isOwed = await ofRuns(tx, question, failedRuns(question), LACKS_SCORE);
   await requeueEvaluations(tx, allOf(isOwed, sql`e.evaluator_version_id = ${evaluatorVersionId}::uuid`, canBeJudged));

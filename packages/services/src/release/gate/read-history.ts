@@ -1,7 +1,8 @@
 import { RULES } from "@crivo/core/bundles/rules";
 import { gateReasonSchema, verdictSchema, waiverSchema } from "@crivo/core/gate/answer";
+import { decideGate } from "@crivo/core/gate/decide-gate";
 import { blockingAlertSchema, gateFactsSchema } from "@crivo/core/gate/facts";
-import { findWaivers } from "@crivo/core/gate/unjudged";
+import { riskReportSchema } from "@crivo/core/gate/risk";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { GateDecision } from "#generated/client";
@@ -79,6 +80,7 @@ export const getGateDecision = defineUseCase({
   output: decisionView.extend({
     facts: gateFactsSchema.nullable(),
     waivers: z.array(waiverSchema),
+    risks: z.array(riskReportSchema),
     rules_version: z.int(),
     replayed_verdict: verdictSchema,
     has_bundle: z.boolean().describe("True if the decision moved the version."),
@@ -88,10 +90,12 @@ export const getGateDecision = defineUseCase({
     const { rules_version, evidence } = signedDecisionOf(decision);
     const replayed = RULES.get(rules_version)?.decide(decision.facts);
     const facts = gateFactsSchema.nullable().parse(decision.facts);
+    const { waivers = [], risks = [] } = facts ? decideGate(facts) : {};
     return {
       ...toDecisionView(decision),
       facts,
-      waivers: facts ? findWaivers(facts) : [],
+      waivers,
+      risks,
       rules_version,
       replayed_verdict: replayed?.ok ? replayed.value.verdict : ("error" as const),
       has_bundle: evidence !== null,

@@ -54,8 +54,13 @@ const caseRow = z.object({
   /** Null for a run that was drawn and has no gold label. */
   label_id: z.string().nullable(),
   value: z.unknown(),
+  /** The execution's place in the order of arrival. */
+  place: z.number(),
   execution_id: z.string(),
   agent_id: z.string(),
+  agent_version_id: z.string().nullable(),
+  environment: z.string().nullable(),
+  group_keys: z.array(z.string()),
   received_at: z.date(),
   isExperiment: z.boolean(),
   selection: selectionSchema,
@@ -102,6 +107,7 @@ export function readCases(db: Transaction, where: Sql, measure: Measure, sliceBy
   const [labelled, unanswered] = [LABELLED_CASES, unansweredCases(measure.name)].map(
     (cases) => sql`
       SELECT x.id::float8 AS place, gold.id AS label_id, gold.value, x.external_id AS execution_id, x.agent_id, x.received_at,
+             x.agent_version_id, x.environment, coalesce(x.group_keys, '{}') AS group_keys,
              x.experiment_id IS NOT NULL AS "isExperiment", drawn.probability IS NOT NULL AS "isDrawn",
              CASE WHEN drawn.probability IS NULL THEN gold.selection ELSE 'random' END AS selection,
              coalesce(drawn.probability, gold.probability) AS probability, (SELECT to_json(seen) FROM (${SEEN}) seen) AS seen,

@@ -1,0 +1,69 @@
+import { countOf, type Words } from "./english.ts";
+import { count, number, share, t } from "./template.ts";
+
+/** To two digits, and away from what the bound rules out, so that the words never claim more than it does. */
+function formatBound(bound: number, round: (value: number) => number): string {
+  if (bound <= 0) return "0%";
+  const unit = 10 ** (Math.floor(Math.log10(bound)) - 1);
+  return `${Number((round(Number((bound / unit).toPrecision(12))) * unit * 100).toPrecision(3))}%`;
+}
+const up = (bound: number): string => formatBound(bound, Math.ceil);
+const down = (bound: number): string => formatBound(bound, Math.floor);
+
+type Bounds = {
+  low: number;
+  high: number;
+  confidence: number;
+  version: string;
+  condition: Words;
+  latest: boolean;
+  unchecked: boolean;
+};
+
+const claim = (p: Bounds, amount: string): string =>
+  `With ${Number((p.confidence * 100).toPrecision(4))}% confidence, ${p.unchecked ? "the judge finds that " : ""}${p.condition} in ${amount} of ${p.version}'s ${p.latest ? "latest " : ""}runs.`;
+
+/** What the bounds on a version's rate of bad runs say, what they rest on, and the ways to narrow them. */
+export const RISK = {
+  "issue.risk.zero":
+    "must be above 0, since no sample can show a rate of 0. For what must never happen, leave out risk: one bad score then blocks",
+  "issue.risk.tiny": t`must be at least ${share("least")}. For rarer faults, leave out risk: one bad score then blocks`,
+  "issue.risk.confidence": "must be from 80% to 99.99%",
+  "issue.risk.over": "can't be used with over. A risk policy already watches the latest runs, so leave over out",
+  "issue.risk.log": "needs the action alert or block, since log would record the same breaches without it",
+  "policy.risk": t`in more than ${share("at_most")} of runs`,
+
+  "risk.pass": (p: Bounds) => claim(p, `at most ${up(p.high)}`),
+  "risk.fail": (p: Bounds) => claim(p, `at least ${down(p.low)}`),
+  "risk.inconclusive": (p: Bounds) => claim(p, `between ${down(p.low)} and ${up(p.high)}`),
+  "risk.nothing_known": t`No fair sample of ${"version"}'s runs has been judged yet.`,
+  "risk.limit": t`The limit is ${share("at_most")}.`,
+  "risk.unchecked": "The judge is unchecked: this makes no allowance for its mistakes.",
+
+  "risk.sample": (p: { runs: number; breaches: number; newest: boolean }) =>
+    `A fair sample of ${p.newest ? "the newest " : ""}${countOf(p.runs, "run")}, with ${countOf(p.breaches, "breach", "breaches")}. A conversation or a case counts once.`,
+  "risk.turned": t`The latest runs are worse than the whole sample of ${count("runs", "run")}, so they are bounded by themselves.`,
+  "risk.reviews": t`People cleared ${count("cleared", "flag")} and confirmed ${number("confirmed")}.`,
+  "risk.unjudged": t`${count("runs", "run")} without a score or a label, counted against a pass.`,
+  "risk.unsampled": t`${count("runs", "run")} standing for traffic that was sampled at a lower rate or by an earlier evaluator version, counted against a pass.`,
+  "risk.own_labels": t`${count("runs", "random label")} on this version, of which people found ${number("bad")} bad.`,
+  "risk.unmeasured": "The judge is unmeasured: this agent has no label on it that was drawn at random or by class.",
+  "risk.judge": (p: { bad: number; good: number; catches: number; low: number; high: number }) =>
+    `On ${p.bad} bad and ${countOf(p.good, "good run")} that people labelled, the judge catches at least ${down(p.catches)} of bad runs, and flags ${down(p.low)} to ${up(p.high)} of good ones.`,
+  "risk.dropped": "This version's own labels disagree with those on other versions, which are therefore left out.",
+
+  "risk.assumes_traffic": "The runs to come are like those that were sent.",
+  "risk.assumes_judge": "The judge is right.",
+  "risk.assumes_labels": "People's labels are right.",
+  "risk.assumes_alike": "The judge errs on this version as it did on the versions that it was measured on.",
+
+  "gate.risk": (p: { policy: string; finding: Words }) => `Policy "${p.policy}": ${p.finding}`,
+  "remedy.risk.exceeded": "Ship a fixed version. If flagged runs are in fact good, label them so.",
+  "remedy.risk.judge": (p: { runs: number; cost_usd: string | null }) =>
+    `Judge about ${countOf(p.runs, "more stored run")}, ${p.cost_usd === null ? "at a cost that is not known yet" : p.cost_usd === "0" ? "at no cost" : `at about $${p.cost_usd}`}. The option --wait does that, and stops once the bounds decide.`,
+  "remedy.risk.send": t`Send about ${count("runs", "more run")} of this version, each of a new conversation or case.`,
+  "remedy.risk.review": t`Review about ${count("runs", "run")} that the evaluator flagged or left without a score.`,
+  "remedy.risk.label": t`Label about ${count("runs", "run")}, drawn at random, so that the version and the judge are measured.`,
+  "remedy.risk.too_near":
+    "Its rate is too near the limit for any sample within reach to tell. Ship a better version, or measure the judge more closely.",
+};
