@@ -68,7 +68,9 @@ function recountPolicy(
   };
 
   const counts = countsFor(policy, facts);
-  const binding = judged.filter(({ batch }) => counts(batch) && isBeforeCutoff(batch, facts));
+  const binding = judged.filter(
+    ({ batch }) => counts(batch) && isBeforeCutoff(batch, facts) && !(rule.risk && batch.attributed),
+  );
   const [speakerOf, alike] = [findSpeaker(evaluator, measure), versionsAlike(evaluator, measure)];
   const accounts = Map.groupBy(binding, (run) =>
     accountFor({ ...run, speaker: speakerOf(run), measure: measure.name, alike }),

@@ -63,7 +63,10 @@ export function reportRisk(policy: PolicyFacts, risk: RiskFacts, version: string
     plan: verdict === "inconclusive" && !isPending ? planSteps(risk, decision) : [],
     ...worded({
       message,
-      grounds: groundsOf(risk, decision, route),
+      grounds: [
+        ...groundsOf(risk, decision, route),
+        ...(policy.evidence_from ? [phrase("risk.environments", { names: policy.evidence_from })] : []),
+      ],
       assumptions: assumptionsOf(risk, decision, route),
     }),
   };
@@ -107,6 +110,7 @@ function assumptionsOf(risk: RiskFacts, { errors, verdict }: RiskDecision, route
     phrase("risk.assumes_traffic"),
     risk.is_judge && !errors && phrase("risk.assumes_judge"),
     errors && phrase("risk.assumes_labels"),
+    route === "own_labels" && verdict === "pass" && phrase("risk.assumes_steady"),
     restsOnErrors && errors?.source === "carried" && phrase("risk.assumes_alike"),
   ].filter((assumption) => !!assumption);
 }

@@ -14,22 +14,19 @@ export function hasUnjudged(evidence: Evidence, settings: GateSettings): boolean
   return evidence.retrying > 0 || evidence.unjudged_always > 0 || isOverShare(evidence, settings);
 }
 
-/** Policies that read the same scores have the same unjudged runs, so those are reported once. */
-function onePerMeasure(policies: PolicyFacts[]): PolicyFacts[] {
+/** Policies that read the same scores share their unjudged runs. A risk policy has only those without a version. */
+function onePerMeasure({ policies }: GateFacts): PolicyFacts[] {
   const keyOf = (one: PolicyFacts): string =>
-    JSON.stringify([one.evaluator, one.measure, one.evidence_from, one.misfit]);
+    JSON.stringify([one.evaluator, one.measure, one.evidence_from, one.misfit, isRiskPolicy(one)]);
   return [...new Map(policies.map((policy) => [keyOf(policy), policy])).values()];
 }
 
-/** A risk policy's bounds count its unjudged runs against a pass, so they neither hold the gate nor need a waiver. */
-const mustAccount = ({ policies }: GateFacts): PolicyFacts[] =>
-  onePerMeasure(policies.filter((policy) => !isRiskPolicy(policy)));
-
 export function findUnjudgedReasons(facts: GateFacts): GateReason[] {
-  return [
-    ...onePerMeasure(facts.policies).flatMap(neverSampled),
-    ...mustAccount(facts).flatMap((policy) => [...onOtherScale(policy), ...withoutScore(policy, facts.settings)]),
-  ];
+  return onePerMeasure(facts).flatMap((policy) => [
+    ...neverSampled(policy),
+    ...onOtherScale(policy),
+    ...withoutScore(policy, facts.settings),
+  ]);
 }
 
 function neverSampled({ evaluator, never_sampled: count }: PolicyFacts): GateReason[] {
@@ -59,7 +56,7 @@ function withoutScore(policy: PolicyFacts, settings: GateSettings): GateReason[]
 
 export function findWaivers(facts: GateFacts): Waiver[] {
   const { settings } = facts;
-  return mustAccount(facts).flatMap((policy) => {
+  return onePerMeasure(facts).flatMap((policy) => {
     const { evaluator, measure } = policy;
     const tolerated = { evaluator, measure, executions: isOverShare(policy, settings) ? 0 : policy.unjudged_sampled };
     const dismissed = { evaluator, measure, executions: policy.dismissed };

@@ -109,10 +109,10 @@ export function boundAbove(
   if (!errors) return { high: upper(uncleared, 1), highBy: "scores" };
 
   const labels = representativeLabels(stretch);
-  let [high, highBy]: [number, Route] = [
-    ANYTIME.upper(labels.bad + labels.unanswered, labels.runs, alpha * HIGH.own),
-    "own_labels",
-  ];
+  // A queue draws from the judged runs, so its labels say nothing of traffic that was never sampled.
+  const unseen = counts.unsampled / Math.max(1, counts.runs);
+  const own = ANYTIME.upper(labels.bad + labels.unanswered, labels.runs, alpha * HIGH.own);
+  let [high, highBy]: [number, Route] = [unseen + (1 - unseen) * own, "own_labels"];
   const { catches, false_alarms } = errors;
   if (catches === 0) return { high, highBy };
   // Whatever the order of review, every bad run that the judge flagged stays uncleared.
@@ -139,7 +139,8 @@ export function boundBelow(
   if (!errors) return { low: lower(breachesOf(counts), 1), lowBy: "scores" };
 
   let [low, lowBy]: [number, Route] = [lower(counts.confirmed + counts.missed, LOW.confirmed), "flags_reviewed"];
-  const own = ANYTIME.lower(labels.bad, labels.runs, alpha * LOW.own);
+  const seen = 1 - counts.unsampled / Math.max(1, counts.runs);
+  const own = seen * ANYTIME.lower(labels.bad, labels.runs, alpha * LOW.own);
   if (own > low) [low, lowBy] = [own, "own_labels"];
   const mostAlarms = errors.false_alarms.high;
   if (mostAlarms >= 1) return { low, lowBy };

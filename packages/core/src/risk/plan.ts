@@ -138,7 +138,7 @@ function planLabels(outlook: Outlook): Step[] {
   const flagged = expectedRate(counts.flagged, counts.runs - counts.unsampled, 0);
   const runs = leastEnough(1, MOST_LABELS, (more) =>
     decides(outlook, {
-      counts,
+      counts: grown(outlook, counts.runs),
       labels: {
         ...labels,
         runs: labels.runs + more,

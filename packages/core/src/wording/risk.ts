@@ -1,5 +1,5 @@
 import { countOf, type Words } from "./english.ts";
-import { count, number, share, t } from "./template.ts";
+import { count, list, number, share, t } from "./template.ts";
 
 /** To two digits, and away from what the bound rules out, so that the words never claim more than it does. */
 function formatBound(bound: number, round: (value: number) => number): string {
@@ -42,6 +42,7 @@ export const RISK = {
 
   "risk.sample": (p: { runs: number; breaches: number; newest: boolean }) =>
     `A fair sample of ${p.newest ? "the newest " : ""}${countOf(p.runs, "run")}, with ${countOf(p.breaches, "breach", "breaches")}. A conversation or a case counts once.`,
+  "risk.environments": t`Only runs from ${list("names", " or ")} count.`,
   "risk.turned": t`The latest runs are worse than the whole sample of ${count("runs", "run")}, so they are bounded by themselves.`,
   "risk.reviews": t`People cleared ${count("cleared", "flag")} and confirmed ${number("confirmed")}.`,
   "risk.unjudged": t`${count("runs", "run")} without a score or a label, counted against a pass.`,
@@ -55,6 +56,7 @@ export const RISK = {
   "risk.assumes_traffic": "The runs to come are like those that were sent.",
   "risk.assumes_judge": "The judge is right.",
   "risk.assumes_labels": "People's labels are right.",
+  "risk.assumes_steady": "Runs that came after the labels were drawn are like those that came before.",
   "risk.assumes_alike": "The judge errs on this version as it did on the versions that it was measured on.",
 
   "gate.risk": (p: { policy: string; finding: Words }) => `Policy "${p.policy}": ${p.finding}`,

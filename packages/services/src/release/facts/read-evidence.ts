@@ -12,7 +12,7 @@ import { testedScore } from "#records/labels/label-scores";
 import { batchesAwaitingSweep } from "#records/sampling/decisions";
 import { missedBatches } from "#records/sampling/missed-batches";
 import { batchesAwaitingBackfill } from "#records/sampling/undecided-batches";
-import { couldBind, failedRuns, LACKS_SCORE, untestedRuns } from "./unaccounted-runs.ts";
+import { couldBind, failedRuns, LACKS_SCORE, needsAccount, untestedRuns } from "./unaccounted-runs.ts";
 
 export type EvidenceQuestion = {
   orgId: string;
@@ -28,6 +28,8 @@ export type EvidenceQuestion = {
   settings: GateSettings;
   /** The length of the policy's window, which the count of scores must be able to reach. */
   windowLength?: number;
+  /** A risk policy's bounds count the version's own unjudged runs, so only those without a version need an account. */
+  isBounded?: boolean;
 };
 
 export const NO_EVIDENCE: Evidence = {
@@ -98,7 +100,7 @@ export async function readEvidence(tx: Transaction, question: EvidenceQuestion):
     ), unreached AS MATERIALIZED (${batchesAwaitingBackfill(evaluatorVersionId)})
     SELECT unjudged.*, (SELECT count(*)::int FROM ${storedScores(question)}) AS scores,
       (SELECT count(*)::int FROM (
-        SELECT FROM evaluations e WHERE entry_path = 'sampled' AND NOT superseded AND ${allOf(byAnyVersion, binds, counts, isFirstToSample)}
+        SELECT FROM evaluations e WHERE entry_path = 'sampled' AND NOT superseded AND ${allOf(byAnyVersion, needsAccount(question), isFirstToSample)}
         LIMIT (SELECT ${ENOUGH}::int + least(ceil(unjudged_sampled * ${sampledPerUnjudged}::float8), 1e9)::bigint FROM unjudged)
       ) counted) AS sampled,
       (SELECT count(*)::int FROM (${untestedRuns(question, ENOUGH)}) runs) AS untested,

@@ -46,6 +46,7 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
             measure: rule.measure,
             environments,
             windowLength: rule.over?.evaluations,
+            isBounded: rule.risk !== undefined,
           }
         : null;
     const evidence = question ? await readEvidence(tx, question) : NO_EVIDENCE;

@@ -15,6 +15,11 @@ export function couldBind({ orgId, agentId, agentVersionId, cutoff }: EvidenceQu
   );
 }
 
+/** A condition on evaluations: of the runs that hold the gate if they are chosen and have no score. */
+export function needsAccount(question: EvidenceQuestion): Sql {
+  return allOf(couldBind(question), isEvidence(question), question.isBounded && sql`agent_version_id IS NULL`);
+}
+
 const by = (versionIds: string[]): Sql => sql`e.evaluator_version_id = ANY(${versionIds}::uuid[])`;
 
 /** For `evaluations e`. A dismissal of one that gave this measure a score was about another measure. */
@@ -29,7 +34,7 @@ function isDismissed(measure: string): Sql {
 export function failedRuns(question: EvidenceQuestion): Sql {
   const { lineage, measure, evaluatorVersionId } = question;
   const runsWith = (evaluation: Sql): Sql => sql`
-    SELECT execution_id FROM evaluations e WHERE NOT superseded AND ${allOf(evaluation, couldBind(question), isEvidence(question))}`;
+    SELECT execution_id FROM evaluations e WHERE NOT superseded AND ${allOf(evaluation, needsAccount(question))}`;
   const isAlike = by(lineage.alike);
 
   return sql`
@@ -67,13 +72,12 @@ export function untestedRuns(question: EvidenceQuestion, limit: number): Sql {
   const { lineage, measure } = question;
   const others = lineage.all.filter((id) => !lineage.alike.includes(id));
   if (others.length === 0) return sql`SELECT NULL::bigint AS execution_id WHERE false`;
-  const isInScope = allOf(couldBind(question), isEvidence(question));
   const isTaken = allOf(by(others), IS_CHOSEN);
   const isSettled = sql`(${by(lineage.alike)} AND (status <> 'queued' OR ${testedScore(measure)} IS NOT NULL))
     OR ${isDismissed(measure)} OR (${IS_CHOSEN} AND status = 'queued')`;
   // One pass and no join, so that no estimate of the planner's can make it quadratic.
   return sql`
-    SELECT execution_id FROM evaluations e WHERE ${by(lineage.all)} AND ${isInScope}
+    SELECT execution_id FROM evaluations e WHERE ${by(lineage.all)} AND ${needsAccount(question)}
     GROUP BY execution_id HAVING bool_or(${isTaken}) AND bool_or(${isSettled}) IS NOT TRUE LIMIT ${limit}`;
 }
 

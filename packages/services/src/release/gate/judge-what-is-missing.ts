@@ -52,7 +52,7 @@ export async function judgeWhatIsMissing(
     if (count > 0) toppedUp += await backfillForGate(services, sweep, policy.question, { kind: "more", count }, signal);
   }
   for (const policy of policies) await services.db.$transaction((tx) => retryFailures(tx, policy, services.now()));
-  for (const { question } of policies.filter(({ facts }) => facts.untested > 0 && !isRiskPolicy(facts)))
+  for (const { question } of policies.filter(({ facts }) => facts.untested > 0))
     while (!signal?.aborted && (await services.db.$transaction((tx) => passOnUntested(tx, question, services.now()))));
   return toppedUp;
 }
@@ -126,9 +126,8 @@ async function countRunsToTake(db: Transaction, { facts, question }: Policy): Pr
 async function retryFailures(tx: Transaction, { facts, question, report }: Policy, now: Date): Promise<void> {
   const { orgId, evaluatorVersionId, settings } = question;
   const { scores, needed } = countScores(facts, settings);
-  const isBounded = isRiskPolicy(facts);
-  const isHeld = !isBounded && hasUnjudged(facts, settings);
-  const lacksScores = isBounded ? report?.verdict === "inconclusive" : scores < needed;
+  const isHeld = hasUnjudged(facts, settings);
+  const lacksScores = isRiskPolicy(facts) ? report?.verdict === "inconclusive" : scores < needed;
   if (!isHeld && !lacksScores) return;
   await lockSweeps(tx, orgId);
   await shareGovernance(tx, orgId);

@@ -81,6 +81,10 @@ test("unknown runs count against a pass and never towards a failure, and a conve
   expect(await org.gate("hazy")).toMatchObject({ verdict: "pass", waivers: [], risks: [{ unknown: 1 }] });
   expect([(await org.risk("chatty")).runs, (await org.risk("tried")).runs]).toEqual([5, 7]);
   for (const version of ["murky", "chatty"]) await expectBundleToAgree(org, version);
+
+  await org.judged(make("nameless", 1, undefined, () => ({ version: undefined, tool_calls: undefined })));
+  expect((await org.gate("hazy")).codes).toEqual(["unjudged"]);
+  await expectBundleToAgree(org, "hazy");
 });
 
 test("a clean environment that is sampled in full does not outweigh a bad one that is sampled thinly", async () => {
@@ -193,6 +197,12 @@ test("a version's own random labels pass it under a useless judge, and a policy 
   await org.judged(all);
   await org.label(all, () => true, "random");
   expect(await org.risk("v1")).toMatchObject({ verdict: "pass", route: "own_labels" });
+
+  await org.judged(make("v3/past", 30, () => true));
+  await org.apply({ evaluators: [evaluator({ prompt: "Again: {{ output }}" })] });
+  await org.judged(make("v3/chosen", 130));
+  await org.label(make("v3/chosen", 130), () => true, "random");
+  expect(await org.risk("v3")).toMatchObject({ verdict: "inconclusive", unknown: 30 });
 
   await org.apply({ policies: [policy()] });
   await org.judged(make("v2", 10));
