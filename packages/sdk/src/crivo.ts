@@ -129,7 +129,10 @@ export class Crivo {
     return addLabels(this.#transport, labels);
   }
 
-  /** Asks whether a version may enter an environment. Anything but a pass rejects. */
+  /**
+   * Asks whether a version may enter an environment. Anything but a pass rejects.
+   * The answer's `risks` say what each policy's evidence establishes, and whether its judge is unchecked.
+   */
   gate(options: GateOptions): Promise<GateAnswer> {
     return this.#ask("gate/checks", options);
   }

@@ -79,13 +79,15 @@ function isAnswer(body: unknown): body is GateAnswer {
     isObject(reason) &&
     STATUS_BY_VERDICT.has(reason.verdict) &&
     [reason.code, reason.message, reason.remedy].every((text) => typeof text === "string");
+  const hasPlan = (risk: unknown): boolean => isObject(risk) && Array.isArray(risk.plan) && risk.plan.every(isObject);
   return (
     isObject(body) &&
     STATUS_BY_VERDICT.has(body.verdict) &&
     (body.decision_id === null || typeof body.decision_id === "string") &&
     (body.moved === undefined || typeof body.moved === "boolean") &&
     Array.isArray(body.reasons) &&
-    body.reasons.every(isReason)
+    body.reasons.every(isReason) &&
+    (body.risks === undefined || (Array.isArray(body.risks) && body.risks.every(hasPlan)))
   );
 }
 
@@ -107,6 +109,8 @@ function findContradiction(
   return undefined;
 }
 
+type Followed = { verdict: string; reasons: { code: string }[]; risks?: { plan: { action: string }[] }[] | undefined };
+
 type WaitingSteps<Answer> = {
   /** Gives the sweep once it is done, or undefined if there is nothing to sweep. */
   sweep(): Promise<{ id: string; topped_up?: number | null } | undefined>;
@@ -115,7 +119,7 @@ type WaitingSteps<Answer> = {
 };
 
 /** Has what the gate lacks judged, then asks with that sweep as the cutoff, for as long as work is still pending. */
-export async function sweepAndAsk<Answer extends { verdict: string; reasons: { code: string }[] }>(
+export async function sweepAndAsk<Answer extends Followed>(
   { sweep, ask, onPending }: WaitingSteps<Answer>,
   until: number,
 ): Promise<Answer> {
@@ -130,7 +134,10 @@ export async function sweepAndAsk<Answer extends { verdict: string; reasons: { c
       const has = (code: string): boolean => answer.reasons.some((reason) => reason.code === code);
       if (answer.verdict !== "inconclusive" || Date.now() + delayMs > until) return answer;
       if (!has("evaluation_pending")) {
-        if (swept.topped_up && round < MAX_TOP_UPS && has("insufficient_evidence") && !has("unjudged")) break;
+        const lacksScores = swept.topped_up && has("insufficient_evidence") && !has("unjudged");
+        // A sweep retries errors only at its end, and their scores can leave the bounds in need of more runs.
+        const plansJudging = answer.risks?.some(({ plan }) => plan.some(({ action }) => action === "judge"));
+        if (round < MAX_TOP_UPS && (lacksScores || plansJudging)) break;
         return answer;
       }
       onPending?.();

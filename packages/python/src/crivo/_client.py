@@ -165,6 +165,7 @@ class Crivo:
         """Asks whether a version may enter an environment. Anything but a pass raises.
 
         `wait` first judges everything received so far, for up to `timeout`, and ignores later traffic.
+        The answer's `risks` say what each policy's evidence establishes, and whether its judge is unchecked.
         """
         return self._ask("gate/checks", {"agent": agent, "version": version, "to": to}, wait, timeout)
 

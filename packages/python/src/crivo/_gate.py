@@ -75,6 +75,10 @@ def _is_answer(body: dict[str, Any]) -> TypeGuard[GateAnswer]:
             and value["verdict"] in STATUS_BY_VERDICT
         )
 
+    def has_plan(risk: object) -> bool:
+        plan = risk.get("plan") if isinstance(risk, dict) else None
+        return isinstance(plan, list) and all(isinstance(step, dict) for step in plan)
+
     return (
         has_verdict_and(body, "agent", "version", "to")
         and isinstance(body.get("allowed"), bool)
@@ -82,6 +86,8 @@ def _is_answer(body: dict[str, Any]) -> TypeGuard[GateAnswer]:
         and isinstance(body.get("moved", False), bool)
         and isinstance(body.get("reasons"), list)
         and all(has_verdict_and(reason, "code", "message", "remedy") for reason in body["reasons"])
+        and isinstance(body.get("risks", []), list)
+        and all(has_plan(risk) for risk in body.get("risks", []))
     )
 
 
@@ -125,7 +131,10 @@ def _sweep_and_ask(transport: Transport, path: Path, asked: GateQuestion, until:
             if answer["verdict"] != "inconclusive" or time.monotonic() + delay > until:
                 return answer
             if "evaluation_pending" not in codes:
-                if topped_up and rounds < MAX_TOP_UPS and "insufficient_evidence" in codes and "unjudged" not in codes:
+                lacks_scores = topped_up and "insufficient_evidence" in codes and "unjudged" not in codes
+                # A sweep retries errors only at its end, and their scores can leave the bounds in need of more runs.
+                planned = [step.get("action") for risk in answer.get("risks", []) for step in risk["plan"]]
+                if rounds < MAX_TOP_UPS and (lacks_scores or "judge" in planned):
                     break
                 return answer
             time.sleep(delay)

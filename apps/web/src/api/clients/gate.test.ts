@@ -38,6 +38,7 @@ const UNTRUSTED = [
   [409, { ...refusal("fail"), moved: true }],
   [200, pass({ reasons: refusal("fail").reasons })],
   [200, pass({ reasons: [null] })],
+  [200, pass({ risks: [{ plan: [null] }] })],
   [200, pass({ decision_id: null })],
   [200, pass({ verdict: "probably" })],
   [200, pass({ moved: undefined })],
@@ -132,6 +133,28 @@ show(results);`,
     expect(results).toEqual([pass(), "sweep_failed", "timeout"]);
     const promotions = requests.filter(({ url }) => url.pathname.endsWith("promotions"));
     expect(promotions.map(({ body }) => JSON.parse(body).sweep_id)).toEqual(["s1", "s1"]);
+  });
+
+  test("sweeps again while a plan has runs to judge, five times at most, and never for a person's step", async () => {
+    const round = (...actions) => [
+      ...Array(2).fill([200, { id: "s1", status: "done", topped_up: 0 }]),
+      actions.length === 0
+        ? [200, pass()]
+        : [409, { ...refusal("inconclusive"), risks: actions.map((action) => ({ plan: [{ action, runs: 9 }] })) }],
+    ];
+    const rounds = [["review", "judge"], [], ["review"], ...Array(5).fill(["judge"]), []];
+    const { env, requests } = await scripted(rounds.flatMap((actions) => round(...actions)));
+    const results = await run(
+      {
+        typescript: `
+const wait = () => attempt(crivo.promote({ agent: "support", version: "v2", to: "staging", wait: true }));
+show([await wait(), await wait(), await wait()]);`,
+        python: `show([attempt(crivo.promote, "v2", wait=True) for _ in range(3)])`,
+      },
+      env,
+    );
+    expect(results).toEqual([pass(), "inconclusive", "inconclusive"]);
+    expect(requests.filter(({ url }) => url.pathname.endsWith("sweeps"))).toHaveLength(8);
   });
 
   test("does not ask while recorded executions are unsent", async () => {
