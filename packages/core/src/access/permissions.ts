@@ -23,9 +23,10 @@ export const GRANTS = {
   "cases:verify": { role: "reviewer", scopes: [] },
   // A gold label can settle what holds the gate shut, so no key of an agent or of CI gives one.
   "labels:write": { role: "reviewer", scopes: ["configure"] },
+  // A risk policy's plan has runs judged and then reviewed. The server chooses which, within the provider's budget.
+  "sweeps:run": { role: "reviewer", scopes: ["gate", "promote", "configure"] },
   "executions:write": { role: "editor", scopes: ["ingest"] },
   "manifests:write": { role: "editor", scopes: ["ingest", "promote", "configure"] },
-  "sweeps:run": { role: "editor", scopes: ["gate", "promote", "configure"] },
   "gate:check": { role: "editor", scopes: ["gate", "promote"] },
   // Not `ingest`: an agent's own key must not fetch the holdout's tasks.
   "experiments:run": { role: "editor", scopes: ["gate", "promote"] },
