@@ -1,5 +1,6 @@
 import { onlyStartsRollout, type SignedDecision } from "@crivo/core/bundles/match-deployment";
 import type { Verification } from "@crivo/core/evidence/verification";
+import { describeFindings } from "../gate/describe-findings.ts";
 import { type Line, styled } from "../terminal/print.ts";
 import type { DecisionVerification } from "./verify-decision-file.ts";
 
@@ -11,7 +12,11 @@ const HEADLINES: Record<Verification["verdict"], Line> = {
 
 const AUTHENTIC = "The file is authentic. Before a deployment, run `crivo audit verify-pass`.";
 
-export function describeDecision(decision: SignedDecision): Line {
+export function describeDecision(decision: SignedDecision): Line[] {
+  return [headlineOf(decision), ...describeFindings(decision.risks ?? [])];
+}
+
+function headlineOf(decision: SignedDecision): Line {
   const { agent, version, to, outcome, decided_at } = decision;
   const subject = `${agent} ${version} to ${to}, at ${decided_at}`;
   if (onlyStartsRollout(decision)) return styled(`ROLLOUT STARTED: ${subject}`, "bold", "yellow");
@@ -26,7 +31,7 @@ export function describeVerification(verification: Verification | DecisionVerifi
     items.length > 0 ? ["", styled(title, "bold"), ...items.map((item) => `  ${item}`)] : [];
   const decision = "decision" in verification && verification.decision;
   return [
-    ...(decision ? [describeDecision(decision), AUTHENTIC] : [HEADLINES[verdict]]),
+    ...(decision ? [...describeDecision(decision), AUTHENTIC] : [HEADLINES[verdict]]),
     ...issues.map(({ code, message }) => `${code}: ${message}`),
     ...section("Proven", proven),
     ...section("Not proven", not_proven),

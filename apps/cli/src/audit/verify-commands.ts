@@ -53,9 +53,9 @@ export function registerVerifyCommands(audit: Command): void {
       const result = await verifyPass(file, trust, { agent, version, environment, buildDigest, maxAgeMs }, new Date());
       const { allowed, decision, problems } = result;
       printResult(options, result, [
-        allowed && decision
+        ...(allowed && decision
           ? describeDecision(decision)
-          : styled(`Do not deploy ${agent} ${version} to ${environment}`, "bold", "red"),
+          : [styled(`Do not deploy ${agent} ${version} to ${environment}`, "bold", "red")]),
         ...problems.map(({ code, message }) => `${code}: ${message}`),
       ]);
       process.exitCode = allowed ? EXIT.done : EXIT.fail;

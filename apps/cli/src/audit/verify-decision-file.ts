@@ -6,6 +6,7 @@ import { type DecisionReport, verifyBundle, verifyDecision } from "@crivo/core/b
 import { type Envelope, readStatement } from "@crivo/core/evidence/envelope";
 import type { PublicKey } from "@crivo/core/evidence/keys";
 import type { Verification } from "@crivo/core/evidence/verification";
+import { findingsOf } from "@crivo/core/gate/findings";
 import { CliError } from "../terminal/cli-error.ts";
 import type { HeldTrust } from "./read-trust.ts";
 
@@ -62,8 +63,8 @@ function toVerification(
     const fault = problems[0] ? { ...problems[0], sequence: null } : null;
     return { verdict: "fail", fault, problems, decision: null, proven: [], not_proven: [] };
   }
-  const { facts: _facts, evidence: _evidence, ...signed } = report.decision;
-  const decision = { ...signed, build_digest: signedBuildOf(statement) };
+  const { facts, evidence: _evidence, ...signed } = report.decision;
+  const decision = { ...signed, build_digest: signedBuildOf(statement), risks: facts && findingsOf(facts) };
   const { decision_id, agent, version, to, outcome, decided_at } = decision;
   const said = onlyStartsRollout(decision) ? "the gate let its rollout start" : OUTCOMES[outcome];
   const claim = `Decision ${decision_id}, of ${decided_at}, on ${agent} ${version} to ${to}: ${said}.`;

@@ -43,6 +43,28 @@ test("adds the verdict and its reasons to the file, and keeps the exit code", as
   ]);
 });
 
+const RISK = {
+  ...{ policy: "rarely", evaluator: "quality", basis: "judged", unchecked: true, runs: 90, breaches: 0, unknown: 0 },
+  ...{ low: 0, high: 0.04, at_most: 0.05, confidence: 0.95, route: "scores", plan: [] },
+  ...{ message: "At most 4%. The judge is unchecked.", grounds: ["90 runs."], assumptions: ["The judge is right."] },
+};
+const UNPROVEN = { code: "risk_unproven", verdict: "inconclusive", policy: "rarely", remedy: "Send more." };
+
+test.each([
+  ["pass", 200, []],
+  ["inconclusive", 409, [{ ...UNPROVEN, message: `Policy "rarely": ${RISK.message}` }]],
+])("the log and the summary of a %s state the bounds once, with their premises", async (verdict, status, reasons) => {
+  const file = join(makeFolder(), "summary.md");
+  const asked = { agent: "a", version: "v2", to: "staging", decision_id: "d1" };
+  const body = { ...asked, allowed: status === 200, verdict, reasons, risks: [{ ...RISK, verdict }] };
+  const { env } = await startScriptedServer(() => ({ status, body }));
+  const { stdout } = await runCli(["gate", "a", "v2", "--to", "staging", "--summary", file], env);
+  for (const text of [stdout, readFileSync(file, "utf8")]) {
+    expect(text).toMatch(/"rarely": At most 4%.*Rests on: 90 runs\.\s+Assumes: The judge is right\./s);
+    expect(text.match(/The judge is unchecked/g)).toHaveLength(1);
+  }
+});
+
 test("says why no answer came, and does not ask if it can't write", async () => {
   const folder = makeFolder();
   const fail = () => Promise.reject(new Error("No answer"));

@@ -4,6 +4,7 @@ import { clientFromEnvironment, readReply } from "../client/client.ts";
 import { timeoutOption } from "../client/wait.ts";
 import { type askGate, readGateAnswer, sweepAndAskGate } from "../gate/ask-gate.ts";
 import { describeAnswer } from "../gate/describe-answer.ts";
+import { describeFindings } from "../gate/describe-findings.ts";
 import { EXIT_BY_VERDICT } from "../terminal/exit.ts";
 import { commaList, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
@@ -46,7 +47,7 @@ export function registerStartCommand(rollout: Command): void {
         : ask(client, question));
       process.exitCode = EXIT_BY_VERDICT[answer.verdict];
       const lines = answer.allowed
-        ? describeRollout(passedSchema.parse(answer).rollout)
+        ? [...describeRollout(passedSchema.parse(answer).rollout), ...describeFindings(answer.risks ?? [])]
         : describeAnswer(answer, false);
       printResult(options, answer, lines);
     });

@@ -63,7 +63,9 @@ test("a promotion's bundle and statement are saved after an erasure, and verify 
   for (const file of [bundle, statement])
     expect(await runCli(["audit", "verify", file, "--key", pem])).toMatchObject({
       code: 0,
-      stdout: expect.stringMatching(/^PASSED: support v1 to staging.*the gate passed it.*Not proven/s),
+      stdout: expect.stringMatching(
+        /^PASSED: support v1 to staging.*at most 3\d% of v1.s runs\. The judge is unchecked.*the gate passed it.*Not proven/s,
+      ),
     });
   saved.evidence.judgments[0].scores.solved = 1;
   writeFileSync(bundle, JSON.stringify(saved));

@@ -1,3 +1,4 @@
+import type { Finding } from "../gate/findings.ts";
 import { MINUTE_MS } from "../time/durations.ts";
 import type { DecisionPredicate } from "./decision-statement.ts";
 
@@ -7,6 +8,8 @@ const SKEW_MS = 5 * MINUTE_MS;
 export type SignedDecision = Omit<DecisionPredicate, "facts" | "evidence"> & {
   /** The build's SHA-256 in lower-case hex, or null if the version's manifest gave none. */
   build_digest: string | null;
+  /** What the signed facts establish under each policy. Null if the gate could not read them. */
+  risks: Finding[] | null;
 };
 
 export type Deployment = {

@@ -10,6 +10,8 @@ function formatBound(bound: number, round: (value: number) => number): string {
 const up = (bound: number): string => formatBound(bound, Math.ceil);
 const down = (bound: number): string => formatBound(bound, Math.floor);
 
+export { down as formatLowerBound, up as formatUpperBound };
+
 type Bounds = {
   low: number;
   high: number;

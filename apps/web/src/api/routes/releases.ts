@@ -14,6 +14,7 @@ import { checkGate, previewGate, promoteVersion } from "@crivo/services/release/
 import { overrideVersion } from "@crivo/services/release/gate/override-gate";
 import { getGateDecision, listGateDecisions, listPromotions } from "@crivo/services/release/gate/read-history";
 import { rollBack } from "@crivo/services/release/gate/roll-back";
+import { traceRisks } from "@crivo/services/release/gate/trace-risks";
 import { clearHarm } from "@crivo/services/release/harms/clear-harm";
 import { listHarms } from "@crivo/services/release/harms/read-harms";
 import { advanceRollout } from "@crivo/services/release/rollouts/advance-rollout";
@@ -35,6 +36,7 @@ export const releaseRoutes = {
 
   "POST /gate/checks": { useCase: checkGate, reply: "gate" },
   "GET /gate/preview": { useCase: previewGate },
+  "GET /gate/risks": { useCase: traceRisks },
   "GET /gate/decisions": { useCase: listGateDecisions },
   "GET /gate/decisions/{id}": { useCase: getGateDecision },
   "GET /gate/decisions/{id}/statement": { useCase: getDecisionStatement },

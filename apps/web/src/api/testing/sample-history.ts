@@ -92,6 +92,7 @@ export async function makeSampleHistory(
     `/mining/draft?execution_id=${judged[7].id}`,
     "/series?agent=support&evaluator=quality&measure=solved",
     "/gate/preview?agent=support&version=v2&to=staging",
+    "/gate/risks?agent=support&version=v2&to=staging",
     "/rollouts/current?agent=support&environment=staging",
     "/evaluators/quality/calibration/comparison?against=2",
     "/evaluators/quality/memory?evaluator_version=2",

@@ -16,6 +16,8 @@ const alertData = z.looseObject({
   resolution: noteSchema.nullish(),
 });
 
+const risks = z.array(z.looseObject({ policy: z.string(), unchecked: z.boolean(), message: z.string() })).optional();
+
 const decisionData = z.object({
   decision_id: z.string(),
   agent: z.string(),
@@ -25,6 +27,7 @@ const decisionData = z.object({
   verdict: z.string(),
   reasons: z.array(z.looseObject({ code: z.string(), message: z.string() })),
   waivers: z.array(z.looseObject({ code: z.string(), message: z.string() })).optional(),
+  risks,
   requested_by: signatureSchema,
 });
 
@@ -35,6 +38,7 @@ const moveData = z.object({
   previous_version: z.string().nullable(),
   decision_id: z.string().nullable(),
   reason: z.string().nullable(),
+  risks,
   moved_by: signatureSchema,
 });
 

@@ -196,6 +196,18 @@ test("a disabled webhook gets no events, and what was pending is cancelled", asy
   expect([hook.requests, await hook.log()]).toMatchObject([[], [{ status: "cancelled" }]]);
 });
 
+test("a pass and a promotion say what the evidence establishes, and that the judge is unchecked", async () => {
+  const org = await newOrg();
+  const [json, slack] = [await addWebhook(org), await addWebhook(org, { name: "chat", format: "slack" })];
+  await org.apply(GOVERNED);
+  await org.judged(runs(10, "v1"));
+  const { risks } = await org.promote("v1");
+  await sendDue(org);
+  expect(json.bodies()).toMatchObject([{ data: { risks } }, { data: { risks } }]);
+  const said = expect.stringMatching(/unchecked judge\n.* at most 3\d% of v1's runs\. The judge is unchecked/);
+  expect(slack.bodies().map(({ text }) => text)).toEqual([said, said]);
+});
+
 test("in a Slack message, users' text can neither mention nor link", async () => {
   const org = await newOrg();
   const hook = await addWebhook(org, { format: "slack" });

@@ -40,6 +40,20 @@ function line(parts: TemplateStringsArray, ...values: string[]): string {
   return String.raw({ raw: parts }, ...values.map(asSlackText));
 }
 
+type WithRisks = Pick<Extract<WebhookEvent, { type: "gate.passed" }>["data"], "risks">;
+
+/** For the first line, since the lines after it may be cut short or left out. */
+function noteUnchecked({ risks = [] }: WithRisks): string {
+  return risks.some(({ unchecked }) => unchecked) ? ", on an unchecked judge" : "";
+}
+
+function describeRisks({ risks = [] }: WithRisks): (string | false)[] {
+  return [
+    ...risks.slice(0, MAX_REASONS).map(({ policy, message }) => line`\u2022 ${policy}: ${message}`),
+    risks.length > MAX_REASONS && `and ${risks.length - MAX_REASONS} more`,
+  ];
+}
+
 function describe({ type, data }: WebhookEvent): (string | false | null | undefined)[] {
   switch (type) {
     case "alert.opened":
@@ -57,7 +71,8 @@ function describe({ type, data }: WebhookEvent): (string | false | null | undefi
     }
     case "gate.passed":
       return [
-        line`*Gate passed* ${data.agent} ${data.version} for ${data.to}`,
+        line`*Gate passed* ${data.agent} ${data.version} for ${data.to}` + noteUnchecked(data),
+        ...describeRisks(data),
         ...(data.waivers ?? []).slice(0, MAX_REASONS).map(({ message }) => line`${message}`),
       ];
     case "gate.refused":
@@ -72,7 +87,9 @@ function describe({ type, data }: WebhookEvent): (string | false | null | undefi
     case "agent.overridden": {
       const how = { "agent.promoted": "Promoted", "agent.rolled_back": "Rolled back", "agent.overridden": "Override" };
       return [
-        line`*${how[type]}* ${data.agent} ${data.version} now holds ${data.to}, moved by ${data.moved_by.name}`,
+        line`*${how[type]}* ${data.agent} ${data.version} now holds ${data.to}, moved by ${data.moved_by.name}` +
+          noteUnchecked(data),
+        ...describeRisks(data),
         data.reason && line`Reason: ${data.reason}`,
       ];
     }

@@ -79,7 +79,11 @@ async function askGate(ctx: Context, question: GateQuestion, purpose: Purpose): 
       const decisionId = await storeDecision(tx, ctx, question, purpose, decided);
       if (!mayMove || !decision.allowed || !reading.version) return answer(decision, decisionId, false);
       const move = { agent, version: reading.version, environment: reading.environment, decisionId };
-      return answer(decision, decisionId, await moveVersion(tx, ctx, { ...move, kind: "promotion" }));
+      return answer(
+        decision,
+        decisionId,
+        await moveVersion(tx, ctx, { ...move, kind: "promotion", risks: decision.risks }),
+      );
     });
   } catch (error) {
     const decision = refuseAfter(ctx, error);

@@ -2,6 +2,7 @@ import { RULES } from "@crivo/core/bundles/rules";
 import { gateReasonSchema, verdictSchema, waiverSchema } from "@crivo/core/gate/answer";
 import { decideGate } from "@crivo/core/gate/decide-gate";
 import { blockingAlertSchema, gateFactsSchema } from "@crivo/core/gate/facts";
+import { type Finding, findingSchema, findingsOf } from "@crivo/core/gate/findings";
 import { riskReportSchema } from "@crivo/core/gate/risk";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
@@ -14,6 +15,13 @@ import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgents } from "#records/agents/find-agents";
 import { overrideSchema, promotionKindSchema } from "#release/promotions/move-version";
 import { signedDecisionOf } from "./store-decision.ts";
+
+const findings = z
+  .array(findingSchema)
+  .nullable()
+  .describe("What each covering policy's evidence established. Null without a decision, or one without facts.");
+
+const findingsIn = (facts: unknown): Finding[] | null => (facts ? findingsOf(gateFactsSchema.parse(facts)) : null);
 
 const decisionView = z.object({
   id: z.string(),
@@ -39,6 +47,7 @@ const promotionView = z.object({
   reason: z.string().nullable(),
   /** The blocks that were open on the version when it moved without a pass. */
   open_blocks: z.array(blockingAlertSchema),
+  risks: findings,
   moved_by: signatureSchema,
   created_at: z.iso.datetime(),
 });
@@ -53,17 +62,18 @@ export const listGateDecisions = defineUseCase({
   summary: "List the gate's decisions",
   permission: "read",
   input: z.strictObject({ ...filters, verdict: verdictSchema.optional() }),
-  output: pageOf(decisionView),
+  output: pageOf(decisionView.extend({ risks: findings })),
   async run({ db, orgId, actor }, input) {
     const agent = { equals: input.agent, in: actor.agents?.slice() };
     const where = { org_id: orgId, agent, version: input.version, verdict: input.verdict };
     const decisions = await db.gateDecision.findMany({
       where,
-      omit: { facts: true, envelope: true },
+      omit: { envelope: true },
       orderBy: { id: "desc" },
       ...rangeOf(input),
     });
-    return toPage(input, decisions.map(toDecisionView), await db.gateDecision.count({ where }));
+    const views = decisions.map((decision) => ({ ...toDecisionView(decision), risks: findingsIn(decision.facts) }));
+    return toPage(input, views, await db.gateDecision.count({ where }));
   },
 });
 
@@ -110,7 +120,7 @@ export const listPromotions = defineUseCase({
   output: pageOf(promotionView),
   async run(ctx, input) {
     const where = { agent: visibleAgents(ctx, input.agent), agent_version: { name: input.version } };
-    const include = { agent: true, agent_version: true, environment: true };
+    const include = { agent: true, agent_version: true, environment: true, decision: { select: { facts: true } } };
     const moves = await ctx.db.promotion.findMany({ where, include, orderBy: { id: "desc" }, ...rangeOf(input) });
     const views = moves.map((move) =>
       promotionView.parse({
@@ -119,6 +129,7 @@ export const listPromotions = defineUseCase({
         agent: move.agent.name,
         version: move.agent_version.name,
         to: move.environment.name,
+        risks: findingsIn(move.decision?.facts),
         created_at: move.created_at.toISOString(),
       }),
     );

@@ -37,7 +37,7 @@ export async function storeDecision(
 ): Promise<string> {
   const { override } = decided;
   const facts = decided.facts && withoutCauses(decided.facts);
-  const { allowed, verdict, reasons, waivers } = facts ? decideGate(facts) : decided.decision;
+  const { allowed, verdict, reasons, waivers, risks } = facts ? decideGate(facts) : decided.decision;
   const evidence = allowed || override ? decided.evidence : undefined;
   const [id, now, requested_by] = [uuid(), ctx.now(), signatureOf(ctx.actor)];
   const asked = { decision_id: id, agent, version, to, purpose, requested_by };
@@ -66,7 +66,7 @@ export async function storeDecision(
   if (!override && !(purpose === "rollout" && allowed))
     await publishEvent(db, ctx.orgId, {
       type: allowed ? "gate.passed" : "gate.refused",
-      data: { ...asked, verdict, reasons, waivers },
+      data: { ...asked, verdict, reasons, waivers, risks },
     });
   return id;
 }

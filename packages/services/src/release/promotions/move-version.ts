@@ -1,4 +1,5 @@
 import type { BlockingAlert } from "@crivo/core/gate/facts";
+import type { RiskReport } from "@crivo/core/gate/risk";
 import { z } from "zod";
 import type { AgentVersion } from "#generated/client";
 import { closeStaleRequests } from "#governance/changes/close-stale-requests";
@@ -29,6 +30,8 @@ export type Move = {
   /** A promotion has neither a reason nor open blocks. */
   reason?: string | null;
   openBlocks?: BlockingAlert[];
+  /** Of the pass behind a promotion. */
+  risks?: RiskReport[];
 };
 
 const AUDIT_ACTIONS = {
@@ -73,6 +76,7 @@ export async function moveVersion(tx: Transaction, ctx: Context, move: Move): Pr
       previous_version: holder?.version ?? null,
       decision_id: move.decisionId,
       reason,
+      risks: move.risks,
       moved_by: signatureOf(ctx.actor),
     },
   });

@@ -69,6 +69,7 @@ export function tryToAdvance(ctx: Context, rollout: StoredRollout): Promise<Outc
       version: rollout.candidate_version,
       environment: gate.environment,
       decisionId,
+      risks: decided.decision.risks,
     });
     return { kind: "advanced" };
   });
