@@ -71,6 +71,7 @@ function strataOf(batch: Batch, evaluator: BundledEvaluator, agent: string): Hou
     const widest = widestOf(
       ways.map(({ kind, rate }) => ({ kind: kind === "always" ? kind : "sampled", rate }) as const),
     );
-    return widest ? { hour, rate: widest.kind === "always" ? 1 : widest.rate, executions: 1 } : [];
+    const isAlways = widest?.kind === "always";
+    return widest ? { hour, rate: isAlways ? 1 : widest.rate, isAlways, executions: 1 } : [];
   });
 }

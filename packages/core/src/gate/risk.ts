@@ -81,7 +81,7 @@ function breachOf(policy: PolicyFacts): Phrase {
 function groundsOf(risk: RiskFacts, decision: RiskDecision, route: RiskReport["route"]): Phrase[] {
   const { stretch, errors, hasTurned } = decision;
   const { counts, labels } = stretch;
-  const { runs, cleared, confirmed, unjudged, unsampled } = counts;
+  const { runs, cleared, confirmed, unjudged, unsampled, thinned, luck } = counts;
   const own = Math.round(labels?.runs ?? 0);
   const isMeasured = errors !== null && errors.bad_labels + errors.good_labels > 0;
   return [
@@ -90,6 +90,8 @@ function groundsOf(risk: RiskFacts, decision: RiskDecision, route: RiskReport["r
     cleared + confirmed > 0 && phrase("risk.reviews", { cleared, confirmed }),
     unjudged > 0 && phrase("risk.unjudged", { runs: unjudged }),
     unsampled > 0 && phrase("risk.unsampled", { runs: unsampled }),
+    thinned > 0 && !risk.is_cut && phrase("risk.thinned", { runs: thinned }),
+    luck > 0 && phrase("risk.luck", { runs: luck }),
     own > 0 && phrase("risk.own_labels", { runs: own, bad: Math.round(labels?.bad ?? 0) }),
     errors && !isMeasured && phrase("risk.unmeasured"),
     isMeasured &&

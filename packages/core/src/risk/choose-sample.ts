@@ -3,9 +3,18 @@ import { HOUR_MS } from "../time/durations.ts";
 import type { Stratum } from "./facts.ts";
 
 /** Traffic is counted by the hour, in milliseconds since 1970. A `rate` of 0 is traffic that was never sampled. */
-export type HourlyStratum = Stratum & { hour: number };
+export type HourlyStratum = Stratum & { hour: number; isAlways?: boolean };
 
-export type SampleChoice = { from: number; is_cut: boolean; strata: Stratum[]; rate: number };
+export type SampleChoice = {
+  from: number;
+  is_cut: boolean;
+  strata: Stratum[];
+  rate: number;
+  /** The sampled runs that `rate` leaves out. */
+  thinned: number;
+  /** The traffic of the last two hours that had any. */
+  latest: Stratum[];
+};
 
 /** A sample with no bad run still leaves room for about this many. */
 const UNSEEN_BAD_RUNS = 5;
@@ -22,8 +31,8 @@ export function chooseSample(hourly: readonly HourlyStratum[], since: number, mo
   const byRate = new Map<number, number>();
   let [from, judged] = [since, 0];
   for (const [index, [hour, strata]] of hours.entries()) {
-    for (const { rate, executions } of strata) byRate.set(rate, (byRate.get(rate) ?? 0) + executions);
-    judged += sum(strata.map(({ rate, executions }) => rate * executions));
+    addUp(strata, byRate);
+    judged += judgedIn(strata);
     // Runs that are always judged may be most of those, and few of a fair sample, so only that one's size ends it.
     const isFull = judged >= most && sizeOf(strataOf(byRate)) >= most;
     if (!isFull || index === hours.length - 1) continue;
@@ -31,7 +40,16 @@ export function chooseSample(hourly: readonly HourlyStratum[], since: number, mo
     break;
   }
   const strata = strataOf(byRate);
-  return { from, is_cut: from !== since, strata, rate: chooseRate(strata) };
+  const rate = chooseRate(strata);
+  const above = strataOf(addUp(hourly.filter((one) => !one.isAlways && one.hour >= from && one.rate > rate)));
+  const thinned = Math.ceil(sum(above.map((one) => (one.rate - rate) * one.executions)));
+  const latest = strataOf(addUp(hours.slice(0, 2).flatMap(([, some]) => some)));
+  return { from, is_cut: from !== since, strata, rate, thinned, latest };
+}
+
+function addUp(strata: readonly Stratum[], byRate = new Map<number, number>()): Map<number, number> {
+  for (const { rate, executions } of strata) byRate.set(rate, (byRate.get(rate) ?? 0) + executions);
+  return byRate;
 }
 
 function strataOf(byRate: ReadonlyMap<number, number>): Stratum[] {
@@ -42,6 +60,9 @@ function strataOf(byRate: ReadonlyMap<number, number>): Stratum[] {
 }
 
 export const executionsIn = (strata: readonly Stratum[]): number => sum(strata.map(({ executions }) => executions));
+
+export const judgedIn = (strata: readonly Stratum[]): number =>
+  sum(strata.map(({ rate, executions }) => rate * executions));
 
 const sizeOf = (strata: readonly Stratum[]): number => chooseRate(strata) * executionsIn(strata);
 

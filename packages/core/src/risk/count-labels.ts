@@ -6,6 +6,7 @@ import type { LabelledVerdicts, OwnLabels } from "./facts.ts";
 export type LabelledRun = Pick<SampledRun, "value" | "groups" | "isFlagged" | "isBad"> & {
   /** Names the draw. Within one, `weight` is in proportion to the inverse of the run's chance. */
   draw: string;
+  version: string | null;
   weight: number;
   own: boolean;
 };
@@ -15,9 +16,18 @@ export type LabelledRun = Pick<SampledRun, "value" | "groups" | "isFlagged" | "i
 const heaviestOf = (runs: readonly LabelledRun[]): number => runs.reduce((most, run) => Math.max(most, run.weight), 0);
 const rounded = (count: number): number => Number(count.toFixed(3));
 
+/**
+ * Versions are drawn from at different rates, and thinning them all to the least would waste most labels. But those with
+ * fewer labels than this are pooled, since a handful may lack a verdict by chance, and so would not show its odds.
+ */
+const LABELS_APART = 30;
+
 function drawsOf(runs: readonly LabelledRun[]): LabelledRun[][] {
   const counting = onePerGroup(runs.filter(({ weight }) => weight > 0));
-  return [...Map.groupBy(counting, ({ draw }) => draw).values()];
+  const byVersion = [...Map.groupBy(counting, ({ draw, version }) => `${draw} ${version}`).values()];
+  const few = byVersion.filter(({ length }) => length < LABELS_APART).flat();
+  const pooled = Map.groupBy(few, ({ draw, own }) => `${draw} ${own}`).values();
+  return [...byVersion.filter(({ length }) => length >= LABELS_APART), ...pooled];
 }
 
 /** For random labels on one version's traffic. */
@@ -42,7 +52,7 @@ export function countVerdicts(runs: readonly LabelledRun[]): LabelledVerdicts[] 
   const draws = drawsOf(runs.filter(({ isFlagged }) => isFlagged !== null)).flatMap((draw) => {
     const [flagged, passed] = [draw.filter((run) => run.isFlagged), draw.filter((run) => !run.isFlagged)];
     // Labels on flags alone can't show what the judge misses.
-    if (passed.length === 0 && !draw[0]?.draw.startsWith("by_class")) return [];
+    if (passed.length === 0 && draw[0]?.draw !== "by_class") return [];
     const odds = flagged.length > 0 && passed.length > 0 ? heaviestOf(flagged) / heaviestOf(passed) : 1;
     return { own: draw[0]?.own ?? false, odds: Number(odds.toPrecision(3)), flagged, passed };
   });

@@ -31,11 +31,25 @@ const LOW = { flags: 0.2, confirmed: 0.3, mostAlarms: 0.25, own: 0.25 };
 
 /**
  * A sample that only grows takes most of its share. One that slides, as a cut sample and the 8 stretches do, is new at
- * every score, so each takes a hundredth, spread over this many scores.
+ * every score, so each takes a two-hundredth, spread over this many scores. One that is thinned grows too, but anew
+ * each time that new traffic lowers its rate, so the rest is spread over 55 of those.
  */
 const GROWING_SHARE = 0.9;
-const MOST_SCORES = 1e7;
-const SLIDING_SHARE = 0.01 / MOST_SCORES;
+const MOST_SCORES = 5e6;
+const SLIDING_SHARE = 0.005 / MOST_SCORES;
+const THINNED_SHARE = 0.001;
+
+/**
+ * Each new trial of a case may replace the one that counts, which redraws a sample that does not grow. So a lucky pick
+ * never helps to pass, nor an unlucky one to fail.
+ */
+function boundOn({ runs, thinned, luck }: Counts, side: "upper" | "lower", alpha: number, slides: boolean): Bound {
+  const bound = (slides ? ONE_LOOK : ANYTIME)[side];
+  const part = slides ? SLIDING_SHARE : thinned > 0 ? THINNED_SHARE : GROWING_SHARE;
+  const shift = side === "upper" ? Math.max(0, luck) : Math.min(0, luck);
+  return (events, share) => bound(Math.max(0, events + shift), runs, alpha * share * part);
+}
+type Bound = (events: number, share: number) => number;
 
 export function measureJudge({ basis, is_judge, confidence, judge_errors }: RiskQuestion): JudgeErrors | null {
   if (!is_judge || basis === "judged") return null;
@@ -103,8 +117,7 @@ export function boundAbove(
   slides: boolean,
 ): Pick<Bounds, "high" | "highBy"> {
   const { counts } = stretch;
-  const upper = (events: number, share: number): number =>
-    (slides ? ONE_LOOK : ANYTIME).upper(events, counts.runs, alpha * share * (slides ? SLIDING_SHARE : GROWING_SHARE));
+  const upper = boundOn(counts, "upper", alpha, slides);
   const uncleared = breachesOf(counts) + unknownOf(counts);
   if (!errors) return { high: upper(uncleared, 1), highBy: "scores" };
 
@@ -134,13 +147,14 @@ export function boundBelow(
   alpha: number,
   slides: boolean,
 ): Pick<Bounds, "low" | "lowBy"> {
-  const lower = (events: number, share: number): number =>
-    (slides ? ONE_LOOK : ANYTIME).lower(events, counts.runs, alpha * share * (slides ? SLIDING_SHARE : GROWING_SHARE));
+  const lower = boundOn(counts, "lower", alpha, slides);
   if (!errors) return { low: lower(breachesOf(counts), 1), lowBy: "scores" };
 
   let [low, lowBy]: [number, Route] = [lower(counts.confirmed + counts.missed, LOW.confirmed), "flags_reviewed"];
   const seen = 1 - counts.unsampled / Math.max(1, counts.runs);
-  const own = seen * ANYTIME.lower(labels.bad, labels.runs, alpha * LOW.own);
+  // Until an unflagged run is labelled, nothing shows by how much the draw favoured flags.
+  const isOfFlags = labels.judged > 0 && labels.flagged >= labels.judged;
+  const own = isOfFlags ? 0 : seen * ANYTIME.lower(labels.bad, labels.runs, alpha * LOW.own);
   if (own > low) [low, lowBy] = [own, "own_labels"];
   const mostAlarms = errors.false_alarms.high;
   if (mostAlarms >= 1) return { low, lowBy };

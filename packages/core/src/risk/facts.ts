@@ -18,6 +18,10 @@ export const countsSchema = z.object({
   unjudged: z.int(),
   /** Those that stand for traffic which was sampled at a lower rate, or not at all. */
   unsampled: z.int(),
+  /** About how many judged runs it leaves out, because their traffic was sampled at a higher rate. */
+  thinned: z.int(),
+  /** How many more would be flagged or unscored, on average, were any other turns or trials picked. Negative if fewer. */
+  luck: z.int(),
 });
 export type Counts = z.output<typeof countsSchema>;
 
@@ -84,6 +88,8 @@ export const NO_COUNTS: Counts = {
   filled: 0,
   unjudged: 0,
   unsampled: 0,
+  thinned: 0,
+  luck: 0,
 };
 
 export const NO_LABELS: OwnLabels = { runs: 0, bad: 0, unanswered: 0, judged: 0, flagged: 0 };

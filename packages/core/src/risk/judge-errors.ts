@@ -30,13 +30,14 @@ function leastShare(tallies: readonly Tally[], alpha: number): number {
   const [hits, others] = [sum(tallies.map((one) => one.hits)), sum(tallies.map((one) => one.others))];
   if (hits === 0) return 0;
   if (tallies.every(({ odds }) => odds === 1)) return ANYTIME.lower(hits, hits + others, alpha);
-  const logLikelihood = (share: number): number =>
-    sum(
-      tallies.map((one) => {
-        const seen = share / (share + (1 - share) * one.odds);
-        return one.hits * Math.log(seen) + one.others * Math.log1p(-seen);
-      }),
-    );
+  const logLikelihood = (share: number): number => {
+    let total = 0;
+    for (const one of tallies) {
+      const seen = share / (share + (1 - share) * one.odds);
+      total += one.hits * Math.log(seen) + one.others * Math.log1p(-seen);
+    }
+    return total;
+  };
   const isRuledOut = (rest: number): boolean => {
     const base = logLikelihood(1 - rest);
     let mixture = 0;
@@ -56,7 +57,9 @@ function leastOf(
   const tallies = labels.map((one): Tally => {
     const other = verdict === "flagged" ? one.passed : one.flagged;
     const odds = verdict === "flagged" ? one.odds : 1 / one.odds;
-    return { hits: one[verdict][truth], others: other[truth] + other.unanswered, odds };
+    // Odds above 1 may only mean that no run with the least chance has had the other verdict yet, so they are thinned away.
+    const others = (other[truth] + other.unanswered) / Math.max(1, odds);
+    return { hits: one[verdict][truth], others, odds: Math.min(1, odds) };
   });
   return leastShare(tallies, alpha);
 }

@@ -73,12 +73,14 @@ function confirmedShare({ risk, decision }: Outlook): number {
 }
 
 /** The counts once the sample holds `runs` and lacks none, if the new ones are like the others. */
-function grown({ decision, hope }: Outlook, runs: number): Counts {
+function grown({ risk, decision, hope }: Outlook, runs: number): Counts {
   const { counts } = decision.stretch;
   const seen = counts.runs - counts.unsampled;
   const more = (events: number): number => Math.round(expectedRate(events, seen, hope) * (runs - seen));
   const unjudged = counts.unjudged + more(counts.unjudged + counts.filled);
-  return { ...counts, runs, unsampled: 0, flagged: counts.flagged + more(counts.flagged), unjudged };
+  const highestRate = risk.strata.at(-1)?.rate ?? 1;
+  const thinned = runs * risk.rate < counts.runs * highestRate ? counts.thinned : 0;
+  return { ...counts, runs, unsampled: 0, thinned, flagged: counts.flagged + more(counts.flagged), unjudged };
 }
 
 /** The counts after so many reviews, the unscored runs first. A rule's flags are not worth a look. */

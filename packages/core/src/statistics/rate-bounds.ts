@@ -20,13 +20,17 @@ export function leastRuledOut(from: number, isRuledOut: (rate: number) => boolea
 
 /** Plans and simulations ask about the same few counts thousands of times, so the answers are kept. */
 function boundsBy(isRuledOut: (k: number, n: number, alpha: number, rate: number) => boolean): RateBounds {
-  const known = new Map<string, number>();
+  // By alpha, size and events, since making a text key would take longer than all the rest of a decision.
+  const known = new Map<number, Map<number, Map<number, number>>>();
+  let remembered = 0;
   const upper = (k: number, n: number, alpha: number): number => {
     if (k >= n) return 1;
-    const key = `${k} ${n} ${alpha}`;
-    const bound = known.get(key) ?? leastRuledOut(k / n, (rate) => isRuledOut(k, n, alpha, rate));
-    if (known.size >= MOST_REMEMBERED) known.clear();
-    known.set(key, bound);
+    const found = known.get(alpha)?.get(n)?.get(k);
+    if (found !== undefined) return found;
+    if (++remembered % MOST_REMEMBERED === 0) known.clear();
+    const bound = leastRuledOut(k / n, (rate) => isRuledOut(k, n, alpha, rate));
+    const bySize = known.get(alpha) ?? new Map<number, Map<number, number>>();
+    known.set(alpha, bySize.set(n, (bySize.get(n) ?? new Map<number, number>()).set(k, bound)));
     return bound;
   };
   return { upper, lower: (k, n, alpha) => 1 - upper(n - k, n, alpha) };

@@ -23,8 +23,8 @@ export async function readRiskLabels(db: Transaction, subject: RiskSubject): Pro
   const isOwn = (one: LabelCase): boolean => one.agent_version_id === agentVersionId;
   const toLabel = (one: WeighedCase): StoredLabel => ({
     place: one.place,
-    // Versions are drawn from at different rates, and thinning them all to the least would waste most labels.
-    draw: `${sampleOf(one)} ${one.agent_version_id}`,
+    draw: sampleOf(one) ?? one.selection,
+    version: one.agent_version_id,
     weight: one.weight,
     own: isOwn(one),
     value: sampleValue("label", one.execution_id),

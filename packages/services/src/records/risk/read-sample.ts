@@ -54,7 +54,12 @@ export async function readSample(db: Transaction, subject: RiskSubject): Promise
   return { ...takeSamples(await readRuns(db, subject, choice), choice, at_most), choice };
 }
 
-const stratumRow = z.object({ hour: z.date().transform(Number), rate: z.number(), executions: z.int() });
+const stratumRow = z.object({
+  hour: z.date().transform(Number),
+  rate: z.number(),
+  isAlways: z.boolean(),
+  executions: z.int(),
+});
 
 function readStrata(db: Transaction, subject: RiskSubject, since: Date): Promise<HourlyStratum[]> {
   const { evaluatorId, evaluatorVersionId, earlierVersionIds, cutoff } = subject;
@@ -62,17 +67,18 @@ function readStrata(db: Transaction, subject: RiskSubject, since: Date): Promise
   const hourOfBatch = sql`date_trunc('hour', x.received_at, 'UTC')`;
   // Were these left out, editing the prompt would shed a bad past, and a few chosen runs could then pass.
   const decidedOnlyEarlier = sql`
-    UNION ALL SELECT ${hourOfBatch}, 0, sum(executions)::int FROM (
+    UNION ALL SELECT ${hourOfBatch}, 0, false, sum(executions)::int FROM (
       SELECT * FROM ingest_batches x WHERE ${isOf(subject)} AND x.received_at >= ${since}::timestamptz
       ORDER BY x.received_at DESC LIMIT ${MOST_BATCHES}
     ) x WHERE ${isInTime(hourOfBatch)} AND NOT EXISTS (SELECT FROM ${decisionsBy(sql`ARRAY[${evaluatorVersionId}::uuid]`)})
       AND EXISTS (SELECT FROM ${decisionsBy(sql`${earlierVersionIds}::uuid[]`)}) GROUP BY 1`;
   return queryRows(db, stratumRow)`
-    SELECT hour, CASE entry_path WHEN 'always' THEN 1 ELSE rate END AS rate, sum(executions)::int AS executions
+    SELECT hour, CASE entry_path WHEN 'always' THEN 1 ELSE rate END AS rate, entry_path = 'always' AS "isAlways",
+           sum(executions)::int AS executions
     FROM traffic_counts x
     WHERE ${isOf(subject)} AND evaluator_id = ${evaluatorId}::uuid AND evaluator_version_id = ${evaluatorVersionId}::uuid
       AND hour >= ${since}::timestamptz AND ${isInTime(sql`hour`)}
-    GROUP BY 1, 2 HAVING sum(executions) > 0 ${earlierVersionIds.length > 0 ? decidedOnlyEarlier : sql``}`;
+    GROUP BY 1, 2, 3 HAVING sum(executions) > 0 ${earlierVersionIds.length > 0 ? decidedOnlyEarlier : sql``}`;
 }
 
 const score = storedScoreSchema.nullable();
