@@ -25,7 +25,8 @@ test("a windowed policy is previewed, its alert is answered, and errors are retr
   await dialog.getByLabel("Evaluator").selectOption(scenario.evaluator);
   await dialog.getByLabel("Threshold").fill("2");
   await dialog.getByLabel("Action").selectOption("block");
-  await expect(dialog).toContainText("A share is advised");
+  await dialog.getByLabel("Tested on").selectOption("each");
+  await expect(dialog).toContainText("A risk limit is advised");
   await dialog.getByLabel("Tested on").selectOption("window");
   await expect(dialog).toContainText("the window lacks 188");
   await dialog.getByLabel("Share").fill("20");

@@ -45,10 +45,23 @@ test("the policy editor follows the measure's type, names the field at fault and
   await checkScreen(page, "policy-editor");
 
   await editor.getByLabel("Threshold").fill("2");
+  await expect(editor.getByLabel("Basis")).toHaveValue("judged");
+  await expect(editor).toContainText("This judge is not measured yet");
+  await expect(editor.getByRole("table", { name: "Forecast" })).toContainText("10% bad runs");
+  await expect(editor.getByRole("listitem").first()).toContainText("puts the rate between");
+  await editor.getByRole("table", { name: "Forecast" }).scrollIntoViewIfNeeded();
+  await checkScreen(page, "policy-forecast");
+  await editor.getByLabel("Limit").fill("0");
   await editor.getByRole("button", { name: "Save policy" }).click();
+  await expect(editor.getByLabel("Limit")).toHaveAccessibleDescription(/no sample can show a rate of 0/);
+  await editor.getByLabel("Limit").fill("0.1");
+  await expect(editor).toContainText("This policy could never pass a version");
+  await editor.getByRole("button", { name: "Save policy" }).click();
+  await expect(page.getByRole("region", { name: "Notifications" })).toContainText("could never pass a version");
   const row = page.getByRole("row", { name });
   await expect(row).toContainText("solved is below 2");
   await checkScreen(page, "policies");
+  await page.getByRole("button", { name: "Dismiss notification" }).last().click();
 
   await page.getByRole("button", { name: "New policy" }).click();
   await editor.getByLabel("Name", { exact: true }).fill(name);
@@ -60,6 +73,7 @@ test("the policy editor follows the measure's type, names the field at fault and
   await editor.getByLabel("Enabled").uncheck();
   await editor.getByRole("button", { name: "Save policy" }).click();
   await expect(row).toContainText("Disabled");
+  await expect(row).toContainText("in more than 0.1% of runs as judged, with 95% confidence");
 });
 
 test("a blocked version is promoted once its alert is resolved, and the one before can come back", async ({

@@ -12,6 +12,7 @@ const resultSchema = z.looseObject({
   changes: z.array(anyChangeSchema),
   pending: z.array(anyChangeSchema),
   dry_run: z.boolean(),
+  warnings: z.array(z.string()).optional(),
 });
 type Result = z.output<typeof resultSchema>;
 
@@ -24,7 +25,10 @@ export function applyConfig(client: Client, config: unknown, options: ApplyOptio
   );
 }
 
-export function describeApplied({ changes, pending, dry_run }: Result, { approve }: ApplyOptions): Line[] {
+export function describeApplied(
+  { changes, pending, dry_run, warnings = [] }: Result,
+  { approve }: ApplyOptions,
+): Line[] {
   const count = countOf(changes.length, "change");
   const summary = dry_run ? `Dry run: ${count} would be made.` : `Applied ${count}.`;
   const nothing = pending.length ? "Nothing has changed yet." : "Nothing to change.";
@@ -34,6 +38,7 @@ export function describeApplied({ changes, pending, dry_run }: Result, { approve
     const hint = hasDrafts ? " (for evaluator versions, apply again with --approve)" : "";
     lines.push("", styled(`Not in force until approved${hint}:`, "yellow"), ...pending.map(describe));
   }
+  if (warnings.length) lines.push("", ...warnings.map((warning): Line => [styled("Warning: ", "yellow"), warning]));
   return lines;
 }
 

@@ -1,10 +1,10 @@
-import { CircleAlert, CircleCheck, Hourglass, X } from "lucide-react";
+import { CircleAlert, CircleCheck, Hourglass, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { IconButton } from "./button.tsx";
 import { TextLink } from "./text-link.tsx";
 
 type ToastLink = { label: string; href: string };
-type Toast = { id: number; message: string; isError: boolean; link?: ToastLink };
+type Toast = { id: number; message: string; isError: boolean; isWarning?: boolean; link?: ToastLink };
 
 const SHOWN_MS = 5000;
 let lastId = 0;
@@ -20,6 +20,11 @@ export function toastWaiting(message: string, link: ToastLink): void {
   show?.({ id: ++lastId, message, isError: false, link });
 }
 
+/** Says that something which was done may not work as meant. It stays until dismissed. */
+export function toastWarning(message: string): void {
+  show?.({ id: ++lastId, message, isError: false, isWarning: true });
+}
+
 /** For an action that has no form to show its failure in. It stays until dismissed. */
 export function toastError(error: Error): void {
   show?.({ id: ++lastId, message: error.message, isError: true });
@@ -30,7 +35,7 @@ export function Toaster(): ReactNode {
   useEffect(() => {
     show = (added) => {
       setToasts((shown) => [...shown.slice(-3), added]);
-      if (!added.isError && !added.link)
+      if (!added.isError && !added.isWarning && !added.link)
         setTimeout(() => setToasts((shown) => shown.filter((one) => one !== added)), SHOWN_MS);
     };
   }, []);
@@ -48,6 +53,8 @@ export function Toaster(): ReactNode {
         >
           {one.isError ? (
             <CircleAlert className="text-bad" />
+          ) : one.isWarning ? (
+            <TriangleAlert className="text-warn" />
           ) : one.link ? (
             <Hourglass className="text-warn" />
           ) : (

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Measure, positionOf, rangeOf, readScore, type Score, scoreSchema } from "../evaluators/measure.ts";
-import { riskLimitSchema } from "../risk/limit.ts";
+import { type RiskLimit, riskLimitSchema } from "../risk/limit.ts";
 import { addIssue, type Issue, issueAt } from "../values/issues.ts";
 import { shareSchema } from "../values/numbers.ts";
 import { nameSchema } from "../values/text.ts";
@@ -66,6 +66,7 @@ export const forEachScore = <Rule extends Condition>(rule: Rule): Rule => ({
 
 export const describeCondition = (rule: Condition): string => word(conditionPhrase(rule));
 export const describeWindow = (over: Window): string => word(phrase("policy.window", over));
+export const describeRisk = (risk: RiskLimit): string => word(phrase("policy.risk_in_full", risk));
 
 export function isInScope(rule: PolicyRule, agent: string, environment: string | null): boolean {
   if (rule.agent !== undefined && rule.agent !== agent) return false;

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { exactToDigits, exactToNumber } from "./json.ts";
 import { hint } from "./word-issue.ts";
 
-export { formatShare } from "../wording/english.ts";
+export { formatChance, formatShare } from "../wording/english.ts";
 
 /** Any JSON number, to a double's precision. */
 export const numberSchema = z.preprocess(exactToNumber, z.number());

@@ -8,6 +8,7 @@ import { TEMPLATES } from "./evaluator-templates.ts";
 import { CRITERIA, PLANS } from "./experiments.ts";
 import { FAILURES } from "./failures.ts";
 import { FILES } from "./files.ts";
+import { FORECAST } from "./forecast.ts";
 import { GAP_REASONS } from "./gaps.ts";
 import { GATE } from "./gate.ts";
 import { ISSUES } from "./issues.ts";
@@ -26,6 +27,7 @@ export const ENGLISH = {
   ...FAILURES,
   ...GATE,
   ...RISK,
+  ...FORECAST,
   ...ERRORS,
   ...ISSUES,
   ...FILES,

@@ -1,4 +1,4 @@
-import { countOf, type Words } from "./english.ts";
+import { countOf, formatShare, type Words } from "./english.ts";
 import { count, list, number, share, t } from "./template.ts";
 
 /** To two digits, and away from what the bound rules out, so that the words never claim more than it does. */
@@ -34,6 +34,8 @@ export const RISK = {
   "issue.risk.over": "can't be used with over. A risk policy already watches the latest runs, so leave over out",
   "issue.risk.log": "needs the action alert or block, since log would record the same breaches without it",
   "policy.risk": t`in more than ${share("at_most")} of runs`,
+  "policy.risk_in_full": (p: { at_most: number; confidence: number; basis: "truth" | "judged" }) =>
+    `in more than ${formatShare(p.at_most)} of runs ${p.basis === "truth" ? "in truth" : "as judged"}, with ${Number((p.confidence * 100).toPrecision(4))}% confidence`,
 
   "risk.pass": (p: Bounds) => claim(p, `at most ${up(p.high)}`),
   "risk.fail": (p: Bounds) => claim(p, `at least ${down(p.low)}`),

@@ -1,8 +1,10 @@
 import { applyResultSchema, type GovernanceFile, governanceFileSchema } from "@crivo/core/governance/governance-file";
-import { phrase } from "@crivo/core/wording/phrase";
+import { phrase, worded, wordingField } from "@crivo/core/wording/phrase";
+import { z } from "zod";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { retireEvaluator } from "#governance/settings/change-evaluator";
 import { saveFailureModes } from "#governance/settings/failure-modes";
+import { findAffected, type PolicyCheck, warnOfPolicies } from "#governance/settings/policy-warnings";
 import { savePrivacy } from "#governance/settings/privacy-settings";
 import { saveAgent } from "#governance/settings/save-agent";
 import { pruneEnvironments, saveEnvironments } from "#governance/settings/save-environments";
@@ -26,9 +28,13 @@ export const applyGovernance = defineUseCase({
     prune: flagSchema.default(false).describe("Retire what the file lacks."),
     base: fileBaseSchema.optional(),
   }),
-  output: applyResultSchema,
-  run: (ctx, { approve, dry_run, prune, base, ...file }) =>
-    editGovernance(
+  output: applyResultSchema.extend({
+    warnings: z.array(z.string()).describe("Why a risk policy could never be decided. The file applies all the same."),
+    ...wordingField,
+  }),
+  async run(ctx, { approve, dry_run, prune, base, ...file }) {
+    let affected: PolicyCheck = { policies: [], gates: [] };
+    const result = await editGovernance(
       ctx,
       async (edit) => {
         if (base) await refuseFileConflicts(edit, base, file);
@@ -42,9 +48,13 @@ export const applyGovernance = defineUseCase({
         await savePrivacy(edit, file.organization ?? {}, "organization.");
         // Last, so that a file which turns four eyes on is itself applied under the old setting.
         await saveOrganization(edit, file.organization ?? {});
+        affected = await findAffected(edit, file);
       },
       dry_run,
-    ),
+    );
+    // Traffic is read afterwards, so that no other edit waits for it.
+    return { ...result, ...worded({ warnings: await warnOfPolicies(ctx, affected) }) };
+  },
 });
 
 /** Entries name their own fields in an error; this adds where in the file the entry stands. */

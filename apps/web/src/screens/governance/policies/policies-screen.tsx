@@ -1,6 +1,6 @@
 "use client";
 
-import { describeCondition, describeWindow } from "@crivo/core/policies/policy";
+import { describeCondition, describeRisk, describeWindow, forEachScore } from "@crivo/core/policies/policy";
 import { Archive, History, Pencil, Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
@@ -38,8 +38,9 @@ const COLUMNS: Column<Policy>[] = [
     hideBelow: "sm",
     cell: (policy) => (
       <>
-        <Cell note={policy.evaluator}>{describeCondition({ ...policy, over: undefined })}</Cell>
+        <Cell note={policy.evaluator}>{describeCondition(forEachScore(policy))}</Cell>
         {policy.over && <p className="text-xs">{describeWindow(policy.over)}</p>}
+        {policy.risk && <p className="text-xs">{describeRisk(policy.risk)}</p>}
       </>
     ),
   },

@@ -1,7 +1,7 @@
 import { can } from "@crivo/core/evaluators/kinds";
 import type { Action } from "@crivo/core/policies/policy";
 import { useQuery } from "@tanstack/react-query";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useState } from "react";
 import { apiAll } from "@/client/api";
 import { invalidInput } from "@/client/api-error";
 import type { Policy } from "@/client/resources";
@@ -15,15 +15,29 @@ import { Notice } from "@/ui/notice";
 import { saveEdit } from "@/ui/save-edit";
 import { Loaded, NothingYet } from "@/ui/states";
 import { toastApplied } from "@/ui/toast-applied";
-import { conditionFor, type PolicyDraft, readDraft, toDraft } from "./policy-draft.ts";
+import {
+  conditionFor,
+  type EvaluatorChoice,
+  type PolicyDraft,
+  readDraft,
+  toDraft,
+  withAdvisedForm,
+} from "./policy-draft.ts";
 import { PolicyPreview } from "./policy-preview.tsx";
-import { type EvaluatorChoice, PolicySentence } from "./policy-sentence.tsx";
+import { PolicySentence } from "./policy-sentence.tsx";
 
 const EFFECTS: Record<Action, string> = {
   log: "A breach is recorded on its evaluation. Nobody is told and nothing is stopped.",
   alert: "A breach opens an alert, which stays open until someone resolves it. Nothing is stopped.",
   block:
     "Block stops promotion, not answers. The agent keeps serving its users, and the version that breached can't advance until someone resolves the alert. Scores already on record are tested too.",
+};
+
+const RISK_EFFECTS: Partial<Record<Action, string>> = {
+  alert:
+    "An alert opens once a version's runs show that it is over the limit. One bad score opens none, and nothing is stopped.",
+  block:
+    "Block stops promotion, not answers. A version advances only once its runs show that it is within the limit, and one that is over it opens an alert. Scores already on record count too.",
 };
 
 /** Writes a new policy, or a new revision of `policy`. */
@@ -98,8 +112,16 @@ function firstDraft(policy: Policy | undefined, [evaluator]: EvaluatorChoice[]):
 }
 
 function PolicyForm({ policy, choices }: FormProps & { choices: Choices }): ReactNode {
-  const { draft, onChange: change, bind } = useDraft(() => firstDraft(policy, choices.evaluators));
-  const measures = choices.evaluators.find(({ name }) => name === draft.evaluator)?.measures ?? [];
+  const { draft: typed, onChange, bind } = useDraft(() => firstDraft(policy, choices.evaluators));
+  // A new policy's form follows its evaluator and condition, until the person chooses or fills in one.
+  const [isFormChosen, setFormChosen] = useState(policy !== undefined);
+  const evaluator = choices.evaluators.find(({ name }) => name === typed.evaluator);
+  const draft = isFormChosen ? typed : withAdvisedForm(typed, evaluator);
+  const change = (changes: Partial<PolicyDraft>): void => {
+    if ("risk" in changes || "over" in changes) setFormChosen(true);
+    onChange(changes);
+  };
+  const measures = evaluator?.measures ?? [];
   // The name plays no part in the preview, and may be typed last.
   const previewed = readDraft({ ...draft, name: "preview", enabled: true }, measures);
 
@@ -109,15 +131,17 @@ function PolicyForm({ policy, choices }: FormProps & { choices: Choices }): Reac
       throw invalidInput([{ field: "name", message: "another policy already has it" }]);
     const entry = readDraft(draft, measures);
     if (!entry.ok) throw invalidInput(entry.issues);
-    const { changes, pending } = await saveEdit("POST /config", { policies: [entry.value] }, { policies: [base] });
-    toastApplied({ pending }, changes[0]?.summary ?? "Nothing changed.");
+    const result = await saveEdit("POST /config", { policies: [entry.value] }, { policies: [base] });
+    toastApplied(result, result.changes[0]?.summary ?? "Nothing changed.");
   };
 
   return (
     <DialogForm submitLabel="Save policy" issuePrefix="policies[0]." base={policy} onSubmit={save}>
       {!policy && <TextField name="name" label="Name" autoFocus required {...bind("name")} />}
       <PolicySentence draft={draft} evaluators={choices.evaluators} agents={choices.agents} onChange={change} />
-      <Notice tone={draft.action === "block" ? "warn" : "neutral"}>{EFFECTS[draft.action]}</Notice>
+      <Notice tone={draft.action === "block" ? "warn" : "neutral"}>
+        {(draft.risk && RISK_EFFECTS[draft.action]) ?? EFFECTS[draft.action]}
+      </Notice>
       <ChoicesField
         label="Only executions from"
         hint="With none ticked, it tests every execution."
@@ -125,7 +149,7 @@ function PolicyForm({ policy, choices }: FormProps & { choices: Choices }): Reac
         chosen={draft.environments}
         onChange={(environments) => change({ environments })}
       />
-      <PolicyPreview rule={previewed.ok ? previewed.value : undefined} />
+      <PolicyPreview rule={previewed} />
       <Checkbox
         label="Enabled"
         hint="Turning a policy off leaves its open alerts open."

@@ -1,4 +1,4 @@
-import { describeCondition } from "@crivo/core/policies/policy";
+import { describeCondition, describeRisk } from "@crivo/core/policies/policy";
 import type { ReactElement, ReactNode } from "react";
 import { useApi } from "@/client/hooks";
 import { ActionBadge, Badge } from "@/ui/badge";
@@ -30,7 +30,8 @@ function Revisions({ name }: { name: string }): ReactNode {
                 </Muted>
               </p>
               <p>
-                When {rule.evaluator} finds that {describeCondition(rule)}, for {rule.agent ?? "any agent"}
+                When {rule.evaluator} finds that {describeCondition({ ...rule, risk: undefined })}
+                {rule.risk && ` ${describeRisk(rule.risk)}`}, for {rule.agent ?? "any agent"}
                 {rule.environments && ` in ${rule.environments.join(" or ")}`}.
               </p>
             </li>

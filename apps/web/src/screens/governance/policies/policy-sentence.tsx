@@ -4,9 +4,8 @@ import type { ReactNode } from "react";
 import { describeScale } from "@/screens/records/evaluators/describe-scale";
 import { binder } from "@/ui/form/draft-fields";
 import { SelectField, TextField } from "@/ui/form/fields";
-import { ADVISED_WINDOW, comparisonsFor, conditionFor, type PolicyDraft } from "./policy-draft.ts";
-
-export type EvaluatorChoice = { name: string; measures: Measure[]; isJudge: boolean };
+import { comparisonsFor, conditionFor, type EvaluatorChoice, type PolicyDraft } from "./policy-draft.ts";
+import { Reach, Words } from "./policy-reach.tsx";
 
 const COMPARISON_WORDS = {
   below: "is below",
@@ -21,11 +20,6 @@ const ACTION_OPTIONS: { value: Action; label: string }[] = [
   { value: "log", label: "log it" },
   { value: "alert", label: "open an alert" },
   { value: "block", label: "block promotion" },
-];
-
-const REACH_OPTIONS = [
-  { value: "each", label: "any one evaluation" },
-  { value: "window", label: "a share of recent evaluations" },
 ];
 
 type SentenceProps = {
@@ -97,11 +91,7 @@ export function PolicySentence({ draft, evaluators, agents, onChange }: Sentence
         )}
       </div>
       <Words>in</Words>
-      <Reach
-        over={draft.over}
-        isJudge={evaluators.some(({ name, isJudge }) => name === draft.evaluator && isJudge)}
-        onChange={onChange}
-      />
+      <Reach draft={draft} evaluator={evaluators.find(({ name }) => name === draft.evaluator)} onChange={onChange} />
       <Words>for</Words>
       <SelectField
         name="agent"
@@ -114,54 +104,4 @@ export function PolicySentence({ draft, evaluators, agents, onChange }: Sentence
       <SelectField name="action" label="Action" hideLabel options={ACTION_OPTIONS} {...bind("action")} />
     </fieldset>
   );
-}
-
-function Reach({
-  over,
-  isJudge,
-  onChange,
-}: Pick<PolicyDraft, "over"> & Pick<SentenceProps, "onChange"> & { isJudge: boolean }): ReactNode {
-  const advice = "A judge is sometimes wrong, so at volume one bad score is bound to come. A share is advised.";
-  return (
-    <div className="space-y-2">
-      <SelectField
-        name="over"
-        label="Tested on"
-        hideLabel
-        hint={isJudge && !over && advice}
-        options={REACH_OPTIONS}
-        value={over ? "window" : "each"}
-        onChange={({ target }) => onChange({ over: target.value === "window" ? ADVISED_WINDOW : undefined })}
-      />
-      {over && (
-        <div className="flex flex-wrap gap-x-2 gap-y-1">
-          <Words>over</Words>
-          <TextField
-            name="over.share"
-            label="Share"
-            hideLabel
-            inputMode="decimal"
-            className="flex-[1_1_4rem]"
-            value={over.share}
-            onChange={({ target }) => onChange({ over: { ...over, share: target.value } })}
-          />
-          <Words>% of a version's last</Words>
-          <TextField
-            name="over.evaluations"
-            label="Window"
-            hideLabel
-            inputMode="numeric"
-            className="flex-[1_1_4rem]"
-            value={over.evaluations}
-            onChange={({ target }) => onChange({ over: { ...over, evaluations: target.value } })}
-          />
-          <Words>evaluations</Words>
-        </div>
-      )}
-    </div>
-  );
-}
-
-function Words({ children }: { children: string }): ReactNode {
-  return <span className="text-right text-muted leading-8">{children}</span>;
 }
