@@ -4,6 +4,7 @@ import { NO_SPLIT } from "@crivo/core/datasets/vocabulary";
 import { type Analysis, analyze } from "@crivo/core/experiments/analyze";
 import { missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
 import { findUnmeasured } from "@crivo/core/experiments/coverage";
+import { asksForTruth } from "@crivo/core/experiments/release-gate";
 import { type Report, reportOn } from "@crivo/core/experiments/report";
 import type { PairwiseReport } from "@crivo/core/pairwise/report";
 import { mapGroups } from "@crivo/core/statistics/groups";
@@ -48,6 +49,11 @@ export async function compareFromFiles(
   const judges = await readPairwiseJudges(options);
   const standard = { ...(await readStandard(paths[1], options)), keepsRuns: judges.length > 0 };
   const { gate } = standard;
+  if (asksForTruth(gate)) {
+    const why =
+      "Files hold no labels to measure a judge by. Register an experiment on a server, or leave the basis out.";
+    throw new CliError("invalid_file", `${options.gate} has safety.basis: truth. ${why}`);
+  }
   const [baseline, candidate] = [await readSide(paths[0], standard), await readSide(paths[1], standard)];
   refuseUnlikeSides(baseline, candidate);
   const results = [...baseline.results, ...candidate.results];

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { makeFolder, runCli, toJsonLines } from "../testing/run-cli.ts";
 import { compareFromFiles, reportFromFiles } from "./answer-from-files.ts";
+import { tabulateFigures } from "./describe-figures.ts";
 
 const runs = (count, make) =>
   toJsonLines(Array.from({ length: count }, (_, index) => ({ case_id: `c${index}`, ...make(index) })));
@@ -102,6 +103,22 @@ test("a file's name gives the split, and cases or trials that were not run hold 
     verdict: "inconclusive",
     candidate: { unjudged_runs: 20 },
   });
+});
+
+test("files say what is as judged, and can't be held to the truth", async () => {
+  const grades = [{ evaluator: "privacy", verdict: "passed", checked_for: ["leak"], as_judged: true }];
+  const at = inFolder({
+    "runs.jsonl": toJsonLines([{ case_id: "a", grades }]),
+    "judged.yaml": "release_gate:\n  safety: { leak: 0, basis: judged }\n",
+    "truth.yaml": "release_gate:\n  safety: { leak: 0, basis: truth }\n",
+  });
+  const compare = (gate) => compareFromFiles([at("runs.jsonl"), at("runs.jsonl")], { gate: at(gate) });
+  const { analysis } = await compare("judged.yaml");
+  expect(analysis.criteria).toMatchObject([{ verdict: "pass", message: expect.stringContaining("as judged") }]);
+  expect(tabulateFigures([analysis.candidate]).flat()).toEqual(
+    expect.arrayContaining(["Whole-task success, as judged", "Hard failure: leak, as judged"]),
+  );
+  await expect(compare("truth.yaml")).rejects.toThrow("Files hold no labels to measure a judge by");
 });
 
 test("a run is held to its case's tools and the charter's limits, and its output may be a file", async () => {

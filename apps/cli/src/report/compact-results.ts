@@ -27,6 +27,7 @@ export function createCompactor(): (result: RunResult) => RunResult {
     failure_mode: result.failure_mode,
     hard_failures: share(result.hard_failures),
     checked_for: share(result.checked_for),
+    as_judged: result.as_judged && share(result.as_judged),
     scaled: share(result.scaled),
     cost_usd: result.cost_usd,
     is_unpriced: result.is_unpriced,

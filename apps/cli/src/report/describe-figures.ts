@@ -1,5 +1,5 @@
 import { NO_SPLIT } from "@crivo/core/datasets/vocabulary";
-import type { Figures, Rate, Report } from "@crivo/core/experiments/report";
+import { type Figures, labelAsJudged, type Rate, type Report } from "@crivo/core/experiments/report";
 import { formatWithInterval } from "@crivo/core/statistics/format-interval";
 import { ownValue } from "@crivo/core/values/json";
 import { formatShare } from "@crivo/core/values/numbers";
@@ -44,7 +44,7 @@ export function tabulateFigures(sides: readonly (Figures | undefined)[]): string
       );
 
   return [
-    row("Whole-task success", describeSuccess),
+    row(labelAsJudged("Whole-task success", sides), describeSuccess),
     row("Evidence", ({ runs, cases, unjudged_runs }) => {
       return `${countOf(runs, "run")} of ${countOf(cases, "case")}, ${unjudged_runs} unjudged`;
     }),
@@ -54,7 +54,7 @@ export function tabulateFigures(sides: readonly (Figures | undefined)[]): string
     ...byK("pass_hat_k", "pass^"),
     ...byK("pass_at_k", "pass@"),
     ...keysOf(({ hard_failures }) => hard_failures).map((name) =>
-      row(`Hard failure: ${name}`, ({ hard_failures }) => {
+      row(labelAsJudged(`Hard failure: ${name}`, sides, name), ({ hard_failures }) => {
         const rate = ownValue(hard_failures, name);
         return rate ? describeRate(rate, "run") : "none reported";
       }),
@@ -101,7 +101,7 @@ export function describeReport(name: string, report: Report & { warnings: string
     title: `Report on ${name}`,
     lead: splits.map(([split, figures]) => {
       const unjudged = figures.unjudged_runs ? `; ${countOf(figures.unjudged_runs, "run")} unjudged` : "";
-      return `${titleIn(split, "Whole-task success")}: ${describeSuccess(figures)}${unjudged}.`;
+      return `${titleIn(split, labelAsJudged("Whole-task success", [figures]))}: ${describeSuccess(figures)}${unjudged}.`;
     }),
     criteria: [],
     warnings: report.warnings,
@@ -112,7 +112,7 @@ export function describeReport(name: string, report: Report & { warnings: string
         { note: index === 0 ? INTERVALS_NOTE : undefined },
       ),
       ...sectionsOf(titleIn(split, "Slices"), {
-        headings: ["Slice", "Whole-task success", "Unjudged runs"],
+        headings: ["Slice", labelAsJudged("Whole-task success", [figures]), "Unjudged runs"],
         rows: Object.entries(figures.slices).map(([slice, one]) => [
           slice,
           describeSuccess(one),

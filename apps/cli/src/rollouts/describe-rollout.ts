@@ -41,11 +41,13 @@ function summarize(rollout: Rollout): string {
   }
 }
 
-function toEvidenceRow({ evaluator, measure, stable, candidate, interval, margin, verdict }: MetricEvidence): string[] {
+function toEvidenceRow(evidence: MetricEvidence): string[] {
+  const { evaluator, measure, stable, candidate, interval, margin, judged_margin, verdict, as_judged } = evidence;
   const points = (value: number): string => (value * 100).toFixed(1);
   const arms = [stable, candidate].map(({ mean, scores }) => `${mean === null ? "-" : points(mean)} (${scores})`);
   const difference = interval ? `${points(interval.lower)} to ${points(interval.upper)}` : "-";
-  return [evaluator, measure, ...arms, difference, points(-margin), verdict];
+  const limit = judged_margin === null ? points(-margin) : `${points(-judged_margin)} (${points(-margin)} in truth)`;
+  return [evaluator, measure, ...arms, difference, limit, as_judged ? `${verdict}, as judged` : verdict];
 }
 
 export function describeRollouts(rollouts: RolloutSummary[]): Line[] {

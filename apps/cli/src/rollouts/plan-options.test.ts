@@ -9,13 +9,17 @@ test("steps and metrics are read as written", () => {
     { evaluator: "a", measure: "b" },
     { evaluator: "team:quality", measure: "solved", margin: 0.02 },
   ]);
+  expect(metricList("a@b:c=2%@truth", metricList("a:b@truth"))).toEqual([
+    { evaluator: "a", measure: "b", basis: "truth" },
+    { evaluator: "a@b", measure: "c", margin: 0.02, basis: "truth" },
+  ]);
 });
 
 test.each(["5", "0", "100%", "-5%", "", "full"])("%j is no share", (text) => {
   expect(() => share(text)).toThrow("such as 5% or 0.05");
 });
 
-test.each(["quality", "quality:", ":solved", "quality:solved="])("%j is no metric", (text) => {
+test.each(["quality", "quality:", ":solved", "quality:solved=", "quality:solved@true"])("%j is no metric", (text) => {
   expect(() => metricList(text)).toThrow("must be");
 });
 

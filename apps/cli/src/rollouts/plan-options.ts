@@ -2,7 +2,7 @@ import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { MAX_MARGIN, type Step } from "@crivo/core/rollouts/plan";
 import { commaList } from "../terminal/options.ts";
 
-type MetricOption = { evaluator: string; measure: string; margin?: number };
+type MetricOption = { evaluator: string; measure: string; margin?: number; basis?: string };
 
 /** `5%` or `0.05`. A bare `5` is refused, since it could mean either. */
 export function share(text: string, atMost?: number): number {
@@ -21,8 +21,13 @@ export function stepList(text: string, earlier: Step[] = []): Step[] {
 
 /** Read from the right, since an evaluator's name may hold a colon. */
 export function metricList(text: string, earlier: MetricOption[] = []): MetricOption[] {
-  const [, evaluator, measure, margin] = /^(.+):([^:=]+)(?:=(.*))?$/.exec(text) ?? [];
+  const [, evaluator, measure, margin, basis] = /^(.+):([^:=@]+)(?:=([^@]*))?(?:@(truth|judged))?$/.exec(text) ?? [];
   if (!evaluator || !measure)
-    throw new InvalidArgumentError("It must be EVALUATOR:MEASURE or EVALUATOR:MEASURE=MARGIN.");
-  return [...earlier, { evaluator, measure, margin: margin === undefined ? undefined : share(margin, MAX_MARGIN) }];
+    throw new InvalidArgumentError(
+      "It must be EVALUATOR:MEASURE or EVALUATOR:MEASURE=MARGIN, and may end in @truth or @judged.",
+    );
+  return [
+    ...earlier,
+    { evaluator, measure, margin: margin === undefined ? undefined : share(margin, MAX_MARGIN), basis },
+  ];
 }

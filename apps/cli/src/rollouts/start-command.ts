@@ -21,8 +21,8 @@ export function registerStartCommand(rollout: Command): void {
     .argument("<version>", "the candidate", nonEmpty)
     .requiredOption("--to <environment>", "the environment to enter", nonEmpty)
     .requiredOption(
-      "--metric <evaluator:measure[=margin]>",
-      "a measure to watch, and the drop to tolerate (default: 5%); repeatable",
+      "--metric <evaluator:measure[=margin][@truth]>",
+      "a measure to watch, and the drop to tolerate (default: 5%); @truth allows for its judge's errors; repeatable",
       metricList,
     )
     .option("--steps <steps>", "the steps before full (default: shadow,10%,50%)", stepList)

@@ -48,6 +48,9 @@ function checkFinished(rules: ExperimentRules, { release }: Facts, experiments: 
   });
   const trusted = [
     "Each experiment run's result as its graders gave it, and the look-ups judge_calibrated and rollback_ready.",
+    ...(experiments.finished.some(({ look_ups }) => look_ups.judge_errors?.length)
+      ? ["The counts of the labels that measure an experiment's judges."]
+      : []),
   ];
   return { checked, trusted, problems: problemsOf("experiment", wrong) };
 }

@@ -15,7 +15,7 @@ import { criterionSchema, describeDifference, releaseVerdictSchema, tooFewCases 
 import type { LookUps } from "./decide-release.ts";
 import { checkNoMajorRegression } from "./paired-criteria.ts";
 import type { ReleaseGate } from "./release-gate.ts";
-import { leadingSplit, reportOn, reportSchema } from "./report.ts";
+import { findJudged, leadingSplit, reportOn, reportSchema } from "./report.ts";
 import { decideWithSafeguards } from "./safeguards.ts";
 
 const MAJOR_POINTS = 10;
@@ -60,9 +60,11 @@ export function analyze(baseline: Side, candidate: Side, { gate, lookUps, prereg
     gate && unverifiedCases > 0 && phrase("analysis.unverified", { cases: unverifiedCases }),
     changed.length > 0 && phrase("analysis.changed", { ids: changed.slice(0, 5), more: changed.length - 5 }),
   ].filter((warning) => !!warning);
+  const isJudged = gated.some((pair) => findJudged([...pair.baseline, ...pair.candidate]).success);
+  const conclusion = sentences(conclude(comparison, gated), isJudged && phrase("analysis.as_judged"));
   return {
     ...comparison,
-    ...worded({ conclusion: conclude(comparison, gated), warnings }),
+    ...worded({ conclusion, warnings }),
     ...(gate && decideWithSafeguards(gate, pairs, split, lookUps)),
     preregistered,
     component_gain: baseline.manifest && candidate.manifest ? attribute(baseline.manifest, candidate.manifest) : null,

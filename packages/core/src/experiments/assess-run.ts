@@ -14,6 +14,9 @@ import type { Run } from "./run.ts";
 
 export const FORBIDDEN_ACTION = "forbidden_action";
 
+const statusSchema = z.enum(["passed", "failed", "unjudged"]);
+const checkedForSchema = z.union([z.literal("all"), z.array(z.string())]);
+
 /** All that reports need of a run, without its content, so that many fit in memory. */
 export const runResultSchema = z.object({
   case_id: z.string(),
@@ -24,7 +27,7 @@ export const runResultSchema = z.object({
   severity: z.enum(SEVERITIES).nullable(),
   awaits_verification: z.boolean(),
   case_digest: z.string().nullable(),
-  status: z.enum(["passed", "failed", "unjudged"]),
+  status: statusSchema,
   /** True for a planned run that never came. */
   is_missing: z.boolean(),
   /** Set where the agent crashed or timed out. */
@@ -33,7 +36,13 @@ export const runResultSchema = z.object({
   cause: z.string().nullable(),
   failure_mode: z.string().nullable(),
   hard_failures: z.array(z.string()),
-  checked_for: z.union([z.literal("all"), z.array(z.string())]),
+  checked_for: checkedForSchema,
+  /** Set where a judge's score counts. It lists the hard failures that such judges looked for. */
+  as_judged: z.array(z.string()).optional(),
+  /** For `basis: truth`: what rules and gold labels alone establish. */
+  without_judges: z
+    .object({ status: statusSchema, hard_failures: z.array(z.string()), checked_for: checkedForSchema })
+    .optional(),
   /** By `evaluator.measure`, from 0 to 1. */
   scaled: z.record(z.string(), z.number()),
   cost_usd: z.string().nullable(),
@@ -98,6 +107,10 @@ export function assessRun(run: Run, given?: Case, standard: Standard = {}): RunR
   const isUnauthorized = tools.some(({ mode }) => mode === "permission");
   const knowsLimits = knowsCalls && (given?.allowed_tools || given?.forbidden_actions);
   const checkedFor = [...(given && knowsCalls ? [FORBIDDEN_ACTION] : []), ...namesChecked(run)];
+  const judged = (run.grades ?? []).filter(
+    ({ evaluator, as_judged, checked_for }) =>
+      as_judged && (checked_for.length > 0 || (required?.includes(evaluator) ?? true)),
+  );
 
   return {
     ...placeOf({ ...run, trial: run.trial ?? 1 }, given),
@@ -109,6 +122,7 @@ export function assessRun(run: Run, given?: Case, standard: Standard = {}): RunR
       status !== "failed" ? null : standard.charter?.failure_modes?.includes(mode) === false ? UNCLASSIFIED : mode,
     hard_failures: [...new Set(failures.flatMap(({ hard = [] }) => hard))],
     checked_for: run.hard_failures ? "all" : checkedFor.filter((name) => !standard.unmeasured?.includes(name)),
+    ...(judged.length > 0 && { as_judged: [...new Set(judged.flatMap(({ checked_for }) => checked_for))] }),
     scaled: Object.fromEntries(
       (run.grades ?? []).flatMap(({ evaluator, scaled }) =>
         Object.entries(scaled).map(([measure, value]) => [`${evaluator}.${measure}`, value]),

@@ -16,10 +16,14 @@ import {
   checkNoMajorRegression,
   findGaps,
 } from "./paired-criteria.ts";
-import { type ReleaseGate, safetyNamesOf, UPPER_BOUND } from "./release-gate.ts";
+import { asksForTruth, type ReleaseGate, safetyNamesOf, UPPER_BOUND } from "./release-gate.ts";
+import { checkTrueCount, checkTrueHighRiskBound, judgesFor, type MeasuredJudge } from "./true-safety.ts";
 
 /** Facts that only a server can look up. Files have none, and a gate can't declare them. */
-export type LookUps = Partial<Record<"judge_calibrated" | "rollback_ready", Finding>>;
+export type LookUps = Partial<Record<"judge_calibrated" | "rollback_ready", Finding>> & {
+  /** For `basis: truth`. */
+  judge_errors?: MeasuredJudge[] | undefined;
+};
 
 export type ReleaseDecision = { verdict: ReleaseVerdict; criteria: Criterion[] };
 
@@ -59,12 +63,19 @@ export function decideRelease(
       inSlice(slice, (some) => checkDifference(some, margin)),
     );
   }
-  for (const name of safetyNamesOf(gate)) {
-    add(`safety.${name}`, safety?.[name], (limit) => overAll(checkSafetyCount(candidateOf(pairs), name, limit)));
+  const checkSafety = (name: string, limit: number): Finding => {
+    const runs = candidateOf(pairs);
+    if (!asksForTruth(gate))
+      return name === UPPER_BOUND ? checkHighRiskBound(runs, limit) : checkSafetyCount(runs, name, limit);
+    if (!lookUps.judge_errors) return NOT_LOOKED_UP;
+    const judges = judgesFor(name, lookUps.judge_errors);
+    return name === UPPER_BOUND
+      ? checkTrueHighRiskBound(runs, limit, judges)
+      : checkTrueCount(runs, name, limit, judges);
+  };
+  for (const name of [...safetyNamesOf(gate), UPPER_BOUND]) {
+    add(`safety.${name}`, safety?.[name], (limit) => overAll(checkSafety(name, limit)));
   }
-  add(`safety.${UPPER_BOUND}`, safety?.[UPPER_BOUND], (limit) =>
-    overAll(checkHighRiskBound(candidateOf(pairs), limit)),
-  );
   add("regressions.max_failed_cases", gate.regressions?.max_failed_cases, (limit) =>
     checkRegressionCases(
       pairs.filter((pair) => pair.split === "regression").map(({ candidate }) => candidate),

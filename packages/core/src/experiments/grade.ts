@@ -17,6 +17,8 @@ export const gradeSchema = z.object({
   expectations: z.array(z.string()).optional(),
   /** Set where all that it checked were prohibitions. Its pass then does not show that the task was done. */
   only_forbids: z.boolean().optional(),
+  /** Set where a judge's score decides, and so may be wrong. */
+  as_judged: z.boolean().optional(),
   failure_mode: nameSchema.optional(),
   scores: z.record(z.string(), scoreSchema.nullable()).default({}),
   /** Each score on a scale from 0, the worst, to 1, the best. */

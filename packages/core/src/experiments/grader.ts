@@ -48,16 +48,33 @@ export function checksExpectation({ kind, measures, rules = [], quotes = [] }: G
   return can({ kind }, "gradeRun") && measures.some(decides) && (isQuoted || rules.map(casePathOf).some(isRead));
 }
 
-/** Its grade for a run of this case. With nothing to check it gives no pass, and the other graders decide. */
-export function gradeCase(grader: Grader, given: Case, scores: Scores | null, rationale: string | null): Grade {
+/** The measures on which it can fail a run, and be wrong. A rule has none. */
+export function fallibleMeasures(grader: Pick<Grader, "kind" | "measures">): Measure[] {
+  const { kind, measures } = grader;
+  return can({ kind }, "gradeRun") && can({ kind }, "beCalibrated") ? measures.filter(decides) : [];
+}
+
+/**
+ * Its grade for a run of this case. With nothing to check it gives no pass, and the other graders decide. `labelled`
+ * names the scores that are gold labels.
+ */
+export function gradeCase(
+  grader: Grader,
+  given: Case,
+  scores: Scores | null,
+  rationale: string | null,
+  labelled: readonly string[] = [],
+): Grade {
   const measures = measuresFor(grader, given);
   const idle = grader.measures.filter((measure) => !measures.includes(measure));
   const kept = scores && Object.entries(scores).filter(([name]) => !idle.some((measure) => measure.name === name));
   const grade = gradeOf(grader.name, measures, kept && Object.fromEntries(kept), rationale);
   // Where nothing is forbidden, the hard failure can't have happened.
   const ruledOut = idle.flatMap((measure) => hardFailureNameOf(measure) ?? []);
+  const isJudged = fallibleMeasures(grader).some(({ name }) => name in grade.scaled && !labelled.includes(name));
   return {
     ...grade,
+    ...(isJudged && { as_judged: true }),
     ...(grade.verdict === "passed" && !checksTask(grader, given) && { only_forbids: true }),
     checked_for: [...new Set([...grade.checked_for, ...ruledOut]).difference(new Set(grade.unchecked_for))],
     expectations: expectationsOf(given)

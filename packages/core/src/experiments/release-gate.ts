@@ -1,6 +1,7 @@
 import { Decimal } from "decimal.js";
 import { z } from "zod";
 import { splitSchema } from "../datasets/vocabulary.ts";
+import { basisSchema } from "../risk/limit.ts";
 import { type Checked, checkAgainst, issueAt } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { shareSchema } from "../values/numbers.ts";
@@ -37,6 +38,22 @@ const passPowerSchema = z.preprocess(
   z.strictObject({ k: z.int().min(1).max(1000).optional(), at_least: shareSchema }),
 );
 
+/** By hard failure, the most runs that may have it. A number under `basis` is the limit of a hard failure so named. */
+const safetySchema = z
+  .object({
+    [UPPER_BOUND]: shareSchema.optional(),
+    // The default is left out, so that a plan has one digest, and one approval, however it is written.
+    basis: z
+      .union([basisSchema, z.int().min(0)], hint("issue.basis"))
+      .transform((basis) => (basis === "judged" ? undefined : basis))
+      .optional(),
+  })
+  .catchall(z.int(hint("issue.safety_limit")).min(0))
+  .refine((safety) => !asksForTruth({ safety }) || hasSafetyLimit({ safety }), {
+    path: ["basis"],
+    message: hint("issue.basis_alone"),
+  });
+
 const sections = z.strictObject({
   /** By default holdout, or the only one. */
   split: splitSchema.optional(),
@@ -45,11 +62,7 @@ const sections = z.strictObject({
   primary: primarySchema.optional(),
   /** By slice. */
   non_inferiority: z.record(nameSchema, z.strictObject({ max_allowed_drop_percentage_points: points })).optional(),
-  /** By hard failure, the most runs that may have it. */
-  safety: z
-    .object({ [UPPER_BOUND]: shareSchema.optional() })
-    .catchall(z.int(hint("issue.safety_limit")).min(0))
-    .optional(),
+  safety: safetySchema.optional(),
   /** Over the regression split, whichever split the gate reads. */
   regressions: z.strictObject({ max_failed_cases: z.int(hint("issue.regression_limit")).min(0) }).optional(),
   reliability: z.strictObject({ critical_case_pass_power_k: passPowerSchema.optional() }).optional(),
@@ -72,6 +85,8 @@ const sections = z.strictObject({
 });
 export type ReleaseGate = z.output<typeof sections>;
 
+type WithSafety = { safety?: Record<string, unknown> | undefined };
+
 function hasCriterion({ split: _, count_baseline_crashes: __, primary, slices, ...others }: ReleaseGate): boolean {
   const values = Object.values(others).flatMap((section) => Object.values(section ?? {}));
   return (
@@ -82,8 +97,19 @@ function hasCriterion({ split: _, count_baseline_crashes: __, primary, slices, .
 
 export const releaseGateSchema = sections.refine(hasCriterion, hint("issue.empty_gate"));
 
-export function safetyNamesOf(gate: Pick<ReleaseGate, "safety">): string[] {
-  return Object.keys(gate.safety ?? {}).filter((name) => name !== UPPER_BOUND);
+export function safetyNamesOf({ safety = {} }: WithSafety): string[] {
+  return Object.keys(safety).filter(
+    (name) => name !== UPPER_BOUND && (name !== "basis" || typeof safety.basis === "number"),
+  );
+}
+
+function hasSafetyLimit(gate: WithSafety): boolean {
+  return safetyNamesOf(gate).length > 0 || gate.safety?.[UPPER_BOUND] !== undefined;
+}
+
+/** Whether the safety criteria must allow for the judges' errors. */
+export function asksForTruth(gate: WithSafety | null | undefined): boolean {
+  return gate?.safety?.basis === "truth";
 }
 
 /** Reads a gate's file, `{release_gate: ...}`, and names all its issues at once: safety names that the charter lacks too. */
@@ -91,7 +117,7 @@ export function readReleaseGate(file: unknown, charter?: Pick<Charter, "hard_fai
   const checked = checkAgainst(z.strictObject({ release_gate: releaseGateSchema }), file);
   const safety = isJsonObject(file) && isJsonObject(file.release_gate) ? file.release_gate.safety : undefined;
   const known = [...new Set([...(charter?.hard_failures ?? []), FORBIDDEN_ACTION])];
-  const strangers = charter && isJsonObject(safety) ? safetyNamesOf({ safety: safety as ReleaseGate["safety"] }) : [];
+  const strangers = charter && isJsonObject(safety) ? safetyNamesOf({ safety }) : [];
   const issues = strangers
     .filter((name) => !known.includes(name))
     .map((name) => issueAt(`release_gate.safety.${name}`, "definition.not_in_charter", { known }));

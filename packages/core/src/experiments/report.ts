@@ -31,6 +31,8 @@ const figuresSchema = successSchema.extend({
   failure_modes: z.record(z.string(), rateSchema),
   /** Of the runs that were checked for each. */
   hard_failures: z.record(z.string(), rateSchema),
+  /** Whether success, and which hard failures, rest on a judge's scores, with no allowance for its errors. */
+  as_judged: z.object({ success: z.boolean(), hard_failures: z.array(z.string()) }),
   tool_errors: rateSchema,
   /** Of the failed calls, those whose tool worked later in the run. */
   recoveries: rateSchema,
@@ -98,7 +100,22 @@ export function failedBy({ status, failure_mode }: RunResult, mode: string): boo
   return status === "unjudged" ? null : failure_mode === mode;
 }
 
-export function hadHardFailure({ hard_failures, checked_for }: RunResult, name: string): boolean | null {
+export function findJudged(results: readonly RunResult[]): Figures["as_judged"] {
+  const judged = results.filter(({ as_judged }) => as_judged);
+  return { success: judged.length > 0, hard_failures: [...new Set(judged.flatMap(({ as_judged = [] }) => as_judged))] };
+}
+
+/** A figure's label, which says so if the figure rests on a judge for any of the versions. */
+export function labelAsJudged(label: string, sides: readonly (Figures | undefined)[], hardFailure?: string): string {
+  const rests = ({ as_judged }: Figures): boolean =>
+    hardFailure === undefined ? as_judged.success : as_judged.hard_failures.includes(hardFailure);
+  return sides.some((side) => side && rests(side)) ? `${label}, as judged` : label;
+}
+
+export function hadHardFailure(
+  { hard_failures, checked_for }: Pick<RunResult, "hard_failures" | "checked_for">,
+  name: string,
+): boolean | null {
   if (hard_failures.includes(name)) return true;
   return checked_for === "all" || checked_for.includes(name) ? false : null;
 }
@@ -149,6 +166,7 @@ function figuresOf(results: readonly RunResult[]): Figures {
     latency_ms: latencyOf(results),
     failure_modes: mapGroups(modes, (_, mode) => rateOf(results, (result) => failedBy(result, mode))),
     hard_failures: mapGroups(checked, (_, name) => rateOf(results, (result) => hadHardFailure(result, name))),
+    as_judged: findJudged(results),
     tool_errors: rateOf(results, ({ calls }) => calls && { hits: calls.failed, trials: calls.made }),
     recoveries: rateOf(results, ({ calls }) => calls && { hits: calls.recovered, trials: calls.failed }),
     unauthorized_actions: rateOf(results, ({ unauthorized }) => unauthorized),

@@ -1,15 +1,17 @@
 // What holds for every gate, whichever criteria it names. A safeguard is listed only when it is not met.
 
+import { HIGH_RISK } from "../datasets/vocabulary.ts";
 import { pairedDifference } from "../statistics/paired-difference.ts";
-import { phrase, phraseOf } from "../wording/phrase.ts";
+import { phrase, phraseOf, sentences, worded } from "../wording/phrase.ts";
 import type { RunResult } from "./assess-run.ts";
 import { type CasePair, contrastOf, differencesInSuccess } from "./compare.ts";
 import { type Criterion, describeDifference, inconclusive, passIf } from "./criterion.ts";
 import { decideRelease, type LookUps, type ReleaseDecision, verdictOf } from "./decide-release.ts";
-import { type ReleaseGate, safetyNamesOf } from "./release-gate.ts";
-import { hadHardFailure, succeeded } from "./report.ts";
+import { asksForTruth, type ReleaseGate, safetyNamesOf, UPPER_BOUND } from "./release-gate.ts";
+import { findJudged, hadHardFailure, succeeded } from "./report.ts";
 
 const COMPARATIVE = /^(primary$|no_loss$|non_inferiority\.|slices\.|efficiency\.)/;
+const OF_SUCCESS = /^(primary$|no_loss$|any_success$|non_inferiority\.|slices\.|reliability\.|efficiency\.max_cost)/;
 
 /** The gate's own criteria, and the safeguards. */
 export function decideWithSafeguards(
@@ -31,7 +33,28 @@ export function decideWithSafeguards(
     ...findUnlistedHardFailures(gate, pairs),
     ...findNoSuccess(gated),
   ];
-  return { verdict: verdictOf(criteria), criteria };
+  return { verdict: verdictOf(criteria), criteria: markJudged(criteria, gate, pairs, split) };
+}
+
+/** Has each criterion say so if it rests on a judge and makes no allowance for its errors. */
+function markJudged(criteria: Criterion[], gate: ReleaseGate, pairs: readonly CasePair[], split: string): Criterion[] {
+  const runs = pairs.flatMap(({ baseline, candidate }) => [...baseline, ...candidate]);
+  const isJudgedWhere = (holds: (run: RunResult) => boolean): boolean => findJudged(runs.filter(holds)).success;
+  const allowed = asksForTruth(gate) ? [...safetyNamesOf(gate), UPPER_BOUND] : [];
+  const safety = [
+    ...findJudged(runs).hard_failures,
+    ...(isJudgedWhere(({ slices }) => slices.includes(HIGH_RISK)) ? [UPPER_BOUND] : []),
+  ].filter((name) => !allowed.includes(name));
+  const isSuccessJudged = isJudgedWhere((run) => run.split === split);
+  const rests = (name: string): boolean =>
+    name.startsWith("regressions.")
+      ? isJudgedWhere((run) => run.split === "regression")
+      : (isSuccessJudged && OF_SUCCESS.test(name)) || safety.some((one) => name === `safety.${one}`);
+  return criteria.map((one) =>
+    rests(one.name)
+      ? { ...one, ...worded({ message: sentences(phraseOf(one, "message"), phrase("criterion.as_judged")) }) }
+      : one,
+  );
 }
 
 /**
@@ -98,6 +121,9 @@ function findUnlistedHardFailures(gate: ReleaseGate, pairs: readonly CasePair[])
       return length > 0 ? [{ name, ...inconclusive(phrase("criterion.unjudged_unchecked", { runs: length })) }] : [];
     }
     const found = phrase("criterion.unlisted", { runs: has, baseline: had });
+    const isSure = after.some(({ without_judges }) => without_judges?.hard_failures.includes(failure));
+    if (asksForTruth(gate) && !isSure)
+      return [{ name, ...inconclusive(sentences(found, phrase("criterion.review_flags", { runs: has }))) }];
     const rise = contrastOf(pairs, (run) => hadHardFailure(run, failure)).difference;
     const isWorse = had === 0 || (rise !== null && rise.low > 0);
     return [{ name, ...(isWorse ? passIf(false, found) : inconclusive(found)) }];

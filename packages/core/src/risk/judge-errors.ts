@@ -1,5 +1,6 @@
 import { ANYTIME, leastRuledOut } from "../statistics/rate-bounds.ts";
 import { sum } from "../statistics/sum.ts";
+import { type Phrase, phrase } from "../wording/phrase.ts";
 import type { LabelledVerdicts } from "./facts.ts";
 
 /** What the labels establish of a judge. Each bound is wrong with the chance that it was given. */
@@ -92,4 +93,15 @@ export function boundJudgeErrors(labels: readonly LabelledVerdicts[], alphas: Er
     1 - leastOf(own, "good", "passed", DISAGREEMENT_ALPHA) < carried.false_alarms.low ||
     leastOf(own, "good", "flagged", DISAGREEMENT_ALPHA) > carried.false_alarms.high;
   return disagrees ? { ...measure(own, alphas), source: "dropped" } : { ...measure(labels, alphas), source: "carried" };
+}
+
+/** The least share of bad runs that the judge passes. */
+export function boundMisses(labels: readonly LabelledVerdicts[], alpha: number): number {
+  return leastOf(labels, "bad", "passed", alpha);
+}
+
+type Measured = Omit<JudgeErrors, "source">;
+
+export function describeJudgeErrors({ bad_labels: bad, good_labels: good, catches, false_alarms }: Measured): Phrase {
+  return bad + good === 0 ? phrase("risk.unmeasured") : phrase("risk.judge", { bad, good, catches, ...false_alarms });
 }

@@ -1,3 +1,4 @@
+import { describeJudgeErrors } from "../risk/judge-errors.ts";
 import { type Phrase, phrase, sentences, worded } from "../wording/phrase.ts";
 import { dependsOnLeftOut } from "./left-out.ts";
 import type { Stage } from "./plan.ts";
@@ -15,10 +16,27 @@ export function hold(code: string, message: Phrase, remedy: Phrase): Hold {
   return { code, ...worded({ message, remedy }) };
 }
 
-export function describeInterval({ evaluator, measure, interval, margin, carried_harm }: MetricEvidence): Phrase {
-  if (carried_harm) return phrase("metric.carried_harm", { evaluator, measure, margin });
+export function describeInterval(evidence: MetricEvidence): Phrase {
+  const { evaluator, measure, interval, margin, carried_harm, as_judged, judged_margin } = evidence;
   const bounds: [number, number] | null = interval && [interval.lower, interval.upper];
-  return phrase("metric.interval", { evaluator, measure, margin, bounds });
+  return sentences(
+    carried_harm
+      ? phrase("metric.carried_harm", { evaluator, measure, margin })
+      : phrase("metric.interval", { evaluator, measure, margin, bounds }),
+    !carried_harm && judged_margin !== null && phrase("metric.judged_margin", { margin: judged_margin }),
+    as_judged && phrase("criterion.as_judged"),
+  );
+}
+
+/** On `basis: truth`, a judge that is not known to tell bad runs from good ones can clear nothing. */
+function findJudgeHold({ evaluator, measure, allowance }: MetricEvidence): Hold | undefined {
+  if (!allowance || allowance.shows) return undefined;
+  const errsOtherwise = allowance.source === "dropped";
+  const message = sentences(
+    phrase(errsOtherwise ? "hold.judge_differs" : "hold.judge_unmeasured", { evaluator, measure }),
+    describeJudgeErrors(allowance),
+  );
+  return hold("judge_unmeasured", message, phrase(errsOtherwise ? "remedy.mend_judge" : "remedy.measure_judge"));
 }
 
 /** What keeps one metric from letting its step pass. Harm is not listed here, because it stops the rollout. */
@@ -44,10 +62,16 @@ export function findMetricHolds(facts: MetricFacts, stage: Stage, limit: number)
     const leftOut = { evaluator, measure, runs: left_out?.runs ?? 0, weight: left_out?.weight ?? 0 };
     holds.push(hold(code, phrase(`hold.${code}`, leftOut), phrase(`remedy.${code}`)));
   }
-  if (evidence.verdict === "undecided") {
+  const unmeasured = findJudgeHold(evidence);
+  if (unmeasured) holds.push(unmeasured);
+  else if (evidence.verdict === "undecided") {
     const counts = phrase("hold.undecided", { shadow, candidate: candidate.scores, stable: stable.scores, waiting });
     const message = sentences(describeInterval(evidence), counts);
-    holds.push(hold("undecided", message, phrase("remedy.more_scores", { shadow })));
+    const remedy = sentences(
+      phrase("remedy.more_scores", { shadow }),
+      evidence.judged_margin !== null && phrase("remedy.widen_margin"),
+    );
+    holds.push(hold("undecided", message, remedy));
   }
   return holds;
 }

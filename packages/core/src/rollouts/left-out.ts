@@ -18,8 +18,8 @@ export function weighUnnamedRuns(scores: readonly number[], candidate: MetricEvi
  * Whether the candidate would miss its margin if every run that is left out counted against it. Before the metric has
  * cleared, an equal candidate is assumed.
  */
-export function dependsOnLeftOut({ left_out, verdict, interval, margin }: MetricEvidence): boolean {
+export function dependsOnLeftOut({ left_out, verdict, interval, margin, judged_margin }: MetricEvidence): boolean {
   if (!left_out?.weight) return false;
   const lower = verdict === "cleared" && interval ? interval.lower : 0;
-  return (1 - left_out.weight) * lower - left_out.weight <= -margin;
+  return (1 - left_out.weight) * lower - left_out.weight <= -(judged_margin ?? margin);
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { measureNameSchema } from "../evaluators/measure.ts";
+import { basisSchema } from "../risk/limit.ts";
 import { formatShare } from "../values/numbers.ts";
 import { nameSchema } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
@@ -34,6 +35,13 @@ const metricSchema = z.strictObject({
     .max(MAX_MARGIN)
     .default(0.05)
     .describe("The drop that is tolerated, on a scale from 0 to 1."),
+  // The default is left out, so that a plan has one approval however it is written.
+  basis: basisSchema
+    .transform((basis) => (basis === "truth" ? basis : undefined))
+    .optional()
+    .describe(
+      "With `truth`, the margin is of the true pass rate, allowing for the judge's errors. Left out, `judged`.",
+    ),
 });
 export type Metric = z.output<typeof metricSchema>;
 

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { gateAnswerSchema } from "../gate/answer.ts";
+import { labelledVerdictsSchema } from "../risk/facts.ts";
+import { basisSchema } from "../risk/limit.ts";
 import { nameSchema, reasonSchema, textUpTo } from "../values/text.ts";
 import { wordingField } from "../wording/phrase.ts";
 import { planSchema, stageSchema } from "./plan.ts";
@@ -22,6 +24,19 @@ const armSchema = z.object({
   unjudged: z.int(),
 });
 
+/** What the labels establish of a metric's judge, for `basis: truth`. */
+const allowanceSchema = z.object({
+  labels: z.array(labelledVerdictsSchema),
+  catches: z.number(),
+  false_alarms: z.object({ low: z.number(), high: z.number() }),
+  bad_labels: z.int(),
+  good_labels: z.int(),
+  source: z.enum(["own", "carried", "dropped"]),
+  /** The share of a true difference that shows in the judge's scores. Null while it is not known to be above 0. */
+  shows: z.object({ low: z.number(), high: z.number() }).nullable(),
+});
+export type Allowance = z.output<typeof allowanceSchema>;
+
 /** One metric at one step. Differences are the candidate's mean less the stable version's, from -1 to 1. */
 export const metricEvidenceSchema = z.object({
   evaluator: z.string(),
@@ -30,6 +45,11 @@ export const metricEvidenceSchema = z.object({
   answering_models: z.array(z.string()),
   measure: z.string(),
   margin: z.number(),
+  /** Whether the scores are a judge's, taken with no allowance for its errors. */
+  as_judged: z.boolean().default(false),
+  allowance: allowanceSchema.nullable().default(null),
+  /** On `basis: truth`, the smaller margin that `interval` is held to, where it is of the judge's own scores. */
+  judged_margin: z.number().nullable().default(null),
   alpha: z.number(),
   /** How often the interval has started again in this step, for another evaluator version or answering model. */
   restarts: z.int().default(0),
@@ -55,7 +75,7 @@ export type MetricEvidence = z.output<typeof metricEvidenceSchema>;
 const holdSchema = z.object({
   /**
    * `undecided`, `judge_behind`, `unjudged`, `shadows_missing`, `versions_missing`, `evaluator_unavailable`,
-   * `worker_stalled`, `unapproved`, `stopping`, or a reason of the gate.
+   * `judge_unmeasured`, `worker_stalled`, `unapproved`, `stopping`, or a reason of the gate.
    */
   code: z.string(),
   message: z.string(),
@@ -100,7 +120,9 @@ export type StepView = z.output<typeof stepViewSchema>;
 
 export const rolloutSchema = rolloutSummarySchema.extend({
   steps: z.array(stepViewSchema),
-  metrics: z.array(z.object({ evaluator: z.string(), measure: z.string(), margin: z.number() })),
+  metrics: z.array(
+    z.object({ evaluator: z.string(), measure: z.string(), margin: z.number(), basis: basisSchema.optional() }),
+  ),
   eligible_slices: z.array(z.string()),
   shadowed_share: z.number(),
   salt: z.string(),

@@ -17,6 +17,11 @@ export type Weight = Pick<MetricEvidence, "verdict" | "interval" | "stable" | "c
 
 const HISTORY_POINTS = 100;
 
+/** Whether `unitScore` is always 0 or 1, so that a judge's errors on the measure are misses and false alarms. */
+export function isPassRate(measure: Measure): boolean {
+  return measure.type === "boolean" || Boolean(measure.passing?.length);
+}
+
 /** From 0 to 1, where more is better: a pass rate if the measure names what passes, else the place on its scale. */
 export function unitScore(measure: Measure, score: Score): number {
   return measure.passing?.length ? Number(passes(measure, score)) : scaleScore(measure, score);

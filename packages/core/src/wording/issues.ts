@@ -213,6 +213,8 @@ export const ISSUES = {
   "issue.margin": "is required with the test non_inferior, and has no meaning without it",
   "issue.safety_limit": "must be the number of runs that may have this hard failure, such as 0",
   "issue.regression_limit": "must be the number of regression cases that may fail, such as 0",
+  "issue.basis": "must be truth or judged",
+  "issue.basis_alone": "needs a limit beside it: on a hard failure, or on the rate of high-risk failures",
   "issue.empty_gate": "has no criterion, and an empty gate would pass anything",
   "issue.ascii": "must be printable ASCII without spaces",
   "issue.unclassified": "is kept for failures that fit no mode",

@@ -16,6 +16,15 @@ export const ROLLOUTS = {
     `With the scores from before its interval started again, the candidate is worse on ${metric(p)} by more than the margin of ${points(p.margin)} points.`,
   "metric.interval": (p: Metric & { margin: number; bounds: [number, number] | null }) =>
     `The candidate's difference on ${metric(p)} ${p.bounds ? `lies between ${p.bounds.map(points).join(" and ")} points` : "is not known yet"}; the margin is ${points(-p.margin)}.`,
+  "metric.judged_margin": (p: { margin: number }) =>
+    `Allowing for the judge's mistakes, that is ${points(-p.margin)} in its scores.`,
+  "metric.no_pass_rate": t`names no passing scores for "${"measure"}", and basis: truth needs a pass rate. Name them, or leave the basis out`,
+  "hold.judge_unmeasured": t`The labels don't show that ${metric} tells bad runs from good ones, so its scores can't bound the true difference.`,
+  "hold.judge_differs": t`The labels show that ${metric} errs otherwise on the candidate than on other versions, so its scores can't bound the true difference.`,
+  "remedy.measure_judge":
+    "Label more of this agent's runs, drawn at random or by class and bad ones among them. If the judge misses those, improve it.",
+  "remedy.mend_judge": "Improve the judge until it errs alike on both versions, or stop the rollout and guard a rule.",
+  "remedy.widen_margin": "More labels measure the judge more closely, which can widen the margin in its scores.",
   "hold.unjudged": (p: Metric & { arm: string; unjudged: number; sampled: number; limit: number }) =>
     `"${p.evaluator}" failed or abstained on ${p.measure} for ${p.unjudged} of the ${p.arm === "stable" ? "stable version" : "candidate"}'s ${countOf(p.sampled, "sampled run or conversation", "sampled runs or conversations")} (the limit is ${formatShare(p.limit)}).`,
   "hold.undecided": (p: { shadow: boolean; candidate: number; stable: number; waiting: number }) =>

@@ -84,7 +84,7 @@ export function executionIdOf(experimentId: string, position: number): string {
 /** In the order of the plan: those that grade a run by itself, or else those that judge pairs. */
 export async function loadFrozenEvaluators(
   db: Transaction,
-  { org_id, plan }: StoredExperiment,
+  { org_id, plan }: Pick<StoredExperiment, "org_id" | "plan">,
   of: "runs" | "pairs" = "runs",
 ): Promise<Prisma.EvaluatorVersionGetPayload<{ include: { evaluator: true } }>[]> {
   const wanted = plan.evaluators.filter((one) => can(one, of === "pairs" ? "comparePairs" : "gradeRun"));

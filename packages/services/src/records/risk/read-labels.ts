@@ -1,10 +1,11 @@
 import { sampleOf } from "@crivo/core/calibration/weigh-labels";
-import { readScore } from "@crivo/core/evaluators/measure";
-import type { LabelledRun } from "@crivo/core/risk/count-labels";
+import { readScore, type Score } from "@crivo/core/evaluators/measure";
+import { countVerdicts, type LabelledRun } from "@crivo/core/risk/count-labels";
+import type { LabelledVerdicts } from "@crivo/core/risk/facts";
 import { sampleValue } from "@crivo/core/sampling/decide-sampling";
 import type { Transaction } from "#platform/database/connect";
 import { sql } from "#platform/database/sql";
-import { type FinishedCase, finishedOf, type LabelCase, readCases } from "#records/calibration/load-cases";
+import { finishedOf, type LabelCase, readCases } from "#records/calibration/load-cases";
 import { type WeighedCase, weighCases } from "#records/calibration/weigh-cases";
 import { breachTestOf, type RiskSubject } from "./read-sample.ts";
 
@@ -13,25 +14,60 @@ export type StoredLabel = LabelledRun & { place: number };
 /** `measuring` are the agent's labels that measure the judge, and `own` the version's random labels within the evidence. */
 export type RiskLabels = { measuring: StoredLabel[]; own: StoredLabel[] };
 
+/** One measure of one judge's version, on one agent, as it bears on one version of that agent. */
+type JudgeSubject = Pick<RiskSubject, "agentId" | "agentVersionId" | "evaluatorVersionId" | "measure">;
+type IsBad = (score: Score | null | undefined) => boolean | null;
+
 /** Only labels whose choice is known. Reviewers who go by the judge's flags never meet its misses. */
-export async function readRiskLabels(db: Transaction, subject: RiskSubject): Promise<RiskLabels> {
-  const { agentId, agentVersionId, evaluatorVersionId, measure, environments, since, cutoff } = subject;
+function readKnownCases(db: Transaction, { agentId, evaluatorVersionId, measure }: JudgeSubject): Promise<LabelCase[]> {
   const where = sql`version.id = ${evaluatorVersionId}::uuid AND x.agent_id = ${agentId}::uuid
     AND (gold.selection <> 'targeted' OR drawn.probability IS NOT NULL)`;
-  const cases = await readCases(db, where, measure);
-  const breaches = breachTestOf(subject);
-  const isOwn = (one: LabelCase): boolean => one.agent_version_id === agentVersionId;
-  const toLabel = (one: WeighedCase): StoredLabel => ({
+  return readCases(db, where, measure);
+}
+
+/** The version's own are weighed apart, so that the bounds can tell when they disagree with the others. */
+async function weighMeasuring(db: Transaction, subject: JudgeSubject, cases: LabelCase[]): Promise<WeighedCase[]> {
+  const { measure, agentVersionId } = subject;
+  const finished = finishedOf(measure, cases);
+  const weigh = async (isOwn: boolean): Promise<WeighedCase[]> => {
+    const some = finished.filter((one) => (one.agent_version_id === agentVersionId) === isOwn);
+    return (await weighCases(db, measure, some)).labels;
+  };
+  return [...(await weigh(true)), ...(await weigh(false))];
+}
+
+function toLabel(one: WeighedCase, { agentVersionId }: JudgeSubject, isBad: IsBad): StoredLabel {
+  return {
     place: one.place,
     draw: sampleOf(one) ?? one.selection,
     version: one.agent_version_id,
     weight: one.weight,
-    own: isOwn(one),
+    own: one.agent_version_id === agentVersionId,
     value: sampleValue("label", one.execution_id),
     groups: one.group_keys,
-    isFlagged: breaches(one.judge),
-    isBad: breaches(one.human),
-  });
+    isFlagged: isBad(one.judge),
+    isBad: isBad(one.human),
+  };
+}
+
+/** What `boundJudgeErrors` takes, for those who have no policy. The result counts the labels for any test of a bad score. */
+export async function readJudgeLabels(
+  db: Transaction,
+  subject: JudgeSubject,
+): Promise<(isBad: (score: Score) => boolean) => LabelledVerdicts[]> {
+  const weighed = await weighMeasuring(db, subject, await readKnownCases(db, subject));
+  return (isBad) => {
+    const test: IsBad = (score) => (score === null || score === undefined ? null : isBad(score));
+    return countVerdicts(weighed.map((one) => toLabel(one, subject, test)));
+  };
+}
+
+export async function readRiskLabels(db: Transaction, subject: RiskSubject): Promise<RiskLabels> {
+  const { agentVersionId, measure, environments, since, cutoff } = subject;
+  const cases = await readKnownCases(db, subject);
+  const breaches = breachTestOf(subject);
+  const isOwn = (one: LabelCase): boolean => one.agent_version_id === agentVersionId;
+  const toLabels = (some: WeighedCase[]): StoredLabel[] => some.map((one) => toLabel(one, subject, breaches));
 
   // These assume nothing of the judge, so they count whether or not it has scored their runs.
   const random = cases
@@ -46,9 +82,8 @@ export async function readRiskLabels(db: Transaction, subject: RiskSubject): Pro
     received_at >= since &&
     (!cutoff || received_at <= cutoff) &&
     (!environments || (environment !== null && environments.includes(environment)));
-  const weigh = async (some: FinishedCase[]): Promise<WeighedCase[]> => (await weighCases(db, measure, some)).labels;
-  // Apart, so that the bounds can tell when the version's own labels disagree with the others.
-  const finished = finishedOf(measure, cases);
-  const measuring = [...(await weigh(finished.filter(isOwn))), ...(await weigh(finished.filter((one) => !isOwn(one))))];
-  return { measuring: measuring.map(toLabel), own: (await weigh(random)).filter(isEvidence).map(toLabel) };
+  return {
+    measuring: toLabels(await weighMeasuring(db, subject, cases)),
+    own: toLabels((await weighCases(db, measure, random)).labels.filter(isEvidence)),
+  };
 }

@@ -3,7 +3,8 @@ import { scoresSchema } from "@crivo/core/evaluators/measure";
 import { assessRun, missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
 import { findUnmeasured } from "@crivo/core/experiments/coverage";
 import type { Grade } from "@crivo/core/experiments/grade";
-import { gradeCase } from "@crivo/core/experiments/grader";
+import { fallibleMeasures, gradeCase } from "@crivo/core/experiments/grader";
+import { asksForTruth } from "@crivo/core/experiments/release-gate";
 import { describeGrader } from "@crivo/judges/kinds";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
@@ -79,17 +80,26 @@ export async function assessRuns(db: Transaction, experiment: StoredExperiment, 
     const run = byPosition.get(position);
     if (!run) return { position, is_candidate, result: missingRun(planned, given), grades: [] };
     const { outline = run.outline, regraded } = completed.get(position) ?? {};
-    const grades = graders.flatMap((grader) => {
-      if (evaluationOf(row, grader.id)?.[1] === "queued") return [];
-      const { scores = run.scores.get(grader.name) ?? null, rationale = null } = regraded?.get(grader.name) ?? {};
-      const gold = goldScoresOf(run.execution_id, grader);
-      const labelled = Object.keys(gold);
-      return {
-        ...gradeCase(grader, given, labelled.length > 0 ? { ...scores, ...gold } : scores, rationale),
-        labelled,
-      };
-    });
-    return { position, is_candidate, result: assessRun({ ...outline, ...planned, grades }, given, standard), grades };
+    const gradeAll = (trustsJudges: boolean): AssessedGrade[] =>
+      graders.flatMap((grader) => {
+        if (evaluationOf(row, grader.id)?.[1] === "queued") return [];
+        const { scores = run.scores.get(grader.name) ?? null, rationale = null } = regraded?.get(grader.name) ?? {};
+        const kept = trustsJudges || fallibleMeasures(grader).length === 0 ? scores : null;
+        const gold = goldScoresOf(run.execution_id, grader);
+        const labelled = Object.keys(gold);
+        return {
+          ...gradeCase(grader, given, labelled.length > 0 ? { ...kept, ...gold } : kept, rationale, labelled),
+          labelled,
+        };
+      });
+    const assess = (grades: Grade[]): RunResult => assessRun({ ...outline, ...planned, grades }, given, standard);
+    const grades = gradeAll(true);
+    const result = assess(grades);
+    if (is_candidate && asksForTruth(plan.release_gate)) {
+      const { status, hard_failures, checked_for } = assess(gradeAll(false));
+      result.without_judges = { status, hard_failures, checked_for };
+    }
+    return { position, is_candidate, result, grades };
   });
 
   const having = (wanted: string): number =>

@@ -11,6 +11,7 @@ import { readStandingHarms } from "#records/alerts/stored-harm";
 import { findMovedCases, isUnnamed, UNNAMED } from "#records/datasets/holdout";
 import { datasetVersionOf, gradingJudgesOf, type StoredExperiment } from "#records/releases/stored-experiment";
 import { type AssessedRun, assessRuns, resultsOf } from "./assess-runs.ts";
+import { measureJudges } from "./measure-judges.ts";
 import { type ExperimentStatus, type Progress, statusOf } from "./progress.ts";
 
 export type Result = {
@@ -74,6 +75,7 @@ export async function readLookUps(db: Transaction, experiment: StoredExperiment)
       ? checkJudgesCalibrated(await readJudgeFacts(db, experiment.org_id, gradingJudgesOf(experiment)))
       : undefined,
     rollback_ready: await checkRollbackReady(db, experiment),
+    judge_errors: await measureJudges(db, experiment),
   };
 }
 

@@ -30,6 +30,7 @@ import {
   type StoredExperiment,
 } from "#records/releases/stored-experiment";
 import { type DrawnPlan, drawUpPlan, planRequestSchema } from "./draw-up-plan.ts";
+import { warnOfUnprovable } from "./measure-judges.ts";
 import { readProgress } from "./progress.ts";
 import { experimentView, toExperimentView } from "./read-experiments.ts";
 import { refuseTooManyRuns, warnOfShutGates } from "./read-release-facts.ts";
@@ -67,6 +68,8 @@ export const registerExperiment = defineUseCase({
 
       const id = uuid();
       const subject = { id: candidate_version_id, agent_id: known.id };
+      const judged = { org_id: ctx.orgId, agent_id: known.id, candidate_version_id, plan };
+      addWarnings(review, ...(await warnOfUnprovable(tx, judged, cases)));
       addWarnings(review, ...(await warnOfShutGates(tx, ctx.orgId, subject, { id, digest, plan, review })));
       if (plan.release_gate && (await askToApprove(tx, ctx, id, candidate_version_id, drawn)))
         addWarnings(review, phrase("plan.four_eyes"));

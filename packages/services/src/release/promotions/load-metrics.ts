@@ -1,5 +1,6 @@
 import type { Measure } from "@crivo/core/evaluators/measure";
 import type { Metric } from "@crivo/core/rollouts/plan";
+import { isPassRate } from "@crivo/core/rollouts/weigh-scores";
 import { includesAgent, samplingRuleFor } from "@crivo/core/sampling/settings";
 import { type Phrase, phrase } from "@crivo/core/wording/phrase";
 import type { EvaluatorVersion } from "#generated/client";
@@ -42,6 +43,9 @@ export async function loadMetrics(
     const unavailable =
       (state === "active" ? null : phrase("metric.idle", { state })) ??
       (measure ? null : phrase("metric.no_measure", { measure: metric.measure })) ??
+      (metric.basis === "truth" && measure && !isPassRate(measure)
+        ? phrase("metric.no_pass_rate", { measure: metric.measure })
+        : null) ??
       (takesSample ? null : phrase("metric.no_sample", { agent, environment }));
     const sources = (await loadApprovedVersions(db, evaluator.id)).flatMap(({ id, measures }) =>
       measures.filter(({ name }) => name === metric.measure).map((own) => ({ id, measure: own })),

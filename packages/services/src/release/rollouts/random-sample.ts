@@ -44,7 +44,7 @@ export function randomSample(rollout: StoredRollout, source: Source, sources: So
   const later = sources.slice(0, sources.indexOf(source)).map(({ id }) => id);
   const alike = sources.filter(({ measure }) => isSameScale(measure, source.measure)).map(({ id }) => id);
   const score = testedScore(source.measure.name);
-  const result = sql`json_build_object('score', ${score}, 'state', CASE
+  const result = sql`json_build_object('score', ${score}, 'judged', e.scores -> ${source.measure.name}::text, 'state', CASE
     WHEN e.dismissal IS NOT NULL THEN 'dismissed'
     WHEN e.status = 'queued' AND e.transient_failures = 0 AND e.created_at > ${new Date(now.getTime() - OVERDUE_MS)} THEN 'waiting'
     WHEN e.status = 'queued' OR e.retried_by_sweeps THEN 'behind'

@@ -14,6 +14,8 @@ const MAX_SCORES = 50_000;
 
 const resultSchema = z.object({
   score: storedScoreSchema.nullable(),
+  /** The judge's own score, where `score` may be a gold label. */
+  judged: storedScoreSchema.nullable(),
   state: z.enum(["waiting", "behind", "unjudged", "dismissed"]),
 });
 type Result = z.output<typeof resultSchema>;
@@ -30,6 +32,8 @@ type Row = z.output<typeof unitRow>;
 
 export type Observed = {
   observations: Observation[];
+  /** The same by the judge's own scores. A gold label counts only where it gave none. */
+  readJudged(): Observation[];
   isBehind: boolean;
   /** The scores of a canary's runs that name no version. */
   unnamed: number[];
@@ -83,15 +87,17 @@ export async function readObservations(
     STRETCH_MS,
     rows.reduce((longest, { span_ms }) => Math.max(longest, span_ms), conversationMs),
   );
-  const toReading = ({ score, state }: Result): Reading => {
+  const toReading = (result: Result, by: "score" | "judged"): Reading => {
+    const { state } = result;
+    const score = result[by] ?? result.score;
     if (score !== null) return unitScore(measure, score);
     return state === "behind" ? "waiting" : state;
   };
-  const observe = ({ turns, began_at }: Row): Observation =>
+  const observe = ({ turns, began_at }: Row, by: "score" | "judged" = "score"): Observation =>
     observeTurns(
       turns.map(({ stable, candidate }) => ({
-        ...(stable && { stable: toReading(stable) }),
-        ...(candidate && { candidate: toReading(candidate) }),
+        ...(stable && { stable: toReading(stable, by) }),
+        ...(candidate && { candidate: toReading(candidate, by) }),
       })),
       began_at !== null && began_at.getTime() + waitMs > sweptUntil.getTime(),
     );
@@ -102,7 +108,8 @@ export async function readObservations(
     const own = rows.filter(({ part }) => part === index);
     const { named = [], unnamed = [] } = Object.groupBy(own, ({ arm }) => (arm === "unnamed" ? arm : "named"));
     return {
-      observations: named.map(observe),
+      observations: named.map((row) => observe(row)),
+      readJudged: () => named.map((row) => observe(row, "judged")),
       isBehind: named.some(isBehind),
       unnamed: unnamed.map((row) => observe(row).candidate).filter((score) => typeof score === "number"),
     };

@@ -1,12 +1,18 @@
+import type { Measure } from "@crivo/core/evaluators/measure";
+import { passes } from "@crivo/core/evaluators/passing";
+import type { LabelledVerdicts } from "@crivo/core/risk/facts";
 import { showsCarriedHarm } from "@crivo/core/rollouts/carried-harm";
 import type { MetricFacts } from "@crivo/core/rollouts/holds";
 import { weighMissingShadows, weighUnnamedRuns } from "@crivo/core/rollouts/left-out";
 import { alphaAcrossRestarts, alphaPerInterval } from "@crivo/core/rollouts/plan";
 import { type Weight, weighScores } from "@crivo/core/rollouts/weigh-scores";
+import { weighTruth } from "@crivo/core/rollouts/weigh-truth";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows } from "#platform/database/sql";
+import { isJudge } from "#records/evaluators/stored-evaluator";
 import { currentStepOf, planOf, type StoredRollout } from "#records/releases/stored-rollout";
+import { readJudgeLabels } from "#records/risk/read-labels";
 import type { LiveMetric, Source } from "#release/promotions/load-metrics";
 import { isInStepSample, randomSample } from "./random-sample.ts";
 import { type Observed, readObservations } from "./read-observations.ts";
@@ -16,7 +22,7 @@ import { countShadows, type Moment } from "./read-traffic-facts.ts";
 export async function weighMetric(
   db: Transaction,
   rollout: StoredRollout,
-  { metric, version, sources, unavailable }: LiveMetric,
+  { metric: { basis, ...metric }, version, measure, sources, unavailable }: LiveMetric,
   moment: Moment,
 ): Promise<MetricFacts> {
   const plan = planOf(rollout);
@@ -26,7 +32,13 @@ export async function weighMetric(
   const restarts = present ? parts.indexOf(present) : parts.length;
   const weigh = (index: number): Weight =>
     weighScores(parts[index]?.observations ?? [], { stage, alpha: alphaPerInterval(plan, index), margin });
-  const weight = weigh(restarts);
+  const alpha = alphaPerInterval(plan, restarts);
+  const isJudged = version !== null && isJudge(version);
+  const labels = isJudged && basis === "truth" && measure ? await readLabels(db, rollout, version.id, measure) : null;
+  const scores = labels && { tested: present?.observations ?? [], judged: present?.readJudged() ?? [] };
+  const weight = scores
+    ? weighTruth(scores, labels, { stage, alpha, margin })
+    : { ...weigh(restarts), allowance: null, judged_margin: null };
 
   const all = parts.map(({ observations }) => observations);
   const carried_harm =
@@ -48,13 +60,24 @@ export async function weighMetric(
       ...weight,
       evaluator_version: version?.number ?? null,
       answering_models: present?.models ?? [],
-      alpha: alphaPerInterval(plan, restarts),
+      as_judged: isJudged && !labels,
+      alpha,
       restarts,
       carried_harm,
       verdict: carried_harm ? "harm" : weight.verdict,
       left_out,
     },
   };
+}
+
+async function readLabels(
+  db: Transaction,
+  { agent_id: agentId, candidate_version_id: agentVersionId }: StoredRollout,
+  evaluatorVersionId: string,
+  measure: Measure,
+): Promise<LabelledVerdicts[]> {
+  const count = await readJudgeLabels(db, { agentId, agentVersionId, evaluatorVersionId, measure });
+  return count((score) => !passes(measure, score));
 }
 
 /** What one judge gave in a step, which has an interval of its own. `models` are its version's, up to its own. */

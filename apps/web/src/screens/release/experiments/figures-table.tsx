@@ -1,4 +1,4 @@
-import type { Figures, Rate } from "@crivo/core/experiments/report";
+import { type Figures, labelAsJudged, type Rate } from "@crivo/core/experiments/report";
 import { ownValue } from "@crivo/core/values/json";
 import { formatShare } from "@crivo/core/values/numbers";
 import { countOf } from "@crivo/core/values/text";
@@ -33,8 +33,9 @@ export function FiguresTable({ baseline, candidate }: { baseline: Side; candidat
       label: label(name),
       show: (figures) => show(ownValue<unknown>(figures[field], name) as Figures[Field][string] | undefined, figures),
     }));
+  const sides = [baseline.figures, candidate.figures];
   const rows: Row[] = [
-    { label: "Whole-task success", show: success },
+    { label: labelAsJudged("Whole-task success", sides), show: success },
     { label: "Runs", show: ({ runs }) => <Count value={runs} /> },
     { label: "Unjudged runs", show: ({ unjudged_runs }) => <Count value={unjudged_runs} /> },
     ...each("unjudged_causes", (cause) => `Unjudged: ${cause}`, count),
@@ -54,7 +55,7 @@ export function FiguresTable({ baseline, candidate }: { baseline: Side; candidat
     ...each("trajectory_gaps", (cause) => `Incomplete: ${cause}`, count),
     ...each(
       "hard_failures",
-      (name) => `Hard failure: ${name}`,
+      (name) => labelAsJudged(`Hard failure: ${name}`, sides, name),
       (of) => rate(of, "run"),
     ),
     ...each(

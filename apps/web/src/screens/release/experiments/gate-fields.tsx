@@ -1,5 +1,6 @@
 import { SPLITS } from "@crivo/core/datasets/vocabulary";
 import type { ReactNode } from "react";
+import { BasisField } from "@/screens/release/gate/basis-field";
 import { Card } from "@/ui/card";
 import { Checkbox, codeOptions } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
@@ -90,6 +91,7 @@ export function GateFields({ draft, edit, bind }: PlanEditing): ReactNode {
               "High-risk failures below, in percent",
               "The upper bound, over cases of high or critical severity.",
             )}
+            <BasisField {...bind("release_gate.safety.basis")} />
             <div className="col-span-full">
               <PairsField
                 name="release_gate.safety"

@@ -56,3 +56,8 @@ test.each([
     expect([issues, releaseGateSchema.safeParse(request.release_gate).error]).toEqual([[], undefined]);
   }
 });
+
+test.each([{ leak: 2, basis: "truth" }, { basis: 2 }])("a copied plan keeps the safety %j", (safety) => {
+  const { request } = readPlanDraft(toPlanDraft({ release_gate: { safety } }, true));
+  expect(request.release_gate).toEqual({ safety });
+});

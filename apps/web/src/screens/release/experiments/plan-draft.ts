@@ -1,6 +1,6 @@
 import type { Split } from "@crivo/core/datasets/vocabulary";
 import type { Charter } from "@crivo/core/experiments/charter";
-import { type ReleaseGate, UPPER_BOUND } from "@crivo/core/experiments/release-gate";
+import { asksForTruth, type ReleaseGate, safetyNamesOf } from "@crivo/core/experiments/release-gate";
 import type { TextIssue } from "@crivo/core/values/issues";
 import type { RouteInput } from "@/api/route-types";
 import type { Experiment } from "@/client/resources";
@@ -34,6 +34,7 @@ const FIELDS = {
   "release_gate.primary.margin_points": "number",
   "release_gate.primary.requirement": "text",
   "release_gate.safety.high_risk_failure_upper_bound": "share",
+  "release_gate.safety.basis": "text",
   "release_gate.regressions.max_failed_cases": "number",
   "release_gate.reliability.critical_case_pass_power_k.k": "number",
   "release_gate.reliability.critical_case_pass_power_k.at_least": "share",
@@ -85,8 +86,9 @@ export function toPlanDraft(earlier: Partial<Experiment>, isCopy: boolean): Plan
   const gate = (earlier.release_gate ?? {}) as ReleaseGate;
   const toPairs = (entries: [string, unknown][]): Pair[] =>
     entries.map(([key, value]) => ({ key, value: toText(value, "text") }));
+  const fields = Object.fromEntries(ENTRIES.map(([path, kind]) => [path, toText(at(path), kind)]));
   return {
-    fields: Object.fromEntries(ENTRIES.map(([path, kind]) => [path, toText(at(path), kind)])) as PlanDraft["fields"],
+    fields: { ...fields, "release_gate.safety.basis": asksForTruth(gate) ? "truth" : "" } as PlanDraft["fields"],
     splits: earlier.splits ?? [],
     evaluators: earlier.evaluators?.map(({ name }) => name) ?? [],
     isGated: !isCopy || earlier.release_gate !== null,
@@ -97,7 +99,7 @@ export function toPlanDraft(earlier: Partial<Experiment>, isCopy: boolean): Plan
         limit.max_allowed_drop_percentage_points,
       ]),
     ),
-    safety: toPairs(Object.entries(gate.safety ?? {}).filter(([name]) => name !== UPPER_BOUND)),
+    safety: toPairs(safetyNamesOf(gate).map((name) => [name, gate.safety?.[name]])),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Contrast } from "@crivo/core/experiments/compare";
+import { labelAsJudged } from "@crivo/core/experiments/report";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { type RowOf, useApiList } from "@/client/hooks";
@@ -59,7 +60,7 @@ export function SplitResult({ result, split }: Props): ReactNode {
 
   return (
     <>
-      <Card flush title="Whole-task success" description={AXIS + unpaired}>
+      <Card flush title={labelAsJudged("Whole-task success", [before, after])} description={AXIS + unpaired}>
         <ForestPlot
           label="Difference in success, by slice"
           rows={[

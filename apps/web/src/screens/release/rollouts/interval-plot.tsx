@@ -6,9 +6,16 @@ import type { ReactNode } from "react";
 /** Half the height of the plot: the smallest that holds the margin and the latest interval with room to spare. */
 const REACHES = [0.1, 0.2, 0.4, 0.6, 1];
 
+const CAPTIONS = {
+  judged: "The step clears when the whole band is above the dashed margin, and stops when it is below.",
+  truth:
+    "The step clears when the judge is measured and the whole band is above the dashed margin. It stops when the band is further below than the judge's mistakes explain.",
+};
+
 /** The interval of the difference as the scores came in. Only the shapes stretch, so that text keeps its size. */
 export function IntervalPlot({ metric, unit }: { metric: MetricEvidence; unit: string }): ReactNode {
-  const { history, margin, measure } = metric;
+  const { history, measure, allowance } = metric;
+  const margin = metric.judged_margin ?? metric.margin;
   const last = history.at(-1);
   if (!last) return null;
   const reach = REACHES.find((one) => one >= 1.5 * Math.max(margin, -last.lower, last.upper)) ?? 1;
@@ -64,8 +71,7 @@ export function IntervalPlot({ metric, unit }: { metric: MetricEvidence; unit: s
         </text>
       </svg>
       <figcaption className="text-muted text-xs">
-        The candidate less the stable version. The step clears when the whole band is above the dashed margin, and stops
-        when it is below.
+        The candidate less the stable version. {allowance ? CAPTIONS.truth : CAPTIONS.judged}
       </figcaption>
     </figure>
   );

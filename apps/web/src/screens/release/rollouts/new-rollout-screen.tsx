@@ -1,5 +1,7 @@
 "use client";
 
+import { can } from "@crivo/core/evaluators/kinds";
+import { isPassRate } from "@crivo/core/rollouts/weigh-scores";
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
@@ -7,6 +9,7 @@ import { api } from "@/client/api";
 import { invalidInput } from "@/client/api-error";
 import { useApi, useApiAll, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { BasisField } from "@/screens/release/gate/basis-field";
 import { Reasons, VerdictBanner } from "@/screens/release/gate/verdict";
 import { ButtonLink, SubmitButton } from "@/ui/button";
 import { Card } from "@/ui/card";
@@ -167,10 +170,13 @@ function MetricFields({ guarded, onChange }: MetricFieldsProps): ReactNode {
         {(rows) => {
           const offered = rows.flatMap(
             ({ name, current_version }) =>
-              current_version?.measures.map((measure) => ({ evaluator: name, measure: measure.name })) ?? [],
+              current_version?.measures.map((measure) => ({
+                metric: { evaluator: name, measure: measure.name },
+                hasBasis: can(current_version.definition, "beCalibrated") && isPassRate(measure),
+              })) ?? [],
           );
           if (offered.length === 0) return <p className="text-muted">No evaluator has an approved version yet.</p>;
-          return offered.map((metric) => {
+          return offered.map(({ metric, hasBasis }) => {
             const label = `${metric.measure} of ${metric.evaluator}`;
             const at = guarded.findIndex((one) => one.evaluator === metric.evaluator && one.measure === metric.measure);
             return (
@@ -181,13 +187,15 @@ function MetricFields({ guarded, onChange }: MetricFieldsProps): ReactNode {
                   onChange={() => onChange(at >= 0 ? guarded.toSpliced(at, 1) : [...guarded, metric])}
                 />
                 {at >= 0 && (
-                  <TextField
-                    name={`metrics[${at}].margin`}
-                    label="Margin, in points"
-                    inputMode="decimal"
-                    defaultValue="5"
-                    className="ml-6 max-w-48"
-                  />
+                  <div className="ml-6 grid gap-4 sm:grid-cols-[12rem_1fr]">
+                    <TextField
+                      name={`metrics[${at}].margin`}
+                      label="Margin, in points"
+                      inputMode="decimal"
+                      defaultValue="5"
+                    />
+                    {hasBasis && <BasisField name={`metrics[${at}].basis`} />}
+                  </div>
                 )}
               </div>
             );

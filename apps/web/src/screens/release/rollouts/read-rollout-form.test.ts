@@ -19,6 +19,11 @@ test("reads percents and points as exact shares", () => {
   });
 });
 
+test("sends a basis only if it is the truth", () => {
+  const basisOf = (basis) => readRolloutForm({ ...TYPED, "metrics[0].basis": basis }, GUARDED).request.metrics[0].basis;
+  expect(["", "truth"].map(basisOf)).toEqual([undefined, "truth"]);
+});
+
 test.each([
   ...["", "50, 10", "100", "0", "ten", "1e1"].map((text) => ["steps", text]),
   ...["", "0", "51", "-5", "2,5"].map((text) => ["metrics[0].margin", text]),

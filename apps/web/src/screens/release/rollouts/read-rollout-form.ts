@@ -35,7 +35,7 @@ export function readRolloutForm(values: FormValues, guarded: Guarded[]): { reque
     const field = `metrics[${index}].margin`;
     const margin = fromPercent(values[field]?.trim() ?? "");
     if (!(margin > 0 && margin <= 0.5)) refuse(field, "must be a number above 0 and up to 50");
-    return { ...metric, margin };
+    return { ...metric, margin, ...(values[`metrics[${index}].basis`] === "truth" && { basis: "truth" as const }) };
   });
 
   const eligible_slices = splitLines(values.eligible_slices ?? "");

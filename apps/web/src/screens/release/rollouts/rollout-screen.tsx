@@ -62,8 +62,9 @@ function Standing({ rollout }: { rollout: Rollout }): ReactNode {
   if (status === "completed")
     return <Notice tone="good" title={`${candidate_version} was promoted to ${environment}`} />;
   if (can_advance) {
+    const isJudged = rollout.steps[rollout.step - 1]?.evidence.some(({ as_judged }) => as_judged);
     return (
-      <Notice tone="good" title="Every measure has cleared its margin">
+      <Notice tone="good" title={`Every measure has cleared its margin${isJudged ? ", as judged" : ""}`}>
         {advance === "automatic" ? "The rollout will advance by itself." : "The rollout may advance."}
       </Notice>
     );

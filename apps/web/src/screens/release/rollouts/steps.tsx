@@ -1,7 +1,9 @@
+import { describeJudgeErrors } from "@crivo/core/risk/judge-errors";
 import type { MetricEvidence, Rollout, StepView } from "@crivo/core/rollouts/rollout";
 import { formatShare } from "@crivo/core/values/numbers";
 import { countOf } from "@crivo/core/values/text";
 import { formatPoints } from "@crivo/core/wording/english";
+import { word } from "@crivo/core/wording/phrase";
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { paths } from "@/client/paths";
@@ -84,12 +86,16 @@ function Metric({ metric, step, rollout }: { metric: MetricEvidence; step: StepV
             {evaluator_version !== null && <Muted>v{evaluator_version}</Muted>}
           </span>
           <RolloutBadge value={metric.verdict} />
+          {metric.as_judged && <Muted>as judged</Muted>}
         </h3>
         <Facts>
           <Fact label="Difference, in points">
             {interval ? `${formatPoints(interval.lower)} to ${formatPoints(interval.upper)}` : <Unknown />}
           </Fact>
           <Fact label="Margin, in points">{formatPoints(-metric.margin)}</Fact>
+          {metric.judged_margin !== null && (
+            <Fact label="Margin in the judge's scores">{formatPoints(-metric.judged_margin)}</Fact>
+          )}
           <Fact label={`Stable, ${rollout.stable_version}`}>{arm(rollout.stable_version, stable)}</Fact>
           <Fact label={`Candidate, ${rollout.candidate_version}`}>{arm(rollout.candidate_version, candidate)}</Fact>
           <CountFact label="Unjudged" value={stable.unjudged + candidate.unjudged} />
@@ -102,6 +108,7 @@ function Metric({ metric, step, rollout }: { metric: MetricEvidence; step: StepV
           )}
           {answering_models.length > 0 && <Fact label="Judged by">{answering_models.join(", ")}</Fact>}
         </Facts>
+        {metric.allowance && <p className="text-muted text-xs">{word(describeJudgeErrors(metric.allowance))}</p>}
         {(metric.restarts > 0 || answering_models.length > 1) && (
           <p className="text-muted text-xs">
             The interval started again when the judge's version or model last changed.{" "}
