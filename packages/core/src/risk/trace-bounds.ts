@@ -49,7 +49,7 @@ export function traceBounds(risk: RiskQuestion, sample: readonly Run[], labels: 
     // What the sample lacks has no time, so every point lacks the same share.
     const unsampled = Math.ceil((risk.whole.counts.unsampled * runs.length) / sample.length);
     const whole = stretchOf(runs, 0);
-    whole.counts = { ...whole.counts, runs: runs.length + unsampled, unsampled };
+    whole.counts = { ...whole.counts, runs: runs.length + unsampled, unsampled, thinned: risk.whole.counts.thinned };
     return { ...point, ...boundsOf(decideRisk({ ...risk, whole, recent }, measured.errors)) };
   });
 }
