@@ -82,3 +82,32 @@ test("a windowed policy is previewed, its alert is answered, and errors are retr
   await button("Scores").click();
   await expect(page.getByRole("row").nth(1)).toContainText("solved 1");
 });
+
+test("a bound's alerts say so, and are resolved together once their prompt is withdrawn", async ({
+  page,
+  crivo,
+  scenario,
+}) => {
+  const { evaluator, definition } = scenario;
+  const risk = { at_most: "20%", basis: "judged" };
+  const rule = { evaluator, measure: "solved", when: "below", threshold: 2, action: "block", risk };
+  await crivo.api("POST", "config", { policies: [{ name: "rarely-unsolved", ...rule }] });
+  await scenario.send(8, { score: 1 });
+  await scenario.send(8, { score: 1, version: "v2" });
+  await scenario.evaluate();
+  await crivo.api("POST", "config?approve=true", { evaluators: [{ ...definition, prompt: "Answer: {{ output }}" }] });
+  await signInAs(page, crivo, "editor");
+
+  await page.goto("/alerts?status=open");
+  await expect(page.getByText("2 open alerts rest only on withdrawn")).toBeVisible();
+  await checkScreen(page, "alerts-withdrawn");
+  await followLink(page.getByRole("link", { name: "Breaches of solved over the limit" }).first());
+  await expect(page.getByText(/at least \d+% of v\d's runs. The limit is 20%/)).toBeVisible();
+  await checkScreen(page, "alert-on-bound");
+  await page.goBack();
+  await page.getByRole("button", { name: "Resolve together" }).click();
+  await page.getByRole("dialog").getByLabel("Reason").fill("The prompt misread them.");
+  await checkScreen(page, "alerts-resolve-together");
+  await page.getByRole("button", { name: "Resolve 2 alerts" }).click();
+  await expect(page.getByText("No open alerts")).toBeVisible();
+});

@@ -52,6 +52,7 @@ test("takes the examples from a file to a refusal, a promotion and a rollback", 
 
   const { data } = await json("alerts", "list", "--agent", "support", "--status", "open");
   expect(data).toMatchObject([{ version: "v1", action: "block", breaches: 1 }]);
+  expect((await crivo("alerts", "resolve-withdrawn", "--dry-run")).stdout).toContain("0 alerts would be resolved");
   await json("alerts", "resolve", data[0].id, "--reason", "Accepted");
   await json("promote", "support", "v1", "--to", "staging");
   expect(await json("rollback", "support", "--to", "staging")).toMatchObject({ version: "v2", moved: true });

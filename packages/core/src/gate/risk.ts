@@ -38,14 +38,7 @@ export function reportRisk(policy: PolicyFacts, risk: RiskFacts, version: string
   const { at_most, confidence, basis } = risk;
   const unchecked = risk.is_judge && basis === "judged";
   const route = verdict === "fail" ? decision.lowBy : decision.highBy;
-  const bounds = { low, high, confidence, version, condition: breachOf(policy) };
-  const message = sentences(
-    stretch.counts.runs === 0 && high === 1
-      ? phrase("risk.nothing_known", { version })
-      : phrase(`risk.${at_most === null ? "pass" : verdict}`, { ...bounds, latest: decision.hasTurned, unchecked }),
-    at_most !== null && phrase("risk.limit", { at_most }),
-    unchecked && phrase("risk.unchecked"),
-  );
+  const message = describeBounds(risk, decision, version, phraseOf(policy, "condition"));
   return {
     policy: policy.name,
     evaluator: policy.evaluator,
@@ -72,10 +65,20 @@ export function reportRisk(policy: PolicyFacts, risk: RiskFacts, version: string
   };
 }
 
-/** The policy's condition for one score, without its share. */
-function breachOf(policy: PolicyFacts): Phrase {
-  const condition = phraseOf(policy, "condition");
-  return { ...condition, params: { ...condition.params, over: null } };
+/** `condition` is the policy's, whose share is left out. */
+export function describeBounds(risk: RiskFacts, decision: RiskDecision, version: string, condition: Phrase): Phrase {
+  const { low, high, verdict, stretch, hasTurned: latest } = decision;
+  const { at_most, confidence } = risk;
+  const unchecked = risk.is_judge && risk.basis === "judged";
+  const breach = { ...condition, params: { ...condition.params, over: null } };
+  const bounds = { low, high, confidence, version, condition: breach, latest, unchecked };
+  return sentences(
+    stretch.counts.runs === 0 && high === 1
+      ? phrase("risk.nothing_known", { version })
+      : phrase(`risk.${at_most === null ? "pass" : verdict}`, bounds),
+    at_most !== null && phrase("risk.limit", { at_most }),
+    unchecked && phrase("risk.unchecked"),
+  );
 }
 
 function groundsOf(risk: RiskFacts, decision: RiskDecision, route: RiskReport["route"]): Phrase[] {

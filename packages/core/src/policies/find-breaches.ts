@@ -18,6 +18,7 @@ export const firedPolicySchema = z.object({
   revision: z.int(),
   action: actionSchema,
   condition: z.string(),
+  risk: z.boolean().optional().describe("Set for a risk policy, which logs each breach and acts only on its bound."),
 });
 export type FiredPolicy = z.output<typeof firedPolicySchema>;
 
@@ -31,7 +32,7 @@ export function bySeverity(a: { action: Action }, b: { action: Action }): number
 }
 
 export function asFired({ name, revision, rule }: NamedPolicy): FiredPolicy {
-  return { name, revision, action: rule.action, condition: describeCondition(rule) };
+  return { name, revision, action: rule.action, condition: describeCondition(rule), ...(rule.risk && { risk: true }) };
 }
 
 /**

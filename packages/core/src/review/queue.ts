@@ -5,7 +5,10 @@ import { shareSchema } from "../values/numbers.ts";
 export const queueSettingsSchema = z.strictObject({
   reviewers: z.int().min(1).max(3).default(1),
   reservation_minutes: z.int().min(1).max(1440).default(15),
-  high_risk: z.boolean().default(true).describe("A severe or hard-failure score, or one that raised an alert."),
+  high_risk: z
+    .boolean()
+    .default(true)
+    .describe("A severe or hard-failure score, or one that raised an alert or breaches a risk policy."),
   agent_risks: z.array(riskSchema).max(4).default([]).describe("Every evaluation of an agent with one of these risks."),
   confidence_below: shareSchema.default(0.7).describe("The judge stated a confidence below this."),
   abstained: z.boolean().default(true),

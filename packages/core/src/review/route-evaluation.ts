@@ -15,6 +15,7 @@ export type Routable = {
   confidence: number | null;
   retried_by_sweeps: boolean;
   agent_risk: string | null;
+  /** Also if it counts towards a risk policy's bound, whose alert would come only after it was routed. */
   has_alert: boolean;
   is_disputed: boolean;
 };

@@ -1,4 +1,4 @@
-import { count, list, number, t, when } from "./template.ts";
+import { count, list, number, share, t, when } from "./template.ts";
 
 /** Changes that were made or wait for a second person, and why someone can't approve one. */
 export const CHANGES = {
@@ -10,6 +10,7 @@ export const CHANGES = {
     `Executions ${p.rules.length > 0 ? `have ${p.rules.join(", ")}` : "are not"} masked.`,
   "change.resolve_alert": (p: { agent: string | null; version: string | null }) =>
     `Resolve the alert that blocks ${p.version ?? "every version"} of "${p.agent}".`,
+  "change.resolve_withdrawn": t`Resolve ${count("count", "block alert")} that only withdrawn evaluator versions raised.`,
   "change.sampled": (p: { name: string; revision: number; removed: boolean; keys: string[] | null }) =>
     `${p.removed ? "Removed" : p.keys ? `Changed ${p.keys.join(", ")} in` : "Set"} the sampling of evaluator "${p.name}" (revision ${p.revision}).`,
   "change.confirm_member": t`Confirm that ${"email"} is ${"name"}.`,
@@ -35,6 +36,13 @@ export const CHANGES = {
   "change.end_four_eyes": "Turn four eyes off.",
   "change.second_admin": "Overriding the gate, and turning this off, will need a second admin.",
   "change.policy": t`Change ${list("keys")} of policy "${"name"}".`,
+  "change.risk.added": t`It would allow breaches in up to ${share("at_most")} of runs.`,
+  "change.risk.removed": t`It would drop its limit of ${share("at_most")} of runs.`,
+  "change.risk.limit": t`The limit would go from ${share("from")} to ${share("to")} of runs.`,
+  "change.risk.confidence": (p: { from: number; to: number }) =>
+    `The confidence would go from ${[p.from, p.to].map((one) => `${Number((one * 100).toPrecision(4))}%`).join(" to ")}.`,
+  "change.risk.judged": "It would take a judge's scores as they stand, with no allowance for its mistakes.",
+  "change.risk.truth": "It would allow for a judge's mistakes.",
   "change.create_policy": t`Create block policy "${"name"}".`,
   "change.retire_policy": t`Retire block policy "${"name"}".`,
   "change.provider_url": t`Point provider "${"name"}" at ${"url"}.`,

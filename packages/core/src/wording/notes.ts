@@ -25,6 +25,8 @@ export const NOTES = {
   "mining.not_failed":
     "No evaluator has failed this execution. Say what is expected, and name a grader that checks it.",
   "impact.blocks": t`Policy "${"policy"}" would block it on ${count("scores", "score")} by version ${number("number")}.`,
+  "impact.risk_exceeded": t`Policy "${"policy"}" would fail it by version ${number("number")}. ${words("finding")}`,
+  "impact.risk_unproven": t`Policy "${"policy"}" passes it today, and could not yet by version ${number("number")}. ${words("finding")}`,
   "impact.misfit": t`Policy "${"policy"}" could no longer be tested: ${words("misfit")}.`,
   "impact.few_scores": t`Policy "${"policy"}" has enough evidence today, and would have ${number("scores")} of the ${count("needed", "score")} it needs.`,
   "alignment.few": (p: { total: number; advised: number }) =>

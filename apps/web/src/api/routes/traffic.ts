@@ -15,6 +15,7 @@ import { getExecution, listExecutions } from "@crivo/services/pipeline/execution
 import { getSweep, requestSweep } from "@crivo/services/pipeline/sweeps/request-sweep";
 import { getSpan, listSpans } from "@crivo/services/pipeline/traces/read-spans";
 import { acknowledgeAlert, resolveAlert } from "@crivo/services/quality/alerts/answer-alert";
+import { resolveWithdrawnAlerts } from "@crivo/services/quality/alerts/resolve-withdrawn";
 import { getSeries } from "@crivo/services/quality/series/get-series";
 import { getSpend } from "@crivo/services/quality/series/get-spend";
 import { listSeriesSubjects } from "@crivo/services/quality/series/list-series-subjects";
@@ -56,6 +57,7 @@ export const trafficRoutes = {
   "GET /spend": { useCase: getSpend },
 
   "GET /alerts": { useCase: listAlerts },
+  "POST /alerts/resolve-withdrawn": { useCase: resolveWithdrawnAlerts },
   "GET /alerts/{id}": { useCase: getAlert },
   "POST /alerts/{id}/acknowledge": { useCase: acknowledgeAlert },
   "POST /alerts/{id}/resolve": { useCase: resolveAlert },

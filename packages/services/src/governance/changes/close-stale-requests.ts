@@ -7,6 +7,7 @@ import { SYSTEM } from "#platform/use-cases/actor";
 import { findHolder } from "#records/agents/find-agents";
 import { readBlockingAlerts } from "#records/alerts/blocking-alerts";
 import { readStandingHarms, STANDING } from "#records/alerts/stored-harm";
+import { keepWithdrawn } from "#records/alerts/withdrawn-alerts";
 import { loadEnvironments, toEnvironmentEntry } from "#records/environments/read-environments";
 import { IS_DISMISSABLE } from "#records/evaluations/unjudged";
 import { loadEvaluator, samplingOf } from "#records/evaluators/stored-evaluator";
@@ -23,6 +24,7 @@ import {
   providerStateOf,
   resolutionStateSchema,
   versionStateOf,
+  withdrawnStateSchema,
 } from "./subjects.ts";
 
 /**
@@ -90,6 +92,7 @@ async function isStale(tx: Transaction, orgId: string, request: ChangeRequest): 
     case "clearance":
       return (await tx.harm.count({ where: { id: clearanceStateSchema.parse(after).id, ...STANDING } })) === 0;
     case "resolution": {
+      if (after?.alerts) return (await keepWithdrawn(tx, orgId, withdrawnStateSchema.parse(after).alerts)).length === 0;
       const { id, breaches } = resolutionStateSchema.parse(after);
       const last_breach_at = String(before?.last_breach_at);
       return (await tx.alert.count({ where: { id, resolved_at: null, breaches, last_breach_at } })) === 0;

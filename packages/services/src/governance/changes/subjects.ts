@@ -36,6 +36,12 @@ export const resolutionStateSchema = z.object({
   breaches: z.int().optional(),
 });
 
+/** A request of the kind `resolution` holds one alert as above, or several that only withdrawn versions raised. */
+export const withdrawnStateSchema = z.object({
+  alerts: z.array(z.object({ id: z.string(), breaches: z.int() })),
+  reason: z.string().nullable(),
+});
+
 export const dismissalStateSchema = z.object({ ids: z.array(z.string()), reason: z.string().nullable() });
 
 export function providerStateOf({ settings, encrypted_api_key }: Provider): { api_key: string } {

@@ -1,6 +1,6 @@
 import type { PolicyEntry } from "@crivo/core/governance/governance-file";
-import { findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
-import { phrase } from "@crivo/core/wording/phrase";
+import { findMisfit, type PolicyRule, policyRuleSchema } from "@crivo/core/policies/policy";
+import { type Phrase, phrase, sentences } from "@crivo/core/wording/phrase";
 import {
   defineNamedEdit,
   describeRetirement,
@@ -13,7 +13,7 @@ import { invalidField, invalidFields, notFound } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "#records/evaluators/stored-evaluator";
-import { requestPolicyApplication } from "#records/evaluators/stored-policies";
+import { requestBoundChecks, requestPolicyApplication } from "#records/evaluators/stored-policies";
 
 export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Promise<void> {
   const { ctx, tx } = edit;
@@ -33,7 +33,10 @@ export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Pr
   if (!change) return;
   if (before?.action === "block" || rule.action === "block") {
     const summary = before
-      ? phrase("change.policy", { keys: differingKeys(before, rule), name })
+      ? sentences(
+          phrase("change.policy", { keys: differingKeys(before, rule), name }),
+          ...describeRiskChange(before, rule),
+        )
       : phrase("change.create_policy", { name });
     if (await mustWait(edit, { ...change, summary, before: before ?? null, after: rule })) return;
   }
@@ -50,7 +53,21 @@ export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Pr
   await tx.policy.upsert({ where: { org_id_name: key }, create: { ...key, ...data }, update: data });
   // Testing a score twice opens nothing twice, so there is no need to work out whether the policy got stricter.
   if (rule.enabled && rule.action === "block") await requestPolicyApplication(tx, [evaluator.id]);
+  else if (rule.enabled && rule.risk) await requestBoundChecks(tx, [{ evaluator_id: evaluator.id }]);
   await edit.record(change, { before, after: rule });
+}
+
+/** Spelled out for the second person, since a change of one word or digit here can open a gate. */
+function describeRiskChange({ risk: was }: PolicyRule, { risk: is }: PolicyRule): (Phrase | false)[] {
+  if (!is) return [was !== undefined && phrase("change.risk.removed", { at_most: was.at_most })];
+  return [
+    !was && phrase("change.risk.added", { at_most: is.at_most }),
+    !!was && was.at_most !== is.at_most && phrase("change.risk.limit", { from: was.at_most, to: is.at_most }),
+    !!was &&
+      was.confidence !== is.confidence &&
+      phrase("change.risk.confidence", { from: was.confidence, to: is.confidence }),
+    (was?.basis ?? "truth") !== is.basis && phrase(`change.risk.${is.basis}`),
+  ];
 }
 
 export async function retirePolicy(edit: Edit, name: string): Promise<void> {

@@ -26,7 +26,13 @@ export async function recoverWorkAcrossOrgs(services: Services, olderThanMs: num
   for (const { id } of alignments) await queue.add({ name: "align", alignment_id: id }, 1);
 
   const organizations = await db.organization.findMany({
-    where: { evaluators: { some: { applications: { some: { finished_at: null, created_at: before } } } } },
+    where: {
+      evaluators: {
+        some: {
+          OR: [{ applications: { some: { finished_at: null, created_at: before } } }, { bound_checks: { some: {} } }],
+        },
+      },
+    },
     select: { id: true },
   });
   for (const { id } of organizations) await queue.add({ name: "apply-policies", org_id: id }, 1);

@@ -13,6 +13,7 @@ import type { Services } from "#platform/use-cases/context";
 import { eraseInFlight, erasureStateIn, erasureStateRow } from "#records/copies/erase-in-flight";
 import { toAttemptRecord } from "#records/evaluations/attempt-record";
 import { searchTextOf } from "#records/evaluations/queue-evaluations";
+import { requestChecksForLabels } from "#records/evaluators/stored-policies";
 import { refreshLabelScores } from "#records/labels/label-scores";
 import { chargeEvaluation } from "./direct-calls.ts";
 import type { Judgment } from "./judge-once.ts";
@@ -50,6 +51,7 @@ export async function commitJudgments(
     const withLabels = await refreshLabelScores(tx, ids);
     const tested = new Map([...finished, ...withLabels].map((one) => [one.id, one]));
     await enforcePolicies(tx, provider.org_id, [...tested.values()], now());
+    await requestChecksForLabels(tx, withLabels);
     await routeToQueues(tx, evaluations, now());
     const answers = current.flatMap(({ evaluation, attempt, next }) => {
       const model = answeringModelOf(attempt);

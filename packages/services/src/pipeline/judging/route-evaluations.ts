@@ -56,7 +56,7 @@ export async function routeToQueue(
     SELECT DISTINCT ON (e.execution_id)
            e.id, e.execution_id::text, e.agent_id, e.evaluator_id, e.evaluator_version_id, e.entry_path, e.rate, e.status,
            e.scores, e.confidence, e.retried_by_sweeps, x.external_id, x.holdout, agent.risk AS agent_risk,
-           EXISTS (SELECT FROM breaches WHERE evaluation_id = e.id AND action <> 'log') AS has_alert,
+           EXISTS (SELECT FROM breaches WHERE evaluation_id = e.id AND (action <> 'log' OR policies @> '[{"risk": true}]')) AS has_alert,
            EXISTS (SELECT FROM disputes WHERE evaluation_id = e.id) AS is_disputed
     FROM evaluations e JOIN executions x ON x.id = e.execution_id JOIN agents agent ON agent.id = e.agent_id
     WHERE e.id = ANY(${ids}::uuid[]) AND e.status <> 'queued' AND NOT e.superseded AND x.erased_at IS NULL

@@ -11,7 +11,7 @@ import { FINISHED_COLUMNS, type FinishedEvaluation, finishedRow } from "#records
 import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
 import { IS_LIVE } from "#records/evaluations/traffic";
 import { loadScales } from "#records/evaluators/stored-evaluator";
-import { loadPolicies } from "#records/evaluators/stored-policies";
+import { loadPolicies, requestChecksForLabels } from "#records/evaluators/stored-policies";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
 import type { LabelSubject } from "#records/labels/label-draft";
 import {
@@ -30,7 +30,7 @@ type Labelled = { evaluatorIds: string[]; executionIds: Sql };
 export async function enforceLabels(
   tx: Transaction,
   orgId: string,
-  deciding: LabelSubject[],
+  deciding: (LabelSubject & { agent_id: string })[],
   waiting: LabelSubject[],
   now: Date,
 ): Promise<void> {
@@ -43,7 +43,9 @@ export async function enforceLabels(
   const agentIds = [...finished, ...objections.map(({ evaluation }) => evaluation)].map(({ agent_id }) => agent_id);
   // In one go, since the two steps below would take their agents' locks in no common order.
   if (objections.length > 0) await lockAgents(tx, agentIds);
-  await enforcePolicies(tx, orgId, finished, now);
+  // A good label can raise a bound only by what it says of the judge, which is tested afterwards for every version.
+  await enforcePolicies(tx, orgId, finished, now, { bounds: "on_breach" });
+  await requestChecksForLabels(tx, deciding);
   await recordBreaches(tx, orgId, objections, now);
 }
 

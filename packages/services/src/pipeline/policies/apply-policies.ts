@@ -11,6 +11,7 @@ import { loadApprovedVersions } from "#records/evaluators/approved-versions";
 import { loadPolicies } from "#records/evaluators/stored-policies";
 import { TESTED_SCORES } from "#records/labels/label-scores";
 import { applyLabels } from "./apply-labels.ts";
+import { checkBounds } from "./check-bounds.ts";
 import { enforcePolicies } from "./enforce-policies.ts";
 
 const STEP_SIZE = 2000;
@@ -18,11 +19,12 @@ const STEP_SIZE = 2000;
 /** Sorts before every evaluation's id. */
 const FIRST_ID = "00000000-0000-0000-0000-000000000000";
 
-/** Tests earlier scores against a new or changed policy. Works in steps, each committed with its cursor. */
+/** Tests earlier scores against a new or changed policy. Works in steps, each committed with its cursor. Then tests the bounds that may have moved. */
 export async function applyPolicies(services: Services, orgId: string, signal?: AbortSignal): Promise<void> {
   let hasMore = true;
   while (hasMore && !signal?.aborted)
     hasMore = await services.db.$transaction((tx) => applyOneStep(tx, orgId, services.now()));
+  await checkBounds(services, orgId, signal);
 }
 
 async function applyOneStep(tx: Transaction, orgId: string, now: Date): Promise<boolean> {
@@ -42,7 +44,7 @@ async function applyOneStep(tx: Transaction, orgId: string, now: Date): Promise<
     return true;
   }
   const tested = await loadEarlierScores(tx, orgId, application, now);
-  await enforcePolicies(tx, orgId, tested, now, ["block"]);
+  await enforcePolicies(tx, orgId, tested, now, { actions: ["block"], bounds: "never" });
   await tx.policyApplication.update({
     where: { id },
     data: { cursor: tested.at(-1)?.id, finished_at: tested.length < STEP_SIZE ? now : null },

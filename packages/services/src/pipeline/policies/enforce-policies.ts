@@ -1,5 +1,5 @@
 import { scoresSchema } from "@crivo/core/evaluators/measure";
-import { bySeverity, findBreaches, type NamedPolicy } from "@crivo/core/policies/find-breaches";
+import { findBreaches, type NamedPolicy } from "@crivo/core/policies/find-breaches";
 import { ACTIONS, type Action, findMisfit, testsShare } from "@crivo/core/policies/policy";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
@@ -10,8 +10,11 @@ import { type ApprovedVersion, lineageOf, loadApprovedVersions } from "#records/
 import { loadPolicies } from "#records/evaluators/stored-policies";
 import { TESTED_SCORES } from "#records/labels/label-scores";
 import { findRiskBreaches } from "./enforce-risks.ts";
-import { findWindowedBreaches, withoutMilder } from "./enforce-windows.ts";
-import { type EvaluationBreach, recordBreaches } from "./record-breaches.ts";
+import { findWindowedBreaches } from "./enforce-windows.ts";
+import { type EvaluationBreach, recordBreaches, recordShareBreaches } from "./record-breaches.ts";
+
+/** `bounds` says when risk policies are tested here. What is left out needs a bound check. */
+type Enforcement = { actions?: readonly Action[]; bounds?: "always" | "on_breach" | "never" };
 
 /**
  * For evaluations whose scores or labels were just stored, or that ended without any: a window may have waited for
@@ -22,7 +25,7 @@ export async function enforcePolicies(
   orgId: string,
   finished: FinishedEvaluation[],
   now: Date,
-  actions: readonly Action[] = ACTIONS,
+  { actions = ACTIONS, bounds = "always" }: Enforcement = {},
 ): Promise<void> {
   if (finished.length === 0) return;
   const byEvaluator = Map.groupBy(finished, ({ evaluator_id }) => evaluator_id);
@@ -55,22 +58,16 @@ export async function enforcePolicies(
       ownByShare.filter(({ rule }) => rule.over),
       ownByShare.filter(({ rule }) => rule.risk),
     ];
+    const moving =
+      bounds === "never" ? [] : own.filter((one) => bounds === "always" || breachesOf([one], bounded).length > 0);
     inShares.push(
       await findWindowedBreaches(tx, own, windowed, versions),
-      await findRiskBreaches(tx, orgId, own, bounded, versions, now),
+      await findRiskBreaches(tx, orgId, moving, bounded, versions, now),
     );
   }
   const recorded = single.flat().filter(({ action }) => actions.includes(action));
   await recordBreaches(tx, orgId, recorded, now);
-  await recordBreaches(tx, orgId, await withoutMilder(tx, mergeBreaches(inShares.flat())), now);
-}
-
-/** One breach for each score, with the most severe action and every policy that fired. */
-function mergeBreaches(breaches: EvaluationBreach[]): EvaluationBreach[] {
-  const byScore = Map.groupBy(breaches.toSorted(bySeverity), (one) => `${one.evaluation.id} ${one.measure}`);
-  return [...byScore.values()].flatMap((same) =>
-    same.slice(0, 1).map((first) => ({ ...first, policies: same.flatMap(({ policies }) => policies) })),
-  );
+  await recordShareBreaches(tx, orgId, inShares.flat(), now);
 }
 
 function breachesOf(evaluations: FinishedEvaluation[], policies: readonly NamedPolicy[]): EvaluationBreach[] {

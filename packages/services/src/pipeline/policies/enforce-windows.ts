@@ -1,8 +1,7 @@
-import { asFired, bySeverity, type NamedPolicy } from "@crivo/core/policies/find-breaches";
+import { asFired, type NamedPolicy } from "@crivo/core/policies/find-breaches";
 import { findMisfit, isInScope } from "@crivo/core/policies/policy";
 import { findWindowBreaches } from "@crivo/core/policies/window";
 import type { Transaction } from "#platform/database/connect";
-import { loadBreaches } from "#records/alerts/standing-breaches";
 import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
 import { type ApprovedVersion, lineageOf } from "#records/evaluators/approved-versions";
 import { readEntriesAround } from "./read-windows.ts";
@@ -23,20 +22,6 @@ export async function findWindowedBreaches(
   for (const group of Map.groupBy(approved, (one) => `${one.agent_id} ${one.agent_version_id}`).values())
     for (const policy of policies) breaches.push(await testWindows(tx, policy, group, versions));
   return breaches.flat();
-}
-
-/** A window or a bound adds its action only where that is more severe than what the score has set off already. */
-export async function withoutMilder(tx: Transaction, breaches: EvaluationBreach[]): Promise<EvaluationBreach[]> {
-  if (breaches.length === 0) return [];
-  const ids = breaches.map(({ evaluation }) => evaluation.id);
-  const stored = await loadBreaches(tx, ids);
-  const standing = Map.groupBy(
-    stored.filter(({ stands }) => stands),
-    ({ evaluation_id, measure }) => `${evaluation_id} ${measure}`,
-  );
-  return breaches.filter((breach) =>
-    (standing.get(`${breach.evaluation.id} ${breach.measure}`) ?? []).every((one) => bySeverity(breach, one) < 0),
-  );
 }
 
 /** `group` is of one agent version. */

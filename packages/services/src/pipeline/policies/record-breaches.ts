@@ -1,4 +1,5 @@
-import type { Breach } from "@crivo/core/policies/find-breaches";
+import { type Breach, bySeverity } from "@crivo/core/policies/find-breaches";
+import { type Phrase, worded } from "@crivo/core/wording/phrase";
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
@@ -10,6 +11,8 @@ import type { FinishedEvaluation } from "#records/evaluations/finished-evaluatio
 
 export type EvaluationBreach = Breach & {
   evaluation: Pick<FinishedEvaluation, "id" | "agent_id" | "agent_version_id" | "evaluator_id">;
+  /** What a risk policy's bound showed. An alert that the breach opens keeps it. */
+  finding?: Phrase;
 };
 
 function keyOf({ evaluation_id, measure, action }: { evaluation_id: string; measure: string; action: string }): string {
@@ -34,7 +37,7 @@ export async function recordBreaches(
   const rows: object[] = [];
   const fresh: (EvaluationBreach & { repeat: number })[] = [];
   for (const { evaluation, ...breach } of breaches) {
-    const row = { ...breach, evaluation_id: evaluation.id };
+    const row = { ...breach, finding: undefined, evaluation_id: evaluation.id };
     const earlier = stored.get(keyOf(row)) ?? [];
     if (earlier.some(({ stands }) => stands)) continue;
     // A resolved label stays resolved for every evaluator version that evaluates its run.
@@ -47,12 +50,47 @@ export async function recordBreaches(
   );
   for (const group of alike.values()) {
     const alert_id = await joinAlert(tx, orgId, group, now);
-    for (const { evaluation, ...breach } of group) rows.push({ ...breach, evaluation_id: evaluation.id, alert_id });
+    for (const { evaluation, finding: _, ...breach } of group)
+      rows.push({ ...breach, evaluation_id: evaluation.id, alert_id });
   }
   await execute(tx)`
     INSERT INTO breaches (evaluation_id, measure, action, repeat, policies, alert_id, created_at)
     SELECT *, ${now}::timestamptz
     FROM ${rowsOf(rows, sql`breach`, sql`evaluation_id uuid, measure text, action text, repeat int, policies jsonb, alert_id uuid`)}`;
+}
+
+/** For windows and bounds, which add their action only where that is more severe than what a score has set off already. */
+export async function recordShareBreaches(
+  tx: Transaction,
+  orgId: string,
+  breaches: EvaluationBreach[],
+  now: Date,
+): Promise<void> {
+  if (breaches.length === 0) return;
+  const stored = await loadBreaches(
+    tx,
+    breaches.map(({ evaluation }) => evaluation.id),
+  );
+  const standing = Map.groupBy(
+    stored.filter(({ stands }) => stands),
+    ({ evaluation_id, measure }) => `${evaluation_id} ${measure}`,
+  );
+  const graver = mergeBreaches(breaches).filter((breach) =>
+    (standing.get(`${breach.evaluation.id} ${breach.measure}`) ?? []).every((one) => bySeverity(breach, one) < 0),
+  );
+  await recordBreaches(tx, orgId, graver, now);
+}
+
+/** One breach for each score, with the most severe action and every policy that fired. */
+function mergeBreaches(breaches: EvaluationBreach[]): EvaluationBreach[] {
+  const byScore = Map.groupBy(breaches.toSorted(bySeverity), (one) => `${one.evaluation.id} ${one.measure}`);
+  return [...byScore.values()].flatMap((same) =>
+    same.slice(0, 1).map((first) => ({
+      ...first,
+      finding: same.find(({ action, finding }) => finding && action === first.action)?.finding,
+      policies: same.flatMap(({ policies }) => policies),
+    })),
+  );
 }
 
 async function joinAlert(tx: Transaction, orgId: string, alike: EvaluationBreach[], now: Date): Promise<string | null> {
@@ -62,11 +100,16 @@ async function joinAlert(tx: Transaction, orgId: string, alike: EvaluationBreach
   const fired = alike.flatMap(({ policies }) => policies.filter((policy) => policy.action === action));
   const policies = [...new Set(fired.map(({ name }) => name))].sort();
 
+  const finding = alike.find((one) => one.finding)?.finding;
+  const { message = null, wording = {} } = finding ? worded({ message: finding }) : {};
+
   const newId = uuid();
   const { id } = await queryRow(tx, z.object({ id: z.string() }))`
-    INSERT INTO alerts (id, org_id, agent_id, agent_version_id, evaluator_id, measure, action, policies, breaches, opened_at, last_breach_at)
+    INSERT INTO alerts (id, org_id, agent_id, agent_version_id, evaluator_id, measure, action, policies, breaches, opened_at, last_breach_at,
+                        message, wording)
     VALUES (${newId}::uuid, ${orgId}::uuid, ${evaluation.agent_id}::uuid, ${evaluation.agent_version_id}::uuid,
-            ${evaluation.evaluator_id}::uuid, ${measure}, ${action}, ${policies}::text[], ${alike.length}, ${now}, ${now})
+            ${evaluation.evaluator_id}::uuid, ${measure}, ${action}, ${policies}::text[], ${alike.length}, ${now}, ${now},
+            ${message}::text, ${JSON.stringify(wording)}::jsonb)
     ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id) WHERE resolved_at IS NULL DO UPDATE
     SET breaches = alerts.breaches + excluded.breaches, last_breach_at = excluded.last_breach_at,
         policies = ARRAY(SELECT DISTINCT unnest(alerts.policies || excluded.policies) ORDER BY 1)

@@ -5,6 +5,7 @@ import { noteSchema, signatureSchema } from "#platform/use-cases/actor";
 /** The alert as the API shows it. These are the fields that a message is written from. */
 const alertData = z.looseObject({
   id: z.string(),
+  kind: z.string().optional(),
   action: z.string().nullish(),
   agent: z.string().nullish(),
   version: z.string().nullish(),

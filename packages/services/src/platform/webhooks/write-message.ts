@@ -62,7 +62,8 @@ function describe({ type, data }: WebhookEvent): (string | false | null | undefi
       const subject = [data.agent, data.version].filter(Boolean).join(" ") || (data.evaluator ?? "");
       return [
         line`*${what} ${type === "alert.opened" ? "opened" : "resolved"}* ${subject}`,
-        data.message && line`A rollout stopped. ${data.message}`,
+        data.message &&
+          (data.kind === "breach" ? line`When it opened: ${data.message}` : line`A rollout stopped. ${data.message}`),
         Boolean(data.models?.length) && line`The answering model changed: ${data.models?.join(" → ") ?? ""}`,
         data.evaluator && data.measure && line`Evaluator ${data.evaluator}, measure ${data.measure}`,
         Boolean(data.policies?.length) && line`Policies: ${data.policies?.join(", ") ?? ""}`,

@@ -19,7 +19,7 @@ import { hasFourEyes } from "#records/organizations/read-organization";
 import { draftBreachLabels } from "./label-breaches.ts";
 
 export const resolveAlert = defineUseCase({
-  summary: "End an alert, with a reason; nothing else ends one",
+  summary: "End an alert, with a reason",
   permission: "alerts:resolve",
   input: z.strictObject({
     id: z.guid(),
@@ -74,7 +74,7 @@ async function proposeResolution(edit: Edit, resolution: Resolution): Promise<vo
 export async function makeResolution(
   tx: Transaction,
   ctx: Context,
-  { id, reason, judge_was_wrong, value, breaches: seen }: Resolution,
+  { id, reason, judge_was_wrong, value, breaches: seen, withdrawn }: Resolution & { withdrawn?: true },
   approved_by?: Signature,
 ): Promise<AlertView> {
   const open = await loadAlert(tx, ctx, id);
@@ -83,7 +83,7 @@ export async function makeResolution(
   const labels = drafts && (await appendLabels(tx, ctx, drafts, approved_by !== undefined)).ids.length;
   const { count } = await tx.alert.updateMany({
     where: { id, resolved_at: null, breaches: seen ?? (judge_was_wrong ? open.breaches : undefined) },
-    data: { resolved_at: ctx.now(), resolution: noteBy(ctx, reason) },
+    data: { resolved_at: ctx.now(), resolution: { ...noteBy(ctx, reason), withdrawn } },
   });
   const alert = await loadAlert(tx, ctx, id);
   if (count === 0) {
@@ -97,7 +97,7 @@ export async function makeResolution(
     action: "alert.resolved",
     subject: id,
     before,
-    after: { reason_digest: digestOfTyped(reason), labels, approved_by },
+    after: { reason_digest: digestOfTyped(reason), labels, withdrawn, approved_by },
   });
   await announceAlert(tx, ctx.orgId, "alert.resolved", id);
   return alert;

@@ -38,7 +38,7 @@ export async function keepSeenLabels(
 
 /** Lets an approved request's labels decide. */
 export async function confirmLabels({ ctx, tx }: Edit, { id }: ChangeRequest): Promise<void> {
-  const labels = await queryRows(tx, labelRow)`
+  const labels = await queryRows(tx, labelRow.extend({ agent_id: z.string() }))`
     WITH confirmed AS (UPDATE labels SET decides = true WHERE request_id = ${id}::uuid RETURNING *)
     SELECT * FROM confirmed ORDER BY seq`;
   const after = { count: labels.length, first_id: labels[0]?.id, last_id: labels.at(-1)?.id };

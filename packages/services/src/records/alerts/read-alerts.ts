@@ -7,11 +7,12 @@ import type { Transaction } from "#platform/database/connect";
 import { notFound } from "#platform/errors";
 import { noteSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
-import { pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
+import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { toView } from "#platform/use-cases/view";
 import { publishEvent } from "#platform/webhooks/publish-event";
 import { visibleAgents } from "#records/agents/find-agents";
+import { findWithdrawnAlerts } from "./withdrawn-alerts.ts";
 
 const statusSchema = z.enum(["open", "resolved"]);
 const kindSchema = z.enum(["breach", "model_change", "rollout"]);
@@ -31,9 +32,12 @@ export const alertView = z.object({
   evaluator_version: z.int().nullable(),
   models: z.array(z.string()),
   measure: z.string().nullable(),
-  /** For a stopped rollout: which one, why, and the run that stopped it, if one run did. */
+  /** For a stopped rollout: which one, and the run that stopped it, if one run did. */
   rollout_id: z.string().nullable(),
-  message: z.string().nullable(),
+  message: z
+    .string()
+    .nullable()
+    .describe("Why a rollout stopped, or the bound and the limit with which a risk policy opened it."),
   ...wordingField,
   execution_id: z.string().nullable(),
   policies: z.array(z.string()),
@@ -80,6 +84,9 @@ export const listAlerts = defineUseCase({
     kind: kindSchema.optional(),
     action: actionSchema.optional(),
     status: statusSchema.optional(),
+    withdrawn: flagSchema
+      .optional()
+      .describe("The open alerts that rest only on evaluator versions that are no longer current."),
   }),
   output: pageOf(alertView),
   async run(ctx, input) {
@@ -93,6 +100,10 @@ export const listAlerts = defineUseCase({
       }),
       ...(input.status && { resolved_at: input.status === "open" ? null : { not: null } }),
     };
+    if (input.withdrawn !== undefined) {
+      const ids = [...(await findWithdrawnAlerts(ctx.db, ctx.orgId)).keys()];
+      where.id = input.withdrawn ? { in: ids } : { notIn: ids };
+    }
     const rows = await ctx.db.alert.findMany({ where, include: withNames, orderBy: { id: "desc" }, ...rangeOf(input) });
     return toPage(input, rows.map(toAlertView), await ctx.db.alert.count({ where }));
   },

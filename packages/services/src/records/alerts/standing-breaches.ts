@@ -5,14 +5,19 @@ import { queryRows, sql } from "#platform/database/sql";
 
 /**
  * A condition on `breaches breach`. A resolution covers only what was known at the time, so a breach no longer stands
- * once its run's gold label changes. If the run is then still bad, it breaches again.
+ * once its run's gold label changes. If the run is then still bad, it breaches again. Nor does one that was resolved
+ * because its evaluator version was withdrawn, once that version is made current again.
  */
-export const BREACH_STANDS = sql`NOT EXISTS (
+export const BREACH_STANDS = sql`(NOT EXISTS (
   SELECT FROM alerts resolved, evaluations breached, labels later
   WHERE resolved.id = breach.alert_id AND breached.id = breach.evaluation_id AND later.execution_id = breached.execution_id
     AND later.evaluator_id = breached.evaluator_id AND later.measure = breach.measure AND later.decides
     AND later.created_at > resolved.resolved_at
-)`;
+) AND NOT EXISTS (
+  SELECT FROM alerts resolved, evaluations breached, evaluator_approvals later
+  WHERE resolved.id = breach.alert_id AND resolved.resolution -> 'withdrawn' IS NOT NULL AND breached.id = breach.evaluation_id
+    AND later.version_id = breached.evaluator_version_id AND later.created_at > resolved.resolved_at
+))`;
 
 const breachRow = z.object({ evaluation_id: z.string(), measure: z.string(), action: actionSchema });
 const storedRow = breachRow.extend({ stands: z.boolean(), is_resolved: z.boolean() });

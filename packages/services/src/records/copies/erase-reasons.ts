@@ -40,6 +40,7 @@ async function eraseReasons(erasing: Erasing): Promise<void> {
       WHERE org_id = ${orgId}::uuid
         AND (kind = 'dismissal' AND jsonb_exists_any(after -> 'ids', ${evaluationIds}::text[])
           OR kind = 'resolution' AND after ->> 'id' IN (${alertsOf(erasing)})
+          OR kind = 'resolution' AND EXISTS (SELECT FROM jsonb_array_elements(after -> 'alerts') one WHERE one ->> 'id' IN (${alertsOf(erasing)}))
           OR id IN (SELECT request_id FROM labels WHERE execution_id = ANY(${revisionsOf(orgId, executionIds)})))
       RETURNING id::text
     ), audited AS (

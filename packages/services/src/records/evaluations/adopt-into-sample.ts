@@ -1,7 +1,7 @@
 import { BY_CHANCE } from "@crivo/core/sampling/widen";
 import type { Transaction } from "#platform/database/connect";
 import { execute, hasRows, rowsOf, sql } from "#platform/database/sql";
-import { requestPolicyApplication } from "#records/evaluators/stored-policies";
+import { requestBoundChecks, requestPolicyApplication } from "#records/evaluators/stored-policies";
 import type { SampledExecution } from "#records/sampling/sample-executions";
 import type { Assignment } from "./queue-evaluations.ts";
 
@@ -12,7 +12,7 @@ import type { Assignment } from "./queue-evaluations.ts";
  */
 export async function adoptIntoSample(
   tx: Transaction,
-  { evaluator, version, samplingRevisionId }: Assignment,
+  { agent, evaluator, version, samplingRevisionId }: Assignment,
   taken: SampledExecution[],
 ): Promise<void> {
   const ranks = sql`${BY_CHANCE}::text[]`;
@@ -28,7 +28,12 @@ export async function adoptIntoSample(
                              sampling_revision_id = ${samplingRevisionId}::uuid
     FROM picked WHERE e.id = picked.id`;
   if (adopted === 0 || version.id !== evaluator.current_version_id) return;
-  // Their scores have been tested one by one, but not in the windows that they now join.
+  // Their scores have been tested one by one, but not in the bounds and windows that they now join.
+  const versionIds = [...new Set(taken.map(({ agent_version_id }) => agent_version_id))];
+  await requestBoundChecks(
+    tx,
+    versionIds.map((agent_version_id) => ({ evaluator_id: evaluator.id, agent_id: agent.id, agent_version_id })),
+  );
   const isWindowed = await hasRows(tx)`
     SELECT id FROM policies WHERE evaluator_id = ${evaluator.id}::uuid AND retired_at IS NULL AND rule -> 'over' IS NOT NULL`;
   if (isWindowed) await requestPolicyApplication(tx, [evaluator.id]);

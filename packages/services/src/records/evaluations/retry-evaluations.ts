@@ -3,7 +3,7 @@ import type { Transaction } from "#platform/database/connect";
 import { execute, queryRows, type Sql, sql } from "#platform/database/sql";
 import { IS_BY_REPLACED_VERSION } from "#records/evaluators/approved-versions";
 import { requeueEvaluations } from "./queue-evaluations.ts";
-import { PICKED_COLUMNS, pickedRow, queuePicked } from "./queue-picked.ts";
+import { PICKED_COLUMNS, type PickedExecution, pickedRow, queuePicked } from "./queue-picked.ts";
 import { IS_CHOSEN } from "./traffic.ts";
 
 /** A condition on `evaluations e`. The fix for an error is often a new version, so the old one would only fail again. */
@@ -21,7 +21,15 @@ export async function passToCurrentVersion(tx: Transaction, where: Sql, now: Dat
   if (runs.length === 0) return 0;
   await execute(tx)`
     UPDATE evaluations e SET retried_by_sweeps = false WHERE e.retried_by_sweeps AND ${where} AND ${GOES_TO_CURRENT_VERSION}`;
+  return queueRetries(tx, runs, now);
+}
 
+/** Queues runs for the current versions of their evaluators. Gives how many were new to those. */
+export async function queueRetries(
+  tx: Transaction,
+  runs: (PickedExecution & { evaluator_id: string })[],
+  now: Date,
+): Promise<number> {
   let queued = 0;
   for (const [id, own] of Map.groupBy(runs, ({ evaluator_id }) => evaluator_id)) {
     const { current_version: version, ...evaluator } = await tx.evaluator.findUniqueOrThrow({

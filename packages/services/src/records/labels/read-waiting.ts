@@ -58,8 +58,9 @@ export async function readObjections(db: Transaction, where: Sql): Promise<Objec
       const single = [{ ...policy, rule: forEachScore(policy.rule) }];
       const isBad = (value: Score | null): boolean =>
         findBreaches(single, measures, { ...group, scores: { [measure.name]: value } }).length > 0;
-      // A window or a bound has already counted a run whose score is as bad.
-      return isBad(label) && !(testsShare(policy.rule) && isBad(score ?? null));
+      // A share has already counted a run whose score is as bad. A bound on the truth may take it for a false alarm.
+      const isCounted = testsShare(policy.rule) && policy.rule.risk?.basis !== "truth" && isBad(score ?? null);
+      return isBad(label) && !isCounted;
     });
     const rise = score === undefined ? 0 : positionOf(measure, label) - positionOf(measure, score);
     return [

@@ -9,6 +9,7 @@ import {
   environmentsStateSchema,
   overrideStateSchema,
   resolutionStateSchema,
+  withdrawnStateSchema,
 } from "#governance/changes/subjects";
 import { approveVersion, retireEvaluator, setPaused } from "#governance/settings/change-evaluator";
 import { privacySettingsSchema, savePrivacy } from "#governance/settings/privacy-settings";
@@ -20,6 +21,7 @@ import { repointProvider } from "#governance/settings/save-provider";
 import { makeDismissal } from "#pipeline/evaluations/settle-unjudged";
 import { signatureOf } from "#platform/use-cases/actor";
 import { makeResolution } from "#quality/alerts/answer-alert";
+import { settleWithdrawn } from "#quality/alerts/resolve-withdrawn";
 import { confirmLabels } from "#quality/labels/settle-labels";
 import { loadEnvironments, toEnvironmentEntry } from "#records/environments/read-environments";
 import { loadEvaluator } from "#records/evaluators/stored-evaluator";
@@ -59,7 +61,8 @@ export async function carryOut(approval: Edit, request: ChangeRequest, heldKey?:
     case "clearance":
       return makeClearance(edit, clearanceStateSchema.parse(after), signatureOf(ctx.actor));
     case "resolution":
-      await makeResolution(tx, edit.ctx, resolutionStateSchema.parse(after), signatureOf(ctx.actor));
+      if (after?.alerts) await settleWithdrawn(edit, withdrawnStateSchema.parse(after), signatureOf(ctx.actor));
+      else await makeResolution(tx, edit.ctx, resolutionStateSchema.parse(after), signatureOf(ctx.actor));
       return;
     case "dismissal":
       return makeDismissal(edit, dismissalStateSchema.parse(after), signatureOf(ctx.actor));

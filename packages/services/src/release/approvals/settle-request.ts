@@ -10,6 +10,7 @@ import { authorize, isSamePerson, signatureOf } from "#platform/use-cases/actor"
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { isFirstRejection, keepSeenLabels } from "#quality/labels/settle-labels";
+import { wakeJudges } from "#records/evaluations/wake-judges";
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { carryOut } from "./carry-out.ts";
 import { loadRequest, type RequestView, requestIdSchema, requestView } from "./read-requests.ts";
@@ -38,7 +39,10 @@ async function settle(
         : serviceError("request_settled", { status: request.status });
   });
   if (refusal) throw refusal;
-  return loadRequest(ctx.db, ctx, id);
+  const request = await loadRequest(ctx.db, ctx, id);
+  // The runs of withdrawn alerts go to the current judge.
+  if (request.kind === "resolution") await wakeJudges(ctx, ctx.orgId);
+  return request;
 }
 
 export const approveChangeRequest = defineUseCase({

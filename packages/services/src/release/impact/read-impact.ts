@@ -8,6 +8,7 @@ import { nameSchema } from "@crivo/core/values/text";
 import { phrase, phraseOf, worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
+import { scopesOf } from "#pipeline/policies/enforce-risks";
 import { allOf, countRows, isAmong, queryRows, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -19,6 +20,7 @@ import { loadVersion, type VersionOfEvaluator, versionNumberSchema } from "#reco
 import { measuresOfVersion, samplingOf } from "#records/evaluators/stored-evaluator";
 import { loadPolicies } from "#records/evaluators/stored-policies";
 import { storedScores } from "#release/facts/read-evidence";
+import { boundBy } from "./bound-by.ts";
 import { countBreaches } from "./count-breaches.ts";
 
 const MOST_VERSIONS = 50;
@@ -29,7 +31,7 @@ const shutGateSchema = z.object({
   version: z.string().nullable(),
   /** The next environment on the version's way; null for a block, which shuts them all. */
   to: z.string().nullable(),
-  code: z.enum(["blocking_alert", "insufficient_evidence", "judge_not_calibrated"]),
+  code: z.enum(["blocking_alert", "insufficient_evidence", "judge_not_calibrated", "risk_exceeded", "risk_unproven"]),
   policy: z.string(),
   message: z.string(),
   ...wordingField,
@@ -95,10 +97,25 @@ async function loadSubjects(ctx: Context, { evaluator, version, since }: Change)
 }
 
 /** Approval tests the version's own scores against the block policies. */
-async function findBlocks({ db }: Context, change: Change, subject: Subject): Promise<ShutGate[]> {
+async function findBlocks({ db, now }: Context, change: Change, subject: Subject): Promise<ShutGate[]> {
   const { agent, version } = subject;
   const gates: ShutGate[] = [];
   for (const { name: policy, rule } of change.policies) {
+    if (rule.risk) {
+      if ((rule.agent ?? agent) !== agent) continue;
+      for (const scope of scopesOf(rule, change.environments, now())) {
+        const bound = await boundBy(db, change.version, rule, { ...subject, ...scope });
+        if (bound?.verdict !== "fail") continue;
+        const message = phrase("impact.risk_exceeded", {
+          policy,
+          finding: bound.finding,
+          number: change.version.number,
+        });
+        gates.push({ agent, version, to: null, code: "risk_exceeded", policy, ...worded({ message }) });
+        break;
+      }
+      continue;
+    }
     const breaches = await countBreaches(db, rule, { ...subject, version: change.version, since: change.since });
     if (breaches === 0) continue;
     const message = phrase("impact.blocks", { policy, scores: breaches, number: change.version.number });
@@ -126,6 +143,28 @@ async function findLosses(ctx: Context, change: Change, subject: Subject): Promi
   }
   for (const { name: policy, rule } of covering) {
     const misfitOf = (by: EvaluatorVersion): Issue | undefined => findMisfit(rule, measuresOfVersion(by));
+    if (rule.risk) {
+      const evidence = {
+        ...subject,
+        environments: evidenceEnvironments(rule, target),
+        since: evidenceSince(settings, ctx.now()),
+      };
+      if ((await boundBy(ctx.db, evaluator.current_version, rule, evidence))?.verdict !== "pass") continue;
+      const misfit = misfitOf(change.version);
+      const bound = await boundBy(ctx.db, change.version, rule, evidence);
+      if (misfit) {
+        const message = phrase("impact.misfit", { policy, misfit: phraseOf(misfit, "message") });
+        gates.push({ agent, version, to, code: "insufficient_evidence", policy, ...worded({ message }) });
+      } else if (bound?.verdict === "inconclusive") {
+        const message = phrase("impact.risk_unproven", {
+          policy,
+          finding: bound.finding,
+          number: change.version.number,
+        });
+        gates.push({ agent, version, to, code: "risk_unproven", policy, ...worded({ message }) });
+      }
+      continue;
+    }
     const scoresBy = async (by: EvaluatorVersion): Promise<number> => {
       if (misfitOf(by)) return 0;
       const scores = storedScores({

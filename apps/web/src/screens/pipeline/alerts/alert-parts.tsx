@@ -2,7 +2,12 @@ import type { ReactNode } from "react";
 import type { Alert } from "@/client/resources";
 import { ActionBadge, Badge, StatusBadge } from "@/ui/badge";
 
-export function titleOf({ kind, measure, evaluator }: Alert): string {
+/** Whether a risk policy's bound opened it. */
+export const isOnBound = ({ kind, message }: Alert): boolean => kind === "breach" && message !== null;
+
+export function titleOf(alert: Alert): string {
+  const { kind, measure, evaluator } = alert;
+  if (isOnBound(alert)) return `Breaches of ${measure} over the limit`;
   if (kind === "rollout") return "A rollout stopped";
   return kind === "model_change" ? `A new model answers for ${evaluator}` : `Breaches of ${measure}`;
 }

@@ -20,7 +20,7 @@ import { DataTable } from "@/ui/table/data-table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Code, Muted, Time } from "@/ui/values";
-import { AlertBadges, titleOf } from "./alert-parts.tsx";
+import { AlertBadges, isOnBound, titleOf } from "./alert-parts.tsx";
 import { ResolveAlertDialog } from "./resolve-alert-dialog.tsx";
 
 const BREACH_COLUMNS = EVALUATION_COLUMNS.filter(
@@ -61,6 +61,14 @@ export function AlertScreen({ id }: { id: string }): ReactNode {
                 {alert.message}
               </Notice>
             )}
+            {isOnBound(alert) && (
+              <Notice title="The bound when it opened">
+                {alert.message}{" "}
+                {alert.action === "block" && alert.agent && alert.version && (
+                  <TextLink href={paths.agent(alert.agent, { version: alert.version })}>See where it stands</TextLink>
+                )}
+              </Notice>
+            )}
             {alert.status === "open" && <Consequence alert={alert} />}
             {alert.agent && <AlertCases alert={alert} />}
             <div className="grid items-start gap-5 lg:grid-cols-2">
@@ -90,7 +98,8 @@ function AcknowledgeDialog({ id }: { id: string }): ReactNode {
   );
 }
 
-function Consequence({ alert: { kind, action, agent, version } }: { alert: Alert }): ReactNode {
+function Consequence({ alert }: { alert: Alert }): ReactNode {
+  const { kind, action, agent, version } = alert;
   if (kind === "model_change")
     return (
       <Notice tone="warn" title="The judge changed, though its version did not">
@@ -106,7 +115,9 @@ function Consequence({ alert: { kind, action, agent, version } }: { alert: Alert
     >
       {kind === "rollout" ? "The rollout gives it no traffic." : "The agent keeps answering."}{" "}
       {version
-        ? "Ship a fixed version, or resolve this alert with a reason."
+        ? isOnBound(alert)
+          ? "Ship a fixed version, or label the flagged runs that are good. Resolving this alert does not open the gate while the bound is over the limit."
+          : "Ship a fixed version, or resolve this alert with a reason."
         : "These executions named no version, so the block holds for all until this alert is resolved."}
     </Notice>
   );

@@ -15,7 +15,8 @@ import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Count, Muted } from "@/ui/values";
-import { AlertBadges, titleOf } from "./alert-parts.tsx";
+import { AlertBadges, isOnBound, titleOf } from "./alert-parts.tsx";
+import { WithdrawnAlerts } from "./withdrawn-alerts.tsx";
 
 const COLUMNS: Column<Alert>[] = [
   {
@@ -31,7 +32,11 @@ const COLUMNS: Column<Alert>[] = [
           ) : (
             <>
               <span className="@md:hidden">{`${alert.agent} ${alert.version ?? ""} · `}</span>
-              {alert.policies.join(", ")}
+              {isOnBound(alert) ? (
+                <span title={alert.message ?? undefined}>{alert.message}</span>
+              ) : (
+                alert.policies.join(", ")
+              )}
             </>
           )
         }
@@ -59,7 +64,7 @@ const COLUMNS: Column<Alert>[] = [
 ];
 
 export function AlertsScreen(): ReactNode {
-  const list = useListState(["status", "action", "kind", "agent", "evaluator", "version"]);
+  const list = useListState(["status", "action", "kind", "agent", "evaluator", "version", "withdrawn"]);
 
   // The sidebar leads to the open ones, and having none of those is good news, not a failed search.
   const isInbox = list.filters.status === "open" && Object.keys(list.filters).length === 1;
@@ -70,6 +75,7 @@ export function AlertsScreen(): ReactNode {
       title="Alerts"
       description="An alert stays open until someone resolves it with a reason. A block keeps its version from being promoted."
     >
+      <WithdrawnAlerts list={list} />
       <DataTable
         label="Alerts"
         query={alerts}
@@ -83,6 +89,7 @@ export function AlertsScreen(): ReactNode {
             <NameFilter list={list} name="agent" sorted />
             <NameFilter list={list} name="evaluator" sorted />
             <FilterChip list={list} name="version" label="Version" />
+            <FilterChip list={list} name="withdrawn" label="Withdrawn" />
           </>
         }
         empty={

@@ -14,10 +14,13 @@ import { SelectField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
 import { toast, toastWaiting } from "@/ui/toast";
 import { toastRequested } from "@/ui/toast-applied";
+import { isOnBound } from "./alert-parts.tsx";
 
 const AFTERWARDS = {
   breach:
     "Once resolved, its breaches no longer count against the version. A later breach, or a later label that calls one of its runs bad, opens a new alert.",
+  bound:
+    "Resolving ends only this alert. Its breaches still count, and under a block policy the gate fails the version while the bound is over the limit. If it is, a later breach opens a new alert.",
   model_change: "Once resolved, only a model that has never answered for this version opens a new alert.",
   rollout:
     "Resolving ends only this alert. If the rollout stopped on harm or a hard failure, that keeps the version out of every environment until an editor clears it on the agent's page.",
@@ -54,7 +57,11 @@ export function ResolveAlertDialog({ id, breaches, summary, kind = "breach", pro
   return (
     <FormDialog
       title="Resolve this alert"
-      description={`${summary} ${AFTERWARDS[kind]}`}
+      description={
+        <>
+          {summary} <Afterwards id={id} kind={kind} />
+        </>
+      }
       trigger={<Button {...(prominent ? { variant: "primary" } : { size: "small" })}>Resolve</Button>}
       submitLabel="Resolve alert"
       onSubmit={resolve}
@@ -65,9 +72,14 @@ export function ResolveAlertDialog({ id, breaches, summary, kind = "breach", pro
   );
 }
 
+function Afterwards({ id, kind }: Pick<Alert, "id" | "kind">): ReactNode {
+  const alert = useApi("GET /alerts/{id}", { id }).data;
+  return alert && AFTERWARDS[isOnBound(alert) ? "bound" : kind];
+}
+
 function JudgeWasWrong({ id }: { id: string }): ReactNode {
   const [isTicked, setTicked] = useState(false);
-  const alert = useApi("GET /alerts/{id}", { id }, { enabled: isTicked }).data;
+  const alert = useApi("GET /alerts/{id}", { id }).data;
   const name = alert?.evaluator ?? "";
   const evaluator = useApi("GET /evaluators/{name}", { name }, { enabled: isTicked && name !== "" }).data;
   const measure = evaluator?.current_version?.measures.find((one) => one.name === alert?.measure);
@@ -77,7 +89,7 @@ function JudgeWasWrong({ id }: { id: string }): ReactNode {
       <Checkbox
         name="judge_was_wrong"
         label="The judge was wrong"
-        hint="Gives each of the alert's runs a gold label in your name, which replaces its score."
+        hint={`Gives each of the alert's runs a gold label in your name, which replaces its score.${alert && isOnBound(alert) ? " That lowers the bound. If only some are good, label those one by one instead." : ""}`}
         checked={isTicked}
         onChange={({ target }) => setTicked(target.checked)}
       />

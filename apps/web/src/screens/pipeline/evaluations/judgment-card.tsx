@@ -38,6 +38,9 @@ export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactN
                   </span>
                 ))}
                 {alert_id && <TextLink href={paths.alert(alert_id)}>See the alert</TextLink>}
+                {action === "log" && policies.some(({ risk }) => risk) && (
+                  <Muted>A risk policy logs each breach, and acts only when a version's bound is over its limit.</Muted>
+                )}
               </p>
             ))}
           </Fact>

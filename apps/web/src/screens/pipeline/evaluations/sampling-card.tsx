@@ -20,8 +20,9 @@ export function SamplingCard({ evaluation }: { evaluation: Evaluation }): ReactN
     >
       {entry_path === "retry" ? (
         <p>
-          Sampling chose it for an earlier version of the evaluator, which gave no score that the policies could test.
-          They test this one, but it is no evidence for the gate and stays out of traffic estimates.
+          An earlier version of the evaluator took it, and gave no score that the policies could test, or one whose
+          alert was withdrawn. They test this one, but it is no evidence for the gate and stays out of traffic
+          estimates.
         </p>
       ) : entry_path === "signal" ? (
         <p>

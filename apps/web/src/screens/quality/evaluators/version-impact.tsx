@@ -30,7 +30,7 @@ export function VersionImpact({ name, number }: { name: string; number: number }
                 </li>
               ))}
             </ul>
-            {gates.some(({ code }) => code === "insufficient_evidence") &&
+            {gates.some(({ code }) => code === "insufficient_evidence" || code === "risk_unproven") &&
               `Backfill v${number} first to give it evidence. `}
             {limit}
           </Notice>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { z } from "zod";
 import { paths } from "@/client/paths";
 import type { ChangeRequest } from "@/client/resources";
+import { AlertLinks } from "@/screens/pipeline/alerts/alert-links";
 import { VersionCalibration } from "@/screens/quality/calibration/status";
 import { VersionImpact } from "@/screens/quality/evaluators/version-impact";
 import { VersionMemory } from "@/screens/quality/memory/version-memory";
@@ -32,6 +33,11 @@ const planRequestSchema = z.object({
 
 const unjudgedSchema = z.array(
   z.object({ agent: z.string(), version: z.string().nullable(), evaluator: z.string(), count: z.number() }),
+);
+
+const named = z.string().nullable();
+const alertsSchema = z.array(
+  z.object({ id: z.string(), agent: named, version: named, evaluator: named, measure: named, breaches: z.number() }),
 );
 
 /** What a request would do, or did. */
@@ -92,6 +98,16 @@ export function RequestDetail({ request }: { request: ChangeRequest }): ReactNod
       {after?.reason ? String(after.reason) : <Muted>Erased</Muted>}
     </Fact>
   );
+  if (kind === "resolution" && after?.alerts) {
+    return (
+      <Facts>
+        <Fact wide label="Alerts, whose runs the current version then judges again">
+          <AlertLinks alerts={alertsSchema.parse(after.alerts)} />
+        </Fact>
+        {typedReason}
+      </Facts>
+    );
+  }
   if (kind === "resolution") {
     return (
       <Facts>
