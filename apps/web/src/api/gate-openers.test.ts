@@ -13,6 +13,7 @@ const TAKES_TWO = list(`
   POST /invitations, POST /auth/join, POST /auth/sso/finish, PUT /members/{id}/role
   POST /labels, POST /labels/import, POST /labels/{id}/retract, POST /review-items/{id}/submit
   POST /change-requests/{id}/reject, POST /alerts/resolve-withdrawn
+  POST /gate/reviews
 `);
 
 /** One person can still turn a refusal into a pass with these. docs/approvals.md must say so. */

@@ -23,13 +23,13 @@ function generator(seed) {
  * judged, and that any judge catches; it catches the share `catches` of the others, which are sampled at 25%.
  */
 function traffic(random, catches) {
-  return Array.from({ length: 12_000 }, () => {
+  return Array.from({ length: 12_000 }, (_, place) => {
     const isBad = random() < 0.1;
     const isAlways = random() < (isBad ? 1 / 8 : 0.02);
     const judge = random() < (isBad ? (isAlways ? 1 : catches) : 0.005) ? 1 : 5;
     const judgment = { group: "v1", entry_path: isAlways ? "always" : "sampled", rate: 0.25, verdict: String(judge) };
     const entry = isAlways ? 1 : 0.25;
-    return { human: isBad ? 1 : 5, judge, judgment, entry, isJudged: random() < entry, hash: random() };
+    return { human: isBad ? 1 : 5, judge, judgment, entry, place, isJudged: random() < entry, hash: random() };
   }).filter(({ isJudged }) => isJudged);
 }
 /** Overall, 20% and 99%. */
@@ -42,7 +42,10 @@ const as =
     ...{ selection, probability: null, isDrawn: false, isExperiment: false },
     ...more(run),
   });
-const drawn = as("random", () => ({ isDrawn: true }));
+const drawnWith = (chanceOf) =>
+  as("random", (run) => ({ isDrawn: true, queueDraw: { queue: "all", place: run.place, chance: chanceOf(run) } }));
+/** The first runs in a queue's order all have the same chance, whose size does not matter. */
+const drawn = drawnWith(() => 0.03);
 const flags = (runs) => runs.filter(({ judge }) => judge === 1);
 const passes = (runs) => runs.filter(({ judge }) => judge === 5);
 const inOrder = (runs) => runs.toSorted((a, b) => a.hash * a.entry - b.hash * b.entry);
@@ -50,7 +53,19 @@ const inOrder = (runs) => runs.toSorted((a, b) => a.hash * a.entry - b.hash * b.
 /** Ways of labelling from which a judge can be measured. */
 const FAIR = {
   "work part of a queue": (runs) => inOrder(runs).slice(0, 400).map(drawn),
-  "finish a fixed share": (runs) => runs.filter(({ hash }) => hash < 0.15).map(drawn),
+  "finish a fixed share": (runs) => runs.filter(({ hash }) => hash < 0.15).map(drawnWith(({ entry }) => 0.15 * entry)),
+  "finish one day's share, and then begin the next day's": (runs) => [
+    ...runs.filter(({ place, hash }) => place < 6000 && hash < 0.3).map(drawnWith(({ entry }) => 0.3 * entry)),
+    ...inOrder(runs.filter(({ place }) => place >= 6000))
+      .slice(0, 2)
+      .map(drawnWith(() => 0.0003)),
+  ],
+  "finish a gate's draw, which takes more of the flags": (runs) => {
+    const chanceOf = ({ judge }) => (judge === 1 ? 0.12 : 0.035);
+    return runs
+      .filter((run) => run.hash * run.entry < chanceOf(run))
+      .map(as("random", (run) => ({ isDrawn: true, gateDraw: "v1", probability: chanceOf(run) })));
+  },
   "finish the flags before a share draws some of them": (runs) =>
     [...flags(runs).filter(({ hash }) => hash < 0.9), ...inOrder(passes(runs)).slice(0, 400)].map(drawn),
   "pick from the list of evaluations at random": (runs) => runs.slice(0, 500).map(as("random")),

@@ -11,8 +11,18 @@ export type Path = { entry_path: string | null; rate: number | null };
 /** A judgment that sampling or an experiment chose. Its `group` is one agent version under one evaluator version. */
 export type Judgment = Path & { group: string; verdict: string };
 
+/** A queue's draw of a run, whose `place` is in the order of arrival. `chance` allows for how far reviewers have got. */
+export type QueueDraw = { queue: string; place: number; chance: number };
+
 /** How a run came to be labelled, and the judgment that whoever chose it could have gone by. */
-export type Origin = Choice & { isDrawn: boolean; isExperiment: boolean; judgment: Judgment | null };
+export type Origin = Choice & {
+  isDrawn: boolean;
+  isExperiment: boolean;
+  judgment: Judgment | null;
+  /** The agent version from which a gate's queue drew it, with exactly its `probability`. */
+  gateDraw?: string | null;
+  queueDraw?: QueueDraw | null;
+};
 
 /** How many such judgments there are among those that a sample was drawn from. */
 export type FrameCount = Judgment & { sample: string; count: number };
@@ -30,7 +40,9 @@ type Cells = { parts: Phrase[]; cellOf(member: Member): string; sizesOf(member: 
 type Balanced = { members: Member[]; unseen: Phrase[] };
 
 /** Labels that were chosen in one way, whose weights can be compared. Null if nothing is known of their choice. */
-export function sampleOf({ selection, probability, isDrawn, isExperiment }: Omit<Origin, "judgment">): string | null {
+export function sampleOf(origin: Omit<Origin, "judgment">): string | null {
+  const { selection, probability, isDrawn, isExperiment, gateDraw } = origin;
+  if (gateDraw) return `gate ${gateDraw}`;
   if (selection !== "random") return selection === "by_class" ? selection : null;
   return `${isDrawn ? "drawn" : probability === null ? "equal" : "stated"} ${isExperiment ? "experiments" : "traffic"}`;
 }
@@ -50,6 +62,9 @@ export function weighLabels<Item extends Origin>(items: readonly Item[], frame: 
   const samples = [...Map.groupBy(members, sampleOf)].map(([sample, own]): Balanced => {
     if (sample === null) return { members: [], unseen: [] };
     if (sample === "by_class") return { members: own, unseen: [] };
+    // A gate's draw counts only up to the first run that waits, so nobody's choice can have bent it.
+    if (own[0]?.gateDraw)
+      return { members: own.map((one) => ({ ...one, weight: 1 / (one.probability ?? 1) })), unseen: [] };
     const counts = frame.filter((count) => count.sample === sample);
     const byPath = balancePaths(own, counts);
     return byPath.unseen.length > 0 ? byPath : balanceVerdicts(byPath.members, counts);
@@ -72,15 +87,34 @@ function balancePaths(members: Member[], frame: FrameCount[]): Balanced {
     path && (isOfJudged || path.entry_path === "always") ? pathPhrase(path) : phrase("traffic.not_always");
   const nameOf = (path: Path | null): string => word(partOf(path));
   const sizes = addUp(frame.map((one) => [nameOf(one), one.count / chanceOfEntry(one)]));
-  const chanceOf = ({ isDrawn, probability, judgment }: Member): number =>
-    isDrawn ? 1 : (probability ?? (isOfJudged && judgment ? chanceOfEntry(judgment) : 1));
-  // A queue's recorded chances are right only once all its items are done. Until then, the share done of each path is used.
-  const isForced = members.some(({ isDrawn }) => isDrawn);
+  const drawn = weighQueueDraws(members);
+  const weightOf = ({ index, probability, judgment }: Member): number =>
+    drawn.get(index) ?? 1 / (probability ?? (isOfJudged && judgment ? chanceOfEntry(judgment) : 1));
   return balance(
-    members.map((member) => ({ ...member, weight: 1 / chanceOf(member) })),
+    members.map((member) => ({ ...member, weight: weightOf(member) })),
     { parts: frame.map(partOf), cellOf: ({ judgment }) => nameOf(judgment), sizesOf: () => sizes },
-    isForced,
   );
+}
+
+/**
+ * By index: the inverse of each chance, over that of the latest run before it in the queue's most thinly sampled part.
+ * Reviewers get further on one day than on another, and the first label of a new day must not outweigh all before it.
+ */
+function weighQueueDraws(members: readonly Member[]): Map<number, number> {
+  const drawn = members.flatMap(({ index, judgment, queueDraw }) =>
+    queueDraw ? { ...queueDraw, index, entry: judgment ? chanceOfEntry(judgment) : 1 } : [],
+  );
+  const weights = new Map<number, number>();
+  for (const some of Map.groupBy(drawn, ({ queue }) => queue).values()) {
+    const thinnest = some.reduce((least, { entry }) => Math.min(least, entry), 1);
+    some.sort((a, b) => a.place - b.place);
+    let base = some.find(({ entry }) => entry === thinnest)?.chance ?? 1;
+    for (const { index, entry, chance } of some) {
+      if (entry === thinnest) base = chance;
+      weights.set(index, Math.min(1, base / chance));
+    }
+  }
+  return weights;
 }
 
 function balanceVerdicts(members: Member[], frame: FrameCount[]): Balanced {
@@ -100,7 +134,7 @@ function balanceVerdicts(members: Member[], frame: FrameCount[]): Balanced {
     cellOf: ({ judgment }) => (judgment ? nameOf(judgment) : ""),
     sizesOf: ({ judgment }) => (judgment && groups.get(groupOf(judgment))) ?? none,
   };
-  return balance(members, cells, false);
+  return balance(members, cells);
 }
 
 function addUp(parts: readonly [name: string, size: number][]): Map<string, number> {
@@ -109,8 +143,8 @@ function addUp(parts: readonly [name: string, size: number][]): Map<string, numb
   return sizes;
 }
 
-/** Post-stratifies a sample, if it must be or is no fair draw: each cell gets the weight that a fair draw would give it. */
-function balance(members: Member[], { parts, cellOf, sizesOf }: Cells, isForced: boolean): Balanced {
+/** Post-stratifies a sample that is no fair draw: each cell gets the weight that a fair draw would give it. */
+function balance(members: Member[], { parts, cellOf, sizesOf }: Cells): Balanced {
   const seen = addUp(members.map((member) => [cellOf(member), member.weight]));
   const spread = members.flatMap((member): [string, number][] => {
     const sizes = sizesOf(member);
@@ -123,7 +157,7 @@ function balance(members: Member[], { parts, cellOf, sizesOf }: Cells, isForced:
   const total = totalWeight(members);
   const n = effectiveSize(members.map(({ weight }) => weight));
   const isFair = [...due].every(([cell, weight]) => isFairDraw((n * (seen.get(cell) ?? 0)) / total, n, weight / total));
-  if (isFair && !isForced) return { members, unseen: [] };
+  if (isFair) return { members, unseen: [] };
 
   const unseen = [...due].filter(([cell, weight]) => !seen.has(cell) && weight / total > MOST_UNSEEN);
   const named = unseen.flatMap(([cell]) => parts.find((part) => word(part) === cell) ?? []);

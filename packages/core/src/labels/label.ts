@@ -14,7 +14,7 @@ export type LabelSource = z.output<typeof labelSourceSchema>;
 /**
  * How the labelled execution was chosen, which decides what may be estimated from the label. `random`: without regard
  * to the judge's verdict and the outcome, or with a known probability. `by_class`: for its true value, found without
- * the judge's help. `targeted`: in any other way, or nobody knows.
+ * the help of the judge, a signal or the outcome. `targeted`: in any other way, or nobody knows.
  */
 export const selectionSchema = z.enum(["random", "by_class", "targeted"]);
 export type Selection = z.output<typeof selectionSchema>;

@@ -25,6 +25,22 @@ export const queueSettingsSchema = z.strictObject({
 });
 export type QueueSettings = z.output<typeof queueSettingsSchema>;
 
+/** What a gate's queue has instead of the rules by which others take judgments. */
+export const TAKES_NOTHING: Omit<QueueSettings, "reviewers" | "reservation_minutes"> = {
+  high_risk: false,
+  agent_risks: [],
+  confidence_below: 0,
+  abstained: false,
+  errors: false,
+  disputed: false,
+  spot_check: 0,
+  random_share: 0,
+  top_up_to: 0,
+};
+
+/** Whose plan a gate's queue serves. */
+export const queueGateSchema = z.object({ agent: z.string(), version: z.string(), to: z.string(), policy: z.string() });
+
 export const reviewReasonSchema = z.enum([
   "high_risk",
   "low_confidence",
@@ -33,6 +49,8 @@ export const reviewReasonSchema = z.enum([
   "disputed",
   "spot_check",
   "random",
+  "flagged",
+  "unscored",
 ]);
 export type ReviewReason = z.output<typeof reviewReasonSchema>;
 

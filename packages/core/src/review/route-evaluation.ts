@@ -62,7 +62,7 @@ export function routeEvaluation(
   const entry = chanceOfEntry(evaluation) ?? 0;
   const position = positionInDraw(name, evaluation);
 
-  const applies: Record<ReviewReason, boolean> = {
+  const applies: Partial<Record<ReviewReason, boolean>> = {
     high_risk: (settings.high_risk && isGrave) || settings.agent_risks.some((risk) => risk === evaluation.agent_risk),
     low_confidence: isUnsure,
     abstained: settings.abstained && status !== "error" && !isWhole,

@@ -20,6 +20,7 @@ export const CAUSES = {
   "traffic.always": "the executions that are always judged",
   "traffic.not_always": "the executions that are not always judged",
   "traffic.experiments": "the runs of experiments",
+  "traffic.of_version": (p: { part: Words; version: string }) => `${p.part} in version ${p.version}`,
   "traffic.with_verdict": t`${words("part")} to which the judge gave ${"verdict"}`,
   "pass_rate.too_few_labels": t`It takes ${number("needed")} usable labels, and has ${number("used")}.`,
   "pass_rate.no_scores": t`The judge has scored nothing among ${words("name")}.`,

@@ -143,6 +143,8 @@ export const ISSUES = {
   "issue.not_asked": t`is not asked; this item asks for ${list("names")}`,
   "issue.in_range": t`must be ${words("range")}`,
   "issue.queue_taken": t`there is already a queue "${"name"}"`,
+  "issue.no_risk_policy": t`no risk policy "${"name"}" with an active evaluator covers this promotion`,
+  "issue.no_such_version": t`"${"agent"}" has no version "${"version"}"`,
   "issue.before_end": t`must be before ${when("has_end", "to", "now")}`,
   "issue.many_periods": t`gives ${number("count")} ${"unit"}s, and the limit is ${number("most")}`,
   "issue.change_of_kind": (p: { name: string; kind: Kind; is_new: boolean }) =>

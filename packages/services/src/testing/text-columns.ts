@@ -69,7 +69,7 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
   promotions: "kind reason open_blocks moved_by",
   providers: "name settings encrypted_api_key",
   review_items: "reasons status",
-  review_queues: "name settings",
+  review_queues: "name settings gate",
   review_turns: "task status",
   rollout_steps: "ended_by evidence",
   rollouts: "plan salt status stop started_by",

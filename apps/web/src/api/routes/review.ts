@@ -7,6 +7,7 @@ import { createQueue, fillQueue, retireQueue, updateQueue } from "@crivo/service
 import { claimItem } from "@crivo/services/quality/review/claim-item";
 import { disputeEvaluation, listDisputes } from "@crivo/services/quality/review/disputes";
 import { getQueue, listItems, listQueues } from "@crivo/services/quality/review/read-queues";
+import { openGateReviews } from "@crivo/services/release/gate/open-reviews";
 import type { RouteTable } from "../route.ts";
 
 export const reviewRoutes = {
@@ -19,6 +20,7 @@ export const reviewRoutes = {
   },
   "POST /labels/{id}/retract": { useCase: retractLabel },
 
+  "POST /gate/reviews": { useCase: openGateReviews },
   "GET /review-queues": { useCase: listQueues },
   "POST /review-queues": { useCase: createQueue },
   "GET /review-queues/{name}": { useCase: getQueue },

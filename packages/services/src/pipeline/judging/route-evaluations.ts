@@ -35,7 +35,7 @@ export async function routeToQueues(
 ): Promise<void> {
   const byEvaluator = Map.groupBy(evaluations, ({ evaluator_id }) => evaluator_id);
   const queues = await tx.reviewQueue.findMany({
-    where: { evaluator_id: { in: [...byEvaluator.keys()] }, retired_at: null },
+    where: { evaluator_id: { in: [...byEvaluator.keys()] }, retired_at: null, asked_at: null },
     orderBy: { id: "asc" },
   });
   for (const queue of queues) {

@@ -1,6 +1,7 @@
 import {
   correctPassRate,
   type PassLabel,
+  type PassRate,
   passRateSchema,
   type TrafficStratum,
 } from "@crivo/core/calibration/corrected-pass-rate";
@@ -9,7 +10,7 @@ import { TRAFFIC_PATHS } from "@crivo/core/evaluations/evaluation";
 import { type Measure, readScore } from "@crivo/core/evaluators/measure";
 import { decides, passes } from "@crivo/core/evaluators/passing";
 import { nameSchema } from "@crivo/core/values/text";
-import { word } from "@crivo/core/wording/phrase";
+import { type Phrase, phrase, word } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import { queryRows, sql } from "#platform/database/sql";
 import { defineUseCase } from "#platform/use-cases/use-case";
@@ -26,7 +27,7 @@ import { IS_TRAFFIC } from "#records/evaluations/traffic";
 import { loadVersion } from "#records/evaluators/load-version";
 
 const tallyRow = judgmentRow
-  .pick({ agent_id: true, entry_path: true, rate: true, score: true })
+  .pick({ agent_id: true, agent_version_id: true, entry_path: true, rate: true, score: true })
   .extend({ scores: z.int(), executions: z.int() });
 type Tally = z.output<typeof tallyRow>;
 
@@ -47,21 +48,25 @@ export const getPassRates = defineUseCase({
     // Labels first: one that arrived in between would be missing from the traffic that it is part of.
     const cases = finishedOf(measure, await loadLabelCases(ctx, version, measure));
     const tallies = await queryRows(ctx.db, tallyRow)`
-      SELECT agent_id, entry_path, rate, scores -> ${measure.name}::text AS score, count(*)::int AS scores, 0 AS executions
-      FROM evaluations WHERE ${where} AND ${IS_TRAFFIC} AND status = 'scored' GROUP BY 1, 2, 3, 4
+      SELECT agent_id, agent_version_id, entry_path, rate, scores -> ${measure.name}::text AS score, count(*)::int AS scores, 0 AS executions
+      FROM evaluations WHERE ${where} AND ${IS_TRAFFIC} AND status = 'scored' GROUP BY 1, 2, 3, 4, 5
       UNION ALL
-      SELECT agent_id, entry_path, rate, NULL, 0, sum(executions)::int FROM traffic_counts
-      WHERE ${where} AND evaluator_id = ${version.evaluator_id}::uuid GROUP BY 1, 2, 3 HAVING sum(executions) > 0`;
+      SELECT agent_id, agent_version_id, entry_path, rate, NULL, 0, sum(executions)::int FROM traffic_counts
+      WHERE ${where} AND evaluator_id = ${version.evaluator_id}::uuid GROUP BY 1, 2, 3, 4 HAVING sum(executions) > 0`;
+
+    const drawnFrom = [...new Set(cases.flatMap(({ gateDraw }) => gateDraw ?? []))];
+    const versions = await ctx.db.agentVersion.findMany({ where: { id: { in: drawnFrom } } });
+    const apart = new Map(versions.map(({ id, name }) => [id, name]));
 
     const rates = agents.flatMap(({ id, name }) => {
       const labelled = cases.filter(({ agent_id }) => agent_id === id);
-      const own = Map.groupBy(labelled, stratumOf);
       const traffic = tallies.filter(({ agent_id }) => agent_id === id);
-      const strata = [...Map.groupBy(traffic, stratumOf)]
-        .map(([stratum, some]) => toStratum(measure, some, own.get(stratum)))
-        .sort((a, b) => b.size - a.size);
-      const outside = toPassLabels(measure, own.get(OUTSIDE));
-      return strata.length > 0 ? { agent: name, ...correctPassRate(strata, outside) } : [];
+      if (traffic.length === 0) return [];
+      // A gate's draw stands for one version only. Where the others lack labels of their own, the rate does without it.
+      const byVersion = correctTraffic(measure, traffic, labelled, apart);
+      const ofAll = labelled.filter(({ gateDraw }) => !gateDraw);
+      const whole = byVersion.corrected ? byVersion : correctTraffic(measure, traffic, ofAll, new Map());
+      return { agent: name, ...(whole.corrected ? whole : byVersion) };
     });
     return { has_passing: true, agents: rates };
   },
@@ -69,11 +74,27 @@ export const getPassRates = defineUseCase({
 
 const OUTSIDE = "";
 
-function stratumOf(path: Path): string {
-  return TRAFFIC_PATHS.includes(path.entry_path ?? "") ? word(pathPhrase(path)) : OUTSIDE;
+/** The versions in `apart`, by id, are corrected by themselves. */
+function correctTraffic(
+  measure: Measure,
+  traffic: Tally[],
+  cases: FinishedCase[],
+  apart: Map<string, string>,
+): PassRate {
+  type Part = Path & Pick<Tally, "agent_version_id">;
+  const nameOf = (one: Part): Phrase => {
+    const version = apart.get(one.agent_version_id ?? "");
+    return version ? phrase("traffic.of_version", { part: pathPhrase(one), version }) : pathPhrase(one);
+  };
+  const stratumOf = (one: Part): string => (TRAFFIC_PATHS.includes(one.entry_path ?? "") ? word(nameOf(one)) : OUTSIDE);
+  const own = Map.groupBy(cases, stratumOf);
+  const strata = [...Map.groupBy(traffic, stratumOf)]
+    .map(([stratum, some]) => toStratum(measure, nameOf(some[0] as Tally), some, own.get(stratum)))
+    .sort((a, b) => b.size - a.size);
+  return correctPassRate(strata, toPassLabels(measure, own.get(OUTSIDE)));
 }
 
-function toStratum(measure: Measure, tallies: Tally[], cases?: FinishedCase[]): TrafficStratum {
+function toStratum(measure: Measure, name: Phrase, tallies: Tally[], cases?: FinishedCase[]): TrafficStratum {
   const judged = { passes: 0, n: 0 };
   for (const tally of tallies) {
     const score = readScore(measure, tally.score);
@@ -82,7 +103,6 @@ function toStratum(measure: Measure, tallies: Tally[], cases?: FinishedCase[]): 
     if (passes(measure, score)) judged.passes += tally.scores;
   }
   const executions = tallies.reduce((sum, tally) => sum + tally.executions, 0);
-  const name = pathPhrase(tallies[0] as Tally);
   return { name, size: Math.max(judged.n, executions), judged, labels: toPassLabels(measure, cases) };
 }
 

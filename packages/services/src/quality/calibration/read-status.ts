@@ -5,7 +5,6 @@ import { worded } from "@crivo/core/wording/phrase";
 import type { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { sql } from "#platform/database/sql";
 import { finishedOf, readCases } from "#records/calibration/load-cases";
 import { weighCases } from "#records/calibration/weigh-cases";
 import { isJudge, measuresOfVersion } from "#records/evaluators/stored-evaluator";
@@ -20,7 +19,7 @@ export const statusView = calibrationStatusSchema
 export async function assessVersion(db: Transaction, version: Version): Promise<Assessment[]> {
   const assessments: Assessment[] = [];
   for (const measure of measuresOfVersion(version)) {
-    const cases = await readCases(db, sql`version.id = ${version.id}::uuid`, measure);
+    const cases = await readCases(db, version.id, undefined, measure);
     const { labels, unseen } = await weighCases(db, measure, finishedOf(measure, cases));
     const { figures, facts } = assessMeasure(measure, labels);
     const not_judged = cases.filter(

@@ -1,4 +1,4 @@
-import { queueSettingsSchema } from "@crivo/core/review/queue";
+import { queueSettingsSchema, TAKES_NOTHING } from "@crivo/core/review/queue";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { ReviewQueue } from "#generated/client";
@@ -47,10 +47,11 @@ export const updateQueue = defineUseCase({
   permission: "configure",
   input: queueSettingsSchema.extend({ ...queueNameField, ...baseField }),
   output: queueView,
-  run: (ctx, { name, base, ...settings }) =>
+  run: (ctx, { name, base, ...given }) =>
     change(ctx, async (tx) => {
       await lockQueue(tx, (await loadQueue(tx, ctx.orgId, name)).id);
-      const { id, settings: before, retired_at } = await loadQueue(tx, ctx.orgId, name);
+      const { id, settings: before, retired_at, gate } = await loadQueue(tx, ctx.orgId, name);
+      const settings = gate ? { ...given, ...TAKES_NOTHING } : given;
       refuseConflicts(base, { ...before, retired_at: retired_at?.toISOString() }, { ...settings, retired_at: null });
       // An item that someone has reviewed keeps the number that it began with.
       await execute(tx)`

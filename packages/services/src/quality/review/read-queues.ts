@@ -1,4 +1,4 @@
-import { itemStatusSchema, queueSettingsSchema, reviewReasonSchema } from "@crivo/core/review/queue";
+import { itemStatusSchema, queueGateSchema, queueSettingsSchema, reviewReasonSchema } from "@crivo/core/review/queue";
 import { fleissKappa } from "@crivo/core/statistics/fleiss-kappa";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
@@ -8,7 +8,14 @@ import type { Context } from "#platform/use-cases/context";
 import { pageFields, pageOf, queryPage, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { toView } from "#platform/use-cases/view";
-import { loadQueue, parseQueue, queueNameField, type StoredQueue, visibleItems } from "#records/labels/stored-queue";
+import {
+  listedQueues,
+  loadQueue,
+  parseQueue,
+  queueNameField,
+  type StoredQueue,
+  visibleItems,
+} from "#records/labels/stored-queue";
 
 const agreementView = z.object({
   measure: z.string(),
@@ -41,6 +48,7 @@ export const queueView = z.object({
   confidence_below: z.number(),
   spot_check: z.number(),
   random_share: z.number(),
+  gate: queueGateSchema.nullable().describe("Set if it holds just the runs that this policy's plan needs."),
   items: countsView,
   created_at: z.iso.datetime(),
   retired_at: z.iso.datetime().nullable(),
@@ -54,18 +62,19 @@ export async function viewQueue(ctx: Context, queue: StoredQueue): Promise<z.out
            (SELECT name FROM evaluators WHERE id = ${queue.evaluator_id}::uuid) AS evaluator
     FROM review_items item WHERE queue_id = ${queue.id}::uuid AND ${await visibleItems(ctx)}`;
   const times = { created_at: queue.created_at.toISOString(), retired_at: queue.retired_at?.toISOString() ?? null };
-  return { name: queue.name, evaluator, ...queue.settings, items, ...times };
+  const gate = queue.gate && toView(queueGateSchema, queue.gate);
+  return { name: queue.name, evaluator, ...queue.settings, gate, items, ...times };
 }
 
 export const listQueues = defineUseCase({
-  summary: "List review queues, the retired ones last",
+  summary: "List review queues, the retired ones last. A gate's queue is listed only while it has work",
   permission: "read",
   input: z.strictObject({ evaluator: nameSchema.optional(), ...pageFields }),
   output: pageOf(queueView),
   async run(ctx, input) {
     const { db, orgId } = ctx;
     const named = input.evaluator && (await db.evaluator.findMany({ where: { org_id: orgId, name: input.evaluator } }));
-    const where = { org_id: orgId, ...(named && { evaluator_id: { in: named.map(({ id }) => id) } }) };
+    const where = { ...listedQueues(ctx), ...(named && { evaluator_id: { in: named.map(({ id }) => id) } }) };
     const queues = await db.reviewQueue.findMany({
       where,
       orderBy: [{ retired_at: { sort: "desc", nulls: "first" } }, { name: "asc" }],

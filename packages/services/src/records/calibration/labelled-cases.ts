@@ -22,37 +22,47 @@ const GOLD_OF_VERSIONS = sql`
   JOIN ${GOLD_LABELS} gold ON gold.evaluator_id = version.evaluator_id
   JOIN executions x ON x.id = gold.execution_id AND NOT x.superseded`;
 
-const AS_JUDGED = sql`(version.definition ->> 'memory' IS NULL OR NOT ${IS_REMEMBERED})
-  LEFT JOIN evaluations e ON e.execution_id = x.id AND e.evaluator_version_id = version.id AND NOT e.superseded`;
+export const IS_IN_MEMORY = sql`(version.definition ->> 'memory' IS NOT NULL AND ${IS_REMEMBERED})`;
+
+const AS_JUDGED = sql`LEFT JOIN evaluations e ON e.execution_id = x.id AND e.evaluator_version_id = version.id AND NOT e.superseded`;
+
+/** As `LABELLED_CASES`, with those that the version remembers. They say nothing of the judge, but they do of the agent. */
+export const ALL_LABELLED_CASES = sql`${GOLD_OF_VERSIONS} ${AS_JUDGED}`;
 
 /**
  * The labels that count for each evaluator `version`: the `gold` label, its execution `x`, and the version's evaluation
  * `e` of it, if any. Every figure, status and list of calibration reads this, so a rule on which labels count goes here.
  */
-export const LABELLED_CASES = sql`${GOLD_OF_VERSIONS} AND ${AS_JUDGED}`;
+export const LABELLED_CASES = sql`${GOLD_OF_VERSIONS} AND NOT ${IS_IN_MEMORY} ${AS_JUDGED}`;
 
 /**
- * In the same shape, the runs that were drawn at random and have no gold label: skipped, disagreed on, retracted or
- * waiting. A waiting review that agrees with the judge can't hide a judge's error, so its run counts as not yet reached.
+ * In the shape of `ALL_LABELLED_CASES`, the runs that were drawn at random and have no gold label: skipped, disagreed on,
+ * retracted or waiting. A waiting review that agrees with the judge can't hide a judge's error, so its run counts as not
+ * yet reached. Of `gateDraws`, a table of `execution_id`s, those that were erased on request are among them too.
  */
-export function unansweredCases(measure: string): Sql {
+export function unansweredCases(measure: string, gateDraws: Sql): Sql {
   // The LIMIT fixes the join order. With stale statistics the planner would read all the draws for each execution.
   return sql`
     evaluator_versions version
     CROSS JOIN LATERAL (
-      SELECT DISTINCT NULL::uuid AS id, item.execution_id, queue.evaluator_id, ${measure}::text AS measure, NULL::jsonb AS value,
-             'random' AS selection, NULL::float8 AS probability, NULL::timestamptz AS created_at
-      FROM ${reachedDraws(sql`${measure}`)}
-      WHERE queue.evaluator_id = version.evaluator_id AND item.status <> 'withdrawn' AND NOT EXISTS (
+      SELECT NULL::uuid AS id, execution_id, version.evaluator_id, ${measure}::text AS measure, NULL::jsonb AS value,
+             'random' AS selection, NULL::float8 AS probability, NULL::timestamptz AS created_at, bool_or(for_gate) AS for_gate
+      FROM (
+        SELECT item.execution_id, false AS for_gate FROM ${reachedDraws(sql`${measure}`)}
+        WHERE queue.evaluator_id = version.evaluator_id AND item.status <> 'withdrawn' AND (${WAS_SKIPPED} OR NOT EXISTS (
+          SELECT FROM ${WAITING_LABELS} waiting JOIN evaluations judged USING (execution_id)
+          WHERE waiting.item_id = item.id AND waiting.kind = 'review' AND waiting.measure = ${measure}
+            AND judged.evaluator_version_id = version.id AND judged.scores -> waiting.measure = waiting.value
+        ))
+        UNION ALL SELECT execution_id, true FROM ${gateDraws}
+      ) item WHERE NOT EXISTS (
         SELECT FROM ${GOLD_LABELS} given
-        WHERE given.execution_id = item.execution_id AND given.evaluator_id = queue.evaluator_id AND given.measure = ${measure}
-      ) AND (${WAS_SKIPPED} OR NOT EXISTS (
-        SELECT FROM ${WAITING_LABELS} waiting JOIN evaluations judged USING (execution_id)
-        WHERE waiting.item_id = item.id AND waiting.kind = 'review' AND waiting.measure = ${measure}
-          AND judged.evaluator_version_id = version.id AND judged.scores -> waiting.measure = waiting.value
-      ))
+        WHERE given.execution_id = item.execution_id AND given.evaluator_id = version.evaluator_id AND given.measure = ${measure}
+      ) GROUP BY execution_id
     ) gold
-    JOIN LATERAL (SELECT * FROM executions WHERE id = gold.execution_id LIMIT 1) x ON NOT x.superseded AND x.erased_at IS NULL AND ${AS_JUDGED}`;
+    JOIN LATERAL (SELECT * FROM executions WHERE id = gold.execution_id LIMIT 1) x
+      ON NOT x.superseded AND (x.erased_at IS NULL OR (gold.for_gate AND x.erasure_cause = 'request'))
+    ${AS_JUDGED}`;
 }
 
 /** A condition on `LABELLED_CASES`: one version's, as far as the caller may see them. */

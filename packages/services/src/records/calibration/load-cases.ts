@@ -1,18 +1,20 @@
 import type { Case } from "@crivo/core/calibration/assess-measure";
 import { type Measure, readScore, type Score } from "@crivo/core/evaluators/measure";
 import { selectionSchema } from "@crivo/core/labels/label";
+import { FAILED_OUTCOMES } from "@crivo/core/sampling/settings";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { hint } from "@crivo/core/values/word-issue";
 import { z } from "zod";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { queryRows, type Sql, sql } from "#platform/database/sql";
+import { allOf, queryRows, type Sql, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { versionOrCurrentSchema } from "#records/evaluators/load-version";
 import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
-import { reachedDraws } from "#records/labels/drawn-items";
-import { LABELLED_CASES, unansweredCases, visibleCasesOf } from "./labelled-cases.ts";
+import { executionsOf } from "#records/executions/visible-executions";
+import { reachedDraws, reachedGateDraws, turnRow } from "#records/labels/drawn-items";
+import { ALL_LABELLED_CASES, IS_IN_MEMORY, unansweredCases } from "./labelled-cases.ts";
 
 export const calibrationFields = {
   name: nameSchema,
@@ -67,6 +69,13 @@ const caseRow = z.object({
   probability: z.number().nullable(),
   /** Whether a queue drew it. */
   isDrawn: z.boolean(),
+  /** The agent's version, if that was a gate's queue, and else its turn in the queue. */
+  gateDraw: z.string().nullable(),
+  turn: turnRow.nullable(),
+  /** For a label by class: whether the run had drawn attention to itself. */
+  isIncident: z.boolean(),
+  isRemembered: z.boolean(),
+  isErased: z.boolean(),
   /** The judgment, by any version, that stood when the run was labelled. The rest is of this version's own. */
   seen: judgmentRow.nullable(),
   evaluation_id: z.string().nullable(),
@@ -92,9 +101,33 @@ export function findMeasure(version: EvaluatorVersion, name: string | undefined)
   });
 }
 
+/** A run that several draws took counts in one. A gate's comes first, since its chances allow for no gaps. */
 const DRAWN = sql`
-  SELECT max(item.probability) AS probability FROM ${reachedDraws(sql`gold.measure`)}
-  WHERE item.execution_id = x.id AND queue.evaluator_id = gold.evaluator_id`;
+  SELECT * FROM (
+    SELECT gate.probability, NULL::json AS turn WHERE gate.probability IS NOT NULL
+    UNION ALL
+    SELECT item.probability, json_build_object('queue_id', queue.id, 'position', item.position, 'at', coalesce(item.finished_at, item.created_at))
+    FROM ${reachedDraws(sql`gold.measure`)} WHERE item.execution_id = x.id AND queue.evaluator_id = gold.evaluator_id
+  ) draws ORDER BY turn IS NOT NULL, probability DESC LIMIT 1`;
+
+/** Whether a queue asked for a label on `gold`'s measure of `x`, and that `answer` and the `queue` meet the condition. */
+const wasReviewed = (condition: Sql): Sql => sql`EXISTS (
+  SELECT FROM labels answer JOIN review_items item ON item.id = answer.item_id JOIN review_queues queue ON queue.id = item.queue_id
+  WHERE answer.execution_id = x.id AND answer.evaluator_id IS NOT DISTINCT FROM gold.evaluator_id
+    AND answer.measure IS NOT DISTINCT FROM gold.measure AND ${condition}
+)`;
+
+/** A label that a gate's draw asked for says `random`, but it has no known chance until all before it are done. */
+const SELECTION = sql`CASE
+  WHEN drawn.probability IS NOT NULL THEN 'random'
+  WHEN gold.probability IS NOT NULL AND ${wasReviewed(sql`queue.gate IS NOT NULL AND answer.probability IS NOT NULL`)} THEN 'targeted'
+  ELSE gold.selection END`;
+
+const IS_INCIDENT = sql`CASE WHEN drawn.probability IS NULL AND gold.selection = 'by_class' THEN
+  coalesce(x.outcome = ANY(${FAILED_OUTCOMES}::text[]) OR cardinality(x.signals || x.hard_failures) > 0, false)
+  OR EXISTS (SELECT FROM mined_cases WHERE agent_id = x.agent_id AND execution_id = x.external_id)
+  OR ${wasReviewed(sql`answer.selection = 'targeted'`)}
+  ELSE false END`;
 
 /** As in `GOLD_LABELS`, only the execution may choose the index. */
 const SEEN = sql`
@@ -103,19 +136,41 @@ const SEEN = sql`
   ORDER BY e.created_at > gold.created_at, e.id DESC LIMIT 1`;
 
 /** Every gold label on the measure, whether the version has judged it or not, and the draws that lack one. */
-export function readCases(db: Transaction, where: Sql, measure: Measure, sliceBy?: string): Promise<LabelCase[]> {
-  const [labelled, unanswered] = [LABELLED_CASES, unansweredCases(measure.name)].map(
+export function readAllCases(
+  db: Transaction,
+  versionId: string,
+  where: Sql | undefined,
+  measure: Measure,
+  sliceBy?: string,
+): Promise<LabelCase[]> {
+  const asks = sql`queue.evaluator_id = (SELECT evaluator_id FROM evaluator_versions WHERE id = ${versionId}::uuid)
+    AND queue.gate -> 'measures' @> to_jsonb(${measure.name}::text)`;
+  // An object, in which each case finds its chance at once, whatever the planner expects of the tables.
+  const gateDraws = sql`
+    gate_draws AS MATERIALIZED (SELECT execution_id, max(probability) AS probability FROM (${reachedGateDraws(asks)}) item GROUP BY 1),
+    gate_chances AS MATERIALIZED (SELECT jsonb_object_agg(execution_id, probability) AS chances FROM gate_draws)`;
+  const [labelled, unanswered] = [ALL_LABELLED_CASES, unansweredCases(measure.name, sql`gate_draws`)].map(
     (cases) => sql`
       SELECT x.id::float8 AS place, gold.id AS label_id, gold.value, x.external_id AS execution_id, x.agent_id, x.received_at,
              x.agent_version_id, x.environment, coalesce(x.group_keys, '{}') AS group_keys,
-             x.experiment_id IS NOT NULL AS "isExperiment", drawn.probability IS NOT NULL AS "isDrawn",
-             CASE WHEN drawn.probability IS NULL THEN gold.selection ELSE 'random' END AS selection,
+             x.experiment_id IS NOT NULL AS "isExperiment", drawn.probability IS NOT NULL AS "isDrawn", drawn.turn,
+             CASE WHEN gate.probability IS NOT NULL THEN x.agent_version_id END AS "gateDraw", ${SELECTION} AS selection,
              coalesce(drawn.probability, gold.probability) AS probability, (SELECT to_json(seen) FROM (${SEEN}) seen) AS seen,
              e.id AS evaluation_id, e.status, e.scores -> gold.measure AS score, e.entry_path, e.rate, e.confidence,
-             ${IS_OUTDATED} AS "isOutdated", ${slicesOf(sliceBy)} AS slices
-      FROM ${cases} CROSS JOIN LATERAL (${DRAWN}) drawn WHERE ${where} AND gold.measure = ${measure.name}`,
+             ${IS_OUTDATED} AS "isOutdated", ${IS_INCIDENT} AS "isIncident", ${IS_IN_MEMORY} AS "isRemembered",
+             x.erased_at IS NOT NULL AS "isErased", ${slicesOf(sliceBy)} AS slices
+      FROM ${cases}
+      CROSS JOIN LATERAL (SELECT ((SELECT chances FROM gate_chances) -> x.id::text)::float8 AS probability) gate
+      LEFT JOIN LATERAL (${DRAWN}) drawn ON true
+      WHERE version.id = ${versionId}::uuid AND ${allOf(where)} AND gold.measure = ${measure.name}`,
   );
-  return queryRows(db, caseRow)`${labelled} UNION ALL ${unanswered} ORDER BY place DESC`;
+  return queryRows(db, caseRow)`WITH ${gateDraws} ${labelled} UNION ALL ${unanswered} ORDER BY place DESC`;
+}
+
+/** Those that calibrate a version: not what it has learned from, nor erased runs that nobody can label any more. */
+export async function readCases(...question: Parameters<typeof readAllCases>): Promise<LabelCase[]> {
+  const cases = await readAllCases(...question);
+  return cases.filter(({ isRemembered, isErased, label_id }) => !isRemembered && !(isErased && label_id === null));
 }
 
 /** Those of one version that the caller may see. */
@@ -125,7 +180,7 @@ export async function loadLabelCases(
   measure: Measure,
   sliceBy?: string,
 ): Promise<LabelCase[]> {
-  return readCases(ctx.db, await visibleCasesOf(ctx, version.id), measure, sliceBy);
+  return readCases(ctx.db, version.id, await executionsOf(ctx), measure, sliceBy);
 }
 
 /** Leaves out the labels that the judge has not finished with, the outdated, and those that this version's scale does not hold. */

@@ -12,6 +12,7 @@ import { type Measure, readScore } from "@crivo/core/evaluators/measure";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, rowsOf, sql } from "#platform/database/sql";
+import { loadReach } from "#records/labels/drawn-items";
 import { BY_CHANCE, type FinishedCase, judgmentRow, type LabelCase, type StoredJudgment } from "./load-cases.ts";
 
 /** The latest judgments of one group that are counted, so that the gate's time does not grow with the traffic. */
@@ -34,7 +35,12 @@ export async function weighCases(
   };
   const counts = await countFrames(db, measure.name, cases);
   const frame = counts.map(({ sample, count, ...stored }): FrameCount => ({ sample, count, ...toJudgment(stored) }));
-  const origins = cases.map((one): FinishedCase & Origin => ({ ...one, judgment: one.seen && toJudgment(one.seen) }));
+  const reachOf = await loadReach(db, [...new Set(cases.flatMap(({ turn }) => turn?.queue_id ?? []))]);
+  const origins = cases.map((one): FinishedCase & Origin => {
+    const { seen, turn, place, probability } = one;
+    const queueDraw = turn && { queue: turn.queue_id, place, chance: Math.min(probability ?? 1, reachOf(turn)) };
+    return { ...one, judgment: seen && toJudgment(seen), queueDraw };
+  });
   const { labels, unseen } = weighLabels(origins, frame);
   return { labels: withoutContradicted(measure, labels), unseen };
 }
@@ -48,7 +54,9 @@ type Count = z.output<typeof countRow>;
 
 /** What each random sample was drawn from: the judgments of the versions that it has labels on, over the time it spans. */
 async function countFrames(db: Transaction, measure: string, cases: readonly LabelCase[]): Promise<Count[]> {
-  const random = cases.flatMap(({ seen, ...one }) => (seen && one.selection === "random" ? { ...one, seen } : []));
+  const random = cases.flatMap(({ seen, ...one }) =>
+    seen && one.selection === "random" && !one.gateDraw ? { ...one, seen } : [],
+  );
   const groups = [...Map.groupBy(random, sampleOf)].flatMap(([sample, own]) => {
     const times = own.map(({ received_at }) => received_at.toISOString()).sort();
     const distinct = new Map(

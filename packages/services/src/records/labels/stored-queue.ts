@@ -1,6 +1,8 @@
-import { type QueueSettings, queueSettingsSchema } from "@crivo/core/review/queue";
+import { type QueueSettings, queueGateSchema, queueSettingsSchema } from "@crivo/core/review/queue";
+import { DAY_MS } from "@crivo/core/time/durations";
 import { nameSchema } from "@crivo/core/values/text";
-import type { ReviewQueue } from "#generated/client";
+import { z } from "zod";
+import type { Prisma, ReviewQueue } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { countOf, kysely } from "#platform/database/kysely";
 import { lockNamed } from "#platform/database/locks";
@@ -11,12 +13,34 @@ import { visibleAgentIds } from "#records/agents/find-agents";
 import { movedRunIds } from "#records/datasets/hide-holdout";
 import { mayReadHoldout } from "#records/datasets/holdout";
 
-export type StoredQueue = Omit<ReviewQueue, "settings"> & { settings: QueueSettings };
+/** Its items ask for the `measures` of one evaluator version. `counts_from` is as `drawLabels` gave it. */
+const storedGateSchema = queueGateSchema.extend({
+  evaluator_version_id: z.string(),
+  measures: z.array(z.string()),
+  counts_from: z.number(),
+});
+export type StoredGate = z.output<typeof storedGateSchema>;
+
+export type StoredQueue = Omit<ReviewQueue, "settings" | "gate"> & { settings: QueueSettings; gate: StoredGate | null };
+
+/** Bounds often decide before a gate's queue is empty, and nobody comes back for the rest. */
+const GATE_QUEUE_LISTED_MS = 7 * DAY_MS;
+
+/** A gate's queue is listed only while there is work in it that was lately asked for. */
+export function listedQueues({ orgId, now }: Context): Prisma.ReviewQueueWhereInput {
+  const asked_at = { gt: new Date(now().getTime() - GATE_QUEUE_LISTED_MS) };
+  const items = { some: { status: { in: ["open", "adjudicating"] } } };
+  return { org_id: orgId, OR: [{ asked_at: null }, { asked_at, retired_at: null, items }] };
+}
 
 export const queueNameField = { name: nameSchema };
 
 export function parseQueue(queue: ReviewQueue): StoredQueue {
-  return { ...queue, settings: queueSettingsSchema.parse(queue.settings) };
+  return {
+    ...queue,
+    settings: queueSettingsSchema.parse(queue.settings),
+    gate: storedGateSchema.nullable().parse(queue.gate),
+  };
 }
 
 export async function loadQueue(db: Transaction, orgId: string, name: string): Promise<StoredQueue> {
@@ -49,10 +73,20 @@ export async function visibleItems(ctx: Context): Promise<Condition> {
 }
 
 export async function countWaitingReviews(ctx: Context): Promise<number> {
+  const queues = await ctx.db.reviewQueue.findMany({
+    where: { ...listedQueues(ctx), retired_at: null },
+    select: { id: true },
+  });
   const waiting = kysely(ctx.db)
-    .selectFrom("review_queues as queue")
-    .innerJoin("review_items as item", "item.queue_id", "queue.id")
-    .where((eb) => eb.and({ "queue.org_id": ctx.orgId, "queue.retired_at": null }))
+    .selectFrom("review_items as item")
+    .where(
+      allOf(
+        isAmong(
+          sql`item.queue_id`,
+          queues.map(({ id }) => id),
+        ),
+      ),
+    )
     .where("item.status", "in", ["open", "adjudicating"]);
   return countOf(waiting.where(await visibleItems(ctx)));
 }

@@ -1,15 +1,16 @@
 import { sampleOf } from "@crivo/core/calibration/weigh-labels";
 import { readScore, type Score } from "@crivo/core/evaluators/measure";
-import { countVerdicts, type LabelledRun } from "@crivo/core/risk/count-labels";
+import { countVerdicts } from "@crivo/core/risk/count-labels";
+import type { KnownLabel } from "@crivo/core/risk/draw-labels";
 import type { LabelledVerdicts } from "@crivo/core/risk/facts";
 import { sampleValue } from "@crivo/core/sampling/decide-sampling";
 import type { Transaction } from "#platform/database/connect";
 import { sql } from "#platform/database/sql";
-import { finishedOf, type LabelCase, readCases } from "#records/calibration/load-cases";
+import { finishedOf, type LabelCase, readAllCases } from "#records/calibration/load-cases";
 import { type WeighedCase, weighCases } from "#records/calibration/weigh-cases";
 import { breachTestOf, type RiskSubject } from "./read-sample.ts";
 
-export type StoredLabel = LabelledRun & { place: number };
+export type StoredLabel = KnownLabel;
 
 /** `measuring` are the agent's labels that measure the judge, and `own` the version's random labels within the evidence. */
 export type RiskLabels = { measuring: StoredLabel[]; own: StoredLabel[] };
@@ -20,15 +21,14 @@ type IsBad = (score: Score | null | undefined) => boolean | null;
 
 /** Only labels whose choice is known. Reviewers who go by the judge's flags never meet its misses. */
 function readKnownCases(db: Transaction, { agentId, evaluatorVersionId, measure }: JudgeSubject): Promise<LabelCase[]> {
-  const where = sql`version.id = ${evaluatorVersionId}::uuid AND x.agent_id = ${agentId}::uuid
-    AND (gold.selection <> 'targeted' OR drawn.probability IS NOT NULL)`;
-  return readCases(db, where, measure);
+  const where = sql`x.agent_id = ${agentId}::uuid AND (gold.selection <> 'targeted' OR drawn.probability IS NOT NULL)`;
+  return readAllCases(db, evaluatorVersionId, where, measure);
 }
 
 /** The version's own are weighed apart, so that the bounds can tell when they disagree with the others. */
 async function weighMeasuring(db: Transaction, subject: JudgeSubject, cases: LabelCase[]): Promise<WeighedCase[]> {
   const { measure, agentVersionId } = subject;
-  const finished = finishedOf(measure, cases);
+  const finished = finishedOf(measure, cases).filter(({ isRemembered }) => !isRemembered);
   const weigh = async (isOwn: boolean): Promise<WeighedCase[]> => {
     const some = finished.filter((one) => (one.agent_version_id === agentVersionId) === isOwn);
     return (await weighCases(db, measure, some)).labels;
@@ -42,12 +42,20 @@ function toLabel(one: WeighedCase, { agentVersionId }: JudgeSubject, isBad: IsBa
     draw: sampleOf(one) ?? one.selection,
     version: one.agent_version_id,
     weight: one.weight,
+    chance: one.gateDraw ? one.probability : null,
     own: one.agent_version_id === agentVersionId,
     value: sampleValue("label", one.execution_id),
     groups: one.group_keys,
     isFlagged: isBad(one.judge),
     isBad: isBad(one.human),
   };
+}
+
+/** An incident is found because it stands out, which makes it easy to catch. So it can only count as a miss. */
+function toMeasuring(cases: WeighedCase[], subject: JudgeSubject, isBad: IsBad): StoredLabel[] {
+  const isEasyCatch = ({ isIncident, human, judge }: WeighedCase): boolean =>
+    isIncident && !!isBad(human) && !!isBad(judge);
+  return cases.filter((one) => !isEasyCatch(one)).map((one) => toLabel(one, subject, isBad));
 }
 
 /** What `boundJudgeErrors` takes, for those who have no policy. The result counts the labels for any test of a bad score. */
@@ -58,7 +66,7 @@ export async function readJudgeLabels(
   const weighed = await weighMeasuring(db, subject, await readKnownCases(db, subject));
   return (isBad) => {
     const test: IsBad = (score) => (score === null || score === undefined ? null : isBad(score));
-    return countVerdicts(weighed.map((one) => toLabel(one, subject, test)));
+    return countVerdicts(toMeasuring(weighed, subject, test));
   };
 }
 
@@ -83,7 +91,7 @@ export async function readRiskLabels(db: Transaction, subject: RiskSubject): Pro
     (!cutoff || received_at <= cutoff) &&
     (!environments || (environment !== null && environments.includes(environment)));
   return {
-    measuring: toLabels(await weighMeasuring(db, subject, cases)),
+    measuring: toMeasuring(await weighMeasuring(db, subject, cases), subject, breaches),
     own: toLabels((await weighCases(db, measure, random)).labels.filter(isEvidence)),
   };
 }

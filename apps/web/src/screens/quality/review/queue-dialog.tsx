@@ -1,5 +1,5 @@
 import { riskSchema } from "@crivo/core/governance/governance-file";
-import { queueSettingsSchema } from "@crivo/core/review/queue";
+import { queueSettingsSchema, TAKES_NOTHING } from "@crivo/core/review/queue";
 import { countOf } from "@crivo/core/values/text";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
@@ -47,16 +47,19 @@ export function QueueDialog({ queue }: { queue?: Queue }): ReactNode {
 
   async function save(values: FormValues, base?: Queue): Promise<void> {
     const name = queue?.name ?? values.name?.trim() ?? "";
-    const settings = {
-      name,
-      reviewers: Number(values.reviewers),
-      reservation_minutes: Number(values.reservation_minutes),
+    const takes = {
       ...Object.fromEntries(RULE_NAMES.map((rule) => [rule, rule in values])),
       agent_risks: riskSchema.options.filter((risk) => `risk_${risk}` in values),
       confidence_below: toShare(values.confidence_below),
       spot_check: toShare(values.spot_check),
       random_share: toShare(values.random_share),
       top_up_to: Number(values.top_up_to),
+    };
+    const settings = {
+      name,
+      reviewers: Number(values.reviewers),
+      reservation_minutes: Number(values.reservation_minutes),
+      ...(queue?.gate ? TAKES_NOTHING : takes),
     };
     if (base) await saveEdit("PUT /review-queues/{name}", settings, base);
     else await api("POST /review-queues", { ...settings, evaluator: values.evaluator ?? "" });
@@ -83,9 +86,6 @@ export function QueueDialog({ queue }: { queue?: Queue }): ReactNode {
 function QueueFields({ queue }: { queue?: Queue }): ReactNode {
   const evaluators = useNames("GET /evaluators", {});
   const settings = queue ?? DEFAULTS;
-  const share = (name: "confidence_below" | "spot_check" | "random_share", label: string, hint: string): ReactNode => (
-    <TextField {...{ name, label, hint }} inputMode="decimal" defaultValue={percentOf(settings[name])} />
-  );
   return (
     <>
       <div className="grid gap-4 sm:grid-cols-2">
@@ -106,6 +106,18 @@ function QueueFields({ queue }: { queue?: Queue }): ReactNode {
           defaultValue={settings.reservation_minutes}
         />
       </div>
+      {!queue?.gate && <RoutingFields queue={queue} />}
+    </>
+  );
+}
+
+function RoutingFields({ queue }: { queue: Queue | undefined }): ReactNode {
+  const settings = queue ?? DEFAULTS;
+  const share = (name: "confidence_below" | "spot_check" | "random_share", label: string, hint: string): ReactNode => (
+    <TextField {...{ name, label, hint }} inputMode="decimal" defaultValue={percentOf(settings[name])} />
+  );
+  return (
+    <>
       <fieldset>
         <legend className="mb-1.5 font-medium">Always take</legend>
         <div className="grid gap-x-4 gap-y-1.5 sm:grid-cols-2">

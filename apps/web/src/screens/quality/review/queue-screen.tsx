@@ -148,10 +148,21 @@ function Summary({ queue }: { queue: QueueDetail }): ReactNode {
         <CountFact label="To adjudicate" value={queue.items.adjudicating} />
         <CountFact label="Done" value={queue.items.done} />
         <Fact wide label="Takes">
-          {takes.join(" · ") || "Nothing"}
+          {queue.gate ? <GatePlan gate={queue.gate} /> : takes.join(" · ") || "Nothing"}
         </Fact>
       </Facts>
     </Card>
+  );
+}
+
+function GatePlan({ gate: { agent, version, to, policy } }: { gate: NonNullable<QueueDetail["gate"]> }): ReactNode {
+  return (
+    <>
+      The runs that {policy} needs at{" "}
+      <TextLink href={paths.agent(agent, { version, to })}>
+        the gate of {agent} {version} to {to}
+      </TextLink>
+    </>
   );
 }
 
