@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
-import { expect, test } from "./support/fixtures.ts";
+import { expect } from "./support/fixtures.ts";
 import { followLink } from "./support/follow-link.ts";
+import { test } from "./support/seed.ts";
 
 test("a rollout is refused, started, advanced, stopped by harm, and another rolled back by hand", async ({
   page,
@@ -110,4 +111,47 @@ test("a rollout is refused, started, advanced, stopped by harm, and another roll
   await page.goto(`/rollouts?agent=${encodeURIComponent(agent)}`);
   await expect(page.getByRole("row")).toHaveText([/Status/, /v3 to staging.*Manual/, /v2 to staging.*Harm/]);
   await checkScreen(page, "rollouts");
+});
+
+test("a rollout on the truth waits until its judge is measured", async ({ page, crivo, scenario }) => {
+  const { agent, evaluator, definition } = scenario;
+  const measures = [
+    { name: "solved", type: "integer", min: 1, max: 5, passing: [4, 5] },
+    { name: "polite", type: "boolean" },
+  ];
+  scenario.answer = ({ prompt }) =>
+    JSON.stringify({ rationale: "As asked.", scores: { solved: prompt.includes("worth 3") ? 3 : 5, polite: true } });
+  await crivo.api("POST", "config?approve=true", { evaluators: [{ ...definition, measures }] });
+  await scenario.addBlockPolicy();
+  const [good, bad] = [await scenario.send(30), await scenario.send(30, { score: 3 })];
+  await scenario.send(10, { version: "v2" });
+  await scenario.evaluate();
+  await crivo.api("POST", "promotions", { agent, version: "v1", to: "staging" });
+  await signInAs(page, crivo, "admin");
+
+  await page.goto(`/rollouts/new?agent=${encodeURIComponent(agent)}&version=v2&to=staging`);
+  await page.getByLabel("Begin in shadow").uncheck();
+  await page.getByLabel(`solved of ${evaluator}`).check();
+  await page.getByLabel("What counts").selectOption("truth");
+  await page.getByLabel(`polite of ${evaluator}`).check();
+  await checkScreen(page, "rollout-new-truth");
+  await page.getByRole("button", { name: "Start rollout" }).click();
+  const holds = page.getByRole("region", { name: "Why it holds" });
+  await expect(holds).toContainText("The judge is unmeasured");
+  await expect(page.getByRole("heading", { name: /^polite of.*as judged$/ })).toBeVisible();
+
+  const label = (value: number) => (execution_id: string) => ({
+    execution_id,
+    evaluator,
+    measure: "solved",
+    value,
+    selection: "by_class",
+  });
+  await crivo.api("POST", "labels", { labels: [...good.map(label(5)), ...bad.map(label(3))] });
+  for (const version of ["v1", "v2"]) await scenario.send(10, { version, environment: "staging" });
+  await scenario.evaluate();
+  await page.reload();
+  await expect(page.getByText("Margin in the judge's scores")).toBeVisible();
+  await expect(holds).not.toContainText("The judge is unmeasured");
+  await checkScreen(page, "rollout-truth");
 });

@@ -1,5 +1,6 @@
 import { verifyBundle } from "@crivo/core/bundles/verify-bundle";
 import { expect, test } from "vitest";
+import { listAuditEntries } from "#evidence/audit-log/list-audit-entries";
 import { addLabels } from "#quality/labels/add-labels";
 import { listChangeRequests } from "#release/approvals/read-requests";
 import { approveChangeRequest } from "#release/approvals/settle-request";
@@ -137,4 +138,6 @@ test("a rollout on the truth is held until its judge is measured, and then to a 
   expect([judged_margin, candidate.mean]).toEqual([0.5 * (allowance.catches - allowance.false_alarms.high), 1]);
   const { steps } = await rollout.advance();
   expect(steps[0]).toMatchObject({ status: "passed", evidence: [{ allowance: { bad_labels: 40 } }, {}, {}] });
+  const [entry] = (await listAuditEntries(org.admin, { action: "rollout.advanced" })).data;
+  expect(entry.after.on_truth).toMatchObject([{ judged_margin, allowance }]);
 });

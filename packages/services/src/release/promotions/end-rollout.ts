@@ -42,7 +42,7 @@ export async function endRollout(
     where: { id: rollout.id },
     data: { status: "stopped", ended_at: ctx.now(), stop: { cause, ...worded({ message }), alert_id } },
   });
-  await recordChange(tx, ctx, "stopped", rollout.id);
+  await recordChange(tx, ctx, "stopped", rollout.id, evidence);
 }
 
 async function recordHarmOf(tx: Transaction, ctx: Context, rollout: StoredRollout, stop: Stop): Promise<void> {

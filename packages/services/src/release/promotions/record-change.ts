@@ -8,11 +8,19 @@ import { loadRollout, planOf, type StoredRollout, toSummary } from "#records/rel
 
 type Change = "started" | "advanced" | "completed" | "stopped";
 
-/** The audit entry and the webhook of a change that this transaction has made. */
-export async function recordChange(tx: Transaction, ctx: Context, change: Change, id: string): Promise<void> {
+/** The audit entry and the webhook of a change that this transaction has made. `evidence` ended the step. */
+export async function recordChange(
+  tx: Transaction,
+  ctx: Context,
+  change: Change,
+  id: string,
+  evidence: MetricEvidence[] = [],
+): Promise<void> {
   const rollout = await loadRollout(tx, ctx, id);
   const data = toSummary(rollout);
-  const after = change === "started" ? { ...data, ...planOf(rollout) } : data;
+  // Labels can be corrected later, so the counts that a margin rested on go into the chain.
+  const on_truth = evidence.filter(({ allowance }) => allowance).map(({ history: _, ...metric }) => metric);
+  const after = { ...data, ...(change === "started" && planOf(rollout)), ...(on_truth.length > 0 && { on_truth }) };
   await recordAudit(tx, ctx, { action: `rollout.${change}`, subject: id, after });
   await publishEvent(tx, ctx.orgId, { type: `rollout.${change}`, data });
 }

@@ -48,7 +48,7 @@ export function tryToAdvance(ctx: Context, rollout: StoredRollout): Promise<Outc
       const step = rollout.step + 1;
       await closeStep(tx, ctx, rollout, evidence);
       await tx.rollout.update({ where: { id }, data: { step, steps: { create: { number: step } } } });
-      await recordChange(tx, ctx, "advanced", id);
+      await recordChange(tx, ctx, "advanced", id, evidence);
       return { kind: "advanced" };
     }
 
@@ -62,7 +62,7 @@ export function tryToAdvance(ctx: Context, rollout: StoredRollout): Promise<Outc
       where: { id },
       data: { status: "completed", ended_at: ctx.now(), promotion_decision_id: decisionId },
     });
-    await recordChange(tx, ctx, "completed", id);
+    await recordChange(tx, ctx, "completed", id, evidence);
     await moveVersion(tx, ctx, {
       kind: "promotion",
       agent: rollout.agent.name,
