@@ -58,6 +58,8 @@ export function allCells(): Cell[] {
       traffic: design,
       review: REVIEWS[(at + 1) % REVIEWS.length],
     })),
+    // Without reviews, a judge's scores decide only in their thousands.
+    ...[FAIR_JUDGE, BEST_JUDGE].map((grader) => ({ ...judge, grader, traffic: traffic.LONG })),
     { ...judge, grader: BEST_JUDGE, traffic: traffic.SLIDING, review: ALL_FLAGS, histories: 20 },
   ];
 }

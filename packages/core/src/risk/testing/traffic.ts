@@ -50,6 +50,7 @@ export function steady(count: number, unasked = 0): Traffic {
   };
 }
 
+export const LONG: Traffic = { ...steady(6000), name: "one rate, for longer" };
 export const SLIDING = steady(2 * mostRunsFor(LIMIT), mostRunsFor(LIMIT));
 
 function recounted(name: string, scores: (world: World, store: Recounting) => Iterable<Run>): Traffic {
