@@ -26,6 +26,8 @@ test("the policy editor follows the measure's type, names the field at fault and
   scenario,
 }) => {
   const name = `${scenario.evaluator} floor`;
+  await scenario.send(10);
+  await scenario.evaluate();
   await signInAs(page, crivo, "editor");
   await page.goto("/policies");
   await page.getByRole("button", { name: "New policy" }).click();

@@ -11,7 +11,7 @@ const thePolicy = (name: string | null): string => (name === null ? "This policy
 
 /** How often a policy would be wrong, and why one could never be decided. */
 export const FORECAST = {
-  "forecast.assumed": "An example only, under the assumptions named with it:",
+  "forecast.assumed": "An example only, since the volume or the judge's errors are assumed.",
   "forecast.passes_bad": (p: { rate: number; passed: number; ever_passed: number }) =>
     `It would pass ${aVersion("bad", p.rate)} ${formatChance(p.passed)} of the time${formatChance(p.ever_passed) === formatChance(p.passed) ? "" : `, or ${formatChance(p.ever_passed)} if the gate is asked early`}.`,
   "forecast.stops_good": (p: { rate: number; stopped: number; unproven: number }) =>
