@@ -100,6 +100,7 @@ test("a bound's alerts say so, and are resolved together once their prompt is wi
 
   await page.goto("/alerts?status=open");
   await expect(page.getByText("2 open alerts rest only on withdrawn")).toBeVisible();
+  await expect(page.getByRole("row").nth(1)).toContainText("of runs; the limit is 20%");
   await checkScreen(page, "alerts-withdrawn");
   await followLink(page.getByRole("link", { name: "Breaches of solved over the limit" }).first());
   await expect(page.getByText(/at least \d+% of v\d's runs. The limit is 20%/)).toBeVisible();

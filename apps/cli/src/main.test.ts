@@ -52,7 +52,6 @@ test("takes the examples from a file to a refusal, a promotion and a rollback", 
 
   const { data } = await json("alerts", "list", "--agent", "support", "--status", "open");
   expect(data).toMatchObject([{ version: "v1", action: "block", breaches: 1 }]);
-  expect((await crivo("alerts", "resolve-withdrawn", "--dry-run")).stdout).toContain("0 alerts would be resolved");
   await json("alerts", "resolve", data[0].id, "--reason", "Accepted");
   await json("promote", "support", "v1", "--to", "staging");
   expect(await json("rollback", "support", "--to", "staging")).toMatchObject({ version: "v2", moved: true });
@@ -116,4 +115,35 @@ test("a key made for CI can wait for the gate until it is revoked", async () => 
   await json("keys", "revoke", data.find(({ name }) => name === "ci").id);
   expect(await ask()).toMatchObject({ code: 3, stderr: expect.stringContaining("CRIVO_API_KEY") });
   expect((await crivo("keys", "list")).stdout).toMatch(/ ci .* revoked/);
+});
+
+test("lists the bound behind an alert, and resolves it with the others of a withdrawn rule", async () => {
+  const rule = { evaluator: "tidy", measure: "kept", when: "equals", threshold: false, action: "alert" };
+  const forbidding = (tool) =>
+    JSON.stringify({
+      evaluators: [
+        {
+          name: "tidy",
+          kind: "rule",
+          task: "Tidy?",
+          sampling: { rate: 1, only: ["clerk"] },
+          rules: [{ name: "kept", type: "forbidden_tools", tools: [tool] }],
+        },
+      ],
+      policies: [{ name: "mostly-tidy", ...rule, risk: { at_most: "20%" } }],
+    });
+  const run = { agent: "clerk", version: "v1", output: "Filed.", tool_calls: [{ name: "file" }] };
+  const folder = makeFolder({
+    "wrong.yaml": forbidding("file"),
+    "right.yaml": forbidding("shred"),
+    "runs.jsonl": toJsonLines(Array.from({ length: 6 }, (_, index) => ({ id: `filed-${index}`, ...run }))),
+  });
+  await json("apply", join(folder, "wrong.yaml"), "--approve");
+  await json("import", join(folder, "runs.jsonl"));
+  await json("evaluate", "clerk", "--wait");
+  await json("apply", join(folder, "right.yaml"), "--approve");
+
+  const settle = (...args) => crivo("alerts", "resolve-withdrawn", "--evaluator", "tidy", ...args);
+  expect((await settle("--dry-run")).stdout).toMatch(/opened on a bound.*limit is 20%.*1 alert would be resolved/s);
+  expect((await settle("--reason", "The wrong tool")).stdout).toContain("Resolved 1 alert, and queued 6 runs");
 });

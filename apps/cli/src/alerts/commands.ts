@@ -16,6 +16,7 @@ const alertSchema = z.looseObject({
   measure: z.string().nullable(),
   breaches: z.number(),
   message: z.string().nullish(),
+  bound: z.string().nullish(),
   rollout_id: z.string().nullish(),
   models: z.array(z.string()).default([]),
 });
@@ -34,9 +35,7 @@ function toRow(alert: Alert): string[] {
 /** The table, and under it the bound with which a risk policy opened each of its alerts. */
 function describeAlerts(alerts: Alert[]): Line[] {
   if (alerts.length === 0) return ["No alerts match."];
-  const bounds = alerts.flatMap(({ id, message, rollout_id }) =>
-    message && !rollout_id ? `${id} opened on a bound. ${message}` : [],
-  );
+  const bounds = alerts.flatMap(({ id, message, bound }) => (bound ? `${id} opened on a bound. ${message}` : []));
   return [...toTable(HEADINGS, alerts.map(toRow)), ...bounds];
 }
 
@@ -139,7 +138,7 @@ export function registerAlertCommands(program: Command): void {
         alert.request_id
           ? `The alert is still open. Resolving it waits for a second person: crivo approvals approve ${alert.request_id}`
           : `Resolved alert ${alert.id}${judge_was_wrong ? ", and labelled its runs" : ""}.`,
-        ...(alert.action === "block" && alert.message && !alert.rollout_id
+        ...(alert.action === "block" && alert.bound
           ? ["A risk policy opened it. The gate fails the version for as long as the bound is over the limit."]
           : []),
       ]);

@@ -42,6 +42,8 @@ export const RISK = {
   "risk.inconclusive": (p: Bounds) => claim(p, `between ${down(p.low)} and ${up(p.high)}`),
   "risk.nothing_known": t`No fair sample of ${"version"}'s runs has been judged yet.`,
   "risk.limit": t`The limit is ${share("at_most")}.`,
+  "risk.over_limit": (p: { low: number; at_most: number }) =>
+    `At least ${down(p.low)} of runs; the limit is ${share("at_most")(p)}`,
   "risk.unchecked": "The judge is unchecked: this makes no allowance for its mistakes.",
 
   "risk.sample": (p: { runs: number; breaches: number; newest: boolean }) =>

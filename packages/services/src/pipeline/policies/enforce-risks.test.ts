@@ -1,10 +1,10 @@
-import { evaluateByHand } from "#quality/evaluators/evaluate-by-hand";
 import { expect, test } from "vitest";
 import { recoverWorkAcrossOrgs } from "#operate/jobs/recover-work";
 import { requestBackfill } from "#pipeline/backfills/request-backfill";
 import { getEvaluation } from "#pipeline/evaluations/get-evaluation";
 import { writeMessage } from "#platform/webhooks/write-message";
 import { resolveAlert } from "#quality/alerts/answer-alert";
+import { evaluateByHand } from "#quality/evaluators/evaluate-by-hand";
 import { addLabels } from "#quality/labels/add-labels";
 import { createQueue } from "#quality/review/change-queues";
 import { listAlerts } from "#records/alerts/read-alerts";
@@ -43,7 +43,8 @@ test("an alert gives the bound that opened it, and only a new breach follows its
   expect(alert.message).toMatch(
     /^Policy "floor": .* at least \d+% of v1's runs. The limit is 20%. The judge is unchecked/,
   );
-  expect(alert.wording.message.key).toBe("gate.risk");
+  expect(alert.bound).toMatch(/^At least \d+% of runs; the limit is 20%$/);
+  expect(alert.wording.bound.params).toEqual({ low: (await org.gate("v1")).risks[0].low, at_most: 0.2 });
   expect(
     JSON.stringify(writeMessage("slack", { event: "alert.opened", data: alert }, "https://crivo.example")),
   ).toMatch(/When it opened.*limit is 20%/);
@@ -59,14 +60,19 @@ test("an alert gives the bound that opened it, and only a new breach follows its
   expect(await org.open()).toMatchObject([{ breaches: 1 }]);
 });
 
-test("old breaches that a longer stretch takes in don't repeat a resolved alert", async () => {
+test("old breaches outside the stretch that failed don't repeat its resolved alert once the whole sample fails", async () => {
   const org = await orgWith([limit()]);
-  await org.judged([...runs(150, "v1"), ...flagged(1, "v1"), ...runs(25, "v1")]);
-  await org.judged(flagged(28, "v1"));
-  await org.judged(flagged(2, "v1"));
-  for (const { id } of await org.open()) await resolveAlert(org.admin, { id, reason: "Seen" });
-  for (const count of [5, 10, 10]) await org.judged(runs(count, "v1"));
-  expect(await org.open()).toEqual([]);
+  const staged = (count, output) => runs(count, "v1", output, { environment: "staging" });
+  await org.judged([...runs(120, "v1"), ...staged(10, "score:1"), ...staged(55)]);
+  await org.judged(staged(35, "score:1"));
+  await org.judged(staged(30));
+  const [alert] = await org.open();
+  expect(alert.breaches).toBe(35);
+  await resolveAlert(org.admin, { id: alert.id, reason: "Seen" });
+  await org.apply({ environments: [{ name: "production", evidence_from: ["staging"] }] });
+  await org.work();
+  const { risks } = await org.gate("v1", { to: "production" });
+  expect([await org.open(), risks]).toMatchObject([[], [{ verdict: "fail", breaches: 45 }]]);
 });
 
 test("saying that the judge was wrong clears the flags, and so lowers the bound", async () => {

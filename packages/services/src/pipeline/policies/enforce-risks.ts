@@ -88,7 +88,10 @@ export async function testBounds(
       if (await wasSettled(tx, policy, ids)) continue;
       const version = agent_version_id ? await tx.agentVersion.findUnique({ where: { id: agent_version_id } }) : null;
       const bounds = describeBounds(reading.facts, decision, version?.name ?? tested.agent, conditionPhrase(rule));
-      const finding = phrase("gate.risk", { policy: policy.name, finding: bounds });
+      const finding = {
+        message: phrase("gate.risk", { policy: policy.name, finding: bounds }),
+        bound: phrase("risk.over_limit", { low: decision.low, at_most: reading.facts.at_most ?? 1 }),
+      };
       const breach = { measure: rule.measure, action: rule.action, policies: [asFired(policy)], finding };
       breaches.push(ids.map((id) => ({ ...breach, evaluation: { id, agent_id, agent_version_id, evaluator_id } })));
       break;

@@ -12,7 +12,7 @@ import type { FinishedEvaluation } from "#records/evaluations/finished-evaluatio
 export type EvaluationBreach = Breach & {
   evaluation: Pick<FinishedEvaluation, "id" | "agent_id" | "agent_version_id" | "evaluator_id">;
   /** What a risk policy's bound showed. An alert that the breach opens keeps it. */
-  finding?: Phrase;
+  finding?: { message: Phrase; bound: Phrase };
 };
 
 function keyOf({ evaluation_id, measure, action }: { evaluation_id: string; measure: string; action: string }): string {
@@ -101,7 +101,7 @@ async function joinAlert(tx: Transaction, orgId: string, alike: EvaluationBreach
   const policies = [...new Set(fired.map(({ name }) => name))].sort();
 
   const finding = alike.find((one) => one.finding)?.finding;
-  const { message = null, wording = {} } = finding ? worded({ message: finding }) : {};
+  const { message = null, wording = {} } = finding ? worded(finding) : {};
 
   const newId = uuid();
   const { id } = await queryRow(tx, z.object({ id: z.string() }))`

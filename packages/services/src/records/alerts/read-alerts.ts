@@ -1,6 +1,6 @@
 import { actionSchema } from "@crivo/core/policies/policy";
 import { nameSchema } from "@crivo/core/values/text";
-import { wordingField } from "@crivo/core/wording/phrase";
+import { type Phrase, word, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -38,6 +38,10 @@ export const alertView = z.object({
     .string()
     .nullable()
     .describe("Why a rollout stopped, or the bound and the limit with which a risk policy opened it."),
+  bound: z
+    .string()
+    .nullable()
+    .describe("Set if a risk policy opened it: the lower bound then and the limit, in short."),
   ...wordingField,
   execution_id: z.string().nullable(),
   policies: z.array(z.string()),
@@ -52,8 +56,10 @@ export type AlertView = z.output<typeof alertView>;
 export const withNames = { agent: true, agent_version: { select: { name: true } }, evaluator: true } as const;
 
 export function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof withNames }>): AlertView {
+  const { bound } = alert.wording as { bound?: Phrase };
   return toView(alertView, {
     ...alert,
+    bound: bound ? word(bound) : null,
     status: alert.resolved_at ? "resolved" : "open",
     agent: alert.agent?.name ?? null,
     version: alert.agent_version?.name ?? null,

@@ -2,12 +2,8 @@ import type { ReactNode } from "react";
 import type { Alert } from "@/client/resources";
 import { ActionBadge, Badge, StatusBadge } from "@/ui/badge";
 
-/** Whether a risk policy's bound opened it. */
-export const isOnBound = ({ kind, message }: Alert): boolean => kind === "breach" && message !== null;
-
-export function titleOf(alert: Alert): string {
-  const { kind, measure, evaluator } = alert;
-  if (isOnBound(alert)) return `Breaches of ${measure} over the limit`;
+export function titleOf({ kind, measure, evaluator, bound }: Alert): string {
+  if (bound) return `Breaches of ${measure} over the limit`;
   if (kind === "rollout") return "A rollout stopped";
   return kind === "model_change" ? `A new model answers for ${evaluator}` : `Breaches of ${measure}`;
 }

@@ -20,7 +20,7 @@ import { DataTable } from "@/ui/table/data-table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Code, Muted, Time } from "@/ui/values";
-import { AlertBadges, isOnBound, titleOf } from "./alert-parts.tsx";
+import { AlertBadges, titleOf } from "./alert-parts.tsx";
 import { ResolveAlertDialog } from "./resolve-alert-dialog.tsx";
 
 const BREACH_COLUMNS = EVALUATION_COLUMNS.filter(
@@ -61,7 +61,7 @@ export function AlertScreen({ id }: { id: string }): ReactNode {
                 {alert.message}
               </Notice>
             )}
-            {isOnBound(alert) && (
+            {alert.bound && (
               <Notice title="The bound when it opened">
                 {alert.message}{" "}
                 {alert.action === "block" && alert.agent && alert.version && (
@@ -115,7 +115,7 @@ function Consequence({ alert }: { alert: Alert }): ReactNode {
     >
       {kind === "rollout" ? "The rollout gives it no traffic." : "The agent keeps answering."}{" "}
       {version
-        ? isOnBound(alert)
+        ? alert.bound
           ? "Ship a fixed version, or label the flagged runs that are good. Resolving this alert does not open the gate while the bound is over the limit."
           : "Ship a fixed version, or resolve this alert with a reason."
         : "These executions named no version, so the block holds for all until this alert is resolved."}

@@ -15,7 +15,7 @@ import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Count, Muted } from "@/ui/values";
-import { AlertBadges, isOnBound, titleOf } from "./alert-parts.tsx";
+import { AlertBadges, titleOf } from "./alert-parts.tsx";
 import { WithdrawnAlerts } from "./withdrawn-alerts.tsx";
 
 const COLUMNS: Column<Alert>[] = [
@@ -32,11 +32,7 @@ const COLUMNS: Column<Alert>[] = [
           ) : (
             <>
               <span className="@md:hidden">{`${alert.agent} ${alert.version ?? ""} · `}</span>
-              {isOnBound(alert) ? (
-                <span title={alert.message ?? undefined}>{alert.message}</span>
-              ) : (
-                alert.policies.join(", ")
-              )}
+              {alert.bound ?? alert.policies.join(", ")}
             </>
           )
         }

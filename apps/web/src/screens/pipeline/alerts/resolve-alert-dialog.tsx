@@ -14,7 +14,6 @@ import { SelectField, TextField } from "@/ui/form/fields";
 import type { FormValues } from "@/ui/form/form";
 import { toast, toastWaiting } from "@/ui/toast";
 import { toastRequested } from "@/ui/toast-applied";
-import { isOnBound } from "./alert-parts.tsx";
 
 const AFTERWARDS = {
   breach:
@@ -74,7 +73,7 @@ export function ResolveAlertDialog({ id, breaches, summary, kind = "breach", pro
 
 function Afterwards({ id, kind }: Pick<Alert, "id" | "kind">): ReactNode {
   const alert = useApi("GET /alerts/{id}", { id }).data;
-  return alert && AFTERWARDS[isOnBound(alert) ? "bound" : kind];
+  return alert && AFTERWARDS[alert.bound ? "bound" : kind];
 }
 
 function JudgeWasWrong({ id }: { id: string }): ReactNode {
@@ -89,7 +88,7 @@ function JudgeWasWrong({ id }: { id: string }): ReactNode {
       <Checkbox
         name="judge_was_wrong"
         label="The judge was wrong"
-        hint={`Gives each of the alert's runs a gold label in your name, which replaces its score.${alert && isOnBound(alert) ? " That lowers the bound. If only some are good, label those one by one instead." : ""}`}
+        hint={`Gives each of the alert's runs a gold label in your name, which replaces its score.${alert?.bound ? " That lowers the bound. If only some are good, label those one by one instead." : ""}`}
         checked={isTicked}
         onChange={({ target }) => setTicked(target.checked)}
       />
