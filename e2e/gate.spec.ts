@@ -31,6 +31,7 @@ test("the gate's card takes a version from too few scores to a pass, and says wh
   scenario.answer = scoreAsAsked;
   await gate.getByRole("button", { name: "Judge what is missing" }).click();
   await expect(gate).toContainText("Pass: v1 may go to staging");
+  await expect(gate).toContainText(/With 95% confidence.*The judge is unchecked/);
   await expect(gate.getByRole("list", { name: "Not judged" })).toContainText("Someone dismissed 1 execution");
   expect((await crivo.api("GET", `evaluations?evaluator=${evaluator}&status=scored`)).total).toBe(10);
   await checkScreen(page, "gate-passes-with-a-dismissal");

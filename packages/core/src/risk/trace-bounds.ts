@@ -16,7 +16,7 @@ export const boundsPointSchema = z.object({
 export type BoundsPoint = z.output<typeof boundsPointSchema>;
 
 /** `place` is the run's place in the order of arrival. */
-type Run = Pick<SampledRun, "isFlagged" | "isBad"> & { place: number; at: number };
+type Run = Pick<SampledRun, "isFlagged" | "isBad" | "groupShare"> & { place: number; at: number };
 type Labels = Record<"measuring" | "own", readonly (LabelledRun & { place: number })[]>;
 
 /**

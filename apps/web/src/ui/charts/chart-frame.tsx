@@ -4,10 +4,13 @@ import { formatPeriod, type PeriodUnit, periodMs } from "./periods.ts";
 /** Turns a time and a value into pixels. */
 export type Plot = { x: (time: number) => number; y: (value: number) => number; top: number; bottom: number };
 
+/** For an axis whose periods are numbered and need not be equally long. Each label has two lines. */
+type LabelOf = (period: number) => [string, string];
+
 type ChartFrameProps = {
   /** What the chart shows, for those who can't see it. Offer the same figures as a table. */
   label: string;
-  unit: PeriodUnit;
+  unit: PeriodUnit | LabelOf;
   from: number;
   to: number;
   /** The value axis runs from the first to the last. */
@@ -21,6 +24,7 @@ type ChartFrameProps = {
 
 const MARGIN = { top: 22, right: 8, bottom: 22, left: 52 };
 const LABEL_WIDTH = 90;
+const LINE_HEIGHT = 14;
 
 /** Axes over periods of time, drawn at the real width so that text keeps its size. */
 export function ChartFrame(props: ChartFrameProps): ReactNode {
@@ -35,10 +39,13 @@ export function ChartFrame(props: ChartFrameProps): ReactNode {
   }, []);
 
   const [min = 0, max = 1] = [ticks[0], ticks.at(-1)];
-  const [top, bottom, inner] = [MARGIN.top, height - MARGIN.bottom, Math.max(1, width - MARGIN.left - MARGIN.right)];
+  const isNumbered = typeof unit === "function";
+  const linesOf = (start: number): string[] => (isNumbered ? unit(start) : [formatPeriod(start, unit)]);
+  const labelsTop = height - (isNumbered ? LINE_HEIGHT : 0);
+  const [top, bottom, inner] = [MARGIN.top, labelsTop - MARGIN.bottom, Math.max(1, width - MARGIN.left - MARGIN.right)];
   const x = (time: number): number => MARGIN.left + ((time - from) / (to - from)) * inner;
   const y = (value: number): number => bottom - ((value - min) / (max - min)) * (bottom - top);
-  const step = periodMs(unit);
+  const step = isNumbered ? 1 : periodMs(unit);
   const starts = Array.from({ length: Math.round((to - from) / step) }, (_, index) => from + index * step);
   const every = Math.ceil((starts.length * LABEL_WIDTH) / inner);
   const labelled = starts.filter((start, index) => index % every === 0 && x(start + step / 2) < width - 36);
@@ -68,11 +75,19 @@ export function ChartFrame(props: ChartFrameProps): ReactNode {
             </text>
           </g>
         ))}
-        {labelled.map((start) => (
-          <text key={start} x={x(start + step / 2)} y={height - 4} textAnchor="middle" className="fill-muted">
-            {formatPeriod(start, unit)}
-          </text>
-        ))}
+        {labelled.map((start) =>
+          linesOf(start).map((line, index) => (
+            <text
+              key={`${start} ${line}`}
+              x={x(start + step / 2)}
+              y={labelsTop - 4 + index * LINE_HEIGHT}
+              textAnchor="middle"
+              className="fill-muted"
+            >
+              {line}
+            </text>
+          )),
+        )}
         {width > 0 && children({ x, y, top, bottom })}
       </svg>
       {details && pointed !== undefined && (
@@ -80,7 +95,7 @@ export function ChartFrame(props: ChartFrameProps): ReactNode {
           className="pointer-events-none absolute top-6 z-10 max-w-72 space-y-1 rounded-md border bg-raised p-2 text-xs shadow-float"
           style={x(pointed) > width / 2 ? { right: width - x(pointed) + 4 } : { left: x(pointed + step) + 4 }}
         >
-          <p className="font-medium">{formatPeriod(pointed, unit)} UTC</p>
+          <p className="font-medium">{linesOf(pointed).join(", ")} UTC</p>
           {details}
         </div>
       )}

@@ -1,5 +1,3 @@
-"use client";
-
 import { countOf } from "@crivo/core/values/text";
 import { CircleCheck } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
@@ -14,8 +12,11 @@ import { Failed, Loading, NothingYet } from "@/ui/states";
 import { AnswerCard } from "./answer-card.tsx";
 import { RunCards } from "./run-cards.tsx";
 
+/** `above` stands over the item, and `whenEmpty` is a further action for when none waits. */
+type DeskProps = { name: string; above?: ReactNode; whenEmpty?: ReactNode };
+
 /** The item is claimed only when asked for, never by a refresh, so that it can't change under the reviewer's hands. */
-export function DeskScreen({ name }: { name: string }): ReactNode {
+export function DeskScreen({ name, above, whenEmpty }: DeskProps): ReactNode {
   const { data, error, mutate: claim } = useApiMutation("POST /review-queues/{name}/claim");
   useEffect(() => claim({ name }), [claim, name]);
   const next = (): void => claim({ name });
@@ -30,6 +31,7 @@ export function DeskScreen({ name }: { name: string }): ReactNode {
       ]}
       badges={<span role="status">{item && <Badge>{`${formatNumber(data.waiting)} left`}</Badge>}</span>}
     >
+      {above}
       {error && <Failed what="the next item" error={error} onRetry={next} />}
       {!error && !data && <Loading what="the next item" />}
       {item && (
@@ -45,6 +47,7 @@ export function DeskScreen({ name }: { name: string }): ReactNode {
             title="Nothing waits for you"
             action={
               <>
+                {whenEmpty}
                 {data.skipped > 0 && (
                   <Button onClick={() => claim({ name, revisit_skipped: true })}>
                     {`Revisit ${countOf(data.skipped, "skipped item")}`}

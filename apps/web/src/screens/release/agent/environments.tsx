@@ -3,6 +3,7 @@ import { useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { Agent } from "@/client/resources";
 import { useCan } from "@/client/session";
+import { UncheckedBadge } from "@/screens/release/gate/finding";
 import { humanize } from "@/ui/format";
 import { Section } from "@/ui/page";
 import { TextLink } from "@/ui/text-link";
@@ -35,6 +36,7 @@ export function Environments({ agent }: { agent: Agent }): ReactNode {
                     "Nothing has been promoted here"
                   )}
                 </p>
+                {kind === "promotion" && <UncheckedBadge findings={moves.find(({ to }) => to === name)?.risks} />}
                 {harm && (
                   <p className="mt-1 text-xs">
                     <TextLink href={paths.agent(agent.name, { version: harm.version, to: name })}>

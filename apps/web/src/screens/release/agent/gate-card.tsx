@@ -1,15 +1,22 @@
-import type { GateAnswer, GateReason } from "@crivo/core/gate/answer";
+import type { GateReason } from "@crivo/core/gate/answer";
 import type { GateFacts } from "@crivo/core/gate/facts";
+import type { RiskReport } from "@crivo/core/gate/risk";
 import { ArrowRight, ArrowUpRight, Play, Split } from "lucide-react";
 import type { ReactNode } from "react";
+import type { RouteOutput } from "@/api/route-types";
 import { api } from "@/client/api";
 import { type RowOf, useApi, type useApiMutation } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { Agent } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { ResolveAlertDialog } from "@/screens/pipeline/alerts/resolve-alert-dialog";
+import { BoundsChart } from "@/screens/release/gate/bounds-chart";
 import { Evidence } from "@/screens/release/gate/evidence";
+import { Findings } from "@/screens/release/gate/finding";
+import { isBeingJudged, type Question } from "@/screens/release/gate/question";
+import { otherReasons, Remedy, Risks } from "@/screens/release/gate/risks";
 import { Reasons, VerdictBanner, Waivers } from "@/screens/release/gate/verdict";
+import { WaitingLabels } from "@/screens/release/gate/waiting-labels";
 import { Badge } from "@/ui/badge";
 import { Button, ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
@@ -20,15 +27,28 @@ import { toast, toastError } from "@/ui/toast";
 import { useUrlState } from "@/ui/use-url-state";
 import { ClearHarmDialog } from "./clear-harm-dialog.tsx";
 import { OverrideDialog } from "./override-dialog.tsx";
+import { Plan } from "./plan.tsx";
 
 type Version = RowOf<"GET /agents/{name}/versions">;
-type Question = Pick<GateAnswer, "agent" | "version" | "to"> & { sweep_id?: string };
+type Preview = RouteOutput<"GET /gate/preview">;
 
 /** The gate takes a sweep as its cutoff for 30 minutes; stop naming it well before. */
 const CUTOFF_MS = 25 * 60_000;
 
 /** The reasons that more judging can clear. */
 const JUDGEABLE = ["insufficient_evidence", "evaluation_pending", "unjudged"];
+
+/** Whether the banner offers judging. A plan that has runs to judge offers it itself. */
+function isJudgeable({ reasons, risks, facts }: Preview): boolean {
+  if (risks.some(({ plan }) => plan.some(({ action }) => action === "judge"))) return false;
+  // A risk policy's unjudged runs give no reason of their own, and retrying them is cheaper than reviewing them.
+  const hasUnjudged = (name?: string): boolean =>
+    facts?.policies.some((one) => one.name === name && one.retrying + one.unjudged_always + one.unjudged_sampled > 0) ??
+    false;
+  return reasons.some(
+    ({ code, policy }) => JUDGEABLE.includes(code) || (code === "risk_unproven" && hasUnjudged(policy)),
+  );
+}
 
 export type Sweeping = ReturnType<typeof useApiMutation<"POST /sweeps">>;
 
@@ -48,12 +68,22 @@ export function GateCard({ agent, versions, sweeping }: GateCardProps): ReactNod
   const version = chosen.get("version") ?? versions[0].name;
   const to =
     chosen.get("to") ?? versions.find(({ name }) => name === version)?.next_environment ?? environments.at(-1) ?? "";
-  const sweep_id = sweep && Date.now() - Date.parse(sweep.started_at) < CUTOFF_MS ? sweep.id : undefined;
+  // The address has it on the way back from reviewing a plan's runs.
+  const sweep_id =
+    sweep && Date.now() - Date.parse(sweep.started_at) < CUTOFF_MS ? sweep.id : (chosen.get("sweep_id") ?? undefined);
   const question = { agent: agent.name, version, to, sweep_id };
-  const preview = useApi("GET /gate/preview", question, {
-    pollWhile: ({ facts }) =>
-      facts?.policies.some((policy) => policy.being_applied || policy.awaiting_judgment > 0) ?? false,
-  });
+  const preview = useApi("GET /gate/preview", question, { pollWhile: isBeingJudged });
+  // A sweep judges nothing more for a version that already fails.
+  const judgeButton = canSweep && preview.data?.verdict === "inconclusive" && (
+    <Button
+      variant="primary"
+      icon={Play}
+      busy={sweeping.isPending}
+      onClick={() => sweeping.mutate({ agent: agent.name, version, to })}
+    >
+      Judge what is missing
+    </Button>
+  );
   const isThere = agent.environments.some((environment) => environment.name === to && environment.version === version);
   const isReplacing = agent.environments.some((environment) => environment.name === to && environment.version);
 
@@ -82,45 +112,65 @@ export function GateCard({ agent, versions, sweeping }: GateCardProps): ReactNod
       }
     >
       <Loaded query={preview} what="the gate's verdict">
-        {({ verdict, reasons, waivers, facts }) => (
-          <>
-            <VerdictBanner
-              answer={{ verdict, reasons, version, to, allowed: verdict === "pass" }}
-              actions={
-                isThere ? (
-                  <Badge>Already in {to}</Badge>
-                ) : (
-                  <>
-                    {canSweep && verdict === "inconclusive" && reasons.some(({ code }) => JUDGEABLE.includes(code)) && (
-                      <Button
-                        variant="primary"
-                        icon={Play}
-                        busy={sweeping.isPending}
-                        onClick={() => sweeping.mutate({ agent: agent.name, version, to })}
-                      >
-                        Judge what is missing
-                      </Button>
-                    )}
-                    {verdict !== "pass" && facts?.unknown === null && (
-                      <OverrideDialog agent={agent.name} version={version} to={to} />
-                    )}
-                    {isReplacing && !facts?.harms.length && <RollOut question={question} />}
-                    <Promote question={question} disabled={verdict !== "pass"} />
-                  </>
-                )
-              }
-            />
-            <Reasons
-              reasons={reasons}
-              actionsFor={(reason) => <ReasonActions reason={reason} question={question} facts={facts} />}
-            />
-            <Waivers waivers={waivers} />
-            {facts && <Evidence facts={facts} />}
-          </>
-        )}
+        {(answer) => {
+          const { verdict, reasons, waivers, risks, facts } = answer;
+          return (
+            <>
+              <VerdictBanner
+                answer={{ verdict, reasons, version, to, allowed: verdict === "pass" }}
+                actions={
+                  isThere ? (
+                    <Badge>Already in {to}</Badge>
+                  ) : (
+                    <>
+                      {isJudgeable(answer) && judgeButton}
+                      {verdict !== "pass" && facts?.unknown === null && (
+                        <OverrideDialog agent={agent.name} version={version} to={to} />
+                      )}
+                      {isReplacing && !facts?.harms.length && <RollOut question={question} />}
+                      <Promote question={question} risks={risks} disabled={verdict !== "pass"} />
+                    </>
+                  )
+                }
+              />
+              <Reasons
+                reasons={otherReasons(answer)}
+                actionsFor={(reason) => <ReasonActions reason={reason} question={question} facts={facts} />}
+              />
+              <Risks
+                risks={risks}
+                reasons={reasons}
+                chartFor={(report) => <BoundsChart question={question} report={report} />}
+                remedyFor={(report, reason) => <RiskRemedy {...{ answer, report, reason, question, judgeButton }} />}
+              />
+              <Waivers waivers={waivers} />
+              {facts && <Evidence facts={facts} />}
+            </>
+          );
+        }}
       </Loaded>
     </Card>
   );
+}
+
+type RemedyProps = {
+  answer: Preview;
+  report: RiskReport;
+  reason: GateReason;
+  question: Question;
+  judgeButton: ReactNode;
+};
+
+function RiskRemedy({ answer, report, reason, question, judgeButton }: RemedyProps): ReactNode {
+  if (report.plan.length > 0) {
+    return (
+      <>
+        <Plan report={report} question={question} judgeButton={judgeButton} />
+        <WaitingLabels facts={answer.facts} evaluator={report.evaluator} />
+      </>
+    );
+  }
+  return otherReasons(answer).some(({ remedy }) => remedy === reason.remedy) ? null : <Remedy reason={reason} />;
 }
 
 function RollOut({ question }: { question: Question }): ReactNode {
@@ -132,7 +182,15 @@ function RollOut({ question }: { question: Question }): ReactNode {
   );
 }
 
-function Promote({ question, disabled }: { question: Question; disabled: boolean }): ReactNode {
+function Promote({
+  question,
+  risks,
+  disabled,
+}: {
+  question: Question;
+  risks: RiskReport[];
+  disabled: boolean;
+}): ReactNode {
   if (!useCan("promote")) return null;
   const { version, to } = question;
   const promote = async (): Promise<void> => {
@@ -151,7 +209,9 @@ function Promote({ question, disabled }: { question: Question; disabled: boolean
       }
       submitLabel="Promote"
       onSubmit={promote}
-    />
+    >
+      <Findings findings={risks} />
+    </FormDialog>
   );
 }
 

@@ -1,8 +1,10 @@
+import type { Finding } from "@crivo/core/gate/findings";
 import { countOf } from "@crivo/core/values/text";
 import { History as HistoryIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { claimOf, UncheckedBadge } from "@/screens/release/gate/finding";
 import { Badge, badgeFor, VerdictBadge } from "@/ui/badge";
 import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
@@ -40,18 +42,36 @@ function Route({ version, to, decision }: { version: string; to: string; decisio
   );
 }
 
+/** The statements of a pass. The badge beside its outcome warns of the judge, since this column may be hidden. */
+function Established({ findings }: { findings: Finding[] | null }): ReactNode {
+  return findings?.map((finding) => (
+    <p key={finding.policy} className="text-muted text-xs">
+      {claimOf(finding)}
+    </p>
+  ));
+}
+
 const WHEN: Column<{ created_at: string }> = timeColumn("When", ({ created_at }) => created_at, { align: "right" });
 
 const MOVE_COLUMNS: Column<Move>[] = [
   { header: "Version", cell: (move) => <Route {...move} decision={move.decision_id} /> },
-  { header: "Move", cell: ({ kind }) => <MoveBadge value={kind} /> },
+  {
+    header: "Move",
+    cell: ({ kind, risks }) => (
+      <div className="flex flex-wrap gap-1">
+        <MoveBadge value={kind} />
+        {kind === "promotion" && <UncheckedBadge findings={risks} />}
+      </div>
+    ),
+  },
   {
     header: "Reason",
     hideBelow: "sm",
-    cell: ({ kind, reason, open_blocks }) => (
+    cell: ({ kind, reason, open_blocks, risks }) => (
       <div className="wrap-anywhere max-w-md">
         {reason ?? <Muted>{kind === "promotion" ? "Passed the gate" : "None given"}</Muted>}{" "}
         {open_blocks.length > 0 && <Badge tone="bad">{countOf(open_blocks.length, "block")} open</Badge>}
+        {kind === "promotion" && <Established findings={risks} />}
       </div>
     ),
   },
@@ -63,18 +83,26 @@ const DECISION_COLUMNS: Column<Decision>[] = [
   { header: "Version", cell: (decision) => <Route {...decision} decision={decision.id} /> },
   {
     header: "Outcome",
-    cell: ({ verdict, override }) => (
+    cell: ({ verdict, override, risks }) => (
       <Cell note={override && `The gate said: ${verdict}`}>
-        <VerdictBadge value={override ? "override" : verdict} />
+        <div className="flex flex-wrap gap-1">
+          <VerdictBadge value={override ? "override" : verdict} />
+          {verdict === "pass" && <UncheckedBadge findings={risks} />}
+        </div>
       </Cell>
     ),
   },
   {
     header: "Reasons",
     hideBelow: "sm",
-    cell: ({ reasons }) => (
-      <Cell>{[...new Set(reasons.map(({ code }) => humanize(code)))].join(", ") || <Muted>None</Muted>}</Cell>
-    ),
+    cell: ({ reasons, risks }) =>
+      reasons.length === 0 && risks?.length ? (
+        <div className="wrap-anywhere max-w-md">
+          <Established findings={risks} />
+        </div>
+      ) : (
+        <Cell>{[...new Set(reasons.map(({ code }) => humanize(code)))].join(", ") || <Muted>None</Muted>}</Cell>
+      ),
   },
   { header: "Asked as", hideBelow: "md", cell: ({ purpose }) => humanize(purpose) },
   { header: "By", hideBelow: "md", cell: ({ requested_by }) => <Cell>{requested_by.name}</Cell> },

@@ -1,11 +1,13 @@
 "use client";
 
+import { isRiskPolicy } from "@crivo/core/gate/risk";
 import { formatShare } from "@crivo/core/values/numbers";
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Evidence } from "@/screens/release/gate/evidence";
+import { otherReasons, Risks } from "@/screens/release/gate/risks";
 import { Reasons, Waivers } from "@/screens/release/gate/verdict";
 import { VerdictBadge } from "@/ui/badge";
 import { ButtonLink } from "@/ui/button";
@@ -54,10 +56,10 @@ export function DecisionScreen({ id }: { id: string }): ReactNode {
 }
 
 function VerdictCard({ decision }: { decision: Decision }): ReactNode {
-  const { verdict, replayed_verdict, reasons, purpose, requested_by, created_at } = decision;
+  const { verdict, replayed_verdict, reasons, risks, purpose, requested_by, created_at } = decision;
   return (
     <Card flush title="What the gate said">
-      <div className="space-y-3 p-4 not-last:border-b">
+      <div className="space-y-3 p-4">
         <Facts>
           <Fact label="Verdict">
             <VerdictBadge value={verdict} />
@@ -73,16 +75,19 @@ function VerdictCard({ decision }: { decision: Decision }): ReactNode {
           <Notice tone="bad">The stored facts no longer give the stored verdict.</Notice>
         )}
       </div>
-      <Reasons
-        reasons={reasons}
-        actionsFor={({ alert_id }) =>
-          alert_id && (
-            <ButtonLink size="small" href={paths.alert(alert_id)}>
-              See the alert
-            </ButtonLink>
-          )
-        }
-      />
+      <div className="border-t empty:hidden">
+        <Reasons
+          reasons={otherReasons(decision)}
+          actionsFor={({ alert_id }) =>
+            alert_id && (
+              <ButtonLink size="small" href={paths.alert(alert_id)}>
+                See the alert
+              </ButtonLink>
+            )
+          }
+        />
+        <Risks risks={risks} reasons={reasons} />
+      </div>
       <Waivers waivers={decision.waivers} />
     </Card>
   );
@@ -90,15 +95,17 @@ function VerdictCard({ decision }: { decision: Decision }): ReactNode {
 
 function FactsCard({ facts }: Pick<Decision, "facts">): ReactNode {
   if (!facts) return <Notice>The gate could not read its facts, so none are stored.</Notice>;
-  const { settings, blocking_alerts } = facts;
+  const { settings, blocking_alerts, policies } = facts;
+  // A risk policy's bounds take the place of two of the settings.
+  const countsScores = policies.some((policy) => !isRiskPolicy(policy));
   return (
     <Card flush title="The facts, as they were then">
       <div className="p-4">
         <Facts>
-          <CountFact label="Scores needed" value={settings.min_evaluations} />
+          {countsScores && <CountFact label="Scores needed" value={settings.min_evaluations} />}
           <CountFact label="Days that a score counts" value={settings.max_evidence_days} />
           <Fact label="Scores from">{settings.evidence_from?.join(", ") ?? "Any environment"}</Fact>
-          <Fact label="Unjudged allowed">{formatShare(settings.max_unjudged_share)}</Fact>
+          {countsScores && <Fact label="Unjudged allowed">{formatShare(settings.max_unjudged_share)}</Fact>}
           <Fact label="Calibrated judges">{settings.require_calibrated_judges ? "Required" : "Not required"}</Fact>
           <CountFact label="Open blocks" value={facts.unknown ? null : blocking_alerts.length} />
         </Facts>

@@ -1,4 +1,5 @@
 import type { GateFacts, PolicyFacts } from "@crivo/core/gate/facts";
+import { isRiskPolicy } from "@crivo/core/gate/risk";
 import type { ReactNode } from "react";
 import { paths } from "@/client/paths";
 import { formatNumber } from "@/ui/format";
@@ -26,10 +27,12 @@ export function Evidence({ facts }: { facts: GateFacts }): ReactNode {
     {
       header: "Scores",
       align: "right",
-      cell: ({ scores, evaluator, window }) => (
+      cell: ({ scores, evaluator, window, risk }) => (
         <TextLink quiet href={paths.evaluations({ agent, version, evaluator, status: "scored" })}>
           {formatScoreCount(scores, settings)}{" "}
-          <Muted>({formatNumber(Math.max(settings.min_evaluations, window?.evaluations ?? 0))} needed)</Muted>
+          {!isRiskPolicy({ risk }) && (
+            <Muted>({formatNumber(Math.max(settings.min_evaluations, window?.evaluations ?? 0))} needed)</Muted>
+          )}
         </TextLink>
       ),
     },

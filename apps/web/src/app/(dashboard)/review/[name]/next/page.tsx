@@ -1,4 +1,4 @@
 import { pageOf } from "@/app/page-of";
-import { DeskScreen } from "@/screens/quality/review/desk-screen";
+import { GateDeskScreen } from "@/screens/release/gate/gate-desk-screen";
 
-export default pageOf(DeskScreen);
+export default pageOf(GateDeskScreen);
