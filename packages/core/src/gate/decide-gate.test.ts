@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { NO_COUNTS } from "../risk/facts.ts";
 import { decideGate } from "./decide-gate.ts";
 import { gateSettingsSchema } from "./environment.ts";
 import { gateFactsSchema } from "./facts.ts";
@@ -118,6 +119,14 @@ test("lists every reason, each with its remedy, and gives the worst verdict", ()
     "unjudged",
   ]);
   expect(reasons.filter(({ remedy }) => !remedy)).toEqual([]);
+});
+
+test("an alert fails the report of a policy on its measure, and not of one on another", () => {
+  const facts = factsOf([...many(20, "good"), ...many(1, "breach")], {});
+  const sample = { strata: [], rate: 1, is_cut: false, whole: { counts: NO_COUNTS }, recent: [], judge_errors: [] };
+  const risk = { ...sample, at_most: null, confidence: 0.95, basis: "judged", is_judge: true, cost_usd: null };
+  const policies = ["solved", "polite"].map((measure) => ({ ...facts.policies[0], name: measure, measure, risk }));
+  expect(decideGate({ ...facts, policies }).risks.map(({ verdict }) => verdict)).toEqual(["fail", "pass"]);
 });
 
 test("good scores validate nothing without a block policy", () => {

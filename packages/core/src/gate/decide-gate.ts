@@ -42,16 +42,18 @@ export function decideGate(facts: GateFacts): GateDecision {
     ...findUnjudgedReasons(facts),
   ];
   const all = withWaitingLabels(reasons, facts.waiting_labels);
-  const risks = reports.flatMap((report) => (report ? withVerdict(report, all) : []));
+  const risks = reports.flatMap((report) => (report ? withVerdict(report, facts, all) : []));
   return conclude(all, findWaivers(facts), risks);
 }
 
-/** Bounds decide only a risk policy. Any other has the verdict of the reasons that name it or its evaluator. */
-function withVerdict(report: RiskReport, reasons: GateReason[]): RiskReport {
+/** Bounds decide only a risk policy. Any other has the verdict of the reasons that name it, or its evaluator and measure. */
+function withVerdict(report: RiskReport, facts: GateFacts, reasons: GateReason[]): RiskReport {
   if (report.at_most !== null) return report;
-  const own = reasons.filter(({ policy, evaluator }) =>
-    policy ? policy === report.policy : evaluator === report.evaluator,
-  );
+  const measure = facts.policies.find(({ name }) => name === report.policy)?.measure;
+  const onOtherMeasures = facts.blocking_alerts.filter((alert) => alert.measure !== measure);
+  const own = reasons
+    .filter(({ policy, evaluator }) => (policy ? policy === report.policy : evaluator === report.evaluator))
+    .filter(({ alert_id }) => !onOtherMeasures.some(({ id }) => id === alert_id));
   const verdict = own.some((reason) => reason.verdict === "fail") ? "fail" : own.length > 0 ? "inconclusive" : "pass";
   return { ...report, verdict };
 }

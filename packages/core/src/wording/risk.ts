@@ -1,6 +1,9 @@
 import { countOf, formatShare, type Words } from "./english.ts";
 import { count, list, number, share, t } from "./template.ts";
 
+/** A tenth of the lowest limit that a policy can have. */
+const LEAST_WORTH_SAYING = 0.0001;
+
 /** To two digits, and away from what the bound rules out, so that the words never claim more than it does. */
 function formatBound(bound: number, round: (value: number) => number): string {
   if (bound <= 0) return "0%";
@@ -8,7 +11,7 @@ function formatBound(bound: number, round: (value: number) => number): string {
   return `${Number((round(Number((bound / unit).toPrecision(12))) * unit * 100).toPrecision(3))}%`;
 }
 const up = (bound: number): string => formatBound(bound, Math.ceil);
-const down = (bound: number): string => formatBound(bound, Math.floor);
+const down = (bound: number): string => formatBound(bound < LEAST_WORTH_SAYING ? 0 : bound, Math.floor);
 
 export { down as formatLowerBound, up as formatUpperBound };
 
