@@ -1,5 +1,5 @@
 import { isAboveShare } from "../policies/window.ts";
-import { type Phrase, phrase, phraseOf } from "../wording/phrase.ts";
+import { type Phrase, phrase, phraseOf, sentences } from "../wording/phrase.ts";
 import { type GateReason, gateReason, type Verdict, type Waiver } from "./answer.ts";
 import type { GateSettings } from "./environment.ts";
 import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
@@ -134,9 +134,14 @@ function riskNotShown(policy: PolicyFacts, report: RiskReport | undefined): Gate
   if (!report || report.at_most === null || report.verdict === "pass" || !hasEvidence) return [];
   const about = { policy: policy.name, evaluator: policy.evaluator };
   const message = phrase("gate.risk", { policy: policy.name, finding: phraseOf(report, "message") });
-  return report.verdict === "fail"
-    ? [gateReason("risk_exceeded", "fail", message, phrase("remedy.risk.exceeded"), about)]
-    : [gateReason("risk_unproven", "inconclusive", message, describePlan(report.plan, isPending(policy)), about)];
+  if (report.verdict === "fail")
+    return [gateReason("risk_exceeded", "fail", message, phrase("remedy.risk.exceeded"), about)];
+  const { evaluator, unjudged_cause: cause } = policy;
+  const remedy = sentences(
+    cause !== null && phrase("remedy.risk.errors", { evaluator, cause }),
+    describePlan(report.plan, isPending(policy)),
+  );
+  return [gateReason("risk_unproven", "inconclusive", message, remedy, about)];
 }
 
 const isPending = ({ awaiting_sweep, awaiting_judgment, never_sampled }: PolicyFacts): boolean =>

@@ -72,6 +72,7 @@ export const RISK = {
 
   "gate.risk": (p: { policy: string; finding: Words }) => `Policy "${p.policy}": ${p.finding}`,
   "remedy.risk.exceeded": "Ship a fixed version. If flagged runs are in fact good, label them so.",
+  "remedy.risk.errors": t`"${"evaluator"}" left runs without a score. The latest error: ${"cause"} Once that is fixed, --wait retries them.`,
   "remedy.risk.judge": (p: { runs: number; cost_usd: string | null }) =>
     `Judge about ${countOf(p.runs, "more stored run")}, ${p.cost_usd === null ? "at a cost that is not known yet" : p.cost_usd === "0" ? "at no cost" : `at about $${p.cost_usd}`}. The option --wait does that, and stops once the bounds decide.`,
   "remedy.risk.send": t`Send about ${count("runs", "more run")} of this version, each of a new conversation or case.`,

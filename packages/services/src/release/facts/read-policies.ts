@@ -1,6 +1,7 @@
 import { covers, evidenceEnvironments, type Target } from "@crivo/core/gate/coverage";
 import type { PolicyFacts } from "@crivo/core/gate/facts";
 import { conditionPhrase, findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
 import { issuePhrase } from "@crivo/core/values/issues";
 import { worded } from "@crivo/core/wording/phrase";
 import { readCurrentWindow } from "#pipeline/policies/read-windows";
@@ -76,8 +77,21 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
       window,
       risk: risk?.facts ?? emptyRisk(rule, byJudge),
       ...evidence,
+      unjudged_cause: evidence.unjudged_cause ?? (rule.risk && risk ? await readLatestError(tx, risk) : null),
     };
     readings.push({ facts, question, risk });
   }
   return readings;
+}
+
+/** Bounds only count the runs that lack a score. If a wrong key is why, that must be said, or people would label them all. */
+async function readLatestError(tx: Transaction, { sample }: RiskReading): Promise<string | null> {
+  const unjudged = sample.whole.filter(({ isFlagged, isBad }) => isFlagged === null && isBad === null);
+  if (unjudged.length === 0) return null;
+  const latest = await tx.evaluation.findFirst({
+    where: { id: { in: unjudged.slice(0, 100).map(({ evaluationId }) => evaluationId) }, status: "error" },
+    select: { error_code: true, error_message: true },
+    orderBy: { id: "desc" },
+  });
+  return latest && withoutQuotes({ code: latest.error_code ?? "", message: latest.error_message ?? "" });
 }
