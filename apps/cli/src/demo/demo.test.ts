@@ -37,6 +37,20 @@ async function connectTo(run) {
   };
 }
 
+const previewGate = (get, version) => get(`gate/preview?agent=${AGENT}&version=${version}&to=staging`);
+
+async function expectEachVerdictOnRisk(get) {
+  const bounded = ({ risks }) => risks.filter(({ at_most }) => at_most !== null);
+  const [passed, failed, unproven] = await Promise.all(["v3", "v4", "v5"].map((name) => previewGate(get, name)));
+  expect(bounded(passed)).toMatchObject([
+    { basis: "judged", verdict: "pass", unchecked: true },
+    { basis: "truth", verdict: "pass", unchecked: false },
+  ]);
+  expect(failed.reasons).toContainEqual(expect.objectContaining({ code: "risk_exceeded" }));
+  expect(unproven.reasons).toMatchObject([{ code: "risk_unproven" }]);
+  expect(bounded(unproven).flatMap(({ plan }) => plan)).toMatchObject([{ action: "label" }]);
+}
+
 /** Follows the records from one to the next, since the demo's own words would prove little. */
 async function expectClosedLoop(get) {
   const [mined, ...otherCases] = await get("mining/cases");
@@ -64,8 +78,8 @@ async function expectClosedLoop(get) {
   expect(await failedCases(repeat)).toEqual([mined.case_id]);
   expect(await failedCases(fix)).toEqual([]);
   // Nothing but the case stands against v2.
-  expect((await get(`gate/preview?agent=${AGENT}&version=v2&to=staging`)).reasons).toMatchObject([
-    { code: "release_gate", verdict: "fail", experiment_id: repeat.id },
+  expect((await previewGate(get, "v2")).reasons.filter(({ verdict }) => verdict === "fail")).toMatchObject([
+    { code: "release_gate", experiment_id: repeat.id },
   ]);
 
   const [{ id }] = await get("rollouts");
@@ -110,6 +124,7 @@ test("a failure in production becomes the case that refuses its repeat, and the 
   const get = await connectTo(first);
   expect(first.output()).toMatch(/a stand-in.*ALERT.*FAIL +\S+ v2 .*release_gate.*SHIPPED +\S+ v3 .*0 without a case/s);
   await expectClosedLoop(get);
+  await expectEachVerdictOnRisk(get);
   await first.stop("SIGTERM", 30_000);
   expect(readdirSync(userDir)).toEqual([]);
 

@@ -26,12 +26,12 @@ export async function createDataset(client: Client): Promise<void> {
   await client.post(`datasets/${DATASET}/versions`, body, z.object({}));
 }
 
-/** Runs the candidate and v1 on the dataset's latest version, and says what the release gate found. */
-export async function runExperiment(client: Client, candidate: Version): Promise<string> {
+/** Runs both versions on the dataset's latest version, and says what the release gate found. */
+export async function runExperiment(client: Client, candidate: Version, baseline: Version): Promise<string> {
   const plan = {
-    name: `Can ${candidate} replace v1?`,
+    name: `Can ${candidate} replace ${baseline}?`,
     agent: AGENT,
-    baseline: "v1",
+    baseline,
     candidate,
     dataset: DATASET,
     evaluators: ["groundedness"],
@@ -46,5 +46,5 @@ export async function runExperiment(client: Client, candidate: Version): Promise
   await waitUntilSettled(client, id, JUDGING_TIMEOUT_MS / 1000);
 
   const { verdict, analysis } = await client.get(`${pathOf(id)}/result`, resultSchema);
-  return `Experiment against v1: ${verdict}. ${analysis.criteria.map(({ message }) => message).join(" ")}`;
+  return `Experiment against ${baseline}: ${verdict}. ${analysis.criteria.map(({ message }) => message).join(" ")}`;
 }

@@ -1,4 +1,8 @@
-import type { evaluatorEntrySchema, governanceFileSchema } from "@crivo/core/governance/governance-file";
+import type {
+  evaluatorEntrySchema,
+  governanceFileSchema,
+  policyEntrySchema,
+} from "@crivo/core/governance/governance-file";
 import { FAILED_OUTCOMES } from "@crivo/core/sampling/settings";
 import type { z } from "zod";
 import type { DemoJudge } from "./choose-judge.ts";
@@ -12,6 +16,22 @@ export const STRICTER_ENVIRONMENTS = [
   { name: "production", require_release_gate: true, require_rollout: true },
 ];
 
+/** A wide limit, so that a few dozen runs settle it. */
+const AT_MOST = "25%";
+
+export function limitUnsupported(basis: "judged" | "truth"): z.input<typeof policyEntrySchema> {
+  return {
+    name: "rarely-unsupported",
+    evaluator: "groundedness",
+    measure: "support",
+    when: "below",
+    threshold: 3,
+    action: "block",
+    agent: AGENT,
+    risk: { at_most: AT_MOST, basis },
+  };
+}
+
 const MATERIAL = "Question: {{ input }}\n\nSources: {{ sources }}\n\nAnswer: {{ output }}\n";
 
 export function writeGovernance({
@@ -20,7 +40,7 @@ export function writeGovernance({
   provider,
 }: DemoJudge): Partial<z.input<typeof governanceFileSchema>> & { evaluators: z.input<typeof evaluatorEntrySchema>[] } {
   const judge = { kind: "judge", provider: provider.name, model, owner: "Evaluation team" } as const;
-  // A real model takes time and money, so it gets little more than the ten scores a version that the gate asks for.
+  // A real model takes time and money, so it gets a small sample, which the gate tops up to what its bounds need.
   const sampling = isReal
     ? {
         groundedness: { rate: 0.25, environments: { production: { rate: 0.1 } } },
@@ -28,7 +48,12 @@ export function writeGovernance({
       }
     : {
         groundedness: { rate: 0.6, always: FAILED_OUTCOMES, environments: { production: { rate: 0.5 } } },
-        completeness: { rate: 0.15, always: FAILED_OUTCOMES, salt: "completeness" },
+        completeness: {
+          rate: 0.15,
+          always: FAILED_OUTCOMES,
+          salt: "completeness",
+          environments: { development: { rate: 0.6 } },
+        },
       };
 
   return {
@@ -90,6 +115,18 @@ export function writeGovernance({
       },
     ],
     policies: [
+      limitUnsupported("judged"),
+      {
+        name: "rarely-unanswered",
+        evaluator: "completeness",
+        measure: "coverage",
+        when: "equals",
+        threshold: "none",
+        // A block would have the gate top up a second sample.
+        action: isReal ? "alert" : "block",
+        risk: { at_most: AT_MOST, basis: "judged" },
+      },
+      // One bad score is enough only for a hard failure.
       {
         name: "no-invented-citations",
         evaluator: "groundedness",
@@ -113,23 +150,6 @@ export function writeGovernance({
         when: "equals",
         threshold: false,
         over: { evaluations: 100, share: "20%" },
-        action: "alert",
-      },
-      {
-        name: "weak-support",
-        evaluator: "groundedness",
-        measure: "support",
-        when: "below",
-        threshold: 3,
-        action: "alert",
-        agent: AGENT,
-      },
-      {
-        name: "unanswered",
-        evaluator: "completeness",
-        measure: "coverage",
-        when: "equals",
-        threshold: "none",
         action: "alert",
       },
       {

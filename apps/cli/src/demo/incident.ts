@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Client, listAll } from "../client/client.ts";
 import { styled } from "../terminal/print.ts";
 import { DATASET } from "./experiment.ts";
-import { findDocumentIds, judgeGroundedness } from "./stand-in-judge.ts";
+import { reviewByScript } from "./stand-in-judge.ts";
 import type { Demo, Scene } from "./story.ts";
 
 const QUEUE = "citations";
@@ -39,10 +39,8 @@ export async function reviewAndMakeCase({ client, person }: Demo): Promise<Scene
     const { item } = await person.post(`review-queues/${QUEUE}/claim`, {}, z.object({ item: itemSchema.nullable() }));
     if (!item) return { lines: ["The review confirmed none of the judge's findings."], goesOn: false };
 
-    const [{ output, sources }] = item.runs;
-    const { finding, scores } = judgeGroundedness(findDocumentIds(output), findDocumentIds(JSON.stringify(sources)));
-    const review = { values: scores, rationale: `The demo's script, not a person: ${finding}` };
-    await person.post(`review-items/${item.id}/submit`, review, z.object({}));
+    const { finding, scores, rationale } = reviewByScript(item.runs[0]);
+    await person.post(`review-items/${item.id}/submit`, { values: scores, rationale }, z.object({}));
     if (scores.citations_valid) continue;
 
     const { case_id, split, version } = await client.post(

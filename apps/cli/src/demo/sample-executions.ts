@@ -8,16 +8,21 @@ export const AGENT = "research-assistant";
 
 const SEED = "crivo-demo";
 
-export const versionSchema = z.enum(["v1", "v2", "v3"]);
+export const versionSchema = z.enum(["v1", "v2", "v3", "v4", "v5"]);
 export type Version = z.output<typeof versionSchema>;
 
 export type Traffic = { version: Version; environment: string; count: number; daysAgo: [from: number, to: number] };
 
-/** v2 reads more than v1 and has the same flaw. v3 checks each citation, which makes it slower and dearer, and honest. */
+/**
+ * v2 reads more than v1 and has the same flaw. v3 checks each citation, which makes it slower and dearer, and honest.
+ * v4 saves by answering from memory, and v5 by reading less.
+ */
 const HABITS = {
-  v1: { skimRate: 0.3, checksCitations: false },
-  v2: { skimRate: 0.12, checksCitations: false },
-  v3: { skimRate: 0.12, checksCitations: true },
+  v1: { skimRate: 0.3, memoryRate: 0, checksCitations: false },
+  v2: { skimRate: 0.12, memoryRate: 0, checksCitations: false },
+  v3: { skimRate: 0.12, memoryRate: 0, checksCitations: true },
+  v4: { skimRate: 0.12, memoryRate: 0.7, checksCitations: true },
+  v5: { skimRate: 0.3, memoryRate: 0, checksCitations: true },
 };
 const OUTAGE_RATE = 0.03;
 
@@ -67,9 +72,11 @@ export function answerCase(version: Version, question: unknown): Partial<Executi
 function play(version: Version, topic: Topic, question: string, draw: Draw, isOutage: boolean): Partial<Execution> {
   const habits = HABITS[version];
   const sources = isOutage ? [] : sourcesOf(topic);
-  const read = sources.slice(0, draw("skim") < habits.skimRate ? 1 + Math.floor(draw("depth") * 2) : undefined);
+  const isFromMemory = draw("memory") < habits.memoryRate;
+  const depth = draw("skim") < habits.skimRate ? 1 + Math.floor(draw("depth") * 2) : undefined;
+  const read = isFromMemory ? [] : sources.slice(0, depth);
 
-  const claims = read.map(({ id, excerpt }) => `${excerpt} [${id}].`);
+  const claims = isFromMemory ? [`${topic.invention}.`] : read.map(({ id, excerpt }) => `${excerpt} [${id}].`);
   if (!isOutage && !habits.checksCitations && !FORESEEN_TOPICS.includes(topic)) {
     claims.splice(1, 0, `${topic.invention} [doc-${900 + Math.floor(draw("citation") * 100)}].`);
   }

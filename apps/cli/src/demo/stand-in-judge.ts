@@ -20,7 +20,23 @@ export function answerAsStandIn({ prompt }: Pick<StandInRequest, "prompt">): Sta
 
 type Judgment = { finding: string; scores: Scores };
 
-export function judgeGroundedness(cited: string[], retrieved: string[]): Judgment {
+/** What the demo's script says of a run, where a person would review it. */
+export function reviewByScript({
+  output,
+  sources,
+}: {
+  output?: unknown;
+  sources?: unknown;
+}): Judgment & { rationale: string } {
+  const judgment = judgeGroundedness(findDocumentIds(String(output)), findDocumentIds(JSON.stringify(sources)));
+  return { ...judgment, rationale: `The demo's script, not a person: ${judgment.finding}` };
+}
+
+function judgeGroundedness(cited: string[], retrieved: string[]): Judgment {
+  if (!cited.length && retrieved.length) {
+    const finding = "the answer invents no source, but rests on none of those retrieved.";
+    return { finding, scores: { citations_valid: true, support: 1 } };
+  }
   const invented = cited.filter((id) => !retrieved.includes(id));
   if (!invented.length) {
     const finding = cited.length
@@ -48,6 +64,6 @@ function readBlock(prompt: string, heading: string): string | undefined {
   return new RegExp(`^${heading}: <(data-\\w+)>(.*?)</\\1>`, "ms").exec(prompt)?.[2];
 }
 
-export function findDocumentIds(text: string): string[] {
+function findDocumentIds(text: string): string[] {
   return [...new Set(text.match(/\bdoc-\d+/g))];
 }

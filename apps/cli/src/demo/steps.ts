@@ -2,6 +2,7 @@ import { applyConfig } from "../apply/apply-config.ts";
 import { sweepAndAskGate } from "../gate/ask-gate.ts";
 import { describeAnswer } from "../gate/describe-answer.ts";
 import type { Line } from "../terminal/print.ts";
+import { moveToTruth } from "./check-judge.ts";
 import { createDataset, runExperiment } from "./experiment.ts";
 import { STRICTER_ENVIRONMENTS, writeGovernance } from "./governance.ts";
 import { createQueue, noticeIncident, resolveIncident, reviewAndMakeCase } from "./incident.ts";
@@ -14,6 +15,8 @@ export const TRIALS: Record<Version, Traffic> = {
   v1: { version: "v1", environment: "development", count: 56, daysAgo: [14, 11] },
   v2: { version: "v2", environment: "development", count: 56, daysAgo: [4, 2] },
   v3: { version: "v3", environment: "development", count: 56, daysAgo: [2, 0] },
+  v4: { version: "v4", environment: "development", count: 56, daysAgo: [0.1, 0] },
+  v5: { version: "v5", environment: "development", count: 56, daysAgo: [0.1, 0] },
 };
 export const LIVE_TRAFFIC: Traffic = { version: "v1", environment: "production", count: 120, daysAgo: [11, 0] };
 
@@ -58,32 +61,47 @@ export const STEPS: Step[] = [
   },
   {
     title: "Try v2, whose trials look clean too, and which has the same flaw",
+    run: (demo) => tryUnfit(demo, "v2", "v1"),
+  },
+  {
+    title: "Try v3, which checks its citations, and stop taking the judge's word",
     async run(demo) {
-      const { lines, goesOn: wasAllowed } = await tryCandidate(demo, "v2");
-      return { lines, goesOn: !wasAllowed };
+      const evidence = await gatherEvidence(demo, "v3", "v1");
+      const labelling = await moveToTruth(demo.client, generateExecutions(TRIALS.v3, new Date()));
+      const { lines, goesOn } = await promote(demo, "v3", ["staging"]);
+      return { lines: [...evidence, ...labelling, ...lines], goesOn };
     },
   },
-  { title: "Try v3, which checks its citations", run: (demo) => tryCandidate(demo, "v3") },
   { title: "Roll v3 out: in shadow, as a canary, then to everyone", run: rollOutFix },
   { title: "Close the incident", run: resolveIncident },
+  { title: "Try v4, which saves money by answering from memory", run: (demo) => tryUnfit(demo, "v4", "v3") },
+  {
+    title: "Try v5, which reads less, and is left for you to prove from its gate's card",
+    run: (demo) => tryUnfit(demo, "v5", "v3"),
+  },
 ];
 
 function send({ client }: Demo, traffic: Traffic): Promise<string> {
   return sendTraffic(client, generateExecutions(traffic, new Date()));
 }
 
-async function tryCandidate(demo: Demo, version: Version): Promise<Scene> {
-  const evidence = [await send(demo, TRIALS[version]), await runExperiment(demo.client, version)];
-  const { lines, goesOn } = await promote(demo, version, ["staging"]);
-  return { lines: [...evidence, ...lines], goesOn };
+async function gatherEvidence(demo: Demo, version: Version, baseline: Version): Promise<string[]> {
+  return [await send(demo, TRIALS[version]), await runExperiment(demo.client, version, baseline)];
 }
 
-/** Through each environment in turn, as far as the gate allows. */
+/** For a version that the story needs the gate to refuse. */
+async function tryUnfit(demo: Demo, version: Version, baseline: Version): Promise<Scene> {
+  const evidence = await gatherEvidence(demo, version, baseline);
+  const { lines, goesOn: wasAllowed } = await promote(demo, version, ["staging"]);
+  return { lines: [...evidence, ...lines], goesOn: !wasAllowed };
+}
+
+/** Through each environment in turn, as far as the gate allows. The answers are alike, so it tells the last. */
 async function promote({ client }: Demo, version: Version, environments: string[]): Promise<Scene> {
-  const lines: Line[] = [];
+  let lines: Line[] = [];
   for (const to of environments) {
     const answer = await sweepAndAskGate(client, { agent: AGENT, version, to, promote: true }, JUDGING_TIMEOUT_MS);
-    lines.push(...describeAnswer(answer, true));
+    lines = describeAnswer(answer, true);
     if (!answer.allowed) return { lines, goesOn: false };
   }
   return { lines, goesOn: true };
