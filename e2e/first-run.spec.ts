@@ -28,7 +28,7 @@ test("a newcomer gets from the set-up link to a first judged execution by clicks
   const steps = page.getByRole("region", { name: "First steps" });
   const open = (screen) =>
     followLink(page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: screen }));
-  await expect(steps).toContainText("0 of 5 done");
+  await expect(steps).toContainText("0 of 6 done");
   await checkScreen(page, "overview-empty");
   for (const [screen, message] of [
     ["Inventory", "No evaluators yet"],
@@ -45,7 +45,7 @@ test("a newcomer gets from the set-up link to a first judged execution by clicks
   await steps.getByRole("button", { name: "Create a key for my agent" }).click();
   const command = await steps.getByText(/^curl /).innerText();
   await steps.getByRole("button", { name: "Send sample executions" }).click();
-  await expect(steps).toContainText("1 of 5 done");
+  await expect(steps).toContainText("1 of 6 done");
   const { stdout } = await promisify(execFile)("sh", ["-c", command]);
   expect(JSON.parse(stdout).accepted).toBe(1);
   await checkScreen(page, "overview-key");
@@ -71,7 +71,7 @@ test("a newcomer gets from the set-up link to a first judged execution by clicks
     await expect(page.getByRole("dialog")).toHaveCount(0);
 
     await open("Overview");
-    await expect(steps).toContainText("3 of 5 done");
+    await expect(steps).toContainText("3 of 6 done");
     await steps.getByRole("button", { name: "Evaluate now" }).click();
     await followLink(steps.getByRole("link", { name: "Read the judgments" }));
     await expect(page.getByRole("row", { name: "sample-agent" }).first()).toContainText("quality 4");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { recordHeartbeat } from "#pipeline/sweeps/heartbeat";
 import { requestSweep } from "#pipeline/sweeps/request-sweep";
-import { GOVERNED, runs } from "#testing/fixtures";
+import { GOVERNED, policy, runs } from "#testing/fixtures";
 import { useTestInstall } from "#testing/test-install";
 import { getOverview } from "./get-overview.ts";
 
@@ -49,4 +49,18 @@ test("lists what needs a person, and nothing of it to a key for another agent or
   const nothing = { blocked_versions: [], open_alerts: 0, ungoverned: [], unjudged: 0, spend_today: { calls: 0 } };
   expect(await getOverview(await org.key(["read"], ["billing"]), {})).toMatchObject(nothing);
   expect(await getOverview((await newOrg()).admin, {})).toMatchObject(nothing);
+});
+
+test("names a block policy that takes its judge's word, until one allows for the judge's errors", async () => {
+  const org = await newOrg();
+  await org.apply(GOVERNED);
+  async function uncheckedWith(more) {
+    await org.apply({ policies: [policy({ name: "rarely", ...more })] });
+    return (await getOverview(org.admin, {})).setup.unchecked_policy;
+  }
+  const risk = { at_most: "5%", basis: "judged" };
+  expect(await uncheckedWith({ risk, action: "alert" })).toBeNull();
+  expect(await uncheckedWith({ risk, enabled: false })).toBeNull();
+  expect(await uncheckedWith({ risk })).toBe("rarely");
+  expect(await uncheckedWith({ risk: { ...risk, basis: "truth" } })).toBeNull();
 });

@@ -1,3 +1,4 @@
+import { policyRuleSchema } from "@crivo/core/policies/policy";
 import { wordingField } from "@crivo/core/wording/phrase";
 import { jobError, jobErrorFields, summaryIfAny, wordedOrNull } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
@@ -12,7 +13,7 @@ import { findUngoverned, ungovernedView } from "#records/agents/find-ungoverned"
 import { visibleAlerts } from "#records/alerts/read-alerts";
 import { withoutHoldoutEvaluations } from "#records/datasets/hide-holdout";
 import { IS_UNJUDGED, LATEST_ERROR, outstandingRow, unjudgedCauseFields } from "#records/evaluations/unjudged";
-import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
+import { EVALUATOR_IS_ACTIVE, isJudge } from "#records/evaluators/stored-evaluator";
 import { countWaitingReviews } from "#records/labels/stored-queue";
 import { findProvidersAtBudget } from "#records/providers/read-usage";
 import { nextTickAfter } from "#records/sampling/schedule";
@@ -25,18 +26,38 @@ const setupView = z.object({
   idle_evaluator: z.string().nullable().describe("The newest one that is unapproved, paused or without sampling."),
   has_score: z.boolean(),
   has_block_policy: z.boolean(),
+  unchecked_policy: z
+    .string()
+    .nullable()
+    .describe("A block policy that takes a judge's word, on `basis: judged`. Null once any judge's is on `truth`."),
 });
 
+async function findUncheckedPolicy(db: Transaction, orgId: string): Promise<string | null> {
+  const policies = await db.policy.findMany({
+    where: { org_id: orgId, retired_at: null },
+    select: { name: true, rule: true, evaluator: { select: { current_version: { select: { definition: true } } } } },
+    orderBy: { name: "asc" },
+  });
+  const onJudges = policies.flatMap(({ name, rule, evaluator: { current_version } }) => {
+    const { risk, action, enabled } = policyRuleSchema.parse(rule);
+    return risk && action === "block" && enabled && current_version && isJudge(current_version)
+      ? { name, ...risk }
+      : [];
+  });
+  return onJudges.some(({ basis }) => basis === "truth") ? null : (onJudges[0]?.name ?? null);
+}
+
 /** The steps from an empty organization to a governed agent. `scope` is a condition on `org_id` and `agent_id`. */
-function readSetup(db: Transaction, orgId: string, scope: Sql): Promise<z.output<typeof setupView>> {
+async function readSetup(db: Transaction, orgId: string, scope: Sql): Promise<z.output<typeof setupView>> {
   const live = sql`org_id = ${orgId}::uuid AND retired_at IS NULL`;
-  return queryRow(db, setupView)`
+  const found = await queryRow(db, setupView.omit({ unchecked_policy: true }))`
     SELECT EXISTS (SELECT FROM providers WHERE ${live}) AS has_provider,
       EXISTS (SELECT FROM executions WHERE ${scope}) AS has_executions,
       EXISTS (SELECT FROM evaluators evaluator WHERE ${live} AND ${EVALUATOR_IS_ACTIVE}) AS has_active_evaluator,
       (SELECT name FROM evaluators evaluator WHERE ${live} AND NOT (${EVALUATOR_IS_ACTIVE}) ORDER BY id DESC LIMIT 1) AS idle_evaluator,
       EXISTS (SELECT FROM evaluations WHERE ${scope} AND status = 'scored') AS has_score,
       EXISTS (SELECT FROM policies WHERE ${live} AND rule ->> 'action' = 'block') AS has_block_policy`;
+  return { ...found, unchecked_policy: await findUncheckedPolicy(db, orgId) };
 }
 
 const blockedView = z.object({

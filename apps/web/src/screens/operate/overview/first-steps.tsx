@@ -14,12 +14,13 @@ import { FirstRequest, SendFirstExecutions } from "./send-first-executions.tsx";
 
 type Setup = Overview["setup"];
 
-/** From an empty organization to a governed agent. It goes away once there is a score and a block policy. */
+/** From an empty organization to a governed agent. It goes away once there is a score, a block policy and no judge to check. */
 export function FirstSteps({ setup }: { setup: Setup }): ReactNode {
   const [isAdmin, isEditor] = [useCan("providers:manage"), useCan("configure")];
   // Kept here so that it outlasts its step, since a key can't be shown again.
   const [apiKey, setApiKey] = useState<string>();
-  if (setup.has_score && setup.has_block_policy) return null;
+  const needsCheck = !setup.has_block_policy || setup.unchecked_policy !== null;
+  if (setup.has_score && !needsCheck) return null;
 
   const steps: { title: string; isDone: boolean; text: string; action: ReactNode; result?: ReactNode }[] = [
     {
@@ -61,14 +62,22 @@ export function FirstSteps({ setup }: { setup: Setup }): ReactNode {
       action: setup.has_executions && setup.has_active_evaluator && isEditor && <EvaluateNow />,
     },
     {
-      title: "Add a block policy",
+      title: "Limit the share of bad runs",
       isDone: setup.has_block_policy,
-      text: "It keeps a version with bad scores from being promoted. The agent keeps answering.",
+      text: "A block policy with a risk limit promotes a version only once the gate is 95% sure that, say, at most 5% of its runs are bad. Start by taking the judge's word, which needs no labels. For a rule or a hard failure, block on one bad score.",
       action: setup.has_active_evaluator && isEditor && (
         <ButtonLink href={paths.policies()}>Add a block policy</ButtonLink>
       ),
     },
   ];
+  if (needsCheck) {
+    steps.push({
+      title: "Allow for the judge's mistakes",
+      isDone: false,
+      text: `${setup.unchecked_policy ? `${setup.unchecked_policy} takes the judge's word, so a judge that misses bad runs passes a bad version. ` : ""}Change the policy's basis to the truth. The gate's card on the agent's page then opens the runs for a person to label.`,
+      action: setup.unchecked_policy && isEditor && <ButtonLink href={paths.policies()}>Change the basis</ButtonLink>,
+    });
+  }
 
   return (
     <Card
