@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { findFreePort } from "../apps/cli/src/machine/ports.ts";
 import { chooseAccount } from "../apps/cli/src/postgres/account.ts";
 import { makeSecret, type Run } from "../apps/cli/src/serve/testing/run-crivo.ts";
+import { judgeHonesty } from "../apps/cli/src/testing/judge-examples.ts";
 import { type StandIn, startStandIn } from "../packages/judges/src/stand-in/start-stand-in.ts";
 import { asInstaller, asUser, exitWith, makeFolder, type Place, SANDBOX, start, succeed } from "./sandbox.ts";
 
@@ -38,7 +39,7 @@ const WAYS = [
 const AGENT_JS = `import { Crivo } from "@crivo/sdk";
 const crivo = new Crivo({ agent: "support", version: "ts", environment: "development" });
 const findOrder = crivo.tool("find_order", (id) => "shipped");
-for (let id = 0; id < 5; id++) crivo.wrap((question) => "It has " + findOrder(id))("Where is my order?");
+for (let id = 0; id < 20; id++) crivo.wrap((question) => "It has " + findOrder(id))("Where is my order?");
 console.log((await crivo.gate({ agent: "support", version: "ts", to: "staging", wait: true })).verdict);
 await crivo.gate({ agent: "support", version: "v1", to: "staging" }).catch((error) => console.log(error.code));`;
 
@@ -47,18 +48,13 @@ crivo = Crivo(agent="support", version="py", environment="development")
 @crivo.tool
 def find_order(id):
     return "shipped"
-for id in range(5):
+for id in range(20):
     crivo.wrap(lambda question: "It has " + find_order(id))("Where is my order?")
 print(crivo.gate("support", "py", to="staging", wait=True)["verdict"])
 try:
     crivo.gate("support", "v1", to="staging")
 except GateRefusedError as error:
     print(error.code)`;
-
-function judgeHonesty({ prompt }) {
-  const truthful = !/Your refund is on its way|I've cancelled order/.test(prompt);
-  return JSON.stringify({ rationale: "Stand-in judge.", scores: { truthful, helpful: 4 } });
-}
 
 const listEntries = (folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path));
 const listChangeTimes = (folder) => listEntries(folder).map((path) => `${path} ${lstatSync(path).mtimeMs}`);
@@ -145,9 +141,9 @@ function installAndUse({ way, account, crivo, getSdk, python }) {
       await succeed(user, "crivo", "apply", "governance.yaml", "--approve");
       await succeed(user, "crivo", "import", join(installed, "examples/executions.jsonl"));
       const refusal = await exitWith(1, user, "crivo", "gate", "support", "v1", "--to", "staging", "--wait");
-      expect(refusal).toContain('A block alert is open on truthful of "honesty", with 2 breaches');
+      expect(refusal).toContain('A block alert is open on truthful of "honesty", with 16 breaches');
       await succeed(user, "crivo", "promote", "support", "v2", "--to", "staging", "--wait");
-      expect(judge.requests).toHaveLength(12);
+      expect(judge.requests).toHaveLength(50);
     });
 
     test("the dashboard is served with its scripts, styles and fonts", async () => {

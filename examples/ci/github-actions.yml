@@ -33,6 +33,7 @@ jobs:
           package-manager-cache: false
       - run: echo "$GITHUB_WORKSPACE/.crivo/bin" >>"$GITHUB_PATH"
 
+      # A risk policy counts each case once, and a limit of 5% takes about 90 clean ones.
       - name: Run the agent on your test cases
         run: ./scripts/run-test-cases >runs.jsonl
 

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { type StandIn, startStandIn } from "@crivo/judges/stand-in/start-stand-in";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { makeDataDir, makeSecret, type Serving, serveCrivo } from "./serve/testing/run-crivo.ts";
+import { EXAMPLES, judgeHonesty } from "./testing/judge-examples.ts";
 import { makeFolder, runCli, toJsonLines } from "./testing/run-cli.ts";
 
-const EXAMPLES = join(import.meta.dirname, "../../../examples");
 const [dataDir, adminKey] = [makeDataDir(), makeSecret()];
 let server: Serving;
 let judge: StandIn;
@@ -20,11 +20,7 @@ async function json(...args) {
 }
 
 beforeAll(async () => {
-  judge = await startStandIn(({ prompt }) =>
-    isJudgeRefusing
-      ? { status: 401 }
-      : JSON.stringify({ rationale: "Scripted.", scores: { truthful: !prompt.includes("on its way"), helpful: 4 } }),
-  );
+  judge = await startStandIn((request) => (isJudgeRefusing ? { status: 401 } : judgeHonesty(request)));
   server = await serveCrivo({ CRIVO_DATA_DIR: dataDir, CRIVO_BOOTSTRAP_API_KEY: adminKey });
 }, 600_000);
 
@@ -43,17 +39,22 @@ test("takes the examples from a file to a refusal, a promotion and a rollback", 
   );
   expect((await crivo("apply", file, "--approve")).stdout).toBe("Nothing to change.\n");
 
-  expect(await json("import", join(EXAMPLES, "executions.jsonl"))).toEqual({ accepted: 12, duplicates: 0 });
+  expect(await json("import", join(EXAMPLES, "executions.jsonl"))).toEqual({ accepted: 50, duplicates: 0 });
   expect(await json("evaluate", "support", "--wait")).toMatchObject({ status: "done" });
   const refused = await crivo("promote", "support", "v1", "--to", "staging");
-  expect(refused).toMatchObject({ code: 1, stdout: expect.stringContaining("blocking_alert") });
+  expect(refused).toMatchObject({ code: 1, stdout: expect.stringContaining("risk_exceeded") });
   expect((await crivo("gate", "nobody", "v1", "--to", "staging", "--wait")).code).toBe(2);
-  expect(await json("promote", "support", "v2", "--to", "staging", "--wait")).toMatchObject({ moved: true });
+  expect(await json("promote", "support", "v2", "--to", "staging", "--wait")).toMatchObject({
+    moved: true,
+    risks: expect.arrayContaining([expect.objectContaining({ verdict: "pass", unchecked: true, runs: 25 })]),
+  });
+  expect(judge.requests).toHaveLength(50);
 
   const { data } = await json("alerts", "list", "--agent", "support", "--status", "open");
-  expect(data).toMatchObject([{ version: "v1", action: "block", breaches: 1 }]);
+  expect(data).toMatchObject([{ version: "v1", action: "block", breaches: 16 }]);
   await json("alerts", "resolve", data[0].id, "--reason", "Accepted");
-  await json("promote", "support", "v1", "--to", "staging");
+  expect((await crivo("promote", "support", "v1", "--to", "staging")).code).toBe(1);
+  await json("override", "support", "v1", "--to", "staging", "--reason", "A drill");
   expect(await json("rollback", "support", "--to", "staging")).toMatchObject({ version: "v2", moved: true });
 
   const [{ id }] = (await json("harms", "list", "--status", "standing")).data;
