@@ -1,6 +1,7 @@
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect } from "./support/fixtures.ts";
+import { followLink } from "./support/follow-link.ts";
 import { scoreAsAsked, test } from "./support/seed.ts";
 
 test("the gate's card takes a version from too few scores to a pass, and says what was left out", async ({
@@ -69,4 +70,83 @@ test("resolving an alert as the judge's mistake labels its runs, but none that j
   await expect(gate).toContainText("Pass: v1 may go to staging");
   const labels = await crivo.api("GET", `labels?evaluator=${scenario.evaluator}&gold=true`);
   expect(labels.data).toMatchObject([{ value: 4 }, { value: 4 }]);
+});
+
+test("a reviewer takes a version from unproven to a pass using only what the gate's card offers", async ({
+  page,
+  crivo,
+  scenario,
+}) => {
+  test.slow();
+  const { agent, evaluator, definition } = scenario;
+  const rule = { evaluator, agent, measure: "solved", when: "below", threshold: 2, action: "block" };
+  await crivo.api("POST", "config", { policies: [{ name: "rarely-unsolved", ...rule, risk: { at_most: "20%" } }] });
+
+  // People measured the judge on v0: it catches every bad run, and flags about an eighth of the good ones.
+  const bad = await scenario.send(30, { version: "v0", score: 1 });
+  const good = [
+    ...(await scenario.send(26, { version: "v0" })),
+    ...(await scenario.send(4, { version: "v0", score: 1 })),
+  ];
+  await scenario.evaluate();
+  const labels = [...bad, ...good].map((id) => ({
+    execution_id: id,
+    evaluator,
+    measure: "solved",
+    value: bad.includes(id) ? 1 : 5,
+    selection: "by_class",
+  }));
+  await crivo.api("POST", "labels", { labels });
+
+  // Every run of v1 is good. The ids are fixed, and with them the sample and its false alarms.
+  await crivo.api("POST", "config?approve=true", {
+    evaluators: [{ ...definition, sampling: { rate: 0.2, only: [agent] } }],
+  });
+  const executions = Array.from({ length: 200 }, (_, index) => ({
+    id: `order-${index}`,
+    agent,
+    version: "v1",
+    input: `Where is order ${index}? (worth ${index % 8 ? 5 : 1})`,
+    output: "It arrives on Friday.",
+  }));
+  await crivo.api("POST", "executions", { executions });
+  await scenario.evaluate();
+
+  await signInAs(page, crivo, "reviewer");
+  await page.goto(`/agents/${encodeURIComponent(agent)}`);
+  const gate = page.getByRole("region", { name: "Promotion gate" });
+  await expect(gate).toContainText("Inconclusive: v1 may not go to staging");
+  await expect(gate.getByText(/With 95% confidence/)).toHaveCount(1);
+  await expect(gate.getByRole("img", { name: /bounds of rarely-unsolved/ })).toBeVisible();
+  await expect(gate).not.toContainText("needed");
+  await checkScreen(page, "gate-plans");
+
+  await gate.getByRole("button", { name: "Judge what is missing" }).click();
+  await expect(page.getByText("The sweep is done.")).toBeVisible({ timeout: 60_000 });
+  await expect(gate.getByRole("button", { name: "Judge what is missing" })).toHaveCount(0);
+  await gate.getByRole("button", { name: "Review the runs" }).click();
+
+  const bounds = page.getByRole("region", { name: "rarely-unsolved" });
+  const statement = bounds.getByText(/With 95% confidence/);
+  const run = page.getByRole("region", { name: "Run", exact: true });
+  await expect(run).toBeVisible();
+  await expect(page.getByRole("main")).not.toContainText(/flag/i);
+  await checkScreen(page, "review-for-a-gate");
+  const statements = new Set<string>();
+  while ((await statement.innerText()).includes("between")) {
+    const [shown = "", order] = /order (\d+)\?/.exec(await run.innerText()) ?? [];
+    expect(Number(order) % 8, "only flagged runs come").toBe(0);
+    statements.add(await statement.innerText());
+    for (const digit of ["5", "1", "3"]) await page.keyboard.press(digit);
+    await Promise.all([page.waitForResponse(/gate\/preview/), page.getByRole("button", { name: "Submit" }).click()]);
+    await expect(run).not.toContainText(shown);
+  }
+  expect(statements.size, "the bounds move as the labels come").toBeGreaterThan(3);
+  await expect(bounds).toContainText("The bounds have decided");
+  await followLink(bounds.getByRole("link", { name: "Back to the gate" }));
+
+  await expect(gate).toContainText("Pass: v1 may go to staging");
+  await expect(gate).toContainText(/in at most .* of v1's runs\. The limit is 20%.*errs on this version as it did/);
+  await expect(gate).not.toContainText("unchecked");
+  await checkScreen(page, "gate-passes-on-bounds");
 });
