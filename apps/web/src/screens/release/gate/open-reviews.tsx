@@ -16,7 +16,10 @@ export function OpenReviews({ question, policy, onOpen, ...button }: Props): Rea
   const open = useApiMutation("POST /gate/reviews", {
     onError: toastError,
     onSuccess({ queue, runs }) {
-      if (runs === 0) return toastError(new Error("No run waits for a review. The plan's other steps come first."));
+      if (runs === 0)
+        return toastError(
+          new Error("No run waits: those that the plan needs are labelled, wait for approval or are erased."),
+        );
       router.push(paths.reviewNext(queue, { ...question, policy }));
       onOpen?.();
     },
