@@ -109,3 +109,21 @@ test("a plan knows that a sample is thinned only until its rate reaches the high
 test("a full sample at the limit has no plan", () => {
   expect(planFor({ runs: 20_000, flagged: 1000 }, [{ rate: 1, executions: 20_000 }])).toEqual([]);
 });
+
+test("a few reviews of stored runs come before asking for new ones", () => {
+  const flagged = { bad: 90, good: 12, unanswered: 0 };
+  const risk = {
+    at_most: 0.2,
+    confidence: 0.95,
+    basis: "truth",
+    is_judge: true,
+    strata: [{ rate: 1, executions: 200 }],
+    rate: 1,
+    is_cut: false,
+    whole: { counts: { ...NO_COUNTS, runs: 200, flagged: 20 } },
+    recent: [],
+    judge_errors: [{ own: false, odds: 1, flagged, passed: { bad: 10, good: 388, unanswered: 0 } }],
+    cost_usd: "0.01",
+  };
+  expect(planSteps(risk, decideRisk(risk))).toEqual([{ action: "review", runs: expect.any(Number) }]);
+});

@@ -17,6 +17,8 @@ export type Step = z.output<typeof stepSchema>;
 
 /** What a run costs to take each way, where a person's label is 1. */
 const EFFORT: Record<Step["action"], number> = { judge: 0.01, send: 0.03, review: 1, label: 1 };
+/** New runs can't be had from the gate's card, so asking for any costs this much by itself. */
+const SENDING = 25;
 const MOST_LABELS = 2000;
 
 /** `hope` is how many standard errors the rates to come lie on the better side of those seen. */
@@ -24,7 +26,8 @@ type Outlook = { risk: RiskFacts; decision: RiskDecision; hope: number };
 
 /** The cheapest steps that should decide an inconclusive policy. None if its rate is too near the limit to tell. */
 export function planSteps(risk: RiskFacts, decision: RiskDecision): Step[] {
-  const effortOf = (steps: Step[]): number => sum(steps.map(({ action, runs }) => EFFORT[action] * runs));
+  const effortOf = (steps: Step[]): number =>
+    sum(steps.map(({ action, runs }) => EFFORT[action] * runs + (action === "send" ? SENDING : 0)));
   for (const hope of [0, 1, -1]) {
     const outlook = { risk, decision, hope };
     const plans = [planScores(outlook, false), planScores(outlook, true), planLabels(outlook)];

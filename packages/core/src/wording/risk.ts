@@ -74,7 +74,7 @@ export const RISK = {
   "remedy.risk.exceeded": "Ship a fixed version. If flagged runs are in fact good, label them so.",
   "remedy.risk.errors": t`"${"evaluator"}" left runs without a score. The latest error: ${"cause"} Once that is fixed, --wait retries them.`,
   "remedy.risk.judge": (p: { runs: number; cost_usd: string | null }) =>
-    `Judge about ${countOf(p.runs, "more stored run")}, ${p.cost_usd === null ? "at a cost that is not known yet" : p.cost_usd === "0" ? "at no cost" : `at about $${p.cost_usd}`}. The option --wait does that, and stops once the bounds decide.`,
+    `Judge about ${countOf(p.runs, "more stored run")}, ${p.cost_usd === null ? "at a cost that is not known yet" : p.cost_usd === "0" ? "at no cost" : `at about $${p.cost_usd}`}. The option --wait does that: it stops once the bounds decide, and takes more if these turn out worse.`,
   "remedy.risk.send": t`Send about ${count("runs", "more run")} of this version, each of a new conversation or case.`,
   "remedy.risk.review": t`Review about ${count("runs", "run")} that the evaluator flagged or left without a score.`,
   "remedy.risk.label": t`Label about ${count("runs", "run")}, drawn at random, so that the version and the judge are measured.`,
