@@ -15,7 +15,8 @@ const { newOrg, services } = await useTestInstall();
 const reason = "The prompt misread refusals";
 
 /** The first prompt flags runs that are "odd" or "bad", and the second only the bad ones. */
-const answer = ({ prompt }) => verdict(prompt.includes("is bad") || (prompt.includes("is odd") && !prompt.includes("Again:")) ? 1 : 5);
+const answer = ({ prompt }) =>
+  verdict(prompt.includes("is bad") || (prompt.includes("is odd") && !prompt.includes("Again:")) ? 1 : 5);
 
 async function orgWith(policies = [policy()]) {
   const org = await newOrg({ answer });
