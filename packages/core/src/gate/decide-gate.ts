@@ -1,4 +1,5 @@
 import { isAboveShare } from "../policies/window.ts";
+import { NO_COUNTS, NONE_ERASED } from "../risk/facts.ts";
 import { type Phrase, phrase, phraseOf, sentences } from "../wording/phrase.ts";
 import { type GateReason, gateReason, type Verdict, type Waiver } from "./answer.ts";
 import type { GateSettings } from "./environment.ts";
@@ -136,12 +137,21 @@ function riskNotShown(policy: PolicyFacts, report: RiskReport | undefined): Gate
   const message = phrase("gate.risk", { policy: policy.name, finding: phraseOf(report, "message") });
   if (report.verdict === "fail")
     return [gateReason("risk_exceeded", "fail", message, phrase("remedy.risk.exceeded"), about)];
-  const { evaluator, unjudged_cause: cause } = policy;
-  const remedy = sentences(
-    cause !== null && phrase("remedy.risk.errors", { evaluator, cause }),
-    describePlan(report.plan, isPending(policy)),
-  );
+  const remedy = sentences(...describeGaps(policy), describePlan(report.plan, isPending(policy)));
   return [gateReason("risk_unproven", "inconclusive", message, remedy, about)];
+}
+
+/** Why runs of the sample lack a score or can't be reviewed. Without it, people would set out to label them all. */
+function describeGaps(policy: PolicyFacts): Phrase[] {
+  const { evaluator, unjudged_cause: cause, risk } = policy;
+  const { counts, erased = NONE_ERASED } = risk?.whole ?? { counts: NO_COUNTS };
+  const [unscored, gone] = [counts.unjudged - erased.unjudged, erased.flagged + erased.unjudged];
+  const lacksCause = cause === null && unscored > 0 && !isPending(policy);
+  return [
+    cause !== null && phrase("remedy.risk.errors", { evaluator, cause }),
+    lacksCause && phrase("remedy.risk.unscored", { evaluator, runs: unscored }),
+    gone > 0 && phrase("remedy.risk.erased", { runs: gone }),
+  ].filter((gap) => !!gap);
 }
 
 const isPending = ({ awaiting_sweep, awaiting_judgment, never_sampled }: PolicyFacts): boolean =>

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { decideRisk, type RiskDecision, ROUTES } from "../risk/decide-risk.ts";
-import { breachesOf, type RiskFacts, unknownOf } from "../risk/facts.ts";
+import { breachesOf, NONE_ERASED, type RiskFacts, unknownOf } from "../risk/facts.ts";
 import { basisSchema } from "../risk/limit.ts";
 import { planSteps, type Step, stepSchema } from "../risk/plan.ts";
 import { type Phrase, phrase, phraseOf, sentences, worded, wordingField } from "../wording/phrase.ts";
@@ -83,7 +83,7 @@ export function describeBounds(risk: RiskFacts, decision: RiskDecision, version:
 
 function groundsOf(risk: RiskFacts, decision: RiskDecision, route: RiskReport["route"]): Phrase[] {
   const { stretch, errors, hasTurned } = decision;
-  const { counts, labels } = stretch;
+  const { counts, labels, erased = NONE_ERASED } = stretch;
   const { runs, cleared, confirmed, unjudged, unsampled, thinned, luck } = counts;
   const own = Math.round(labels?.runs ?? 0);
   const isMeasured = errors !== null && errors.bad_labels + errors.good_labels > 0;
@@ -92,6 +92,7 @@ function groundsOf(risk: RiskFacts, decision: RiskDecision, route: RiskReport["r
     hasTurned && phrase("risk.turned", { runs: risk.whole.counts.runs }),
     cleared + confirmed > 0 && phrase("risk.reviews", { cleared, confirmed }),
     unjudged > 0 && phrase("risk.unjudged", { runs: unjudged }),
+    erased.flagged + erased.unjudged > 0 && phrase("risk.erased", { runs: erased.flagged + erased.unjudged }),
     unsampled > 0 && phrase("risk.unsampled", { runs: unsampled }),
     thinned > 0 && !risk.is_cut && phrase("risk.thinned", { runs: thinned }),
     luck > 0 && phrase("risk.luck", { runs: luck }),

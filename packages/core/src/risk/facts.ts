@@ -50,7 +50,15 @@ export const labelledVerdictsSchema = z.object({
 });
 export type LabelledVerdicts = z.output<typeof labelledVerdictsSchema>;
 
-const stretchSchema = z.object({ counts: countsSchema, labels: ownLabelsSchema.optional() });
+/** The open flags and the unjudged runs that nobody can review, since their content is gone. No bound reads them. */
+const erasedSchema = countsSchema.pick({ flagged: true, unjudged: true });
+export type Erased = z.output<typeof erasedSchema>;
+
+const stretchSchema = z.object({
+  counts: countsSchema,
+  labels: ownLabelsSchema.optional(),
+  erased: erasedSchema.optional(),
+});
 export type Stretch = z.output<typeof stretchSchema>;
 
 /** Executions that had one chance of being judged. */
@@ -91,6 +99,8 @@ export const NO_COUNTS: Counts = {
   thinned: 0,
   luck: 0,
 };
+
+export const NONE_ERASED: Erased = { flagged: 0, unjudged: 0 };
 
 export const NO_LABELS: OwnLabels = { runs: 0, bad: 0, unanswered: 0, judged: 0, flagged: 0 };
 

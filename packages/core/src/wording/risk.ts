@@ -55,6 +55,7 @@ export const RISK = {
   "risk.turned": t`The latest runs are worse than the whole sample of ${count("runs", "run")}, so they are bounded by themselves.`,
   "risk.reviews": t`People cleared ${count("cleared", "flag")} and confirmed ${number("confirmed")}.`,
   "risk.unjudged": t`${count("runs", "run")} without a score or a label, counted against a pass.`,
+  "risk.erased": t`Nobody can review ${count("runs", "flagged or unscored run")} whose content was erased.`,
   "risk.unsampled": t`${count("runs", "run")} standing for traffic that was sampled at a lower rate or by an earlier evaluator version, counted against a pass.`,
   "risk.thinned": t`It leaves out about ${count("runs", "judged run")} of traffic that was sampled at a higher rate. Such a sample can be drawn anew, so its bounds are wider.`,
   "risk.luck": t`Other turns or trials were flagged or unscored more often than those picked, which counts as ${count("runs", "more run")} against a pass.`,
@@ -73,6 +74,8 @@ export const RISK = {
   "gate.risk": (p: { policy: string; finding: Words }) => `Policy "${p.policy}": ${p.finding}`,
   "remedy.risk.exceeded": "Ship a fixed version. If flagged runs are in fact good, label them so.",
   "remedy.risk.errors": t`"${"evaluator"}" left runs without a score. The latest error: ${"cause"} Once that is fixed, --wait retries them.`,
+  "remedy.risk.unscored": t`"${"evaluator"}" left ${count("runs", "run")} without a score. Their evaluations say why, such as that what a rule checks was not recorded.`,
+  "remedy.risk.erased": t`No queue can show ${count("runs", "flagged or unscored run")} whose content was erased. Only a label by the run's id settles one.`,
   "remedy.risk.judge": (p: { runs: number; cost_usd: string | null }) =>
     `Judge about ${countOf(p.runs, "more stored run")}, ${p.cost_usd === null ? "at a cost that is not known yet" : p.cost_usd === "0" ? "at no cost" : `at about $${p.cost_usd}`}. The option --wait does that: it stops once the bounds decide, and takes more if these turn out worse.`,
   "remedy.risk.send": t`Send about ${count("runs", "more run")} of this version, each of a new conversation or case.`,

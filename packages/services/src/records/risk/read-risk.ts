@@ -1,7 +1,7 @@
 import type { PolicyRule } from "@crivo/core/policies/policy";
 import { countOwnLabels, countVerdicts } from "@crivo/core/risk/count-labels";
 import { countRuns, countWhole } from "@crivo/core/risk/count-runs";
-import { NO_COUNTS, type RiskFacts } from "@crivo/core/risk/facts";
+import { NO_COUNTS, type RiskFacts, type Stretch } from "@crivo/core/risk/facts";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRow, sql } from "#platform/database/sql";
@@ -33,13 +33,23 @@ export async function readRisk(db: Transaction, subject: RiskSubject, isJudge: b
   const labelsFrom = (first: number): object | null =>
     labels && { labels: countOwnLabels(labels.own.filter(({ place }) => place >= first)) };
   const firstOf = (runs: StoredRun[]): number => runs.at(-1)?.place ?? Number.POSITIVE_INFINITY;
+  const erasedIn = (runs: StoredRun[]): Pick<Stretch, "erased"> => {
+    const { flagged, unjudged } = countRuns(runs.filter(({ isErased, isBad }) => isErased && isBad === null));
+    // Nobody reviews a rule's flags.
+    const erased = { flagged: isJudge ? flagged : 0, unjudged };
+    return subject.rule.risk && erased.flagged + unjudged > 0 ? { erased } : {};
+  };
   const facts: RiskFacts = {
     ...empty,
     strata: sample.choice.strata,
     rate: sample.choice.rate,
     is_cut: sample.is_cut,
-    whole: { counts: countWhole(sample.whole, sample.choice, empty.at_most), ...labelsFrom(0) },
-    recent: sample.recent.map((runs) => ({ counts: countRuns(runs), ...labelsFrom(firstOf(runs)) })),
+    whole: {
+      counts: countWhole(sample.whole, sample.choice, empty.at_most),
+      ...labelsFrom(0),
+      ...erasedIn(sample.whole),
+    },
+    recent: sample.recent.map((runs) => ({ counts: countRuns(runs), ...labelsFrom(firstOf(runs)), ...erasedIn(runs) })),
     judge_errors: labels ? countVerdicts(labels.measuring) : [],
     cost_usd: !isJudge ? "0" : subject.rule.risk ? await readMeanCost(db, subject) : null,
   };

@@ -25,7 +25,7 @@ export type RiskSubject = {
 };
 
 /** `place` is the execution's id, and `at` when it was received. */
-export type StoredRun = SampledRun & { evaluationId: string; place: number; at: number };
+export type StoredRun = SampledRun & { evaluationId: string; place: number; at: number; isErased: boolean };
 
 export type StoredSample = Samples<StoredRun> & { choice: SampleChoice };
 
@@ -82,8 +82,9 @@ function readStrata(db: Transaction, subject: RiskSubject, since: Date): Promise
 }
 
 const score = storedScoreSchema.nullable();
+const executionSchema = z.tuple([z.array(z.string()), z.boolean()]);
 const runsSchema = z.array(
-  z.tuple([z.string(), z.number(), z.number(), z.boolean(), z.number(), z.number(), z.array(z.string()), score, score]),
+  z.tuple([z.string(), z.number(), z.number(), z.boolean(), z.number(), z.number(), executionSchema, score, score]),
 );
 
 /** As one JSON text, which is several times faster to read than as many rows. */
@@ -102,14 +103,14 @@ async function readRuns(db: Transaction, subject: RiskSubject, { from, rate }: S
   const { runs } = await queryRow(db, z.object({ runs: jsonText(runsSchema) }))`
     SELECT coalesce(json_agg(json_build_array(
       id, execution_id, (extract(epoch FROM received_at) * 1000)::bigint, entry_path = 'always', rate, sample_value,
-      (SELECT coalesce(group_keys, '{}') FROM executions WHERE id = e.execution_id), score, label
+      (SELECT json_build_array(coalesce(group_keys, '{}'), erased_at IS NOT NULL) FROM executions WHERE id = e.execution_id), score, label
     ) ORDER BY received_at DESC, execution_id DESC), '[]')::text AS runs
     FROM (
       ${newest(mostRunsFor(at_most) + 1, isTaken)}
       UNION ALL SELECT * FROM ${newest(stretchesFor(at_most).at(-1) ?? 0)} latest WHERE NOT (${isTaken})
     ) e`;
   const breaches = breachTestOf(subject);
-  return runs.map(([evaluationId, place, at, isAlways, rate, value, groups, score, label]) => ({
+  return runs.map(([evaluationId, place, at, isAlways, rate, value, [groups, isErased], score, label]) => ({
     evaluationId,
     place,
     at,
@@ -117,6 +118,7 @@ async function readRuns(db: Transaction, subject: RiskSubject, { from, rate }: S
     rate,
     value,
     groups,
+    isErased,
     isFlagged: breaches(score),
     isBad: breaches(label),
   }));

@@ -86,7 +86,9 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
 
 /** Bounds only count the runs that lack a score. If a wrong key is why, that must be said, or people would label them all. */
 async function readLatestError(tx: Transaction, { sample }: RiskReading): Promise<string | null> {
-  const unjudged = sample.whole.filter(({ isFlagged, isBad }) => isFlagged === null && isBad === null);
+  const unjudged = sample.whole.filter(
+    ({ isFlagged, isBad, isErased }) => isFlagged === null && isBad === null && !isErased,
+  );
   if (unjudged.length === 0) return null;
   const latest = await tx.evaluation.findFirst({
     where: { id: { in: unjudged.slice(0, 100).map(({ evaluationId }) => evaluationId) }, status: "error" },

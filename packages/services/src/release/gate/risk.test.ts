@@ -1,5 +1,6 @@
 import { sampleValue } from "@crivo/core/sampling/decide-sampling";
 import { expect, test } from "vitest";
+import { eraseExecutions } from "#evidence/erasure/erase-executions";
 import { getSweep, requestSweep } from "#pipeline/sweeps/request-sweep";
 import { resolveAlert } from "#quality/alerts/answer-alert";
 import { addLabels } from "#quality/labels/add-labels";
@@ -212,4 +213,31 @@ test("a version's own random labels pass it under a useless judge, and a policy 
     basis: "judged",
     high: expect.closeTo(0.36, 1),
   });
+});
+
+test("the remedy tells runs that were erased from those on which the evaluator abstained", async () => {
+  const org = await orgWith([rules({ rate: 1 })], [onRule()]);
+  const runs = make("v1", 40, undefined, (i) => (i < 5 ? { tool_calls: undefined } : {}));
+  await org.send(runs);
+  await eraseExecutions(org.admin, { filter: { ids: runs.slice(-3).map(({ id }) => id) }, reason: "Asked for" });
+  await org.sweep();
+  const { reasons, risks } = await org.gate("v1");
+  expect(reasons[0].remedy).toMatch(
+    /^"quality" left 5 runs without a score.* No queue can show 3 flagged or unscored runs/,
+  );
+  expect(risks[0].grounds).toContain("Nobody can review 3 flagged or unscored runs whose content was erased.");
+});
+
+test("a judge's erased flags are told apart until they have a label, and the promotion replays", async () => {
+  const org = await orgWith([evaluator({ sampling: { rate: 1 } })], [limit({ at_most: "20%", basis: "judged" })]);
+  const runs = make("v1", 40, (i) => i < 4);
+  await org.judged(runs);
+  await eraseExecutions(org.admin, { filter: { ids: runs.slice(0, 6).map(({ id }) => id) }, reason: "Asked for" });
+  expect((await org.gate("v1")).reasons[0].remedy).toMatch(/^No queue can show 4 flagged or unscored runs/);
+  await org.label(runs.slice(0, 3), () => true, "targeted");
+  expect(await org.risk("v1")).toMatchObject({
+    verdict: "pass",
+    grounds: expect.arrayContaining([expect.stringMatching(/^Nobody can review 1 /)]),
+  });
+  await expectBundleToAgree(org, "v1");
 });
