@@ -7,7 +7,7 @@ import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
 import { findHarmReasons } from "./harm.ts";
 import { findJudgeReasons } from "./judges.ts";
 import { findReleaseReasons } from "./release.ts";
-import { describePlan, isRiskPolicy, type RiskReport, reportRisk } from "./risk.ts";
+import { canHaveSample, describePlan, isRiskPolicy, type RiskReport, reportRisk } from "./risk.ts";
 import { findRolloutReasons } from "./rollout.ts";
 import { findUnjudgedReasons, findWaivers } from "./unjudged.ts";
 import { withWaitingLabels } from "./waiting-labels.ts";
@@ -130,9 +130,7 @@ function insufficientEvidence({ settings, version }: GateFacts, facts: PolicyFac
 }
 
 function riskNotShown(policy: PolicyFacts, report: RiskReport | undefined): GateReason[] {
-  // Without a working evaluator there is no sample, and `insufficient_evidence` says why.
-  const hasEvidence = policy.evaluator_state === "active" && !policy.misfit && policy.evidence_from?.length !== 0;
-  if (!report || report.at_most === null || report.verdict === "pass" || !hasEvidence) return [];
+  if (!report || report.at_most === null || report.verdict === "pass" || !canHaveSample(policy)) return [];
   const about = { policy: policy.name, evaluator: policy.evaluator };
   const message = phrase("gate.risk", { policy: policy.name, finding: phraseOf(report, "message") });
   if (report.verdict === "fail")

@@ -31,6 +31,11 @@ export type RiskReport = z.output<typeof riskReportSchema>;
 
 export const isRiskPolicy = ({ risk }: Pick<PolicyFacts, "risk">): boolean => typeof risk?.at_most === "number";
 
+/** Without a working evaluator no step would help, and `insufficient_evidence` says why. */
+export function canHaveSample({ evaluator_state, misfit, evidence_from }: PolicyFacts): boolean {
+  return evaluator_state === "active" && !misfit && evidence_from?.length !== 0;
+}
+
 /** `isPending` while judgments are on their way, which no plan should ask for again. */
 export function reportRisk(policy: PolicyFacts, risk: RiskFacts, version: string, isPending: boolean): RiskReport {
   const decision = decideRisk(risk);
@@ -53,7 +58,7 @@ export function reportRisk(policy: PolicyFacts, risk: RiskFacts, version: string
     confidence,
     verdict,
     route,
-    plan: verdict === "inconclusive" && !isPending ? planSteps(risk, decision) : [],
+    plan: verdict === "inconclusive" && !isPending && canHaveSample(policy) ? planSteps(risk, decision) : [],
     ...worded({
       message,
       grounds: [

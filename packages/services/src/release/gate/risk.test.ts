@@ -1,6 +1,7 @@
 import { sampleValue } from "@crivo/core/sampling/decide-sampling";
 import { expect, test } from "vitest";
 import { eraseExecutions } from "#evidence/erasure/erase-executions";
+import { pauseEvaluator } from "#governance/settings/change-evaluator";
 import { getSweep, requestSweep } from "#pipeline/sweeps/request-sweep";
 import { resolveAlert } from "#quality/alerts/answer-alert";
 import { addLabels } from "#quality/labels/add-labels";
@@ -240,4 +241,11 @@ test("a judge's erased flags are told apart until they have a label, and the pro
     grounds: expect.arrayContaining([expect.stringMatching(/^Nobody can review 1 /)]),
   });
   await expectBundleToAgree(org, "v1");
+});
+
+test("a paused evaluator's policy has no plan, since no run that is sent would be judged", async () => {
+  const org = await orgWith([rules({ rate: 1 })], [onRule()]);
+  await org.judged(make("v1", 10));
+  await pauseEvaluator(org.admin, { name: "quality" });
+  expect(await org.gate("v1")).toMatchObject({ codes: ["insufficient_evidence"], risks: [{ plan: [] }] });
 });
