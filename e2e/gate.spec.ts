@@ -150,3 +150,22 @@ test("a reviewer takes a version from unproven to a pass using only what the gat
   await expect(gate).not.toContainText("unchecked");
   await checkScreen(page, "gate-passes-on-bounds");
 });
+
+test("a risk policy's card names the judge's error and offers to judge again", async ({ page, crivo, scenario }) => {
+  const { agent, evaluator } = scenario;
+  const rule = { evaluator, agent, measure: "solved", when: "below", threshold: 2, action: "block" };
+  const risk = { at_most: "50%", basis: "judged" };
+  await crivo.api("POST", "config", { policies: [{ name: "seldom-unsolved", ...rule, risk }] });
+  scenario.answer = () => ({ status: 401 });
+  await scenario.send(8);
+  await scenario.evaluate();
+
+  await signInAs(page, crivo, "editor");
+  await page.goto(`/agents/${encodeURIComponent(agent)}`);
+  const gate = page.getByRole("region", { name: "Promotion gate" });
+  await expect(gate).toContainText(/The provider answered 401.*Review about/);
+  await checkScreen(page, "gate-judge-is-down");
+  scenario.answer = scoreAsAsked;
+  await gate.getByRole("button", { name: "Judge what is missing" }).click();
+  await expect(gate).toContainText("Pass: v1 may go to staging", { timeout: 60_000 });
+});

@@ -1,9 +1,9 @@
 import { isAboveShare } from "../policies/window.ts";
-import { NO_COUNTS, NONE_ERASED } from "../risk/facts.ts";
 import { type Phrase, phrase, phraseOf, sentences } from "../wording/phrase.ts";
 import { type GateReason, gateReason, type Verdict, type Waiver } from "./answer.ts";
 import type { GateSettings } from "./environment.ts";
 import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
+import { describeGaps, isPending } from "./gaps.ts";
 import { findHarmReasons } from "./harm.ts";
 import { findJudgeReasons } from "./judges.ts";
 import { findReleaseReasons } from "./release.ts";
@@ -138,22 +138,6 @@ function riskNotShown(policy: PolicyFacts, report: RiskReport | undefined): Gate
   const remedy = sentences(...describeGaps(policy), describePlan(report.plan, isPending(policy)));
   return [gateReason("risk_unproven", "inconclusive", message, remedy, about)];
 }
-
-/** Why runs of the sample lack a score or can't be reviewed. Without it, people would set out to label them all. */
-function describeGaps(policy: PolicyFacts): Phrase[] {
-  const { evaluator, unjudged_cause: cause, risk } = policy;
-  const { counts, erased = NONE_ERASED } = risk?.whole ?? { counts: NO_COUNTS };
-  const [unscored, gone] = [counts.unjudged - erased.unjudged, erased.flagged + erased.unjudged];
-  const lacksCause = cause === null && unscored > 0 && !isPending(policy);
-  return [
-    cause !== null && phrase("remedy.risk.errors", { evaluator, cause }),
-    lacksCause && phrase("remedy.risk.unscored", { evaluator, runs: unscored }),
-    gone > 0 && phrase("remedy.risk.erased", { runs: gone }),
-  ].filter((gap) => !!gap);
-}
-
-const isPending = ({ awaiting_sweep, awaiting_judgment, never_sampled }: PolicyFacts): boolean =>
-  awaiting_sweep + awaiting_judgment + never_sampled > 0;
 
 /** A window raises its alert only once all its judgments are in. Until then, the lack of an alert must not be a pass. */
 function windowAwaitsAlert({ blocking_alerts }: GateFacts, policy: PolicyFacts): GateReason[] {

@@ -73,7 +73,7 @@ export const RISK = {
 
   "gate.risk": (p: { policy: string; finding: Words }) => `Policy "${p.policy}": ${p.finding}`,
   "remedy.risk.exceeded": "Ship a fixed version. If flagged runs are in fact good, label them so.",
-  "remedy.risk.errors": t`"${"evaluator"}" left runs without a score. The latest error: ${"cause"} Once that is fixed, --wait retries them.`,
+  "remedy.risk.errors": t`"${"evaluator"}" left runs without a score. The latest error: ${"cause"} Once that is fixed, judge what is missing, as --wait does.`,
   "remedy.risk.unscored": t`"${"evaluator"}" left ${count("runs", "run")} without a score. Their evaluations say why, such as that what a rule checks was not recorded.`,
   "remedy.risk.erased": t`No queue can show ${count("runs", "flagged or unscored run")} whose content was erased. Only a label by the run's id settles one.`,
   "remedy.risk.judge": (p: { runs: number; cost_usd: string | null }) =>

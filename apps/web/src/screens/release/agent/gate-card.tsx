@@ -1,6 +1,8 @@
 import type { GateReason } from "@crivo/core/gate/answer";
 import type { GateFacts } from "@crivo/core/gate/facts";
+import { describeGaps } from "@crivo/core/gate/gaps";
 import type { RiskReport } from "@crivo/core/gate/risk";
+import { word } from "@crivo/core/wording/phrase";
 import { ArrowRight, ArrowUpRight, Play, Split } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
@@ -41,10 +43,9 @@ const JUDGEABLE = ["insufficient_evidence", "evaluation_pending", "unjudged"];
 /** Whether the banner offers judging. A plan that has runs to judge offers it itself. */
 function isJudgeable({ reasons, risks, facts }: Preview): boolean {
   if (risks.some(({ plan }) => plan.some(({ action }) => action === "judge"))) return false;
-  // A risk policy's unjudged runs give no reason of their own, and retrying them is cheaper than reviewing them.
+  // A risk policy's errors give no reason of their own, and retrying them is cheaper than reviewing them.
   const hasUnjudged = (name?: string): boolean =>
-    facts?.policies.some((one) => one.name === name && one.retrying + one.unjudged_always + one.unjudged_sampled > 0) ??
-    false;
+    facts?.policies.some((one) => one.name === name && one.unjudged_cause !== null) ?? false;
   return reasons.some(
     ({ code, policy }) => JUDGEABLE.includes(code) || (code === "risk_unproven" && hasUnjudged(policy)),
   );
@@ -163,8 +164,10 @@ type RemedyProps = {
 
 function RiskRemedy({ answer, report, reason, question, judgeButton }: RemedyProps): ReactNode {
   if (report.plan.length > 0) {
+    const gaps = answer.facts?.policies.filter(({ name }) => name === report.policy).flatMap(describeGaps) ?? [];
     return (
       <>
+        {gaps.length > 0 && <p className="text-warn">{gaps.map((gap) => word(gap)).join(" ")}</p>}
         <Plan report={report} question={question} judgeButton={judgeButton} />
         <WaitingLabels facts={answer.facts} evaluator={report.evaluator} />
       </>
