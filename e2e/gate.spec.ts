@@ -164,6 +164,7 @@ test("a risk policy's card names the judge's error and offers to judge again", a
   await page.goto(`/agents/${encodeURIComponent(agent)}`);
   const gate = page.getByRole("region", { name: "Promotion gate" });
   await expect(gate).toContainText(/The provider answered 401.*Review about/);
+  await expect(gate.getByRole("table", { name: "Evidence" }).getByRole("cell").last()).toHaveText("8");
   await checkScreen(page, "gate-judge-is-down");
   scenario.answer = scoreAsAsked;
   await gate.getByRole("button", { name: "Judge what is missing" }).click();

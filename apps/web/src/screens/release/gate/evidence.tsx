@@ -9,6 +9,12 @@ import { TextLink } from "@/ui/text-link";
 import { Muted, Time } from "@/ui/values";
 import { formatScoreCount } from "./score-count.ts";
 
+function countUnjudged(policy: PolicyFacts): number {
+  // A risk policy counts the version's own in its sample, along with those that still wait.
+  const inSample = isRiskPolicy(policy) ? (policy.risk?.whole.counts.unjudged ?? 0) - policy.awaiting_judgment : 0;
+  return Math.max(0, inSample) + policy.untested + policy.retrying + policy.unjudged_always + policy.unjudged_sampled;
+}
+
 /** What each block policy that covers the agent has to go on. */
 export function Evidence({ facts }: { facts: GateFacts }): ReactNode {
   const { agent, version, settings, policies, cutoff } = facts;
@@ -39,11 +45,7 @@ export function Evidence({ facts }: { facts: GateFacts }): ReactNode {
     countColumn("Waiting", (policy) => policy.never_sampled + policy.awaiting_sweep + policy.awaiting_judgment, {
       hideBelow: "sm",
     }),
-    countColumn(
-      "Unjudged",
-      (policy) => policy.untested + policy.retrying + policy.unjudged_always + policy.unjudged_sampled,
-      { hideBelow: "sm" },
-    ),
+    countColumn("Unjudged", countUnjudged, { hideBelow: "sm" }),
   ];
   return (
     <div className="border-t">
