@@ -127,3 +127,17 @@ test("a few reviews of stored runs come before asking for new ones", () => {
   };
   expect(planSteps(risk, decideRisk(risk))).toEqual([{ action: "review", runs: expect.any(Number) }]);
 });
+
+test.each(["flagged", "unjudged"])("a plan asks for no review of %s runs that were erased", (kind) => {
+  const counts = { ...NO_COUNTS, runs: 200, [kind]: 3 };
+  const actionsFor = (erased) => {
+    const risk = {
+      ...{ at_most: 0.05, confidence: 0.95, basis: "judged", is_judge: true, is_cut: false, cost_usd: null },
+      ...{ strata: [{ rate: 1, executions: 200 }], rate: 1, recent: [], judge_errors: [] },
+      whole: { counts, erased: { flagged: 0, unjudged: 0, [kind]: erased } },
+    };
+    return planSteps(risk, decideRisk(risk)).map(({ action }) => action);
+  };
+  expect(actionsFor(0)).toEqual(["review"]);
+  expect(actionsFor(3)[0]).toBe("send");
+});

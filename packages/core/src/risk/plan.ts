@@ -3,7 +3,7 @@ import { z } from "zod";
 import { sum } from "../statistics/sum.ts";
 import { executionsIn } from "./choose-sample.ts";
 import { boundAbove, boundBelow, type RiskDecision } from "./decide-risk.ts";
-import { type Counts, NO_LABELS, openFlagsOf, type RiskFacts, type Stretch } from "./facts.ts";
+import { type Counts, NO_LABELS, NONE_ERASED, openFlagsOf, type RiskFacts, type Stretch } from "./facts.ts";
 import { mostRunsFor } from "./limit.ts";
 
 export const stepSchema = z.object({
@@ -77,19 +77,27 @@ function confirmedShare({ risk, decision }: Outlook): number {
 
 /** The counts once the sample holds `runs` and lacks none, if the new ones are like the others. */
 function grown({ risk, decision, hope }: Outlook, runs: number): Counts {
-  const { counts } = decision.stretch;
+  const { counts, erased = NONE_ERASED } = decision.stretch;
   const seen = counts.runs - counts.unsampled;
   const more = (events: number): number => Math.round(expectedRate(events, seen, hope) * (runs - seen));
-  const unjudged = counts.unjudged + more(counts.unjudged + counts.filled);
+  const unjudged = counts.unjudged + more(counts.unjudged - erased.unjudged + counts.filled);
   const highestRate = risk.strata.at(-1)?.rate ?? 1;
   const thinned = runs * risk.rate < counts.runs * highestRate ? counts.thinned : 0;
   return { ...counts, runs, unsampled: 0, thinned, flagged: counts.flagged + more(counts.flagged), unjudged };
 }
 
-/** The counts after so many reviews, the unscored runs first. A rule's flags are not worth a look. */
+/** The runs that people can be shown. A rule's flags are not worth a look. */
+function openOf({ risk, decision }: Outlook, counts: Counts): { unjudged: number; flagged: number } {
+  const { erased = NONE_ERASED } = decision.stretch;
+  const flagged = risk.is_judge ? openFlagsOf(counts) - erased.flagged : 0;
+  return { unjudged: counts.unjudged - erased.unjudged, flagged };
+}
+
+/** The counts after so many reviews, the unscored runs first. */
 function reviewed(outlook: Outlook, counts: Counts, reviews: number): Counts {
-  const filled = Math.min(reviews, counts.unjudged);
-  const flags = Math.min(reviews - filled, openFlagsOf(counts));
+  const open = openOf(outlook, counts);
+  const filled = Math.min(reviews, open.unjudged);
+  const flags = Math.min(reviews - filled, open.flagged);
   const confirmed = Math.round(flags * confirmedShare(outlook));
   return {
     ...counts,
@@ -103,8 +111,7 @@ function reviewed(outlook: Outlook, counts: Counts, reviews: number): Counts {
 function planScores(outlook: Outlook, withReviews: boolean): Step[] {
   const { risk, decision } = outlook;
   const { counts, labels } = decision.stretch;
-  const reviewable = (some: Counts): number =>
-    withReviews ? some.unjudged + (risk.is_judge ? openFlagsOf(some) : 0) : 0;
+  const reviewable = (some: Counts): number => (withReviews ? sum(Object.values(openOf(outlook, some))) : 0);
   const isEnough = (some: Counts, reviews: number): boolean =>
     decides(outlook, { counts: reviewed(outlook, some, reviews), labels });
   const reviewsFor = (some: Counts): Step[] => {
