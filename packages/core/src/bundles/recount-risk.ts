@@ -66,12 +66,17 @@ function strataOf(batch: Batch, evaluator: BundledEvaluator, agent: string): Hou
   if (decisions.every(({ version }) => version !== evaluator.version))
     return [{ hour, rate: 0, executions: batch.executions.length }];
   const decide = deciderOf(batch, evaluator, evaluator.version, agent);
-  return batch.executions.flatMap((execution) => {
-    const ways = decide(execution).flatMap((one) => (one.kind === "filtered" ? [] : one));
+  // The id only decides who is drawn within a stratum, so one execution speaks for all that are alike.
+  const alike = Map.groupBy(batch.executions, ({ outcome, tags }) => JSON.stringify([outcome, tags]));
+  return [...alike.values()].flatMap((same) => {
+    const ways = same
+      .slice(0, 1)
+      .flatMap(decide)
+      .flatMap((one) => (one.kind === "filtered" ? [] : one));
     const widest = widestOf(
       ways.map(({ kind, rate }) => ({ kind: kind === "always" ? kind : "sampled", rate }) as const),
     );
     const isAlways = widest?.kind === "always";
-    return widest ? { hour, rate: isAlways ? 1 : widest.rate, isAlways, executions: 1 } : [];
+    return widest ? { hour, rate: isAlways ? 1 : widest.rate, isAlways, executions: same.length } : [];
   });
 }

@@ -108,7 +108,7 @@ function recountPolicy(
   settle("awaiting_judgment", queued.length, isWhole);
   if (policy.risk && spansEvidence)
     recounted.risk = recountRisk(policy.risk, { policy, rule, evaluator, measure }, facts, evidence);
-  else if (policy.risk) takeOnTrust("risk");
+  else if (policy.risk) takeOnTrust("the counts that its bounds come from");
   return { ...recounted, being_applied: evaluator.being_applied };
 }
 
