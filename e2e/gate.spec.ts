@@ -133,7 +133,7 @@ test("a reviewer takes a version from unproven to a pass using only what the gat
   await expect(page.getByRole("main")).not.toContainText(/flag/i);
   await checkScreen(page, "review-for-a-gate");
   const statements = new Set<string>();
-  while ((await statement.innerText()).includes("between")) {
+  while ((await statement.innerText()).includes("% to ")) {
     const [shown = "", order] = /order (\d+)\?/.exec(await run.innerText()) ?? [];
     expect(Number(order) % 8, "only flagged runs come").toBe(0);
     statements.add(await statement.innerText());

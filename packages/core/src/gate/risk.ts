@@ -78,7 +78,7 @@ export function describeBounds(risk: RiskFacts, decision: RiskDecision, version:
   const breach = { ...condition, params: { ...condition.params, over: null } };
   const bounds = { low, high, confidence, version, condition: breach, latest, unchecked };
   return sentences(
-    stretch.counts.runs === 0 && high === 1
+    stretch.counts.runs === unknownOf(stretch.counts) && high === 1 && low === 0
       ? phrase("risk.nothing_known", { version })
       : phrase(`risk.${at_most === null ? "pass" : verdict}`, bounds),
     at_most !== null && phrase("risk.limit", { at_most }),

@@ -42,7 +42,7 @@ export const RISK = {
 
   "risk.pass": (p: Bounds) => claim(p, `at most ${up(p.high)}`),
   "risk.fail": (p: Bounds) => claim(p, `at least ${down(p.low)}`),
-  "risk.inconclusive": (p: Bounds) => claim(p, `between ${down(p.low)} and ${up(p.high)}`),
+  "risk.inconclusive": (p: Bounds) => claim(p, `${down(p.low)} to ${up(p.high)}`),
   "risk.nothing_known": t`No fair sample of ${"version"}'s runs has been judged yet.`,
   "risk.limit": t`The limit is ${share("at_most")}.`,
   "risk.over_limit": (p: { low: number; at_most: number }) =>

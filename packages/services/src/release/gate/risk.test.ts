@@ -75,12 +75,15 @@ test("unknown runs count against a pass and never towards a failure, and a conve
   const org = await orgWith([rules({ rate: 1 })], [onRule()]);
   await org.judged([
     ...make("murky", 200, undefined, (i) => (i % 2 ? {} : { tool_calls: undefined })),
+    ...make("blank", 3, undefined, () => ({ tool_calls: undefined })),
     ...make("hazy", 300, undefined, (i) => (i === 9 ? { tool_calls: undefined } : {})),
     ...make("chatty", 200, undefined, (i) => ({ conversation_id: `talk-${i % 5}` })),
     ...make("tried", 200, undefined, (i) => ({ case_id: `case-${i % 7}` })),
   ]);
   expect(await org.risk("murky")).toMatchObject({ verdict: "inconclusive", unknown: 100, low: 0 });
   expect(await org.gate("hazy")).toMatchObject({ verdict: "pass", waivers: [], risks: [{ unknown: 1 }] });
+  expect((await org.risk("murky")).message).toMatch(/good is false in 0% to \d+% of murky's runs/);
+  expect((await org.risk("blank")).message).toContain("No fair sample of blank's runs has been judged yet.");
   expect([(await org.risk("chatty")).runs, (await org.risk("tried")).runs]).toEqual([5, 7]);
   for (const version of ["murky", "chatty"]) await expectBundleToAgree(org, version);
 
