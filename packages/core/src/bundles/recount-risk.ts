@@ -1,6 +1,6 @@
-import type { Measure, Scores } from "../evaluators/measure.ts";
+import type { Measure } from "../evaluators/measure.ts";
 import type { GateFacts, PolicyFacts } from "../gate/facts.ts";
-import { isBreach, type PolicyRule } from "../policies/policy.ts";
+import { breachTestOf, type PolicyRule } from "../policies/policy.ts";
 import { chooseSample, firstWholeHour, type HourlyStratum } from "../risk/choose-sample.ts";
 import { countRuns, countWhole, type SampledRun, takeSamples } from "../risk/count-runs.ts";
 import { NO_LABELS, type RiskFacts } from "../risk/facts.ts";
@@ -27,10 +27,7 @@ export function recountRisk(stated: RiskFacts, tested: Tested, facts: GateFacts,
     .flatMap((batch) => strataOf(batch, evaluator, facts.agent));
   const choice = chooseSample(hourly, since, mostRunsFor(at_most));
 
-  const breaches = (scores: Scores | null): boolean | null => {
-    const score = scores?.[measure.name] ?? null;
-    return score === null ? null : isBreach(rule, measure, score);
-  };
+  const breaches = breachTestOf(tested);
   const runs = joinJudgments(evidence, evaluator.name)
     .filter(({ batch }) => isInScope(batch, choice.from) && Date.parse(batch.received_at) <= until)
     .flatMap(({ groups, judgments }): SampledRun[] => {
@@ -38,7 +35,14 @@ export function recountRisk(stated: RiskFacts, tested: Tested, facts: GateFacts,
       if (judgment?.entry_path !== "always" && judgment?.entry_path !== "sampled") return [];
       const { entry_path, rate, sample_value, scores, label_scores } = judgment;
       const chance = { isAlways: entry_path === "always", rate: rate ?? 0, value: sample_value ?? 1 };
-      return [{ ...chance, groups, isFlagged: breaches(scores), isBad: breaches(label_scores) }];
+      return [
+        {
+          ...chance,
+          groups,
+          isFlagged: breaches(scores?.[measure.name]),
+          isBad: breaches(label_scores?.[measure.name]),
+        },
+      ];
     })
     .reverse();
   const { is_cut, whole, recent } = takeSamples(runs, choice, at_most);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { decideRisk, type RiskDecision, ROUTES } from "../risk/decide-risk.ts";
 import { breachesOf, NONE_ERASED, type RiskFacts, unknownOf } from "../risk/facts.ts";
+import { describeJudgeErrors } from "../risk/judge-errors.ts";
 import { basisSchema } from "../risk/limit.ts";
 import { planSteps, type Step, stepSchema } from "../risk/plan.ts";
 import { type Phrase, phrase, phraseOf, sentences, worded, wordingField } from "../wording/phrase.ts";
@@ -102,15 +103,9 @@ function groundsOf(risk: RiskFacts, decision: RiskDecision, route: RiskReport["r
     thinned > 0 && !risk.is_cut && phrase("risk.thinned", { runs: thinned }),
     luck > 0 && phrase("risk.luck", { runs: luck }),
     own > 0 && phrase("risk.own_labels", { runs: own, bad: Math.round(labels?.bad ?? 0) }),
-    errors && !isMeasured && phrase("risk.unmeasured"),
-    isMeasured &&
-      (route !== "own_labels" || decision.verdict === "inconclusive") &&
-      phrase("risk.judge", {
-        bad: errors.bad_labels,
-        good: errors.good_labels,
-        catches: errors.catches,
-        ...errors.false_alarms,
-      }),
+    errors &&
+      (!isMeasured || route !== "own_labels" || decision.verdict === "inconclusive") &&
+      describeJudgeErrors(errors),
     errors?.source === "dropped" && phrase("risk.dropped"),
   ].filter((ground) => !!ground);
 }

@@ -109,3 +109,14 @@ export function isBreach(rule: PolicyRule, measure: Measure, score: Score): bool
       return value !== threshold;
   }
 }
+
+/** Gives whether a score or a label is a breach, or null where there is none. */
+export function breachTestOf({
+  rule,
+  measure,
+}: {
+  rule: PolicyRule;
+  measure: Measure;
+}): (score: Score | null | undefined) => boolean | null {
+  return (score) => (score === null || score === undefined ? null : isBreach(rule, measure, score));
+}

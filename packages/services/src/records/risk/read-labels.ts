@@ -1,5 +1,6 @@
 import { sampleOf } from "@crivo/core/calibration/weigh-labels";
 import { readScore, type Score } from "@crivo/core/evaluators/measure";
+import { breachTestOf } from "@crivo/core/policies/policy";
 import { countVerdicts } from "@crivo/core/risk/count-labels";
 import type { KnownLabel } from "@crivo/core/risk/draw-labels";
 import type { LabelledVerdicts } from "@crivo/core/risk/facts";
@@ -8,7 +9,7 @@ import type { Transaction } from "#platform/database/connect";
 import { sql } from "#platform/database/sql";
 import { finishedOf, type LabelCase, readAllCases } from "#records/calibration/load-cases";
 import { type WeighedCase, weighCases } from "#records/calibration/weigh-cases";
-import { breachTestOf, type RiskSubject } from "./read-sample.ts";
+import type { RiskSubject } from "./read-sample.ts";
 
 export type StoredLabel = KnownLabel;
 

@@ -1,5 +1,5 @@
-import { type Measure, type Score, storedScoreSchema } from "@crivo/core/evaluators/measure";
-import { isBreach, type PolicyRule } from "@crivo/core/policies/policy";
+import { type Measure, storedScoreSchema } from "@crivo/core/evaluators/measure";
+import { breachTestOf, type PolicyRule } from "@crivo/core/policies/policy";
 import { chooseSample, firstWholeHour, type HourlyStratum, type SampleChoice } from "@crivo/core/risk/choose-sample";
 import { type SampledRun, type Samples, takeSamples } from "@crivo/core/risk/count-runs";
 import { mostRunsFor, stretchesFor } from "@crivo/core/risk/limit";
@@ -39,10 +39,6 @@ function isOf({ agentId, agentVersionId, environments }: RiskSubject): Sql {
     agentVersionId ? sql`x.agent_version_id = ${agentVersionId}::uuid` : sql`x.agent_version_id IS NULL`,
     environments && sql`x.environment = ANY(${environments}::text[])`,
   );
-}
-
-export function breachTestOf({ rule, measure }: RiskSubject): (score: Score | null | undefined) => boolean | null {
-  return (score) => (score === null || score === undefined ? null : isBreach(rule, measure, score));
 }
 
 /** A fair sample of the version's newest runs, and its latest stretches. It reads a bounded number of rows. */
