@@ -19,6 +19,8 @@ export type Span = {
   events: SpanEvent[];
   /** How many the sender's own limits cut. */
   dropped_attributes: number;
+  /** The name of the instrumentation that made it. Spans that format 1 stored have none. */
+  scope?: string;
   resource: Attributes;
 };
 

@@ -17,6 +17,8 @@ export type DecodedExport = {
 
 export const MAX_SPANS_PER_REQUEST = 100_000;
 
+/** It is stored with every span of its group. */
+const MAX_SCOPE_CHARS = 100;
 const FLAG_KNOWS_REMOTE = 0x100n;
 const FLAG_REMOTE = 0x200n;
 const INCOMING_KINDS = new Set<unknown>([2, 5, "SPAN_KIND_SERVER", "SPAN_KIND_CONSUMER"]);
@@ -33,13 +35,13 @@ export function decodeExport(body: Uint8Array, encoding: Encoding): DecodedExpor
   let count = 0;
   for (const group of messagesAt(request.resourceSpans, "resourceSpans")) {
     const resource = readAttributes(messageAt(group.resource, "resource").attributes);
-    for (const raw of messagesAt(group.scopeSpans, "scopeSpans").flatMap(({ spans }) => messagesAt(spans, "spans"))) {
+    for (const { raw, scope } of messagesAt(group.scopeSpans, "scopeSpans").flatMap(withScope)) {
       if (++count > MAX_SPANS_PER_REQUEST)
         throw new ExportTooLarge(`The request holds more than ${MAX_SPANS_PER_REQUEST} spans. Send smaller batches.`);
       try {
         const traceId = readId(raw.traceId, "traceId", 16) ?? missing("traceId");
         const spans = decoded.traces.get(traceId) ?? [];
-        spans.push(readSpan(raw, resource));
+        spans.push(readSpan(raw, scope, resource));
         decoded.traces.set(traceId, spans);
       } catch (error) {
         if (!(error instanceof UnreadableExport)) throw error;
@@ -64,7 +66,12 @@ function decodeJson(body: Uint8Array): unknown {
   }
 }
 
-function readSpan(raw: Record<string, unknown>, resource: Attributes): Span {
+function withScope(group: Record<string, unknown>): { raw: Record<string, unknown>; scope?: string }[] {
+  const scope = textAt(messageAt(group.scope, "scope").name, "A scope's name").slice(0, MAX_SCOPE_CHARS) || undefined;
+  return messagesAt(group.spans, "spans").map((raw) => ({ raw, scope }));
+}
+
+function readSpan(raw: Record<string, unknown>, scope: string | undefined, resource: Attributes): Span {
   const status = messageAt(raw.status, "status");
   const parentId = readId(raw.parentSpanId, "parentSpanId", 8);
   const flags = integerAt(raw.flags, "flags");
@@ -85,6 +92,7 @@ function readSpan(raw: Record<string, unknown>, resource: Attributes): Span {
       attributes: readAttributes(event.attributes),
     })),
     dropped_attributes: Number(BigInt.asUintN(32, integerAt(raw.droppedAttributesCount, "droppedAttributesCount"))),
+    scope,
     resource,
   };
 }

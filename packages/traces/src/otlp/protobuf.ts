@@ -18,6 +18,7 @@ type MessageType =
   | "ResourceSpans"
   | "Resource"
   | "ScopeSpans"
+  | "Scope"
   | "Span"
   | "Event"
   | "Status"
@@ -32,7 +33,8 @@ const MESSAGES: Record<MessageType, Record<number, Field>> = {
   Request: { 1: ["resourceSpans", "ResourceSpans", "repeated"] },
   ResourceSpans: { 1: ["resource", "Resource"], 2: ["scopeSpans", "ScopeSpans", "repeated"] },
   Resource: { 1: ["attributes", "KeyValue", "repeated"] },
-  ScopeSpans: { 2: ["spans", "Span", "repeated"] },
+  ScopeSpans: { 1: ["scope", "Scope"], 2: ["spans", "Span", "repeated"] },
+  Scope: { 1: ["name", "string"] },
   Span: {
     1: ["traceId", "id"],
     2: ["spanId", "id"],
