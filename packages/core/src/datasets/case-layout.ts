@@ -2,6 +2,7 @@ import { MAX_EXECUTION_BYTES } from "../executions/execution.ts";
 import type { Layout } from "../files/layout.ts";
 
 export const CASE_LAYOUT: Layout = {
+  kind: "cases",
   listKey: "cases",
   keyFields: ["id", "user_goal"],
   // The largest execution must fit when it is made into a case, with its split and tool lists.

@@ -3,6 +3,7 @@ import type { Layout } from "../files/layout.ts";
 
 export const RUN_LAYOUT: Layout = {
   ...EXECUTION_LAYOUT,
+  kind: "runs",
   listKey: "runs",
   keyFields: ["case_id"],
   columns: {

@@ -2,6 +2,7 @@ import { MAX_EXECUTION_BYTES } from "../executions/execution.ts";
 import type { Layout } from "./layout.ts";
 
 export const EXECUTION_LAYOUT: Layout = {
+  kind: "executions",
   listKey: "executions",
   keyFields: ["id", "agent"],
   maxRecordBytes: MAX_EXECUTION_BYTES,

@@ -22,8 +22,12 @@ export type CellType =
   /** A JSON object or list if the cell holds one, otherwise text. */
   | "text_or_json";
 
+export type RecordKind = "executions" | "runs" | "cases" | "labels";
+
 /** What the reader must know of one kind of record. */
 export type Layout = {
+  /** What other tools' files are translated to. Left out, as when the user maps columns, no file is translated. */
+  kind?: RecordKind;
   /** The key under which a JSON object may hold the list, as in `{"executions": [...]}`. */
   listKey: string;
   /** Fields that every record has. They tell a CSV's header from titles above it, and a record from a wrapper. */

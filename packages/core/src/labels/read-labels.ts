@@ -6,6 +6,7 @@ import { type NewLabel, newLabelSchema } from "./label.ts";
 import { findOtherCells, type OtherCell } from "./naming-columns.ts";
 
 const LABEL_LAYOUT: Layout = {
+  kind: "labels",
   listKey: "labels",
   keyFields: ["execution_id", "value"],
   columns: {

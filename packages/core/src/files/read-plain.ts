@@ -1,0 +1,38 @@
+import { decodeText } from "./decode-text.ts";
+import type { FileRecord, Layout } from "./layout.ts";
+import { HEAD_SIZE, type OpenFile } from "./open-file.ts";
+import { readCsv } from "./read-csv.ts";
+import { readJson } from "./read-json.ts";
+import { readJsonLines } from "./read-json-lines.ts";
+
+/** A file's records as they are written, whichever tool wrote them. Throws `UnreadableFileError`. */
+export async function* readPlain({ bytes, name }: OpenFile, layout: Layout): AsyncGenerator<FileRecord> {
+  const chunks = decodeText(bytes);
+  let head = "";
+  while (head.length < HEAD_SIZE) {
+    const next = await chunks.next();
+    if (next.done) break;
+    head += next.value;
+  }
+  const text = prepend(head, chunks);
+  const start = head.trimStart();
+
+  if (isCsv(start, name)) yield* readCsv(text, head, layout);
+  else yield* isJsonLines(start, name, layout) ? readJsonLines(text, layout) : readJson(text, layout);
+}
+
+export function isCsv(start: string, fileName: string): boolean {
+  return /\.[ct]sv$/i.test(fileName) || !(/\.(jsonl?|ndjson)$/i.test(fileName) || /^([[{]|$)/.test(start));
+}
+
+/** Both readers take well-formed JSON Lines; only the one for lines can go on after a broken record. */
+function isJsonLines(start: string, fileName: string, { listKey }: Layout): boolean {
+  const firstKey = /^\{\s*"([^"]*)"/.exec(start)?.[1];
+  if (firstKey === listKey || /^(\[|\{ *\n)/.test(start)) return false;
+  return /\.(jsonl|ndjson)$/i.test(fileName) || /^\{.*\} *\n+\{/.test(start);
+}
+
+async function* prepend(head: string, rest: AsyncIterable<string>): AsyncGenerator<string> {
+  yield head;
+  yield* rest;
+}
