@@ -17,6 +17,8 @@ export type Span = {
   error: string | null;
   attributes: Attributes;
   events: SpanEvent[];
+  /** How many of its events came as log records, once those are joined. */
+  logged?: number;
   /** How many the sender's own limits cut. */
   dropped_attributes: number;
   /** The name of the instrumentation that made it. Spans that format 1 stored have none. */

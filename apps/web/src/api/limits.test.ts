@@ -20,8 +20,8 @@ import { createDataset } from "@crivo/services/quality/datasets/save-dataset";
 import { MAX_LABELS_PER_FILE } from "@crivo/services/quality/labels/import-labels";
 import { runs } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
-import { MAX_SPANS_PER_REQUEST } from "@crivo/traces/otlp/decode-export";
 import { MAX_MESSAGES } from "@crivo/traces/otlp/protobuf";
+import { MAX_ITEMS_PER_REQUEST } from "@crivo/traces/otlp/read-request";
 import { MAX_VALUE_DEPTH } from "@crivo/traces/otlp/read-values";
 import { exportOf, newTraceId, span } from "@crivo/traces/testing/spans";
 import { expect, test } from "vitest";
@@ -68,7 +68,7 @@ test("the manual's table states the code's limits", () => {
     "A reason": reasonSchema.maxLength,
     "Rows in a page": MAX_PAGE_SIZE,
     "An OTLP body, before and after decompression": MAX_REQUEST_BYTES,
-    "Spans in an OTLP request": MAX_SPANS_PER_REQUEST,
+    "Spans in an OTLP request": MAX_ITEMS_PER_REQUEST,
     "Protobuf messages in an OTLP request": MAX_MESSAGES,
     "Nesting of a span's attribute": MAX_VALUE_DEPTH,
     "An answer from a judge, a link or a webhook": MAX_RESPONSE_BYTES,

@@ -6,8 +6,8 @@ import { onBehalfOf } from "@crivo/services/platform/database/share-connections"
 import { RateLimitError, ServiceError, serviceError } from "@crivo/services/platform/errors";
 import { authorize } from "@crivo/services/platform/use-cases/actor";
 import type { Services } from "@crivo/services/platform/use-cases/context";
-import type { Encoding } from "@crivo/traces/otlp/decode-export";
 import { encodePartialSuccess, encodeStatus } from "@crivo/traces/otlp/protobuf";
+import type { Encoding } from "@crivo/traces/otlp/read-request";
 import type { Context as HttpContext } from "hono";
 import { identifyCaller } from "./identify-caller.ts";
 import { STATUS_OF } from "./problems.ts";

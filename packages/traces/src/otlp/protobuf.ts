@@ -14,7 +14,11 @@ const SCALARS = {
 } satisfies Record<string, [WireType, (reader: BinaryReader) => unknown]>;
 
 type MessageType =
-  | "Request"
+  | "Traces"
+  | "Logs"
+  | "ResourceLogs"
+  | "ScopeLogs"
+  | "LogRecord"
   | "ResourceSpans"
   | "Resource"
   | "ScopeSpans"
@@ -30,7 +34,20 @@ type Field = [name: string, type: MessageType | keyof typeof SCALARS, repeated?:
 
 /** The fields of opentelemetry-proto that Crivo reads, by number. */
 const MESSAGES: Record<MessageType, Record<number, Field>> = {
-  Request: { 1: ["resourceSpans", "ResourceSpans", "repeated"] },
+  Logs: { 1: ["resourceLogs", "ResourceLogs", "repeated"] },
+  ResourceLogs: { 1: ["resource", "Resource"], 2: ["scopeLogs", "ScopeLogs", "repeated"] },
+  ScopeLogs: { 1: ["scope", "Scope"], 2: ["logRecords", "LogRecord", "repeated"] },
+  LogRecord: {
+    1: ["timeUnixNano", "fixed64"],
+    5: ["body", "AnyValue"],
+    6: ["attributes", "KeyValue", "repeated"],
+    7: ["droppedAttributesCount", "uint32"],
+    9: ["traceId", "id"],
+    10: ["spanId", "id"],
+    11: ["observedTimeUnixNano", "fixed64"],
+    12: ["eventName", "string"],
+  },
+  Traces: { 1: ["resourceSpans", "ResourceSpans", "repeated"] },
   ResourceSpans: { 1: ["resource", "Resource"], 2: ["scopeSpans", "ScopeSpans", "repeated"] },
   Resource: { 1: ["attributes", "KeyValue", "repeated"] },
   ScopeSpans: { 1: ["scope", "Scope"], 2: ["spans", "Span", "repeated"] },
@@ -70,7 +87,7 @@ const MAX_MESSAGE_DEPTH = 200;
 export const MAX_MESSAGES = 4_000_000;
 
 /** Gives the request in the shape of OTLP's JSON, so that one reader serves both encodings. */
-export function decodeProtobuf(body: Uint8Array): unknown {
+export function decodeProtobuf(body: Uint8Array, request: "Traces" | "Logs"): unknown {
   const reader = new BinaryReader(body);
   let messages = 0;
 
@@ -99,16 +116,17 @@ export function decodeProtobuf(body: Uint8Array): unknown {
   }
 
   try {
-    return readMessage("Request", body.length, 0);
+    return readMessage(request, body.length, 0);
   } catch (error) {
     if (error instanceof ExportTooLarge) throw error;
     throw new UnreadableExport(`The body is not an OTLP request in protobuf: ${(error as Error).message}.`);
   }
 }
 
-export function encodePartialSuccess(rejectedSpans: number, message: string): Uint8Array<ArrayBuffer> {
+/** The answers of all signals number their fields alike. */
+export function encodePartialSuccess(rejected: number, message: string): Uint8Array<ArrayBuffer> {
   const writer = new BinaryWriter().tag(1, WireType.LengthDelimited).fork();
-  writer.tag(1, WireType.Varint).int64(rejectedSpans).tag(2, WireType.LengthDelimited).string(message);
+  writer.tag(1, WireType.Varint).int64(rejected).tag(2, WireType.LengthDelimited).string(message);
   return writer.join().finish();
 }
 

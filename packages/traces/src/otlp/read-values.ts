@@ -4,7 +4,7 @@ import { UnreadableExport } from "./errors.ts";
 
 export const MAX_VALUE_DEPTH = 32;
 
-type Message = Record<string, unknown>;
+export type Message = Record<string, unknown>;
 
 /** A field at its default may be absent or null. */
 export function messageAt(value: unknown, field: string): Message {
@@ -35,6 +35,28 @@ export function integerAt(value: unknown, field: string): bigint {
   throw new UnreadableExport(`${field} must be a whole number.`);
 }
 
+/** OTLP asks for hex, and protobuf's own JSON writers give base64. Their lengths differ, so neither is a guess. */
+export function readId(value: unknown, field: string, bytes: number): string | null {
+  const text = textAt(value, field);
+  if (text === "") return null;
+  const isHex = /^[\da-f]*$/i.test(text);
+  const hex = isHex ? text.toLowerCase() : /^[\w+/-]+={0,2}$/.test(text) && Buffer.from(text, "base64").toString("hex");
+  if (!hex || hex.length !== bytes * 2)
+    throw new UnreadableExport(`${field} must be ${bytes} bytes, in hex or base64.`);
+  return /^0+$/.test(hex) ? null : hex;
+}
+
+/** In microseconds. */
+export function readTime(value: unknown, field: string): number {
+  const nanoseconds = integerAt(value, field);
+  if (nanoseconds < 0n || nanoseconds >= 2n ** 64n) throw new UnreadableExport(`${field} is out of range.`);
+  return Number(nanoseconds / 1000n);
+}
+
+export function readDroppedCount({ droppedAttributesCount }: Message): number {
+  return Number(BigInt.asUintN(32, integerAt(droppedAttributesCount, "droppedAttributesCount")));
+}
+
 export function readAttributes(list: unknown, depth: number = 0): Attributes {
   // `fromEntries` defines its keys, so that `__proto__` is a name like any other.
   return Object.fromEntries(
@@ -45,7 +67,7 @@ export function readAttributes(list: unknown, depth: number = 0): Attributes {
   );
 }
 
-function readValue(raw: unknown, depth: number): unknown {
+export function readValue(raw: unknown, depth: number = 0): unknown {
   if (depth > MAX_VALUE_DEPTH)
     throw new UnreadableExport(`An attribute is nested more than ${MAX_VALUE_DEPTH} levels deep.`);
   const value = messageAt(raw, "An attribute's value");

@@ -4,8 +4,9 @@ import { countOf } from "@crivo/core/values/text";
 import { identify } from "@crivo/traces/assembly/identify";
 import { arrangeSpans, isRun } from "@crivo/traces/assembly/tree";
 import { maskSpans } from "@crivo/traces/mask-spans";
-import { type DecodedExport, decodeExport, type Encoding } from "@crivo/traces/otlp/decode-export";
+import { decodeExport } from "@crivo/traces/otlp/decode-export";
 import { ExportTooLarge, UnreadableExport } from "@crivo/traces/otlp/errors";
+import type { Decoded, Encoding } from "@crivo/traces/otlp/read-request";
 import { writePart } from "@crivo/traces/part";
 import { isEntry, type Span } from "@crivo/traces/span";
 import { type BulkTransaction, executeInBulk, linesOf, transactInBulk } from "#platform/database/bulk";
@@ -52,9 +53,10 @@ export async function ingestSpans(ctx: Context, body: Uint8Array, encoding: Enco
 
 function toParts(
   actor: Actor,
-  { traces, rejections }: DecodedExport,
+  { traces, dropped }: Decoded<Span>,
   mask: Masker | null,
 ): { parts: Part[]; contents: string[]; taken: number; rejections: string[] } {
+  const rejections = dropped.map(({ message }) => message);
   const parts: Part[] = [];
   const contents: string[] = [];
   let bytes = 0;
@@ -87,7 +89,7 @@ function toParts(
   return { parts, contents, taken, rejections };
 }
 
-function decode(body: Uint8Array, encoding: Encoding): DecodedExport {
+function decode(body: Uint8Array, encoding: Encoding): Decoded<Span> {
   try {
     return decodeExport(body, encoding);
   } catch (error) {
