@@ -1,5 +1,5 @@
 import { readConversation } from "./conversation.ts";
-import { type Execution, otlpSummarySchema } from "./execution.ts";
+import { type Execution, isLoss, otlpSummarySchema } from "./execution.ts";
 
 /** Senders choose their own words for an outcome, so the usual synonyms count too. */
 const ENDINGS = new Map<string | undefined, "error" | "timeout" | "failure">([
@@ -20,7 +20,7 @@ export function endedWithoutOutput(execution: Partial<Execution>): boolean {
 
   // A wrong answer is a failure too. It may be in the messages, or in a trace that records no content or lost it.
   const trace = otlpSummarySchema.safeParse(execution.otlp).data;
-  if (trace && (!errors?.length || trace.gaps.length > 0)) return false;
+  if (trace && (!errors?.length || trace.gaps.some(isLoss))) return false;
   const last = readConversation(execution)?.findLast(({ role }) => role !== "user");
   return !(last?.role === "assistant" && last.text !== "" && last.tool_calls.length === 0);
 }

@@ -34,12 +34,21 @@ const toolCallSchema = z.looseObject({
 });
 export type ToolCall = z.output<typeof toolCallSchema>;
 
-/** What an execution that was made from spans is known to lack. */
-const traceGapSchema = z.enum(["root_missing", "spans_missing", "attributes_dropped", "too_large"]);
-export type TraceGap = z.output<typeof traceGapSchema>;
+/** What a trace lost on its way, which may be anything. */
+const TRACE_LOSSES = ["root_missing", "spans_missing", "attributes_dropped", "too_large"] as const;
 
-/** The field `otlp` of such an execution. */
-export const otlpSummarySchema = z.object({ spans: z.int(), gaps: z.array(traceGapSchema) });
+/** What an execution that was made from spans is known to lack. */
+export const TRACE_GAPS = [...TRACE_LOSSES, "input_missing", "output_missing", "calls_unknown"] as const;
+export type TraceGap = (typeof TRACE_GAPS)[number];
+
+export const isLoss = (gap: TraceGap): gap is (typeof TRACE_LOSSES)[number] => TRACE_LOSSES.some((one) => one === gap);
+
+/** The field `otlp` of such an execution. Those of format 1 name no sender. */
+export const otlpSummarySchema = z.object({
+  spans: z.int(),
+  gaps: z.array(z.enum(TRACE_GAPS)),
+  sender: z.string().optional(),
+});
 
 const timestamp = z.iso
   .datetime({ offset: true, error: hint("issue.time") })

@@ -1,5 +1,5 @@
 import { readTranscript, type Transcript, type Turn } from "./conversation.ts";
-import { type Execution, otlpSummarySchema, type ToolCall } from "./execution.ts";
+import { type Execution, isLoss, otlpSummarySchema, type ToolCall } from "./execution.ts";
 import { gapOf, hidesCalls, keepFirstGaps, type TrajectoryGap } from "./trajectory-gap.ts";
 
 /** The calls that were recognised. They are the whole trajectory only if there are no gaps. */
@@ -27,7 +27,10 @@ export function readTrajectory(execution: Recorded, transcript?: Transcript): Tr
 function findCalls(execution: Recorded, transcript: Transcript | undefined): Trajectory {
   const { tool_calls: listed, trajectory_gaps: stated = [], messages } = execution;
   const trace = execution.otlp === undefined ? undefined : otlpSummarySchema.safeParse(execution.otlp).data;
-  const known = [...stated, ...(trace?.gaps ?? []).map((gap) => gapOf("trace_incomplete", `gap.${gap}`))];
+  const known = [
+    ...stated,
+    ...(trace?.gaps ?? []).filter(isLoss).map((gap) => gapOf("trace_incomplete", `gap.${gap}`)),
+  ];
 
   // A trace's messages are its last prompt, which may hold earlier runs' calls and lack this one's.
   if (trace || !messages || listed?.length) {

@@ -17,7 +17,7 @@ function assemble(spans, resource = undefined) {
   const { traces } = decodeExport(Buffer.from(JSON.stringify(exportOf(ID, spans, resource))), "json");
   const nodes = arrangeSpans(readPart(writePart(traces.get(ID))));
   const assembled = assembleExecution(ID, nodes, { judgeOpening: "You judge", price: () => undefined });
-  return assembled && parseJson(assembled.content);
+  return assembled.skipped ?? parseJson(assembled.content);
 }
 
 const asks = (...calls) => ({
@@ -90,7 +90,7 @@ test("OpenInference's agents, retrievers and failed tools are read, and its eval
 test("what was not recorded is unknown, and what was empty is empty", () => {
   const bare = assemble([span(1, 0, { "gen_ai.operation.name": "chat" }, { droppedAttributesCount: 3 })]);
   for (const field of ["input", "output", "messages", "tool_calls", "usage"]) expect(bare).not.toHaveProperty(field);
-  expect(bare.otlp.gaps).toEqual(["attributes_dropped"]);
+  expect(bare.otlp.gaps).toEqual(["attributes_dropped", "input_missing", "output_missing", "calls_unknown"]);
   expect(assemble([span(1, 0, chat(""))])).toMatchObject({ output: "", tool_calls: [] });
   expect(
     assemble([span(1, 0, { "openinference.span.kind": "LLM", "output.value": "__REDACTED__" })]),
@@ -166,7 +166,10 @@ test("order and repeats change nothing", () => {
 });
 
 test("a cycle, and a chain deeper than the stack, are assembled", () => {
-  expect(assemble([span(1, 2, chat("a")), span(2, 1), span(3, 3)]).otlp).toEqual({ spans: 3, gaps: ["root_missing"] });
+  expect(assemble([span(1, 2, chat("a")), span(2, 1), span(3, 3)]).otlp).toMatchObject({
+    spans: 3,
+    gaps: ["root_missing"],
+  });
   const chain = Array.from({ length: 20_000 }, (_, n) => span(n + 1, n, n === 19_999 ? chat("deep") : {}));
   expect(assemble(chain).output).toBe("deep");
 });

@@ -1,14 +1,18 @@
 import { isUnpriced } from "@crivo/core/executions/cost";
+import { endedWithoutOutput } from "@crivo/core/executions/crash";
 import { type Execution, MAX_EXECUTION_BYTES, type TraceGap } from "@crivo/core/executions/execution";
+import { hidesCalls } from "@crivo/core/executions/trajectory-gap";
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
-import { contentOf, errorOf } from "../conventions/read-span.ts";
+import type { SpanNode, Step } from "../senders/sender.ts";
 import { isEntry } from "../span.ts";
 import { type Charge, findCharges, sumUsage } from "./count-usage.ts";
-import { CONVERSATION_ATTRIBUTES, findName, gatherMetadata, identify, toName } from "./identify.ts";
-import { readDialogue, type Step } from "./read-dialogue.ts";
+import { CONVERSATION_ATTRIBUTES, findName, gatherMetadata, identify, nameSender, toName } from "./identify.ts";
+import { readDialogue } from "./read-dialogue.ts";
+import { readEnding } from "./read-ending.ts";
+import { readSteps } from "./read-steps.ts";
 import { readToolCalls } from "./read-tool-calls.ts";
-import { hasEnded, isRun, prune, type SpanNode } from "./tree.ts";
+import { hasEnded, isRun, prune } from "./tree.ts";
 
 export type AssemblyOptions = {
   /** How the system message of Crivo's own judges begins. */
@@ -23,56 +27,68 @@ export type AssemblyOptions = {
 
 export type Assembled = { execution: Execution; content: string };
 
+/** Why a trace is no run of an agent: it has no agent or model span, only embeds text, or is a judge's work. */
+export type Skipped = { skipped: "no_run" | "indexing" | "judging" };
+
 /** The `service.name` under which Crivo's own processes are traced. */
 const OWN_SERVICE = "crivo";
 const LARGE_FIELDS = ["messages", "sources", "metadata", "errors", "tool_calls", "input", "output"] as const;
 
-/** Undefined for a trace that is no run of an agent. The result doesn't depend on the order in which spans came. */
+/** The result doesn't depend on the order in which spans came. */
 export function assembleExecution(
   traceId: string,
   nodes: readonly SpanNode[],
   options: AssemblyOptions,
-): Assembled | undefined {
-  if (!isRun(nodes)) return undefined;
-  // The nodes themselves, since they point to one another.
-  const all = nodes.map((node): Step => Object.assign(node, { content: contentOf(node.span) }));
-  const steps = prune(all, (step) => isJudging(step as Step, options.judgeOpening)) as Step[];
-  const [root] = steps;
+): Assembled | Skipped {
+  if (!isRun(nodes)) return { skipped: isIndexing(nodes) ? "indexing" : "no_run" };
+  const all = readSteps(nodes);
+  const steps = prune(all, (step) => isJudging(step, options.judgeOpening));
   const isModel = ({ kind }: Step): boolean => kind === "model";
-  if (!root || !isRun(steps) || (all.some(isModel) && !steps.some(isModel))) return undefined;
+  if (!isRun(steps) || (all.some(isModel) && !steps.some(isModel))) return { skipped: "judging" };
+
+  const told = { ...readDialogue(steps), ...readToolCalls(steps) };
+  const ending = readEnding(steps, told);
+  if (isIndexing(steps) && ending.outcome === "unknown" && ending.output == null) return { skipped: "indexing" };
 
   const charges = findCharges(steps);
   const usage = sumUsage(charges);
   const cost_usd = charges.length > 0 ? options.price(charges) : undefined;
-  const sources = steps.flatMap(({ content }) => content.sources ?? []);
-  const failures = steps.flatMap(({ span }) => {
-    const message = errorOf(span);
-    return message === undefined ? [] : [{ span_id: span.id, name: span.name, message }];
-  });
+  const sources = steps.flatMap((step) => step.sources ?? []);
+  const failures = steps.flatMap(({ span, error }) =>
+    error === undefined ? [] : [{ span_id: span.id, name: span.name, message: error }],
+  );
   const gaps = findGaps(nodes, options);
   const execution: Execution = {
     id: traceId,
     ...identify(steps),
-    outcome: toName(findName(steps, "crivo.outcome")?.toLowerCase()) ?? (errorOf(root.span) ? "error" : "unknown"),
-    conversation_id: findName(steps, ...CONVERSATION_ATTRIBUTES),
+    outcome: ending.outcome,
+    conversation_id:
+      findName(steps, ...CONVERSATION_ATTRIBUTES) ??
+      toName(steps.find((step) => step.conversation_id)?.conversation_id),
     ...timeOf(steps),
-    ...readDialogue(steps),
-    ...readToolCalls(steps),
+    ...told,
+    ...ending,
     // Tokens are priced at 0 only where a provider's prices say so.
     usage: isUnpriced({ cost_usd, usage }) ? { ...usage, free: true } : usage,
     cost_usd,
     sources: sources.length > 0 ? sources : undefined,
     errors: failures.length > 0 ? failures : undefined,
     metadata: gatherMetadata(steps),
-    otlp: { spans: nodes.length, gaps },
+    otlp: { spans: nodes.length, gaps, sender: nameSender(steps) },
   };
+  gaps.push(...findContentGaps(execution));
   return fitted(options.mask ? maskExecution(options.mask, execution) : execution, gaps);
 }
 
+function isIndexing(nodes: readonly SpanNode[]): boolean {
+  const kinds = new Set(nodes.map(({ kind }) => kind));
+  return kinds.has("embedding") && !kinds.has("model") && !kinds.has("tool") && !kinds.has("retrieval");
+}
+
 /** Only a system message is looked at: what a user writes must not excuse a run from being judged. */
-function isJudging({ kind, span, content }: Step, judgeOpening: string): boolean {
+function isJudging({ kind, span, prompt }: Step, judgeOpening: string): boolean {
   if (kind === "evaluator" || span.resource["service.name"] === OWN_SERVICE) return true;
-  const [first] = content.prompt ?? [];
+  const [first] = prompt ?? [];
   return first?.role === "system" && typeof first.content === "string" && first.content.startsWith(judgeOpening);
 }
 
@@ -82,6 +98,16 @@ function findGaps(nodes: readonly SpanNode[], { isCut }: AssemblyOptions): Trace
     hasOrphans && (hasEnded(nodes) ? "spans_missing" : "root_missing"),
     nodes.some(({ span }) => span.dropped_attributes > 0) && "attributes_dropped",
     isCut && "too_large",
+  ];
+  return gaps.filter((gap) => typeof gap === "string");
+}
+
+/** A crash has no output to record. */
+function findContentGaps(execution: Execution): TraceGap[] {
+  const gaps: (TraceGap | false | undefined)[] = [
+    execution.input == null && "input_missing",
+    execution.output == null && !endedWithoutOutput(execution) && "output_missing",
+    execution.trajectory_gaps?.some(hidesCalls) && "calls_unknown",
   ];
   return gaps.filter((gap) => typeof gap === "string");
 }

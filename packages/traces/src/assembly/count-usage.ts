@@ -1,33 +1,49 @@
 import { moneySchema } from "@crivo/core/values/numbers";
-import { firstText } from "../conventions/attributes.ts";
-import { errorOf, modelOf, type SpanUsage, usageOf } from "../conventions/read-span.ts";
-import { above, type SpanNode } from "./tree.ts";
+import { type Beside, findBeside, type SpanUsage, toUsage } from "../conventions/usage.ts";
+import type { SpanNode, Step } from "../senders/sender.ts";
+import { above } from "./tree.ts";
 
 /** One paid call. `usage` is undefined when it was not recorded; `cost_usd` is what the span itself reported. */
 export type Charge = { model?: string; vendor?: string; usage?: SpanUsage; cost_usd?: string };
 
 /** Outer spans repeat their children's tokens, so a span counts only if nothing below it has any. */
-export function findCharges(nodes: readonly SpanNode[]): Charge[] {
-  const measured = new Set(nodes.filter(({ span }) => usageOf(span)));
-  const repeating = above([...measured]);
+export function findCharges(steps: readonly Step[]): Charge[] {
+  const measured = steps.filter(({ tokens }) => tokens);
+  const aboveModels = above(measured.filter(({ kind }) => kind !== "embedding"));
+  const aboveAny = above(measured);
+  // An embedding writes nothing, so output tokens above one are those of some other call.
+  const repeats = (step: Step): boolean => (step.tokens?.output_tokens ? aboveModels : aboveAny).has(step);
+  const habits = findHabits(measured);
   const charges: Charge[] = [];
   const covered = new Set<SpanNode | undefined>();
-  for (const node of nodes) {
-    if (repeating.has(node)) continue;
-    const { span, kind, parent } = node;
-    const isUnrecordedCall = kind === "model" && !covered.has(parent) && !errorOf(span);
-    if (covered.has(parent) || measured.has(node)) covered.add(node);
-    if (!measured.has(node) && !isUnrecordedCall) continue;
-    const usage = usageOf(span);
-    const cost = firstText(span.attributes, "llm.cost.total", "gen_ai.usage.cost");
+  for (const step of steps) {
+    const { kind, parent, error, tokens, model, vendor, cost_usd } = step;
+    if (repeats(step)) continue;
+    const isUnrecordedCall = kind === "model" && !covered.has(parent) && !error;
+    if (covered.has(parent) || tokens) covered.add(step);
+    if (!tokens && !isUnrecordedCall) continue;
+    const usage = tokens && toUsage(tokens, habits.get(counterOf(step)));
     charges.push({
-      model: modelOf(span),
-      vendor: firstText(span.attributes, "gen_ai.provider.name", "llm.provider", "gen_ai.system", "llm.system"),
+      model,
+      vendor,
       usage: usage && kind === "embedding" ? { ...usage, output_tokens: 0 } : usage,
-      cost_usd: cost === undefined ? undefined : moneySchema.safeParse(cost).data,
+      cost_usd: cost_usd === undefined ? undefined : moneySchema.safeParse(cost_usd).data,
     });
   }
   return charges;
+}
+
+const counterOf = ({ span, kind, model }: Step): string => `${span.scope} ${kind} ${model}`;
+
+/** An instrumentation counts every call to a model alike, though its way may show in only one of them. */
+function findHabits(measured: readonly Step[]): Map<string, Beside> {
+  const habits = new Map<string, Beside>();
+  for (const step of measured) {
+    const seen = habits.get(counterOf(step));
+    const { cache, reasoning } = findBeside(step.tokens ?? {});
+    habits.set(counterOf(step), { cache: cache || !!seen?.cache, reasoning: reasoning || !!seen?.reasoning });
+  }
+  return habits;
 }
 
 /** A sum with an unknown term is unknown. A cache count that is left out is 0. */

@@ -1,6 +1,7 @@
 import { isJsonObject } from "@crivo/core/values/json";
 import { firstText, parsed, under } from "../conventions/attributes.ts";
-import type { SpanNode } from "./tree.ts";
+import { conventionOf, kindOf } from "../conventions/read-span.ts";
+import type { SpanNode } from "../senders/sender.ts";
 
 export type Identity = { agent: string; version?: string; environment?: string };
 
@@ -33,11 +34,15 @@ export function findName(nodes: readonly SpanNode[], ...names: string[]): string
   return undefined;
 }
 
-/** The outermost agent names the run; those that it calls are its steps. */
+/**
+ * The outermost agent names the run; those that it calls are its steps. Only the conventions say which span that is, so
+ * that learning a sender never renames an agent and parts it from its policies.
+ */
 export function identify(nodes: readonly SpanNode[]): Identity {
-  const lead = nodes.find(({ kind }) => kind === "agent") ?? nodes.find(({ kind }) => kind === "model") ?? nodes[0];
+  const agent = nodes.find(({ span }) => kindOf(span) === "agent");
+  const lead = agent ?? nodes.find(({ span }) => kindOf(span) === "model") ?? nodes[0];
   const own = lead ? [lead] : [];
-  const entity = lead?.kind === "agent" ? own : [];
+  const entity = agent ? own : [];
   return {
     agent:
       findName(nodes, "crivo.agent") ??
@@ -50,11 +55,21 @@ export function identify(nodes: readonly SpanNode[]): Identity {
       findName(nodes, "crivo.version") ??
       findName(own, "gen_ai.agent.version") ??
       findName(entity, "traceloop.entity.version") ??
-      findName(own, "service.version"),
+      findName(
+        own.filter(({ span }) => !nodes.some(({ sender }) => sender?.isOwnVersion?.(span.resource))),
+        "service.version",
+      ),
     environment:
       findName(nodes, "crivo.environment") ??
       findName([...own, ...nodes], "deployment.environment.name", "deployment.environment"),
   };
+}
+
+/** The outermost framework that Crivo knows, else the convention of the outermost span that follows one. */
+export function nameSender(nodes: readonly SpanNode[]): string {
+  const known = nodes.find(({ sender }) => sender)?.sender;
+  const speaker = known ? undefined : nodes.find(({ kind }) => kind !== "other");
+  return (known ?? (speaker && conventionOf(speaker.span)))?.name ?? "OpenTelemetry";
 }
 
 /** Where spans disagree, the outer one wins. */

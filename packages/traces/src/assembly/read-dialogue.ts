@@ -1,16 +1,17 @@
 import type { Execution } from "@crivo/core/executions/execution";
-import type { Content } from "../conventions/convention.ts";
 import type { Message } from "../conventions/messages.ts";
-import { above, prune, type SpanNode } from "./tree.ts";
+import type { Step } from "../senders/sender.ts";
+import { above, prune } from "./tree.ts";
 
-export type Step = SpanNode & { content: Content };
 export type Dialogue = Pick<Execution, "input" | "output" | "messages">;
 
 /** What the run was asked and what it answered: by its outermost spans that say, else by its first and last model calls. */
 export function readDialogue(steps: readonly Step[]): Dialogue {
-  // A model that a tool calls is not talking to the user.
-  const outside = prune(steps, ({ kind }) => kind === "tool") as Step[];
-  const calls = outside.filter(({ kind }) => kind === "model").sort((a, b) => a.span.start_us - b.span.start_us);
+  const outside = outsideTools(steps);
+  const models = outside.filter(({ kind }) => kind === "model");
+  // Two instrumentations may each wrap the same call, and either may be the one that records it.
+  const wrappers = above(models);
+  const calls = models.filter((step) => !wrappers.has(step)).sort((a, b) => a.span.start_us - b.span.start_us);
   const first = calls[0];
   const last = calls.at(-1);
 
@@ -19,14 +20,18 @@ export function readDialogue(steps: readonly Step[]): Dialogue {
     const ancestors = above([call]);
     return [...outside.filter((step) => ancestors.has(step)), call];
   };
-  const speaker = [last, ...around(last)].find((step) => step?.content.prompt);
+  const speaker = [last, ...around(last)].find((step) => step?.prompt);
   return {
     input: firstDefined(around(first), inputOf),
     output: firstDefined(around(last), outputOf),
     messages:
-      speaker &&
-      [...(speaker.content.prompt ?? []), ...chosenReply(speaker.content.reply ?? [], speaker.kind)].map(toChatMessage),
+      speaker && [...(speaker.prompt ?? []), ...chosenReply(speaker.reply ?? [], speaker.kind)].map(toChatMessage),
   };
+}
+
+/** An agent or a model that a tool calls is not talking to the user. */
+export function outsideTools(steps: readonly Step[]): Step[] {
+  return prune(steps, ({ kind }) => kind === "tool");
 }
 
 function firstDefined(steps: readonly Step[], read: (step: Step) => unknown): unknown {
@@ -34,11 +39,11 @@ function firstDefined(steps: readonly Step[], read: (step: Step) => unknown): un
 }
 
 /** A model span's own input and output are the provider's whole request and response, so its messages come first. */
-function inputOf({ content: { input, prompt } }: Step): unknown {
+function inputOf({ input, prompt }: Step): unknown {
   return prompt?.findLast(({ role }) => role === "user")?.content ?? input;
 }
 
-function outputOf({ kind, content: { output, reply } }: Step): unknown {
+export function outputOf({ kind, output, reply }: Step): unknown {
   if (!reply) return output;
   const said = chosenReply(reply, kind).filter(({ role }) => role !== "tool" && role !== "user");
   return said.at(-1)?.content;

@@ -6,15 +6,15 @@ import { OpenCalls } from "@crivo/core/messages/open-calls";
 import { canonicalJson } from "@crivo/core/values/json";
 import { parsedIfStructured } from "../conventions/attributes.ts";
 import { type Message, UNNAMED } from "../conventions/messages.ts";
-import { errorOf } from "../conventions/read-span.ts";
-import type { Step } from "./read-dialogue.ts";
-import { above, type SpanNode } from "./tree.ts";
+import type { SpanNode, Step } from "../senders/sender.ts";
+import { above } from "./tree.ts";
 
 /** How many open requests are compared with a tool span that has no call id. */
 const MAX_CANDIDATES = 50;
 
 type Timed = { at: number; call: ToolCall };
-type Request = Timed & { call: Call; isRun?: true };
+/** `asked` is when its model call began: a streamed call may be run before the reply ends. */
+type Request = Timed & { call: Call; asked: number; isRun?: true };
 
 /**
  * A call that a model asked for and the span that ran it are one call. Calls in a prompt belong to earlier turns, so
@@ -24,23 +24,27 @@ export function readToolCalls(steps: readonly Step[]): Pick<Execution, "tool_cal
   const models = steps.filter(({ kind }) => kind === "model");
   const speakers = models.length > 0 ? models : steps.filter(({ kind }) => kind === "agent");
   // Two instrumentations may each wrap the same call.
-  const wrappers = above(speakers.filter(({ content }) => content.reply));
+  const wrappers = above(speakers.filter(({ reply }) => reply));
   const innermost = speakers.filter((step) => !wrappers.has(step));
   const requests = innermost
-    .flatMap(({ span, content }) => callsIn(content.reply ?? []).map((call): Request => ({ at: span.end_us, call })))
+    .flatMap(({ span, reply }) =>
+      callsIn(reply ?? []).map((call): Request => ({ at: span.end_us, asked: span.start_us, call })),
+    )
     .sort(byTime);
   addResultsFromPrompts(requests, speakers, wrappers);
 
   const runs = steps
-    .flatMap(({ span, content: { call, output } }) =>
-      call ? [{ at: span.start_us, call: { ...call, result: output, error: errorOf(span) } }] : [],
+    .flatMap(({ span, call, output, error }) =>
+      call ? [{ at: span.start_us, call: { ...call, result: output, error } }] : [],
     )
     .sort(byTime);
   const byId = Map.groupBy(requests, ({ call }) => call.id);
   const byName = Map.groupBy(requests, ({ call }) => call.name);
   const calls: Timed[] = [...requests];
-  for (const run of runs) {
-    const request = takeRequest(run.call, byId, byName);
+  // All that ids can join come first, so that a name takes only what is left.
+  const taken = runs.map(({ call }) => take(call.id === undefined ? undefined : byId.get(call.id)?.find(isOpen)));
+  for (const [index, run] of runs.entries()) {
+    const request = taken[index] ?? take(findByName(run, byName));
     if (!request) calls.push(run);
     else {
       const { id, name, arguments: args, result, error } = request.call;
@@ -55,11 +59,12 @@ export function readToolCalls(steps: readonly Step[]): Pick<Execution, "tool_cal
     }
   }
 
+  const isPaused = steps.some(({ isPause }) => isPause);
   const gaps = keepFirstGaps([
     ...innermost.flatMap((step) => findReplyGaps(step, runs.length > 0)),
     ...(calls.some(({ call }) => call.name === UNNAMED) ? [gapOf("unreadable", "gap.unnamed_span")] : []),
     ...requests
-      .filter(({ isRun, call }) => !isRun && !hasOutcome(call))
+      .filter(({ isRun, call }) => !isRun && !hasOutcome(call) && !isPaused)
       .map(({ call }) => gapOf("result_missing", "gap.no_span", { tool: quote(call.name) })),
   ]);
   return {
@@ -80,12 +85,12 @@ function callsIn(reply: readonly Message[]): Call[] {
 }
 
 /** Where tools have spans, those list the calls even if no reply was recorded. A model call that failed has no reply. */
-function findReplyGaps({ kind, span, content: { reply } }: Step, hasToolSpans: boolean): TrajectoryGap[] {
+function findReplyGaps({ kind, span, reply, error }: Step, hasToolSpans: boolean): TrajectoryGap[] {
   if (reply?.length) {
     const issues = reply.flatMap(({ unread = [] }) => unread);
     return issues.map((issue) => gapOf("unreadable", "gap.reply", { span: span.id, issue }));
   }
-  if (hasToolSpans || (kind === "model" && errorOf(span))) return [];
+  if (hasToolSpans || (kind === "model" && error)) return [];
   return [gapOf("not_recorded", "gap.no_replies")];
 }
 
@@ -93,20 +98,27 @@ function byTime(a: Timed, b: Timed): number {
   return a.at - b.at;
 }
 
-/** By id where both have one; else the oldest open request for that tool, preferring one with the same arguments. */
-function takeRequest(
-  run: Call,
-  byId: Map<string | undefined, Request[]>,
-  byName: Map<string, Request[]>,
-): Request | undefined {
-  let request = run.id === undefined ? undefined : byId.get(run.id)?.find(({ isRun }) => !isRun);
-  if (!request) {
-    const open = byName.get(run.name)?.filter(({ isRun, call }) => !isRun && !(run.id && call.id)) ?? [];
-    const args = canonicalJson(run.arguments);
-    request = open.slice(0, MAX_CANDIDATES).find(({ call }) => canonicalJson(call.arguments) === args) ?? open[0];
-  }
+const isOpen = ({ isRun }: Request): boolean => !isRun;
+
+function take(request: Request | undefined): Request | undefined {
   if (request) request.isRun = true;
   return request;
+}
+
+/**
+ * The oldest open request for that tool, preferring one with the same arguments. Some frameworks run a call under an id
+ * of their own, so where the two ids differ the arguments must not, and the request must have come first.
+ */
+function findByName({ at, call: run }: Timed, byName: Map<string, Request[]>): Request | undefined {
+  const open = byName.get(run.name)?.filter(isOpen) ?? [];
+  const args = canonicalJson(run.arguments);
+  const isRenamed = ({ call }: Request): boolean => Boolean(run.id && call.id);
+  const mayBe = (request: Request): boolean => !isRenamed(request) || request.asked <= at;
+  const candidates = open.slice(0, MAX_CANDIDATES).filter(mayBe);
+  return (
+    candidates.find(({ call }) => canonicalJson(call.arguments) === args) ??
+    candidates.find((request) => !isRenamed(request) || run.arguments === undefined)
+  );
 }
 
 /** Where tools have no spans, their results show in the prompt of the next model call. */
@@ -115,7 +127,7 @@ function addResultsFromPrompts(requests: readonly Request[], speakers: readonly 
   const unanswered = requests.filter(({ call }) => !hasOutcome(call));
   const open = Map.groupBy(unanswered, ({ call }) => keyOf(call));
   for (const step of speakers.toSorted((a, b) => a.span.start_us - b.span.start_us)) {
-    const prompt = step.content.prompt ?? [];
+    const prompt = step.prompt ?? [];
     for (const { answers } of prompt.slice(prompt.findLastIndex(({ role }) => role === "assistant") + 1)) {
       // Without an id, a result that an outer span repeats would be taken for the next call's.
       if (!answers || (answers.id === undefined && wrappers.has(step))) continue;

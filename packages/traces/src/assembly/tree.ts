@@ -1,8 +1,8 @@
 import type { SpanKind } from "../conventions/convention.ts";
-import { kindOf } from "../conventions/read-span.ts";
+import { kindOf, modelOf } from "../conventions/read-span.ts";
+import { findSender } from "../senders/find-sender.ts";
+import type { Sender, SpanNode } from "../senders/sender.ts";
 import { isEntry, type Span } from "../span.ts";
-
-export type SpanNode = { span: Span; kind: SpanKind; parent: SpanNode | undefined; depth: number };
 
 /**
  * The spans in reading order: each before its children, and siblings by their start. Of spans with one id the first
@@ -16,6 +16,10 @@ export function arrangeSpans(spans: readonly Span[]): SpanNode[] {
   const children = Map.groupBy(ordered, ({ parent_id }) => parent_id);
   const tops = ordered.filter(({ parent_id }) => parent_id !== null && !byId.has(parent_id));
 
+  const senders = new Map(ordered.map((span) => [span, findSender(span)]));
+  // Without a scope, most spans bear no sign of who made them.
+  const usual = [...senders.values()].find(Boolean);
+
   const nodes = new Map<Span, SpanNode>();
   for (const top of [...(children.get(null) ?? []), ...tops, ...ordered]) {
     // Not recursion, since a trace may be deeper than the stack.
@@ -23,12 +27,20 @@ export function arrangeSpans(spans: readonly Span[]): SpanNode[] {
     for (let next = stack.pop(); next; next = stack.pop()) {
       const [span, parent] = next;
       if (nodes.has(span)) continue;
-      const node = { span, kind: kindOf(span), parent, depth: parent ? parent.depth + 1 : 0 };
+      const sender = senders.get(span) ?? (span.scope === undefined ? usual : undefined);
+      const node = { span, kind: classify(span, sender), sender, parent, depth: parent ? parent.depth + 1 : 0 };
       nodes.set(span, node);
       for (const child of children.get(span.id)?.toReversed() ?? []) stack.push([child, node]);
     }
   }
   return [...nodes.values()];
+}
+
+function classify(span: Span, sender: Sender | undefined): SpanKind {
+  const standard = kindOf(span);
+  const kind = sender?.kindOf?.(span, standard) ?? standard;
+  // Many instrumentations mark an embedding as they do any call to a model.
+  return kind === "model" && /embed/i.test(modelOf(span) ?? "") ? "embedding" : kind;
 }
 
 /** Whether the run has ended: its root has come, or all that is missing lies in the services that called it. */
@@ -46,7 +58,7 @@ export function above(marked: readonly SpanNode[]): Set<SpanNode> {
 }
 
 /** Leaves out the nodes that meet `isCut`, and everything below them. */
-export function prune(nodes: readonly SpanNode[], isCut: (node: SpanNode) => boolean): SpanNode[] {
+export function prune<Node extends SpanNode>(nodes: readonly Node[], isCut: (node: Node) => boolean): Node[] {
   const cut = new Set<SpanNode | undefined>();
   for (const node of nodes) if (cut.has(node.parent) || isCut(node)) cut.add(node);
   return nodes.filter((node) => !cut.has(node));

@@ -16,6 +16,8 @@ export type Content = {
 };
 
 export type Convention = {
+  /** Stands for the sender of a trace that no file in `senders/` knows. */
+  name: string;
   /** Undefined for a span that is not written in this convention. */
   kindOf(span: Span): SpanKind | undefined;
   contentOf(span: Span, kind: SpanKind): Content;

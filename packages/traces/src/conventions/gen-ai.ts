@@ -18,6 +18,8 @@ const KINDS = new Map<unknown, SpanKind>([
 
 /** OpenTelemetry's own conventions, which Vercel's SDK follows from version 7 and OpenLLMetry from 0.55. */
 export const genAi: Convention = {
+  name: "OpenTelemetry GenAI",
+
   kindOf({ attributes }) {
     const operation = attributes["gen_ai.operation.name"];
     if (operation != null) return KINDS.get(operation) ?? "step";

@@ -17,6 +17,8 @@ const KINDS = new Map<string, SpanKind>([
 const HIDDEN = "__REDACTED__";
 
 export const openInference: Convention = {
+  name: "OpenInference",
+
   kindOf({ attributes }) {
     const kind = firstText(attributes, "openinference.span.kind");
     return kind === undefined ? undefined : (KINDS.get(kind.toUpperCase()) ?? "step");

@@ -17,6 +17,8 @@ const KINDS = new Map<unknown, SpanKind>([
 
 /** Its decorators' spans, and its model spans before 0.55, whose messages are flattened. */
 export const openLlmetry: Convention = {
+  name: "OpenLLMetry",
+
   kindOf({ attributes }) {
     const kind = firstOf(attributes, "llm.request.type", "traceloop.span.kind");
     if (kind !== undefined) return KINDS.get(kind) ?? "step";

@@ -1,21 +1,33 @@
 import type { Span } from "../span.ts";
-import { firstCount, firstText } from "./attributes.ts";
+import { firstText } from "./attributes.ts";
 import type { Content, Convention, SpanKind } from "./convention.ts";
 import { genAi } from "./gen-ai.ts";
 import { openInference } from "./open-inference.ts";
 import { openLlmetry } from "./open-llmetry.ts";
+import { countTokens, type TokenCounts } from "./usage.ts";
 import { vercel } from "./vercel.ts";
 
 /** The others borrow some of GenAI's names, so it comes last. */
 const CONVENTIONS: Convention[] = [openInference, vercel, openLlmetry, genAi];
 
-/** `input_tokens` is all input, cache reads and writes included. */
-export type SpanUsage = {
-  input_tokens?: number;
-  output_tokens?: number;
-  cached_input_tokens?: number;
-  cache_write_tokens?: number;
+/** All that a span tells of its run. Whatever was not recorded is undefined. */
+export type Reading = Content & {
+  /** Why the span failed. */
+  error?: string;
+  /** Whether the run stopped here to wait for a person. */
+  isPause?: boolean;
+  model?: string;
+  vendor?: string;
+  tokens?: TokenCounts;
+  /** What the span itself reported. */
+  cost_usd?: string;
+  /** For a sender that keeps it under a name of its own. */
+  conversation_id?: string;
 };
+
+export function conventionOf(span: Span): Convention | undefined {
+  return CONVENTIONS.find((one) => one.kindOf(span));
+}
 
 export function kindOf(span: Span): SpanKind {
   for (const convention of CONVENTIONS) {
@@ -25,10 +37,17 @@ export function kindOf(span: Span): SpanKind {
   return "other";
 }
 
-export function contentOf(span: Span): Content {
-  const convention = CONVENTIONS.find((one) => one.kindOf(span));
+/** By the conventions alone. */
+export function readSpan(span: Span, kind: SpanKind): Reading {
+  const { attributes } = span;
   // Any span can be given `input.value` and `output.value` by hand.
-  return (convention ?? openInference).contentOf(span, kindOf(span));
+  const reading: Reading = (conventionOf(span) ?? openInference).contentOf(span, kind);
+  reading.error = errorOf(span);
+  reading.model = modelOf(span);
+  reading.vendor = firstText(attributes, "gen_ai.provider.name", "llm.provider", "gen_ai.system", "llm.system");
+  reading.tokens = countTokens(attributes);
+  reading.cost_usd = firstText(attributes, "llm.cost.total", "gen_ai.usage.cost");
+  return reading;
 }
 
 export function modelOf({ attributes }: Span): string | undefined {
@@ -42,51 +61,14 @@ export function modelOf({ attributes }: Span): string | undefined {
   );
 }
 
-export function usageOf({ attributes }: Span): SpanUsage | undefined {
-  const usage = {
-    input_tokens: firstCount(
-      attributes,
-      "gen_ai.usage.input_tokens",
-      "gen_ai.usage.prompt_tokens",
-      "llm.token_count.prompt",
-      "ai.usage.inputTokens",
-      "ai.usage.promptTokens",
-      "ai.usage.tokens",
-    ),
-    output_tokens: firstCount(
-      attributes,
-      "gen_ai.usage.output_tokens",
-      "gen_ai.usage.completion_tokens",
-      "llm.token_count.completion",
-      "ai.usage.outputTokens",
-      "ai.usage.completionTokens",
-    ),
-  };
-  if (usage.input_tokens === undefined && usage.output_tokens === undefined) return undefined;
-  return {
-    ...usage,
-    cached_input_tokens: firstCount(
-      attributes,
-      "gen_ai.usage.cache_read.input_tokens",
-      "gen_ai.usage.cache_read_input_tokens",
-      "llm.token_count.prompt_details.cache_read",
-      "ai.usage.cachedInputTokens",
-      "ai.usage.inputTokenDetails.cacheReadTokens",
-    ),
-    cache_write_tokens: firstCount(
-      attributes,
-      "gen_ai.usage.cache_creation.input_tokens",
-      "gen_ai.usage.cache_write.input_tokens",
-      "gen_ai.usage.cache_creation_input_tokens",
-      "llm.token_count.prompt_details.cache_write",
-      "ai.usage.inputTokenDetails.cacheWriteTokens",
-    ),
-  };
+/** The attributes of the span's last exception, which it may have survived. */
+export function exceptionOf({ events }: Span): Span["attributes"] | undefined {
+  return events.findLast(({ name }) => name === "exception")?.attributes;
 }
 
 /** Why a span failed, in the best words that it has; undefined if it did not. */
-export function errorOf({ error, events, attributes }: Span): string | undefined {
-  if (error === null) return firstText(attributes, "error.type");
-  const exception = events.findLast(({ name }) => name === "exception")?.attributes ?? {};
-  return error || (firstText(exception, "exception.message") ?? firstText(attributes, "error.type") ?? "error");
+function errorOf(span: Span): string | undefined {
+  const type = firstText(span.attributes, "error.type");
+  if (span.error === null) return type;
+  return span.error || (firstText(exceptionOf(span) ?? {}, "exception.message") ?? type ?? "error");
 }

@@ -7,6 +7,8 @@ import { type Message, readMessage, readMessages, requestedCall, systemMessage }
 
 /** Vercel's AI SDK up to version 6, and the legacy integration of later ones. */
 export const vercel: Convention = {
+  name: "Vercel AI SDK",
+
   kindOf({ attributes }) {
     const operation = firstText(attributes, "ai.operationId");
     if (operation === undefined) return undefined;

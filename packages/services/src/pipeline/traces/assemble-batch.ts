@@ -116,7 +116,7 @@ function planFor({ now, log }: Services, trace: Trace, parts: StoredPart[], pric
     if (nodes.length === trace.spans) return { kind: "rest" };
     if (!hasEnded(nodes) && now() < after(ROOTLESS_MS)) return { kind: "wait", until: after(ROOTLESS_MS) };
     const assembled = assembleExecution(trace.trace_id, nodes, { judgeOpening: JUDGE_OPENING, price, isCut, mask });
-    if (!assembled) return { kind: "rest" };
+    if ("skipped" in assembled) return { kind: "rest" };
     // A migration queued this trace to check its "no tool calls". If that was right, the execution and its scores stay.
     const { tool_calls, trajectory_gaps } = assembled.execution;
     const isConfirmed = nodes.length === -trace.spans && tool_calls?.length === 0 && !trajectory_gaps;

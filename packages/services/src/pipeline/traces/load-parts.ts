@@ -1,6 +1,7 @@
 import { identify } from "@crivo/traces/assembly/identify";
-import { arrangeSpans, type SpanNode } from "@crivo/traces/assembly/tree";
+import { arrangeSpans } from "@crivo/traces/assembly/tree";
 import { readPart } from "@crivo/traces/part";
+import type { SpanNode } from "@crivo/traces/senders/sender";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, type Sql, sql } from "#platform/database/sql";

@@ -29,8 +29,6 @@ export async function loadPricer(tx: Transaction, orgId: string): Promise<Pricer
 function price(providers: ProviderSettings[], { model, vendor, usage }: Charge): string | undefined {
   const { input_tokens, output_tokens, cached_input_tokens = 0, cache_write_tokens = 0 } = usage ?? {};
   if (!model || input_tokens === undefined || output_tokens === undefined) return undefined;
-  // The conventions count cached tokens as input. A sender that doesn't has counted in some way of its own.
-  if (cached_input_tokens + cache_write_tokens > input_tokens) return undefined;
   // Vercel's SDK adds the API to the vendor, as in `openai.chat`.
   const vendorId = vendor?.toLowerCase().split(".")[0];
   const prices =

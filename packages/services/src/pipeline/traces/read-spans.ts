@@ -1,10 +1,11 @@
 import { idSchema } from "@crivo/core/values/text";
 import { hint } from "@crivo/core/values/word-issue";
-import { arrangeSpans, type SpanNode } from "@crivo/traces/assembly/tree";
+import { readSteps } from "@crivo/traces/assembly/read-steps";
+import { arrangeSpans } from "@crivo/traces/assembly/tree";
 import { SPAN_KINDS } from "@crivo/traces/conventions/convention";
-import { errorOf, modelOf, usageOf } from "@crivo/traces/conventions/read-span";
 import { maskSpans } from "@crivo/traces/mask-spans";
 import { readPart } from "@crivo/traces/part";
+import type { Step } from "@crivo/traces/senders/sender";
 import { z } from "zod";
 import { type Sql, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
@@ -65,7 +66,7 @@ export const getSpan = defineUseCase({
   },
 });
 
-async function loadSpans({ db, orgId, actor }: Context, id: string, where?: Sql): Promise<SpanNode[]> {
+async function loadSpans({ db, orgId, actor }: Context, id: string, where?: Sql): Promise<Step[]> {
   const trace = await db.trace.findUnique({ where: { org_id_trace_id: { org_id: orgId, trace_id: id } } });
   const agent = trace?.agent;
   if (!agent || !mayReachAgent(actor, agent)) throw notFound("trace", id);
@@ -73,16 +74,15 @@ async function loadSpans({ db, orgId, actor }: Context, id: string, where?: Sql)
   const parts = await loadParts(db, orgId, [id], where);
   const spans = parts.filter((part) => reaches(part, agent)).flatMap(({ content }) => readPart(content));
   const mask = await loadMasker(db, orgId);
-  return arrangeSpans(mask ? maskSpans(mask, spans) : spans);
+  return readSteps(arrangeSpans(mask ? maskSpans(mask, spans) : spans));
 }
 
 function toTime(microseconds: number): string | null {
   return microseconds > 0 ? new Date(microseconds / 1000).toISOString() : null;
 }
 
-function toSpanView({ span, kind }: SpanNode): z.output<typeof spanView> {
+function toSpanView({ span, kind, error, model, tokens: usage }: Step): z.output<typeof spanView> {
   const { id, parent_id, name, start_us, end_us, dropped_attributes } = span;
-  const usage = usageOf(span);
   return {
     id,
     parent_id,
@@ -90,8 +90,8 @@ function toSpanView({ span, kind }: SpanNode): z.output<typeof spanView> {
     kind,
     started_at: toTime(start_us),
     duration_ms: start_us > 0 && end_us >= start_us ? (end_us - start_us) / 1000 : null,
-    error: errorOf(span) ?? null,
-    model: modelOf(span) ?? null,
+    error: error ?? null,
+    model: model ?? null,
     usage: usage ? { input_tokens: usage.input_tokens ?? null, output_tokens: usage.output_tokens ?? null } : null,
     dropped_attributes,
   };
