@@ -75,6 +75,15 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  apps/conformance:
+    dependencies:
+      '@crivo/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@crivo/traces':
+        specifier: workspace:*
+        version: link:../../packages/traces
+
   apps/faults:
     dependencies:
       '@crivo/judges':
