@@ -2,7 +2,8 @@ import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskConversationId } from "@crivo/core/privacy/mask-execution";
 import { pseudonymOf } from "@crivo/core/privacy/pseudonym";
 import { CONVERSATION_ATTRIBUTES, METADATA_PREFIXES } from "./assembly/identify.ts";
-import type { Attributes, Span } from "./span.ts";
+import type { LogRecord } from "./log-record.ts";
+import type { Attributes, Span, SpanEvent } from "./span.ts";
 
 /** What names the run, tells a span's kind or prices it. As in an execution, no rule changes these. */
 const UNMASKED = new Set([
@@ -17,29 +18,44 @@ const TOKEN_COUNT = /^(?:gen_ai\.usage|llm\.token_count|ai\.usage)\./;
 
 /** Gives the very same list if no rule touches it. */
 export function maskSpans(masker: Masker, spans: Span[]): Span[] {
+  return maskEach(masker, spans, (mask, span) => ({
+    ...span,
+    name: mask("", span.name) as string,
+    error: span.error && (mask("errors.message", span.error) as string),
+    attributes: maskAttributes(mask, span.attributes),
+    events: span.events.map((event) => maskEvent(mask, event)),
+  }));
+}
+
+/** Each record is masked as the event that it becomes. */
+export function maskLogs(masker: Masker, records: LogRecord[]): LogRecord[] {
+  return maskEach(masker, records, maskEvent);
+}
+
+function maskEach<Item extends { resource: Attributes }>(
+  masker: Masker,
+  items: Item[],
+  maskItem: (mask: Masker, item: Item) => Item,
+): Item[] {
   let isChanged = false;
   const mask: Masker = (name, value) => {
     const masked = masker(name, value);
     isChanged ||= masked !== value;
     return masked;
   };
-  // Spans that share a resource must go on sharing it, or each would be stored with a copy.
-  const resources = new Set(spans.map(({ resource }) => resource));
+  // Those that share a resource must go on sharing it, or each would be stored with a copy.
+  const resources = new Set(items.map(({ resource }) => resource));
   const masked = new Map([...resources].map((resource) => [resource, maskAttributes(mask, resource)]));
-  const maskText = (text: string): string => mask("", text) as string;
-  const maskedSpans = spans.map((span) => ({
-    ...span,
-    name: maskText(span.name),
-    error: span.error && (mask("errors.message", span.error) as string),
-    attributes: maskAttributes(mask, span.attributes),
-    events: span.events.map((event) => ({
-      ...event,
-      name: event.name === "exception" ? event.name : maskText(event.name),
-      attributes: maskAttributes(mask, event.attributes),
-    })),
-    resource: masked.get(span.resource) as Attributes,
-  }));
-  return isChanged ? maskedSpans : spans;
+  const maskedItems = items.map((item) => ({ ...maskItem(mask, item), resource: masked.get(item.resource) }));
+  return isChanged ? maskedItems : items;
+}
+
+function maskEvent<Event extends SpanEvent>(mask: Masker, event: Event): Event {
+  return {
+    ...event,
+    name: event.name === "exception" ? event.name : (mask("", event.name) as string),
+    attributes: maskAttributes(mask, event.attributes),
+  };
 }
 
 function maskAttributes(mask: Masker, attributes: Attributes): Attributes {

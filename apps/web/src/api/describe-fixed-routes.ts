@@ -8,7 +8,13 @@ const HEALTHY = {
   content: json(objectOf({ status: { type: "string", const: "ok" } }, ["status"])),
 };
 const PROTOBUF = { "application/x-protobuf": {} };
-const PARTIAL_SUCCESS = objectOf({ rejectedSpans: { type: "string" }, errorMessage: { type: "string" } });
+const TEXT = { type: "string" };
+const PARTIAL_SUCCESS = objectOf({ rejectedSpans: TEXT, rejectedLogRecords: TEXT, errorMessage: TEXT });
+const OTLP_SUMMARIES = {
+  traces: "Send spans by OTLP/HTTP",
+  logs: "Send logs by OTLP/HTTP, of which those with GenAI content are kept",
+  metrics: "Send metrics by OTLP/HTTP, which are dropped",
+};
 const RPC_STATUS = objectOf({ code: { type: "integer" }, message: { type: "string" } }, ["code", "message"]);
 
 export const PROBLEM_RESPONSE = {
@@ -25,7 +31,7 @@ function openGet(operationId: string, summary: string, answer: object, more: obj
 function otlpExport(signal: (typeof OTLP_SIGNALS)[number], description: string): object {
   const post = {
     operationId: `post_otlp_${signal}`,
-    summary: signal === "traces" ? "Send spans by OTLP/HTTP" : `Send ${signal} by OTLP/HTTP, which are dropped`,
+    summary: OTLP_SUMMARIES[signal],
     description,
     tags: ["otlp"],
     parameters: [{ name: "Content-Encoding", in: "header", schema: { enum: ["identity", "gzip", "deflate"] } }],
@@ -36,7 +42,7 @@ function otlpExport(signal: (typeof OTLP_SIGNALS)[number], description: string):
     },
     responses: {
       200: {
-        description: "Taken, but for any spans that `partialSuccess` counts.",
+        description: "Taken, but for any spans or log records that `partialSuccess` counts.",
         content: { ...PROTOBUF, ...json(objectOf({ partialSuccess: PARTIAL_SUCCESS })) },
       },
       default: { description: "A refusal, as a google.rpc.Status.", content: { ...PROTOBUF, ...json(RPC_STATUS) } },

@@ -6,7 +6,7 @@ import { getExecution } from "@crivo/services/pipeline/executions/read-execution
 import { listSpans } from "@crivo/services/pipeline/traces/read-spans";
 import { testSettings, useTestInstall } from "@crivo/services/testing/test-install";
 import { toProtobuf } from "@crivo/traces/testing/protobuf";
-import { agent, chat, exportOf, newTraceId, span, tool } from "@crivo/traces/testing/spans";
+import { agent, asked, chat, exportOf, logsOf, newTraceId, record, span, tool } from "@crivo/traces/testing/spans";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { createApi } from "./create-api.ts";
@@ -117,6 +117,18 @@ test("an empty request, metrics and logs get a 200", async () => {
     expect(await org.post("{}", {}, { path })).toMatchObject({ status: 200, text: "{}" });
     expect(await org.post("", PROTOBUF, { path })).toMatchObject({ status: 200, text: "" });
   }
+});
+
+test("a partial success counts the GenAI records that were lost, and no line of the application's", async () => {
+  const org = await receiver();
+  const post = async (...records) =>
+    JSON.parse((await org.post(logsOf(newTraceId(), records), {}, { path: "/v1/logs" })).text);
+  const line = record(1, "", "GET /orders 200");
+  expect(await post(line, asked(1, "Hi"))).toEqual({});
+  expect(await post(line, { ...asked(1, "Hi"), traceId: "" })).toEqual({
+    partialSuccess: { rejectedLogRecords: "1", errorMessage: expect.stringContaining("needs the trace id") },
+  });
+  expect((await org.post("{not json", {}, { path: "/v1/logs" })).status).toBe(400);
 });
 
 test("when the database is away the answer is one that exporters retry", async () => {

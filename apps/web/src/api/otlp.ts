@@ -1,7 +1,10 @@
 import { promisify } from "node:util";
 import { gunzip, inflate } from "node:zlib";
 import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
-import { type ExportAnswer, ingestSpans } from "@crivo/services/pipeline/traces/ingest-spans";
+import { countOf } from "@crivo/core/values/text";
+import { ingestLogs } from "@crivo/services/pipeline/traces/ingest-logs";
+import { ingestSpans } from "@crivo/services/pipeline/traces/ingest-spans";
+import type { Receipt } from "@crivo/services/pipeline/traces/receipt";
 import { onBehalfOf } from "@crivo/services/platform/database/share-connections";
 import { RateLimitError, ServiceError, serviceError } from "@crivo/services/platform/errors";
 import { authorize } from "@crivo/services/platform/use-cases/actor";
@@ -13,8 +16,13 @@ import { identifyCaller } from "./identify-caller.ts";
 import { STATUS_OF } from "./problems.ts";
 import { readBytes } from "./read-input.ts";
 
-/** Some SDKs send all three to one address. Metrics and logs are answered, so that they stop trying, and dropped. */
+/** Some SDKs send all three to one address. Metrics are answered, so that they stop trying, and dropped. */
 export const OTLP_SIGNALS = ["traces", "metrics", "logs"] as const;
+
+const KEPT = {
+  traces: { ingest: ingestSpans, noun: "span", counter: "rejectedSpans" },
+  logs: { ingest: ingestLogs, noun: "log record", counter: "rejectedLogRecords" },
+};
 
 const ENCODINGS = new Map<string | undefined, Encoding>([
   ["application/x-protobuf", "protobuf"],
@@ -46,9 +54,9 @@ export async function handleOtlp(
       return failure(encoding, 415, "Send the body with Content-Encoding: gzip or deflate, or with none.");
 
     const sent = await readBytes(http.req.raw, MAX_REQUEST_BYTES);
-    if (signal !== "traces") return success(encoding, { rejectedSpans: 0, message: "" });
+    if (signal === "metrics") return fullSuccess(encoding);
     const body = await decompress(sent, compression);
-    return success(encoding, await onBehalfOf(ctx.orgId, () => ingestSpans(ctx, body, encoding)));
+    return success(encoding, signal, await onBehalfOf(ctx.orgId, () => KEPT[signal].ingest(ctx, body, encoding)));
   } catch (error) {
     if (error instanceof ServiceError) {
       const refusal = failure(encoding ?? "json", STATUS_OF[error.kind], error.message);
@@ -57,7 +65,7 @@ export async function handleOtlp(
     }
     // Exporters retry after a 503, and drop the batch after a 500.
     services.log.error({ err: error }, "an OTLP export could not be stored");
-    return failure(encoding ?? "json", 503, "The spans could not be stored. The server's log names the cause.");
+    return failure(encoding ?? "json", 503, "The export could not be stored. The server's log names the cause.");
   }
 }
 
@@ -72,10 +80,24 @@ async function decompress(body: Buffer, compression: string): Promise<Buffer> {
   }
 }
 
-function success(encoding: Encoding, { rejectedSpans, message }: ExportAnswer): Response {
-  if (rejectedSpans === 0) return reply(encoding, 200, encoding === "json" ? {} : new Uint8Array());
-  const partialSuccess = { rejectedSpans: String(rejectedSpans), errorMessage: message };
-  return reply(encoding, 200, encoding === "json" ? { partialSuccess } : encodePartialSuccess(rejectedSpans, message));
+function success(encoding: Encoding, signal: keyof typeof KEPT, { dropped }: Receipt): Response {
+  // An application's own records are filtered, not refused. Counted, they would make its exporter log an error for
+  // each batch, and then export that error too.
+  const rejected = dropped.filter(({ reason }) => reason !== "not_gen_ai");
+  if (rejected.length === 0) return fullSuccess(encoding);
+  const { noun, counter } = KEPT[signal];
+  const causes = [...new Set(rejected.map(({ message }) => message))].slice(0, 5).join(" ");
+  const errorMessage = `${countOf(rejected.length, noun)} could not be stored. ${causes}`;
+  const partialSuccess = { [counter]: String(rejected.length), errorMessage };
+  return reply(
+    encoding,
+    200,
+    encoding === "json" ? { partialSuccess } : encodePartialSuccess(rejected.length, errorMessage),
+  );
+}
+
+function fullSuccess(encoding: Encoding): Response {
+  return reply(encoding, 200, encoding === "json" ? {} : new Uint8Array());
 }
 
 function failure(encoding: Encoding, status: number, message: string): Response {

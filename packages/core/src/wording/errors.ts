@@ -250,7 +250,7 @@ const TOO_LARGE = {
   "body_too_large.export": (p: { cause: string }) => p.cause,
   "body_too_large.file": t`The file is larger than ${number("gib")} GiB. Use crivo import, which has no limit.`,
   "body_too_large.unpacked": t`The body is larger than ${number("mib")} MiB once decompressed.`,
-  "body_too_large.spans": "The spans are too large to store. Send smaller batches.",
+  "body_too_large.spans": "The request is too large to store. Send smaller batches.",
 };
 
 const INVALID = {

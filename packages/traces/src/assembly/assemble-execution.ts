@@ -6,6 +6,7 @@ import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import type { SpanNode, Step } from "../senders/sender.ts";
 import { isEntry } from "../span.ts";
+import { type AwaitsLogs, awaitsLogs } from "./await-logs.ts";
 import { type Charge, findCharges, sumUsage } from "./count-usage.ts";
 import { CONVERSATION_ATTRIBUTES, findName, gatherMetadata, identify, nameSender, toName } from "./identify.ts";
 import { readDialogue } from "./read-dialogue.ts";
@@ -39,7 +40,7 @@ export function assembleExecution(
   traceId: string,
   nodes: readonly SpanNode[],
   options: AssemblyOptions,
-): Assembled | Skipped {
+): (Assembled & { awaitsLogs: AwaitsLogs }) | Skipped {
   if (!isRun(nodes)) return { skipped: isIndexing(nodes) ? "indexing" : "no_run" };
   const all = readSteps(nodes);
   const steps = prune(all, (step) => isJudging(step, options.judgeOpening));
@@ -58,6 +59,8 @@ export function assembleExecution(
     error === undefined ? [] : [{ span_id: span.id, name: span.name, message: error }],
   );
   const gaps = findGaps(nodes, options);
+  const logs = awaitsLogs(steps);
+  if (logs === "surely") gaps.push("logs_missing");
   const execution: Execution = {
     id: traceId,
     ...identify(steps),
@@ -77,7 +80,7 @@ export function assembleExecution(
     otlp: { spans: nodes.length, gaps, sender: nameSender(steps) },
   };
   gaps.push(...findContentGaps(execution));
-  return fitted(options.mask ? maskExecution(options.mask, execution) : execution, gaps);
+  return { ...fitted(options.mask ? maskExecution(options.mask, execution) : execution, gaps), awaitsLogs: logs };
 }
 
 function isIndexing(nodes: readonly SpanNode[]): boolean {

@@ -55,3 +55,32 @@ export const tool = (name: string, more: object = {}) => ({
   "gen_ai.tool.name": name,
   ...more,
 });
+
+function toBody(value: unknown): object {
+  if (Array.isArray(value)) return { arrayValue: { values: value.map(toBody) } };
+  if (typeof value !== "object" || value === null) return toValue(value);
+  return { kvlistValue: { values: Object.entries(value).map(([key, member]) => ({ key, value: toBody(member) })) } };
+}
+
+/** A log record of span `number`, in OTLP's JSON. It has no time unless `more` gives one. */
+export const record = (number: number, eventName: string, body: unknown, more: object = {}) => ({
+  spanId: spanId(number),
+  eventName,
+  body: toBody(body),
+  ...more,
+});
+export const asked = (number: number, content: string) => record(number, "gen_ai.user.message", { content });
+export const answered = (number: number, content: string) =>
+  record(number, "gen_ai.choice", { index: 0, finish_reason: "stop", message: { role: "assistant", content } });
+
+export const logsOf = (traceId: string, records: object[], resource: object = { "service.name": "support" }) => ({
+  resourceLogs: [
+    {
+      resource: { attributes: toAttributes(resource) },
+      scopeLogs: [{ logRecords: records.map((one) => ({ traceId, ...one })) }],
+    },
+  ],
+});
+
+/** A model call whose content comes as logs. */
+export const silentChat = () => ({ "gen_ai.operation.name": "chat", "gen_ai.request.model": "stand-in" });

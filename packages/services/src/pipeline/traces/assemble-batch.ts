@@ -17,19 +17,21 @@ import { isErased } from "#records/privacy/erased";
 import { loadMasker } from "#records/privacy/masking-rules";
 import { arrangeAdmitted, loadParts, MAX_TRACE_BYTES, type StoredPart } from "./load-parts.ts";
 import { loadPricer, type Pricer } from "./price-charges.ts";
-import { NO_RUN_MS, ROOTLESS_MS } from "./timing.ts";
+import { LOGS_MS, NO_RUN_MS, ROOTLESS_MS } from "./timing.ts";
 
 const BATCH_TRACES = 500;
 const BATCH_BYTES = 16 * 2 ** 20;
 
 type Plan =
+  /** `spans` counts the joined log records too. */
   | { kind: "store"; assembled: Assembled; spans: number }
   | { kind: "wait"; until: Date }
   /** The trace is not a run, or adds nothing to its execution. */
   | { kind: "rest" }
   | { kind: "discard" };
 
-export type Batch = { lastTraceId: string; stored: Trace[] };
+/** `waits` has the time at which each trace that waits on is due. */
+export type Batch = { lastTraceId: string; stored: Trace[]; waits: Date[] };
 
 /**
  * Assembles the next waiting traces that meet `where`, by id. The caller holds `lockTraces` or `tryLockTraces`. Their
@@ -92,7 +94,11 @@ export async function assembleBatch(
     FROM given
     WHERE t.org_id = ${orgId}::uuid AND t.trace_id = given.trace_id AND NOT is_discarded
       AND t.trace_id = ANY(ARRAY(SELECT trace_id FROM given))`;
-  return { lastTraceId: last.trace_id, stored: traces.filter(({ trace_id }) => stored.has(trace_id)) };
+  return {
+    lastTraceId: last.trace_id,
+    stored: traces.filter(({ trace_id }) => stored.has(trace_id)),
+    waits: rows.flatMap(({ due_at }) => due_at ?? []),
+  };
 }
 
 /** Ingest drops the spans of an erased trace, but for those that it was writing just as the erasure committed. */
@@ -113,14 +119,18 @@ function planFor({ now, log }: Services, trace: Trace, parts: StoredPart[], pric
     const isCut = trace.bytes > MAX_TRACE_BYTES;
     if (parts.length === 0) return { kind: "rest" };
     if (nodes.length === 0) log.warn({ trace_id: trace.trace_id }, "a trace names an agent that its key can't reach");
-    if (nodes.length === trace.spans) return { kind: "rest" };
+    const spans = nodes.reduce((count, { span }) => count + 1 + (span.logged ?? 0), 0);
+    if (spans === trace.spans) return { kind: "rest" };
     if (!hasEnded(nodes) && now() < after(ROOTLESS_MS)) return { kind: "wait", until: after(ROOTLESS_MS) };
-    const assembled = assembleExecution(trace.trace_id, nodes, { judgeOpening: JUDGE_OPENING, price, isCut, mask });
-    if ("skipped" in assembled) return { kind: "rest" };
+    const result = assembleExecution(trace.trace_id, nodes, { judgeOpening: JUDGE_OPENING, price, isCut, mask });
+    if ("skipped" in result) return { kind: "rest" };
+    const { awaitsLogs, ...assembled } = result;
+    if (awaitsLogs !== "no" && now() < after(LOGS_MS[awaitsLogs]))
+      return { kind: "wait", until: after(LOGS_MS[awaitsLogs]) };
     // A migration queued this trace to check its "no tool calls". If that was right, the execution and its scores stay.
     const { tool_calls, trajectory_gaps } = assembled.execution;
-    const isConfirmed = nodes.length === -trace.spans && tool_calls?.length === 0 && !trajectory_gaps;
-    return isConfirmed ? { kind: "rest" } : { kind: "store", assembled, spans: nodes.length };
+    const isConfirmed = spans === -trace.spans && tool_calls?.length === 0 && !trajectory_gaps;
+    return isConfirmed ? { kind: "rest" } : { kind: "store", assembled, spans };
   } catch (error) {
     // It goes on holding its agent's gate, and must not hold up the other traces.
     log.error({ err: error, trace_id: trace.trace_id }, "a trace could not be assembled");

@@ -10,6 +10,7 @@ import type { Context, Services } from "#platform/use-cases/context";
 import { registerVersions } from "#records/agents/register-versions";
 import { CUTOFF_LIFETIME_MS } from "#records/sampling/schedule";
 import { assembleBatch } from "./assemble-batch.ts";
+import { LOGS_MS } from "./timing.ts";
 
 const BUSY_RETRY_MS = 1000;
 
@@ -65,7 +66,16 @@ async function assembleAll(
     });
     if (!step) return;
     for (const id of step.sweepIds) await services.queue.add({ name: "sweep", sweep_id: id });
+    await comeBackFor(services, orgId, step.waits);
     cursor = step.lastTraceId;
+  }
+}
+
+/** A wait for logs is too short to leave to the heartbeat. One job a second serves all the traces that fall due in it. */
+async function comeBackFor({ queue, now }: Services, orgId: string, waits: Date[]): Promise<void> {
+  const delays = new Set(waits.map((due) => Math.ceil((due.getTime() - now().getTime()) / 1000) * 1000));
+  for (const delayMs of delays) {
+    if (delayMs <= LOGS_MS.surely) await queue.add({ name: "assemble-traces", org_id: orgId }, delayMs);
   }
 }
 

@@ -1,6 +1,6 @@
 import { identify } from "@crivo/traces/assembly/identify";
 import { arrangeSpans } from "@crivo/traces/assembly/tree";
-import { readPart } from "@crivo/traces/part";
+import { readParts } from "@crivo/traces/part";
 import type { SpanNode } from "@crivo/traces/senders/sender";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
@@ -33,7 +33,7 @@ export function reaches({ reach }: StoredPart, agent: string | null): boolean {
 }
 
 function arrangeParts(parts: readonly StoredPart[]): SpanNode[] {
-  return arrangeSpans(parts.flatMap(({ content }) => readPart(content)));
+  return arrangeSpans(readParts(parts.map(({ content }) => content)));
 }
 
 /** Leaves out the parts whose key may not speak for the agent that the trace has, or would have with them. */

@@ -4,7 +4,7 @@ import { readSteps } from "@crivo/traces/assembly/read-steps";
 import { arrangeSpans } from "@crivo/traces/assembly/tree";
 import { SPAN_KINDS } from "@crivo/traces/conventions/convention";
 import { maskSpans } from "@crivo/traces/mask-spans";
-import { readPart } from "@crivo/traces/part";
+import { readParts } from "@crivo/traces/part";
 import type { Step } from "@crivo/traces/senders/sender";
 import { z } from "zod";
 import { type Sql, sql } from "#platform/database/sql";
@@ -72,7 +72,7 @@ async function loadSpans({ db, orgId, actor }: Context, id: string, where?: Sql)
   if (!agent || !mayReachAgent(actor, agent)) throw notFound("trace", id);
   await refuseErased(db, sql`x.org_id = ${orgId}::uuid`, id);
   const parts = await loadParts(db, orgId, [id], where);
-  const spans = parts.filter((part) => reaches(part, agent)).flatMap(({ content }) => readPart(content));
+  const spans = readParts(parts.filter((part) => reaches(part, agent)).map(({ content }) => content));
   const mask = await loadMasker(db, orgId);
   return readSteps(arrangeSpans(mask ? maskSpans(mask, spans) : spans));
 }

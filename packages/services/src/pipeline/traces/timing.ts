@@ -6,3 +6,9 @@ export const ROOTLESS_MS = 10 * 60_000;
 
 /** How long spans are kept in case an agent or model span joins them. */
 export const NO_RUN_MS = 24 * 3600_000;
+
+/**
+ * How long a run waits for content that comes as logs. SDKs export those every one to five seconds, which is all that
+ * a sender who may record no content is given. One who surely logs gets time for its retries too.
+ */
+export const LOGS_MS = { perhaps: 10_000, surely: 60_000 };

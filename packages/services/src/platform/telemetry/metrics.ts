@@ -8,6 +8,7 @@ export type Metrics = {
   requestSeconds: Histogram<"method" | "route">;
   executions: Counter<"source">;
   spans: Counter;
+  logRecords: Counter;
   gateAnswers: Counter<"verdict">;
   judgments: Counter<"status">;
   judgeCallSeconds: Histogram<"outcome">;
@@ -32,6 +33,7 @@ export function createMetrics(): Metrics {
     }),
     executions: counter("crivo_executions_ingested_total", "New executions, sent in a batch or a file.", "source"),
     spans: counter("crivo_spans_ingested_total", "Spans taken over OTLP."),
+    logRecords: counter("crivo_log_records_ingested_total", "Log records with GenAI content, taken over OTLP."),
     gateAnswers: counter("crivo_gate_answers_total", "Answers of the gate.", "verdict"),
     judgments: counter("crivo_judgments_total", "Evaluations that were finished, by a judge or by rules.", "status"),
     judgeCallSeconds: new Histogram({

@@ -1,0 +1,41 @@
+import type { Masker } from "@crivo/core/privacy/create-masker";
+import type { LogRecord } from "@crivo/traces/log-record";
+import { maskLogs } from "@crivo/traces/mask-spans";
+import { decodeLogs } from "@crivo/traces/otlp/decode-logs";
+import type { Decoded, Encoding } from "@crivo/traces/otlp/read-request";
+import { writeLogPart } from "@crivo/traces/part";
+import { type Actor, authorize } from "#platform/use-cases/actor";
+import type { Context } from "#platform/use-cases/context";
+import { loadMasker } from "#records/privacy/masking-rules";
+import { decodeOrRefuse, type Receipt } from "./receipt.ts";
+import { addPart, noParts, type PartFacts, type Parts, storeParts } from "./store-parts.ts";
+
+/** Only spans say whose run a trace is, so a key's agent limits are enforced on its records at assembly. */
+const NO_FACTS: PartFacts = { has_entry: false, is_run: false, agents: [], versions: [] };
+
+/** Stores the GenAI content of an OTLP export of logs as parts of its traces. The answer comes once it is committed. */
+export async function ingestLogs(ctx: Context, body: Uint8Array, encoding: Encoding): Promise<Receipt> {
+  authorize(ctx.actor, "executions:write");
+  const mask = await loadMasker(ctx.db, ctx.orgId);
+  const decode = (): Decoded<LogRecord> => decodeLogs(body, encoding);
+  const { parts, ...receipt } = toParts(ctx.actor, decodeOrRefuse(decode), mask);
+  await storeParts(ctx, parts);
+  ctx.metrics.logRecords.inc(receipt.taken);
+  return receipt;
+}
+
+function toParts(
+  actor: Actor,
+  { traces, dropped }: Decoded<LogRecord>,
+  mask: Masker | null,
+): Receipt & { parts: Parts } {
+  const parts = noParts();
+  let taken = 0;
+  for (const [trace_id, records] of traces) {
+    const sent = writeLogPart(records);
+    const masked = mask ? maskLogs(mask, records) : records;
+    addPart(parts, actor, { trace_id, ...NO_FACTS, sent, content: masked === records ? sent : writeLogPart(masked) });
+    taken += records.length;
+  }
+  return { parts, taken, dropped };
+}

@@ -1,0 +1,34 @@
+import type { Step } from "../senders/sender.ts";
+import { above } from "./tree.ts";
+
+/** `surely` once some of the run's content has come as logs. Before that, its sender may just record none. */
+export type AwaitsLogs = "surely" | "perhaps" | "no";
+
+/** Whether a model call lacks content that log records, which are exported apart from spans, may still bring. */
+export function awaitsLogs(steps: readonly Step[]): AwaitsLogs {
+  const models = steps.filter(({ kind }) => kind === "model");
+  // Two instrumentations may each wrap the same call, and either may be the one that records it.
+  const wrappers = above(models);
+  const calls = models.filter((step) => !wrappers.has(step)).map(withWrappers);
+  const open = calls.filter((call) => call.some(followsGenAi) && !isWhole(call));
+  if (open.length === 0) return "no";
+  const logging = new Set(steps.filter(({ span }) => span.logged).map(({ span }) => span.scope));
+  if (open.some((call) => call.some(({ span }) => logging.has(span.scope)))) return "surely";
+  return open.some((call) => call.every(({ prompt, reply }) => !prompt && !reply)) ? "perhaps" : "no";
+}
+
+function withWrappers(call: Step): Step[] {
+  const layers = [call];
+  for (let up = call.parent; up?.kind === "model"; up = up.parent) layers.push(up as Step);
+  return layers;
+}
+
+/** No other convention puts content in logs. */
+function followsGenAi({ span: { attributes } }: Step): boolean {
+  return "gen_ai.operation.name" in attributes || "gen_ai.system" in attributes;
+}
+
+/** A call that failed has no reply. */
+function isWhole(call: Step[]): boolean {
+  return call.some(({ prompt }) => prompt) && call.some(({ reply, error }) => reply || error !== undefined);
+}
