@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { foldLabel, type GivenScale, MAX_CATEGORIES } from "@crivo/core/calibration/label-table";
 import { selectionSchema } from "@crivo/core/labels/label";
+import { sheetOption } from "../import/reading-options.ts";
 import { commaList, jsonOption, nonEmpty, repeatable } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { calibrateFile } from "./calibrate-file.ts";
@@ -10,7 +11,7 @@ export function registerCalibrateCommand(program: Command): void {
   program
     .command("calibrate")
     .description("Measure a judge against people, from a file, with no server")
-    .argument("<labels>", "CSV, JSON Lines or JSON, with a row for each item; - for standard input")
+    .argument("<labels>", "Excel, CSV, JSON Lines or JSON, with a row for each item; - for standard input")
     .requiredOption(
       "--human <column>",
       "people's labels; repeat it for several people, whose majority counts",
@@ -24,6 +25,7 @@ export function registerCalibrateCommand(program: Command): void {
       new Option("--selection <how>", "how the rows were chosen; a status needs it").choices(selectionSchema.options),
     )
     .option("--probability <column>", "with random: each row's chance of being chosen, if they differ", nonEmpty)
+    .addOption(sheetOption())
     .addOption(jsonOption())
     .action(async (file, options) => {
       const result = await calibrateFile(file, options);

@@ -1,6 +1,6 @@
 import { findScale, foldLabel, type GivenScale, MAX_CATEGORIES } from "@crivo/core/calibration/label-table";
 import { describeRange, type Measure, type Score } from "@crivo/core/evaluators/measure";
-import { toComparable } from "@crivo/core/files/csv-header";
+import { toComparable } from "@crivo/core/files/column-path";
 import type { Layout } from "@crivo/core/files/layout";
 import type { Selection } from "@crivo/core/labels/label";
 import { type Checked, refuse } from "@crivo/core/values/issues";
@@ -16,6 +16,7 @@ export type LabelOptions = {
   severe?: string[];
   selection?: Selection;
   probability?: string;
+  sheet?: string;
 };
 
 export type LabelRow = { people: (Score | null)[]; judge: Score | null; slices: string[]; chance: number };
@@ -66,7 +67,7 @@ export async function readLabels(file: string, options: LabelOptions): Promise<{
 async function readTexts(
   file: string,
   raters: string[],
-  { slice, probability }: LabelOptions,
+  { slice, probability, sheet }: LabelOptions,
 ): Promise<(TextRow & { place: Place })[]> {
   const wanted = [...raters, slice, probability].filter((column) => column !== undefined);
   const layout: Layout = {
@@ -96,7 +97,12 @@ async function readTexts(
     const chance = toText(probability && values.get(toComparable(probability))) ?? "";
     return { ok: true, value: { chance, labels: labels.map((label = "") => foldLabel(label)), slices: names } };
   };
-  await readFiles([file], { layout, read, take: (row, place) => void rows.push({ ...row, place }) });
+  await readFiles([file], {
+    layout,
+    reading: { sheet },
+    read,
+    take: (row, place) => void rows.push({ ...row, place }),
+  });
 
   if (rows.length === 0) throw new CliError("invalid_file", `${file} holds no rows.`);
   const absent = wanted.find((column) => ![...fields].some((key) => toComparable(key) === toComparable(column)));

@@ -1,13 +1,27 @@
+import { join } from "node:path";
 import type { Command } from "@commander-js/extra-typings";
+import { previewCases } from "@crivo/core/datasets/preview-cases";
 import { countOf } from "@crivo/core/values/text";
 import { clientFromEnvironment } from "../client/client.ts";
-import { directoryOption } from "../project/paths.ts";
+import { printPreviews } from "../import/print-previews.ts";
+import { listSources, MAPPING_FILE } from "../project/list-sources.ts";
+import { directoryOption, PATHS } from "../project/paths.ts";
 import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 import { pullDataset, pushDataset } from "./sync-dataset.ts";
 
 export function registerDatasetCommands(program: Command): void {
   const datasets = program.command("datasets").description("Move cases between a directory and the server");
+
+  datasets
+    .command("preview")
+    .description(`Show each file's columns and its first cases, as ${MAPPING_FILE} has them read, with no server`)
+    .addOption(directoryOption())
+    .addOption(jsonOption())
+    .action(async (options) => {
+      const sources = await listSources(join(options.dir, PATHS.datasets), true);
+      await printPreviews(sources, previewCases, options, (map) => `map: ${JSON.stringify(map)}`);
+    });
 
   datasets
     .command("push")

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { SPLITS, type Split, splitSchema } from "@crivo/core/datasets/vocabulary";
 import { z } from "zod";
 import { type Client, listAll, ProblemError } from "../client/client.ts";
+import { listSources } from "../project/list-sources.ts";
 import { PATHS } from "../project/paths.ts";
-import { listFiles } from "../project/read-files.ts";
 import { readProjectCases } from "../project/read-project.ts";
 import { CliError } from "../terminal/cli-error.ts";
 
@@ -54,7 +54,7 @@ export async function pullDataset(
   const folder = join(dir, PATHS.datasets);
   const fileOf = (split: Split): string => join(folder, `${split}.jsonl`);
   const splits = SPLITS.filter((split) => holdout || split !== "holdout");
-  const present = existsSync(folder) ? await listFiles(folder) : [];
+  const present = existsSync(folder) ? [...new Set((await listSources(folder, false)).map(({ file }) => file))] : [];
   const strangers = present.filter((file) => !SPLITS.map(fileOf).includes(file));
   const inTheWay = [
     ...strangers.map((file) => ({ file, message: "may hold the same cases; move it away" })),

@@ -10,13 +10,14 @@ import { type Client, ProblemError } from "../client/client.ts";
 import { CliError, describeFileError, type PlacedIssue } from "../terminal/cli-error.ts";
 import { createProgress } from "../terminal/progress.ts";
 import { inlineOutputFile, resolveOutputFolder } from "./output-files.ts";
+import { type ReadingOptions, readingOf } from "./reading-options.ts";
 
 const resultSchema = z.object({ accepted: z.int().min(0), duplicates: z.int().min(0) });
 export type ImportResult = z.output<typeof resultSchema> & { warnings?: string[] };
 
 type Upload = { client: Client; files: string[]; spool: Spool; total: number };
 
-export type ImportOptions = ExecutionDefaults & { outputFiles?: string };
+export type ImportOptions = ExecutionDefaults & ReadingOptions & { outputFiles?: string };
 
 export async function importFiles(client: Client, files: string[], options: ImportOptions = {}): Promise<ImportResult> {
   const { outputFiles, ...defaults } = options;
@@ -27,6 +28,7 @@ export async function importFiles(client: Client, files: string[], options: Impo
     const sources = files.map((name) => ({ name, bytes: readBytes(name) }));
     const { distinct, repeated, issues, warnings } = await checkFiles(sources, spool, {
       defaults,
+      reading: readingOf(options),
       prepare: outputFolder ? (execution) => inlineOutputFile(execution, outputFolder) : undefined,
       onProgress: (checked) => report(`Checked ${countOf(checked, "execution")}...`),
     });
@@ -47,7 +49,7 @@ export async function importFiles(client: Client, files: string[], options: Impo
   }
 }
 
-async function* readBytes(file: string): AsyncGenerator<Uint8Array> {
+export async function* readBytes(file: string): AsyncGenerator<Uint8Array> {
   try {
     yield* file === "-" ? process.stdin : createReadStream(file);
   } catch (error) {

@@ -2,24 +2,34 @@ import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { type Command, Option } from "@commander-js/extra-typings";
 import { labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
+import { previewLabels } from "@crivo/core/labels/preview-labels";
+import type { LabelDefaults } from "@crivo/core/labels/read-labels";
 import { countOf } from "@crivo/core/values/text";
 import { z } from "zod";
 import { clientFromEnvironment, ProblemError } from "../client/client.ts";
+import { printPreviews } from "../import/print-previews.ts";
+import { mapOption, previewOption, type ReadingOptions, sheetOption } from "../import/reading-options.ts";
 import { CliError, describeFileError } from "../terminal/cli-error.ts";
 import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 
-type Defaults = { evaluator?: string; measure?: string; source?: string; annotator?: string; selection?: string };
+type Options = LabelDefaults & ReadingOptions & JsonOption & { dryRun?: boolean; preview?: boolean };
 
 const countsSchema = z.looseObject({ accepted: z.int(), duplicates: z.int(), waiting: z.int().optional() });
 
-async function importLabels(file: string, options: Defaults & JsonOption & { dryRun?: boolean }): Promise<void> {
-  const { json: _, dryRun = false, ...defaults } = options;
+async function importLabels(file: string, options: Options): Promise<void> {
+  const { json: _, dryRun = false, preview, map, sheet, ...defaults } = options;
+  if (preview) {
+    const sources = [{ file, reading: { map, sheet } }];
+    return printPreviews(sources, (bytes, name, reading) => previewLabels(bytes, name, defaults, reading), options);
+  }
   const client = clientFromEnvironment();
   const body = await readFile(file).catch((error: unknown) => {
     throw new CliError("bad_usage", `${file}: ${describeFileError(error)}.`);
   });
   const query = new URLSearchParams({ ...defaults, file_name: basename(file), dry_run: String(dryRun) });
+  if (map) query.set("map", JSON.stringify(map));
+  if (sheet) query.set("sheet", sheet);
   const counts = await client
     .post(`labels/import?${query}`, body, countsSchema, { timeoutMs: 300_000 })
     .catch((error: unknown) => {
@@ -44,7 +54,7 @@ export function registerLabelCommands(program: Command): void {
     .description("Give Crivo labels that were made elsewhere")
     .command("import")
     .description("Import a file of labels: all of it is stored, or none")
-    .argument("<file>", "CSV, JSON or JSON Lines, with execution_id and value", nonEmpty)
+    .argument("<file>", "Excel, CSV, JSON or JSON Lines, with execution_id and value", nonEmpty)
     .option("--evaluator <name>", "for records that name none, as are the next four", nonEmpty)
     .option("--measure <name>", "needed if the evaluator has several", nonEmpty)
     .addOption(new Option("--source <source>", "person unless given").choices(labelSourceSchema.options))
@@ -54,6 +64,9 @@ export function registerLabelCommands(program: Command): void {
         selectionSchema.options,
       ),
     )
+    .addOption(mapOption())
+    .addOption(sheetOption())
+    .addOption(previewOption())
     .option("--dry-run", "check the file, and store nothing")
     .addOption(jsonOption())
     .action(importLabels);

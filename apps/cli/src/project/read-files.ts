@@ -3,18 +3,19 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Layout } from "@crivo/core/files/layout";
 import { readRecords } from "@crivo/core/files/read-records";
+import { type Reading, withReading } from "@crivo/core/files/reading";
 import type { Checked } from "@crivo/core/values/issues";
 import { CliError, describeFileError, type PlacedIssue } from "../terminal/cli-error.ts";
+import { listSources, type Source } from "./list-sources.ts";
 
 const MAX_ISSUES = 20;
-const RECORD_FILES = /\.(jsonl?|ndjson|[ct]sv)$/i;
 
 export type Place = { file: string; line: number };
 
 export const describePlace = ({ file, line }: Place): string => `${file}:${line}`;
 
 /** A folder stands for the matching files directly in it, less hidden ones and Excel's locks. */
-export async function listFiles(path: string, wanted: RegExp = RECORD_FILES): Promise<string[]> {
+export async function listFiles(path: string, wanted: RegExp): Promise<string[]> {
   if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
   const entries = await readdir(path, { withFileTypes: true });
   const files = entries.filter((entry) => !entry.isDirectory() && wanted.test(entry.name) && !/^[.~]/.test(entry.name));
@@ -23,17 +24,23 @@ export async function listFiles(path: string, wanted: RegExp = RECORD_FILES): Pr
 
 type Reader<Item> = {
   layout: Layout;
+  /** For one file that the user describes by flags. Otherwise a `mapping.yaml` beside each file does. */
+  reading?: Reading;
   read(raw: unknown): Checked<Item> | Promise<Checked<Item>>;
   /** Keeps what it needs of the record, or says why the record is refused. */
   take(item: Item, place: Place): string | undefined;
 };
 
 /** Streams every record of these files and folders, and then throws if any was faulty, naming each by file and line. */
-export async function readFiles<Item>(paths: readonly string[], { layout, read, take }: Reader<Item>): Promise<void> {
+export async function readFiles<Item>(paths: readonly string[], reader: Reader<Item>): Promise<void> {
+  const { layout, reading: given, read, take } = reader;
+  const list = (path: string): Source[] | Promise<Source[]> =>
+    given ? [{ file: path, reading: given }] : listSources(path, layout.listKey === "cases");
   const issues: PlacedIssue[] = [];
-  for (const file of (await Promise.all(paths.map((path) => listFiles(path)))).flat()) {
+  for (const { file, reading } of (await Promise.all(paths.map(list))).flat()) {
     try {
-      for await (const record of readRecords(file === "-" ? process.stdin : createReadStream(file), file, layout)) {
+      const bytes = file === "-" ? process.stdin : createReadStream(file);
+      for await (const record of readRecords(bytes, file, withReading(layout, reading))) {
         const { line } = record;
         const checked = record.ok ? await read(record.value) : record;
         const message = checked.ok ? take(checked.value, { file, line: line ?? 1 }) : undefined;

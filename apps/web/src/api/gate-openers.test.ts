@@ -32,6 +32,7 @@ const CANNOT = list(`
   POST /erasures, POST /experiments/{id}/cancel, PUT /agents/{name}/versions/{version}/manifest, POST /mining/cases
   POST /datasets, PUT /datasets/{name}, POST /datasets/{name}/versions, POST /datasets/{name}/imports
   POST /datasets/{name}/verifications
+  POST /imports/preview, POST /labels/import/preview, POST /datasets/{name}/imports/preview
   POST /change-requests/{id}/withdraw, POST /alerts/{id}/acknowledge
   POST /providers/{name}/retire, POST /policies/preview, POST /privacy/masking-preview, POST /evaluations/selection
   POST /evaluators/preview, POST /evaluators/test, POST /evaluators/test-pair, POST /evaluations/{id}/disputes

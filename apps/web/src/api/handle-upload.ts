@@ -20,10 +20,13 @@ export async function handleUpload(http: HttpContext, ctx: Context, route: Route
   const input = await readInput(http, route);
   const run = async (onProgress: Upload["onProgress"]): Promise<unknown> => {
     try {
-      return await route.useCase(ctx, {
+      const output = await route.useCase(ctx, {
         ...input,
         upload: { bytes: read(request), signal: request.signal, onProgress },
       });
+      // A preview reads only the start.
+      for await (const _ of read(request));
+      return output;
     } catch (error) {
       // A browser reads no answer until it has sent everything.
       if (error instanceof ServiceError && error.kind !== "too_large") for await (const _ of read(request));

@@ -6,6 +6,7 @@ import {
   MAX_NAMES_PER_LIST,
   MAX_REQUEST_BYTES,
 } from "@crivo/core/executions/execution";
+import { MAX_UNPACKED_WORKBOOK_BYTES, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS } from "@crivo/core/files/open-workbook";
 import { MAX_UPLOAD_BYTES } from "@crivo/core/files/upload";
 import { MAX_LABELS_PER_REQUEST } from "@crivo/core/labels/label";
 import { MAX_JSON_DEPTH } from "@crivo/core/values/json";
@@ -55,6 +56,9 @@ test("the manual's table states the code's limits", () => {
     "Any other body": MAX_ORDINARY_BYTES,
     "A body sent without credentials": MAX_ANONYMOUS_BYTES,
     "An uploaded file": MAX_UPLOAD_BYTES,
+    "A workbook": MAX_WORKBOOK_BYTES,
+    "A workbook unpacked, without its images": MAX_UNPACKED_WORKBOOK_BYTES,
+    "Cells in a workbook, from A1 to each sheet's last": MAX_WORKBOOK_CELLS,
     "Executions or runs in a request": MAX_EXECUTIONS_PER_REQUEST,
     "Labels in a request": MAX_LABELS_PER_REQUEST,
     "Labels in a file": MAX_LABELS_PER_FILE,

@@ -31,6 +31,9 @@ export type Route = RouteOptions & {
   takesKey: boolean;
 };
 
+/** What every route that takes a file is told of it. */
+export const FILE_QUERY = ["file_name", "map", "sheet", "time_zone"] as const;
+
 export const API_PREFIX = "/api/v1";
 
 export function listRoutes(table: RouteTable): Route[] {

@@ -4,7 +4,8 @@ import { uploadUrl } from "./api.ts";
 import { ApiError } from "./api-error.ts";
 import { markTabStale, pinnedOrganization } from "./tab-organization.ts";
 
-type UploadKey = "POST /imports" | "POST /labels/import" | "POST /datasets/{name}/imports";
+type ImportKey = "POST /imports" | "POST /labels/import" | "POST /datasets/{name}/imports";
+type UploadKey = ImportKey | `${ImportKey}/preview`;
 type Problem = ConstructorParameters<typeof ApiError>[1] & { status: number };
 type Line = { progress?: { done: number; total: number }; result?: RouteOutput<UploadKey>; problem?: Problem };
 
@@ -14,7 +15,7 @@ export type UploadProgress = { stage: "sending" | "storing"; done: number; total
 /** Sends a file as a route's body. It is not `fetch`, which tells nothing of an upload's progress. */
 export function upload<Key extends UploadKey>(
   key: Key,
-  file: File,
+  file: Blob,
   query: Omit<RouteInput<Key>, "upload">,
   { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: UploadProgress) => void },
 ): Promise<RouteOutput<Key>> {

@@ -1,5 +1,7 @@
 import { MAX_EXECUTION_BYTES } from "../executions/execution.ts";
 import type { Layout } from "../files/layout.ts";
+import { refuse } from "../values/issues.ts";
+import { mentionsHoldout, splitNamedBy } from "./file-names.ts";
 
 export const CASE_LAYOUT: Layout = {
   kind: "cases",
@@ -12,9 +14,9 @@ export const CASE_LAYOUT: Layout = {
     user_goal: "text_or_json",
     split: "name",
     initial_state: "text_or_json",
-    required_tools: "names",
-    allowed_tools: "names",
-    forbidden_actions: "names",
+    required_tools: "tools",
+    allowed_tools: "tools",
+    forbidden_actions: "tools",
     expected_outcome: "text_or_json",
     "expected_outcome.output": "text_or_json",
     "expected_outcome.must_cover": "text_or_json",
@@ -30,4 +32,17 @@ export const CASE_LAYOUT: Layout = {
   },
   hasEscapes: true,
   spreadFields: ["user_goal", "initial_state", "expected_outcome"],
+  // By what it asks, so that a case whose expectations are corrected replaces itself.
+  ownIds: {
+    contentFields: ["user_goal"],
+    identify: ({ user_goal, initial_state }) => ({ user_goal, initial_state }),
+    allowsEqual: false,
+  },
+  // As a file's name does. Otherwise a sheet named Holdout would land in dev, for everyone to read.
+  ofSheet(record, sheet) {
+    const split = splitNamedBy(`${sheet}.xlsx`);
+    if (record.split !== undefined || split === "dev") return { ok: true, value: record };
+    if (!split && mentionsHoldout(sheet)) return refuse("split", "workbook.holdout_sheet");
+    return { ok: true, value: split ? { ...record, split } : record };
+  },
 };

@@ -1,5 +1,5 @@
 // A case's fields that are meant for a grader or for the agent, and could be lost on the way.
-import { toComparable } from "../files/csv-header.ts";
+import { toComparable } from "../files/column-path.ts";
 import { asksFor, type CasePath } from "../rules/case-paths.ts";
 import { isJsonObject } from "../values/json.ts";
 

@@ -1,4 +1,4 @@
-import { type Issue, issueOf } from "../values/issues.ts";
+import { type Checked, type Issue, issueOf } from "../values/issues.ts";
 import { type Phrase, phrase } from "../wording/phrase.ts";
 
 /** How a CSV cell is read. JSON has types of its own and needs none of this. */
@@ -19,10 +19,21 @@ export type CellType =
   | "object"
   /** A JSON list, or names between commas, semicolons or bars. */
   | "names"
+  /** As names, but one that could be several is refused: a tool that is misnamed would never match a call. */
+  | "tools"
   /** A JSON object or list if the cell holds one, otherwise text. */
   | "text_or_json";
 
 export type RecordKind = "executions" | "runs" | "cases" | "labels";
+
+export type OwnIds = {
+  /** A record without an id needs one of these. */
+  contentFields: readonly string[];
+  /** What the id is a digest of. Undefined for a record that gets its id later. */
+  identify(record: Record<string, unknown>): unknown;
+  /** Whether equal records are several, and not a mistake. */
+  allowsEqual: boolean;
+};
 
 /** What the reader must know of one kind of record. */
 export type Layout = {
@@ -43,6 +54,18 @@ export type Layout = {
   /** Whether a CSV may be an export, whose cells and headings have the escapes of `escapes.ts`. */
   hasEscapes?: boolean;
   maxRecordBytes: number;
+  /** How a file without ids gets them. Left out, it gets none. */
+  ownIds?: OwnIds;
+  /** A record with what the name of its workbook's sheet says of it. */
+  ofSheet?: (record: Record<string, unknown>, sheet: string) => Checked<unknown>;
+  /** These three are the user's `Reading`. */
+  map?: Readonly<Record<string, string>>;
+  sheet?: string;
+  timeZone?: string;
+  /** For showing a file's columns: records are as written, and a row has its cells' text under its headings. */
+  keepsHeadings?: boolean;
+  /** Is told a workbook's sheets. */
+  onSheets?: (names: string[]) => void;
 };
 
 /** A record with the line on which it starts, or why it could not be read. No line means the file as a whole. */
@@ -53,6 +76,7 @@ export type FileRecord =
       value: unknown;
       /** Which of the file's JSON lists it is an item of, if any. */
       list?: number;
+      hasDerivedId?: true;
     }
   | { ok: false; line?: number; issues: Issue[] };
 

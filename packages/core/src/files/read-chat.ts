@@ -25,7 +25,7 @@ const SIDES = [
 const hasRole = (value: unknown): boolean => isKnownRole(readMessage(value).role);
 
 /** A chat message, as opposed to an execution that happens to have a field named `role` or `type`. */
-function isMessage(value: unknown): boolean {
+export function isMessage(value: unknown): boolean {
   if (!isJsonObject(value) || "agent" in value || "messages" in value || !hasRole(value)) return false;
   if (!("id" in value) || "kwargs" in value || "parts" in value) return true;
   return "content" in value && ("role" in value || "additional_kwargs" in value);

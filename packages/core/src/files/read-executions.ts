@@ -3,11 +3,10 @@ import { isFilled, quote } from "../messages/fields.ts";
 import { type Checked, refuse } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { EXECUTION_LAYOUT } from "./execution-layout.ts";
-import { asChat, completeChat, findChatIssues, joinMessages } from "./read-chat.ts";
+import type { Layout, OwnIds } from "./layout.ts";
+import { asChat, completeChat, findChatIssues, isMessage, joinMessages } from "./read-chat.ts";
 import { readRecords } from "./read-records.ts";
-
-/** A spreadsheet's last row, which a default agent would make an execution of. */
-const TOTALS = /^(grand |sub)?(total|sum|average|mean)s?:?$/i;
+import { type Reading, withReading } from "./reading.ts";
 
 /** What other tools call an input, an output or a conversation. */
 const STRAY_CONTENT =
@@ -24,11 +23,26 @@ export async function* readExecutions(
   bytes: AsyncIterable<Uint8Array>,
   fileName: string,
   defaults: ExecutionDefaults,
+  reading?: Reading,
 ): AsyncGenerator<FileExecution> {
-  const layout = { ...EXECUTION_LAYOUT, defaultedFields: defaults.agent ? ["agent"] : [] };
+  const layout = withReading(executionLayout(defaults), reading);
   for await (const record of joinMessages(readRecords(bytes, fileName, layout), layout)) {
-    yield record.ok ? { ...toExecution(record.value, defaults), line: record.line } : record;
+    const checked = record.ok ? toExecution(record.value, defaults) : record;
+    // Nobody has said that such a file is in Crivo's terms, so its `answer` may well be its output.
+    const isUnvouched = record.ok && record.hasDerivedId && !layout.map;
+    yield { ...(isUnvouched && checked.ok ? refuseHalf(checked.value) : checked), line: record.line };
   }
+}
+
+export function executionLayout({ agent, version, environment }: ExecutionDefaults): Layout {
+  const ownIds: OwnIds = {
+    contentFields: ["input", "output", "final_output", "messages"],
+    // The same rows by another version are other runs.
+    identify: (record) =>
+      asChat(record) || isMessage(record) ? undefined : { agent, version, environment, ...record },
+    allowsEqual: true,
+  };
+  return { ...EXECUTION_LAYOUT, defaultedFields: agent ? ["agent"] : [], ownIds };
 }
 
 function toExecution(record: unknown, { agent, version, environment }: ExecutionDefaults): Checked<Execution> {
@@ -40,9 +54,6 @@ function toExecution(record: unknown, { agent, version, environment }: Execution
     version: record.version ?? record.system_version ?? version ?? null,
     environment: record.environment ?? environment ?? null,
   };
-  if (record.agent == null && typeof record.id === "string" && TOTALS.test(record.id)) {
-    return refuse("id", "record.totals", { id: record.id });
-  }
   if (!chat) {
     const checked = readExecution(filled);
     // One that names its agent was written for Crivo, and its own fields may be meant for a prompt.
@@ -63,6 +74,12 @@ function toExecution(record: unknown, { agent, version, environment }: Execution
 /** Whether it has nothing that a judge or a reviewer would read as the run. */
 export function lacksContent({ input, output, messages, tool_calls }: Execution): boolean {
   return [input, output, messages, tool_calls].every((field) => field === undefined);
+}
+
+function refuseHalf(execution: Execution): Checked<Execution> {
+  const { input, output, ...others } = execution;
+  const fields = input === undefined || output === undefined ? findStrayContent(others) : [];
+  return fields.length > 0 ? refuse("", "record.stray_half", { fields }) : { ok: true, value: execution };
 }
 
 function findStrayContent(record: Record<string, unknown>): string[] {

@@ -1,12 +1,17 @@
 import { decodeText } from "./decode-text.ts";
+import { fitJson } from "./fit-json.ts";
 import type { FileRecord, Layout } from "./layout.ts";
 import { HEAD_SIZE, type OpenFile } from "./open-file.ts";
+import { isSpreadsheet } from "./open-workbook.ts";
 import { readCsv } from "./read-csv.ts";
 import { readJson } from "./read-json.ts";
 import { readJsonLines } from "./read-json-lines.ts";
+import { readWorkbook } from "./read-workbook.ts";
 
 /** A file's records as they are written, whichever tool wrote them. Throws `UnreadableFileError`. */
-export async function* readPlain({ bytes, name }: OpenFile, layout: Layout): AsyncGenerator<FileRecord> {
+export async function* readPlain(file: OpenFile, layout: Layout): AsyncGenerator<FileRecord> {
+  if (isSpreadsheet(file)) return yield* readWorkbook(file, layout);
+  const { bytes, name } = file;
   const chunks = decodeText(bytes);
   let head = "";
   while (head.length < HEAD_SIZE) {
@@ -17,8 +22,9 @@ export async function* readPlain({ bytes, name }: OpenFile, layout: Layout): Asy
   const text = prepend(head, chunks);
   const start = head.trimStart();
 
-  if (isCsv(start, name)) yield* readCsv(text, head, layout);
-  else yield* isJsonLines(start, name, layout) ? readJsonLines(text, layout) : readJson(text, layout);
+  if (isCsv(start, name)) return yield* readCsv(text, head, layout);
+  const records = isJsonLines(start, name, layout) ? readJsonLines(text, layout) : readJson(text, layout);
+  yield* layout.keepsHeadings ? records : fitJson(records, layout);
 }
 
 export function isCsv(start: string, fileName: string): boolean {

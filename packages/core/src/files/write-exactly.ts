@@ -20,7 +20,7 @@ export function writeField(field: string, value: unknown, layout: Layout): strin
   if (value === null || value === undefined) return "";
   const plain = writeCell(value);
   const type = (Object.hasOwn(layout.columns, field) && !field.includes(".") && layout.columns[field]) || "text";
-  const read = readEscapedCell(plain, type, ".");
+  const read = readEscapedCell(plain, type, { mark: "." });
   const isSame = "value" in read && canonicalJson(read.value) === canonicalJson(value);
   return isSame && survivesAFile(plain) ? plain : writeExact(value);
 }

@@ -50,7 +50,7 @@ export function readLabelValue(measure: Measure, given: Score): Score | undefine
   const text = String(given).trim();
   if (measure.type === "label") return readScore(measure, text);
   if (measure.type !== "boolean" && typeof given === "number") return readScore(measure, given);
-  const cell = readCell(text, measure.type === "boolean" ? "boolean" : "number", undefined);
+  const cell = readCell(text, measure.type === "boolean" ? "boolean" : "number", {});
   return "value" in cell ? readScore(measure, cell.value) : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { toComparable } from "../files/csv-header.ts";
+import { toComparable } from "../files/column-path.ts";
 import { type Issue, issueAt } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 

@@ -1,11 +1,12 @@
 import type { Layout } from "../files/layout.ts";
 import { readRecords } from "../files/read-records.ts";
+import { type Reading, withReading } from "../files/reading.ts";
 import { type Checked, checkAgainst, refuse } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { type NewLabel, newLabelSchema } from "./label.ts";
 import { findOtherCells, type OtherCell } from "./naming-columns.ts";
 
-const LABEL_LAYOUT: Layout = {
+export const LABEL_LAYOUT: Layout = {
   kind: "labels",
   listKey: "labels",
   keyFields: ["execution_id", "value"],
@@ -39,8 +40,9 @@ export async function* readLabels(
   bytes: AsyncIterable<Uint8Array>,
   fileName: string,
   defaults: LabelDefaults,
+  reading?: Reading,
 ): AsyncGenerator<Checked<LabelRecord> & { line?: number }> {
-  for await (const record of readRecords(bytes, fileName, LABEL_LAYOUT)) {
+  for await (const record of readRecords(bytes, fileName, withReading(LABEL_LAYOUT, reading))) {
     yield record.ok ? { ...readLabel(record.value, defaults), line: record.line } : record;
   }
 }

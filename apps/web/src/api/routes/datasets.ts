@@ -2,7 +2,7 @@ import { getFailureModes } from "@crivo/services/governance/settings/failure-mod
 import { diffVersions } from "@crivo/services/quality/datasets/diff-versions";
 import { getCase, listCases } from "@crivo/services/quality/datasets/read-cases";
 import { getDataset, listDatasets, listDatasetVersions } from "@crivo/services/quality/datasets/read-datasets";
-import { importCases, saveCases } from "@crivo/services/quality/datasets/save-cases";
+import { importCases, previewCaseImport, saveCases } from "@crivo/services/quality/datasets/save-cases";
 import { createDataset, updateDataset } from "@crivo/services/quality/datasets/save-dataset";
 import { verifyCases } from "@crivo/services/quality/datasets/verify-cases";
 import { countFailureModes } from "@crivo/services/quality/mining/count-failure-modes";
@@ -11,7 +11,7 @@ import { listIncidents } from "@crivo/services/quality/mining/list-incidents";
 import { listLeads } from "@crivo/services/quality/mining/list-leads";
 import { mineCase } from "@crivo/services/quality/mining/mine-case";
 import { listMinedCases } from "@crivo/services/quality/mining/mined-cases";
-import type { RouteTable } from "../route.ts";
+import { FILE_QUERY, type RouteTable } from "../route.ts";
 
 export const datasetRoutes = {
   "GET /datasets": { useCase: listDatasets },
@@ -22,9 +22,10 @@ export const datasetRoutes = {
   "POST /datasets/{name}/versions": { useCase: saveCases, query: ["dry_run"], large: true },
   "POST /datasets/{name}/imports": {
     useCase: importCases,
-    query: ["file_name", "mode", "split", "base_version", "note", "dry_run"],
+    query: [...FILE_QUERY, "mode", "split", "base_version", "note", "dry_run"],
     upload: true,
   },
+  "POST /datasets/{name}/imports/preview": { useCase: previewCaseImport, query: FILE_QUERY, upload: true },
   "GET /datasets/{name}/diff": { useCase: diffVersions },
   "GET /datasets/{name}/cases": { useCase: listCases },
   "GET /datasets/{name}/cases/{case_id}": { useCase: getCase },

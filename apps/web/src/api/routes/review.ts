@@ -1,5 +1,5 @@
 import { addLabels } from "@crivo/services/quality/labels/add-labels";
-import { importLabels } from "@crivo/services/quality/labels/import-labels";
+import { importLabels, previewLabelImport } from "@crivo/services/quality/labels/import-labels";
 import { listLabels } from "@crivo/services/quality/labels/list-labels";
 import { retractLabel } from "@crivo/services/quality/labels/retract-label";
 import { skipItem, submitReview } from "@crivo/services/quality/review/answer-item";
@@ -8,14 +8,19 @@ import { claimItem } from "@crivo/services/quality/review/claim-item";
 import { disputeEvaluation, listDisputes } from "@crivo/services/quality/review/disputes";
 import { getQueue, listItems, listQueues } from "@crivo/services/quality/review/read-queues";
 import { openGateReviews } from "@crivo/services/release/gate/open-reviews";
-import type { RouteTable } from "../route.ts";
+import { FILE_QUERY, type RouteTable } from "../route.ts";
 
 export const reviewRoutes = {
   "GET /labels": { useCase: listLabels },
   "POST /labels": { useCase: addLabels, large: true },
   "POST /labels/import": {
     useCase: importLabels,
-    query: ["file_name", "evaluator", "measure", "source", "annotator", "selection", "dry_run"],
+    query: [...FILE_QUERY, "evaluator", "measure", "source", "annotator", "selection", "dry_run"],
+    upload: true,
+  },
+  "POST /labels/import/preview": {
+    useCase: previewLabelImport,
+    query: [...FILE_QUERY, "evaluator", "measure", "source", "annotator", "selection"],
     upload: true,
   },
   "POST /labels/{id}/retract": { useCase: retractLabel },

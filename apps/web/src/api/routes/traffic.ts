@@ -9,7 +9,7 @@ import {
   retryEvaluations,
 } from "@crivo/services/pipeline/evaluations/settle-unjudged";
 import { explainSampling } from "@crivo/services/pipeline/executions/explain-sampling";
-import { importFile } from "@crivo/services/pipeline/executions/import-file";
+import { importFile, previewImport } from "@crivo/services/pipeline/executions/import-file";
 import { ingestExecutions } from "@crivo/services/pipeline/executions/ingest-executions";
 import { getExecution, listExecutions } from "@crivo/services/pipeline/executions/read-executions";
 import { getSweep, requestSweep } from "@crivo/services/pipeline/sweeps/request-sweep";
@@ -20,7 +20,7 @@ import { getSeries } from "@crivo/services/quality/series/get-series";
 import { getSpend } from "@crivo/services/quality/series/get-spend";
 import { listSeriesSubjects } from "@crivo/services/quality/series/list-series-subjects";
 import { getAlert, listAlerts } from "@crivo/services/records/alerts/read-alerts";
-import type { RouteTable } from "../route.ts";
+import { FILE_QUERY, type RouteTable } from "../route.ts";
 
 export const trafficRoutes = {
   "POST /executions": { useCase: ingestExecutions, query: ["partial", "dry_run"], large: true, repeatable: true },
@@ -37,7 +37,12 @@ export const trafficRoutes = {
 
   "POST /imports": {
     useCase: importFile,
-    query: ["file_name", "agent", "version", "environment", "dry_run"],
+    query: [...FILE_QUERY, "agent", "version", "environment", "dry_run"],
+    upload: true,
+  },
+  "POST /imports/preview": {
+    useCase: previewImport,
+    query: [...FILE_QUERY, "agent", "version", "environment"],
     upload: true,
   },
 

@@ -1,11 +1,14 @@
+import { MAX_PREVIEW_BYTES } from "@crivo/core/files/upload";
 import { describeIssue } from "@crivo/core/values/issues";
-import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { skipToken, type UseQueryResult, useMutation, useQuery } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { ApiError, invalidInput } from "@/client/api-error";
 import type { UploadProgress } from "@/client/upload";
 import { SubmitActions } from "../dialog.tsx";
 import { Notice } from "../notice.tsx";
 import { Progress } from "../progress.tsx";
+import { useSettled } from "../use-settled.ts";
+import { type Choices, ColumnMapper, type FilePreview, FirstRecords } from "./column-mapper.tsx";
 import { Field } from "./fields.tsx";
 import { Form, type FormValues } from "./form.tsx";
 
@@ -14,11 +17,20 @@ const FILE_INPUT =
 
 export type Sending = { signal: AbortSignal; onProgress: (progress: UploadProgress) => void };
 
+/** What every route that takes a file is told of it. */
+export type FileQuery = { file_name: string; map?: string; sheet?: string; time_zone?: string };
+type Send<Result> = (file: Blob, query: FileQuery, values: FormValues, sending: Sending) => Promise<Result>;
+
+function queryOf({ name }: File, { map, ...others }: Choices): FileQuery {
+  return { file_name: name, ...others, map: Object.keys(map).length > 0 ? JSON.stringify(map) : undefined };
+}
+
 type UploadFormProps = {
   hint: string;
   submitLabel?: string;
   /** The signal aborts when the dialog closes. That ends the upload, and the server then stores nothing. */
-  onSend: (file: File, values: FormValues, sending: Sending) => Promise<unknown>;
+  onSend: Send<unknown>;
+  onPreview: Send<FilePreview>;
   /** Called when the file, or a deciding control, changes. */
   onStartOver?: () => void;
   /** Whether an error is about the file's own fields, and so not about this form's fields of the same names. */
@@ -34,13 +46,18 @@ export function UploadForm(props: UploadFormProps): ReactNode {
   const fileInput = useRef<HTMLInputElement>(null);
   const running = useRef<AbortController>(null);
   const [progress, onProgress] = useState<UploadProgress>();
+  // `turn` tells one choice of a file from the next, which may have the same name.
+  const [chosen, setChosen] = useState<{ file?: File; turn: number }>({ turn: 0 });
+  const [choices, setChoices] = useState<Choices>({ map: {} });
+  const [typed, setTyped] = useState<FormValues>({});
+  const preview = usePreview(chosen, choices, typed, props.onPreview);
   useEffect(() => () => running.current?.abort(), []);
   const send = useMutation({
     async mutationFn(values: FormValues) {
       const file = await chosenFile(fileInput.current);
       running.current = new AbortController();
       onProgress({ stage: "sending", done: 0, total: file.size });
-      return props.onSend(file, values, { signal: running.current.signal, onProgress });
+      return props.onSend(file, queryOf(file, choices), values, { signal: running.current.signal, onProgress });
     },
   });
   const startOver = (): void => {
@@ -48,18 +65,82 @@ export function UploadForm(props: UploadFormProps): ReactNode {
     send.reset();
   };
   const deciding = { disabled: send.isPending, onChange: startOver };
+  const noteValues = (): void => {
+    const entries = [...new FormData(fileInput.current?.form ?? undefined)];
+    setTyped(Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string")));
+  };
+  const chooseFile = (file: File | undefined): void => {
+    // A file that was corrected and chosen again keeps its mapping.
+    if (file?.name !== chosen.file?.name) setChoices({ map: {} });
+    setChosen({ file, turn: chosen.turn + 1 });
+    noteValues();
+    startOver();
+  };
   const refusal = send.error instanceof ApiError && isRefusal(send.error) ? send.error : undefined;
   return (
     <Form onSubmit={(values) => send.isPending || send.mutate(values)} error={refusal ? null : send.error}>
       <Field name="file" label="File" hint={hint}>
-        {(control) => <input {...control} {...deciding} ref={fileInput} type="file" className={FILE_INPUT} />}
+        {(control) => (
+          <input
+            {...control}
+            disabled={send.isPending}
+            onChange={({ target }) => chooseFile(target.files?.[0])}
+            ref={fileInput}
+            type="file"
+            className={FILE_INPUT}
+          />
+        )}
       </Field>
-      {typeof props.children === "function" ? props.children(deciding) : props.children}
+      {preview.data && (
+        <ColumnMapper
+          preview={preview.data}
+          choices={choices}
+          disabled={send.isPending}
+          onChange={(next) => {
+            setChoices(next);
+            startOver();
+          }}
+        />
+      )}
+      <div className="space-y-4" onChange={noteValues}>
+        {typeof props.children === "function" ? props.children(deciding) : props.children}
+      </div>
+      <div aria-busy={preview.isFetching} className="space-y-4 empty:hidden aria-busy:opacity-60">
+        {preview.data && <FirstRecords preview={refusal ? { ...preview.data, issues: [] } : preview.data} />}
+        {preview.error && !send.error && (
+          <Notice tone="warn" title="There is no preview">
+            {preview.error.message}
+          </Notice>
+        )}
+      </div>
       {send.isPending && progress && props.showProgress?.(progress)}
       {refusal && <Refusal error={refusal} />}
       <SubmitActions label={submitLabel} busy={send.isPending} />
     </Form>
   );
+}
+
+function usePreview(
+  { file, turn }: { file?: File; turn: number },
+  choices: Choices,
+  typed: FormValues,
+  onPreview: Send<FilePreview>,
+): UseQueryResult<FilePreview> {
+  const form = useId();
+  const values = useSettled(typed);
+  return useQuery({
+    queryKey: ["file preview", form, turn, choices, values],
+    queryFn: file
+      ? ({ signal }) =>
+          // One byte more tells the server that the file goes on.
+          onPreview(file.slice(0, MAX_PREVIEW_BYTES + 1), queryOf(file, choices), values, { signal, onProgress() {} })
+      : skipToken,
+    // The controls stay while their next preview loads, but never stand for another file.
+    placeholderData: (last, query) => (query?.queryKey[2] === turn ? last : undefined),
+    staleTime: "static",
+    gcTime: 0,
+    retry: false,
+  });
 }
 
 async function chosenFile(input: HTMLInputElement | null): Promise<File> {

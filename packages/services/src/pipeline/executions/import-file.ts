@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { previewExecutions } from "@crivo/core/files/preview-executions";
+import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { HOUR_MS } from "@crivo/core/time/durations";
 import { nameSchema } from "@crivo/core/values/text";
 import { worded, wordingField } from "@crivo/core/wording/phrase";
@@ -9,6 +11,7 @@ import { transactOrRehearse } from "#platform/database/rehearse";
 import { hasRows } from "#platform/database/sql";
 import { type ErrorDetail, type ServiceError, serviceError } from "#platform/errors";
 import { checkFiles, MAX_ISSUES, refuseWithIssues } from "#platform/uploads/check-files";
+import { previewView } from "#platform/uploads/preview";
 import { Spool } from "#platform/uploads/spool";
 import { type Upload, uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
@@ -39,12 +42,15 @@ export const importFile = defineUseCase({
     warnings: z.array(z.string()).optional().describe("What could not be read in executions that were accepted."),
     ...wordingField,
   }),
-  async run(ctx, { upload, file_name, dry_run, ...defaults }) {
+  async run(ctx, { upload, file_name, dry_run, map, sheet, time_zone, ...defaults }) {
     // The file waits on disk, so that a slow sender holds no connection to the database.
     const spool = await Spool.open();
     try {
       const files = [{ name: file_name, bytes: upload.bytes }];
-      const { distinct, repeated, issues, warnings } = await checkFiles(files, spool, { defaults });
+      const { distinct, repeated, issues, warnings } = await checkFiles(files, spool, {
+        defaults,
+        reading: { map, sheet, time_zone },
+      });
       if (issues.length) throw refuseFile(issues.map(({ file: _, ...issue }) => issue));
       if (!distinct) throw serviceError("invalid_file.no_executions");
 
@@ -65,6 +71,22 @@ export const importFile = defineUseCase({
     } finally {
       await spool.close();
     }
+  },
+});
+
+export const previewImport = defineUseCase({
+  summary: "Show a file's columns, and its first executions as they would be stored",
+  permission: "executions:write",
+  input: importFile.input.omit({ dry_run: true }),
+  output: previewView,
+  async run(ctx, { upload, file_name, map, sheet, time_zone, ...defaults }) {
+    const preview = await previewExecutions(upload.bytes, file_name, defaults, { map, sheet, time_zone });
+    const mask = await loadMasker(ctx.db, ctx.orgId);
+    const records = preview.records.map(({ line, value }) => ({
+      line,
+      value: mask ? maskExecution(mask, value) : value,
+    }));
+    return { ...preview, records };
   },
 });
 

@@ -1,5 +1,6 @@
 import { type Execution, MAX_EXECUTION_BYTES } from "@crivo/core/executions/execution";
 import { type ExecutionDefaults, readExecutions } from "@crivo/core/files/read-executions";
+import type { Reading } from "@crivo/core/files/reading";
 import { type Place, SeenIds } from "@crivo/core/files/seen-ids";
 import { digestOf } from "@crivo/core/values/digest";
 import { type Checked, type Issue, issueAt } from "@crivo/core/values/issues";
@@ -18,6 +19,7 @@ export type CheckedFiles = { distinct: number; repeated: number; issues: FileIss
 
 type CheckOptions = {
   defaults: ExecutionDefaults;
+  reading?: Reading;
   /** A last step for each sound execution. */
   prepare?: (execution: Execution) => Promise<Checked<Execution>>;
   onProgress?: (checked: number) => void;
@@ -45,7 +47,7 @@ export async function checkFiles(files: ImportFile[], spool: Spool, options: Che
   }
 
   for (const [fileIndex, { name, bytes }] of files.entries()) {
-    for await (const read of readExecutions(bytes, name, options.defaults)) {
+    for await (const read of readExecutions(bytes, name, options.defaults, options.reading)) {
       const { line } = read;
       const checked = read.ok && options.prepare ? await options.prepare(read.value) : read;
       const issues = checked.ok ? await take(checked.value, { fileIndex, line: line ?? 1 }) : checked.issues;

@@ -1,11 +1,14 @@
 import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
 import { mentionsHoldout, splitNamedBy } from "@crivo/core/datasets/file-names";
+import { previewCases } from "@crivo/core/datasets/preview-cases";
 import { SPLITS, splitSchema } from "@crivo/core/datasets/vocabulary";
 import { readRecords } from "@crivo/core/files/read-records";
+import { type Reading, withReading } from "@crivo/core/files/reading";
 import { idSchema, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import { transactOrRehearse } from "#platform/database/rehearse";
 import { invalidField, serviceError } from "#platform/errors";
+import { previewView } from "#platform/uploads/preview";
 import { uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
@@ -78,13 +81,13 @@ export const importCases = defineUseCase({
   permission: "configure",
   input: saveSchema.extend(uploadFields),
   output: placedView,
-  async run(ctx, { upload, file_name, ...options }) {
+  async run(ctx, { upload, file_name, map, sheet, time_zone, ...options }) {
     // As in a directory of cases. Otherwise holdout.csv would land in dev, for everyone to read.
     const fileSplit = splitNamedBy(file_name);
     if (fileSplit && (options.split ?? fileSplit) !== fileSplit)
       throw invalidField("split", "issue.file_split", { split: fileSplit });
     await findDataset(ctx.db, ctx.orgId, options.name);
-    const given = await checkCases(readFile(upload.bytes, file_name), fileSplit);
+    const given = await checkCases(readFile(upload.bytes, file_name, { map, sheet, time_zone }), fileSplit);
     if (given.length === 0) throw serviceError("invalid_cases.none");
     const split = options.split ?? fileSplit;
     if (!split && mentionsHoldout(file_name) && given.some((one) => !one.given.split))
@@ -94,8 +97,24 @@ export const importCases = defineUseCase({
   },
 });
 
-async function* readFile(bytes: AsyncIterable<Uint8Array>, fileName: string): AsyncGenerator<CaseRecord> {
-  for await (const read of readRecords(bytes, fileName, CASE_LAYOUT)) yield { read, place: { line: read.line } };
+export const previewCaseImport = defineUseCase({
+  summary: "Show a file's columns, and its first cases as they would be saved",
+  permission: "configure",
+  input: z.strictObject({ name: nameSchema, ...uploadFields }),
+  output: previewView,
+  async run(ctx, { name, upload, file_name, ...reading }) {
+    await findDataset(ctx.db, ctx.orgId, name);
+    return previewCases(upload.bytes, file_name, reading);
+  },
+});
+
+async function* readFile(
+  bytes: AsyncIterable<Uint8Array>,
+  fileName: string,
+  reading: Reading,
+): AsyncGenerator<CaseRecord> {
+  const layout = withReading(CASE_LAYOUT, reading);
+  for await (const read of readRecords(bytes, fileName, layout)) yield { read, place: { line: read.line } };
 }
 
 function save(

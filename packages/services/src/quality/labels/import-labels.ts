@@ -1,10 +1,12 @@
 import { findMeasureName, labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
 import { findForeignRows } from "@crivo/core/labels/naming-columns";
+import { previewLabels } from "@crivo/core/labels/preview-labels";
 import { type LabelRecord, readLabels } from "@crivo/core/labels/read-labels";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { type ErrorDetail, invalidField, serviceError } from "#platform/errors";
 import { MAX_ISSUES, refuseWithIssues } from "#platform/uploads/check-files";
+import { previewView } from "#platform/uploads/preview";
 import { uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
@@ -39,11 +41,11 @@ export const importLabels = defineUseCase({
     dry_run: flagSchema.default(false).describe("Give the same answer without storing anything."),
   }),
   output: labelCountsView,
-  async run(ctx, { upload, file_name, dry_run, ...defaults }) {
+  async run(ctx, { upload, file_name, dry_run, map, sheet, time_zone, ...defaults }) {
     const records: LabelRecord[] = [];
     const lines: (number | undefined)[] = [];
     const issues: ErrorDetail[] = [];
-    for await (const read of readLabels(upload.bytes, file_name, defaults)) {
+    for await (const read of readLabels(upload.bytes, file_name, defaults, { map, sheet, time_zone })) {
       if (read.ok) {
         records.push(read.value);
         lines.push(read.line);
@@ -70,4 +72,13 @@ export const importLabels = defineUseCase({
     upload.onProgress({ done: 0, total: labels.length });
     return storeLabels(ctx, checked.drafts, dry_run);
   },
+});
+
+export const previewLabelImport = defineUseCase({
+  summary: "Show a file's columns, and its first labels as they are read",
+  permission: "labels:write",
+  input: importLabels.input.omit({ dry_run: true }),
+  output: previewView,
+  run: (_ctx, { upload, file_name, map, sheet, time_zone, ...defaults }) =>
+    previewLabels(upload.bytes, file_name, defaults, { map, sheet, time_zone }),
 });

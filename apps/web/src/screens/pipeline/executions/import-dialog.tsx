@@ -5,7 +5,7 @@ import { type UploadProgress, upload } from "@/client/upload";
 import { Button } from "@/ui/button";
 import { CloseButton, Dialog, DialogActions, useCloseDialog } from "@/ui/dialog";
 import { TextField } from "@/ui/form/fields";
-import { type Sending, SendingProgress, UploadForm } from "@/ui/form/file-upload";
+import { type FileQuery, type Sending, SendingProgress, UploadForm } from "@/ui/form/file-upload";
 import type { FormValues } from "@/ui/form/form";
 import { Notice } from "@/ui/notice";
 import { Progress } from "@/ui/progress";
@@ -26,17 +26,16 @@ export function ImportDialog(): ReactNode {
   );
 }
 
+function defaultsOf({ agent, version, environment }: FormValues): FormValues {
+  return { agent: agent?.trim(), version: version?.trim(), environment: environment?.trim() };
+}
+
 function ImportForm(): ReactNode {
   const close = useCloseDialog();
   const [unread, setUnread] = useState<string[]>();
-  async function send(file: File, { agent, version, environment }: FormValues, sending: Sending): Promise<void> {
-    const defaults = { agent: agent?.trim(), version: version?.trim(), environment: environment?.trim() };
-    const { accepted, duplicates, warnings } = await upload(
-      "POST /imports",
-      file,
-      { file_name: file.name, ...defaults },
-      sending,
-    );
+  async function send(file: Blob, query: FileQuery, values: FormValues, sending: Sending): Promise<void> {
+    const input = { ...query, ...defaultsOf(values) };
+    const { accepted, duplicates, warnings } = await upload("POST /imports", file, input, sending);
     const skipped = duplicates ? `; skipped ${countOf(duplicates, "duplicate")}` : "";
     toast(`Imported ${countOf(accepted, "execution")}${skipped}.`);
     if (warnings) setUnread(warnings);
@@ -46,8 +45,11 @@ function ImportForm(): ReactNode {
   if (unread) return <Unread warnings={unread} />;
   return (
     <UploadForm
-      hint="JSON Lines, JSON or CSV, or chat messages as OpenAI, Anthropic, Bedrock, Gemini and others write them."
+      hint="Excel, CSV, JSON or JSON Lines, or chat messages as OpenAI, Anthropic, Bedrock, Gemini and others write them."
       onSend={send}
+      onPreview={(file, query, values, sending) =>
+        upload("POST /imports/preview", file, { ...query, ...defaultsOf(values) }, sending)
+      }
       showProgress={ImportProgress}
     >
       <fieldset>

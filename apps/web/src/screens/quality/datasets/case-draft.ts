@@ -1,4 +1,5 @@
-import type { TextIssue } from "@crivo/core/values/issues";
+import { isPlainToolName, readCell } from "@crivo/core/files/read-cell";
+import { issueOf, type TextIssue } from "@crivo/core/values/issues";
 import { isJsonObject, tryParseJson } from "@crivo/core/values/json";
 import type { RouteOutput } from "@/api/route-types";
 import { splitNames } from "@/ui/form/draft-fields";
@@ -84,10 +85,14 @@ export function toVariantDraft({
   return { kind, user_goal: toValueDraft(user_goal), initial_state: toValueDraft(initial_state, "fields"), rest };
 }
 
+function writeNames(field: (typeof NAME_FIELDS)[number], names: string[]): string {
+  return field === "slices" || names.every(isPlainToolName) ? names.join(", ") : JSON.stringify(names);
+}
+
 export function toCaseDraft(stored: Partial<StoredCase>): CaseDraft {
   return {
     ...(Object.fromEntries([
-      ...NAME_FIELDS.map((field) => [field, stored[field]?.join(", ") ?? ""]),
+      ...NAME_FIELDS.map((field) => [field, writeNames(field, stored[field] ?? [])]),
       ...TEXT_FIELDS.map((field) => [field, stored[field] ?? ""]),
     ]) as Record<TypedField, string>),
     user_goal: toValueDraft(stored.user_goal),
@@ -107,8 +112,12 @@ export function readCaseDraft(draft: CaseDraft, stored: Partial<StoredCase>): { 
 
   for (const field of TEXT_FIELDS) value[field] = draft[field].trim() || undefined;
   for (const field of VALUE_FIELDS) value[field] = readValue(field, draft[field], issues);
-  for (const field of NAME_FIELDS)
-    if (draft[field] !== before[field]) value[field] = unlessEmpty(splitNames(draft[field]));
+  for (const field of NAME_FIELDS) {
+    if (draft[field] === before[field]) continue;
+    const cell = field === "slices" ? { value: splitNames(draft[field]) } : readCell(draft[field], "tools", {});
+    if ("issue" in cell) issues.push(issueOf(field, cell.issue));
+    else value[field] = unlessEmpty([...new Set(cell.value as string[] | undefined)]);
+  }
   if (draft.graders.join() !== before.graders.join()) value.graders = unlessEmpty(draft.graders);
   const variants = draft.variants.map(({ kind, user_goal, initial_state, rest }, index) => ({
     kind,

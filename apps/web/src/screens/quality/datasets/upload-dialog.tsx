@@ -9,7 +9,7 @@ import { Button } from "@/ui/button";
 import { Dialog, useCloseDialog } from "@/ui/dialog";
 import { Checkbox } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
-import { type Sending, SendingProgress, UploadForm } from "@/ui/form/file-upload";
+import { type FileQuery, type Sending, SendingProgress, UploadForm } from "@/ui/form/file-upload";
 import type { FormValues } from "@/ui/form/form";
 import { Notice } from "@/ui/notice";
 import { splitOptions } from "./split-options.ts";
@@ -34,9 +34,14 @@ function CasesForm({ dataset: { name, version } }: { dataset: Dataset }): ReactN
   const [base_version] = useState(String(version));
   const hasHoldout = useCan("holdout:read");
 
-  async function send(file: File, { split, note, replace }: FormValues, sending: Sending): Promise<void> {
+  async function send(
+    file: Blob,
+    reading: FileQuery,
+    { split, note, replace }: FormValues,
+    sending: Sending,
+  ): Promise<void> {
     const [mode, dry_run] = [replace ? "replace" : "merge", !preview] as const;
-    const query = { name, file_name: file.name, split: split as Split, note, base_version, mode, dry_run };
+    const query = { name, ...reading, split: split as Split, note, base_version, mode, dry_run };
     const saved = await upload("POST /datasets/{name}/imports", file, query, sending);
     if (dry_run) return setPreview(saved);
     toastSaved(saved);
@@ -45,9 +50,12 @@ function CasesForm({ dataset: { name, version } }: { dataset: Dataset }): ReactN
 
   return (
     <UploadForm
-      hint="JSON Lines, JSON or CSV. Each case needs an id and a user_goal. A file named after a split, such as holdout.csv, goes there."
+      hint="Excel, CSV, JSON or JSON Lines. Each case needs a user_goal. A file named after a split, such as holdout.csv, goes there."
       submitLabel={preview ? "Save cases" : "Check file"}
       onSend={send}
+      onPreview={(file, query, _, sending) =>
+        upload("POST /datasets/{name}/imports/preview", file, { name, ...query }, sending)
+      }
       // What is saved must be what was shown.
       onStartOver={() => setPreview(undefined)}
       showProgress={SendingProgress}

@@ -1,4 +1,5 @@
 import type { LabelSource, Selection } from "@crivo/core/labels/label";
+import type { LabelDefaults } from "@crivo/core/labels/read-labels";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { useNames } from "@/client/hooks";
@@ -8,7 +9,7 @@ import { Button } from "@/ui/button";
 import { Dialog, useCloseDialog } from "@/ui/dialog";
 import { optionsOf } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
-import { type Sending, UploadForm } from "@/ui/form/file-upload";
+import { type FileQuery, type Sending, UploadForm } from "@/ui/form/file-upload";
 import type { FormValues } from "@/ui/form/form";
 import { toast } from "@/ui/toast";
 import { toastRequested } from "@/ui/toast-applied";
@@ -35,21 +36,20 @@ export function ImportLabelsDialog(): ReactNode {
   );
 }
 
+function defaultsOf({ evaluator, measure, source, selection }: FormValues): LabelDefaults {
+  return {
+    evaluator: evaluator || undefined,
+    measure: measure?.trim() || undefined,
+    source: source as LabelSource,
+    selection: (selection || undefined) as Selection | undefined,
+  };
+}
+
 function ImportForm(): ReactNode {
   const evaluators = useNames("GET /evaluators", {});
   const close = useCloseDialog();
-  async function send(
-    file: File,
-    { evaluator, measure, source, selection }: FormValues,
-    sending: Sending,
-  ): Promise<void> {
-    const query = {
-      file_name: file.name,
-      evaluator: evaluator || undefined,
-      measure: measure?.trim() || undefined,
-      source: source as LabelSource,
-      selection: (selection || undefined) as Selection | undefined,
-    };
+  async function send(file: Blob, reading: FileQuery, values: FormValues, sending: Sending): Promise<void> {
+    const query = { ...reading, ...defaultsOf(values) };
     const { accepted, duplicates, waiting } = await upload("POST /labels/import", file, query, sending);
     toast(
       `Imported ${countOf(accepted, "label")}${duplicates ? `; skipped ${countOf(duplicates, "duplicate")}` : ""}.`,
@@ -60,8 +60,11 @@ function ImportForm(): ReactNode {
 
   return (
     <UploadForm
-      hint="CSV, JSON or JSON Lines, with execution_id and value for each label."
+      hint="Excel, CSV, JSON or JSON Lines, with execution_id and value for each label."
       onSend={send}
+      onPreview={(file, query, values, sending) =>
+        upload("POST /labels/import/preview", file, { ...query, ...defaultsOf(values) }, sending)
+      }
       isRefusal={({ code }) => code === "invalid_file"}
     >
       <fieldset>

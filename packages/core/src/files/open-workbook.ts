@@ -1,0 +1,84 @@
+import { strFromU8, unzipSync, zipSync } from "fflate";
+import type { Sheet } from "hucre";
+import { parseCellRef, readXlsx } from "hucre/xlsx";
+import { phrase } from "../wording/phrase.ts";
+import { UnreadableFileError } from "./decode-text.ts";
+import { isZip, type OpenFile } from "./open-file.ts";
+
+/** A workbook can't be streamed, so it is held in memory whole. */
+export const MAX_WORKBOOK_BYTES = 32 * 2 ** 20;
+export const MAX_UNPACKED_WORKBOOK_BYTES = 64 * 2 ** 20;
+/** Of the rectangles from A1 to each sheet's last cell, which the library fills. */
+export const MAX_WORKBOOK_CELLS = 2_000_000;
+
+export type Workbook = {
+  /** Those that hold anything. */
+  sheets: Sheet[];
+  /** Libraries that write formulas can't work them out. They store 0, and ask Excel to calculate on opening. */
+  awaitsCalculation: boolean;
+};
+
+/** By content, since an upload may have no name. Old and password-protected workbooks are OLE containers. */
+export function isSpreadsheet(file: OpenFile): boolean {
+  return isZip(file) || [0xd0, 0xcf, 0x11, 0xe0].every((byte, at) => file.head[at] === byte);
+}
+
+export async function openWorkbook(file: OpenFile): Promise<Workbook> {
+  if (!isZip(file)) throw new UnreadableFileError(phrase("workbook.old"));
+  const packed = await readWhole(file.bytes);
+  try {
+    const parts = unpack(packed);
+    const book = parts["xl/workbook.xml"];
+    if (!book) throw new UnreadableFileError(phrase("workbook.other"));
+    const cells = Object.entries(parts).map(([name, part]) => (name.endsWith(".xml") ? measure(part) : 0));
+    if (cells.reduce((sum, count) => sum + count) > MAX_WORKBOOK_CELLS)
+      throw new UnreadableFileError(phrase("workbook.many_cells", { most: MAX_WORKBOOK_CELLS }));
+    // The library has no limit of its own to set, so it gets only the parts that were measured.
+    const { sheets } = await readXlsx(zipSync(parts, { level: 0 }), { readStyles: true });
+    return {
+      sheets: sheets.filter(({ rows }) => rows.some((row) => row.some((value) => value !== null && value !== ""))),
+      awaitsCalculation: /fullCalcOnLoad="(1|true)"/.test(strFromU8(book)),
+    };
+  } catch (error) {
+    if (error instanceof UnreadableFileError) throw error;
+    throw new UnreadableFileError(phrase("workbook.damaged", { cause: (error as Error).message.slice(0, 200) }));
+  }
+}
+
+async function readWhole(bytes: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  for await (const chunk of bytes) {
+    size += chunk.length;
+    if (size > MAX_WORKBOOK_BYTES) throw tooLarge(MAX_WORKBOOK_BYTES, false);
+    chunks.push(chunk as Uint8Array<ArrayBuffer>);
+  }
+  return new Blob(chunks).bytes();
+}
+
+/** A part is unpacked into a buffer of the size that it declares, so a false size gains it nothing. */
+function unpack(packed: Uint8Array): Record<string, Uint8Array> {
+  let total = 0;
+  return unzipSync(packed, {
+    filter({ name, size, originalSize }) {
+      if (!/\.(xml|rels)$/.test(name)) return false;
+      total += Math.max(size, originalSize);
+      if (total > MAX_UNPACKED_WORKBOOK_BYTES) throw tooLarge(MAX_UNPACKED_WORKBOOK_BYTES, true);
+      return true;
+    },
+  });
+}
+
+function measure(part: Uint8Array): number {
+  let [rows, columns] = [0, 0];
+  for (const [, reference = ""] of strFromU8(part).matchAll(/<(?:\w+:)?c\s(?:[^<>]*?\s)?r\s*=\s*["']([^"'<]*)/g)) {
+    if (!/^[A-Z]+\d+$/i.test(reference)) return Number.POSITIVE_INFINITY;
+    const { row, col } = parseCellRef(reference);
+    [rows, columns] = [Math.max(rows, row + 1), Math.max(columns, col + 1)];
+  }
+  return rows * columns;
+}
+
+function tooLarge(bytes: number, is_unpacked: boolean): UnreadableFileError {
+  return new UnreadableFileError(phrase("workbook.too_large", { mib: bytes / 2 ** 20, is_unpacked }));
+}
