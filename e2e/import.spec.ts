@@ -17,7 +17,7 @@ test("an upload names its issues by line, and once sound is stored as the API wo
   await expect(page.getByText("File: choose one to import")).toBeVisible();
 
   // The server stops reading long before the browser stops sending.
-  await choose("broken.jsonl", `{"output": "${"x".repeat(1000)}"}\n`.repeat(10_000));
+  await choose("broken.jsonl", `{"id": null, "output": "${"x".repeat(1000)}"}\n`.repeat(10_000));
   await submit();
   await expect(page.getByText("Stopped after 50 faults.")).toBeVisible();
 
@@ -59,4 +59,29 @@ test("a chat that is read only in part says so, on import and on its screen", as
   await expect(page.getByRole("list", { name: "Gaps in the trajectory" })).toContainText('"<b>handoff</b>"');
   await expect(page.getByRole("list", { name: "Steps" })).toContainText(/cancel.*Failed/);
   await checkScreen(page, "execution-gaps");
+});
+
+test("a workbook's columns are mapped by hand or by suggestion, and previewed before anything is stored", async ({
+  page,
+  crivo,
+}) => {
+  const name = `mapped-${Date.now()}`;
+  await crivo.api("POST", "datasets", { name, owner: "Support" });
+  await signInAs(page, crivo, "editor");
+  await page.goto(`/datasets/${name}`);
+  await page.getByRole("button", { name: "Upload", exact: true }).click();
+  await page.getByLabel("File", { exact: true }).setInputFiles("packages/core/src/testing/workbooks/cases.xlsx");
+  await page.getByLabel("Sheet", { exact: true }).selectOption("Dev");
+  await expect(page.getByLabel("Field for Question")).toHaveValue("");
+  await checkScreen(page, "import-unmapped");
+
+  await page.getByRole("button", { name: "Use suggestions" }).click();
+  await expect(page.getByLabel("Field for Question")).toHaveValue("user_goal");
+  await page.getByLabel("Field for Ticket").selectOption("");
+  await expect(page.getByRole("region", { name: "The first records" })).toContainText(/row-.*Where is order 8/);
+  await checkScreen(page, "import-mapped");
+  await page.getByRole("button", { name: "Check file" }).click();
+  await page.getByRole("button", { name: "Save cases" }).click();
+  await expect(page.getByRole("row", { name: /row-.*Where is order 8/ })).toBeVisible();
+  await expect(page.getByRole("dialog")).toBeHidden();
 });

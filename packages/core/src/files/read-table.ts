@@ -137,8 +137,8 @@ function toRecord(row: Row, { columns, targets, mark, unused }: Table, layout: L
     columns.some((column, index) => column.name === field && !column.isMapped && cells[index]?.trim());
   columns.forEach(({ name, field, member, type, isMapped }, index) => {
     const fault = layout.keepsHeadings ? undefined : faults?.get(index);
-    if (isMapped && !fault) return void mapped.set(name, cells[index] ?? "");
-    const cell = fault ? { issue: fault } : read(index, type);
+    if (isMapped) mapped.set(name, cells[index] ?? "");
+    const cell = fault ? { issue: fault } : isMapped ? { value: undefined } : read(index, type);
     if ("issue" in cell) issues.push(issueOf(name, cell.issue));
     else if (cell.value === undefined) return;
     else if (member && givenWhole(field)) issues.push(issueAt(name, "csv.beside", { field }));

@@ -56,7 +56,8 @@ export class SummaryRows {
   }
 
   classify(cells: readonly string[], followsGap: boolean): RowKind {
-    this.#isPastTable ||= followsGap && !this.#hasGaps && this.#tallies[0].rows > 0;
+    // A gap says nothing in a table that has others, or whose records are lone cells too.
+    this.#isPastTable ||= followsGap && !this.#hasGaps && this.#previous.filter((cell) => cell.trim()).length > 1;
     const kind = this.#findKind(cells.map((cell) => cell.trim()));
     if (kind === "summary") {
       this.#tallies = [this.#tallies[0], newTally()];
@@ -101,7 +102,9 @@ export class SummaryRows {
       });
     const isProven = (tally: Tally): boolean =>
       tally.rows > 1 && figures.every(({ cell, at }) => fits(tally, cell, at));
-    const isFreeText = this.#types[labelAt] === "text_or_json" && !/[:：]$/.test(label) && figures.length < 2;
+    // In a file without ids, "Total" and one number may be a question and its answer.
+    const isFreeText =
+      labelAt === 0 && this.#types[0] === "text_or_json" && !/[:：]$/.test(label) && figures.length < 2;
     return figures.length > 0 && !isFreeText && this.#tallies.some(isProven);
   }
 
