@@ -67,7 +67,7 @@ test("crivo import previews a mapping with no server, and importing it twice sto
   writeFileSync(file, "User question,Reply\nHi,Ho\nHi,Ho\n");
   const args = ["import", file, "--agent", "support", "--map", "input=User question"];
   const { stdout } = await runCli([...args, "--preview"]);
-  expect(stdout).toMatch(/Perhaps add: --map output=Reply\n[^]*input: "Hi"/);
+  expect(stdout).toMatch(/Perhaps add: --map output=Reply\n.*input: "Hi"/s);
 
   const env = { CRIVO_URL: (await serveApi(org)).url, CRIVO_API_KEY: key };
   const send = async () => JSON.parse((await runCli([...args, "--map", "output=Reply", "--json"], env)).stdout);
