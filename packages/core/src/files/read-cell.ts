@@ -31,9 +31,9 @@ export function readEscapedCell(text: string, type: CellType, notation: Notation
 
 export function readCell(text: string, type: CellType, { mark, timeZone }: Notation): Cell {
   const trimmed = text.trim();
+  if (type === "name_or_null") return trimmed ? readName(trimmed) : { value: null };
   if (type !== "text" && type !== "text_or_json" && ERROR_VALUE.test(trimmed))
     return { issue: phrase("cell.error", { text: trimmed }) };
-  if (type === "name_or_null") return trimmed ? readName(trimmed) : { value: null };
   if (!trimmed) return NOTHING;
   if (type === "text") return { value: text };
   if (type === "name") return readName(trimmed);
