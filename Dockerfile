@@ -15,6 +15,6 @@ COPY --from=build /app/apps/cli/dist apps/cli/dist
 COPY --from=build /app/apps/worker/dist apps/worker/dist
 COPY --from=build /app/apps/web/.next/standalone apps/web/.next/standalone
 USER node
-EXPOSE 3000
+EXPOSE 3000 4317
 ENTRYPOINT ["node", "/app/apps/cli/dist/main.mjs"]
 CMD ["web", "--host", "0.0.0.0"]

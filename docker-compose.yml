@@ -38,7 +38,9 @@ services:
   web:
     <<: *crivo
     command: [web, --host, 0.0.0.0, --port, "3000"]
-    ports: ["${CRIVO_LISTEN:-127.0.0.1:3000}:3000"]
+    ports:
+      - "${CRIVO_LISTEN:-127.0.0.1:3000}:3000"
+      - "${CRIVO_GRPC_LISTEN:-127.0.0.1:4317}:4317"
 
   # Its port is not published: it serves only health checks and metrics.
   worker:

@@ -9,4 +9,5 @@ ignoredBuiltDependencies:
   - esbuild
   - msgpackr-extract
   - prisma
+  - protobufjs
   - sharp

@@ -124,7 +124,7 @@ function installAndUse({ way, account, crivo, getSdk, python }) {
       const env = { CRIVO_URL: `http://127.0.0.1:${port}`, CRIVO_API_KEY: key, CRIVO_BOOTSTRAP_API_KEY: key };
       user = asUser(home, prefix, account, { ...env, OPENAI_API_KEY: "stand-in" });
       judge = await startStandIn(judgeHonesty);
-      server = start(user, "crivo", "serve", "--port", port);
+      server = start(user, "crivo", "serve", "--port", port, "--grpc-port", String(await findFreePort()));
       await new Promise((resolve, reject) => {
         server.process.stdout.on("data", () => server.output().includes("Crivo is ready") && resolve());
         server.closed.then(() => reject(new Error(server.output())));
@@ -144,6 +144,18 @@ function installAndUse({ way, account, crivo, getSdk, python }) {
       expect(refusal).toContain('A block alert is open on truthful of "honesty", with 16 breaches');
       await succeed(user, "crivo", "promote", "support", "v2", "--to", "staging", "--wait");
       expect(judge.requests).toHaveLength(50);
+    });
+
+    test("it takes OTLP over gRPC", async () => {
+      const env = {
+        OTEL_EXPORTER_OTLP_ENDPOINT: server.output().match(/gRPC is at (\S+)/)[1],
+        OTEL_EXPORTER_OTLP_HEADERS: `Authorization=Bearer%20${user.env.CRIVO_API_KEY}`,
+      };
+      const agent = join(import.meta.dirname, "../packages/traces/src/testing/grpc-agent.ts");
+      const id = (await succeed({ cwd: home, env }, process.execPath, agent)).trim();
+      const headers = { authorization: `Bearer ${user.env.CRIVO_API_KEY}` };
+      const read = async () => (await fetch(`${user.env.CRIVO_URL}/api/v1/executions/${id}`, { headers })).json();
+      await expect.poll(read, { timeout: 30_000, interval: 500 }).toMatchObject({ output: "On Friday." });
     });
 
     test("the dashboard is served with its scripts, styles and fonts", async () => {

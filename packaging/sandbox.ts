@@ -43,7 +43,7 @@ export function asUser(home: string, prefix: string, account: Account, env: Env 
   const folders = { CRIVO_DATA_DIR: join(home, "data"), CRIVO_DEMO_DIR: join(home, "demo") };
   // A copied Node.js would look for OpenSSL's settings where it was installed.
   const programs = { PATH, OPENSSL_CONF: "/dev/null", CRIVO_POSTGRES_BIN: postgres };
-  return { ...account, cwd: home, env: { HOME: home, ...programs, ...folders, ...env } };
+  return { ...account, cwd: home, env: { HOME: home, CRIVO_GRPC_PORT: "off", ...programs, ...folders, ...env } };
 }
 
 export function start(place: Place, command: string, ...args: string[]): Run {

@@ -38,6 +38,8 @@ export function startDemo(
       CRIVO_OUTBOUND_ALLOW: ["loopback", URL.parse(judge.provider.base_url ?? "")?.hostname].filter(Boolean).join(","),
     };
     const { url, stop, stopped } = await startServer({
+      // The usual port is left to the server that real agents send to.
+      grpcPort: "off",
       host,
       port,
       dataDir,

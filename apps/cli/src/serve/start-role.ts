@@ -6,6 +6,7 @@ import { type Address, buildEnvironment } from "./environment.ts";
 import { type Running, startWithLifetime } from "./lifetime.ts";
 import { startWeb, startWorker, waitUntilHealthy } from "./programs.ts";
 import { runPrepare } from "./run-prepare.ts";
+import { type GrpcOption, startGrpc } from "./start-grpc.ts";
 import { type Server, toSetupUrl } from "./start-server.ts";
 
 function readSharedEnvironment(address: Address | null): NodeJS.ProcessEnv {
@@ -19,14 +20,15 @@ function readSharedEnvironment(address: Address | null): NodeJS.ProcessEnv {
   return env;
 }
 
-export function startWebRole(address: Address, signal: AbortSignal): Promise<Server> {
+export function startWebRole(address: Address & GrpcOption, signal: AbortSignal): Promise<Server> {
   return startWithLifetime(signal, async (lifetime) => {
     const env = readSharedEnvironment(address);
     await requireFreePort(address.port, address.host);
     const setupToken = await runPrepare(env, lifetime.signal);
     startWeb(lifetime, env, address, false);
     await waitUntilHealthy(lifetime, address);
-    return { url: localUrl(address.host, address.port), setupUrl: toSetupUrl(env, setupToken) };
+    const grpcNotice = await startGrpc(lifetime, address);
+    return { url: localUrl(address.host, address.port), setupUrl: toSetupUrl(env, setupToken), grpcNotice };
   });
 }
 

@@ -10,21 +10,25 @@ import { type Lifetime, type Running, startWithLifetime } from "./lifetime.ts";
 import { startWeb, startWorker, waitUntilHealthy } from "./programs.ts";
 import { runPrepare } from "./run-prepare.ts";
 import { KEY_FILE, readKeys } from "./secret-keys.ts";
+import { type GrpcOption, startGrpc } from "./start-grpc.ts";
 
-export type ServerOptions = Address & {
-  dataDir: string;
-  /** Laid over this process's environment; `undefined` removes a variable. */
-  env?: Record<string, string | undefined>;
-  /** Drops what the web server and the worker write to standard output. */
-  quiet?: boolean;
-  /** Gives up on a start that is still under way. */
-  signal?: AbortSignal;
-};
+export type ServerOptions = Address &
+  GrpcOption & {
+    dataDir: string;
+    /** Laid over this process's environment; `undefined` removes a variable. */
+    env?: Record<string, string | undefined>;
+    /** Drops what the web server and the worker write to standard output. */
+    quiet?: boolean;
+    /** Gives up on a start that is still under way. */
+    signal?: AbortSignal;
+  };
 
 export type Server = Running & {
   url: string;
   /** The one-time link with which the first admin creates an account, until someone has. */
   setupUrl: string | null;
+  /** Where it takes OTLP over gRPC, or why it doesn't. */
+  grpcNotice: string;
 };
 
 /** Everything on one machine: PostgreSQL unless DATABASE_URL names one, migrations, the web server and the worker. */
@@ -51,7 +55,8 @@ export function startServer(options: ServerOptions): Promise<Server> {
     startWeb(lifetime, env, options, options.quiet ?? false);
     startWorker(lifetime, env, options.quiet ?? false);
     await waitUntilHealthy(lifetime, options);
-    return { url: localUrl(options.host, options.port), setupUrl: toSetupUrl(env, setupToken) };
+    const grpcNotice = await startGrpc(lifetime, options);
+    return { url: localUrl(options.host, options.port), setupUrl: toSetupUrl(env, setupToken), grpcNotice };
   });
 }
 

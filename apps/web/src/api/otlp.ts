@@ -9,8 +9,9 @@ import { onBehalfOf } from "@crivo/services/platform/database/share-connections"
 import { RateLimitError, ServiceError, serviceError } from "@crivo/services/platform/errors";
 import { authorize } from "@crivo/services/platform/use-cases/actor";
 import type { Services } from "@crivo/services/platform/use-cases/context";
-import { encodePartialSuccess, encodeStatus } from "@crivo/traces/otlp/protobuf";
+import { encodePartialSuccess } from "@crivo/traces/otlp/protobuf";
 import type { Encoding } from "@crivo/traces/otlp/read-request";
+import { encodeStatus, RPC_CODES } from "@crivo/traces/otlp/status";
 import type { Context as HttpContext } from "hono";
 import { identifyCaller } from "./identify-caller.ts";
 import { STATUS_OF } from "./problems.ts";
@@ -35,8 +36,14 @@ const DECOMPRESSORS = new Map([
   ["deflate", promisify(inflate)],
 ]);
 
-/** The gRPC code that OTLP's error body gives for an HTTP status; otherwise INVALID_ARGUMENT. */
-const RPC_CODES: Record<number, number> = { 401: 16, 403: 7, 413: 8, 429: 8, 503: 14 };
+/** The gRPC code that OTLP's error body gives for an HTTP status. */
+const CODE_OF: Record<number, number> = {
+  401: RPC_CODES.unauthenticated,
+  403: RPC_CODES.permissionDenied,
+  413: RPC_CODES.resourceExhausted,
+  429: RPC_CODES.resourceExhausted,
+  503: RPC_CODES.unavailable,
+};
 
 /** OTLP has its own bodies for success and failure, so these routes stand outside the route table. */
 export async function handleOtlp(
@@ -101,8 +108,8 @@ function fullSuccess(encoding: Encoding): Response {
 }
 
 function failure(encoding: Encoding, status: number, message: string): Response {
-  const code = RPC_CODES[status] ?? 3;
-  return reply(encoding, status, encoding === "json" ? { code, message } : encodeStatus(code, message.toWellFormed()));
+  const body = { code: CODE_OF[status] ?? RPC_CODES.invalidArgument, message: message.toWellFormed() };
+  return reply(encoding, status, encoding === "json" ? body : encodeStatus(body));
 }
 
 function reply(encoding: Encoding, status: number, body: object | Uint8Array<ArrayBuffer>): Response {

@@ -129,9 +129,3 @@ export function encodePartialSuccess(rejected: number, message: string): Uint8Ar
   writer.tag(1, WireType.Varint).int64(rejected).tag(2, WireType.LengthDelimited).string(message);
   return writer.join().finish();
 }
-
-/** A `google.rpc.Status`. */
-export function encodeStatus(code: number, message: string): Uint8Array<ArrayBuffer> {
-  const writer = new BinaryWriter().tag(1, WireType.Varint).int32(code);
-  return writer.tag(2, WireType.LengthDelimited).string(message).finish();
-}

@@ -26,7 +26,8 @@ export function runCrivo(args: string[], env: Env): Run {
   const inherited = Object.entries(process.env).filter(([name]) => !PRIVATE_SETTINGS.test(name));
   const child = startChild(projectPaths.launcher, args, {
     cwd: tmpdir(),
-    env: { ...Object.fromEntries(inherited), ...env },
+    // The usual port for gRPC is left to the developer's own server.
+    env: { ...Object.fromEntries(inherited), CRIVO_GRPC_PORT: "off", ...env },
     stdio: ["ignore", "pipe", "pipe"],
     orphanSignal: "TERM",
   });

@@ -10,8 +10,10 @@ export async function listenFor(org: TestOrg): Promise<string> {
   const server = createServer(async (incoming, outgoing) => {
     const { method, url = "/" } = incoming;
     const headers = incoming.headers as Record<string, string>;
-    const body = new Uint8Array(await buffer(incoming));
-    const response = await api.request(url, { method, headers, body: body.length > 0 ? body : undefined });
+    const body = await buffer(incoming).catch(() => undefined);
+    // The caller hung up.
+    if (!body) return;
+    const response = await api.request(url, { method, headers, body: body.length > 0 ? new Uint8Array(body) : undefined });
     outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(await response.bytes());
   });
   return listenUntilTestEnds(server);
