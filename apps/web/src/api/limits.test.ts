@@ -71,10 +71,10 @@ test("the manual's table states the code's limits", () => {
     "The id of a case, an execution or a conversation": idSchema.maxLength,
     "A reason": reasonSchema.maxLength,
     "Rows in a page": MAX_PAGE_SIZE,
-    "An OTLP body, before and after decompression": MAX_REQUEST_BYTES,
-    "Spans in an OTLP request": MAX_ITEMS_PER_REQUEST,
+    "An OTLP body or gRPC message, before and after decompression": MAX_REQUEST_BYTES,
+    "Spans or log records in an OTLP request": MAX_ITEMS_PER_REQUEST,
     "Protobuf messages in an OTLP request": MAX_MESSAGES,
-    "Nesting of a span's attribute": MAX_VALUE_DEPTH,
+    "Nesting of an attribute or a log record's body": MAX_VALUE_DEPTH,
     "An answer from a judge, a link or a webhook": MAX_RESPONSE_BYTES,
     "Redirects of an outbound call": MAX_REDIRECTS,
   });
@@ -87,6 +87,7 @@ test("a body without end is read only to its limit, and not at all if it declare
   for (const [route, refusal, mibRead, headers] of [
     ["POST /executions", [413, "64 MiB"], 65],
     ["POST /v1/traces", [413, "64 MiB"], 65],
+    ["POST /v1/logs", [413, "64 MiB"], 65],
     ["POST /config", [413, "4 MiB"], 5],
     ["POST /auth/sign-in", [413, "16 KiB"], 1],
     ["POST /labels", [413, "64 MiB"], 0, declaring(MAX_REQUEST_BYTES + 1)],
