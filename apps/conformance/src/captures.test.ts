@@ -9,3 +9,10 @@ test.each(senders)("what $id sent is read as what its agent did", (sender) => {
   const cells = judgeTakes(sender, readCapture(sender.id));
   expect(cells.filter(({ wrong }) => wrong.length > 0)).toEqual([]);
 });
+
+test.each(senders)("what $id sent is read right without its scopes, as format 1 stored it", (sender) => {
+  const takes = JSON.parse(JSON.stringify(readCapture(sender.id)), (key, value) =>
+    key === "scopeSpans" ? value.map(({ spans }) => ({ spans })) : value,
+  );
+  expect(judgeTakes(sender, takes).filter(({ wrong }) => wrong.length > 0)).toEqual([]);
+});

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { type Execution, isLoss, otlpSummarySchema, type ToolCall } from "@crivo/core/executions/execution";
-import { hasFailed } from "@crivo/core/executions/trajectory";
+import { hasFailed, namesTool } from "@crivo/core/executions/trajectory";
 import { toText } from "@crivo/core/values/json";
 import { asData } from "@crivo/core/values/read-value";
 import { REFUSAL } from "./scenarios.ts";
@@ -20,6 +20,8 @@ type Aspect = {
   isUnknown?: boolean;
   /** Text that the requests would hold if the sender exported this. */
   signs?: string[];
+  /** A sign that is enough by itself. */
+  total?: string;
 };
 
 export function compare(sender: SenderSetup, { truth, requests }: Take, executions: Execution[]): Verdict {
@@ -33,8 +35,8 @@ export function compare(sender: SenderSetup, { truth, requests }: Take, executio
   const misses = aspectsOf(sender, truth, execution).filter(({ isRight }) => !isRight);
   const isExported = (sign: string): boolean =>
     /^\d+$/.test(sign) ? new RegExp(`(?<![\\w.-])${sign}(?![\\w-])`).test(sent) : sent.includes(sign);
-  const isExcused = ({ isUnknown, signs = [] }: Aspect): boolean =>
-    Boolean(isUnknown) && !(signs.length > 0 && signs.every(isExported));
+  const isExcused = ({ isUnknown, signs = [], total }: Aspect): boolean =>
+    Boolean(isUnknown) && !(signs.length > 0 && signs.every(isExported)) && !(total && isExported(total));
   const show = (value: unknown): string => String(JSON.stringify(value)).slice(0, 300);
   return {
     wrong: misses
@@ -49,7 +51,7 @@ function same(name: string, got: unknown, wanted: unknown, more: Partial<Aspect>
   return { name, got, wanted, isRight: isDeepStrictEqual(plain(got), plain(wanted)), ...more };
 }
 
-function aspectsOf({ hidesPause }: SenderSetup, truth: Truth, run: Execution): Aspect[] {
+function aspectsOf({ hidesPause, resumesInPausedTrace }: SenderSetup, truth: Truth, run: Execution): Aspect[] {
   const { gaps } = otlpSummarySchema.parse(run.otlp);
   const { text, image, paused, error, sources } = truth;
   const stored = JSON.stringify(run);
@@ -76,8 +78,13 @@ function aspectsOf({ hidesPause }: SenderSetup, truth: Truth, run: Execution): A
       isUnknown: run.conversation_id === undefined,
       signs: [truth.conversation],
     }),
-    ...callAspects(truth, run.tool_calls, gaps.includes("calls_unknown")),
-    tokenAspect(truth, run),
+    ...callAspects(
+      resumesInPausedTrace && truth.action === "resume" ? [] : truth.calls,
+      run.tool_calls,
+      gaps.includes("calls_unknown"),
+    ),
+    tokenAspect(truth, run, "input"),
+    tokenAspect(truth, run, "output"),
     sources && {
       name: "sources",
       got: run.sources,
@@ -98,17 +105,20 @@ function aspectsOf({ hidesPause }: SenderSetup, truth: Truth, run: Execution): A
   return aspects.filter((aspect) => typeof aspect === "object");
 }
 
-function callAspects({ calls }: Truth, got: ToolCall[] | undefined, isUnknown: boolean): Aspect[] {
-  const namesOf = (list: { name: string }[] | undefined): unknown => list?.map(({ name }) => name);
-  const listed = same("tool calls", isUnknown ? undefined : namesOf(got), namesOf(calls), {
+function callAspects(calls: TrueCall[], got: ToolCall[] | undefined, isUnknown: boolean): Aspect[] {
+  const names = calls.map(({ name }) => name);
+  // A name may lack its namespace, which is an aspect of its own.
+  const inFull = ({ name }: ToolCall, at: number): unknown => (namesTool(names[at] ?? "", name) ? names[at] : name);
+  const listed = same("tool calls", isUnknown ? undefined : got?.map(inFull), names, {
     isUnknown,
     signs: calls.flatMap((call) => (leavesOf(call.arguments).length > 0 ? [call.name, "order_id"] : [])),
   });
   return listed.isRight ? calls.flatMap((call, at) => oneCallAspects(call, got?.[at] as ToolCall)) : [listed];
 }
 
-function oneCallAspects({ arguments: given, outcome }: TrueCall, call: ToolCall): Aspect[] {
+function oneCallAspects({ name, arguments: given, outcome }: TrueCall, call: ToolCall): Aspect[] {
   const aspects = [
+    same("tool's namespace", call.name, name, { isUnknown: true, signs: [name] }),
     same("arguments", call.arguments ?? {}, given, {
       isUnknown: call.arguments === undefined,
       signs: Object.keys(given as object),
@@ -130,17 +140,18 @@ function oneCallAspects({ arguments: given, outcome }: TrueCall, call: ToolCall)
 }
 
 /** An embedding's tokens count as input where the sender reports them. */
-function tokenAspect({ tokens, embedded_tokens }: Truth, { usage }: Execution): Aspect {
-  const sum = (side: 0 | 1): number => tokens.reduce((total, pair) => total + pair[side], 0);
-  const got = [usage?.input_tokens, usage?.output_tokens];
-  const isRight = got[1] === sum(1) && (got[0] === sum(0) || got[0] === sum(0) + embedded_tokens);
+function tokenAspect({ tokens, embedded_tokens }: Truth, { usage }: Execution, side: "input" | "output"): Aspect {
+  const counts = tokens.map(([input, output]) => (side === "input" ? input : output));
+  const wanted = counts.reduce((sum, count) => sum + count, 0);
+  const got = usage?.[`${side}_tokens`];
   return {
-    name: "tokens",
+    name: `${side} tokens`,
     got,
-    wanted: [sum(0), sum(1)],
-    isRight: isRight || (tokens.length === 0 && !got[0] && !got[1]),
-    isUnknown: got.every((count) => count == null),
-    signs: tokens.flat().map(String),
+    wanted,
+    isRight: (got ?? 0) === wanted || (side === "input" && got === wanted + embedded_tokens),
+    isUnknown: got == null,
+    signs: counts.map(String),
+    total: String(wanted),
   };
 }
 

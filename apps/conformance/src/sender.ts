@@ -22,6 +22,8 @@ export type SenderSetup = {
   isolation?: Record<string, string>;
   /** Its spans don't tell a pause from any other stop. */
   hidesPause?: true;
+  /** An approved call is a late span of the paused run, and no part of the next. */
+  resumesInPausedTrace?: true;
 };
 
 export type Sender = SenderSetup & { folder: string };

@@ -35,7 +35,9 @@ async function answer(stage: Stage, incoming: IncomingMessage): Promise<Response
 
   const signal = /^\/v1\/(traces|logs|metrics)$/.exec(path)?.[1];
   if (signal) {
-    if (headers.authorization !== `Bearer ${API_KEY}`) throw new Error(`it sent ${signal} without Crivo's key`);
+    // Some exporters don't decode the variable's `%20`, and Crivo takes either.
+    const authorization = headers.authorization?.replace("%20", " ");
+    if (authorization !== `Bearer ${API_KEY}`) throw new Error(`it sent ${signal} without Crivo's key`);
     const type = headers["content-type"] ?? "";
     const encoding = type.includes("json") ? "json" : "protobuf";
     if (signal === "traces" || signal === "logs") stage.receive(parseRequest(bytes, encoding, signal));

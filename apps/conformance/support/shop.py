@@ -20,6 +20,7 @@ INSTRUCTIONS = "You help the customers of a shop."
 class Step:
     scenario: str
     action: str
+    # Where the framework makes its own id, the agent puts that here.
     conversation: str
     text: str = ""
     image: str | None = None
@@ -74,9 +75,10 @@ def search_policies(query: str) -> str:
     return _run("search_policies", query=query)
 
 
-def start_tracing() -> ModuleType:
+def start_tracing() -> ModuleType | None:
     """Loads the set-up that the manual shows for this sender."""
-    return importlib.import_module(os.environ["TRACING"].removesuffix(".py"))
+    name = os.environ["TRACING"].removesuffix(".py")
+    return importlib.import_module(name) if name else None
 
 
 def flush_opentelemetry() -> None:
@@ -106,8 +108,9 @@ def play(act: Callable[[Step], Awaitable[object]], flush: Callable[[], object] =
     async def take_all() -> None:
         while given := _post("/next"):
             # A task of its own, so that a context which a framework leaks can't join two steps in one trace.
-            report = await asyncio.create_task(take(Step(**given)))
+            step = Step(**given)
+            report = await asyncio.create_task(take(step))
             await asyncio.to_thread(flush)
-            _post("/done", report)
+            _post("/done", {**report, "conversation": step.conversation})
 
     asyncio.run(take_all())

@@ -23,6 +23,8 @@ export type Span = {
   dropped_attributes: number;
   /** The name of the instrumentation that made it. Spans that format 1 stored have none. */
   scope?: string;
+  /** Whether `service.version` is that instrumentation's own version, which some frameworks fill in. */
+  shares_version?: true;
   resource: Attributes;
 };
 

@@ -45,7 +45,9 @@ async def act(step: shop.Step) -> object:
         return None
     image = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{step.image}"}}
     messages = histories.setdefault(step.conversation, [{"role": "system", "content": shop.INSTRUCTIONS}])
-    messages.append({"role": "user", "content": [{"type": "text", "text": step.text}, image] if step.image else step.text})
+    messages.append(
+        {"role": "user", "content": [{"type": "text", "text": step.text}, image] if step.image else step.text}
+    )
     with trace.get_tracer("support").start_as_current_span("answer", attributes={"session.id": step.conversation}):
         while True:
             reply = complete(step, messages)

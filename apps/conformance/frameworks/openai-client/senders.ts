@@ -9,4 +9,21 @@ export const senders: SenderSetup[] = [
     packages: ["openinference-instrumentation-openai"],
     tracing: "by_openinference.py",
   },
+  {
+    id: "openai-openllmetry",
+    title: "OpenAI's client, by OpenLLMetry",
+    agent: "agent.py",
+    pins: "openllmetry.txt",
+    packages: ["opentelemetry-instrumentation-openai"],
+    tracing: "by_openllmetry.py",
+  },
+  {
+    id: "openai-opentelemetry",
+    title: "OpenAI's client, by OpenTelemetry's logs",
+    agent: "agent.py",
+    pins: "opentelemetry.txt",
+    packages: ["opentelemetry-instrumentation-openai-v2", "httpx", "'opentelemetry-util-genai<1'"],
+    tracing: "by_opentelemetry.py",
+    env: { OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: "true" },
+  },
 ];

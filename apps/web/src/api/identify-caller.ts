@@ -14,8 +14,9 @@ export async function identifyCaller(http: HttpContext, services: Services): Pro
   throw serviceError("organization_changed");
 }
 
+/** OpenTelemetry has a header's space written as `%20` in its variable, and some exporters send that as it stands. */
 const readApiKey = (http: HttpContext): string | undefined =>
-  http.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
+  http.req.header("authorization")?.match(/^Bearer(?: +|%20)(\S+)$/i)?.[1];
 
 export function readCredential(http: HttpContext, services: Services): string | undefined {
   return readApiKey(http) ?? getCookie(http, sessionCookieName(services));

@@ -95,7 +95,9 @@ function readItem(item: Fields): Message {
 function readToolMessage(fields: Fields, body: unknown): Piece[] {
   const id = firstName(fields, ...CALL_ID_KEYS);
   const parts = Array.isArray(body) ? body : [];
-  const isApproval = parts.some((part) => isJsonObject(part) && part.type === "tool-approval-response");
+  const isApproval = parts.some(
+    (part) => isJsonObject(part) && /^tool.approval.response$/.test(firstName(part, "type") ?? ""),
+  );
   const pieces = readWrittenResults(body) ?? parts.flatMap(readParts);
   if (!isApproval && !pieces.some(({ kind }) => kind === "result")) {
     return [readResult({ ...fields, content: body }, CALL_ID_KEYS)];

@@ -53,7 +53,10 @@ const BY_TYPE: [RegExp, Reader][] = [
   ],
   [/^((input|output)_)?(image|audio|video|file|document)(_url|_file)?$/, asFile],
   [/^(blob|uri|media|search_result|container_upload|text-plain)$/, asFile],
-  [/^(step-start|reference|source(-url|-document)?|tool-approval-(request|response)|mcp_list_tools)$/, asNothing],
+  [
+    /^(step-start|reference|source(-url|-document)?|(tool|function)[-_]approval[-_](request|response)|mcp_list_tools)$/,
+    asNothing,
+  ],
   // An application's own data, in Vercel's UI messages.
   [/^data-./, (part) => (resemblesCall(part) ? [mayHoldCall("data")] : [])],
   // OpenAI records an MCP call that needs approval as a request, a response and, if it was approved, the call.

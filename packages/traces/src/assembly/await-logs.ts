@@ -6,7 +6,10 @@ export type AwaitsLogs = "surely" | "perhaps" | "no";
 
 /** Whether a model call lacks content that log records, which are exported apart from spans, may still bring. */
 export function awaitsLogs(steps: readonly Step[]): AwaitsLogs {
-  const models = steps.filter(({ kind }) => kind === "model");
+  for (const [sender, own] of Map.groupBy(steps, ({ sender }) => sender)) {
+    if (sender?.logs?.areAwaited(own)) return own.some(({ span }) => span.logged) ? "surely" : "perhaps";
+  }
+  const models = steps.filter(({ kind, sender }) => kind === "model" && !sender?.logs);
   // Two instrumentations may each wrap the same call, and either may be the one that records it.
   const wrappers = above(models);
   const calls = models.filter((step) => !wrappers.has(step)).map(withWrappers);

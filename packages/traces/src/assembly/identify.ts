@@ -13,6 +13,7 @@ export const CONVERSATION_ATTRIBUTES = [
   "session.id",
   "traceloop.association.properties.session_id",
   "ai.telemetry.metadata.sessionId",
+  "ai.settings.context.sessionId",
 ];
 
 /** Text as Crivo's names must be. Refusing a span over its name would lose the run. */
@@ -55,14 +56,21 @@ export function identify(nodes: readonly SpanNode[]): Identity {
       findName(nodes, "crivo.version") ??
       findName(own, "gen_ai.agent.version") ??
       findName(entity, "traceloop.entity.version") ??
-      findName(
-        own.filter(({ span }) => !nodes.some(({ sender }) => sender?.isOwnVersion?.(span.resource))),
-        "service.version",
-      ),
+      findServiceVersion(own, nodes),
     environment:
       findName(nodes, "crivo.environment") ??
       findName([...own, ...nodes], "deployment.environment.name", "deployment.environment"),
   };
+}
+
+/** A framework's own version would pool all of an agent's versions into one. */
+function findServiceVersion(lead: readonly SpanNode[], nodes: readonly SpanNode[]): string | undefined {
+  const version = findName(lead, "service.version");
+  const isTheFrameworks = ({ sender, span }: SpanNode): boolean =>
+    sender !== undefined &&
+    span.resource["service.version"] === version &&
+    Boolean(span.shares_version || sender.isOwnVersion?.(span.resource));
+  return nodes.some(isTheFrameworks) ? undefined : version;
 }
 
 /** The outermost framework that Crivo knows, else the convention of the outermost span that follows one. */

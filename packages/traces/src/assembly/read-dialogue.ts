@@ -20,7 +20,7 @@ export function readDialogue(steps: readonly Step[]): Dialogue {
     const ancestors = above([call]);
     return [...outside.filter((step) => ancestors.has(step)), call];
   };
-  const speaker = [last, ...around(last)].find((step) => step?.prompt);
+  const speaker = [last, ...around(last), ...calls.toReversed()].find((step) => step?.prompt);
   return {
     input: firstDefined(around(first), inputOf),
     output: firstDefined(around(last), outputOf),

@@ -7,6 +7,7 @@ import { canonicalJson } from "@crivo/core/values/json";
 import { parsedIfStructured } from "../conventions/attributes.ts";
 import { type Message, UNNAMED } from "../conventions/messages.ts";
 import type { SpanNode, Step } from "../senders/sender.ts";
+import { findRepeats } from "./find-repeats.ts";
 import { above } from "./tree.ts";
 
 /** How many open requests are compared with a tool span that has no call id. */
@@ -33,11 +34,7 @@ export function readToolCalls(steps: readonly Step[]): Pick<Execution, "tool_cal
     .sort(byTime);
   addResultsFromPrompts(requests, speakers, wrappers);
 
-  const runs = steps
-    .flatMap(({ span, call, output, error }) =>
-      call ? [{ at: span.start_us, call: { ...call, result: output, error } }] : [],
-    )
-    .sort(byTime);
+  const runs = listRuns(steps);
   const byId = Map.groupBy(requests, ({ call }) => call.id);
   const byName = Map.groupBy(requests, ({ call }) => call.name);
   const calls: Timed[] = [...requests];
@@ -49,6 +46,8 @@ export function readToolCalls(steps: readonly Step[]): Pick<Execution, "tool_cal
     else {
       const { id, name, arguments: args, result, error } = request.call;
       const { call } = run;
+      // A request that only an agent's span records is known as late as that span's end.
+      request.at = Math.min(request.at, run.at);
       Object.assign(request.call, call, {
         id: id ?? call.id,
         name: call.name === UNNAMED ? name : call.name,
@@ -71,6 +70,23 @@ export function readToolCalls(steps: readonly Step[]): Pick<Execution, "tool_cal
     tool_calls: calls.length > 0 || gaps.length === 0 ? calls.sort(byTime).map(({ call }) => call) : undefined,
     trajectory_gaps: gaps.length > 0 ? gaps : undefined,
   };
+}
+
+/** The calls that have spans. The inner of two spans for one call fills in what the outer leaves out. */
+function listRuns(steps: readonly Step[]): { at: number; call: Call }[] {
+  const repeats = findRepeats(steps);
+  const inner = new Map([...repeats].map(([repeat, original]) => [original, repeat]));
+  const runs = steps.flatMap((step) => {
+    const { span, call, output, error } = step;
+    if (!call || repeats.has(step)) return [];
+    const last = inner.get(step);
+    const told = {
+      arguments: call.arguments ?? last?.call?.arguments,
+      result: output === undefined ? last?.output : output,
+    };
+    return [{ at: span.start_us, call: { ...call, ...told, error: error ?? last?.error } }];
+  });
+  return runs.sort(byTime);
 }
 
 /** Copies, each with its result if the reply has that too, as for a tool that the provider runs. */

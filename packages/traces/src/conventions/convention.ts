@@ -13,6 +13,8 @@ export type Content = {
   reply?: Message[];
   call?: Call;
   sources?: unknown[];
+  /** Whether the run stopped here to wait for a person. */
+  isPause?: boolean;
 };
 
 export type Convention = {

@@ -1,7 +1,7 @@
 import { firstOf } from "@crivo/core/messages/fields";
 import { isJsonObject } from "@crivo/core/values/json";
 import type { Attributes, Span } from "../span.ts";
-import { firstText, objectsIn, parsed, parsedIfStructured } from "./attributes.ts";
+import { firstText, objectsIn, parsed, parsedIfStructured, textOf } from "./attributes.ts";
 import type { Convention, SpanKind } from "./convention.ts";
 import { type Message, partsOrText, readMessage, readMessages, requestedCall, systemMessage } from "./messages.ts";
 
@@ -46,9 +46,18 @@ export const genAi: Convention = {
     return {
       prompt: prompt && [...systemMessage(content("gen_ai.system_instructions")), ...prompt],
       reply: readMessages(content("gen_ai.output.messages"), "assistant") ?? eventMessages(span, /^gen_ai\.choice$/),
+      isPause: kind === "agent" && endsAskingApproval(content("gen_ai.output.messages")),
     };
   },
 };
+
+/** A request that a rule approves or denies at once is followed by more. */
+function endsAskingApproval(messages: unknown): boolean {
+  if (typeof messages === "string" && !messages.includes("approval_request")) return false;
+  const parts = objectsIn(parsed(messages)).flatMap((message) => objectsIn(message.parts));
+  const count = (ending: string): number => parts.filter(({ type }) => textOf(type)?.endsWith(ending)).length;
+  return count("approval_request") > count("approval_response") && parts.at(-1)?.type !== "text";
+}
 
 function eventMessages({ events }: Span, pattern: RegExp): Message[] | undefined {
   const messages = events.flatMap(({ name, attributes }) => {

@@ -14,8 +14,6 @@ const CONVENTIONS: Convention[] = [openInference, vercel, openLlmetry, genAi];
 export type Reading = Content & {
   /** Why the span failed. */
   error?: string;
-  /** Whether the run stopped here to wait for a person. */
-  isPause?: boolean;
   model?: string;
   vendor?: string;
   tokens?: TokenCounts;

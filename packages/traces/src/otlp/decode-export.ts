@@ -30,7 +30,7 @@ export function readSpans(request: Message): Decoded<Span> {
   ]);
 }
 
-function readSpan(raw: Message, { scope, resource }: Origin): Span {
+function readSpan(raw: Message, { scope, shares_version, resource }: Origin): Span {
   const status = messageAt(raw.status, "status");
   const parentId = readId(raw.parentSpanId, "parentSpanId", 8);
   const flags = integerAt(raw.flags, "flags");
@@ -52,6 +52,7 @@ function readSpan(raw: Message, { scope, resource }: Origin): Span {
     })),
     dropped_attributes: readDroppedCount(raw),
     scope,
+    shares_version,
     resource,
   };
 }

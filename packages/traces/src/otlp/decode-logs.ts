@@ -1,6 +1,7 @@
 import { parseEmbedded } from "@crivo/core/messages/fields";
 import { isJsonObject } from "@crivo/core/values/json";
 import type { LogRecord } from "../log-record.ts";
+import { SENDERS } from "../senders/find-sender.ts";
 import type { Attributes } from "../span.ts";
 import { type Decoded, type Encoding, parseRequest, readRequest } from "./read-request.ts";
 import {
@@ -34,7 +35,7 @@ export function decodeLogs(body: Uint8Array, encoding: Encoding): Decoded<LogRec
 
 export function readLogs(request: Message): Decoded<LogRecord> {
   return readRequest<LogRecord>(request, "logs", (raw, origin) => {
-    const name = genAiNameOf(raw);
+    const name = genAiNameOf(raw, origin.scope);
     if (name === undefined) return NOT_GEN_AI;
     const traceId = readId(raw.traceId, "traceId", 16);
     const span_id = readId(raw.spanId, "spanId", 8);
@@ -53,13 +54,16 @@ export function readLogs(request: Message): Decoded<LogRecord> {
 }
 
 /** Undefined for an application's own record, of which nothing more is read. */
-function genAiNameOf(raw: Message): string | undefined {
+function genAiNameOf(raw: Message, scope: string = ""): string | undefined {
   const attributes = messagesAt(raw.attributes, "attributes");
   const names = [
     textAt(raw.eventName, "eventName"),
     readValue(attributes.find(({ key }) => key === "event.name")?.value),
   ];
-  const name = names.find((one): one is string => typeof one === "string" && GEN_AI_EVENT.test(one));
+  const own = SENDERS.find((sender) => sender.logs && sender.scope.test(scope))?.logs?.names ?? [];
+  const name = names.find(
+    (one): one is string => typeof one === "string" && (GEN_AI_EVENT.test(one) || own.includes(one)),
+  );
   return (
     name ?? (attributes.some(({ key }) => typeof key === "string" && GEN_AI_CONTENT.test(key)) ? DETAILS : undefined)
   );

@@ -51,7 +51,7 @@ const MESSAGES: Record<MessageType, Record<number, Field>> = {
   ResourceSpans: { 1: ["resource", "Resource"], 2: ["scopeSpans", "ScopeSpans", "repeated"] },
   Resource: { 1: ["attributes", "KeyValue", "repeated"] },
   ScopeSpans: { 1: ["scope", "Scope"], 2: ["spans", "Span", "repeated"] },
-  Scope: { 1: ["name", "string"] },
+  Scope: { 1: ["name", "string"], 2: ["version", "string"] },
   Span: {
     1: ["traceId", "id"],
     2: ["spanId", "id"],

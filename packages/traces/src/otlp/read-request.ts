@@ -1,7 +1,7 @@
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
 import { findShapeIssue } from "@crivo/core/values/json-shape";
 import { word } from "@crivo/core/wording/phrase";
-import type { Attributes } from "../span.ts";
+import type { Span } from "../span.ts";
 import { ExportTooLarge, UnreadableExport } from "./errors.ts";
 import { decodeProtobuf } from "./protobuf.ts";
 import { type Message, messageAt, messagesAt, readAttributes, textAt } from "./read-values.ts";
@@ -10,7 +10,7 @@ export type Encoding = "protobuf" | "json";
 export type Signal = "traces" | "logs";
 
 /** Who sent a span or a record: its service, and the instrumentation that made it. */
-export type Origin = { resource: Attributes; scope?: string };
+export type Origin = Pick<Span, "resource" | "scope" | "shares_version">;
 
 /** A span or a log record that was left out. */
 export type Drop<Reason extends string = "unreadable" | "no_span" | "not_gen_ai"> = Origin & {
@@ -54,8 +54,9 @@ export function readRequest<Item>(
   for (const group of messagesAt(request[groups], groups)) {
     const resource = readAttributes(messageAt(group.resource, "resource").attributes);
     for (const scoped of messagesAt(group[scopes], scopes)) {
-      const name = textAt(messageAt(scoped.scope, "scope").name, "A scope's name");
-      const origin = { resource, scope: name.slice(0, MAX_SCOPE_CHARS) || undefined };
+      const { name, version } = messageAt(scoped.scope, "scope");
+      const origin: Origin = { resource, scope: textAt(name, "A scope's name").slice(0, MAX_SCOPE_CHARS) || undefined };
+      if (version && version === resource["service.version"]) origin.shares_version = true;
       for (const raw of messagesAt(scoped[items], items)) {
         if (++count > MAX_ITEMS_PER_REQUEST)
           throw new ExportTooLarge(

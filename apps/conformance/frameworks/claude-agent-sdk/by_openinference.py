@@ -1,0 +1,4 @@
+from exporter import provider
+from openinference.instrumentation.claude_agent_sdk import ClaudeAgentSDKInstrumentor
+
+ClaudeAgentSDKInstrumentor().instrument(tracer_provider=provider)
