@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
 import { readCapture, writeCapture } from "./capture.ts";
+import { writeManual } from "./manual.ts";
 import { record } from "./record.ts";
 import { assembleTake, type Cell, judgeTakes } from "./replay.ts";
 import { loadSenders, type Sender } from "./sender.ts";
@@ -16,11 +17,12 @@ if (stranger) {
   process.exit(2);
 }
 
+const scenario = values.requests ?? values.executions;
 for (const sender of all.filter(({ id }) => positionals.length === 0 || positionals.includes(id))) {
-  const scenario = values.requests ?? values.executions;
   if (scenario) show(sender, scenario);
   else if (!(await check(sender))) process.exitCode = 1;
 }
+if (positionals.length === 0 && !scenario && !process.exitCode) writeManual(all);
 
 function show({ id }: Sender, scenario: string): void {
   for (const take of readCapture(id).filter(({ truth }) => truth.scenario === scenario)) {

@@ -22,7 +22,7 @@ export const senders: SenderSetup[] = [
     title: "OpenAI's client, by OpenTelemetry's logs",
     agent: "agent.py",
     pins: "opentelemetry.txt",
-    packages: ["opentelemetry-instrumentation-openai-v2", "httpx", "'opentelemetry-util-genai<1'"],
+    packages: ["opentelemetry-instrumentation-openai-v2", "httpx", "opentelemetry-util-genai<1"],
     tracing: "by_opentelemetry.py",
     env: { OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: "true" },
   },
