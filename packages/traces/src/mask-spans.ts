@@ -13,7 +13,18 @@ const UNMASKED = new Set([
   ...["traceloop.entity.name", "traceloop.entity.version", "traceloop.workflow.name"],
   ...["gen_ai.operation.name", "ai.operationId", "openinference.span.kind", "traceloop.span.kind", "llm.request.type"],
   ...["gen_ai.request.model", "gen_ai.response.model", "llm.model_name", "ai.response.model", "ai.model.id"],
+  ...[
+    "langsmith.span.kind",
+    "langsmith.metadata.usage_metadata",
+    "langfuse.environment",
+    "langfuse.release",
+    "langfuse.version",
+  ],
+  ...["type", "level", "model.name", "usage_details", "cost_details"].map((field) => `langfuse.observation.${field}`),
 ]);
+/** LangChain's thread, as its tracers copy it from a run's metadata. */
+const THREAD =
+  /^(?:lang(?:smith|fuse\.\w+)\.metadata|traceloop\.association\.properties)\.(?:thread|session|conversation)_id$/;
 const TOKEN_COUNT = /^(?:gen_ai\.usage|llm\.token_count|ai\.usage)\./;
 
 /** Gives the very same list if no rule touches it. */
@@ -68,6 +79,6 @@ function maskAttribute(mask: Masker, name: string, value: unknown): unknown {
   if (UNMASKED.has(name) || TOKEN_COUNT.test(name)) return value;
   const prefix = METADATA_PREFIXES.find((one) => name.startsWith(one));
   const masked = mask(prefix ? `metadata.${name.slice(prefix.length)}` : name, value);
-  if (!CONVERSATION_ATTRIBUTES.includes(name)) return masked;
+  if (!CONVERSATION_ATTRIBUTES.includes(name) && !THREAD.test(name)) return masked;
   return masked === value ? maskConversationId(mask, value) : pseudonymOf(String(value));
 }

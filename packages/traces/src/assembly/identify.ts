@@ -14,6 +14,7 @@ export const CONVERSATION_ATTRIBUTES = [
   "traceloop.association.properties.session_id",
   "ai.telemetry.metadata.sessionId",
   "ai.settings.context.sessionId",
+  "langfuse.session.id",
 ];
 
 /** Text as Crivo's names must be. Refusing a span over its name would lose the run. */
@@ -56,10 +57,11 @@ export function identify(nodes: readonly SpanNode[]): Identity {
       findName(nodes, "crivo.version") ??
       findName(own, "gen_ai.agent.version") ??
       findName(entity, "traceloop.entity.version") ??
-      findServiceVersion(own, nodes),
+      findServiceVersion(own, nodes) ??
+      findName(own, "langfuse.release", "langfuse.version"),
     environment:
       findName(nodes, "crivo.environment") ??
-      findName([...own, ...nodes], "deployment.environment.name", "deployment.environment"),
+      findName([...own, ...nodes], "deployment.environment.name", "deployment.environment", "langfuse.environment"),
   };
 }
 

@@ -23,7 +23,8 @@ export function readDialogue(steps: readonly Step[]): Dialogue {
   const speaker = [last, ...around(last), ...calls.toReversed()].find((step) => step?.prompt);
   return {
     input: firstDefined(around(first), inputOf),
-    output: firstDefined(around(last), outputOf),
+    // Null is an outer span's word that the run gave no answer, whatever was said inside it.
+    output: firstDefined(around(last), outputOf) ?? undefined,
     messages:
       speaker && [...(speaker.prompt ?? []), ...chosenReply(speaker.reply ?? [], speaker.kind)].map(toChatMessage),
   };

@@ -29,7 +29,7 @@ function isCrash(steps: readonly Step[]): boolean {
   const failed = outside.findLast(({ kind, error }) => kind === "agent" && error !== undefined);
   if (!failed || wentOnAfter(failed, outside)) return false;
   const callers = above([failed]);
-  return !outside.some((step) => callers.has(step) && outputOf(step) !== undefined);
+  return !outside.some((step) => callers.has(step) && outputOf(step) != null);
 }
 
 function wentOnAfter({ span: { end_us } }: Step, steps: readonly Step[]): boolean {

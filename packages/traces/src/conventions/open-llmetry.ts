@@ -46,7 +46,7 @@ export const openLlmetry: Convention = {
 };
 
 /** The decorators record a function's arguments as `{args, kwargs}`. */
-function unwrapArguments(value: unknown): unknown {
+export function unwrapArguments(value: unknown): unknown {
   if (!isJsonObject(value) || !Array.isArray(value.args) || !isJsonObject(value.kwargs)) return value;
   if (value.args.length === 0) return value.kwargs;
   if (Object.keys(value.kwargs).length > 0) return value;

@@ -1,5 +1,6 @@
 import type { Span } from "../span.ts";
 import { firstText } from "./attributes.ts";
+import { readControlFlow } from "./control-flow.ts";
 import type { Content, Convention, SpanKind } from "./convention.ts";
 import { genAi } from "./gen-ai.ts";
 import { openInference } from "./open-inference.ts";
@@ -45,7 +46,8 @@ export function readSpan(span: Span, kind: SpanKind): Reading {
   reading.vendor = firstText(attributes, "gen_ai.provider.name", "llm.provider", "gen_ai.system", "llm.system");
   reading.tokens = countTokens(attributes);
   reading.cost_usd = firstText(attributes, "llm.cost.total", "gen_ai.usage.cost");
-  return reading;
+  const thrown = firstText(exceptionOf(span) ?? {}, "exception.type") ?? firstText(attributes, "error.type");
+  return Object.assign(reading, readControlFlow(thrown));
 }
 
 export function modelOf({ attributes }: Span): string | undefined {

@@ -2,6 +2,10 @@ import type { Span } from "../span.ts";
 import { agentFramework } from "./agent-framework.ts";
 import { claudeAgentSdk } from "./claude-agent-sdk.ts";
 import { claudeAgentSdkByOpenInference } from "./claude-agent-sdk-openinference.ts";
+import { langChainByOpenInference } from "./langchain-open-inference.ts";
+import { langChainByOpenLlmetry } from "./langchain-open-llmetry.ts";
+import { langfuse } from "./langfuse.ts";
+import { langSmith } from "./langsmith.ts";
 import { pydanticAi } from "./pydantic-ai.ts";
 import type { Sender } from "./sender.ts";
 import { vercelAi } from "./vercel-ai.ts";
@@ -10,6 +14,10 @@ export const SENDERS: readonly Sender[] = [
   agentFramework,
   claudeAgentSdk,
   claudeAgentSdkByOpenInference,
+  langChainByOpenInference,
+  langChainByOpenLlmetry,
+  langfuse,
+  langSmith,
   pydanticAi,
   vercelAi,
 ];

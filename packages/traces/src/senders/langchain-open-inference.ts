@@ -1,0 +1,49 @@
+import { isJsonObject } from "@crivo/core/values/json";
+import { firstText, parsed } from "../conventions/attributes.ts";
+import type { Span } from "../span.ts";
+import { isGraph, type Run, readRuns } from "./langchain/read-runs.ts";
+import type { Sender } from "./sender.ts";
+
+const CONTENT = "OPENINFERENCE_HIDE_INPUTS=false OPENINFERENCE_HIDE_OUTPUTS=false";
+
+export const langChainByOpenInference: Sender = {
+  name: "LangChain, by OpenInference",
+  scope: /openinference.instrumentation.langchain$/,
+  isMarked: ({ attributes }) =>
+    "openinference.span.kind" in attributes &&
+    /"(langgraph_node|ls_provider|ls_integration)":/.test(firstText(attributes, "metadata") ?? ""),
+
+  kindOf(span, standard) {
+    const { attributes } = span;
+    // The metadata of a node, which most spans are or are in, need not be parsed.
+    if (standard === "step") {
+      return !firstText(attributes, "metadata")?.includes('"langgraph_node"') && isGraph(metadataOf(span))
+        ? "agent"
+        : undefined;
+    }
+    // Whatever has "agent" in its name is marked as one.
+    if (standard !== "agent") return undefined;
+    if ("tool.name" in attributes) return "tool";
+    if ("llm.invocation_parameters" in attributes || "llm.model_name" in attributes) return "model";
+    return "retrieval.documents.0.document.content" in attributes ? "retrieval" : undefined;
+  },
+
+  mend: (steps) =>
+    readRuns(steps, ({ span, kind, call, input, output }) => {
+      if (!("openinference.span.kind" in span.attributes)) return undefined;
+      const metadata = metadataOf(span);
+      if (kind !== "model")
+        return { input: call ? call.arguments : input, output: output === "null" ? null : output, metadata };
+      // The flattened messages lose a tool's status and some parts, but they outlast a limit on an attribute's length.
+      return { input: having(input, "messages"), output: having(output, "generations"), metadata };
+    }),
+
+  settings: { input_missing: CONTENT, output_missing: CONTENT, calls_unknown: CONTENT },
+};
+
+const having = (value: unknown, key: string): unknown => (isJsonObject(value) && key in value ? value : undefined);
+
+function metadataOf({ attributes }: Span): Run["metadata"] {
+  const metadata = parsed(attributes.metadata);
+  return (key) => (isJsonObject(metadata) ? metadata[key] : undefined);
+}
