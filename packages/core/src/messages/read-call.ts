@@ -60,7 +60,7 @@ function readOutcome(given: Fields, result: unknown): Outcome {
 }
 
 /** Bedrock writes whatever a tool returned as `[{text}]` or `[{json}]`. */
-function withoutBedrockBlock(result: unknown): unknown {
+export function withoutBedrockBlock(result: unknown): unknown {
   const [block] = Array.isArray(result) && result.length === 1 ? result : [];
   return isJsonObject(block) && Object.keys(block).length === 1 ? (firstOf(block, "text", "json") ?? result) : result;
 }

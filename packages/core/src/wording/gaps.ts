@@ -13,6 +13,7 @@ export const GAP_REASONS = {
   "gap.message": t`messages[${"index"}] ${words("issue")}.`,
   "gap.no_result": t`The call of ${"tool"} in messages[${"index"}] has no result.`,
   "gap.no_span": t`The call of ${"tool"} has no tool span and no result.`,
+  "gap.span_without_result": t`The span of ${"tool"} has no result, so the call may have failed.`,
   "gap.reply": t`The reply in span ${"span"} ${words("issue")}.`,
   "gap.unnamed_span": "A tool span names no tool.",
   "gap.no_replies": "The trace has no tool spans, and does not record every reply of its models.",

@@ -30,9 +30,9 @@ export function readDialogue(steps: readonly Step[]): Dialogue {
   };
 }
 
-/** An agent or a model that a tool calls is not talking to the user. */
+/** An agent or a model that a tool or a guardrail calls is not talking to the user. */
 export function outsideTools(steps: readonly Step[]): Step[] {
-  return prune(steps, ({ kind }) => kind === "tool");
+  return prune(steps, ({ kind, isAside }) => kind === "tool" || Boolean(isAside));
 }
 
 function firstDefined(steps: readonly Step[], read: (step: Step) => unknown): unknown {

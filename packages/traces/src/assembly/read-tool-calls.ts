@@ -65,6 +65,9 @@ export function readToolCalls(steps: readonly Step[]): Pick<Execution, "tool_cal
     ...requests
       .filter(({ isRun, call }) => !isRun && !hasOutcome(call) && !isPaused)
       .map(({ call }) => gapOf("result_missing", "gap.no_span", { tool: quote(call.name) })),
+    ...steps.flatMap(({ call, hidesOutcome }) =>
+      call && hidesOutcome ? gapOf("result_missing", "gap.span_without_result", { tool: quote(call.name) }) : [],
+    ),
   ]);
   return {
     tool_calls: calls.length > 0 || gaps.length === 0 ? calls.sort(byTime).map(({ call }) => call) : undefined,

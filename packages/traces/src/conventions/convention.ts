@@ -15,6 +15,8 @@ export type Content = {
   sources?: unknown[];
   /** Whether the run stopped here to wait for a person. */
   isPause?: boolean;
+  /** Whether the models below it work beside the conversation, as a guardrail's or a summarizer's do. */
+  isAside?: boolean;
 };
 
 export type Convention = {

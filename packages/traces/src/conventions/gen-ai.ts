@@ -1,6 +1,6 @@
 import { firstOf } from "@crivo/core/messages/fields";
 import { isJsonObject } from "@crivo/core/values/json";
-import type { Attributes, Span } from "../span.ts";
+import type { Attributes, Span, SpanEvent } from "../span.ts";
 import { firstText, objectsIn, parsed, parsedIfStructured, textOf } from "./attributes.ts";
 import type { Convention, SpanKind } from "./convention.ts";
 import { type Message, partsOrText, readMessage, readMessages, requestedCall, systemMessage } from "./messages.ts";
@@ -15,6 +15,8 @@ const KINDS = new Map<unknown, SpanKind>([
   ["retrieval", "retrieval"],
   ["embeddings", "embedding"],
 ]);
+
+const DETAILS = "gen_ai.client.inference.operation.details";
 
 /** OpenTelemetry's own conventions, which Vercel's SDK follows from version 7 and OpenLLMetry from 0.55. */
 export const genAi: Convention = {
@@ -38,9 +40,7 @@ export const genAi: Convention = {
     }
     if (kind === "retrieval") return { sources: objectsIn(parsed(attributes["gen_ai.retrieval.documents"])) };
 
-    // The conventions have also put content in events, first one for each message and then one for the call.
-    const details = span.events.find(({ name }) => name === "gen_ai.client.inference.operation.details")?.attributes;
-    const content = (name: string): unknown => attributes[name] ?? details?.[name] ?? undefined;
+    const content = (name: string): unknown => contentAt(span, name);
     const prompt =
       readMessages(content("gen_ai.input.messages"), "user") ?? eventMessages(span, /^gen_ai\.(\w+)\.message$/);
     return {
@@ -50,6 +50,13 @@ export const genAi: Convention = {
     };
   },
 };
+
+/** The conventions have also put content in events: first one for each message, then one or more for the call. */
+export function contentAt({ attributes, events }: Span, name: string): unknown {
+  const details = (): SpanEvent | undefined =>
+    events.find((event) => event.name === DETAILS && event.attributes[name] != null);
+  return attributes[name] ?? details()?.attributes[name];
+}
 
 /** A request that a rule approves or denies at once is followed by more. */
 function endsAskingApproval(messages: unknown): boolean {

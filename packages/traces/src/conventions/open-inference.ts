@@ -37,6 +37,7 @@ export const openInference: Convention = {
       output,
       prompt: readFlattened(attributes, "llm.input_messages.", "user"),
       reply: readFlattened(attributes, "llm.output_messages.", "assistant"),
+      isAside: attributes["openinference.span.kind"] === "GUARDRAIL",
     };
   },
 };

@@ -15,6 +15,8 @@ const CONVENTIONS: Convention[] = [openInference, vercel, openLlmetry, genAi];
 export type Reading = Content & {
   /** Why the span failed. */
   error?: string;
+  /** Whether its tool may have failed without the span showing it. */
+  hidesOutcome?: boolean;
   model?: string;
   vendor?: string;
   tokens?: TokenCounts;
