@@ -55,6 +55,12 @@ test("a number or a slice is the same however it is typed, and a word among numb
   });
 });
 
+test("a row of totals or of means is no item, and a label or a topic named so is", async () => {
+  const text = "topic,human,judge\nbills,5,4\naverage,2,3\nTotal,7,7\nAverage,3.5,3.5\n";
+  expect(await calibrate(text, { slice: "topic" })).toMatchObject({ items: 2 });
+  expect(await calibrate("human,judge\ngood,average\naverage,average\naverage,\n")).toMatchObject({ items: 3 });
+});
+
 test("a status needs to know how the rows were chosen, and weighs them by their chance", async () => {
   // Every flag, and one pass in 50.
   const text = `human,judge,chance\n${"bad,bad,100%\n".repeat(60)}${"good,good,0.02\n".repeat(114)}${"bad,good,2%\n".repeat(6)}`;

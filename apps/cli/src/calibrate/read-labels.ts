@@ -80,7 +80,7 @@ async function readTexts(
   const fields = new Set<string>();
   const spellings = new Map<string, string>();
   const asFirstSpelled = (slice: string): string => {
-    const key = slice.normalize("NFKC").toLowerCase();
+    const key = slice.normalize("NFKC").toLowerCase().replace(/\.$/, "");
     if (!spellings.has(key)) spellings.set(key, slice);
     return spellings.get(key) ?? slice;
   };

@@ -13,7 +13,7 @@ export const MAPPING_FILE = "mapping.yaml";
 const RECORD_FILES = /\.(jsonl?|ndjson|[ct]sv|xls[xm]|eval)$/i;
 /** What editors, spreadsheets and file managers leave. */
 const LITTER =
-  /^[.~#]|~$|\.(bak|sw[op]|tmp|orig)$|^(thumbs\.db|desktop\.ini|icon\r|__macosx|__pycache__)$|:zone\.identifier$/i;
+  /^(\.|~\$)|^#.*#$|~$|\.(bak|sw[op]|tmp|orig)$|^(thumbs\.db|desktop\.ini|icon\r|__macosx|__pycache__)$|:zone\.identifier$/i;
 const ABOUT_THE_FOLDER = /^(readme|licen[cs]e|changelog|notice)(\.(md|txt|rst))?$/i;
 /** A folder of runs also holds their outputs and logs, so there only these are surely meant to be read. */
 const UNREAD_DATA = /\.(xlsb?|ods|numbers|parquet|(jsonl?|[ct]sv)\.(gz|zip|zst|bz2|xz))$/i;

@@ -75,4 +75,6 @@ test("crivo import previews a mapping with no server, and importing it twice sto
     { accepted: 2, duplicates: 0 },
     { accepted: 0, duplicates: 2 },
   ]);
+  writeFileSync(file, "User question,Reply,Agent\nHi,Ho,support\nBye,Bye,Support\n");
+  expect((await send()).error.errors).toMatchObject([{ line: 3, field: "agent" }]);
 });

@@ -45,6 +45,12 @@ test.each([
   expect(issues).toEqual([expect.stringMatching(cause)]);
 });
 
+test("a field that a case may not have can be set aside", async () => {
+  const messages = [{ role: "user", content: "Hi" }];
+  const map = { user_goal: "messages[0].content", messages: "" };
+  expect(await casesIn(json({ id: "1", messages }), { map })).toEqual([{ id: "1", user_goal: "Hi", original_messages: messages }]);
+});
+
 test("tools may stand on a cell's lines, and a JSON list takes any name", async () => {
   const [given] = await casesIn('id,user_goal,forbidden_actions,allowed_tools\n1,Hi,"find\nrefund","[""Web search""]"');
   expect(given).toMatchObject({ forbidden_actions: ["find", "refund"], allowed_tools: ["Web search"] });

@@ -21,7 +21,7 @@ export function targetsOf({ map = {}, columns, spreadFields = [] }: Layout): Tar
   return Object.entries(map).map(([name, path]) => {
     const [, field = name, member] = /^([^.]+)\.(.+)$/.exec(name) ?? [];
     const type = ownValue(columns, name);
-    if (member ? !groups.includes(field) : !type) {
+    if (member ? !groups.includes(field) : !type && path !== "") {
       const known = [...Object.keys(columns), ...groups.map((group) => `${group}.NAME`)];
       throw new UnreadableFileError(phrase("map.unknown_field", { name, known }));
     }

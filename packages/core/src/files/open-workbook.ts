@@ -61,7 +61,7 @@ function unpack(packed: Uint8Array): Record<string, Uint8Array> {
   let total = 0;
   return unzipSync(packed, {
     filter({ name, size, originalSize }) {
-      if (!/\.(xml|rels)$/.test(name)) return false;
+      if (!/\.(xml|rels)$/.test(name) || name === "xl/calcChain.xml") return false;
       total += Math.max(size, originalSize);
       if (total > MAX_UNPACKED_WORKBOOK_BYTES) throw tooLarge(MAX_UNPACKED_WORKBOOK_BYTES, true);
       return true;

@@ -77,6 +77,7 @@ class RowReader {
   /** Rows that are records only if one follows. */
   readonly #foot: Row[] = [];
   #followsGap = false;
+  #hasRows = false;
 
   constructor(table: Table, layout: Layout) {
     const { ownIds, map = {}, keepsHeadings } = layout;
@@ -92,10 +93,12 @@ class RowReader {
     const { cells } = row;
     const { headings } = this.#table;
     const followsGap = this.#followsGap;
-    this.#followsGap = !cells.some((cell) => cell.trim());
+    // Dashes right under the header are a rule, or a row of units for columns that have none.
+    this.#followsGap = cells.every((cell) => (this.#hasRows ? /^$/ : /^[-–—]*$/).test(cell.trim()));
     // Exports that were joined end to end repeat the header.
     const isHeader = cells.length === headings.length && cells.every((cell, index) => cell.trim() === headings[index]);
     if (this.#followsGap || isHeader) return;
+    this.#hasRows = true;
 
     const kind = row.issue || this.#layout.keepsHeadings ? "record" : this.#summaries.classify(cells, followsGap);
     if (kind === "summary") return;

@@ -47,3 +47,7 @@ test.each([
 ])("a record that only has such words is kept: %j", async (file) => {
   expect(await casesIn(file)).toEqual(Array(3).fill(expect.objectContaining({ id: expect.any(String) })));
 });
+
+test("a row of dashes under the header is no record", async () => {
+  expect(await casesIn(CASES.replace("\n", "\n--,---,-\n"))).toEqual(await casesIn(CASES));
+});

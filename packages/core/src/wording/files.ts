@@ -67,6 +67,7 @@ export const FILES = {
   "record.totals": t`${quoted} looks like a row of totals or a note; remove it, or if it is a record, give it another id or more text`,
   "record.no_id_or_content": t`has no id, and no ${names} to derive one from`,
   "record.asks_the_same": t`asks the same as line ${number("line")}; remove one of them, or give the file a column of ids`,
+  "record.spelled_twice": t`is ${quoted} here and "${"other"}" on line ${number("line")}; spell them alike, or if they are two, import them from separate files`,
   "record.lacks_id": t`is missing, though the record on line ${number("line")} has one`,
   "record.stray_content": t`has no input, output or messages, but has ${list("fields")}; map those that hold them, as in --map input=COLUMN`,
   "record.stray_half": t`lacks an input or an output, but has ${list("fields")}; map those that hold them, as in --map output=COLUMN`,

@@ -2,6 +2,7 @@ import { type Execution, MAX_EXECUTION_BYTES } from "@crivo/core/executions/exec
 import { type ExecutionDefaults, readExecutions } from "@crivo/core/files/read-executions";
 import type { Reading } from "@crivo/core/files/reading";
 import { type Place, SeenIds } from "@crivo/core/files/seen-ids";
+import { Spellings } from "@crivo/core/files/spellings";
 import { digestOf } from "@crivo/core/values/digest";
 import { type Checked, type Issue, issueAt } from "@crivo/core/values/issues";
 import { type Phrase, phrase } from "@crivo/core/wording/phrase";
@@ -30,11 +31,14 @@ export async function checkFiles(files: ImportFile[], spool: Spool, options: Che
   const seen = new SeenIds();
   const found: CheckedFiles = { distinct: 0, repeated: 0, issues: [], warnings: [] };
   const doubts = new ImportDoubts();
+  const spellings = new Spellings();
 
   async function take(execution: Execution, place: Place): Promise<Issue[]> {
     const json = JSON.stringify(execution);
     const bytes = Buffer.byteLength(json);
     if (bytes > MAX_EXECUTION_BYTES) return [issueAt("", "issue.over_limit", { mib: MAX_EXECUTION_BYTES / 2 ** 20 })];
+    const misspelt = spellings.check(execution, place.fileIndex, place.line);
+    if (misspelt.length > 0) return misspelt;
     const earlier = seen.add(execution.id, digestOf(execution), place);
     if (earlier && !earlier.isSame) {
       const file = files.length > 1 ? (files[earlier.fileIndex]?.name ?? null) : null;
