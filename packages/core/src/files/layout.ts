@@ -64,6 +64,8 @@ export type Layout = {
   timeZone?: string;
   /** For showing a file's columns: records are as written, and a row has its cells' text under its headings. */
   keepsHeadings?: boolean;
+  /** For a preview, which need not wait for the rest of a workbook. */
+  maxSheetRows?: number;
   /** Is told a workbook's sheets. */
   onSheets?: (names: string[]) => void;
 };

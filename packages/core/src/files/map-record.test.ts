@@ -48,7 +48,9 @@ test.each([
 test("a field that a case may not have can be set aside", async () => {
   const messages = [{ role: "user", content: "Hi" }];
   const map = { user_goal: "messages[0].content", messages: "" };
-  expect(await casesIn(json({ id: "1", messages }), { map })).toEqual([{ id: "1", user_goal: "Hi", original_messages: messages }]);
+  expect(await casesIn(json({ id: "1", messages }), { map })).toEqual([
+    { id: "1", user_goal: "Hi", original_messages: messages },
+  ]);
 });
 
 test("tools may stand on a cell's lines, and a JSON list takes any name", async () => {

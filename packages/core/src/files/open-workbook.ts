@@ -1,4 +1,4 @@
-import { strFromU8, unzipSync, zipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import type { Sheet } from "hucre";
 import { parseCellRef, readXlsx } from "hucre/xlsx";
 import { phrase } from "../wording/phrase.ts";
@@ -7,9 +7,11 @@ import { isZip, type OpenFile } from "./open-file.ts";
 
 /** A workbook can't be streamed, so it is held in memory whole. */
 export const MAX_WORKBOOK_BYTES = 32 * 2 ** 20;
-export const MAX_UNPACKED_WORKBOOK_BYTES = 64 * 2 ** 20;
+export const MAX_UNPACKED_WORKBOOK_BYTES = 32 * 2 ** 20;
 /** Of the rectangles from A1 to each sheet's last cell, which the library fills. */
-export const MAX_WORKBOOK_CELLS = 2_000_000;
+export const MAX_WORKBOOK_CELLS = 1_000_000;
+
+const LINKS = "xl/_rels/workbook.xml.rels";
 
 export type Workbook = {
   /** Those that hold anything. */
@@ -23,7 +25,7 @@ export function isSpreadsheet(file: OpenFile): boolean {
   return isZip(file) || [0xd0, 0xcf, 0x11, 0xe0].every((byte, at) => file.head[at] === byte);
 }
 
-export async function openWorkbook(file: OpenFile): Promise<Workbook> {
+export async function openWorkbook(file: OpenFile, maxRows?: number): Promise<Workbook> {
   if (!isZip(file)) throw new UnreadableFileError(phrase("workbook.old"));
   const packed = await readWhole(file.bytes);
   try {
@@ -33,8 +35,11 @@ export async function openWorkbook(file: OpenFile): Promise<Workbook> {
     const cells = Object.entries(parts).map(([name, part]) => (name.endsWith(".xml") ? measure(part) : 0));
     if (cells.reduce((sum, count) => sum + count) > MAX_WORKBOOK_CELLS)
       throw new UnreadableFileError(phrase("workbook.many_cells", { most: MAX_WORKBOOK_CELLS }));
-    // The library has no limit of its own to set, so it gets only the parts that were measured.
-    const { sheets } = await readXlsx(zipSync(parts, { level: 0 }), { readStyles: true });
+    // The library stops at a tab that holds only a chart. Listed as a worksheet, it is an empty one.
+    const links = parts[LINKS];
+    if (links) parts[LINKS] = strToU8(strFromU8(links).replace(/\/(chart|dialog)sheet"/g, '/worksheet"'));
+    // It has no limit of its own to set, so it gets only the parts that were measured.
+    const { sheets } = await readXlsx(zipSync(parts, { level: 0 }), { readStyles: true, maxRows });
     return {
       sheets: sheets.filter(({ rows }) => rows.some((row) => row.some((value) => value !== null && value !== ""))),
       awaitsCalculation: /fullCalcOnLoad="(1|true)"/.test(strFromU8(book)),

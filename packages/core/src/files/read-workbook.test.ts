@@ -43,11 +43,11 @@ test.each([
   ["an .ods file", () => zipSync({ "content.xml": strToU8("<a/>") }), /\.ods.*save it as \.xlsx/],
   ["a workbook cut short", () => workbook("runs").subarray(0, 3000), /can't be opened/],
   ["a large workbook", () => Buffer.concat([workbook("runs"), Buffer.alloc(MAX_WORKBOOK_BYTES)]), /more than 32 MiB/],
-  ["a cell far from the rest", () => workbook("far"), /more than 2,000,000 cells/],
+  ["a cell far from the rest", () => workbook("far"), /more than 1,000,000 cells/],
   [
     "one that unpacks to too much",
     () => zipSync({ "xl/workbook.xml": new Uint8Array(MAX_UNPACKED_WORKBOOK_BYTES + 1) }, { level: 1 }),
-    /64 MiB when unpacked/,
+    /32 MiB when unpacked/,
   ],
 ])("says what to do with %s", async (_, content, advice) => {
   expect(await casesIn(content())).toEqual(saying(advice));

@@ -19,10 +19,12 @@ export const readingSchema = z.strictObject({
     .optional()
     .describe("For times in cells that name no zone, such as `UTC` or `Europe/Lisbon`."),
 });
-export type Reading = z.output<typeof readingSchema>;
+export type Reading = z.output<typeof readingSchema> & Pick<Layout, "maxSheetRows">;
 
 /** A file whose columns the user has mapped is read as it is written, whichever tool wrote it. */
-export function withReading(layout: Layout, { map, sheet, time_zone }: Reading = {}): Layout {
+export function withReading(layout: Layout, { map, sheet, time_zone, maxSheetRows }: Reading = {}): Layout {
   const isMapped = map !== undefined && Object.keys(map).length > 0;
-  return { ...layout, sheet, timeZone: time_zone, ...(isMapped && { map, kind: undefined }) };
+  return { ...layout, sheet, maxSheetRows, timeZone: time_zone, ...(isMapped && { map, kind: undefined }) };
 }
+
+export const forPreview = (reading: Reading): Reading => ({ ...reading, maxSheetRows: 200 });

@@ -79,7 +79,8 @@ export class SummaryRows {
     const [label = "", ...others] = cells.filter(Boolean);
     const type = this.#types[at];
     // A column of labels or of topics may well say "average", but seldom beside a fraction.
-    const mayBeStatistic = type !== "name_or_null" || others.some((cell) => cell.length < 30 && /\d[.,]\d*[1-9]/.test(cell));
+    const mayBeStatistic =
+      type !== "name_or_null" || others.some((cell) => cell.length < 30 && /\d[.,]\d*[1-9]/.test(cell));
     if (isTotalsLabel(label, mayBeStatistic) && others.every(isFigure) && label !== this.#previous[at]) {
       if (this.#addsUp(cells, at, label)) return "summary";
       return type === "text" || type === "text_or_json" ? "doubtful_if_last" : "doubtful";

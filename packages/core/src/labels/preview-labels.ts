@@ -1,5 +1,5 @@
 import { type Preview, previewFile } from "../files/preview-file.ts";
-import { type Reading, withReading } from "../files/reading.ts";
+import { forPreview, type Reading, withReading } from "../files/reading.ts";
 import { LABEL_LAYOUT, type LabelDefaults, readLabels } from "./read-labels.ts";
 
 export function previewLabels(
@@ -8,8 +8,8 @@ export function previewLabels(
   defaults: LabelDefaults,
   reading: Reading,
 ): Promise<Preview> {
-  return previewFile(source, fileName, withReading(LABEL_LAYOUT, reading), async function* (bytes) {
-    for await (const read of readLabels(bytes, fileName, defaults, reading))
+  return previewFile(source, fileName, withReading(LABEL_LAYOUT, forPreview(reading)), async function* (bytes) {
+    for await (const read of readLabels(bytes, fileName, defaults, forPreview(reading)))
       yield read.ok ? { ...read, value: read.value.label } : read;
   });
 }

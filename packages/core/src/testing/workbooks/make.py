@@ -34,6 +34,9 @@ def write_runs() -> None:
     hidden.write_column("A1", ["low", "high"])
     hidden.hide()
     book.add_worksheet("Empty")
+    chart = book.add_chart({"type": "bar"})
+    chart.add_series({"values": "=Runs!$F$4:$F$5"})
+    book.add_chartsheet().set_chart(chart)
     book.close()
 
 
@@ -52,7 +55,11 @@ def write_cases() -> None:
     book = openpyxl.Workbook()
     book.remove(book.active)
     sheets = {
-        "Dev": [["Question", "Answer", "Ticket"], ["Where is order 8?", "In Porto", 1001], ["Total", "Your total is 5", 7]],
+        "Dev": [
+            ["Question", "Answer", "Ticket"],
+            ["Where is order 8?", "In Porto", 1001],
+            ["Total", "Your total is 5", 7],
+        ],
         "Holdout": [["id", "user_goal"], ["h1", "Refund me"]],
         "Formulas": [["id", "user_goal"], ["f1", '=CONCAT("a", "b")']],
     }

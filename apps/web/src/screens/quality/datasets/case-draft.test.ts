@@ -50,3 +50,12 @@ test("fields with a slip in them are still shown as text", () => {
   const draft = { format: "fields", text: "outdated", pairs: [{ key: "steps", value: '["x"' }] };
   expect(changeFormat(draft, "text").text).toBe('steps: ["x"');
 });
+
+test("tools typed with a space between them are not saved as one", () => {
+  const typed = (forbidden_actions) => readCaseDraft({ ...toCaseDraft(stored), forbidden_actions }, stored);
+  expect(typed("find_order refund").issues).toMatchObject([{ field: "forbidden_actions" }]);
+  expect(typed("find_order, refund").value.forbidden_actions).toEqual(["find_order", "refund"]);
+  expect(typed(toCaseDraft({ forbidden_actions: ["Web search"] }).forbidden_actions).value.forbidden_actions).toEqual([
+    "Web search",
+  ]);
+});
