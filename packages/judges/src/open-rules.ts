@@ -1,3 +1,4 @@
+import { detach } from "@crivo/core/attachments/detach";
 import type { RuleDefinition } from "@crivo/core/evaluators/definition";
 import type { Execution } from "@crivo/core/executions/execution";
 import { createGrader, type RuleVerdict } from "@crivo/core/rules/grade";
@@ -18,7 +19,9 @@ export type GradeLocally = (
 /** How the worker, a test run and `crivo run` apply rules. It opens an agent's links, so `send` must be the outbound guard's. */
 export function openRules({ rules }: RuleDefinition, send: typeof fetch): GradeLocally {
   const grader = createGrader(rules);
-  return async (execution, isTrial) => {
+  return async (given, isTrial) => {
+    // As the server has it, so that a run file gets the same grades.
+    const execution = detach(given);
     const links = await openLinks(grader.linksToOpen(execution), send);
     const verdict = isTrial ? grader.gradeTrial(execution, links) : grader.grade(execution, links);
     return { ...verdict, uncheckedLinks: [...links.values()].filter(({ state }) => state === "unknown").length };

@@ -1,17 +1,24 @@
+import type { Contents } from "@crivo/core/attachments/detach";
+import type { Attachment } from "@crivo/core/attachments/reference";
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { Scores } from "@crivo/core/evaluators/measure";
 import type { EmbeddingSettings, Recollection } from "@crivo/core/memory/memory";
 import type { ModelPrices, ProviderSettings } from "@crivo/core/providers/provider";
 
-export type PromptMessage = { role: "system" | "user"; content: string };
+/** A file that the model is given, and the execution that has its bytes. */
+export type PromptAttachment = Attachment & { execution_id: string | null };
+
+export type PromptMessage = { role: "system" | "user"; content: string; attachments?: PromptAttachment[] };
 
 export type Truncation = { variable: string; original_chars: number; kept_chars: number };
 
 export type RenderedPrompt = { messages: PromptMessage[]; truncations: Truncation[]; recollection?: Recollection };
 
-export type RenderResult =
-  | { ok: true; prompt: RenderedPrompt }
-  | { ok: false; code: "missing_variable" | "prompt_too_long" | "bad_template"; message: string };
+type PromptFault = "missing_variable" | "prompt_too_long" | "bad_template";
+type AttachmentFault = "attachment_missing" | "attachment_unsupported" | "attachments_too_large";
+export type RenderFailure = { ok: false; code: PromptFault | AttachmentFault; message: string };
+
+export type RenderResult = { ok: true; prompt: RenderedPrompt } | RenderFailure;
 
 /**
  * `input_tokens` is all input, cache reads and writes included, and `output_tokens` all output, thinking included,
@@ -69,8 +76,13 @@ export type Question<Value> = { messages: PromptMessage[]; format: ReplyFormat; 
 export type ProviderConnection = { settings: ProviderSettings; apiKey: string | null; fetch: typeof fetch };
 
 export type JudgeClient = {
-  /** Makes exactly one call and never throws, unless `signal` aborts it. */
-  call(definition: JudgeDefinition, messages: PromptMessage[], signal?: AbortSignal): Promise<JudgeCall>;
+  /** Makes one call and never throws, unless `signal` aborts it. It makes none if `contents` lacks an attachment. */
+  call(
+    definition: JudgeDefinition,
+    messages: PromptMessage[],
+    signal?: AbortSignal,
+    contents?: Contents,
+  ): Promise<JudgeCall>;
   ask<Value>(model: ChatModel, question: Question<Value>, signal?: AbortSignal): Promise<ModelCall<Value>>;
   /** One vector for each text, in their order. */
   embed(model: EmbeddingSettings, texts: string[], signal?: AbortSignal): Promise<ModelCall<Float32Array[]>>;

@@ -1,3 +1,4 @@
+import { type Contents, detach } from "@crivo/core/attachments/detach";
 import type { PairwiseDefinition } from "@crivo/core/evaluators/definition";
 import { can } from "@crivo/core/evaluators/kinds";
 import type { ProviderEntry } from "@crivo/core/governance/governance-file";
@@ -80,7 +81,8 @@ async function askAboutAll(
       };
       if (baseline.case_digest && candidate.case_digest && baseline.case_digest !== candidate.case_digest)
         return fail("The case changed between the two versions' runs.");
-      const rendered = renderPair(definition, { baseline, candidate });
+      const contents: Contents = new Map();
+      const rendered = renderPair(definition, detach({ baseline, candidate }, contents));
       if (!rendered.ok) return fail(rendered.message);
 
       for (const order of ORDERS) {
@@ -89,7 +91,7 @@ async function askAboutAll(
         let call = file.answered.get(digest);
         if (!call) {
           showProgress(`${name}: pair ${index + 1} of ${matched.length}`);
-          const { evidence, ...answer } = await ask(messages, stop);
+          const { evidence, ...answer } = await ask(messages, stop, contents);
           const said = "verdict" in answer ? toOrderVerdict(order, answer.verdict) : { winner: null, ...answer };
           call = { digest, winner: said.winner, answering_model: evidence.attempts.at(-1)?.answering_model ?? null };
           file.keep({ evaluator: name, case_id, trial, order, ...call, ...said, truncations, ...evidence });

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Contents } from "@crivo/core/attachments/detach";
 import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { ProviderEntry } from "@crivo/core/governance/governance-file";
@@ -21,14 +22,14 @@ type Evidence = {
 type Answer = { evidence: Evidence } & ({ verdict: JudgeVerdict } | { error: string });
 
 /** Calls until there is a verdict, or the retries are used up. */
-export type AskJudge = (messages: PromptMessage[], stop: AbortSignal) => Promise<Answer>;
+export type AskJudge = (messages: PromptMessage[], stop: AbortSignal, contents: Contents) => Promise<Answer>;
 
 export function connectJudge(
   definition: JudgeDefinition,
   { name: _name, api_key, ...settings }: ProviderEntry,
 ): AskJudge {
   const client = createJudgeClient({ settings, apiKey: api_key || null, fetch });
-  return async (messages, stop) => {
+  return async (messages, stop, contents) => {
     const attempts: AttemptRecord[] = [];
     const failures = { transient: 0, invalid: 0, permanent: 0 };
     const evidence = (): Evidence => ({
@@ -39,7 +40,7 @@ export function connectJudge(
     });
     try {
       for (;;) {
-        const call = await client.call(definition, messages, stop);
+        const call = await client.call(definition, messages, stop, contents);
         attempts.push(toAttemptRecord(call, false));
         const { outcome } = call;
         if (outcome.kind === "verdict") return { verdict: outcome.verdict, evidence: evidence() };

@@ -1,3 +1,4 @@
+import { type Contents, detach } from "@crivo/core/attachments/detach";
 import type { DefinitionOf, JudgeDefinition, RuleDefinition } from "@crivo/core/evaluators/definition";
 import type { DefinitionThatCan, KindThatCan } from "@crivo/core/evaluators/kinds";
 import type { Scores } from "@crivo/core/evaluators/measure";
@@ -50,10 +51,11 @@ function assessByRules(definition: RuleDefinition, { lookup }: Means): Assess {
 function assessByJudge(definition: JudgeDefinition, { provider }: Means): Assess {
   const ask = connectJudge(definition, provider as ProviderEntry);
   return async (execution, stop) => {
-    const rendered = renderPrompt(definition, execution);
+    const contents: Contents = new Map();
+    const rendered = renderPrompt(definition, detach(execution, contents));
     if (!rendered.ok) return failedWith(rendered.message);
 
-    const answer = await ask(rendered.prompt.messages, stop);
+    const answer = await ask(rendered.prompt.messages, stop, contents);
     return { ...("verdict" in answer ? answer.verdict : failedWith(answer.error)), evidence: answer.evidence };
   };
 }

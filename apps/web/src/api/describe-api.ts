@@ -3,6 +3,7 @@ import { exportFormatSchema } from "@crivo/services/evidence/exports/export-list
 import type { Access } from "@crivo/services/platform/use-cases/use-case";
 import { z } from "zod";
 import { IDEMPOTENCY_KEY } from "./answer-once.ts";
+import { DOWNLOAD_TYPE } from "./answer-with-attachment.ts";
 import { EXPORT_TYPES } from "./answer-with-export.ts";
 import { describeFixedRoutes, PROBLEM_RESPONSE } from "./describe-fixed-routes.ts";
 import { PROGRESS_TYPE } from "./handle-upload.ts";
@@ -87,7 +88,9 @@ function describeRoute(route: Route): object {
   const content = {
     ...(reply === "lines"
       ? { [EXPORT_TYPES.jsonl]: { schema: { type: "string" } } }
-      : { "application/json": { schema: toSchema(output, "output") } }),
+      : reply === "attachment"
+        ? { "image/*": {}, [DOWNLOAD_TYPE]: {} }
+        : { "application/json": { schema: toSchema(output, "output") } }),
     ...(upload && { [PROGRESS_TYPE]: {} }),
     ...(isList && EXPORT_CONTENT),
   };

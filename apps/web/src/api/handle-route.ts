@@ -3,11 +3,13 @@ import { exportList } from "@crivo/services/evidence/exports/export-list";
 import { newSessionView } from "@crivo/services/governance/access/sessions";
 import { authorize } from "@crivo/services/platform/use-cases/actor";
 import type { Context, Services } from "@crivo/services/platform/use-cases/context";
+import type { AttachmentFile } from "@crivo/services/records/attachments/load-attachments";
 import { refuseAfter } from "@crivo/services/release/gate/ask-gate";
 import { withinDeadline } from "@crivo/services/release/gate/within-deadline";
 import type { Context as HttpContext } from "hono";
 import { deleteCookie } from "hono/cookie";
 import { answerOnce } from "./answer-once.ts";
+import { answerWithAttachment } from "./answer-with-attachment.ts";
 import { answerWithFile } from "./answer-with-export.ts";
 import { handleUpload } from "./handle-upload.ts";
 import { identifyCaller, refuseOtherSites } from "./identify-caller.ts";
@@ -33,6 +35,7 @@ export async function handleRoute(http: HttpContext, services: Services, route: 
   if (once) return once;
   const output = await route.useCase(ctx, input);
 
+  if (route.reply === "attachment") return answerWithAttachment(output as AttachmentFile);
   if (route.reply === "lines")
     return answerWithFile(http, ctx, route, { format: "jsonl", body: output as ReadableStream<Uint8Array> });
   if (route.reply === "start-session") {

@@ -23,7 +23,8 @@ export function observeRequests(getServices: () => Services): MiddlewareHandler<
     await next();
 
     const headers = { ...securityHeaders(services.publicUrl), ...API_HEADERS, "x-request-id": requestId };
-    for (const [name, value] of Object.entries(headers)) http.res.headers.set(name, value);
+    for (const [name, value] of Object.entries(headers))
+      if (!http.res.headers.has(name)) http.res.headers.set(name, value);
 
     // The pattern, because a path holds users' names and ids, and has no end of values.
     const pattern = routePath(http, -1);

@@ -14,8 +14,8 @@ export type RouteOptions = {
   upload?: true;
   /** Sending it twice makes nothing twice, so it ignores an Idempotency-Key and always answers afresh. */
   repeatable?: true;
-  /** For an answer that is more than its JSON: a status that follows the verdict, a cookie, or a stream of JSON Lines. */
-  reply?: "gate" | "start-session" | "end-session" | "lines";
+  /** For an answer that is more than its JSON: a status that follows the verdict, a cookie, a stream of JSON Lines or a file. */
+  reply?: "gate" | "start-session" | "end-session" | "lines" | "attachment";
 };
 
 export type RouteTable = Record<`${Method} /${string}`, RouteOptions>;

@@ -56,6 +56,11 @@ export function exportUrl(key: RouteKey, input: object, format: string): string 
   return toRequest(key, { ...input, page: null, page_size: null, cursor: null, count: null, format }).url;
 }
 
+/** The address of a GET route that answers with a file. */
+export function fileUrl<Key extends RouteKey>(key: Key, input: RouteInput<Key>): string {
+  return toRequest(key, input as object).url;
+}
+
 /** Where to send a file, which takes the body and leaves all of `input` to the address. */
 export function uploadUrl(key: RouteKey, input: object): string {
   return toRequest(key, input, false).url;

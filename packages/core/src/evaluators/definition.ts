@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { SEEN_KINDS } from "../attachments/reference.ts";
 import { refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
@@ -26,6 +27,8 @@ export const judgeDefinitionSchema = z.strictObject({
   max_prompt_chars: z.int().min(1000).max(4_000_000).default(400_000),
   /** Whether execution text is cut to fit `max_prompt_chars`. Otherwise a longer prompt is an error. */
   truncate: z.boolean().default(false),
+  /** The kinds of attachment that the model is given. Any other is a placeholder in its prompt. */
+  attachments: z.array(z.enum(SEEN_KINDS)).min(1).max(SEEN_KINDS.length).optional(),
   /** The digest of what the judge has learned from labels. Aligning sets it. */
   memory: z
     .string()

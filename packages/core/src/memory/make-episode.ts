@@ -1,8 +1,11 @@
+import { detach } from "../attachments/detach.ts";
+import { withoutBytes } from "../attachments/without-bytes.ts";
 import type { Measure, Score } from "../evaluators/measure.ts";
 import { readConversation } from "../executions/conversation.ts";
 import type { Execution, ToolCall } from "../executions/execution.ts";
 import { readTrajectory } from "../executions/read-trajectory.ts";
 import { pseudonymOf } from "../privacy/pseudonym.ts";
+import { withoutEscapes } from "../values/escapes.ts";
 import { toText } from "../values/json.ts";
 import { CUT_MARK, cutMiddle, toStorableText } from "../values/text.ts";
 import type { Episode, MemorySettings } from "./memory.ts";
@@ -60,13 +63,14 @@ export function conversationKeyOf(conversationId: string): string {
 }
 
 /** What the agent was given, and what it did and said. A conversation's last reply is its output. */
-export function snapshotOf(execution: Execution, settings: Bounds): Snapshot {
+export function snapshotOf(given: Execution, settings: Bounds): Snapshot {
+  const execution = withoutEscapes(detach(given));
   const turns = (readConversation(execution) ?? []).filter(({ role, text }) => text && role !== "system");
   const reply = turns.at(-1)?.role === "assistant" ? turns.pop()?.text : undefined;
   const request = textOf(execution.input);
   const dialogue = turns.filter(({ text }) => turns.length > 1 || text !== request);
   const calls = readTrajectory(execution).calls.map(describeCall);
-  const join = (lines: string[]): string => bound(lines.filter(Boolean).join("\n"), settings);
+  const join = (lines: string[]): string => bound(withoutBytes(lines.filter(Boolean).join("\n")), settings);
   return {
     input: join([request, ...dialogue.map(({ role, text }) => `${role}: ${text}`)]),
     output: join([...calls, textOf(execution.output ?? reply)]),

@@ -23,7 +23,7 @@ export type Piece =
 export type Message = {
   /** `system`, `developer`, `user`, `assistant` or `tool`; else as it was sent, and then `unread` says so. */
   role: string;
-  /** Without reasoning, and with a placeholder such as `[image]` for a file. Undefined if it has none. */
+  /** Without reasoning, and with its reference, or else a mark such as `[image]`, for a file. Undefined if it has none. */
   text?: string;
   calls: Call[];
   results: Result[];

@@ -1,3 +1,4 @@
+import { listAttachments, writeReference } from "../attachments/reference.ts";
 import { isJsonObject } from "../values/json.ts";
 import { type Phrase, phrase } from "../wording/phrase.ts";
 import { firstName, firstOf, isFilled, quote } from "./fields.ts";
@@ -8,8 +9,13 @@ import { readCall, readResult } from "./read-call.ts";
 /** Undefined when the part is not what its type or key promised. */
 type Reader = (part: Fields, type: string) => Piece[] | undefined;
 
+/** Its reference if Crivo has its bytes, and else its kind. */
+function nameFile(part: unknown, kind: string): string {
+  return listAttachments(part).map(writeReference).join("\n") || `[${kind}]`;
+}
+
 const asNothing: Reader = () => [];
-const asFile: Reader = (part, type) => [textPiece(firstName(part, "transcript") ?? `[${type}]`)];
+const asFile: Reader = (part, type) => [textPiece(firstName(part, "transcript") ?? nameFile(part, type))];
 const asCall: Reader = (part) => [readCall(part)];
 // Anthropic's result needs no content, as for a tool that returns nothing.
 const asResult: Reader = (part, type) => [readResult(type === "tool_result" ? { content: null, ...part } : part)];
@@ -95,7 +101,7 @@ const BY_KEY: [RegExp, (value: unknown, key: string) => Piece[] | undefined][] =
       return [readResult({ name: "code_execution", result, is_error: result.outcome !== "OUTCOME_OK" })];
     },
   ],
-  [/^(image|document|video|audio|inlinedata|filedata)$/, (_, key) => [textPiece(`[${key}]`)]],
+  [/^(image|document|video|audio|inlinedata|filedata)$/, (file, key) => [textPiece(nameFile(file, key))]],
   [/^guardcontent$/, (guarded) => (isJsonObject(guarded) ? readPart(guarded.text ?? guarded) : undefined)],
   [
     /^citationscontent$/,

@@ -1,3 +1,4 @@
+import { listAttachments, writeReference } from "../attachments/reference.ts";
 import type { Case } from "../datasets/case.ts";
 import type { Execution } from "../executions/execution.ts";
 import { isInstruction, readMessage } from "../messages/read-message.ts";
@@ -10,7 +11,10 @@ export function taskFromExecution({
   input,
   messages = [],
 }: Pick<Execution, "input" | "messages">): Partial<Pick<Case, "user_goal" | "initial_state">> {
-  if (input !== undefined && input !== "") return { user_goal: input };
+  if (input !== undefined && input !== "") {
+    const attachments = listAttachments(input).length > 0 ? [] : listSentByUser(messages);
+    return { user_goal: input, ...(attachments.length > 0 && { initial_state: { attachments } }) };
+  }
   // The system prompt belongs to the version, and the next version brings its own.
   const turns = messages.filter((message) => !isInstruction(message));
   const said = turns.map((message) => readMessage(message));
@@ -21,4 +25,10 @@ export function taskFromExecution({
     user_goal: turns[last]?.content ?? said[last]?.text,
     ...(last > 0 && { initial_state: { messages: turns.slice(0, last) } }),
   };
+}
+
+/** The files of the user's last turn, as data URLs. A chat's or a trace's `input` has only that turn's words. */
+function listSentByUser(messages: readonly unknown[]): string[] {
+  const last = messages.map((message) => readMessage(message)).findLast(({ role, text }) => role === "user" && text);
+  return listAttachments(last?.text).map((one) => `data:${one.media_type};base64,${writeReference(one)}`);
 }

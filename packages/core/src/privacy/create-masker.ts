@@ -1,6 +1,6 @@
 import { placeholderOf } from "../detection/placeholder.ts";
 import { isSecretField, isSecretHeader, SECRET_SIGN } from "../detection/secrets.ts";
-import { exceedsJsonDepth, isExactNumber, isJsonObject, MAX_JSON_DEPTH, tryParseJson } from "../values/json.ts";
+import { isExactNumber, isJsonObject, MAX_JSON_DEPTH, readJsonIn } from "../values/json.ts";
 import { createTextMasker, FIELD_RULE } from "./mask-text.ts";
 import { isDefaultMasking, type MaskingRules } from "./settings.ts";
 
@@ -106,10 +106,4 @@ export function createMasker(rules: MaskingRules): Masker {
 function labelOf(object: Record<string, unknown>, key: string): string {
   const label = key === "value" ? (object.name ?? object.key) : key;
   return typeof label === "string" ? label : key;
-}
-
-function readJsonIn(text: string, depth: number): unknown {
-  if (!/^\s*[[{"]/.test(text) || !/[\]}"]/.test(text.trimEnd().slice(-1))) return undefined;
-  const data = tryParseJson(text);
-  return exceedsJsonDepth(data, Math.max(0, depth)) ? undefined : data;
 }

@@ -1,3 +1,4 @@
+import { splitAtReferences, writeReference } from "../attachments/reference.ts";
 import type { Detector, Stretch } from "../detection/matching.ts";
 import { placeholderOf } from "../detection/placeholder.ts";
 import { compilePattern } from "../rules/safe-matching.ts";
@@ -5,6 +6,10 @@ import { DETECTORS } from "./detectors.ts";
 import type { MaskingRules } from "./settings.ts";
 
 export const FIELD_RULE = "field";
+
+/** Stands for an attachment's base64, after this much of the text before it. */
+const ANY_BASE64 = "Aa0".repeat(700);
+const CONTEXT_CHARS = 200;
 
 function detectorOf(pattern: string): Detector {
   const compiled = compilePattern(pattern, true);
@@ -20,10 +25,8 @@ function detectorOf(pattern: string): Detector {
  * Masking twice changes nothing more.
  */
 export function createTextMasker({ kinds, patterns }: MaskingRules): (text: string) => string {
-  const rules = [
-    ...kinds.flatMap((name) => DETECTORS[name].map((detect) => ({ name, detect }))),
-    ...patterns.map(({ name, pattern }) => ({ name, detect: detectorOf(pattern) })),
-  ];
+  const own = patterns.map(({ name, pattern }) => ({ name, detect: detectorOf(pattern) }));
+  const rules = [...kinds.flatMap((name) => DETECTORS[name].map((detect) => ({ name, detect }))), ...own];
   const names = new Set([FIELD_RULE, ...rules.map(({ name }) => name)]);
   const placeholder = new RegExp(String.raw`(\[masked:(?:${[...names].join("|")})\])`);
 
@@ -37,9 +40,26 @@ export function createTextMasker({ kinds, patterns }: MaskingRules): (text: stri
     return masked + text.slice(done);
   }
 
-  return (text) =>
+  const maskWords = (text: string): string =>
     text
       .split(placeholder)
       .map((piece, at) => (at % 2 ? piece : maskPlain(piece)))
       .join("");
+
+  /** A pattern that takes all of a file's base64 is meant to drop it. One that takes a part matched by chance. */
+  function findDropping(before: string): string | undefined {
+    const context = before.slice(-CONTEXT_CHARS);
+    const probe = context + ANY_BASE64;
+    const coversAll = ([start, end]: Stretch): boolean => start <= context.length && end === probe.length;
+    return own.find(({ detect }) => detect(probe).some(coversAll))?.name;
+  }
+
+  return (text) => {
+    const { found, rest } = splitAtReferences(text);
+    const pieces = found.map(({ before, attachment }) => {
+      const rule = findDropping(before);
+      return maskWords(before) + (rule ? placeholderOf(rule) : writeReference(attachment));
+    });
+    return pieces.join("") + maskWords(rest);
+  };
 }

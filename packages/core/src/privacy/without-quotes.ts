@@ -3,6 +3,7 @@ const OWN_WORDS = new Set([
   ...["missing_variable", "prompt_too_long", "prompt_cut", "content_erased", "unlike_inputs", "rule_timeout"],
   ...["no_verdict", "missing_score", "cut_off", "invalid_guidelines", "invalid_embedding", "embedding_changed"],
   ...["connection", "tls", "outbound_refused", "budget_spent", "unpriced_model", "memory_missing"],
+  ...["attachment_missing", "attachment_unsupported", "attachments_too_large"],
   ...["provider_missing", "provider_retired", "provider_key_unreadable"],
 ]);
 

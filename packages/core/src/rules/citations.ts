@@ -1,11 +1,11 @@
 import { isJsonObject } from "../values/json.ts";
-import { asData, isBlank, textIn } from "../values/read-value.ts";
+import { asData, deepTextIn, isBlank, textIn } from "../values/read-value.ts";
 
 const CLOSING_MARKS = ".,;:!?*_";
 
 /** The distinct web addresses in a value's text, without the punctuation that follows one in prose or Markdown. */
 export function findLinks(value: unknown): string[] {
-  const found = textIn(asData(value)).match(/https?:\/\/(?:[^\s<>"'`()\]]|\([^\s()]{0,200}\)){0,4000}/gi) ?? [];
+  const found = deepTextIn(value).match(/https?:\/\/(?:[^\s<>"'`()\]]|\([^\s()]{0,200}\)){0,4000}/gi) ?? [];
   return [...new Set(found.map(trimClosingMarks))];
 }
 

@@ -1,8 +1,18 @@
 import type { z } from "zod";
+import { detach } from "../attachments/detach.ts";
 import type { outcomeRuleSchemas, RuleResult } from "../evaluators/rule.ts";
 import type { Execution } from "../executions/execution.ts";
+import { withoutEscapes } from "../values/escapes.ts";
 import { canonicalJson } from "../values/json.ts";
-import { asData, findDifferences, isBlank, textIn, valueAt, withoutReasoning } from "../values/read-value.ts";
+import {
+  asData,
+  deepTextIn,
+  findDifferences,
+  isBlank,
+  textIn,
+  valueAt,
+  withoutReasoning,
+} from "../values/read-value.ts";
 import { countOf } from "../values/text.ts";
 import { namesOfSaved } from "./artifacts.ts";
 import { countCitations, findLinks } from "./citations.ts";
@@ -56,7 +66,7 @@ export function compileOutcomeRule(rule: OutcomeRule): Check {
         withExpectedTexts(rule, rule.topics, execution, (topics) =>
           topics.some(isBlankPhrase)
             ? unknown("A phrase to cover is blank, and any text would cover it.")
-            : holdsWithout(findUncovered(topics, textIn(asData(withoutReasoning(value)))), "Not covered"),
+            : holdsWithout(findUncovered(topics, deepTextIn(withoutReasoning(value))), "Not covered"),
         ),
       );
     case "environment_state":
@@ -144,14 +154,15 @@ function checkState(expected: unknown, actual: unknown): RuleResult {
 /** A JSON text is read as the text of its values and, with `asWritten`, as it stands too. */
 function readingsOf(value: unknown, asWritten: boolean): string[] {
   const data = asData(value);
-  return (asWritten && data !== value ? [data, value] : [data]).map(textIn);
+  const written = asWritten ? [textIn(value), textIn(withoutEscapes(value))] : [];
+  return [...new Set([textIn(data), deepTextIn(data), ...written])];
 }
 
 /** Text is compared without the space around it, and a number or a list equals its spelling as text. */
 function isEqual(expected: unknown, actual: unknown): boolean {
   const spell = (value: unknown): string =>
     typeof value === "string" ? value.trim().normalize() : canonicalJson(value);
-  return spell(asData(expected)) === spell(asData(actual));
+  return spell(asData(withoutEscapes(detach(expected)))) === spell(asData(withoutEscapes(actual)));
 }
 
 function checkLinks(links: string[], opened: OpenedLinks | undefined): RuleResult {

@@ -72,3 +72,26 @@ export function canonicalJson(value: unknown): string {
   }
   return `{${members}}`;
 }
+
+/** The list, object or string that a text is the JSON of, if it is nested no deeper than `depth`. */
+export function readJsonIn(text: string, depth: number): unknown {
+  if (!/^\s*[[{"]/.test(text) || !/[\]}"]/.test(text.trimEnd().slice(-1))) return undefined;
+  const data = tryParseJson(text);
+  return exceedsJsonDepth(data, Math.max(0, depth)) ? undefined : data;
+}
+
+/** A list or an object with each member changed. It is copied only if one does change. */
+export function mapMembers<Parent extends object>(
+  parent: Parent,
+  change: (member: unknown, key: string) => unknown,
+): Parent {
+  let copy: Record<string, unknown> | undefined;
+  for (const key of isExactNumber(parent) ? [] : Object.keys(parent)) {
+    const member = (parent as Record<string, unknown>)[key];
+    const changed = change(member, key);
+    if (Object.is(changed, member)) continue;
+    copy ??= (Array.isArray(parent) ? [...parent] : { ...parent }) as Record<string, unknown>;
+    copy[key] = changed;
+  }
+  return (copy ?? parent) as Parent;
+}

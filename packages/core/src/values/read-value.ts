@@ -1,4 +1,13 @@
-import { canonicalJson, exceedsJsonDepth, isExactNumber, isJsonObject, ownValue, tryParseJson } from "./json.ts";
+import { withoutEscapes } from "./escapes.ts";
+import {
+  canonicalJson,
+  exceedsJsonDepth,
+  isExactNumber,
+  isJsonObject,
+  MAX_JSON_DEPTH,
+  ownValue,
+  tryParseJson,
+} from "./json.ts";
 
 /** Agents often give JSON as text, bare or in a code fence. Other text stays text. */
 export function asData(value: unknown): unknown {
@@ -29,6 +38,15 @@ export function textIn(value: unknown): string {
   if (isExactNumber(value)) return value.rawJSON;
   if (typeof value !== "object") return String(value ?? "");
   return value === null ? "" : Object.values(value).map(textIn).join("\n");
+}
+
+/** As `textIn`, with JSON text read as its values at any depth, as a tool's result inside a message is. */
+export function deepTextIn(value: unknown, depth: number = MAX_JSON_DEPTH): string {
+  const data = depth > 0 ? asData(value) : value;
+  if (typeof data !== "object" || data === null || isExactNumber(data)) return textIn(withoutEscapes(data));
+  return Object.values(data)
+    .map((member) => deepTextIn(member, depth - 1))
+    .join("\n");
 }
 
 export function isBlank(value: unknown): boolean {

@@ -36,6 +36,7 @@ type RecordKind =
   | "provider"
   | "rollout"
   | "span"
+  | "attachment"
   | "sweep"
   | "trace"
   | "webhook";
@@ -251,6 +252,8 @@ const TOO_LARGE = {
   "body_too_large.file": t`The file is larger than ${number("gib")} GiB. Use crivo import, which has no limit.`,
   "body_too_large.unpacked": t`The body is larger than ${number("mib")} MiB once decompressed.`,
   "body_too_large.spans": "The request is too large to store. Send smaller batches.",
+  attachments_too_large: (p: { mib: number }) =>
+    `Its attachments come to more than ${p.mib} MiB. Download them one by one.`,
 };
 
 const INVALID = {

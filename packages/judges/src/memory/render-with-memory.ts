@@ -1,6 +1,8 @@
+import { withoutBytes } from "@crivo/core/attachments/without-bytes";
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { Execution } from "@crivo/core/executions/execution";
 import type { Episode } from "@crivo/core/memory/memory";
+import { withoutEscapes } from "@crivo/core/values/escapes";
 import { renderPrompt } from "../prompts/render-prompt.ts";
 import { writeSystemMessage } from "../prompts/system-message.ts";
 import { type PromptPart, Quotation } from "../prompts/template.ts";
@@ -50,12 +52,17 @@ export function describeCase(title: string, episodes: RememberedCase): PromptPar
   const [{ input, output }] = episodes;
   return [
     `${title}\nInput: `,
-    new Quotation("memory.input", input ?? ""),
+    new Quotation("memory.input", showSnapshot(input)),
     "\nOutput: ",
-    new Quotation("memory.output", output ?? ""),
+    new Quotation("memory.output", showSnapshot(output)),
     ...episodes.flatMap(describeLabel),
     "\n\n",
   ];
+}
+
+/** An episode from an earlier release has its execution's base64 and escapes. */
+function showSnapshot(text: string | null): string {
+  return withoutBytes(withoutEscapes(text ?? ""));
 }
 
 function describeLabel({ measure, value, rationale, judge_value, judge_was_wrong }: Episode): PromptPart[] {

@@ -1,6 +1,8 @@
+import { detach } from "@crivo/core/attachments/detach";
 import type { PairwiseDefinition } from "@crivo/core/evaluators/definition";
 import { blindPair, type RunPair } from "@crivo/core/pairwise/blind";
 import { CHOICE_MEASURE, ORDERS, type Order } from "@crivo/core/pairwise/orders";
+import { withoutEscapes } from "@crivo/core/values/escapes";
 import { FENCE_INSTRUCTION } from "../prompts/fence.ts";
 import { renderMessages } from "../prompts/render-prompt.ts";
 import { askForVerdict, JUDGE_OPENING } from "../prompts/system-message.ts";
@@ -15,13 +17,18 @@ const UNLIKE_INPUTS = {
 };
 
 /** Renders both orders or neither, so that no call is paid for when the other order could never be asked. */
-export function renderPair(definition: PairwiseDefinition, pair: RunPair): RenderedPair {
+export function renderPair(definition: PairwiseDefinition, given: RunPair): RenderedPair {
+  const pair = { baseline: withoutEscapes(detach(given.baseline)), candidate: withoutEscapes(detach(given.candidate)) };
+  const runs = [pair.baseline, pair.candidate];
+  const messages = definition.prompt.includes("conversation") ? runs.map((run) => run.messages) : [];
   const system = writePairwiseSystemMessage(definition);
   const prompts: Partial<PairPrompts> = {};
   for (const order of ORDERS) {
     const variables = blindPair(pair, order);
     if (!variables) return { ok: false, ...UNLIKE_INPUTS };
-    const rendered = renderMessages(definition, system, variables);
+    const rendered = renderMessages(definition, system, variables, {
+      material: { runs, shown: [variables, messages] },
+    });
     if (!rendered.ok) return rendered;
     prompts[order] = rendered.prompt;
   }

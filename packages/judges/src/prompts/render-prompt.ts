@@ -1,13 +1,18 @@
+import { detach } from "@crivo/core/attachments/detach";
+import { listAttachments } from "@crivo/core/attachments/reference";
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import { readConversation } from "@crivo/core/executions/conversation";
 import { endedWithoutOutput } from "@crivo/core/executions/crash";
 import { type Execution, outcomeOf } from "@crivo/core/executions/execution";
 import { showTrajectory } from "@crivo/core/executions/read-trajectory";
 import { describeGaps, type TrajectoryGap } from "@crivo/core/executions/trajectory-gap";
+import { withoutEscapes } from "@crivo/core/values/escapes";
 import { countOf, toStorableText } from "@crivo/core/values/text";
 import type { RenderResult } from "../types.ts";
+import { type Material, placeAttachments } from "./attachments.ts";
 import { fence } from "./fence.ts";
 import { NO_OUTPUT, noteCrash, noteGaps, noteLaterTurns, standInForCrash } from "./notes.ts";
+import { listSpokenParts, noteSpoken } from "./spoken-attachments.ts";
 import { writeSystemMessage } from "./system-message.ts";
 import { explainTemplateError, fillTemplate, listPromptVariables, type PromptPart, type StandIn } from "./template.ts";
 import { lengthOf, truncateParts } from "./truncate-parts.ts";
@@ -21,27 +26,40 @@ const MESSAGE_VARIABLES = ["conversation", "messages"];
  */
 export function renderPrompt(
   definition: JudgeDefinition,
-  execution: Execution,
+  given: Execution,
   system: string = writeSystemMessage(definition),
   preface: PromptPart[] = [],
 ): RenderResult {
+  const execution = withoutEscapes(detach(given));
   const variables = variablesOf(execution);
   const isCrash = endedWithoutOutput(execution);
   let gaps: TrajectoryGap[];
   let showsOutputAlone: boolean;
+  let shown: string[];
   try {
-    const shown = listPromptVariables(definition.prompt);
+    shown = listPromptVariables(definition.prompt);
     showsOutputAlone = shown.includes("output") && !shown.some((name) => MESSAGE_VARIABLES.includes(name));
     gaps = showsSteps(shown, execution) ? variables.trajectory_gaps : [];
   } catch (error) {
     return refuseTemplate(error);
   }
+  const showsMessages = shown.some((name) => MESSAGE_VARIABLES.includes(name));
+  const spoken =
+    (definition.attachments || listAttachments(execution.messages).length > 0) && !showsMessages
+      ? listSpokenParts(execution, shown)
+      : [];
+  // A turn's text no longer says whether an image had its bytes.
+  const read = definition.attachments
+    ? shown.map((name) => (name === "conversation" ? execution.messages : variables[name]))
+    : [];
   const rendered = renderMessages(definition, system, variables, {
+    material: { runs: [execution], shown: [read, spoken] },
     preface,
     notes: [
       ...(isCrash ? noteCrash(execution) : []),
       ...(showsOutputAlone ? noteLaterTurns(execution) : []),
       ...noteGaps(gaps),
+      ...noteSpoken(spoken),
     ],
     standIn: isCrash ? standInForCrash : undefined,
   });
@@ -57,23 +75,26 @@ function showsSteps(variables: readonly string[], execution: Execution): boolean
   return variables.some((name) => shown.includes(name));
 }
 
-type Prompting = Pick<JudgeDefinition, "prompt" | "max_prompt_chars" | "truncate">;
+type Prompting = Pick<JudgeDefinition, "prompt" | "max_prompt_chars" | "truncate" | "attachments">;
 
 /** What stands before and after the author's prompt, and what is printed for a missing variable instead of failing. */
-type Frame = { preface?: PromptPart[]; notes?: PromptPart[]; standIn?: StandIn };
+type Frame = { material: Material; preface?: PromptPart[]; notes?: PromptPart[]; standIn?: StandIn };
 
 export function renderMessages(
   definition: Prompting,
   system: string,
   variables: object,
-  { preface = [], notes = [], standIn }: Frame = {},
+  { material, preface = [], notes = [], standIn }: Frame,
 ): RenderResult {
-  let parts: PromptPart[];
+  let filled: PromptPart[];
   try {
-    parts = [...preface, ...fillTemplate(definition.prompt, variables, standIn), ...notes];
+    filled = [...preface, ...fillTemplate(definition.prompt, variables, standIn), ...notes];
   } catch (error) {
     return refuseTemplate(error);
   }
+  const placed = placeAttachments(definition, filled, material);
+  if (!placed.ok) return placed;
+  const { parts, attachments } = placed;
 
   const length = system.length + lengthOf(parts);
   const fitted =
@@ -88,7 +109,7 @@ export function renderMessages(
     prompt: {
       messages: [
         { role: "system", content: system },
-        { role: "user", content: user },
+        { role: "user", content: user, ...(attachments.length > 0 && { attachments }) },
       ],
       truncations: fitted.truncations,
     },

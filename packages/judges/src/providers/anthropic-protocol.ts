@@ -2,6 +2,7 @@ import Anthropic, { type ClientOptions } from "@anthropic-ai/sdk";
 import { baseUrlOf } from "@crivo/core/providers/provider";
 import { z } from "zod";
 import type { ProviderConnection, Usage } from "../types.ts";
+import { type OutgoingFile, toContent } from "./attach-files.ts";
 import {
   extraCountSchema,
   NO_KEY,
@@ -76,12 +77,19 @@ export function createAnthropicProtocol({ settings, apiKey, fetch }: ProviderCon
       const body = {
         ...parameters,
         ...(system.length > 0 && { system: system.join("\n") }),
-        messages: messages.filter(({ role }) => role !== "system"),
+        messages: messages
+          .filter(({ role }) => role !== "system")
+          .map((message) => ({ role: message.role, content: toContent(message, toBlock) })),
       };
       return client.messages.create(body as Anthropic.MessageCreateParamsNonStreaming, { signal }).asResponse();
     },
     readReply,
   };
+}
+
+function toBlock({ media_type, base64: data }: OutgoingFile): Anthropic.ContentBlockParam {
+  if (media_type === "application/pdf") return { type: "document", source: { type: "base64", media_type, data } };
+  return { type: "image", source: { type: "base64", media_type, data } as Anthropic.Base64ImageSource };
 }
 
 function readReply(body: unknown): Reply | undefined {

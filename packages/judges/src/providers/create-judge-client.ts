@@ -8,6 +8,7 @@ import { parseVerdict } from "../verdicts/parse-verdict.ts";
 import { splitReasoning } from "../verdicts/split-reasoning.ts";
 import { buildVerdictSchema } from "../verdicts/verdict-schema.ts";
 import { createAnthropicProtocol } from "./anthropic-protocol.ts";
+import { attachFiles, type OutgoingMessage } from "./attach-files.ts";
 import {
   classifyBody,
   classifyError,
@@ -32,6 +33,7 @@ type ModelRequest<Received> = {
 };
 
 const NO_REPLY = { rawVerdict: null, reasoning: null, answeringModel: null, usage: null, prices: null };
+const NOT_CALLED = { ...NO_REPLY, requestId: null, latencyMs: 0, costUsd: "0" };
 
 const PROTOCOLS = { openai: createOpenAiProtocol, anthropic: createAnthropicProtocol };
 
@@ -80,7 +82,7 @@ export function createJudgeClient(connection: ProviderConnection): JudgeClient {
   const chat = (
     model: string,
     parameters: Record<string, unknown>,
-    messages: PromptMessage[],
+    messages: OutgoingMessage[],
   ): ModelRequest<Reply> => ({
     model,
     parameters,
@@ -92,14 +94,16 @@ export function createJudgeClient(connection: ProviderConnection): JudgeClient {
     findPromptCut(messages, reply.usage) ?? findBadEnding(reply, connection);
 
   return {
-    call(definition, messages, signal) {
+    async call(definition, messages, signal, contents = new Map()) {
       const { model, measures } = definition;
       const parameters =
         parametersByDefinition.get(definition) ??
         protocol.buildParameters(definition, { name: "verdict", schema: buildVerdictSchema(measures) });
       parametersByDefinition.set(definition, parameters);
+      const outgoing = attachFiles(messages, contents);
+      if (!Array.isArray(outgoing)) return { ...NOT_CALLED, parameters, outcome: outgoing };
       return callOnce(
-        chat(model, parameters, messages),
+        chat(model, parameters, outgoing),
         (reply) => findIssue(messages, reply) ?? parseVerdict(reply.text ?? "", measures),
         signal,
       );
@@ -107,7 +111,11 @@ export function createJudgeClient(connection: ProviderConnection): JudgeClient {
 
     ask: (model, { messages, format, read }, signal) =>
       callOnce(
-        chat(model.model, protocol.buildParameters(model, format), messages),
+        chat(
+          model.model,
+          protocol.buildParameters(model, format),
+          messages.map((one) => ({ ...one, files: [] })),
+        ),
         (reply) => findIssue(messages, reply) ?? read(reply.text ?? ""),
         signal,
       ),
@@ -119,7 +127,7 @@ export function createJudgeClient(connection: ProviderConnection): JudgeClient {
       if (!sendTexts) {
         const message = `A provider of type ${connection.settings.type} has no embeddings. Name one of type openai.`;
         const outcome = { kind: "permanent", code: "no_embeddings", message } as const;
-        return { ...NO_REPLY, parameters, outcome, requestId: null, latencyMs: 0, costUsd: "0" };
+        return { ...NOT_CALLED, parameters, outcome };
       }
       return callOnce(
         { model, parameters, send: (either) => sendTexts(parameters, texts, either), read: readEmbeddings },

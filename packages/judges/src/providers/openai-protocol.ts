@@ -2,6 +2,7 @@ import { baseUrlOf } from "@crivo/core/providers/provider";
 import OpenAI, { type ClientOptions } from "openai";
 import { z } from "zod";
 import type { ProviderConnection } from "../types.ts";
+import { type OutgoingFile, toContent } from "./attach-files.ts";
 import { openAiUsageSchema } from "./openai-usage.ts";
 import { NO_KEY, type Protocol, type Reply, thoughtSchema, withoutUnset, withoutVariable } from "./protocol.ts";
 
@@ -80,14 +81,23 @@ export function createOpenAiProtocol({ settings, apiKey, fetch }: ProviderConnec
               }
             : undefined,
       }),
-    send: (parameters, messages, signal) =>
-      client.chat.completions
+    send(parameters, given, signal) {
+      const messages = given.map((message) => ({ role: message.role, content: toContent(message, toPart) }));
+      return client.chat.completions
         .create({ ...parameters, messages } as OpenAI.ChatCompletionCreateParamsNonStreaming, { signal })
-        .asResponse(),
+        .asResponse();
+    },
     readReply,
     sendTexts: (parameters, input, signal) =>
       client.embeddings.create({ ...parameters, input } as OpenAI.EmbeddingCreateParams, { signal }).asResponse(),
   };
+}
+
+function toPart({ label, media_type, base64 }: OutgoingFile): OpenAI.ChatCompletionContentPart {
+  const url = `data:${media_type};base64,${base64}`;
+  return media_type === "application/pdf"
+    ? { type: "file", file: { filename: `${label}.pdf`, file_data: url } }
+    : { type: "image_url", image_url: { url } };
 }
 
 function readReply(body: unknown): Reply | undefined {

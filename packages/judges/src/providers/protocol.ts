@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { ChatModel, PromptMessage, ReplyFormat, Usage } from "../types.ts";
+import type { ChatModel, ReplyFormat, Usage } from "../types.ts";
+import type { OutgoingMessage } from "./attach-files.ts";
 
 /** A model's answer, in a form common to both APIs. */
 export type Reply = {
@@ -18,7 +19,7 @@ export type Protocol = {
   requestIdHeader: string;
   buildParameters(model: ChatModel, format: ReplyFormat): Record<string, unknown>;
   /** Throws the SDK's error unless the status is 2xx. */
-  send(parameters: Record<string, unknown>, messages: PromptMessage[], signal: AbortSignal): Promise<Response>;
+  send(parameters: Record<string, unknown>, messages: OutgoingMessage[], signal: AbortSignal): Promise<Response>;
   /** Undefined if the body is not a reply of this API. */
   readReply(body: unknown): Reply | undefined;
   /** Absent if the API has no embeddings. */

@@ -36,7 +36,12 @@ const ROUTES = new Map([
 const requestSchema = z.looseObject({
   model: z.string(),
   system: z.string().optional(),
-  messages: z.array(z.looseObject({ role: z.string(), content: z.string() })),
+  messages: z.array(
+    z.looseObject({
+      role: z.string(),
+      content: z.union([z.string(), z.array(z.looseObject({ text: z.string().optional() }))]),
+    }),
+  ),
 });
 
 const embeddingRequestSchema = z.object({
@@ -67,7 +72,12 @@ export async function startStandIn(answer: StandInAnswer, embed: StandInEmbedder
     const body = requestSchema.safeParse(await json(incoming).catch(() => undefined)).data;
     if (!body) return { status: 400, body: writeError("The stand-in takes JSON with a model and messages of text") };
 
-    const texts = [...(body.system === undefined ? [] : [body.system]), ...body.messages.map(({ content }) => content)];
+    const texts = [
+      ...(body.system === undefined ? [] : [body.system]),
+      ...body.messages.flatMap(({ content }) =>
+        typeof content === "string" ? content : content.flatMap(({ text }) => text ?? []),
+      ),
+    ];
     const request = { prompt: texts.join("\n"), body, headers: incoming.headers };
     const id = `stand-in-${requests.push(request)}`;
     const given = await answer(request);

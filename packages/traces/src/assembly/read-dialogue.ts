@@ -1,6 +1,7 @@
 import type { Execution } from "@crivo/core/executions/execution";
 import type { Message } from "../conventions/messages.ts";
 import type { Step } from "../senders/sender.ts";
+import { toAttachedParts, withMarksForFiles } from "./attached-parts.ts";
 import { above, prune } from "./tree.ts";
 
 export type Dialogue = Pick<Execution, "input" | "output" | "messages">;
@@ -22,7 +23,7 @@ export function readDialogue(steps: readonly Step[]): Dialogue {
   };
   const speaker = [last, ...around(last), ...calls.toReversed()].find((step) => step?.prompt);
   return {
-    input: firstDefined(around(first), inputOf),
+    input: withMarksForFiles(firstDefined(around(first), inputOf)),
     // Null is an outer span's word that the run gave no answer, whatever was said inside it.
     output: firstDefined(around(last), outputOf) ?? undefined,
     messages:
@@ -60,7 +61,9 @@ function chosenReply(reply: readonly Message[], kind: Step["kind"]): readonly Me
 function toChatMessage({ role, content, calls, answers }: Message): { role: string } & Record<string, unknown> {
   return {
     role,
-    content: content === undefined || typeof content === "string" ? content : JSON.stringify(content),
+    content:
+      toAttachedParts(content) ??
+      (content === undefined || typeof content === "string" ? content : JSON.stringify(content)),
     tool_call_id: answers?.id,
     name: answers?.id === undefined ? answers?.name : undefined,
     error: answers?.error,

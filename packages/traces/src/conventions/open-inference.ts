@@ -68,7 +68,8 @@ function readFlattened(attributes: Attributes, prefix: string, defaultRole: stri
     const parts = listUnder(fields, "contents.").flatMap((part) => {
       const type = firstText(part, "message_content.type") ?? "text";
       if (type === "tool_use") return calls.length > 0 ? [] : { type, ...toCall(part) };
-      return { type, text: shown(firstText(part, "message_content.text")) };
+      const url = firstText(part, "message_content.image.image.url", "message_content.audio.audio.url");
+      return { type, text: shown(firstText(part, "message_content.text")), url };
     });
     const { function_call_name: name, function_call_arguments_json: written } = fields;
     const message = {

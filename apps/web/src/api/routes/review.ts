@@ -6,6 +6,7 @@ import { skipItem, submitReview } from "@crivo/services/quality/review/answer-it
 import { createQueue, fillQueue, retireQueue, updateQueue } from "@crivo/services/quality/review/change-queues";
 import { claimItem } from "@crivo/services/quality/review/claim-item";
 import { disputeEvaluation, listDisputes } from "@crivo/services/quality/review/disputes";
+import { getItemAttachment } from "@crivo/services/quality/review/get-item-attachment";
 import { getQueue, listItems, listQueues } from "@crivo/services/quality/review/read-queues";
 import { openGateReviews } from "@crivo/services/release/gate/open-reviews";
 import { FILE_QUERY, type RouteTable } from "../route.ts";
@@ -34,6 +35,7 @@ export const reviewRoutes = {
   "POST /review-queues/{name}/fill": { useCase: fillQueue },
   "GET /review-queues/{name}/items": { useCase: listItems },
   "POST /review-queues/{name}/claim": { useCase: claimItem },
+  "GET /review-items/{id}/attachments/{digest}": { useCase: getItemAttachment, reply: "attachment" },
   "POST /review-items/{id}/submit": { useCase: submitReview },
   "POST /review-items/{id}/skip": { useCase: skipItem },
   "GET /evaluations/{id}/disputes": { useCase: listDisputes },

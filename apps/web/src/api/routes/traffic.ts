@@ -1,6 +1,7 @@
 import { eraseExecutions } from "@crivo/services/evidence/erasure/erase-executions";
 import { getPrivacy, previewMasking, updatePrivacy } from "@crivo/services/governance/settings/privacy-settings";
 import { getOverview } from "@crivo/services/operate/overview/get-overview";
+import { getAttachment } from "@crivo/services/pipeline/attachments/get-attachment";
 import { getEvaluation } from "@crivo/services/pipeline/evaluations/get-evaluation";
 import { countEvaluations, listEvaluations } from "@crivo/services/pipeline/evaluations/list-evaluations";
 import {
@@ -26,6 +27,7 @@ export const trafficRoutes = {
   "POST /executions": { useCase: ingestExecutions, query: ["partial", "dry_run"], large: true, repeatable: true },
   "GET /executions": { useCase: listExecutions },
   "GET /executions/{id}": { useCase: getExecution },
+  "GET /executions/{id}/attachments/{digest}": { useCase: getAttachment, reply: "attachment" },
   "GET /executions/{id}/sampling": { useCase: explainSampling },
   "GET /executions/{id}/spans": { useCase: listSpans },
   "GET /executions/{id}/spans/{span_id}": { useCase: getSpan },

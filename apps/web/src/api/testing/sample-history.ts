@@ -1,3 +1,4 @@
+import { picture } from "@crivo/core/testing/pictures";
 import { eraseExecutions } from "@crivo/services/evidence/erasure/erase-executions";
 import { createApiKey } from "@crivo/services/governance/access/api-keys";
 import { inviteMember } from "@crivo/services/governance/access/invitations";
@@ -41,10 +42,11 @@ export async function makeSampleHistory(
     policies: [policy()],
   });
 
+  const photo = picture();
   const judged = [
     ...runs(1, "v1", "score:5", { id: "masked", input: "Olá 👋 \u0000, write to someone@example.com" }),
     ...runs(1, "v1", "score:5", { id: "erased", input: "Please forget me." }),
-    ...runs(1, "v1"),
+    ...runs(1, "v1", "score:5", { id: "pictured", input: photo.url }),
     ...runs(3, "v2", "score:4", { tool_calls: [{ name: "search", arguments: { query: "order" } }] }),
     ...runs(3, "blocked", "score:1", { input: "Where is my order?" }),
     ...runs(1, "thin"),
@@ -63,8 +65,11 @@ export async function makeSampleHistory(
   await requestBackfill(admin, { evaluator: "quality", from: "2020-01-01" });
 
   const labels = judged.map(({ id }) => ({ execution_id: id, evaluator: "quality", value: 4, rationale: "Be kind." }));
-  await createQueue(admin, { name: "checks", evaluator: "quality" });
+  await createQueue(admin, { name: "checks", evaluator: "quality", random_share: 1 });
   await fillQueue(admin, { name: "checks" });
+  const { db } = org.services;
+  const pictured = await db.execution.findFirstOrThrow({ where: { org_id: org.orgId, external_id: "pictured" } });
+  const item = await db.reviewItem.findFirstOrThrow({ where: { execution_id: pictured.id } });
   await disputeEvaluation(admin, { id: (await org.evaluations({ status: "scored" }))[0].id, reason: "Too harsh." });
   await addLabels(admin, { labels });
   await requestAlignment(admin, { name: "quality" });
@@ -89,6 +94,8 @@ export async function makeSampleHistory(
 
   const paths = [
     `/sweeps/${sweepId}`,
+    `/executions/pictured/attachments/${photo.digest}`,
+    `/review-items/${item.id}/attachments/${photo.digest}`,
     `/mining/draft?execution_id=${judged[7].id}`,
     "/series?agent=support&evaluator=quality&measure=solved",
     "/gate/preview?agent=support&version=v2&to=staging",

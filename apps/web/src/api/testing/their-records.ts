@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { createApiKey } from "@crivo/services/governance/access/api-keys";
 import { inviteMember } from "@crivo/services/governance/access/invitations";
 import { requestBackfill } from "@crivo/services/pipeline/backfills/request-backfill";
@@ -16,6 +17,9 @@ import { evaluator, policy, provider } from "@crivo/services/testing/fixtures";
 import type { TestOrg } from "@crivo/services/testing/test-install";
 
 type Seed = (org: TestOrg, name: string) => Promise<{ id: string | null }>;
+
+/** Every organization sends the same file. */
+const FILE = Buffer.alloc(60, 7);
 
 const within = ({ orgId }: TestOrg) => ({ where: { org_id: orgId } });
 
@@ -115,6 +119,7 @@ export function samplesFor(org: TestOrg): Record<string, unknown> {
     threshold: 2,
     number: 1,
     against: 1,
+    digest: hash("sha256", FILE),
     span_id: "0000000000000001",
   };
 }
@@ -128,9 +133,10 @@ export async function seedRecords(org: TestOrg, name: string): Promise<Record<st
     policies: [policy({ name, evaluator: name })],
   });
   const run = { agent: name, version: name, environment: name };
+  const artifacts = [{ base64: FILE.toString("base64") }];
   await org.judged([
-    { ...run, id: name, output: `${name} score:1` },
-    { ...run, id: `${name}-unjudged`, output: "status:400" },
+    { ...run, id: name, output: `${name} score:1`, artifacts },
+    { ...run, id: `${name}-unjudged`, output: "status:400", artifacts },
   ]);
   await createDataset(org.admin, { name, owner: name });
   await saveCases(org.admin, {

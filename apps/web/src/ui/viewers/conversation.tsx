@@ -10,6 +10,7 @@ import { Checkbox } from "../form/controls.tsx";
 import { formatNumber, humanize } from "../format.ts";
 import { Pagination } from "../table/pagination.tsx";
 import { Muted } from "../values.tsx";
+import { AttachmentsIn, withAttachmentNames } from "./attachments.tsx";
 import { JsonViewer, LongText } from "./text-viewer.tsx";
 
 const PAGE_SIZE = 100;
@@ -96,9 +97,10 @@ function StepItem({ step: { number, role, text, call } }: { step: Step }): React
         ) : (
           <>
             <p className="truncate font-medium text-muted text-xs/6">{humanize(role)}</p>
-            <LongText text={text} />
+            <LongText text={withAttachmentNames(text)} />
           </>
         )}
+        <AttachmentsIn value={call ?? text} />
       </div>
       <span className={clsx("min-w-4 text-right text-muted text-xs/6 tabular-nums", call && "mt-1")}>{number}</span>
     </li>

@@ -4,6 +4,7 @@ import { Button } from "../button.tsx";
 import { CopyButton } from "../copy-button.tsx";
 import { formatNumber } from "../format.ts";
 import { Muted } from "../values.tsx";
+import { AttachmentsIn } from "./attachments.tsx";
 
 const FIRST_CHARS = 3000;
 const MORE_CHARS = 50_000;
@@ -54,4 +55,14 @@ export function TextViewer({ label, text, mono }: { label: string; text: string;
 export function JsonViewer({ label, value }: { label: string; value: unknown }): ReactNode {
   const text = useMemo(() => (typeof value === "string" ? value : JSON.stringify(value ?? null, null, 2)), [value]);
   return <TextViewer label={label} text={text} mono={typeof value !== "string"} />;
+}
+
+/** A field of a run, with the attachments that it names. */
+export function FieldViewer({ label, value }: { label: string; value: unknown }): ReactNode {
+  return (
+    <div className="min-w-0">
+      <JsonViewer label={label} value={value} />
+      <AttachmentsIn value={value} />
+    </div>
+  );
 }

@@ -362,7 +362,7 @@ test("a marker that every feature has copied is only where content is known to b
   await org.post(newTraceId(), [span(1, 0, agent({ "crivo.metadata.user": marker })), span(2, 1, chat(marker))]);
   await org.judged([
     { id: "ana", ...said, conversation_id: marker, tool_calls: [{ name: "find", arguments: { marker } }] },
-    { id: "bad", ...said, output: `dreadful ${marker}` },
+    { id: "bad", ...said, output: `dreadful ${marker}`, artifacts: [{ base64: btoa(marker.repeat(5)) }] },
     { id: "astray", ...said, version: "v9", output: `go astray ${marker}` },
     ...runs(10, "v1"),
   ]);

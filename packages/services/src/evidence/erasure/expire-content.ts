@@ -6,6 +6,7 @@ import { lockGovernance, lockTraces } from "#platform/database/locks";
 import { execute, queryColumn } from "#platform/database/sql";
 import { SYSTEM } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
+import { collectAttachments, releaseOfTraces } from "#records/attachments/release-attachments";
 import { ERASED_IN_ONE_BATCH, eraseContent } from "#records/copies/erase-content";
 import { finishMemoryErasures } from "#records/copies/erase-memory";
 import { cutoffOf, expiredExecutions } from "#records/privacy/erased";
@@ -16,7 +17,7 @@ const PRUNED_IN_ONE_BATCH = 2000;
 export async function expireContent(services: Services, orgId: string, stopping: AbortSignal): Promise<void> {
   const { db } = services;
   await sealRecords(services, orgId, stopping);
-  for (const step of [expireExecutions, pruneTraces, pruneDeliveries]) {
+  for (const step of [expireExecutions, pruneTraces, pruneDeliveries, collectAttachments]) {
     let hasMore = true;
     while (hasMore && !stopping.aborted) hasMore = await db.$transaction((tx) => step(tx, orgId, services.now()));
   }
@@ -26,7 +27,8 @@ export async function expireContent(services: Services, orgId: string, stopping:
 export async function wakeExpiryAcrossOrgs({ db, queue }: Services): Promise<void> {
   const organizations = await queryColumn(db, z.string())`
     SELECT id FROM organizations WHERE retention_days IS NOT NULL
-    UNION SELECT org_id FROM memory_erasures WHERE finished_at IS NULL`;
+    UNION SELECT org_id FROM memory_erasures WHERE finished_at IS NULL
+    UNION SELECT org_id FROM released_attachments`;
   for (const id of organizations) await queue.add({ name: "expire", org_id: id }, 1);
 }
 
@@ -60,7 +62,7 @@ async function pruneTraces(tx: Transaction, orgId: string, now: Date): Promise<b
   const days = await readRetentionDays(tx, orgId);
   if (days === null) return false;
   await lockTraces(tx, orgId);
-  const pruned = await execute(tx)`
+  const pruned = await queryColumn(tx, z.string())`
     WITH old AS MATERIALIZED (
       SELECT trace_id FROM traces
       WHERE org_id = ${orgId}::uuid AND revision = 0 AND due_at IS NULL AND received_at < ${cutoffOf(days, now)}::timestamptz
@@ -68,8 +70,9 @@ async function pruneTraces(tx: Transaction, orgId: string, now: Date): Promise<b
     ), parts AS (
       DELETE FROM trace_parts WHERE org_id = ${orgId}::uuid AND trace_id = ANY(ARRAY(SELECT trace_id FROM old))
     )
-    DELETE FROM traces WHERE org_id = ${orgId}::uuid AND trace_id = ANY(ARRAY(SELECT trace_id FROM old))`;
-  return pruned === PRUNED_IN_ONE_BATCH;
+    DELETE FROM traces WHERE org_id = ${orgId}::uuid AND trace_id = ANY(ARRAY(SELECT trace_id FROM old)) RETURNING trace_id`;
+  await releaseOfTraces(tx, orgId, pruned);
+  return pruned.length === PRUNED_IN_ONE_BATCH;
 }
 
 async function pruneDeliveries(tx: Transaction, orgId: string, now: Date): Promise<boolean> {

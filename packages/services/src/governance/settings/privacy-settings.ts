@@ -1,3 +1,4 @@
+import { detach } from "@crivo/core/attachments/detach";
 import { applyResultSchema, type OrganizationEntry } from "@crivo/core/governance/governance-file";
 import { createMasker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
@@ -129,7 +130,8 @@ export const previewMasking = defineUseCase({
     const rules = masking ? rulesInForce(masking) : (await readPrivacy(db, orgId)).masking;
     refuseBadPatterns(rules, "masking");
     const mask = createMasker(rules);
-    const masked = typeof sample === "string" ? mask("", sample) : maskExecution(mask, sample);
-    return { masked, changed: masked !== sample };
+    const given = detach(sample);
+    const masked = typeof given === "string" ? mask("", given) : maskExecution(mask, given);
+    return { masked, changed: masked !== given };
   },
 });

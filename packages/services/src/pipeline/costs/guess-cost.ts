@@ -1,4 +1,5 @@
 // What a call would cost, by the length of its text, before any provider has counted its tokens.
+import type { Attachment } from "@crivo/core/attachments/reference";
 import { type ModelPrices, providerSettingsSchema } from "@crivo/core/providers/provider";
 import { sum } from "@crivo/core/statistics/sum";
 import { computeCost } from "@crivo/judges/prices/compute-cost";
@@ -10,8 +11,16 @@ export const VERDICT_TOKENS = 150;
 /** The reply to one batch of a distillation. */
 export const GUIDELINES_TOKENS = 400;
 
-export function guessTokens(messages: readonly { content: string }[]): number {
-  return sum(messages.map(({ content }) => content.length)) / CHARS_PER_TOKEN;
+/** Providers scale a large image down to about this. A PDF's page costs its image and its text. */
+const IMAGE_TOKENS = 1600;
+const PDF_PAGE = { bytes: 50_000, tokens: 2500 };
+
+export function guessTokens(messages: readonly { content: string; attachments?: Attachment[] }[]): number {
+  const files = messages.flatMap(({ attachments = [] }) => attachments);
+  const ofFiles = files.map(({ media_type, bytes }) =>
+    media_type === "application/pdf" ? Math.ceil(bytes / PDF_PAGE.bytes) * PDF_PAGE.tokens : IMAGE_TOKENS,
+  );
+  return sum(messages.map(({ content }) => content.length)) / CHARS_PER_TOKEN + sum(ofFiles);
 }
 
 /** As if nothing were cached. */

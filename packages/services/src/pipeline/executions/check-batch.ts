@@ -1,3 +1,4 @@
+import { type Contents, contentsNamedIn, detach, encodedSizeOf } from "@crivo/core/attachments/detach";
 import { type Execution, MAX_EXECUTION_BYTES, readExecution } from "@crivo/core/executions/execution";
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
@@ -11,7 +12,9 @@ export type Arrival = {
   execution: Execution;
   content: string;
   digest: string;
-  /** Of the execution as it was sent, if masking changed it. */
+  /** The bytes of the attachments that `content` names. A trace's were stored with its spans. */
+  attachments?: Contents;
+  /** Of the execution as it was sent, if it had attachments or masking changed it. */
   sentDigest?: string | undefined;
   /** Before masking. It is never stored. */
   sent: Execution;
@@ -32,16 +35,27 @@ export function checkBatch(actor: Actor, batch: readonly unknown[], mask: Masker
       for (const issue of read.issues.slice(0, MAX_ISSUES_PER_EXECUTION)) refuse("invalid", issue);
       continue;
     }
-    const execution = mask ? maskExecution(mask, read.value) : read.value;
-    const as_sent = execution === read.value;
+    const found: Contents = new Map();
+    const detached = detach(read.value, found);
+    const execution = mask ? maskExecution(mask, detached) : detached;
+    const as_sent = execution === detached;
     const content = JSON.stringify(execution);
-    if (Buffer.byteLength(content) > MAX_EXECUTION_BYTES) {
+    const attachments = contentsNamedIn(content, found);
+    if (Buffer.byteLength(content) + encodedSizeOf(attachments) > MAX_EXECUTION_BYTES) {
       refuse("too_large", issueAt("", "issue.too_large_masked", { mib: MAX_EXECUTION_BYTES / 2 ** 20, as_sent }));
     } else if (!mayReachAgent(actor, execution.agent)) {
       refuse("forbidden", issueAt("agent", "issue.key_limited", { agent: execution.agent }));
     } else {
-      const sentDigest = as_sent ? undefined : digestOf(read.value);
-      checked.arrivals.push({ index, execution, content, digest: digestOf(execution), sentDigest, sent: read.value });
+      const sentDigest = execution === read.value ? undefined : digestOf(read.value);
+      checked.arrivals.push({
+        index,
+        execution,
+        content,
+        attachments,
+        digest: digestOf(execution),
+        sentDigest,
+        sent: read.value,
+      });
     }
   }
   return checked;

@@ -11,6 +11,7 @@ import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields, flagSchema, pageFields, pageOf, rangeOf } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { toView } from "#platform/use-cases/view";
+import { withAttachments } from "#records/attachments/load-attachments";
 import { readPayload } from "#records/executions/read-payloads";
 import { executionsMatching } from "#records/executions/visible-executions";
 import { toErasure } from "#records/privacy/erased";
@@ -114,14 +115,21 @@ export const getExecution = defineUseCase({
       .max(2 ** 31 - 1)
       .optional()
       .describe("An earlier revision; the latest by default."),
+    attachments: z
+      .enum(["reference", "inline"])
+      .default("reference")
+      .describe("`inline` gives images and files in base64, as they were sent."),
   }),
   output: shownExecutionSchema.extend(executionRowView.shape),
-  async run(ctx, { id, revision }) {
+  async run(ctx, { id, revision, attachments }) {
     const where = allOf(await matching(ctx, {}, revision), onExecutions("x.external_id", "=", id));
     const found = await kysely(ctx.db).selectFrom("executions as x").select("x.id").where(where).executeTakeFirst();
     if (!found) throw notFound("execution", id);
     // The content first, so that an erasure in between shows in the row.
-    const execution = await readPayload(ctx.db, ctx.orgId, found.id);
+    const payload = await readPayload(ctx.db, ctx.orgId, found.id);
+    const owner = { id: found.id, external_id: id };
+    const execution =
+      payload && attachments === "inline" ? await withAttachments(ctx.db, ctx.orgId, owner, payload) : payload;
     const [row] = await loadRows(ctx, allOf(onExecutions("x.id", "=", found.id)), 0, 1);
     if (!row) throw notFound("execution", id);
     if (row.view.erased || !execution) return row.view;

@@ -7,6 +7,7 @@ import { type BulkTransaction, linesOf, queryInBulk } from "#platform/database/b
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, rowsOf, sql } from "#platform/database/sql";
 import { registerVersions } from "#records/agents/register-versions";
+import { storeAttachments } from "#records/attachments/store-attachments";
 import type { Arrival } from "./check-batch.ts";
 import { loadVersionInference } from "./infer-versions.ts";
 import { readUsualCosts } from "./read-usual-costs.ts";
@@ -22,7 +23,7 @@ type IngestBatch = {
   environment: string | null;
 };
 
-/** Stores executions with distinct ids, their payloads and their outbox rows in one statement. Gives the ids that were new. */
+/** Stores executions with distinct ids, their payloads and their outbox rows in one statement, and then any attachments. Gives the ids that were new. */
 export async function storeExecutions(
   tx: BulkTransaction,
   orgId: string,
@@ -106,7 +107,12 @@ export async function storeExecutions(
       FROM batch JOIN (SELECT ingest_batch_id AS id, count(*) AS executions FROM stored GROUP BY ingest_batch_id) counted USING (id)
     )
     SELECT external_id FROM stored`;
-  return new Set(stored.map(({ external_id }) => external_id));
+  const fresh = new Set(stored.map(({ external_id }) => external_id));
+  const sent = arrivals.flatMap(({ execution: { id }, attachments }) =>
+    attachments?.size && fresh.has(id) ? { executionId: id, contents: attachments } : [],
+  );
+  await storeAttachments(tx, orgId, sent);
+  return fresh;
 }
 
 /** Of the executions as they were sent, which neither masking nor erasure changes. */

@@ -5,6 +5,7 @@ import type { Winner } from "@crivo/core/evaluators/winner";
 import type { Order } from "@crivo/core/pairwise/orders";
 import type { FailedOutcome, JudgeCall, JudgeVerdict } from "@crivo/judges/types";
 import type { Services } from "#platform/use-cases/context";
+import { loadForPrompt } from "#records/attachments/load-attachments";
 import { promptRecordSchema } from "#records/evaluations/attempt-record";
 import { parseStoredExecution } from "#records/executions/read-payloads";
 import { findUnpricedModel, type Judge, type Problem } from "./open-judge.ts";
@@ -91,9 +92,10 @@ export async function judgeOnce(
   if (rendered.kind === "permanent") return withoutCall(rendered);
   if (rendered.kind !== "prompt") return { ...uncalled, ...afterFailure(rendered) };
 
+  const contents = await loadForPrompt(services.db, judge.provider.org_id, rendered.prompt.messages);
   if (await isErased()) return { ...uncalled, next: againIn(0) };
   const startedAt = services.now();
-  const call = await judge.client.call(definition, rendered.prompt.messages, signal);
+  const call = await judge.client.call(definition, rendered.prompt.messages, signal, contents);
   const made = {
     definition,
     newPrompt: stored_prompt ? null : JSON.stringify(rendered.prompt),

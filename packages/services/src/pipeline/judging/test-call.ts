@@ -3,6 +3,7 @@ import type { JudgeVerdict, PromptMessage } from "@crivo/judges/types";
 import type { Provider } from "#generated/client";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
+import { loadForPrompt } from "#records/attachments/load-attachments";
 import { type AttemptRecord, toAttemptRecord } from "#records/evaluations/attempt-record";
 import { findLimitReached, recordBill } from "./direct-calls.ts";
 import { findUnpricedModel, openJudge, type Problem } from "./open-judge.ts";
@@ -27,8 +28,9 @@ export async function makeTestCall(
   const problem = findUnpricedModel(judge, definition.model) ?? (await findLimitReached(ctx, judge));
   if (problem) return { attempt: null, problem };
 
+  const contents = await loadForPrompt(ctx.db, ctx.orgId, messages);
   const started_at = ctx.now();
-  const call = await judge.client.call(definition, messages);
+  const call = await judge.client.call(definition, messages, undefined, contents);
   const attempt = toAttemptRecord(call, false);
   await recordBill(ctx.db, provider.id, started_at, attempt);
   const { outcome } = call;

@@ -12,6 +12,7 @@ import type { Transaction } from "#platform/database/connect";
 import { kysely } from "#platform/database/kysely";
 import { allOf, execute, queryColumn, rowsOf, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
+import { releaseOfTraces } from "#records/attachments/release-attachments";
 import { allowErasing } from "#records/privacy/copy";
 import { isErased } from "#records/privacy/erased";
 import { loadMasker } from "#records/privacy/masking-rules";
@@ -94,6 +95,11 @@ export async function assembleBatch(
     FROM given
     WHERE t.org_id = ${orgId}::uuid AND t.trace_id = given.trace_id AND NOT is_discarded
       AND t.trace_id = ANY(ARRAY(SELECT trace_id FROM given))`;
+  await releaseOfTraces(
+    tx,
+    orgId,
+    rows.flatMap(({ trace_id, is_discarded }) => (is_discarded ? trace_id : [])),
+  );
   return {
     lastTraceId: last.trace_id,
     stored: traces.filter(({ trace_id }) => stored.has(trace_id)),
@@ -109,6 +115,7 @@ async function dropErasedSpans(tx: Transaction, orgId: string, traces: Trace[]):
   if (erased.length === 0) return;
   await allowErasing(tx);
   await tx.tracePart.deleteMany({ where: { org_id: orgId, trace_id: { in: erased } } });
+  await releaseOfTraces(tx, orgId, erased);
 }
 
 function planFor({ now, log }: Services, trace: Trace, parts: StoredPart[], price: Pricer, mask: Masker | null): Plan {

@@ -1,4 +1,6 @@
+import type { Contents } from "@crivo/core/attachments/detach";
 import type { Masker } from "@crivo/core/privacy/create-masker";
+import { detachFiles } from "@crivo/traces/detach-files";
 import type { LogRecord } from "@crivo/traces/log-record";
 import { maskLogs } from "@crivo/traces/mask-spans";
 import { decodeLogs } from "@crivo/traces/otlp/decode-logs";
@@ -33,8 +35,16 @@ function toParts(
   let taken = 0;
   for (const [trace_id, records] of traces) {
     const sent = writeLogPart(records);
-    const masked = mask ? maskLogs(mask, records) : records;
-    addPart(parts, actor, { trace_id, ...NO_FACTS, sent, content: masked === records ? sent : writeLogPart(masked) });
+    const files: Contents = new Map();
+    const detached = detachFiles(records, files);
+    const masked = mask ? maskLogs(mask, detached) : detached;
+    addPart(parts, actor, {
+      trace_id,
+      ...NO_FACTS,
+      sent,
+      files,
+      content: masked === records ? sent : writeLogPart(masked),
+    });
     taken += records.length;
   }
   return { parts, taken, dropped };

@@ -1,6 +1,8 @@
+import type { Contents } from "@crivo/core/attachments/detach";
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { identify } from "@crivo/traces/assembly/identify";
 import { arrangeSpans, isRun } from "@crivo/traces/assembly/tree";
+import { detachFiles } from "@crivo/traces/detach-files";
 import { maskSpans } from "@crivo/traces/mask-spans";
 import { decodeExport } from "@crivo/traces/otlp/decode-export";
 import type { Decoded, Encoding } from "@crivo/traces/otlp/read-request";
@@ -40,8 +42,10 @@ function toParts(actor: Actor, decoded: Decoded<Span>, mask: Masker | null): Rec
       continue;
     }
     const sent = writePart(spans);
-    const masked = mask ? maskSpans(mask, spans) : spans;
-    addPart(parts, actor, { trace_id, ...facts, sent, content: masked === spans ? sent : writePart(masked) });
+    const files: Contents = new Map();
+    const detached = detachFiles(spans, files);
+    const masked = mask ? maskSpans(mask, detached) : detached;
+    addPart(parts, actor, { trace_id, ...facts, sent, files, content: masked === spans ? sent : writePart(masked) });
     taken += spans.length;
   }
 

@@ -66,7 +66,7 @@ export const getSpan = defineUseCase({
   },
 });
 
-async function loadSpans({ db, orgId, actor }: Context, id: string, where?: Sql): Promise<Step[]> {
+export async function loadSpans({ db, orgId, actor }: Context, id: string, where?: Sql): Promise<Step[]> {
   const trace = await db.trace.findUnique({ where: { org_id_trace_id: { org_id: orgId, trace_id: id } } });
   const agent = trace?.agent;
   if (!agent || !mayReachAgent(actor, agent)) throw notFound("trace", id);

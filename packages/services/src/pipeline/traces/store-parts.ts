@@ -1,9 +1,12 @@
 import { hash } from "node:crypto";
-import { type BulkTransaction, executeInBulk, linesOf, transactInBulk } from "#platform/database/bulk";
+import { type Contents, contentsNamedIn } from "@crivo/core/attachments/detach";
+import { z } from "zod";
+import { type BulkTransaction, linesOf, queryInBulk, transactInBulk } from "#platform/database/bulk";
 import { rowsOf, sql } from "#platform/database/sql";
 import { serviceError } from "#platform/errors";
 import type { Actor } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
+import { storeAttachments } from "#records/attachments/store-attachments";
 import { isErased } from "#records/privacy/erased";
 import { QUIET_MS, ROOTLESS_MS } from "./timing.ts";
 
@@ -14,6 +17,8 @@ export type PartFacts = { has_entry: boolean; is_run: boolean; agents: readonly 
 export type Parts = {
   rows: (PartFacts & { trace_id: string; digest: string; bytes: number })[];
   contents: string[];
+  /** By trace, for those that have any. */
+  attachments: Map<string, Contents>;
   bytes: number;
 };
 
@@ -21,14 +26,14 @@ export type Parts = {
 export const MAX_STORED_BYTES = 128 * 2 ** 20;
 
 export function noParts(): Parts {
-  return { rows: [], contents: [], bytes: 0 };
+  return { rows: [], contents: [], attachments: new Map(), bytes: 0 };
 }
 
-/** `sent` is the part as it came, and `content` is what is stored of it. */
+/** `sent` is the part as it came, `content` is what is stored of it, and `files` were taken out of it. */
 export function addPart(
   parts: Parts,
   actor: Actor,
-  { sent, content, ...facts }: PartFacts & { trace_id: string; sent: string; content: string },
+  { sent, content, files, ...facts }: PartFacts & { trace_id: string; sent: string; content: string; files: Contents },
 ): void {
   const bytes = Buffer.byteLength(content);
   parts.bytes += bytes;
@@ -36,6 +41,7 @@ export function addPart(
   // Of what was sent, so that the same request adds nothing after the masking rules have changed.
   parts.rows.push({ ...facts, digest: hash("sha256", JSON.stringify(actor.agents) + sent), bytes });
   parts.contents.push(content);
+  if (files.size > 0) parts.attachments.set(facts.trace_id, contentsNamedIn(content, files));
 }
 
 /** Returns once the parts are committed, and their traces marked as waiting. */
@@ -49,12 +55,12 @@ export async function storeParts(ctx: Context, parts: Parts): Promise<void> {
 async function insertParts(
   tx: BulkTransaction,
   { orgId, actor, now }: Context,
-  { rows, contents }: Parts,
+  { rows, contents, attachments }: Parts,
 ): Promise<void> {
   const at = now();
   const soon = sql`${new Date(at.getTime() + QUIET_MS)}::timestamptz`;
   const late = sql`${new Date(at.getTime() + ROOTLESS_MS)}::timestamptz`;
-  await executeInBulk(tx)`
+  const stored = await queryInBulk(tx, z.object({ trace_id: z.string() }))`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
         rows.map((part, index) => ({ ...part, line: index + 1 })),
@@ -82,5 +88,11 @@ async function insertParts(
       agents = ARRAY(SELECT DISTINCT unnest(t.agents || excluded.agents)),
       versions = ARRAY(SELECT DISTINCT unnest(t.versions || excluded.versions)),
       bytes = t.bytes + excluded.bytes,
-      due_at = CASE WHEN t.has_entry THEN ${soon} ELSE excluded.due_at END`;
+      due_at = CASE WHEN t.has_entry THEN ${soon} ELSE excluded.due_at END
+    RETURNING trace_id`;
+  const sent = stored.flatMap(({ trace_id }) => {
+    const files = attachments.get(trace_id);
+    return files ? { executionId: trace_id, contents: files, reach: actor.agents ?? [] } : [];
+  });
+  await storeAttachments(tx, orgId, sent);
 }

@@ -21,6 +21,7 @@ import { findLimitReached, recordBill } from "#pipeline/judging/direct-calls";
 import { findUnpricedModel, openJudge, type Problem } from "#pipeline/judging/open-judge";
 import { ServiceError, serviceError } from "#platform/errors";
 import type { Services } from "#platform/use-cases/context";
+import { loadForPrompt } from "#records/attachments/load-attachments";
 import { type AttemptRecord, toAttemptRecord } from "#records/evaluations/attempt-record";
 
 /** Each throws a `ServiceError` that names the cause when the job can't go on, as when the budget is spent. */
@@ -88,8 +89,9 @@ export function openModelCalls(services: Services, orgId: string, signal?: Abort
         await callWithRetries(model, "embedding", (client) => client.embed(model, texts, signal)),
       ),
     async judge(definition, messages) {
+      const contents = await loadForPrompt(services.db, orgId, messages);
       const outcome = await callWithRetries(definition, undefined, (client) =>
-        client.call(definition, messages, signal),
+        client.call(definition, messages, signal, contents),
       );
       return outcome.kind === "verdict"
         ? { verdict: outcome.verdict }

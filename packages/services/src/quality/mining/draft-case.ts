@@ -8,6 +8,7 @@ import { serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { caseView } from "#quality/datasets/views";
+import { withAttachments } from "#records/attachments/load-attachments";
 import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { readPayload } from "#records/executions/read-payloads";
 import { findSource, type Source, sourceFields } from "./find-source.ts";
@@ -61,7 +62,8 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
     execution_id: execution.external_id,
     case: {
       id: execution.external_id,
-      ...taskFromExecution(run),
+      // An agent is given the case as it stands, and the case outlives the execution's retention.
+      ...(await withAttachments(db, orgId, execution, taskFromExecution(run))),
       ...((isBlocked || reported.length > 0 || alert?.action === "block") && { severity: "critical" as const }),
       ...(run.slices && { slices: run.slices }),
       // Not as `graders`, which would excuse a later version from every other evaluator.

@@ -1,6 +1,7 @@
 import type { Transaction } from "#platform/database/connect";
 import { lockGovernance, lockTraces } from "#platform/database/locks";
 import { allowErasing, type Copy, type Mark } from "#records/privacy/copy";
+import { ATTACHMENTS } from "./erase-attachments.ts";
 import { MINED_CASES } from "./erase-cases.ts";
 import { JUDGMENTS } from "./erase-evaluations.ts";
 import { FORMAT_1_BUNDLES, FORMAT_1_ENTRIES } from "./erase-format-1.ts";
@@ -25,6 +26,7 @@ export const COPIES: readonly Copy[] = [
   REASONS,
   MEMORY,
   PAYLOADS,
+  ATTACHMENTS,
   JUDGMENTS,
 ];
 

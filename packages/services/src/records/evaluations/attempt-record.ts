@@ -1,3 +1,4 @@
+import { attachmentSchema } from "@crivo/core/attachments/reference";
 import { recollectionSchema } from "@crivo/core/memory/memory";
 import { type Order, orderSchema } from "@crivo/core/pairwise/orders";
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
@@ -36,7 +37,16 @@ export type AttemptRecord = z.output<typeof attemptRecordSchema>;
 
 /** How a rendered prompt is stored, as JSON text. */
 export const promptRecordSchema = z.object({
-  messages: z.array(z.object({ role: z.enum(["system", "user"]), content: z.string() })),
+  messages: z.array(
+    z.object({
+      role: z.enum(["system", "user"]),
+      content: z.string(),
+      attachments: z
+        .array(attachmentSchema.extend({ execution_id: z.string().nullable() }))
+        .optional()
+        .describe("The files that the model was given after the text, in their order."),
+    }),
+  ),
   truncations: z.array(z.object({ variable: z.string(), original_chars: z.int(), kept_chars: z.int() })),
   recollection: recollectionSchema.optional(),
 });

@@ -1,3 +1,4 @@
+import { type Contents, detach } from "@crivo/core/attachments/detach";
 import type { Execution } from "@crivo/core/executions/execution";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { parseJson } from "@crivo/core/values/json";
@@ -10,18 +11,23 @@ import { refuseErased } from "#records/privacy/erased";
 import { loadMasker } from "#records/privacy/masking-rules";
 import { executionsOf } from "./visible-executions.ts";
 
-/** Stored payloads were validated on their way in. */
-export function parseStoredExecution(content: string): Execution {
-  return parseJson(content) as Execution;
+/** Stored payloads were validated on their way in. Those of formats 1 and 2 hold their files, which go to `inline`. */
+export function parseStoredExecution(content: string, inline?: Contents): Execution {
+  return detach(parseJson(content) as Execution, inline);
 }
 
 /** The content of these rows of `executions`, under today's masking rules. An erased one is left out. */
-export async function readPayloads(db: Transaction, orgId: string, ids: bigint[]): Promise<Map<bigint, Execution>> {
+export async function readPayloads(
+  db: Transaction,
+  orgId: string,
+  ids: bigint[],
+  inline?: Contents,
+): Promise<Map<bigint, Execution>> {
   const rows = await db.executionPayload.findMany({ where: { execution_id: { in: ids } } });
   const mask = await loadMasker(db, orgId);
   return new Map(
     rows.map(({ execution_id, content }) => {
-      const execution = parseStoredExecution(content);
+      const execution = parseStoredExecution(content, inline);
       return [execution_id, mask ? maskExecution(mask, execution) : execution];
     }),
   );

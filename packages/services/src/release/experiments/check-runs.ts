@@ -1,3 +1,4 @@
+import { type Contents, contentsNamedIn, detach, encodedSizeOf } from "@crivo/core/attachments/detach";
 import { type Execution, MAX_EXECUTION_BYTES } from "@crivo/core/executions/execution";
 import { readRun } from "@crivo/core/experiments/run";
 import type { Masker } from "@crivo/core/privacy/create-masker";
@@ -14,6 +15,7 @@ export type SentRun = {
   case_id: string;
   trial: number;
   run: Partial<Execution>;
+  attachments: Contents;
   digest: string;
 };
 export type RunError = Issue & { index: number; code: "invalid" | "too_large" | "unplanned" | "conflict" };
@@ -42,8 +44,12 @@ export function checkRuns(
       continue;
     }
     const { agent = plan.agent, version, case_id, trial = 1 } = read.value;
-    const masked = mask ? maskExecution(mask, read.value) : read.value;
-    if (Buffer.byteLength(JSON.stringify(masked)) > MAX_EXECUTION_BYTES) {
+    const found: Contents = new Map();
+    const detached = detach(read.value, found);
+    const masked = mask ? maskExecution(mask, detached) : detached;
+    const json = JSON.stringify(masked);
+    const attachments = contentsNamedIn(json, found);
+    if (Buffer.byteLength(json) + encodedSizeOf(attachments) > MAX_EXECUTION_BYTES) {
       refuse("too_large", "", phrase("issue.too_large", { mib: MAX_EXECUTION_BYTES / 2 ** 20 }));
     } else if (holdsWholeRun(read.value)) {
       refuse("invalid", "output", phrase("issue.whole_run"));
@@ -54,7 +60,7 @@ export function checkRuns(
       refuse("unplanned", "version", phrase("issue.either_version", { baseline, candidate }));
     } else {
       const digest = digestOf({ ...read.value, agent, trial });
-      sent.push({ index, version, case_id, trial, run: { ...masked, agent, trial }, digest });
+      sent.push({ index, version, case_id, trial, run: { ...masked, agent, trial }, attachments, digest });
     }
   }
   return { sent, errors };

@@ -1,3 +1,4 @@
+import { detach } from "@crivo/core/attachments/detach";
 import { type Case, caseForTrial, digestOfCase } from "@crivo/core/datasets/case";
 import { type Execution, outcomeOf } from "@crivo/core/executions/execution";
 import { takesTrial } from "@crivo/core/experiments/grader";
@@ -8,6 +9,7 @@ import { z } from "zod";
 import { type BulkTransaction, linesOf, queryInBulk } from "#platform/database/bulk";
 import { rowsOf, sql } from "#platform/database/sql";
 import { serviceError } from "#platform/errors";
+import { type Sent, storeAttachments } from "#records/attachments/store-attachments";
 import { queueEvaluations } from "#records/evaluations/queue-evaluations";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { outlineRun } from "#records/releases/outlines";
@@ -43,9 +45,13 @@ export async function storeRuns(
   const byId = await loadCasesToRun(tx, experiment, runs);
   const contents: string[] = [];
   const executions = new Map<string, Execution>();
+  const sent: Sent[] = [];
   const rows = runs.map((run, index) => {
     const frozen = byId.get(run.case_id) as Case;
-    const execution = toExecution(experiment, run, frozen);
+    // The case may bring more.
+    const attachments = new Map(run.attachments);
+    const execution = detach(toExecution(experiment, run, frozen), attachments);
+    sent.push({ executionId: execution.id, contents: attachments });
     contents.push(JSON.stringify(execution));
     executions.set(execution.id, execution);
     return {
@@ -94,6 +100,7 @@ export async function storeRuns(
     SELECT id AS execution_id, external_id, agent_version_id, received_at FROM stored ORDER BY id`;
   const stored = inserted.map((row) => ({ ...row, ...UNSAMPLED }));
   if (stored.length < runs.length) throw serviceError("execution_conflict.experiment", { id });
+  await storeAttachments(tx, org_id, sent);
 
   const agent = await tx.agent.findUniqueOrThrow({ where: { id: agent_id } });
   for (const { evaluator, ...version } of await loadFrozenEvaluators(tx, experiment)) {

@@ -1,9 +1,11 @@
 import type { ReactNode } from "react";
+import { fileUrl } from "@/client/api";
 import type { Evaluation } from "@/client/resources";
 import { Fact, TokensFact } from "@/ui/card";
 import { formatNumber, humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
 import { Unknown } from "@/ui/values";
+import { AttachmentList } from "@/ui/viewers/attachments";
 import { TextViewer } from "@/ui/viewers/text-viewer";
 
 export type JudgeReply = { raw_verdict: string | null; reasoning: string | null };
@@ -29,9 +31,18 @@ export function Truncations({ truncations }: { truncations: Truncation[] }): Rea
   ));
 }
 
-export function Prompt({ messages }: { messages: { role: string; content: string }[] }): ReactNode {
-  return messages.map(({ role, content }) => (
-    <TextViewer key={role} mono label={`${humanize(role)} message`} text={content} />
+export function Prompt({ messages }: { messages: NonNullable<Evaluation["rendered_prompt"]> }): ReactNode {
+  return messages.map(({ role, content, attachments = [] }) => (
+    <div key={role} className="min-w-0">
+      <TextViewer mono label={`${humanize(role)} message`} text={content} />
+      <AttachmentList
+        files={attachments.flatMap(({ execution_id: id, ...one }) =>
+          id === null
+            ? []
+            : { ...one, href: fileUrl("GET /executions/{id}/attachments/{digest}", { id, digest: one.digest }) },
+        )}
+      />
+    </div>
   ));
 }
 

@@ -1,6 +1,7 @@
 import { countOf } from "@crivo/core/values/text";
 import { CircleCheck } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
+import { fileUrl } from "@/client/api";
 import { useApiMutation } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { Badge } from "@/ui/badge";
@@ -9,6 +10,7 @@ import { Card } from "@/ui/card";
 import { formatNumber } from "@/ui/format";
 import { Page } from "@/ui/page";
 import { Failed, Loading, NothingYet } from "@/ui/states";
+import { AttachmentSource } from "@/ui/viewers/attachments";
 import { AnswerCard } from "./answer-card.tsx";
 import { RunCards } from "./run-cards.tsx";
 
@@ -36,7 +38,11 @@ export function DeskScreen({ name, above, whenEmpty }: DeskProps): ReactNode {
       {!error && !data && <Loading what="the next item" />}
       {item && (
         <div key={`${item.id} ${item.task}`} className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_23rem]">
-          <RunCards runs={item.runs} />
+          <AttachmentSource
+            value={(digest) => fileUrl("GET /review-items/{id}/attachments/{digest}", { id: item.id, digest })}
+          >
+            <RunCards runs={item.runs} />
+          </AttachmentSource>
           <AnswerCard item={item} onDone={next} />
         </div>
       )}

@@ -8,7 +8,7 @@ import { Disclosure } from "@/ui/disclosure";
 import { humanize } from "@/ui/format";
 import { Muted } from "@/ui/values";
 import { Conversation, Trajectory } from "@/ui/viewers/conversation";
-import { JsonViewer } from "@/ui/viewers/text-viewer";
+import { FieldViewer } from "@/ui/viewers/text-viewer";
 import { TrajectoryGaps } from "@/ui/viewers/trajectory-gaps";
 
 type Run = ReviewItem["runs"][number];
@@ -23,9 +23,9 @@ export function RunCards({ runs }: { runs: Run[] }): ReactNode {
     <div className={clsx("grid min-w-0 gap-5", isPair && "md:grid-cols-2")}>
       {isJsonObject(shared) && (
         <Card title="Case" className="col-span-full">
-          {shared.user_goal != null && <JsonViewer label="Goal" value={shared.user_goal} />}
+          {shared.user_goal != null && <FieldViewer label="Goal" value={shared.user_goal} />}
           <Disclosure summary="The whole case">
-            <JsonViewer label="Case" value={shared} />
+            <FieldViewer label="Case" value={shared} />
           </Disclosure>
         </Card>
       )}
@@ -43,14 +43,14 @@ function RunContent({ run }: { run: Run }): ReactNode {
   return (
     <>
       <TrajectoryGaps run={run} />
-      {run.input != null && <JsonViewer label="Input" value={run.input} />}
+      {run.input != null && <FieldViewer label="Input" value={run.input} />}
       {turns?.length ? <Conversation turns={turns} /> : null}
       {run.tool_calls?.length && !turns?.some((turn) => turn.tool_calls.length > 0) ? (
         <Trajectory calls={run.tool_calls} />
       ) : null}
-      {run.output == null ? <Muted>No output was recorded.</Muted> : <JsonViewer label="Output" value={run.output} />}
+      {run.output == null ? <Muted>No output was recorded.</Muted> : <FieldViewer label="Output" value={run.output} />}
       {EVIDENCE.filter((field) => run[field] != null).map((field) => (
-        <JsonViewer key={field} label={humanize(field)} value={run[field]} />
+        <FieldViewer key={field} label={humanize(field)} value={run[field]} />
       ))}
     </>
   );

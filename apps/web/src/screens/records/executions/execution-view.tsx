@@ -1,16 +1,19 @@
+import { listAttachments } from "@crivo/core/attachments/reference";
 import { readConversation } from "@crivo/core/executions/conversation";
 import { otlpSummarySchema } from "@crivo/core/executions/execution";
 import { describeGaps } from "@crivo/core/executions/trajectory-gap";
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useCallback, useMemo } from "react";
 import type { RouteOutput } from "@/api/route-types";
+import { fileUrl } from "@/client/api";
 import { paths } from "@/client/paths";
 import { DurationFact, Fact, Facts, MoneyFact, TimeFact } from "@/ui/card";
 import { Notice } from "@/ui/notice";
 import { Tabs } from "@/ui/tabs";
 import { TextLink } from "@/ui/text-link";
 import { Muted, Tokens, Unknown } from "@/ui/values";
+import { AttachmentSource, AttachmentsIn } from "@/ui/viewers/attachments";
 import { Conversation, Trajectory } from "@/ui/viewers/conversation";
-import { JsonViewer } from "@/ui/viewers/text-viewer";
+import { FieldViewer, JsonViewer } from "@/ui/viewers/text-viewer";
 import { TrajectoryGaps } from "@/ui/viewers/trajectory-gaps";
 import { OutcomeBadge, SignalBadges } from "./badges.tsx";
 import { ErasedNotice } from "./erased-notice.tsx";
@@ -31,12 +34,18 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
   const turns = useMemo(() => readConversation(execution), [execution]);
   const content = Object.entries(CONTENT).filter(([field]) => execution[field] != null);
   const calls = execution.tool_calls;
+  const attachments = useMemo(() => listAttachments(execution).length, [execution]);
+  const { id } = execution;
+  const addressOf = useCallback(
+    (digest: string) => fileUrl("GET /executions/{id}/attachments/{digest}", { id, digest }),
+    [id],
+  );
 
   const contentTab = {
     id: "content",
     label: "Input and output",
     content: content.length ? (
-      content.map(([field, label]) => <JsonViewer key={field} label={label} value={execution[field]} />)
+      content.map(([field, label]) => <FieldViewer key={field} label={label} value={execution[field]} />)
     ) : (
       <Muted>No input or output was recorded.</Muted>
     ),
@@ -65,11 +74,19 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
       count: otlp.spans,
       content: <SpanTree id={execution.id} />,
     };
+  const attachmentsTab = attachments > 0 && {
+    id: "attachments",
+    label: "Attachments",
+    count: attachments,
+    content: <AttachmentsIn value={execution} />,
+  };
   const rawTab = { id: "raw", label: "Raw", content: <JsonViewer label="Record" value={execution} /> };
-  const tabs = [conversationTab, contentTab, callsTab, spansTab, rawTab].filter((tab) => typeof tab === "object");
+  const tabs = [conversationTab, contentTab, callsTab, attachmentsTab, spansTab, rawTab].filter(
+    (tab) => typeof tab === "object",
+  );
 
   return (
-    <>
+    <AttachmentSource value={addressOf}>
       {execution.superseded && <SupersededNotice id={execution.id} revision={execution.revision} />}
       {execution.erased && (
         <ErasedNotice erased={execution.erased} title="Its content was erased">
@@ -96,7 +113,7 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
         )}
       </Facts>
       {!execution.erased && <Tabs label="Views of the execution" param="view" tabs={tabs} />}
-    </>
+    </AttachmentSource>
   );
 }
 

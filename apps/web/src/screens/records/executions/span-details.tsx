@@ -4,7 +4,7 @@ import { useApi } from "@/client/hooks";
 import { Fact, Facts, TimeFact, TokensFact } from "@/ui/card";
 import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
-import { JsonViewer } from "@/ui/viewers/text-viewer";
+import { FieldViewer, JsonViewer } from "@/ui/viewers/text-viewer";
 
 export function SpanDetails({ id, spanId }: { id: string; spanId: string }): ReactNode {
   const query = useApi("GET /executions/{id}/spans/{span_id}", { id, span_id: spanId });
@@ -24,8 +24,8 @@ export function SpanDetails({ id, spanId }: { id: string; spanId: string }): Rea
               <Notice tone="warn">The sender dropped {countOf(span.dropped_attributes, "attribute")}.</Notice>
             )}
             {span.error !== null && <JsonViewer label="Error" value={span.error} />}
-            <JsonViewer label="Attributes" value={span.attributes} />
-            {span.events.length > 0 && <JsonViewer label="Events" value={span.events} />}
+            <FieldViewer label="Attributes" value={span.attributes} />
+            {span.events.length > 0 && <FieldViewer label="Events" value={span.events} />}
             <JsonViewer label="Resource" value={span.resource} />
           </>
         )}

@@ -1,3 +1,4 @@
+import { SEEN_KINDS, type SeenKind } from "@crivo/core/attachments/reference";
 import type { JudgeDefinition, PairwiseDefinition } from "@crivo/core/evaluators/definition";
 import type { Measure } from "@crivo/core/evaluators/measure";
 import { newKey, readNumber, readText, splitLines, toLines, unlessEmpty } from "@/ui/form/draft-fields";
@@ -25,6 +26,8 @@ export type JudgeDraft = Texts<"task" | "provider" | "model" | "prompt" | "max_p
   Texts<keyof JudgeDefinition["parameters"]> & {
     kind: (JudgeDefinition | PairwiseDefinition)["kind"];
     truncate: boolean;
+    images: boolean;
+    pdfs: boolean;
     keepsMemory: boolean;
     measures: MeasureDraft[];
     /** What has no field here is carried over from it. */
@@ -83,6 +86,8 @@ export function toJudgeDraft({
     stored,
     ...{ kind, task, provider, model, prompt, truncate },
     keepsMemory: true,
+    images: stored.attachments?.includes("images") ?? false,
+    pdfs: stored.attachments?.includes("pdfs") ?? false,
     temperature: String(parameters.temperature ?? ""),
     top_p: String(parameters.top_p ?? ""),
     seed: String(parameters.seed ?? ""),
@@ -113,5 +118,12 @@ export function fromModelFields(draft: JudgeDraft): object {
       reasoning_effort: readText(draft.reasoning_effort),
     },
     max_prompt_chars: readNumber(draft.max_prompt_chars),
+    attachments: readSeenKinds(draft),
   };
+}
+
+/** In the stored order, since another would make a new version of an unchanged judge. */
+function readSeenKinds(draft: JudgeDraft): SeenKind[] | undefined {
+  const kinds = [...new Set([...(draft.stored.attachments ?? []), ...SEEN_KINDS])].filter((kind) => draft[kind]);
+  return kinds.length > 0 ? kinds : undefined;
 }

@@ -74,6 +74,18 @@ export function ModelFields({ title, hint, providers, variables, ...editing }: P
           </button>
         ))}
       </div>
+      <div className="grid gap-3 sm:grid-cols-2">
+        <Checkbox
+          label="Give the model images"
+          hint="It must be one that can see. Otherwise it reads each one's type and size."
+          {...bindFlag(editing, "images")}
+        />
+        <Checkbox
+          label="Give the model PDFs"
+          hint="Their pages count as input tokens."
+          {...bindFlag(editing, "pdfs")}
+        />
+      </div>
       {"memory" in draft.stored && (
         <Checkbox
           label="Keep the memory"

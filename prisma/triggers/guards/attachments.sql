@@ -1,0 +1,2 @@
+CALL allow_delete('attachments', 'is_erasing()');
+CALL guard_table('attachments');
