@@ -28,6 +28,7 @@ export type Span = {
   resource: Attributes;
 };
 
+/** Langfuse exports no span of a web server and the like, and marks the outermost one that it does export. */
 export function isEntry(span: Span): boolean {
-  return span.parent_id === null || span.parent_is_remote;
+  return span.parent_id === null || span.parent_is_remote || span.attributes["langfuse.internal.is_app_root"] === true;
 }

@@ -52,13 +52,14 @@ def build(**options: Any) -> Any:
         [shop.find_order, shop.cancel_order, refund, billing, search_policies],
         name="support",
         system_prompt=shop.INSTRUCTIONS,
-        middleware=[HumanInTheLoopMiddleware({"cancel_order": True})],
         checkpointer=InMemorySaver(),
         **options,
     )
 
 
-plain, structured = build(), build(response_format=ToolStrategy(shop.OrderStatus))
+plain = build()
+structured = build(response_format=ToolStrategy(shop.OrderStatus))
+careful = build(middleware=[HumanInTheLoopMiddleware({"cancel_order": True})])
 
 
 def to_input(step: shop.Step) -> object:
@@ -79,7 +80,7 @@ async def act(step: shop.Step) -> object:
     if step.scenario == "streaming":
         chunks = plain.astream(to_input(step), config, stream_mode="messages")
         return "".join([chunk.text async for chunk, origin in chunks if origin["langgraph_node"] == "model"])
-    state = plain.invoke(to_input(step), config)
+    state = (careful if step.scenario == "pause" else plain).invoke(to_input(step), config)
     if "__interrupt__" in state:
         raise shop.Paused
     if step.scenario == "retrieval":

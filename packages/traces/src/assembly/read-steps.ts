@@ -1,5 +1,6 @@
 import { readSpan } from "../conventions/read-span.ts";
 import type { SpanNode, Step } from "../senders/sender.ts";
+import { dropTwins } from "./drop-twins.ts";
 
 /** Each span as the conventions read it and its sender corrects that. Gives the very nodes, since they point to one another. */
 export function readSteps(nodes: readonly SpanNode[]): Step[] {
@@ -8,5 +9,5 @@ export function readSteps(nodes: readonly SpanNode[]): Step[] {
     return Object.assign(step, node.sender?.read?.(step));
   });
   for (const [sender, own] of Map.groupBy(steps, ({ sender }) => sender)) sender?.mend?.(own);
-  return steps;
+  return dropTwins(steps);
 }

@@ -1,8 +1,9 @@
 import { isJsonObject } from "@crivo/core/values/json";
 import { firstText, parsed } from "../conventions/attributes.ts";
 import type { Span } from "../span.ts";
-import { isGraph, type Run, readRuns } from "./langchain/read-runs.ts";
-import type { Sender } from "./sender.ts";
+import { readRuns } from "./langchain/read-runs.ts";
+import { isGraph, type Run } from "./langchain/run.ts";
+import type { Sender, Step } from "./sender.ts";
 
 const CONTENT = "OPENINFERENCE_HIDE_INPUTS=false OPENINFERENCE_HIDE_OUTPUTS=false";
 
@@ -28,18 +29,24 @@ export const langChainByOpenInference: Sender = {
     return "retrieval.documents.0.document.content" in attributes ? "retrieval" : undefined;
   },
 
-  mend: (steps) =>
-    readRuns(steps, ({ span, kind, call, input, output }) => {
-      if (!("openinference.span.kind" in span.attributes)) return undefined;
-      const metadata = metadataOf(span);
-      if (kind !== "model")
-        return { input: call ? call.arguments : input, output: output === "null" ? null : output, metadata };
-      // The flattened messages lose a tool's status and some parts, but they outlast a limit on an attribute's length.
-      return { input: having(input, "messages"), output: having(output, "generations"), metadata };
-    }),
-
+  mend: (steps) => readRuns(steps, runOf),
   settings: { input_missing: CONTENT, output_missing: CONTENT, calls_unknown: CONTENT },
 };
+
+function runOf({ span, kind, call, input, output }: Step): Run | undefined {
+  if (!("openinference.span.kind" in span.attributes)) return undefined;
+  const metadata = metadataOf(span);
+  // The flattened messages lose a tool's status and some parts, so they serve only where these are hidden or cut.
+  if (kind === "model") return { input: having(input, "messages"), output: having(output, "generations"), metadata };
+  const isCut = typeof output === "string" && span.attributes["output.mime_type"] === "application/json";
+  if (!call) return { input, output: isCut || output === "null" ? undefined : output, metadata };
+  // In JavaScript, whatever a tool returns is put under this key.
+  const isWrapped =
+    isJsonObject(output) &&
+    span.resource["telemetry.sdk.language"] !== "python" &&
+    Object.keys(output).join() === "output";
+  return { input: call.arguments, output: isCut ? undefined : isWrapped ? output.output : output, metadata };
+}
 
 const having = (value: unknown, key: string): unknown => (isJsonObject(value) && key in value ? value : undefined);
 

@@ -1,7 +1,8 @@
 import { firstOf } from "@crivo/core/messages/fields";
 import { isJsonObject } from "@crivo/core/values/json";
 import { firstText, parsed, textOf } from "../conventions/attributes.ts";
-import { type Run, readRuns } from "./langchain/read-runs.ts";
+import { readRuns } from "./langchain/read-runs.ts";
+import type { Run } from "./langchain/run.ts";
 import type { Sender, Step } from "./sender.ts";
 
 const PROPERTY = "traceloop.association.properties.";
@@ -28,11 +29,10 @@ function runOf(step: Step): Run | undefined {
 
   const given = step.call ? step.call.arguments : (step.input ?? parsed(attributes["traceloop.entity.input"]));
   const output = step.output ?? parsed(attributes["traceloop.entity.output"]);
-  // A function that the user decorated, or text that a limit has cut short.
-  const isCut = (value: unknown): boolean =>
-    typeof value === "string" && /^\{"(inputs?|outputs?|input_str)":/.test(value);
+  // A function that the user decorated is no run. Text that a limit has cut short tells nothing.
   if (!isJsonObject(given) || !("kwargs" in given && "tags" in given)) {
-    return given === undefined || isCut(given) ? { input: undefined, output: undefined, metadata } : undefined;
+    const isLost = given === undefined || (typeof given === "string" && /^\{"input(s|_str)":/.test(given));
+    return isLost ? { input: undefined, output: undefined, metadata } : undefined;
   }
   if (step.call && isJsonObject(given.kwargs)) step.call.id ??= textOf(given.kwargs.tool_call_id);
   return {

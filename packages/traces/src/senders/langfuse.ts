@@ -1,17 +1,18 @@
-import { firstOf } from "@crivo/core/messages/fields";
+import { isKnownRole } from "@crivo/core/messages/read-message";
 import { isJsonObject } from "@crivo/core/values/json";
-import { firstCount, firstText, parsed, parsedIfStructured } from "../conventions/attributes.ts";
-import { readControlFlow } from "../conventions/control-flow.ts";
+import { firstText, parsed, parsedIfStructured } from "../conventions/attributes.ts";
 import type { SpanKind } from "../conventions/convention.ts";
 import { unwrapArguments } from "../conventions/open-llmetry.ts";
 import type { Reading } from "../conventions/read-span.ts";
-import type { TokenCounts } from "../conventions/usage.ts";
 import type { Attributes, Span } from "../span.ts";
-import { isGraph, type Run, readRuns } from "./langchain/read-runs.ts";
+import { readRuns } from "./langchain/read-runs.ts";
+import { isGraph, type Run } from "./langchain/run.ts";
 import { findAnswer, findQuestion } from "./langchain/state.ts";
+import { readTokens } from "./langfuse-usage.ts";
 import type { Sender, Step } from "./sender.ts";
 
 const CONTENT = "LANGFUSE_OBSERVE_DECORATOR_IO_CAPTURE_ENABLED=true";
+const STRUCTURED = "Returning structured response: ";
 const KINDS = new Map<unknown, SpanKind>([
   ["agent", "agent"],
   ["generation", "model"],
@@ -82,24 +83,36 @@ function metadataOf(span: Span): Run["metadata"] {
 
 function runOf({ span, kind }: Step): Run | undefined {
   if (!isObservation(span)) return undefined;
-  const sideOf = (side: string): unknown => parsedIfStructured(fieldOf(span, side));
-  const given = sideOf("input");
+  const metadata = metadataOf(span);
+  const [given, returned] = ["input", "output"].map((side) => parsedIfStructured(fieldOf(span, side)));
   const input = unwrapArguments(given);
-  const isSeveral =
-    isJsonObject(given) &&
-    Array.isArray(given.args) &&
-    given.args.length + Object.keys(objectIn(given.kwargs)).length !== 1;
-  const isNamed = isSeveral && kind !== "tool" && input === given;
+  if (kind === "tool") return { input, output: returned, metadata };
+  if (kind === "model") {
+    const prompt = Array.isArray(input) ? input.filter((one) => !offersTool(one)).map(withToolRole) : input;
+    return { input: prompt, output: returned, metadata };
+  }
+  // Python's decorator records `{args, kwargs}`, and JavaScript's a list if there are several.
+  const { args, kwargs } = objectIn(given);
+  const count = Array.isArray(args) && isJsonObject(kwargs) ? args.length + Object.keys(kwargs).length : undefined;
+  const hasArguments = count === undefined ? Array.isArray(given) : count !== 1 || input === kwargs;
+  return { input: count && input === given ? kwargs : input, output: restoreState(returned), metadata, hasArguments };
+}
+
+/** In JavaScript, the callback gives a tool's message the tool's name for a role. */
+function withToolRole(message: unknown): unknown {
+  if (!isJsonObject(message) || typeof message.role !== "string" || !("additional_kwargs" in message)) return message;
+  return isKnownRole(message.role) ? message : { ...message, role: "tool", name: message.role };
+}
+
+/** There it also keeps only a state's messages, of which the last may repeat the structured answer. */
+function restoreState(state: unknown): unknown {
+  if (!isJsonObject(state) || !Array.isArray(state.messages)) return state;
+  const { role, content } = objectIn(state.messages.at(-1));
+  const isStructured = role === "assistant" && typeof content === "string" && content.startsWith(STRUCTURED);
   return {
-    input:
-      kind === "model" && Array.isArray(input)
-        ? input.filter((one) => !offersTool(one))
-        : isNamed
-          ? given.kwargs
-          : input,
-    output: sideOf("output"),
-    metadata: metadataOf(span),
-    hasArguments: isSeveral,
+    ...(isStructured && { structuredResponse: parsed(content.slice(STRUCTURED.length)) }),
+    ...state,
+    messages: state.messages.map(withToolRole),
   };
 }
 
@@ -110,35 +123,10 @@ function offersTool(message: unknown): boolean {
   );
 }
 
-/** It keeps an exception's text and not its class. */
+/** In Python it keeps an exception's text and not its class, so LangGraph's control flow is known by that. */
 function readFailure(span: Span): Reading {
   const message = fieldOf(span, "status_message");
-  if (/^[([]Interrupt\(value=/.test(message ?? "")) return readControlFlow("GraphInterrupt") ?? {};
+  if (/^[([]Interrupt\(value=/.test(message ?? "")) return { error: undefined, isPause: true };
   if (message?.startsWith("Command(graph=")) return { error: undefined };
   return fieldOf(span, "level") === "ERROR" ? { error: message ?? "error" } : {};
-}
-
-/** A provider's own usage, or Langfuse's, in which `input` and `output` leave out what has a count of its own. */
-function readTokens(usage: Attributes): TokenCounts | undefined {
-  const sumOf = (pattern: RegExp): number | undefined => {
-    const counts = Object.keys(usage).flatMap((key) => (pattern.test(key) ? (firstCount(usage, key) ?? []) : []));
-    return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined;
-  };
-  const details = objectIn(firstOf(usage, "prompt_tokens_details", "input_tokens_details"));
-  const input_tokens =
-    firstCount(usage, "prompt_tokens", "input_tokens", "promptTokens") ??
-    sumOf(/^input(_(?!priority)|$)|^cache_(read|creation)_input_tokens$|^cached_modality_/);
-  const output_tokens =
-    firstCount(usage, "completion_tokens", "output_tokens", "completionTokens") ??
-    sumOf(/^output(_(?!priority)|$)|^thoughts_token_count$/);
-  if (input_tokens === undefined && output_tokens === undefined) return undefined;
-  return {
-    input_tokens,
-    output_tokens,
-    cached_input_tokens:
-      firstCount(details, "cached_tokens") ??
-      sumOf(/^input_cache(_read|d_tokens)$|^cache_read_input|^cached_modality_/),
-    cache_write_tokens: sumOf(/^(input_)?cache_creation|^input_ephemeral_/),
-    total_tokens: firstCount(usage, "total_tokens", "total"),
-  };
 }

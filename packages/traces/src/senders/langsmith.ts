@@ -1,11 +1,11 @@
 import { isJsonObject } from "@crivo/core/values/json";
 import { firstCount, firstText, parsed } from "../conventions/attributes.ts";
-import { readControlFlow } from "../conventions/control-flow.ts";
 import type { SpanKind } from "../conventions/convention.ts";
 import { exceptionOf, type Reading } from "../conventions/read-span.ts";
 import type { TokenCounts } from "../conventions/usage.ts";
 import type { Span } from "../span.ts";
-import { isGraph, type Run, readRuns } from "./langchain/read-runs.ts";
+import { readRuns } from "./langchain/read-runs.ts";
+import { isGraph, type Run } from "./langchain/run.ts";
 import type { Sender, Step } from "./sender.ts";
 
 const CONTENT = "LANGSMITH_HIDE_INPUTS=false LANGSMITH_HIDE_OUTPUTS=false";
@@ -45,7 +45,6 @@ function runOf({ span, kind }: Step): Run | undefined {
   const input = readSide(span, "gen_ai.prompt");
   const isKept = kind === "model" || kind === "tool";
   return {
-    // A tool that takes nothing was given `{}`, but so is every run whose inputs are hidden.
     input: isKept ? input : unwrap(input, hasArguments ? Object.keys(input ?? {})[0] : "input"),
     output: unwrap(readSide(span, "gen_ai.completion"), "output"),
     metadata,
@@ -59,7 +58,7 @@ function readSide({ attributes }: Span, name: string): Record<string, unknown> |
   return isJsonObject(value) && Object.keys(value).length > 0 ? value : undefined;
 }
 
-/** What is no object is put in one. */
+/** A value that is no object is put in one, as is a function's lone argument. */
 function unwrap(side: Record<string, unknown> | undefined, key = ""): unknown {
   return side && key in side && Object.keys(side).length === 1 ? side[key] : side;
 }
@@ -68,8 +67,7 @@ function unwrap(side: Record<string, unknown> | undefined, key = ""): unknown {
 function readFailure(span: Span): Reading {
   const message = firstText(exceptionOf(span) ?? {}, "exception.message");
   if (message === undefined) return {};
-  const error = message.split("Traceback (most recent call last)", 1)[0]?.trim() || message;
-  return readControlFlow(/^\w+(?=\()/.exec(message)?.[0]) ?? { error };
+  return { error: message.split("Traceback (most recent call last)", 1)[0]?.trim() || message };
 }
 
 /** Any run that passes a model's message on repeats its tokens. Only the metadata says how many were cached. */

@@ -2,6 +2,7 @@ import { firstOf } from "@crivo/core/messages/fields";
 import { isJsonObject } from "@crivo/core/values/json";
 import { objectsIn } from "../../conventions/attributes.ts";
 import { type Message, readMessage } from "../../conventions/messages.ts";
+import type { Attributes } from "../../span.ts";
 
 const MESSAGE_TYPE = /^(human|ai|system|tool|(AI|Human|System|Tool)Message(Chunk)?)$/;
 const ROLE = /^(user|human|assistant|ai|system|developer)$/;
@@ -50,16 +51,15 @@ export function readPrompt(request: unknown): Message[] | undefined {
 /** LangChain's generations, a provider's response, or the answer alone. */
 export function readReply(response: unknown): Message[] | undefined {
   if (response == null) return undefined;
-  const given = isJsonObject(response) && !isMessage(response) ? findReplies(response) : response;
-  const isItem = (one: unknown): boolean => typeof one === "string" || isMessage(one) || isResponsesItem(one);
-  if ([given].flat().every(isItem)) return toMessages(given, "assistant");
-  return [{ role: "assistant", content: response, calls: [] }];
-}
-
-function findReplies(response: Record<string, unknown>): unknown {
-  const alternatives = firstOf(response, "generations", "choices");
-  if (!Array.isArray(alternatives)) return Array.isArray(response.output) ? response.output : response;
-  return objectsIn(alternatives.flat()).map((one) => firstOf(one, "message", "text"));
+  const { generations, choices, output } = isJsonObject(response) ? response : ({} as Attributes);
+  const alternatives = objectsIn([generations ?? choices].flat(2)).flatMap(
+    (one) => firstOf(one, "message", "text") ?? [],
+  );
+  if (alternatives.length > 0) return toMessages(alternatives, "assistant");
+  const items = Array.isArray(output) ? output : [response].flat();
+  const isSpoken =
+    typeof response === "string" || (items.length > 0 && items.every((one) => isMessage(one) || isResponsesItem(one)));
+  return isSpoken ? toMessages(items, "assistant") : [{ role: "assistant", content: response, calls: [] }];
 }
 
 function isResponsesItem(value: unknown): boolean {

@@ -1,43 +1,17 @@
 import { firstOf } from "@crivo/core/messages/fields";
-import type { Call } from "@crivo/core/messages/message";
-import { isJsonObject } from "@crivo/core/values/json";
-import { objectsIn, parsedIfStructured, textOf } from "../../conventions/attributes.ts";
-import type { Message } from "../../conventions/messages.ts";
+import { canonicalJson, isJsonObject } from "@crivo/core/values/json";
+import { firstText, parsedIfStructured, textOf } from "../../conventions/attributes.ts";
+import { readControlFlow } from "../../conventions/control-flow.ts";
+import { exceptionOf } from "../../conventions/read-span.ts";
 import type { SpanNode, Step } from "../sender.ts";
-import { isMessage, readPrompt, readReply, toMessages } from "./messages.ts";
-import {
-  findAnswer,
-  findGraphAnswer,
-  findQuestion,
-  hasStructuredAnswer,
-  isCommand,
-  messagesIn,
-  updatesIn,
-} from "./state.ts";
+import { nameArguments, readTool, settleCalls } from "./calls.ts";
+import { readPrompt, readReply } from "./messages.ts";
+import { isChain, isInNode, type Run, type RunStep } from "./run.ts";
+import { findAnswer, findGraphAnswer, findQuestion, isCommand, updatesIn } from "./state.ts";
 
-/** What LangChain told its callbacks of one run, which each tracer writes in a span in its own way. */
-export type Run = {
-  input: unknown;
-  output: unknown;
-  metadata(key: string): unknown;
-  /** A traced function, of whose arguments the question is one at most. */
-  hasArguments?: boolean;
-};
-type RunStep = { step: Step; run: Run };
-
-/** The parsers that take a model's tool call for a structured answer. */
-const ANSWER_PARSER = /\b(PydanticToolsParser|JsonOutputKeyToolsParser)$/;
-
-/** Every run inside a node inherits its name. */
-const isInNode = (metadata: Run["metadata"]): boolean => metadata("langgraph_node") !== undefined;
-
-/** An outermost graph is an agent's run even if it calls no model, as when a guardrail answers. */
-export function isGraph(metadata: Run["metadata"]): boolean {
-  return (
-    /^(langgraph|langchain_create_agent|deepagents)$/.test(textOf(metadata("ls_integration")) ?? "") &&
-    !isInNode(metadata)
-  );
-}
+const THREAD_KEYS = ["session_id", "conversation_id", "thread_id"];
+/** An exception's class as Python's `repr` and JavaScript's stack give it. The stack may follow the list of interrupts. */
+const THROWN = /^(?:\[.*?\n\]\n\n|\[\]\n\n|\n\n)?(\w+)(?:$|[(:\n])/s;
 
 /** Reads a sender's steps as LangChain's runs. `runOf` gives undefined for a step that is none. */
 export function readRuns(steps: readonly Step[], runOf: (step: Step) => Run | undefined): void {
@@ -45,45 +19,61 @@ export function readRuns(steps: readonly Step[], runOf: (step: Step) => Run | un
     const run = runOf(step);
     return run ? [{ step, run }] : [];
   });
-  const children = Map.groupBy(all, ({ step }) => step.parent);
   const tops = new Map<SpanNode | undefined, Step>();
-  for (const { step, run } of all) {
+  for (const one of all) {
+    const { step, run } = one;
     const top = tops.get(step.parent) ?? step;
     tops.set(step, top);
-    step.conversation_id ??= ["session_id", "conversation_id", "thread_id"]
-      .map((key) => textOf(run.metadata(key)))
-      .find(Boolean);
+    step.conversation_id ??= THREAD_KEYS.map((key) => textOf(run.metadata(key))).find(Boolean);
+    Object.assign(step, readControlFlow(findThrown(step)));
     // Other branches go on after an interrupt, but the run as a whole ends waiting.
     if (step.isPause && top !== step) [step.isPause, top.isPause] = [false, true];
 
-    if (step.kind === "model") readModel(step, run);
-    else if (step.kind === "tool") readTool(step, run);
-    else if (step.kind === "retrieval") readRetriever(step, run);
-    else if (isChain(step)) readChain(step, run, children.get(step) ?? [], top === step);
+    if (step.kind === "model") readModel(one);
+    else if (step.kind === "tool") readTool(one);
+    else if (step.kind === "retrieval") readRetriever(one);
   }
-  for (const { step, run } of all) if (isChain(step)) nameArguments(run, children.get(step) ?? []);
+
+  const children = Map.groupBy(all, ({ step }) => step.parent);
+  const chains = all.filter(({ step }) => isChain(step));
+  for (const { step, run } of chains) {
+    // A node is given the state and gives an update, neither of which is what the user asked or was told.
+    step.prompt = step.reply = step.input = step.output = undefined;
+    nameArguments(run, children.get(step) ?? []);
+  }
   settleCalls(all);
+
+  const replies = all.flatMap(({ step }) => step.reply ?? []);
+  const said = new Set(replies.map(({ content }) => canonicalJson(parsedIfStructured(content))));
+  for (const { step, run } of chains.filter(({ run }) => !isInNode(run.metadata))) {
+    const nodes = (children.get(step) ?? []).map((child) => child.run).filter(({ metadata }) => isInNode(metadata));
+    step.input = readInput(run);
+    step.output = step.error === undefined ? readOutput(run, nodes, said) : null;
+    // So that it counts as a crash under a span that ends well, such as a web server's.
+    if (step.error !== undefined && (tops.get(step) === step || nodes.length > 0)) step.kind = "agent";
+  }
 }
 
-const isChain = ({ kind }: Step): boolean => kind === "agent" || kind === "step";
+/** For tracers that keep only an exception's text, or wrap it in a bare `Exception`. */
+function findThrown({ span, error }: Step): string | undefined {
+  const type = firstText(exceptionOf(span) ?? {}, "exception.type") ?? "Exception";
+  return error !== undefined && type === "Exception" ? THROWN.exec(error)?.[1] : undefined;
+}
 
-function readModel(step: Step, { input, output }: Run): void {
-  step.prompt = readPrompt(input) ?? step.prompt;
+/** JSON that a limit on an attribute's length has cut short tells nothing. */
+function ifWhole(value: unknown): unknown {
+  const isCut = typeof value === "string" && /^\[?\{\s*"\w+":/.test(value) && parsedIfStructured(value) === value;
+  return isCut ? undefined : (value ?? undefined);
+}
+
+function readModel({ step, run }: RunStep): void {
+  step.prompt = readPrompt(ifWhole(run.input)) ?? step.prompt;
   // LangChain makes up an empty message for a call that failed.
-  step.reply = step.error === undefined ? (readReply(output) ?? step.reply) : undefined;
+  step.reply = step.error === undefined ? (readReply(ifWhole(run.output)) ?? step.reply) : undefined;
   step.input = step.output = undefined;
 }
 
-function readTool(step: Step, { input, output }: Run): void {
-  const [update] = updatesIn(output);
-  const messages = isMessage(output) ? toMessages(output) : update === output ? [] : messagesIn(update);
-  const answers = messages.findLast(({ answers }) => answers)?.answers;
-  step.call = { name: step.span.name, ...step.call, id: step.call?.id ?? answers?.id, arguments: input };
-  step.output = parsedIfStructured(answers ? answers.result : output);
-  if (answers?.error !== undefined) step.error ??= textOf(answers.error) ?? JSON.stringify(answers.error);
-}
-
-function readRetriever(step: Step, { output }: Run): void {
+function readRetriever({ step, run: { output } }: RunStep): void {
   const found = isJsonObject(output) ? firstOf(output, "documents", "output") : output;
   if (!Array.isArray(found)) return;
   step.sources = found.map((one) => {
@@ -94,75 +84,26 @@ function readRetriever(step: Step, { output }: Run): void {
   });
 }
 
-function readChain(step: Step, run: Run, children: readonly RunStep[], isTop: boolean): void {
-  // A node sees the state and gives an update, neither of which is what the user asked or was told.
-  step.prompt = step.reply = step.input = step.output = undefined;
-  if (isInNode(run.metadata)) return;
-
-  const { input, output } = run;
-  const nodes = children.filter((child) => isInNode(child.run.metadata));
-  // A resumed run goes on with the question that its state holds.
-  if (isCommand(input))
-    step.input = findQuestion(input.update) ?? findQuestion(output) ?? (output == null ? undefined : input.resume);
-  else step.input = findQuestion(input) ?? (run.hasArguments ? undefined : (input ?? undefined));
-
-  if (step.error !== undefined) {
-    step.output = null;
-    if (isTop || nodes.length > 0) step.kind = "agent";
-  } else if (output != null) {
-    const updates = nodes.flatMap((node) => updatesIn(node.run.output));
-    step.output = nodes.length > 0 ? findGraphAnswer(output, updates) : findAnswer(output, input);
-  }
+/** Undefined leaves it to the spans inside. A resumed run goes on with the question that its state holds. */
+function readInput(run: Run): unknown {
+  const [input, output] = [ifWhole(run.input), ifWhole(run.output)];
+  if (!isCommand(input)) return findQuestion(input) ?? (run.hasArguments ? undefined : input);
+  return findQuestion(input.update) ?? (output === undefined ? undefined : (findQuestion(output) ?? input.resume));
 }
 
-/** A tool's lone argument may be recorded without its name, which the node that ran the tool was given. */
-function nameArguments({ input }: Run, children: readonly RunStep[]): void {
-  const bare = children.flatMap(({ step: { call } }) => (call && !isJsonObject(call.arguments) ? [call] : []));
-  if (bare.length === 0) return;
-  const sent = objectsIn([isJsonObject(input) ? input.tool_call : input].flat()).filter(
-    ({ type }) => type === "tool_call",
-  );
-  const asked =
-    (sent.length > 0 ? toMessages({ tool_calls: sent }, "assistant") : messagesIn(input)).at(-1)?.calls ?? [];
-  const byId = new Map(asked.map((call) => [call.id, call]));
-  const byName = Map.groupBy(asked, ({ name }) => name);
-  for (const call of bare) {
-    const named = byName.get(call.name);
-    const request = byId.get(call.id) ?? (named?.length === 1 ? named[0] : undefined);
-    if (request) Object.assign(call, { id: request.id, arguments: request.arguments });
+/** `said` holds the models' replies, as canonical JSON. */
+function readOutput(run: Run, nodes: readonly Run[], said: ReadonlySet<string | undefined>): unknown {
+  const output = ifWhole(run.output);
+  if (output === undefined) return undefined;
+  if (nodes.length > 0) {
+    // This node only passes the input on.
+    const working = nodes.filter(({ metadata }) => metadata("langgraph_node") !== "__start__");
+    const isResumed = run.input == null || isCommand(run.input);
+    const updates = working.flatMap((node) => updatesIn(node.output));
+    return findGraphAnswer(output, updates, isResumed ? undefined : working[0]?.input);
   }
-}
-
-/**
- * Later runs tell what became of a model's calls: a node refuses one without running any tool, or takes it for the
- * structured answer. Some models use an id again, so each stands for the latest call that had it.
- */
-function settleCalls(all: readonly RunStep[]): void {
-  const asked = new Map<string | undefined, { call: Call; message: Message }>();
-  const answering = new Map<Call, Message>();
-  const tools = new Set(all.map(({ step }) => step.call?.name));
-  const takeAsAnswer = (id: string | undefined): void => {
-    const found = asked.get(id);
-    if (found && !tools.has(found.call.name)) answering.set(found.call, found.message);
-  };
-  for (const { step, run } of all.toSorted(
-    ({ step: a }, { step: b }) => a.span.end_us - b.span.end_us || b.depth - a.depth,
-  )) {
-    for (const message of step.reply ?? []) for (const call of message.calls) asked.set(call.id, { call, message });
-    if (!isChain(step)) continue;
-    if (ANSWER_PARSER.test(step.span.name))
-      for (const { id } of messagesIn(run.input).at(-1)?.calls ?? []) takeAsAnswer(id);
-    if (!isInNode(run.metadata)) continue;
-    for (const update of updatesIn(run.output)) {
-      const messages = messagesIn(update);
-      for (const { answers } of messages.slice(messages.findLastIndex(({ answers }) => !answers) + 1)) {
-        const call = answers?.id === undefined ? undefined : asked.get(answers.id)?.call;
-        if (call && answers?.error !== undefined) call.error = answers.error;
-        else if (call && hasStructuredAnswer(update)) takeAsAnswer(call.id);
-      }
-    }
-  }
-  for (const [call, message] of answering) message.content ||= call.arguments;
-  for (const message of new Set(answering.values()))
-    message.calls = message.calls.filter((call) => !answering.has(call));
+  if (said.has(canonicalJson(output))) return output;
+  // A generator's output is the list of what it yielded.
+  const joined = Array.isArray(output) && output.every((one) => typeof one === "string") ? output.join("") : "";
+  return joined && said.has(canonicalJson(joined)) ? joined : findAnswer(output, run.input);
 }

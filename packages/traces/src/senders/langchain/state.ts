@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { firstOf, isFilled } from "@crivo/core/messages/fields";
 import { readPart } from "@crivo/core/messages/read-part";
 import { isJsonObject } from "@crivo/core/values/json";
+import { textOf } from "../../conventions/attributes.ts";
 import type { Message } from "../../conventions/messages.ts";
 import { isMessage, isMessageList, toMessages } from "./messages.ts";
 
@@ -9,7 +10,8 @@ type State = Record<string, unknown>;
 
 /** What LangChain's own chains and tutorials call a run's question and its answer, the likeliest first. */
 const QUESTION_KEYS = ["input", "question", "user_input", "user_message", "user_query", "message", "query", "prompt"];
-const ANSWER_KEYS = ["final_answer", "final_response", "final_output", "answer", "output", "response", "generation"];
+const ANSWER_KEYS = ["answer", "output", "response", "reply", "generation"];
+const FINAL_KEY = /^final_?(answer|output|response|reply|report|result|summary|text)$/i;
 const STRUCTURED_KEYS = ["structured_response", "structuredResponse"];
 
 export function isCommand(value: unknown): value is State {
@@ -48,22 +50,30 @@ export function findQuestion(state: unknown): unknown {
 
 /**
  * A graph returns its whole state, which on a thread holds earlier turns too, so only what its nodes wrote in this run
- * can be its answer. Null if they wrote none.
+ * can be its answer. Null if they wrote none. `before` is the state that they began with.
  */
-export function findGraphAnswer(state: unknown, updates: readonly unknown[]): unknown {
+export function findGraphAnswer(state: unknown, updates: readonly unknown[], before: unknown): unknown {
   if (!isJsonObject(state)) return isMessageList(state) ? findLastWord(state) : state;
   const keys = new Set(updates.flatMap((update) => (isJsonObject(update) ? Object.keys(update) : [])));
-  // OpenInference leaves the key out where there is only one, and it holds text or is `output`.
+  // OpenInference leaves out the key of an update that has only one, if it holds text.
   const texts = new Set(updates.filter((update) => typeof update === "string"));
-  const isWritten = (key: string): boolean =>
-    state[key] != null &&
-    (keys.has(key) ||
-      texts.has(state[key] as string) ||
-      (key === "output" && updates.some((update) => isDeepStrictEqual(update, state.output))));
+  // It does the same with `output`, whatever that holds.
+  if (isDeepStrictEqual(updates.at(-1), state.output)) keys.add("output");
+  const isWritten = (key: string): boolean => state[key] != null && (keys.has(key) || texts.has(state[key] as string));
 
-  const named = [...STRUCTURED_KEYS, ...ANSWER_KEYS].find((key) => isWritten(key) && state[key] !== "");
-  if (named) return findAnswer(state[named]);
-  const word = findLastWord(state);
+  const isAnswer = (key: string): boolean => isWritten(key) && state[key] !== "";
+  const final = [...STRUCTURED_KEYS, ...Object.keys(state).filter((key) => FINAL_KEY.test(key))].find(isAnswer);
+  if (final) return findAnswer(state[final]);
+
+  const [earlier, messages] = [messagesIn(before), messagesIn(state)];
+  const isOld = earlier.length === messages.length && earlier.at(-1)?.content === messages.at(-1)?.content;
+  const word = isOld ? null : findLastWord(state);
+  // Of a message and a field, the one that was written last.
+  const named = ANSWER_KEYS.find(isAnswer);
+  const writesIt = (update: unknown): boolean =>
+    named !== undefined && (isJsonObject(update) ? named in update : update === state[named]);
+  const last = updates.findLast((update) => writesIt(update) || messagesIn(update).length > 0);
+  if (named && (word === null || writesIt(last))) return findAnswer(state[named]);
   if (word !== null) return word;
   // Beside messages stand routes, counters and the like.
   if ("messages" in state) return null;
@@ -74,13 +84,17 @@ export function findGraphAnswer(state: unknown, updates: readonly unknown[]): un
 /** What a chain or a function returned. Data stays whole, unless it only wraps the answer or repeats the input. */
 export function findAnswer(output: unknown, input?: unknown): unknown {
   if (isMessage(output) || isMessageList(output)) return findLastWord(output);
+  // A provider's whole response, or its chunks, of which the model's own span has the answer.
+  const [first] = [output].flat();
+  if (isJsonObject(first) && /^(chat\.completion(\.chunk)?|response)$/.test(textOf(first.object) ?? ""))
+    return undefined;
   if (!isJsonObject(output)) return output;
   if ("raw" in output && "parsed" in output) return output.parsed;
   const given = new Set(isJsonObject(input) ? Object.values(input) : [input]);
   const isState =
     isMessageList(output.messages) || QUESTION_KEYS.some((key) => isFilled(output[key]) && given.has(output[key]));
   if (!isState) return Object.keys(output).length === 1 ? (output.output ?? output) : output;
-  const named = firstOf(output, ...STRUCTURED_KEYS, ...ANSWER_KEYS, "result", "text");
+  const named = firstOf(output, ...STRUCTURED_KEYS, "final_answer", ...ANSWER_KEYS, "result", "text");
   if (named !== undefined) return findAnswer(named);
   return isMessageList(output.messages) ? findLastWord(output) : output;
 }
