@@ -43,6 +43,7 @@ export function assembleExecution(
 ): (Assembled & { awaitsLogs: AwaitsLogs }) | Skipped {
   if (!isRun(nodes)) return { skipped: isIndexing(nodes) ? "indexing" : "no_run" };
   const all = readSteps(nodes);
+  if (!isRun(all)) return { skipped: isIndexing(all) ? "indexing" : "no_run" };
   const steps = prune(all, (step) => isJudging(step, options.judgeOpening));
   const isModel = ({ kind }: Step): boolean => kind === "model";
   if (!isRun(steps) || (all.some(isModel) && !steps.some(isModel))) return { skipped: "judging" };

@@ -45,6 +45,7 @@ export const langfuse: Sender = {
       model: fieldOf(span, "model.name") ?? model,
       tokens: (isPaid ? readTokens(objectIn(fieldOf(span, "usage_details"))) : undefined) ?? tokens,
       cost_usd: firstText(objectIn(fieldOf(span, "cost_details")), "total") ?? cost_usd,
+      isAside: fieldOf(span, "type") === "guardrail",
       ...readFailure(span),
     };
   },
@@ -95,7 +96,12 @@ function runOf({ span, kind }: Step): Run | undefined {
   const { args, kwargs } = objectIn(given);
   const count = Array.isArray(args) && isJsonObject(kwargs) ? args.length + Object.keys(kwargs).length : undefined;
   const hasArguments = count === undefined ? Array.isArray(given) : count !== 1 || input === kwargs;
-  return { input: count && input === given ? kwargs : input, output: restoreState(returned), metadata, hasArguments };
+  return {
+    input: count && input === given ? { ...objectIn(kwargs), args } : input,
+    output: restoreState(returned),
+    metadata,
+    hasArguments,
+  };
 }
 
 /** In JavaScript, the callback gives a tool's message the tool's name for a role. */

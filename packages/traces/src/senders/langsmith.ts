@@ -65,8 +65,9 @@ function unwrap(side: Record<string, unknown> | undefined, key = ""): unknown {
 
 /** The status stays OK if the run's start was exported before its end. The message is Python's `repr` and a traceback. */
 function readFailure(span: Span): Reading {
-  const message = firstText(exceptionOf(span) ?? {}, "exception.message");
-  if (message === undefined) return {};
+  const exception = exceptionOf(span) ?? {};
+  const message = firstText(exception, "exception.message");
+  if (message === undefined || exception["exception.type"] !== "Exception") return {};
   return { error: message.split("Traceback (most recent call last)", 1)[0]?.trim() || message };
 }
 

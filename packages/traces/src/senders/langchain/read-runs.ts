@@ -35,23 +35,39 @@ export function readRuns(steps: readonly Step[], runOf: (step: Step) => Run | un
   }
 
   const children = Map.groupBy(all, ({ step }) => step.parent);
-  const chains = all.filter(({ step }) => isChain(step));
-  for (const { step, run } of chains) {
+  for (const { step, run } of all.filter(({ step }) => isChain(step))) {
     // A node is given the state and gives an update, neither of which is what the user asked or was told.
     step.prompt = step.reply = step.input = step.output = undefined;
     nameArguments(run, children.get(step) ?? []);
   }
   settleCalls(all);
+  readOuterChains(all, children, tops);
+  if (isOtherWork(all)) for (const step of steps.filter(isChain)) step.kind = "step";
+}
 
+function readOuterChains(
+  all: readonly RunStep[],
+  children: Map<SpanNode | undefined, RunStep[]>,
+  tops: Map<SpanNode | undefined, Step>,
+): void {
   const replies = all.flatMap(({ step }) => step.reply ?? []);
   const said = new Set(replies.map(({ content }) => canonicalJson(parsedIfStructured(content))));
-  for (const { step, run } of chains.filter(({ run }) => !isInNode(run.metadata))) {
+  for (const { step, run } of all.filter(({ step, run }) => isChain(step) && !isInNode(run.metadata))) {
     const nodes = (children.get(step) ?? []).map((child) => child.run).filter(({ metadata }) => isInNode(metadata));
     step.input = readInput(run);
     step.output = step.error === undefined ? readOutput(run, nodes, said) : null;
     // So that it counts as a crash under a span that ends well, such as a web server's.
     if (step.error !== undefined && (tops.get(step) === step || nodes.length > 0)) step.kind = "agent";
   }
+}
+
+/** A graph that is asked nothing and uses no model or tool is no agent. It may be indexing documents. */
+function isOtherWork(all: readonly RunStep[]): boolean {
+  const inputs = all.flatMap(({ run }) => (isInNode(run.metadata) ? [] : [run.input]));
+  const isNoQuestion = (input: unknown): boolean =>
+    input != null && !isCommand(input) && findQuestion(input) === undefined;
+  const isGraphAlone = inputs.length > 0 && inputs.length < all.length && all.every(({ step }) => isChain(step));
+  return isGraphAlone && inputs.every(isNoQuestion);
 }
 
 /** For tracers that keep only an exception's text, or wrap it in a bare `Exception`. */
