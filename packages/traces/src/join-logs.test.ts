@@ -51,6 +51,15 @@ test("the order of requests changes nothing, a repeat counts once, and equal mes
   );
 });
 
+test("a span is marked when nothing tells the order of its prompt's turns", () => {
+  const isMarked = (...batches) => read(...batches).traces.get(ID)[0].is_unordered ?? false;
+  expect(isMarked([at(1, "a")], [at(1, "b")])).toBe(true);
+  expect(isMarked([at(1, "a")], [at(2, "b")])).toBe(false);
+  expect(isMarked([at(1, "a")], [at(1, "b"), at(2, "c")])).toBe(false);
+  expect(isMarked([at(1, "a"), at(1, "b")], [at(1, "b")])).toBe(false);
+  expect(isMarked([{ ...at(1, "a"), eventName: "gen_ai.system.message" }], [at(1, "b")])).toBe(false);
+});
+
 test("a record that the span also has as its own event is read once", () => {
   const events = [{ name: "gen_ai.user.message", attributes: [text("content", "Hi")] }];
   const requests = [exportOf(ID, [span(1, 0, {}, { events })]), logsOf(ID, [asked(1, "Hi"), answered(1, "Hello")])];

@@ -19,6 +19,8 @@ export type Span = {
   events: SpanEvent[];
   /** How many of its events came as log records, once those are joined. */
   logged?: number;
+  /** Whether the order of the messages among those records is unknown. */
+  is_unordered?: boolean;
   /** How many the sender's own limits cut. */
   dropped_attributes: number;
   /** The name of the instrumentation that made it. Spans that format 1 stored have none. */

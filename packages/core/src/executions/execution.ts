@@ -35,7 +35,14 @@ const toolCallSchema = z.looseObject({
 export type ToolCall = z.output<typeof toolCallSchema>;
 
 /** What a trace lost on its way, which may be anything. */
-const TRACE_LOSSES = ["root_missing", "spans_missing", "logs_missing", "attributes_dropped", "too_large"] as const;
+const TRACE_LOSSES = [
+  "root_missing",
+  "spans_missing",
+  "logs_missing",
+  "logs_unordered",
+  "attributes_dropped",
+  "too_large",
+] as const;
 
 /** What an execution that was made from spans is known to lack. */
 export const TRACE_GAPS = [...TRACE_LOSSES, "input_missing", "output_missing", "calls_unknown"] as const;

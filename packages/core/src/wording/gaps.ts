@@ -20,6 +20,7 @@ export const GAP_REASONS = {
   "gap.root_missing": "The trace's root span never came, so the run may not have ended here.",
   "gap.spans_missing": "Some spans name a parent that never came.",
   "gap.logs_missing": "The prompt or the reply of a model call comes as logs, and never came.",
+  "gap.logs_unordered": "Messages came as logs with the same time, so their order is unknown. Export logs in batches.",
   "gap.attributes_dropped": "The sender dropped attributes. Raise its OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT.",
   "gap.too_large": "The trace is too large to keep whole, so some of it is left out.",
   "unread.not_object": "is not an object",

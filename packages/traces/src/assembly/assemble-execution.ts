@@ -100,6 +100,7 @@ function findGaps(nodes: readonly SpanNode[], { isCut }: AssemblyOptions): Trace
   const hasOrphans = nodes.some(({ parent, span }) => !parent && !isEntry(span));
   const gaps: (TraceGap | false | undefined)[] = [
     hasOrphans && (hasEnded(nodes) ? "spans_missing" : "root_missing"),
+    nodes.some(({ span }) => span.is_unordered) && "logs_unordered",
     nodes.some(({ span }) => span.dropped_attributes > 0) && "attributes_dropped",
     isCut && "too_large",
   ];

@@ -13,7 +13,11 @@ export async function listenFor(org: TestOrg): Promise<string> {
     const body = await buffer(incoming).catch(() => undefined);
     // The caller hung up.
     if (!body) return;
-    const response = await api.request(url, { method, headers, body: body.length > 0 ? new Uint8Array(body) : undefined });
+    const response = await api.request(url, {
+      method,
+      headers,
+      body: body.length > 0 ? new Uint8Array(body) : undefined,
+    });
     outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(await response.bytes());
   });
   return listenUntilTestEnds(server);
