@@ -1,6 +1,7 @@
 import type { Execution } from "@crivo/core/executions/execution";
 import { assembleExecution } from "@crivo/traces/assembly/assemble-execution";
 import { arrangeSpans } from "@crivo/traces/assembly/tree";
+import { detachFiles } from "@crivo/traces/detach-files";
 import { readExports } from "@crivo/traces/otlp/read-exports";
 import { compare, type Verdict } from "./compare.ts";
 import { SCENARIOS, type Scenario } from "./scenarios.ts";
@@ -14,7 +15,8 @@ export type Cell = Verdict & { scenario: Scenario; unsupported?: string };
 export function assembleTake({ requests }: Take): Execution[] {
   const saved = requests.map((request) => ({ body: Buffer.from(JSON.stringify(request)), encoding: "json" as const }));
   return [...readExports(saved).traces].flatMap(([id, spans]) => {
-    const assembled = assembleExecution(id, arrangeSpans(spans), { judgeOpening: "\0", price: () => undefined });
+    const nodes = arrangeSpans(detachFiles(spans, new Map()));
+    const assembled = assembleExecution(id, nodes, { judgeOpening: "\0", price: () => undefined });
     return "skipped" in assembled ? [] : [JSON.parse(assembled.content)];
   });
 }
