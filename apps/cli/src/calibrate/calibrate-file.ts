@@ -28,15 +28,15 @@ const CHOICE_UNKNOWN: CalibrationStatus = {
 };
 
 export async function calibrateFile(file: string, options: LabelOptions): Promise<FileCalibration & { json: object }> {
-  const { measure, rows } = await readLabels(file, options);
+  const { measure, rows, human, judge } = await readLabels(file, options);
   const hasOrder = options.scale !== undefined;
   const labelled = rows.filter(({ people }) => people.some((label) => label !== null));
-  if (labelled.length === 0) throw new CliError("invalid_file", `${file} has no label in ${options.human.join(", ")}.`);
+  if (labelled.length === 0) throw new CliError("invalid_file", `${file} has no label in ${human.join(", ")}.`);
   const { selection = "targeted" } = options;
   const items = toEffectiveWeights(
     labelled.map(({ people, chance, ...row }) => {
-      const human = majorityOf(people.filter((label) => label !== null)) ?? null;
-      return { ...row, human, selection, weight: 1 / chance };
+      const majority = majorityOf(people.filter((label) => label !== null)) ?? null;
+      return { ...row, human: majority, selection, weight: 1 / chance };
     }),
   );
 
@@ -47,8 +47,8 @@ export async function calibrateFile(file: string, options: LabelOptions): Promis
   }));
   const status = selection === "targeted" ? CHOICE_UNKNOWN : decideCalibration([facts]);
   const result = {
-    judge: options.judge === undefined ? null : { ...status, figures, slices },
-    people: options.human.length > 1 ? comparePeople(measure, labelled, options.human, hasOrder) : null,
+    judge: judge === undefined ? null : { ...status, figures, slices },
+    people: human.length > 1 ? comparePeople(measure, labelled, human, hasOrder) : null,
     unlabelled: rows.length - labelled.length,
     undecided: items.filter(({ human }) => human === null).length,
     warnings: hasOrder ? [] : [...warnOfStrayLabels(figures), ...warnOfWordsAmongNumbers(figures)],

@@ -11,13 +11,17 @@ export function registerCalibrateCommand(program: Command): void {
   program
     .command("calibrate")
     .description("Measure a judge against people, from a file, with no server")
-    .argument("<labels>", "Excel, CSV, JSON Lines or JSON, with a row for each item; - for standard input")
-    .requiredOption(
-      "--human <column>",
-      "people's labels; repeat it for several people, whose majority counts",
-      repeatable,
+    .argument(
+      "<labels>",
+      "Excel, CSV, JSON Lines or JSON, with a row for each item, or Langfuse's or LangSmith's scores; - for standard input",
     )
+    .option("--human <column>", "people's labels; repeat it for several people, whose majority counts", repeatable)
     .option("--judge <column>", "the judge's labels, empty where it gave none", nonEmpty)
+    .option(
+      "--score <name>",
+      "instead of --human: people's score in Langfuse or LangSmith, if there are several",
+      nonEmpty,
+    )
     .option("--slice <column>", "also give the figures for each value of this column", nonEmpty)
     .option("--scale <labels>", "the labels in order, as in bad,fair,good, or a range, as in 1..5", parseScale)
     .option("--severe <labels>", "the labels that a judge must not miss", commaList)

@@ -7,9 +7,11 @@ import { type Checked, refuse } from "@crivo/core/values/issues";
 import { isExactNumber, isJsonObject } from "@crivo/core/values/json";
 import { type Place, readFiles } from "../project/read-files.ts";
 import { CliError } from "../terminal/cli-error.ts";
+import { readScoreTable } from "./read-scores.ts";
 
 export type LabelOptions = {
-  human: string[];
+  human?: string[];
+  score?: string;
   judge?: string;
   slice?: string;
   scale?: GivenScale;
@@ -23,17 +25,18 @@ export type LabelRow = { people: (Score | null)[]; judge: Score | null; slices: 
 
 type TextRow = { labels: string[]; slices: string[]; chance: string };
 
-export async function readLabels(file: string, options: LabelOptions): Promise<{ measure: Measure; rows: LabelRow[] }> {
-  const { human, judge, probability } = options;
-  const raters = judge === undefined ? human : [...human, judge];
-  if (raters.length < 2) throw new CliError("bad_usage", "Give --judge, or a second --human to compare people.");
-  if (new Set(raters.map(toComparable)).size < raters.length) {
-    throw new CliError("bad_usage", "Each --human and --judge must name a different column.");
-  }
+type Raters = { human: string[]; judge?: string };
+
+export async function readLabels(
+  file: string,
+  options: LabelOptions,
+): Promise<Raters & { measure: Measure; rows: LabelRow[] }> {
+  const { probability } = options;
   if (probability !== undefined && options.selection !== "random") {
     throw new CliError("bad_usage", "--probability applies only with --selection random.");
   }
-  const texts = await readTexts(file, raters, options);
+  const { human, judge, texts } = await readTable(file, options);
+  const raters = judge === undefined ? human : [...human, judge];
   const { measure, read } = findScale(judge ?? "labels", new Set(texts.flatMap(({ labels }) => labels)), options.scale);
   if (measure.type === "label" && measure.labels.length > MAX_CATEGORIES) {
     const advice = "Check the columns' names, or give a range of numbers, as in --scale 0..1.";
@@ -61,7 +64,27 @@ export async function readLabels(file: string, options: LabelOptions): Promise<{
     }
     return { people, judge: scores[human.length] ?? null, slices, chance: share };
   });
-  return { measure: { ...measure, severe }, rows };
+  return { human, judge, measure: { ...measure, severe }, rows };
+}
+
+async function readTable(
+  file: string,
+  options: LabelOptions,
+): Promise<Raters & { texts: (TextRow & { place: Place })[] }> {
+  const { human, judge, score, slice, probability } = options;
+  if (!human) {
+    if (slice ?? probability)
+      throw new CliError("bad_usage", "--slice and --probability name columns, and need --human.");
+    const { rows, ...raters } = await readScoreTable(file, options);
+    return { ...raters, texts: rows.map((row) => ({ ...row, slices: [], chance: "" })) };
+  }
+  if (score) throw new CliError("bad_usage", "Give --human for a table, or --score for another tool's scores.");
+  const raters = judge === undefined ? human : [...human, judge];
+  if (raters.length < 2) throw new CliError("bad_usage", "Give --judge, or a second --human to compare people.");
+  if (new Set(raters.map(toComparable)).size < raters.length) {
+    throw new CliError("bad_usage", "Each --human and --judge must name a different column.");
+  }
+  return { human, judge, texts: await readTexts(file, raters, options) };
 }
 
 async function readTexts(

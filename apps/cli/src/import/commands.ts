@@ -1,6 +1,8 @@
 import type { Command } from "@commander-js/extra-typings";
+import { Translation } from "@crivo/core/files/formats/translation";
 import { previewExecutions } from "@crivo/core/files/preview-executions";
 import { countOf } from "@crivo/core/values/text";
+import { assembleSaved, savedOtlp } from "@crivo/services/pipeline/imports/saved-otlp";
 import { clientFromEnvironment } from "../client/client.ts";
 import { jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
@@ -12,7 +14,7 @@ export function registerImportCommand(program: Command): void {
   program
     .command("import")
     .description("Check files of executions, and send them if all are sound")
-    .argument("<file...>", "JSON Lines, JSON, CSV, Excel or chat messages; - for standard input")
+    .argument("<file...>", "JSON Lines, JSON, CSV, Excel, chat messages or another tool's export; - for standard input")
     .option("--agent <name>", "for records that name no agent, as chat messages don't", nonEmpty)
     .option("--version <version>", "for records that name no version", nonEmpty)
     .option("--environment <name>", "for records that name no environment", nonEmpty)
@@ -24,7 +26,14 @@ export function registerImportCommand(program: Command): void {
     .addOption(jsonOption())
     .action(async (files, options) => {
       if (options.preview) {
-        const sources = files.map((file) => ({ file, reading: readingOf(options) }));
+        // Without a server there are no prices.
+        const otlp = savedOtlp((requests, found) =>
+          assembleSaved(requests, found, { price: () => undefined, mask: null }),
+        );
+        const sources = files.map((file) => ({
+          file,
+          reading: { ...readingOf(options), translation: new Translation({ ...options, formats: [otlp] }) },
+        }));
         return printPreviews(
           sources,
           (bytes, file, reading) => previewExecutions(bytes, file, options, reading),
@@ -34,7 +43,7 @@ export function registerImportCommand(program: Command): void {
       const result = await importFiles(clientFromEnvironment(), files, options);
       const duplicates = result.duplicates ? `; skipped ${countOf(result.duplicates, "duplicate")}` : "";
       printResult(options, result, [
-        `Imported ${countOf(result.accepted, "execution")}${duplicates}.`,
+        `Imported ${countOf(result.accepted, "execution")}${result.format ? ` (${result.format})` : ""}${duplicates}.`,
         ...(result.warnings ?? []),
       ]);
     });

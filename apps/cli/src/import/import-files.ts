@@ -1,19 +1,23 @@
 import { createReadStream } from "node:fs";
+import { Translation } from "@crivo/core/files/formats/translation";
 import type { ExecutionDefaults } from "@crivo/core/files/read-executions";
 import { countOf } from "@crivo/core/values/text";
 import { phrase, word } from "@crivo/core/wording/phrase";
 import { CrivoError } from "@crivo/sdk/internal/errors";
+import { type SavedRequest, savedOtlp } from "@crivo/services/pipeline/imports/saved-otlp";
 import { checkFiles, countIssues, MAX_ISSUES } from "@crivo/services/platform/uploads/check-files";
 import { type Batch, Spool } from "@crivo/services/platform/uploads/spool";
+import { showTranslation } from "@crivo/services/platform/uploads/translated";
 import { z } from "zod";
 import { type Client, ProblemError } from "../client/client.ts";
 import { CliError, describeFileError, type PlacedIssue } from "../terminal/cli-error.ts";
 import { createProgress } from "../terminal/progress.ts";
+import { importOtlp } from "./import-otlp.ts";
 import { inlineOutputFile, resolveOutputFolder } from "./output-files.ts";
 import { type ReadingOptions, readingOf } from "./reading-options.ts";
 
 const resultSchema = z.object({ accepted: z.int().min(0), duplicates: z.int().min(0) });
-export type ImportResult = z.output<typeof resultSchema> & { warnings?: string[] };
+export type ImportResult = z.output<typeof resultSchema> & { format?: string; warnings?: string[] };
 
 type Upload = { client: Client; files: string[]; spool: Spool; total: number };
 
@@ -26,24 +30,34 @@ export async function importFiles(client: Client, files: string[], options: Impo
   try {
     const report = createProgress();
     const sources = files.map((name) => ({ name, bytes: readBytes(name) }));
+    let requests: SavedRequest[] = [];
+    const otlp = savedOtlp((found) => {
+      requests = found;
+      return [];
+    });
+    const translation = new Translation({ ...defaults, fileCount: files.length, formats: [otlp] });
     const { distinct, repeated, issues, warnings } = await checkFiles(sources, spool, {
       defaults,
-      reading: readingOf(options),
+      reading: { ...readingOf(options), translation },
       prepare: outputFolder ? (execution) => inlineOutputFile(execution, outputFolder) : undefined,
       onProgress: (checked) => report(`Checked ${countOf(checked, "execution")}...`),
     });
     if (issues.length) throw refuseImport("invalid_file", issues);
+    if (requests.length > 0) {
+      if (!distinct) return await importOtlp(client, requests, defaults);
+      throw new CliError(
+        "bad_usage",
+        `${requests[0]?.file} is saved OTLP. Import it apart from files of other formats.`,
+      );
+    }
     if (!distinct) throw new CliError("invalid_file", `There are no executions in ${files.join(", ")}.`);
 
     const upload = { client, files, spool, total: distinct };
     // The server stores a batch whole or not at all, so a single one needs no dry run.
     if (spool.batchCount > 1) await rehearse(upload);
     const { accepted, duplicates } = await store(upload);
-    return {
-      accepted,
-      duplicates: duplicates + repeated,
-      ...(warnings.length > 0 && { warnings: warnings.map((warning) => word(warning)) }),
-    };
+    const { wording: _, ...read } = showTranslation(translation, warnings);
+    return { accepted, duplicates: duplicates + repeated, ...read };
   } finally {
     await spool.close();
   }

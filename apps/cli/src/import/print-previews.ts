@@ -31,14 +31,15 @@ export async function printPreviews(
 }
 
 function describe(file: string, preview: Preview, map: Mapping, spell: (map: Mapping) => string): Line[] {
-  const { sheets, columns, suggested, records } = preview;
+  const { format, sheets, columns, suggested, records } = preview;
   const rows = columns.map(({ name, field, samples }) => {
     const mapped = Object.keys(map).filter((one) => map[one] === name);
     return [name, mapped.join(", ") || (field && !(field in map) ? field : ""), samples.join(" | ").slice(0, 80)];
   });
   return [
     styled(sheets.length > 1 ? `${file}, with the sheets ${sheets.join(", ")}` : file, "bold"),
-    ...(rows.length > 0 ? toTable(["Column", "Field", "Values"], rows) : []),
+    ...(format ? [`Format: ${format}`] : []),
+    ...(rows.length > 0 && !format ? toTable(["Column", "Field", "Values"], rows) : []),
     ...(Object.keys(suggested).length > 0 ? ["", `Perhaps add: ${spell(suggested)}`] : []),
     ...records.flatMap(({ line, value }) => ["", styled(`Line ${line}`, "bold"), ...describeRecord(value)]),
     "",

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { type Command, Option } from "@commander-js/extra-typings";
+import { Translation } from "@crivo/core/files/formats/translation";
 import { labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
 import { previewLabels } from "@crivo/core/labels/preview-labels";
 import type { LabelDefaults } from "@crivo/core/labels/read-labels";
@@ -13,14 +14,20 @@ import { CliError, describeFileError } from "../terminal/cli-error.ts";
 import { type JsonOption, jsonOption, nonEmpty } from "../terminal/options.ts";
 import { printResult } from "../terminal/print.ts";
 
-type Options = LabelDefaults & ReadingOptions & JsonOption & { dryRun?: boolean; preview?: boolean };
+type Options = LabelDefaults & ReadingOptions & JsonOption & { score?: string; dryRun?: boolean; preview?: boolean };
 
-const countsSchema = z.looseObject({ accepted: z.int(), duplicates: z.int(), waiting: z.int().optional() });
+const countsSchema = z.looseObject({
+  accepted: z.int(),
+  duplicates: z.int(),
+  waiting: z.int().optional(),
+  format: z.string().optional(),
+  warnings: z.array(z.string()).optional(),
+});
 
 async function importLabels(file: string, options: Options): Promise<void> {
-  const { json: _, dryRun = false, preview, map, sheet, ...defaults } = options;
+  const { json: _, dryRun = false, preview, map, sheet, score, ...defaults } = options;
   if (preview) {
-    const sources = [{ file, reading: { map, sheet } }];
+    const sources = [{ file, reading: { map, sheet, translation: new Translation({ ...defaults, score }) } }];
     return printPreviews(sources, (bytes, name, reading) => previewLabels(bytes, name, defaults, reading), options);
   }
   const client = clientFromEnvironment();
@@ -29,6 +36,7 @@ async function importLabels(file: string, options: Options): Promise<void> {
   });
   const query = new URLSearchParams({ ...defaults, file_name: basename(file), dry_run: String(dryRun) });
   if (map) query.set("map", JSON.stringify(map));
+  if (score) query.set("score", score);
   if (sheet) query.set("sheet", sheet);
   const counts = await client
     .post(`labels/import?${query}`, body, countsSchema, { timeoutMs: 300_000 })
@@ -43,7 +51,8 @@ async function importLabels(file: string, options: Options): Promise<void> {
     });
   const skipped = counts.duplicates ? `; ${countOf(counts.duplicates, "duplicate")} skipped` : "";
   printResult(options, counts, [
-    `${dryRun ? "Would import" : "Imported"} ${countOf(counts.accepted, "label")}${skipped}.`,
+    `${dryRun ? "Would import" : "Imported"} ${countOf(counts.accepted, "label")}${counts.format ? ` (${counts.format})` : ""}${skipped}.`,
+    ...(counts.warnings ?? []),
     ...(counts.waiting ? [`Waiting for a second person: ${counts.waiting}. See crivo approvals list.`] : []),
   ]);
 }
@@ -54,7 +63,11 @@ export function registerLabelCommands(program: Command): void {
     .description("Give Crivo labels that were made elsewhere")
     .command("import")
     .description("Import a file of labels: all of it is stored, or none")
-    .argument("<file>", "Excel, CSV, JSON or JSON Lines, with execution_id and value", nonEmpty)
+    .argument(
+      "<file>",
+      "Excel, CSV, JSON or JSON Lines, with execution_id and value, or Langfuse's or LangSmith's scores",
+      nonEmpty,
+    )
     .option("--evaluator <name>", "for records that name none, as are the next four", nonEmpty)
     .option("--measure <name>", "needed if the evaluator has several", nonEmpty)
     .addOption(new Option("--source <source>", "person unless given").choices(labelSourceSchema.options))
@@ -64,6 +77,7 @@ export function registerLabelCommands(program: Command): void {
         selectionSchema.options,
       ),
     )
+    .option("--score <name>", "of Langfuse's or LangSmith's scores, take only those of this name", nonEmpty)
     .addOption(mapOption())
     .addOption(sheetOption())
     .addOption(previewOption())

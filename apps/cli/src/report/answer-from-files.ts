@@ -23,7 +23,14 @@ import type { ComparisonContext } from "./describe-comparison.ts";
 import { judgePairs, type PairwiseOptions, readPairwiseJudges } from "./judge-pairs.ts";
 import { GRADERS_OF, readSide, type Side, type Standard } from "./read-side.ts";
 
-export type FileOptions = { cases?: string[]; gate?: string; charter?: string; outputFiles?: string };
+export type FileOptions = {
+  cases?: string[];
+  gate?: string;
+  charter?: string;
+  outputFiles?: string;
+  score?: string;
+  passAt?: number;
+};
 
 /** By split, the cases given that no run is of. */
 type Unrun = { cases_without_runs: Record<string, number> };
@@ -115,6 +122,8 @@ async function readStandard(runs: string, options: FileOptions): Promise<Standar
     charter,
     gate,
     cases,
+    score: options.score,
+    passAt: options.passAt,
     gradersDigest: definitions && digestGraders(definitions),
     refresh: createRefresher(graders),
     unmeasured: cases && findUnmeasured([...cases.values()], graders),

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import type { Command } from "@commander-js/extra-typings";
+import { type Command, InvalidArgumentError } from "@commander-js/extra-typings";
 import { EXIT } from "../terminal/exit.ts";
 import { heapGrowthFlag } from "../terminal/heap-growth.ts";
 import { nonEmpty, repeatable } from "../terminal/options.ts";
@@ -9,7 +9,7 @@ import { describeComparison } from "./describe-comparison.ts";
 import { describeReport } from "./describe-figures.ts";
 import { PAIRS_FILE } from "./judge-pairs.ts";
 
-const RUNS = "a file of runs (JSON Lines, JSON or CSV), or a folder of such files";
+const RUNS = "a file of runs (JSON Lines, JSON or CSV), promptfoo's results, an Inspect log, or a folder of such files";
 
 export function registerReportCommands(program: Command): void {
   addOptions(program.command("report"))
@@ -47,7 +47,14 @@ function addOptions(command: Command): Command<[], FileOptions & FormatOptions> 
     .option("--cases <path>", "a file or folder of cases; may be repeated", repeatable)
     .option("--charter <file>", "hold each run to this charter's constraints", nonEmpty)
     .option("--gate <file>", "a release gate: its split leads, and compare gives its verdict", nonEmpty)
+    .option("--score <name>", "the scorer that decides, if an Inspect log has several", nonEmpty)
+    .option("--pass-at <number>", "the least score that passes, if that scorer gives numbers", parseScore)
     .option("--output-files <folder>", "take each output as the path of a file in this folder, and read it", nonEmpty);
   command.hook("preAction", () => setFlagsFromString(heapGrowthFlag(process.env, 30)));
   return addFormatOptions(command);
+}
+
+function parseScore(text: string): number {
+  if (/^-?(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a number, such as 0.8.");
 }

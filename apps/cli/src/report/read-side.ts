@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Case, caseForTrial, digestOfCase } from "@crivo/core/datasets/case";
 import { splitNamedBy } from "@crivo/core/datasets/file-names";
 import { assessRun, missingRun, type RunResult } from "@crivo/core/experiments/assess-run";
@@ -5,9 +6,13 @@ import type { Charter } from "@crivo/core/experiments/charter";
 import type { ReleaseGate } from "@crivo/core/experiments/release-gate";
 import { type Run, readRun } from "@crivo/core/experiments/run";
 import { RUN_LAYOUT } from "@crivo/core/experiments/run-layout";
+import { INSPECT_LOG } from "@crivo/core/files/formats/inspect";
+import { PROMPTFOO_RESULTS } from "@crivo/core/files/formats/promptfoo";
+import { Translation } from "@crivo/core/files/formats/translation";
 import { canonicalJson, isJsonObject } from "@crivo/core/values/json";
 import { countOf } from "@crivo/core/values/text";
 import { UNPRICED_ADVICE } from "@crivo/core/wording/experiments";
+import { word } from "@crivo/core/wording/phrase";
 import { inlineOutputFile } from "../import/output-files.ts";
 import { describePlace, type Place, readFiles } from "../project/read-files.ts";
 import type { RefreshGrade } from "../project/refresh-grades.ts";
@@ -26,6 +31,9 @@ export type Standard = {
   gate?: ReleaseGate | undefined;
   /** For a judge that must read the runs again. */
   keepsRuns?: boolean;
+  /** For Inspect's logs: the scorer that decides, and its least score that passes. */
+  score?: string | undefined;
+  passAt?: number | undefined;
 };
 
 /** One version's runs, without their content unless it is asked for. */
@@ -91,8 +99,11 @@ export async function readSide(path: string, standard: Standard): Promise<Side> 
     return undefined;
   }
 
-  await readFiles([path], {
-    layout: RUN_LAYOUT,
+  // `results.json#2` is one of promptfoo's providers and prompts.
+  const [, file = path, column] = (existsSync(path) ? null : /^(.+\.jsonl?)#(.+)$/is.exec(path)) ?? [];
+  const translation = new Translation({ column, score: standard.score, passAt: standard.passAt });
+  await readFiles([file], {
+    layout: { ...RUN_LAYOUT, translation },
     read(raw) {
       const run = readRun(raw);
       return run.ok && outputFolder ? inlineOutputFile(run.value, outputFolder) : run;
@@ -101,6 +112,11 @@ export async function readSide(path: string, standard: Standard): Promise<Side> 
   });
   if (side.results.length === 0) throw new CliError("invalid_file", `There are no runs in ${path}.`);
   side.name = side.shared.get("version")?.value ?? path;
+  if (column !== undefined && !translation.formats.has(PROMPTFOO_RESULTS.name))
+    throw new CliError("bad_usage", `${file} is not promptfoo's results, so #${column} chooses nothing in it.`);
+  if ((standard.score ?? standard.passAt) !== undefined && !translation.formats.has(INSPECT_LOG.name))
+    side.warnings.push(`--score and --pass-at are for Inspect's logs, and changed nothing in ${path}.`);
+  side.warnings.push(...translation.describeNotes().map((note) => `${path}: ${word(note)}`));
 
   if (!cases && side.results.some(({ case_digest }) => case_digest)) {
     side.warnings.push(

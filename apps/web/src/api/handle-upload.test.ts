@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { createApiKey } from "@crivo/services/governance/access/api-keys";
-import { importFile } from "@crivo/services/pipeline/executions/import-file";
 import { listExecutions } from "@crivo/services/pipeline/executions/read-executions";
+import { importFile } from "@crivo/services/pipeline/imports/import-file";
 import { runs } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";

@@ -1,5 +1,6 @@
 import { type Checked, type Issue, issueOf } from "../values/issues.ts";
 import { type Phrase, phrase } from "../wording/phrase.ts";
+import type { Translation } from "./formats/translation.ts";
 
 /** How a CSV cell is read. JSON has types of its own and needs none of this. */
 export type CellType =
@@ -41,6 +42,7 @@ export type Layout = {
   kind?: RecordKind;
   /** The key under which a JSON object may hold the list, as in `{"executions": [...]}`. */
   listKey: string;
+  otherListKeys?: readonly string[];
   /** Fields that every record has. They tell a CSV's header from titles above it, and a record from a wrapper. */
   keyFields: readonly string[];
   /** Key fields for which the caller has a value, so that a CSV may lack their columns. */
@@ -62,6 +64,8 @@ export type Layout = {
   map?: Readonly<Record<string, string>>;
   sheet?: string;
   timeZone?: string;
+  /** What the user chose for other tools' files, and what was found in them. */
+  translation?: Translation;
   /** For showing a file's columns: records are as written, and a row has its cells' text under its headings. */
   keepsHeadings?: boolean;
   /** For a preview, which need not wait for the rest of a workbook. */
@@ -79,8 +83,10 @@ export type FileRecord =
       /** Which of the file's JSON lists it is an item of, if any. */
       list?: number;
       hasDerivedId?: true;
+      /** Where it began, if it was joined from several files. */
+      file?: string;
     }
-  | { ok: false; line?: number; issues: Issue[] };
+  | { ok: false; line?: number; issues: Issue[]; file?: string };
 
 export function invalidRecord(line: number | undefined, message: Phrase): FileRecord {
   return { ok: false, line, issues: [issueOf("", message)] };
@@ -88,4 +94,8 @@ export function invalidRecord(line: number | undefined, message: Phrase): FileRe
 
 export function describeOversize({ maxRecordBytes }: Layout): Phrase {
   return phrase("file.oversize", { mib: maxRecordBytes / 2 ** 20 });
+}
+
+export function isListKey(key: string | undefined, { listKey, otherListKeys = [] }: Layout): boolean {
+  return key !== undefined && (key === listKey || otherListKeys.includes(key));
 }

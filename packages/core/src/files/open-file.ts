@@ -1,8 +1,15 @@
 /** How much of a file is looked at to tell its format and find its header. */
 export const HEAD_SIZE = 65_536;
 
-/** `bytes` is the whole file, `head` included, and can be read once. */
-export type OpenFile = { name: string; head: Uint8Array; bytes: AsyncIterable<Uint8Array>; close(): Promise<void> };
+export type OpenFile = {
+  name: string;
+  head: Uint8Array;
+  /** The whole file, `head` included. It can be read once. */
+  bytes: AsyncIterable<Uint8Array>;
+  /** The same before `bytes` is read, which gives it again: what is looked at stays in memory until then. */
+  peek(): AsyncIterable<Uint8Array>;
+  close(): Promise<void>;
+};
 
 export async function openFile(source: AsyncIterable<Uint8Array>, name: string): Promise<OpenFile> {
   const chunks = (async function* () {
@@ -22,7 +29,14 @@ export async function openFile(source: AsyncIterable<Uint8Array>, name: string):
     yield* taken.splice(0);
     yield* chunks;
   }
-  return { name, head: head.subarray(0, size), bytes: whole(), close: async () => void (await chunks.return()) };
+  async function* peek(): AsyncGenerator<Uint8Array> {
+    yield* taken.slice();
+    for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
+      taken.push(next.value);
+      yield next.value;
+    }
+  }
+  return { name, head: head.subarray(0, size), bytes: whole(), peek, close: async () => void (await chunks.return()) };
 }
 
 export function isZip({ head }: OpenFile): boolean {

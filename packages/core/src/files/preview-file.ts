@@ -1,9 +1,11 @@
 import type { Checked, Issue } from "../values/issues.ts";
 import { isJsonObject, toText } from "../values/json.ts";
 import { unfold } from "./column-path.ts";
-import { findReader } from "./formats/registry.ts";
+import { UnreadableFileError } from "./decode-text.ts";
+import { translate } from "./formats/registry.ts";
+import { Translation } from "./formats/translation.ts";
 import type { Layout } from "./layout.ts";
-import { openFile } from "./open-file.ts";
+import { type OpenFile, openFile } from "./open-file.ts";
 import { isSpreadsheet } from "./open-workbook.ts";
 import { isCsv } from "./read-plain.ts";
 import { readRecords } from "./read-records.ts";
@@ -26,6 +28,8 @@ export type FileColumn = {
 };
 
 export type Preview<Value = unknown> = {
+  /** Set if another tool wrote the file. */
+  format?: string;
   sheets: string[];
   columns: FileColumn[];
   /** What a column may be mapped to. */
@@ -77,18 +81,32 @@ export async function previewFile<Value>(
   const first = await takeFirst(read(bytes()), PREVIEW_RECORDS);
   // The record at which a large file was cut is no fault of the file.
   if (size > MAX_PREVIEW_BYTES && first.length > 1 && !first.at(-1)?.ok) first.pop();
+  const format = await nameFormat(file, layout);
+  // Most of these formats are read whole, so their start alone is not sound.
+  const isCut = size > MAX_PREVIEW_BYTES && format !== undefined;
   const issues = first.flatMap((one) =>
-    one.ok ? [] : one.issues.slice(0, 10).map((issue) => ({ line: one.line, ...issue })),
+    one.ok || isCut ? [] : one.issues.slice(0, 10).map((issue) => ({ line: one.line, ...issue })),
   );
-  const isTranslated = layout.kind !== undefined && findReader(file, layout) !== undefined;
   return {
+    format,
     sheets,
     columns,
     fields: Object.keys(layout.columns),
-    suggested: isTranslated && issues.length === 0 ? {} : suggestMapping([...samples.keys()], layout, isTable),
+    suggested: format && issues.length === 0 ? {} : suggestMapping([...samples.keys()], layout, isTable),
     records: first.flatMap((one) => (one.ok ? { line: one.line ?? 1, value: one.value } : [])),
     issues,
   };
+}
+
+async function nameFormat(file: OpenFile, layout: Layout): Promise<string | undefined> {
+  const translation = new Translation(layout.translation?.options);
+  try {
+    await translate(file, layout, translation);
+  } catch (error) {
+    // It gives another kind of record, which the issues say.
+    if (!(error instanceof UnreadableFileError)) throw error;
+  }
+  return [...translation.formats][0];
 }
 
 async function takeFirst<Item>(items: AsyncIterable<Item>, count: number): Promise<Item[]> {

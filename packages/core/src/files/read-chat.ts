@@ -32,7 +32,11 @@ export function isMessage(value: unknown): boolean {
 }
 
 /** Turns each JSON list that starts with a chat message into one record, `{messages: [...]}`. */
-export async function* joinMessages(records: AsyncIterable<FileRecord>, layout: Layout): AsyncGenerator<FileRecord> {
+export async function* joinMessages(
+  records: AsyncIterable<FileRecord>,
+  layout: Layout,
+  opensChat: (first: unknown) => boolean = isMessage,
+): AsyncGenerator<FileRecord> {
   let chat: { line: number; messages: unknown[]; size: number } | undefined;
   let list: number | undefined;
   const close = (): FileRecord[] => {
@@ -51,7 +55,7 @@ export async function* joinMessages(records: AsyncIterable<FileRecord>, layout: 
     if (record.list !== list) {
       yield* close();
       list = record.list;
-      if (list !== undefined && isMessage(record.value)) chat = { line: record.line, messages: [], size: 0 };
+      if (list !== undefined && opensChat(record.value)) chat = { line: record.line, messages: [], size: 0 };
     }
     if (chat && isJsonObject(record.value) && (record.value.role ?? record.value.type ?? hasRole(record.value))) {
       chat.size += JSON.stringify(record.value).length;

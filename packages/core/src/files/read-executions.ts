@@ -3,6 +3,7 @@ import { isFilled, quote } from "../messages/fields.ts";
 import { type Checked, refuse } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { EXECUTION_LAYOUT } from "./execution-layout.ts";
+import { Translation } from "./formats/translation.ts";
 import type { Layout, OwnIds } from "./layout.ts";
 import { asChat, completeChat, findChatIssues, isMessage, joinMessages } from "./read-chat.ts";
 import { readRecords } from "./read-records.ts";
@@ -16,7 +17,7 @@ const STRAY_CONTENT =
 export type ExecutionDefaults = { agent?: string; version?: string; environment?: string };
 
 /** No line means the file as a whole. */
-export type FileExecution = Checked<Execution> & { line?: number };
+export type FileExecution = Checked<Execution> & { line?: number; file?: string };
 
 /** The one reader behind every way of importing: a file's executions in the form that is stored, or their issues. */
 export async function* readExecutions(
@@ -25,12 +26,16 @@ export async function* readExecutions(
   defaults: ExecutionDefaults,
   reading?: Reading,
 ): AsyncGenerator<FileExecution> {
-  const layout = withReading(executionLayout(defaults), reading);
+  const layout = withReading(executionLayout(defaults), { translation: new Translation(defaults), ...reading });
   for await (const record of joinMessages(readRecords(bytes, fileName, layout), layout)) {
     const checked = record.ok ? toExecution(record.value, defaults) : record;
     // Nobody has said that such a file is in Crivo's terms, so its `answer` may well be its output.
     const isUnvouched = record.ok && record.hasDerivedId && !layout.map;
-    yield { ...(isUnvouched && checked.ok ? refuseHalf(checked.value) : checked), line: record.line };
+    yield {
+      ...(isUnvouched && checked.ok ? refuseHalf(checked.value) : checked),
+      line: record.line,
+      ...(record.file && { file: record.file }),
+    };
   }
 }
 

@@ -1,7 +1,7 @@
 import { isJsonObject } from "../values/json.ts";
 import { type Phrase, phrase } from "../wording/phrase.ts";
 import { UnreadableFileError } from "./decode-text.ts";
-import { describeOversize, type FileRecord, invalidRecord, type Layout } from "./layout.ts";
+import { describeOversize, type FileRecord, invalidRecord, isListKey, type Layout } from "./layout.ts";
 import { parseJsonRecord } from "./parse-json-record.ts";
 
 /**
@@ -101,7 +101,7 @@ class JsonSplitter {
   /** Called at a `[` directly inside a top-level object. A record of its own may have a field named like the list. */
   #opensList(object: OpenObject): boolean {
     const key = /"([^"]*)"\s*:\s*$/.exec(object.text.slice(-200))?.[1];
-    if (key !== this.#layout.listKey) return false;
+    if (!isListKey(key, this.#layout)) return false;
     object.mayWrapList = false;
     const opening = parseJsonRecord(`${object.text}0}`, object.line);
     if (opening.ok && this.#isRecord(opening.value)) return false;

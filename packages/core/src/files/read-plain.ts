@@ -1,6 +1,6 @@
 import { decodeText } from "./decode-text.ts";
 import { fitJson } from "./fit-json.ts";
-import type { FileRecord, Layout } from "./layout.ts";
+import { type FileRecord, isListKey, type Layout } from "./layout.ts";
 import { HEAD_SIZE, type OpenFile } from "./open-file.ts";
 import { isSpreadsheet } from "./open-workbook.ts";
 import { readCsv } from "./read-csv.ts";
@@ -32,9 +32,9 @@ export function isCsv(start: string, fileName: string): boolean {
 }
 
 /** Both readers take well-formed JSON Lines; only the one for lines can go on after a broken record. */
-function isJsonLines(start: string, fileName: string, { listKey }: Layout): boolean {
+function isJsonLines(start: string, fileName: string, layout: Layout): boolean {
   const firstKey = /^\{\s*"([^"]*)"/.exec(start)?.[1];
-  if (firstKey === listKey || /^(\[|\{ *\n)/.test(start)) return false;
+  if (isListKey(firstKey, layout) || /^(\[|\{ *\n)/.test(start)) return false;
   return /\.(jsonl|ndjson)$/i.test(fileName) || /^\{.*\} *\n+\{/.test(start);
 }
 

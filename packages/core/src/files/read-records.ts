@@ -1,5 +1,6 @@
 import { UnreadableFileError } from "./decode-text.ts";
-import { findReader } from "./formats/registry.ts";
+import { translate } from "./formats/registry.ts";
+import { Translation } from "./formats/translation.ts";
 import { type FileRecord, invalidRecord, type Layout } from "./layout.ts";
 import { openFile } from "./open-file.ts";
 import { readPlain } from "./read-plain.ts";
@@ -15,7 +16,9 @@ export async function* readRecords(
 ): AsyncGenerator<FileRecord> {
   const file = await openFile(bytes, fileName);
   try {
-    yield* findReader(file, layout)?.(file) ?? readPlain(file, layout);
+    const { translation = new Translation() } = layout;
+    yield* (await translate(file, layout, translation)) ?? readPlain(file, layout);
+    yield* translation.endFile();
   } catch (error) {
     if (!(error instanceof UnreadableFileError)) throw error;
     yield invalidRecord(error.line, error.phrase);

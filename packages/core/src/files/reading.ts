@@ -19,12 +19,20 @@ export const readingSchema = z.strictObject({
     .optional()
     .describe("For times in cells that name no zone, such as `UTC` or `Europe/Lisbon`."),
 });
-export type Reading = z.output<typeof readingSchema> & Pick<Layout, "maxSheetRows">;
+export type Reading = z.output<typeof readingSchema> & Pick<Layout, "maxSheetRows" | "translation">;
 
 /** A file whose columns the user has mapped is read as it is written, whichever tool wrote it. */
-export function withReading(layout: Layout, { map, sheet, time_zone, maxSheetRows }: Reading = {}): Layout {
+export function withReading(layout: Layout, reading: Reading = {}): Layout {
+  const { map, sheet, time_zone, maxSheetRows, translation = layout.translation } = reading;
   const isMapped = map !== undefined && Object.keys(map).length > 0;
-  return { ...layout, sheet, maxSheetRows, timeZone: time_zone, ...(isMapped && { map, kind: undefined }) };
+  return {
+    ...layout,
+    sheet,
+    maxSheetRows,
+    translation,
+    timeZone: time_zone,
+    ...(isMapped && { map, kind: undefined }),
+  };
 }
 
 export const forPreview = (reading: Reading): Reading => ({ ...reading, maxSheetRows: 200 });

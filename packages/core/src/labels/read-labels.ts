@@ -1,3 +1,6 @@
+import { findRater } from "../files/formats/langsmith-feedback.ts";
+import { Row } from "../files/formats/row.ts";
+import { Translation } from "../files/formats/translation.ts";
 import type { Layout } from "../files/layout.ts";
 import { readRecords } from "../files/read-records.ts";
 import { type Reading, withReading } from "../files/reading.ts";
@@ -42,7 +45,8 @@ export async function* readLabels(
   defaults: LabelDefaults,
   reading?: Reading,
 ): AsyncGenerator<Checked<LabelRecord> & { line?: number }> {
-  for await (const record of readRecords(bytes, fileName, withReading(LABEL_LAYOUT, reading))) {
+  const layout = withReading(LABEL_LAYOUT, { translation: new Translation(defaults), ...reading });
+  for await (const record of readRecords(bytes, fileName, layout)) {
     yield record.ok ? { ...readLabel(record.value, defaults), line: record.line } : record;
   }
 }
@@ -56,7 +60,10 @@ function readLabel(record: unknown, defaults: LabelDefaults): Checked<LabelRecor
     const isWord = typeof value === "string" && (field === "source" || field === "selection");
     return [[field, isWord ? value.trim().toLowerCase().replace(/[ -]/g, "_") : value]];
   });
-  const whole = { ...defaults, ...Object.fromEntries(given) };
+  // LangSmith's feedback says who gave it even when the user maps its columns.
+  const rater = "feedback_source" in record ? findRater(new Row(record)) : "person";
+  const isModel = rater === "model" || (rater === "api" && defaults.source === undefined);
+  const whole = { ...defaults, ...Object.fromEntries(given), ...(isModel && { source: "model" }) };
   const checked = checkAgainst(newLabelSchema, whole);
   if (!checked.ok) return checked;
   const others = findOtherCells(Object.entries(record).filter(([key]) => !fields.includes(key)));

@@ -9,6 +9,7 @@ import { CRITERIA, PLANS } from "./experiments.ts";
 import { FAILURES } from "./failures.ts";
 import { FILES } from "./files.ts";
 import { FORECAST } from "./forecast.ts";
+import { FORMATS } from "./formats.ts";
 import { GAP_REASONS } from "./gaps.ts";
 import { GATE } from "./gate.ts";
 import { ISSUES } from "./issues.ts";
@@ -31,6 +32,7 @@ export const ENGLISH = {
   ...ERRORS,
   ...ISSUES,
   ...FILES,
+  ...FORMATS,
   ...AUDIT,
   ...CRITERIA,
   ...PLANS,

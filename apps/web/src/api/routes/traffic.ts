@@ -10,9 +10,9 @@ import {
   retryEvaluations,
 } from "@crivo/services/pipeline/evaluations/settle-unjudged";
 import { explainSampling } from "@crivo/services/pipeline/executions/explain-sampling";
-import { importFile, previewImport } from "@crivo/services/pipeline/executions/import-file";
 import { ingestExecutions } from "@crivo/services/pipeline/executions/ingest-executions";
 import { getExecution, listExecutions } from "@crivo/services/pipeline/executions/read-executions";
+import { importFile, previewImport } from "@crivo/services/pipeline/imports/import-file";
 import { getSweep, requestSweep } from "@crivo/services/pipeline/sweeps/request-sweep";
 import { getSpan, listSpans } from "@crivo/services/pipeline/traces/read-spans";
 import { acknowledgeAlert, resolveAlert } from "@crivo/services/quality/alerts/answer-alert";

@@ -1,7 +1,7 @@
 import type { Mapping } from "@crivo/core/files/reading";
 import { describeIssue } from "@crivo/core/values/issues";
 import { isJsonObject, toText } from "@crivo/core/values/json";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { Button } from "../button.tsx";
 import { Notice } from "../notice.tsx";
@@ -33,10 +33,19 @@ type MapperProps = { preview: FilePreview; choices: Choices; disabled: boolean; 
 
 /** A file's columns, each with some of its values and the field that it fills. */
 export function ColumnMapper({ preview, choices, disabled, onChange }: MapperProps): ReactNode {
-  const { sheets, columns, fields } = preview;
+  const { format, sheets, columns, fields } = preview;
+  const [isOverruled, setOverruled] = useState(false);
   const { map, sheet = "", time_zone = "" } = choices;
   const suggested = Object.entries(preview.suggested).filter(([field]) => !(field in map));
   const hasTimes = columns.some((column) => fieldOf(column, map) === "started_at");
+  if (format && !isOverruled) {
+    const overrule = (
+      <Button size="small" disabled={disabled} onClick={() => setOverruled(true)}>
+        Map its columns instead
+      </Button>
+    );
+    return <Notice title={`Recognised: ${format}`} actions={overrule} />;
+  }
   return (
     <>
       {(sheets.length > 1 || (sheets.length > 0 && columns.length === 0)) && (

@@ -93,6 +93,7 @@ export function UploadForm(props: UploadFormProps): ReactNode {
       </Field>
       {preview.data && (
         <ColumnMapper
+          key={chosen.turn}
           preview={preview.data}
           choices={choices}
           disabled={send.isPending}

@@ -52,10 +52,14 @@ export async function checkFiles(files: ImportFile[], spool: Spool, options: Che
 
   for (const [fileIndex, { name, bytes }] of files.entries()) {
     for await (const read of readExecutions(bytes, name, options.defaults, options.reading)) {
-      const { line } = read;
+      const { line, file = name } = read;
+      const place = {
+        fileIndex: file === name ? fileIndex : files.findIndex((one) => one.name === file),
+        line: line ?? 1,
+      };
       const checked = read.ok && options.prepare ? await options.prepare(read.value) : read;
-      const issues = checked.ok ? await take(checked.value, { fileIndex, line: line ?? 1 }) : checked.issues;
-      for (const issue of issues.slice(0, MAX_ISSUES + 1)) found.issues.push({ file: name, line, ...issue });
+      const issues = checked.ok ? await take(checked.value, place) : checked.issues;
+      for (const issue of issues.slice(0, MAX_ISSUES + 1)) found.issues.push({ file, line, ...issue });
       if (found.issues.length > MAX_ISSUES) return found;
       options.onProgress?.(found.distinct + found.repeated);
     }

@@ -1,7 +1,9 @@
 import { wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
+import { formatField } from "./translated.ts";
 
 export const previewView = z.object({
+  format: formatField,
   sheets: z.array(z.string()).describe("Of a workbook, those that hold anything."),
   columns: z.array(
     z.object({

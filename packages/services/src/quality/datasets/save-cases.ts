@@ -2,6 +2,7 @@ import { CASE_LAYOUT } from "@crivo/core/datasets/case-layout";
 import { mentionsHoldout, splitNamedBy } from "@crivo/core/datasets/file-names";
 import { previewCases } from "@crivo/core/datasets/preview-cases";
 import { SPLITS, splitSchema } from "@crivo/core/datasets/vocabulary";
+import { Translation } from "@crivo/core/files/formats/translation";
 import { readRecords } from "@crivo/core/files/read-records";
 import { type Reading, withReading } from "@crivo/core/files/reading";
 import { idSchema, nameSchema, textUpTo } from "@crivo/core/values/text";
@@ -9,6 +10,7 @@ import { z } from "zod";
 import { transactOrRehearse } from "#platform/database/rehearse";
 import { invalidField, serviceError } from "#platform/errors";
 import { previewView } from "#platform/uploads/preview";
+import { showTranslation, translatedView } from "#platform/uploads/translated";
 import { uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
@@ -80,20 +82,24 @@ export const importCases = defineUseCase({
   summary: "Save a file of cases, sent as the body, as one new version of a dataset",
   permission: "configure",
   input: saveSchema.extend(uploadFields),
-  output: placedView,
+  output: placedView.extend(translatedView.shape),
   async run(ctx, { upload, file_name, map, sheet, time_zone, ...options }) {
     // As in a directory of cases. Otherwise holdout.csv would land in dev, for everyone to read.
     const fileSplit = splitNamedBy(file_name);
     if (fileSplit && (options.split ?? fileSplit) !== fileSplit)
       throw invalidField("split", "issue.file_split", { split: fileSplit });
     await findDataset(ctx.db, ctx.orgId, options.name);
-    const given = await checkCases(readFile(upload.bytes, file_name, { map, sheet, time_zone }), fileSplit);
+    const translation = new Translation();
+    const given = await checkCases(
+      readFile(upload.bytes, file_name, { map, sheet, time_zone, translation }),
+      fileSplit,
+    );
     if (given.length === 0) throw serviceError("invalid_cases.none");
     const split = options.split ?? fileSplit;
     if (!split && mentionsHoldout(file_name) && given.some((one) => !one.given.split))
       throw invalidField("split", "issue.file_holdout");
     upload.signal.throwIfAborted();
-    return save(ctx, { ...options, split }, given, []);
+    return { ...(await save(ctx, { ...options, split }, given, [])), ...showTranslation(translation) };
   },
 });
 

@@ -1,12 +1,15 @@
+import { Translation } from "@crivo/core/files/formats/translation";
 import { findMeasureName, labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
 import { findForeignRows } from "@crivo/core/labels/naming-columns";
 import { previewLabels } from "@crivo/core/labels/preview-labels";
 import { type LabelRecord, readLabels } from "@crivo/core/labels/read-labels";
-import { nameSchema } from "@crivo/core/values/text";
+import { issueOf } from "@crivo/core/values/issues";
+import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import { type ErrorDetail, invalidField, serviceError } from "#platform/errors";
 import { MAX_ISSUES, refuseWithIssues } from "#platform/uploads/check-files";
 import { previewView } from "#platform/uploads/preview";
+import { showTranslation, translatedView } from "#platform/uploads/translated";
 import { uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
@@ -38,14 +41,16 @@ export const importLabels = defineUseCase({
     source: labelSourceSchema.optional(),
     annotator: nameSchema.optional(),
     selection: selectionSchema.optional().describe("How the runs were chosen. Needed unless each person's label says."),
+    score: textUpTo(200).optional().describe("Of Langfuse's or LangSmith's scores, take only those of this name."),
     dry_run: flagSchema.default(false).describe("Give the same answer without storing anything."),
   }),
-  output: labelCountsView,
-  async run(ctx, { upload, file_name, dry_run, map, sheet, time_zone, ...defaults }) {
+  output: labelCountsView.extend(translatedView.shape),
+  async run(ctx, { upload, file_name, dry_run, map, sheet, time_zone, score, ...defaults }) {
+    const translation = new Translation({ ...defaults, score });
     const records: LabelRecord[] = [];
     const lines: (number | undefined)[] = [];
     const issues: ErrorDetail[] = [];
-    for await (const read of readLabels(upload.bytes, file_name, defaults, { map, sheet, time_zone })) {
+    for await (const read of readLabels(upload.bytes, file_name, defaults, { map, sheet, time_zone, translation })) {
       if (read.ok) {
         records.push(read.value);
         lines.push(read.line);
@@ -64,13 +69,16 @@ export const importLabels = defineUseCase({
     issues.push(...foreign.flatMap((issue, index) => (issue ? { line: lines[index], ...issue } : [])));
     issues.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
     if (issues.length > 0) throw refuseWithIssues("invalid_file", issues);
-    if (labels.length === 0) throw serviceError("invalid_file.no_labels");
+    if (labels.length === 0) {
+      const notes = translation.describeNotes().map((note) => issueOf("", note));
+      throw notes.length > 0 ? refuseWithIssues("invalid_file", notes) : serviceError("invalid_file.no_labels");
+    }
     if (records.some(({ label, hasSelection }) => label.source === "person" && !hasSelection)) {
       throw invalidField("selection", "issue.selection");
     }
     upload.signal.throwIfAborted();
     upload.onProgress({ done: 0, total: labels.length });
-    return storeLabels(ctx, checked.drafts, dry_run);
+    return { ...(await storeLabels(ctx, checked.drafts, dry_run)), ...showTranslation(translation) };
   },
 });
 
@@ -79,6 +87,11 @@ export const previewLabelImport = defineUseCase({
   permission: "labels:write",
   input: importLabels.input.omit({ dry_run: true }),
   output: previewView,
-  run: (_ctx, { upload, file_name, map, sheet, time_zone, ...defaults }) =>
-    previewLabels(upload.bytes, file_name, defaults, { map, sheet, time_zone }),
+  run: (_ctx, { upload, file_name, map, sheet, time_zone, score, ...defaults }) =>
+    previewLabels(upload.bytes, file_name, defaults, {
+      map,
+      sheet,
+      time_zone,
+      translation: new Translation({ ...defaults, score }),
+    }),
 });

@@ -35,9 +35,9 @@ function ImportForm(): ReactNode {
   const [unread, setUnread] = useState<string[]>();
   async function send(file: Blob, query: FileQuery, values: FormValues, sending: Sending): Promise<void> {
     const input = { ...query, ...defaultsOf(values) };
-    const { accepted, duplicates, warnings } = await upload("POST /imports", file, input, sending);
+    const { accepted, duplicates, format, warnings } = await upload("POST /imports", file, input, sending);
     const skipped = duplicates ? `; skipped ${countOf(duplicates, "duplicate")}` : "";
-    toast(`Imported ${countOf(accepted, "execution")}${skipped}.`);
+    toast(`Imported ${countOf(accepted, "execution")}${format ? ` (${format})` : ""}${skipped}.`);
     if (warnings) setUnread(warnings);
     else close();
   }
@@ -45,7 +45,7 @@ function ImportForm(): ReactNode {
   if (unread) return <Unread warnings={unread} />;
   return (
     <UploadForm
-      hint="Excel, CSV, JSON or JSON Lines, or chat messages as OpenAI, Anthropic, Bedrock, Gemini and others write them."
+      hint="Excel, CSV, JSON or JSON Lines, chat messages, saved OTLP, or a file from Langfuse, LangSmith, promptfoo, Inspect or OpenAI."
       onSend={send}
       onPreview={(file, query, values, sending) =>
         upload("POST /imports/preview", file, { ...query, ...defaultsOf(values) }, sending)

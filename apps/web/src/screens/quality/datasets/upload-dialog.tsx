@@ -50,7 +50,7 @@ function CasesForm({ dataset: { name, version } }: { dataset: Dataset }): ReactN
 
   return (
     <UploadForm
-      hint="Excel, CSV, JSON or JSON Lines. Each case needs a user_goal. A file named after a split, such as holdout.csv, goes there."
+      hint="Excel, CSV, JSON or JSON Lines. Each case needs a user_goal, unless Langfuse, LangSmith, DeepEval, promptfoo or Inspect wrote the file. A file named after a split, such as holdout.csv, goes there."
       submitLabel={preview ? "Save cases" : "Check file"}
       onSend={send}
       onPreview={(file, query, _, sending) =>
@@ -102,6 +102,7 @@ function UploadPreview({ preview }: { preview: Preview }): ReactNode {
           <li key={line}>{line}</li>
         ))}
       </ul>
+      {preview.warnings && <p>{preview.warnings.join(" ")}</p>}
       <p>
         {preview.changed ? `Saving makes a new version: ${describeChanges(preview)}.` : "Saving would change nothing."}
         {opensHoldout && " Every member can read a case that leaves the holdout."}

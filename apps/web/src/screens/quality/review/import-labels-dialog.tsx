@@ -11,10 +11,14 @@ import { optionsOf } from "@/ui/form/controls";
 import { SelectField, TextField } from "@/ui/form/fields";
 import { type FileQuery, type Sending, UploadForm } from "@/ui/form/file-upload";
 import type { FormValues } from "@/ui/form/form";
-import { toast } from "@/ui/toast";
+import { toast, toastWarning } from "@/ui/toast";
 import { toastRequested } from "@/ui/toast-applied";
 
-const SOURCES = optionsOf({ person: "People", model: "A model (never gold)" });
+// Choosing people vouches for scores that another tool got through its API, so it is never chosen beforehand.
+const SOURCES = [
+  { value: "", label: "People, unless another tool wrote the file" },
+  ...optionsOf({ person: "People", model: "A model (never gold)" }),
+];
 const SELECTIONS = [
   { value: "", label: "Choose, unless the file says" },
   { value: "random", label: "At random, whatever their score" },
@@ -36,11 +40,12 @@ export function ImportLabelsDialog(): ReactNode {
   );
 }
 
-function defaultsOf({ evaluator, measure, source, selection }: FormValues): LabelDefaults {
+function defaultsOf({ evaluator, measure, source, selection, score }: FormValues): LabelDefaults & { score?: string } {
   return {
     evaluator: evaluator || undefined,
     measure: measure?.trim() || undefined,
-    source: source as LabelSource,
+    source: (source || undefined) as LabelSource | undefined,
+    score: score?.trim() || undefined,
     selection: (selection || undefined) as Selection | undefined,
   };
 }
@@ -50,17 +55,18 @@ function ImportForm(): ReactNode {
   const close = useCloseDialog();
   async function send(file: Blob, reading: FileQuery, values: FormValues, sending: Sending): Promise<void> {
     const query = { ...reading, ...defaultsOf(values) };
-    const { accepted, duplicates, waiting } = await upload("POST /labels/import", file, query, sending);
+    const { accepted, duplicates, waiting, warnings } = await upload("POST /labels/import", file, query, sending);
     toast(
       `Imported ${countOf(accepted, "label")}${duplicates ? `; skipped ${countOf(duplicates, "duplicate")}` : ""}.`,
     );
     if (waiting) toastRequested(`Counting ${countOf(waiting, "label")}`);
+    if (warnings) toastWarning(warnings.join(" "));
     close();
   }
 
   return (
     <UploadForm
-      hint="Excel, CSV, JSON or JSON Lines, with execution_id and value for each label."
+      hint="Excel, CSV, JSON or JSON Lines, with execution_id and value for each label; or Langfuse's scores or LangSmith's feedback."
       onSend={send}
       onPreview={(file, query, values, sending) =>
         upload("POST /labels/import/preview", file, { ...query, ...defaultsOf(values) }, sending)
@@ -81,6 +87,11 @@ function ImportForm(): ReactNode {
           />
         </div>
       </fieldset>
+      <TextField
+        name="score"
+        label="Score to take"
+        hint="Its name in Langfuse or LangSmith, if the file has several."
+      />
     </UploadForm>
   );
 }

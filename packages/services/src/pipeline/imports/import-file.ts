@@ -2,9 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { previewExecutions } from "@crivo/core/files/preview-executions";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { HOUR_MS } from "@crivo/core/time/durations";
+import { issueOf } from "@crivo/core/values/issues";
 import { nameSchema } from "@crivo/core/values/text";
-import { worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
+import { checkBatch } from "#pipeline/executions/check-batch";
+import { storeArrivals } from "#pipeline/executions/ingest-executions";
 import type { BulkTransaction } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
 import { transactOrRehearse } from "#platform/database/rehearse";
@@ -13,13 +15,13 @@ import { type ErrorDetail, type ServiceError, serviceError } from "#platform/err
 import { checkFiles, MAX_ISSUES, refuseWithIssues } from "#platform/uploads/check-files";
 import { previewView } from "#platform/uploads/preview";
 import { Spool } from "#platform/uploads/spool";
+import { showTranslation, translatedView } from "#platform/uploads/translated";
 import { type Upload, uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadMasker } from "#records/privacy/masking-rules";
-import { checkBatch } from "./check-batch.ts";
-import { storeArrivals } from "./ingest-executions.ts";
+import { startTranslation } from "./saved-otlp.ts";
 
 const MAX_STORING_MS = 4 * HOUR_MS;
 const TURN_POLL_MS = 500;
@@ -36,23 +38,24 @@ export const importFile = defineUseCase({
     environment: nameSchema.optional().describe("For records that name no environment."),
     dry_run: flagSchema.default(false).describe("Give the same answer without storing anything."),
   }),
-  output: z.object({
-    accepted: z.int(),
-    duplicates: z.int(),
-    warnings: z.array(z.string()).optional().describe("What could not be read in executions that were accepted."),
-    ...wordingField,
-  }),
+  output: z.object({ accepted: z.int(), duplicates: z.int(), ...translatedView.shape }),
   async run(ctx, { upload, file_name, dry_run, map, sheet, time_zone, ...defaults }) {
     // The file waits on disk, so that a slow sender holds no connection to the database.
     const spool = await Spool.open();
     try {
+      const translation = await startTranslation(ctx, defaults);
       const files = [{ name: file_name, bytes: upload.bytes }];
       const { distinct, repeated, issues, warnings } = await checkFiles(files, spool, {
         defaults,
-        reading: { map, sheet, time_zone },
+        reading: { map, sheet, time_zone, translation },
       });
       if (issues.length) throw refuseFile(issues.map(({ file: _, ...issue }) => issue));
-      if (!distinct) throw serviceError("invalid_file.no_executions");
+      if (!distinct && translation.hasNoted("received"))
+        return { accepted: 0, duplicates: 0, ...showTranslation(translation) };
+      if (!distinct) {
+        const notes = translation.describeNotes().map((note) => issueOf("", note));
+        throw notes.length > 0 ? refuseFile(notes) : serviceError("invalid_file.no_executions");
+      }
 
       for (; ; await sleep(TURN_POLL_MS)) {
         upload.signal.throwIfAborted();
@@ -65,7 +68,7 @@ export const importFile = defineUseCase({
         return {
           ...counts,
           duplicates: counts.duplicates + repeated,
-          ...(warnings.length > 0 && worded({ warnings })),
+          ...showTranslation(translation, warnings),
         };
       }
     } finally {
@@ -80,7 +83,8 @@ export const previewImport = defineUseCase({
   input: importFile.input.omit({ dry_run: true }),
   output: previewView,
   async run(ctx, { upload, file_name, map, sheet, time_zone, ...defaults }) {
-    const preview = await previewExecutions(upload.bytes, file_name, defaults, { map, sheet, time_zone });
+    const translation = await startTranslation(ctx, defaults);
+    const preview = await previewExecutions(upload.bytes, file_name, defaults, { map, sheet, time_zone, translation });
     const mask = await loadMasker(ctx.db, ctx.orgId);
     const records = preview.records.map(({ line, value }) => ({
       line,
