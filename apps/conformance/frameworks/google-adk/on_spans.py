@@ -1,1 +1,1 @@
-import exporter  # noqa: F401
+import exporter  # noqa: F401 (ADK uses the global provider)

@@ -30,4 +30,11 @@ export const senders: SenderSetup[] = [
     note: "Only the logs hold images, and only the spans show a request for approval. `SPAN_AND_EVENT` sends both.",
     hidesPause: true,
   },
+  {
+    ...adk,
+    id: "google-adk-openinference",
+    title: "Google ADK, by OpenInference",
+    packages: ["google-adk", "openinference-instrumentation-google-adk"],
+    tracing: "by_openinference.py",
+  },
 ];

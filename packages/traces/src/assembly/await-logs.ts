@@ -1,3 +1,4 @@
+import { DETAILS } from "../conventions/gen-ai.ts";
 import type { Step } from "../senders/sender.ts";
 import { above } from "./tree.ts";
 
@@ -31,7 +32,10 @@ function followsGenAi({ span: { attributes } }: Step): boolean {
   return "gen_ai.operation.name" in attributes || "gen_ai.system" in attributes;
 }
 
-/** A call that failed has no reply. */
+/** A call that failed has no reply. A record that has come without content, as when that is off, brings no more. */
 function isWhole(call: Step[]): boolean {
-  return call.some(({ prompt }) => prompt) && call.some(({ reply, error }) => reply || error !== undefined);
+  const came = new Set(call.flatMap(({ span }) => (span.logged ? span.events.map(({ name }) => name) : [])));
+  const hasPrompt = call.some(({ prompt }) => prompt) || came.has("gen_ai.user.message");
+  const hasReply = call.some(({ reply, error }) => reply || error !== undefined) || came.has("gen_ai.choice");
+  return (hasPrompt && hasReply) || (came.has(DETAILS) && call.every(({ prompt, reply }) => !prompt && !reply));
 }

@@ -15,6 +15,7 @@ export const CONVERSATION_ATTRIBUTES = [
   "ai.telemetry.metadata.sessionId",
   "ai.settings.context.sessionId",
   "langfuse.session.id",
+  "gcp.vertex.agent.session_id",
 ];
 
 /** Text as Crivo's names must be. Refusing a span over its name would lose the run. */

@@ -16,7 +16,8 @@ const KINDS = new Map<unknown, SpanKind>([
   ["embeddings", "embedding"],
 ]);
 
-const DETAILS = "gen_ai.client.inference.operation.details";
+/** The event that holds a call's messages. */
+export const DETAILS = "gen_ai.client.inference.operation.details";
 
 /** OpenTelemetry's own conventions, which Vercel's SDK follows from version 7 and OpenLLMetry from 0.55. */
 export const genAi: Convention = {

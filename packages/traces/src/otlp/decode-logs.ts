@@ -1,5 +1,6 @@
 import { parseEmbedded } from "@crivo/core/messages/fields";
 import { isJsonObject } from "@crivo/core/values/json";
+import { DETAILS } from "../conventions/gen-ai.ts";
 import type { LogRecord } from "../log-record.ts";
 import { SENDERS } from "../senders/find-sender.ts";
 import type { Attributes } from "../span.ts";
@@ -19,8 +20,6 @@ import {
 const GEN_AI_EVENT = /^gen_ai\./;
 /** Not every `gen_ai.*`: a processor may stamp an agent's name or a conversation's id on all that a service logs. */
 const GEN_AI_CONTENT = /^gen_ai\.(?:input\.messages|output\.messages|system_instructions)$/;
-/** The event that the conventions give those attributes. */
-const DETAILS = "gen_ai.client.inference.operation.details";
 
 const NOT_GEN_AI = { reason: "not_gen_ai", message: "Only log records with GenAI content are kept." } as const;
 const NO_SPAN = {

@@ -19,7 +19,9 @@ export const googleAdk: Sender = {
   isMarked: ({ attributes }) =>
     "gcp.vertex.agent.invocation_id" in attributes || "gcp.vertex.agent.event_id" in attributes,
 
-  kindOf({ attributes }) {
+  kindOf({ name, error, attributes }) {
+    // It gets its attributes with the reply.
+    if (name === "call_llm" && error !== null) return "model";
     // Parallel calls have their own spans, and one more for all of them.
     const tool = attributes["gen_ai.tool.name"];
     return tool === "(merged tools)" || tool === ANSWER_TOOL ? "step" : undefined;
@@ -33,13 +35,16 @@ export const googleAdk: Sender = {
   mend(steps) {
     for (const step of steps) liftOutOfModel(step);
     const firstEnd = steps.reduce((least, { span }) => Math.min(least, span.end_us), Infinity);
-    for (const step of steps.filter(({ kind }) => kind === "model")) {
-      // The first schema has `call_llm` around `generate_content`, and either may have the content.
-      const outer = step.parent?.kind === "model" ? (step.parent as Step) : undefined;
-      const { prompt, reply } = step;
-      step.prompt = outer?.prompt ?? (prompt && withAnswers(withRelays(prompt, step.span.start_us < firstEnd)));
-      step.reply = outer?.reply ?? (reply && withAnswers(reply));
-      if (outer) [outer.prompt, outer.reply] = [step.prompt, step.reply];
+    const models = steps.filter(({ kind }) => kind === "model");
+    for (const step of models) {
+      step.prompt &&= withAnswers(withRelays(step.prompt, step.span.start_us < firstEnd));
+      step.reply &&= withAnswers(step.reply);
+    }
+    // The first schema has `call_llm` around `generate_content`, and either may have the content.
+    for (const [outer, inner] of new Map(models.map((step) => [step.parent as Step | undefined, step]))) {
+      if (outer?.kind !== "model") continue;
+      inner.prompt = outer.prompt ??= inner.prompt;
+      inner.reply = outer.reply ??= inner.reply;
     }
     pairCalls(steps);
     for (const step of steps.filter(({ call }) => call)) readOutcome(step);

@@ -31,24 +31,40 @@ export const strands: Sender = {
   },
 
   mend(steps) {
-    const answering = steps.filter(({ span, call }) => call && isAnswerTool(span));
-    const names = new Set(answering.map(({ call }) => call?.name));
-    const isAnswer = (tool: string): boolean => names.has(tool);
-    for (const step of answering) {
-      const agent = step.parent?.parent as Step | undefined;
-      if (agent?.kind === "agent" && agent.error === undefined && step.error === undefined) {
-        Object.assign(agent, { reply: undefined, output: step.call?.arguments });
-      }
-      Object.assign(step, { kind: "step", call: undefined, output: undefined });
-    }
-    for (const step of steps.filter(({ kind }) => kind === "model" && names.size > 0)) {
-      step.prompt &&= withAnswersAsContent(step.prompt, isAnswer);
-      step.reply &&= withAnswersAsContent(step.reply, isAnswer);
-    }
+    markRefusals(steps);
+    takeAnswers(steps);
   },
 
   settings: { input_missing: CONTENT, output_missing: CONTENT, calls_unknown: CONTENT },
 };
+
+/** A call that a hook or a person stops has no span, and the latest conventions leave out its result's status. */
+function markRefusals(steps: readonly Step[]): void {
+  const run = new Set(steps.map(({ call }) => call?.id));
+  const asked = steps.flatMap(({ reply = [] }) => reply.flatMap(({ calls }) => calls));
+  const stopped = new Set(asked.map(({ id }) => id).filter((id) => id !== undefined && !run.has(id)));
+  for (const { answers } of steps.flatMap(({ prompt = [] }) => prompt)) {
+    if (answers && stopped.has(answers.id)) answers.error ??= answers.result || "error";
+  }
+}
+
+/** A structured answer is given by calling a tool that is named after its class. */
+function takeAnswers(steps: readonly Step[]): void {
+  const answering = steps.filter(({ span, call }) => call && isAnswerTool(span));
+  if (answering.length === 0) return;
+  const names = new Set(answering.map(({ call }) => call?.name));
+  for (const step of answering) {
+    const agent = step.parent?.parent as Step | undefined;
+    if (agent?.kind === "agent" && agent.error === undefined && step.error === undefined) {
+      Object.assign(agent, { reply: undefined, output: step.call?.arguments });
+    }
+    Object.assign(step, { kind: "step", call: undefined, output: undefined });
+  }
+  for (const step of steps) {
+    step.prompt &&= withAnswersAsContent(step.prompt, (tool) => names.has(tool));
+    step.reply &&= withAnswersAsContent(step.reply, (tool) => names.has(tool));
+  }
+}
 
 function isAnswerTool({ attributes }: Span): boolean {
   return Boolean(firstText(attributes, "gen_ai.tool.description")?.startsWith("IMPORTANT: This StructuredOutputTool"));

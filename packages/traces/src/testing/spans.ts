@@ -24,6 +24,9 @@ export const span = (number: number, parent: number, attributes: object = {}, mo
   ...more,
 });
 
+/** Makes a span last until the one of that number starts. */
+export const until = (number: number) => ({ endTimeUnixNano: `${EPOCH_MS + number * 1000}000000` });
+
 export const exportOf = (
   traceId: string,
   spans: object[],

@@ -1,10 +1,13 @@
-import type { Call } from "@crivo/core/messages/message";
+import type { Call, Result } from "@crivo/core/messages/message";
 import { canonicalJson } from "@crivo/core/values/json";
 import type { Message } from "../../conventions/messages.ts";
 import type { Step } from "../sender.ts";
 
 /** How many open requests for a tool are compared with its span. */
 const MAX_CANDIDATES = 50;
+
+type Request = { call: Call; args: string };
+type Exchange = { call: Call; answers: Result };
 
 /**
  * Gemini gives calls no ids. ADK makes one up for the tool's span, and in messages writes the tool's name with the
@@ -13,7 +16,7 @@ const MAX_CANDIDATES = 50;
  */
 export function pairCalls(steps: readonly Step[]): void {
   for (const own of Map.groupBy(steps, ({ parent }) => parent).values()) {
-    let requests = new Map<string, Call[]>();
+    let requests = new Map<string, Request[]>();
     let runs: Step[] = [];
     for (const step of own) {
       if (step.call) {
@@ -21,7 +24,11 @@ export function pairCalls(steps: readonly Step[]): void {
         runs.push(step);
       } else if (step.kind === "model") {
         fillRuns(runs, step.prompt ?? []);
-        requests = Map.groupBy(step.reply?.flatMap(({ calls }) => calls) ?? [], ({ name }) => name);
+        const asked = (step.reply ?? []).flatMap(({ calls }) => calls);
+        requests = Map.groupBy(
+          asked.map((call) => ({ call, args: canonicalJson(call.arguments) })),
+          ({ call }) => call.name,
+        );
         runs = [];
       }
     }
@@ -29,13 +36,13 @@ export function pairCalls(steps: readonly Step[]): void {
 }
 
 /** A callback may have changed the arguments. */
-function takeRequest(open: Call[], run: Call): void {
+function takeRequest(open: Request[], run: Call): void {
   const candidates = open.slice(0, MAX_CANDIDATES);
   const args = canonicalJson(run.arguments);
-  const byId = candidates.findIndex(({ id }) => id === run.id);
-  const at = byId >= 0 ? byId : candidates.findIndex((call) => canonicalJson(call.arguments) === args);
+  const byId = candidates.findIndex(({ call }) => run.id !== undefined && call.id === run.id);
+  const at = byId >= 0 ? byId : candidates.findIndex((request) => request.args === args);
   const [request] = open.splice(Math.max(at, 0), 1);
-  if (request) request.id = run.id ?? request.id;
+  if (request) request.call.id = run.id ?? request.call.id;
 }
 
 function fillRuns(runs: readonly Step[], prompt: readonly Message[]): void {
@@ -52,8 +59,6 @@ function fillRuns(runs: readonly Step[], prompt: readonly Message[]): void {
     }
   }
 }
-
-type Exchange = { call: Call; answers: NonNullable<Message["answers"]> };
 
 /** The calls of the prompt's last reply that have results. */
 function pairLastResults(prompt: readonly Message[]): Exchange[] {

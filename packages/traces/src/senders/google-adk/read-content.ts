@@ -1,6 +1,6 @@
 import { isFilled } from "@crivo/core/messages/fields";
 import { isJsonObject } from "@crivo/core/values/json";
-import { firstText, objectsIn, parsed, textOf } from "../../conventions/attributes.ts";
+import { objectsIn, parsed, textOf } from "../../conventions/attributes.ts";
 import { type Message, readMessage, systemMessage } from "../../conventions/messages.ts";
 import type { Reading } from "../../conventions/read-span.ts";
 import type { Attributes, Span } from "../../span.ts";
@@ -40,7 +40,6 @@ export function readModel({ span, input, output, prompt, reply }: Step): Reading
     output: undefined,
     prompt: asked.length > 0 ? [...systemMessage(textOf(instruction)), ...asked] : isOwnForm ? undefined : prompt,
     reply: said.length > 0 ? said : isOwnForm ? undefined : reply,
-    conversation_id: firstText(span.attributes, "gcp.vertex.agent.session_id"),
   };
 }
 
