@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, existsSync, readFileSync, renameSync } from "node:fs";
+import { picture } from "@crivo/core/testing/pictures";
 import { startStandIn } from "@crivo/judges/stand-in/start-stand-in";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { inspectProcess } from "../machine/inspect-process.ts";
@@ -121,6 +122,28 @@ test("a judge's error leaves the run unjudged, and is graded again without calli
     attempts: [{ outcome: "transient" }, { outcome: "verdict" }],
   });
   expect(judgment.rendered_prompt.at(-1).content).toContain("Task 0");
+});
+
+test("a judge that sees is given a run's image, which its stored prompt only names", async () => {
+  const judge = await startStandIn(() => '{"rationale": "Fine.", "scores": {"good": true}}');
+  onTestFinished(() => judge.close());
+  const { url, digest } = picture();
+  const model = { task: "Good?", provider: "main", model: "m", prompt: "{{ output }}", attachments: ["images"] };
+  const project = makeProject(1, {
+    "agent.sh": `echo '${url}'`,
+    "graders/judge.yaml": {
+      providers: [{ name: "main", type: "openai", base_url: `${judge.url}/v1` }],
+      evaluators: [{ name: "judge", ...model, measures: [{ name: "good", type: "boolean" }] }],
+    },
+  });
+  await project.run({ command: "sh agent.sh" });
+  expect(judge.requests[0].body.messages[1].content.at(-1)).toEqual({ type: "image_url", image_url: { url } });
+  const [{ output, judgments }] = project.records();
+  expect(output).toBe(url);
+  expect(judgments[0].rendered_prompt[1]).toMatchObject({
+    content: expect.stringContaining("[attachment 1: image/png, 852 B]"),
+    attachments: [{ digest }],
+  });
 });
 
 test("a safety name that no grader measures is refused before any call", async () => {
