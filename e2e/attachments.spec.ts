@@ -14,7 +14,7 @@ test("a run's image is shown to people and given to the judge, and its other fil
   const photo = picture(120, 160);
   const drawing = fileOf(Buffer.from('<svg xmlns="http://www.w3.org/2000/svg"><circle r="4"/></svg>'), "image/svg+xml");
   const seesPhoto = () =>
-    expect(page.getByRole("img", { name: "Attached to the run" })).toHaveJSProperty("naturalWidth", 160);
+    expect(page.getByRole("img", { name: "Attached to the run" }).first()).toHaveJSProperty("naturalWidth", 160);
   await signInAs(page, crivo, "editor");
 
   await page.goto(`/evaluators/${evaluator}`);
