@@ -25,5 +25,10 @@ function fillHandoff({ schema }: Tool): object {
   const needed = Object.keys(schema?.properties ?? {}).filter(
     (name) => schema?.required?.includes(name) || name === "subagent_type",
   );
-  return Object.fromEntries(needed.map((name) => [name, /agent|coworker/i.test(name) ? "billing" : "Look into B-2."]));
+  const fill = (name: string): string | null => {
+    if (/agent|coworker/i.test(name)) return "billing";
+    // A strict schema requires every field, and lets the optional ones be null.
+    return JSON.stringify(schema?.properties?.[name]).includes('"null"') ? null : "Look into B-2.";
+  };
+  return Object.fromEntries(needed.map((name) => [name, fill(name)]));
 }

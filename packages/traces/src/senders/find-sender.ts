@@ -8,6 +8,7 @@ import { langChainByOpenLlmetry } from "./langchain-open-llmetry.ts";
 import { langfuse } from "./langfuse.ts";
 import { langSmith } from "./langsmith.ts";
 import { openAiAgents } from "./openai-agents.ts";
+import { llamaIndex } from "./llama-index.ts";
 import { pydanticAi } from "./pydantic-ai.ts";
 import type { Sender } from "./sender.ts";
 import { strands } from "./strands.ts";
@@ -23,6 +24,7 @@ export const SENDERS: readonly Sender[] = [
   langSmith,
   googleAdk,
   openAiAgents,
+  llamaIndex,
   pydanticAi,
   strands,
   vercelAi,

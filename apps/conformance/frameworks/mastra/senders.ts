@@ -1,0 +1,14 @@
+import type { SenderSetup } from "../../src/sender.ts";
+
+export const senders: SenderSetup[] = [
+  {
+    id: "mastra",
+    title: "Mastra",
+    agent: "agent.ts",
+    pins: "package.json",
+    packages: ["@mastra/otel-exporter", "@mastra/observability"],
+    tracing: "tracing.ts",
+    note: "Pass `observability` to `new Mastra()`. Its exporter does not read `OTEL_RESOURCE_ATTRIBUTES`.",
+    isolation: { MASTRA_TELEMETRY_DISABLED: "1", MASTRA_OFFLINE: "1" },
+  },
+];
