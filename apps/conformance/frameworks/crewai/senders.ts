@@ -10,6 +10,7 @@ export const senders: SenderSetup[] = [
     tracing: "tracing.py",
     note:
       "Model calls and their tokens come from the instrumentation of your model's client, here OpenAI's. " +
+      "`akickoff` and `Agent.kickoff_async` get no span, so run them within one of your own. " +
       "Turn CrewAI's telemetry off with `CREWAI_DISABLE_TELEMETRY`, since `OTEL_SDK_DISABLED` stops all tracing.",
     isolation: {
       CREWAI_DISABLE_TELEMETRY: "true",

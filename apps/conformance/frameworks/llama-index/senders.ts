@@ -8,6 +8,9 @@ export const senders: SenderSetup[] = [
     pins: "requirements.txt",
     packages: ["openinference-instrumentation-llama-index"],
     tracing: "tracing.py",
+    note:
+      'An agent streams by default, and OpenAI then counts tokens only with `additional_kwargs={"stream_options": {"include_usage": True}}`. ' +
+      "A `Workflow` of your own exports its result cut to 50 characters, so set `input.value` and `output.value` on a span around it.",
     isolation: { OPENAI_API_BASE: "$CRIVO_URL/openai/v1" },
   },
 ];

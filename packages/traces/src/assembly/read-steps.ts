@@ -8,6 +8,6 @@ export function readSteps(nodes: readonly SpanNode[]): Step[] {
     const step = Object.assign(node, readSpan(node.span, node.kind));
     return Object.assign(step, node.sender?.read?.(step));
   });
-  for (const [sender, own] of Map.groupBy(steps, ({ sender }) => sender)) sender?.mend?.(own);
+  for (const [sender, own] of Map.groupBy(steps, ({ sender }) => sender)) sender?.mend?.(own, steps);
   return dropTwins(steps);
 }

@@ -8,6 +8,7 @@ import { langChainByOpenLlmetry } from "./langchain-open-llmetry.ts";
 import { langfuse } from "./langfuse.ts";
 import { langSmith } from "./langsmith.ts";
 import { openAiAgents } from "./openai-agents.ts";
+import { crewAi } from "./crewai.ts";
 import { llamaIndex } from "./llama-index.ts";
 import { pydanticAi } from "./pydantic-ai.ts";
 import type { Sender } from "./sender.ts";
@@ -18,6 +19,7 @@ export const SENDERS: readonly Sender[] = [
   agentFramework,
   claudeAgentSdk,
   claudeAgentSdkByOpenInference,
+  crewAi,
   langChainByOpenInference,
   langChainByOpenLlmetry,
   langfuse,

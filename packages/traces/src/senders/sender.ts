@@ -23,7 +23,7 @@ export type Sender = {
   /** What differs from the conventions' reading, which the step holds. A field given as undefined is dropped. */
   read?(step: Step): Reading;
   /** Changes its own steps, all read and in reading order, where one span can't be understood alone. */
-  mend?(steps: readonly Step[]): void;
+  mend?(steps: readonly Step[], all: readonly Step[]): void;
   /** Log events of its own that hold content: the names to keep, and whether these steps still lack some. */
   logs?: { names: readonly string[]; areAwaited(steps: readonly Step[]): boolean };
   /** Whether this resource's `service.version` is the framework's own, where the scope's version doesn't show it. */
