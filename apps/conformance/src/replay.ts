@@ -25,7 +25,9 @@ export function judgeTakes(sender: Sender, takes: Take[], read: (take: Take) => 
   return (Object.keys(SCENARIOS) as Scenario[]).map((scenario) => {
     const own = takes.filter(({ truth }) => truth.scenario === scenario);
     const played = own.filter(({ truth }) => !truth.unsupported);
-    const verdicts = played.map((take) => compare(sender, take, read(take)));
+    const verdicts = played
+      .map((take, index) => (sender.continuesPausedRun ? withPausedPart(take, played[index - 1]) : take))
+      .map((take) => compare(sender, take, read(take)));
     return {
       scenario,
       wrong: own.length === 0 ? ["not in the capture"] : verdicts.flatMap(({ wrong }) => wrong),
@@ -33,4 +35,12 @@ export function judgeTakes(sender: Sender, takes: Take[], read: (take: Take) => 
       unsupported: played.length === 0 ? own[0]?.truth.unsupported : undefined,
     };
   });
+}
+
+function withPausedPart({ truth, requests }: Take, before: Take | undefined): Take {
+  if (!before?.truth.paused) return { truth, requests };
+  return {
+    truth: { ...truth, text: before.truth.text, tokens: [...before.truth.tokens, ...truth.tokens] },
+    requests: [...before.requests, ...requests],
+  };
 }

@@ -24,6 +24,8 @@ export type SenderSetup = {
   hidesPause?: true;
   /** An approved call is a late span of the paused run, and no part of the next. */
   resumesInPausedTrace?: true;
+  /** All that follows a pause joins the paused run's trace, so the two steps are one run. */
+  continuesPausedRun?: true;
 };
 
 export type Sender = SenderSetup & { folder: string };

@@ -44,7 +44,9 @@ def converse(agent: Agent, step: shop.Step) -> str:
 
 
 def answer(step: shop.Step) -> object:
-    support = hire("support", shop.find_order, shop.refund, search_policies, allow_delegation=step.scenario == "handoff")
+    support = hire(
+        "support", shop.find_order, shop.refund, search_policies, allow_delegation=step.scenario == "handoff"
+    )
     if step.scenario == "turns":
         return converse(support, step)
     task = Task(

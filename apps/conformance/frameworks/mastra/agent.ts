@@ -13,7 +13,10 @@ import { INSTRUCTIONS, Paused, play, runTool, type Step } from "./shop.ts";
 import { observability } from "./tracing.ts";
 
 const model = openai.chat("gpt-4.1-mini");
-const embedder = new ModelRouterEmbeddingModel({ id: "openai/text-embedding-3-small", url: process.env.OPENAI_BASE_URL });
+const embedder = new ModelRouterEmbeddingModel({
+  id: "openai/text-embedding-3-small",
+  url: process.env.OPENAI_BASE_URL,
+});
 const vectorStore = new LibSQLVector({ id: "policies", url: "file:policies.db" });
 const retriever = createVectorQueryTool({ vectorStore, indexName: "policies", model: embedder });
 let retrieved: string[] | undefined;
@@ -29,9 +32,9 @@ const search_policies = createTool({
   description: "Search the shop's policies.",
   inputSchema: z.object({ query: z.string() }),
   async execute({ query }, context) {
-    const { sources } = await retriever.execute({ queryText: query, topK: 1 }, context);
-    retrieved = sources.map(({ metadata }) => metadata.text);
-    return retrieved.join("\n");
+    const found = await retriever.execute({ queryText: query, topK: 1 }, context);
+    retrieved = found.sources.map(({ metadata }) => metadata.text);
+    return found;
   },
 });
 
@@ -66,7 +69,8 @@ async function act(step: Step): Promise<unknown> {
   if (documents) return index(documents);
   const memory = { thread: step.conversation, resource: "customer" };
   if (step.action === "resume") return (await support.approveToolCallGenerate({ ...waiting, memory })).text;
-  if (scenario === "streaming") return (await Array.fromAsync((await support.stream(text, { memory })).textStream)).join("");
+  if (scenario === "streaming")
+    return (await Array.fromAsync((await support.stream(text, { memory })).textStream)).join("");
 
   const content = [
     { type: "text", text },

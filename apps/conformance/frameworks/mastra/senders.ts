@@ -8,7 +8,8 @@ export const senders: SenderSetup[] = [
     pins: "package.json",
     packages: ["@mastra/otel-exporter", "@mastra/observability"],
     tracing: "tracing.ts",
-    note: "Pass `observability` to `new Mastra()`. Its exporter does not read `OTEL_RESOURCE_ATTRIBUTES`.",
+    note: "Pass `observability` to `new Mastra()`. Its exporter does not read `OTEL_RESOURCE_ATTRIBUTES`, and by default cuts a conversation to its first 50 messages.",
+    continuesPausedRun: true,
     isolation: { MASTRA_TELEMETRY_DISABLED: "1", MASTRA_OFFLINE: "1" },
   },
 ];

@@ -8,5 +8,5 @@ const exporter = new OtelExporter({
 });
 
 export const observability = new Observability({
-  configs: { crivo: { serviceName: "support", exporters: [exporter] } },
+  configs: { crivo: { serviceName: "support", exporters: [exporter], serializationOptions: { maxArrayLength: 1000 } } },
 });

@@ -16,6 +16,7 @@ export const CONVERSATION_ATTRIBUTES = [
   "ai.settings.context.sessionId",
   "langfuse.session.id",
   "gcp.vertex.agent.session_id",
+  "mastra.metadata.threadId",
 ];
 
 /** Text as Crivo's names must be. Refusing a span over its name would lose the run. */

@@ -38,7 +38,8 @@ export const crewAi: Sender = {
     // The model knows "Ask question to coworker" as `ask_question_to_coworker`.
     const names = new Map(asked.map(({ name }) => [lettersOf(name), name]));
     const exact = new Set(asked.map(({ name }) => name));
-    for (const { call } of steps) if (call && !exact.has(call.name)) call.name = names.get(lettersOf(call.name)) ?? call.name;
+    for (const { call } of steps)
+      if (call && !exact.has(call.name)) call.name = names.get(lettersOf(call.name)) ?? call.name;
 
     // A tool that is unknown, blocked or used up has no span.
     const failures = new Map(steps.filter(({ span }) => isAgent(span)).flatMap(({ span }) => findFailures(span)));
@@ -137,10 +138,14 @@ function reportedFailure(result: unknown): string | undefined {
 /** The ids of a task's failed calls, each with its failure, which is what the model was told. */
 function findFailures({ attributes }: Span): [id: string, message: string][] {
   const output = parsed(attributes["output.value"]);
-  const failures = Map.groupBy(objectsIn(valueAt(output, "tool_failures")), ({ tool_name }) => lettersOf(textOf(tool_name) ?? ""));
+  const failures = Map.groupBy(objectsIn(valueAt(output, "tool_failures")), ({ tool_name }) =>
+    lettersOf(textOf(tool_name) ?? ""),
+  );
   return splitMessages(output)[1].flatMap(({ tool_call_id: id, name, content }): [string, string][] => {
     const messages = failures.get(lettersOf(textOf(name) ?? ""))?.slice(0, MAX_FAILURES) ?? [];
-    const message = messages.map((one) => textOf(valueAt(one, "failure.message"))).find((one) => one && textOf(content)?.includes(one));
+    const message = messages
+      .map((one) => textOf(valueAt(one, "failure.message")))
+      .find((one) => one && textOf(content)?.includes(one));
     return typeof id === "string" && message ? [[id, message]] : [];
   });
 }

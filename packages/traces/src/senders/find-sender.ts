@@ -2,14 +2,15 @@ import type { Span } from "../span.ts";
 import { agentFramework } from "./agent-framework.ts";
 import { claudeAgentSdk } from "./claude-agent-sdk.ts";
 import { claudeAgentSdkByOpenInference } from "./claude-agent-sdk-openinference.ts";
+import { crewAi } from "./crewai.ts";
 import { googleAdk } from "./google-adk.ts";
 import { langChainByOpenInference } from "./langchain-open-inference.ts";
 import { langChainByOpenLlmetry } from "./langchain-open-llmetry.ts";
 import { langfuse } from "./langfuse.ts";
 import { langSmith } from "./langsmith.ts";
-import { openAiAgents } from "./openai-agents.ts";
-import { crewAi } from "./crewai.ts";
 import { llamaIndex } from "./llama-index.ts";
+import { mastra } from "./mastra.ts";
+import { openAiAgents } from "./openai-agents.ts";
 import { pydanticAi } from "./pydantic-ai.ts";
 import type { Sender } from "./sender.ts";
 import { strands } from "./strands.ts";
@@ -27,6 +28,7 @@ export const SENDERS: readonly Sender[] = [
   googleAdk,
   openAiAgents,
   llamaIndex,
+  mastra,
   pydanticAi,
   strands,
   vercelAi,

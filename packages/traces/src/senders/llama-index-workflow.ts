@@ -101,13 +101,16 @@ function readStart(run: Step, parts: readonly Step[]): unknown {
 
 /** A result that was cut short is known only if it begins as the last answer within the workflow does. */
 function readResult(summary: string, parts: readonly Step[], children: Children): unknown {
-  if (!/^\w+\(/.test(summary) || /^StopEvent\(result=(AgentOutput\(|\w*StreamingResponse\(|<)/.test(summary)) return undefined;
+  if (!/^\w+\(/.test(summary) || /^StopEvent\(result=(AgentOutput\(|\w*StreamingResponse\(|<)/.test(summary))
+    return undefined;
   const event = parseRepr(summary);
   const isCut = (value: unknown): boolean =>
     typeof value === "string" && value.length > SUMMARY_TEXT_LENGTH && value.endsWith("...");
   if (isJsonObject(event) && !Object.values(event).some(isCut)) {
     if (!summary.startsWith("StopEvent(")) return event;
-    return (summary.startsWith("StopEvent(result=Response(") ? valueAt(event, "result.response") : event.result) ?? null;
+    return (
+      (summary.startsWith("StopEvent(result=Response(") ? valueAt(event, "result.response") : event.result) ?? null
+    );
   }
   const start = /^StopEvent\(result=(?:\w+\(\w+=)?['"](.{40})/.exec(summary)?.[1];
   const said = parts.flatMap((part) => answerOf(part, children) ?? []).at(-1);

@@ -11,7 +11,8 @@ import type { Sender, SpanNode, Step } from "./sender.ts";
 
 /** Every traced method of a model's class is marked as a call to it, such as `_prepare_chat_with_tools`. */
 const MODEL_CALL = /\.a?(stream|(stream_)?(chat|complete|(structured_)?predict))$/;
-const MARK = /^BaseWorkflowAgent\.|(QueryEngine\.a?query|ChatEngine\.\w{0,8}chat|Retriever\._a?retrieve|Pipeline\.arun)$/;
+const MARK =
+  /^BaseWorkflowAgent\.|(QueryEngine\.a?query|ChatEngine\.\w{0,8}chat|Retriever\._a?retrieve|Pipeline\.arun)$/;
 const INDEXING = /^IngestionPipeline\.a?run$|Extractor\.(__call__|acall|a?extract)$/;
 
 /** Its spans are named `Class.method`, and hold that method's arguments and what it returned. */
@@ -98,7 +99,9 @@ function readTool({ span, call, output, error }: Step): Reading {
     return { isPause: true, error: undefined, call: undefined };
   }
   const result = resultIn(output);
-  const hasFailed = ["is_error", "raw_output.isError", "raw_output.is_error"].some((at) => valueAt(output, at) === true);
+  const hasFailed = ["is_error", "raw_output.isError", "raw_output.is_error"].some(
+    (at) => valueAt(output, at) === true,
+  );
   return {
     call: call && { ...call, arguments: argumentsIn(call.arguments) },
     output: result,
@@ -117,7 +120,9 @@ function argumentsIn(given: unknown): unknown {
 /** What the model was given, as data where that is a printed list or dictionary. */
 function resultIn(output: unknown): unknown {
   if (!isJsonObject(output) || !("raw_input" in output)) return output;
-  const blocks = objectsIn(output.blocks).map(({ text, block_type }) => textOf(text) ?? `[${textOf(block_type) ?? "file"}]`);
+  const blocks = objectsIn(output.blocks).map(
+    ({ text, block_type }) => textOf(text) ?? `[${textOf(block_type) ?? "file"}]`,
+  );
   const text = textOf(output.content) ?? blocks.join("\n");
   return (/^[[{]/.test(text) ? parseRepr(text) : undefined) ?? parsedIfStructured(text);
 }

@@ -36,7 +36,10 @@ export function parseRepr(text: unknown): unknown {
 
     const items: unknown[] = [];
     const fields: [string, unknown][] = [];
+    let mayBegin = true;
     for (let one = next(); one !== closer; one = next()) {
+      if (!mayBegin && one !== "," && one !== ":") throw new SyntaxError("Not a repr");
+      mayBegin = one === ",";
       if (one === ":") fields.push([String(items.pop()), readValue(next(), depth + 1)]);
       else if (one.endsWith("=")) fields.push([one.slice(0, -1), readValue(next(), depth + 1)]);
       else if (one !== ",") items.push(readValue(one, depth + 1));
