@@ -40,5 +40,7 @@ function resultOf({ tokens, reply }: Step): string | undefined {
 /** Calls that one instrumentation records are different calls, however alike. */
 function isBeside({ span: first, sender }: Step, { span: second }: Step): boolean {
   const isOther = first.scope === undefined ? first.name !== second.name : first.scope !== second.scope;
-  return sender !== undefined && isOther && second.start_us < first.end_us;
+  // A streamed call's span may end when the stream is handed over, and so before the event of its first token.
+  const end_us = Math.max(first.end_us, first.events.at(-1)?.time_us ?? 0);
+  return sender !== undefined && isOther && second.start_us < end_us;
 }

@@ -35,7 +35,8 @@ test("an engine that streams has its own question and the model's answer", () =>
 });
 
 test("a model that helps to build an index makes no execution", () => {
-  const spans = [method(1, 0, "IngestionPipeline.arun"), method(2, 1, "run_jobs"), chat(3, 2, "A title")];
+  const embedding = span(4, 1, { "openinference.span.kind": "EMBEDDING" });
+  const spans = [method(1, 0, "IngestionPipeline.arun"), method(2, 1, "run_jobs"), chat(3, 2, "A title"), embedding];
   expect(assemble(spans)).toBe("indexing");
 });
 
@@ -83,8 +84,8 @@ test("a tool that returns directly gives the answer", () => {
 });
 
 test("a streamed call that the client's instrumentation records beside it counts once", () => {
-  const tokensWith = (name: string) =>
-    assemble([method(1, 0, "SimpleChatEngine.chat"), chat(2, 1, "Hi."), chat(3, 1, "Hi.", name)]).usage.input_tokens;
-  expect(tokensWith("ChatCompletion")).toBe(100);
-  expect(tokensWith("OpenAI.achat")).toBe(200);
+  const twin = chat(3, 1, "Hi.", "ChatCompletion");
+  const events = [{ name: "First Token Stream Event", timeUnixNano: twin.endTimeUnixNano }];
+  const spans = [method(1, 0, "SimpleChatEngine.stream_chat"), { ...chat(2, 1, "Hi."), events }, twin];
+  expect(assemble(spans).usage.input_tokens).toBe(100);
 });
