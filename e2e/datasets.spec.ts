@@ -33,6 +33,7 @@ test("an upload shows its splits before it saves, and neither an export nor the 
     await checkScreen(page, "dataset-upload-preview");
     expect((await crivo.api("GET", `datasets/${name}`)).version).toBe(1);
     await press("Save cases");
+    await expect(page.getByRole("dialog")).toBeHidden();
     await expect(page.getByRole("row", { name: "second" })).toContainText(/holdout/i);
   });
 

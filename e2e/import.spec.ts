@@ -82,6 +82,6 @@ test("a workbook's columns are mapped by hand or by suggestion, and previewed be
   await checkScreen(page, "import-mapped");
   await page.getByRole("button", { name: "Check file" }).click();
   await page.getByRole("button", { name: "Save cases" }).click();
-  await expect(page.getByRole("row", { name: /row-.*Where is order 8/ })).toBeVisible();
   await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(page.getByRole("row", { name: /row-.*Where is order 8/ })).toBeVisible();
 });

@@ -164,6 +164,7 @@ test("two reviewers label by keyboard, a third adjudicates, and the calibration 
     await checkScreen(page, "review-import");
     await field("The runs were chosen").selectOption("targeted");
     await press("Import file");
+    await expect(page.getByRole("dialog")).toBeHidden();
     await expect(page.getByRole("row", { name: id })).toContainText("tone rude");
   });
 
