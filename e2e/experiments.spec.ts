@@ -77,6 +77,7 @@ test("cases are uploaded and edited, and production opens only once an experimen
     await choose(FILE);
     await press("Check file");
     await press("Save cases");
+    await expect(dialog).toBeHidden();
     await expect(page.getByRole("row", { name: "007" })).toContainText("Onde está a encomenda?");
     await expect(page.getByText("Overdue")).toBeVisible();
     await checkScreen(page, "dataset");
