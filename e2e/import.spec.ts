@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
 import { expect, test } from "./support/fixtures.ts";
@@ -84,4 +85,28 @@ test("a workbook's columns are mapped by hand or by suggestion, and previewed be
   await page.getByRole("button", { name: "Save cases" }).click();
   await expect(page.getByRole("dialog")).toBeHidden();
   await expect(page.getByRole("row", { name: /row-.*Where is order 8/ })).toBeVisible();
+});
+
+test("another tool's files are recognised, and its model's scores are not taken for people's", async ({
+  page,
+  crivo,
+}) => {
+  const choose = (name: string) =>
+    page
+      .getByLabel("File", { exact: true })
+      .setInputFiles(fileURLToPath(new URL(`../packages/core/src/testing/exports/${name}`, import.meta.url)));
+  await signInAs(page, crivo, "editor");
+  await page.goto("/executions");
+  await page.getByRole("button", { name: "Import", exact: true }).click();
+  await choose("inspect.eval");
+  await expect(page.getByRole("dialog")).toContainText("Recognised: Inspect log");
+  await checkScreen(page, "import-recognised");
+  await page.getByRole("button", { name: "Import file" }).click();
+  await expect(page.getByText("Imported 6 executions (Inspect log).")).toBeVisible();
+
+  await page.goto("/review");
+  await page.getByRole("button", { name: "Import labels" }).click();
+  await choose("langsmith-feedback.jsonl");
+  await expect(page.getByRole("cell", { name: /^(person|model)$/ })).toHaveText(["person", "model", "model"]);
+  await checkScreen(page, "import-labels-recognised");
 });
