@@ -61,7 +61,8 @@ function readLabel(record: unknown, defaults: LabelDefaults): Checked<LabelRecor
     return [[field, isWord ? value.trim().toLowerCase().replace(/[ -]/g, "_") : value]];
   });
   // LangSmith's feedback says who gave it even when the user maps its columns.
-  const rater = "feedback_source" in record ? findRater(new Row(record)) : "person";
+  const row = new Row(record);
+  const rater = row.row("feedback_source").has("type") || row.has("feedback_source.type") ? findRater(row) : "person";
   const isModel = rater === "model" || (rater === "api" && defaults.source === undefined);
   const whole = { ...defaults, ...Object.fromEntries(given), ...(isModel && { source: "model" }) };
   const checked = checkAgainst(newLabelSchema, whole);

@@ -39,6 +39,7 @@ export const FORMATS = {
   "format.not_otlp": t`can't be read as OTLP. ${"cause"}`,
   "format.missing": "is missing, though the file's format needs it",
   "format.not_time": t`"${"text"}" is not a time such as 2026-01-31T09:30:00; use the file as it was exported`,
+  "format.not_seconds": "must be seconds since 1970, as OpenAI writes it",
   "format.no_score": t`has no score named "${"name"}". It has: ${list("known")}`,
   "format.which_score": t`has several scores; choose one with --score: ${list("known")}`,
   "format.foreign_score": t`has scores that are not named after the evaluator or its measure; say which score to take (--score): ${list("known")}`,

@@ -24,7 +24,9 @@ export function createCaseNamer(prefix: string): (goal: unknown) => string {
 /** A split that Crivo has too is kept, so that a holdout stays one. Others, such as `test`, become slices. */
 export function readSplits(...holders: Row[]): { split?: string; slices: string[] } {
   const given = holders.flatMap((row) => row.data("split", "splits", "dataset_split") ?? []);
-  const names = given.filter((name) => typeof name === "string").filter((name) => name !== "base");
+  const names = given.flatMap((name) =>
+    typeof name === "string" && !/^\s*(base)?\s*$/i.test(name) ? name.trim() : [],
+  );
   const known = names.flatMap((name) => splitSchema.safeParse(name).data ?? []);
   return {
     split: known.includes("holdout") ? "holdout" : known[0],

@@ -181,6 +181,8 @@ describe("scores", () => {
     expect(await sources("langfuse-scores.jsonl", { source: "person" })).toEqual(["person", "model"]);
     expect(await sources("langsmith-feedback.jsonl")).toEqual(["person", "model", "model"]);
     expect(await sources("langsmith-feedback.jsonl", { source: "person" })).toEqual(["person", "model", "person"]);
+    const spread = { "a.csv": "run_id,key,score,feedback_source.type\nr1,solved,1,model\nr2,solved,0,app" };
+    expect(await sources(spread, { source: "person" })).toEqual(["model", "person"]);
     const map = { execution_id: "run_id", value: "score", evaluator: "key" };
     const mapped = await Array.fromAsync(readLabels([readExport("langsmith-feedback.jsonl")], "a.jsonl", {}, { map }));
     expect(mapped.map(({ value }) => value.label.source)).toEqual(["person", "model", "model"]);
@@ -310,6 +312,8 @@ test("OpenAI's Responses, and its items in either order", async () => {
     values: [{ id: "resp_1", output: "I could not.", tool_calls: [{ name: "refund", error: "error" }] }],
     notes: expect.stringContaining("No input in 1 Response"),
   });
+  const inMs = lines({ ...JSON.parse(readExport("openai-response.json")), created_at: 1767261600000 });
+  expect((await read("executions", { "a.jsonl": inMs })).issues).toContain("must be seconds");
   const ask = { id: "m", type: "message", role: "user", content: [{ type: "input_text", text: "Refund order 9" }] };
   const items = [ask, ...JSON.parse(readExport("openai-response.json")).output];
   const page = (data, has_more = false) => ({ "a.json": JSON.stringify({ object: "list", data, has_more }) });

@@ -79,7 +79,8 @@ function readUsage(row: Row): Usage | undefined {
   const details = row.row("usage_details");
   const add = (side: RegExp): number | undefined => {
     const keys = Object.keys(details.fields).filter((key) => side.test(key));
-    return keys.length > 0 ? keys.reduce((sum, key) => sum + (details.number(key) ?? 0), 0) : undefined;
+    const sum = keys.reduce((total, key) => total + (details.number(key) ?? Number.NaN), 0);
+    return keys.length > 0 && !Number.isNaN(sum) ? sum : undefined;
   };
   const usage = row.row("usage");
   return (

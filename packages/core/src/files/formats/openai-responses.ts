@@ -13,6 +13,7 @@ import { usageOf } from "./steps.ts";
 import type { Translation } from "./translation.ts";
 
 const AGENT = "openai";
+const MAX_SECONDS = 1e11;
 const OUTCOMES: Record<string, string> = { completed: "success", failed: "error" };
 
 /** A line of a batch's results has its Response under `response.body`. */
@@ -28,6 +29,8 @@ function toExecution(row: Row, translation: Translation): object {
   if (given === undefined) translation.note("no_input");
   const [instructions, output, usage] = [response.get("instructions"), response.list("output"), response.row("usage")];
   const [started, ended] = [response.number("created_at"), response.number("completed_at")];
+  if (started !== undefined && !(started > 0 && started < MAX_SECONDS))
+    throw new RowError(issueAt("created_at", "format.not_seconds"));
   const asItems = (value: unknown, role: string): unknown[] =>
     typeof value === "string" ? [{ role, content: value }] : [value ?? []].flat();
   const { turns, gaps } = readTranscript(output);
@@ -38,7 +41,7 @@ function toExecution(row: Row, translation: Translation): object {
       outcome: OUTCOMES[response.text("status") ?? ""],
       input: readQuestion(given),
       output: readAnswer(output.length > 0 ? output : undefined),
-      started_at: started && started < 1e11 ? new Date(started * 1000).toISOString() : undefined,
+      started_at: started ? new Date(started * 1000).toISOString() : undefined,
       latency_ms: started && ended ? Math.round((ended - started) * 1000) : undefined,
       conversation_id: response.row("conversation").text("id"),
       messages: [...asItems(instructions, "system"), ...asItems(given, "user"), ...output],

@@ -21,7 +21,16 @@ import { joinRequests } from "./saved-otlp.ts";
 
 const install = await useTestInstall();
 const [id, logged] = [newTraceId(), newTraceId()];
-const priced = { "gen_ai.provider.name": "openai", "gen_ai.request.model": "gpt-4o-mini" };
+const photo = Buffer.concat([Buffer.from("89504e470d0a1a0a", "hex"), Buffer.alloc(400, 7)]).toString("base64");
+const parts = [
+  { type: "text", content: "Where is it?" },
+  { type: "blob", modality: "image", mime_type: "image/png", content: photo },
+];
+const priced = {
+  "gen_ai.input.messages": JSON.stringify([{ role: "user", parts }]),
+  "gen_ai.provider.name": "openai",
+  "gen_ai.request.model": "gpt-4o-mini",
+};
 const traces = [
   exportOf(id, [span(2, 1, chat("It ships today.", priced)), span(3, 1, tool("find_order"))]),
   exportOf(logged, [span(1, 0, silentChat())]),
@@ -48,6 +57,8 @@ test("saved OTLP gives the executions that the endpoint does, however it was sav
   await live.sweep();
   const wanted = await contentIn(live);
   expect(wanted).toMatchObject([{ output: "It ships today.", cost_usd: expect.any(String) }, { input: "Hello" }]);
+
+  expect(JSON.stringify(wanted[0])).toContain("image/png");
 
   const all = [logs, ...traces];
   const asLines = all.map((request) => toJson(request)).join("\r\n");

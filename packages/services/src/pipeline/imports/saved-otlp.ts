@@ -1,3 +1,4 @@
+import { type Contents, reattach } from "@crivo/core/attachments/detach";
 import { decodeText, UnreadableFileError } from "@crivo/core/files/decode-text";
 import type { FileFormat, Source } from "@crivo/core/files/formats/format";
 import { held, readBytes } from "@crivo/core/files/formats/read-rows";
@@ -10,6 +11,7 @@ import { phrase } from "@crivo/core/wording/phrase";
 import { JUDGE_OPENING } from "@crivo/judges/prompts/system-message";
 import { assembleExecution } from "@crivo/traces/assembly/assemble-execution";
 import { arrangeSpans } from "@crivo/traces/assembly/tree";
+import { detachFiles } from "@crivo/traces/detach-files";
 import { maskSpans } from "@crivo/traces/mask-spans";
 import { ExportTooLarge, UnreadableExport } from "@crivo/traces/otlp/errors";
 import { readExports, type SavedExport } from "@crivo/traces/otlp/read-exports";
@@ -139,10 +141,13 @@ export async function* assembleSaved(
       translation.note("received");
       continue;
     }
-    const nodes = arrangeSpans(mask ? maskSpans(mask, spans) : spans);
+    // Masking must not see a file's bytes. They are put back, to be stored as any import's are.
+    const files: Contents = new Map();
+    const detached = detachFiles(spans, files);
+    const nodes = arrangeSpans(mask ? maskSpans(mask, detached) : detached);
     const result = assembleExecution(traceId, nodes, { judgeOpening: JUDGE_OPENING, price });
     if ("skipped" in result) translation.note("not_a_run");
-    else yield { ok: true, line: 1, value: nameAgent(parseJson(result.content), translation) };
+    else yield { ok: true, line: 1, value: nameAgent(parseJson(reattach(result.content, files)), translation) };
   }
 }
 
