@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { readCapture } from "./capture.ts";
+import { readManual, updateManual } from "./manual.ts";
 import { judgeTakes } from "./replay.ts";
 import { loadSenders } from "./sender.ts";
 
@@ -15,4 +16,9 @@ test.each(senders)("what $id sent is read right without its scopes, as format 1 
     key === "scopeSpans" ? value.map(({ spans }) => ({ spans })) : value,
   );
   expect(judgeTakes(sender, takes).filter(({ wrong }) => wrong.length > 0)).toEqual([]);
+});
+
+test("the manual shows the set-ups that were run, and what came of them", () => {
+  expect(readManual()).toContain(`<summary>${senders[0].title}</summary>`);
+  expect(readManual(), "run bin/conformance --replay").toBe(updateManual(senders));
 });

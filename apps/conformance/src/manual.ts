@@ -51,7 +51,11 @@ function drawTable(senders: Sender[]): string {
     const played = cells.filter(({ unsupported }) => !unsupported);
     const never =
       played[0]?.unexported.filter((name) => played.every(({ unexported }) => unexported.includes(name))) ?? [];
-    return [`${sender.title} (${versionOf(sender)})`, ...cells.map((cell) => drawCell(cell, never)), never.join(", ")];
+    return [
+      sender.title.replace(/(?=,|$)/, ` ${versionOf(sender)}`),
+      ...cells.map((cell) => drawCell(cell, never)),
+      never.join(", "),
+    ];
   });
   return [heads, heads.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |\n`).join("");
 }

@@ -10,8 +10,10 @@ export type SenderSetup = {
   agent: string;
   /** Python's pins, or a `package.json` with its lock file beside it. */
   pins: string;
-  /** What the manual tells users to install. The table gives the version of the first. */
+  /** What the manual tells users to install. */
   packages: string[];
+  /** The package whose version the table gives, if it is not the first of those. */
+  framework?: string;
   /** The code that turns tracing on, which the agent loads first and the manual shows. */
   tracing?: string;
   /** What the manual tells users to set. `$NAME` stands for one of the usual variables. */
@@ -46,7 +48,7 @@ export const isPython = ({ agent }: Sender): boolean => agent.endsWith(".py");
 
 export function versionOf(sender: Sender): string {
   const pins = readFileSync(join(sender.folder, sender.pins), "utf8");
-  const name = sender.packages[0]?.replace(/\[.*/, "") ?? "";
+  const name = (sender.framework ?? sender.packages[0])?.replace(/\[.*/, "") ?? "";
   const version = isPython(sender)
     ? pins.match(new RegExp(`^${name}==(\\S+)`, "m"))?.[1]
     : JSON.parse(pins).dependencies[name];

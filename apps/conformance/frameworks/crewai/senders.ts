@@ -6,6 +6,7 @@ export const senders: SenderSetup[] = [
     title: "CrewAI, by OpenInference",
     agent: "agent.py",
     pins: "requirements.txt",
+    framework: "crewai",
     packages: ["openinference-instrumentation-crewai", "openinference-instrumentation-openai"],
     tracing: "tracing.py",
     note:

@@ -6,6 +6,7 @@ export const senders: SenderSetup[] = [
     title: "LlamaIndex, by OpenInference",
     agent: "agent.py",
     pins: "requirements.txt",
+    framework: "llama-index-core",
     packages: ["openinference-instrumentation-llama-index"],
     tracing: "tracing.py",
     note:

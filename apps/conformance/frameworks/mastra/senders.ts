@@ -6,6 +6,7 @@ export const senders: SenderSetup[] = [
     title: "Mastra",
     agent: "agent.ts",
     pins: "package.json",
+    framework: "@mastra/core",
     packages: ["@mastra/otel-exporter", "@mastra/observability"],
     tracing: "tracing.ts",
     note: "Pass `observability` to `new Mastra()`. Its exporter does not read `OTEL_RESOURCE_ATTRIBUTES`, and by default cuts a conversation to its first 50 messages.",

@@ -1,7 +1,7 @@
 import { firstOf } from "@crivo/core/messages/fields";
 import { isJsonObject } from "@crivo/core/values/json";
 import type { Attributes, Span, SpanEvent } from "../span.ts";
-import { firstText, objectsIn, parsed, parsedIfStructured, textOf } from "./attributes.ts";
+import { firstText, objectsIn, otherThan, parsed, parsedIfStructured, textOf } from "./attributes.ts";
 import type { Convention, SpanKind } from "./convention.ts";
 import { type Message, partsOrText, readMessage, readMessages, requestedCall, systemMessage } from "./messages.ts";
 
@@ -71,7 +71,7 @@ function eventMessages({ events }: Span, pattern: RegExp): Message[] | undefined
   const messages = events.flatMap(({ name, attributes }) => {
     const match = pattern.exec(name);
     if (!match) return [];
-    const { message: sent, ...beside } = attributes;
+    const { message: sent, ...beside } = otherThan(attributes, "gen_ai.", "event.");
     const inner = parsedIfStructured(sent);
     const isMessage = isJsonObject(inner) && firstOf(inner, "role", "content", "parts", "tool_calls") !== undefined;
     const message: Attributes = isMessage ? { ...beside, ...inner } : { content: sent, ...beside };
