@@ -22,8 +22,11 @@ const textIn = (message: unknown): string =>
     .join("\n");
 
 export function isWorkflow({ name, attributes }: Span): boolean {
-  const begins = (side: string, start: string): boolean => Boolean(textOf(attributes[side])?.startsWith(start));
-  return name.endsWith(".run") && (begins("input.value", '{"init_state":') || begins("output.value", "StopEvent("));
+  const has = (side: string, start: RegExp): boolean => start.test(textOf(attributes[`${side}.value`]) ?? "");
+  return (
+    name.endsWith(".run") &&
+    (has("input", /^\{"(init_state|ctx|start_event|kwargs)":/) || has("output", /^StopEvent\(/))
+  );
 }
 
 /** A null input or output is one that was not recorded, and that no model call below may stand in for. */
@@ -40,8 +43,21 @@ export function mendWorkflow(run: Step, children: Children): void {
     run.input = readStart(run, parts);
     run.output = readResult(rawOf(run, "output"), parts, children);
   }
+  // Earlier versions record the result whole, and close a run that failed as if all were well.
+  run.output = readWholeResult(run) ?? run.output;
   if (rawOf(run, "output")) for (const part of parts) part.isPause = undefined;
   else if (run.span.events.some(({ name }) => name === "span.cancelled")) run.output = null;
+  else if (!parts.some(({ isPause }) => isPause))
+    run.error ??= steps.findLast((step) => !isMethod(step, "_done"))?.error;
+}
+
+function readWholeResult(run: Step): unknown {
+  const recorded = rawOf(run, "output");
+  if (rawOf(run, "input").startsWith('{"init_state":') || /^(\w+\(|<|__REDACTED__$|$)/.test(recorded)) return undefined;
+  const result = parsedIfStructured(recorded);
+  if (!isJsonObject(result)) return result;
+  if ("current_agent_name" in result) return result.structured_response ?? textIn(result.response);
+  return "source_nodes" in result ? result.response : result;
 }
 
 /** An agent with a state wraps the question in a template before the model sees it. */
@@ -92,7 +108,8 @@ function readUnknownTool(step: Step): void {
 
 /** Only a start event's declared fields are recorded. A prompt that the workflow filled in is not what it was asked. */
 function readStart(run: Step, parts: readonly Step[]): unknown {
-  const fields = parseRepr(valueAt(parsed(rawOf(run, "input")), "start_event"));
+  const given = parsed(rawOf(run, "input"));
+  const fields = valueAt(given, "kwargs") ?? parseRepr(valueAt(given, "start_event"));
   const values = isJsonObject(fields) ? Object.values(fields) : [];
   if (values.length > 0) return values.length === 1 && typeof values[0] === "string" ? values[0] : fields;
   const first = parts.find(({ kind, input }) => kind === "model" || (kind === "step" && input !== undefined));

@@ -45,7 +45,7 @@ test("a workflow's result that was cut short is the model's reply only if it beg
   const read = (result: string) =>
     assemble([
       workflow(`StopEvent(result='${result.slice(0, 50)}...')`, "Ask(topic='Why?')"),
-      method(2, 1, "Support.write"),
+      method(2, 1, "Support.write", `{"ev": "Ask(topic='Why?')"}`),
       chat(3, 2, long),
     ]);
   expect(read(long)).toMatchObject({ input: "Why?", output: long });
@@ -88,4 +88,14 @@ test("a streamed call that the client's instrumentation records beside it counts
   const events = [{ name: "First Token Stream Event", timeUnixNano: twin.endTimeUnixNano }];
   const spans = [method(1, 0, "SimpleChatEngine.stream_chat"), { ...chat(2, 1, "Hi."), events }, twin];
   expect(assemble(spans).usage.input_tokens).toBe(100);
+});
+
+test("an earlier version's workflow has its keywords, its whole result and its step's failure", () => {
+  const run = (output?: string) => method(1, 0, "Support.run", '{"kwargs": {"topic": "Why?"}}', output);
+  const step = method(2, 1, "Support.write", '{"ev": "StartEvent()"}');
+  expect(assemble([run("Dear customer."), step, chat(3, 2, "Draft.")])).toMatchObject({
+    input: "Why?",
+    output: "Dear customer.",
+  });
+  expect(assemble([run(), { ...step, status: { code: 2 } }, chat(3, 2, "Draft.")]).outcome).toBe("error");
 });

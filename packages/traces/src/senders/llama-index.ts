@@ -20,7 +20,7 @@ export const llamaIndex: Sender = {
   name: "LlamaIndex",
   scope: /^openinference\.instrumentation\.llama_index/,
 
-  isMarked: (span) => isMethod(span) && (MARK.test(span.name) || INDEXING.test(span.name) || isWorkflow(span)),
+  isMarked: (span) => isMethod(span) && (MARK.test(span.name) || INDEXING.test(span.name) || hasEvent(span)),
 
   kindOf: (span, kind) => (kind === "model" && isMethod(span) && !MODEL_CALL.test(span.name) ? "step" : undefined),
 
@@ -64,6 +64,11 @@ export const llamaIndex: Sender = {
 
 function isMethod({ name, attributes }: Span): boolean {
   return "openinference.span.kind" in attributes && (name.includes(".") || name === "run_jobs");
+}
+
+/** A step of a workflow. */
+function hasEvent({ attributes }: Span): boolean {
+  return /^\{("ctx": "[^"]*", )?"ev": "\w+\(/.test(textOf(attributes["input.value"]) ?? "");
 }
 
 function questionIn(given: unknown): unknown {

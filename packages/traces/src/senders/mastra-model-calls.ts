@@ -30,12 +30,16 @@ export function readModelCalls(parts: readonly Step[], children: Children): void
     if (!generation) continue;
     if (part === parts[0]) opening = valueAt(sideOf(generation, "model_generation.input"), "messages");
     else declineCall(sideOf(part, "agent_run.input"), last?.call);
+    // Where steps are not exported, a generation of one call still tells that call's reply.
+    const [only, ...others] = below(generation, "chat");
+    const whole = sideOf(generation, "model_generation.output");
+    if (only && others.length === 0 && valueAt(whole, "text")) only.reply ??= readReply(whole, []);
     for (const step of [generation, ...below(generation, "agent_step")]) {
+      const output = sideOf(step, "model_step.output");
       for (const call of below(step, "chat")) {
-        if (isEcho(call))
-          Object.assign(call, { kind: "step", tokens: undefined, cost_usd: undefined, reply: undefined });
+        if (isEcho(call)) Object.assign(call, { kind: "step", tokens: undefined, reply: undefined });
         else {
-          if (call.error === undefined) call.reply ??= readReply(step, below(step, "model_chunk"));
+          if (call.error === undefined) call.reply ??= readReply(output, below(step, "model_chunk"));
           last = { call, heard: transcript.length };
           for (const message of call.reply ?? []) transcript.push(message);
         }
@@ -46,12 +50,12 @@ export function readModelCalls(parts: readonly Step[], children: Children): void
       for (const tool of below(step, "execute_tool"))
         if (tool.output !== undefined || tool.error) transcript.push(toResult(tool));
     }
-    for (const step of asides.flatMap((aside) => below(aside, "agent_step"))) {
+    for (const step of asides.flatMap((aside) => [aside, ...below(aside, "agent_step")])) {
       // Such as the one that gives a thread its title.
       const isAside = below(step, "execute_tool").length === 0;
       for (const call of below(step, "chat")) {
         if (isAside) call.kind = "step";
-        else call.reply ??= readReply(step, []);
+        else call.reply ??= readReply(sideOf(step, "model_step.output"), []);
       }
     }
   }
@@ -67,8 +71,7 @@ function isEcho({ span: { attributes }, error }: Step): boolean {
 }
 
 /** A step that was suspended has no output, but its chunks do. */
-function readReply(step: Step, chunks: readonly Step[]): Message[] | undefined {
-  const output = sideOf(step, "model_step.output");
+function readReply(output: unknown, chunks: readonly Step[]): Message[] | undefined {
   const isWhole = isJsonObject(output) && ("text" in output || "toolCalls" in output);
   const pieces = isWhole ? [output] : objectsIn(chunks.map((chunk) => sideOf(chunk, "model_chunk.output")));
   if (pieces.length === 0) return undefined;

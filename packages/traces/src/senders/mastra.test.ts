@@ -41,3 +41,20 @@ test("Mastra's own version is not the agent's", () => {
   expect(versionWith({ "service.name": "support", "service.version": "1.85.0" })).toBeUndefined();
   expect(versionWith({ "service.version": "1.2.0", "service.name": "support" })).toBe("1.2.0");
 });
+
+test("with internal spans, a processor's model adds its tokens and is no part of the conversation", () => {
+  const counted = (number: number, parent: number) =>
+    span(number, parent, { "gen_ai.operation.name": "chat", "gen_ai.usage.input_tokens": 100 });
+  const messages = [{ role: "user", content: "Help!" }];
+  const execution = assemble([
+    typed(1, 0, "invoke_agent", "agent_run", { input: "Help!", output: { text: "Gladly." } }),
+    typed(2, 1, "invoke_workflow", "workflow_run", { status: "suspended" }),
+    typed(3, 2, "model_generation", "model_generation", { input: { messages }, output: { text: "Gladly." } }),
+    counted(4, 3),
+    typed(5, 1, "processor_run", "processor_run"),
+    typed(6, 5, "invoke_agent", "agent_run", { input: "Is this safe?", output: { text: "Yes." } }),
+    counted(7, 6),
+  ]);
+  expect(execution).toMatchObject({ output: "Gladly.", usage: { input_tokens: 200 }, otlp: { gaps: [] } });
+  expect(execution.messages).toEqual([...messages, { role: "assistant", content: "Gladly." }]);
+});

@@ -5,7 +5,7 @@ import { readMessages } from "../conventions/messages.ts";
 import type { Reading } from "../conventions/read-span.ts";
 import type { Attributes } from "../span.ts";
 import { type Children, isCut, operationOf, readModelCalls, sideOf } from "./mastra-model-calls.ts";
-import type { Sender, Step } from "./sender.ts";
+import type { Sender, SpanNode, Step } from "./sender.ts";
 
 const MORE_ITEMS = "serializationOptions: { maxArrayLength: 1000 }";
 
@@ -25,7 +25,7 @@ export const mastra: Sender = {
   },
 
   mend(steps) {
-    const children: Children = Map.groupBy(steps, ({ parent }) => parent);
+    const children = arrange(steps);
     const runs = steps.filter(({ kind }) => kind === "agent");
     const resumptions = new Map<Step, Step>();
     for (const run of runs.toReversed()) {
@@ -68,6 +68,26 @@ export const mastra: Sender = {
     calls_unknown: "tracingOptions: { hideOutput: false }",
   },
 };
+
+/**
+ * With `includeInternalSpans`, an agent's own loop shows as workflows, and the agents of its processors show too. Neither
+ * talks to the user. Gives each step's children, with a generation as its agent's whatever lies between.
+ */
+function arrange(steps: readonly Step[]): Children {
+  const agents = new Map<SpanNode | undefined, Step | undefined>();
+  const inProcessor = new Set<SpanNode | undefined>();
+  for (const step of steps) {
+    const operation = operationOf(step);
+    const agent = agents.get(step.parent);
+    agents.set(step, operation === "invoke_agent" ? step : step.kind === "tool" ? undefined : agent);
+    if (operation === "processor_run" || inProcessor.has(step.parent)) inProcessor.add(step);
+    const isAside = inProcessor.has(step) && (step.kind === "agent" || step.kind === "model");
+    if (isAside || (agent && operation === "invoke_workflow")) {
+      Object.assign(step, { kind: "step", input: undefined, output: undefined, isPause: false });
+    }
+  }
+  return Map.groupBy(steps, (step) => (operationOf(step) === "model_generation" ? agents.get(step) : step.parent));
+}
 
 function readAgent(step: Step): Reading {
   const input = questionIn(step.span.attributes["mastra.agent_run.input"]);
