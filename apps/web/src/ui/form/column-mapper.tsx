@@ -44,7 +44,7 @@ export function ColumnMapper({ preview, choices, disabled, onChange }: MapperPro
         Map its columns instead
       </Button>
     );
-    return <Notice title={`Recognised: ${format}`} actions={overrule} />;
+    return <Notice title={`Recognised: ${format}`} actions={columns.length > 0 && overrule} />;
   }
   return (
     <>

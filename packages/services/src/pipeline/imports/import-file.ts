@@ -21,7 +21,7 @@ import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadMasker } from "#records/privacy/masking-rules";
-import { startTranslation } from "./saved-otlp.ts";
+import { startTranslation } from "./start-translation.ts";
 
 const MAX_STORING_MS = 4 * HOUR_MS;
 const TURN_POLL_MS = 500;
