@@ -77,10 +77,10 @@ export function snapshotOf(given: Execution, settings: Bounds): Snapshot {
   };
 }
 
-/** The text by which cases are compared. */
+/** The text by which cases are compared. An episode from an earlier release may hold base64. */
 export function searchTextOf({ input, output }: Pick<Episode, "input" | "output">): string {
   // Embedding endpoints refuse an empty text.
-  return [input, output].filter(Boolean).join("\n\n") || "(empty)";
+  return withoutBytes([input, output].filter(Boolean).join("\n\n")) || "(empty)";
 }
 
 function describeCall({ name, arguments: given, result, error }: ToolCall): string {

@@ -77,7 +77,7 @@ export function ModelFields({ title, hint, providers, variables, ...editing }: P
       <div className="grid gap-3 sm:grid-cols-2">
         <Checkbox
           label="Give the model images"
-          hint="It must be one that can see. Otherwise it reads each one's type and size."
+          hint="For a model that can see. Without this it reads each one's type and size."
           {...bindFlag(editing, "images")}
         />
         <Checkbox
