@@ -12,6 +12,7 @@ const GROUPS: Group[] = [
   [["config"], async () => (await import("./apply/config-command.ts")).registerConfigCommand],
   [["approvals"], async () => (await import("./approvals/commands.ts")).registerApprovalCommands],
   [["import"], async () => (await import("./import/commands.ts")).registerImportCommand],
+  [["senders", "reread"], async () => (await import("./traces/commands.ts")).registerTraceCommands],
   [["evaluate"], async () => (await import("./sweeps/commands.ts")).registerEvaluateCommand],
   [["backfill"], async () => (await import("./sweeps/backfill-command.ts")).registerBackfillCommand],
   [["study"], async () => (await import("./study/commands.ts")).registerStudyCommand],

@@ -8,6 +8,7 @@ import type { Attributes, Span, SpanEvent } from "./span.ts";
 /** What names the run, tells a span's kind or prices it. As in an execution, no rule changes these. */
 const UNMASKED = new Set([
   ...["crivo.agent", "crivo.version", "crivo.environment", "crivo.outcome", "service.name", "service.version"],
+  ...["crivo.kind", "crivo.model", "crivo.input_tokens", "crivo.output_tokens"],
   ...["deployment.environment", "deployment.environment.name", "agent.name", "ai.telemetry.functionId"],
   ...["gen_ai.agent.name", "gen_ai.agent.version", "gen_ai.workflow.name"],
   ...["traceloop.entity.name", "traceloop.entity.version", "traceloop.workflow.name"],
@@ -75,7 +76,7 @@ function maskAttributes(mask: Masker, attributes: Attributes): Attributes {
   );
 }
 
-function maskAttribute(mask: Masker, name: string, value: unknown): unknown {
+export function maskAttribute(mask: Masker, name: string, value: unknown): unknown {
   if (UNMASKED.has(name) || TOKEN_COUNT.test(name)) return value;
   const prefix = METADATA_PREFIXES.find((one) => name.startsWith(one));
   const masked = mask(prefix ? `metadata.${name.slice(prefix.length)}` : name, value);

@@ -40,7 +40,7 @@ function holdsLogs(content: string): boolean {
   return content.startsWith("{");
 }
 
-function readLogPart(content: string): LogRecord[] {
+export function readLogPart(content: string): LogRecord[] {
   // A body that came as JSON text may hold an id that is too long for a double.
   const { logs } = parseJson(content) as { logs: LogGroup[] };
   return logs.flatMap(({ resource, records }) => records.map((record) => Object.assign(record, { resource })));

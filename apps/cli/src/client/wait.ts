@@ -15,7 +15,7 @@ export function timeoutOption(): Option<"--timeout <seconds>", undefined, number
 
 /** Asks ever less often until the server's work is done. `look` gives its result, or else how far it has come. */
 export async function awaitWork<Result extends object>(
-  work: { kind: "Alignment" | "Backfill" | "Study"; id: string; timeoutSeconds: number },
+  work: { kind: "Alignment" | "Backfill" | "Reread" | "Study"; id: string; timeoutSeconds: number },
   look: () => Promise<Result | string>,
 ): Promise<Result> {
   const deadline = Date.now() + work.timeoutSeconds * 1000;

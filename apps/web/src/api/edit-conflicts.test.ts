@@ -20,7 +20,7 @@ const NO_EDIT = `
   acknowledge advance alignments api-keys approve backfills cancel cases checkpoints checks claim clear datasets dismiss
   disputes erasures evaluations executions experiments fill finish import imports invitations join judge labels link
   masking-preview memory-studies organizations overrides pause preview promotions recover redeliver reject remove resolve
-  resolve-withdrawn
+  rereads resolve-withdrawn
   resume retire retract retry review-queues reviews revoke rollbacks rollouts rotate rotate-secret runs selection sign-in sign-out
   skip sso start stop submit sweeps switch test test-pair verifications verify webhooks withdraw`.split(/\s+/);
 
@@ -68,6 +68,12 @@ const CASES = [
   ],
   [byPut("PUT /privacy", (org) => call(org, "GET /privacy"), alone), "retention_days", 30, null],
   [byPut("PUT /privacy", (org) => call(org, "GET /privacy"), alone), "masking", { fields: ["a"] }, { fields: ["b"] }],
+  [
+    byPut("PUT /mappings", (org) => call(org, "GET /mappings"), alone),
+    "mappings",
+    [{ field: "input", attribute: "q" }],
+    [],
+  ],
   [byPut("PUT /datasets/{name}", (org) => rowOf(org, "GET /datasets", "d")), "refresh_by", "2030-01-01", null],
   [byPut("PUT /review-queues/{name}", (org) => rowOf(org, "GET /review-queues", "q")), "reviewers", 3, 2],
   [byPut("PUT /webhooks/{id}", (org) => rowOf(org, "GET /webhooks", "w"), byId), "enabled", false, true],

@@ -36,8 +36,8 @@ const ANY_CREDENTIALS = [
 const FOR_OPERATORS = ["GET /api/health", "GET /api/health/live", "GET /api/metrics"];
 /** OTLP has bodies of its own, so it stands outside the table. */
 const OTLP = ["POST /v1/logs", "POST /v1/metrics", "POST /v1/traces"];
-/** The records hold no trace. `assemble-traces.test.ts` asks these for another organization's. */
-const WITHOUT_RECORDS = ["GET /executions/{id}/spans", "GET /executions/{id}/spans/{span_id}"];
+/** The records hold no trace. The tests in `pipeline/traces` ask these for another organization's. */
+const WITHOUT_RECORDS = ["GET /executions/{id}/spans", "GET /executions/{id}/spans/{span_id}", "GET /traces/{id}"];
 /** By address, whatever permission a route declares: nobody else may get in. */
 const AT_MOST = [
   [

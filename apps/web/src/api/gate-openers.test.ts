@@ -13,7 +13,7 @@ const TAKES_TWO = list(`
   POST /invitations, POST /auth/join, POST /auth/sso/finish, PUT /members/{id}/role
   POST /labels, POST /labels/import, POST /labels/{id}/retract, POST /review-items/{id}/submit
   POST /change-requests/{id}/reject, POST /alerts/resolve-withdrawn
-  POST /gate/reviews
+  POST /gate/reviews, PUT /mappings, POST /rereads
 `);
 
 /** One person can still turn a refusal into a pass with these. docs/approvals.md must say so. */
@@ -35,6 +35,7 @@ const CANNOT = list(`
   POST /imports/preview, POST /labels/import/preview, POST /datasets/{name}/imports/preview
   POST /change-requests/{id}/withdraw, POST /alerts/{id}/acknowledge
   POST /providers/{name}/retire, POST /policies/preview, POST /privacy/masking-preview, POST /evaluations/selection
+  POST /mappings/preview
   POST /evaluators/preview, POST /evaluators/test, POST /evaluators/test-pair, POST /evaluations/{id}/disputes
   POST /evaluators/{name}/alignments, POST /evaluators/{name}/memory/edits, POST /evaluators/{name}/memory-studies
   POST /review-queues, PUT /review-queues/{name}, POST /review-queues/{name}/retire, POST /review-queues/{name}/fill

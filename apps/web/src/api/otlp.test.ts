@@ -3,6 +3,7 @@ import { awkwardText, seeded } from "@crivo/core/testing/malformed";
 import { createApiKey } from "@crivo/services/governance/access/api-keys";
 import { openServices } from "@crivo/services/operate/install/open-services";
 import { getExecution } from "@crivo/services/pipeline/executions/read-executions";
+import { listSenders } from "@crivo/services/pipeline/traces/list-senders";
 import { listSpans } from "@crivo/services/pipeline/traces/read-spans";
 import { testSettings, useTestInstall } from "@crivo/services/testing/test-install";
 import { toProtobuf } from "@crivo/traces/testing/protobuf";
@@ -188,4 +189,24 @@ test("no malformed body gives a server error, and whatever is accepted can be as
   expect(traces.length).toBeGreaterThan(30);
   expect(traces.filter(({ revision }) => revision !== 1)).toEqual([]);
   for (const { trace_id: id } of traces) listSpans.output.parse(await listSpans(org.admin, { id }));
+});
+
+test("a request that is refused whole is counted under its key's name, and one for a key's limits under its service", async () => {
+  const request = exportOf(newTraceId(), [span(1, 0, chat("a"))]);
+  const findingsOf = async ({ admin }) =>
+    (await listSenders(admin, {})).data.flatMap(({ service, findings }) =>
+      findings.map(({ code, sender }) => `${code} ${service ?? sender}`),
+    );
+  const limited = await receiver(["ingest"], ["billing"]);
+  await limited.post("{");
+  await limited.post(request, { "content-encoding": "br" });
+  await limited.post(request);
+  expect((await findingsOf(limited)).sort()).toEqual([
+    "request_unreadable test",
+    "request_unsupported test",
+    "span_refused support",
+  ]);
+  const reader = await receiver(["read"]);
+  await reader.post(request);
+  expect(await findingsOf(reader)).toEqual(["request_forbidden test"]);
 });

@@ -2,13 +2,14 @@ import { promisify } from "node:util";
 import { gunzip, inflate } from "node:zlib";
 import { MAX_REQUEST_BYTES } from "@crivo/core/executions/execution";
 import { countOf } from "@crivo/core/values/text";
+import { countRefusal, type Refusal } from "@crivo/services/pipeline/traces/count-arrivals";
 import { ingestLogs } from "@crivo/services/pipeline/traces/ingest-logs";
 import { ingestSpans } from "@crivo/services/pipeline/traces/ingest-spans";
 import type { Receipt } from "@crivo/services/pipeline/traces/receipt";
 import { onBehalfOf } from "@crivo/services/platform/database/share-connections";
 import { RateLimitError, ServiceError, serviceError } from "@crivo/services/platform/errors";
 import { authorize } from "@crivo/services/platform/use-cases/actor";
-import type { Services } from "@crivo/services/platform/use-cases/context";
+import type { Context, Services } from "@crivo/services/platform/use-cases/context";
 import { encodePartialSuccess } from "@crivo/traces/otlp/protobuf";
 import type { Encoding } from "@crivo/traces/otlp/read-request";
 import { encodeStatus, RPC_CODES } from "@crivo/traces/otlp/status";
@@ -45,6 +46,12 @@ const CODE_OF: Record<number, number> = {
   503: RPC_CODES.unavailable,
 };
 
+const REFUSALS: Record<number, Refusal> = {
+  400: "request_unreadable",
+  413: "request_too_large",
+  415: "request_unsupported",
+};
+
 /** OTLP has its own bodies for success and failure, so these routes stand outside the route table. */
 export async function handleOtlp(
   http: HttpContext,
@@ -53,12 +60,18 @@ export async function handleOtlp(
 ): Promise<Response> {
   const encoding = ENCODINGS.get(http.req.header("content-type")?.split(";")[0]?.trim().toLowerCase());
   const compression = http.req.header("content-encoding")?.toLowerCase() || "identity";
+  let caller: Context | undefined;
+  const refuse = async (status: number, message: string, refusal = REFUSALS[status]): Promise<Response> => {
+    if (caller && refusal && signal !== "metrics") await countRefusal(caller, refusal);
+    return failure(encoding ?? "json", status, message);
+  };
   try {
     const ctx = await identifyCaller(http, services);
+    caller = ctx;
     authorize(ctx.actor, "executions:write");
-    if (!encoding) return failure("json", 415, "Send Content-Type: application/x-protobuf or application/json.");
+    if (!encoding) return refuse(415, "Send Content-Type: application/x-protobuf or application/json.");
     if (compression !== "identity" && !DECOMPRESSORS.has(compression))
-      return failure(encoding, 415, "Send the body with Content-Encoding: gzip or deflate, or with none.");
+      return refuse(415, "Send the body with Content-Encoding: gzip or deflate, or with none.");
 
     const sent = await readBytes(http.req.raw, MAX_REQUEST_BYTES);
     if (signal === "metrics") return fullSuccess(encoding);
@@ -66,7 +79,9 @@ export async function handleOtlp(
     return success(encoding, signal, await onBehalfOf(ctx.orgId, () => KEPT[signal].ingest(ctx, body, encoding)));
   } catch (error) {
     if (error instanceof ServiceError) {
-      const refusal = failure(encoding ?? "json", STATUS_OF[error.kind], error.message);
+      // Spans that a key's limits refused are counted already, under their service.
+      const lacksScope = error.kind === "forbidden" && !caller?.actor.permissions.includes("executions:write");
+      const refusal = await refuse(STATUS_OF[error.kind], error.message, lacksScope ? "request_forbidden" : undefined);
       if (error instanceof RateLimitError) refusal.headers.set("retry-after", String(error.retryAfterSeconds));
       return refusal;
     }

@@ -8,6 +8,7 @@ import { policyRuleSchema } from "../policies/policy.ts";
 import { maskingRulesSchema, retentionDaysSchema } from "../privacy/settings.ts";
 import { providerSettingsSchema } from "../providers/provider.ts";
 import { samplingSettingsSchema } from "../sampling/settings.ts";
+import { mappingsSchema } from "../traces/mapping.ts";
 import { refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
@@ -74,6 +75,7 @@ const organizationEntrySchema = z.strictObject({
     .optional(),
   masking: maskingRulesSchema.optional(),
   retention_days: retentionDaysSchema.optional(),
+  mappings: mappingsSchema.optional(),
 });
 
 export const governanceFileSchema = z.strictObject({
@@ -110,6 +112,7 @@ export const changeSchema = z.object({
     "dismissal",
     "member",
     "labels",
+    "reread",
   ]),
   name: z.string(),
   change: z.enum(["created", "updated", "drafted", "approved", "paused", "resumed", "retired"]),

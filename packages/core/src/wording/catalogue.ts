@@ -16,6 +16,7 @@ import { ISSUES } from "./issues.ts";
 import { NOTES } from "./notes.ts";
 import { RISK } from "./risk.ts";
 import { ROLLOUTS } from "./rollouts.ts";
+import { TRACES } from "./traces.ts";
 
 /** Keys and parameters are stored and signed, so give an entry a new key when its parameters change. */
 export const ENGLISH = {
@@ -39,6 +40,7 @@ export const ENGLISH = {
   ...ROLLOUTS,
   ...CHANGES,
   ...NOTES,
+  ...TRACES,
   ...TEMPLATES,
 };
 

@@ -34,6 +34,7 @@ type RecordKind =
   | "organization"
   | "policy"
   | "provider"
+  | "reread"
   | "rollout"
   | "span"
   | "attachment"

@@ -67,6 +67,7 @@ export function assembleExecution(
     ...identify(steps),
     outcome: ending.outcome,
     conversation_id:
+      findName(steps, "crivo.conversation_id") ??
       findName(steps, ...CONVERSATION_ATTRIBUTES) ??
       toName(steps.find((step) => step.conversation_id)?.conversation_id),
     ...timeOf(steps),

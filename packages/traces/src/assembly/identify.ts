@@ -2,6 +2,7 @@ import { isJsonObject } from "@crivo/core/values/json";
 import { firstText, parsed, under } from "../conventions/attributes.ts";
 import { conventionOf, kindOf } from "../conventions/read-span.ts";
 import type { SpanNode } from "../senders/sender.ts";
+import type { Attributes } from "../span.ts";
 
 export type Identity = { agent: string; version?: string; environment?: string };
 
@@ -9,6 +10,7 @@ export type Identity = { agent: string; version?: string; environment?: string }
 const UNNAMED = "unknown_service";
 export const METADATA_PREFIXES = ["ai.telemetry.metadata.", "traceloop.association.properties.", "crivo.metadata."];
 export const CONVERSATION_ATTRIBUTES = [
+  "crivo.conversation_id",
   "gen_ai.conversation.id",
   "session.id",
   "traceloop.association.properties.session_id",
@@ -80,8 +82,18 @@ function findServiceVersion(lead: readonly SpanNode[], nodes: readonly SpanNode[
 /** The outermost framework that Crivo knows, else the convention of the outermost span that follows one. */
 export function nameSender(nodes: readonly SpanNode[]): string {
   const known = nodes.find(({ sender }) => sender)?.sender;
-  const speaker = known ? undefined : nodes.find(({ kind }) => kind !== "other");
+  const speaker = known ? undefined : nodes.find(({ kind, span }) => kind !== "other" && conventionOf(span));
   return (known ?? (speaker && conventionOf(speaker.span)))?.name ?? "OpenTelemetry";
+}
+
+/** The service of the outermost agent or model span, else of the first span. */
+export function nameService(nodes: readonly SpanNode[]): string {
+  const lead = nodes.find(({ kind }) => kind === "agent" || kind === "model") ?? nodes[0];
+  return serviceOf(lead?.span.resource ?? {});
+}
+
+export function serviceOf(resource: Attributes): string {
+  return toName(firstText(resource, "service.name")) ?? UNNAMED;
 }
 
 /** Where spans disagree, the outer one wins. */

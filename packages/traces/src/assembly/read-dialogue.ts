@@ -1,4 +1,5 @@
 import type { Execution } from "@crivo/core/executions/execution";
+import { overruleDialogue } from "../conventions/crivo.ts";
 import type { Message } from "../conventions/messages.ts";
 import type { Step } from "../senders/sender.ts";
 import { toAttachedParts, withMarksForFiles } from "./attached-parts.ts";
@@ -28,6 +29,7 @@ export function readDialogue(steps: readonly Step[]): Dialogue {
     output: firstDefined(around(last), outputOf) ?? undefined,
     messages:
       speaker && [...(speaker.prompt ?? []), ...chosenReply(speaker.reply ?? [], speaker.kind)].map(toChatMessage),
+    ...overruleDialogue(outside),
   };
 }
 

@@ -1,3 +1,4 @@
+import { overruleReading } from "../conventions/crivo.ts";
 import { readSpan } from "../conventions/read-span.ts";
 import type { SpanNode, Step } from "../senders/sender.ts";
 import { dropTwins } from "./drop-twins.ts";
@@ -9,5 +10,6 @@ export function readSteps(nodes: readonly SpanNode[]): Step[] {
     return Object.assign(step, node.sender?.read?.(step));
   });
   for (const [sender, own] of Map.groupBy(steps, ({ sender }) => sender)) sender?.mend?.(own, steps);
+  for (const step of steps) Object.assign(step, overruleReading(step.span, step.kind, step));
   return dropTwins(steps);
 }

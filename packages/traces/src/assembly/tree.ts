@@ -1,4 +1,5 @@
 import type { SpanKind } from "../conventions/convention.ts";
+import { overruleKind } from "../conventions/crivo.ts";
 import { kindOf, modelOf } from "../conventions/read-span.ts";
 import { findSender } from "../senders/find-sender.ts";
 import type { Sender, SpanNode } from "../senders/sender.ts";
@@ -28,7 +29,13 @@ export function arrangeSpans(spans: readonly Span[]): SpanNode[] {
       const [span, parent] = next;
       if (nodes.has(span)) continue;
       const sender = senders.get(span) ?? (span.scope === undefined ? usual : undefined);
-      const node = { span, kind: classify(span, sender), sender, parent, depth: parent ? parent.depth + 1 : 0 };
+      const node = {
+        span,
+        kind: overruleKind(span, classify(span, sender)),
+        sender,
+        parent,
+        depth: parent ? parent.depth + 1 : 0,
+      };
       nodes.set(span, node);
       for (const child of children.get(span.id)?.toReversed() ?? []) stack.push([child, node]);
     }

@@ -1,9 +1,9 @@
 import type { Call } from "@crivo/core/messages/message";
+import type { SpanKind } from "@crivo/core/traces/mapping";
 import type { Span } from "../span.ts";
 import type { Message } from "./messages.ts";
 
-export const SPAN_KINDS = ["agent", "model", "tool", "retrieval", "embedding", "evaluator", "step", "other"] as const;
-export type SpanKind = (typeof SPAN_KINDS)[number];
+export type { SpanKind };
 
 /** What a span holds. Whatever was not recorded is undefined. */
 export type Content = {

@@ -1,4 +1,5 @@
 import { eraseExecutions } from "@crivo/services/evidence/erasure/erase-executions";
+import { getMappings, updateMappings } from "@crivo/services/governance/settings/mappings";
 import { getPrivacy, previewMasking, updatePrivacy } from "@crivo/services/governance/settings/privacy-settings";
 import { getOverview } from "@crivo/services/operate/overview/get-overview";
 import { getAttachment } from "@crivo/services/pipeline/attachments/get-attachment";
@@ -14,7 +15,10 @@ import { ingestExecutions } from "@crivo/services/pipeline/executions/ingest-exe
 import { getExecution, listExecutions } from "@crivo/services/pipeline/executions/read-executions";
 import { importFile, previewImport } from "@crivo/services/pipeline/imports/import-file";
 import { getSweep, requestSweep } from "@crivo/services/pipeline/sweeps/request-sweep";
+import { getTrace, listTraceGaps, previewMappings } from "@crivo/services/pipeline/traces/inspect-trace";
+import { listSenders } from "@crivo/services/pipeline/traces/list-senders";
 import { getSpan, listSpans } from "@crivo/services/pipeline/traces/read-spans";
+import { getReread, listRereads, requestReread } from "@crivo/services/pipeline/traces/request-reread";
 import { acknowledgeAlert, resolveAlert } from "@crivo/services/quality/alerts/answer-alert";
 import { resolveWithdrawnAlerts } from "@crivo/services/quality/alerts/resolve-withdrawn";
 import { getSeries } from "@crivo/services/quality/series/get-series";
@@ -31,6 +35,16 @@ export const trafficRoutes = {
   "GET /executions/{id}/sampling": { useCase: explainSampling },
   "GET /executions/{id}/spans": { useCase: listSpans },
   "GET /executions/{id}/spans/{span_id}": { useCase: getSpan },
+  "GET /executions/{id}/gaps": { useCase: listTraceGaps },
+
+  "GET /senders": { useCase: listSenders },
+  "GET /traces/{id}": { useCase: getTrace },
+  "GET /mappings": { useCase: getMappings },
+  "PUT /mappings": { useCase: updateMappings },
+  "POST /mappings/preview": { useCase: previewMappings, repeatable: true },
+  "POST /rereads": { useCase: requestReread, query: ["dry_run"] },
+  "GET /rereads": { useCase: listRereads },
+  "GET /rereads/{id}": { useCase: getReread },
 
   "GET /privacy": { useCase: getPrivacy },
   "PUT /privacy": { useCase: updatePrivacy, query: ["dry_run"] },

@@ -2,9 +2,11 @@ import { picture } from "@crivo/core/testing/pictures";
 import { eraseExecutions } from "@crivo/services/evidence/erasure/erase-executions";
 import { createApiKey } from "@crivo/services/governance/access/api-keys";
 import { inviteMember } from "@crivo/services/governance/access/invitations";
+import { updateMappings } from "@crivo/services/governance/settings/mappings";
 import { updatePrivacy } from "@crivo/services/governance/settings/privacy-settings";
 import { requestBackfill } from "@crivo/services/pipeline/backfills/request-backfill";
 import { ingestSpans } from "@crivo/services/pipeline/traces/ingest-spans";
+import { requestReread } from "@crivo/services/pipeline/traces/request-reread";
 import { rotateSigningKey } from "@crivo/services/platform/signing/signing-keys";
 import { createWebhook } from "@crivo/services/platform/webhooks/change-webhooks";
 import { addLabels } from "@crivo/services/quality/labels/add-labels";
@@ -55,6 +57,9 @@ export async function makeSampleHistory(
   await ingestSpans(admin, Buffer.from(JSON.stringify(exportOf("ab".repeat(16), spans))), "json");
   org.advanceClock(10 * 60_000);
   await org.work();
+  await updateMappings(admin, { mappings: [{ field: "conversation_id", attribute: "app.thread" }] });
+  await requestReread(admin, { filter: { agent: "support" } });
+  await org.work();
   await org.send([...judged, ...runs(1, "unjudged", "status:400")]);
   const sweepId = await org.sweep();
   await setManifest(admin, { name: "support", version: "v1", model: "stand-in" });
@@ -94,6 +99,7 @@ export async function makeSampleHistory(
 
   const paths = [
     `/sweeps/${sweepId}`,
+    `/traces/${"ab".repeat(16)}`,
     `/executions/pictured/attachments/${photo.digest}`,
     `/review-items/${item.id}/attachments/${photo.digest}`,
     `/mining/draft?execution_id=${judged[7].id}`,

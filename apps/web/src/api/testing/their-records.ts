@@ -104,6 +104,17 @@ const RECORDS: Record<string, Seed> = {
     };
   },
   despite: (org) => org.services.db.harm.findFirstOrThrow({ where: { environment: { org_id: org.orgId } } }),
+  reread: (org) =>
+    org.services.db.reread.create({
+      data: {
+        org_id: org.orgId,
+        filter: {},
+        until: new Date(),
+        traces: 0,
+        created_at: new Date(),
+        finished_at: new Date(),
+      },
+    }),
   decision: async (org, name) => ({ id: (await org.gate(name, { agent: name, to: name })).decision_id }),
 };
 

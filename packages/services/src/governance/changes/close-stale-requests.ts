@@ -80,9 +80,12 @@ async function isStale(tx: Transaction, orgId: string, request: ChangeRequest): 
     }
     case "organization": {
       const row = await tx.organization.findUniqueOrThrow({ where: { id: orgId } });
+      if (name === "mappings") return differs({ mappings: row.mappings });
       if (name === "masking") return differs({ masking: parseStoredRules(row.masking) });
       return differs(name === "four_eyes" ? { four_eyes: row.four_eyes } : { retention_days: row.retention_days });
     }
+    case "reread":
+      return false;
     case "experiment":
       return (await tx.experiment.findUniqueOrThrow({ where: { id: String(after?.id) } })).cancellation !== null;
     case "rollout":

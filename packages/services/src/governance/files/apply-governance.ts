@@ -4,6 +4,7 @@ import { z } from "zod";
 import { type Edit, editGovernance } from "#governance/changes/edit-governance";
 import { retireEvaluator } from "#governance/settings/change-evaluator";
 import { saveFailureModes } from "#governance/settings/failure-modes";
+import { saveMappings } from "#governance/settings/mappings";
 import { findAffected, type PolicyCheck, warnOfPolicies } from "#governance/settings/policy-warnings";
 import { savePrivacy } from "#governance/settings/privacy-settings";
 import { saveAgent } from "#governance/settings/save-agent";
@@ -46,6 +47,7 @@ export const applyGovernance = defineUseCase({
         if (prune) await retireWhatIsMissing(edit, file);
         await saveFailureModes(edit, file.organization?.failure_modes);
         await savePrivacy(edit, file.organization ?? {}, "organization.");
+        await saveMappings(edit, file.organization?.mappings);
         // Last, so that a file which turns four eyes on is itself applied under the old setting.
         await saveOrganization(edit, file.organization ?? {});
         affected = await findAffected(edit, file);

@@ -1,5 +1,6 @@
 import { governanceFileSchema } from "@crivo/core/governance/governance-file";
 import { isDefaultMasking, maskingRulesSchema } from "@crivo/core/privacy/settings";
+import { mappingsSchema } from "@crivo/core/traces/mapping";
 import { z } from "zod";
 import type { Agent } from "#generated/client";
 import { readFailureModes } from "#governance/settings/failure-modes";
@@ -10,6 +11,7 @@ import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadEnvironments } from "#records/environments/read-environments";
 import { liveVersionsOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
 import { hasFourEyes } from "#records/organizations/read-organization";
+import { readMappings } from "#records/traces/mappings";
 
 const entries = z.array(z.looseObject({ name: z.string() }));
 
@@ -28,6 +30,7 @@ export const exportGovernance = defineUseCase({
       failure_modes: z.array(z.string()),
       masking: maskingRulesSchema.optional(),
       retention_days: z.int().optional(),
+      mappings: mappingsSchema.optional(),
     }),
     providers: entries,
     agents: entries,
@@ -48,6 +51,7 @@ export const exportGovernance = defineUseCase({
       const policyRows = await tx.policy.findMany(live);
       const environmentRows = await loadEnvironments(tx, orgId);
       const { masking, retention_days } = await readPrivacy(tx, orgId);
+      const mappings = await readMappings(tx, orgId);
 
       return {
         organization: {
@@ -55,6 +59,7 @@ export const exportGovernance = defineUseCase({
           failure_modes: await readFailureModes(tx, orgId),
           ...(!isDefaultMasking(masking) && { masking }),
           ...(retention_days !== null && { retention_days }),
+          ...(mappings.length > 0 && { mappings }),
         },
         providers: inFileForm(providers, providerRows, ({ name, settings }) => ({ name, ...(settings as object) })),
         agents: inFileForm(agents, agentRows, assetOf),

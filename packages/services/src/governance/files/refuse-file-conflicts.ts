@@ -11,6 +11,7 @@ import { EditConflictError, findFieldConflicts } from "#platform/use-cases/edit-
 import { loadEnvironments } from "#records/environments/read-environments";
 import { definitionOf, samplingOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
 import { hasFourEyes } from "#records/organizations/read-organization";
+import { readMappings } from "#records/traces/mappings";
 
 const entries = z.array(z.looseObject({}).nullable()).optional();
 
@@ -70,6 +71,7 @@ export async function refuseFileConflicts(
   const { ctx, tx } = edit;
   const current = {
     ...(await readPrivacy(tx, ctx.orgId)),
+    mappings: await readMappings(tx, ctx.orgId),
     four_eyes: await hasFourEyes(tx, ctx.orgId),
     failure_modes: await readFailureModes(tx, ctx.orgId),
   };

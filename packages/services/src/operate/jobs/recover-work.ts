@@ -1,5 +1,6 @@
 import { wakeSealersAcrossOrgs } from "#evidence/audit-log/seal-records";
 import { wakeAssemblersAcrossOrgs } from "#pipeline/traces/assemble-traces";
+import { wakeRereadsAcrossOrgs } from "#pipeline/traces/reread-traces";
 import type { Services } from "#platform/use-cases/context";
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { wakeRolloutsAcrossOrgs } from "#records/releases/wake-rollouts";
@@ -41,6 +42,7 @@ export async function recoverWorkAcrossOrgs(services: Services, olderThanMs: num
   for (const { id } of studies) await queue.add({ name: "study", study_id: id }, 1);
 
   await wakeAssemblersAcrossOrgs(services);
+  await wakeRereadsAcrossOrgs(services);
   await wakeJudges(services);
   await wakeSealersAcrossOrgs(services);
   await wakeRolloutsAcrossOrgs(services);

@@ -7,12 +7,14 @@ import { applyPolicies } from "#pipeline/policies/apply-policies";
 import { recordHeartbeat } from "#pipeline/sweeps/heartbeat";
 import { startScheduledSweepsAcrossOrgs } from "#pipeline/sweeps/start-scheduled-sweeps";
 import { assembleDueTraces } from "#pipeline/traces/assemble-traces";
+import { rereadTraces } from "#pipeline/traces/reread-traces";
 import { forgetOldKeysAcrossOrgs } from "#platform/idempotency/run-once";
 import type { Job } from "#platform/queue/jobs";
 import type { Services } from "#platform/use-cases/context";
 import { runAlignment } from "#quality/memory/run-alignment";
 import { runStudy } from "#quality/memory/run-study";
 import { wakeRolloutsAcrossOrgs } from "#records/releases/wake-rollouts";
+import { forgetOldCountsAcrossOrgs } from "#records/traces/sender-counts";
 import { watchRollout } from "#release/rollouts/advance-rollout";
 import { runSweep } from "./run-sweep.ts";
 
@@ -30,7 +32,8 @@ function dispatch(services: Services, job: Job, stopping: AbortSignal): Promise<
     case "tick":
       return startScheduledSweepsAcrossOrgs(services)
         .then(() => wakeExpiryAcrossOrgs(services))
-        .then(() => forgetOldKeysAcrossOrgs(services));
+        .then(() => forgetOldKeysAcrossOrgs(services))
+        .then(() => forgetOldCountsAcrossOrgs(services));
     case "heartbeat":
       return recordHeartbeat(services);
     case "sweep":
@@ -43,6 +46,8 @@ function dispatch(services: Services, job: Job, stopping: AbortSignal): Promise<
       return judgeQueued(services, job.provider_id, stopping);
     case "assemble-traces":
       return assembleDueTraces(services, job.org_id, stopping);
+    case "reread-traces":
+      return rereadTraces(services, job.org_id, stopping);
     case "grade":
       return gradeQueued(services, job.org_id, stopping);
     case "seal":

@@ -3,6 +3,7 @@ import type { Sweep } from "#generated/client";
 import { applyPolicies } from "#pipeline/policies/apply-policies";
 import { decideWaiting } from "#pipeline/sweeps/decide-waiting";
 import { assembleTracesFor } from "#pipeline/traces/assemble-traces";
+import { rereadTraces } from "#pipeline/traces/reread-traces";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
 import { allOf, hasRows, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
@@ -20,6 +21,8 @@ export async function runSweep(services: Services, sweepId: string, signal?: Abo
   const sweep = await db.sweep.findUnique({ where: { id: sweepId, sampled_at: null, error: null } });
   if (!sweep) return;
   try {
+    // Whoever asked for this sweep waits for a gate, which a reread holds.
+    if (!sweep.tick) await rereadTraces(services, sweep.org_id, signal, sweep);
     await assembleTracesFor(services, sweep, signal);
     await decideWaiting(services, sweep, signal);
     await applyPolicies(services, sweep.org_id, signal);

@@ -18,7 +18,7 @@ import { toErasure } from "#records/privacy/erased";
 
 const executionRowView = z.object({
   id: z.string(),
-  /** Above 1 only for a trace that a span joined late. */
+  /** Above 1 only for a trace that a span joined late, or that was read again. */
   revision: z.int(),
   superseded: z.boolean(),
   agent: z.string(),
@@ -48,10 +48,10 @@ const filtersSchema = z.strictObject({
   ...dateRangeFields,
 });
 
-async function matching(ctx: Context, filters: z.output<typeof filtersSchema>, revision?: number): Promise<Condition> {
+async function matching(ctx: Context, filters: z.output<typeof filtersSchema>): Promise<Condition> {
   return allOf(
     await executionsMatching(ctx, filters),
-    revision ? onExecutions("x.revision", "=", revision) : onExecutions.not(onExecutions.ref("x.superseded")),
+    onExecutions.not(onExecutions.ref("x.superseded")),
     filters.outcome && onExecutions("x.outcome", "=", filters.outcome),
     filters.signal && onExecutions("x.signals", "@>", onExecutions.val([filters.signal])),
     filters.q && onExecutions("x.external_id", "ilike", containing(filters.q)),
@@ -122,8 +122,16 @@ export const getExecution = defineUseCase({
   }),
   output: shownExecutionSchema.extend(executionRowView.shape),
   async run(ctx, { id, revision, attachments }) {
-    const where = allOf(await matching(ctx, {}, revision), onExecutions("x.external_id", "=", id));
-    const found = await kysely(ctx.db).selectFrom("executions as x").select("x.id").where(where).executeTakeFirst();
+    const named = allOf(
+      onExecutions("x.external_id", "=", id),
+      revision !== undefined && onExecutions("x.revision", "=", revision),
+    );
+    const revisions = kysely(ctx.db)
+      .selectFrom("executions as x")
+      .select("x.id")
+      .where(allOf(await executionsMatching(ctx, {}), named));
+    // Even the latest is superseded if its trace turned out to be no run.
+    const found = await revisions.orderBy("x.revision", "desc").limit(1).executeTakeFirst();
     if (!found) throw notFound("execution", id);
     // The content first, so that an erasure in between shows in the row.
     const payload = await readPayload(ctx.db, ctx.orgId, found.id);

@@ -13,7 +13,12 @@ import { loadVersionInference } from "./infer-versions.ts";
 import { readUsualCosts } from "./read-usual-costs.ts";
 
 /** A trace gives its own revision, and the time at which its first span came. */
-export type Storable = Omit<Arrival, "index" | "sent"> & { revision?: number; receivedAt?: Date };
+export type Storable = Omit<Arrival, "index" | "sent"> & {
+  revision?: number;
+  receivedAt?: Date;
+  /** For an old run that names no version, in place of the one that holds its environment today. */
+  inferredVersionId?: string | null;
+};
 
 type IngestBatch = {
   batch: number;
@@ -38,11 +43,13 @@ export async function storeExecutions(
   const usualCosts = await readUsualCosts(tx, orgId, executions);
 
   const batches = new Map<string, IngestBatch>();
-  const rows = arrivals.map(({ execution, digest, sentDigest, revision = 1, receivedAt }, index) => {
+  const rows = arrivals.map(({ execution, digest, sentDigest, revision = 1, receivedAt, inferredVersionId }, index) => {
     const agent = registry.get(execution.agent);
     if (!agent) throw new Error("an agent that was just registered is missing");
     const environment = execution.environment ?? null;
-    const versionId = execution.version ? agent.versionIds.get(execution.version) : inferVersion?.(agent.id, execution);
+    const infer = (): string | undefined =>
+      inferredVersionId === undefined ? inferVersion?.(agent.id, execution) : (inferredVersionId ?? undefined);
+    const versionId = execution.version ? agent.versionIds.get(execution.version) : infer();
 
     const key = [agent.id, versionId, receivedAt?.getTime(), environment].join(" ");
     const batch = batches.get(key) ?? {

@@ -5,10 +5,10 @@ import { writePart } from "@crivo/traces/part";
 import { agent, chat, exportOf, newTraceId, said, span, spanId, tool } from "@crivo/traces/testing/spans";
 import { expect, test } from "vitest";
 import { runSweep } from "#operate/jobs/run-sweep";
-import { getExecution, listExecutions } from "#pipeline/executions/read-executions";
 import { evaluator, GOVERNED, runs } from "#testing/fixtures";
 import { useTestInstall } from "#testing/test-install";
-import { assembleDueTraces, wakeAssemblersAcrossOrgs } from "./assemble-traces.ts";
+import { newTracedOrg } from "#testing/traced-org";
+import { wakeAssemblersAcrossOrgs } from "./assemble-traces.ts";
 import { ingestSpans } from "./ingest-spans.ts";
 import { getSpan, listSpans } from "./read-spans.ts";
 import { NO_RUN_MS, QUIET_MS, ROOTLESS_MS } from "./timing.ts";
@@ -16,25 +16,7 @@ import { NO_RUN_MS, QUIET_MS, ROOTLESS_MS } from "./timing.ts";
 const install = await useTestInstall();
 const { db } = install.services;
 
-async function tracedOrg(file = GOVERNED) {
-  const org = await install.newOrg();
-  await org.apply(file);
-  return {
-    ...org,
-    /** Drops the job, so that a test decides when time passes. */
-    async post(id, spans, { resource = undefined, as = org.admin } = {}) {
-      const answer = await ingestSpans(as, Buffer.from(JSON.stringify(exportOf(id, spans, resource))), "json");
-      org.jobs.length = 0;
-      return answer;
-    },
-    async after(ms) {
-      org.advanceClock(ms);
-      await assembleDueTraces(org.services, org.orgId);
-    },
-    get: (id, more = {}) => getExecution(org.admin, { id, ...more }),
-    listed: async () => (await listExecutions(org.admin, {})).data,
-  };
-}
+const tracedOrg = (file = GOVERNED) => newTracedOrg(install, file);
 
 test("a root six minutes after its children gives one judgment, of the whole run", async () => {
   const org = await tracedOrg();

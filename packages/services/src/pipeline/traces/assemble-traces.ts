@@ -83,7 +83,12 @@ async function comeBackFor({ queue, now }: Services, orgId: string, waits: Date[
  * A run that was under way when someone asked for a sweep holds the gate that waits for that sweep. Once the run has
  * ended, the sweep is repeated with the same start, so that the wait ends too.
  */
-async function repeatSweeps({ now }: Services, tx: Transaction, stored: Trace[], running?: Sweep): Promise<string[]> {
+export async function repeatSweeps(
+  { now }: Services,
+  tx: Transaction,
+  stored: Trace[],
+  running?: Sweep,
+): Promise<string[]> {
   const [first] = stored.toSorted((a, b) => a.received_at.getTime() - b.received_at.getTime());
   if (!first) return [];
   const since = new Date(Math.max(first.received_at.getTime(), now().getTime() - CUTOFF_LIFETIME_MS));

@@ -6,9 +6,11 @@ import { maskLogs } from "@crivo/traces/mask-spans";
 import { decodeLogs } from "@crivo/traces/otlp/decode-logs";
 import type { Decoded, Encoding } from "@crivo/traces/otlp/read-request";
 import { writeLogPart } from "@crivo/traces/part";
-import { type Actor, authorize } from "#platform/use-cases/actor";
+import { authorize } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { loadMasker } from "#records/privacy/masking-rules";
+import type { SenderCounts } from "#records/traces/sender-counts";
+import { countArrivals } from "./count-arrivals.ts";
 import { decodeOrRefuse, type Receipt } from "./receipt.ts";
 import { addPart, noParts, type PartFacts, type Parts, storeParts } from "./store-parts.ts";
 
@@ -20,17 +22,17 @@ export async function ingestLogs(ctx: Context, body: Uint8Array, encoding: Encod
   authorize(ctx.actor, "executions:write");
   const mask = await loadMasker(ctx.db, ctx.orgId);
   const decode = (): Decoded<LogRecord> => decodeLogs(body, encoding);
-  const { parts, ...receipt } = toParts(ctx.actor, decodeOrRefuse(decode), mask);
-  await storeParts(ctx, parts);
+  const { parts, counts, ...receipt } = toParts(ctx, decodeOrRefuse(decode), mask);
+  await storeParts(ctx, parts, counts);
   ctx.metrics.logRecords.inc(receipt.taken);
   return receipt;
 }
 
 function toParts(
-  actor: Actor,
+  ctx: Context,
   { traces, dropped }: Decoded<LogRecord>,
   mask: Masker | null,
-): Receipt & { parts: Parts } {
+): Receipt & { parts: Parts; counts: SenderCounts } {
   const parts = noParts();
   let taken = 0;
   for (const [trace_id, records] of traces) {
@@ -38,7 +40,7 @@ function toParts(
     const files: Contents = new Map();
     const detached = detachFiles(records, files);
     const masked = mask ? maskLogs(mask, detached) : detached;
-    addPart(parts, actor, {
+    addPart(parts, ctx.actor, {
       trace_id,
       ...NO_FACTS,
       sent,
@@ -47,5 +49,5 @@ function toParts(
     });
     taken += records.length;
   }
-  return { parts, taken, dropped };
+  return { parts, taken, dropped, counts: countArrivals(ctx, "log_records", [...traces.values()], dropped) };
 }

@@ -1,6 +1,7 @@
-import { identify } from "@crivo/traces/assembly/identify";
+import { identify, serviceOf } from "@crivo/traces/assembly/identify";
 import { arrangeSpans } from "@crivo/traces/assembly/tree";
-import { readParts } from "@crivo/traces/part";
+import type { Mapper } from "@crivo/traces/map-spans";
+import { readLogPart, readParts } from "@crivo/traces/part";
 import type { SpanNode } from "@crivo/traces/senders/sender";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
@@ -32,15 +33,20 @@ export function reaches({ reach }: StoredPart, agent: string | null): boolean {
   return agent === null || reach.length === 0 || reach.includes(agent);
 }
 
-function arrangeParts(parts: readonly StoredPart[]): SpanNode[] {
-  return arrangeSpans(readParts(parts.map(({ content }) => content)));
+export function arrangeParts(parts: readonly StoredPart[], map: Mapper): SpanNode[] {
+  return arrangeSpans(map(readParts(parts.map(({ content }) => content))));
+}
+
+/** For a trace that has only log records. */
+export function serviceOfLogs([first]: readonly StoredPart[]): string {
+  return serviceOf((first && readLogPart(first.content)[0]?.resource) ?? {});
 }
 
 /** Leaves out the parts whose key may not speak for the agent that the trace has, or would have with them. */
-export function arrangeAdmitted(parts: readonly StoredPart[], agentSoFar: string | null): SpanNode[] {
+export function arrangeAdmitted(parts: readonly StoredPart[], agentSoFar: string | null, map: Mapper): SpanNode[] {
   let admitted = parts.filter((part) => reaches(part, agentSoFar));
   for (;;) {
-    const nodes = arrangeParts(admitted);
+    const nodes = arrangeParts(admitted, map);
     if (admitted.every(({ reach }) => reach.length === 0)) return nodes;
     const { agent } = identify(nodes);
     if (admitted.every((part) => reaches(part, agent))) return nodes;

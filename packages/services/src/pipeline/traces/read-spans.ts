@@ -1,8 +1,8 @@
+import { SPAN_KINDS } from "@crivo/core/traces/mapping";
 import { idSchema } from "@crivo/core/values/text";
 import { hint } from "@crivo/core/values/word-issue";
 import { readSteps } from "@crivo/traces/assembly/read-steps";
 import { arrangeSpans } from "@crivo/traces/assembly/tree";
-import { SPAN_KINDS } from "@crivo/traces/conventions/convention";
 import { maskSpans } from "@crivo/traces/mask-spans";
 import { readParts } from "@crivo/traces/part";
 import type { Step } from "@crivo/traces/senders/sender";
@@ -13,7 +13,7 @@ import { mayReachAgent } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { refuseErased } from "#records/privacy/erased";
-import { loadMasker } from "#records/privacy/masking-rules";
+import { loadSpanRules } from "#records/traces/mappings";
 import { loadParts, reaches } from "./load-parts.ts";
 
 const spanView = z.object({
@@ -73,8 +73,8 @@ export async function loadSpans({ db, orgId, actor }: Context, id: string, where
   await refuseErased(db, sql`x.org_id = ${orgId}::uuid`, id);
   const parts = await loadParts(db, orgId, [id], where);
   const spans = readParts(parts.filter((part) => reaches(part, agent)).map(({ content }) => content));
-  const mask = await loadMasker(db, orgId);
-  return readSteps(arrangeSpans(mask ? maskSpans(mask, spans) : spans));
+  const { mask, map } = await loadSpanRules(db, orgId);
+  return readSteps(arrangeSpans(map(mask ? maskSpans(mask, spans) : spans)));
 }
 
 function toTime(microseconds: number): string | null {

@@ -8,6 +8,7 @@ import type { Actor } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { storeAttachments } from "#records/attachments/store-attachments";
 import { isErased } from "#records/privacy/erased";
+import type { SenderCounts } from "#records/traces/sender-counts";
 import { QUIET_MS, ROOTLESS_MS } from "./timing.ts";
 
 /** What a part tells of its trace, as `traces` keeps it. */
@@ -45,9 +46,12 @@ export function addPart(
 }
 
 /** Returns once the parts are committed, and their traces marked as waiting. */
-export async function storeParts(ctx: Context, parts: Parts): Promise<void> {
-  if (parts.rows.length === 0) return;
-  await transactInBulk(ctx.db, (tx) => insertParts(tx, ctx, parts));
+export async function storeParts(ctx: Context, parts: Parts, counts: SenderCounts): Promise<void> {
+  if (parts.rows.length === 0) return counts.save(ctx.db, ctx.orgId);
+  await transactInBulk(ctx.db, async (tx) => {
+    await insertParts(tx, ctx, parts);
+    await counts.save(tx, ctx.orgId);
+  });
   await ctx.queue.add({ name: "assemble-traces", org_id: ctx.orgId }, QUIET_MS);
 }
 

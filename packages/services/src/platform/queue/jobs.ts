@@ -9,6 +9,7 @@ export const jobSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("align"), alignment_id: z.uuid() }),
   z.object({ name: z.literal("judge"), provider_id: z.uuid() }),
   z.object({ name: z.literal("assemble-traces"), org_id: z.uuid() }),
+  z.object({ name: z.literal("reread-traces"), org_id: z.uuid() }),
   z.object({ name: z.literal("grade"), org_id: z.uuid() }),
   z.object({ name: z.literal("seal"), org_id: z.uuid() }),
   z.object({ name: z.literal("expire"), org_id: z.uuid() }),
@@ -26,7 +27,16 @@ export type QueueName = (typeof QUEUE_NAMES)[number];
  * The heartbeat, the assembly of traces and rollouts take some of its many places, where long sweeps can't delay them.
  */
 export function queueOf(job: Job): QueueName {
-  return ["align", "judge", "grade", "study", "expire", "heartbeat", "assemble-traces", "rollout"].includes(job.name)
-    ? "judging"
-    : "sampling";
+  const judging = [
+    "align",
+    "judge",
+    "grade",
+    "study",
+    "expire",
+    "heartbeat",
+    "assemble-traces",
+    "reread-traces",
+    "rollout",
+  ];
+  return judging.includes(job.name) ? "judging" : "sampling";
 }

@@ -25,7 +25,11 @@ const maskers = new LRUCache<string, Masker>({
 /** Null if nothing is masked. The rules are read for each request, so that a new rule holds at once in every process. */
 export async function loadMasker(db: Transaction, orgId: string): Promise<Masker | null> {
   const { masking } = await queryRow(db, maskingRow)`SELECT masking FROM organizations WHERE id = ${orgId}::uuid`;
-  const rules = parseStoredRules(masking);
+  return maskerOf(masking);
+}
+
+export function maskerOf(stored: unknown): Masker | null {
+  const rules = parseStoredRules(stored);
   return masksNothing(rules) ? null : maskers.memo(JSON.stringify(rules));
 }
 

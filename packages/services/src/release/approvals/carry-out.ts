@@ -1,5 +1,6 @@
 import { policyRuleSchema } from "@crivo/core/policies/policy";
 import { samplingSettingsSchema } from "@crivo/core/sampling/settings";
+import { mappingsSchema } from "@crivo/core/traces/mapping";
 import type { ChangeRequest } from "#governance/changes/change-request";
 import { confirmMembers } from "#governance/changes/confirm-member";
 import type { Edit } from "#governance/changes/edit-governance";
@@ -12,6 +13,7 @@ import {
   withdrawnStateSchema,
 } from "#governance/changes/subjects";
 import { approveVersion, retireEvaluator, setPaused } from "#governance/settings/change-evaluator";
+import { saveMappings } from "#governance/settings/mappings";
 import { privacySettingsSchema, savePrivacy } from "#governance/settings/privacy-settings";
 import { retireEnvironment, saveEnvironments } from "#governance/settings/save-environments";
 import { saveSampling } from "#governance/settings/save-evaluator";
@@ -19,6 +21,8 @@ import { saveOrganization } from "#governance/settings/save-organization";
 import { retirePolicy, savePolicy } from "#governance/settings/save-policy";
 import { repointProvider } from "#governance/settings/save-provider";
 import { makeDismissal } from "#pipeline/evaluations/settle-unjudged";
+import { startReread } from "#pipeline/traces/request-reread";
+import { rereadFilterSchema } from "#pipeline/traces/reread-filter";
 import { signatureOf } from "#platform/use-cases/actor";
 import { makeResolution } from "#quality/alerts/answer-alert";
 import { settleWithdrawn } from "#quality/alerts/resolve-withdrawn";
@@ -50,6 +54,7 @@ export async function carryOut(approval: Edit, request: ChangeRequest, heldKey?:
       return after ? carryOutEnvironments(edit, after) : retireEnvironment(edit, name);
     case "organization":
       if (name === "four_eyes") return saveOrganization(edit, { four_eyes: false });
+      if (name === "mappings") return saveMappings(edit, mappingsSchema.parse(after?.mappings));
       return savePrivacy(edit, privacySettingsSchema.partial().parse(after), "");
     case "experiment":
     case "rollout":
@@ -66,6 +71,9 @@ export async function carryOut(approval: Edit, request: ChangeRequest, heldKey?:
       return;
     case "dismissal":
       return makeDismissal(edit, dismissalStateSchema.parse(after), signatureOf(ctx.actor));
+    case "reread":
+      await startReread(approval, rereadFilterSchema.parse(after));
+      return;
     case "labels":
       return confirmLabels(approval, request);
     case "provider":

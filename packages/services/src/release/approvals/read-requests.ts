@@ -29,7 +29,16 @@ export type RequestView = z.output<typeof requestView>;
 
 export const requestIdSchema = z.strictObject({ id: z.guid() });
 
-const KINDS_NAMED_BY_AGENT = ["experiment", "rollout", "override", "clearance", "resolution", "dismissal", "labels"];
+const KINDS_NAMED_BY_AGENT = [
+  "experiment",
+  "rollout",
+  "override",
+  "clearance",
+  "resolution",
+  "dismissal",
+  "labels",
+  "reread",
+];
 
 /** A key that is limited to some agents sees no request about another, about several, or about a member. */
 function visibleTo({ orgId, actor: { agents } }: Context): Prisma.ChangeRequestWhereInput {

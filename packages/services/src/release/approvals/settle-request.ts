@@ -42,6 +42,7 @@ async function settle(
   const request = await loadRequest(ctx.db, ctx, id);
   // The runs of withdrawn alerts go to the current judge.
   if (request.kind === "resolution") await wakeJudges(ctx, ctx.orgId);
+  if (request.kind === "reread") await ctx.queue.add({ name: "reread-traces", org_id: ctx.orgId });
   return request;
 }
 

@@ -110,7 +110,10 @@ export async function readEvidence(tx: Transaction, question: EvidenceQuestion):
        WHERE traces.org_id = ${orgId}::uuid AND due_at IS NOT NULL AND is_run
          AND agent.id = ${agentId}::uuid AND agent.name = ANY(traces.agents)
          AND version.id = ${agentVersionId}::uuid AND (version.name = ANY(traces.versions) OR traces.versions = '{}')
-         AND ${allOf(cutoff && sql`traces.received_at <= ${cutoff}::timestamptz`)}) AS awaiting_spans,
+         AND ${allOf(cutoff && sql`traces.received_at <= ${cutoff}::timestamptz`)})
+      + (SELECT coalesce(sum(greatest(traces - done, 1)), 0)::int FROM rereads, agents agent
+         WHERE rereads.org_id = ${orgId}::uuid AND finished_at IS NULL AND agent.id = ${agentId}::uuid
+           AND (rereads.agents = '{}' OR agent.name = ANY(rereads.agents))) AS awaiting_spans,
       (SELECT coalesce(sum(executions), 0)::int FROM (
         ${batchesAwaitingSweep(sql`${evaluatorId}::uuid`, binds)} UNION SELECT id, executions FROM unreached WHERE ${binds}
       ) waiting) AS awaiting_sweep,

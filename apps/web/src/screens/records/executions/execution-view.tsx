@@ -18,6 +18,7 @@ import { TrajectoryGaps } from "@/ui/viewers/trajectory-gaps";
 import { OutcomeBadge, SignalBadges } from "./badges.tsx";
 import { ErasedNotice } from "./erased-notice.tsx";
 import { SpanTree } from "./span-tree.tsx";
+import { TraceGaps } from "./trace-gaps.tsx";
 
 const CONTENT = {
   input: "Input",
@@ -93,6 +94,7 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
           Its digest, scores and costs stay.
         </ErasedNotice>
       )}
+      {otlp && otlp.gaps.length > 0 && <TraceGaps id={execution.id} revision={execution.revision} />}
       <TrajectoryGaps run={execution} />
       <Facts>
         <Fact label="Outcome">
@@ -120,7 +122,8 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
 function SupersededNotice({ id, revision }: { id: string; revision: number }): ReactNode {
   return (
     <Notice title={`Revision ${revision} was superseded`}>
-      More spans came afterwards, so its evaluations count for nothing.{" "}
+      More spans came, or its trace was read again, so its evaluations count for nothing. If the trace turned out to be
+      no run, no later revision follows.{" "}
       <TextLink href={paths.execution(id)} className="underline">
         See the latest revision
       </TextLink>

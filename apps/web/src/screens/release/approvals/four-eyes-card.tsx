@@ -36,9 +36,9 @@ export function FourEyesCard(): ReactNode {
     >
       <p className="max-w-3xl text-muted">
         A second person must approve evaluator versions, overrides, resolving a block, dismissing unjudged runs, the
-        plans of experiments and rollouts, and changes to masking, to block policies, to the evaluators and providers
-        that they rest on and to environments. A key counts as its creator, and a new member as nobody until another
-        confirms who they are.
+        plans of experiments and rollouts, reading traces again, and changes to masking, to mappings, to block policies,
+        to the evaluators and providers that they rest on and to environments. A key counts as its creator, and a new
+        member as nobody until another confirms who they are.
       </p>
       <Loaded query={query} what="this setting">
         {({ approvers, admins }) => (

@@ -1,0 +1,1 @@
+export { SendersScreen as default } from "@/screens/pipeline/senders/senders-screen";

@@ -1,0 +1,96 @@
+import { detach } from "@crivo/core/attachments/detach";
+import { CHOSEN_PATHS } from "@crivo/core/evaluations/evaluation";
+import { type Execution, otlpSummarySchema } from "@crivo/core/executions/execution";
+import { canonicalJson } from "@crivo/core/values/json";
+import { z } from "zod";
+import type { Transaction } from "#platform/database/connect";
+import { shareGovernance } from "#platform/database/locks";
+import { queryRows, sql } from "#platform/database/sql";
+import { PICKED_COLUMNS, pickedRow } from "#records/evaluations/queue-picked";
+import { queueRetries } from "#records/evaluations/retry-evaluations";
+import { readPayloads } from "#records/executions/read-payloads";
+import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
+
+/** The execution that a trace has when it is read again. */
+export type Earlier = {
+  id: bigint;
+  execution: Execution;
+  /** The version that held its environment when it came, if it named none. */
+  inferredVersionId: string | null;
+  isLabelled: boolean;
+  /** An upgrade asked, and not a person: it may spend judgments only on a "no tool calls" that was wrong. */
+  isOnlyForCalls: boolean;
+};
+
+const earlierRow = z.object({
+  id: z.bigint(),
+  external_id: z.string(),
+  inferredVersionId: z.string().nullable(),
+  isLabelled: z.boolean(),
+});
+
+/** By trace id. The caller holds the traces' rows. */
+export async function loadEarlier(
+  tx: Transaction,
+  orgId: string,
+  traceIds: string[],
+  isOnlyForCalls: boolean,
+): Promise<Map<string, Earlier>> {
+  if (traceIds.length === 0) return new Map();
+  const rows = await queryRows(tx, earlierRow)`
+    SELECT id, external_id, CASE WHEN version_inferred THEN agent_version_id END AS "inferredVersionId",
+           ${!isOnlyForCalls}::boolean AND (EXISTS (SELECT FROM ${GOLD_LABELS} gold WHERE execution_id = x.id)
+             OR EXISTS (SELECT FROM ${WAITING_LABELS} waiting WHERE execution_id = x.id)) AS "isLabelled"
+    FROM executions x WHERE org_id = ${orgId}::uuid AND external_id = ANY(${traceIds}::text[]) AND NOT superseded`;
+  const ids = rows.map(({ id }) => id);
+  const payloads = await readPayloads(tx, orgId, ids);
+  return new Map(
+    rows.flatMap(({ external_id, ...row }) => {
+      const execution = payloads.get(row.id);
+      return execution ? [[external_id, { ...row, execution, isOnlyForCalls }] as const] : [];
+    }),
+  );
+}
+
+export function readsTheSame({ execution, isOnlyForCalls }: Earlier, fresh: Execution): boolean {
+  if (isOnlyForCalls) return fresh.tool_calls?.length === 0 && !fresh.trajectory_gaps;
+  // Spans of formats 1 and 2 hold their files, and a payload is read without.
+  return withoutIncidentals(execution) === withoutIncidentals(detach(fresh));
+}
+
+/** Neither a sender's name nor today's prices are worth a judgment. */
+function withoutIncidentals({ cost_usd: _, usage, otlp, ...rest }: Execution): string {
+  const gaps = otlpSummarySchema.safeParse(otlp).data?.gaps;
+  return canonicalJson({ ...rest, gaps, usage: usage && { ...usage, free: undefined } });
+}
+
+/** Whether it holds nothing that a judge or a rule could find fault with. */
+export function isEmpty({ output, tool_calls, errors, outcome }: Execution): boolean {
+  return output == null && !tool_calls?.length && !errors?.length && outcome === "unknown";
+}
+
+/** An old run was not made by whichever version holds its environment today. */
+export function versionOfOldRun(earlier: Earlier | undefined, { agent, environment }: Execution): string | null {
+  const isSame = earlier?.execution.agent === agent && earlier.execution.environment === environment;
+  return isSame ? earlier.inferredVersionId : null;
+}
+
+/**
+ * Has each active evaluator that had chosen one of these superseded rows judge its new revision, which today's sampling
+ * might pass over. Those that it does choose join the sample, and are judged once. The caller holds `lockSweeps`.
+ */
+export async function judgeSuccessors(tx: Transaction, orgId: string, earlierIds: bigint[], now: Date): Promise<void> {
+  if (earlierIds.length === 0) return;
+  await shareGovernance(tx, orgId);
+  const chosen = sql`
+    SELECT DISTINCT execution_id, evaluator_id FROM evaluations
+    WHERE execution_id = ANY(${earlierIds}::bigint[]) AND entry_path = ANY(${CHOSEN_PATHS}::text[]) AND baseline_execution_id IS NULL`;
+  const runs = await queryRows(tx, pickedRow.extend({ evaluator_id: z.string() }))`
+    SELECT ${PICKED_COLUMNS}, evaluator_id FROM (${chosen}) chosen
+    JOIN evaluators evaluator ON evaluator.id = evaluator_id AND paused_at IS NULL AND retired_at IS NULL
+    JOIN executions earlier ON earlier.id = chosen.execution_id
+    JOIN executions x ON (x.org_id, x.external_id, x.revision, x.agent_id)
+                       = (earlier.org_id, earlier.external_id, earlier.revision + 1, earlier.agent_id)
+    ORDER BY x.id`;
+  await queueRetries(tx, runs, now);
+}
