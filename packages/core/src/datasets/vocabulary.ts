@@ -1,8 +1,7 @@
 import { z } from "zod";
 
-export const SPLITS = ["dev", "holdout", "regression", "challenge"] as const;
-export type Split = (typeof SPLITS)[number];
-export const splitSchema = z.string().trim().toLowerCase().pipe(z.enum(SPLITS));
+// They lie below the readers of files, which need them too.
+export { SPLITS, type Split, splitSchema } from "../values/split.ts";
 
 export const SEVERITIES = ["low", "medium", "high", "critical"] as const;
 export type Severity = (typeof SEVERITIES)[number];

@@ -1,5 +1,5 @@
-import { splitSchema } from "../../datasets/vocabulary.ts";
 import { digestOf } from "../../values/digest.ts";
+import { splitSchema } from "../../values/split.ts";
 import { findMessages, readQuestion } from "./exchange.ts";
 import type { Row } from "./row.ts";
 

@@ -107,6 +107,18 @@ async function withImport() {
   return { org, send };
 }
 
+test("of another tool's scores, only those given by hand become gold", async () => {
+  const { org, send } = await withImport();
+  const file = `traceId,name,value,dataType,source
+a,stars,4,NUMERIC,ANNOTATION\na,stars,1,NUMERIC,EVAL\nb,stars,2,NUMERIC,API\nb,length,90,NUMERIC,EVAL`;
+  expect(await send(file, { score: "stars" })).toMatchObject({
+    accepted: 3,
+    format: "Langfuse scores",
+    warnings: [expect.stringContaining("1 score sent through the tool's API")],
+  });
+  expect(await goldOf(org)).toMatchObject([{ execution_id: "a", value: 4 }]);
+});
+
 test("an import of people's labels must say how the runs were chosen", async () => {
   const { org, send } = await withImport();
   const unsaid = { selection: undefined };
