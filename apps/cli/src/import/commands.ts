@@ -27,9 +27,9 @@ export function registerImportCommand(program: Command): void {
     .addOption(jsonOption())
     .action(async (files, options) => {
       if (options.preview) {
-        // Without a server there are no prices.
+        // Without a server there are no prices and no mappings of attributes.
         const otlp = savedOtlp((requests, found) =>
-          assembleSaved(requests, found, { price: () => undefined, mask: null }),
+          assembleSaved(requests, found, { price: () => undefined, mask: null, map: (spans) => spans }),
         );
         const sources = files.map((file) => ({
           file,

@@ -1,7 +1,6 @@
 import { type Contents, reattach } from "@crivo/core/attachments/detach";
 import type { Translation } from "@crivo/core/files/formats/translation";
 import { type FileRecord, invalidRecord } from "@crivo/core/files/layout";
-import type { Masker } from "@crivo/core/privacy/create-masker";
 import { isJsonObject, parseJson } from "@crivo/core/values/json";
 import { phrase } from "@crivo/core/wording/phrase";
 import { JUDGE_OPENING } from "@crivo/judges/prompts/system-message";
@@ -12,13 +11,12 @@ import { maskSpans } from "@crivo/traces/mask-spans";
 import { ExportTooLarge, UnreadableExport } from "@crivo/traces/otlp/errors";
 import { readExports, type SavedExport } from "@crivo/traces/otlp/read-exports";
 import type { Pricer } from "#pipeline/traces/price-charges";
-
+import type { SpanRules } from "#records/traces/mappings";
 import type { SavedRequest } from "./saved-otlp.ts";
 
 /** What the organization has set for its live traces. */
-export type TraceSettings = {
+export type TraceSettings = SpanRules & {
   price: Pricer;
-  mask: Masker | null;
   /** Those of these traces that the endpoint has made executions of. */
   findReceived?(traceIds: string[]): Promise<string[]>;
 };
@@ -27,7 +25,7 @@ export type TraceSettings = {
 export async function* assembleSaved(
   requests: readonly SavedRequest[],
   translation: Translation,
-  { price, mask, findReceived }: TraceSettings,
+  { price, mask, map, findReceived }: TraceSettings,
 ): AsyncGenerator<FileRecord> {
   let current: SavedRequest | undefined;
   function* track(): Generator<SavedExport> {
@@ -58,7 +56,7 @@ export async function* assembleSaved(
     // Masking must not see a file's bytes. They are put back, to be stored as any import's are.
     const files: Contents = new Map();
     const detached = detachFiles(spans, files);
-    const nodes = arrangeSpans(mask ? maskSpans(mask, detached) : detached);
+    const nodes = arrangeSpans(map(mask ? maskSpans(mask, detached) : detached));
     const result = assembleExecution(traceId, nodes, { judgeOpening: JUDGE_OPENING, price });
     if ("skipped" in result) translation.note("not_a_run");
     else yield { ok: true, line: 1, value: nameAgent(parseJson(reattach(result.content, files)), translation) };

@@ -12,6 +12,7 @@ import {
   tool,
 } from "@crivo/traces/testing/spans";
 import { expect, test } from "vitest";
+import { updateMappings } from "#governance/settings/mappings";
 import { getExecution } from "#pipeline/executions/read-executions";
 import { ingestLogs } from "#pipeline/traces/ingest-logs";
 import { ingestSpans } from "#pipeline/traces/ingest-spans";
@@ -90,4 +91,11 @@ test("a request that is cut short is named by its line, and nothing is stored", 
   const error = await importInto(org, Buffer.from(body)).catch((thrown) => thrown);
   expect(error.details).toMatchObject([{ line: 3, message: expect.stringContaining("can't be read as OTLP") }]);
   await expect(getExecution(org.admin, { id })).rejects.toThrow();
+});
+
+test("the organization's mappings of attributes hold for saved OTLP", async () => {
+  const org = await install.newOrg();
+  await updateMappings(org.admin, { mappings: [{ field: "output", attribute: "final" }] });
+  await importInto(org, toJson(exportOf(id, [span(1, 0, agent({ final: "Mapped." })), span(2, 1, chat("Said."))])));
+  expect(await getExecution(org.admin, { id })).toMatchObject({ output: "Mapped." });
 });

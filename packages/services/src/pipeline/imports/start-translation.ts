@@ -4,8 +4,7 @@ import { z } from "zod";
 import { loadPricer } from "#pipeline/traces/price-charges";
 import { queryColumn } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
-import { loadMasker } from "#records/privacy/masking-rules";
-
+import { loadSpanRules } from "#records/traces/mappings";
 import { assembleSaved } from "./assemble-saved.ts";
 import { savedOtlp } from "./saved-otlp.ts";
 
@@ -13,7 +12,7 @@ import { savedOtlp } from "./saved-otlp.ts";
 export async function startTranslation({ db, orgId }: Context, defaults: ExecutionDefaults): Promise<Translation> {
   const findReceived = (traceIds: string[]): Promise<string[]> => queryColumn(db, z.string())`
     SELECT trace_id FROM traces WHERE org_id = ${orgId}::uuid AND trace_id = ANY(${traceIds}::text[]) AND revision > 0`;
-  const settings = { price: await loadPricer(db, orgId), mask: await loadMasker(db, orgId), findReceived };
+  const settings = { ...(await loadSpanRules(db, orgId)), price: await loadPricer(db, orgId), findReceived };
   const otlp = savedOtlp((requests, translation) => assembleSaved(requests, translation, settings));
   return new Translation({ ...defaults, formats: [otlp] });
 }
