@@ -53,7 +53,7 @@ export const TRACES = {
   "finding.calls_unknown": "The run may have made tool calls that the trace does not show.",
   "mend.calls_unknown": "Have the sender record its models' replies or trace its tools, or map a tool's name.",
   "finding.version_missing": "The run names no version. It takes its environment's, or counts against every version.",
-  "mend.version_missing": "Name the version on the resource, or map the attribute that holds it.",
+  "mend.version_missing": "Add the version to the resource's attributes, or map the attribute that holds it.",
 
   "issue.mapping_path": "must be names or numbers joined by dots, such as messages.0.text",
   "issue.mapping_values": t`must have at most ${number("most")} entries`,
@@ -61,7 +61,6 @@ export const TRACES = {
   "issue.mapping_fixed": "can't go with path or values, which read an attribute",
   "issue.mapping_everywhere": "would hold for every span of every sender. Name a service or a span",
   "issue.mapping_kind": t`must give a span's kind: ${list("kinds")}`,
-  "issue.trace_id": "must be 32 hex digits in lower case",
   "issue.no_trace": t`is not the id of a stored trace: ${"id"}`,
 
   "change.map": "Change how attributes are mapped to fields, and so what judges and rules read of traces.",

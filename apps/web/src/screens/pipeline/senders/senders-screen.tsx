@@ -17,11 +17,16 @@ import { ServiceCard } from "./service-card.tsx";
 
 const POLL_MS = 5000;
 
+/** By when they were last seen, live services would change places at every refresh. */
+function byName(a: { service: string | null }, b: { service: string | null }): number {
+  return (a.service ?? "").localeCompare(b.service ?? "");
+}
+
 export function SendersScreen(): ReactNode {
   const tabs = [
     { id: "arrived", label: "What arrived", content: <Services /> },
     { id: "mappings", label: "Mappings", content: <MappingsCard /> },
-    { id: "rereads", label: "Read again", content: <Rereads /> },
+    { id: "rereads", label: "Rereads", content: <Rereads /> },
   ];
   return (
     <Page
@@ -50,7 +55,7 @@ function Services(): ReactNode {
         {({ data, total, from }) => (
           <>
             {total === 0 && <HowToSend />}
-            {data.map((service) => (
+            {data.toSorted(byName).map((service) => (
               <ServiceCard key={service.service} service={service} from={from} />
             ))}
             {total > data.length && <Notice>{`These are the ${data.length} of ${total} that were last seen.`}</Notice>}
