@@ -24,7 +24,7 @@ test("every route that writes honours a key, or is known to be safe without one"
     "what is stored already is a duplicate": `POST /executions, POST /imports, POST /experiments/{id}/runs,
       POST /labels/import, POST /datasets/{name}/imports, POST /audit/checkpoints, POST /erasures`,
     "creates nothing": `POST /audit/verify, POST /evaluations/selection, POST /evaluators/preview, POST /evaluators/test,
-      POST /evaluators/test-pair, POST /policies/preview, POST /privacy/masking-preview,
+      POST /evaluators/test-pair, POST /policies/preview, POST /mappings/preview, POST /privacy/masking-preview,
       POST /imports/preview, POST /labels/import/preview, POST /datasets/{name}/imports/preview`,
     "the gate decides afresh, and moves or starts once": "POST /gate/checks, POST /promotions, POST /rollouts",
     "signs in or out": `POST /auth/link, POST /auth/join, POST /auth/sign-in, POST /auth/sso/start, POST /auth/sso/finish,
