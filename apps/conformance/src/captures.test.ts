@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readCapture } from "./capture.ts";
 import { readManual, updateManual } from "./manual.ts";
-import { judgeTakes } from "./replay.ts";
+import { assembleTake, judgeTakes } from "./replay.ts";
 import { loadSenders } from "./sender.ts";
 
 const senders = await loadSenders();
@@ -21,4 +21,15 @@ test.each(senders)("what $id sent is read right without its scopes, as format 1 
 test("the manual shows the set-ups that were run, and what came of them", () => {
   expect(readManual()).toContain(`<summary>${senders[0].title}</summary>`);
   expect(readManual(), "run bin/conformance --replay").toBe(updateManual(senders));
+});
+
+/** As format 1 had it, on which users' policies hang. The others are named by their agent's span. */
+const NAMED_BY_SERVICE = /^(claude|crewai|langfuse|langgraph-(openinference|langsmith|langfuse)|llama-index|openai)/;
+
+test.each(senders)("the agent of $id keeps its name", ({ id }) => {
+  const takes = JSON.parse(JSON.stringify(readCapture(id)), (_, value) =>
+    value?.key === "service.name" ? { ...value, value: { stringValue: "shop" } } : value,
+  );
+  const names = new Set(takes.flatMap(assembleTake).map(({ agent }) => agent));
+  expect([...names]).toEqual([NAMED_BY_SERVICE.test(id) ? "shop" : "support"]);
 });

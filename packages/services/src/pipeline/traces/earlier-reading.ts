@@ -1,4 +1,3 @@
-import { detach } from "@crivo/core/attachments/detach";
 import { CHOSEN_PATHS } from "@crivo/core/evaluations/evaluation";
 import { type Execution, otlpSummarySchema } from "@crivo/core/executions/execution";
 import { canonicalJson } from "@crivo/core/values/json";
@@ -54,8 +53,7 @@ export async function loadEarlier(
 
 export function readsTheSame({ execution, isOnlyForCalls }: Earlier, fresh: Execution): boolean {
   if (isOnlyForCalls) return fresh.tool_calls?.length === 0 && !fresh.trajectory_gaps;
-  // Spans of formats 1 and 2 hold their files, and a payload is read without.
-  return withoutIncidentals(execution) === withoutIncidentals(detach(fresh));
+  return withoutIncidentals(execution) === withoutIncidentals(fresh);
 }
 
 /** Neither a sender's name nor today's prices are worth a judgment. */

@@ -1,3 +1,4 @@
+import { type Contents, contentsNamedIn } from "@crivo/core/attachments/detach";
 import { type Execution, otlpSummarySchema } from "@crivo/core/executions/execution";
 import type { Skip } from "@crivo/core/traces/finding";
 import type { RereadOutcome } from "@crivo/core/traces/reread";
@@ -5,6 +6,8 @@ import { JUDGE_OPENING } from "@crivo/judges/prompts/system-message";
 import { type Assembled, assembleExecution } from "@crivo/traces/assembly/assemble-execution";
 import { identify, nameSender, nameService } from "@crivo/traces/assembly/identify";
 import { hasEnded, isRun } from "@crivo/traces/assembly/tree";
+import { detachFiles } from "@crivo/traces/detach-files";
+import type { Mapper } from "@crivo/traces/map-spans";
 import type { SpanNode } from "@crivo/traces/senders/sender";
 import type { Trace } from "#generated/client";
 import type { Services } from "#platform/use-cases/context";
@@ -19,7 +22,7 @@ export type Reader = SpanRules & { price: Pricer };
 
 type Action =
   /** `spans` counts the joined log records too. */
-  | { kind: "store"; assembled: Assembled; spans: number }
+  | { kind: "store"; assembled: Assembled & { attachments?: Contents }; spans: number }
   /** `agent` is set for a run, whose gate it holds meanwhile. */
   | { kind: "wait"; until: Date; agent?: string }
   /** The trace is not a run, or adds nothing to its execution. */
@@ -51,8 +54,11 @@ export function planTrace({ now, log }: Services, stored: Stored, reader: Reader
   if (parts.length === 0)
     return trace.is_run ? { kind: "rest", outcome: "gone" } : { kind: "discard", outcome: "gone" };
   try {
-    const reading = readTrace(trace, parts, reader);
-    return "skipped" in reading ? planSkipped(stored, reading, now()) : planRun(stored, reading, now());
+    // Spans that format 1 stored still hold their files. Looking for those would slow every first reading.
+    const files: Contents = new Map();
+    const map: Mapper = isAgain || trace.revision > 0 ? (spans) => reader.map(detachFiles(spans, files)) : reader.map;
+    const reading = readTrace(trace, parts, { ...reader, map });
+    return "skipped" in reading ? planSkipped(stored, reading, now()) : planRun(stored, reading, files, now());
   } catch (error) {
     // It goes on holding its agent's gate, and must not hold up the other traces.
     log.error({ err: error, trace_id: trace.trace_id }, "a trace could not be assembled");
@@ -95,6 +101,7 @@ function planSkipped(
 function planRun(
   { trace, isAgain, earlier }: Stored,
   { nodes, awaitsLogs, ...assembled }: Exclude<Reading, { skipped: Skip }>,
+  files: Contents,
   now: Date,
 ): Plan {
   const spans = nodes.reduce((count, { span }) => count + 1 + (span.logged ?? 0), 0);
@@ -110,7 +117,14 @@ function planRun(
     // A label belongs to one revision, so a new one would silence the person who gave it.
     if (earlier.isLabelled) return { kind: "rest", outcome: "labelled" };
   }
-  return { kind: "store", assembled, spans, tally, outcome: earlier ? "revised" : "created" };
+  const attachments = contentsNamedIn(assembled.content, files);
+  return {
+    kind: "store",
+    assembled: { ...assembled, attachments },
+    spans,
+    tally,
+    outcome: earlier ? "revised" : "created",
+  };
 }
 
 function tallyRun(nodes: SpanNode[], { agent, version, otlp }: Execution): Tally {

@@ -1,9 +1,12 @@
+import { hash, randomBytes } from "node:crypto";
 import { chat, exportOf, newTraceId, span } from "@crivo/traces/testing/spans";
 import { expect, test } from "vitest";
 import { eraseExecutions } from "#evidence/erasure/erase-executions";
 import { exportGovernance } from "#governance/files/export-governance";
 import { getMappings, updateMappings } from "#governance/settings/mappings";
+import { getAttachment } from "#pipeline/attachments/get-attachment";
 import { addLabels } from "#quality/labels/add-labels";
+import { allowErasing } from "#records/privacy/copy";
 import { approveChangeRequest } from "#release/approvals/settle-request";
 import { promoteVersion } from "#release/gate/ask-gate";
 import { evaluator, GOVERNED, runs } from "#testing/fixtures";
@@ -194,4 +197,20 @@ test("a reread that is stopped goes on from its last batch", async () => {
   await Promise.all([1, 2].map(() => rereadTraces(org.services, org.orgId)));
   expect(await getReread(org.admin, { id })).toMatchObject({ done: 520, outcomes: { revised: 520 } });
   expect(await db.execution.count({ where: { org_id: org.orgId } })).toBe(1040);
+});
+
+test("an image that format 1 left in the spans becomes an attachment when they are read again", async () => {
+  const org = await newOrg();
+  const asked = [{ role: "user", parts: [{ type: "blob", mime_type: "image/png", content: "HERE" }] }];
+  const id = await org.traced(chat("score:5", { "gen_ai.input.messages": asked }));
+  const image = randomBytes(300);
+  await db.$transaction(async (tx) => {
+    await allowErasing(tx);
+    const part = await tx.tracePart.findFirstOrThrow({ where: { trace_id: id } });
+    await tx.tracePart.deleteMany({ where: { trace_id: id } });
+    await tx.tracePart.create({ data: { ...part, content: part.content.replace("HERE", image.toString("base64")) } });
+  });
+  expect(await org.reread()).toEqual({ revised: 1 });
+  expect((await getAttachment(org.admin, { id, digest: hash("sha256", image) })).content).toEqual(image);
+  expect(await org.reread()).toEqual({ unchanged: 1 });
 });

@@ -11,7 +11,7 @@ import { refuseErased } from "#records/privacy/erased";
 import { loadMasker } from "#records/privacy/masking-rules";
 import { executionsOf } from "./visible-executions.ts";
 
-/** Stored payloads were validated on their way in. Those of formats 1 and 2 hold their files, which go to `inline`. */
+/** Stored payloads were validated on their way in. Those of format 1 hold their files, which go to `inline`. */
 export function parseStoredExecution(content: string, inline?: Contents): Execution {
   return detach(parseJson(content) as Execution, inline);
 }
