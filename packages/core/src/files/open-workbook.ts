@@ -3,6 +3,7 @@ import type { Sheet } from "hucre";
 import { parseCellRef, readXlsx } from "hucre/xlsx";
 import { phrase } from "../wording/phrase.ts";
 import { UnreadableFileError } from "./decode-text.ts";
+import type { Layout } from "./layout.ts";
 import { isZip, type OpenFile } from "./open-file.ts";
 
 /** A workbook can't be streamed, so it is held in memory whole. */
@@ -25,11 +26,15 @@ export function isSpreadsheet(file: OpenFile): boolean {
   return isZip(file) || [0xd0, 0xcf, 0x11, 0xe0].every((byte, at) => file.head[at] === byte);
 }
 
-export async function openWorkbook(file: OpenFile, maxRows?: number): Promise<Workbook> {
+export async function openWorkbook(file: OpenFile, { maxSheetRows: maxRows, translation }: Layout): Promise<Workbook> {
   if (!isZip(file)) throw new UnreadableFileError(phrase("workbook.old"));
-  const packed = await readWhole(file.bytes);
+  const { wholeReads } = translation?.options ?? {};
+  const bytes = withinLimit(file.bytes);
+  const packed = await new Blob(
+    (await Array.fromAsync(wholeReads?.admit(bytes) ?? bytes)) as Uint8Array<ArrayBuffer>[],
+  ).bytes();
   try {
-    const parts = unpack(packed);
+    const parts = unpack(packed, wholeReads?.maxUnpackedWorkbookBytes ?? MAX_UNPACKED_WORKBOOK_BYTES);
     const book = parts["xl/workbook.xml"];
     if (!book) throw new UnreadableFileError(phrase("workbook.other"));
     const cells = Object.entries(parts).map(([name, part]) => (name.endsWith(".xml") ? measure(part) : 0));
@@ -50,25 +55,23 @@ export async function openWorkbook(file: OpenFile, maxRows?: number): Promise<Wo
   }
 }
 
-async function readWhole(bytes: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
+async function* withinLimit(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   let size = 0;
   for await (const chunk of bytes) {
     size += chunk.length;
     if (size > MAX_WORKBOOK_BYTES) throw tooLarge(MAX_WORKBOOK_BYTES, false);
-    chunks.push(chunk as Uint8Array<ArrayBuffer>);
+    yield chunk;
   }
-  return new Blob(chunks).bytes();
 }
 
 /** A part is unpacked into a buffer of the size that it declares, so a false size gains it nothing. */
-function unpack(packed: Uint8Array): Record<string, Uint8Array> {
+function unpack(packed: Uint8Array, most: number): Record<string, Uint8Array> {
   let total = 0;
   return unzipSync(packed, {
     filter({ name, size, originalSize }) {
       if (!/\.(xml|rels)$/.test(name) || name === "xl/calcChain.xml") return false;
       total += Math.max(size, originalSize);
-      if (total > MAX_UNPACKED_WORKBOOK_BYTES) throw tooLarge(MAX_UNPACKED_WORKBOOK_BYTES, true);
+      if (total > most) throw tooLarge(most, true);
       return true;
     },
   });

@@ -82,8 +82,8 @@ export async function previewFile<Value>(
   // The record at which a large file was cut is no fault of the file.
   if (size > MAX_PREVIEW_BYTES && first.length > 1 && !first.at(-1)?.ok) first.pop();
   const format = await nameFormat(file, layout);
-  // Most of these formats are read whole, so their start alone is not sound.
-  const isCut = size > MAX_PREVIEW_BYTES && format !== undefined;
+  // Most of these formats are read whole, so their start alone is not sound. A server refuses them at this size.
+  const isCut = size > MAX_PREVIEW_BYTES && format !== undefined && !layout.translation?.options.wholeReads;
   const issues = first.flatMap((one) =>
     one.ok || isCut ? [] : one.issues.slice(0, 10).map((issue) => ({ line: one.line, ...issue })),
   );

@@ -13,7 +13,7 @@ const PRECISION = 15;
 
 /** One sheet's records, as its CSV would give them. A line is a row's number. */
 export async function* readWorkbook(file: OpenFile, layout: Layout): AsyncGenerator<FileRecord> {
-  const workbook = await openWorkbook(file, layout.maxSheetRows);
+  const workbook = await openWorkbook(file, layout);
   layout.onSheets?.(workbook.sheets.map(({ name }) => name));
   const sheet = chooseSheet(workbook, layout.sheet);
   if (!sheet) return;

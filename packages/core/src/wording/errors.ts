@@ -279,6 +279,8 @@ const INVALID = {
 const RATE_LIMITED = {
   too_many_requests: (p: { by: "address" | "credentials"; limit: number; seconds: number }) =>
     `This ${p.by === "address" ? "address" : "key or session"} is past the limit of ${p.limit.toLocaleString("en-US")} requests a minute (CRIVO_REQUESTS_PER_MINUTE). Nothing was done. Try again in ${p.seconds} s.`,
+  "too_many_requests.uploads": (p: { most: number }) =>
+    `Your organization has ${p.most} uploads waiting that must be read whole, as workbooks are. Nothing was done. Try again when one has ended.`,
   too_many_attempts: (p: { minutes: number }) =>
     `Too many wrong passwords. Try again in ${p.minutes === 1 ? "a minute" : `${p.minutes} minutes`}.`,
 };

@@ -7,6 +7,14 @@ import type { FileFormat } from "./format.ts";
 /** Of files that can't be streamed, because they are one document or a run's parts lie anywhere in them. */
 export const MAX_HELD_BYTES = 128 * 2 ** 20;
 
+/** A server's terms for files that are read whole, since it has other requests to answer meanwhile. */
+export type WholeReads = {
+  maxHeldBytes: number;
+  maxUnpackedWorkbookBytes: number;
+  /** Passes the bytes on when they may be read. */
+  admit(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
+};
+
 export type TranslationOptions = {
   /** They outrank the names that are guessed from a trace, a task or a provider. */
   agent?: string;
@@ -27,6 +35,7 @@ export type TranslationOptions = {
   fileCount?: number;
   /** Formats whose readers lie above this package. */
   formats?: readonly FileFormat[];
+  wholeReads?: WholeReads;
 };
 
 type Joiner = { finish(): Iterable<FileRecord> | AsyncIterable<FileRecord> };
@@ -59,11 +68,16 @@ export class Translation {
   }
 
   /** Passes on bytes whose content will stay in memory, up to the limit. */
-  async *hold(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  hold(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+    const { wholeReads } = this.options;
+    const counted = this.#countHeld(bytes, wholeReads?.maxHeldBytes ?? MAX_HELD_BYTES);
+    return wholeReads?.admit(counted) ?? counted;
+  }
+
+  async *#countHeld(bytes: AsyncIterable<Uint8Array>, most: number): AsyncGenerator<Uint8Array> {
     for await (const chunk of bytes) {
       this.#heldBytes += chunk.length;
-      if (this.#heldBytes > MAX_HELD_BYTES)
-        throw new UnreadableFileError(phrase("format.too_large", { mib: MAX_HELD_BYTES / 2 ** 20 }));
+      if (this.#heldBytes > most) throw new UnreadableFileError(phrase("format.too_large", { mib: most / 2 ** 20 }));
       yield chunk;
     }
   }

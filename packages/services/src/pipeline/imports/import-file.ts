@@ -14,6 +14,7 @@ import { hasRows } from "#platform/database/sql";
 import { type ErrorDetail, type ServiceError, serviceError } from "#platform/errors";
 import { checkFiles, MAX_ISSUES, refuseWithIssues } from "#platform/uploads/check-files";
 import { previewView } from "#platform/uploads/preview";
+import { readInTurn } from "#platform/uploads/read-in-turn";
 import { Spool } from "#platform/uploads/spool";
 import { showTranslation, translatedView } from "#platform/uploads/translated";
 import { type Upload, uploadFields } from "#platform/uploads/upload";
@@ -43,12 +44,16 @@ export const importFile = defineUseCase({
     // The file waits on disk, so that a slow sender holds no connection to the database.
     const spool = await Spool.open();
     try {
-      const translation = await startTranslation(ctx, defaults);
       const files = [{ name: file_name, bytes: upload.bytes }];
-      const { distinct, repeated, issues, warnings } = await checkFiles(files, spool, {
-        defaults,
-        reading: { map, sheet, time_zone, translation },
-      });
+      const { translation, distinct, repeated, issues, warnings } = await readInTurn(
+        ctx.orgId,
+        upload,
+        async (wholeReads) => {
+          const translation = await startTranslation(ctx, { ...defaults, wholeReads });
+          const reading = { map, sheet, time_zone, translation };
+          return { translation, ...(await checkFiles(files, spool, { defaults, reading })) };
+        },
+      );
       if (issues.length) throw refuseFile(issues.map(({ file: _, ...issue }) => issue));
       if (!distinct && translation.hasNoted("received"))
         return { accepted: 0, duplicates: 0, ...showTranslation(translation) };
@@ -83,8 +88,10 @@ export const previewImport = defineUseCase({
   input: importFile.input.omit({ dry_run: true }),
   output: previewView,
   async run(ctx, { upload, file_name, map, sheet, time_zone, ...defaults }) {
-    const translation = await startTranslation(ctx, defaults);
-    const preview = await previewExecutions(upload.bytes, file_name, defaults, { map, sheet, time_zone, translation });
+    const preview = await readInTurn(ctx.orgId, upload, async (wholeReads) => {
+      const translation = await startTranslation(ctx, { ...defaults, wholeReads });
+      return previewExecutions(upload.bytes, file_name, defaults, { map, sheet, time_zone, translation });
+    });
     const mask = await loadMasker(ctx.db, ctx.orgId);
     const records = preview.records.map(({ line, value }) => ({
       line,

@@ -10,6 +10,7 @@ import { z } from "zod";
 import { transactOrRehearse } from "#platform/database/rehearse";
 import { invalidField, serviceError } from "#platform/errors";
 import { previewView } from "#platform/uploads/preview";
+import { readInTurn } from "#platform/uploads/read-in-turn";
 import { showTranslation, translatedView } from "#platform/uploads/translated";
 import { uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
@@ -89,11 +90,11 @@ export const importCases = defineUseCase({
     if (fileSplit && (options.split ?? fileSplit) !== fileSplit)
       throw invalidField("split", "issue.file_split", { split: fileSplit });
     await findDataset(ctx.db, ctx.orgId, options.name);
-    const translation = new Translation();
-    const given = await checkCases(
-      readFile(upload.bytes, file_name, { map, sheet, time_zone, translation }),
-      fileSplit,
-    );
+    const { given, translation } = await readInTurn(ctx.orgId, upload, async (wholeReads) => {
+      const translation = new Translation({ wholeReads });
+      const records = readFile(upload.bytes, file_name, { map, sheet, time_zone, translation });
+      return { given: await checkCases(records, fileSplit), translation };
+    });
     if (given.length === 0) throw serviceError("invalid_cases.none");
     const split = options.split ?? fileSplit;
     if (!split && mentionsHoldout(file_name) && given.some((one) => !one.given.split))
@@ -110,7 +111,9 @@ export const previewCaseImport = defineUseCase({
   output: previewView,
   async run(ctx, { name, upload, file_name, ...reading }) {
     await findDataset(ctx.db, ctx.orgId, name);
-    return previewCases(upload.bytes, file_name, reading);
+    return readInTurn(ctx.orgId, upload, (wholeReads) =>
+      previewCases(upload.bytes, file_name, { ...reading, translation: new Translation({ wholeReads }) }),
+    );
   },
 });
 

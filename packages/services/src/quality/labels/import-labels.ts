@@ -9,6 +9,7 @@ import { z } from "zod";
 import { type ErrorDetail, invalidField, serviceError } from "#platform/errors";
 import { MAX_ISSUES, refuseWithIssues } from "#platform/uploads/check-files";
 import { previewView } from "#platform/uploads/preview";
+import { readInTurn } from "#platform/uploads/read-in-turn";
 import { showTranslation, translatedView } from "#platform/uploads/translated";
 import { uploadFields } from "#platform/uploads/upload";
 import type { Context } from "#platform/use-cases/context";
@@ -46,20 +47,23 @@ export const importLabels = defineUseCase({
   }),
   output: labelCountsView.extend(translatedView.shape),
   async run(ctx, { upload, file_name, dry_run, map, sheet, time_zone, score, ...defaults }) {
-    const translation = new Translation({ ...defaults, score });
     const records: LabelRecord[] = [];
     const lines: (number | undefined)[] = [];
     const issues: ErrorDetail[] = [];
-    for await (const read of readLabels(upload.bytes, file_name, defaults, { map, sheet, time_zone, translation })) {
-      if (read.ok) {
-        records.push(read.value);
-        lines.push(read.line);
-      } else issues.push(...read.issues.map((issue) => ({ line: read.line, ...issue })));
-      if (issues.length > MAX_ISSUES) break;
-      if (records.length > MAX_LABELS_PER_FILE) {
-        throw serviceError("invalid_file.many_labels", { most: MAX_LABELS_PER_FILE });
+    const translation = await readInTurn(ctx.orgId, upload, async (wholeReads) => {
+      const translation = new Translation({ ...defaults, score, wholeReads });
+      for await (const read of readLabels(upload.bytes, file_name, defaults, { map, sheet, time_zone, translation })) {
+        if (read.ok) {
+          records.push(read.value);
+          lines.push(read.line);
+        } else issues.push(...read.issues.map((issue) => ({ line: read.line, ...issue })));
+        if (issues.length > MAX_ISSUES) break;
+        if (records.length > MAX_LABELS_PER_FILE) {
+          throw serviceError("invalid_file.many_labels", { most: MAX_LABELS_PER_FILE });
+        }
       }
-    }
+      return translation;
+    });
     const labels = records.map(({ label }) => label);
     const checked = await checkLabels(ctx, labels, (index) => ({ unit: "line", at: lines[index] ?? 0 }));
     const foreign = await findForeign(ctx, records);
@@ -87,11 +91,13 @@ export const previewLabelImport = defineUseCase({
   permission: "labels:write",
   input: importLabels.input.omit({ dry_run: true }),
   output: previewView,
-  run: (_ctx, { upload, file_name, map, sheet, time_zone, score, ...defaults }) =>
-    previewLabels(upload.bytes, file_name, defaults, {
-      map,
-      sheet,
-      time_zone,
-      translation: new Translation({ ...defaults, score }),
-    }),
+  run: (ctx, { upload, file_name, map, sheet, time_zone, score, ...defaults }) =>
+    readInTurn(ctx.orgId, upload, (wholeReads) =>
+      previewLabels(upload.bytes, file_name, defaults, {
+        map,
+        sheet,
+        time_zone,
+        translation: new Translation({ ...defaults, score, wholeReads }),
+      }),
+    ),
 });
