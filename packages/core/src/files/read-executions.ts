@@ -11,7 +11,7 @@ import { type Reading, withReading } from "./reading.ts";
 
 /** What other tools call an input, an output or a conversation. */
 const STRAY_CONTENT =
-  /(^|[_. ])(inputs?|outputs?|questions?|answers?|prompts?|responses?|completions?|quer(y|ies)|requests?|repl(y|ies)|conversations?|transcripts?|dialog(ue)?s?|history|turns|chat|contents?|messages?)$|^(inputs?|outputs?)\./i;
+  /(^|[_. ])(inputs?|outputs?|questions?|answers?|prompts?|responses?|completions?|quer(y|ies)|requests?|repl(y|ies)|conversations?|transcripts?|dialog(ue)?s?|history|turns|chat|contents?|messages?|choices)$|^(inputs?|outputs?)\./i;
 
 /** For records that don't name their own. */
 export type ExecutionDefaults = { agent?: string; version?: string; environment?: string };

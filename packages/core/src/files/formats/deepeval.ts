@@ -1,24 +1,36 @@
 import { issueAt } from "../../values/issues.ts";
+import { toComparable } from "../column-path.ts";
 import { createCaseNamer, readSplits } from "./case-fields.ts";
 import type { FileFormat } from "./format.ts";
 import { readRows } from "./read-rows.ts";
-import { compact, type Row, RowError } from "./row.ts";
+import { compact, Row, RowError } from "./row.ts";
+
+/** Someone may have added these for Crivo, and a prohibition must not be lost. */
+const CASE_FIELDS = ["initial_state", "allowed_tools", "forbidden_actions", "graders"];
 
 function toCase(row: Row, nameCase: (goal: unknown) => string): unknown {
   if (row.has("scenario")) throw new RowError(issueAt("scenario", "format.conversational"));
-  const input = row.need("input");
-  const tools = row.rows("expected_tools");
+  const input = row.text("input") ?? row.get("input") ?? row.need("input");
+  const tools = row.list("expected_tools").map((tool) => new Row(typeof tool === "string" ? { name: tool } : tool));
   const expectations = row.row("expectations");
   const withArguments = tools.filter((tool) => tool.get("input_parameters"));
+  const callsOf = Map.groupBy(withArguments, (tool) => tool.need("name"));
+  const argumentsOf = [...callsOf].map(
+    ([name, calls]) => [name, calls.map((call) => call.get("input_parameters"))] as const,
+  );
+  // The rule on arguments knows one call of a tool. Several stay an expectation that some other grader must check.
+  const repeated = argumentsOf.filter(([, all]) => all.length > 1);
   return compact({
+    ...Object.fromEntries(CASE_FIELDS.map((field) => [field, row.get(field)])),
     id: row.text("id", "name") ?? nameCase(input),
     user_goal: input,
     required_tools: [...new Set(tools.map((tool) => tool.need("name")))],
     expected_outcome: compact({
-      output: row.text("expected_output"),
+      output: row.text("expected_output") ?? row.get("expected_output"),
       arguments: compact(
-        Object.fromEntries(withArguments.map((tool) => [tool.text("name"), tool.get("input_parameters")])),
+        Object.fromEntries(argumentsOf.flatMap(([name, all]) => (all.length > 1 ? [] : [[name, all[0]]]))),
       ),
+      calls: compact(Object.fromEntries(repeated)),
       must: expectations.list("must"),
       must_not: expectations.list("must_not"),
     }),
@@ -37,14 +49,29 @@ function toCase(row: Row, nameCase: (goal: unknown) => string): unknown {
 /** In JSON Lines and CSV, DeepEval joins a list with bars. */
 const readList = (value: unknown): unknown => (typeof value === "string" ? value.split("|") : value);
 
+const GOLDEN_KEY =
+  /^(name|input|(actual|expected)output|(retrieval)?context|toolscalled|expectedtools|additionalmetadata|comments|sourcefile)$/;
+
+/** As people write them for DeepEval to load. With any other column, the file may mean more than a golden can. */
+function isBareGolden(row: Row): boolean {
+  return (
+    row.has("input", "expected_output") && Object.keys(row.fields).every((key) => GOLDEN_KEY.test(toComparable(key)))
+  );
+}
+
 export const DEEPEVAL_GOLDENS: FileFormat = {
   name: "DeepEval goldens",
-  recognises: ({ row }) =>
+  recognises: ({ row, kind }) =>
+    (kind === "cases" && isBareGolden(row)) ||
     row.has("scenario", "turns", "expected_outcome") ||
     (row.has("input", "actual_output", "expected_output") && row.hasAny("context", "retrieval_context")),
   columns: {
     id: "name",
     name: "name",
+    initial_state: "text_or_json",
+    allowed_tools: "tools",
+    forbidden_actions: "tools",
+    graders: "names",
     expected_tools: "json",
     expectations: "json",
     additional_metadata: "json",

@@ -8,6 +8,9 @@ import { compact } from "./row.ts";
 /** Keys that only wrap an answer. Any other single key, such as `sentiment`, is part of a structured one. */
 const ANSWER_KEY = /^(final_?)?(outputs?|answer|result|response|reply|text|content|completion|generation|message)$/i;
 
+const REQUEST_KEY =
+  /^(input|model|instructions|tools|tool_choice|parallel_tool_calls|temperature|top_p|max_output_tokens|reasoning|text|stream|store|previous_response_id)$/;
+
 const isMessage = (value: unknown): boolean => isJsonObject(value) && isKnownRole(readMessage(value).role);
 
 /** The messages in a model's prompt or reply, or in a graph's state, wherever these tools keep them. */
@@ -54,7 +57,10 @@ export function readQuestion(given: unknown): unknown {
   // Beside a question, messages are the turns before it.
   if (asked) return (isJsonObject(value) && firstName(value, "question", "query", "input")) || asked.text;
   if (!isJsonObject(value)) return value ?? undefined;
-  const filled = Object.values(compact(value) ?? {});
+  // A request to a model has its settings beside the words, and LangChain gives it a batch of one prompt.
+  const words = "model" in value && Object.keys(value).every((key) => REQUEST_KEY.test(key)) ? value.input : undefined;
+  if (typeof words === "string") return words;
+  const filled = Object.values(compact(value) ?? {}).flatMap((one) => (one === value.prompts ? one : [one]));
   if (filled.length === 0) return undefined;
   return filled.length === 1 && typeof filled[0] === "string" ? filled[0] : value;
 }

@@ -126,6 +126,33 @@ describe("LangSmith", () => {
     expect(notes).toContain("root is missing from 1 trace");
   });
 
+  test("a run needs no time, or has it in milliseconds, and may be a lone call", async () => {
+    const bare = { id: "a", name: "qa", inputs: { question: "When?" }, outputs: { answer: "Today." } };
+    const file = lines(
+      bare,
+      { ...bare, id: "b", start_time: 1767261600000, end_time: 1767261601500 },
+      { ...bare, id: "c", run_type: "tool" },
+      { ...bare, id: "d", run_type: "llm", inputs: { model: "m", instructions: "Be brief", input: "When?" } },
+      { ...bare, id: "e", run_type: "llm", inputs: { prompts: ["When?"] } },
+    );
+    const { values } = await read("executions", { "a.jsonl": file });
+    expect(values).toMatchObject(Array(5).fill({ agent: "qa", input: "When?", output: "Today." }));
+    expect(values.slice(0, 2).map(({ started_at }) => started_at)).toEqual([undefined, "2026-01-01T10:00:00.000Z"]);
+    expect(values[1].latency_ms).toBe(1500);
+    expect((await read("cases", { "a.jsonl": lines(bare) })).format).toBe("LangSmith examples");
+  });
+
+  test("a split is read without the spaces around it, and a blank one is none", async () => {
+    const example = (splits) => ({ inputs: { q: String(splits) }, outputs: { a: "b" }, splits });
+    const { values } = await read("cases", {
+      "a.jsonl": lines(example([" Holdout ", " test"]), example([" ", "Base"])),
+    });
+    expect(values.map(({ split, slices }) => [split, slices])).toEqual([
+      ["holdout", ["test"]],
+      [undefined, undefined],
+    ]);
+  });
+
   test("examples are cases, and a holdout stays one", async () => {
     const wanted = { user_goal: "Where is order 8?", expected_outcome: { output: "It ships today." } };
     expect((await read("cases", "langsmith-examples.jsonl")).values).toMatchObject([wanted]);
@@ -164,6 +191,23 @@ describe("Langfuse", () => {
     const [alone] = (await read("executions", { "t.jsonl": traces })).values;
     expect(alone).toMatchObject({ input: RUN.input, output: RUN.output });
     expect([alone.tool_calls, alone.cost_usd]).toEqual([undefined, undefined]);
+  });
+
+  test("a CSV whose every cell is JSON gives the same, and its null is no text", async () => {
+    const trace = { id: "t1", timestamp: "2026-01-01T10:00:00Z", name: "shop", bookmarked: false, sessionId: "" };
+    const traces = [{ ...trace, latency: "", input: "Olá\nthere", output: "" }];
+    const encode = (row) => Object.fromEntries(Object.entries(row).map(([key, one]) => [key, JSON.stringify(one)]));
+    const { values } = await read("executions", { "a.csv": toCsv(traces.map(encode)) });
+    expect(values).toMatchObject([{ id: "t1", agent: "shop", input: "Olá\nthere" }]);
+    expect(values).toEqual((await read("executions", { "a.jsonl": lines(...traces) })).values);
+    const items = { "a.csv": "id,datasetName,input,expectedOutput\ni1,d,When?,null" };
+    expect((await read("cases", items)).values).toEqual([{ id: "i1", user_goal: "When?" }]);
+  });
+
+  test("a count of tokens that is missing makes their sum unknown", async () => {
+    const usageDetails = { input: null, input_cached_tokens: 100, output: 7 };
+    const step = { id: "o", traceId: "t", type: "GENERATION", startTime: "2026-01-01T10:00:00Z", usageDetails };
+    expect((await read("executions", { "a.jsonl": lines(step) })).values[0].usage).toEqual({ output_tokens: 7 });
   });
 
   test("an archived item is left out, and said to be", async () => {
@@ -305,6 +349,45 @@ test("DeepEval's goldens give the same cases in each of its formats", async () =
   ]);
   for (const name of ["deepeval.jsonl", "deepeval.csv"]) expect((await read("cases", name)).values).toEqual(values);
   expect((await read("cases", "deepeval-turns.json")).issues).toContain("conversational golden");
+});
+
+test("a golden needs only an input and an expected output, and keeps each call that it expects", async () => {
+  const wanted = { user_goal: "When?", expected_outcome: { output: "Today." }, context: ["It is packed."] };
+  const csv = "input,expected_output,context\nWhen?,Today.,It is packed.";
+  expect((await read("cases", { "a.csv": csv })).values).toMatchObject([wanted]);
+  expect((await read("cases", { "a.csv": csv.replace("context", "forbidden_actions") })).format).toBe("");
+  const golden = { input: "When?", expected_output: "Today." };
+  const added = await read("cases", { "a.jsonl": lines(golden, { ...golden, forbidden_actions: ["refund"] }) });
+  expect(added.values[1].forbidden_actions).toEqual(["refund"]);
+  const expected_tools = [8, 9].map((order) => ({ name: "refund", input_parameters: { order } }));
+  const { values } = await read("cases", {
+    "a.jsonl": lines({ input: "Both", expected_output: null, expected_tools }),
+  });
+  expect(values[0].expected_outcome).toEqual({ calls: { refund: [{ order: 8 }, { order: 9 }] } });
+});
+
+test("a batch's failed request is a run that failed, and items may be kept under a key", async () => {
+  const body = JSON.parse(readExport("openai-response.json"));
+  const batch = lines(
+    { id: "b1", custom_id: "1", response: { status_code: 400, body: { error: { message: "Too long" } } }, error: null },
+    { id: "b2", custom_id: "2", response: { status_code: 200, body }, error: null },
+  );
+  expect((await read("executions", { "a.jsonl": batch })).values).toMatchObject([
+    { id: "b1", outcome: "error", errors: ["Too long"] },
+    { id: "resp_1" },
+  ]);
+  const kept = lines(
+    { id: "a", items: [user("Refund"), ...body.output] },
+    { id: "b", input: "Refund", output: body.output },
+  );
+  expect((await read("executions", { "a.jsonl": kept }, { agent: "shop" })).values).toMatchObject(
+    ["a", "b"].map((id) => ({
+      id,
+      input: "Refund",
+      output: "I could not.",
+      messages: [user("Refund"), ...body.output],
+    })),
+  );
 });
 
 test("OpenAI's Responses, and its items in either order", async () => {

@@ -1,5 +1,5 @@
 import type { FileRecord } from "../layout.ts";
-import type { FileFormat } from "./format.ts";
+import type { FileFormat, Sample } from "./format.ts";
 import { attempt, held, readRows } from "./read-rows.ts";
 import { compact, type Row } from "./row.ts";
 import { type Step, tellRun, usageOf } from "./steps.ts";
@@ -49,11 +49,16 @@ class Traces {
     const extra = row.row("extra");
     const metadata = extra.has("metadata") ? extra.row("metadata") : row.row("metadata", "custom_metadata");
     const isRoot = step.parentId === undefined;
+    // A tool or a retriever that was called by itself is the whole run.
+    const isRootCall = isRoot && (step.kind === "tool" || step.kind === "retrieval");
     return {
       id,
       agent: agent ?? (isRoot ? step.name : undefined) ?? "langsmith",
       ...(isRoot && row.text("status") === "success" && { outcome: "success" }),
-      ...tellRun(runs.map((run) => run.step)),
+      ...tellRun(
+        runs.map((run) => run.step),
+        isRootCall ? { input: step.input, output: step.output } : {},
+      ),
       ...compact({
         version: version ?? metadata.text("version"),
         conversation_id: metadata.text("thread_id", "session_id", "conversation_id"),
@@ -69,16 +74,18 @@ class Traces {
 function toStep(row: Row, parent: Run | undefined): Step {
   const kind = KINDS[row.text("run_type")?.toLowerCase() ?? ""] ?? "other";
   const counted = row.row("outputs").row("usage_metadata");
-  row.need("start_time");
+  const parentId = row.text("parent_run_id") ?? parent?.step.id;
+  // It gives the steps their order.
+  if (parentId !== undefined) row.need("start_time");
   return {
     id: row.need("id", "run_id"),
-    parentId: row.text("parent_run_id") ?? parent?.step.id,
+    parentId,
     kind,
     name: row.text("name"),
     input: row.data("inputs"),
     output: row.data("outputs"),
     error: row.text("error") ?? (row.text("status") === "error" ? "error" : undefined),
-    startMs: row.time("start_time") ?? 0,
+    startMs: row.time("start_time"),
     endMs: row.time("end_time"),
     usage:
       usageOf(row.number("prompt_tokens"), row.number("completion_tokens")) ??
@@ -87,9 +94,17 @@ function toStep(row: Row, parent: Run | undefined): Step {
   };
 }
 
+/** Without its time, a run is told from a dataset's example by its name or type, and by where it is wanted. */
+function isRun({ row, kind }: Sample): boolean {
+  if (!row.hasAny("id", "run_id")) return false;
+  if (row.has("start_time")) return row.hasAny("inputs", "run_type");
+  const isOther = row.hasAny("dataset_id", "input", "output", "messages");
+  return kind === "executions" && !isOther && row.has("inputs") && row.hasAny("name", "run_type");
+}
+
 export const LANGSMITH_RUNS: FileFormat = {
   name: "LangSmith runs",
-  recognises: ({ row }) => row.has("start_time") && row.hasAny("inputs", "run_type") && row.hasAny("id", "run_id"),
+  recognises: isRun,
   columns: {
     id: "name",
     trace_id: "name",

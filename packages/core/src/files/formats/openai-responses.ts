@@ -16,12 +16,25 @@ const AGENT = "openai";
 const MAX_SECONDS = 1e11;
 const OUTCOMES: Record<string, string> = { completed: "success", failed: "error" };
 
+const asItems = (value: unknown, role: string): unknown[] =>
+  typeof value === "string" ? [{ role, content: value }] : [value ?? []].flat();
+
 /** A line of a batch's results has its Response under `response.body`. */
 function findResponse(row: Row): Row | undefined {
   return [row, row.row("response"), row.row("response").row("body")].find((one) => one.text("object") === "response");
 }
 
+/** A request of a batch that got no Response. */
+function findBatchError(row: Row): string | undefined {
+  if (!row.has("custom_id", "response")) return undefined;
+  const errors = [row.row("error"), row.row("response").row("body").row("error")];
+  return errors.map((error) => error.text("message", "code")).find((text) => text !== undefined);
+}
+
 function toExecution(row: Row, translation: Translation): object {
+  const agent = translation.options.agent ?? AGENT;
+  const failure = findBatchError(row);
+  if (failure !== undefined) return { id: row.need("id"), agent, outcome: "error", errors: [failure] };
   const response = findResponse(row);
   if (!response) throw new RowError(issueAt("object", "format.not_response"));
   // OpenAI does not return the input, so it is there only if whoever saved the Response put it beside.
@@ -31,12 +44,10 @@ function toExecution(row: Row, translation: Translation): object {
   const [started, ended] = [response.number("created_at"), response.number("completed_at")];
   if (started !== undefined && !(started > 0 && started < MAX_SECONDS))
     throw new RowError(issueAt("created_at", "format.not_seconds"));
-  const asItems = (value: unknown, role: string): unknown[] =>
-    typeof value === "string" ? [{ role, content: value }] : [value ?? []].flat();
   const { turns, gaps } = readTranscript(output);
   return {
     id: response.need("id"),
-    agent: translation.options.agent ?? AGENT,
+    agent,
     ...compact({
       outcome: OUTCOMES[response.text("status") ?? ""],
       input: readQuestion(given),
@@ -57,7 +68,7 @@ function toExecution(row: Row, translation: Translation): object {
 
 export const OPENAI_RESPONSES: FileFormat = {
   name: "OpenAI Responses",
-  recognises: ({ row }) => findResponse(row) !== undefined,
+  recognises: ({ row }) => findResponse(row) !== undefined || findBatchError(row) !== undefined,
   gives: { executions: (source) => readRows(source, (row) => toExecution(row, source.translation)) },
 };
 
@@ -78,6 +89,14 @@ function readPage(page: Row): unknown[] {
   throw new RowError(issueAt("data", "format.item_order"));
 }
 
+/** A record that keeps a run's items under a key, or its input and its new items apart. */
+function findItems(row: Row): unknown[] | undefined {
+  if (row.rows("items").some(isItem)) return row.list("items");
+  const input = row.get("input");
+  if (row.has("messages") || input === undefined || !row.rows("output").some(isItem)) return undefined;
+  return [...asItems(input, "user"), ...row.list("output")];
+}
+
 /** Each list is a conversation, and is then read as any chat is. */
 async function* readItems({ file, translation }: Source): AsyncGenerator<FileRecord> {
   const layout = { ...RAW_LAYOUT, listKey: "executions", otherListKeys: [] };
@@ -87,13 +106,19 @@ async function* readItems({ file, translation }: Source): AsyncGenerator<FileRec
       continue;
     }
     const [row, agent] = [new Row(record.value), translation.options.agent ?? AGENT];
-    if (!row.hasAny("data", "messages")) yield invalidRecord(record.line, phrase("chat.single_message"));
+    const messages = findItems(row);
+    // It keeps its other fields, and is left to take the import's agent so that it is read as a chat.
+    const others = Object.entries(row.fields).filter(
+      ([key]) => !(row.has("items") ? ["items"] : ["input", "output"]).includes(key),
+    );
+    if (messages) yield { ...record, value: { ...Object.fromEntries(others), messages } };
+    else if (!row.hasAny("data", "messages")) yield invalidRecord(record.line, phrase("chat.single_message"));
     else yield* attempt(record.line, () => ({ agent, messages: row.get("messages") ?? readPage(row) }));
   }
 }
 
 export const OPENAI_ITEMS: FileFormat = {
   name: "OpenAI Responses items",
-  recognises: ({ row }) => isItem(row),
+  recognises: ({ row }) => isItem(row) || findItems(row) !== undefined,
   gives: { executions: readItems },
 };

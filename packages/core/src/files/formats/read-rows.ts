@@ -21,12 +21,16 @@ export const RAW_LAYOUT: Layout = {
   maxRecordBytes: MAX_EXECUTION_BYTES,
 };
 
+/** Some releases of Langfuse write every cell of a CSV as JSON, so that the first id has quotes of its own. */
+const ENCODED_ID = /^.*[\r\n]+"""/;
+
 /** Gives what `translate` makes of each record. It may make nothing of one, or throw a `RowError`. */
 export async function* readRows(
   { file, headings, columns = {} }: Source,
   translate: (row: Row, line: number) => unknown,
 ): AsyncGenerator<FileRecord> {
-  const types = new Map(Object.entries(columns).map(([name, type]) => [toComparable(name), type]));
+  const isEncoded = headings?.[0] === "id" && ENCODED_ID.test(new TextDecoder().decode(file.head));
+  const types = new Map(Object.entries(isEncoded ? {} : columns).map(([name, type]) => [toComparable(name), type]));
   const layout: Layout = headings
     ? {
         ...RAW_LAYOUT,
@@ -40,8 +44,15 @@ export async function* readRows(
     else if (!isJsonObject(record.value))
       yield invalidRecord(record.line, phrase("issue.type", { expected: "object" }));
     else if (exceedsJsonDepth(record.value)) yield invalidRecord(record.line, phrase("issue.nested"));
-    else yield* attempt(record.line, () => translate(new Row(record.value), record.line));
+    else
+      yield* attempt(record.line, () =>
+        translate(new Row(isEncoded ? decodeCells(record.value) : record.value), record.line),
+      );
   }
+}
+
+function decodeCells(cells: unknown): unknown {
+  return Object.fromEntries(Object.entries(Object(cells)).map(([key, cell]) => [key, parseEmbedded(cell)]));
 }
 
 /** The record that `make` gives, if any, or the issue that it throws. */

@@ -60,7 +60,9 @@ export class Row {
   data(...keys: string[]): unknown {
     const parse = (value: unknown): unknown =>
       typeof value === "string" && /^\s*[[{"]/.test(value) ? parseEmbedded(value) : value;
-    return parse(parse(this.get(...keys)));
+    const value = this.get(...keys);
+    const parsed = value === "null" ? undefined : parse(parse(value));
+    return parsed === "" ? undefined : parsed;
   }
 
   row(...keys: string[]): Row {
@@ -80,6 +82,8 @@ export class Row {
   time(...keys: string[]): number | undefined {
     const text = this.text(...keys);
     if (text === undefined) return undefined;
+    // LangSmith's SDK for JavaScript counts milliseconds.
+    if (/^\d{13}(\.\d+)?$/.test(text)) return Number(text);
     const [, date, clock, fraction = "0", zone = "Z"] = TIME.exec(text.trim()) ?? [];
     const offset = /^[+-]/.test(zone) ? `${zone.slice(0, 3)}:${zone.slice(3).replace(":", "") || "00"}` : "Z";
     const whole = date ? Date.parse(`${date}T${clock}${offset}`) : Number.NaN;

@@ -32,11 +32,11 @@ export function readStepCalls(steps: readonly Step[], state: unknown[] | undefin
   const later = [...models.map(({ input }) => findMessages(input) ?? []), state ?? []].flat();
   const results = new Map(later.flatMap((message) => readMessage(message).results.map((one) => [one.id, one])));
   const unclaimed = Map.groupBy(tools, ({ name }) => name);
-  const found = tools.map((step) => ({ at: step.startMs, call: toCall(step) }));
+  const found = tools.map((step) => ({ at: step.startMs ?? 0, call: toCall(step) }));
   for (const { step, call } of asked) {
     if (unclaimed.get(call.name)?.shift()) continue;
     const { result, error } = (call.id && results.get(call.id)) || call;
-    found.push({ at: step.startMs, call: { ...call, ...compact({ result, error }) } });
+    found.push({ at: step.startMs ?? 0, call: { ...call, ...compact({ result, error }) } });
   }
   const calls = found.sort((a, b) => a.at - b.at).map(({ call }) => call);
 

@@ -15,7 +15,7 @@ export type Step = {
   input?: unknown;
   output?: unknown;
   error?: string;
-  startMs: number;
+  startMs?: number;
   endMs?: number;
   usage?: Usage;
   cost?: number;
@@ -31,7 +31,7 @@ const NO_FAILURE = /^\W*(GraphInterrupt|NodeInterrupt|ParentCommand)\b/;
 export function tellRun(given: readonly Step[], own: { input?: unknown; output?: unknown } = {}): object {
   const steps = given
     .map((step) => (NO_FAILURE.test(step.error ?? "") ? { ...step, error: undefined } : step))
-    .sort((a, b) => a.startMs - b.startMs);
+    .sort((a, b) => (a.startMs ?? 0) - (b.startMs ?? 0));
   const ids = new Set(steps.map(({ id }) => id));
   const orphans = steps.filter(({ parentId }) => parentId !== undefined && !ids.has(parentId));
   const roots = steps.filter(({ parentId }) => parentId === undefined);
@@ -57,14 +57,15 @@ export function tellRun(given: readonly Step[], own: { input?: unknown; output?:
   if (orphans.length > 0) gaps.push(gapOf("trace_incomplete", roots.length ? "gap.spans_missing" : "gap.root_missing"));
   const ends = steps.flatMap(({ endMs }) => endMs ?? []);
   const start = steps[0]?.startMs;
-  const isWhole = orphans.length === 0 && roots.every(({ endMs }) => endMs !== undefined) && ends.length > 0;
+  const isWhole =
+    start !== undefined && orphans.length === 0 && roots.every(({ endMs }) => endMs !== undefined) && ends.length > 0;
   return {
     ...compact({
       outcome: crash === undefined ? undefined : "error",
       input: readQuestion(input) ?? readQuestion(models[0]?.input),
       output,
       started_at: start === undefined ? undefined : new Date(start).toISOString(),
-      latency_ms: isWhole ? Math.round(ends.reduce((a, b) => Math.max(a, b)) - (start ?? 0)) : undefined,
+      latency_ms: isWhole ? Math.round(ends.reduce((a, b) => Math.max(a, b)) - start) : undefined,
       messages: state && state.length > 1 && !Array.isArray(recorded) ? state : prompt && [...prompt, ...reply],
       sources: steps.flatMap((step) => (step.kind === "retrieval" ? findDocuments(step.output) : [])),
       errors: [

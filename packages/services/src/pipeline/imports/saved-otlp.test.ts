@@ -66,6 +66,8 @@ test("saved OTLP gives the executions that the endpoint does, however it was sav
   for (const body of [
     Buffer.from(`\ufeff${asLines}\n\n`),
     Buffer.from(all.map((request) => toJson(request, 2)).join("\n")),
+    Buffer.from(all.map((request) => toJson(request)).join("")),
+    toJson(all, 2),
     joinRequests([...traces.map((request) => ({ body: toProtobuf(request) })), { body: toJson(logs) }]),
   ]) {
     const org = await install.newOrg();

@@ -1,8 +1,10 @@
 import { decodeText, UnreadableFileError } from "@crivo/core/files/decode-text";
 import type { FileFormat, Source } from "@crivo/core/files/formats/format";
-import { held, readBytes } from "@crivo/core/files/formats/read-rows";
-import type { Translation } from "@crivo/core/files/formats/translation";
+import { held, RAW_LAYOUT, readBytes } from "@crivo/core/files/formats/read-rows";
+import { MAX_HELD_BYTES, type Translation } from "@crivo/core/files/formats/translation";
 import type { FileRecord } from "@crivo/core/files/layout";
+import { readPlain } from "@crivo/core/files/read-plain";
+import { type Issue, issuePhrase } from "@crivo/core/values/issues";
 import { phrase } from "@crivo/core/wording/phrase";
 import type { SavedExport } from "@crivo/traces/otlp/read-exports";
 
@@ -50,11 +52,20 @@ async function* splitRequests(source: Source): AsyncGenerator<SavedExport & { li
     }
     return;
   }
+  // A JSON list of requests.
+  if (!GROUPS.some((key) => source.outline.has(key))) {
+    const layout = { ...RAW_LAYOUT, maxRecordBytes: MAX_HELD_BYTES };
+    for await (const record of readPlain(held(source).file, layout)) {
+      if (!record.ok) throw new UnreadableFileError(issuePhrase(record.issues[0] as Issue), record.line);
+      yield { body: Buffer.from(JSON.stringify(record.value)), encoding: "json", line: record.line };
+    }
+    return;
+  }
   let text = "";
   for await (const chunk of decodeText(held(source).file.bytes)) text += chunk;
-  // However a request is indented, only its own brace begins a line.
+  // Within a request, no brace opens right after one has closed.
   let line = 1;
-  for (const piece of text.split(/(?<=\}\s*\n)(?=\uFEFF?\{\s*"resource)/)) {
+  for (const piece of text.split(/(?=\{\s*"resource)(?<=\}\s*)/)) {
     yield { body: Buffer.from(piece.trim()), encoding: "json", line };
     line += piece.split("\n").length - 1;
   }
@@ -74,8 +85,8 @@ export function savedOtlp(
   }
   return {
     name: "OTLP",
-    recognises: ({ file, outline }) =>
-      GROUPS.some((key) => outline.has(key)) || isProtobuf(file.head) || isFramed(file.head),
+    recognises: ({ file, outline, row }) =>
+      GROUPS.some((key) => outline.has(key) || row.has(key)) || isProtobuf(file.head) || isFramed(file.head),
     gives: {
       async *executions(source) {
         const { all } = source.translation.joiner(Requests);
