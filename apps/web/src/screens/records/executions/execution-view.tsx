@@ -100,6 +100,7 @@ export function ExecutionView({ execution }: { execution: RouteOutput<"GET /exec
         <Fact label="Outcome">
           <OutcomeBadge value={execution.outcome} />
         </Fact>
+        {execution.stop_reason && <Fact label="Stop reason">{execution.stop_reason}</Fact>}
         <Fact label="Environment">{execution.environment ?? <Unknown />}</Fact>
         {execution.revision > 1 && <Fact label="Revision">{execution.revision}</Fact>}
         <TimeFact label="Started" value={execution.started_at} />
