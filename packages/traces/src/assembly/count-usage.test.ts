@@ -58,3 +58,8 @@ test("indexing makes no execution, but an agent that crashes after embedding doe
   expect(assemble([span(1, 0, { "traceloop.span.kind": "workflow" }), span(2, 1, embedding)])).toBe("indexing");
   expect(assemble([span(1, 0, agent(), { status: { code: 2 } }), span(2, 1, embedding)]).outcome).toBe("error");
 });
+
+test("a chat model with such a name is no embedding", () => {
+  const named = chat("Yes.", { "gen_ai.request.model": "ft:gpt-4.1:shop:embed-widget" });
+  expect(assemble([span(1, 0, named)])).toMatchObject({ output: "Yes.", usage: { output_tokens: 10 } });
+});

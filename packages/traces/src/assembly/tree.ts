@@ -1,6 +1,7 @@
 import type { SpanKind } from "../conventions/convention.ts";
 import { overruleKind } from "../conventions/crivo.ts";
 import { kindOf, modelOf } from "../conventions/read-span.ts";
+import { countTokens } from "../conventions/usage.ts";
 import { findSender } from "../senders/find-sender.ts";
 import type { Sender, SpanNode } from "../senders/sender.ts";
 import { isEntry, type Span } from "../span.ts";
@@ -46,8 +47,12 @@ export function arrangeSpans(spans: readonly Span[]): SpanNode[] {
 function classify(span: Span, sender: Sender | undefined): SpanKind {
   const standard = kindOf(span);
   const kind = sender?.kindOf?.(span, standard) ?? standard;
-  // Many instrumentations mark an embedding as they do any call to a model.
-  return kind === "model" && /embed/i.test(modelOf(span) ?? "") ? "embedding" : kind;
+  return kind === "model" && isEmbedding(span) ? "embedding" : kind;
+}
+
+/** Many instrumentations mark an embedding as they do any call to a model. A model that writes is none, whatever its name. */
+function isEmbedding(span: Span): boolean {
+  return /embed(?!ded)/i.test(modelOf(span) ?? "") && !countTokens(span.attributes)?.output_tokens;
 }
 
 /** Whether the run has ended: its root has come, or all that is missing lies in the services that called it. */
