@@ -4,7 +4,7 @@ const quoted = (p: { text: string }): string => JSON.stringify(p.text);
 const names = (p: { names: string[] }): string => p.names.map((name) => `"${name}"`).join(" or ");
 const columns = (p: { columns: string[] }): string => `Its columns are: ${p.columns.join(", ")}`;
 const agentHint = (p: { names: string[]; may_map: boolean }): string =>
-  p.may_map && p.names.includes("agent") ? "; --agent names the agent of every row" : "";
+  p.may_map && p.names.includes("agent") ? "; or give one agent for every row (--agent)" : "";
 const HOW_TO_MAP = "Map columns to fields (--map FIELD=COLUMN, or mapping.yaml beside files of cases or runs)";
 const most = (p: { most: number }): string => p.most.toLocaleString("en-US");
 

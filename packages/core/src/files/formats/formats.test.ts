@@ -265,6 +265,21 @@ describe("promptfoo", () => {
     ]);
   });
 
+  test("a CSV of tests gives the cases that its JSON does, and an assertion is never an expected output", async () => {
+    const csv = "Question,__expected,__expected2,__description\nWhen?,Today,is-json,when\nWho?,similar(0.8): Ana,,who";
+    const tests = [
+      {
+        description: "when",
+        vars: { Question: "When?" },
+        assert: [{ type: "equals", value: "Today" }, { type: "is-json" }],
+      },
+      { description: "who", vars: { Question: "Who?" }, assert: [{ type: "similar", value: "Ana", threshold: 0.8 }] },
+    ];
+    const { values } = await read("cases", { "a.csv": csv });
+    expect(values).toEqual((await read("cases", { "a.jsonl": lines(...tests) })).values);
+    expect(values.map(({ expected_outcome }) => expected_outcome.output)).toEqual(["Today", undefined]);
+  });
+
   test("providers are never mixed", async () => {
     const file = "promptfoo-two.jsonl";
     expect((await read("runs", file)).issues).toMatch(/#1 old.*#2 new/);

@@ -5,6 +5,7 @@ import { UnreadableFileError } from "../decode-text.ts";
 import type { FileRecord } from "../layout.ts";
 import type { FileFormat, Reader, Sample, Source } from "./format.ts";
 import { asRun, toName } from "./graded-runs.ts";
+import { isTestTable, toTest } from "./promptfoo-csv.ts";
 import { readAssertions, readResult, readTestInput, testToCase } from "./promptfoo-result.ts";
 import { attempt, held, readDocument, readRows } from "./read-rows.ts";
 import { type Row, RowError } from "./row.ts";
@@ -24,7 +25,8 @@ function readWhole(translate: (rows: Placed[], source: Source) => Iterable<FileR
     if (isDocument(source.outline)) {
       for (const row of (await readDocument(source)).row("results").rows("results")) rows.push({ row, line: 1 });
     } else {
-      yield* readRows(held(source), (row, line) => {
+      yield* readRows(held(source), (given, line) => {
+        const row = source.headings && needs === "vars" && !given.has("vars") ? toTest(given) : given;
         if (!row.has(needs)) throw new RowError(issueAt(needs, "format.missing"));
         rows.push({ row, line });
       });
@@ -135,6 +137,6 @@ export const PROMPTFOO_RESULTS: FileFormat = {
 
 export const PROMPTFOO_TESTS: FileFormat = {
   name: "promptfoo tests",
-  recognises: ({ row, kind }) => row.has("vars") && (kind === "cases" || row.has("assert")),
+  recognises: ({ row, kind }) => isTestTable(row) || (row.has("vars") && (kind === "cases" || row.has("assert"))),
   gives: { cases: readWhole(toCases, "vars") },
 };
