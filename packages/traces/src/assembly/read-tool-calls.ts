@@ -13,7 +13,7 @@ import { above } from "./tree.ts";
 /** How many open requests are compared with a tool span that has no call id. */
 const MAX_CANDIDATES = 50;
 
-type Timed = { at: number; call: ToolCall };
+type Timed = { at: number; call: ToolCall; hidesOutcome?: boolean };
 /** `asked` is when its model call began: a streamed call may be run before the reply ends. */
 type Request = Timed & { call: Call; asked: number; isRun?: true };
 
@@ -48,6 +48,7 @@ export function readToolCalls(steps: readonly Step[]): Pick<Execution, "tool_cal
       const { call } = run;
       // A request that only an agent's span records is known as late as that span's end.
       request.at = Math.min(request.at, run.at);
+      request.hidesOutcome = run.hidesOutcome;
       Object.assign(request.call, call, {
         id: id ?? call.id,
         name: call.name === UNNAMED ? name : call.name,
@@ -65,9 +66,9 @@ export function readToolCalls(steps: readonly Step[]): Pick<Execution, "tool_cal
     ...requests
       .filter(({ isRun, call }) => !isRun && !hasOutcome(call) && !isPaused)
       .map(({ call }) => gapOf("result_missing", "gap.no_span", { tool: quote(call.name) })),
-    ...steps.flatMap(({ call, hidesOutcome }) =>
-      call && hidesOutcome ? gapOf("result_missing", "gap.span_without_result", { tool: quote(call.name) }) : [],
-    ),
+    ...calls
+      .filter(({ call, hidesOutcome }) => hidesOutcome && !hasOutcome(call))
+      .map(({ call }) => gapOf("result_missing", "gap.span_without_result", { tool: quote(call.name) })),
   ]);
   return {
     tool_calls: calls.length > 0 || gaps.length === 0 ? calls.sort(byTime).map(({ call }) => call) : undefined,
@@ -76,18 +77,19 @@ export function readToolCalls(steps: readonly Step[]): Pick<Execution, "tool_cal
 }
 
 /** The calls that have spans. The inner of two spans for one call fills in what the outer leaves out. */
-function listRuns(steps: readonly Step[]): { at: number; call: Call }[] {
+function listRuns(steps: readonly Step[]): (Timed & { call: Call })[] {
   const repeats = findRepeats(steps);
   const inner = new Map([...repeats].map(([repeat, original]) => [original, repeat]));
   const runs = steps.flatMap((step) => {
     const { span, call, output, error } = step;
     if (!call || repeats.has(step)) return [];
     const last = inner.get(step);
+    const hidesOutcome = step.hidesOutcome || last?.hidesOutcome;
     const told = {
       arguments: call.arguments ?? last?.call?.arguments,
       result: output === undefined ? last?.output : output,
     };
-    return [{ at: span.start_us, call: { ...call, ...told, error: error ?? last?.error } }];
+    return [{ at: span.start_us, call: { ...call, ...told, error: error ?? last?.error }, hidesOutcome }];
   });
   return runs.sort(byTime);
 }

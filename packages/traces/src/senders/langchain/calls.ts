@@ -3,6 +3,7 @@ import type { Call } from "@crivo/core/messages/message";
 import { isJsonObject } from "@crivo/core/values/json";
 import { objectsIn, parsedIfStructured, textOf } from "../../conventions/attributes.ts";
 import type { Message } from "../../conventions/messages.ts";
+import { exceptionOf } from "../../conventions/read-span.ts";
 import { isMessage, toMessages } from "./messages.ts";
 import { isChain, isInNode, type Run, type RunStep } from "./run.ts";
 import { hasStructuredAnswer, isCommand, messagesIn, updatesIn } from "./state.ts";
@@ -20,6 +21,7 @@ export function readTool({ step, run: { input, output } }: RunStep): void {
     : undefined;
   step.call = { name: step.span.name, ...step.call, id: step.call?.id ?? answers?.id, arguments: input };
   step.output = parsedIfStructured(answers ? answers.result : output);
+  step.hidesOutcome = output == null && step.span.error === null && !exceptionOf(step.span);
   if (answers?.error !== undefined) step.error ??= textOf(answers.error) ?? JSON.stringify(answers.error);
 }
 

@@ -211,3 +211,16 @@ test("whatever a tracer's attributes hold, the result is a valid execution", () 
     fc.assert(property);
   }
 });
+
+test("a tool whose result is hidden may have failed, since a handled failure leaves its span sound", () => {
+  const hidden = (kind) => ({ "langsmith.span.kind": kind, "langsmith.trace.name": "refund" });
+  const spans = [span(1, 0, graph({ messages: [human("Refund 7")] }, {})), span(2, 1, model(ai("", REFUND)))];
+  const refund = (more = {}) => span(3, 1, hidden("tool"), { name: "refund", ...more });
+  const kindsOf = (...more) => assemble([...spans, ...more]).trajectory_gaps?.map(({ kind }) => kind);
+  expect(kindsOf(refund())).toEqual(["result_missing"]);
+  expect(kindsOf(refund(thrown("The gateway is down.")))).toBeUndefined();
+  expect(kindsOf(refund(thrown("Approve?", "GraphInterrupt")))).toBeUndefined();
+
+  const told = { messages: [[ai("", REFUND), { type: "tool", tool_call_id: "c1", content: "Refunded" }]] };
+  expect(kindsOf(refund(), span(4, 1, run("llm", told, { generations: [[{ message: ai("Done") }]] })))).toBeUndefined();
+});
