@@ -1,6 +1,8 @@
 import { mutatedJson, seeded } from "@crivo/core/testing/malformed";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { assembleExecution } from "./assembly/assemble-execution.ts";
+import { arrangeSpans } from "./assembly/tree.ts";
 import { decodeLogs } from "./otlp/decode-logs.ts";
 import { ExportTooLarge, UnreadableExport } from "./otlp/errors.ts";
 import { readExports } from "./otlp/read-exports.ts";
@@ -76,6 +78,18 @@ test("each record that is left out has its reason and its sender", () => {
   ]);
   expect(dropped.map(({ reason }) => reason)).toEqual(["not_gen_ai", "no_span", "unreadable", "no_span"]);
   for (const { resource } of dropped) expect(resource).toEqual({ "service.name": "support" });
+});
+
+test("a record whose span never came shows that a span was lost", () => {
+  const gapsOf = (spans, more) => {
+    const requests = [exportOf(ID, spans), logsOf(ID, [asked(1, "Hi"), answered(1, "Hello"), more])];
+    const nodes = arrangeSpans(readExports(requests.map(saved)).traces.get(ID));
+    return assembleExecution(ID, nodes, { judgeOpening: "\0", price: () => undefined }).execution.otlp.gaps;
+  };
+  const root = span(1, 0, silentChat());
+  expect(gapsOf([root], asked(2, "Lost"))).toEqual(["spans_missing"]);
+  expect(gapsOf([root, span(2, 1)], asked(2, "Found"))).toEqual([]);
+  expect(gapsOf([span(1, 9, silentChat(), { flags: 0x300 })], asked(9, "The caller's"))).toEqual([]);
 });
 
 test("stored records keep every digit of an id", () => {

@@ -12,7 +12,7 @@ const TURN = /^gen_ai\.(?!system)\w+\.message$/;
 
 /**
  * Makes each record an event of its span. `logs` has a list for each request, and the order of those lists changes
- * nothing. A record that was sent again counts once, and one whose span is not there is left out.
+ * nothing. A record that was sent again counts once, and one whose span is not there is only counted.
  */
 export function joinLogs(spans: readonly Span[], logs: readonly (readonly LogRecord[])[]): Span[] {
   if (logs.length === 0) return [...spans];
@@ -25,7 +25,11 @@ export function joinLogs(spans: readonly Span[], logs: readonly (readonly LogRec
   const once = new Map<string, Entry>();
   for (const entry of entries) if (!once.has(entry.key)) once.set(entry.key, entry);
   const bySpan = Map.groupBy(once.values(), ({ record }) => record.span_id);
-  return spans.map((span) => withRecords(span, bySpan.get(span.id) ?? []));
+  const joined = spans.map((span) => withRecords(span, bySpan.get(span.id) ?? []));
+  // A parent that is missing shows without its records, and may rightly be another service's.
+  const named = new Set(spans.flatMap(({ id, parent_id }) => [id, parent_id]));
+  const strays = [...once.values()].filter(({ record }) => !named.has(record.span_id)).length;
+  return joined[0] && strays > 0 ? joined.with(0, { ...joined[0], strays }) : joined;
 }
 
 function toEntries(records: readonly LogRecord[]): Entry[] {

@@ -19,6 +19,8 @@ export type Span = {
   events: SpanEvent[];
   /** How many of its events came as log records, once those are joined. */
   logged?: number;
+  /** On one span of a trace: how many of the trace's log records name a span that never came. */
+  strays?: number;
   /** Whether the order of the messages among those records is unknown. */
   is_unordered?: boolean;
   /** How many the sender's own limits cut. */

@@ -18,7 +18,7 @@ export const GAP_REASONS = {
   "gap.unnamed_span": "A tool span names no tool.",
   "gap.no_replies": "The trace has no tool spans, and does not record every reply of its models.",
   "gap.root_missing": "The trace's root span never came, so the run may not have ended here.",
-  "gap.spans_missing": "Some spans name a parent that never came.",
+  "gap.spans_missing": "A span never came, though other parts of the trace name it.",
   "gap.logs_missing": "The prompt or the reply of a model call comes as logs, and never came.",
   "gap.logs_unordered": "Messages came as logs with the same time, so their order is unknown. Export logs in batches.",
   "gap.attributes_dropped": "The sender dropped attributes. Raise its OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT.",

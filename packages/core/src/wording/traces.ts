@@ -36,7 +36,7 @@ export const TRACES = {
   "mend.failed": "This is a fault in Crivo. The worker's log names it beside the trace's id.",
   "finding.root_missing": "The root span never came, so the run may not have ended where the trace does.",
   "mend.root_missing": "Flush or shut down the tracer before the process ends, and keep the root if you filter spans.",
-  "finding.spans_missing": "Some spans name a parent that never came.",
+  "finding.spans_missing": "A span never came, though other parts of the trace name it.",
   "mend.spans_missing": "Export every span of the run, and let the exporter's queue hold them all.",
   "finding.logs_missing": "The prompt or the reply of a model call comes as logs, and never came.",
   "mend.logs_missing": "Export logs to Crivo too, and flush the logger before the process ends.",

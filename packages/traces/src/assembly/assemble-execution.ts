@@ -98,7 +98,7 @@ function isJudging({ kind, span, prompt }: Step, judgeOpening: string): boolean 
 }
 
 function findGaps(nodes: readonly SpanNode[], { isCut }: AssemblyOptions): TraceGap[] {
-  const hasOrphans = nodes.some(({ parent, span }) => !parent && !isEntry(span));
+  const hasOrphans = nodes.some(({ parent, span }) => (!parent && !isEntry(span)) || span.strays);
   const gaps: (TraceGap | false | undefined)[] = [
     hasOrphans && (hasEnded(nodes) ? "spans_missing" : "root_missing"),
     nodes.some(({ span }) => span.is_unordered) && "logs_unordered",

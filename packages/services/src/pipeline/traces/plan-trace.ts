@@ -21,7 +21,7 @@ import { LOGS_MS, NO_RUN_MS, ROOTLESS_MS } from "./timing.ts";
 export type Reader = SpanRules & { price: Pricer };
 
 type Action =
-  /** `spans` counts the joined log records too. */
+  /** `spans` counts the log records too. */
   | { kind: "store"; assembled: Assembled & { attachments?: Contents }; spans: number }
   /** `agent` is set for a run, whose gate it holds meanwhile. */
   | { kind: "wait"; until: Date; agent?: string }
@@ -104,7 +104,7 @@ function planRun(
   files: Contents,
   now: Date,
 ): Plan {
-  const spans = nodes.reduce((count, { span }) => count + 1 + (span.logged ?? 0), 0);
+  const spans = nodes.reduce((count, { span }) => count + 1 + (span.logged ?? 0) + (span.strays ?? 0), 0);
   const hasGrown = trace.due_at !== null && spans !== Math.abs(trace.spans);
   if (!hasGrown && !isAgain) return { kind: "rest", outcome: "unchanged" };
   const waitMs = Math.max(hasEnded(nodes) ? 0 : ROOTLESS_MS, awaitsLogs === "no" ? 0 : LOGS_MS[awaitsLogs]);
