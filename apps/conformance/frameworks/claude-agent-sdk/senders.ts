@@ -31,7 +31,6 @@ export const senders: SenderSetup[] = [
       OTEL_LOG_TOOL_CONTENT: "1",
     },
     isolation,
-    hidesPause: true,
     resumesInPausedTrace: true,
   },
   {

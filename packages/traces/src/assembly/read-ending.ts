@@ -13,9 +13,10 @@ export function readEnding(steps: readonly Step[], { output, tool_calls = [] }: 
   const outcome = toName(findName(steps, "crivo.outcome")?.toLowerCase()) ?? (hasCrashed ? "error" : "unknown");
   const pause = steps.findLast(({ isPause }) => isPause);
   if (!pause || hasCrashed || wentOnAfter(pause, steps)) return { outcome, output };
-  const waiting = tool_calls
-    .filter((call) => !hasOutcome(call))
-    .map((call) => ({ name: call.name, arguments: call.arguments }));
+  const open = tool_calls.filter((call) => !hasOutcome(call));
+  // A call that has been approved since may have joined this trace.
+  const calls = open.length > 0 ? open : (pause.reply?.at(-1)?.calls ?? []);
+  const waiting = calls.map((call) => ({ name: call.name, arguments: call.arguments }));
   return { outcome, stop_reason: "paused", output: output || { waiting_for_a_person: waiting } };
 }
 

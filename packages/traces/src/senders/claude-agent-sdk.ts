@@ -9,6 +9,9 @@ import type { Sender, Step } from "./sender.ts";
 /** The tool through which a structured answer is given. */
 export const ANSWER_TOOL = "StructuredOutput";
 
+const HOOK = "hook_execution_complete";
+const BEFORE_TOOL = "PreToolUse:";
+
 const typeOf = ({ span }: Pick<Step, "span">): unknown => span.attributes["span.type"];
 
 /** Claude Code's own tracing, which the SDK runs. Answers and a tool's arguments come only as logs. */
@@ -37,10 +40,7 @@ export const claudeAgentSdk: Sender = {
   },
 
   mend(steps) {
-    const events = steps.flatMap(({ span }) => span.events);
-    const results = new Map(
-      events.filter(({ name }) => name === "tool_result").map(({ attributes }) => [attributes.tool_use_id, attributes]),
-    );
+    const results = resultsOf(steps);
     for (const step of steps) {
       const parent = step.parent as Step | undefined;
       if (step.call) step.call.arguments = parsedIfStructured(results.get(step.call.id)?.tool_input);
@@ -54,18 +54,28 @@ export const claudeAgentSdk: Sender = {
       0,
     );
     for (const step of steps) if (step.kind === "model" && step.span.start_us <= lastTool) step.reply &&= [SILENT];
-    const lastCalls = new Map(steps.filter(({ kind }) => kind === "model").map((call) => [call.parent, call]));
-    for (const run of steps.filter(({ kind, error }) => kind === "agent" && error === undefined)) {
-      run.output = answerOf(run, lastCalls.get(run));
+    for (const { run, last, tools } of endingsOf(steps)) {
+      run.output = answerOf(run, last);
+      const deferred = last && asksForTools(last) ? findDeferred(run, last, tools) : undefined;
+      if (!last || !deferred) continue;
+      last.isPause = true;
+      last.reply = [{ ...SILENT, calls: [requestedCall(undefined, deferred, undefined)] }];
     }
   },
 
   logs: {
-    names: ["assistant_response", "tool_result"],
-    areAwaited: (steps) =>
-      steps.some(({ kind, call, output, error }) =>
-        kind === "agent" ? output === undefined && error === undefined : call && call.arguments === undefined && !error,
-      ),
+    names: ["assistant_response", "tool_result", HOOK],
+    // A record that has come without content, as when that is off, brings no more.
+    areAwaited(steps) {
+      const results = resultsOf(steps);
+      const lacksResult = (step: Step): boolean =>
+        typeOf(step) === "tool" && !step.error && !results.has(step.span.attributes.tool_use_id);
+      const lacksEnd = ({ run, last, tools }: Ending): boolean =>
+        asksForTools(last)
+          ? tools.length === 0 && !last?.isPause
+          : logged(run, "assistant_response", last).length === 0;
+      return steps.some(lacksResult) || endingsOf(steps).some((end) => end.run.output === undefined && lacksEnd(end));
+    },
   },
 
   isOwnVersion: (resource) => resource["service.name"] === "claude-code",
@@ -88,17 +98,51 @@ function replyOf(stop: string | undefined): Message[] | undefined {
   return [stop === "tool_use" ? { ...SILENT, unread: [phrase("unread.stop", { stop: quote(stop) })] } : SILENT];
 }
 
-/** What was said before a last call of a tool is no answer. */
-function answerOf({ span }: Step, last: Step | undefined): unknown {
-  const logged = (name: string): Attributes[] =>
-    span.events
-      .filter((event) => event.name === name && !("agent_id" in event.attributes))
-      .map((one) => one.attributes);
-  const structured = logged("tool_result").findLast(
+function resultsOf(steps: readonly Step[]): Map<unknown, Attributes> {
+  const events = steps.flatMap(({ span }) => span.events).filter(({ name }) => name === "tool_result");
+  return new Map(events.map(({ attributes }) => [attributes.tool_use_id, attributes]));
+}
+
+/** A run that did not fail, its last model call, and the tool spans that followed that. */
+type Ending = { run: Step; last?: Step; tools: Step[] };
+
+function endingsOf(steps: readonly Step[]): Ending[] {
+  const children = Map.groupBy(steps, ({ parent }) => parent);
+  return steps
+    .filter(({ kind, error }) => kind === "agent" && error === undefined)
+    .map((run) => {
+      const own = children.get(run) ?? [];
+      const at = own.findLastIndex(({ kind }) => kind === "model");
+      return { run, last: own[at], tools: own.slice(at + 1).filter((step) => typeOf(step) === "tool") };
+    });
+}
+
+const asksForTools = (call: Step | undefined): boolean => call?.span.attributes.stop_reason === "tool_use";
+
+/** The run's own records, and no subagent's, from the start of a call on. */
+function logged({ span }: Step, name: string, from?: Step): Attributes[] {
+  return span.events
+    .filter((event) => event.name === name && !("agent_id" in event.attributes))
+    .filter(({ time_us }) => !from || time_us === 0 || time_us >= from.span.start_us)
+    .map(({ attributes }) => attributes);
+}
+
+/** What was said before the last model call is no answer, though its record may be the only one that has come. */
+function answerOf(run: Step, last: Step | undefined): unknown {
+  const structured = logged(run, "tool_result").findLast(
     ({ tool_name, success }) => tool_name === ANSWER_TOOL && success === "true",
   );
   if (structured) return parsedIfStructured(structured.tool_input);
-  return last?.span.attributes.stop_reason === "tool_use"
-    ? undefined
-    : shown(logged("assistant_response").at(-1)?.response);
+  return asksForTools(last) ? undefined : shown(logged(run, "assistant_response", last).at(-1)?.response);
+}
+
+/** The tool whose hook neither blocked it nor let it run. Once it is approved, the hook runs again, and then the tool. */
+function findDeferred(run: Step, last: Step, tools: readonly Step[]): string | undefined {
+  const hooked = logged(run, HOOK, last).flatMap(({ hook_name, num_blocking }) =>
+    typeof hook_name === "string" && hook_name.startsWith(BEFORE_TOOL) && String(num_blocking) === "0"
+      ? [hook_name.slice(BEFORE_TOOL.length)]
+      : [],
+  );
+  const ran = Map.groupBy(tools, ({ span }) => span.attributes.tool_name);
+  return hooked.find((name) => !ran.get(name)?.pop());
 }
