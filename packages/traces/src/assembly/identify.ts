@@ -1,6 +1,6 @@
 import { isJsonObject } from "@crivo/core/values/json";
 import { firstText, parsed, under } from "../conventions/attributes.ts";
-import { conventionOf, kindOf } from "../conventions/read-span.ts";
+import { authorOf, kindOf } from "../conventions/read-span.ts";
 import type { SpanNode } from "../senders/sender.ts";
 import type { Attributes } from "../span.ts";
 
@@ -82,8 +82,8 @@ function findServiceVersion(lead: readonly SpanNode[], nodes: readonly SpanNode[
 /** The outermost framework that Crivo knows, else the convention of the outermost span that follows one. */
 export function nameSender(nodes: readonly SpanNode[]): string {
   const known = nodes.find(({ sender }) => sender)?.sender;
-  const speaker = known ? undefined : nodes.find(({ kind, span }) => kind !== "other" && conventionOf(span));
-  return (known ?? (speaker && conventionOf(speaker.span)))?.name ?? "OpenTelemetry";
+  const speaker = known ? undefined : nodes.find(({ kind, span }) => kind !== "other" && authorOf(span));
+  return (known ?? (speaker && authorOf(speaker.span)))?.name ?? "OpenTelemetry";
 }
 
 /** The service of the outermost agent or model span, else of the first span. */

@@ -24,5 +24,7 @@ export type Convention = {
   name: string;
   /** Undefined for a span that is not written in this convention. */
   kindOf(span: Span): SpanKind | undefined;
+  /** Knows a span of its own instrumentation that is written in another convention. */
+  isMarked?(span: Span): boolean;
   contentOf(span: Span, kind: SpanKind): Content;
 };

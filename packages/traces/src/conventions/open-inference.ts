@@ -13,6 +13,8 @@ const KINDS = new Map<string, SpanKind>([
   ["EVALUATOR", "evaluator"],
 ]);
 
+export const SHOW_CONTENT = "OPENINFERENCE_HIDE_INPUTS=false OPENINFERENCE_HIDE_OUTPUTS=false";
+
 /** What the instrumentation writes in place of content that it was told to hide. */
 const HIDDEN = "__REDACTED__";
 

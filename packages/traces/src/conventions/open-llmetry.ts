@@ -27,6 +27,8 @@ export const openLlmetry: Convention = {
       : "model";
   },
 
+  isMarked: ({ attributes }) => "gen_ai.is_streaming" in attributes,
+
   contentOf(span, kind) {
     const { attributes } = span;
     const current = genAi.contentOf(span, kind);

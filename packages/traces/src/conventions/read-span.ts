@@ -30,6 +30,11 @@ export function conventionOf(span: Span): Convention | undefined {
   return CONVENTIONS.find((one) => one.kindOf(span));
 }
 
+/** Whose settings govern the span. */
+export function authorOf(span: Span): Convention | undefined {
+  return CONVENTIONS.find((one) => one.kindOf(span) || one.isMarked?.(span));
+}
+
 export function kindOf(span: Span): SpanKind {
   for (const convention of CONVENTIONS) {
     const kind = convention.kindOf(span);

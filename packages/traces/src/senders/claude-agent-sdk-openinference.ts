@@ -1,7 +1,7 @@
 import { isJsonObject } from "@crivo/core/values/json";
 import { objectsIn, parsedIfStructured, textOf } from "../conventions/attributes.ts";
 import type { Message } from "../conventions/messages.ts";
-import { openInference } from "../conventions/open-inference.ts";
+import { openInference, SHOW_CONTENT } from "../conventions/open-inference.ts";
 import type { Reading } from "../conventions/read-span.ts";
 import { withAnswersAsContent } from "./answer-tools.ts";
 import { ANSWER_TOOL } from "./claude-agent-sdk.ts";
@@ -34,6 +34,8 @@ export const claudeAgentSdkByOpenInference: Sender = {
       if (hasSubagents) run.tokens &&= {};
     }
   },
+
+  settings: { input_missing: SHOW_CONTENT, output_missing: SHOW_CONTENT, calls_unknown: SHOW_CONTENT },
 };
 
 function readRun({ span, input: given, output, error, tokens, cost_usd }: Step): Reading {

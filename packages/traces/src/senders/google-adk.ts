@@ -1,12 +1,13 @@
 import { isJsonObject } from "@crivo/core/values/json";
 import { firstText } from "../conventions/attributes.ts";
 import type { Message } from "../conventions/messages.ts";
+import { SHOW_CONTENT } from "../conventions/open-inference.ts";
 import { withAnswersAsContent } from "./answer-tools.ts";
 import { pairCalls } from "./google-adk/pair-calls.ts";
 import { readModel, readRun, readTool } from "./google-adk/read-content.ts";
 import type { Sender, Step } from "./sender.ts";
 
-const CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY";
+const CONTENT = `OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY ${SHOW_CONTENT}`;
 const ANSWER_TOOL = "set_model_response";
 /** These only steer the run, and no model is told their results. */
 const STEERING_TOOLS = new Set<unknown>(["transfer_to_agent", "exit_loop"]);

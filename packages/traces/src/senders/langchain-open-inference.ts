@@ -1,11 +1,10 @@
 import { isJsonObject } from "@crivo/core/values/json";
 import { firstText, parsed } from "../conventions/attributes.ts";
+import { SHOW_CONTENT } from "../conventions/open-inference.ts";
 import type { Span } from "../span.ts";
 import { readRuns } from "./langchain/read-runs.ts";
 import { isGraph, type Run } from "./langchain/run.ts";
 import type { Sender, Step } from "./sender.ts";
-
-const CONTENT = "OPENINFERENCE_HIDE_INPUTS=false OPENINFERENCE_HIDE_OUTPUTS=false";
 
 export const langChainByOpenInference: Sender = {
   name: "LangChain, by OpenInference",
@@ -30,7 +29,7 @@ export const langChainByOpenInference: Sender = {
   },
 
   mend: (steps) => readRuns(steps, runOf),
-  settings: { input_missing: CONTENT, output_missing: CONTENT, calls_unknown: CONTENT },
+  settings: { input_missing: SHOW_CONTENT, output_missing: SHOW_CONTENT, calls_unknown: SHOW_CONTENT },
 };
 
 function runOf({ span, kind, call, input, output }: Step): Run | undefined {

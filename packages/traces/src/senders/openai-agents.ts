@@ -1,10 +1,11 @@
 import { objectsIn } from "../conventions/attributes.ts";
 import { readMessages } from "../conventions/messages.ts";
+import { SHOW_CONTENT } from "../conventions/open-inference.ts";
 import type { Reading } from "../conventions/read-span.ts";
 import type { Span } from "../span.ts";
 import type { Sender, SpanNode, Step } from "./sender.ts";
 
-const CONTENT = "OPENAI_AGENTS_TRACE_INCLUDE_SENSITIVE_DATA=true";
+const CONTENT = `OPENAI_AGENTS_TRACE_INCLUDE_SENSITIVE_DATA=true ${SHOW_CONTENT}`;
 
 /** A model call, and the calls that its reply led to. A resumed run starts with calls. */
 type Turn = { model?: Step; tools: Step[]; handoff?: Step };
