@@ -149,7 +149,7 @@ function installAndUse({ way, account, crivo, getSdk, python }) {
     test("it takes OTLP over gRPC", async () => {
       const env = {
         OTEL_EXPORTER_OTLP_ENDPOINT: server.output().match(/gRPC is at (\S+)/)[1],
-        OTEL_EXPORTER_OTLP_HEADERS: `Authorization=Bearer%20${user.env.CRIVO_API_KEY}`,
+        OTEL_EXPORTER_OTLP_HEADERS: `authorization=Bearer%20${user.env.CRIVO_API_KEY}`,
       };
       const agent = join(import.meta.dirname, "../packages/traces/src/testing/grpc-agent.ts");
       const id = (await succeed({ cwd: home, env }, process.execPath, agent)).trim();

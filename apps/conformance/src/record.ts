@@ -15,7 +15,8 @@ const TIMEOUT_MS = 10 * 60_000;
 /** What the manual has every user set. */
 export const USUAL_ENV = {
   OTEL_EXPORTER_OTLP_ENDPOINT: "$CRIVO_URL",
-  OTEL_EXPORTER_OTLP_HEADERS: "Authorization=Bearer%20$CRIVO_API_KEY",
+  // gRPC refuses a name with capitals, and Microsoft's Agent Framework passes it on as it is.
+  OTEL_EXPORTER_OTLP_HEADERS: "authorization=Bearer%20$CRIVO_API_KEY",
   OTEL_RESOURCE_ATTRIBUTES: "service.name=support,service.version=v3,deployment.environment.name=development",
 };
 

@@ -27,7 +27,7 @@ export const senders: SenderSetup[] = [
     title: "Google ADK, with content as logs",
     tracing: "as_logs.py",
     env: { OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: "EVENT_ONLY" },
-    note: "Only the logs hold images, and only the spans show a request for approval. `SPAN_AND_EVENT` sends both.",
+    note: "Only the logs hold images, and only the spans show a request for approval. An agent that asks for one needs `SPAN_AND_EVENT`, which sends both: a paused run would have no output to judge.",
     hidesPause: true,
   },
   {

@@ -67,7 +67,7 @@ test("the official exporters' spans and logs make an execution, plain or with gz
   const org = await receiver();
   const env = {
     OTEL_EXPORTER_OTLP_ENDPOINT: org.url,
-    OTEL_EXPORTER_OTLP_HEADERS: `Authorization=Bearer%20${org.key}`,
+    OTEL_EXPORTER_OTLP_HEADERS: `authorization=Bearer%20${org.key}`,
     OTEL_EXPORTER_OTLP_LOGS_COMPRESSION: "gzip",
   };
   const { stdout: id } = await promisify(execFile)(process.execPath, [AGENT], { env });

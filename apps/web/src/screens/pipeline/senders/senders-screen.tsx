@@ -70,7 +70,7 @@ function HowToSend(): ReactNode {
   const variables = [
     `export OTEL_EXPORTER_OTLP_ENDPOINT=${location.origin}`,
     "export OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
-    'export OTEL_EXPORTER_OTLP_HEADERS="Authorization=Bearer%20$CRIVO_API_KEY"',
+    'export OTEL_EXPORTER_OTLP_HEADERS="authorization=Bearer%20$CRIVO_API_KEY"',
     "export OTEL_RESOURCE_ATTRIBUTES=service.name=support,crivo.version=v1",
   ];
   return (
