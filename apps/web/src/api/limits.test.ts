@@ -6,19 +6,25 @@ import {
   MAX_NAMES_PER_LIST,
   MAX_REQUEST_BYTES,
 } from "@crivo/core/executions/execution";
+import { MAX_SAMPLE_BYTES } from "@crivo/core/files/formats/inspect-archive";
+import { MAX_HELD_BYTES } from "@crivo/core/files/formats/translation";
 import { MAX_UNPACKED_WORKBOOK_BYTES, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS } from "@crivo/core/files/open-workbook";
 import { MAX_UPLOAD_BYTES } from "@crivo/core/files/upload";
 import { MAX_LABELS_PER_REQUEST } from "@crivo/core/labels/label";
+import { MAX_MAPPINGS } from "@crivo/core/traces/mapping";
 import { MAX_JSON_DEPTH } from "@crivo/core/values/json";
 import { MAX_JSON_CONTAINERS } from "@crivo/core/values/json-shape";
 import { idSchema, nameSchema, reasonSchema } from "@crivo/core/values/text";
 import { DEFAULT_REQUESTS_PER_MINUTE } from "@crivo/services/operate/install/serving-settings";
+import { MAX_REREAD_IDS } from "@crivo/services/pipeline/traces/reread-filter";
 import { MAX_REDIRECTS } from "@crivo/services/platform/outbound/create-guarded-fetch";
 import { MAX_RESPONSE_BYTES } from "@crivo/services/platform/outbound/guarded-dispatcher";
+import { MAX_WAITING_UPLOADS } from "@crivo/services/platform/uploads/read-in-turn";
 import { MAX_PAGE_SIZE } from "@crivo/services/platform/use-cases/page";
 import { MAX_CASES } from "@crivo/services/quality/datasets/check-cases";
 import { createDataset } from "@crivo/services/quality/datasets/save-dataset";
 import { MAX_LABELS_PER_FILE } from "@crivo/services/quality/labels/import-labels";
+import { MAX_ROWS_AN_HOUR } from "@crivo/services/records/traces/sender-counts";
 import { runs } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { MAX_MESSAGES } from "@crivo/traces/otlp/protobuf";
@@ -56,6 +62,9 @@ test("the manual's table states the code's limits", () => {
     "Any other body": MAX_ORDINARY_BYTES,
     "A body sent without credentials": MAX_ANONYMOUS_BYTES,
     "An uploaded file": MAX_UPLOAD_BYTES,
+    "[Other tools' files](importing.md#other-tools-files) that are read whole, in one import": MAX_HELD_BYTES,
+    "An Inspect `.eval` log unpacked": MAX_SAMPLE_BYTES,
+    "An organization's uploads that wait to be read whole, on each web server": MAX_WAITING_UPLOADS,
     "A workbook": MAX_WORKBOOK_BYTES,
     "A workbook unpacked, without its images": MAX_UNPACKED_WORKBOOK_BYTES,
     "Cells in a workbook, from A1 to each sheet's last": MAX_WORKBOOK_CELLS,
@@ -75,6 +84,9 @@ test("the manual's table states the code's limits", () => {
     "Spans or log records in an OTLP request": MAX_ITEMS_PER_REQUEST,
     "Protobuf messages in an OTLP request": MAX_MESSAGES,
     "Nesting of an attribute or a log record's body": MAX_VALUE_DEPTH,
+    "Mappings of attributes, or `values` in one": MAX_MAPPINGS,
+    "Ids in a reread": MAX_REREAD_IDS,
+    "Rows of senders' counts in an hour": MAX_ROWS_AN_HOUR,
     "An answer from a judge, a link or a webhook": MAX_RESPONSE_BYTES,
     "Redirects of an outbound call": MAX_REDIRECTS,
   });

@@ -349,6 +349,8 @@ describe("Inspect", () => {
       return { "a.eval": bytes };
     };
     expect((await read("runs", claiming(2 ** 30))).issues).toContain("limit of 64 MiB a sample");
+    const wholeReads = { maxHeldBytes: 2 ** 20, maxUnpackedLogBytes: 2 ** 30, admit: (bytes) => bytes };
+    expect((await read("runs", claiming(2 ** 21), { wholeReads })).issues).toContain("1 MiB a sample or 1 GiB");
     expect((await read("runs", claiming(10))).issues).toContain("damaged");
     expect((await read("runs", { "a.eval": readExport("inspect.eval").subarray(0, 9000) })).issues).toContain(
       "damaged",

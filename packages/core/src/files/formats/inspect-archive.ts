@@ -4,8 +4,9 @@ import { phrase } from "../../wording/phrase.ts";
 import { UnreadableFileError } from "../decode-text.ts";
 import { parseDocument } from "./read-rows.ts";
 import type { Row } from "./row.ts";
+import type { WholeReads } from "./translation.ts";
 
-const MAX_MEMBER_BYTES = 64 * 2 ** 20;
+export const MAX_SAMPLE_BYTES = 64 * 2 ** 20;
 const MAX_UNPACKED_BYTES = 4 * 2 ** 30;
 
 /** By the zip's number for the method. Inspect writes Zstandard, which zip libraries lack, and formerly wrote Deflate. */
@@ -19,7 +20,7 @@ const UNPACKERS: Record<number, (packed: Buffer, options: { maxOutputLength: num
 export type Log = { header: Row; samples(): AsyncIterable<Row> | Iterable<Row> };
 
 /** An `.eval` file: a zip with a header and a member for each sample of each epoch. */
-export async function openArchive(bytes: Buffer): Promise<Log> {
+export async function openArchive(bytes: Buffer, wholeReads?: WholeReads): Promise<Log> {
   const zip = await orDamaged(() => fromBufferPromise(bytes, { lazyEntries: true }));
   // A sample that was run again is written again under its name, and the last counts.
   const entries = new Map<string, Entry>();
@@ -31,8 +32,9 @@ export async function openArchive(bytes: Buffer): Promise<Log> {
   const header = entries.get("header.json") ?? entries.get("_journal/start.json");
   if (!header) throw new UnreadableFileError(phrase("format.damaged", { cause: "it has no header.json" }));
   const sizes = [header, ...samples].map(({ uncompressedSize }) => uncompressedSize);
-  if (sizes.some((size) => size > MAX_MEMBER_BYTES) || sizes.reduce((a, b) => a + b) > MAX_UNPACKED_BYTES) {
-    const limits = { mib: MAX_MEMBER_BYTES / 2 ** 20, gib: MAX_UNPACKED_BYTES / 2 ** 30 };
+  const { maxHeldBytes: each = MAX_SAMPLE_BYTES, maxUnpackedLogBytes: all = MAX_UNPACKED_BYTES } = wholeReads ?? {};
+  if (sizes.some((size) => size > each) || sizes.reduce((a, b) => a + b) > all) {
+    const limits = { mib: each / 2 ** 20, gib: all / 2 ** 30 };
     throw new UnreadableFileError(phrase("format.unpacks_too_large", limits));
   }
 

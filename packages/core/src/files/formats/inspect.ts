@@ -20,7 +20,7 @@ function isArchive(file: OpenFile): boolean {
 }
 
 async function openLog(source: Source): Promise<Log> {
-  if (isZip(source.file)) return openArchive(await readBytes(source));
+  if (isZip(source.file)) return openArchive(await readBytes(source), source.translation.options.wholeReads);
   const header = await readDocument(source);
   return { header, samples: () => header.rows("samples") };
 }

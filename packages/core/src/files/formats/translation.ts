@@ -11,6 +11,7 @@ export const MAX_HELD_BYTES = 128 * 2 ** 20;
 export type WholeReads = {
   maxHeldBytes: number;
   maxUnpackedWorkbookBytes: number;
+  maxUnpackedLogBytes: number;
   /** Passes the bytes on when they may be read. */
   admit(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
 };

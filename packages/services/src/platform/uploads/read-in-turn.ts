@@ -5,7 +5,11 @@ import { RateLimitError } from "#platform/errors";
 import type { Upload } from "./upload.ts";
 
 /** Lower than the command line's, since nothing else is answered while a document is parsed. */
-export const UPLOAD_LIMITS = { maxHeldBytes: 32 * 2 ** 20, maxUnpackedWorkbookBytes: 8 * 2 ** 20 };
+export const UPLOAD_LIMITS = {
+  maxHeldBytes: 32 * 2 ** 20,
+  maxUnpackedWorkbookBytes: 8 * 2 ** 20,
+  maxUnpackedLogBytes: 2 ** 30,
+};
 export const MAX_WAITING_UPLOADS = 4;
 const MAX_REST_MS = 3000;
 const RETRY_SECONDS = 5;
