@@ -1,3 +1,6 @@
+import { createMasker } from "@crivo/core/privacy/create-masker";
+import { hideCopies, maskSpans } from "@crivo/traces/mask-spans";
+import { readExports } from "@crivo/traces/otlp/read-exports";
 import { expect, test } from "vitest";
 import { readCapture } from "./capture.ts";
 import { readManual, updateManual } from "./manual.ts";
@@ -16,6 +19,19 @@ test.each(senders)("what $id sent is read right without its scopes, as format 1 
     key === "scopeSpans" ? value.map(({ spans }) => ({ spans })) : value,
   );
   expect(judgeTakes(sender, takes).filter(({ wrong }) => wrong.length > 0)).toEqual([]);
+});
+
+test.each(senders)("a masked field of a tool's result is nowhere in what $id sent", ({ id }) => {
+  const { requests } = readCapture(id).find(({ truth }) => truth.scenario === "parallel");
+  const saved = requests.map((request) => ({ body: Buffer.from(JSON.stringify(request)), encoding: "json" }));
+  const spans = [...readExports(saved).traces.values()].flat();
+  const [byName, byPath] = ["city", "tool_calls.result.city"].map((field) =>
+    createMasker({ kinds: [], patterns: [], fields: [field] }),
+  );
+  expect(JSON.stringify(spans)).toContain("Paulo");
+  expect(JSON.stringify(maskSpans(byName, spans))).not.toContain("Paulo");
+  const shown = spans.flatMap((span) => [span, ...span.events]).map(({ attributes }) => hideCopies(byPath, attributes));
+  expect(JSON.stringify(shown)).not.toContain("Paulo");
 });
 
 test("the manual shows the set-ups that were run, and what came of them", () => {

@@ -28,6 +28,9 @@ const THREAD =
   /^(?:lang(?:smith|fuse\.\w+)\.metadata|traceloop\.association\.properties)\.(?:thread|session|conversation)_id$/;
 const TOKEN_COUNT = /^(?:gen_ai\.usage|llm\.token_count|ai\.usage)\./;
 
+/** The names above an execution's content. A path skips those that it does not have. */
+const CONTENT_PATH = "input.output.messages.sources.tool_calls.function.arguments.result.content";
+
 /** Gives the very same list if no rule touches it. */
 export function maskSpans(masker: Masker, spans: Span[]): Span[] {
   return maskEach(masker, spans, (mask, span) => ({
@@ -68,6 +71,15 @@ function maskEvent<Event extends SpanEvent>(mask: Masker, event: Event): Event {
     name: event.name === "exception" ? event.name : (mask("", event.name) as string),
     attributes: maskAttributes(mask, event.attributes),
   };
+}
+
+/**
+ * For showing attributes that are masked already. A rule such as `tool_calls.result.city` names a place in the execution,
+ * and any attribute may hold a copy of that. Stored so, the spans would lose what the rule leaves to judges.
+ */
+export function hideCopies(mask: Masker | null, attributes: Attributes): Attributes {
+  if (!mask) return attributes;
+  return maskAttributes((name, value) => mask(`${CONTENT_PATH}.${name}`, value), attributes);
 }
 
 function maskAttributes(mask: Masker, attributes: Attributes): Attributes {

@@ -1,6 +1,7 @@
 import { placeholderOf } from "../detection/placeholder.ts";
 import { isSecretField, isSecretHeader, SECRET_SIGN } from "../detection/secrets.ts";
 import { isExactNumber, isJsonObject, MAX_JSON_DEPTH, readJsonIn } from "../values/json.ts";
+import { maskPrinted } from "./mask-printed.ts";
 import { createTextMasker, FIELD_RULE } from "./mask-text.ts";
 import { isDefaultMasking, type MaskingRules } from "./settings.ts";
 
@@ -43,8 +44,7 @@ export function createMasker(rules: MaskingRules): Masker {
   function enter(place: Place, key: string, value: unknown, label = key): Place {
     let { paths, hiddenBy } = place;
     if (paths.length > 0) {
-      for (const name of key.toLowerCase().split("."))
-        paths = paths.map((path) => (path[0] === name ? path.slice(1) : path));
+      paths = follow(paths, key);
       if (paths.some(({ length }) => length === 0)) hiddenBy ??= FIELD_RULE;
     }
     if (findsSecrets && !FRAME_KEYS.has(label) && isSecretField(label, value)) hiddenBy ??= "secret";
@@ -89,7 +89,8 @@ export function createMasker(rules: MaskingRules): Masker {
   function maskString(text: string, place: Place): string {
     if (text === "" || FRAME_VALUES.has(text) || (!place.hiddenBy && isClear(text))) return text;
     const data = readJsonIn(text, MAX_JSON_DEPTH - place.depth);
-    if (data === undefined) return place.hiddenBy ? placeholderOf(place.hiddenBy) : maskMatches(text);
+    if (data === undefined)
+      return place.hiddenBy ? placeholderOf(place.hiddenBy) : maskMatches(maskFieldsIn(text, place));
     const masked = mask(data, place);
     return masked === data ? text : JSON.stringify(masked);
   }
@@ -100,6 +101,24 @@ export function createMasker(rules: MaskingRules): Masker {
     depth: 0,
   };
   return (name, value) => mask(value, enter(top, name, value));
+}
+
+function follow(paths: string[][], key: string): string[][] {
+  const names = key.toLowerCase().split(".");
+  return names.reduce((left, name) => left.map((path) => (path[0] === name ? path.slice(1) : path)), paths);
+}
+
+/** Such a text may not show what is inside what, so a name counts as above all those that follow it. */
+function maskFieldsIn(text: string, { paths }: Place): string {
+  if (paths.length === 0) return text;
+  const isHidden = (key: string): boolean => {
+    const next = follow(paths, key);
+    paths = paths.map((path, at) => (next[at]?.length ? next[at] : path));
+    return next.some(({ length }) => length === 0);
+  };
+  return maskPrinted(text, isHidden, (leaf) =>
+    leaf === "" || FRAME_VALUES.has(leaf) ? leaf : placeholderOf(FIELD_RULE),
+  );
 }
 
 /** Headers and variables often come as a list of `{name, value}`. */

@@ -200,3 +200,21 @@ test.each([
 ])("gets through a long run of %j", (piece) =>
   expect(everything("input", piece.repeat(200_000 / piece.length))).toBeTypeOf("string"),
 );
+
+test.each([
+  ["{'id': 7, 'city': 'São Paulo'}", "{'id': 7, 'city': '#'}"],
+  [`{'City': "L'Aquila", 'id': 7}`, `{'City': "#", 'id': 7}`],
+  [String.raw`{'city': 'a\'b\\', 'id': 'c'}`, "{'city': '#', 'id': 'c'}"],
+  ["Order(city=City(name='Rio', zip=20040, old=None), id=7)", "Order(city=City(name='#', zip='#', old=None), id=7)"],
+  ["{'city': [{'name': 'Rio'}, 'Faro'], 'id': 7}", "{'city': [{'name': '#'}, '#'], 'id': 7}"],
+  [String.raw`Out(text='{\'city\': \'Rio\', \'id\': 7}')`, String.raw`Out(text='{\'city\': \'#\', \'id\': 7}')`],
+  [`It's here: {"city": "Rio", "id": 7}.`, `It's here: {"city": "#", "id": 7}.`],
+  ['{"id": 7, "city": "São Pau', '{"id": 7, "city": "#'],
+  ["{'name': 'Lamp', 'buyer': {'name': 'Ana'}}", "{'name': 'Lamp', 'buyer': {'name': '#'}}"],
+  ["The city: 'Rio' has a capacity=3", "The city: 'Rio' has a capacity=3"],
+])("a field is hidden in the printed value %s", (text, shown) => {
+  const mask = maskerOf({ fields: ["city", "buyer.name"] });
+  const masked = mask("output", text);
+  expect(masked).toBe(shown.replaceAll("#", "[masked:field]"));
+  expect(mask("output", masked)).toBe(masked);
+});

@@ -4,7 +4,7 @@ import { mappingsSchema, SPAN_KINDS } from "@crivo/core/traces/mapping";
 import { toText } from "@crivo/core/values/json";
 import { idSchema } from "@crivo/core/values/text";
 import { nameSender, nameService } from "@crivo/traces/assembly/identify";
-import { maskAttribute } from "@crivo/traces/mask-spans";
+import { hideCopies, maskAttribute } from "@crivo/traces/mask-spans";
 import { findSetting } from "@crivo/traces/senders/find-setting";
 import type { Attributes } from "@crivo/traces/span";
 import { z } from "zod";
@@ -86,7 +86,7 @@ export const getTrace = defineUseCase({
         name: masked("", span.name),
         kind,
         depth,
-        attributes: list(span.attributes),
+        attributes: list(hideCopies(mask, span.attributes)),
       })),
     };
   },

@@ -3,7 +3,7 @@ import { idSchema } from "@crivo/core/values/text";
 import { hint } from "@crivo/core/values/word-issue";
 import { readSteps } from "@crivo/traces/assembly/read-steps";
 import { arrangeSpans } from "@crivo/traces/assembly/tree";
-import { maskSpans } from "@crivo/traces/mask-spans";
+import { hideCopies, maskSpans } from "@crivo/traces/mask-spans";
 import { readParts } from "@crivo/traces/part";
 import type { Step } from "@crivo/traces/senders/sender";
 import { z } from "zod";
@@ -13,6 +13,7 @@ import { mayReachAgent } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { refuseErased } from "#records/privacy/erased";
+import { loadMasker } from "#records/privacy/masking-rules";
 import { loadSpanRules } from "#records/traces/mappings";
 import { loadParts, reaches } from "./load-parts.ts";
 
@@ -57,11 +58,16 @@ export const getSpan = defineUseCase({
     const node = nodes.find(({ span }) => span.id === span_id);
     if (!node) throw notFound("span", span_id);
     const { attributes, resource, events } = node.span;
+    const mask = await loadMasker(ctx.db, ctx.orgId);
     return {
       ...toSpanView(node),
-      attributes,
+      attributes: hideCopies(mask, attributes),
       resource,
-      events: events.map(({ time_us, ...event }) => ({ ...event, at: toTime(time_us) })),
+      events: events.map(({ name, time_us, attributes }) => ({
+        name,
+        at: toTime(time_us),
+        attributes: hideCopies(mask, attributes),
+      })),
     };
   },
 });
