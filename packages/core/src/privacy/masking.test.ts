@@ -218,3 +218,10 @@ test.each([
   expect(masked).toBe(shown.replaceAll("#", "[masked:field]"));
   expect(mask("output", masked)).toBe(masked);
 });
+
+test("a printed value of any form is masked in linear time", () => {
+  const mask = maskerOf({ fields: ["city"] });
+  for (const piece of ["a.", "\\", "'", "city=", "["]) {
+    expect(mask("output", `city=[7, ${piece.repeat(100_000)}`)).toMatch(/^city=\['\[masked:field\]', /);
+  }
+});

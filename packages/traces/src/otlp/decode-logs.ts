@@ -55,13 +55,11 @@ export function readLogs(request: Message): Decoded<LogRecord> {
 /** Undefined for an application's own record, of which nothing more is read. */
 function genAiNameOf(raw: Message, scope: string = ""): string | undefined {
   const attributes = messagesAt(raw.attributes, "attributes");
-  const names = [
-    textAt(raw.eventName, "eventName"),
-    readValue(attributes.find(({ key }) => key === "event.name")?.value),
-  ];
-  const own = SENDERS.find((sender) => sender.logs && sender.scope.test(scope))?.logs?.names ?? [];
+  const attribute = (name: string): unknown => readValue(attributes.find(({ key }) => key === name)?.value);
+  const names = [textAt(raw.eventName, "eventName"), attribute("event.name")];
+  const own = SENDERS.find((sender) => sender.logs && sender.scope.test(scope))?.logs;
   const name = names.find(
-    (one): one is string => typeof one === "string" && (GEN_AI_EVENT.test(one) || own.includes(one)),
+    (one): one is string => typeof one === "string" && (GEN_AI_EVENT.test(one) || Boolean(own?.keeps(one, attribute))),
   );
   return (
     name ?? (attributes.some(({ key }) => typeof key === "string" && GEN_AI_CONTENT.test(key)) ? DETAILS : undefined)

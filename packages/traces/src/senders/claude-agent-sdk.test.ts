@@ -21,7 +21,10 @@ function read(spans, records) {
 const RUN = { "span.type": "interaction", user_prompt: "Cancel order 7." };
 const model = (number, stop_reason) => span(number, 1, { "span.type": "llm_request", stop_reason });
 const tool = (number) => span(number, 1, { "span.type": "tool", tool_name: "cancel", tool_use_id: "c1" });
-const log = (second, name, body) => record(1, name, body, { timeUnixNano: span(second, 0).endTimeUnixNano });
+function log(second, name, told) {
+  const { attributes, endTimeUnixNano } = span(second, 0, told);
+  return record(1, name, {}, { attributes, timeUnixNano: endTimeUnixNano });
+}
 const hook = (second, num_blocking = "0") =>
   log(second, "hook_execution_complete", { hook_name: "PreToolUse:cancel", num_blocking });
 const result = (second, more = {}) => log(second, "tool_result", { tool_use_id: "c1", success: "true", ...more });
@@ -49,6 +52,14 @@ test("a run that ends at a call which ran, was blocked or had no hook is no paus
   for (const records of [[hook(2, "1")], [], [hook(1)]]) {
     expect(read([model(2, "tool_use")], records)).toMatchObject({ stop_reason: undefined, output: undefined });
   }
+});
+
+test("the record of another hook is no lost content", () => {
+  const other = { ...log(1, "hook_execution_complete", { hook_name: "SessionStart:startup" }), spanId: "" };
+  const request = logsOf(ID, [other]);
+  Object.assign(request.resourceLogs[0].scopeLogs[0], { scope });
+  const { dropped } = readExports([{ body: Buffer.from(JSON.stringify(request)), encoding: "json" }]);
+  expect(dropped).toMatchObject([{ reason: "not_gen_ai" }]);
 });
 
 test("what was said before a tool is not the answer while the answer's record is on its way", () => {

@@ -1,6 +1,6 @@
 import { quote } from "@crivo/core/messages/fields";
 import { phrase } from "@crivo/core/wording/phrase";
-import { firstText, parsedIfStructured } from "../conventions/attributes.ts";
+import { firstText, parsedIfStructured, textOf } from "../conventions/attributes.ts";
 import { type Message, requestedCall } from "../conventions/messages.ts";
 import type { Reading } from "../conventions/read-span.ts";
 import type { Attributes } from "../span.ts";
@@ -10,8 +10,8 @@ import type { Sender, Step } from "./sender.ts";
 export const ANSWER_TOOL = "StructuredOutput";
 
 const HOOK = "hook_execution_complete";
-const BEFORE_TOOL = "PreToolUse:";
 
+const toolOfHook = (name: unknown): string | undefined => /^PreToolUse:(.+)/.exec(textOf(name) ?? "")?.[1];
 const typeOf = ({ span }: Pick<Step, "span">): unknown => span.attributes["span.type"];
 
 /** Claude Code's own tracing, which the SDK runs. Answers and a tool's arguments come only as logs. */
@@ -64,7 +64,11 @@ export const claudeAgentSdk: Sender = {
   },
 
   logs: {
-    names: ["assistant_response", "tool_result", HOOK],
+    // Other hooks run outside any span too, and would be counted as lost.
+    keeps: (name, attribute) =>
+      name === "assistant_response" ||
+      name === "tool_result" ||
+      (name === HOOK && toolOfHook(attribute("hook_name")) !== undefined),
     // A record that has come without content, as when that is off, brings no more.
     areAwaited(steps) {
       const results = resultsOf(steps);
@@ -138,11 +142,9 @@ function answerOf(run: Step, last: Step | undefined): unknown {
 
 /** The tool whose hook neither blocked it nor let it run. Once it is approved, the hook runs again, and then the tool. */
 function findDeferred(run: Step, last: Step, tools: readonly Step[]): string | undefined {
-  const hooked = logged(run, HOOK, last).flatMap(({ hook_name, num_blocking }) =>
-    typeof hook_name === "string" && hook_name.startsWith(BEFORE_TOOL) && String(num_blocking) === "0"
-      ? [hook_name.slice(BEFORE_TOOL.length)]
-      : [],
-  );
+  const hooked = logged(run, HOOK, last)
+    .filter(({ num_blocking }) => String(num_blocking) === "0")
+    .map(({ hook_name }) => toolOfHook(hook_name));
   const ran = Map.groupBy(tools, ({ span }) => span.attributes.tool_name);
   return hooked.find((name) => !ran.get(name)?.pop());
 }

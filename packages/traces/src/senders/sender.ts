@@ -24,8 +24,11 @@ export type Sender = {
   read?(step: Step): Reading;
   /** Changes its own steps, all read and in reading order, where one span can't be understood alone. */
   mend?(steps: readonly Step[], all: readonly Step[]): void;
-  /** Log events of its own that hold content: the names to keep, and whether these steps still lack some. */
-  logs?: { names: readonly string[]; areAwaited(steps: readonly Step[]): boolean };
+  /** Log events of its own that hold content: which to keep, and whether these steps still lack some. */
+  logs?: {
+    keeps(name: string, attribute: (key: string) => unknown): boolean;
+    areAwaited(steps: readonly Step[]): boolean;
+  };
   /** Whether this resource's `service.version` is the framework's own, where the scope's version doesn't show it. */
   isOwnVersion?(resource: Span["resource"]): boolean;
   /** What to set, as it is typed, so that a gap closes. */

@@ -8,6 +8,7 @@ import { getEvaluation } from "#pipeline/evaluations/get-evaluation";
 import { getExecution } from "#pipeline/executions/read-executions";
 import { importFile } from "#pipeline/imports/import-file";
 import { ingestSpans } from "#pipeline/traces/ingest-spans";
+import { getTrace } from "#pipeline/traces/inspect-trace";
 import { getSpan, listSpans } from "#pipeline/traces/read-spans";
 import { getCaseDraft } from "#quality/mining/draft-case";
 import { submitRuns } from "#release/experiments/submit-runs";
@@ -128,6 +129,19 @@ test("only keep_secrets stores a secret, and what was stored so is still a dupli
   expect((await getExecution(org.admin, { id: "live" })).output).toContain(secret);
   await updatePrivacy(org.admin, { masking: {} });
   expect(await sendAll()).toEqual([0, 2, 0, 1, 0, 1]);
+});
+
+test("a field that is named by its place in the execution shows in no span", async () => {
+  const marker = newTraceId();
+  const { org, trace, sendAll } = await setUp(marker, "nobody");
+  await updatePrivacy(org.admin, { masking: { fields: ["tool_calls.arguments.pin"] } });
+  await sendAll();
+  const { id: span_id } = (await listSpans(org.admin, { id: trace })).spans.find(({ kind }) => kind === "tool");
+  const shown = '{"pin":"[masked:field]"}';
+  const { attributes } = await getSpan(org.admin, { id: trace, span_id });
+  expect(attributes).toMatchObject({ "gen_ai.tool.name": "pay", "gen_ai.tool.call.arguments": shown });
+  const listed = (await getTrace(org.admin, { id: trace })).spans.find(({ id }) => id === span_id);
+  expect(listed.attributes).toContainEqual({ name: "gen_ai.tool.call.arguments", sample: shown });
 });
 
 test("a secret that was stored before it was masked is shown to nobody and sent to no judge", async () => {

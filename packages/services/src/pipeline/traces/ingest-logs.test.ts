@@ -126,6 +126,20 @@ test("logs that stay away leave a gap, then make a revision when they come, and 
   );
 });
 
+test("a late record of a span that never came marks the run, until that span comes", async () => {
+  const org = await loggingOrg();
+  const id = newTraceId();
+  await org.spans(id, ONE_CALL);
+  await org.logs(id, [asked(2, "Refund it"), answered(2, "score:5")]);
+  await org.after(QUIET_MS);
+  await org.logs(id, [asked(3, "Refund it"), answered(3, "score:2")]);
+  await org.after(QUIET_MS);
+  expect(await org.get(id)).toMatchObject({ revision: 2, otlp: { gaps: ["spans_missing"] } });
+  await org.spans(id, TWO_CALLS);
+  await org.after(QUIET_MS);
+  expect(await org.get(id)).toMatchObject({ revision: 3, output: "score:2", otlp: { gaps: [] } });
+});
+
 test("records are masked before they are stored, and an application's own are not stored", async () => {
   const org = await loggingOrg({ organization: { masking: { kinds: ["email"], fields: ["customer.name"] } } });
   const id = newTraceId();
