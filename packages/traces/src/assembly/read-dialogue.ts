@@ -43,8 +43,9 @@ function firstDefined(steps: readonly Step[], read: (step: Step) => unknown): un
 }
 
 /** A model span's own input and output are the provider's whole request and response, so its messages come first. */
-function inputOf({ input, prompt }: Step): unknown {
-  return prompt?.findLast(({ role }) => role === "user")?.content ?? input;
+function inputOf({ kind, input, prompt }: Step): unknown {
+  const said = prompt?.findLast(({ role }) => role === "user");
+  return said?.content ?? (said && kind === "model" ? undefined : input);
 }
 
 export function outputOf({ kind, output, reply }: Step): unknown {

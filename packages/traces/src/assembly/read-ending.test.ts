@@ -40,3 +40,13 @@ test("the input comes from the inner of two model spans when the outer records n
     otlp: { gaps: [] },
   });
 });
+
+test("a user's message that was hidden is missing, and the request around it is not the input", () => {
+  const hidden = {
+    "openinference.span.kind": "LLM",
+    "input.value": '{"model": "stand-in", "messages": []}',
+    "llm.input_messages.0.message.role": "user",
+    "llm.input_messages.0.message.content": "__REDACTED__",
+  };
+  expect(assemble([span(1, 0, hidden)]).otlp.gaps).toContain("input_missing");
+});
