@@ -56,7 +56,8 @@ export function planTrace({ now, log }: Services, stored: Stored, reader: Reader
   try {
     // Spans that format 1 stored still hold their files. Looking for those would slow every first reading.
     const files: Contents = new Map();
-    const map: Mapper = isAgain || trace.revision > 0 ? (spans) => reader.map(detachFiles([...spans], files)) : reader.map;
+    const map: Mapper =
+      isAgain || trace.revision > 0 ? (spans) => reader.map(detachFiles([...spans], files)) : reader.map;
     const reading = readTrace(trace, parts, { ...reader, map });
     return "skipped" in reading ? planSkipped(stored, reading, now()) : planRun(stored, reading, files, now());
   } catch (error) {
