@@ -14,7 +14,7 @@ const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.mi
 async function findViolations(page: Page, runOnly: RunOnly): Promise<string[]> {
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`${AXE};null`);
   return page.evaluate(`axe.run(${JSON.stringify({ runOnly, resultTypes: ["violations"] })}).then(({ violations }) =>
-    violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html }) => id + ": " + html)))`);
+    violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html, any }) => id + ": " + html + " " + (any[0]?.message ?? ""))))`);
 }
 
 /**
