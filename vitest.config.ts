@@ -24,6 +24,7 @@ export default defineConfig({
   resolve: { alias: { "@": `${import.meta.dirname}/apps/web/src` } },
   test: {
     ...TEST_OPTIONS,
+    tags: [{ name: "long", description: "Takes over half a minute, so plain `bin/test` leaves it out." }],
     projects: [
       { extends: true, test: { name: "database", include: asPatterns(withServers), globalSetup: START_SERVERS } },
       {

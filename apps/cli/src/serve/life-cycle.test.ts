@@ -75,7 +75,9 @@ test("a signal during the start is a clean stop too", async () => {
   expect(existsSync(pidFile)).toBe(false);
 });
 
-test("after any SIGKILL, the next start recovers with the data and the secret, and SIGTERM leaves no process", async () => {
+test("after any SIGKILL, the next start recovers with the data and the secret, and SIGTERM leaves no process", {
+  tags: ["long"],
+}, async () => {
   const home = makeHome();
   const secretFile = join(home.CRIVO_DATA_DIR, "secret-key");
   const victims = {

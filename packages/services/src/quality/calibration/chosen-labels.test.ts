@@ -68,7 +68,9 @@ test("a queue's defaults get a good judge calibrated, and the queue then stops d
   expect((await getCalibration(org.admin, { name })).figures).toEqual(figures);
 });
 
-test("skipping what a judge misses hides nothing, and its labels calibrate a better version", SLOW, async () => {
+test("skipping what a judge misses hides nothing, and its labels calibrate a better version", {
+  tags: ["long"],
+}, async () => {
   const org = await withDefaultQueue(BLIND);
   await review(org, { skips: (shown) => shown.includes("is-subtle") });
   const skipped = await getCalibration(org.admin, { name });
