@@ -14,7 +14,7 @@ type FileColumn = FilePreview["columns"][number];
 
 const VALUE_CHARS = 300;
 const BOX = "max-h-72 overflow-auto rounded-lg border";
-const HEADING = "px-3 py-1.5 text-left font-medium text-muted text-xs";
+const HEADING = "sticky top-0 z-10 bg-raised px-3 py-1.5 text-left font-medium text-muted text-xs";
 
 function fieldOf({ name, field }: FileColumn, map: Mapping): string {
   return Object.keys(map).find((one) => map[one] === name) ?? (field && !(field in map) ? field : "");

@@ -50,7 +50,9 @@ export function UploadForm(props: UploadFormProps): ReactNode {
   const [chosen, setChosen] = useState<{ file?: File; turn: number }>({ turn: 0 });
   const [choices, setChoices] = useState<Choices>({ map: {} });
   const [typed, setTyped] = useState<FormValues>({});
-  const preview = usePreview(chosen, choices, typed, props.onPreview);
+  const settled = useSettled(typed);
+  const preview = usePreview(chosen, choices, settled, props.onPreview);
+  const isOutdated = preview.isFetching || JSON.stringify(settled) !== JSON.stringify(typed);
   useEffect(() => () => running.current?.abort(), []);
   const send = useMutation({
     async mutationFn(values: FormValues) {
@@ -106,7 +108,7 @@ export function UploadForm(props: UploadFormProps): ReactNode {
       <div className="space-y-4" onChange={noteValues}>
         {typeof props.children === "function" ? props.children(deciding) : props.children}
       </div>
-      <div aria-busy={preview.isFetching} className="space-y-4 empty:hidden aria-busy:opacity-60">
+      <div aria-busy={isOutdated} className="space-y-4 empty:hidden aria-busy:opacity-60">
         {preview.data && <FirstRecords preview={refusal ? { ...preview.data, issues: [] } : preview.data} />}
         {preview.error && !send.error && (
           <Notice tone="warn" title="There is no preview">
@@ -124,11 +126,10 @@ export function UploadForm(props: UploadFormProps): ReactNode {
 function usePreview(
   { file, turn }: { file?: File; turn: number },
   choices: Choices,
-  typed: FormValues,
+  values: FormValues,
   onPreview: Send<FilePreview>,
 ): UseQueryResult<FilePreview> {
   const form = useId();
-  const values = useSettled(typed);
   return useQuery({
     queryKey: ["file preview", form, turn, choices, values],
     queryFn: file
