@@ -26,6 +26,7 @@ const COMPILERS: { [Kind in EvaluatorKind]: Compiler<DefinitionOf<Kind>> } = {
     reads: ({ prompt }) => ({ quotes: listCasePaths(prompt) }),
   },
   rule: { findIssues: ({ rules }) => findRuleIssues(rules), reads: ({ rules }) => ({ rules }) },
+  code: { findIssues: () => [], reads: ({ reads = [] }) => ({ quotes: reads.map((path) => path.split(".")) }) },
   pairwise: {
     findIssues: ({ prompt }) => findPromptIssues(prompt, checkPairPrompt),
     reads: ({ prompt }) => ({ quotes: listCasePaths(prompt) }),

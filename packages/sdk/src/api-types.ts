@@ -158,6 +158,7 @@ export type Sweep = {
   started_at: string;
   sampled_at: string | null;
   queued: number;
+  awaiting_scorers: number;
   unjudged: number;
   unjudged_cause: string | null;
   unjudged_summary: string | null;
@@ -211,6 +212,18 @@ export type LabelCounts = {
   duplicates: number;
   waiting?: number;
   request_id?: string;
+};
+
+export type ClaimedWorkData = {
+  evaluation_id: string;
+  execution: Record<string, unknown>;
+};
+
+export type ClaimedWork = {
+  data: ClaimedWorkData[];
+  unanswered: number;
+  withheld: number;
+  paused: boolean;
 };
 
 export type PublishedRollout = {

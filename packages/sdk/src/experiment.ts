@@ -78,7 +78,7 @@ async function awaitResult(ask: Ask, until: number): Promise<ExperimentResult> {
     const waiting = progress.received - progress.graded;
     if (waiting === 0) return ask("/result", (body) => hasProgress(body) && isObject(body.analysis));
     if (Date.now() + delayMs > until) {
-      const message = `Experiment ${id} has its runs, and ${waiting} still wait for a grader. Check that a worker runs and the judge answers.`;
+      const message = `Experiment ${id} has its runs, and ${waiting} still wait for a grader. Check that a worker runs and the judge answers, and that the scorer of any code evaluator runs.`;
       throw new CrivoError("timeout", message);
     }
     await sleep(delayMs);

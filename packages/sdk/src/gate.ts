@@ -165,6 +165,8 @@ async function sweepFor(transport: Transport, asked: GateQuestion, until: number
       if (sweep.status === "done") return sweep;
       if (sweep.status === "failed") throw new CrivoError("sweep_failed", `Sweep ${id} failed: ${sweep.error}`);
       state = `${sweep.queued} evaluations are queued. Check that a worker runs and the judge answers.`;
+      if (sweep.awaiting_scorers && !sweep.queued)
+        state = `${sweep.awaiting_scorers} evaluations wait for your scorer.`;
     } catch (error) {
       if (!isTransient(error)) throw error;
       state = (error as Error).message;

@@ -11,7 +11,14 @@ export const experimentSchema = z.looseObject({
   dataset: z.string(),
   dataset_version: z.int(),
   splits: z.array(z.string()),
-  evaluators: z.array(z.looseObject({ name: z.string(), digest: z.string() })),
+  evaluators: z.array(
+    z.looseObject({
+      name: z.string(),
+      digest: z.string(),
+      version: z.int().optional(),
+      revision: z.string().optional(),
+    }),
+  ),
   charter: z.looseObject({ decision: z.string() }).nullable(),
   review: planReviewSchema.loose(),
   status: z.string(),
@@ -25,6 +32,8 @@ export function getExperiment(client: Client, id: string): Promise<Experiment> {
   return client.get(pathOf(id), experimentSchema);
 }
 
-export function describeProgress({ status, progress: { planned, received, graded } }: Experiment): string {
-  return `The experiment is ${status}: ${received} of ${planned} runs have come, and ${graded} are graded.`;
+export function describeProgress({ status, evaluators, progress: { planned, received, graded } }: Experiment): string {
+  const scored = evaluators.flatMap(({ name, revision }) => (revision && graded < received ? `"${name}"` : []));
+  const waits = scored.length > 0 ? ` Only your own scorer grades for ${scored.join(", ")}.` : "";
+  return `The experiment is ${status}: ${received} of ${planned} runs have come, and ${graded} are graded.${waits}`;
 }

@@ -13,10 +13,12 @@ import { digestFile, readSources, type Sources } from "./read-sources.ts";
 
 export const LIMITS = { trials: 100, concurrency: 256, timeout_seconds: 86_400 };
 
+/** Text goes to the shell; a list is the program and its arguments. */
+const commandSchema = z.union([z.string().min(1), z.array(z.string()).min(1)]);
+
 const versionSchema = z
   .strictObject({
-    /** Text goes to the shell; a list is the program and its arguments. */
-    command: z.union([z.string().min(1), z.array(z.string()).min(1)]).optional(),
+    command: commandSchema.optional(),
     url: z.url({ protocol: /^https?$/, error: "must be an http or https address" }).optional(),
     headers: z.record(z.string(), z.string()).optional(),
     system_under_test: charterSchema.shape.system_under_test,
@@ -29,6 +31,8 @@ const agentFileSchema = z.strictObject({
   concurrency: z.int().min(1).max(LIMITS.concurrency).default(4),
   timeout_seconds: z.number().positive().max(LIMITS.timeout_seconds).default(300),
   versions: z.record(nameSchema, versionSchema).default({}),
+  /** The command of each code evaluator, by its name. */
+  scorers: z.record(nameSchema, commandSchema).default({}),
 });
 export type AgentFile = z.output<typeof agentFileSchema>;
 
@@ -48,7 +52,7 @@ export async function readAgentFile(directory: string): Promise<AgentFile> {
   return readSettings(
     file,
     (data) => checkAgainst(agentFileSchema, data),
-    ([key]) => key === "name" || key === "versions",
+    ([key]) => key === "name" || key === "versions" || key === "scorers",
   );
 }
 

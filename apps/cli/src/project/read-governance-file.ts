@@ -53,5 +53,6 @@ export function parseGovernance(file: string, text: string, variables?: NodeJS.P
 /** These fields take a number too, but a price must keep every digit, and the tag `1.10` is not `1.1`. */
 function isKeptAsWritten({ path, value }: YamlScalar): boolean {
   const isPrice = path[0] === "providers" && path[2] === "prices";
-  return typeof value === "number" && (isPrice || path.at(-2) === "only_metadata");
+  const isRevision = path[0] === "evaluators" && path[2] === "revision";
+  return typeof value === "number" && (isPrice || isRevision || path.at(-2) === "only_metadata");
 }

@@ -7,11 +7,11 @@ const KEPT_ERROR_CHARS = 2000;
 const NOT_STARTED = [126, 127];
 
 /** The task goes to standard input only, so nothing of a case is ever read by a shell. */
-export function createCommandCall(command: string | string[], directory: string): Call {
+export function createCommandCall(command: string | string[], directory: string, variables: object = {}): Call {
   const [program = "", ...args] = typeof command === "string" ? ["/bin/sh", "-c", command] : command;
   // The key could read the answers from the server. Crivo's own Node serves where the machine has none.
   const { CRIVO_API_KEY: _key, PATH = "/usr/bin:/bin", ...inherited } = process.env;
-  const env = { ...inherited, PATH: PATH + delimiter + dirname(process.execPath) };
+  const env = { ...inherited, ...variables, PATH: PATH + delimiter + dirname(process.execPath) };
 
   return (task, signal) =>
     new Promise<CallResult>((resolve) => {

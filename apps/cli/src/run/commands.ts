@@ -11,6 +11,7 @@ import { printResult } from "../terminal/print.ts";
 import { runExperiment } from "./run-experiment.ts";
 import { runLocally } from "./run-locally.ts";
 import type { RunSummary } from "./run-version.ts";
+import { scoreExperiment } from "./score-experiment.ts";
 
 export function registerRunCommand(program: Command): void {
   program
@@ -47,13 +48,9 @@ export function registerRunCommand(program: Command): void {
         throw new CliError("bad_usage", "--command and --url call one version. Name exactly one.");
       }
       if (options.experiment) {
-        const sent = await runExperiment(
-          clientFromEnvironment(),
-          options.experiment,
-          versions,
-          options,
-          stopOnSignals(),
-        );
+        const [client, stop] = [clientFromEnvironment(), stopOnSignals()];
+        const sent = await runExperiment(client, options.experiment, versions, options, stop);
+        await scoreExperiment(client, options.experiment, options, stop);
         const next = `For the result: crivo experiments show ${sent.experiment_id} --wait`;
         return printResult(options, sent, [`Sent ${countOf(sent.made, "run")}; ${sent.left} left to make.`, next]);
       }

@@ -8,6 +8,7 @@ import { z } from "zod";
 import { digestGrader, digestGraders, type GraderEntry } from "../project/read-graders.ts";
 import { createRefresher } from "../project/refresh-grades.ts";
 import { CliError } from "../terminal/cli-error.ts";
+import type { Scorer } from "./call-scorer.ts";
 import { type Finding, openRunner } from "./kinds.ts";
 
 /** How a grade came about. A judge's also has its prompt, its raw verdict, its cost and every attempt. */
@@ -36,18 +37,18 @@ export function judgmentsOf(run: Run): Judgment[] {
   return z.array(judgmentSchema).safeParse(run.judgments).data ?? [];
 }
 
-export function openGraders(entries: readonly GraderEntry[], lookup?: Resolver): Graders {
+export function openGraders(entries: readonly (GraderEntry & { scorer?: Scorer })[], lookup?: Resolver): Graders {
   const aligned = entries.find(({ definition }) => memoryOf(definition));
   if (aligned) {
     const advice = "Run the experiment on the server, or remove `memory` to judge without it.";
     throw new CliError("memory_unavailable", `"${aligned.name}" has a memory, which only its server holds. ${advice}`);
   }
-  const graders = entries.flatMap(({ name, definition, provider }) =>
+  const graders = entries.flatMap(({ name, definition, provider, scorer }) =>
     can(definition, "gradeRun")
       ? {
           ...describeGrader(name, definition),
           digest: digestGrader(definition),
-          assess: openRunner(definition, { provider, lookup }),
+          assess: openRunner(definition, { provider, lookup, name, scorer }),
         }
       : [],
   );

@@ -12,6 +12,7 @@ import { readProject, readProjectCases } from "../project/read-project.ts";
 import { findChanged } from "../project/read-sources.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { printAside, styled } from "../terminal/print.ts";
+import { findScorer } from "./call-scorer.ts";
 import { openAgent } from "./open-agent.ts";
 import { openGraders } from "./open-graders.ts";
 import { RunFolder } from "./run-folder.ts";
@@ -41,7 +42,9 @@ export async function runLocally(
   const cases = await readProjectCases(directory);
   const gradersFolder = findInProject(directory, "graders");
   const entries = gradersFolder ? await readGraders(gradersFolder) : [];
-  const graders = entries.filter(({ definition }) => can(definition, "gradeRun"));
+  const graders = entries
+    .filter(({ definition }) => can(definition, "gradeRun"))
+    .map((entry) => ({ ...entry, scorer: findScorer(project, entry.name, options.timeout) }));
   if (entries.some(({ definition }) => can(definition, "comparePairs")))
     printAside(`Pairwise judges grade no single run. Afterwards, give crivo compare --pairwise ${gradersFolder}.`);
   const trials = options.trials ?? agent.trials;

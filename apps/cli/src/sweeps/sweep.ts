@@ -11,6 +11,7 @@ const sweepSchema = startedSchema.extend({
   status: z.string(),
   topped_up: z.number().nullish(),
   queued: z.number().nullish(),
+  awaiting_scorers: z.number().nullish(),
   unjudged: z.number().nullish(),
   unjudged_cause: z.string().nullish(),
   providers_at_budget: z.array(z.string()).nullish(),
@@ -22,7 +23,7 @@ export type Sweep = z.output<typeof sweepSchema>;
 export async function awaitSweep(client: Client, id: string, deadline: AbortSignal): Promise<Sweep> {
   const schema = sweepSchema.extend({ id: z.literal(id) });
   const report = createProgress(5000);
-  let state = "";
+  let [state, advice] = ["", "Check that a worker runs and the judge answers"];
   try {
     for (let delayMs = 100; ; delayMs = Math.min(delayMs * 1.5, 2000)) {
       const sweep = await client.get(`sweeps/${encodeURIComponent(id)}`, schema, { retry: true, signal: deadline });
@@ -32,15 +33,16 @@ export async function awaitSweep(client: Client, id: string, deadline: AbortSign
       }
       const held = sweep.providers_at_budget?.map((name) => `; the daily budget of "${name}" is spent`).join("") ?? "";
       state = sweep.queued ? ` (${countOf(sweep.queued, "evaluation")} queued${held})` : "";
+      if (sweep.awaiting_scorers && !sweep.queued) {
+        state = ` (${countOf(sweep.awaiting_scorers, "evaluation")} for your scorer)`;
+        advice = "Check that your scorer and a worker run";
+      }
       report(`Waiting for the sweep${state}...`);
       await sleep(delayMs, undefined, { signal: deadline });
     }
   } catch (error) {
     if (error instanceof CrivoError || !deadline.aborted) throw error;
-    throw new CliError(
-      "timeout",
-      `Sweep ${id} was not done in time${state}. Check that a worker runs and the judge answers, or raise --timeout.`,
-    );
+    throw new CliError("timeout", `Sweep ${id} was not done in time${state}. ${advice}, or raise --timeout.`);
   }
 }
 

@@ -27,6 +27,8 @@ test("every route that writes honours a key, or is known to be safe without one"
       POST /evaluators/test-pair, POST /policies/preview, POST /mappings/preview, POST /privacy/masking-preview,
       POST /imports/preview, POST /labels/import/preview, POST /datasets/{name}/imports/preview`,
     "the gate decides afresh, and moves or starts once": "POST /gate/checks, POST /promotions, POST /rollouts",
+    "a lease runs out by itself, and a result is stored once": `POST /evaluators/{name}/claims,
+      POST /evaluations/{id}/result`,
     "signs in or out": `POST /auth/link, POST /auth/join, POST /auth/sign-in, POST /auth/sso/start, POST /auth/sso/finish,
       POST /auth/recover, POST /auth/sign-out, POST /auth/switch, POST /account/sso, PUT /account/password`,
   };

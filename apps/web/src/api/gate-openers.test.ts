@@ -23,6 +23,9 @@ const ONE_PERSON_CAN = {
     POST /evaluations, POST /evaluations/retry, POST /backfills, POST /sweeps, POST /evaluators/{name}/resume
     POST /evaluators/{name}/calibration/judge
   `),
+  "a code evaluator's scores are taken at its scorer's word": list(
+    "POST /evaluators/{name}/claims, POST /evaluations/{id}/result",
+  ),
   "a version goes back to where it was, without the gate": list("POST /rollbacks"),
 };
 

@@ -5,7 +5,7 @@ export const ROLES = ["viewer", "reviewer", "editor", "admin"] as const;
 export const roleSchema = z.enum(ROLES);
 export type Role = z.output<typeof roleSchema>;
 
-export const SCOPES = ["ingest", "read", "gate", "promote", "configure", "holdout", "admin"] as const;
+export const SCOPES = ["ingest", "read", "gate", "promote", "configure", "score", "holdout", "admin"] as const;
 export const scopeSchema = z.enum(SCOPES);
 export type Scope = z.output<typeof scopeSchema>;
 
@@ -34,6 +34,8 @@ export const GRANTS = {
   // Not `gate` or `promote`: a CI key can't clear what stops it.
   "alerts:resolve": { role: "editor", scopes: ["configure"] },
   "evaluations:manage": { role: "editor", scopes: ["configure"] },
+  // It reads the runs that it claims, and its scores open gates, so no key of an agent or of CI has it unasked.
+  "evaluations:score": { role: "editor", scopes: ["score"] },
   configure: { role: "editor", scopes: ["configure"] },
   // An admin can also grant it to a member of any role.
   "holdout:read": { role: "admin", scopes: ["holdout"] },

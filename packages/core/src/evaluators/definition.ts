@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { SEEN_KINDS } from "../attachments/reference.ts";
+import { identifierSchema } from "../executions/execution.ts";
 import { refuseRepeatedNames } from "../values/issues.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
@@ -50,11 +51,24 @@ export const pairwiseDefinitionSchema = judgeDefinitionSchema
   .extend({ kind: z.literal("pairwise") });
 export type PairwiseDefinition = z.output<typeof pairwiseDefinitionSchema>;
 
+/** The user's own function, which Crivo never runs. */
+export const codeDefinitionSchema = z.strictObject({
+  kind: z.literal("code"),
+  task: judgeDefinitionSchema.shape.task,
+  /** Stands for the code. A scorer must name it to get work, so changed code takes a new version. */
+  revision: identifierSchema,
+  measures: judgeDefinitionSchema.shape.measures,
+  /** The parts of an experiment's case that it checks, such as `expected_outcome.output`. */
+  reads: z.array(nameSchema).min(1).max(50).optional(),
+});
+export type CodeDefinition = z.output<typeof codeDefinitionSchema>;
+
 /** Add a kind here, and the compiler names what each `kinds` file lacks for it. */
 export const evaluatorDefinitionSchema = z.discriminatedUnion("kind", [
   judgeDefinitionSchema,
   ruleDefinitionSchema,
   pairwiseDefinitionSchema,
+  codeDefinitionSchema,
 ]);
 export type EvaluatorDefinition = z.output<typeof evaluatorDefinitionSchema>;
 

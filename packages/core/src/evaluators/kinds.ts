@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import {
+  codeDefinitionSchema,
   type DefinitionOf,
   type EvaluatorDefinition,
   type EvaluatorKind,
@@ -14,6 +15,8 @@ import { WINNER_MEASURE } from "./winner.ts";
 export type Capability =
   /** It names a provider, and its work is paid for and queued there. */
   | "callModel"
+  /** It has a `revision`, and its work waits until the user's own code claims it. */
+  | "awaitScorer"
   /** It has `rules`, which cost nothing to apply again. */
   | "applyRules"
   /** It scores one run by itself, so it can pass or fail a case, have a policy and be tried on an execution. */
@@ -38,6 +41,7 @@ export const KINDS = {
     measures: ({ measures }) => measures,
     can: {
       callModel: true,
+      awaitScorer: false,
       applyRules: false,
       gradeRun: true,
       // The run has failed already, so a call would be paid for nothing.
@@ -53,6 +57,7 @@ export const KINDS = {
     measures: ({ rules }) => rules.map(measureOfRule),
     can: {
       callModel: false,
+      awaitScorer: false,
       applyRules: true,
       gradeRun: true,
       // Its calls may hold a hard failure.
@@ -68,11 +73,28 @@ export const KINDS = {
     measures: () => [WINNER_MEASURE],
     can: {
       callModel: true,
+      awaitScorer: false,
       applyRules: false,
       gradeRun: false,
       gradeCrashedTrial: false,
       comparePairs: true,
       sampleTraffic: false,
+      beCalibrated: true,
+      haveMemory: false,
+    },
+  },
+  code: {
+    schema: codeDefinitionSchema,
+    measures: ({ measures }) => measures,
+    can: {
+      callModel: false,
+      awaitScorer: true,
+      applyRules: false,
+      gradeRun: true,
+      gradeCrashedTrial: false,
+      comparePairs: false,
+      sampleTraffic: true,
+      // A library's metric is often a model's opinion.
       beCalibrated: true,
       haveMemory: false,
     },

@@ -151,14 +151,16 @@ function windowAwaitsAlert({ blocking_alerts }: GateFacts, policy: PolicyFacts):
 }
 
 function evaluationPending(policy: PolicyFacts): GateReason[] {
-  const { evaluator, awaiting_spans = 0, awaiting_sweep, awaiting_judgment, being_applied } = policy;
+  const { evaluator, awaiting_spans = 0, awaiting_sweep, awaiting_judgment, being_applied, scorer } = policy;
   const waits = [
     awaiting_spans > 0 && phrase("gate.pending.traces", { count: awaiting_spans }),
     awaiting_sweep > 0 && phrase("gate.pending.sweep", { count: awaiting_sweep }),
-    awaiting_judgment > 0 && phrase("gate.pending.judge", { count: awaiting_judgment }),
+    awaiting_judgment > 0 && !scorer && phrase("gate.pending.judge", { count: awaiting_judgment }),
+    awaiting_judgment > 0 && scorer && phrase("gate.pending.scorer", { count: awaiting_judgment, ...scorer }),
     being_applied && phrase("gate.pending.apply"),
   ].filter((wait) => !!wait);
   if (waits.length === 0) return [];
   const message = phrase("gate.pending", { evaluator, waits });
-  return [gateReason("evaluation_pending", "inconclusive", message, phrase("remedy.evaluate_now"), { evaluator })];
+  const remedy = phrase(scorer && awaiting_judgment > 0 ? "remedy.run_scorer" : "remedy.evaluate_now");
+  return [gateReason("evaluation_pending", "inconclusive", message, remedy, { evaluator })];
 }

@@ -67,6 +67,10 @@ const windowFactsSchema = windowSchema.extend({
 });
 export type WindowFacts = z.output<typeof windowFactsSchema>;
 
+/** The user's own code, which an evaluator's queued work waits for. */
+const scorerFactsSchema = z.object({ revision: z.string(), last_claimed_at: z.string().nullable() });
+export type ScorerFacts = z.output<typeof scorerFactsSchema>;
+
 const policyFactsSchema = evidenceSchema.extend({
   name: z.string(),
   revision: z.int(),
@@ -83,6 +87,8 @@ const policyFactsSchema = evidenceSchema.extend({
   window: windowFactsSchema.nullable().default(null),
   /** Left out of decisions made in format 1. */
   risk: riskFactsSchema.optional(),
+  /** Only of a code evaluator. */
+  scorer: scorerFactsSchema.optional(),
 });
 export type PolicyFacts = z.output<typeof policyFactsSchema>;
 

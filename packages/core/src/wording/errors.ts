@@ -214,6 +214,13 @@ const CONFLICT = {
   not_judged: "This evaluation has no result to dispute yet.",
   superseded: "This execution has a later revision. Dispute that one's evaluation.",
   already_disputed: "You have already disputed this evaluation.",
+  not_code: t`"${"name"}" is a ${"kind"} evaluator. Only a code evaluator's work is claimed and answered.`,
+  revision_mismatch: (p: { name: string; number: number; wanted: string; given: string; other: number | null }) =>
+    `Version ${p.number} of "${p.name}" is scored by revision "${p.wanted}", not "${p.given}". Run that code, or ${p.other === null ? "apply and approve the new revision" : `claim the work of version ${p.other} with evaluator_version`}.`,
+  "version_replaced.code": t`Version ${number("number")} of "${"name"}" was replaced by other code. It takes runs only once it is current again.`,
+  not_claimed: "Nobody has claimed this evaluation since it was queued. Claim it first.",
+  result_conflict: (p: { status: string; code: string | null }) =>
+    `This evaluation has another result, which stands: it is ${p.status}${p.code ? ` (${p.code})` : ""}.`,
   evaluator_paused: t`Evaluator "${"name"}" is paused. Resume it first.`,
   version_replaced: t`Version ${number("number")} of "${"name"}" was replaced. With four eyes on, it judges runs only once it is current again.`,
   evaluator_retired: t`Evaluator "${"name"}" is retired.`,

@@ -120,7 +120,7 @@ export const PLANS = {
     `no grader measures it; they measure ${p.measured.join(", ") || "no hard failure"}`,
   "plan.conversation": t`in ${someCases}, ${"field"} ${() => CONVERSATION_ADVICE}`,
   "plan.unchecked": (p: Some & { rule: string | null; read: string[]; narrowed: boolean }) =>
-    `no grader checks ${p.field} of ${someCases(p)}. ${p.rule ? `Add a rule of the type ${p.rule} that gives no value of its own` : `Write it as a field that rules read (${p.read.join(", ")})`}, or ${judgeFor(p)}, or move it to metadata if it is only a note${p.narrowed ? ". For a case that names its graders, only those count" : ""}`,
+    `no grader checks ${p.field} of ${someCases(p)}. ${p.rule ? `Add a rule of the type ${p.rule} that gives no value of its own` : `Write it as a field that rules read (${p.read.join(", ")})`}, or ${judgeFor(p)}, or list it under reads in a code evaluator that checks it, or move it to metadata if it is only a note${p.narrowed ? ". For a case that names its graders, only those count" : ""}`,
   "case.conversation": CONVERSATION_ADVICE,
   "plan.ungraded": t`nothing could pass ${count("cases", "case")}, such as "${"example"}". Something must check that the task was done, which no prohibition does: a judge whose measure says which scores pass, a rule on the outcome, or required tools where no judge lacks passing scores`,
   "plan.unread": t`Neither the agent nor a grader sees the cases' ${list("fields")}. What the agent needs goes in initial_state, and notes in metadata.`,

@@ -65,6 +65,10 @@ export const GATE = {
   "gate.pending.traces": t`${count("count", "unfinished trace")} to wait for`,
   "gate.pending.sweep": t`${count("count", "execution")} to sweep`,
   "gate.pending.judge": t`${count("count", "execution")} to judge`,
+  "gate.pending.scorer": (p: { count: number; revision: string; last_claimed_at: string | null }) =>
+    `${countOf(p.count, "execution")} for your scorer (revision "${p.revision}"), which ${p.last_claimed_at ? `last asked for work at ${p.last_claimed_at}` : "has never asked for work"}`,
+  "remedy.run_scorer":
+    "Start your scorer, or let it finish, and ask again, as --wait does. Crivo never runs it: the evaluator's page shows how.",
   "gate.pending.apply": "earlier scores to test against its policies",
   "remedy.evaluate_now":
     "Evaluate now and ask again when that sweep is done, as --wait does. If it never ends, check the worker.",
@@ -91,7 +95,7 @@ export const GATE = {
     "Ship a fixed version; another experiment on this one does not clear it. If the experiment was a mistake, an admin can override.",
   "gate.experiment_unfinished": t`Experiment ${"id"} is unfinished: ${count("runs", "run")} to make or to grade.`,
   "remedy.finish_experiment":
-    "Run it to its end, and check the worker if grading never ends. One that has no runs yet can be cancelled; past that, only an admin's override goes round it.",
+    "Run it to its end, and if grading never ends check the worker, or the scorer of a code evaluator. One that has no runs yet can be cancelled; past that, only an admin's override goes round it.",
   "gate.plan_pending": t`Experiment ${"id"} passed, but its plan waits for a second person.`,
   "remedy.plan_pending": "Have another editor approve it, under Approvals or with `crivo approvals`.",
   "gate.plan_refused": t`Experiment ${"id"} passed, but its plan was not approved.`,

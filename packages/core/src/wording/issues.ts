@@ -6,6 +6,7 @@ const DOES = {
   judge: "asks a model about one run",
   rule: "checks one run without a model",
   pairwise: "judges only the pairs of an experiment",
+  code: "has your own function score one run",
 };
 type Kind = keyof typeof DOES;
 const UNABLE = {
@@ -121,6 +122,9 @@ export const ISSUES = {
   "issue.no_provider": t`there is no provider "${"name"}"`,
   "issue.no_test_run": (p: { kind: Kind; for_pairs: boolean }) =>
     `a ${p.kind} evaluator ${p.for_pairs ? "needs two executions: use POST /evaluators/test-pair" : "has no test run"}`,
+  "issue.scores_or_error": "give either scores or error",
+  "issue.not_a_measure": t`is not a measure; the measures are ${list("known")}`,
+  "issue.no_abstention": t`must be ${words("range")}; null takes a measure with may_abstain`,
   "issue.half_pair": "is needed too: a pair has two executions",
   "issue.unpairable": t`"${"id"}" crashed or has no output, so it is never judged in a pair`,
   "issue.other_value": (p: { value: string | number | boolean | null; unit: "index" | "line"; at: number }) =>

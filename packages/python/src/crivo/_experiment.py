@@ -99,7 +99,8 @@ class Experiment:
                 return result
             if time.monotonic() + delay > until:
                 state = f"Experiment {self.id} has its runs, and {waiting} still wait for a grader."
-                raise CrivoError(f"{state} Check that a worker runs and the judge answers.", "timeout")
+                advice = "Check that a worker runs and the judge answers, and that the scorer of any code evaluator runs."
+                raise CrivoError(f"{state} {advice}", "timeout")
             time.sleep(delay)
             delay = min(delay * 1.5, 2)
 

@@ -152,6 +152,8 @@ def _await_sweep(transport: Transport, sweep_id: str, until: float) -> Sweep:
             if sweep.get("status") == "failed":
                 raise CrivoError(f"Sweep {sweep_id} failed: {sweep.get('error')}", "sweep_failed")
             state = f"{sweep.get('queued')} evaluations are queued. Check that a worker runs and the judge answers."
+            if sweep.get("awaiting_scorers") and not sweep.get("queued"):
+                state = f"{sweep['awaiting_scorers']} evaluations wait for your scorer."
         except CrivoError as error:
             if not is_transient(error):
                 raise

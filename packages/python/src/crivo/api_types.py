@@ -151,6 +151,7 @@ class Sweep(TypedDict):
     started_at: str
     sampled_at: str | None
     queued: int
+    awaiting_scorers: int
     unjudged: int
     unjudged_cause: str | None
     unjudged_summary: str | None
@@ -204,6 +205,18 @@ class LabelCounts(TypedDict):
     duplicates: int
     waiting: NotRequired[int]
     request_id: NotRequired[str]
+
+
+class ClaimedWorkData(TypedDict):
+    evaluation_id: str
+    execution: dict[str, Any]
+
+
+class ClaimedWork(TypedDict):
+    data: list[ClaimedWorkData]
+    unanswered: int
+    withheld: int
+    paused: bool
 
 
 class PublishedRollout(TypedDict):

@@ -79,6 +79,8 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
   rollouts: "plan salt status stop started_by",
   sampling_revisions: "settings created_by",
   score_sums: "environment entry_path answering_model measure label",
+  scorer_answers: "answered_by",
+  scorer_visits: "revision claimed_by",
   sealed_records: "kind record",
   sender_counts: "service sender agents counted examples",
   sessions: "token_hash",

@@ -31,6 +31,7 @@ const SCHEMAS = {
   Rollback: answerOf("/rollbacks"),
   Label: requestOf("/labels").properties.labels.items,
   LabelCounts: answerOf("/labels"),
+  ClaimedWork: answerOf("/evaluators/{name}/claims"),
   PublishedRollout: viewOf("/rollouts/current"),
   PendingRun: viewOf("/experiments/{id}/pending-runs").properties.data.items,
   ExperimentResult: pick(result, ["id", "agent", "baseline", "candidate", "status", "progress", "verdict"], {

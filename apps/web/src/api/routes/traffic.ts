@@ -14,6 +14,9 @@ import { explainSampling } from "@crivo/services/pipeline/executions/explain-sam
 import { ingestExecutions } from "@crivo/services/pipeline/executions/ingest-executions";
 import { getExecution, listExecutions } from "@crivo/services/pipeline/executions/read-executions";
 import { importFile, previewImport } from "@crivo/services/pipeline/imports/import-file";
+import { claimWork } from "@crivo/services/pipeline/scorers/claim-work";
+import { getScorer } from "@crivo/services/pipeline/scorers/get-scorer";
+import { storeResult } from "@crivo/services/pipeline/scorers/store-result";
 import { getSweep, requestSweep } from "@crivo/services/pipeline/sweeps/request-sweep";
 import { getTrace, listTraceGaps, previewMappings } from "@crivo/services/pipeline/traces/inspect-trace";
 import { listSenders } from "@crivo/services/pipeline/traces/list-senders";
@@ -71,6 +74,10 @@ export const trafficRoutes = {
   "POST /evaluations/retry": { useCase: retryEvaluations },
   "POST /evaluations/dismiss": { useCase: dismissEvaluations },
   "GET /evaluations/{id}": { useCase: getEvaluation },
+
+  "GET /evaluators/{name}/scorer": { useCase: getScorer },
+  "POST /evaluators/{name}/claims": { useCase: claimWork, repeatable: true },
+  "POST /evaluations/{id}/result": { useCase: storeResult, repeatable: true },
 
   "GET /overview": { useCase: getOverview },
   "GET /series": { useCase: getSeries },

@@ -1,6 +1,7 @@
 import { phrase, word } from "@crivo/core/wording/phrase";
 import type { Sweep } from "#generated/client";
 import { applyPolicies } from "#pipeline/policies/apply-policies";
+import { passOnAllStranded } from "#pipeline/scorers/pass-on-stranded";
 import { decideWaiting } from "#pipeline/sweeps/decide-waiting";
 import { assembleTracesFor } from "#pipeline/traces/assemble-traces";
 import { rereadTraces } from "#pipeline/traces/reread-traces";
@@ -25,6 +26,7 @@ export async function runSweep(services: Services, sweepId: string, signal?: Abo
     if (!sweep.tick) await rereadTraces(services, sweep.org_id, signal, sweep);
     await assembleTracesFor(services, sweep, signal);
     await decideWaiting(services, sweep, signal);
+    await passOnAllStranded(services, sweep.org_id);
     await applyPolicies(services, sweep.org_id, signal);
     if (signal?.aborted) return;
     const topped_up = await judgeWhatIsMissing(services, sweep, signal);

@@ -6,9 +6,11 @@ import { sum } from "@crivo/core/statistics/sum";
 import { phraseOf, wordingField } from "@crivo/core/wording/phrase";
 import { summedUpErrorSchema, withSummary } from "@crivo/core/wording/stored-errors";
 import { z } from "zod";
+import type { Evaluation } from "#generated/client";
 import { onEvaluations } from "#platform/database/kysely";
 import { allOf, hasRows, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
+import { signatureSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { toView } from "#platform/use-cases/view";
@@ -29,7 +31,15 @@ import { pairView, readPair } from "./order-view.ts";
 
 const evaluationView = evaluationRowView.extend({
   evaluator_digest: z.string(),
-  /** Both are null for a rule evaluator. */
+  scorer: z
+    .object({
+      revision: z.string(),
+      leased_until: z.iso.datetime().nullable().describe("While it is queued: the end of its latest lease."),
+      answered_by: signatureSchema.nullable().describe("Who sent its result."),
+    })
+    .nullable()
+    .describe("Of a code evaluator."),
+  /** Both are null for an evaluator that calls no model. */
   provider: z.string().nullable(),
   model: z.string().nullable(),
   measures: z.array(measureSchema),
@@ -106,6 +116,7 @@ export const getEvaluation = defineUseCase({
     return {
       ...row,
       evaluator_digest: version.digest,
+      scorer: can(definition, "awaitScorer") ? await readScorer(ctx, stored, definition.revision) : null,
       provider,
       model,
       measures: measuresOf(definition),
@@ -124,6 +135,18 @@ export const getEvaluation = defineUseCase({
     };
   },
 });
+
+async function readScorer(
+  { db }: Context,
+  { id, not_before, finished_at }: Evaluation,
+  revision: string,
+): Promise<z.output<typeof evaluationView.shape.scorer>> {
+  // An earlier answer, whose error was retried, is not this result's.
+  const where = finished_at && { evaluation_id: id, answered_at: { gte: finished_at } };
+  const answer = where && (await db.scorerAnswer.findFirst({ where }));
+  const answered_by = answer && signatureSchema.parse(answer.answered_by);
+  return { revision, leased_until: not_before?.toISOString() ?? null, answered_by };
+}
 
 type Breaches = z.output<typeof evaluationView.shape.breaches>;
 

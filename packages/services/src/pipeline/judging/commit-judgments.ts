@@ -21,7 +21,7 @@ import { statusOf } from "./judge-once.ts";
 import { noticeModelChanges } from "./notice-model-changes.ts";
 import { routeToQueues } from "./route-evaluations.ts";
 
-/** Stores judgments and the alerts that they raise in one transaction. Rules have no provider's id. */
+/** Stores judgments and the alerts that they raise in one transaction. Rules and code have no provider's id. */
 export async function commitJudgments(
   { db, now, metrics }: Services,
   provider: { org_id: string; id: string | null },
@@ -35,6 +35,7 @@ export async function commitJudgments(
     await storeAttempts(tx, provider.id, judgments, stillQueued);
     const current = judgments.filter(({ evaluation }) => stillQueued.has(evaluation.id));
     await storeStates(tx, current, now());
+    await storeAnswerers(tx, current, now());
     const epoch = Math.min(...judgments.map(({ evaluation }) => evaluation.memory_epoch));
     await eraseInFlight(tx, provider.org_id, locked, epoch, now());
 
@@ -141,6 +142,13 @@ async function storeStates(tx: BulkTransaction, judgments: Judgment[], now: Date
       error_code = given.error_code, error_message = given.error_message, retried_by_sweeps = given.retried_by_sweeps,
       finished_at = CASE WHEN given.status <> 'queued' THEN ${now}::timestamptz END
     FROM given WHERE e.id = given.id AND e.id = ANY(ARRAY(SELECT id FROM given))`;
+}
+
+async function storeAnswerers(tx: Transaction, judgments: Judgment[], answered_at: Date): Promise<void> {
+  const data = judgments.flatMap(({ evaluation, answeredBy }) =>
+    answeredBy ? { evaluation_id: evaluation.id, answered_by: answeredBy, answered_at } : [],
+  );
+  if (data.length > 0) await tx.scorerAnswer.createMany({ data });
 }
 
 function answeringModelOf(attempt: Judgment["attempt"]): string | undefined {

@@ -32,7 +32,7 @@ async function drain(services: Services, orgId: string, stop: AbortSignal): Prom
     const known = graders.get(id);
     if (known) return known;
     const definition = definitionOf(await services.db.evaluatorVersion.findUniqueOrThrow({ where: { id } }));
-    if (can(definition, "callModel")) throw new Error(`evaluator version ${id} calls a model, and has no provider`);
+    if (!can(definition, "applyRules")) throw new Error(`evaluator version ${id} has no rules, and is in their queue`);
     graders.set(id, { definition, grade: runnerOf(definition).open(definition, services.fetch) });
     return graderOf(id);
   }

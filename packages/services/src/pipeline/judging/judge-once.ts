@@ -4,6 +4,7 @@ import type { Scores } from "@crivo/core/evaluators/measure";
 import type { Winner } from "@crivo/core/evaluators/winner";
 import type { Order } from "@crivo/core/pairwise/orders";
 import type { FailedOutcome, JudgeCall, JudgeVerdict } from "@crivo/judges/types";
+import type { Signature } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { loadForPrompt } from "#records/attachments/load-attachments";
 import { promptRecordSchema } from "#records/evaluations/attempt-record";
@@ -38,6 +39,8 @@ export type Judgment = {
   /** Null when no call was made. */
   attempt: { startedAt: Date; call: JudgeCall } | null;
   next: NextState;
+  /** Whoever sent the result of the user's own code. */
+  answeredBy?: Signature;
   /** Of a pairwise evaluation: the order that this turn was about, and its winner if the judge named one. */
   order?: { name: Order; winner?: Winner };
 };

@@ -26,12 +26,13 @@ type When<Definition, Among, Part> = [Definition] extends [Among] ? Part : unkno
 
 /** The parts that a kind must have follow from what it can do. */
 type Runner<Definition> = When<Definition, DefinitionThatCan<"callModel">, WithModel<Definition>> &
-  When<Definition, Exclude<EvaluatorDefinition, DefinitionThatCan<"callModel">>, WithoutModel<Definition>> &
-  When<Definition, DefinitionThatCan<"gradeRun">, Testable<Definition>>;
+  When<Definition, DefinitionThatCan<"applyRules">, WithoutModel<Definition>> &
+  When<Definition, Exclude<DefinitionThatCan<"gradeRun">, DefinitionThatCan<"awaitScorer">>, Testable<Definition>>;
 
 const RUNNERS: { [Kind in EvaluatorKind]: Runner<DefinitionOf<Kind>> } = {
   judge: { judgeOnce, renderExamples, test: testJudge },
   rule: { open: openRules, test: testRules },
+  code: {},
   pairwise: { judgeOnce: judgePairOnce, renderExamples: async () => [] },
 };
 

@@ -4,10 +4,12 @@ import { orderWinnersSchema } from "@crivo/core/pairwise/orders";
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { z } from "zod";
+import type { Transaction } from "#platform/database/connect";
 import { queryColumn, queryRow, queryRows, rowsOf, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { maskRecord } from "#records/evaluations/attempt-record";
 import { finishedRow } from "#records/evaluations/finished-evaluation";
+import { versionsThatCan } from "#records/evaluators/able-versions";
 import { parseStoredExecution } from "#records/executions/read-payloads";
 import { memoryEpochOf } from "#records/memories/open-index";
 import { IS_OLDER_THAN_MASKING, loadMasker } from "#records/privacy/masking-rules";
@@ -53,12 +55,12 @@ export function rulesOf(orgId: string): Sql {
   return sql`
     e.status = 'queued' AND e.provider_id IS NULL AND e.evaluator_id = ANY(ARRAY(
       SELECT id FROM evaluators WHERE org_id = ${orgId}::uuid AND paused_at IS NULL AND retired_at IS NULL
-    ))`;
+    )) AND e.evaluator_version_id = ANY(${versionsThatCan("applyRules", orgId)})`;
 }
 
 /** The front of the queue, `always` work first. */
 export async function loadWaitingEvaluations(
-  { db, now }: Services,
+  { db, now }: Pick<Services, "now"> & { db: Transaction },
   queue: Sql,
   except: string[],
   limit: number,

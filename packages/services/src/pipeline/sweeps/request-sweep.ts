@@ -15,6 +15,7 @@ import { IS_LIVE } from "#records/evaluations/traffic";
 import { IS_UNJUDGED, LATEST_ERROR, outstandingRow, unjudgedCauseFields } from "#records/evaluations/unjudged";
 import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
 import { findProvidersAtBudget } from "#records/providers/read-usage";
+import { isForScorer } from "#records/scorers/scorer-queue";
 
 const sweepView = z.object({
   id: z.string(),
@@ -29,6 +30,9 @@ const sweepView = z.object({
   sampled_at: z.iso.datetime().nullable(),
   /** The evaluations that it covers and that still wait for a judge. */
   queued: z.int(),
+  awaiting_scorers: z
+    .int()
+    .describe("Those that wait for your own code. The gate waits for them, and a sweep does not."),
   /** Those that it covers, its own or older, that lack a score and that nobody has dismissed; and the latest error. */
   unjudged: z.int(),
   ...unjudgedCauseFields,
@@ -37,7 +41,8 @@ const sweepView = z.object({
   ...jobErrorFields,
 });
 
-type Backlog = z.output<typeof outstandingRow>;
+const backlogRow = outstandingRow.extend({ awaiting_scorers: z.int() });
+type Backlog = z.output<typeof backlogRow>;
 
 function toSweepView(sweep: Sweep, agent: string | null, backlog: Backlog): z.output<typeof sweepView> {
   const status = sweep.error ? "failed" : sweep.sampled_at && backlog.queued === 0 ? "done" : "running";
@@ -71,7 +76,8 @@ export const requestSweep = defineUseCase({
       data: { org_id: ctx.orgId, agent_id: agent?.id, version, to, requested_by: signatureOf(ctx.actor) },
     });
     await ctx.queue.add({ name: "sweep", sweep_id: sweep.id });
-    return toSweepView(sweep, name ?? null, { queued: 0, unjudged: 0, unjudged_cause: null, unjudged_code: null });
+    const none = { queued: 0, awaiting_scorers: 0, unjudged: 0, unjudged_cause: null, unjudged_code: null };
+    return toSweepView(sweep, name ?? null, none);
   },
 });
 
@@ -105,8 +111,10 @@ function readBacklog({ db }: Context, sweep: Sweep): Promise<Backlog> {
       JOIN evaluators evaluator ON evaluator.id = version.evaluator_id WHERE org_id = ${sweep.org_id}::uuid AND ${EVALUATOR_IS_ACTIVE}
     )`,
   );
-  return queryRow(db, outstandingRow)`
-    SELECT (SELECT count(*)::int FROM evaluations e WHERE status = 'queued' AND ${sweep.done_at === null} AND ${covered}) AS queued,
+  return queryRow(db, backlogRow)`
+    SELECT (SELECT count(*)::int FROM evaluations e WHERE status = 'queued' AND ${sweep.done_at === null} AND ${covered}
+              AND NOT ${isForScorer(sweep.org_id)}) AS queued,
+           (SELECT count(*)::int FROM evaluations e WHERE status = 'queued' AND ${covered} AND ${isForScorer(sweep.org_id)}) AS awaiting_scorers,
            count(*)::int AS unjudged, ${LATEST_ERROR}
     FROM evaluations e WHERE ${IS_UNJUDGED} AND ${covered}`;
 }

@@ -27,7 +27,7 @@ export const testEvaluator = defineUseCase({
     authorize(ctx.actor, "read");
     refuseUnusable(definition, "definition.");
     const { kind } = definition;
-    if (!can(definition, "gradeRun"))
+    if (!can(definition, "gradeRun") || can(definition, "awaitScorer"))
       throw invalidField("definition.kind", "issue.no_test_run", { kind, for_pairs: can(definition, "comparePairs") });
 
     const [execution] = execution_id

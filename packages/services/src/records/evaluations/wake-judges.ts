@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { allOf, queryColumn, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
+import { versionsThatCan } from "#records/evaluators/able-versions";
 
 /** Queues a job for each provider, and each organization's rules, with evaluations waiting: in one organization, or in all. */
 export async function wakeJudges({ db, queue }: Services, orgId?: string): Promise<void> {
@@ -12,6 +13,6 @@ export async function wakeJudges({ db, queue }: Services, orgId?: string): Promi
 
   const organizations = await queryColumn(db, z.string())`
     SELECT DISTINCT org_id FROM evaluations
-    WHERE status = 'queued' AND provider_id IS NULL AND ${allOf(orgId && sql`org_id = ${orgId}::uuid`)}`;
+    WHERE status = 'queued' AND provider_id IS NULL AND evaluator_version_id = ANY(${versionsThatCan("applyRules", orgId)})`;
   for (const org_id of organizations) await queue.add({ name: "grade", org_id });
 }

@@ -1,9 +1,11 @@
+import { can } from "@crivo/core/evaluators/kinds";
+import { haveSameScorer } from "@crivo/core/evaluators/scorer";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { serviceError } from "#platform/errors";
 import { wholeNumber } from "#platform/use-cases/page";
 import { hasFourEyes } from "#records/organizations/read-organization";
-import { loadEvaluator, refuseRetired, type StoredEvaluator } from "./stored-evaluator.ts";
+import { definitionOf, loadEvaluator, refuseRetired, type StoredEvaluator } from "./stored-evaluator.ts";
 
 export const versionNumberSchema = wholeNumber(1, 1e9);
 export const versionOrCurrentSchema = versionNumberSchema.optional().describe("Left out, the current version.");
@@ -34,7 +36,12 @@ export function refuseIdle(evaluator: StoredEvaluator): void {
 
 /** A replaced version's score accounts for a run, so one person could have it clear what the current one can't judge. */
 export async function refuseReplaced(db: Transaction, { evaluator, version }: VersionOfEvaluator): Promise<void> {
-  if (version.id === evaluator.current_version_id || !(await hasFourEyes(db, evaluator.org_id))) return;
+  const { current_version: current, name } = evaluator;
+  if (!current || version.id === current.id) return;
   if ((await db.evaluatorApproval.count({ where: { version_id: version.id } })) === 0) return;
-  throw serviceError("version_replaced", { number: version.number, name: evaluator.name });
+  if (await hasFourEyes(db, evaluator.org_id)) throw serviceError("version_replaced", { number: version.number, name });
+  // Its work would hold the gate, and the running scorer could not take it.
+  const definition = definitionOf(version);
+  if (can(definition, "awaitScorer") && !haveSameScorer(definition, definitionOf(current)))
+    throw serviceError("version_replaced.code", { number: version.number, name });
 }

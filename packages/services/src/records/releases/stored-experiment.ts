@@ -23,7 +23,13 @@ export const frozenPlanView = z.object({
   splits: z.array(z.enum(SPLITS)),
   trials: z.int(),
   evaluators: z.array(
-    z.object({ name: z.string(), version: z.int(), kind: z.string().refine(isKind), digest: z.string() }),
+    z.object({
+      name: z.string(),
+      version: z.int(),
+      kind: z.string().refine(isKind),
+      digest: z.string(),
+      revision: z.string().optional().describe("Of a code evaluator."),
+    }),
   ),
   charter: z.looseObject({ decision: z.string() }).nullable(),
   release_gate: z.record(z.string(), z.unknown()).nullable(),

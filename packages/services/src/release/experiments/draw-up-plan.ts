@@ -1,5 +1,6 @@
 import { planRuns } from "@crivo/core/datasets/case";
 import { SPLITS, splitSchema } from "@crivo/core/datasets/vocabulary";
+import { can } from "@crivo/core/evaluators/kinds";
 import { identifierSchema } from "@crivo/core/executions/execution";
 import { charterSchema } from "@crivo/core/experiments/charter";
 import { couldFail, findUngraded } from "@crivo/core/experiments/coverage";
@@ -111,7 +112,13 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
     dataset_digest: datasetVersion.digest,
     splits,
     trials,
-    evaluators: graders.map(({ name, version, kind, digest }) => ({ name, version, kind, digest })),
+    evaluators: graders.map(({ name, version, kind, digest, revision }) => ({
+      name,
+      version,
+      kind,
+      digest,
+      ...(revision && { revision }),
+    })),
     charter: charter ?? null,
     release_gate: gate ?? null,
     failure_modes: charter?.failure_modes ?? (await readFailureModes(db, orgId)),
@@ -142,7 +149,9 @@ async function loadGraders(
     // Otherwise an unreviewed draft could pass a release gate, bypassing four_eyes.
     if (isGated && (await db.evaluatorApproval.count({ where: { version: { id: version.id } } })) === 0)
       throw invalidField(field, "issue.draft_grader", { number: version.number, name });
-    graders.push({ ...describeGrader(name, definitionOf(version)), version: version.number, digest: version.digest });
+    const definition = definitionOf(version);
+    const revision = can(definition, "awaitScorer") ? definition.revision : undefined;
+    graders.push({ ...describeGrader(name, definition), version: version.number, digest: version.digest, revision });
   }
   return graders;
 }

@@ -10,6 +10,7 @@ import { lineageOf, loadApprovedVersions } from "#records/evaluators/approved-ve
 import { isJudge, measuresOfVersion, samplingOf, stateOf } from "#records/evaluators/stored-evaluator";
 import { emptyRisk, type RiskReading, readRisk } from "#records/risk/read-risk";
 import type { RiskSubject } from "#records/risk/read-sample";
+import { readScorerFacts } from "#records/scorers/scorer-queue";
 import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
 
 type Subject = Omit<EvidenceQuestion, "evaluatorId" | "evaluatorVersionId" | "lineage" | "measure" | "environments">;
@@ -65,6 +66,7 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
     const byJudge = current !== null && isJudge(current);
     const risk = bounded ? { ...(await readRisk(tx, bounded, byJudge)), subject: bounded } : null;
     const condition = conditionPhrase(rule);
+    const scorer = current && (await readScorerFacts(tx, current));
     const facts = {
       name,
       revision,
@@ -76,6 +78,7 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
       evidence_from: environments,
       window,
       risk: risk?.facts ?? emptyRisk(rule, byJudge),
+      ...(scorer && { scorer }),
       ...evidence,
       unjudged_cause: evidence.unjudged_cause ?? (rule.risk && risk ? await readLatestError(tx, risk) : null),
     };

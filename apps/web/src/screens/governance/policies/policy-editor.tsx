@@ -84,7 +84,7 @@ async function loadChoices(): Promise<Choices> {
         const measures = [current_version, draft_version].flatMap((version) => version?.measures ?? []);
         return {
           name,
-          isJudge: can((current_version ?? draft_version)?.definition, "callModel"),
+          isJudge: can((current_version ?? draft_version)?.definition, "beCalibrated"),
           measures: measures.filter((measure) => measure === measures.find((first) => first.name === measure.name)),
         };
       }),

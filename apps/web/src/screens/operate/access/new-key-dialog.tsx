@@ -17,6 +17,7 @@ const MEANINGS: Record<Scope, string> = {
   gate: "Start sweeps and ask the gate. For CI.",
   promote: "Ask the gate, promote and roll back. For CD.",
   configure: "Change evaluators and policies, and resolve alerts. Not for the CI that they stop.",
+  score: "Read the runs that code evaluators sample, and score them. For your scorer, never an agent.",
   holdout: "Read holdout cases and their runs. CI runs experiments without it.",
   admin: "Everything, with members, keys and overrides.",
 };

@@ -86,6 +86,7 @@ export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
     cell(row) {
       const definition = liveDefinitionOf(row);
       if (can(definition, "callModel")) return <Cell note={definition.provider}>{definition.model}</Cell>;
+      if (can(definition, "awaitScorer")) return <Cell note={`Revision ${definition.revision}`}>Your code</Cell>;
       return <Muted>None{can(definition, "applyRules") && `: ${countOf(definition.rules.length, "rule")}`}</Muted>;
     },
   },

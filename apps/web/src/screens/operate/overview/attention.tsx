@@ -62,6 +62,11 @@ function troubleWithWork({ worker, last_sweep, backlog, providers_at_budget, ...
     const href = backlog.evaluations > 0 ? paths.evaluations({ status: "queued" }) : undefined;
     items.push({ tone: "warn", kind: "Late", title, href });
   }
+  if (backlog.awaiting_scorers > 0) {
+    const title = `${countOf(backlog.awaiting_scorers, "evaluation")} for your scorers`;
+    const detail = "Only your own code can answer these. An evaluator's page says when its scorer last asked for work.";
+    items.push({ tone: "warn", kind: "Waiting", title, detail, href: paths.evaluations({ status: "queued" }) });
+  }
   for (const name of providers_at_budget) {
     const detail = "Its work waits until midnight in UTC, or until the budget is raised.";
     items.push({

@@ -47,7 +47,11 @@ function Figures({ overview }: { overview: Overview }): ReactNode {
         label="Backlog"
         note={
           backlog.age_seconds === null ? (
-            "Nothing waits"
+            backlog.awaiting_scorers > 0 ? (
+              "Nothing waits for the worker"
+            ) : (
+              "Nothing waits"
+            )
           ) : (
             <>
               {countOf(backlog.executions, "execution")} to sweep,{" "}

@@ -11,7 +11,7 @@ import { ModelFacts } from "./exchange.tsx";
 import { ScoreTiles } from "./scores.tsx";
 
 export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
-  const { scores, measures, actions, rationale, breaches, confidence, finished_at } = evaluation;
+  const { scores, measures, actions, rationale, breaches, confidence, finished_at, scorer } = evaluation;
   return (
     <Card title="Judgment">
       {scores && <ScoreTiles scores={scores} measures={measures} actions={actions} />}
@@ -46,7 +46,12 @@ export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactN
           </Fact>
         )}
         {evaluation.provider !== null && <ModelFacts evaluation={evaluation} />}
-        <MoneyFact label="Cost, all attempts" value={evaluation.cost_usd} />
+        {scorer ? (
+          <Fact label="Scored by">Your code, revision {scorer.revision}</Fact>
+        ) : (
+          <MoneyFact label="Cost, all attempts" value={evaluation.cost_usd} />
+        )}
+        {scorer?.answered_by && <Fact label="Sent by">{scorer.answered_by.name}</Fact>}
         <Fact label="Finished">{finished_at ? <Time value={finished_at} /> : <Muted>Not yet</Muted>}</Fact>
         {confidence !== null && <Fact label="Stated confidence">{formatShare(confidence)}</Fact>}
       </Facts>

@@ -1,6 +1,7 @@
 import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
+import { paths } from "@/client/paths";
 import type { Evaluation } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { ActionButton } from "@/ui/action-button";
@@ -8,13 +9,28 @@ import { Button } from "@/ui/button";
 import { ReasonDialog } from "@/ui/dialog";
 import { humanize } from "@/ui/format";
 import { Notice } from "@/ui/notice";
+import { TextLink } from "@/ui/text-link";
 import { toastRequested } from "@/ui/toast-applied";
 import { Time } from "@/ui/values";
 
 /** Says why a score is missing, and offers the two ways on. Nothing for an evaluation that has every score. */
 export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): ReactNode {
-  const { id, status, error, scores, dismissal, labelled } = evaluation;
+  const { id, status, error, scores, dismissal, labelled, scorer } = evaluation;
   const canManage = useCan("evaluations:manage");
+  if (status === "queued" && scorer)
+    return (
+      <Notice tone="accent" title="Waiting for your scorer">
+        {scorer.leased_until ? (
+          <>
+            A scorer has claimed it. Without an answer it is offered again (<Time value={scorer.leased_until} />
+            ).
+          </>
+        ) : (
+          "No scorer has claimed it yet."
+        )}{" "}
+        <TextLink href={paths.evaluator(evaluation.evaluator)}>See how to run one</TextLink>.
+      </Notice>
+    );
   if (status === "queued")
     return (
       <Notice tone="accent" title="Waiting to be evaluated">
@@ -47,7 +63,15 @@ export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): Reac
   return (
     <Notice
       tone={dismissal || labelled ? "neutral" : error ? "bad" : "warn"}
-      title={error ? humanize(error.code) : evaluation.provider ? "The judge abstained" : "A rule could not tell"}
+      title={
+        error
+          ? humanize(error.code)
+          : evaluation.provider
+            ? "The judge abstained"
+            : scorer
+              ? "Your scorer abstained"
+              : "A rule could not tell"
+      }
       actions={actions}
     >
       {error && <p>{error.message}</p>}

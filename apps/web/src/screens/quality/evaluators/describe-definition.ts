@@ -1,4 +1,9 @@
-import type { JudgeDefinition, PairwiseDefinition, RuleDefinition } from "@crivo/core/evaluators/definition";
+import type {
+  CodeDefinition,
+  JudgeDefinition,
+  PairwiseDefinition,
+  RuleDefinition,
+} from "@crivo/core/evaluators/definition";
 import { measuresOf } from "@crivo/core/evaluators/kinds";
 import type { Measure } from "@crivo/core/evaluators/measure";
 import type { Rule } from "@crivo/core/evaluators/rule";
@@ -38,6 +43,16 @@ function describeSettings(settings: object): string {
 
 export function describeRules({ task, rules }: RuleDefinition): Record<string, string> {
   return { Task: task, Rules: rules.map(describeRule).join("\n") };
+}
+
+export function describeCode({ kind: _, task, revision, measures, ...rest }: CodeDefinition): Record<string, string> {
+  const settings = describeSettings(rest);
+  return {
+    Task: task,
+    Code: `Your own, revision ${revision}`,
+    Measures: measures.map(describeMeasure).join("\n"),
+    ...(settings && { Settings: settings }),
+  };
 }
 
 /** A key without a heading of its own is still shown. */

@@ -28,6 +28,7 @@ import { HistoryTab } from "./history-tab.tsx";
 import { viewOf } from "./kinds.tsx";
 import { LifeCycleActions } from "./life-cycle-actions.tsx";
 import { SamplingTab } from "./sampling-tab.tsx";
+import { ScorerCard } from "./scorer-card.tsx";
 import { StateBadge } from "./state-badge.tsx";
 import { VersionsTab } from "./versions-tab.tsx";
 
@@ -116,6 +117,7 @@ export function EvaluatorScreen({ name }: { name: string }): ReactNode {
         {(loaded) => (
           <>
             <IdleNotice evaluator={loaded} />
+            {evaluatorCan(loaded, "awaitScorer") && loaded.state !== "retired" && <ScorerCard evaluator={loaded} />}
             <Tabs
               label="Evaluator"
               tabs={tabsOf(loaded).filter(

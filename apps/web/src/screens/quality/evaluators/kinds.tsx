@@ -4,7 +4,9 @@ import type { TextIssue } from "@crivo/core/values/issues";
 import type { ReactNode } from "react";
 import type { RowOf } from "@/client/hooks";
 import type { Editing } from "@/ui/form/draft-fields";
-import { describeJudge, describeRules } from "./describe-definition.ts";
+import { describeCode, describeJudge, describeRules } from "./describe-definition.ts";
+import { type CodeDraft, fromCodeDraft, toCodeDraft } from "./editor/code-draft.ts";
+import { CodeFields, WhereCodeRuns } from "./editor/code-fields.tsx";
 import { fromJudgeDraft, fromModelFields, type JudgeDraft, toJudgeDraft } from "./editor/judge-draft.ts";
 import { MeasuresFields, ModelFields } from "./editor/judge-fields.tsx";
 import { RulesFields } from "./editor/rule-fields.tsx";
@@ -12,7 +14,7 @@ import { findBrokenJson, fromRulesDraft, type RulesDraft, toRulesDraft } from ".
 import { PairTestCard } from "./pair-test-card.tsx";
 import { TestRunCard } from "./test-run-card.tsx";
 
-type Drafts = { judge: JudgeDraft; rule: RulesDraft; pairwise: JudgeDraft };
+type Drafts = { judge: JudgeDraft; rule: RulesDraft; code: CodeDraft; pairwise: JudgeDraft };
 export type DefinitionDraft = Drafts[keyof Drafts];
 
 type View<Definition, Draft> = {
@@ -56,6 +58,13 @@ const VIEWS: { [Kind in EvaluatorKind]: View<DefinitionOf<Kind>, Drafts[Kind]> }
     findIssues: findBrokenJson,
     Fields: RulesFields,
     TestCard: TestRunCard,
+  },
+  code: {
+    describe: describeCode,
+    toDraft: toCodeDraft,
+    fromDraft: fromCodeDraft,
+    Fields: CodeFields,
+    TestCard: WhereCodeRuns,
   },
   pairwise: {
     describe: describeJudge,

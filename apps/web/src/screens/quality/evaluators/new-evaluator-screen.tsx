@@ -11,6 +11,7 @@ import { Notice } from "@/ui/notice";
 import { Page } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
 import { useUrlState } from "@/ui/use-url-state";
+import { toCodeDraft } from "./editor/code-draft.ts";
 import { toJudgeDraft } from "./editor/judge-draft.ts";
 import { toRuleDraft } from "./editor/rules-draft.ts";
 import { toSamplingDraft } from "./editor/sampling-draft.ts";
@@ -35,11 +36,25 @@ function startWithRules(): EvaluatorDraft {
   return { name: "conduct", owner: "", risk: "", definition, sampling: { ...toSamplingDraft(null), isOn: true } };
 }
 
+const CODE = {
+  name: "code",
+  title: "Your own code",
+  task: "Your function scores the runs that Crivo samples: a DeepEval or Ragas metric, or any check of yours.",
+  needs: "a process of yours",
+};
+
+function startWithCode(): EvaluatorDraft {
+  const measures = [{ name: "score", type: "number", min: 0, max: 1, better: "higher", may_abstain: false } as const];
+  const definition = toCodeDraft({ kind: "code", task: "Is the answer supported?", revision: "1", measures });
+  return { name: "", owner: "", risk: "", definition, sampling: { ...toSamplingDraft(null), isOn: true } };
+}
+
 export function NewEvaluatorScreen(): ReactNode {
   const [query, setQuery] = useUrlState();
   const templates = useApiAll("GET /evaluator-templates", {});
   const canConfigure = useCan("configure");
   const isRules = query.get("template") === RULES.name;
+  const isCode = query.get("template") === CODE.name;
   const back = (): void => setQuery({ template: null });
   const chosen = templates.data?.find(({ name }) => name === query.get("template"));
   return (
@@ -51,7 +66,9 @@ export function NewEvaluatorScreen(): ReactNode {
           ? `From the template ${chosen.title}.`
           : isRules
             ? RULES.task
-            : "Choose where to start. Everything can be changed."
+            : isCode
+              ? CODE.task
+              : "Choose where to start. Everything can be changed."
       }
     >
       {!canConfigure ? (
@@ -60,11 +77,13 @@ export function NewEvaluatorScreen(): ReactNode {
         <FromTemplate key={chosen.name} template={chosen} onCancel={back} />
       ) : isRules ? (
         <EvaluatorEditor isNew initial={startWithRules()} providers={[]} onCancel={back} />
+      ) : isCode ? (
+        <EvaluatorEditor isNew initial={startWithCode()} providers={[]} onCancel={back} />
       ) : (
         <Loaded query={templates} what="the templates">
           {(all) => (
             <ul aria-label="Templates" className="grid gap-3 sm:grid-cols-2 xl:grid-cols-3">
-              {[...all, RULES].map(({ name, title, task, needs }) => (
+              {[...all, RULES, CODE].map(({ name, title, task, needs }) => (
                 <li key={name}>
                   <button
                     type="button"

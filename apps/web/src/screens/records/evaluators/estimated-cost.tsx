@@ -10,7 +10,7 @@ const BASES: Record<Estimate["cost_basis"], string> = {
   prompt_length: "Roughly, by the length of its prompts.",
   unpriced: "The provider has no prices for this model.",
   no_prompt: "There is no prompt to measure.",
-  free: "Rules call no model.",
+  free: "Crivo calls no model for it. What your own code spends is not counted.",
 };
 
 export function EstimatedCost({ estimate }: { estimate: Estimate }): ReactNode {

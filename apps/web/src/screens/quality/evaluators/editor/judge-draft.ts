@@ -55,7 +55,7 @@ export function toMeasureDraft(stored?: Measure): MeasureDraft {
   };
 }
 
-function fromMeasureDraft(draft: MeasureDraft): object {
+export function fromMeasureDraft(draft: MeasureDraft): object {
   const { type, stored, may_abstain } = draft;
   const readValue = (text: string): unknown => {
     if (type === "boolean") return /^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text;

@@ -116,7 +116,7 @@ export function ModelFields({ title, hint, providers, variables, ...editing }: P
   );
 }
 
-export function MeasuresFields({ draft, onChange }: Editing<JudgeDraft>): ReactNode {
+export function MeasuresFields({ draft, onChange }: Editing<Pick<JudgeDraft, "measures">>): ReactNode {
   return (
     <Card
       title="Measures"

@@ -1,0 +1,1 @@
+CALL guard_table('scorer_answers');
