@@ -1,6 +1,7 @@
 import type { DefinitionOf, EvaluatorDefinition, EvaluatorKind } from "@crivo/core/evaluators/definition";
 import { measuresOf } from "@crivo/core/evaluators/kinds";
 import type { Grader } from "@crivo/core/experiments/grader";
+import { findPanelIssues } from "@crivo/core/panels/members";
 import { findRuleIssues } from "@crivo/core/rules/grade";
 import { type Issue, issueOf } from "@crivo/core/values/issues";
 import { type Phrase, verbatim } from "@crivo/core/wording/phrase";
@@ -22,7 +23,7 @@ function findPromptIssues(prompt: string, check?: (prompt: string) => Phrase | u
 
 const COMPILERS: { [Kind in EvaluatorKind]: Compiler<DefinitionOf<Kind>> } = {
   judge: {
-    findIssues: ({ prompt }) => findPromptIssues(prompt),
+    findIssues: (definition) => [...findPromptIssues(definition.prompt), ...findPanelIssues(definition)],
     reads: ({ prompt }) => ({ quotes: listCasePaths(prompt) }),
   },
   rule: { findIssues: ({ rules }) => findRuleIssues(rules), reads: ({ rules }) => ({ rules }) },

@@ -5,6 +5,10 @@ CALL allow_change('evaluations',
 CALL allow_change('evaluations', '{error_message}',
   $$OLD.status = 'queued' OR (OLD.status <> 'scored' AND NEW.status = 'queued') OR is_erasing()$$);
 CALL allow_change('evaluations', '{answering_model, order_winners}', $$OLD.status = 'queued'$$);
+CALL allow_change('evaluations', '{votes, split}',
+  $$(OLD.status = 'queued' OR (OLD.status = 'error' AND NEW.status = 'queued'))
+    AND (OLD.votes IS NULL OR NEW.votes @> jsonb_path_query_array(OLD.votes, '$[*] ? (exists(@.scores))'))$$);
+CALL allow_change('evaluations', '{provider_id}', $$OLD.status = 'queued' AND NEW.votes IS NOT NULL$$);
 CALL allow_change('evaluations', '{retried_by_sweeps}', $$OLD.status = 'queued' OR NOT NEW.retried_by_sweeps$$);
 CALL allow_change('evaluations', '{attempts, known_cost_usd, cost_is_unknown}',
   'NEW.attempts = OLD.attempts + 1 AND NEW.known_cost_usd >= OLD.known_cost_usd AND NEW.cost_is_unknown >= OLD.cost_is_unknown');

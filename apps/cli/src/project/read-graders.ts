@@ -1,6 +1,7 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { can } from "@crivo/core/evaluators/kinds";
 import { type GovernanceFile, governanceFileSchema, type ProviderEntry } from "@crivo/core/governance/governance-file";
+import { modelsOf } from "@crivo/core/panels/members";
 import { digestOf } from "@crivo/core/values/digest";
 import { checkAgainst, type TextIssue } from "@crivo/core/values/issues";
 import { isJsonObject } from "@crivo/core/values/json";
@@ -10,11 +11,11 @@ import { listFiles } from "./read-files.ts";
 import { type LoadedGovernance, parseGovernance } from "./read-governance-file.ts";
 import { readSettingsText } from "./read-settings-text.ts";
 
-/** A judge comes with its provider. */
+/** A judge comes with the provider of each of its models. */
 export type GraderEntry = {
   name: string;
   definition: EvaluatorDefinition;
-  provider?: ProviderEntry | undefined;
+  providers?: ProviderEntry[] | undefined;
 };
 
 const refuseGraders = (folder: string, issues: PlacedIssue[]): CliError =>
@@ -57,13 +58,14 @@ export async function readGraders(folder: string): Promise<GraderEntry[]> {
       const { name } = entry;
       const definition = definitionOf(entry);
       const own: TextIssue[] = findDefinitionIssues(definition);
-      const named = providers.filter((one) => can(definition, "callModel") && one.name === definition.provider);
-      if (can(definition, "callModel") && named.length !== 1) {
-        own.push({ field: "provider", message: `must be defined once in ${folder}, under providers` });
-      }
+      const named = modelsOf(definition).flatMap(({ provider, field }) => {
+        const found = providers.filter((one) => one.name === provider);
+        if (found.length !== 1) own.push({ field, message: `must be defined once in ${folder}, under providers` });
+        return found;
+      });
       if (graders.some((one) => one.name === name)) own.push({ field: "name", message: `"${name}" is given twice` });
       issues.push(...own.map(({ field, message }) => place({ field: `evaluators[${index}].${field}`, message })));
-      graders.push({ name, definition, provider: named[0] });
+      graders.push({ name, definition, providers: named });
     });
   }
   if (issues.length > 0) throw refuseGraders(folder, issues);

@@ -27,7 +27,7 @@ type PairwiseJudge = { name: string; definition: PairwiseDefinition; provider: P
 export async function readPairwiseJudges({ pairwise, pairs }: PairwiseOptions): Promise<PairwiseJudge[]> {
   if (!pairwise && pairs) throw new CliError("bad_usage", "--pairs needs --pairwise, which names the judge.");
   if (!pairwise) return [];
-  const judges = (await readGraders(pairwise)).flatMap(({ name, definition, provider }) =>
+  const judges = (await readGraders(pairwise)).flatMap(({ name, definition, providers: [provider] = [] }) =>
     can(definition, "comparePairs") && provider ? [{ name, definition, provider }] : [],
   );
   if (judges.length === 0)

@@ -5,6 +5,7 @@ import type { Scores } from "@crivo/core/evaluators/measure";
 import { readScorerResult } from "@crivo/core/evaluators/scorer";
 import type { Execution } from "@crivo/core/executions/execution";
 import type { ProviderEntry } from "@crivo/core/governance/governance-file";
+import { hasPanel } from "@crivo/core/panels/members";
 import { describeIssue } from "@crivo/core/values/issues";
 import { openRules } from "@crivo/judges/open-rules";
 import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
@@ -14,11 +15,13 @@ import type { Resolver } from "@crivo/services/platform/outbound/guarded-dispatc
 import { PATHS } from "../project/paths.ts";
 import { CliError } from "../terminal/cli-error.ts";
 import { connectJudge } from "./ask-judge.ts";
+import { type AskPanel, connectPanel } from "./ask-panel.ts";
 import type { Scorer } from "./call-scorer.ts";
 
 export type Finding = { scores: Scores | null; rationale: string | null; error?: string; evidence?: object };
-type Assess = (execution: Execution, stop: AbortSignal) => Promise<Finding>;
-type Means = { provider: ProviderEntry | undefined; lookup: Resolver | undefined; name: string; scorer?: Scorer };
+/** `earlier` is how the same grader left this run unsettled. */
+type Assess = (execution: Execution, stop: AbortSignal, earlier?: object) => Promise<Finding>;
+type Means = { providers: ProviderEntry[] | undefined; lookup: Resolver | undefined; name: string; scorer?: Scorer };
 type Runner<Definition> = { open(definition: Definition, means: Means): Assess };
 
 /** How `crivo run` grades with each kind of evaluator. */
@@ -65,14 +68,16 @@ function assessByCode({ revision, measures }: CodeDefinition, { name, scorer }: 
   };
 }
 
-function assessByJudge(definition: JudgeDefinition, { provider }: Means): Assess {
-  const ask = connectJudge(definition, provider as ProviderEntry);
-  return async (execution, stop) => {
+function assessByJudge(definition: JudgeDefinition, { providers = [] }: Means): Assess {
+  const ask: AskPanel = hasPanel(definition)
+    ? connectPanel(definition, providers)
+    : connectJudge(definition, providers[0] as ProviderEntry);
+  return async (execution, stop, earlier) => {
     const contents: Contents = new Map();
     const rendered = renderPrompt(definition, detach(execution, contents));
     if (!rendered.ok) return failedWith(rendered.message);
 
-    const answer = await ask(rendered.prompt.messages, stop, contents);
+    const answer = await ask(rendered.prompt.messages, stop, contents, earlier);
     return { ...("verdict" in answer ? answer.verdict : failedWith(answer.error)), evidence: answer.evidence };
   };
 }

@@ -1,13 +1,40 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { ruleDefinitionSchema } from "@crivo/core/evaluators/definition";
-import { defineJudge } from "@crivo/judges/testing/fixtures";
+import { providerEntrySchema } from "@crivo/core/governance/governance-file";
+import { defineJudge, useStandIn, verdictOf } from "@crivo/judges/testing/fixtures";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openGraders } from "./open-graders.ts";
 
 test("a judge with a memory is refused, rather than run without it", () => {
   const definition = defineJudge({ memory: "a".repeat(64) });
   expect(() => openGraders([{ name: "quality", definition }])).toThrow('"quality" has a memory');
+});
+
+test("a panel grades at each member's provider, and the next run asks only the member that failed", async () => {
+  let status = 400;
+  const first = await useStandIn(({ body }) => verdictOf(body.model === "a"));
+  const second = await useStandIn(() => ({ text: verdictOf(true), status }));
+  const [main, other] = [first, second].map(({ url }, at) =>
+    providerEntrySchema.parse({ name: `p${at}`, type: "openai", base_url: `${url}/v1` }),
+  );
+  const others = [
+    { provider: "p1", model: "b" },
+    { provider: "p0", model: "c" },
+  ];
+  const measures = [{ name: "solved", type: "boolean" }];
+  const definition = defineJudge({ provider: "p0", model: "a", measures, panel: { mode: "all", others } });
+  const graders = openGraders([{ name: "quality", definition, providers: [main, other, main] }]);
+  const gradeByPanel = (run) => graders.grade(run, { id: "a", user_goal: "Help" }, new AbortController().signal);
+
+  const unsettled = await gradeByPanel({ output: "Done" });
+  expect(unsettled.grades[0].verdict).toBe("unjudged");
+  status = 200;
+  const graded = await gradeByPanel(JSON.parse(JSON.stringify(unsettled)));
+  expect([first.requests.length, second.requests.length]).toEqual([2, 2]);
+  expect(graded.grades[0].verdict).toBe("passed");
+  expect(graded.judgments[0]).toMatchObject({ split: true, votes: [{ rationale: "Because." }, { attempts: 2 }, {}] });
+  expect(await gradeByPanel(graded)).toBe(graded);
 });
 
 async function serve(respond = (response) => response.end("ok")) {

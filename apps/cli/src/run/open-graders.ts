@@ -43,12 +43,12 @@ export function openGraders(entries: readonly (GraderEntry & { scorer?: Scorer }
     const advice = "Run the experiment on the server, or remove `memory` to judge without it.";
     throw new CliError("memory_unavailable", `"${aligned.name}" has a memory, which only its server holds. ${advice}`);
   }
-  const graders = entries.flatMap(({ name, definition, provider, scorer }) =>
+  const graders = entries.flatMap(({ name, definition, providers, scorer }) =>
     can(definition, "gradeRun")
       ? {
           ...describeGrader(name, definition),
           digest: digestGrader(definition),
-          assess: openRunner(definition, { provider, lookup, name, scorer }),
+          assess: openRunner(definition, { providers, lookup, name, scorer }),
         }
       : [],
   );
@@ -68,16 +68,14 @@ export function openGraders(entries: readonly (GraderEntry & { scorer?: Scorer }
       const [grades, judgments]: [NonNullable<Run["grades"]>, Judgment[]] = [[], []];
       for (const grader of graders) {
         const { name, digest, assess } = grader;
-        const before = earlier.find(
-          (one) => one.evaluator === name && one.evaluator_digest === digest && isSettled(one),
-        );
-        const kept = before && run.grades?.find(({ evaluator }) => evaluator === name);
+        const before = earlier.find((one) => one.evaluator === name && one.evaluator_digest === digest);
+        const kept = before && isSettled(before) && run.grades?.find(({ evaluator }) => evaluator === name);
         if (kept) {
           grades.push(refresh(kept, made, given));
           judgments.push(before);
           continue;
         }
-        const finding = takesTrial(grader, execution) ? await assess(execution, stop) : NOT_TAKEN;
+        const finding = takesTrial(grader, execution) ? await assess(execution, stop, before) : NOT_TAKEN;
         const { scores, rationale, error = null, evidence } = finding;
         grades.push(gradeCase(grader, given, scores, error ?? rationale));
         judgments.push({ evaluator: name, evaluator_digest: digest, error, ...evidence });

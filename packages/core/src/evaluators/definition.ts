@@ -2,6 +2,7 @@ import { z } from "zod";
 import { SEEN_KINDS } from "../attachments/reference.ts";
 import { identifierSchema } from "../executions/execution.ts";
 import { refuseRepeatedNames } from "../values/issues.ts";
+import { shareSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
 import { measureSchema } from "./measure.ts";
@@ -16,6 +17,19 @@ const judgeParametersSchema = z.strictObject({
   reasoning_effort: nameSchema.optional(),
 });
 
+export const MAX_PANEL_MEMBERS = 5;
+
+const panelSchema = z.strictObject({
+  mode: z.enum(["all", "cascade"]).describe("In a cascade the others are asked only if the first flags or is unsure."),
+  others: z
+    .array(z.strictObject({ provider: nameSchema, model: nameSchema, parameters: judgeParametersSchema.default({}) }))
+    .min(1)
+    .max(MAX_PANEL_MEMBERS - 1)
+    .describe("The members after the first, which is the judge's own `provider` and `model`."),
+  confidence_below: shareSchema.optional().describe("Below this, a cascade's first member is unsure. Left out, 0.7."),
+});
+export type Panel = z.output<typeof panelSchema>;
+
 /** Everything that an evaluator version freezes. Its digest is taken over exactly this. */
 export const judgeDefinitionSchema = z.strictObject({
   kind: z.literal("judge").optional().default("judge"),
@@ -23,6 +37,7 @@ export const judgeDefinitionSchema = z.strictObject({
   provider: nameSchema,
   model: nameSchema,
   parameters: judgeParametersSchema.default({}),
+  panel: panelSchema.optional(),
   prompt: textUpTo(100_000).min(1, hint("issue.empty")),
   measures: z.array(measureSchema).min(1).max(20).superRefine(refuseRepeatedNames),
   max_prompt_chars: z.int().min(1000).max(4_000_000).default(400_000),
@@ -47,7 +62,7 @@ export type RuleDefinition = z.output<typeof ruleDefinitionSchema>;
 
 /** A judge that compares two runs of one case. Its measure is always `WINNER_MEASURE`. */
 export const pairwiseDefinitionSchema = judgeDefinitionSchema
-  .omit({ measures: true, memory: true })
+  .omit({ measures: true, memory: true, panel: true })
   .extend({ kind: z.literal("pairwise") });
 export type PairwiseDefinition = z.output<typeof pairwiseDefinitionSchema>;
 

@@ -14,6 +14,7 @@ export const queueSettingsSchema = z.strictObject({
   abstained: z.boolean().default(true),
   errors: z.boolean().default(false).describe("An error that sweeps will not retry."),
   disputed: z.boolean().default(true),
+  split: z.boolean().default(true).describe("A panel's members disagreed."),
   spot_check: shareSchema.default(0.02).describe("The share of confident passes."),
   random_share: shareSchema.default(0.02).describe("The share of the sample, whatever the judge said."),
   top_up_to: z
@@ -33,6 +34,7 @@ export const TAKES_NOTHING: Omit<QueueSettings, "reviewers" | "reservation_minut
   abstained: false,
   errors: false,
   disputed: false,
+  split: false,
   spot_check: 0,
   random_share: 0,
   top_up_to: 0,
@@ -47,6 +49,7 @@ export const reviewReasonSchema = z.enum([
   "abstained",
   "error",
   "disputed",
+  "split",
   "spot_check",
   "random",
   "flagged",

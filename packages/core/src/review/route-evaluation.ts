@@ -18,6 +18,7 @@ export type Routable = {
   /** Also if it counts towards a risk policy's bound, whose alert would come only after it was routed. */
   has_alert: boolean;
   is_disputed: boolean;
+  split: boolean | null;
 };
 
 /** No reasons means that the queue does not take it. The other two are set when it was drawn at random. */
@@ -68,6 +69,7 @@ export function routeEvaluation(
     abstained: settings.abstained && status !== "error" && !isWhole,
     error: settings.errors && status === "error" && !evaluation.retried_by_sweeps,
     disputed: settings.disputed && evaluation.is_disputed,
+    split: settings.split && evaluation.split === true,
     spot_check: isConfidentPass && draws("spot_check", settings.spot_check),
     random: position !== null && (position < toppedUpTo || draws("random", settings.random_share)),
   };

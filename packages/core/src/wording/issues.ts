@@ -207,6 +207,10 @@ export const ISSUES = {
   "issue.max": "must be above min",
   "issue.label_case": "must differ in more than letter case",
   "issue.label_order": "does not apply to labels: list them worst first",
+  "issue.panel.equal": "repeats an earlier member: give another model, provider or parameters",
+  "issue.panel.no_flag":
+    "can't be cascade, since no score would flag a run: give a measure `passing` or `hard_failure` scores, or let all vote",
+  "issue.panel.cascade_only": "applies only to a cascade",
   "issue.hard_failure": "must be true, false or a name",
   "issue.path": "must be a path such as output or output.summary",
   "issue.long_json": "must be at most 100,000 characters of JSON",

@@ -37,7 +37,7 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
   environments: "name settings",
   episodes: "digest label_id execution_id sibling_keys measure value judge_value",
   evaluation_texts: "erasure_cause",
-  evaluations: "environment entry_path status scores order_winners answering_model error_code label_scores",
+  evaluations: "environment entry_path status scores order_winners votes answering_model error_code label_scores",
   evaluator_approvals: "approved_by",
   evaluator_versions: "digest definition created_by",
   evaluators: "name owner risk",

@@ -15,6 +15,7 @@ const fieldsSchema = z.strictObject({
   confidence: z.unknown(),
   answering_model: text,
   order_winners: z.unknown(),
+  panel: z.unknown().optional(),
   environment: text,
   agent: text,
   version: text,
@@ -38,7 +39,7 @@ export type JudgmentRecord = Omit<z.output<typeof fieldsSchema>, "evaluator"> & 
   made_at: string | null;
   received_at: string;
   evaluator: { name: string | null; version: number | null; digest: string | null };
-  attempts: { id: string; cost_usd: string | null; raw_verdict: string | null; reasoning?: string }[];
+  attempts: { id: string; cost_usd: string | null; raw_verdict: string | null; reasoning?: string; member?: unknown }[];
 };
 
 const digestOfText = (column: Sql): Sql => sql`encode(sha256(convert_to(${column}, 'UTF8')), 'hex')`;
@@ -52,6 +53,7 @@ export async function readJudgmentRecords(db: Transaction, orgId: string, ids: s
       json_build_object(
         'id', e.id, 'status', e.status, 'scores', e.scores, 'has_unknowns', e.has_unknowns, 'confidence', e.confidence,
         'answering_model', e.answering_model, 'order_winners', e.order_winners, 'environment', e.environment,
+        'panel', CASE WHEN e.votes IS NOT NULL OR e.split IS NOT NULL THEN json_build_object('votes', e.votes, 'split', e.split) END,
         'agent', (SELECT name FROM agents WHERE id = e.agent_id),
         'version', (SELECT name FROM agent_versions WHERE id = e.agent_version_id),
         'evaluator', (SELECT name FROM evaluators WHERE id = e.evaluator_id),
@@ -74,8 +76,9 @@ export async function readJudgmentRecords(db: Transaction, orgId: string, ids: s
   const versionOf = new Map(
     versions.map(({ id, number, definition }) => [id, { version: number, digest: digestOf(definition) }]),
   );
-  return rows.map(({ fields, version_id, attempts, ...times }) => ({
+  return rows.map(({ fields: { panel, ...fields }, version_id, attempts, ...times }) => ({
     ...fields,
+    ...(panel !== null && { panel }),
     kind: "judgment",
     ...times,
     evaluator: { name: fields.evaluator, version: null, digest: null, ...versionOf.get(version_id) },
@@ -83,15 +86,16 @@ export async function readJudgmentRecords(db: Transaction, orgId: string, ids: s
   }));
 }
 
-type ReplyDigests = Pick<JudgmentRecord["attempts"][number], "raw_verdict" | "reasoning">;
+type ReplyDigests = Pick<JudgmentRecord["attempts"][number], "raw_verdict" | "reasoning" | "member">;
 
 function digestReply(attemptRecord: string): ReplyDigests {
   try {
-    const { raw_verdict, reasoning } = JSON.parse(attemptRecord);
+    const { raw_verdict, reasoning, member } = JSON.parse(attemptRecord);
     return {
       raw_verdict: raw_verdict === null ? null : digestOf(raw_verdict),
       // Absent rather than null, so that a seal made without the member still matches.
       ...(reasoning && { reasoning: digestOf(reasoning) }),
+      ...(member !== undefined && { member }),
     };
   } catch {
     // Crivo writes no such record, so it will match no seal.

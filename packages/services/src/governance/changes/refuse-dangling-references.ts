@@ -8,6 +8,7 @@ import {
   definitionOf,
   liveVersionsOf,
   measuresOfVersion,
+  usesProvider,
   withLiveVersions,
 } from "#records/evaluators/stored-evaluator";
 import { loadMemoryOutline } from "#records/memories/load-memory";
@@ -23,7 +24,7 @@ export async function refuseDanglingReferences(tx: Transaction, orgId: string): 
   for (const evaluator of evaluators) {
     const versions = liveVersionsOf(evaluator);
     const embedder = providers.length > 0 && versions[0] && (await findEmbeddingProvider(tx, orgId, versions[0]));
-    const retired = providers.find(({ id, name }) => id === versions[0]?.provider_id || name === embedder);
+    const retired = providers.find(({ name }) => usesProvider(versions[0], name) || name === embedder);
     if (retired && !evaluator.retired_at) {
       throw serviceError("in_use.provider", { evaluator: evaluator.name, provider: retired.name });
     }

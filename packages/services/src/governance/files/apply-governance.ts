@@ -16,7 +16,7 @@ import { retireProvider, saveProvider } from "#governance/settings/save-provider
 import { invalidFields, ServiceError } from "#platform/errors";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { liveVersionsOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
+import { liveVersionsOf, usesProvider, withLiveVersions } from "#records/evaluators/stored-evaluator";
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { fileBaseSchema, refuseFileConflicts } from "./refuse-file-conflicts.ts";
 
@@ -88,13 +88,13 @@ async function retireWhatIsMissing(edit: Edit, file: GovernanceFile): Promise<vo
 }
 
 /** With four eyes, the evaluator that the file retires or moves off this provider may still be waiting. */
-async function pruneProvider(edit: Edit, { id, name }: { id: string; name: string }): Promise<void> {
+async function pruneProvider(edit: Edit, { name }: { name: string }): Promise<void> {
   const { ctx, tx } = edit;
   const evaluators = await tx.evaluator.findMany({
     where: { org_id: ctx.orgId, retired_at: null },
     include: withLiveVersions,
   });
-  const users = evaluators.filter((evaluator) => liveVersionsOf(evaluator)[0]?.provider_id === id);
+  const users = evaluators.filter((evaluator) => usesProvider(liveVersionsOf(evaluator)[0], name));
   const waiting = await tx.changeRequest.count({
     where: { org_id: ctx.orgId, status: "pending", kind: "evaluator", name: { in: users.map((user) => user.name) } },
   });

@@ -1,6 +1,7 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { can } from "@crivo/core/evaluators/kinds";
 import type { EvaluatorEntry } from "@crivo/core/governance/governance-file";
+import { modelsOf } from "@crivo/core/panels/members";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import { digestOf } from "@crivo/core/values/digest";
 import { canonicalJson } from "@crivo/core/values/json";
@@ -55,6 +56,7 @@ export async function saveVersion(
   refuseChangeOfKind(evaluator, definition);
   refuseUnusable(definition);
   const provider_id = can(definition, "callModel") ? await findProviderId(edit, definition.provider) : null;
+  for (const { provider, field } of modelsOf(definition).slice(1)) await findProviderId(edit, provider, field);
   if (can(definition, "haveMemory") && definition.memory) await refuseUnknownMemory(edit, definition.memory);
 
   const digest = digestOf(definition);
@@ -86,11 +88,11 @@ async function refuseUnknownMemory({ ctx, tx }: Edit, digest: string): Promise<v
   throw invalidField("memory", "issue.no_memory");
 }
 
-async function findProviderId({ ctx, tx }: Edit, wanted: string): Promise<string> {
+async function findProviderId({ ctx, tx }: Edit, wanted: string, field: string = "provider"): Promise<string> {
   const providers = await tx.provider.findMany({ where: { org_id: ctx.orgId, retired_at: null } });
   const provider = providers.find(({ name }) => name === wanted);
   if (provider) return provider.id;
-  throw invalidField("provider", "issue.provider_unknown", { name: wanted, known: providers.map(({ name }) => name) });
+  throw invalidField(field, "issue.provider_unknown", { name: wanted, known: providers.map(({ name }) => name) });
 }
 
 export async function saveSampling(

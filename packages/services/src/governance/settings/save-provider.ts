@@ -7,6 +7,7 @@ import { mustWait } from "#governance/changes/review-proposal";
 import { isGating, providerStateOf } from "#governance/changes/subjects";
 import { invalidField, notFound, serviceError } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
+import { usesProvider } from "#records/evaluators/stored-evaluator";
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { decryptProviderKey, encryptProviderKey, providerKeyBinding } from "#records/providers/provider-key";
 
@@ -82,8 +83,7 @@ async function servesGate({ ctx, tx }: Edit, name: string): Promise<boolean> {
   for (const { id, versions } of evaluators) {
     if (!(await isGating(tx, { id, org_id: ctx.orgId }, ["require_rollout", "require_release_gate"]))) continue;
     for (const version of versions) {
-      if (version.provider_id === provider.id || (await findEmbeddingProvider(tx, ctx.orgId, version)) === name)
-        return true;
+      if (usesProvider(version, name) || (await findEmbeddingProvider(tx, ctx.orgId, version)) === name) return true;
     }
   }
   return false;

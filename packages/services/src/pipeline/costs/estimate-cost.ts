@@ -6,7 +6,7 @@ import { Decimal } from "decimal.js";
 import { z } from "zod";
 import { runnerOf } from "#pipeline/judging/kinds";
 import type { Context } from "#platform/use-cases/context";
-import { guessCost, guessTokens, loadPrices, VERDICT_TOKENS } from "./guess-cost.ts";
+import { guessCost, guessTokens, loadJudgePrices, VERDICT_TOKENS } from "./guess-cost.ts";
 
 export const costEstimateSchema = z.object({
   /** Null when it can't be known; `cost_basis` says why. */
@@ -36,10 +36,12 @@ export async function estimateCost(
   const measured = await readRecentCosts(ctx, definition);
   if (measured.length >= MEASURED.least) return fromMeanOf(measured, "measured");
 
-  const prices = await loadPrices(ctx, definition);
+  const prices = await loadJudgePrices(ctx, definition);
   if (!prices) return { estimated_cost_usd: null, cost_basis: "unpriced" };
   const prompts = await runnerOf(definition).renderExamples(ctx, definition, examples);
-  const costs = prompts.map(({ messages }) => guessCost(guessTokens(messages), VERDICT_TOKENS, prices));
+  const costs = prompts.map(({ messages }) =>
+    Decimal.sum(...prices.map((one) => guessCost(guessTokens(messages), VERDICT_TOKENS, one))),
+  );
   return costs.length > 0 ? fromMeanOf(costs, "prompt_length") : { estimated_cost_usd: null, cost_basis: "no_prompt" };
 }
 

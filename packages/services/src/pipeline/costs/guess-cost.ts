@@ -1,5 +1,7 @@
 // What a call would cost, by the length of its text, before any provider has counted its tokens.
 import type { Attachment } from "@crivo/core/attachments/reference";
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { modelsOf } from "@crivo/core/panels/members";
 import { type ModelPrices, providerSettingsSchema } from "@crivo/core/providers/provider";
 import { sum } from "@crivo/core/statistics/sum";
 import { computeCost } from "@crivo/judges/prices/compute-cost";
@@ -36,4 +38,10 @@ export async function loadPrices(
 ): Promise<ModelPrices | null> {
   const provider = await db.provider.findFirst({ where: { org_id: orgId, name } });
   return (provider && findPrices(providerSettingsSchema.parse(provider.settings), model)) ?? null;
+}
+
+/** Those of every model that a judge may ask, so a cascade is priced as if it always asked all. Null if any has none. */
+export async function loadJudgePrices(ctx: Context, definition: EvaluatorDefinition): Promise<ModelPrices[] | null> {
+  const prices = await Promise.all(modelsOf(definition).map((model) => loadPrices(ctx, model)));
+  return prices.every((one) => one !== null) ? prices : null;
 }

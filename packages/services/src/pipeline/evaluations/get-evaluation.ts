@@ -1,5 +1,7 @@
 import { can, measuresOf, memoryOf } from "@crivo/core/evaluators/kinds";
 import { measureSchema } from "@crivo/core/evaluators/measure";
+import { hasPanel } from "@crivo/core/panels/members";
+import { voteSchema } from "@crivo/core/panels/vote";
 import { firedPolicySchema } from "@crivo/core/policies/find-breaches";
 import { actionSchema, conditionPhrase, policyRuleSchema } from "@crivo/core/policies/policy";
 import { sum } from "@crivo/core/statistics/sum";
@@ -24,6 +26,7 @@ import {
 } from "#records/evaluations/attempt-record";
 import { evaluationRowView, loadEvaluationRows } from "#records/evaluations/evaluation-rows";
 import { evaluationsMatching } from "#records/evaluations/filters";
+import { toVoteViews, voteView } from "#records/evaluations/vote-view";
 import { definitionOf, samplingOf } from "#records/evaluators/stored-evaluator";
 import { readRecollection, recollectionView } from "#records/memories/read-recollection";
 import { IS_OLDER_THAN_MASKING, loadTextMasker } from "#records/privacy/masking-rules";
@@ -71,6 +74,7 @@ const evaluationView = evaluationRowView.extend({
   ),
   memory: recollectionView.nullable().describe("What an aligned judge saw of its memory, once it has been called."),
   pair: pairView.nullable().describe("Of a pairwise evaluation: the other run, and each order's prompt and verdict."),
+  votes: z.array(voteView).nullable().describe("Of a panel: each member's vote, rationale and cost."),
 });
 
 export const getEvaluation = defineUseCase({
@@ -120,7 +124,8 @@ export const getEvaluation = defineUseCase({
       provider,
       model,
       measures: measuresOf(definition),
-      ...lastReplyIn(attempts),
+      // Nor has a panel one reply.
+      ...lastReplyIn(hasPanel(definition) ? [] : attempts),
       rendered_prompt: memory?.withheld_episodes ? null : (prompt?.messages ?? null),
       truncations: prompt?.truncations ?? [],
       usage: sumUsage(attempts.filter(({ purpose }) => purpose !== "embedding")),
@@ -132,6 +137,9 @@ export const getEvaluation = defineUseCase({
       attempts: attempts.map(({ error, ...attempt }) => ({ ...attempt, error: error && withSummary(error) })),
       memory,
       pair,
+      votes: hasPanel(definition)
+        ? toVoteViews(definition, voteSchema.array().parse(stored.votes ?? []), attempts)
+        : null,
     };
   },
 });

@@ -16,6 +16,7 @@ import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { evaluationFiltersSchema, evaluationsMatching } from "#records/evaluations/filters";
 import { FINISHED_COLUMNS, type FinishedEvaluation, finishedRow } from "#records/evaluations/finished-evaluation";
+import { CAN_BE_REQUEUED } from "#records/evaluations/queue-evaluations";
 import { GOES_TO_CURRENT_VERSION, retryWhere } from "#records/evaluations/retry-evaluations";
 import { IS_DISMISSABLE } from "#records/evaluations/unjudged";
 import { wakeJudges } from "#records/evaluations/wake-judges";
@@ -49,7 +50,7 @@ export const countSelection = defineUseCase({
   run: async (ctx, selection) =>
     queryRow(ctx.db, countsView)`
       SELECT count(*)::int AS selected,
-             count(*) FILTER (WHERE e.has_unknowns AND (e.status <> 'scored' OR ${GOES_TO_CURRENT_VERSION}))::int AS retryable,
+             count(*) FILTER (WHERE e.has_unknowns AND (${CAN_BE_REQUEUED} OR ${GOES_TO_CURRENT_VERSION}))::int AS retryable,
              count(*) FILTER (WHERE ${IS_DISMISSABLE})::int AS dismissable
       FROM evaluations e WHERE ${await selected(ctx, selection)}`,
 });

@@ -1,5 +1,7 @@
 import { measuresOf } from "@crivo/core/evaluators/kinds";
 import { orderWinnersSchema } from "@crivo/core/pairwise/orders";
+import { voteSchema } from "@crivo/core/panels/vote";
+import { canonicalJson } from "@crivo/core/values/json";
 import { toStorableText } from "@crivo/core/values/text";
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
@@ -17,7 +19,8 @@ import { requestChecksForLabels } from "#records/evaluators/stored-policies";
 import { refreshLabelScores } from "#records/labels/label-scores";
 import { chargeEvaluation } from "./direct-calls.ts";
 import type { Judgment } from "./judge-once.ts";
-import { statusOf } from "./judge-once.ts";
+import { answeringModelOf, statusOf } from "./judge-once.ts";
+import { namePanels } from "./name-panels.ts";
 import { noticeModelChanges } from "./notice-model-changes.ts";
 import { routeToQueues } from "./route-evaluations.ts";
 
@@ -54,9 +57,10 @@ export async function commitJudgments(
     await enforcePolicies(tx, provider.org_id, [...tested.values()], now());
     await requestChecksForLabels(tx, withLabels);
     await routeToQueues(tx, evaluations, now());
-    const answers = current.flatMap(({ evaluation, attempt, next }) => {
-      const model = answeringModelOf(attempt);
-      return model && next.kind === "judged" ? [{ evaluator_version_id: evaluation.evaluator_version_id, model }] : [];
+    const answered = current.filter(({ next, panel }) => panel || next.kind === "judged");
+    const answers = answered.flatMap(({ evaluation: { evaluator_version_id }, attempt, panel }) => {
+      const model = attempt?.call.outcome.kind === "verdict" && answeringModelOf(attempt);
+      return model ? [{ evaluator_version_id, member: panel?.member, model }] : [];
     });
     await noticeModelChanges(tx, provider.org_id, answers, now());
     return current;
@@ -64,22 +68,27 @@ export async function commitJudgments(
   countJudgments(metrics, judgments, committed);
 }
 
-const lockedRow = erasureStateRow.extend({ status: z.string(), order_winners: orderWinnersSchema.nullable() });
+const lockedRow = erasureStateRow.extend({
+  status: z.string(),
+  order_winners: orderWinnersSchema.nullable(),
+  votes: z.array(voteSchema).nullable(),
+});
 type Locked = z.output<typeof lockedRow>;
 
 function lockEvaluations(tx: Transaction, orgId: string, judgments: Judgment[]): Promise<Locked[]> {
   const ids = judgments.map(({ evaluation }) => evaluation.id);
   return queryRows(tx, lockedRow)`
-    SELECT id, status, order_winners, ${erasureStateIn(orgId)}
+    SELECT id, status, order_winners, votes, ${erasureStateIn(orgId)}
     FROM evaluations e WHERE id = ANY(${ids}::uuid[]) ORDER BY id FOR UPDATE`;
 }
 
 function findQueued(locked: Locked[], judgments: Judgment[]): Set<string> {
-  // A pair stays queued between its orders, and the first answer to each stands.
-  const orderOf = new Map(judgments.map(({ evaluation, order }) => [evaluation.id, order?.name]));
-  const open = locked.filter(({ id, status, order_winners }) => {
-    const order = orderOf.get(id);
-    return status === "queued" && !(order && order_winners?.[order]);
+  // A pair stays queued between its orders, and a panel between its members. The first answer to each stands.
+  const turns = new Map(judgments.map((judgment) => [judgment.evaluation.id, judgment]));
+  const open = locked.filter(({ id, status, order_winners, votes }) => {
+    const { order, panel } = turns.get(id) ?? {};
+    if (panel && canonicalJson(votes ?? []) !== canonicalJson(panel.before)) return false;
+    return status === "queued" && !(order && order_winners?.[order.name]);
   });
   return new Set(open.map(({ id }) => id));
 }
@@ -91,14 +100,18 @@ async function storeAttempts(
   stillQueued: Set<string>,
 ): Promise<void> {
   const prompts = judgments.map(({ newPrompt }) => newPrompt ?? "");
-  const rows = judgments.map(({ evaluation, attempt, order }, index) => ({
+  const rows = judgments.map(({ evaluation, attempt, order, panel }, index) => ({
     line: index + 1,
     evaluation_id: evaluation.id,
     ...(attempt && {
       id: uuid(),
       started_at: attempt.startedAt,
       cost_usd: attempt.call.costUsd,
-      record: JSON.stringify({ ...toAttemptRecord(attempt.call, !stillQueued.has(evaluation.id)), order: order?.name }),
+      record: JSON.stringify({
+        ...toAttemptRecord(attempt.call, !stillQueued.has(evaluation.id)),
+        order: order?.name,
+        member: panel?.member,
+      }),
     }),
   }));
   await executeInBulk(tx)`
@@ -117,14 +130,16 @@ async function storeAttempts(
 }
 
 async function storeStates(tx: BulkTransaction, judgments: Judgment[], now: Date): Promise<void> {
+  const panelNames = await namePanels(tx, judgments);
   await executeInBulk(tx)`
     WITH given AS MATERIALIZED (
       SELECT * FROM ${rowsOf(
-        judgments.map(toStateRow),
+        judgments.map((judgment) => toStateRow(judgment, panelNames)),
         sql`r`,
         sql`id uuid, status text, scores jsonb, has_unknowns boolean, confidence float8, answering_model text, was_called boolean,
             cost_usd numeric, transient_failures int, invalid_replies int, not_before timestamptz, error_code text,
-            error_message text, retried_by_sweeps boolean, rationale text, search_text text, order_winner jsonb`,
+            error_message text, retried_by_sweeps boolean, rationale text, search_text text, order_winner jsonb,
+            votes jsonb, split boolean, provider_id uuid`,
       )}
     ), texts AS (
       UPDATE evaluation_texts SET rationale = given.rationale, search_text = given.search_text
@@ -135,6 +150,7 @@ async function storeStates(tx: BulkTransaction, judgments: Judgment[], now: Date
       status = given.status, scores = given.scores, has_unknowns = given.has_unknowns, confidence = given.confidence,
       answering_model = coalesce(given.answering_model, e.answering_model),
       order_winners = coalesce(e.order_winners || given.order_winner, given.order_winner, e.order_winners),
+      votes = given.votes, split = given.split, provider_id = coalesce(given.provider_id, e.provider_id),
       attempts = e.attempts + given.was_called::int,
       known_cost_usd = e.known_cost_usd + coalesce(given.cost_usd, 0),
       cost_is_unknown = e.cost_is_unknown OR (given.was_called AND given.cost_usd IS NULL),
@@ -151,20 +167,18 @@ async function storeAnswerers(tx: Transaction, judgments: Judgment[], answered_a
   if (data.length > 0) await tx.scorerAnswer.createMany({ data });
 }
 
-function answeringModelOf(attempt: Judgment["attempt"]): string | undefined {
-  const model = attempt?.call.answeringModel;
-  return model ? toStorableText(model.slice(0, 200)) : undefined;
-}
-
-function toStateRow({ evaluation, attempt, next, order }: Judgment): object {
+function toStateRow({ evaluation, attempt, next, order, panel }: Judgment, panelNames: Map<string, string>): object {
   const row = {
     id: evaluation.id,
     was_called: attempt !== null,
     cost_usd: attempt?.call.costUsd,
-    answering_model: answeringModelOf(attempt),
+    answering_model: panel ? panelNames.get(evaluation.id) : answeringModelOf(attempt),
     transient_failures: evaluation.transient_failures,
     invalid_replies: evaluation.invalid_replies,
     order_winner: order?.winner && { [order.name]: order.winner },
+    votes: panel?.votes,
+    split: panel?.split,
+    provider_id: panel?.providerId,
     has_unknowns: false,
     retried_by_sweeps: false,
   };

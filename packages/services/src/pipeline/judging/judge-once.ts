@@ -3,6 +3,8 @@ import type { EvaluatorDefinition, JudgeDefinition } from "@crivo/core/evaluator
 import type { Scores } from "@crivo/core/evaluators/measure";
 import type { Winner } from "@crivo/core/evaluators/winner";
 import type { Order } from "@crivo/core/pairwise/orders";
+import type { Vote } from "@crivo/core/panels/vote";
+import { toStorableText } from "@crivo/core/values/text";
 import type { FailedOutcome, JudgeCall, JudgeVerdict } from "@crivo/judges/types";
 import type { Signature } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
@@ -32,7 +34,7 @@ export function statusOf(scores: Scores): "scored" | "abstained" {
 
 /** What came of one turn at an evaluation, ready to be committed. */
 export type Judgment = {
-  evaluation: Omit<WaitingEvaluation, "payload" | "stored_prompt" | "pair">;
+  evaluation: Omit<WaitingEvaluation, "payload" | "stored_prompt" | "pair" | "voting">;
   definition: EvaluatorDefinition;
   /** JSON text, when this turn rendered it. */
   newPrompt: string | null;
@@ -43,7 +45,14 @@ export type Judgment = {
   answeredBy?: Signature;
   /** Of a pairwise evaluation: the order that this turn was about, and its winner if the judge named one. */
   order?: { name: Order; winner?: Winner };
+  /** Of a panel: whose turn it was, the votes before and after it, and at which provider the evaluation waits next. */
+  panel?: { member: number; before: Vote[]; votes: Vote[]; split: boolean | null; providerId: string };
 };
+
+export function answeringModelOf(attempt: Judgment["attempt"]): string | undefined {
+  const model = attempt?.call.answeringModel;
+  return model ? toStorableText(model.slice(0, 200)) : undefined;
+}
 
 /**
  * Makes at most one call to the judge, so that every attempt is committed before the next is made. The content may
@@ -52,7 +61,7 @@ export type Judgment = {
 export async function judgeOnce(
   judge: Judge,
   definition: JudgeDefinition,
-  { payload, stored_prompt, pair: _, ...evaluation }: WaitingEvaluation,
+  { payload, stored_prompt, pair: _pair, voting: _voting, ...evaluation }: WaitingEvaluation,
   services: Services,
   signal: AbortSignal,
   isErased: () => Promise<boolean>,

@@ -1,11 +1,13 @@
 import type { DefinitionOf, EvaluatorDefinition, EvaluatorKind } from "@crivo/core/evaluators/definition";
 import type { DefinitionThatCan } from "@crivo/core/evaluators/kinds";
 import type { Execution } from "@crivo/core/executions/execution";
+import { hasPanel } from "@crivo/core/panels/members";
 import { type GradeLocally, openRules } from "@crivo/judges/open-rules";
 import type { RenderedPrompt } from "@crivo/judges/types";
 import type { Context } from "#platform/use-cases/context";
 import { type Judgment, judgeOnce } from "./judge-once.ts";
 import { judgePairOnce } from "./judge-pair-once.ts";
+import { judgePanelOnce } from "./judge-panel-once.ts";
 import type { Judge } from "./open-judge.ts";
 import { renderExamples } from "./render-for-judge.ts";
 import { type TestRun, testJudge, testRules } from "./test-run.ts";
@@ -30,7 +32,12 @@ type Runner<Definition> = When<Definition, DefinitionThatCan<"callModel">, WithM
   When<Definition, Exclude<DefinitionThatCan<"gradeRun">, DefinitionThatCan<"awaitScorer">>, Testable<Definition>>;
 
 const RUNNERS: { [Kind in EvaluatorKind]: Runner<DefinitionOf<Kind>> } = {
-  judge: { judgeOnce, renderExamples, test: testJudge },
+  judge: {
+    judgeOnce: (judge, definition, ...turn) =>
+      hasPanel(definition) ? judgePanelOnce(judge, definition, ...turn) : judgeOnce(judge, definition, ...turn),
+    renderExamples,
+    test: testJudge,
+  },
   rule: { open: openRules, test: testRules },
   code: {},
   pairwise: { judgeOnce: judgePairOnce, renderExamples: async () => [] },

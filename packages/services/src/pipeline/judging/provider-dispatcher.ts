@@ -158,8 +158,9 @@ export class ProviderDispatcher {
     this.#start("commits", async () => {
       await this.#work.commit(judge, judgments);
       for (const { evaluation } of judgments) this.#loadedIds.delete(evaluation.id);
-      // A pair whose first order was answered is due again at once, and so is what an erasure kept from being sent.
-      if (judgments.some(({ order, attempt, next }) => (order?.winner || !attempt) && next.kind === "again")) {
+      // Due again at once: a pair or a panel between its calls, and what an erasure kept from being sent.
+      const goesOn = ({ order, panel, attempt }: Judgment): boolean => Boolean(order?.winner || panel || !attempt);
+      if (judgments.some((judgment) => judgment.next.kind === "again" && goesOn(judgment))) {
         this.#isAllLoaded = false;
         this.#nextLoadAt = 0;
       }

@@ -15,6 +15,9 @@ import {
   type WaitingEvaluation,
 } from "./waiting-evaluations.ts";
 
+/** Any delay lets the queue merge the jobs of many commits into one. */
+const HAND_OVER_MS = 1;
+
 /** Connects a dispatcher to the database and to the provider's models. */
 export function providerWork(services: Services, providerId: string): ProviderWork {
   const { db } = services;
@@ -52,6 +55,11 @@ export function providerWork(services: Services, providerId: string): ProviderWo
         tasks.push(await toTask(evaluation));
       return tasks;
     },
-    commit: ({ provider }, judgments) => commitJudgments(services, provider, judgments),
+    async commit({ provider }, judgments) {
+      await commitJudgments(services, provider, judgments);
+      const waitsAt = judgments.flatMap(({ panel, next }) => (panel && next.kind === "again" ? panel.providerId : []));
+      for (const provider_id of new Set(waitsAt))
+        if (provider_id !== providerId) await services.queue.add({ name: "judge", provider_id }, HAND_OVER_MS);
+    },
   };
 }

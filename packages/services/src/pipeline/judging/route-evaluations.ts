@@ -25,6 +25,7 @@ const routableRow = z.object({
   agent_risk: z.string().nullable(),
   has_alert: z.boolean(),
   is_disputed: z.boolean(),
+  split: z.boolean().nullable(),
 });
 
 /** Routes evaluations to their evaluators' review queues, once their breaches are stored. */
@@ -55,7 +56,7 @@ export async function routeToQueue(
   const rows = await queryRows(tx, routableRow)`
     SELECT DISTINCT ON (e.execution_id)
            e.id, e.execution_id::text, e.agent_id, e.evaluator_id, e.evaluator_version_id, e.entry_path, e.rate, e.status,
-           e.scores, e.confidence, e.retried_by_sweeps, x.external_id, x.holdout, agent.risk AS agent_risk,
+           e.scores, e.confidence, e.split, e.retried_by_sweeps, x.external_id, x.holdout, agent.risk AS agent_risk,
            EXISTS (SELECT FROM breaches WHERE evaluation_id = e.id AND (action <> 'log' OR policies @> '[{"risk": true}]')) AS has_alert,
            EXISTS (SELECT FROM disputes WHERE evaluation_id = e.id) AS is_disputed
     FROM evaluations e JOIN executions x ON x.id = e.execution_id JOIN agents agent ON agent.id = e.agent_id

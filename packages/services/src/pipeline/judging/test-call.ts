@@ -10,9 +10,13 @@ import { findUnpricedModel, openJudge, type Problem } from "./open-judge.ts";
 
 type TestCall = { attempt: AttemptRecord; verdict: JudgeVerdict } | { attempt: AttemptRecord | null; problem: Problem };
 
-export async function loadTestedProvider({ db, orgId }: Context, name: string): Promise<Provider> {
+export async function loadTestedProvider(
+  { db, orgId }: Context,
+  name: string,
+  field: string = "provider",
+): Promise<Provider> {
   const provider = await db.provider.findFirst({ where: { org_id: orgId, name } });
-  if (!provider) throw invalidField("definition.provider", "issue.no_provider", { name });
+  if (!provider) throw invalidField(`definition.${field}`, "issue.no_provider", { name });
   return provider;
 }
 

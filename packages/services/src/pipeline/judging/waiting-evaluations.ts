@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
 import { orderWinnersSchema } from "@crivo/core/pairwise/orders";
+import { voteSchema } from "@crivo/core/panels/vote";
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import { z } from "zod";
@@ -34,6 +35,8 @@ const waitingRow = finishedRow.extend({
       attempts: z.array(z.string()),
     })
     .nullable(),
+  /** Null until a panel has been asked. The attempts' records are JSON text. */
+  voting: z.object({ votes: z.array(voteSchema), attempts: z.array(z.string()) }).nullable(),
   /** The organization, if its masking rules are newer than the content. */
   masked_in: z.string().nullable(),
 });
@@ -74,7 +77,10 @@ export async function loadWaitingEvaluations(
              'baseline_payload', (SELECT content FROM execution_payloads WHERE execution_id = e.baseline_execution_id AND prompt.content IS NULL),
              'winners', e.order_winners,
              'attempts', ARRAY(SELECT record FROM attempts WHERE evaluation_id = e.id AND e.order_winners IS NOT NULL ORDER BY id)
-           ) END AS pair
+           ) END AS pair,
+           CASE WHEN e.votes IS NOT NULL THEN json_build_object(
+             'votes', e.votes, 'attempts', ARRAY(SELECT record FROM attempts WHERE evaluation_id = e.id ORDER BY id)
+           ) END AS voting
     FROM (
       SELECT * FROM evaluations e
       WHERE ${queue} AND (e.not_before IS NULL OR e.not_before <= ${now()}::timestamptz) AND e.id <> ALL(${except}::uuid[])

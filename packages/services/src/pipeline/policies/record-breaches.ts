@@ -110,7 +110,7 @@ async function joinAlert(tx: Transaction, orgId: string, alike: EvaluationBreach
     VALUES (${newId}::uuid, ${orgId}::uuid, ${evaluation.agent_id}::uuid, ${evaluation.agent_version_id}::uuid,
             ${evaluation.evaluator_id}::uuid, ${measure}, ${action}, ${policies}::text[], ${alike.length}, ${now}, ${now},
             ${message}::text, ${JSON.stringify(wording)}::jsonb)
-    ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id) WHERE resolved_at IS NULL DO UPDATE
+    ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id, member) WHERE resolved_at IS NULL DO UPDATE
     SET breaches = alerts.breaches + excluded.breaches, last_breach_at = excluded.last_breach_at,
         policies = ARRAY(SELECT DISTINCT unnest(alerts.policies || excluded.policies) ORDER BY 1)
     RETURNING id`;

@@ -14,7 +14,8 @@ import { loadNamedExecution, loadRecentExecutions } from "#records/executions/re
 import { executionsOf } from "#records/executions/visible-executions";
 
 export const testEvaluator = defineUseCase({
-  summary: "Judge one execution with any definition. A judge makes one paid call. It makes no evaluation and no alert",
+  summary:
+    "Judge one execution with any definition. A judge makes one paid call for each model that it asks. It makes no evaluation and no alert",
   permission: "configure",
   input: z.strictObject({
     definition: evaluatorDefinitionSchema,

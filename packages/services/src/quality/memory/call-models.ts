@@ -2,11 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { EmbeddingSettings } from "@crivo/core/memory/memory";
+import { hasPanel } from "@crivo/core/panels/members";
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
 import { phrase } from "@crivo/core/wording/phrase";
 import { summaryOf } from "@crivo/core/wording/stored-errors";
 import type { Ask } from "@crivo/judges/memory/distil";
 import type { Embed } from "@crivo/judges/memory/embed-episodes";
+import { answerOfPanel, askPanel } from "@crivo/judges/panel/ask-panel";
 import { sumCosts } from "@crivo/judges/prices/compute-cost";
 import type {
   Answer,
@@ -90,12 +92,15 @@ export function openModelCalls(services: Services, orgId: string, signal?: Abort
       ),
     async judge(definition, messages) {
       const contents = await loadForPrompt(services.db, orgId, messages);
-      const outcome = await callWithRetries(definition, undefined, (client) =>
-        client.call(definition, messages, signal, contents),
-      );
-      return outcome.kind === "verdict"
-        ? { verdict: outcome.verdict }
-        : { problem: { code: outcome.code, message: withoutQuotes(outcome) } };
+      const ask = async (judge: JudgeDefinition): ReturnType<ModelCalls["judge"]> => {
+        const outcome = await callWithRetries(judge, undefined, (client) =>
+          client.call(judge, messages, signal, contents),
+        );
+        return outcome.kind === "verdict"
+          ? { verdict: outcome.verdict }
+          : { problem: { code: outcome.code, message: withoutQuotes(outcome) } };
+      };
+      return hasPanel(definition) ? answerOfPanel(definition, await askPanel(definition, ask), []) : ask(definition);
     },
     spent: () => ({ calls: costs.length, cost_usd: costs.every((cost) => cost !== null) ? sumCosts(costs) : null }),
   };

@@ -6,7 +6,14 @@ import { foldsOf, renderArm } from "@crivo/judges/study/cross-validate";
 import { Decimal } from "decimal.js";
 import { z } from "zod";
 import { type CostEstimate, costEstimateSchema } from "#pipeline/costs/estimate-cost";
-import { GUIDELINES_TOKENS, guessCost, guessTokens, loadPrices, VERDICT_TOKENS } from "#pipeline/costs/guess-cost";
+import {
+  GUIDELINES_TOKENS,
+  guessCost,
+  guessTokens,
+  loadJudgePrices,
+  loadPrices,
+  VERDICT_TOKENS,
+} from "#pipeline/costs/guess-cost";
 import { recordAudit } from "#platform/audit/record-audit";
 import { lockGovernance } from "#platform/database/locks";
 import { serviceError } from "#platform/errors";
@@ -75,7 +82,7 @@ const SAMPLED_CASES = 20;
 async function estimateStudy(ctx: Context, plan: VersionPlan, judgments: number): Promise<CostEstimate> {
   const { definition, settings, cases } = plan;
   const { db, orgId } = ctx;
-  const [ofJudge, ofDistiller] = [await loadPrices(ctx, definition), await loadPrices(ctx, plan.distiller)];
+  const [ofJudge, ofDistiller] = [await loadJudgePrices(ctx, definition), await loadPrices(ctx, plan.distiller)];
   if (!ofJudge || !ofDistiller) return { estimated_cost_usd: null, cost_basis: "unpriced" };
 
   const { guidelines } = await loadMemoryOutline(db, orgId, definition.memory as string);
@@ -94,7 +101,7 @@ async function estimateStudy(ctx: Context, plan: VersionPlan, judgments: number)
     .flatMap(({ training }) => planBatches({ definition, episodes: training.flatMap(({ episodes }) => episodes) }))
     .map((batch) => guessTokens(askForGuidelines(definition, batch, guidelines).messages));
   const cost = Decimal.sum(
-    guessCost((judgments * sum(lengths)) / lengths.length, judgments * VERDICT_TOKENS, ofJudge),
+    ...ofJudge.map((one) => guessCost((judgments * sum(lengths)) / lengths.length, judgments * VERDICT_TOKENS, one)),
     guessCost(sum(distillations), distillations.length * GUIDELINES_TOKENS, ofDistiller),
   );
   return { estimated_cost_usd: cost.toSignificantDigits(3).toFixed(), cost_basis: "prompt_length" };

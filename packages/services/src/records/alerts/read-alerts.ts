@@ -31,6 +31,7 @@ export const alertView = z.object({
   /** For a model change: the version, and the model that answered before, then each new one. */
   evaluator_version: z.int().nullable(),
   models: z.array(z.string()),
+  member: z.int().nullable().describe("For a model change in a panel: which member, counted from 0."),
   measure: z.string().nullable(),
   /** For a stopped rollout: which one, and the run that stopped it, if one run did. */
   rollout_id: z.string().nullable(),

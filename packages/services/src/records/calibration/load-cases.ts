@@ -34,12 +34,13 @@ export const BY_CHANCE = sql`e.entry_path IN ('always', 'sampled', 'experiment')
 
 /**
  * A condition on `evaluations e`: a model has since begun to answer for its version, so it says nothing of today's judge.
- * Models that take turns behind a router outdate only what came before the last of them.
+ * Models that take turns behind a router outdate only what came before the last of them. A new model for any
+ * member outdates the whole panel.
  */
 export const IS_OUTDATED = sql`EXISTS (
-  SELECT FROM answering_models newer JOIN answering_models older USING (evaluator_version_id)
+  SELECT FROM answering_models newer JOIN answering_models older USING (evaluator_version_id, member)
   WHERE evaluator_version_id = e.evaluator_version_id AND newer.first_seen_at > greatest(older.first_seen_at, e.finished_at)
-    AND e.finished_at IS NOT NULL AND newer.model IS DISTINCT FROM e.answering_model
+    AND e.finished_at IS NOT NULL AND (newer.member > 0 OR newer.model IS DISTINCT FROM e.answering_model)
 )`;
 
 export const judgmentRow = z.object({

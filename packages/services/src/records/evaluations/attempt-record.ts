@@ -32,6 +32,7 @@ export const attemptRecordSchema = z.object({
   discarded: z.boolean(),
   purpose: z.enum(["embedding", "distillation"]).optional().describe("Of a call for an `answer` other than a verdict."),
   order: orderSchema.optional().describe("Of a pairwise evaluation: whose run this call showed first."),
+  member: z.int().optional().describe("Of a panel: which member was asked, counted from 0."),
 });
 export type AttemptRecord = z.output<typeof attemptRecordSchema>;
 

@@ -35,6 +35,7 @@ export const evaluationRowView = z.object({
   rationale: z.string().nullable(),
   confidence: z.number().nullable(),
   answering_model: z.string().nullable(),
+  split: z.boolean().nullable().describe("Whether a panel's members disagreed. Null unless a panel has finished."),
   /** Summed over attempts; null when any of them is unknown, or before the first. */
   cost_usd: z.string().nullable(),
   error: z
@@ -82,7 +83,7 @@ export async function loadEvaluationRows(
     .select(["e.id", "x.external_id as execution_id", "x.revision as execution_revision", "e.superseded", "x.outcome"])
     .select(["agent.name as agent", "version.name as version", "e.environment", "e.entry_path", "e.status"])
     .select(["evaluator.name as evaluator", "evaluator_version.number as evaluator_version", "e.answering_model"])
-    .select(["e.scores", "e.confidence", "e.dismissal", "e.labelled", "e.created_at", "e.finished_at"])
+    .select(["e.scores", "e.confidence", "e.split", "e.dismissal", "e.labelled", "e.created_at", "e.finished_at"])
     .select(["e.error_code", "e.error_message", "e.retried_by_sweeps", "text.erased_at", "text.erasure_cause"])
     .select((eb) => [
       eb.case().when("e.scores", "is not", null).then(eb.ref("text.rationale")).end().as("rationale"),

@@ -33,6 +33,7 @@ export const evaluationFiltersSchema = z.strictObject({
   status: evaluationStatusSchema.optional(),
   unjudged: flagSchema.optional().describe("Those that lack a score and that nobody has labelled or dismissed."),
   superseded: flagSchema.optional().describe("Those whose execution has a later revision."),
+  split: flagSchema.optional().describe("Those on which a panel's members disagreed."),
   action: actionSchema.optional().describe("Those on which a policy recorded this action."),
   alert_id: z.guid().optional().describe("The breaches of this alert."),
   q: textUpTo(MAX_ID_CHARS)
@@ -92,6 +93,7 @@ export async function evaluationsMatching(ctx: Context, filters: EvaluationFilte
     filters.status && eb("e.status", "=", filters.status),
     filters.unjudged !== undefined && (filters.unjudged ? IS_UNJUDGED : eb.not(IS_UNJUDGED)),
     filters.superseded !== undefined && eb("e.superseded", "=", filters.superseded),
+    filters.split !== undefined && eb("e.split", filters.split ? "is" : "is not", true),
     action && eb("e.id", "in", breaches.where("action", "=", action)),
     alert_id && eb("e.id", "in", breaches.where("alert_id", "=", alert_id)),
     q && eb("e.id", "in", texts.where("search_text", "like", containing(foldForSearch(q)))),

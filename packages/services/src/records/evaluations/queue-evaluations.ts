@@ -58,11 +58,18 @@ export async function queueEvaluations(
   return queued;
 }
 
-/** Puts errors and abstentions that meet `where` (on `evaluations e`) back in the queue. Their attempts stay; a score is never redone. */
+/** A condition on `evaluations e`. A panel that abstained has heard every member, and none is asked twice. */
+export const CAN_BE_REQUEUED = sql`(e.status = 'error' OR (e.status = 'abstained' AND e.votes IS NULL))`;
+
+/**
+ * Puts errors and abstentions that meet `where` (on `evaluations e`) back in the queue. Their attempts stay, and so do the
+ * votes that were cast; a score is never redone.
+ */
 export function requeueEvaluations(tx: Transaction, where: Sql): Promise<number> {
   return execute(tx)`
     UPDATE evaluations e SET
       status = 'queued', scores = NULL, has_unknowns = false, confidence = NULL, transient_failures = 0, invalid_replies = 0,
-      not_before = NULL, error_code = NULL, error_message = NULL, retried_by_sweeps = false, finished_at = NULL, dismissal = NULL
-    WHERE e.status IN ('error', 'abstained') AND ${where}`;
+      not_before = NULL, error_code = NULL, error_message = NULL, retried_by_sweeps = false, finished_at = NULL, dismissal = NULL,
+      votes = jsonb_path_query_array(votes, '$[*] ? (exists(@.scores))'), split = NULL
+    WHERE ${CAN_BE_REQUEUED} AND ${where}`;
 }

@@ -2,6 +2,7 @@ import { type EvaluatorDefinition, evaluatorDefinitionSchema } from "@crivo/core
 import { can, measuresOf } from "@crivo/core/evaluators/kinds";
 import type { Measure } from "@crivo/core/evaluators/measure";
 import type { EvaluatorState } from "@crivo/core/gate/facts";
+import { modelsOf } from "@crivo/core/panels/members";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import type { Evaluator, EvaluatorVersion, Prisma, SamplingRevision } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -39,6 +40,11 @@ export function definitionOf(version: { definition: unknown }): EvaluatorDefinit
 
 export function measuresOfVersion(version: { definition: unknown }): Measure[] {
   return measuresOf(definitionOf(version));
+}
+
+/** Whether its judge, or any member of its panel, is at this provider. */
+export function usesProvider(version: { definition: unknown } | undefined, name: string): boolean {
+  return version !== undefined && modelsOf(definitionOf(version)).some(({ provider }) => provider === name);
 }
 
 export function samplingOf(revision: Pick<SamplingRevision, "settings"> | null): SamplingSettings | null {

@@ -1,4 +1,5 @@
 import { can } from "@crivo/core/evaluators/kinds";
+import { hasPanel } from "@crivo/core/panels/members";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import type { RowOf } from "@/client/hooks";
@@ -85,6 +86,8 @@ export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
     hideBelow: "lg",
     cell(row) {
       const definition = liveDefinitionOf(row);
+      if (definition && hasPanel(definition))
+        return <Cell note={`and ${countOf(definition.panel.others.length, "other model")}`}>{definition.model}</Cell>;
       if (can(definition, "callModel")) return <Cell note={definition.provider}>{definition.model}</Cell>;
       if (can(definition, "awaitScorer")) return <Cell note={`Revision ${definition.revision}`}>Your code</Cell>;
       return <Muted>None{can(definition, "applyRules") && `: ${countOf(definition.rules.length, "rule")}`}</Muted>;

@@ -2,9 +2,10 @@ import type { ReactNode } from "react";
 import type { Alert } from "@/client/resources";
 import { ActionBadge, Badge, StatusBadge } from "@/ui/badge";
 
-export function titleOf({ kind, measure, evaluator, bound }: Alert): string {
+export function titleOf({ kind, measure, evaluator, bound, member }: Alert): string {
   if (bound) return `Breaches of ${measure} over the limit`;
   if (kind === "rollout") return "A rollout stopped";
+  if (member !== null) return `A new model answers for member ${member + 1} of ${evaluator}`;
   return kind === "model_change" ? `A new model answers for ${evaluator}` : `Breaches of ${measure}`;
 }
 

@@ -9,6 +9,7 @@ import { Cell, type Column, LinkCell } from "@/ui/table/table";
 import { TextLink } from "@/ui/text-link";
 import { Money, Muted } from "@/ui/values";
 import { InlineScores } from "./scores.tsx";
+import { SplitBadge } from "./votes.tsx";
 
 type Row = RowOf<"GET /evaluations">;
 
@@ -19,6 +20,7 @@ export function EvaluationBadges({ evaluation }: { evaluation: Row }): ReactNode
     <span className="inline-flex flex-wrap gap-1 @3xl:flex-nowrap">
       <StatusBadge value={evaluation.status} />
       {worst && <ActionBadge value={worst} />}
+      {evaluation.split && <SplitBadge />}
       {evaluation.superseded && <Badge>Superseded</Badge>}
       {evaluation.dismissal && <Badge>Dismissed</Badge>}
       {evaluation.labelled && <Badge>Labelled</Badge>}

@@ -9,14 +9,18 @@ import { Muted, Time } from "@/ui/values";
 import { LongText } from "@/ui/viewers/text-viewer";
 import { ModelFacts } from "./exchange.tsx";
 import { ScoreTiles } from "./scores.tsx";
+import { Votes } from "./votes.tsx";
 
 export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
-  const { scores, measures, actions, rationale, breaches, confidence, finished_at, scorer } = evaluation;
+  const { scores, measures, actions, rationale, breaches, confidence, finished_at, scorer, votes } = evaluation;
   return (
     <Card title="Judgment">
       {scores && <ScoreTiles scores={scores} measures={measures} actions={actions} />}
+      {votes && (
+        <Votes votes={votes} measures={measures} isQueued={!finished_at} isErased={evaluation.erased !== null} />
+      )}
       <Facts>
-        {scores && (
+        {scores && !votes && (
           <Fact wide label="Rationale">
             {rationale === null ? (
               <Muted>{evaluation.erased ? "Erased" : "None given"}</Muted>
@@ -45,7 +49,7 @@ export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactN
             ))}
           </Fact>
         )}
-        {evaluation.provider !== null && <ModelFacts evaluation={evaluation} />}
+        {evaluation.provider !== null && !votes && <ModelFacts evaluation={evaluation} />}
         {scorer ? (
           <Fact label="Scored by">Your code, revision {scorer.revision}</Fact>
         ) : (
@@ -53,7 +57,9 @@ export function JudgmentCard({ evaluation }: { evaluation: Evaluation }): ReactN
         )}
         {scorer?.answered_by && <Fact label="Sent by">{scorer.answered_by.name}</Fact>}
         <Fact label="Finished">{finished_at ? <Time value={finished_at} /> : <Muted>Not yet</Muted>}</Fact>
-        {confidence !== null && <Fact label="Stated confidence">{formatShare(confidence)}</Fact>}
+        {confidence !== null && (
+          <Fact label={votes ? "Lowest stated confidence" : "Stated confidence"}>{formatShare(confidence)}</Fact>
+        )}
       </Facts>
     </Card>
   );

@@ -8,9 +8,10 @@ import { codeOptions, optionsOf } from "@/ui/form/controls";
 import { DayFilter, SelectFilter } from "@/ui/table/filters";
 import type { ListState } from "@/ui/table/use-list-state";
 
-export const MORE_FILTERS = ["entry_path", "unjudged", "version", "environment", "from", "to"] as const;
+export const MORE_FILTERS = ["entry_path", "unjudged", "split", "version", "environment", "from", "to"] as const;
 
 const UNJUDGED_OPTIONS = optionsOf({ true: "Unjudged", false: "Not unjudged" });
+const SPLIT_OPTIONS = optionsOf({ true: "Split vote", false: "No split" });
 
 /** Folded away until one is asked for or set. */
 export function MoreFilters({ list }: { list: ListState }): ReactNode {
@@ -37,6 +38,7 @@ function Controls({ list }: { list: ListState }): ReactNode {
         options={codeOptions(entryPathSchema.options)}
       />
       <SelectFilter list={list} name="unjudged" label="Unjudged" all="Judged or not" options={UNJUDGED_OPTIONS} />
+      <SelectFilter list={list} name="split" label="Split vote" all="Split or not" options={SPLIT_OPTIONS} />
       <NameFilter list={list} name="environment" />
       <SelectFilter
         list={list}

@@ -17,7 +17,7 @@ const AttemptBadge = badgeFor(
 
 /** What passed between Crivo and the judge, unedited. */
 export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
-  const { rendered_prompt, truncations, attempts, erased } = evaluation;
+  const { rendered_prompt, truncations, attempts, erased, votes } = evaluation;
   const gone = erased && <Muted>Erased</Muted>;
   const noCall = <Muted>No call has been made.</Muted>;
   const prompt = rendered_prompt && (
@@ -30,7 +30,7 @@ export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNod
   const calls = (
     <div className="space-y-2">
       {attempts.map((attempt) => (
-        <Attempt key={attempt.number} attempt={attempt} />
+        <Attempt key={attempt.number} attempt={attempt} model={votes?.[attempt.member ?? -1]?.model} />
       ))}
     </div>
   );
@@ -41,7 +41,8 @@ export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNod
         <Tabs
           label="The exchange with the judge"
           tabs={[
-            { id: "verdict", label: "Verdict as received", content: verdict },
+            // A panel's verdicts are in its attempts.
+            ...(votes ? [] : [{ id: "verdict", label: "Verdict as received", content: verdict }]),
             { id: "prompt", label: "Prompt as sent", content: prompt ?? gone ?? noCall },
             { id: "attempts", label: "Attempts", count: attempts.length, content: attempts.length ? calls : noCall },
           ]}
@@ -51,13 +52,14 @@ export function RecordCard({ evaluation }: { evaluation: Evaluation }): ReactNod
   );
 }
 
-export function Attempt({ attempt }: { attempt: Evaluation["attempts"][number] }): ReactNode {
+export function Attempt({ attempt, model }: { attempt: Evaluation["attempts"][number]; model?: string }): ReactNode {
   return (
     <Disclosure
       summary={
         <>
           <span className="whitespace-nowrap font-medium">Attempt {attempt.number}</span>
           <AttemptBadge value={attempt.outcome} />
+          {model && <span className="truncate text-muted">{model}</span>}
           {attempt.purpose && <span className="text-muted">{humanize(attempt.purpose)}</span>}
           {attempt.order && <span className="truncate text-muted max-sm:hidden">{describeOrder(attempt.order)}</span>}
           {attempt.discarded && (

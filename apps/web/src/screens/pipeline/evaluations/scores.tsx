@@ -11,7 +11,7 @@ type Actions = Record<string, string>;
 const SHOWN_IN_A_ROW = 3;
 
 /** Every digit, since a rounded score could seem to sit on the other side of a threshold. */
-function ScoreText({ score }: { score: Score | null }): ReactNode {
+export function ScoreText({ score }: { score: Score | null }): ReactNode {
   return score === null ? <Muted>abstained</Muted> : String(score);
 }
 

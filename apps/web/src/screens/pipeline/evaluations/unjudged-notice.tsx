@@ -15,7 +15,7 @@ import { Time } from "@/ui/values";
 
 /** Says why a score is missing, and offers the two ways on. Nothing for an evaluation that has every score. */
 export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): ReactNode {
-  const { id, status, error, scores, dismissal, labelled, scorer } = evaluation;
+  const { id, status, error, scores, dismissal, labelled, scorer, votes } = evaluation;
   const canManage = useCan("evaluations:manage");
   if (status === "queued" && scorer)
     return (
@@ -41,7 +41,7 @@ export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): Reac
 
   const actions = canManage && (
     <>
-      {status !== "scored" && (
+      {(status === "error" || (status === "abstained" && !votes)) && (
         <ActionButton size="small" icon={RotateCw} run={() => api("POST /evaluations/retry", { ids: [id] })}>
           Retry
         </ActionButton>
@@ -67,7 +67,9 @@ export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): Reac
         error
           ? humanize(error.code)
           : evaluation.provider
-            ? "The judge abstained"
+            ? votes
+              ? "The panel did not decide"
+              : "The judge abstained"
             : scorer
               ? "Your scorer abstained"
               : "A rule could not tell"

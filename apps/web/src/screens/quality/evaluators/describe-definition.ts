@@ -2,11 +2,14 @@ import type {
   CodeDefinition,
   JudgeDefinition,
   PairwiseDefinition,
+  Panel,
   RuleDefinition,
 } from "@crivo/core/evaluators/definition";
 import { measuresOf } from "@crivo/core/evaluators/kinds";
 import type { Measure } from "@crivo/core/evaluators/measure";
 import type { Rule } from "@crivo/core/evaluators/rule";
+import { DEFAULT_CONFIDENCE_BELOW } from "@crivo/core/panels/decide-panel";
+import { formatShare } from "@crivo/core/values/numbers";
 import { describeScale } from "@/screens/records/evaluators/describe-scale";
 import { humanize } from "@/ui/format";
 import { RULE_CATALOG } from "./editor/rule-catalog.ts";
@@ -41,6 +44,14 @@ function describeSettings(settings: object): string {
     .join("\n");
 }
 
+function describePanel({ mode, others, confidence_below = DEFAULT_CONFIDENCE_BELOW }: Panel): string {
+  const when = `Asked when that model does not pass a run, abstains or is less than ${formatShare(confidence_below)} confident:`;
+  const members = others.map(({ provider, model, parameters }) =>
+    [`  ${model}, at ${provider}`, ...describeSettings(parameters).split("\n").filter(Boolean)].join(", "),
+  );
+  return [mode === "all" ? "These vote with it on every run:" : when, ...members].join("\n");
+}
+
 export function describeRules({ task, rules }: RuleDefinition): Record<string, string> {
   return { Task: task, Rules: rules.map(describeRule).join("\n") };
 }
@@ -57,7 +68,8 @@ export function describeCode({ kind: _, task, revision, measures, ...rest }: Cod
 
 /** A key without a heading of its own is still shown. */
 export function describeJudge(definition: JudgeDefinition | PairwiseDefinition): Record<string, string> {
-  const { task, provider, model, prompt, measures, parameters, memory, ...rest } = {
+  const { task, provider, model, prompt, measures, parameters, memory, panel, ...rest } = {
+    panel: undefined,
     memory: undefined,
     ...definition,
     measures: measuresOf(definition),
@@ -65,6 +77,7 @@ export function describeJudge(definition: JudgeDefinition | PairwiseDefinition):
   return {
     Task: task,
     Model: `${model}, at ${provider}`,
+    ...(panel && { Panel: describePanel(panel) }),
     Measures: measures.map(describeMeasure).join("\n"),
     Prompt: prompt,
     Parameters: describeSettings({ ...parameters, ...rest }),

@@ -16,6 +16,7 @@ const entry = evaluatorEntrySchema.parse({
   model: "m",
   prompt: "{{ output }}\r\n",
   parameters: { temperature: 0, top_p: 0.5, seed: -1, max_output_tokens: 9, reasoning_effort: "low" },
+  panel: { mode: "cascade", confidence_below: 0, others: [{ provider: "b", model: "n", parameters: { seed: 0 } }] },
   max_prompt_chars: 5000,
   truncate: true,
   measures: [

@@ -9,6 +9,7 @@ import { type CodeDraft, fromCodeDraft, toCodeDraft } from "./editor/code-draft.
 import { CodeFields, WhereCodeRuns } from "./editor/code-fields.tsx";
 import { fromJudgeDraft, fromModelFields, type JudgeDraft, toJudgeDraft } from "./editor/judge-draft.ts";
 import { MeasuresFields, ModelFields } from "./editor/judge-fields.tsx";
+import { PanelFields } from "./editor/panel-fields.tsx";
 import { RulesFields } from "./editor/rule-fields.tsx";
 import { findBrokenJson, fromRulesDraft, type RulesDraft, toRulesDraft } from "./editor/rules-draft.ts";
 import { PairTestCard } from "./pair-test-card.tsx";
@@ -46,6 +47,7 @@ const VIEWS: { [Kind in EvaluatorKind]: View<DefinitionOf<Kind>, Drafts[Kind]> }
           title="Judge"
           hint="Crivo adds the task, the measures and the reply's format. Choose a variable to insert it."
         />
+        <PanelFields {...props} />
         <MeasuresFields {...props} />
       </>
     ),

@@ -1,5 +1,6 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { can, measuresOf } from "@crivo/core/evaluators/kinds";
+import { hasPanel } from "@crivo/core/panels/members";
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -8,8 +9,9 @@ import { api } from "@/client/api";
 import { paths } from "@/client/paths";
 import { hasReply, Prompt, Reply, Truncations } from "@/screens/pipeline/evaluations/exchange";
 import { ScoreTiles } from "@/screens/pipeline/evaluations/scores";
+import { SplitBadge, Votes } from "@/screens/pipeline/evaluations/votes";
 import { Button } from "@/ui/button";
-import { Card, Fact, Facts, TokensFact } from "@/ui/card";
+import { Card, Fact, Facts, MoneyFact, TokensFact } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
 import { TextField } from "@/ui/form/fields";
 import { onEnter } from "@/ui/form/on-enter";
@@ -36,10 +38,11 @@ export function TestRunCard({ definition, onIncomplete, agents }: Props): ReactN
     if (!definition) onIncomplete?.();
     else if (!run.isPending) run.mutate(definition);
   };
+  const paid = definition && hasPanel(definition) ? "A paid call for each member asked. " : "One paid call. ";
   return (
     <Card
       title="Test run"
-      description={`${can(definition, "callModel") ? "One paid call. " : ""}It makes no evaluation and raises no alert.`}
+      description={`${can(definition, "callModel") ? paid : ""}It makes no evaluation and raises no alert.`}
     >
       <div className="flex items-end gap-2">
         <TextField
@@ -69,7 +72,7 @@ export function TestRunCard({ definition, onIncomplete, agents }: Props): ReactN
 type ResultProps = { result: RouteOutput<"POST /evaluators/test">; definition: EvaluatorDefinition };
 
 function TestResult({ result, definition }: ResultProps): ReactNode {
-  const { execution_id, scores, rationale, error, prompt, attempt } = result;
+  const { execution_id, scores, rationale, error, prompt, attempt, panel } = result;
   return (
     <>
       {error && (
@@ -78,8 +81,10 @@ function TestResult({ result, definition }: ResultProps): ReactNode {
         </Notice>
       )}
       {scores && <ScoreTiles scores={scores} measures={measuresOf(definition)} actions={{}} />}
+      {panel?.split && <SplitBadge />}
+      {panel && <Votes votes={panel.votes} measures={measuresOf(definition)} />}
       <Facts>
-        {scores && (
+        {scores && !panel && (
           <Fact wide label="Rationale">
             {rationale === null ? <Muted>None given</Muted> : <LongText text={rationale} />}
           </Fact>
@@ -93,6 +98,7 @@ function TestResult({ result, definition }: ResultProps): ReactNode {
             </TextLink>
           )}
         </Fact>
+        {panel && <MoneyFact label="Cost" value={panel.cost_usd} />}
         {attempt && (
           <>
             <Fact label="Model that answered">{attempt.answering_model ?? <Unknown />}</Fact>
@@ -105,10 +111,15 @@ function TestResult({ result, definition }: ResultProps): ReactNode {
       </Facts>
       {prompt && <Truncations truncations={prompt.truncations} />}
       {prompt && (
-        <Disclosure summary={attempt ? "Prompt as sent" : "Prompt, not sent"}>
+        <Disclosure summary={attempt || panel?.attempts.length ? "Prompt as sent" : "Prompt, not sent"}>
           <Prompt messages={prompt.messages} />
         </Disclosure>
       )}
+      {panel?.attempts.filter(hasReply).map((one) => (
+        <Disclosure key={one.member} summary={`Verdict of ${panel.votes[one.member ?? 0]?.model}, as received`}>
+          <Reply {...one} />
+        </Disclosure>
+      ))}
       {attempt && hasReply(attempt) && (
         <Disclosure summary="Verdict as received" defaultOpen={error !== null}>
           <Reply {...attempt} />

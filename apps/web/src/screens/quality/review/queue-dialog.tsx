@@ -23,6 +23,7 @@ export const RULES = {
   high_risk: "Severe scores and alerts",
   abstained: "Abstentions",
   disputed: "Disputed judgments",
+  split: "Split votes of a panel",
   errors: "Errors that are not retried",
 };
 const RULE_NAMES = Object.keys(RULES) as (keyof typeof RULES)[];

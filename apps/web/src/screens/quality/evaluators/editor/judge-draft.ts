@@ -1,5 +1,5 @@
 import { SEEN_KINDS, type SeenKind } from "@crivo/core/attachments/reference";
-import type { JudgeDefinition, PairwiseDefinition } from "@crivo/core/evaluators/definition";
+import type { JudgeDefinition, PairwiseDefinition, Panel } from "@crivo/core/evaluators/definition";
 import type { Measure } from "@crivo/core/evaluators/measure";
 import { newKey, readNumber, readText, splitLines, toLines, unlessEmpty } from "@/ui/form/draft-fields";
 
@@ -22,14 +22,20 @@ export type MeasureDraft = Pick<Measure, "type" | "better" | "may_abstain"> &
     stored?: Measure;
   };
 
-export type JudgeDraft = Texts<"task" | "provider" | "model" | "prompt" | "max_prompt_chars"> &
-  Texts<keyof JudgeDefinition["parameters"]> & {
+type ParametersDraft = Texts<keyof JudgeDefinition["parameters"]>;
+
+export type MemberDraft = Texts<"provider" | "model"> & ParametersDraft & { key: number };
+
+export type JudgeDraft = Texts<"task" | "provider" | "model" | "prompt" | "max_prompt_chars" | "confidence_below"> &
+  ParametersDraft & {
     kind: (JudgeDefinition | PairwiseDefinition)["kind"];
     truncate: boolean;
     images: boolean;
     pdfs: boolean;
     keepsMemory: boolean;
     measures: MeasureDraft[];
+    mode: Panel["mode"];
+    others: MemberDraft[];
     /** What has no field here is carried over from it. */
     stored: Partial<Omit<JudgeDefinition, "kind">>;
   };
@@ -76,6 +82,47 @@ export function fromMeasureDraft(draft: MeasureDraft): object {
   };
 }
 
+function toParametersDraft(parameters: JudgeDefinition["parameters"]): ParametersDraft {
+  return {
+    temperature: String(parameters.temperature ?? ""),
+    top_p: String(parameters.top_p ?? ""),
+    seed: String(parameters.seed ?? ""),
+    max_output_tokens: String(parameters.max_output_tokens ?? ""),
+    reasoning_effort: parameters.reasoning_effort ?? "",
+  };
+}
+
+function fromParametersDraft(draft: ParametersDraft): object {
+  return {
+    temperature: readNumber(draft.temperature),
+    top_p: readNumber(draft.top_p),
+    seed: readNumber(draft.seed),
+    max_output_tokens: readNumber(draft.max_output_tokens),
+    reasoning_effort: readText(draft.reasoning_effort),
+  };
+}
+
+export function toMemberDraft({
+  provider = "",
+  model = "",
+  parameters = {},
+}: Partial<Panel["others"][number]>): MemberDraft {
+  return { key: newKey(), provider, model, ...toParametersDraft(parameters) };
+}
+
+function fromPanelFields({ mode, others, confidence_below }: JudgeDraft): object | undefined {
+  if (others.length === 0) return undefined;
+  return {
+    mode,
+    others: others.map((one) => ({
+      provider: one.provider,
+      model: one.model.trim(),
+      parameters: fromParametersDraft(one),
+    })),
+    confidence_below: mode === "cascade" ? readNumber(confidence_below) : undefined,
+  };
+}
+
 export function toJudgeDraft({
   kind,
   measures,
@@ -88,18 +135,17 @@ export function toJudgeDraft({
     keepsMemory: true,
     images: stored.attachments?.includes("images") ?? false,
     pdfs: stored.attachments?.includes("pdfs") ?? false,
-    temperature: String(parameters.temperature ?? ""),
-    top_p: String(parameters.top_p ?? ""),
-    seed: String(parameters.seed ?? ""),
-    max_output_tokens: String(parameters.max_output_tokens ?? ""),
-    reasoning_effort: parameters.reasoning_effort ?? "",
+    ...toParametersDraft(parameters),
+    mode: stored.panel?.mode ?? "all",
+    others: stored.panel?.others.map(toMemberDraft) ?? [],
+    confidence_below: String(stored.panel?.confidence_below ?? ""),
     max_prompt_chars: String(stored.max_prompt_chars ?? ""),
     measures: measures?.map((measure) => toMeasureDraft(measure)) ?? [toMeasureDraft()],
   };
 }
 
 export function fromJudgeDraft(draft: JudgeDraft): object {
-  return { ...fromModelFields(draft), measures: draft.measures.map(fromMeasureDraft) };
+  return { ...fromModelFields(draft), panel: fromPanelFields(draft), measures: draft.measures.map(fromMeasureDraft) };
 }
 
 export function fromModelFields(draft: JudgeDraft): object {
@@ -109,14 +155,7 @@ export function fromModelFields(draft: JudgeDraft): object {
     ...{ kind, task, provider, prompt, truncate },
     ...(!draft.keepsMemory && { memory: undefined }),
     model: draft.model.trim(),
-    parameters: {
-      ...stored.parameters,
-      temperature: readNumber(draft.temperature),
-      top_p: readNumber(draft.top_p),
-      seed: readNumber(draft.seed),
-      max_output_tokens: readNumber(draft.max_output_tokens),
-      reasoning_effort: readText(draft.reasoning_effort),
-    },
+    parameters: { ...stored.parameters, ...fromParametersDraft(draft) },
     max_prompt_chars: readNumber(draft.max_prompt_chars),
     attachments: readSeenKinds(draft),
   };

@@ -10,7 +10,7 @@ import { Fold } from "./fold.tsx";
 import { type JudgeDraft, toMeasureDraft } from "./judge-draft.ts";
 import { MeasureFields } from "./measure-fields.tsx";
 
-const PARAMETERS = [
+export const PARAMETERS = [
   ["temperature", "Temperature"],
   ["top_p", "Top p"],
   ["seed", "Seed"],
