@@ -13,6 +13,7 @@ import { MAX_UPLOAD_BYTES } from "@crivo/core/files/upload";
 import { MAX_LABELS_PER_REQUEST } from "@crivo/core/labels/label";
 import { MAX_MAPPINGS } from "@crivo/core/traces/mapping";
 import { MAX_JSON_DEPTH } from "@crivo/core/values/json";
+import { MAX_PANEL_MEMBERS } from "@crivo/core/evaluators/definition";
 import { MAX_JSON_CONTAINERS } from "@crivo/core/values/json-shape";
 import { idSchema, nameSchema, reasonSchema } from "@crivo/core/values/text";
 import { DEFAULT_REQUESTS_PER_MINUTE } from "@crivo/services/operate/install/serving-settings";
@@ -79,6 +80,7 @@ test("the manual's table states the code's limits", () => {
     "A name": nameSchema.maxLength,
     "The id of a case, an execution or a conversation": idSchema.maxLength,
     "A reason": reasonSchema.maxLength,
+    "Models in a [panel](judges.md#panels)": MAX_PANEL_MEMBERS,
     "Rows in a page": MAX_PAGE_SIZE,
     "An OTLP body or gRPC message, before and after decompression": MAX_REQUEST_BYTES,
     "Spans or log records in an OTLP request": MAX_ITEMS_PER_REQUEST,
