@@ -1,5 +1,6 @@
 import type { DefinitionOf, EvaluatorDefinition, EvaluatorKind } from "@crivo/core/evaluators/definition";
 import { measuresOf } from "@crivo/core/evaluators/kinds";
+import { findUnitIssues } from "@crivo/core/evaluators/unit";
 import type { Grader } from "@crivo/core/experiments/grader";
 import { findPanelIssues } from "@crivo/core/panels/members";
 import { findRuleIssues } from "@crivo/core/rules/grade";
@@ -38,7 +39,7 @@ const compilerOf = ({ kind }: EvaluatorDefinition): Compiler<EvaluatorDefinition
 
 /** What only compiling shows: a prompt, pattern or schema that can't be used. */
 export function findDefinitionIssues(definition: EvaluatorDefinition): Issue[] {
-  return compilerOf(definition).findIssues(definition);
+  return [...findUnitIssues(definition), ...compilerOf(definition).findIssues(definition)];
 }
 
 /** What an experiment must know of an evaluator, to tell which parts of a case it checks. */

@@ -1,16 +1,20 @@
+import { populationOf, type Unit } from "../evaluators/unit.ts";
 import type { GateFacts } from "../gate/facts.ts";
 import { decideSampling, type SamplingDecision } from "../sampling/decide-sampling.ts";
 import { atRate, widestOf } from "../sampling/widen.ts";
 import { countOf } from "../values/text.ts";
 import type { Batch, BundledEvaluator, BundledExecution, Evidence, Judgment } from "./evidence.ts";
 import { type Findings, problemsOf } from "./findings.ts";
+import { batchesFor } from "./judged-executions.ts";
 
 type Decided = SamplingDecision & { revision: number; isForGate: boolean };
 
 /** Samples the population again. The judgments must be of exactly the executions that this takes, by the same paths. */
-export function checkSample({ agent }: GateFacts, { population, evaluators, judgments }: Evidence): Findings {
-  const executions = population.batches.flatMap((batch) => batch.executions);
-  const wrong = repeated(executions.map(({ id }) => id)).map((id) => `Execution "${id}" is listed more than once.`);
+export function checkSample({ agent }: GateFacts, evidence: Evidence): Findings {
+  const { population, evaluators, judgments } = evidence;
+  const wrong = [...Map.groupBy(population.batches, ({ unit }) => unit).values()]
+    .flatMap((batches) => repeated(batches.flatMap(({ executions }) => executions.map(({ id }) => id))))
+    .map((id) => `Execution "${id}" is listed more than once.`);
   const byVersion = Map.groupBy(judgments, (one) => describeVersion(one.evaluator, one.evaluator_version));
 
   const checked = evaluators.flatMap((evaluator) =>
@@ -18,30 +22,51 @@ export function checkSample({ agent }: GateFacts, { population, evaluators, judg
       const name = describeVersion(evaluator.name, version);
       const own = byVersion.get(name) ?? [];
       byVersion.delete(name);
-      for (const id of repeated(own.map(({ execution_id }) => execution_id)))
-        wrong.push(`Execution "${id}" has more than one judgment by ${name}.`);
-      const unmatched = new Map(own.map((judgment) => [judgment.execution_id, judgment]));
-      let decided = 0;
-      for (const batch of population.batches) {
+      const batches = batchesFor(evidence, evaluator);
+      const unmatched = Map.groupBy(own, ({ execution_id }) => execution_id);
+      let [decided, size] = [0, 0];
+      for (const batch of batches) {
         const decide = deciderOf(batch, evaluator, version, agent);
         for (const execution of batch.executions) {
           const decisions = decide(execution);
-          const issue = findIssue(execution, decisions, unmatched.get(execution.id));
-          if (issue) wrong.push(`Execution "${execution.id}" ${issue} (${name}).`);
+          for (const issue of findIssues(evaluator, execution, decisions, unmatched.get(execution.id) ?? []))
+            wrong.push(`Execution "${execution.id}" ${issue} (${name}).`);
           unmatched.delete(execution.id);
           decided += Number(decisions.length > 0);
+          size++;
         }
       }
       for (const id of unmatched.keys())
         wrong.push(`Execution "${id}" has a judgment by ${name}, and is not in the population.`);
       if (decided === 0 && version !== evaluator.version) return [];
-      const taken = own.filter(isSampled).length;
-      return `The sample of ${name}: ${taken} of the ${countOf(decided, "execution")} that it decided, in a population of ${executions.length}.`;
+      const taken = new Set(own.filter(isSampled).map(({ execution_id }) => execution_id)).size;
+      return `The sample of ${name}: ${taken} of the ${countOf(decided, populationOf(evaluator.unit))} that it decided, in a population of ${size}.`;
     }),
   );
   for (const name of byVersion.keys())
     wrong.push(`There are judgments by ${name}, which is not an evaluator of the bundle.`);
-  return { checked, trusted: [], problems: problemsOf("sample", wrong) };
+  const trusted = evaluators.flatMap(({ name, unit }) => (unit && TRUSTED[unit]?.(name)) ?? []);
+  return { checked, trusted, problems: problemsOf("sample", wrong) };
+}
+
+/** A bundle holds no content, and no conversation's id. */
+const TRUSTED: Partial<Record<Unit, (evaluator: string) => string>> = {
+  conversation: (name) =>
+    `That the conversations of "${name}" hold all their turns, and that their sample values are those of their ids.`,
+  step: (name) => `That "${name}" was given every matching step of the runs in its sample.`,
+};
+
+/** A run in the sample may have any number of matching steps, or none. */
+function findIssues(
+  { unit }: BundledEvaluator,
+  execution: BundledExecution,
+  decisions: Decided[],
+  judgments: Judgment[],
+): string[] {
+  if (repeated(judgments.map(({ step }) => step?.id ?? "")).length > 0) return ["has more than one judgment"];
+  // An earlier version, which may have chosen other steps, passes on those that it failed to score.
+  const compared = unit === "step" ? judgments.filter(isSampled) : [judgments[0]];
+  return compared.flatMap((judgment) => findIssue(execution, decisions, judgment) ?? []);
 }
 
 const describeVersion = (evaluator: string, version: number): string => `version ${version} of "${evaluator}"`;
@@ -63,11 +88,14 @@ export function deciderOf(
       if (!found) throw new Error(`sampling revision ${revision} of "${evaluator.name}" is missing`);
       return { settings: atRate(found.settings, rate), revision, isForGate: rate !== null };
     });
-  return ({ id, outcome, tags = {}, signals }) =>
-    samplings.map(({ settings, ...sampling }) => ({
-      ...decideSampling(settings, { id, agent, environment, outcome, tags, signals }),
-      ...sampling,
-    }));
+  return ({ id, outcome, outcomes, sample_values, tags = {}, signals }) =>
+    samplings.map(({ settings, ...sampling }) => {
+      const value = sample_values?.find(({ salt }) => salt === settings.salt)?.value;
+      return {
+        ...decideSampling(settings, { id, agent, environment, outcome, outcomes, value, tags, signals }),
+        ...sampling,
+      };
+    });
 }
 
 function findIssue(

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { entryPathSchema, evaluationStatusSchema } from "../evaluations/evaluation.ts";
 import { measureSchema, scoresSchema } from "../evaluators/measure.ts";
+import { unitSchema } from "../evaluators/unit.ts";
 import { sha256Schema } from "../evidence/statement.ts";
 import { blockingAlertSchema } from "../gate/facts.ts";
 import { policyRuleSchema } from "../policies/policy.ts";
@@ -13,6 +14,10 @@ export const executionSchema = z.object({
   position: z.int(),
   outcome: z.string(),
   digest: z.string(),
+  /** Of a conversation, whose `id` is its last turn's: the outcomes of all its turns. */
+  outcomes: z.array(z.string()).optional(),
+  /** A conversation is sampled by its own id, which may name a person, so only what each salt makes of that is here. */
+  sample_values: z.array(z.object({ salt: z.string(), value: z.number() })).optional(),
   /** Only the metadata that equals a sampling filter's, which erasure keeps too. */
   tags: z.record(z.string(), z.string()).optional(),
   /** Left out unless a sampling revision names one of them. */
@@ -31,7 +36,8 @@ const decisionSchema = z.object({ version: z.int(), revision: z.int(), rate: z.n
 /** Executions that arrived together, and were therefore sampled together. */
 export const batchSchema = z.object({
   received_at: z.iso.datetime(),
-  /** False if they have no version, and so count against every version and for none. */
+  unit: z.literal("conversation").optional(),
+  /** False if they have no version, or crossed several, and so count against this version and not for it. */
   attributed: z.boolean(),
   environment: z.string().nullable(),
   sampling: z.array(z.object({ evaluator: z.string(), decisions: z.array(decisionSchema), waiting: z.boolean() })),
@@ -49,6 +55,7 @@ const versionSchema = z.object({ version: z.int(), digest: z.string(), measures:
 
 const evaluatorSchema = versionSchema.extend({
   name: z.string(),
+  unit: unitSchema.optional(),
   /** Those that were current before, the latest first. */
   earlier_versions: z.array(versionSchema),
   sampling_revisions: z.array(z.object({ number: z.int(), settings: samplingSettingsSchema })),
@@ -62,6 +69,8 @@ export const judgmentSchema = z.object({
   evaluator: z.string(),
   evaluator_version: z.int(),
   execution_id: z.string(),
+  /** `position` is its place among all the steps, in the order in which they were taken. */
+  step: z.object({ id: z.string(), position: z.int() }).optional(),
   entry_path: entryPathSchema.exclude(["experiment"]),
   rate: z.number().nullable(),
   sample_value: z.number().nullable().optional(),

@@ -1,23 +1,34 @@
 import { isSameScale, type Measure, type Score } from "../evaluators/measure.ts";
+import { populationOf } from "../evaluators/unit.ts";
 import type { GateFacts, PolicyFacts } from "../gate/facts.ts";
 import { DAY_MS } from "../time/durations.ts";
 import type { Batch, BundledEvaluator, Evidence, Judgment } from "./evidence.ts";
 
-/** An execution with its judgments by one evaluator's versions. */
-export type Judged = { batch: Batch; groups: number[]; judgments: Judgment[] };
+/** An execution, a conversation or a step, with its judgments by one evaluator's versions. */
+export type Judged = { batch: Batch; groups: (number | string)[]; judgments: Judgment[] };
+
+/** Those that hold what the evaluator samples. */
+export function batchesFor({ population }: Evidence, evaluator: BundledEvaluator | undefined): Batch[] {
+  return population.batches.filter(({ unit }) => populationOf(unit) === populationOf(evaluator?.unit));
+}
 
 /** Oldest first. A judgment without an execution is reported by the sample check. */
-export function joinJudgments({ population, judgments }: Evidence, evaluator: string): Judged[] {
+export function joinJudgments(evidence: Evidence, evaluator: string): Judged[] {
   const byExecution = Map.groupBy(
-    judgments.filter((judgment) => judgment.evaluator === evaluator),
+    evidence.judgments.filter((judgment) => judgment.evaluator === evaluator),
     ({ execution_id }) => execution_id,
   );
-  return population.batches
+  return batchesFor(
+    evidence,
+    evidence.evaluators.find(({ name }) => name === evaluator),
+  )
     .flatMap((batch) =>
-      batch.executions.flatMap(({ id, position, groups = [] }) => {
-        const own = byExecution.get(id);
-        return own ? [{ batch, position, groups, judgments: own }] : [];
-      }),
+      batch.executions.flatMap(({ id, position, groups = [] }) =>
+        [...Map.groupBy(byExecution.get(id) ?? [], ({ step }) => step?.id).values()].map((judgments) => {
+          const step = judgments[0]?.step;
+          return { batch, position: step?.position ?? position, groups: step ? [...groups, id] : groups, judgments };
+        }),
+      ),
     )
     .sort((a, b) => a.position - b.position);
 }

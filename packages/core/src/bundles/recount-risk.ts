@@ -71,7 +71,9 @@ function strataOf(batch: Batch, evaluator: BundledEvaluator, agent: string): Hou
     return [{ hour, rate: 0, executions: batch.executions.length }];
   const decide = deciderOf(batch, evaluator, evaluator.version, agent);
   // The id only decides who is drawn within a stratum, so one execution speaks for all that are alike.
-  const alike = Map.groupBy(batch.executions, ({ outcome, tags }) => JSON.stringify([outcome, tags]));
+  const alike = Map.groupBy(batch.executions, ({ outcome, outcomes, tags }) =>
+    JSON.stringify([outcome, outcomes, tags]),
+  );
   return [...alike.values()].flatMap((same) => {
     const ways = same
       .slice(0, 1)

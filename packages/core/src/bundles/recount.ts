@@ -112,7 +112,10 @@ function recountPolicy(
   return { ...recounted, being_applied: evaluator.being_applied };
 }
 
-type Count = Exclude<keyof EvidenceFacts, "awaiting_spans" | "being_applied" | "unjudged_cause">;
+type Count = Exclude<
+  keyof EvidenceFacts,
+  "awaiting_spans" | "awaiting_conversations" | "being_applied" | "unjudged_cause"
+>;
 
 /** A judgment by the current version that entered as `always` or `sampled`. */
 type Traffic = { batch: Batch; judgment: Judgment };

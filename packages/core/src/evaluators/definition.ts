@@ -7,6 +7,7 @@ import { nameSchema, textUpTo } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
 import { measureSchema } from "./measure.ts";
 import { ruleSchema } from "./rule.ts";
+import { unitFields } from "./unit.ts";
 
 /** Only what is set is sent, since many models refuse parameters that others need. */
 const judgeParametersSchema = z.strictObject({
@@ -34,6 +35,7 @@ export type Panel = z.output<typeof panelSchema>;
 export const judgeDefinitionSchema = z.strictObject({
   kind: z.literal("judge").optional().default("judge"),
   task: textUpTo(4000).min(1, hint("issue.empty")),
+  ...unitFields,
   provider: nameSchema,
   model: nameSchema,
   parameters: judgeParametersSchema.default({}),
@@ -56,13 +58,14 @@ export type JudgeDefinition = z.output<typeof judgeDefinitionSchema>;
 export const ruleDefinitionSchema = z.strictObject({
   kind: z.literal("rule"),
   task: judgeDefinitionSchema.shape.task,
+  ...unitFields,
   rules: z.array(ruleSchema).min(1).max(50).superRefine(refuseRepeatedNames),
 });
 export type RuleDefinition = z.output<typeof ruleDefinitionSchema>;
 
 /** A judge that compares two runs of one case. Its measure is always `WINNER_MEASURE`. */
 export const pairwiseDefinitionSchema = judgeDefinitionSchema
-  .omit({ measures: true, memory: true, panel: true })
+  .omit({ measures: true, memory: true, panel: true, unit: true, steps: true, idle_seconds: true })
   .extend({ kind: z.literal("pairwise") });
 export type PairwiseDefinition = z.output<typeof pairwiseDefinitionSchema>;
 

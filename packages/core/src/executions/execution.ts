@@ -72,6 +72,7 @@ export const executionSchema = z.looseObject({
   output: z.unknown().optional(),
   started_at: timestamp.optional(),
   conversation_id: recordIdSchema.optional(),
+  conversation_ended: z.boolean().optional().describe("True on a conversation's last turn."),
   // Some forms have no role, or give it another name.
   messages: z.array(z.looseObject({ role: z.string().nullish() })).optional(),
   tool_calls: z.array(toolCallSchema).optional(),

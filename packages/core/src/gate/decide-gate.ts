@@ -151,9 +151,11 @@ function windowAwaitsAlert({ blocking_alerts }: GateFacts, policy: PolicyFacts):
 }
 
 function evaluationPending(policy: PolicyFacts): GateReason[] {
-  const { evaluator, awaiting_spans = 0, awaiting_sweep, awaiting_judgment, being_applied, scorer } = policy;
+  const { evaluator, awaiting_sweep, awaiting_judgment, being_applied, scorer } = policy;
+  const { awaiting_spans = 0, awaiting_conversations = 0 } = policy;
   const waits = [
     awaiting_spans > 0 && phrase("gate.pending.traces", { count: awaiting_spans }),
+    awaiting_conversations > 0 && phrase("gate.pending.conversations", { count: awaiting_conversations }),
     awaiting_sweep > 0 && phrase("gate.pending.sweep", { count: awaiting_sweep }),
     awaiting_judgment > 0 && !scorer && phrase("gate.pending.judge", { count: awaiting_judgment }),
     awaiting_judgment > 0 && scorer && phrase("gate.pending.scorer", { count: awaiting_judgment, ...scorer }),

@@ -36,6 +36,8 @@ export const evidenceSchema = z.object({
   scores: z.int(),
   /** Traces with stored spans that no execution holds yet. */
   awaiting_spans: z.int().optional(),
+  /** Conversations that have not ended, or whose latest turns no revision holds yet. */
+  awaiting_conversations: z.int().optional(),
   awaiting_sweep: z.int(),
   awaiting_judgment: z.int(),
   being_applied: z.boolean(),

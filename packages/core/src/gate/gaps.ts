@@ -2,8 +2,8 @@ import { NO_COUNTS, NONE_ERASED } from "../risk/facts.ts";
 import { type Phrase, phrase } from "../wording/phrase.ts";
 import type { PolicyFacts } from "./facts.ts";
 
-export const isPending = ({ awaiting_sweep, awaiting_judgment, never_sampled }: PolicyFacts): boolean =>
-  awaiting_sweep + awaiting_judgment + never_sampled > 0;
+export const isPending = (policy: PolicyFacts): boolean =>
+  policy.awaiting_sweep + policy.awaiting_judgment + policy.never_sampled + (policy.awaiting_conversations ?? 0) > 0;
 
 /** Why runs of the sample lack a score or can't be reviewed. Without it, people would set out to label them all. */
 export function describeGaps(policy: PolicyFacts): Phrase[] {

@@ -20,6 +20,7 @@ export type MaskKind = (typeof MASK_KINDS)[number];
 export const UNMASKED_FIELDS: ReadonlySet<string> = new Set([
   ...["id", "agent", "version", "environment", "outcome", "shadow_of", "case_id", "trial", "slices"],
   ...["started_at", "latency_ms", "cost_usd", "usage", "retry_count", "passed", "hard_failures", "otlp"],
+  "conversation_ended",
 ]);
 
 const patternSchema = z.strictObject({

@@ -7,6 +7,10 @@ export type SamplingSubject = {
   agent: string;
   environment: string | null;
   outcome: string;
+  /** Of a conversation: those of all its turns. */
+  outcomes?: readonly string[];
+  /** In place of the sample value of `id`, as for a conversation, which goes by its own id. */
+  value?: number;
   tags: Tags;
   signals?: readonly string[];
 };
@@ -19,11 +23,15 @@ const HEX_DIGITS = 13;
 
 /** A stable number in [0, 1). Thirteen hex digits are 52 bits, which a double holds exactly. */
 export function sampleValue(salt: string, id: string): number {
-  return Number.parseInt(hash("sha256", `${salt}:${id}`).slice(0, HEX_DIGITS), 16) / 16 ** HEX_DIGITS;
+  return valueOfDigest(hash("sha256", `${salt}:${id}`));
+}
+
+export function valueOfDigest(hex: string): number {
+  return Number.parseInt(hex.slice(0, HEX_DIGITS), 16) / 16 ** HEX_DIGITS;
 }
 
 export function decideSampling(settings: SamplingSettings, subject: SamplingSubject): SamplingDecision {
-  const { id, agent, environment, outcome, tags } = subject;
+  const { id, agent, environment, outcome, outcomes = [], tags } = subject;
   if (!includesAgent(settings, agent)) return { kind: "filtered", filter: "agent" };
   if (settings.only_environments && (environment === null || !settings.only_environments.includes(environment))) {
     return { kind: "filtered", filter: "environment" };
@@ -33,9 +41,9 @@ export function decideSampling(settings: SamplingSettings, subject: SamplingSubj
   }
 
   const { rate, always } = samplingRuleFor(settings, agent, environment);
-  const value = sampleValue(settings.salt, id);
+  const value = subject.value ?? sampleValue(settings.salt, id);
   // Forced outcomes skip the rate, so they never use up the random sample.
-  if (always.includes(outcome)) return { kind: "always", rate, value };
+  if ([outcome, ...outcomes].some((one) => always.includes(one))) return { kind: "always", rate, value };
   if (value < rate) return { kind: "sampled", rate, value };
   // Signals are checked after the rate, so that the sample stays random.
   const isFlagged = settings.signals?.some((signal) => subject.signals?.includes(signal));

@@ -27,6 +27,8 @@ export const FAILURES = {
   "evaluation.attachments_too_large": "The judge is to see more files than one prompt takes.",
   "evaluation.prompt_cut": "The provider read only a part of the prompt.",
   "evaluation.content_erased": "The execution's content was erased.",
+  "evaluation.conversation_too_large": "The conversation is too large to put together.",
+  "evaluation.steps_unknown": "The run does not record all of its steps.",
   "evaluation.unlike_inputs": "The two runs did not answer the same request.",
   "evaluation.rule_timeout": "A rule took too long and was stopped.",
   "evaluation.scorer_failed": "Your scorer reported an error.",

@@ -63,6 +63,7 @@ export const GATE = {
     "Wait for the judgments within the window, or dismiss those that keep failing. It then opens an alert or clears.",
   "gate.pending": (p: { evaluator: string; waits: Words[] }) => `"${p.evaluator}" still has ${p.waits.join(" and ")}.`,
   "gate.pending.traces": t`${count("count", "unfinished trace")} to wait for`,
+  "gate.pending.conversations": t`${count("count", "open conversation")} to wait for`,
   "gate.pending.sweep": t`${count("count", "execution")} to sweep`,
   "gate.pending.judge": t`${count("count", "execution")} to judge`,
   "gate.pending.scorer": (p: { count: number; revision: string; last_claimed_at: string | null }) =>

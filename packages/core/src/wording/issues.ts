@@ -153,6 +153,10 @@ export const ISSUES = {
   "issue.many_periods": t`gives ${number("count")} ${"unit"}s, and the limit is ${number("most")}`,
   "issue.change_of_kind": (p: { name: string; kind: Kind; is_new: boolean }) =>
     `"${p.name}" ${p.is_new ? `can't become ${p.kind}` : `is ${p.kind}, and stays so`}. Give this evaluator another name`,
+  "issue.change_of_unit": t`"${"name"}" scores each ${"unit"}, and stays so. Give this evaluator another name`,
+  "issue.steps_needed": "is needed with unit: step, such as { kind: tool, name: search }",
+  "issue.steps_empty": "must have a kind, a name or both",
+  "issue.only_with_unit": t`goes only with unit: ${"unit"}`,
   "issue.no_measure": t`"${"evaluator"}" has no measure "${"measure"}"; it has ${list("known")}`,
   "issue.which_measure": t`"${"evaluator"}" has several measures, so name one; it has ${list("known")}`,
   "issue.not_a_value": (p: { value: string; measure: string; ranges: Words[] }) =>

@@ -1,3 +1,4 @@
+import { populationOf } from "@crivo/core/evaluators/unit";
 import { applyResultSchema } from "@crivo/core/governance/governance-file";
 import { DAY_MS } from "@crivo/core/time/durations";
 import { nameSchema } from "@crivo/core/values/text";
@@ -42,7 +43,7 @@ export async function updateEvaluator(
     await execute(tx)`
       INSERT INTO sampling_decisions (sweep_batch_id, evaluator_id, received_from)
       SELECT id, ${id}::uuid, ${sampling_from}::timestamptz FROM sweep_batches
-      WHERE org_id = ${ctx.orgId}::uuid AND last_received_at >= ${sampling_from}::timestamptz
+      WHERE org_id = ${ctx.orgId}::uuid AND unit = ${populationOf(evaluator.unit)} AND last_received_at >= ${sampling_from}::timestamptz
       ON CONFLICT DO NOTHING`;
   } else {
     await tx.samplingDecision.deleteMany({ where: { evaluator_id: id, decided_at: null } });

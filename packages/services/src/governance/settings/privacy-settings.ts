@@ -111,7 +111,7 @@ export async function savePrivacy(
 async function describeRetention({ ctx, tx }: Edit, days: number | null): Promise<Phrase> {
   if (days === null) return phrase("change.kept_for_ever");
   const count = await tx.execution.count({
-    where: { ...expiredExecutions(ctx.orgId, days, ctx.now()), superseded: false },
+    where: { ...expiredExecutions(ctx.orgId, days, ctx.now()), unit: "execution", superseded: false },
   });
   return phrase("change.kept", { days, executions: count });
 }

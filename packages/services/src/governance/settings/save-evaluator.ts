@@ -1,5 +1,6 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { can } from "@crivo/core/evaluators/kinds";
+import { type Unit, unitOf } from "@crivo/core/evaluators/unit";
 import type { EvaluatorEntry } from "@crivo/core/governance/governance-file";
 import { modelsOf } from "@crivo/core/panels/members";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
@@ -19,7 +20,7 @@ import { makeVersionCurrent, updateEvaluator } from "./change-evaluator.ts";
 
 export async function saveEvaluator(edit: Edit, entry: EvaluatorEntry, approve: boolean): Promise<void> {
   const { name, owner, risk, sampling, ...definition } = entry;
-  const evaluator = await saveAsset(edit, name, { owner: owner ?? null, risk: risk ?? null });
+  const evaluator = await saveAsset(edit, name, unitOf(definition), { owner: owner ?? null, risk: risk ?? null });
   const version = await saveVersion(edit, evaluator, definition);
   await saveSampling(edit, evaluator, sampling ?? null);
 
@@ -34,6 +35,7 @@ export async function saveEvaluator(edit: Edit, entry: EvaluatorEntry, approve: 
 async function saveAsset(
   edit: Edit,
   name: string,
+  unit: Unit,
   after: { owner: string | null; risk: string | null },
 ): Promise<StoredEvaluator> {
   const key = { org_id: edit.ctx.orgId, name };
@@ -42,7 +44,7 @@ async function saveAsset(
   const change = describeSave("evaluator", name, before, after);
   if (change) await edit.record(change, { before, after });
 
-  if (!stored) return edit.tx.evaluator.create({ data: { ...key, ...after }, include: withLiveVersions });
+  if (!stored) return edit.tx.evaluator.create({ data: { ...key, ...after, unit }, include: withLiveVersions });
   return change ? updateEvaluator(edit, stored.id, { ...after, retired_at: null }) : stored;
 }
 

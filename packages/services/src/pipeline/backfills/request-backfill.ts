@@ -1,6 +1,8 @@
+import { idleSecondsOf } from "@crivo/core/evaluators/unit";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
+import { assembleConversations } from "#pipeline/conversations/assemble-conversations";
 import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost";
 import { recordAudit } from "#platform/audit/record-audit";
 import { lockGovernance } from "#platform/database/locks";
@@ -64,6 +66,11 @@ export const requestBackfill = defineUseCase({
       evaluator_version_id: version.id,
       sampling_revision_id: revision.id,
     };
+    if (evaluator.unit === "conversation") {
+      const guest = { sampling: settings, idleSeconds: idleSecondsOf(definitionOf(version)) };
+      const since = scope.received_from ?? new Date(0);
+      await assembleConversations(ctx, { orgId: ctx.orgId, agentId: scope.agent_id, sweepId: null, since, guest });
+    }
     const counts = await countBatches(ctx, scope);
     const { selected, exampleIds } = await countSample(ctx, scope, settings);
     const examples = await loadRecentExecutions(ctx, sql`x.id = ANY(${exampleIds}::bigint[])`);

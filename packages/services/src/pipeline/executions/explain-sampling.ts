@@ -51,7 +51,7 @@ export const explainSampling = defineUseCase({
   async run(ctx, { id }) {
     const { db, orgId } = ctx;
     const execution = await db.execution.findFirst({
-      where: { org_id: orgId, external_id: id },
+      where: { org_id: orgId, external_id: id, unit: "execution" },
       orderBy: { id: "desc" },
     });
     const agent = execution && (await db.agent.findFirst({ where: { id: execution.agent_id, ...visibleAgents(ctx) } }));

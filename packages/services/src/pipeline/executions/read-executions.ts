@@ -1,4 +1,5 @@
 import { showExecution, shownExecutionSchema } from "@crivo/core/executions/show-execution";
+import { pseudonymOf } from "@crivo/core/privacy/pseudonym";
 import { erasureSchema } from "@crivo/core/privacy/settings";
 import { signalSchema } from "@crivo/core/signals/signal";
 import { idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
@@ -15,6 +16,7 @@ import { withAttachments } from "#records/attachments/load-attachments";
 import { readPayload } from "#records/executions/read-payloads";
 import { executionsMatching } from "#records/executions/visible-executions";
 import { toErasure } from "#records/privacy/erased";
+import { loadConversationMasker } from "#records/privacy/masking-rules";
 
 const executionRowView = z.object({
   id: z.string(),
@@ -26,6 +28,7 @@ const executionRowView = z.object({
   /** True when none was sent, and the version that held the environment was taken. */
   version_inferred: z.boolean(),
   environment: z.string().nullable(),
+  conversation_id: z.string().nullable(),
   /** Set on an experiment's run. */
   experiment_id: z.string().nullable(),
   outcome: z.string(),
@@ -44,6 +47,7 @@ const filtersSchema = z.strictObject({
   environment: nameSchema.optional(),
   outcome: nameSchema.toLowerCase().optional(),
   signal: signalSchema.optional(),
+  conversation_id: idSchema.optional().describe("As it was sent, even if it was masked."),
   q: textUpTo(MAX_ID_CHARS).trim().optional().describe("Part of the id, in any letter case."),
   ...dateRangeFields,
 });
@@ -54,12 +58,13 @@ async function matching(ctx: Context, filters: z.output<typeof filtersSchema>): 
     onExecutions.not(onExecutions.ref("x.superseded")),
     filters.outcome && onExecutions("x.outcome", "=", filters.outcome),
     filters.signal && onExecutions("x.signals", "@>", onExecutions.val([filters.signal])),
+    filters.conversation_id && onExecutions("x.conversation_key", "=", pseudonymOf(filters.conversation_id)),
     filters.q && onExecutions("x.external_id", "ilike", containing(filters.q)),
   );
 }
 
 /** Picks the page first, and joins names to those rows only. */
-async function loadRows({ db }: Context, where: Condition, skip: number, take: number): Promise<Listed[]> {
+async function loadRows({ db, orgId }: Context, where: Condition, skip: number, take: number): Promise<Listed[]> {
   const page = kysely(db).selectFrom("executions as x").selectAll().where(where).orderBy("x.id", "desc");
   const rows = await kysely(db)
     .selectFrom(page.offset(skip).limit(take).as("x"))
@@ -67,13 +72,22 @@ async function loadRows({ db }: Context, where: Condition, skip: number, take: n
     .leftJoin("agent_versions as version", "version.id", "x.agent_version_id")
     .select(["x.id as position", "x.external_id as id", "x.revision", "x.superseded", "x.erased_at", "x.erasure_cause"])
     .select(["agent.name as agent", "version.name as version", "x.version_inferred", "x.environment"])
-    .select(["x.experiment_id", "x.outcome", "x.signals", "x.started_at", "x.received_at", "x.latency_ms"])
+    .select([
+      "x.conversation_id",
+      "x.experiment_id",
+      "x.outcome",
+      "x.signals",
+      "x.started_at",
+      "x.received_at",
+      "x.latency_ms",
+    ])
     .select((eb) => eb.cast("x.cost_usd", "text").as("cost_usd"))
     .orderBy("x.id", "desc")
     .execute();
+  const mask = await loadConversationMasker(db, orgId);
   return rows.map((row) => ({
     position: row.position,
-    view: toView(executionRowView, { ...row, erased: toErasure(row) }),
+    view: toView(executionRowView, { ...row, conversation_id: mask(row.conversation_id), erased: toErasure(row) }),
   }));
 }
 
@@ -120,7 +134,7 @@ export const getExecution = defineUseCase({
       .default("reference")
       .describe("`inline` gives images and files in base64, as they were sent."),
   }),
-  output: shownExecutionSchema.extend(executionRowView.shape),
+  output: shownExecutionSchema.extend(executionRowView.omit({ conversation_id: true }).shape),
   async run(ctx, { id, revision, attachments }) {
     const named = allOf(
       onExecutions("x.external_id", "=", id),
@@ -140,7 +154,8 @@ export const getExecution = defineUseCase({
       payload && attachments === "inline" ? await withAttachments(ctx.db, ctx.orgId, owner, payload) : payload;
     const [row] = await loadRows(ctx, allOf(onExecutions("x.id", "=", found.id)), 0, 1);
     if (!row) throw notFound("execution", id);
-    if (row.view.erased || !execution) return row.view;
-    return { ...showExecution(execution), ...row.view, started_at: execution.started_at ?? null };
+    const view = { ...row.view, conversation_id: execution?.conversation_id ?? row.view.conversation_id ?? undefined };
+    if (view.erased || !execution) return view;
+    return { ...showExecution(execution), ...view, started_at: execution.started_at ?? null };
   },
 });

@@ -19,7 +19,7 @@ export async function readUsualCosts(
   if (priced.size === 0) return new Map();
   const agents = await queryRows(tx, costsRow)`
     SELECT name, array_remove(ARRAY(
-      SELECT cost_usd::float8 FROM executions WHERE agent_id = agent.id AND NOT superseded AND experiment_id IS NULL
+      SELECT cost_usd::float8 FROM executions WHERE agent_id = agent.id AND unit = 'execution' AND NOT superseded AND experiment_id IS NULL
       ORDER BY id DESC LIMIT ${COST_HISTORY}
     ), NULL) AS costs
     FROM agents agent WHERE org_id = ${orgId}::uuid AND name = ANY(${[...priced.keys()]}::text[])`;

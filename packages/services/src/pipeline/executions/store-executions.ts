@@ -1,5 +1,6 @@
 import { outcomeOf } from "@crivo/core/executions/execution";
 import { groupKeysOf } from "@crivo/core/memory/make-episode";
+import { pseudonymOf } from "@crivo/core/privacy/pseudonym";
 import { tagsOf } from "@crivo/core/sampling/tags";
 import { findSignals } from "@crivo/core/signals/find-signals";
 import { z } from "zod";
@@ -70,6 +71,9 @@ export async function storeExecutions(
       tags: execution.metadata && tagsOf(execution.metadata),
       signals: findSignals(execution, usualCosts.get(execution.agent)),
       group_keys: groupKeysOf(execution),
+      conversation_id: execution.conversation_id,
+      conversation_key: execution.conversation_id && pseudonymOf(execution.conversation_id),
+      conversation_ended: execution.conversation_ended || undefined,
       slices: execution.slices ?? [],
       hard_failures: execution.hard_failures ?? [],
       started_at: execution.started_at && new Date(execution.started_at),
@@ -92,18 +96,18 @@ export async function storeExecutions(
         sql`given`,
         sql`line bigint, batch int, external_id text, revision int, version_inferred boolean, outcome text, tags jsonb, signals text[],
             group_keys text[], slices text[], hard_failures text[], started_at timestamptz, latency_ms float8, cost_usd numeric, digest text,
-            sent_digest text`,
+            sent_digest text, conversation_id text, conversation_key text, conversation_ended boolean`,
       )}
     ), stored AS (
       INSERT INTO executions (id, org_id, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
                               tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, digest, ingest_batch_id,
-                              sent_digest)
+                              sent_digest, conversation_id, conversation_key, conversation_ended)
       SELECT arrival.id, ${orgId}::uuid, external_id, revision, agent_id, agent_version_id, version_inferred, environment, outcome,
              tags, signals, group_keys, slices, hard_failures, started_at, received_at, latency_ms, cost_usd, decode(digest, 'hex'), batch.id,
-             decode(sent_digest, 'hex')
+             decode(sent_digest, 'hex'), conversation_id, conversation_key, conversation_ended IS TRUE
       FROM arrival JOIN batch USING (batch)
       ORDER BY external_id COLLATE "C" -- one order for all senders, so that overlapping batches can't deadlock
-      ON CONFLICT (org_id, external_id, revision) DO NOTHING
+      ON CONFLICT (org_id, external_id, revision, part) DO NOTHING
       RETURNING id, external_id, ingest_batch_id
     ), payloads AS (
       INSERT INTO execution_payloads (execution_id, content)
@@ -126,6 +130,6 @@ export async function storeExecutions(
 export async function loadDigests(tx: Transaction, orgId: string, ids: string[]): Promise<Map<string, string>> {
   const rows = await queryRows(tx, z.object({ external_id: z.string(), digest: z.string() }))`
     SELECT external_id, encode(coalesce(sent_digest, digest), 'hex') AS digest FROM executions
-    WHERE org_id = ${orgId}::uuid AND external_id = ANY(${ids}::text[]) AND NOT superseded`;
+    WHERE org_id = ${orgId}::uuid AND external_id = ANY(${ids}::text[]) AND unit = 'execution' AND NOT superseded`;
   return new Map(rows.map(({ external_id, digest }) => [external_id, digest]));
 }

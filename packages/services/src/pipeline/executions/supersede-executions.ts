@@ -1,20 +1,31 @@
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps } from "#platform/database/locks";
-import { execute } from "#platform/database/sql";
+import { execute, sql } from "#platform/database/sql";
 import { withdrawTraffic } from "#records/sampling/record-traffic";
+import { conversationsHolding, openConversationsOf } from "#records/subjects/conversations";
 
-/**
- * Marks these executions as superseded, before their new revisions are stored. Each leaves its ingest batch, and so
- * every sweep, backfill and count. Its evaluations stay, marked, and so do the alerts that they opened.
- */
+/** Supersedes these runs and their steps, before their new revisions are stored, and opens their conversations again. */
 export async function supersedeExecutions(tx: Transaction, orgId: string, externalIds: string[]): Promise<void> {
   // Without this lock, a sweep could queue an evaluation of a revision just after its evaluations were marked.
   await lockSweeps(tx, orgId);
   const current = await tx.execution.findMany({
-    where: { org_id: orgId, external_id: { in: externalIds }, superseded: false },
+    where: { org_id: orgId, external_id: { in: externalIds }, superseded: false, unit: { not: "conversation" } },
     select: { id: true },
   });
   const ids = current.map(({ id }) => id);
+  // The new revision may belong to another conversation, or there may be none.
+  const isHeld = sql`x.id = ANY(${ids}::bigint[]) AND x.id IN (
+    SELECT unnest(source_ids) FROM executions WHERE id IN (${conversationsHolding(sql`${ids}::bigint[]`)}))`;
+  await execute(tx)`${openConversationsOf(isHeld)}`;
+  await supersedeRows(tx, ids);
+}
+
+/**
+ * Each of these rows of `executions` leaves its ingest batch, and so every sweep, backfill and count. Its evaluations
+ * stay, marked, and so do the alerts that they opened. The caller keeps the agent's sweeps out.
+ */
+export async function supersedeRows(tx: Transaction, ids: bigint[]): Promise<void> {
+  if (ids.length === 0) return;
   await withdrawTraffic(tx, ids);
   await execute(tx)`
     WITH left_batches AS (

@@ -7,8 +7,9 @@ import { withLease } from "#platform/use-cases/lease";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { parseStoredExecution } from "#records/executions/read-payloads";
 import { commitJudgments } from "./commit-judgments.ts";
-import { CONTENT_GONE, type Judgment, type NextState } from "./judge-once.ts";
+import { type Judgment, type NextState, whyNoContent } from "./judge-once.ts";
 import { runnerOf } from "./kinds.ts";
+import type { Problem } from "./open-judge.ts";
 import { loadWaitingEvaluations, msUntilNextDue, rulesOf } from "./waiting-evaluations.ts";
 
 const BATCH = 50;
@@ -45,7 +46,7 @@ async function drain(services: Services, orgId: string, stop: AbortSignal): Prom
     for (const { payload, stored_prompt: _, pair: _pair, ...evaluation } of waiting) {
       const { definition, grade } = await graderOf(evaluation.evaluator_version_id);
       const isTrial = evaluation.entry_path === "experiment";
-      const verdict = payload === null ? null : await grade(parseStoredExecution(payload), isTrial);
+      const verdict = payload === null ? whyNoContent(evaluation) : await grade(parseStoredExecution(payload), isTrial);
       judgments.push({ evaluation, definition, newPrompt: null, attempt: null, next: toNextState(verdict) });
       await yieldToOthers();
       if (Date.now() > commitAt) break;
@@ -54,7 +55,7 @@ async function drain(services: Services, orgId: string, stop: AbortSignal): Prom
   }
 }
 
-function toNextState(verdict: RuleVerdict | null): NextState {
-  if (verdict?.kind !== "graded") return { kind: "error", problem: verdict ?? CONTENT_GONE, retriedBySweeps: false };
+function toNextState(verdict: RuleVerdict | Problem): NextState {
+  if ("code" in verdict) return { kind: "error", problem: verdict, retriedBySweeps: false };
   return { kind: "judged", verdict: { scores: verdict.scores, rationale: verdict.rationale, confidence: null } };
 }

@@ -1,6 +1,7 @@
 import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { EvaluatorDefinition, JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { Scores } from "@crivo/core/evaluators/measure";
+import type { Unit } from "@crivo/core/evaluators/unit";
 import type { Winner } from "@crivo/core/evaluators/winner";
 import type { Order } from "@crivo/core/pairwise/orders";
 import type { Vote } from "@crivo/core/panels/vote";
@@ -11,6 +12,7 @@ import type { Services } from "#platform/use-cases/context";
 import { loadForPrompt } from "#records/attachments/load-attachments";
 import { promptRecordSchema } from "#records/evaluations/attempt-record";
 import { parseStoredExecution } from "#records/executions/read-payloads";
+import { MAX_TURNS } from "#records/subjects/conversations";
 import { findUnpricedModel, type Judge, type Problem } from "./open-judge.ts";
 import { type Rendering, renderForJudge } from "./render-for-judge.ts";
 import type { WaitingEvaluation } from "./waiting-evaluations.ts";
@@ -19,6 +21,24 @@ export const CONTENT_GONE = {
   code: "content_erased",
   message: "The execution's content was erased, so it can't be judged. Label or dismiss this evaluation.",
 } as const;
+
+const NEVER_WRITTEN: Record<Unit, Problem> = {
+  execution: CONTENT_GONE,
+  conversation: {
+    code: "conversation_too_large",
+    message: `The conversation has over ${MAX_TURNS} turns, or is too large to keep whole. Check that its conversation_id is not shared. Label or dismiss this evaluation.`,
+  },
+  step: {
+    code: "steps_unknown",
+    message:
+      "The run may have taken such a step and does not record it. Send tool_calls, even if empty, or a trace for other steps. Label or dismiss this evaluation.",
+  },
+};
+
+/** Why an evaluation has no payload. */
+export function whyNoContent({ unit, is_erased }: Pick<WaitingEvaluation, "unit" | "is_erased">): Problem {
+  return is_erased ? CONTENT_GONE : NEVER_WRITTEN[unit];
+}
 
 /** How long an evaluation waits while its embedding provider is at a limit. */
 const EMBEDDER_WAIT_MS = 30_000;
@@ -93,7 +113,7 @@ export async function judgeOnce(
   let rendered: Rendering;
   if (stored_prompt !== null)
     rendered = { kind: "prompt", prompt: promptRecordSchema.parse(JSON.parse(stored_prompt)) };
-  else if (payload === null) return withoutCall(CONTENT_GONE);
+  else if (payload === null) return withoutCall(whyNoContent(evaluation));
   else {
     // Recalling from a memory sends the execution to the embedding provider.
     if (definition.memory !== undefined && (await isErased())) return { ...uncalled, next: againIn(0) };

@@ -63,7 +63,7 @@ async function noticeModel(tx: Transaction, orgId: string, answer: Answer, now: 
     INSERT INTO alerts (id, org_id, kind, evaluator_id, evaluator_version, member, models, action, policies, breaches, opened_at, last_breach_at)
     VALUES (${newId}::uuid, ${orgId}::uuid, 'model_change', ${version.evaluator_id}::uuid, ${version.number}, ${member ?? null}::int,
             ${[previous.model, model]}::text[], 'alert', '{}', 0, ${now}, ${now})
-    ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id, member) WHERE resolved_at IS NULL DO UPDATE
+    ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id, member, crossed_version_ids) WHERE resolved_at IS NULL DO UPDATE
     SET models = alerts.models || ${model}::text, last_breach_at = excluded.last_breach_at
     RETURNING id`;
   if (id === newId) await announceAlert(tx, orgId, "alert.opened", id);

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
+import { unitSchema } from "@crivo/core/evaluators/unit";
 import { orderWinnersSchema } from "@crivo/core/pairwise/orders";
 import { voteSchema } from "@crivo/core/panels/vote";
 import type { Masker } from "@crivo/core/privacy/create-masker";
@@ -19,6 +20,8 @@ const waitingRow = finishedRow.extend({
   evaluator: z.string(),
   entry_path: entryPathSchema,
   external_id: z.string(),
+  unit: unitSchema,
+  is_erased: z.boolean(),
   transient_failures: z.int(),
   invalid_replies: z.int(),
   /** See `memoryEpochOf`. */
@@ -71,7 +74,7 @@ export async function loadWaitingEvaluations(
   const rows = await queryRows(db, waitingRow)`
     SELECT CASE WHEN ${IS_OLDER_THAN_MASKING} THEN e.org_id END AS masked_in, e.id, e.agent_id, agent.name AS agent, e.agent_version_id, e.environment, e.evaluator_id, evaluator.name AS evaluator,
            e.evaluator_version_id, e.entry_path, e.transient_failures, e.invalid_replies, prompt.content AS stored_prompt,
-           (SELECT external_id FROM executions WHERE id = e.execution_id), ${memoryEpochOf(sql`e.org_id`)} AS memory_epoch,
+           x.external_id, x.unit, x.erased_at IS NOT NULL AS is_erased, ${memoryEpochOf(sql`e.org_id`)} AS memory_epoch,
            (SELECT content FROM execution_payloads WHERE execution_id = e.execution_id AND prompt.content IS NULL) AS payload,
            CASE WHEN e.baseline_execution_id IS NOT NULL THEN json_build_object(
              'baseline_payload', (SELECT content FROM execution_payloads WHERE execution_id = e.baseline_execution_id AND prompt.content IS NULL),
@@ -86,6 +89,7 @@ export async function loadWaitingEvaluations(
       WHERE ${queue} AND (e.not_before IS NULL OR e.not_before <= ${now()}::timestamptz) AND e.id <> ALL(${except}::uuid[])
       ORDER BY e.entry_path <> 'always', e.id LIMIT ${limit}
     ) e
+    CROSS JOIN LATERAL (SELECT external_id, unit, erased_at FROM executions WHERE id = e.execution_id LIMIT 1) x
     JOIN agents agent ON agent.id = e.agent_id
     JOIN evaluators evaluator ON evaluator.id = e.evaluator_id
     LEFT JOIN LATERAL (SELECT content FROM evaluation_prompts WHERE evaluation_id = e.id LIMIT 1) prompt ON true

@@ -45,8 +45,15 @@ export async function recordBreaches(
     if (alert_id) rows.push({ ...row, repeat: earlier.length, alert_id });
     else fresh.push({ ...breach, evaluation, repeat: earlier.length });
   }
-  const alike = Map.groupBy(fresh, ({ evaluation: { agent_id, agent_version_id, evaluator_id }, measure, action }) =>
-    [agent_id, agent_version_id, evaluator_id, measure, action].join(" "),
+  const crossing = await tx.evaluation.findMany({
+    where: { id: { in: ids }, crossed_version_ids: { isEmpty: false } },
+    select: { id: true, crossed_version_ids: true },
+  });
+  const crossed = new Map(crossing.map((one) => [one.id, one.crossed_version_ids]));
+  const alike = Map.groupBy(
+    fresh,
+    ({ evaluation: { id, agent_id, agent_version_id, evaluator_id }, measure, action }) =>
+      [agent_id, agent_version_id ?? crossed.get(id), evaluator_id, measure, action].join(" "),
   );
   for (const group of alike.values()) {
     const alert_id = await joinAlert(tx, orgId, group, now);
@@ -106,11 +113,12 @@ async function joinAlert(tx: Transaction, orgId: string, alike: EvaluationBreach
   const newId = uuid();
   const { id } = await queryRow(tx, z.object({ id: z.string() }))`
     INSERT INTO alerts (id, org_id, agent_id, agent_version_id, evaluator_id, measure, action, policies, breaches, opened_at, last_breach_at,
-                        message, wording)
+                        message, wording, crossed_version_ids)
     VALUES (${newId}::uuid, ${orgId}::uuid, ${evaluation.agent_id}::uuid, ${evaluation.agent_version_id}::uuid,
             ${evaluation.evaluator_id}::uuid, ${measure}, ${action}, ${policies}::text[], ${alike.length}, ${now}, ${now},
-            ${message}::text, ${JSON.stringify(wording)}::jsonb)
-    ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id, member) WHERE resolved_at IS NULL DO UPDATE
+            ${message}::text, ${JSON.stringify(wording)}::jsonb,
+            (SELECT crossed_version_ids FROM evaluations WHERE id = ${evaluation.id}::uuid))
+    ON CONFLICT (agent_id, agent_version_id, evaluator_id, evaluator_version, measure, action, rollout_id, member, crossed_version_ids) WHERE resolved_at IS NULL DO UPDATE
     SET breaches = alerts.breaches + excluded.breaches, last_breach_at = excluded.last_breach_at,
         policies = ARRAY(SELECT DISTINCT unnest(alerts.policies || excluded.policies) ORDER BY 1)
     RETURNING id`;

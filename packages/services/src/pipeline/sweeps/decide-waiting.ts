@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Sweep } from "#generated/client";
+import { assembleForSweep } from "#pipeline/conversations/assemble-conversations";
+import type { Closing } from "#pipeline/conversations/close-conversations";
 import type { Transaction } from "#platform/database/connect";
 import { lockSweepsOfAgent, shareGovernance } from "#platform/database/locks";
 import { allOf, queryColumn, sql } from "#platform/database/sql";
@@ -11,8 +13,19 @@ import { gatherBatch } from "./gather-batch.ts";
 /** Each holds a connection, and an organization has only a share of them. */
 const AGENTS_AT_ONCE = 3;
 
-/** Gathers and decides all that a sweep covers, and what earlier sweeps left undecided. */
-export async function decideWaiting(services: Services, sweep: Sweep, signal?: AbortSignal): Promise<void> {
+/** Decides all that a sweep covers: the runs, and then the conversations that have ended, or that `gate` waits for. */
+export async function decideWaiting(
+  services: Services,
+  sweep: Sweep,
+  signal?: AbortSignal,
+  gate?: Closing["gate"],
+): Promise<void> {
+  await decideBatches(services, sweep, signal);
+  if (await assembleForSweep(services, sweep, gate, signal)) await decideBatches(services, sweep, signal);
+}
+
+/** Gathers and decides, also what earlier sweeps left undecided. */
+async function decideBatches(services: Services, sweep: Sweep, signal?: AbortSignal): Promise<void> {
   const { db, now, queue } = services;
   const woken = new Set<string>();
 

@@ -1,8 +1,8 @@
 import { v7 as uuid } from "uuid";
 import type { Sweep } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { hasRows } from "#platform/database/sql";
-import { EVALUATOR_IS_ACTIVE } from "#records/evaluators/stored-evaluator";
+import { hasRows, sql } from "#platform/database/sql";
+import { openTurnsAt } from "#records/sampling/decisions";
 
 /** Bounds a step's memory, and how long it holds its locks. */
 const BATCH_EXECUTIONS = 20_000;
@@ -24,11 +24,7 @@ export function gatherBatch(tx: Transaction, sweep: Sweep, agentId: string): Pro
     ), sweep_batch AS (
       INSERT INTO sweep_batches (id, org_id, agent_id, sweep_id, last_received_at)
       SELECT ${batchId}::uuid, ${sweep.org_id}::uuid, agent_id, ${sweep.id}::uuid, max(received_at) FROM taken GROUP BY agent_id
-      RETURNING id
-    ), turns AS (
-      INSERT INTO sampling_decisions (sweep_batch_id, evaluator_id, received_from)
-      SELECT sweep_batch.id, evaluator.id, evaluator.sampling_from FROM sweep_batch, evaluators evaluator
-      WHERE evaluator.org_id = ${sweep.org_id}::uuid AND ${EVALUATOR_IS_ACTIVE}
-    )
+      RETURNING id, org_id, unit
+    ), turns AS (${openTurnsAt(sql`sweep_batch`)})
     SELECT id FROM sweep_batch`;
 }

@@ -95,12 +95,19 @@ export async function repeatSweeps(
   const passed = await tx.sweep.findMany({
     where: { org_id: first.org_id, tick: null, started_at: { gte: since, not: running?.started_at } },
     orderBy: { started_at: "desc" },
-    distinct: "agent_id",
+    distinct: ["agent_id", "version", "to"],
   });
   if (passed.length === 0) return [];
   const requested_by = signatureOf(SYSTEM);
   const repeats = await tx.sweep.createManyAndReturn({
-    data: passed.map(({ org_id, agent_id, started_at }) => ({ org_id, agent_id, started_at, requested_by })),
+    data: passed.map(({ org_id, agent_id, version, to, started_at }) => ({
+      org_id,
+      agent_id,
+      version,
+      to,
+      started_at,
+      requested_by,
+    })),
   });
   return repeats.map(({ id }) => id);
 }

@@ -40,7 +40,7 @@ export async function loadEarlier(
     SELECT id, external_id, CASE WHEN version_inferred THEN agent_version_id END AS "inferredVersionId",
            ${!isOnlyForCalls}::boolean AND (EXISTS (SELECT FROM ${GOLD_LABELS} gold WHERE execution_id = x.id)
              OR EXISTS (SELECT FROM ${WAITING_LABELS} waiting WHERE execution_id = x.id)) AS "isLabelled"
-    FROM executions x WHERE org_id = ${orgId}::uuid AND external_id = ANY(${traceIds}::text[]) AND NOT superseded`;
+    FROM executions x WHERE org_id = ${orgId}::uuid AND external_id = ANY(${traceIds}::text[]) AND unit = 'execution' AND NOT superseded`;
   const ids = rows.map(({ id }) => id);
   const payloads = await readPayloads(tx, orgId, ids);
   return new Map(
@@ -87,8 +87,8 @@ export async function judgeSuccessors(tx: Transaction, orgId: string, earlierIds
     SELECT ${PICKED_COLUMNS}, evaluator_id FROM (${chosen}) chosen
     JOIN evaluators evaluator ON evaluator.id = evaluator_id AND paused_at IS NULL AND retired_at IS NULL
     JOIN executions earlier ON earlier.id = chosen.execution_id
-    JOIN executions x ON (x.org_id, x.external_id, x.revision, x.agent_id)
-                       = (earlier.org_id, earlier.external_id, earlier.revision + 1, earlier.agent_id)
+    JOIN executions x ON (x.org_id, x.external_id, x.revision, x.part, x.agent_id)
+                       = (earlier.org_id, earlier.external_id, earlier.revision + 1, '', earlier.agent_id)
     ORDER BY x.id`;
   await queueRetries(tx, runs, now);
 }

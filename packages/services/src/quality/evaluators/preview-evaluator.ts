@@ -90,7 +90,7 @@ async function measureVolume(
   settings: SamplingSettings,
   inScope: Sql,
 ): Promise<z.output<typeof volumeSchema>> {
-  const lately = sql`${inScope} AND x.received_at >= ${new Date(now().getTime() - DAYS * DAY_MS)}::timestamptz`;
+  const lately = sql`${inScope} AND x.unit = 'execution' AND x.received_at >= ${new Date(now().getTime() - DAYS * DAY_MS)}::timestamptz`;
   const { executions } = await queryRow(db, volumeSchema.pick({ executions: true }))`
     SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${lately}`;
   const newest = await kysely(db)

@@ -9,7 +9,7 @@ import { signatureSchema } from "#platform/use-cases/actor";
 import { flagSchema, type Page, type PageRequest, pageFields, pageOf, queryPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { toView } from "#platform/use-cases/view";
-import { visibleExecutions } from "#records/executions/visible-executions";
+import { visibleSubjects } from "#records/executions/visible-executions";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
 import { JUDGE_VALUE, OVERRULES } from "#records/labels/label-scores";
 
@@ -80,7 +80,7 @@ export const listLabels = defineUseCase({
     const evaluators = eb.selectFrom("evaluators").select("evaluators.id");
     const where = allOf(
       eb.and({ "l.org_id": ctx.orgId, request_id, measure, source, selection }),
-      await visibleExecutions(ctx, input.agent),
+      await visibleSubjects(ctx, input.agent),
       sql`NOT EXISTS (SELECT FROM review_items item WHERE item.id = l.item_id AND item.status <> 'done' AND NOT l.decides
                AND l.request_id IS NULL)`,
       input.overruling !== undefined && eb(OVERRULES, "=", input.overruling),

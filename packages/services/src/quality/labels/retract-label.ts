@@ -5,7 +5,7 @@ import { onLabels } from "#platform/database/kysely";
 import { allOf } from "#platform/database/sql";
 import { notFound, serviceError } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { visibleExecutions } from "#records/executions/visible-executions";
+import { visibleSubjects } from "#records/executions/visible-executions";
 import { appendLabels, lockLabels } from "./append-labels.ts";
 import { loadLabels } from "./list-labels.ts";
 
@@ -18,7 +18,7 @@ export const retractLabel = defineUseCase({
     request_id: z.string().optional().describe("Set when it waits for a second person. The label still counts."),
   }),
   async run(ctx, { id, reason }) {
-    const where = allOf(await visibleExecutions(ctx), onLabels("l.id", "=", id));
+    const where = allOf(await visibleSubjects(ctx), onLabels("l.id", "=", id));
     return ctx.db.$transaction(async (tx) => {
       await lockLabels(tx, ctx.orgId);
       const [label] = (await loadLabels(tx, where, { page: 1, page_size: 1 })).data;

@@ -6,7 +6,7 @@ import { recordAudit } from "#platform/audit/record-audit";
 import { execute, queryRows, sql } from "#platform/database/sql";
 import { invalidField, serviceError } from "#platform/errors";
 import { isSamePerson, noteBy, signatureOf } from "#platform/use-cases/actor";
-import { visibleExecutions } from "#records/executions/visible-executions";
+import { visibleSubjects } from "#records/executions/visible-executions";
 import { labelRow } from "#records/labels/gold-labels";
 import { readObjections } from "#records/labels/read-waiting";
 import { hasFourEyes } from "#records/organizations/read-organization";
@@ -20,7 +20,7 @@ export async function keepSeenLabels(
 ): Promise<void> {
   const row = z.object({ id: z.string(), agent_id: z.string(), evaluator_id: z.string(), is_visible: z.boolean() });
   const labels = await queryRows(tx, row)`
-    SELECT l.id, l.agent_id, l.evaluator_id, ${await visibleExecutions(ctx)} AS is_visible
+    SELECT l.id, l.agent_id, l.evaluator_id, ${await visibleSubjects(ctx)} AS is_visible
     FROM labels l JOIN executions x ON x.id = l.execution_id WHERE l.request_id = ${id}::uuid ORDER BY l.seq`;
   const { after } = await tx.changeRequest.findUniqueOrThrow({ where: { id } });
   if (seen === undefined && labels.length > labelsStateSchema.parse(after).labels) {

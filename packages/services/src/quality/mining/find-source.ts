@@ -26,7 +26,7 @@ export async function findSource(ctx: Context, { execution_id, review_item_id, a
   const id = review_item_id ? await findReviewed(ctx, review_item_id) : (execution_id ?? (await findCause(ctx, alert)));
 
   const execution = await ctx.db.execution.findFirst({
-    where: { org_id: ctx.orgId, external_id: id, superseded: false },
+    where: { org_id: ctx.orgId, external_id: id, unit: "execution", superseded: false },
   });
   const agent =
     execution && (await ctx.db.agent.findFirst({ where: { id: execution.agent_id, ...visibleAgents(ctx) } }));

@@ -28,7 +28,7 @@ export async function withFindings(db: Transaction, orgId: string, executions: S
   const columns = sql`version_id uuid, evaluator_id uuid, is_current boolean, measure text, decides boolean,
     passing jsonb, failing jsonb, failure_mode text, concern text`;
   return sql`
-    scope AS NOT MATERIALIZED (SELECT * FROM executions x WHERE x.org_id = ${orgId}::uuid AND ${executions}),
+    scope AS NOT MATERIALIZED (SELECT * FROM executions x WHERE x.org_id = ${orgId}::uuid AND x.unit = 'execution' AND ${executions}),
     measures AS (SELECT * FROM ${rowsOf(await describeMeasures(db, orgId, modes), sql`given`, columns)}),
     gold AS (SELECT * FROM ${GOLD_LABELS} gold WHERE org_id = ${orgId}::uuid AND execution_id IN (SELECT id FROM scope)),
     judged AS (

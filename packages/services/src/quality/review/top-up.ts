@@ -11,7 +11,7 @@ import type { Context } from "#platform/use-cases/context";
 import { assessVersion } from "#quality/calibration/read-status";
 import { BY_CHANCE, IS_OUTDATED } from "#records/calibration/load-cases";
 import { isJudge, liveVersionsOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
-import { visibleExecutions } from "#records/executions/visible-executions";
+import { visibleSubjects } from "#records/executions/visible-executions";
 import { WAITING_LABELS } from "#records/labels/gold-labels";
 import { type StoredQueue, visibleItems } from "#records/labels/stored-queue";
 
@@ -50,7 +50,7 @@ export async function topUp(ctx: Context, queue: StoredQueue): Promise<void> {
   if (!versionId) return;
 
   const pool = await queryRows(ctx.db, candidateRow)`
-    SELECT e.id, x.external_id, e.entry_path, e.rate, ${await visibleExecutions(ctx)} AND NOT EXISTS (
+    SELECT e.id, x.external_id, e.entry_path, e.rate, ${await visibleSubjects(ctx)} AND NOT EXISTS (
       SELECT FROM review_items item WHERE item.queue_id = ${queue.id}::uuid AND item.execution_id = x.id AND ${IS_TAKEN}
     ) AS is_free
     FROM evaluations e JOIN executions x ON x.id = e.execution_id AND x.erased_at IS NULL

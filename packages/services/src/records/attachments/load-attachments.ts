@@ -83,7 +83,7 @@ export async function loadForPrompt(db: Transaction, orgId: string, messages: Pr
   const files: AttachmentFile[] = [];
   for (const [external_id, own] of Map.groupBy(named, ({ execution_id }) => execution_id)) {
     if (external_id === null) continue;
-    const where = { org_id: orgId, external_id, superseded: false };
+    const where = { org_id: orgId, external_id, unit: "execution", superseded: false };
     const owner = await db.execution.findFirst({ where, select: { id: true, external_id: true } });
     if (owner)
       files.push(

@@ -1,6 +1,6 @@
 import { allOf, countRows, type Sql, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
-import { executionsOf } from "#records/executions/visible-executions";
+import { subjectsOf } from "#records/executions/visible-executions";
 import { reachedDraws, WAS_SKIPPED } from "#records/labels/drawn-items";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
 
@@ -67,7 +67,7 @@ export function unansweredCases(measure: string, gateDraws: Sql): Sql {
 
 /** A condition on `LABELLED_CASES`: one version's, as far as the caller may see them. */
 export async function visibleCasesOf(ctx: Context, versionId: string): Promise<Sql> {
-  return allOf(sql`version.id = ${versionId}::uuid`, await executionsOf(ctx));
+  return allOf(sql`version.id = ${versionId}::uuid`, await subjectsOf(ctx));
 }
 
 /** The labels on a measure that don't count, because the version has learned from their executions or from siblings. */

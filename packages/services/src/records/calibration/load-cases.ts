@@ -12,7 +12,7 @@ import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { versionOrCurrentSchema } from "#records/evaluators/load-version";
 import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
-import { executionsOf } from "#records/executions/visible-executions";
+import { subjectsOf } from "#records/executions/visible-executions";
 import { reachedDraws, reachedGateDraws, turnRow } from "#records/labels/drawn-items";
 import { ALL_LABELLED_CASES, IS_IN_MEMORY, unansweredCases } from "./labelled-cases.ts";
 
@@ -181,7 +181,7 @@ export async function loadLabelCases(
   measure: Measure,
   sliceBy?: string,
 ): Promise<LabelCase[]> {
-  return readCases(ctx.db, version.id, await executionsOf(ctx), measure, sliceBy);
+  return readCases(ctx.db, version.id, await subjectsOf(ctx), measure, sliceBy);
 }
 
 /** Leaves out the labels that the judge has not finished with, the outdated, and those that this version's scale does not hold. */

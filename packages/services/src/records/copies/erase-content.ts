@@ -45,7 +45,7 @@ export async function eraseContent(
   await lockGovernance(tx, orgId);
   await allowErasing(tx);
   const fresh = await tx.execution.findMany({
-    where: { org_id: orgId, external_id: { in: executionIds }, erased_at: null },
+    where: { org_id: orgId, external_id: { in: executionIds }, unit: "execution", erased_at: null },
     select: { external_id: true },
   });
   const evaluationIds = (await findEvaluations(tx, orgId, executionIds)).map(({ id }) => id);

@@ -27,7 +27,7 @@ async function eraseFromMemory({ tx, orgId, executionIds, mark: { at, cause } }:
   const { episodes, ...remembered } = await findRemembered(tx, orgId, executionIds, cause);
   if (episodes + remembered.guideline_ids.length === 0) return;
   await tx.episode.updateMany({
-    where: { org_id: orgId, execution_id: { in: executionIds } },
+    where: { org_id: orgId, label_id: { in: remembered.label_ids } },
     data: { input: null, output: null, rationale: null, vector: null },
   });
   // In every memory: a later one may hold the guideline after this source's label was retracted.

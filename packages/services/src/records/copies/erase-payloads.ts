@@ -8,9 +8,12 @@ export const PAYLOADS: Copy = {
   erase: erasePayloads,
 };
 
-/** A tag stays only where a sampling filter has asked for that very value, so that every sample can still be explained. */
+/**
+ * A tag stays only where a sampling filter has asked for that very value, and of a conversation's id only what sampling
+ * makes of it, so that erasing changes no sample.
+ */
 export const TAGS: Copy = {
-  columns: { executions: ["tags"] },
+  columns: { executions: ["tags", "conversation_id", "step"] },
   async erase({ tx, orgId, executionIds, mark }) {
     await execute(tx)`
       WITH wanted AS MATERIALIZED (
@@ -18,10 +21,19 @@ export const TAGS: Copy = {
         FROM sampling_revisions revision JOIN evaluators evaluator ON evaluator.id = revision.evaluator_id,
              jsonb_each(revision.settings -> 'only_metadata')
         WHERE evaluator.org_id = ${orgId}::uuid
+      ), salts AS MATERIALIZED (
+        SELECT '' AS salt UNION SELECT revision.settings ->> 'salt'
+        FROM sampling_revisions revision JOIN evaluators evaluator ON evaluator.id = revision.evaluator_id
+        WHERE evaluator.org_id = ${orgId}::uuid AND evaluator.unit = 'conversation' AND revision.settings ->> 'salt' IS NOT NULL
       )
       UPDATE executions SET erased_at = ${mark.at}::timestamptz, erasure_cause = ${mark.cause},
-                            tags = (SELECT jsonb_object_agg(key, value) FROM wanted WHERE tags -> key = value)
-      WHERE org_id = ${orgId}::uuid AND external_id = ANY(${executionIds}::text[]) AND erased_at IS NULL`;
+                            tags = (SELECT jsonb_object_agg(key, value) FROM wanted WHERE tags -> key = value),
+                            sample_digests = (
+                              SELECT jsonb_object_agg(salt, encode(sha256(convert_to(salt || ':' || conversation_id, 'UTF8')), 'hex'))
+                              FROM salts WHERE conversation_id IS NOT NULL),
+                            conversation_id = CASE WHEN conversation_id IS NOT NULL THEN conversation_key END,
+                            step = step || '{"name": null}'
+      WHERE id = ANY(${revisionsOf(orgId, executionIds)}) AND erased_at IS NULL`;
   },
 };
 

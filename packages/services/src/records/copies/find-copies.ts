@@ -5,10 +5,12 @@ import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryColumn, queryRows, type Sql, sql } from "#platform/database/sql";
 import { NEEDS_SCORES } from "#records/evaluations/unjudged";
+import { conversationsHolding } from "#records/subjects/conversations";
 
-/** The executions with these senders' ids, in every revision, as an array of row ids. */
+/** The executions with these senders' ids in every revision, their steps and the conversations that hold them, as an array of row ids. */
 export function revisionsOf(orgId: string, executionIds: string[]): Sql {
-  return sql`ARRAY(SELECT id FROM executions WHERE org_id = ${orgId}::uuid AND external_id = ANY(${executionIds}::text[]))`;
+  const named = sql`SELECT id FROM executions WHERE org_id = ${orgId}::uuid AND external_id = ANY(${executionIds}::text[])`;
+  return sql`ARRAY(${named} UNION ${conversationsHolding(sql`ARRAY(${named})`)})`;
 }
 
 /** A pair's prompt holds both of its runs. */
@@ -38,7 +40,8 @@ export async function findRemembered(
 ): Promise<Quotes & { episodes: number }> {
   const episodes = await queryRows(db, z.object({ label_id: z.string(), has_content: z.boolean() }))`
     SELECT label_id, bool_or(input IS NOT NULL) AS has_content FROM episodes
-    WHERE org_id = ${orgId}::uuid AND execution_id = ANY(${executionIds}::text[]) GROUP BY 1`;
+    WHERE org_id = ${orgId}::uuid AND (execution_id = ANY(${executionIds}::text[]) OR label_id = ANY(ARRAY(
+      SELECT id::text FROM labels WHERE execution_id = ANY(${revisionsOf(orgId, executionIds)})))) GROUP BY 1`;
   const label_ids = episodes.map(({ label_id }) => label_id);
   if (label_ids.length === 0) return { label_ids, guideline_ids: [], episodes: 0 };
   const guideline_ids = await queryColumn(db, z.string())`

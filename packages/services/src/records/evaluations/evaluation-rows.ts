@@ -1,5 +1,7 @@
 import { entryPathSchema, evaluationStatusSchema } from "@crivo/core/evaluations/evaluation";
 import { scoresSchema } from "@crivo/core/evaluators/measure";
+import { unitSchema } from "@crivo/core/evaluators/unit";
+import { stepSchema } from "@crivo/core/executions/step";
 import { bySeverity } from "@crivo/core/policies/find-breaches";
 import { actionSchema } from "@crivo/core/policies/policy";
 import { erasureSchema } from "@crivo/core/privacy/settings";
@@ -12,12 +14,15 @@ import { type Condition, type Sql, sql } from "#platform/database/sql";
 import { noteSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { toErasure } from "#records/privacy/erased";
-import { loadTextMasker } from "#records/privacy/masking-rules";
+import { loadConversationMasker, loadTextMasker } from "#records/privacy/masking-rules";
 
 export const evaluationRowView = z.object({
   id: z.string(),
-  execution_id: z.string(),
-  execution_revision: z.int(),
+  unit: unitSchema,
+  execution_id: z.string().describe("Of a step, its run. Of a conversation, its last turn."),
+  execution_revision: z.int().describe("Of a conversation, its own revision."),
+  conversation_id: z.string().nullable(),
+  step: stepSchema.nullable(),
   /** Whether the execution has a later revision. A superseded evaluation counts for nothing. */
   superseded: z.boolean(),
   agent: z.string(),
@@ -81,6 +86,7 @@ export async function loadEvaluationRows(
     .innerJoin("evaluator_versions as evaluator_version", "evaluator_version.id", "e.evaluator_version_id")
     .innerJoin("evaluation_texts as text", "text.evaluation_id", "e.id")
     .select(["e.id", "x.external_id as execution_id", "x.revision as execution_revision", "e.superseded", "x.outcome"])
+    .select(["x.unit", "x.conversation_id", "x.step"])
     .select(["agent.name as agent", "version.name as version", "e.environment", "e.entry_path", "e.status"])
     .select(["evaluator.name as evaluator", "evaluator_version.number as evaluator_version", "e.answering_model"])
     .select(["e.scores", "e.confidence", "e.split", "e.dismissal", "e.labelled", "e.created_at", "e.finished_at"])
@@ -94,13 +100,14 @@ export async function loadEvaluationRows(
     ])
     .orderBy(orderBy)
     .execute();
-  const mask = await loadTextMasker(db, orgId);
+  const [mask, maskConversation] = [await loadTextMasker(db, orgId), await loadConversationMasker(db, orgId)];
 
   return rows.map(({ error_code: code, error_message: message, retried_by_sweeps, ...row }) => {
     // The most severe comes last, and so is the one that stays.
     const breaches = breachesSchema.parse(row.breaches).sort(bySeverity).reverse();
     return evaluationRowView.parse({
       ...row,
+      conversation_id: maskConversation(row.conversation_id),
       actions: Object.fromEntries(breaches.map(({ measure, action }) => [measure, action])),
       rationale: row.rationale && mask(JSON.parse(row.rationale)),
       error: row.status === "error" ? withSummary({ code: code ?? "", message, retried_by_sweeps }) : null,

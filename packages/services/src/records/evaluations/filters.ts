@@ -1,5 +1,7 @@
 import { entryPathSchema, evaluationStatusSchema } from "@crivo/core/evaluations/evaluation";
+import { unitSchema } from "@crivo/core/evaluators/unit";
 import { actionSchema } from "@crivo/core/policies/policy";
+import { pseudonymOf } from "@crivo/core/privacy/pseudonym";
 import { foldForSearch, idSchema, MAX_ID_CHARS, nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
 import { onEvaluations as eb } from "#platform/database/kysely";
@@ -27,7 +29,9 @@ export const evaluationFiltersSchema = z.strictObject({
   unscored: nameSchema.optional().describe("Finished ones without a score for this measure, dismissed or not."),
   received_from: dateRangeFields.from.describe("Those whose execution was received from this time on."),
   received_to: dateRangeFields.to.describe("Those whose execution was received before this time."),
-  execution_id: idSchema.optional(),
+  execution_id: idSchema.optional().describe("Those of this run, of its steps, and of conversations that end with it."),
+  conversation_id: idSchema.optional().describe("Those of this conversation, of its turns and of their steps."),
+  unit: unitSchema.optional(),
   experiment_id: z.guid().optional().describe("Those of this experiment's runs."),
   entry_path: entryPathSchema.optional(),
   status: evaluationStatusSchema.optional(),
@@ -88,6 +92,10 @@ export async function evaluationsMatching(ctx: Context, filters: EvaluationFilte
     filters.received_from && eb("e.received_at", ">=", filters.received_from),
     filters.received_to && eb("e.received_at", "<", filters.received_to),
     execution_id && eb("e.execution_id", "in", executions.where("external_id", "=", execution_id)),
+    filters.conversation_id &&
+      eb("e.execution_id", "in", executions.where("conversation_key", "=", pseudonymOf(filters.conversation_id))),
+    filters.unit &&
+      eb("e.evaluator_id", "in", eb.selectFrom("evaluators").select("evaluators.id").where("unit", "=", filters.unit)),
     experiment_id && eb("e.execution_id", "in", runs.where("experiment_id", "=", experiment_id)),
     filters.entry_path && eb("e.entry_path", "=", filters.entry_path),
     filters.status && eb("e.status", "=", filters.status),

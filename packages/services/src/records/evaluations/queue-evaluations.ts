@@ -1,9 +1,13 @@
+import { stepsOf } from "@crivo/core/evaluators/unit";
 import { foldForSearch } from "@crivo/core/values/text";
 import { v7 as uuid } from "uuid";
 import type { Agent, Evaluator, EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { execute, rowsOf, type Sql, sql } from "#platform/database/sql";
+import { definitionOf } from "#records/evaluators/stored-evaluator";
 import type { SampledExecution } from "#records/sampling/sample-executions";
+import { expandSteps } from "#records/subjects/expand-steps";
+import { writeConversations } from "#records/subjects/write-conversations";
 import { adoptIntoSample } from "./adopt-into-sample.ts";
 
 export type Assignment = {
@@ -20,15 +24,27 @@ export function searchTextOf(
   return foldForSearch([names.external_id, names.agent, names.evaluator, rationale ?? ""].join("\n"));
 }
 
-/** Gives how many were new: an execution has one evaluation per evaluator version. */
+/** Gives how many were new: an execution has one evaluation per evaluator version. A step evaluator gets a run's steps. */
 export async function queueEvaluations(
   tx: Transaction,
   assignment: Assignment,
-  executions: (SampledExecution & { baseline_execution_id?: string })[],
+  taken: (SampledExecution & { baseline_execution_id?: string })[],
   now: Date,
 ): Promise<number> {
-  if (executions.length === 0) return 0;
+  if (taken.length === 0) return 0;
   const { agent, evaluator, version, samplingRevisionId } = assignment;
+  const selector = evaluator.unit === "step" && stepsOf(definitionOf(version));
+  const executions = selector ? await expandSteps(tx, agent.org_id, selector, taken) : taken;
+  const isOfConversations = evaluator.unit === "conversation";
+  if (isOfConversations)
+    await writeConversations(
+      tx,
+      agent.org_id,
+      taken.map(({ execution_id }) => execution_id),
+    );
+  const crossed = isOfConversations
+    ? sql`(SELECT crossed_version_ids FROM executions WHERE id = execution_id)`
+    : sql`'{}'`;
   const rows = executions.map(({ external_id, ...execution }) => ({
     ...execution,
     id: uuid(),
@@ -45,10 +61,10 @@ export async function queueEvaluations(
     ), queued AS (
       INSERT INTO evaluations (id, org_id, execution_id, agent_id, agent_version_id, environment, received_at, evaluator_id,
                                evaluator_version_id, provider_id, entry_path, sampling_revision_id, rate, sample_value, created_at, status,
-                               baseline_execution_id)
+                               baseline_execution_id, crossed_version_ids)
       SELECT id, ${agent.org_id}::uuid, execution_id, ${agent.id}::uuid, agent_version_id, environment, received_at, ${evaluator.id}::uuid,
              ${version.id}::uuid, ${version.provider_id}::uuid, entry_path, ${samplingRevisionId}::uuid, rate, sample_value, ${now}::timestamptz, 'queued',
-             baseline_execution_id
+             baseline_execution_id, ${crossed}
       FROM given
       ON CONFLICT (execution_id, evaluator_version_id) DO NOTHING
       RETURNING id

@@ -1,5 +1,6 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { type Capability, can } from "@crivo/core/evaluators/kinds";
+import { unitOf } from "@crivo/core/evaluators/unit";
 import type { Use } from "@crivo/core/wording/issues";
 import { findDefinitionIssues } from "@crivo/judges/kinds";
 import { invalidField, invalidFields } from "#platform/errors";
@@ -19,11 +20,13 @@ export function refuseUnable(evaluator: StoredEvaluator, wanted: (typeof LASTING
 }
 
 export function refuseChangeOfKind(evaluator: StoredEvaluator, after: EvaluatorDefinition): void {
+  const { name, unit } = evaluator;
+  if (unit !== unitOf(after)) throw invalidField("unit", "issue.change_of_unit", { name, unit });
   const before = newestDefinitionOf(evaluator);
   if (!before || LASTING.every((capability) => can(before, capability) === can(after, capability))) return;
   const is_new = can(before, "sampleTraffic");
   const { kind } = is_new ? after : before;
-  throw invalidField("kind", "issue.change_of_kind", { name: evaluator.name, kind, is_new });
+  throw invalidField("kind", "issue.change_of_kind", { name, kind, is_new });
 }
 
 /** `prefix` is where the definition stands in the caller's input. */

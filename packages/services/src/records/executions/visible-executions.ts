@@ -10,9 +10,19 @@ export async function ofAgents(ctx: Context, agents?: string | string[]): Promis
   return allOf(onExecutions("x.org_id", "=", ctx.orgId), isAmong(onExecutions.ref("x.agent_id"), agentIds));
 }
 
-/** A condition on `executions x`: those that the caller may see, in every revision. */
-export async function visibleExecutions(ctx: Context, agents?: string | string[]): Promise<Condition> {
+/** A condition on `executions x`: the runs, conversations and steps that the caller may see, in every revision. */
+export async function visibleSubjects(ctx: Context, agents?: string | string[]): Promise<Condition> {
   return allOf(await ofAgents(ctx, agents), await withoutHoldoutRuns(ctx));
+}
+
+/** The same in their latest revision only. */
+export async function subjectsOf(ctx: Context, agents?: string[]): Promise<Condition> {
+  return allOf(await visibleSubjects(ctx, agents), sql`NOT x.superseded`);
+}
+
+/** A condition on `executions x`: the runs that the caller may see, in every revision. */
+export async function visibleExecutions(ctx: Context, agents?: string | string[]): Promise<Condition> {
+  return allOf(await visibleSubjects(ctx, agents), onExecutions("x.unit", "=", "execution"));
 }
 
 /** The same in their latest revision only. */

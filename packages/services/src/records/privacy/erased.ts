@@ -12,14 +12,14 @@ export function toErasure(row: { erased_at: Date | null; erasure_cause: string |
 /** Whether the execution with this sender's id is erased. All its revisions are, so the first will do. */
 export function isErased(orgId: string, executionId: Sql): Sql {
   return sql`(
-    SELECT erased_at FROM executions WHERE org_id = ${orgId}::uuid AND external_id = ${executionId} AND revision = 1
+    SELECT erased_at FROM executions WHERE org_id = ${orgId}::uuid AND external_id = ${executionId} AND revision = 1 AND part = ''
   ) IS NOT NULL`;
 }
 
 /** For a use case that found no content under an id that the caller may see. */
 export async function refuseErased(db: Transaction, visible: Sql, id: string): Promise<void> {
   const found = await hasRows(db)`
-    SELECT 1 FROM executions x WHERE ${visible} AND x.external_id = ${id} AND x.erased_at IS NOT NULL`;
+    SELECT 1 FROM executions x WHERE ${visible} AND x.external_id = ${id} AND x.unit = 'execution' AND x.erased_at IS NOT NULL`;
   if (found) throw serviceError("content_erased.named", { kind: "execution", id });
 }
 

@@ -1,4 +1,5 @@
 import { createMasker, type Masker } from "@crivo/core/privacy/create-masker";
+import { maskConversationId } from "@crivo/core/privacy/mask-execution";
 import {
   DEFAULT_MASKING,
   type MaskingRules,
@@ -37,6 +38,15 @@ export function maskerOf(stored: unknown): Masker | null {
 export async function loadTextMasker(db: Transaction, orgId: string): Promise<(text: string) => string> {
   const mask = await loadMasker(db, orgId);
   return (text) => (mask ? (mask("", text) as string) : text);
+}
+
+/** For the column `conversation_id`, which may be older than the rules. */
+export async function loadConversationMasker(
+  db: Transaction,
+  orgId: string,
+): Promise<(id: string | null) => string | null> {
+  const mask = await loadMasker(db, orgId);
+  return (id) => (mask && id !== null ? String(maskConversationId(mask, id)) : id);
 }
 
 /** Whether the rules have changed since an evaluation's execution arrived, as a condition on `evaluations e`. */

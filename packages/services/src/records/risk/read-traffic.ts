@@ -32,7 +32,7 @@ export async function readTraffic(
 ): Promise<Traffic> {
   const since = +now - days * DAY_MS;
   const batches = sql`
-    SELECT * FROM ingest_batches WHERE agent_id = ${agent.id}::uuid AND received_at >= ${new Date(since)}::timestamptz
+    SELECT * FROM ingest_batches WHERE agent_id = ${agent.id}::uuid AND unit = 'execution' AND received_at >= ${new Date(since)}::timestamptz
     ORDER BY received_at DESC LIMIT ${MOST_BATCHES}`;
   const rows = await queryRows(db, countRow)`
     SELECT agent_version_id AS version, environment, sum(executions)::float8 AS executions, count(*)::int AS batches,

@@ -3,7 +3,8 @@ import { atRate } from "@crivo/core/sampling/widen";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, type Sql, sql } from "#platform/database/sql";
-import { samplingOf } from "#records/evaluators/stored-evaluator";
+import { EVALUATOR_IS_ACTIVE, samplingOf } from "#records/evaluators/stored-evaluator";
+import { POPULATION } from "#records/subjects/population";
 
 /**
  * A table of the times that these evaluator versions (a uuid array) sampled the ingest batch `x`, by a sweep or a backfill.
@@ -29,6 +30,14 @@ export const DECISION_ORDER = sql`decision.additional, decision.backfill_id`;
 /** For `sampling_decisions d` of the sweep batch of `ingest_batches x`: the evaluator has yet to decide it. */
 function isOpenTurn(evaluatorId: Sql): Sql {
   return sql`d.evaluator_id = ${evaluatorId} AND d.decided_at IS NULL AND x.received_at >= d.received_from`;
+}
+
+/** A statement that gives each active evaluator a turn at those of these sweep batches that hold what it samples. */
+export function openTurnsAt(sweepBatches: Sql): Sql {
+  return sql`
+    INSERT INTO sampling_decisions (sweep_batch_id, evaluator_id, received_from)
+    SELECT x.id, evaluator.id, evaluator.sampling_from FROM ${sweepBatches} x
+    JOIN evaluators evaluator ON evaluator.org_id = x.org_id AND ${POPULATION} = x.unit WHERE ${EVALUATOR_IS_ACTIVE}`;
 }
 
 /** A condition on `ingest_batches x`: the next sweep will bring it to this evaluator, or find it too old for it. */

@@ -1,4 +1,5 @@
 // An evaluator misses an ingest batch that is swept while it is not active, until a backfill by one of its versions takes it.
+import { populationOf, type Unit } from "@crivo/core/evaluators/unit";
 import { type Sql, sql } from "#platform/database/sql";
 import { approvedVersionIds, type Lineage } from "#records/evaluators/approved-versions";
 
@@ -15,13 +16,13 @@ export function isMissedBy(evaluatorId: string): Sql {
   return sql`x.sweep_batch_id IS NOT NULL AND ${isBeforeTurn(turnFrom)} AND ${isNotBackfilledBy(approvedVersionIds(evaluator))}`;
 }
 
-type Scope = { orgId: string; agentId: string; evaluatorId: string; lineage: Lineage; since: Date };
+type Scope = { orgId: string; agentId: string; evaluatorId: string; unit: Unit; lineage: Lineage; since: Date };
 
 /**
  * A query for one agent's missed batches that meet `where`. It goes by the agent's sweep batches, most of which the
  * evaluator's turn covers whole, so it reads no other ingest batches.
  */
-export function missedBatches({ orgId, agentId, evaluatorId, lineage, since }: Scope, where: Sql): Sql {
+export function missedBatches({ orgId, agentId, evaluatorId, unit, lineage, since }: Scope, where: Sql): Sql {
   return sql`
     SELECT x.* FROM sweep_batches sweep_batch LEFT JOIN sampling_decisions turn ON turn.sweep_batch_id = sweep_batch.id AND turn.evaluator_id = ${evaluatorId}::uuid,
     LATERAL (
@@ -29,5 +30,5 @@ export function missedBatches({ orgId, agentId, evaluatorId, lineage, since }: S
       WHERE sweep_batch_id = sweep_batch.id AND ${isBeforeTurn(sql`turn.received_from`)} AND ${where} OFFSET 0
     ) x
     WHERE sweep_batch.org_id = ${orgId}::uuid AND sweep_batch.agent_id = ${agentId}::uuid AND sweep_batch.last_received_at >= ${since}::timestamptz
-      AND ${isNotBackfilledBy(sql`${lineage.all}::uuid[]`)}`;
+      AND sweep_batch.unit = ${populationOf(unit)} AND ${isNotBackfilledBy(sql`${lineage.all}::uuid[]`)}`;
 }

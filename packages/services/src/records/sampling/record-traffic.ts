@@ -14,6 +14,7 @@ const groupRow = z.object({
   agent_version_id: z.string().nullable(),
   environment: z.string().nullable(),
   outcome: z.string(),
+  outcomes: z.array(z.string()),
   /** Whether they meet each sampling's filter on metadata. */
   matches: z.array(z.boolean()),
   executions: z.int(),
@@ -42,14 +43,14 @@ export async function recordTraffic(
       Object.keys(tags).length > 0 ? sql`coalesce(tags @> ${JSON.stringify(tags)}::jsonb, false)` : sql`true`,
     );
   const groups = await queryRows(tx, groupRow)`
-    SELECT date_trunc('hour', received_at, 'UTC') AS hour, agent_version_id, environment, outcome, matches,
+    SELECT date_trunc('hour', received_at, 'UTC') AS hour, agent_version_id, environment, outcome, outcomes, matches,
            sum(counted.executions)::int AS executions
     FROM (
-      SELECT ingest_batch_id AS id, outcome, ARRAY[${sql.join(matches)}] AS matches, count(*) AS executions FROM executions
+      SELECT ingest_batch_id AS id, outcome, outcomes, ARRAY[${sql.join(matches)}] AS matches, count(*) AS executions FROM executions
       WHERE ${allOf(sql`ingest_batch_id = ANY(${batchIds})`, executionIds && sql`id = ANY(${executionIds}::bigint[])`)}
-      GROUP BY 1, 2, 3
+      GROUP BY 1, 2, 3, 4
     ) counted, LATERAL (SELECT * FROM ingest_batches WHERE id = counted.id LIMIT 1) batch
-    GROUP BY 1, 2, 3, 4, 5`;
+    GROUP BY 1, 2, 3, 4, 5, 6`;
 
   const placeIn = (some: Way[], group: z.output<typeof groupRow>, sign: number): object[] => {
     const strata = some

@@ -1,5 +1,5 @@
 import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
-import { candidateBounds, decideSampling } from "@crivo/core/sampling/decide-sampling";
+import { candidateBounds, decideSampling, valueOfDigest } from "@crivo/core/sampling/decide-sampling";
 import { includesAgent, type SamplingSettings } from "@crivo/core/sampling/settings";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
@@ -17,13 +17,20 @@ export const sampledRow = z.object({
 });
 export type SampledExecution = z.output<typeof sampledRow>;
 
-const candidateRow = sampledRow
-  .omit({ entry_path: true, rate: true, sample_value: true })
-  .extend({ outcome: z.string(), tags: z.record(z.string(), z.string()).nullable(), signals: z.array(z.string()) });
+const candidateRow = sampledRow.omit({ entry_path: true, rate: true, sample_value: true }).extend({
+  outcome: z.string(),
+  tags: z.record(z.string(), z.string()).nullable(),
+  signals: z.array(z.string()),
+  outcomes: z.array(z.string()),
+  digest: z.string(),
+});
 
 /** For `executions x`: the digest that `sampleValue` reads its number from, so both order runs alike. */
 export function sampleDigest(salt: string): Sql {
-  return sql`sha256(convert_to(${`${salt}:`}::text || x.external_id, 'UTF8'))`;
+  const digestOf = (id: Sql): Sql => sql`sha256(convert_to(${`${salt}:`}::text || ${id}, 'UTF8'))`;
+  return sql`CASE WHEN x.unit = 'conversation' AND x.conversation_id IS NOT NULL
+    THEN coalesce(decode(x.sample_digests ->> ${salt}::text, 'hex'), ${digestOf(sql`x.conversation_id`)})
+    ELSE ${digestOf(sql`x.external_id`)} END`;
 }
 
 /**
@@ -40,18 +47,29 @@ export async function sampleExecutions(
   const { outcomes, digestBelowHex } = candidateBounds(settings, agent);
   const candidates = await queryRows(tx, candidateRow)`
     SELECT x.id::text AS execution_id, x.external_id, x.agent_version_id, x.environment, x.received_at, x.outcome, x.signals,
+           x.outcomes, encode(${sampleDigest(settings.salt)}, 'hex') AS digest,
            ${settings.only_metadata ? sql`x.tags` : sql`NULL::jsonb`} AS tags
     FROM executions x
     WHERE ${where} AND (
-      x.outcome = ANY(${outcomes}::text[])
+      x.outcome = ANY(${outcomes}::text[]) OR x.outcomes && ${outcomes}::text[]
       ${settings.signals?.length ? sql`OR x.signals && ${settings.signals}::text[]` : sql``}
       OR ${sampleDigest(settings.salt)} < decode(${digestBelowHex}, 'hex')
     )
     ORDER BY x.id`;
 
-  return candidates.flatMap(({ outcome, tags, signals, ...execution }) => {
+  return candidates.flatMap(({ outcome, outcomes, tags, signals, digest, ...execution }) => {
     const { external_id: id, environment } = execution;
-    const decision = decideSampling(settings, { id, agent, environment, outcome, tags: tags ?? {}, signals });
+    const subject = {
+      id,
+      agent,
+      environment,
+      outcome,
+      outcomes,
+      tags: tags ?? {},
+      signals,
+      value: valueOfDigest(digest),
+    };
+    const decision = decideSampling(settings, subject);
     if (decision.kind === "filtered" || decision.kind === "not_sampled") return [];
     return [{ ...execution, entry_path: decision.kind, rate: decision.rate, sample_value: decision.value }];
   });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Backfill } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { allOf, queryRows, type Sql, sql } from "#platform/database/sql";
+import { isPopulationOf } from "#records/subjects/population";
 import { awaitsSweep, decisionsBy } from "./decisions.ts";
 import { isMissedBy } from "./missed-batches.ts";
 
@@ -22,12 +23,13 @@ export type BackfillScope = Pick<
 /** Bounds a step's memory, and how long it holds its locks. */
 const STEP_EXECUTIONS = 10_000;
 
-/** A condition on ingest batches, executions or evaluations, called `x`. An ingest batch's executions are all in it or all out. */
+/** A condition on ingest batches or executions, called `x`. An ingest batch's executions are all in it or all out. */
 export function inScope(scope: BackfillScope): Sql {
   // A run without a version could belong to any, so every version's gate needs it judged.
   const unattributed = scope.kind === "missed" || scope.kind === "rules" ? sql`OR x.agent_version_id IS NULL` : sql``;
   return allOf(
     sql`x.org_id = ${scope.org_id}::uuid AND x.received_at < ${scope.received_to}::timestamptz`,
+    isPopulationOf(sql`${scope.evaluator_id}::uuid`),
     scope.received_from && sql`x.received_at >= ${scope.received_from}::timestamptz`,
     scope.agent_id && sql`x.agent_id = ${scope.agent_id}::uuid`,
     scope.agent_version_id && sql`(x.agent_version_id = ${scope.agent_version_id}::uuid ${unattributed})`,
@@ -55,7 +57,7 @@ export function isUndecidedBy({ kind, evaluator_id, evaluator_version_id, sampli
 export function batchesAwaitingBackfill(versionId: string): Sql {
   return sql`
     SELECT DISTINCT x.* FROM backfills b
-    JOIN ingest_batches x ON x.org_id = b.org_id AND x.id > b.cursor AND x.received_at < b.received_to
+    JOIN ingest_batches x ON x.org_id = b.org_id AND x.id > b.cursor AND x.received_at < b.received_to AND ${isPopulationOf(sql`b.evaluator_id`)}
       AND (b.received_from IS NULL OR x.received_at >= b.received_from)
       AND (b.agent_id IS NULL OR x.agent_id = b.agent_id)
       AND (b.agent_version_id IS NULL OR x.agent_version_id = b.agent_version_id OR (b.kind = 'rules' AND x.agent_version_id IS NULL))

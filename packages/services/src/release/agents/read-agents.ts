@@ -126,7 +126,11 @@ export const listAgentVersions = defineUseCase({
         ...rangeOf(input),
       }),
       db.agentVersion.count({ where }),
-      db.ingestBatch.groupBy({ by: "agent_version_id", where, _sum: { executions: true } }),
+      db.ingestBatch.groupBy({
+        by: "agent_version_id",
+        where: { ...where, unit: "execution" },
+        _sum: { executions: true },
+      }),
       db.alert.findMany({
         where: { ...where, action: "block", resolved_at: null },
         select: { agent_version_id: true },

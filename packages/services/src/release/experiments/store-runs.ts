@@ -87,7 +87,7 @@ export async function storeRuns(
       SELECT ${org_id}::uuid, external_id, ${agent_id}::uuid, agent_version_id, false, outcome, signals, started_at,
              statement_timestamp(), group_keys, latency_ms, cost_usd, decode(digest, 'hex'), ${id}::uuid, holdout
       FROM given ORDER BY place
-      ON CONFLICT (org_id, external_id, revision) DO NOTHING
+      ON CONFLICT (org_id, external_id, revision, part) DO NOTHING
       RETURNING id, external_id, agent_version_id, received_at
     ), payloads AS (
       INSERT INTO execution_payloads (execution_id, content)

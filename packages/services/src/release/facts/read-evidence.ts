@@ -1,3 +1,4 @@
+import type { Unit } from "@crivo/core/evaluators/unit";
 import { ENOUGH, scoreCountLimit } from "@crivo/core/gate/count-limit";
 import type { GateSettings } from "@crivo/core/gate/environment";
 import { type Evidence, evidenceSchema } from "@crivo/core/gate/facts";
@@ -12,6 +13,7 @@ import { testedScore } from "#records/labels/label-scores";
 import { batchesAwaitingSweep } from "#records/sampling/decisions";
 import { missedBatches } from "#records/sampling/missed-batches";
 import { batchesAwaitingBackfill } from "#records/sampling/undecided-batches";
+import { countAwaitedConversations } from "./awaited-conversations.ts";
 import { couldBind, failedRuns, LACKS_SCORE, needsAccount, untestedRuns } from "./unaccounted-runs.ts";
 
 export type EvidenceQuestion = {
@@ -20,6 +22,7 @@ export type EvidenceQuestion = {
   agentVersionId: string;
   evaluatorId: string;
   evaluatorVersionId: string;
+  unit: Unit;
   lineage: Lineage;
   measure: string;
   environments: string[] | null;
@@ -35,6 +38,7 @@ export type EvidenceQuestion = {
 export const NO_EVIDENCE: Evidence = {
   scores: 0,
   awaiting_spans: 0,
+  awaiting_conversations: 0,
   awaiting_sweep: 0,
   awaiting_judgment: 0,
   being_applied: false,
@@ -61,7 +65,7 @@ const evidenceRow = evidenceSchema.required().extend({
  * A condition on `evaluations e`: the current version's sample of the agent's version, which is the evidence. It ends
  * at the cutoff, as the unjudged runs do, or an early sweep would count the good runs and not the failed ones.
  */
-export function isInSample(question: Omit<EvidenceQuestion, "lineage">): Sql {
+export function isInSample(question: Omit<EvidenceQuestion, "lineage" | "unit">): Sql {
   const { agentId, agentVersionId, evaluatorVersionId, cutoff } = question;
   return sql`agent_id = ${agentId}::uuid AND evaluator_version_id = ${evaluatorVersionId}::uuid
     AND agent_version_id = ${agentVersionId}::uuid AND ${IS_TRAFFIC}
@@ -69,7 +73,7 @@ export function isInSample(question: Omit<EvidenceQuestion, "lineage">): Sql {
 }
 
 /** The scores that count as evidence, up to the limit that the gate counts to, as a table. */
-export function storedScores(question: Omit<EvidenceQuestion, "lineage">): Sql {
+export function storedScores(question: Omit<EvidenceQuestion, "lineage" | "unit">): Sql {
   return sql`(
     SELECT FROM evaluations e WHERE ${isInSample(question)} AND ${testedScore(question.measure)} IS NOT NULL
     LIMIT ${Math.max(scoreCountLimit(question.settings), question.windowLength ?? 0)}
@@ -114,6 +118,7 @@ export async function readEvidence(tx: Transaction, question: EvidenceQuestion):
       + (SELECT coalesce(sum(greatest(traces - done, 1)), 0)::int FROM rereads, agents agent
          WHERE rereads.org_id = ${orgId}::uuid AND finished_at IS NULL AND agent.id = ${agentId}::uuid
            AND (rereads.agents = '{}' OR agent.name = ANY(rereads.agents))) AS awaiting_spans,
+      ${question.unit === "conversation" ? countAwaitedConversations(question) : sql`0`} AS awaiting_conversations,
       (SELECT coalesce(sum(executions), 0)::int FROM (
         ${batchesAwaitingSweep(sql`${evaluatorId}::uuid`, binds)} UNION SELECT id, executions FROM unreached WHERE ${binds}
       ) waiting) AS awaiting_sweep,

@@ -1,3 +1,4 @@
+import { unitSchema } from "@crivo/core/evaluators/unit";
 import { covers, evidenceEnvironments, type Target } from "@crivo/core/gate/coverage";
 import type { PolicyFacts } from "@crivo/core/gate/facts";
 import { conditionPhrase, findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
@@ -13,7 +14,10 @@ import type { RiskSubject } from "#records/risk/read-sample";
 import { readScorerFacts } from "#records/scorers/scorer-queue";
 import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
 
-type Subject = Omit<EvidenceQuestion, "evaluatorId" | "evaluatorVersionId" | "lineage" | "measure" | "environments">;
+type Subject = Omit<
+  EvidenceQuestion,
+  "evaluatorId" | "evaluatorVersionId" | "unit" | "lineage" | "measure" | "environments"
+>;
 
 /** `question` and `risk` are null for a policy whose evaluator can give it no evidence. */
 export type PolicyReading = {
@@ -44,6 +48,7 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
             ...subject,
             evaluatorId: evaluator.id,
             evaluatorVersionId: current.id,
+            unit: unitSchema.parse(evaluator.unit),
             lineage: lineageOf(await loadApprovedVersions(tx, evaluator.id), rule.measure),
             measure: rule.measure,
             environments,

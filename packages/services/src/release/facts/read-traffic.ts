@@ -1,4 +1,6 @@
 import type { Batch, BundledEvaluator, Evidence } from "@crivo/core/bundles/evidence";
+import { populationOf, type Unit, unitSchema } from "@crivo/core/evaluators/unit";
+import { valueOfDigest } from "@crivo/core/sampling/decide-sampling";
 import type { Tags } from "@crivo/core/sampling/tags";
 import type { AgentVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -26,9 +28,18 @@ export async function readTraffic(tx: Transaction, version: AgentVersion, evalua
   const matching = (tags: Record<string, string | null> | null): Tags =>
     Object.fromEntries(filters.filter(([key, value]) => tags?.[key] === value));
 
+  const ofUnit = (unit: Unit): Evaluator[] => evaluators.filter(({ bundled }) => bundled.unit === unit);
+  const salts = [
+    ...new Set(
+      ofUnit("conversation").flatMap(({ bundled }) => bundled.sampling_revisions.map((one) => one.settings.salt)),
+    ),
+  ];
+
   const rows = await queryTraffic(tx, {
     version,
     evaluators,
+    salts: ofUnit("conversation").length > 0 ? salts : null,
+    hasSteps: ofUnit("step").length > 0,
     maxExecutions: Math.floor(MAX_BUNDLED_RECORDS / (1 + Math.max(1, evaluators.length))),
     tagNames: filters.map(([key]) => key),
     signals: samplings.flatMap(({ signals }) => signals ?? []),
@@ -40,15 +51,26 @@ export async function readTraffic(tx: Transaction, version: AgentVersion, evalua
   );
   const byBatch = Map.groupBy(rows.executions, ({ ingest_batch_id }) => ingest_batch_id);
   const batches = rows.batches.map(
-    ({ id, turns, ...batch }): Batch => ({
+    ({ id, turns, unit, ...batch }): Batch => ({
       ...batch,
-      sampling: turns.map((turn, index) => ({ evaluator: evaluators[index]?.bundled.name ?? "", ...turn })),
+      ...(unit === "conversation" && { unit }),
+      // Runs that no sweep has taken yet hold the gate for evaluators of conversations too.
+      sampling: turns.flatMap((turn, index) => {
+        const evaluator = evaluators[index]?.bundled;
+        return evaluator && (populationOf(evaluator.unit) === unit || turn.waiting)
+          ? { evaluator: evaluator.name, ...turn }
+          : [];
+      }),
       executions: (byBatch.get(id) ?? []).map(
-        ({ id, position, outcome, digest, group_keys, tags, signals, erased, expired }) => ({
+        ({ id, position, outcome, outcomes, sample_digests, digest, group_keys, tags, signals, erased, expired }) => ({
           id,
           position,
           outcome,
           digest,
+          ...(sample_digests && {
+            outcomes,
+            sample_values: salts.map((salt, at) => ({ salt, value: valueOfDigest(sample_digests[at] ?? "") })),
+          }),
           ...(filters.length > 0 && { tags: matching(tags) }),
           ...(signals && { signals }),
           ...(group_keys?.length && { groups: group_keys.flatMap((key) => groups.get(key) ?? []) }),
@@ -65,7 +87,7 @@ export async function readTraffic(tx: Transaction, version: AgentVersion, evalua
       const sampling_revisions = bundled.sampling_revisions.filter(({ number }) => used.has(number));
       return { ...bundled, sampling_revisions, being_applied: rows.being_applied.includes(id) };
     }),
-    judgments: rows.judgments,
+    judgments: rows.judgments.map(({ step, ...judgment }) => ({ ...judgment, ...(step && { step }) })),
     alerts: rows.alerts,
   };
 }
@@ -77,7 +99,7 @@ async function loadEvaluators(tx: Transaction, ids: string[]): Promise<Evaluator
     orderBy: { name: "asc" },
   });
   const evaluators: Evaluator[] = [];
-  for (const { id, name, current_version_id: currentId, sampling_revisions: revisions } of found) {
+  for (const { id, name, unit, current_version_id: currentId, sampling_revisions: revisions } of found) {
     const versions = await loadApprovedVersions(tx, id);
     const [current, ...earlier_versions] = versions.map(({ number, digest, measures }) => ({
       version: number,
@@ -89,7 +111,13 @@ async function loadEvaluators(tx: Transaction, ids: string[]): Promise<Evaluator
       const settings = samplingOf(revision);
       return settings ? [{ number: revision.number, settings }] : [];
     });
-    const bundled = { name, ...current, earlier_versions, sampling_revisions };
+    const bundled = {
+      name,
+      ...(unit !== "execution" && { unit: unitSchema.parse(unit) }),
+      ...current,
+      earlier_versions,
+      sampling_revisions,
+    };
     evaluators.push({ id, currentId, versionIds: versions.map((one) => one.id), bundled });
   }
   return evaluators;

@@ -4,13 +4,14 @@ import { isEvidence } from "#records/environments/read-environments";
 import { IS_CHOSEN } from "#records/evaluations/traffic";
 import { IS_DISMISSABLE } from "#records/evaluations/unjudged";
 import { testedScore } from "#records/labels/label-scores";
+import { bindsVersion } from "#records/subjects/population";
 import type { EvidenceQuestion } from "./read-evidence.ts";
 
 /** A condition on ingest batches or evaluations: of the version or of none, and received up to the cutoff. */
 export function couldBind({ orgId, agentId, agentVersionId, cutoff }: EvidenceQuestion): Sql {
   return allOf(
     sql`org_id = ${orgId}::uuid AND agent_id = ${agentId}::uuid`,
-    sql`(agent_version_id = ${agentVersionId}::uuid OR agent_version_id IS NULL)`,
+    bindsVersion(agentVersionId),
     cutoff && sql`received_at <= ${cutoff}::timestamptz`,
   );
 }

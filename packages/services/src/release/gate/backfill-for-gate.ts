@@ -1,4 +1,4 @@
-import { sampleValue } from "@crivo/core/sampling/decide-sampling";
+import { valueOfDigest } from "@crivo/core/sampling/decide-sampling";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import { HOUR_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
@@ -66,9 +66,9 @@ async function findRate(
   { salt, only_environments, only_metadata }: SamplingSettings,
   count: number,
 ): Promise<{ rate: number; runs: number }> {
-  const next = await queryRows(db, z.object({ external_id: z.string(), is_erased: z.boolean() }))`
+  const next = await queryRows(db, z.object({ digest: z.string(), is_erased: z.boolean() }))`
     WITH untaken AS (
-    SELECT external_id, erased_at IS NOT NULL AS is_erased FROM executions x
+    SELECT ${sampleDigest(salt)} AS digest, erased_at IS NOT NULL AS is_erased FROM executions x
     WHERE ingest_batch_id IN (SELECT id FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}) AND ${allOf(
       IS_UNEXPIRED,
       only_environments && sql`environment = ANY(${only_environments}::text[])`,
@@ -76,9 +76,9 @@ async function findRate(
     )} AND NOT EXISTS (
       SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${scope.evaluator_version_id}::uuid AND ${IS_TRAFFIC}
     ))
-    SELECT * FROM untaken x ORDER BY ${sampleDigest(salt)}
+    SELECT encode(digest, 'hex') AS digest, is_erased FROM untaken x ORDER BY x.digest
     LIMIT ${count + 1}::int + (SELECT count(*) FROM untaken WHERE is_erased)`;
   const places = next.flatMap(({ is_erased }, place) => (is_erased ? [] : place));
   const firstLeft = next[(places[count - 1] ?? next.length) + 1];
-  return { rate: firstLeft ? sampleValue(salt, firstLeft.external_id) : 1, runs: Math.min(count, places.length) };
+  return { rate: firstLeft ? valueOfDigest(firstLeft.digest) : 1, runs: Math.min(count, places.length) };
 }

@@ -6,6 +6,7 @@ import { hasUnjudged } from "@crivo/core/gate/unjudged";
 import { z } from "zod";
 import type { Sweep } from "#generated/client";
 import { CONTENT_GONE } from "#pipeline/judging/judge-once";
+import { decideWaiting } from "#pipeline/sweeps/decide-waiting";
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
 import { allOf, hasRows, queryColumn, queryRow, type Sql, sql } from "#platform/database/sql";
@@ -28,7 +29,7 @@ const STEP_RUNS = 10_000;
 type Policy = { facts: PolicyFacts; question: EvidenceQuestion; report: RiskReport | undefined };
 
 /**
- * Queues the judging that a version's gate lacks, and no more: the sample of what an evaluator missed, the chosen
+ * Queues the judging that a version's gate lacks, and no more: open conversations as they stand, the sample of what an evaluator missed, the chosen
  * runs without a score, and further stored runs while the scores are too few. Gives how many of the last it took,
  * or `too_early` while replaced versions are still judging, since what they fail on is missing too, and while a risk
  * policy's rounds go on.
@@ -39,6 +40,14 @@ export async function judgeWhatIsMissing(
   signal?: AbortSignal,
 ): Promise<number | "too_early"> {
   let policies = await readOpenPolicies(services, sweep);
+  const talking = policies.find(({ facts }) => facts.awaiting_conversations);
+  if (talking) {
+    await decideWaiting(services, sweep, signal, {
+      versionId: talking.question.agentVersionId,
+      cutoff: sweep.started_at,
+    });
+    policies = await readOpenPolicies(services, sweep);
+  }
   if (await awaitsReplacedVersions(services.db, policies)) return "too_early";
   const owed = await findSamplesOwed(services.db, policies);
   for (const { question, kind } of owed) await backfillForGate(services, sweep, question, { kind }, signal);

@@ -23,7 +23,7 @@ export async function readMoment(db: Transaction, rollout: StoredRollout, now: D
     SELECT coalesce(extract(epoch FROM max(span)) * 1000, 0)::float8 AS longest FROM (
       SELECT max(received_at) - min(received_at) AS span FROM (
         SELECT received_at, environment, ${groupKey("conversation")} AS conversation, ${groupKey("execution")} AS shadow_of
-        FROM executions x WHERE agent_id = ${rollout.agent_id}::uuid ORDER BY id DESC LIMIT ${RECENT_RUNS}
+        FROM executions x WHERE agent_id = ${rollout.agent_id}::uuid AND unit = 'execution' ORDER BY id DESC LIMIT ${RECENT_RUNS}
       ) recent
       WHERE environment = ${rollout.environment.name} AND conversation IS NOT NULL AND shadow_of IS NULL GROUP BY conversation
     ) conversations`;
@@ -48,7 +48,7 @@ export function countShadows(
         UNION ALL
         SELECT ${groupKey("execution")}, NULL FROM ingest_batches JOIN executions x ON x.ingest_batch_id = ingest_batches.id
         WHERE ingest_batches.agent_version_id = ${rollout.candidate_version_id}::uuid AND ingest_batches.environment = ${rollout.environment.name}
-          AND ingest_batches.received_at BETWEEN ${currentStepOf(rollout).started_at} AND ${sweptUntil}
+          AND ingest_batches.unit = 'execution' AND ingest_batches.received_at BETWEEN ${currentStepOf(rollout).started_at} AND ${sweptUntil}
       ) sides GROUP BY pair HAVING count(received_at) > 0
     )
     SELECT count(*)::int AS live, count(*) FILTER (WHERE has_shadow)::int AS shadowed FROM runs

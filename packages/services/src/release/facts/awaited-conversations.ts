@@ -1,0 +1,34 @@
+import { isUngrouped } from "#pipeline/conversations/assemble-conversations";
+import { holdsGate } from "#pipeline/conversations/close-conversations";
+import { type Sql, sql } from "#platform/database/sql";
+import { IS_CHOSEN } from "#records/evaluations/traffic";
+import { IS_UNJUDGED } from "#records/evaluations/unjudged";
+import { awaitsSweep } from "#records/sampling/decisions";
+import { bindsVersion } from "#records/subjects/population";
+import type { EvidenceQuestion } from "./read-evidence.ts";
+import { couldBind } from "./unaccounted-runs.ts";
+
+/** How many conversations that bind the version have turns, received up to the cutoff, that nothing accounts for yet. */
+export function countAwaitedConversations(question: EvidenceQuestion): Sql {
+  const { orgId, agentId, agentVersionId: versionId, since, cutoff } = question;
+  return sql`(
+    (SELECT count(*) FROM open_conversations c WHERE agent_id = ${agentId}::uuid AND ${holdsGate({ versionId, cutoff })})
+    + (SELECT coalesce(sum(executions), 0) FROM ingest_batches WHERE ${couldBind(question)} AND sweep_batch_id = ANY(ARRAY(
+        SELECT id FROM sweep_batches WHERE ${isUngrouped(orgId, since)} AND agent_id = ${agentId}::uuid)))
+    + ${cutoff ? countStraddling(question, cutoff) : sql`0`}
+  )::int`;
+}
+
+/** A turn after the cutoff moves its conversation past it. The earlier turns must not escape the gate that way. */
+function countStraddling({ agentId, agentVersionId, evaluatorId, lineage }: EvidenceQuestion, cutoff: Date): Sql {
+  return sql`(
+    SELECT count(*) FROM (
+      SELECT * FROM ingest_batches
+      WHERE agent_id = ${agentId}::uuid AND unit = 'conversation' AND received_at > ${cutoff}::timestamptz AND ${bindsVersion(agentVersionId)}
+    ) x JOIN executions whole ON whole.ingest_batch_id = x.id
+    WHERE EXISTS (SELECT FROM executions WHERE id = ANY(whole.source_ids) AND received_at <= ${cutoff}::timestamptz)
+      AND (${awaitsSweep(sql`${evaluatorId}::uuid`)} OR EXISTS (
+        SELECT FROM evaluations e WHERE e.execution_id = whole.id AND e.evaluator_version_id = ANY(${lineage.all}::uuid[])
+          AND ${IS_CHOSEN} AND (e.status = 'queued' OR ${IS_UNJUDGED})))
+  )`;
+}
