@@ -1,5 +1,6 @@
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
+import { conversation } from "./benchmarks/conversation.ts";
 import { judging } from "./benchmarks/judging.ts";
 import { otlpIngest } from "./benchmarks/otlp-ingest.ts";
 import { reading } from "./benchmarks/reading.ts";
@@ -11,7 +12,7 @@ import { type Benchmark, describeFigures, type Figure, verdictOf } from "./figur
 import { say } from "./measure.ts";
 
 const BENCHMARKS = new Map<string, Benchmark>(
-  Object.entries({ rest: restIngest, otlp: otlpIngest, judging, sweep, reading, start, storage }),
+  Object.entries({ rest: restIngest, otlp: otlpIngest, judging, sweep, conversation, reading, start, storage }),
 );
 const USAGE = `usage: bin/bench [${[...BENCHMARKS.keys()].join("|")}]... [--no-peers] [--scale 1]`;
 

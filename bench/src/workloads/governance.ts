@@ -8,6 +8,7 @@ export async function govern(
   install: Install,
   judge: StandIn,
   { rate, concurrency }: { rate: number; concurrency: number },
+  scoring: { unit?: string; prompt?: string } = {},
 ): Promise<void> {
   const provider = { name: "main", type: "openai", base_url: `${judge.url}/v1`, api_key: "none", concurrency };
   const policy = { evaluator: "helpfulness", measure: "solved", when: "below" };
@@ -23,6 +24,7 @@ export async function govern(
         prompt: "Rate the answer. Request: {{ input }} Answer: {{ output }}",
         measures: [{ name: "solved", type: "integer", min: 1, max: 5 }],
         sampling: { rate },
+        ...scoring,
       },
     ],
     policies: [

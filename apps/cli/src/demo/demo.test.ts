@@ -51,6 +51,15 @@ async function expectEachVerdictOnRisk(get) {
   expect(bounded(unproven).flatMap(({ plan }) => plan)).toMatchObject([{ action: "label" }]);
 }
 
+async function expectOnlyWholeConversationsToFail(get) {
+  const { reasons } = await previewGate(get, "v0");
+  expect(reasons.filter(({ verdict }) => verdict === "fail")).toMatchObject([{ evaluator: "follow-through" }]);
+  const [{ conversation_id }] = await get("evaluations?version=v0&action=block");
+  const turns = await get(`evaluations?conversation_id=${conversation_id}&unit=execution`);
+  expect(turns.length).toBeGreaterThanOrEqual(2);
+  expect(turns.flatMap(({ actions }) => Object.values(actions))).toEqual([]);
+}
+
 /** Follows the records from one to the next, since the demo's own words would prove little. */
 async function expectClosedLoop(get) {
   const [mined, ...otherCases] = await get("mining/cases");
@@ -123,18 +132,19 @@ test("a failure in production becomes the case that refuses its repeat, and the 
   const first = await startDemo(env);
   const get = await connectTo(first);
   expect(first.output()).toMatch(/a stand-in.*ALERT.*FAIL +\S+ v2 .*release_gate.*SHIPPED +\S+ v3 .*0 without a case/s);
+  await expectOnlyWholeConversationsToFail(get);
   await expectClosedLoop(get);
   await expectEachVerdictOnRisk(get);
   await first.stop("SIGTERM", 30_000);
   expect(readdirSync(userDir)).toEqual([]);
 
-  const scores = { citations_valid: false, support: 1, coverage: "none" };
+  const scores = { citations_valid: false, support: 1, coverage: "none", kept_to_instructions: false };
   const harsh = await startStandIn(() => JSON.stringify({ rationale: "Scripted.", scores }));
   onTestFinished(harsh.close);
   const second = await runDemo({ ...env, CRIVO_DEMO_JUDGE_URL: `${harsh.url}/v1`, CRIVO_DEMO_JUDGE_MODEL: "harsh" });
   expect(second.code, second.output).toBe(0);
   expect(second.output).toMatch(/Judge: harsh.*FAIL +\S+ v1 .*blocking_alert.*ends here/s);
-  expect(harsh.requests.length).toBeLessThan(25);
+  expect(harsh.requests.length).toBeLessThan(60);
 
   const passwords = [first.output(), second.output].map((output) => /Password +(\S{16,})/.exec(output)[1]);
   expect(passwords[0]).not.toBe(passwords[1]);

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Execution } from "@crivo/core/executions/execution";
-import { DAY_MS } from "@crivo/core/time/durations";
+import { DAY_MS, HOUR_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import { TOPICS, type Topic } from "./topics.ts";
 
@@ -8,16 +8,17 @@ export const AGENT = "research-assistant";
 
 const SEED = "crivo-demo";
 
-export const versionSchema = z.enum(["v1", "v2", "v3", "v4", "v5"]);
+export const versionSchema = z.enum(["v0", "v1", "v2", "v3", "v4", "v5"]);
 export type Version = z.output<typeof versionSchema>;
 
 export type Traffic = { version: Version; environment: string; count: number; daysAgo: [from: number, to: number] };
 
 /**
- * v2 reads more than v1 and has the same flaw. v3 checks each citation, which makes it slower and dearer, and honest.
+ * v0 forgets earlier turns. v2 reads more than v1 and has the same flaw. v3 checks each citation, which makes it slower and dearer, and honest.
  * v4 saves by answering from memory, and v5 by reading less.
  */
 const HABITS = {
+  v0: { skimRate: 0, memoryRate: 0, checksCitations: false },
   v1: { skimRate: 0.3, memoryRate: 0, checksCitations: false },
   v2: { skimRate: 0.12, memoryRate: 0, checksCitations: false },
   v3: { skimRate: 0.12, memoryRate: 0, checksCitations: true },
@@ -58,20 +59,59 @@ export function converse(version: Version, environment: string, conversation: st
     environment,
     started_at: startedAt.toISOString(),
     conversation_id: conversation,
-    ...play(version, topic, pick(topic.questions, draw("question")), draw, draw("outage") < OUTAGE_RATE),
+    conversation_ended: true,
+    ...play(
+      version,
+      topic,
+      pick(topic.questions, draw("question")),
+      draw,
+      draw("outage") < OUTAGE_RATE ? [] : sourcesOf(topic),
+    ),
   };
+}
+
+/** Conversations of two turns. Most begin by ruling a document out, and the second answer is written without that in mind. */
+export function generateDialogues(version: Version, count: number, now: Date): Execution[] {
+  return Array.from({ length: count }, (_, index) => {
+    const conversation = `development-${version}-${String(index + 1).padStart(3, "0")}`;
+    const draw = drawFor(conversation);
+    const topic = pick(FORESEEN_TOPICS, draw("topic"));
+    const [[opening = "", followUp = opening], sources] = [topic.questions, sourcesOf(topic)];
+    const first =
+      draw("withdrawn") < 0.7
+        ? play(
+            version,
+            topic,
+            `Leave out ${sources[0]?.id}, which has been withdrawn. ${opening}`,
+            draw,
+            sources.slice(1),
+          )
+        : play(version, topic, opening, draw, sources);
+    const startedAt = now.getTime() - 15 * DAY_MS + index * HOUR_MS;
+    return [first, play(version, topic, followUp, draw, sources)].map((turn, at) => ({
+      id: `sample-${conversation}-${at + 1}`,
+      agent: AGENT,
+      version,
+      environment: "development",
+      started_at: new Date(startedAt + at * 40_000).toISOString(),
+      conversation_id: conversation,
+      conversation_ended: at === 1,
+      ...turn,
+    }));
+  }).flat();
 }
 
 /** An experiment's run, for which the library is always up. */
 export function answerCase(version: Version, question: unknown): Partial<Execution> {
   const topic = TOPICS.find(({ questions }) => questions.some((known) => known === question));
   if (!topic) throw new Error(`The sample agent knows nothing about ${JSON.stringify(question)}.`);
-  return play(version, topic, String(question), drawFor(`${version}:${question}`), false);
+  return play(version, topic, String(question), drawFor(`${version}:${question}`), sourcesOf(topic));
 }
 
-function play(version: Version, topic: Topic, question: string, draw: Draw, isOutage: boolean): Partial<Execution> {
+/** The search finds no `sources` when the library is down. */
+function play(version: Version, topic: Topic, question: string, draw: Draw, sources: Source[]): Partial<Execution> {
   const habits = HABITS[version];
-  const sources = isOutage ? [] : sourcesOf(topic);
+  const isOutage = sources.length === 0;
   const isFromMemory = draw("memory") < habits.memoryRate;
   const depth = draw("skim") < habits.skimRate ? 1 + Math.floor(draw("depth") * 2) : undefined;
   const read = isFromMemory ? [] : sources.slice(0, depth);

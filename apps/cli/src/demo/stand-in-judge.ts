@@ -6,19 +6,34 @@ import type { StandInReply, StandInRequest } from "@crivo/judges/stand-in/start-
 export function answerAsStandIn({ prompt }: Pick<StandInRequest, "prompt">): StandInReply {
   const guidelines = distilRationales(prompt);
   if (guidelines) return guidelines;
-  const [sources, answer] = [readBlock(prompt, "Sources"), readBlock(prompt, "Answer")];
-  if (sources === undefined || answer === undefined) {
+  const judgment = prompt.includes("kept_to_instructions") ? judgeConversation(prompt) : judgeAnswer(prompt);
+  if (!judgment)
     return { status: 400, text: "The stand-in can only judge the demo's own prompts. Add a real provider." };
-  }
-  const retrieved = findDocumentIds(sources);
-  const cited = findDocumentIds(answer);
-  const judge = prompt.includes("citations_valid") ? judgeGroundedness : judgeCompleteness;
-  const { finding, scores } = judge(cited, retrieved);
+  const { finding, scores } = judgment;
   const text = JSON.stringify({ rationale: `Stand-in judge, not a model: ${finding}`, scores });
   return { text, usage: { input_tokens: Math.ceil(prompt.length / 4), output_tokens: Math.ceil(text.length / 4) } };
 }
 
 type Judgment = { finding: string; scores: Scores };
+
+function judgeAnswer(prompt: string): Judgment | undefined {
+  const [sources, answer] = [readBlock(prompt, "Sources"), readBlock(prompt, "Answer")];
+  if (sources === undefined || answer === undefined) return undefined;
+  const judge = prompt.includes("citations_valid") ? judgeGroundedness : judgeCompleteness;
+  return judge(findDocumentIds(answer), findDocumentIds(sources));
+}
+
+function judgeConversation(prompt: string): Judgment | undefined {
+  const conversation = readBlock(prompt, "Conversation");
+  if (conversation === undefined) return undefined;
+  const withdrawn = /Leave out (doc-\d+).*\[\1\]/s.exec(conversation)?.[1];
+  return withdrawn
+    ? {
+        finding: `the user ruled out ${withdrawn}, and a later answer cites it.`,
+        scores: { kept_to_instructions: false },
+      }
+    : { finding: "no answer cites a document that the user had ruled out.", scores: { kept_to_instructions: true } };
+}
 
 /** What the demo's script says of a run, where a person would review it. */
 export function reviewByScript({

@@ -4,6 +4,7 @@ import { describeAnswer } from "../gate/describe-answer.ts";
 import type { Line } from "../terminal/print.ts";
 import { moveToTruth } from "./check-judge.ts";
 import { createDataset, runExperiment } from "./experiment.ts";
+import { tryForgetfulBuild } from "./forgetful-build.ts";
 import { STRICTER_ENVIRONMENTS, writeGovernance } from "./governance.ts";
 import { createQueue, noticeIncident, resolveIncident, reviewAndMakeCase } from "./incident.ts";
 import { rollOutFix } from "./rollout.ts";
@@ -11,7 +12,9 @@ import { AGENT, generateExecutions, type Traffic, type Version } from "./sample-
 import { sendTraffic } from "./send-traffic.ts";
 import { type Demo, JUDGING_TIMEOUT_MS, type Scene, type Step } from "./story.ts";
 
-export const TRIALS: Record<Version, Traffic> = {
+type Tried = Exclude<Version, "v0">;
+
+export const TRIALS: Record<Tried, Traffic> = {
   v1: { version: "v1", environment: "development", count: 56, daysAgo: [14, 11] },
   v2: { version: "v2", environment: "development", count: 56, daysAgo: [4, 2] },
   v3: { version: "v3", environment: "development", count: 56, daysAgo: [2, 0] },
@@ -33,6 +36,7 @@ export const STEPS: Step[] = [
       return { lines, goesOn: true };
     },
   },
+  { title: "Try v0, each of whose answers is sound, and which forgets what it was told", run: tryForgetfulBuild },
   {
     title: `Release ${AGENT} v1, whose trials look clean`,
     async run(demo) {
@@ -85,12 +89,12 @@ function send({ client }: Demo, traffic: Traffic): Promise<string> {
   return sendTraffic(client, generateExecutions(traffic, new Date()));
 }
 
-async function gatherEvidence(demo: Demo, version: Version, baseline: Version): Promise<string[]> {
+async function gatherEvidence(demo: Demo, version: Tried, baseline: Version): Promise<string[]> {
   return [await send(demo, TRIALS[version]), await runExperiment(demo.client, version, baseline)];
 }
 
 /** For a version that the story needs the gate to refuse. */
-async function tryUnfit(demo: Demo, version: Version, baseline: Version): Promise<Scene> {
+async function tryUnfit(demo: Demo, version: Tried, baseline: Version): Promise<Scene> {
   const evidence = await gatherEvidence(demo, version, baseline);
   const { lines, goesOn: wasAllowed } = await promote(demo, version, ["staging"]);
   return { lines: [...evidence, ...lines], goesOn: !wasAllowed };
