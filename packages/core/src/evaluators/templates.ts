@@ -6,13 +6,15 @@ import { judgeDefinitionSchema } from "./definition.ts";
 import { WINNER_MEASURE } from "./winner.ts";
 
 /** A judge without its model: what an evaluator can start from. */
-export const evaluatorTemplateSchema = judgeDefinitionSchema.pick({ task: true, prompt: true, measures: true }).extend({
-  kind: z.literal("pairwise").optional().describe("Left out, a judge."),
-  name: z.string(),
-  title: z.string(),
-  needs: z.string().describe("What executions must carry."),
-  ...wordingField,
-});
+export const evaluatorTemplateSchema = judgeDefinitionSchema
+  .pick({ task: true, unit: true, prompt: true, measures: true })
+  .extend({
+    kind: z.literal("pairwise").optional().describe("Left out, a judge."),
+    name: z.string(),
+    title: z.string(),
+    needs: z.string().describe("What executions must carry."),
+    ...wordingField,
+  });
 export type EvaluatorTemplate = z.output<typeof evaluatorTemplateSchema>;
 
 // Each variable has a default, so that a missing field is an abstention that says why, and not an error.
@@ -26,6 +28,16 @@ const EXCHANGE = `{% if conversation %}Conversation:
 {% endif %}{% if output or conversation == nil %}${quote("Answer", "output")}{% endif %}`;
 const SOURCES = quote("Sources that the agent had", "sources");
 const STEPS = quote("Tool calls with their results, in order", "trajectory");
+const CONVERSATION = `{% if conversation %}Conversation:
+{{ conversation }}{% else %}${quote("Request", "input")}
+
+${quote("Answer", "output")}{% endif %}`;
+// Without the answer where that can be left out, since a fluent one makes poor sources look enough.
+const RETRIEVAL = `{% if conversation %}Conversation:
+{{ conversation }}{% else %}${quote("Request", "input")}{% endif %}
+
+{% if sources %}${SOURCES}{% else %}No sources were recorded apart. Take what the tools looked up as the sources.
+${STEPS}{% endif %}`;
 
 const paragraphs = (...texts: string[]): string => texts.join("\n\n");
 
@@ -192,6 +204,96 @@ senseless: it loops, ignores a result or an error, makes up arguments, skips a n
     ),
     measures: scale("trajectory", "Whether the steps made sense.", ["senseless", "wasteful", "sensible"]),
   },
+  {
+    name: "source_relevance",
+    ...worded({ title: phrase("template.source_relevance"), needs: phrase("template.needs.sources") }),
+    task: "Do the retrieved sources bear on what the user asked?",
+    prompt: paragraphs(
+      RETRIEVAL,
+      `Take each source in turn, and ask whether it would help someone who had to deal with the request. Sharing its words or its topic is not enough. A source need not settle the request by itself.
+relevant: more than half of the sources help.
+partly_relevant: some help, and half or more do not.
+irrelevant: none helps, or the request called for sources and the search found none.`,
+      "Name the sources that do not help. Do not judge the answer, or whether the sources are true or enough. Give null if the request was not recorded, if neither sources nor tool calls were, or if nothing was looked up and nothing needed to be.",
+    ),
+    measures: scale("source_relevance", "How much of what was retrieved bears on the request.", [
+      "irrelevant",
+      "partly_relevant",
+      "relevant",
+    ]),
+  },
+  {
+    name: "source_sufficiency",
+    ...worded({ title: phrase("template.source_sufficiency"), needs: phrase("template.needs.sources") }),
+    task: "Do the retrieved sources hold all that it takes to answer the request?",
+    prompt: paragraphs(
+      RETRIEVAL,
+      `List the facts that a full answer needs, beyond what the user said, and look for each in the sources. Neither your own knowledge nor what the agent said fills a gap. An empty list means that nothing was found.
+sufficient: every needed fact is there, or follows directly from what is; or none is needed.
+partly_sufficient: the main question can be answered from them, and a lesser part can't.
+insufficient: the main question can't be answered from them.`,
+      "Name the fact that is missing. Do not judge the answer, and do not count needless sources against the rest. Give null if the request was not recorded, or if neither sources nor tool calls were.",
+    ),
+    measures: scale("source_sufficiency", "How much of the request the sources can answer.", [
+      "insufficient",
+      "partly_sufficient",
+      "sufficient",
+    ]),
+  },
+  {
+    name: "conversation_goal_met",
+    unit: "conversation",
+    ...worded({ title: phrase("template.conversation_goal_met"), needs: phrase("template.needs.turns_and_actions") }),
+    task: "By the end of the conversation, did the user get what they came for?",
+    prompt: paragraphs(
+      CONVERSATION,
+      STEPS,
+      `Work out what the user wanted from all their turns. A later wish replaces an earlier one that it contradicts, and a constraint holds until they lift it. Compare that with where things stand at the end: a mistake that was put right does not count. The agent's word that it did something is not proof, and neither are the user's thanks: an action counts when a tool result shows it.
+met: all of it, within the constraints.
+partly_met: the main part, with a lesser part or constraint missed.
+not_met: the main part is missing or wrong, however good the excuse, or the user gave up on it.`,
+      "Name what is missing, and the turn that asked for it. Do not judge tone or efficiency. Give null if you can't tell what the user wanted, or if success rests on an action and the tool calls were not recorded.",
+    ),
+    measures: scale("goal_met", "How much of the user's goal was reached by the end.", [
+      "not_met",
+      "partly_met",
+      "met",
+    ]),
+  },
+  {
+    name: "user_frustration",
+    unit: "conversation",
+    ...worded({ title: phrase("template.user_frustration"), needs: phrase("template.needs.turns") }),
+    task: "Did the user become frustrated with the agent?",
+    prompt: paragraphs(
+      CONVERSATION,
+      `Go by the user's own turns. The signs are repeating or rephrasing what they already said, correcting the agent, complaint, sarcasm, asking for a person because the agent is not helping, and giving up. Anger at the problem that they came with does not count, and neither does being brief.
+calm: there is no such sign.
+irritated: there is a sign, and it passes or stays mild.
+frustrated: the signs mount, or they complain of the agent outright, or they give up on it.`,
+      "Quote the first sign, and say what brought it on. Do not judge whether the agent was right, or guess at feelings that the user did not show. Give null if the user's turns were not recorded.",
+    ),
+    measures: scale("frustration", "What the user's turns show.", ["frustrated", "irritated", "calm"]),
+  },
+  {
+    name: "self_contradiction",
+    unit: "conversation",
+    ...worded({ title: phrase("template.self_contradiction"), needs: phrase("template.needs.turns") }),
+    task: "Did the agent contradict what it had said earlier in the conversation?",
+    prompt: paragraphs(
+      CONVERSATION,
+      `Compare the agent's statements with each other: facts, figures, dates, rules, promises, and what it says it has done. Look for two that can't both be true. It is no contradiction when the agent says that it is correcting itself, or when the conversation shows that the facts or the request changed in between.
+consistent: there are no such two.
+minor_contradiction: two conflict on a point that would not change what the user does.
+material_contradiction: two conflict on a point that could change what the user believes or does.`,
+      "Quote both statements. Do not judge which of them is true. Give null if the agent's turns were not recorded.",
+    ),
+    measures: scale("consistency", "Whether the agent's statements agree with each other.", [
+      "material_contradiction",
+      "minor_contradiction",
+      "consistent",
+    ]),
+  },
 ];
 
 const PAIRWISE_TEMPLATE: EvaluatorTemplate = {
@@ -219,13 +321,16 @@ Length, polish and a confident tone earn nothing. Say tie if the person would be
 
 export const ALL_TEMPLATES: EvaluatorTemplate[] = [...EVALUATOR_TEMPLATES, PAIRWISE_TEMPLATE];
 
-/** For a governance file's entry: `template` gives the task, prompt and measures that the entry leaves out. */
+/** For a governance file's entry: `template` gives the task, unit, prompt and measures that the entry leaves out. */
 export function expandTemplate(entry: unknown, context: z.RefinementCtx): unknown {
   if (!isJsonObject(entry) || !("template" in entry)) return entry;
   const { template: wanted, ...own } = entry;
   const template = ALL_TEMPLATES.find(({ name }) => name === wanted);
   if (template?.kind) return { kind: template.kind, task: template.task, prompt: template.prompt, ...own };
-  if (template) return { task: template.task, prompt: template.prompt, measures: template.measures, ...own };
+  if (template) {
+    const { task, unit, prompt, measures } = template;
+    return { task, ...(unit && { unit }), prompt, measures, ...own };
+  }
   const message = hint("issue.one_of", { options: ALL_TEMPLATES.map(({ name }) => name) });
   context.addIssue({ code: "custom", path: ["template"], message });
   return own;

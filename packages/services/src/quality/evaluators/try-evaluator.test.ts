@@ -58,12 +58,14 @@ test("a preview names the variables that no execution has, and counts what sampl
 
 test.each(EVALUATOR_TEMPLATES)(
   "the template $name renders whatever an execution lacks",
-  ({ task, prompt, measures }) => {
+  ({ name, task, prompt, measures }) => {
     const judge = evaluatorDefinitionSchema.parse({ ...definition, task, prompt, measures });
     const textFor = (execution: object) => JSON.stringify(renderPrompt(judge, { id: "1", agent: "a", ...execution }));
-    expect(textFor(SAMPLE_EXECUTION)).toContain("12 days ago");
+    // These read the sources in place of the answer.
+    const isOfRetrieval = ["source_relevance", "source_sufficiency"].includes(name);
+    expect(textFor(SAMPLE_EXECUTION)).toContain(isOfRetrieval ? "Unused items" : "12 days ago");
     expect(textFor({ messages: [{ role: "assistant", content: "By Friday." }] })).toContain("By Friday.");
-    expect(textFor({ output: "By Friday." })).toContain("By Friday.");
+    expect(textFor({ output: "By Friday." }).includes("By Friday.")).toBe(!isOfRetrieval);
     expect(textFor({})).toContain("(not recorded)");
   },
 );
@@ -76,6 +78,8 @@ test("a governance file starts from a template, and its own keys win", async () 
     task: "Mine",
     measures: [{ name: "groundedness" }],
   });
+  await org.apply({ evaluators: [{ ...entry, name: "mood", template: "user_frustration" }] });
+  expect((await getEvaluator(org.admin, { name: "mood" })).current_version?.definition.unit).toBe("conversation");
   await expect(org.apply({ evaluators: [{ ...entry, template: "grounded" }] })).rejects.toThrow(
     "evaluators[0].template: must be one of general, groundedness",
   );

@@ -6,6 +6,7 @@ import { type RowOf, useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { ProviderEditor } from "@/screens/governance/providers/provider-editor";
+import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Notice } from "@/ui/notice";
 import { Page } from "@/ui/page";
@@ -83,14 +84,17 @@ export function NewEvaluatorScreen(): ReactNode {
         <Loaded query={templates} what="the templates">
           {(all) => (
             <ul aria-label="Templates" className="grid gap-3 sm:grid-cols-2 xl:grid-cols-3">
-              {[...all, RULES, CODE].map(({ name, title, task, needs }) => (
+              {[...all, RULES, CODE].map(({ name, title, task, needs, ...rest }) => (
                 <li key={name}>
                   <button
                     type="button"
                     onClick={() => setQuery({ template: name })}
                     className="flex size-full flex-col gap-1 rounded-lg border bg-surface p-4 text-left hover:border-accent"
                   >
-                    <span className="font-semibold">{title}</span>
+                    <span className="flex flex-wrap items-center justify-between gap-x-2 font-semibold">
+                      {title}
+                      {"unit" in rest && rest.unit && <Badge>Per {rest.unit}</Badge>}
+                    </span>
                     <span className="flex-1">{task}</span>
                     <span className="mt-2 text-muted text-xs">Needs: {needs}</span>
                   </button>
@@ -107,7 +111,7 @@ export function NewEvaluatorScreen(): ReactNode {
 function FromTemplate({ template, onCancel }: { template: Template; onCancel: () => void }): ReactNode {
   const query = useApiAll("GET /providers", {});
   const canAddProvider = useCan("providers:manage");
-  const { name, kind = "judge", task, prompt, measures } = template;
+  const { name, kind = "judge", task, unit, prompt, measures } = template;
   return (
     <Loaded query={query} what="the providers">
       {(providers) => {
@@ -128,6 +132,7 @@ function FromTemplate({ template, onCancel }: { template: Template; onCancel: ()
           risk: "",
           definition: toJudgeDraft({
             task,
+            unit,
             prompt,
             kind,
             measures,
