@@ -8,6 +8,8 @@ import { addLabels } from "./labels.ts";
 import { Recorder, type RecorderOptions, type RecordingStats } from "./recorder.ts";
 import { Rollout, type RolloutOptions } from "./rollout.ts";
 import { type ExecutionFields, observe, Run } from "./run.ts";
+import type { Scorer } from "./score-once.ts";
+import { runScorer, type ScorerCounts, type ScorerOptions } from "./scorer.ts";
 import { type ShadowOptions, Shadows } from "./shadow.ts";
 import { Transport } from "./transport.ts";
 import { innerRuns } from "./trial.ts";
@@ -121,6 +123,14 @@ export class Crivo {
   /** Makes the runs that a registered experiment still lacks, and gives its result, whatever the verdict. */
   runExperiment(id: string, agent: ExperimentAgent, options: ExperimentOptions = {}): Promise<ExperimentResult> {
     return runExperiment({ transport: this.#transport, current: this.#current }, id, agent, options);
+  }
+
+  /**
+   * Has `score` score a code evaluator's work, until it is stopped or, if asked, none is left. A call that throws, hangs
+   * or returns anything invalid is stored as an error. Under `crivo run` it scores one run and exits.
+   */
+  runScorer(evaluator: string, score: Scorer, options: ScorerOptions): Promise<ScorerCounts> {
+    return runScorer(this.#transport, evaluator, score, options);
   }
 
   /** Stores all of these labels, or rejects. What is buffered is sent first, since a label needs its execution. */

@@ -6,3 +6,5 @@ export { type GateOptions, GateRefusedError } from "./gate.ts";
 export type { Drop, DropReason, RecordingStats } from "./recorder.ts";
 export type { Rollout, RolloutOptions, VersionChoice } from "./rollout.ts";
 export type { ExecutionFields, Run } from "./run.ts";
+export type { Scorer, ScorerResult } from "./score-once.ts";
+export type { ScorerCounts, ScorerOptions } from "./scorer.ts";

@@ -31,7 +31,7 @@ export function registerKeyCommands(program: Command): void {
     .argument("<name>", "what the key is for", nonEmpty)
     .requiredOption(
       "--scopes <list>",
-      "of ingest, read, gate, promote, configure, holdout and admin, with commas",
+      "of ingest, read, gate, promote, configure, score, holdout and admin, with commas",
       commaList,
     )
     .option("--agents <list>", "limit the key to these agents", commaList)

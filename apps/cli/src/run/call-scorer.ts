@@ -42,13 +42,12 @@ const crashedWith = (cause: string): ScorerAnswer => ({
   crashed: true,
 });
 
-/** Libraries print banners, so the last line will do if the whole is not JSON. */
+/** Libraries print banners, so the last line that begins an object will do if the whole is not JSON. */
 function readAnswer(text: string): ScorerAnswer {
   const whole = text.trim();
-  const last = whole.slice(whole.lastIndexOf("\n") + 1);
+  const last = whole.split("\n").findLast((line) => line.startsWith("{")) ?? whole;
   const data = tryParseJson(whole) ?? tryParseJson(last);
-  if (data === undefined)
-    return crashedWith(`its last line is not JSON: ${JSON.stringify(last.slice(0, SHOWN_CHARS))}`);
+  if (data === undefined) return crashedWith(`its reply is not JSON: ${JSON.stringify(last.slice(0, SHOWN_CHARS))}`);
   const checked = checkAgainst(scorerResultSchema, data);
   if (checked.ok) return { result: checked.value };
   return crashedWith(`its reply is not a result: ${checked.issues.slice(0, 5).map(describeIssue).join("; ")}`);

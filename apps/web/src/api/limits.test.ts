@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { MAX_PANEL_MEMBERS } from "@crivo/core/evaluators/definition";
+import { MAX_RESULT_CHARS } from "@crivo/core/evaluators/scorer";
 import {
   MAX_EXECUTION_BYTES,
   MAX_EXECUTIONS_PER_REQUEST,
@@ -13,10 +15,10 @@ import { MAX_UPLOAD_BYTES } from "@crivo/core/files/upload";
 import { MAX_LABELS_PER_REQUEST } from "@crivo/core/labels/label";
 import { MAX_MAPPINGS } from "@crivo/core/traces/mapping";
 import { MAX_JSON_DEPTH } from "@crivo/core/values/json";
-import { MAX_PANEL_MEMBERS } from "@crivo/core/evaluators/definition";
 import { MAX_JSON_CONTAINERS } from "@crivo/core/values/json-shape";
 import { idSchema, nameSchema, reasonSchema } from "@crivo/core/values/text";
 import { DEFAULT_REQUESTS_PER_MINUTE } from "@crivo/services/operate/install/serving-settings";
+import { MAX_CLAIMED } from "@crivo/services/pipeline/scorers/claim-work";
 import { MAX_REREAD_IDS } from "@crivo/services/pipeline/traces/reread-filter";
 import { MAX_REDIRECTS } from "@crivo/services/platform/outbound/create-guarded-fetch";
 import { MAX_RESPONSE_BYTES } from "@crivo/services/platform/outbound/guarded-dispatcher";
@@ -81,6 +83,8 @@ test("the manual's table states the code's limits", () => {
     "The id of a case, an execution or a conversation": idSchema.maxLength,
     "A reason": reasonSchema.maxLength,
     "Models in a [panel](judges.md#panels)": MAX_PANEL_MEMBERS,
+    "Evaluations in a [claim](evaluators.md#your-own-code)": MAX_CLAIMED,
+    "A scorer's rationale or error": MAX_RESULT_CHARS,
     "Rows in a page": MAX_PAGE_SIZE,
     "An OTLP body or gRPC message, before and after decompression": MAX_REQUEST_BYTES,
     "Spans or log records in an OTLP request": MAX_ITEMS_PER_REQUEST,

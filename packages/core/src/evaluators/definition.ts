@@ -73,6 +73,7 @@ export type PairwiseDefinition = z.output<typeof pairwiseDefinitionSchema>;
 export const codeDefinitionSchema = z.strictObject({
   kind: z.literal("code"),
   task: judgeDefinitionSchema.shape.task,
+  ...unitFields,
   /** Stands for the code. A scorer must name it to get work, so changed code takes a new version. */
   revision: identifierSchema,
   measures: judgeDefinitionSchema.shape.measures,

@@ -6,6 +6,7 @@ from ._gate import GateRefusedError
 from ._recorder import Drop, RecordingStats
 from ._rollout import Rollout, VersionChoice
 from ._run import Run
+from ._scorer import ScorerCounts
 from ._trial import Trial
 from .api_types import (
     ExecutionFields,
@@ -35,6 +36,7 @@ __all__ = [
     "Rollback",
     "Rollout",
     "Run",
+    "ScorerCounts",
     "ToolCall",
     "Trial",
     "VersionChoice",

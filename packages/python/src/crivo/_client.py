@@ -2,6 +2,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from threading import Event
 from typing import Unpack, overload
 
 from ._decorate import Function, decorate
@@ -13,6 +14,8 @@ from ._losses import Origin
 from ._recorder import Drop, Recorder, RecorderOptions, RecordingStats
 from ._rollout import Rollout, RolloutOptions
 from ._run import Run, current_run
+from ._score_once import Scorer
+from ._scorer import ScorerCounts, Scoring
 from ._shadow import Shadows
 from ._transport import Transport
 from ._trial import ExperimentAgent, inner_runs
@@ -155,6 +158,26 @@ class Crivo:
         a server that is away, and for the graders.
         """
         return Experiment(self._transport, experiment_id, timeout).run(agent, version, concurrency, run_timeout)
+
+    def run_scorer(
+        self,
+        evaluator: str,
+        score: Scorer,
+        *,
+        revision: str,
+        concurrency: int = 4,
+        timeout: float = 120,
+        until_empty: bool = False,
+        evaluator_version: int | None = None,
+        stop: Event | None = None,
+    ) -> ScorerCounts:
+        """Has `score`, which may be async, score a code evaluator's work until stopped or, if asked, none is left.
+
+        A call that raises, outlasts `timeout` or returns anything invalid is stored as an error. `stop`, Ctrl-C and
+        SIGTERM end it once the calls under way are answered. Under `crivo run` it scores one run and exits.
+        """
+        limits = (concurrency, timeout, until_empty, evaluator_version)
+        return Scoring(self._transport, evaluator, score, revision, *limits).run(stop)
 
     def add_labels(self, labels: Iterable[Label]) -> LabelCounts:
         """Stores all of these labels, or raises. What is buffered is sent first, since a label needs its execution."""

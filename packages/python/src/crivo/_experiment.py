@@ -46,7 +46,7 @@ class Experiment:
                 stopped.set()
 
         # After a failure or Ctrl-C no run is begun, and those that have been are still sent.
-        with _event_loop() as loop, ThreadPoolExecutor(concurrency) as pool:
+        with event_loop() as loop, ThreadPoolExecutor(concurrency) as pool:
             try:
                 for worker in [pool.submit(work) for _ in range(concurrency)]:
                     worker.result()
@@ -99,7 +99,9 @@ class Experiment:
                 return result
             if time.monotonic() + delay > until:
                 state = f"Experiment {self.id} has its runs, and {waiting} still wait for a grader."
-                advice = "Check that a worker runs and the judge answers, and that the scorer of any code evaluator runs."
+                advice = (
+                    "Check that a worker runs and the judge answers, and that the scorer of any code evaluator runs."
+                )
                 raise CrivoError(f"{state} {advice}", "timeout")
             time.sleep(delay)
             delay = min(delay * 1.5, 2)
@@ -114,7 +116,7 @@ def _takes_task_and_trial(agent: ExperimentAgent) -> bool:
 
 
 @contextmanager
-def _event_loop() -> Iterator[asyncio.AbstractEventLoop]:
+def event_loop() -> Iterator[asyncio.AbstractEventLoop]:
     """One for all trials, since an asynchronous client belongs to the loop that first used it."""
     loop, done = asyncio.new_event_loop(), asyncio.Event()
 

@@ -53,8 +53,10 @@ export async function checkWorker(db: Database, now: Date): Promise<Finding> {
       "Start `crivo serve` or `crivo worker`, and read its log. Until then nothing is judged, and gates stay shut.",
     );
   }
-  const { age_seconds, executions, evaluations } = await readBacklog(db, sql`true`, now);
-  if (age_seconds === null || age_seconds <= LONG_WAIT_SECONDS) return ok(`A worker took a job at ${last_seen_at}.`);
+  const { age_seconds, executions, evaluations, awaiting_scorers } = await readBacklog(db, sql`true`, now);
+  const apart = awaiting_scorers > 0 ? ` ${awaiting_scorers} evaluations wait for your own scorers, not for it.` : "";
+  if (age_seconds === null || age_seconds <= LONG_WAIT_SECONDS)
+    return ok(`A worker took a job at ${last_seen_at}.${apart}`);
   return warning(
     `${executions} executions and ${evaluations} evaluations wait, the oldest for ${Math.round(age_seconds / 60)} minutes.`,
     "Look at the providers' budgets and limits, and at the worker's log.",

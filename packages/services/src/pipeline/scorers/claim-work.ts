@@ -3,7 +3,8 @@ import { identifierSchema } from "@crivo/core/executions/execution";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import { commitJudgments } from "#pipeline/judging/commit-judgments";
-import { CONTENT_GONE, type Judgment } from "#pipeline/judging/judge-once";
+import { type Judgment, whyNoContent } from "#pipeline/judging/judge-once";
+import type { Problem } from "#pipeline/judging/open-judge";
 import type { WaitingEvaluation } from "#pipeline/judging/waiting-evaluations";
 import { onEvaluations } from "#platform/database/kysely";
 import { allOf, countRows, execute, isAmong, type Sql, sql } from "#platform/database/sql";
@@ -21,7 +22,7 @@ import { loadScoredVersions, queuedFor, servedWith } from "#records/scorers/scor
 import { leaseWork, MAX_LAPSES } from "./lease-work.ts";
 import { passOnStranded } from "./pass-on-stranded.ts";
 
-const MAX_CLAIMED = 1000;
+export const MAX_CLAIMED = 1000;
 const MOST_COUNTED = 1000;
 /** How often a claim looks again when all that it leased turned out to be past scoring. */
 const ROUNDS = 10;
@@ -96,9 +97,9 @@ export const claimWork = defineUseCase({
   },
 });
 
-function problemOf({ payload, transient_failures }: WaitingEvaluation): { code: string; message: string } | undefined {
-  if (payload === null) return CONTENT_GONE;
-  return transient_failures >= MAX_LAPSES ? ABANDONED : undefined;
+function problemOf(evaluation: WaitingEvaluation): Problem | undefined {
+  if (evaluation.payload === null) return whyNoContent(evaluation);
+  return evaluation.transient_failures >= MAX_LAPSES ? ABANDONED : undefined;
 }
 
 function toFailure(evaluation: WaitingEvaluation, definition: Judgment["definition"]): Judgment | undefined {

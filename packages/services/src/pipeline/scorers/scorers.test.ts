@@ -193,3 +193,16 @@ test("a draft and a version that an experiment froze are claimed by number, and 
   await expect(claim(org.scorer, { revision: "4" })).rejects.toThrow(/version 3 with evaluator_version/);
   expect(await scoreClaimed(org.scorer, { revision: "4", evaluator_version: 3 })).toBe(2);
 });
+
+test("a claim holds the conversation or the step, and a run that hides its steps is an error", async () => {
+  const steps = codeEvaluator({ name: "steps", unit: "step", steps: { name: "search" } });
+  const turn = (output, more) => runs(1, "v1", output, { conversation_id: "talk", input: "Well?", ...more });
+  const tool_calls = ["search", "refund"].map((name) => ({ name, result: `By ${name}` }));
+  const sent = [...turn("First", { tool_calls }), ...turn("Second", { conversation_ended: true })];
+  const org = await setUp(sent, { evaluators: [codeEvaluator({ unit: "conversation" }), steps] });
+  const [talk, ...others] = (await claim(org.scorer)).data;
+  expect([others, JSON.stringify(talk.execution.messages)]).toEqual([[], expect.stringMatching(/First.*Second/)]);
+  expect((await storeResult(org.scorer, { id: talk.evaluation_id, ...GOOD })).status).toBe("scored");
+  expect((await claim(org.scorer, { name: "steps" })).data).toMatchObject([{ execution: { output: "By search" } }]);
+  expect(await org.evaluations({ status: "error" })).toMatchObject([{ error: { code: "steps_unknown" } }]);
+});

@@ -1,6 +1,7 @@
 import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
 import { can } from "@crivo/core/evaluators/kinds";
 import { readScorerResult, type ScorerResult, scorerResultSchema } from "@crivo/core/evaluators/scorer";
+import { unitSchema } from "@crivo/core/evaluators/unit";
 import { canonicalJson } from "@crivo/core/values/json";
 import { toStorableText } from "@crivo/core/values/text";
 import { z } from "zod";
@@ -25,6 +26,8 @@ const answeredRow = finishedRow.extend({
   evaluator: z.string(),
   entry_path: entryPathSchema,
   external_id: z.string(),
+  unit: unitSchema,
+  is_erased: z.boolean(),
   transient_failures: z.int(),
   invalid_replies: z.int(),
   memory_epoch: z.int(),
@@ -42,9 +45,10 @@ export const storeResult = defineUseCase({
     const [evaluation] = await queryRows(db, answeredRow)`
       SELECT ${FINISHED_COLUMNS}, e.entry_path, e.transient_failures, e.invalid_replies,
              (SELECT name FROM evaluators WHERE id = e.evaluator_id) AS evaluator,
-             (SELECT external_id FROM executions WHERE id = e.execution_id), ${memoryEpochOf(sql`e.org_id`)} AS memory_epoch,
+             x.external_id, x.unit, x.erased_at IS NOT NULL AS is_erased, ${memoryEpochOf(sql`e.org_id`)} AS memory_epoch,
              e.status = 'queued' AS is_queued, e.not_before IS NOT NULL AS was_claimed
-      FROM evaluations e WHERE e.id = ${id}::uuid AND ${await evaluationsMatching(ctx, {})}`;
+      FROM evaluations e, LATERAL (SELECT external_id, unit, erased_at FROM executions WHERE id = e.execution_id) x
+      WHERE e.id = ${id}::uuid AND ${await evaluationsMatching(ctx, {})}`;
     if (!evaluation) throw notFound("evaluation", id);
     const where = { id: evaluation.evaluator_version_id };
     const definition = definitionOf(await db.evaluatorVersion.findUniqueOrThrow({ where }));
