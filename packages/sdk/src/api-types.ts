@@ -39,6 +39,7 @@ export type Execution = {
   output?: unknown;
   started_at?: string;
   conversation_id?: string;
+  conversation_ended?: boolean;
   messages?: Message[];
   tool_calls?: ToolCall[];
   trajectory_gaps?: ExecutionTrajectoryGaps[];

@@ -19,6 +19,7 @@ const planSchema = z.looseObject({
 const backfillSchema = z.looseObject({
   id: z.string(),
   status: z.string(),
+  cancelled_at: z.string().nullish(),
   executions: z.number(),
   decided: z.number(),
   selected: z.number(),
@@ -54,7 +55,8 @@ export function registerBackfillCommand(program: Command): void {
       if (!plan.id) return printResult(options, plan, lines);
       if (!options.wait) return printResult(options, plan, [...lines, `Started backfill ${plan.id}.`]);
       const done = await awaitBackfill(client, plan.id, options.timeout);
-      printResult(options, done, [...lines, `Backfill ${plan.id} is done.`, ...describeUnjudged(done)]);
+      const ending = done.cancelled_at ? "was cancelled" : "is done";
+      printResult(options, done, [...lines, `Backfill ${plan.id} ${ending}.`, ...describeUnjudged(done)]);
     });
 }
 

@@ -41,6 +41,10 @@ const CANNOT = list(`
   POST /mappings/preview
   POST /evaluators/preview, POST /evaluators/test, POST /evaluators/test-pair, POST /evaluations/{id}/disputes
   POST /evaluators/{name}/alignments, POST /evaluators/{name}/memory/edits, POST /evaluators/{name}/memory-studies
+  POST /evaluators/{name}/versions/{number}/discard, POST /backfills/{id}/cancel
+  POST /evaluators/{name}/workbench/pin, POST /evaluators/{name}/workbench/unpin, POST /evaluators/{name}/workbench/clear
+  POST /evaluators/{name}/workbench/variants, POST /evaluators/{name}/workbench/judge
+  POST /evaluators/{name}/workbench/variants/{id}/stop, POST /evaluators/{name}/workbench/variants/{id}/remove
   POST /review-queues, PUT /review-queues/{name}, POST /review-queues/{name}/retire, POST /review-queues/{name}/fill
   POST /review-queues/{name}/claim, POST /review-items/{id}/skip
   POST /audit/verify, POST /audit/checkpoints, POST /signing-keys/rotate

@@ -17,6 +17,7 @@ import { MAX_MAPPINGS } from "@crivo/core/traces/mapping";
 import { MAX_JSON_DEPTH } from "@crivo/core/values/json";
 import { MAX_JSON_CONTAINERS } from "@crivo/core/values/json-shape";
 import { idSchema, nameSchema, reasonSchema } from "@crivo/core/values/text";
+import { MOST_PINNED, MOST_VARIANTS } from "@crivo/core/workbench/limits";
 import { DEFAULT_REQUESTS_PER_MINUTE } from "@crivo/services/operate/install/serving-settings";
 import { MAX_CLAIMED } from "@crivo/services/pipeline/scorers/claim-work";
 import { MAX_REREAD_IDS } from "@crivo/services/pipeline/traces/reread-filter";
@@ -85,6 +86,8 @@ test("the manual's table states the code's limits", () => {
     "Models in a [panel](judges.md#panels)": MAX_PANEL_MEMBERS,
     "Evaluations in a [claim](evaluators.md#your-own-code)": MAX_CLAIMED,
     "A scorer's rationale or error": MAX_RESULT_CHARS,
+    "Runs on a [workbench](evaluators.md#the-workbench)": MOST_PINNED,
+    "Variants on a workbench": MOST_VARIANTS,
     "Rows in a page": MAX_PAGE_SIZE,
     "An OTLP body or gRPC message, before and after decompression": MAX_REQUEST_BYTES,
     "Spans or log records in an OTLP request": MAX_ITEMS_PER_REQUEST,

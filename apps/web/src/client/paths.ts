@@ -16,6 +16,7 @@ export const paths = {
   evaluations: (filters?: Query): string => withQuery("/evaluations", filters),
   evaluation: (id: string): string => `/evaluations/${encodeURIComponent(id)}`,
   evaluator: (name: string, query?: Query): string => withQuery(`/evaluators/${encodeURIComponent(name)}`, query),
+  workbench: (name: string, query?: Query): string => withQuery(`${paths.evaluator(name)}/workbench`, query),
   /** Not under /evaluators, where any word can be a name. */
   newEvaluator: (query?: Query): string => withQuery("/new-evaluator", query),
   executions: (filters?: Query): string => withQuery("/executions", filters),

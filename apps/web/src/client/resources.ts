@@ -23,4 +23,5 @@ export type Policy = RowOf<"GET /policies">;
 export type Provider = RowOf<"GET /providers">;
 export type ReviewItem = NonNullable<RouteOutput<"POST /review-queues/{name}/claim">["item"]>;
 export type Queue = RowOf<"GET /review-queues">;
+export type Workbench = RouteOutput<"GET /evaluators/{name}/workbench">;
 export type Webhook = RowOf<"GET /webhooks">;

@@ -115,7 +115,7 @@ export const changeSchema = z.object({
     "reread",
   ]),
   name: z.string(),
-  change: z.enum(["created", "updated", "drafted", "approved", "paused", "resumed", "retired"]),
+  change: z.enum(["created", "updated", "drafted", "approved", "paused", "resumed", "retired", "discarded"]),
   /** One sentence for people. */
   summary: z.string(),
   ...wordingField,

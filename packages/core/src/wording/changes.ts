@@ -31,6 +31,7 @@ export const CHANGES = {
   "change.retire_environment": t`Retire environment "${"name"}".`,
   "change.draft_waits": t`Version ${number("number")} of evaluator "${"name"}" waits for approval.`,
   "change.drafted": t`Drafted version ${number("number")} of evaluator "${"name"}".`,
+  "change.discarded": t`${when("discarded", "Discarded", "Brought back")} version ${number("number")} of evaluator "${"name"}".`,
   "change.sample": t`${when("keeps", "Change", "Remove")} the sampling of evaluator "${"name"}".`,
   "change.four_eyes": t`Turned four eyes ${when("on", "on", "off")}.`,
   "change.end_four_eyes": "Turn four eyes off.",

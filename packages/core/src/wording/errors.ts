@@ -5,6 +5,7 @@ import { count, list, number, oneOf, t, when, words } from "./template.ts";
 
 const RECORDS = {
   api_key: "API key",
+  pinned_run: "pinned run",
   review_item: "review item",
   review_queue: "review queue",
   change_request: "change request",
@@ -33,6 +34,7 @@ type RecordKind =
   | "memory"
   | "organization"
   | "policy"
+  | "variant"
   | "provider"
   | "reread"
   | "rollout"
@@ -199,6 +201,11 @@ const CONFLICT = {
   no_memory: t`Version ${number("number")} of "${"name"}" has no memory.`,
   "no_memory.study": t`Version ${number("number")} has no memory to study. Name a version that was aligned.`,
   not_a_judge: t`"${"name"}" is a ${"kind"} evaluator. Only a judge of single runs has a memory.`,
+  "not_a_judge.workbench": t`"${"name"}" is a ${"kind"} evaluator. Only a judge of single runs has a workbench.`,
+  "workbench_full.runs": t`A workbench holds ${number("most")} runs, and this would make ${number("total")}. Pin fewer, or unpin some.`,
+  "workbench_full.variants": t`A workbench holds ${number("most")} variants. Remove one first.`,
+  too_few_runs: t`Variants are tried on ${number("least")} runs or more, and this workbench has ${number("count")}. Pin more.`,
+  same_variant: t`The workbench already has this definition, as "${"name"}". Change something in it.`,
   nothing_to_learn: t`Version ${number("number")} already remembers every gold label.`,
   alignment_running: t`"${"name"}" is being aligned already. Wait for that to finish.`,
   "too_few_labels.study": t`A study takes labels on ${number("least")} separate cases, and version ${number("number")} has them on ${number("groups")}. Label more, and align again.`,
@@ -223,6 +230,14 @@ const CONFLICT = {
     `This evaluation has another result, which stands: it is ${p.status}${p.code ? ` (${p.code})` : ""}.`,
   evaluator_paused: t`Evaluator "${"name"}" is paused. Resume it first.`,
   version_replaced: t`Version ${number("number")} of "${"name"}" was replaced. With four eyes on, it judges runs only once it is current again.`,
+  version_discarded: t`Version ${number("number")} of "${"name"}" was discarded. Save its definition again to bring it back.`,
+  not_a_draft: t`Version ${number("number")} of "${"name"}" has been approved, and only a draft can be discarded.`,
+  only_version: t`Version ${number("number")} is all that "${"name"}" has. Retire the evaluator instead.`,
+  backfill_done: "This backfill has nothing left to cancel.",
+  "still_deciding.for_gate":
+    "A gate needs this backfill's whole sample. Cancel it once it has chosen its runs, which costs nothing.",
+  "still_deciding.four_eyes":
+    "With four eyes on, only whoever asked for this backfill can cancel it before it has chosen its runs, since a gate may wait for them.",
   evaluator_retired: t`Evaluator "${"name"}" is retired.`,
   queue_retired: t`The queue "${"name"}" is retired. Saving it opens it again.`,
   "no_review_needed.decided": t`The bounds of "${"policy"}" have decided, so no run needs a review.`,

@@ -74,6 +74,12 @@ export const ISSUES = {
   "issue.followed": (p: { follower: string | undefined; after: string }) =>
     `"${p.follower}" already comes after "${p.after}"`,
   "issue.circle": "puts the environments in a circle",
+  "issue.pin_by": "give exactly one of draw, execution_ids and evaluation_ids",
+  "issue.nothing_to_pin": t`"${"id"}" names no ${"unit"} that this evaluator can be tried on`,
+  "issue.pin_holdout": t`"${"id"}" is a run of the holdout, on which nothing may be tuned`,
+  "issue.pin_erased": t`the content of "${"id"}" was erased`,
+  "issue.variant_unit": t`must be the evaluator's, which is ${"unit"}`,
+  "issue.variant_name": "another variant already has it",
   "issue.no_memory": "this organization holds no memory with that digest; leave it out, and align here",
   "issue.four_eyes": "needs two members who are editors or admins, or nothing could be approved; invite one first",
   "issue.no_evaluator": t`there is no evaluator "${"name"}"`,

@@ -34,6 +34,7 @@ class ExecutionFields(TypedDict):
     output: NotRequired[Any]
     started_at: NotRequired[str]
     conversation_id: NotRequired[str]
+    conversation_ended: NotRequired[bool]
     messages: NotRequired[list[Message]]
     tool_calls: NotRequired[list[ToolCall]]
     trajectory_gaps: NotRequired[list[ExecutionFieldsTrajectoryGaps]]

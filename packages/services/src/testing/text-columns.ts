@@ -91,8 +91,11 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
   trace_parts: "trace_id digest reach",
   traces: "trace_id agents versions agent tally",
   traffic_counts: "environment entry_path",
+  trials: "status scores votes error_code",
+  tuning_marks: "sibling_key prompt_digest",
   unsealed_records: "kind",
   users: "email name password_hash",
+  variants: "name digest definition",
   webhook_deliveries: "event status attempts",
   webhooks: "name format events origin encrypted_url encrypted_secret encrypted_previous_secret",
 });

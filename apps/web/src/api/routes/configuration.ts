@@ -6,10 +6,12 @@ import {
   resumeEvaluator,
   retireEvaluatorByName,
 } from "@crivo/services/governance/settings/change-evaluator";
+import { discardDraft } from "@crivo/services/governance/settings/discard-draft";
 import { listEvaluatorTemplates } from "@crivo/services/governance/settings/list-templates";
 import { getPolicy, listPolicies } from "@crivo/services/governance/settings/read-policies";
 import { retireEnvironmentByName } from "@crivo/services/governance/settings/save-environments";
 import { retirePolicyByName } from "@crivo/services/governance/settings/save-policy";
+import { cancelBackfill } from "@crivo/services/pipeline/backfills/cancel-backfill";
 import { getBackfill, listBackfills } from "@crivo/services/pipeline/backfills/read-backfills";
 import { requestBackfill } from "@crivo/services/pipeline/backfills/request-backfill";
 import { compareVersions } from "@crivo/services/quality/calibration/compare-versions";
@@ -28,6 +30,10 @@ import { getMemory, listEpisodes } from "@crivo/services/quality/memory/read-mem
 import { listStudies } from "@crivo/services/quality/memory/read-studies";
 import { requestAlignment } from "@crivo/services/quality/memory/request-alignment";
 import { requestStudy } from "@crivo/services/quality/memory/request-study";
+import { addVariant, judgePinned, removeVariant, stopVariant } from "@crivo/services/quality/workbench/change-variants";
+import { getPinnedRun } from "@crivo/services/quality/workbench/get-pinned-run";
+import { getWorkbench } from "@crivo/services/quality/workbench/get-workbench";
+import { clearWorkbench, pinRuns, unpinRuns } from "@crivo/services/quality/workbench/pin-runs";
 import { listEnvironments } from "@crivo/services/records/environments/read-environments";
 import { getFourEyes } from "@crivo/services/records/organizations/read-organization";
 import { getChangeRequest, listChangeRequests } from "@crivo/services/release/approvals/read-requests";
@@ -56,6 +62,7 @@ export const configurationRoutes = {
   "GET /evaluators": { useCase: listEvaluators },
   "GET /evaluators/{name}": { useCase: getEvaluator },
   "POST /evaluators/{name}/versions/{number}/approve": { useCase: approveEvaluatorVersion },
+  "POST /evaluators/{name}/versions/{number}/discard": { useCase: discardDraft },
   "POST /evaluators/{name}/pause": { useCase: pauseEvaluator },
   "POST /evaluators/{name}/resume": { useCase: resumeEvaluator },
   "POST /evaluators/{name}/retire": { useCase: retireEvaluatorByName },
@@ -68,12 +75,23 @@ export const configurationRoutes = {
   "POST /backfills": { useCase: requestBackfill, query: ["dry_run"] },
   "GET /backfills": { useCase: listBackfills },
   "GET /backfills/{id}": { useCase: getBackfill },
+  "POST /backfills/{id}/cancel": { useCase: cancelBackfill },
 
   "GET /evaluators/{name}/calibration": { useCase: getCalibration },
   "GET /evaluators/{name}/calibration/cases": { useCase: listCalibrationCases },
   "GET /evaluators/{name}/calibration/comparison": { useCase: compareVersions },
   "GET /evaluators/{name}/calibration/pass-rates": { useCase: getPassRates },
   "POST /evaluators/{name}/calibration/judge": { useCase: judgeLabelled, query: ["dry_run"] },
+
+  "GET /evaluators/{name}/workbench": { useCase: getWorkbench },
+  "GET /evaluators/{name}/workbench/pinned-runs/{id}": { useCase: getPinnedRun },
+  "POST /evaluators/{name}/workbench/pin": { useCase: pinRuns },
+  "POST /evaluators/{name}/workbench/unpin": { useCase: unpinRuns },
+  "POST /evaluators/{name}/workbench/variants": { useCase: addVariant, query: ["dry_run"] },
+  "POST /evaluators/{name}/workbench/variants/{id}/stop": { useCase: stopVariant },
+  "POST /evaluators/{name}/workbench/variants/{id}/remove": { useCase: removeVariant },
+  "POST /evaluators/{name}/workbench/judge": { useCase: judgePinned, query: ["dry_run"] },
+  "POST /evaluators/{name}/workbench/clear": { useCase: clearWorkbench },
 
   "POST /evaluators/{name}/alignments": { useCase: requestAlignment, query: ["dry_run"] },
   "GET /evaluators/{name}/alignments": { useCase: listAlignments },

@@ -10,6 +10,7 @@ import { createDataset } from "@crivo/services/quality/datasets/save-dataset";
 import { addLabels } from "@crivo/services/quality/labels/add-labels";
 import { requestAlignment } from "@crivo/services/quality/memory/request-alignment";
 import { createQueue, fillQueue } from "@crivo/services/quality/review/change-queues";
+import { pinRuns } from "@crivo/services/quality/workbench/pin-runs";
 import { recordHarm } from "@crivo/services/records/alerts/stored-harm";
 import { registerExperiment } from "@crivo/services/release/experiments/register-experiment";
 import { submitRuns } from "@crivo/services/release/experiments/submit-runs";
@@ -50,6 +51,17 @@ const RECORDS: Record<string, Seed> = {
     await org.send(runs);
     await addLabels(org.admin, { labels: runs.map(({ id }) => ({ execution_id: id, evaluator: name, value: 1 })) });
     return requestAlignment(org.admin, { name });
+  },
+  pinned_run: async (org, name) => {
+    await pinRuns(org.admin, { name, execution_ids: [name] });
+    return org.services.db.pinnedRun.findFirstOrThrow({ orderBy: { id: "desc" } });
+  },
+  // Written directly, since trying one takes more runs than these records have.
+  variant: async (org, name) => {
+    const { db } = org.services;
+    const where = { evaluator: { org_id: org.orgId, name } };
+    const { evaluator_id, definition } = await db.evaluatorVersion.findFirstOrThrow({ where });
+    return db.variant.create({ data: { evaluator_id, name, digest: name, definition: definition as object } });
   },
   remove_label: (org) => org.services.db.label.findFirstOrThrow(within(org)),
   review_item: async (org, name) => {

@@ -64,6 +64,8 @@ const NOT_REACHED_HERE = [
   "decision_evidence.content",
   "episodes.vector",
   "memory_study_steps.result",
+  // The workbench's own test plants these.
+  ...["trials.error_message", "trials.rationale", "trials.replies"],
 ];
 const ERASED = { code: "content_erased" };
 

@@ -67,6 +67,8 @@ async function isStale(tx: Transaction, orgId: string, request: ChangeRequest): 
       if (evaluator.retired_at) return true;
       if (kind === "sampling") return differs(samplingOf(evaluator.sampling_revision));
       if (change !== "approved") return differs(lifeStateOf(evaluator));
+      const asked = { evaluator_id: evaluator.id, number: Number(after?.version) };
+      if (await tx.evaluatorVersion.count({ where: { ...asked, discarded_at: { not: null } } })) return true;
       return differs(evaluator.current_version && versionStateOf(evaluator.current_version));
     }
     case "environment": {

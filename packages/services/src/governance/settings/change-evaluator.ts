@@ -12,7 +12,7 @@ import { execute } from "#platform/database/sql";
 import { serviceError } from "#platform/errors";
 import { signatureOf, signatureSchema } from "#platform/use-cases/actor";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { versionNumberSchema } from "#records/evaluators/load-version";
+import { refuseDiscarded, versionNumberSchema } from "#records/evaluators/load-version";
 import {
   loadEvaluator,
   refuseRetired,
@@ -145,6 +145,7 @@ export async function approveVersion(edit: Edit, name: string, number: number): 
   refuseRetired(evaluator);
   const version = await edit.tx.evaluatorVersion.findFirst({ where: { evaluator_id: evaluator.id, number } });
   if (!version) throw serviceError("not_found.evaluator_version", { name, number });
+  refuseDiscarded({ evaluator, version });
   await makeVersionCurrent(edit, evaluator, version);
 }
 

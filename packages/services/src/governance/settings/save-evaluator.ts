@@ -14,9 +14,12 @@ import { isGating } from "#governance/changes/subjects";
 import { toJsonColumn } from "#platform/database/connect";
 import { invalidField } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
+import { readLastNumber } from "#records/evaluators/load-version";
 import { refuseChangeOfKind, refuseUnusable } from "#records/evaluators/refuse-unable";
 import { type StoredEvaluator, samplingOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
+import { inheritMarks } from "#records/workbench/tuning-marks";
 import { makeVersionCurrent, updateEvaluator } from "./change-evaluator.ts";
+import { bringBack } from "./discard-draft.ts";
 
 export async function saveEvaluator(edit: Edit, entry: EvaluatorEntry, approve: boolean): Promise<void> {
   const { name, owner, risk, sampling, ...definition } = entry;
@@ -65,14 +68,15 @@ export async function saveVersion(
   const known = await tx.evaluatorVersion.findUnique({
     where: { evaluator_id_digest: { evaluator_id: evaluator.id, digest } },
   });
-  if (known) return known;
+  if (known) return known.discarded_at ? bringBack(edit, evaluator, known) : known;
 
   const { name } = evaluator;
-  const number = (evaluator.versions[0]?.number ?? 0) + 1;
+  const number = (await readLastNumber(tx, evaluator.id)) + 1;
   await edit.record(
     { kind: "evaluator", name, change: "drafted", summary: phrase("change.drafted", { number, name }) },
     { after: { version: number, digest } },
   );
+  await inheritMarks(tx, evaluator, number, definition);
   return tx.evaluatorVersion.create({
     data: {
       evaluator_id: evaluator.id,

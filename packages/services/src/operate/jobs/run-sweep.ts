@@ -8,6 +8,7 @@ import { rereadTraces } from "#pipeline/traces/reread-traces";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
 import { allOf, hasRows, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
+import { IS_CANCELLED } from "#records/evaluations/cancel-evaluations";
 import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { GOES_TO_CURRENT_VERSION, passToCurrentVersion } from "#records/evaluations/retry-evaluations";
 import { IS_DISMISSABLE } from "#records/evaluations/unjudged";
@@ -54,6 +55,7 @@ export async function runSweep(services: Services, sweepId: string, signal?: Abo
 function isOutageIn(sweep: Sweep): Sql {
   return allOf(
     sql`e.org_id = ${sweep.org_id}::uuid AND ${IS_DISMISSABLE} AND e.retried_by_sweeps AND NOT e.superseded`,
+    sql`NOT ${IS_CANCELLED}`,
     sweep.agent_id && sql`e.agent_id = ${sweep.agent_id}::uuid`,
   );
 }

@@ -12,9 +12,9 @@ import { toView } from "#platform/use-cases/view";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { LATEST_ERROR, NEEDS_SCORES, outstandingRow, unjudgedCauseFields } from "#records/evaluations/unjudged";
 import { loadEvaluator } from "#records/evaluators/stored-evaluator";
-import { inScope } from "#records/sampling/undecided-batches";
+import { inRange } from "#records/sampling/undecided-batches";
 
-const backfillView = z.object({
+export const backfillView = z.object({
   id: z.string(),
   status: z.enum(["running", "done"]),
   kind: z
@@ -36,6 +36,7 @@ const backfillView = z.object({
   selected: z.int(),
   /** Null until every execution has been decided. */
   sampled_at: z.iso.datetime().nullable(),
+  cancelled_at: z.iso.datetime().nullable().describe("A backfill that was cancelled is `done`."),
   /** The version's evaluations in its range that wait for a judge, and those left without a score. */
   queued: z.int(),
   unjudged: z.int(),
@@ -47,8 +48,8 @@ const lookedUpRow = backfillView
   .pick({ evaluator: true, evaluator_version: true, agent: true, version: true })
   .extend(outstandingRow.shape);
 
-async function toBackfillView({ db }: Context, backfill: Backfill): Promise<BackfillView> {
-  const covered = sql`evaluator_version_id = ${backfill.evaluator_version_id}::uuid AND entry_path IN ('always', 'sampled', 'signal') AND ${inScope(backfill)}`;
+export async function toBackfillView({ db }: Context, backfill: Backfill): Promise<BackfillView> {
+  const covered = sql`evaluator_version_id = ${backfill.evaluator_version_id}::uuid AND entry_path IN ('always', 'sampled', 'signal') AND ${inRange(backfill)}`;
   const lookedUp = await queryRow(db, lookedUpRow)`
     SELECT (SELECT name FROM evaluators WHERE id = ${backfill.evaluator_id}::uuid) AS evaluator,
            (SELECT number FROM evaluator_versions WHERE id = ${backfill.evaluator_version_id}::uuid) AS evaluator_version,
@@ -57,7 +58,7 @@ async function toBackfillView({ db }: Context, backfill: Backfill): Promise<Back
            (SELECT count(*)::int FROM evaluations x WHERE status = 'queued' AND ${covered}) AS queued,
            count(*)::int AS unjudged, ${LATEST_ERROR}
     FROM (SELECT * FROM evaluations e WHERE e.has_unknowns AND ${NEEDS_SCORES}) x WHERE ${covered}`;
-  const status = backfill.sampled_at && lookedUp.queued === 0 ? "done" : "running";
+  const status = backfill.cancelled_at || (backfill.sampled_at && lookedUp.queued === 0) ? "done" : "running";
   const range = { from: backfill.received_from, to: backfill.received_to };
   const texts = wordedOrNull({ error: jobError(backfill), unjudged_summary: summaryIfAny(lookedUp.unjudged_code) });
   return toView(backfillView, { ...backfill, ...lookedUp, ...range, ...texts, status });

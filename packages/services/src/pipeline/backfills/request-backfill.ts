@@ -6,14 +6,25 @@ import { assembleConversations } from "#pipeline/conversations/assemble-conversa
 import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost";
 import { recordAudit } from "#platform/audit/record-audit";
 import { lockGovernance } from "#platform/database/locks";
-import { queryRow, sql } from "#platform/database/sql";
+import { countRows, queryRow, type Sql, sql } from "#platform/database/sql";
 import { invalidField, serviceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { dateRangeFields, flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadAgent } from "#records/agents/find-agents";
-import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "#records/evaluators/load-version";
+import { IS_CANCELLED, SAMPLED_ROW } from "#records/evaluations/cancel-evaluations";
+import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
+import { IS_CHOSEN } from "#records/evaluations/traffic";
+import { NEEDS_SCORES } from "#records/evaluations/unjudged";
+import { wakeJudges } from "#records/evaluations/wake-judges";
+import {
+  loadVersion,
+  refuseDiscarded,
+  refuseIdle,
+  refuseReplaced,
+  versionOrCurrentSchema,
+} from "#records/evaluators/load-version";
 import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { definitionOf, samplingOf } from "#records/evaluators/stored-evaluator";
 import { loadRecentExecutions } from "#records/executions/read-payloads";
@@ -47,7 +58,7 @@ export const requestBackfill = defineUseCase({
     /** In the range and not yet decided by this version under the present sampling settings. */
     executions: z.int(),
     already_decided: z.int(),
-    /** How many of `executions` the sample takes: what will be judged and paid for. */
+    /** What will be judged and paid for: the sample of `executions`, and what was cancelled in the range. */
     selected: z.int(),
     ...costEstimateSchema.shape,
   }),
@@ -55,6 +66,7 @@ export const requestBackfill = defineUseCase({
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, request.evaluator, request.evaluator_version);
     refuseUnable(evaluator, "sampleTraffic", "backfill");
     refuseIdle(evaluator);
+    refuseDiscarded({ evaluator, version });
     await refuseReplaced(ctx.db, { evaluator, version });
     const { name, sampling_revision: revision } = evaluator;
     const settings = samplingOf(revision);
@@ -72,7 +84,9 @@ export const requestBackfill = defineUseCase({
       await assembleConversations(ctx, { orgId: ctx.orgId, agentId: scope.agent_id, sweepId: null, since, guest });
     }
     const counts = await countBatches(ctx, scope);
-    const { selected, exampleIds } = await countSample(ctx, scope, settings);
+    const { selected: fresh, exampleIds } = await countSample(ctx, scope, settings);
+    const cancelled = cancelledIn(scope);
+    const selected = fresh + (await countRows(ctx.db, sql`evaluations e WHERE ${cancelled}`));
     const examples = await loadRecentExecutions(ctx, sql`x.id = ANY(${exampleIds}::bigint[])`);
     const cost = await estimateCost(ctx, definitionOf(version), examples, selected);
     const plan = { evaluator_version: version.number, ...counts, selected, ...cost };
@@ -81,6 +95,8 @@ export const requestBackfill = defineUseCase({
     const { id } = await ctx.db.$transaction(async (tx) => {
       // Under this lock, a gate decision either comes before the backfill or sees it.
       await lockGovernance(tx, ctx.orgId);
+      refuseDiscarded(await loadVersion(tx, ctx.orgId, name, version.number));
+      await requeueEvaluations(tx, cancelled);
       const { received_from: from, received_to: to } = scope;
       const range = { agent: request.agent, version: request.version, from, to };
       await recordAudit(tx, ctx, { action: "evaluator.backfilled", subject: name, after: { ...range, ...plan } });
@@ -94,9 +110,16 @@ export const requestBackfill = defineUseCase({
       });
     });
     await ctx.queue.add({ name: "backfill", backfill_id: id });
+    if (selected > fresh) await wakeJudges(ctx, ctx.orgId);
     return { id, ...plan };
   },
 });
+
+/** A condition on `evaluations e`: what an earlier backfill chose in this range, and was cancelled before it judged. */
+function cancelledIn(scope: BackfillScope): Sql {
+  return sql`e.evaluator_version_id = ${scope.evaluator_version_id}::uuid AND e.has_unknowns AND ${NEEDS_SCORES}
+    AND ${IS_CANCELLED} AND ${IS_CHOSEN} AND EXISTS (SELECT FROM executions x WHERE x.id = ${SAMPLED_ROW} AND ${inScope(scope)})`;
+}
 
 type Range = Omit<BackfillScope, "evaluator_id" | "evaluator_version_id" | "sampling_revision_id">;
 

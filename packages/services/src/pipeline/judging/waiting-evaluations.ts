@@ -116,6 +116,7 @@ function maskWaiting(
 
 /**
  * Gives a check of whether an erasure has taken any content that was loaded with an evaluation, or changed a memory.
+ * One that was cancelled meanwhile counts as erased, so that no call is made for it.
  * The checks of one turn of the event loop share a query.
  */
 export function createErasureCheck(services: Services): (loaded: WaitingEvaluation) => Promise<boolean> {
@@ -143,7 +144,7 @@ function findIntact({ db }: Services, loaded: WaitingEvaluation[]): Promise<stri
     sql`(SELECT content IS NOT NULL FROM execution_payloads WHERE execution_id = ${id})`;
   return queryColumn(db, z.string())`
     SELECT e.id FROM ${rowsOf(rows, sql`loaded`, sql`id uuid, memory_epoch int, has_prompt boolean`)},
-      LATERAL (SELECT id, org_id, execution_id, baseline_execution_id FROM evaluations WHERE id = loaded.id LIMIT 1) e
+      LATERAL (SELECT id, org_id, execution_id, baseline_execution_id FROM evaluations WHERE id = loaded.id AND status = 'queued' LIMIT 1) e
     WHERE ${memoryEpochOf(sql`e.org_id`)} = loaded.memory_epoch AND CASE
       WHEN loaded.has_prompt THEN (SELECT content IS NOT NULL FROM evaluation_prompts WHERE evaluation_id = e.id)
       ELSE ${hasPayload(sql`e.execution_id`)} AND (e.baseline_execution_id IS NULL OR ${hasPayload(sql`e.baseline_execution_id`)}) END`;

@@ -6,14 +6,16 @@ import { z } from "zod";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { countRemembered, countWaiting } from "#records/calibration/labelled-cases";
 import {
+  calibrates,
   calibrationFields,
   findMeasure,
   finishedOf,
-  loadLabelCases,
+  readAllCases,
   sliceBySchema,
 } from "#records/calibration/load-cases";
 import { weighCases } from "#records/calibration/weigh-cases";
 import { loadVersion } from "#records/evaluators/load-version";
+import { executionsOf } from "#records/executions/visible-executions";
 import { readStatuses, statusView } from "./read-status.ts";
 
 const MAX_SLICES = 100;
@@ -40,6 +42,16 @@ export const getCalibration = defineUseCase({
         .describe(
           "In this version's memory, or of the same case or conversation as one that is, and so not in the total.",
         ),
+      tuned: z
+        .int()
+        .describe(
+          "On runs, cases or conversations that a prompt was tried on before this version was made. Not in the total.",
+        ),
+      rebalanced: z
+        .int()
+        .describe(
+          "Left out with those, because tuning took more of an earlier version's mistakes than of its agreements.",
+        ),
     }),
     figures: figuresSchema,
     by_selection: z.array(z.object({ selection: selectionSchema, figures: figuresSchema })),
@@ -49,7 +61,9 @@ export const getCalibration = defineUseCase({
   async run(ctx, input) {
     const { version } = await loadVersion(ctx.db, ctx.orgId, input.name, input.evaluator_version);
     const measure = findMeasure(version, input.measure);
-    const all = await loadLabelCases(ctx, version, measure, input.slice_by);
+    const visible = await readAllCases(ctx.db, version.id, await executionsOf(ctx), measure, input.slice_by);
+    const all = visible.filter(calibrates);
+    const leftOutAs = (why: string): number => visible.filter((one) => one.tuning === why && !one.isRemembered).length;
     const cases = all.filter(({ label_id }) => label_id !== null);
     const onScale = cases.filter(({ value }) => readScore(measure, value) !== undefined);
     const { labels: finished } = await weighCases(ctx.db, measure, finishedOf(measure, all));
@@ -69,6 +83,8 @@ export const getCalibration = defineUseCase({
         waiting: await countWaiting(ctx, version.id, measure.name),
         off_scale: cases.length - onScale.length,
         remembered: await countRemembered(ctx, version.id, measure.name),
+        tuned: leftOutAs("tuned"),
+        rebalanced: leftOutAs("rebalanced"),
       },
       figures: figuresOf(chosen),
       by_selection: selectionSchema.options.map((selection) => ({

@@ -6,9 +6,11 @@ import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { LABELLED_CASES, visibleCasesOf } from "#records/calibration/labelled-cases";
 import { calibrationFields } from "#records/calibration/load-cases";
+import { IS_CANCELLED } from "#records/evaluations/cancel-evaluations";
+import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
 import { wakeJudges } from "#records/evaluations/wake-judges";
-import { loadVersion, refuseIdle } from "#records/evaluators/load-version";
+import { loadVersion, refuseDiscarded, refuseIdle } from "#records/evaluators/load-version";
 import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { definitionOf, measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { loadRecentExecutions } from "#records/executions/read-payloads";
@@ -33,11 +35,12 @@ export const judgeLabelled = defineUseCase({
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
     refuseUnable(evaluator, "gradeRun", "rejudge");
     refuseIdle(evaluator);
+    refuseDiscarded({ evaluator, version });
     const measures = measuresOfVersion(version).map((measure) => measure.name);
     const unasked = await queryRows(ctx.db, pickedRow.extend({ is_run: z.boolean() }))`
       SELECT DISTINCT ON (x.id) ${PICKED_COLUMNS}, x.experiment_id IS NOT NULL AS is_run
       FROM ${LABELLED_CASES}
-      WHERE ${await visibleCasesOf(ctx, version.id)} AND e.id IS NULL AND x.erased_at IS NULL
+      WHERE ${await visibleCasesOf(ctx, version.id)} AND (e.id IS NULL OR ${IS_CANCELLED}) AND x.erased_at IS NULL
         AND gold.measure = ANY(${measures}::text[])
       ORDER BY x.id DESC`;
     const open = unasked.filter(({ is_run }) => !is_run);
@@ -54,7 +57,9 @@ export const judgeLabelled = defineUseCase({
     if (dry_run || taken.length === 0) return plan;
 
     const executions = await ctx.db.$transaction(async (tx) => {
-      const count = await queuePicked(tx, { evaluator, version }, taken, ctx.now());
+      const own = sql`e.evaluator_version_id = ${version.id}::uuid AND e.execution_id = ANY(${ids}::bigint[])`;
+      const resumed = await requeueEvaluations(tx, sql`${own} AND ${IS_CANCELLED}`);
+      const count = resumed + (await queuePicked(tx, { evaluator, version }, taken, ctx.now()));
       const after = { version: version.number, labelled: true, count };
       if (count > 0) await recordAudit(tx, ctx, { action: "evaluations.requested", subject: name, after });
       return count;

@@ -8,7 +8,13 @@ import { invalidFields, serviceError } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
 import { wakeJudges } from "#records/evaluations/wake-judges";
-import { loadVersion, refuseIdle, refuseReplaced, versionOrCurrentSchema } from "#records/evaluators/load-version";
+import {
+  loadVersion,
+  refuseDiscarded,
+  refuseIdle,
+  refuseReplaced,
+  versionOrCurrentSchema,
+} from "#records/evaluators/load-version";
 import { refuseUnable } from "#records/evaluators/refuse-unable";
 import { executionsOf } from "#records/executions/visible-executions";
 
@@ -29,6 +35,7 @@ export const evaluateByHand = defineUseCase({
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
     refuseUnable(evaluator, "gradeRun", "judge");
     refuseIdle(evaluator);
+    refuseDiscarded({ evaluator, version });
     await refuseReplaced(ctx.db, { evaluator, version });
     const row = pickedRow.extend({ experiment_id: z.string().nullable(), erased_at: z.date().nullable() });
     const picked = await queryRows(ctx.db, row)`

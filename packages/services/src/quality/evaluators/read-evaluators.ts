@@ -16,7 +16,7 @@ import { definitionOf, measuresOfVersion, samplingOf, stateOf } from "#records/e
 const versionView = z.object({
   number: z.int(),
   digest: z.string(),
-  status: z.enum(["current", "draft", "earlier"]),
+  status: z.enum(["current", "draft", "earlier", "discarded"]),
   definition: evaluatorDefinitionSchema,
   /** A judge's own, or one for each rule. */
   measures: z.array(measureSchema),
@@ -33,7 +33,7 @@ const evaluatorView = z.object({
   risk: riskSchema.nullable(),
   state: evaluatorStateSchema,
   current_version: versionView.nullable(),
-  /** The newest version, if it has never been approved. */
+  /** The newest version that is not discarded, if it has never been approved. */
   draft_version: versionView.nullable(),
   sampling: samplingSettingsSchema.nullable(),
   sampling_revision: z.int().nullable(),
@@ -52,10 +52,11 @@ function toVersionView(
   currentId: string | null,
   statuses: Statuses,
 ): z.output<typeof versionView> {
+  const unapproved = version.discarded_at ? "discarded" : "draft";
   return {
     number: version.number,
     digest: version.digest,
-    status: version.id === currentId ? "current" : version.approvals.length > 0 ? "earlier" : "draft",
+    status: version.id === currentId ? "current" : version.approvals.length > 0 ? "earlier" : unapproved,
     definition: definitionOf(version),
     measures: measuresOfVersion(version),
     calibration: statuses.get(version.id) ?? null,
@@ -74,7 +75,7 @@ function toEvaluatorView(
   statuses: Statuses,
 ): z.output<typeof evaluatorView> {
   const { current_version: current, current_version_id: currentId } = evaluator;
-  const [newest] = evaluator.versions;
+  const newest = evaluator.versions.find(({ discarded_at }) => !discarded_at);
   return {
     name: evaluator.name,
     owner: evaluator.owner,
@@ -95,7 +96,7 @@ export const listEvaluators = defineUseCase({
   output: pageOf(evaluatorView),
   async run({ db, orgId }, input) {
     const where = { org_id: orgId, ...(!input.include_retired && { retired_at: null }) };
-    const include = { ...forView, versions: { ...forView.versions, take: 1 } };
+    const include = { ...forView, versions: { ...forView.versions, where: { discarded_at: null }, take: 1 } };
     const evaluators = await db.evaluator.findMany({ where, include, orderBy: { id: "desc" }, ...rangeOf(input) });
     const shown = evaluators.flatMap(({ current_version, versions }) => [current_version ?? [], versions].flat());
     const statuses = await readStatuses(db, shown);

@@ -21,7 +21,7 @@ import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { loadVersion } from "#records/evaluators/load-version";
+import { loadVersion, refuseDiscarded } from "#records/evaluators/load-version";
 import { loadMemoryOutline } from "#records/memories/load-memory";
 import { loadExecutionOf, loadPlan, type VersionPlan } from "./load-plan.ts";
 import { studyFields } from "./read-studies.ts";
@@ -41,6 +41,7 @@ export const requestStudy = defineUseCase({
   }),
   async run(ctx, { name, evaluator_version, dry_run }) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, name, evaluator_version);
+    refuseDiscarded({ evaluator, version });
     const plan = await loadPlan(ctx.db, ctx.orgId, version);
     const groups = new Set(plan.cases.map(({ group }) => group)).size;
     if (groups < FEWEST_CASES) {

@@ -3,6 +3,7 @@ import type { Context } from "#platform/use-cases/context";
 import { subjectsOf } from "#records/executions/visible-executions";
 import { reachedDraws, WAS_SKIPPED } from "#records/labels/drawn-items";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
+import { IS_TUNED, SIBLING_KEYS } from "#records/workbench/tuning-marks";
 
 /**
  * Whether `version` remembers a label on `gold`'s measure of the execution `x` or of a sibling, be it one that has since
@@ -13,7 +14,7 @@ const IS_REMEMBERED = sql`EXISTS (
   JOIN memory_episodes held ON held.episode_digest = episode.digest
   JOIN memories memory ON memory.id = held.memory_id AND memory.org_id = episode.org_id
   WHERE episode.org_id = x.org_id AND episode.measure = gold.measure
-    AND episode.sibling_keys && array_append(x.group_keys, 'execution:' || x.external_id)
+    AND episode.sibling_keys && ${SIBLING_KEYS}
     AND memory.digest = version.definition ->> 'memory'
 )`;
 
@@ -26,14 +27,14 @@ export const IS_IN_MEMORY = sql`(version.definition ->> 'memory' IS NOT NULL AND
 
 const AS_JUDGED = sql`LEFT JOIN evaluations e ON e.execution_id = x.id AND e.evaluator_version_id = version.id AND NOT e.superseded`;
 
-/** As `LABELLED_CASES`, with those that the version remembers. They say nothing of the judge, but they do of the agent. */
+/** As `LABELLED_CASES`, with those that the version remembers or was tuned on. They say nothing of the judge, but they do of the agent. */
 export const ALL_LABELLED_CASES = sql`${GOLD_OF_VERSIONS} ${AS_JUDGED}`;
 
 /**
  * The labels that count for each evaluator `version`: the `gold` label, its execution `x`, and the version's evaluation
  * `e` of it, if any. Every figure, status and list of calibration reads this, so a rule on which labels count goes here.
  */
-export const LABELLED_CASES = sql`${GOLD_OF_VERSIONS} AND NOT ${IS_IN_MEMORY} ${AS_JUDGED}`;
+export const LABELLED_CASES = sql`${GOLD_OF_VERSIONS} AND NOT ${IS_IN_MEMORY} AND NOT ${IS_TUNED} ${AS_JUDGED}`;
 
 /**
  * In the shape of `ALL_LABELLED_CASES`, the runs that were drawn at random and have no gold label: skipped, disagreed on,

@@ -10,11 +10,14 @@ import type { Transaction } from "#platform/database/connect";
 import { allOf, queryRows, type Sql, sql } from "#platform/database/sql";
 import { invalidField } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
+import { IS_CANCELLED } from "#records/evaluations/cancel-evaluations";
 import { versionOrCurrentSchema } from "#records/evaluators/load-version";
 import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { subjectsOf } from "#records/executions/visible-executions";
 import { reachedDraws, reachedGateDraws, turnRow } from "#records/labels/drawn-items";
+import { IS_TUNED } from "#records/workbench/tuning-marks";
 import { ALL_LABELLED_CASES, IS_IN_MEMORY, unansweredCases } from "./labelled-cases.ts";
+import { type Tuning, withTuning } from "./leave-out-tuned.ts";
 
 export const calibrationFields = {
   name: nameSchema,
@@ -76,6 +79,7 @@ const caseRow = z.object({
   /** For a label by class: whether the run had drawn attention to itself. */
   isIncident: z.boolean(),
   isRemembered: z.boolean(),
+  isTuned: z.boolean(),
   isErased: z.boolean(),
   /** The judgment, by any version, that stood when the run was labelled. The rest is of this version's own. */
   seen: judgmentRow.nullable(),
@@ -88,7 +92,7 @@ const caseRow = z.object({
   confidence: z.number().nullable(),
   slices: z.preprocess((given) => [given ?? []].flat(), z.array(z.string())),
 });
-export type LabelCase = z.output<typeof caseRow>;
+export type LabelCase = z.output<typeof caseRow> & Tuning;
 
 export type FinishedCase = LabelCase & Pick<Case, "human" | "judge" | "isError">;
 
@@ -137,7 +141,7 @@ const SEEN = sql`
   ORDER BY e.created_at > gold.created_at, e.id DESC LIMIT 1`;
 
 /** Every gold label on the measure, whether the version has judged it or not, and the draws that lack one. */
-export function readAllCases(
+export async function readAllCases(
   db: Transaction,
   versionId: string,
   where: Sql | undefined,
@@ -157,21 +161,26 @@ export function readAllCases(
              x.experiment_id IS NOT NULL AS "isExperiment", drawn.probability IS NOT NULL AS "isDrawn", drawn.turn,
              CASE WHEN gate.probability IS NOT NULL THEN x.agent_version_id END AS "gateDraw", ${SELECTION} AS selection,
              coalesce(drawn.probability, gold.probability) AS probability, (SELECT to_json(seen) FROM (${SEEN}) seen) AS seen,
-             e.id AS evaluation_id, e.status, e.scores -> gold.measure AS score, e.entry_path, e.rate, e.confidence,
+             e.id AS evaluation_id, CASE WHEN NOT ${IS_CANCELLED} THEN e.status END AS status,
+             e.scores -> gold.measure AS score, e.entry_path, e.rate, e.confidence,
              ${IS_OUTDATED} AS "isOutdated", ${IS_INCIDENT} AS "isIncident", ${IS_IN_MEMORY} AS "isRemembered",
-             x.erased_at IS NOT NULL AS "isErased", ${slicesOf(sliceBy)} AS slices
+             ${IS_TUNED} AS "isTuned", x.erased_at IS NOT NULL AS "isErased", ${slicesOf(sliceBy)} AS slices
       FROM ${cases}
       CROSS JOIN LATERAL (SELECT ((SELECT chances FROM gate_chances) -> x.id::text)::float8 AS probability) gate
       LEFT JOIN LATERAL (${DRAWN}) drawn ON true
       WHERE version.id = ${versionId}::uuid AND ${allOf(where)} AND gold.measure = ${measure.name}`,
   );
-  return queryRows(db, caseRow)`WITH ${gateDraws} ${labelled} UNION ALL ${unanswered} ORDER BY place DESC`;
+  const cases = await queryRows(db, caseRow)`WITH ${gateDraws} ${labelled} UNION ALL ${unanswered} ORDER BY place DESC`;
+  return withTuning(db, versionId, measure, cases);
 }
 
-/** Those that calibrate a version: not what it has learned from, nor erased runs that nobody can label any more. */
+/** Not what the version has learned from or was tuned on, nor erased runs that nobody can label any more. */
+export function calibrates(one: LabelCase): boolean {
+  return !one.isRemembered && !one.tuning && !(one.isErased && one.label_id === null);
+}
+
 export async function readCases(...question: Parameters<typeof readAllCases>): Promise<LabelCase[]> {
-  const cases = await readAllCases(...question);
-  return cases.filter(({ isRemembered, isErased, label_id }) => !isRemembered && !(isErased && label_id === null));
+  return (await readAllCases(...question)).filter(calibrates);
 }
 
 /** Those of one version that the caller may see. */

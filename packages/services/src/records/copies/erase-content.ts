@@ -8,6 +8,7 @@ import { FORMAT_1_BUNDLES, FORMAT_1_ENTRIES } from "./erase-format-1.ts";
 import { MEMORY } from "./erase-memory.ts";
 import { PAYLOADS, TAGS } from "./erase-payloads.ts";
 import { REASONS } from "./erase-reasons.ts";
+import { TRIALS } from "./erase-trials.ts";
 import { findEvaluations } from "./find-copies.ts";
 
 /** The gate waits for a batch, and has five seconds. */
@@ -28,6 +29,7 @@ export const COPIES: readonly Copy[] = [
   PAYLOADS,
   ATTACHMENTS,
   JUDGMENTS,
+  TRIALS,
 ];
 
 /**

@@ -15,6 +15,7 @@ import { noteSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { toErasure } from "#records/privacy/erased";
 import { loadConversationMasker, loadTextMasker } from "#records/privacy/masking-rules";
+import { CANCELLED } from "./cancel-evaluations.ts";
 
 export const evaluationRowView = z.object({
   id: z.string(),
@@ -102,7 +103,8 @@ export async function loadEvaluationRows(
     .execute();
   const [mask, maskConversation] = [await loadTextMasker(db, orgId), await loadConversationMasker(db, orgId)];
 
-  return rows.map(({ error_code: code, error_message: message, retried_by_sweeps, ...row }) => {
+  return rows.map(({ error_code: code, error_message: message, retried_by_sweeps: isOwed, ...row }) => {
+    const retried_by_sweeps = isOwed && code !== CANCELLED;
     // The most severe comes last, and so is the one that stays.
     const breaches = breachesSchema.parse(row.breaches).sort(bySeverity).reverse();
     return evaluationRowView.parse({

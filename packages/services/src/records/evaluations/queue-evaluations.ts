@@ -4,6 +4,7 @@ import { v7 as uuid } from "uuid";
 import type { Agent, Evaluator, EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { execute, rowsOf, type Sql, sql } from "#platform/database/sql";
+import { IS_BY_DISCARDED_DRAFT } from "#records/evaluators/approved-versions";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import type { SampledExecution } from "#records/sampling/sample-executions";
 import { expandSteps } from "#records/subjects/expand-steps";
@@ -87,5 +88,5 @@ export function requeueEvaluations(tx: Transaction, where: Sql): Promise<number>
       status = 'queued', scores = NULL, has_unknowns = false, confidence = NULL, transient_failures = 0, invalid_replies = 0,
       not_before = NULL, error_code = NULL, error_message = NULL, retried_by_sweeps = false, finished_at = NULL, dismissal = NULL,
       votes = jsonb_path_query_array(votes, '$[*] ? (exists(@.scores))'), split = NULL
-    WHERE ${CAN_BE_REQUEUED} AND ${where}`;
+    WHERE ${CAN_BE_REQUEUED} AND NOT ${IS_BY_DISCARDED_DRAFT} AND ${where}`;
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { sql } from "#platform/database/sql";
-import { IS_BY_REPLACED_VERSION } from "#records/evaluators/approved-versions";
+import { IS_BY_DISCARDED_DRAFT, IS_BY_REPLACED_VERSION } from "#records/evaluators/approved-versions";
 
 /** A condition on `evaluations e`: it ended without some score, and nobody has dismissed it. An index holds just these. */
 export const IS_DISMISSABLE = sql`e.has_unknowns AND e.dismissal IS NULL`;
@@ -13,7 +13,7 @@ export const NEEDS_SCORES = sql`e.dismissal IS NULL AND NOT e.labelled AND NOT e
  * stops counting once the current version has a result for its run, or another version a whole score.
  */
 export const IS_UNJUDGED = sql<boolean>`(
-  e.has_unknowns AND ${NEEDS_SCORES}
+  e.has_unknowns AND ${NEEDS_SCORES} AND NOT ${IS_BY_DISCARDED_DRAFT}
   AND NOT (e.entry_path <> 'experiment' AND ${IS_BY_REPLACED_VERSION} AND EXISTS (
     SELECT FROM evaluations other JOIN evaluators evaluator ON evaluator.id = other.evaluator_id
     WHERE other.execution_id = e.execution_id AND other.evaluator_id = e.evaluator_id AND other.status <> 'queued' AND (

@@ -49,6 +49,11 @@ export function approvedVersionIds(evaluatorId: Sql): Sql {
   )`;
 }
 
+/** A condition on `evaluations e`: its version is a discarded draft, and no experiment that froze it needs the score. */
+export const IS_BY_DISCARDED_DRAFT = sql`(
+  e.entry_path <> 'experiment' AND e.evaluator_version_id IN (SELECT id FROM evaluator_versions WHERE discarded_at IS NOT NULL)
+)`;
+
 /** A condition on `evaluations e`: its version was current once, and is not now. */
 export const IS_BY_REPLACED_VERSION = sql`(
   e.evaluator_version_id IN (SELECT version_id FROM evaluator_approvals)

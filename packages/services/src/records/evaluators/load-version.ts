@@ -28,10 +28,19 @@ export async function loadVersion(
   return { evaluator, version };
 }
 
+/** The highest number that the evaluator has given a version, discarded or not. */
+export async function readLastNumber(db: Transaction, evaluator_id: string): Promise<number> {
+  return (await db.evaluatorVersion.aggregate({ where: { evaluator_id }, _max: { number: true } }))._max.number ?? 0;
+}
+
 /** Work queued for a paused or retired evaluator would only wait, and hold the gate while it did. */
 export function refuseIdle(evaluator: StoredEvaluator): void {
   refuseRetired(evaluator);
   if (evaluator.paused_at) throw serviceError("evaluator_paused", { name: evaluator.name });
+}
+
+export function refuseDiscarded({ evaluator: { name }, version: { number, discarded_at } }: VersionOfEvaluator): void {
+  if (discarded_at) throw serviceError("version_discarded", { number, name });
 }
 
 /** A replaced version's score accounts for a run, so one person could have it clear what the current one can't judge. */

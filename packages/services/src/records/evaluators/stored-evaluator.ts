@@ -12,7 +12,7 @@ import { notFound, serviceError } from "#platform/errors";
 export const withLiveVersions = {
   current_version: true,
   sampling_revision: true,
-  versions: { orderBy: { number: "desc" }, take: 1 },
+  versions: { where: { discarded_at: null }, orderBy: { number: "desc" }, take: 1 },
 } as const satisfies Prisma.EvaluatorInclude;
 
 export type StoredEvaluator = Prisma.EvaluatorGetPayload<{ include: typeof withLiveVersions }>;

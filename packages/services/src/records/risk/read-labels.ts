@@ -29,7 +29,7 @@ function readKnownCases(db: Transaction, { agentId, evaluatorVersionId, measure 
 /** The version's own are weighed apart, so that the bounds can tell when they disagree with the others. */
 async function weighMeasuring(db: Transaction, subject: JudgeSubject, cases: LabelCase[]): Promise<WeighedCase[]> {
   const { measure, agentVersionId } = subject;
-  const finished = finishedOf(measure, cases).filter(({ isRemembered }) => !isRemembered);
+  const finished = finishedOf(measure, cases).filter(({ isRemembered, tuning }) => !isRemembered && !tuning);
   const weigh = async (isOwn: boolean): Promise<WeighedCase[]> => {
     const some = finished.filter((one) => (one.agent_version_id === agentVersionId) === isOwn);
     return (await weighCases(db, measure, some)).labels;

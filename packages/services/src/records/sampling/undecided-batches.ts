@@ -25,11 +25,15 @@ const STEP_EXECUTIONS = 10_000;
 
 /** A condition on ingest batches or executions, called `x`. An ingest batch's executions are all in it or all out. */
 export function inScope(scope: BackfillScope): Sql {
+  return allOf(inRange(scope), isPopulationOf(sql`${scope.evaluator_id}::uuid`));
+}
+
+/** The same whatever the unit, and so for evaluations too. */
+export function inRange(scope: BackfillScope): Sql {
   // A run without a version could belong to any, so every version's gate needs it judged.
   const unattributed = scope.kind === "missed" || scope.kind === "rules" ? sql`OR x.agent_version_id IS NULL` : sql``;
   return allOf(
     sql`x.org_id = ${scope.org_id}::uuid AND x.received_at < ${scope.received_to}::timestamptz`,
-    isPopulationOf(sql`${scope.evaluator_id}::uuid`),
     scope.received_from && sql`x.received_at >= ${scope.received_from}::timestamptz`,
     scope.agent_id && sql`x.agent_id = ${scope.agent_id}::uuid`,
     scope.agent_version_id && sql`(x.agent_version_id = ${scope.agent_version_id}::uuid ${unattributed})`,

@@ -23,7 +23,7 @@ import type { Transaction } from "#platform/database/connect";
 import { invalidField, invalidFields } from "#platform/errors";
 import { findMovedCases } from "#records/datasets/holdout";
 import { findDatasetVersion, inVersion, loadCases, type StoredCase } from "#records/datasets/stored-dataset";
-import { loadVersion, refuseIdle, versionNumberSchema } from "#records/evaluators/load-version";
+import { loadVersion, refuseDiscarded, refuseIdle, versionNumberSchema } from "#records/evaluators/load-version";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import type { FrozenPlan } from "#records/releases/stored-experiment";
 
@@ -146,6 +146,7 @@ async function loadGraders(
     if (graders.some((grader) => grader.name === name)) throw invalidField(field, "issue.named_twice", { name });
     const { evaluator, version } = await loadVersion(db, orgId, name, number);
     refuseIdle(evaluator);
+    refuseDiscarded({ evaluator, version });
     // Otherwise an unreviewed draft could pass a release gate, bypassing four_eyes.
     if (isGated && (await db.evaluatorApproval.count({ where: { version: { id: version.id } } })) === 0)
       throw invalidField(field, "issue.draft_grader", { number: version.number, name });

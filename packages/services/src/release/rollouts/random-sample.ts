@@ -1,6 +1,7 @@
 import { isSameScale } from "@crivo/core/evaluators/measure";
 import { MINUTE_MS } from "@crivo/core/time/durations";
 import { allOf, type Sql, sql } from "#platform/database/sql";
+import { IS_CANCELLED } from "#records/evaluations/cancel-evaluations";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
 import { testedScore } from "#records/labels/label-scores";
 import { currentStepOf, planOf, type StoredRollout } from "#records/releases/stored-rollout";
@@ -47,7 +48,7 @@ export function randomSample(rollout: StoredRollout, source: Source, sources: So
   const result = sql`json_build_object('score', ${score}, 'judged', e.scores -> ${source.measure.name}::text, 'state', CASE
     WHEN e.dismissal IS NOT NULL THEN 'dismissed'
     WHEN e.status = 'queued' AND e.transient_failures = 0 AND e.created_at > ${new Date(now.getTime() - OVERDUE_MS)} THEN 'waiting'
-    WHEN e.status = 'queued' OR e.retried_by_sweeps THEN 'behind'
+    WHEN e.status = 'queued' OR (e.retried_by_sweeps AND NOT ${IS_CANCELLED}) THEN 'behind'
     ELSE 'unjudged' END)`;
   const retried = sql`
     SELECT ${result} FROM evaluations e

@@ -97,7 +97,8 @@ export function CalibrationTab({ evaluator }: { evaluator: EvaluatorDetail }): R
 
 function Backlog({ name, report, ofPairs }: { name: string; report: Report; ofPairs: boolean }): ReactNode {
   const canJudge = useCan("evaluations:manage") && !ofPairs;
-  const { total, not_asked, queued, off_scale, remembered, unanswered, waiting } = report.gold_labels;
+  const { total, not_asked, queued, off_scale, remembered, tuned, rebalanced, unanswered, waiting } =
+    report.gold_labels;
   const asked = total - not_asked - off_scale;
   return (
     <>
@@ -124,6 +125,14 @@ function Backlog({ name, report, ofPairs }: { name: string; report: Report; ofPa
       {remembered > 0 && (
         <Notice>Left out: {countOf(remembered, "label")} on cases or conversations in this version's memory.</Notice>
       )}
+      {tuned > 0 && (
+        <Notice>
+          Left out: {countOf(tuned, "label")} on runs, cases or conversations that a prompt was tuned on before this
+          version was made.
+          {rebalanced > 0 &&
+            ` Those held more than their share of an earlier version's mistakes, so ${countOf(rebalanced, "other")} went too, or the rest would flatter this one. Label new runs to make up for them.`}
+        </Notice>
+      )}
       {off_scale > 0 && (
         <Notice>Left out: {countOf(off_scale, "label")} that this version's scale does not hold.</Notice>
       )}
@@ -145,7 +154,7 @@ function Findings({ subject, against, report, ofPairs }: FindingsProps): ReactNo
       <NothingYet
         framed
         icon={Scale}
-        title={`No ${gold_labels.remembered > 0 ? "other " : ""}gold labels on ${measure.name} yet`}
+        title={`No ${gold_labels.remembered + gold_labels.tuned > 0 ? "other " : ""}gold labels on ${measure.name} yet`}
       >
         Calibration compares the judge with people. Label executions in a review queue, or send labels by API.
       </NothingYet>

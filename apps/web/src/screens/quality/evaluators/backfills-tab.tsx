@@ -1,13 +1,20 @@
+import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
+import { api } from "@/client/api";
 import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { useCan } from "@/client/session";
 import { StatusBadge } from "@/ui/badge";
+import { Button } from "@/ui/button";
+import { FormDialog } from "@/ui/dialog";
 import { Progress } from "@/ui/progress";
 import { NothingYet } from "@/ui/states";
+import { actionColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import type { Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
+import { toast } from "@/ui/toast";
 import { Count, Muted, Time } from "@/ui/values";
 
 type Backfill = RowOf<"GET /backfills">;
@@ -24,7 +31,7 @@ function BackfillProgress({ backfill }: { backfill: Backfill }): ReactNode {
         <Progress label="Judging" done={Math.max(0, selected - queued)} total={Math.max(selected, queued)} />
       ) : (
         <p>
-          <StatusBadge value={status} />{" "}
+          <StatusBadge value={backfill.cancelled_at ? "cancelled" : status} />{" "}
           <TextLink href={paths.evaluations(filters)}>
             <Count value={selected} /> of <Count value={decided} /> taken
           </TextLink>
@@ -33,6 +40,23 @@ function BackfillProgress({ backfill }: { backfill: Backfill }): ReactNode {
       {unjudged > 0 && <p className="text-warn text-xs">{`${unjudged} without a score. ${unjudged_cause ?? ""}`}</p>}
       {error && <p className="text-bad text-xs">{error}</p>}
     </div>
+  );
+}
+
+function CancelBackfill({ backfill: { id, status, evaluator_version } }: { backfill: Backfill }): ReactNode {
+  if (!useCan("configure") || status !== "running") return null;
+  return (
+    <FormDialog
+      danger
+      title={`Cancel this backfill of v${evaluator_version}`}
+      description="It stops choosing runs, and those that wait for the judge stop costing. While this version is current, a gate that needs them stays shut until they are judged or dismissed. New traffic that a sweep would judge anyway stays queued."
+      trigger={<Button size="small">Cancel backfill</Button>}
+      submitLabel="Stop it"
+      onSubmit={async () => {
+        const { cancelled } = await api("POST /backfills/{id}/cancel", { id });
+        toast(`Cancelled the backfill, and ${countOf(cancelled, "queued evaluation")}.`);
+      }}
+    />
   );
 }
 
@@ -64,6 +88,7 @@ const COLUMNS: Column<Backfill>[] = [
       </>
     ),
   },
+  actionColumn("Actions", (backfill) => <CancelBackfill backfill={backfill} />),
 ];
 
 export function BackfillsTab({ name }: { name: string }): ReactNode {

@@ -1,7 +1,7 @@
 "use client";
 
 import { can } from "@crivo/core/evaluators/kinds";
-import { Pencil } from "lucide-react";
+import { Columns3, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApi, useApiAll } from "@/client/hooks";
 import { paths } from "@/client/paths";
@@ -104,6 +104,11 @@ export function EvaluatorScreen({ name }: { name: string }): ReactNode {
           <>
             {canConfigure && <LifeCycleActions evaluator={evaluator} />}
             <ButtonLink href={paths.evaluations({ evaluator: name })}>Evaluations</ButtonLink>
+            {evaluatorCan(evaluator, "callModel") && evaluatorCan(evaluator, "gradeRun") && (
+              <ButtonLink icon={Columns3} href={paths.workbench(name)}>
+                Workbench
+              </ButtonLink>
+            )}
             {canConfigure && latest && (
               <Button icon={Pencil} onClick={() => setUrl({ edit: String(latest.number) })}>
                 Edit

@@ -1,10 +1,13 @@
 import type { ReactNode } from "react";
+import { api } from "@/client/api";
 import type { EvaluatorDetail } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { badgeFor } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
+import { FormDialog } from "@/ui/dialog";
 import { Select } from "@/ui/form/controls";
+import { toast } from "@/ui/toast";
 import { useUrlState } from "@/ui/use-url-state";
 import { Time } from "@/ui/values";
 import { ApproveDialog } from "./approve-dialog.tsx";
@@ -35,19 +38,37 @@ export function VersionsTab({ evaluator }: { evaluator: EvaluatorDetail }): Reac
         description={
           <>
             Digest <span title={version.digest}>{version.digest.slice(0, 12)}</span>
+            {version.status === "discarded" && " · discarded"}
             {approval && ` · approved by ${approval.by.name}${approval.self_approved ? ", with no second person" : ""}`}
           </>
         }
         actions={
           canAct && (
             <>
-              {evaluator.sampling && evaluator.state !== "paused" && (
+              {version.status === "draft" && others.some(({ status }) => status !== "discarded") && (
+                <FormDialog
+                  danger
+                  title={`Discard v${version.number}`}
+                  description="Its queued work stops, and a request to approve it closes. Its evaluations stay. Saving the same definition again brings it back."
+                  trigger={
+                    <Button size="small" variant="ghost">
+                      Discard
+                    </Button>
+                  }
+                  submitLabel="Discard draft"
+                  onSubmit={async () => {
+                    await api("POST /evaluators/{name}/versions/{number}/discard", { name, number: version.number });
+                    toast(`Discarded v${version.number}.`);
+                  }}
+                />
+              )}
+              {evaluator.sampling && evaluator.state !== "paused" && version.status !== "discarded" && (
                 <BackfillDialog name={name} version={version} trigger={<Button size="small">Backfill</Button>} />
               )}
               <Button size="small" onClick={() => setQuery({ edit: String(version.number) })}>
                 Edit from v{version.number}
               </Button>
-              {version.status !== "current" && (
+              {(version.status === "draft" || version.status === "earlier") && (
                 <ApproveDialog
                   evaluator={evaluator}
                   version={version}

@@ -38,7 +38,7 @@ export function RunCards({ runs }: { runs: Run[] }): ReactNode {
   );
 }
 
-function RunContent({ run }: { run: Run }): ReactNode {
+export function RunContent({ run }: { run: Run }): ReactNode {
   const turns = readConversation(run);
   return (
     <>

@@ -16,11 +16,13 @@ export function Key({ children }: { children: ReactNode }): ReactNode {
   return <kbd className="rounded border bg-sunken px-1 font-normal font-sans text-muted text-xs">{children}</kbd>;
 }
 
-export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
+type DialogProps = { shortcuts?: Record<string, string>; onClose: () => void };
+
+export function ShortcutsDialog({ shortcuts = SHORTCUTS, onClose }: DialogProps): ReactNode {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
       <dl className="space-y-2">
-        {Object.entries(SHORTCUTS).map(([keys, does]) => (
+        {Object.entries(shortcuts).map(([keys, does]) => (
           <div key={keys} className="flex gap-3">
             <dt className="w-20 shrink-0">
               <Key>{keys}</Key>

@@ -13,9 +13,15 @@ const BASES: Record<Estimate["cost_basis"], string> = {
   free: "Crivo calls no model for it. What your own code spends is not counted.",
 };
 
-export function EstimatedCost({ estimate }: { estimate: Estimate }): ReactNode {
+export function EstimatedCost({
+  estimate,
+  label = "Estimated cost",
+}: {
+  estimate: Estimate;
+  label?: string;
+}): ReactNode {
   return (
-    <Fact wide label="Estimated cost">
+    <Fact wide label={label}>
       <Money value={estimate.estimated_cost_usd} />{" "}
       <span className="text-muted text-xs">{BASES[estimate.cost_basis]}</span>
     </Fact>

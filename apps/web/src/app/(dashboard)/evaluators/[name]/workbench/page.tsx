@@ -1,0 +1,4 @@
+import { pageOf } from "@/app/page-of";
+import { WorkbenchScreen } from "@/screens/quality/workbench/workbench-screen";
+
+export default pageOf(WorkbenchScreen);

@@ -1,0 +1,1 @@
+CALL guard_table('tuning_marks');
