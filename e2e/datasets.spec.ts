@@ -1,12 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { signInAs } from "./support/accounts.ts";
 import { checkScreen } from "./support/check-screen.ts";
-import { expect, test } from "./support/fixtures.ts";
+import { expect } from "./support/fixtures.ts";
 import { followLink } from "./support/follow-link.ts";
+import { test } from "./support/seed.ts";
 
 test("an upload shows its splits before it saves, and neither an export nor the editor alters a case", async ({
   page,
   crivo,
+  scenario,
 }) => {
   const name = "round-trip";
   await crivo.api("POST", "datasets", { name, owner: "Support" });
@@ -64,5 +66,42 @@ test("an upload shows its splits before it saves, and neither an export nor the 
     await expect(page.getByText("Saved version 3")).toBeVisible();
     const saved = await crivo.api("GET", `datasets/${name}/cases/owed`);
     expect(saved.case.expected_outcome).toEqual({ output: "Five euros back" });
+  });
+
+  await test.step("a case gets a turn and a simulated user, and its run shows how the conversation went", async () => {
+    await press("Edit");
+    await press("Add a turn");
+    await field("Turn 1").fill("Hello, I was charged twice.");
+    await page.getByLabel("A simulated user").check();
+    await field("Persona").fill("Curt, and in a hurry");
+    await field("Required tools").fill("refund");
+    await checkScreen(page, "case-turns-editor");
+    await press("Save case");
+    await expect(page.getByText("From turn 2")).toBeVisible();
+    await checkScreen(page, "case-turns");
+
+    await crivo.api("POST", `datasets/${name}/versions`, { remove: ["first", "second"] });
+    const grader = { name: `owed-${scenario.evaluator}`, kind: "rule", task: "Is it right?" };
+    const rules = [{ name: "is_right", type: "equals" }];
+    await crivo.api("POST", "config?approve=true", { evaluators: [{ ...grader, rules }] });
+    const { provider } = scenario.definition;
+    const plan = { agent: scenario.agent, baseline: "v1", candidate: "v2", dataset: name, evaluators: [grader.name] };
+    const { id } = await crivo.api("POST", "experiments", { ...plan, simulator: { provider, model: "stand-in" } });
+    for (const version of ["v1", "v2"]) {
+      scenario.answer = () => (version === "v1" ? { status: 400 } : '{"message": "Order 88.", "done": true}');
+      const reply = { output: "Five euros back", tool_calls: [{ name: "refund", result: "ok" }], cost_usd: "0.01" };
+      const take = (more: object) =>
+        crivo.api("POST", `experiments/${id}/turns`, { version, case_id: "owed", ...more });
+      for (let { state } = await take({}); state; ) ({ state } = await take({ state, reply }));
+    }
+    await page.goto(`/experiments/${id}/cases/owed`);
+    await expect(page.getByRole("region", { name: "Baseline, v1" })).toContainText("go on from here");
+    await expect(page.getByRole("region", { name: "Candidate, v2" })).toContainText(
+      /Simulator's cost.*user was done.*Order 88/s,
+    );
+    await checkScreen(page, "conversation-runs");
+    await page.goto(`/experiments/new?from=${id}`);
+    await expect(field("Model")).toHaveValue("stand-in");
+    await checkScreen(page, "experiment-simulator");
   });
 });

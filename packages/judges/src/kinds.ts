@@ -1,6 +1,6 @@
 import type { DefinitionOf, EvaluatorDefinition, EvaluatorKind } from "@crivo/core/evaluators/definition";
 import { measuresOf } from "@crivo/core/evaluators/kinds";
-import { findUnitIssues } from "@crivo/core/evaluators/unit";
+import { findUnitIssues, unitOf } from "@crivo/core/evaluators/unit";
 import type { Grader } from "@crivo/core/experiments/grader";
 import { findPanelIssues } from "@crivo/core/panels/members";
 import { findRuleIssues } from "@crivo/core/rules/grade";
@@ -44,5 +44,11 @@ export function findDefinitionIssues(definition: EvaluatorDefinition): Issue[] {
 
 /** What an experiment must know of an evaluator, to tell which parts of a case it checks. */
 export function describeGrader(name: string, definition: EvaluatorDefinition): Grader {
-  return { name, kind: definition.kind, measures: measuresOf(definition), ...compilerOf(definition).reads(definition) };
+  return {
+    name,
+    kind: definition.kind,
+    unit: unitOf(definition),
+    measures: measuresOf(definition),
+    ...compilerOf(definition).reads(definition),
+  };
 }

@@ -245,6 +245,10 @@ export type PendingRunTask = {
   initial_state?: unknown;
   allowed_tools?: string[];
   variant?: string;
+  conversation_id?: string;
+  turn?: number;
+  messages?: Record<string, unknown>[];
+  environment_state?: unknown;
 };
 
 export type PendingRun = {
@@ -252,6 +256,15 @@ export type PendingRun = {
   case_id: string;
   trial: number;
   task: PendingRunTask;
+  multi_turn?: boolean;
+};
+
+export type NextTurn = {
+  state: string | null;
+  wait_ms: number;
+  ending: "script_done" | "user_done" | "turn_limit" | "agent_crashed" | "simulator_failed" | null;
+  error: string | null;
+  task: unknown;
 };
 
 export type ExperimentProgress = {

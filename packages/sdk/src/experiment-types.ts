@@ -13,7 +13,7 @@ export type Trial = {
   signal: AbortSignal;
 };
 
-/** What it returns is the run's output. */
+/** What it returns is the run's output. In a case of several turns it is called for each, and returns its reply. */
 export type ExperimentAgent = (task: PendingRunTask, trial: Trial) => unknown;
 
 export type ExperimentOptions = {

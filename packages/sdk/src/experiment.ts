@@ -1,13 +1,15 @@
 import type { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ExperimentResult, IngestResult, PendingRun } from "./api-types.ts";
+import type { ExperimentResult, IngestResult, NextTurn, PendingRun, PendingRunTask } from "./api-types.ts";
 import { CrivoError } from "./errors.ts";
 import type { ExperimentAgent, ExperimentOptions } from "./experiment-types.ts";
 import type { Run } from "./run.ts";
 import { isObject, readReply, type Transport } from "./transport.ts";
-import { runTrial } from "./trial.ts";
+import { runTrial, type TrialSetting } from "./trial.ts";
 
 const REQUEST_TIMEOUT_MS = 60_000;
+/** As long as a provider may take over the simulated user's turn. */
+const TURN_TIMEOUT_MS = 3_660_000;
 /** Small, since a task may be large. */
 const PAGE_SIZE = 20;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -29,7 +31,10 @@ export async function runExperiment(
   const pending = walkPendingRuns(ask, version);
   // A failure closes the shared list. The other workers still send the runs that they have begun.
   const work = async (): Promise<void> => {
-    for await (const planned of pending) await sendRun(ask, planned, await runTrial(planned, setting));
+    for await (const { multi_turn, ...planned } of pending) {
+      if (multi_turn) await converse(ask, planned, setting);
+      else await sendRun(ask, planned, await runTrial(planned, setting));
+    }
   };
   const ends = await Promise.allSettled(Array.from({ length: concurrency }, work));
   for (const end of ends) if (end.status === "rejected") throw end.reason;
@@ -40,7 +45,8 @@ export async function runExperiment(
 function askPatiently(transport: Transport, base: string, patienceMs: number): Ask {
   return async (path, fits, body) => {
     const retry = { firstDelayMs: 200, times: Infinity, until: Date.now() + patienceMs };
-    const request = { path: base + path, body, timeoutMs: REQUEST_TIMEOUT_MS, retry };
+    const timeoutMs = path === "/turns" ? TURN_TIMEOUT_MS : REQUEST_TIMEOUT_MS;
+    const request = { path: base + path, body, timeoutMs, retry };
     return readReply(await transport.send({ method: body ? "POST" : "GET", ...request }), fits);
   };
 }
@@ -68,6 +74,20 @@ async function sendRun(ask: Ask, { version, case_id, trial }: PendingRun, json: 
   if (!issue) return;
   const cause = `${issue.field} ${issue.message}`.trim();
   throw new CrivoError("invalid_runs", `Trial ${trial} of "${case_id}" by "${version}" was refused: ${cause}.`);
+}
+
+/** The server plays the user, joins the turns and stores the run. */
+async function converse(ask: Ask, { task: _, ...planned }: PendingRun, setting: TrialSetting): Promise<void> {
+  const fits = (body: Record<string, unknown>): boolean => "state" in body && typeof body.wait_ms === "number";
+  for (let body = JSON.stringify(planned); ; ) {
+    const { state, task, wait_ms } = await ask<NextTurn>("/turns", fits, body);
+    if (state === null) return;
+    await sleep(wait_ms);
+    body = JSON.stringify({ ...planned, state });
+    if (!task) continue;
+    // As text, so that its integers keep every digit.
+    body = `${body.slice(0, -1)},"reply":${await runTrial({ ...planned, task: task as PendingRunTask }, setting)}}`;
+  }
 }
 
 /** It waits for the graders, and not for runs that another process is to make. */

@@ -39,6 +39,7 @@ export async function registerExperiment(
     splits: options.split,
     trials: options.trials ?? agent.trials,
     evaluators: graders?.map(({ name }) => name),
+    simulator: agent.simulator,
     charter,
     release_gate: gate,
   };

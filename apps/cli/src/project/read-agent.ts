@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type Charter, charterSchema } from "@crivo/core/experiments/charter";
+import { simulatorSettingsSchema } from "@crivo/core/experiments/simulator";
 import { digestOf } from "@crivo/core/values/digest";
 import { checkAgainst } from "@crivo/core/values/issues";
 import { ownValue } from "@crivo/core/values/json";
@@ -30,6 +31,7 @@ const agentFileSchema = z.strictObject({
   trials: z.int().min(1).max(LIMITS.trials).default(3),
   concurrency: z.int().min(1).max(LIMITS.concurrency).default(4),
   timeout_seconds: z.number().positive().max(LIMITS.timeout_seconds).default(300),
+  simulator: simulatorSettingsSchema.optional(),
   versions: z.record(nameSchema, versionSchema).default({}),
   /** The command of each code evaluator, by its name. */
   scorers: z.record(nameSchema, commandSchema).default({}),
@@ -52,7 +54,8 @@ export async function readAgentFile(directory: string): Promise<AgentFile> {
   return readSettings(
     file,
     (data) => checkAgainst(agentFileSchema, data),
-    ([key]) => key === "name" || key === "versions" || key === "scorers",
+    ([key, part]) =>
+      key === "name" || key === "versions" || key === "scorers" || (key === "simulator" && part !== "parameters"),
   );
 }
 

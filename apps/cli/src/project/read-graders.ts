@@ -46,6 +46,10 @@ export async function readDefinitions(folder: string): Promise<GraderEntry[]> {
   return entries.map((entry) => ({ name: entry.name, definition: definitionOf(entry) }));
 }
 
+export async function readProviders(folder: string): Promise<ProviderEntry[]> {
+  return (await readGraderFiles(folder, process.env)).flatMap(({ providers }) => providers);
+}
+
 /** The evaluators of every governance file in the folder. A judge may use another file's provider. */
 export async function readGraders(folder: string): Promise<GraderEntry[]> {
   const files = await readGraderFiles(folder, process.env);

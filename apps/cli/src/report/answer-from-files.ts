@@ -21,7 +21,7 @@ import { CliError } from "../terminal/cli-error.ts";
 import { printAside, styled } from "../terminal/print.ts";
 import type { ComparisonContext } from "./describe-comparison.ts";
 import { judgePairs, type PairwiseOptions, readPairwiseJudges } from "./judge-pairs.ts";
-import { GRADERS_OF, readSide, type Side, type Standard } from "./read-side.ts";
+import { GRADERS_OF, readSide, SIMULATOR_OF, type Side, type Standard } from "./read-side.ts";
 
 export type FileOptions = {
   cases?: string[];
@@ -142,6 +142,10 @@ function refuseUnlikeSides(baseline: Side, candidate: Side): void {
         "unlike_runs",
         `${places} are runs of different dataset versions, ${versions}. Run both on one.`,
       );
+    }
+    if (key.startsWith(SIMULATOR_OF)) {
+      const remedy = `crivo run --split ${key.slice(SIMULATOR_OF.length)} makes those runs again, for both with the same one.`;
+      throw new CliError("unlike_runs", `${places} had different simulators for their users. ${remedy}`);
     }
     if (key.startsWith(GRADERS_OF)) {
       const remedy = `crivo run --split ${key.slice(GRADERS_OF.length)} --reuse grades both again, without calling the agent.`;

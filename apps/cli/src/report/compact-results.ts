@@ -35,6 +35,7 @@ export function createCompactor(): (result: RunResult) => RunResult {
     calls: share(result.calls),
     trajectory_gap: result.trajectory_gap,
     unauthorized: result.unauthorized,
+    multi_turn: result.multi_turn && share(result.multi_turn),
     wording: share(result.wording),
   });
 }

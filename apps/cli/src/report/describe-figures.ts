@@ -1,4 +1,5 @@
 import { NO_SPLIT } from "@crivo/core/datasets/vocabulary";
+import { ENDING_LABELS, type Ending } from "@crivo/core/executions/multi-turn";
 import { type Figures, labelAsJudged, type Rate, type Report } from "@crivo/core/experiments/report";
 import { formatWithInterval } from "@crivo/core/statistics/format-interval";
 import { ownValue } from "@crivo/core/values/json";
@@ -21,6 +22,9 @@ function describeRate(rate: Rate | undefined, unit: string): string {
     ? `${formatWithInterval(rate.rate, formatShare)}, ${rate.count} of ${countOf(rate.of, unit)}`
     : UNKNOWN;
 }
+
+const describeCost = (cost: string): string =>
+  `$${Number(cost).toLocaleString("en-US", { maximumSignificantDigits: 4 })}`;
 
 export const titleIn = (split: string, title: string): string => (split === NO_SPLIT ? title : `${title} (${split})`);
 
@@ -71,11 +75,33 @@ export function tabulateFigures(sides: readonly (Figures | undefined)[]): string
     ),
     row("Cost per success", ({ cost_per_success_usd: cost, success_rate }) => {
       if (success_rate?.estimate === 0) return "no success";
-      return cost === null ? undefined : `$${Number(cost).toLocaleString("en-US", { maximumSignificantDigits: 4 })}`;
+      return cost === null ? undefined : describeCost(cost);
     }),
     row("Latency", ({ latency_ms: ms }) =>
       ms ? `p50 ${Math.round(ms.p50)} ms, p95 ${Math.round(ms.p95)} ms, ${countOf(ms.runs, "run")}` : undefined,
     ),
+    ...(sides.some((figures) => figures?.conversations)
+      ? [
+          row(
+            "Conversations",
+            ({ conversations: all }) => all && `${countOf(all.runs, "run")}, ${countOf(all.turns, "turn")}`,
+          ),
+        ]
+      : []),
+    ...(keysOf(({ conversations }) => conversations?.endings ?? {}) as Ending[]).map((ending) =>
+      row(`Ended: ${ENDING_LABELS[ending]}`, ({ conversations }) =>
+        countOf(conversations?.endings[ending] ?? 0, "run"),
+      ),
+    ),
+    ...(sides.some((figures) => figures?.conversations?.simulator_calls)
+      ? [
+          row("Simulator's cost, counted apart", ({ conversations: all }) =>
+            all?.simulator_cost_usd
+              ? `${describeCost(all.simulator_cost_usd)}, ${countOf(all.simulator_calls, "call")}`
+              : undefined,
+          ),
+        ]
+      : []),
     row("Tool errors", ({ tool_errors }) => describeRate(tool_errors, "call")),
     row("Recoveries", ({ recoveries, tool_errors }) =>
       tool_errors.of > 0 && recoveries.of === 0 ? "no call failed" : describeRate(recoveries, "failed call"),

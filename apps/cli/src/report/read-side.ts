@@ -55,6 +55,7 @@ const SHARED_FIELDS = ["agent", "version", "dataset_version", "agent_digest", "s
 const MAX_PLANNED_RUNS = 1000;
 const MAX_REASON_CHARS = 160;
 export const GRADERS_OF = "graders_digest of ";
+export const SIMULATOR_OF = "simulator_digest of ";
 
 export async function readSide(path: string, standard: Standard): Promise<Side> {
   const { cases, charter, outputFolder, gradersDigest, refresh, unmeasured, gate, keepsRuns } = standard;
@@ -183,12 +184,12 @@ function findRepeat(run: Run, result: RunResult, { places, first }: SeenCase): s
   return field && other && `the case "${run.case_id}" has another ${field} at ${describePlace(other)}`;
 }
 
-/** Splits are run at different times, so graders need only be the same within each. */
+/** Splits are run at different times, so graders and simulators need only be the same within each. */
 function findMixture({ shared }: Side, run: Run, split: string, place: Place): string | undefined {
-  for (const field of [...SHARED_FIELDS, "graders_digest"]) {
+  for (const field of [...SHARED_FIELDS, "graders_digest", "simulator_digest"]) {
     const given = run[field];
     if (given === undefined) continue;
-    const key = field === "graders_digest" ? GRADERS_OF + split : field;
+    const key = SHARED_FIELDS.includes(field) ? field : `${field} of ${split}`;
     const value = typeof given === "string" ? given : canonicalJson(given);
     const first = shared.get(key);
     if (!first) shared.set(key, { ...place, value });

@@ -29,7 +29,7 @@ export function registerRunCommand(program: Command): void {
     .option("--concurrency <n>", "runs at a time (default: agent.yaml's, or 4)", wholeNumberFrom(1, LIMITS.concurrency))
     .option(
       "--timeout <seconds>",
-      "for one run (default: agent.yaml's, or 300)",
+      "for one call of the agent (default: agent.yaml's, or 300)",
       wholeNumberFrom(1, LIMITS.timeout_seconds),
     )
     .addOption(
@@ -52,10 +52,13 @@ export function registerRunCommand(program: Command): void {
         const sent = await runExperiment(client, options.experiment, versions, options, stop);
         await scoreExperiment(client, options.experiment, options, stop);
         const next = `For the result: crivo experiments show ${sent.experiment_id} --wait`;
-        return printResult(options, sent, [`Sent ${countOf(sent.made, "run")}; ${sent.left} left to make.`, next]);
+        if (sent.simulator_errors > 0) process.exitCode = EXIT.inconclusive;
+        const done = `Sent ${countOf(sent.made, "run")}; ${sent.left} left to make.`;
+        return printResult(options, sent, [done, ...describeSimulatorErrors(sent), next]);
       }
       const result = await runLocally([...new Set(versions)], options, stopOnSignals());
-      if (result.versions.some(({ grader_errors }) => grader_errors > 0)) process.exitCode = EXIT.inconclusive;
+      if (result.versions.some(({ grader_errors, simulator_errors }) => grader_errors + simulator_errors > 0))
+        process.exitCode = EXIT.inconclusive;
       printResult(options, result, result.versions.flatMap(describeSummary));
     });
 }
@@ -68,12 +71,21 @@ function stopOnSignals(): AbortSignal {
   return stop.signal;
 }
 
+function describeSimulatorErrors(found: Pick<RunSummary, "simulator_errors" | "simulator_error">): string[] {
+  if (found.simulator_errors === 0) return [];
+  return [
+    `  The simulated user failed in ${countOf(found.simulator_errors, "run")}: ${found.simulator_error}`,
+    "  Run the same command to go on with them; the agent's turns so far stand.",
+  ];
+}
+
 function describeSummary(summary: RunSummary): string[] {
   const { version, folder, made, kept, graded_again, superseded, passed, failed, unjudged, grader_errors } = summary;
   const work = [
     `made ${countOf(made, "run")}`,
     kept > 0 && `kept ${kept}`,
     graded_again > 0 && `graded ${graded_again} again`,
+    summary.continued > 0 && `went on with ${summary.continued}`,
     superseded > 0 && `set aside ${superseded} whose case, agent or plan may have changed`,
   ];
   const errors = `${countOf(grader_errors, "grade")} failed, such as ${summary.grader_error}`;
@@ -82,5 +94,6 @@ function describeSummary(summary: RunSummary): string[] {
     ...(grader_errors > 0
       ? [`  ${errors}`, "  Run the same command to grade them again; the agent is not called."]
       : []),
+    ...describeSimulatorErrors(summary),
   ];
 }

@@ -23,7 +23,12 @@ test.each([
   ...["expected_output", "expectedAnswer", "ground_truth", "reference", "answer", "must_cover", "forbidden_tools"].map(
     (key) => [{ [key]: "Oslo" }, `no grader checks ${key} of`],
   ),
-  [{ turns: ["Hello", "Where?"] }, "turns would never reach the agent"],
+  [{ turn_1: "Hello", turn_2: "Where?" }, "turn_1 would never reach the agent"],
+  [{ turns: "Hello; Where?" }, "turns must be a JSON list"],
+  [{ turns: ["Hello", { role: "assistant", content: "Hi" }] }, 'turns[1].role must be "user"'],
+  [{ turns: ["Hello"], variants: [{ kind: "reworded", user_goal: "Hey" }] }, "Give the variant turns"],
+  [{ simulated_user: { max_turns: 101 } }, "simulated_user.max_turns must be at most 100"],
+  [{ simulated_user: {} }, "a model must play the simulated user"],
   [{ variants: [{ kind: "longer", messages: [{ role: "user" }] }] }, "messages would never reach the agent"],
 ])("%j is refused before any call", async (fields, message) => {
   const { url, tasks } = await startAgent();
@@ -63,7 +68,7 @@ test("a spreadsheet's columns such as expected_outcome.output reach the graders 
 test("another harness's run passes by its grader's word, and never by tool lists alone while more is expected", async () => {
   const { at, write } = projectWith(
     { expected_outcome: "Oslo", required_tools: ["search"] },
-    { turns: ["Hello"], required_tools: ["search"] },
+    { turns: [{ speaker: "customer" }], required_tools: ["search"] },
   );
   const causesOf = async (more) => {
     write(

@@ -7,6 +7,7 @@ import { CliError } from "../terminal/cli-error.ts";
 import { printAside } from "../terminal/print.ts";
 import { makeRuns } from "./make-runs.ts";
 import { openAgent } from "./open-agent.ts";
+import { playOnServer } from "./play-on-server.ts";
 import type { RunOptions } from "./run-locally.ts";
 
 const pendingSchema = z.object({
@@ -14,11 +15,17 @@ const pendingSchema = z.object({
   case_id: z.string(),
   trial: z.int(),
   task: z.record(z.string(), z.unknown()),
+  multi_turn: z.boolean().optional(),
 });
 const pageSchema = z.object({ data: z.array(pendingSchema), next_cursor: z.string().nullable() });
 const receiptSchema = z
   .object({ accepted: z.int(), duplicates: z.int() })
   .refine(({ accepted, duplicates }) => accepted + duplicates === 1, "it does not account for the run sent");
+
+type Sent = Record<"made" | "left" | "simulator_errors", number> & {
+  experiment_id: string;
+  simulator_error: string | null;
+};
 
 /** The server knows what is left and does the grading, so nothing is kept here, and any machine can go on. */
 export async function runExperiment(
@@ -27,7 +34,7 @@ export async function runExperiment(
   names: readonly string[],
   options: RunOptions,
   stop: AbortSignal,
-): Promise<{ experiment_id: string; made: number; left: number }> {
+): Promise<Sent> {
   const project = await readProject(options.dir);
   const { baseline, candidate, splits, review, progress } = await getExperiment(client, id);
   const stranger = names.find((name) => name !== baseline && name !== candidate);
@@ -42,10 +49,13 @@ export async function runExperiment(
   );
 
   const pending = await listPending(client, id);
-  const jobs = pending.flatMap(({ task, ...planned }) => {
+  const jobs = pending.flatMap(({ task, multi_turn, ...planned }) => {
     const agent = agents.get(planned.version);
-    return agent ? [{ ...planned, agent, task: { ...task, trial: planned.trial } }] : [];
+    if (!agent) return [];
+    const played = multi_turn ? playOnServer(client, id, planned, agent) : undefined;
+    return [{ ...planned, agent: played?.agent ?? agent, played, task: { ...task, trial: planned.trial } }];
   });
+  const failures: string[] = [];
   printAside(`Running ${splits.join(", ")}, as registered.`, `What ${review.split} can detect: ${review.power}`);
   await makeRuns({
     jobs,
@@ -53,12 +63,18 @@ export async function runExperiment(
     concurrency: options.concurrency ?? project.agent.concurrency,
     isKnownToStart: (name) =>
       options.keepCrashes || pending.filter(({ version }) => version === name).length < progress.planned / 2,
-    async keep({ version, case_id, trial }, run) {
+    async keep({ version, case_id, trial, played }, run) {
+      if (played) {
+        const error = await played.finish();
+        if (error !== null) failures.push(error);
+        return;
+      }
       const body = { runs: [{ ...run, version, case_id, trial }] };
       await client.post(`${pathOf(id)}/runs`, body, receiptSchema, { retry: true });
     },
   });
-  return { experiment_id: id, made: jobs.length, left: pending.length - jobs.length };
+  const failed = { simulator_errors: failures.length, simulator_error: failures[0] ?? null };
+  return { experiment_id: id, made: jobs.length, left: pending.length - jobs.length, ...failed };
 }
 
 export async function listPending(client: Client, id: string): Promise<z.output<typeof pendingSchema>[]> {

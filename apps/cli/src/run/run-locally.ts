@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { SPLITS, type Split } from "@crivo/core/datasets/vocabulary";
 import { can } from "@crivo/core/evaluators/kinds";
 import { findPlanIssues, type PlanReview, reviewPlan } from "@crivo/core/experiments/review-plan";
+import { needsSimulator } from "@crivo/core/experiments/simulator";
 import { countOf } from "@crivo/core/values/text";
 import { describeGrader } from "@crivo/judges/kinds";
 import { tryLock } from "../machine/process-lock.ts";
@@ -15,6 +16,7 @@ import { printAside, styled } from "../terminal/print.ts";
 import { findScorer } from "./call-scorer.ts";
 import { openAgent } from "./open-agent.ts";
 import { openGraders } from "./open-graders.ts";
+import { openSimulator } from "./open-simulator.ts";
 import { RunFolder } from "./run-folder.ts";
 import { checkResumable, type RunPlan, type RunSummary, runVersion } from "./run-version.ts";
 
@@ -49,7 +51,7 @@ export async function runLocally(
     printAside(`Pairwise judges grade no single run. Afterwards, give crivo compare --pairwise ${gradersFolder}.`);
   const trials = options.trials ?? agent.trials;
   const planned = { graders: entries.map(({ name, definition }) => describeGrader(name, definition)), trials, charter };
-  const issues = findPlanIssues({ ...planned, cases, gate });
+  const issues = findPlanIssues({ ...planned, cases, gate, simulator: agent.simulator });
   if (issues.length > 0) throw new CliError("invalid_plan", "This plan can't give an answer. Nothing was run.", issues);
 
   const asked = [...(options.split ?? SPLITS.filter((split) => split !== "holdout")), options.holdout && "holdout"];
@@ -58,6 +60,8 @@ export async function runLocally(
   if (chosen.length === 0) {
     throw new CliError("bad_usage", `There are no cases in ${splits.join(", ")}. Holdout runs only with --holdout.`);
   }
+  const simulator =
+    agent.simulator && cases.some(needsSimulator) ? await openSimulator(agent.simulator, directory) : undefined;
   const runners = (names.length > 0 ? names : Object.keys(agent.versions)).map((name) => {
     if (/[/\\]|^\./.test(name)) throw new CliError("bad_usage", `"${name}" can't name a folder of runs.`);
     const version = resolveVersion(project, name, options);
@@ -86,7 +90,7 @@ export async function runLocally(
   );
 
   const plan: RunPlan = {
-    ...{ cases, splits, trials, charter, stop, graders: openGraders(graders) },
+    ...{ cases, splits, trials, charter, stop, simulator, graders: openGraders(graders) },
     concurrency: options.concurrency ?? agent.concurrency,
     fresh: options.fresh ?? false,
     reuse: options.reuse ?? false,
@@ -101,7 +105,7 @@ export async function runLocally(
       throw new CliError("busy", `Another crivo run (process ${lock.pid}) is writing to ${path}.`);
     versions.push(await runVersion(runner, plan).finally(lock.release));
   }
-  if (versions.every(({ grader_errors }) => grader_errors === 0))
+  if (versions.every(({ grader_errors, simulator_errors }) => grader_errors + simulator_errors === 0))
     for (const { folder } of runners) for (const split of splits) folder.markFinished(split);
   return { plan: review, versions };
 }

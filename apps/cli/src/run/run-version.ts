@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { type Case, caseForTrial, digestOfCase, type PlannedRun, planRuns, taskOf } from "@crivo/core/datasets/case";
+import { scriptOf } from "@crivo/core/datasets/script";
 import type { Split } from "@crivo/core/datasets/vocabulary";
+import { isInterrupted, multiTurnOf } from "@crivo/core/executions/multi-turn";
 import { assessRun } from "@crivo/core/experiments/assess-run";
 import type { Charter } from "@crivo/core/experiments/charter";
 import type { Run } from "@crivo/core/experiments/run";
@@ -13,8 +15,10 @@ import { CliError } from "../terminal/cli-error.ts";
 import { printAside } from "../terminal/print.ts";
 import { createProgress } from "../terminal/progress.ts";
 import { makeRuns } from "./make-runs.ts";
-import type { Agent } from "./open-agent.ts";
+import type { Agent, Attempt } from "./open-agent.ts";
 import { type Graders, judgmentsOf } from "./open-graders.ts";
+import type { OpenSimulator } from "./open-simulator.ts";
+import { playCase } from "./play-case.ts";
 import { type RunFolder, SUPERSEDED } from "./run-folder.ts";
 
 export type RunPlan = {
@@ -23,6 +27,7 @@ export type RunPlan = {
   splits: readonly Split[];
   trials: number;
   graders: Graders;
+  simulator: OpenSimulator | undefined;
   charter: Charter | undefined;
   concurrency: number;
   fresh: boolean;
@@ -41,7 +46,8 @@ export type Runner = {
 };
 
 type Counts = "made" | "kept" | "graded_again" | "superseded" | "passed" | "failed" | "unjudged" | "grader_errors";
-export type RunSummary = Record<Counts, number> & { version: string; folder: string; grader_error: string | null };
+export type RunSummary = Record<Counts | "continued" | "simulator_errors", number> &
+  Record<"grader_error" | "simulator_error", string | null> & { version: string; folder: string };
 
 const keyOf = ({ case_id, trial }: Pick<Run, "case_id" | "trial">): string => `${trial} ${case_id}`;
 
@@ -94,8 +100,39 @@ export async function runVersion(runner: Runner, plan: RunPlan): Promise<RunSumm
   const summary: RunSummary = {
     ...{ version: version.version, folder: folder.path, made: 0, kept: 0, graded_again: 0, superseded: 0 },
     ...{ passed: 0, failed: 0, unjudged: 0, grader_errors: 0, grader_error: null },
+    ...{ continued: 0, simulator_errors: 0, simulator_error: null },
   };
-  const count = (run: Run, { given }: Job): void => {
+  // One that has failed by then is final, or a second grading could undo its hard failure.
+  const mayGoOn = (run: Run, { given }: Job): boolean =>
+    isInterrupted(run) && assessRun(run, given, { charter: plan.charter }).status !== "failed";
+  const complete = (job: Job, made: Attempt["run"]): Promise<Run> => {
+    const run: Run = {
+      ...job.planned,
+      agent: version.agent,
+      version: version.version,
+      ...made,
+      ...job.labels,
+      agent_digest: version.digest,
+      system_under_test: version.manifest,
+    } as Run;
+    return graders.grade(run, job.given, stop);
+  };
+  const goOn = async (run: Run, job: Job): Promise<Run> => {
+    try {
+      const attempt = await playCase(agent, job.given, plan.simulator, run)(job.task, stop);
+      summary.continued++;
+      return await complete(job, attempt.run);
+    } catch (error) {
+      if (stop.aborted) return run;
+      throw error;
+    }
+  };
+  const count = (run: Run, job: Job): void => {
+    const { given } = job;
+    if (mayGoOn(run, job)) {
+      summary.simulator_errors++;
+      summary.simulator_error ??= multiTurnOf(run)?.error ?? null;
+    }
     summary[assessRun(run, given, { charter: plan.charter }).status]++;
     for (const { evaluator, error } of judgmentsOf(run).filter((judgment) => judgment.error)) {
       summary.grader_errors++;
@@ -118,15 +155,17 @@ export async function runVersion(runner: Runner, plan: RunPlan): Promise<RunSumm
           return write(run);
         }
         const job = jobs.get(keyOf(run));
-        const stands = job?.split === split && job.labels.case_digest === run.case_digest;
+        const isSameUser = job?.labels.simulator_digest === run.simulator_digest;
+        const stands = job?.split === split && job.labels.case_digest === run.case_digest && isSameUser;
         if (startsAgain || !isSameAgent || !stands || job.planned.variant !== run.variant) {
           summary.superseded++;
           return folder.setAside(split, run);
         }
         jobs.delete(keyOf(run));
         const graded = stop.aborted ? run : await graders.grade(run, job.given, stop);
-        write({ ...graded, ...job.labels });
-        count(graded, job);
+        const whole = mayGoOn(graded, job) ? await goOn(graded, job) : graded;
+        write({ ...whole, ...job.labels });
+        count(whole, job);
         summary.kept++;
         if (graded !== run) report(`${version.version}: graded ${countOf(++summary.graded_again, "run")} again...`);
       }),
@@ -140,21 +179,16 @@ export async function runVersion(runner: Runner, plan: RunPlan): Promise<RunSumm
   stop.throwIfAborted();
 
   await makeRuns({
-    jobs: [...jobs.values()].map((job) => ({ ...job, version: version.version, agent })),
+    jobs: [...jobs.values()].map((job) => ({
+      ...job,
+      version: version.version,
+      agent: playCase(agent, job.given, plan.simulator),
+    })),
     concurrency,
     isKnownToStart: () => plan.keepCrashes || summary.kept > 0,
     stop,
     async keep(job, made) {
-      const run: Run = {
-        ...job.planned,
-        agent: version.agent,
-        version: version.version,
-        ...made,
-        ...job.labels,
-        agent_digest: version.digest,
-        system_under_test: version.manifest,
-      } as Run;
-      const graded = await graders.grade(run, job.given, stop);
+      const graded = await complete(job, made);
       folder.append(job.split, graded);
       count(graded, job);
       summary.made++;
@@ -168,12 +202,15 @@ type Job = {
   planned: PlannedRun;
   split: Split;
   /** What a run records of its case and its charter. */
-  labels: Pick<Run, "split" | "slices" | "severity" | "case_digest" | "charter_constraints"> & { planned_runs: number };
+  labels: Pick<Run, "split" | "slices" | "severity" | "case_digest" | "charter_constraints"> & {
+    planned_runs: number;
+    simulator_digest?: string;
+  };
   given: Case;
   task: Record<string, unknown>;
 };
 
-function planJobs(one: SplitCase, { trials, charter }: RunPlan): Job[] {
+function planJobs(one: SplitCase, { trials, charter, simulator }: RunPlan): Job[] {
   const runs = planRuns(one, trials);
   const { split, slices, severity } = one;
   const labels = {
@@ -186,6 +223,7 @@ function planJobs(one: SplitCase, { trials, charter }: RunPlan): Job[] {
   };
   return runs.map((planned) => {
     const given = caseForTrial(one, planned.trial, trials);
-    return { planned, split, labels, given, task: { ...taskOf(given), trial: planned.trial } };
+    const user = scriptOf(given)?.user && { simulator_digest: simulator?.digest };
+    return { planned, split, labels: { ...labels, ...user }, given, task: { ...taskOf(given), trial: planned.trial } };
   });
 }

@@ -22,7 +22,8 @@ async function setUp() {
 test("every route that writes honours a key, or is known to be safe without one", async () => {
   const without = {
     "what is stored already is a duplicate": `POST /executions, POST /imports, POST /experiments/{id}/runs,
-      POST /labels/import, POST /datasets/{name}/imports, POST /audit/checkpoints, POST /erasures`,
+      POST /labels/import, POST /datasets/{name}/imports, POST /audit/checkpoints, POST /erasures,
+      POST /experiments/{id}/turns`,
     "creates nothing": `POST /audit/verify, POST /evaluations/selection, POST /evaluators/preview, POST /evaluators/test,
       POST /evaluators/test-pair, POST /policies/preview, POST /mappings/preview, POST /privacy/masking-preview,
       POST /imports/preview, POST /labels/import/preview, POST /datasets/{name}/imports/preview`,

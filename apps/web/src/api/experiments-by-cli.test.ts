@@ -1,8 +1,13 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createApiKey } from "@crivo/services/governance/access/api-keys";
+import { getExperimentResult } from "@crivo/services/release/experiments/read-experiments";
+import { cases, EXACT, register, saveDataset } from "@crivo/services/testing/experiments";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { expect, test } from "vitest";
+import { createClient } from "../../../cli/src/client/client.ts";
+import { runExperiment } from "../../../cli/src/run/run-experiment.ts";
+import { startAgent } from "../../../cli/src/testing/project.ts";
 import { makeFolder, runCli } from "../../../cli/src/testing/run-cli.ts";
 import { listenFor } from "./testing/listen-for.ts";
 
@@ -47,3 +52,20 @@ test("the directory that init writes becomes a registered experiment, with its v
     improved: 4,
   });
 }, 240_000);
+
+test("the command line plays turns on the server, and keeps no crash of an agent that never answered", async () => {
+  const org = await newOrg();
+  await org.apply({ evaluators: [EXACT] });
+  await saveDataset(org, cases(2, "dev", { turns: ["One", "Two"] }));
+  const { id } = await register(org);
+  const { key } = await createApiKey(org.admin, { name: "test", scopes: ["admin"] });
+  const client = createClient(await listenFor(org), key);
+  const run = async (answer) => {
+    const options = { dir: makeFolder(), url: (await startAgent(answer)).url, concurrency: 1 };
+    return runExperiment(client, id, ["v2"], options, new AbortController().signal);
+  };
+  await expect(run(() => 500)).rejects.toThrow("answered none");
+  expect(await run((task) => (task.id === "dev-0" ? 500 : "right"))).toMatchObject({ made: 2, left: 2 });
+  const { conversations } = (await getExperimentResult(org.admin, { id })).analysis.candidate;
+  expect(conversations).toMatchObject({ turns: 3, endings: { agent_crashed: 1, script_done: 1 } });
+});

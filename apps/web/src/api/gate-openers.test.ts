@@ -18,7 +18,9 @@ const TAKES_TWO = list(`
 
 /** One person can still turn a refusal into a pass with these. docs/approvals.md must say so. */
 const ONE_PERSON_CAN = {
-  "runs are taken at their sender's word": list("POST /executions, POST /imports, POST /experiments/{id}/runs"),
+  "runs are taken at their sender's word": list(`
+    POST /executions, POST /imports, POST /experiments/{id}/runs, POST /experiments/{id}/turns
+  `),
   "the approved judge is asked for evidence that was missing": list(`
     POST /evaluations, POST /evaluations/retry, POST /backfills, POST /sweeps, POST /evaluators/{name}/resume
     POST /evaluators/{name}/calibration/judge

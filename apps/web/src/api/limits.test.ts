@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { MAX_BRIEF_CHARS, MAX_SCRIPT_BYTES, MAX_TURNS } from "@crivo/core/datasets/script";
 import { MAX_PANEL_MEMBERS } from "@crivo/core/evaluators/definition";
 import { MAX_RESULT_CHARS } from "@crivo/core/evaluators/scorer";
 import {
@@ -8,6 +9,7 @@ import {
   MAX_NAMES_PER_LIST,
   MAX_REQUEST_BYTES,
 } from "@crivo/core/executions/execution";
+import { MAX_CONVERSATION_BYTES } from "@crivo/core/experiments/converse";
 import { MAX_SAMPLE_BYTES } from "@crivo/core/files/formats/inspect-archive";
 import { MAX_HELD_BYTES } from "@crivo/core/files/formats/translation";
 import { MAX_UNPACKED_WORKBOOK_BYTES, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS } from "@crivo/core/files/open-workbook";
@@ -76,6 +78,10 @@ test("the manual's table states the code's limits", () => {
     "Labels in a request": MAX_LABELS_PER_REQUEST,
     "Labels in a file": MAX_LABELS_PER_FILE,
     "Cases in a request": MAX_CASES,
+    "A case's scripted turns, or its `max_turns`": MAX_TURNS,
+    "A case's scripted turns together": MAX_SCRIPT_BYTES,
+    "A simulated user with its goal": MAX_BRIEF_CHARS,
+    "The conversation of one run": MAX_CONVERSATION_BYTES,
     "One execution": MAX_EXECUTION_BYTES,
     "An execution's slices, or its hard failures": MAX_NAMES_PER_LIST,
     "Nesting of a body, an execution or a case": MAX_JSON_DEPTH,

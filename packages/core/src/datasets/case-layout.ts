@@ -2,6 +2,7 @@ import { MAX_EXECUTION_BYTES } from "../executions/execution.ts";
 import type { Layout } from "../files/layout.ts";
 import { refuse } from "../values/issues.ts";
 import { mentionsHoldout, splitNamedBy } from "./file-names.ts";
+import { scriptOf } from "./script.ts";
 
 export const CASE_LAYOUT: Layout = {
   kind: "cases",
@@ -14,6 +15,12 @@ export const CASE_LAYOUT: Layout = {
     user_goal: "text_or_json",
     split: "name",
     initial_state: "text_or_json",
+    turns: "text_or_json",
+    simulated_user: "text_or_json",
+    "simulated_user.persona": "text_or_json",
+    "simulated_user.facts": "text_or_json",
+    "simulated_user.ends_when": "text",
+    "simulated_user.max_turns": "number",
     required_tools: "tools",
     allowed_tools: "tools",
     forbidden_actions: "tools",
@@ -31,11 +38,11 @@ export const CASE_LAYOUT: Layout = {
     verified: "boolean",
   },
   hasEscapes: true,
-  spreadFields: ["user_goal", "initial_state", "expected_outcome"],
+  spreadFields: ["user_goal", "initial_state", "expected_outcome", "simulated_user"],
   // By what it asks, so that a case whose expectations are corrected replaces itself.
   ownIds: {
     contentFields: ["user_goal"],
-    identify: ({ user_goal, initial_state }) => ({ user_goal, initial_state }),
+    identify: (one) => ({ user_goal: one.user_goal, initial_state: one.initial_state, ...scriptOf(one) }),
     allowsEqual: false,
   },
   // As a file's name does. Otherwise a sheet named Holdout would land in dev, for everyone to read.

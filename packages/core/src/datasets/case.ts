@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { recordIdSchema } from "../executions/execution.ts";
 import { digestOf } from "../values/digest.ts";
-import { type Checked, checkAgainst, type Issue, issueAt, refuse } from "../values/issues.ts";
+import { type Checked, checkAgainst, type Issue, refuse } from "../values/issues.ts";
 import { exceedsJsonDepth, isJsonObject, MAX_JSON_DEPTH } from "../values/json.ts";
 import { nameSchema } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
-import { findConversation } from "./expectations.ts";
+import { findScriptIssues, scriptOf } from "./script.ts";
 import { severitySchema, splitSchema } from "./vocabulary.ts";
 
 const names = z.array(nameSchema).max(1000);
@@ -27,6 +27,9 @@ const caseSchema = z.looseObject({
     .refine((goal) => goal !== "", hint("issue.empty")),
   split: splitSchema.optional(),
   initial_state: z.unknown().optional(),
+  /** These two are read by `scriptOf`. A case that holds something else there still opens. */
+  turns: z.unknown().optional(),
+  simulated_user: z.unknown().optional(),
   required_tools: names.optional(),
   allowed_tools: names.optional(),
   forbidden_actions: names.optional(),
@@ -69,8 +72,9 @@ export function readCase(raw: unknown): Checked<Case> {
 export function findConversationIssues(given: Record<string, unknown>): Issue[] {
   const forms = [given, ...(Array.isArray(given.variants) ? given.variants : [])];
   return forms.flatMap((form, index) => {
-    const field = isJsonObject(form) && findConversation(form);
-    return field ? issueAt(index > 0 ? `variants[${index - 1}].${field}` : field, "case.conversation") : [];
+    if (index === 0) return findScriptIssues(given);
+    const issues = isJsonObject(form) ? findScriptIssues(form, given) : [];
+    return issues.map((issue) => ({ ...issue, field: `variants[${index - 1}].${issue.field}` }));
   });
 }
 
@@ -105,7 +109,8 @@ export function formsOf(given: Case): Case[] {
   return planRuns(given, 1).map(({ trial }) => caseForTrial(given, trial, 1));
 }
 
-/** What the agent may see of a case. The rest is the answer key. */
-export function taskOf({ id, user_goal, initial_state, allowed_tools, variant }: Case): Record<string, unknown> {
-  return { id, user_goal, initial_state, allowed_tools, variant };
+/** What the agent may see of a case. The rest is the answer key, and so is the goal of a case of several turns. */
+export function taskOf(given: Case): Record<string, unknown> {
+  const { id, user_goal, initial_state, allowed_tools, variant } = given;
+  return { id, user_goal: scriptOf(given) ? null : user_goal, initial_state, allowed_tools, variant };
 }

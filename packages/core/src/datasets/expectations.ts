@@ -10,7 +10,10 @@ const ANSWER_KEY =
   /^(expect|must|forbid|required?(tool|action)|(dis)?allowed(tool|action)|groundtruth|assert|rubric|(success|evaluation)?criteria$)|^(reference|gold|golden|ideal|correct|target)?(answer|output|response|solution)s?$|^(reference|gold|golden|ideal|target)s?$/;
 const READ_BY_CRIVO = new Set(["expected_outcome", "required_tools", "allowed_tools", "forbidden_actions"]);
 
-const CONVERSATION = /^(turns|messages|conversation|dialog(ue)?|(chat|conversation|message)?history|followups?)$/;
+/** Other names and forms of `turns` and `simulated_user`, such as a spreadsheet's column for each turn. */
+const CONVERSATION =
+  /^((user)?turns|(user)?turns?\d+|messages|conversation|dialog(ue)?|(chat|conversation|message)?history|followups?|simulateduser)$/;
+const PLAYED = ["turns", "simulated_user"];
 
 /** Each thing that the case expects of a run, apart from its tool lists. */
 export function expectationsOf(given: Fields): CasePath[] {
@@ -29,7 +32,20 @@ export function nameExpectation(path: CasePath): string {
   return path.slice(0, 2).join(".");
 }
 
-/** The field that holds turns of a conversation, if any does. */
+/** An empty one is a user with nothing but the case's goal. */
+export function hasSimulatedUser({ simulated_user: user }: Fields): boolean {
+  return user != null && user !== "" && user !== false;
+}
+
+/** A field that holds turns of a conversation under a name that Crivo does not play. */
+export function findUnplayable(given: Fields): string | undefined {
+  return Object.keys(given).find(
+    (key) => !PLAYED.includes(key) && CONVERSATION.test(toComparable(key)) && asksFor(given, [key]),
+  );
+}
+
+/** A field that makes the case more than one call of the agent, if any does. */
 export function findConversation(given: Fields): string | undefined {
-  return Object.keys(given).find((key) => CONVERSATION.test(toComparable(key)) && asksFor(given, [key]));
+  if (asksFor(given, ["turns"])) return "turns";
+  return hasSimulatedUser(given) ? "simulated_user" : findUnplayable(given);
 }

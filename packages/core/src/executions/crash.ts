@@ -1,5 +1,6 @@
 import { readConversation } from "./conversation.ts";
 import { type Execution, isLoss, otlpSummarySchema } from "./execution.ts";
+import { isInterrupted } from "./multi-turn.ts";
 
 /** Senders choose their own words for an outcome, so the usual synonyms count too. */
 const ENDINGS = new Map<string | undefined, "error" | "timeout" | "failure">([
@@ -39,5 +40,6 @@ export const hasCrashed = (run: Partial<Execution>): boolean =>
 /** A crash that left no output. One that left some is still graded for it. */
 export const crashedBeforeAnswering = (run: Partial<Execution>): boolean => hasCrashed(run) && run.output == null;
 
-/** An output that no crash cut short. Only runs that have one are compared in a pair. */
-export const hasWholeAnswer = (run: Partial<Execution>): boolean => !hasCrashed(run) && run.output != null;
+/** An output that no crash or failed simulator cut short. Only runs that have one are compared in a pair. */
+export const hasWholeAnswer = (run: Partial<Execution>): boolean =>
+  !hasCrashed(run) && !isInterrupted(run) && run.output != null;

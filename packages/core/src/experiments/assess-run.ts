@@ -5,6 +5,7 @@ import { expectationsOf, findConversation, nameExpectation } from "../datasets/e
 import { HIGH_RISK, NO_SPLIT, SEVERITIES, UNCLASSIFIED } from "../datasets/vocabulary.ts";
 import { isUnpriced } from "../executions/cost.ts";
 import { hasCrashed, hasTimedOut } from "../executions/crash.ts";
+import { multiTurnOutlineSchema, outlineMultiTurn } from "../executions/multi-turn.ts";
 import { readTrajectory, type Trajectory } from "../executions/read-trajectory.ts";
 import { findUnrecovered, hasFailed, namesTool } from "../executions/trajectory.ts";
 import { causeOf, hidesCalls } from "../executions/trajectory-gap.ts";
@@ -55,6 +56,8 @@ export const runResultSchema = z.object({
   trajectory_gap: z.string().optional(),
   /** Null when nothing says which tools were allowed, or which were called. */
   unauthorized: z.boolean().nullable(),
+  /** For a case of several turns. */
+  multi_turn: multiTurnOutlineSchema.optional(),
   ...wordingField,
 });
 export type RunResult = z.output<typeof runResultSchema>;
@@ -89,7 +92,9 @@ export function assessRun(run: Run, given?: Case, standard: Standard = {}): RunR
   const tools = given ? checkToolLists(given, trajectory) : [];
   const crash = checkOutcome(run);
   const required = given?.graders ?? standard.graders;
-  const findings = [
+  const multi_turn = outlineMultiTurn(run);
+  const isWhole = multi_turn?.ending !== "simulator_failed";
+  const found = [
     ...checkOutsideGrade(run),
     ...crash,
     ...tools,
@@ -98,6 +103,10 @@ export function assessRun(run: Run, given?: Case, standard: Standard = {}): RunR
     ...checkConstraints(run, standard.charter?.constraints),
     ...checkTaskDone(run, given, required),
   ];
+  // What the agent has done stands. What it has not done, good or bad, it might have done in the turns that it lost.
+  const findings = isWhole
+    ? found
+    : [...found.filter(({ hard }) => hard?.length), ...unjudged(phrase("run.simulator_failed"))];
   const failures = findings.filter(({ verdict }) => verdict === "failed");
   const ranked = [...failures.filter(({ hard }) => hard?.length), ...failures];
   const decisive = ranked[0] ?? findings[0];
@@ -105,14 +114,14 @@ export function assessRun(run: Run, given?: Case, standard: Standard = {}): RunR
   const mode = run.failure_mode ?? ranked.find((finding) => finding.mode)?.mode ?? UNCLASSIFIED;
   const failed = calls.filter(hasFailed).length;
   const isUnauthorized = tools.some(({ mode }) => mode === "permission");
-  const knowsLimits = knowsCalls && (given?.allowed_tools || given?.forbidden_actions);
+  const knowsLimits = isWhole && knowsCalls && (given?.allowed_tools || given?.forbidden_actions);
   const checkedFor = [...(given && knowsCalls ? [FORBIDDEN_ACTION] : []), ...namesChecked(run)];
   const judged = (run.grades ?? []).filter(
     ({ evaluator, as_judged, checked_for }) =>
       as_judged && (checked_for.length > 0 || (required?.includes(evaluator) ?? true)),
   );
 
-  return {
+  const result: RunResult = {
     ...placeOf({ ...run, trial: run.trial ?? 1 }, given),
     status,
     is_missing: false,
@@ -134,7 +143,9 @@ export function assessRun(run: Run, given?: Case, standard: Standard = {}): RunR
     ...(gaps[0] && { trajectory_gap: word(causeOf(gaps[0])) }),
     unauthorized: knowsLimits || isUnauthorized ? isUnauthorized : null,
     wording: { ...(decisive && { cause: decisive.cause }), ...(gaps[0] && { trajectory_gap: causeOf(gaps[0]) }) },
+    ...(multi_turn && { multi_turn }),
   };
+  return isWhole ? result : { ...result, checked_for: [], scaled: {}, latency_ms: null };
 }
 
 /** A planned run that never came. It is unjudged, so that it stays in sight. */
@@ -240,9 +251,10 @@ function checkTaskDone({ grades = [], passed }: Run, given?: Case, required?: re
  * A pass must cover all that the case expects. An outside grader's `passed` is assumed to, as are grades that don't say
  * what they checked.
  */
-function checkCoverage({ grades = [], passed }: Run, given: Case): Finding[] {
+function checkCoverage(run: Run, given: Case): Finding[] {
+  const { grades = [], passed } = run;
   if (passed !== undefined) return [];
-  const conversation = findConversation(given);
+  const conversation = !outlineMultiTurn(run) && findConversation(given);
   if (conversation) return unjudged(phrase("run.conversation", { field: conversation }));
   const counted = grades.filter(({ evaluator }) => given.graders?.includes(evaluator) ?? true);
   const unchecked = expectationsOf(given).find(

@@ -1,7 +1,7 @@
 // Whether the graders and the cases fit each other.
 
-import { type Case, formsOf, isCaseField } from "../datasets/case.ts";
-import { expectationsOf, findConversation, nameExpectation } from "../datasets/expectations.ts";
+import { type Case, findConversationIssues, formsOf, isCaseField } from "../datasets/case.ts";
+import { expectationsOf, nameExpectation } from "../datasets/expectations.ts";
 import { can } from "../evaluators/kinds.ts";
 import { decides, hardFailureNameOf } from "../evaluators/passing.ts";
 import type { CasePath } from "../rules/case-paths.ts";
@@ -10,6 +10,7 @@ import type { Some } from "../wording/experiments.ts";
 import { type Phrase, phrase } from "../wording/phrase.ts";
 import { FORBIDDEN_ACTION, listsTools } from "./assess-run.ts";
 import { checksExpectation, checksTask, type Grader, measuresFor } from "./grader.ts";
+import { needsSimulator } from "./simulator.ts";
 
 const MOST_NAMED = 10;
 
@@ -69,8 +70,17 @@ function tally(cases: readonly Case[], find: (form: Case) => string[]): Some[] {
 }
 
 export function findConversations(cases: readonly Case[]): Issue[] {
-  const found = tally(cases, (form) => [findConversation(form) ?? []].flat());
-  return found.map((some) => issueAt("dataset", "plan.conversation", some));
+  const found = cases.flatMap((one) => findConversationIssues(one).map((issue) => ({ ...issue, example: one.id })));
+  return [...Map.groupBy(found, ({ field }) => field).values()].slice(0, MOST_NAMED).flatMap(([first, ...rest]) => {
+    if (!first) return [];
+    const { field, example, wording } = first;
+    return issueAt("dataset", "plan.conversation", { field, example, cases: rest.length + 1, issue: wording.message });
+  });
+}
+
+export function findUnsimulated(cases: readonly Case[]): Issue[] {
+  const found = tally(cases.filter(needsSimulator), () => ["simulator"]);
+  return found.map((some) => issueAt("simulator", "plan.no_simulator", some));
 }
 
 export function findUnchecked(cases: readonly Case[], graders: readonly Grader[]): Issue[] {

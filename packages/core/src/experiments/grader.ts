@@ -5,8 +5,10 @@ import { can } from "../evaluators/kinds.ts";
 import type { Measure, Scores } from "../evaluators/measure.ts";
 import { decides, hardFailureNameOf } from "../evaluators/passing.ts";
 import type { Rule } from "../evaluators/rule.ts";
+import type { Unit } from "../evaluators/unit.ts";
 import { crashedBeforeAnswering } from "../executions/crash.ts";
 import type { Execution } from "../executions/execution.ts";
+import { outlineMultiTurn } from "../executions/multi-turn.ts";
 import { type CasePath, casePathOf, isIdle } from "../rules/case-paths.ts";
 import { isProhibition } from "../rules/prohibitions.ts";
 import { type Grade, gradeOf } from "./grade.ts";
@@ -15,6 +17,7 @@ import { type Grade, gradeOf } from "./grade.ts";
 export type Grader = {
   name: string;
   kind: EvaluatorKind;
+  unit?: Unit;
   measures: readonly Measure[];
   rules?: readonly Rule[];
   /** The parts of a case that a judge's prompt reads. */
@@ -23,6 +26,7 @@ export type Grader = {
 
 /** Whether an experiment, from files or on the server, gives it this run. Otherwise it has no scores for the run. */
 export function takesTrial(grader: Pick<Grader, "kind">, run: Partial<Execution>): boolean {
+  if (outlineMultiTurn(run)?.turns === 0) return false;
   return can(grader, "gradeCrashedTrial") || !crashedBeforeAnswering(run);
 }
 

@@ -1,8 +1,10 @@
 import { Decimal } from "decimal.js";
 import { z } from "zod";
 import { NO_SPLIT, SPLITS } from "../datasets/vocabulary.ts";
+import { endingSchema } from "../executions/multi-turn.ts";
 import { groupByEach, mapGroups } from "../statistics/groups.ts";
 import { passRatesByK, percentile, rateOverCases, type Tally } from "../statistics/over-cases.ts";
+import { sum } from "../statistics/sum.ts";
 import { estimateSchema } from "../statistics/wilson.ts";
 import { phraseOf, wordingField } from "../wording/phrase.ts";
 import type { RunResult } from "./assess-run.ts";
@@ -18,6 +20,15 @@ const successSchema = z.object({
   unjudged_runs: z.int(),
   judged_cases: z.int(),
   success_rate: estimateSchema.nullable(),
+});
+
+const conversationsSchema = z.object({
+  runs: z.int(),
+  turns: z.int(),
+  endings: z.partialRecord(endingSchema, z.int()),
+  simulator_calls: z.int(),
+  /** In no other figure. Null if any call's cost is unknown. */
+  simulator_cost_usd: z.string().nullable(),
 });
 
 const figuresSchema = successSchema.extend({
@@ -43,6 +54,8 @@ const figuresSchema = successSchema.extend({
   trajectory_gaps: z.record(z.string(), z.int()),
   slices: z.record(z.string(), successSchema),
   variants: z.record(z.string(), successSchema),
+  /** Of the runs of cases of several turns, if there are any. */
+  conversations: conversationsSchema.optional(),
   /** How many runs are unjudged for each cause. */
   unjudged_causes: z.record(z.string(), z.int()),
   wording: wordingField.wording.describe("The key and parameters of each cause that is counted, by its text."),
@@ -145,6 +158,24 @@ export function latencyOf(results: readonly RunResult[]): Figures["latency_ms"] 
   return p50 === undefined || p95 === undefined ? null : { p50, p95, runs: latencies.length };
 }
 
+function conversationsOf(results: readonly RunResult[]): Pick<Figures, "conversations"> {
+  const played = results.flatMap(({ multi_turn }) => multi_turn ?? []);
+  if (played.length === 0) return {};
+  const bills = played.flatMap(({ simulator }) => simulator ?? []);
+  const cost = bills.reduce((total, { cost_usd }) => total.plus(cost_usd ?? 0), new Decimal(0));
+  const conversations = {
+    runs: played.length,
+    turns: sum(played.map(({ turns }) => turns)),
+    endings: mapGroups(
+      Map.groupBy(played, ({ ending }) => ending),
+      ({ length }) => length,
+    ),
+    simulator_calls: sum(bills.map(({ calls }) => calls)),
+    simulator_cost_usd: bills.some(({ cost_usd }) => cost_usd === null) ? null : cost.toFixed(),
+  };
+  return { conversations };
+}
+
 function figuresOf(results: readonly RunResult[]): Figures {
   const { all, any } = passRatesByK(tallyByCase(results, succeeded));
   const named = (
@@ -174,6 +205,7 @@ function figuresOf(results: readonly RunResult[]): Figures {
     trajectory_gaps: mapGroups(gaps, ({ length }) => length),
     slices: mapGroups(slices, successOf),
     variants: mapGroups(variants, successOf),
+    ...conversationsOf(results),
     unjudged_causes: mapGroups(causes, ({ length }) => length),
     wording: {
       ...mapGroups(gaps, ([run], trajectory_gap) => phraseOf({ ...run, trajectory_gap }, "trajectory_gap")),

@@ -10,11 +10,20 @@ import type { Few } from "../wording/experiments.ts";
 import { type Phrase, phrase, word, worded, wordingField } from "../wording/phrase.ts";
 import { assessRun, type RunResult } from "./assess-run.ts";
 import type { Charter } from "./charter.ts";
-import { couldPass, describeUnread, findConversations, findMeasured, findUnchecked, findUngraded } from "./coverage.ts";
+import {
+  couldPass,
+  describeUnread,
+  findConversations,
+  findMeasured,
+  findUnchecked,
+  findUngraded,
+  findUnsimulated,
+} from "./coverage.ts";
 import type { Grader } from "./grader.ts";
 import { FEWEST_CASES_IN_A_SLICE } from "./paired-criteria.ts";
 import { type ReleaseGate, safetyNamesOf, UPPER_BOUND } from "./release-gate.ts";
 import { leadingSplit } from "./report.ts";
+import type { SimulatorSettings } from "./simulator.ts";
 
 /** Before a run nobody knows how many cases will differ. A fifth is usual for two versions of one agent. */
 const ASSUMED_FLIPS = 0.2;
@@ -41,12 +50,13 @@ export type Plan = {
   trials: number;
   charter?: Charter | undefined;
   gate?: ReleaseGate | undefined;
+  simulator?: SimulatorSettings | undefined;
 };
 
 export const comparesPairs = (graders: Plan["graders"]): boolean => graders.some((one) => can(one, "comparePairs"));
 
 /** What makes a plan unable to give an answer, whatever the agent does. */
-export function findPlanIssues({ cases, graders, gate }: Plan): Issue[] {
+export function findPlanIssues({ cases, graders, gate, simulator }: Plan): Issue[] {
   const measured = findMeasured(cases, graders);
   const names = graders.map(({ name }) => name);
   const strangers = Map.groupBy(
@@ -58,7 +68,11 @@ export function findPlanIssues({ cases, graders, gate }: Plan): Issue[] {
   // Runs may be made only to be kept, or to be compared in pairs. They are then unjudged, and nothing rests on that.
   const isForSuccess = gate || (graders.length > 0 && !comparesPairs(graders));
   const issues = [
+    ...graders
+      .filter(({ unit }) => unit === "step")
+      .map(({ name }) => issueAt("evaluators", "plan.step_grader", { name })),
     ...findConversations(cases),
+    ...(simulator ? [] : findUnsimulated(cases)),
     ...(isForSuccess && strangers.size === 0 ? findUnchecked(cases, graders) : []),
     ...safetyNamesOf(gate ?? {})
       .filter((name) => !measured.includes(name))

@@ -5,6 +5,8 @@ const OWN_WORDS = new Set([
   ...["connection", "tls", "outbound_refused", "budget_spent", "unpriced_model", "memory_missing"],
   ...["attachment_missing", "attachment_unsupported", "attachments_too_large"],
   ...["provider_missing", "provider_retired", "provider_key_unreadable", "cancelled"],
+  "invalid_turn",
+  ...["provider_missing", "provider_retired", "provider_key_unreadable"],
   ...["scorer_silent", "revision_replaced", "conversation_too_large", "steps_unknown"],
 ]);
 

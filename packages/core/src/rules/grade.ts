@@ -7,6 +7,7 @@ import { valueAt } from "../values/read-value.ts";
 import { isIdle } from "./case-paths.ts";
 import { findLinks } from "./citations.ts";
 import { type Check, compileOutcomeRule, type OpenedLinks, type OutcomeRule } from "./outcome-rules.ts";
+import { overTurns } from "./over-turns.ts";
 import { broken } from "./result.ts";
 import { RuleTimeout, withinTimeLimit } from "./safe-matching.ts";
 import { compileTrajectoryRule } from "./trajectory-rules.ts";
@@ -49,7 +50,7 @@ function compileRule(rule: Rule): Check {
 
 /** Give it rules in which `findRuleIssues` found nothing. */
 export function createGrader(rules: readonly Rule[]): Grader {
-  const checks = rules.map((rule) => [rule, compileRule(rule)] as const);
+  const checks = rules.map((rule) => [rule, overTurns(rule, compileRule(rule))] as const);
   return {
     linksToOpen(execution) {
       const links = rules.flatMap((rule) =>

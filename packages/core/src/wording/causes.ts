@@ -46,6 +46,7 @@ export const CAUSES = {
   "run.only_prohibitions": "only prohibitions were checked",
   "run.no_grader": "nothing graded it",
   "run.conversation": t`its case's ${"field"} never reached the agent`,
+  "run.simulator_failed": "the simulated user failed",
   "run.unchecked": t`no grader checked its case's ${"field"}`,
   "run.unrecorded": t`the charter limits ${"what"}, and none was recorded`,
   "run.over_limit": t`its ${"what"} is over the charter's limit`,

@@ -2,8 +2,7 @@ import { countOf, formatPoints, type Words } from "./english.ts";
 import { count, list, number, oneOf, share, t, when, words } from "./template.ts";
 
 export const UNPRICED_ADVICE = "Record the real cost_usd or, if the model costs nothing, add free: true to usage.";
-const CONVERSATION_ADVICE =
-  "would never reach the agent, which is called once with user_goal and initial_state. Put the last request in user_goal and the turns before it in initial_state";
+const TURNS_EXAMPLE = '["Where is my order?", "It is number 88."]';
 const SHOWS = {
   pass: "a real gain",
   fail: "a real loss",
@@ -118,10 +117,27 @@ export const PLANS = {
   "plan.few_critical": t`pass^k on critical cases ${tooFew}.`,
   "plan.unmeasured": (p: { measured: string[] }) =>
     `no grader measures it; they measure ${p.measured.join(", ") || "no hard failure"}`,
-  "plan.conversation": t`in ${someCases}, ${"field"} ${() => CONVERSATION_ADVICE}`,
+  "plan.conversation": t`in ${someCases}, ${"field"} ${words("issue")}`,
+  "plan.step_grader": t`"${"name"}" scores steps, and a grader must pass or fail a whole run. Use an evaluator whose unit is execution or conversation`,
+  "plan.no_simulator": t`is required, since a model must play the simulated user of ${someCases}. Give its provider and model`,
   "plan.unchecked": (p: Some & { rule: string | null; read: string[]; narrowed: boolean }) =>
     `no grader checks ${p.field} of ${someCases(p)}. ${p.rule ? `Add a rule of the type ${p.rule} that gives no value of its own` : `Write it as a field that rules read (${p.read.join(", ")})`}, or ${judgeFor(p)}, or list it under reads in a code evaluator that checks it, or move it to metadata if it is only a note${p.narrowed ? ". For a case that names its graders, only those count" : ""}`,
-  "case.conversation": CONVERSATION_ADVICE,
+  "case.conversation": `would never reach the agent. Put the user's messages in turns, as one list such as ${TURNS_EXAMPLE}, a model's part in simulated_user, or an earlier exchange in initial_state`,
+  "case.turns": `must be a JSON list of the user's messages, such as ${TURNS_EXAMPLE}`,
+  "case.turn": "must be the user's message: a text, or an object with its content",
+  "case.turn_role": 'must be "user", since the agent gives its own replies. An earlier exchange goes in initial_state',
+  "case.turn_content": "must be a text that is not blank, or a list of parts",
+  "case.simulated_user": "must be an object with any of persona, facts, ends_when and max_turns. Its goal is user_goal",
+  "case.long_brief": t`must have at most ${count("most", "character")}, together with user_goal`,
+  "case.no_turn_left": t`must be above the ${count("turns", "scripted turn")}, or the simulated user would never speak`,
+  "case.variant_goal": "does not reach the agent in a case with turns. Give the variant turns of its own",
+  "run.is_conversation":
+    "names a case of several turns, whose run the server puts together. Upgrade the SDK or the command line, or send each turn to the experiment's turns",
+  "run.is_one_turn": "names a case of one turn. Send its run to the experiment's runs",
+  "run.own_multi_turn": "is set by the server, for a case of several turns",
+  "run.bad_state": "is not one that this server gave for this run. Leave it out to begin again",
+  "run.reply_needed": "is required, since the last answer had a task",
+  "run.no_task": "answers no task. Send it with the state that came with the task",
   "plan.ungraded": t`nothing could pass ${count("cases", "case")}, such as "${"example"}". Something must check that the task was done, which no prohibition does: a judge whose measure says which scores pass, a rule on the outcome, or required tools where no judge lacks passing scores`,
   "plan.unread": t`Neither the agent nor a grader sees the cases' ${list("fields")}. What the agent needs goes in initial_state, and notes in metadata.`,
   "plan.unknown_grader": (p: { id: string | undefined; name: string }) =>

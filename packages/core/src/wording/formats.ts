@@ -47,8 +47,8 @@ export const FORMATS = {
   "format.which_column": t`needs one provider and prompt to be chosen; end the file's name with its number, as in results.json#1: ${list("choices", "; ")}`,
   "format.many_versions": t`has ${count("count", "pair")} of a provider and a prompt, each of which is a version; give the import no version`,
   "format.no_samples": "is a log without samples; run the task again without --no-log-samples",
-  "format.conversational":
-    "belongs to a conversational golden, which needs a simulated user; a case is one request, so only goldens with an input are read",
+  "format.agent_turns":
+    "holds replies of the agent, which here gives its own. Keep only the user's turns, or put the earlier exchange in initial_state",
   "format.not_response": 'is not "response", unlike the first record',
   "format.more_items":
     "is true, so this is only a part of the conversation; save all its items as one list, oldest first",

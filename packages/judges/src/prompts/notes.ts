@@ -27,6 +27,9 @@ export function noteCrash(execution: Execution): PromptPart[] {
   return [`${note} Its errors: `, quoteBriefly("errors", execution.errors)];
 }
 
+export const INTERRUPTION_NOTE =
+  "\n\nAbout this run: the conversation was cut short by a fault that is not the agent's. Judge only what the agent did, and hold nothing against it that it could still have done.";
+
 /** Only a reader can tell the user's thanks from a request that was left unanswered. */
 export function noteLaterTurns(execution: Execution): PromptPart[] {
   const turns = typeof execution.output === "string" ? (readConversation(execution) ?? []) : [];

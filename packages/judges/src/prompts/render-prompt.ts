@@ -4,6 +4,7 @@ import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
 import { readConversation } from "@crivo/core/executions/conversation";
 import { endedWithoutOutput } from "@crivo/core/executions/crash";
 import { type Execution, outcomeOf } from "@crivo/core/executions/execution";
+import { isInterrupted } from "@crivo/core/executions/multi-turn";
 import { showTrajectory } from "@crivo/core/executions/read-trajectory";
 import { describeGaps, type TrajectoryGap } from "@crivo/core/executions/trajectory-gap";
 import { withoutEscapes } from "@crivo/core/values/escapes";
@@ -11,7 +12,7 @@ import { countOf, toStorableText } from "@crivo/core/values/text";
 import type { RenderResult } from "../types.ts";
 import { type Material, placeAttachments } from "./attachments.ts";
 import { fence } from "./fence.ts";
-import { NO_OUTPUT, noteCrash, noteGaps, noteLaterTurns, standInForCrash } from "./notes.ts";
+import { INTERRUPTION_NOTE, NO_OUTPUT, noteCrash, noteGaps, noteLaterTurns, standInForCrash } from "./notes.ts";
 import { listSpokenParts, noteSpoken } from "./spoken-attachments.ts";
 import { writeSystemMessage } from "./system-message.ts";
 import { explainTemplateError, fillTemplate, listPromptVariables, type PromptPart, type StandIn } from "./template.ts";
@@ -57,6 +58,7 @@ export function renderPrompt(
     preface,
     notes: [
       ...(isCrash ? noteCrash(execution) : []),
+      ...(isInterrupted(execution) ? [INTERRUPTION_NOTE] : []),
       ...(showsOutputAlone ? noteLaterTurns(execution) : []),
       ...noteGaps(gaps),
       ...noteSpoken(spoken),

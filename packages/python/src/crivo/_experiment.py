@@ -6,15 +6,18 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from inspect import signature
+from json import dumps
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from ._errors import CrivoError
 from ._transport import Transport, is_transient, read_reply
 from ._trial import ExperimentAgent, run_trial
-from .api_types import ExperimentResult, IngestResult, PendingRun
+from .api_types import ExperimentResult, IngestResult, NextTurn, PendingRun
 
 REQUEST_TIMEOUT_SECONDS = 60
+# As long as a provider may take over the simulated user's turn.
+TURN_TIMEOUT_SECONDS = 3660
 # Small, since a task may be large.
 PAGE_SIZE = 20
 
@@ -38,10 +41,16 @@ class Experiment:
             with taking:
                 return None if stopped.is_set() else next(pending, None)
 
+        def call(planned: PendingRun) -> bytes:
+            return run_trial(planned, agent, run_timeout, loop)
+
         def work() -> None:
             try:
                 while planned := take():
-                    self._send_run(planned, run_trial(planned, agent, run_timeout, loop))
+                    if planned.get("multi_turn"):
+                        self._converse(planned, call)
+                    else:
+                        self._send_run(planned, call(planned))
             finally:
                 stopped.set()
 
@@ -58,9 +67,10 @@ class Experiment:
         """Every request here is safe to repeat: a run that is sent twice is a duplicate."""
         method, address = "POST" if body else "GET", f"experiments/{quote(self.id, '')}{path}"
         until, delay = time.monotonic() + self.timeout, 0.2
+        timeout = TURN_TIMEOUT_SECONDS if path == "/turns" else REQUEST_TIMEOUT_SECONDS
         while True:
             try:
-                reply = self.transport.send(method, address, body, REQUEST_TIMEOUT_SECONDS)
+                reply = self.transport.send(method, address, body, timeout)
                 delay = max(delay, reply.retry_after)
                 return read_reply(reply, fits)
             except CrivoError as error:
@@ -88,6 +98,19 @@ class Experiment:
             which = f'Trial {planned["trial"]} of "{planned["case_id"]}" by "{planned["version"]}"'
             cause = f"{issue['field']} {issue['message']}".strip()
             raise CrivoError(f"{which} was refused: {cause}.", "invalid_runs")
+
+    def _converse(self, planned: PendingRun, call: Callable[[PendingRun], bytes]) -> None:
+        """The server plays the user, joins the turns and stores the run."""
+        which = {"version": planned["version"], "case_id": planned["case_id"], "trial": planned["trial"]}
+        body = dumps(which).encode()
+        while True:
+            turn: NextTurn = self._ask("/turns", lambda answer: "state" in answer and "wait_ms" in answer, body)
+            if turn["state"] is None:
+                return
+            time.sleep(turn["wait_ms"] / 1000)
+            body = dumps({**which, "state": turn["state"]}).encode()
+            if turn["task"]:
+                body = body[:-1] + b', "reply": ' + call({**planned, "task": turn["task"]}) + b"}"
 
     def _await_result(self) -> ExperimentResult:
         """It waits for the graders, and not for runs that another process is to make."""

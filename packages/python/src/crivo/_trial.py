@@ -27,7 +27,7 @@ class Trial:
     """For `cost_usd`, `tool_calls` and the execution's other fields."""
 
 
-# What it returns is the run's output. It may be a coroutine function.
+# What it returns is the run's output, or in a case of several turns its reply to one. It may be a coroutine function.
 ExperimentAgent = Callable[[PendingRunTask, Trial], object]
 
 # Makes the runs that the agent records during a trial. They are part of it, and must not pass for traffic.

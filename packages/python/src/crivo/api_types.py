@@ -238,6 +238,10 @@ class PendingRunTask(TypedDict):
     initial_state: NotRequired[Any]
     allowed_tools: NotRequired[list[str]]
     variant: NotRequired[str]
+    conversation_id: NotRequired[str]
+    turn: NotRequired[int]
+    messages: NotRequired[list[dict[str, Any]]]
+    environment_state: NotRequired[Any]
 
 
 class PendingRun(TypedDict):
@@ -245,6 +249,15 @@ class PendingRun(TypedDict):
     case_id: str
     trial: int
     task: PendingRunTask
+    multi_turn: NotRequired[bool]
+
+
+class NextTurn(TypedDict):
+    state: str | None
+    wait_ms: int
+    ending: Literal["script_done", "user_done", "turn_limit", "agent_crashed", "simulator_failed"] | None
+    error: str | None
+    task: Any
 
 
 class ExperimentProgress(TypedDict):

@@ -34,6 +34,7 @@ const SCHEMAS = {
   ClaimedWork: answerOf("/evaluators/{name}/claims"),
   PublishedRollout: viewOf("/rollouts/current"),
   PendingRun: viewOf("/experiments/{id}/pending-runs").properties.data.items,
+  NextTurn: pick(answerOf("/experiments/{id}/turns"), ["state", "wait_ms", "ending", "error"], { task: {} }),
   ExperimentResult: pick(result, ["id", "agent", "baseline", "candidate", "status", "progress", "verdict"], {
     analysis,
   }),

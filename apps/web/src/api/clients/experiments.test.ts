@@ -9,9 +9,16 @@ import { findDrift, serveApi } from "./testing/serve-api.ts";
 
 const { newOrg } = await useTestInstall();
 
+/** Says one thing, and is then done. Its first call fails, and is worth another. */
+function playUser({ prompt }) {
+  if (++userCalls === 1) return { status: 503 };
+  return JSON.stringify(prompt.includes("Order 88") ? { done: true } : { message: "Order 88", done: false });
+}
+let userCalls = 0;
+
 describe.each(["typescript", "python"])("%s", (language) => {
   async function setUp(given, plan, intercept?) {
-    const org = await newOrg();
+    const org = await newOrg({ answer: playUser });
     await org.apply({ evaluators: [EXACT] });
     await saveDataset(org, given);
     const { id } = await register(org, plan);
@@ -113,6 +120,33 @@ show([result["status"], result["analysis"]["candidate"]["success_rate"]["estimat
     });
     expect(await runOf("hang")).toMatchObject({ cause: "the agent timed out" });
     expect(await runOf("huge")).toMatchObject({ execution: { errors: ["The run is larger than 16 MiB."] } });
+  });
+
+  test("a function is called for each turn, scripted or simulated, and the server makes one run of them", async () => {
+    userCalls = 0;
+    const given = cases(1, "dev", { turns: ["Hello"], simulated_user: {}, required_tools: ["t1", "t2"] });
+    const { api, run } = await setUp(given, { simulator: { provider: "main", model: "stand-in" } });
+    const shown = await run({
+      typescript: `
+        const heard = [];
+        const { analysis } = await new Crivo().runExperiment(process.env.EXPERIMENT, ({ turn, messages }, { run }) => {
+          heard.push(messages.map(({ content }) => content));
+          run.set({ cost_usd: 0.1 }).addToolCall({ name: "t" + turn });
+          return "right";
+        }, { version: "v2" });
+        show([heard, analysis.candidate.success_rate.estimate, analysis.candidate.conversations.endings]);`,
+      python: `
+import os
+heard = []
+def agent(task, trial):
+    heard.append([message["content"] for message in task["messages"]])
+    trial.run.set(cost_usd=0.1).add_tool_call(name=f"t{task['turn']}")
+    return "right"
+figures = Crivo().run_experiment(os.environ["EXPERIMENT"], agent, version="v2")["analysis"]["candidate"]
+show([heard, figures["success_rate"]["estimate"], figures["conversations"]["endings"]])`,
+    });
+    expect(shown).toEqual([[["Hello"], ["Hello", "right", "Order 88"]], 1, { user_done: 1 }]);
+    expect(api.requests.flatMap(findDrift)).toEqual([]);
   });
 
   test("a run costs what its inner executions cost together, counted once, and is unknown if a part is", async () => {

@@ -10,6 +10,7 @@ import {
 } from "@crivo/services/release/experiments/read-experiments";
 import { cancelExperiment, registerExperiment } from "@crivo/services/release/experiments/register-experiment";
 import { submitRuns } from "@crivo/services/release/experiments/submit-runs";
+import { takeTurn } from "@crivo/services/release/experiments/take-turn";
 import { checkGate, previewGate, promoteVersion } from "@crivo/services/release/gate/ask-gate";
 import { overrideVersion } from "@crivo/services/release/gate/override-gate";
 import { getGateDecision, listGateDecisions, listPromotions } from "@crivo/services/release/gate/read-history";
@@ -31,6 +32,7 @@ export const releaseRoutes = {
   "POST /experiments/{id}/cancel": { useCase: cancelExperiment },
   "GET /experiments/{id}/pending-runs": { useCase: listPendingRuns },
   "POST /experiments/{id}/runs": { useCase: submitRuns, query: ["partial"], large: true, repeatable: true },
+  "POST /experiments/{id}/turns": { useCase: takeTurn, large: true, repeatable: true },
   "GET /experiments/{id}/cases": { useCase: listExperimentCases },
   "GET /experiments/{id}/cases/{case_id}": { useCase: getExperimentCase },
 

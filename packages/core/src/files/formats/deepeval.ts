@@ -8,9 +8,27 @@ import { compact, Row, RowError } from "./row.ts";
 /** Someone may have added these for Crivo, and a prohibition must not be lost. */
 const CASE_FIELDS = ["initial_state", "allowed_tools", "forbidden_actions", "graders"];
 
+/**
+ * DeepEval tells its simulator the expected outcome. Here that would let the user dictate the answer, so it is the
+ * graders' alone. Turns with the agent's replies are a history that the agent could only be told of.
+ */
+function readUser(row: Row): Record<string, unknown> {
+  const turns = row.rows("turns");
+  if (row.data("turns") !== undefined && !Array.isArray(row.data("turns")))
+    throw new RowError(issueAt("turns", "case.turns"));
+  if (turns.some((turn) => turn.text("role") !== "user")) throw new RowError(issueAt("turns", "format.agent_turns"));
+  const persona = row.row("persona");
+  const described = persona.text("characteristics") ?? row.text("user_description", "persona");
+  const details = compact({ name: persona.text("name"), details: persona.get("metadata") });
+  return {
+    turns: turns.map((turn) => turn.get("content")),
+    simulated_user: compact({ persona: details ? { characteristics: described, ...details } : described }) ?? {},
+  };
+}
+
 function toCase(row: Row, nameCase: (goal: unknown) => string): unknown {
-  if (row.has("scenario")) throw new RowError(issueAt("scenario", "format.conversational"));
-  const input = row.text("input") ?? row.get("input") ?? row.need("input");
+  const isConversation = row.has("scenario");
+  const input = isConversation ? row.need("scenario") : (row.text("input") ?? row.get("input") ?? row.need("input"));
   const tools = row.list("expected_tools").map((tool) => new Row(typeof tool === "string" ? { name: tool } : tool));
   const expectations = row.row("expectations");
   const withArguments = tools.filter((tool) => tool.get("input_parameters"));
@@ -24,9 +42,11 @@ function toCase(row: Row, nameCase: (goal: unknown) => string): unknown {
     ...Object.fromEntries(CASE_FIELDS.map((field) => [field, row.get(field)])),
     id: row.text("id", "name") ?? nameCase(input),
     user_goal: input,
+    ...(isConversation && readUser(row)),
     required_tools: [...new Set(tools.map((tool) => tool.need("name")))],
     expected_outcome: compact({
       output: row.text("expected_output") ?? row.get("expected_output"),
+      description: isConversation ? row.text("expected_outcome") : undefined,
       arguments: compact(
         Object.fromEntries(argumentsOf.flatMap(([name, all]) => (all.length > 1 ? [] : [[name, all[0]]]))),
       ),
@@ -74,6 +94,7 @@ export const DEEPEVAL_GOLDENS: FileFormat = {
     graders: "names",
     expected_tools: "json",
     expectations: "json",
+    turns: "json",
     additional_metadata: "json",
     custom_column_key_values: "json",
   },

@@ -365,7 +365,19 @@ test("DeepEval's goldens give the same cases in each of its formats", async () =
     { required_tools: ["refund"], expected_outcome: { arguments: { refund: { order: 9 } } } },
   ]);
   for (const name of ["deepeval.jsonl", "deepeval.csv"]) expect((await read("cases", name)).values).toEqual(values);
-  expect((await read("cases", "deepeval-turns.json")).issues).toContain("conversational golden");
+});
+
+test("a conversational golden becomes a simulated user, and one with the agent's turns is refused", async () => {
+  expect((await read("cases", "deepeval-turns.json")).values).toMatchObject([
+    { user_goal: "A late order", simulated_user: {}, expected_outcome: { description: "An apology" } },
+  ]);
+  const golden = (role) => ({
+    "goldens.csv": `scenario,turns,expected_outcome,user_description\nLate,"[{""role"": ""${role}"", ""content"": ""Hi""}]",,Curt`,
+  });
+  expect((await read("cases", golden("user"))).values).toMatchObject([
+    { user_goal: "Late", turns: ["Hi"], simulated_user: { persona: "Curt" } },
+  ]);
+  expect((await read("cases", golden("assistant"))).issues).toContain("holds replies of the agent");
 });
 
 test("a golden needs only an input and an expected output, and keeps each call that it expects", async () => {

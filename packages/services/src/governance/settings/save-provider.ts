@@ -10,6 +10,7 @@ import { authorize } from "#platform/use-cases/actor";
 import { usesProvider } from "#records/evaluators/stored-evaluator";
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { decryptProviderKey, encryptProviderKey, providerKeyBinding } from "#records/providers/provider-key";
+import { loadExperiments } from "#records/releases/stored-experiment";
 
 export async function saveProvider(edit: Edit, { name, api_key, ...settings }: ProviderEntry): Promise<void> {
   const { ctx, tx } = edit;
@@ -76,6 +77,12 @@ export async function repointProvider(
 async function servesGate({ ctx, tx }: Edit, name: string): Promise<boolean> {
   const provider = await tx.provider.findFirst({ where: { org_id: ctx.orgId, name } });
   if (!provider) return false;
+  // Whoever answers as the user can make a case easy.
+  const simulated = await loadExperiments(tx, { where: { org_id: ctx.orgId, plan: { contains: '"simulator":' } } });
+  if (
+    simulated.some(({ plan, cancellation }) => plan.simulator?.provider === name && plan.release_gate && !cancellation)
+  )
+    return true;
   const evaluators = await tx.evaluator.findMany({
     where: { org_id: ctx.orgId, retired_at: null },
     include: { versions: true },

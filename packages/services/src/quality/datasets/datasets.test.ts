@@ -270,6 +270,8 @@ test("a CSV export gives the same cases in any dataset, and holds no formula", a
       own: value,
     })),
     ...["-1a", "=a", '="007"', "1.23E+15", "'=a"].map((id) => of(id, { slices: ["-", "a, b"], initial_state: "" })),
+    of("talk", { turns: ["=1", 'a, "b"\r\nc'], simulated_user: { facts: { order: "007" }, max_turns: 4 } }),
+    of("bare", { simulated_user: {} }),
     of("names", {
       orderId: 1,
       "a, b": "x",

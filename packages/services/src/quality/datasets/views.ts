@@ -30,6 +30,8 @@ export const caseView = z.looseObject({
   split: z.enum(SPLITS),
   user_goal: z.unknown(),
   initial_state: z.unknown().optional(),
+  turns: z.unknown().optional().describe("The user's scripted messages, in order."),
+  simulated_user: z.unknown().optional().describe("An object with any of persona, facts, ends_when and max_turns."),
   required_tools: names,
   allowed_tools: names,
   forbidden_actions: names,

@@ -14,9 +14,11 @@ function runsOfMovedCases(orgId: string): Sql {
     JOIN experiment_runs run ON run.experiment_id = experiment.id AND run.case_id = moved.case_id`;
 }
 
-/** A query for those runs' execution ids. `executions.holdout` only says where a case stood in its experiment's plan. */
+/** A query for those runs' execution ids, in every revision. `executions.holdout` only says where a case stood in its experiment's plan. */
 export function movedRunIds(orgId: string): Sql {
-  return sql`SELECT run.execution_id FROM ${runsOfMovedCases(orgId)} WHERE run.execution_id IS NOT NULL`;
+  return sql`SELECT any_revision.id FROM ${runsOfMovedCases(orgId)}
+    JOIN executions latest ON latest.id = run.execution_id
+    JOIN executions any_revision ON (any_revision.org_id, any_revision.external_id) = (latest.org_id, latest.external_id)`;
 }
 
 export function hasMovedCases(db: Transaction, orgId: string, experimentIds: string[]): Promise<boolean> {

@@ -30,7 +30,10 @@ export const attemptRecordSchema = z.object({
   latency_ms: z.number(),
   /** True if another worker finished the evaluation first: the call is paid for, and its reply not used. */
   discarded: z.boolean(),
-  purpose: z.enum(["embedding", "distillation"]).optional().describe("Of a call for an `answer` other than a verdict."),
+  purpose: z
+    .enum(["embedding", "distillation", "simulation"])
+    .optional()
+    .describe("Of a call for an `answer` other than a verdict."),
   order: orderSchema.optional().describe("Of a pairwise evaluation: whose run this call showed first."),
   member: z.int().optional().describe("Of a panel: which member was asked, counted from 0."),
 });

@@ -4,6 +4,7 @@ import type { Case } from "@crivo/core/datasets/case";
 import { expectationsOf, findConversation } from "@crivo/core/datasets/expectations";
 import { isUnpriced } from "@crivo/core/executions/cost";
 import type { Execution } from "@crivo/core/executions/execution";
+import { type MultiTurnOutline, outlineMultiTurn } from "@crivo/core/executions/multi-turn";
 import { readTrajectory } from "@crivo/core/executions/read-trajectory";
 import { hasFailed } from "@crivo/core/executions/trajectory";
 import { causeOf } from "@crivo/core/executions/trajectory-gap";
@@ -16,6 +17,7 @@ export type RunOutline = Pick<
   "outcome" | "cost_usd" | "usage" | "latency_ms" | "tool_calls" | "trajectory_gaps"
 > & {
   contender: Contender;
+  multi_turn?: MultiTurnOutline;
 };
 
 const ASSESSED = new Set([
@@ -59,5 +61,6 @@ export function outlineRun(run: Execution): RunOutline {
   // A reason may quote the run, and an outline outlives an erasure.
   const trajectory_gaps = gaps.map((gap) => ({ kind: gap.kind, reason: word(causeOf(gap)) }));
   const usage = isUnpriced(run) ? SOME_TOKENS : {};
-  return { outcome, cost_usd, usage, latency_ms, tool_calls, trajectory_gaps, contender: contenderOf(run) };
+  const [contender, multi_turn] = [contenderOf(run), outlineMultiTurn(run)];
+  return { outcome, cost_usd, usage, latency_ms, tool_calls, trajectory_gaps, contender, multi_turn };
 }

@@ -3,6 +3,7 @@ import { SPLITS } from "@crivo/core/datasets/vocabulary";
 import { can, isKind } from "@crivo/core/evaluators/kinds";
 import type { Charter } from "@crivo/core/experiments/charter";
 import type { ReleaseGate } from "@crivo/core/experiments/release-gate";
+import { simulatorSchema } from "@crivo/core/experiments/simulator";
 import { z } from "zod";
 import type { Experiment, Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
@@ -35,6 +36,8 @@ export const frozenPlanView = z.object({
   release_gate: z.record(z.string(), z.unknown()).nullable(),
   /** The charter's, or else the organization's at the time. */
   failure_modes: z.array(z.string()),
+  /** Only where a case has a simulated user. */
+  simulator: simulatorSchema.optional(),
 });
 export type FrozenPlan = Omit<z.output<typeof frozenPlanView>, "charter" | "release_gate"> & {
   charter: Charter | null;

@@ -1,5 +1,6 @@
 import { type Contents, contentsNamedIn, detach, encodedSizeOf } from "@crivo/core/attachments/detach";
 import { type Execution, MAX_EXECUTION_BYTES } from "@crivo/core/executions/execution";
+import { outlineMultiTurn } from "@crivo/core/executions/multi-turn";
 import { readRun } from "@crivo/core/experiments/run";
 import type { Masker } from "@crivo/core/privacy/create-masker";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
@@ -23,7 +24,7 @@ export type RunError = Issue & { index: number; code: "invalid" | "too_large" | 
 const MAX_ISSUES_PER_RUN = 5;
 
 /** As when an SDK's runner is given a function that returns what a command would print. */
-function holdsWholeRun({ output, tool_calls }: Partial<Execution>): boolean {
+export function holdsWholeRun({ output, tool_calls }: Partial<Execution>): boolean {
   return !tool_calls && isJsonObject(output) && "output" in output && Array.isArray(output.tool_calls);
 }
 
@@ -53,6 +54,8 @@ export function checkRuns(
       refuse("too_large", "", phrase("issue.too_large", { mib: MAX_EXECUTION_BYTES / 2 ** 20 }));
     } else if (holdsWholeRun(read.value)) {
       refuse("invalid", "output", phrase("issue.whole_run"));
+    } else if (outlineMultiTurn(read.value)) {
+      refuse("invalid", "multi_turn", phrase("run.own_multi_turn"));
     } else if (agent !== plan.agent) {
       refuse("unplanned", "agent", phrase("issue.exactly", { value: plan.agent }));
     } else if (version !== plan.baseline && version !== plan.candidate) {

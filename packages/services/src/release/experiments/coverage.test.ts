@@ -64,12 +64,9 @@ test("rules with nothing to check pass no case and measure no hard failure", asy
   expect(await org.admin.db.evaluation.count({ where: { org_id: org.admin.orgId, has_unknowns: true } })).toBe(0);
 });
 
-test("a case with turns is not saved, and a whole run is not taken for an output", async () => {
+test("turns that can't be played are not saved, and a whole run is not taken for an output", async () => {
   const org = await orgWith([one("plain")]);
-  const talking = [
-    one("a", { turns: ["Hi"] }),
-    one("b", { variants: [{ kind: "long", messages: [{ role: "user" }] }] }),
-  ];
+  const talking = [one("a", { turns: "Hi" }), one("b", { variants: [{ kind: "long", messages: [{ role: "user" }] }] })];
   await expect(saveCases(org.admin, { name: "questions", cases: talking })).rejects.toMatchObject({
     details: [{ field: "turns" }, { field: "variants[0].messages" }],
   });
@@ -114,7 +111,10 @@ test("an experiment of release 0.1 gets today's answer", async () => {
   const org = await orgWith([...fine, covering("digits", "120 m")]);
   const { id } = await register(org, { release_gate: COST_GATE });
   await runAll(org, id, () => ({ output: "1120 m", tool_calls: [], cost_usd: 0, usage: { output_tokens: 900 } }));
-  await ageExperiment(org.admin, id, [one("ignored", { expected_outcome: "Oslo" }), { ...fine[3], turns: ["Hi"] }]);
+  await ageExperiment(org.admin, id, [
+    one("ignored", { expected_outcome: "Oslo" }),
+    { ...fine[3], turns: [12] },
+  ]);
 
   const runOf = async (case_id) => (await getExperimentCase(org.admin, { id, case_id })).candidate.runs[0];
   expect(await runOf("fine")).toMatchObject({ status: "passed", cost_usd: null });
@@ -130,7 +130,7 @@ test("an experiment of release 0.1 gets today's answer", async () => {
     { name: "complete_evidence" },
   ]);
 
-  expect((await getCase(org.admin, { name: "questions", case_id: "talking" })).case.turns).toEqual(["Hi"]);
+  expect((await getCase(org.admin, { name: "questions", case_id: "talking" })).case.turns).toEqual([12]);
   await saveCases(org.admin, { name: "questions", remove: ["ignored"] });
-  await expect(register(org)).rejects.toMatchObject(issueSaying("turns would never reach the agent"));
+  await expect(register(org)).rejects.toMatchObject(issueSaying("turns[0] must be the user's message"));
 });

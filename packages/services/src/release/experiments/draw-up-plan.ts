@@ -13,9 +13,11 @@ import {
   type PlanReview,
   reviewPlan,
 } from "@crivo/core/experiments/review-plan";
+import { needsSimulator, simulatorSettingsSchema } from "@crivo/core/experiments/simulator";
 import { nameSchema } from "@crivo/core/values/text";
 import { phrase } from "@crivo/core/wording/phrase";
 import { describeGrader } from "@crivo/judges/kinds";
+import { freezeSimulator } from "@crivo/judges/simulator/ask-user";
 import { z } from "zod";
 import type { DatasetVersion } from "#generated/client";
 import { readFailureModes } from "#governance/settings/failure-modes";
@@ -48,6 +50,7 @@ export const planRequestSchema = z.strictObject({
     .max(50)
     .optional()
     .describe("A name alone means its current version. Left out, those that the cases name in graders and found_by."),
+  simulator: simulatorSettingsSchema.optional().describe("The model that plays the cases' simulated users."),
   charter: charterSchema.optional(),
   release_gate: z.record(z.string(), z.unknown()).optional().describe("What a gate's file has under release_gate."),
 });
@@ -83,12 +86,15 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
     ...new Set(cases.flatMap(({ graders = [], found_by = [] }) => [...graders, ...found_by])),
   ];
   const graders = await loadGraders(db, orgId, named, gate !== undefined);
+  const simulator = cases.some(needsSimulator) ? request.simulator : undefined;
+  if (simulator && !(await db.provider.count({ where: { org_id: orgId, name: simulator.provider, retired_at: null } })))
+    throw invalidField("simulator.provider", "issue.no_provider", { name: simulator.provider });
   // Issues name cases, and whoever registers may have no right to see a holdout's.
   const moved = await findMovedCases(db, datasetVersion);
   const unnamed = cases.map((one) =>
     one.split === "holdout" || moved.has(one.id) ? { ...one, id: "(holdout)" } : one,
   );
-  const issues = findPlanIssues({ cases: unnamed, graders, trials, charter, gate });
+  const issues = findPlanIssues({ cases: unnamed, graders, trials, charter, gate, simulator });
   // A pairwise comparison alone is a valid plan, though a release gate can't use it.
   const wantsSuccess = gate || !comparesPairs(graders);
   // A sender's own `passed` does not count here, so a case that nothing checks would tell nothing.
@@ -122,6 +128,7 @@ export async function drawUpPlan(db: Transaction, orgId: string, request: PlanRe
     charter: charter ?? null,
     release_gate: gate ?? null,
     failure_modes: charter?.failure_modes ?? (await readFailureModes(db, orgId)),
+    ...(simulator && { simulator: freezeSimulator(simulator) }),
   };
   return { plan, review, cases, gaps, datasetVersion };
 }

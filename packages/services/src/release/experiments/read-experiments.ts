@@ -128,18 +128,25 @@ export const listExperiments = defineUseCase({
 
 type Headline = Pick<Result, "verdict"> & Pick<Analysis, "difference">;
 
-const gradingRow = z.object({ max: z.date().nullable(), count: z.int(), sum: z.int().nullable(), labels: z.int() });
+const gradingRow = z.object({
+  max: z.date().nullable(),
+  count: z.int(),
+  sum: z.int().nullable(),
+  labels: z.int(),
+  newest: z.string().nullable(),
+});
 const remembered = new LRUCache<string, { inputs: string; headline: Headline }>({ max: 1000 });
 
 /**
  * For lists, which would else assess every run of every finished experiment on each poll. The gate never uses it.
- * Once all runs are in, only a retried evaluation, a label or a look-up can change the result.
+ * Once all runs are in, only a retried evaluation, a conversation that went on, a label or a look-up can change the result.
  */
 async function readHeadline(db: Transaction, experiment: StoredExperiment): Promise<Headline> {
   const { id } = experiment;
   const grading = await queryRow(db, gradingRow)`
     SELECT max(finished_at), count(finished_at)::int, sum(attempts)::int,
-           (SELECT count(*)::int FROM labels WHERE decides AND execution_id = ANY(${executionsOf(id)})) AS labels
+           (SELECT count(*)::int FROM labels WHERE decides AND execution_id = ANY(${executionsOf(id)})) AS labels,
+           (SELECT max(id)::text FROM unnest(${executionsOf(id)}) id) AS newest
     FROM evaluations WHERE execution_id = ANY(${executionsOf(id)})`;
   const inputs = JSON.stringify([grading, await readLookUps(db, experiment)]);
   const known = remembered.get(id);

@@ -1,4 +1,5 @@
 import { planRuns } from "@crivo/core/datasets/case";
+import { outlineMultiTurn } from "@crivo/core/executions/multi-turn";
 import { addWarnings } from "@crivo/core/experiments/review-plan";
 import { digestOf } from "@crivo/core/values/digest";
 import { reasonSchema } from "@crivo/core/values/text";
@@ -162,6 +163,12 @@ async function isStranded(tx: Transaction, experiment: StoredExperiment): Promis
   return criteria.every(({ verdict }) => verdict !== "fail");
 }
 
+/** A simulator that never spoke, as with a misspelt model, has let nobody see a result. */
+async function hasAgentSpoken(tx: Transaction, id: string, received: number): Promise<boolean> {
+  const stopped = await tx.experimentRun.findMany({ where: { experiment_id: id, is_interrupted: true } });
+  return stopped.filter(({ outline }) => outlineMultiTurn(JSON.parse(outline ?? "{}"))?.turns === 0).length < received;
+}
+
 export const cancelExperiment = defineUseCase({
   summary: "Cancel an experiment that has no runs yet, so that it stops holding the promotion gate",
   permission: "configure",
@@ -172,7 +179,7 @@ export const cancelExperiment = defineUseCase({
       await lockExperiment(tx, id);
       const experiment = await loadExperiment(tx, ctx, id);
       const progress = await readProgress(tx, id);
-      if (progress.received > 0 && !(await isStranded(tx, experiment))) {
+      if ((await hasAgentSpoken(tx, id, progress.received)) && !(await isStranded(tx, experiment))) {
         throw serviceError("experiment_started", { id });
       }
       if (experiment.cancellation) return toExperimentView(experiment, progress);

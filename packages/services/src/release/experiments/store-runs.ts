@@ -1,6 +1,7 @@
 import { detach } from "@crivo/core/attachments/detach";
 import { type Case, caseForTrial, digestOfCase } from "@crivo/core/datasets/case";
 import { type Execution, outcomeOf } from "@crivo/core/executions/execution";
+import { isInterrupted } from "@crivo/core/executions/multi-turn";
 import { takesTrial } from "@crivo/core/experiments/grader";
 import { groupKeysOf } from "@crivo/core/memory/make-episode";
 import { findSignals } from "@crivo/core/signals/find-signals";
@@ -18,7 +19,8 @@ import { loadCasesToRun } from "./cases-to-run.ts";
 import type { SentRun } from "./check-runs.ts";
 import { queuePairs } from "./planned-pairs.ts";
 
-export type PlacedRun = SentRun & { position: number };
+/** A run that goes on from an interrupted one is a later `revision` of its execution. */
+export type PlacedRun = SentRun & { position: number; revision?: number };
 
 /** Only the plan and its graders may say these. What a sender says of them is kept under `claimed`, and decides nothing. */
 const NOT_THE_SENDERS = new Set([
@@ -58,6 +60,8 @@ export async function storeRuns(
       line: index + 1,
       place: run.position,
       external_id: execution.id,
+      revision: run.revision ?? 1,
+      is_interrupted: isInterrupted(execution),
       agent_version_id:
         run.version === plan.candidate ? experiment.candidate_version_id : experiment.baseline_version_id,
       outcome: outcomeOf(execution),
@@ -79,13 +83,14 @@ export async function storeRuns(
         rows,
         sql`given`,
         sql`line bigint, place int, external_id text, agent_version_id uuid, outcome text, signals text[], started_at timestamptz,
-            group_keys text[], latency_ms float8, cost_usd numeric, digest text, holdout boolean, sent_digest text, outline text`,
+            group_keys text[], latency_ms float8, cost_usd numeric, digest text, holdout boolean, sent_digest text, outline text,
+            revision int, is_interrupted boolean`,
       )}
     ), stored AS (
       INSERT INTO executions (org_id, external_id, agent_id, agent_version_id, version_inferred, outcome, signals, started_at,
-                              received_at, group_keys, latency_ms, cost_usd, digest, experiment_id, holdout)
+                              received_at, group_keys, latency_ms, cost_usd, digest, experiment_id, holdout, revision)
       SELECT ${org_id}::uuid, external_id, ${agent_id}::uuid, agent_version_id, false, outcome, signals, started_at,
-             statement_timestamp(), group_keys, latency_ms, cost_usd, decode(digest, 'hex'), ${id}::uuid, holdout
+             statement_timestamp(), group_keys, latency_ms, cost_usd, decode(digest, 'hex'), ${id}::uuid, holdout, revision
       FROM given ORDER BY place
       ON CONFLICT (org_id, external_id, revision, part) DO NOTHING
       RETURNING id, external_id, agent_version_id, received_at
@@ -93,7 +98,8 @@ export async function storeRuns(
       INSERT INTO execution_payloads (execution_id, content)
       SELECT stored.id, content FROM ${linesOf(contents)} JOIN given USING (line) JOIN stored USING (external_id)
     ), filled AS (
-      UPDATE experiment_runs run SET execution_id = stored.id, digest = given.sent_digest, outline = given.outline
+      UPDATE experiment_runs run SET execution_id = stored.id, digest = given.sent_digest, outline = given.outline,
+                                     is_interrupted = given.is_interrupted
       FROM given JOIN stored USING (external_id)
       WHERE run.experiment_id = ${id}::uuid AND run.position = given.place AND run.position = ANY(ARRAY(SELECT place FROM given))
     )

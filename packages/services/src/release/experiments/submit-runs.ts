@@ -1,3 +1,5 @@
+import { caseForTrial } from "@crivo/core/datasets/case";
+import { scriptOf } from "@crivo/core/datasets/script";
 import { executionSchema, MAX_EXECUTIONS_PER_REQUEST } from "@crivo/core/executions/execution";
 import { issueAt } from "@crivo/core/values/issues";
 import { wordingField } from "@crivo/core/wording/phrase";
@@ -9,9 +11,11 @@ import { refuseBatch } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { loadCases } from "#records/datasets/stored-dataset";
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { loadMasker } from "#records/privacy/masking-rules";
 import {
+  datasetVersionOf,
   experimentIdField,
   loadExperiment,
   lockExperiment,
@@ -69,14 +73,21 @@ export const submitRuns = defineUseCase({
 
 async function place(
   tx: Transaction,
-  { id, plan }: StoredExperiment,
+  experiment: StoredExperiment,
   sent: SentRun[],
 ): Promise<{ fresh: PlacedRun[]; duplicates: number; errors: RunError[] }> {
+  const { id, plan } = experiment;
   const planned = await tx.experimentRun.findMany({
     where: { experiment_id: id, case_id: { in: sent.map(({ case_id }) => case_id) } },
     omit: { outline: true },
   });
   const byCase = Map.groupBy(planned, ({ case_id }) => case_id);
+  const cases = await loadCases(tx, datasetVersionOf(experiment), { ids: [...byCase.keys()] });
+  const byId = new Map(cases.map((one) => [one.id, one]));
+  const isConversation = ({ case_id, trial }: SentRun): boolean => {
+    const given = byId.get(case_id);
+    return given !== undefined && scriptOf(caseForTrial(given, trial, plan.trials)) !== undefined;
+  };
   const fresh: PlacedRun[] = [];
   const errors: RunError[] = [];
   for (const run of sent) {
@@ -87,6 +98,8 @@ async function place(
       errors.push({ index, code: "unplanned", ...issueAt("case_id", "issue.unplanned_case", { case_id }) });
     } else if (!slot) {
       errors.push({ index, code: "unplanned", ...issueAt("trial", "issue.trial_range", { most: trials.length }) });
+    } else if (slot.digest === null && isConversation(run)) {
+      errors.push({ index, code: "invalid", ...issueAt("case_id", "run.is_conversation") });
     } else if (slot.digest === null) {
       slot.digest = digest;
       fresh.push({ ...run, position: slot.position });

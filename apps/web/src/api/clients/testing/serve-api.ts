@@ -44,7 +44,7 @@ export async function serveApi(org: TestOrg, intercept: (request: Sent) => Respo
     const init = { method, headers: headers as Record<string, string>, body: method === "GET" ? null : sent.body };
     const response = intercept(sent) ?? (await api.request(sent.url, init as RequestInit));
     outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(await response.bytes());
-    if (/\/(sweeps|runs|alignments)$/.test(sent.url.pathname)) working = working.then(org.work);
+    if (/\/(sweeps|runs|turns|alignments)$/.test(sent.url.pathname)) working = working.then(org.work);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url: string = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

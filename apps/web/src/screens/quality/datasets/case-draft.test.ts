@@ -20,6 +20,20 @@ test("a case that is opened and saved is the same case, in whichever form its st
   }
 });
 
+test("turns and a simulated user stay as they were, and a blank turn is an issue", () => {
+  const talk = {
+    ...stored,
+    turns: ["Hi", { content: [{ type: "text", text: "12" }] }],
+    simulated_user: { facts: ["007"], ends_when: null },
+    variants: [{ kind: "reworded", turns: ["Hey"] }],
+  };
+  const draft = toCaseDraft(talk);
+  expect(canonicalJson(readCaseDraft(draft, talk).value)).toBe(canonicalJson(talk));
+  const blank = { format: "text", text: " ", pairs: [] };
+  const { value, issues } = readCaseDraft({ ...draft, turns: [blank], user: { ...draft.user, max_turns: "4" } }, talk);
+  expect([value.simulated_user, issues]).toMatchObject([{ facts: ["007"], max_turns: 4 }, [{ field: "turns[0]" }]]);
+});
+
 test("a slip in a list, or a name given twice, is an issue and not lost", () => {
   const pairs = [
     { key: "a", value: '["x"' },

@@ -1,8 +1,9 @@
+import { hasSimulatedUser } from "@crivo/core/datasets/expectations";
 import { isPlainToolName, readCell } from "@crivo/core/files/read-cell";
 import { issueOf, type TextIssue } from "@crivo/core/values/issues";
-import { isJsonObject, tryParseJson } from "@crivo/core/values/json";
+import { canonicalJson, isJsonObject, tryParseJson } from "@crivo/core/values/json";
 import type { RouteOutput } from "@/api/route-types";
-import { splitNames } from "@/ui/form/draft-fields";
+import { readNumber, readText, splitNames } from "@/ui/form/draft-fields";
 import type { Pair } from "@/ui/form/pairs-field";
 import { readPairs } from "@/ui/form/read-pairs";
 
@@ -18,7 +19,14 @@ export type ValueDraft = {
   /** The draft before its form was changed, until the next edit, so that changing back restores it. */
   origin?: ValueDraft;
 };
-export type VariantDraft = { kind: string; user_goal: ValueDraft; initial_state: ValueDraft; rest: object };
+export type VariantDraft = {
+  kind: string;
+  user_goal: ValueDraft;
+  initial_state: ValueDraft;
+  turns: ValueDraft[];
+  rest: Record<string, unknown>;
+};
+export type UserDraft = { isOn: boolean; persona: ValueDraft; facts: ValueDraft; ends_when: string; max_turns: string };
 
 const VALUE_FIELDS = ["user_goal", "initial_state", "expected_outcome"] as const;
 const NAME_FIELDS = ["required_tools", "allowed_tools", "forbidden_actions", "slices"] as const;
@@ -26,7 +34,7 @@ const TEXT_FIELDS = ["id", "split", "severity", "generated_by"] as const;
 
 export type TypedField = (typeof NAME_FIELDS)[number] | (typeof TEXT_FIELDS)[number];
 export type CaseDraft = Record<(typeof VALUE_FIELDS)[number], ValueDraft> &
-  Record<TypedField, string> & { graders: string[]; variants: VariantDraft[] };
+  Record<TypedField, string> & { graders: string[]; variants: VariantDraft[]; turns: ValueDraft[]; user: UserDraft };
 
 /** Text that would read as something else, such as "12", keeps its quotes, and so does text that one line can't hold. */
 const toCell = (value: unknown): string =>
@@ -82,7 +90,49 @@ export function toVariantDraft({
   kind: string;
   [field: string]: unknown;
 }): VariantDraft {
-  return { kind, user_goal: toValueDraft(user_goal), initial_state: toValueDraft(initial_state, "fields"), rest };
+  const turns = toTurnDrafts(rest.turns);
+  return {
+    kind,
+    user_goal: toValueDraft(user_goal),
+    initial_state: toValueDraft(initial_state, "fields"),
+    turns,
+    rest,
+  };
+}
+
+/** Whatever else an earlier release stored there shows as one turn, to be mended. */
+function toTurnDrafts(stored: unknown): ValueDraft[] {
+  return stored == null || stored === "" ? [] : [stored].flat().map((turn) => toValueDraft(turn));
+}
+
+function readTurns(name: string, drafts: ValueDraft[], stored: unknown, issues: TextIssue[]): unknown {
+  if (drafts.length === 0) return toTurnDrafts(stored).length === 0 ? stored : undefined;
+  return drafts.map((draft, index) => {
+    const turn = readValue(`${name}[${index}]`, draft, issues);
+    if (turn === undefined) issues.push({ field: `${name}[${index}]`, message: "must not be empty" });
+    return turn;
+  });
+}
+
+function toUserDraft(stored: Partial<StoredCase>): UserDraft {
+  const { persona, facts, ends_when, max_turns } = isJsonObject(stored.simulated_user) ? stored.simulated_user : {};
+  return {
+    isOn: hasSimulatedUser(stored),
+    persona: toValueDraft(persona),
+    facts: toValueDraft(facts, "fields"),
+    ends_when: String(ends_when ?? ""),
+    max_turns: String(max_turns ?? ""),
+  };
+}
+
+function readUser({ isOn, persona, facts, ends_when, max_turns }: UserDraft, issues: TextIssue[]): object | undefined {
+  if (!isOn) return undefined;
+  return {
+    persona: readValue("simulated_user.persona", persona, issues),
+    facts: readValue("simulated_user.facts", facts, issues),
+    ends_when: readText(ends_when),
+    max_turns: readNumber(max_turns),
+  };
 }
 
 function writeNames(field: (typeof NAME_FIELDS)[number], names: string[]): string {
@@ -100,6 +150,8 @@ export function toCaseDraft(stored: Partial<StoredCase>): CaseDraft {
     expected_outcome: toValueDraft(stored.expected_outcome),
     graders: stored.graders ?? [],
     variants: stored.variants?.map(toVariantDraft) ?? [],
+    turns: toTurnDrafts(stored.turns),
+    user: toUserDraft(stored),
   };
 }
 
@@ -119,11 +171,14 @@ export function readCaseDraft(draft: CaseDraft, stored: Partial<StoredCase>): { 
     else value[field] = unlessEmpty([...new Set(cell.value as string[] | undefined)]);
   }
   if (draft.graders.join() !== before.graders.join()) value.graders = unlessEmpty(draft.graders);
-  const variants = draft.variants.map(({ kind, user_goal, initial_state, rest }, index) => ({
+  value.turns = readTurns("turns", draft.turns, stored.turns, issues);
+  if (canonicalJson(draft.user) !== canonicalJson(before.user)) value.simulated_user = readUser(draft.user, issues);
+  const variants = draft.variants.map(({ kind, user_goal, initial_state, turns, rest }, index) => ({
     kind,
     user_goal: readValue(`variants[${index}].user_goal`, user_goal, issues),
     initial_state: readValue(`variants[${index}].initial_state`, initial_state, issues),
     ...rest,
+    turns: readTurns(`variants[${index}].turns`, turns, rest.turns, issues),
   }));
   if (variants.length + before.variants.length > 0) value.variants = unlessEmpty(variants);
   return { value, issues };

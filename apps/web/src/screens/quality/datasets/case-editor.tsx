@@ -26,6 +26,7 @@ import {
 import { GradersField } from "./graders-field.tsx";
 import { splitOptions } from "./split-options.ts";
 import { toastSaved } from "./toast-saved.ts";
+import { TurnFields, TurnsEditor } from "./turns-editor.tsx";
 import { ValueField } from "./value-field.tsx";
 
 type CaseEditorProps = { dataset: string; version: number; stored?: StoredCase; onSaved?: () => Promise<void> };
@@ -81,7 +82,11 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
             <ValueField
               name="user_goal"
               label="Goal"
-              hint="What the agent is asked."
+              hint={
+                draft.turns.length > 0 || draft.user.isOn
+                  ? "What the user wants from the whole conversation."
+                  : "What the agent is asked."
+              }
               draft={draft.user_goal}
               onChange={(user_goal) => edit({ user_goal })}
             />
@@ -101,7 +106,12 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
               onChange={(expected_outcome) => edit({ expected_outcome })}
             />
           </Card>
-          <VariantsCard variants={draft.variants} onChange={(variants) => edit({ variants })} />
+          <TurnsEditor draft={draft} onChange={edit} />
+          <VariantsCard
+            variants={draft.variants}
+            hasTurns={draft.turns.length > 0}
+            onChange={(variants) => edit({ variants })}
+          />
         </div>
         <div className="min-w-0 space-y-4">
           <Card title="Filing">
@@ -146,9 +156,9 @@ export function CaseEditor({ dataset, onSaved, ...opened }: CaseEditorProps): Re
   );
 }
 
-type VariantsCardProps = { variants: VariantDraft[]; onChange: (variants: VariantDraft[]) => void };
+type VariantsCardProps = { variants: VariantDraft[]; hasTurns: boolean; onChange: (variants: VariantDraft[]) => void };
 
-function VariantsCard({ variants, onChange }: VariantsCardProps): ReactNode {
+function VariantsCard({ variants, hasTurns, onChange }: VariantsCardProps): ReactNode {
   return (
     <Card title="Variants" description="Each runs once, as a further trial. What it gives replaces the case's own.">
       {editRows(variants, onChange).map(({ draft: variant, onChange: edit, onRemove }, index) => {
@@ -179,6 +189,9 @@ function VariantsCard({ variants, onChange }: VariantsCardProps): ReactNode {
               draft={variant.initial_state}
               onChange={(initial_state) => edit({ initial_state })}
             />
+            {(hasTurns || variant.turns.length > 0) && (
+              <TurnFields name={`${name}.turns`} turns={variant.turns} onChange={(turns) => edit({ turns })} />
+            )}
           </fieldset>
         );
       })}

@@ -1,5 +1,6 @@
 "use client";
 
+import { scriptOf } from "@crivo/core/datasets/script";
 import { Pencil } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
@@ -9,6 +10,7 @@ import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { SourceCard } from "@/screens/records/cases/case-links";
+import { ScriptView } from "@/screens/records/cases/script-view";
 import { Button } from "@/ui/button";
 import { Card, Fact, Facts } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
@@ -100,7 +102,10 @@ export function CaseScreen({ name, id }: { name: string; id: string }): ReactNod
 function CaseView({ name, found }: { name: string; found: Found }): ReactNode {
   const { id, split, severity, slices, graders, required_tools, allowed_tools, forbidden_actions, ...content } =
     found.case;
-  const { user_goal, initial_state, expected_outcome, variants, generated_by, verified: _, ...others } = content;
+  const { user_goal, initial_state, expected_outcome, variants, generated_by, verified: _, ...own } = content;
+  const { turns: _turns, simulated_user: _user, ...besideScript } = own;
+  const script = scriptOf(found.case);
+  const others = script ? besideScript : own;
   const listed = (label: string, names: string[] | undefined, without: string): ReactNode => (
     <Fact wide label={label}>
       {names ? names.join(", ") || "None" : <Muted>{without}</Muted>}
@@ -118,6 +123,7 @@ function CaseView({ name, found }: { name: string; found: Found }): ReactNode {
       <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
         <Card title="The task">
           <JsonViewer label="Goal" value={user_goal} />
+          {script && <ScriptView script={script} />}
           {initial_state !== undefined && <JsonViewer label="Initial state" value={initial_state} />}
           {expected_outcome !== undefined && <JsonViewer label="Expected outcome" value={expected_outcome} />}
           {variants?.map(({ kind, ...changes }, index) => (

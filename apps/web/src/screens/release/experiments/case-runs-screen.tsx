@@ -1,13 +1,17 @@
 "use client";
 
+import { scriptOf } from "@crivo/core/datasets/script";
 import { readConversation } from "@crivo/core/executions/conversation";
+import { ENDING_LABELS, multiTurnOf } from "@crivo/core/executions/multi-turn";
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { ScriptView } from "@/screens/records/cases/script-view";
 import { OutcomeBadge } from "@/screens/records/executions/badges";
-import { Card, DurationFact, Fact, Facts, MoneyFact } from "@/ui/card";
+import { Card, CountFact, DurationFact, Fact, Facts, MoneyFact } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
+import { Notice } from "@/ui/notice";
 import { Page } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/tabs";
@@ -52,12 +56,26 @@ export function CaseRunsScreen({ id, caseId }: { id: string; caseId: string }): 
                   <JsonViewer label="Expected outcome" value={found.case.expected_outcome} />
                 )}
               </div>
+              <UsersSide found={found} />
             </Card>
             <Trials found={found} />
           </>
         )}
       </Loaded>
     </Page>
+  );
+}
+
+function UsersSide({ found }: { found: Found }): ReactNode {
+  const script = scriptOf(found.case);
+  return (
+    script && (
+      <Disclosure summary="The user's side">
+        <div className="space-y-3">
+          <ScriptView script={script} />
+        </div>
+      </Disclosure>
+    )
   );
 }
 
@@ -83,7 +101,8 @@ function Trials({ found: { baseline, candidate } }: { found: Found }): ReactNode
 }
 
 function RunCard({ title, run }: { title: string; run: Run }): ReactNode {
-  const { execution, status, cause, failure_mode, hard_failures, grades } = run;
+  const { execution, status, cause, failure_mode, hard_failures, grades, multi_turn } = run;
+  const simulatorError = execution && multiTurnOf(execution)?.error;
   const turns = execution && readConversation(execution);
   const findings = [
     status === "passed" ? "Nothing failed" : cause,
@@ -100,14 +119,22 @@ function RunCard({ title, run }: { title: string; run: Run }): ReactNode {
               <OutcomeBadge value={execution.outcome ?? "unknown"} />
             </Fact>
             <DurationFact label="Latency" value={run.latency_ms} />
-            <MoneyFact label="Cost" value={run.cost_usd} />
+            <MoneyFact label={multi_turn ? "Agent's cost" : "Cost"} value={run.cost_usd} />
+            {multi_turn?.simulator && <MoneyFact label="Simulator's cost" value={multi_turn.simulator.cost_usd} />}
+            {multi_turn && <CountFact label="Turns" value={multi_turn.turns} />}
+            {multi_turn && <Fact label="Ended because">{ENDING_LABELS[multi_turn.ending]}</Fact>}
           </Facts>
+          {simulatorError && (
+            <Notice tone="warn" title="The simulated user failed">
+              {simulatorError} {status !== "failed" && "Start the runner again to go on from here."}
+            </Notice>
+          )}
           {execution.output == null ? (
             <p>
               <Muted>No output was recorded.</Muted>
             </p>
           ) : (
-            <JsonViewer label="Output" value={execution.output} />
+            <JsonViewer label={multi_turn ? "Last reply" : "Output"} value={execution.output} />
           )}
           {execution.errors != null && <JsonViewer label="Errors" value={execution.errors} />}
           {grades.length > 0 && (
@@ -118,7 +145,7 @@ function RunCard({ title, run }: { title: string; run: Run }): ReactNode {
             </ul>
           )}
           <TrajectoryGaps run={execution} />
-          <Disclosure summary="Steps" defaultOpen>
+          <Disclosure summary={multi_turn ? "Conversation" : "Steps"} defaultOpen>
             {turns ? (
               <Conversation turns={turns} />
             ) : execution.tool_calls ? (

@@ -1,3 +1,4 @@
+import { ENDING_LABELS, endingSchema } from "@crivo/core/executions/multi-turn";
 import { type Figures, labelAsJudged, type Rate } from "@crivo/core/experiments/report";
 import { ownValue } from "@crivo/core/values/json";
 import { formatShare } from "@crivo/core/values/numbers";
@@ -22,6 +23,30 @@ const count = (value = 0): ReactNode => <Count value={value} />;
 const share = (value: number | undefined): ReactNode =>
   value === undefined ? <Unknown /> : <span className="tabular-nums">{formatShare(value)}</span>;
 
+function conversationRows(sides: Figures[]): Row[] {
+  const played = sides.flatMap(({ conversations }) => conversations ?? []);
+  if (played.length === 0) return [];
+  const cost: Row = {
+    label: "Simulator's cost, counted apart",
+    show: ({ conversations }) => <Money value={conversations?.simulator_cost_usd ?? null} />,
+  };
+  return [
+    {
+      label: "Conversations",
+      show: ({ conversations: all }) => `${countOf(all?.runs ?? 0, "run")}, ${countOf(all?.turns ?? 0, "turn")}`,
+    },
+    ...endingSchema.options
+      .filter((ending) => played.some(({ endings }) => endings[ending]))
+      .map(
+        (ending): Row => ({
+          label: `Ended: ${ENDING_LABELS[ending]}`,
+          show: ({ conversations }) => count(conversations?.endings[ending]),
+        }),
+      ),
+    ...(played.some(({ simulator_calls }) => simulator_calls > 0) ? [cost] : []),
+  ];
+}
+
 export function FiguresTable({ baseline, candidate }: { baseline: Side; candidate: Side }): ReactNode {
   /** A row for each entry that either version has in one of its maps. */
   const each = <Field extends MapField>(
@@ -44,6 +69,7 @@ export function FiguresTable({ baseline, candidate }: { baseline: Side; candidat
     { label: "Cost per successful task", show: ({ cost_per_success_usd }) => <Money value={cost_per_success_usd} /> },
     { label: "Latency, p50", show: ({ latency_ms }) => <Duration value={latency_ms?.p50} /> },
     { label: "Latency, p95", show: ({ latency_ms }) => <Duration value={latency_ms?.p95} /> },
+    ...conversationRows(sides),
     { label: "Tool errors", show: ({ tool_errors }) => rate(tool_errors, "call") },
     {
       label: "Recovered from",

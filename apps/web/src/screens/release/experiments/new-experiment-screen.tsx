@@ -18,7 +18,7 @@ import { useUrlState } from "@/ui/use-url-state";
 import { GateFields } from "./gate-fields.tsx";
 import { PlanFacts, PlanReview } from "./plan-card.tsx";
 import { type PlanDraft, type PlanEditing, type PlanRequest, readPlanDraft, toPlanDraft } from "./plan-draft.ts";
-import { CharterFields, ComparisonFields } from "./plan-fields.tsx";
+import { CharterFields, ComparisonFields, SimulatorFields } from "./plan-fields.tsx";
 
 export function NewExperimentScreen(): ReactNode {
   const [url] = useUrlState();
@@ -66,6 +66,7 @@ function PlanForm({ initial }: { initial: PlanDraft }): ReactNode {
     <div className="max-w-4xl">
       <Form onSubmit={() => review.mutate()} error={review.error}>
         <ComparisonFields {...editing} />
+        <SimulatorFields {...editing} />
         <CharterFields {...editing} />
         <GateFields {...editing} />
         <div className="flex flex-wrap items-center gap-2">

@@ -22,7 +22,7 @@ export function PlanReview({ experiment: { review } }: Props): ReactNode {
 }
 
 export function PlanFacts({ experiment }: Props): ReactNode {
-  const { agent, baseline, candidate, dataset, dataset_version, splits, trials, evaluators } = experiment;
+  const { agent, baseline, candidate, dataset, dataset_version, splits, trials, evaluators, simulator } = experiment;
   return (
     <Facts>
       <Fact label="Agent">{agent}</Fact>
@@ -35,6 +35,11 @@ export function PlanFacts({ experiment }: Props): ReactNode {
       </Fact>
       <Fact label="Splits">{splits.map(humanize).join(", ")}</Fact>
       <Fact label="Trials">{trials}</Fact>
+      {simulator && (
+        <Fact label="Simulator">
+          {simulator.model}, on {simulator.provider}
+        </Fact>
+      )}
       <Fact label="Evaluators" wide>
         {evaluators.map(({ name, version }) => `${name}, version ${version}`).join("; ") || (
           <Muted>Only the cases' tool lists</Muted>
@@ -45,7 +50,7 @@ export function PlanFacts({ experiment }: Props): ReactNode {
 }
 
 export function PlanCard({ experiment }: Props): ReactNode {
-  const { charter, release_gate, created_by, created_at, digest } = experiment;
+  const { charter, release_gate, simulator, created_by, created_at, digest } = experiment;
   return (
     <Card
       title="The frozen plan"
@@ -60,6 +65,7 @@ export function PlanCard({ experiment }: Props): ReactNode {
       <div className="grid items-start gap-3 md:grid-cols-2">
         {charter && <JsonViewer label="Charter" value={charter} />}
         {release_gate && <JsonViewer label="Release gate" value={release_gate} />}
+        {simulator && <JsonViewer label="Simulator" value={simulator} />}
       </div>
       <p className="text-muted text-xs">
         Digest <Code>{digest}</Code>

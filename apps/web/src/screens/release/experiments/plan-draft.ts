@@ -22,6 +22,14 @@ const FIELDS = {
   dataset: "text",
   dataset_version: "number",
   trials: "number",
+  "simulator.provider": "text",
+  "simulator.model": "text",
+  "simulator.prompt": "text",
+  "simulator.parameters.temperature": "number",
+  "simulator.parameters.top_p": "number",
+  "simulator.parameters.seed": "number",
+  "simulator.parameters.max_output_tokens": "number",
+  "simulator.parameters.reasoning_effort": "text",
   "charter.decision": "text",
   "charter.unit_of_evaluation": "text",
   "charter.hard_failures": "names",
@@ -158,6 +166,7 @@ export function readPlanDraft(draft: PlanDraft): { request: PlanRequest; issues:
 /** What is typed in a field that the form no longer shows is kept, and not sent. */
 export function isAsked(path: FieldName, { fields, isGated }: PlanDraft): boolean {
   if (path.startsWith("release_gate.") && !isGated) return false;
+  if (path.startsWith("simulator.")) return fields["simulator.provider"] !== "";
   if (path === "release_gate.primary.margin_points") return fields["release_gate.primary.test"] === "non_inferior";
   if (path === "release_gate.primary.requirement") return fields["release_gate.primary.test"] !== "";
   return path !== "release_gate.slices.major_points" || fields["release_gate.slices.no_major_regression"].trim() !== "";

@@ -106,6 +106,51 @@ export function ComparisonFields({ draft, edit, bind }: PlanEditing): ReactNode 
   );
 }
 
+export function SimulatorFields({ draft, bind }: PlanEditing): ReactNode {
+  const providers = useApiAll("GET /providers", {});
+  const isChosen = draft.fields["simulator.provider"] !== "";
+  return (
+    <Card
+      title="Simulator"
+      description="For cases with a simulated user: the model that plays it for both versions. Its cost is kept apart."
+    >
+      <div className="grid gap-3 sm:grid-cols-3">
+        <Loaded query={providers} what="the providers">
+          {(all) => (
+            <SelectField
+              {...bind("simulator.provider")}
+              label="Provider"
+              options={[{ value: "", label: "None" }, ...all.map(({ name }) => name)]}
+            />
+          )}
+        </Loaded>
+        {isChosen && (
+          <>
+            <TextField {...bind("simulator.model")} label="Model" required />
+            <TextField {...bind("simulator.parameters.temperature")} label="Temperature" inputMode="decimal" />
+            <TextField {...bind("simulator.parameters.top_p")} label="Top p" inputMode="decimal" />
+            <TextField {...bind("simulator.parameters.seed")} label="Seed" inputMode="numeric" />
+            <TextField
+              {...bind("simulator.parameters.max_output_tokens")}
+              label="Most output tokens"
+              inputMode="numeric"
+            />
+            <TextField {...bind("simulator.parameters.reasoning_effort")} label="Reasoning effort" />
+          </>
+        )}
+      </div>
+      {isChosen && (
+        <TextareaField
+          {...bind("simulator.prompt")}
+          label="Prompt"
+          rows={3}
+          hint="How to play a user. Left empty, Crivo's own. Each case's goal, persona and facts follow it."
+        />
+      )}
+    </Card>
+  );
+}
+
 export function CharterFields({ draft, edit, bind }: PlanEditing): ReactNode {
   return (
     <Card
