@@ -158,6 +158,17 @@ describe("a conversation that crosses versions", () => {
       expect((await org.waitForGate(version)).codes).toEqual(["insufficient_evidence"]);
   });
 
+  it("holds the first version's gate from the moment that the other's turn comes, and no shadow's turn does", async () => {
+    const org = await governed();
+    await org.judged([...ended(names(2)), turn("both", 0, ENDS)]);
+    const ofV2 = { ...ENDS, version: "v2" };
+    await org.send([turn("theirs", 0, ofV2), turn("both", 1, { ...ofV2, shadow_of: "both/0" })]);
+    expect((await org.gate("v1")).codes).toEqual([]);
+    await org.send([turn("both", 2, { ...ofV2, output: "score:1" })]);
+    expect((await org.gate("v1")).codes).toEqual(["evaluation_pending"]);
+    expect((await org.waitForGate("v1")).codes).toEqual(["blocking_alert"]);
+  });
+
   it.each([
     ["a breach", "score:1", "blocking_alert"],
     ["a missing score", "reply:prose", "unjudged"],

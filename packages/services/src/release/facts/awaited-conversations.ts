@@ -1,9 +1,10 @@
 import { isUngrouped } from "#pipeline/conversations/assemble-conversations";
 import { holdsGate } from "#pipeline/conversations/close-conversations";
-import { type Sql, sql } from "#platform/database/sql";
+import { allOf, type Sql, sql } from "#platform/database/sql";
 import { IS_CHOSEN } from "#records/evaluations/traffic";
 import { IS_UNJUDGED } from "#records/evaluations/unjudged";
 import { awaitsSweep } from "#records/sampling/decisions";
+import { IS_SHADOW } from "#records/subjects/conversations";
 import { bindsVersion } from "#records/subjects/population";
 import type { EvidenceQuestion } from "./read-evidence.ts";
 import { couldBind } from "./unaccounted-runs.ts";
@@ -11,12 +12,32 @@ import { couldBind } from "./unaccounted-runs.ts";
 /** How many conversations that bind the version have turns, received up to the cutoff, that nothing accounts for yet. */
 export function countAwaitedConversations(question: EvidenceQuestion): Sql {
   const { orgId, agentId, agentVersionId: versionId, since, cutoff } = question;
+  const isUngroupedBatch = sql`sweep_batch_id = ANY(ARRAY(
+    SELECT id FROM sweep_batches WHERE ${isUngrouped(orgId, since)} AND agent_id = ${agentId}::uuid))`;
   return sql`(
     (SELECT count(*) FROM open_conversations c WHERE agent_id = ${agentId}::uuid AND ${holdsGate({ versionId, cutoff })})
-    + (SELECT coalesce(sum(executions), 0) FROM ingest_batches WHERE ${couldBind(question)} AND sweep_batch_id = ANY(ARRAY(
-        SELECT id FROM sweep_batches WHERE ${isUngrouped(orgId, since)} AND agent_id = ${agentId}::uuid)))
+    + (SELECT coalesce(sum(executions), 0) FROM ingest_batches WHERE ${couldBind(question)} AND ${isUngroupedBatch})
+    + ${countContinuedByOthers(question, sql`sweep_batch_id IS NULL`)} + ${countContinuedByOthers(question, isUngroupedBatch)}
     + ${cutoff ? countStraddling(question, cutoff) : sql`0`}
   )::int`;
+}
+
+/** Another version's turn, in an ingest batch that meets `where`, binds this version too if its conversation does. */
+function countContinuedByOthers({ orgId, agentId, agentVersionId, cutoff }: EvidenceQuestion, where: Sql): Sql {
+  const isOfOthers = allOf(
+    sql`org_id = ${orgId}::uuid AND agent_id = ${agentId}::uuid AND agent_version_id <> ${agentVersionId}::uuid`,
+    cutoff && sql`received_at <= ${cutoff}::timestamptz`,
+  );
+  return sql`(
+    SELECT count(*) FROM (
+      SELECT DISTINCT conversation_key, ${IS_SHADOW} AS is_shadow FROM executions x
+      WHERE conversation_key IS NOT NULL AND ingest_batch_id = ANY(ARRAY(SELECT id FROM ingest_batches WHERE ${where} AND ${isOfOthers}))
+    ) c WHERE (
+      SELECT true FROM executions x
+      WHERE org_id = ${orgId}::uuid AND conversation_key = c.conversation_key AND agent_id = ${agentId}::uuid AND unit = 'execution'
+        AND ingest_batch_id IS NOT NULL AND ${IS_SHADOW} = c.is_shadow AND ${bindsVersion(agentVersionId)} LIMIT 1
+    )
+  )`;
 }
 
 /** A turn after the cutoff moves its conversation past it. The earlier turns must not escape the gate that way. */
