@@ -19,7 +19,7 @@ export const CASE_LAYOUT: Layout = {
     simulated_user: "text_or_json",
     "simulated_user.persona": "text_or_json",
     "simulated_user.facts": "text_or_json",
-    "simulated_user.ends_when": "text",
+    "simulated_user.ends_when": "text_or_json",
     "simulated_user.max_turns": "number",
     required_tools: "tools",
     allowed_tools: "tools",

@@ -12,7 +12,7 @@ const READ_BY_CRIVO = new Set(["expected_outcome", "required_tools", "allowed_to
 
 /** Other names and forms of `turns` and `simulated_user`, such as a spreadsheet's column for each turn. */
 const CONVERSATION =
-  /^((user)?turns|(user)?turns?\d+|messages|conversation|dialog(ue)?|(chat|conversation|message)?history|followups?|simulateduser)$/;
+  /^((user)?turns|(user)?turns?\d+(content)?|messages|conversation|dialog(ue)?|(chat|conversation|message)?history|followups?|simulateduser(persona|facts|endswhen|maxturns)?)$/;
 const PLAYED = ["turns", "simulated_user"];
 
 /** Each thing that the case expects of a run, apart from its tool lists. */

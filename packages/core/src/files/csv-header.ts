@@ -119,7 +119,12 @@ export function readColumns(
     if (parent && layout.spreadFields?.includes(parent.name)) {
       // A member that the layout does not name keeps its letter case, which the user's agent may rely on.
       const member = type === "text" ? suffix.trim() : name.slice(parent.name.length + 1);
-      return { name: `${parent.name}.${member}`, field: parent.name, member, type: "text_or_json" };
+      return {
+        name: `${parent.name}.${member}`,
+        field: parent.name,
+        member,
+        type: type === "text" ? "text_or_json" : type,
+      };
     }
     if (parent?.type !== "object") return { name, field: name, type };
     const member = type === "text" ? toFieldName(suffix) : name.slice(parent.name.length + 1);

@@ -4,9 +4,7 @@ const OWN_WORDS = new Set([
   ...["no_verdict", "missing_score", "cut_off", "invalid_guidelines", "invalid_embedding", "embedding_changed"],
   ...["connection", "tls", "outbound_refused", "budget_spent", "unpriced_model", "memory_missing"],
   ...["attachment_missing", "attachment_unsupported", "attachments_too_large"],
-  ...["provider_missing", "provider_retired", "provider_key_unreadable", "cancelled"],
-  "invalid_turn",
-  ...["provider_missing", "provider_retired", "provider_key_unreadable"],
+  ...["provider_missing", "provider_retired", "provider_key_unreadable", "cancelled", "invalid_turn"],
   ...["scorer_silent", "revision_replaced", "conversation_too_large", "steps_unknown"],
 ]);
 

@@ -294,6 +294,17 @@ test("a CSV export gives the same cases in any dataset, and holds no formula", a
   expect(await org.send("cases.csv", csv, { mode: "replace" })).toMatchObject({ changed: false });
 });
 
+test("a spreadsheet's turns and simulated user are read, and are refused where they would be lost", async () => {
+  const org = await withCases();
+  await org.send("cases.csv", 'id;user_goal;Turns;Simulated User.Max Turns\na;Go;"[""Hi""]";4');
+  expect(await org.read()).toMatchObject([{ turns: ["Hi"], simulated_user: { max_turns: 4 } }]);
+  for (const heading of ["turns", "Turn 1", "turns[0].content", "Simulated User Persona"]) {
+    await expect(org.send("cases.csv", `id,user_goal,${heading}\nb,Go,Hi`), heading).rejects.toMatchObject({
+      details: [{ line: 2 }],
+    });
+  }
+});
+
 test("the largest execution can be made into a case", async () => {
   const org = await withCases();
   const user_goal = "x".repeat(MAX_EXECUTION_BYTES - '{"id":"a","agent":"b","input":""}'.length);
