@@ -34,7 +34,7 @@ export function Votes({ votes, ...rest }: Props): ReactNode {
             </p>
             {vote.attempts > 0 && (
               <span className="shrink-0 text-muted">
-                <Money value={vote.cost_usd} />
+                Cost <Money value={vote.cost_usd} />
               </span>
             )}
           </div>
