@@ -14,7 +14,7 @@ BEGIN
              CASE jsonb_typeof(score) WHEN 'number' THEN score::numeric WHEN 'boolean' THEN score::boolean::int END
       FROM jsonb_each(nullif(e.scores, 'null')) AS given(key, score) WHERE score <> 'null'
     ) s
-    WHERE e.entry_path IN ('always', 'sampled') AND NOT e.superseded
+    WHERE e.entry_path IN ('always', 'sampled', 'feedback') AND NOT e.superseded
     GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
   ), placed AS MATERIALIZED (
     SELECT d.*, (

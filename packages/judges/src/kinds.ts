@@ -4,7 +4,7 @@ import { findUnitIssues, unitOf } from "@crivo/core/evaluators/unit";
 import type { Grader } from "@crivo/core/experiments/grader";
 import { findPanelIssues } from "@crivo/core/panels/members";
 import { findRuleIssues } from "@crivo/core/rules/grade";
-import { type Issue, issueOf } from "@crivo/core/values/issues";
+import { type Issue, issueAt, issueOf } from "@crivo/core/values/issues";
 import { type Phrase, verbatim } from "@crivo/core/wording/phrase";
 import { checkPairPrompt } from "./pairwise/check-pair-prompt.ts";
 import { checkPrompt } from "./prompts/check-prompt.ts";
@@ -29,6 +29,10 @@ const COMPILERS: { [Kind in EvaluatorKind]: Compiler<DefinitionOf<Kind>> } = {
   },
   rule: { findIssues: ({ rules }) => findRuleIssues(rules), reads: ({ rules }) => ({ rules }) },
   code: { findIssues: () => [], reads: ({ reads = [] }) => ({ quotes: reads.map((path) => path.split(".")) }) },
+  feedback: {
+    findIssues: ({ unit }) => (unit === "step" ? [issueAt("unit", "issue.feedback.no_steps")] : []),
+    reads: () => ({}),
+  },
   pairwise: {
     findIssues: ({ prompt }) => findPromptIssues(prompt, checkPairPrompt),
     reads: ({ prompt }) => ({ quotes: listCasePaths(prompt) }),

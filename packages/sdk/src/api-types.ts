@@ -196,6 +196,32 @@ export type Rollback = {
   passed_over: string[];
 };
 
+export type Feedback = {
+  execution_id?: string;
+  conversation_id?: string;
+  agent?: string;
+  evaluator: string;
+  scores: Record<string, unknown>;
+  rationale?: string | null;
+};
+
+export type FeedbackCounts = {
+  accepted: number;
+  duplicates: number;
+  waiting: number;
+};
+
+export type FeedbackTokenRequest = {
+  execution_id: string;
+  evaluator: string;
+  expires_in_seconds?: number;
+};
+
+export type FeedbackToken = {
+  token: string;
+  expires_at: string;
+};
+
 export type Label = {
   execution_id: string;
   evaluator: string;

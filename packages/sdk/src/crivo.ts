@@ -1,8 +1,20 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { ExperimentResult, GateAnswer, Label, LabelCounts, Rollback, RollbackRequest } from "./api-types.ts";
+import type {
+  ExperimentResult,
+  Feedback,
+  FeedbackCounts,
+  FeedbackToken,
+  FeedbackTokenRequest,
+  GateAnswer,
+  Label,
+  LabelCounts,
+  Rollback,
+  RollbackRequest,
+} from "./api-types.ts";
 import { CrivoError } from "./errors.ts";
 import { runExperiment } from "./experiment.ts";
 import type { ExperimentAgent, ExperimentOptions } from "./experiment-types.ts";
+import { addFeedback, createFeedbackToken } from "./feedback.ts";
 import { type GateOptions, passGate, rollBack } from "./gate.ts";
 import { addLabels } from "./labels.ts";
 import { Recorder, type RecorderOptions, type RecordingStats } from "./recorder.ts";
@@ -137,6 +149,16 @@ export class Crivo {
   async addLabels(labels: Label[]): Promise<LabelCounts> {
     await this.flush();
     return addLabels(this.#transport, labels);
+  }
+
+  /** Stores all of this feedback, or rejects. It may come before its execution, and sending it twice is harmless. */
+  addFeedback(feedback: Feedback | Feedback[]): Promise<FeedbackCounts> {
+    return addFeedback(this.#transport, [feedback].flat());
+  }
+
+  /** Makes a token with which a browser can send feedback on one execution to one evaluator. */
+  createFeedbackToken(request: FeedbackTokenRequest): Promise<FeedbackToken> {
+    return createFeedbackToken(this.#transport, request);
   }
 
   /**

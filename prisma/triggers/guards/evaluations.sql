@@ -13,9 +13,10 @@ CALL allow_change('evaluations', '{retried_by_sweeps}', $$OLD.status = 'queued' 
 CALL allow_change('evaluations', '{attempts, known_cost_usd, cost_is_unknown}',
   'NEW.attempts = OLD.attempts + 1 AND NEW.known_cost_usd >= OLD.known_cost_usd AND NEW.cost_is_unknown >= OLD.cost_is_unknown');
 CALL allow_change('evaluations', '{entry_path, sampling_revision_id, rate, sample_value}', $$
-  (array_position('{manual, retry, signal, sampled, always}', NEW.entry_path), NEW.rate)
-  > (array_position('{manual, retry, signal, sampled, always}', OLD.entry_path), OLD.rate)$$);
+  (array_position('{feedback, manual, retry, signal, sampled, always}', NEW.entry_path), NEW.rate)
+  > (array_position('{feedback, manual, retry, signal, sampled, always}', OLD.entry_path), OLD.rate)$$);
 CALL allow_change('evaluations', '{superseded}', 'NEW.superseded');
+CALL allow_change('evaluations', '{past_opinion}', 'OLD.past_opinion = 0 AND NEW.superseded AND NEW.feedback_due_at IS NOT NULL');
 CALL allow_change('evaluations', '{dismissal}',
   $$(OLD.dismissal IS NULL AND OLD.has_unknowns) OR (NEW.dismissal IS NULL AND NEW.status = 'queued')
     OR erases_reason(OLD.dismissal, NEW.dismissal)$$);

@@ -3,7 +3,7 @@ import { can } from "@crivo/core/evaluators/kinds";
 import { type GovernanceFile, governanceFileSchema, type ProviderEntry } from "@crivo/core/governance/governance-file";
 import { modelsOf } from "@crivo/core/panels/members";
 import { digestOf } from "@crivo/core/values/digest";
-import { checkAgainst, type TextIssue } from "@crivo/core/values/issues";
+import { checkAgainst, issueAt, type TextIssue } from "@crivo/core/values/issues";
 import { isJsonObject } from "@crivo/core/values/json";
 import { findDefinitionIssues } from "@crivo/judges/kinds";
 import { CliError, type PlacedIssue } from "../terminal/cli-error.ts";
@@ -67,6 +67,8 @@ export async function readGraders(folder: string): Promise<GraderEntry[]> {
         if (found.length !== 1) own.push({ field, message: `must be defined once in ${folder}, under providers` });
         return found;
       });
+      if (can(definition, "takeFeedback"))
+        own.push(issueAt("kind", "issue.unable", { name, kind: definition.kind, use: "grade" }));
       if (graders.some((one) => one.name === name)) own.push({ field: "name", message: `"${name}" is given twice` });
       issues.push(...own.map(({ field, message }) => place({ field: `evaluators[${index}].${field}`, message })));
       graders.push({ name, definition, providers: named });

@@ -30,6 +30,7 @@ test("every route that writes honours a key, or is known to be safe without one"
     "the gate decides afresh, and moves or starts once": "POST /gate/checks, POST /promotions, POST /rollouts",
     "a lease runs out by itself, and a result is stored once": `POST /evaluators/{name}/claims,
       POST /evaluations/{id}/result`,
+    "a token is stored nowhere": "POST /feedback/tokens",
     "signs in or out": `POST /auth/link, POST /auth/join, POST /auth/sign-in, POST /auth/sso/start, POST /auth/sso/finish,
       POST /auth/recover, POST /auth/sign-out, POST /auth/switch, POST /account/sso, PUT /account/password`,
   };

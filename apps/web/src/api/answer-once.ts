@@ -20,6 +20,8 @@ export async function answerOnce(
   // A dry run leaves the key to the real request.
   if (!route.takesKey || header === undefined || !credential || flagSchema.safeParse(input.dry_run).data)
     return undefined;
+  // Each key is a row, and a browser's token may write only so much.
+  if (ctx.actor.feedbackToken) return undefined;
   // The draft quotes a key, and most clients don't.
   const key = header.replace(/^"(.*)"$/, "$1");
   if (!IDEMPOTENCY_KEY.pattern.test(key)) throw invalidField(IDEMPOTENCY_KEY.name, "issue.idempotency_key");

@@ -4,6 +4,7 @@ import { METRICS_TYPE, scrapeMetrics } from "@crivo/services/operate/monitoring/
 import { ServiceError } from "@crivo/services/platform/errors";
 import type { Services } from "@crivo/services/platform/use-cases/context";
 import { Hono } from "hono";
+import { cors } from "hono/cors";
 import { describeApi } from "./describe-api.ts";
 import { handleRoute } from "./handle-route.ts";
 import { type ApiEnv, observeRequests } from "./observe-requests.ts";
@@ -11,6 +12,14 @@ import { handleOtlp, OTLP_SIGNALS } from "./otlp.ts";
 import { problem, problemOf } from "./problems.ts";
 import { API_PREFIX, listRoutes } from "./route.ts";
 import { routes } from "./routes.ts";
+
+/** Without `credentials`, a browser sends no cookie. */
+const FOR_ANY_SITE = cors({
+  origin: "*",
+  allowMethods: ["POST"],
+  allowHeaders: ["authorization", "content-type"],
+  maxAge: 7200,
+});
 
 /** `getServices` is called on each request, since there is no environment to read while Next.js builds. */
 export function createApi(getServices: () => Services): Hono<ApiEnv> {
@@ -42,9 +51,9 @@ export function createApi(getServices: () => Services): Hono<ApiEnv> {
     return http.json(document);
   });
   for (const route of listRoutes(routes)) {
-    api.on(route.method, API_PREFIX + route.path.replace(/\{(\w+)\}/g, ":$1"), (http) =>
-      handleRoute(http, http.var.services, route),
-    );
+    const path = API_PREFIX + route.path.replace(/\{(\w+)\}/g, ":$1");
+    if (route.forBrowsers) api.on([route.method, "OPTIONS"], path, FOR_ANY_SITE);
+    api.on(route.method, path, (http) => handleRoute(http, http.var.services, route));
   }
   for (const signal of OTLP_SIGNALS) api.post(`/v1/${signal}`, (http) => handleOtlp(http, http.var.services, signal));
 

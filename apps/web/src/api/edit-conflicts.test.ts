@@ -21,6 +21,7 @@ const NO_EDIT = `
   disputes erasures evaluations executions experiments fill finish import imports invitations join judge labels link
   masking-preview memory-studies organizations overrides pause preview promotions recover redeliver reject remove resolve
   claims result rereads resolve-withdrawn
+  feedback tokens
   resume retire retract retry review-queues reviews revoke rollbacks rollouts rotate rotate-secret runs selection sign-in sign-out
   skip sso start stop submit sweeps switch test test-pair verifications verify webhooks withdraw`.split(/\s+/);
 

@@ -36,6 +36,8 @@ const ANY_CREDENTIALS = [
 const FOR_OPERATORS = ["GET /api/health", "GET /api/health/live", "GET /api/metrics"];
 /** OTLP has bodies of its own, so it stands outside the table. */
 const OTLP = ["POST /v1/logs", "POST /v1/metrics", "POST /v1/traces"];
+/** The one address that other sites may call has its headers mounted beside it. */
+const CORS = ["OPTIONS /api/v1/feedback", "POST /api/v1/feedback"];
 /** The records hold no trace. The tests in `pipeline/traces` ask these for another organization's. */
 const WITHOUT_RECORDS = ["GET /executions/{id}/spans", "GET /executions/{id}/spans/{span_id}", "GET /traces/{id}"];
 /** By address, whatever permission a route declares: nobody else may get in. */
@@ -99,7 +101,7 @@ test("nothing is served outside the route table", () => {
   const mounted = createApi(() => services).routes.map(({ method, path }) => `${method} ${path}`);
   const tabled = ALL.map(({ method, path }) => `${method} /api/v1${path.replace(/\{(\w+)\}/g, ":$1")}`);
   expect(mounted.sort()).toEqual(
-    ["ALL /*", "ALL /*", ...FOR_OPERATORS, "GET /api/v1/openapi.json", ...OTLP, ...tabled].sort(),
+    ["ALL /*", "ALL /*", ...FOR_OPERATORS, "GET /api/v1/openapi.json", ...OTLP, ...CORS, ...tabled].sort(),
   );
 
   const cwd = join(ROOT, "apps/web");

@@ -21,6 +21,7 @@ const ONE_PERSON_CAN = {
   "runs are taken at their sender's word": list(`
     POST /executions, POST /imports, POST /experiments/{id}/runs, POST /experiments/{id}/turns
   `),
+  "so is feedback": list("POST /feedback, POST /feedback/tokens"),
   "the approved judge is asked for evidence that was missing": list(`
     POST /evaluations, POST /evaluations/retry, POST /backfills, POST /sweeps, POST /evaluators/{name}/resume
     POST /evaluators/{name}/calibration/judge

@@ -48,14 +48,18 @@ export async function handleRoute(http: HttpContext, services: Services, route: 
 }
 
 /** The use case checks the permission too. Checking here first spares reading the body of a caller who will be refused. */
-async function admit(http: HttpContext, services: Services, { useCase: { permission } }: Route): Promise<Context> {
+async function admit(
+  http: HttpContext,
+  services: Services,
+  { useCase: { permission }, forBrowsers }: Route,
+): Promise<Context> {
   if (permission === "public") {
     refuseOtherSites(http, services);
     countAgainstAddress(http, services);
     // A public use case is typed to take the services alone.
     return services as Context;
   }
-  const ctx = await identifyCaller(http, services);
+  const ctx = await identifyCaller(http, services, forBrowsers);
   if (permission !== "authenticated") authorize(ctx.actor, permission);
   return ctx;
 }

@@ -1,14 +1,19 @@
 import { authenticateKey, authenticateSession } from "@crivo/services/governance/access/authenticate";
 import { serviceError } from "@crivo/services/platform/errors";
 import type { Context, Services } from "@crivo/services/platform/use-cases/context";
+import { authenticateFeedbackToken, isFeedbackToken } from "@crivo/services/quality/feedback/feedback-tokens";
 import type { Context as HttpContext } from "hono";
 import { getCookie } from "hono/cookie";
 import { authenticateWithinRate, countAgainstAddress } from "./limit-rate.ts";
 import { sessionCookieName } from "./session-cookie.ts";
 
 /** A session moves between organizations, and every tab shares it. A tab says which one it shows, and is held to it. */
-export async function identifyCaller(http: HttpContext, services: Services): Promise<Context> {
-  const ctx = await authenticate(http, services);
+export async function identifyCaller(
+  http: HttpContext,
+  services: Services,
+  takesToken: boolean = false,
+): Promise<Context> {
+  const ctx = await authenticate(http, services, takesToken);
   const expected = http.req.header("crivo-organization");
   if (expected === undefined || expected === ctx.orgId) return ctx;
   throw serviceError("organization_changed");
@@ -22,8 +27,10 @@ export function readCredential(http: HttpContext, services: Services): string | 
   return readApiKey(http) ?? getCookie(http, sessionCookieName(services));
 }
 
-async function authenticate(http: HttpContext, services: Services): Promise<Context> {
+async function authenticate(http: HttpContext, services: Services, takesToken: boolean): Promise<Context> {
   const key = readApiKey(http);
+  if (key && takesToken && isFeedbackToken(key))
+    return authenticateWithinRate(http, services, key, authenticateFeedbackToken);
   if (key) return authenticateWithinRate(http, services, key, authenticateKey);
   const token = getCookie(http, sessionCookieName(services));
   if (!token) {

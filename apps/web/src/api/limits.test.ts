@@ -10,6 +10,7 @@ import {
   MAX_REQUEST_BYTES,
 } from "@crivo/core/executions/execution";
 import { MAX_CONVERSATION_BYTES } from "@crivo/core/experiments/converse";
+import { MAX_FEEDBACK_PER_REQUEST, MAX_FEEDBACK_RATIONALE_CHARS } from "@crivo/core/feedback/feedback";
 import { MAX_SAMPLE_BYTES } from "@crivo/core/files/formats/inspect-archive";
 import { MAX_HELD_BYTES } from "@crivo/core/files/formats/translation";
 import { MAX_UNPACKED_WORKBOOK_BYTES, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS } from "@crivo/core/files/open-workbook";
@@ -29,6 +30,7 @@ import { MAX_WAITING_UPLOADS } from "@crivo/services/platform/uploads/read-in-tu
 import { MAX_PAGE_SIZE } from "@crivo/services/platform/use-cases/page";
 import { MAX_CASES } from "@crivo/services/quality/datasets/check-cases";
 import { createDataset } from "@crivo/services/quality/datasets/save-dataset";
+import { MAX_RECORDS_PER_TOKEN } from "@crivo/services/quality/feedback/send-feedback";
 import { MAX_LABELS_PER_FILE } from "@crivo/services/quality/labels/import-labels";
 import { MAX_ROWS_AN_HOUR } from "@crivo/services/records/traces/sender-counts";
 import { runs } from "@crivo/services/testing/fixtures";
@@ -76,6 +78,9 @@ test("the manual's table states the code's limits", () => {
     "Cells in a workbook, from A1 to each sheet's last": MAX_WORKBOOK_CELLS,
     "Executions or runs in a request": MAX_EXECUTIONS_PER_REQUEST,
     "Labels in a request": MAX_LABELS_PER_REQUEST,
+    "Pieces of feedback in a request": MAX_FEEDBACK_PER_REQUEST,
+    "A rationale of feedback": MAX_FEEDBACK_RATIONALE_CHARS,
+    "Pieces of feedback from one browser token": MAX_RECORDS_PER_TOKEN,
     "Labels in a file": MAX_LABELS_PER_FILE,
     "Cases in a request": MAX_CASES,
     "A case's scripted turns, or its `max_turns`": MAX_TURNS,

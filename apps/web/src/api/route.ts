@@ -14,6 +14,8 @@ export type RouteOptions = {
   upload?: true;
   /** Sending it twice makes nothing twice, so it ignores an Idempotency-Key and always answers afresh. */
   repeatable?: true;
+  /** Any site's page may call it, with a feedback token and never with a cookie. */
+  forBrowsers?: true;
   /** For an answer that is more than its JSON: a status that follows the verdict, a cookie, a stream of JSON Lines or a file. */
   reply?: "gate" | "start-session" | "end-session" | "lines" | "attachment";
 };

@@ -26,6 +26,7 @@ export const GRANTS = {
   // A risk policy's plan has runs judged and then reviewed. The server chooses which, within the provider's budget.
   "sweeps:run": { role: "reviewer", scopes: ["gate", "promote", "configure"] },
   "executions:write": { role: "editor", scopes: ["ingest"] },
+  "feedback:write": { role: "editor", scopes: ["ingest"] },
   "manifests:write": { role: "editor", scopes: ["ingest", "promote", "configure"] },
   "gate:check": { role: "editor", scopes: ["gate", "promote"] },
   // Not `ingest`: an agent's own key must not fetch the holdout's tasks.

@@ -18,7 +18,7 @@ export function checkSample({ agent }: GateFacts, evidence: Evidence): Findings 
   const byVersion = Map.groupBy(judgments, (one) => describeVersion(one.evaluator, one.evaluator_version));
 
   const checked = evaluators.flatMap((evaluator) =>
-    [evaluator, ...evaluator.earlier_versions].flatMap(({ version }) => {
+    [evaluator, ...evaluator.earlier_versions].flatMap(({ version, volunteered }) => {
       const name = describeVersion(evaluator.name, version);
       const own = byVersion.get(name) ?? [];
       byVersion.delete(name);
@@ -28,7 +28,7 @@ export function checkSample({ agent }: GateFacts, evidence: Evidence): Findings 
       for (const batch of batches) {
         const decide = deciderOf(batch, evaluator, version, agent);
         for (const execution of batch.executions) {
-          const decisions = decide(execution);
+          const decisions = volunteered ? [] : decide(execution);
           for (const issue of findIssues(evaluator, execution, decisions, unmatched.get(execution.id) ?? []))
             wrong.push(`Execution "${execution.id}" ${issue} (${name}).`);
           unmatched.delete(execution.id);
@@ -39,6 +39,7 @@ export function checkSample({ agent }: GateFacts, evidence: Evidence): Findings 
       for (const id of unmatched.keys())
         wrong.push(`Execution "${id}" has a judgment by ${name}, and is not in the population.`);
       if (decided === 0 && version !== evaluator.version) return [];
+      if (volunteered) return `The feedback of ${name}: ${own.length} volunteered, and none counted as evidence.`;
       const taken = new Set(own.filter(isSampled).map(({ execution_id }) => execution_id)).size;
       return `The sample of ${name}: ${taken} of the ${countOf(decided, populationOf(evaluator.unit))} that it decided, in a population of ${size}.`;
     }),
@@ -46,6 +47,8 @@ export function checkSample({ agent }: GateFacts, evidence: Evidence): Findings 
   for (const name of byVersion.keys())
     wrong.push(`There are judgments by ${name}, which is not an evaluator of the bundle.`);
   const trusted = evaluators.flatMap(({ name, unit }) => (unit && TRUSTED[unit]?.(name)) ?? []);
+  for (const { name } of evaluators.filter(({ volunteered }) => volunteered))
+    trusted.push(`That none of the feedback that was sent to "${name}" is left out.`);
   return { checked, trusted, problems: problemsOf("sample", wrong) };
 }
 
@@ -71,7 +74,9 @@ function findIssues(
 
 const describeVersion = (evaluator: string, version: number): string => `version ${version} of "${evaluator}"`;
 
-const isSampled = ({ entry_path }: Judgment): boolean => entry_path !== "manual" && entry_path !== "retry";
+/** A signal without a rate is bad feedback, which comes whenever it likes, and so is in no sweep's decision. */
+const isSampled = ({ entry_path, rate }: Judgment): boolean =>
+  entry_path === "always" || entry_path === "sampled" || (entry_path === "signal" && rate !== null);
 
 /** How one version of the evaluator decided the executions of a batch, each time that it did. */
 export function deciderOf(
@@ -124,6 +129,7 @@ function compare(decision: Decided | undefined, judgment: Judgment | undefined):
     const { sample_value = decision.value } = judgment;
     return sample_value === decision.value ? undefined : `has the sample value ${decision.value}, not ${sample_value}`;
   }
+  if (decision.kind === "signal" && judgment.entry_path === "signal" && judgment.rate === null) return undefined;
   // Judgments stored in format 1 stayed `manual` when a signal chose their run too.
   if (decision.kind === "signal" && judgment.entry_path === "manual") return undefined;
   return `enters by ${decision.kind} at the rate ${decision.rate} ${under}, and its judgment says ${judgment.entry_path} at ${judgment.rate}`;

@@ -51,7 +51,13 @@ const populationSchema = z.object({
   batches: z.array(batchSchema),
 });
 
-const versionSchema = z.object({ version: z.int(), digest: z.string(), measures: z.array(measureSchema) });
+const versionSchema = z.object({
+  version: z.int(),
+  digest: z.string(),
+  measures: z.array(measureSchema),
+  /** Its feedback is volunteered: sweeps only count its runs, and none of its scores is evidence. */
+  volunteered: z.literal(true).optional(),
+});
 
 const evaluatorSchema = versionSchema.extend({
   name: z.string(),
@@ -75,6 +81,8 @@ export const judgmentSchema = z.object({
   rate: z.number().nullable(),
   sample_value: z.number().nullable().optional(),
   status: evaluationStatusSchema,
+  /** Of feedback that has not come: from this time on, its run is unjudged. */
+  due_at: z.iso.datetime().optional(),
   retried_by_sweeps: z.boolean(),
   scores: scoresSchema.nullable(),
   /** The gold labels, which replace the scores. */

@@ -1,4 +1,4 @@
-import { CHOSEN_PATHS } from "../evaluations/evaluation.ts";
+import { CHOSEN_PATHS, TRAFFIC_PATHS } from "../evaluations/evaluation.ts";
 import type { Measure } from "../evaluators/measure.ts";
 import { ENOUGH, scoreCountLimit } from "../gate/count-limit.ts";
 import type { Evidence as EvidenceFacts, GateFacts, PolicyFacts, WindowFacts } from "../gate/facts.ts";
@@ -49,15 +49,22 @@ function recountPolicy(
   if (!rule || !evaluator || !measure)
     throw new Error(`the rule, the evaluator or the measure of policy "${policy.name}" is missing`);
 
-  const judged = joinJudgments(evidence, evaluator.name);
+  const judged = joinJudgments(evidence, evaluator.name).map((run) => ({
+    ...run,
+    judgments: run.judgments.map((judgment) => failedIfOverdue(judgment, facts)),
+  }));
+  const paths = evaluator.volunteered ? ["feedback"] : TRAFFIC_PATHS;
   const traffic = judged.flatMap(({ batch, judgments }): Traffic[] => {
     const judgment = judgments.find(({ evaluator_version }) => evaluator_version === evaluator.version);
-    return judgment?.entry_path === "always" || judgment?.entry_path === "sampled" ? [{ batch, judgment }] : [];
+    return judgment && paths.includes(judgment.entry_path) ? [{ batch, judgment }] : [];
   });
   const window = recountWindow(rule, measure, facts, evidence, traffic);
   if (window === undefined) takeOnTrust("window");
   const recounted = { ...policy, window: window === undefined ? policy.window : window };
   if (policy.evaluator_state !== "active") return recounted;
+  const feedback = policy.feedback && { ...policy.feedback, volunteered: evaluator.volunteered === true };
+  if (feedback) recounted.feedback = feedback;
+  if (feedback?.volunteered) return { ...recounted, scores: 0, being_applied: evaluator.being_applied };
 
   const { complete_after, batches } = evidence.population;
   const isWhole = complete_after === null;
@@ -105,7 +112,14 @@ function recountPolicy(
   const sampledLimit = ENOUGH + Math.ceil(recounted.unjudged_sampled * sampledPerUnjudged);
   settle("sampled", Math.min(sampled.length, sampledLimit), spansEvidence);
   settle("awaiting_sweep", unswept, isWhole);
-  settle("awaiting_judgment", queued.length, isWhole);
+  settle("awaiting_judgment", queued.filter(({ due_at }) => !due_at).length, isWhole);
+  const owed = new Set(queued.flatMap(({ due_at, execution_id }) => (due_at ? execution_id : []))).size;
+  const due_at =
+    queued
+      .flatMap((one) => one.due_at ?? [])
+      .sort()
+      .at(-1) ?? null;
+  if (feedback && (isWhole || owed >= feedback.owed)) recounted.feedback = { ...feedback, owed, due_at };
   if (policy.risk && spansEvidence)
     recounted.risk = recountRisk(policy.risk, { policy, rule, evaluator, measure }, facts, evidence);
   else if (policy.risk) takeOnTrust("the counts that its bounds come from");
@@ -114,11 +128,16 @@ function recountPolicy(
 
 type Count = Exclude<
   keyof EvidenceFacts,
-  "awaiting_spans" | "awaiting_conversations" | "being_applied" | "unjudged_cause"
+  "awaiting_spans" | "awaiting_conversations" | "being_applied" | "feedback" | "unjudged_cause"
 >;
 
-/** A judgment by the current version that entered as `always` or `sampled`. */
+/** A judgment by the current version that entered as `always` or `sampled`, or was volunteered. */
 type Traffic = { batch: Batch; judgment: Judgment };
+
+/** A sweep makes it an error, but the gate does not wait for one. */
+function failedIfOverdue(judgment: Judgment, { checked_at }: GateFacts): Judgment {
+  return judgment.due_at && judgment.due_at <= checked_at ? { ...judgment, status: "error" } : judgment;
+}
 
 function isBeforeCutoff({ received_at }: Batch, { cutoff }: GateFacts): boolean {
   return cutoff === null || received_at <= cutoff;

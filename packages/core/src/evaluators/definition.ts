@@ -5,6 +5,7 @@ import { refuseRepeatedNames } from "../values/issues.ts";
 import { shareSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
+import { expectedWithinSchema } from "./expected-within.ts";
 import { measureSchema } from "./measure.ts";
 import { ruleSchema } from "./rule.ts";
 import { unitFields } from "./unit.ts";
@@ -63,6 +64,16 @@ export const ruleDefinitionSchema = z.strictObject({
 });
 export type RuleDefinition = z.output<typeof ruleDefinitionSchema>;
 
+/** Scores that are sent from outside, such as a user's thumbs-down. */
+export const feedbackDefinitionSchema = z.strictObject({
+  kind: z.literal("feedback"),
+  task: judgeDefinitionSchema.shape.task,
+  ...unitFields,
+  measures: judgeDefinitionSchema.shape.measures,
+  expected_within: expectedWithinSchema.optional(),
+});
+export type FeedbackDefinition = z.output<typeof feedbackDefinitionSchema>;
+
 /** A judge that compares two runs of one case. Its measure is always `WINNER_MEASURE`. */
 export const pairwiseDefinitionSchema = judgeDefinitionSchema
   .omit({ measures: true, memory: true, panel: true, unit: true, steps: true, idle_seconds: true })
@@ -88,6 +99,7 @@ export const evaluatorDefinitionSchema = z.discriminatedUnion("kind", [
   ruleDefinitionSchema,
   pairwiseDefinitionSchema,
   codeDefinitionSchema,
+  feedbackDefinitionSchema,
 ]);
 export type EvaluatorDefinition = z.output<typeof evaluatorDefinitionSchema>;
 

@@ -4,6 +4,7 @@ import {
   type DefinitionOf,
   type EvaluatorDefinition,
   type EvaluatorKind,
+  feedbackDefinitionSchema,
   judgeDefinitionSchema,
   pairwiseDefinitionSchema,
   ruleDefinitionSchema,
@@ -17,13 +18,16 @@ export type Capability =
   | "callModel"
   /** It has a `revision`, and its work waits until the user's own code claims it. */
   | "awaitScorer"
+  /** Its scores are sent to it, whenever they are learnt. */
+  | "takeFeedback"
   /** It has `rules`, which cost nothing to apply again. */
   | "applyRules"
-  /** It scores one run by itself, so it can pass or fail a case, have a policy and be tried on an execution. */
+  /** It scores one run by itself, so it can pass or fail a case and be tried on an execution. */
   | "gradeRun"
   /** In an experiment it also gets the runs that `crashedBeforeAnswering`. */
   | "gradeCrashedTrial"
   | "comparePairs"
+  /** It scores traffic, and so can have policies and a series. */
   | "sampleTraffic"
   /** Its scores are held against people's labels before a gate trusts them. */
   | "beCalibrated"
@@ -42,6 +46,7 @@ export const KINDS = {
     can: {
       callModel: true,
       awaitScorer: false,
+      takeFeedback: false,
       applyRules: false,
       gradeRun: true,
       // The run has failed already, so a call would be paid for nothing.
@@ -58,10 +63,27 @@ export const KINDS = {
     can: {
       callModel: false,
       awaitScorer: false,
+      takeFeedback: false,
       applyRules: true,
       gradeRun: true,
       // Its calls may hold a hard failure.
       gradeCrashedTrial: true,
+      comparePairs: false,
+      sampleTraffic: true,
+      beCalibrated: false,
+      haveMemory: false,
+    },
+  },
+  feedback: {
+    schema: feedbackDefinitionSchema,
+    measures: ({ measures }) => measures,
+    can: {
+      callModel: false,
+      awaitScorer: false,
+      takeFeedback: true,
+      applyRules: false,
+      gradeRun: false,
+      gradeCrashedTrial: false,
       comparePairs: false,
       sampleTraffic: true,
       beCalibrated: false,
@@ -74,6 +96,7 @@ export const KINDS = {
     can: {
       callModel: true,
       awaitScorer: false,
+      takeFeedback: false,
       applyRules: false,
       gradeRun: false,
       gradeCrashedTrial: false,
@@ -89,6 +112,7 @@ export const KINDS = {
     can: {
       callModel: false,
       awaitScorer: true,
+      takeFeedback: false,
       applyRules: false,
       gradeRun: true,
       gradeCrashedTrial: false,

@@ -78,7 +78,8 @@ export function findPlanIssues({ cases, graders, gate, simulator }: Plan): Issue
       .filter((name) => !measured.includes(name))
       .map((name) => issueAt(`release_gate.safety.${name}`, "plan.unmeasured", { measured })),
     ...graders
-      .filter(({ name, kind }) => !can({ kind }, "gradeRun") && cases.some((one) => one.graders?.includes(name)))
+      .filter(({ kind }) => !can({ kind }, "gradeRun"))
+      .filter(({ name, kind }) => !can({ kind }, "comparePairs") || cases.some((one) => one.graders?.includes(name)))
       .map(({ name, kind }) => issueAt("evaluators", "issue.unable", { name, kind, use: "grade" })),
     ...[...strangers].map(([name, [first]]) => issueAt("evaluators", "plan.unknown_grader", { id: first?.id, name })),
   ];

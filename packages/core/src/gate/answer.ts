@@ -38,6 +38,7 @@ type ReasonCode =
   | "risk_exceeded"
   | "risk_unproven"
   | "evaluation_pending"
+  | "feedback_pending"
   | "unjudged"
   | "labels_waiting";
 type Records = Omit<GateReason, "code" | "verdict" | "message" | "remedy" | "wording">;

@@ -3,6 +3,7 @@ import { type Phrase, phrase, phraseOf, sentences } from "../wording/phrase.ts";
 import { type GateReason, gateReason, type Verdict, type Waiver } from "./answer.ts";
 import type { GateSettings } from "./environment.ts";
 import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
+import { feedbackPending, isOnVolunteered, onlyVolunteered } from "./feedback.ts";
 import { describeGaps, isPending } from "./gaps.ts";
 import { findHarmReasons } from "./harm.ts";
 import { findJudgeReasons } from "./judges.ts";
@@ -40,6 +41,7 @@ export function decideGate(facts: GateFacts): GateDecision {
     ...facts.policies.flatMap((policy, index) => riskNotShown(policy, reports[index])),
     ...facts.policies.flatMap((policy) => windowAwaitsAlert(facts, policy)),
     ...[...onePerEvaluator.values()].flatMap(evaluationPending),
+    ...[...onePerEvaluator.values()].flatMap(feedbackPending),
     ...findUnjudgedReasons(facts),
   ];
   const all = withWaitingLabels(reasons, facts.waiting_labels);
@@ -92,7 +94,8 @@ function wrongOrder({ skipped_environment: skipped, version, to }: GateFacts): G
 }
 
 function noPolicy({ policies, agent, to }: GateFacts): GateReason[] {
-  if (policies.length > 0) return [];
+  if (!policies.every(isOnVolunteered)) return [];
+  if (policies.length > 0) return [onlyVolunteered(policies, agent, to)];
   const message = phrase("gate.no_policy", { agent, to });
   return [gateReason("no_policy", "inconclusive", message, phrase("remedy.add_policy"))];
 }
@@ -117,6 +120,7 @@ function insufficientEvidence({ settings, version }: GateFacts, facts: PolicyFac
     return reason(phrase("gate.idle_evaluator", { policy, evaluator, state }), phrase(`remedy.${state}`));
   const why = misfit && phraseOf({ ...facts, misfit }, "misfit");
   if (why) return reason(phrase("gate.misfit", { policy, misfit: why }), phrase("remedy.misfit"));
+  if (isOnVolunteered(facts)) return [];
   if (from?.length === 0) return reason(phrase("gate.no_environment", { policy }), phrase("remedy.overlap"));
   const { scores, needed } = countScores(facts, settings);
   if (scores >= needed || isRiskPolicy(facts)) return [];
@@ -135,7 +139,8 @@ function riskNotShown(policy: PolicyFacts, report: RiskReport | undefined): Gate
   const message = phrase("gate.risk", { policy: policy.name, finding: phraseOf(report, "message") });
   if (report.verdict === "fail")
     return [gateReason("risk_exceeded", "fail", message, phrase("remedy.risk.exceeded"), about)];
-  const remedy = sentences(...describeGaps(policy), describePlan(report.plan, isPending(policy)));
+  const plan = policy.feedback?.owed ? phrase("remedy.await_feedback") : describePlan(report.plan, isPending(policy));
+  const remedy = sentences(...describeGaps(policy), plan);
   return [gateReason("risk_unproven", "inconclusive", message, remedy, about)];
 }
 
@@ -153,12 +158,14 @@ function windowAwaitsAlert({ blocking_alerts }: GateFacts, policy: PolicyFacts):
 function evaluationPending(policy: PolicyFacts): GateReason[] {
   const { evaluator, awaiting_sweep, awaiting_judgment, being_applied, scorer } = policy;
   const { awaiting_spans = 0, awaiting_conversations = 0 } = policy;
+  const unattached = policy.feedback?.unattached ?? 0;
   const waits = [
     awaiting_spans > 0 && phrase("gate.pending.traces", { count: awaiting_spans }),
     awaiting_conversations > 0 && phrase("gate.pending.conversations", { count: awaiting_conversations }),
     awaiting_sweep > 0 && phrase("gate.pending.sweep", { count: awaiting_sweep }),
     awaiting_judgment > 0 && !scorer && phrase("gate.pending.judge", { count: awaiting_judgment }),
     awaiting_judgment > 0 && scorer && phrase("gate.pending.scorer", { count: awaiting_judgment, ...scorer }),
+    unattached > 0 && phrase("gate.pending.feedback", { count: unattached }),
     being_applied && phrase("gate.pending.apply"),
   ].filter((wait) => !!wait);
   if (waits.length === 0) return [];

@@ -3,6 +3,7 @@ import { windowSchema } from "../policies/policy.ts";
 import { riskFactsSchema } from "../risk/facts.ts";
 import { wordingField } from "../wording/phrase.ts";
 import { gateSettingsSchema } from "./environment.ts";
+import { feedbackFactsSchema } from "./feedback.ts";
 import { harmFactsSchema } from "./harm.ts";
 import { judgeFactsSchema } from "./judges.ts";
 import { releaseFactsSchema } from "./release.ts";
@@ -41,6 +42,8 @@ export const evidenceSchema = z.object({
   awaiting_sweep: z.int(),
   awaiting_judgment: z.int(),
   being_applied: z.boolean(),
+  /** Only of a feedback evaluator that is active. */
+  feedback: feedbackFactsSchema.optional(),
   /** Executions that came while the evaluator was not sampling, and that none of its versions has decided. */
   never_sampled: z.int().default(0),
   /** Chosen runs that only versions without this measure's scale have taken. Counting stops at 1,000. */

@@ -3,7 +3,8 @@ import { type Phrase, phrase } from "../wording/phrase.ts";
 import type { PolicyFacts } from "./facts.ts";
 
 export const isPending = (policy: PolicyFacts): boolean =>
-  policy.awaiting_sweep + policy.awaiting_judgment + policy.never_sampled + (policy.awaiting_conversations ?? 0) > 0;
+  policy.awaiting_sweep + policy.awaiting_judgment + policy.never_sampled + (policy.awaiting_conversations ?? 0) > 0 ||
+  Boolean(policy.feedback?.owed);
 
 /** Why runs of the sample lack a score or can't be reviewed. Without it, people would set out to label them all. */
 export function describeGaps(policy: PolicyFacts): Phrase[] {

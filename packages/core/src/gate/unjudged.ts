@@ -45,6 +45,15 @@ function withoutScore(policy: PolicyFacts, settings: GateSettings): GateReason[]
   if (!hasUnjudged(policy, settings)) return [];
   const { evaluator, measure, retrying, unjudged_always, unjudged_sampled, sampled } = policy;
   const limit = settings.max_unjudged_share;
+  if (policy.feedback) {
+    const message = phrase("gate.no_feedback", {
+      evaluator,
+      measure,
+      count: unjudged_sampled + unjudged_always,
+      runs: sampled,
+    });
+    return [gateReason("unjudged", "inconclusive", message, phrase("remedy.send_feedback"), { evaluator })];
+  }
   const gaps = [
     unjudged_always > 0 && phrase("gate.unjudged.always", { count: unjudged_always }),
     isOverShare(policy, settings) && phrase("gate.unjudged.sampled", { count: unjudged_sampled, sampled, limit }),

@@ -7,6 +7,7 @@ import { gateSettingsSchema } from "../gate/environment.ts";
 import { policyRuleSchema } from "../policies/policy.ts";
 import { maskingRulesSchema, retentionDaysSchema } from "../privacy/settings.ts";
 import { providerSettingsSchema } from "../providers/provider.ts";
+import { feedbackSamplingSchema } from "../sampling/for-feedback.ts";
 import { samplingSettingsSchema } from "../sampling/settings.ts";
 import { mappingsSchema } from "../traces/mapping.ts";
 import { refuseRepeatedNames } from "../values/issues.ts";
@@ -38,7 +39,8 @@ const entriesByKind = Object.keys(KINDS)
   .map((kind): z.ZodObject => {
     const { schema, can } = KINDS[kind];
     const refusal = !can.sampleTraffic && { sampling: z.never(word(phrase("issue.no_sampling", { kind }))).optional() };
-    return (schema as z.ZodObject).extend({ ...evaluatorFields.shape, ...refusal });
+    const coverage = can.takeFeedback && { sampling: feedbackSamplingSchema };
+    return (schema as z.ZodObject).extend({ ...evaluatorFields.shape, ...coverage, ...refusal });
   });
 const anyEntry: z.ZodType = z.discriminatedUnion("kind", entriesByKind as [z.ZodObject]);
 export const evaluatorEntrySchema = anyEntry as z.ZodType<

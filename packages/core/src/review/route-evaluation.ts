@@ -28,7 +28,9 @@ type Drawable = Pick<Routable, "external_id" | "entry_path" | "rate">;
 
 /** What was picked by hand or by a signal had no known chance of being evaluated at all. */
 function chanceOfEntry({ entry_path, rate }: Drawable): number | null {
-  return { always: 1, experiment: 1, sampled: rate, manual: null, signal: null, retry: null }[entry_path];
+  return { always: 1, experiment: 1, sampled: rate, manual: null, signal: null, retry: null, feedback: null }[
+    entry_path
+  ];
 }
 
 /**

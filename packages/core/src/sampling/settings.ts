@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { signalSchema } from "../signals/signal.ts";
+import { SAMPLING_SIGNALS } from "../signals/signal.ts";
 import { ownValue } from "../values/json.ts";
 import { shareSchema } from "../values/numbers.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
@@ -17,7 +17,7 @@ export const samplingSettingsSchema = z.strictObject({
   always: outcomes.default([]),
   salt: textUpTo(200).default(""),
   /** Executions with any of these signals are judged even when the sample leaves them out. */
-  signals: z.array(signalSchema).max(50).optional(),
+  signals: z.array(z.enum(SAMPLING_SIGNALS)).max(50).optional(),
   /** Filters: the evaluator ignores an execution that is outside any of them. */
   only: z.array(nameSchema).min(1).optional(),
   only_environments: z.array(nameSchema).min(1).optional(),

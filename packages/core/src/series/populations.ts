@@ -5,7 +5,7 @@ import { type Estimate, estimateSchema } from "../statistics/wilson.ts";
 
 /** Some counts of one stratum. Tallies add up, so any number may describe the same stratum. */
 export type Tally = Sums & {
-  entry_path: "always" | "sampled";
+  entry_path: "always" | "sampled" | "feedback";
   rate: number;
   /** The label that its `n` scores have. */
   label: string | null;
@@ -24,13 +24,23 @@ const populationSchema = z.object({
 });
 export type Population = z.output<typeof populationSchema>;
 
-const gapSchema = z.enum(["rate_zero", "stratum_without_score", "traffic_counted_elsewhere"]);
+const gapSchema = z.enum(["rate_zero", "stratum_without_score", "traffic_counted_elsewhere", "volunteered"]);
 export type Gap = z.output<typeof gapSchema>;
 
 export const populationsSchema = z.object({
   sampled: populationSchema,
   always: populationSchema,
   all_traffic: populationSchema.extend({ unknown_because: gapSchema.nullable() }),
+  answered: populationSchema
+    .extend({
+      volunteered: z.boolean(),
+      share: z
+        .number()
+        .nullable()
+        .describe("Of the runs that sweeps have counted. Null until they have counted these."),
+    })
+    .optional()
+    .describe("Of a feedback evaluator: the runs that got some. If it is volunteered, they stand for no others."),
 });
 export type Populations = z.output<typeof populationsSchema>;
 
@@ -56,6 +66,21 @@ export function describePopulations(measure: Measure, tallies: Tally[]): Populat
     sampled: onPath("sampled"),
     always: onPath("always"),
     all_traffic: { ...describe(measure, tallies, gap ? [] : stratify(tallies)), unknown_because: gap },
+  };
+}
+
+/** Owed feedback is a sample like any other, once a sweep has reached its run. */
+export function describeFeedback(measure: Measure, tallies: Tally[], volunteered: boolean): Populations {
+  const traffic = tallies.filter(({ entry_path }) => entry_path !== "feedback");
+  const populations = describePopulations(measure, traffic);
+  const given = tallies.filter(({ entry_path }) => entry_path === "feedback");
+  const own = volunteered ? describe(measure, given, sum(given, "n") > 0 ? [given] : []) : populations.sampled;
+  const { executions } = populations.all_traffic;
+  const share = executions > 0 && own.n <= executions ? own.n / executions : null;
+  return {
+    ...populations,
+    ...(volunteered && { all_traffic: { ...populations.all_traffic, unknown_because: "volunteered" } }),
+    answered: { ...own, executions, unjudged: volunteered ? 0 : own.unjudged, volunteered, share },
   };
 }
 

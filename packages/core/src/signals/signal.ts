@@ -11,3 +11,7 @@ export const SIGNALS = [
 ] as const;
 export const signalSchema = z.enum(SIGNALS);
 export type Signal = z.output<typeof signalSchema>;
+
+/** Not found as a run arrives, but whenever its feedback does. */
+export const BAD_FEEDBACK = "bad_feedback";
+export const SAMPLING_SIGNALS = [...SIGNALS, BAD_FEEDBACK] as const;

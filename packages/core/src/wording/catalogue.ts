@@ -7,6 +7,7 @@ import { ERRORS } from "./errors.ts";
 import { TEMPLATES } from "./evaluator-templates.ts";
 import { CRITERIA, PLANS } from "./experiments.ts";
 import { FAILURES } from "./failures.ts";
+import { FEEDBACK } from "./feedback.ts";
 import { FILES } from "./files.ts";
 import { FORECAST } from "./forecast.ts";
 import { FORMATS } from "./formats.ts";
@@ -32,6 +33,7 @@ export const ENGLISH = {
   ...FORECAST,
   ...ERRORS,
   ...ISSUES,
+  ...FEEDBACK,
   ...FILES,
   ...FORMATS,
   ...AUDIT,

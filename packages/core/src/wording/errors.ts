@@ -95,6 +95,7 @@ const UNAUTHENTICATED = {
   sso_failed: t`Signing in with ${"name"} failed: ${words("cause")}`,
   wrong_credentials: "The email address or the password is wrong.",
   sso_expired: "This sign-in took too long, or began in another tab or at another address. Start again.",
+  "unauthenticated.feedback_token": "This feedback token has expired, or is not one that Crivo made.",
   "unauthenticated.metrics": "Send CRIVO_METRICS_TOKEN as `Authorization: Bearer TOKEN`.",
   "unauthenticated.session_ended": "Your session has ended. Sign in again.",
 };
@@ -104,6 +105,10 @@ const FORBIDDEN = {
   "forbidden.role": t`This needs the role ${"role"}${when("holdout", ", or holdout access from an admin")}.`,
   "forbidden.agent": t`This key is limited to ${list("agents")} and can't reach "${"agent"}".`,
   "forbidden.all_agents": t`This key is limited to ${list("agents")} and can't reach ${oneOf("what", SPANNING)}.`,
+  "forbidden.execution": t`This key is limited to ${list("agents")} and can't reach the execution "${"id"}".`,
+  "forbidden.key_required": "This needs a key with the scope ingest, whose revocation ends the token.",
+  "forbidden.feedback_token": t`This token is only for feedback to "${"evaluator"}" on the execution "${"execution_id"}".`,
+  "forbidden.feedback_token_spent": t`A token can send ${number("most")} pieces of feedback at most.`,
   "forbidden.file": refusedFile,
   "forbidden.cases": refusedCases,
   "forbidden.batch": refusedBatch,

@@ -5,6 +5,7 @@ import { count, list, number, t, when, words } from "./template.ts";
 const DOES = {
   judge: "asks a model about one run",
   rule: "checks one run without a model",
+  feedback: "takes the scores that are sent to it",
   pairwise: "judges only the pairs of an experiment",
   code: "has your own function score one run",
 };
@@ -15,6 +16,7 @@ const UNABLE = {
   rejudge: "can't judge labelled runs again. Name it in a new experiment",
   judge: "can't judge an execution by itself",
   label: "takes a pair's label on the candidate's run",
+  feedback: "takes no feedback",
   grade: "passes no run and can't be among a case's graders",
 };
 export type Use = keyof typeof UNABLE;

@@ -8,6 +8,7 @@ from typing import Unpack, overload
 from ._decorate import Function, decorate
 from ._errors import CrivoError
 from ._experiment import Experiment
+from ._feedback import add_feedback, create_feedback_token
 from ._gate import Path, pass_gate, roll_back
 from ._labels import add_labels
 from ._losses import Origin
@@ -22,6 +23,9 @@ from ._trial import ExperimentAgent, inner_runs
 from .api_types import (
     ExecutionFields,
     ExperimentResult,
+    Feedback,
+    FeedbackCounts,
+    FeedbackToken,
     GateAnswer,
     GateQuestion,
     Label,
@@ -183,6 +187,16 @@ class Crivo:
         """Stores all of these labels, or raises. What is buffered is sent first, since a label needs its execution."""
         self.flush()
         return add_labels(self._transport, list(labels))
+
+    def add_feedback(self, feedback: Feedback | Iterable[Feedback]) -> FeedbackCounts:
+        """Stores all of this feedback, or raises. It may come before its execution, and twice."""
+        return add_feedback(self._transport, [feedback] if isinstance(feedback, dict) else list(feedback))
+
+    def create_feedback_token(self, execution_id: str, evaluator: str, *, expires_in: int = 3600) -> FeedbackToken:
+        """Makes a token with which a browser can send feedback on one execution to one evaluator."""
+        return create_feedback_token(
+            self._transport, {"execution_id": execution_id, "evaluator": evaluator, "expires_in_seconds": expires_in}
+        )
 
     def gate(self, agent: str, version: str, *, to: str, wait: bool = False, timeout: float = 900) -> GateAnswer:
         """Asks whether a version may enter an environment. Anything but a pass raises.

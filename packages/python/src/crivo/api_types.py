@@ -189,6 +189,32 @@ class Rollback(TypedDict):
     passed_over: list[str]
 
 
+class Feedback(TypedDict):
+    execution_id: NotRequired[str]
+    conversation_id: NotRequired[str]
+    agent: NotRequired[str]
+    evaluator: str
+    scores: dict[str, Any]
+    rationale: NotRequired[str | None]
+
+
+class FeedbackCounts(TypedDict):
+    accepted: int
+    duplicates: int
+    waiting: int
+
+
+class FeedbackTokenRequest(TypedDict):
+    execution_id: str
+    evaluator: str
+    expires_in_seconds: NotRequired[int]
+
+
+class FeedbackToken(TypedDict):
+    token: str
+    expires_at: str
+
+
 class Label(TypedDict):
     execution_id: str
     evaluator: str

@@ -45,6 +45,7 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
     "external_id environment outcome signals slices hard_failures digest group_keys sent_digest erasure_cause unit part conversation_key sample_digests outcomes",
   experiment_runs: "case_id digest outline",
   experiments: "plan digest review case_outlines created_by cancellation",
+  feedback: "execution_id conversation_key agents scores state sent_by",
   gate_decisions: "agent version environment purpose verdict reasons facts override requested_by envelope",
   guidelines: "id measure source_label_ids",
   harms: "cause message wording recorded_by clearance",

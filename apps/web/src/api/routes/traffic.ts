@@ -24,6 +24,9 @@ import { getSpan, listSpans } from "@crivo/services/pipeline/traces/read-spans";
 import { getReread, listRereads, requestReread } from "@crivo/services/pipeline/traces/request-reread";
 import { acknowledgeAlert, resolveAlert } from "@crivo/services/quality/alerts/answer-alert";
 import { resolveWithdrawnAlerts } from "@crivo/services/quality/alerts/resolve-withdrawn";
+import { createFeedbackToken } from "@crivo/services/quality/feedback/feedback-tokens";
+import { listFeedback } from "@crivo/services/quality/feedback/list-feedback";
+import { sendFeedback } from "@crivo/services/quality/feedback/send-feedback";
 import { getSeries } from "@crivo/services/quality/series/get-series";
 import { getSpend } from "@crivo/services/quality/series/get-spend";
 import { listSeriesSubjects } from "@crivo/services/quality/series/list-series-subjects";
@@ -78,6 +81,10 @@ export const trafficRoutes = {
   "GET /evaluators/{name}/scorer": { useCase: getScorer },
   "POST /evaluators/{name}/claims": { useCase: claimWork, repeatable: true },
   "POST /evaluations/{id}/result": { useCase: storeResult, repeatable: true },
+
+  "POST /feedback": { useCase: sendFeedback, forBrowsers: true },
+  "GET /feedback": { useCase: listFeedback },
+  "POST /feedback/tokens": { useCase: createFeedbackToken, repeatable: true },
 
   "GET /overview": { useCase: getOverview },
   "GET /series": { useCase: getSeries },

@@ -15,6 +15,7 @@ import { eraseFromEntries } from "#records/copies/erase-format-1";
 import { finishMemoryErasures } from "#records/copies/erase-memory";
 import { countCases, findMinedCases, findRunsOfCases } from "#records/copies/find-cases";
 import type { Mark } from "#records/privacy/copy";
+import { eraseEarlyFeedback } from "./erase-early-feedback.ts";
 import { erasureFilterSchema, selectExecutions } from "./select-executions.ts";
 import { surveyErasure } from "./survey-erasure.ts";
 
@@ -57,6 +58,7 @@ export const eraseExecutions = defineUseCase({
         await eraseBatch(ctx, round.slice(start, start + ERASED_IN_ONE_BATCH), { reason, by });
       round = await findRunsOfCases(ctx.db, ctx.orgId, sql`c.erased_at IS NOT NULL`);
     } while (round.length > 0);
+    await eraseEarlyFeedback(ctx, filter, reason);
     await finishMemoryErasures(ctx, ctx.orgId);
     return result;
   },

@@ -2,13 +2,15 @@ import { z } from "zod";
 import { sealRecords } from "#evidence/audit-log/seal-records";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
-import { lockGovernance, lockTraces } from "#platform/database/locks";
-import { execute, queryColumn } from "#platform/database/sql";
+import { lockFeedback, lockGovernance, lockTraces } from "#platform/database/locks";
+import { execute, queryColumn, sql } from "#platform/database/sql";
 import { SYSTEM } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
 import { collectAttachments, releaseOfTraces } from "#records/attachments/release-attachments";
 import { ERASED_IN_ONE_BATCH, eraseContent } from "#records/copies/erase-content";
+import { eraseFeedback } from "#records/copies/erase-feedback";
 import { finishMemoryErasures } from "#records/copies/erase-memory";
+import { allowErasing } from "#records/privacy/copy";
 import { cutoffOf, expiredExecutions } from "#records/privacy/erased";
 
 const PRUNED_IN_ONE_BATCH = 2000;
@@ -17,7 +19,7 @@ const PRUNED_IN_ONE_BATCH = 2000;
 export async function expireContent(services: Services, orgId: string, stopping: AbortSignal): Promise<void> {
   const { db } = services;
   await sealRecords(services, orgId, stopping);
-  for (const step of [expireExecutions, pruneTraces, pruneDeliveries, collectAttachments]) {
+  for (const step of [expireExecutions, expireFeedback, pruneTraces, pruneDeliveries, collectAttachments]) {
     let hasMore = true;
     while (hasMore && !stopping.aborted) hasMore = await db.$transaction((tx) => step(tx, orgId, services.now()));
   }
@@ -55,6 +57,18 @@ async function expireExecutions(tx: Transaction, orgId: string, now: Date): Prom
   const author = { orgId, actor: SYSTEM, now: () => now };
   await recordAudit(tx, author, { action: "executions.expired", subject: "executions", after });
   return true;
+}
+
+/** That on stored runs has gone with them. This is for feedback that is older than its run, or has none. */
+async function expireFeedback(tx: Transaction, orgId: string, now: Date): Promise<boolean> {
+  const days = await readRetentionDays(tx, orgId);
+  if (days === null) return false;
+  await lockFeedback(tx, orgId);
+  await allowErasing(tx);
+  const oldest = sql`f.id = ANY(ARRAY(
+    SELECT id FROM feedback WHERE org_id = ${orgId}::uuid AND erased_at IS NULL AND created_at < ${cutoffOf(days, now)}::timestamptz
+    LIMIT ${PRUNED_IN_ONE_BATCH}))`;
+  return (await eraseFeedback(tx, orgId, oldest, now)) === PRUNED_IN_ONE_BATCH;
 }
 
 /** The spans that never became an execution. One that still waits becomes one first, and holds the gate until then. */

@@ -53,7 +53,10 @@ export async function selectExecutions(ctx: Context, filter: ErasureFilter): Pro
       WHERE ${await visibleExecutions(ctx)} AND x.group_keys[1] IN (SELECT 'execution:' || external_id FROM matching)
     ) found GROUP BY 1 ORDER BY 3 DESC, 1`;
 
-  const found = new Set(selected.map(({ id }) => id));
+  const awaited = await ctx.db.feedback.findMany({
+    where: { org_id: ctx.orgId, execution_id: { in: ids ?? [] }, state: { not: "attached" } },
+  });
+  const found = new Set([...selected.map(({ id }) => id), ...awaited.map(({ execution_id }) => execution_id)]);
   const issues = (ids ?? []).flatMap((id, index) =>
     found.has(id) ? [] : [issueAt(`filter.ids[${index}]`, "issue.no_match", { id })],
   );

@@ -7,9 +7,17 @@ import { hashToken } from "./tokens.ts";
 
 const LAST_USE_PRECISION_MS = MINUTE_MS;
 
-export async function authenticateKey(services: Services, secret: string): Promise<Context> {
+export function authenticateKey(services: Services, secret: string): Promise<Context> {
+  return authenticateStoredKey(services, { key_hash: hashToken(secret) });
+}
+
+/** By its id only for a caller who has proved that they speak for the key. */
+export async function authenticateStoredKey(
+  services: Services,
+  where: { key_hash: string } | { id: string },
+): Promise<Context> {
   const now = services.now();
-  const key = await services.db.apiKey.findUnique({ where: { key_hash: hashToken(secret) } });
+  const key = await services.db.apiKey.findUnique({ where });
   if (!key) throw serviceError("unauthenticated.unknown_key");
   if (key.revoked_at) throw serviceError("unauthenticated.revoked");
   if (key.expires_at && key.expires_at <= now)

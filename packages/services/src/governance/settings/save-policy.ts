@@ -1,5 +1,5 @@
 import type { PolicyEntry } from "@crivo/core/governance/governance-file";
-import { findMisfit, type PolicyRule, policyRuleSchema } from "@crivo/core/policies/policy";
+import { type PolicyRule, policyRuleSchema } from "@crivo/core/policies/policy";
 import { type Phrase, phrase, sentences } from "@crivo/core/wording/phrase";
 import {
   defineNamedEdit,
@@ -12,7 +12,7 @@ import { mustWait } from "#governance/changes/review-proposal";
 import { invalidField, invalidFields, notFound } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import { refuseUnable } from "#records/evaluators/refuse-unable";
-import { liveVersionsOf, measuresOfVersion, withLiveVersions } from "#records/evaluators/stored-evaluator";
+import { findMisfitOn, liveVersionsOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
 import { requestBoundChecks, requestPolicyApplication } from "#records/evaluators/stored-policies";
 
 export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Promise<void> {
@@ -22,8 +22,8 @@ export async function savePolicy(edit: Edit, { name, ...rule }: PolicyEntry): Pr
     include: withLiveVersions,
   });
   if (!evaluator) throw invalidField("evaluator", "issue.no_evaluator", { name: rule.evaluator });
-  refuseUnable(evaluator, "gradeRun", "policy");
-  const misfits = liveVersionsOf(evaluator).map((version) => findMisfit(rule, measuresOfVersion(version)));
+  refuseUnable(evaluator, "sampleTraffic", "policy");
+  const misfits = liveVersionsOf(evaluator).map((version) => findMisfitOn(version, rule));
   if (rule.enabled && misfits.every((misfit) => misfit !== undefined)) throw invalidFields(misfits.slice(-1));
 
   const key = { org_id: ctx.orgId, name };

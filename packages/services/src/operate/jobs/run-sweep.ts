@@ -8,6 +8,7 @@ import { rereadTraces } from "#pipeline/traces/reread-traces";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
 import { allOf, hasRows, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
+import { settleFeedback } from "#quality/feedback/settle-feedback";
 import { IS_CANCELLED } from "#records/evaluations/cancel-evaluations";
 import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { GOES_TO_CURRENT_VERSION, passToCurrentVersion } from "#records/evaluations/retry-evaluations";
@@ -28,6 +29,7 @@ export async function runSweep(services: Services, sweepId: string, signal?: Abo
     await assembleTracesFor(services, sweep, signal);
     await decideWaiting(services, sweep, signal);
     await passOnAllStranded(services, sweep.org_id);
+    await settleFeedback(services, sweep, signal);
     await applyPolicies(services, sweep.org_id, signal);
     if (signal?.aborted) return;
     const topped_up = await judgeWhatIsMissing(services, sweep, signal);
@@ -35,6 +37,8 @@ export async function runSweep(services: Services, sweepId: string, signal?: Abo
       await wakeJudges(services, sweep.org_id);
       return await services.queue.add({ name: "sweep", sweep_id: sweepId }, LOOK_AGAIN_MS);
     }
+    // Runs that were taken for the gate may have had their feedback already.
+    if (sweep.version !== null) await settleFeedback(services, sweep, signal);
     await passOnOutages(services, sweep);
     if (signal?.aborted) return;
     await db.$transaction(async (tx) => {

@@ -30,7 +30,7 @@ export async function readBacklog(db: Transaction, scope: Sql, now: Date): Promi
     FROM (SELECT coalesce(sum(executions), 0)::int AS executions, min(received_at) AS received FROM unswept) a,
          (SELECT count(*) FILTER (WHERE NOT for_scorer)::int AS evaluations, count(*) FILTER (WHERE for_scorer)::int AS awaiting_scorers,
                  min(created_at) FILTER (WHERE NOT for_scorer) AS queued
-          FROM (SELECT created_at, ${isForScorer()} AS for_scorer FROM evaluations e WHERE status = 'queued' AND ${scope} OFFSET 0) waiting) b`;
+          FROM (SELECT created_at, ${isForScorer()} AS for_scorer FROM evaluations e WHERE status = 'queued' AND feedback_due_at IS NULL AND ${scope} OFFSET 0) waiting) b`;
   return {
     ...counts,
     oldest_at: oldest?.toISOString() ?? null,

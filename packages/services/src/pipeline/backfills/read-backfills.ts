@@ -55,7 +55,7 @@ export async function toBackfillView({ db }: Context, backfill: Backfill): Promi
            (SELECT number FROM evaluator_versions WHERE id = ${backfill.evaluator_version_id}::uuid) AS evaluator_version,
            (SELECT name FROM agents WHERE id = ${backfill.agent_id}::uuid) AS agent,
            (SELECT name FROM agent_versions WHERE id = ${backfill.agent_version_id}::uuid) AS version,
-           (SELECT count(*)::int FROM evaluations x WHERE status = 'queued' AND ${covered}) AS queued,
+           (SELECT count(*)::int FROM evaluations x WHERE status = 'queued' AND feedback_due_at IS NULL AND ${covered}) AS queued,
            count(*)::int AS unjudged, ${LATEST_ERROR}
     FROM (SELECT * FROM evaluations e WHERE e.has_unknowns AND ${NEEDS_SCORES}) x WHERE ${covered}`;
   const status = backfill.cancelled_at || (backfill.sampled_at && lookedUp.queued === 0) ? "done" : "running";

@@ -1,4 +1,5 @@
 import { idleSecondsOf } from "@crivo/core/evaluators/unit";
+import { isVolunteered } from "@crivo/core/feedback/feedback";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import { nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
@@ -65,6 +66,8 @@ export const requestBackfill = defineUseCase({
   async run(ctx, request) {
     const { evaluator, version } = await loadVersion(ctx.db, ctx.orgId, request.evaluator, request.evaluator_version);
     refuseUnable(evaluator, "sampleTraffic", "backfill");
+    if (isVolunteered(definitionOf(version)))
+      throw invalidField("evaluator", "issue.feedback.no_backfill", { name: evaluator.name });
     refuseIdle(evaluator);
     refuseDiscarded({ evaluator, version });
     await refuseReplaced(ctx.db, { evaluator, version });

@@ -1,6 +1,7 @@
 import type { Transaction } from "#platform/database/connect";
 import { lockSweeps } from "#platform/database/locks";
 import { execute, sql } from "#platform/database/sql";
+import { reopenFeedback } from "#records/evaluations/reopen-feedback";
 import { withdrawTraffic } from "#records/sampling/record-traffic";
 import { conversationsHolding, openConversationsOf } from "#records/subjects/conversations";
 
@@ -27,6 +28,7 @@ export async function supersedeExecutions(tx: Transaction, orgId: string, extern
 export async function supersedeRows(tx: Transaction, ids: bigint[]): Promise<void> {
   if (ids.length === 0) return;
   await withdrawTraffic(tx, ids);
+  await reopenFeedback(tx, sql`${ids}::bigint[]`);
   await execute(tx)`
     WITH left_batches AS (
       UPDATE ingest_batches SET executions = ingest_batches.executions - leaving.executions

@@ -40,6 +40,7 @@ const RUNNERS: { [Kind in EvaluatorKind]: Runner<DefinitionOf<Kind>> } = {
   },
   rule: { open: openRules, test: testRules },
   code: {},
+  feedback: {},
   pairwise: { judgeOnce: judgePairOnce, renderExamples: async () => [] },
 };
 

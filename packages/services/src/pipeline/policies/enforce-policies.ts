@@ -34,7 +34,7 @@ export async function enforcePolicies(
   const agentIds = finished.map(({ agent_id }) => agent_id);
   // All in one go, since the steps below would take their agents' locks in no common order.
   if (byShare.length > 0) await lockAgents(tx, agentIds);
-  // A superseded evaluation, of a trace that has since grown, opens no alert.
+  // A superseded evaluation, of a trace that has since grown or of an opinion that has changed, opens no alert.
   const superseded = await tx.evaluation.findMany({
     where: { id: { in: finished.map(({ id }) => id) }, superseded: true },
     select: { id: true },
@@ -90,7 +90,7 @@ async function findEarlierBreaches(
   const scored = await queryRows(tx, row)`
     SELECT breached.id AS of, e.id, e.evaluator_version_id AS version_id, ${TESTED_SCORES} AS scores
     FROM evaluations breached JOIN evaluations e USING (execution_id, evaluator_id)
-    WHERE breached.id = ANY(${breaches.map(({ evaluation }) => evaluation.id)}::uuid[])`;
+    WHERE breached.id = ANY(${breaches.map(({ evaluation }) => evaluation.id)}::uuid[]) AND e.past_opinion = 0`;
   const ofRun = Map.groupBy(scored, ({ of }) => of);
   return breaches.filter(({ evaluation, measure }) => {
     const withScore = (ofRun.get(evaluation.id) ?? []).filter(({ scores }) => scores[measure] !== undefined);

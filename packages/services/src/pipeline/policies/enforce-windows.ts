@@ -39,7 +39,14 @@ async function testWindows(
   if (!rule.over || !current || !first || !measure || findMisfit(rule, current.measures)) return [];
 
   const { agent_id, agent_version_id, evaluator_id } = first;
-  const subject = { agentId: agent_id, agentVersionId: agent_version_id, rule, over: rule.over, measure };
+  const subject = {
+    agentId: agent_id,
+    agentVersionId: agent_version_id,
+    rule,
+    over: rule.over,
+    measure,
+    isVolunteered: current.isVolunteered,
+  };
   const ids = inScope.map(({ id }) => id);
   // The current version's scores by themselves, which the gate reads, and then each run by its latest score: a bad
   // stretch must not slip through for being cut in two by an edit of the prompt.

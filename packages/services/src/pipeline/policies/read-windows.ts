@@ -7,7 +7,7 @@ import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { allOf, queryRows, type Sql, sql } from "#platform/database/sql";
 import { loadBreaches } from "#records/alerts/standing-breaches";
-import { IS_TRAFFIC } from "#records/evaluations/traffic";
+import { IS_TRAFFIC, IS_VOLUNTEERED } from "#records/evaluations/traffic";
 import type { Lineage } from "#records/evaluators/approved-versions";
 import { testedScore } from "#records/labels/label-scores";
 
@@ -21,6 +21,8 @@ export type WindowSubject = {
   rule: PolicyRule;
   over: Window;
   measure: Measure;
+  /** Its window is then of the runs that got feedback. */
+  isVolunteered?: boolean;
 };
 
 export const entryRow = z.object({
@@ -44,7 +46,7 @@ const OLDEST_FIRST = sql`e.received_at, e.execution_id`;
 
 export function toEntry(row: EntryRow, rule: PolicyRule, measure: Measure): Entry {
   const known = { id: row.id, weight: weightOf(row) };
-  if (!TRAFFIC_PATHS.includes(row.entry_path))
+  if (!TRAFFIC_PATHS.includes(row.entry_path) && row.entry_path !== "feedback")
     return {
       ...known,
       state: row.score !== null && isBreach(rule, measure, row.score) ? "labelled_breach" : "unscored",
@@ -56,7 +58,10 @@ export function toEntry(row: EntryRow, rule: PolicyRule, measure: Measure): Entr
 /** For `evaluations e`: outside the sample, with a gold label. */
 const IS_LABELLED_APART = sql`e.entry_path IN ('manual', 'signal', 'retry') AND NOT e.superseded AND e.label_scores IS NOT NULL`;
 
-function trafficOf({ evaluatorVersionId, agentId, agentVersionId, rule }: WindowSubject, kind: Sql = IS_TRAFFIC): Sql {
+const takesPlace = ({ isVolunteered }: WindowSubject): Sql => (isVolunteered ? IS_VOLUNTEERED : IS_TRAFFIC);
+
+function trafficOf(subject: WindowSubject, kind: Sql = takesPlace(subject)): Sql {
+  const { evaluatorVersionId, agentId, agentVersionId, rule } = subject;
   return allOf(
     sql`e.agent_id = ${agentId}::uuid AND e.evaluator_version_id = ${evaluatorVersionId}::uuid AND (${kind})`,
     agentVersionId ? sql`e.agent_version_id = ${agentVersionId}::uuid` : sql`e.agent_version_id IS NULL`,
@@ -73,7 +78,7 @@ function sourcesOf(subject: WindowSubject): Sql[] {
       SELECT latest.*, chosen.received_at, chosen.execution_id, chosen.entry_path, chosen.rate
       FROM (SELECT * FROM evaluations e WHERE ${trafficOf({ ...subject, evaluatorVersionId: id })}) chosen, LATERAL (
         SELECT e.id, e.evaluator_version_id, e.status, e.retried_by_sweeps, e.scores, e.label_scores FROM evaluations e
-        WHERE e.execution_id = chosen.execution_id AND e.evaluator_version_id = ANY(${lineage.alike}::uuid[])
+        WHERE e.execution_id = chosen.execution_id AND e.evaluator_version_id = ANY(${lineage.alike}::uuid[]) AND e.past_opinion = 0
         ORDER BY e.status <> 'queued' AND ${testedScore(rule.measure)} IS NULL, array_position(${lineage.alike}::uuid[], e.evaluator_version_id)
         LIMIT 1
       ) latest
@@ -97,7 +102,7 @@ export async function readEntriesAround(
   const { rule, over, measure, lineage, evaluatorVersionId } = subject;
   const places = await queryRows(tx, placeRow)`
     SELECT e.received_at, e.execution_id FROM evaluations e
-    WHERE e.id = ANY(${ids}::uuid[]) AND ${lineage ? sql`NOT superseded` : trafficOf(subject, sql`(${IS_TRAFFIC}) OR (${IS_LABELLED_APART})`)} ORDER BY ${OLDEST_FIRST}`;
+    WHERE e.id = ANY(${ids}::uuid[]) AND ${lineage ? sql`NOT superseded` : trafficOf(subject, sql`(${takesPlace(subject)}) OR (${IS_LABELLED_APART})`)} ORDER BY ${OLDEST_FIRST}`;
   const [first, last] = [places[0], places.at(-1)];
   if (!first || !last) return [];
 

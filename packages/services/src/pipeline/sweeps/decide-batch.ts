@@ -1,7 +1,8 @@
+import { isVolunteered } from "@crivo/core/feedback/feedback";
 import type { Transaction } from "#platform/database/connect";
 import { sql } from "#platform/database/sql";
 import { queueEvaluations } from "#records/evaluations/queue-evaluations";
-import { samplingOf } from "#records/evaluators/stored-evaluator";
+import { definitionOf, samplingOf } from "#records/evaluators/stored-evaluator";
 import { recordTraffic } from "#records/sampling/record-traffic";
 import { sampleExecutions } from "#records/sampling/sample-executions";
 
@@ -32,7 +33,10 @@ export async function decideNextBatch(
     SELECT id FROM ingest_batches WHERE sweep_batch_id = ${sweep_batch.id}::uuid AND received_at >= ${turn.received_from}::timestamptz
       AND NOT EXISTS (SELECT FROM backfilled_batches WHERE evaluator_version_id = ${version.id}::uuid AND ingest_batch_id = id)
   )`;
-  const sample = await sampleExecutions(tx, settings, agent.name, sql`x.ingest_batch_id = ANY(${batchIds})`);
+  // Nobody owes volunteered feedback, so its runs are only counted.
+  const sample = isVolunteered(definitionOf(version))
+    ? []
+    : await sampleExecutions(tx, settings, agent.name, sql`x.ingest_batch_id = ANY(${batchIds})`);
   const assignment = { agent, evaluator, version, samplingRevisionId: revisionId };
   const queued = await queueEvaluations(tx, assignment, sample, now);
   await recordTraffic(tx, { agent, version, batchIds }, { before: [], after: [{ revisionId, settings }] });

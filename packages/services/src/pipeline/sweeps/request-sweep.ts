@@ -112,7 +112,7 @@ function readBacklog({ db }: Context, sweep: Sweep): Promise<Backlog> {
     )`,
   );
   return queryRow(db, backlogRow)`
-    SELECT (SELECT count(*)::int FROM evaluations e WHERE status = 'queued' AND ${sweep.done_at === null} AND ${covered}
+    SELECT (SELECT count(*)::int FROM evaluations e WHERE status = 'queued' AND feedback_due_at IS NULL AND ${sweep.done_at === null} AND ${covered}
               AND NOT ${isForScorer(sweep.org_id)}) AS queued,
            (SELECT count(*)::int FROM evaluations e WHERE status = 'queued' AND ${covered} AND ${isForScorer(sweep.org_id)}) AS awaiting_scorers,
            count(*)::int AS unjudged, ${LATEST_ERROR}

@@ -43,6 +43,11 @@ export async function shareGovernance(tx: Transaction, orgId: string): Promise<v
   await shareNamed(tx, `governance:${orgId}`);
 }
 
+/** For storing or attaching an organization's feedback, whose order says which opinion counts. */
+export async function lockFeedback(tx: Transaction, orgId: string): Promise<void> {
+  await lockNamed(tx, `feedback:${orgId}`);
+}
+
 /** Taken to open an alert and to decide at the gate, so that one of the two always comes first. */
 export async function lockAgents(tx: Transaction, agentIds: readonly string[]): Promise<void> {
   for (const id of [...new Set(agentIds)].sort()) await lockNamed(tx, `agent:${id}`);

@@ -22,6 +22,8 @@ export type Actor = Signature & {
   /** The agents that a key is limited to; null for all. */
   agents: readonly string[] | null;
   sessionId?: string;
+  /** Set for a browser's token, which can speak of nothing else. */
+  feedbackToken?: { id: string; execution_id: string; evaluator: string };
 };
 
 /** Signs what Crivo does by itself. It is granted nothing, since no request is ever made in its name. */

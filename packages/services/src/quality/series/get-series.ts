@@ -1,5 +1,13 @@
+import { can } from "@crivo/core/evaluators/kinds";
 import { measureSchema } from "@crivo/core/evaluators/measure";
-import { describePopulations, populationsSchema } from "@crivo/core/series/populations";
+import { isVolunteered } from "@crivo/core/feedback/feedback";
+import {
+  describeFeedback,
+  describePopulations,
+  type Populations,
+  populationsSchema,
+  type Tally,
+} from "@crivo/core/series/populations";
 import { breakCauseSchema, cutIntoSegments, type PeriodTally } from "@crivo/core/series/segments";
 import { nameSchema } from "@crivo/core/values/text";
 import { expressionBuilder } from "kysely";
@@ -12,7 +20,7 @@ import { dateRangeFields } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { loadAgent } from "#records/agents/find-agents";
 import { versionNumberSchema } from "#records/evaluators/load-version";
-import { loadEvaluator, measuresOfVersion } from "#records/evaluators/stored-evaluator";
+import { definitionOf, loadEvaluator, measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { endOfPeriod, type PeriodUnit, wholePeriods } from "./periods.ts";
 
 const unitSchema = z.enum(["day", "hour"]);
@@ -67,15 +75,20 @@ export const getSeries = defineUseCase({
         const measure = measures.get(segment.evaluator_version)?.find(({ name }) => name === input.measure);
         const [first, last] = [periods[0], periods.at(-1)];
         if (!measure || !first || !last) return [];
+        const [definition] = versions.filter(({ number }) => number === segment.evaluator_version).map(definitionOf);
+        const describe = (tallies: Tally[]): Populations =>
+          can(definition, "takeFeedback")
+            ? describeFeedback(measure, tallies, isVolunteered(definition))
+            : describePopulations(measure, tallies);
         const whole = periods.flatMap(({ tallies }) => tallies);
         const points = periods.map(({ start, tallies }) => ({
           from: start,
           to: endOfPeriod(by, start),
-          ...describePopulations(measure, tallies),
+          ...describe(tallies),
         }));
         const span = { from: first.start, to: endOfPeriod(by, last.start) };
         const rates = [...new Set(whole.map(({ rate }) => rate))].sort((a, b) => a - b);
-        return { ...segment, ...span, rates, measure, ...describePopulations(measure, whole), points };
+        return { ...segment, ...span, rates, measure, ...describe(whole), points };
       },
     );
     return { by, from: from.toISOString(), to: to.toISOString(), segments };
@@ -86,7 +99,7 @@ const tallyRow = z.object({
   start: isoTime,
   evaluator_version: z.int(),
   sampling_revision: z.int(),
-  entry_path: z.enum(["always", "sampled"]),
+  entry_path: z.enum(["always", "sampled", "feedback"]),
   rate: z.number(),
   answering_model: z.string().nullable(),
   label: z.string().nullable(),
@@ -106,7 +119,7 @@ function readTallies(db: Transaction, where: Sql, measure: string, by: PeriodUni
              NULL AS label, executions, 0 AS evaluations, 0 AS queued, 0 AS n, 0 AS total, 0 AS squares
       FROM traffic_counts WHERE ${where}
       UNION ALL
-      SELECT id, hour, evaluator_version_id, sampling_revision_id, entry_path, rate, answering_model,
+      SELECT id, hour, evaluator_version_id, sampling_revision_id, entry_path, coalesce(rate, 1), answering_model,
              label, 0, n * (measure IS NULL)::int, queued, n * (measure IS NOT NULL)::int, total, squares
       FROM score_sums WHERE ${where} AND (measure IS NULL OR measure = ${measure})
     ), sums AS (

@@ -4,6 +4,7 @@ import { allowErasing, type Copy, type Mark } from "#records/privacy/copy";
 import { ATTACHMENTS } from "./erase-attachments.ts";
 import { MINED_CASES } from "./erase-cases.ts";
 import { JUDGMENTS } from "./erase-evaluations.ts";
+import { FEEDBACK } from "./erase-feedback.ts";
 import { FORMAT_1_BUNDLES, FORMAT_1_ENTRIES } from "./erase-format-1.ts";
 import { MEMORY } from "./erase-memory.ts";
 import { PAYLOADS, TAGS } from "./erase-payloads.ts";
@@ -30,6 +31,7 @@ export const COPIES: readonly Copy[] = [
   ATTACHMENTS,
   JUDGMENTS,
   TRIALS,
+  FEEDBACK,
 ];
 
 /**

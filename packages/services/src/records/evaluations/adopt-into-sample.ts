@@ -20,7 +20,7 @@ export async function adoptIntoSample(
     WITH picked AS MATERIALIZED (
       SELECT e.id, r.entry_path, r.rate, r.sample_value
       FROM ${rowsOf(taken, sql`r`, sql`execution_id bigint, entry_path text, rate float8, sample_value float8`)}
-      JOIN evaluations e ON e.execution_id = r.execution_id AND e.evaluator_version_id = ${version.id}::uuid
+      JOIN evaluations e ON e.execution_id = r.execution_id AND e.evaluator_version_id = ${version.id}::uuid AND e.past_opinion = 0
       WHERE (array_position(${ranks}, r.entry_path), r.rate) > (coalesce(array_position(${ranks}, e.entry_path), 0), e.rate)
       ORDER BY e.id FOR UPDATE OF e
     )

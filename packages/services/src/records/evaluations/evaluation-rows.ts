@@ -16,6 +16,7 @@ import type { Context } from "#platform/use-cases/context";
 import { toErasure } from "#records/privacy/erased";
 import { loadConversationMasker, loadTextMasker } from "#records/privacy/masking-rules";
 import { CANCELLED } from "./cancel-evaluations.ts";
+import { SHOWN_PATH } from "./traffic.ts";
 
 export const evaluationRowView = z.object({
   id: z.string(),
@@ -24,7 +25,7 @@ export const evaluationRowView = z.object({
   execution_revision: z.int().describe("Of a conversation, its own revision."),
   conversation_id: z.string().nullable(),
   step: stepSchema.nullable(),
-  /** Whether the execution has a later revision. A superseded evaluation counts for nothing. */
+  /** Whether the execution has a later revision, or its feedback has changed. A superseded evaluation counts for nothing. */
   superseded: z.boolean(),
   agent: z.string(),
   version: z.string().nullable(),
@@ -59,6 +60,7 @@ export const evaluationRowView = z.object({
   erased: erasureSchema
     .nullable()
     .describe("Set once its prompt, and as a rule its raw verdicts and rationale, are gone."),
+  due_at: z.iso.datetime().nullable().describe("Of feedback that is owed and has not come."),
   created_at: z.iso.datetime(),
   finished_at: z.iso.datetime().nullable(),
 });
@@ -87,8 +89,14 @@ export async function loadEvaluationRows(
     .innerJoin("evaluator_versions as evaluator_version", "evaluator_version.id", "e.evaluator_version_id")
     .innerJoin("evaluation_texts as text", "text.evaluation_id", "e.id")
     .select(["e.id", "x.external_id as execution_id", "x.revision as execution_revision", "e.superseded", "x.outcome"])
-    .select(["x.unit", "x.conversation_id", "x.step"])
-    .select(["agent.name as agent", "version.name as version", "e.environment", "e.entry_path", "e.status"])
+    .select(["x.unit", "x.conversation_id", "x.step", "e.feedback_due_at"])
+    .select([
+      "agent.name as agent",
+      "version.name as version",
+      "e.environment",
+      SHOWN_PATH.as("entry_path"),
+      "e.status",
+    ])
     .select(["evaluator.name as evaluator", "evaluator_version.number as evaluator_version", "e.answering_model"])
     .select(["e.scores", "e.confidence", "e.split", "e.dismissal", "e.labelled", "e.created_at", "e.finished_at"])
     .select(["e.error_code", "e.error_message", "e.retried_by_sweeps", "text.erased_at", "text.erasure_cause"])
@@ -114,6 +122,7 @@ export async function loadEvaluationRows(
       rationale: row.rationale && mask(JSON.parse(row.rationale)),
       error: row.status === "error" ? withSummary({ code: code ?? "", message, retried_by_sweeps }) : null,
       erased: toErasure(row),
+      due_at: (row.status === "queued" && row.feedback_due_at?.toISOString()) || null,
       created_at: row.created_at.toISOString(),
       finished_at: row.finished_at?.toISOString() ?? null,
     } satisfies Record<keyof EvaluationRowView, unknown>);

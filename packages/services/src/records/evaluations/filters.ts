@@ -11,7 +11,7 @@ import { dateRangeFields, flagSchema } from "#platform/use-cases/page";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { withoutHoldoutEvaluations } from "#records/datasets/hide-holdout";
 import { versionNumberSchema } from "#records/evaluators/load-version";
-import { IS_TRAFFIC } from "./traffic.ts";
+import { IS_TRAFFIC, SHOWN_PATH } from "./traffic.ts";
 import { IS_UNJUDGED } from "./unjudged.ts";
 
 /** One filter serves the list, its count and every bulk action, so that they always mean the same rows. */
@@ -36,7 +36,9 @@ export const evaluationFiltersSchema = z.strictObject({
   entry_path: entryPathSchema.optional(),
   status: evaluationStatusSchema.optional(),
   unjudged: flagSchema.optional().describe("Those that lack a score and that nobody has labelled or dismissed."),
-  superseded: flagSchema.optional().describe("Those whose execution has a later revision."),
+  superseded: flagSchema
+    .optional()
+    .describe("Those whose execution has a later revision, or whose feedback has changed."),
   split: flagSchema.optional().describe("Those on which a panel's members disagreed."),
   action: actionSchema.optional().describe("Those on which a policy recorded this action."),
   alert_id: z.guid().optional().describe("The breaches of this alert."),
@@ -97,7 +99,7 @@ export async function evaluationsMatching(ctx: Context, filters: EvaluationFilte
     filters.unit &&
       eb("e.evaluator_id", "in", eb.selectFrom("evaluators").select("evaluators.id").where("unit", "=", filters.unit)),
     experiment_id && eb("e.execution_id", "in", runs.where("experiment_id", "=", experiment_id)),
-    filters.entry_path && eb("e.entry_path", "=", filters.entry_path),
+    filters.entry_path && eb(SHOWN_PATH, "=", filters.entry_path),
     filters.status && eb("e.status", "=", filters.status),
     filters.unjudged !== undefined && (filters.unjudged ? IS_UNJUDGED : eb.not(IS_UNJUDGED)),
     filters.superseded !== undefined && eb("e.superseded", "=", filters.superseded),

@@ -1,10 +1,18 @@
 import { isSameScale, type Measure } from "@crivo/core/evaluators/measure";
+import { isVolunteered } from "@crivo/core/feedback/feedback";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, type Sql, sql } from "#platform/database/sql";
-import { isJudge, measuresOfVersion } from "./stored-evaluator.ts";
+import { definitionOf, isJudge, measuresOfVersion } from "./stored-evaluator.ts";
 
-export type ApprovedVersion = { id: string; number: number; digest: string; measures: Measure[]; isJudge: boolean };
+export type ApprovedVersion = {
+  id: string;
+  number: number;
+  digest: string;
+  measures: Measure[];
+  isJudge: boolean;
+  isVolunteered: boolean;
+};
 
 /** The ids of an evaluator's versions that are or were current, each list with the latest first. */
 export type Lineage = {
@@ -28,6 +36,7 @@ export async function loadApprovedVersions(db: Transaction, evaluatorId: string)
     ...version,
     measures: measuresOfVersion({ definition }),
     isJudge: isJudge({ definition }),
+    isVolunteered: isVolunteered(definitionOf({ definition })),
   }));
 }
 

@@ -1,9 +1,12 @@
 import { type EvaluatorDefinition, evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
 import { can, measuresOf } from "@crivo/core/evaluators/kinds";
 import type { Measure } from "@crivo/core/evaluators/measure";
+import { findBoundsMisfit } from "@crivo/core/feedback/feedback";
 import type { EvaluatorState } from "@crivo/core/gate/facts";
 import { modelsOf } from "@crivo/core/panels/members";
+import { findMisfit, type PolicyRule } from "@crivo/core/policies/policy";
 import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
+import type { Issue } from "@crivo/core/values/issues";
 import type { Evaluator, EvaluatorVersion, Prisma, SamplingRevision } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { sql } from "#platform/database/sql";
@@ -45,6 +48,12 @@ export function measuresOfVersion(version: { definition: unknown }): Measure[] {
 /** Whether its judge, or any member of its panel, is at this provider. */
 export function usesProvider(version: { definition: unknown } | undefined, name: string): boolean {
   return version !== undefined && modelsOf(definitionOf(version)).some(({ provider }) => provider === name);
+}
+
+/** Why a policy can't be tested on this version, or undefined if it can. */
+export function findMisfitOn(version: { definition: unknown }, rule: PolicyRule): Issue | undefined {
+  const definition = definitionOf(version);
+  return findMisfit(rule, measuresOf(definition)) ?? findBoundsMisfit(rule, definition);
 }
 
 export function samplingOf(revision: Pick<SamplingRevision, "settings"> | null): SamplingSettings | null {

@@ -1,9 +1,11 @@
 import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
 import { candidateBounds, decideSampling, valueOfDigest } from "@crivo/core/sampling/decide-sampling";
 import { includesAgent, type SamplingSettings } from "@crivo/core/sampling/settings";
+import { BAD_FEEDBACK } from "@crivo/core/signals/signal";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, type Sql, sql } from "#platform/database/sql";
+import { findBadlyRated } from "./badly-rated.ts";
 
 export const sampledRow = z.object({
   execution_id: z.string(),
@@ -57,7 +59,7 @@ export async function sampleExecutions(
     )
     ORDER BY x.id`;
 
-  return candidates.flatMap(({ outcome, outcomes, tags, signals, digest, ...execution }) => {
+  const sample = candidates.flatMap(({ outcome, outcomes, tags, signals, digest, ...execution }) => {
     const { external_id: id, environment } = execution;
     const subject = {
       id,
@@ -73,4 +75,8 @@ export async function sampleExecutions(
     if (decision.kind === "filtered" || decision.kind === "not_sampled") return [];
     return [{ ...execution, entry_path: decision.kind, rate: decision.rate, sample_value: decision.value }];
   });
+  if (!settings.signals?.includes(BAD_FEEDBACK)) return sample;
+  const taken = new Set(sample.map(({ execution_id }) => execution_id));
+  const rated = await findBadlyRated(tx, settings, agent, where);
+  return [...sample, ...rated.filter(({ execution_id }) => !taken.has(execution_id))];
 }

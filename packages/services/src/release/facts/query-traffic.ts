@@ -50,7 +50,10 @@ const rowsSchema = z.strictObject({
     }),
   ),
   judgments: z.array(
-    judgmentSchema.required().extend({ step: judgmentSchema.shape.step.unwrap().nullable() }).strict(),
+    judgmentSchema
+      .required()
+      .extend({ step: judgmentSchema.shape.step.unwrap().nullable(), due_at: z.iso.datetime().nullable() })
+      .strict(),
   ),
   alerts: z.array(alertSchema.required().strict()),
   being_applied: z.array(z.string()),
@@ -112,6 +115,7 @@ export async function queryTraffic(
       'judgments', ARRAY(SELECT row_to_json(judgment) FROM (
         SELECT e.id, evaluator.name AS evaluator, judge.number AS evaluator_version, x.external_id AS execution_id, x.step, e.entry_path,
                e.rate, e.sample_value, e.status, e.retried_by_sweeps, e.scores, e.label_scores, e.dismissal IS NOT NULL AS dismissed,
+               CASE WHEN e.status = 'queued' THEN ${isoOf(sql`e.feedback_due_at`)} END AS due_at,
                e.error_code IS NOT DISTINCT FROM ${CONTENT_GONE.code} AS content_erased,
                ARRAY(
                  SELECT json_build_object('measure', measure, 'alert_id', alert_id) FROM breaches breach
@@ -119,7 +123,7 @@ export async function queryTraffic(
                ) AS breaches
         FROM subjects x, LATERAL (
           -- OFFSET 0 keeps this a look-up for each execution, whatever the planner makes of the table's size.
-          SELECT * FROM evaluations WHERE execution_id = x.id OFFSET 0
+          SELECT * FROM evaluations WHERE execution_id = x.id AND past_opinion = 0 OFFSET 0
         ) e JOIN evaluators evaluator ON evaluator.id = e.evaluator_id JOIN evaluator_versions judge ON judge.id = e.evaluator_version_id
         WHERE e.evaluator_version_id = ANY(${evaluators.flatMap(({ versionIds }) => versionIds)}::uuid[])
         ORDER BY x.position, x.id, e.evaluator_id, judge.number

@@ -2,6 +2,7 @@ import type { Unit } from "@crivo/core/evaluators/unit";
 import { ENOUGH, scoreCountLimit } from "@crivo/core/gate/count-limit";
 import type { GateSettings } from "@crivo/core/gate/environment";
 import { type Evidence, evidenceSchema } from "@crivo/core/gate/facts";
+import { feedbackFactsSchema } from "@crivo/core/gate/feedback";
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
@@ -14,6 +15,7 @@ import { batchesAwaitingSweep } from "#records/sampling/decisions";
 import { missedBatches } from "#records/sampling/missed-batches";
 import { batchesAwaitingBackfill } from "#records/sampling/undecided-batches";
 import { countAwaitedConversations } from "./awaited-conversations.ts";
+import { feedbackFactsOf } from "./read-feedback.ts";
 import { couldBind, failedRuns, LACKS_SCORE, needsAccount, untestedRuns } from "./unaccounted-runs.ts";
 
 export type EvidenceQuestion = {
@@ -33,6 +35,8 @@ export type EvidenceQuestion = {
   windowLength?: number;
   /** A risk policy's bounds count the version's own unjudged runs, so only those without a version need an account. */
   isBounded?: boolean;
+  /** Of a feedback evaluator: the time of the question. What was due by then and has not come is unjudged. */
+  feedbackDueBy?: Date;
 };
 
 export const NO_EVIDENCE: Evidence = {
@@ -54,6 +58,7 @@ export const NO_EVIDENCE: Evidence = {
 
 /** Without the defaults that old decisions need, which would read a missing column as a count of zero. */
 const evidenceRow = evidenceSchema.required().extend({
+  feedback: feedbackFactsSchema.nullable(),
   never_sampled: z.int(),
   untested: z.int(),
   retrying: z.int(),
@@ -85,15 +90,16 @@ export function storedScores(question: Omit<EvidenceQuestion, "lineage" | "unit"
  * while the gate reads is seen in exactly one of those places.
  */
 export async function readEvidence(tx: Transaction, question: EvidenceQuestion): Promise<Evidence> {
-  const { orgId, agentId, agentVersionId, evaluatorId, evaluatorVersionId, lineage, cutoff, settings } = question;
+  const { orgId, agentId, agentVersionId, evaluatorId, evaluatorVersionId, lineage, cutoff, settings, feedbackDueBy } =
+    question;
   const byAnyVersion = sql`evaluator_version_id = ANY(${lineage.all}::uuid[])`;
   const [binds, counts] = [couldBind(question), isEvidence(question)];
   const sampledPerUnjudged = settings.max_unjudged_share > 0 ? 1 / settings.max_unjudged_share : 1;
   const isFirstToSample =
     lineage.all.length > 1 &&
-    sql`NOT EXISTS (SELECT FROM evaluations WHERE execution_id = e.execution_id AND ${byAnyVersion} AND entry_path = 'sampled' AND id < e.id)`;
+    sql`NOT EXISTS (SELECT FROM evaluations WHERE execution_id = e.execution_id AND ${byAnyVersion} AND entry_path = 'sampled' AND NOT superseded AND id < e.id)`;
 
-  const evidence = await queryRow(tx, evidenceRow)`
+  const { feedback, ...evidence } = await queryRow(tx, evidenceRow)`
     WITH unjudged AS (
       SELECT count(*) FILTER (WHERE account = 'retrying')::int AS retrying,
              count(*) FILTER (WHERE account = 'unjudged_always')::int AS unjudged_always,
@@ -122,10 +128,15 @@ export async function readEvidence(tx: Transaction, question: EvidenceQuestion):
       (SELECT coalesce(sum(executions), 0)::int FROM (
         ${batchesAwaitingSweep(sql`${evaluatorId}::uuid`, binds)} UNION SELECT id, executions FROM unreached WHERE ${binds}
       ) waiting) AS awaiting_sweep,
-      (SELECT count(*)::int FROM evaluations WHERE status = 'queued' AND ${allOf(byAnyVersion, IS_CHOSEN, binds)}) AS awaiting_judgment,
+      (SELECT count(*)::int FROM evaluations WHERE status = 'queued' AND ${allOf(byAnyVersion, IS_CHOSEN, binds, feedbackDueBy && sql`false`)}) AS awaiting_judgment,
+      ${feedbackDueBy ? feedbackFactsOf(question, false) : sql`NULL`} AS feedback,
       EXISTS (SELECT FROM policy_applications WHERE evaluator_id = ${evaluatorId}::uuid AND finished_at IS NULL) AS being_applied
     FROM unjudged`;
   // A decision is kept for ever, so it takes the latest error without anything that might quote an execution.
   const [code = "", ...words] = evidence.unjudged_cause?.split(" ") ?? [];
-  return { ...evidence, unjudged_cause: evidence.unjudged_cause && withoutQuotes({ code, message: words.join(" ") }) };
+  return {
+    ...evidence,
+    ...(feedback && { feedback }),
+    unjudged_cause: evidence.unjudged_cause && withoutQuotes({ code, message: words.join(" ") }),
+  };
 }

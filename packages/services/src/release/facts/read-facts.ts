@@ -100,7 +100,7 @@ export async function readGateFacts(
     settings,
   };
   facts.skipped_environment = await readSkippedEnvironment(tx, version, environments, environment);
-  const policies = await readPolicies(tx, target, subject);
+  const policies = await readPolicies(tx, target, subject, now);
   facts.policies = policies.map((policy) => policy.facts);
   const gated = settings.require_release_gate ? await readReleaseFacts(tx, version, environment.id) : null;
   facts.release = gated?.release ?? null;

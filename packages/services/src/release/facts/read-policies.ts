@@ -1,18 +1,28 @@
+import { can } from "@crivo/core/evaluators/kinds";
 import { unitSchema } from "@crivo/core/evaluators/unit";
+import { isVolunteered } from "@crivo/core/feedback/feedback";
 import { covers, evidenceEnvironments, type Target } from "@crivo/core/gate/coverage";
 import type { PolicyFacts } from "@crivo/core/gate/facts";
-import { conditionPhrase, findMisfit, policyRuleSchema } from "@crivo/core/policies/policy";
+import { conditionPhrase, policyRuleSchema } from "@crivo/core/policies/policy";
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
 import { issuePhrase } from "@crivo/core/values/issues";
 import { worded } from "@crivo/core/wording/phrase";
 import { readCurrentWindow } from "#pipeline/policies/read-windows";
 import type { Transaction } from "#platform/database/connect";
 import { lineageOf, loadApprovedVersions } from "#records/evaluators/approved-versions";
-import { isJudge, measuresOfVersion, samplingOf, stateOf } from "#records/evaluators/stored-evaluator";
+import {
+  definitionOf,
+  findMisfitOn,
+  isJudge,
+  measuresOfVersion,
+  samplingOf,
+  stateOf,
+} from "#records/evaluators/stored-evaluator";
 import { emptyRisk, type RiskReading, readRisk } from "#records/risk/read-risk";
 import type { RiskSubject } from "#records/risk/read-sample";
 import { readScorerFacts } from "#records/scorers/scorer-queue";
 import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
+import { readVolunteered } from "./read-feedback.ts";
 
 type Subject = Omit<
   EvidenceQuestion,
@@ -27,7 +37,12 @@ export type PolicyReading = {
 };
 
 /** The block policies that cover a promotion, each with its evidence. */
-export async function readPolicies(tx: Transaction, target: Target, subject: Subject): Promise<PolicyReading[]> {
+export async function readPolicies(
+  tx: Transaction,
+  target: Target,
+  subject: Subject,
+  now: Date,
+): Promise<PolicyReading[]> {
   const policies = await tx.policy.findMany({
     where: { org_id: subject.orgId, retired_at: null },
     include: { evaluator: { include: { current_version: true, sampling_revision: true } } },
@@ -40,9 +55,11 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
 
     const current = evaluator.current_version;
     const state = stateOf(evaluator);
-    const misfit = current && findMisfit(rule, measuresOfVersion(current));
+    const misfit = current && findMisfitOn(current, rule);
+    const definition = current ? definitionOf(current) : undefined;
+    const volunteered = isVolunteered(definition);
     const environments = evidenceEnvironments(rule, target);
-    const question =
+    const asked =
       current && state === "active" && !misfit
         ? {
             ...subject,
@@ -54,15 +71,19 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
             environments,
             windowLength: rule.over?.evaluations,
             isBounded: rule.risk !== undefined,
+            ...(can(definition, "takeFeedback") && { feedbackDueBy: now }),
           }
         : null;
-    const evidence = question ? await readEvidence(tx, question) : NO_EVIDENCE;
+    const question = volunteered ? null : asked;
+    const evidence = question
+      ? await readEvidence(tx, question)
+      : { ...NO_EVIDENCE, ...(asked && (await readVolunteered(tx, asked))) };
     const measure = current && measuresOfVersion(current).find(({ name }) => name === rule.measure);
     const window =
       rule.over && measure && !misfit
         ? await readCurrentWindow(
             tx,
-            { ...subject, evaluatorVersionId: current.id, rule, over: rule.over, measure },
+            { ...subject, evaluatorVersionId: current.id, rule, over: rule.over, measure, isVolunteered: volunteered },
             subject.cutoff,
           )
         : null;
@@ -82,7 +103,7 @@ export async function readPolicies(tx: Transaction, target: Target, subject: Sub
       ...(misfit ? worded({ condition, misfit: issuePhrase(misfit) }) : { ...worded({ condition }), misfit: null }),
       evidence_from: environments,
       window,
-      risk: risk?.facts ?? emptyRisk(rule, byJudge),
+      ...(!volunteered && { risk: risk?.facts ?? emptyRisk(rule, byJudge) }),
       ...(scorer && { scorer }),
       ...evidence,
       unjudged_cause: evidence.unjudged_cause ?? (rule.risk && risk ? await readLatestError(tx, risk) : null),

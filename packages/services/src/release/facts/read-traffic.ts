@@ -87,7 +87,11 @@ export async function readTraffic(tx: Transaction, version: AgentVersion, evalua
       const sampling_revisions = bundled.sampling_revisions.filter(({ number }) => used.has(number));
       return { ...bundled, sampling_revisions, being_applied: rows.being_applied.includes(id) };
     }),
-    judgments: rows.judgments.map(({ step, ...judgment }) => ({ ...judgment, ...(step && { step }) })),
+    judgments: rows.judgments.map(({ step, due_at, ...judgment }) => ({
+      ...judgment,
+      ...(step && { step }),
+      ...(due_at && { due_at }),
+    })),
     alerts: rows.alerts,
   };
 }
@@ -101,10 +105,11 @@ async function loadEvaluators(tx: Transaction, ids: string[]): Promise<Evaluator
   const evaluators: Evaluator[] = [];
   for (const { id, name, unit, current_version_id: currentId, sampling_revisions: revisions } of found) {
     const versions = await loadApprovedVersions(tx, id);
-    const [current, ...earlier_versions] = versions.map(({ number, digest, measures }) => ({
+    const [current, ...earlier_versions] = versions.map(({ number, digest, measures, isVolunteered }) => ({
       version: number,
       digest,
       measures,
+      ...(isVolunteered && { volunteered: true as const }),
     }));
     if (!current || !currentId) continue;
     const sampling_revisions = revisions.flatMap((revision) => {

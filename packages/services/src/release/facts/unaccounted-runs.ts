@@ -21,6 +21,11 @@ export function needsAccount(question: EvidenceQuestion): Sql {
   return allOf(couldBind(question), isEvidence(question), question.isBounded && sql`agent_version_id IS NULL`);
 }
 
+/** A condition on evaluations: queued, and not feedback that is overdue. A sweep makes that an error, but the gate does not wait for one. */
+export function isComing({ feedbackDueBy }: EvidenceQuestion): Sql {
+  return sql`(${allOf(sql`status = 'queued'`, feedbackDueBy && sql`feedback_due_at > ${feedbackDueBy}::timestamptz`)})`;
+}
+
 const by = (versionIds: string[]): Sql => sql`e.evaluator_version_id = ANY(${versionIds}::uuid[])`;
 
 /** For `evaluations e`. A dismissal of one that gave this measure a score was about another measure. */
@@ -36,7 +41,8 @@ export function failedRuns(question: EvidenceQuestion): Sql {
   const { lineage, measure, evaluatorVersionId } = question;
   const runsWith = (evaluation: Sql): Sql => sql`
     SELECT execution_id FROM evaluations e WHERE NOT superseded AND ${allOf(evaluation, needsAccount(question))}`;
-  const isAlike = by(lineage.alike);
+  const [isAlike, isQueued] = [by(lineage.alike), isComing(question)];
+  const isOverdue = sql`${isAlike} AND status = 'queued' AND NOT ${isQueued}`;
 
   return sql`
     SELECT suspect.execution_id, cause, CASE
@@ -52,10 +58,11 @@ export function failedRuns(question: EvidenceQuestion): Sql {
     FROM (
       ${runsWith(sql`${isAlike} AND ${IS_DISMISSABLE} AND ${testedScore(measure)} IS NULL`)}
       UNION ${runsWith(sql`${by(lineage.all)} AND dismissal IS NOT NULL`)}
+      ${question.feedbackDueBy ? sql`UNION ${runsWith(isOverdue)}` : sql``}
     ) suspect, LATERAL (
       SELECT bool_or(${IS_CHOSEN}) AS chosen,
-             bool_or(${IS_CHOSEN} AND status = 'queued') AS queued,
-             bool_or(${isAlike} AND status <> 'queued') AS answered,
+             bool_or(${IS_CHOSEN} AND ${isQueued}) AS queued,
+             bool_or(${isAlike} AND NOT ${isQueued}) AS answered,
              bool_or(${isAlike} AND label_scores -> ${measure}::text IS NOT NULL) AS labelled,
              bool_or(${isAlike} AND ${testedScore(measure)} IS NOT NULL) AS scored,
              bool_or(${isDismissed(measure)}) AS dismissed,
@@ -64,7 +71,7 @@ export function failedRuns(question: EvidenceQuestion): Sql {
              bool_or(${IS_CHOSEN} AND evaluator_version_id = ${evaluatorVersionId}::uuid AND error_code IS NOT DISTINCT FROM ${CONTENT_GONE.code}) AS erased,
              bool_or(entry_path IN ('always', 'signal')) AS forced,
              max((id::text || error_code || ' ' || error_message) COLLATE "C") AS cause
-      FROM evaluations e WHERE e.execution_id = suspect.execution_id AND ${by(lineage.all)}
+      FROM evaluations e WHERE e.execution_id = suspect.execution_id AND ${by(lineage.all)} AND past_opinion = 0
     ) run`;
 }
 
@@ -74,11 +81,11 @@ export function untestedRuns(question: EvidenceQuestion, limit: number): Sql {
   const others = lineage.all.filter((id) => !lineage.alike.includes(id));
   if (others.length === 0) return sql`SELECT NULL::bigint AS execution_id WHERE false`;
   const isTaken = allOf(by(others), IS_CHOSEN);
-  const isSettled = sql`(${by(lineage.alike)} AND (status <> 'queued' OR ${testedScore(measure)} IS NOT NULL))
-    OR ${isDismissed(measure)} OR (${IS_CHOSEN} AND status = 'queued')`;
+  const isSettled = sql`(${by(lineage.alike)} AND (NOT ${isComing(question)} OR ${testedScore(measure)} IS NOT NULL))
+    OR ${isDismissed(measure)} OR (${IS_CHOSEN} AND ${isComing(question)})`;
   // One pass and no join, so that no estimate of the planner's can make it quadratic.
   return sql`
-    SELECT execution_id FROM evaluations e WHERE ${by(lineage.all)} AND ${needsAccount(question)}
+    SELECT execution_id FROM evaluations e WHERE ${by(lineage.all)} AND past_opinion = 0 AND ${needsAccount(question)}
     GROUP BY execution_id HAVING bool_or(${isTaken}) AND bool_or(${isSettled}) IS NOT TRUE LIMIT ${limit}`;
 }
 

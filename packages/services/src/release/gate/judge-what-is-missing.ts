@@ -11,6 +11,7 @@ import type { Transaction } from "#platform/database/connect";
 import { lockSweeps, shareGovernance } from "#platform/database/locks";
 import { allOf, hasRows, queryColumn, queryRow, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
+import { settleFeedback } from "#quality/feedback/settle-feedback";
 import { isEvidence } from "#records/environments/read-environments";
 import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { passToCurrentVersion } from "#records/evaluations/retry-evaluations";
@@ -18,7 +19,7 @@ import { IS_CHOSEN } from "#records/evaluations/traffic";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { testedScore } from "#records/labels/label-scores";
 import { type EvidenceQuestion, isInSample, storedScores } from "#release/facts/read-evidence";
-import { readGateFacts } from "#release/facts/read-facts";
+import { type GateReading, readGateFacts } from "#release/facts/read-facts";
 import { couldBind, failedRuns, LACKS_SCORE, untestedRuns } from "#release/facts/unaccounted-runs";
 import { backfillForGate } from "./backfill-for-gate.ts";
 import { judgeForRisks } from "./judge-for-risks.ts";
@@ -39,13 +40,12 @@ export async function judgeWhatIsMissing(
   sweep: Sweep,
   signal?: AbortSignal,
 ): Promise<number | "too_early"> {
-  let policies = await readOpenPolicies(services, sweep);
-  const talking = policies.find(({ facts }) => facts.awaiting_conversations);
-  if (talking) {
-    await decideWaiting(services, sweep, signal, {
-      versionId: talking.question.agentVersionId,
-      cutoff: sweep.started_at,
-    });
+  const gate = await readOpenGate(services, sweep);
+  let policies = judgeablePolicies(gate);
+  // Feedback that the sweep has left unattached waits for its conversation to end.
+  if (gate?.version && gate.facts.policies.some((one) => one.awaiting_conversations || one.feedback?.unattached)) {
+    await decideWaiting(services, sweep, signal, { versionId: gate.version.id, cutoff: sweep.started_at });
+    await settleFeedback(services, sweep, signal);
     policies = await readOpenPolicies(services, sweep);
   }
   if (await awaitsReplacedVersions(services.db, policies)) return "too_early";
@@ -66,21 +66,30 @@ export async function judgeWhatIsMissing(
   return toppedUp;
 }
 
-/** None if the gate already fails the version, since more scores would not change that. */
-async function readOpenPolicies({ db, now }: Services, sweep: Sweep): Promise<Policy[]> {
+type OpenGate = GateReading & { risks: RiskReport[] };
+
+/** Undefined if the gate already fails the version, since more scores would not change that. */
+async function readOpenGate({ db, now }: Services, sweep: Sweep): Promise<OpenGate | undefined> {
   const { agent_id, version, to, org_id: orgId } = sweep;
   const isAskable =
     to !== null && (await db.environment.count({ where: { org_id: orgId, name: to, retired_at: null } })) > 0;
-  if (!agent_id || version === null || !isAskable) return [];
+  if (!agent_id || version === null || !isAskable) return undefined;
   const { name: agent } = await db.agent.findUniqueOrThrow({ where: { id: agent_id } });
-  const { facts, policies } = await db.$transaction((tx) =>
+  const reading = await db.$transaction((tx) =>
     readGateFacts(tx, { orgId, now }, { agent, version, to, sweep_id: sweep.id }),
   );
-  const { verdict, risks } = decideGate(facts);
-  if (verdict === "fail") return [];
-  return policies.flatMap(({ facts, question }) =>
-    question ? { facts, question, report: risks.find(({ policy }) => policy === facts.name) } : [],
+  const { verdict, risks } = decideGate(reading.facts);
+  return verdict === "fail" ? undefined : { ...reading, risks };
+}
+
+function judgeablePolicies(gate: OpenGate | undefined): Policy[] {
+  return (gate?.policies ?? []).flatMap(({ facts, question }) =>
+    question ? { facts, question, report: gate?.risks.find(({ policy }) => policy === facts.name) } : [],
   );
+}
+
+async function readOpenPolicies(services: Services, sweep: Sweep): Promise<Policy[]> {
+  return judgeablePolicies(await readOpenGate(services, sweep));
 }
 
 /** Always false for a sweep that is too old to set a cutoff, since nobody waits for its result. */

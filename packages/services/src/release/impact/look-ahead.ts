@@ -2,7 +2,7 @@ import { type Forecast, forecastPolicy } from "@crivo/core/forecast/forecast-pol
 import { evidenceFor, measureVolume } from "@crivo/core/forecast/traffic";
 import { countVerdicts } from "@crivo/core/risk/count-labels";
 import type { LabelledVerdicts } from "@crivo/core/risk/facts";
-import type { Phrase } from "@crivo/core/wording/phrase";
+import { type Phrase, phrase, worded } from "@crivo/core/wording/phrase";
 import { NIL } from "uuid";
 import { z } from "zod";
 import type { Agent } from "#generated/client";
@@ -33,8 +33,10 @@ export async function lookAhead(ctx: Context, trial: Trial): Promise<{ forecast:
     (one.volume?.per_day.executions ?? 0) > (most.volume?.per_day.executions ?? 0) ? one : most,
   );
   const labels = !isJudge ? null : agent ? await readJudgeLabels(ctx, trial, agent) : [];
+  const forecast = forecastPolicy({ ...busiest, rule, agent: agent?.name ?? null, labels });
+  const unknowable = { cases: [], ...worded({ message: phrase("forecast.volunteered"), grounds: [] }) };
   return {
-    forecast: forecastPolicy({ ...busiest, rule, agent: agent?.name ?? null, labels }),
+    forecast: trial.isVolunteered ? { ...forecast, ...unknowable } : forecast,
     warnings: await warnOfPolicy({ name: null, rule, sampling, isJudge }, environments, agents, read),
   };
 }

@@ -1,6 +1,7 @@
 import type { Measure } from "@crivo/core/evaluators/measure";
+import { isVolunteered } from "@crivo/core/feedback/feedback";
 import { forecastSchema } from "@crivo/core/forecast/forecast-policy";
-import { findMisfit, type PolicyRule, policyRuleSchema } from "@crivo/core/policies/policy";
+import { type PolicyRule, policyRuleSchema } from "@crivo/core/policies/policy";
 import { nameSchema } from "@crivo/core/values/text";
 import { worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
@@ -10,6 +11,8 @@ import { defineUseCase } from "#platform/use-cases/use-case";
 import { evidenceSince, loadEnvironments } from "#records/environments/read-environments";
 import { loadApprovedVersions } from "#records/evaluators/approved-versions";
 import {
+  definitionOf,
+  findMisfitOn,
   isJudge,
   liveVersionsOf,
   measuresOfVersion,
@@ -48,6 +51,7 @@ export const previewPolicy = defineUseCase({
       rule,
       sampling: samplingOf(evaluator.sampling_revision),
       isJudge: isJudge(version),
+      isVolunteered: isVolunteered(definitionOf(version)),
       environments,
       subject: {
         evaluatorId: evaluator.id,
@@ -76,7 +80,7 @@ function findTestable(evaluator: StoredEvaluator, rule: PolicyRule): { version: 
   const misfits = [];
   for (const version of liveVersionsOf(evaluator)) {
     const measures = measuresOfVersion(version);
-    const [misfit, measure] = [findMisfit(rule, measures), measures.find(({ name }) => name === rule.measure)];
+    const [misfit, measure] = [findMisfitOn(version, rule), measures.find(({ name }) => name === rule.measure)];
     if (misfit) misfits.push(misfit);
     else if (measure) return { version, measure };
   }

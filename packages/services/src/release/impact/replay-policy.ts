@@ -12,7 +12,7 @@ import { allOf, isAmong, queryRows, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { visibleAgentIds } from "#records/agents/find-agents";
 import { type Environment, isEvidence, isEvidenceSomewhere } from "#records/environments/read-environments";
-import { IS_TRAFFIC } from "#records/evaluations/traffic";
+import { IS_TRAFFIC, IS_VOLUNTEERED } from "#records/evaluations/traffic";
 import { readRisk } from "#records/risk/read-risk";
 import type { RiskSubject, StoredRun } from "#records/risk/read-sample";
 
@@ -21,6 +21,7 @@ export type Trial = {
   rule: PolicyRule;
   sampling: SamplingSettings | null;
   isJudge: boolean;
+  isVolunteered: boolean;
   environments: Environment[];
   subject: Omit<RiskSubject, "agentId" | "agentVersionId">;
 };
@@ -88,7 +89,7 @@ export async function replayPolicy(ctx: Context, trial: Trial): Promise<z.output
            coalesce(${isEvidenceSomewhere(environments, ctx.now())}, false) AS is_evidence
     FROM evaluations e
     WHERE e.evaluator_id = ${subject.evaluatorId}::uuid AND e.evaluator_version_id = ${subject.evaluatorVersionId}::uuid
-      AND ${allOf(IS_TRAFFIC, isEvidence({ since: subject.since, environments: rule.environments }), isAmong(sql`e.agent_id`, agentIds))}
+      AND ${allOf(trial.isVolunteered ? IS_VOLUNTEERED : IS_TRAFFIC, isEvidence({ since: subject.since, environments: rule.environments }), isAmong(sql`e.agent_id`, agentIds))}
     ORDER BY ${NEWEST_FIRST} LIMIT ${NEWEST_TESTED + 1}`;
   const ownerOf = (row: { agent_id: string | null; agent_version_id: string | null }): string | null =>
     row.agent_version_id ?? row.agent_id;

@@ -1,4 +1,5 @@
 import type { Measure } from "@crivo/core/evaluators/measure";
+import { isVolunteered } from "@crivo/core/feedback/feedback";
 import type { Metric } from "@crivo/core/rollouts/plan";
 import { isPassRate } from "@crivo/core/rollouts/weigh-scores";
 import { includesAgent, samplingRuleFor } from "@crivo/core/sampling/settings";
@@ -6,7 +7,13 @@ import { type Phrase, phrase } from "@crivo/core/wording/phrase";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { loadApprovedVersions } from "#records/evaluators/approved-versions";
-import { loadEvaluator, measuresOfVersion, samplingOf, stateOf } from "#records/evaluators/stored-evaluator";
+import {
+  definitionOf,
+  loadEvaluator,
+  measuresOfVersion,
+  samplingOf,
+  stateOf,
+} from "#records/evaluators/stored-evaluator";
 
 /** An evaluator version that is or was current, and its own form of a metric's measure. */
 export type Source = { id: string; measure: Measure };
@@ -42,6 +49,7 @@ export async function loadMetrics(
     const state = stateOf(evaluator);
     const unavailable =
       (state === "active" ? null : phrase("metric.idle", { state })) ??
+      (version && isVolunteered(definitionOf(version)) ? phrase("metric.volunteered") : null) ??
       (measure ? null : phrase("metric.no_measure", { measure: metric.measure })) ??
       (metric.basis === "truth" && measure && !isPassRate(measure)
         ? phrase("metric.no_pass_rate", { measure: metric.measure })

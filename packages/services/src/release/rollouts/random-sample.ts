@@ -47,6 +47,8 @@ export function randomSample(rollout: StoredRollout, source: Source, sources: So
   const score = testedScore(source.measure.name);
   const result = sql`json_build_object('score', ${score}, 'judged', e.scores -> ${source.measure.name}::text, 'state', CASE
     WHEN e.dismissal IS NOT NULL THEN 'dismissed'
+    WHEN e.status = 'queued' AND e.feedback_due_at > ${now} THEN 'waiting'
+    WHEN e.feedback_due_at IS NOT NULL THEN 'unjudged'
     WHEN e.status = 'queued' AND e.transient_failures = 0 AND e.created_at > ${new Date(now.getTime() - OVERDUE_MS)} THEN 'waiting'
     WHEN e.status = 'queued' OR (e.retried_by_sweeps AND NOT ${IS_CANCELLED}) THEN 'behind'
     ELSE 'unjudged' END)`;

@@ -9,4 +9,4 @@ function handle(request: Request): Response | Promise<Response> {
   return api.fetch(request);
 }
 
-export { handle as DELETE, handle as GET, handle as PATCH, handle as POST, handle as PUT };
+export { handle as DELETE, handle as GET, handle as OPTIONS, handle as PATCH, handle as POST, handle as PUT };

@@ -15,7 +15,7 @@ export type PolicyDraft = Omit<PolicyEntry, "threshold" | "over" | "risk" | "age
   environments: string[];
 };
 
-export type EvaluatorChoice = { name: string; measures: Measure[]; isJudge: boolean };
+export type EvaluatorChoice = { name: string; measures: Measure[]; isJudge: boolean; isVolunteered?: boolean };
 
 export type PolicyForm = "risk" | "window" | "each";
 type Condition = Pick<PolicyDraft, "measure" | "when" | "threshold">;

@@ -1,4 +1,5 @@
 import { can } from "@crivo/core/evaluators/kinds";
+import { isVolunteered } from "@crivo/core/feedback/feedback";
 import type { Action } from "@crivo/core/policies/policy";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactElement, type ReactNode, useState } from "react";
@@ -79,11 +80,12 @@ async function loadChoices(): Promise<Choices> {
   ]);
   return {
     evaluators: evaluators
-      .filter((one) => evaluatorCan(one, "gradeRun"))
+      .filter((one) => evaluatorCan(one, "sampleTraffic"))
       .map(({ name, current_version, draft_version }) => {
         const measures = [current_version, draft_version].flatMap((version) => version?.measures ?? []);
         return {
           name,
+          isVolunteered: isVolunteered((current_version ?? draft_version)?.definition),
           isJudge: can((current_version ?? draft_version)?.definition, "beCalibrated"),
           measures: measures.filter((measure) => measure === measures.find((first) => first.name === measure.name)),
         };

@@ -59,7 +59,9 @@ export function PolicyForecast({ forecast, rule }: { forecast: Forecast; rule: P
   return (
     <>
       {is_assumed ? <Notice tone="warn">{message}</Notice> : <p className="font-medium">{message}</p>}
-      <Table label="Forecast" columns={rule.action === "block" ? AT_A_GATE : WITHOUT_A_GATE} rows={cases} />
+      {cases.length > 0 && (
+        <Table label="Forecast" columns={rule.action === "block" ? AT_A_GATE : WITHOUT_A_GATE} rows={cases} />
+      )}
       <div className="wrap-anywhere space-y-1 text-muted text-xs">
         {grounds.map((ground) => (
           <p key={ground}>{ground}</p>

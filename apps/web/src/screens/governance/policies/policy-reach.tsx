@@ -46,7 +46,7 @@ export function Reach({
         label="Tested on"
         hideLabel
         hint={adviseForm(draft, evaluator) === "risk" && WHY_A_LIMIT[form]}
-        options={FORM_OPTIONS}
+        options={FORM_OPTIONS.filter(({ value }) => value !== "risk" || risk || !evaluator?.isVolunteered)}
         value={form}
         onChange={({ target }) => onChange(startForm(target.value as PolicyForm, isJudge))}
       />

@@ -18,7 +18,13 @@ export function SamplingCard({ evaluation }: { evaluation: Evaluation }): ReactN
         </>
       }
     >
-      {entry_path === "retry" ? (
+      {entry_path === "feedback" ? (
+        <p>
+          {sampling
+            ? "This feedback is owed for every run, so it is evidence for the gate."
+            : "It came as feedback. The policies test it, but it is evidence for the gate only where it is owed, and once a sweep has reached its run."}
+        </p>
+      ) : entry_path === "retry" ? (
         <p>
           An earlier version of the evaluator took it, and gave no score that the policies could test, or one whose
           alert was withdrawn. They test this one, but it is no evidence for the gate and stays out of traffic

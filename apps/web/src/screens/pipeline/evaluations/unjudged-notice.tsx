@@ -17,6 +17,15 @@ import { Time } from "@/ui/values";
 export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): ReactNode {
   const { id, status, error, scores, dismissal, labelled, scorer, votes } = evaluation;
   const canManage = useCan("evaluations:manage");
+  const isFeedback = evaluation.entry_path === "feedback";
+  if (evaluation.due_at)
+    return (
+      <Notice tone="accent" title="Waiting for feedback">
+        It is due <Time value={evaluation.due_at} />. From then on the run is unjudged until it comes.
+      </Notice>
+    );
+  // Nobody owes volunteered feedback.
+  if (isFeedback && !evaluation.sampling && !error) return null;
   if (status === "queued" && scorer)
     return (
       <Notice tone="accent" title="Waiting for your scorer">
@@ -41,7 +50,7 @@ export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): Reac
 
   const actions = canManage && (
     <>
-      {(status === "error" || (status === "abstained" && !votes)) && (
+      {!isFeedback && (status === "error" || (status === "abstained" && !votes)) && (
         <ActionButton size="small" icon={RotateCw} run={() => api("POST /evaluations/retry", { ids: [id] })}>
           Retry
         </ActionButton>
@@ -72,7 +81,9 @@ export function UnjudgedNotice({ evaluation }: { evaluation: Evaluation }): Reac
               : "The judge abstained"
             : scorer
               ? "Your scorer abstained"
-              : "A rule could not tell"
+              : isFeedback
+                ? "The feedback lacks a score"
+                : "A rule could not tell"
       }
       actions={actions}
     >

@@ -13,7 +13,7 @@ export function EvaluationsCard({ id }: { id: string }): ReactNode {
   const query = useApi(
     "GET /evaluations",
     { execution_id: id, page_size: 500 },
-    { pollWhile: ({ data }) => data.some(({ status }) => status === "queued") },
+    { pollWhile: ({ data }) => data.some(({ status, due_at }) => status === "queued" && !due_at) },
   );
   return (
     <Card flush title="Evaluations">

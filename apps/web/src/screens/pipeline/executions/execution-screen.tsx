@@ -6,6 +6,7 @@ import { paths } from "@/client/paths";
 import { EraseButton } from "@/screens/governance/privacy/erase-dialog";
 import { CasesOf, MakeCaseButton } from "@/screens/records/cases/case-links";
 import { ExecutionView } from "@/screens/records/executions/execution-view";
+import { FeedbackCard } from "@/screens/records/feedback/feedback-card";
 import { Card } from "@/ui/card";
 import { CopyButton } from "@/ui/copy-button";
 import { Page } from "@/ui/page";
@@ -52,6 +53,7 @@ export function ExecutionScreen({ id }: { id: string }): ReactNode {
             </Card>
             <div className="min-w-0 space-y-5">
               <CasesOf source={{ execution_id: id }} />
+              <FeedbackCard subject={{ execution_id: id }} />
               <EvaluationsCard id={id} />
               <WhyCard id={id} />
             </div>

@@ -1,5 +1,6 @@
 import type {
   CodeDefinition,
+  FeedbackDefinition,
   JudgeDefinition,
   PairwiseDefinition,
   Panel,
@@ -61,6 +62,19 @@ export function describeCode({ kind: _, task, revision, measures, ...rest }: Cod
   return {
     Task: task,
     Code: `Your own, revision ${revision}`,
+    Measures: measures.map(describeMeasure).join("\n"),
+    ...(settings && { Settings: settings }),
+  };
+}
+
+export function describeFeedback(definition: FeedbackDefinition): Record<string, string> {
+  const { kind: _, task, expected_within: within, measures, ...rest } = definition;
+  const settings = describeSettings(rest);
+  return {
+    Task: task,
+    Feedback: within
+      ? `Owed for every run within ${within}, and so evidence`
+      : "Volunteered: it can stop a version, and never pass one",
     Measures: measures.map(describeMeasure).join("\n"),
     ...(settings && { Settings: settings }),
   };

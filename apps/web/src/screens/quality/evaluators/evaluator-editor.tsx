@@ -19,7 +19,7 @@ import { toastApplied } from "@/ui/toast-applied";
 import { mayLeave } from "@/ui/unsaved-work";
 import { useSettled } from "@/ui/use-settled";
 import { describeDoubt, PreviewCard } from "./editor/preview-card.tsx";
-import { SamplingFields } from "./editor/sampling-fields.tsx";
+import { CoverageFields, SamplingFields } from "./editor/sampling-fields.tsx";
 import { type EvaluatorDraft, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
 import { viewOf } from "./kinds.tsx";
 
@@ -54,6 +54,8 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
   const [definition, sampling] = [readDefinition(draft), readSampling(draft)];
   const { Fields, TestCard } = viewOf(draft.definition);
   const samples = can(draft.definition, "sampleTraffic");
+  const takesFeedback = can(draft.definition, "takeFeedback");
+  const Sampling = takesFeedback ? CoverageFields : SamplingFields;
   const showIssues = (): void => {
     if (!definition.ok) setError(atFields(invalidInput(definition.issues)));
   };
@@ -105,7 +107,7 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
             variables={preview.data?.variables ?? ["input", "output", "conversation", "trajectory", "sources"]}
           />
           {samples && (
-            <SamplingFields
+            <Sampling
               draft={draft.sampling}
               onChange={(changes) => change({ sampling: { ...draft.sampling, ...changes } })}
             />
@@ -117,7 +119,7 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
             onIncomplete={showIssues}
             agents={sampling?.only}
           />
-          {samples && <PreviewCard query={preview} isComplete={settled !== null} />}
+          {samples && !takesFeedback && <PreviewCard query={preview} isComplete={settled !== null} />}
         </div>
       </div>
       <div className="sticky bottom-0 space-y-2 rounded-t-lg border bg-surface px-4 py-3">

@@ -24,6 +24,7 @@ import { useUrlState } from "@/ui/use-url-state";
 import { BackfillsTab } from "./backfills-tab.tsx";
 import { toSamplingDraft } from "./editor/sampling-draft.ts";
 import { EvaluatorEditor } from "./evaluator-editor.tsx";
+import { FeedbackTab } from "./feedback-tab.tsx";
 import { HistoryTab } from "./history-tab.tsx";
 import { viewOf } from "./kinds.tsx";
 import { LifeCycleActions } from "./life-cycle-actions.tsx";
@@ -47,25 +48,30 @@ function IdleNotice({ evaluator }: { evaluator: EvaluatorDetail }): ReactNode {
   const { state } = evaluator;
   if (evaluatorCan(evaluator, "comparePairs") && (state === "not_sampling" || state === "unapproved"))
     return <Notice>It compares two versions' runs, case by case. Name it among an experiment's evaluators.</Notice>;
+  if (evaluatorCan(evaluator, "takeFeedback") && state === "unapproved")
+    return <Notice tone="warn">Feedback that is sent to it waits until a version is approved.</Notice>;
   return state !== "active" && <Notice tone="warn">{IDLE_BECAUSE[state]}</Notice>;
 }
 
 function tabsOf(evaluator: EvaluatorDetail): Tab[] {
   const { name, versions } = evaluator;
-  const hasSeries = evaluatorCan(evaluator, "gradeRun");
+  const hasSeries = evaluatorCan(evaluator, "sampleTraffic");
+  const takesFeedback = evaluatorCan(evaluator, "takeFeedback");
   return [
     { id: "versions", label: "Versions", count: versions.length, content: <VersionsTab evaluator={evaluator} /> },
     {
       id: "scores",
-      label: hasSeries ? "Scores and spend" : "Spend",
+      label: takesFeedback ? "Scores" : hasSeries ? "Scores and spend" : "Spend",
       content: (
         <>
-          {hasSeries && <SeriesCard evaluator={name} />}
-          <SpendCard evaluator={name} />
+          {hasSeries && <SeriesCard evaluator={name} takesFeedback={takesFeedback} />}
+          {!takesFeedback && <SpendCard evaluator={name} />}
         </>
       ),
     },
-    { id: "calibration", label: "Calibration", content: <CalibrationTab evaluator={evaluator} /> },
+    takesFeedback
+      ? { id: "feedback", label: "Feedback", content: <FeedbackTab name={name} /> }
+      : { id: "calibration", label: "Calibration", content: <CalibrationTab evaluator={evaluator} /> },
     ...(versions.some(({ definition }) => can(definition, "haveMemory"))
       ? [{ id: "memory", label: "Memory", content: <MemoryTab evaluator={evaluator} /> }]
       : []),

@@ -4,9 +4,16 @@ import type { TextIssue } from "@crivo/core/values/issues";
 import type { ReactNode } from "react";
 import type { RowOf } from "@/client/hooks";
 import type { Editing } from "@/ui/form/draft-fields";
-import { describeCode, describeJudge, describeRules } from "./describe-definition.ts";
+import { describeCode, describeFeedback, describeJudge, describeRules } from "./describe-definition.ts";
 import { type CodeDraft, fromCodeDraft, toCodeDraft } from "./editor/code-draft.ts";
 import { CodeFields, WhereCodeRuns } from "./editor/code-fields.tsx";
+import {
+  type FeedbackDraft,
+  FeedbackFields,
+  fromFeedbackDraft,
+  SendingCard,
+  toFeedbackDraft,
+} from "./editor/feedback-fields.tsx";
 import { fromJudgeDraft, fromModelFields, type JudgeDraft, toJudgeDraft } from "./editor/judge-draft.ts";
 import { MeasuresFields, ModelFields } from "./editor/judge-fields.tsx";
 import { PanelFields } from "./editor/panel-fields.tsx";
@@ -15,7 +22,7 @@ import { findBrokenJson, fromRulesDraft, type RulesDraft, toRulesDraft } from ".
 import { PairTestCard } from "./pair-test-card.tsx";
 import { TestRunCard } from "./test-run-card.tsx";
 
-type Drafts = { judge: JudgeDraft; rule: RulesDraft; code: CodeDraft; pairwise: JudgeDraft };
+type Drafts = { judge: JudgeDraft; rule: RulesDraft; code: CodeDraft; feedback: FeedbackDraft; pairwise: JudgeDraft };
 export type DefinitionDraft = Drafts[keyof Drafts];
 
 type View<Definition, Draft> = {
@@ -67,6 +74,13 @@ const VIEWS: { [Kind in EvaluatorKind]: View<DefinitionOf<Kind>, Drafts[Kind]> }
     fromDraft: fromCodeDraft,
     Fields: CodeFields,
     TestCard: WhereCodeRuns,
+  },
+  feedback: {
+    describe: describeFeedback,
+    toDraft: toFeedbackDraft,
+    fromDraft: fromFeedbackDraft,
+    Fields: FeedbackFields,
+    TestCard: SendingCard,
   },
   pairwise: {
     describe: describeJudge,

@@ -13,6 +13,7 @@ import { Page } from "@/ui/page";
 import { Loaded, NothingYet } from "@/ui/states";
 import { useUrlState } from "@/ui/use-url-state";
 import { toCodeDraft } from "./editor/code-draft.ts";
+import { toFeedbackDraft } from "./editor/feedback-fields.tsx";
 import { toJudgeDraft } from "./editor/judge-draft.ts";
 import { toRuleDraft } from "./editor/rules-draft.ts";
 import { toSamplingDraft } from "./editor/sampling-draft.ts";
@@ -50,12 +51,37 @@ function startWithCode(): EvaluatorDraft {
   return { name: "", owner: "", risk: "", definition, sampling: { ...toSamplingDraft(null), isOn: true } };
 }
 
+const FEEDBACK = {
+  name: "feedback",
+  title: "Feedback",
+  task: "What is learnt later, and sent to Crivo: a thumbs-down after a minute, a reopened ticket after a day.",
+  needs: "no model",
+};
+
+function startWithFeedback(): EvaluatorDraft {
+  const measures = [{ name: "liked", type: "boolean", better: "higher", may_abstain: false } as const];
+  const definition = toFeedbackDraft({ kind: "feedback", task: "Did the user like the answer?", measures });
+  return {
+    name: "thumbs",
+    owner: "",
+    risk: "",
+    definition,
+    sampling: { ...toSamplingDraft(null), isOn: true, always: "" },
+  };
+}
+
+/** The kinds that need no provider. */
+const STARTERS = [
+  { ...RULES, start: startWithRules },
+  { ...CODE, start: startWithCode },
+  { ...FEEDBACK, start: startWithFeedback },
+];
+
 export function NewEvaluatorScreen(): ReactNode {
   const [query, setQuery] = useUrlState();
   const templates = useApiAll("GET /evaluator-templates", {});
   const canConfigure = useCan("configure");
-  const isRules = query.get("template") === RULES.name;
-  const isCode = query.get("template") === CODE.name;
+  const starter = STARTERS.find(({ name }) => name === query.get("template"));
   const back = (): void => setQuery({ template: null });
   const chosen = templates.data?.find(({ name }) => name === query.get("template"));
   return (
@@ -65,26 +91,20 @@ export function NewEvaluatorScreen(): ReactNode {
       description={
         chosen
           ? `From the template ${chosen.title}.`
-          : isRules
-            ? RULES.task
-            : isCode
-              ? CODE.task
-              : "Choose where to start. Everything can be changed."
+          : (starter?.task ?? "Choose where to start. Everything can be changed.")
       }
     >
       {!canConfigure ? (
         <Notice>Writing an evaluator needs the role editor.</Notice>
       ) : chosen ? (
         <FromTemplate key={chosen.name} template={chosen} onCancel={back} />
-      ) : isRules ? (
-        <EvaluatorEditor isNew initial={startWithRules()} providers={[]} onCancel={back} />
-      ) : isCode ? (
-        <EvaluatorEditor isNew initial={startWithCode()} providers={[]} onCancel={back} />
+      ) : starter ? (
+        <EvaluatorEditor key={starter.name} isNew initial={starter.start()} providers={[]} onCancel={back} />
       ) : (
         <Loaded query={templates} what="the templates">
           {(all) => (
             <ul aria-label="Templates" className="grid gap-3 sm:grid-cols-2 xl:grid-cols-3">
-              {[...all, RULES, CODE].map(({ name, title, task, needs, ...rest }) => (
+              {[...all, ...STARTERS].map(({ name, title, task, needs, ...rest }) => (
                 <li key={name}>
                   <button
                     type="button"

@@ -1,3 +1,4 @@
+import { isVolunteered } from "@crivo/core/feedback/feedback";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import type { EvaluatorDetail } from "@/client/resources";
@@ -62,9 +63,12 @@ export function VersionsTab({ evaluator }: { evaluator: EvaluatorDetail }): Reac
                   }}
                 />
               )}
-              {evaluator.sampling && evaluator.state !== "paused" && version.status !== "discarded" && (
-                <BackfillDialog name={name} version={version} trigger={<Button size="small">Backfill</Button>} />
-              )}
+              {evaluator.sampling &&
+                evaluator.state !== "paused" &&
+                version.status !== "discarded" &&
+                !isVolunteered(version.definition) && (
+                  <BackfillDialog name={name} version={version} trigger={<Button size="small">Backfill</Button>} />
+                )}
               <Button size="small" onClick={() => setQuery({ edit: String(version.number) })}>
                 Edit from v{version.number}
               </Button>

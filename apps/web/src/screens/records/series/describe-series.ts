@@ -9,22 +9,30 @@ export type Series = RouteOutput<"GET /series">;
 export type Segment = Series["segments"][number];
 export type Point = Segment["points"][number];
 
-export type PopulationKey = "all_traffic" | "sampled" | "always";
-export const POPULATIONS: { key: PopulationKey; name: string; look: LineLook }[] = [
+export type PopulationKey = "all_traffic" | "sampled" | "always" | "answered";
+type Line = { key: PopulationKey; name: string; look: LineLook };
+
+const POPULATIONS: Line[] = [
   { key: "all_traffic", name: "All traffic", look: { colour: "text-accent" } },
   { key: "sampled", name: "Sampled", look: { colour: "text-muted", dash: "5 3" } },
   { key: "always", name: "Always judged", look: { colour: "text-warn", dash: "1.5 3" } },
 ];
 
+const OF_FEEDBACK: Line[] = [{ key: "answered", name: "Runs with feedback", look: { colour: "text-accent" } }];
+
+/** The segments are of one evaluator. */
+export const populationsOf = ([first]: Segment[]): Line[] => (first?.answered ? OF_FEEDBACK : POPULATIONS);
+
 export const GAPS: Record<Gap, string> = {
   rate_zero: "The rate is 0",
   stratum_without_score: "Part of the traffic has no score",
   traffic_counted_elsewhere: "Backfilled under another revision",
+  volunteered: "Volunteered feedback stands for no other runs",
 };
 
 /** What a chart draws: the mean, or for labels the share of one of them. */
-export function estimateOf(population: Population, label: string | undefined): Estimate | null {
-  return population.mean ?? population.labels?.find((one) => one.label === label)?.share ?? null;
+export function estimateOf(population: Population | undefined, label: string | undefined): Estimate | null {
+  return population?.mean ?? population?.labels?.find((one) => one.label === label)?.share ?? null;
 }
 
 export function formatScore(measure: Measure, value: number): string {
@@ -44,6 +52,8 @@ function describeRates(rates: number[]): string {
 }
 
 export function describeConditions(segment: Segment): string {
+  if (segment.answered)
+    return `Evaluator v${segment.evaluator_version} · ${segment.answered.volunteered ? "volunteered, so no random sample" : "owed for every run"}`;
   const sampling = `sampling revision ${segment.sampling_revision} at ${describeRates(segment.rates)}`;
   return [`Evaluator v${segment.evaluator_version}`, segment.answering_model ?? [], sampling].flat().join(" · ");
 }

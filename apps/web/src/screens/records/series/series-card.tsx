@@ -25,14 +25,16 @@ const RANGES: Range[] = [
 const PREFIX = "series_";
 
 /** The series of one agent, with a choice of evaluator, or of one evaluator, with a choice of agent. */
-export function SeriesCard(owner: { agent: string } | { evaluator: string }): ReactNode {
+export function SeriesCard({
+  takesFeedback,
+  ...owner
+}: ({ agent: string } | { evaluator: string }) & { takesFeedback?: boolean }): ReactNode {
   const subjects = useApiAll("GET /series/subjects", owner);
+  const about = takesFeedback
+    ? "Of the runs that got feedback."
+    : "All traffic weights the sampled and the always judged by their real shares.";
   return (
-    <Card
-      flush
-      title="Scores over time"
-      description="With 95% intervals. All traffic weights the sampled and the always judged by their real shares."
-    >
+    <Card flush title="Scores over time" description={`With 95% intervals. ${about}`}>
       <Loaded query={subjects} what="the series">
         {([first, ...others]) =>
           first ? (

@@ -3,7 +3,14 @@ import { Band, LineKey } from "@/ui/charts/band";
 import { ChartFrame } from "@/ui/charts/chart-frame";
 import { periodMs } from "@/ui/charts/periods";
 import { formatNumber } from "@/ui/format";
-import { estimateOf, formatInterval, formatScore, POPULATIONS, type Segment, type Series } from "./describe-series.ts";
+import {
+  estimateOf,
+  formatInterval,
+  formatScore,
+  populationsOf,
+  type Segment,
+  type Series,
+} from "./describe-series.ts";
 
 const LEAST_PERIODS = 7;
 
@@ -33,7 +40,7 @@ export function SeriesChart({ series, segments, label, title }: SeriesChartProps
     const lines = segments.flatMap((segment) => {
       const point = segment.points.find((one) => Date.parse(one.from) === start);
       const number = series.segments.indexOf(segment) + 1;
-      return POPULATIONS.flatMap(({ key, name, look }) => {
+      return populationsOf(segments).flatMap(({ key, name, look }) => {
         const value = point && estimateOf(point[key], label);
         if (!value) return [];
         return (
@@ -41,7 +48,7 @@ export function SeriesChart({ series, segments, label, title }: SeriesChartProps
             <LineKey look={look} />
             {segments.length > 1 && `#${number} `}
             {name} {formatScore(measure, value.estimate)} ({formatInterval(measure, value)}), n&nbsp;
-            {formatNumber(point[key].n)}
+            {formatNumber(point[key]?.n ?? 0)}
           </p>
         );
       });
@@ -65,13 +72,15 @@ export function SeriesChart({ series, segments, label, title }: SeriesChartProps
           const left = plot.x(slotOf(segment, segment.from).from);
           return (
             <g key={number}>
-              {POPULATIONS.toReversed().map(({ key, look }) => {
-                const points = segment.points.flatMap((point) => {
-                  const value = estimateOf(point[key], label);
-                  return value ? { ...value, ...slotOf(segment, point.from) } : [];
-                });
-                return <Band key={key} plot={plot} points={points} look={look} />;
-              })}
+              {populationsOf(segments)
+                .toReversed()
+                .map(({ key, look }) => {
+                  const points = segment.points.flatMap((point) => {
+                    const value = estimateOf(point[key], label);
+                    return value ? { ...value, ...slotOf(segment, point.from) } : [];
+                  });
+                  return <Band key={key} plot={plot} points={points} look={look} />;
+                })}
               {number > 1 && (
                 <>
                   <line x1={left} x2={left} y1={16} y2={plot.bottom} strokeDasharray="3 3" className="stroke-ink" />

@@ -1,3 +1,4 @@
+import { formatShare } from "@crivo/core/values/numbers";
 import type { ReactNode } from "react";
 import { paths } from "@/client/paths";
 import { formatPeriod, type PeriodUnit } from "@/ui/charts/periods";
@@ -12,9 +13,9 @@ import {
   formatInterval,
   formatScore,
   GAPS,
-  POPULATIONS,
   type Point,
   type PopulationKey,
+  populationsOf,
   type Segment,
 } from "./describe-series.ts";
 
@@ -49,7 +50,7 @@ export function SeriesTable({ of, rows, unit, label, filters }: SeriesTableProps
           </div>
         ),
     },
-    ...POPULATIONS.map(({ key, name }) => ({
+    ...populationsOf(rows.map(({ segment }) => segment)).map(({ key, name }) => ({
       header: name,
       cell: (row: SeriesRow) => <PopulationCell row={row} of={key} label={label} filters={filters} />,
     })),
@@ -69,6 +70,7 @@ type PopulationCellProps = Pick<SeriesTableProps, "label" | "filters"> & { row: 
 function PopulationCell({ row: { segment, point }, of, label, filters }: PopulationCellProps): ReactNode {
   const { measure } = segment;
   const population = point[of];
+  if (!population) return null;
   const { n, unjudged, queued, executions } = population;
   if (executions + n + unjudged + queued === 0) return <Muted>No traffic</Muted>;
 
@@ -83,6 +85,7 @@ function PopulationCell({ row: { segment, point }, of, label, filters }: Populat
         received_from: point.from,
         received_to: point.to,
         ...(of === "all_traffic" ? { traffic: "true" } : { entry_path: of }),
+        ...(of === "answered" && { entry_path: "feedback", superseded: "false" }),
         ...more,
       })}
     >
@@ -106,6 +109,7 @@ function PopulationCell({ row: { segment, point }, of, label, filters }: Populat
         <span>
           {link(`n ${formatNumber(n)}`, scored)} of {formatNumber(executions)}
         </span>
+        {point.answered?.share != null && <span>{formatShare(point.answered.share)} answered</span>}
         {unjudged > 0 && link(`${formatNumber(unjudged)} unjudged`, { unscored: measure.name })}
         {queued > 0 && link(`${formatNumber(queued)} queued`, { status: "queued" })}
         {population.labels?.map(

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { LineKey } from "@/ui/charts/band";
 import { Disclosure } from "@/ui/disclosure";
-import { POPULATIONS, type Segment, type Series } from "./describe-series.ts";
+import { populationsOf, type Segment, type Series } from "./describe-series.ts";
 import { SeriesChart } from "./series-chart.tsx";
 import { SeriesTable } from "./series-table.tsx";
 
@@ -26,7 +26,7 @@ export function SeriesView({ series, label, filters }: SeriesViewProps): ReactNo
         <figure key={title} className="space-y-1 px-4 pb-3">
           <figcaption className="flex flex-wrap items-center gap-x-4 gap-y-1 text-xs">
             <span className="wrap-anywhere mr-auto font-medium">{title}</span>
-            {POPULATIONS.map(({ key, name, look }) => (
+            {populationsOf(series.segments).map(({ key, name, look }) => (
               <span key={key} className="flex items-center gap-1.5 text-muted">
                 <LineKey look={look} />
                 {name}

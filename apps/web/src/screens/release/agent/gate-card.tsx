@@ -268,7 +268,7 @@ function ReasonActions({ reason, question: { agent, version }, facts }: ReasonAc
   if (code === "insufficient_evidence")
     return link("See the scores", paths.evaluations({ agent, version, evaluator, status: "scored" }));
   // Executions without a version hold every version's gate, so these two leave the version out.
-  if (code === "evaluation_pending")
+  if (code === "evaluation_pending" || code === "feedback_pending")
     return link("See the queue", paths.evaluations({ agent, evaluator, status: "queued" }));
   if (code === "unjudged") return link("See the unjudged", paths.evaluations({ agent, evaluator, unjudged: "true" }));
   return null;

@@ -3,6 +3,7 @@ import { hardFailureNameOf } from "@crivo/core/evaluators/passing";
 import type { ReactNode } from "react";
 import { useApi, useApiAll, useNames } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { evaluatorCan } from "@/screens/records/evaluators/evaluator";
 import { Card } from "@/ui/card";
 import { ChoicesField } from "@/ui/form/choices-field";
 import { Suggestions } from "@/ui/form/controls";
@@ -95,7 +96,9 @@ export function ComparisonFields({ draft, edit, bind }: PlanEditing): ReactNode 
           <ChoicesField
             label="Evaluators"
             hint="Each at its current version. With none ticked, those that the cases name. A case's tool lists always grade."
-            options={all.filter(({ current_version }) => current_version).map(({ name }) => name)}
+            options={all
+              .filter((one) => one.current_version && !evaluatorCan(one, "takeFeedback"))
+              .map(({ name }) => name)}
             chosen={draft.evaluators}
             onChange={(names) => edit({ evaluators: names })}
           />

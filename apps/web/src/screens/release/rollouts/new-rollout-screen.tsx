@@ -1,6 +1,7 @@
 "use client";
 
 import { can } from "@crivo/core/evaluators/kinds";
+import { isVolunteered } from "@crivo/core/feedback/feedback";
 import { isPassRate } from "@crivo/core/rollouts/weigh-scores";
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
@@ -168,13 +169,15 @@ function MetricFields({ guarded, onChange }: MetricFieldsProps): ReactNode {
     >
       <Loaded query={evaluators} what="the evaluators">
         {(rows) => {
-          const offered = rows.flatMap(
-            ({ name, current_version }) =>
-              current_version?.measures.map((measure) => ({
-                metric: { evaluator: name, measure: measure.name },
-                hasBasis: can(current_version.definition, "beCalibrated") && isPassRate(measure),
-              })) ?? [],
-          );
+          const offered = rows
+            .filter(({ current_version }) => !isVolunteered(current_version?.definition))
+            .flatMap(
+              ({ name, current_version }) =>
+                current_version?.measures.map((measure) => ({
+                  metric: { evaluator: name, measure: measure.name },
+                  hasBasis: can(current_version.definition, "beCalibrated") && isPassRate(measure),
+                })) ?? [],
+            );
           if (offered.length === 0) return <p className="text-muted">No evaluator has an approved version yet.</p>;
           return offered.map(({ metric, hasBasis }) => {
             const label = `${metric.measure} of ${metric.evaluator}`;

@@ -1,5 +1,4 @@
 import { FAILED_OUTCOMES, type SamplingSettings } from "@crivo/core/sampling/settings";
-import type { Signal } from "@crivo/core/signals/signal";
 import type { TextIssue } from "@crivo/core/values/issues";
 import { shareSchema } from "@crivo/core/values/numbers";
 import { newKey, readNumber, splitLines, toLines, unlessEmpty } from "@/ui/form/draft-fields";
@@ -17,7 +16,7 @@ type TagDraft = { key: number; name: string; value: string };
 
 export type SamplingDraft = Record<"rate" | "always" | "salt" | "only" | "only_environments", string> & {
   isOn: boolean;
-  signals: Signal[];
+  signals: NonNullable<SamplingSettings["signals"]>;
   tags: TagDraft[];
   overrides: OverrideDraft[];
   stored: SamplingSettings | null;

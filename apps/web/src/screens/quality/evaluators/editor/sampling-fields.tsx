@@ -1,4 +1,4 @@
-import { SIGNALS } from "@crivo/core/signals/signal";
+import { SAMPLING_SIGNALS } from "@crivo/core/signals/signal";
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { AddButton, IconButton } from "@/ui/button";
@@ -35,7 +35,7 @@ export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
           </div>
           <Fold label="Also judge flagged executions" isSet={signals.length > 0}>
             <div className="flex flex-wrap gap-x-5 gap-y-1.5">
-              {SIGNALS.map((signal) => (
+              {SAMPLING_SIGNALS.map((signal) => (
                 <Checkbox
                   key={signal}
                   label={humanize(signal)}
@@ -50,29 +50,7 @@ export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
             </div>
           </Fold>
           <Fold label="Filters" isSet={Boolean(draft.only || draft.only_environments || tags.length)}>
-            <div className="grid gap-3 sm:grid-cols-2">
-              <TextareaField label="Only these agents" rows={2} hint="One a line; empty for all." {...field("only")} />
-              <TextareaField
-                label="Only these environments"
-                rows={2}
-                hint="One a line; empty for all."
-                {...field("only_environments")}
-              />
-            </div>
-            {editRows(tags, (rows) => onChange({ tags: rows })).map(({ onRemove, ...row }) => (
-              <div key={row.draft.key} className="grid grid-cols-[1fr_1fr_auto] gap-3">
-                <TextField
-                  name={`sampling.only_metadata.${row.draft.name.trim()}`}
-                  label="Metadata key"
-                  {...binder(row)("name")}
-                />
-                <TextField name="metadata value" label="Must equal" {...binder(row)("value")} />
-                <IconButton icon={Trash2} label="Remove this filter" onClick={onRemove} className="mt-6.5" />
-              </div>
-            ))}
-            <AddButton onClick={() => onChange({ tags: [...tags, { key: newKey(), name: "", value: "" }] })}>
-              Filter by metadata
-            </AddButton>
+            <FilterFields {...editing} />
           </Fold>
           <Fold label="Overrides" isSet={overrides.length > 0}>
             <p className="text-muted text-xs">An agent's override wins over an environment's.</p>
@@ -84,6 +62,48 @@ export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
         </>
       )}
     </Card>
+  );
+}
+
+/** Feedback has no rate, only filters. */
+export function CoverageFields(editing: Editing<SamplingDraft>): ReactNode {
+  return (
+    <Card title="Runs that it is about" description="Those that owe feedback, and that the share which answered is of.">
+      <FilterFields {...editing} />
+    </Card>
+  );
+}
+
+function FilterFields(editing: Editing<SamplingDraft>): ReactNode {
+  const { draft, onChange } = editing;
+  const field = (key: keyof SamplingDraft): { name: string } => ({ name: `sampling.${key}`, ...binder(editing)(key) });
+  const { tags } = draft;
+  return (
+    <>
+      <div className="grid gap-3 sm:grid-cols-2">
+        <TextareaField label="Only these agents" rows={2} hint="One a line; empty for all." {...field("only")} />
+        <TextareaField
+          label="Only these environments"
+          rows={2}
+          hint="One a line; empty for all."
+          {...field("only_environments")}
+        />
+      </div>
+      {editRows(tags, (rows) => onChange({ tags: rows })).map(({ onRemove, ...row }) => (
+        <div key={row.draft.key} className="grid grid-cols-[1fr_1fr_auto] gap-3">
+          <TextField
+            name={`sampling.only_metadata.${row.draft.name.trim()}`}
+            label="Metadata key"
+            {...binder(row)("name")}
+          />
+          <TextField name="metadata value" label="Must equal" {...binder(row)("value")} />
+          <IconButton icon={Trash2} label="Remove this filter" onClick={onRemove} className="mt-6.5" />
+        </div>
+      ))}
+      <AddButton onClick={() => onChange({ tags: [...tags, { key: newKey(), name: "", value: "" }] })}>
+        Filter by metadata
+      </AddButton>
+    </>
   );
 }
 

@@ -1,0 +1,1 @@
+CALL guard_table('feedback_links');
