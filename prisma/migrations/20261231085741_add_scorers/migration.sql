@@ -24,5 +24,7 @@ CREATE INDEX "scorer_answers_evaluation_id_idx" ON "scorer_answers"("evaluation_
 -- A scorer that is down leaves a long queue, which neither the rules nor another scorer should have to read through.
 CREATE INDEX "evaluations_version_line_idx" ON "evaluations" ("evaluator_version_id", ("entry_path" <> 'always'), "id")
   WHERE "status" = 'queued' AND "provider_id" IS NULL;
+CREATE INDEX "evaluations_lapsed_idx" ON "evaluations" ("evaluator_version_id")
+  WHERE "status" = 'queued' AND "provider_id" IS NULL AND "transient_failures" > 0;
 
 CALL guard_table('scorer_answers');

@@ -68,7 +68,9 @@ except CrivoError as error:
     expect(requests.flatMap(findDrift)).toEqual([]);
   });
 
-  test("a scorer that is killed in mid-run loses and doubles nothing, and one that is stopped leaves no lease", async () => {
+  test("a scorer that is killed in mid-run loses and doubles nothing, and one that is stopped leaves no lease", {
+    tags: ["long"],
+  }, async () => {
     const { org, ends, env } = await start(numbered(12));
     const endingBy = (signal) => ({
       typescript: `

@@ -206,3 +206,12 @@ test("a claim holds the conversation or the step, and a run that hides its steps
   expect((await claim(org.scorer, { name: "steps" })).data).toMatchObject([{ execution: { output: "By search" } }]);
   expect(await org.evaluations({ status: "error" })).toMatchObject([{ error: { code: "steps_unknown" } }]);
 });
+
+test("its scores are a judge's: an environment can ask for calibration, and a bound says that it is unchecked", async () => {
+  const policies = [{ ...SCORED_BY_CODE.policies[0], risk: { at_most: 0.5, basis: "judged" } }];
+  const org = await setUp(runs(20, "v1"), { ...SCORED_BY_CODE, policies });
+  await scoreClaimed(org.scorer);
+  expect(await org.gate("v1")).toMatchObject({ codes: [], risks: [{ message: expect.stringContaining("unchecked") }] });
+  await org.apply({ environments: [{ name: "staging", require_calibrated_judges: true }] });
+  expect((await org.gate("v1")).codes).toContain("judge_not_calibrated");
+});

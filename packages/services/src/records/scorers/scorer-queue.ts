@@ -4,13 +4,13 @@ import { haveSameScorer } from "@crivo/core/evaluators/scorer";
 import type { ScorerFacts } from "@crivo/core/gate/facts";
 import type { EvaluatorVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
-import { type Sql, sql } from "#platform/database/sql";
+import { isAmong, type Sql, sql } from "#platform/database/sql";
 import { versionsThatCan } from "#records/evaluators/able-versions";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 
 /** A condition on `evaluations e`, which an index serves: queued for one of these versions of the user's code. */
 export function queuedFor(versionIds: string[]): Sql {
-  return sql`e.status = 'queued' AND e.provider_id IS NULL AND e.evaluator_version_id = ANY(${versionIds}::uuid[])`;
+  return sql`e.status = 'queued' AND e.provider_id IS NULL AND ${isAmong(sql`e.evaluator_version_id`, versionIds)}`;
 }
 
 /** A condition on `evaluations e`: the user's code answers it, so that no worker is to blame while it waits. */

@@ -36,7 +36,7 @@ export function MeasureFields({ index, onRemove, ...editing }: Props): ReactNode
           <SelectField label="Good is" options={optionsOf({ higher: high, lower: low })} {...field("better")} />
         </div>
       )}
-      <TextareaField label="Description" rows={1} hint="The judge reads it." {...field("description")} />
+      <TextareaField label="Description" rows={1} hint="What it means. A judge reads it." {...field("description")} />
       <Checkbox label="The judge may abstain when it can't tell" {...bindFlag(editing, "may_abstain")} />
       <Fold label="Values that pass, are severe or fail the task" isSet={VALUE_LISTS.some((list) => draft[list])}>
         <div className="grid gap-3 sm:grid-cols-3">
