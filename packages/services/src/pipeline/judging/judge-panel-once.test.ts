@@ -9,16 +9,19 @@ import { runSweep } from "#operate/jobs/run-sweep";
 import { getEvaluation } from "#pipeline/evaluations/get-evaluation";
 import { countSelection, retryEvaluations } from "#pipeline/evaluations/settle-unjudged";
 import { requestSweep } from "#pipeline/sweeps/request-sweep";
-import { queryColumn } from "#platform/database/sql";
+import { queryColumn, sql } from "#platform/database/sql";
 import { previewEvaluator } from "#quality/evaluators/preview-evaluator";
 import { testEvaluator } from "#quality/evaluators/test-evaluator";
 import { createQueue } from "#quality/review/change-queues";
 import { listAlerts } from "#records/alerts/read-alerts";
 import { IS_OUTDATED } from "#records/calibration/load-cases";
+import { cancelEvaluations } from "#records/evaluations/cancel-evaluations";
+import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { findMarker } from "#testing/find-marker";
 import { DAY_MS, evaluator, HOUR_MS, policy, provider, runs } from "#testing/fixtures";
 import { useTestInstall } from "#testing/test-install";
 import { withoutGuards } from "#testing/without-guards";
+import { judgeQueued } from "./judge-queued.ts";
 import { providerWork } from "./provider-work.ts";
 
 const { newOrg } = await useTestInstall();
@@ -155,6 +158,27 @@ test("a worker that comes late with a member's answer is paid for, and changes n
   await org.work();
   expect(org.asked()).toBe("aabc");
   expect((await org.newest()).votes[0]).toMatchObject({ status: "voted", rationale: "a saw it.", attempts: 2 });
+});
+
+test("an evaluation that is cancelled between members resumes at the provider whose turn it is", async () => {
+  const org = await panelOrg("all");
+  await org.send(runs(1, "v1", "a=400"));
+  await runSweep(org.services, (await requestSweep(org.admin, {})).id);
+  const { db } = org.services;
+  const { id } = await db.provider.findFirstOrThrow({ where: { org_id: org.orgId, name: "main" } });
+  await judgeQueued(org.services, id, new AbortController().signal);
+  const own = sql`e.org_id = ${org.orgId}::uuid`;
+  await db.$transaction(async (tx) => [
+    await cancelEvaluations(tx, own, new Date()),
+    await requeueEvaluations(tx, own),
+  ]);
+  await org.work();
+  const calls = await db.attempt.findMany({
+    where: { evaluation_id: (await org.newest()).id },
+    orderBy: { id: "asc" },
+  });
+  expect(org.asked()).toBe("aabc");
+  expect(calls.map(({ provider_id }) => provider_id === id)).toEqual([true, true, false, true]);
 });
 
 test("a new model alerts for its member and starts a new series; members that merely differ do neither", async () => {

@@ -32,8 +32,13 @@ export async function judgePanelOnce(
   const { member } = due;
 
   const asked = memberAt(definition, member);
+  const panel = { member, before, votes: before, split: null, providerId: await providerIdOf(member) };
+  // One that was cancelled between members resumes without its failed votes, so the turn may be another provider's.
+  if (panel.providerId !== judge.provider.id) {
+    const next = { kind: "again", notBefore: services.now() } as const;
+    return { evaluation: waiting, definition, newPrompt: null, attempt: null, next, panel };
+  }
   const { next, ...made } = await judgeOnce(judge, asked, waiting, services, signal, isErased);
-  const panel = { member, before, votes: before, split: null, providerId: judge.provider.id };
   if (next.kind === "again") return { ...made, definition, next, panel };
 
   const answer = next.kind === "judged" ? { ...next, answeringModel: answeringModelOf(made.attempt) } : next;
