@@ -99,6 +99,18 @@ test("what one turn leaves unknown is unknown, and what an early turn did is not
   });
 });
 
+test("a call is not taken for history when the user repeats a message", async () => {
+  const given = { id: "a", user_goal: "Go", turns: ["Yes", "Yes"], forbidden_actions: ["delete"], ...EXPECTED };
+  const messages = [
+    { role: "user", content: "Yes" },
+    { role: "assistant", tool_calls: [{ name: "delete", result: "ok" }] },
+    { role: "user", content: "Now write the answer." },
+    { role: "assistant", content: "right" },
+  ];
+  const { run } = await setUp([given], ({ turn }) => (turn === 1 ? reply() : JSON.stringify({ messages })));
+  expect(await run()).toMatchObject({ failed: 1 });
+});
+
 test("an agent that goes away in mid-conversation has crashed", async () => {
   const project = await setUp([{ id: "a", user_goal: "Go", turns: ["1", "2"], ...EXPECTED }], () => {
     project.server.close();

@@ -26,7 +26,9 @@ export type Grader = {
 
 /** Whether an experiment, from files or on the server, gives it this run. Otherwise it has no scores for the run. */
 export function takesTrial(grader: Pick<Grader, "kind">, run: Partial<Execution>): boolean {
-  if (outlineMultiTurn(run)?.turns === 0) return false;
+  const turns = outlineMultiTurn(run)?.turns ?? 1;
+  // A crash in a later turn must not hide what the agent said before it.
+  if (turns !== 1) return turns > 1;
   return can(grader, "gradeCrashedTrial") || !crashedBeforeAnswering(run);
 }
 

@@ -118,6 +118,12 @@ test.each([
   expect(await takeTurn(org.admin, { id, version: "v2", case_id: "dev-0" })).toMatchObject({ state: null });
 });
 
+test("a crash in a later turn does not keep the judge from what was said before", async () => {
+  const { playAll, candidate } = await setUp({ evaluators: ["exact", "quality"] });
+  await playAll(({ turn }) => (turn === 1 ? { ...RIGHT, output: "An insult" } : { outcome: "timeout" }));
+  expect(await candidate()).toMatchObject({ crashed: true, hard_failures: ["rude"] });
+});
+
 test("a spent budget stops the simulator, and an experiment in which the agent never spoke can be cancelled", async () => {
   const spent = await setUp({}, { daily_budget_usd: 0.001 });
   expect((await spent.playAll()).at(-1).error).toContain("daily budget");
