@@ -8,7 +8,7 @@ import type { Attributes, Span, SpanEvent } from "./span.ts";
 /** What names the run, tells a span's kind or prices it. As in an execution, no rule changes these. */
 const UNMASKED = new Set([
   ...["crivo.agent", "crivo.version", "crivo.environment", "crivo.outcome", "service.name", "service.version"],
-  ...["crivo.kind", "crivo.model", "crivo.input_tokens", "crivo.output_tokens"],
+  ...["crivo.kind", "crivo.conversation_ended", "crivo.model", "crivo.input_tokens", "crivo.output_tokens"],
   ...["deployment.environment", "deployment.environment.name", "agent.name", "ai.telemetry.functionId"],
   ...["gen_ai.agent.name", "gen_ai.agent.version", "gen_ai.workflow.name"],
   ...["traceloop.entity.name", "traceloop.entity.version", "traceloop.workflow.name"],

@@ -87,6 +87,7 @@ export const COLUMNS_WITHOUT_CONTENT: string[] = columnsOf({
   sender_counts: "service sender agents counted examples",
   sessions: "token_hash",
   signing_keys: "id public_key encrypted_private_key",
+  step_searches: "environment",
   sweep_batches: "unit",
   sweeps: "version to requested_by error",
   trace_parts: "trace_id digest reach",

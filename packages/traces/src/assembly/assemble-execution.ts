@@ -44,45 +44,62 @@ export function assembleExecution(
   if (!isRun(nodes)) return { skipped: isIndexing(nodes) ? "indexing" : "no_run" };
   const all = readSteps(nodes);
   if (!isRun(all)) return { skipped: isIndexing(all) ? "indexing" : "no_run" };
-  const steps = prune(all, (step) => isJudging(step, options.judgeOpening));
+  const steps = withoutJudging(all, options.judgeOpening);
   const isModel = ({ kind }: Step): boolean => kind === "model";
   if (!isRun(steps) || (all.some(isModel) && !steps.some(isModel))) return { skipped: "judging" };
 
-  const told = { ...readDialogue(steps), ...readToolCalls(steps) };
-  const ending = readEnding(steps, told);
-  if (isIndexing(steps) && ending.outcome === "unknown" && ending.output == null) return { skipped: "indexing" };
+  const work = describeWork(steps, options.price);
+  if (isIndexing(steps) && work.outcome === "unknown" && work.output == null) return { skipped: "indexing" };
 
-  const charges = findCharges(steps);
-  const usage = sumUsage(charges);
-  const cost_usd = charges.length > 0 ? options.price(charges) : undefined;
-  const sources = steps.flatMap((step) => step.sources ?? []);
-  const failures = steps.flatMap(({ span, error }) =>
-    error === undefined ? [] : [{ span_id: span.id, name: span.name, message: error }],
-  );
   const gaps = findGaps(nodes, options);
   const logs = awaitsLogs(steps);
   if (logs === "surely") gaps.push("logs_missing");
   const execution: Execution = {
     id: traceId,
     ...identify(steps),
-    outcome: ending.outcome,
+    outcome: work.outcome,
     conversation_id:
       findName(steps, "crivo.conversation_id") ??
       findName(steps, ...CONVERSATION_ATTRIBUTES) ??
       toName(steps.find((step) => step.conversation_id)?.conversation_id),
-    ...timeOf(steps),
-    ...told,
-    ...ending,
-    // Tokens are priced at 0 only where a provider's prices say so.
-    usage: isUnpriced({ cost_usd, usage }) ? { ...usage, free: true } : usage,
-    cost_usd,
-    sources: sources.length > 0 ? sources : undefined,
-    errors: failures.length > 0 ? failures : undefined,
+    conversation_ended: steps.some(endsConversation) || undefined,
+    ...work,
     metadata: gatherMetadata(steps),
     otlp: { spans: nodes.length, gaps, sender: nameSender(steps) },
   };
   gaps.push(...findContentGaps(execution));
   return { ...fitted(options.mask ? maskExecution(options.mask, execution) : execution, gaps), awaitsLogs: logs };
+}
+
+/** What these spans did, be they a run or one of its steps. */
+export function describeWork(steps: readonly Step[], price: AssemblyOptions["price"]): Partial<Execution> {
+  const told = { ...readDialogue(steps), ...readToolCalls(steps) };
+  const charges = findCharges(steps);
+  const usage = sumUsage(charges);
+  const cost_usd = charges.length > 0 ? price(charges) : undefined;
+  const sources = steps.flatMap((step) => step.sources ?? []);
+  const failures = steps.flatMap(({ span, error }) =>
+    error === undefined ? [] : [{ span_id: span.id, name: span.name, message: error }],
+  );
+  return {
+    ...timeOf(steps),
+    ...told,
+    ...readEnding(steps, told),
+    // Tokens are priced at 0 only where a provider's prices say so.
+    usage: isUnpriced({ cost_usd, usage }) ? { ...usage, free: true } : usage,
+    cost_usd,
+    sources: sources.length > 0 ? sources : undefined,
+    errors: failures.length > 0 ? failures : undefined,
+  };
+}
+
+export function withoutJudging(steps: readonly Step[], judgeOpening: string): Step[] {
+  return prune(steps, (step) => isJudging(step, judgeOpening));
+}
+
+/** Some tracers write every attribute as text. */
+function endsConversation({ span }: Step): boolean {
+  return /^(true|1)$/i.test(String(span.attributes["crivo.conversation_ended"]));
 }
 
 function isIndexing(nodes: readonly SpanNode[]): boolean {

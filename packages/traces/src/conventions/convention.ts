@@ -17,6 +17,8 @@ export type Content = {
   isPause?: boolean;
   /** Whether the models below it work beside the conversation, as a guardrail's or a summarizer's do. */
   isAside?: boolean;
+  /** Whether it is an agent that another runs, though its sender marks it as a plain step. */
+  isSubAgent?: boolean;
 };
 
 export type Convention = {

@@ -44,7 +44,7 @@ export const openInference: Convention = {
   },
 };
 
-function shown(value: unknown): unknown {
+export function shown(value: unknown): unknown {
   return value === HIDDEN ? undefined : (value ?? undefined);
 }
 

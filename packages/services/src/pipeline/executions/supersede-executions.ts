@@ -34,6 +34,8 @@ export async function supersedeRows(tx: Transaction, ids: bigint[]): Promise<voi
       UPDATE ingest_batches SET executions = ingest_batches.executions - leaving.executions
       FROM (SELECT ingest_batch_id, count(*) AS executions FROM executions WHERE id = ANY(${ids}::bigint[]) GROUP BY 1) leaving
       WHERE ingest_batches.id = leaving.ingest_batch_id
+    ), forgotten AS (
+      DELETE FROM step_searches WHERE execution_id = ANY(${ids}::bigint[])
     ), marked AS (
       UPDATE executions SET superseded = true, ingest_batch_id = NULL WHERE id = ANY(${ids}::bigint[])
     )

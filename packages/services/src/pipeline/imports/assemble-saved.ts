@@ -10,8 +10,8 @@ import { detachFiles } from "@crivo/traces/detach-files";
 import { maskSpans } from "@crivo/traces/mask-spans";
 import { ExportTooLarge, UnreadableExport } from "@crivo/traces/otlp/errors";
 import { readExports, type SavedExport } from "@crivo/traces/otlp/read-exports";
-import type { Pricer } from "#pipeline/traces/price-charges";
 import type { SpanRules } from "#records/traces/mappings";
+import type { Pricer } from "#records/traces/price-charges";
 import type { SavedRequest } from "./saved-otlp.ts";
 
 /** What the organization has set for its live traces. */

@@ -1,9 +1,9 @@
 import { Translation, type TranslationOptions } from "@crivo/core/files/formats/translation";
 import { z } from "zod";
-import { loadPricer } from "#pipeline/traces/price-charges";
 import { queryColumn } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { loadSpanRules } from "#records/traces/mappings";
+import { loadPricer } from "#records/traces/price-charges";
 import { assembleSaved } from "./assemble-saved.ts";
 import { savedOtlp } from "./saved-otlp.ts";
 

@@ -13,6 +13,7 @@ import { loadForPrompt } from "#records/attachments/load-attachments";
 import { promptRecordSchema } from "#records/evaluations/attempt-record";
 import { parseStoredExecution } from "#records/executions/read-payloads";
 import { MAX_TURNS } from "#records/subjects/conversations";
+import { MAX_STEPS } from "#records/subjects/find-steps";
 import { findUnpricedModel, type Judge, type Problem } from "./open-judge.ts";
 import { type Rendering, renderForJudge } from "./render-for-judge.ts";
 import type { WaitingEvaluation } from "./waiting-evaluations.ts";
@@ -30,8 +31,7 @@ const NEVER_WRITTEN: Record<Unit, Problem> = {
   },
   step: {
     code: "steps_unknown",
-    message:
-      "The run may have taken such a step and does not record it. Send tool_calls, even if empty, or a trace for other steps. Label or dismiss this evaluation.",
+    message: `The run may have taken such a step and does not record it, or its steps are over ${MAX_STEPS} or too large. Send tool_calls, even if empty, or a whole trace for other steps. Label or dismiss this evaluation.`,
   },
 };
 

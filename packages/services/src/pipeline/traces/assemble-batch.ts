@@ -12,11 +12,11 @@ import type { Services } from "#platform/use-cases/context";
 import { releaseOfTraces } from "#records/attachments/release-attachments";
 import { allowErasing } from "#records/privacy/copy";
 import { isErased } from "#records/privacy/erased";
+import { loadParts } from "#records/traces/load-parts";
 import { loadSpanRules } from "#records/traces/mappings";
+import { loadPricer } from "#records/traces/price-charges";
 import { judgeSuccessors, loadEarlier, versionOfOldRun } from "./earlier-reading.ts";
-import { loadParts } from "./load-parts.ts";
 import { after, type Plan, planTrace, type Stored } from "./plan-trace.ts";
-import { loadPricer } from "./price-charges.ts";
 import { settleTraces } from "./settle-traces.ts";
 import { NO_RUN_MS } from "./timing.ts";
 
@@ -55,9 +55,12 @@ export async function assembleBatch(
   const loaded = await loadStored(tx, orgId, traces, again, services.now());
   const planned = loaded.map((one): Planned => ({ ...one, ...planTrace(services, one, reader) }));
 
-  const stored = await storeRevisions(tx, orgId, planned, services.now());
+  const stored = await storeRevisions(tx, orgId, planned);
   const plans = planned.map((plan) => (plan.kind === "store" && !stored.has(plan.trace.trace_id) ? taken(plan) : plan));
   await settleTraces(tx, orgId, plans, services.now());
+  // Only now do the traces name their new revisions, whose steps are read from them.
+  const earlierIds = plans.flatMap(({ kind, earlier }) => (kind === "store" && earlier ? earlier.id : []));
+  await judgeSuccessors(tx, orgId, earlierIds, services.now());
   return {
     lastTraceId: last.trace_id,
     stored: traces.filter(({ trace_id }) => stored.has(trace_id)),
@@ -98,7 +101,7 @@ async function loadStored(
 }
 
 /** Gives the ids that got a revision. */
-async function storeRevisions(tx: BulkTransaction, orgId: string, plans: Planned[], now: Date): Promise<Set<string>> {
+async function storeRevisions(tx: BulkTransaction, orgId: string, plans: Planned[]): Promise<Set<string>> {
   const leaving = plans.filter(({ kind, trace }) => kind === "withdraw" || (kind === "store" && trace.revision > 0));
   if (leaving.length > 0) await supersedeExecutions(tx, orgId, idsOf(leaving.map(({ trace }) => trace)));
   const fresh = plans.filter((plan) => plan.kind === "store");
@@ -114,10 +117,7 @@ async function storeRevisions(tx: BulkTransaction, orgId: string, plans: Planned
         inferredVersionId: versionOfOldRun(earlier, assembled.execution),
       }),
   }));
-  const stored = await storeExecutions(tx, orgId, arrivals);
-  const earlierIds = fresh.flatMap(({ earlier }) => earlier?.id ?? []);
-  await judgeSuccessors(tx, orgId, earlierIds, now);
-  return stored;
+  return storeExecutions(tx, orgId, arrivals);
 }
 
 /** An execution that was posted under the trace's id stands, and the trace is not stored over it. */

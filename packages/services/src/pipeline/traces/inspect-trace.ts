@@ -16,10 +16,10 @@ import { mayReachAgent } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { refuseErased } from "#records/privacy/erased";
+import { arrangeParts, loadParts, reaches, type StoredPart } from "#records/traces/load-parts";
 import { loadSpanRules } from "#records/traces/mappings";
-import { arrangeParts, loadParts, reaches, type StoredPart } from "./load-parts.ts";
+import { loadPricer } from "#records/traces/price-charges";
 import { readTrace, tallyOf } from "./plan-trace.ts";
-import { loadPricer } from "./price-charges.ts";
 
 const MAX_SPANS = 200;
 const MAX_SAMPLE_CHARS = 200;

@@ -11,11 +11,18 @@ import type { Mapper } from "@crivo/traces/map-spans";
 import type { SpanNode } from "@crivo/traces/senders/sender";
 import type { Trace } from "#generated/client";
 import type { Services } from "#platform/use-cases/context";
+import {
+  arrangeAdmitted,
+  arrangeParts,
+  countSpans,
+  MAX_TRACE_BYTES,
+  type StoredPart,
+  serviceOfLogs,
+} from "#records/traces/load-parts";
 import type { SpanRules } from "#records/traces/mappings";
+import type { Pricer } from "#records/traces/price-charges";
 import { type Tally, tallySchema } from "#records/traces/sender-counts";
 import { type Earlier, isEmpty, readsTheSame } from "./earlier-reading.ts";
-import { arrangeAdmitted, arrangeParts, MAX_TRACE_BYTES, type StoredPart, serviceOfLogs } from "./load-parts.ts";
-import type { Pricer } from "./price-charges.ts";
 import { LOGS_MS, NO_RUN_MS, ROOTLESS_MS } from "./timing.ts";
 
 export type Reader = SpanRules & { price: Pricer };
@@ -105,7 +112,7 @@ function planRun(
   files: Contents,
   now: Date,
 ): Plan {
-  const spans = nodes.reduce((count, { span }) => count + 1 + (span.logged ?? 0) + (span.strays ?? 0), 0);
+  const spans = countSpans(nodes);
   const hasGrown = trace.due_at !== null && spans !== Math.abs(trace.spans);
   if (!hasGrown && !isAgain) return { kind: "rest", outcome: "unchanged" };
   const waitMs = Math.max(hasEnded(nodes) ? 0 : ROOTLESS_MS, awaitsLogs === "no" ? 0 : LOGS_MS[awaitsLogs]);

@@ -1,6 +1,7 @@
 import { SPAN_KINDS } from "@crivo/core/traces/mapping";
 import { idSchema } from "@crivo/core/values/text";
 import { hint } from "@crivo/core/values/word-issue";
+import { nameStep } from "@crivo/traces/assembly/name-steps";
 import { readSteps } from "@crivo/traces/assembly/read-steps";
 import { arrangeSpans } from "@crivo/traces/assembly/tree";
 import { hideCopies, maskSpans } from "@crivo/traces/mask-spans";
@@ -14,14 +15,17 @@ import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { refuseErased } from "#records/privacy/erased";
 import { loadMasker } from "#records/privacy/masking-rules";
+import { loadParts, reaches } from "#records/traces/load-parts";
 import { loadSpanRules } from "#records/traces/mappings";
-import { loadParts, reaches } from "./load-parts.ts";
 
 const spanView = z.object({
   id: z.string(),
   parent_id: z.string().nullable(),
   name: z.string(),
   kind: z.enum(SPAN_KINDS),
+  step: z
+    .object({ kind: z.enum(SPAN_KINDS), name: z.string() })
+    .describe("The `steps` by which an evaluator takes it."),
   started_at: z.iso.datetime().nullable(),
   duration_ms: z.number().nullable(),
   error: z.string().nullable(),
@@ -87,13 +91,15 @@ function toTime(microseconds: number): string | null {
   return microseconds > 0 ? new Date(microseconds / 1000).toISOString() : null;
 }
 
-function toSpanView({ span, kind, error, model, tokens: usage }: Step): z.output<typeof spanView> {
+function toSpanView(step: Step): z.output<typeof spanView> {
+  const { span, kind, error, model, tokens: usage } = step;
   const { id, parent_id, name, start_us, end_us, dropped_attributes } = span;
   return {
     id,
     parent_id,
     name,
     kind,
+    step: { kind: step.isSubAgent ? "agent" : kind, name: nameStep(step) },
     started_at: toTime(start_us),
     duration_ms: start_us > 0 && end_us >= start_us ? (end_us - start_us) / 1000 : null,
     error: error ?? null,

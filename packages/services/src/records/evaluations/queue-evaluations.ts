@@ -39,7 +39,8 @@ export async function queueEvaluations(
   if (taken.length === 0) return 0;
   const { agent, evaluator, version, samplingRevisionId } = assignment;
   const selector = evaluator.unit === "step" && stepsOf(definitionOf(version));
-  const executions = selector ? await expandSteps(tx, agent.org_id, selector, taken) : taken;
+  const reader = selector && { orgId: agent.org_id, versionId: version.id, selector };
+  const executions = reader ? await expandSteps(tx, reader, taken) : taken;
   const isOfConversations = evaluator.unit === "conversation";
   if (isOfConversations)
     await writeConversations(

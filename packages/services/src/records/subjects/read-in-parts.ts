@@ -4,7 +4,7 @@ import { execute, rowsOf, type Sql, sql } from "#platform/database/sql";
 import { readPayloads } from "#records/executions/read-payloads";
 
 /** Bounds the memory of a sweep's step. */
-const PART_BYTES = 16 * 2 ** 20;
+export const PART_BYTES = 16 * 2 ** 20;
 
 /** The size of the payloads of these rows of `executions` (a bigint array). */
 export function bytesOf(ids: Sql): Sql {

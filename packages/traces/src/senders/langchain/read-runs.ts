@@ -6,7 +6,7 @@ import { exceptionOf } from "../../conventions/read-span.ts";
 import type { SpanNode, Step } from "../sender.ts";
 import { nameArguments, readTool, settleCalls } from "./calls.ts";
 import { readPrompt, readReply } from "./messages.ts";
-import { isChain, isInNode, type Run, type RunStep } from "./run.ts";
+import { isChain, isInNode, isNodeOf, type Run, type RunStep } from "./run.ts";
 import { findAnswer, findGraphAnswer, findQuestion, isCommand, updatesIn } from "./state.ts";
 
 const THREAD_KEYS = ["session_id", "conversation_id", "thread_id"];
@@ -39,6 +39,7 @@ export function readRuns(steps: readonly Step[], runOf: (step: Step) => Run | un
     // A node is given the state and gives an update, neither of which is what the user asked or was told.
     step.prompt = step.reply = step.input = step.output = undefined;
     nameArguments(run, children.get(step) ?? []);
+    step.isSubAgent = step.kind === "step" && (children.get(step) ?? []).some((child) => isNodeOf(run, child.run));
   }
   settleCalls(all);
   readOuterChains(all, children, tops);

@@ -22,3 +22,8 @@ export function isGraph(metadata: Run["metadata"]): boolean {
   const integration = textOf(metadata("ls_integration")) ?? "";
   return /^(langgraph|langchain_create_agent|deepagents)$/.test(integration) && !isInNode(metadata);
 }
+
+/** Each node has a namespace of its own, which the runs inside it inherit. */
+export function isNodeOf(graph: Run, { metadata }: Run): boolean {
+  return isInNode(metadata) && metadata("langgraph_checkpoint_ns") !== graph.metadata("langgraph_checkpoint_ns");
+}

@@ -15,6 +15,7 @@ export function SpanDetails({ id, spanId }: { id: string; spanId: string }): Rea
           <>
             <Facts>
               <Fact label="Name">{span.name || "(no name)"}</Fact>
+              <Fact label="As a step">{`kind: ${span.step.kind}, name: ${span.step.name}`}</Fact>
               <Fact label="Span id">{span.id}</Fact>
               <TimeFact label="Started" value={span.started_at} />
               {span.model && <Fact label="Model">{span.model}</Fact>}

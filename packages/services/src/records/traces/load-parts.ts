@@ -37,6 +37,11 @@ export function arrangeParts(parts: readonly StoredPart[], map: Mapper): SpanNod
   return arrangeSpans(map(readParts(parts.map(({ content }) => content))));
 }
 
+/** With their log records, as `traces` keeps the count. */
+export function countSpans(nodes: readonly SpanNode[]): number {
+  return nodes.reduce((count, { span }) => count + 1 + (span.logged ?? 0) + (span.strays ?? 0), 0);
+}
+
 /** For a trace that has only log records. */
 export function serviceOfLogs([first]: readonly StoredPart[]): string {
   return serviceOf((first && readLogPart(first.content)[0]?.resource) ?? {});
