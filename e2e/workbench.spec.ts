@@ -34,7 +34,7 @@ test("a prompt is tried beside the current one, its flips are labelled by keyboa
   await expect(page.getByText("Variant A: 30 judgments")).toBeVisible();
   await checkScreen(page, "workbench-variant");
   await press("Try it");
-  const summary = page.getByRole("table", { name: "Variants" }).getByRole("row", { name: /^Variant A/ });
+  const summary = page.getByRole("table", { name: "Variants" }).locator("tbody tr").nth(1);
   await expect(summary).toContainText("29 scored 1 error", { timeout: 60_000 });
   await expect(summary).toContainText("3 of 29");
 
@@ -54,6 +54,16 @@ test("a prompt is tried beside the current one, its flips are labelled by keyboa
   await page.getByRole("menuitem", { name: "Save as a draft" }).click();
   await press("Save draft");
   await page.getByRole("link", { name: "Saved as v2" }).click();
+  // The judge answers no more, so that the draft's backfill stays queued.
+  const answering = Promise.withResolvers<string>();
+  scenario.answer = () => answering.promise;
+  await crivo.api("POST", "backfills", { evaluator, evaluator_version: 2 });
+  await page.getByRole("tab", { name: "Backfills" }).click();
+  await press("Cancel backfill");
+  await press("Stop it");
+  await expect(page.getByRole("table", { name: "Backfills" })).toContainText("Cancelled");
+  answering.resolve("");
+  await page.getByRole("tab", { name: "Versions" }).click();
   await press("Discard");
   await press("Discard draft");
   await expect(page.getByRole("region", { name: "All versions" })).toContainText("v2Discarded");

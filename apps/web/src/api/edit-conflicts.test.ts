@@ -18,6 +18,7 @@ const GUARDED_OTHERWISE = [
 /** The last words of the POST routes that add a record, act on one or only read. None sends back fields that it read. */
 const NO_EDIT = `
   acknowledge advance alignments api-keys approve backfills cancel cases checkpoints checks claim clear datasets dismiss
+  discard pin unpin variants
   disputes erasures evaluations executions experiments fill finish import imports invitations join judge labels link
   masking-preview memory-studies organizations overrides pause preview promotions recover redeliver reject remove resolve
   claims result rereads resolve-withdrawn

@@ -5,7 +5,7 @@ import { discardDraft } from "#governance/settings/discard-draft";
 import { retryEvaluations } from "#pipeline/evaluations/settle-unjudged";
 import { getEvaluator } from "#quality/evaluators/read-evaluators";
 import { listChangeRequests } from "#release/approvals/read-requests";
-import { evaluator, GOVERNED, runs, verdict } from "#testing/fixtures";
+import { evaluator, GOVERNED, policy, runs, verdict } from "#testing/fixtures";
 import { useTestInstall } from "#testing/test-install";
 import { expectBundleToAgree } from "#testing/verify-promotion";
 import { cancelBackfill } from "./cancel-backfill.ts";
@@ -53,6 +53,15 @@ test("what a cancelled backfill chose stops costing, and no tolerance or earlier
   expect((await org.gate("v1")).codes).toEqual(["unjudged"]);
   await expectBundleToAgree(org, "v1");
   expect((await org.waitForGate("v1")).codes).toEqual(["blocking_alert"]);
+});
+
+test("a risk policy counts what was cancelled against a pass, and its gate can have it judged", async () => {
+  const org = await setUp();
+  await org.apply({ evaluators: [STRICT], policies: [policy({ risk: { at_most: 0.9, basis: "judged" } })] });
+  await cancelBackfill(org.admin, { id: await org.backfill() }).then(org.work);
+  expect(await org.gate("v1")).toMatchObject({ codes: ["risk_unproven"], risks: [{ unknown: 12 }] });
+  await expectBundleToAgree(org, "v1");
+  expect((await org.waitForGate("v1")).risks).toMatchObject([{ runs: 12, unknown: 0, breaches: 1 }]);
 });
 
 test("one that has decided nothing leaves the gate as it was, and with four eyes only its author may end it so", async () => {

@@ -1,3 +1,4 @@
+import { memoryOf } from "@crivo/core/evaluators/kinds";
 import { isCast, voteSchema } from "@crivo/core/panels/vote";
 import { canonicalJson } from "@crivo/core/values/json";
 import { toStorableText } from "@crivo/core/values/text";
@@ -36,7 +37,7 @@ export async function commitTrials({ db, queue }: Services, provider: Provider, 
       // Removed meanwhile, or taken further by a worker that had lost its lease.
       if (!trial || canonicalJson(trial.votes ?? []) !== canonicalJson(panel?.before ?? [])) continue;
       const mayQuoteErased =
-        trial.is_erased || ("memory" in definition && trial.memory_epoch > evaluation.memory_epoch);
+        trial.is_erased || (memoryOf(definition) !== undefined && trial.memory_epoch > evaluation.memory_epoch);
       const withoutWords = mayQuoteErased && { rationale: null, error_message: null, replies: [] };
       await tx.trial.update({ where: { id }, data: { ...toChanges(judgment), ...withoutWords } });
     }

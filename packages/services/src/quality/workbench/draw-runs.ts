@@ -87,14 +87,14 @@ function readLabelled(
     ORDER BY gold.selection <> 'targeted', x.id DESC LIMIT ${MOST_SEARCHED}`;
 }
 
-/** Up to `count` rows that meet `where` and are not pinned yet. */
+/** Up to `count` rows that meet `where`, have content and are not pinned yet. */
 export async function drawRuns(
   db: Transaction,
   workbench: Workbench,
   { filter, count }: z.output<typeof drawSchema>,
   where: Sql,
 ): Promise<bigint[]> {
-  const isNew = sql`x.erased_at IS NULL
+  const isNew = sql`EXISTS (SELECT FROM execution_payloads WHERE execution_id = x.id)
     AND x.id <> ALL(ARRAY(SELECT execution_id FROM pinned_runs WHERE evaluator_id = ${workbench.evaluator.id}::uuid))`;
   return [...new Set(await DRAWS[filter](db, workbench, allOf(where, isNew)))].slice(0, count);
 }

@@ -15,11 +15,13 @@ export const SAMPLED_ROW = sql`(
 /**
  * Ends the queued evaluations that meet `where` (on `evaluations e`) as errors, and gives how many. They are marked
  * `retried_by_sweeps`, so that a gate and its bundle count them as owed whatever the environment tolerates or an earlier
- * version scored. But only a sweep for that gate asks for them again.
+ * version scored. But only a sweep for that gate asks for them again. Awaiting feedback costs nothing, and goes on.
  */
 export function cancelEvaluations(tx: Transaction, where: Sql, now: Date): Promise<number> {
   return execute(tx)`
-    WITH locked AS MATERIALIZED (SELECT id FROM evaluations e WHERE e.status = 'queued' AND ${where} ORDER BY id FOR UPDATE)
+    WITH locked AS MATERIALIZED (
+      SELECT id FROM evaluations e WHERE e.status = 'queued' AND e.feedback_due_at IS NULL AND ${where} ORDER BY id FOR UPDATE
+    )
     UPDATE evaluations e SET
       status = 'error', has_unknowns = true, error_code = ${CANCELLED}, error_message = ${word(phrase("evaluation.cancelled"))},
       retried_by_sweeps = NOT superseded, not_before = NULL, finished_at = ${now}::timestamptz

@@ -34,7 +34,7 @@ export function CalibrationTab({ evaluator }: { evaluator: EvaluatorDetail }): R
   const version =
     versions.find(({ number }) => String(number) === url.get("evaluator_version")) ??
     evaluator.current_version ??
-    versions[0];
+    evaluator.draft_version;
   const measures = version?.measures.map((one) => one.name) ?? [];
   const measure = measures.find((one) => one === url.get("measure")) ?? measures[0];
   const others = versions.filter(

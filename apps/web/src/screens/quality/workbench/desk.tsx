@@ -1,5 +1,5 @@
 import { Keyboard } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Workbench } from "@/client/resources";
 import { ShortcutsDialog, useShortcuts } from "@/screens/quality/review/shortcuts";
 import { Button } from "@/ui/button";
@@ -44,10 +44,15 @@ export function Desk({ name, workbench, show }: { name: string; workbench: Workb
   useEffect(() => {
     if (selectedId) setUrl({ run: selectedId }, { replace: true });
   }, [selectedId, setUrl]);
+  const frame = useRef<HTMLDivElement>(null);
+  const moveByKey = (by: number): void => {
+    frame.current?.scrollIntoView({ block: "nearest" });
+    move(by);
+  };
   const filter = (wanted: string): void => setUrl({ show: wanted === "all" ? null : wanted });
   useShortcuts({
-    j: () => move(1),
-    k: () => move(-1),
+    j: () => moveByKey(1),
+    k: () => moveByKey(-1),
     "?": () => setHelping(true),
     ...Object.fromEntries(Object.entries(FILTERS).map(([wanted, { key }]) => [key, () => filter(wanted)])),
   });
@@ -84,10 +89,10 @@ export function Desk({ name, workbench, show }: { name: string; workbench: Workb
         </Button>
       </div>
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(22rem,2fr)]">
-        <div className="min-w-0 space-y-2">
+        <div ref={frame} className="min-w-0 scroll-my-4 space-y-2">
           <Card flush>
             {selected ? (
-              <Grid workbench={workbench} selected={selected} onSelect={select} onMove={move} />
+              <Grid workbench={workbench} selected={selected} onSelect={select} onMove={moveByKey} />
             ) : (
               <NoMatch what={`${UNIT_WORDS[unit]}s`} onClear={() => setUrl({ show: null, variant: null })} />
             )}

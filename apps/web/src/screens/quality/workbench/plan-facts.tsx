@@ -25,7 +25,8 @@ export function PlanFacts({ plan: { variants, calibrating_labels } }: { plan: Pl
       {calibrating_labels > 0 && (
         <Notice tone="warn">
           These runs hold {countOf(calibrating_labels, "label")} that calibration uses. Once a prompt is tried on them,
-          they no longer count for any later version. Unpin those runs first to keep them.
+          they no longer count for any later version. If they hold the judge's mistakes, other labels go with them.
+          Unpin those runs first to keep them.
         </Notice>
       )}
     </>

@@ -8,6 +8,7 @@ import type { ReviewItem, Workbench } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { RunContent } from "@/screens/quality/review/run-cards";
 import { ActionButton } from "@/ui/action-button";
+import { Badge } from "@/ui/badge";
 import { ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Notice } from "@/ui/notice";
@@ -45,7 +46,11 @@ export function RunPanel({ name, workbench, run, onLabelled }: Props): ReactNode
     <Card
       flush
       title={nameOfRun(run, workbench.unit)}
-      description={`${run.agent}${run.tuned ? " · tuned on, so it won't calibrate later versions" : ""}`}
+      description={
+        <>
+          {run.agent} {run.tuned && <Badge title="Its label won't calibrate later versions.">Tuned on</Badge>}
+        </>
+      }
       actions={
         onLabelled && (
           <>
@@ -109,7 +114,7 @@ function Rationale({ verdict, cell }: { verdict: Detail["verdicts"][number]; cel
   return (
     <li>
       <div className="flex flex-wrap items-center gap-x-2">
-        <span className="wrap-anywhere font-semibold">{variant}</span>
+        <span className="wrap-anywhere font-semibold">{variant}:</span>
         {cell && <Verdict inWords cell={cell} />}
         {latency_ms !== null && (
           <span className="ml-auto text-muted text-xs">

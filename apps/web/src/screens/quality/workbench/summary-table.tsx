@@ -90,6 +90,16 @@ export function SummaryTable({
   const [first] = variants;
   if (!first) return null;
   const columns: Column<Variant>[] = [
+    // First, so that it stays in reach where the table scrolls sideways.
+    actionColumn(
+      "Actions",
+      (variant) => (
+        <div className="-mx-2 w-7">
+          <VariantActions evaluator={evaluator} variant={variant} first={first} />
+        </div>
+      ),
+      { align: undefined },
+    ),
     {
       header: "Variant",
       cell: (variant) => (
@@ -155,7 +165,6 @@ export function SummaryTable({
       ),
     },
     { header: "Median time", align: "right", cell: ({ median_ms }) => <Duration value={median_ms} /> },
-    actionColumn("Actions", (variant) => <VariantActions evaluator={evaluator} variant={variant} first={first} />),
   ];
   return (
     <Table

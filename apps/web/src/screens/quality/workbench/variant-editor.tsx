@@ -61,7 +61,7 @@ export function VariantEditor({ name, workbench, from, run, onClose }: Props): R
             )}
           </Loaded>
         </div>
-        <div className="min-w-0 space-y-4">
+        <div className="min-w-0 space-y-4 lg:sticky lg:top-4 lg:max-h-[calc(100dvh-2rem)] lg:overflow-y-auto">
           <Card title={`A variant of ${from.name}`}>
             <TextField
               name="variant"
