@@ -1,6 +1,6 @@
 import { DETAILS } from "../conventions/gen-ai.ts";
 import type { Step } from "../senders/sender.ts";
-import { above } from "./tree.ts";
+import { innermost } from "./tree.ts";
 
 /** `surely` once some of the run's content has come as logs. Before that, its sender may just record none. */
 export type AwaitsLogs = "surely" | "perhaps" | "no";
@@ -11,9 +11,7 @@ export function awaitsLogs(steps: readonly Step[]): AwaitsLogs {
     if (sender?.logs?.areAwaited(own)) return own.some(({ span }) => span.logged) ? "surely" : "perhaps";
   }
   const models = steps.filter(({ kind, sender }) => kind === "model" && !sender?.logs);
-  // Two instrumentations may each wrap the same call, and either may be the one that records it.
-  const wrappers = above(models);
-  const calls = models.filter((step) => !wrappers.has(step)).map(withWrappers);
+  const calls = innermost(models).map(withWrappers);
   const open = calls.filter((call) => call.some(followsGenAi) && !isWhole(call));
   if (open.length === 0) return "no";
   const logging = new Set(steps.filter(({ span }) => span.logged).map(({ span }) => span.scope));

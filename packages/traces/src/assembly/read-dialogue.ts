@@ -3,7 +3,7 @@ import { overruleDialogue } from "../conventions/crivo.ts";
 import type { Message } from "../conventions/messages.ts";
 import type { Step } from "../senders/sender.ts";
 import { toAttachedParts, withMarksForFiles } from "./attached-parts.ts";
-import { above, prune } from "./tree.ts";
+import { above, innermost, prune } from "./tree.ts";
 
 export type Dialogue = Pick<Execution, "input" | "output" | "messages">;
 
@@ -11,9 +11,7 @@ export type Dialogue = Pick<Execution, "input" | "output" | "messages">;
 export function readDialogue(steps: readonly Step[]): Dialogue {
   const outside = outsideTools(steps);
   const models = outside.filter(({ kind }) => kind === "model");
-  // Two instrumentations may each wrap the same call, and either may be the one that records it.
-  const wrappers = above(models);
-  const calls = models.filter((step) => !wrappers.has(step)).sort((a, b) => a.span.start_us - b.span.start_us);
+  const calls = innermost(models).sort((a, b) => a.span.start_us - b.span.start_us);
   const first = calls[0];
   const last = calls.at(-1);
 

@@ -69,6 +69,12 @@ export function above(marked: readonly SpanNode[]): Set<SpanNode> {
   return found;
 }
 
+/** Those with none of the others below them. Two instrumentations may each wrap the same call, and either may record it. */
+export function innermost<Node extends SpanNode>(nodes: readonly Node[]): Node[] {
+  const wrappers = above(nodes);
+  return nodes.filter((node) => !wrappers.has(node));
+}
+
 /** Leaves out the nodes that meet `isCut`, and everything below them. */
 export function prune<Node extends SpanNode>(nodes: readonly Node[], isCut: (node: Node) => boolean): Node[] {
   const cut = new Set<SpanNode | undefined>();
