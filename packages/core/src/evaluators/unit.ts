@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { SPAN_KINDS } from "../traces/mapping.ts";
+import { type StepSelector, stepSelectorSchema } from "../executions/step.ts";
 import { type Issue, issueAt } from "../values/issues.ts";
-import { nameSchema } from "../values/text.ts";
-import { hint } from "../values/word-issue.ts";
 
 export const UNITS = ["execution", "conversation", "step"] as const;
 export const unitSchema = z.enum(UNITS);
@@ -10,11 +8,6 @@ export type Unit = z.output<typeof unitSchema>;
 
 export const DEFAULT_IDLE_SECONDS = 600;
 export const MAX_IDLE_SECONDS = 7 * 24 * 3600;
-
-export const stepSelectorSchema = z
-  .strictObject({ kind: z.enum(SPAN_KINDS).optional(), name: nameSchema.optional() })
-  .refine(({ kind, name }) => kind !== undefined || name !== undefined, hint("issue.steps_empty"));
-export type StepSelector = z.output<typeof stepSelectorSchema>;
 
 /** What an evaluator scores. A default is left out, so that spelling it out makes no new version. */
 export const unitFields = {

@@ -1,11 +1,17 @@
 import { z } from "zod";
-import type { StepSelector } from "../evaluators/unit.ts";
 import { parseEmbedded } from "../messages/fields.ts";
-import { SPAN_KINDS } from "../traces/mapping.ts";
+import { nameSchema } from "../values/text.ts";
+import { hint } from "../values/word-issue.ts";
 import type { Execution, ToolCall } from "./execution.ts";
 import { readTrajectory } from "./read-trajectory.ts";
+import { SPAN_KINDS } from "./span-kind.ts";
 import { hasFailed, namesTool } from "./trajectory.ts";
 import { hidesCalls } from "./trajectory-gap.ts";
+
+export const stepSelectorSchema = z
+  .strictObject({ kind: z.enum(SPAN_KINDS).optional(), name: nameSchema.optional() })
+  .refine(({ kind, name }) => kind !== undefined || name !== undefined, hint("issue.steps_empty"));
+export type StepSelector = z.output<typeof stepSelectorSchema>;
 
 export const stepSchema = z.object({
   id: z.string().describe("`call-1` for the run's first tool call, a span's id, or `unknown` for those not recorded."),

@@ -1,11 +1,7 @@
 import { z } from "zod";
+import { isSpanKind, SPAN_KINDS } from "../executions/span-kind.ts";
 import { nameSchema, textUpTo } from "../values/text.ts";
 import { hint } from "../values/word-issue.ts";
-
-export const SPAN_KINDS = ["agent", "model", "tool", "retrieval", "embedding", "evaluator", "step", "other"] as const;
-export type SpanKind = (typeof SPAN_KINDS)[number];
-
-export const isSpanKind = (text: unknown): text is SpanKind => SPAN_KINDS.some((kind) => kind === text);
 
 /** These name the whole run, so they may stand on the resource too. */
 export const NAMING_FIELDS = ["agent", "version", "environment", "outcome", "conversation_id"] as const;

@@ -1,4 +1,4 @@
-import type { StepSelector } from "@crivo/core/evaluators/unit";
+import type { StepSelector } from "@crivo/core/executions/step";
 import { type StepLabel, selects } from "@crivo/core/executions/step";
 import type { SpanKind } from "../conventions/convention.ts";
 import type { SpanNode, Step } from "../senders/sender.ts";

@@ -1,5 +1,5 @@
-import type { StepSelector } from "@crivo/core/evaluators/unit";
 import { type Execution, isLoss, otlpSummarySchema } from "@crivo/core/executions/execution";
+import type { StepSelector } from "@crivo/core/executions/step";
 import { type FoundStep, toStepExecution, UNKNOWN_STEPS } from "@crivo/core/executions/step";
 import { maskExecution } from "@crivo/core/privacy/mask-execution";
 import type { SpanNode } from "../senders/sender.ts";

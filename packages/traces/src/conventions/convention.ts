@@ -1,5 +1,5 @@
+import type { SpanKind } from "@crivo/core/executions/span-kind";
 import type { Call } from "@crivo/core/messages/message";
-import type { SpanKind } from "@crivo/core/traces/mapping";
 import type { Span } from "../span.ts";
 import type { Message } from "./messages.ts";
 

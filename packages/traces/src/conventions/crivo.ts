@@ -1,5 +1,5 @@
 // Crivo's own attributes, which users set by hand or map their own to. They overrule a convention and a sender.
-import { isSpanKind } from "@crivo/core/traces/mapping";
+import { isSpanKind } from "@crivo/core/executions/span-kind";
 import type { Span } from "../span.ts";
 import { firstCount, firstText, parsedIfStructured } from "./attributes.ts";
 import type { SpanKind } from "./convention.ts";

@@ -165,7 +165,13 @@ test("a person's marker leaves every column and stays out, while scores, costs, 
   expect(counted).toMatchObject({ executions: 4, shadow_runs: 1, evaluations: 5, unfinished_evaluations: 1 });
   expect(await findMarker(db, marker)).toEqual([
     ...["attempts.record", "evaluation_prompts.content", "evaluation_texts.rationale", "evaluation_texts.search_text"],
-    ...["evaluations.error_message", "execution_payloads.content", "executions.tags", "labels.rationale"],
+    ...[
+      "evaluations.error_message",
+      "execution_payloads.content",
+      "executions.conversation_id",
+      "executions.tags",
+      "labels.rationale",
+    ],
     "trace_parts.content",
   ]);
   expect(await org.erase(filter)).toEqual({ ...counted, dry_run: false });

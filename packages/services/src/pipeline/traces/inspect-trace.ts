@@ -1,6 +1,7 @@
 import { otlpSummarySchema } from "@crivo/core/executions/execution";
+import { SPAN_KINDS } from "@crivo/core/executions/span-kind";
 import { describeFinding, type Finding, findingCodeSchema, findingSchema } from "@crivo/core/traces/finding";
-import { mappingsSchema, SPAN_KINDS } from "@crivo/core/traces/mapping";
+import { mappingsSchema } from "@crivo/core/traces/mapping";
 import { toText } from "@crivo/core/values/json";
 import { idSchema } from "@crivo/core/values/text";
 import { nameSender, nameService } from "@crivo/traces/assembly/identify";

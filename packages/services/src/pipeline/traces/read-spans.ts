@@ -1,4 +1,4 @@
-import { SPAN_KINDS } from "@crivo/core/traces/mapping";
+import { SPAN_KINDS } from "@crivo/core/executions/span-kind";
 import { idSchema } from "@crivo/core/values/text";
 import { hint } from "@crivo/core/values/word-issue";
 import { nameStep } from "@crivo/traces/assembly/name-steps";

@@ -1,4 +1,4 @@
-import type { StepSelector } from "@crivo/core/evaluators/unit";
+import type { StepSelector } from "@crivo/core/executions/step";
 import { toStorableText } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import type { StepSelector } from "@crivo/core/evaluators/unit";
 import { type Execution, MAX_EXECUTION_BYTES, outcomeOf } from "@crivo/core/executions/execution";
+import type { StepSelector } from "@crivo/core/executions/step";
 import { type FoundStep, findCallSteps, type StepLabel, UNKNOWN_STEPS } from "@crivo/core/executions/step";
 import { JUDGE_OPENING } from "@crivo/judges/prompts/system-message";
 import type { AssemblyOptions } from "@crivo/traces/assembly/assemble-execution";
