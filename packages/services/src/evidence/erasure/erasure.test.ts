@@ -48,6 +48,7 @@ import { getExperimentResult } from "#release/experiments/read-experiments";
 import { promoteVersion } from "#release/gate/ask-gate";
 import { verifyAgainst } from "#testing/audit-log";
 import { cases, EXACT, register, runAll, saveDataset } from "#testing/experiments";
+import { say, thumbs } from "#testing/feedback";
 import { findMarker } from "#testing/find-marker";
 import { DAY_MS, evaluator, policy, runs, verdict } from "#testing/fixtures";
 import { useTestInstall } from "#testing/test-install";
@@ -364,7 +365,7 @@ test("a marker that every feature has copied is only where content is known to b
   const { admin } = org;
   const marker = "markerall";
   const said = { agent: "support", version: "v1", input: marker, output: marker, metadata: { user: marker } };
-  await org.apply({ evaluators: [EXACT] });
+  await org.apply({ evaluators: [EXACT, thumbs()] });
   await createWebhook(admin, { name: "hook", url: "http://127.0.0.1:1/", events: ["alert.opened", "alert.resolved"] });
   await createQueue(admin, { name: "all", evaluator: name, random_share: 1 });
   await org.post(newTraceId(), [span(1, 0, agent({ "crivo.metadata.user": marker })), span(2, 1, chat(marker))]);
@@ -375,6 +376,7 @@ test("a marker that every feature has copied is only where content is known to b
     ...runs(10, "v1"),
   ]);
 
+  await say(admin, ["bad", { conversation_id: marker }], false, { rationale: marker });
   const judgment = (await org.evaluations({ evaluator: name })).find(({ execution_id }) => execution_id === "ana");
   await disputeEvaluation(admin, { id: judgment.id, reason: marker });
   // Once as a request that waits, and once for good.

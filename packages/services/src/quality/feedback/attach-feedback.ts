@@ -3,18 +3,17 @@ import { routeToQueues } from "#pipeline/judging/route-evaluations";
 import { enforcePolicies } from "#pipeline/policies/enforce-policies";
 import type { Transaction } from "#platform/database/connect";
 import { lockFeedback, lockSweepsOfAgent, shareGovernance } from "#platform/database/locks";
-import { execute, queryColumn, rowsOf, sql } from "#platform/database/sql";
+import { execute, hasRows, queryColumn, rowsOf, sql } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
-import { eraseEvaluations } from "#records/copies/erase-evaluations";
 import { eraseFeedback } from "#records/copies/erase-feedback";
 import type { FinishedEvaluation } from "#records/evaluations/finished-evaluation";
 import { requestChecksForLabels } from "#records/evaluators/stored-policies";
 import { takeBadFeedback } from "#records/feedback/bad-feedback";
-import { findSubjects, type Link } from "#records/feedback/feedback-subjects";
+import { findSubjects, hasRunWhere, type Link } from "#records/feedback/feedback-subjects";
 import { refreshLabelScores } from "#records/labels/label-scores";
 import { allowErasing } from "#records/privacy/copy";
 import { CONVERSATION_KEY, openConversationsOf } from "#records/subjects/conversations";
-import { type Recorded, recordOpinions } from "./record-opinions.ts";
+import { recordOpinions } from "./record-opinions.ts";
 import { resolveTakenBack } from "./resolve-taken-back.ts";
 
 /** A condition on `feedback f`. That of a draft or a paused evaluator waits, while the gate is shut anyway. */
@@ -37,6 +36,7 @@ export async function attachFeedback(
   feedbackIds: string[],
   agentIds: string[],
 ): Promise<{ attached: string[]; queued: number }> {
+  await forgetWordsOnErased(tx, ctx, feedbackIds);
   const ready = await queryColumn(tx, z.string())`
     SELECT id::text FROM feedback f WHERE id = ANY(${feedbackIds}::bigint[]) AND ${CAN_BE_ATTACHED}`;
   const found = await findSubjects(tx, ready);
@@ -54,7 +54,6 @@ export async function attachFeedback(
     SELECT * FROM ${rowsOf(links, sql`link`, sql`feedback_id bigint, execution_id bigint`)} ON CONFLICT DO NOTHING`;
   const recorded = await recordOpinions(tx, links, ctx.now());
   await execute(tx)`UPDATE feedback SET state = 'attached' WHERE id = ANY(${attached}::bigint[])`;
-  await forgetWordsOnErased(tx, ctx, ready, recorded);
 
   const executionIds = recorded.map(({ execution_id }) => execution_id);
   const queued = await takeBadFeedback(tx, ctx.orgId, executionIds, ctx.now());
@@ -83,24 +82,10 @@ export async function testFinished(tx: Transaction, ctx: Context, finished: Fini
   await routeToQueues(tx, finished, ctx.now());
 }
 
-/** The score counts, but what is said about a run that was erased may quote it. */
-async function forgetWordsOnErased(
-  tx: Transaction,
-  ctx: Context,
-  feedbackIds: string[],
-  recorded: Recorded[],
-): Promise<void> {
-  const onErased = await queryColumn(tx, z.string())`
-    SELECT feedback_id::text FROM feedback_links link
-    WHERE feedback_id = ANY(${feedbackIds}::bigint[]) AND (SELECT erased_at FROM executions WHERE id = link.execution_id) IS NOT NULL`;
-  if (onErased.length === 0) return;
+/** The score counts, but what is said about a run that was erased may quote it. That holds while it waits too. */
+async function forgetWordsOnErased(tx: Transaction, { orgId, now }: Context, feedbackIds: string[]): Promise<void> {
+  const isOnErased = sql`f.id = ANY(${feedbackIds}::bigint[]) AND ${hasRunWhere(sql`x.erased_at IS NOT NULL`)}`;
+  if (!(await hasRows(tx)`SELECT id FROM feedback f WHERE erased_at IS NULL AND ${isOnErased} LIMIT 1`)) return;
   await allowErasing(tx);
-  await eraseFeedback(tx, ctx.orgId, sql`f.id = ANY(${onErased}::bigint[])`, ctx.now());
-  for (const [cause, some] of Map.groupBy(recorded, ({ erasure_cause }) => erasure_cause))
-    if (cause)
-      await eraseEvaluations(
-        tx,
-        some.map(({ id }) => id),
-        { at: ctx.now(), cause },
-      );
+  await eraseFeedback(tx, orgId, isOnErased, now());
 }

@@ -9,8 +9,10 @@ import { addLabels } from "#quality/labels/add-labels";
 import { getSeries } from "#quality/series/get-series";
 import { listAlerts } from "#records/alerts/read-alerts";
 import { previewPolicy } from "#release/impact/preview-policy";
+import { cases, register, saveDataset } from "#testing/experiments";
 import { feedbackOf, noThumbsDown, say, thumbs } from "#testing/feedback";
-import { DAY_MS, evaluator, GOVERNED, policy, runs } from "#testing/fixtures";
+import { DAY_MS, evaluator, GOVERNED, HOUR_MS, policy, runs } from "#testing/fixtures";
+import { conduct, pairs, readyToRollOut, SHADOW } from "#testing/rollouts";
 import { type TestOrg, useTestInstall } from "#testing/test-install";
 import { newTracedOrg } from "#testing/traced-org";
 import { expectBundleToAgree } from "#testing/verify-promotion";
@@ -69,6 +71,25 @@ test("refuses a whole batch by field, and what feedback can't be used for", asyn
   await expect(org.apply({ evaluators: [thumbs({ unit: "step" })] })).rejects.toThrow("unit");
   await expect(org.apply({ evaluators: [thumbs({ expected_within: "soon" })] })).rejects.toThrow("such as 2d");
   await expect(requestBackfill(org.admin, { evaluator: "thumbs" })).rejects.toThrow("volunteered");
+});
+
+test("only owed feedback can guard a rollout, and none can grade an experiment", async () => {
+  const { org, ask, start } = await readyToRollOut(newOrg, [
+    conduct(),
+    thumbs(),
+    thumbs({ name: "owed", expected_within: "1d" }),
+  ]);
+  const by = (evaluator: string) => ({ metrics: [{ evaluator, measure: "liked", margin: 0.3 }], steps: [SHADOW] });
+  await expect(ask(by("thumbs"))).rejects.toThrow("volunteered");
+  const rollout = await start(by("owed"));
+  const sent = pairs(3);
+  await org.judged(sent);
+  await say(org.admin, idsOf(sent.slice(0, 4)), true, { evaluator: "owed" });
+  org.advanceClock(HOUR_MS);
+  expect(await rollout.evidence()).toMatchObject({ candidate: { scores: 2, unjudged: 0 }, waiting: 1 });
+
+  await saveDataset(org, cases(2, "dev"));
+  await expect(register(org, { evaluators: ["owed"] })).rejects.toThrow("can't be among a case's graders");
 });
 
 test("volunteered feedback alone never passes a version", async () => {

@@ -3,7 +3,6 @@ import { measuresOf } from "@crivo/core/evaluators/kinds";
 import { type Measure, type Scores, scoresSchema } from "@crivo/core/evaluators/measure";
 import { isVolunteered } from "@crivo/core/feedback/feedback";
 import { standingScores } from "@crivo/core/feedback/opinion";
-import { erasureCauseSchema } from "@crivo/core/privacy/settings";
 import { canonicalJson } from "@crivo/core/values/json";
 import { z } from "zod";
 import type { Evaluator, EvaluatorVersion } from "#generated/client";
@@ -14,7 +13,7 @@ import { FINISHED_COLUMNS, type FinishedEvaluation, finishedRow } from "#records
 import { QUEUED_AGAIN, queueEvaluations, searchTextOf } from "#records/evaluations/queue-evaluations";
 import { PICKED_COLUMNS, pickedRow } from "#records/evaluations/queue-picked";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
-import type { Link } from "#records/feedback/feedback-subjects";
+import { type Link, revisionsRatedWith } from "#records/feedback/feedback-subjects";
 
 const standingRow = z.object({
   id: z.string(),
@@ -32,10 +31,8 @@ const standingRow = z.object({
 const subjectRow = pickedRow.extend({
   agent: z.string(),
   evaluator_id: z.string(),
-  erasure_cause: erasureCauseSchema.nullable(),
-  said: z.array(
-    z.object({ id: z.string(), version_id: z.string(), scores: scoresSchema, rationale: z.string().nullable() }),
-  ),
+  erased_at: z.date().nullable(),
+  said: z.array(z.object({ version_id: z.string(), scores: scoresSchema, rationale: z.string().nullable() })),
   standing: z.array(standingRow),
 });
 type Subject = z.output<typeof subjectRow>;
@@ -49,7 +46,7 @@ type Change = {
   rationale: string | null;
 };
 
-export type Recorded = FinishedEvaluation & Pick<Subject, "execution_id" | "erasure_cause">;
+export type Recorded = FinishedEvaluation & Pick<Subject, "execution_id">;
 
 /** Brings these subjects' evaluations into line with their feedback. Gives those that got a result. */
 export async function recordOpinions(tx: Transaction, links: Link[], now: Date): Promise<Recorded[]> {
@@ -84,10 +81,10 @@ function loadSubjects(tx: Transaction, links: Link[]): Promise<Subject[]> {
         'rationale', (SELECT rationale::jsonb FROM evaluation_texts WHERE evaluation_id = e.id))) AS evaluations
       FROM locked e GROUP BY 1, 2
     )
-    SELECT ${PICKED_COLUMNS}, (SELECT name FROM agents WHERE id = x.agent_id) AS agent, wanted.evaluator_id, x.erasure_cause,
+    SELECT ${PICKED_COLUMNS}, (SELECT name FROM agents WHERE id = x.agent_id) AS agent, wanted.evaluator_id, x.erased_at,
            coalesce(standing.evaluations, '[]') AS standing, ARRAY(
-      SELECT json_build_object('id', f.id::text, 'version_id', f.evaluator_version_id, 'scores', f.scores, 'rationale', f.rationale)
-      FROM feedback_links link JOIN feedback f ON f.id = link.feedback_id
+      SELECT json_build_object('version_id', f.evaluator_version_id, 'scores', f.scores, 'rationale', f.rationale)
+      FROM feedback_links link, LATERAL (SELECT * FROM feedback WHERE id = link.feedback_id OFFSET 0) f
       WHERE link.execution_id = x.id AND f.evaluator_id = wanted.evaluator_id ORDER BY f.id
     ) AS said
     FROM wanted LEFT JOIN standing USING (execution_id, evaluator_id),
@@ -112,7 +109,7 @@ function findChanges(subject: Subject, versions: Version[]): Change[] {
     scores,
     measures: versions.find(({ id }) => id === version_id)?.measures ?? [],
   }));
-  const rationale = subject.erasure_cause ? null : (subject.said.at(-1)?.rationale ?? null);
+  const rationale = subject.erased_at ? null : (subject.said.at(-1)?.rationale ?? null);
   return versions.flatMap((version) => {
     const before = subject.standing.find(({ evaluator_version_id }) => evaluator_version_id === version.id);
     const isCurrent =
@@ -125,26 +122,20 @@ function findChanges(subject: Subject, versions: Version[]): Change[] {
 
 /** Marks the opinions that these replace, also on the subject's earlier revisions, whose breaches are as much taken back. */
 async function setAside(tx: Transaction, changes: Change[]): Promise<void> {
-  const rows = changes.flatMap(({ subject, version, scores }) =>
-    subject.said.map(({ id }) => ({
-      feedback_id: id,
-      version_id: version.id,
-      subject_id: subject.execution_id,
-      scores,
-    })),
-  );
+  const rows = changes.map(({ subject, version, scores }) => ({
+    subject_id: subject.execution_id,
+    version_id: version.id,
+    scores,
+  }));
   await execute(tx)`
-    WITH earlier AS MATERIALIZED (
-      SELECT DISTINCT link.execution_id, version_id, r.scores
-      FROM ${rowsOf(rows, sql`r`, sql`feedback_id bigint, version_id uuid, subject_id bigint, scores jsonb`)} JOIN feedback_links link USING (feedback_id)
-      WHERE link.execution_id = subject_id OR (SELECT superseded FROM executions WHERE id = link.execution_id)
-    )
     UPDATE evaluations e SET superseded = true, past_opinion = (
-      SELECT count(*) FROM evaluations WHERE execution_id = e.execution_id AND evaluator_version_id = e.evaluator_version_id
-    )
-    FROM earlier WHERE e.execution_id = ANY(ARRAY(SELECT execution_id FROM earlier))
-      AND (e.execution_id, e.evaluator_version_id, e.past_opinion) = (earlier.execution_id, earlier.version_id, 0)
-      AND e.scores IS NOT NULL AND (NOT e.superseded OR e.scores <> earlier.scores)`;
+      SELECT max(past_opinion) + 1 FROM evaluations WHERE execution_id = e.execution_id AND evaluator_version_id = e.evaluator_version_id
+    ) WHERE id = ANY(ARRAY(
+      SELECT earlier.id FROM ${rowsOf(rows, sql`r`, sql`subject_id bigint, version_id uuid, scores jsonb`)}, LATERAL (
+        SELECT * FROM evaluations WHERE execution_id = ANY(${revisionsRatedWith(sql`r.subject_id`)}) AND past_opinion = 0 OFFSET 0
+      ) earlier
+      WHERE earlier.evaluator_version_id = r.version_id AND earlier.scores IS NOT NULL AND (NOT earlier.superseded OR earlier.scores <> r.scores)
+    ))`;
 }
 
 /** A changed opinion keeps its run's place in the sample. Owed feedback that is ahead of the sweep gets one from that. */
@@ -198,7 +189,6 @@ async function storeResults(tx: Transaction, changes: Change[], now: Date): Prom
     RETURNING ${FINISHED_COLUMNS}, given.place`;
   return stored.map(({ place, ...evaluation }) => {
     const { subject, version, scores } = changes[place] as Change;
-    const { execution_id, erasure_cause } = subject;
-    return { ...evaluation, execution_id, erasure_cause, scores, measures: version.measures };
+    return { ...evaluation, execution_id: subject.execution_id, scores, measures: version.measures };
   });
 }

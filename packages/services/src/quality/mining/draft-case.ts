@@ -1,3 +1,4 @@
+import { can } from "@crivo/core/evaluators/kinds";
 import { decides } from "@crivo/core/evaluators/passing";
 import { taskFromExecution } from "@crivo/core/mining/task-from-execution";
 import { FAILED_REASONS } from "@crivo/core/mining/vocabulary";
@@ -9,7 +10,7 @@ import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { caseView } from "#quality/datasets/views";
 import { withAttachments } from "#records/attachments/load-attachments";
-import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
+import { definitionOf, measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { readPayload } from "#records/executions/read-payloads";
 import { findSource, type Source, sourceFields } from "./find-source.ts";
 import { readFindings } from "./findings.ts";
@@ -36,11 +37,14 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
   const failures = (await readFindings(db, orgId, [execution.id])).filter(({ reason }) =>
     FAILED_REASONS.some((failed) => failed === reason),
   );
-  const evaluators = await db.evaluator.findMany({
+  const failing = await db.evaluator.findMany({
     where: { org_id: orgId, retired_at: null, name: { in: failures.flatMap(({ evaluator }) => evaluator ?? []) } },
     include: { current_version: true },
     orderBy: { name: "asc" },
   });
+
+  // Nobody gives feedback on an experiment's runs.
+  const evaluators = failing.filter(({ current_version: version }) => !version || can(definitionOf(version), "gradeRun"));
 
   const [found_by, warnings] = [[] as string[], [] as Phrase[]];
   for (const { name, current_version } of evaluators) {
@@ -57,7 +61,7 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
 
   const isBlocked = await hasRows(db)`
     SELECT 1 FROM evaluations e JOIN breaches breach ON breach.evaluation_id = e.id
-    WHERE e.execution_id = ${execution.id} AND breach.action = 'block' LIMIT 1`;
+    WHERE e.execution_id = ${execution.id} AND e.past_opinion = 0 AND breach.action = 'block' LIMIT 1`;
   return {
     execution_id: execution.external_id,
     case: {

@@ -56,7 +56,7 @@ export async function withFindings(db: Transaction, orgId: string, executions: S
       SELECT e.execution_id, 'alerted', e.evaluator_id, breach.measure, m.failure_mode
       FROM breaches breach JOIN evaluations e ON e.id = breach.evaluation_id
       LEFT JOIN measures m ON m.version_id = e.evaluator_version_id AND m.measure = breach.measure
-      WHERE breach.alert_id IS NOT NULL AND e.org_id = ${orgId}::uuid AND ${within}
+      WHERE breach.alert_id IS NOT NULL AND e.past_opinion = 0 AND e.org_id = ${orgId}::uuid AND ${within}
       UNION ALL
       SELECT id, 'failed_outcome', NULL, NULL,
              CASE WHEN outcome <> 'failure' AND ${modes.includes("stopping")}::boolean THEN 'stopping' END

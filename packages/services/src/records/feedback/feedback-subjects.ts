@@ -20,6 +20,15 @@ export const RUNS_OF_FEEDBACK = sql`(
 /** A condition on `feedback f`. */
 export const hasRunWhere = (where: Sql): Sql => sql`EXISTS (SELECT FROM ${RUNS_OF_FEEDBACK} x WHERE ${where})`;
 
+/** As an array: a row of `executions`, and the superseded ones that its feedback counted on before. */
+export function revisionsRatedWith(executionId: Sql): Sql {
+  return sql`ARRAY(
+    SELECT DISTINCT link.execution_id FROM feedback_links link
+    WHERE link.feedback_id = ANY(ARRAY(SELECT own.feedback_id FROM feedback_links own WHERE own.execution_id = ${executionId}))
+      AND (link.execution_id = ${executionId} OR (SELECT superseded FROM executions WHERE id = link.execution_id))
+  )`;
+}
+
 const linkRow = z.object({
   feedback_id: z.string(),
   run_id: z.string(),
@@ -44,9 +53,10 @@ export function findSubjects(db: Transaction, feedbackIds: string[]): Promise<Li
       SELECT DISTINCT ON (x.agent_id, x.agent_version_id) x.*, ${CONVERSATION_KEY} AS key, ${IS_SHADOW} AS is_shadow
       FROM ${RUNS_OF_FEEDBACK} x
       ORDER BY x.agent_id, x.agent_version_id, evaluator.unit = 'execution' AND x.external_id IN (
-        SELECT (SELECT external_id FROM executions WHERE id = link.execution_id)
-        FROM feedback earlier JOIN feedback_links link ON link.feedback_id = earlier.id
-        WHERE (earlier.org_id, earlier.conversation_key, earlier.evaluator_id) = (f.org_id, f.conversation_key, f.evaluator_id)
+        SELECT (SELECT external_id FROM executions WHERE id = link.execution_id) FROM feedback_links link
+        WHERE link.feedback_id = ANY(ARRAY(
+          SELECT id FROM (SELECT id, evaluator_id FROM feedback WHERE org_id = f.org_id AND conversation_key = f.conversation_key OFFSET 0) earlier
+          WHERE earlier.evaluator_id = f.evaluator_id))
       ) DESC, coalesce(x.started_at, x.received_at) DESC, x.id DESC
     ) run
     WHERE f.id = ANY(${feedbackIds}::bigint[])`;

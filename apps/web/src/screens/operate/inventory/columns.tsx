@@ -96,9 +96,10 @@ export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
   {
     header: "Sampling",
     hideBelow: "md",
-    cell: ({ sampling }) => {
-      const words = sampling && describeSampling(sampling);
-      return words ? <Cell note={words.note}>{words.rule}</Cell> : <Muted>None</Muted>;
+    cell(row) {
+      const words = row.sampling && describeSampling(row.sampling);
+      const feedback = can(liveDefinitionOf(row), "takeFeedback") && "All feedback";
+      return words ? <Cell note={words.note}>{feedback || words.rule}</Cell> : <Muted>None</Muted>;
     },
   },
   {
