@@ -26,6 +26,7 @@ export const FEEDBACK = {
   "remedy.send_feedback":
     "Send it: late feedback still counts. Where none will come, label the run, or dismiss its evaluation with a reason. Runs without a version count here too.",
   "evaluation.no_feedback": "No feedback had come when it was due.",
+  "evaluation.other_scale": "Its feedback came for a later version, whose measures differ.",
   "alert.taken_back": "All the feedback that opened it has been changed by its senders.",
   "forecast.volunteered":
     "Volunteered feedback is no random sample, so this policy can stop a version and never pass one. How often it fires depends on who answers.",

@@ -306,6 +306,18 @@ test("an edited evaluator keeps the feedback that was owed, and one that starts 
   await expectBundleToAgree(turned.org, "v1");
 });
 
+test("feedback on a new scale ends the wait of the version that it replaced", async () => {
+  const { org, ids } = await owing();
+  await org.sweep();
+  const stars = thumbs({ expected_within: "2d", measures: [{ name: "stars", type: "integer", min: 1, max: 5 }] });
+  await org.apply({ evaluators: [stars], policies: [noThumbsDown({ measure: "stars", threshold: 1 })] });
+  await say(org.admin, ids.slice(1), true, { scores: { stars: 5 } });
+  expect((await org.waitForGate("v1")).reasons.at(-1).message).toContain("owed feedback on 1 run");
+  await say(org.admin, ids.slice(0, 1), true, { scores: { stars: 5 } });
+  expect((await org.waitForGate("v1")).codes).toEqual([]);
+  await expectBundleToAgree(org, "v1");
+});
+
 test("owed feedback can bound a risk, and a label stands in for what never came", async () => {
   const { org, ids } = await owing({}, { risk: { at_most: 0.6 } });
   await say(org.admin, ids.slice(1), true);

@@ -4,6 +4,7 @@ import { type Measure, type Scores, scoresSchema } from "@crivo/core/evaluators/
 import { isVolunteered } from "@crivo/core/feedback/feedback";
 import { standingScores } from "@crivo/core/feedback/opinion";
 import { canonicalJson } from "@crivo/core/values/json";
+import { phrase, word } from "@crivo/core/wording/phrase";
 import { z } from "zod";
 import type { Evaluator, EvaluatorVersion } from "#generated/client";
 import { statusOf } from "#pipeline/judging/judge-once";
@@ -12,6 +13,7 @@ import { execute, queryRows, rowsOf, sql } from "#platform/database/sql";
 import { FINISHED_COLUMNS, type FinishedEvaluation, finishedRow } from "#records/evaluations/finished-evaluation";
 import { QUEUED_AGAIN, queueEvaluations, searchTextOf } from "#records/evaluations/queue-evaluations";
 import { PICKED_COLUMNS, pickedRow } from "#records/evaluations/queue-picked";
+import { IS_BY_REPLACED_VERSION } from "#records/evaluators/approved-versions";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { type Link, revisionsRatedWith } from "#records/feedback/feedback-subjects";
 
@@ -64,7 +66,23 @@ export async function recordOpinions(tx: Transaction, links: Link[], now: Date):
     changes.filter((change) => !change.before || isAnswered(change)),
     now,
   );
+  await releaseReplaced(tx, changes, now);
   return storeResults(tx, changes, now);
+}
+
+/** Feedback is taken on the current version's scale. A version on another would wait for it, and hold the gate, until it is due. */
+async function releaseReplaced(tx: Transaction, changes: Change[], now: Date): Promise<void> {
+  const answered = new Set(changes.map(({ before }) => before?.id));
+  const ids = changes.flatMap(({ subject, version }) =>
+    version.id === version.evaluator.current_version_id
+      ? subject.standing.flatMap(({ id, status }) => (status === "queued" && !answered.has(id) ? id : []))
+      : [],
+  );
+  if (ids.length === 0) return;
+  await execute(tx)`
+    UPDATE evaluations e SET status = 'error', has_unknowns = true, finished_at = ${now}::timestamptz,
+      error_code = 'other_scale', error_message = ${word(phrase("evaluation.other_scale"))}
+    WHERE e.id = ANY(${ids}::uuid[]) AND ${IS_BY_REPLACED_VERSION}`;
 }
 
 function loadSubjects(tx: Transaction, links: Link[]): Promise<Subject[]> {
