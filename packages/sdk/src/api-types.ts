@@ -223,7 +223,11 @@ export type FeedbackToken = {
 };
 
 export type Label = {
-  execution_id: string;
+  execution_id?: string;
+  conversation_id?: string;
+  agent?: string;
+  step?: string;
+  turns?: number;
   evaluator: string;
   measure?: string;
   value: number | boolean | string;

@@ -2,7 +2,7 @@ import { issueAt } from "../values/issues.ts";
 import { exceedsJsonDepth, isJsonObject } from "../values/json.ts";
 import { phrase } from "../wording/phrase.ts";
 import { deriveIds } from "./derive-ids.ts";
-import { type FileRecord, invalidRecord, type Layout } from "./layout.ts";
+import { type FileRecord, hasKeyField, invalidRecord, type Layout } from "./layout.ts";
 import { findLacking, mapJson, nameColumns } from "./map-record.ts";
 import { isFigure, isTotalsLabel } from "./summary-rows.ts";
 
@@ -22,7 +22,7 @@ export async function* fitJson(records: AsyncIterable<FileRecord>, layout: Layou
     const { line, value } = record;
     const isFirst = !shape;
     shape ??= findShape(value, line, layout);
-    if (shape.unmapped.length > 0 && shape.unmapped.every((field) => !(field in value))) {
+    if (shape.unmapped.length > 0 && shape.unmapped.every((field) => !hasKeyField(value, field, layout))) {
       // Said once, and not again for each record like it.
       const params = { names: shape.unmapped, columns: nameColumns(Object.keys(value)) };
       if (isFirst) yield invalidRecord(line, phrase("file.unrecognised", params));
@@ -49,7 +49,9 @@ function findShape(first: Fields, line: number, layout: Layout): Shape {
   const derives = ownIds && !("id" in first) && !map?.id && !lacking.includes("id");
   const isForeign = !map && keys.some((key) => !Object.hasOwn(columns, key));
   // Unlike headings, keys must be spelled exactly. A missing agent has a message of its own.
-  const unmapped = keyFields.filter((field) => !(field in first) && field !== "agent" && !(field === "id" && derives));
+  const unmapped = keyFields.filter(
+    (field) => !hasKeyField(first, field, layout) && field !== "agent" && !(field === "id" && derives),
+  );
   return { line, unmapped: isForeign ? unmapped : [], giveId: derives ? deriveIds(ownIds) : undefined };
 }
 

@@ -45,6 +45,8 @@ export type Layout = {
   otherListKeys?: readonly string[];
   /** Fields that every record has. They tell a CSV's header from titles above it, and a record from a wrapper. */
   keyFields: readonly string[];
+  /** For a key field, another that a record may have in its place. */
+  standIns?: Readonly<Record<string, string>>;
   /** Key fields for which the caller has a value, so that a CSV may lack their columns. */
   defaultedFields?: readonly string[];
   /** Whether the user names the key fields, and so is told the real columns when one is missing. */
@@ -98,4 +100,8 @@ export function describeOversize({ maxRecordBytes }: Layout): Phrase {
 
 export function isListKey(key: string | undefined, { listKey, otherListKeys = [] }: Layout): boolean {
   return key !== undefined && (key === listKey || otherListKeys.includes(key));
+}
+
+export function hasKeyField(record: object, field: string, { standIns }: Layout): boolean {
+  return field in record || (standIns?.[field] ?? field) in record;
 }

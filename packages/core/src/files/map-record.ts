@@ -112,7 +112,7 @@ export async function* mapJson(records: AsyncIterable<FileRecord>, layout: Layou
 
 /** The key fields that a file with these columns can't fill. */
 export function findLacking(columns: readonly string[], layout: Layout): string[] {
-  const { keyFields, defaultedFields = [], map, ownIds } = layout;
+  const { keyFields, defaultedFields = [], standIns = {}, map, ownIds } = layout;
   const names = columns.map(toComparable);
   const has = (field: string): boolean =>
     map && field in map
@@ -125,6 +125,10 @@ export function findLacking(columns: readonly string[], layout: Layout): string[
     !Object.keys(layout.columns).some((field) => toComparable(field) === toComparable(column));
   const derivesIds = ownIds?.contentFields.some(has) && (map !== undefined || !columns.some(mayHoldIds));
   return keyFields.filter(
-    (field) => !has(field) && !defaultedFields.includes(field) && !(field === "id" && derivesIds),
+    (field) =>
+      !has(field) &&
+      !has(standIns[field] ?? field) &&
+      !defaultedFields.includes(field) &&
+      !(field === "id" && derivesIds),
   );
 }

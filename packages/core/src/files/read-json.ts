@@ -1,7 +1,7 @@
 import { isJsonObject } from "../values/json.ts";
 import { type Phrase, phrase } from "../wording/phrase.ts";
 import { UnreadableFileError } from "./decode-text.ts";
-import { describeOversize, type FileRecord, invalidRecord, isListKey, type Layout } from "./layout.ts";
+import { describeOversize, type FileRecord, hasKeyField, invalidRecord, isListKey, type Layout } from "./layout.ts";
 import { parseJsonRecord } from "./parse-json-record.ts";
 
 /**
@@ -124,7 +124,7 @@ class JsonSplitter {
   }
 
   #isRecord(value: unknown): boolean {
-    return isJsonObject(value) && this.#layout.keyFields.every((field) => field in value);
+    return isJsonObject(value) && this.#layout.keyFields.every((field) => hasKeyField(value, field, this.#layout));
   }
 
   #refuse(issue: Phrase): never {

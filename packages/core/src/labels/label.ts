@@ -26,8 +26,21 @@ export const rationaleSchema = textUpTo(10_000).trim();
 
 export const labelValueSchema = z.union([numberSchema, z.boolean(), textUpTo(200)], hint("issue.score"));
 
+/** Names what an evaluator scores. */
+export const subjectNameFields = {
+  execution_id: recordIdSchema.optional().describe("The run; for a conversation evaluator, any turn."),
+  conversation_id: recordIdSchema.optional().describe("For a conversation evaluator, in place of `execution_id`."),
+  agent: identifierSchema.optional().describe("Needed if several agents have a conversation with this id."),
+  step: recordIdSchema.optional().describe("For a step evaluator: the step's id, if the run has several."),
+};
+
 export const newLabelSchema = z.strictObject({
-  execution_id: recordIdSchema,
+  ...subjectNameFields,
+  turns: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("How many the conversation had as it was read. Refused if that has changed."),
   evaluator: nameSchema,
   measure: nameSchema.optional().describe("May be left out if the evaluator has only one."),
   // Without `nonoptional`, the OpenAPI document and the SDKs' types would let it be left out.

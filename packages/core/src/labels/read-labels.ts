@@ -13,8 +13,13 @@ export const LABEL_LAYOUT: Layout = {
   kind: "labels",
   listKey: "labels",
   keyFields: ["execution_id", "value"],
+  standIns: { execution_id: "conversation_id" },
   columns: {
     execution_id: "name",
+    conversation_id: "name",
+    agent: "name",
+    step: "name",
+    turns: "name",
     evaluator: "name",
     measure: "name",
     value: "name",
@@ -51,11 +56,26 @@ export async function* readLabels(
   }
 }
 
+/** Other tools use these headings too, in their own sense, so what can't be meant as ours is passed over. */
+function readSubject(record: Record<string, unknown>): object {
+  const { execution_id, conversation_id, agent, step, turns } = record;
+  // An export has the step as an object, or spread over columns.
+  const stepId = isJsonObject(step) ? step.id : (step ?? record["step.id"] ?? record.step_id);
+  return {
+    ...(execution_id == null || execution_id === ""
+      ? { conversation_id, agent }
+      : { conversation_id: null, agent: null }),
+    step: newLabelSchema.shape.step.safeParse(stepId).data,
+    turns: newLabelSchema.shape.turns.safeParse(Number(turns)).data,
+  };
+}
+
 function readLabel(record: unknown, defaults: LabelDefaults): Checked<LabelRecord> {
   if (!isJsonObject(record)) return refuse("", "issue.type", { expected: "object" });
   const fields = Object.keys(LABEL_LAYOUT.columns);
+  const cells = { ...record, ...readSubject(record) };
   const given = fields.flatMap((field) => {
-    const value = record[field];
+    const value = (cells as Record<string, unknown>)[field];
     if (value === null || value === undefined || value === "") return [];
     const isWord = typeof value === "string" && (field === "source" || field === "selection");
     return [[field, isWord ? value.trim().toLowerCase().replace(/[ -]/g, "_") : value]];
@@ -67,6 +87,7 @@ function readLabel(record: unknown, defaults: LabelDefaults): Checked<LabelRecor
   const whole = { ...defaults, ...Object.fromEntries(given), ...(isModel && { source: "model" }) };
   const checked = checkAgainst(newLabelSchema, whole);
   if (!checked.ok) return checked;
+  if (!checked.value.execution_id && !checked.value.conversation_id) return refuse("execution_id", "issue.no_subject");
   const others = findOtherCells(Object.entries(record).filter(([key]) => !fields.includes(key)));
   const isNamed = (field: string): boolean => given.some(([name]) => name === field);
   return {

@@ -19,6 +19,8 @@ export type LabelledCase = {
   value: Score;
   rationale: string | null;
   judge_value: Score | null;
+  /** Its id, if `execution` is a step of a run. */
+  step?: string | null;
 };
 
 type Bounds = Pick<MemorySettings, "max_text_chars">;
@@ -32,7 +34,10 @@ export function makeEpisode(labelled: LabelledCase, settings: Bounds): Episode {
   return {
     label_id,
     execution_id: execution.id,
-    sibling_keys: siblingKeysOf(execution),
+    sibling_keys: [
+      ...siblingKeysOf(execution),
+      ...(labelled.step ? [`${STEP_KEY}${execution.id} ${labelled.step}`] : []),
+    ],
     measure: measure.name,
     value,
     rationale: rationale ? bound(rationale, settings) : null,
@@ -41,6 +46,13 @@ export function makeEpisode(labelled: LabelledCase, settings: Bounds): Episode {
     ...snapshotOf(execution, settings),
     vector: null,
   };
+}
+
+const STEP_KEY = "step:";
+
+/** The same for the episodes of one run, conversation or step. */
+export function caseKeyOf({ execution_id, sibling_keys }: Episode): string {
+  return sibling_keys.find((key) => key.startsWith(STEP_KEY)) ?? `execution:${execution_id}`;
 }
 
 /** Two executions that share any key are the same case: trials, turns of a conversation, or a run and its shadow. */

@@ -18,6 +18,7 @@ type RecordKind =
   | "alignment"
   | "backfill"
   | "case"
+  | "conversation"
   | "dataset"
   | "decision"
   | "delivery"
@@ -157,6 +158,7 @@ const CONFLICT = {
   "content_erased.named": (p: { kind: "execution" | "case"; id: string }) =>
     `The content of ${p.kind} "${p.id}" was erased.`,
   "content_erased.item": "The content of this item's execution was erased.",
+  "content_erased.turn": "The content of a turn of this conversation was erased.",
   "content_erased.memory": "The content of a case of its memory was erased.",
   "prior_harm.override": t`${words("harms")} To move it all the same, name each harm in \`despite\` (--despite ID).`,
   "prior_harm.rollback": (p: { harms: Words; only_in: string | null }) =>

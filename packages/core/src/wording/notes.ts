@@ -20,6 +20,15 @@ export const NOTES = {
   "sampling.signal": "The sample left the execution out, but it has a signal that the evaluator takes.",
   "sampling.left_out": t`The execution's value, ${number("value")}, is not below the rate, ${number("rate")}.`,
   "sampling.filtered": t`The execution's ${"filter"} is outside the filter of sampling revision ${number("revision")}.`,
+  "sampling.conversation_open": "Its conversation has not been put together yet. A sweep decides once that has ended.",
+  "sampling.conversation_always": "A turn of its conversation has an outcome that it always judges.",
+  "sampling.conversation_sampled": t`Its conversation's value, ${number("value")}, is below the rate, ${number("rate")}.`,
+  "sampling.conversation_signal":
+    "The sample left its conversation out, but a turn has a signal that the evaluator takes.",
+  "sampling.conversation_left_out": t`Its conversation's value, ${number("value")}, is not below the rate, ${number("rate")}.`,
+  "sampling.conversation_filtered": t`Its conversation's ${"filter"} is outside the filter of sampling revision ${number("revision")}.`,
+  "mining.of_part": (p: { evaluator: string; unit: string }) =>
+    `${p.evaluator} scores ${p.unit}s, and the case is one whole run, so it may not find the same again. Say what is expected, and name a grader that checks it.`,
   "mining.undecided": t`The measure "${"measure"}" of ${"evaluator"} has no passing scores, so it can't fail this case: experiments ignore policies.`,
   "mining.reported": t`No evaluator has failed this execution, which reported ${list("failures")} as a hard failure. Have the agent report that in experiments too, or name a grader that checks for it.`,
   "mining.not_failed":

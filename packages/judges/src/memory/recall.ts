@@ -1,6 +1,6 @@
 import type { Execution } from "@crivo/core/executions/execution";
 import { byStanding } from "@crivo/core/memory/change-memory";
-import { searchTextOf, siblingKeysOf, snapshotOf } from "@crivo/core/memory/make-episode";
+import { caseKeyOf, searchTextOf, siblingKeysOf, snapshotOf } from "@crivo/core/memory/make-episode";
 import type { Episode, Guideline, Memory, MemorySettings, Recollection } from "@crivo/core/memory/memory";
 import { indexWords } from "./lexical-index.ts";
 import { indexVectors } from "./vector-index.ts";
@@ -24,13 +24,17 @@ export type MemoryIndex = {
  */
 const MISTAKE_WEIGHT = 2;
 
+export function groupIntoCases(episodes: readonly Episode[]): RememberedCase[] {
+  return [...Map.groupBy(episodes, caseKeyOf).values()] as RememberedCase[];
+}
+
 export function queryTextOf(execution: Execution, settings: MemorySettings): string {
   return searchTextOf(snapshotOf(execution, settings));
 }
 
 export async function indexMemory({ settings, episodes, guidelines: unordered }: Memory): Promise<MemoryIndex> {
   const kept = episodes.filter(({ input }) => input !== null).sort((a, b) => (a.label_id < b.label_id ? -1 : 1));
-  const grouped = [...Map.groupBy(kept, ({ execution_id }) => execution_id).values()] as RememberedCase[];
+  const grouped = groupIntoCases(kept);
   // The index has its own copy of the vectors.
   const cases = grouped.map((own) => own.map((episode): Episode => ({ ...episode, vector: null })) as RememberedCase);
   const guidelines = unordered.toSorted(byStanding);

@@ -8,7 +8,7 @@ import { ARMS, type Arm, type MeasureResult } from "@crivo/core/study/result";
 import { summarizeMeasure } from "@crivo/core/study/summarize";
 import { inLanes } from "@crivo/core/values/in-lanes";
 import type { Distillation } from "../memory/distil.ts";
-import { indexMemory, type MemoryIndex, type RememberedCase } from "../memory/recall.ts";
+import { groupIntoCases, indexMemory, type MemoryIndex, type RememberedCase } from "../memory/recall.ts";
 import { renderWithMemory } from "../memory/render-with-memory.ts";
 import type { RenderResult } from "../types.ts";
 
@@ -33,7 +33,7 @@ export function planStudy(definition: JudgeDefinition, { settings, episodes }: M
   const isUsable = ({ input, measure, value }: Episode): boolean =>
     input !== null && definition.measures.some((one) => one.name === measure && readScore(one, value) !== undefined);
   const usable = episodes.filter(isUsable).sort((a, b) => (a.label_id < b.label_id ? -1 : 1));
-  const labelled = [...Map.groupBy(usable, ({ execution_id }) => execution_id).values()] as RememberedCase[];
+  const labelled = groupIntoCases(usable);
   const groups = groupSiblings(labelled.map((own) => own.flatMap(({ sibling_keys }) => sibling_keys)));
   const folds = assignFolds(groups);
   const cases = groups.map((group, at) => ({

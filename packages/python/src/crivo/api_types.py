@@ -216,7 +216,11 @@ class FeedbackToken(TypedDict):
 
 
 class Label(TypedDict):
-    execution_id: str
+    execution_id: NotRequired[str]
+    conversation_id: NotRequired[str]
+    agent: NotRequired[str]
+    step: NotRequired[str]
+    turns: NotRequired[int]
     evaluator: str
     measure: NotRequired[str]
     value: float | bool | str

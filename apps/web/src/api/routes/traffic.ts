@@ -17,6 +17,8 @@ import { importFile, previewImport } from "@crivo/services/pipeline/imports/impo
 import { claimWork } from "@crivo/services/pipeline/scorers/claim-work";
 import { getScorer } from "@crivo/services/pipeline/scorers/get-scorer";
 import { storeResult } from "@crivo/services/pipeline/scorers/store-result";
+import { getSubject } from "@crivo/services/pipeline/subjects/get-subject";
+import { getConversation } from "@crivo/services/pipeline/subjects/read-conversation";
 import { getSweep, requestSweep } from "@crivo/services/pipeline/sweeps/request-sweep";
 import { getTrace, listTraceGaps, previewMappings } from "@crivo/services/pipeline/traces/inspect-trace";
 import { listSenders } from "@crivo/services/pipeline/traces/list-senders";
@@ -42,6 +44,7 @@ export const trafficRoutes = {
   "GET /executions/{id}/spans": { useCase: listSpans },
   "GET /executions/{id}/spans/{span_id}": { useCase: getSpan },
   "GET /executions/{id}/gaps": { useCase: listTraceGaps },
+  "GET /conversations/{id}": { useCase: getConversation },
 
   "GET /senders": { useCase: listSenders },
   "GET /traces/{id}": { useCase: getTrace },
@@ -77,6 +80,7 @@ export const trafficRoutes = {
   "POST /evaluations/retry": { useCase: retryEvaluations },
   "POST /evaluations/dismiss": { useCase: dismissEvaluations },
   "GET /evaluations/{id}": { useCase: getEvaluation },
+  "GET /evaluations/{id}/subject": { useCase: getSubject },
 
   "GET /evaluators/{name}/scorer": { useCase: getScorer },
   "POST /evaluators/{name}/claims": { useCase: claimWork, repeatable: true },

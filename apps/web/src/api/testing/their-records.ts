@@ -158,7 +158,7 @@ export async function seedRecords(org: TestOrg, name: string): Promise<Record<st
   const run = { agent: name, version: name, environment: name };
   const artifacts = [{ base64: FILE.toString("base64") }];
   await org.judged([
-    { ...run, id: name, output: `${name} score:1`, artifacts },
+    { ...run, id: name, conversation_id: name, output: `${name} score:1`, artifacts },
     { ...run, id: `${name}-unjudged`, output: "status:400", artifacts },
   ]);
   await createDataset(org.admin, { name, owner: name });

@@ -123,8 +123,9 @@ function findBlockedVersions({ db }: Context, scope: Sql): Promise<z.output<type
   return queryRows(db, blockedView.extend({ since: isoTime }))`
     SELECT agent.name AS agent, version.name AS version, alerts, since
     FROM (
-      SELECT agent_id, agent_version_id, count(*)::int AS alerts, min(opened_at) AS since
-      FROM alerts WHERE action = 'block' AND resolved_at IS NULL AND ${scope} GROUP BY 1, 2
+      SELECT agent_id, coalesce(agent_version_id, crossed) AS agent_version_id, count(*)::int AS alerts, min(opened_at) AS since
+      FROM alerts LEFT JOIN unnest(crossed_version_ids) crossed ON true
+      WHERE action = 'block' AND resolved_at IS NULL AND ${scope} GROUP BY 1, 2
     ) blocks
     JOIN agents agent ON agent.id = blocks.agent_id LEFT JOIN agent_versions version ON version.id = blocks.agent_version_id
     ORDER BY since DESC, 1, 2`;

@@ -7,12 +7,17 @@ import { allOf } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { type AttachmentFile, loadAttachments, loadStored } from "#records/attachments/load-attachments";
+import {
+  type AttachmentFile,
+  loadAttachments,
+  loadOfConversation,
+  loadStored,
+} from "#records/attachments/load-attachments";
 import { visibleExecutions } from "#records/executions/visible-executions";
 import { refuseErased } from "#records/privacy/erased";
 
 export const getAttachment = defineUseCase({
-  summary: "Download an image or a file that came with an execution",
+  summary: "Download an image or a file that came with an execution, or with another turn of its conversation",
   permission: "read",
   input: z.strictObject({ id: idSchema, digest: attachmentDigestSchema }),
   output: z.custom<AttachmentFile>(),
@@ -22,13 +27,15 @@ export const getAttachment = defineUseCase({
       .selectFrom("executions as x")
       .where(allOf(visible, onExecutions("x.external_id", "=", id)));
     const revisions = await named.select(["x.id", "x.external_id"]).orderBy("x.revision", "desc").execute();
-    if (revisions.length === 0) throw notFound("execution", id);
+    const [latest] = revisions;
+    if (!latest) throw notFound("execution", id);
     for (const revision of revisions) {
       const [file] = await loadAttachments(ctx.db, ctx.orgId, revision, [digest]);
       if (file) return file;
     }
     await refuseErased(ctx.db, visible, id);
-    const file = await findInSpans(ctx, id, digest);
+    const file =
+      (await findInSpans(ctx, id, digest)) ?? (await loadOfConversation(ctx.db, ctx.orgId, latest.id, [digest]))[0];
     if (!file) throw notFound("attachment", digest);
     return file;
   },

@@ -53,9 +53,9 @@ export async function assembleConversations(
 
   let steps = 0;
   for (const { id, name } of agents) {
-    const waits = readers.filter(({ sampling }) => includesAgent(sampling, name)).map((one) => one.idleSeconds);
-    if (waits.length === 0) continue;
-    const closing = { ...rest, orgId, agentId: id, idleBefore: new Date(+now() - Math.max(...waits) * 1000) };
+    const seconds = idleSecondsFor(readers, name);
+    if (seconds === undefined) continue;
+    const closing = { ...rest, orgId, agentId: id, idleBefore: new Date(+now() - seconds * 1000) };
     const takeStep = async (tx: Transaction): Promise<boolean> => {
       await lockSweepsOfAgent(tx, orgId, id);
       await shareGovernance(tx, orgId);
@@ -66,7 +66,13 @@ export async function assembleConversations(
   return steps > 0;
 }
 
-async function loadReaders(db: Transaction, orgId: string): Promise<Reader[]> {
+/** Undefined if nothing scores the agent's conversations. */
+export function idleSecondsFor(readers: Reader[], agent: string): number | undefined {
+  const waits = readers.filter(({ sampling }) => includesAgent(sampling, agent)).map((one) => one.idleSeconds);
+  return waits.length > 0 ? Math.max(...waits) : undefined;
+}
+
+export async function loadReaders(db: Transaction, orgId: string): Promise<Reader[]> {
   const evaluators = await db.evaluator.findMany({
     where: { org_id: orgId, unit: "conversation", sampling_from: { not: null } },
     include: { current_version: true, sampling_revision: true },

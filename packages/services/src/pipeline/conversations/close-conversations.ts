@@ -6,7 +6,7 @@ import type { Transaction } from "#platform/database/connect";
 import { execute, queryRows, rowsOf, type Sql, sql } from "#platform/database/sql";
 import { openTurnsAt } from "#records/sampling/decisions";
 import { TURNS } from "#records/subjects/conversations";
-import { type Summary, sumUpTurns, turnRow } from "./sum-up-turns.ts";
+import { type Summary, sumUpTurns, TURN_COLUMNS, turnRow } from "./sum-up-turns.ts";
 
 /** Bounds a step's memory, and how long it holds its locks. */
 const STEP_CONVERSATIONS = 2000;
@@ -19,6 +19,8 @@ export type Closing = {
   idleBefore: Date;
   /** A gate that waits has those that hold it closed as they stand. */
   gate?: { versionId: string; cutoff: Date };
+  /** Only the conversations with these keys. */
+  keys?: string[];
 };
 
 const keyRow = z.object({ conversation_key: z.string(), is_shadow: z.boolean() });
@@ -34,6 +36,11 @@ const revisionRow = z.object({
 });
 
 const KEY_COLUMNS = sql`conversation_key text, is_shadow boolean, part text`;
+
+/** The `part` of its revisions. */
+export function conversationPartOf(agentId: string, { conversation_key, is_shadow }: Key): string {
+  return `conversation:${hash("sha256", [agentId, is_shadow, conversation_key].join(" ")).slice(0, 32)}`;
+}
 
 /** A condition on `open_conversations c`: it holds the gate of this version. */
 export function holdsGate({ versionId, cutoff }: { versionId: string; cutoff: Date | null }): Sql {
@@ -51,17 +58,14 @@ export async function closeConversations(tx: Transaction, closing: Closing): Pro
   const due = await queryRows(tx, openRow)`
     SELECT conversation_key, is_shadow, quiet_since IS NOT NULL AND ${isForced} AS is_forced FROM open_conversations c
     WHERE agent_id = ${agentId}::uuid AND (quiet_since IS NULL OR quiet_since <= ${idleBefore}::timestamptz OR ${isForced})
+      ${closing.keys ? sql`AND conversation_key = ANY(${closing.keys}::text[])` : sql``}
     ORDER BY open_since LIMIT ${STEP_CONVERSATIONS}`;
   if (due.length === 0) return false;
 
-  const partOf = ({ conversation_key, is_shadow }: Key): string =>
-    `conversation:${hash("sha256", [agentId, is_shadow, conversation_key].join(" ")).slice(0, 32)}`;
-  const keys = due.map((one) => ({ ...one, part: partOf(one) }));
+  const keys = due.map((one) => ({ ...one, part: conversationPartOf(agentId, one) }));
   const given = sql`(SELECT *, ${orgId}::uuid AS org_id, ${agentId}::uuid AS agent_id FROM ${rowsOf(keys, sql`given`, KEY_COLUMNS)}) c`;
   const turns = await queryRows(tx, turnRow.extend({ part: z.string() }))`
-    SELECT c.part, x.id::text, external_id, agent_version_id, version_inferred, environment, outcome, tags, signals, slices, group_keys,
-           started_at, received_at, conversation_id, conversation_ended, sample_digests, erased_at, erasure_cause, encode(digest, 'hex') AS digest
-    FROM ${given}, LATERAL ${TURNS} x ORDER BY x.id`;
+    SELECT c.part, ${TURN_COLUMNS} FROM ${given}, LATERAL ${TURNS} x ORDER BY x.id`;
   const revisions = await queryRows(tx, revisionRow)`
     SELECT latest.* FROM ${given}, LATERAL (
       SELECT id, part, revision, superseded, source_ids::text[] FROM executions

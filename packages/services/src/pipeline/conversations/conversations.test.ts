@@ -7,12 +7,12 @@ import { listExecutions } from "#pipeline/executions/read-executions";
 import { requestSweep } from "#pipeline/sweeps/request-sweep";
 import { MAX_TURNS } from "#records/subjects/conversations";
 import { DAY_MS, evaluator, policy } from "#testing/fixtures";
+import { ENDS, talkJudge as talk, turn } from "#testing/subjects";
 import { useTestInstall } from "#testing/test-install";
 import { expectBundleToAgree } from "#testing/verify-promotion";
 
 const { newOrg } = await useTestInstall();
 
-const talk = (more = {}) => evaluator({ unit: "conversation", prompt: "{{ conversation }}", ...more });
 const staging = { name: "staging", min_evaluations: 2 };
 
 async function governed(more = {}) {
@@ -21,17 +21,6 @@ async function governed(more = {}) {
   return org;
 }
 
-const turn = (conversation, at, more = {}) => ({
-  id: `${conversation}/${at}`,
-  agent: "support",
-  version: "v1",
-  conversation_id: conversation,
-  input: `asks ${at}`,
-  output: `says ${at}`,
-  tool_calls: [],
-  ...more,
-});
-const ENDS = { conversation_ended: true };
 const ended = (names, more = {}) => names.flatMap((name) => [turn(name, 0, more), turn(name, 1, { ...ENDS, ...more })]);
 const names = (count, prefix = "talk") => Array.from({ length: count }, (_, at) => `${prefix}-${at}`);
 const judged = async (org) => (await org.evaluations({ superseded: false })).map((one) => one.conversation_id).sort();

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { z } from "zod";
+import { sql } from "#platform/database/sql";
 
 export const turnRow = z.object({
   id: z.string(),
@@ -23,22 +24,30 @@ export const turnRow = z.object({
 });
 export type Turn = z.output<typeof turnRow>;
 
+/** The columns that make a `turnRow` of `executions x`. */
+export const TURN_COLUMNS = sql`x.id::text, external_id, agent_version_id, version_inferred, environment, outcome, tags, signals, slices,
+  group_keys, started_at, received_at, conversation_id, conversation_ended, sample_digests, erased_at, erasure_cause,
+  encode(digest, 'hex') AS digest`;
+
 /** A conversation's row of `executions`. */
 export type Summary = Omit<Turn, "id"> & { source_ids: string[]; outcomes: string[]; crossed_version_ids: string[] };
 
 const distinct = (values: string[]): string[] => [...new Set(values)].sort();
+
+/** As far as it can be told without their content. `turns` are in the order of their arrival. */
+export function orderByRow<One extends Turn>(turns: readonly One[]): One[] {
+  const timeOf = ({ started_at }: Turn): number => started_at?.getTime() ?? 0;
+  const isTimed = turns.every(({ started_at }) => started_at);
+  const rankOf = (turn: Turn): number => (isTimed ? timeOf(turn) : 0);
+  return turns.toSorted((a, b) => rankOf(a) - rankOf(b) || Number(a.conversation_ended) - Number(b.conversation_ended));
+}
 
 /** `all` are in the order of their arrival. Undefined if there are none. */
 export function sumUpTurns(all: readonly Turn[]): Summary | undefined {
   // Retention goes by age, so a conversation that outlasts it is judged on what is left. An erasure is someone's choice.
   const kept = all.filter(({ erasure_cause }) => erasure_cause !== "retention");
   const turns = kept.length > 0 ? kept : all;
-  const timeOf = ({ started_at }: Turn): number => started_at?.getTime() ?? 0;
-  const isTimed = turns.every(({ started_at }) => started_at);
-  const rankOf = (turn: Turn): number => (isTimed ? timeOf(turn) : 0);
-  const ordered = turns.toSorted(
-    (a, b) => rankOf(a) - rankOf(b) || Number(a.conversation_ended) - Number(b.conversation_ended),
-  );
+  const ordered = orderByRow(turns);
   const [first, last] = [ordered[0], ordered.at(-1)];
   if (!first || !last) return undefined;
 

@@ -1,19 +1,29 @@
-import { decideSampling, type SamplingDecision, type SamplingSubject } from "@crivo/core/sampling/decide-sampling";
+import { type Population, populationOf, unitSchema } from "@crivo/core/evaluators/unit";
+import {
+  decideSampling,
+  type SamplingDecision,
+  type SamplingSubject,
+  valueOfDigest,
+} from "@crivo/core/sampling/decide-sampling";
+import { includesAgent } from "@crivo/core/sampling/settings";
 import { widestOf } from "@crivo/core/sampling/widen";
 import { idSchema } from "@crivo/core/values/text";
 import { type Phrase, phrase, worded, wordingField } from "@crivo/core/wording/phrase";
 import { z } from "zod";
-import type { IngestBatch, Prisma } from "#generated/client";
-import { sql } from "#platform/database/sql";
+import type { Execution, IngestBatch, Prisma } from "#generated/client";
+import type { Transaction } from "#platform/database/connect";
+import { queryColumn, sql } from "#platform/database/sql";
 import { notFound } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgents } from "#records/agents/find-agents";
 import { isHiddenRun } from "#records/datasets/hide-holdout";
-import { stateOf } from "#records/evaluators/stored-evaluator";
+import { samplingOf, stateOf } from "#records/evaluators/stored-evaluator";
 import { ALL_VERSIONS, type DecidedBatches, loadDecisions } from "#records/sampling/decisions";
+import { conversationsHolding } from "#records/subjects/conversations";
 
 const explanationView = z.object({
   evaluator: z.string(),
+  unit: unitSchema.describe("A conversation is taken or left whole, and steps with their run."),
   decision: z.enum([
     "always",
     "sampled",
@@ -31,7 +41,7 @@ const explanationView = z.object({
   /** The arithmetic of the decision, unless a filter made it or none has been made. */
   sampling: z.object({ rate: z.number(), salt: z.string(), value: z.number(), revision: z.int() }).nullable(),
 });
-type Explanation = Omit<z.output<typeof explanationView>, "evaluator">;
+type Explanation = Omit<z.output<typeof explanationView>, "evaluator" | "unit">;
 
 const approvedVersions = {
   where: { approvals: { some: {} } },
@@ -59,27 +69,56 @@ export const explainSampling = defineUseCase({
     if (agent && execution.experiment_id && !(await isHiddenRun(ctx, execution))) return { evaluators: [] };
     if (!execution?.ingest_batch_id || !agent) throw notFound("execution", id);
 
-    const batch = await db.ingestBatch.findUniqueOrThrow({ where: { id: execution.ingest_batch_id } });
-    const ofBatch = { sweep_batch_id: { in: batch.sweep_batch_id ? [batch.sweep_batch_id] : [] } };
-    const evaluators = await db.evaluator.findMany({
-      where: { org_id: orgId, OR: [{ retired_at: null }, { sampling_decisions: { some: ofBatch } }] },
-      include: { sampling_revision: true, sampling_decisions: { where: ofBatch }, versions: approvedVersions },
-      orderBy: { name: "asc" },
-    });
-    const { environment, outcome, signals } = execution;
-    const tags = z.record(z.string(), z.string()).parse(execution.tags ?? {});
-    const subject = { id, agent: agent.name, environment, outcome, tags, signals };
-    const decided = await loadDecisions(db, sql`ARRAY[${batch.id}::bigint]`, ALL_VERSIONS);
-    return {
-      evaluators: evaluators.map((one) => ({ evaluator: one.name, ...explain(one, batch, subject, decided) })),
-    };
+    const [wholeId] = await queryColumn(db, z.bigint())`
+      ${conversationsHolding(sql`ARRAY[${execution.id}::bigint]`)} AND NOT whole.superseded`;
+    const whole = wholeId === undefined ? null : await db.execution.findUnique({ where: { id: wholeId } });
+    const evaluators = [
+      ...(await explainAll(db, agent.name, execution, "execution")),
+      ...(await explainAll(db, agent.name, whole ?? { ...execution, ingest_batch_id: null }, "conversation")),
+    ];
+    return { evaluators: evaluators.sort((a, b) => a.evaluator.localeCompare(b.evaluator, "en")) };
   },
 });
 
+/** For the evaluators that draw from this population. A row without an ingest batch stands for a conversation yet to be made. */
+async function explainAll(
+  db: Transaction,
+  agent: string,
+  row: Execution,
+  population: Population,
+): Promise<z.output<typeof explanationView>[]> {
+  const batch =
+    row.ingest_batch_id === null
+      ? null
+      : await db.ingestBatch.findUniqueOrThrow({ where: { id: row.ingest_batch_id } });
+  const ofBatch = { sweep_batch_id: { in: batch?.sweep_batch_id ? [batch.sweep_batch_id] : [] } };
+  const all = await db.evaluator.findMany({
+    where: { org_id: row.org_id, OR: [{ retired_at: null }, { sampling_decisions: { some: ofBatch } }] },
+    include: { sampling_revision: true, sampling_decisions: { where: ofBatch }, versions: approvedVersions },
+  });
+  const evaluators = all.filter(({ unit }) => populationOf(unit) === population);
+  const texts = z.record(z.string(), z.string());
+  const isWhole = population === "conversation";
+  const { environment, outcome, outcomes, signals } = row;
+  const id = (isWhole && row.conversation_id) || row.external_id;
+  const subjectAt = (salt: string): SamplingSubject => {
+    const erased = isWhole ? texts.parse(row.sample_digests ?? {})[salt] : undefined;
+    const value = erased === undefined ? undefined : valueOfDigest(erased);
+    return { id, agent, environment, outcome, outcomes, signals, tags: texts.parse(row.tags ?? {}), value };
+  };
+  const decided =
+    batch && evaluators.length > 0 ? await loadDecisions(db, sql`ARRAY[${batch.id}::bigint]`, ALL_VERSIONS) : [];
+  return evaluators.map((one) => ({
+    evaluator: one.name,
+    unit: unitSchema.parse(one.unit),
+    ...explain(one, batch, subjectAt, decided),
+  }));
+}
+
 function explain(
   evaluator: EvaluatorAtBatch,
-  batch: IngestBatch,
-  subject: SamplingSubject,
+  batch: IngestBatch | null,
+  subjectAt: (salt: string) => SamplingSubject,
   decided: DecidedBatches[],
 ): Explanation {
   const isCurrent = ({ id }: { id: string }): number => Number(id === evaluator.current_version_id);
@@ -87,16 +126,24 @@ function explain(
     .toSorted((a, b) => isCurrent(b) - isCurrent(a))
     .flatMap(({ id, number }) => {
       const samplings = decided.find(({ versionId }) => versionId === id)?.samplings ?? [];
-      const decisions = samplings.map((way) => ({ ...decideSampling(way.settings, subject), ...way, number }));
+      const decisions = samplings.map((way) => ({
+        ...decideSampling(way.settings, subjectAt(way.settings.salt)),
+        ...way,
+        number,
+      }));
       return widestOf(decisions) ?? [];
     });
   // A run that an earlier version took is still one that the gate accounts for.
   const decision = byVersion.find(({ kind }) => kind !== "filtered" && kind !== "not_sampled") ?? byVersion[0];
   if (decision) {
     const { settings, revision } = decision;
+    const message =
+      evaluator.unit === "conversation"
+        ? describeForConversation(decision, revision)
+        : describeDecision(decision, subjectAt(settings.salt), revision);
     return {
       decision: decision.kind,
-      ...worded({ message: describeDecision(decision, subject, revision) }),
+      ...worded({ message }),
       evaluator_version: decision.number,
       sampling:
         "rate" in decision ? { rate: decision.rate, salt: settings.salt, value: decision.value, revision } : null,
@@ -108,6 +155,17 @@ function explain(
   const state = stateOf(evaluator);
   if (state !== "active")
     return { decision: "inactive", ...worded({ message: phrase(`sampling.${state}`) }), ...undecided };
+  if (!batch) {
+    const [settings, revision] = [samplingOf(evaluator.sampling_revision), evaluator.sampling_revision?.number ?? 0];
+    // The conversations of an agent that nothing scores are never put together.
+    return includesAgent(settings, subjectAt("").agent)
+      ? { decision: "awaiting_sweep", ...worded({ message: phrase("sampling.conversation_open") }), ...undecided }
+      : {
+          decision: "filtered",
+          ...worded({ message: phrase("sampling.conversation_filtered", { filter: "agent", revision }) }),
+          ...undecided,
+        };
+  }
   const from = turn?.received_from ?? evaluator.sampling_from;
   if (from && batch.received_at < from) {
     return { decision: "too_early", ...worded({ message: phrase("sampling.too_early") }), ...undecided };
@@ -128,4 +186,15 @@ function describeDecision(decision: SamplingDecision, { outcome }: SamplingSubje
     case "filtered":
       return phrase("sampling.filtered", { filter: decision.filter, revision });
   }
+}
+
+function describeForConversation(decision: SamplingDecision, revision: number): Phrase {
+  if (decision.kind === "filtered")
+    return phrase("sampling.conversation_filtered", { filter: decision.filter, revision });
+  const { kind, value, rate } = decision;
+  if (kind === "always" || kind === "signal") return phrase(`sampling.conversation_${kind}`);
+  return phrase(kind === "sampled" ? "sampling.conversation_sampled" : "sampling.conversation_left_out", {
+    value,
+    rate,
+  });
 }

@@ -2,6 +2,7 @@ import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { EvaluatorDefinition, JudgeDefinition } from "@crivo/core/evaluators/definition";
 import type { Scores } from "@crivo/core/evaluators/measure";
 import type { Unit } from "@crivo/core/evaluators/unit";
+import { unitOf } from "@crivo/core/evaluators/unit";
 import type { Winner } from "@crivo/core/evaluators/winner";
 import type { Order } from "@crivo/core/pairwise/orders";
 import type { Vote } from "@crivo/core/panels/vote";
@@ -124,7 +125,12 @@ export async function judgeOnce(
   if (rendered.kind === "permanent") return withoutCall(rendered);
   if (rendered.kind !== "prompt") return { ...uncalled, ...afterFailure(rendered) };
 
-  const contents = await loadForPrompt(services.db, judge.provider.org_id, rendered.prompt.messages);
+  const contents = await loadForPrompt(
+    services.db,
+    judge.provider.org_id,
+    rendered.prompt.messages,
+    unitOf(definition),
+  );
   if (await isErased()) return { ...uncalled, next: againIn(0) };
   const startedAt = services.now();
   const call = await judge.client.call(definition, rendered.prompt.messages, signal, contents);

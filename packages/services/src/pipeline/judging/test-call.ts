@@ -1,4 +1,5 @@
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
+import { unitOf } from "@crivo/core/evaluators/unit";
 import type { JudgeVerdict, PromptMessage } from "@crivo/judges/types";
 import type { Provider } from "#generated/client";
 import { invalidField } from "#platform/errors";
@@ -32,7 +33,7 @@ export async function makeTestCall(
   const problem = findUnpricedModel(judge, definition.model) ?? (await findLimitReached(ctx, judge));
   if (problem) return { attempt: null, problem };
 
-  const contents = await loadForPrompt(ctx.db, ctx.orgId, messages);
+  const contents = await loadForPrompt(ctx.db, ctx.orgId, messages, unitOf(definition));
   const started_at = ctx.now();
   const call = await judge.client.call(definition, messages, undefined, contents);
   const attempt = toAttemptRecord(call, false);

@@ -132,7 +132,8 @@ async function evaluateBadRuns(
     SELECT * FROM (
       SELECT ${PICKED_COLUMNS}, (SELECT name FROM agents WHERE id = x.agent_id) AS agent, gold.measure, ${GIVEN_LABEL} AS label
       FROM ${labels} gold JOIN executions x ON x.id = gold.execution_id AND gold.value IS NOT NULL
-      WHERE gold.execution_id = ANY(${executionIds}) AND gold.evaluator_id = ${evaluatorId}::uuid AND x.ingest_batch_id IS NOT NULL
+      WHERE gold.execution_id = ANY(${executionIds}) AND gold.evaluator_id = ${evaluatorId}::uuid
+        AND (x.ingest_batch_id IS NOT NULL OR (x.unit = 'step' AND NOT x.superseded))
         AND NOT EXISTS (SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${version.id}::uuid)
         AND NOT EXISTS (
           SELECT FROM evaluations earlier JOIN breaches breach ON evaluation_id = earlier.id

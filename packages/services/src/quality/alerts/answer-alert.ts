@@ -14,7 +14,7 @@ import { noteBy, type Signature } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { appendLabels } from "#quality/labels/append-labels";
-import { type AlertView, alertView, announceAlert, loadAlert } from "#records/alerts/read-alerts";
+import { type AlertView, alertView, announceAlert, loadAlert, versionsOf } from "#records/alerts/read-alerts";
 import { hasFourEyes } from "#records/organizations/read-organization";
 import { draftBreachLabels } from "./label-breaches.ts";
 
@@ -46,7 +46,8 @@ type Resolution = z.output<typeof resolutionStateSchema>;
 async function proposeResolution(edit: Edit, resolution: Resolution): Promise<void> {
   const { ctx, tx } = edit;
   const alert = await loadAlert(tx, ctx, resolution.id);
-  const { action, agent, version, evaluator, measure, breaches, last_breach_at } = alert;
+  const { action, agent, evaluator, measure, breaches, last_breach_at } = alert;
+  const version = versionsOf(alert);
   if (action === "block" && agent !== null) {
     // What could never be approved is refused now.
     refuseResolved(alert);
@@ -90,7 +91,8 @@ export async function makeResolution(
     refuseResolved(alert);
     throw serviceError("alert_changed", { breaches: alert.breaches });
   }
-  const { kind, agent, version, evaluator, measure, action, breaches, models } = alert;
+  const { kind, agent, evaluator, measure, action, breaches, models } = alert;
+  const version = versionsOf(alert);
   const before =
     kind === "model_change" ? { kind, evaluator, models } : { agent, version, evaluator, measure, action, breaches };
   await recordAudit(tx, ctx, {

@@ -24,6 +24,7 @@ const runRow = z.object({
   execution_id: z.bigint(),
   external_id: z.string(),
   agent_id: z.string(),
+  superseded: z.boolean(),
   label: z.unknown(),
   /** The gold label's, if the run has one. */
   id: z.string().nullable(),
@@ -52,11 +53,12 @@ export async function draftBreachLabels(
   const value = readRightValue(measure, rules, given);
 
   const runs = await queryRows(tx, runRow)`
-    SELECT DISTINCT e.execution_id, x.external_id, e.agent_id, gold.value AS label, gold.id
+    SELECT DISTINCT e.execution_id, x.external_id, e.agent_id, e.superseded, gold.value AS label, gold.id
     FROM breaches JOIN evaluations e ON e.id = evaluation_id JOIN executions x ON x.id = e.execution_id
     LEFT JOIN ${GOLD_LABELS} gold
       ON gold.execution_id = e.execution_id AND gold.evaluator_id = e.evaluator_id AND gold.measure = breaches.measure
-    WHERE alert_id = ${alert.id}::uuid AND NOT e.superseded ORDER BY e.execution_id`;
+    -- A later turn does not undo what a person found in the earlier ones.
+    WHERE alert_id = ${alert.id}::uuid AND (NOT e.superseded OR x.unit = 'conversation') ORDER BY e.execution_id`;
   const outdated = await findLabelsOnOtherScale(tx, runs);
   const labelOf = ({ label, id }: z.output<typeof runRow>): Score | undefined =>
     outdated.has(id ?? "") ? undefined : readScore(measure, label);
@@ -66,7 +68,7 @@ export async function draftBreachLabels(
     throw serviceError("labelled_bad", { id: run.external_id, label });
   }
 
-  const unlabelled = runs.filter((run) => labelOf(run) === undefined);
+  const unlabelled = runs.filter((run) => !run.superseded && labelOf(run) === undefined);
   return unlabelled.map(({ execution_id, agent_id }) => ({
     execution_id,
     agent_id,

@@ -10,7 +10,7 @@ import { notFound } from "#platform/errors";
 import type { Signature } from "#platform/use-cases/actor";
 import { MAX_PAGE_SIZE } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { type AlertView, toAlertView, visibleAlerts, withNames } from "#records/alerts/read-alerts";
+import { type AlertView, toAlertViews, versionsOf, visibleAlerts, withNames } from "#records/alerts/read-alerts";
 import { keepWithdrawn } from "#records/alerts/withdrawn-alerts";
 import { PICKED_COLUMNS, pickedRow } from "#records/evaluations/queue-picked";
 import { queueRetries } from "#records/evaluations/retry-evaluations";
@@ -44,8 +44,9 @@ export const resolveWithdrawnAlerts = defineUseCase({
     // An edit keeps out judgments, labels and approvals, so none can come between the test and the resolution.
     const { pending } = await editGovernance(ctx, async (edit) => {
       const where = { ...visibleAlerts(ctx), id: { in: ids } };
-      const alerts = (await edit.tx.alert.findMany({ where, include: withNames, orderBy: { id: "asc" } })).map(
-        toAlertView,
+      const alerts = await toAlertViews(
+        edit.tx,
+        await edit.tx.alert.findMany({ where, include: withNames, orderBy: { id: "asc" } }),
       );
       const unknown = ids.find((id) => !alerts.some((alert) => alert.id === id));
       if (unknown) throw notFound("alert", unknown);
@@ -68,10 +69,10 @@ export const resolveWithdrawnAlerts = defineUseCase({
 async function propose(edit: Edit, alerts: AlertView[], reason: string): Promise<void> {
   const [first] = alerts;
   if (!first) return;
-  const asked = alerts.map(({ id, agent, version, evaluator, measure, breaches }) => ({
+  const asked = alerts.map(({ id, agent, evaluator, measure, breaches, ...alert }) => ({
     id,
     agent,
-    version,
+    version: versionsOf(alert),
     evaluator,
     measure,
     breaches,

@@ -16,11 +16,13 @@ import {
 } from "#records/calibration/load-cases";
 import { loadVersion } from "#records/evaluators/load-version";
 import { loadTextMasker } from "#records/privacy/masking-rules";
+import { loadSubjectsOf, subjectView } from "#records/subjects/subject-view";
 
 const RESULTS = ["mistake", "unjudged", "agreed"] as const;
 
 const caseView = z.object({
   execution_id: z.string(),
+  ...subjectView.shape,
   evaluation_id: z.string().nullable(),
   result: z.enum(RESULTS),
   missed_severe: z.boolean(),
@@ -78,11 +80,18 @@ export const listCalibrationCases = defineUseCase({
       where: { evaluation_id: { in: shown.flatMap(({ evaluation_id }) => evaluation_id ?? []) } },
     });
     const mask = await loadTextMasker(ctx.db, ctx.orgId);
+    const subjectOf = await loadSubjectsOf(
+      ctx.db,
+      ctx.orgId,
+      "labels",
+      labels.map(({ id }) => id),
+    );
     const rows = shown.map((one) => {
       const { execution_id, evaluation_id, result, missed_severe, human, judge, confidence, selection } = one;
       const rationale = texts.find((text) => text.evaluation_id === evaluation_id)?.rationale;
       return {
         execution_id,
+        ...subjectOf(one.label_id),
         evaluation_id,
         result,
         missed_severe,

@@ -1,12 +1,9 @@
 import { evaluatorDefinitionSchema } from "@crivo/core/evaluators/definition";
 import { can } from "@crivo/core/evaluators/kinds";
 import { SAMPLE_EXECUTION } from "@crivo/core/evaluators/sample-execution";
+import { unitOf } from "@crivo/core/evaluators/unit";
 import { executionSchema } from "@crivo/core/executions/execution";
-import { decideSampling } from "@crivo/core/sampling/decide-sampling";
-import { type SamplingSettings, samplingSettingsSchema } from "@crivo/core/sampling/settings";
-import { tagsOf } from "@crivo/core/sampling/tags";
-import { DAY_MS } from "@crivo/core/time/durations";
-import { isJsonObject } from "@crivo/core/values/json";
+import { samplingSettingsSchema } from "@crivo/core/sampling/settings";
 import { wordingField } from "@crivo/core/wording/phrase";
 import { summaryIfAny, wordedOrNull } from "@crivo/core/wording/stored-errors";
 import { listExecutionVariables } from "@crivo/judges/prompts/list-variables";
@@ -14,37 +11,24 @@ import { renderPrompt } from "@crivo/judges/prompts/render-prompt";
 import { listPromptVariables } from "@crivo/judges/prompts/template";
 import { z } from "zod";
 import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost";
-import { kysely } from "#platform/database/kysely";
-import { allOf, queryRow, type Sql, sql } from "#platform/database/sql";
+import { loadExamples } from "#pipeline/subjects/read-examples";
 import { invalidField } from "#platform/errors";
 import { authorize } from "#platform/use-cases/actor";
-import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { refuseUnusable } from "#records/evaluators/refuse-unable";
-import { loadRecentExecutions } from "#records/executions/read-payloads";
 import { executionsOf, ofAgents } from "#records/executions/visible-executions";
+import { measureVolume, volumeSchema } from "./measure-volume.ts";
 
-const DAYS = 7;
-const MOST_DECIDED = 5000;
 /** A prompt may read these though no recent execution has them. If it needs one, it counts as unrenderable instead. */
 const KNOWN_VARIABLES = [...Object.keys(executionSchema.shape), "trajectory", "conversation", "case"];
-
-const volumeSchema = z.object({
-  days: z.int(),
-  executions: z.int(),
-  always: z.int(),
-  sampled: z.int(),
-  signal: z.int(),
-  /** True when the counts were scaled up from the newest executions. */
-  is_extrapolated: z.boolean(),
-});
+const VARIABLES_OF_UNITS = { execution: [], conversation: ["execution_ids"], step: ["step", "run"] };
 
 export const previewEvaluator = defineUseCase({
   summary: "Hold a definition and its sampling against recent traffic, without calling a model",
   permission: "configure",
   input: z.strictObject({ definition: evaluatorDefinitionSchema, sampling: samplingSettingsSchema.optional() }),
   output: z.object({
-    /** How many recent executions the prompt was tried on. */
+    /** How many recent runs, conversations or steps the prompt was tried on. */
     examined: z.int(),
     variables: z.array(z.string()).describe("What they offer to a prompt."),
     unknown_variables: z
@@ -64,14 +48,15 @@ export const previewEvaluator = defineUseCase({
       throw invalidField("sampling", "issue.no_sampling", { kind: definition.kind });
 
     const inScope = await executionsOf(ctx, sampling?.only);
-    const recent = await loadRecentExecutions(ctx, sql`${inScope} AND x.experiment_id IS NULL`);
+    const { examples: recent, ...steps } = await loadExamples(ctx, definition, inScope);
     const variables = [...new Set((recent.length > 0 ? recent : [SAMPLE_EXECUTION]).flatMap(listExecutionVariables))];
-    const known = new Set([...variables, ...KNOWN_VARIABLES]);
+    const known = new Set([...variables, ...KNOWN_VARIABLES, ...VARIABLES_OF_UNITS[unitOf(definition)]]);
     const judge = can(definition, "callModel") && can(definition, "gradeRun") ? definition : undefined;
     const failures = judge
       ? recent.map((execution) => renderPrompt(judge, execution)).filter((result) => !result.ok)
       : [];
-    const counts = sampling && (await measureVolume(ctx, sampling, await ofAgents(ctx, sampling.only)));
+    const counts =
+      sampling && (await measureVolume(ctx, sampling, await ofAgents(ctx, sampling.only), unitOf(definition), steps));
     const taken = counts ? counts.always + counts.sampled + counts.signal : 0;
     return {
       examined: recent.length,
@@ -84,34 +69,3 @@ export const previewEvaluator = defineUseCase({
     };
   },
 });
-
-async function measureVolume(
-  { db, now }: Context,
-  settings: SamplingSettings,
-  inScope: Sql,
-): Promise<z.output<typeof volumeSchema>> {
-  const lately = sql`${inScope} AND x.unit = 'execution' AND x.received_at >= ${new Date(now().getTime() - DAYS * DAY_MS)}::timestamptz`;
-  const { executions } = await queryRow(db, volumeSchema.pick({ executions: true }))`
-    SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${lately}`;
-  const newest = await kysely(db)
-    .selectFrom("executions as x")
-    .innerJoin("agents as agent", "agent.id", "x.agent_id")
-    .select(["x.external_id as id", "agent.name as agent", "x.environment", "x.outcome", "x.signals", "x.tags"])
-    .where(allOf(lately, sql`x.ingest_batch_id IS NOT NULL`))
-    .orderBy("x.id", "desc")
-    .limit(Math.min(executions, MOST_DECIDED))
-    .execute();
-  const kinds = newest.map(
-    (run) => decideSampling(settings, { ...run, tags: tagsOf(isJsonObject(run.tags) ? run.tags : {}) }).kind,
-  );
-  const count = (wanted: string): number =>
-    Math.round((kinds.filter((kind) => kind === wanted).length * executions) / Math.max(1, newest.length));
-  return {
-    days: DAYS,
-    executions,
-    always: count("always"),
-    sampled: count("sampled"),
-    signal: count("signal"),
-    is_extrapolated: executions > newest.length,
-  };
-}

@@ -2,8 +2,8 @@ import { choiceAfter, MAX_LABELS_PER_REQUEST, type NewLabel, newLabelSchema } fr
 import { formatPath, issueAt } from "@crivo/core/values/issues";
 import { z } from "zod";
 import { recordAudit } from "#platform/audit/record-audit";
+import { transactInBulk } from "#platform/database/bulk";
 import type { Transaction } from "#platform/database/connect";
-import { transactOrRehearse } from "#platform/database/rehearse";
 import { queryRows } from "#platform/database/sql";
 import { type ErrorDetail, invalidFields } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
@@ -11,8 +11,8 @@ import { defineUseCase } from "#platform/use-cases/use-case";
 import { labelRow } from "#records/labels/gold-labels";
 import { keyOf, type LabelDraft } from "#records/labels/label-draft";
 import { findLabelsOnOtherScale } from "#records/labels/label-scores";
-import { resolveLabels } from "#records/labels/resolve-labels";
 import { appendLabels, loadReplaced, lockLabels, withoutErasedRationales } from "./append-labels.ts";
+import { type LabelScope, loadLabelScope, resolveLabels } from "./resolve-labels.ts";
 
 export const labelCountsView = z.object({
   accepted: z.int(),
@@ -31,13 +31,16 @@ export const addLabels = defineUseCase({
   input: z.strictObject({ labels: z.array(newLabelSchema).min(1).max(MAX_LABELS_PER_REQUEST) }),
   output: labelCountsView,
   async run(ctx, { labels }) {
-    const { drafts, issues } = await checkLabels(ctx, labels, (index) => ({ unit: "index", at: index }));
-    if (issues.length > 0) {
-      throw invalidFields(
-        issues.map(({ index, ...issue }) => ({ ...issue, field: formatPath(["labels", index, issue.field]) })),
-      );
-    }
-    return storeLabels(ctx, drafts, false);
+    const scope = await loadLabelScope(ctx);
+    return transactInBulk(ctx.db, async (tx) => {
+      const { drafts, issues } = await checkLabels(tx, ctx, scope, labels, (index) => ({ unit: "index", at: index }));
+      if (issues.length > 0) {
+        throw invalidFields(
+          issues.map(({ index, ...issue }) => ({ ...issue, field: formatPath(["labels", index, issue.field]) })),
+        );
+      }
+      return storeLabels(tx, ctx, drafts);
+    });
   },
 });
 
@@ -49,14 +52,16 @@ function slotOf(
 }
 
 export async function checkLabels(
+  tx: Transaction,
   ctx: Context,
+  scope: LabelScope,
   labels: NewLabel[],
   placeOf: (index: number) => { unit: "index" | "line"; at: number },
 ): Promise<{ drafts: LabelDraft[]; issues: (ErrorDetail & { index: number })[] }> {
   const drafts: LabelDraft[] = [];
   const issues: (ErrorDetail & { index: number })[] = [];
   const first = new Map<string, { index: number; draft: LabelDraft }>();
-  for (const [index, checked] of (await resolveLabels(ctx, labels)).entries()) {
+  for (const [index, checked] of (await resolveLabels(tx, ctx, scope, labels)).entries()) {
     if (!checked.ok) {
       issues.push(...checked.issues.map((issue) => ({ ...issue, index })));
       continue;
@@ -74,19 +79,16 @@ export async function checkLabels(
   return { drafts, issues };
 }
 
-export function storeLabels(ctx: Context, drafts: LabelDraft[], dryRun: boolean): Promise<LabelCounts> {
-  return transactOrRehearse(ctx.db, dryRun, async (tx) => {
-    await lockLabels(tx, ctx.orgId);
-    const distinct = [...Map.groupBy(drafts, slotOf).values()].flatMap((alike) => alike.slice(0, 1));
-    const fresh = await withoutRecorded(tx, ctx, await withoutErasedRationales(tx, distinct));
-    const counts = { accepted: fresh.length, duplicates: drafts.length - fresh.length };
-    if (fresh.length === 0) return counts;
-    const { ids, waiting, request_id } = await appendLabels(tx, ctx, fresh);
-    const after = { count: ids.length, first_id: ids[0], last_id: ids.at(-1) };
-    await recordAudit(tx, ctx, { action: "labels.added", subject: "labels", after });
-    // A dry run's requests are rolled back with the rest.
-    return waiting === 0 ? counts : { ...counts, waiting, request_id: dryRun ? undefined : request_id };
-  });
+export async function storeLabels(tx: Transaction, ctx: Context, drafts: LabelDraft[]): Promise<LabelCounts> {
+  await lockLabels(tx, ctx.orgId);
+  const distinct = [...Map.groupBy(drafts, slotOf).values()].flatMap((alike) => alike.slice(0, 1));
+  const fresh = await withoutRecorded(tx, ctx, await withoutErasedRationales(tx, distinct));
+  const counts = { accepted: fresh.length, duplicates: drafts.length - fresh.length };
+  if (fresh.length === 0) return counts;
+  const { ids, waiting, request_id } = await appendLabels(tx, ctx, fresh);
+  const after = { count: ids.length, first_id: ids[0], last_id: ids.at(-1) };
+  await recordAudit(tx, ctx, { action: "labels.added", subject: "labels", after });
+  return waiting === 0 ? counts : { ...counts, waiting, request_id };
 }
 
 async function withoutRecorded(tx: Transaction, ctx: Context, drafts: LabelDraft[]): Promise<LabelDraft[]> {

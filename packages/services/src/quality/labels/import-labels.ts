@@ -1,3 +1,4 @@
+import { unitOf } from "@crivo/core/evaluators/unit";
 import { Translation } from "@crivo/core/files/formats/translation";
 import { findMeasureName, labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
 import { findForeignRows } from "@crivo/core/labels/naming-columns";
@@ -6,22 +7,21 @@ import { type LabelRecord, readLabels } from "@crivo/core/labels/read-labels";
 import { issueOf } from "@crivo/core/values/issues";
 import { nameSchema, textUpTo } from "@crivo/core/values/text";
 import { z } from "zod";
+import { transactOrRehearse } from "#platform/database/rehearse";
 import { type ErrorDetail, invalidField, serviceError } from "#platform/errors";
 import { MAX_ISSUES, refuseWithIssues } from "#platform/uploads/check-files";
 import { previewView } from "#platform/uploads/preview";
 import { readInTurn } from "#platform/uploads/read-in-turn";
 import { showTranslation, translatedView } from "#platform/uploads/translated";
 import { uploadFields } from "#platform/uploads/upload";
-import type { Context } from "#platform/use-cases/context";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { loadLabellable } from "#records/labels/resolve-labels";
 import { checkLabels, labelCountsView, storeLabels } from "./add-labels.ts";
+import { type LabelScope, loadLabelScope } from "./resolve-labels.ts";
 
 export const MAX_LABELS_PER_FILE = 20_000;
 
-async function findForeign(ctx: Context, records: LabelRecord[]): Promise<(ErrorDetail | undefined)[]> {
-  const evaluators = await loadLabellable(ctx);
+function findForeign({ evaluators }: LabelScope, records: LabelRecord[]): (ErrorDetail | undefined)[] {
   const measuresOf = (name: string): string[] => [...new Set(evaluators.get(name)?.measures.map((one) => one.name))];
   const rows = records.map(({ label: { evaluator, measure: given }, others }) => {
     const measure = findMeasureName(measuresOf(evaluator), given);
@@ -64,25 +64,33 @@ export const importLabels = defineUseCase({
       }
       return translation;
     });
-    const labels = records.map(({ label }) => label);
-    const checked = await checkLabels(ctx, labels, (index) => ({ unit: "line", at: lines[index] ?? 0 }));
-    const foreign = await findForeign(ctx, records);
-    // A row of another measure gets only that error.
-    const own = checked.issues.filter(({ index }) => !foreign[index]);
-    issues.push(...own.map(({ index, ...issue }) => ({ line: lines[index], ...issue })));
-    issues.push(...foreign.flatMap((issue, index) => (issue ? { line: lines[index], ...issue } : [])));
-    issues.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-    if (issues.length > 0) throw refuseWithIssues("invalid_file", issues);
-    if (labels.length === 0) {
-      const notes = translation.describeNotes().map((note) => issueOf("", note));
-      throw notes.length > 0 ? refuseWithIssues("invalid_file", notes) : serviceError("invalid_file.no_labels");
-    }
-    if (records.some(({ label, hasSelection }) => label.source === "person" && !hasSelection)) {
-      throw invalidField("selection", "issue.selection");
-    }
-    upload.signal.throwIfAborted();
-    upload.onProgress({ done: 0, total: labels.length });
-    return { ...(await storeLabels(ctx, checked.drafts, dry_run)), ...showTranslation(translation) };
+    const scope = await loadLabelScope(ctx);
+    // A column may be called `step` for reasons of its own.
+    const labels = records.map(({ label }) =>
+      unitOf(scope.evaluators.get(label.evaluator)?.definition) === "step" ? label : { ...label, step: undefined },
+    );
+    return transactOrRehearse(ctx.db, dry_run, async (tx) => {
+      const checked = await checkLabels(tx, ctx, scope, labels, (index) => ({ unit: "line", at: lines[index] ?? 0 }));
+      const foreign = findForeign(scope, records);
+      // A row of another measure gets only that error.
+      const own = checked.issues.filter(({ index }) => !foreign[index]);
+      issues.push(...own.map(({ index, ...issue }) => ({ line: lines[index], ...issue })));
+      issues.push(...foreign.flatMap((issue, index) => (issue ? { line: lines[index], ...issue } : [])));
+      issues.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+      if (issues.length > 0) throw refuseWithIssues("invalid_file", issues);
+      if (labels.length === 0) {
+        const notes = translation.describeNotes().map((note) => issueOf("", note));
+        throw notes.length > 0 ? refuseWithIssues("invalid_file", notes) : serviceError("invalid_file.no_labels");
+      }
+      if (records.some(({ label, hasSelection }) => label.source === "person" && !hasSelection)) {
+        throw invalidField("selection", "issue.selection");
+      }
+      upload.signal.throwIfAborted();
+      upload.onProgress({ done: 0, total: labels.length });
+      const { request_id, ...counts } = await storeLabels(tx, ctx, checked.drafts);
+      // A dry run's requests are rolled back with the rest.
+      return { ...counts, ...(request_id && !dry_run && { request_id }), ...showTranslation(translation) };
+    });
   },
 });
 

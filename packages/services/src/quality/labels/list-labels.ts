@@ -1,5 +1,7 @@
 import { storedScoreSchema } from "@crivo/core/evaluators/measure";
+import { unitSchema } from "@crivo/core/evaluators/unit";
 import { labelKindSchema, labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
+import { pseudonymOf } from "@crivo/core/privacy/pseudonym";
 import { idSchema, nameSchema } from "@crivo/core/values/text";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
@@ -12,11 +14,15 @@ import { toView } from "#platform/use-cases/view";
 import { visibleSubjects } from "#records/executions/visible-executions";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
 import { JUDGE_VALUE, OVERRULES } from "#records/labels/label-scores";
+import { loadConversationMasker } from "#records/privacy/masking-rules";
+import { subjectView, TURN_COUNT } from "#records/subjects/subject-view";
 
 const labelView = z.object({
   id: z.string(),
   execution_id: z.string(),
   execution_revision: z.int(),
+  ...subjectView.shape,
+  superseded: z.boolean().describe("Whether what it labels has a later revision. It then counts for nothing."),
   agent: z.string(),
   evaluator: z.string(),
   measure: z.string(),
@@ -46,24 +52,38 @@ const SHOWN_AS_A = sql`(
     AND e.baseline_execution_id IS NOT NULL)`;
 
 /** `where` is a condition on `labels l` and `executions x`. */
-export function loadLabels(db: Transaction, where: Condition, page: PageRequest): Promise<Page<LabelView>> {
+export async function loadLabels(
+  db: Transaction,
+  orgId: string,
+  where: Condition,
+  page: PageRequest,
+): Promise<Page<LabelView>> {
   const labels = kysely(db)
     .selectFrom("labels as l")
     .innerJoin("executions as x", "x.id", "l.execution_id")
     .select(["l.id", "x.external_id as execution_id", "x.revision as execution_revision", "l.measure", "l.value"])
+    .select(["x.unit", "x.conversation_id", "x.step", TURN_COUNT.as("turns"), "x.superseded"])
     .select(["l.rationale", "l.request_id", "l.kind", "l.source", "l.annotator", "l.selection", "l.probability"])
     .select(["l.created_by", "l.created_at", IS_GOLD.as("gold"), IS_WAITING.as("waiting")])
     .select([JUDGE_VALUE.as("judge_value"), SHOWN_AS_A.as("shown_as_a")])
     .select(eb.selectFrom("agents").select("name").whereRef("id", "=", "l.agent_id").as("agent"))
     .select(eb.selectFrom("evaluators").select("name").whereRef("id", "=", "l.evaluator_id").as("evaluator"));
-  return queryPage(labels.where(where).orderBy("l.id", "desc"), page, (row) => toView(labelView, row));
+  const mask = await loadConversationMasker(db, orgId);
+  return queryPage(labels.where(where).orderBy("l.id", "desc"), page, (row) =>
+    toView(labelView, { ...row, conversation_id: mask(row.conversation_id) }),
+  );
 }
 
 export const listLabels = defineUseCase({
   summary: "List labels, newest first. Reviews are left out until their item is done",
   permission: "read",
   input: z.strictObject({
-    execution_id: idSchema.optional(),
+    execution_id: idSchema
+      .optional()
+      .describe("Those of this run, of its steps, and of conversations that end with it."),
+    conversation_id: idSchema.optional().describe("Those of this conversation, of its turns and of their steps."),
+    unit: unitSchema.optional(),
+    step: idSchema.optional(),
     agent: nameSchema.optional(),
     evaluator: nameSchema.optional(),
     measure: nameSchema.optional(),
@@ -85,9 +105,12 @@ export const listLabels = defineUseCase({
                AND l.request_id IS NULL)`,
       input.overruling !== undefined && eb(OVERRULES, "=", input.overruling),
       input.execution_id && onExecutions("x.external_id", "=", input.execution_id),
+      input.conversation_id && onExecutions("x.conversation_key", "=", pseudonymOf(input.conversation_id)),
+      input.unit && onExecutions("x.unit", "=", input.unit),
+      input.step && onExecutions("x.part", "=", `step:${input.step}`),
       input.evaluator && eb("l.evaluator_id", "in", evaluators.where("name", "=", input.evaluator)),
       input.gold !== undefined && eb(IS_GOLD, "=", input.gold),
     );
-    return loadLabels(ctx.db, where, input);
+    return loadLabels(ctx.db, ctx.orgId, where, input);
   },
 });

@@ -21,7 +21,7 @@ export const retractLabel = defineUseCase({
     const where = allOf(await visibleSubjects(ctx), onLabels("l.id", "=", id));
     return ctx.db.$transaction(async (tx) => {
       await lockLabels(tx, ctx.orgId);
-      const [label] = (await loadLabels(tx, where, { page: 1, page_size: 1 })).data;
+      const [label] = (await loadLabels(tx, ctx.orgId, where, { page: 1, page_size: 1 })).data;
       if (!label) throw notFound("label", id);
       if (!label.gold) throw serviceError("not_gold");
 
@@ -39,7 +39,8 @@ export const retractLabel = defineUseCase({
           decides: true,
         },
       ]);
-      const before = { execution_id: label.execution_id, evaluator: label.evaluator, measure, value };
+      const part = label.unit === "execution" ? {} : { unit: label.unit, step: label.step?.id };
+      const before = { execution_id: label.execution_id, ...part, evaluator: label.evaluator, measure, value };
       await recordAudit(tx, ctx, {
         action: "label.retracted",
         subject: id,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { planRetry } from "@crivo/core/evaluations/plan-retry";
 import type { JudgeDefinition } from "@crivo/core/evaluators/definition";
+import { unitOf } from "@crivo/core/evaluators/unit";
 import type { EmbeddingSettings } from "@crivo/core/memory/memory";
 import { hasPanel } from "@crivo/core/panels/members";
 import { withoutQuotes } from "@crivo/core/privacy/without-quotes";
@@ -91,7 +92,7 @@ export function openModelCalls(services: Services, orgId: string, signal?: Abort
         await callWithRetries(model, "embedding", (client) => client.embed(model, texts, signal)),
       ),
     async judge(definition, messages) {
-      const contents = await loadForPrompt(services.db, orgId, messages);
+      const contents = await loadForPrompt(services.db, orgId, messages, unitOf(definition));
       const ask = async (judge: JudgeDefinition): ReturnType<ModelCalls["judge"]> => {
         const outcome = await callWithRetries(judge, undefined, (client) =>
           client.call(judge, messages, signal, contents),

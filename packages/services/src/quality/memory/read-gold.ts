@@ -39,7 +39,7 @@ export async function readGold(db: Transaction, { evaluator, definition }: Judge
   return gold;
 }
 
-const episodeRow = goldLabelRow.extend({ score: z.unknown() });
+const episodeRow = goldLabelRow.extend({ score: z.unknown(), step: z.string().nullable() });
 
 /** Of those labels that are still gold. A draft has seldom judged anything, so another version's score stands in. */
 export async function makeEpisodes(
@@ -51,7 +51,7 @@ export async function makeEpisodes(
   const episodes: Episode[] = [];
   for (let start = 0; start < labelIds.length; start += PAYLOADS_AT_ONCE) {
     const rows = await queryRows(db, episodeRow)`
-      SELECT gold.*, (
+      SELECT gold.*, x.step ->> 'id' AS step, (
         SELECT e.scores -> gold.measure FROM evaluations e
         WHERE e.execution_id = x.id AND e.evaluator_id = gold.evaluator_id AND NOT e.superseded
           AND e.scores ->> gold.measure IS NOT NULL
@@ -67,7 +67,7 @@ export async function makeEpisodes(
       const value = measure && readScore(measure, label.value);
       if (!execution || !measure || value === undefined) continue;
       const labelled = { label_id: id, measure, value, rationale, judge_value: readScore(measure, score) ?? null };
-      episodes.push(makeEpisode({ ...labelled, execution }, settings));
+      episodes.push(makeEpisode({ ...labelled, execution, step: label.step }, settings));
     }
   }
   return episodes;

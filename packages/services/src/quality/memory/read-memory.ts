@@ -5,8 +5,7 @@ import { notFound } from "#platform/errors";
 import { flagSchema, pageFields, pageOf, rangeOf, toPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { findHiddenLabels, withholdGuidelines } from "#records/memories/hidden-episodes";
-import { episodesOf, episodeView, loadMemoryOutline, maskEpisode } from "#records/memories/load-memory";
-import { loadTextMasker } from "#records/privacy/masking-rules";
+import { episodesOf, episodeView, loadMemoryOutline, toEpisodeViews } from "#records/memories/load-memory";
 import { loadJudgeVersion, memoryVersionFields } from "./memory-version.ts";
 import { readGold } from "./read-gold.ts";
 
@@ -83,8 +82,7 @@ export const listEpisodes = defineUseCase({
       orderBy: { label_id: "desc" },
       ...rangeOf(input),
     });
-    const mask = await loadTextMasker(db, orgId);
-    const views = rows.map((row) => maskEpisode(mask, episodeView.parse(row)));
+    const views = await toEpisodeViews(db, orgId, rows);
     return toPage(input, views, await db.episode.count({ where }));
   },
 });

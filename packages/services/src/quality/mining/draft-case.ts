@@ -31,7 +31,7 @@ export const getCaseDraft = defineUseCase({
   run: async (ctx, ids) => draftCase(ctx, await findSource(ctx, ids)),
 });
 
-export async function draftCase({ db, orgId }: Context, { execution, alert }: Source): Promise<Draft> {
+export async function draftCase({ db, orgId }: Context, { execution, alert, evaluator_id }: Source): Promise<Draft> {
   const run = await readPayload(db, orgId, execution.id);
   if (!run) throw serviceError("content_erased.named", { kind: "execution", id: execution.external_id });
   const failures = (await readFindings(db, orgId, [execution.id])).filter(({ reason }) =>
@@ -56,7 +56,11 @@ export async function draftCase({ db, orgId }: Context, { execution, alert }: So
       warnings.push(phrase("mining.undecided", { measure: measure.name, evaluator: name }));
   }
   const reported = run.hard_failures ?? [];
-  if (evaluators.length === 0 && reported.length > 0) warnings.push(phrase("mining.reported", { failures: reported }));
+  const ofPart =
+    evaluator_id && (await db.evaluator.findFirst({ where: { id: evaluator_id, unit: { not: "execution" } } }));
+  if (ofPart) warnings.push(phrase("mining.of_part", { evaluator: ofPart.name, unit: ofPart.unit }));
+  else if (evaluators.length === 0 && reported.length > 0)
+    warnings.push(phrase("mining.reported", { failures: reported }));
   else if (evaluators.length === 0) warnings.push(phrase("mining.not_failed"));
 
   const isBlocked = await hasRows(db)`

@@ -6,7 +6,7 @@ import { allOf, isAmong, sql } from "#platform/database/sql";
 import { flagSchema, pageFields, pageOf, queryPage } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgentIds } from "#records/agents/find-agents";
-import { alertView, toAlertView, withNames } from "#records/alerts/read-alerts";
+import { alertView, toAlertViews, withNames } from "#records/alerts/read-alerts";
 import { coversAlert, STANDING_CASES } from "./mined-cases.ts";
 
 const HAS_CASE = sql<boolean>`EXISTS (
@@ -42,7 +42,10 @@ export const listIncidents = defineUseCase({
       include: withNames,
       orderBy: { id: "desc" },
     });
-    const data = alerts.map((alert) => ({ ...toAlertView(alert), has_case: hasCase.get(alert.id) === true }));
+    const data = (await toAlertViews(ctx.db, alerts)).map((alert) => ({
+      ...alert,
+      has_case: hasCase.get(alert.id) === true,
+    }));
     return { ...page, data };
   },
 });

@@ -15,7 +15,8 @@ export const getItemAttachment = defineUseCase({
   async run(ctx, { id, digest }) {
     const runs = await queryRows(ctx.db, z.object({ id: z.bigint(), external_id: z.string() }))`
       SELECT x.id, x.external_id FROM review_items item JOIN evaluations e ON e.id = item.evaluation_id
-      JOIN executions x ON x.id IN (e.execution_id, e.baseline_execution_id)
+      JOIN executions own ON own.id = e.execution_id
+      JOIN executions x ON x.id IN (own.id, e.baseline_execution_id, CASE WHEN own.unit = 'step' THEN own.source_ids[1] END)
       WHERE item.id = ${id}::uuid AND e.org_id = ${ctx.orgId}::uuid AND ${await visibleItems(ctx)}`;
     if (runs.length === 0) throw notFound("review_item", id);
     for (const run of runs) {

@@ -1,3 +1,4 @@
+import { unitSchema } from "@crivo/core/evaluators/unit";
 import { itemStatusSchema, queueGateSchema, queueSettingsSchema, reviewReasonSchema } from "@crivo/core/review/queue";
 import { fleissKappa } from "@crivo/core/statistics/fleiss-kappa";
 import { nameSchema } from "@crivo/core/values/text";
@@ -16,6 +17,7 @@ import {
   type StoredQueue,
   visibleItems,
 } from "#records/labels/stored-queue";
+import { loadSubjectsOf, subjectView } from "#records/subjects/subject-view";
 
 const agreementView = z.object({
   measure: z.string(),
@@ -44,6 +46,7 @@ const countsView = z.object({ open: z.int(), adjudicating: z.int(), done: z.int(
 export const queueView = z.object({
   name: z.string(),
   evaluator: z.string(),
+  unit: unitSchema.describe("What its evaluator scores."),
   ...queueSettingsSchema.shape,
   confidence_below: z.number(),
   spot_check: z.number(),
@@ -55,15 +58,19 @@ export const queueView = z.object({
 });
 
 export async function viewQueue(ctx: Context, queue: StoredQueue): Promise<z.output<typeof queueView>> {
-  const { evaluator, ...items } = await queryRow(ctx.db, countsView.extend({ evaluator: z.string() }))`
+  const { evaluator, unit, ...items } = await queryRow(
+    ctx.db,
+    countsView.extend({ evaluator: z.string(), unit: unitSchema }),
+  )`
     SELECT count(*) FILTER (WHERE status = 'open')::int AS open,
            count(*) FILTER (WHERE status = 'adjudicating')::int AS adjudicating,
            count(*) FILTER (WHERE status = 'done')::int AS done,
-           (SELECT name FROM evaluators WHERE id = ${queue.evaluator_id}::uuid) AS evaluator
+           (SELECT name FROM evaluators WHERE id = ${queue.evaluator_id}::uuid) AS evaluator,
+           (SELECT unit FROM evaluators WHERE id = ${queue.evaluator_id}::uuid) AS unit
     FROM review_items item WHERE queue_id = ${queue.id}::uuid AND ${await visibleItems(ctx)}`;
   const times = { created_at: queue.created_at.toISOString(), retired_at: queue.retired_at?.toISOString() ?? null };
   const gate = queue.gate && toView(queueGateSchema, queue.gate);
-  return { name: queue.name, evaluator, ...queue.settings, gate, items, ...times };
+  return { name: queue.name, evaluator, unit, ...queue.settings, gate, items, ...times };
 }
 
 export const listQueues = defineUseCase({
@@ -102,8 +109,12 @@ const itemView = z.object({
   status: itemStatusSchema,
   reviews: z.int(),
   reviewers: z.int(),
-  evaluation_id: z.string().nullable().describe("Null until the item is done; so are the next two."),
+  evaluation_id: z
+    .string()
+    .nullable()
+    .describe("Null until the item is done; so is all that names it, and its reasons."),
   execution_id: z.string().nullable(),
+  ...subjectView.shape,
   reasons: z.array(reviewReasonSchema).nullable(),
   created_at: z.iso.datetime(),
   finished_at: z.iso.datetime().nullable(),
@@ -131,9 +142,24 @@ export const listItems = defineUseCase({
       ])
       .where((eb) => eb.and({ queue_id: queue.id, status: input.status }))
       .where(await visibleItems(ctx));
-    const hidden = { evaluation_id: null, execution_id: null, reasons: null };
-    return queryPage(items.orderBy("id", "desc"), input, (row) =>
-      toView(itemView, row.status === "done" ? row : { ...row, ...hidden }),
+    const hidden = {
+      evaluation_id: null,
+      execution_id: null,
+      conversation_id: null,
+      turns: null,
+      step: null,
+      reasons: null,
+    };
+    const page = await queryPage(items.orderBy("id", "desc"), input, (row) => row);
+    const subjectOf = await loadSubjectsOf(
+      ctx.db,
+      ctx.orgId,
+      "review_items",
+      page.data.map(({ id }) => id),
     );
+    const data = page.data.map((row) =>
+      toView(itemView, { ...row, ...subjectOf(row.id), ...(row.status !== "done" && hidden) }),
+    );
+    return { ...page, data };
   },
 });

@@ -1,7 +1,9 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { can, measuresOf } from "@crivo/core/evaluators/kinds";
 import { type Measure, measureSchema, type Score, storedScoreSchema } from "@crivo/core/evaluators/measure";
+import { unitSchema } from "@crivo/core/evaluators/unit";
 import { showExecution, shownExecutionSchema } from "@crivo/core/executions/show-execution";
+import { stepSchema } from "@crivo/core/executions/step";
 import { isInstruction } from "@crivo/core/messages/read-message";
 import { inShownOrder, PREFERENCE_MEASURE, toPreference } from "@crivo/core/review/pair-order";
 import { reviewTaskSchema } from "@crivo/core/review/queue";
@@ -68,7 +70,13 @@ export const reservedItemView = z.object({
     prompt: z.string().nullable().describe("The judge's instructions, unfilled."),
     measures: z.array(measureSchema).describe("Those to answer."),
   }),
-  runs: z.array(runView).describe("One run, or the two of a pair as A and B."),
+  unit: unitSchema,
+  runs: z.array(runView).describe("One run, conversation or step, or the two runs of a pair as A and B."),
+  step: stepSchema
+    .omit({ id: true })
+    .extend({ run: runView })
+    .nullable()
+    .describe("Of a step: what it is, and its run."),
   reviews: z
     .array(
       z.object({
@@ -89,6 +97,8 @@ export async function showItem(tx: Transaction, item: ReviewItem, turn: ReviewTu
   const runs = [];
   const { org_id } = await tx.reviewQueue.findUniqueOrThrow({ where: { id: item.queue_id } });
   for (const id of runIds) runs.push(await loadRun(tx, org_id, id));
+  const subject = await tx.execution.findUniqueOrThrow({ where: { id: item.execution_id } });
+  const [step, runId] = [stepSchema.omit({ id: true }).nullable().parse(subject.step), subject.source_ids[0]];
 
   const reviewers =
     turn.task === "adjudication"
@@ -109,14 +119,21 @@ export async function showItem(tx: Transaction, item: ReviewItem, turn: ReviewTu
       prompt: can(definition, "callModel") ? definition.prompt : null,
       measures: isPair ? [PREFERENCE_MEASURE] : measures,
     },
+    unit: unitSchema.parse(subject.unit),
     runs: isPair ? runs.map(withoutWrapping) : runs,
+    step: step && runId !== undefined ? { ...step, run: await loadRun(tx, org_id, runId) } : null,
     reviews,
   };
 }
 
 async function loadRun(tx: Transaction, orgId: string, id: bigint): Promise<z.output<typeof runView>> {
   const payload = await readPayload(tx, orgId, id);
-  if (!payload) throw serviceError("content_erased.item");
+  if (!payload) {
+    if (await tx.execution.count({ where: { id, erased_at: { not: null } } }))
+      throw serviceError("content_erased.item");
+    // Steps that were not recorded, or a conversation that is too large. An error here would stop the whole queue.
+    return {};
+  }
   const execution = showExecution(payload);
   const shown = Object.entries(execution).filter(([field]) => Object.hasOwn(runView.shape, field));
   return Object.fromEntries(shown);

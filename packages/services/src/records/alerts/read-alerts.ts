@@ -1,3 +1,4 @@
+import { unitSchema } from "@crivo/core/evaluators/unit";
 import { actionSchema } from "@crivo/core/policies/policy";
 import { nameSchema } from "@crivo/core/values/text";
 import { type Phrase, word, wordingField } from "@crivo/core/wording/phrase";
@@ -24,8 +25,10 @@ export const alertView = z.object({
   action: actionSchema,
   /** Null for a model change, as is the measure. */
   agent: z.string().nullable(),
-  /** Null when the breaches could not be attributed to a version; the alert then binds every version. */
+  /** Null when the breaches are no one version's. The alert then binds the `crossed_versions`, or else every version. */
   version: z.string().nullable(),
+  crossed_versions: z.array(z.string()).describe("Those that had a part in its conversations, if several did."),
+  unit: unitSchema.describe("What its breaches are."),
   /** Null when a rollout stopped on something other than a measure. */
   evaluator: z.string().nullable(),
   /** For a model change: the version, and the model that answered before, then each new one. */
@@ -54,9 +57,31 @@ export const alertView = z.object({
 });
 export type AlertView = z.output<typeof alertView>;
 
+/** Null only if it binds every version. */
+export function versionsOf({
+  version,
+  crossed_versions,
+}: Pick<AlertView, "version" | "crossed_versions">): string | null {
+  return version ?? (crossed_versions.join(" and ") || null);
+}
+
 export const withNames = { agent: true, agent_version: { select: { name: true } }, evaluator: true } as const;
 
-export function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof withNames }>): AlertView {
+type StoredAlert = Prisma.AlertGetPayload<{ include: typeof withNames }>;
+
+export async function toAlertViews(db: Transaction, alerts: StoredAlert[]): Promise<AlertView[]> {
+  const ids = alerts.flatMap(({ crossed_version_ids }) => crossed_version_ids);
+  const versions =
+    ids.length > 0 ? await db.agentVersion.findMany({ where: { id: { in: ids } }, orderBy: { id: "asc" } }) : [];
+  return alerts.map((alert) =>
+    toAlertView(
+      alert,
+      versions.filter(({ id }) => alert.crossed_version_ids.includes(id)).map(({ name }) => name),
+    ),
+  );
+}
+
+function toAlertView(alert: StoredAlert, crossed_versions: string[]): AlertView {
   const { bound } = alert.wording as { bound?: Phrase };
   return toView(alertView, {
     ...alert,
@@ -64,7 +89,9 @@ export function toAlertView(alert: Prisma.AlertGetPayload<{ include: typeof with
     status: alert.resolved_at ? "resolved" : "open",
     agent: alert.agent?.name ?? null,
     version: alert.agent_version?.name ?? null,
+    crossed_versions,
     evaluator: alert.evaluator?.name ?? null,
+    unit: alert.evaluator?.unit ?? "execution",
   });
 }
 
@@ -75,9 +102,12 @@ export function visibleAlerts(ctx: Context, agent?: string): Prisma.AlertWhereIn
 }
 
 export async function loadAlert(db: Transaction, ctx: Context, id: string): Promise<AlertView> {
-  const alert = await db.alert.findFirst({ where: { id, ...visibleAlerts(ctx) }, include: withNames });
+  const [alert] = await toAlertViews(
+    db,
+    await db.alert.findMany({ where: { id, ...visibleAlerts(ctx) }, include: withNames }),
+  );
   if (!alert) throw notFound("alert", id);
-  return toAlertView(alert);
+  return alert;
 }
 
 export const listAlerts = defineUseCase({
@@ -97,13 +127,19 @@ export const listAlerts = defineUseCase({
   }),
   output: pageOf(alertView),
   async run(ctx, input) {
+    const named = { name: input.version, agent: { org_id: ctx.orgId } };
+    const versions = input.version ? await ctx.db.agentVersion.findMany({ where: named, select: { id: true } }) : [];
     const where: Prisma.AlertWhereInput = {
       ...visibleAlerts(ctx, input.agent),
       kind: input.kind,
       ...(input.evaluator && { evaluator: { name: input.evaluator } }),
       action: input.action,
       ...(input.version && {
-        OR: [{ agent_version: { name: input.version } }, { kind: "breach", agent_version_id: null }],
+        OR: [
+          { agent_version: { name: input.version } },
+          { kind: "breach", agent_version_id: null, crossed_version_ids: { isEmpty: true } },
+          { crossed_version_ids: { hasSome: versions.map(({ id }) => id) } },
+        ],
       }),
       ...(input.status && { resolved_at: input.status === "open" ? null : { not: null } }),
     };
@@ -112,7 +148,7 @@ export const listAlerts = defineUseCase({
       where.id = input.withdrawn ? { in: ids } : { notIn: ids };
     }
     const rows = await ctx.db.alert.findMany({ where, include: withNames, orderBy: { id: "desc" }, ...rangeOf(input) });
-    return toPage(input, rows.map(toAlertView), await ctx.db.alert.count({ where }));
+    return toPage(input, await toAlertViews(ctx.db, rows), await ctx.db.alert.count({ where }));
   },
 });
 
@@ -133,6 +169,9 @@ export function announceAlert(
 ): Promise<void> {
   return publishEvent(tx, orgId, {
     type,
-    data: async () => toAlertView(await tx.alert.findUniqueOrThrow({ where: { id }, include: withNames })),
+    data: async () =>
+      (
+        await toAlertViews(tx, [await tx.alert.findUniqueOrThrow({ where: { id }, include: withNames })])
+      )[0] as AlertView,
   });
 }

@@ -15,6 +15,7 @@ import { noteSchema } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { toErasure } from "#records/privacy/erased";
 import { loadConversationMasker, loadTextMasker } from "#records/privacy/masking-rules";
+import { subjectView, TURN_COUNT } from "#records/subjects/subject-view";
 import { CANCELLED } from "./cancel-evaluations.ts";
 import { SHOWN_PATH } from "./traffic.ts";
 
@@ -24,11 +25,15 @@ export const evaluationRowView = z.object({
   execution_id: z.string().describe("Of a step, its run. Of a conversation, its last turn."),
   execution_revision: z.int().describe("Of a conversation, its own revision."),
   conversation_id: z.string().nullable(),
+  turns: subjectView.shape.turns,
   step: stepSchema.nullable(),
   /** Whether the execution has a later revision, or its feedback has changed. A superseded evaluation counts for nothing. */
   superseded: z.boolean(),
   agent: z.string(),
   version: z.string().nullable(),
+  crossed_versions: z
+    .array(z.string())
+    .describe("Of a conversation that several versions had a part in, and so has none."),
   environment: z.string().nullable(),
   outcome: z.string(),
   evaluator: z.string(),
@@ -71,6 +76,8 @@ const breachesSchema = z.array(z.object({ measure: z.string(), action: actionSch
 export const EVALUATION_COST = sql`
   CASE WHEN NOT e.cost_is_unknown AND (e.attempts > 0 OR e.status <> 'queued') THEN trim_scale(e.known_cost_usd) END`;
 
+const CROSSED_VERSIONS = sql`ARRAY(SELECT name FROM agent_versions WHERE id = ANY(e.crossed_version_ids) ORDER BY id)`;
+
 export type RowSelection = { where: Condition; orderBy: Sql; skip: number; take: number };
 
 /** Picks the page from the narrow table first, and joins names and texts to those rows only. */
@@ -97,6 +104,7 @@ export async function loadEvaluationRows(
       SHOWN_PATH.as("entry_path"),
       "e.status",
     ])
+    .select([TURN_COUNT.as("turns"), CROSSED_VERSIONS.as("crossed_versions")])
     .select(["evaluator.name as evaluator", "evaluator_version.number as evaluator_version", "e.answering_model"])
     .select(["e.scores", "e.confidence", "e.split", "e.dismissal", "e.labelled", "e.created_at", "e.finished_at"])
     .select(["e.error_code", "e.error_message", "e.retried_by_sweeps", "text.erased_at", "text.erasure_cause"])

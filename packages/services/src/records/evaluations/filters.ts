@@ -50,6 +50,16 @@ export const evaluationFiltersSchema = z.strictObject({
 });
 export type EvaluationFilters = z.output<typeof evaluationFiltersSchema>;
 
+/** A conversation that crossed versions is each one's. Where there can be none, the index is left to answer alone. */
+async function ofVersions({ db, orgId }: Context, ids: string[] | undefined): Promise<Condition | undefined> {
+  if (!ids) return undefined;
+  const isOwn = allOf(isAmong(eb.ref("e.agent_version_id"), ids));
+  const canCross = await db.evaluator.count({ where: { org_id: orgId, unit: "conversation" } });
+  return canCross
+    ? allOf(sql`(${isOwn} OR (e.agent_version_id IS NULL AND e.crossed_version_ids && ${ids}::uuid[]))`)
+    : isOwn;
+}
+
 /** A condition on `evaluations e`. Names become ids first, so that the planner knows how many rows each has. */
 export async function evaluationsMatching(ctx: Context, filters: EvaluationFilters): Promise<Condition> {
   const { db, orgId } = ctx;
@@ -79,7 +89,7 @@ export async function evaluationsMatching(ctx: Context, filters: EvaluationFilte
     !agentIds && !evaluators && eb("e.org_id", "=", orgId),
     isAmong(eb.ref("e.agent_id"), agentIds),
     await withoutHoldoutEvaluations(ctx),
-    isAmong(eb.ref("e.agent_version_id"), idsOf(versions)),
+    await ofVersions(ctx, idsOf(versions)),
     isAmong(eb.ref("e.evaluator_id"), idsOf(evaluators)),
     isAmong(eb.ref("e.evaluator_version_id"), idsOf(evaluatorVersions)),
     filters.environment && eb("e.environment", "=", filters.environment),

@@ -90,7 +90,8 @@ export async function readWaitingLabels(
   const objections = await readObjections(
     db,
     sql`gold.org_id = ${orgId}::uuid AND gold.agent_id = ${agentId}::uuid
-      AND (x.agent_version_id = ${agentVersionId}::uuid OR x.agent_version_id IS NULL)
+      AND (x.agent_version_id = ${agentVersionId}::uuid
+        OR (x.agent_version_id IS NULL AND (x.crossed_version_ids = '{}' OR ${agentVersionId}::uuid = ANY(x.crossed_version_ids))))
       AND (x.experiment_id IS NOT NULL OR x.received_at >= ${since}::timestamptz)`,
   );
   const rollouts = {

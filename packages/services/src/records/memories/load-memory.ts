@@ -7,12 +7,29 @@ import {
   vectorFromBytes,
 } from "@crivo/core/memory/memory";
 import { mapInTurns } from "@crivo/judges/memory/in-turns";
+import type { z } from "zod";
 import type { Prisma } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { notFound } from "#platform/errors";
 import { loadTextMasker } from "#records/privacy/masking-rules";
+import { loadSubjectsOf, subjectView } from "#records/subjects/subject-view";
 
-export const episodeView = episodeSchema.omit({ sibling_keys: true });
+export const episodeView = episodeSchema.omit({ sibling_keys: true }).extend(subjectView.shape);
+
+export async function toEpisodeViews(
+  db: Transaction,
+  orgId: string,
+  rows: { label_id: string }[],
+): Promise<z.output<typeof episodeView>[]> {
+  const mask = await loadTextMasker(db, orgId);
+  const subjectOf = await loadSubjectsOf(
+    db,
+    orgId,
+    "labels",
+    rows.map(({ label_id }) => label_id),
+  );
+  return rows.map((row) => maskEpisode(mask, episodeView.parse({ ...row, ...subjectOf(row.label_id) })));
+}
 
 export type MemoryOutline = Omit<Memory, "episodes"> & { id: string };
 
@@ -32,10 +49,7 @@ export async function loadMemoryOutline(db: Transaction, orgId: string, digest: 
 }
 
 /** An episode may be older than the masking rules. */
-export function maskEpisode<One extends Pick<Episode, "input" | "output">>(
-  mask: (text: string) => string,
-  episode: One,
-): One {
+function maskEpisode<One extends Pick<Episode, "input" | "output">>(mask: (text: string) => string, episode: One): One {
   return { ...episode, input: episode.input && mask(episode.input), output: episode.output && mask(episode.output) };
 }
 

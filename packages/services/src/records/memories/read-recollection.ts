@@ -3,9 +3,8 @@ import { z } from "zod";
 import { queryColumn } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { executionsOf } from "#records/executions/visible-executions";
-import { loadTextMasker } from "#records/privacy/masking-rules";
 import { findHiddenLabels, withholdGuidelines } from "./hidden-episodes.ts";
-import { episodesOf, episodeView, loadMemoryOutline, maskEpisode } from "./load-memory.ts";
+import { episodesOf, episodeView, loadMemoryOutline, toEpisodeViews } from "./load-memory.ts";
 
 export const recollectionView = z.object({
   digest: z.string(),
@@ -43,12 +42,11 @@ export async function readRecollection(
     ...rows.filter(({ execution_id }) => !readable.has(execution_id)).map(({ label_id }) => label_id),
     ...seen.flatMap(({ source_label_ids }) => source_label_ids).filter((labelId) => hidden.has(labelId)),
   ]);
-  const mask = await loadTextMasker(ctx.db, ctx.orgId);
   return {
     digest,
     method,
     guidelines: withholdGuidelines(seen, hidden),
-    episodes: episodes.map((row) => maskEpisode(mask, episodeView.parse(row))),
+    episodes: await toEpisodeViews(ctx.db, ctx.orgId, episodes),
     withheld_episodes: withheld.size,
   };
 }

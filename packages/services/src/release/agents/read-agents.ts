@@ -133,7 +133,7 @@ export const listAgentVersions = defineUseCase({
       }),
       db.alert.findMany({
         where: { ...where, action: "block", resolved_at: null },
-        select: { agent_version_id: true },
+        select: { agent_version_id: true, crossed_version_ids: true },
       }),
     ]);
     const views = versions.map((version) => {
@@ -145,7 +145,9 @@ export const listAgentVersions = defineUseCase({
         manifest: manifestSchema.nullable().parse(version.manifest),
         created_at: version.created_at.toISOString(),
         executions: received.find(({ agent_version_id }) => agent_version_id === version.id)?._sum.executions ?? 0,
-        open_blocks: blocks.filter(({ agent_version_id }) => (agent_version_id ?? version.id) === version.id).length,
+        open_blocks: blocks.filter(({ agent_version_id: id, crossed_version_ids: crossed }) =>
+          crossed.length > 0 ? crossed.includes(version.id) : (id ?? version.id) === version.id,
+        ).length,
         standing_harms: version.harms.length,
         reached: environments.filter((_, index) => reached[index]).map(({ name }) => name),
         next_environment: environments[reached.lastIndexOf(true) + 1]?.name ?? null,

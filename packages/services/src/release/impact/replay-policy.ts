@@ -32,8 +32,9 @@ const MOST_BOUNDED = 10;
 
 const versionPreview = z.object({
   agent: z.string(),
-  /** Null for executions that could not be attributed; their alert would bind every version. */
+  /** Null for what is no one version's. Its alert would bind the `crossed_versions`, or else every version. */
   version: z.string().nullable(),
+  crossed_versions: z.array(z.string()),
   scores: z.int(),
   /** The scores that meet the condition. */
   breaches: z.int(),
@@ -70,6 +71,7 @@ export const replaySchema = z.object({
 const previewRow = entryRow.extend({
   agent_id: z.string(),
   agent_version_id: z.string().nullable(),
+  crossed_version_ids: z.array(z.string()),
   is_evidence: z.boolean(),
   /** Before any label replaced it. */
   judged: storedScoreSchema.nullable(),
@@ -85,25 +87,28 @@ export async function replayPolicy(ctx: Context, trial: Trial): Promise<z.output
   const { rule, environments, subject } = trial;
   const agentIds = await visibleAgentIds(ctx, rule.agent);
   const found = await queryRows(db, previewRow)`
-    SELECT ${entryColumns(rule)}, e.agent_id, e.agent_version_id, e.scores -> ${rule.measure}::text AS judged,
+    SELECT ${entryColumns(rule)}, e.agent_id, e.agent_version_id, e.crossed_version_ids, e.scores -> ${rule.measure}::text AS judged,
            coalesce(${isEvidenceSomewhere(environments, ctx.now())}, false) AS is_evidence
     FROM evaluations e
     WHERE e.evaluator_id = ${subject.evaluatorId}::uuid AND e.evaluator_version_id = ${subject.evaluatorVersionId}::uuid
       AND ${allOf(trial.isVolunteered ? IS_VOLUNTEERED : IS_TRAFFIC, isEvidence({ since: subject.since, environments: rule.environments }), isAmong(sql`e.agent_id`, agentIds))}
     ORDER BY ${NEWEST_FIRST} LIMIT ${NEWEST_TESTED + 1}`;
-  const ownerOf = (row: { agent_id: string | null; agent_version_id: string | null }): string | null =>
-    row.agent_version_id ?? row.agent_id;
+  const ownerOf = (row: {
+    agent_id: string | null;
+    agent_version_id: string | null;
+    crossed_version_ids: string[];
+  }): string | null => row.agent_version_id ?? (row.crossed_version_ids.join() || row.agent_id);
   const byVersion = [...Map.groupBy(found.slice(0, NEWEST_TESTED), ownerOf).values()];
   const replayed = rule.risk ? byVersion.slice(0, MOST_BOUNDED) : byVersion;
   const owners = replayed.flatMap((rows) => rows.slice(0, 1));
   const [agents, versions, alerts] = await Promise.all([
     db.agent.findMany({ where: { id: { in: owners.map((row) => row.agent_id) } } }),
     db.agentVersion.findMany({
-      where: { id: { in: owners.flatMap((row) => row.agent_version_id ?? []) } },
+      where: { id: { in: owners.flatMap((row) => row.agent_version_id ?? row.crossed_version_ids) } },
       select: { id: true, name: true, promotions: { select: { environment_id: true } } },
     }),
     db.alert.groupBy({
-      by: ["agent_id", "agent_version_id"],
+      by: ["agent_id", "agent_version_id", "crossed_version_ids"],
       where: {
         org_id: ctx.orgId,
         kind: "breach",
@@ -138,6 +143,7 @@ export async function replayPolicy(ctx: Context, trial: Trial): Promise<z.output
     return {
       agent: agents.find(({ id }) => id === owner.agent_id)?.name ?? "",
       version: version?.name ?? null,
+      crossed_versions: versions.filter(({ id }) => owner.crossed_version_ids.includes(id)).map(({ name }) => name),
       scores: entries.filter(isScored).length,
       breaches: entries.filter(({ state }) => state === "breach").length,
       fired,

@@ -1,0 +1,13 @@
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+
+/** An evaluator, with the definitions that matter to the caller. */
+export type Scorer = { id: string; name: string; definitions: EvaluatorDefinition[] };
+
+/** A row of `executions`, of any unit. */
+export type Subject = {
+  id: bigint;
+  external_id: string;
+  agent_id: string;
+  experiment_id: string | null;
+  is_erased: boolean;
+};
