@@ -34,7 +34,7 @@ export async function findRevisions(
   const readers = wanted.length > 0 ? await loadReaders(tx, orgId) : [];
   for (const [agentId, own] of Map.groupBy(wanted, ({ run }) => run.agent_id)) {
     const runs = own.map(({ run }) => run);
-    const definitions = [...new Set(own.flatMap(({ scorer }) => scorer.definitions))];
+    const definitions = [...new Set(own.flatMap(({ scorer }) => scorer.versions))].map(({ definition }) => definition);
     const seconds = idleSecondsFor(readers, runs[0]?.agent ?? "") ?? Math.max(...definitions.map(idleSecondsOf));
     waits.set(agentId, seconds);
     const keys = runs.map(({ conversation_key }) => conversation_key);

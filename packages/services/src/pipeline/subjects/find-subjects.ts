@@ -1,4 +1,3 @@
-import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { unitOf } from "@crivo/core/evaluators/unit";
 import { type Checked, refuse } from "@crivo/core/values/issues";
 import type { Transaction } from "#platform/database/connect";
@@ -7,13 +6,13 @@ import type { Condition } from "#platform/database/sql";
 import type { Context } from "#platform/use-cases/context";
 import { findRevisions } from "./find-revisions.ts";
 import { findRuns, type Run, type RunName } from "./find-runs.ts";
-import { findSteps } from "./find-steps.ts";
+import { findStepRows } from "./find-step-rows.ts";
 import type { Scorer, Subject } from "./subject.ts";
 
 export type SubjectName = RunName & { step?: string; turns?: number };
 export type Wanted = SubjectName & { scorer: Scorer };
 
-const unitOfScorer = ({ definitions }: { definitions: EvaluatorDefinition[] }): string => unitOf(definitions[0]);
+const unitOfScorer = ({ versions }: Scorer): string => unitOf(versions[0]?.definition);
 
 /**
  * What each evaluator scores of what a caller has named: a run, its conversation's current revision, or its steps (the
@@ -43,7 +42,7 @@ export async function findSubjects(
       return run?.ok && !run.value.experiment_id && unitOfScorer(scorer) === unit ? { run: run.value, scorer } : [];
     });
   const revisionOf = await findRevisions(tx, ctx, liveOf("conversation"));
-  const stepsOf = await findSteps(tx, ctx.orgId, liveOf("step"));
+  const stepsOf = await findStepRows(tx, ctx.orgId, liveOf("step"));
 
   return wanted.map(({ scorer, step, turns }, at): Checked<Subject[]> => {
     const found = runs[at] as Checked<Run>;

@@ -1,16 +1,15 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
-import { type StepSelector, stepsOf, unitOf } from "@crivo/core/evaluators/unit";
+import { stepsOf, unitOf } from "@crivo/core/evaluators/unit";
 import { type Execution, MAX_EXECUTION_BYTES } from "@crivo/core/executions/execution";
-import { stepSchema } from "@crivo/core/executions/step";
+import type { StepSelector } from "@crivo/core/executions/step";
 import { z } from "zod";
-import { transactOrRehearse } from "#platform/database/rehearse";
 import { type Condition, queryColumn, queryRows, sql } from "#platform/database/sql";
 import { invalidField, invalidFields, serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
-import { loadNamedExecution, loadRecentExecutions, readPayloads } from "#records/executions/read-payloads";
+import { loadNamedExecution, loadRecentExecutions, parseStoredExecution } from "#records/executions/read-payloads";
 import { executionsOf } from "#records/executions/visible-executions";
 import { CONVERSATION_KEY, IS_SHADOW } from "#records/subjects/conversations";
-import { expandSteps } from "#records/subjects/expand-steps";
+import { findSteps } from "#records/subjects/find-steps";
 import { joinConversation } from "#records/subjects/read-turns";
 import { findRuns } from "./find-runs.ts";
 import type { SubjectName } from "./find-subjects.ts";
@@ -18,7 +17,7 @@ import type { SubjectName } from "./find-subjects.ts";
 // What a definition would be given, for trying it out. It may be of no evaluator, so nothing is stored for it.
 
 /** Most runs may lack the step that is wanted. */
-const RUNS_FOR_STEPS = 200;
+const RUNS_FOR_STEPS = 100;
 const RUNS_FOR_CONVERSATIONS = 1000;
 
 const keyRow = z.object({ agent_id: z.string(), conversation_key: z.string(), is_shadow: z.boolean() });
@@ -89,26 +88,21 @@ export async function loadNamedExample(
   return joined;
 }
 
-/** By the code that a sweep runs, which is then rolled back. */
-function readSteps(
+async function readSteps(
   { db, orgId }: Context,
   selector: StepSelector,
   runIds: string[],
   limit: number,
   named?: string,
 ): Promise<{ count: number; examples: Execution[] }> {
-  return transactOrRehearse(db, true, async (tx) => {
-    const runs = runIds.map((execution_id) => ({ execution_id }));
-    const ids = (await expandSteps(tx, orgId, selector, runs)).map(({ execution_id }) => execution_id);
-    const steps = await queryRows(tx, z.object({ id: z.bigint(), step: stepSchema }))`
-      SELECT x.id, x.step FROM executions x JOIN execution_payloads ON execution_id = x.id
-      WHERE x.id = ANY(${ids}::bigint[]) ORDER BY x.source_ids[1] DESC, x.id`;
-    const shown = steps.filter(({ step }) => (named ?? step.id) === step.id).slice(0, limit);
-    const payloads = await readPayloads(
-      tx,
-      orgId,
-      shown.map(({ id }) => id),
-    );
-    return { count: steps.length, examples: shown.flatMap(({ id }) => payloads.get(id) ?? []) };
-  });
+  const examples: Execution[] = [];
+  let count = 0;
+  for await (const { steps } of findSteps(db, orgId, selector, runIds)) {
+    for (const { step, content } of steps) {
+      if (content === undefined) continue;
+      count++;
+      if (examples.length < limit && (named ?? step.id) === step.id) examples.push(parseStoredExecution(content));
+    }
+  }
+  return { count, examples };
 }

@@ -1,7 +1,7 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 
-/** An evaluator, with the definitions that matter to the caller. */
-export type Scorer = { id: string; name: string; definitions: EvaluatorDefinition[] };
+/** An evaluator, with the versions that matter to the caller. */
+export type Scorer = { id: string; name: string; versions: { id: string; definition: EvaluatorDefinition }[] };
 
 /** A row of `executions`, of any unit. */
 export type Subject = {

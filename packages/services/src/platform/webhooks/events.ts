@@ -9,6 +9,7 @@ const alertData = z.looseObject({
   action: z.string().nullish(),
   agent: z.string().nullish(),
   version: z.string().nullish(),
+  crossed_versions: z.array(z.string()).optional(),
   evaluator: z.string().nullish(),
   measure: z.string().nullish(),
   message: z.string().nullish(),

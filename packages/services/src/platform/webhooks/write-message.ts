@@ -59,7 +59,9 @@ function describe({ type, data }: WebhookEvent): (string | false | null | undefi
     case "alert.opened":
     case "alert.resolved": {
       const what = data.action === "block" ? "Block" : "Alert";
-      const subject = [data.agent, data.version].filter(Boolean).join(" ") || (data.evaluator ?? "");
+      const subject =
+        [data.agent, data.version ?? data.crossed_versions?.join(" and ")].filter(Boolean).join(" ") ||
+        (data.evaluator ?? "");
       return [
         line`*${what} ${type === "alert.opened" ? "opened" : "resolved"}* ${subject}`,
         data.message &&

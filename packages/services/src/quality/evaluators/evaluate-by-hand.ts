@@ -54,7 +54,11 @@ export const evaluateByHand = defineUseCase({
     refuseIdle(evaluator);
     refuseDiscarded({ evaluator, version });
     await refuseReplaced(ctx.db, { evaluator, version });
-    const shared = { agent, step, scorer: { id: evaluator.id, name, definitions: [definitionOf(version)] } };
+    const shared = {
+      agent,
+      step,
+      scorer: { id: evaluator.id, name, versions: [{ id: version.id, definition: definitionOf(version) }] },
+    };
     const wanted = [
       ...execution_ids.map((execution_id, at) => ({ ...shared, execution_id, field: `execution_ids[${at}]` })),
       ...conversation_ids.map((conversation_id, at) => ({

@@ -34,7 +34,7 @@ async function loadLabellable(ctx: Context): Promise<Map<string, Labellable>> {
       {
         id: one.id,
         name: one.name,
-        definitions: liveVersionsOf(one).map(definitionOf),
+        versions: liveVersionsOf(one).map((version) => ({ id: version.id, definition: definitionOf(version) })),
         measures: liveVersionsOf(one).flatMap(measuresOfVersion),
         definition: newestDefinitionOf(one),
       },

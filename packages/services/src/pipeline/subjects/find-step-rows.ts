@@ -15,7 +15,7 @@ type Step = z.output<typeof stepRow>;
 const MOST_NAMED = 20;
 
 /** Gives the steps of each run that its evaluator takes, sampled or not, and those that an earlier version has judged. */
-export async function findSteps(
+export async function findStepRows(
   tx: Transaction,
   orgId: string,
   wanted: { run: Run; scorer: Scorer }[],
@@ -26,8 +26,10 @@ export async function findSteps(
     // Nothing can be found in an erased run any more.
     const readable = runs.filter(({ is_erased }) => !is_erased).map(({ id }) => ({ execution_id: String(id) }));
     const taken = [];
-    for (const selector of own[0]?.scorer.definitions.flatMap((one) => stepsOf(one) ?? []) ?? [])
-      taken.push(await expandSteps(tx, orgId, selector, readable));
+    for (const { id: versionId, definition } of own[0]?.scorer.versions ?? []) {
+      const selector = stepsOf(definition);
+      if (selector) taken.push(await expandSteps(tx, { orgId, versionId, selector }, readable));
+    }
     const takenIds = taken.flat().map(({ execution_id }) => execution_id);
     const steps = await queryRows(tx, stepRow)`
       SELECT x.id, run.id AS run_id, x.step, taken.id IS NOT NULL AS is_taken FROM executions run
