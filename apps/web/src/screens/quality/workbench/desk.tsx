@@ -36,6 +36,7 @@ export function Desk({ name, workbench, show }: { name: string; workbench: Workb
   const [isHelping, setHelping] = useState(false);
   const { runs, variants, counts, unit } = workbench;
   const selected = runs.find(({ id }) => id === url.get("run")) ?? runs[0];
+  const only = variants.find(({ id }) => id !== null && id === url.get("variant"))?.id ?? null;
   const select = (run: Run | undefined): void => run && setUrl({ run: run.id }, { replace: true });
   const move = (by: number): void =>
     selected && select(runs[Math.min(Math.max(runs.indexOf(selected) + by, 0), runs.length - 1)]);
@@ -74,12 +75,12 @@ export function Desk({ name, workbench, show }: { name: string; workbench: Workb
         </fieldset>
         {variants.length > 1 && (
           <Select
-            aria-label="In which variant"
+            aria-label="Variants shown"
             className="w-44"
-            value={variants.find(({ id }) => id !== null && id === url.get("variant"))?.id ?? ""}
+            value={only ?? ""}
             options={[
-              { value: "", label: "In any variant" },
-              ...variants.flatMap(({ id, name: label }) => (id ? { value: id, label: `In ${label}` } : [])),
+              { value: "", label: `All ${variants.length} variants` },
+              ...variants.flatMap(({ id, name: label }) => (id ? { value: id, label: `Only ${label}` } : [])),
             ]}
             onChange={({ target }) => setUrl({ variant: target.value || null })}
           />
@@ -88,11 +89,11 @@ export function Desk({ name, workbench, show }: { name: string; workbench: Workb
           Keys
         </Button>
       </div>
-      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(22rem,2fr)]">
+      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(22rem,1fr)]">
         <div ref={frame} className="min-w-0 scroll-my-4 space-y-2">
           <Card flush>
             {selected ? (
-              <Grid workbench={workbench} selected={selected} onSelect={select} onMove={moveByKey} />
+              <Grid only={only} workbench={workbench} selected={selected} onSelect={select} onMove={moveByKey} />
             ) : (
               <NoMatch what={`${UNIT_WORDS[unit]}s`} onClear={() => setUrl({ show: null, variant: null })} />
             )}

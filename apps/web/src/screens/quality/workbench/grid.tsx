@@ -6,7 +6,14 @@ import { humanize } from "@/ui/format";
 import { Muted } from "@/ui/values";
 import { formatScore, nameOfRun, type Run, UNIT_WORDS, Verdict } from "./verdict.tsx";
 
-type Props = { workbench: Workbench; selected: Run | undefined; onSelect(run: Run): void; onMove(by: number): void };
+/** With `only`, a variant's id, it shows that column beside the first. */
+type Props = {
+  only: string | null;
+  workbench: Workbench;
+  selected: Run | undefined;
+  onSelect(run: Run): void;
+  onMove(by: number): void;
+};
 
 const MOVES: Record<string, number> = {
   ArrowDown: 1,
@@ -18,7 +25,7 @@ const MOVES: Record<string, number> = {
 };
 
 /** The kit's table has no selected row, nor headings that stay in view both ways. It is one stop for Tab, and arrows move inside it. */
-export function Grid({ workbench: { runs, variants, unit }, selected, onSelect, onMove }: Props): ReactNode {
+export function Grid({ only, workbench: { runs, variants, unit }, selected, onSelect, onMove }: Props): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
   const selectedId = selected?.id;
   useEffect(() => {
@@ -30,6 +37,7 @@ export function Grid({ workbench: { runs, variants, unit }, selected, onSelect, 
     box.scrollTop = Math.min(Math.max(box.scrollTop, least), most);
     if (box.contains(document.activeElement)) row.querySelector("button")?.focus({ preventScroll: true });
   }, [selectedId]);
+  const isShown = (_: unknown, column: number): boolean => !only || column === 0 || variants[column]?.id === only;
   const onKeyDown = (event: KeyboardEvent): void => {
     const by = MOVES[event.key];
     if (by === undefined) return;
@@ -41,14 +49,14 @@ export function Grid({ workbench: { runs, variants, unit }, selected, onSelect, 
     <div ref={frame} className="relative max-h-[45dvh] overflow-auto lg:max-h-[calc(100dvh-8rem)]">
       <table aria-label="Verdicts" className="w-full border-separate border-spacing-0">
         <thead>
-          <tr className="text-left text-muted text-xs *:sticky *:top-0 *:z-10 *:h-9 *:border-b *:bg-sunken *:px-3 *:font-medium">
+          <tr className="text-left text-muted text-xs *:sticky *:top-0 *:z-10 *:h-9 *:border-b *:bg-sunken *:px-2 *:first:pl-4 *:font-medium">
             <th scope="col" className="left-0 z-20!">
               {humanize(UNIT_WORDS[unit])}
             </th>
             <th scope="col">Label</th>
-            {variants.map(({ name }, column) => (
+            {variants.filter(isShown).map(({ name }, column) => (
               <th key={column} scope="col" title={name}>
-                <span className="block max-w-28 truncate">{name}</span>
+                <span className="block max-w-24 truncate">{name}</span>
               </th>
             ))}
           </tr>
@@ -62,7 +70,7 @@ export function Grid({ workbench: { runs, variants, unit }, selected, onSelect, 
                 data-run={run.id}
                 onClick={() => onSelect(run)}
                 className={clsx(
-                  "cursor-pointer whitespace-nowrap *:h-9 *:border-b *:px-3 last:*:border-b-0",
+                  "cursor-pointer whitespace-nowrap *:h-9 *:border-b *:px-2 *:first:pl-4 ",
                   isSelected ? "*:bg-hover" : "*:bg-surface hover:*:bg-sunken",
                 )}
               >
@@ -87,7 +95,7 @@ export function Grid({ workbench: { runs, variants, unit }, selected, onSelect, 
                 <td>
                   <LabelOf run={run} />
                 </td>
-                {run.cells.map((cell, column) => (
+                {run.cells.filter(isShown).map((cell, column) => (
                   <td key={column} className={clsx(cell.agrees === false && "bg-bad-soft!")}>
                     <Verdict cell={cell} />
                   </td>
@@ -104,7 +112,7 @@ export function Grid({ workbench: { runs, variants, unit }, selected, onSelect, 
 function LabelOf({ run: { label, waiting_label } }: { run: Run }): ReactNode {
   return (
     <span className="inline-flex items-center gap-1.5">
-      {label !== null && <span className="max-w-36 truncate font-medium">{formatScore(label)}</span>}
+      {label !== null && <span className="max-w-24 truncate font-medium">{formatScore(label)}</span>}
       {waiting_label !== null && <Badge tone="warn">{formatScore(waiting_label)} waits</Badge>}
       {label === null && waiting_label === null && <Muted>None</Muted>}
     </span>

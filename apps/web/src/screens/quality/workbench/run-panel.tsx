@@ -80,32 +80,40 @@ export function RunPanel({ name, workbench, run, onLabelled }: Props): ReactNode
                 <LabelForm key={id} evaluator={name} measure={workbench.measure} run={run} onLabelled={onLabelled} />
               </div>
             )}
-            <div
-              key={id}
-              // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can scroll only what it can focus
-              tabIndex={0}
-              className="relative divide-y -outline-offset-2 lg:max-h-[calc(100dvh-15rem)] lg:overflow-y-auto"
-            >
-              <ul aria-label="Rationales" className="space-y-3 p-4">
+            <Pane key={`run ${id}`}>
+              {run.superseded && <Notice>It has a later revision, so it can't be judged or labelled here.</Notice>}
+              <AttachmentSource value={addressOf}>
+                {content ? (
+                  <RunContent run={content as ReviewItem["runs"][number]} />
+                ) : (
+                  <Notice>Its content was erased.</Notice>
+                )}
+              </AttachmentSource>
+            </Pane>
+            <Pane key={`rationales ${id}`}>
+              <ul aria-label="Rationales" className="space-y-3">
                 {verdicts.map((verdict, column) => (
                   <Rationale key={column} verdict={verdict} cell={run.cells[column]} />
                 ))}
               </ul>
-              <div className="space-y-3 p-4">
-                {run.superseded && <Notice>It has a later revision, so it can't be judged or labelled here.</Notice>}
-                <AttachmentSource value={addressOf}>
-                  {content ? (
-                    <RunContent run={content as ReviewItem["runs"][number]} />
-                  ) : (
-                    <Notice>Its content was erased.</Notice>
-                  )}
-                </AttachmentSource>
-              </div>
-            </div>
+            </Pane>
           </>
         )}
       </Loaded>
     </Card>
+  );
+}
+
+/** The run and the rationales scroll apart, so that neither pushes the other out of sight. */
+function Pane({ children }: { children: ReactNode }): ReactNode {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can scroll only what it can focus
+    <div
+      tabIndex={0}
+      className="relative max-h-[max(16rem,50dvh-9.5rem)] space-y-3 overflow-y-auto p-4 -outline-offset-2 not-last:border-b"
+    >
+      {children}
+    </div>
   );
 }
 

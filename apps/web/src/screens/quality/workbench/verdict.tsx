@@ -38,7 +38,12 @@ export function Verdict({ cell, inWords }: { cell: Cell; inWords?: boolean }): R
   const words = inWords ? "text-xs" : "sr-only";
   return (
     <span className="relative inline-flex items-center gap-1.5 whitespace-nowrap">
-      <span className="max-w-36 truncate font-medium tabular-nums">{formatScore(score)}</span>
+      <span
+        title={formatScore(score)}
+        className={`truncate font-medium tabular-nums ${inWords ? "max-w-60" : "max-w-20"}`}
+      >
+        {formatScore(score)}
+      </span>
       {(flip === "higher" || flip === "lower") && (
         <span className="inline-flex items-center gap-0.5 rounded bg-accent-soft px-0.5 text-accent">
           <Arrow className="size-3.5" />
