@@ -15,7 +15,7 @@ import {
 } from "#records/calibration/load-cases";
 import { weighCases } from "#records/calibration/weigh-cases";
 import { loadVersion } from "#records/evaluators/load-version";
-import { executionsOf } from "#records/executions/visible-executions";
+import { subjectsOf } from "#records/executions/visible-executions";
 import { readStatuses, statusView } from "./read-status.ts";
 
 const MAX_SLICES = 100;
@@ -61,7 +61,7 @@ export const getCalibration = defineUseCase({
   async run(ctx, input) {
     const { version } = await loadVersion(ctx.db, ctx.orgId, input.name, input.evaluator_version);
     const measure = findMeasure(version, input.measure);
-    const visible = await readAllCases(ctx.db, version.id, await executionsOf(ctx), measure, input.slice_by);
+    const visible = await readAllCases(ctx.db, version.id, await subjectsOf(ctx), measure, input.slice_by);
     const all = visible.filter(calibrates);
     const leftOutAs = (why: string): number => visible.filter((one) => one.tuning === why && !one.isRemembered).length;
     const cases = all.filter(({ label_id }) => label_id !== null);

@@ -284,4 +284,19 @@ test("an evaluator of conversations pins the conversations that it has evaluated
   const bench = await org.bench();
   expect(bench).toMatchObject({ unit: "conversation", variants: [{}, { flips: { compared: 30 } }] });
   expect(new Set(bench.runs.map((run) => run.conversation_id)).size).toBe(30);
+
+  const [{ execution_id, turns: read }] = bench.runs;
+  await org.label([{ id: execution_id }], 5, { turns: read });
+  expect((await org.bench()).variants[1].agreement).toMatchObject({ n: 1, agreed: 1 });
+  await org.apply({ evaluators: [evaluator({ ...whole, task: "Was all of it solved?" })] });
+  expect((await getCalibration(org.admin, { name })).gold_labels).toMatchObject({ total: 0, tuned: 1 });
+});
+
+test("an evaluator of steps pins a run's steps, and each is labelled by itself", async () => {
+  const tool_calls = Array.from({ length: 30 }, (_, at) => ({ id: `call-${at}`, name: "search", result: "Found" }));
+  const [run] = runs(1, "v1", "fine", { tool_calls });
+  const org = await setUp([run], {}, { evaluators: [evaluator({ unit: "step", steps: { name: "search" } })] });
+  expect(await pinRuns(org.admin, { name, execution_ids: [run.id] })).toMatchObject({ total: 30 });
+  await org.label([run], 1, { step: (await org.bench()).runs[3].step_id });
+  expect((await org.bench({ show: "disagreements" })).runs).toMatchObject([{ step: "search", step_id: "call-3" }]);
 });

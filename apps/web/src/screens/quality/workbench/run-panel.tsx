@@ -107,8 +107,8 @@ export function RunPanel({ name, workbench, run, onLabelled }: Props): ReactNode
 /** The run and the rationales scroll apart, so that neither pushes the other out of sight. */
 function Pane({ children }: { children: ReactNode }): ReactNode {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can scroll only what it can focus
     <div
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can scroll only what it can focus
       tabIndex={0}
       className="relative max-h-[max(16rem,50dvh-9.5rem)] space-y-3 overflow-y-auto p-4 -outline-offset-2 not-last:border-b"
     >
