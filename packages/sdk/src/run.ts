@@ -11,7 +11,7 @@ export type ExecutionFields = Partial<Execution>;
 export type RunSink = Pick<Recorder, "add" | "drop"> & { amend?: (read: (name: string) => unknown) => object };
 
 /** What a shadow takes from its live run, so that both are asked, sampled and sliced alike. */
-const SHADOWED = ["agent", "environment", "input", "conversation_id", "slices", "metadata"];
+const SHADOWED = ["agent", "environment", "input", "conversation_id", "conversation_ended", "slices", "metadata"];
 
 /** One execution while it is being put together. Every value is copied when it is given. No method throws. */
 export class Run {

@@ -56,7 +56,7 @@ export function checkSample({ agent }: GateFacts, evidence: Evidence): Findings 
 const TRUSTED: Partial<Record<Unit, (evaluator: string) => string>> = {
   conversation: (name) =>
     `That the conversations of "${name}" hold all their turns, and that their sample values are those of their ids.`,
-  step: (name) => `That "${name}" was given every matching step of the runs in its sample.`,
+  step: (name) => `That "${name}" was given every matching step of the runs in its sample, and how many had none.`,
 };
 
 /** A run in the sample may have any number of matching steps, or none. */

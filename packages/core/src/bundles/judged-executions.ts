@@ -2,10 +2,10 @@ import { isSameScale, type Measure, type Score } from "../evaluators/measure.ts"
 import { populationOf } from "../evaluators/unit.ts";
 import type { GateFacts, PolicyFacts } from "../gate/facts.ts";
 import { DAY_MS } from "../time/durations.ts";
-import type { Batch, BundledEvaluator, Evidence, Judgment } from "./evidence.ts";
+import type { Batch, BundledEvaluator, BundledExecution, Evidence, Judgment } from "./evidence.ts";
 
 /** An execution, a conversation or a step, with its judgments by one evaluator's versions. */
-export type Judged = { batch: Batch; groups: (number | string)[]; judgments: Judgment[] };
+export type Judged = { batch: Batch; run: BundledExecution; judgments: Judgment[] };
 
 /** Those that hold what the evaluator samples. */
 export function batchesFor({ population }: Evidence, evaluator: BundledEvaluator | undefined): Batch[] {
@@ -23,10 +23,10 @@ export function joinJudgments(evidence: Evidence, evaluator: string): Judged[] {
     evidence.evaluators.find(({ name }) => name === evaluator),
   )
     .flatMap((batch) =>
-      batch.executions.flatMap(({ id, position, groups = [] }) =>
-        [...Map.groupBy(byExecution.get(id) ?? [], ({ step }) => step?.id).values()].map((judgments) => {
+      batch.executions.flatMap((run) =>
+        [...Map.groupBy(byExecution.get(run.id) ?? [], ({ step }) => step?.id).values()].map((judgments) => {
           const step = judgments[0]?.step;
-          return { batch, position: step?.position ?? position, groups: step ? [...groups, id] : groups, judgments };
+          return { batch, position: step?.position ?? run.position, run, judgments };
         }),
       ),
     )

@@ -3,8 +3,9 @@ import type { GateFacts, PolicyFacts } from "../gate/facts.ts";
 import { breachTestOf, type PolicyRule } from "../policies/policy.ts";
 import { chooseSample, firstWholeHour, type HourlyStratum } from "../risk/choose-sample.ts";
 import { countRuns, countWhole, type SampledRun, takeSamples } from "../risk/count-runs.ts";
+import { drawStep, shareOfSteps } from "../risk/draw-step.ts";
 import { NO_LABELS, type RiskFacts } from "../risk/facts.ts";
-import { mostRunsFor } from "../risk/limit.ts";
+import { mostTrafficFor } from "../risk/limit.ts";
 import { widestOf } from "../sampling/widen.ts";
 import { HOUR_MS } from "../time/durations.ts";
 import { deciderOf } from "./check-sample.ts";
@@ -25,26 +26,25 @@ export function recountRisk(stated: RiskFacts, tested: Tested, facts: GateFacts,
   const hourly = evidence.population.batches
     .filter((batch) => isInScope(batch, since) && hourOf(batch) <= until)
     .flatMap((batch) => strataOf(batch, evaluator, facts.agent));
-  const choice = chooseSample(hourly, since, mostRunsFor(at_most));
+  const choice = chooseSample(hourly, since, mostTrafficFor(at_most, evaluator.unit));
 
   const breaches = breachTestOf(tested);
-  const runs = joinJudgments(evidence, evaluator.name)
+  const taken = joinJudgments(evidence, evaluator.name)
     .filter(({ batch }) => isInScope(batch, choice.from) && Date.parse(batch.received_at) <= until)
-    .flatMap(({ groups, judgments }): SampledRun[] => {
+    .flatMap(({ run, judgments }) => {
       const judgment = judgments.find(({ evaluator_version }) => evaluator_version === evaluator.version);
       if (judgment?.entry_path !== "always" && judgment?.entry_path !== "sampled") return [];
-      const { entry_path, rate, sample_value, scores, label_scores } = judgment;
+      const { entry_path, rate, sample_value, scores, label_scores, step } = judgment;
       const chance = { isAlways: entry_path === "always", rate: rate ?? 0, value: sample_value ?? 1 };
-      return [
-        {
-          ...chance,
-          groups,
-          isFlagged: breaches(scores?.[measure.name]),
-          isBad: breaches(label_scores?.[measure.name]),
-        },
-      ];
-    })
-    .reverse();
+      const verdicts = { isFlagged: breaches(scores?.[measure.name]), isBad: breaches(label_scores?.[measure.name]) };
+      return { run, stepId: step?.id ?? "", groups: run.groups ?? [], ...chance, ...verdicts };
+    });
+  const runs = [...Map.groupBy(taken, ({ run }) => run)]
+    .sort(([a], [b]) => b.position - a.position)
+    .flatMap(([{ id }, steps]): SampledRun[] => {
+      const drawn = steps.length > 1 ? drawStep(id, steps) : steps[0];
+      return drawn ? [{ ...drawn, ...shareOfSteps(steps.map(({ isFlagged }) => isFlagged)) }] : [];
+    });
   const { is_cut, whole, recent } = takeSamples(runs, choice, at_most);
   return {
     ...stated,

@@ -11,6 +11,7 @@ import {
   evidenceSince,
   findSpeaker,
   isFrom,
+  type Judged,
   joinJudgments,
   testedScore,
   versionsAlike,
@@ -54,9 +55,9 @@ function recountPolicy(
     judgments: run.judgments.map((judgment) => failedIfOverdue(judgment, facts)),
   }));
   const paths = evaluator.volunteered ? ["feedback"] : TRAFFIC_PATHS;
-  const traffic = judged.flatMap(({ batch, judgments }): Traffic[] => {
+  const traffic = judged.flatMap(({ batch, run, judgments }): Traffic[] => {
     const judgment = judgments.find(({ evaluator_version }) => evaluator_version === evaluator.version);
-    return judgment && paths.includes(judgment.entry_path) ? [{ batch, judgment }] : [];
+    return judgment && paths.includes(judgment.entry_path) ? [{ batch, run, judgment }] : [];
   });
   const window = recountWindow(rule, measure, facts, evidence, traffic);
   if (window === undefined) takeOnTrust("window");
@@ -103,14 +104,15 @@ function recountPolicy(
 
   const { settings } = facts;
   const scoreLimit = Math.max(scoreCountLimit(settings), rule.over?.evaluations ?? 0);
-  settle("scores", Math.min(scores.length, scoreLimit), spansEvidence);
+  settle("scores", Math.min(runsAmong(scores), scoreLimit), spansEvidence);
   settle("never_sampled", missed, spansEvidence);
   settle("untested", Math.min(accounts.get("untested")?.length ?? 0, ENOUGH), spansEvidence);
-  for (const account of ["retrying", "unjudged_always", "unjudged_sampled", "dismissed"] as const)
+  settle("unjudged_sampled", runsAmong(accounts.get("unjudged_sampled") ?? []), spansEvidence);
+  for (const account of ["retrying", "unjudged_always", "dismissed"] as const)
     settle(account, accounts.get(account)?.length ?? 0, spansEvidence);
   const sampledPerUnjudged = settings.max_unjudged_share > 0 ? 1 / settings.max_unjudged_share : 1;
   const sampledLimit = ENOUGH + Math.ceil(recounted.unjudged_sampled * sampledPerUnjudged);
-  settle("sampled", Math.min(sampled.length, sampledLimit), spansEvidence);
+  settle("sampled", Math.min(runsAmong(sampled), sampledLimit), spansEvidence);
   settle("awaiting_sweep", unswept, isWhole);
   settle("awaiting_judgment", queued.filter(({ due_at }) => !due_at).length, isWhole);
   const owed = new Set(queued.flatMap(({ due_at, execution_id }) => (due_at ? execution_id : []))).size;
@@ -132,7 +134,10 @@ type Count = Exclude<
 >;
 
 /** A judgment by the current version that entered as `always` or `sampled`, or was volunteered. */
-type Traffic = { batch: Batch; judgment: Judgment };
+type Traffic = Omit<Judged, "judgments"> & { judgment: Judgment };
+
+/** The steps of one run are not independent, so they count once. */
+const runsAmong = (judged: Pick<Judged, "run">[]): number => new Set(judged.map(({ run }) => run)).size;
 
 /** A sweep makes it an error, but the gate does not wait for one. */
 function failedIfOverdue(judgment: Judgment, { checked_at }: GateFacts): Judgment {

@@ -18,6 +18,7 @@ export const EXECUTION_LAYOUT: Layout = {
     final_output: "text_or_json",
     started_at: "time",
     conversation_id: "name",
+    conversation_ended: "boolean",
     messages: "json",
     tool_calls: "json",
     usage: "object",

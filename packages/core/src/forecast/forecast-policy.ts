@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Unit } from "../evaluators/unit.ts";
 import type { PolicyRule } from "../policies/policy.ts";
 import type { LabelledVerdicts } from "../risk/facts.ts";
 import { mostRunsFor } from "../risk/limit.ts";
@@ -42,6 +43,7 @@ export type Forecast = z.output<typeof forecastSchema>;
 
 export type ForecastSubject = {
   rule: PolicyRule;
+  unit?: Unit;
   agent: string | null;
   evidence: Evidence;
   /** Null where it is unknown. */
@@ -80,6 +82,8 @@ export function forecastPolicy(subject: ForecastSubject): Forecast {
   const grounds = [
     phrase("forecast.meaning", { limit }),
     describeVolume(subject, volume),
+    subject.unit === "step" && phrase("forecast.steps"),
+    subject.unit === "conversation" && phrase("forecast.conversations"),
     volume.scores < volume.needed && phrase("forecast.too_few", { needed: volume.needed }),
     describeJudge(judge),
     open?.errors && phrase("forecast.no_own_labels", { labels: volume.needed, measured: open.errors.catches > 0 }),

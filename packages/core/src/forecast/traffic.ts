@@ -1,3 +1,4 @@
+import type { Unit } from "../evaluators/unit.ts";
 import { covers, evidenceEnvironments } from "../gate/coverage.ts";
 import type { GateSettings } from "../gate/environment.ts";
 import type { PolicyRule } from "../policies/policy.ts";
@@ -11,7 +12,14 @@ type Place = { version: string | null; environment: string | null };
 export type SeenRun = Place & { outcome: string; tags: Tags; groups: string[] };
 
 /** An agent's recent executions: how many there were, and the newest of them, which stand for the rest. */
-export type Traffic = { agent: string; counts: (Place & { executions: number; per_day: number })[]; newest: SeenRun[] };
+export type Traffic = {
+  agent: string;
+  counts: (Place & { executions: number; per_day: number })[];
+  newest: SeenRun[];
+  /** What the evaluator scores of them, and for steps the share of runs that take one. */
+  unit?: Unit;
+  withSteps?: number;
+};
 
 /** The evidence that a policy is decided on. `to` is null where no gate rests on it. */
 export type Evidence = { to: string | null; days: number; environments: string[] | null; min_evaluations: number };
@@ -45,7 +53,7 @@ export type Volume = { versions: Yield[]; per_day: Yield };
 
 /** Null without traffic. A risk policy counts a fair sample, at one rate and with one run of each conversation or case. */
 export function measureVolume(
-  { agent, counts, newest }: Traffic,
+  { agent, counts, newest, unit, withSteps = 1 }: Traffic,
   sampling: SamplingSettings,
   { environments }: Evidence,
   isFair: boolean,
@@ -60,7 +68,7 @@ export function measureVolume(
   });
   if (taken.length === 0) return null;
   const fairRate = chooseSample(taken, 0, Number.POSITIVE_INFINITY).rate;
-  const sizeOf = groupSizes(newest);
+  const [sizeOf, turnsOf] = [groupSizes(newest, ""), groupSizes(newest, "conversation:")];
 
   const shares = new Map(
     [...new Set(taken.map(({ environment }) => environment))].map((environment) => {
@@ -70,9 +78,16 @@ export function measureVolume(
       const runs = (own.length < sent ? [...own, { ...usual, environment }] : own).map((run) => {
         const decision = decide(environment, run);
         if (decision.kind === "filtered") return { stored: 0, sampled: 0 };
-        if (!isFair) return { stored: 1, sampled: decision.kind === "always" ? 1 : decision.rate };
+        const chance = decision.kind === "always" ? 1 : decision.rate;
+        if (unit === "conversation") {
+          // It is taken whole or not at all, so more turns give it no more chances.
+          const turns = turnsOf(run);
+          return { stored: 1 / turns, sampled: (isFair ? fairRate : chance) / turns };
+        }
+        if (!isFair) return { stored: withSteps, sampled: withSteps * chance };
         const size = sizeOf(run);
-        return { stored: 1 / size, sampled: (1 - (1 - fairRate) ** size) / size };
+        const someOf = (share: number): number => (1 - (1 - share) ** size) / size;
+        return { stored: someOf(withSteps), sampled: someOf(withSteps * fairRate) };
       });
       const mean = (key: "stored" | "sampled"): number => sum(runs.map((run) => run[key])) / runs.length;
       return [environment, { executions: 1, stored: mean("stored"), sampled: mean("sampled") }];
@@ -88,9 +103,10 @@ export function measureVolume(
   return { versions: versions.map((own) => yieldOf(own, "executions")), per_day: yieldOf(taken, "per_day") };
 }
 
-/** How many runs of its version share a run's conversation or case. */
-function groupSizes(runs: readonly SeenRun[]): (run: SeenRun) => number {
-  const keysOf = ({ version, groups }: SeenRun): string[] => groups.map((group) => `${version} ${group}`);
+/** How many runs of its version share a run's conversation or case, of the groups whose keys begin so. */
+function groupSizes(runs: readonly SeenRun[], kind: string): (run: SeenRun) => number {
+  const keysOf = ({ version, groups }: SeenRun): string[] =>
+    groups.filter((group) => group.startsWith(kind)).map((group) => `${version} ${group}`);
   const members = Map.groupBy(runs.flatMap(keysOf), (key) => key);
   return (run) => Math.max(1, ...keysOf(run).map((key) => members.get(key)?.length ?? 1));
 }

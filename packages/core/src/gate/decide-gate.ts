@@ -2,7 +2,7 @@ import { isAboveShare } from "../policies/window.ts";
 import { type Phrase, phrase, phraseOf, sentences } from "../wording/phrase.ts";
 import { type GateReason, gateReason, type Verdict, type Waiver } from "./answer.ts";
 import type { GateSettings } from "./environment.ts";
-import type { BlockingAlert, GateFacts, PolicyFacts } from "./facts.ts";
+import type { BlockingAlert, GateFacts, PolicyFacts, WindowFacts } from "./facts.ts";
 import { feedbackPending, isOnVolunteered, onlyVolunteered } from "./feedback.ts";
 import { describeGaps, isPending } from "./gaps.ts";
 import { findHarmReasons } from "./harm.ts";
@@ -10,6 +10,7 @@ import { findJudgeReasons } from "./judges.ts";
 import { findReleaseReasons } from "./release.ts";
 import { canHaveSample, describePlan, isRiskPolicy, type RiskReport, reportRisk } from "./risk.ts";
 import { findRolloutReasons } from "./rollout.ts";
+import { describeNoMatch } from "./steps.ts";
 import { findUnjudgedReasons, findWaivers } from "./unjudged.ts";
 import { withWaitingLabels } from "./waiting-labels.ts";
 
@@ -100,16 +101,24 @@ function noPolicy({ policies, agent, to }: GateFacts): GateReason[] {
   return [gateReason("no_policy", "inconclusive", message, phrase("remedy.add_policy"))];
 }
 
-/** The scores that a policy has, and those that it needs for the environment and for its window. */
+/**
+ * The scores that a policy has, and those that it needs for the environment and for its window. A step evaluator's
+ * window counts steps and the environment counts runs, so there it is whichever is short, the runs first.
+ */
 export function countScores(
-  { scores, window }: PolicyFacts,
+  { scores, window, steps }: Pick<PolicyFacts, "scores"> & { window: Filling | null; steps?: unknown },
   settings: GateSettings,
 ): { scores: number; needed: number } {
+  if (steps && window && scores >= settings.min_evaluations)
+    return { scores: window.filled, needed: window.evaluations };
+  if (steps) return { scores, needed: settings.min_evaluations };
   return {
     scores: window && window.filled < window.evaluations ? Math.min(scores, window.filled) : scores,
     needed: Math.max(settings.min_evaluations, window?.evaluations ?? 0),
   };
 }
+
+type Filling = Pick<WindowFacts, "filled" | "evaluations">;
 
 function insufficientEvidence({ settings, version }: GateFacts, facts: PolicyFacts): GateReason[] {
   const { name: policy, evaluator, evaluator_state: state, misfit, evidence_from: from } = facts;
@@ -127,6 +136,10 @@ function insufficientEvidence({ settings, version }: GateFacts, facts: PolicyFac
   const missing = needed - scores;
   const isAlreadySent = facts.retrying + facts.unjudged_always + facts.unjudged_sampled >= missing;
   const counted = { version, evaluator, number: facts.evaluator_version, from, days: settings.max_evidence_days };
+  if (facts.steps && facts.scores < settings.min_evaluations) {
+    const more = isAlreadySent ? phrase("remedy.score_sampled") : phrase("remedy.judge_steps", { missing, from });
+    return reason(phrase("gate.few_runs", { policy, scores, needed, ...counted }), describeNoMatch(facts) ?? more);
+  }
   return reason(
     phrase("gate.few_scores", { policy, scores, needed, for_window: needed === facts.window?.evaluations, ...counted }),
     isAlreadySent ? phrase("remedy.score_sampled") : phrase("remedy.judge_more", { missing, from }),
@@ -140,7 +153,7 @@ function riskNotShown(policy: PolicyFacts, report: RiskReport | undefined): Gate
   if (report.verdict === "fail")
     return [gateReason("risk_exceeded", "fail", message, phrase("remedy.risk.exceeded"), about)];
   const plan = policy.feedback?.owed ? phrase("remedy.await_feedback") : describePlan(report.plan, isPending(policy));
-  const remedy = sentences(...describeGaps(policy), plan);
+  const remedy = describeNoMatch(policy) ?? sentences(...describeGaps(policy), plan);
   return [gateReason("risk_unproven", "inconclusive", message, remedy, about)];
 }
 

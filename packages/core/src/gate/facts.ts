@@ -8,6 +8,7 @@ import { harmFactsSchema } from "./harm.ts";
 import { judgeFactsSchema } from "./judges.ts";
 import { releaseFactsSchema } from "./release.ts";
 import { rolloutFactsSchema } from "./rollout.ts";
+import { stepFactsSchema } from "./steps.ts";
 import { waitingLabelsSchema } from "./waiting-labels.ts";
 
 /** Only an `active` evaluator gives evidence. */
@@ -94,6 +95,8 @@ const policyFactsSchema = evidenceSchema.extend({
   risk: riskFactsSchema.optional(),
   /** Only of a code evaluator. */
   scorer: scorerFactsSchema.optional(),
+  /** Only of a step evaluator, whose `scores`, `sampled` and `unjudged_sampled` count runs. */
+  steps: stepFactsSchema.optional(),
 });
 export type PolicyFacts = z.output<typeof policyFactsSchema>;
 

@@ -6,6 +6,7 @@ import { basisSchema } from "../risk/limit.ts";
 import { planSteps, type Step, stepSchema } from "../risk/plan.ts";
 import { type Phrase, phrase, phraseOf, sentences, worded, wordingField } from "../wording/phrase.ts";
 import type { PolicyFacts } from "./facts.ts";
+import { describeSteps } from "./steps.ts";
 
 /** What one covering policy's evidence establishes about the version's rate of bad runs. */
 export const riskReportSchema = z.object({
@@ -64,6 +65,7 @@ export function reportRisk(policy: PolicyFacts, risk: RiskFacts, version: string
       message,
       grounds: [
         ...groundsOf(risk, decision, route),
+        ...describeSteps(policy),
         ...(policy.evidence_from ? [phrase("risk.environments", { names: policy.evidence_from })] : []),
       ],
       assumptions: assumptionsOf(risk, decision, route),

@@ -25,7 +25,7 @@ export function isTakenAt(rate: number): (run: SampledRun) => boolean {
 }
 
 /** Of the runs that share a group, only the one with the least sample value. */
-export function onePerGroup<Run extends Pick<SampledRun, "value" | "groups" | "isFlagged">>(
+export function onePerGroup<Run extends Pick<SampledRun, "value" | "groups" | "isFlagged" | "groupShare">>(
   runs: readonly Run[],
 ): Run[] {
   type Group = { first: Run; runs: number; suspects: number };
@@ -33,7 +33,7 @@ export function onePerGroup<Run extends Pick<SampledRun, "value" | "groups" | "i
   for (const run of runs.filter(({ groups }) => groups.length > 0).sort((a, b) => a.value - b.value)) {
     const group = run.groups.map((key) => byKey.get(key)).find(Boolean) ?? { first: run, runs: 0, suspects: 0 };
     group.runs++;
-    if (run.isFlagged !== false) group.suspects++;
+    group.suspects += run.groupShare ?? Number(run.isFlagged !== false);
     byRun.set(run, group);
     for (const key of run.groups) if (!byKey.has(key)) byKey.set(key, group);
   }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Unit } from "../evaluators/unit.ts";
 import { shareSchema } from "../values/numbers.ts";
 import { hint } from "../values/word-issue.ts";
 
@@ -23,6 +24,11 @@ export type RiskLimit = z.output<typeof riskLimitSchema>;
 /** How many of the newest sampled runs the bounds read, so that the gate's time doesn't grow with history. */
 export function mostRunsFor(at_most: number | null): number {
   return at_most === null ? 1000 : Math.min(50_000, Math.max(5000, Math.round(1000 / at_most)));
+}
+
+/** How many sampled runs the hours that are read may hold. Any number may lack a step, so for steps it is all the hours. */
+export function mostTrafficFor(at_most: number | null, unit: Unit | undefined): number {
+  return unit === "step" ? Number.POSITIVE_INFINITY : mostRunsFor(at_most);
 }
 
 /** The lengths of the latest stretches that are watched for a turn for the worse. The longest is a sixth of the most. */

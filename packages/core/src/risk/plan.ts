@@ -130,7 +130,9 @@ function planScores(outlook: Outlook, withReviews: boolean): Step[] {
 /** Stored runs are judged by raising the rate for all of the version's traffic. Past a rate of 1, more must be sent. */
 function growTo({ risk: { strata, rate, cost_usd }, decision }: Outlook, runs: number): Step[] {
   const now = decision.stretch.counts.runs;
-  const atFullRate = now > 0 && rate > 0 ? now / rate : executionsIn(strata);
+  // A sample that is empty though it read enough runs is of a step that few of them take.
+  const isRare = rate * executionsIn(strata) >= runs;
+  const atFullRate = rate > 0 && (now > 0 || isRare) ? Math.max(1, now) / rate : executionsIn(strata);
   const raised = Math.min(1, runs / atFullRate);
   const calls = Math.ceil(sum(strata.map((one) => one.executions * Math.max(0, raised - one.rate))) - 1e-9);
   const cost = cost_usd && new Decimal(cost_usd).times(calls).toSignificantDigits(2).toFixed();

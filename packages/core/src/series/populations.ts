@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Measure } from "../evaluators/measure.ts";
-import { type Scale, type Sums, stratifiedMean } from "../statistics/stratified-mean.ts";
+import { weightOf } from "../policies/window.ts";
+import { type Scale, type Stratum, type Sums, stratifiedMean } from "../statistics/stratified-mean.ts";
 import { type Estimate, estimateSchema } from "../statistics/wilson.ts";
 
 /** Some counts of one stratum. Tallies add up, so any number may describe the same stratum. */
@@ -12,11 +13,13 @@ export type Tally = Sums & {
   executions: number;
   evaluations: number;
   queued: number;
+  /** Only of steps: how many the run of a typical one has, Σk²/Σk. They are taken to be wholly alike (Kish's design effect). */
+  cluster?: number;
 };
 
 const populationSchema = z.object({
-  executions: z.int().describe("The traffic that it stands for, judged or not."),
-  n: z.int().describe("Scores."),
+  executions: z.int().describe("The runs or conversations that it stands for, judged or not."),
+  n: z.int().describe("Scores, of which a step evaluator may have several to a run."),
   unjudged: z.int().describe("Errors and abstentions, dismissed or not."),
   queued: z.int(),
   mean: estimateSchema.nullable().describe("For a boolean, the share of true. Null for labels, and when unknown."),
@@ -46,13 +49,37 @@ export type Populations = z.output<typeof populationsSchema>;
 
 const SHARE: Scale = { min: 0, max: 1 };
 
-const sum = (tallies: Tally[], field: Exclude<keyof Tally, "entry_path" | "label">): number =>
+const sum = (tallies: Tally[], field: Exclude<keyof Tally, "entry_path" | "label" | "cluster">): number =>
   tallies.reduce((total, tally) => total + tally[field], 0);
 
 /** A stratum is the executions that had the same chance of being judged. */
 function stratify(tallies: Tally[]): Tally[][] {
   const strata = Map.groupBy(tallies, ({ entry_path, rate }) => (entry_path === "always" ? "always" : rate));
   return [...strata.values()];
+}
+
+const isOfSteps = (tallies: Tally[]): boolean => tallies.some(({ cluster }) => cluster !== undefined);
+
+/** Runs that were all read and took no step are known to add none. */
+function strataWithWork(tallies: Tally[]): Tally[][] {
+  const isWhole = ({ entry_path, rate }: Tally): boolean => entry_path === "always" || rate === 1;
+  return stratify(tallies).filter((one) => !isOfSteps(one) || !one.every(isWhole) || sum(one, "evaluations") > 0);
+}
+
+/** How many independent scores those of the stratum are worth. */
+function independentIn(stratum: Tally[]): number {
+  const n = sum(stratum, "n");
+  const spread = stratum.reduce((total, one) => total + one.n * (one.cluster ?? 1), 0);
+  return spread > 0 ? (n * n) / spread : 0;
+}
+
+/** A stratum of steps weighs by the steps that its traffic took, which its rate tells from those that were found. */
+function toStratum(tallies: Tally[], sums: Omit<Sums, "n">, perRun: number): Stratum {
+  const n = sum(tallies, "n");
+  if (!isOfSteps(tallies)) return { n, size: Math.max(n, sum(tallies, "executions")), ...sums };
+  const steps = tallies.reduce((total, one) => total + one.evaluations * weightOf(one), 0);
+  const worth = independentIn(tallies) / n;
+  return { n: n * worth, size: Math.max(n, steps) / perRun, total: sums.total * worth, squares: sums.squares * worth };
 }
 
 export function describePopulations(measure: Measure, tallies: Tally[]): Populations {
@@ -65,7 +92,7 @@ export function describePopulations(measure: Measure, tallies: Tally[]): Populat
   return {
     sampled: onPath("sampled"),
     always: onPath("always"),
-    all_traffic: { ...describe(measure, tallies, gap ? [] : stratify(tallies)), unknown_because: gap },
+    all_traffic: { ...describe(measure, tallies, gap ? [] : strataWithWork(tallies)), unknown_because: gap },
   };
 }
 
@@ -86,19 +113,18 @@ export function describeFeedback(measure: Measure, tallies: Tally[], volunteered
 
 function findGap(tallies: Tally[]): Gap | null {
   if (tallies.some(({ rate }) => rate === 0)) return "rate_zero";
-  const strata = stratify(tallies);
+  const strata = strataWithWork(tallies);
   if (strata.some((stratum) => sum(stratum, "n") === 0)) return "stratum_without_score";
   // A backfill under a new revision judges more of the executions that an earlier revision decided.
-  return strata.some((stratum) => sum(stratum, "executions") < sum(stratum, "n")) ? "traffic_counted_elsewhere" : null;
+  return strata.some((stratum) => sum(stratum, "executions") < Math.floor(independentIn(stratum)))
+    ? "traffic_counted_elsewhere"
+    : null;
 }
 
 function describe(measure: Measure, tallies: Tally[], strata: Tally[][]): Population {
   const estimate = (scale: Scale, sumsOf: (stratum: Tally[]) => Omit<Sums, "n">): Estimate | null =>
     stratifiedMean(
-      strata.map((stratum) => {
-        const n = sum(stratum, "n");
-        return { n, size: Math.max(n, sum(stratum, "executions")), ...sumsOf(stratum) };
-      }),
+      strata.map((stratum) => toStratum(stratum, sumsOf(stratum), sum(tallies, "n") / independentIn(tallies))),
       scale,
     );
   const [n, queued] = [sum(tallies, "n"), sum(tallies, "queued")];

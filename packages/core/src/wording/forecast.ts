@@ -33,6 +33,9 @@ export const FORECAST = {
     `How many ${p.runs} runs the judge flags is unknown, with ${countOf(p.labels, "label")} to measure it. Assumed: ${formatShare(p.rate)}.`,
   "forecast.no_own_labels": (p: { labels: number; measured: boolean }) =>
     `${p.measured ? "The version has no random labels of its own here." : "Until the judge is measured, scores alone pass no version."} About ${countOf(p.labels, "random label")} of its own would pass a flawless one.`,
+  "forecast.steps":
+    "Only runs that take such a step are counted, each as one score. A policy without risk tests every step, so it fires more often where a run has several.",
+  "forecast.conversations": "Each conversation counts as one run.",
   "forecast.steady": "Runs are taken to be independent, sampled alike, and bad at a steady rate.",
 
   "warning.not_sampling": (p: About) =>

@@ -58,6 +58,14 @@ export const GATE = {
   "remedy.score_sampled": `Enough executions were sampled, but have no score. Fix the cause of any errors, and label any abstentions. ${JUDGE_MISSING} retries errors, and takes more stored runs in place of dismissed ones.`,
   "remedy.judge_more": (p: { missing: number; from: string[] | null }) =>
     `Have ${countOf(p.missing, "more execution")} of this version${from(p.from)} judged. ${JUDGE_MISSING} takes them from those that are stored; past that, send more.`,
+  "gate.few_runs": (
+    p: Omit<Scores, "for_window"> & { evaluator: string; number: number | null; from: string[] | null; days: number },
+  ) =>
+    `Policy "${p.policy}" has scored steps in ${p.scores} of the ${countOf(p.needed, "run")} it needs for "${p.version}", by version ${p.number} of "${p.evaluator}"${from(p.from)} in the last ${countOf(p.days, "day")}. The steps of one run count once.`,
+  "remedy.judge_steps": (p: { missing: number; from: string[] | null }) =>
+    `Have ${countOf(p.missing, "more run")} of this version${from(p.from)} judged that take such a step. ${JUDGE_MISSING} takes them from those that are stored; past that, send more.`,
+  "remedy.no_steps": (p: { evaluator: string; runs: number }) =>
+    `The steps of "${p.evaluator}" match nothing in the ${countOf(p.runs, "run")} that it has read. Compare their kind and name with a run's tool calls and spans. If the step is only rare, ${JUDGE_MISSING} looks in the other stored runs.`,
   "gate.window_pending": t`Policy "${"policy"}" finds breaches in ${share("share")} of its window so far (the limit is ${share("limit")}), and has yet to fire.`,
   "remedy.await_window":
     "Wait for the judgments within the window, or dismiss those that keep failing. It then opens an alert or clears.",

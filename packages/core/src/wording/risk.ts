@@ -58,7 +58,8 @@ export const RISK = {
   "risk.erased": t`Nobody can review ${count("runs", "flagged or unscored run")} whose content was erased.`,
   "risk.unsampled": t`${count("runs", "run")} standing for traffic that was sampled at a lower rate or by an earlier evaluator version, counted against a pass.`,
   "risk.thinned": t`It leaves out about ${count("runs", "judged run")} of traffic that was sampled at a higher rate. Such a sample can be drawn anew, so its bounds are wider.`,
-  "risk.luck": t`Other turns or trials were flagged or unscored more often than those picked, which counts as ${count("runs", "more run")} against a pass.`,
+  "risk.steps": t`One step, drawn at random, stands for each run. ${number("without")} of ${count("runs", "run")} read had no such step, and those are left out.`,
+  "risk.luck": t`Other turns, trials or steps were flagged or unscored more often than those picked, which counts as ${count("runs", "more run")} against a pass.`,
   "risk.own_labels": t`${count("runs", "random label")} on this version, of which people found ${number("bad")} bad.`,
   "risk.unmeasured": "The judge is unmeasured: this agent has no label on it that was drawn at random or by class.",
   "risk.judge": (p: { bad: number; good: number; catches: number; low: number; high: number }) =>

@@ -54,6 +54,8 @@ export const ROLLOUTS = {
     `The candidate's run "${p.run}" reported the hard failure ${p.failure}.`,
   "stop.scored": t`"${"evaluator"}" scored a hard failure on ${"measure"} for the candidate's run "${"run"}".`,
   "metric.no_measure": t`has no measure "${"measure"}" in its current version`,
+  "metric.shadowed_conversations":
+    "scores conversations, and nobody talks to a shadow. Give the rollout only canary steps, or leave this measure out",
   "metric.no_sample": t`takes no random sample of "${"agent"}" in ${"environment"}`,
   "hold.worker_stalled": "No worker is running, so the latest traffic has not been looked at.",
   "remedy.start_worker": "Start the worker.",

@@ -14,7 +14,7 @@ from ._snapshot import Snapshot
 from .api_types import ExecutionFields, ToolCall
 
 # What a shadow takes from its live run, so that both are asked, sampled and sliced alike.
-SHADOWED = ("agent", "environment", "input", "conversation_id", "slices", "metadata")
+SHADOWED = ("agent", "environment", "input", "conversation_id", "conversation_ended", "slices", "metadata")
 
 current_run: "ContextVar[Run | None]" = ContextVar("crivo_run", default=None)
 

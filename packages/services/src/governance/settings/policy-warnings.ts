@@ -1,3 +1,4 @@
+import { unitSchema } from "@crivo/core/evaluators/unit";
 import { type CheckedPolicy, warnOfSampling, warnOfTraffic } from "@crivo/core/forecast/find-warnings";
 import { evidenceFor, type Gates, type Traffic } from "@crivo/core/forecast/traffic";
 import type { GovernanceFile } from "@crivo/core/governance/governance-file";
@@ -10,20 +11,25 @@ import { visibleAgents } from "#records/agents/find-agents";
 import { loadEnvironments } from "#records/environments/read-environments";
 import { isJudge, liveVersionsOf, samplingOf, withLiveVersions } from "#records/evaluators/stored-evaluator";
 import { readTraffic } from "#records/risk/read-traffic";
+import { countSearched } from "#records/subjects/step-counts";
 
 const AGENTS_EXPLAINED = 3;
 
 export type PolicyCheck = { policies: CheckedPolicy[]; gates: Gates };
-export type TrafficReader = (agent: Agent, days: number) => Promise<Traffic>;
+export type TrafficReader = (agent: Agent, days: number, evaluator: string) => Promise<Traffic>;
 
 /** Reads each agent's traffic once, however many policies ask. */
-export function trafficReader({ db, now }: Context): TrafficReader {
+export function trafficReader({ db, now, orgId }: Context): TrafficReader {
   const known = new Map<string, Traffic>();
-  return async (agent, days) => {
+  return async (agent, days, name) => {
     const key = `${agent.id} ${days}`;
     const traffic = known.get(key) ?? (await readTraffic(db, agent, days, now()));
     known.set(key, traffic);
-    return traffic;
+    const evaluator = await db.evaluator.findFirst({ where: { org_id: orgId, name, retired_at: null } });
+    const unit = unitSchema.parse(evaluator?.unit ?? "execution");
+    const evaluatorVersionId = unit === "step" && evaluator?.current_version_id;
+    const searched = evaluatorVersionId ? await countSearched(db, { evaluatorVersionId, agentId: agent.id }) : null;
+    return { ...traffic, unit, withSteps: searched?.runs ? 1 - searched.runs_without / searched.runs : 1 };
   };
 }
 
@@ -76,7 +82,7 @@ export async function warnOfPolicy(
   const byAgent = new Map<string, Phrase>();
   for (const agent of agents) {
     for (const evidence of evidenceFor(policy.rule, policy.sampling, agent.name, gates)) {
-      const warning = warnOfTraffic(policy, await read(agent, evidence.days), evidence);
+      const warning = warnOfTraffic(policy, await read(agent, evidence.days, policy.rule.evaluator), evidence);
       if (!warning) continue;
       byAgent.set(agent.name, warning);
       break;

@@ -1,5 +1,6 @@
 import { can } from "@crivo/core/evaluators/kinds";
 import { measureSchema } from "@crivo/core/evaluators/measure";
+import { unitSchema as scoredUnitSchema } from "@crivo/core/evaluators/unit";
 import { isVolunteered } from "@crivo/core/feedback/feedback";
 import {
   describeFeedback,
@@ -22,6 +23,7 @@ import { loadAgent } from "#records/agents/find-agents";
 import { versionNumberSchema } from "#records/evaluators/load-version";
 import { definitionOf, loadEvaluator, measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { endOfPeriod, type PeriodUnit, wholePeriods } from "./periods.ts";
+import { withClusters } from "./steps-per-run.ts";
 
 const unitSchema = z.enum(["day", "hour"]);
 const spanFields = { from: z.iso.datetime(), to: z.iso.datetime() };
@@ -33,6 +35,7 @@ const segmentView = pointView.extend({
   answering_model: z.string().nullable(),
   break_causes: z.array(breakCauseSchema).describe("What changed since the segment before."),
   rates: z.array(z.number()).describe("The sampling rates that its traffic met."),
+  unit: scoredUnitSchema.describe("What `n` counts. Under `step`, `executions` counts runs."),
   measure: measureSchema.describe("As this evaluator version defines it."),
   points: z.array(pointView),
 });
@@ -70,27 +73,28 @@ export const getSeries = defineUseCase({
       input.version && eb("agent_version_id", "=", agentVersions.where("name", "=", input.version)),
       input.evaluator_version !== undefined && isAmong(eb.ref("evaluator_version_id"), wanted),
     );
-    const segments = cutIntoSegments(await readTallies(db, where, input.measure, by)).flatMap(
-      ({ periods, ...segment }) => {
-        const measure = measures.get(segment.evaluator_version)?.find(({ name }) => name === input.measure);
-        const [first, last] = [periods[0], periods.at(-1)];
-        if (!measure || !first || !last) return [];
-        const [definition] = versions.filter(({ number }) => number === segment.evaluator_version).map(definitionOf);
-        const describe = (tallies: Tally[]): Populations =>
-          can(definition, "takeFeedback")
-            ? describeFeedback(measure, tallies, isVolunteered(definition))
-            : describePopulations(measure, tallies);
-        const whole = periods.flatMap(({ tallies }) => tallies);
-        const points = periods.map(({ start, tallies }) => ({
-          from: start,
-          to: endOfPeriod(by, start),
-          ...describe(tallies),
-        }));
-        const span = { from: first.start, to: endOfPeriod(by, last.start) };
-        const rates = [...new Set(whole.map(({ rate }) => rate))].sort((a, b) => a - b);
-        return { ...segment, ...span, rates, measure, ...describe(whole), points };
-      },
-    );
+    const unit = scoredUnitSchema.parse(evaluator.unit);
+    const read = await readTallies(db, where, input.measure, by);
+    const tallies = unit === "step" ? await withClusters(db, read, { versions, from, to, by, where }) : read;
+    const segments = cutIntoSegments(tallies).flatMap(({ periods, ...segment }) => {
+      const measure = measures.get(segment.evaluator_version)?.find(({ name }) => name === input.measure);
+      const [first, last] = [periods[0], periods.at(-1)];
+      if (!measure || !first || !last) return [];
+      const [definition] = versions.filter(({ number }) => number === segment.evaluator_version).map(definitionOf);
+      const describe = (tallies: Tally[]): Populations =>
+        can(definition, "takeFeedback")
+          ? describeFeedback(measure, tallies, isVolunteered(definition))
+          : describePopulations(measure, tallies);
+      const whole = periods.flatMap(({ tallies }) => tallies);
+      const points = periods.map(({ start, tallies }) => ({
+        from: start,
+        to: endOfPeriod(by, start),
+        ...describe(tallies),
+      }));
+      const span = { from: first.start, to: endOfPeriod(by, last.start) };
+      const rates = [...new Set(whole.map(({ rate }) => rate))].sort((a, b) => a - b);
+      return { ...segment, ...span, rates, unit, measure, ...describe(whole), points };
+    });
     return { by, from: from.toISOString(), to: to.toISOString(), segments };
   },
 });

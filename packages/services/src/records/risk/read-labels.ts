@@ -45,7 +45,11 @@ function toLabel(one: WeighedCase, { agentVersionId }: JudgeSubject, isBad: IsBa
     weight: one.weight,
     chance: one.gateDraw ? one.probability : null,
     own: one.agent_version_id === agentVersionId,
-    value: sampleValue("label", one.execution_id),
+    // A step has its run's id, and is in a group by that name.
+    value: sampleValue(
+      "label",
+      one.execution_id + (one.group_keys.includes(`execution:${one.execution_id}`) ? `:${one.place}` : ""),
+    ),
     groups: one.group_keys,
     isFlagged: isBad(one.judge),
     isBad: isBad(one.human),

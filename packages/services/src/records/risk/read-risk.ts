@@ -1,3 +1,4 @@
+import { type Unit, unitSchema } from "@crivo/core/evaluators/unit";
 import type { PolicyRule } from "@crivo/core/policies/policy";
 import { countOwnLabels, countVerdicts } from "@crivo/core/risk/count-labels";
 import { countRuns, countWhole } from "@crivo/core/risk/count-runs";
@@ -5,6 +6,7 @@ import { NO_COUNTS, type RiskFacts, type Stretch } from "@crivo/core/risk/facts"
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRow, sql } from "#platform/database/sql";
+import { countSearched } from "#records/subjects/step-counts";
 import { type RiskLabels, readRiskLabels } from "./read-labels.ts";
 import { type RiskSubject, readSample, type StoredRun, type StoredSample } from "./read-sample.ts";
 
@@ -28,7 +30,12 @@ export function emptyRisk({ risk }: PolicyRule, is_judge: boolean): RiskFacts {
 
 export async function readRisk(db: Transaction, subject: RiskSubject, isJudge: boolean): Promise<RiskReading> {
   const empty = emptyRisk(subject.rule, isJudge);
-  const sample = await readSample(db, subject);
+  const evaluator = await db.evaluator.findUniqueOrThrow({
+    where: { id: subject.evaluatorId },
+    select: { unit: true },
+  });
+  const unit = unitSchema.parse(evaluator.unit);
+  const sample = await readSample(db, subject, unit);
   const labels = isJudge && empty.basis === "truth" ? await readRiskLabels(db, subject) : null;
   const labelsFrom = (first: number): object | null =>
     labels && { labels: countOwnLabels(labels.own.filter(({ place }) => place >= first)) };
@@ -51,15 +58,19 @@ export async function readRisk(db: Transaction, subject: RiskSubject, isJudge: b
     },
     recent: sample.recent.map((runs) => ({ counts: countRuns(runs), ...labelsFrom(firstOf(runs)), ...erasedIn(runs) })),
     judge_errors: labels ? countVerdicts(labels.measuring) : [],
-    cost_usd: !isJudge ? "0" : subject.rule.risk ? await readMeanCost(db, subject) : null,
+    cost_usd: !isJudge ? "0" : subject.rule.risk ? await readMeanCost(db, subject, unit) : null,
   };
   return { facts, sample, labels };
 }
 
-async function readMeanCost(db: Transaction, { evaluatorId, evaluatorVersionId }: RiskSubject): Promise<string | null> {
+/** Of judging one run, with all its steps. */
+async function readMeanCost(db: Transaction, subject: RiskSubject, unit: Unit): Promise<string | null> {
+  const { evaluatorId, evaluatorVersionId } = subject;
+  const searched = unit === "step" ? await countSearched(db, subject) : null;
+  const judgments = searched?.found ? searched.found / searched.runs : 1;
   const latest = sql`SELECT * FROM evaluations WHERE evaluator_id = ${evaluatorId}::uuid ORDER BY id DESC LIMIT 500`;
   const { cost } = await queryRow(db, z.object({ cost: z.string().nullable() }))`
-    SELECT trim_scale(round(avg(known_cost_usd), 10))::text AS cost FROM (${latest}) e
+    SELECT trim_scale(round(avg(known_cost_usd) * ${judgments}::numeric, 10))::text AS cost FROM (${latest}) e
     WHERE evaluator_version_id = ${evaluatorVersionId}::uuid AND status = 'scored' AND NOT cost_is_unknown`;
   return cost;
 }

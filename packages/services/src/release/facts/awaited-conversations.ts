@@ -11,11 +11,12 @@ import { couldBind } from "./unaccounted-runs.ts";
 
 /** How many conversations that bind the version have turns, received up to the cutoff, that nothing accounts for yet. */
 export function countAwaitedConversations(question: EvidenceQuestion): Sql {
-  const { orgId, agentId, agentVersionId: versionId, since, cutoff } = question;
+  const { orgId, agentId, agentVersionId: versionId, since, cutoff, openBy } = question;
   const isUngroupedBatch = sql`sweep_batch_id = ANY(ARRAY(
     SELECT id FROM sweep_batches WHERE ${isUngrouped(orgId, since)} AND agent_id = ${agentId}::uuid))`;
   return sql`(
-    (SELECT count(*) FROM open_conversations c WHERE agent_id = ${agentId}::uuid AND ${holdsGate({ versionId, cutoff })})
+    (SELECT count(*) FROM open_conversations c WHERE agent_id = ${agentId}::uuid AND ${holdsGate({ versionId, cutoff })}
+       AND ${allOf(openBy && sql`c.open_since <= ${openBy}::timestamptz`)})
     + (SELECT coalesce(sum(executions), 0) FROM ingest_batches WHERE ${couldBind(question)} AND ${isUngroupedBatch})
     + ${countContinuedByOthers(question, sql`sweep_batch_id IS NULL`)} + ${countContinuedByOthers(question, isUngroupedBatch)}
     + ${cutoff ? countStraddling(question, cutoff) : sql`0`}

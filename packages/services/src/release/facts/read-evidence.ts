@@ -14,6 +14,7 @@ import { testedScore } from "#records/labels/label-scores";
 import { batchesAwaitingSweep } from "#records/sampling/decisions";
 import { missedBatches } from "#records/sampling/missed-batches";
 import { batchesAwaitingBackfill } from "#records/sampling/undecided-batches";
+import { runOfEvaluation } from "#records/subjects/step-counts";
 import { countAwaitedConversations } from "./awaited-conversations.ts";
 import { feedbackFactsOf } from "./read-feedback.ts";
 import { couldBind, failedRuns, LACKS_SCORE, needsAccount, untestedRuns } from "./unaccounted-runs.ts";
@@ -30,6 +31,8 @@ export type EvidenceQuestion = {
   environments: string[] | null;
   since: Date;
   cutoff: Date | null;
+  /** Conversations that opened after this don't hold the gate, though their turns came before the cutoff. */
+  openBy?: Date | null;
   settings: GateSettings;
   /** The length of the policy's window, which the count of scores must be able to reach. */
   windowLength?: number;
@@ -77,12 +80,19 @@ export function isInSample(question: Omit<EvidenceQuestion, "lineage" | "unit">)
     AND ${allOf(isEvidence(question), cutoff && sql`received_at <= ${cutoff}::timestamptz`)}`;
 }
 
-/** The scores that count as evidence, up to the limit that the gate counts to, as a table. */
-export function storedScores(question: Omit<EvidenceQuestion, "lineage" | "unit">): Sql {
+/** The scores that count as evidence, up to the limit that the gate counts to, as a table. The steps of a run count once. */
+export function storedScores(question: Omit<EvidenceQuestion, "lineage">): Sql {
+  const isScored = sql`${isInSample(question)} AND ${testedScore(question.measure)} IS NOT NULL`;
   return sql`(
-    SELECT FROM evaluations e WHERE ${isInSample(question)} AND ${testedScore(question.measure)} IS NOT NULL
-    LIMIT ${Math.max(scoreCountLimit(question.settings), question.windowLength ?? 0)}
+    ${runsWhere(question.unit, isScored)} LIMIT ${Math.max(scoreCountLimit(question.settings), question.windowLength ?? 0)}
   ) counted`;
+}
+
+/** A row for each of `evaluations e` that meets `where`, or for each run of such steps. In the index's order, a limit ends it early. */
+function runsWhere(unit: Unit, where: Sql): Sql {
+  return unit === "step"
+    ? sql`SELECT DISTINCT received_at, ${runOfEvaluation(unit)} FROM evaluations e WHERE ${where} ORDER BY received_at DESC`
+    : sql`SELECT FROM evaluations e WHERE ${where}`;
 }
 
 /**
@@ -103,14 +113,14 @@ export async function readEvidence(tx: Transaction, question: EvidenceQuestion):
     WITH unjudged AS (
       SELECT count(*) FILTER (WHERE account = 'retrying')::int AS retrying,
              count(*) FILTER (WHERE account = 'unjudged_always')::int AS unjudged_always,
-             count(*) FILTER (WHERE account = 'unjudged_sampled')::int AS unjudged_sampled,
+             count(DISTINCT ${runOfEvaluation(question.unit)}) FILTER (WHERE account = 'unjudged_sampled')::int AS unjudged_sampled,
              count(*) FILTER (WHERE account = 'dismissed')::int AS dismissed,
              substr(max(cause) FILTER (WHERE ${LACKS_SCORE}), 37) AS unjudged_cause
-      FROM (${failedRuns(question)}) runs
+      FROM (${failedRuns(question)}) e
     ), unreached AS MATERIALIZED (${batchesAwaitingBackfill(evaluatorVersionId)})
     SELECT unjudged.*, (SELECT count(*)::int FROM ${storedScores(question)}) AS scores,
       (SELECT count(*)::int FROM (
-        SELECT FROM evaluations e WHERE entry_path = 'sampled' AND NOT superseded AND ${allOf(byAnyVersion, needsAccount(question), isFirstToSample)}
+        ${runsWhere(question.unit, sql`entry_path = 'sampled' AND NOT superseded AND ${allOf(byAnyVersion, needsAccount(question), isFirstToSample)}`)}
         LIMIT (SELECT ${ENOUGH}::int + least(ceil(unjudged_sampled * ${sampledPerUnjudged}::float8), 1e9)::bigint FROM unjudged)
       ) counted) AS sampled,
       (SELECT count(*)::int FROM (${untestedRuns(question, ENOUGH)}) runs) AS untested,

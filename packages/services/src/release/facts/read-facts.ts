@@ -52,6 +52,7 @@ export async function readGateFacts(
   tx: Transaction,
   ctx: Pick<Context, "orgId" | "now">,
   question: GateQuestion,
+  openBy?: Date | null,
 ): Promise<GateReading> {
   const { orgId } = ctx;
   const now = ctx.now();
@@ -97,6 +98,7 @@ export async function readGateFacts(
     agentVersionId: version.id,
     since: evidenceSince(settings, now),
     cutoff,
+    openBy,
     settings,
   };
   facts.skipped_environment = await readSkippedEnvironment(tx, version, environments, environment);

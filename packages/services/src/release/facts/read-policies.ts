@@ -9,6 +9,8 @@ import { issuePhrase } from "@crivo/core/values/issues";
 import { worded } from "@crivo/core/wording/phrase";
 import { readCurrentWindow } from "#pipeline/policies/read-windows";
 import type { Transaction } from "#platform/database/connect";
+import { allOf, type Sql, sql } from "#platform/database/sql";
+import { isEvidence } from "#records/environments/read-environments";
 import { lineageOf, loadApprovedVersions } from "#records/evaluators/approved-versions";
 import {
   definitionOf,
@@ -21,6 +23,7 @@ import {
 import { emptyRisk, type RiskReading, readRisk } from "#records/risk/read-risk";
 import type { RiskSubject } from "#records/risk/read-sample";
 import { readScorerFacts } from "#records/scorers/scorer-queue";
+import { countSearched } from "#records/subjects/step-counts";
 import { type EvidenceQuestion, NO_EVIDENCE, readEvidence } from "./read-evidence.ts";
 import { readVolunteered } from "./read-feedback.ts";
 
@@ -105,12 +108,22 @@ export async function readPolicies(
       window,
       ...(!volunteered && { risk: risk?.facts ?? emptyRisk(rule, byJudge) }),
       ...(scorer && { scorer }),
+      ...(question?.unit === "step" && { steps: await countSearched(tx, question, isOfVersion(question)) }),
       ...evidence,
       unjudged_cause: evidence.unjudged_cause ?? (rule.risk && risk ? await readLatestError(tx, risk) : null),
     };
     readings.push({ facts, question, risk });
   }
   return readings;
+}
+
+function isOfVersion(question: EvidenceQuestion): Sql {
+  const { agentVersionId, cutoff } = question;
+  return allOf(
+    sql`agent_version_id = ${agentVersionId}::uuid`,
+    isEvidence(question),
+    cutoff && sql`received_at <= ${cutoff}::timestamptz`,
+  );
 }
 
 /** Bounds only count the runs that lack a score. If a wrong key is why, that must be said, or people would label them all. */

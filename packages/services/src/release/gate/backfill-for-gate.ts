@@ -1,21 +1,17 @@
-import { valueOfDigest } from "@crivo/core/sampling/decide-sampling";
-import type { SamplingSettings } from "@crivo/core/sampling/settings";
 import { HOUR_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import type { Sweep } from "#generated/client";
 import { runBackfill } from "#pipeline/backfills/run-backfill";
-import type { Transaction } from "#platform/database/connect";
-import { allOf, queryRow, queryRows, sql } from "#platform/database/sql";
+import { queryRow } from "#platform/database/sql";
 import { signatureSchema } from "#platform/use-cases/actor";
 import type { Services } from "#platform/use-cases/context";
-import { IS_TRAFFIC } from "#records/evaluations/traffic";
 import { samplingOf } from "#records/evaluators/stored-evaluator";
-import { sampleDigest } from "#records/sampling/sample-executions";
-import { type BackfillScope, IS_UNEXPIRED, inScope, isUndecidedBy } from "#records/sampling/undecided-batches";
+import { type BackfillScope, inScope, isUndecidedBy } from "#records/sampling/undecided-batches";
 import type { EvidenceQuestion } from "#release/facts/read-evidence";
+import { findRate, type Wanted } from "./find-rate.ts";
 
 /** Bounds need one rate for all of the traffic that has been swept, even where raising it takes no run. */
-type Need = ({ kind: "missed" | "rules" } | { kind: "more"; count: number }) & { forBounds?: true };
+type Need = ({ kind: "missed" | "rules" } | ({ kind: "more" } & Wanted)) & { forBounds?: true };
 
 /** Backfills a policy's evidence with the runs not yet sampled, or with `count` more runs. Gives how many more it took. */
 export async function backfillForGate(
@@ -45,7 +41,7 @@ export async function backfillForGate(
     // The range leaves out its end, and a sweep covers its start. Bounds count the traffic by whole hours.
     received_to: new Date(sweep.started_at.getTime() + (need.forBounds ? HOUR_MS : 1)),
   };
-  const more = need.kind === "more" ? await findRate(db, scope, settings, need.count) : null;
+  const more = need.kind === "more" ? await findRate(db, scope, settings, need) : null;
   const { executions } = await queryRow(db, z.object({ executions: z.int() }))`
     SELECT coalesce(sum(executions), 0)::int AS executions FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}`;
   if (executions === 0 || (more?.runs === 0 && !need.forBounds)) return 0;
@@ -57,28 +53,4 @@ export async function backfillForGate(
   await runBackfill(services, id, signal);
   if ((await db.backfill.findUniqueOrThrow({ where: { id } })).error) throw new Error(`backfill ${id} failed`);
   return more?.runs ?? 0;
-}
-
-/** The rate that takes runs in hash order until `count` of them can be judged: the sample value of the one after. */
-async function findRate(
-  db: Transaction,
-  scope: BackfillScope,
-  { salt, only_environments, only_metadata }: SamplingSettings,
-  count: number,
-): Promise<{ rate: number; runs: number }> {
-  const next = await queryRows(db, z.object({ digest: z.string(), is_erased: z.boolean() }))`
-    WITH untaken AS (
-    SELECT ${sampleDigest(salt)} AS digest, erased_at IS NOT NULL AS is_erased FROM executions x
-    WHERE ingest_batch_id IN (SELECT id FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}) AND ${allOf(
-      IS_UNEXPIRED,
-      only_environments && sql`environment = ANY(${only_environments}::text[])`,
-      only_metadata && sql`coalesce(tags, '{}') @> ${JSON.stringify(only_metadata)}::jsonb`,
-    )} AND NOT EXISTS (
-      SELECT FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${scope.evaluator_version_id}::uuid AND ${IS_TRAFFIC}
-    ))
-    SELECT encode(digest, 'hex') AS digest, is_erased FROM untaken x ORDER BY x.digest
-    LIMIT ${count + 1}::int + (SELECT count(*) FROM untaken WHERE is_erased)`;
-  const places = next.flatMap(({ is_erased }, place) => (is_erased ? [] : place));
-  const firstLeft = next[(places[count - 1] ?? next.length) + 1];
-  return { rate: firstLeft ? valueOfDigest(firstLeft.digest) : 1, runs: Math.min(count, places.length) };
 }

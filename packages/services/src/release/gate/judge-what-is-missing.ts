@@ -1,4 +1,5 @@
 import { can } from "@crivo/core/evaluators/kinds";
+import type { Unit } from "@crivo/core/evaluators/unit";
 import { countScores, decideGate } from "@crivo/core/gate/decide-gate";
 import type { PolicyFacts } from "@crivo/core/gate/facts";
 import { isRiskPolicy, type RiskReport } from "@crivo/core/gate/risk";
@@ -18,10 +19,12 @@ import { passToCurrentVersion } from "#records/evaluations/retry-evaluations";
 import { IS_CHOSEN } from "#records/evaluations/traffic";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { testedScore } from "#records/labels/label-scores";
-import { type EvidenceQuestion, isInSample, storedScores } from "#release/facts/read-evidence";
+import { runOfEvaluation } from "#records/subjects/step-counts";
+import { type EvidenceQuestion, isInSample } from "#release/facts/read-evidence";
 import { type GateReading, readGateFacts } from "#release/facts/read-facts";
 import { couldBind, failedRuns, LACKS_SCORE, untestedRuns } from "#release/facts/unaccounted-runs";
 import { backfillForGate } from "./backfill-for-gate.ts";
+import type { Wanted } from "./find-rate.ts";
 import { judgeForRisks } from "./judge-for-risks.ts";
 
 /** Bounds a step's memory, and how long it holds its locks. */
@@ -57,8 +60,9 @@ export async function judgeWhatIsMissing(
   let toppedUp = 0;
   // Take more runs before retrying: a failed judgment that is queued again would be counted as a coming score.
   for (const policy of policies) {
-    const count = await countRunsToTake(services.db, policy);
-    if (count > 0) toppedUp += await backfillForGate(services, sweep, policy.question, { kind: "more", count }, signal);
+    const wanted = await findWanted(services.db, policy);
+    if (wanted.count > 0)
+      toppedUp += await backfillForGate(services, sweep, policy.question, { kind: "more", ...wanted }, signal);
   }
   for (const policy of policies) await services.db.$transaction((tx) => retryFailures(tx, policy, services.now()));
   for (const { question } of policies.filter(({ facts }) => facts.untested > 0))
@@ -126,15 +130,28 @@ function awaitsScore(question: EvidenceQuestion): Sql {
   return sql`${isInSample(question)} AND ${testedScore(question.measure)} IS NULL AND dismissal IS NULL`;
 }
 
-async function countRunsToTake(db: Transaction, { facts, question }: Policy): Promise<number> {
+async function findWanted(db: Transaction, policy: Policy): Promise<Wanted> {
+  const { facts, question } = policy;
   const { scores, needed } = countScores(facts, question.settings);
-  if (scores >= needed || isRiskPolicy(facts)) return 0;
+  if (scores >= needed || isRiskPolicy(facts)) return { count: 0 };
+  const count = await countLacking(db, policy, question.unit, facts.steps ? question.settings.min_evaluations : needed);
+  if (!facts.steps || !facts.window) return { count };
+  const steps = await countLacking(db, policy, "execution", facts.window.evaluations);
+  return { count: Math.max(count, Math.sign(steps)), steps };
+}
+
+/** How many of `needed` have no score and none coming. With the unit `step` it counts runs, and otherwise evaluations. */
+async function countLacking(db: Transaction, { facts, question }: Policy, unit: Unit, needed: number): Promise<number> {
   const counts = z.object({ scored: z.int(), coming: z.int(), failed: z.int() });
   const { scored, coming, failed } = await queryRow(db, counts)`
-    SELECT (SELECT count(*)::int FROM ${storedScores(question)}) AS scored,
-           count(*) FILTER (WHERE status = 'queued' OR retried_by_sweeps)::int AS coming,
-           count(*) FILTER (WHERE status <> 'queued' AND NOT retried_by_sweeps AND error_code IS DISTINCT FROM ${CONTENT_GONE.code})::int AS failed
-    FROM evaluations e WHERE ${awaitsScore(question)}`;
+    SELECT count(*) FILTER (WHERE scored)::int AS scored, count(*) FILTER (WHERE coming AND NOT scored)::int AS coming,
+           count(*) FILTER (WHERE failed AND NOT coming AND NOT scored)::int AS failed
+    FROM (
+      SELECT bool_or(${testedScore(question.measure)} IS NOT NULL) AS scored,
+             bool_or(dismissal IS NULL AND (status = 'queued' OR retried_by_sweeps)) AS coming,
+             bool_or(dismissal IS NULL AND error_code IS DISTINCT FROM ${CONTENT_GONE.code}) AS failed
+      FROM evaluations e WHERE ${isInSample(question)} GROUP BY ${runOfEvaluation(unit)}
+    ) runs`;
   // Failed runs that block the gate will get a score or a label. If all have failed, more would only fail too.
   const isOwed = scored === 0 || hasUnjudged(facts, question.settings);
   return needed - scored - coming - (isOwed ? failed : 0);

@@ -24,9 +24,9 @@ export async function lookAhead(ctx: Context, trial: Trial): Promise<{ forecast:
   for (const agent of agents.length > 0 ? agents : [null]) {
     // The last gate is the one that lets a version meet its users.
     for (const evidence of evidenceFor(rule, sampling, agent?.name ?? rule.agent ?? "", environments).slice(-1)) {
-      const traffic = agent && (await read(agent, evidence.days));
+      const traffic = agent && (await read(agent, evidence.days, rule.evaluator));
       const volume = traffic && sampling && measureVolume(traffic, sampling, evidence, rule.risk !== undefined);
-      subjects.push({ agent, evidence, volume });
+      subjects.push({ agent, evidence, volume, unit: traffic?.unit });
     }
   }
   const { agent, ...busiest } = subjects.reduce((most, one) =>

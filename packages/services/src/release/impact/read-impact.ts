@@ -1,5 +1,7 @@
+import { type Unit, unitSchema } from "@crivo/core/evaluators/unit";
 import type { GateReason } from "@crivo/core/gate/answer";
 import { covers, evidenceEnvironments } from "@crivo/core/gate/coverage";
+import { countScores } from "@crivo/core/gate/decide-gate";
 import { findJudgeReasons, type JudgeFacts } from "@crivo/core/gate/judges";
 import type { NamedPolicy } from "@crivo/core/policies/find-breaches";
 import { findMisfit } from "@crivo/core/policies/policy";
@@ -165,9 +167,9 @@ async function findLosses(ctx: Context, change: Change, subject: Subject): Promi
       }
       continue;
     }
-    const scoresBy = async (by: EvaluatorVersion): Promise<number> => {
-      if (misfitOf(by)) return 0;
-      const scores = storedScores({
+    const unit = unitSchema.parse(evaluator.unit);
+    const scoresBy = async (by: EvaluatorVersion): Promise<{ scores: number; needed: number }> => {
+      const question = {
         orgId: ctx.orgId,
         agentId: subject.agent_id,
         agentVersionId,
@@ -179,12 +181,15 @@ async function findLosses(ctx: Context, change: Change, subject: Subject): Promi
         cutoff: null,
         windowLength: rule.over?.evaluations,
         settings,
-      });
-      return countRows(ctx.db, scores);
+      };
+      const countBy = async (unit: Unit): Promise<number> =>
+        misfitOf(by) ? 0 : countRows(ctx.db, storedScores({ ...question, unit }));
+      const window = rule.over ? { ...rule.over, filled: await countBy("execution") } : null;
+      return countScores({ scores: await countBy(unit), window, steps: unit === "step" }, settings);
     };
-    const needed = Math.max(settings.min_evaluations, rule.over?.evaluations ?? 0);
-    if ((await scoresBy(evaluator.current_version)) < needed) continue;
-    const scores = await scoresBy(change.version);
+    const before = await scoresBy(evaluator.current_version);
+    if (before.scores < before.needed) continue;
+    const { scores, needed } = await scoresBy(change.version);
     if (scores >= needed) continue;
     const misfit = misfitOf(change.version);
     const message = misfit

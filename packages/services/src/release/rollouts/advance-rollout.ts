@@ -20,6 +20,7 @@ import { moveVersion } from "#release/promotions/move-version";
 import { closeStep, recordChange } from "#release/promotions/record-change";
 import { askFinalGate, holdsOf } from "./ask-final-gate.ts";
 import { assessRollout, findStop } from "./assess-rollout.ts";
+import { closeOverdue, markCleared } from "./await-conversations.ts";
 import { showRollout } from "./read-rollouts.ts";
 import { stopIfRunning } from "./stop-rollout.ts";
 
@@ -52,7 +53,7 @@ export function tryToAdvance(ctx: Context, rollout: StoredRollout): Promise<Outc
       return { kind: "advanced" };
     }
 
-    const gate = await askFinalGate(tx, ctx, rollout);
+    const gate = await askFinalGate(tx, ctx, await markCleared(tx, rollout));
     if (!gate.decision.allowed) return { kind: "held", holds: gate.holds };
     const decided = await decideOnEvidence(tx, ctx.orgId, gate);
     if (!decided.decision.allowed) return { kind: "held", holds: holdsOf(decided.decision) };
@@ -112,6 +113,7 @@ export async function watchRollout(services: Services, id: string): Promise<void
   const ctx = { ...services, orgId: rollout.org_id, actor: SYSTEM };
   // Most checks change nothing, and so take no lock.
   const { stop, holds, evidence } = await assessRollout(ctx.db, rollout, ctx.now());
+  if (holds.length === 0 && isAtLastStep(rollout)) await closeOverdue(ctx, await markCleared(ctx.db, rollout));
   if (stop) await stopIfRunning(ctx, rollout, stop, evidence);
   else if (holds.length === 0 && planOf(rollout).advance === "automatic") await tryToAdvance(ctx, rollout);
 }

@@ -20,7 +20,7 @@ export async function askFinalGate(tx: Transaction, ctx: Context, rollout: Store
     to: rollout.environment.name,
     sweep_id: sweep?.id,
   };
-  const reading = await readGateFacts(tx, ctx, question);
+  const reading = await readGateFacts(tx, ctx, question, rollout.cleared_at);
   reading.facts.rollout = { state: "cleared", id: rollout.id };
   const decision = decideGate(reading.facts);
   return { ...reading, question, decision, holds: holdsOf(decision) };

@@ -30,7 +30,7 @@ export async function assessRollout(db: Transaction, rollout: StoredRollout, now
   const { stage } = currentStepOf(rollout);
   const { max_unjudged_share } = gateSettingsSchema.parse(rollout.environment.settings);
   const place = { agent: rollout.agent.name, environment: rollout.environment.name };
-  const metrics = await loadMetrics(db, rollout.org_id, plan.metrics, place);
+  const metrics = await loadMetrics(db, rollout.org_id, plan, place);
 
   const evidence: MetricEvidence[] = [];
   const holds = (await readWorkerHealth(db)).stalled ? [WORKER_STALLED] : [];

@@ -20,13 +20,16 @@ const resultSchema = z.object({
 });
 type Result = z.output<typeof resultSchema>;
 
+/** A run, or all its steps. */
+const resultsSchema = z.preprocess((given) => [given].flat(), z.array(resultSchema));
+
 const unitRow = z.object({
   part: z.int(),
   arm: z.enum(["stable", "candidate", "pair", "unnamed"]),
   /** Null for a run that is of no conversation. */
   began_at: z.date().nullable(),
   span_ms: z.number(),
-  turns: z.array(z.strictObject({ stable: resultSchema, candidate: resultSchema }).partial()),
+  turns: z.array(z.strictObject({ stable: resultsSchema, candidate: resultsSchema }).partial()),
 });
 type Row = z.output<typeof unitRow>;
 
@@ -93,16 +96,24 @@ export async function readObservations(
     if (score !== null) return unitScore(measure, score);
     return state === "behind" ? "waiting" : state;
   };
+  const toMean = (results: Result[], by: "score" | "judged"): Reading =>
+    observeTurns(
+      results.map((one) => ({ candidate: toReading(one, by) })),
+      false,
+    ).candidate ?? "waiting";
   const observe = ({ turns, began_at }: Row, by: "score" | "judged" = "score"): Observation =>
     observeTurns(
       turns.map(({ stable, candidate }) => ({
-        ...(stable && { stable: toReading(stable, by) }),
-        ...(candidate && { candidate: toReading(candidate, by) }),
+        ...(stable && { stable: toMean(stable, by) }),
+        ...(candidate && { candidate: toMean(candidate, by) }),
       })),
       began_at !== null && began_at.getTime() + waitMs > sweptUntil.getTime(),
     );
   const isBehind = ({ turns }: Row): boolean =>
-    turns.flatMap(Object.values).some(({ score, state }: Result) => score === null && state === "behind");
+    turns
+      .flatMap(Object.values)
+      .flat()
+      .some(({ score, state }: Result) => score === null && state === "behind");
 
   return Array.from({ length: restartIds.length + 1 }, (_, index) => {
     const own = rows.filter(({ part }) => part === index);

@@ -29,7 +29,7 @@ export const startRollout = defineUseCase({
 
     const answer = await inGateTransaction(ctx, async (tx) => {
       const { facts, environment, version: candidate } = await readGateFacts(tx, ctx, question);
-      const metrics = await loadMetrics(tx, ctx.orgId, plan.metrics, { agent, environment: to });
+      const metrics = await loadMetrics(tx, ctx.orgId, plan, { agent, environment: to });
       for (const [index, { metric, unavailable }] of metrics.entries()) {
         if (unavailable)
           throw invalidField(`metrics[${index}]`, "issue.unavailable", {

@@ -14,7 +14,7 @@ import { isJudge } from "#records/evaluators/stored-evaluator";
 import { currentStepOf, planOf, type StoredRollout } from "#records/releases/stored-rollout";
 import { readJudgeLabels } from "#records/risk/read-labels";
 import type { LiveMetric, Source } from "#release/promotions/load-metrics";
-import { isInStepSample, randomSample } from "./random-sample.ts";
+import { isInStepSample, placeOf, randomSample } from "./random-sample.ts";
 import { type Observed, readObservations } from "./read-observations.ts";
 import { countShadows, type Moment } from "./read-traffic-facts.ts";
 
@@ -92,8 +92,8 @@ const startRow = z.object({ id: z.string(), model: z.string().nullable(), first_
 async function readParts(db: Transaction, rollout: StoredRollout, sources: Source[], moment: Moment): Promise<Part[]> {
   const ids = sources.map(({ id }) => id);
   const starts = await queryRows(db, startRow)`
-    SELECT evaluator_version_id AS id, answering_model AS model, min(execution_id) AS first_id, min(created_at) AS began_at
-    FROM evaluations WHERE ${isInStepSample(rollout, ids)} GROUP BY 1, 2 ORDER BY first_id`;
+    SELECT evaluator_version_id AS id, answering_model AS model, min(${placeOf(sources[0]?.unit ?? "execution")}) AS first_id, min(created_at) AS began_at
+    FROM evaluations e WHERE ${isInStepSample(rollout, ids)} GROUP BY 1, 2 ORDER BY first_id`;
 
   const parts: (Part & { beganAt: number })[] = [];
   for (const source of sources) {

@@ -1,4 +1,5 @@
 import { formatShare } from "@crivo/core/values/numbers";
+import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { paths } from "@/client/paths";
 import { formatPeriod, type PeriodUnit } from "@/ui/charts/periods";
@@ -107,7 +108,10 @@ function PopulationCell({ row: { segment, point }, of, label, filters }: Populat
       )}
       <p className="flex flex-wrap gap-x-2 text-muted text-xs/6">
         <span>
-          {link(`n ${formatNumber(n)}`, scored)} of {formatNumber(executions)}
+          {segment.unit === "step" ? link(countOf(n, "step"), scored) : link(`n ${formatNumber(n)}`, scored)} of{" "}
+          {segment.unit === "execution"
+            ? formatNumber(executions)
+            : countOf(executions, segment.unit === "step" ? "run" : "conversation")}
         </span>
         {point.answered?.share != null && <span>{formatShare(point.answered.share)} answered</span>}
         {unjudged > 0 && link(`${formatNumber(unjudged)} unjudged`, { unscored: measure.name })}

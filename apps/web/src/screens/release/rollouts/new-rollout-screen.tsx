@@ -1,6 +1,7 @@
 "use client";
 
 import { can } from "@crivo/core/evaluators/kinds";
+import { unitOf } from "@crivo/core/evaluators/unit";
 import { isVolunteered } from "@crivo/core/feedback/feedback";
 import { isPassRate } from "@crivo/core/rollouts/weigh-scores";
 import { useMutation } from "@tanstack/react-query";
@@ -26,6 +27,7 @@ export function NewRolloutScreen(): ReactNode {
   const router = useRouter();
   const [url] = useUrlState();
   const [guarded, setGuarded] = useState<Guarded[]>([]);
+  const [isShadowed, setShadowed] = useState(true);
   const start = useMutation({
     async mutationFn(values: FormValues) {
       const { request, issues } = readRolloutForm(values, guarded);
@@ -43,8 +45,8 @@ export function NewRolloutScreen(): ReactNode {
       <div className="max-w-4xl">
         <Form onSubmit={start.mutate} error={start.error}>
           <VersionFields onChange={start.reset} />
-          <StepFields />
-          <MetricFields guarded={guarded} onChange={setGuarded} />
+          <StepFields onShadow={setShadowed} />
+          <MetricFields isShadowed={isShadowed} guarded={guarded} onChange={setGuarded} />
           {start.data?.allowed === false && (
             <Card flush>
               <VerdictBanner answer={start.data} />
@@ -123,7 +125,7 @@ function describeStable(stable: string | null | undefined, candidate: string): s
   return stable === candidate ? `${stable} is here already. Choose another candidate.` : `It would replace ${stable}.`;
 }
 
-function StepFields(): ReactNode {
+function StepFields({ onShadow }: { onShadow: (isShadowed: boolean) => void }): ReactNode {
   return (
     <Card title="Steps">
       <Checkbox
@@ -131,6 +133,7 @@ function StepFields(): ReactNode {
         label="Begin in shadow"
         hint="The candidate runs on live inputs, and nobody sees its answers."
         defaultChecked
+        onChange={({ target }) => onShadow(target.checked)}
       />
       <div className="grid gap-4 sm:grid-cols-3">
         <TextField
@@ -158,9 +161,9 @@ function StepFields(): ReactNode {
   );
 }
 
-type MetricFieldsProps = { guarded: Guarded[]; onChange: (guarded: Guarded[]) => void };
+type MetricFieldsProps = { isShadowed: boolean; guarded: Guarded[]; onChange: (guarded: Guarded[]) => void };
 
-function MetricFields({ guarded, onChange }: MetricFieldsProps): ReactNode {
+function MetricFields({ isShadowed, guarded, onChange }: MetricFieldsProps): ReactNode {
   const evaluators = useApiAll("GET /evaluators", {});
   return (
     <Card
@@ -175,17 +178,24 @@ function MetricFields({ guarded, onChange }: MetricFieldsProps): ReactNode {
               ({ name, current_version }) =>
                 current_version?.measures.map((measure) => ({
                   metric: { evaluator: name, measure: measure.name },
+                  isBarred: isShadowed && unitOf(current_version.definition) === "conversation",
                   hasBasis: can(current_version.definition, "beCalibrated") && isPassRate(measure),
                 })) ?? [],
             );
           if (offered.length === 0) return <p className="text-muted">No evaluator has an approved version yet.</p>;
-          return offered.map(({ metric, hasBasis }) => {
+          return offered.map(({ metric, isBarred, hasBasis }) => {
             const label = `${metric.measure} of ${metric.evaluator}`;
             const at = guarded.findIndex((one) => one.evaluator === metric.evaluator && one.measure === metric.measure);
             return (
               <div key={label} className="space-y-2">
                 <Checkbox
                   label={label}
+                  hint={
+                    isBarred
+                      ? "It scores conversations, so it needs a rollout that does not begin in shadow."
+                      : undefined
+                  }
+                  disabled={isBarred && at < 0}
                   checked={at >= 0}
                   onChange={() => onChange(at >= 0 ? guarded.toSpliced(at, 1) : [...guarded, metric])}
                 />
