@@ -32,7 +32,9 @@ import { MAX_CASES } from "@crivo/services/quality/datasets/check-cases";
 import { createDataset } from "@crivo/services/quality/datasets/save-dataset";
 import { MAX_RECORDS_PER_TOKEN } from "@crivo/services/quality/feedback/send-feedback";
 import { MAX_LABELS_PER_FILE } from "@crivo/services/quality/labels/import-labels";
+import { MAX_STEPS, MAX_STEPS_BYTES } from "@crivo/services/records/subjects/find-steps";
 import { MAX_ROWS_AN_HOUR } from "@crivo/services/records/traces/sender-counts";
+import { MAX_SEARCHED_RUNS } from "@crivo/services/release/gate/find-rate";
 import { runs } from "@crivo/services/testing/fixtures";
 import { useTestInstall } from "@crivo/services/testing/test-install";
 import { MAX_MESSAGES } from "@crivo/traces/otlp/protobuf";
@@ -105,6 +107,9 @@ test("the manual's table states the code's limits", () => {
     "Protobuf messages in an OTLP request": MAX_MESSAGES,
     "Nesting of an attribute or a log record's body": MAX_VALUE_DEPTH,
     "Mappings of attributes, or `values` in one": MAX_MAPPINGS,
+    "One run's [steps](evaluators.md#steps), for one evaluator": MAX_STEPS,
+    "Those steps together": MAX_STEPS_BYTES,
+    "Runs that one round of `--wait` reads in search of steps": MAX_SEARCHED_RUNS,
     "Ids in a reread": MAX_REREAD_IDS,
     "Rows of senders' counts in an hour": MAX_ROWS_AN_HOUR,
     "An answer from a judge, a link or a webhook": MAX_RESPONSE_BYTES,

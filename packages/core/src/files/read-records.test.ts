@@ -95,10 +95,11 @@ test("takes a record with a field named executions for a record", async () => {
 });
 
 test("reads typed cells and spread columns, and keeps odd names as data", async () => {
-  const content = "id,agent,passed,cost_usd,slices,started_at,usage.input_tokens,metadata.__proto__\n";
-  const [run] = valuesOf(await read("a.csv", `${content}1,a,TRUE,$0.10,x; y,2026-01-31 09:30:00+01,12,p`));
+  const content =
+    "id,agent,passed,cost_usd,slices,started_at,usage.input_tokens,metadata.__proto__,conversation_ended\n";
+  const [run] = valuesOf(await read("a.csv", `${content}1,a,TRUE,$0.10,x; y,2026-01-31 09:30:00+01,12,p,No`));
   expect(run).toMatchObject({ passed: true, cost_usd: "0.10", slices: ["x", "y"], usage: { input_tokens: 12 } });
-  expect(run.started_at).toBe("2026-01-31T09:30:00+01:00");
+  expect(run).toMatchObject({ started_at: "2026-01-31T09:30:00+01:00", conversation_ended: false });
   expect(JSON.stringify(run.metadata)).toBe('{"__proto__":"p"}');
 });
 

@@ -132,7 +132,7 @@ const { version, shadowVersion } = rollout.choose("a");
 const find = crivo.tool("find", async () => "score:1");
 const shadows = [];
 const answers = [async () => find(), () => { throw new Error("broken"); }].map((candidate) =>
-  crivo.run({ version, input: "Where?" }, () => {
+  crivo.run({ version, input: "Where?", conversation_ended: true }, () => {
     shadows.push(crivo.shadow(shadowVersion, candidate), crivo.shadow(null, candidate));
     return "score:5";
   }));
@@ -147,7 +147,7 @@ choice = rollout.choose("a")
 @crivo.tool
 async def find(): return "score:1"
 async def answer(candidate):
-    with crivo.run(version=choice.version, input="Where?", output="score:5"):
+    with crivo.run(version=choice.version, input="Where?", conversation_ended=True, output="score:5"):
         shadows = [crivo.shadow(choice.shadow_version, candidate), crivo.shadow(None, candidate)]
     await asyncio.gather(*map(asyncio.wrap_future, shadows))
     return "score:5"
@@ -164,7 +164,7 @@ show([asyncio.run(answer(candidate)) for candidate in (lambda _: find(), lambda 
     expect(live.map(({ tool_calls }) => tool_calls)).toEqual([undefined, undefined]);
     expect(live.map(({ id }) => shadows.filter(({ shadow_of }) => shadow_of === id))).toMatchObject([
       [{ input: "Where?", output: "score:1", tool_calls: [{ name: "find" }] }],
-      [{ input: "Where?", outcome: "error" }],
+      [{ input: "Where?", outcome: "error", conversation_ended: true, started_at: expect.any(String) }],
     ]);
     await org.apply({ policies: [{ ...GOVERNED.policies[0], enabled: false }] });
     await org.sweep();
