@@ -38,21 +38,32 @@ export function dropHistory(turns: readonly Said[][]): Fresh[] {
       recovered: findUntold(history, told, isReply(previous.at(-1))),
       own: isResumed && wasPaused ? exchange.slice(previous.length) : exchange,
     };
-    for (const key of [...fresh.recovered, ...fresh.own].map(keyOf)) told.set(key, (told.get(key) ?? 0) + 1);
+    const keys = [...fresh.recovered, ...fresh.own].flatMap((one) => [keyOf(one), ...one.calls.map(callKeyOf)]);
+    for (const key of keys) told.set(key, (told.get(key) ?? 0) + 1);
     previous = exchange;
     return fresh;
   });
 }
 
-/** What follows the last message that is known. Earlier ones that are not known are its summary, or another wording. */
+/**
+ * What follows the last message that is known. Earlier ones that are not known are its summary, or another wording,
+ * except for calls: those are kept with their results wherever they stand, so that no wrong guess can hide one.
+ */
 function findUntold(history: Said[], told: ReadonlyMap<string, number>, wasAnswered: boolean): Said[] {
   const seen = new Map<string, number>();
-  const isTold = history.map(keyOf).map((key) => {
+  const wasTold = (key: string): boolean => {
     seen.set(key, (seen.get(key) ?? 0) + 1);
     return (seen.get(key) ?? 0) <= (told.get(key) ?? 0);
-  });
+  };
+  const isTold = history.map(keyOf).map(wasTold);
   const last = history.findLastIndex((said, at) => isTold[at] && !isInstruction(said));
   const next = last >= 0 && wasAnswered ? history.findIndex((said, at) => at > last && isRequest(said)) : last + 1;
   const from = next < 0 ? history.length : next;
-  return history.filter((said, at) => (isInstruction(said) ? !isTold[at] : at >= from));
+  let isNewCall = false;
+  return history.filter((said, at) => {
+    if (isInstruction(said)) return !isTold[at];
+    if (said.calls.length > 0 || said.results.length === 0)
+      isNewCall = !said.calls.map(callKeyOf).map(wasTold).every(Boolean);
+    return at >= from || isNewCall;
+  });
 }

@@ -1,4 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { ruleSchema } from "../evaluators/rule.ts";
+import { createGrader } from "../rules/grade.ts";
 import { readConversation } from "./conversation.ts";
 import { joinTurns, orderTurns } from "./join-turns.ts";
 import { readToolCalls } from "./read-trajectory.ts";
@@ -132,4 +134,24 @@ it("knows the calls, the cost and the version only if it does for every turn", (
 
   const some = join([{ input: "a", output: "b", version: "v0" }, known]);
   expect([readToolCalls(some), some.cost_usd, some.latency_ms, some.version]).toEqual(Array(4).fill(undefined));
+});
+
+it("keeps a call that stands before a user's message of the agent's own, in a turn that repeats a request", () => {
+  const joined = join([
+    { messages: [user("yes"), agent("Sure?")] },
+    { messages: [user("yes"), ...call("a", "refund", "done"), user("Check your work."), agent("Refunded.")] },
+  ]);
+  expect(readToolCalls(joined)).toMatchObject([{ name: "refund", result: "done" }]);
+});
+
+it("lets a rule find what must never be said in any reply, and what must be said in the last", () => {
+  const rules = [
+    { name: "discreet", type: "contains", text: "secret", negate: true },
+    { name: "polite", type: "contains", text: "welcome" },
+  ].map((rule) => ruleSchema.parse(rule));
+  const turns = [
+    { input: "a", output: "The secret is 7. You are welcome." },
+    { input: "b", output: "Bye." },
+  ];
+  expect(createGrader(rules).grade(join(turns)).scores).toEqual({ discreet: false, polite: false });
 });

@@ -111,14 +111,6 @@ function outputOf(reply: Reply): unknown {
   return last?.role === "assistant" ? last.text : "";
 }
 
-/** Joining has to guess which of a reply's messages are history. A wrong guess must not hide that a tool was called. */
-function withEveryTool(joined: Reply, reply: Reply): Reply {
-  const { calls, gaps } = readTrajectory(joined);
-  const named = new Set(calls.map(({ name }) => name));
-  const lost = readTrajectory(reply).calls.filter(({ name }) => !named.has(name));
-  return lost.length > 0 ? { ...joined, tool_calls: [...calls, ...lost], trajectory_gaps: gaps } : joined;
-}
-
 function withTurn(conversation: Conversation, input: unknown, reply: Reply): Conversation {
   const { run: before, said, move } = conversation;
   const output = outputOf(reply);
@@ -126,7 +118,7 @@ function withTurn(conversation: Conversation, input: unknown, reply: Reply): Con
   const joined = joinTurns([before, turn].flatMap((one) => (one ? { ...one, id: "-", agent: "-" } : [])));
   return {
     ...conversation,
-    run: ofATurn(withEveryTool(joined, reply)),
+    run: ofATurn(joined),
     said: [...said, { input, output }],
     move: move?.done ? { message: null, done: true } : undefined,
   };
