@@ -12,6 +12,7 @@ const alertSchema = z.looseObject({
   status: z.string().optional(),
   agent: z.string().nullish(),
   version: z.string().nullable(),
+  crossed_versions: z.array(z.string()).optional(),
   evaluator: z.string().nullish(),
   measure: z.string().nullable(),
   breaches: z.number(),
@@ -28,7 +29,13 @@ function toRow(alert: Alert): string[] {
   const { id, status, action, agent, version, evaluator, measure, breaches, models } = alert;
   const about = models.length
     ? [null, null, evaluator, `(model change: ${models.join(", then ")})`, null]
-    : [agent, version ?? "(all)", evaluator, measure, alert.rollout_id ? "(stopped rollout)" : breaches];
+    : [
+        agent,
+        version ?? (alert.crossed_versions?.join(", ") || "(all)"),
+        evaluator,
+        measure,
+        alert.rollout_id ? "(stopped rollout)" : breaches,
+      ];
   return [id, status, action, ...about].map((cell) => `${cell ?? "-"}`);
 }
 

@@ -21,6 +21,7 @@ export const paths = {
   newEvaluator: (query?: Query): string => withQuery("/new-evaluator", query),
   executions: (filters?: Query): string => withQuery("/executions", filters),
   execution: (id: string, query?: Query): string => withQuery(`/executions/${encodeURIComponent(id)}`, query),
+  conversation: (id: string, query?: Query): string => withQuery(`/conversations/${encodeURIComponent(id)}`, query),
   senders: (query?: Query): string => withQuery("/senders", query),
   trace: (id: string): string => `/traces/${encodeURIComponent(id)}`,
   mining: (query?: Query): string => withQuery("/mining", query),

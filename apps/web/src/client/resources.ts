@@ -7,6 +7,7 @@ export type Agent = RouteOutput<"GET /agents/{name}">;
 export type Alert = RowOf<"GET /alerts">;
 export type AuditEntry = RowOf<"GET /audit">;
 export type ChangeRequest = RowOf<"GET /change-requests">;
+export type Conversation = RouteOutput<"GET /conversations/{id}">;
 export type Dataset = RowOf<"GET /datasets">;
 export type Delivery = RowOf<"GET /webhook-deliveries">;
 export type Environment = RowOf<"GET /environments">;

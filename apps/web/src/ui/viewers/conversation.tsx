@@ -32,7 +32,7 @@ function toSteps(turns: Turn[]): Step[] {
     .map((step, index) => ({ ...step, number: index + 1 }));
 }
 
-export function Conversation({ turns }: { turns: Turn[] }): ReactNode {
+export function Conversation({ turns, unnumbered }: { turns: Turn[]; unnumbered?: boolean }): ReactNode {
   const [page, setPage] = useState(1);
   const [onlyFailed, setOnlyFailed] = useState(false);
   const all = useMemo(() => toSteps(turns), [turns]);
@@ -65,7 +65,7 @@ export function Conversation({ turns }: { turns: Turn[] }): ReactNode {
       )}
       <ol aria-label="Steps" className="space-y-3">
         {shown.map((step) => (
-          <StepItem key={step.number} step={step} />
+          <StepItem key={step.number} step={step} unnumbered={unnumbered} />
         ))}
       </ol>
     </div>
@@ -78,7 +78,7 @@ export function Trajectory({ calls }: { calls: ToolCall[] }): ReactNode {
   return <Conversation turns={turns} />;
 }
 
-function StepItem({ step: { number, role, text, call } }: { step: Step }): ReactNode {
+function StepItem({ step: { number, role, text, call }, unnumbered }: { step: Step; unnumbered?: boolean }): ReactNode {
   const Icon = ROLE_ICONS.get(role) ?? Settings2;
   return (
     <li className="flex gap-2.5">
@@ -102,7 +102,9 @@ function StepItem({ step: { number, role, text, call } }: { step: Step }): React
         )}
         <AttachmentsIn value={call ?? text} />
       </div>
-      <span className={clsx("min-w-4 text-right text-muted text-xs/6 tabular-nums", call && "mt-1")}>{number}</span>
+      {!unnumbered && (
+        <span className={clsx("min-w-4 text-right text-muted text-xs/6 tabular-nums", call && "mt-1")}>{number}</span>
+      )}
     </li>
   );
 }

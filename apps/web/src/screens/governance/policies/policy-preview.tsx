@@ -5,6 +5,7 @@ import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { useApi } from "@/client/hooks";
+import { versionsOf } from "@/screens/records/subjects/subject";
 import { Badge } from "@/ui/badge";
 import { Card } from "@/ui/card";
 import { formatNumber } from "@/ui/format";
@@ -93,12 +94,12 @@ function Findings({ preview: { versions, tested, truncated, evaluator_version } 
       <ul className="divide-y">
         {versions.slice(0, VERSIONS_SHOWN).map((one) => (
           <li
-            key={JSON.stringify([one.agent, one.version])}
+            key={JSON.stringify([one.agent, versionsOf(one)])}
             className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 py-2 last:pb-0"
           >
             <div className="wrap-anywhere min-w-0">
               <p className="font-medium">
-                {one.agent} <Muted>{one.version ?? "(version unknown)"}</Muted>
+                {one.agent} <Muted>{versionsOf(one) ?? "(version unknown)"}</Muted>
               </p>
               <p className="text-muted text-xs">{describeScores(one)}</p>
             </div>

@@ -1,4 +1,5 @@
 import { can } from "@crivo/core/evaluators/kinds";
+import { unitOf } from "@crivo/core/evaluators/unit";
 import { hasPanel } from "@crivo/core/panels/members";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
@@ -78,7 +79,12 @@ export const AGENT_COLUMNS: Column<Agent>[] = [
 export const EVALUATOR_COLUMNS: Column<Evaluator>[] = [
   {
     header: "Evaluator",
-    cell: (row) => <LinkCell href={paths.evaluator(row.name)} text={row.name} note={liveDefinitionOf(row)?.task} />,
+    cell(row) {
+      const definition = liveDefinitionOf(row);
+      const unit = unitOf(definition);
+      const note = `${unit === "execution" ? "" : `Per ${unit}: `}${definition?.task ?? ""}`;
+      return <LinkCell href={paths.evaluator(row.name)} text={row.name} note={note} />;
+    },
   },
   ...ASSET_COLUMNS,
   {

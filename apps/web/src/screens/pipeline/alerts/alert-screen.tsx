@@ -8,7 +8,8 @@ import type { Alert } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { EVALUATION_COLUMNS } from "@/screens/pipeline/evaluations/columns";
 import { AlertCases, MakeCaseButton, pathToCaseOf } from "@/screens/records/cases/case-links";
-import { Button } from "@/ui/button";
+import { versionsOf } from "@/screens/records/subjects/subject";
+import { Button, ButtonLink } from "@/ui/button";
 import { Card, CountFact, Fact, Facts, TimeFact } from "@/ui/card";
 import { FormDialog } from "@/ui/dialog";
 import { TextareaField } from "@/ui/form/fields";
@@ -37,7 +38,7 @@ export function AlertScreen({ id }: { id: string }): ReactNode {
       badges={data && <AlertBadges alert={data} />}
       actions={
         <>
-          {data?.agent && <MakeCaseButton href={pathToCaseOf(data)} />}
+          {data?.agent && data.unit !== "conversation" && <MakeCaseButton href={pathToCaseOf(data)} />}
           {data?.status === "open" && (
             <>
               {!data.acknowledgement && <AcknowledgeDialog id={id} />}
@@ -75,7 +76,7 @@ export function AlertScreen({ id }: { id: string }): ReactNode {
               <Details alert={alert} />
               <History alert={alert} />
             </div>
-            {alert.kind === "breach" && <Breaches id={id} />}
+            {alert.kind === "breach" && <Breaches id={id} unit={alert.unit} />}
           </>
         )}
       </Loaded>
@@ -99,7 +100,8 @@ function AcknowledgeDialog({ id }: { id: string }): ReactNode {
 }
 
 function Consequence({ alert }: { alert: Alert }): ReactNode {
-  const { kind, action, agent, version } = alert;
+  const { kind, action, agent } = alert;
+  const version = versionsOf(alert);
   if (kind === "model_change")
     return (
       <Notice tone="warn" title="The judge changed, though its version did not">
@@ -114,6 +116,7 @@ function Consequence({ alert }: { alert: Alert }): ReactNode {
       title={version ? `${agent} ${version} can't be promoted` : `No version of ${agent} can be promoted`}
     >
       {kind === "rollout" ? "The rollout gives it no traffic." : "The agent keeps answering."}{" "}
+      {alert.crossed_versions.length > 0 && "Each had a part in these conversations. "}
       {version
         ? alert.bound
           ? "Ship a fixed version, or label the flagged runs that are good. Resolving this alert does not open the gate while the bound is over the limit."
@@ -148,7 +151,7 @@ function Details({ alert }: { alert: Alert }): ReactNode {
             <Fact label="Agent">
               <TextLink href={paths.agent(agent, { version })}>{agent}</TextLink>
             </Fact>
-            <Fact label="Version">{version ?? <Muted>Every version</Muted>}</Fact>
+            <Fact label="Version">{versionsOf(alert) ?? <Muted>Every version</Muted>}</Fact>
             {rollout_id === null && (
               <>
                 <Fact label="Policies">
@@ -197,7 +200,7 @@ function History({ alert: { opened_at, acknowledgement, resolution } }: { alert:
   );
 }
 
-function Breaches({ id }: { id: string }): ReactNode {
+function Breaches({ id, unit }: Pick<Alert, "id" | "unit">): ReactNode {
   const list = useListState();
   const breaches = useApiList("GET /evaluations", list, { alert_id: id });
   return (
@@ -211,8 +214,19 @@ function Breaches({ id }: { id: string }): ReactNode {
         columns={[
           ...BREACH_COLUMNS,
           actionColumn<RowOf<"GET /evaluations">>(
-            "Case",
-            ({ execution_id }) => <MakeCaseButton small href={paths.mineCase({ execution_id, alert_id: id })} />,
+            unit === "conversation" ? "Conversation" : "Case",
+            // A case is made of one turn, which is chosen on the conversation's page.
+            (row) =>
+              unit === "conversation" && row.conversation_id ? (
+                <ButtonLink
+                  size="small"
+                  href={paths.conversation(row.conversation_id, { turn: row.execution_id, alert: id })}
+                >
+                  Read it
+                </ButtonLink>
+              ) : (
+                <MakeCaseButton small href={paths.mineCase({ execution_id: row.execution_id, alert_id: id })} />
+              ),
             { hideBelow: "md" },
           ),
         ]}

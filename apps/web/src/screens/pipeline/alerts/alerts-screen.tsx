@@ -6,6 +6,7 @@ import { useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { Alert } from "@/client/resources";
 import { NameFilter } from "@/screens/records/lists/name-filter";
+import { versionsOf } from "@/screens/records/subjects/subject";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { timeColumn } from "@/ui/table/columns";
@@ -43,9 +44,9 @@ const COLUMNS: Column<Alert>[] = [
   {
     header: "Agent",
     hideBelow: "sm",
-    cell: ({ agent, version }) => (
+    cell: ({ agent, ...alert }) => (
       <Cell>
-        {agent} <Muted>{agent ? (version ?? "every version") : "None"}</Muted>
+        {agent} <Muted>{agent ? (versionsOf(alert) ?? "every version") : "None"}</Muted>
       </Cell>
     ),
   },

@@ -2,10 +2,12 @@ import { ACTIONS } from "@crivo/core/policies/policy";
 import type { ReactNode } from "react";
 import type { RowOf } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { versionsOf } from "@/screens/records/subjects/subject";
+import { SubjectCell } from "@/screens/records/subjects/subject-cell";
 import { ActionBadge, Badge, StatusBadge } from "@/ui/badge";
 import { humanize } from "@/ui/format";
 import { timeColumn } from "@/ui/table/columns";
-import { Cell, type Column, LinkCell } from "@/ui/table/table";
+import { Cell, type Column } from "@/ui/table/table";
 import { TextLink } from "@/ui/text-link";
 import { Money, Muted } from "@/ui/values";
 import { InlineScores } from "./scores.tsx";
@@ -40,7 +42,7 @@ export const EVALUATION_COLUMNS: Column<Row>[] = [
     sortFirst: "asc",
     cell: (row) => (
       <>
-        <LinkCell href={paths.evaluation(row.id)} text={row.execution_id} title={row.execution_id} />
+        <SubjectCell subject={row} href={paths.evaluation(row.id)} />
         {/* A phone has no room for the scores' own column. */}
         <div className="text-xs @md:hidden">
           <Result evaluation={row} />
@@ -53,9 +55,9 @@ export const EVALUATION_COLUMNS: Column<Row>[] = [
     header: "Agent",
     sortFirst: "asc",
     hideBelow: "md",
-    cell: ({ agent, version }) => (
+    cell: (row) => (
       <Cell>
-        {agent} <Muted>{version}</Muted>
+        {row.agent} <Muted>{versionsOf(row)}</Muted>
       </Cell>
     ),
   },

@@ -6,6 +6,7 @@ import { paths } from "@/client/paths";
 import { ErasedNotice } from "@/screens/records/executions/erased-notice";
 import { ExecutionView } from "@/screens/records/executions/execution-view";
 import { LabelsCard } from "@/screens/records/labels/labels-card";
+import { nameOfSubject, pathToConversation, versionsOf } from "@/screens/records/subjects/subject";
 import { Card } from "@/ui/card";
 import { CopyButton } from "@/ui/copy-button";
 import { Page } from "@/ui/page";
@@ -17,6 +18,7 @@ import { MemoryCard } from "./memory-card.tsx";
 import { PairEvaluation } from "./pair-evaluation.tsx";
 import { RecordCard } from "./record-card.tsx";
 import { SamplingCard } from "./sampling-card.tsx";
+import { SubjectCard } from "./subject-card.tsx";
 import { UnjudgedNotice } from "./unjudged-notice.tsx";
 
 export function EvaluationScreen({ id }: { id: string }): ReactNode {
@@ -27,16 +29,27 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
       title={
         data?.pair
           ? `A pair: ${data.version} against ${data.pair.baseline_version}`
-          : (data?.execution_id ?? "Evaluation")
+          : data
+            ? nameOfSubject(data)
+            : "Evaluation"
       }
       breadcrumbs={[{ label: "Evaluations", href: paths.evaluations() }]}
       badges={data && <EvaluationBadges evaluation={data} />}
       description={
         data && (
           <>
-            An execution of <TextLink href={paths.agent(data.agent, { version: data.version })}>{data.agent}</TextLink>{" "}
-            {data.version ?? "(version unknown)"}, evaluated by{" "}
+            {data.unit === "execution" ? "An execution" : `A ${data.unit}`} of{" "}
+            <TextLink href={paths.agent(data.agent, { version: data.version })}>{data.agent}</TextLink>{" "}
+            {versionsOf(data) ?? "(version unknown)"}, evaluated by{" "}
             <TextLink href={paths.evaluator(data.evaluator)}>{data.evaluator}</TextLink> v{data.evaluator_version}
+            {data.conversation_id && data.unit !== "conversation" && (
+              <>
+                , in the conversation{" "}
+                <TextLink href={pathToConversation(data.conversation_id, data.execution_id)}>
+                  {data.conversation_id}
+                </TextLink>
+              </>
+            )}
           </>
         )
       }
@@ -64,7 +77,11 @@ export function EvaluationScreen({ id }: { id: string }): ReactNode {
                   <SamplingCard evaluation={evaluation} />
                   {evaluation.provider !== null && <RecordCard evaluation={evaluation} />}
                 </div>
-                <ExecutionCard id={evaluation.execution_id} revision={evaluation.execution_revision} />
+                {evaluation.unit === "execution" ? (
+                  <ExecutionCard id={evaluation.execution_id} revision={evaluation.execution_revision} />
+                ) : (
+                  <SubjectCard evaluation={evaluation} />
+                )}
               </div>
             )}
           </>

@@ -9,6 +9,7 @@ import { type RowOf, useApi, useApiAll, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { NameFilter } from "@/screens/records/lists/name-filter";
+import { nameOfSubject } from "@/screens/records/subjects/subject";
 import { Checkbox, Select } from "@/ui/form/controls";
 import { Page } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
@@ -34,6 +35,7 @@ const LINKED = [
   ["received_from", "Received from"],
   ["received_to", "Received before"],
   ["execution_id", "Execution"],
+  ["conversation_id", "Conversation"],
   ["alert_id", "Alert"],
   ["experiment_id", "Experiment"],
 ] as const;
@@ -48,9 +50,9 @@ function selectColumn(selection: Selection): Column<Row> {
   return {
     header: "Select",
     hideHeader: true,
-    cell: ({ id, execution_id }) => (
+    cell: ({ id, ...row }) => (
       <Checkbox
-        label={<span className="sr-only">Select {execution_id}</span>}
+        label={<span className="sr-only">Select {nameOfSubject(row)}</span>}
         checked={selection.has(id)}
         onChange={({ target }) => selection.set([id], target.checked)}
       />
@@ -88,7 +90,7 @@ export function EvaluationsScreen(): ReactNode {
   const selection = useSelection(list.filters, pageIds);
 
   return (
-    <Page title="Evaluations" description="Each is one evaluator's judgment of one execution.">
+    <Page title="Evaluations" description="Each is one evaluator's judgment of one execution, conversation or step.">
       <DataTable
         label="Evaluations"
         query={evaluations}

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Evaluation } from "@/client/resources";
+import { nameOfSubject } from "@/screens/records/subjects/subject";
 import { Badge } from "@/ui/badge";
 import { Card } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
@@ -51,12 +52,12 @@ export function MemoryCard({ memory }: { memory: Seen }): ReactNode {
 }
 
 function SeenEpisode({ episode }: { episode: Seen["episodes"][number] }): ReactNode {
-  const { execution_id, measure, value, judge_value, judge_was_wrong, input, output, rationale } = episode;
+  const { measure, value, judge_value, judge_was_wrong, input, output, rationale } = episode;
   return (
     <Disclosure
       summary={
         <>
-          <span className="min-w-0 truncate font-medium">{execution_id}</span>
+          <span className="min-w-0 truncate font-medium">{nameOfSubject(episode)}</span>
           {judge_was_wrong && <Badge tone="warn">Judge gave {String(judge_value)}</Badge>}
           <span className="ml-auto min-w-0 truncate text-muted">
             {measure}: {String(value)}

@@ -1,14 +1,24 @@
 import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
+import { UNITS } from "@crivo/core/evaluators/unit";
 import { SlidersHorizontal } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApi } from "@/client/hooks";
 import { NameFilter } from "@/screens/records/lists/name-filter";
 import { Button } from "@/ui/button";
 import { codeOptions, optionsOf } from "@/ui/form/controls";
-import { DayFilter, SelectFilter } from "@/ui/table/filters";
+import { CodeFilter, DayFilter, SelectFilter } from "@/ui/table/filters";
 import type { ListState } from "@/ui/table/use-list-state";
 
-export const MORE_FILTERS = ["entry_path", "unjudged", "split", "version", "environment", "from", "to"] as const;
+export const MORE_FILTERS = [
+  "unit",
+  "entry_path",
+  "unjudged",
+  "split",
+  "version",
+  "environment",
+  "from",
+  "to",
+] as const;
 
 const UNJUDGED_OPTIONS = optionsOf({ true: "Unjudged", false: "Not unjudged" });
 const SPLIT_OPTIONS = optionsOf({ true: "Split vote", false: "No split" });
@@ -30,6 +40,7 @@ function Controls({ list }: { list: ListState }): ReactNode {
   const versions = useApi("GET /agents/{name}/versions", { name: agent, page_size: 500 }, { enabled: agent !== "" });
   return (
     <>
+      <CodeFilter list={list} name="unit" codes={UNITS} />
       <SelectFilter
         list={list}
         name="entry_path"

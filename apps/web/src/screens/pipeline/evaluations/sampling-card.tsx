@@ -7,7 +7,8 @@ import { Code } from "@/ui/values";
 
 /** Why this execution was taken, in figures that an auditor can recompute. */
 export function SamplingCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
-  const { sampling, entry_path, outcome, execution_id } = evaluation;
+  const { sampling, entry_path, outcome, execution_id, unit, conversation_id } = evaluation;
+  const sampledId = (unit === "conversation" && conversation_id) || execution_id;
   return (
     <Card
       title="Sampling"
@@ -39,8 +40,16 @@ export function SamplingCard({ evaluation }: { evaluation: Evaluation }): ReactN
         <p>It did not enter by sampling, so it is no evidence for the gate and stays out of traffic estimates.</p>
       ) : entry_path === "always" ? (
         <p>
-          Its outcome, <Code>{outcome}</Code>, is one that this evaluator always judges. The rate,{" "}
-          <Code>{sampling.rate}</Code>, was not consulted.
+          {unit === "execution" ? (
+            <>
+              Its outcome, <Code>{outcome}</Code>,
+            </>
+          ) : unit === "step" ? (
+            "Its run's outcome"
+          ) : (
+            "A turn's outcome"
+          )}{" "}
+          is one that this evaluator always judges. The rate, <Code>{sampling.rate}</Code>, was not consulted.
         </p>
       ) : (
         <>
@@ -55,8 +64,11 @@ export function SamplingCard({ evaluation }: { evaluation: Evaluation }): ReactN
             />
           </div>
           <p className="text-muted text-xs/5">
-            The value is the first 13 hex digits of the SHA-256 of <Code>{`${sampling.salt}:${execution_id}`}</Code>{" "}
-            (salt, colon, id), divided by 16<sup>13</sup>.
+            The value is the first 13 hex digits of the SHA-256 of <Code>{`${sampling.salt}:${sampledId}`}</Code> (salt,
+            colon, id), divided by 16<sup>13</sup>.{unit === "step" && " A step is taken with its run."}
+            {unit === "conversation" &&
+              sampledId.startsWith("masked-") &&
+              " Its id was hashed as it stood then, before any later masking or erasure."}
           </p>
         </>
       )}

@@ -7,6 +7,7 @@ import { EraseButton } from "@/screens/governance/privacy/erase-dialog";
 import { CasesOf, MakeCaseButton } from "@/screens/records/cases/case-links";
 import { ExecutionView } from "@/screens/records/executions/execution-view";
 import { FeedbackCard } from "@/screens/records/feedback/feedback-card";
+import { pathToConversation } from "@/screens/records/subjects/subject";
 import { Card } from "@/ui/card";
 import { CopyButton } from "@/ui/copy-button";
 import { Page } from "@/ui/page";
@@ -41,6 +42,12 @@ export function ExecutionScreen({ id }: { id: string }): ReactNode {
             {data.version ?? "(version unknown)"}
             {data.version_inferred && ", which held its environment at the time"}, received{" "}
             <Time value={data.received_at} />
+            {data.conversation_id && !data.experiment_id && !data.superseded && (
+              <>
+                , in the conversation{" "}
+                <TextLink href={pathToConversation(data.conversation_id, id)}>{data.conversation_id}</TextLink>
+              </>
+            )}
           </>
         )
       }

@@ -7,6 +7,7 @@ import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { OutcomeBadge, SignalBadges } from "@/screens/records/executions/badges";
 import { NameFilter } from "@/screens/records/lists/name-filter";
+import { pathToConversation } from "@/screens/records/subjects/subject";
 import { Badge } from "@/ui/badge";
 import { codeOptions } from "@/ui/form/controls";
 import { Page } from "@/ui/page";
@@ -32,7 +33,21 @@ const COLUMNS: Column<RowOf<"GET /executions">>[] = [
       </Cell>
     ),
   },
-  { header: "Environment", hideBelow: "md", cell: ({ environment }) => <Cell>{environment ?? <Unknown />}</Cell> },
+  {
+    header: "Conversation",
+    hideBelow: "md",
+    cell: ({ id, conversation_id }) =>
+      conversation_id === null ? (
+        <Muted>None</Muted>
+      ) : (
+        <Cell>
+          <TextLink quiet href={pathToConversation(conversation_id, id)}>
+            {conversation_id}
+          </TextLink>
+        </Cell>
+      ),
+  },
+  { header: "Environment", hideBelow: "lg", cell: ({ environment }) => <Cell>{environment ?? <Unknown />}</Cell> },
   {
     header: "Outcome",
     cell: ({ outcome, erased }) => (
@@ -49,7 +64,17 @@ const COLUMNS: Column<RowOf<"GET /executions">>[] = [
 ];
 
 export function ExecutionsScreen(): ReactNode {
-  const list = useListState(["q", "agent", "version", "environment", "outcome", "signal", "from", "to"]);
+  const list = useListState([
+    "q",
+    "agent",
+    "version",
+    "environment",
+    "outcome",
+    "signal",
+    "conversation_id",
+    "from",
+    "to",
+  ]);
   const executions = useApiList("GET /executions", list);
 
   return (
@@ -76,6 +101,7 @@ export function ExecutionsScreen(): ReactNode {
               all="Any signal, or none"
               options={codeOptions(SIGNALS)}
             />
+            <FilterChip list={list} name="conversation_id" label="Conversation" />
             <FilterChip list={list} name="version" label="Version" />
             <FilterChip list={list} name="from" label="From" />
             <FilterChip list={list} name="to" label="Before" />

@@ -18,7 +18,7 @@ export function WhyCard({ id }: { id: string }): ReactNode {
             <p className="p-4 text-muted">There are no evaluators yet.</p>
           ) : (
             <ul className="divide-y">
-              {evaluators.map(({ evaluator, decision, message, sampling }) => (
+              {evaluators.map(({ evaluator, unit, decision, message, sampling }) => (
                 <li key={evaluator} className="wrap-anywhere space-y-1 px-4 py-3">
                   <div className="flex items-start justify-between gap-3">
                     <TextLink quiet href={paths.evaluator(evaluator)} className="font-medium">
@@ -30,6 +30,7 @@ export function WhyCard({ id }: { id: string }): ReactNode {
                   </div>
                   <p className="text-muted">
                     {message}
+                    {unit === "step" && " Steps are taken with their run."}
                     {sampling &&
                       ` Revision ${sampling.revision}${sampling.salt && `, with the salt "${sampling.salt}"`}.`}
                   </p>

@@ -1,12 +1,13 @@
 import { selectionSchema } from "@crivo/core/labels/label";
 import { countOf } from "@crivo/core/values/text";
 import { Scale } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import { Fragment, type ReactNode, use } from "react";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { EvaluatorDetail } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { evaluatorCan } from "@/screens/records/evaluators/evaluator";
+import { EvaluatorUnit } from "@/screens/records/subjects/subject";
 import { ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { type Option, optionsOf, Select } from "@/ui/form/controls";
@@ -99,6 +100,7 @@ function Backlog({ name, report, ofPairs }: { name: string; report: Report; ofPa
   const canJudge = useCan("evaluations:manage") && !ofPairs;
   const { total, not_asked, queued, off_scale, remembered, tuned, rebalanced, unanswered, waiting } =
     report.gold_labels;
+  const unit = use(EvaluatorUnit);
   const asked = total - not_asked - off_scale;
   return (
     <>
@@ -107,7 +109,7 @@ function Backlog({ name, report, ofPairs }: { name: string; report: Report; ofPa
           tone="accent"
           actions={canJudge && <JudgeLabelledDialog name={name} evaluator_version={report.evaluator_version} />}
         >
-          This version has not judged {countOf(not_asked, "labelled execution")}.
+          This version has not judged {countOf(not_asked, `labelled ${unit}`)}.
         </Notice>
       )}
       {queued > 0 && <Progress label="Judging" done={asked - queued} total={asked} />}
@@ -118,8 +120,8 @@ function Backlog({ name, report, ofPairs }: { name: string; report: Report; ofPa
       )}
       {unanswered > 0 && (
         <Notice tone="warn" actions={<ButtonLink href={paths.review()}>Open the queues</ButtonLink>}>
-          People skipped, or have not settled, {countOf(unanswered, "run")} drawn at random. The intervals allow for any
-          answer.
+          People skipped, or have not settled, {countOf(unanswered, unit === "execution" ? "run" : unit)} drawn at
+          random. The intervals allow for any answer.
         </Notice>
       )}
       {remembered > 0 && (

@@ -3,12 +3,14 @@ import type { ReactNode } from "react";
 import type { RouteInput } from "@/api/route-types";
 import { type RowOf, useApiList } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { pathToSubject } from "@/screens/records/subjects/subject";
+import { SubjectCell } from "@/screens/records/subjects/subject-cell";
 import { Badge, badgeFor } from "@/ui/badge";
 import { Section } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { CodeFilter, FilterChip, SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column, LinkCell } from "@/ui/table/table";
+import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { Muted, Unknown } from "@/ui/values";
 import { CASES_ID } from "./confusion-matrix.tsx";
@@ -19,13 +21,12 @@ type Case = RowOf<"GET /evaluators/{name}/calibration/cases">;
 
 const ResultBadge = badgeFor({ mistake: "bad", unjudged: "warn", agreed: "good" });
 
-const hrefOf = ({ evaluation_id, execution_id }: Case): string =>
-  evaluation_id ? paths.evaluation(evaluation_id) : paths.execution(execution_id);
+const hrefOf = (row: Case): string => (row.evaluation_id ? paths.evaluation(row.evaluation_id) : pathToSubject(row));
 
 const COLUMNS: Column<Case>[] = [
   {
     header: "Execution",
-    cell: (row) => <LinkCell href={hrefOf(row)} text={row.execution_id} note={SELECTION_WORDS[row.selection]} />,
+    cell: (row) => <SubjectCell subject={row} href={hrefOf(row)} note={SELECTION_WORDS[row.selection]} />,
   },
   {
     header: "Result",
@@ -59,7 +60,7 @@ export function CasesTable({ subject }: { subject: Subject }): ReactNode {
           label="Cases"
           query={query}
           columns={COLUMNS}
-          rowKey={({ execution_id }) => execution_id}
+          rowKey={({ execution_id, step }) => JSON.stringify([execution_id, step?.id])}
           rowHref={hrefOf}
           filters={
             <>

@@ -1,8 +1,10 @@
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
+import { use } from "react";
 import { api } from "@/client/api";
 import { useDryRun } from "@/client/hooks";
 import { EstimatedCost } from "@/screens/records/evaluators/estimated-cost";
+import { EvaluatorUnit } from "@/screens/records/subjects/subject";
 import { Button } from "@/ui/button";
 import { Fact, Facts } from "@/ui/card";
 import { Dialog, DialogForm } from "@/ui/dialog";
@@ -16,7 +18,7 @@ type Props = { name: string; evaluator_version: number };
 export function JudgeLabelledDialog(request: Props): ReactNode {
   return (
     <Dialog
-      title={`Judge labelled executions with v${request.evaluator_version}`}
+      title={`Judge labelled ${use(EvaluatorUnit)}s with v${request.evaluator_version}`}
       description="It takes those with a gold label on any of its measures. They stay out of traffic estimates."
       trigger={<Button size="small">Judge them</Button>}
     >
@@ -26,11 +28,12 @@ export function JudgeLabelledDialog(request: Props): ReactNode {
 }
 
 function JudgeForm({ request }: { request: Props }): ReactNode {
+  const unit = use(EvaluatorUnit);
   const plan = useDryRun("POST /evaluators/{name}/calibration/judge", request);
   const start = async (): Promise<void> => {
     if (!plan.data) throw plan.error ?? new Error("The count is still on its way. Look at it, then start.");
     const { executions } = await api("POST /evaluators/{name}/calibration/judge", request);
-    toast(`Judging ${countOf(executions, "execution")}.`);
+    toast(`Judging ${countOf(executions, unit)}.`);
   };
   return (
     <DialogForm submitLabel="Start judging" onSubmit={start}>

@@ -1,8 +1,10 @@
 import { formatEstimate } from "@crivo/core/calibration/words";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
+import { use } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { useApi } from "@/client/hooks";
+import { EvaluatorUnit } from "@/screens/records/subjects/subject";
 import { Card, Fact, Facts } from "@/ui/card";
 import { Loaded, NothingYet } from "@/ui/states";
 import type { Subject } from "./cases-table.tsx";
@@ -47,7 +49,7 @@ function AgentPassRate({ rate }: { rate: AgentRate }): ReactNode {
     <li className="space-y-2 p-4">
       <p className="wrap-anywhere">
         <span className="font-medium">{agent}</span>{" "}
-        <span className="text-muted">{countOf(executions, "execution")}</span>
+        <span className="text-muted">{countOf(executions, use(EvaluatorUnit))}</span>
       </p>
       <Facts>
         <Fact label="By the judge">

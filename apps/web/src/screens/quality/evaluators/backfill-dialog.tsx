@@ -1,11 +1,14 @@
+import { populationOf } from "@crivo/core/evaluators/unit";
 import { DAY_MS } from "@crivo/core/time/durations";
 import { countOf } from "@crivo/core/values/text";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
+import { use } from "react";
 import { api, apiAll } from "@/client/api";
 import { useApiAll, useDryRun } from "@/client/hooks";
 import type { EvaluatorVersion } from "@/client/resources";
 import { EstimatedCost } from "@/screens/records/evaluators/estimated-cost";
+import { EvaluatorUnit } from "@/screens/records/subjects/subject";
 import { CountFact, Fact, Facts } from "@/ui/card";
 import { Dialog, DialogForm } from "@/ui/dialog";
 import type { Option } from "@/ui/form/controls";
@@ -29,7 +32,7 @@ export function BackfillDialog({ trigger, ...props }: Props & { trigger: ReactEl
   return (
     <Dialog
       title={`Backfill v${number}`}
-      description={`It takes the usual sample of executions that were already received. ${effect}`}
+      description={`It takes the usual sample of ${populationOf(use(EvaluatorUnit))}s that were already received. ${effect}`}
       trigger={trigger}
     >
       <BackfillForm {...props} />
@@ -38,6 +41,8 @@ export function BackfillDialog({ trigger, ...props }: Props & { trigger: ReactEl
 }
 
 function BackfillForm({ name, version }: Props): ReactNode {
+  // Steps are sampled by their runs.
+  const counted = populationOf(use(EvaluatorUnit));
   const [, setQuery] = useUrlState();
   const { draft, onChange, bind } = useDraft(() => {
     const from = new Date(Date.now() - 30 * DAY_MS).toISOString().slice(0, 10);
@@ -63,7 +68,7 @@ function BackfillForm({ name, version }: Props): ReactNode {
   const start = async (): Promise<void> => {
     if (!shown) throw plan.error ?? new Error("The count is still on its way. Look at it, then start.");
     const { selected } = await api("POST /backfills", request);
-    toast(`Backfilling ${countOf(selected, "execution")}.`);
+    toast(`Backfilling ${countOf(selected, counted)}.`);
     setQuery({ tab: "backfills" });
   };
   const choices = (all: string, rows: { name: string }[] = []): Option[] => [
@@ -99,7 +104,7 @@ function BackfillForm({ name, version }: Props): ReactNode {
         ) : shown ? (
           <Facts>
             <Fact label="To judge">
-              <Count value={shown.selected} /> of {countOf(shown.executions, "execution")}
+              <Count value={shown.selected} /> of {countOf(shown.executions, counted)}
             </Fact>
             <CountFact label={`Already decided by v${version.number}`} value={shown.already_decided} />
             {shown.selected > 0 && <EstimatedCost estimate={shown} />}

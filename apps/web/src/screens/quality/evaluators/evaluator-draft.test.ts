@@ -94,3 +94,12 @@ test("rules that are opened and saved are the same, and mistyped JSON is refused
   opened.definition.rules[0].values.schema = "{type: object}";
   expect(readDefinition(opened).issues).toEqual([{ field: "rules[0].schema", message: "is not valid JSON" }]);
 });
+
+test.each([
+  { unit: "conversation", idle_seconds: 0 },
+  { unit: "step", steps: { name: "search" } },
+])("rules that are opened and saved still score %o", (scoring) => {
+  const rules = [{ name: "short", type: "call_limit", at_most: 5 }];
+  const { name: _, ...stored } = evaluatorEntrySchema.parse({ name, kind: "rule", task: "Short?", rules, ...scoring });
+  expect(readDefinition({ ...draft, definition: viewOf(stored).toDraft(stored) }).value).toMatchObject(scoring);
+});

@@ -7,6 +7,7 @@ import { api, apiAll } from "@/client/api";
 import { ApiError, invalidInput } from "@/client/api-error";
 import { type RowOf, useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
+import { EvaluatorUnit } from "@/screens/records/subjects/subject";
 import { Button, SubmitButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { codeOptions } from "@/ui/form/controls";
@@ -20,6 +21,8 @@ import { mayLeave } from "@/ui/unsaved-work";
 import { useSettled } from "@/ui/use-settled";
 import { describeDoubt, PreviewCard } from "./editor/preview-card.tsx";
 import { CoverageFields, SamplingFields } from "./editor/sampling-fields.tsx";
+import { hasUnit, toUnitDraft } from "./editor/unit-draft.ts";
+import { UnitFields } from "./editor/unit-fields.tsx";
 import { type EvaluatorDraft, readDefinition, readEntry, readSampling } from "./evaluator-draft.ts";
 import { viewOf } from "./kinds.tsx";
 
@@ -53,6 +56,10 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
 
   const [definition, sampling] = [readDefinition(draft), readSampling(draft)];
   const { Fields, TestCard } = viewOf(draft.definition);
+  // A new one has only what its template gave.
+  const scoring =
+    draft.definition.scoring ??
+    toUnitDraft({ ...viewOf(draft.definition).fromDraft(draft.definition), kind: draft.definition.kind });
   const samples = can(draft.definition, "sampleTraffic");
   const takesFeedback = can(draft.definition, "takeFeedback");
   const Sampling = takesFeedback ? CoverageFields : SamplingFields;
@@ -76,7 +83,10 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
       if (isNew && (await apiAll("GET /evaluators", { include_retired: true })).some((other) => other.name === name))
         throw invalidInput([{ field: "name", message: "another evaluator already has it" }]);
       if (doubt === null) {
-        const found = describeDoubt(await api("POST /evaluators/preview", { definition: definition.value, sampling }));
+        const found = describeDoubt(
+          await api("POST /evaluators/preview", { definition: definition.value, sampling }),
+          scoring.unit,
+        );
         if (found) return setDoubt(found);
       }
       const result = await saveEdit("POST /config", { evaluators: [entry.value] }, { evaluators: [base] });
@@ -100,6 +110,13 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
               <SelectField name="risk" label="Risk" options={RISKS} {...bind("risk")} />
             </div>
           </Card>
+          {hasUnit(draft.definition) && (
+            <UnitFields
+              draft={scoring}
+              isFixed={!isNew}
+              onChange={(changes) => changeDefinition({ scoring: { ...scoring, ...changes } })}
+            />
+          )}
           <Fields
             draft={draft.definition}
             onChange={changeDefinition}
@@ -107,10 +124,12 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
             variables={preview.data?.variables ?? ["input", "output", "conversation", "trajectory", "sources"]}
           />
           {samples && (
-            <Sampling
-              draft={draft.sampling}
-              onChange={(changes) => change({ sampling: { ...draft.sampling, ...changes } })}
-            />
+            <EvaluatorUnit value={scoring.unit}>
+              <Sampling
+                draft={draft.sampling}
+                onChange={(changes) => change({ sampling: { ...draft.sampling, ...changes } })}
+              />
+            </EvaluatorUnit>
           )}
         </div>
         <div className="min-w-0 space-y-4 xl:sticky xl:top-4 xl:max-h-[calc(100dvh-6rem)] xl:overflow-y-auto">
@@ -119,7 +138,11 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
             onIncomplete={showIssues}
             agents={sampling?.only}
           />
-          {samples && !takesFeedback && <PreviewCard query={preview} isComplete={settled !== null} />}
+          {samples && !takesFeedback && (
+            <EvaluatorUnit value={scoring.unit}>
+              <PreviewCard query={preview} isComplete={settled !== null} />
+            </EvaluatorUnit>
+          )}
         </div>
       </div>
       <div className="sticky bottom-0 space-y-2 rounded-t-lg border bg-surface px-4 py-3">

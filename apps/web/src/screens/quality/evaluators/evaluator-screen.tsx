@@ -1,6 +1,7 @@
 "use client";
 
 import { can } from "@crivo/core/evaluators/kinds";
+import { unitOf } from "@crivo/core/evaluators/unit";
 import { Columns3, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApi, useApiAll } from "@/client/hooks";
@@ -14,7 +15,8 @@ import { LabelsTab } from "@/screens/quality/review/labels-tab";
 import { evaluatorCan } from "@/screens/records/evaluators/evaluator";
 import { SeriesCard } from "@/screens/records/series/series-card";
 import { SpendCard } from "@/screens/records/series/spend-card";
-import { RiskBadge } from "@/ui/badge";
+import { EvaluatorUnit } from "@/screens/records/subjects/subject";
+import { Badge, RiskBadge } from "@/ui/badge";
 import { Button, ButtonLink } from "@/ui/button";
 import { Notice } from "@/ui/notice";
 import { Page } from "@/ui/page";
@@ -91,6 +93,7 @@ export function EvaluatorScreen({ name }: { name: string }): ReactNode {
   if (evaluator && edited && canConfigure) return <EditPage evaluator={evaluator} version={edited} />;
 
   const latest = evaluator?.draft_version ?? evaluator?.current_version;
+  const unit = unitOf(latest?.definition);
   const task = (evaluator?.current_version ?? latest)?.definition.task;
   return (
     <Page
@@ -101,6 +104,7 @@ export function EvaluatorScreen({ name }: { name: string }): ReactNode {
         evaluator && (
           <>
             <StateBadge evaluator={evaluator} />
+            {unit !== "execution" && <Badge>Per {unit}</Badge>}
             {evaluator.risk && <RiskBadge value={evaluator.risk} suffix="risk" />}
           </>
         )
@@ -126,7 +130,7 @@ export function EvaluatorScreen({ name }: { name: string }): ReactNode {
     >
       <Loaded query={query} what="this evaluator">
         {(loaded) => (
-          <>
+          <EvaluatorUnit value={unit}>
             <IdleNotice evaluator={loaded} />
             {evaluatorCan(loaded, "awaitScorer") && loaded.state !== "retired" && <ScorerCard evaluator={loaded} />}
             <Tabs
@@ -135,7 +139,7 @@ export function EvaluatorScreen({ name }: { name: string }): ReactNode {
                 ({ id }) => evaluatorCan(loaded, "sampleTraffic") || !ONLINE_TABS.includes(id),
               )}
             />
-          </>
+          </EvaluatorUnit>
         )}
       </Loaded>
     </Page>

@@ -19,11 +19,12 @@ import { MeasuresFields, ModelFields } from "./editor/judge-fields.tsx";
 import { PanelFields } from "./editor/panel-fields.tsx";
 import { RulesFields } from "./editor/rule-fields.tsx";
 import { findBrokenJson, fromRulesDraft, type RulesDraft, toRulesDraft } from "./editor/rules-draft.ts";
+import { describeUnit, fromUnitDraft, hasUnit, toUnitDraft, type UnitDraft } from "./editor/unit-draft.ts";
 import { PairTestCard } from "./pair-test-card.tsx";
 import { TestRunCard } from "./test-run-card.tsx";
 
 type Drafts = { judge: JudgeDraft; rule: RulesDraft; code: CodeDraft; feedback: FeedbackDraft; pairwise: JudgeDraft };
-export type DefinitionDraft = Drafts[keyof Drafts];
+export type DefinitionDraft = Drafts[keyof Drafts] & { scoring?: UnitDraft };
 
 type View<Definition, Draft> = {
   /** All that a version freezes, as text by heading. */
@@ -100,5 +101,22 @@ const VIEWS: { [Kind in EvaluatorKind]: View<DefinitionOf<Kind>, Drafts[Kind]> }
 
 /** Give its parts only the definition or the draft that it was asked for. */
 export function viewOf({ kind }: { kind: EvaluatorKind }): View<EvaluatorDefinition, DefinitionDraft> {
-  return VIEWS[kind] as View<EvaluatorDefinition, DefinitionDraft>;
+  const view = VIEWS[kind] as View<EvaluatorDefinition, DefinitionDraft>;
+  if (!hasUnit({ kind })) return view;
+  // What it scores is edited and worded alike for every kind.
+  return {
+    ...view,
+    describe(definition) {
+      const {
+        unit: _,
+        steps: __,
+        idle_seconds: ___,
+        ...own
+      } = { unit: undefined, steps: undefined, idle_seconds: undefined, ...definition };
+      const scores = describeUnit(definition);
+      return { ...(scores && { Scores: scores }), ...view.describe(own) };
+    },
+    toDraft: (definition) => ({ ...view.toDraft(definition), scoring: toUnitDraft(definition) }),
+    fromDraft: (draft) => ({ ...view.fromDraft(draft), ...(draft.scoring && fromUnitDraft(draft.scoring)) }),
+  };
 }

@@ -1,15 +1,16 @@
 import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
 import { can, measuresOf } from "@crivo/core/evaluators/kinds";
+import { unitOf } from "@crivo/core/evaluators/unit";
 import { hasPanel } from "@crivo/core/panels/members";
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { api } from "@/client/api";
-import { paths } from "@/client/paths";
 import { hasReply, Prompt, Reply, Truncations } from "@/screens/pipeline/evaluations/exchange";
 import { ScoreTiles } from "@/screens/pipeline/evaluations/scores";
 import { SplitBadge, Votes } from "@/screens/pipeline/evaluations/votes";
+import { nameOfSubject, pathToSubject } from "@/screens/records/subjects/subject";
 import { Button } from "@/ui/button";
 import { Card, Fact, Facts, MoneyFact, TokensFact } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
@@ -26,6 +27,12 @@ type Props = {
   definition: EvaluatorDefinition | undefined;
   onIncomplete?: () => void;
   agents: string[] | undefined;
+};
+
+const PLACEHOLDERS = {
+  execution: "The newest",
+  conversation: "Any turn; else the newest",
+  step: "The newest with such a step",
 };
 
 export function TestRunCard({ definition, onIncomplete, agents }: Props): ReactNode {
@@ -48,7 +55,7 @@ export function TestRunCard({ definition, onIncomplete, agents }: Props): ReactN
         <TextField
           name="execution_id"
           label="Execution id"
-          placeholder="The newest"
+          placeholder={PLACEHOLDERS[unitOf(definition)]}
           className="min-w-0 flex-1"
           value={executionId}
           onChange={({ target }) => setExecutionId(target.value)}
@@ -89,12 +96,12 @@ function TestResult({ result, definition }: ResultProps): ReactNode {
             {rationale === null ? <Muted>None given</Muted> : <LongText text={rationale} />}
           </Fact>
         )}
-        <Fact label="Execution">
+        <Fact label={humanize(result.unit)}>
           {execution_id === null ? (
             "A sample, as none has been received"
           ) : (
-            <TextLink href={paths.execution(execution_id)} target="_blank">
-              {execution_id}
+            <TextLink href={pathToSubject({ ...result, execution_id })} target="_blank">
+              {nameOfSubject({ ...result, execution_id })}
             </TextLink>
           )}
         </Fact>

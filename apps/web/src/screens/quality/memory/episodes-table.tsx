@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { type RowOf, useApiList } from "@/client/hooks";
-import { paths } from "@/client/paths";
+import { nameOfSubject } from "@/screens/records/subjects/subject";
+import { SubjectCell } from "@/screens/records/subjects/subject-cell";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Dialog, DialogForm } from "@/ui/dialog";
@@ -9,7 +10,7 @@ import { Section } from "@/ui/page";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { FilterChip, SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column, LinkCell } from "@/ui/table/table";
+import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { Muted } from "@/ui/values";
 import { TextViewer } from "@/ui/viewers/text-viewer";
@@ -23,9 +24,7 @@ type Props = { subject: Subject; canEdit: boolean };
 const COLUMNS: Column<Episode>[] = [
   {
     header: "Execution",
-    cell: ({ execution_id, measure }) => (
-      <LinkCell href={paths.execution(execution_id)} text={execution_id} note={measure} />
-    ),
+    cell: (episode) => <SubjectCell subject={episode} note={episode.measure} />,
   },
   { header: "Input and output", hideBelow: "md", cell: (row) => <Cell note={row.output}>{row.input}</Cell> },
   { header: "People", hideBelow: "sm", cell: (row) => <Cell note={row.rationale}>{String(row.value)}</Cell> },
@@ -85,7 +84,7 @@ function EpisodeDialog({ episode, subject, canEdit }: Props & { episode: Episode
   return (
     <Dialog
       wide
-      title={`${episode.execution_id}, as remembered`}
+      title={`${nameOfSubject(episode)}, as remembered`}
       description={`People gave ${episode.measure} the score ${episode.value}.`}
       trigger={<Button size="small">Open</Button>}
     >

@@ -41,7 +41,7 @@ export function DeskScreen({ name, above, whenEmpty }: DeskProps): ReactNode {
           <AttachmentSource
             value={(digest) => fileUrl("GET /review-items/{id}/attachments/{digest}", { id: item.id, digest })}
           >
-            <RunCards runs={item.runs} />
+            <RunCards item={item} />
           </AttachmentSource>
           <AnswerCard item={item} onDone={next} />
         </div>

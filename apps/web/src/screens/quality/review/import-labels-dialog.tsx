@@ -66,7 +66,7 @@ function ImportForm(): ReactNode {
 
   return (
     <UploadForm
-      hint="Excel, CSV, JSON or JSON Lines, with execution_id and value for each label; or Langfuse's scores or LangSmith's feedback."
+      hint="Excel, CSV, JSON or JSON Lines, with execution_id (or conversation_id) and value for each label, and step for a step; or Langfuse's scores or LangSmith's feedback."
       onSend={send}
       onPreview={(file, query, values, sending) =>
         upload("POST /labels/import/preview", file, { ...query, ...defaultsOf(values) }, sending)

@@ -2,25 +2,23 @@ import { labelSourceSchema, selectionSchema } from "@crivo/core/labels/label";
 import { Tags } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApiList } from "@/client/hooks";
-import { paths } from "@/client/paths";
 import type { Label } from "@/client/resources";
 import { authorOf, LabelBadge, LabelValue } from "@/screens/records/labels/label-parts";
 import { NameFilter } from "@/screens/records/lists/name-filter";
+import { SubjectCell } from "@/screens/records/subjects/subject-cell";
 import { codeOptions, optionsOf } from "@/ui/form/controls";
 import { humanize } from "@/ui/format";
 import { NothingYet } from "@/ui/states";
 import { DataTable } from "@/ui/table/data-table";
 import { SelectFilter } from "@/ui/table/filters";
-import { Cell, type Column, LinkCell } from "@/ui/table/table";
+import { Cell, type Column } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { Muted, Time } from "@/ui/values";
 
 export const LABEL_COLUMNS: Column<Label>[] = [
   {
     header: "Execution",
-    cell: ({ execution_id, evaluator }) => (
-      <LinkCell href={paths.execution(execution_id)} text={execution_id} note={evaluator} />
-    ),
+    cell: (label) => <SubjectCell subject={label} note={label.evaluator} />,
   },
   {
     header: "Label",

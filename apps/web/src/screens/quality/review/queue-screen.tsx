@@ -11,6 +11,7 @@ import { paths } from "@/client/paths";
 import { useCan } from "@/client/session";
 import { Figure } from "@/screens/quality/calibration/figures";
 import { MakeCaseButton } from "@/screens/records/cases/case-links";
+import { SubjectCell } from "@/screens/records/subjects/subject-cell";
 import { Badge, badgeFor } from "@/ui/badge";
 import { Button, ButtonLink } from "@/ui/button";
 import { Card, CountFact, Fact, Facts } from "@/ui/card";
@@ -21,7 +22,7 @@ import { Loaded, NothingYet } from "@/ui/states";
 import { actionColumn, countColumn } from "@/ui/table/columns";
 import { DataTable } from "@/ui/table/data-table";
 import { CodeFilter } from "@/ui/table/filters";
-import { Cell, type Column, LinkCell, Table } from "@/ui/table/table";
+import { Cell, type Column, Table } from "@/ui/table/table";
 import { useListState } from "@/ui/table/use-list-state";
 import { TextLink } from "@/ui/text-link";
 import { Muted, Time } from "@/ui/values";
@@ -46,9 +47,13 @@ const AGREEMENT_COLUMNS: Column<QueueDetail["agreement"][number]>[] = [
 const ITEM_COLUMNS: Column<Item>[] = [
   {
     header: "Execution",
-    cell: ({ evaluation_id, execution_id, reasons }) =>
-      evaluation_id ? (
-        <LinkCell href={paths.evaluation(evaluation_id)} text={execution_id} note={reasons?.map(humanize).join(", ")} />
+    cell: ({ evaluation_id, execution_id, reasons, ...item }) =>
+      evaluation_id && execution_id ? (
+        <SubjectCell
+          subject={{ ...item, execution_id }}
+          href={paths.evaluation(evaluation_id)}
+          note={reasons?.map(humanize).join(", ")}
+        />
       ) : (
         <Muted>Hidden until done</Muted>
       ),

@@ -1,22 +1,16 @@
-import { readConversation } from "@crivo/core/executions/conversation";
 import { isJsonObject } from "@crivo/core/values/json";
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import type { ReviewItem } from "@/client/resources";
+import { RunContent } from "@/screens/records/subjects/run-content";
 import { Card } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
-import { humanize } from "@/ui/format";
-import { Muted } from "@/ui/values";
-import { Conversation, Trajectory } from "@/ui/viewers/conversation";
 import { FieldViewer } from "@/ui/viewers/text-viewer";
-import { TrajectoryGaps } from "@/ui/viewers/trajectory-gaps";
 
-type Run = ReviewItem["runs"][number];
+const TITLES = { execution: "Run", conversation: "Whole conversation", step: "Step" };
 
-const EVIDENCE = ["errors", "sources", "artifacts", "environment_state"] as const;
-
-/** One run, or a pair side by side under the case that both were given. */
-export function RunCards({ runs }: { runs: Run[] }): ReactNode {
+/** One run, conversation or step, or a pair side by side under the case that both were given. */
+export function RunCards({ item: { runs, unit, step } }: { item: ReviewItem }): ReactNode {
   const isPair = runs.length > 1;
   const shared = runs[0]?.case;
   return (
@@ -30,28 +24,19 @@ export function RunCards({ runs }: { runs: Run[] }): ReactNode {
         </Card>
       )}
       {runs.map((run, index) => (
-        <Card key={index} title={isPair ? "AB"[index] : "Run"}>
-          <RunContent run={run} />
+        <Card
+          key={index}
+          title={isPair ? "AB"[index] : TITLES[unit]}
+          description={step && [step.kind, step.name].filter(Boolean).join(": ")}
+        >
+          <RunContent run={run} unit={unit} />
+          {step && (
+            <Disclosure summary="The run that it is a step of">
+              <RunContent run={step.run} />
+            </Disclosure>
+          )}
         </Card>
       ))}
     </div>
-  );
-}
-
-export function RunContent({ run }: { run: Run }): ReactNode {
-  const turns = readConversation(run);
-  return (
-    <>
-      <TrajectoryGaps run={run} />
-      {run.input != null && <FieldViewer label="Input" value={run.input} />}
-      {turns?.length ? <Conversation turns={turns} /> : null}
-      {run.tool_calls?.length && !turns?.some((turn) => turn.tool_calls.length > 0) ? (
-        <Trajectory calls={run.tool_calls} />
-      ) : null}
-      {run.output == null ? <Muted>No output was recorded.</Muted> : <FieldViewer label="Output" value={run.output} />}
-      {EVIDENCE.filter((field) => run[field] != null).map((field) => (
-        <FieldViewer key={field} label={humanize(field)} value={run[field]} />
-      ))}
-    </>
   );
 }

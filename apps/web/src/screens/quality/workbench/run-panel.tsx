@@ -6,7 +6,7 @@ import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { ReviewItem, Workbench } from "@/client/resources";
 import { useCan } from "@/client/session";
-import { RunContent } from "@/screens/quality/review/run-cards";
+import { RunContent } from "@/screens/records/subjects/run-content";
 import { ActionButton } from "@/ui/action-button";
 import { Badge } from "@/ui/badge";
 import { ButtonLink } from "@/ui/button";
@@ -84,7 +84,7 @@ export function RunPanel({ name, workbench, run, onLabelled }: Props): ReactNode
               {run.superseded && <Notice>It has a later revision, so it can't be judged or labelled here.</Notice>}
               <AttachmentSource value={addressOf}>
                 {content ? (
-                  <RunContent run={content as ReviewItem["runs"][number]} />
+                  <RunContent unit={workbench.unit} run={content as ReviewItem["runs"][number]} />
                 ) : (
                   <Notice>Its content was erased.</Notice>
                 )}

@@ -19,7 +19,8 @@ export function MakeCaseButton({ href, small }: { href: string; small?: boolean 
 }
 
 /** Where an alert points to no single execution, one is chosen first. */
-export function pathToCaseOf({ id, breaches, execution_id, agent, version }: Alert): string {
+export function pathToCaseOf({ id, breaches, execution_id, agent, version, unit }: Alert): string {
+  if (unit === "conversation" && breaches > 0) return paths.alert(id);
   return breaches > 0 || execution_id !== null
     ? paths.mineCase({ alert_id: id })
     : paths.mining({ agent, version, alert_id: id });

@@ -12,7 +12,8 @@ export function LabelValue({ label: { measure, value } }: { label: Label }): Rea
   );
 }
 
-export function LabelBadge({ label: { gold, waiting, source, kind, value } }: { label: Label }): ReactNode {
+export function LabelBadge({ label: { gold, waiting, source, kind, value, superseded } }: { label: Label }): ReactNode {
+  if (gold && superseded) return <Badge>Superseded</Badge>;
   if (gold) return <Badge tone="good">Gold</Badge>;
   if (waiting) return <Badge tone="warn">{value === null ? "Retraction waits" : "Waiting"}</Badge>;
   if (source === "model") return <Badge tone="accent">Model</Badge>;

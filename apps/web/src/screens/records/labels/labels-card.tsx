@@ -1,28 +1,26 @@
-import { describeRange } from "@crivo/core/evaluators/measure";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApi, useApiAll } from "@/client/hooks";
 import type { Evaluation, Label } from "@/client/resources";
 import { useCan } from "@/client/session";
+import { nameOfStep } from "@/screens/records/subjects/subject";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
-import { Dialog, DialogForm, ReasonDialog } from "@/ui/dialog";
-import { SelectField, TextareaField, TextField } from "@/ui/form/fields";
-import type { FormValues } from "@/ui/form/form";
+import { Dialog, ReasonDialog } from "@/ui/dialog";
 import { humanize } from "@/ui/format";
 import { Loaded } from "@/ui/states";
 import { toast } from "@/ui/toast";
 import { toastRequested } from "@/ui/toast-applied";
 import { Time } from "@/ui/values";
-import { choicesOf } from "./choices.ts";
+import { LABEL_EFFECT, LabelForm } from "./label-form.tsx";
 import { authorOf, LabelBadge, LabelValue } from "./label-parts.tsx";
 
-/** What people and other models said of an evaluation's run, and who objects to the judgment. */
+/** What people and other models said of an evaluation's subject, and who objects to the judgment. */
 export function LabelsCard({ evaluation }: { evaluation: Evaluation }): ReactNode {
-  const { id, execution_id, execution_revision, evaluator, superseded } = evaluation;
+  const { id, execution_id, execution_revision, evaluator, superseded, unit, step } = evaluation;
   const canLabel = useCan("labels:write");
-  const query = useApiAll("GET /labels", { execution_id, evaluator });
+  const query = useApiAll("GET /labels", { execution_id, evaluator, unit, step: step?.id });
   const disputes = useApi("GET /evaluations/{id}/disputes", { id }).data?.disputes ?? [];
   return (
     <Card flush title="Labels" actions={canLabel && !superseded && <Actions evaluation={evaluation} />}>
@@ -31,9 +29,11 @@ export function LabelsCard({ evaluation }: { evaluation: Evaluation }): ReactNod
           const labels = all.filter((label) => label.execution_revision === execution_revision);
           return (
             <ul className="wrap-anywhere divide-y *:space-y-0.5 *:px-4 *:py-2.5">
-              {labels.length === 0 && <li className="text-muted">Nobody has labelled this run.</li>}
+              {labels.length === 0 && (
+                <li className="text-muted">Nobody has labelled this {unit === "execution" ? "run" : unit}.</li>
+              )}
               {labels.map((label) => (
-                <LabelRow key={label.id} label={label} canRetract={canLabel && label.gold} />
+                <LabelRow key={label.id} label={label} />
               ))}
               {disputes.map(({ by, at, reason }) => (
                 <li key={`${by.id} ${at}`}>
@@ -53,9 +53,12 @@ export function LabelsCard({ evaluation }: { evaluation: Evaluation }): ReactNod
   );
 }
 
-function LabelRow({ label, canRetract }: { label: Label; canRetract: boolean }): ReactNode {
+export function LabelRow({ label, namesEvaluator }: { label: Label; namesEvaluator?: boolean }): ReactNode {
+  const canRetract = useCan("labels:write") && label.gold;
   const { id, measure, rationale, shown_as_a, kind, selection, created_at } = label;
   const remarks = [
+    namesEvaluator && `For ${label.evaluator}`,
+    namesEvaluator && label.step && nameOfStep(label.step),
     humanize(selection),
     kind === "adjudication" && "Adjudicated",
     shown_as_a && `A was the ${shown_as_a}`,
@@ -90,6 +93,7 @@ function LabelRow({ label, canRetract }: { label: Label; canRetract: boolean }):
 }
 
 function Actions({ evaluation }: { evaluation: Evaluation }): ReactNode {
+  const { execution_id, step, turns, evaluator, measures } = evaluation;
   async function dispute(reason: string): Promise<void> {
     const { queues } = await api("POST /evaluations/{id}/disputes", { id: evaluation.id, reason });
     toast(queues.length > 0 ? `It awaits review in ${queues.join(", ")}.` : "Recorded. No queue holds it for review.");
@@ -105,42 +109,12 @@ function Actions({ evaluation }: { evaluation: Evaluation }): ReactNode {
           onSubmit={dispute}
         />
       )}
-      <Dialog
-        title="Add a label"
-        description="It becomes the gold label. Where the judge gave no score, policies test it instead."
-        trigger={<Button size="small">Add label</Button>}
-      >
-        <LabelForm evaluation={evaluation} />
+      <Dialog title="Add a label" description={LABEL_EFFECT} trigger={<Button size="small">Add label</Button>}>
+        <LabelForm
+          subject={{ execution_id, step: step?.id, turns: turns ?? undefined }}
+          evaluators={[{ name: evaluator, measures }]}
+        />
       </Dialog>
     </>
-  );
-}
-
-function LabelForm({ evaluation }: { evaluation: Evaluation }): ReactNode {
-  const { execution_id, evaluator, measures } = evaluation;
-  const [measure, setMeasure] = useState(measures[0]);
-  if (!measure) return null;
-  const values = measure.type === "label" ? measure.labels : choicesOf(measure)?.map(({ value }) => String(value));
-  async function save({ value = "", rationale }: FormValues): Promise<void> {
-    const labels = [{ execution_id, evaluator, measure: measure?.name, value, rationale }];
-    if ((await api("POST /labels", { labels })).waiting) toastRequested("The label");
-  }
-  return (
-    <DialogForm submitLabel="Save label" issuePrefix="labels[0]." onSubmit={save}>
-      <SelectField
-        name="measure"
-        label="Measure"
-        hint={measure.description}
-        options={measures.map(({ name }) => name)}
-        value={measure.name}
-        onChange={({ target }) => setMeasure(measures.find(({ name }) => name === target.value))}
-      />
-      {values ? (
-        <SelectField key={measure.name} name="value" label="Value" options={["", ...values]} />
-      ) : (
-        <TextField key={measure.name} name="value" label="Value" hint={`Must be ${describeRange(measure)}.`} />
-      )}
-      <TextareaField name="rationale" label="Rationale" />
-    </DialogForm>
   );
 }

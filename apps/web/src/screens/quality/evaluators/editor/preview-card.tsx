@@ -1,7 +1,10 @@
+import type { Unit } from "@crivo/core/evaluators/unit";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { use } from "react";
 import type { RouteOutput } from "@/api/route-types";
 import { EstimatedCost } from "@/screens/records/evaluators/estimated-cost";
+import { EvaluatorUnit } from "@/screens/records/subjects/subject";
 import { Card, CountFact, Fact, Facts } from "@/ui/card";
 import { Notice } from "@/ui/notice";
 import { Loading } from "@/ui/states";
@@ -10,16 +13,14 @@ import { Count } from "@/ui/values";
 export type Preview = RouteOutput<"POST /evaluators/preview">;
 
 /** What suggests that the prompt is mistyped. */
-export function describeDoubt({
-  unknown_variables,
-  unrenderable,
-  unrenderable_cause,
-  examined,
-}: Preview): string | null {
+export function describeDoubt(
+  { unknown_variables, unrenderable, unrenderable_cause, examined }: Preview,
+  unit: Unit,
+): string | null {
   if (unknown_variables.length > 0)
-    return `No recent execution has ${unknown_variables.map((name) => `{{ ${name} }}`).join(" or ")}. Check the spelling.`;
+    return `No recent ${unit} has ${unknown_variables.map((name) => `{{ ${name} }}`).join(" or ")}. Check the spelling.`;
   if (unrenderable === 0) return null;
-  return `No prompt can be made for ${unrenderable} of the last ${examined} executions. ${unrenderable_cause}`;
+  return `No prompt can be made for ${unrenderable} of the last ${examined} ${unit}s. ${unrenderable_cause}`;
 }
 
 export function PreviewCard({ query, isComplete }: { query: UseQueryResult<Preview>; isComplete: boolean }): ReactNode {
@@ -42,7 +43,7 @@ export function PreviewCard({ query, isComplete }: { query: UseQueryResult<Previ
 
 function Findings({ preview }: { preview: Preview }): ReactNode {
   const { volume } = preview;
-  const doubt = describeDoubt(preview);
+  const doubt = describeDoubt(preview, use(EvaluatorUnit));
   return (
     <>
       {doubt && <Notice tone="warn">{doubt}</Notice>}
@@ -52,7 +53,11 @@ function Findings({ preview }: { preview: Preview }): ReactNode {
         <p className="text-muted">No executions were received in that time, so there is nothing to go by.</p>
       ) : (
         <Facts>
-          <CountFact label="Received" value={volume.executions} />
+          <CountFact
+            label={volume.unit === "execution" ? "Received" : "Executions received"}
+            value={volume.executions}
+          />
+          {volume.unit !== "execution" && <CountFact label={`Their ${volume.unit}s`} value={volume.subjects} />}
           <Fact label="Judged">
             {volume.is_extrapolated && "about "}
             <Count value={volume.always + volume.sampled + volume.signal} />

@@ -1,6 +1,8 @@
 import { SAMPLING_SIGNALS } from "@crivo/core/signals/signal";
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { use } from "react";
+import { EvaluatorUnit } from "@/screens/records/subjects/subject";
 import { AddButton, IconButton } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Checkbox, optionsOf } from "@/ui/form/controls";
@@ -25,7 +27,7 @@ export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
       title="Sampling"
       description="It belongs to no version: a change applies to the current one, from the next sweep."
     >
-      <Checkbox label="Judge incoming executions" {...bindFlag(editing, "isOn")} />
+      <Checkbox label={`Judge incoming ${use(EvaluatorUnit)}s`} {...bindFlag(editing, "isOn")} />
       {draft.isOn && (
         <>
           <div className="grid gap-3 sm:grid-cols-3">
