@@ -6,7 +6,7 @@ import { test } from "./support/seed.ts";
 test("a feedback evaluator is written, and shows what another site's page sent", async ({ page, crivo, scenario }) => {
   const evaluator = `${scenario.evaluator}-thumbs`;
   await signInAs(page, crivo, "admin");
-  await page.goto("/evaluators/new?template=feedback");
+  await page.goto("/new-evaluator?template=feedback");
   await page.getByLabel("Name", { exact: true }).first().fill(evaluator);
   await page.getByLabel("Only these agents").fill(scenario.agent);
   await checkScreen(page, "feedback-editor");
