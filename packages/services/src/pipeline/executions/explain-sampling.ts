@@ -1,4 +1,7 @@
+import type { EvaluatorDefinition } from "@crivo/core/evaluators/definition";
+import { can } from "@crivo/core/evaluators/kinds";
 import { type Population, populationOf, unitSchema } from "@crivo/core/evaluators/unit";
+import { isVolunteered } from "@crivo/core/feedback/feedback";
 import {
   decideSampling,
   type SamplingDecision,
@@ -17,7 +20,7 @@ import { notFound } from "#platform/errors";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { visibleAgents } from "#records/agents/find-agents";
 import { isHiddenRun } from "#records/datasets/hide-holdout";
-import { samplingOf, stateOf } from "#records/evaluators/stored-evaluator";
+import { definitionOf, samplingOf, stateOf } from "#records/evaluators/stored-evaluator";
 import { ALL_VERSIONS, type DecidedBatches, loadDecisions } from "#records/sampling/decisions";
 import { conversationsHolding } from "#records/subjects/conversations";
 
@@ -94,7 +97,12 @@ async function explainAll(
   const ofBatch = { sweep_batch_id: { in: batch?.sweep_batch_id ? [batch.sweep_batch_id] : [] } };
   const all = await db.evaluator.findMany({
     where: { org_id: row.org_id, OR: [{ retired_at: null }, { sampling_decisions: { some: ofBatch } }] },
-    include: { sampling_revision: true, sampling_decisions: { where: ofBatch }, versions: approvedVersions },
+    include: {
+      current_version: true,
+      sampling_revision: true,
+      sampling_decisions: { where: ofBatch },
+      versions: approvedVersions,
+    },
   });
   const evaluators = all.filter(({ unit }) => populationOf(unit) === population);
   const texts = z.record(z.string(), z.string());
@@ -108,11 +116,29 @@ async function explainAll(
   };
   const decided =
     batch && evaluators.length > 0 ? await loadDecisions(db, sql`ARRAY[${batch.id}::bigint]`, ALL_VERSIONS) : [];
+  const flagged = await db.evaluation.findMany({ where: { execution_id: row.id, entry_path: "signal", rate: null } });
   return evaluators.map((one) => ({
     evaluator: one.name,
     unit: unitSchema.parse(one.unit),
-    ...explain(one, batch, subjectAt, decided),
+    ...withFeedback(
+      explain(one, batch, subjectAt, decided),
+      one.current_version ? definitionOf(one.current_version) : undefined,
+      flagged.some(({ evaluator_id }) => evaluator_id === one.id),
+    ),
   }));
+}
+
+/** No sweep's arithmetic says that a run got feedback, or was taken because that was bad. */
+function withFeedback(
+  explanation: Explanation,
+  definition: EvaluatorDefinition | undefined,
+  isBadlyRated: boolean,
+): Explanation {
+  if (isBadlyRated)
+    return { ...explanation, decision: "signal", ...worded({ message: phrase("sampling.bad_feedback") }) };
+  if (!can(definition, "takeFeedback") || explanation.decision !== "sampled") return explanation;
+  const message = phrase(isVolunteered(definition) ? "sampling.volunteered" : "sampling.owed");
+  return { ...explanation, decision: "always", sampling: null, ...worded({ message }) };
 }
 
 function explain(

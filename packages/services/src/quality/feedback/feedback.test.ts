@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { eraseExecutions } from "#evidence/erasure/erase-executions";
 import { pauseEvaluator, resumeEvaluator } from "#governance/settings/change-evaluator";
 import { requestBackfill } from "#pipeline/backfills/request-backfill";
+import { explainSampling } from "#pipeline/executions/explain-sampling";
 import { getSweep } from "#pipeline/sweeps/request-sweep";
 import { addLabels } from "#quality/labels/add-labels";
 import { getSeries } from "#quality/series/get-series";
@@ -353,6 +354,10 @@ test.each(["execution", "conversation"])(
     await org.work();
     const taken = await org.evaluations({ evaluator: "quality", entry_path: "signal", status: "scored" });
     expect(taken.map(({ execution_id }) => execution_id).sort()).toEqual(["before the signal", "early", "late"]);
+    expect((await explainSampling(org.admin, { id: "late" })).evaluators).toMatchObject([
+      { evaluator: "quality", decision: "signal" },
+      { evaluator: "thumbs", message: expect.stringContaining("none is owed") },
+    ]);
     await expectBundleToAgree(org, "v1");
   },
 );

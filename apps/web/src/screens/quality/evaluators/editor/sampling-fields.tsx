@@ -70,7 +70,7 @@ export function SamplingFields(editing: Editing<SamplingDraft>): ReactNode {
 /** Feedback has no rate, only filters. */
 export function CoverageFields(editing: Editing<SamplingDraft>): ReactNode {
   return (
-    <Card title="Runs that it is about" description="Those that owe feedback, and that the share which answered is of.">
+    <Card title="Runs that it is about" description="Its series counts these runs. If feedback is owed, they owe it.">
       <FilterFields {...editing} />
     </Card>
   );
