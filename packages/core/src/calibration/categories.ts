@@ -1,4 +1,5 @@
 import { type Measure, positionOf, type Score } from "../evaluators/measure.ts";
+import { scaleScore } from "../evaluators/passing.ts";
 
 const BANDS = 5;
 const MOST_STEPS = 10;
@@ -22,4 +23,10 @@ export function categoriesOf(measure: Measure): Categories {
     names: starts.map((start, band) => `${start} to ${band < BANDS - 1 ? "<" : ""}${edge(band + 1)}`),
     placeOf: (score) => starts.slice(1).filter((start) => start <= Number(score)).length,
   };
+}
+
+/** Above 0 if `a` rates the run better than `b`, and 0 if both fall in one category. */
+export function compareScores(measure: Measure, a: Score, b: Score): number {
+  const { placeOf } = categoriesOf(measure);
+  return placeOf(a) === placeOf(b) ? 0 : scaleScore(measure, a) - scaleScore(measure, b);
 }

@@ -1,6 +1,6 @@
 import type { Measure, Score } from "../evaluators/measure.ts";
 import { sampleValue } from "../sampling/decide-sampling.ts";
-import { compareScores } from "../workbench/compare-cells.ts";
+import { compareScores } from "./categories.ts";
 
 /** A label whose choice is known, with the scores that earlier versions gave its run, by version. */
 export type EarlierCase = { id: string; isTuned: boolean; human: Score; scores: ReadonlyMap<string, Score> };

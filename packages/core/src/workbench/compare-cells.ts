@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { categoriesOf } from "../calibration/categories.ts";
+import { compareScores } from "../calibration/categories.ts";
 import { type Measure, type Score, storedScoreSchema } from "../evaluators/measure.ts";
-import { scaleScore } from "../evaluators/passing.ts";
 import { estimateSchema, wilson } from "../statistics/wilson.ts";
 
 export const cellStatusSchema = z.enum(["not_judged", "queued", "stopped", "scored", "abstained", "error"]);
@@ -19,12 +18,6 @@ export const cellSchema = z.object({
   agrees: z.boolean().nullable().describe("With the gold label. Null without a label or a score."),
 });
 export type Cell = z.output<typeof cellSchema>;
-
-/** Above 0 if `a` rates the run better than `b`, and 0 if both fall in one of calibration's categories. */
-export function compareScores(measure: Measure, a: Score, b: Score): number {
-  const { placeOf } = categoriesOf(measure);
-  return placeOf(a) === placeOf(b) ? 0 : scaleScore(measure, a) - scaleScore(measure, b);
-}
 
 /** One run's verdicts, the first column's first. What has no score neither flips nor agrees. */
 export function compareCells(

@@ -1,8 +1,8 @@
+import { compareScores } from "@crivo/core/calibration/categories";
 import { isSevere } from "@crivo/core/calibration/figures";
 import { readScore, scoresSchema } from "@crivo/core/evaluators/measure";
 import { passes, scoredMeasures } from "@crivo/core/evaluators/passing";
 import { nameSchema } from "@crivo/core/values/text";
-import { compareScores } from "@crivo/core/workbench/compare-cells";
 import { MOST_PINNED } from "@crivo/core/workbench/limits";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";

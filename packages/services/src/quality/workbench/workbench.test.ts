@@ -293,10 +293,10 @@ test("an evaluator of conversations pins the conversations that it has evaluated
 });
 
 test("an evaluator of steps pins a run's steps, and each is labelled by itself", async () => {
-  const tool_calls = Array.from({ length: 30 }, (_, at) => ({ id: `call-${at}`, name: "search", result: "Found" }));
+  const tool_calls = Array.from({ length: 30 }, () => ({ name: "search", result: "Found" }));
   const [run] = runs(1, "v1", "fine", { tool_calls });
   const org = await setUp([run], {}, { evaluators: [evaluator({ unit: "step", steps: { name: "search" } })] });
   expect(await pinRuns(org.admin, { name, execution_ids: [run.id] })).toMatchObject({ total: 30 });
   await org.label([run], 1, { step: (await org.bench()).runs[3].step_id });
-  expect((await org.bench({ show: "disagreements" })).runs).toMatchObject([{ step: "search", step_id: "call-3" }]);
+  expect((await org.bench({ show: "disagreements" })).runs).toMatchObject([{ step: "search", step_id: "call-4" }]);
 });
