@@ -365,10 +365,17 @@ test("a marker that every feature has copied is only where content is known to b
   const { admin } = org;
   const marker = "markerall";
   const said = { agent: "support", version: "v1", input: marker, output: marker, metadata: { user: marker } };
-  await org.apply({ evaluators: [EXACT, thumbs()] });
+  const steps = { unit: "step", steps: { kind: "agent" }, sampling: { rate: 1, only_environments: ["traced"] } };
+  const rules = [{ name: "answered", type: "equals", field: "outcome", value: "success" }];
+  await org.apply({
+    evaluators: [EXACT, thumbs(), { name: "steps", kind: "rule", task: "Answered?", rules, ...steps }],
+  });
   await createWebhook(admin, { name: "hook", url: "http://127.0.0.1:1/", events: ["alert.opened", "alert.resolved"] });
   await createQueue(admin, { name: "all", evaluator: name, random_share: 1 });
-  await org.post(newTraceId(), [span(1, 0, agent({ "crivo.metadata.user": marker })), span(2, 1, chat(marker))]);
+  await org.post(newTraceId(), [
+    span(1, 0, agent({ "crivo.metadata.user": marker, "crivo.environment": "traced" }), { name: marker }),
+    span(2, 1, chat(marker)),
+  ]);
   await org.judged([
     { id: "ana", ...said, conversation_id: marker, tool_calls: [{ name: "find", arguments: { marker } }] },
     { id: "bad", ...said, output: `dreadful ${marker}`, artifacts: [{ base64: btoa(marker.repeat(5)) }] },
