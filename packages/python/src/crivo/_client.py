@@ -3,7 +3,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from threading import Event
-from typing import Unpack, overload
+from typing import Unpack, cast, overload
 
 from ._decorate import Function, decorate
 from ._errors import CrivoError
@@ -190,7 +190,8 @@ class Crivo:
 
     def add_feedback(self, feedback: Feedback | Iterable[Feedback]) -> FeedbackCounts:
         """Stores all of this feedback, or raises. It may come before its execution, and twice."""
-        return add_feedback(self._transport, [feedback] if isinstance(feedback, dict) else list(feedback))
+        batch = [cast(Feedback, feedback)] if isinstance(feedback, dict) else list(feedback)
+        return add_feedback(self._transport, batch)
 
     def create_feedback_token(self, execution_id: str, evaluator: str, *, expires_in: int = 3600) -> FeedbackToken:
         """Makes a token with which a browser can send feedback on one execution to one evaluator."""

@@ -114,6 +114,7 @@ export function EvaluatorEditor({ initial, base, isNew, providers, onCancel, onS
             <UnitFields
               draft={scoring}
               isFixed={!isNew}
+              hasSteps={!takesFeedback}
               onChange={(changes) => changeDefinition({ scoring: { ...scoring, ...changes } })}
             />
           )}

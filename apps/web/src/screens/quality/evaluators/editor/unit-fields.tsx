@@ -7,15 +7,16 @@ import { binder, type Editing } from "@/ui/form/draft-fields";
 import { SelectField, TextField } from "@/ui/form/fields";
 import type { UnitDraft } from "./unit-draft.ts";
 
-const UNITS: Record<Unit, string> = {
-  execution: "Each execution",
-  conversation: "Each whole conversation",
-  step: "Each matching step",
-};
+const WHOLE_UNITS = { execution: "Each execution", conversation: "Each whole conversation" };
+const UNITS: Record<Unit, string> = { ...WHOLE_UNITS, step: "Each matching step" };
 
 const STEP_KINDS = [{ value: "", label: "Any kind" }, ...codeOptions(SPAN_KINDS)];
 
-export function UnitFields({ isFixed, ...editing }: Editing<UnitDraft> & { isFixed: boolean }): ReactNode {
+export function UnitFields({
+  isFixed,
+  hasSteps,
+  ...editing
+}: Editing<UnitDraft> & { isFixed: boolean; hasSteps: boolean }): ReactNode {
   const bind = binder(editing);
   const { unit } = editing.draft;
   return (
@@ -24,7 +25,7 @@ export function UnitFields({ isFixed, ...editing }: Editing<UnitDraft> & { isFix
         <SelectField
           name="unit"
           label="Unit"
-          options={optionsOf(UNITS)}
+          options={optionsOf(hasSteps ? UNITS : WHOLE_UNITS)}
           disabled={isFixed}
           hint={isFixed ? "Another unit takes a new evaluator." : "Fixed once saved."}
           {...bind("unit")}
