@@ -4,7 +4,7 @@ import { Translation } from "../files/formats/translation.ts";
 import type { Layout } from "../files/layout.ts";
 import { readRecords } from "../files/read-records.ts";
 import { type Reading, withReading } from "../files/reading.ts";
-import { type Checked, checkAgainst, refuse } from "../values/issues.ts";
+import { type Checked, checkAgainst, type Issue, refuse } from "../values/issues.ts";
 import { isJsonObject } from "../values/json.ts";
 import { type NewLabel, newLabelSchema } from "./label.ts";
 import { findOtherCells, type OtherCell } from "./naming-columns.ts";
@@ -41,6 +41,8 @@ export type LabelRecord = {
   hasSelection: boolean;
   /** Its short texts under other headings, which may say what it is a label of. */
   others: OtherCell[];
+  /** Why its `step` or its `turns` was left out. */
+  partIssues: Issue[];
 };
 
 /** A file's labels, or their issues. */
@@ -56,27 +58,32 @@ export async function* readLabels(
   }
 }
 
-/** Other tools use these headings too, in their own sense, so what can't be meant as ours is passed over. */
-function readSubject(record: Record<string, unknown>): object {
+const isBlank = (value: unknown): boolean => value === null || value === undefined || value === "";
+
+/** Other tools use these headings too, in their own sense, so only the evaluator's unit tells whether a fault matters. */
+function readSubject(record: Record<string, unknown>): { cells: object; partIssues: Issue[] } {
   const { execution_id, conversation_id, agent, step, turns } = record;
   // An export has the step as an object, or spread over columns.
   const stepId = isJsonObject(step) ? step.id : (step ?? record["step.id"] ?? record.step_id);
+  const parts = [
+    checkAgainst(newLabelSchema.pick({ step: true }), isBlank(stepId) ? {} : { step: stepId }),
+    checkAgainst(newLabelSchema.pick({ turns: true }), isBlank(turns) ? {} : { turns: Number(turns) || turns }),
+  ];
+  const names = isBlank(execution_id) ? { conversation_id, agent } : { conversation_id: null, agent: null };
   return {
-    ...(execution_id == null || execution_id === ""
-      ? { conversation_id, agent }
-      : { conversation_id: null, agent: null }),
-    step: newLabelSchema.shape.step.safeParse(stepId).data,
-    turns: newLabelSchema.shape.turns.safeParse(Number(turns)).data,
+    cells: Object.assign({ ...names, step: null, turns: null }, ...parts.map((part) => (part.ok ? part.value : {}))),
+    partIssues: parts.flatMap((part) => (part.ok ? [] : part.issues)),
   };
 }
 
 function readLabel(record: unknown, defaults: LabelDefaults): Checked<LabelRecord> {
   if (!isJsonObject(record)) return refuse("", "issue.type", { expected: "object" });
   const fields = Object.keys(LABEL_LAYOUT.columns);
-  const cells = { ...record, ...readSubject(record) };
+  const { cells: subject, partIssues } = readSubject(record);
+  const cells: Record<string, unknown> = { ...record, ...subject };
   const given = fields.flatMap((field) => {
-    const value = (cells as Record<string, unknown>)[field];
-    if (value === null || value === undefined || value === "") return [];
+    const value = cells[field];
+    if (isBlank(value)) return [];
     const isWord = typeof value === "string" && (field === "source" || field === "selection");
     return [[field, isWord ? value.trim().toLowerCase().replace(/[ -]/g, "_") : value]];
   });
@@ -94,6 +101,7 @@ function readLabel(record: unknown, defaults: LabelDefaults): Checked<LabelRecor
     ok: true,
     value: {
       label: checked.value,
+      partIssues,
       hasSelection: whole.selection !== undefined,
       // A record that gives both under their own headings has said what it is a label of.
       others: isNamed("measure") && isNamed("evaluator") ? [] : others.filter(({ names }) => !names || !isNamed(names)),

@@ -21,6 +21,9 @@ import { type LabelScope, loadLabelScope } from "./resolve-labels.ts";
 
 export const MAX_LABELS_PER_FILE = 20_000;
 
+/** For any other unit, a column of that name is there for reasons of its own. */
+const PART_FIELDS = { execution: undefined, conversation: "turns", step: "step" };
+
 function findForeign({ evaluators }: LabelScope, records: LabelRecord[]): (ErrorDetail | undefined)[] {
   const measuresOf = (name: string): string[] => [...new Set(evaluators.get(name)?.measures.map((one) => one.name))];
   const rows = records.map(({ label: { evaluator, measure: given }, others }) => {
@@ -65,10 +68,13 @@ export const importLabels = defineUseCase({
       return translation;
     });
     const scope = await loadLabelScope(ctx);
-    // A column may be called `step` for reasons of its own.
-    const labels = records.map(({ label }) =>
-      unitOf(scope.evaluators.get(label.evaluator)?.definition) === "step" ? label : { ...label, step: undefined },
-    );
+    const labels = records.map(({ label, partIssues }, index) => {
+      const meant = PART_FIELDS[unitOf(scope.evaluators.get(label.evaluator)?.definition)];
+      issues.push(
+        ...partIssues.filter(({ field }) => field === meant).map((issue) => ({ line: lines[index], ...issue })),
+      );
+      return meant === "step" ? label : { ...label, step: undefined };
+    });
     return transactOrRehearse(ctx.db, dry_run, async (tx) => {
       const checked = await checkLabels(tx, ctx, scope, labels, (index) => ({ unit: "line", at: lines[index] ?? 0 }));
       const foreign = findForeign(scope, records);

@@ -126,6 +126,7 @@ describe("a label on a conversation", () => {
   it("is read from a file that has no execution ids", async () => {
     const org = await governed(talkJudge());
     await org.judged(talk("one"));
+    await refusedAt(upload(org, "conversation_id,value,turns\none,4,n/a\n", { evaluator: "quality" }), "turns");
     await upload(org, "Conversation ID,Value,Step\none,4,triage\n", { evaluator: "quality" });
     expect(await labelsOf(org)).toMatchObject([{ unit: "conversation", value: 4 }]);
   });

@@ -64,7 +64,7 @@ function Findings({ revision, labels }: { revision: Revision; labels: Label[] })
     <ul className="wrap-anywhere divide-y *:space-y-1 *:py-2.5 *:first:pt-0 *:last:pb-0">
       {revision.evaluations.map((evaluation) => (
         <li key={evaluation.id}>
-          <EvaluationLine evaluation={evaluation} />
+          <EvaluationLine isUnitPlain evaluation={evaluation} />
           <LongText text={evaluation.rationale ?? evaluation.error?.message ?? ""} />
         </li>
       ))}

@@ -8,12 +8,16 @@ import { Muted } from "@/ui/values";
 import { EvaluationBadges } from "./columns.tsx";
 import { InlineScores } from "./scores.tsx";
 
-type Props = { evaluation: RowOf<"GET /evaluations">; action?: ReactNode };
+type Props = { evaluation: RowOf<"GET /evaluations">; action?: ReactNode; isUnitPlain?: boolean };
 
 /** An evaluation in brief, on the page of what it scored. */
-export function EvaluationLine({ evaluation, action }: Props): ReactNode {
+export function EvaluationLine({ evaluation, action, isUnitPlain }: Props): ReactNode {
   const { id, evaluator, evaluator_version, entry_path, step, scores, actions } = evaluation;
-  const notes = [`v${evaluator_version}`, humanize(entry_path), step ? nameOfStep(step) : describeSubject(evaluation)];
+  const notes = [
+    `v${evaluator_version}`,
+    humanize(entry_path),
+    step ? nameOfStep(step) : !isUnitPlain && describeSubject(evaluation),
+  ];
   return (
     <div className="flex flex-wrap items-start justify-between gap-x-3 gap-y-1">
       <div className="min-w-0 flex-[1_1_10rem] space-y-1">
