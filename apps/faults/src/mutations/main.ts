@@ -16,9 +16,11 @@ function findMisfit(mutation: Mutation): string[] {
   return places === 1 ? [] : [`${mutation.name} no longer applies: ${mutation.file} has its text ${places} times`];
 }
 
+type Outcome = { passed: number; failures: string[]; caught?: string };
+
 /** Gives the first line of each failure, up to the first that shows the mutation's symptom. */
-async function runHistories(mutation?: Mutation): Promise<{ passed: number; failures: string[]; caught?: string }> {
-  const outcome: Awaited<ReturnType<typeof runHistories>> = { passed: 0, failures: [] };
+async function runHistories(among: Mutation[], mutation?: Mutation): Promise<Outcome> {
+  const outcome: Outcome = { passed: 0, failures: [] };
   function onTestCaseResult(test: TestCase): void {
     const { state, errors = [] } = test.result();
     if (state === "passed") outcome.passed++;
@@ -42,6 +44,7 @@ async function runHistories(mutation?: Mutation): Promise<{ passed: number; fail
       root: ROOT,
       config: false,
       include: [TEST],
+      testNamePattern: among.map((one) => one.among ?? ".").join("|"),
       watch: false,
       // A cached module would skip the mutation, or hand it on to other tests.
       fsModuleCache: false,
@@ -57,14 +60,14 @@ async function runHistories(mutation?: Mutation): Promise<{ passed: number; fail
 }
 
 async function checkAll(mutations: Mutation[]): Promise<boolean> {
-  const { passed, failures } = await runHistories();
+  const { passed, failures } = await runHistories(mutations);
   if (passed === 0 || failures.length > 0) {
     console.error([`${TEST} does not pass with nothing put back`, ...failures].join("\n"));
     return false;
   }
   let missed = 0;
   for (const mutation of mutations) {
-    const { caught, failures: others } = await runHistories(mutation);
+    const { caught, failures: others } = await runHistories([mutation], mutation);
     if (!caught) missed++;
     console.log(
       caught ? `${mutation.name}: caught by ${caught}` : [`${mutation.name}: MISSED`, ...others].join("\n  "),

@@ -1,8 +1,10 @@
-/** A fault that the gate once had, as a change to today's source. `from` must occur once in `file`, under `packages/`. */
+/** A fault that the gate once had or could have, as a change to today's source. `from` must occur once in `file`, under `packages/`. */
 export type Mutation = {
   name: string;
   /** How the oracle must object. A test that fails in another way has not caught it. */
   symptom: "Wrong pass" | "Dead end";
+  /** The histories that can catch it, by a part of their names. All, if left out. */
+  among?: string;
   file: string;
   from: string;
   to: string;
@@ -71,5 +73,37 @@ export const MUTATIONS: Mutation[] = [
     file: "core/src/executions/crash.ts",
     from: "if (output != null ||",
     to: "if (true ||",
+  },
+  {
+    name: "open-conversation-ignored",
+    symptom: "Wrong pass",
+    among: "conversations by",
+    file: "services/src/release/facts/awaited-conversations.ts",
+    from: "FROM open_conversations c WHERE",
+    to: "FROM open_conversations c WHERE false AND",
+  },
+  {
+    name: "other-versions-turn-ignored",
+    symptom: "Wrong pass",
+    among: "conversations by",
+    file: "services/src/release/facts/awaited-conversations.ts",
+    from: "WHERE conversation_key IS NOT NULL AND",
+    to: "WHERE false AND",
+  },
+  {
+    name: "unknown-step-is-none",
+    symptom: "Wrong pass",
+    among: "steps by",
+    file: "core/src/executions/step.ts",
+    from: "gaps.some(hidesCalls) ?",
+    to: "false ?",
+  },
+  {
+    name: "volunteered-is-evidence",
+    symptom: "Wrong pass",
+    among: "by volunteered",
+    file: "core/src/gate/decide-gate.ts",
+    from: "if (!policies.every(isOnVolunteered)) return [];",
+    to: "if (policies.length > 0) return [];",
   },
 ];

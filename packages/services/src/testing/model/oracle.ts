@@ -1,48 +1,82 @@
-import type { Version } from "./events.ts";
-import { binds, type Finding, isAlways, type OracleRecord, type Run, WINDOW } from "./oracle-record.ts";
+import { isFeedback, type Version } from "./events.ts";
+import { type OracleRecord, WINDOW } from "./oracle-record.ts";
+import {
+  binds,
+  type Finding,
+  isAlways,
+  isErased,
+  isEvidenceFor,
+  isSelected,
+  isUnknownStep,
+  type Subject,
+} from "./oracle-subjects.ts";
 
 // What a pass promises, and when a refusal is a dead end. Where the promise leaves Crivo a choice, either answer is right.
 
 const MIN_EVALUATIONS = 10;
 const EVIDENCE_HOURS = 30 * 24;
 
-const isRecent = (record: OracleRecord, run: Run): boolean => record.hour - run.hour < EVIDENCE_HOURS;
+const isRecent = (record: OracleRecord, { hour }: Subject): boolean => record.hour - hour < EVIDENCE_HOURS;
 
-export const isAccountedFor = (record: OracleRecord, run: Run): boolean =>
-  run.dismissed || record.labelOf(run) !== undefined || record.scoresOf(run).length > 0;
+/** A run counts once, however many steps it has. */
+const countRuns = (subjects: Subject[]): number => new Set(subjects.map(({ sampledBy }) => sampledBy)).size;
+
+const isSettled = (record: OracleRecord, subject: Subject): boolean =>
+  subject.dismissed || record.labelOf(subject) !== undefined || record.scoresOf(subject).length > 0;
+
+/** An erasure may have come before the sweep that chose a step, and then what is unknown of its run stands for it. */
+export function isAccountedFor(record: OracleRecord, subject: Subject): boolean {
+  const standsIn = (other: Subject): boolean => other.sampledBy === subject.sampledBy && isUnknownStep(other);
+  const alike = subject.step && isErased(subject) ? record.subjects.filter(standsIn) : [];
+  return [subject, ...alike].some((one) => isSettled(record, one));
+}
+
+/** The second evaluator's volunteered feedback, where it is bad. */
+function thumbsDownOn(record: OracleRecord, subject: Subject): { resolvedOn?: Subject } | undefined {
+  const opinion = record.setup.thumbs && record.opinions.on(subject);
+  return opinion && opinion.grade !== "good" ? opinion : undefined;
+}
 
 /** One that nothing has decided yet is owed what the present settings say. */
-function isChosen(record: OracleRecord, run: Run): boolean {
-  return (
-    [...run.chosenBy].some(({ approved }) => approved) || (!run.swept && !run.mayBeDeclined && record.chooses(run))
-  );
+function isChosen(record: OracleRecord, subject: Subject): boolean {
+  const isDue = !subject.swept && !subject.mayBeDeclined && record.chooses(subject);
+  return isDue || [...subject.chosenBy].some(({ approved }) => approved) || thumbsDownOn(record, subject) !== undefined;
 }
 
-const isTooLong = (record: OracleRecord, run: Run): boolean => run.long && !record.current.truncate;
-
-/** A tolerance covers only sampled runs whose judgment has failed for good. */
-function mayBeTolerated(record: OracleRecord, run: Run): boolean {
-  const hasFailedForGood = run.erased || run.long || (run.lastReply !== undefined && run.lastReply !== "outage");
-  return record.setup.tolerant && !isAlways(run) && hasFailedForGood;
+/** No judge or scorer will ever score it, or no user has. */
+function isBeyondScoring(record: OracleRecord, subject: Subject): boolean {
+  if (isFeedback(record.setup)) return record.opinions.on(subject)?.scale !== record.current.scale;
+  const isTooLong = subject.long && !record.current.truncate && record.setup.kind !== "code";
+  return isErased(subject) || isUnknownStep(subject) || isTooLong || subject.mistake === "abstains";
 }
 
-/** What speaks for the run: its label, else the current version's score, else those of earlier versions. */
-function findingsOf(record: OracleRecord, run: Run): Finding[] {
-  const deciding = record.labelOf(run) ?? run.scores.get(record.current);
-  return deciding ? [deciding] : record.scoresOf(run);
+const awaitsFeedback = (record: OracleRecord, subject: Subject): boolean =>
+  record.setup.kind === "owed" && !record.isDue(subject);
+
+/** A tolerance covers only what was sampled, and whose judgment has failed for good. */
+function mayBeTolerated(record: OracleRecord, subject: Subject): boolean {
+  if (!record.setup.tolerant) return false;
+  if (isFeedback(record.setup)) return !awaitsFeedback(record, subject);
+  return !isAlways(subject) && (isErased(subject) || isUnknownStep(subject) || subject.long || !!subject.hasFailed);
 }
 
-function isStandingBreach(record: OracleRecord, run: Run): boolean {
-  const findings = findingsOf(record, run);
-  const isSettled = !record.labelOf(run) && [...run.scores.values()].some(({ resolved }) => resolved);
-  return findings.length > 0 && !isSettled && findings.every((one) => record.breaches(one) && !one.resolved);
+/** What speaks for it: its label, else the current version's score, else those of earlier versions. */
+function findingsOf(record: OracleRecord, subject: Subject): Finding[] {
+  const deciding = record.labelOf(subject) ?? subject.scores.get(record.current);
+  return deciding ? [deciding] : record.scoresOf(subject);
+}
+
+function isStandingBreach(record: OracleRecord, subject: Subject): boolean {
+  const findings = findingsOf(record, subject);
+  const isResolved = !record.labelOf(subject) && [...subject.scores.values()].some(({ resolved }) => resolved);
+  return findings.length > 0 && !isResolved && findings.every((one) => record.breaches(one) && !one.resolved);
 }
 
 /** A windowed history samples every run, so all weigh the same. */
-function findBadStretch(record: OracleRecord, runs: Run[]): Run[] {
-  const scored = runs.filter((run) => findingsOf(record, run).length > 0);
+function findBadStretch(record: OracleRecord, subjects: Subject[]): Subject[] {
+  const scored = subjects.filter((one) => findingsOf(record, one).length > 0);
   for (let end = WINDOW.length; end <= scored.length; end++) {
-    const bad = scored.slice(end - WINDOW.length, end).filter((run) => isStandingBreach(record, run));
+    const bad = scored.slice(end - WINDOW.length, end).filter((one) => isStandingBreach(record, one));
     if (bad.length > WINDOW.breaches) return bad;
   }
   return [];
@@ -50,46 +84,64 @@ function findBadStretch(record: OracleRecord, runs: Run[]): Run[] {
 
 /** Why a pass would be wrong. */
 export function findObjections(record: OracleRecord, version: Version): string[] {
-  const bound = record.runs.filter((run) => binds(run, version));
-  const recent = bound.filter((run) => isRecent(record, run));
-  const own = recent.filter((run) => run.version === version);
+  const recent = record.subjects.filter((one) => binds(one, version) && isRecent(record, one));
+  const own = recent.filter((one) => isEvidenceFor(one, version));
 
-  const open = recent.filter((run) => isChosen(record, run) && !isAccountedFor(record, run));
+  const open = recent.filter((one) => one.formed === "no" && !record.hasEnded(one));
+  const owed = recent.filter(
+    (one) => isChosen(record, one) && !isAccountedFor(record, one) && !mayBeTolerated(record, one),
+  );
+  const alerted = record.everySubject.filter((one) => one.mustAlert && binds(one, version));
   const bad = record.setup.windowed
     ? findBadStretch(record, own)
-    : bound.filter((run) => run.mustAlert || (isRecent(record, run) && isStandingBreach(record, run)));
-  const evidence = own.filter((run) => run.scores.has(record.current) || record.labelOf(run)).length;
+    : [...new Set([...alerted, ...recent.filter((one) => isStandingBreach(record, one))])];
+  const disliked = recent.filter((one) => thumbsDownOn(record, one) && !thumbsDownOn(record, one)?.resolvedOn);
+  const evidence = countRuns(own.filter((one) => one.scores.has(record.current) || record.labelOf(one)));
   return [
-    ...open.filter((run) => !mayBeTolerated(record, run)).map(({ id }) => `${id} was chosen and is unaccounted for`),
+    ...(record.setup.kind === "volunteered" ? ["volunteered feedback is all that it has"] : []),
+    ...open.map(({ id }) => `${id} is still open`),
+    ...owed.map(({ id }) => `${id} was chosen and is unaccounted for`),
     ...bad.map(({ id }) => `${id} is bad`),
+    ...disliked.map(({ id }) => `${id} has a thumbs-down`),
     ...(evidence < MIN_EVALUATIONS ? [`only ${evidence} runs have a score by the current version`] : []),
     ...(record.paused ? ["the evaluator is paused"] : []),
   ];
 }
 
-/** No judge will ever score it, so it holds the gate until someone labels or dismisses it. */
-export function needsPerson(record: OracleRecord, run: Run): boolean {
-  const isBeyondJudges = run.erased || isTooLong(record, run) || run.mistake === "abstains";
-  const mayBeOwed = run.mayBeChosen || (!run.swept && record.chooses(run));
+/** It holds the gate until someone labels or dismisses it. */
+export function needsPerson(record: OracleRecord, subject: Subject): boolean {
+  const mayBeOwed =
+    subject.mayBeChosen || (!subject.swept && record.mayChoose(subject)) || !!thumbsDownOn(record, subject);
   // An earlier version's score does not speak for an erased run that the current one has chosen.
-  const isOnlyScoredBefore = !run.dismissed && !record.labelOf(run) && !run.scores.has(record.current);
-  const isOpen = !isAccountedFor(record, run) || (run.erased && isOnlyScoredBefore);
-  return isRecent(record, run) && mayBeOwed && isBeyondJudges && isOpen;
+  const isOnlyScoredBefore = !subject.dismissed && !record.labelOf(subject) && !subject.scores.has(record.current);
+  const isOpen = !isSettled(record, subject) || (isErased(subject) && isOnlyScoredBefore);
+  return isRecent(record, subject) && mayBeOwed && isBeyondScoring(record, subject) && isOpen;
 }
 
-/** Ask it after `--wait`, with all that the judge has said by then. */
-export function mustPass(record: OracleRecord, version: Version): boolean {
-  const bound = record.runs.filter((run) => binds(run, version));
-  const judgeable = bound.filter(
-    (run) =>
-      run.version === version &&
-      isRecent(record, run) &&
-      !(run.erased || run.dismissed || isTooLong(record, run) || run.mistake === "abstains"),
+/**
+ * Ask it after `--wait`, with all that the judge has said by then. Nothing may wait for a person unless it is
+ * `listed` for them as unjudged.
+ */
+export function mustPass(record: OracleRecord, version: Version, listed: Set<Subject>): boolean {
+  const bound = record.subjects.filter((one) => binds(one, version));
+  const ever = record.everySubject.filter((one) => binds(one, version));
+  const scorable = bound.filter(
+    (one) =>
+      isEvidenceFor(one, version) &&
+      isRecent(record, one) &&
+      isSelected(record.current, one) &&
+      !(one.dismissed || isBeyondScoring(record, one)),
   );
-  const flagged = bound.filter((run) => run.mayAlert).length;
   const isGood = record.setup.windowed
-    ? bound.filter((run) => run.everBreached).length <= WINDOW.breaches
-    : flagged === 0;
-  const isHealthy = !record.paused && !record.trouble;
-  return isHealthy && isGood && judgeable.length >= MIN_EVALUATIONS && !bound.some((run) => needsPerson(record, run));
+    ? ever.filter(({ everBreached }) => everBreached).length <= WINDOW.breaches
+    : !ever.some(({ mayAlert }) => mayAlert);
+  // A conversation's new revision may be alerted on again.
+  const isLiked = bound.every((one) => !thumbsDownOn(record, one) || thumbsDownOn(record, one)?.resolvedOn === one);
+  const isHealthy = !record.paused && !record.trouble && record.leasedAt !== record.hour;
+  const isHeld = bound.some(
+    (one) =>
+      (listed.has(one) && needsPerson(record, one)) || (awaitsFeedback(record, one) && isBeyondScoring(record, one)),
+  );
+  const canPass = record.setup.kind !== "volunteered" && countRuns(scorable) >= MIN_EVALUATIONS;
+  return canPass && isHealthy && isGood && isLiked && !isHeld;
 }

@@ -7,20 +7,20 @@ import { decideOnEvidence } from "#release/gate/decide-on-evidence";
 import { getGateDecision } from "#release/gate/read-history";
 import type { useTestInstall } from "../test-install.ts";
 import { expectBundleToAgree } from "../verify-promotion.ts";
-import { act, applySettings, finishWork, startSweep, type World } from "./act.ts";
-import { type Event, type History, type Question, VERSIONS, type Version } from "./events.ts";
+import { act, applySettings, finishWork, startSweep } from "./act.ts";
+import { type Event, type History, nameOf, type Question, VERSIONS, type Version } from "./events.ts";
 import { findObjections, mustPass } from "./oracle.ts";
 import { OracleRecord } from "./oracle-record.ts";
+import { kindsOf, situationsOf } from "./reach.ts";
 import { judgeBy } from "./scripted-judge.ts";
+import { listEvaluated } from "./shown.ts";
+import type { World } from "./world.ts";
 
-export type Stage = Pick<Awaited<ReturnType<typeof useTestInstall>>, "newOrg"> & {
-  setClocksAhead(hours: number): Promise<void>;
-  /** Told of each kind of thing that happens, so that a test can see how far its histories reach. */
-  reach(what: string): void;
-};
+export type Stage = Pick<Awaited<ReturnType<typeof useTestInstall>>, "newOrg"> &
+  Pick<World, "setClocksAhead" | "reach">;
 
 type Answer = { verdict: string; reasons: { code: string; message: string }[] };
-type Game = World & Pick<Stage, "reach"> & { staged?: Version; recounts: [recounted: unknown, counted: unknown][] };
+type Game = World & { staged?: Version; recounts: [recounted: unknown, counted: unknown][] };
 
 /** As many as `--wait` takes. */
 const MAX_ROUNDS = 5;
@@ -46,12 +46,14 @@ async function wait(game: Game, version: Version): Promise<void> {
     const answer = await org.gate(version, { sweep_id: id });
     checkAnswer(game, version, answer);
     if (topped_up) reach("top-up");
-    if (record.runs.some((run) => !run.swept && run.scores.size > 0)) reach("missed in a pause");
+    for (const situation of situationsOf(record)) reach(situation);
     if (topped_up && round < MAX_ROUNDS && answer.codes.join() === "insufficient_evidence") continue;
 
-    if (!mustPass(record, version)) return;
+    const listed = await listEvaluated(org, record, { evaluator: "quality", unjudged: true });
+    if (!mustPass(record, version, new Set(listed.map(({ subject }) => subject)))) return;
     if (status !== "done" || answer.verdict !== "pass")
       throw new Error(`Dead end: ${version} is good and its sweep is ${status}, but it got ${describe(answer)}`);
+    reach(`${nameOf(record.setup)} through`);
     return reach("good version through");
   }
 }
@@ -98,20 +100,12 @@ async function playEvent(game: Game, event: Event): Promise<boolean> {
   return true;
 }
 
-function kindsOf(event: Event): string[] {
-  if (event.kind === "send")
-    return [event.truth, event.shape, event.mistake, event.long ? "long" : "short", event.version ?? "no version"];
-  if (event.kind === "edit") return [`${event.change} edit`];
-  if (event.kind === "trouble") return [event.trouble];
-  if (event.kind === "resolve" && event.judgeWasWrong) return ["judge was wrong"];
-  return [event.kind === "sweep" && !event.finish ? "unfinished sweep" : event.kind];
-}
-
 /** Plays it in a new organization, asking the gate after every event. Throws where the oracle disagrees. */
 export async function playHistory({ newOrg, setClocksAhead, reach }: Stage, { setup, events }: History): Promise<void> {
   const record = new OracleRecord(setup);
   await setClocksAhead(0);
-  const org = await newOrg({ answer: judgeBy(record), provider: { max_attempts: 1 } });
+  const complaints: unknown[] = [];
+  const org = await newOrg({ answer: judgeBy(record, (one) => complaints.push(one)), provider: { max_attempts: 1 } });
   const game: Game = { org, record, setClocksAhead, reach, recounts: [] };
   await applySettings(game);
   if (setup.tolerant) await org.apply({ environments: [{ name: "staging", max_unjudged_share: 1 }] });
@@ -121,9 +115,14 @@ export async function playHistory({ newOrg, setClocksAhead, reach }: Stage, { se
   let last = "";
   for (const event of events) {
     if (event.kind === "wait" && JSON.stringify(event) === last) continue;
-    if (!(await playEvent(game, event))) continue;
+    const didHappen = await playEvent(game, event).finally(() => {
+      if (complaints.length > 0) throw complaints[0];
+    });
+    if (!didHappen) continue;
     last = JSON.stringify(event);
     for (const kind of kindsOf(event)) reach(kind);
+    // Crivo knows nothing of these until it next asks its judge.
+    if (event.kind === "trouble" || event.kind === "heal") continue;
     record.noteAlerts();
     for (const version of VERSIONS.filter((name) => record.runs.some((run) => run.version === name)))
       await preview(game, version);

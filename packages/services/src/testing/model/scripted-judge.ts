@@ -1,61 +1,61 @@
 import type { StandInAnswer } from "@crivo/judges/stand-in/start-stand-in";
-import { evaluator, policy, verdict } from "../fixtures.ts";
-import type { Grade, Scale, Trouble } from "./events.ts";
-import { type Edition, type OracleRecord, type Run, WINDOW } from "./oracle-record.ts";
+import { verdict } from "../fixtures.ts";
+import type { OracleRecord, Reply } from "./oracle-record.ts";
+import { isGrade } from "./oracle-record.ts";
+import { conversationOf, type Edition, revisionName, type Subject, stepName } from "./oracle-subjects.ts";
+import { PANEL, valueOn } from "./put-to-crivo.ts";
 
-// How the record is put to Crivo, and how the judge reads it back from a prompt.
+const RUN_IDS = /run-\w+(-\d+)+/g;
 
-const MAX_PROMPT_CHARS = 1500;
-
-export const valueOn = (scale: Scale, grade: Grade): number =>
-  ({ higher: { good: 5, middling: 3, bad: 1 }, lower: { good: 1, middling: 3, bad: 5 } })[scale][grade];
-
-export const evaluatorOf = ({ sampling }: OracleRecord, { number, scale, truncate }: Edition): object =>
-  evaluator({
-    prompt: `Edition ${number} judges {{ id }}, which answered {{ output }}`,
-    measures: [{ name: "solved", type: "integer", min: 1, max: 5, better: scale, may_abstain: true }],
-    max_prompt_chars: MAX_PROMPT_CHARS,
-    truncate,
-    sampling: { ...sampling, always: ["failure", "error"], signals: ["tool_error"] },
-  });
-
-export function policyOf({ current: { scale }, strict, setup }: OracleRecord): object {
-  const over = { evaluations: WINDOW.length, share: WINDOW.breaches / WINDOW.length };
-  const threshold = strict === (scale === "higher") ? 4 : 2;
-  return policy({ when: scale === "higher" ? "below" : "above", threshold, ...(setup.windowed && { over }) });
-}
-
-export function executionOf({ id, version, shape, long }: Run): object {
-  const output = long ? "again ".repeat(MAX_PROMPT_CHARS) : "Done.";
-  const byShape = {
-    plain: { output },
-    failure: { output, outcome: "failure" },
-    crash: { outcome: "error" },
-    tool_error: { output, tool_calls: [{ name: "refund", error: "down" }] },
+/** What a judge or a scorer was given. It must be a whole conversation as it once stood, with its turns in order. */
+export function findGiven(record: OracleRecord, runIds: string[], stepId?: string): Subject {
+  const run = record.runs.find(({ id }) => id === runIds[0]);
+  const names = run && {
+    execution: run.id,
+    conversation: revisionName(conversationOf(run), runIds.length),
+    step: stepName(run.id, stepId ?? ""),
   };
-  return { id, agent: "support", version: version ?? undefined, input: "Help me.", ...byShape[shape] };
+  const subject = record.everySubject.find(({ id }) => id === names?.[record.setup.unit]);
+  if (subject?.runs.map(({ id }) => id).join() === runIds.join()) return subject;
+  throw new Error(`Wrong subject: nothing is made of ${[...runIds, stepId].join(" ")}`);
 }
 
-function replyTo({ trouble }: OracleRecord, run: Run, edition: Edition): Trouble | "abstention" | Grade {
+export function replyTo({ trouble }: OracleRecord, subject: Subject, edition: Edition): Reply {
+  const { truth, mistake, runs } = subject;
   // Failed judgments are not random: they meet the runs that matter.
-  const isUnusual = run.truth !== "good" || run.shape !== "plain" || run.mistake !== "none";
+  const isUnusual = truth !== "good" || runs.some(({ shape }) => shape !== "plain") || mistake !== "none";
   if (trouble && (trouble.hits === "all" || isUnusual)) return trouble.trouble;
-  if (run.mistake === "abstains") return "abstention";
-  if (run.mistake === "misses") return "good";
-  return run.mistake === "false_alarm" && edition.number % 2 === 1 ? "bad" : run.truth;
+  if (mistake === "abstains") return "abstention";
+  if (mistake === "misses") return "good";
+  return mistake === "false_alarm" && edition.number % 2 === 1 ? "bad" : truth;
+}
+
+function readPrompt(record: OracleRecord, prompt: string): [Subject, Edition] {
+  const [, number, named = "", shown = ""] = prompt.match(/Edition (\d+) judges(.*?), which(.*)/s) ?? [];
+  const subject = findGiven(record, named.match(RUN_IDS) ?? [], named.match(/call-\d+/)?.[0]);
+  const [turns, wanted] = [shown.match(RUN_IDS)?.join(), subject.runs.map(({ id }) => id).join()];
+  if (record.setup.unit === "conversation" && !subject.long && turns !== wanted)
+    throw new Error(`Wrong subject: the judge of ${wanted} read the turns ${turns}`);
+  return [subject, record.editions[Number(number) - 1] as Edition];
 }
 
 /** An imperfect judge, which tells the record what it was asked and what it answered. */
 export const judgeBy =
-  (record: OracleRecord): StandInAnswer =>
-  ({ prompt }) => {
-    const [, number, id] = prompt.match(/Edition (\d+) judges.*?(run-\w+-\d+)/s) ?? [];
-    const [run, edition] = [record.runs.find((one) => one.id === id), record.editions[Number(number) - 1]];
-    if (!run || !edition) throw new Error(`No run or evaluator version is named in: ${prompt}`);
-    const reply = replyTo(record, run, edition);
-    record.hear(run, edition, reply);
-    if (reply === "outage") return { status: 503 };
-    if (reply === "refusal") return { status: 400 };
-    if (reply === "nonsense") return "It looks fine to me.";
-    return verdict(reply === "abstention" ? null : valueOn(edition.scale, reply));
+  (record: OracleRecord, complain: (error: unknown) => void): StandInAnswer =>
+  ({ prompt, body }) => {
+    const member = record.setup.kind === "panel" ? PANEL.indexOf(String(body.model)) : -1;
+    if (member === 0 || member === 1) return verdict(member === 0 ? 5 : 1);
+    try {
+      const [subject, edition] = readPrompt(record, prompt);
+      const reply = replyTo(record, subject, edition);
+      record.hear(subject, edition, reply);
+      if (reply === "outage") return { status: 503 };
+      if (reply === "refusal") return { status: 400 };
+      if (reply === "nonsense") return "It looks fine to me.";
+      return verdict(isGrade(reply) ? valueOn(edition.scale, reply) : null);
+    } catch (error) {
+      // Thrown from here, it would pass for an outage.
+      complain(error);
+      return { status: 400 };
+    }
   };
