@@ -4,8 +4,7 @@ import { recordAudit } from "#platform/audit/record-audit";
 import { queryRows, sql } from "#platform/database/sql";
 import { flagSchema } from "#platform/use-cases/page";
 import { defineUseCase } from "#platform/use-cases/use-case";
-import { LABELLED_CASES, visibleCasesOf } from "#records/calibration/labelled-cases";
-import { calibrationFields } from "#records/calibration/load-cases";
+import { calibrationFields, loadLabelCases } from "#records/calibration/load-cases";
 import { IS_CANCELLED } from "#records/evaluations/cancel-evaluations";
 import { requeueEvaluations } from "#records/evaluations/queue-evaluations";
 import { PICKED_COLUMNS, pickedRow, queuePicked } from "#records/evaluations/queue-picked";
@@ -36,12 +35,15 @@ export const judgeLabelled = defineUseCase({
     refuseUnable(evaluator, "gradeRun", "rejudge");
     refuseIdle(evaluator);
     refuseDiscarded({ evaluator, version });
-    const measures = measuresOfVersion(version).map((measure) => measure.name);
+    const counting: number[][] = [];
+    for (const measure of measuresOfVersion(version)) {
+      const cases = await loadLabelCases(ctx, version, measure);
+      counting.push(cases.flatMap(({ label_id, place }) => (label_id === null ? [] : place)));
+    }
     const unasked = await queryRows(ctx.db, pickedRow.extend({ is_run: z.boolean() }))`
-      SELECT DISTINCT ON (x.id) ${PICKED_COLUMNS}, x.experiment_id IS NOT NULL AS is_run
-      FROM ${LABELLED_CASES}
-      WHERE ${await visibleCasesOf(ctx, version.id)} AND (e.id IS NULL OR ${IS_CANCELLED}) AND x.erased_at IS NULL
-        AND gold.measure = ANY(${measures}::text[])
+      SELECT ${PICKED_COLUMNS}, x.experiment_id IS NOT NULL AS is_run FROM executions x
+      LEFT JOIN evaluations e ON e.execution_id = x.id AND e.evaluator_version_id = ${version.id}::uuid AND NOT e.superseded
+      WHERE x.id = ANY(${counting.flat()}::bigint[]) AND (e.id IS NULL OR ${IS_CANCELLED}) AND x.erased_at IS NULL
       ORDER BY x.id DESC`;
     const open = unasked.filter(({ is_run }) => !is_run);
     const taken = open.slice(0, MAX_AT_ONCE);

@@ -10,6 +10,7 @@ import { allOf, queryColumn, queryRows, type Sql, sql } from "#platform/database
 import { samplingOf } from "#records/evaluators/stored-evaluator";
 import { GOLD_LABELS } from "#records/labels/gold-labels";
 import type { Workbench } from "./open-workbench.ts";
+import { BLIND_ORDER } from "./spend-labels.ts";
 
 export const drawSchema = z.strictObject({
   filter: z
@@ -73,7 +74,7 @@ const labelledRow = z.object({
   scores: scoresSchema.nullable(),
 });
 
-/** Targeted labels first, since tuning on the others uses them up for calibration. */
+/** Targeted labels first, since tuning on the others uses them up for calibration. The rest come blindly. */
 function readLabelled(
   db: Transaction,
   { evaluator, version }: Workbench,
@@ -84,7 +85,7 @@ function readLabelled(
            (SELECT scores FROM evaluations WHERE execution_id = x.id AND evaluator_version_id = ${version.id}::uuid) AS scores
     FROM ${GOLD_LABELS} gold JOIN executions x ON x.id = gold.execution_id
     WHERE gold.evaluator_id = ${evaluator.id}::uuid AND ${where}
-    ORDER BY gold.selection <> 'targeted', x.id DESC LIMIT ${MOST_SEARCHED}`;
+    ORDER BY gold.selection <> 'targeted', ${BLIND_ORDER} LIMIT ${MOST_SEARCHED}`;
 }
 
 /** Up to `count` rows that meet `where`, have content and are not pinned yet. */

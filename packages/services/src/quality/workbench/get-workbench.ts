@@ -27,6 +27,7 @@ import { loadScales } from "#records/evaluators/stored-evaluator";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
 import { givenLabelRow, LABELLED_UNDER, readLabel } from "#records/labels/label-scores";
 import { findProvidersAtBudget } from "#records/providers/read-usage";
+import { subjectView } from "#records/subjects/subject-view";
 import { type Column, openWorkbench, type Pinned, pinnable, readPinned, type Workbench } from "./open-workbench.ts";
 import { isAnswered, readVerdicts, type Verdict, type Verdicts } from "./read-verdicts.ts";
 
@@ -44,10 +45,7 @@ const columnView = columnSummarySchema.extend({
 const runView = z.object({
   id: z.string(),
   execution_id: z.string(),
-  conversation_id: z.string().nullable(),
-  turns: z.int().nullable().describe("Of a conversation."),
-  step_id: z.string().nullable(),
-  step: z.string().nullable().describe("A step's name."),
+  ...subjectView.omit({ unit: true }).shape,
   agent: z.string(),
   superseded: z.boolean().describe("It has a later revision, so it can no longer be judged or labelled."),
   erased: z.boolean(),

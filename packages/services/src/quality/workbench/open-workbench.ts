@@ -11,6 +11,7 @@ import { loadVersion, type VersionOfEvaluator } from "#records/evaluators/load-v
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { ofAgents } from "#records/executions/visible-executions";
 import { loadConversationMasker, loadTextMasker } from "#records/privacy/masking-rules";
+import { subjectView, TURN_COUNT } from "#records/subjects/subject-view";
 import { marksOn } from "#records/workbench/tuning-marks";
 
 /** A column of the grid. The first is the current version, and has an id only once it had to judge something here. */
@@ -73,10 +74,7 @@ const pinnedRow = z.object({
   id: z.string(),
   row_id: z.bigint(),
   execution_id: z.string(),
-  turns: z.int().nullable(),
-  step_id: z.string().nullable(),
-  conversation_id: z.string().nullable(),
-  step: z.string().nullable(),
+  ...subjectView.omit({ unit: true }).shape,
   agent: z.string(),
   superseded: z.boolean(),
   erased: z.boolean(),
@@ -87,8 +85,7 @@ export type Pinned = z.output<typeof pinnedRow>;
 /** `where` is on `executions x` and `pinned_runs pin`. */
 export async function readPinned(db: Transaction, { evaluator }: Workbench, where: Sql): Promise<Pinned[]> {
   const rows = await queryRows(db, pinnedRow)`
-    SELECT pin.id, x.id AS row_id, x.external_id AS execution_id, x.conversation_id,
-           CASE x.unit WHEN 'conversation' THEN cardinality(x.source_ids) END AS turns, x.step ->> 'id' AS step_id, x.step ->> 'name' AS step,
+    SELECT pin.id, x.id AS row_id, x.external_id AS execution_id, x.conversation_id, ${TURN_COUNT} AS turns, x.step,
            (SELECT name FROM agents WHERE id = x.agent_id) AS agent, x.superseded, x.erased_at IS NOT NULL AS erased,
            EXISTS (${marksOn(sql`pin.evaluator_id`)}) AS tuned
     FROM pinned_runs pin JOIN executions x ON x.id = pin.execution_id
@@ -100,6 +97,6 @@ export async function readPinned(db: Transaction, { evaluator }: Workbench, wher
   return rows.map((row) => ({
     ...row,
     conversation_id: maskConversation(row.conversation_id),
-    step: row.step && mask(row.step),
+    step: row.step && { ...row.step, name: row.step.name && mask(row.step.name) },
   }));
 }

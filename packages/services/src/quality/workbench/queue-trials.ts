@@ -6,23 +6,21 @@ import { costEstimateSchema, estimateCost } from "#pipeline/costs/estimate-cost"
 import { loadTestedProvider } from "#pipeline/judging/test-call";
 import { recordAudit } from "#platform/audit/record-audit";
 import type { Transaction } from "#platform/database/connect";
-import { countRows, sql } from "#platform/database/sql";
+import { sql } from "#platform/database/sql";
 import { serviceError } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { refuseRetired } from "#records/evaluators/stored-evaluator";
 import { loadRecentExecutions } from "#records/executions/read-payloads";
-import { GOLD_LABELS } from "#records/labels/gold-labels";
-import { marksOn, markTuned, SIBLING_KEYS } from "#records/workbench/tuning-marks";
+import { markTuned } from "#records/workbench/tuning-marks";
 import { type Column, isOutsideHoldout, type Pinned, readPinned, type Workbench } from "./open-workbench.ts";
 import { readVerdicts } from "./read-verdicts.ts";
+import { forecastLabels, labelCostView, toTried } from "./spend-labels.ts";
 
 export const planView = z.object({
   judgments: z.int().describe("How many are to be made, the first column's among them."),
   estimated_cost_usd: z.string().nullable().describe("Null if that of any variant is unknown."),
   variants: z.array(costEstimateSchema.extend({ name: z.string(), judgments: z.int() })),
-  calibrating_labels: z
-    .int()
-    .describe("Random and by-class labels on the runs that this marks. They won't calibrate later versions."),
+  ...labelCostView.shape,
 });
 
 type Work = { column: Column; runs: Pinned[]; isTuning: boolean };
@@ -62,15 +60,11 @@ export async function planTrials(
   }
   const costs = variants.flatMap(({ estimated_cost_usd }) => estimated_cost_usd ?? []);
   const tuned = rowIdsOf(work.flatMap(({ runs, isTuning }) => (isTuning ? runs : [])));
-  const calibrating = sql`${GOLD_LABELS} gold JOIN executions x ON x.id = gold.execution_id
-    WHERE gold.evaluator_id = ${workbench.evaluator.id}::uuid AND gold.selection <> 'targeted' AND NOT x.superseded
-      AND ${SIBLING_KEYS} && ARRAY(SELECT unnest(${SIBLING_KEYS}) FROM executions x WHERE x.id = ANY(${tuned}::bigint[]))
-      AND NOT EXISTS (${marksOn(sql`gold.evaluator_id`)})`;
   return {
     judgments: work.flatMap(({ runs }) => runs).length,
     estimated_cost_usd: costs.length === variants.length ? sumCosts(costs) : null,
     variants,
-    calibrating_labels: await countRows(ctx.db, calibrating),
+    ...(await forecastLabels(ctx.db, workbench, await toTried(ctx.db, workbench, tuned))),
   };
 }
 
@@ -90,7 +84,7 @@ export async function queueTrials(
       where: { org_id: ctx.orgId, name: definition.provider },
     });
     const ids = runs.map(({ id }) => id);
-    if (isTuning) await markTuned(tx, evaluator_id, definition.prompt, rowIdsOf(runs));
+    if (isTuning) await markTuned(tx, evaluator_id, definition.prompt, await toTried(tx, workbench, rowIdsOf(runs)));
     await tx.trial.updateMany({
       where: { variant_id, pinned_run_id: { in: ids } },
       data: {

@@ -193,9 +193,10 @@ test("pinning a judge's mistakes does not leave a sample on which a copy of it l
   await org.label(fine, 5, { selection: "random" });
   await org.label(sloppy, 1, { selection: "random" });
   await pinRuns(org.admin, { name, execution_ids: [...sloppy.slice(0, 3), ...rest].map(({ id }) => id) });
-  await org.tryVariant();
+  expect(await org.tryVariant()).toMatchObject({ calibrating_labels: 3, rebalanced_labels: 15, remaining_labels: 6 });
   await org.apply({ evaluators: [evaluator({ task: "Was the request solved at all?" })] });
-  await judgeLabelled(org.admin, { name }).then(org.work);
+  expect(await judgeLabelled(org.admin, { name })).toMatchObject({ executions: 6 });
+  await org.work();
 
   const [first, copy] = await Promise.all(
     [1, 2].map((evaluator_version) => getCalibration(org.admin, { name, evaluator_version })),
@@ -214,6 +215,28 @@ test("pinning a judge's mistakes does not leave a sample on which a copy of it l
     (score) => score < 2,
   );
   expect(counted).toMatchObject([{ passed: { bad: 1, good: 5 } }]);
+});
+
+test("a blind draw of labelled runs costs no other label, whatever it holds, until some are taken out of it", async () => {
+  const sent = runs(50, "v1");
+  const org = await setUp(sent);
+  await org.label(sent, 5, { selection: "random" });
+  await org.pin("labelled", 31);
+  const drawn = (await org.bench()).runs;
+  await org.label([{ id: drawn.at(-1).execution_id }], 1, { selection: "random" });
+  expect(await org.tryVariant({ dry_run: true })).toMatchObject({ rebalanced_labels: 0, remaining_labels: 19 });
+  await unpinRuns(org.admin, { name, pinned_run_ids: [drawn[0].id] });
+  expect(await org.tryVariant({ dry_run: true })).toMatchObject({ rebalanced_labels: 20, remaining_labels: 0 });
+
+  await org.pin("labelled", 1);
+  await org.tryVariant();
+  await org.tryVariant({ variant: "again", prompt: `${STRICT}!` });
+  await org.apply({ evaluators: [evaluator({ prompt: STRICT })] });
+  expect((await getCalibration(org.admin, { name })).gold_labels).toMatchObject({
+    total: 19,
+    tuned: 31,
+    rebalanced: 0,
+  });
 });
 
 test("erasure takes rationales and errors, also of a call that is under way, and a later masking rule hides them", async () => {
@@ -297,6 +320,6 @@ test("an evaluator of steps pins a run's steps, and each is labelled by itself",
   const [run] = runs(1, "v1", "fine", { tool_calls });
   const org = await setUp([run], {}, { evaluators: [evaluator({ unit: "step", steps: { name: "search" } })] });
   expect(await pinRuns(org.admin, { name, execution_ids: [run.id] })).toMatchObject({ total: 30 });
-  await org.label([run], 1, { step: (await org.bench()).runs[3].step_id });
-  expect((await org.bench({ show: "disagreements" })).runs).toMatchObject([{ step: "search", step_id: "call-4" }]);
+  await org.label([run], 1, { step: (await org.bench()).runs[3].step.id });
+  expect((await org.bench({ show: "disagreements" })).runs).toMatchObject([{ step: { name: "search", id: "call-4" } }]);
 });

@@ -3,7 +3,7 @@ import type { Context } from "#platform/use-cases/context";
 import { subjectsOf } from "#records/executions/visible-executions";
 import { reachedDraws, WAS_SKIPPED } from "#records/labels/drawn-items";
 import { GOLD_LABELS, WAITING_LABELS } from "#records/labels/gold-labels";
-import { IS_TUNED, SIBLING_KEYS } from "#records/workbench/tuning-marks";
+import { SIBLING_KEYS } from "#records/workbench/tuning-marks";
 
 /**
  * Whether `version` remembers a label on `gold`'s measure of the execution `x` or of a sibling, be it one that has since
@@ -27,14 +27,11 @@ export const IS_IN_MEMORY = sql`(version.definition ->> 'memory' IS NOT NULL AND
 
 const AS_JUDGED = sql`LEFT JOIN evaluations e ON e.execution_id = x.id AND e.evaluator_version_id = version.id AND NOT e.superseded`;
 
-/** As `LABELLED_CASES`, with those that the version remembers or was tuned on. They say nothing of the judge, but they do of the agent. */
-export const ALL_LABELLED_CASES = sql`${GOLD_OF_VERSIONS} ${AS_JUDGED}`;
-
 /**
- * The labels that count for each evaluator `version`: the `gold` label, its execution `x`, and the version's evaluation
- * `e` of it, if any. Every figure, status and list of calibration reads this, so a rule on which labels count goes here.
+ * For each evaluator `version`: the `gold` label, its execution `x`, and the version's evaluation `e` of it, if any.
+ * `calibrates` says which of them count for the judge.
  */
-export const LABELLED_CASES = sql`${GOLD_OF_VERSIONS} AND NOT ${IS_IN_MEMORY} AND NOT ${IS_TUNED} ${AS_JUDGED}`;
+export const ALL_LABELLED_CASES = sql`${GOLD_OF_VERSIONS} ${AS_JUDGED}`;
 
 /**
  * In the shape of `ALL_LABELLED_CASES`, the runs that were drawn at random and have no gold label: skipped, disagreed on,
@@ -66,8 +63,8 @@ export function unansweredCases(measure: string, gateDraws: Sql): Sql {
     ${AS_JUDGED}`;
 }
 
-/** A condition on `LABELLED_CASES`: one version's, as far as the caller may see them. */
-export async function visibleCasesOf(ctx: Context, versionId: string): Promise<Sql> {
+/** A condition on `ALL_LABELLED_CASES`: one version's, as far as the caller may see them. */
+async function visibleCasesOf(ctx: Context, versionId: string): Promise<Sql> {
   return allOf(sql`version.id = ${versionId}::uuid`, await subjectsOf(ctx));
 }
 

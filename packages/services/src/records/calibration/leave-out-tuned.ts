@@ -1,10 +1,12 @@
-import { type EarlierCase, rebalance } from "@crivo/core/calibration/rebalance";
+import { rebalance } from "@crivo/core/calibration/rebalance";
 import { type Measure, readScore, type Score } from "@crivo/core/evaluators/measure";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { queryRows } from "#platform/database/sql";
+import { queryRows, type Sql, sql } from "#platform/database/sql";
 
-type Case = { place: number; label_id: string | null; value: unknown; selection: string; isTuned: boolean };
+/** A label whose choice is known. Its `place` is its row of `executions`. */
+type Known = { place: number; value: unknown; isTuned: boolean; isBlind: boolean };
+type Case = Known & { label_id: string | null; selection: string };
 
 /** `tuned` is a label on a run that the version was tuned on, and `rebalanced` one that goes with those to keep the rest fair. */
 export type Tuning = { tuning: "tuned" | "rebalanced" | null };
@@ -17,31 +19,36 @@ export async function withTuning<One extends Case>(
   cases: One[],
 ): Promise<(One & Tuning)[]> {
   const known = cases.filter(({ label_id, selection }) => label_id !== null && selection !== "targeted");
-  const isAnyTuned = known.some(({ isTuned }) => isTuned);
-  const surplus = rebalance(measure, isAnyTuned ? await readEarlier(db, versionId, measure, known) : []);
+  const earlier = sql`
+    SELECT earlier.id FROM evaluator_versions version JOIN evaluator_versions earlier USING (evaluator_id)
+    WHERE version.id = ${versionId}::uuid AND earlier.number <= (
+      SELECT max(after_version) FROM tuning_marks WHERE evaluator_id = version.evaluator_id AND after_version < version.number
+    )`;
+  const surplus = await findSurplus(db, earlier, measure, known);
   return cases.map((one) => {
     if (one.label_id === null) return { ...one, tuning: null };
     return { ...one, tuning: one.isTuned ? "tuned" : surplus.has(String(one.place)) ? "rebalanced" : null };
   });
 }
 
-/** With the scores of the versions that whoever pinned the runs could go by. */
-async function readEarlier(
+/**
+ * The places of the labels that go with the tuned ones. `versions` is a query for those whose scores whoever pinned the
+ * runs could go by. What a blind draw leaves is a fair sample, whatever it happened to take.
+ */
+export async function findSurplus(
   db: Transaction,
-  versionId: string,
+  versions: Sql,
   measure: Measure,
-  cases: Case[],
-): Promise<EarlierCase[]> {
+  known: Known[],
+): Promise<Set<string>> {
+  const cases = known.filter(({ isBlind }) => !isBlind);
+  if (!cases.some(({ isTuned }) => isTuned)) return new Set();
   const rows = await queryRows(db, z.object({ place: z.number(), version: z.string(), score: z.unknown() }))`
     SELECT e.execution_id::float8 AS place, e.evaluator_version_id AS version, e.scores -> ${measure.name}::text AS score
-    FROM evaluations e WHERE e.execution_id = ANY(${cases.map(({ place }) => place)}::bigint[]) AND e.evaluator_version_id = ANY(ARRAY(
-      SELECT earlier.id FROM evaluator_versions version JOIN evaluator_versions earlier USING (evaluator_id)
-      WHERE version.id = ${versionId}::uuid AND earlier.number <= (
-        SELECT max(after_version) FROM tuning_marks WHERE evaluator_id = version.evaluator_id AND after_version < version.number
-      )
-    ))`;
+    FROM evaluations e WHERE e.execution_id = ANY(${cases.map(({ place }) => place)}::bigint[])
+      AND e.evaluator_version_id = ANY(ARRAY(${versions}))`;
   const byRun = Map.groupBy(rows, ({ place }) => place);
-  return cases.flatMap(({ place, value, isTuned }) => {
+  const scored = cases.flatMap(({ place, value, isTuned }) => {
     const human = readScore(measure, value);
     const scores = (byRun.get(place) ?? []).flatMap(({ version, score }): [string, Score][] => {
       const given = readScore(measure, score);
@@ -49,4 +56,5 @@ async function readEarlier(
     });
     return human === undefined ? [] : { id: String(place), isTuned, human, scores: new Map(scores) };
   });
+  return rebalance(measure, scored);
 }

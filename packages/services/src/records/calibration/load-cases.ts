@@ -15,7 +15,7 @@ import { versionOrCurrentSchema } from "#records/evaluators/load-version";
 import { measuresOfVersion } from "#records/evaluators/stored-evaluator";
 import { subjectsOf } from "#records/executions/visible-executions";
 import { reachedDraws, reachedGateDraws, turnRow } from "#records/labels/drawn-items";
-import { IS_TUNED } from "#records/workbench/tuning-marks";
+import { IS_TUNED, IS_TUNED_BLIND } from "#records/workbench/tuning-marks";
 import { ALL_LABELLED_CASES, IS_IN_MEMORY, unansweredCases } from "./labelled-cases.ts";
 import { type Tuning, withTuning } from "./leave-out-tuned.ts";
 
@@ -80,6 +80,7 @@ const caseRow = z.object({
   isIncident: z.boolean(),
   isRemembered: z.boolean(),
   isTuned: z.boolean(),
+  isBlind: z.boolean(),
   isErased: z.boolean(),
   /** The judgment, by any version, that stood when the run was labelled. The rest is of this version's own. */
   seen: judgmentRow.nullable(),
@@ -164,7 +165,8 @@ export async function readAllCases(
              e.id AS evaluation_id, CASE WHEN NOT ${IS_CANCELLED} THEN e.status END AS status,
              e.scores -> gold.measure AS score, e.entry_path, e.rate, e.confidence,
              ${IS_OUTDATED} AS "isOutdated", ${IS_INCIDENT} AS "isIncident", ${IS_IN_MEMORY} AS "isRemembered",
-             ${IS_TUNED} AS "isTuned", x.erased_at IS NOT NULL AS "isErased", ${slicesOf(sliceBy)} AS slices
+             ${IS_TUNED} AS "isTuned", ${IS_TUNED_BLIND} AS "isBlind",
+             x.erased_at IS NOT NULL AS "isErased", ${slicesOf(sliceBy)} AS slices
       FROM ${cases}
       CROSS JOIN LATERAL (SELECT ((SELECT chances FROM gate_chances) -> x.id::text)::float8 AS probability) gate
       LEFT JOIN LATERAL (${DRAWN}) drawn ON true

@@ -13,23 +13,33 @@ export function marksOn(evaluatorId: Sql): Sql {
   return sql`SELECT FROM tuning_marks mark WHERE mark.evaluator_id = ${evaluatorId} AND mark.sibling_key = ANY(${SIBLING_KEYS})`;
 }
 
+const BINDING_MARKS = sql`${marksOn(sql`version.evaluator_id`)} AND mark.after_version < version.number`;
+
 /**
  * Whether a prompt was tuned on `executions x` or a sibling before `version` was made. Nothing can tell how much of a
  * later version came from that tuning, so it binds them all.
  */
-export const IS_TUNED = sql`EXISTS (${marksOn(sql`version.evaluator_id`)} AND mark.after_version < version.number)`;
+export const IS_TUNED = sql`EXISTS (${BINDING_MARKS})`;
+
+/** Whether that was by a blind draw. */
+export const IS_TUNED_BLIND = sql`EXISTS (${BINDING_MARKS} AND mark.is_blind)`;
+
+/** Rows of `executions` that a prompt is tried on, and those of them that a blind draw would have given. */
+export type Tried = { ids: bigint[]; blindIds: bigint[] };
 
 /** The caller holds the governance lock, so a version is made either before the mark or after it. */
 export async function markTuned(
   tx: Transaction,
   evaluatorId: string,
   prompt: string,
-  executionIds: bigint[],
+  { ids, blindIds }: Tried,
 ): Promise<void> {
   await execute(tx)`
-    INSERT INTO tuning_marks (evaluator_id, sibling_key, prompt_digest, after_version)
-    SELECT DISTINCT ${evaluatorId}::uuid, unnest(${SIBLING_KEYS}), ${digestOfPrompt(prompt)}, ${await readLastNumber(tx, evaluatorId)}::int
-    FROM executions x WHERE x.id = ANY(${executionIds}::bigint[]) ON CONFLICT DO NOTHING`;
+    INSERT INTO tuning_marks (evaluator_id, sibling_key, prompt_digest, after_version, is_blind)
+    SELECT ${evaluatorId}::uuid, sibling_key, ${digestOfPrompt(prompt)}, ${await readLastNumber(tx, evaluatorId)}::int,
+           bool_or(x.id = ANY(${blindIds}::bigint[]))
+    FROM executions x, unnest(${SIBLING_KEYS}) sibling_key WHERE x.id = ANY(${ids}::bigint[])
+    GROUP BY sibling_key ON CONFLICT DO NOTHING`;
 }
 
 /** For a new version: a prompt that was tried for another evaluator brings its marks along. */

@@ -22,7 +22,7 @@ export function LabelForm({ evaluator, measure, run, onLabelled }: Props): React
   });
   const label = (value: Score): void => {
     if (add.isPending) return;
-    const subject = { execution_id: run.execution_id, step: run.step_id ?? undefined, turns: run.turns ?? undefined };
+    const subject = { execution_id: run.execution_id, step: run.step?.id, turns: run.turns ?? undefined };
     const given = { evaluator, measure: measure.name, value, rationale: rationale || undefined };
     add.mutate({ labels: [{ ...subject, ...given, selection: "targeted" }] }, { onSuccess: onLabelled });
   };

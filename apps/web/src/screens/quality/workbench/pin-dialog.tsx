@@ -13,7 +13,7 @@ import { UNIT_WORDS } from "./verdict.tsx";
 
 const WAYS = {
   recent: "The most recent",
-  labelled: "Those with a gold label",
+  labelled: "Those with a gold label, at random",
   flagged: "Those that the judge flagged",
   disagreeing: "Those where the judge and a label differ",
   ids: "By their ids",

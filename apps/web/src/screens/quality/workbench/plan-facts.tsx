@@ -13,7 +13,8 @@ import { Muted } from "@/ui/values";
 type Plan = RouteOutput<"POST /evaluators/{name}/workbench/judge">;
 
 /** What judging will cost, in money and in labels. */
-export function PlanFacts({ plan: { variants, calibrating_labels } }: { plan: Plan }): ReactNode {
+export function PlanFacts({ plan }: { plan: Plan }): ReactNode {
+  const { variants, calibrating_labels, rebalanced_labels, remaining_labels } = plan;
   return (
     <>
       {variants.length === 0 && <Muted>Every verdict is there already.</Muted>}
@@ -23,10 +24,11 @@ export function PlanFacts({ plan: { variants, calibrating_labels } }: { plan: Pl
         ))}
       </Facts>
       {calibrating_labels > 0 && (
-        <Notice tone="warn">
+        <Notice tone="warn" title={`This leaves ${countOf(remaining_labels, "label")} to calibrate later versions`}>
           These runs hold {countOf(calibrating_labels, "label")} that calibration uses. Once a prompt is tried on them,
-          they no longer count for any later version. If they hold the judge's mistakes, other labels go with them.
-          Unpin those runs first to keep them.
+          those never count for a later version.
+          {rebalanced_labels > 0 &&
+            ` Tuning would have taken more than its share of the judge's mistakes, so ${countOf(rebalanced_labels, "other")} would go too. To keep them, clear the workbench and pin runs with a gold label, which are drawn at random.`}
         </Notice>
       )}
     </>

@@ -1,12 +1,14 @@
 import { useQueryClient } from "@tanstack/react-query";
-import { type ReactNode, useCallback, useEffect } from "react";
+import { type ReactNode, useEffect } from "react";
 import type { RouteOutput } from "@/api/route-types";
-import { api, fileUrl } from "@/client/api";
+import { api } from "@/client/api";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import type { ReviewItem, Workbench } from "@/client/resources";
 import { useCan } from "@/client/session";
+import { FilesOf } from "@/screens/records/subjects/files-of";
 import { RunContent } from "@/screens/records/subjects/run-content";
+import { pathToSubject } from "@/screens/records/subjects/subject";
 import { ActionButton } from "@/ui/action-button";
 import { Badge } from "@/ui/badge";
 import { ButtonLink } from "@/ui/button";
@@ -15,9 +17,8 @@ import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
 import { Duration, Money } from "@/ui/values";
-import { AttachmentSource } from "@/ui/viewers/attachments";
 import { LabelForm } from "./label-form.tsx";
-import { type Cell, nameOfRun, type Run, Verdict } from "./verdict.tsx";
+import { type Cell, nameOfRun, type Run, subjectOf, Verdict } from "./verdict.tsx";
 
 const ROUTE = "GET /evaluators/{name}/workbench/pinned-runs/{id}";
 type Detail = RouteOutput<typeof ROUTE>;
@@ -37,10 +38,6 @@ export function RunPanel({ name, workbench, run, onLabelled }: Props): ReactNode
   useEffect(() => {
     if (progress) void queries.invalidateQueries({ queryKey: [ROUTE, { name, id }] });
   }, [queries, progress, name, id]);
-  const addressOf = useCallback(
-    (digest: string) => fileUrl("GET /executions/{id}/attachments/{digest}", { id: execution_id, digest }),
-    [execution_id],
-  );
 
   return (
     <Card
@@ -65,7 +62,7 @@ export function RunPanel({ name, workbench, run, onLabelled }: Props): ReactNode
                 Unpin
               </ActionButton>
             )}
-            <ButtonLink size="small" href={paths.execution(execution_id)}>
+            <ButtonLink size="small" href={pathToSubject(subjectOf(run, workbench.unit))}>
               Open
             </ButtonLink>
           </>
@@ -82,13 +79,13 @@ export function RunPanel({ name, workbench, run, onLabelled }: Props): ReactNode
             )}
             <Pane key={`run ${id}`}>
               {run.superseded && <Notice>It has a later revision, so it can't be judged or labelled here.</Notice>}
-              <AttachmentSource value={addressOf}>
+              <FilesOf executionId={execution_id}>
                 {content ? (
                   <RunContent unit={workbench.unit} run={content as ReviewItem["runs"][number]} />
                 ) : (
                   <Notice>Its content was erased.</Notice>
                 )}
-              </AttachmentSource>
+              </FilesOf>
             </Pane>
             <Pane key={`rationales ${id}`}>
               <ul aria-label="Rationales" className="space-y-3">

@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp, Check, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Workbench } from "@/client/resources";
+import { nameOfSubject, type Subject } from "@/screens/records/subjects/subject";
 import { Badge } from "@/ui/badge";
 import { formatNumber } from "@/ui/format";
 import { Muted } from "@/ui/values";
@@ -11,10 +12,9 @@ export type Cell = Run["cells"][number];
 
 export const UNIT_WORDS = { execution: "run", conversation: "conversation", step: "step" };
 
-export function nameOfRun({ execution_id, conversation_id, step }: Run, unit: Workbench["unit"]): string {
-  if (unit === "conversation") return conversation_id ?? execution_id;
-  return step ? `${step} in ${execution_id}` : execution_id;
-}
+export const subjectOf = (run: Run, unit: Workbench["unit"]): Subject => ({ ...run, unit });
+
+export const nameOfRun = (run: Run, unit: Workbench["unit"]): string => nameOfSubject(subjectOf(run, unit));
 
 export function formatScore(score: NonNullable<Cell["score"]>): string {
   if (typeof score === "boolean") return score ? "Yes" : "No";
