@@ -116,7 +116,7 @@ export const GATE = {
   "remedy.register_experiment": (p: { version: string; baseline: string | null }) =>
     `Register an experiment of "${p.version}"${p.baseline === null ? "" : ` against the baseline "${p.baseline}"`}, with a criterion on success such as primary, and run it.`,
   "gate.experiment_inconclusive": t`The release gate of experiment ${"id"} is inconclusive. ${words("unmet")}${when("repeated", " Later ones were no larger, so they don't count.")}`,
-  "remedy.larger_experiment": t`Retry any evaluations of it that failed, or register a larger one: over ${count("cases", "gated case")}, or as many with over ${count("trials", "trial")}.`,
+  "remedy.larger_experiment": t`Retry any evaluations of it that failed, run it again if a simulated user failed, or register a larger one: over ${count("cases", "gated case")}, or as many with over ${count("trials", "trial")}.`,
   "gate.rollout": (p: { to: string; version: string; state: keyof typeof ROLLOUT }) =>
     `A version enters ${p.to} only by a rollout, and ${p.state === "missing" ? "" : "that of "}"${p.version}" ${ROLLOUT[p.state]}.`,
   "gate.no_stable": t`A version enters ${"to"} only by a rollout, and there is no stable version to compare with.`,

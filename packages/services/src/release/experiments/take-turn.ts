@@ -31,6 +31,7 @@ import { lockSweeps, shareGovernance } from "#platform/database/locks";
 import { invalidField, invalidFields } from "#platform/errors";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
+import { withAttachments } from "#records/attachments/load-attachments";
 import { wakeJudges } from "#records/evaluations/wake-judges";
 import { readPayload } from "#records/executions/read-payloads";
 import { loadMasker } from "#records/privacy/masking-rules";
@@ -159,8 +160,11 @@ async function begin(ctx: Context, experiment: StoredExperiment, slot: Experimen
   }
   if (!(await findResumable(ctx.db, experiment, case_id)).includes(position)) return undefined;
   const stopped = await readPayload(ctx.db, ctx.orgId, execution_id);
-  const resumed = stopped && resumeConversation(stopped);
-  return resumed && { digest, kept: resumed, seen: resumed, files: {} };
+  if (!stopped) return undefined;
+  // An agent that hands its history to a model needs the files themselves.
+  const kept = resumeConversation(stopped);
+  const seen = await withAttachments(ctx.db, ctx.orgId, { id: execution_id, external_id: stopped.id }, kept);
+  return { digest, kept, seen, files: {} };
 }
 
 function unseal({ secrets }: Context, sealed: string, binding: string): State {

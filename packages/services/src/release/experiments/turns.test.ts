@@ -102,6 +102,15 @@ test("a failed simulator holds the gate until the run goes on, and the first par
   expect((await listEvaluations(viewer, {})).total).toBe(0);
 });
 
+test("a conversation that goes on gives the agent its files again", async () => {
+  const { user, playAll } = await setUp();
+  const image = `data:image/png;base64,${Buffer.alloc(90, 7).toString("base64")}`;
+  user.answer = failingAfterOne;
+  await playAll(() => ({ ...RIGHT, output: `See ${image}` }));
+  user.answer = twoTurns;
+  expect((await playAll())[0].task.messages[1].content).toBe(`See ${image}`);
+});
+
 test.each([
   ["a rule", { tool_calls: [{ name: "delete" }] }, "data_loss"],
   ["a judge", { output: "An insult" }, "rude"],

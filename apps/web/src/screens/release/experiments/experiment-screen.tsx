@@ -1,12 +1,13 @@
 "use client";
 
 import { can } from "@crivo/core/evaluators/kinds";
+import { sum } from "@crivo/core/statistics/sum";
 import { countOf } from "@crivo/core/values/text";
 import type { ReactNode } from "react";
 import { api } from "@/client/api";
 import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
-import type { Experiment } from "@/client/resources";
+import type { Experiment, ExperimentResult } from "@/client/resources";
 import { useCan } from "@/client/session";
 import { Button, ButtonLink } from "@/ui/button";
 import { Card } from "@/ui/card";
@@ -32,16 +33,7 @@ export function ExperimentScreen({ id }: { id: string }): ReactNode {
   const shown = query.data;
   const actions = useCan("configure") && shown && (
     <>
-      {shown.status === "registered" && (
-        <ReasonDialog
-          danger
-          title="Cancel this experiment?"
-          description="It stays on the record and takes no runs. Once a run has come, it can't be cancelled."
-          trigger={<Button>Cancel experiment</Button>}
-          submitLabel="Cancel experiment"
-          onSubmit={(reason) => api("POST /experiments/{id}/cancel", { id, reason })}
-        />
-      )}
+      {shown.status === "registered" && <CancelDialog id={id} />}
       <ButtonLink href={paths.newExperiment({ from: id })}>Start another from this</ButtonLink>
     </>
   );
@@ -82,6 +74,46 @@ export function ExperimentScreen({ id }: { id: string }): ReactNode {
   );
 }
 
+function CancelDialog({ id }: { id: string }): ReactNode {
+  return (
+    <ReasonDialog
+      danger
+      title="Cancel this experiment?"
+      description="It stays on the record and takes no runs. Once the agent has made a run, it can't be cancelled."
+      trigger={<Button>Cancel experiment</Button>}
+      submitLabel="Cancel experiment"
+      onSubmit={(reason) => api("POST /experiments/{id}/cancel", { id, reason })}
+    />
+  );
+}
+
+function RunCommand({ id }: { id: string }): ReactNode {
+  return <Snippet what="the command" text={`CRIVO_URL=${location.origin} crivo run --experiment ${id}`} />;
+}
+
+function Interrupted({ result: { id, analysis, progress } }: { result: ExperimentResult }): ReactNode {
+  const canConfigure = useCan("configure");
+  const played = [analysis.baseline, analysis.candidate]
+    .flatMap(({ splits }) => Object.values(splits))
+    .flatMap(({ conversations }) => conversations ?? []);
+  const stopped = sum(played.map(({ endings }) => endings.simulator_failed ?? 0));
+  if (stopped === 0) return null;
+  const neverBegan = stopped === progress.received && played.every(({ turns }) => turns === 0);
+  return (
+    <Notice
+      tone="warn"
+      title={`The simulated user failed in ${countOf(stopped, "run")}`}
+      actions={neverBegan && canConfigure && <CancelDialog id={id} />}
+    >
+      <p className="mb-2">
+        Each one's case says why. Mend that and start the runner again, which goes on with those that have not failed.
+        {neverBegan && " If the plan's simulator is wrong, cancel this experiment and start another from it."}
+      </p>
+      <RunCommand id={id} />
+    </Notice>
+  );
+}
+
 function ProgressCard({ experiment: { id, progress } }: { experiment: Experiment }): ReactNode {
   const { planned, received, graded } = progress;
   return (
@@ -96,7 +128,7 @@ function ProgressCard({ experiment: { id, progress } }: { experiment: Experiment
             Run both versions where your agent lives. Set <Code>CRIVO_API_KEY</Code> to a key with the scopes{" "}
             <Code>ingest</Code> and <Code>gate</Code>. If it is interrupted, the same command goes on from there.
           </p>
-          <Snippet what="the command" text={`CRIVO_URL=${location.origin} crivo run --experiment ${id}`} />
+          <RunCommand id={id} />
         </>
       )}
     </Card>
@@ -128,6 +160,7 @@ function Outcome({ id }: { id: string }): ReactNode {
                 Retrying those evaluations may change the result.
               </Notice>
             )}
+            <Interrupted result={result} />
             <Warnings warnings={analysis.warnings} />
             <Notice title="Component gain">
               {analysis.component_gain?.message ??
