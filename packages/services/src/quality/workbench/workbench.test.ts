@@ -189,7 +189,8 @@ test("tuned runs and their conversations calibrate no later version, however it 
 
 test("pinning a judge's mistakes does not leave a sample on which a copy of it looks perfect, for a risk policy either", async () => {
   const [fine, sloppy, rest] = [runs(20, "v1"), runs(4, "v1", "sloppy"), runs(28, "v1")];
-  const org = await setUp([...fine, ...sloppy, ...rest]);
+  const later = runs(8, "v1");
+  const org = await setUp([...fine, ...sloppy, ...rest, ...later]);
   await org.label(fine, 5, { selection: "random" });
   await org.label(sloppy, 1, { selection: "random" });
   await pinRuns(org.admin, { name, execution_ids: [...sloppy.slice(0, 3), ...rest].map(({ id }) => id) });
@@ -215,6 +216,10 @@ test("pinning a judge's mistakes does not leave a sample on which a copy of it l
     (score) => score < 2,
   );
   expect(counted).toMatchObject([{ passed: { bad: 1, good: 5 } }]);
+
+  // Runs that are labelled afterwards all count, and labelling the old ones again brings none back.
+  await org.label([...fine, ...later], 5, { selection: "random", rationale: "Once more" });
+  expect((await getCalibration(org.admin, { name })).gold_labels).toMatchObject({ total: 14, rebalanced: 15 });
 });
 
 test("a blind draw of labelled runs costs no other label, whatever it holds, until some are taken out of it", async () => {

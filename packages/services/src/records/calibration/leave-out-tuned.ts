@@ -2,7 +2,7 @@ import { rebalance } from "@crivo/core/calibration/rebalance";
 import { type Measure, readScore, type Score } from "@crivo/core/evaluators/measure";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { queryRows, type Sql, sql } from "#platform/database/sql";
+import { queryColumn, queryRows, type Sql, sql } from "#platform/database/sql";
 
 /** A label whose choice is known. Its `place` is its row of `executions`. */
 type Known = { place: number; value: unknown; isTuned: boolean; isBlind: boolean };
@@ -24,11 +24,28 @@ export async function withTuning<One extends Case>(
     WHERE version.id = ${versionId}::uuid AND earlier.number <= (
       SELECT max(after_version) FROM tuning_marks WHERE evaluator_id = version.evaluator_id AND after_version < version.number
     )`;
-  const surplus = await findSurplus(db, earlier, measure, known);
+  const rounds = known.some(({ isTuned }) => isTuned) ? await splitAtTuning(db, versionId, known) : [];
+  const surplus = new Set<string>();
+  for (const round of rounds) for (const place of await findSurplus(db, earlier, measure, round)) surplus.add(place);
   return cases.map((one) => {
     if (one.label_id === null) return { ...one, tuning: null };
     return { ...one, tuning: one.isTuned ? "tuned" : surplus.has(String(one.place)) ? "rebalanced" : null };
   });
+}
+
+/** The runs that had a label when tuning last took a new run, and the rest. Each is a sample of its own, so new labels make up for lost ones. */
+async function splitAtTuning(db: Transaction, versionId: string, cases: Known[]): Promise<Known[][]> {
+  const places = await queryColumn(db, z.number())`
+    WITH version AS MATERIALIZED (
+      SELECT evaluator_id, (SELECT max(first) FROM (
+        SELECT min(after_label) AS first FROM tuning_marks
+        WHERE evaluator_id = version.evaluator_id AND after_version < version.number GROUP BY sibling_key
+      ) marked) AS after_label
+      FROM evaluator_versions version WHERE id = ${versionId}::uuid
+    )
+    SELECT DISTINCT execution_id::float8 FROM version JOIN labels USING (evaluator_id) WHERE seq <= after_label`;
+  const before = new Set(places);
+  return [...Map.groupBy(cases, ({ place }) => before.has(place)).values()];
 }
 
 /**

@@ -35,9 +35,9 @@ export async function markTuned(
   { ids, blindIds }: Tried,
 ): Promise<void> {
   await execute(tx)`
-    INSERT INTO tuning_marks (evaluator_id, sibling_key, prompt_digest, after_version, is_blind)
+    INSERT INTO tuning_marks (evaluator_id, sibling_key, prompt_digest, after_version, is_blind, after_label)
     SELECT ${evaluatorId}::uuid, sibling_key, ${digestOfPrompt(prompt)}, ${await readLastNumber(tx, evaluatorId)}::int,
-           bool_or(x.id = ANY(${blindIds}::bigint[]))
+           bool_or(x.id = ANY(${blindIds}::bigint[])), (SELECT coalesce(max(seq), 0) FROM labels WHERE evaluator_id = ${evaluatorId}::uuid)
     FROM executions x, unnest(${SIBLING_KEYS}) sibling_key WHERE x.id = ANY(${ids}::bigint[])
     GROUP BY sibling_key ON CONFLICT DO NOTHING`;
 }

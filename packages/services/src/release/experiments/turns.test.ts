@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { listEvaluations } from "#pipeline/evaluations/list-evaluations";
 import { saveCases } from "#quality/datasets/save-cases";
 import { cases, EXACT, register, saveDataset } from "#testing/experiments";
-import { evaluator, verdict } from "#testing/fixtures";
+import { evaluator, provider, verdict } from "#testing/fixtures";
 import { useTestInstall } from "#testing/test-install";
 import { listPendingRuns } from "./list-pending-runs.ts";
 import { getExperimentCase } from "./read-cases.ts";
@@ -21,11 +21,11 @@ const turnsIn = (prompt) => prompt.split("The agent: ").length - 1;
 const twoTurns = (prompt) => JSON.stringify(turnsIn(prompt) < 2 ? { message: "More", done: false } : { done: true });
 const failingAfterOne = (prompt) => (turnsIn(prompt) < 1 ? twoTurns(prompt) : { status: 400, text: "HIDDEN fact" });
 
-async function setUp(plan = {}, provider = {}) {
+async function setUp(plan = {}, limits = {}) {
   const user = { answer: twoTurns };
   const answer = ({ prompt }) =>
     prompt.startsWith("You judge") ? verdict(prompt.includes("insult") ? 1 : 5) : user.answer(prompt);
-  const org = await newOrg({ answer, provider });
+  const org = await newOrg({ answer, provider: limits });
   const measures = [{ name: "solved", type: "integer", min: 1, max: 5, hard_failure: [1], hard_failure_name: "rude" }];
   const judge = evaluator({ prompt: "{{ conversation }}", measures, unit: "conversation", sampling: undefined });
   await org.apply({ evaluators: [EXACT, judge] });
@@ -143,6 +143,20 @@ test("a spent budget stops the simulator, and an experiment in which the agent n
   user.answer = () => ({ status: 404 });
   await playAll();
   expect((await cancelExperiment(org.admin, { id, reason: "A misspelt model" })).status).toBe("cancelled");
+});
+
+test("with four eyes, the provider of a gated experiment's simulator is moved only by two", async () => {
+  const { org } = await setUp();
+  const point = (url) => org.apply({ providers: [provider(url, { name: "users" })] });
+  const urlNow = async () =>
+    (await services.db.provider.findFirst({ where: { org_id: org.orgId, name: "users" } })).base_url;
+  await point(org.judge.url);
+  await Promise.all([org.member("admin"), org.member("editor")]);
+  await org.apply({ organization: { four_eyes: true } });
+  await point(`${org.judge.url}/free`);
+  await register(org, { ...GATE, simulator: { ...simulator, provider: "users" } });
+  await point(`${org.judge.url}/easy`);
+  expect(await urlNow()).toContain("/free");
 });
 
 test("a state serves only its own run, and a stored run is not replaced", async () => {

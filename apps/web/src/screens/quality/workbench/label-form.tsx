@@ -69,7 +69,7 @@ export function LabelForm({ evaluator, measure, run, onLabelled }: Props): React
           ref={rationaleField}
           name="rationale"
           label="Rationale"
-          placeholder="Why? Optional, and written first"
+          placeholder="Why? Write it first"
           className="flex-[1_1_12rem]"
           value={rationale}
           onChange={({ target }) => setRationale(target.value)}

@@ -1,3 +1,4 @@
+import { isJsonObject } from "@crivo/core/values/json";
 import { useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useEffect } from "react";
 import type { RouteOutput } from "@/api/route-types";
@@ -17,6 +18,7 @@ import { Notice } from "@/ui/notice";
 import { Loaded } from "@/ui/states";
 import { TextLink } from "@/ui/text-link";
 import { Duration, Money } from "@/ui/values";
+import { FieldViewer } from "@/ui/viewers/text-viewer";
 import { LabelForm } from "./label-form.tsx";
 import { type Cell, nameOfRun, type Run, subjectOf, Verdict } from "./verdict.tsx";
 
@@ -80,6 +82,9 @@ export function RunPanel({ name, workbench, run, onLabelled }: Props): ReactNode
             <Pane key={`run ${id}`}>
               {run.superseded && <Notice>It has a later revision, so it can't be judged or labelled here.</Notice>}
               <FilesOf executionId={execution_id}>
+                {run.step && isJsonObject(content?.run) && content.run.input != null && (
+                  <FieldViewer label="What its run was asked" value={content.run.input} />
+                )}
                 {content ? (
                   <RunContent unit={workbench.unit} run={content as ReviewItem["runs"][number]} />
                 ) : (

@@ -9,6 +9,7 @@ import { useApi } from "@/client/hooks";
 import { paths } from "@/client/paths";
 import { ScriptView } from "@/screens/records/cases/script-view";
 import { OutcomeBadge } from "@/screens/records/executions/badges";
+import { FilesOf } from "@/screens/records/subjects/files-of";
 import { Card, CountFact, DurationFact, Fact, Facts, MoneyFact } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
 import { Notice } from "@/ui/notice";
@@ -113,7 +114,7 @@ function RunCard({ title, run }: { title: string; run: Run }): ReactNode {
     <Card title={title} description={findings.filter(Boolean).join(" · ")} actions={<RunBadge value={status} />}>
       {run.is_erased && <Muted>Its content was erased. Its result stays.</Muted>}
       {execution && (
-        <>
+        <FilesOf executionId={execution.id}>
           <Facts>
             <Fact label="Outcome that it claims">
               <OutcomeBadge value={execution.outcome ?? "unknown"} />
@@ -157,7 +158,7 @@ function RunCard({ title, run }: { title: string; run: Run }): ReactNode {
           <Disclosure summary="The whole record">
             <JsonViewer label="Record" value={execution} />
           </Disclosure>
-        </>
+        </FilesOf>
       )}
     </Card>
   );
