@@ -100,7 +100,7 @@ export type GateReason = {
 };
 
 export type GateAnswerWaivers = {
-  code: "tolerated" | "dismissed";
+  code: "tolerated" | "dismissed" | "not_due";
   evaluator: string;
   measure: string;
   executions: number;
@@ -197,9 +197,9 @@ export type Rollback = {
 };
 
 export type Feedback = {
-  execution_id?: string;
-  conversation_id?: string;
-  agent?: string;
+  execution_id?: string | null;
+  conversation_id?: string | null;
+  agent?: string | null;
   evaluator: string;
   scores: Record<string, unknown>;
   rationale?: string | null;

@@ -62,6 +62,8 @@ const versionSchema = z.object({
 const evaluatorSchema = versionSchema.extend({
   name: z.string(),
   unit: unitSchema.optional(),
+  /** Of owed feedback: how long after a run it is due. */
+  due_ms: z.int().optional(),
   /** Those that were current before, the latest first. */
   earlier_versions: z.array(versionSchema),
   sampling_revisions: z.array(z.object({ number: z.int(), settings: samplingSettingsSchema })),

@@ -2,11 +2,13 @@ import { CHOSEN_PATHS, TRAFFIC_PATHS } from "../evaluations/evaluation.ts";
 import type { Measure } from "../evaluators/measure.ts";
 import { ENOUGH, scoreCountLimit } from "../gate/count-limit.ts";
 import type { Evidence as EvidenceFacts, GateFacts, PolicyFacts, WindowFacts } from "../gate/facts.ts";
+import { dueCutoff, type FeedbackFacts } from "../gate/feedback.ts";
 import { isBreach, type PolicyRule } from "../policies/policy.ts";
 import { currentShare, type WindowEntry, weightOf } from "../policies/window.ts";
 import { accountFor } from "./account-for-run.ts";
-import type { Batch, Evidence, Judgment } from "./evidence.ts";
+import type { Batch, BundledEvaluator, Evidence, Judgment } from "./evidence.ts";
 import {
+  batchesFor,
   countsFor,
   evidenceSince,
   findSpeaker,
@@ -39,7 +41,7 @@ export function recount(facts: GateFacts, evidence: Evidence): Recount {
 
 function recountPolicy(
   policy: PolicyFacts,
-  facts: GateFacts,
+  asked: GateFacts,
   evidence: Evidence,
   takeOnTrust: (fact: string) => void,
 ): PolicyFacts {
@@ -50,6 +52,8 @@ function recountPolicy(
   if (!rule || !evaluator || !measure)
     throw new Error(`the rule, the evaluator or the measure of policy "${policy.name}" is missing`);
 
+  const left_out = recountLeftOut(policy, evaluator, asked, evidence);
+  const facts = left_out ? { ...asked, cutoff: left_out.after } : asked;
   const judged = joinJudgments(evidence, evaluator.name).map((run) => ({
     ...run,
     judgments: run.judgments.map((judgment) => failedIfOverdue(judgment, facts)),
@@ -63,7 +67,7 @@ function recountPolicy(
   if (window === undefined) takeOnTrust("window");
   const recounted = { ...policy, window: window === undefined ? policy.window : window };
   if (policy.evaluator_state !== "active") return recounted;
-  const feedback = policy.feedback && { ...policy.feedback, volunteered: evaluator.volunteered === true };
+  const feedback = policy.feedback && { ...policy.feedback, volunteered: evaluator.volunteered === true, left_out };
   if (feedback) recounted.feedback = feedback;
   if (feedback?.volunteered) return { ...recounted, scores: 0, being_applied: evaluator.being_applied };
 
@@ -126,6 +130,21 @@ function recountPolicy(
     recounted.risk = recountRisk(policy.risk, { policy, rule, evaluator, measure }, facts, evidence);
   else if (policy.risk) takeOnTrust("the counts that its bounds come from");
   return { ...recounted, being_applied: evaluator.being_applied };
+}
+
+/** Only a sweep's cutoff and the evaluator's own delay say which runs a decision may leave out. */
+function recountLeftOut(
+  { feedback }: PolicyFacts,
+  evaluator: BundledEvaluator,
+  facts: GateFacts,
+  evidence: Evidence,
+): FeedbackFacts["left_out"] {
+  if (!feedback?.left_out || !facts.cutoff || !evaluator.due_ms) return undefined;
+  const after = dueCutoff(new Date(facts.cutoff), evaluator.due_ms).toISOString();
+  const { complete_after } = evidence.population;
+  if (complete_after !== null && complete_after > after) return { ...feedback.left_out, after };
+  const young = batchesFor(evidence, evaluator).filter((one) => one.received_at > after && isBeforeCutoff(one, facts));
+  return { after, runs: young.flatMap(({ executions }) => executions).length };
 }
 
 type Count = Exclude<

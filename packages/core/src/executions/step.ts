@@ -8,8 +8,11 @@ import { SPAN_KINDS } from "./span-kind.ts";
 import { hasFailed, namesTool } from "./trajectory.ts";
 import { hidesCalls } from "./trajectory-gap.ts";
 
+/** An evaluator's span is no work of the agent's, and is never a step. */
+export const stepKindSchema = z.enum(SPAN_KINDS).exclude(["evaluator"]);
+
 export const stepSelectorSchema = z
-  .strictObject({ kind: z.enum(SPAN_KINDS).optional(), name: nameSchema.optional() })
+  .strictObject({ kind: stepKindSchema.optional(), name: nameSchema.optional() })
   .refine(({ kind, name }) => kind !== undefined || name !== undefined, hint("issue.steps_empty"));
 export type StepSelector = z.output<typeof stepSelectorSchema>;
 

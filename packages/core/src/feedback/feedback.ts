@@ -16,9 +16,9 @@ export const FEEDBACK_WAITS_DAYS = 7;
 
 export const feedbackSchema = z
   .strictObject({
-    execution_id: idSchema.optional(),
-    conversation_id: idSchema.optional().describe("Instead of `execution_id`."),
-    agent: nameSchema.optional().describe("Left out, it is about every agent that has a part in the conversation."),
+    execution_id: idSchema.nullish(),
+    conversation_id: idSchema.nullish().describe("Instead of `execution_id`."),
+    agent: nameSchema.nullish().describe("Left out, it is about every agent that has a part in the conversation."),
     evaluator: nameSchema,
     scores: z
       .record(z.string().max(200), z.union([...storedScoreSchema.options, z.null()], hint("issue.score")))

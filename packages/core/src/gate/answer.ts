@@ -53,9 +53,9 @@ export function gateReason(
   return { code, verdict, ...worded({ message, remedy }), ...about };
 }
 
-/** Chosen runs that have no score and don't hold the gate. */
+/** Chosen runs that the verdict does not rest on, and that don't hold the gate. */
 export const waiverSchema = z.object({
-  code: z.enum(["tolerated", "dismissed"]),
+  code: z.enum(["tolerated", "dismissed", "not_due"]),
   evaluator: z.string(),
   measure: z.string(),
   executions: z.int(),
@@ -70,7 +70,10 @@ export const gateAnswerSchema = z.object({
   allowed: z.boolean(),
   verdict: verdictSchema,
   reasons: z.array(gateReasonSchema),
-  waivers: z.array(waiverSchema).optional().describe("What was tolerated or dismissed, and so was never judged."),
+  waivers: z
+    .array(waiverSchema)
+    .optional()
+    .describe("What was tolerated, dismissed or not yet due, and so was not judged."),
   risks: z.array(riskReportSchema).optional().describe("What each covering policy's evidence establishes."),
   agent: z.string(),
   version: z.string(),

@@ -27,7 +27,9 @@ const WORST_FIRST: Verdict[] = ["error", "fail", "inconclusive"];
 /** Lists every reason to refuse. It passes only when there is none, which takes a policy with enough evidence or a passed experiment. */
 export function decideGate(facts: GateFacts): GateDecision {
   if (facts.unknown) return conclude([unknownVersion(facts)]);
-  const onePerEvaluator = new Map(facts.policies.map((one) => [JSON.stringify([one.evaluator, one.misfit]), one]));
+  const onePerEvaluator = new Map(
+    facts.policies.map((one) => [JSON.stringify([one.evaluator, one.misfit, !one.feedback?.left_out]), one]),
+  );
   const reports = facts.policies.map((one) => one.risk && reportRisk(one, one.risk, facts.version, isPending(one)));
   const reasons = [
     ...facts.blocking_alerts.map(blockingAlert),
@@ -140,10 +142,17 @@ function insufficientEvidence({ settings, version }: GateFacts, facts: PolicyFac
     const more = isAlreadySent ? phrase("remedy.score_sampled") : phrase("remedy.judge_steps", { missing, from });
     return reason(phrase("gate.few_runs", { policy, scores, needed, ...counted }), describeNoMatch(facts) ?? more);
   }
+  const isOfConversations = facts.crossed_conversations !== undefined;
+  const judgeMore = phrase(isOfConversations ? "remedy.judge_conversations" : "remedy.judge_more", { missing, from });
   return reason(
     phrase("gate.few_scores", { policy, scores, needed, for_window: needed === facts.window?.evaluations, ...counted }),
-    isAlreadySent ? phrase("remedy.score_sampled") : phrase("remedy.judge_more", { missing, from }),
+    afterCrossed(facts, isAlreadySent ? phrase("remedy.score_sampled") : judgeMore),
   );
+}
+
+/** Conversation ids that are used again for the next version leave it without evidence, and nothing else would say so. */
+function afterCrossed({ crossed_conversations: count }: PolicyFacts, remedy: Phrase): Phrase {
+  return count ? sentences(phrase("remedy.crossed", { count }), remedy) : remedy;
 }
 
 function riskNotShown(policy: PolicyFacts, report: RiskReport | undefined): GateReason[] {
@@ -153,7 +162,7 @@ function riskNotShown(policy: PolicyFacts, report: RiskReport | undefined): Gate
   if (report.verdict === "fail")
     return [gateReason("risk_exceeded", "fail", message, phrase("remedy.risk.exceeded"), about)];
   const plan = policy.feedback?.owed ? phrase("remedy.await_feedback") : describePlan(report.plan, isPending(policy));
-  const remedy = describeNoMatch(policy) ?? sentences(...describeGaps(policy), plan);
+  const remedy = describeNoMatch(policy) ?? afterCrossed(policy, sentences(...describeGaps(policy), plan));
   return [gateReason("risk_unproven", "inconclusive", message, remedy, about)];
 }
 

@@ -97,6 +97,8 @@ const policyFactsSchema = evidenceSchema.extend({
   scorer: scorerFactsSchema.optional(),
   /** Only of a step evaluator, whose `scores`, `sampled` and `unjudged_sampled` count runs. */
   steps: stepFactsSchema.optional(),
+  /** Only of a conversation evaluator: those that the version shares with another. It decides nothing. */
+  crossed_conversations: z.int().optional(),
 });
 export type PolicyFacts = z.output<typeof policyFactsSchema>;
 

@@ -3,6 +3,7 @@ import { type GateReason, gateReason, type Waiver } from "./answer.ts";
 import { ENOUGH } from "./count-limit.ts";
 import type { GateSettings } from "./environment.ts";
 import type { Evidence, GateFacts, PolicyFacts } from "./facts.ts";
+import { leftOutAsNotDue } from "./feedback.ts";
 import { isRiskPolicy } from "./risk.ts";
 
 function isOverShare({ unjudged_sampled, sampled }: Evidence, { max_unjudged_share }: GateSettings): boolean {
@@ -17,7 +18,14 @@ export function hasUnjudged(evidence: Evidence, settings: GateSettings): boolean
 /** Policies that read the same scores share their unjudged runs. A risk policy has only those without a version. */
 function onePerMeasure({ policies }: GateFacts): PolicyFacts[] {
   const keyOf = (one: PolicyFacts): string =>
-    JSON.stringify([one.evaluator, one.measure, one.evidence_from, one.misfit, isRiskPolicy(one)]);
+    JSON.stringify([
+      one.evaluator,
+      one.measure,
+      one.evidence_from,
+      one.misfit,
+      isRiskPolicy(one),
+      !one.feedback?.left_out,
+    ]);
   return [...new Map(policies.map((policy) => [keyOf(policy), policy])).values()];
 }
 
@@ -73,6 +81,7 @@ export function findWaivers(facts: GateFacts): Waiver[] {
     const waivers: Waiver[] = [
       { code: "tolerated", ...tolerated, ...worded({ message: phrase("waiver.tolerated", { ...tolerated, limit }) }) },
       { code: "dismissed", ...dismissed, ...worded({ message: phrase("waiver.dismissed", dismissed) }) },
+      ...leftOutAsNotDue(policy),
     ];
     return waivers.filter(({ executions }) => executions > 0);
   });

@@ -21,7 +21,9 @@ export const FEEDBACK = {
     "Add a block policy on an evaluator that samples runs. If every run gets this feedback, give its evaluator expected_within.",
   "gate.pending.feedback": t`${count("count", "piece of feedback", "pieces of feedback")} to attach`,
   "gate.feedback_pending": t`"${"evaluator"}" is still owed feedback on ${count("count", "run")}, the last of it by ${"due_at"}.`,
-  "remedy.await_feedback": "Send the feedback, or ask again once it has come. --wait does not wait for it.",
+  "remedy.await_feedback":
+    "Send the feedback, or ask again later. --wait does not wait for it, but leaves out the younger runs once those that are due are evidence enough.",
+  "waiver.not_due": t`The ${count("executions", "run")} received after ${"after"} did not count for "${"evaluator"}" on ${"measure"}, since such feedback was not yet due.`,
   "gate.no_feedback": t`"${"evaluator"}" has no feedback on ${"measure"}, though it is due, for ${number("count")} of ${count("runs", "run")}.`,
   "remedy.send_feedback":
     "Send it: late feedback still counts. Where none will come, label the run, or dismiss its evaluation with a reason. Runs without a version count here too.",

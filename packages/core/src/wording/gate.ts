@@ -58,6 +58,9 @@ export const GATE = {
   "remedy.score_sampled": `Enough executions were sampled, but have no score. Fix the cause of any errors, and label any abstentions. ${JUDGE_MISSING} retries errors, and takes more stored runs in place of dismissed ones.`,
   "remedy.judge_more": (p: { missing: number; from: string[] | null }) =>
     `Have ${countOf(p.missing, "more execution")} of this version${from(p.from)} judged. ${JUDGE_MISSING} takes them from those that are stored; past that, send more.`,
+  "remedy.judge_conversations": (p: { missing: number; from: string[] | null }) =>
+    `Have ${countOf(p.missing, "more conversation")} of this version${from(p.from)} judged. ${JUDGE_MISSING} takes them from those that are stored; past that, send more.`,
+  "remedy.crossed": t`The version shares ${count("count", "conversation")} with another, and those are evidence for neither: give each version's conversations ids of their own.`,
   "gate.few_runs": (
     p: Omit<Scores, "for_window"> & { evaluator: string; number: number | null; from: string[] | null; days: number },
   ) =>

@@ -93,7 +93,7 @@ class GateReason(TypedDict):
 
 
 class GateAnswerWaivers(TypedDict):
-    code: Literal["tolerated", "dismissed"]
+    code: Literal["tolerated", "dismissed", "not_due"]
     evaluator: str
     measure: str
     executions: int
@@ -190,9 +190,9 @@ class Rollback(TypedDict):
 
 
 class Feedback(TypedDict):
-    execution_id: NotRequired[str]
-    conversation_id: NotRequired[str]
-    agent: NotRequired[str]
+    execution_id: NotRequired[str | None]
+    conversation_id: NotRequired[str | None]
+    agent: NotRequired[str | None]
     evaluator: str
     scores: dict[str, Any]
     rationale: NotRequired[str | None]

@@ -144,7 +144,12 @@ describe("a conversation that crosses versions", () => {
     const org = await governed();
     await org.send(names(3).flatMap((name) => crossing(name, "score:5")));
     for (const version of ["v1", "v2"])
-      expect((await org.waitForGate(version)).codes).toEqual(["insufficient_evidence"]);
+      expect((await org.waitForGate(version)).reasons).toMatchObject([
+        {
+          code: "insufficient_evidence",
+          remedy: expect.stringMatching(/shares 3 conversations.* 2 more conversations/),
+        },
+      ]);
   });
 
   it("holds the first version's gate from the moment that the other's turn comes, and no shadow's turn does", async () => {

@@ -46,12 +46,25 @@ export async function findRiskBreaches(
     );
     if (!first || inScope.length === 0) continue;
     // A test reads thousands of runs, so it waits for the version's queue to empty. Under a backlog it runs at one
-    // judgment in 4,096.
+    // judgment in 4,096. Owed feedback is always queued under live traffic, so that is tested when its oldest runs end.
     const cutoff = await findCutoff(tx, orgId, first);
-    if (cutoff === null || group.some(({ id }) => id.endsWith("000")))
-      breaches.push(await testBounds(tx, orgId, { ...first, cutoff }, inScope, versions, now));
+    const whole = cutoff && versions[0]?.dueMs ? await findWholeUpTo(tx, group, cutoff) : null;
+    if (cutoff === null || whole || group.some(({ id }) => id.endsWith("000")))
+      breaches.push(await testBounds(tx, orgId, { ...first, cutoff: whole ?? cutoff }, inScope, versions, now));
   }
   return breaches.flat();
+}
+
+/** The moment before the oldest queued run, or null if none of these came by then. */
+async function findWholeUpTo(
+  tx: Transaction,
+  finished: FinishedEvaluation[],
+  oldestQueued: Date,
+): Promise<Date | null> {
+  const before = new Date(oldestQueued.getTime() - 1);
+  const isReached = await hasRows(tx)`
+    SELECT id FROM evaluations WHERE id = ANY(${finished.map(({ id }) => id)}::uuid[]) AND received_at <= ${before}::timestamptz LIMIT 1`;
+  return isReached ? before : null;
 }
 
 /** The breaches behind each bound of one agent version that is over its limit. The caller holds the agent's lock. */

@@ -1,5 +1,5 @@
 import { isSameScale, type Measure } from "@crivo/core/evaluators/measure";
-import { isVolunteered } from "@crivo/core/feedback/feedback";
+import { feedbackDueMs, isVolunteered } from "@crivo/core/feedback/feedback";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, type Sql, sql } from "#platform/database/sql";
@@ -12,6 +12,8 @@ export type ApprovedVersion = {
   measures: Measure[];
   isJudge: boolean;
   isVolunteered: boolean;
+  /** Of feedback: how long after a run it is due. */
+  dueMs: number | null;
 };
 
 /** The ids of an evaluator's versions that are or were current, each list with the latest first. */
@@ -37,6 +39,7 @@ export async function loadApprovedVersions(db: Transaction, evaluatorId: string)
     measures: measuresOfVersion({ definition }),
     isJudge: isJudge({ definition }),
     isVolunteered: isVolunteered(definitionOf({ definition })),
+    dueMs: feedbackDueMs(definitionOf({ definition })),
   }));
 }
 

@@ -1,6 +1,9 @@
+import { z } from "zod";
 import { isUngrouped } from "#pipeline/conversations/assemble-conversations";
 import { holdsGate } from "#pipeline/conversations/close-conversations";
-import { allOf, type Sql, sql } from "#platform/database/sql";
+import type { Transaction } from "#platform/database/connect";
+import { allOf, queryRow, type Sql, sql } from "#platform/database/sql";
+import { isEvidence } from "#records/environments/read-environments";
 import { IS_CHOSEN } from "#records/evaluations/traffic";
 import { IS_UNJUDGED } from "#records/evaluations/unjudged";
 import { awaitsSweep } from "#records/sampling/decisions";
@@ -11,7 +14,7 @@ import { couldBind } from "./unaccounted-runs.ts";
 
 /** How many conversations that bind the version have turns, received up to the cutoff, that nothing accounts for yet. */
 export function countAwaitedConversations(question: EvidenceQuestion): Sql {
-  const { orgId, agentId, agentVersionId: versionId, since, cutoff, openBy } = question;
+  const { orgId, agentId, agentVersionId: versionId, since, cutoff, openBy, sweepCutoff } = question;
   const isUngroupedBatch = sql`sweep_batch_id = ANY(ARRAY(
     SELECT id FROM sweep_batches WHERE ${isUngrouped(orgId, since)} AND agent_id = ${agentId}::uuid))`;
   return sql`(
@@ -19,8 +22,16 @@ export function countAwaitedConversations(question: EvidenceQuestion): Sql {
        AND ${allOf(openBy && sql`c.open_since <= ${openBy}::timestamptz`)})
     + (SELECT coalesce(sum(executions), 0) FROM ingest_batches WHERE ${couldBind(question)} AND ${isUngroupedBatch})
     + ${countContinuedByOthers(question, sql`sweep_batch_id IS NULL`)} + ${countContinuedByOthers(question, isUngroupedBatch)}
-    + ${cutoff ? countStraddling(question, cutoff) : sql`0`}
+    + ${cutoff && !sweepCutoff ? countStraddling(question, cutoff) : sql`0`}
   )::int`;
+}
+
+/** Those that would be the version's evidence, had no other version a turn in them. */
+export async function countCrossedConversations(tx: Transaction, question: EvidenceQuestion): Promise<number> {
+  const { crossed } = await queryRow(tx, z.object({ crossed: z.int() }))`
+    SELECT coalesce(sum(executions), 0)::int AS crossed FROM ingest_batches
+    WHERE agent_version_id IS NULL AND crossed_version_ids <> '{}' AND ${allOf(couldBind(question), isEvidence(question))}`;
+  return crossed;
 }
 
 /** Another version's turn, in an ingest batch that meets `where`, binds this version too if its conversation does. */
@@ -41,7 +52,10 @@ function countContinuedByOthers({ orgId, agentId, agentVersionId, cutoff }: Evid
   )`;
 }
 
-/** A turn after the cutoff moves its conversation past it. The earlier turns must not escape the gate that way. */
+/**
+ * A turn after the cutoff moves its conversation past it. The earlier turns must not escape the gate that way, unless
+ * the gate leaves out what is not due: feedback on a conversation is due by its last turn.
+ */
 function countStraddling({ agentId, agentVersionId, evaluatorId, lineage }: EvidenceQuestion, cutoff: Date): Sql {
   return sql`(
     SELECT count(*) FROM (

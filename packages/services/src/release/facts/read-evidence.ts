@@ -40,6 +40,8 @@ export type EvidenceQuestion = {
   isBounded?: boolean;
   /** Of a feedback evaluator: the time of the question. What was due by then and has not come is unjudged. */
   feedbackDueBy?: Date;
+  /** Set where `cutoff` is earlier than the sweep's, to leave out the runs whose feedback was not due at this one. */
+  sweepCutoff?: Date;
 };
 
 export const NO_EVIDENCE: Evidence = {

@@ -10,12 +10,14 @@ import { couldBind, isComing } from "./unaccounted-runs.ts";
 /** `FeedbackFacts` as JSON, for the statement that reads the rest of the evidence. */
 export function feedbackFactsOf(question: EvidenceQuestion, volunteered: boolean): Sql {
   const { orgId, evaluatorId, lineage } = question;
+  // What is said of the runs that are left out can still open an alert.
+  const couldBlock = couldBind({ ...question, cutoff: question.sweepCutoff ?? question.cutoff });
   // Feedback on one turn counts on the whole conversation, and so binds the versions of the other turns too.
   const binds =
     question.unit === "conversation"
-      ? sql`(${couldBind(question)} OR EXISTS (
-          SELECT FROM executions WHERE conversation_key = x.conversation_key AND agent_id = x.agent_id AND ${couldBind(question)}))`
-      : couldBind(question);
+      ? sql`(${couldBlock} OR EXISTS (
+          SELECT FROM executions WHERE conversation_key = x.conversation_key AND agent_id = x.agent_id AND ${couldBlock}))`
+      : couldBlock;
   const isOwed = allOf(
     sql`evaluator_version_id = ANY(${lineage.all}::uuid[])`,
     IS_CHOSEN,
@@ -31,6 +33,14 @@ export function feedbackFactsOf(question: EvidenceQuestion, volunteered: boolean
       ))
     FROM evaluations WHERE NOT ${volunteered}::boolean AND ${isOwed}
   )`;
+}
+
+/** The runs, or the conversations, that could bind the version and came after `after`, up to the cutoff. */
+export async function countYounger(tx: Transaction, question: EvidenceQuestion, after: Date): Promise<number> {
+  const { runs } = await queryRow(tx, z.object({ runs: z.int() }))`
+    SELECT coalesce(sum(executions), 0)::int AS runs FROM ingest_batches
+    WHERE ${couldBind(question)} AND unit = ${question.unit} AND received_at > ${after}::timestamptz`;
+  return runs;
 }
 
 /** Volunteered feedback is no evidence, so all that the gate asks is whether some has yet to be tested. */

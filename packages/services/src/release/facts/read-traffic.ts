@@ -116,10 +116,12 @@ async function loadEvaluators(tx: Transaction, ids: string[]): Promise<Evaluator
       const settings = samplingOf(revision);
       return settings ? [{ number: revision.number, settings }] : [];
     });
+    const dueMs = versions[0]?.dueMs;
     const bundled = {
       name,
       ...(unit !== "execution" && { unit: unitSchema.parse(unit) }),
       ...current,
+      ...(dueMs ? { due_ms: dueMs } : {}),
       earlier_versions,
       sampling_revisions,
     };

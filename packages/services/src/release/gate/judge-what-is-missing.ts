@@ -109,7 +109,10 @@ async function awaitsReplacedVersions(db: Transaction, policies: Policy[]): Prom
   return false;
 }
 
-/** Rules cost nothing, so edited ones take their whole sample again: a rule that was tightened must see every run. */
+/**
+ * Rules and feedback cost nothing, so edited ones take their whole sample again: a rule that was tightened must see
+ * every run, and the feedback that has come must count without a wait for that on new runs.
+ */
 async function findSamplesOwed(
   db: Transaction,
   policies: Policy[],
@@ -118,9 +121,9 @@ async function findSamplesOwed(
   const versions = await db.evaluatorVersion.findMany({
     where: { id: { in: edited.map(({ question }) => question.evaluatorVersionId) } },
   });
-  const rules = versions.filter((version) => can(definitionOf(version), "applyRules"));
+  const free = versions.filter((one) => can(definitionOf(one), "applyRules") || can(definitionOf(one), "takeFeedback"));
   return policies.flatMap(({ facts, question }) => {
-    if (rules.some(({ id }) => id === question.evaluatorVersionId)) return { question, kind: "rules" };
+    if (free.some(({ id }) => id === question.evaluatorVersionId)) return { question, kind: "rules" };
     return facts.never_sampled > 0 ? { question, kind: "missed" } : [];
   });
 }

@@ -82,13 +82,20 @@ function findBadStretch(record: OracleRecord, subjects: Subject[]): Subject[] {
   return [];
 }
 
-/** Why a pass would be wrong. */
-export function findObjections(record: OracleRecord, version: Version): string[] {
+/** Why a pass would be wrong. After `--wait`, the runs whose feedback is due may decide alone. */
+export function findObjections(record: OracleRecord, version: Version, hasWaited = false): string[] {
   const recent = record.subjects.filter((one) => binds(one, version) && isRecent(record, one));
-  const own = recent.filter((one) => isEvidenceFor(one, version));
+  const due = recent.filter((one) => !awaitsFeedback(record, one));
+  if (hasWaited && objectTo(record, version, recent, due).length === 0) return [];
+  return objectTo(record, version, recent, recent);
+}
 
-  const open = recent.filter((one) => one.formed === "no" && !record.hasEnded(one));
-  const owed = recent.filter(
+/** Those of `recent` that are not `counted` can still breach. */
+function objectTo(record: OracleRecord, version: Version, recent: Subject[], counted: Subject[]): string[] {
+  const own = counted.filter((one) => isEvidenceFor(one, version));
+
+  const open = counted.filter((one) => one.formed === "no" && !record.hasEnded(one));
+  const owed = counted.filter(
     (one) => isChosen(record, one) && !isAccountedFor(record, one) && !mayBeTolerated(record, one),
   );
   const alerted = record.everySubject.filter((one) => one.mustAlert && binds(one, version));
@@ -138,9 +145,10 @@ export function mustPass(record: OracleRecord, version: Version, listed: Set<Sub
   // A conversation's new revision may be alerted on again.
   const isLiked = bound.every((one) => !thumbsDownOn(record, one) || thumbsDownOn(record, one)?.resolvedOn === one);
   const isHealthy = !record.paused && !record.trouble && record.leasedAt !== record.hour;
+  const areDueEnough = countRuns(scorable.filter((one) => !awaitsFeedback(record, one))) >= MIN_EVALUATIONS;
+  const isAwaited = (one: Subject): boolean => awaitsFeedback(record, one) && isBeyondScoring(record, one);
   const isHeld = bound.some(
-    (one) =>
-      (listed.has(one) && needsPerson(record, one)) || (awaitsFeedback(record, one) && isBeyondScoring(record, one)),
+    (one) => (listed.has(one) && needsPerson(record, one)) || (isAwaited(one) && !areDueEnough),
   );
   const canPass = record.setup.kind !== "volunteered" && countRuns(scorable) >= MIN_EVALUATIONS;
   return canPass && isHealthy && isGood && isLiked && !isHeld;

@@ -28,9 +28,9 @@ const MAX_ROUNDS = 5;
 const describe = ({ verdict, reasons }: Answer): string =>
   [verdict, ...reasons.map(({ code, message }) => `${code} (${message})`)].join(", ");
 
-function checkAnswer({ record, reach }: Game, version: Version, answer: Answer): void {
+function checkAnswer({ record, reach }: Game, version: Version, answer: Answer, hasWaited = false): void {
   if (answer.verdict === "error") throw new Error(`No answer: ${version} got ${describe(answer)}`);
-  const objections = findObjections(record, version);
+  const objections = findObjections(record, version, hasWaited);
   if (answer.verdict === "pass" && objections.length > 0)
     throw new Error(`Wrong pass: ${version}, though ${objections.slice(0, 5).join("; ")}`);
   for (const what of [answer.verdict, ...answer.reasons.map(({ code }) => code)]) reach(what);
@@ -44,7 +44,7 @@ async function wait(game: Game, version: Version): Promise<void> {
     record.noteAlerts();
     const { status, topped_up } = await getSweep(org.admin, { id });
     const answer = await org.gate(version, { sweep_id: id });
-    checkAnswer(game, version, answer);
+    checkAnswer(game, version, answer, true);
     if (topped_up) reach("top-up");
     for (const situation of situationsOf(record)) reach(situation);
     if (topped_up && round < MAX_ROUNDS && answer.codes.join() === "insufficient_evidence") continue;

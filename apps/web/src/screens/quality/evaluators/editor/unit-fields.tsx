@@ -1,5 +1,5 @@
 import { DEFAULT_IDLE_SECONDS, type Unit } from "@crivo/core/evaluators/unit";
-import { SPAN_KINDS } from "@crivo/core/executions/span-kind";
+import { stepKindSchema } from "@crivo/core/executions/step";
 import type { ReactNode } from "react";
 import { Card } from "@/ui/card";
 import { codeOptions, optionsOf } from "@/ui/form/controls";
@@ -10,7 +10,7 @@ import type { UnitDraft } from "./unit-draft.ts";
 const WHOLE_UNITS = { execution: "Each execution", conversation: "Each whole conversation" };
 const UNITS: Record<Unit, string> = { ...WHOLE_UNITS, step: "Each matching step" };
 
-const STEP_KINDS = [{ value: "", label: "Any kind" }, ...codeOptions(SPAN_KINDS)];
+const STEP_KINDS = [{ value: "", label: "Any kind" }, ...codeOptions(stepKindSchema.options)];
 
 export function UnitFields({
   isFixed,
