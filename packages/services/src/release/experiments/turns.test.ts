@@ -149,7 +149,7 @@ test("with four eyes, the provider of a gated experiment's simulator is moved on
   const { org } = await setUp();
   const point = (url) => org.apply({ providers: [provider(url, { name: "users" })] });
   const urlNow = async () =>
-    (await services.db.provider.findFirst({ where: { org_id: org.orgId, name: "users" } })).base_url;
+    (await services.db.provider.findFirst({ where: { org_id: org.orgId, name: "users" } })).settings.base_url;
   await point(org.judge.url);
   await Promise.all([org.member("admin"), org.member("editor")]);
   await org.apply({ organization: { four_eyes: true } });
