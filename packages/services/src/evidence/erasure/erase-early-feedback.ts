@@ -23,7 +23,7 @@ export async function eraseEarlyFeedback(
   await ctx.db.$transaction(async (tx) => {
     await lockFeedback(tx, ctx.orgId);
     await allowErasing(tx);
-    const feedback = await eraseFeedback(tx, ctx.orgId, isNamed, ctx.now());
+    const feedback = await eraseFeedback(tx, ctx.orgId, isNamed, { at: ctx.now(), cause: "request" });
     if (feedback === 0) return;
     const after = {
       by: [ids ? "ids" : "conversation_id"],

@@ -67,8 +67,8 @@ async function expireFeedback(tx: Transaction, orgId: string, now: Date): Promis
   await allowErasing(tx);
   const oldest = sql`f.id = ANY(ARRAY(
     SELECT id FROM feedback WHERE org_id = ${orgId}::uuid AND erased_at IS NULL AND created_at < ${cutoffOf(days, now)}::timestamptz
-    LIMIT ${PRUNED_IN_ONE_BATCH}))`;
-  return (await eraseFeedback(tx, orgId, oldest, now)) === PRUNED_IN_ONE_BATCH;
+    ORDER BY id LIMIT ${PRUNED_IN_ONE_BATCH}))`;
+  return (await eraseFeedback(tx, orgId, oldest, { at: now, cause: "retention" })) === PRUNED_IN_ONE_BATCH;
 }
 
 /** The spans that never became an execution. One that still waits becomes one first, and holds the gate until then. */

@@ -87,5 +87,5 @@ async function forgetWordsOnErased(tx: Transaction, { orgId, now }: Context, fee
   const isOnErased = sql`f.id = ANY(${feedbackIds}::bigint[]) AND ${hasRunWhere(sql`x.erased_at IS NOT NULL`)}`;
   if (!(await hasRows(tx)`SELECT id FROM feedback f WHERE erased_at IS NULL AND ${isOnErased} LIMIT 1`)) return;
   await allowErasing(tx);
-  await eraseFeedback(tx, orgId, isOnErased, now());
+  await eraseFeedback(tx, orgId, isOnErased, { at: now(), cause: "request" });
 }

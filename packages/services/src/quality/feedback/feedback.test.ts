@@ -380,3 +380,15 @@ test("a rationale is masked, and erased with its run, before it and after it", a
   expect(JSON.stringify([stored, await standing(org)])).not.toContain("marker");
   expect(await alertsOf(org)).toMatchObject([{ breaches: 2 }]);
 });
+
+test("what was said of a conversation is erased with any turn, also from the evaluation on its last", async () => {
+  const { org } = await passing();
+  const turns = runs(2, "v1", "score:5", { conversation_id: "talk" });
+  await org.send(turns);
+  await say(org.admin, [{ conversation_id: "talk", execution_id: null, agent: null }], false, { rationale: "marker" });
+  await eraseExecutions(org.admin, { filter: { ids: idsOf(turns).slice(0, 1) }, reason: "Asked" });
+  expect(await standing(org)).toMatchObject([
+    { execution_id: turns[1]?.id, scores: { liked: false }, rationale: null },
+  ]);
+  expect(await org.evaluations({ q: "marker" })).toEqual([]);
+});

@@ -74,7 +74,7 @@ async function expireUnmatched({ db, orgId, now }: Context): Promise<void> {
   await db.$transaction(async (tx) => {
     await lockForFeedback(tx, orgId, []);
     await allowErasing(tx);
-    await eraseFeedback(tx, orgId, isLost, now());
+    await eraseFeedback(tx, orgId, isLost, { at: now(), cause: "retention" });
     await execute(tx)`UPDATE feedback f SET state = 'expired' WHERE ${isLost}`;
   });
 }
