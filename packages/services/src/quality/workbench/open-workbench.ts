@@ -26,7 +26,7 @@ export type Column = {
 
 export type Workbench = VersionOfEvaluator & { columns: [Column, ...Column[]] };
 
-export function isJudgeOfRuns(definition: EvaluatorDefinition): definition is JudgeDefinition {
+function isJudgeOfRuns(definition: EvaluatorDefinition): definition is JudgeDefinition {
   return can(definition, "callModel") && can(definition, "gradeRun");
 }
 

@@ -82,13 +82,13 @@ export function RunPanel({ name, workbench, run, onLabelled }: Props): ReactNode
             <Pane key={`run ${id}`}>
               {run.superseded && <Notice>It has a later revision, so it can't be judged or labelled here.</Notice>}
               <FilesOf executionId={execution_id}>
-                {run.step && isJsonObject(content?.run) && content.run.input != null && (
-                  <FieldViewer label="What its run was asked" value={content.run.input} />
-                )}
                 {content ? (
                   <RunContent unit={workbench.unit} run={content as ReviewItem["runs"][number]} />
                 ) : (
                   <Notice>Its content was erased.</Notice>
+                )}
+                {run.step && isJsonObject(content?.run) && content.run.input != null && (
+                  <FieldViewer label="What its run was asked" value={content.run.input} />
                 )}
               </FilesOf>
             </Pane>
