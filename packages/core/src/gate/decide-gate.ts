@@ -143,7 +143,10 @@ function insufficientEvidence({ settings, version }: GateFacts, facts: PolicyFac
     return reason(phrase("gate.few_runs", { policy, scores, needed, ...counted }), describeNoMatch(facts) ?? more);
   }
   const isOfConversations = facts.crossed_conversations !== undefined;
-  const judgeMore = phrase(isOfConversations ? "remedy.judge_conversations" : "remedy.judge_more", { missing, from });
+  const judgeMore =
+    (facts.feedback?.owed ?? 0) >= missing
+      ? phrase("remedy.await_feedback")
+      : phrase(isOfConversations ? "remedy.judge_conversations" : "remedy.judge_more", { missing, from });
   return reason(
     phrase("gate.few_scores", { policy, scores, needed, for_window: needed === facts.window?.evaluations, ...counted }),
     afterCrossed(facts, isAlreadySent ? phrase("remedy.score_sampled") : judgeMore),

@@ -4,7 +4,6 @@ import { type Measure, type Score, storedScoreSchema } from "../evaluators/measu
 import { estimateSchema, wilson } from "../statistics/wilson.ts";
 
 export const cellStatusSchema = z.enum(["not_judged", "queued", "stopped", "scored", "abstained", "error"]);
-export type CellStatus = z.output<typeof cellStatusSchema>;
 
 export const cellSchema = z.object({
   status: cellStatusSchema,

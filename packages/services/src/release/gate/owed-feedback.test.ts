@@ -51,6 +51,16 @@ test.each(["execution", "conversation"])(
   },
 );
 
+test("a version whose runs are all young waits for their feedback, and is not told to have more judged", async () => {
+  const org = await owing({});
+  await org.send(runs(12, "v1"));
+  const remedy = expect.stringMatching(/^Send the feedback/);
+  expect((await org.waitForGate("v1")).reasons).toMatchObject([
+    { code: "insufficient_evidence", remedy },
+    { code: "feedback_pending", remedy },
+  ]);
+});
+
 test.each([
   [true, "pass"],
   [false, "fail"],
