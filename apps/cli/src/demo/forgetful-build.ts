@@ -10,7 +10,12 @@ import { type Demo, JUDGING_TIMEOUT_MS, type Scene } from "./story.ts";
 const VERSION = "v0";
 const CONVERSATIONS = 30;
 
-const blockedSchema = z.object({ unit: z.string(), conversation_id: z.string(), rationale: z.string().nullable() });
+const blockedSchema = z.object({
+  id: z.string(),
+  unit: z.string(),
+  conversation_id: z.string(),
+  rationale: z.string().nullable(),
+});
 
 /** It only asks the gate, so the story goes on whatever a real judge makes of these conversations. */
 export async function tryForgetfulBuild({ client }: Demo): Promise<Scene> {

@@ -192,9 +192,11 @@ test("the OpenAPI document needs no key and lists exactly the routes that are se
     Object.entries(methods).map(([method, operation]) => ({ ...operation, route: `${method.toUpperCase()} ${path}` })),
   );
   const served = createApi(() => services)
-    .routes.filter(({ method }) => method !== "ALL")
+    .routes.filter(({ method }) => method !== "ALL" && method !== "OPTIONS")
     .map(({ method, path }) => `${method} ${path.replaceAll(/:(\w+)/g, "{$1}")}`);
-  expect(operations.map(({ route }) => route).sort()).toEqual(served.sort());
+  expect(operations.map(({ route }) => route).sort())
+    // A route for browsers is there twice, once for its CORS headers.
+    .toEqual([...new Set(served)].sort());
   expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(operations.length);
   for (const { route, parameters } of operations) {
     for (const { name, schema } of parameters) expect(schema, `${name} of ${route}`).toBeDefined();

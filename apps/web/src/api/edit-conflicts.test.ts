@@ -18,11 +18,9 @@ const GUARDED_OTHERWISE = [
 /** The last words of the POST routes that add a record, act on one or only read. None sends back fields that it read. */
 const NO_EDIT = `
   acknowledge advance alignments api-keys approve backfills cancel cases checkpoints checks claim clear datasets dismiss
-  discard pin unpin variants
   disputes erasures evaluations executions experiments fill finish import imports invitations join judge labels link
   masking-preview memory-studies organizations overrides pause preview promotions recover redeliver reject remove resolve
-  claims result rereads resolve-withdrawn
-  feedback tokens
+  claims discard feedback pin rereads resolve-withdrawn result tokens turns unpin variants
   resume retire retract retry review-queues reviews revoke rollbacks rollouts rotate rotate-secret runs selection sign-in sign-out
   skip sso start stop submit sweeps switch test test-pair verifications verify webhooks withdraw`.split(/\s+/);
 

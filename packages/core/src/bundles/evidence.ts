@@ -6,6 +6,7 @@ import { sha256Schema } from "../evidence/statement.ts";
 import { blockingAlertSchema } from "../gate/facts.ts";
 import { policyRuleSchema } from "../policies/policy.ts";
 import { samplingSettingsSchema } from "../sampling/settings.ts";
+import { tagsSchema } from "../sampling/tags.ts";
 import { experimentsSchema } from "./experiments.ts";
 
 export const executionSchema = z.object({
@@ -19,7 +20,7 @@ export const executionSchema = z.object({
   /** A conversation is sampled by its own id, which may name a person, so only what each salt makes of that is here. */
   sample_values: z.array(z.object({ salt: z.string(), value: z.number() })).optional(),
   /** Only the metadata that equals a sampling filter's, which erasure keeps too. */
-  tags: z.record(z.string(), z.string()).optional(),
+  tags: tagsSchema.optional(),
   /** Left out unless a sampling revision names one of them. */
   signals: z.array(z.string()).optional(),
   /** Executions that share a number are turns of one conversation, or trials of one case. */

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { includesAgent, type SamplingSettings, samplingRuleFor } from "./settings.ts";
-import type { Tags } from "./tags.ts";
+import { hasTag, type Tags } from "./tags.ts";
 
 export type SamplingSubject = {
   id: string;
@@ -36,7 +36,7 @@ export function decideSampling(settings: SamplingSettings, subject: SamplingSubj
   if (settings.only_environments && (environment === null || !settings.only_environments.includes(environment))) {
     return { kind: "filtered", filter: "environment" };
   }
-  if (Object.entries(settings.only_metadata ?? {}).some(([key, wanted]) => tags[key] !== wanted)) {
+  if (!Object.entries(settings.only_metadata ?? {}).every((wanted) => hasTag(tags, wanted))) {
     return { kind: "filtered", filter: "metadata" };
   }
 

@@ -42,6 +42,20 @@ describe("sampling", () => {
     await expectBundleToAgree(org, "v1");
   });
 
+  it("takes one for a filter that any turn's metadata meets, also once it is erased", async () => {
+    const org = await newOrg();
+    const topics = ["refund", "billing"];
+    await org.apply({
+      evaluators: topics.map((name) => talk({ name, sampling: { rate: 1, only_metadata: { topic: name } } })),
+      policies: topics.map((name) => policy({ name, evaluator: name })),
+    });
+    const about = (name, ...all) => all.map((topic, at) => turn(name, at, { ...ENDS, metadata: { topic } }));
+    await org.judged([...about("both", "refund", "billing", "bye"), ...about("neither", "hello", "bye")]);
+    expect(await judged(org)).toEqual(["both", "both"]);
+    await eraseExecutions(org.admin, { filter: { conversation_id: "both" }, reason: "The customer asked." });
+    await expectBundleToAgree(org, "v1");
+  });
+
   it("takes a run without a conversation as one of a single turn, at once", async () => {
     const org = await governed({ sampling: { rate: 0.5 } });
     const ids = names(12);

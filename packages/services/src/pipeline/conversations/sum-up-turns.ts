@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { joinTags, tagsSchema } from "@crivo/core/sampling/tags";
 import { z } from "zod";
 import { sql } from "#platform/database/sql";
 
@@ -9,7 +10,7 @@ export const turnRow = z.object({
   version_inferred: z.boolean(),
   environment: z.string().nullable(),
   outcome: z.string(),
-  tags: z.record(z.string(), z.string()).nullable(),
+  tags: tagsSchema.nullable(),
   signals: z.array(z.string()),
   slices: z.array(z.string()),
   group_keys: z.array(z.string()),
@@ -65,7 +66,7 @@ export function sumUpTurns(all: readonly Turn[]): Summary | undefined {
     environment: ordered.findLast(({ environment }) => environment)?.environment ?? null,
     outcome: last.outcome,
     outcomes: distinct(turns.map(({ outcome }) => outcome)),
-    tags: Object.fromEntries(ordered.flatMap(({ tags }) => Object.entries(tags ?? {}))),
+    tags: joinTags(ordered.map(({ tags }) => tags)),
     signals: distinct(turns.flatMap(({ signals }) => signals)),
     slices: distinct(turns.flatMap(({ slices }) => slices)),
     group_keys: first.group_keys,

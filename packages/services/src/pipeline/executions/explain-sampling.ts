@@ -9,6 +9,7 @@ import {
   valueOfDigest,
 } from "@crivo/core/sampling/decide-sampling";
 import { includesAgent } from "@crivo/core/sampling/settings";
+import { tagsSchema } from "@crivo/core/sampling/tags";
 import { widestOf } from "@crivo/core/sampling/widen";
 import { idSchema } from "@crivo/core/values/text";
 import { type Phrase, phrase, worded, wordingField } from "@crivo/core/wording/phrase";
@@ -112,7 +113,7 @@ async function explainAll(
   const subjectAt = (salt: string): SamplingSubject => {
     const erased = isWhole ? texts.parse(row.sample_digests ?? {})[salt] : undefined;
     const value = erased === undefined ? undefined : valueOfDigest(erased);
-    return { id, agent, environment, outcome, outcomes, signals, tags: texts.parse(row.tags ?? {}), value };
+    return { id, agent, environment, outcome, outcomes, signals, tags: tagsSchema.parse(row.tags ?? {}), value };
   };
   const decided =
     batch && evaluators.length > 0 ? await loadDecisions(db, sql`ARRAY[${batch.id}::bigint]`, ALL_VERSIONS) : [];

@@ -1,7 +1,7 @@
 import { type Unit, unitSchema } from "@crivo/core/evaluators/unit";
 import { decideSampling, type SamplingSubject, valueOfDigest } from "@crivo/core/sampling/decide-sampling";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
-import { tagsOf } from "@crivo/core/sampling/tags";
+import { joinTags, tagsSchema } from "@crivo/core/sampling/tags";
 import { DAY_MS } from "@crivo/core/time/durations";
 import { z } from "zod";
 import type { Examples } from "#pipeline/subjects/read-examples";
@@ -30,7 +30,7 @@ const runRow = z.object({
   environment: z.string().nullable(),
   outcome: z.string(),
   signals: z.array(z.string()),
-  tags: z.record(z.string(), z.unknown()).nullable(),
+  tags: tagsSchema.nullable(),
   conversation: z.string(),
   conversation_id: z.string().nullable(),
   erased_digest: z.string().nullable(),
@@ -56,7 +56,7 @@ export async function measureVolume(
   const subjects =
     unit === "conversation"
       ? [...Map.groupBy(newest.toReversed(), ({ conversation }) => conversation).values()].map(toConversation)
-      : newest.map((run) => ({ ...run, tags: tagsOf(run.tags ?? {}) }));
+      : newest.map((run) => ({ ...run, tags: run.tags ?? {} }));
   const kinds = subjects.map((subject) => decideSampling(settings, subject).kind);
   const scale = (count: number): number => Math.round((count * perRun * executions) / Math.max(1, newest.length));
   const count = (wanted: string): number => scale(kinds.filter((kind) => kind === wanted).length);
@@ -80,6 +80,6 @@ function toConversation(turns: Run[]): SamplingSubject {
     value: last.erased_digest ? valueOfDigest(last.erased_digest) : undefined,
     outcomes: turns.map(({ outcome }) => outcome),
     signals: turns.flatMap(({ signals }) => signals),
-    tags: tagsOf(Object.fromEntries(turns.flatMap(({ tags }) => Object.entries(tags ?? {})))),
+    tags: joinTags(turns.map(({ tags }) => tags)),
   };
 }

@@ -44,7 +44,9 @@ export async function draftCase({ db, orgId }: Context, { execution, alert, eval
   });
 
   // Nobody gives feedback on an experiment's runs.
-  const evaluators = failing.filter(({ current_version: version }) => !version || can(definitionOf(version), "gradeRun"));
+  const evaluators = failing.filter(
+    ({ current_version: version }) => !version || can(definitionOf(version), "gradeRun"),
+  );
 
   const [found_by, warnings] = [[] as string[], [] as Phrase[]];
   for (const { name, current_version } of evaluators) {

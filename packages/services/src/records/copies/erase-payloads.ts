@@ -27,7 +27,9 @@ export const TAGS: Copy = {
         WHERE evaluator.org_id = ${orgId}::uuid AND evaluator.unit = 'conversation' AND revision.settings ->> 'salt' IS NOT NULL
       )
       UPDATE executions SET erased_at = ${mark.at}::timestamptz, erasure_cause = ${mark.cause},
-                            tags = (SELECT jsonb_object_agg(key, value) FROM wanted WHERE tags -> key = value),
+                            tags = (SELECT jsonb_object_agg(key, value) FROM (
+                              SELECT key, CASE count(*) WHEN 1 THEN jsonb_agg(value) -> 0 ELSE jsonb_agg(value) END AS value
+                              FROM wanted WHERE tags -> key @> value GROUP BY key) kept),
                             sample_digests = (
                               SELECT jsonb_object_agg(salt, encode(sha256(convert_to(salt || ':' || conversation_id, 'UTF8')), 'hex'))
                               FROM salts WHERE conversation_id IS NOT NULL),

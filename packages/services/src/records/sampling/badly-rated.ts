@@ -2,6 +2,7 @@ import { scoresSchema } from "@crivo/core/evaluators/measure";
 import { isBadFeedback } from "@crivo/core/feedback/opinion";
 import { decideSampling } from "@crivo/core/sampling/decide-sampling";
 import type { SamplingSettings } from "@crivo/core/sampling/settings";
+import { tagsSchema } from "@crivo/core/sampling/tags";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
 import { queryRows, type Sql } from "#platform/database/sql";
@@ -13,7 +14,7 @@ const ratedRow = z.object({
   agent_version_id: z.string().nullable(),
   environment: z.string().nullable(),
   received_at: z.date(),
-  tags: z.record(z.string(), z.string()).nullable(),
+  tags: tagsSchema.nullable(),
   evaluator_version_id: z.string(),
   scores: scoresSchema,
 });

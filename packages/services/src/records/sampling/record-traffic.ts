@@ -8,6 +8,7 @@ import type { Transaction } from "#platform/database/connect";
 import { allOf, execute, queryRows, rowsOf, type Sql, sql } from "#platform/database/sql";
 import type { Sampling } from "./decisions.ts";
 import { ALL_VERSIONS, loadDecisions } from "./decisions.ts";
+import { hasTags } from "./sample-executions.ts";
 
 const groupRow = z.object({
   hour: z.date(),
@@ -37,11 +38,7 @@ export async function recordTraffic(
   const ways = [...new Set([...before, ...after])].filter(({ settings }) => includesAgent(settings, agent.name));
   if (ways.length === 0) return;
   const filterOf = ({ settings }: Way): Tags => settings.only_metadata ?? {};
-  const matches = ways
-    .map(filterOf)
-    .map((tags) =>
-      Object.keys(tags).length > 0 ? sql`coalesce(tags @> ${JSON.stringify(tags)}::jsonb, false)` : sql`true`,
-    );
+  const matches = ways.map(({ settings }) => hasTags(settings.only_metadata));
   const groups = await queryRows(tx, groupRow)`
     SELECT date_trunc('hour', received_at, 'UTC') AS hour, agent_version_id, environment, outcome, outcomes, matches,
            sum(counted.executions)::int AS executions

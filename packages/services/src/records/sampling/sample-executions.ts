@@ -1,10 +1,11 @@
 import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
 import { candidateBounds, decideSampling, valueOfDigest } from "@crivo/core/sampling/decide-sampling";
 import { includesAgent, type SamplingSettings } from "@crivo/core/sampling/settings";
+import { tagsSchema } from "@crivo/core/sampling/tags";
 import { BAD_FEEDBACK } from "@crivo/core/signals/signal";
 import { z } from "zod";
 import type { Transaction } from "#platform/database/connect";
-import { queryRows, type Sql, sql } from "#platform/database/sql";
+import { allOf, queryRows, type Sql, sql } from "#platform/database/sql";
 import { findBadlyRated } from "./badly-rated.ts";
 
 export const sampledRow = z.object({
@@ -21,11 +22,19 @@ export type SampledExecution = z.output<typeof sampledRow>;
 
 const candidateRow = sampledRow.omit({ entry_path: true, rate: true, sample_value: true }).extend({
   outcome: z.string(),
-  tags: z.record(z.string(), z.string()).nullable(),
+  tags: tagsSchema.nullable(),
   signals: z.array(z.string()),
   outcomes: z.array(z.string()),
   digest: z.string(),
 });
+
+/** A condition on `executions`: `hasTag`, for all of a filter on metadata. */
+export function hasTags(filter: SamplingSettings["only_metadata"] = {}): Sql {
+  const each = Object.entries(filter).map(
+    ([key, value]) => sql`(tags -> ${key}::text @> to_jsonb(${value}::text)) IS TRUE`,
+  );
+  return allOf(...each);
+}
 
 /** For `executions x`: the digest that `sampleValue` reads its number from, so both order runs alike. */
 export function sampleDigest(salt: string): Sql {

@@ -111,10 +111,7 @@ test("an experiment of release 0.1 gets today's answer", async () => {
   const org = await orgWith([...fine, covering("digits", "120 m")]);
   const { id } = await register(org, { release_gate: COST_GATE });
   await runAll(org, id, () => ({ output: "1120 m", tool_calls: [], cost_usd: 0, usage: { output_tokens: 900 } }));
-  await ageExperiment(org.admin, id, [
-    one("ignored", { expected_outcome: "Oslo" }),
-    { ...fine[3], turns: [12] },
-  ]);
+  await ageExperiment(org.admin, id, [one("ignored", { expected_outcome: "Oslo" }), { ...fine[3], turns: [12] }]);
 
   const runOf = async (case_id) => (await getExperimentCase(org.admin, { id, case_id })).candidate.runs[0];
   expect(await runOf("fine")).toMatchObject({ status: "passed", cost_usd: null });

@@ -1,5 +1,6 @@
 import { alertSchema, batchSchema, executionSchema, judgmentSchema } from "@crivo/core/bundles/evidence";
 import { unitSchema } from "@crivo/core/evaluators/unit";
+import { tagsSchema } from "@crivo/core/sampling/tags";
 import { z } from "zod";
 import type { AgentVersion } from "#generated/client";
 import { CONTENT_GONE } from "#pipeline/judging/judge-once";
@@ -43,7 +44,7 @@ const rowsSchema = z.strictObject({
       outcomes: z.array(z.string()),
       group_keys: z.array(z.string()).nullable(),
       ingest_batch_id: z.int(),
-      tags: z.record(z.string(), z.string().nullable()).nullable(),
+      tags: tagsSchema.nullable(),
       signals: z.array(z.string()).nullable(),
       erased: z.boolean(),
       expired: z.boolean(),
@@ -83,7 +84,7 @@ export async function queryTraffic(
              CASE WHEN unit = 'conversation' THEN ARRAY[${sql.join(digests)}]::text[] END AS sample_digests, row_number() OVER (ORDER BY received_at, id) AS position,
              erased_at IS NOT NULL AS erased, NOT (${IS_UNEXPIRED}) AS expired,
              CASE WHEN signals && ${signals}::text[] THEN signals END AS signals,
-             ${tagNames.length > 0 ? sql`(SELECT json_object_agg(key, tags -> key) FROM unnest(${tagNames}::text[]) key)` : sql`NULL::json`} AS tags
+             ${tagNames.length > 0 ? sql`(SELECT json_object_agg(key, tags -> key) FROM unnest(${tagNames}::text[]) key WHERE tags -> key IS NOT NULL)` : sql`NULL::json`} AS tags
       FROM executions x WHERE ingest_batch_id = ANY(ARRAY(SELECT id FROM newest WHERE is_held))
     ), subjects AS MATERIALIZED (
       SELECT id, external_id, position, NULL::json AS step FROM population

@@ -1,7 +1,7 @@
 import type { Batch, BundledEvaluator, Evidence } from "@crivo/core/bundles/evidence";
 import { populationOf, type Unit, unitSchema } from "@crivo/core/evaluators/unit";
 import { valueOfDigest } from "@crivo/core/sampling/decide-sampling";
-import type { Tags } from "@crivo/core/sampling/tags";
+import { hasTag, joinTags, type Tags } from "@crivo/core/sampling/tags";
 import type { AgentVersion } from "#generated/client";
 import type { Transaction } from "#platform/database/connect";
 import { loadApprovedVersions } from "#records/evaluators/approved-versions";
@@ -25,8 +25,8 @@ export async function readTraffic(tx: Transaction, version: AgentVersion, evalua
   const evaluators = await loadEvaluators(tx, evaluatorIds);
   const samplings = evaluators.flatMap(({ bundled }) => bundled.sampling_revisions.map(({ settings }) => settings));
   const filters = samplings.flatMap(({ only_metadata }) => Object.entries(only_metadata ?? {}));
-  const matching = (tags: Record<string, string | null> | null): Tags =>
-    Object.fromEntries(filters.filter(([key, value]) => tags?.[key] === value));
+  const matching = (tags: Tags | null): Tags =>
+    joinTags(filters.filter((wanted) => hasTag(tags ?? {}, wanted)).map(([key, value]) => ({ [key]: value })));
 
   const ofUnit = (unit: Unit): Evaluator[] => evaluators.filter(({ bundled }) => bundled.unit === unit);
   const salts = [

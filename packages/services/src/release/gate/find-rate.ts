@@ -7,7 +7,7 @@ import { allOf, queryRows, type Sql, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
 import { IS_TRAFFIC } from "#records/evaluations/traffic";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
-import { sampleDigest } from "#records/sampling/sample-executions";
+import { hasTags, sampleDigest } from "#records/sampling/sample-executions";
 import { type BackfillScope, IS_UNEXPIRED, inScope, isUndecidedBy } from "#records/sampling/undecided-batches";
 import { type StepReader, searchRuns } from "#records/subjects/expand-steps";
 
@@ -60,7 +60,7 @@ function listUntaken(
     WHERE ingest_batch_id IN (SELECT id FROM ingest_batches x WHERE ${inScope(scope)} AND ${isUndecidedBy(scope)}) AND ${allOf(
       IS_UNEXPIRED,
       only_environments && sql`environment = ANY(${only_environments}::text[])`,
-      only_metadata && sql`coalesce(tags, '{}') @> ${JSON.stringify(only_metadata)}::jsonb`,
+      hasTags(only_metadata),
     )} AND NOT ${isTaken})
     SELECT id::text, encode(digest, 'hex') AS digest, is_erased FROM untaken x ORDER BY x.digest
     LIMIT ${limit}::int + (SELECT count(*) FROM untaken WHERE is_erased)`;
