@@ -22,6 +22,7 @@ import { cases, EXACT, improving, register, runAll, saveDataset } from "@crivo/s
 import { evaluator, policy, runs } from "@crivo/services/testing/fixtures";
 import type { TestOrg } from "@crivo/services/testing/test-install";
 import { agent, chat, exportOf, span, tool } from "@crivo/traces/testing/spans";
+import { addSampleConversations } from "./sample-conversations.ts";
 
 /** Asked of the gate for staging: two passes, a block, too little evidence, a failed judge, and no such version. */
 export const SAMPLE_VERSIONS = ["v1", "v2", "blocked", "thin", "unjudged", "unknown"];
@@ -93,11 +94,14 @@ export async function makeSampleHistory(
   await eraseExecutions(admin, { filter: { ids: ["erased"] }, reason: "Asked for." });
   await org.work();
 
+  const conversations = await addSampleConversations(org);
+
   await org.member("admin");
   await org.apply({ organization: { four_eyes: true } });
   await org.apply({ policies: [policy({ threshold: 3 })] });
 
   const paths = [
+    ...conversations,
     `/sweeps/${sweepId}`,
     `/traces/${"ab".repeat(16)}`,
     `/executions/pictured/attachments/${photo.digest}`,

@@ -5,13 +5,16 @@ import { runSweep } from "#operate/jobs/run-sweep";
 import { requestBackfill } from "#pipeline/backfills/request-backfill";
 import { listExecutions } from "#pipeline/executions/read-executions";
 import { requestSweep } from "#pipeline/sweeps/request-sweep";
+import { readMigrations } from "#platform/database/migrate";
 import { MAX_TURNS } from "#records/subjects/conversations";
 import { DAY_MS, evaluator, policy } from "#testing/fixtures";
 import { ENDS, talkJudge as talk, turn } from "#testing/subjects";
+import { MIGRATIONS_DIR, runSql } from "#testing/test-database";
 import { useTestInstall } from "#testing/test-install";
 import { expectBundleToAgree } from "#testing/verify-promotion";
+import { withoutGuards } from "#testing/without-guards";
 
-const { newOrg } = await useTestInstall();
+const { newOrg, databaseUrl } = await useTestInstall();
 
 const staging = { name: "staging", min_evaluations: 2 };
 
@@ -267,4 +270,24 @@ it("makes no new version of an evaluator whose defaults are spelt out", async ()
   await org.apply({ evaluators: [evaluator(), talk({ name: "talk" })] });
   const again = [evaluator({ unit: "execution" }), talk({ name: "talk", idle_seconds: 600 })];
   expect((await org.apply({ evaluators: again })).changes).toEqual([]);
+});
+
+it("finds the conversations of runs that an earlier release stored, whatever their text holds", async () => {
+  const org = await governed();
+  const ids = ['a "quoted" \\u0000 id', "olá 👋"];
+  await org.send(ended(ids, { input: "\u0000 \ud800 \\\u0000 \\u0000", metadata: { conversation_id: "another" } }));
+  const { script } = (await readMigrations(MIGRATIONS_DIR)).find(({ name }) =>
+    name.endsWith("conversations_and_steps"),
+  );
+  await withoutGuards(org.services.db, async () => {
+    await runSql(
+      databaseUrl,
+      "UPDATE executions SET conversation_id = NULL, conversation_key = NULL WHERE org_id = $1",
+      [org.orgId],
+    );
+    await runSql(databaseUrl, `${/^UPDATE executions[^;]+/m.exec(script)[0]} AND org_id = $1`, [org.orgId]);
+  });
+  await org.sweep();
+  expect(await judged(org)).toEqual(ids);
+  for (const conversation_id of ids) expect((await listExecutions(org.admin, { conversation_id })).total).toBe(2);
 });
