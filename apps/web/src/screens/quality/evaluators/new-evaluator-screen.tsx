@@ -152,7 +152,7 @@ function FromTemplate({ template, onCancel }: { template: Template; onCancel: ()
           risk: "",
           definition: toJudgeDraft({
             task,
-            unit,
+            ...(unit && { unit }),
             prompt,
             kind,
             measures,
