@@ -139,8 +139,10 @@ export function mustPass(record: OracleRecord, version: Version, listed: Set<Sub
       isSelected(record.current, one) &&
       !(one.dismissed || isBeyondScoring(record, one)),
   );
+  // After an edit the gate takes a share of the earlier runs, each of which then weighs more in a window.
+  const isEdited = record.editions.filter(({ approved }) => approved).length > 1;
   const isGood = record.setup.windowed
-    ? ever.filter(({ everBreached }) => everBreached).length <= WINDOW.breaches
+    ? ever.filter(({ everBreached }) => everBreached).length <= (isEdited ? 0 : WINDOW.breaches)
     : !ever.some(({ mayAlert }) => mayAlert);
   // A conversation's new revision may be alerted on again.
   const isLiked = bound.every((one) => !thumbsDownOn(record, one) || thumbsDownOn(record, one)?.resolvedOn === one);
