@@ -26,7 +26,7 @@ export const unitFields = {
 };
 
 /** Any evaluator's definition. Some kinds have none of the fields. */
-type Scoring = { kind: string; unit?: Unit; steps?: StepSelector; idle_seconds?: number };
+export type Scoring = { kind: string; unit?: Unit; steps?: StepSelector; idle_seconds?: number };
 
 export const unitOf = (definition: Scoring | undefined): Unit => definition?.unit ?? "execution";
 

@@ -1,17 +1,15 @@
 import { can } from "@crivo/core/evaluators/kinds";
-import { unitSchema } from "@crivo/core/evaluators/unit";
 import { voteSchema } from "@crivo/core/panels/vote";
 import { z } from "zod";
 import { hasRows, queryRows, sql } from "#platform/database/sql";
 import type { Services } from "#platform/use-cases/context";
-import { finishedRow } from "#records/evaluations/finished-evaluation";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { readPayloads } from "#records/executions/read-payloads";
 import { memoryEpochOf } from "#records/memories/open-index";
 import { commitTrials } from "./commit-trials.ts";
 import { runnerOf } from "./kinds.ts";
 import type { ProviderWork, Task } from "./provider-dispatcher.ts";
-import type { WaitingEvaluation } from "./waiting-evaluations.ts";
+import { judgedRow, type WaitingEvaluation } from "./waiting-evaluations.ts";
 
 /**
  * Adds the workbenches' trials to a provider's work, so that one dispatcher holds both to its limits. Trials get up to
@@ -43,19 +41,12 @@ export function withTrials(services: Services, providerId: string, work: Provide
   };
 }
 
-const trialRow = finishedRow.extend({
+const trialRow = judgedRow.omit({ entry_path: true }).extend({
   org_id: z.string(),
   execution_id: z.bigint(),
-  external_id: z.string(),
-  unit: unitSchema,
-  is_erased: z.boolean(),
-  evaluator: z.string(),
   definition: z.unknown(),
   votes: z.array(voteSchema).nullable(),
   replies: z.array(z.string()),
-  transient_failures: z.int(),
-  invalid_replies: z.int(),
-  memory_epoch: z.int(),
 });
 
 /** A trial is judged as an evaluation is, a call at a time. They go run by run, so that the grid fills row by row. */

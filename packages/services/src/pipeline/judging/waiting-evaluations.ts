@@ -16,7 +16,8 @@ import { parseStoredExecution } from "#records/executions/read-payloads";
 import { memoryEpochOf } from "#records/memories/open-index";
 import { IS_OLDER_THAN_MASKING, loadMasker } from "#records/privacy/masking-rules";
 
-const waitingRow = finishedRow.extend({
+/** What committing a judgment needs to know of its evaluation. */
+export const judgedRow = finishedRow.extend({
   evaluator: z.string(),
   entry_path: entryPathSchema,
   external_id: z.string(),
@@ -26,6 +27,9 @@ const waitingRow = finishedRow.extend({
   invalid_replies: z.int(),
   /** See `memoryEpochOf`. */
   memory_epoch: z.int(),
+});
+
+const waitingRow = judgedRow.extend({
   /** The prompt of an earlier attempt, or else the execution to render one from. Both are JSON text. */
   stored_prompt: z.string().nullable(),
   payload: z.string().nullable(),

@@ -1,19 +1,18 @@
-import { entryPathSchema } from "@crivo/core/evaluations/evaluation";
 import { can } from "@crivo/core/evaluators/kinds";
 import { readScorerResult, type ScorerResult, scorerResultSchema } from "@crivo/core/evaluators/scorer";
-import { unitSchema } from "@crivo/core/evaluators/unit";
 import { canonicalJson } from "@crivo/core/values/json";
 import { toStorableText } from "@crivo/core/values/text";
 import { z } from "zod";
 import { commitJudgments } from "#pipeline/judging/commit-judgments";
 import { type NextState, statusOf } from "#pipeline/judging/judge-once";
+import { judgedRow } from "#pipeline/judging/waiting-evaluations";
 import { queryRows, sql } from "#platform/database/sql";
 import { invalidFields, notFound, serviceError } from "#platform/errors";
 import { signatureOf } from "#platform/use-cases/actor";
 import type { Context } from "#platform/use-cases/context";
 import { defineUseCase } from "#platform/use-cases/use-case";
 import { evaluationsMatching } from "#records/evaluations/filters";
-import { FINISHED_COLUMNS, finishedRow } from "#records/evaluations/finished-evaluation";
+import { FINISHED_COLUMNS } from "#records/evaluations/finished-evaluation";
 import { definitionOf } from "#records/evaluators/stored-evaluator";
 import { memoryEpochOf } from "#records/memories/open-index";
 import { loadTextMasker } from "#records/privacy/masking-rules";
@@ -22,18 +21,7 @@ const FAILED = "scorer_failed";
 /** As much as an evaluation keeps of any error. */
 const KEPT_ERROR_CHARS = 2000;
 
-const answeredRow = finishedRow.extend({
-  evaluator: z.string(),
-  entry_path: entryPathSchema,
-  external_id: z.string(),
-  unit: unitSchema,
-  is_erased: z.boolean(),
-  transient_failures: z.int(),
-  invalid_replies: z.int(),
-  memory_epoch: z.int(),
-  is_queued: z.boolean(),
-  was_claimed: z.boolean(),
-});
+const answeredRow = judgedRow.extend({ is_queued: z.boolean(), was_claimed: z.boolean() });
 
 export const storeResult = defineUseCase({
   summary: "Give the scores, or the error, of a claimed evaluation. It is stored once",

@@ -1,13 +1,10 @@
 import type { EvaluatorKind } from "@crivo/core/evaluators/definition";
 import { KINDS } from "@crivo/core/evaluators/kinds";
-import { idleSecondsOf, stepsOf, type Unit, unitOf } from "@crivo/core/evaluators/unit";
-import type { StepSelector } from "@crivo/core/executions/step";
+import { idleSecondsOf, type Scoring, stepsOf, type Unit, unitOf } from "@crivo/core/evaluators/unit";
 import { countOf } from "@crivo/core/values/text";
 import { readNumber, readText } from "@/ui/form/draft-fields";
 
 export type UnitDraft = { unit: Unit } & Record<"step_kind" | "step_name" | "idle_seconds", string>;
-
-type Scoring = { kind: string; unit?: Unit; steps?: StepSelector; idle_seconds?: number };
 
 export const hasUnit = ({ kind }: { kind: EvaluatorKind }): boolean => "unit" in KINDS[kind].schema.shape;
 
